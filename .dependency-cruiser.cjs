@@ -1,0 +1,56 @@
+// The layers of docs/architecture.md: each part, and the other parts that it may import.
+const layers = {
+  'main/engine': ['wasm/kernels'],
+  'main/contract': ['main/engine'],
+  'main/formats': ['main/engine', 'main/contract', 'wasm'],
+  'main/store': ['main/engine', 'main/contract'],
+  'main/report': ['main/engine', 'main/contract'],
+  'main/jobs': ['main/engine', 'main/contract', 'main/formats', 'main/report', 'wasm'],
+  'main/services': ['main/contract', 'main/store'],
+  'main/desktop': ['main/contract', 'main/services'],
+  'main/cli': ['main/contract', 'main/services'],
+  preload: ['main/contract'],
+  renderer: ['main/contract', 'main/report/figures', 'main/engine/image', 'main/engine/editing'],
+}
+
+const anyOf = (folders) => `^(${folders.join('|')})/`
+
+module.exports = {
+  forbidden: [
+    ...Object.entries(layers).map(([part, allowed]) => ({
+      name: `layer-${part.replace('main/', '')}`,
+      severity: 'error',
+      from: { path: anyOf([part]) },
+      to: { path: '^(main|preload|renderer|wasm|test)/', pathNot: anyOf([part, ...allowed]) },
+    })),
+    {
+      name: 'no-cycles',
+      severity: 'error',
+      from: {},
+      to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
+    },
+    {
+      name: 'pure-parts-use-no-node',
+      severity: 'error',
+      from: { path: anyOf(['main/engine', 'main/contract', 'main/report/figures', 'renderer']) },
+      to: { dependencyTypes: ['core'] },
+    },
+    {
+      name: 'electron-in-the-shell-only',
+      severity: 'error',
+      from: { pathNot: anyOf(['main/desktop', 'preload']) },
+      to: { path: '(^|/)node_modules/electron/|^electron$' },
+    },
+    {
+      name: 'sqlite-in-the-driver-only',
+      severity: 'error',
+      from: { pathNot: '^main/store/driver\\.ts$' },
+      to: { path: '(^|/)node_modules/sqlite3/' },
+    },
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'node'] },
+  },
+}

@@ -1,0 +1,83 @@
+import { indexToWorld } from './geometry'
+import {
+  allocateLike,
+  type Grid,
+  type Vec3,
+  vec3,
+  type Volume,
+  voxelCount,
+  type Voxels,
+} from './volume'
+
+/** A block of voxels, by index. */
+export interface Box {
+  readonly start: Vec3
+  readonly size: Vec3
+}
+
+export function wholeBox({ size }: Grid): Box {
+  return { start: [0, 0, 0], size }
+}
+
+/** The smallest box that holds every non-zero voxel, or null where there is none. */
+export function boundingBox({ grid, voxels }: Volume): Box | null {
+  const [width, height, depth] = grid.size
+  const low = [width, height, depth]
+  const high = [-1, -1, -1]
+  for (let z = 0, row = 0; z < depth; z++) {
+    for (let y = 0; y < height; y++, row += width) {
+      let first = 0
+      while (first < width && voxels[row + first] === 0) first++
+      if (first === width) continue
+      let last = width - 1
+      while (voxels[row + last] === 0) last--
+      low[0] = Math.min(low[0], first)
+      high[0] = Math.max(high[0], last)
+      low[1] = Math.min(low[1], y)
+      high[1] = Math.max(high[1], y)
+      low[2] = Math.min(low[2], z)
+      high[2] = z
+    }
+  }
+  if (high[2] < 0) return null
+  return { start: vec3((axis) => low[axis]), size: vec3((axis) => high[axis] - low[axis] + 1) }
+}
+
+/** Widens a box by a margin in voxels on each side, but not past the grid. */
+export function growBox(box: Box, margin: Vec3, { size }: Grid): Box {
+  const start = vec3((axis) => Math.max(0, box.start[axis] - margin[axis]))
+  const end = vec3((axis) => Math.min(size[axis], box.start[axis] + box.size[axis] + margin[axis]))
+  return { start, size: vec3((axis) => end[axis] - start[axis]) }
+}
+
+export function boxGrid(grid: Grid, box: Box): Grid {
+  return { ...grid, size: box.size, originMm: indexToWorld(grid, box.start) }
+}
+
+/** Calls back with the offset of each of a box's rows, in the grid and in the box itself. */
+function forEachRow(grid: Grid, box: Box, visit: (inGrid: number, inBox: number) => void): void {
+  const { start, size } = box
+  for (let z = 0, inBox = 0; z < size[2]; z++) {
+    for (let y = 0; y < size[1]; y++, inBox += size[0]) {
+      visit(start[0] + grid.size[0] * (start[1] + y + grid.size[1] * (start[2] + z)), inBox)
+    }
+  }
+}
+
+/** A copy of a box that lies within the volume. World positions are kept. */
+export function crop<V extends Voxels>({ grid, voxels }: Volume<V>, box: Box): Volume<V> {
+  const part = allocateLike(voxels, voxelCount(box))
+  forEachRow(grid, box, (inGrid, inBox) => {
+    part.set(voxels.subarray(inGrid, inGrid + box.size[0]), inBox)
+  })
+  return { grid: boxGrid(grid, box), voxels: part }
+}
+
+/** The inverse of `crop`: a box's voxels put back on the whole grid, with zeros around them. */
+export function uncrop<V extends Voxels>(part: V, box: Box, grid: Grid): Volume<V> {
+  const voxels = allocateLike(part, voxelCount(grid))
+  forEachRow(grid, box, (inGrid, inBox) => {
+    voxels.set(part.subarray(inBox, inBox + box.size[0]), inGrid)
+  })
+  return { grid, voxels }
+}

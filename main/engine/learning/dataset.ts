@@ -1,0 +1,96 @@
+export interface Column {
+  readonly name: string
+  /** Covariates are clinical: by default no selector drops them and no penalty shrinks them. */
+  readonly role: 'feature' | 'covariate'
+  /** One value a row. NaN is missing. */
+  readonly values: Float64Array
+  /** For a categorical column: the names that its values index. */
+  readonly levels?: readonly string[]
+}
+
+/** All that a fitted pipeline may see of the rows it predicts. */
+export interface Predictors {
+  readonly rowCount: number
+  readonly columns: readonly Column[]
+  /** The site or scanner of each row. */
+  readonly sites?: readonly string[]
+}
+
+export interface ClassOutcome {
+  readonly kind: 'classes'
+  /** With two classes, the second is the positive one. */
+  readonly classes: readonly string[]
+  /** Indices into `classes`. */
+  readonly labels: Int32Array
+}
+
+export interface SurvivalOutcome {
+  readonly kind: 'survival'
+  readonly days: Float64Array
+  /** 1 for an event, 0 for censoring. */
+  readonly events: Uint8Array
+}
+
+export type Outcome = ClassOutcome | SurvivalOutcome
+
+export interface Dataset extends Predictors {
+  /** The patient of each row. Folds split patients, never rows. */
+  readonly patients: readonly string[]
+  /**
+   * What each row describes: a patient, an exam or a region. Rows of one sample (its time points or
+   * voxels) share an outcome and vote on one prediction.
+   */
+  readonly samples: readonly string[]
+  readonly outcome: Outcome
+  /** Row weights; 1 where absent. */
+  readonly weights?: Float64Array
+  /** The same rows' features from other readers' or perturbed masks, for the robustness filter. */
+  readonly replicates?: readonly (readonly Column[])[]
+}
+
+type Rows = ArrayLike<number>
+
+function takeNumbers(values: Float64Array, rows: Rows): Float64Array {
+  const taken = new Float64Array(rows.length)
+  for (let i = 0; i < rows.length; i++) taken[i] = values[rows[i]]
+  return taken
+}
+
+function takeTexts(values: readonly string[], rows: Rows): string[] {
+  return Array.from(rows, (row) => values[row])
+}
+
+function takeColumns(columns: readonly Column[], rows: Rows): Column[] {
+  return columns.map((column) => ({ ...column, values: takeNumbers(column.values, rows) }))
+}
+
+export function takeOutcome(outcome: Outcome, rows: Rows): Outcome {
+  return outcome.kind === 'classes'
+    ? { ...outcome, labels: Int32Array.from(rows, (row) => outcome.labels[row]) }
+    : {
+        kind: 'survival',
+        days: takeNumbers(outcome.days, rows),
+        events: Uint8Array.from(rows, (row) => outcome.events[row]),
+      }
+}
+
+/** Copies rows without their outcome: what a held-out fold is predicted from. */
+export function takePredictors({ columns, sites }: Predictors, rows: Rows): Predictors {
+  return {
+    rowCount: rows.length,
+    columns: takeColumns(columns, rows),
+    sites: sites && takeTexts(sites, rows),
+  }
+}
+
+/** Copies rows, so that whatever is fitted to them cannot reach the others. */
+export function takeRows(dataset: Dataset, rows: Rows): Dataset {
+  return {
+    ...takePredictors(dataset, rows),
+    patients: takeTexts(dataset.patients, rows),
+    samples: takeTexts(dataset.samples, rows),
+    outcome: takeOutcome(dataset.outcome, rows),
+    weights: dataset.weights && takeNumbers(dataset.weights, rows),
+    replicates: dataset.replicates?.map((columns) => takeColumns(columns, rows)),
+  }
+}

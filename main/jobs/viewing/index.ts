@@ -1,0 +1,4 @@
+import type { ViewingJobs } from '../../contract/jobs/viewing'
+import type { JobTable } from '../job'
+
+export const viewingJobs: JobTable<ViewingJobs> = {}

@@ -1,0 +1,29 @@
+import type { JobRequest, WorkerMessage } from '../contract/jobs'
+import { serve } from './serve'
+
+interface ParentPort {
+  on(event: 'message', listener: (message: { data: JobRequest }) => void): void
+  postMessage(message: WorkerMessage): void
+}
+
+// A utility process only warns of an unhandled rejection, which would leave its job hanging.
+process.on('unhandledRejection', (reason) => {
+  console.error(reason)
+  process.exit(1)
+})
+
+const { parentPort } = process as unknown as { parentPort?: ParentPort }
+if (parentPort) {
+  parentPort.on('message', ({ data }) => {
+    void serve(data, (message) => {
+      parentPort.postMessage(message)
+    })
+  })
+} else {
+  // Ctrl-C reaches the whole process group; it is the parent that decides what to stop.
+  process.on('SIGINT', () => undefined)
+  process.on('disconnect', () => process.exit())
+  process.on('message', (request) => {
+    void serve(request as JobRequest, (message) => process.send?.(message))
+  })
+}

@@ -1,0 +1,19 @@
+import { createHash } from 'node:crypto'
+
+function withSortedKeys(_key: string, value: unknown): unknown {
+  // JSON would write all three of these as null.
+  if (typeof value === 'number' && !Number.isFinite(value)) return String(value)
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+}
+
+/**
+ * Names a derived thing by all that determines it: the algorithm with its version (`n4/1`), the keys
+ * of its inputs, and its settings. Raise the version whenever the algorithm's output changes.
+ */
+export function contentKey(algorithm: `${string}/${number}`, inputs: unknown): string {
+  return createHash('sha256')
+    .update(JSON.stringify([algorithm, inputs], withSortedKeys))
+    .digest('hex')
+    .slice(0, 32)
+}

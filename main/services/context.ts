@@ -1,0 +1,40 @@
+import type * as z from 'zod'
+import type { Calls, OutputOf } from '../contract/api/call'
+import type { JobInput, JobName, JobOutput } from '../contract/jobs'
+import type { Workspace } from '../store/workspace'
+import type { TaskList } from './tasks/task-list'
+
+/** What lasts from one call to the next. */
+export interface Session {
+  workspace: Workspace | null
+  readonly tasks: TaskList
+  /** Bundled templates, the atlas and help pages. */
+  readonly resourcesPath: string
+  readonly workerCount: number
+}
+
+/** What a service is handed for the length of one call. */
+export interface Context {
+  readonly session: Session
+  /** The open workspace; an `InputError` where there is none. */
+  readonly workspace: () => Workspace
+  /** Runs a job on the next free worker. Cancelling the call kills that worker and rejects. */
+  readonly run: <Name extends JobName>(
+    name: Name,
+    input: JobInput<Name>,
+    onProgress?: (done: number, total: number) => void,
+  ) => Promise<JobOutput<Name>>
+  readonly signal: AbortSignal
+  readonly progress: (stage: string, done: number, total: number) => void
+  /** Tells the user something: the job tray lists it and the command line prints it. */
+  readonly note: (message: string) => void
+  /** Records a case that failed without stopping the others. The command line then exits with 1. */
+  readonly fail: (subject: string, message: string) => void
+}
+
+export type Handlers<Table extends Calls> = {
+  readonly [Name in keyof Table]: (
+    context: Context,
+    input: z.output<Table[Name]['input']>,
+  ) => OutputOf<Table[Name]> | Promise<OutputOf<Table[Name]>>
+}

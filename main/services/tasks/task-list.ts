@@ -1,0 +1,112 @@
+import { setMaxListeners } from 'node:events'
+import { Cancelled, toFault } from '../../contract/errors'
+import type { Task } from '../../contract/tasks'
+import type { Context } from '../context'
+
+export type TaskControls = Pick<Context, 'signal' | 'progress' | 'note' | 'fail'>
+
+interface Running {
+  readonly controller: AbortController
+  readonly finished: Promise<unknown>
+}
+
+/** Progress within a stage is announced no more often than this. */
+const progressIntervalMs = 100
+
+/** The long calls of a session, running and ended. */
+export class TaskList {
+  private readonly tasks = new Map<number, Task>()
+  private readonly running = new Map<number, Running>()
+  private readonly listeners = new Set<(task: Task) => void>()
+  private lastId = 0
+
+  list(): Task[] {
+    return [...this.tasks.values()]
+  }
+
+  subscribe(listener: (task: Task) => void): () => void {
+    this.listeners.add(listener)
+    return () => this.listeners.delete(listener)
+  }
+
+  cancel(id: number): void {
+    this.running.get(id)?.controller.abort(new Cancelled())
+  }
+
+  cancelAll(): void {
+    for (const id of this.running.keys()) this.cancel(id)
+  }
+
+  /** Resolves when every task that is running now has ended. */
+  async settled(): Promise<void> {
+    await Promise.allSettled([...this.running.values()].map(({ finished }) => finished))
+  }
+
+  /** Forgets a task that has ended. */
+  dismiss(id: number): void {
+    if (!this.running.has(id)) this.tasks.delete(id)
+  }
+
+  async track<Value>(
+    title: string,
+    work: (controls: TaskControls) => Promise<Value>,
+  ): Promise<Value> {
+    const id = ++this.lastId
+    const controller = new AbortController()
+    setMaxListeners(0, controller.signal)
+    let task: Task = {
+      id,
+      title,
+      state: 'running',
+      stage: '',
+      done: 0,
+      total: 0,
+      secondsLeft: null,
+      notes: [],
+      failures: [],
+      fault: null,
+    }
+    const update = (change: Partial<Task>): void => {
+      task = { ...task, ...change }
+      this.tasks.set(id, task)
+      for (const listener of this.listeners) listener(task)
+    }
+    let stageStartMs = 0
+    let announcedMs = 0
+    const controls: TaskControls = {
+      signal: controller.signal,
+      progress: (stage, done, total) => {
+        const nowMs = performance.now()
+        if (stage !== task.stage) stageStartMs = nowMs
+        else if (done < total && nowMs - announcedMs < progressIntervalMs) return
+        announcedMs = nowMs
+        const spentSeconds = (nowMs - stageStartMs) / 1000
+        const known = done > 0 && total > 0 && spentSeconds > 0.5
+        const secondsLeft = known ? (spentSeconds * (total - done)) / done : null
+        update({ stage, done, total, secondsLeft })
+      },
+      note: (message) => {
+        if (!task.notes.includes(message)) update({ notes: [...task.notes, message] })
+      },
+      fail: (subject, message) => {
+        update({ failures: [...task.failures, { subject, message }] })
+      },
+    }
+    const finished = work(controls)
+    this.running.set(id, { controller, finished })
+    update({})
+    try {
+      const value = await finished
+      update({ state: 'done', secondsLeft: null })
+      return value
+    } catch (error) {
+      const fault = toFault(error)
+      update({ state: fault.kind === 'cancelled' ? 'cancelled' : 'failed', fault })
+      throw error
+    } finally {
+      this.running.delete(id)
+      // Jobs that were started beside one that failed must not run on.
+      controller.abort(new Cancelled())
+    }
+  }
+}

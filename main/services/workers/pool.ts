@@ -1,0 +1,141 @@
+import { Cancelled, fromReply, type Reply } from '../../contract/errors'
+import type { JobInput, JobName, JobOutput, JobRequest, WorkerMessage } from '../../contract/jobs'
+
+export interface WorkerProcess {
+  readonly send: (request: JobRequest) => unknown
+  readonly kill: () => unknown
+}
+
+/** The seam between the pool and Electron's utility processes or Node's child processes. */
+export type SpawnWorker = (listeners: {
+  readonly onMessage: (message: WorkerMessage) => void
+  readonly onExit: (cause: string) => void
+}) => WorkerProcess
+
+export interface JobOptions {
+  readonly signal: AbortSignal
+  readonly onProgress?: (done: number, total: number) => void
+  /** Someone is waiting at the window: the job goes first, on a spare worker if all are busy. */
+  readonly urgent: boolean
+}
+
+interface Ticket extends JobOptions {
+  readonly request: JobRequest
+  readonly settle: (reply: Reply<unknown>) => void
+}
+
+interface Worker {
+  readonly process: WorkerProcess
+  ticket: Ticket | null
+}
+
+const cancelled: Reply<never> = { ok: false, fault: { kind: 'cancelled', message: 'Cancelled.' } }
+
+/** Runs jobs on worker processes, started on demand, one job at a time on each. */
+export class WorkerPool {
+  private readonly workers = new Set<Worker>()
+  private readonly waiting: Ticket[] = []
+  private closed = false
+
+  constructor(
+    private readonly spawn: SpawnWorker,
+    private readonly size: number,
+  ) {}
+
+  async run<Name extends JobName>(
+    name: Name,
+    input: JobInput<Name>,
+    options: JobOptions,
+  ): Promise<JobOutput<Name>> {
+    if (options.signal.aborted || this.closed) throw new Cancelled()
+    const reply = await new Promise<Reply<unknown>>((resolve) => {
+      const abort = (): void => {
+        this.cancel(ticket)
+      }
+      const ticket: Ticket = {
+        ...options,
+        request: { name, input },
+        settle: (outcome) => {
+          options.signal.removeEventListener('abort', abort)
+          resolve(outcome)
+        },
+      }
+      options.signal.addEventListener('abort', abort)
+      const firstInBatch = options.urgent ? this.waiting.findIndex(({ urgent }) => !urgent) : -1
+      this.waiting.splice(firstInBatch < 0 ? this.waiting.length : firstInBatch, 0, ticket)
+      this.dispatch()
+    })
+    return fromReply(reply) as JobOutput<Name>
+  }
+
+  /** Starts one worker ahead of need, so that it boots while the caller prepares its first job. */
+  warm(): void {
+    if (this.workers.size === 0) this.start()
+  }
+
+  close(): void {
+    this.closed = true
+    for (const ticket of this.waiting.splice(0)) ticket.settle(cancelled)
+    for (const worker of this.workers) this.stop(worker, cancelled)
+  }
+
+  private dispatch(): void {
+    while (this.waiting.length > 0) {
+      const [ticket] = this.waiting
+      const idle = [...this.workers].filter((worker) => !worker.ticket)
+      const busy = this.workers.size - idle.length
+      if (busy >= this.size + (ticket.urgent ? 1 : 0)) return
+      this.waiting.shift()
+      // A signal tells its listeners in turn, so this ticket's may not have heard yet.
+      if (ticket.signal.aborted) {
+        ticket.settle(cancelled)
+        continue
+      }
+      const worker = idle.at(0) ?? this.start()
+      worker.ticket = ticket
+      worker.process.send(ticket.request)
+    }
+  }
+
+  private start(): Worker {
+    const worker: Worker = {
+      ticket: null,
+      process: this.spawn({
+        onMessage: (message) => {
+          if (message.type === 'progress') worker.ticket?.onProgress?.(message.done, message.total)
+          // A failure may have left a WebAssembly module in a broken state.
+          else if (!message.reply.ok && message.reply.fault.kind === 'failure') {
+            this.stop(worker, message.reply)
+          } else this.release(worker, message.reply)
+        },
+        onExit: (cause) => {
+          const message = `A worker process stopped (${cause}), most likely for lack of memory. Finished work is kept: run again, with fewer workers if it recurs.`
+          this.workers.delete(worker)
+          this.release(worker, { ok: false, fault: { kind: 'failure', message } })
+        },
+      }),
+    }
+    this.workers.add(worker)
+    return worker
+  }
+
+  private release(worker: Worker, reply: Reply<unknown>): void {
+    worker.ticket?.settle(reply)
+    worker.ticket = null
+    this.dispatch()
+  }
+
+  private stop(worker: Worker, reply: Reply<unknown>): void {
+    this.workers.delete(worker)
+    worker.process.kill()
+    this.release(worker, reply)
+  }
+
+  private cancel(ticket: Ticket): void {
+    const place = this.waiting.indexOf(ticket)
+    if (place >= 0) this.waiting.splice(place, 1)
+    const worker = [...this.workers].find((candidate) => candidate.ticket === ticket)
+    if (worker) this.stop(worker, cancelled)
+    else ticket.settle(cancelled)
+  }
+}

@@ -1,0 +1,4 @@
+export interface Workspace {
+  readonly path: string
+  readonly close: () => Promise<void>
+}

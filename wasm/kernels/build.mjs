@@ -1,0 +1,27 @@
+// Compiles each AssemblyScript kernel in this folder to built/NAME.ts, which exports its bytes.
+// Arguments name the kernels to build; with none, all are built.
+import { mkdir, readdir, writeFile } from 'node:fs/promises'
+import { join, parse } from 'node:path'
+import asc from 'assemblyscript/asc'
+
+const folder = import.meta.dirname
+const sources = (await readdir(folder)).map(parse).filter(({ ext }) => ext === '.ts')
+const names = process.argv.length > 2 ? process.argv.slice(2) : sources.map(({ name }) => name)
+const flags = ['-O3', '--noAssert', '--runtime', 'stub', '--enable', 'simd', '--use', 'abort=']
+
+await mkdir(join(folder, 'built'), { recursive: true })
+for (const name of names) {
+  let bytes
+  const { error } = await asc.main(
+    [`${name}.ts`, '--baseDir', folder, '-o', 'out.wasm', ...flags],
+    {
+      stderr: process.stderr,
+      writeFile: (_path, contents) => void (bytes = contents),
+    },
+  )
+  if (error) throw error
+  await writeFile(
+    join(folder, 'built', `${name}.ts`),
+    `export const bytes: Uint8Array<ArrayBuffer> = new Uint8Array([${bytes.join()}])\n`,
+  )
+}
