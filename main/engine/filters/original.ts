@@ -1,0 +1,13 @@
+import * as z from 'zod'
+import { readBlock } from '../image/block'
+import { filter } from './filter'
+
+export const original = filter({
+  id: 'original',
+  doc: 'The image itself, unfiltered.',
+  params: z.strictObject({}),
+  names: () => ['original'],
+  *apply({ image, box }) {
+    yield readBlock(image, box, 'nearest')
+  },
+})

@@ -1,0 +1,88 @@
+import type { Mask } from './volume'
+
+/** Voxels touch across `faces` (6 neighbours; 4 in a slice) or also at `corners` (26; 8). */
+export type Connectivity = 'faces' | 'corners'
+
+export interface Components {
+  /** 0 outside the mask, and from 1 in the order of each component's first voxel. */
+  readonly labels: Int32Array
+  /** `sizes[label - 1]` is a component's number of voxels. */
+  readonly sizes: readonly number[]
+}
+
+/**
+ * Joins the runs of each row to those of the earlier rows that they touch. With `sliceAxis`, every
+ * slice along that voxel axis stands alone.
+ */
+export function components(
+  { grid, voxels }: Mask,
+  connectivity: Connectivity = 'corners',
+  sliceAxis?: number,
+): Components {
+  const [width, height, depth] = grid.size
+  const corners = connectivity === 'corners'
+  const slack = corners && sliceAxis !== 0 ? 1 : 0
+  const earlierRows = [
+    [-1, 0],
+    [0, -1],
+    ...(corners
+      ? [
+          [-1, -1],
+          [1, -1],
+        ]
+      : []),
+  ].filter(([dy, dz]) => !(sliceAxis === 1 && dy !== 0) && !(sliceAxis === 2 && dz !== 0))
+  const starts: number[] = []
+  const ends: number[] = []
+  const parents: number[] = []
+  const firstRun = new Int32Array(height * depth + 1)
+  const root = (run: number): number => {
+    while (parents[run] !== run) run = parents[run] = parents[parents[run]]
+    return run
+  }
+  for (let row = 0; row < height * depth; row++) {
+    for (let x = 0, offset = row * width; x < width; x++) {
+      if (voxels[offset + x] === 0) continue
+      parents.push(starts.length)
+      starts.push(x)
+      while (sliceAxis !== 0 && x + 1 < width && voxels[offset + x + 1] !== 0) x++
+      ends.push(x + 1)
+    }
+    firstRun[row + 1] = starts.length
+    for (const [dy, dz] of earlierRows) {
+      const y = (row % height) + dy
+      const other = row + dy + dz * height
+      if (y < 0 || y >= height || other < 0) continue
+      for (
+        let a = firstRun[row], b = firstRun[other];
+        a < starts.length && b < firstRun[other + 1];
+      ) {
+        if (starts[a] < ends[b] + slack && starts[b] < ends[a] + slack) {
+          const [p, q] = [root(a), root(b)]
+          parents[Math.max(p, q)] = Math.min(p, q)
+        }
+        if (ends[a] < ends[b]) a++
+        else b++
+      }
+    }
+  }
+  const labels = new Int32Array(voxels.length)
+  const labelOf = new Int32Array(starts.length)
+  const sizes: number[] = []
+  for (let row = 0; row < height * depth; row++) {
+    for (let run = firstRun[row]; run < firstRun[row + 1]; run++) {
+      const label = (labelOf[root(run)] ||= sizes.push(0))
+      sizes[label - 1] += ends[run] - starts[run]
+      labels.fill(label, row * width + starts[run], row * width + ends[run])
+    }
+  }
+  return { labels, sizes }
+}
+
+export function largestComponent(mask: Mask, connectivity: Connectivity = 'corners'): Mask {
+  const { labels, sizes } = components(mask, connectivity)
+  const largest = 1 + sizes.reduce((best, size, n) => (size > sizes[best] ? n : best), 0)
+  const voxels = new Uint8Array(labels.length)
+  for (let at = 0; at < labels.length; at++) if (labels[at] === largest) voxels[at] = 1
+  return { grid: mask.grid, voxels }
+}

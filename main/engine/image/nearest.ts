@@ -1,0 +1,43 @@
+import { indexMap } from './geometry'
+import { allocateLike, type Grid, type Volume, voxelCount, type Voxels } from './volume'
+
+/** Positions halfway between two voxels go to the later one, whatever rounding did to them. */
+export const halfUp = 0.5 + 1e-9
+
+/** The nearest voxel of a volume for each voxel of a grid, in the volume's own number type. */
+export function resampleNearest<V extends Voxels>(
+  volume: Volume<V>,
+  grid: Grid,
+  outside: number | 'nearest' = 0,
+): Volume<V> {
+  const source = volume.voxels
+  const [width, height, depth] = volume.grid.size
+  const { origin, steps } = indexMap(grid, volume.grid)
+  const [ax, ay, az] = steps[0]
+  const voxels = allocateLike(source, voxelCount(grid))
+  for (let z = 0, at = 0; z < grid.size[2]; z++) {
+    for (let y = 0; y < grid.size[1]; y++) {
+      const x0 = origin[0] + y * steps[1][0] + z * steps[2][0] + halfUp
+      const y0 = origin[1] + y * steps[1][1] + z * steps[2][1] + halfUp
+      const z0 = origin[2] + y * steps[1][2] + z * steps[2][2] + halfUp
+      for (let x = 0; x < grid.size[0]; x++, at++) {
+        const i = x0 + x * ax
+        const j = y0 + x * ay
+        const k = z0 + x * az
+        if (i >= 0 && i < width && j >= 0 && j < height && k >= 0 && k < depth) {
+          voxels[at] = source[(i | 0) + width * ((j | 0) + height * (k | 0))]
+        } else if (outside === 'nearest') {
+          voxels[at] =
+            source[within(i, width) + width * (within(j, height) + height * within(k, depth))]
+        } else {
+          voxels[at] = outside
+        }
+      }
+    }
+  }
+  return { grid, voxels }
+}
+
+function within(position: number, length: number): number {
+  return Math.min(Math.max(position, 0), length - 1) | 0
+}

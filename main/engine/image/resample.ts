@@ -1,0 +1,223 @@
+import { aroundAxis, readBlock } from './block'
+import { foldIndex } from './boundary'
+import type { Box } from './box'
+import { cornerIndices, type IndexMap, indexMap } from './geometry'
+import { fillMissing, hasMissing } from './missing'
+import { halfUp, resampleNearest } from './nearest'
+import { splineReachVoxels, splineWeights, toSplineCoefficients } from './spline'
+import { type Grid, type Vec3, vec3, type Volume, voxelCount } from './volume'
+
+export type Interpolator = 'nearest' | 'linear' | 'cubic'
+
+/**
+ * What lies past the volume. A number fills all beyond the edge voxels' outer faces, as in ITK.
+ * `nearest` continues the edge voxels, as IBSI and SciPy's mode of that name do.
+ */
+export type Outside = number | 'nearest'
+
+/** The part of a volume that a grid draws on, and where the grid's voxels lie in that part. */
+interface Source extends IndexMap {
+  readonly values: Float64Array
+  readonly box: Box
+  /** Voxels read along each axis for one sample: 2 for linear, 4 for cubic. */
+  readonly taps: number
+}
+
+/**
+ * A volume's values at the voxel centres of any grid, in float64. A voxel whose nearest source
+ * voxel is NaN is NaN; its neighbours are interpolated across the gap.
+ */
+export function resample(
+  volume: Volume,
+  grid: Grid,
+  interpolator: Interpolator,
+  outside: Outside = 0,
+): Volume<Float64Array> {
+  const map = indexMap(grid, volume.grid)
+  if (interpolator === 'nearest') {
+    const voxels = Float64Array.from(resampleNearest(volume, grid, 'nearest').voxels)
+    return fillOutside({ grid, voxels }, map, volume.grid.size, outside)
+  }
+  const box = sourceBox(map, grid, volume.grid.size, interpolator, outside)
+  const block = readBlock(volume, box, 'nearest')
+  const gapped = hasMissing(block)
+  const source: Source = {
+    box,
+    values: gapped ? readBlock(fillMissing(volume), box, 'nearest', block) : block,
+    taps: interpolator === 'cubic' ? 4 : 2,
+    origin: vec3((axis) => map.origin[axis] - box.start[axis]),
+    steps: map.steps,
+  }
+  const voxels = axesAligned(map)
+    ? interpolateByAxis(source, grid.size)
+    : interpolateByVoxel(source, grid.size)
+  if (gapped) {
+    const nearest = resampleNearest(volume, grid, 'nearest').voxels
+    for (let at = 0; at < voxels.length; at++) if (Number.isNaN(nearest[at])) voxels[at] = NaN
+  }
+  return fillOutside({ grid, voxels }, map, volume.grid.size, outside)
+}
+
+function place({ origin, steps }: IndexMap, axis: number, x: number, y: number, z: number): number {
+  return origin[axis] + x * steps[0][axis] + y * steps[1][axis] + z * steps[2][axis]
+}
+
+function sourceBox(
+  map: IndexMap,
+  grid: Grid,
+  size: Vec3,
+  interpolator: Interpolator,
+  outside: Outside,
+): Box {
+  const margin = interpolator === 'cubic' ? splineReachVoxels : 1
+  // Twelve copies of the edge voxel are what SciPy's spline sees in its `nearest` mode.
+  const overhang = interpolator === 'cubic' && outside === 'nearest' ? 12 : 0
+  const limit = (index: number, axis: number): number => {
+    const extra = size[axis] > 1 ? overhang : 0
+    return Math.min(Math.max(index, -extra), size[axis] - 1 + extra)
+  }
+  const corners = (axis: number): number[] =>
+    cornerIndices(grid).map((corner) => place(map, axis, ...corner))
+  const start = vec3((axis) => limit(Math.floor(Math.min(...corners(axis))) - margin, axis))
+  const last = vec3((axis) => limit(Math.ceil(Math.max(...corners(axis))) + margin, axis))
+  return { start, size: vec3((axis) => last[axis] - start[axis] + 1) }
+}
+
+function axesAligned({ steps }: IndexMap): boolean {
+  return steps.every((step, from) =>
+    step.every((part, to) => from === to || Math.abs(part) < 1e-11),
+  )
+}
+
+/** Writes the indices and weights of the voxels that make up a position along one axis. */
+function locate(
+  position: number,
+  length: number,
+  taps: number,
+  indices: Int32Array,
+  weights: Float64Array,
+  at: number,
+): void {
+  // Rounding must not move a sample off a voxel centre, or a mask's edge off exactly one half.
+  const half = Math.round(2 * position) / 2
+  const exact = Math.abs(position - half) < 1e-9 ? half : position
+  const reach = taps === 4 ? 0.5 : 0
+  const held = Math.min(Math.max(exact, -reach), length - 1 + reach)
+  const floor = Math.floor(held)
+  if (taps === 4) {
+    splineWeights(held - floor, weights, at)
+  } else {
+    weights[at] = 1 - (held - floor)
+    weights[at + 1] = held - floor
+  }
+  for (let n = 0; n < taps; n++)
+    indices[at + n] = foldIndex(floor + 1 - taps / 2 + n, length, 'reflect')
+}
+
+/** One pass an axis, those that shrink most going first. */
+function interpolateByAxis(
+  { values, box, origin, steps, taps: fullTaps }: Source,
+  target: Vec3,
+): Float64Array {
+  let size = box.size
+  for (const axis of [0, 1, 2].sort((a, b) => target[a] / size[a] - target[b] / size[b])) {
+    const count = target[axis]
+    const positions = Array.from({ length: count }, (_, n) => origin[axis] + n * steps[axis][axis])
+    // A spline passes through its samples, so on voxel centres it is only a copy.
+    const onCentres = positions.every((p) => Math.abs(p - Math.round(p)) < 1e-9)
+    const taps = onCentres ? 2 : fullTaps
+    if (taps === 4) toSplineCoefficients(values, size, axis)
+    const indices = new Int32Array(count * taps)
+    const weights = new Float64Array(count * taps)
+    positions.forEach((p, n) => locate(p, size[axis], taps, indices, weights, n * taps))
+    values = blendRows(values, aroundAxis(size, axis), taps, indices, weights)
+    size = vec3((other) => (other === axis ? count : size[other]))
+  }
+  return values
+}
+
+function blendRows(
+  values: Float64Array,
+  { inner, length, outer }: ReturnType<typeof aroundAxis>,
+  taps: number,
+  indices: Int32Array,
+  weights: Float64Array,
+): Float64Array {
+  const result = new Float64Array((inner * outer * indices.length) / taps)
+  for (let o = 0, at = 0; o < outer; o++) {
+    for (let n = 0; n < indices.length; n += taps, at += inner) {
+      const a = inner * (o * length + indices[n])
+      const b = inner * (o * length + indices[n + 1])
+      const wa = weights[n]
+      const wb = weights[n + 1]
+      if (taps === 2) {
+        for (let i = 0; i < inner; i++)
+          result[at + i] = values[a + i] + wb * (values[b + i] - values[a + i])
+        continue
+      }
+      const c = inner * (o * length + indices[n + 2])
+      const d = inner * (o * length + indices[n + 3])
+      const wc = weights[n + 2]
+      const wd = weights[n + 3]
+      for (let i = 0; i < inner; i++) {
+        result[at + i] =
+          wa * values[a + i] + wb * values[b + i] + wc * values[c + i] + wd * values[d + i]
+      }
+    }
+  }
+  return result
+}
+
+function interpolateByVoxel(source: Source, target: Vec3): Float64Array {
+  const { values, taps } = source
+  const { size } = source.box
+  const [width, height] = size
+  if (taps === 4) for (let axis = 0; axis < 3; axis++) toSplineCoefficients(values, size, axis)
+  const indices = new Int32Array(12)
+  const weights = new Float64Array(12)
+  const result = new Float64Array(voxelCount({ size: target }))
+  for (let z = 0, at = 0; z < target[2]; z++) {
+    for (let y = 0; y < target[1]; y++) {
+      for (let x = 0; x < target[0]; x++, at++) {
+        for (let axis = 0; axis < 3; axis++) {
+          locate(place(source, axis, x, y, z), size[axis], taps, indices, weights, 4 * axis)
+        }
+        let sum = 0
+        for (let k = 8; k < 8 + taps; k++) {
+          for (let j = 4; j < 4 + taps; j++) {
+            const row = width * (indices[j] + height * indices[k])
+            let line = 0
+            for (let i = 0; i < taps; i++) line += weights[i] * values[row + indices[i]]
+            sum += line * weights[j] * weights[k]
+          }
+        }
+        result[at] = sum
+      }
+    }
+  }
+  return result
+}
+
+function fillOutside(
+  result: Volume<Float64Array>,
+  map: IndexMap,
+  size: Vec3,
+  outside: Outside,
+): Volume<Float64Array> {
+  if (outside === 'nearest') return result
+  const inside = (x: number, y: number, z: number): boolean =>
+    size.every((length, axis) => {
+      const position = place(map, axis, x, y, z) + halfUp
+      return position >= 0 && position < length
+    })
+  const [width, height, depth] = result.grid.size
+  // The volume is convex, so what a row has outside it lies at the row's two ends.
+  for (let z = 0, row = 0; z < depth; z++) {
+    for (let y = 0; y < height; y++, row += width) {
+      let first = 0
+      while (first < width && !inside(first, y, z)) result.voxels[row + first++] = outside
+      for (let x = width - 1; x > first && !inside(x, y, z); x--) result.voxels[row + x] = outside
+    }
+  }
+  return result
+}
