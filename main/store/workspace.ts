@@ -1,4 +1,23 @@
+import type { Db } from './tables'
+
+export const databaseName = 'workspace.sqlite'
+
+/** An open workspace. No stored path is absolute, so its folder can be moved or copied. */
 export interface Workspace {
   readonly path: string
+  readonly readOnly: boolean
+  readonly db: Db
+  /** All or nothing. Inside, use only the `db` handed over: the workspace's own waits for the end. */
+  readonly transaction: <Value>(work: (db: Db) => Promise<Value>) => Promise<Value>
+  /** Runs a statement that the query builder cannot spell, such as a pragma. */
+  readonly execute: <Row>(statement: string, parameters?: unknown[]) => Promise<Row[]>
+  readonly volumesPath: string
+  /** A stored or derived scan, series or segmentation. */
+  readonly volumePath: (key: string) => string
+  /** Any other file of the `derived` entry with this key. The extension has its dot: `.json`. */
+  readonly derivedPath: (key: string, extension: string) => string
+  /** The folder of a run's files. */
+  readonly runPath: (runId: number) => string
+  readonly modelPath: (modelId: number) => string
   readonly close: () => Promise<void>
 }

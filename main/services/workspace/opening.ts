@@ -1,0 +1,67 @@
+import { existsSync } from 'node:fs'
+import { mkdir, realpath } from 'node:fs/promises'
+import { basename, join } from 'node:path'
+import type { WorkspaceInfo } from '../../contract/api/workspace'
+import { InputError } from '../../contract/errors'
+import { databaseName, type Workspace } from '../../store/workspace'
+import type { Session } from '../context'
+
+export function infoOf({ path, readOnly }: Workspace): WorkspaceInfo {
+  return { path, name: basename(path), readOnly }
+}
+
+export function requireWorkspaceAt(path: string): void {
+  if (!existsSync(join(path, databaseName))) {
+    throw new InputError(
+      `${path} is not a workspace: it has no ${databaseName}. Choose another folder, or create a workspace there.`,
+    )
+  }
+}
+
+/** Loads SQLite only now, so that commands with no workspace never pay for it. */
+export async function connectTo(path: string): Promise<Workspace> {
+  const { openWorkspace } = await import('../../store/open')
+  return openWorkspace(path)
+}
+
+export async function closeCurrent(session: Session): Promise<void> {
+  const { workspace } = session
+  session.workspace = null
+  await workspace?.close()
+}
+
+/** Makes a workspace the session's own. If it cannot be opened, the one before stays open. */
+export async function switchTo(session: Session, path: string): Promise<Workspace> {
+  const current = session.workspace
+  if (
+    current &&
+    existsSync(current.path) &&
+    (await realpath(current.path)) === (await realpath(path))
+  ) {
+    return current
+  }
+  const workspace = await connectTo(path)
+  await closeCurrent(session)
+  session.workspace = workspace
+  return workspace
+}
+
+export async function makeFolder(path: string): Promise<void> {
+  await mkdir(path, { recursive: true }).catch((error: NodeJS.ErrnoException) => {
+    throw new InputError(`The folder ${path} cannot be made (${error.code}). Choose another place.`)
+  })
+}
+
+/** Opens the workspace in a folder, making either where it is absent. */
+export async function createWorkspace(session: Session, path: string): Promise<Workspace> {
+  await makeFolder(path)
+  return switchTo(session, path)
+}
+
+/** `own` is 1 where the caller is itself a task. */
+export function requireIdle({ tasks }: Session, own = 0): void {
+  const running = tasks.list().filter(({ state }) => state === 'running')
+  if (running.length > own) {
+    throw new InputError(`"${running[0].title}" is still at work. Wait for it, or cancel it first.`)
+  }
+}

@@ -1,0 +1,34 @@
+import { dirname } from 'node:path'
+import { InputError } from '../contract/errors'
+
+/** Says what a fault of SQLite means to the user. Any other error is a bug and passes through. */
+export function explainFault(error: Error & { code?: string }, databasePath: string): Error {
+  const folder = dirname(databasePath)
+  switch (error.code) {
+    case 'SQLITE_BUSY':
+      return new InputError(
+        `${folder} is open in another Gyrus window or command. Close that one, or wait for it to end.`,
+      )
+    case 'SQLITE_READONLY':
+      return new InputError(
+        `${folder} is read-only, so nothing was saved. Copy the workspace to a folder that you can write to.`,
+      )
+    case 'SQLITE_CANTOPEN':
+      return new InputError(
+        `${databasePath} cannot be opened. Check that you may read and write it.`,
+      )
+    case 'SQLITE_CORRUPT':
+    case 'SQLITE_NOTADB':
+      return new InputError(`${databasePath} is damaged. Restore the workspace from a backup.`)
+    case 'SQLITE_FULL':
+      return new Error(
+        `The disk that holds ${folder} is full. Earlier work is safe: free some space and try again.`,
+      )
+    case 'SQLITE_IOERR':
+      return new Error(
+        `${databasePath} could not be read or written. Check that its disk is connected and has space, and try again.`,
+      )
+    default:
+      return error
+  }
+}

@@ -1,0 +1,6 @@
+import { firstTables } from './001-first-tables'
+
+export type Migration = readonly string[]
+
+/** Migration n takes a workspace from version n − 1 to n. One that was released is never edited. */
+export const migrations: readonly Migration[] = [firstTables]

@@ -1,0 +1,138 @@
+import { constants, existsSync } from 'node:fs'
+import { access, mkdir, rm } from 'node:fs/promises'
+import { join } from 'node:path'
+import { CompiledQuery } from 'kysely'
+import { InputError } from '../contract/errors'
+import { connect } from './driver'
+import { type Migration, migrations } from './migrations'
+import type { Db } from './tables'
+import { databaseName, type Workspace } from './workspace'
+
+/** "Gyrs" in ASCII, in the header of the database file. */
+const applicationId = 0x47797273
+
+async function execute<Row>(db: Db, statement: string, parameters?: unknown[]): Promise<Row[]> {
+  return (await db.executeQuery<Row>(CompiledQuery.raw(statement, parameters))).rows
+}
+
+async function isWritable(path: string): Promise<boolean> {
+  return access(path, constants.W_OK).then(
+    () => true,
+    (error: NodeJS.ErrnoException) => error.code === 'ENOENT',
+  )
+}
+
+async function versionOf(db: Db, path: string, newest: number): Promise<number> {
+  const [{ version, application, tables }] = await execute<
+    Record<'version' | 'application' | 'tables', number>
+  >(
+    db,
+    `select user_version as version, application_id as application,
+      (select count(*) from sqlite_schema) as tables from pragma_user_version, pragma_application_id`,
+  )
+  if (tables > 0 && application !== applicationId) {
+    throw new InputError(
+      `${join(path, databaseName)} was not made by Gyrus. Choose another folder.`,
+    )
+  }
+  if (version > newest) {
+    throw new InputError(
+      `${path} was saved by a newer Gyrus (workspace version ${version}; this one reads up to ${newest}). Update Gyrus to open it.`,
+    )
+  }
+  return version
+}
+
+async function migrate(
+  db: Db,
+  path: string,
+  from: number,
+  steps: readonly Migration[],
+): Promise<void> {
+  if (from > 0) {
+    const backupPath = join(path, 'backups', `version-${from}.sqlite`)
+    await mkdir(join(path, 'backups'), { recursive: true })
+    await rm(backupPath, { force: true })
+    await execute(db, 'vacuum into ?', [backupPath])
+  }
+  for (let version = from; version < steps.length; version++) {
+    await db.transaction().execute(async (transaction) => {
+      for (const statement of steps[version]) await execute(transaction, statement)
+      await execute(transaction, `pragma application_id = ${applicationId}`)
+      await execute(transaction, `pragma user_version = ${version + 1}`)
+    })
+  }
+}
+
+async function prepare(
+  db: Db,
+  path: string,
+  readOnly: boolean,
+  steps: readonly Migration[],
+): Promise<void> {
+  // The lock is the operating system's, so it ends with the process, however that ends. It also
+  // lets the write-ahead log do without shared memory, which network drives lack.
+  await execute(db, 'pragma locking_mode = exclusive')
+  const version = await versionOf(db, path, steps.length)
+  if (readOnly) {
+    if (version === steps.length) return
+    throw new InputError(
+      `${path} is read-only and must be upgraded for this Gyrus. Copy it to a folder that you can write to.`,
+    )
+  }
+  for (const pragma of [
+    'journal_mode = wal',
+    'synchronous = full',
+    'foreign_keys = on',
+    'secure_delete = on',
+  ]) {
+    await execute(db, `pragma ${pragma}`)
+  }
+  if (version < steps.length) await migrate(db, path, version, steps)
+  // With the lock held, a run that is still marked as running was cut short.
+  await db
+    .updateTable('runs')
+    .set({
+      state: 'failed',
+      fault: 'Gyrus stopped before the run ended. Run the study again to resume.',
+    })
+    .where('state', '=', 'running')
+    .execute()
+}
+
+/** Opens the workspace in a folder that exists, making its database if there is none. */
+export async function openWorkspace(path: string, steps = migrations): Promise<Workspace> {
+  const databasePath = join(path, databaseName)
+  const readOnly = !(await isWritable(path)) || !(await isWritable(databasePath))
+  if (readOnly && !existsSync(databasePath)) {
+    throw new InputError(`${path} is read-only. Choose a folder that you can write to.`)
+  }
+  const db = await connect(databasePath, readOnly)
+  try {
+    await prepare(db, path, readOnly, steps)
+  } catch (error) {
+    await db.destroy()
+    throw error
+  }
+  const volumesPath = join(path, 'volumes')
+  let closing: Promise<void> | undefined
+  const close = async (): Promise<void> => {
+    // At rest the database is one plain file, which can be read from a read-only disk. Should
+    // this fail, on a full disk say, the log stays beside it and is read at the next opening.
+    if (!readOnly) await execute(db, 'pragma journal_mode = delete').catch(() => undefined)
+    await db.destroy()
+  }
+  return {
+    path,
+    readOnly,
+    db,
+    transaction: (work) => db.transaction().execute(work),
+    execute: (statement, parameters) => execute(db, statement, parameters),
+    volumesPath,
+    volumePath: (key) => join(volumesPath, `${key}.nrrd`),
+    derivedPath: (key, extension) => join(path, 'derived', `${key}${extension}`),
+    runPath: (runId) => join(path, 'runs', String(runId)),
+    modelPath: (modelId) => join(path, 'models', `${modelId}.gyrus`),
+    close: () => (closing ??= close()),
+  }
+}

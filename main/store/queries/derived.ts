@@ -1,0 +1,44 @@
+import { existsSync } from 'node:fs'
+import type { Workspace } from '../workspace'
+
+export interface DerivedEntry<Result> {
+  readonly key: string
+  /** Deleting the exam deletes the entry. Null for what a whole cohort gave. */
+  readonly examId: number | null
+  /** Small, and plain JSON. */
+  readonly result: Result
+  /** The volumes that it made. One that no entry, scan or segmentation names is reclaimed. */
+  readonly volumeKeys?: readonly string[]
+}
+
+/** A cached result. One that has lost a volume counts as absent, and so is made again. */
+export async function findDerived<Result>(
+  { db, volumePath }: Workspace,
+  key: string,
+): Promise<Result | undefined> {
+  const rows = await db
+    .selectFrom('derived')
+    .leftJoin('derivedVolumes', 'derivedKey', 'key')
+    .select(['result', 'volumeKey'])
+    .where('key', '=', key)
+    .execute()
+  const whole = rows.every(({ volumeKey }) => !volumeKey || existsSync(volumePath(volumeKey)))
+  return rows.length > 0 && whole ? (JSON.parse(rows[0].result) as Result) : undefined
+}
+
+/** Call this after the entry's files are in place. */
+export async function saveDerived<Result>(
+  workspace: Workspace,
+  { key, examId, result, volumeKeys = [] }: DerivedEntry<Result>,
+): Promise<void> {
+  await workspace.transaction(async (db) => {
+    await db.deleteFrom('derived').where('key', '=', key).execute()
+    await db
+      .insertInto('derived')
+      .values({ key, examId, result: JSON.stringify(result) })
+      .execute()
+    if (volumeKeys.length === 0) return
+    const rows = [...new Set(volumeKeys)].map((volumeKey) => ({ derivedKey: key, volumeKey }))
+    await db.insertInto('derivedVolumes').values(rows).execute()
+  })
+}
