@@ -1,0 +1,133 @@
+import { mean, type Numbers } from '../statistics/descriptive'
+import { normalTwoSided } from '../statistics/distributions'
+import { multiply, quadraticForm, symmetricInverse } from '../statistics/symmetric-inverse'
+import { type CoxData, eachContribution, linearPredictor, type Ties } from './partial-likelihood'
+import { exitsOf, type Survival } from './survival'
+
+export interface CoxOptions {
+  /** Efron's by default. */
+  readonly ties?: Ties
+  readonly weights?: Numbers
+  /** For each column, λ of a penalty λβ²/2 on the summed log likelihood. */
+  readonly ridge?: Numbers
+}
+
+export interface CoxFit {
+  /** 0, with an infinite standard error, for a constant column or one that earlier ones determine. */
+  readonly coefficients: Float64Array
+  readonly standardErrors: Float64Array
+  /** Wald's, two-sided. */
+  readonly pValues: Float64Array
+  readonly nullLogLikelihood: number
+  readonly logLikelihood: number
+  /** The three tests of all coefficients at once: χ² on `df` degrees of freedom. */
+  readonly likelihoodRatio: number
+  readonly wald: number
+  readonly score: number
+  readonly df: number
+  /** False where a column orders the events perfectly, so that its coefficient has no finite value. */
+  readonly converged: boolean
+}
+
+interface Point {
+  readonly beta: Float64Array
+  logLikelihood: number
+  readonly score: Float64Array
+  readonly information: Float64Array
+}
+
+const mostSteps = 30
+const mostHalvings = 20
+
+export function coxData(
+  columns: readonly Numbers[],
+  survival: Survival,
+  options: CoxOptions = {},
+): CoxData {
+  const centred = columns.map((column) => {
+    // Shifting by the first value makes a constant column exactly zero.
+    const shifted = new Float64Array(column).map((value) => value - column[0])
+    const centre = mean(shifted)
+    return shifted.map((value) => value - centre)
+  })
+  const { ties = 'efron', weights } = options
+  return { columns: centred, exits: exitsOf(survival), ties, weights }
+}
+
+/** Cox's proportional-hazards regression by Newton's method with step halving. */
+export function fitCox(
+  columns: readonly Numbers[],
+  survival: Survival,
+  options: CoxOptions = {},
+): CoxFit {
+  const p = columns.length
+  const data = coxData(columns, survival, options)
+  const evaluate = (beta: Float64Array): Point => {
+    const [score, information] = [new Float64Array(p), new Float64Array(p * p)]
+    const point: Point = { beta, logLikelihood: 0, score, information }
+    eachContribution(data, linearPredictor(data.columns, beta, survival.days.length), (day) => {
+      point.logLikelihood += day.logLikelihood
+      for (let j = 0; j < p; j++) score[j] += day.score[j]
+      for (let j = 0; j < p * p; j++) information[j] += day.information[j]
+    })
+    for (let j = 0; options.ridge && j < p; j++) {
+      point.logLikelihood -= (options.ridge[j] * beta[j] ** 2) / 2
+      score[j] -= options.ridge[j] * beta[j]
+      information[j * p + j] += options.ridge[j]
+    }
+    return point
+  }
+
+  const start = evaluate(new Float64Array(p))
+  const startInverse = symmetricInverse(start.information, p)
+  let [point, inverse] = [start, startInverse]
+  let converged = false
+  for (let steps = 0; steps < mostSteps && !converged; steps++) {
+    const step = multiply(inverse.values, point.score)
+    // Measured by the information at the start, which does not vanish as a coefficient runs away.
+    converged = quadraticForm(start.information, step) < 1e-10
+    const floor = point.logLikelihood - 1e-12 * Math.abs(point.logLikelihood)
+    const improves = ({ logLikelihood }: Point): boolean =>
+      logLikelihood >= floor && Number.isFinite(logLikelihood)
+    let next = evaluate(point.beta.map((b, j) => b + step[j]))
+    for (let halvings = 1; !improves(next) && halvings <= mostHalvings; halvings++) {
+      next = evaluate(point.beta.map((b, j) => b + step[j] / 2 ** halvings))
+    }
+    if (!improves(next)) break
+    point = next
+    inverse = symmetricInverse(point.information, p)
+  }
+
+  const standardErrors = point.beta.map((_, j) => Math.sqrt(inverse.values[j * p + j]) || Infinity)
+  return {
+    coefficients: point.beta,
+    standardErrors,
+    pValues: point.beta.map((b, j) => normalTwoSided(b / standardErrors[j])),
+    nullLogLikelihood: start.logLikelihood,
+    logLikelihood: point.logLikelihood,
+    likelihoodRatio: 2 * (point.logLikelihood - start.logLikelihood),
+    wald: quadraticForm(point.information, point.beta),
+    score: quadraticForm(startInverse.values, start.score),
+    df: startInverse.rank,
+    converged: converged && inverse.rank === startInverse.rank,
+  }
+}
+
+/** Breslow's cumulative hazard at each event day, for a case whose linear predictor is 0. */
+export function baselineHazard(
+  eta: Numbers,
+  survival: Survival,
+  weights?: Numbers,
+): { days: number[]; cumulativeHazard: number[] } {
+  const days: number[] = []
+  const hazards: number[] = []
+  let atRisk = 0
+  for (const { day, events, censored } of exitsOf(survival).reverse()) {
+    for (const i of [...events, ...censored]) atRisk += (weights?.[i] ?? 1) * Math.exp(eta[i])
+    if (events.length === 0) continue
+    days.push(day)
+    hazards.push(events.reduce((total, i) => total + (weights?.[i] ?? 1), 0) / atRisk)
+  }
+  let total = 0
+  return { days: days.reverse(), cumulativeHazard: hazards.reverse().map((h) => (total += h)) }
+}
