@@ -1,0 +1,102 @@
+import * as z from 'zod'
+import { InputError } from '../input-error'
+import type { Label, Segmentation, Voxels } from './volume'
+
+export interface LabelScheme {
+  readonly title: string
+  readonly labels: readonly Required<Omit<Label, 'layer'>>[]
+  /** Regions made of several labels, by name. */
+  readonly unions: Readonly<Record<string, readonly string[]>>
+}
+
+function bratsScheme(title: string, enhancing: number): LabelScheme {
+  return {
+    title,
+    labels: [
+      { value: 1, name: 'necrosis', colour: '#d55e00' },
+      { value: 2, name: 'oedema', colour: '#009e73' },
+      { value: enhancing, name: 'enhancing', colour: '#f0e442' },
+    ],
+    unions: { core: ['necrosis', 'enhancing'], whole: ['necrosis', 'oedema', 'enhancing'] },
+  }
+}
+
+const schemeId = z.enum(['brats', 'brats-2023'])
+
+export type LabelSchemeId = z.output<typeof schemeId>
+
+export const labelSchemes: Readonly<Record<LabelSchemeId, LabelScheme>> = {
+  brats: bratsScheme('BraTS 2017 to 2021 (1, 2, 4)', 4),
+  'brats-2023': bratsScheme('BraTS 2023 (1, 2, 3)', 3),
+}
+
+export const labelNaming = z
+  .union([schemeId, z.record(z.string().regex(/^[1-9]\d*$/), z.string().trim().min(1))])
+  .describe(
+    'What the values of a label map mean: brats (1 necrosis, 2 oedema, 4 enhancing), brats-2023 (3 enhancing), or a name for each value.',
+  )
+
+export type LabelNaming = z.output<typeof labelNaming>
+
+/** What a label is called until the user names it. */
+export function unnamedLabel(value: number): string {
+  return `label ${value}`
+}
+
+/** The schemes that hold all of these values: something to suggest, never to assume. */
+export function schemesFitting(values: readonly number[]): LabelSchemeId[] {
+  return schemeId.options.filter((id) =>
+    values.every((value) => labelSchemes[id].labels.some((label) => label.value === value)),
+  )
+}
+
+/** A value outside a scheme is refused, since it shows that the scheme is the wrong one. */
+export function nameLabels<L extends Label>(labels: readonly L[], naming: LabelNaming): L[] {
+  if (typeof naming !== 'string') {
+    return labels.map((label) => ({ ...label, name: naming[label.value] ?? label.name }))
+  }
+  const scheme = labelSchemes[naming]
+  return labels.map((label) => {
+    const named = scheme.labels.find(({ value }) => value === label.value)
+    if (named) return { ...label, ...named }
+    const values = labels.map(({ value }) => value)
+    const [other] = schemesFitting(values)
+    throw new InputError(
+      `The labels are ${values.join(', ')}, which do not fit ${scheme.title}. ` +
+        (other ? `They fit "${other}": choose that, or name each value.` : 'Name each value.'),
+    )
+  })
+}
+
+/** Visits the voxels that are not zero. A label map is nearly empty, so it is skimmed 16 bytes at a time. */
+export function forEachLabelled(
+  voxels: Voxels,
+  visit: (index: number, value: number) => void,
+): void {
+  const { buffer, byteOffset, byteLength } = voxels
+  const blocks = byteOffset % 4 === 0 ? Math.floor(byteLength / 16) : 0
+  const words = blocks > 0 ? new Int32Array(buffer, byteOffset, 4 * blocks) : new Int32Array()
+  const perWord = 4 / voxels.BYTES_PER_ELEMENT
+  const visitRange = (start: number, end: number): void => {
+    for (let i = start; i < end; i++) if (voxels[i] !== 0) visit(i, voxels[i])
+  }
+  for (let w = 0; w < words.length; w += 4) {
+    if (words[w] | words[w + 1] | words[w + 2] | words[w + 3]) {
+      visitRange(w * perWord, (w + 4) * perWord)
+    }
+  }
+  visitRange(words.length * perWord, voxels.length)
+}
+
+export interface CountedLabel extends Label {
+  readonly voxelCount: number
+}
+
+export function countLabels({ layers, labels }: Segmentation): CountedLabel[] {
+  const counts = layers.map((layer) => {
+    const count = new Uint32Array(256 ** layer.BYTES_PER_ELEMENT)
+    forEachLabelled(layer, (_, value) => count[value]++)
+    return count
+  })
+  return labels.map((label) => ({ ...label, voxelCount: counts[label.layer][label.value] ?? 0 }))
+}

@@ -1,0 +1,62 @@
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs'
+import { constants, gunzipSync, gzipSync, unzipSync } from 'node:zlib'
+import { accessing, FileError, truncated } from './file-error'
+import { mostBytes } from './limits'
+
+/** The whole file, or no more than its first `length` bytes. */
+export function readBytes(path: string, length = Infinity): Buffer {
+  return accessing(path, () => {
+    const file = openSync(path, 'r')
+    try {
+      const bytes = Math.min(length, fstatSync(file).size)
+      if (bytes > mostBytes) {
+        throw new FileError(path, 'it is past the limit of 2 GiB. Crop or split it.')
+      }
+      const buffer = Buffer.allocUnsafeSlow(bytes)
+      let filled = 0
+      for (let got = 1; got > 0 && filled < bytes; filled += got) {
+        got = readSync(file, buffer, filled, bytes - filled, filled)
+      }
+      return buffer.subarray(0, filled)
+    } finally {
+      closeSync(file)
+    }
+  })
+}
+
+export function isGzip(bytes: Buffer): boolean {
+  return bytes[0] === 0x1f && bytes[1] === 0x8b
+}
+
+/** Enough of the start of a gzip stream to hold a header. */
+export function inflateStart(path: string, packed: Buffer): Buffer {
+  try {
+    return gunzipSync(packed.subarray(0, 2048), { finishFlush: constants.Z_SYNC_FLUSH })
+  } catch {
+    throw truncated(path)
+  }
+}
+
+/** The most that deflate can compress by. */
+const deflateRatio = 1032
+/** Some writers pad their data. */
+const mostTrailingBytes = 1 << 16
+
+/** Inflates a stream of known length straight into one buffer, verifying its checksum. */
+export function inflate(path: string, packed: Buffer, length: number): Buffer {
+  if (length > packed.length * deflateRatio) throw truncated(path)
+  try {
+    return unzipSync(packed, {
+      chunkSize: Math.max(length + 1, constants.Z_MIN_CHUNK),
+      maxOutputLength: length + mostTrailingBytes,
+    })
+  } catch (error) {
+    const { code = '' } = error as NodeJS.ErrnoException
+    throw code.startsWith('Z_') || code === 'ERR_BUFFER_TOO_LARGE' ? truncated(path) : error
+  }
+}
+
+/** A scan is runs of background around noise, so searching for longer matches gains little. */
+export function deflate(bytes: Uint8Array): Buffer {
+  return gzipSync(bytes, { level: 1, strategy: constants.Z_RLE, chunkSize: 1 << 20 })
+}

@@ -1,0 +1,41 @@
+import { InputError } from '../../engine/input-error'
+
+/** The cause is kept apart from the path, since a path can hold a patient's name. */
+export class FileError extends InputError {
+  constructor(
+    path: string,
+    readonly reason: string,
+  ) {
+    super(`${path}: ${reason}`)
+  }
+}
+
+export function truncated(path: string): FileError {
+  return new FileError(path, 'the file is truncated or damaged. Copy or export it again.')
+}
+
+export function notGreyscale(path: string): FileError {
+  return new FileError(
+    path,
+    'this is a colour or vector image, with several values in each voxel. Give the original greyscale scan.',
+  )
+}
+
+const systemReasons = new Map([
+  ['ENOENT', 'there is no such file or folder. Check the path.'],
+  ['ENOTDIR', 'there is no such file or folder. Check the path.'],
+  ['EACCES', 'permission to read it is denied. Check its permissions.'],
+  ['EPERM', 'permission to read it is denied. Check its permissions.'],
+  ['EISDIR', 'this is a folder, where a file is needed.'],
+  ['ELOOP', 'this is a link that leads back to itself.'],
+])
+
+/** Runs a file system call, and words the failures that the user can mend. */
+export function accessing<Value>(path: string, access: () => Value): Value {
+  try {
+    return access()
+  } catch (error) {
+    const reason = systemReasons.get((error as NodeJS.ErrnoException).code ?? '')
+    throw reason ? new FileError(path, reason) : error
+  }
+}

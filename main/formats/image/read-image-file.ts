@@ -1,0 +1,51 @@
+import { statSync } from 'node:fs'
+import { readBytes } from './file-bytes'
+import { accessing, FileError, truncated } from './file-error'
+import type { ImageFile, ImageHeader } from './image-file'
+import { isNrrd, mostHeaderBytes, parseNrrdHeader } from './nrrd-header'
+import { isMetaImage, parseMetaHeader, readMetaImage } from './read-metaimage'
+import { isNifti, parseNifti, parseNiftiHeader } from './read-nifti'
+import { readNrrd } from './read-nrrd'
+
+export const imageExtension = /(\.seg)?\.(nii|nii\.gz|nrrd|nhdr|mha|mhd)$/i
+
+const sniffedBytes = 4096
+
+/** Files without the standard's preamble begin with an element of group 2 or 8. */
+export function isDicomStart(start: Buffer): boolean {
+  const isBare = (start[0] === 2 || start[0] === 8) && start[1] === 0 && start[3] === 0
+  return isBare || start.toString('latin1', 128, 132) === 'DICM'
+}
+
+/** Whether a path is for the DICOM readers: a folder, or a DICOM file of any name. */
+export function isDicomSource(path: string): boolean {
+  const stats = accessing(path, () => statSync(path))
+  return stats.isDirectory() || isDicomStart(readBytes(path, sniffedBytes))
+}
+
+function unknownFormat(path: string): FileError {
+  if (imageExtension.test(path)) return truncated(path)
+  return new FileError(
+    path,
+    'this is not NIfTI (.nii, .nii.gz), NRRD, MetaImage or DICOM. Save it in one of those formats.',
+  )
+}
+
+/** NIfTI, NRRD or MetaImage. */
+export async function readImageFile(path: string): Promise<ImageFile> {
+  const file = readBytes(path)
+  if (isNrrd(file)) return readNrrd(path, file)
+  if (isMetaImage(path)) return readMetaImage(path, file)
+  if (isNifti(file)) return parseNifti(path, file)
+  throw unknownFormat(path)
+}
+
+export function readImageHeader(path: string): ImageHeader {
+  const start = readBytes(path, 1 << 16)
+  if (isNrrd(start)) {
+    return parseNrrdHeader(path, start.includes('\n\n') ? start : readBytes(path, mostHeaderBytes))
+  }
+  if (isMetaImage(path)) return parseMetaHeader(path, start)
+  if (isNifti(start)) return parseNiftiHeader(path, start)
+  throw unknownFormat(path)
+}

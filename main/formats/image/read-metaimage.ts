@@ -1,0 +1,77 @@
+import { dirname, resolve } from 'node:path'
+import { vec3 } from '../../engine/image/volume'
+import { inflate, readBytes } from './file-bytes'
+import { FileError, notGreyscale, truncated } from './file-error'
+import { axesOf, gridFromAxes } from './grid-from-axes'
+import type { ImageFile, ImageHeader } from './image-file'
+import { checkSize } from './limits'
+import { readWithItk } from './read-with-itk'
+import { splitFrames } from './voxel-bytes'
+
+interface MetaHeader extends ImageHeader {
+  readonly fields: ReadonlyMap<string, string>
+  readonly dataOffset: number
+  readonly dataBytes: number
+}
+
+const widths: [RegExp, number][] = [
+  [/CHAR$/, 1],
+  [/SHORT$/, 2],
+  [/(LONG_LONG|DOUBLE)$/, 8],
+  [/(INT|LONG|FLOAT)$/, 4],
+]
+
+export const isMetaImage = (path: string): boolean => /\.mh[ad]$/i.test(path)
+
+/** Only what the guards need: ITK reads the rest. */
+export function parseMetaHeader(path: string, file: Buffer): MetaHeader {
+  const text = file.toString('latin1', 0, 1 << 16)
+  const last = /^ElementDataFile *=.*(\r?\n)?/m.exec(text)
+  if (!last) throw truncated(path)
+  const dataOffset = last.index + last[0].length
+  const lines = file.toString('utf8', 0, dataOffset).matchAll(/^(\w+) *=(.*)$/gm)
+  const fields = new Map([...lines].map(([, key, value]) => [key, value.trim()]))
+  if (Number(fields.get('ElementNumberOfChannels')) > 1) throw notGreyscale(path)
+  const lengths = (fields.get('DimSize') ?? '').split(/\s+/).map(Number)
+  const [, width] = widths.find(([name]) => name.test(fields.get('ElementType') ?? '')) ?? []
+  if (!width || lengths.length > 4 || lengths.length !== Number(fields.get('NDims'))) {
+    throw truncated(path)
+  }
+  const size = vec3((axis) => lengths[axis] ?? 1)
+  const frameCount = lengths[3] ?? 1
+  return {
+    size,
+    frameCount,
+    fields,
+    dataOffset,
+    dataBytes: checkSize(path, size, frameCount, width),
+  }
+}
+
+/** ITK fills in what a short file lacks, and does not verify a compressed one. */
+function checkWhole(path: string, file: Buffer, header: MetaHeader): void {
+  const { fields, dataOffset, dataBytes } = header
+  const name = fields.get('ElementDataFile') ?? ''
+  if (/^LIST|%/.test(name) || /^false$/i.test(fields.get('BinaryData') ?? '')) {
+    throw new FileError(path, 'its voxels are text, or split over several files. Save it as .mha.')
+  }
+  const data = /^local$/i.test(name)
+    ? file.subarray(dataOffset)
+    : readBytes(resolve(dirname(path), name)).subarray(
+        Math.max(0, Number(fields.get('HeaderSize') ?? 0)),
+      )
+  const isCompressed = /^true$/i.test(fields.get('CompressedData') ?? '')
+  if ((isCompressed ? inflate(path, data, dataBytes) : data).length < dataBytes)
+    throw truncated(path)
+}
+
+export async function readMetaImage(path: string, file: Buffer): Promise<ImageFile> {
+  const header = parseMetaHeader(path, file)
+  checkWhole(path, file, header)
+  const { grid, voxels } = await readWithItk(path, 'metaReadImageNode')
+  return {
+    grid: gridFromAxes(path, grid.size, axesOf(grid), grid.originMm, grid.spacingMm),
+    frames: splitFrames(voxels, header.frameCount),
+    secondsPerFrame: null,
+  }
+}

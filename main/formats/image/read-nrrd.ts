@@ -1,0 +1,38 @@
+import { allocateLike, voxelCount, type Voxels } from '../../engine/image/volume'
+import { inflate } from './file-bytes'
+import type { ImageFile } from './image-file'
+import { type NrrdHeader, parseNrrdHeader } from './nrrd-header'
+import { readWithItk } from './read-with-itk'
+import { splitFrames, toVoxels } from './voxel-bytes'
+
+function separate(voxels: Voxels, frameCount: number): Voxels[] {
+  return Array.from({ length: frameCount }, (_, t) => {
+    const frame = allocateLike(voxels, voxels.length / frameCount)
+    for (let i = 0; i < frame.length; i++) frame[i] = voxels[i * frameCount + t]
+    return frame
+  })
+}
+
+/** The voxels, where they follow the header as raw or gzipped bytes, which is how tools save them. */
+function attachedVoxels(path: string, file: Buffer, header: NrrdHeader): Voxels | undefined {
+  const { fields, type, grid, frameCount, dataOffset, dataBytes } = header
+  const encoding = fields.get('encoding') ?? ''
+  const isElsewhere = ['data file', 'byte skip', 'line skip'].some((name) => fields.has(name))
+  if (isElsewhere || !['raw', 'gz', 'gzip'].includes(encoding)) return undefined
+  const data = file.subarray(dataOffset)
+  const bytes = encoding === 'raw' ? data : inflate(path, data, dataBytes)
+  return toVoxels(path, bytes, type, voxelCount(grid) * frameCount, fields.get('endian') === 'big')
+}
+
+export async function readNrrd(path: string, file: Buffer): Promise<ImageFile> {
+  const header = parseNrrdHeader(path, file)
+  const { grid, frameCount, secondsPerFrame, pairs } = header
+  const attached = attachedVoxels(path, file, header)
+  if (!attached) {
+    const { voxels, components } = await readWithItk(path, 'nrrdReadImageNode')
+    const frames = (components > 1 ? separate : splitFrames)(voxels, frameCount)
+    return { grid, frames, secondsPerFrame, pairs }
+  }
+  const frames = (header.interleaved ? separate : splitFrames)(attached, frameCount)
+  return { grid, frames, secondsPerFrame, pairs }
+}

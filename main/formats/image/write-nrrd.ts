@@ -1,0 +1,42 @@
+import { allocateLike, type Voxels } from '../../engine/image/volume'
+import { deflate } from './file-bytes'
+import { axesOf } from './grid-from-axes'
+import type { ImageFile } from './image-file'
+import { intervalKey, spacingKey } from './nrrd-header'
+import { seriesBytes, toBytes, voxelTypeOf } from './voxel-bytes'
+
+function interleave(frames: readonly Voxels[]): Voxels {
+  const voxels = allocateLike(frames[0], frames[0].length * frames.length)
+  frames.forEach((frame, t) => {
+    for (let i = 0; i < frame.length; i++) voxels[i * frames.length + t] = frame[i]
+  })
+  return voxels
+}
+
+/** Gzipped NRRD. 3D Slicer wants the layers of a segmentation as the first axis; time goes last. */
+export function encodeNrrd(image: ImageFile, listAxis: 'first' | 'last' = 'last'): Uint8Array[] {
+  const { grid, frames, secondsPerFrame, pairs = [] } = image
+  const perAxis = (spatial: readonly (string | number)[], list: string | number): string => {
+    if (frames.length === 1) return spatial.join(' ')
+    return (listAxis === 'first' ? [list, ...spatial] : [...spatial, list]).join(' ')
+  }
+  const vector = (values: readonly number[]): string => `(${values.join(',')})`
+  const lines = [
+    'NRRD0004',
+    `type: ${voxelTypeOf(frames[0])}`,
+    `dimension: ${frames.length > 1 ? 4 : 3}`,
+    'space: left-posterior-superior',
+    `sizes: ${perAxis(grid.size, frames.length)}`,
+    `space directions: ${perAxis(axesOf(grid).map(vector), 'none')}`,
+    `kinds: ${perAxis(['domain', 'domain', 'domain'], 'list')}`,
+    'endian: little',
+    'encoding: gzip',
+    `space origin: ${vector(grid.originMm)}`,
+    `${spacingKey}:=${grid.spacingMm.join(' ')}`,
+    ...(secondsPerFrame === null ? [] : [`${intervalKey}:=${secondsPerFrame}`]),
+    ...[...pairs].map(([key, value]) => `${key}:=${value.replace(/[\r\n\u2028\u2029]/g, ' ')}`),
+  ]
+  const isInterleaved = listAxis === 'first' && frames.length > 1
+  const bytes = isInterleaved ? toBytes(interleave(frames)) : seriesBytes(image)
+  return [Buffer.from(`${lines.join('\n')}\n\n`), deflate(bytes)]
+}

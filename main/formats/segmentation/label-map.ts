@@ -1,0 +1,42 @@
+import { forEachLabelled } from '../../engine/image/labels'
+import type { Voxels } from '../../engine/image/volume'
+import { FileError } from '../image/file-error'
+
+export interface Layer {
+  readonly voxels: Uint8Array | Uint16Array
+  /** The values that occur, ascending. */
+  readonly values: readonly number[]
+}
+
+export const highestLabel = 65_535
+
+/** A label saved through NIfTI's scale factor comes back a little off. */
+const mostRounding = 1e-3
+
+export function emptyLayer(length: number, highest: number): Layer['voxels'] {
+  return new (highest > 255 ? Uint16Array : Uint8Array)(length)
+}
+
+/** Labels from voxels of any type. NaN is background, as SPM writes it. */
+export function toLayer(path: string, stored: Voxels): Layer {
+  const occurs = new Uint8Array(highestLabel + 1)
+  const values: number[] = []
+  let voxels = stored instanceof Uint8Array ? stored : emptyLayer(stored.length, 0)
+  forEachLabelled(stored, (index, value) => {
+    if (Number.isNaN(value)) return
+    const label = Math.round(value)
+    if (label < 0 || label > highestLabel || Math.abs(value - label) > mostRounding) {
+      throw new FileError(
+        path,
+        `it holds the value ${Number(value.toPrecision(6))}, but labels are whole numbers from 0 to 65,535. If it is a probability map, threshold it; if it is a scan, give its mask.`,
+      )
+    }
+    if (occurs[label] === 0 && label > 0) {
+      occurs[label] = 1
+      values.push(label)
+      if (label > 255 && voxels instanceof Uint8Array) voxels = Uint16Array.from(voxels)
+    }
+    voxels[index] = label
+  })
+  return { voxels, values: values.sort((a, b) => a - b) }
+}

@@ -1,0 +1,37 @@
+import { createHash } from 'node:crypto'
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import type { ImagingJobs } from '../../contract/jobs/imaging'
+import { countLabels, nameLabels } from '../../engine/image/labels'
+import type { Voxels } from '../../engine/image/volume'
+import { readSeries, writeSeries } from '../../formats/image'
+import { toBytes, voxelTypeOf } from '../../formats/image/voxel-bytes'
+import { readSegmentation, writeSegmentation } from '../../formats/segmentation'
+import type { Job } from '../job'
+
+/** Names a volume by what it holds, whatever file it came from. */
+function volumeKey(description: unknown, frames: readonly Voxels[]): string {
+  const hash = createHash('sha256').update(JSON.stringify([description, frames.map(voxelTypeOf)]))
+  for (const frame of frames) hash.update(toBytes(frame))
+  return hash.digest('hex').slice(0, 32)
+}
+
+export const storeScan: Job<ImagingJobs['imaging.storeScan']> = async (request) => {
+  const series = await readSeries(request.sourcePath)
+  const { grid, frames, secondsPerFrame } = series
+  const key = volumeKey(['scan', grid, secondsPerFrame], frames)
+  const path = join(request.volumesPath, `${key}.nrrd`)
+  if (!existsSync(path)) await writeSeries(path, series)
+  return { key, grid, frames: frames.length, secondsPerFrame, tags: {}, identifiers: [] }
+}
+
+export const storeSegmentation: Job<ImagingJobs['imaging.storeSegmentation']> = async (request) => {
+  const read = await readSegmentation(request.sourcePath, request.imageGrid)
+  const { grid, layers } = read
+  const labels = request.naming ? nameLabels(read.labels, request.naming) : read.labels
+  const segmentation = { grid, layers, labels }
+  const key = volumeKey(['segmentation', grid, labels], layers)
+  const path = join(request.volumesPath, `${key}.nrrd`)
+  if (!existsSync(path)) await writeSegmentation(path, segmentation)
+  return { key, grid, labels: countLabels(segmentation) }
+}
