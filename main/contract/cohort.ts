@@ -1,0 +1,105 @@
+import type { Grid, Label, Vec3 } from '../engine/image/volume'
+
+export type Value = number | string
+
+export interface Variable {
+  readonly name: string
+  readonly type: 'number' | 'category' | 'text'
+}
+
+export interface SurvivalRecord {
+  readonly days: number
+  /** False for a patient who was censored. */
+  readonly event: boolean
+}
+
+export interface ScanSummary {
+  readonly grid: Grid
+  /** More than 1 for a dynamic series. */
+  readonly frames: number
+}
+
+export interface SegmentationSummary {
+  readonly grid: Grid
+  /** These names and colours override those in the stored file. */
+  readonly labels: readonly (Label & { readonly voxels: number })[]
+}
+
+/** Technical DICOM tags by keyword. */
+export type ScanTags = Readonly<Record<string, string | number>>
+
+/** A registration mended by hand. */
+export interface Adjustment {
+  readonly translationMm: Vec3
+  readonly rotationDegrees: Vec3
+}
+
+export interface Scan {
+  readonly id: number
+  readonly sequence: string
+  /** The volume's content key. */
+  readonly key: string
+  readonly summary: ScanSummary
+  readonly tags: ScanTags
+  readonly adjustment: Adjustment | null
+}
+
+export interface StoredSegmentation {
+  readonly id: number
+  readonly kind: 'tumour' | 'brain'
+  /** Empty where none was named. */
+  readonly reader: string
+  readonly version: number
+  /** The sequence that it was drawn on, where that is known. */
+  readonly sequence: string | null
+  /** The volume's content key. Renaming a label does not change it. */
+  readonly key: string
+  readonly summary: SegmentationSummary
+  readonly origin: 'import' | 'edit'
+  readonly createdAt: string
+}
+
+/** A variable or an endpoint that is missing has no entry. */
+export interface Clinical {
+  readonly variables: ReadonlyMap<string, Value>
+  readonly survival: ReadonlyMap<string, SurvivalRecord>
+}
+
+/** Its clinical data are its patient's, and those recorded for this exam alone. */
+export interface Exam extends Clinical {
+  readonly id: number
+  readonly name: string
+  readonly scans: readonly Scan[]
+  /** The latest tumour labels of each reader. The main reader, who was stored first, is first. */
+  readonly segmentations: readonly StoredSegmentation[]
+  /** The latest brain mask that was imported or corrected by hand. */
+  readonly brainMask: StoredSegmentation | null
+}
+
+/** Where clinical data differ between exams, the patient's are those of the first. */
+export interface Patient extends Clinical {
+  readonly id: number
+  /** The id that the user knows the patient by. */
+  readonly code: string
+  /** Why the patient is left out of studies; null for one who is not. */
+  readonly exclusion: string | null
+  readonly exams: readonly Exam[]
+}
+
+export interface CohortName {
+  readonly id: number
+  readonly name: string
+  /** For a subset, the cohort that holds its patients. */
+  readonly parentId: number | null
+}
+
+export interface Cohort extends CohortName {
+  readonly variables: readonly Variable[]
+  readonly endpoints: readonly string[]
+  /** In order of code, the excluded among them. */
+  readonly patients: readonly Patient[]
+}
+
+export const defaultCohortName = 'main'
+
+export const defaultExamName = 'baseline'

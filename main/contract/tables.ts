@@ -1,0 +1,77 @@
+import * as z from 'zod'
+
+const column = z.string().min(1)
+
+export const tableOptions = z.strictObject({
+  sheet: z
+    .string()
+    .optional()
+    .describe('The sheet of a workbook to read. By default, the first that holds anything.'),
+  decimal: z
+    .enum(['point', 'comma'])
+    .optional()
+    .describe('The decimal mark. Needed only where the table leaves it open, as 1,234 does.'),
+})
+
+export type TableOptions = z.output<typeof tableOptions>
+
+export const timeUnit = z.enum(['days', 'weeks', 'months', 'years'])
+export type TimeUnit = z.output<typeof timeUnit>
+
+export const dateOrder = z.enum(['dmy', 'mdy', 'ymd'])
+export type DateOrder = z.output<typeof dateOrder>
+
+/** How a table records one endpoint. */
+export const survivalColumns = z.strictObject({
+  time: column.optional().describe('The column of time to the event or to censoring.'),
+  censoredTime: column
+    .optional()
+    .describe('A second column of times, or of end dates, for rows where the first is empty.'),
+  unit: timeUnit.optional().describe("The unit of time. By default, the one in the column's name."),
+  start: column.optional().describe('The column of start dates, in place of a time.'),
+  end: column.optional().describe('The column of dates of the event or of last follow-up.'),
+  dateOrder: dateOrder
+    .optional()
+    .describe('The order of day, month and year. Needed only where the dates leave it open.'),
+  event: column.optional().describe('The column that says whether the event happened.'),
+  eventValues: z.array(z.string()).optional().describe('The values that mean the event happened.'),
+  censoredValues: z.array(z.string()).optional().describe('The values that mean censored.'),
+  ignoredValues: z
+    .array(z.string())
+    .optional()
+    .describe('The values whose rows get no survival record.'),
+  allEvents: z
+    .boolean()
+    .optional()
+    .describe('There is no event column, and every time ends in the event.'),
+})
+
+export type SurvivalColumns = z.output<typeof survivalColumns>
+
+/** A choice that the table leaves open, named by the setting that answers it. */
+export interface Question {
+  readonly setting: string
+  readonly message: string
+}
+
+export interface EventCode {
+  readonly value: string
+  readonly meaning: 'event' | 'censored' | 'ignored' | 'unknown'
+  readonly count: number
+}
+
+/** How an endpoint was read, to be shown before it is used. */
+export interface SurvivalSummary {
+  readonly unit: TimeUnit | null
+  readonly coding: readonly EventCode[]
+  readonly events: number
+  readonly censored: number
+  /** Rows with no time or no status. */
+  readonly dropped: number
+  /** While there is one, the counts are provisional. */
+  readonly questions: readonly Question[]
+  /** The same, in sentences. */
+  readonly notes: readonly string[]
+}
+
+export type ColumnType = 'number' | 'date' | 'category' | 'text' | 'empty'

@@ -1,0 +1,113 @@
+import { InputError } from '../../contract/errors'
+import { isDate } from './dates'
+import { isMissing, isMissingNumber } from './missing'
+import { type DecimalMark, markShownBy, parseNumber } from './numbers'
+import { someOf, type Table, type TableColumn } from './table'
+
+export interface RawColumn {
+  readonly name: string
+  readonly texts: readonly string[]
+}
+
+export interface Typing {
+  readonly path: string
+  readonly decimal?: DecimalMark
+  /** Semicolons part the cells where the comma is the decimal mark, so 1.234 may be a thousand. */
+  readonly semicolons: boolean
+}
+
+/** A column with more distinct words than this is free text. */
+const mostCategories = 30
+
+function provenMark(texts: readonly string[]): DecimalMark | undefined {
+  for (const text of texts) {
+    const mark = markShownBy(text)
+    if (mark === 'point' || mark === 'comma') return mark
+  }
+  return undefined
+}
+
+/** Null where a cell is neither a number nor missing. */
+function numbersOf(texts: readonly string[], mark: DecimalMark): Float64Array | null {
+  const numbers = new Float64Array(texts.length)
+  for (let row = 0; row < texts.length; row++) {
+    numbers[row] = parseNumber(texts[row], mark)
+    if (Number.isNaN(numbers[row]) && !isMissingNumber(texts[row])) return null
+  }
+  return numbers
+}
+
+function refuseOpenMark({ name, texts }: RawColumn, { path, semicolons }: Typing): void {
+  const open = texts.find((text) => markShownBy(text) === 'either')
+  if (open === undefined) return
+  if (open.includes(',') || (semicolons && texts.some((text) => /^\d{1,3}$/.test(text)))) {
+    throw new InputError(
+      `${path}: "${open}" in column "${name}" could be a decimal or a number of thousands. Save the table without thousands separators and with decimal points, or import it with --decimal point or --decimal comma.`,
+    )
+  }
+}
+
+function wordsColumn({ name, texts }: RawColumn): TableColumn {
+  const present = texts.filter((text) => !isMissing(text))
+  const distinct = new Set(present)
+  if (distinct.size === 0) return { name, type: 'empty', texts, numbers: null }
+  if (present.filter(isDate).length > present.length / 2)
+    return { name, type: 'date', texts, numbers: null }
+  const few =
+    distinct.size <= mostCategories && (distinct.size < present.length || distinct.size <= 3)
+  return { name, type: few ? 'category' : 'text', texts, numbers: null }
+}
+
+/** Types each column. Its decimal mark is the one that it proves, or else the one that others do. */
+export function typeColumns(
+  raw: readonly RawColumn[],
+  typing: Typing,
+): Pick<Table, 'columns' | 'numberOf' | 'notes'> {
+  const proven = raw.map(({ texts }) => provenMark(texts))
+  const votes = (mark: DecimalMark): number => proven.filter((vote) => vote === mark).length
+  const lead = votes('comma') - votes('point')
+  const tableMark = typing.decimal ?? (lead === 0 ? undefined : lead > 0 ? 'comma' : 'point')
+  const spoilt: string[] = []
+  const columns = raw.map((column, index): TableColumn => {
+    const known = proven[index] ?? tableMark
+    const mark = known ?? 'point'
+    const numbers = numbersOf(column.texts, mark)
+    if (numbers?.some((value) => !Number.isNaN(value))) {
+      if (!known) refuseOpenMark(column, typing)
+      return { ...column, type: 'number', numbers }
+    }
+    const present = column.texts.filter((text) => !isMissingNumber(text))
+    const strays = present.filter(
+      (text) => Number.isNaN(parseNumber(text, mark)) && !/^\d+$/.test(text),
+    )
+    if (strays.length > 0 && strays.length <= present.length / 4) {
+      spoilt.push(`${column.name} ("${strays[0].slice(0, 30)}")`)
+    }
+    return wordsColumn(column)
+  })
+  return {
+    columns,
+    numberOf: (text) => {
+      const shown = markShownBy(text)
+      const mark = shown === 'point' || shown === 'comma' ? shown : (tableMark ?? 'point')
+      return parseNumber(text.replace(/^0+(?=\d)/, ''), mark)
+    },
+    notes:
+      spoilt.length > 0
+        ? [`Read as text, since not all their cells are numbers: ${someOf(spoilt)}.`]
+        : [],
+  }
+}
+
+/**
+ * A column's cells as categories, null where missing. Spellings that differ only in case, or as 1
+ * and 1.0 do, are one category, which takes the commonest of them.
+ */
+export function categoriesOf({ texts, numbers }: TableColumn): (string | null)[] {
+  if (numbers) return Array.from(numbers, (value) => (Number.isNaN(value) ? null : String(value)))
+  const counts = new Map<string, number>()
+  for (const text of texts) counts.set(text, (counts.get(text) ?? 0) + 1)
+  const rarestFirst = [...counts].sort(([a, m], [b, n]) => m - n || (a < b ? 1 : -1))
+  const spelling = new Map(rarestFirst.map(([text]) => [text.toLowerCase(), text]))
+  return texts.map((text) => (isMissing(text) ? null : (spelling.get(text.toLowerCase()) ?? text)))
+}

@@ -1,0 +1,73 @@
+import type { EventCode, Question, SurvivalColumns } from '../../contract/tables'
+import { categoriesOf } from './columns'
+import { someOf, type TableColumn } from './table'
+
+type Meaning = EventCode['meaning']
+
+const eventWords =
+  /^(dead|deceased|died|death|expired|event|progressed|progression|recurred|recurrence|relapsed?|recurred\/progressed|dead with(out)? tumou?r)$/
+const censoredWords =
+  /^(alive|living|censored|lost to follow[- ]?up|disease[- ]?free|progression[- ]?free|no (event|progression|recurrence))$/
+const yes = /^(1|yes|y|true|t)$/
+const no = /^(0|no|n|false|f)$/
+
+/** In a column named `censored` or `alive`, 1 may well mean that there was no event. */
+function mayBeReversed(name: string): boolean {
+  if (/0\W*(dead|death|deceased|event)|1\W*(alive|living|censor)/i.test(name)) {
+    return (
+      !/1[\s=:-]*(dead|death|deceased|event)\W+0/i.test(name) &&
+      !/0[\s=:-]*(alive|living|censored)\W+1/i.test(name)
+    )
+  }
+  return /cens|alive|living|survived|surviving/i.test(name) && !/dead|death|deceased/i.test(name)
+}
+
+export function meaningOfWord(text: string): Meaning {
+  const word = text.toLowerCase().replace(/^[01]\s?:\s?/, '')
+  if (eventWords.test(word)) return 'event'
+  return censoredWords.test(word) ? 'censored' : 'unknown'
+}
+
+/** What each row's status means. Nothing is assumed of 1/2, or of a word that is not known. */
+export function readEvents(
+  column: TableColumn,
+  { eventValues = [], censoredValues = [], ignoredValues = [] }: SurvivalColumns,
+): { meanings: (Meaning | null)[]; coding: EventCode[]; questions: Question[] } {
+  const values = categoriesOf(column)
+  const counts = new Map<string, number>()
+  for (const value of values) if (value !== null) counts.set(value, (counts.get(value) ?? 0) + 1)
+  const keyOf = (value: string): string =>
+    column.numbers ? String(Number(value)) : value.toLowerCase()
+  const chosen = new Map<string, Meaning>([
+    ...ignoredValues.map((value) => [keyOf(value), 'ignored'] as const),
+    ...censoredValues.map((value) => [keyOf(value), 'censored'] as const),
+    ...eventValues.map((value) => [keyOf(value), 'event'] as const),
+  ])
+  const keys = [...counts.keys()].map(keyOf)
+  const plainFlags =
+    !mayBeReversed(column.name) &&
+    !keys.some((key) => /^-?[\d.]+$/.test(key) && key !== '0' && key !== '1')
+  const meaningOf = (key: string): Meaning => {
+    const own = chosen.get(key)
+    if (own) return own
+    // Of two values, naming one settles the other.
+    const other = keys.length === 2 ? chosen.get(keys[keys[0] === key ? 1 : 0]) : undefined
+    const word = meaningOfWord(key)
+    if (word !== 'unknown') return word
+    if (other === 'event') return 'censored'
+    if (other === 'censored') return 'event'
+    if (plainFlags && yes.test(key)) return 'event'
+    return plainFlags && no.test(key) ? 'censored' : 'unknown'
+  }
+  const coding = [...counts]
+    .map(([value, count]) => ({ value, count, meaning: meaningOf(keyOf(value)) }))
+    .sort((a, b) => (a.value < b.value ? -1 : 1))
+  const unknown = coding.filter(({ meaning }) => meaning === 'unknown')
+  const message = `Column "${column.name}" holds ${someOf(unknown.map(({ value, count }) => `"${value}" (${count})`))}. Say what each means, with --event-values, --censored-values or --ignored-values.`
+  const byValue = new Map(coding.map(({ value, meaning }) => [value, meaning]))
+  return {
+    meanings: values.map((value) => (value === null ? null : (byValue.get(value) ?? null))),
+    coding,
+    questions: unknown.length > 0 ? [{ setting: 'eventValues', message }] : [],
+  }
+}

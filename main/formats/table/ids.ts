@@ -1,0 +1,59 @@
+import { InputError } from '../../contract/errors'
+import { groupBy } from '../../contract/group-by'
+import type { Table, TableColumn } from './table'
+
+export interface IdJoin {
+  readonly matched: number
+  /** In the table, but not among the known ids. */
+  readonly unmatched: readonly string[]
+  /** Known, but not in the table. */
+  readonly absent: readonly string[]
+  /** On more than one row. */
+  readonly repeated: readonly string[]
+  /** Unmatched ids that differ from an absent one only in case, punctuation or leading zeros. */
+  readonly nearMisses: readonly { readonly id: string; readonly known: string }[]
+}
+
+/** A column's cells as ids: text, exactly as written. */
+export function requireIds(table: Table, { name, texts }: TableColumn): readonly string[] {
+  const row = texts.indexOf('')
+  if (row >= 0) {
+    throw new InputError(
+      `${table.path}, row ${table.rowNumbers[row]}: column "${name}" is empty. Give every row an id.`,
+    )
+  }
+  return texts
+}
+
+function looseForm(id: string): string {
+  return id
+    .toLowerCase()
+    .replace(/(?<!\d)0+(?=\d)/g, '')
+    .replace(/[\s_.-]/g, '')
+}
+
+/** Ids join exactly. Near misses are pointed out, never joined. */
+export function joinIds(ids: readonly string[], known: readonly string[]): IdJoin {
+  const rows = groupBy(ids, (id) => id)
+  const knownIds = new Set(known)
+  const unmatched = [...rows.keys()].filter((id) => !knownIds.has(id))
+  const absent = known.filter((id) => !rows.has(id))
+  const absentByForm = new Map(absent.map((id) => [looseForm(id), id]))
+  return {
+    matched: rows.size - unmatched.length,
+    unmatched,
+    absent,
+    repeated: [...rows].filter(([, copies]) => copies.length > 1).map(([id]) => id),
+    nearMisses: unmatched.flatMap((id) => {
+      const near = absentByForm.get(looseForm(id))
+      return near === undefined ? [] : [{ id, known: near }]
+    }),
+  }
+}
+
+/** The patient in each id: what is left when the suffix that marks an exam is taken off. */
+export function patientsOf(ids: readonly string[], separator: string): string[] {
+  return ids.map((id) =>
+    id.lastIndexOf(separator) > 0 ? id.slice(0, id.lastIndexOf(separator)) : id,
+  )
+}

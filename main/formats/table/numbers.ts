@@ -1,0 +1,36 @@
+export type DecimalMark = 'point' | 'comma'
+
+/** Leading zeros make a code, such as the id 007, rather than a number. */
+const plain = /^[+-]?(?:(?:0|[1-9]\d*)(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?$/
+
+const grouped = {
+  point: /^[+-]?[1-9]\d{0,2}(?:[,'’\s]\d{3})+(?:\.\d+)?$/,
+  comma: /^[+-]?[1-9]\d{0,2}(?:[.'’\s]\d{3})+(?:,\d+)?$/,
+}
+
+function finite(text: string): number {
+  const value = plain.test(text) ? Number(text) : NaN
+  return Number.isFinite(value) ? value : NaN
+}
+
+/** NaN for a text that is not a number under this decimal mark. */
+export function parseNumber(written: string, mark: DecimalMark): number {
+  if (mark === 'point') {
+    const value = finite(written)
+    if (!Number.isNaN(value)) return value
+  }
+  let text = written.replace('−', '-')
+  if (grouped[mark].test(text)) text = text.replace(mark === 'point' ? /[,'’\s]/g : /[.'’\s]/g, '')
+  if (mark === 'point') return finite(text)
+  return text.includes('.') ? NaN : finite(text.replace(',', '.'))
+}
+
+/** The mark that a cell proves. 1,234 and 1.234 prove nothing: either may group thousands. */
+export function markShownBy(text: string): DecimalMark | 'either' | null {
+  if (!text.includes('.') && !text.includes(',')) return null
+  const asPoint = !Number.isNaN(parseNumber(text, 'point'))
+  const asComma = !Number.isNaN(parseNumber(text, 'comma'))
+  if (asPoint && asComma) return 'either'
+  if (asPoint) return 'point'
+  return asComma ? 'comma' : null
+}

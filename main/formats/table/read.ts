@@ -1,0 +1,59 @@
+import { readFile, stat } from 'node:fs/promises'
+import { InputError } from '../../contract/errors'
+import type { TableOptions } from '../../contract/tables'
+import { typeColumns } from './columns'
+import { parseDelimited } from './delimited'
+import { layOut } from './layout'
+import { checkLimit } from './limits'
+import type { Table } from './table'
+
+async function bytesOf(path: string): Promise<Buffer> {
+  try {
+    checkLimit(path, 'bytes', (await stat(path)).size)
+    return await readFile(path)
+  } catch (error) {
+    if (error instanceof InputError) throw error
+    const { code } = error as NodeJS.ErrnoException
+    if (code === 'ENOENT') throw new InputError(`${path} does not exist. Check the path.`)
+    if (code === 'EISDIR')
+      throw new InputError(`${path} is a folder. Choose a CSV, TSV or XLSX file.`)
+    throw new InputError(
+      `${path} cannot be read (${code}). Check that you may read it, and close it in other programs.`,
+    )
+  }
+}
+
+/** `path` names the table in messages, and its extension tells a workbook from text. */
+export async function parseTable(
+  path: string,
+  bytes: Buffer,
+  { sheet, decimal }: TableOptions = {},
+): Promise<Table> {
+  if (/\.(xls|xlsb|ods|numbers)$/i.test(path)) {
+    throw new InputError(
+      `${path} is a kind of workbook that Gyrus does not read. Save it as .xlsx or as "CSV UTF-8".`,
+    )
+  }
+  const source = /\.xls[xm]$/i.test(path)
+    ? { ...(await (await import('./workbook')).parseWorkbook(path, bytes, sheet)), delimiter: '' }
+    : { ...parseDelimited(path, bytes), notes: [] }
+  const { columns, rowNumbers, notes } = layOut(path, source.rows)
+  const typed = typeColumns(columns, {
+    path,
+    // A workbook's own numbers come with a point, whatever mark is typed in its text cells.
+    decimal: decimal ?? (source.delimiter === '' ? 'point' : undefined),
+    semicolons: source.delimiter === ';',
+  })
+  return {
+    ...typed,
+    path,
+    rowCount: rowNumbers.length,
+    rowNumbers,
+    notes: [...source.notes, ...notes, ...typed.notes],
+  }
+}
+
+/** Reads a CSV, TSV or XLSX file as people save them. */
+export async function readTable(path: string, options?: TableOptions): Promise<Table> {
+  return parseTable(path, await bytesOf(path), options)
+}

@@ -1,0 +1,94 @@
+import { InputError } from '../../contract/errors'
+import type { EventCode, Question, SurvivalColumns, SurvivalSummary } from '../../contract/tables'
+import { readEvents } from './events'
+import { requireColumn, someOf, type Table } from './table'
+import { readTimes, type Time } from './times'
+
+export interface TableSurvival {
+  /** NaN for a row that has no time or no status. */
+  readonly days: Float64Array
+  readonly events: Uint8Array
+  readonly summary: SurvivalSummary
+}
+
+type Statuses = ReturnType<typeof readEvents>
+
+/** With no event column, a table marks its censored rows by their cell or their column. */
+function statusesOfTimes(
+  times: readonly (Time | null)[],
+  { allEvents, censoredTime }: SurvivalColumns,
+): Statuses {
+  const censored = (time: Time): boolean => time.source === 'second' || time.source === 'censored'
+  const marked =
+    allEvents === true || censoredTime !== undefined || times.some((time) => time && censored(time))
+  const meanings = times.map(
+    (time) => time && (censored(time) ? 'censored' : marked ? 'event' : 'unknown'),
+  )
+  const message =
+    'No column says who had the event. Name one with --event, or give --all-events if every time ends in the event.'
+  const questions: Question[] = marked ? [] : [{ setting: 'event', message }]
+  return { meanings, coding: [], questions }
+}
+
+function describeCoding(column: string | undefined, coding: readonly EventCode[]): string {
+  if (column === undefined)
+    return 'With no event column, a time ends in the event unless it is marked as censored.'
+  return `"${column}": ${someOf(coding.map(({ value, meaning, count }) => `${value} = ${meaning} (${count})`))}.`
+}
+
+/** Reads an endpoint as far as the table settles it. The summary's questions say what it does not. */
+export function previewSurvival(table: Table, columns: SurvivalColumns): TableSurvival {
+  const { times, unit, ...timing } = readTimes(table, columns)
+  const { meanings, coding, questions } =
+    columns.event === undefined
+      ? statusesOfTimes(times, columns)
+      : readEvents(requireColumn(table, columns.event), columns)
+  const days = new Float64Array(table.rowCount).fill(NaN)
+  const events = new Uint8Array(table.rowCount)
+  const counts = { event: 0, censored: 0 }
+  times.forEach((time, row) => {
+    if (!time) return
+    const marked = time.source === 'event' || time.source === 'censored' ? time.source : null
+    const meaning = meanings[row] ?? marked
+    if (meaning !== 'event' && meaning !== 'censored') return
+    if (marked && marked !== meaning) {
+      throw new InputError(
+        `${table.path}, row ${table.rowNumbers[row]}: the time says "${marked}" but the event column says "${meaning}". Mend one of them.`,
+      )
+    }
+    days[row] = time.days
+    events[row] = meaning === 'event' ? 1 : 0
+    counts[meaning]++
+  })
+  const dropped = table.rowCount - counts.event - counts.censored
+  const notes = [
+    ...timing.notes,
+    describeCoding(columns.event, coding),
+    `Events: ${counts.event}. Censored: ${counts.censored}. Rows with no time or no status: ${dropped}.`,
+  ]
+  const summary = { unit, coding, events: counts.event, censored: counts.censored, dropped, notes }
+  return { days, events, summary: { ...summary, questions: [...timing.questions, ...questions] } }
+}
+
+/**
+ * An endpoint for an analysis, which refuses whatever the table leaves open except the unit: no
+ * ranking of patients depends on that, so days are assumed, and the notes say so.
+ */
+export function readSurvival(table: Table, columns: SurvivalColumns): TableSurvival {
+  const { days, events, summary } = previewSurvival(table, columns)
+  const open = summary.questions.find(({ setting }) => setting !== 'unit')
+  if (open) throw new InputError(`${table.path}: ${open.message}`)
+  const assumed = summary.unit
+    ? []
+    : [`"${columns.time}" names no unit and is read in days. If that is wrong, give --unit.`]
+  return {
+    days,
+    events,
+    summary: {
+      ...summary,
+      unit: summary.unit ?? 'days',
+      questions: [],
+      notes: [...assumed, ...summary.notes],
+    },
+  }
+}

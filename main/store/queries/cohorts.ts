@@ -1,0 +1,55 @@
+import { type CohortName, defaultCohortName } from '../../contract/cohort'
+import { InputError } from '../../contract/errors'
+import type { Db } from '../tables'
+
+/** A cohort's id or name. With neither, the workspace's only cohort, subsets aside. */
+export type CohortChoice = number | string | undefined
+
+export function listCohorts(db: Db): Promise<CohortName[]> {
+  return db.selectFrom('cohorts').select(['id', 'name', 'parentId']).orderBy('id').execute()
+}
+
+/** The cohort that owns a cohort's patients and variables: itself, unless it is a subset. */
+export function homeOf({ id, parentId }: CohortName): number {
+  return parentId ?? id
+}
+
+function matching(cohorts: readonly CohortName[], choice: CohortChoice): CohortName[] {
+  return cohorts.filter(({ id, name, parentId }) => {
+    if (choice === undefined) return parentId === null
+    return typeof choice === 'number' ? id === choice : name.toLowerCase() === choice.toLowerCase()
+  })
+}
+
+export async function findCohort(db: Db, choice: CohortChoice): Promise<CohortName | undefined> {
+  const found = matching(await listCohorts(db), choice)
+  if (found.length > 1) {
+    const names = found.map(({ name }) => name).join(', ')
+    throw new InputError(`The workspace has several cohorts (${names}). Name one with --cohort.`)
+  }
+  return found.at(0)
+}
+
+export async function requireCohort(db: Db, choice: CohortChoice): Promise<CohortName> {
+  const cohort = await findCohort(db, choice)
+  if (cohort) return cohort
+  const names = (await listCohorts(db)).map(({ name }) => name).join(', ')
+  throw new InputError(
+    names === ''
+      ? 'The workspace has no cohort yet. Import a manifest or a folder first.'
+      : `The workspace has no cohort "${choice}". It has: ${names}.`,
+  )
+}
+
+/** The cohort that an import goes into, made if it is new. */
+export async function cohortToFill(db: Db, choice: CohortChoice): Promise<CohortName> {
+  if (typeof choice === 'number') return requireCohort(db, choice)
+  return (
+    (await findCohort(db, choice)) ??
+    db
+      .insertInto('cohorts')
+      .values({ name: choice ?? defaultCohortName })
+      .returning(['id', 'name', 'parentId'])
+      .executeTakeFirstOrThrow()
+  )
+}

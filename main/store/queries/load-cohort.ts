@@ -1,0 +1,205 @@
+import type { Selectable } from 'kysely'
+import type {
+  Adjustment,
+  Clinical,
+  Cohort,
+  CohortName,
+  Exam,
+  Patient,
+  Scan,
+  ScanSummary,
+  ScanTags,
+  SurvivalRecord,
+  Value,
+} from '../../contract/cohort'
+import { InputError } from '../../contract/errors'
+import { groupBy } from '../../contract/group-by'
+import type { Db, Tables } from '../tables'
+import type { Workspace } from '../workspace'
+import { type CohortChoice, homeOf, requireCohort } from './cohorts'
+import { toSegmentation } from './segmentations'
+
+type Owned<Held> = readonly [examId: number | null, name: string, value: Held]
+
+const codeOrder = new Intl.Collator('en', { numeric: true })
+
+function toScan({
+  id,
+  sequence,
+  volumeKey,
+  summary,
+  tags,
+  adjustment,
+}: Selectable<Tables['scans']>): Scan {
+  return {
+    id,
+    sequence,
+    key: volumeKey,
+    summary: JSON.parse(summary) as ScanSummary,
+    tags: JSON.parse(tags) as ScanTags,
+    adjustment: JSON.parse(adjustment ?? 'null') as Adjustment | null,
+  }
+}
+
+/** The patient's values, overlaid with the exam's own. */
+function heldBy<Held>(rows: readonly Owned<Held>[], examId: number | null): Map<string, Held> {
+  const held = new Map<string, Held>()
+  for (const [owner, name, value] of rows) {
+    if (owner === examId || (owner === null && !held.has(name))) held.set(name, value)
+  }
+  return held
+}
+
+function latestOf(
+  rows: readonly Selectable<Tables['segmentations']>[],
+): Pick<Exam, 'segmentations' | 'brainMask'> {
+  const tumours = rows.filter(({ kind }) => kind === 'tumour')
+  const brain = rows.findLast(({ kind }) => kind === 'brain')
+  return {
+    segmentations: [...new Map(tumours.map((row) => [row.reader, row])).values()].map(
+      toSegmentation,
+    ),
+    brainMask: brain ? toSegmentation(brain) : null,
+  }
+}
+
+/** A cohort with all its patients, or with the one whose id is given. */
+export async function readCohort(db: Db, cohort: CohortName, onlyId?: number): Promise<Cohort> {
+  const membership = db
+    .selectFrom('members')
+    .where('members.cohortId', '=', cohort.id)
+    .$if(onlyId !== undefined, (query) => query.where('members.patientId', '=', onlyId ?? 0))
+  const patientIds = membership.select('members.patientId')
+  const ofPatients = db.selectFrom('exams').where('patientId', 'in', patientIds)
+  const examIds = ofPatients.select('id')
+
+  const variables = await db
+    .selectFrom('variables')
+    .selectAll()
+    .where('cohortId', '=', homeOf(cohort))
+    .orderBy('id')
+    .execute()
+  const members = await membership
+    .innerJoin('patients', 'patients.id', 'members.patientId')
+    .innerJoin('members as home', (join) =>
+      join
+        .onRef('home.patientId', '=', 'patients.id')
+        .onRef('home.cohortId', '=', 'patients.cohortId'),
+    )
+    .select(({ fn, selectFrom }) => [
+      'patients.id',
+      'code',
+      fn.coalesce('members.exclusion', 'home.exclusion').as('exclusion'),
+      // One JSON text for each patient crosses from SQLite several times faster than a row a value.
+      selectFrom('variableValues')
+        .whereRef('variableValues.patientId', '=', 'patients.id')
+        .select((row) =>
+          row
+            .fn<string>('json_group_array', [
+              row.fn('json_array', ['examId', 'variableId', 'value']),
+            ])
+            .as('values'),
+        )
+        .as('values'),
+    ])
+    .execute()
+  const exams = groupBy(
+    await ofPatients.selectAll().orderBy('position').execute(),
+    (row) => row.patientId,
+  )
+  const scans = groupBy(
+    await db.selectFrom('scans').selectAll().where('examId', 'in', examIds).orderBy('id').execute(),
+    (row) => row.examId,
+  )
+  const segmentations = groupBy(
+    await db
+      .selectFrom('segmentations')
+      .selectAll()
+      .where('examId', 'in', examIds)
+      .orderBy('id')
+      .execute(),
+    (row) => row.examId,
+  )
+  const records = await db
+    .selectFrom('survival')
+    .selectAll()
+    .where('patientId', 'in', patientIds)
+    .execute()
+  const survival = groupBy(records, (row) => row.patientId)
+  const variableNames = new Map(variables.map(({ id, name }) => [id, name]))
+
+  const patients = members.map(({ id, code, exclusion, values }): Patient => {
+    const named = (JSON.parse(values ?? '[]') as [number | null, number, Value][]).map(
+      ([examId, variableId, value]): Owned<Value> => [
+        examId,
+        variableNames.get(variableId) ?? '',
+        value,
+      ],
+    )
+    const endpoints = (survival.get(id) ?? []).map(
+      ({ examId, endpoint, days, event }): Owned<SurvivalRecord> => [
+        examId,
+        endpoint,
+        { days, event: event === 1 },
+      ],
+    )
+    const clinicalOf = (examId: number | null): Clinical => ({
+      variables: heldBy(named, examId),
+      survival: heldBy(endpoints, examId),
+    })
+    const visits = (exams.get(id) ?? []).map((exam): Exam => ({
+      id: exam.id,
+      name: exam.name,
+      scans: (scans.get(exam.id) ?? []).map(toScan),
+      ...latestOf(segmentations.get(exam.id) ?? []),
+      ...clinicalOf(exam.id),
+    }))
+    const first = visits.at(0) ?? clinicalOf(null)
+    return {
+      id,
+      code,
+      exclusion,
+      exams: visits,
+      variables: first.variables,
+      survival: first.survival,
+    }
+  })
+  return {
+    ...cohort,
+    variables: variables.map(({ name, type }) => ({ name, type })),
+    endpoints: [...new Set(records.map(({ endpoint }) => endpoint))].sort(),
+    patients: patients.sort(
+      (a, b) => codeOrder.compare(a.code, b.code) || (a.code < b.code ? -1 : 1),
+    ),
+  }
+}
+
+export function loadCohort(workspace: Workspace, choice: CohortChoice): Promise<Cohort> {
+  return workspace.transaction(async (db) => readCohort(db, await requireCohort(db, choice)))
+}
+
+/** The cohort that holds a patient, with that patient alone. */
+export async function readPatient(db: Db, patientId: number): Promise<Cohort> {
+  const row = await db
+    .selectFrom('patients')
+    .select('cohortId')
+    .where('id', '=', patientId)
+    .executeTakeFirst()
+  if (!row) throw new InputError('That patient is no longer in the workspace.')
+  return readCohort(db, await requireCohort(db, row.cohortId), patientId)
+}
+
+export async function loadExam(
+  { db }: Workspace,
+  examId: number,
+): Promise<{ patient: Patient; exam: Exam }> {
+  const row = await db
+    .selectFrom('exams')
+    .select('patientId')
+    .where('id', '=', examId)
+    .executeTakeFirst()
+  const patient = row && (await readPatient(db, row.patientId)).patients[0]
+  const exam = patient?.exams.find(({ id }) => id === examId)
+  if (!patient || !exam) throw new InputError('That exam is no longer in the workspace.')
+  return { patient, exam }
+}
