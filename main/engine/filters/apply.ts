@@ -1,40 +1,81 @@
-import { readBlock } from '../image/block'
-import { boxGrid } from '../image/box'
-import { hasMissing } from '../image/missing'
-import type { Volume } from '../image/volume'
+import { boxGrid, crop, growBox } from '../image/box'
+import { fillMissing, hasMissing } from '../image/missing'
+import type { Plane } from '../image/orient'
+import { type Grid, type Vec3, vec3, type Volume, voxelCount } from '../image/volume'
 import { type Choice, entryOf } from '../table'
-import type { Filter, FilterInput } from './filter'
+import { type Filter, type FilterInput, wholeImage } from './filter'
+import { anatomicalFrame, fileFrame, type Frame, inFrame } from './frame'
 import { filters } from './table'
 
 export interface Response extends Volume<Float64Array> {
   readonly name: string
 }
 
-function resolve({ use, ...params }: Choice): [Filter, Record<string, unknown>] {
+interface Resolved {
+  readonly entry: Filter
+  readonly params: Record<string, unknown>
+  /** Axial for a filter that works in 3D. */
+  readonly plane: Plane
+}
+
+function resolve({ use, ...given }: Choice): Resolved {
   const entry = entryOf(filters, use)
-  return [entry, entry.params.parse(params)]
+  const params = entry.params.parse(given)
+  return {
+    entry,
+    params,
+    plane: params.dimensions === 3 ? 'axial' : ((params.plane ?? 'axial') as Plane),
+  }
+}
+
+function frameOf({ entry, plane }: Resolved, grid: Grid): Frame {
+  return entry.fileAxes ? fileFrame : anatomicalFrame(grid, plane)
 }
 
 /** The names of a filter's responses, which depend on its parameters alone. */
 export function responseNames(choice: Choice): string[] {
-  const [entry, params] = resolve(choice)
-  return entry.names(params)
+  const { entry, params, plane } = resolve(choice)
+  return entry.names(params).map((name) => (plane === 'axial' ? name : `${name}-${plane}`))
 }
 
-/** A filter's responses over a box, one at a time. A voxel with no value has no response. */
-export function* applyFilter(choice: Choice, input: FilterInput): Generator<Response> {
-  const [entry, params] = resolve(choice)
-  const { image, box } = input
-  const names = entry.names(params)
+/** The margin that a filter reads around a box, along each voxel axis. Infinity means all of the image. */
+export function reachVoxels(choice: Choice, grid: Grid): Vec3 {
+  const resolved = resolve(choice)
+  if (resolved.params.boundary === 'periodic') return wholeImage
+  const { axes } = frameOf(resolved, grid)
+  const reach = resolved.entry.reach(
+    resolved.params,
+    vec3((n) => grid.spacingMm[axes[n]]),
+  )
+  return vec3((axis) => reach[axes.indexOf(axis)])
+}
+
+/**
+ * A filter's responses over a box of a whole image, one at a time. A voxel with no value has no
+ * response, and its neighbours are filtered across the gap.
+ */
+export function* applyFilter(
+  choice: Choice,
+  { image, box, wanted }: FilterInput,
+): Generator<Response> {
+  const resolved = resolve(choice)
+  const read = growBox(box, reachVoxels(choice, image.grid), image.grid)
+  const part = voxelCount(read) === voxelCount(image.grid) ? image : crop(image, read)
+  const gapped = hasMissing(part.voxels) ? crop(image, box).voxels : null
+  const input: FilterInput = {
+    image: gapped ? crop(fillMissing(image), read) : part,
+    box: { start: vec3((axis) => box.start[axis] - read.start[axis]), size: box.size },
+    wanted,
+  }
+  const names = responseNames(choice)
   const grid = boxGrid(image.grid, box)
-  const floats = image.voxels instanceof Float32Array || image.voxels instanceof Float64Array
-  const values = floats ? readBlock(image, box, 'nearest') : null
-  const gapped = values && hasMissing(values) ? values : null
+  const frame = frameOf(resolved, image.grid)
   let n = 0
-  for (const voxels of entry.apply(input, params)) {
-    gapped?.forEach((value, at) => {
-      if (Number.isNaN(value)) voxels[at] = NaN
-    })
+  for (const voxels of inFrame(input, frame, (turned) =>
+    resolved.entry.apply(turned, resolved.params),
+  )) {
+    for (let at = 0; gapped && at < voxels.length; at++)
+      if (Number.isNaN(gapped[at])) voxels[at] = NaN
     yield { name: names[n++], grid, voxels }
   }
 }

@@ -1,10 +1,9 @@
 import type * as z from 'zod'
 import type { Box } from '../image/box'
-import type { Volume } from '../image/volume'
+import type { Vec3, Volume } from '../image/volume'
 import type { Entry } from '../table'
 
 export interface FilterInput {
-  /** The whole image: a filter reads the margin it needs, and knows where the true edges are. */
   readonly image: Volume
   /** Where responses are wanted. */
   readonly box: Box
@@ -13,11 +12,25 @@ export interface FilterInput {
 }
 
 export interface Filter<Params extends z.ZodObject = z.ZodObject> extends Entry<Params> {
+  /**
+   * Whether the filter works along the file's own axes. Any other is given the image turned to
+   * anatomical axes, with the slices of its `plane` stacked along z.
+   */
+  readonly fileAxes?: boolean
   names(params: z.output<Params>): string[]
+  /** How far, in voxels, a response depends on the image. Infinity asks for all of it. */
+  reach(params: z.output<Params>, spacingMm: Vec3): Vec3
   /** One new array over the box for each name, in their order, each computed when it is asked for. */
   apply(input: FilterInput, params: z.output<Params>): Iterable<Float64Array>
 }
 
 export function filter<Params extends z.ZodObject>(entry: Filter<Params>): Filter<Params> {
   return entry
+}
+
+export const wholeImage: Vec3 = [Infinity, Infinity, Infinity]
+
+/** The same reach along x and y, and along z too in three dimensions. */
+export function evenReach(voxels: number, dimensions: number): Vec3 {
+  return [voxels, voxels, dimensions === 3 ? voxels : 0]
 }

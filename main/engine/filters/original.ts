@@ -6,7 +6,9 @@ export const original = filter({
   id: 'original',
   doc: 'The image itself, unfiltered.',
   params: z.strictObject({}),
+  fileAxes: true,
   names: () => ['original'],
+  reach: () => [0, 0, 0],
   *apply({ image, box }) {
     yield readBlock(image, box, 'nearest')
   },

@@ -26,7 +26,7 @@ export function foldRun(
 export function gather(
   { grid, voxels }: Volume,
   [xs, ys, zs]: readonly Int32Array[],
-  target = new Float64Array(xs.length * ys.length * zs.length),
+  target: Float64Array = new Float64Array(xs.length * ys.length * zs.length),
 ): Float64Array {
   const width = xs.length
   // The stretch of each row that is consecutive in the image is copied in one call.
@@ -57,7 +57,7 @@ export function readBlock(
   image: Volume,
   box: Box,
   boundary: Boundary,
-  target = new Float64Array(voxelCount(box)),
+  target: Float64Array = new Float64Array(voxelCount(box)),
 ): Float64Array {
   const runs = box.size.map((count, axis) =>
     foldRun(box.start[axis], count, image.grid.size[axis], boundary),

@@ -20,7 +20,7 @@ function faceNeighbours(at: number, size: Vec3, found: Int32Array): number {
  * or a spline neither spreads the gap nor sees an edge there.
  */
 export function fillMissing({ grid, voxels: source }: Volume): Volume<Float64Array> {
-  const voxels = Float64Array.from(source)
+  const voxels = new Float64Array(source)
   const queued = new Uint8Array(voxels.length)
   const around = new Int32Array(6)
   const enqueueAround = (at: number, queue: number[]): void => {

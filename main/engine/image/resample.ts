@@ -35,7 +35,7 @@ export function resample(
 ): Volume<Float64Array> {
   const map = indexMap(grid, volume.grid)
   if (interpolator === 'nearest') {
-    const voxels = Float64Array.from(resampleNearest(volume, grid, 'nearest').voxels)
+    const voxels = new Float64Array(resampleNearest(volume, grid, 'nearest').voxels)
     return fillOutside({ grid, voxels }, map, volume.grid.size, outside)
   }
   const box = sourceBox(map, grid, volume.grid.size, interpolator, outside)
@@ -168,34 +168,67 @@ function blendRows(
   return result
 }
 
-function interpolateByVoxel(source: Source, target: Vec3): Float64Array {
-  const { values, taps } = source
-  const { size } = source.box
-  const [width, height] = size
+/** The value at any position among the values, which become spline coefficients if there are four taps. */
+function interpolant(values: Float64Array, size: Vec3, taps: number): Sampler {
+  const [width, height, depth] = size
   if (taps === 4) for (let axis = 0; axis < 3; axis++) toSplineCoefficients(values, size, axis)
   const indices = new Int32Array(12)
   const weights = new Float64Array(12)
+  return (x, y, z) => {
+    locate(x, width, taps, indices, weights, 0)
+    locate(y, height, taps, indices, weights, 4)
+    locate(z, depth, taps, indices, weights, 8)
+    let sum = 0
+    for (let k = 8; k < 8 + taps; k++) {
+      for (let j = 4; j < 4 + taps; j++) {
+        const row = width * (indices[j] + height * indices[k])
+        let line = 0
+        for (let i = 0; i < taps; i++) line += weights[i] * values[row + indices[i]]
+        sum += line * weights[j] * weights[k]
+      }
+    }
+    return sum
+  }
+}
+
+function interpolateByVoxel(source: Source, target: Vec3): Float64Array {
+  const valueAt = interpolant(source.values, source.box.size, source.taps)
   const result = new Float64Array(voxelCount({ size: target }))
   for (let z = 0, at = 0; z < target[2]; z++) {
     for (let y = 0; y < target[1]; y++) {
       for (let x = 0; x < target[0]; x++, at++) {
-        for (let axis = 0; axis < 3; axis++) {
-          locate(place(source, axis, x, y, z), size[axis], taps, indices, weights, 4 * axis)
-        }
-        let sum = 0
-        for (let k = 8; k < 8 + taps; k++) {
-          for (let j = 4; j < 4 + taps; j++) {
-            const row = width * (indices[j] + height * indices[k])
-            let line = 0
-            for (let i = 0; i < taps; i++) line += weights[i] * values[row + indices[i]]
-            sum += line * weights[j] * weights[k]
-          }
-        }
-        result[at] = sum
+        result[at] = valueAt(
+          place(source, 0, x, y, z),
+          place(source, 1, x, y, z),
+          place(source, 2, x, y, z),
+        )
       }
     }
   }
   return result
+}
+
+/** A volume's value at a fractional voxel index. */
+export type Sampler = (x: number, y: number, z: number) => number
+
+/** What `resample` does, a point at a time, for maps between grids that are not affine. */
+export function sampler(volume: Volume, interpolator: Interpolator, outside = 0): Sampler {
+  const { voxels, grid } = volume
+  const [width, height, depth] = grid.size
+  const known = (): Float64Array =>
+    hasMissing(voxels) ? fillMissing(volume).voxels : new Float64Array(voxels)
+  const valueAt =
+    interpolator === 'nearest'
+      ? null
+      : interpolant(known(), grid.size, interpolator === 'cubic' ? 4 : 2)
+  return (x, y, z) => {
+    const i = Math.floor(x + halfUp)
+    const j = Math.floor(y + halfUp)
+    const k = Math.floor(z + halfUp)
+    if (!(i >= 0 && i < width && j >= 0 && j < height && k >= 0 && k < depth)) return outside
+    const nearest = voxels[i + width * (j + height * k)]
+    return valueAt && !Number.isNaN(nearest) ? valueAt(x, y, z) : nearest
+  }
 }
 
 function fillOutside(

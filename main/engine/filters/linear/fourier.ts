@@ -1,0 +1,66 @@
+import { aroundAxis } from '../../image/block'
+import type { Vec3 } from '../../image/volume'
+import type { Arena } from './arena'
+
+export interface Complex {
+  readonly re: Float64Array
+  readonly im: Float64Array
+}
+
+/** The next length that the transform is quick at: a power of two times 1, 3 or 5. */
+export function quickLength(least: number): number {
+  if (least === 1) return 1
+  return Math.min(
+    ...[1, 3, 5].map((odd) => odd * 2 ** Math.max(0, Math.ceil(Math.log2(least / odd)))),
+  )
+}
+
+/** Discrete Fourier transforms of arrays of one size, held in an arena. */
+export class Fourier {
+  private readonly roots: Float64Array[] = []
+  private readonly work: Float64Array
+
+  /** `space` is an array of the arena, `spaceFor(size)` long. */
+  constructor(
+    private readonly arena: Arena,
+    private readonly size: Vec3,
+    space: Float64Array,
+  ) {
+    for (const length of size) {
+      for (let n = 0; n < length; n++) {
+        space.fill(Math.cos((2 * Math.PI * n) / length), 4 * n, 4 * n + 2)
+        space.fill(-Math.sin((2 * Math.PI * n) / length), 4 * n + 2, 4 * n + 4)
+      }
+      this.roots.push(space)
+      space = space.subarray(4 * length)
+    }
+    this.work = space
+  }
+
+  static spaceFor(size: Vec3): number {
+    return 4 * (size[0] + size[1] + size[2]) + 8 * Math.max(...size)
+  }
+
+  /** Only the first `rows` rows of a single slice need hold anything but zeros. */
+  forward(values: Complex, rows?: number): void {
+    for (const axis of [0, 1, 2]) this.along(axis, values, rows)
+  }
+
+  /** Unscaled. Only the first `rows` rows of a single slice are finished. */
+  inverse({ re, im }: Complex, rows?: number): void {
+    // Swapping the real and imaginary parts turns the forward transform into the inverse.
+    for (const axis of [2, 1, 0]) this.along(axis, { re: im, im: re }, rows)
+  }
+
+  private along(axis: number, { re, im }: Complex, rows?: number): void {
+    const { inner, length, outer } = aroundAxis(this.size, axis)
+    if (length === 1) return
+    const tables = [this.roots[axis].byteOffset, this.work.byteOffset]
+    const { fourier } = this.arena.loops
+    if (axis === 0)
+      return fourier(re.byteOffset, im.byteOffset, length, 8, rows ?? outer, 8 * length, ...tables)
+    for (let at = 0; at < 8 * outer * length * inner; at += 8 * length * inner) {
+      fourier(re.byteOffset + at, im.byteOffset + at, length, 8 * inner, inner, 8, ...tables)
+    }
+  }
+}

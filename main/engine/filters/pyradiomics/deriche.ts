@@ -1,0 +1,54 @@
+/**
+ * A Gaussian and its second derivative as sums of two damped waves, (a cos ωx + b sin ωx) e^(λx)
+ * for x ≥ 0 in standard deviations: Deriche's form, with the constants that ITK uses.
+ */
+const waves = [
+  { omega: 0.6681, lambda: -1.3932, smooth: [1.353, 1.8151], curved: [-1.3563, 5.2318] },
+  { omega: 2.0787, lambda: -1.3732, smooth: [-0.3531, 0.0902], curved: [0.3446, -2.2355] },
+] as const
+
+/**
+ * The numbers that the `recurse` loop takes: the poles, then the weights of the Gaussian, which
+ * sums to 1, and of σ² times its second derivative, which sums to 0 and is exact on a parabola.
+ */
+export function dericheFilters(sigmaVoxels: number): number[] {
+  const resonators = waves.map((wave) => {
+    const decay = Math.exp(wave.lambda / sigmaVoxels)
+    const cos = decay * Math.cos(wave.omega / sigmaVoxels)
+    const sin = decay * Math.sin(wave.omega / sigmaVoxels)
+    return {
+      ...wave,
+      cos,
+      sin,
+      feedback: [2 * cos, -decay * decay],
+      gain: 1 / (1 - 2 * cos + decay * decay),
+    }
+  })
+  // The forward and backward runs both count the centre value, so it is taken off once.
+  const weightsOf = (kind: 'smooth' | 'curved'): number[] => [
+    ...resonators.flatMap(({ [kind]: [a, b], cos, sin }) => [a, b * sin - a * cos]),
+    -resonators.reduce((sum, wave) => sum + wave[kind][0], 0),
+  ]
+  /** The kernel's sum and second moment, from the derivatives of its transfer function at 1. */
+  const momentsOf = (weights: readonly number[]): [number, number] => {
+    let sum = weights[4]
+    let second = 0
+    resonators.forEach(({ feedback: [p, q], gain }, n) => {
+      const [now, before] = weights.slice(2 * n)
+      const total = (now + before) * gain
+      const first = (before + total * (p + 2 * q)) * gain
+      sum += 2 * total
+      second += 2 * (before + 2 * first * (p + 2 * q) + total * (p + 4 * q)) * gain
+    })
+    return [sum, second]
+  }
+  const smooth = weightsOf('smooth').map((weight, _, all) => weight / momentsOf(all)[0])
+  const level = weightsOf('curved').map((weight, n, all) => weight - momentsOf(all)[0] * smooth[n])
+  const curved = level.map((weight) => (2 * sigmaVoxels ** 2 * weight) / momentsOf(level)[1])
+  return [
+    ...resonators.flatMap(({ feedback }) => feedback),
+    ...resonators.map(({ gain }) => gain),
+    ...smooth,
+    ...curved,
+  ]
+}

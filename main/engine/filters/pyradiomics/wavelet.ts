@@ -1,0 +1,85 @@
+import * as z from 'zod'
+import { foldRun, gather, padBox } from '../../image/block'
+import { boxGrid } from '../../image/box'
+import { vec3 } from '../../image/volume'
+import { filter, type FilterInput, wholeImage } from '../filter'
+import { identity } from '../linear/kernel'
+import { afterStage, convolve, convolveEach, marginOf, type Separable } from '../linear/separable'
+import { allBands, waveletKernels, waveletName } from '../linear/wavelets'
+
+const params = z.strictObject({
+  wavelet: waveletName,
+  level: z.int().min(1).max(6).default(1).describe('How many levels of bands are given.'),
+  startLevel: z.int().min(0).max(6).default(0).describe('How many levels are passed over first.'),
+  skipAxis: z
+    .int()
+    .min(0)
+    .max(2)
+    .optional()
+    .describe("A voxel axis left unfiltered: 2 less PyRadiomics' `force2Ddimension`."),
+})
+
+type Params = z.output<typeof params>
+
+/** PyWavelets filters x first; here z goes first, so its letter must change slowest. */
+function bandsOf({ skipAxis }: Params): string[] {
+  return allBands(skipAxis === undefined ? 3 : 2)
+}
+
+function bandKernels({ wavelet, skipAxis }: Params, band: string): Separable {
+  const kernels = waveletKernels(wavelet)
+  const [x, y, z] = [...band].map((letter) => kernels[letter]).toSpliced(skipAxis ?? 3, 0, identity)
+  return [x, y, z]
+}
+
+/** The image wraps round, after an axis of odd length has gained a copy of its first voxel. */
+function wrapped({ image, box }: FilterInput, settings: Params): FilterInput {
+  const stageMargin = marginOf([bandKernels(settings, bandsOf(settings)[0])])
+  const margin = vec3((axis) => stageMargin[axis] * (settings.level + settings.startLevel))
+  const padded = padBox(box, margin)
+  const runs = image.grid.size.map((length, axis) =>
+    foldRun(padded.start[axis], padded.size[axis], length + (length % 2), 'periodic').map(
+      (index) => index % length,
+    ),
+  )
+  return {
+    image: { grid: boxGrid(image.grid, padded), voxels: gather(image, runs) },
+    box: { start: margin, size: box.size },
+  }
+}
+
+/** PyRadiomics does not spread the kernels at later levels: it repeats the first. */
+function approximation(input: FilterInput, low: Separable, times: number): FilterInput {
+  if (times === 0) return input
+  return afterStage(input, marginOf([low]), 'periodic', (over) =>
+    convolve(approximation(over, low, times - 1), low, 'periodic'),
+  )
+}
+
+export const pyradiomicsWavelet = filter({
+  id: 'pyradiomics-wavelet',
+  doc: "PyRadiomics' Wavelet images, with its names. A band's letters follow the file's axes.",
+  params,
+  fileAxes: true,
+  names: (settings) => {
+    const [low, ...details] = bandsOf(settings)
+    const prefix = (level: number): string => `wavelet${level === 1 ? '' : level}-`
+    const levels = Array.from({ length: settings.level }, (_, n) =>
+      details.map((band) => prefix(n + 1) + band),
+    )
+    return [...levels.flat(), prefix(settings.level) + low]
+  },
+  reach: () => wholeImage,
+  *apply(input, settings) {
+    const source = wrapped(input, settings)
+    const [low, ...details] = bandsOf(settings).map((band) => bandKernels(settings, band))
+    for (let level = 1; level <= settings.level; level++) {
+      const bands = level < settings.level ? details : [...details, low]
+      yield* convolveEach(
+        approximation(source, low, settings.startLevel + level - 1),
+        bands,
+        'periodic',
+      )
+    }
+  },
+})

@@ -1,0 +1,284 @@
+// Float64 SIMD loops for image filters. Imports its memory, which the caller sizes up front.
+// Addresses and strides are in bytes.
+
+/**
+ * The convolution kernel: each output is a weighted sum of the inputs at fixed offsets from it.
+ * A tap is 32 bytes: its weight twice, then its offset. Rows are written one after another; the
+ * last vector of a row may spill past it, into what is written next.
+ */
+export function convolve(
+  source: usize,
+  target: usize,
+  taps: usize,
+  tapCount: i32,
+  width: i32,
+  height: i32,
+  depth: i32,
+  rowStride: usize,
+  sliceStride: usize,
+): void {
+  const tapsEnd = taps + ((<usize>tapCount) << 5)
+  const rowBytes = (<usize>width) << 3
+  for (let z = 0; z < depth; z++) {
+    for (let y = 0; y < height; y++, target += rowBytes) {
+      const row = source + z * sliceStride + y * rowStride
+      for (let x: usize = 0; x < rowBytes; x += 96) {
+        let a = f64x2.splat(0),
+          b = a,
+          c = a,
+          d = a,
+          e = a,
+          f = a
+        for (let tap = taps; tap < tapsEnd; tap += 32) {
+          const weight = v128.load(tap)
+          const at = row + x + load<u32>(tap, 16)
+          a = f64x2.add(a, f64x2.mul(weight, v128.load(at)))
+          b = f64x2.add(b, f64x2.mul(weight, v128.load(at, 16)))
+          c = f64x2.add(c, f64x2.mul(weight, v128.load(at, 32)))
+          d = f64x2.add(d, f64x2.mul(weight, v128.load(at, 48)))
+          e = f64x2.add(e, f64x2.mul(weight, v128.load(at, 64)))
+          f = f64x2.add(f, f64x2.mul(weight, v128.load(at, 80)))
+        }
+        const to = target + x
+        v128.store(to, a)
+        v128.store(to, b, 16)
+        v128.store(to, c, 32)
+        v128.store(to, d, 48)
+        v128.store(to, e, 64)
+        v128.store(to, f, 80)
+      }
+    }
+  }
+}
+
+function mix(weights: usize, a: v128, b: v128): v128 {
+  return f64x2.add(f64x2.mul(v128.load(weights), a), f64x2.mul(v128.load(weights, 16), b))
+}
+
+/**
+ * Runs two second-order resonators along two columns at once, from a steady state on the first
+ * value. After `skip` steps it records, for `count` steps, the resonators' states.
+ */
+function resonate(
+  at: usize,
+  stride: isize,
+  skip: i32,
+  count: i32,
+  poles: usize,
+  states: usize,
+): void {
+  const u1 = v128.load(poles),
+    u2 = v128.load(poles, 16)
+  const v1 = v128.load(poles, 32),
+    v2 = v128.load(poles, 48)
+  let u = f64x2.mul(v128.load(at), v128.load(poles, 64)),
+    uBefore = u
+  let v = f64x2.mul(v128.load(at), v128.load(poles, 80)),
+    vBefore = v
+  for (let n = -skip; n < count; n++, at += stride) {
+    const value = v128.load(at)
+    const uNext = f64x2.add(f64x2.add(value, f64x2.mul(u2, uBefore)), f64x2.mul(u1, u))
+    const vNext = f64x2.add(f64x2.add(value, f64x2.mul(v2, vBefore)), f64x2.mul(v1, v))
+    uBefore = u
+    vBefore = v
+    u = uNext
+    v = vNext
+    v128.store(states, uBefore)
+    v128.store(states, vBefore, 16)
+    v128.store(states, u, 32)
+    v128.store(states, v, 48)
+    states += select<usize>(32, 0, n >= 0)
+  }
+}
+
+/**
+ * A symmetric recursive filter down each column of a `length` by `columns` matrix. It keeps `count`
+ * outputs from `first` and writes them transposed, so three calls filter the three axes in turn.
+ * `poles` is six vectors. `weights` is five: of each resonator's present and previous state, and of
+ * the centre value. A second filter with the same poles shares the work, unless `otherTarget` is 0.
+ */
+export function recurse(
+  source: usize,
+  columns: i32,
+  length: i32,
+  first: i32,
+  count: i32,
+  poles: usize,
+  states: usize,
+  weights: usize,
+  target: usize,
+  adds: bool,
+  otherWeights: usize,
+  otherTarget: usize,
+): void {
+  const stride = (<usize>columns) << 3
+  const backward = states + ((<usize>(count + 1)) << 5)
+  for (let column = 0; column < columns; column += 2) {
+    const top = source + ((<usize>column) << 3)
+    resonate(top, stride, first, count, poles, states)
+    resonate(
+      top + (length - 1) * stride,
+      -(<isize>stride),
+      length - first - count,
+      count,
+      poles,
+      backward,
+    )
+    const paired = column + 1 < columns
+    const line = (<usize>count) << 3
+    let centre = top + first * stride
+    let ahead = states
+    let behind = backward + ((<usize>(count - 1)) << 5)
+    for (let to = column * line, end = to + line; to < end; to += 8) {
+      const uBefore = f64x2.add(v128.load(ahead), v128.load(behind))
+      const vBefore = f64x2.add(v128.load(ahead, 16), v128.load(behind, 16))
+      const u = f64x2.add(v128.load(ahead, 32), v128.load(behind, 32))
+      const v = f64x2.add(v128.load(ahead, 48), v128.load(behind, 48))
+      const value = v128.load(centre)
+      let sum = f64x2.add(
+        f64x2.add(
+          inline.always(mix(weights, u, uBefore)),
+          inline.always(mix(weights + 32, v, vBefore)),
+        ),
+        f64x2.mul(v128.load(weights, 64), value),
+      )
+      if (adds)
+        sum = f64x2.add(sum, v128.load64_lane(target + to + line, v128.load64_zero(target + to), 1))
+      v128.store64_lane(target + to, sum, 0)
+      if (paired) v128.store64_lane(target + to + line, sum, 1)
+      if (otherTarget) {
+        sum = f64x2.add(
+          f64x2.add(
+            inline.always(mix(otherWeights, u, uBefore)),
+            inline.always(mix(otherWeights + 32, v, vBefore)),
+          ),
+          f64x2.mul(v128.load(otherWeights, 64), value),
+        )
+        v128.store64_lane(otherTarget + to, sum, 0)
+        if (paired) v128.store64_lane(otherTarget + to + line, sum, 1)
+      }
+      centre += stride
+      ahead += 32
+      behind -= 32
+    }
+  }
+}
+
+// The Fourier transform works on two lines at once. An element is 32 bytes: both real parts, then
+// both imaginary parts. The table of roots of unity has the same layout.
+
+function storeTurned(to: usize, re: v128, im: v128, root: usize): void {
+  const cos = v128.load(root),
+    sin = v128.load(root, 16)
+  v128.store(to, f64x2.sub(f64x2.mul(re, cos), f64x2.mul(im, sin)))
+  v128.store(to, f64x2.add(f64x2.mul(re, sin), f64x2.mul(im, cos)), 16)
+}
+
+/** One radix-4 step of Stockham's transform. `run` is the bytes of the sub-transforms done so far. */
+function stepByFour(from: usize, to: usize, bytes: usize, run: usize, roots: usize): void {
+  const part = bytes >> 2
+  for (let p: usize = 0; p < part; p += run) {
+    for (let q: usize = 0; q < run; q += 32) {
+      const a = from + p + q,
+        b = a + part,
+        c = b + part,
+        d = c + part
+      const out = to + 4 * p + q
+      const sumRe = f64x2.add(v128.load(a), v128.load(c)),
+        sumIm = f64x2.add(v128.load(a, 16), v128.load(c, 16))
+      const oddRe = f64x2.add(v128.load(b), v128.load(d)),
+        oddIm = f64x2.add(v128.load(b, 16), v128.load(d, 16))
+      const gapRe = f64x2.sub(v128.load(a), v128.load(c)),
+        gapIm = f64x2.sub(v128.load(a, 16), v128.load(c, 16))
+      const turnRe = f64x2.sub(v128.load(b, 16), v128.load(d, 16)),
+        turnIm = f64x2.sub(v128.load(d), v128.load(b))
+      v128.store(out, f64x2.add(sumRe, oddRe))
+      v128.store(out, f64x2.add(sumIm, oddIm), 16)
+      inline.always(
+        storeTurned(out + run, f64x2.add(gapRe, turnRe), f64x2.add(gapIm, turnIm), roots + p),
+      )
+      inline.always(
+        storeTurned(out + 2 * run, f64x2.sub(sumRe, oddRe), f64x2.sub(sumIm, oddIm), roots + 2 * p),
+      )
+      inline.always(
+        storeTurned(
+          out + 3 * run,
+          f64x2.sub(gapRe, turnRe),
+          f64x2.sub(gapIm, turnIm),
+          roots + 3 * p,
+        ),
+      )
+    }
+  }
+}
+
+/** One step of any radix, by the definition of the transform. */
+function step(from: usize, to: usize, bytes: usize, run: usize, roots: usize, radix: usize): void {
+  const part = bytes / radix
+  for (let p: usize = 0; p < part; p += run) {
+    for (let q: usize = 0; q < run; q += 32) {
+      const first = from + p + q
+      for (let k: usize = 0; k < radix; k++) {
+        let re = v128.load(first),
+          im = v128.load(first, 16)
+        let turn: usize = 0
+        for (let at = first + part; at < from + bytes; at += part) {
+          turn += k * part
+          turn -= select<usize>(bytes, 0, turn >= bytes)
+          const cos = v128.load(roots + turn),
+            sin = v128.load(roots + turn, 16)
+          re = f64x2.add(
+            re,
+            f64x2.sub(f64x2.mul(v128.load(at), cos), f64x2.mul(v128.load(at, 16), sin)),
+          )
+          im = f64x2.add(
+            im,
+            f64x2.add(f64x2.mul(v128.load(at), sin), f64x2.mul(v128.load(at, 16), cos)),
+          )
+        }
+        inline.always(storeTurned(to + radix * p + k * run + q, re, im, roots + k * p))
+      }
+    }
+  }
+}
+
+/** The discrete Fourier transform, in place, of `lines` lines of any length. `work` holds two lines. */
+export function fourier(
+  re: usize,
+  im: usize,
+  length: i32,
+  stride: usize,
+  lines: i32,
+  lineStride: usize,
+  roots: usize,
+  work: usize,
+): void {
+  const bytes = (<usize>length) << 5
+  for (let line = 0; line < lines; line += 2) {
+    const start = line * lineStride
+    const second = line + 1 < lines ? lineStride : 0
+    let from = work
+    let to = work + bytes
+    for (let at = start, held = from; held < to; at += stride, held += 32) {
+      v128.store(held, v128.load64_lane(re + at + second, v128.load64_zero(re + at), 1))
+      v128.store(held, v128.load64_lane(im + at + second, v128.load64_zero(im + at), 1), 16)
+    }
+    for (let left = <usize>length, run: usize = 32; left > 1;) {
+      let radix: usize = left % 4 === 0 ? 4 : 2
+      while (left % radix !== 0) radix++
+      if (radix === 4) stepByFour(from, to, bytes, run, roots)
+      else step(from, to, bytes, run, roots, radix)
+      const done = to
+      to = from
+      from = done
+      left /= radix
+      run *= radix
+    }
+    for (let at = start, held = from; held < from + bytes; at += stride, held += 32) {
+      store<f64>(re + at + second, load<f64>(held, 8))
+      store<f64>(im + at + second, load<f64>(held, 24))
+      store<f64>(re + at, load<f64>(held))
+      store<f64>(im + at, load<f64>(held, 16))
+    }
+  }
+}
