@@ -1,4 +1,19 @@
 import type { PreprocessingJobs } from '../../contract/jobs/preprocessing'
 import type { JobTable } from '../job'
 
-export const preprocessingJobs: JobTable<PreprocessingJobs> = {}
+export const preprocessingJobs: JobTable<PreprocessingJobs> = {
+  'preprocessing.align': async () => (await import('./align')).align,
+  'preprocessing.findMotion': async () => (await import('./series')).findMotion,
+  'preprocessing.findBrain': async () => (await import('./brain')).findBrain,
+  'preprocessing.findBias': async () => (await import('./bias')).findBias,
+  'preprocessing.findMidline': async () => (await import('./brain')).findMidline,
+  'preprocessing.moveMask': async () => (await import('./masks')).moveMask,
+  'preprocessing.keepTumour': async () => (await import('./masks')).keepTumour,
+  'preprocessing.moveScan': async () => (await import('./scans')).moveScan,
+  'preprocessing.moveSeries': async () => (await import('./series')).moveSeries,
+  'preprocessing.standardise': async () => (await import('./scans')).standardise,
+  'preprocessing.measureCoverage': async () => (await import('./masks')).measureCoverage,
+  'preprocessing.registerFile': async () => (await import('./files')).registerFile,
+  'preprocessing.correctFile': async () => (await import('./files')).correctFile,
+  'preprocessing.stripFile': async () => (await import('./files')).stripFile,
+}

@@ -1,0 +1,49 @@
+import { sharesVoxels } from '../engine/image/place'
+import { InputError } from './errors'
+import type { SourceExam, SourceMask, SourceScan } from './preprocessing'
+
+export { learnNyulScale } from '../engine/intensity/nyul-scale'
+
+/** From the sequence that usually has the finest voxels and the clearest outline of the brain. */
+const preferredReferences = ['t1ce', 't1', 'flair', 't2']
+
+export function scanOf({ scans }: SourceExam, sequence: string): SourceScan {
+  const scan = scans.find((candidate) => candidate.sequence === sequence)
+  if (scan) return scan
+  const present = scans.map((other) => other.sequence).join(', ') || 'none'
+  throw new InputError(
+    `There is no ${sequence} scan (the exam has: ${present}). Import it, or leave it out of the study.`,
+  )
+}
+
+function best(scans: readonly SourceScan[]): SourceScan | undefined {
+  const still = scans.filter(({ frames }) => frames === 1)
+  const preferred = preferredReferences.flatMap((name) =>
+    still.filter(({ sequence }) => sequence === name),
+  )
+  return preferred.at(0) ?? still.at(0)
+}
+
+/** The scans that a mask can have been drawn on: the one it names, or those whose voxels it shares. */
+export function canvasesOf(exam: SourceExam, mask: SourceMask): SourceScan[] {
+  if (mask.sequence) return [scanOf(exam, mask.sequence)]
+  return exam.scans.filter(({ grid }) => sharesVoxels(mask.grid, grid))
+}
+
+/** A study of a dynamic series alone takes the scan under its segmentation as the reference. */
+export function chooseReference(
+  exam: SourceExam,
+  sequences: readonly string[],
+  named: string | undefined,
+): SourceScan {
+  if (named) return scanOf(exam, named)
+  const asked = sequences.map((sequence) => scanOf(exam, sequence))
+  const canvases = exam.segmentation ? canvasesOf(exam, exam.segmentation) : []
+  return best(asked) ?? best(canvases) ?? canvases.at(0) ?? best(exam.scans) ?? asked[0]
+}
+
+/** The scan whose transform a mask follows. Where the grids leave it open, the reference comes first. */
+export function canvasOf(exam: SourceExam, mask: SourceMask, reference: SourceScan): SourceScan {
+  const canvases = canvasesOf(exam, mask)
+  return canvases.includes(reference) ? reference : (best(canvases) ?? canvases.at(0) ?? reference)
+}

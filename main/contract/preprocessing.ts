@@ -1,0 +1,194 @@
+import * as z from 'zod'
+import type { Midline } from '../engine/brain/midline'
+import type { Grid } from '../engine/image/volume'
+
+const mode = z.enum(['auto', 'always', 'never'])
+
+export const transformKind = z.enum(['rigid', 'affine', 'bspline'])
+export type TransformKind = z.output<typeof transformKind>
+
+export const strippingMethod = z
+  .enum(['atlas', 'mindgrab'])
+  .default('atlas')
+  .describe(
+    'atlas registers a bundled head and refines its outline, in seconds. mindgrab is a neural ' +
+      'network that takes minutes and over 2 GB, and is installed separately.',
+  )
+export type StrippingMethod = z.output<typeof strippingMethod>
+
+export const n4Settings = z.strictObject({
+  shrinkToMm: z
+    .number()
+    .min(0.5)
+    .max(20)
+    .default(4)
+    .describe('The field is fitted to voxels about this far apart. Thicker slices are all kept.'),
+  levels: z
+    .int()
+    .min(1)
+    .max(6)
+    .default(3)
+    .describe(
+      'Each level halves the scale of the field. More than 3 start to flatten large tumours.',
+    ),
+  iterations: z.int().min(1).max(1000).default(50).describe('The most iterations at each level.'),
+})
+export type N4Settings = z.output<typeof n4Settings>
+
+const registration = z.strictObject({
+  mode: mode
+    .default('auto')
+    .describe(
+      'auto leaves alone scans that share a grid and a skull-stripped outline, or lie within a ' +
+        'fraction of a voxel. never places scans by their headers alone.',
+    ),
+  transform: transformKind
+    .default('rigid')
+    .describe(
+      'How each sequence may be moved on to the reference. A dynamic series is moved rigidly.',
+    ),
+  betweenExams: z
+    .enum(['none', ...transformKind.options])
+    .default('none')
+    .describe("How a patient's later exams are moved on to the first."),
+  interpolator: z
+    .enum(['linear', 'cubic'])
+    .default('cubic')
+    .describe('For the one resampling of each scan. Cubic B-splines blur texture less.'),
+})
+
+export const preprocessingSettings = z.strictObject({
+  reference: z
+    .string()
+    .min(1)
+    .optional()
+    .describe(
+      'The sequence whose grid the others are put on. By default the first of t1ce, t1, flair and ' +
+        't2 that the study uses.',
+    ),
+  registration: registration.prefault({}).describe('Alignment by mutual information.'),
+  motionCorrection: mode
+    .default('auto')
+    .describe(
+      'Aligns the frames of a dynamic series with its first. auto leaves a skull-stripped series alone.',
+    ),
+  biasCorrection: n4Settings
+    .extend({
+      mode: mode
+        .default('never')
+        .describe(
+          'auto corrects scans that have their skull, and takes stripped ones as processed.',
+        ),
+    })
+    .prefault({})
+    .describe('N4 bias field correction, fitted within the brain.'),
+  skullStripping: z
+    .strictObject({
+      mode: z
+        .enum(['auto', 'never'])
+        .default('never')
+        .describe(
+          'auto sets all but the brain and the tumour to zero, unless that is already done.',
+        ),
+      method: strippingMethod,
+    })
+    .prefault({})
+    .describe('The method also finds the brain for regions, N4 and standardisation.'),
+  standardisation: z
+    .enum(['none', 'zscore', 'nyul'])
+    .default('none')
+    .describe(
+      'zscore gives the brain a mean of 0 and an SD of 1. nyul maps its deciles on to a scale from ' +
+        '0 to 1000 that is learned from the cohort and frozen into the model.',
+    ),
+})
+export type PreprocessingSettings = z.output<typeof preprocessingSettings>
+
+const triple = z.tuple([z.number(), z.number(), z.number()])
+
+/** A rigid move of a scan, made by hand after the automatic registration. */
+export const adjustment = z.strictObject({
+  translationMm: triple.default([0, 0, 0]).describe('Towards the left, the back and the top.'),
+  rotationDegrees: triple
+    .default([0, 0, 0])
+    .describe('About those three axes in turn, through the centre of the reference.'),
+})
+export type Adjustment = z.output<typeof adjustment>
+
+/** Nyul's standard landmarks for each sequence. Model files store this. */
+export const nyulScale = z.array(
+  z.strictObject({ sequence: z.string(), landmarks: z.array(z.number()).min(2) }),
+)
+export type NyulScale = z.output<typeof nyulScale>
+
+export interface SourceScan {
+  readonly sequence: string
+  readonly key: string
+  readonly grid: Grid
+  /** More than 1 for a dynamic series. */
+  readonly frames: number
+  readonly adjustment?: Adjustment | null
+}
+
+export interface SourceMask {
+  readonly key: string
+  readonly grid: Grid
+  /** The sequence that it was drawn on. If unknown, it is told from the grids. */
+  readonly sequence?: string | null
+}
+
+/** An exam as plain data, so that it can be prepared with no database. */
+export interface SourceExam {
+  /** Names the exam in messages. */
+  readonly subject: string
+  /** Where given, quality scores are stored under it. */
+  readonly id?: number
+  /** All its scans. Only those that are needed are read. */
+  readonly scans: readonly SourceScan[]
+  readonly segmentation?: SourceMask | null
+  /** A brain mask drawn or corrected by hand, which replaces the automatic one. */
+  readonly brain?: SourceMask | null
+  /** The patient's first exam, for registration between exams. */
+  readonly baseline?: SourceExam | null
+}
+
+/** What a study asks of each exam. */
+export interface Needs {
+  readonly sequences: readonly string[]
+  readonly brain?: boolean
+  readonly midline?: boolean
+}
+
+export interface QualityScore {
+  readonly measure:
+    'alignment' | 'motion' | 'brainVolume' | 'tumourOutsideBrain' | 'bias' | 'coverage'
+  /** Empty for a score of the whole exam. */
+  readonly sequence: string
+  readonly value: number
+  /** One scale for all measures: 0 is ideal, and 1 or more should be looked at. */
+  readonly concern: number
+  readonly summary: string
+}
+
+export interface QualityRow extends QualityScore {
+  readonly step: string
+  readonly examId: number
+  readonly exam: string
+  readonly patientId: number
+  readonly patient: string
+}
+
+export interface PreparedExam {
+  readonly reference: string
+  /** Of the masks and of every scan but a dynamic series, which keeps its own voxel size. */
+  readonly grid: Grid
+  /** In the order asked for. */
+  readonly scans: readonly { readonly sequence: string; readonly key: string }[]
+  readonly segmentationKey: string | null
+  /** Null unless the study asked for it or a step needed it. */
+  readonly brainKey: string | null
+  readonly midline: Midline | null
+  readonly quality: readonly QualityScore[]
+  /** What was done or skipped, in sentences that are the same for every exam treated alike. */
+  readonly notes: readonly string[]
+}

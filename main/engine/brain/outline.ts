@@ -1,0 +1,85 @@
+import { largestComponent } from '../image/components'
+import { depthIn } from '../image/distance'
+import { fillHoles } from '../image/morphology'
+import { resampleNearest } from '../image/nearest'
+import { sliceAxisOf } from '../image/orient'
+import { type Mask, vec3, type Volume, voxelVolumeMm3 } from '../image/volume'
+import { typicalRange, valuesWithin } from '../intensity/levels'
+import { countInside } from '../regions/sets'
+import { shrinkFactors } from '../registration/working-copy'
+import { median } from '../statistics/descriptive'
+
+export function volumeMl(mask: Mask): number {
+  return (countInside(mask) * voxelVolumeMm3(mask.grid)) / 1000
+}
+
+/** Every few voxels, with no averaging, so that an outline stays as sharp as it was. */
+export function thinOut(volume: Volume): Volume {
+  const { grid } = volume
+  const factors = shrinkFactors(grid, 2.5)
+  return resampleNearest(volume, {
+    ...grid,
+    size: vec3((axis) => Math.ceil(grid.size[axis] / factors[axis])),
+    spacingMm: vec3((axis) => grid.spacingMm[axis] * factors[axis]),
+  })
+}
+
+/** Whatever differs from the value in the corner of the image by more than interpolation would. */
+export function unlikeBackground({ grid, voxels }: Volume): Mask {
+  const background = voxels[0] || 0
+  const [low, high] = typicalRange(voxels)
+  const tolerance = 0.002 * (high - low)
+  const differs = new Uint8Array(voxels.length)
+  for (let at = 0; at < voxels.length; at++) {
+    if (Math.abs(voxels[at] - background) > tolerance) differs[at] = 1
+  }
+  return { grid, voxels: differs }
+}
+
+/** The brain of a skull-stripped image. */
+export function strippedOutline(image: Volume): Mask {
+  return fillHoles(unlikeBackground(image), sliceAxisOf(image.grid, 'axial'))
+}
+
+/** Above any brain with its CSF, and below any adult head. */
+const largestBrainMl = 2300
+
+const skullDepthsMm = [4, 14]
+
+/** The share of dark voxels at the depth of the skull, from which there is taken to be one. */
+const skullShare = 0.15
+
+/**
+ * Whether an image is a brain on a blank background. Scanners and de-facing tools blank the air
+ * too, so it must also be no larger than a brain, and have no dark layer of bone under its surface.
+ */
+export function isStripped(image: Volume): boolean {
+  const thin = thinOut(image)
+  const inside = largestComponent(strippedOutline(thin))
+  const count = countInside(inside)
+  if (count === 0 || count > 0.8 * inside.voxels.length || volumeMl(inside) > largestBrainMl) {
+    return false
+  }
+  const values = valuesWithin(thin, inside)
+  const low = Math.min(0, typicalRange(values)[0])
+  const dark = low + 0.35 * (median(values) - low)
+  const depths = depthIn(inside).voxels
+  let shell = 0
+  let bone = 0
+  for (let at = 0; at < depths.length; at++) {
+    if (depths[at] < skullDepthsMm[0] || depths[at] > skullDepthsMm[1]) continue
+    shell++
+    if (thin.voxels[at] < dark) bone++
+  }
+  return bone <= skullShare * shell
+}
+
+/** Whether two images on one grid were stripped by one mask, as only aligned images can have been. */
+export function shareOutline(a: Volume, b: Volume): boolean {
+  const [first, second] = [a, b].map((image) => unlikeBackground(thinOut(image)))
+  let both = 0
+  for (let at = 0; at < first.voxels.length; at++) both += first.voxels[at] & second.voxels[at]
+  // One scan may stop short of the other, so the smaller has only to lie within the larger.
+  const nested = both >= 0.997 * Math.min(countInside(first), countInside(second))
+  return nested && isStripped(a) && isStripped(b)
+}

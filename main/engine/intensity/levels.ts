@@ -1,0 +1,54 @@
+import type { Mask, Volume, Voxels } from '../image/volume'
+import { quantileOfSorted } from '../statistics/descriptive'
+
+/** The voxels above a level. */
+export function thresholdMask({ grid, voxels }: Volume, level: number): Mask {
+  const above = new Uint8Array(voxels.length)
+  for (let at = 0; at < voxels.length; at++) if (voxels[at] > level) above[at] = 1
+  return { grid, voxels: above }
+}
+
+/** The values within a mask, less any that are missing. */
+export function valuesWithin({ voxels }: Volume, { voxels: mask }: Mask): Float64Array {
+  let count = 0
+  for (let at = 0; at < mask.length; at++) count += mask[at]
+  const values = new Float64Array(count)
+  count = 0
+  for (let at = 0; at < mask.length; at++) {
+    if (mask[at] !== 0 && Number.isFinite(voxels[at])) values[count++] = voxels[at]
+  }
+  return values.subarray(0, count)
+}
+
+/** Some 50,000 of the finite values, in order. The stride is odd, lest it keep to a few columns. */
+export function sortedSample(voxels: Voxels): Float64Array {
+  const stride = Math.floor(voxels.length / 50_000) | 1
+  const sample = Float64Array.from(
+    { length: Math.ceil(voxels.length / stride) },
+    (_, n) => voxels[n * stride],
+  )
+  return sample.filter(Number.isFinite).sort()
+}
+
+/** From the lowest half percent of the values to the highest half percent of those above that. */
+export function typicalRange(voxels: Voxels): [low: number, high: number] {
+  const sorted = sortedSample(voxels)
+  const low = quantileOfSorted(sorted, 0.005)
+  const above = sorted.filter((value) => value > low)
+  return [low, quantileOfSorted(above, 0.995)]
+}
+
+/** The level that best splits the values in two (Otsu, IEEE Trans SMC 9(1), 1979). */
+export function otsuLevel(voxels: Voxels): number {
+  const [, high] = typicalRange(voxels)
+  const sorted = sortedSample(voxels).map((value) => Math.min(value, high))
+  const total = sorted.reduce((sum, value) => sum + value, 0)
+  let best = { level: NaN, separation: 0 }
+  for (let below = 1, sum = 0; below < sorted.length; below++) {
+    sum += sorted[below - 1]
+    const above = sorted.length - below
+    const separation = below * above * (sum / below - (total - sum) / above) ** 2
+    if (separation > best.separation) best = { level: sorted[below - 1], separation }
+  }
+  return best.level
+}

@@ -1,0 +1,55 @@
+import { boundingBox, crop, growBox } from '../image/box'
+import { depthIn } from '../image/distance'
+import type { Mask } from '../image/volume'
+import { entryOf } from '../table'
+import type { Anatomy, Scene } from './definition'
+import { intersect } from './sets'
+import type { RegionSettings } from './settings'
+import { regionKinds } from './table'
+
+export interface Regions {
+  /** Those to be extracted, in the order of their definitions. One may be empty. */
+  readonly masks: ReadonlyMap<string, Mask>
+  readonly notes: readonly string[]
+}
+
+function greatestDepthMm(region: Mask): number {
+  const box = boundingBox(region)
+  if (!box) return 0
+  const depths = depthIn(crop(region, growBox(box, [1, 1, 1], region.grid))).voxels
+  return depths.reduce((greatest, depth) => Math.max(greatest, depth))
+}
+
+function required<Value>(value: Value | null | undefined, what: string): Value {
+  if (!value) throw new Error(`These regions need the ${what}, which was not prepared`)
+  return value
+}
+
+/** Masks for named regions. On a grid of one slice, every distance is measured within the slice. */
+export function deriveRegions(definitions: RegionSettings, anatomy: Anatomy): Regions {
+  const made = new Map<string, Mask>()
+  const notes = new Set<string>()
+  const scene: Scene = {
+    grid: anatomy.segmentation.grid,
+    anatomy,
+    brain: () => required(anatomy.brain, 'brain mask'),
+    midline: () => required(anatomy.midline, 'midline'),
+    greatestDepthMm: (name) => greatestDepthMm(scene.region(name)),
+    note: (message) => notes.add(message),
+    region: (name) => {
+      const known = made.get(name)
+      if (known) return known
+      const definition = required(
+        definitions.find((candidate) => candidate.name === name),
+        `region "${name}"`,
+      )
+      const whole = entryOf(regionKinds, definition.use).compute(scene, definition)
+      const mask = definition.within ? intersect(whole, scene.region(definition.within)) : whole
+      made.set(name, mask)
+      return mask
+    },
+  }
+  const extracted = definitions.filter(({ extract }) => extract)
+  const masks = new Map(extracted.map(({ name }) => [name, scene.region(name)]))
+  return { masks, notes: [...notes] }
+}

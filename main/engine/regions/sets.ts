@@ -1,0 +1,101 @@
+import * as z from 'zod'
+import { type Mask, type Segmentation, voxelCount } from '../image/volume'
+import { regionKind, regionName } from './definition'
+
+/** The voxels that carry any of some labels; by default, of any label. */
+export function labelMask(segmentation: Segmentation, wanted = segmentation.labels): Mask {
+  const voxels = new Uint8Array(voxelCount(segmentation.grid))
+  segmentation.layers.forEach((values, layer) => {
+    const chosen = new Uint8Array(2 ** (8 * values.BYTES_PER_ELEMENT))
+    for (const label of wanted) if (label.layer === layer) chosen[label.value] = 1
+    for (let at = 0; at < voxels.length; at++) voxels[at] |= chosen[values[at]]
+  })
+  return { grid: segmentation.grid, voxels }
+}
+
+export function unite(a: Mask, b: Mask): Mask {
+  const voxels = a.voxels.slice()
+  for (let at = 0; at < voxels.length; at++) voxels[at] |= b.voxels[at]
+  return { grid: a.grid, voxels }
+}
+
+export function intersect(a: Mask, b: Mask): Mask {
+  const voxels = a.voxels.slice()
+  for (let at = 0; at < voxels.length; at++) voxels[at] &= b.voxels[at]
+  return { grid: a.grid, voxels }
+}
+
+export function subtract(a: Mask, b: Mask): Mask {
+  const voxels = a.voxels.slice()
+  for (let at = 0; at < voxels.length; at++) voxels[at] &= ~b.voxels[at]
+  return { grid: a.grid, voxels }
+}
+
+export function countInside({ voxels }: Mask): number {
+  let count = 0
+  for (let at = 0; at < voxels.length; at++) count += voxels[at]
+  return count
+}
+
+export const labels = regionKind({
+  id: 'labels',
+  doc: 'One or more labels of the segmentation, taken together.',
+  params: {
+    labels: z
+      .array(z.union([z.int().min(1), z.string().trim().min(1)]))
+      .min(1)
+      .optional()
+      .describe('Label values or names, in any letter case. By default, every label.'),
+  },
+  compute: ({ anatomy: { segmentation }, note }, { labels: asked }) => {
+    const wanted = asked?.flatMap((id) => {
+      const text = String(id).toLowerCase()
+      const named = segmentation.labels.filter(({ name }) => name.toLowerCase() === text)
+      const valued = segmentation.labels.filter(({ value }) => String(value) === text)
+      const found = typeof id === 'string' && named.length > 0 ? named : valued
+      if (found.length === 0) {
+        const present = segmentation.labels.map(({ value, name }) => `${value} (${name})`)
+        note(`There is no label ${id}; the segmentation has ${present.join(', ') || 'none'}.`)
+      }
+      return found
+    })
+    return labelMask(segmentation, wanted)
+  },
+})
+
+export const brain = regionKind({
+  id: 'brain',
+  doc: 'The brain mask, which always includes the segmented tumour.',
+  needs: ['brain'],
+  params: {},
+  compute: (scene) => scene.brain(),
+})
+
+const several = z.array(regionName).min(2)
+
+export const union = regionKind({
+  id: 'union',
+  doc: 'Whatever lies in any of several regions.',
+  params: { of: several.describe('The regions to join.') },
+  sources: ({ of }) => of,
+  compute: ({ region }, { of }) => of.map(region).reduce(unite),
+})
+
+export const intersection = regionKind({
+  id: 'intersection',
+  doc: 'Whatever lies in all of several regions.',
+  params: { of: several.describe('The regions to overlap.') },
+  sources: ({ of }) => of,
+  compute: ({ region }, { of }) => of.map(region).reduce(intersect),
+})
+
+export const difference = regionKind({
+  id: 'difference',
+  doc: 'One region less another.',
+  params: {
+    of: regionName.describe('The region to start from.'),
+    without: regionName.describe('The region to take away.'),
+  },
+  sources: ({ of, without }) => [of, without],
+  compute: ({ region }, { of, without }) => subtract(region(of), region(without)),
+})

@@ -1,0 +1,51 @@
+import * as z from 'zod'
+import { choiceOf, entryOf } from '../table'
+import type { RegionDefinition } from './definition'
+import { regionKinds } from './table'
+
+const mostRegions = 100
+
+function sourcesOf(definition: RegionDefinition): string[] {
+  const sources = entryOf(regionKinds, definition.use).sources?.(definition) ?? []
+  return [...sources, definition.within].filter((name) => name !== undefined)
+}
+
+/** The first thing wrong with how definitions refer to each other. */
+function faultIn(definitions: readonly RegionDefinition[]): string | null {
+  const sources = new Map<string, string[]>()
+  for (const definition of definitions) {
+    if (sources.has(definition.name)) return `Two regions are named "${definition.name}"`
+    sources.set(definition.name, sourcesOf(definition))
+  }
+  for (const [name, used] of sources) {
+    const unknown = used.find((source) => !sources.has(source))
+    if (unknown) {
+      return `"${name}" refers to "${unknown}", but the regions are: ${[...sources.keys()].join(', ')}`
+    }
+  }
+  while (sources.size > 0) {
+    const ready = [...sources].find(([, used]) => !used.some((source) => sources.has(source)))
+    if (!ready) return `These regions are defined in a circle: ${[...sources.keys()].join(', ')}`
+    sources.delete(ready[0])
+  }
+  return definitions.some(({ extract }) => extract) ? null : 'At least one region must be extracted'
+}
+
+export const regionSettings = z
+  .array(choiceOf(regionKinds) as unknown as z.ZodType<RegionDefinition>)
+  .min(1)
+  .max(mostRegions)
+  .superRefine((definitions, context) => {
+    const message = faultIn(definitions)
+    if (message) context.addIssue({ code: 'custom', message })
+  })
+  .prefault([{ name: 'tumour', use: 'labels' }])
+  .describe('Named regions, which may be made from each other in any order.')
+
+export type RegionSettings = z.output<typeof regionSettings>
+
+/** What preprocessing must find for these regions. */
+export function regionNeeds(definitions: RegionSettings): { brain: boolean; midline: boolean } {
+  const needs = definitions.flatMap(({ use }) => entryOf(regionKinds, use).needs ?? [])
+  return { brain: needs.includes('brain'), midline: needs.includes('midline') }
+}

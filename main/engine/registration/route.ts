@@ -1,0 +1,25 @@
+import { type Grid, type Vec3, vec3 } from '../image/volume'
+import { about, gridCentreMm, inverse, rotation, type Transform } from './transform'
+
+/** One registration, and the correction that a person made to it. */
+export interface Leg {
+  readonly fixedGrid: Grid
+  readonly transform: Transform
+  readonly adjustment: { readonly translationMm: Vec3; readonly rotationDegrees: Vec3 } | null
+}
+
+/** The way from the grid of a prepared exam to one of its sources, to be resampled in one go. */
+export interface Route {
+  readonly grid: Grid
+  readonly legs: readonly Leg[]
+}
+
+export function routeTransform({ legs }: Route): Transform {
+  return legs.flatMap(({ fixedGrid, transform, adjustment }) => {
+    if (!adjustment) return transform
+    const turn = rotation(vec3((axis) => (adjustment.rotationDegrees[axis] * Math.PI) / 180))
+    // The person moved the image, so the point that is looked up in it moves the other way.
+    const moved = about('rigid', turn, gridCentreMm(fixedGrid), adjustment.translationMm)
+    return [inverse(moved), ...transform]
+  })
+}

@@ -1,0 +1,77 @@
+import { join } from 'node:path'
+import type { Finding } from '../../contract/jobs/preprocessing'
+import { refineBrain } from '../../engine/brain/refine'
+import { boundingBox, crop } from '../../engine/image/box'
+import { resampleNearest } from '../../engine/image/nearest'
+import { type Grid, type Mask, vec3, type Volume, voxelCount } from '../../engine/image/volume'
+import { InputError } from '../../engine/input-error'
+import { firstGuess } from '../../engine/registration/first-guess'
+import { sharpness } from '../../engine/registration/similarity'
+import { inverse, moveGrid } from '../../engine/registration/transform'
+import { warp } from '../../engine/registration/warp'
+import { readVolume } from '../../formats/image'
+import { runElastix, type Stage } from './elastix'
+import { alignmentFinding } from './findings'
+import { copyToRegister } from './register'
+
+const stages: readonly Stage[] = [
+  { kind: 'affine', levelsMm: [8, 4, 2], iterations: 150, samples: 3000 },
+  { kind: 'bspline', levelsMm: [4, 2], iterations: 200, samples: 4000, latticeMm: 25 },
+]
+
+/** The least that an image must span along its two longer axes to hold a head. */
+const leastHeadMm = 110
+
+/** `resources/atlas/depth` counts quarters of a millimetre inwards from the brain's surface. */
+const depthUnitMm = 0.25
+
+const priorMm = 2
+
+function isotropic({ size, spacingMm, ...placement }: Grid): Grid {
+  return {
+    ...placement,
+    size: vec3((axis) => Math.ceil(((size[axis] - 1) * spacingMm[axis]) / priorMm) + 1),
+    spacingMm: [priorMm, priorMm, priorMm],
+  }
+}
+
+/** How deep each point of the head lies in the brain of the registered atlas, in mm. */
+export async function registerAtlas(
+  image: Volume,
+  resourcesPath: string,
+  name: string,
+): Promise<{ depth: Volume<Float32Array>; findings: Finding[] }> {
+  const { size, spacingMm } = image.grid
+  const [, middleMm] = size.map((length, axis) => length * spacingMm[axis]).sort((a, b) => a - b)
+  if (middleMm < leastHeadMm) {
+    throw new InputError(
+      `${name} spans only ${middleMm.toFixed(0)} mm, so it is not a whole head. Give an uncropped image, or a brain mask.`,
+    )
+  }
+  const whole = copyToRegister(image, name)
+  const atlas = copyToRegister(
+    await readVolume(join(resourcesPath, 'atlas', 'head.nii.gz')),
+    'Atlas',
+  )
+  const guess = firstGuess(atlas, whole)
+  const near = { grid: moveGrid(atlas.grid, [guess]), voxels: atlas.voxels }
+  // The neck and shoulders have no counterpart in the atlas.
+  const extent = { grid: near.grid, voxels: new Uint8Array(voxelCount(near.grid)).fill(1) }
+  const box = boundingBox(resampleNearest(extent, whole.grid))
+  const head = box ? crop(whole, box) : whole
+  const transform = [...(await runElastix(head, near, stages)), inverse(guess)]
+
+  const stored = await readVolume(join(resourcesPath, 'atlas', 'depth.nii.gz'))
+  const depth = warp(stored, isotropic(head.grid), transform, 'linear', -128)
+  depth.voxels.set(depth.voxels.map((value) => value * depthUnitMm))
+  return { depth, findings: [alignmentFinding(sharpness(head, atlas, transform))] }
+}
+
+export async function stripByAtlas(
+  image: Volume,
+  resourcesPath: string,
+  name: string,
+): Promise<{ mask: Mask; findings: Finding[] }> {
+  const { depth, findings } = await registerAtlas(image, resourcesPath, name)
+  return { mask: refineBrain(image, depth), findings }
+}

@@ -1,0 +1,68 @@
+import type { PreparationSteps } from '../../contract/jobs/preprocessing'
+import type { N4Settings } from '../../contract/preprocessing'
+import { isStripped, volumeMl } from '../../engine/brain/outline'
+import { resampleNearest } from '../../engine/image/nearest'
+import type { Mask, Volume } from '../../engine/image/volume'
+import { InputError } from '../../engine/input-error'
+import { type BiasField, summariseField } from '../../engine/intensity/bias-field'
+import { sortedSample, thresholdMask, valuesWithin } from '../../engine/intensity/levels'
+import { intersect } from '../../engine/regions/sets'
+import { routeTransform } from '../../engine/registration/route'
+import { moveGrid } from '../../engine/registration/transform'
+import { shrinkFactors } from '../../engine/registration/working-copy'
+import { quantileOfSorted } from '../../engine/statistics/descriptive'
+import { readVolume } from '../../formats/image'
+import type { Job } from '../job'
+import { biasFinding } from './findings'
+import { readMask } from './masks'
+
+const leastTissueMl = 5
+
+/** Fits ITK's N4 to the voxels of a mask on the image's grid. `name` stands for it in messages. */
+export async function estimateBias(
+  image: Volume,
+  mask: Mask,
+  { shrinkToMm, levels, iterations }: N4Settings,
+  name: string,
+): Promise<BiasField> {
+  const { grid } = image
+  const positive = intersect(mask, thresholdMask(image, 0))
+  if (Math.min(...grid.size) < 2 || volumeMl(positive) < leastTissueMl) {
+    throw new InputError(
+      `${name}: N4 needs at least two slices and ${leastTissueMl} ml of tissue with positive values. Check the image and its mask.`,
+    )
+  }
+  if (quantileOfSorted(sortedSample(valuesWithin(image, mask)), 0.1) < 0) {
+    throw new InputError(
+      `${name} has negative values in its tissue, so it is not a magnitude image. Correct the bias before standardising.`,
+    )
+  }
+  const { runN4 } = await import('../../../wasm/itk/n4')
+  return runN4({
+    image: Float32Array.from(image.voxels),
+    mask: positive.voxels,
+    size: grid.size,
+    spacingMm: grid.spacingMm,
+    shrinkFactors: shrinkFactors(grid, shrinkToMm),
+    levels,
+    iterations,
+  })
+}
+
+export const findBias: Job<PreparationSteps['preprocessing.findBias']> = async ({
+  paths,
+  params: { route, n4, always },
+}) => {
+  const image = await readVolume(paths.image)
+  if (!always && isStripped(image)) return { field: null }
+  const prepared = await readMask(paths.brain)
+  const brain = resampleNearest(
+    { ...prepared, grid: moveGrid(prepared.grid, routeTransform(route)) },
+    image.grid,
+  )
+  const { centred, strength } = summariseField(
+    await estimateBias(image, brain, n4, 'A scan'),
+    brain,
+  )
+  return { field: centred, findings: [biasFinding(strength)] }
+}

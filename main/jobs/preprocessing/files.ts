@@ -1,0 +1,79 @@
+import type { PreprocessingJobs } from '../../contract/jobs/preprocessing'
+import { isStripped, strippedOutline, volumeMl } from '../../engine/brain/outline'
+import { placeMask } from '../../engine/image/place'
+import type { Mask, Volume } from '../../engine/image/volume'
+import { removeBias, summariseField } from '../../engine/intensity/bias-field'
+import { otsuLevel, thresholdMask } from '../../engine/intensity/levels'
+import { warp } from '../../engine/registration/warp'
+import { readVolume, writeVolume } from '../../formats/image'
+import { readSegmentation, writeSegmentation } from '../../formats/segmentation'
+import type { Job } from '../job'
+import { estimateBias } from './bias'
+import { outlineBrain } from './brain'
+import { alignmentFinding, biasFinding, brainVolumeFinding } from './findings'
+import { readMask, warpSegmentation, writeBrain } from './masks'
+import { refuseToOverwrite } from './refuse-to-overwrite'
+import { keepWithin } from './scans'
+
+export const registerFile: Job<PreprocessingJobs['preprocessing.registerFile']> = async ({
+  fixedPath,
+  movingPath,
+  outputPath,
+  transform: kind,
+  mask,
+}) => {
+  refuseToOverwrite([outputPath, mask?.outputPath], [fixedPath, movingPath, mask?.path])
+  const fixed = await readVolume(fixedPath)
+  const moving = await readVolume(movingPath)
+  const segmentation = mask && (await readSegmentation(mask.path, moving.grid))
+  const { copyToRegister, register, stagesOf } = await import('./register')
+  const { transform, sharpness } = await register(
+    copyToRegister(fixed, fixedPath),
+    copyToRegister(moving, movingPath),
+    stagesOf[kind],
+  )
+  const moved = segmentation && warpSegmentation(segmentation, fixed.grid, transform, mask.path)
+  await writeVolume(outputPath, warp(moving, fixed.grid, transform, 'cubic', 0))
+  if (mask && moved) await writeSegmentation(mask.outputPath, moved.segmentation)
+  return { transform, notes: moved?.notes ?? [], findings: [alignmentFinding(sharpness)] }
+}
+
+function tissueOf(image: Volume): Mask {
+  return isStripped(image) ? strippedOutline(image) : thresholdMask(image, otsuLevel(image.voxels))
+}
+
+export const correctFile: Job<PreprocessingJobs['preprocessing.correctFile']> = async ({
+  imagePath,
+  outputPath,
+  maskPath,
+  n4,
+}) => {
+  refuseToOverwrite([outputPath], [imagePath, maskPath])
+  const image = await readVolume(imagePath)
+  const { mask, notes } = maskPath
+    ? placeMask(await readMask(maskPath, image.grid), image.grid, maskPath)
+    : { mask: tissueOf(image), notes: [] }
+  const field = await estimateBias(image, mask, n4, imagePath)
+  await writeVolume(outputPath, removeBias(image, field))
+  return { notes, findings: [biasFinding(summariseField(field, mask).strength)] }
+}
+
+export const stripFile: Job<PreprocessingJobs['preprocessing.stripFile']> = async ({
+  imagePath,
+  outputPath,
+  brainPath,
+  method,
+  resourcesPath,
+}) => {
+  refuseToOverwrite([outputPath, brainPath], [imagePath])
+  const image = await readVolume(imagePath)
+  const found = await outlineBrain(image, method, resourcesPath, imagePath)
+  await writeBrain(outputPath, found.mask)
+  if (brainPath) await writeVolume(brainPath, keepWithin(image, found.mask))
+  return {
+    notes: found.alreadyStripped
+      ? ['The image is skull-stripped already; this is its outline.']
+      : [],
+    findings: [...found.findings, brainVolumeFinding(volumeMl(found.mask))],
+  }
+}

@@ -1,0 +1,43 @@
+import type { Finding } from '../../contract/jobs/preprocessing'
+import { probeShiftMm } from '../../engine/registration/similarity'
+
+// Each concern is scaled to reach 1 at the limit that docs/preprocessing.md gives for its measure.
+
+const percent = (share: number): string => `${Number((100 * share).toPrecision(3))}%`
+
+export function alignmentFinding(sharpness: number): Finding {
+  return {
+    measure: 'alignment',
+    value: sharpness,
+    concern: 2 ** ((0.05 - sharpness) / 0.05),
+    summary:
+      sharpness > 0
+        ? `A shift of ${probeShiftMm} mm loses ${percent(sharpness)} of the mutual information.`
+        : `A shift of ${probeShiftMm} mm fits better, so the registration has probably failed.`,
+  }
+}
+
+export function motionFinding(mm: number): Finding {
+  const summary = `The head moved by up to ${mm.toFixed(1)} mm during the series.`
+  return { measure: 'motion', value: mm, concern: mm / 5, summary }
+}
+
+export function brainVolumeFinding(ml: number): Finding {
+  const summary = `The brain mask holds ${ml.toFixed(0)} ml.`
+  return { measure: 'brainVolume', value: ml, concern: Math.abs(ml - 1450) / 500, summary }
+}
+
+export function tumourOutsideFinding(share: number): Finding {
+  const summary = `${percent(share)} of the tumour lay outside the brain mask, and was added to it.`
+  return { measure: 'tumourOutsideBrain', value: share, concern: share / 0.05, summary }
+}
+
+export function biasFinding(strength: number): Finding {
+  const summary = `The bias field varies by ${percent(strength)} across the tissue.`
+  return { measure: 'bias', value: strength, concern: strength / 0.8, summary }
+}
+
+export function coverageFinding(share: number): Finding {
+  const summary = `The scan covers ${percent(share)} of the tumour.`
+  return { measure: 'coverage', value: share, concern: (1 - share) / 0.02, summary }
+}

@@ -1,0 +1,53 @@
+import type { TransformKind } from '../../contract/preprocessing'
+import type { Volume } from '../../engine/image/volume'
+import { InputError } from '../../engine/input-error'
+import { firstGuess } from '../../engine/registration/first-guess'
+import { sharpness } from '../../engine/registration/similarity'
+import { inverse, moveGrid, type Transform } from '../../engine/registration/transform'
+import { workingCopy } from '../../engine/registration/working-copy'
+import { runElastix, type Stage } from './elastix'
+
+const workingMm = 2
+
+/** Elastix's smoothing needs this many voxels along each axis. */
+const fewestVoxels = 4
+
+const rigid: Stage = { kind: 'rigid', levelsMm: [4, 2], iterations: 200, samples: 3000 }
+const affine: Stage = { kind: 'affine', levelsMm: [4, 2], iterations: 250, samples: 3000 }
+const bspline: Stage = { ...affine, kind: 'bspline', latticeMm: 20 }
+const roughRigid: Stage = { ...rigid, levelsMm: [4], iterations: 100 }
+
+export const stagesOf: Readonly<Record<TransformKind, readonly Stage[]>> = {
+  rigid: [rigid],
+  affine: [roughRigid, affine],
+  bspline: [roughRigid, affine, bspline],
+}
+
+/** `name` stands for the image in messages. */
+export function copyToRegister(image: Volume, name: string): Volume<Float32Array> {
+  const copy = workingCopy(image, workingMm)
+  if (!copy) throw new InputError(`${name} is blank, so it cannot be registered.`)
+  if (Math.min(...copy.grid.size) < fewestVoxels) {
+    throw new InputError(
+      `${name} has fewer than ${fewestVoxels} slices, which is too few to register. Give a whole volume, or turn registration off.`,
+    )
+  }
+  return copy
+}
+
+export interface Registration {
+  readonly transform: Transform
+  readonly sharpness: number
+}
+
+/** Registers two working copies, wherever their headers put them. */
+export async function register(
+  fixed: Volume<Float32Array>,
+  moving: Volume<Float32Array>,
+  stages: readonly Stage[],
+): Promise<Registration> {
+  const guess = firstGuess(fixed, moving)
+  const near = { grid: moveGrid(moving.grid, [inverse(guess)]), voxels: moving.voxels }
+  const transform = [...(await runElastix(fixed, near, stages)), guess]
+  return { transform, sharpness: sharpness(fixed, moving, transform) }
+}

@@ -1,0 +1,143 @@
+import { InputError } from '../../contract/errors'
+import type {
+  Needs,
+  NyulScale,
+  PreparedExam,
+  PreprocessingSettings,
+  SourceExam,
+  SourceMask,
+} from '../../contract/preprocessing'
+import { canvasesOf, canvasOf, chooseReference, scanOf } from '../../contract/preprocessing-plan'
+import type { Context } from '../context'
+import { type BrainKeys, prepareScan, prepareSeries, type StagedScan } from './prepare-scan'
+import { planRoutes } from './routes'
+import { Steps, type Storage } from './steps'
+
+/** An exam that is ready unless the study asks for Nyul's mapping. */
+export interface StagedExam extends PreparedExam {
+  readonly scans: readonly StagedScan[]
+}
+
+const brainSources = {
+  atlas: 'The brain was outlined by registering the Colin 27 atlas and refining its surface.',
+  mindgrab: 'The brain was outlined by MindGrab.',
+}
+
+/** All that needs no other patient. It uses no database but through `storage`. */
+export async function stageExam(
+  context: Context,
+  storage: Storage,
+  exam: SourceExam,
+  settings: PreprocessingSettings,
+  needs: Needs,
+): Promise<StagedExam> {
+  const steps = new Steps(context, storage, exam.id ?? null)
+  const sources = needs.sequences.map((sequence) => scanOf(exam, sequence))
+  const reference = chooseReference(exam, needs.sequences, settings.reference)
+  const routeTo = await planRoutes(steps, exam, reference, settings.registration)
+
+  async function moveMask(mask: SourceMask, name: string): Promise<string> {
+    const route = await routeTo(canvasOf(exam, mask, reference))
+    const moved = await steps.run('preprocessing.moveMask', { mask: mask.key }, { route, name })
+    for (const note of moved.notes) steps.notes.add(note)
+    return moved.key ?? mask.key
+  }
+
+  async function findBrain(segmentation: string | undefined): Promise<BrainKeys> {
+    let mask = exam.brain
+    if (mask) {
+      steps.notes.add('The brain mask was supplied with the scans or corrected in the viewer.')
+    } else {
+      const { method } = settings.skullStripping
+      const found = await steps.run('preprocessing.findBrain', { image: reference.key }, { method })
+      steps.notes.add(
+        found.alreadyStripped
+          ? `The brain was taken as the outline of the skull-stripped ${reference.sequence}.`
+          : brainSources[method],
+      )
+      mask = { key: String(found.key), grid: reference.grid, sequence: reference.sequence }
+    }
+    const found = await moveMask(mask, 'The brain mask')
+    const grown = await steps.run('preprocessing.keepTumour', { brain: found, segmentation }, null)
+    return { found, withTumour: grown.key ?? found, byHand: Boolean(exam.brain) }
+  }
+
+  const segmentation = exam.segmentation
+    ? await moveMask(exam.segmentation, 'The segmentation')
+    : undefined
+  const altersIntensities =
+    settings.biasCorrection.mode !== 'never' ||
+    settings.skullStripping.mode !== 'never' ||
+    settings.standardisation !== 'none'
+  const wantsBrain =
+    needs.brain ||
+    needs.midline ||
+    (altersIntensities && sources.some(({ frames }) => frames === 1))
+  const brain = wantsBrain ? await findBrain(segmentation) : null
+
+  const scans = []
+  for (const source of sources) {
+    const route = await routeTo(source)
+    const scan = await (source.frames > 1
+      ? prepareSeries(steps, source, route, settings)
+      : prepareScan(steps, source, route, settings, brain))
+    scans.push(scan)
+    if (!segmentation) continue
+    const volumes = { image: source.key, segmentation }
+    await steps.run('preprocessing.measureCoverage', volumes, { route }, source.sequence)
+  }
+
+  if (exam.segmentation) {
+    const canvas = canvasOf(exam, exam.segmentation, reference)
+    for (const other of canvasesOf(exam, exam.segmentation)) {
+      if (other === canvas || !sources.includes(other)) continue
+      if ((await routeTo(other)).legs.every(({ transform }) => transform.length === 0)) continue
+      steps.notes.add(
+        `The segmentation does not say which scan it was drawn on, and was taken to lie on ${canvas.sequence}.`,
+      )
+    }
+  }
+
+  const route = await routeTo(reference)
+  const volumes = brain && { image: reference.key, brain: brain.withTumour, segmentation }
+  const symmetry =
+    needs.midline && volumes
+      ? await steps.run('preprocessing.findMidline', volumes, { route })
+      : null
+  return {
+    reference: reference.sequence,
+    grid: route.grid,
+    scans,
+    segmentationKey: segmentation ?? null,
+    brainKey: brain?.withTumour ?? null,
+    midline: symmetry?.midline ?? null,
+    quality: steps.quality,
+    notes: [...steps.notes],
+  }
+}
+
+/** Maps a staged exam's scans on to Nyul's standard scale, where the study has one. */
+export async function finishExam(
+  context: Context,
+  storage: Storage,
+  { id = null }: { readonly id?: number | null },
+  staged: StagedExam,
+  scale: NyulScale | null,
+): Promise<PreparedExam> {
+  const steps = new Steps(context, storage, id)
+  const scans = []
+  for (const { sequence, key, landmarks: from } of staged.scans) {
+    if (!from) {
+      scans.push({ sequence, key })
+      continue
+    }
+    const to = scale?.find((entry) => entry.sequence === sequence)?.landmarks
+    if (!to) throw new InputError(`The model has no Nyul scale for ${sequence}. Train it again.`)
+    const mapped = await steps.run('preprocessing.standardise', { image: key }, { from, to })
+    steps.notes.add(
+      `${sequence} was mapped on to Nyul's standard scale by the deciles of the brain.`,
+    )
+    scans.push({ sequence, key: String(mapped.key) })
+  }
+  return { ...staged, scans, notes: [...staged.notes, ...steps.notes] }
+}

@@ -1,0 +1,62 @@
+import type {
+  Needs,
+  NyulScale,
+  PreparedExam,
+  PreprocessingSettings,
+  SourceExam,
+} from '../../contract/preprocessing'
+import { learnNyulScale } from '../../contract/preprocessing-plan'
+import { saveQuality } from '../../store/queries/quality'
+import type { Context } from '../context'
+import { type CaseResult, eachCase } from '../each-case'
+import { finishExam, stageExam } from './prepare-exam'
+import { workspaceStorage } from './steps'
+
+export interface Preparation<Exam> {
+  /** In the order of the exams. One that failed has been reported through `context.fail`. */
+  readonly exams: readonly CaseResult<Exam, PreparedExam>[]
+  /** Null unless the study asks for Nyul's standardisation. */
+  readonly scale: NyulScale | null
+}
+
+/** Takes exams from raw to ready. With `frozenScale`, nothing is learned from them. */
+export async function prepareExams<Exam extends SourceExam>(
+  context: Context,
+  exams: readonly Exam[],
+  settings: PreprocessingSettings,
+  needs: Needs,
+  frozenScale?: NyulScale | null,
+): Promise<Preparation<Exam>> {
+  const workspace = context.workspace()
+  const storage = workspaceStorage(workspace)
+  const staged = await eachCase(
+    context,
+    'Preprocessing',
+    exams,
+    ({ subject }) => subject,
+    async (exam) => {
+      const ready = await stageExam(context, storage, exam, settings, needs)
+      if (exam.id !== undefined) await saveQuality(workspace, exam.id, ready.quality)
+      for (const { concern, sequence, summary } of ready.quality) {
+        if (concern >= 1) context.note(`Check ${`${exam.subject} ${sequence}`.trim()}: ${summary}`)
+      }
+      return ready
+    },
+  )
+  if (settings.standardisation !== 'nyul') return { exams: staged, scale: null }
+
+  const succeeded = staged.filter((result) => result.value !== undefined)
+  const scale = frozenScale ?? learnNyulScale(succeeded.flatMap(({ value }) => value.scans))
+  const finished = await eachCase(
+    context,
+    'Standardising',
+    succeeded,
+    (result) => result.case.subject,
+    (result) => finishExam(context, storage, result.case, result.value, scale),
+  )
+  const byExam = new Map(finished.map((result) => [result.case.case, result]))
+  return {
+    exams: staged.map((result) => ({ ...(byExam.get(result.case) ?? result), case: result.case })),
+    scale,
+  }
+}

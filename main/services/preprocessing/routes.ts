@@ -1,0 +1,71 @@
+import type { Alignment, Route } from '../../contract/jobs/preprocessing'
+import type {
+  PreprocessingSettings,
+  SourceExam,
+  SourceScan,
+  TransformKind,
+} from '../../contract/preprocessing'
+import { scanOf } from '../../contract/preprocessing-plan'
+import type { Steps } from './steps'
+
+export type RouteTo = (scan: SourceScan) => Promise<Route>
+
+const kindNames = { rigid: 'rigid', affine: 'affine', bspline: 'B-spline' }
+
+function describe({ outcome }: Alignment, kind: TransformKind, fixed: string): string {
+  if (outcome === 'moved') {
+    return `registered to ${fixed} (${kindNames[kind]}, mutual information, elastix)`
+  }
+  return outcome === 'still'
+    ? `found to be aligned with ${fixed} already, and not moved`
+    : `not registered, as it shares its grid and its skull-stripped outline with ${fixed}`
+}
+
+/** Finds the way from the prepared grid to each scan, registering a scan when it is first asked for. */
+export async function planRoutes(
+  steps: Steps,
+  exam: SourceExam,
+  reference: SourceScan,
+  { mode, transform, betweenExams }: PreprocessingSettings['registration'],
+): Promise<RouteTo> {
+  async function leg(
+    fixed: SourceScan,
+    moving: SourceScan,
+    kind: TransformKind | null,
+    fixedName: string,
+  ): Promise<Route['legs'][number]> {
+    const { sequence, adjustment = null } = moving
+    const found =
+      kind &&
+      (await steps.run(
+        'preprocessing.align',
+        { fixed: fixed.key, moving: moving.key },
+        { kind, always: mode === 'always' },
+        sequence,
+      ))
+    const done = found ? describe(found, kind, fixedName) : `placed on ${fixedName} by its header`
+    steps.notes.add(`${sequence} was ${done}.`)
+    if (adjustment) steps.notes.add(`The position of ${sequence} was corrected by hand.`)
+    return { fixedGrid: fixed.grid, transform: found?.transform ?? [], adjustment }
+  }
+
+  let toReference: Route = { grid: reference.grid, legs: [] }
+  if (exam.baseline && betweenExams !== 'none') {
+    const first = scanOf(exam.baseline, reference.sequence)
+    if (first.key !== reference.key) {
+      const name = `the first exam's ${first.sequence}`
+      toReference = { grid: first.grid, legs: [await leg(first, reference, betweenExams, name)] }
+    }
+  }
+
+  const routes = new Map([[reference, toReference]])
+  return async (scan) => {
+    const known = routes.get(scan)
+    if (known) return known
+    const kind = scan.frames > 1 ? 'rigid' : transform
+    const last = await leg(reference, scan, mode === 'never' ? null : kind, reference.sequence)
+    const route = { grid: toReference.grid, legs: [...toReference.legs, last] }
+    routes.set(scan, route)
+    return route
+  }
+}

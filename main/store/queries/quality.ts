@@ -1,0 +1,62 @@
+import type { Adjustment, QualityRow, QualityScore } from '../../contract/preprocessing'
+import type { Db } from '../tables'
+import type { Workspace } from '../workspace'
+
+const stepOf: Readonly<Record<QualityScore['measure'], string>> = {
+  alignment: 'registration',
+  coverage: 'registration',
+  motion: 'motion correction',
+  brainVolume: 'skull stripping',
+  tumourOutsideBrain: 'skull stripping',
+  bias: 'bias correction',
+}
+
+/** An exam keeps the scores of its latest preparation. */
+export async function saveQuality(
+  workspace: Workspace,
+  examId: number,
+  scores: readonly QualityScore[],
+): Promise<void> {
+  await workspace.transaction(async (db) => {
+    await db.deleteFrom('quality').where('examId', '=', examId).execute()
+    if (scores.length === 0) return
+    const rows = scores.map((score) => ({ ...score, examId, step: stepOf[score.measure] }))
+    await db.insertInto('quality').values(rows).execute()
+  })
+}
+
+/** Worst first. */
+export async function listQuality(
+  db: Db,
+  { cohortId, examId }: { readonly cohortId?: number; readonly examId?: number },
+): Promise<QualityRow[]> {
+  let query = db
+    .selectFrom('quality')
+    .innerJoin('exams', 'exams.id', 'examId')
+    .innerJoin('patients', 'patients.id', 'exams.patientId')
+    .selectAll('quality')
+    .select(['exams.name as exam', 'exams.patientId', 'patients.code as patient'])
+    .orderBy('concern', 'desc')
+    .orderBy('examId')
+  if (examId !== undefined) query = query.where('examId', '=', examId)
+  if (cohortId !== undefined) {
+    const members = db.selectFrom('members').select('patientId').where('cohortId', '=', cohortId)
+    query = query.where('exams.patientId', 'in', members)
+  }
+  return (await query.execute()) as QualityRow[]
+}
+
+export async function saveAdjustment(
+  db: Db,
+  examId: number,
+  sequence: string,
+  adjustment: Adjustment | null,
+): Promise<boolean> {
+  const { numUpdatedRows } = await db
+    .updateTable('scans')
+    .set({ adjustment: adjustment === null ? null : JSON.stringify(adjustment) })
+    .where('examId', '=', examId)
+    .where('sequence', '=', sequence)
+    .executeTakeFirstOrThrow()
+  return numUpdatedRows > 0
+}

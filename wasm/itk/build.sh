@@ -1,0 +1,56 @@
+#!/bin/bash
+# Builds the ITK pipelines into ./built, on Debian or Ubuntu with micromamba and npm on the PATH.
+# Only someone who edits the pipelines needs this: the built modules are committed.
+#
+#   wasm/itk/build.sh [WORK_FOLDER]
+#
+# Tools and ITK's libraries stay in WORK_FOLDER, so a second run takes a minute or two.
+set -euo pipefail
+
+here=$(cd "$(dirname "$0")" && pwd)
+work=${1:-${TMPDIR:-/tmp}/gyrus-itk}
+jobs=${JOBS:-$(nproc)}
+mkdir -p "$work"
+cd "$work"
+
+[ -d tools ] || micromamba create -y -q -p "$work/tools" -c conda-forge emscripten=4.0.9 ninja cmake zstd
+
+# conda-forge's binaryen is too old for this emscripten at -O3.
+if [ ! -d binaryen ]; then
+  npm install --silent --prefix "$work/binaryen" binaryen@123
+  ln -s node_modules/binaryen/bin binaryen/bin
+fi
+
+# A private package list, so that the system's own is left alone.
+if [ ! -d source ]; then
+  mkdir -p apt/lists/partial apt/none source.partial
+  echo 'deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] http://deb.debian.org/debian trixie main' >apt/sources.list
+  apt=(apt-get -q -o "Dir::Etc::SourceList=$work/apt/sources.list" -o "Dir::Etc::SourceParts=$work/apt/none"
+    -o "Dir::State::Lists=$work/apt/lists" -o "Dir::Cache=$work/apt")
+  "${apt[@]}" update
+  (cd apt && "${apt[@]}" source --download-only insighttoolkit5)
+  tar -xf apt/insighttoolkit5_5.4.*.orig.tar.* -C source.partial --strip-components 1
+  mv source.partial source
+fi
+
+export PATH="$work/tools/bin:$PATH" EM_BINARYEN_ROOT="$work/binaryen"
+flags='-msimd128 -fwasm-exceptions'
+configure=(emcmake cmake -G Ninja -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_STANDARD=17
+  "-DCMAKE_C_FLAGS=$flags" "-DCMAKE_CXX_FLAGS=$flags -ffile-prefix-map=$work=. -ffile-prefix-map=$here=.")
+
+[ -f itk/build.ninja ] || "${configure[@]}" -S source -B itk \
+  -DBUILD_TESTING=OFF -DBUILD_EXAMPLES=OFF -DBUILD_SHARED_LIBS=OFF \
+  -DITK_BUILD_DEFAULT_MODULES=OFF -DITKGroup_Core=OFF -DModule_ITKBiasCorrection=ON \
+  -DITK_LEGACY_REMOVE=ON -DITK_DYNAMIC_LOADING=OFF -DITK_FORBID_DOWNLOADS=ON \
+  -DITK_C_OPTIMIZATION_FLAGS= -DITK_CXX_OPTIMIZATION_FLAGS= -DNO_FLOAT_EXCEPTIONS=ON
+cmake --build itk --parallel "$jobs" --target ITKCommon
+
+"${configure[@]}" -S "$here" -B pipelines "-DITK_DIR=$work/itk"
+cmake --build pipelines --parallel "$jobs"
+
+cd "$here"
+mkdir -p built
+cp "$work/pipelines/n4.js" built/
+zstd -qf -19 "$work/pipelines/n4.wasm" -o built/n4.wasm.zst
+# A test compares these sums, so the modules cannot drift from their source unnoticed.
+sha256sum build.sh CMakeLists.txt ./*.cxx ./*.h ./*.js built/n4.* >built/SHA256SUMS

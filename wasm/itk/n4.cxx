@@ -1,0 +1,75 @@
+// N4 bias field estimation (Tustison et al., IEEE TMI 29(6), 2010).
+//
+// Arguments: size (3), spacing (3), shrink factors (3), fitting levels, iterations per level.
+// Inputs:    0 the image (float32), 1 the mask (uint8).
+// Output:    0 the cubic B-spline control points of the log field (float32, x fastest).
+#include <cstdio>
+
+#include "itkN4BiasFieldCorrectionImageFilter.h"
+#include "itkShrinkImageFilter.h"
+#include "memory-io.h"
+
+namespace {
+
+using Image = itk::Image<float, 3>;
+using Mask = itk::Image<unsigned char, 3>;
+using N4 = itk::N4BiasFieldCorrectionImageFilter<Image, Mask, Image>;
+
+struct Arguments {
+  itk::Size<3> size;
+  Image::SpacingType spacing;
+  itk::FixedArray<unsigned, 3> shrink;
+  unsigned levels, iterations;
+};
+
+Arguments parse(int count, char **words) {
+  if (count != 12) throw std::runtime_error("Expected 11 arguments");
+  Arguments arguments;
+  for (int axis = 0; axis < 3; axis++) {
+    arguments.size[axis] = std::stoul(words[1 + axis]);
+    arguments.spacing[axis] = std::stod(words[4 + axis]);
+    arguments.shrink[axis] = std::stoul(words[7 + axis]);
+  }
+  arguments.levels = std::stoul(words[10]);
+  arguments.iterations = std::stoul(words[11]);
+  return arguments;
+}
+
+// The fit does not depend on where the image lies in the world, so origin and direction are left out.
+template <class Volume> typename Volume::Pointer shrunkInput(unsigned index, const Arguments &arguments) {
+  const auto count = arguments.size.CalculateProductOfElements();
+  auto volume = Volume::New();
+  volume->SetRegions(arguments.size);
+  volume->SetSpacing(arguments.spacing);
+  volume->GetPixelContainer()->SetImportPointer(memory_io::input<typename Volume::PixelType>(index, count), count);
+
+  auto shrink = itk::ShrinkImageFilter<Volume, Volume>::New();
+  shrink->SetInput(volume);
+  shrink->SetShrinkFactors(arguments.shrink);
+  shrink->Update();
+  return shrink->GetOutput();
+}
+
+} // namespace
+
+int main(int count, char **words) try {
+  itk::MultiThreaderBase::SetGlobalDefaultThreader(itk::MultiThreaderBase::ThreaderEnum::Platform);
+  itk::MultiThreaderBase::SetGlobalDefaultNumberOfThreads(1);
+  const auto arguments = parse(count, words);
+
+  N4::VariableSizeArrayType iterations(arguments.levels);
+  iterations.Fill(arguments.iterations);
+  auto n4 = N4::New();
+  n4->SetInput(shrunkInput<Image>(0, arguments));
+  n4->SetMaskImage(shrunkInput<Mask>(1, arguments));
+  n4->SetNumberOfFittingLevels(arguments.levels);
+  n4->SetMaximumNumberOfIterations(iterations);
+  n4->Update();
+
+  const auto *lattice = n4->GetLogBiasFieldControlPointLattice();
+  memory_io::output(0, lattice->GetBufferPointer(), lattice->GetPixelContainer()->Size());
+  return 0;
+} catch (const std::exception &error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
+}

@@ -1,0 +1,33 @@
+import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { type BinaryStream, InterfaceTypes, runPipelineNode } from 'itk-wasm'
+
+/** This module is two levels below the package, as source and as a built chunk. */
+const pipelinePath = join(fileURLToPath(import.meta.url), '../../../wasm/itk/built/n4')
+
+export interface N4Input {
+  /** Each array must own its whole buffer, all of which the runtime copies. */
+  readonly image: Float32Array
+  readonly mask: Uint8Array
+  readonly size: readonly number[]
+  readonly spacingMm: readonly number[]
+  readonly shrinkFactors: readonly number[]
+  readonly levels: number
+  readonly iterations: number
+}
+
+/** The control points of the log bias field. */
+export async function runN4(input: N4Input): Promise<number[]> {
+  const { image, mask, size, spacingMm, shrinkFactors, levels, iterations } = input
+  const { returnValue, stderr, outputs } = await runPipelineNode(
+    pipelinePath,
+    [...size, ...spacingMm, ...shrinkFactors, levels, iterations].map(String),
+    [{ type: InterfaceTypes.BinaryStream }],
+    [image, mask].map(({ buffer }) => ({
+      type: InterfaceTypes.BinaryStream,
+      data: { data: new Uint8Array(buffer) },
+    })),
+  )
+  if (returnValue !== 0) throw new Error(`N4 failed: ${stderr}`)
+  return [...new Float32Array((outputs[0].data as BinaryStream).data.buffer)]
+}
