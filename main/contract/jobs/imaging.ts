@@ -4,6 +4,12 @@ import type { Grid } from '../../engine/image/volume'
 /** The allow-listed DICOM attributes of a scan, by keyword. */
 export type TechnicalTags = Readonly<Record<string, string | number>>
 
+/** One image among a folder's DICOM files. */
+export interface DicomSelection {
+  readonly filePaths: readonly string[]
+  readonly imageKey: string
+}
+
 export interface StoreRequest {
   readonly sourcePath: string
   /** The volume is written in this folder, as `<key>.nrrd`. */

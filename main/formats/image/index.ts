@@ -2,13 +2,15 @@ import type { Series, Volume } from '../../engine/image/volume'
 import { writeAtomically } from '../write-atomically'
 import { deflate } from './file-bytes'
 import { FileError } from './file-error'
-import { readImageFile } from './read-image-file'
+import { isDicomSource, readImageFile } from './read-image-file'
 import { encodeNifti } from './write-nifti'
 import { encodeNrrd } from './write-nrrd'
 
 /** Reads NIfTI, NRRD, MetaImage, or DICOM as a file or a folder. A 3D image has one frame. */
 export async function readSeries(path: string): Promise<Series> {
-  const { grid, frames, secondsPerFrame } = await readImageFile(path)
+  const { grid, frames, secondsPerFrame } = isDicomSource(path)
+    ? await (await import('../dicom/read-dicom')).readDicom(path)
+    : await readImageFile(path)
   return { grid, frames, secondsPerFrame }
 }
 

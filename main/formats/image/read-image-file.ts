@@ -9,18 +9,18 @@ import { readNrrd } from './read-nrrd'
 
 export const imageExtension = /(\.seg)?\.(nii|nii\.gz|nrrd|nhdr|mha|mhd)$/i
 
-const sniffedBytes = 4096
-
-/** Files without the standard's preamble begin with an element of group 2 or 8. */
-export function isDicomStart(start: Buffer): boolean {
-  const isBare = (start[0] === 2 || start[0] === 8) && start[1] === 0 && start[3] === 0
+/** Whatever its name. A file without the standard's preamble begins with an element of group 2 or 8. */
+export function isDicomFile(path: string): boolean {
+  if (/\.(dcm|ima)$/i.test(path)) return true
+  const start = readBytes(path, 132)
+  const isBare =
+    (start[0] === 2 || start[0] === 8) && start[1] === 0 && start[2] < 32 && start[3] === 0
   return isBare || start.toString('latin1', 128, 132) === 'DICM'
 }
 
-/** Whether a path is for the DICOM readers: a folder, or a DICOM file of any name. */
+/** Whether a path is for the DICOM readers, which are loaded only then. */
 export function isDicomSource(path: string): boolean {
-  const stats = accessing(path, () => statSync(path))
-  return stats.isDirectory() || isDicomStart(readBytes(path, sniffedBytes))
+  return accessing(path, () => statSync(path)).isDirectory() || isDicomFile(path)
 }
 
 function unknownFormat(path: string): FileError {

@@ -2,7 +2,7 @@ import { forEachLabelled } from '../../engine/image/labels'
 import type { Grid, Segmentation, Voxels } from '../../engine/image/volume'
 import { writeVolume } from '../image'
 import { FileError } from '../image/file-error'
-import { readImageFile } from '../image/read-image-file'
+import { isDicomSource, readImageFile } from '../image/read-image-file'
 import { encodeNrrd } from '../image/write-nrrd'
 import { writeAtomically } from '../write-atomically'
 import { slicerPairs, toSegmentation } from './slicer-segments'
@@ -11,8 +11,9 @@ import { slicerPairs, toSegmentation } from './slicer-segments'
  * Reads a label map, `.seg.nrrd`, DICOM SEG or RTSTRUCT, on the file's own grid. RTSTRUCT has none,
  * and is drawn on `imageGrid`.
  */
-export async function readSegmentation(path: string, _imageGrid?: Grid): Promise<Segmentation> {
-  return toSegmentation(path, await readImageFile(path))
+export async function readSegmentation(path: string, imageGrid?: Grid): Promise<Segmentation> {
+  if (!isDicomSource(path)) return toSegmentation(path, await readImageFile(path))
+  return (await import('./read-dicom-segmentation')).readDicomSegmentation(path, imageGrid)
 }
 
 function flatten(path: string, { layers, labels }: Segmentation): Voxels {

@@ -1,0 +1,135 @@
+import { statSync } from 'node:fs'
+import type { TechnicalTags } from '../../contract/jobs/imaging'
+import { FileError } from '../image/file-error'
+import { DamagedDicom, type Dataset, readHeader } from './dataset'
+import { areParallel } from './frames'
+import { type Identity, identityOf, withoutIdentity } from './identity'
+import { type Slice, slicesOf } from './slices'
+import { technicalTags } from './technical-tags'
+
+/** What the files of one series have in common. */
+export interface SeriesHeader {
+  readonly identity: Identity
+  readonly issuer: string
+  readonly studyUid: string
+  /** Date and time as they sort. */
+  readonly studyStart: string
+  readonly seriesUid: string
+  readonly seriesNumber: number
+  readonly frameOfReference: string
+  readonly description: string
+  readonly protocol: string
+  readonly hasContrast: boolean
+  readonly tags: TechnicalTags
+}
+
+/** Parallel slices of one kind: a volume or a dynamic series, if none is missing. */
+export interface Stack {
+  readonly header: SeriesHeader
+  readonly slices: Slice[]
+}
+
+export interface SegmentationFile {
+  readonly header: SeriesHeader
+  readonly path: string
+  readonly drawnOnUid: string
+}
+
+const scanClass = /^1\.2\.840\.10008\.5\.1\.4\.1\.1\.(2|2\.[12]|4|4\.[14]|128)$/
+
+function seriesHeader(file: Dataset): SeriesHeader {
+  const identity = identityOf(file)
+  const reference = file.item('ReferencedFrameOfReferenceSequence') ?? file
+  const agent = file.text('ContrastBolusAgent')
+  return {
+    identity,
+    issuer: file.text('IssuerOfPatientID'),
+    studyUid: file.text('StudyInstanceUID'),
+    studyStart: `${file.text('StudyDate')} ${file.text('StudyTime')}`,
+    seriesUid: file.text('SeriesInstanceUID'),
+    seriesNumber: file.number('SeriesNumber') ?? 0,
+    frameOfReference: reference.text('FrameOfReferenceUID'),
+    description: withoutIdentity(file.text('SeriesDescription'), identity),
+    protocol: withoutIdentity(file.text('ProtocolName'), identity),
+    hasContrast: !/^(|no|none|n|0)$/i.test(agent) || !!file.item('ContrastBolusAgentSequence'),
+    tags: technicalTags(file),
+  }
+}
+
+function drawnOnUid(file: Dataset): string {
+  const series =
+    file.item('ReferencedSeriesSequence') ??
+    file
+      .item('ReferencedFrameOfReferenceSequence')
+      ?.item('RTReferencedStudySequence')
+      ?.item('RTReferencedSeriesSequence')
+  return series?.text('SeriesInstanceUID') ?? ''
+}
+
+function isCutShort(path: string, file: Dataset): boolean {
+  const pixels = file.element('PixelData')
+  if (!pixels)
+    return scanClass.test(file.text('SOPClassUID') || file.text('MediaStorageSOPClassUID'))
+  const isDeflated = file.text('TransferSyntaxUID').endsWith('.99')
+  const end = pixels.dataOffset + pixels.length - file.addedBytes
+  return !isDeflated && !pixels.hadUndefinedLength && end > statSync(path).size
+}
+
+/** Sorts DICOM files by their headers. Nothing of a file is kept but the few numbers that place it. */
+export class Catalogue {
+  readonly segmentations: SegmentationFile[] = []
+  readonly damaged: DamagedDicom[] = []
+  /** Sound files that are no part of a volume: screenshots, colour maps. */
+  readonly unusable: FileError[] = []
+  private readonly headers = new Map<string, SeriesHeader>()
+  private readonly byKind = new Map<string, Stack[]>()
+  private readonly seen = new Set<string>()
+
+  get stacks(): Stack[] {
+    return [...this.byKind.values()].flat()
+  }
+
+  add(path: string): void {
+    try {
+      const file = readHeader(path)
+      if (isCutShort(path, file)) throw new DamagedDicom(path, file.text('SeriesInstanceUID'))
+      this.addFile(path, file)
+    } catch (error) {
+      if (!(error instanceof FileError)) throw error
+      if (error instanceof DamagedDicom) this.damaged.push(error)
+      else this.unusable.push(error)
+    }
+  }
+
+  private addFile(path: string, file: Dataset): void {
+    const isSegmentation = ['SEG', 'RTSTRUCT'].includes(file.text('Modality'))
+    if (!isSegmentation && !file.element('PixelData')) return
+    const series = (['PatientID', 'StudyInstanceUID', 'SeriesInstanceUID', 'SeriesNumber'] as const)
+      .map((keyword) => file.text(keyword))
+      .join('|')
+    const header = this.headers.get(series) ?? seriesHeader(file)
+    this.headers.set(series, header)
+    if (isSegmentation) {
+      if (!this.isNew(`${series}|${file.text('SOPInstanceUID')}`)) return
+      this.segmentations.push({ header, path, drawnOnUid: drawnOnUid(file) })
+      return
+    }
+    const slices = slicesOf(path, file)
+    // An export often holds a file twice. Some anonymisers give every file one UID, so it is not enough.
+    const [{ instanceUid, positionMm, time, kind }] = slices
+    if (instanceUid && !this.isNew(JSON.stringify([series, instanceUid, positionMm, time, kind])))
+      return
+    for (const slice of slices) {
+      const key = [series, slice.kind, slice.columns, slice.rows].join('|')
+      const stacks = this.byKind.get(key) ?? []
+      const stack = stacks.find((other) => areParallel(other.slices[0], slice))
+      if (stack) stack.slices.push(slice)
+      else stacks.push({ header, slices: [slice] })
+      this.byKind.set(key, stacks)
+    }
+  }
+
+  private isNew(key: string): boolean {
+    return this.seen.size < this.seen.add(key).size
+  }
+}

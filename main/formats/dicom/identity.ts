@@ -1,0 +1,74 @@
+import type { Dataset } from './dataset'
+import type { Keyword } from './tags'
+
+/** Who a file is about. It is held in memory to keep it out of other text, and never stored. */
+export interface Identity {
+  readonly id: string
+  /** Empty where the name is only a placeholder or a study code. */
+  readonly nameParts: readonly string[]
+  readonly birthDate: string
+  /** The kinds of identifier that the file holds. */
+  readonly kinds: readonly string[]
+}
+
+const otherIdentifiers: [string, Keyword[]][] = [
+  ['address or telephone number', ['PatientAddress', 'PatientTelephoneNumbers']],
+  ['other names or ids', ['OtherPatientNames', 'OtherPatientIDs', 'OtherPatientIDsSequence']],
+  ['accession number', ['AccessionNumber']],
+  ['staff names', ['ReferringPhysicianName', 'OperatorsName']],
+  ['institution', ['InstitutionName']],
+]
+
+const placeholder = /^(anon(ym\w*)?|none|unknown|removed|de-?identified|patient|subject|x+)$/i
+
+function namePartsOf(name: string, id: string): string[] {
+  const isCode = /\d/.test(name) && !name.includes('^') && (name === id || !name.includes(' '))
+  const parts = isCode ? [] : (name.match(/\p{L}{2,}/gu) ?? [])
+  return parts.filter((part) => !placeholder.test(part))
+}
+
+export function identityOf(file: Dataset): Identity {
+  const id = file.text('PatientID')
+  const nameParts = namePartsOf(file.text('PatientName'), id)
+  const birthDate = file.text('PatientBirthDate').replace(/\D/g, '')
+  const kinds = [
+    ...(nameParts.length > 0 ? ['name'] : []),
+    ...(birthDate ? ['birth date'] : []),
+    ...otherIdentifiers
+      .filter(([, keywords]) => keywords.some((keyword) => /[^\s^]/.test(file.text(keyword))))
+      .map(([kind]) => kind),
+  ]
+  return { id, nameParts, birthDate, kinds }
+}
+
+/** Whether an id has the digits of a hospital's number, in a file that still names its patient. */
+export function isHospitalNumber({ id, nameParts, birthDate }: Identity): boolean {
+  return (nameParts.length > 0 || birthDate !== '') && id.replace(/\D/g, '').length >= 5
+}
+
+/** Free text with the patient's name and birth date, in its usual spellings, masked. */
+export function withoutName(text: string, { nameParts, birthDate }: Identity): string {
+  const [, century, year, month, day] = /^(\d\d)(\d\d)(\d\d)(\d\d)$/.exec(birthDate) ?? []
+  const years = `(${century})?${year}`
+  const dates = century
+    ? [
+        [years, month, day],
+        [day, month, years],
+        [month, day, years],
+      ]
+    : []
+  const patterns = [
+    // A short name such as Li is also part of many words.
+    ...nameParts.map((part) => (part.length > 3 ? part : `(?<!\\p{L})${part}(?!\\p{L})`)),
+    ...dates.map((parts) => parts.join('[-./_ ]?')),
+  ]
+  return patterns.length === 0 ? text : text.replace(new RegExp(patterns.join('|'), 'giu'), '*')
+}
+
+/** A description or a segment's name, as it may be shown or stored. */
+export function withoutIdentity(text: string, identity: Identity): string {
+  return withoutName(
+    isHospitalNumber(identity) ? text.replaceAll(identity.id, '*') : text,
+    identity,
+  )
+}

@@ -1,0 +1,111 @@
+import type { DicomSelection } from '../../contract/jobs/imaging'
+import { allocateLike, type Series, voxelCount, type Voxels } from '../../engine/image/volume'
+import { listFiles } from '../folder/list-files'
+import { FileError, truncated } from '../image/file-error'
+import { isDicomFile } from '../image/read-image-file'
+import { Catalogue, type SeriesHeader, type Stack } from './catalogue'
+import { joinSplitSeries } from './join-split'
+import { type Layout, layOut } from './layout'
+import { type FilePixels, readPixels } from './pixels'
+import type { Slice } from './slices'
+
+export interface DicomSeries extends Series {
+  readonly header: SeriesHeader
+}
+
+const mostImagesListed = 12
+
+/** Tells an image from the others in the same files. */
+export function imageKey({ slices }: Stack): string {
+  const [{ kind, columns, rows, steps }] = slices
+  return [kind, columns, rows, ...steps.flat().map((mm) => Math.round(100 * mm))].join('|')
+}
+
+export function stackHeader({ header, slices: [{ echoTimeMs }] }: Stack): SeriesHeader {
+  return { ...header, tags: { ...header.tags, ...(echoTimeMs && { EchoTime: echoTimeMs }) } }
+}
+
+/** By series number, then in the order of acquisition. */
+function imagesIn(path: string, filePaths: readonly string[]): Stack[] {
+  const catalogue = new Catalogue()
+  for (const filePath of filePaths) catalogue.add(filePath)
+  const { damaged, unusable, segmentations } = catalogue
+  if (damaged.length > 0) throw damaged[0]
+  const stacks = joinSplitSeries(catalogue.stacks)
+  if (stacks.length > 0) return stacks.sort((a, b) => a.header.seriesNumber - b.header.seriesNumber)
+  if (unusable.length > 0) throw unusable[0]
+  const found = segmentations.length > 0 ? 'a segmentation but no scan' : 'no DICOM image'
+  throw new FileError(
+    path,
+    `it holds ${found}. Give an image file, or a folder with one DICOM series.`,
+  )
+}
+
+/** Descriptions are left out, since a message may be kept in a log. */
+function severalImages(path: string, stacks: readonly Stack[]): FileError {
+  const listed = stacks.slice(0, mostImagesListed).map(({ header, slices }, index) => {
+    const [{ kind, echoTimeMs }] = slices
+    const type = kind.split('|')[0].split('\\').slice(2).join(' ').toLowerCase()
+    const facts = [`series ${header.seriesNumber}`, type, echoTimeMs && `TE ${echoTimeMs} ms`]
+    return `${index + 1} (${[...facts, `${slices.length} slices`].filter(Boolean).join(', ')})`
+  })
+  return new FileError(
+    path,
+    `it holds ${stacks.length} images: ${listed.join(', ')}${stacks.length > listed.length ? ', and more' : ''}. Choose one with "gyrus convert --image N", or import the folder.`,
+  )
+}
+
+function copySlice({ values, format }: FilePixels, slice: Slice, into: Voxels): void {
+  const { columns, rows, slope, intercept } = slice
+  const start = slice.frame * format.columns * format.rows + slice.offset
+  if (start + (rows - 1) * format.columns + columns > values.length) throw truncated(slice.path)
+  for (let y = 0; y < rows; y++) {
+    const row = values.subarray(start + y * format.columns, start + y * format.columns + columns)
+    if (slope === 1 && intercept === 0) into.set(row, y * columns)
+    else for (let x = 0; x < columns; x++) into[y * columns + x] = row[x] * slope + intercept
+  }
+}
+
+/** Each slice is scaled by its own slope. The stored type is kept where all slices share it unscaled. */
+async function readFrames({ grid, positions }: Layout): Promise<Voxels[]> {
+  const byFile = new Map<string, { slice: Slice; z: number; t: number }[]>()
+  positions.forEach((group, z) => {
+    group.forEach((slice, t) => {
+      const places = byFile.get(slice.path) ?? []
+      places.push({ slice, z, t })
+      byFile.set(slice.path, places)
+    })
+  })
+  const isScaled = positions.flat().some(({ slope, intercept }) => slope !== 1 || intercept !== 0)
+  const area = grid.size[0] * grid.size[1]
+  let frames: Voxels[] = []
+  for await (const pixels of readPixels(byFile.keys())) {
+    const real = pixels.values.BYTES_PER_ELEMENT > 2 ? Float64Array : Float32Array
+    if (frames.length === 0) {
+      const like = isScaled ? new real() : pixels.values
+      frames = positions[0].map(() => allocateLike(like, voxelCount(grid)))
+    } else if (![pixels.values.constructor, real, Float64Array].includes(frames[0].constructor)) {
+      frames = frames.map((frame) => new Float64Array(frame))
+    }
+    for (const { slice, z, t } of byFile.get(pixels.path) ?? []) {
+      copySlice(pixels, slice, frames[t].subarray(z * area, (z + 1) * area))
+    }
+  }
+  return frames
+}
+
+/** One image from a DICOM file or folder: the only one, the one numbered, or one that a scan found. */
+export async function readDicom(
+  path: string,
+  choice?: number | DicomSelection,
+): Promise<DicomSeries> {
+  const isSelection = typeof choice === 'object'
+  const all = imagesIn(path, isSelection ? choice.filePaths : listFiles(path).filter(isDicomFile))
+  const stacks = isSelection
+    ? all.filter((stack) => imageKey(stack) === choice.imageKey)
+    : all.filter((_, index) => choice === undefined || index === choice - 1)
+  if (stacks.length !== 1) throw severalImages(path, all)
+  const layout = layOut(path, stacks[0].slices)
+  const { grid, secondsPerFrame } = layout
+  return { grid, frames: await readFrames(layout), secondsPerFrame, header: stackHeader(stacks[0]) }
+}
