@@ -21,7 +21,7 @@ export function convolve(
   const rowBytes = (<usize>width) << 3
   for (let z = 0; z < depth; z++) {
     for (let y = 0; y < height; y++, target += rowBytes) {
-      const row = source + z * sliceStride + y * rowStride
+      const row = source + <usize>z * sliceStride + <usize>y * rowStride
       for (let x: usize = 0; x < rowBytes; x += 96) {
         let a = f64x2.splat(0),
           b = a,
@@ -117,7 +117,7 @@ export function recurse(
     const top = source + ((<usize>column) << 3)
     resonate(top, stride, first, count, poles, states)
     resonate(
-      top + (length - 1) * stride,
+      top + <usize>(length - 1) * stride,
       -(<isize>stride),
       length - first - count,
       count,
@@ -126,10 +126,10 @@ export function recurse(
     )
     const paired = column + 1 < columns
     const line = (<usize>count) << 3
-    let centre = top + first * stride
+    let centre = top + <usize>first * stride
     let ahead = states
     let behind = backward + ((<usize>(count - 1)) << 5)
-    for (let to = column * line, end = to + line; to < end; to += 8) {
+    for (let to = <usize>column * line, end = to + line; to < end; to += 8) {
       const uBefore = f64x2.add(v128.load(ahead), v128.load(behind))
       const vBefore = f64x2.add(v128.load(ahead, 16), v128.load(behind, 16))
       const u = f64x2.add(v128.load(ahead, 32), v128.load(behind, 32))
@@ -255,7 +255,7 @@ export function fourier(
 ): void {
   const bytes = (<usize>length) << 5
   for (let line = 0; line < lines; line += 2) {
-    const start = line * lineStride
+    const start = <usize>line * lineStride
     const second = line + 1 < lines ? lineStride : 0
     let from = work
     let to = work + bytes

@@ -1,4 +1,9 @@
 import { choiceOf } from '../table'
+import { absoluteGradient } from './descriptors/absolute-gradient'
+import { gradientOrientation } from './descriptors/gradient-orientation'
+import { lawsBank } from './descriptors/laws-bank'
+import { dependence, localEntropy, localRange, localSd } from './descriptors/local-statistics'
+import { mr8 } from './descriptors/mr8'
 import type { Filter } from './filter'
 import { gabor } from './ibsi/gabor'
 import { laws } from './ibsi/laws'
@@ -31,6 +36,14 @@ export const filters: readonly Filter[] = [
   exponential,
   gradient,
   lbp2d,
+  mr8,
+  localEntropy,
+  localSd,
+  localRange,
+  absoluteGradient,
+  dependence,
+  lawsBank,
+  gradientOrientation,
 ]
 
 export const filterChoice = choiceOf(filters)

@@ -79,7 +79,7 @@ function placeLayers<V extends Labels>(
 }
 
 /** Whether every voxel centre of one grid is a voxel centre of the other, or of its continuation. */
-function sharesVoxels(from: Grid, to: Grid): boolean {
+export function sharesVoxels(from: Grid, to: Grid): boolean {
   const whole = (index: number): boolean =>
     Math.abs(index - Math.round(index)) <= headerRoundingVoxels
   const unitSteps = indexMap(from, to).steps.every(

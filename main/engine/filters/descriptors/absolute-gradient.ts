@@ -1,0 +1,15 @@
+import * as z from 'zod'
+import { evenReach, filter } from '../filter'
+import { gradientMagnitude } from '../linear/differences'
+import { dimensions, plane } from '../params'
+
+export const absoluteGradient = filter({
+  id: 'absolute-gradient',
+  doc: "The root of the summed squares of the differences between a voxel's opposite neighbours, neither halved nor divided by the spacing.",
+  params: z.strictObject({ dimensions: dimensions(2), plane }),
+  names: ({ dimensions }) => [dimensions === 3 ? 'absolute-gradient-3D' : 'absolute-gradient'],
+  reach: ({ dimensions }) => evenReach(1, dimensions),
+  *apply(input, { dimensions }) {
+    yield gradientMagnitude(input, Array<number>(dimensions).fill(1))
+  },
+})

@@ -1,0 +1,19 @@
+import * as z from 'zod'
+import { filter } from '../filter'
+import { lawsKernels } from '../ibsi/laws'
+import { convolveEach } from '../linear/separable'
+import { boundary, plane } from '../params'
+
+const patterns = ['L5', 'E5', 'S5', 'W5', 'R5']
+
+/** With x changing fastest, so that five masks share each pass along y. */
+export const lawsMasks = patterns.flatMap((y) => patterns.map((x) => x + y))
+
+export const lawsBank = filter({
+  id: 'laws-2d',
+  doc: "The signed responses of Laws' 25 masks of 5 × 5, each named by its kernels along x and y.",
+  params: z.strictObject({ plane, boundary }),
+  names: () => lawsMasks.map((mask) => `laws-${mask}`),
+  reach: () => [2, 2, 0],
+  apply: (input, { boundary }) => convolveEach(input, lawsMasks.map(lawsKernels), boundary),
+})
