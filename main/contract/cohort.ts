@@ -1,4 +1,6 @@
-import type { Grid, Label, Vec3 } from '../engine/image/volume'
+import type { CountedLabel } from '../engine/image/labels'
+import type { Grid, Vec3 } from '../engine/image/volume'
+import type { TechnicalTags } from './jobs/imaging'
 
 export type Value = number | string
 
@@ -17,16 +19,16 @@ export interface ScanSummary {
   readonly grid: Grid
   /** More than 1 for a dynamic series. */
   readonly frames: number
+  readonly secondsPerFrame?: number | null
 }
 
 export interface SegmentationSummary {
   readonly grid: Grid
   /** These names and colours override those in the stored file. */
-  readonly labels: readonly (Label & { readonly voxels: number })[]
+  readonly labels: readonly CountedLabel[]
+  /** How far the mirrored region was moved by hand. */
+  readonly mirrorShiftMm?: Vec3
 }
-
-/** Technical DICOM tags by keyword. */
-export type ScanTags = Readonly<Record<string, string | number>>
 
 /** A registration mended by hand. */
 export interface Adjustment {
@@ -40,7 +42,7 @@ export interface Scan {
   /** The volume's content key. */
   readonly key: string
   readonly summary: ScanSummary
-  readonly tags: ScanTags
+  readonly tags: TechnicalTags
   readonly adjustment: Adjustment | null
 }
 
@@ -103,3 +105,15 @@ export interface Cohort extends CohortName {
 export const defaultCohortName = 'main'
 
 export const defaultExamName = 'baseline'
+
+/** One change to a clinical value, made by hand or by a later table. */
+export interface Edit {
+  readonly examId: number | null
+  readonly kind: 'variable' | 'survival'
+  readonly name: string
+  readonly before: Value | SurvivalRecord | null
+  readonly after: Value | SurvivalRecord | null
+  readonly origin: 'import' | 'edit'
+  readonly reason: string
+  readonly createdAt: string
+}

@@ -1,6 +1,12 @@
 import { dirname } from 'node:path'
 import { InputError } from '../contract/errors'
 
+export function readOnlyFault(folder: string): InputError {
+  return new InputError(
+    `${folder} is read-only, so nothing was saved. Copy the workspace to a folder that you can write to.`,
+  )
+}
+
 /** Says what a fault of SQLite means to the user. Any other error is a bug and passes through. */
 export function explainFault(error: Error & { code?: string }, databasePath: string): Error {
   const folder = dirname(databasePath)
@@ -10,9 +16,7 @@ export function explainFault(error: Error & { code?: string }, databasePath: str
         `${folder} is open in another Gyrus window or command. Close that one, or wait for it to end.`,
       )
     case 'SQLITE_READONLY':
-      return new InputError(
-        `${folder} is read-only, so nothing was saved. Copy the workspace to a folder that you can write to.`,
-      )
+      return readOnlyFault(folder)
     case 'SQLITE_CANTOPEN':
       return new InputError(
         `${databasePath} cannot be opened. Check that you may read and write it.`,

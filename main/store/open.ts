@@ -100,16 +100,22 @@ async function prepare(
     .execute()
 }
 
-/** Opens the workspace in a folder that exists, making its database if there is none. */
-export async function openWorkspace(path: string, steps = migrations): Promise<Workspace> {
+/**
+ * Opens the workspace in a folder that exists, making its database if there is none. One that is
+ * `untouched` is neither written nor upgraded, and is good only for copying.
+ */
+export async function openWorkspace(
+  path: string,
+  { untouched = false, steps = migrations } = {},
+): Promise<Workspace> {
   const databasePath = join(path, databaseName)
-  const readOnly = !(await isWritable(path)) || !(await isWritable(databasePath))
+  const readOnly = untouched || !(await isWritable(path)) || !(await isWritable(databasePath))
   if (readOnly && !existsSync(databasePath)) {
     throw new InputError(`${path} is read-only. Choose a folder that you can write to.`)
   }
   const db = await connect(databasePath, readOnly)
   try {
-    await prepare(db, path, readOnly, steps)
+    await (untouched ? versionOf(db, path, steps.length) : prepare(db, path, readOnly, steps))
   } catch (error) {
     await db.destroy()
     throw error

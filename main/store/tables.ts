@@ -8,6 +8,7 @@ type Stamp = Generated<string>
 
 /** Whose value a row holds: the patient's, or where there is an exam, that exam's alone. */
 interface Owned {
+  rowid: Generated<number>
   patientId: number
   examId: number | null
 }
@@ -45,8 +46,8 @@ export interface Tables {
     name: string
     type: 'number' | 'category' | 'text'
   }
-  variableValues: Owned & { variableId: number; value: number | string }
-  survival: Owned & { endpoint: string; days: number; event: 0 | 1 }
+  variableValues: Owned & { variableId: number; value: number | string; source: string }
+  survival: Owned & { endpoint: string; days: number; event: 0 | 1; source: string }
   edits: Owned & {
     id: Generated<number>
     kind: 'variable' | 'survival'

@@ -2,6 +2,9 @@ import type { Db } from './tables'
 
 export const databaseName = 'workspace.sqlite'
 
+/** With the database, all that a workspace needs. */
+export const fileFolders = ['volumes', 'derived', 'runs', 'models']
+
 /** An open workspace. No stored path is absolute, so its folder can be moved or copied. */
 export interface Workspace {
   readonly path: string

@@ -1,1 +1,117 @@
-export const cohortCalls = {}
+import * as z from 'zod'
+import type { CohortName, Edit, Patient } from '../cohort'
+import { condition } from '../cohort-filter'
+import type { CohortListing } from '../cohort-listing'
+import { labelNaming } from '../labels'
+import {
+  cohortChoice,
+  type ImportResult,
+  mainEndpoint,
+  tableImport,
+  type TablePreview,
+} from '../table-import'
+import { call, userPath } from './call'
+
+export interface CohortSummary extends CohortName {
+  readonly patients: number
+}
+
+const name = z.string().trim().min(1).max(200)
+const patientIds = z.array(z.int())
+const ofCohort = z.strictObject({ cohort: cohortChoice })
+const ofPatient = z.strictObject({
+  patientId: z.int().describe("The patient's id in the workspace."),
+})
+const edit = ofPatient.extend({
+  examId: z
+    .int()
+    .nullable()
+    .default(null)
+    .describe('The one exam to change. By default, the whole patient.'),
+  reason: z.string().default('').describe('Why, for the history.'),
+})
+const toFiles = ofCohort.extend({
+  path: userPath.describe('Where to write.'),
+  replace: z.boolean().default(false).describe('Write over files that exist.'),
+})
+
+export const cohortCalls = {
+  /** What importing a manifest, a clinical table or a feature table would do. Changes nothing. */
+  'tables.preview': call(tableImport).returns<TablePreview>(),
+  'tables.import': call(tableImport, 'Importing a table').returns<ImportResult>(),
+  /** As `tables.import`, but refuses a table that names no images. */
+  'cohorts.importManifest': call(tableImport, 'Importing a manifest').returns<ImportResult>(),
+  'cohorts.list': call(z.strictObject({})).returns<CohortSummary[]>(),
+  'cohorts.listing': call(ofCohort).returns<CohortListing>(),
+  'cohorts.patient': call(ofPatient).returns<Patient>(),
+  'cohorts.history': call(ofPatient).returns<Edit[]>(),
+  'cohorts.addVariable': call(
+    ofCohort.extend({
+      name: name.describe("The variable's name."),
+      type: z.enum(['number', 'category', 'text']).describe('What it holds.'),
+    }),
+  ).returns<void>(),
+  'cohorts.setValue': call(
+    edit.extend({
+      variable: name.describe("The variable's name."),
+      value: z
+        .union([z.number(), z.string()])
+        .nullable()
+        .describe('The new value. Null or empty is missing.'),
+    }),
+  ).returns<void>(),
+  'cohorts.setSurvival': call(
+    edit.extend({
+      endpoint: name.default(mainEndpoint).describe("The endpoint's name."),
+      value: z
+        .strictObject({
+          days: z.number().min(0).describe('Days to the event or to censoring.'),
+          event: z.boolean().describe('Whether the event happened.'),
+        })
+        .nullable()
+        .describe('The new record. Null is missing.'),
+    }),
+  ).returns<void>(),
+  'cohorts.exclude': call(
+    ofCohort.extend({
+      patientIds: patientIds.describe('The patients.'),
+      reason: z
+        .string()
+        .trim()
+        .min(1)
+        .nullable()
+        .describe('Why studies leave them out. Null takes them back in.'),
+    }),
+  ).returns<void>(),
+  'cohorts.createSubset': call(
+    ofCohort.extend({
+      name: name.describe("The subset's name."),
+      filter: z.array(condition).default([]).describe('Conditions that a patient must all meet.'),
+      patientIds: patientIds.optional().describe('Only these patients.'),
+    }),
+  ).returns<CohortSummary>(),
+  'cohorts.removeSubset': call(ofCohort).returns<void>(),
+  'cohorts.rename': call(ofCohort.extend({ name: name.describe('The new name.') })).returns<void>(),
+  /** Gives the number of segmentations that changed. */
+  'cohorts.nameLabels': call(ofCohort.extend({ naming: labelNaming })).returns<number>(),
+  /** CSV, TSV or XLSX by the extension. Gives the number of rows. */
+  'cohorts.export': call(
+    toFiles.extend({
+      excluded: z
+        .boolean()
+        .default(false)
+        .describe('Include excluded patients, with their reasons.'),
+    }),
+    'Exporting the cohort',
+  ).returns<number>(),
+  /** Into a folder. Gives the number of files. */
+  'cohorts.exportSegmentations': call(
+    toFiles.extend({
+      format: z
+        .enum(['seg.nrrd', 'nii.gz'])
+        .default('seg.nrrd')
+        .describe('Only .seg.nrrd keeps names and overlaps.'),
+    }),
+    'Exporting segmentations',
+  ).returns<number>(),
+}

@@ -7,6 +7,31 @@ export interface WorkspaceInfo {
   readonly readOnly: boolean
 }
 
+export interface Problem {
+  /** The patients and exams that it touches. */
+  readonly subjects: readonly string[]
+  readonly message: string
+}
+
+export interface CheckResult {
+  readonly volumes: number
+  readonly problems: readonly Problem[]
+}
+
+export interface FileCount {
+  readonly files: number
+  readonly bytes: number
+}
+
+/** What goes with the patients who are deleted. */
+export interface Deletion {
+  readonly patients: readonly string[]
+  /** Runs and stored models cannot be unmade for one patient, so they go whole. */
+  readonly runs: readonly { readonly id: number; readonly name: string }[]
+  readonly models: readonly { readonly id: number; readonly name: string }[]
+}
+
+const patients = z.strictObject({ patientIds: z.array(z.int()).min(1).describe('The patients.') })
 const folder = z.strictObject({ path: userPath.describe("The workspace's folder.") })
 const nothing = z.strictObject({})
 
@@ -16,4 +41,38 @@ export const workspaceCalls = {
   'workspace.create': call(folder).returns<WorkspaceInfo>(),
   'workspace.close': call(nothing).returns<void>(),
   'workspace.current': call(nothing).returns<WorkspaceInfo | null>(),
+  'workspace.backup': call(
+    z.strictObject({ path: userPath.describe('A new or empty folder.') }),
+    'Backing up',
+  ).returns<FileCount>(),
+  /** Copies a backup to a new workspace, opens that and checks it. */
+  'workspace.restore': call(
+    z.strictObject({
+      backupPath: userPath.describe("The backup's folder."),
+      path: userPath.describe('A new or empty folder.'),
+    }),
+    'Restoring a backup',
+  ).returns<CheckResult>(),
+  'workspace.check': call(
+    z.strictObject({
+      repair: z
+        .boolean()
+        .default(false)
+        .describe('Remove damaged volumes, so that a run or an import makes them again.'),
+    }),
+    'Checking the workspace',
+  ).returns<CheckResult>(),
+  'workspace.reclaim': call(
+    z.strictObject({
+      cache: z
+        .boolean()
+        .default(false)
+        .describe(
+          'Also remove preprocessed volumes and extracted features, which a run can make again.',
+        ),
+    }),
+    'Reclaiming space',
+  ).returns<FileCount>(),
+  'workspace.previewDeletion': call(patients).returns<Deletion>(),
+  'workspace.deletePatients': call(patients, 'Deleting patients').returns<Deletion>(),
 }

@@ -1,1 +1,29 @@
-export interface TableJobs {}
+import type { Label } from '../../engine/image/volume'
+import type { ImportPlan, TableImport, TablePreview } from '../table-import'
+
+export interface PlanRequest {
+  readonly settings: TableImport
+  /** The cohort's patients: the id by which the table knows each, and their own. */
+  readonly known: readonly (readonly [id: string, code: string])[]
+}
+
+export interface TableJobs {
+  'tables.preview': (input: PlanRequest) => TablePreview
+  'tables.plan': (input: PlanRequest) => { preview: TablePreview; plan: ImportPlan }
+  /** Each row's features follow its cells. */
+  'tables.write': (input: {
+    path: string
+    header: readonly string[]
+    rows: readonly { cells: readonly (string | number | null)[]; features: Float64Array }[]
+  }) => void
+  'tables.exportSegmentation': (input: {
+    volumePath: string
+    labels: readonly Label[]
+    path: string
+  }) => void
+  /** Null for a sound volume, or what is wrong with it. */
+  'tables.checkVolume': (input: {
+    path: string
+    kind: 'scan' | 'segmentation' | 'derived'
+  }) => string | null
+}

@@ -1,18 +1,7 @@
 import { InputError } from '../../contract/errors'
 import { groupBy } from '../../contract/group-by'
+import type { IdJoin } from '../../contract/table-import'
 import type { Table, TableColumn } from './table'
-
-export interface IdJoin {
-  readonly matched: number
-  /** In the table, but not among the known ids. */
-  readonly unmatched: readonly string[]
-  /** Known, but not in the table. */
-  readonly absent: readonly string[]
-  /** On more than one row. */
-  readonly repeated: readonly string[]
-  /** Unmatched ids that differ from an absent one only in case, punctuation or leading zeros. */
-  readonly nearMisses: readonly { readonly id: string; readonly known: string }[]
-}
 
 /** A column's cells as ids: text, exactly as written. */
 export function requireIds(table: Table, { name, texts }: TableColumn): readonly string[] {

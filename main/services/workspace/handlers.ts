@@ -1,6 +1,11 @@
 import type { workspaceCalls } from '../../contract/api/workspace'
 import type { Handlers } from '../context'
+import { backUp, restore } from './backup'
+import { checkWorkspace } from './check'
+import { deletePatients, planDeletion } from './delete-patients'
+import { reclaim } from './reclaim'
 import {
+  requireWritable,
   closeCurrent,
   createWorkspace,
   infoOf,
@@ -24,4 +29,18 @@ export const workspaceHandlers: Handlers<typeof workspaceCalls> = {
     await closeCurrent(session)
   },
   'workspace.current': ({ session: { workspace } }) => workspace && infoOf(workspace),
+  'workspace.backup': (context, { path }) => backUp(context, path),
+  'workspace.restore': (context, { backupPath, path }) => restore(context, backupPath, path),
+  'workspace.check': (context, { repair }) =>
+    checkWorkspace(context, repair ? requireWritable(context) : context.workspace(), repair),
+  'workspace.reclaim': (context, { cache }) => {
+    requireIdle(context.session)
+    return reclaim(requireWritable(context), cache)
+  },
+  'workspace.previewDeletion': (context, { patientIds }) =>
+    planDeletion(context.workspace(), patientIds),
+  'workspace.deletePatients': (context, { patientIds }) => {
+    requireIdle(context.session)
+    return deletePatients(requireWritable(context), patientIds)
+  },
 }

@@ -3,8 +3,9 @@ import { mkdir, realpath } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import type { WorkspaceInfo } from '../../contract/api/workspace'
 import { InputError } from '../../contract/errors'
+import { readOnlyFault } from '../../store/faults'
 import { databaseName, type Workspace } from '../../store/workspace'
-import type { Session } from '../context'
+import type { Context, Session } from '../context'
 
 export function infoOf({ path, readOnly }: Workspace): WorkspaceInfo {
   return { path, name: basename(path), readOnly }
@@ -19,9 +20,9 @@ export function requireWorkspaceAt(path: string): void {
 }
 
 /** Loads SQLite only now, so that commands with no workspace never pay for it. */
-export async function connectTo(path: string): Promise<Workspace> {
+export async function connectTo(path: string, mode?: 'untouched'): Promise<Workspace> {
   const { openWorkspace } = await import('../../store/open')
-  return openWorkspace(path)
+  return openWorkspace(path, { untouched: mode === 'untouched' })
 }
 
 export async function closeCurrent(session: Session): Promise<void> {
@@ -58,10 +59,16 @@ export async function createWorkspace(session: Session, path: string): Promise<W
   return switchTo(session, path)
 }
 
-/** `own` is 1 where the caller is itself a task. */
-export function requireIdle({ tasks }: Session, own = 0): void {
-  const running = tasks.list().filter(({ state }) => state === 'running')
-  if (running.length > own) {
-    throw new InputError(`"${running[0].title}" is still at work. Wait for it, or cancel it first.`)
-  }
+/** Refuses while another task is running. The caller's own is not listed until it first waits. */
+export function requireIdle({ tasks }: Session): void {
+  const running = tasks.list().find(({ state }) => state === 'running')
+  if (running)
+    throw new InputError(`"${running.title}" is still at work. Wait for it, or cancel it first.`)
+}
+
+/** The open workspace, for work that would otherwise fail only after a long while. */
+export function requireWritable(context: Context): Workspace {
+  const workspace = context.workspace()
+  if (workspace.readOnly) throw readOnlyFault(workspace.path)
+  return workspace
 }

@@ -72,12 +72,14 @@ export const firstTables: readonly string[] = [
     unique (cohortId, name)
   ) strict`,
 
-  // Here and below, a row with no exam holds for the whole patient.
+  // Here and below, a row with no exam holds for the whole patient. The source is a hash of the
+  // name of the table that gave it, and is empty for what was typed in.
   `create table variableValues (
     ${patient},
     ${optionalExam},
     variableId integer not null references variables on delete cascade,
-    value any not null
+    value any not null,
+    source text not null
   ) strict`,
   'create unique index valuesOfPatient on variableValues (patientId, variableId, ifnull(examId, 0))',
   'create index valuesOfExam on variableValues (examId) where examId is not null',
@@ -87,7 +89,8 @@ export const firstTables: readonly string[] = [
     ${optionalExam},
     endpoint text not null collate nocase,
     days real not null check (days >= 0),
-    event integer not null check (event in (0, 1))
+    event integer not null check (event in (0, 1)),
+    source text not null
   ) strict`,
   'create unique index survivalOfPatient on survival (patientId, endpoint, ifnull(examId, 0))',
 

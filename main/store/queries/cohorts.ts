@@ -53,3 +53,13 @@ export async function cohortToFill(db: Db, choice: CohortChoice): Promise<Cohort
       .executeTakeFirstOrThrow()
   )
 }
+
+export function cohortSummaries(db: Db): Promise<(CohortName & { patients: number })[]> {
+  return db
+    .selectFrom('cohorts')
+    .leftJoin('members', 'cohortId', 'id')
+    .select(({ fn }) => ['id', 'name', 'parentId', fn.count<number>('patientId').as('patients')])
+    .groupBy('id')
+    .orderBy('id')
+    .execute()
+}

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs'
+import type { Db } from '../tables'
 import type { Workspace } from '../workspace'
 
 export interface DerivedEntry<Result> {
@@ -26,19 +27,23 @@ export async function findDerived<Result>(
   return rows.length > 0 && whole ? (JSON.parse(rows[0].result) as Result) : undefined
 }
 
-/** Call this after the entry's files are in place. */
-export async function saveDerived<Result>(
-  workspace: Workspace,
+export async function insertDerived<Result>(
+  db: Db,
   { key, examId, result, volumeKeys = [] }: DerivedEntry<Result>,
 ): Promise<void> {
-  await workspace.transaction(async (db) => {
-    await db.deleteFrom('derived').where('key', '=', key).execute()
-    await db
-      .insertInto('derived')
-      .values({ key, examId, result: JSON.stringify(result) })
-      .execute()
-    if (volumeKeys.length === 0) return
-    const rows = [...new Set(volumeKeys)].map((volumeKey) => ({ derivedKey: key, volumeKey }))
-    await db.insertInto('derivedVolumes').values(rows).execute()
-  })
+  await db
+    .replaceInto('derived')
+    .values({ key, examId, result: JSON.stringify(result) })
+    .execute()
+  if (volumeKeys.length === 0) return
+  const rows = volumeKeys.map((volumeKey) => ({ derivedKey: key, volumeKey }))
+  await db.replaceInto('derivedVolumes').values(rows).execute()
+}
+
+/** Call this after the entry's files are in place. */
+export function saveDerived<Result>(
+  workspace: Workspace,
+  entry: DerivedEntry<Result>,
+): Promise<void> {
+  return workspace.transaction((db) => insertDerived(db, entry))
 }

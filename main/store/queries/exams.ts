@@ -134,7 +134,7 @@ export async function commitExams(
   db: Db,
   choice: CohortChoice,
   exams: readonly NewExam[],
-): Promise<{ cohort: CohortName; changes: ExamChanges }> {
+): Promise<{ cohort: CohortName; changes: ExamChanges; examIds: number[] }> {
   const cohort = await cohortToFill(db, choice)
   const { ids, added } = await addPatients(
     db,
@@ -142,11 +142,13 @@ export async function commitExams(
     exams.map(({ patient }) => patient),
   )
   const changes = { patients: added, exams: 0, scans: 0, replacedScans: 0, segmentations: 0 }
+  const examIds: number[] = []
   for (const { patient, exam = defaultExamName, scans, segmentations } of exams) {
     const { id, added } = await ensureExam(db, ids.get(patient) ?? 0, exam)
+    examIds.push(id)
     if (added) changes.exams++
     await addScans(db, id, scans, changes)
     await addSegmentations(db, id, segmentations, changes)
   }
-  return { cohort, changes }
+  return { cohort, changes, examIds }
 }

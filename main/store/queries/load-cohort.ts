@@ -8,12 +8,12 @@ import type {
   Patient,
   Scan,
   ScanSummary,
-  ScanTags,
   SurvivalRecord,
   Value,
 } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
 import { groupBy } from '../../contract/group-by'
+import type { TechnicalTags } from '../../contract/jobs/imaging'
 import type { Db, Tables } from '../tables'
 import type { Workspace } from '../workspace'
 import { type CohortChoice, homeOf, requireCohort } from './cohorts'
@@ -36,7 +36,7 @@ function toScan({
     sequence,
     key: volumeKey,
     summary: JSON.parse(summary) as ScanSummary,
-    tags: JSON.parse(tags) as ScanTags,
+    tags: JSON.parse(tags) as TechnicalTags,
     adjustment: JSON.parse(adjustment ?? 'null') as Adjustment | null,
   }
 }
@@ -126,15 +126,14 @@ export async function readCohort(db: Db, cohort: CohortName, onlyId?: number): P
     .where('patientId', 'in', patientIds)
     .execute()
   const survival = groupBy(records, (row) => row.patientId)
-  const variableNames = new Map(variables.map(({ id, name }) => [id, name]))
+  const variableById = new Map(variables.map((variable) => [variable.id, variable]))
 
   const patients = members.map(({ id, code, exclusion, values }): Patient => {
     const named = (JSON.parse(values ?? '[]') as [number | null, number, Value][]).map(
-      ([examId, variableId, value]): Owned<Value> => [
-        examId,
-        variableNames.get(variableId) ?? '',
-        value,
-      ],
+      ([examId, variableId, value]): Owned<Value> => {
+        const { name = '', type } = variableById.get(variableId) ?? {}
+        return [examId, name, type === 'number' ? value : String(value)]
+      },
     )
     const endpoints = (survival.get(id) ?? []).map(
       ({ examId, endpoint, days, event }): Owned<SurvivalRecord> => [

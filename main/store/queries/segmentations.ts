@@ -52,3 +52,18 @@ export async function addSegmentation(
     .executeTakeFirstOrThrow()
   return toSegmentation(row)
 }
+
+/** Says whether the names or colours were other than these. */
+export async function saveLabels(
+  db: Db,
+  { id, summary }: StoredSegmentation,
+  labels: SegmentationSummary['labels'],
+): Promise<boolean> {
+  if (JSON.stringify(labels) === JSON.stringify(summary.labels)) return false
+  await db
+    .updateTable('segmentations')
+    .set({ summary: JSON.stringify({ ...summary, labels }) })
+    .where('id', '=', id)
+    .execute()
+  return true
+}

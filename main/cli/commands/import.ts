@@ -1,0 +1,36 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Command } from 'commander'
+import { InputError } from '../../contract/errors'
+import { absolutePath } from '../arguments'
+import { namingOf } from '../cohort-arguments'
+import { addTableImportOptions, importTable, type TableImportOptions } from '../import-table'
+import { cohortCommand, printLines, type WorkspaceOptions } from '../in-workspace'
+import { withServices } from '../with-services'
+
+type Options = WorkspaceOptions & TableImportOptions & { readonly dryRun?: boolean }
+
+export function addImportCommand(program: Command): void {
+  const command = cohortCommand(
+    program,
+    'import <source>',
+    'import a manifest, a folder of scans, or a clinical or feature table',
+  )
+    .option('--dry-run', 'show what would be imported, and change nothing')
+    .option(
+      '--labels <names>',
+      'name the labels: brats, brats-2023, or 1=necrosis,2=oedema',
+      namingOf,
+    )
+  addTableImportOptions(command)
+  command.action((source: string, options: Options) => {
+    const path = absolutePath(source)
+    const { workspace, dryRun = false } = options
+    if (!existsSync(path)) throw new InputError(`${path} does not exist. Check the path.`)
+    return withServices(command, async (invoke) => {
+      if (!dryRun || existsSync(join(workspace, 'workspace.sqlite')))
+        await invoke('workspace.create', { path: workspace })
+      printLines(await importTable(invoke, path, options, dryRun))
+    })
+  })
+}

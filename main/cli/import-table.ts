@@ -1,0 +1,108 @@
+import { type Command, Option } from 'commander'
+import type { CallInput, Invoke } from '../contract/api'
+import { type ImportResult, tableImport, type TablePreview } from '../contract/table-import'
+import type { SurvivalColumns } from '../contract/tables'
+import { commaList } from './arguments'
+import { aligned } from './in-workspace'
+import { addSurvivalOptions, addTableOptions, survivalColumnsOf } from './table-options'
+
+type Settings = CallInput<'tables.import'>
+
+export type TableImportOptions = Omit<Settings, 'path' | 'endpoints'> &
+  SurvivalColumns & { readonly endpoint?: string; readonly survival: boolean }
+
+const help = (setting: keyof Settings): string => tableImport.shape[setting].description ?? ''
+
+export function addTableImportOptions(command: Command): void {
+  addTableOptions(command.optionsGroup('For a table:'))
+    .option('--id <column>', help('id'))
+    .option('--exam <column>', help('exam'))
+    .option('--exam-separator <mark>', help('examSeparator'))
+    .option('--match-on <variable>', help('matchOn'))
+    .addOption(new Option('--unmatched <choice>', help('unmatched')).choices(['add', 'skip']))
+    .addOption(
+      new Option('--repeated <choice>', help('repeated')).choices(['agree', 'first', 'last']),
+    )
+    .addOption(new Option('--kind <kind>', help('kind')).choices(['clinical', 'features']))
+    .option('--skip <columns>', help('skip'), commaList)
+    .option('--categories <columns>', help('categories'), commaList)
+    .option('--numbers <columns>', help('numbers'), commaList)
+    .option('--replace-edits', help('replaceEdits'))
+  addSurvivalOptions(command.optionsGroup('For survival in a table:'))
+    .option('--endpoint <name>', 'The endpoint that these options describe (default: overall).')
+    .option('--no-survival', 'Read no endpoint.')
+}
+
+function settingsOf(path: string, options: TableImportOptions): Settings {
+  const columns = survivalColumnsOf(options)
+  const described = options.endpoint !== undefined || Object.keys(columns).length > 0
+  const endpoints = described ? [{ ...columns, name: options.endpoint }] : undefined
+  return tableImport
+    .strip()
+    .parse({ ...options, path, endpoints: options.survival ? endpoints : [] })
+}
+
+function previewLines({
+  kind,
+  rowCount,
+  patientCount,
+  columns,
+  join,
+  notes,
+}: TablePreview): string[] {
+  const features = columns.filter(({ use }) => use === 'feature').length
+  return [
+    `A ${kind === 'manifest' ? kind : `${kind.replace(/s$/, '')} table`} of ${rowCount} rows and ${patientCount} ids, of which the cohort has ${join.matched}.`,
+    ...aligned([
+      ['column', 'type', 'use', 'missing', 'commonest values'],
+      ...columns
+        .filter(({ use }) => use !== 'feature')
+        .map(({ name, type, use, missing, values }) => [
+          name,
+          type,
+          use,
+          missing,
+          values
+            .slice(0, 4)
+            .map(([value, count]) => `${value.slice(0, 30)} (${count})`)
+            .join(', '),
+        ]),
+    ]),
+    ...(features > 0 ? [`Features: ${features}.`] : []),
+    ...notes,
+  ]
+}
+
+const changeNames: Record<keyof ImportResult['changes'], string> = {
+  patients: 'new patients',
+  exams: 'new exams',
+  scans: 'new scans',
+  replacedScans: 'replaced scans',
+  segmentations: 'new segmentations',
+  values: 'new values',
+  replacedValues: 'replaced values',
+  featureRows: 'rows of features',
+}
+
+export function changeLine(cohort: string, changes: Partial<ImportResult['changes']>): string {
+  const parts = Object.entries(changeNames).flatMap(([key, name]) => {
+    const count = changes[key as keyof typeof changeNames]
+    return count ? [`${name} ${count}`] : []
+  })
+  return `Cohort ${cohort}: ${parts.join(', ') || 'nothing changed'}.`
+}
+
+export async function importTable(
+  invoke: Invoke,
+  path: string,
+  options: TableImportOptions,
+  dryRun: boolean,
+): Promise<string[]> {
+  const settings = settingsOf(path, options)
+  if (dryRun) return previewLines(await invoke('tables.preview', settings))
+  const { cohort, changes, preview } = await invoke('tables.import', settings)
+  return [
+    `Read ${preview.rowCount} rows with ${preview.patientCount} ids.`,
+    changeLine(cohort.name, changes),
+  ]
+}

@@ -1,0 +1,60 @@
+import type { Cohort, SurvivalRecord, Value } from './cohort'
+import { groupBy } from './group-by'
+
+export interface PatientRow {
+  readonly id: number
+  readonly code: string
+  readonly exclusion: string | null
+  readonly exams: readonly {
+    readonly id: number
+    readonly name: string
+    readonly sequences: readonly string[]
+    /** One for each segmentation; empty where no reader was named. */
+    readonly readers: readonly string[]
+  }[]
+  /** In the order of the listing's variables. */
+  readonly values: readonly (Value | null)[]
+  /** In the order of the listing's endpoints. */
+  readonly survival: readonly (SurvivalRecord | null)[]
+}
+
+/** A cohort as a table, small enough to hand to the window whole. */
+export interface CohortListing extends Omit<Cohort, 'patients'> {
+  readonly sequences: readonly string[]
+  /** Each pair of a value and a name, with the number of segmentations that hold it. */
+  readonly labels: readonly {
+    readonly value: number
+    readonly name: string
+    readonly count: number
+  }[]
+  readonly rows: readonly PatientRow[]
+}
+
+export function listingOf({ patients, ...cohort }: Cohort): CohortListing {
+  const exams = patients.flatMap((patient) => patient.exams)
+  const labels = exams.flatMap(({ segmentations }) =>
+    segmentations.flatMap(({ summary }) => summary.labels),
+  )
+  return {
+    ...cohort,
+    sequences: [
+      ...new Set(exams.flatMap(({ scans }) => scans.map(({ sequence }) => sequence))),
+    ].sort(),
+    labels: [...groupBy(labels, ({ value, name }) => `${value} ${name}`).values()]
+      .map((same) => ({ value: same[0].value, name: same[0].name, count: same.length }))
+      .sort((a, b) => a.value - b.value),
+    rows: patients.map(({ id, code, exclusion, exams, variables, survival }) => ({
+      id,
+      code,
+      exclusion,
+      exams: exams.map(({ id, name, scans, segmentations }) => ({
+        id,
+        name,
+        sequences: scans.map(({ sequence }) => sequence),
+        readers: segmentations.map(({ reader }) => reader),
+      })),
+      values: cohort.variables.map(({ name }) => variables.get(name) ?? null),
+      survival: cohort.endpoints.map((name) => survival.get(name) ?? null),
+    })),
+  }
+}

@@ -1,0 +1,8 @@
+export {
+  type LabelNaming,
+  labelNaming,
+  labelSchemes,
+  nameLabels,
+  schemesFitting,
+  unnamedLabel,
+} from '../engine/image/labels'

@@ -1,0 +1,182 @@
+import * as z from 'zod'
+import { labelNaming } from '../engine/image/labels'
+import { userPath } from './api/call'
+import type { CohortName, SurvivalRecord, Value, Variable } from './cohort'
+import {
+  type ColumnType,
+  type SurvivalColumns,
+  survivalColumns,
+  type SurvivalSummary,
+  tableOptions,
+} from './tables'
+
+export const cohortChoice = z
+  .union([z.int(), z.string().trim().min(1).max(200)])
+  .optional()
+  .describe("A cohort's name or id. By default, the workspace's only cohort.")
+
+export const mainEndpoint = 'overall'
+
+const endpoint = survivalColumns.extend({
+  name: z.string().trim().min(1).default(mainEndpoint).describe("The endpoint's name."),
+})
+
+export const tableImport = tableOptions.extend({
+  path: userPath.describe('A CSV, TSV or XLSX file.'),
+  cohort: cohortChoice,
+  id: z.string().optional().describe('The column of patient ids. By default it is recognised.'),
+  exam: z
+    .string()
+    .optional()
+    .describe('The column that names the exam, where a patient has several rows.'),
+  examSeparator: z
+    .string()
+    .min(1)
+    .optional()
+    .describe('Splits an id such as P1_21 at the last such mark, into a patient and an exam.'),
+  matchOn: z
+    .string()
+    .optional()
+    .describe(
+      "A variable of the cohort that holds the table's ids, where those are not the patients' own.",
+    ),
+  unmatched: z
+    .enum(['add', 'skip'])
+    .optional()
+    .describe(
+      'What becomes of ids that the cohort lacks. By default a manifest or a first table adds them.',
+    ),
+  repeated: z
+    .enum(['agree', 'first', 'last'])
+    .default('agree')
+    .describe(
+      'Of several rows with one id: keep the values on which they agree, or the first or last row.',
+    ),
+  kind: z
+    .enum(['clinical', 'features'])
+    .optional()
+    .describe(
+      'Whether columns of numbers are clinical variables or features. By default, 50 or more that make up most of the table are features.',
+    ),
+  skip: z.array(z.string()).default([]).describe('Columns to leave out.'),
+  categories: z
+    .array(z.string())
+    .default([])
+    .describe('Columns to read as categories, though they hold numbers.'),
+  numbers: z
+    .array(z.string())
+    .default([])
+    .describe('Columns to read as numbers, taking any other cell as missing.'),
+  endpoints: z
+    .array(endpoint)
+    .optional()
+    .describe(
+      'The survival endpoints. By default they are recognised; so are the columns of one that names none.',
+    ),
+  labels: labelNaming.optional(),
+  replaceEdits: z
+    .boolean()
+    .default(false)
+    .describe('Let the table replace values that were edited by hand.'),
+})
+
+export type TableImport = z.output<typeof tableImport>
+
+export type ColumnUse =
+  | 'id'
+  | 'exam'
+  | 'reader'
+  | 'scan'
+  | 'mask'
+  | 'brain'
+  | 'survival'
+  | 'variable'
+  | 'feature'
+  /** The rest are left out. */
+  | 'identifying'
+  | 'date'
+  | 'skipped'
+
+export interface ColumnPreview {
+  readonly name: string
+  readonly type: ColumnType
+  readonly use: ColumnUse
+  readonly missing: number
+  /** The commonest values of a variable, with their counts. */
+  readonly values: readonly (readonly [value: string, count: number])[]
+}
+
+export interface IdJoin {
+  readonly matched: number
+  /** In the table, but not in the cohort. */
+  readonly unmatched: readonly string[]
+  /** In the cohort, but not in the table. */
+  readonly absent: readonly string[]
+  /** On more than one row. */
+  readonly repeated: readonly string[]
+  /** Unmatched ids that differ from an absent one only in case, punctuation or leading zeros. */
+  readonly nearMisses: readonly { readonly id: string; readonly known: string }[]
+}
+
+/** An endpoint that still has questions is not imported. */
+export interface EndpointPreview extends SurvivalSummary {
+  readonly name: string
+  readonly columns: SurvivalColumns
+}
+
+export interface TablePreview {
+  /** A manifest is a table that names images. */
+  readonly kind: 'manifest' | 'clinical' | 'features'
+  readonly rowCount: number
+  readonly patientCount: number
+  readonly columns: readonly ColumnPreview[]
+  readonly join: IdJoin
+  readonly unmatched: 'add' | 'skip'
+  readonly endpoints: readonly EndpointPreview[]
+  /** All that the user should know, in sentences. */
+  readonly notes: readonly string[]
+}
+
+/** One patient's row, or one exam's. */
+export interface PlannedRow {
+  readonly patient: string
+  readonly exam: string | null
+  readonly values: readonly (Value | null)[]
+  readonly survival: readonly (SurvivalRecord | null)[]
+  readonly features: Float64Array
+  readonly scans: readonly { readonly sequence: string; readonly path: string }[]
+  readonly masks: readonly {
+    readonly kind: 'tumour' | 'brain'
+    readonly reader: string
+    readonly path: string
+  }[]
+}
+
+/** What a table would put in the workspace. */
+export interface ImportPlan {
+  readonly variables: readonly Variable[]
+  readonly endpoints: readonly string[]
+  readonly featureNames: readonly string[]
+  readonly rows: readonly PlannedRow[]
+}
+
+export interface ImportResult {
+  readonly cohort: CohortName
+  readonly preview: TablePreview
+  /** How many of each were new or changed. All are 0 for a table that was imported before. */
+  readonly changes: Readonly<
+    Record<
+      | 'patients'
+      | 'exams'
+      | 'scans'
+      | 'replacedScans'
+      | 'segmentations'
+      | 'values'
+      | 'replacedValues'
+      | 'featureRows',
+      number
+    >
+  >
+  /** Exams whose files could not be read. The others were imported. */
+  readonly failures: readonly { readonly subject: string; readonly message: string }[]
+}

@@ -1,0 +1,135 @@
+import { InputError } from '../../contract/errors'
+import type { ColumnUse, TableImport, TablePreview } from '../../contract/table-import'
+import {
+  findColumn,
+  isBookkeeping,
+  plainName,
+  requireColumn,
+  someOf,
+  type Table,
+  type TableColumn,
+} from '../table/table'
+import type { Endpoint } from './endpoints'
+import { type ImageColumn, imageColumnsOf } from './image-columns'
+
+export interface ColumnUses {
+  readonly kind: TablePreview['kind']
+  readonly uses: ReadonlyMap<TableColumn, ColumnUse>
+  readonly images: readonly ImageColumn[]
+  readonly id: TableColumn
+  readonly exam: TableColumn | undefined
+  readonly reader: TableColumn | undefined
+}
+
+const idNames = [
+  'patient',
+  'patient id',
+  'subject id',
+  'participant id',
+  'case id',
+  'id',
+  'subject',
+  'case',
+]
+const examNames = ['exam', 'visit', 'timepoint', 'session']
+const leastFeatures = 50
+
+const identifying =
+  /^((patient|subject|first|last|full|family|given|middle|sur|fore|maiden)?('?s)?(name|initials)|(patient'?s?)?(dob|dateofbirth|birth(date|day))|mrn|(medicalrecord|hospital|nhs|accession|socialsecurity|insurance)(number|no)|ssn|(home|street|email)?address|(tele)?phone(number)?|email|post(al)?code|zip(code)?)$/
+
+/** The column that matches most of the cohort; with no cohort, the one that is named like an id. */
+function idColumnOf(table: Table, known: ReadonlySet<string>): TableColumn {
+  const named = findColumn(table, ...idNames)
+  const matches = ({ texts }: TableColumn): number =>
+    new Set(texts.filter((text) => known.has(text))).size
+  if (named && (known.size === 0 || matches(named) > 0)) return requireColumn(table, named.name)
+  // A column of ages can match numeric ids by chance, so numbers count only under the name of an id.
+  const likeIds = table.columns.filter(({ name }) => /(ID|[\s_.-][iI]d)$/.test(name))
+  const best = [...likeIds, ...table.columns.filter(({ type }) => type === 'text')]
+    .map((column) => ({ column, count: matches(column) }))
+    .sort((a, b) => b.count - a.count)
+    .at(0)
+  if (best && best.count > 0) return best.column
+  const only = named ?? (likeIds.length === 1 ? likeIds[0] : undefined)
+  if (only) return only
+  const names = someOf(
+    table.columns.map(({ name }) => name),
+    20,
+  )
+  throw new InputError(
+    `${table.path}: which column holds the patient ids? Name it "patient", or choose it with --id. The columns are: ${names}.`,
+  )
+}
+
+function survivalColumnsIn(table: Table, endpoints: readonly Endpoint[]): TableColumn[] {
+  return endpoints
+    .filter(({ preview }) => preview.questions.length === 0)
+    .flatMap(({ preview: { columns } }) => [
+      columns.time,
+      columns.censoredTime,
+      columns.start,
+      columns.end,
+      columns.event,
+    ])
+    .flatMap((name) => (name === undefined ? [] : [requireColumn(table, name)]))
+}
+
+/** Decides what becomes of each column. */
+export function columnUsesOf(
+  table: Table,
+  settings: TableImport,
+  known: ReadonlySet<string>,
+  endpoints: readonly Endpoint[],
+): ColumnUses {
+  const uses = new Map<TableColumn, ColumnUse>()
+  const assign = (use: ColumnUse, columns: readonly (TableColumn | undefined)[]): void => {
+    for (const column of columns) if (column && !uses.has(column)) uses.set(column, use)
+  }
+  const rest = (): TableColumn[] => table.columns.filter((column) => !uses.has(column))
+  const optional = (...names: string[]): TableColumn | undefined => {
+    const column = findColumn(table, ...names)
+    return column && column.type !== 'empty' && !uses.has(column) ? column : undefined
+  }
+
+  const id =
+    settings.id === undefined ? idColumnOf(table, known) : requireColumn(table, settings.id)
+  assign('id', [id])
+  assign(
+    'skipped',
+    settings.skip.map((name) => requireColumn(table, name)),
+  )
+  const exam =
+    settings.exam === undefined ? optional(...examNames) : requireColumn(table, settings.exam)
+  assign('exam', [exam])
+  assign('survival', survivalColumnsIn(table, endpoints))
+  assign(
+    'skipped',
+    rest().filter((column) => isBookkeeping(column) || column.type === 'empty'),
+  )
+  assign(
+    'identifying',
+    rest().filter(({ name }) => identifying.test(plainName(name))),
+  )
+  assign(
+    'date',
+    rest().filter(({ type }) => type === 'date'),
+  )
+
+  const numeric = rest().filter(({ type }) => type === 'number')
+  const paths = imageColumnsOf(table, rest())
+  const mostlyNumbers = numeric.length >= leastFeatures && numeric.length > 0.8 * rest().length
+  // PyRadiomics copies its Image and Mask columns into a feature table, which is no manifest for that.
+  const hasFeatures = settings.kind === undefined ? mostlyNumbers : settings.kind === 'features'
+  const images = hasFeatures ? [] : paths
+  for (const { use, column } of images) assign(use, [column])
+  assign(
+    'skipped',
+    paths.map(({ column }) => column),
+  )
+  const reader = images.length > 0 ? optional('reader', 'rater') : undefined
+  assign('reader', [reader])
+  if (hasFeatures) assign('feature', numeric)
+  assign('variable', rest())
+  const kind = hasFeatures ? 'features' : images.length > 0 ? 'manifest' : 'clinical'
+  return { kind, uses, images, id, exam, reader }
+}

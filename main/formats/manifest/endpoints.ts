@@ -1,0 +1,94 @@
+import { InputError } from '../../contract/errors'
+import { type EndpointPreview, mainEndpoint, type TableImport } from '../../contract/table-import'
+import type { SurvivalColumns } from '../../contract/tables'
+import { previewSurvival, type TableSurvival } from '../table/survival'
+import { plainName, type Table } from '../table/table'
+
+export interface Endpoint extends Pick<TableSurvival, 'days' | 'events'> {
+  readonly preview: EndpointPreview
+}
+
+const unit = '(?:in)?(?:days?|weeks?|months?|years?)'
+
+/** Patterns for column names without case, spaces or punctuation, the likeliest first. */
+const knownEndpoints = [
+  {
+    name: mainEndpoint,
+    times: [`(?:os|(?:overall)?survival)(?:time)?(?:from[a-z]+?)?(?:${unit}[a-z]*)?`],
+    events: [
+      '(?:os|(?:overall)?survival)(?:status|event)',
+      'event',
+      'vitalstatus|dead|death|died|deceased|1dead0alive|0alive1dead',
+      'status',
+      'censored|alive',
+    ],
+  },
+  {
+    name: 'progression-free',
+    times: [`(?:pfs|progressionfree(?:survival)?)(?:time)?(?:${unit})?`],
+    events: ['(?:pfs|progression(?:free)?(?:survival)?)(?:status|event)', 'progress(?:ion|ed)'],
+  },
+  {
+    name: 'disease-free',
+    times: [`(?:dfs|diseasefree(?:survival)?)(?:time)?(?:${unit})?`],
+    events: ['(?:dfs|diseasefree(?:survival)?)(?:status|event)'],
+  },
+]
+
+/** The endpoints that the names of the columns suggest. */
+function recognise(table: Table): Map<string, SurvivalColumns> {
+  const columns = table.columns.filter(({ type }) => type !== 'empty' && type !== 'date')
+  const named = columns.map((column) => ({ column, plain: plainName(column.name) }))
+  const first = (patterns: readonly string[]): string | undefined =>
+    patterns
+      .map((pattern) => new RegExp(`^(?:${pattern})$`))
+      .flatMap((pattern) => named.filter(({ plain }) => pattern.test(plain)))
+      .at(0)?.column.name
+  const found = new Map<string, SurvivalColumns>()
+  for (const { name, times, events } of knownEndpoints) {
+    const time = first(times)
+    if (time !== undefined) found.set(name, { time, event: first(events) })
+  }
+  const overall = found.get(mainEndpoint)
+  const second = named.find(
+    ({ plain, column }) =>
+      /^(survival|os)?censor/.test(plain) && column.numbers?.some((value) => value > 2),
+  )
+  if (overall && second && second.column.name !== overall.event)
+    found.set(mainEndpoint, { ...overall, censoredTime: second.column.name })
+  // An export writes any other endpoint as <name>_days and <name>_event.
+  for (const { name: time } of columns.filter(({ name }) => name.endsWith('_days'))) {
+    const name = time.slice(0, -'_days'.length)
+    const taken = [...found.values()].some((known) => known.time === time)
+    if (!taken && columns.some((column) => column.name === `${name}_event`))
+      found.set(name, { time, event: `${name}_event` })
+  }
+  return found
+}
+
+/** The endpoints that were asked for, with recognised columns where they name none, or else all that are recognised. */
+export function readEndpoints(table: Table, asked: TableImport['endpoints']): Endpoint[] {
+  const recognised = recognise(table)
+  const wanted: NonNullable<typeof asked> =
+    asked ?? [...recognised.keys()].map((name) => ({ name }))
+  if (new Set(wanted.map(({ name }) => name.toLowerCase())).size < wanted.length) {
+    throw new InputError('Two endpoints have the same name. Rename one.')
+  }
+  return wanted.map(({ name, ...chosen }) => {
+    const guess = recognised.get(name)
+    const fits =
+      guess &&
+      chosen.start === undefined &&
+      plainName(chosen.time ?? guess.time ?? '') === plainName(guess.time ?? '')
+    const columns = fits
+      ? {
+          ...chosen,
+          time: guess.time,
+          event: chosen.event ?? (chosen.allEvents ? undefined : guess.event),
+          censoredTime: chosen.censoredTime ?? guess.censoredTime,
+        }
+      : chosen
+    const { days, events, summary } = previewSurvival(table, columns)
+    return { days, events, preview: { ...summary, name, columns } }
+  })
+}

@@ -1,0 +1,61 @@
+import { InputError } from '../../contract/errors'
+import { groupBy } from '../../contract/group-by'
+import type { TableImport } from '../../contract/table-import'
+import { parseDate, possibleOrders } from '../table/dates'
+import { patientsOf, requireIds } from '../table/ids'
+import { isMissing } from '../table/missing'
+import type { Table, TableColumn } from '../table/table'
+import type { ColumnUses } from './column-uses'
+
+/** A patient, or one exam of a patient, and the rows that describe it. */
+export interface Owner {
+  readonly id: string
+  readonly exam: string | null
+  readonly rows: readonly number[]
+}
+
+/** Dates can identify a patient, so exams that a table names by date are named by their days from the first. */
+function examsByDate(table: Table, column: TableColumn, ids: readonly string[]): string[] {
+  const orders = possibleOrders(requireIds(table, column))
+  if (orders.length !== 1) {
+    throw new InputError(
+      `${table.path}: the dates in "${column.name}" do not show whether the day or the month is first. Write them as 2011-04-03, or name the exams.`,
+    )
+  }
+  const days = column.texts.map((text) => parseDate(text, orders[0]))
+  const first = new Map<string, number>()
+  ids.forEach((id, row) => first.set(id, Math.min(first.get(id) ?? Infinity, days[row])))
+  return ids.map((id, row) => `day ${days[row] - (first.get(id) ?? 0)}`)
+}
+
+/** Exams that differ only by a number are put in its order. Others keep the order of their rows. */
+function inOrder(exams: Owner[]): Owner[] {
+  const stems = new Set(exams.map(({ exam }) => exam?.replace(/\d+/g, '#')))
+  return stems.size > 1
+    ? exams
+    : exams.sort((a, b) => (a.exam ?? '').localeCompare(b.exam ?? '', 'en', { numeric: true }))
+}
+
+/** Groups the rows by patient and exam. Rows whose id is a word for "missing" belong to no one. */
+export function ownersOf(
+  table: Table,
+  { id, exam }: ColumnUses,
+  { examSeparator }: TableImport,
+): Owner[] {
+  const written = requireIds(table, id)
+  const ids = examSeparator === undefined ? written : patientsOf(written, examSeparator)
+  let exams = ids.map((patient, row) =>
+    written[row].slice(patient.length + (examSeparator?.length ?? 0)),
+  )
+  if (exam) exams = exam.type === 'date' ? examsByDate(table, exam, ids) : [...exam.texts]
+  const rows = [...ids.keys()].filter((row) => !isMissing(ids[row]))
+  return [...groupBy(rows, (row) => ids[row])].flatMap(([patient, own]) =>
+    inOrder(
+      [...groupBy(own, (row) => exams[row])].map(([name, rows]) => ({
+        id: patient,
+        exam: name || null,
+        rows,
+      })),
+    ),
+  )
+}

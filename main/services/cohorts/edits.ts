@@ -1,0 +1,54 @@
+import type { Cohort, Value, Variable } from '../../contract/cohort'
+import { InputError } from '../../contract/errors'
+import { applyFacts } from '../../store/queries/clinical'
+import type { Fact } from '../../store/queries/facts'
+import { readPatient } from '../../store/queries/load-cohort'
+import type { Workspace } from '../../store/workspace'
+
+export function variableOf(
+  { variables, name: cohort }: Pick<Cohort, 'variables' | 'name'>,
+  name: string,
+): Variable {
+  const variable = variables.find(
+    (candidate) => candidate.name.toLowerCase() === name.toLowerCase(),
+  )
+  if (variable) return variable
+  const names = variables
+    .map((candidate) => candidate.name)
+    .slice(0, 30)
+    .join(', ')
+  throw new InputError(
+    `The cohort ${cohort} has no variable "${name}". It has: ${names || 'none'}.`,
+  )
+}
+
+function typed({ name, type }: Variable, value: Value | null): Value | null {
+  const text = String(value ?? '').trim()
+  if (text === '') return null
+  if (type !== 'number') return text
+  if (/^[+-]?[\d.]+(e[+-]?\d+)?$/i.test(text) && Number.isFinite(Number(text))) return Number(text)
+  throw new InputError(
+    `${name} holds numbers, and "${text}" is not one. Write it with a decimal point, or leave it empty.`,
+  )
+}
+
+/** Changes one value by hand, and records the change. */
+export async function editFact(workspace: Workspace, fact: Fact, reason: string): Promise<void> {
+  await workspace.transaction(async (db) => {
+    const cohort = await readPatient(db, fact.patientId)
+    if (fact.examId !== null && !cohort.patients[0].exams.some(({ id }) => id === fact.examId)) {
+      throw new InputError("That exam is not this patient's.")
+    }
+    let checked = fact
+    if (fact.kind === 'variable') {
+      const variable = variableOf(cohort, fact.name)
+      checked = { ...fact, name: variable.name, value: typed(variable, fact.value) }
+    }
+    await applyFacts(db, cohort.id, [checked], {
+      origin: 'edit',
+      source: '',
+      reason,
+      replaceEdits: true,
+    })
+  })
+}

@@ -1,0 +1,153 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Clinical, Cohort, Exam, Patient } from '../../contract/cohort'
+import { InputError } from '../../contract/errors'
+import { groupBy } from '../../contract/group-by'
+import { mainEndpoint } from '../../contract/table-import'
+import type { CohortChoice } from '../../store/queries/cohorts'
+import { importedTablesOf, type ImportedTable } from '../../store/queries/imported-features'
+import { loadCohort } from '../../store/queries/load-cohort'
+import type { Context } from '../context'
+import { eachCase } from '../each-case'
+
+type Cell = string | number | null
+
+function refuseOverwriting(path: string, replace: boolean): void {
+  if (!replace && existsSync(path))
+    throw new InputError(`${path} exists already. Choose another name, or give --replace.`)
+}
+
+function clinicalCells({ variables, endpoints }: Cohort, held: Clinical): Cell[] {
+  return [
+    ...variables.map(({ name }) => held.variables.get(name) ?? null),
+    ...endpoints.flatMap((name) => {
+      const record = held.survival.get(name)
+      return record ? [record.days, Number(record.event)] : [null, null]
+    }),
+  ]
+}
+
+/** Lays feature tables side by side. A name that is taken gets its table's name before it. */
+function joinFeatures(
+  tables: readonly ImportedTable[],
+  taken: readonly string[],
+): { names: string[]; valuesOf: (patient: Patient, exam: Exam | undefined) => Float64Array } {
+  const all = [...taken, ...tables.flatMap(({ featureNames }) => featureNames)]
+  const uses = groupBy(all, (name) => name)
+  const names = tables.flatMap((table) =>
+    table.featureNames.map((name) =>
+      uses.get(name)?.length === 1 ? name : `${table.name}_${name}`,
+    ),
+  )
+  const byPatient = tables.map(({ rows }) => groupBy(rows, ({ patientId }) => patientId))
+  return {
+    names,
+    valuesOf: (patient, exam) => {
+      const values = new Float64Array(names.length).fill(NaN)
+      let offset = 0
+      tables.forEach(({ featureNames }, place) => {
+        const rows = byPatient[place].get(patient.id) ?? []
+        const row =
+          rows.find(({ examId }) => examId === exam?.id) ??
+          rows.find(({ examId }) => examId === null)
+        if (row) values.set(row.values, offset)
+        offset += featureNames.length
+      })
+      return values
+    },
+  }
+}
+
+/** One row for each patient, or for each exam where a patient has several. Gives the number of rows. */
+export async function exportCohort(
+  context: Context,
+  {
+    cohort: choice,
+    path,
+    excluded,
+    replace,
+  }: { cohort?: CohortChoice; path: string; excluded: boolean; replace: boolean },
+): Promise<number> {
+  refuseOverwriting(path, replace)
+  const workspace = context.workspace()
+  const cohort = await loadCohort(workspace, choice)
+  const patients = cohort.patients.filter(({ exclusion }) => excluded || exclusion === null)
+  if (patients.length < cohort.patients.length)
+    context.note(`Excluded patients left out: ${cohort.patients.length - patients.length}.`)
+  const byExam = patients.some(({ exams }) => exams.length > 1)
+  const header = [
+    'patient',
+    ...(byExam ? ['exam'] : []),
+    ...(excluded ? ['exclusion'] : []),
+    ...cohort.variables.map(({ name }) => name),
+    ...cohort.endpoints.flatMap((name) =>
+      name === mainEndpoint ? ['survival_days', 'event'] : [`${name}_days`, `${name}_event`],
+    ),
+  ]
+  const features = joinFeatures(await importedTablesOf(workspace.db, cohort.id), header)
+  const rows = patients.flatMap((patient) =>
+    (patient.exams.length > 0 ? patient.exams : [undefined]).map((exam) => ({
+      cells: [
+        patient.code,
+        ...(byExam ? [exam?.name ?? null] : []),
+        ...(excluded ? [patient.exclusion] : []),
+        ...clinicalCells(cohort, exam ?? patient),
+      ],
+      features: features.valuesOf(patient, exam),
+    })),
+  )
+  await context.run('tables.write', { path, header: [...header, ...features.names], rows })
+  return rows.length
+}
+
+/** Percent-encodes whatever a file system might refuse or follow, so that two ids never share a name. */
+function fileSafe(text: string): string {
+  return encodeURIComponent(text).replace(
+    /^\.|\*/g,
+    (character) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`,
+  )
+}
+
+/** Writes each reader's latest labels into a folder. Gives the number of files. */
+export async function exportSegmentations(
+  context: Context,
+  {
+    cohort,
+    path: folder,
+    format,
+    replace,
+  }: { cohort?: CohortChoice; path: string; format: string; replace: boolean },
+): Promise<number> {
+  const workspace = context.workspace()
+  const files = (await loadCohort(workspace, cohort)).patients.flatMap(({ code, exams }) =>
+    exams.flatMap((exam) =>
+      exam.segmentations.map(({ key, reader, summary }) => {
+        const stem = [code, exam.name, reader]
+          .filter((part) => part !== '')
+          .map(fileSafe)
+          .join('_')
+        return {
+          code,
+          volumePath: workspace.volumePath(key),
+          labels: summary.labels,
+          path: join(folder, `${stem}.${format}`),
+        }
+      }),
+    ),
+  )
+  for (const [first, second] of groupBy(files, ({ path }) => path.toLowerCase()).values()) {
+    if (second)
+      throw new InputError(
+        `${first.code} and ${second.code} would both be saved as ${first.path}. Export them from separate subsets.`,
+      )
+    refuseOverwriting(first.path, replace)
+  }
+  const results = await eachCase(
+    context,
+    'Writing segmentations',
+    files,
+    ({ code }) => code,
+    (file) => context.run('tables.exportSegmentation', file),
+  )
+  return results.filter(({ failure }) => !failure).length
+}

@@ -1,0 +1,144 @@
+import { InputError } from '../../contract/errors'
+import { groupBy } from '../../contract/group-by'
+import type { PlanRequest } from '../../contract/jobs/tables'
+import type {
+  ImportResult,
+  PlannedRow,
+  TableImport,
+  TablePreview,
+} from '../../contract/table-import'
+import { findCohort, homeOf, requireCohort } from '../../store/queries/cohorts'
+import { insertDerived } from '../../store/queries/derived'
+import { commitExams, patientIdsOf } from '../../store/queries/exams'
+import { readCohort } from '../../store/queries/load-cohort'
+import type { Context } from '../context'
+import { eachCase } from '../each-case'
+import { requireWritable } from '../workspace/opening'
+import { commitPlan } from './commit-plan'
+import { variableOf } from './edits'
+import { noteUnnamedLabels, renameLabels } from './labels'
+import { leavingNoStrays, storeImages } from './store-images'
+
+/** A preview needs no workspace: without one, no id is known. */
+export async function planRequest(context: Context, settings: TableImport): Promise<PlanRequest> {
+  const db = context.session.workspace?.db
+  const cohort = db && (await findCohort(db, settings.cohort))
+  if (!db || !cohort) return { settings, known: [] }
+  if (settings.matchOn === undefined) {
+    return {
+      settings,
+      known: [...(await patientIdsOf(db, cohort)).keys()].map((code) => [code, code]),
+    }
+  }
+  const home = await readCohort(db, await requireCohort(db, homeOf(cohort)))
+  const { name } = variableOf(home, settings.matchOn)
+  const holders = groupBy(
+    home.patients.filter(({ variables }) => variables.has(name)),
+    ({ variables }) => String(variables.get(name)),
+  )
+  const known = [...holders].map(([id, patients]): [string, string] => {
+    if (patients.length === 1) return [id, patients[0].code]
+    throw new InputError(
+      `${patients[0].code} and ${patients[1].code} have the same ${name}, so the table cannot be joined on it.`,
+    )
+  })
+  return { settings, known }
+}
+
+function refuseOpenChoices(
+  { path, endpoints }: TableImport,
+  preview: TablePreview,
+  rowCount: number,
+): void {
+  const questions = endpoints ? preview.endpoints.flatMap((endpoint) => endpoint.questions) : []
+  if (questions.length > 0)
+    throw new InputError(`${path}: ${questions.map(({ message }) => message).join(' ')}`)
+  if (rowCount > 0) return
+  const { unmatched, absent } = preview.join
+  const examples =
+    unmatched.length > 0 && absent.length > 0
+      ? ` The table has "${unmatched[0]}" where the cohort has "${absent[0]}".`
+      : ''
+  throw new InputError(
+    `${path}: no id matches a patient of the cohort.${examples} Choose the ids with --id or --match-on, add the patients with --unmatched add, or name a new cohort.`,
+  )
+}
+
+const subjectOf = ({ patient, exam }: PlannedRow): string =>
+  exam === null ? patient : `${patient}, ${exam}`
+
+/**
+ * Imports a manifest, a clinical table or a feature table in one transaction. An exam whose files
+ * cannot be read is listed and left out.
+ */
+export async function importTable(
+  context: Context,
+  settings: TableImport,
+  only?: 'manifest',
+): Promise<ImportResult> {
+  const workspace = requireWritable(context)
+  const { preview, plan } = await context.run('tables.plan', await planRequest(context, settings))
+  if (only && preview.kind !== only) {
+    throw new InputError(
+      `${settings.path} names no images. A manifest has a "patient" column, a column of paths for each sequence, and "mask".`,
+    )
+  }
+  refuseOpenChoices(settings, preview, plan.rows.length)
+  preview.notes.forEach(context.note)
+
+  return leavingNoStrays(context, async (made) => {
+    const withImages = plan.rows.filter(({ scans, masks }) => scans.length + masks.length > 0)
+    const results = await eachCase(context, 'Copying images', withImages, subjectOf, (row) =>
+      storeImages(context, row, settings.labels, made),
+    )
+    const failures = results.flatMap(({ failure }) => failure ?? [])
+    const exams = results.flatMap(({ value }) => value ?? [])
+    if (failures.length > 0 && exams.length === 0) {
+      throw new InputError(
+        `${settings.path}: no exam could be read, so nothing was imported. ${failures[0].message}`,
+      )
+    }
+    const failed = new Set(results.filter(({ failure }) => failure).map((result) => result.case))
+    const rows = plan.rows.filter((row) => !failed.has(row))
+
+    const { cohort, keptEdits, changes } = await workspace.transaction(async (db) => {
+      const { cohort, changes: imaged, examIds } = await commitExams(db, settings.cohort, exams)
+      for (const [place, { receipts }] of exams.entries()) {
+        for (const receipt of receipts)
+          await insertDerived(db, { ...receipt, examId: examIds[place] })
+      }
+      if (settings.labels) await renameLabels(db, cohort, settings.labels, new Set(examIds))
+      const {
+        keptEdits,
+        patients,
+        exams: visits,
+        ...clinical
+      } = await commitPlan(db, cohort, { ...plan, rows }, settings)
+      context.signal.throwIfAborted()
+      return {
+        cohort,
+        keptEdits,
+        changes: {
+          ...imaged,
+          ...clinical,
+          patients: imaged.patients + patients,
+          exams: imaged.exams + visits,
+        },
+      }
+    })
+    if (changes.segmentations > 0) noteUnnamedLabels(context, exams)
+    if (changes.replacedScans > 0)
+      context.note(
+        `Scans that replaced another image of the same sequence: ${changes.replacedScans}.`,
+      )
+    if (changes.replacedValues > 0)
+      context.note(
+        `Values that replaced another, which stays in the history: ${changes.replacedValues}.`,
+      )
+    if (keptEdits > 0)
+      context.note(
+        `Values edited by hand that were kept, though the table differs (see --replace-edits): ${keptEdits}.`,
+      )
+    return { cohort, preview, changes, failures }
+  })
+}

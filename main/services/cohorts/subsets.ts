@@ -1,0 +1,79 @@
+import type { CohortName } from '../../contract/cohort'
+import { type Condition, filterRows } from '../../contract/cohort-filter'
+import { listingOf } from '../../contract/cohort-listing'
+import { InputError } from '../../contract/errors'
+import { batches } from '../../store/queries/batches'
+import { type CohortChoice, findCohort, homeOf, requireCohort } from '../../store/queries/cohorts'
+import { readCohort } from '../../store/queries/load-cohort'
+import type { Db } from '../../store/tables'
+
+export interface SubsetRequest {
+  readonly cohort?: CohortChoice
+  readonly name: string
+  readonly filter: readonly Condition[]
+  readonly patientIds?: readonly number[]
+}
+
+export async function requireFreeName(db: Db, name: string, ownId?: number): Promise<void> {
+  const taken = await findCohort(db, name)
+  if (taken && taken.id !== ownId)
+    throw new InputError(`There is a cohort named "${name}" already. Choose another name.`)
+}
+
+/** A subset holds the patients who match now: later edits do not move anyone in or out. */
+export async function createSubset(
+  db: Db,
+  { cohort: choice, name, filter, patientIds }: SubsetRequest,
+): Promise<CohortName & { patients: number }> {
+  const cohort = await requireCohort(db, choice)
+  await requireFreeName(db, name)
+  const chosen = patientIds && new Set(patientIds)
+  const rows = filterRows(listingOf(await readCohort(db, cohort)), filter).filter(
+    ({ id }) => chosen?.has(id) ?? true,
+  )
+  if (rows.length === 0)
+    throw new InputError(`No patient of ${cohort.name} matches, so no subset was made.`)
+  const subset = await db
+    .insertInto('cohorts')
+    .values({ name, parentId: homeOf(cohort), filter: JSON.stringify(filter) })
+    .returning(['id', 'name', 'parentId'])
+    .executeTakeFirstOrThrow()
+  // The home cohort's exclusions hold in its subsets without being copied.
+  const members = rows.map(({ id, exclusion }) => ({
+    cohortId: subset.id,
+    patientId: id,
+    exclusion: cohort.parentId === null ? null : exclusion,
+  }))
+  for (const batch of batches(members)) await db.insertInto('members').values(batch).execute()
+  return { ...subset, patients: rows.length }
+}
+
+/** A null reason takes the patients back in. */
+export async function setExclusion(
+  db: Db,
+  choice: CohortChoice,
+  patientIds: readonly number[],
+  reason: string | null,
+): Promise<void> {
+  const cohort = await requireCohort(db, choice)
+  for (const ids of batches(patientIds)) {
+    await db
+      .updateTable('members')
+      .set({ exclusion: reason })
+      .where('cohortId', '=', cohort.id)
+      .where('patientId', 'in', ids)
+      .execute()
+    if (reason !== null) continue
+    const atHome = await db
+      .selectFrom('members')
+      .select('patientId')
+      .where('cohortId', '=', homeOf(cohort))
+      .where('patientId', 'in', ids)
+      .where('exclusion', 'is not', null)
+      .executeTakeFirst()
+    if (atHome)
+      throw new InputError(
+        `A patient is excluded from the whole cohort, not only from ${cohort.name}. Include them there.`,
+      )
+  }
+}

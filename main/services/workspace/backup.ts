@@ -1,0 +1,84 @@
+import { randomUUID } from 'node:crypto'
+import { createReadStream } from 'node:fs'
+import { mkdir, rename, rm, rmdir, writeFile } from 'node:fs/promises'
+import { dirname, isAbsolute, join, relative, sep } from 'node:path'
+import type { CheckResult, FileCount } from '../../contract/api/workspace'
+import { InputError } from '../../contract/errors'
+import { databaseName, fileFolders, type Workspace } from '../../store/workspace'
+import type { Context } from '../context'
+import { checkWorkspace } from './check'
+import { countOf, filesAt, namesIn } from './files'
+import { connectTo, makeFolder, requireIdle, requireWorkspaceAt, switchTo } from './opening'
+
+async function requireVacant(path: string, source: string): Promise<void> {
+  const within = relative(source, path)
+  if (within.split(sep)[0] !== '..' && !isAbsolute(within)) {
+    throw new InputError(
+      `${path} is inside the workspace. Choose a folder outside it, best on another disk.`,
+    )
+  }
+  const held = await namesIn(path).catch(() => [path])
+  if (held.length > 0)
+    throw new InputError(
+      `${path} is not an empty folder. Choose a new one: nothing is written over.`,
+    )
+}
+
+/** A copy is itself a workspace. It takes its name only when it is whole. */
+async function copyWorkspace(
+  context: Context,
+  workspace: Workspace,
+  path: string,
+): Promise<FileCount> {
+  await requireVacant(path, workspace.path)
+  const partialPath = `${path}.${randomUUID()}.partial`
+  await makeFolder(partialPath)
+  try {
+    // A file is in place before its row, so the database goes first and can name no file that is not copied.
+    await workspace.execute('vacuum into ?', [join(partialPath, databaseName)])
+    const found = await Promise.all(
+      fileFolders.map((folder) => filesAt(join(workspace.path, folder))),
+    )
+    const files = found.flat().filter((file) => !file.path.endsWith('.partial'))
+    for (const [done, file] of files.entries()) {
+      context.signal.throwIfAborted()
+      context.progress('Copying', done, files.length)
+      const target = join(partialPath, relative(workspace.path, file.path))
+      await mkdir(dirname(target), { recursive: true })
+      await writeFile(target, createReadStream(file.path, { highWaterMark: 1 << 22 }), {
+        flush: true,
+      })
+    }
+    // Windows will not rename on to a folder, even an empty one.
+    await rmdir(path).catch(() => undefined)
+    await rename(partialPath, path)
+    return countOf(await filesAt(path))
+  } catch (error) {
+    await rm(partialPath, { recursive: true, force: true })
+    if ((error as NodeJS.ErrnoException).code !== 'ENOSPC') throw error
+    throw new Error(
+      `The disk that holds ${path} is full, so no copy was made. Free some space, or choose another disk.`,
+      { cause: error },
+    )
+  }
+}
+
+export function backUp(context: Context, path: string): Promise<FileCount> {
+  return copyWorkspace(context, context.workspace(), path)
+}
+
+export async function restore(
+  context: Context,
+  backupPath: string,
+  path: string,
+): Promise<CheckResult> {
+  requireWorkspaceAt(backupPath)
+  requireIdle(context.session)
+  const backup = await connectTo(backupPath, 'untouched')
+  try {
+    await copyWorkspace(context, backup, path)
+  } finally {
+    await backup.close()
+  }
+  return checkWorkspace(context, await switchTo(context.session, path), false)
+}

@@ -1,0 +1,97 @@
+import { existsSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
+import type { CheckResult, Problem } from '../../contract/api/workspace'
+import { holdersOf, type VolumeUse, volumesInUse } from '../../store/queries/volumes'
+import type { Workspace } from '../../store/workspace'
+import type { Context } from '../context'
+import { eachCase } from '../each-case'
+
+async function databaseProblems({ execute }: Workspace): Promise<Problem[]> {
+  const pages = await execute<{ integrity_check: string }>('pragma integrity_check(5)')
+  const orphans = await execute<{ table: string }>('pragma foreign_key_check')
+  return [
+    ...pages.map((row) => row.integrity_check).filter((finding) => finding !== 'ok'),
+    ...new Set(orphans.map(({ table }) => `rows of ${table} have lost what they refer to`)),
+  ].map((finding) => ({
+    subjects: [],
+    message: `The database is damaged (${finding}). Restore a backup.`,
+  }))
+}
+
+/** Volumes are gzipped, so reading one also tests its checksum. */
+async function volumeProblem(
+  context: Context,
+  workspace: Workspace,
+  { key, kind }: VolumeUse,
+  repair: boolean,
+): Promise<Problem | null> {
+  const path = workspace.volumePath(key)
+  const missing = !existsSync(path)
+  // A run makes a derived volume again without being asked.
+  if (
+    missing
+      ? kind === 'derived'
+      : (await context.run('tables.checkVolume', { path, kind })) === null
+  )
+    return null
+  if (repair) await rm(path, { force: true })
+  const remedy =
+    kind === 'derived'
+      ? 'The next run makes it again.'
+      : 'Import its source again, or copy the file from a backup.'
+  const state = missing
+    ? 'is missing.'
+    : repair
+      ? 'was damaged, and is removed.'
+      : 'is damaged. Remove it with "gyrus workspace check --repair".'
+  return {
+    subjects: await holdersOf(workspace.db, key),
+    message: `The ${kind === 'derived' ? 'derived volume' : kind} ${path} ${state} ${remedy}`,
+  }
+}
+
+export async function checkWorkspace(
+  context: Context,
+  workspace: Workspace,
+  repair: boolean,
+): Promise<CheckResult> {
+  const problems = await databaseProblems(workspace)
+  const volumes = [...(await volumesInUse(workspace.db)).values()]
+  const results = await eachCase(
+    context,
+    'Reading volumes',
+    volumes,
+    ({ key }) => key,
+    (volume) => volumeProblem(context, workspace, volume, repair),
+  )
+  for (const { value, failure } of results) {
+    if (value) problems.push(value)
+    if (failure)
+      problems.push({
+        subjects: [],
+        message: `The volume ${failure.subject} could not be checked: ${failure.message}`,
+      })
+  }
+  for (const { id, name } of await workspace.db
+    .selectFrom('runs')
+    .select(['id', 'name'])
+    .where('state', '=', 'done')
+    .execute()) {
+    if (!existsSync(workspace.runPath(id)))
+      problems.push({
+        subjects: [],
+        message: `The files of run ${id} (${name}) are missing. Run its study again, or restore a backup.`,
+      })
+  }
+  for (const { id, name } of await workspace.db
+    .selectFrom('models')
+    .select(['id', 'name'])
+    .execute()) {
+    if (!existsSync(workspace.modelPath(id)))
+      problems.push({
+        subjects: [],
+        message: `The file of the model "${name}" is missing. Restore a backup.`,
+      })
+  }
+  return { volumes: volumes.length, problems }
+}

@@ -1,0 +1,79 @@
+import { groupBy } from '../../contract/group-by'
+import type { Db } from '../tables'
+
+export interface FeatureRow {
+  readonly patientId: number
+  readonly examId: number | null
+  readonly values: Float64Array
+}
+
+/** A feature table that another program computed. */
+export interface ImportedTable {
+  readonly name: string
+  readonly listKey: string
+  readonly featureNames: readonly string[]
+  readonly rows: readonly FeatureRow[]
+}
+
+/** Gives the number of rows that were new or different. */
+export async function saveImportedTable(
+  db: Db,
+  { name: tableName, listKey, featureNames, rows }: ImportedTable,
+): Promise<number> {
+  if (featureNames.length === 0) return 0
+  await db
+    .insertInto('featureLists')
+    .orIgnore()
+    .values({ key: listKey, names: JSON.stringify(featureNames) })
+    .execute()
+  let changed = 0
+  for (const { patientId, examId, values } of rows) {
+    const vector = Buffer.from(values.buffer, values.byteOffset, values.byteLength)
+    const before = await db
+      .selectFrom('importedFeatures')
+      .select(['listKey', 'vector'])
+      .where((row) => row.and({ patientId, tableName, examId }))
+      .executeTakeFirst()
+    if (before?.listKey === listKey && before.vector.equals(vector)) continue
+    await db
+      .replaceInto('importedFeatures')
+      .values({ patientId, examId, tableName, listKey, vector })
+      .execute()
+    changed++
+  }
+  return changed
+}
+
+/** A table that was imported again with other columns comes once for each list of names. */
+export async function importedTablesOf(db: Db, cohortId: number): Promise<ImportedTable[]> {
+  const rows = await db
+    .selectFrom('importedFeatures')
+    .selectAll()
+    .where(
+      'patientId',
+      'in',
+      db.selectFrom('members').select('patientId').where('cohortId', '=', cohortId),
+    )
+    .orderBy('tableName')
+    .execute()
+  const tables: ImportedTable[] = []
+  for (const group of groupBy(rows, ({ tableName, listKey }) => listKey + tableName).values()) {
+    const { tableName, listKey } = group[0]
+    const { names } = await db
+      .selectFrom('featureLists')
+      .select('names')
+      .where('key', '=', listKey)
+      .executeTakeFirstOrThrow()
+    tables.push({
+      name: tableName,
+      listKey,
+      featureNames: JSON.parse(names) as string[],
+      rows: group.map(({ patientId, examId, vector }) => ({
+        patientId,
+        examId,
+        values: new Float64Array(Uint8Array.from(vector).buffer),
+      })),
+    })
+  }
+  return tables
+}
