@@ -1,6 +1,7 @@
 // Compiles each AssemblyScript kernel in this folder to built/NAME.ts, which exports its bytes.
 // Arguments name the kernels to build; with none, all are built.
-import { mkdir, readdir, writeFile } from 'node:fs/promises'
+// A kernel whose source says "Imports its memory" is given one by its caller.
+import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises'
 import { join, parse } from 'node:path'
 import asc from 'assemblyscript/asc'
 
@@ -11,9 +12,11 @@ const flags = ['-O3', '--noAssert', '--runtime', 'stub', '--enable', 'simd', '--
 
 await mkdir(join(folder, 'built'), { recursive: true })
 for (const name of names) {
+  const source = await readFile(join(folder, `${name}.ts`), 'utf8')
+  const memory = source.includes('Imports its memory') ? ['--importMemory'] : []
   let bytes
   const { error } = await asc.main(
-    [`${name}.ts`, '--baseDir', folder, '-o', 'out.wasm', ...flags],
+    [`${name}.ts`, '--baseDir', folder, '-o', 'out.wasm', ...flags, ...memory],
     {
       stderr: process.stderr,
       writeFile: (_path, contents) => void (bytes = contents),

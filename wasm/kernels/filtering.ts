@@ -51,13 +51,15 @@ export function convolve(
   }
 }
 
-function mix(weights: usize, a: v128, b: v128): v128 {
-  return f64x2.add(f64x2.mul(v128.load(weights), a), f64x2.mul(v128.load(weights, 16), b))
+function resonated(value: v128, last: v128, before: v128, poles: usize): v128 {
+  const older = f64x2.add(value, f64x2.mul(v128.load(poles, 16), before))
+  return f64x2.add(older, f64x2.mul(v128.load(poles), last))
 }
 
 /**
- * Runs two second-order resonators along two columns at once, from a steady state on the first
- * value. After `skip` steps it records, for `count` steps, the resonators' states.
+ * Runs two second-order resonators down four columns, from a steady state on the first value. Each
+ * step waits on the one before, so four chains side by side are what keep the processor busy. After
+ * `skip` steps it records the states, 64 bytes each: the last skipped one, then `count` more.
  */
 function resonate(
   at: usize,
@@ -67,35 +69,73 @@ function resonate(
   poles: usize,
   states: usize,
 ): void {
-  const u1 = v128.load(poles),
-    u2 = v128.load(poles, 16)
-  const v1 = v128.load(poles, 32),
-    v2 = v128.load(poles, 48)
-  let u = f64x2.mul(v128.load(at), v128.load(poles, 64)),
-    uBefore = u
-  let v = f64x2.mul(v128.load(at), v128.load(poles, 80)),
-    vBefore = v
-  for (let n = -skip; n < count; n++, at += stride) {
-    const value = v128.load(at)
-    const uNext = f64x2.add(f64x2.add(value, f64x2.mul(u2, uBefore)), f64x2.mul(u1, u))
-    const vNext = f64x2.add(f64x2.add(value, f64x2.mul(v2, vBefore)), f64x2.mul(v1, v))
-    uBefore = u
-    vBefore = v
-    u = uNext
-    v = vNext
-    v128.store(states, uBefore)
-    v128.store(states, vBefore, 16)
-    v128.store(states, u, 32)
-    v128.store(states, v, 48)
-    states += select<usize>(32, 0, n >= 0)
+  let a = f64x2.mul(v128.load(at), v128.load(poles, 64)),
+    aBefore = a
+  let b = f64x2.mul(v128.load(at), v128.load(poles, 80)),
+    bBefore = b
+  let c = f64x2.mul(v128.load(at, 16), v128.load(poles, 64)),
+    cBefore = c
+  let d = f64x2.mul(v128.load(at, 16), v128.load(poles, 80)),
+    dBefore = d
+  for (let n = -skip; ; n++, at += stride) {
+    if (n >= 0) {
+      v128.store(states, a)
+      v128.store(states, b, 16)
+      v128.store(states, c, 32)
+      v128.store(states, d, 48)
+      states += 64
+      if (n === count) return
+    }
+    const aNext = inline.always(resonated(v128.load(at), a, aBefore, poles))
+    const bNext = inline.always(resonated(v128.load(at), b, bBefore, poles + 32))
+    const cNext = inline.always(resonated(v128.load(at, 16), c, cBefore, poles))
+    const dNext = inline.always(resonated(v128.load(at, 16), d, dBefore, poles + 32))
+    aBefore = a
+    bBefore = b
+    cBefore = c
+    dBefore = d
+    a = aNext
+    b = bNext
+    c = cNext
+    d = dNext
+  }
+}
+
+/** Weighs the states of two columns' forward and backward runs into two lines of `line` bytes. */
+function weigh(
+  ahead: usize,
+  behind: usize,
+  centre: usize,
+  stride: usize,
+  weights: usize,
+  to: usize,
+  line: usize,
+  adds: bool,
+): void {
+  const ofU = v128.load(weights),
+    ofUBefore = v128.load(weights, 16)
+  const ofV = v128.load(weights, 32),
+    ofVBefore = v128.load(weights, 48),
+    ofCentre = v128.load(weights, 64)
+  for (const end = to + line; to < end; to += 8, centre += stride, ahead += 64, behind -= 64) {
+    const u = f64x2.mul(ofU, f64x2.add(v128.load(ahead, 64), v128.load(behind, 64)))
+    const v = f64x2.mul(ofV, f64x2.add(v128.load(ahead, 80), v128.load(behind, 80)))
+    const uBefore = f64x2.mul(ofUBefore, f64x2.add(v128.load(ahead), v128.load(behind)))
+    const vBefore = f64x2.mul(ofVBefore, f64x2.add(v128.load(ahead, 16), v128.load(behind, 16)))
+    let sum = f64x2.add(f64x2.add(u, uBefore), f64x2.add(v, vBefore))
+    sum = f64x2.add(sum, f64x2.mul(ofCentre, v128.load(centre)))
+    if (adds) sum = f64x2.add(sum, v128.load64_lane(to + line, v128.load64_zero(to), 1))
+    v128.store64_lane(to, sum, 0)
+    v128.store64_lane(to + line, sum, 1)
   }
 }
 
 /**
  * A symmetric recursive filter down each column of a `length` by `columns` matrix. It keeps `count`
  * outputs from `first` and writes them transposed, so three calls filter the three axes in turn.
- * `poles` is six vectors. `weights` is five: of each resonator's present and previous state, and of
- * the centre value. A second filter with the same poles shares the work, unless `otherTarget` is 0.
+ * An odd number of columns spills one line past the target. `poles` is six vectors. `weights` is
+ * five: of each resonator's present and previous state, and of the centre value. A second filter
+ * with the same poles shares the work, unless `otherTarget` is 0.
  */
 export function recurse(
   source: usize,
@@ -112,55 +152,28 @@ export function recurse(
   otherTarget: usize,
 ): void {
   const stride = (<usize>columns) << 3
-  const backward = states + ((<usize>(count + 1)) << 5)
+  const line = (<usize>count) << 3
+  const backward = states + ((<usize>(count + 1)) << 6)
   for (let column = 0; column < columns; column += 2) {
     const top = source + ((<usize>column) << 3)
-    resonate(top, stride, first, count, poles, states)
-    resonate(
-      top + <usize>(length - 1) * stride,
-      -(<isize>stride),
-      length - first - count,
-      count,
-      poles,
-      backward,
-    )
-    const paired = column + 1 < columns
-    const line = (<usize>count) << 3
-    let centre = top + <usize>first * stride
-    let ahead = states
-    let behind = backward + ((<usize>(count - 1)) << 5)
-    for (let to = <usize>column * line, end = to + line; to < end; to += 8) {
-      const uBefore = f64x2.add(v128.load(ahead), v128.load(behind))
-      const vBefore = f64x2.add(v128.load(ahead, 16), v128.load(behind, 16))
-      const u = f64x2.add(v128.load(ahead, 32), v128.load(behind, 32))
-      const v = f64x2.add(v128.load(ahead, 48), v128.load(behind, 48))
-      const value = v128.load(centre)
-      let sum = f64x2.add(
-        f64x2.add(
-          inline.always(mix(weights, u, uBefore)),
-          inline.always(mix(weights + 32, v, vBefore)),
-        ),
-        f64x2.mul(v128.load(weights, 64), value),
+    const pair = (<usize>(column & 2)) << 4
+    if (pair === 0) {
+      resonate(top, stride, first, count, poles, states)
+      resonate(
+        top + <usize>(length - 1) * stride,
+        -(<isize>stride),
+        length - first - count,
+        count,
+        poles,
+        backward,
       )
-      if (adds)
-        sum = f64x2.add(sum, v128.load64_lane(target + to + line, v128.load64_zero(target + to), 1))
-      v128.store64_lane(target + to, sum, 0)
-      if (paired) v128.store64_lane(target + to + line, sum, 1)
-      if (otherTarget) {
-        sum = f64x2.add(
-          f64x2.add(
-            inline.always(mix(otherWeights, u, uBefore)),
-            inline.always(mix(otherWeights + 32, v, vBefore)),
-          ),
-          f64x2.mul(v128.load(otherWeights, 64), value),
-        )
-        v128.store64_lane(otherTarget + to, sum, 0)
-        if (paired) v128.store64_lane(otherTarget + to + line, sum, 1)
-      }
-      centre += stride
-      ahead += 32
-      behind -= 32
     }
+    const behind = backward + ((<usize>(count - 1)) << 6) + pair
+    const centre = top + <usize>first * stride
+    const at = <usize>column * line
+    weigh(states + pair, behind, centre, stride, weights, target + at, line, adds)
+    if (otherTarget)
+      weigh(states + pair, behind, centre, stride, otherWeights, otherTarget + at, line, false)
   }
 }
 

@@ -1,23 +1,38 @@
 import { dot } from '../learning/vectors'
+import type { PerfusionSettings } from './settings'
 
-/** The running area under a curve from a frame on, by trapezia, in units of frames. */
-export function runningArea(curve: Float64Array, first: number): Float64Array {
-  const areas = new Float64Array(curve.length)
-  for (let frame = first + 1; frame < curve.length; frame++)
-    areas[frame] = areas[frame - 1] + (curve[frame - 1] + curve[frame]) / 2
-  return areas
+/** Weights whose dot products with a voxel's concentration curve measure it. Time is in frames. */
+export interface CurveWeights {
+  /** Give K₂: positive for T1-dominant leakage, negative for T2*-dominant. */
+  readonly leakage: Float64Array
+  /** Give the area under the curve, corrected for leakage if the settings ask. */
+  readonly volume: Float64Array
 }
 
 /**
- * Boxerman, Schmainda and Weisskoff (AJNR 27, 2006) fit each voxel as K₁ r(t) − K₂ ∫r, where r is
- * the curve of tissue that does not leak. Returns weights whose dot product with a curve is its
- * least-squares K₂: positive for T1-dominant leakage, negative for T2*-dominant.
+ * Boxerman, Schmainda and Weisskoff (AJNR 27, 2006) model a voxel as K₁ r(t) − K₂ ∫r, where r is the
+ * curve of tissue that does not leak. The model is made to agree with the voxel on two weighted
+ * sums. Least squares weighs by r and ∫r, and takes a slow transit for leakage; the area and the
+ * late level do not depend on the transit time.
  */
-export function leakageWeights(intact: Float64Array, first: number): Float64Array {
+export function curveWeights(
+  intact: Float64Array,
+  first: number,
+  { leakageCorrection, leakageFit }: PerfusionSettings,
+): CurveWeights {
+  const last = intact.length - 1
   const curve = intact.slice().fill(0, 0, first)
-  const areas = runningArea(curve, first)
-  const overlap = dot(areas, curve) / dot(curve, curve)
-  const unexplained = areas.map((area, frame) => area - overlap * curve[frame])
-  const scale = -1 / dot(unexplained, unexplained)
-  return unexplained.map((value) => scale * value)
+  const leaked = new Float64Array(curve.length)
+  for (let frame = first + 1; frame <= last; frame++)
+    leaked[frame] = leaked[frame - 1] + (curve[frame - 1] + curve[frame]) / 2
+  const trapezia = curve.map((_, frame) =>
+    frame < first ? 0 : frame === first || frame === last ? 0.5 : 1,
+  )
+  const lastThird = curve.map((_, frame) => Number(frame > last - (last - first) / 3))
+  const [p, q] = leakageFit === 'least-squares' ? [curve, leaked] : [trapezia, lastThird]
+  const [pCurve, qCurve] = [dot(p, curve), dot(q, curve)]
+  const determinant = pCurve * dot(q, leaked) - qCurve * dot(p, leaked)
+  const leakage = p.map((weight, frame) => (qCurve * weight - pCurve * q[frame]) / determinant)
+  const areaPerK2 = leakageCorrection ? dot(trapezia, leaked) : 0
+  return { leakage, volume: trapezia.map((weight, frame) => weight + areaPerK2 * leakage[frame]) }
 }

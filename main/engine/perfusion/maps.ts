@@ -3,7 +3,7 @@ import { InputError } from '../input-error'
 import { dot } from '../learning/vectors'
 import { type Bolus, detectBolus } from './bolus'
 import { concentrationCurve, meanOver, measuredVoxels, signalCurve } from './curves'
-import { leakageWeights, runningArea } from './leakage'
+import { curveWeights } from './leakage'
 import type { PerfusionMapName, PerfusionSettings } from './settings'
 
 export interface PerfusionMaps {
@@ -62,20 +62,14 @@ export function perfusionMaps(
     )
   }
   const intactCurve = total.map((sum) => sum / intactCount)
-  const k2Weights = leakageWeights(intactCurve, arrival - 1)
-  const trapezia = total.map((_, frame) =>
-    frame < arrival - 1 ? 0 : frame === arrival - 1 || frame === last ? 0.5 : 1,
-  )
-  const areaPerK2 = settings.leakageCorrection
-    ? dot(trapezia, runningArea(intactCurve, arrival - 1))
-    : 0
+  const weights = curveWeights(intactCurve, arrival - 1, settings)
 
   const [volume, height, recovery, leakage] = Array.from({ length: 4 }, () =>
     new Float64Array(intact.length).fill(NaN),
   )
   forEachVoxel((at, signal, concentration) => {
-    leakage[at] = dot(k2Weights, concentration)
-    volume[at] = dot(trapezia, concentration) + leakage[at] * areaPerK2
+    leakage[at] = dot(weights.leakage, concentration)
+    volume[at] = dot(weights.volume, concentration)
     let lowest = Infinity
     for (let frame = arrival; frame <= firstPassEnd; frame++)
       lowest = Math.min(lowest, signal[frame])

@@ -24,6 +24,12 @@ export const perfusionSettings = z.strictObject({
     .describe(
       'Corrects blood volume for contrast agent that leaves the vessels (Boxerman, Schmainda and Weisskoff).',
     ),
+  leakageFit: z
+    .enum(['area-and-tail', 'least-squares'])
+    .default('area-and-tail')
+    .describe(
+      'How the leakage model is fitted. `least-squares` is the published fit, which underestimates blood volume where transit is slow.',
+    ),
   echoTimeMs: z
     .number()
     .positive()

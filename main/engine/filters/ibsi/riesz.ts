@@ -75,10 +75,10 @@ export const riesz = filter({
     const { of, sigmaMm, level, dimensions, boundary } = params
     for (const order of params.orders) {
       const transfer = rieszTransfer(order, of === 'log' ? () => 1 : simoncelliGain(level))
-      yield filterSpectrum(input, dimensions, boundary, transfer, (box) =>
+      yield filterSpectrum(input, dimensions, boundary, transfer, (box, target) =>
         of === 'log'
-          ? laplacianOfGaussian({ image, box }, sigmaMm, params)
-          : readBlock(image, box, boundary),
+          ? target.set(laplacianOfGaussian({ image, box }, sigmaMm, params))
+          : readBlock(image, box, boundary, target),
       )
     }
   },

@@ -29,8 +29,8 @@ export const simoncelli = filter({
   *apply(input, { levels, dimensions, boundary }) {
     for (const level of levels) {
       const transfer = { gain: simoncelliGain(level), odd: false }
-      yield filterSpectrum(input, dimensions, boundary, transfer, (box) =>
-        readBlock(input.image, box, boundary),
+      yield filterSpectrum(input, dimensions, boundary, transfer, (box, target) =>
+        readBlock(input.image, box, boundary, target),
       )
     }
   },

@@ -23,12 +23,8 @@ export class Arena {
 
   private constructor(capacity: number) {
     compiled ??= new WebAssembly.Module(bytes)
-    const initial = Math.ceil(capacity / pageValues)
-    const { exports } = new WebAssembly.Instance(compiled, {
-      env: { memory: new WebAssembly.Memory({ initial }) },
-    })
-    const memory = exports.memory as WebAssembly.Memory
-    if (memory.buffer.byteLength < initial * 65536) memory.grow(initial)
+    const memory = new WebAssembly.Memory({ initial: Math.ceil(capacity / pageValues) })
+    const { exports } = new WebAssembly.Instance(compiled, { env: { memory } })
     this.loops = exports as Loops
     this.values = new Float64Array(memory.buffer)
   }

@@ -7,11 +7,11 @@ export interface Complex {
   readonly im: Float64Array
 }
 
-/** The next length that the transform is quick at: a power of two times 1, 3 or 5. */
+/** The next length that the transform is quick at: a power of two times a small odd number. */
 export function quickLength(least: number): number {
   if (least === 1) return 1
   return Math.min(
-    ...[1, 3, 5].map((odd) => odd * 2 ** Math.max(0, Math.ceil(Math.log2(least / odd)))),
+    ...[1, 3, 5, 7, 9].map((odd) => odd * 2 ** Math.max(0, Math.ceil(Math.log2(least / odd)))),
   )
 }
 

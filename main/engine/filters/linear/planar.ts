@@ -1,6 +1,7 @@
 import { padBox, readBlock } from '../../image/block'
 import type { Boundary } from '../../image/boundary'
 import { type Vec3, voxelCount } from '../../image/volume'
+import { InputError } from '../../input-error'
 import type { FilterInput } from '../filter'
 import { Arena } from './arena'
 import { type Complex, Fourier, quickLength } from './fourier'
@@ -18,6 +19,7 @@ export type RowVisitor = (
 ) => void
 
 const mostSpectrumValues = 2 ** 23
+const mostRadiusVoxels = 500
 
 /**
  * Convolves each wanted slice of the box with large kernels that do not separate, by Fourier
@@ -104,6 +106,11 @@ export function sampledPlane(
   [rx, ry]: readonly [number, number],
   weight: (x: number, y: number) => number,
 ): Float64Array {
+  if (Math.max(rx, ry) > mostRadiusVoxels) {
+    throw new InputError(
+      `A filter would reach ${Math.max(rx, ry)} voxels, and the limit is ${mostRadiusVoxels}. Resample to larger voxels, or use a smaller scale.`,
+    )
+  }
   const values = new Float64Array((2 * rx + 1) * (2 * ry + 1))
   for (let y = -ry, at = 0; y <= ry; y++)
     for (let x = -rx; x <= rx; x++) values[at++] = weight(x, y)

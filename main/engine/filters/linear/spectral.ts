@@ -17,14 +17,14 @@ const paddingVoxels = 32
 
 /**
  * Applies a filter that is defined by its frequency response. Such a filter has no finite reach, so
- * the whole image (or slice) is transformed; `read` gives its values over any box.
+ * the whole image (or slice) is transformed; `read` writes its values over any box.
  */
 export function filterSpectrum(
   { image, box }: FilterInput,
   dimensions: number,
   boundary: Boundary,
   { gain, odd }: Transfer,
-  read: (box: Box) => Float64Array,
+  read: (box: Box, target: Float64Array) => void,
 ): Float64Array {
   const periodic = boundary === 'periodic'
   const whole = wholeBox(image.grid)
@@ -47,7 +47,7 @@ export function filterSpectrum(
       padded.start[1],
       dimensions === 3 ? padded.start[2] : box.start[2] + z,
     ]
-    re.set(read({ start, size }))
+    read({ start, size }, re)
     im.fill(0)
     fourier.forward({ re, im })
     let at = 0

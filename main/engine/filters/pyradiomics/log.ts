@@ -20,11 +20,12 @@ function recursiveLaplacian({ image, box }: FilterInput, sigmaMm: number): Float
   const read = growBox(box, margin(sigmaMm, image.grid.spacingMm), image.grid)
   const [wide, high, deep] = read.size
   const [, height, depth] = box.size
+  const longest = Math.max(...box.size)
   const [arena, table, states, slab, smoothZ, curvedZ, smoothY, curvedY] = Arena.lease([
     32,
-    8 * (Math.max(...box.size) + 2),
+    16 * (longest + 1),
     wide * deep,
-    ...[high, high, height, height].map((rows) => wide * rows * depth),
+    ...[high, high, height, height].map((rows) => wide * rows * depth + longest),
   ])
   const [poles, smooth, curved] = [0, 12, 22].map((at) => table.byteOffset + 8 * at)
   const along = (
