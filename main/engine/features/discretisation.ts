@@ -1,0 +1,148 @@
+import * as z from 'zod'
+import { voxelCount, type Vec3 } from '../image/volume'
+import { InputError } from '../input-error'
+import type { Convention } from './family'
+import { forEachRun, type Region } from './region'
+
+/** What a 16-bit voxel can hold, beside 0 for the outside. */
+const mostGreyLevels = 65_535
+
+export const discretisation = z.union(
+  [
+    z.strictObject({
+      bins: z
+        .int()
+        .min(2)
+        .max(mostGreyLevels)
+        .describe("A fixed number of grey levels between the region's least and greatest value."),
+    }),
+    z.strictObject({
+      width: z.number().positive().describe('A fixed width of each grey level, in image units.'),
+      from: z
+        .number()
+        .optional()
+        .describe(
+          "The first level's lower edge. By default the lower end of the re-segmentation range, or else the region's least value.",
+        ),
+    }),
+  ],
+  { error: 'give either { bins: a whole number from 2 } or { width: a positive number, from? }' },
+)
+
+/** The `discretise` parameter of a family that reads grey levels. */
+export const ownDiscretisation = discretisation
+  .describe("Grey levels for this family alone, in place of the image's.")
+  .optional()
+
+export type Discretisation = z.output<typeof discretisation>
+
+export interface Range {
+  readonly min: number
+  readonly max: number
+}
+
+/** A box of grey levels from 1 to `count`, with 0 outside the region. */
+export interface LevelLattice {
+  readonly size: Vec3
+  readonly voxels: Uint16Array
+  readonly count: number
+  /** How many voxels are not 0. */
+  readonly voxelCount: number
+}
+
+export interface GreyLevels extends LevelLattice {
+  /** The number of voxels at each level; entry 0 is unused. */
+  readonly histogram: Uint32Array
+  /** How many levels have any voxel. */
+  readonly used: number
+}
+
+/** Level k + 1 starts at `edge(k)`. Each convention's own arithmetic decides a value on an edge. */
+interface Bins {
+  readonly count: number
+  readonly edge: (k: number) => number
+}
+
+function binsByNumber(count: number, { min, max }: Range, convention: Convention): Bins {
+  if (convention === 'ibsi') {
+    return { count, edge: (k) => min + (max > min ? (k * (max - min)) / count : k) }
+  }
+  const [low, high] = max > min ? [min, max] : [min - 0.5, max + 0.5]
+  return { count, edge: (k) => low + k * ((high - low) / count) }
+}
+
+function binsByWidth(
+  width: number,
+  from: number | undefined,
+  range: Range,
+  convention: Convention,
+): Bins {
+  const remainder = range.min % width
+  const multipleBelow = range.min - (remainder < 0 ? remainder + width : remainder)
+  const low = from ?? (convention === 'ibsi' ? range.min : multipleBelow)
+  const step = convention === 'ibsi' ? width : low + width - low
+  const count = Math.max(Math.floor((range.max - low) / width), 0) + 2
+  if (count > mostGreyLevels) throw tooManyGreyLevels(count - 1, mostGreyLevels)
+  return { count, edge: (k) => low + k * step }
+}
+
+export function tooManyGreyLevels(count: number, most: number): InputError {
+  return new InputError(
+    `Discretisation gives ${count} grey levels, and the limit is ${most}. Use a wider bin or a smaller, fixed number of bins.`,
+  )
+}
+
+/** Turns a region's values into grey levels. A value below the first edge joins the first level. */
+export function discretise(
+  region: Region,
+  values: Float64Array,
+  range: Range,
+  rule: Discretisation,
+  convention: Convention,
+): GreyLevels {
+  const { count, edge } =
+    'bins' in rule
+      ? binsByNumber(rule.bins, range, convention)
+      : binsByWidth(rule.width, rule.from, range, convention)
+  const edges = new Float64Array(count + 1)
+  for (let k = 1; k < count; k++) edges[k] = edge(k)
+  edges[0] = -Infinity
+  edges[count] = Infinity
+  const voxels = new Uint16Array(voxelCount(region.box))
+  const tallies = new Uint32Array(count + 1)
+  const bins = { edges, low: edge(0), perUnit: count / (edge(count) - edge(0)) }
+  forEachRun(region, region.box, (inBox, inValues, length) => {
+    levelRun(values, inValues, length, bins, voxels, inBox, tallies)
+  })
+  const highest = tallies.findLastIndex((tally) => tally > 0)
+  const levels = 'bins' in rule && convention === 'ibsi' ? count : highest
+  return {
+    size: region.box.size,
+    voxels,
+    count: levels,
+    voxelCount: region.voxelCount,
+    histogram: tallies.subarray(0, levels + 1),
+    used: tallies.reduce((used, tally) => used + Math.sign(tally), 0),
+  }
+}
+
+/** A multiplication guesses each bin, and the table of edges has the last word. */
+function levelRun(
+  values: Float64Array,
+  first: number,
+  length: number,
+  { edges, low, perUnit }: { edges: Float64Array; low: number; perUnit: number },
+  levels: Uint16Array,
+  target: number,
+  tallies: Uint32Array,
+): void {
+  const last = edges.length - 2
+  for (let n = 0; n < length; n++) {
+    const value = values[first + n]
+    let bin = Math.max(Math.min(((value - low) * perUnit) | 0, last), 0)
+    while (value < edges[bin]) bin--
+    while (value >= edges[bin + 1]) bin++
+    levels[target + n] = bin + 1
+    tallies[bin + 1]++
+  }
+}

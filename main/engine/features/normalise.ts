@@ -1,0 +1,47 @@
+import type { Voxels } from '../image/volume'
+import { InputError } from '../input-error'
+import type { Region } from './region'
+
+export interface Spread {
+  readonly mean: number
+  readonly sd: number
+}
+
+/** Of the finite values. `lost` is the degrees of freedom taken from their number. */
+export function spreadOf(values: Voxels, lost = 0): Spread {
+  let count = 0
+  let sum = 0
+  for (let n = 0; n < values.length; n++) {
+    if (!Number.isFinite(values[n])) continue
+    count++
+    sum += values[n]
+  }
+  const mean = sum / count
+  let squares = 0
+  for (let n = 0; n < values.length; n++) {
+    if (Number.isFinite(values[n])) squares += (values[n] - mean) ** 2
+  }
+  const sd = Math.sqrt(squares / (count - lost))
+  // Equal values differ from their mean by its rounding.
+  return { mean, sd: sd > 1e-11 * Math.abs(mean) ? sd : 0 }
+}
+
+export function zScores(
+  values: Voxels,
+  { mean, sd }: Spread,
+  scale = 1,
+  clip = Infinity,
+): Float64Array {
+  const scores = new Float64Array(values.length)
+  for (let n = 0; n < values.length; n++) {
+    scores[n] = Math.max(Math.min((values[n] - mean) / sd, clip), -clip) * scale
+  }
+  return scores
+}
+
+export function requireBrain(brain: Region | null): Region {
+  if (brain) return brain
+  throw new InputError(
+    'Z-scoring over the brain needs a brain mask, and there is none. Give one, or normalise over the region or the image.',
+  )
+}

@@ -1,0 +1,145 @@
+import { type Box, boxGrid } from '../image/box'
+import { type Grid, type Mask, type Vec3, vec3, voxelCount, type Voxels } from '../image/volume'
+
+/** A set of voxels as runs along x, in raster order. Work on it follows its size, not the image's. */
+export interface Region {
+  /** A box of the image that holds the region. */
+  readonly box: Box
+  /** The grid of that box. */
+  readonly grid: Grid
+  /** Four numbers for each run: its first voxel's x, y and z in the box, and its length. */
+  readonly runs: Int32Array
+  readonly voxelCount: number
+}
+
+/** Voxels over a box of the image. */
+export interface Block {
+  readonly box: Box
+  readonly voxels: Voxels
+}
+
+function countVoxels(runs: Int32Array): number {
+  let count = 0
+  for (let n = 3; n < runs.length; n += 4) count += runs[n]
+  return count
+}
+
+/** A region in the smallest box that holds it, from runs on a grid whose first voxel is `origin`. */
+function enclose(runs: Int32Array, grid: Grid, origin: Vec3): Region {
+  const low = Int32Array.from(grid.size)
+  const high = new Int32Array(3)
+  for (let n = 0; n < runs.length; n += 4) {
+    for (let axis = 0; axis < 3; axis++) {
+      low[axis] = Math.min(low[axis], runs[n + axis])
+      high[axis] = Math.max(high[axis], runs[n + axis] + (axis === 0 ? runs[n + 3] : 1))
+    }
+  }
+  for (let n = 0; n < runs.length; n += 4) {
+    for (let axis = 0; axis < 3; axis++) runs[n + axis] -= low[axis]
+  }
+  const size = vec3((axis) => high[axis] - low[axis])
+  return {
+    box: { start: vec3((axis) => origin[axis] + low[axis]), size },
+    grid: boxGrid(grid, { start: vec3((axis) => low[axis]), size }),
+    runs,
+    voxelCount: countVoxels(runs),
+  }
+}
+
+/** Most of a mask is empty, so zeros are passed over 32 at a time. */
+function nextInside(voxels: Uint8Array, words: DataView, from: number): number {
+  let at = from
+  const last = voxels.length - 32
+  while (
+    at <= last &&
+    words.getFloat64(at, true) === 0 &&
+    words.getFloat64(at + 8, true) === 0 &&
+    words.getFloat64(at + 16, true) === 0 &&
+    words.getFloat64(at + 24, true) === 0
+  ) {
+    at += 32
+  }
+  while (at < voxels.length && voxels[at] === 0) at++
+  return at
+}
+
+/** A mask's voxels, or null where it has none. `origin` places a cropped mask in its image. */
+export function regionOf({ grid, voxels }: Mask, origin: Vec3 = [0, 0, 0]): Region | null {
+  const [width, height] = grid.size
+  const words = new DataView(voxels.buffer, voxels.byteOffset, voxels.length)
+  const runs: number[] = []
+  let at = nextInside(voxels, words, 0)
+  while (at < voxels.length) {
+    const row = Math.floor(at / width)
+    const first = at
+    const rowEnd = (row + 1) * width
+    while (at < rowEnd && voxels[at] !== 0) at++
+    runs.push(first - row * width, row % height, Math.floor(row / height), at - first)
+    at = nextInside(voxels, words, at)
+  }
+  return runs.length > 0 ? enclose(new Int32Array(runs), grid, origin) : null
+}
+
+/** Every voxel of a box. */
+export function boxRegion(grid: Grid, box: Box): Region {
+  const [width, height, depth] = box.size
+  const runs = new Int32Array(4 * height * depth)
+  for (let row = 0; row < height * depth; row++) {
+    runs.set([0, row % height, Math.floor(row / height), width], 4 * row)
+  }
+  return { box, grid: boxGrid(grid, box), runs, voxelCount: voxelCount(box) }
+}
+
+/** The same voxels in the smallest box that holds them. */
+export function tighten({ runs, grid, box }: Region): Region {
+  return enclose(runs.slice(), grid, box.start)
+}
+
+/** Calls back with each run's place in a box of the image, its place among the values, and its length. */
+export function forEachRun(
+  { runs, box }: Region,
+  { start, size }: Box,
+  visit: (inBox: number, inValues: number, length: number) => void,
+): void {
+  const [dx, dy, dz] = vec3((axis) => box.start[axis] - start[axis])
+  const [width, height] = size
+  for (let n = 0, inValues = 0; n < runs.length; inValues += runs[n + 3], n += 4) {
+    visit(
+      runs[n] + dx + width * (runs[n + 1] + dy + height * (runs[n + 2] + dz)),
+      inValues,
+      runs[n + 3],
+    )
+  }
+}
+
+/** A block's values at a region's voxels, in raster order. */
+export function valuesIn(region: Region, { box, voxels }: Block): Float64Array {
+  const values = new Float64Array(region.voxelCount)
+  forEachRun(region, box, (inBox, inValues, length) => {
+    values.set(voxels.subarray(inBox, inBox + length), inValues)
+  })
+  return values
+}
+
+/** Sets a region's voxels to 1 in an array over a box of the image. */
+export function paint<V extends Voxels>(region: Region, box: Box, voxels: V): V {
+  forEachRun(region, box, (inBox, _, length) => voxels.fill(1, inBox, inBox + length))
+  return voxels
+}
+
+/** The voxels whose values lie within limits, in the same box. NaN lies within none. */
+export function narrow(region: Region, values: Float64Array, low: number, high: number): Region {
+  const { runs } = region
+  const kept: number[] = []
+  for (let n = 0, at = 0; n < runs.length; n += 4) {
+    let open = false
+    for (let x = runs[n]; x < runs[n] + runs[n + 3]; x++, at++) {
+      const within = values[at] >= low && values[at] <= high
+      if (within && open) kept[kept.length - 1]++
+      else if (within) kept.push(x, runs[n + 1], runs[n + 2], 1)
+      open = within
+    }
+  }
+  const narrowed = new Int32Array(kept)
+  return { ...region, runs: narrowed, voxelCount: countVoxels(narrowed) }
+}

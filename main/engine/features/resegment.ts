@@ -1,0 +1,42 @@
+import { spreadOf } from './normalise'
+import { type Block, narrow, type Region, valuesIn } from './region'
+import type { FeatureSettings } from './settings'
+
+type Limits = readonly [number | null, number | null]
+
+/** The voxels that are kept by value: first by range, and then by distance from their mean. */
+export function resegment(
+  outline: Region,
+  image: Block,
+  { range, relativeRange, sigma }: NonNullable<FeatureSettings['resegment']>,
+): Region {
+  let region = outline
+  const keep = (
+    [low, high]: Limits,
+    scaleOf: (values: Float64Array) => (limit: number) => number,
+  ): void => {
+    const values = valuesIn(region, image)
+    const toValue = scaleOf(values)
+    region = narrow(
+      region,
+      values,
+      low === null ? -Infinity : toValue(low),
+      high === null ? Infinity : toValue(high),
+    )
+  }
+  if (range) keep(range, () => (limit) => limit)
+  if (relativeRange) {
+    keep(relativeRange, (values) => {
+      const greatest = values.reduce((most, value) => (value > most ? value : most), -Infinity)
+      return (fraction) => fraction * greatest
+    })
+  }
+  if (sigma !== undefined) {
+    keep(typeof sigma === 'number' ? [-sigma, sigma] : sigma, (values) => {
+      const { mean, sd } = spreadOf(values)
+      // A flat region has no outliers.
+      return (count) => (sd > 0 ? mean + count * sd : count <= 0 ? -Infinity : Infinity)
+    })
+  }
+  return region
+}

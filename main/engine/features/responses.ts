@@ -1,0 +1,32 @@
+import { applyFilter } from '../filters/apply'
+import { growBox } from '../image/box'
+import { voxelCount } from '../image/volume'
+import { requireBrain, spreadOf, zScores } from './normalise'
+import type { ImagePlan } from './plan'
+import { type Block, paint, valuesIn } from './region'
+import { blockOf, boxAround, marginVoxels, type Scene } from './scene'
+
+/** An entry's images over all the regions, one at a time. `margin` is in voxels around them. */
+export function* responsesOf(
+  { image, regions, brain }: Scene,
+  entry: ImagePlan,
+  margin = 0,
+): Generator<Block> {
+  const scored = entry.zScore ? requireBrain(brain) : null
+  const standardise = (block: Block): Block => {
+    if (!scored) return block
+    const spread = spreadOf(valuesIn(scored, block))
+    return { ...block, voxels: zScores(block.voxels, { ...spread, sd: spread.sd || NaN }) }
+  }
+  if (!entry.filter) {
+    yield standardise(blockOf(image))
+    return
+  }
+  const read = [...regions, scored]
+  const box = growBox(boxAround(read), marginVoxels(entry.marginMm, image.grid, margin), image.grid)
+  const wanted = entry.marginMm > 0 || margin > 0 ? undefined : new Uint8Array(voxelCount(box))
+  for (const region of read) if (region && wanted) paint(region, box, wanted)
+  for (const { voxels } of applyFilter(entry.filter, { image, box, wanted })) {
+    yield standardise({ box, voxels })
+  }
+}

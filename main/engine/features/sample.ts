@@ -1,0 +1,52 @@
+import { type Box, wholeBox } from '../image/box'
+import { type Discretisation, discretise, type GreyLevels } from './discretisation'
+import type { Convention } from './family'
+import { Distribution } from './intensity/distribution'
+import { type Block, narrow, type Region, valuesIn } from './region'
+
+/** What a family measures: one image within one region, or within a window of that region. */
+export interface Sample {
+  /** The region as drawn, before any voxel was left out for its value. */
+  readonly outline: Region
+  /** The voxels whose values count. It shares the outline's box. */
+  readonly region: Region
+  /** The part of that box that is measured. */
+  readonly window: Box
+  /** The image around the region. */
+  readonly surroundings: Block
+  distribution(): Distribution
+  /** The whole region's levels, whatever the window. */
+  greyLevels(rule: Discretisation): GreyLevels
+  histogram(rule: Discretisation): Uint32Array
+}
+
+/** A whole region, less its voxels with no finite value; null where none is left. */
+export function sampleOf(
+  outline: Region,
+  region: Region,
+  surroundings: Block,
+  convention: Convention,
+): Sample | null {
+  if (region.voxelCount === 0) return null
+  const distribution = new Distribution(valuesIn(region, surroundings))
+  const { values } = distribution
+  if (!distribution.finite) {
+    const known = narrow(region, values, -Number.MAX_VALUE, Number.MAX_VALUE)
+    return sampleOf(outline, known, surroundings, convention)
+  }
+  const levels = new Map<Discretisation, GreyLevels>()
+  const greyLevels = (rule: Discretisation): GreyLevels => {
+    const found = levels.get(rule) ?? discretise(region, values, distribution, rule, convention)
+    levels.set(rule, found)
+    return found
+  }
+  return {
+    outline,
+    region,
+    window: wholeBox(region.grid),
+    surroundings,
+    distribution: () => distribution,
+    greyLevels,
+    histogram: (rule) => greyLevels(rule).histogram,
+  }
+}

@@ -1,0 +1,167 @@
+import { bytes } from '../../../../wasm/kernels/built/texture'
+import type { Box } from '../../image/box'
+import type { Vec3 } from '../../image/volume'
+import { InputError } from '../../input-error'
+import { type LevelLattice, tooManyGreyLevels } from '../discretisation'
+
+const mostGreyLevels = 4096
+/** The kernel needs 43 bytes for each voxel of the box, and has 32-bit addresses. */
+const mostLatticeVoxels = 1 << 25
+const pageBytes = 65_536
+
+type Flag = boolean
+type Address = WebAssembly.Global
+
+/** What wasm/kernels/texture.ts exports. */
+interface Kernel extends Record<
+  'results' | 'offsets' | 'levels' | 'depths' | 'toneCounts' | 'toneSums',
+  Address
+> {
+  reserve(latticeVoxels: number, mostCells: number, denseCells: number): number
+  prepareLogarithms(): void
+  selectPatch(
+    first: number,
+    sourceRow: number,
+    sourceSlice: number,
+    width: number,
+    height: number,
+    depth: number,
+    reach: number,
+    greyLevels: number,
+    withDepths: Flag,
+  ): number
+  beginMatrix(mostCells: number): void
+  addPairs(offset: number, weight: number, symmetric: Flag): void
+  addRuns(offset: number, weight: number): void
+  addZones(offsetCount: number, joinAlongX: Flag, byDepth: Flag): void
+  addDependences(offsetCount: number, tolerance: number): void
+  sumToneDifferences(offsetCount: number, countIsolated: Flag): void
+  summariseCooccurrences(withMaximalCorrelation: Flag): number
+  summariseSizes(): number
+}
+
+type Capacity = readonly [latticeVoxels: number, cells: number, denseCells: number]
+
+let compiled: WebAssembly.Module | undefined
+
+function instantiate(byteCount: number): [Kernel, ArrayBuffer] {
+  compiled ??= new WebAssembly.Module(bytes)
+  const memory = new WebAssembly.Memory({ initial: Math.ceil(byteCount / pageBytes) })
+  const { exports } = new WebAssembly.Instance(compiled, { env: { memory } })
+  return [exports as unknown as Kernel, memory.buffer]
+}
+
+/** A box of grey levels, loaded in the texture kernel. It lasts until the next `selectPatch`. */
+export class Patch {
+  readonly kernel: Kernel
+  readonly results: Float64Array
+  readonly toneCounts: Float64Array
+  readonly toneSums: Float64Array
+  levels: LevelLattice = { size: [0, 0, 0], voxels: new Uint16Array(), count: 0, voxelCount: 0 }
+  box: Box = { start: [0, 0, 0], size: [0, 0, 0] }
+  greyLevels = 0
+  voxelCount = 0
+  private readonly buffer: ArrayBuffer
+  private readonly offsets: Int32Array
+  private depths?: Uint16Array
+  private reach = 0
+  private row = 0
+  private slice = 0
+
+  constructor(readonly capacity: Capacity) {
+    const [kernel, buffer] = instantiate(instantiate(pageBytes)[0].reserve(...capacity) >>> 0)
+    kernel.reserve(...capacity)
+    kernel.prepareLogarithms()
+    this.kernel = kernel
+    this.buffer = buffer
+    this.results = new Float64Array(buffer, addressOf(kernel.results), 40)
+    this.offsets = new Int32Array(buffer, addressOf(kernel.offsets), 4096)
+    this.toneCounts = new Float64Array(buffer, addressOf(kernel.toneCounts), mostGreyLevels + 1)
+    this.toneSums = new Float64Array(buffer, addressOf(kernel.toneSums), mostGreyLevels + 1)
+  }
+
+  select(levels: LevelLattice, box: Box, reach: number, depths?: Uint16Array): void {
+    if (levels === this.levels && box === this.box && reach === this.reach && !depths) return
+    if (levels !== this.levels) this.write(this.kernel.levels, levels.voxels)
+    if (depths && depths !== this.depths) this.write(this.kernel.depths, (this.depths = depths))
+    const { start, size } = box
+    const sourceRow = levels.size[0]
+    const sourceSlice = sourceRow * levels.size[1]
+    this.levels = levels
+    this.box = box
+    this.reach = reach
+    this.row = size[0] + reach
+    this.slice = this.row * (size[1] + reach)
+    this.greyLevels = levels.count
+    this.voxelCount = this.kernel.selectPatch(
+      start[0] + start[1] * sourceRow + start[2] * sourceSlice,
+      sourceRow,
+      sourceSlice,
+      size[0],
+      size[1],
+      size[2],
+      reach,
+      levels.count,
+      depths !== undefined,
+    )
+  }
+
+  /** A step in voxels as a step along the lattice. */
+  offsetOf(step: Vec3): number {
+    return step[0] + step[1] * this.row + step[2] * this.slice
+  }
+
+  /** Hands the kernel a neighbourhood, and returns its size. */
+  setNeighbours(steps: readonly Vec3[]): number {
+    for (let n = 0; n < steps.length; n++) this.offsets[n] = this.offsetOf(steps[n])
+    return steps.length
+  }
+
+  private write(address: Address, voxels: Uint16Array): void {
+    new Uint16Array(this.buffer, addressOf(address), voxels.length).set(voxels)
+  }
+}
+
+function addressOf(address: Address): number {
+  return Number(address.value) >>> 0
+}
+
+let patch: Patch | undefined
+
+/** What a measure asks of the kernel. */
+export interface Demand {
+  /** The longest step along any axis. */
+  readonly reach: number
+  /** The most directions that are merged into one matrix. */
+  readonly merged: number
+}
+
+export function selectPatch(
+  levels: LevelLattice,
+  box: Box,
+  { reach, merged }: Demand,
+  depths?: Uint16Array,
+): Patch {
+  const { size, count, voxelCount } = levels
+  if (count > mostGreyLevels) throw tooManyGreyLevels(count, mostGreyLevels)
+  const lattice = (size[0] + reach) * (size[1] + reach) * (size[2] + 2 * reach + 2) + 64
+  const longest = Math.max(size[0], size[1], size[2])
+  if (lattice > mostLatticeVoxels || longest > 32_000) {
+    throw new InputError(
+      `The region spans ${size.join(' x ')} voxels, and texture is limited to a box of ${mostLatticeVoxels}. Resample to a coarser spacing.`,
+    )
+  }
+  const cells = Math.max(
+    voxelCount,
+    Math.min(count * Math.max(count, longest), 2 * voxelCount * merged),
+  )
+  const dense = (count + 1) * (longest + 2)
+  const held = patch?.capacity ?? [1 << 16, 1 << 16, 1 << 16]
+  if (!patch || lattice > held[0] || cells > held[1] || dense > held[2]) {
+    const enough = (needed: number, had: number): number =>
+      needed > had ? Math.ceil(1.25 * needed) : had
+    patch = new Patch([enough(lattice, held[0]), enough(cells, held[1]), enough(dense, held[2])])
+  }
+  patch.select(levels, box, reach, depths)
+  return patch
+}

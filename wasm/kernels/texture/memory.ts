@@ -1,0 +1,64 @@
+// The memory never grows, since growing slows every typed array in the process. The caller asks
+// `reserve` how much a job needs and makes a new instance when it needs more.
+export const levelSlots = 4097
+export const tabulatedLogarithms = 4096
+export const mostLanczosSteps = 1024
+
+export let results: usize = 0
+export let offsets: usize = 0
+/** A region's grey levels (u16, 0 outside) and its depths from the edge, as the caller wrote them. */
+export let levels: usize = 0
+export let depths: usize = 0
+export let toneCounts: usize = 0
+export let toneSums: usize = 0
+export let logarithms: usize = 0
+export let vectors: usize = 0
+export let tridiagonal: usize = 0
+export let lattice: usize = 0
+export let depthLattice: usize = 0
+export let chunks: usize = 0
+export let scratch: usize = 0
+export let zones: usize = 0
+export let cells: usize = 0
+export let slots: usize = 0
+/** These are all zero between calls. */
+export let dense: usize = 0
+export let rows: usize = 0
+export let columns: usize = 0
+export let sums: usize = 0
+export let differences: usize = 0
+
+let end: usize = 0
+
+function take(bytes: usize): usize {
+  const start = end
+  end = (end + bytes + 127) & ~63
+  return start
+}
+
+/** Lays out the memory for a padded lattice, a list of cells and a dense table; returns its bytes. */
+export function reserve(latticeVoxels: u32, mostCells: u32, denseCells: u32): usize {
+  end = (__heap_base + 63) & ~63
+  results = take(40 * 8)
+  offsets = take(4096 * 4)
+  toneCounts = take(levelSlots * 8)
+  toneSums = take(levelSlots * 8)
+  logarithms = take(tabulatedLogarithms * 8)
+  vectors = take(levelSlots * 8 * 4)
+  tridiagonal = take(mostLanczosSteps * 16)
+  rows = take(levelSlots * 16)
+  sums = take(levelSlots * 32)
+  differences = take(levelSlots * 16)
+  columns = take((latticeVoxels + levelSlots) * 16)
+  dense = take(denseCells * 4)
+  levels = take(latticeVoxels * 2)
+  depths = take(latticeVoxels * 2)
+  lattice = take(latticeVoxels * 2)
+  depthLattice = take(latticeVoxels * 2)
+  chunks = take(latticeVoxels)
+  scratch = take(latticeVoxels * 4)
+  zones = take(latticeVoxels * 12)
+  cells = take(mostCells * 16)
+  slots = take(mostCells * 16 + 64)
+  return end
+}

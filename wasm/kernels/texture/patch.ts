@@ -1,0 +1,78 @@
+// A patch is a box of the region copied into a lattice with zeros around it, so that a neighbour
+// is one fixed offset away and needs no bounds check. Its voxels are visited in chunks of eight
+// lanes; a lane outside the region has level 0.
+import { chunks, depthLattice, depths, lattice, levels } from './memory'
+
+/** `chunks` holds byte offsets into the lattice, up to this address. */
+export let chunksEnd: usize = 0
+export let levelCount: u32 = 0
+let voxelCount: u32 = 0
+
+function copyBox(
+  from: usize,
+  to: usize,
+  sourceRow: u32,
+  sourceSlice: u32,
+  width: u32,
+  height: u32,
+  depth: u32,
+  reach: u32,
+): usize {
+  const row = (width + reach) * 2
+  const slice = row * (height + reach)
+  const margin = reach * (2 + row + slice)
+  const length = 2 * margin + slice * depth
+  memory.fill(to, 0, length + 48)
+  for (let z: u32 = 0; z < depth; z++) {
+    for (let y: u32 = 0; y < height; y++) {
+      const source = from + 2 * (y * sourceRow + z * sourceSlice)
+      const target = to + margin + y * row + z * slice
+      let x: u32 = 0
+      for (; x + 16 <= width * 2; x += 16) v128.store(target + x, v128.load(source + x))
+      for (; x < width * 2; x += 2) store<u16>(target + x, load<u16>(source + x))
+    }
+  }
+  return length
+}
+
+function listChunks(length: usize): void {
+  const voxels = lattice
+  let end = chunks
+  let count: u32 = 0
+  for (let at: usize = 0; at < length; at += 16) {
+    const inside = i16x8.bitmask(i16x8.ne(v128.load(voxels + at), i16x8.splat(0)))
+    if (inside === 0) continue
+    at += 2 * ctz(inside)
+    count += popcnt(i16x8.bitmask(i16x8.ne(v128.load(voxels + at), i16x8.splat(0))))
+    store<u32>(end, at)
+    end += 4
+  }
+  chunksEnd = end
+  voxelCount = count
+}
+
+/** Makes a box of the region the patch, and returns how many of the region's voxels it holds. */
+export function selectPatch(
+  first: u32,
+  sourceRow: u32,
+  sourceSlice: u32,
+  width: u32,
+  height: u32,
+  depth: u32,
+  reach: u32,
+  greyLevels: u32,
+  withDepths: bool,
+): u32 {
+  levelCount = greyLevels
+  listChunks(
+    copyBox(levels + 2 * first, lattice, sourceRow, sourceSlice, width, height, depth, reach),
+  )
+  if (withDepths) {
+    copyBox(depths + 2 * first, depthLattice, sourceRow, sourceSlice, width, height, depth, reach)
+  }
+  return voxelCount
+}
+
+export function patchVoxels(): u32 {
+  return voxelCount
+}
