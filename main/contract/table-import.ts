@@ -40,6 +40,9 @@ export const tableImport = tableOptions.extend({
     .describe(
       "A variable of the cohort that holds the table's ids, where those are not the patients' own.",
     ),
+  keyPath: userPath
+    .optional()
+    .describe('The key of a cohort with pseudonyms, to join a table that has the original ids.'),
   unmatched: z
     .enum(['add', 'skip'])
     .optional()
@@ -157,6 +160,8 @@ export interface ImportPlan {
   readonly variables: readonly Variable[]
   readonly endpoints: readonly string[]
   readonly featureNames: readonly string[]
+  /** Columns with no value, which make no variable but clear what the table gave before. */
+  readonly emptyNames: readonly string[]
   readonly rows: readonly PlannedRow[]
 }
 

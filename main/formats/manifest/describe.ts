@@ -24,7 +24,11 @@ function listed(what: string, items: readonly string[]): string[] {
 export function notesOn(
   { columns, join, unmatched, endpoints, kind }: Omit<TablePreview, 'notes'>,
   disputed: readonly string[],
+  idsAreSecret: boolean,
 ): string[] {
+  const ids = (what: string, items: readonly string[]): string[] =>
+    idsAreSecret && items.length > 0 ? [`${what}: ${items.length}.`] : listed(what, items)
+
   const usedAs = (use: ColumnUse): string[] =>
     columns.filter((column) => column.use === use).map(({ name }) => name)
   return [
@@ -33,14 +37,14 @@ export function notesOn(
       ...usedAs('date'),
     ]),
     ...(unmatched === 'skip'
-      ? listed('Not in the cohort and left out; --unmatched add would add them', join.unmatched)
+      ? ids('Not in the cohort, so left out (see --unmatched)', join.unmatched)
       : []),
-    ...listed(
+    ...ids(
       'Not joined, though nearly the same',
       join.nearMisses.map(({ id, known }) => `${id} and ${known}`),
     ),
-    ...(kind === 'manifest' ? [] : listed('In the cohort but not in the table', join.absent)),
-    ...(kind === 'manifest' ? [] : listed('Ids on more than one row', join.repeated)),
+    ...(kind === 'manifest' ? [] : ids('In the cohort but not in the table', join.absent)),
+    ...(kind === 'manifest' ? [] : ids('Ids on more than one row', join.repeated)),
     ...listed("Left missing where one id's rows disagree; see --exam and --repeated", disputed),
     ...endpoints.map(({ name, notes, questions }) =>
       questions.length > 0

@@ -50,7 +50,9 @@ export async function planImport({
     owners.flatMap(({ id, rows }) => rows.map(() => id)),
     [...codes.keys()],
   )
-  const addsByDefault = settings.matchOn === undefined && (kind === 'manifest' || codes.size === 0)
+  const addsByDefault =
+    (settings.matchOn ?? settings.keyPath) === undefined &&
+    (kind === 'manifest' || codes.size === 0)
   const unmatched = settings.unmatched ?? (addsByDefault ? 'add' : 'skip')
   const kept = owners.flatMap((owner) => {
     const id = codes.get(owner.id) ?? (unmatched === 'add' ? owner.id : undefined)
@@ -71,7 +73,7 @@ export async function planImport({
   const notes = [
     ...table.notes,
     ...(ownerless > 0 ? [`Rows left out because their id is missing: ${ownerless}.`] : []),
-    ...notesOn(preview, disputed),
+    ...notesOn(preview, disputed, settings.keyPath !== undefined),
   ]
   return {
     preview: { ...preview, notes },
@@ -81,6 +83,7 @@ export async function planImport({
         type: type === 'number' || type === 'category' ? type : 'text',
       })),
       endpoints: contents.endpoints.map((endpoint) => endpoint.preview.name),
+      emptyNames: table.columns.filter(({ type }) => type === 'empty').map(({ name }) => name),
       featureNames: contents.features.map(({ name }) => name),
       rows,
     },

@@ -1,19 +1,12 @@
 import Papa from 'papaparse'
 import { InputError } from '../../contract/errors'
 import { checkLimit } from './limits'
+import { replacementCharacter } from './table'
 
 /** In order of preference: a comma within the cells of the others is far commoner than the reverse. */
 const delimiters = ['\t', ';', ',', '|']
 const sampledRows = 50
 const sampledCharacters = 4_000_000
-
-function decode(path: string, bytes: Uint8Array): string {
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes)
-  } catch {
-    throw new InputError(`${path} is not UTF-8 text. Save it as "CSV UTF-8" or as .xlsx.`)
-  }
-}
 
 /** The delimiter that gives the most rows of one width, and of two such, the wider rows. */
 function delimiterOf(text: string): string {
@@ -47,8 +40,8 @@ function occurrences(text: string, character: string): number {
 export function parseDelimited(
   path: string,
   bytes: Uint8Array,
-): { rows: string[][]; delimiter: string } {
-  const decoded = decode(path, bytes)
+): { rows: string[][]; delimiter: string; notes: string[] } {
+  const decoded = new TextDecoder().decode(bytes)
   if (decoded.includes('\0'))
     throw new InputError(`${path} is not UTF-8 text. Save it as "CSV UTF-8" or as .xlsx.`)
   // Excel's own hint, sep=;, leaves an empty row so that the others keep their numbers.
@@ -63,5 +56,7 @@ export function parseDelimited(
       `${path}, row ${(errors[0].row ?? 0) + 1}: a quotation mark is not closed, or has text after it. Mend that cell.`,
     )
   }
-  return { rows: data, delimiter }
+  const unreadable = text.includes(replacementCharacter)
+  const note = `The file is not UTF-8, so some characters read as ${replacementCharacter}. To keep them, save it as "CSV UTF-8" or as .xlsx.`
+  return { rows: data, delimiter, notes: unreadable ? [note] : [] }
 }

@@ -1,7 +1,7 @@
 import { InputError } from '../../contract/errors'
 import { groupBy } from '../../contract/group-by'
 import type { IdJoin } from '../../contract/table-import'
-import type { Table, TableColumn } from './table'
+import { replacementCharacter, type Table, type TableColumn } from './table'
 
 /** A column's cells as ids: text, exactly as written. */
 export function requireIds(table: Table, { name, texts }: TableColumn): readonly string[] {
@@ -9,6 +9,12 @@ export function requireIds(table: Table, { name, texts }: TableColumn): readonly
   if (row >= 0) {
     throw new InputError(
       `${table.path}, row ${table.rowNumbers[row]}: column "${name}" is empty. Give every row an id.`,
+    )
+  }
+  const garbled = texts.findIndex((text) => text.includes(replacementCharacter))
+  if (garbled >= 0) {
+    throw new InputError(
+      `${table.path}, row ${table.rowNumbers[garbled]}: the id is not UTF-8 text. Save the table as "CSV UTF-8" or as .xlsx.`,
     )
   }
   return texts

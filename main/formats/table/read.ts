@@ -36,7 +36,7 @@ export async function parseTable(
   }
   const source = /\.xls[xm]$/i.test(path)
     ? { ...(await (await import('./workbook')).parseWorkbook(path, bytes, sheet)), delimiter: '' }
-    : { ...parseDelimited(path, bytes), notes: [] }
+    : parseDelimited(path, bytes)
   const { columns, rowNumbers, notes } = layOut(path, source.rows)
   const typed = typeColumns(columns, {
     path,

@@ -22,6 +22,9 @@ export interface Table {
   readonly notes: readonly string[]
 }
 
+/** Stands for a byte that is not UTF-8. */
+export const replacementCharacter = '\ufffd'
+
 /** The first few of many, for a message. */
 export function someOf(items: readonly string[], most = 8): string {
   const shown = items

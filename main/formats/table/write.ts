@@ -53,10 +53,13 @@ async function workbookOf(path: string, { header, rows }: Rows): Promise<Buffer>
   }
   const { default: writeExcelFile } = await import('write-excel-file/node')
   // Strings are stored as strings, never as formulas, so they need no guard.
-  const cellOf = (cell: Cell): string | number | null =>
-    typeof cell === 'string' || Number.isFinite(cell) ? (cell ?? null) : null
+  const cellOf = (cell: Cell): string | number | null => {
+    if (typeof cell !== 'string') return Number.isFinite(cell) ? Number(cell) : null
+    // The library keeps strings as keys of an object, so "constructor" would spoil the workbook.
+    return cell in Object.prototype ? `${cell} ` : cell
+  }
   const data = [
-    header.map((value) => ({ value, fontWeight: 'bold' as const })),
+    header.map((name) => ({ value: cellOf(name) ?? '', fontWeight: 'bold' as const })),
     ...Array.from(rows, (row) => Array.from(row, cellOf)),
   ]
   return writeExcelFile(data, { stickyRowsCount: 1 }).toBuffer()

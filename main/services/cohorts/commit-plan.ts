@@ -19,7 +19,7 @@ export interface PlanChanges extends ClinicalChanges {
 export async function commitPlan(
   db: Db,
   cohort: CohortName,
-  { variables, endpoints, featureNames, rows }: ImportPlan,
+  { variables, endpoints, featureNames, emptyNames, rows }: ImportPlan,
   { path, replaceEdits }: TableImport,
 ): Promise<PlanChanges> {
   const { ids, added: patients } = await addPatients(
@@ -41,6 +41,8 @@ export async function commitPlan(
     endpoints.forEach((name, place) =>
       facts.push({ patientId, examId, kind: 'survival', name, value: survival[place] }),
     )
+    for (const name of emptyNames)
+      facts.push({ patientId, examId, kind: 'variable', name, value: null })
     featureRows.push({ patientId, examId, values: features })
   }
   const cohortId = homeOf(cohort)

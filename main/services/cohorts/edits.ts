@@ -1,8 +1,15 @@
 import type { Cohort, Value, Variable } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
 import { applyFacts } from '../../store/queries/clinical'
-import type { Fact } from '../../store/queries/facts'
+import {
+  deleteFacts,
+  type Fact,
+  insertFacts,
+  storedFacts,
+  subjectOf,
+} from '../../store/queries/facts'
 import { readPatient } from '../../store/queries/load-cohort'
+import type { Db } from '../../store/tables'
 import type { Workspace } from '../../store/workspace'
 
 export function variableOf(
@@ -32,6 +39,21 @@ function typed({ name, type }: Variable, value: Value | null): Value | null {
   )
 }
 
+/** Moves a value from the patient to each exam that has none of its own, so that one exam's can be cleared. */
+async function handToExams(db: Db, { id, patients }: Cohort, fact: Fact): Promise<void> {
+  const held = (await storedFacts(db, [fact])).get(subjectOf(fact)) ?? []
+  const shared = held.find(({ examId }) => examId === null)
+  if (!shared) return
+  const heirs = patients[0].exams.filter((exam) => !held.some(({ examId }) => examId === exam.id))
+  await deleteFacts(db, [shared])
+  await insertFacts(
+    db,
+    id,
+    heirs.map((exam) => ({ ...shared, examId: exam.id })),
+    shared.source,
+  )
+}
+
 /** Changes one value by hand, and records the change. */
 export async function editFact(workspace: Workspace, fact: Fact, reason: string): Promise<void> {
   await workspace.transaction(async (db) => {
@@ -44,6 +66,7 @@ export async function editFact(workspace: Workspace, fact: Fact, reason: string)
       const variable = variableOf(cohort, fact.name)
       checked = { ...fact, name: variable.name, value: typed(variable, fact.value) }
     }
+    if (checked.examId !== null) await handToExams(db, cohort, checked)
     await applyFacts(db, cohort.id, [checked], {
       origin: 'edit',
       source: '',

@@ -24,6 +24,20 @@ export async function planRequest(context: Context, settings: TableImport): Prom
   const db = context.session.workspace?.db
   const cohort = db && (await findCohort(db, settings.cohort))
   if (!db || !cohort) return { settings, known: [] }
+  if (settings.keyPath !== undefined) {
+    if (settings.unmatched === 'add')
+      throw new InputError(
+        'A table joined by a key cannot add patients, since they would have no pseudonym.',
+      )
+    const codes = await patientIdsOf(db, cohort)
+    const key = new Map(
+      (await context.run('imaging.readKey', { path: settings.keyPath })).map(([id, code]) => [
+        code,
+        id,
+      ]),
+    )
+    return { settings, known: [...codes.keys()].map((code) => [key.get(code) ?? code, code]) }
+  }
   if (settings.matchOn === undefined) {
     return {
       settings,
@@ -46,7 +60,7 @@ export async function planRequest(context: Context, settings: TableImport): Prom
 }
 
 function refuseOpenChoices(
-  { path, endpoints }: TableImport,
+  { path, endpoints, keyPath }: TableImport,
   preview: TablePreview,
   rowCount: number,
 ): void {
@@ -56,11 +70,11 @@ function refuseOpenChoices(
   if (rowCount > 0) return
   const { unmatched, absent } = preview.join
   const examples =
-    unmatched.length > 0 && absent.length > 0
+    keyPath === undefined && unmatched.length > 0 && absent.length > 0
       ? ` The table has "${unmatched[0]}" where the cohort has "${absent[0]}".`
       : ''
   throw new InputError(
-    `${path}: no id matches a patient of the cohort.${examples} Choose the ids with --id or --match-on, add the patients with --unmatched add, or name a new cohort.`,
+    `${path}: no id matches a patient of the cohort.${examples} Choose the ids with --id, --match-on or --key, add the patients with --unmatched add, or name a new cohort.`,
   )
 }
 

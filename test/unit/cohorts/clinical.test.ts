@@ -1,0 +1,190 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { emptyWorkspace, smallWorkspace } from '../../support/cohort'
+
+test('a preview shows the join and changes nothing; the import skips unmatched ids', async () => {
+  const { invoke, file, clinical } = await smallWorkspace()
+  const path = file('t.csv', 'ID,idh\nP2,mutant\ncanary-1,wildtype\n')
+  const { join } = await invoke('tables.preview', { path })
+  expect(join).toMatchObject({ matched: 1, unmatched: ['canary-1'], absent: ['CANARY-1'] })
+  expect((await clinical()).P2).not.toHaveProperty('idh')
+  await invoke('tables.import', { path })
+  expect(await clinical()).toEqual({
+    'CANARY-1': expect.objectContaining({ idh: null }),
+    P2: expect.objectContaining({ idh: 'mutant' }),
+  })
+})
+
+test('a table that matches no one is refused, unless a variable holds its ids', async () => {
+  const { importText, clinical } = await smallWorkspace()
+  await importText('patient,trial_id\nP2,T-9\n')
+  await expect(importText('id,kps\nT-9,80\n')).rejects.toThrow('no id matches')
+  await importText('id,kps\nT-9,80\n', { matchOn: 'trial_id' })
+  expect((await clinical()).P2.kps).toBe(80)
+})
+
+test('two cohorts keep patients of one id apart', async () => {
+  const { importText, clinical } = await emptyWorkspace()
+  await importText('id,age\n001,30\n', { cohort: 'north' })
+  await importText('id,age\n001,70\n', { cohort: 'south' })
+  expect([await clinical('north'), await clinical('south')]).toEqual([
+    { '001': { age: 30 } },
+    { '001': { age: 70 } },
+  ])
+  await expect(clinical()).rejects.toThrow('several cohorts (north, south)')
+})
+
+test('names and dates reach neither the workspace nor a message', async () => {
+  const { invoke, importText, clinical, path, services } = await emptyWorkspace()
+  const text =
+    'id,Patient Name,DOB,surgery,death,last seen\nP1,CANARY^IDENTIFIER,1961-07-14,2011-04-03,2011-04-13,\nP2,CANARY^TWO,1950-01-02,2011-04-03,,2011-05-03\n'
+  const result = await importText(text, {
+    endpoints: [{ start: 'surgery', end: 'death', censoredTime: 'last seen' }],
+  })
+  expect(await clinical()).toEqual({
+    P1: { overall: { days: 10, event: true } },
+    P2: { overall: { days: 30, event: false } },
+  })
+  await invoke('workspace.close', {})
+  const seen =
+    readFileSync(join(path, 'workspace.sqlite'), 'latin1') +
+    JSON.stringify([result, services.tasks.list()])
+  expect(seen).not.toMatch(/CANARY|1961-|2011-/)
+})
+
+test('an open choice keeps a recognised endpoint out, and stops one that was asked for', async () => {
+  const { importText, clinical } = await emptyWorkspace()
+  const text = 'id,OS,status,PFS (months),pfs_event\nP1,10,2,12,1\nP2,20,1,24,0\n'
+  expect((await importText(text)).preview.notes.join()).toContain(
+    'The endpoint "overall" is not imported',
+  )
+  expect((await clinical()).P1).toEqual({
+    OS: 10,
+    status: 2,
+    'progression-free': { days: 365.25, event: true },
+  })
+  await expect(importText(text, { endpoints: [{ unit: 'weeks' }] })).rejects.toThrow(
+    '--event-values',
+  )
+  await importText(text, { endpoints: [{ unit: 'weeks', eventValues: ['2'] }] })
+  expect((await clinical()).P2.overall).toEqual({ days: 140, event: false })
+})
+
+test('repeated ids keep what their rows agree on, unless the user chooses', async () => {
+  const { importText, clinical } = await emptyWorkspace()
+  const text = 'id,sex,age\nP1,F,50\nP1,F,52\n'
+  expect((await importText(text)).preview.join.repeated).toEqual(['P1'])
+  expect(await clinical()).toEqual({ P1: { sex: 'F', age: null } })
+  await importText(text, { repeated: 'last' })
+  expect((await clinical()).P1.age).toBe(52)
+})
+
+test('an edit has a history and outlasts another import', async () => {
+  const { invoke, clinical, idOf, manifestPath: path } = await smallWorkspace()
+  const patientId = await idOf('P2')
+  await expect(
+    invoke('cohorts.setValue', { patientId, variable: 'age', value: 'old' }),
+  ).rejects.toThrow('holds numbers')
+  await invoke('cohorts.setValue', {
+    patientId,
+    variable: 'Age',
+    value: '49',
+    reason: 'a typing slip',
+  })
+  await invoke('cohorts.setSurvival', { patientId, value: null })
+  await invoke('tables.import', { path })
+  expect((await clinical()).P2).toEqual({ age: 49, overall: null })
+  await invoke('tables.import', { path, replaceEdits: true })
+  expect((await clinical()).P2).toEqual({ age: 48, overall: { days: 900, event: false } })
+  expect(
+    (await invoke('cohorts.history', { patientId })).filter(({ name }) => name === 'age'),
+  ).toMatchObject([
+    { before: 49, after: 48, origin: 'import' },
+    { before: 48, after: 49, origin: 'edit', reason: 'a typing slip' },
+  ])
+})
+
+test("clearing one exam's value leaves the other exams theirs", async () => {
+  const { invoke, importText, idOf } = await emptyWorkspace()
+  await importText('id,exam\nP1,1\nP1,2\n')
+  await importText('id,kps\nP1,80\n')
+  const patientId = await idOf('P1')
+  const exams = async () => (await invoke('cohorts.patient', { patientId })).exams
+  await invoke('cohorts.setValue', {
+    patientId,
+    examId: (await exams())[1].id,
+    variable: 'kps',
+    value: null,
+  })
+  expect((await exams()).map(({ variables }) => variables.get('kps'))).toEqual([80, undefined])
+})
+
+test('an empty cell clears only what the same table gave', async () => {
+  const { importText, clinical } = await emptyWorkspace()
+  await importText('id,age,kps\nP1,50,80\nP2,60,70\n')
+  await importText('id,age\nP1,\nP2,60\n', {}, 'other.csv')
+  await importText('id,age,kps\nP1,50,\nP2,60,\n')
+  expect(await clinical()).toEqual({ P1: { age: 50, kps: null }, P2: { age: 60, kps: null } })
+})
+
+test('subsets, and exclusion from the cohort or from one subset', async () => {
+  const { invoke, importText, idOf } = await emptyWorkspace()
+  await importText('id,age,grade\nP1,70,HGG\nP2,65,LGG\nP10,60,hgg\nP4,,HGG\nP5,30,HGG\n')
+  const filter = [
+    { field: 'age', is: '>=', values: [60] },
+    { field: 'grade', is: '!=', values: ['lgg'] },
+  ]
+  await invoke('cohorts.createSubset', { name: 'older', filter })
+  await invoke('cohorts.exclude', { patientIds: [await idOf('P1')], reason: 'motion' })
+  await invoke('cohorts.exclude', {
+    cohort: 'older',
+    patientIds: [await idOf('P10')],
+    reason: 'biopsy only',
+  })
+  const exclusions = async (cohort) =>
+    (await invoke('cohorts.listing', { cohort })).rows.map(({ code, exclusion }) => [
+      code,
+      exclusion,
+    ])
+  expect(await exclusions('older')).toEqual([
+    ['P1', 'motion'],
+    ['P10', 'biopsy only'],
+  ])
+  expect((await exclusions('main')).at(-1)).toEqual(['P10', null])
+  await expect(invoke('cohorts.removeSubset', { cohort: 'main' })).rejects.toThrow('is no subset')
+  await invoke('cohorts.removeSubset', { cohort: 'older' })
+  expect(await invoke('cohorts.list', {})).toMatchObject([{ name: 'main', patients: 5 }])
+})
+
+test.each(['csv', 'xlsx'])('an export as %s imports as the same cohort', async (extension) => {
+  const { invoke, importText, clinical, folder } = await emptyWorkspace()
+  await importText(
+    'id,__proto__,note,os_days,event,pfs_days,pfs_event\n007,0.1,=A1,10,1,5,1\n1e5,-2,<b>x</b>,20,0,,\n',
+  )
+  const path = join(folder, `out.${extension}`)
+  await invoke('cohorts.export', { path })
+  await expect(invoke('cohorts.export', { path })).rejects.toThrow('exists already')
+  await invoke('tables.import', { path, cohort: 'copy' })
+  expect(await clinical('copy')).toEqual(await clinical('main'))
+})
+
+test('a feature table joins the clinical one in an export', async () => {
+  const { invoke, importText, folder } = await smallWorkspace()
+  const text = 'ID,Image,diagnostics_Mean,mean,age\nP2,b.nii.gz,9,0.30000000000000004,7\n'
+  expect((await importText(text, { kind: 'features' })).changes.featureRows).toBe(1)
+  expect((await importText(text, { kind: 'features' })).changes.featureRows).toBe(0)
+  await invoke('cohorts.export', { path: join(folder, 'out.csv') })
+  expect(readFileSync(join(folder, 'out.csv'), 'utf8')).toBe(
+    'patient,age,survival_days,event,mean,table_age\nCANARY-1,61,300,1,,\nP2,48,900,0,0.30000000000000004,7\n',
+  )
+})
+
+test('a key joins original ids to pseudonyms, and no message shows one', async () => {
+  const { importText, file, clinical } = await emptyWorkspace()
+  await importText('id,age\nG-1,50\nG-2,60\n')
+  const keyPath = file('key.csv', 'id,pseudonym\nSECRET1,G-1\nSECRET2,G-2\n')
+  const { preview } = await importText('id,kps\nSECRET1,80\nSECRET3,90\n', { keyPath }, 'kps.csv')
+  expect(await clinical()).toEqual({ 'G-1': { age: 50, kps: 80 }, 'G-2': { age: 60, kps: null } })
+  expect(preview.notes.join()).not.toContain('SECRET')
+})
