@@ -1,3 +1,63 @@
 import type { Command } from 'commander'
+import type { LabelNaming } from '../../contract/labels'
+import { absolutePath, wholeNumber } from '../arguments'
+import { namingOf } from '../cohort-arguments'
+import { addScanOptions, type FolderFlags, scanFolder } from '../folder-options'
+import { aligned, printLines } from '../in-workspace'
+import { withServices } from '../with-services'
 
-export function addImagingCommands(_program: Command): void {}
+interface ConvertFlags {
+  readonly image?: number
+  readonly reference?: string
+  readonly labels?: LabelNaming
+}
+
+export function addImagingCommands(program: Command): void {
+  program
+    .command('convert')
+    .description('write an image or a segmentation as NIfTI or NRRD')
+    .argument('<input>', 'a file, or a folder with one DICOM series', absolutePath)
+    .argument('<output>', 'a name ending in .nii.gz, .nii, .nrrd or .seg.nrrd', absolutePath)
+    .option('--image <n>', 'which image, where the DICOM holds several', wholeNumber(1))
+    .option(
+      '--reference <image>',
+      "write a segmentation on this image's grid; RTSTRUCT needs it",
+      absolutePath,
+    )
+    .option(
+      '--labels <names>',
+      'name the labels: brats, brats-2023, or 1=necrosis,2=oedema',
+      namingOf,
+    )
+    .action((inputPath: string, outputPath: string, flags: ConvertFlags, command: Command) =>
+      withServices(command, async (invoke) => {
+        const request = {
+          inputPath,
+          outputPath,
+          image: flags.image,
+          referencePath: flags.reference,
+          labels: flags.labels,
+        }
+        const { grid, frames, labels } = await invoke('imaging.convert', request)
+        const spacing = grid.spacingMm.map((mm) => Number(mm.toPrecision(4))).join(' x ')
+        printLines([
+          `${grid.size.join(' x ')} voxels of ${spacing} mm${frames > 1 ? `, ${frames} time points` : ''}`,
+          ...aligned(
+            labels?.map(({ value, name, voxelCount }) => [value, name, `${voxelCount} voxels`]) ??
+              [],
+          ),
+        ])
+      }),
+    )
+
+  addScanOptions(
+    program
+      .command('scan')
+      .description('show the patients, exams and sequences in a folder, and store nothing')
+      .argument('<folder>', 'a DICOM tree, or a BraTS-style or BIDS folder', absolutePath),
+  ).action((path: string, flags: FolderFlags, command: Command) =>
+    withServices(command, async (invoke) => {
+      printLines(await scanFolder(invoke, path, flags))
+    }),
+  )
+}

@@ -1,1 +1,58 @@
-export const imagingCalls = {}
+import * as z from 'zod'
+import { labelNaming } from '../../engine/image/labels'
+import type { CohortName } from '../cohort'
+import { folderOptions, type FolderPreview, type SequenceRule } from '../folder'
+import type { Conversion } from '../jobs/imaging'
+import { cohortChoice } from '../table-import'
+import { call, userPath } from './call'
+
+const conversion = z.strictObject({
+  inputPath: userPath.describe(
+    'An image or a segmentation: a file, or a folder with one DICOM series.',
+  ),
+  outputPath: userPath.describe('A name ending in .nii.gz, .nii, .nrrd or .seg.nrrd.'),
+  image: z.int().min(1).optional().describe('Which image, where the DICOM holds several.'),
+  referencePath: userPath.optional().describe('The image on whose grid a segmentation is written.'),
+  labels: labelNaming.optional(),
+})
+
+export type ConversionRequest = z.output<typeof conversion>
+
+const folderImport = folderOptions.extend({
+  cohort: cohortChoice,
+  labels: labelNaming.optional(),
+  keyPath: userPath
+    .optional()
+    .describe(
+      'A table, outside the workspace, that keeps each id with its pseudonym. It is read and added to.',
+    ),
+  skipDamaged: z
+    .boolean()
+    .default(false)
+    .describe('Leave out images that cannot be read, rather than import nothing.'),
+})
+
+export type FolderImport = z.output<typeof folderImport>
+
+export interface FolderImportResult {
+  readonly cohort: CohortName
+  /** All are 0 for an import that was made before. */
+  readonly changes: Readonly<
+    Record<'patients' | 'exams' | 'scans' | 'replacedScans' | 'segmentations', number>
+  >
+}
+
+export const imagingCalls = {
+  'imaging.convert': call(conversion, 'Converting').returns<Conversion>(),
+  'imaging.scanFolder': call(folderOptions, 'Scanning a folder').returns<FolderPreview>(),
+  /** The last scan again, under other rules or choices, without reading anything. */
+  'imaging.previewFolder': call(folderOptions).returns<FolderPreview>(),
+  'imaging.importFolder': call(folderImport, 'Importing a folder').returns<FolderImportResult>(),
+  'imaging.sequenceRules': call(z.strictObject({})).returns<{
+    saved: SequenceRule[]
+    builtIn: SequenceRule[]
+  }>(),
+  'imaging.saveSequenceRules': call(
+    folderOptions.pick({ rules: true, rulesPath: true }),
+  ).returns<void>(),
+}

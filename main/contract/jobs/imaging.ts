@@ -1,5 +1,7 @@
 import type { CountedLabel, LabelNaming } from '../../engine/image/labels'
 import type { Grid } from '../../engine/image/volume'
+import type { ConversionRequest } from '../api/imaging'
+import type { FolderScan, SequenceRule } from '../folder'
 
 /** The allow-listed DICOM attributes of a scan, by keyword. */
 export type TechnicalTags = Readonly<Record<string, string | number>>
@@ -14,6 +16,8 @@ export interface StoreRequest {
   readonly sourcePath: string
   /** The volume is written in this folder, as `<key>.nrrd`. */
   readonly volumesPath: string
+  /** Stands for the path in messages, where the path may hold a name. */
+  readonly shownAs?: string
 }
 
 export interface StoredScan {
@@ -32,8 +36,24 @@ export interface StoredSegmentation {
   readonly labels: readonly CountedLabel[]
 }
 
+export interface Conversion {
+  readonly grid: Grid
+  readonly frames: number
+  /** Null for a scan. */
+  readonly labels: readonly CountedLabel[] | null
+  readonly notes: readonly string[]
+}
+
+export type KeyRow = readonly [id: string, pseudonym: string]
+
 export interface ImagingJobs {
-  'imaging.storeScan': (input: StoreRequest) => StoredScan
+  'imaging.convert': (input: ConversionRequest) => Conversion
+  'imaging.scanFolder': (input: { readonly path: string }) => FolderScan
+  'imaging.readRules': (input: { readonly path: string }) => SequenceRule[]
+  /** No rows where the file does not exist yet. */
+  'imaging.readKey': (input: { readonly path: string }) => KeyRow[]
+  'imaging.extendKey': (input: { readonly path: string; readonly rows: readonly KeyRow[] }) => void
+  'imaging.storeScan': (input: StoreRequest & { readonly dicom?: DicomSelection }) => StoredScan
   'imaging.storeSegmentation': (
     input: StoreRequest & { readonly imageGrid?: Grid; readonly naming?: LabelNaming },
   ) => StoredSegmentation

@@ -10,13 +10,11 @@ import { technicalTags } from './technical-tags'
 /** What the files of one series have in common. */
 export interface SeriesHeader {
   readonly identity: Identity
-  readonly issuer: string
   readonly studyUid: string
   /** Date and time as they sort. */
   readonly studyStart: string
   readonly seriesUid: string
   readonly seriesNumber: number
-  readonly frameOfReference: string
   readonly description: string
   readonly protocol: string
   readonly hasContrast: boolean
@@ -39,16 +37,13 @@ const scanClass = /^1\.2\.840\.10008\.5\.1\.4\.1\.1\.(2|2\.[12]|4|4\.[14]|128)$/
 
 function seriesHeader(file: Dataset): SeriesHeader {
   const identity = identityOf(file)
-  const reference = file.item('ReferencedFrameOfReferenceSequence') ?? file
   const agent = file.text('ContrastBolusAgent')
   return {
     identity,
-    issuer: file.text('IssuerOfPatientID'),
     studyUid: file.text('StudyInstanceUID'),
     studyStart: `${file.text('StudyDate')} ${file.text('StudyTime')}`,
     seriesUid: file.text('SeriesInstanceUID'),
     seriesNumber: file.number('SeriesNumber') ?? 0,
-    frameOfReference: reference.text('FrameOfReferenceUID'),
     description: withoutIdentity(file.text('SeriesDescription'), identity),
     protocol: withoutIdentity(file.text('ProtocolName'), identity),
     hasContrast: !/^(|no|none|n|0)$/i.test(agent) || !!file.item('ContrastBolusAgentSequence'),

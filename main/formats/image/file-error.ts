@@ -3,7 +3,7 @@ import { InputError } from '../../engine/input-error'
 /** The cause is kept apart from the path, since a path can hold a patient's name. */
 export class FileError extends InputError {
   constructor(
-    path: string,
+    readonly path: string,
     readonly reason: string,
   ) {
     super(`${path}: ${reason}`)

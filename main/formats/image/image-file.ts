@@ -1,9 +1,12 @@
-import type { Series, Vec3 } from '../../engine/image/volume'
+import type { Grid, Series, Vec3 } from '../../engine/image/volume'
 
 /** What can be said of an image without reading its voxels. */
 export interface ImageHeader {
   readonly size: Vec3
   readonly frameCount: number
+  /** Absent for MetaImage, whose geometry ITK reads. */
+  readonly grid?: Grid
+  readonly pairs?: ImageFile['pairs']
 }
 
 export interface ImageFile extends Series {

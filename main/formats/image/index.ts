@@ -1,3 +1,4 @@
+import type { DicomSelection, StoredScan } from '../../contract/jobs/imaging'
 import type { Series, Volume } from '../../engine/image/volume'
 import { writeAtomically } from '../write-atomically'
 import { deflate } from './file-bytes'
@@ -6,12 +7,25 @@ import { isDicomSource, readImageFile } from './read-image-file'
 import { encodeNifti } from './write-nifti'
 import { encodeNrrd } from './write-nrrd'
 
+/** The voxels and geometry, and all else that is ever taken from a header. */
+export async function readScan(
+  path: string,
+  choice?: number | DicomSelection,
+): Promise<{ series: Series } & Pick<StoredScan, 'tags' | 'identifiers'>> {
+  if (typeof choice === 'object' || isDicomSource(path)) {
+    const { header, ...series } = await (
+      await import('../dicom/read-dicom')
+    ).readDicom(path, choice)
+    return { series, tags: header.tags, identifiers: header.identity.kinds }
+  }
+  if (choice) throw new FileError(path, 'only DICOM holds several images to choose from.')
+  const { grid, frames, secondsPerFrame } = await readImageFile(path)
+  return { series: { grid, frames, secondsPerFrame }, tags: {}, identifiers: [] }
+}
+
 /** Reads NIfTI, NRRD, MetaImage, or DICOM as a file or a folder. A 3D image has one frame. */
 export async function readSeries(path: string): Promise<Series> {
-  const { grid, frames, secondsPerFrame } = isDicomSource(path)
-    ? await (await import('../dicom/read-dicom')).readDicom(path)
-    : await readImageFile(path)
-  return { grid, frames, secondsPerFrame }
+  return (await readScan(path)).series
 }
 
 export async function readVolume(path: string): Promise<Volume> {

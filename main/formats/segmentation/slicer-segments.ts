@@ -96,3 +96,7 @@ export function slicerPairs({ grid, labels }: Segmentation): Map<string, string>
     ['Segmentation_ReferenceImageExtentOffset', '0 0 0'],
   ])
 }
+
+export function listsSegments({ pairs }: Pick<ImageFile, 'pairs'>): boolean {
+  return pairs?.has('Segment0_ID') ?? false
+}

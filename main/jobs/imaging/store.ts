@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import type { ImagingJobs } from '../../contract/jobs/imaging'
+import type { ImagingJobs, StoreRequest } from '../../contract/jobs/imaging'
 import { countLabels, nameLabels } from '../../engine/image/labels'
 import type { Voxels } from '../../engine/image/volume'
-import { readSeries, writeSeries } from '../../formats/image'
+import { readScan, writeSeries } from '../../formats/image'
+import { FileError } from '../../formats/image/file-error'
 import { toBytes, voxelTypeOf } from '../../formats/image/voxel-bytes'
 import { readSegmentation, writeSegmentation } from '../../formats/segmentation'
 import type { Job } from '../job'
@@ -16,17 +17,25 @@ function volumeKey(description: unknown, frames: readonly Voxels[]): string {
   return hash.digest('hex').slice(0, 32)
 }
 
+async function reading<Value>({ shownAs }: StoreRequest, read: Promise<Value>): Promise<Value> {
+  try {
+    return await read
+  } catch (error) {
+    throw shownAs && error instanceof FileError ? new FileError(shownAs, error.reason) : error
+  }
+}
+
 export const storeScan: Job<ImagingJobs['imaging.storeScan']> = async (request) => {
-  const series = await readSeries(request.sourcePath)
+  const { series, ...source } = await reading(request, readScan(request.sourcePath, request.dicom))
   const { grid, frames, secondsPerFrame } = series
   const key = volumeKey(['scan', grid, secondsPerFrame], frames)
   const path = join(request.volumesPath, `${key}.nrrd`)
   if (!existsSync(path)) await writeSeries(path, series)
-  return { key, grid, frames: frames.length, secondsPerFrame, tags: {}, identifiers: [] }
+  return { key, grid, frames: frames.length, secondsPerFrame, ...source }
 }
 
 export const storeSegmentation: Job<ImagingJobs['imaging.storeSegmentation']> = async (request) => {
-  const read = await readSegmentation(request.sourcePath, request.imageGrid)
+  const read = await reading(request, readSegmentation(request.sourcePath, request.imageGrid))
   const { grid, layers } = read
   const labels = request.naming ? nameLabels(read.labels, request.naming) : read.labels
   const segmentation = { grid, layers, labels }

@@ -1,4 +1,24 @@
 import type { imagingCalls } from '../../contract/api/imaging'
+import { saveSetting } from '../../store/queries/settings'
 import type { Handlers } from '../context'
+import { requireWritable } from '../workspace/opening'
+import { importFolder } from './import-folder'
+import { forgetScan, previewFolder } from './preview-folder'
+import { givenRules, rulesSetting, storedRules } from './sequence-rules'
 
-export const imagingHandlers: Handlers<typeof imagingCalls> = {}
+export const imagingHandlers: Handlers<typeof imagingCalls> = {
+  'imaging.convert': async (context, request) => {
+    const conversion = await context.run('imaging.convert', request)
+    conversion.notes.forEach(context.note)
+    return conversion
+  },
+  'imaging.scanFolder': (context, options) => {
+    forgetScan(context)
+    return previewFolder(context, options)
+  },
+  'imaging.previewFolder': previewFolder,
+  'imaging.importFolder': importFolder,
+  'imaging.sequenceRules': storedRules,
+  'imaging.saveSequenceRules': async (context, given) =>
+    saveSetting(requireWritable(context).db, rulesSetting, await givenRules(context, given)),
+}

@@ -1,0 +1,98 @@
+/** What the folders and the name of an image file say about it. */
+export interface NamedFile {
+  readonly patient: string
+  /** Empty where the source has one exam a patient. */
+  readonly exam: string
+  readonly name: string
+}
+
+/** Folders that sort files by kind, grade or use, and so name no patient. */
+const genericFolder =
+  /^(im(age|g)s?(t[rs])?|masks?|labels?(t[rs])?|seg(mentation)?s?|rois?|nii|nifti|nrrd|anat|data|raw|scans?|mri?|[hl]gg|gbm|train(ing)?|test(ing)?|val(idation)?|(pre)?processed|t[12](w|c|ce|gd)?|flair)$/i
+
+const visit =
+  /^((base(line)?|pre|post)(-?_?(op|rt|treatment))?|(follow[-_ ]?up|fu)[-_ ]?\d*|(visit|exam|study|ses(sion)?|tp|time[-_ ]?point|week|month|day)[-_ ]?\d[\d-]*)$/i
+
+export const date =
+  /(?<!\d)((19|20)\d\d[-_.]?[01]\d[-_.]?[0-3]\d|[0-3]\d[-_.]?[0-3]\d[-_.]?(19|20)\d\d)(?!\d)/
+
+/** Where the part of a name that says what the image is begins. */
+const contentWord =
+  /(^|[-_. ])(t[12](?!\d)|flair|seg|mask|label|roi|tumou?r|brain|adc|dwi|dsc|swi|mprage|image|img|ax(ial)?(?![a-z]))/i
+
+/** Collections that put the time point at the end of the id. */
+const idsWithExam = [
+  /^(BraTS-[A-Z]+-\d{5})-(\d{3})$/i,
+  /^(UPENN-GBM-\d{5})_(\d\d)$/i,
+  /^(UCSF-PDGM-\d+)_(FU\d+d)$/i,
+]
+
+const trimmed = (text: string): string => text.replace(/^[-_. ]+|[-_. ]+$/g, '')
+
+const isVisit = (name: string): boolean =>
+  visit.test(name) || trimmed(name.replace(date, '')) === ''
+
+function after(prefix: string, text: string): string | undefined {
+  const follows =
+    text.toLowerCase().startsWith(prefix.toLowerCase()) &&
+    /^([-_. ]|$)/.test(text.slice(prefix.length))
+  return follows ? trimmed(text.slice(prefix.length)) : undefined
+}
+
+/** `P01` of `P01_t1`. */
+export function idInName(stem: string): string {
+  const id = trimmed(stem.slice(0, contentWord.exec(stem)?.index ?? stem.length))
+  return /^[23]d$/i.test(id) ? '' : id
+}
+
+function splitExam(id: string, exam: string): Omit<NamedFile, 'name'> {
+  const [, patient, timePoint] = idsWithExam.map((pattern) => pattern.exec(id)).find(Boolean) ?? []
+  if (patient) return { patient, exam: timePoint }
+  const starts = [...id.matchAll(/[-_ ]/g)].map(({ index }) => index)
+  const at = starts.find((index) => /\d/.test(id.slice(0, index)) && isVisit(id.slice(index + 1)))
+  return at === undefined
+    ? { patient: id, exam }
+    : { patient: id.slice(0, at), exam: id.slice(at + 1) }
+}
+
+function bidsName(folders: readonly string[], stem: string): NamedFile | undefined {
+  const parts = stem.split('_')
+  const entity = (key: string): string | undefined =>
+    [...parts, ...folders].find((part) => new RegExp(`^${key}-[a-z0-9]+$`, 'i').test(part))
+  const [patient, exam = ''] = [entity('sub'), entity('ses')]
+  const name = parts.filter((part) => part !== patient && part !== exam).join('_')
+  return patient === undefined ? undefined : { patient, exam, name }
+}
+
+/**
+ * `folders` leads from the scanned folder, which is the first, to the file. `sharesFolder` says
+ * that the names beside it begin with other ids, so that the folder is not one patient's.
+ */
+export function nameFile(
+  folders: readonly string[],
+  stem: string,
+  sharesFolder: boolean,
+): NamedFile {
+  const bids = bidsName(folders, stem)
+  if (bids) return bids
+  const ownId = idInName(stem)
+  const named = folders
+    .map((name) => name.replace(/_nifti$/i, ''))
+    .filter((name) => !genericFolder.test(name))
+  const exam = named.length > 1 && isVisit(named[named.length - 1]) ? (named.pop() ?? '') : ''
+  const folder = named.at(-1) ?? ''
+  const isAtTop = named.length === 0 || (named.length === 1 && folder === folders[0])
+  const usesOwnId = ownId !== '' && (sharesFolder || (isAtTop && /\d/.test(ownId)))
+  const id = usesOwnId ? ownId : folder || folders[0]
+  const rest = after(id, stem) ?? stem
+  return { ...splitExam(id, exam), name: after(exam, rest) ?? rest }
+}
+
+/** Whether an id that was a folder's or a file's name may be a person's. */
+export function looksLikeName(id: string): boolean {
+  const words = id.match(/\p{L}{2,}/gu) ?? []
+  return (
+    id.includes('^') ||
+    (words.length > 1 && (!/\d/.test(id) || date.test(id) || /\p{L}[ ,]+\p{L}{2}/u.test(id)))
+  )
+}

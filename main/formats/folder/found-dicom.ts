@@ -1,0 +1,95 @@
+import { basename, dirname, relative, sep } from 'node:path'
+import type { FoundImage, FoundPatient } from '../../contract/folder'
+import { groupBy } from '../../contract/group-by'
+import type { Catalogue, SeriesHeader, Stack } from '../dicom/catalogue'
+import { type Identity, isHospitalNumber, withoutName } from '../dicom/identity'
+import { joinSplitSeries } from '../dicom/join-split'
+import { layOut } from '../dicom/layout'
+import { imageKey, stackHeader } from '../dicom/read-dicom'
+import { looksLikeName } from './file-names'
+import { attempt, shortHash } from './found'
+
+function patientOf(id: string, identity: Identity): FoundPatient {
+  const spellsIdentity = withoutName(id, identity) !== id
+  const looksIdentifying = isHospitalNumber({ ...identity, id }) || looksLikeName(id)
+  const concern = spellsIdentity ? 'spells-identity' : looksIdentifying ? 'looks-identifying' : null
+  return { id, concern, birthDate: identity.birthDate }
+}
+
+type Described = Omit<
+  FoundImage,
+  'id' | 'isSegmentation' | 'grid' | 'frames' | 'isDerived' | 'problem'
+>
+
+function describe(root: string, path: string, header: SeriesHeader): Described {
+  const { identity, studyUid, studyStart } = header
+  const [topFolder] = relative(root, dirname(path)).split(sep)
+  const folderPatient = patientOf(topFolder || basename(root), identity)
+  // An anonymiser may leave every patient with no id, or with the same word.
+  const hasId = !/^(anon\D*|none|unknown|)$/i.test(identity.id)
+  return {
+    path,
+    patient: hasId ? patientOf(identity.id, identity) : folderPatient,
+    folderPatient,
+    exam: { order: `${studyStart} ${studyUid}`, name: null, studyKey: shortHash(studyUid) },
+    name: header.description,
+    protocol: header.protocol,
+    seriesNumber: header.seriesNumber,
+    hasContrast: header.hasContrast,
+    tags: header.tags,
+  }
+}
+
+function foundStack(root: string, stack: Stack, damaged: ReadonlySet<string>): FoundImage {
+  const filePaths = [...new Set(stack.slices.map(({ path }) => path))]
+  const { value: layout, problem } = attempt(() => layOut(root, stack.slices))
+  // A lost first or last slice leaves no gap to see, so a damaged file counts against its series.
+  const isDamaged = stack.slices.some(
+    ({ seriesUid, path }) => damaged.has(seriesUid) || damaged.has(dirname(path)),
+  )
+  return {
+    ...describe(root, filePaths[0], stackHeader(stack)),
+    id: shortHash(relative(root, filePaths[0]), imageKey(stack)),
+    dicom: { filePaths, imageKey: imageKey(stack) },
+    isSegmentation: false,
+    grid: layout?.grid ?? null,
+    frames: layout?.positions[0].length ?? 1,
+    isDerived: /^DERIVED|^\w+\\SECONDARY|\\(P|PHASE|R|I)(\\|\|)/.test(stack.slices[0].kind),
+    problem: isDamaged
+      ? 'one of its files is truncated or damaged. Copy or export it again.'
+      : problem,
+  }
+}
+
+export function foundDicom(root: string, catalogue: Catalogue): FoundImage[] {
+  const damaged = new Set(
+    catalogue.damaged.map(({ seriesUid, path }) => seriesUid || dirname(path)),
+  )
+  const scans = joinSplitSeries(catalogue.stacks).map((stack) => ({
+    header: stack.header,
+    image: foundStack(root, stack, damaged),
+  }))
+  const bySeries = groupBy(scans, ({ header }) => `${header.identity.id}|${header.seriesUid}`)
+  const segmentations = catalogue.segmentations.map(({ header, path, drawnOnUid }): FoundImage => {
+    const scan = bySeries
+      .get(`${header.identity.id}|${drawnOnUid}`)
+      ?.find(({ image }) => image.grid)?.image
+    const described = describe(root, path, header)
+    const lacksGrid = !scan && header.tags.Modality === 'RTSTRUCT'
+    return {
+      ...described,
+      // Contours are often filed as a study of their own, on the day they were drawn.
+      ...(scan && { patient: scan.patient, folderPatient: scan.folderPatient, exam: scan.exam }),
+      id: shortHash(relative(root, path)),
+      isSegmentation: true,
+      drawnOn: scan?.id,
+      grid: scan?.grid ?? null,
+      frames: 1,
+      isDerived: false,
+      problem: lacksGrid
+        ? 'the series that it was drawn on is missing or damaged. Export that too.'
+        : null,
+    }
+  })
+  return [...scans.map(({ image }) => image), ...segmentations]
+}

@@ -1,0 +1,69 @@
+import { basename, dirname, relative, sep } from 'node:path'
+import type { FoundExam, FoundImage } from '../../contract/folder'
+import { groupBy } from '../../contract/group-by'
+import { imageExtension, readImageHeader } from '../image/read-image-file'
+import { listsSegments } from '../segmentation/slicer-segments'
+import { date, idInName, nameFile } from './file-names'
+import { attempt, patientByName, shortHash } from './found'
+
+const stemOf = (path: string): string => basename(path).replace(imageExtension, '')
+
+function examOf(name: string): FoundExam {
+  const [day] = date.exec(name) ?? []
+  if (day) {
+    const order = day.replace(/\D/g, '').replace(/^(?!19|20)(\d{4})(\d{4})$/, '$2$1')
+    return { order, name: null }
+  }
+  const isFirst = /^(ses-)?(base|pre|$)/i.test(name)
+  return { order: `${isFirst ? 0 : 1} ${name}`, name: name || null }
+}
+
+/** Patients' folders of one name in different places, as `site-a/001` and `site-b/001`, are different people. */
+function distinguish(images: readonly FoundImage[]): FoundImage[] {
+  return [...groupBy(images, ({ patient }) => patient.id)].flatMap(([id, own]) => {
+    const homeOf = ({ path }: FoundImage): string => {
+      const folders = dirname(path).split(sep)
+      return folders[folders.lastIndexOf(id) - 1] ?? ''
+    }
+    const isRepeated = [...groupBy(own, ({ exam, name }) => `${exam.order}|${name}`).values()].some(
+      (alike) => new Set(alike.map(homeOf)).size > 1,
+    )
+    if (!isRepeated || !/^\d+$/.test(id)) return own
+    return own.map((image) => ({ ...image, patient: patientByName(`${homeOf(image)}_${id}`) }))
+  })
+}
+
+/** NIfTI, NRRD and MetaImage files, each placed by its folders and its name. */
+export function foundFiles(
+  root: string,
+  paths: readonly string[],
+  onFile: () => void,
+): FoundImage[] {
+  const images = [...groupBy(paths, dirname)].flatMap(([folder, siblings]) => {
+    const folders = [basename(root), ...relative(root, folder).split(sep).filter(Boolean)]
+    const ids = siblings.map((path) => idInName(stemOf(path)))
+    const sharesFolder = new Set(ids.filter((id) => /^\p{L}/u.test(id) && /\d/.test(id))).size > 1
+    return siblings.map((path): FoundImage => {
+      const { patient, exam, name } = nameFile(folders, stemOf(path), sharesFolder)
+      const { value: header, problem } = attempt(() => readImageHeader(path))
+      // `t1/P01.nii.gz` and `masks/P01.nii.gz` say what they are by their folder.
+      const described = name || basename(folder)
+      onFile()
+      return {
+        id: shortHash(relative(root, path)),
+        path,
+        patient: patientByName(patient),
+        exam: examOf(exam),
+        name: described,
+        isSegmentation: /\.seg\.nrrd$/i.test(path) || listsSegments(header ?? {}),
+        grid: header?.grid ?? null,
+        frames: header?.frameCount ?? 1,
+        isDerived: folders.includes('derivatives'),
+        hasContrast: false,
+        tags: {},
+        problem,
+      }
+    })
+  })
+  return distinguish(images)
+}

@@ -1,0 +1,56 @@
+import type { ConversionRequest } from '../../contract/api/imaging'
+import type { Conversion, ImagingJobs } from '../../contract/jobs/imaging'
+import { countLabels, nameLabels, unnamedLabel } from '../../engine/image/labels'
+import { placeSegmentation } from '../../engine/image/place'
+import type { Grid } from '../../engine/image/volume'
+import { readScan, readSeries, writeSeries } from '../../formats/image'
+import { isDicomSource, readImageHeader } from '../../formats/image/read-image-file'
+import { readSegmentation, writeSegmentation } from '../../formats/segmentation'
+import { listsSegments } from '../../formats/segmentation/slicer-segments'
+import type { Job } from '../job'
+import { refuseToOverwrite } from '../preprocessing/refuse-to-overwrite'
+
+async function convertSegmentation(
+  request: ConversionRequest,
+  imageGrid?: Grid,
+): Promise<Conversion> {
+  const { inputPath, outputPath, labels: naming } = request
+  const read = await readSegmentation(inputPath, imageGrid)
+  const named = { ...read, labels: naming ? nameLabels(read.labels, naming) : read.labels }
+  const { segmentation, notes } = imageGrid
+    ? placeSegmentation(named, imageGrid, inputPath)
+    : { segmentation: named, notes: [] }
+  await writeSegmentation(outputPath, segmentation)
+  const losesNames =
+    !/\.nrrd$/i.test(outputPath) &&
+    named.labels.some(({ name, value }) => name !== unnamedLabel(value))
+  return {
+    grid: segmentation.grid,
+    frames: 1,
+    labels: countLabels(segmentation),
+    notes: [...notes, ...(losesNames ? ['NIfTI keeps no label names; .seg.nrrd does.'] : [])],
+  }
+}
+
+async function holdsSegmentation(path: string): Promise<boolean> {
+  if (!isDicomSource(path)) return listsSegments(readImageHeader(path))
+  const { dicomContents } = await import('../../formats/segmentation/read-dicom-segmentation')
+  const { segmentationPaths, hasScans } = dicomContents(path)
+  return segmentationPaths.length > 0 && !hasScans
+}
+
+export const convert: Job<ImagingJobs['imaging.convert']> = async (request) => {
+  const { inputPath, outputPath, referencePath, image, labels } = request
+  refuseToOverwrite([outputPath], [inputPath, referencePath])
+  if (referencePath) return convertSegmentation(request, (await readSeries(referencePath)).grid)
+  if (labels || /\.seg\.nrrd$/i.test(outputPath) || (await holdsSegmentation(inputPath))) {
+    return convertSegmentation(request)
+  }
+  const { series, identifiers } = await readScan(inputPath, image)
+  await writeSeries(outputPath, series)
+  const notes =
+    identifiers.length > 0
+      ? [`The source holds identifiers (${identifiers.join(', ')}), which were not copied.`]
+      : []
+  return { grid: series.grid, frames: series.frames.length, labels: null, notes }
+}

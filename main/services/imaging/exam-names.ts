@@ -1,0 +1,48 @@
+import { defaultExamName, type Exam } from '../../contract/cohort'
+import { InputError } from '../../contract/errors'
+import type { FoundExam } from '../../contract/folder'
+
+/** The tag under which a scan keeps the hash of its DICOM study's UID. */
+export const studyKeyTag = 'StudyKey'
+
+export function examName(position: number): string {
+  return position === 0 ? defaultExamName : `follow-up-${position}`
+}
+
+interface Incoming {
+  readonly exam: FoundExam
+  readonly scans: readonly { readonly key: string }[]
+}
+
+/**
+ * Names a patient's incoming exams, which are in order of time. No date is stored, so an exam
+ * that was imported before is known by its study or its voxels, and a new one goes last.
+ */
+export function nameExams(
+  code: string,
+  incoming: readonly Incoming[],
+  stored: readonly Exam[],
+): string[] {
+  const known = incoming.map(({ exam, scans }) => {
+    const isSame = ({ key, tags }: Exam['scans'][number]): boolean =>
+      exam.studyKey && tags[studyKeyTag]
+        ? tags[studyKeyTag] === exam.studyKey
+        : scans.some((scan) => scan.key === key)
+    // Files that name no exam are the patient's first, as in a manifest.
+    const unnamed = exam.order.trim() === '0' ? defaultExamName : undefined
+    return exam.name ?? stored.find((candidate) => candidate.scans.some(isSame))?.name ?? unnamed
+  })
+  const filled = new Set(stored.filter(({ scans }) => scans.length > 0).map(({ name }) => name))
+  const firstNew = known.findIndex((name) => !filled.has(name ?? ''))
+  if (firstNew >= 0 && known.slice(firstNew).some((name) => filled.has(name ?? ''))) {
+    throw new InputError(
+      `${code} has a new exam that is earlier than one already imported, so their order would be wrong. Import into a new cohort, or delete the patient first.`,
+    )
+  }
+  const used = new Set([...filled, ...known])
+  let position = 0
+  return known.map((name) => {
+    while (name === undefined && used.has(examName(position))) position++
+    return name ?? examName(position++)
+  })
+}

@@ -1,0 +1,163 @@
+import { InputError } from '../../contract/errors'
+import {
+  brainMask,
+  type FolderOptions,
+  type FolderScan,
+  type FoundExam,
+  type FoundImage,
+  type FoundPatient,
+  ignored,
+  type PreviewCell,
+  type SequenceRule,
+  tumourMask,
+} from '../../contract/folder'
+import { groupBy } from '../../contract/group-by'
+import { recogniser } from './sequence-rules'
+
+export interface Recognised {
+  readonly image: FoundImage
+  readonly sequence: string | null
+  readonly reader: string
+  readonly certainty: 'chosen' | 'sure' | 'unsure'
+}
+
+export interface PlannedCell {
+  readonly sequence: string
+  readonly state: PreviewCell['state']
+  readonly candidates: readonly Recognised[]
+  /** One image, or for masks one for each reader. */
+  readonly taken: readonly Recognised[]
+}
+
+export interface PlannedExam {
+  readonly exam: FoundExam
+  readonly cells: readonly PlannedCell[]
+  readonly others: readonly Recognised[]
+}
+
+export interface PlannedPatient extends FoundPatient {
+  readonly getsPseudonym: boolean
+  /** Earliest first. */
+  readonly exams: readonly PlannedExam[]
+}
+
+export const isMask = (sequence: string | null): boolean =>
+  sequence === tumourMask || sequence === brainMask
+
+const naturally = new Intl.Collator('en', { numeric: true })
+
+function recogniseAll(
+  images: readonly FoundImage[],
+  rules: readonly SequenceRule[],
+  options: FolderOptions,
+): Recognised[] {
+  const choices = new Map(options.choices.map((choice) => [choice.image, choice]))
+  const ids = new Set(images.map(({ id }) => id))
+  const stray = options.choices.find(({ image }) => !ids.has(image))
+  if (stray)
+    throw new InputError(`The folder has no image with the id ${stray.image}. Scan it again.`)
+  const forScans = recogniser(rules)
+  const forMasks = recogniser(rules.filter(({ sequence }) => isMask(sequence)))
+  return images.map((image) => {
+    const choice = choices.get(image.id)
+    if (choice)
+      return { image, sequence: choice.sequence, reader: choice.reader ?? '', certainty: 'chosen' }
+    const rule = image.isSegmentation
+      ? (forMasks(image) ?? { sequence: tumourMask, sure: true })
+      : forScans(image)
+    const isOtherModality = !image.isSegmentation && (image.tags.Modality ?? 'MR') !== 'MR'
+    const isSure = rule?.sure && !isOtherModality
+    return {
+      image,
+      sequence: rule?.sequence ?? null,
+      reader: '',
+      certainty: isSure ? 'sure' : 'unsure',
+    }
+  })
+}
+
+/** Those that pass, unless none does. */
+function preferring(
+  candidates: readonly Recognised[],
+  passes: (one: Recognised) => boolean,
+): readonly Recognised[] {
+  return candidates.some(passes) ? candidates.filter(passes) : candidates
+}
+
+function decide(
+  candidates: readonly Recognised[],
+  options: FolderOptions,
+): Recognised | PreviewCell['state'] {
+  const best = [
+    ({ certainty }: Recognised) => certainty === 'chosen',
+    ({ certainty }: Recognised) => certainty !== 'unsure',
+    ({ image }: Recognised) => !image.isDerived,
+    ({ image }: Recognised) => image.grid?.size[2] !== 1,
+    ({ image }: Recognised) => image.problem === null,
+  ].reduce(preferring, candidates)
+  if (best[0].certainty === 'unsure' && !options.acceptUnsure) return 'unsure'
+  if (best[0].image.problem) return 'damaged'
+  if (best.length === 1) return best[0]
+  // Two masks are two opinions or two structures, and neither order nor size says which is wanted.
+  if (options.duplicates === 'ask' || isMask(best[0].sequence)) return 'duplicate'
+  const slices = ({ image }: Recognised): number =>
+    options.duplicates === 'last' ? 0 : (image.grid?.size[2] ?? 0)
+  const number = ({ image }: Recognised): number => image.seriesNumber ?? 0
+  return best.toSorted((a, b) => slices(a) - slices(b) || number(a) - number(b))[best.length - 1]
+}
+
+function planExam(images: readonly Recognised[], options: FolderOptions): PlannedExam {
+  const isOther = ({ sequence }: Recognised): boolean => sequence === null || sequence === ignored
+  const bySequence = groupBy(
+    images.filter((one) => !isOther(one)),
+    ({ sequence }) => sequence ?? '',
+  )
+  const cells = [...bySequence].map(([sequence, candidates]): PlannedCell => {
+    const wanted = preferring(candidates, ({ certainty }) => certainty === 'chosen')
+    const byReader = groupBy(wanted, ({ reader }) => (sequence === tumourMask ? reader : ''))
+    const decisions = [...byReader.values()].map((own) => decide(own, options))
+    const state = decisions.find((decision) => typeof decision === 'string') ?? 'ready'
+    const taken =
+      state === 'ready' ? decisions.filter((decision) => typeof decision !== 'string') : []
+    return { sequence, state, candidates, taken }
+  })
+  return { exam: images[0].image.exam, cells, others: images.filter(isOther) }
+}
+
+/** Sorts a scan into patients, exams and sequences, and decides which images are taken. */
+export function planFolder(
+  { images }: FolderScan,
+  rules: readonly SequenceRule[],
+  options: FolderOptions,
+): PlannedPatient[] {
+  const patientOf = ({ image }: Recognised): FoundPatient =>
+    (options.patientsFrom === 'folders' && image.folderPatient) || image.patient
+  const byPatient = groupBy(recogniseAll(images, rules, options), (one) => patientOf(one).id)
+  return [...byPatient]
+    .sort(([a], [b]) => naturally.compare(a, b))
+    .map(([id, own]) => {
+      const concerns = own.map((one) => patientOf(one).concern)
+      const concern = concerns.includes('spells-identity')
+        ? 'spells-identity'
+        : (concerns.find(Boolean) ?? null)
+      const birthDates = [...new Set(own.map((one) => patientOf(one).birthDate))]
+        .filter(Boolean)
+        .sort()
+      const problem =
+        'its patient id is shared by people with different birth dates. Take patients from folders, or mend the ids.'
+      const isShared = birthDates.length > 1 && options.patientsFrom === 'headers'
+      const checked = isShared
+        ? own.map((one) => ({ ...one, image: { ...one.image, problem } }))
+        : own
+      const exams = [
+        ...groupBy(checked, ({ image }) => image.exam.studyKey ?? image.exam.order).values(),
+      ]
+        .map((examImages) => planExam(examImages, options))
+        .sort((a, b) => naturally.compare(a.exam.order, b.exam.order))
+      const getsPseudonym =
+        options.ids === 'pseudonyms' ||
+        concern === 'spells-identity' ||
+        (options.ids === 'safe' && concern !== null)
+      return { id, concern, birthDate: birthDates[0] ?? '', getsPseudonym, exams }
+    })
+}
