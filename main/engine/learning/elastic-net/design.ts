@@ -1,0 +1,115 @@
+import { bytes } from '../../../../wasm/kernels/built/coordinate-descent'
+import { InputError } from '../../input-error'
+import type { Column } from '../dataset'
+import { moments } from '../vectors'
+
+const MOST_VALUES = 250_000_000
+
+interface Kernel {
+  memory: WebAssembly.Memory
+  firstFreeByte(): number
+  correlate(...args: number[]): void
+  combine(...args: number[]): void
+  descend(...args: number[]): number
+}
+
+let instance: Kernel | undefined
+
+/**
+ * Standardised columns, then a column of ones, in the kernel's memory, with the vectors that its
+ * routines work on. There is one such memory: making a design overwrites the one before.
+ */
+export class Design {
+  readonly count: number
+  readonly means: Float64Array
+  readonly sds: Float64Array
+  /** By row. */
+  readonly scores: Float64Array
+  readonly residual: Float64Array
+  readonly curvature: Float64Array
+  /** By column. */
+  readonly slopes: Float64Array
+  /** The columns being fitted. `beta`, `l1` and `l2` are by position in this list. */
+  readonly working: Int32Array
+  readonly beta: Float64Array
+  readonly l1: Float64Array
+  readonly l2: Float64Array
+
+  private readonly kernel: Kernel
+  private readonly stride: number
+  private readonly x: number
+  private readonly scratch: number
+
+  constructor(
+    readonly columns: readonly Column[],
+    readonly rowCount: number,
+  ) {
+    if (columns.length * rowCount > MOST_VALUES)
+      throw new InputError(
+        `A penalised model can take at most ${MOST_VALUES} values, and this has ${columns.length} columns of ${rowCount} rows. Put a univariate selector before it.`,
+      )
+    instance ??= new WebAssembly.Instance(new WebAssembly.Module(bytes))
+      .exports as unknown as Kernel
+    const { memory } = (this.kernel = instance)
+    const count = (this.count = columns.length + 1)
+    const stride = (this.stride = 4 * Math.ceil(rowCount / 4))
+    let next = (this.x = instance.firstFreeByte())
+    const shortfall = next + 8 * ((count + 3) * stride + 6 * count) - memory.buffer.byteLength
+    if (shortfall > 0) memory.grow(Math.ceil(shortfall / 2 ** 16))
+    const take = (length: number): Float64Array => {
+      const vector = new Float64Array(memory.buffer, next, length).fill(0)
+      next += vector.byteLength
+      return vector
+    }
+
+    const x = take(count * stride)
+    this.means = new Float64Array(columns.length)
+    this.sds = new Float64Array(columns.length)
+    columns.forEach(({ values }, j) => {
+      const { mean, sd } = moments(values)
+      const scale = sd > 1e-13 * Math.abs(mean) ? 1 / sd : 0
+      this.means[j] = mean
+      this.sds[j] = sd || 1
+      for (let row = 0; row < rowCount; row++) x[j * stride + row] = (values[row] - mean) * scale
+    })
+    x.fill(1, columns.length * stride, columns.length * stride + rowCount)
+    this.scores = take(stride).subarray(0, rowCount)
+    this.residual = take(stride).subarray(0, rowCount)
+    this.curvature = take(stride).subarray(0, rowCount)
+    this.slopes = take(count)
+    this.beta = take(count)
+    this.l1 = take(count)
+    this.l2 = take(count)
+    this.scratch = take(count).byteOffset
+    this.working = new Int32Array(memory.buffer, next, count)
+  }
+
+  /** Sets `slopes` to each column's product with `residual`. */
+  correlate(): void {
+    const { x, stride, count, residual, slopes } = this
+    this.kernel.correlate(x, stride, count, residual.byteOffset, slopes.byteOffset)
+  }
+
+  /** Sets `scores` from the first `count` working columns. */
+  combine(count: number): void {
+    const { x, stride, working, beta, scores } = this
+    this.kernel.combine(x, stride, working.byteOffset, count, beta.byteOffset, scores.byteOffset)
+  }
+
+  /** Improves `beta`; returns how far it was from the optimum, in units of the loss. */
+  descend(count: number, sweeps: number): number {
+    return this.kernel.descend(
+      this.x,
+      this.stride,
+      this.working.byteOffset,
+      count,
+      this.beta.byteOffset,
+      this.l1.byteOffset,
+      this.l2.byteOffset,
+      this.scratch,
+      this.curvature.byteOffset,
+      this.residual.byteOffset,
+      sweeps,
+    )
+  }
+}

@@ -1,0 +1,118 @@
+import { order } from '../../statistics/descriptive'
+import type { ClassOutcome, SurvivalOutcome } from '../dataset'
+import { softmax } from '../vectors'
+
+export interface Loss {
+  readonly outputs: number
+  readonly hasIntercept: boolean
+  /**
+   * The weighted sum of the rows' losses at these scores. For one output, also writes each row's
+   * negative slope to `residual` and its second derivative to `curvature`.
+   */
+  evaluate(
+    scores: readonly Float64Array[],
+    weights: Float64Array,
+    output: number,
+    residual: Float64Array,
+    curvature: Float64Array,
+  ): number
+}
+
+/** Keeps Newton steps finite where the fit is all but certain. */
+const LEAST_VARIANCE = 1e-6
+
+/** Half the squared error of each target. */
+export function squaredLoss(targets: readonly Float64Array[]): Loss {
+  return {
+    outputs: targets.length,
+    hasIntercept: true,
+    evaluate(scores, weights, output, residual, curvature) {
+      let loss = 0
+      for (let k = 0; k < targets.length; k++) {
+        const [target, score] = [targets[k], scores[k]]
+        for (let row = 0; row < weights.length; row++) {
+          const error = target[row] - score[row]
+          loss += weights[row] * error * error
+          if (k === output) residual[row] = weights[row] * error
+        }
+      }
+      curvature.set(weights)
+      return loss / 2
+    },
+  }
+}
+
+function binomialLoss(labels: Int32Array): Loss {
+  return {
+    outputs: 1,
+    hasIntercept: true,
+    evaluate([score], weights, _output, residual, curvature) {
+      let loss = 0
+      for (let row = 0; row < weights.length; row++) {
+        const sign = 2 * labels[row] - 1
+        const margin = sign * score[row]
+        const odds = Math.exp(-Math.abs(margin))
+        const wrong = (margin > 0 ? odds : 1) / (1 + odds)
+        loss += weights[row] * (Math.log1p(odds) - Math.min(margin, 0))
+        residual[row] = weights[row] * sign * wrong
+        curvature[row] = weights[row] * Math.max(wrong * (1 - wrong), LEAST_VARIANCE)
+      }
+      return loss
+    },
+  }
+}
+
+/** One log odds for two classes; otherwise a softmax score for each. */
+export function logLoss({ classes, labels }: ClassOutcome): Loss {
+  if (classes.length === 2) return binomialLoss(labels)
+  const p = new Float64Array(classes.length)
+  return {
+    outputs: classes.length,
+    hasIntercept: true,
+    evaluate(scores, weights, output, residual, curvature) {
+      let loss = 0
+      for (let row = 0; row < weights.length; row++) {
+        for (let k = 0; k < p.length; k++) p[k] = scores[k][row]
+        loss += weights[row] * (softmax(p) - scores[labels[row]][row])
+        residual[row] = weights[row] * (Number(labels[row] === output) - p[output])
+        curvature[row] = weights[row] * Math.max(p[output] * (1 - p[output]), LEAST_VARIANCE)
+      }
+      return loss
+    },
+  }
+}
+
+/** Cox's negative log partial likelihood, with Breslow's treatment of ties. */
+export function coxLoss({ days, events }: SurvivalOutcome): Loss {
+  const byTime = order(days)
+  const exposure = new Float64Array(days.length)
+  /** The hazard's jump, at the first of the rows that share a day. */
+  const jumps = new Float64Array(days.length)
+  return {
+    outputs: 1,
+    hasIntercept: false,
+    evaluate([score], weights, _output, residual, curvature) {
+      let [loss, exposed, failed] = [0, 0, 0]
+      for (let i = byTime.length - 1; i >= 0; i--) {
+        const row = byTime[i]
+        exposed += exposure[i] = weights[row] && weights[row] * Math.exp(score[row])
+        failed += weights[row] * events[row]
+        loss -= weights[row] * events[row] * score[row]
+        jumps[i] = 0
+        if (failed === 0 || (i > 0 && days[byTime[i - 1]] === days[row])) continue
+        loss += failed * Math.log(exposed)
+        jumps[i] = failed / exposed
+        failed = 0
+      }
+      let hazard = 0
+      for (let i = 0; i < byTime.length; i++) {
+        const row = byTime[i]
+        hazard += jumps[i]
+        // The expected events bound the whole Hessian, where its diagonal alone would overshoot.
+        curvature[row] = exposure[i] * hazard
+        residual[row] = weights[row] * events[row] - curvature[row]
+      }
+      return loss
+    },
+  }
+}

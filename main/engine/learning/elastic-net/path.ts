@@ -1,0 +1,146 @@
+import * as z from 'zod'
+import { argMax, sum, variance } from '../../statistics/descriptive'
+import { patientFolds } from '../../validation/folds'
+import { takeOutcome } from '../dataset'
+import type { Fitting } from '../entries'
+import { classTotals, isInformative, type Training } from '../training'
+import { range } from '../vectors'
+import { Design } from './design'
+import type { Loss } from './losses'
+import { Solver } from './solver'
+
+const PATH_TOLERANCE = 1e-7
+const CHOSEN_TOLERANCE = 1e-10
+const FIXED_TOLERANCE = 1e-18
+/** The search ends once the penalty has fallen by this factor without a better held-out loss. */
+const PATIENCE = 3
+
+export const penaltyParams = {
+  penalty: z
+    .union([z.literal('auto'), z.number().positive()])
+    .default('auto')
+    .describe(
+      "λ, on the mean loss of standardised features (scikit-learn's C is 1 / (λ × rows)). auto chooses it by cross-validation among the training patients.",
+    ),
+  rule: z
+    .enum(['best', 'one-se'])
+    .default('best')
+    .describe(
+      'For auto: the penalty of least held-out loss, or the largest within one standard error of it.',
+    ),
+  folds: z.int().min(2).max(20).default(5).describe('For auto: the number of inner folds.'),
+  pathLength: z.int().min(2).max(1000).default(30).describe('For auto: how many penalties to try.'),
+  pathRatio: z
+    .number()
+    .min(1e-6)
+    .max(0.9)
+    .default(0.01)
+    .describe(
+      'For auto: the least penalty, as a share of the LASSO penalty that keeps no feature.',
+    ),
+}
+
+export function l1RatioParam(usual: number): z.ZodDefault<z.ZodNumber> {
+  return z
+    .number()
+    .min(0)
+    .max(1)
+    .default(usual)
+    .describe('From 0 for ridge, which keeps every feature, to 1 for LASSO, which keeps few.')
+}
+
+type Penalty = z.infer<z.ZodObject<typeof penaltyParams>> & { readonly l1Ratio: number }
+
+export interface LinearFit {
+  readonly intercepts: number[]
+  /** By output, then by column, in the columns' own units. */
+  readonly weights: number[][]
+}
+
+/** Falls geometrically from the penalty that keeps no feature. `solver` has not been moved yet. */
+export function penaltyPath(
+  solver: Solver,
+  { l1Ratio, pathLength, pathRatio }: Pick<Penalty, 'l1Ratio' | 'pathLength' | 'pathRatio'>,
+): number[] {
+  const slope = solver.steepestSlope()
+  if (slope < 1e-12) return []
+  const first = ((1 + 1e-6) * slope) / Math.max(l1Ratio, 0.01)
+  return range(pathLength).map(
+    (i) => first * ((pathRatio * slope) / first) ** (i / (pathLength - 1)),
+  )
+}
+
+function holdsEveryOutcome({ outcome }: Training, rows: Int32Array): boolean {
+  const part = takeOutcome(outcome, rows)
+  return isInformative(part) && (part.kind === 'survival' || !classTotals(part).includes(0))
+}
+
+/** How many of the penalties to follow, judged by held-out loss. */
+function crossValidate(
+  training: Training,
+  design: Design,
+  loss: Loss,
+  penalties: readonly number[],
+  { folds, rule, l1Ratio }: Penalty,
+  { random, note }: Fitting,
+): number {
+  const solvers = patientFolds(training, folds, random)
+    .filter((fold) => holdsEveryOutcome(training, fold.training))
+    .map(({ heldOut }) => {
+      const weights = training.weights.slice()
+      for (const row of heldOut) weights[row] = 0
+      return new Solver(design, loss, weights, l1Ratio)
+    })
+  if (solvers.length < 2) {
+    note('There are too few patients to choose a penalty, so no feature was let in.')
+    return 0
+  }
+  const losses: number[][] = []
+  const merits: number[] = []
+  for (const penalty of penalties) {
+    // All rows' loss less the training rows': for Cox, Verweij and van Houwelingen's (1993) measure.
+    const heldOut = solvers.map((solver) => {
+      solver.solve(penalty, PATH_TOLERANCE)
+      const { residual, curvature } = design
+      return loss.evaluate(solver.scores, training.weights, 0, residual, curvature) - solver.loss
+    })
+    losses.push(heldOut)
+    merits.push(Number.isFinite(sum(heldOut)) ? -sum(heldOut) : -Infinity)
+    if (penalty * PATIENCE < penalties[argMax(merits)] * Math.min(l1Ratio * 10, 1)) break
+  }
+  const best = argMax(merits)
+  const error = rule === 'one-se' ? Math.sqrt(variance(losses[best]) * solvers.length) : 0
+  return merits.findIndex((merit) => merit >= merits[best] - error) + 1
+}
+
+/** Covariates are not penalised. */
+export function fitElasticNet(
+  training: Training,
+  loss: Loss,
+  params: Penalty,
+  fitting: Fitting,
+): LinearFit {
+  const design = new Design(training.columns, training.rowCount)
+  const solver = new Solver(design, loss, training.weights, params.l1Ratio)
+  const path = penaltyPath(solver, params)
+  const { penalty } = params
+  if (penalty !== 'auto') {
+    if (params.l1Ratio > 0)
+      for (const larger of path.filter((value) => value > penalty))
+        solver.solve(larger, PATH_TOLERANCE)
+    solver.solve(penalty, FIXED_TOLERANCE)
+  } else if (path.length > 0) {
+    const length = crossValidate(training, design, loss, path, params, fitting)
+    for (let i = 0; i < length; i++)
+      solver.solve(path[i], i < length - 1 ? PATH_TOLERANCE : CHOSEN_TOLERANCE)
+  }
+  const { means, sds } = design
+  const weights = solver.coefficients.map((beta) => Array.from(sds, (sd, j) => beta[j] / sd))
+  const intercepts = weights.map((row, output) =>
+    row.reduce(
+      (rest, weight, j) => rest - weight * means[j],
+      solver.coefficients[output][row.length],
+    ),
+  )
+  return { intercepts, weights }
+}

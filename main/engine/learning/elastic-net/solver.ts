@@ -1,0 +1,175 @@
+import { sum } from '../../statistics/descriptive'
+import { vectors } from '../vectors'
+import { Acceleration } from './acceleration'
+import type { Design } from './design'
+import type { Loss } from './losses'
+
+/** A normal prior of SD 100 per SD: it only keeps a covariate that separates the outcomes finite. */
+const COVARIATE_RIDGE = 1e-4
+const SWEEPS = 3
+const MOST_ROUNDS = 2000
+const MOST_HALVINGS = 30
+
+/**
+ * Minimises mean loss + penalty × (l1Ratio × |β|₁ + (1 − l1Ratio) × |β|² / 2) over a design, by
+ * proximal Newton steps on a working set. Each solution is the start for the next penalty.
+ * Rows of weight 0 take no part but are scored, which is how folds share one design.
+ */
+export class Solver {
+  /** By output, then by column of the design. */
+  readonly coefficients: Float64Array[]
+  /** By output, then by row. */
+  readonly scores: Float64Array[]
+  /** The summed loss of the present solution. */
+  loss = 0
+
+  private readonly totalWeight: number
+  private readonly isFree: Uint8Array
+  /** By column: the loss's steepest slope over the outputs. */
+  private readonly slopes: Float64Array
+  private readonly acceleration = new Acceleration()
+  private workingCount = 0
+  private lastL1 = Infinity
+
+  constructor(
+    private readonly design: Design,
+    private readonly criterion: Loss,
+    private readonly weights: Float64Array,
+    private readonly l1Ratio: number,
+  ) {
+    this.coefficients = vectors(criterion.outputs, design.count)
+    this.scores = vectors(criterion.outputs, design.rowCount)
+    this.totalWeight = sum(weights)
+    this.slopes = new Float64Array(design.count)
+    this.isFree = new Uint8Array(design.count).fill(Number(criterion.hasIntercept), -1)
+    design.columns.forEach(({ role }, j) => (this.isFree[j] = Number(role === 'covariate')))
+    this.solve(Infinity, 1e-12)
+  }
+
+  /** The least LASSO penalty at which the present solution would admit no other feature. */
+  steepestSlope(): number {
+    const steepest = this.slopes.reduce(
+      (most, slope, j) => (this.isFree[j] ? most : Math.max(most, slope)),
+      0,
+    )
+    return steepest / this.totalWeight
+  }
+
+  /** Stops when no coefficient's step would lower the mean loss by about `tolerance`. */
+  solve(penalty: number, tolerance: number): void {
+    const isNull = penalty === Infinity
+    const l1 = isNull ? Infinity : penalty * this.l1Ratio * this.totalWeight
+    const l2 = isNull ? 0 : penalty * (1 - this.l1Ratio) * this.totalWeight
+    // The sequential strong rule (Tibshirani et al., 2012) guesses which columns will enter.
+    let entry = isNull ? Infinity : Math.max(2 * l1 - this.lastL1, 0.9 * l1)
+    this.lastL1 = l1
+    const isWorking = this.isFree.slice()
+    for (let pass = 0; this.admit(isWorking, entry) || pass === 0; pass++, entry = l1) {
+      this.load(isWorking, l1, l2)
+      this.optimise(tolerance * this.totalWeight)
+      this.measureSlopes()
+    }
+  }
+
+  private admit(isWorking: Uint8Array, entry: number): boolean {
+    let admitted = false
+    const candidates = this.design.count - 1
+    for (const beta of this.coefficients)
+      for (let j = 0; j < candidates; j++) {
+        if (isWorking[j] || (beta[j] === 0 && this.slopes[j] <= entry)) continue
+        isWorking[j] = 1
+        admitted = true
+      }
+    return admitted
+  }
+
+  private load(isWorking: Uint8Array, l1: number, l2: number): void {
+    const { design, isFree } = this
+    let count = 0
+    for (let j = design.count - 1; j >= 0; j--) {
+      if (!isWorking[j]) continue
+      design.working[count] = j
+      design.l1[count] = isFree[j] ? 0 : l1
+      design.l2[count++] = j === design.count - 1 ? 0 : isFree[j] ? COVARIATE_RIDGE : l2
+    }
+    this.workingCount = count
+  }
+
+  private evaluate(output: number): number {
+    const { residual, curvature } = this.design
+    return (this.loss = this.criterion.evaluate(
+      this.scores,
+      this.weights,
+      output,
+      residual,
+      curvature,
+    ))
+  }
+
+  private measureSlopes(): void {
+    const { design, slopes } = this
+    for (let output = 0; output < this.scores.length; output++) {
+      this.evaluate(output)
+      design.correlate()
+      for (let j = 0; j < slopes.length; j++)
+        slopes[j] = Math.max(Math.abs(design.slopes[j]), output > 0 ? slopes[j] : 0)
+    }
+  }
+
+  /** `point` holds the working coefficients, output after output. */
+  private score(point: Float64Array, output: number): void {
+    const { design, workingCount: count } = this
+    for (let k = 0; k < count; k++) design.beta[k] = point[output * count + k]
+    design.combine(count)
+    this.scores[output].set(design.scores)
+  }
+
+  private objective(point: Float64Array, output: number): number {
+    const { l1, l2 } = this.design
+    let value = this.evaluate(output)
+    for (let i = 0, k = 0; i < point.length; i++, k = k + 1 < this.workingCount ? k + 1 : 0)
+      value += l1[k] * Math.abs(point[i]) + (l2[k] * point[i] * point[i]) / 2
+    return value
+  }
+
+  private moveTo(point: Float64Array): number {
+    for (let output = 0; output < this.scores.length; output++) this.score(point, output)
+    return this.objective(point, 0)
+  }
+
+  private optimise(tolerance: number): void {
+    const { design, coefficients, acceleration, workingCount: count } = this
+    const outputs = coefficients.length
+    const [point, before, leap] = vectors(3, outputs * count)
+    coefficients.forEach((beta, output) => {
+      for (let k = 0; k < count; k++) point[output * count + k] = beta[design.working[k]]
+    })
+    acceleration.restart(point)
+    let value = this.objective(point, 0)
+    for (let round = 0, distance = Infinity; round < MOST_ROUNDS && distance > tolerance; round++) {
+      distance = 0
+      for (let output = 0; output < outputs; output++) {
+        const first = output * count
+        before.set(point)
+        for (let k = 0; k < count; k++) design.beta[k] = point[first + k]
+        distance = Math.max(distance, design.descend(count, SWEEPS))
+        for (let k = 0; k < count; k++) point[first + k] = design.beta[k]
+        const ceiling = value + 1e-12 * Math.abs(value)
+        for (let halvings = 0; halvings <= MOST_HALVINGS; halvings++) {
+          this.score(point, output)
+          value = this.objective(point, (output + 1) % outputs)
+          if (value <= ceiling) break
+          for (let k = first; k < first + count; k++) point[k] = (point[k] + before[k]) / 2
+        }
+      }
+      if (distance <= tolerance || !acceleration.propose(point, leap)) continue
+      const leapt = this.moveTo(leap)
+      if (leapt < value) point.set(leap)
+      value = leapt < value ? leapt : this.moveTo(point)
+      acceleration.restart(point)
+    }
+    coefficients.forEach((beta, output) => {
+      for (let k = 0; k < count; k++) beta[design.working[k]] = point[output * count + k]
+    })
+  }
+}

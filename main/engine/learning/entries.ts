@@ -1,0 +1,93 @@
+import type * as z from 'zod'
+import type { Random } from '../statistics/random'
+import type { Entry } from '../table'
+import type { Outcome } from './dataset'
+import type { Model } from './models'
+import type { Training } from './training'
+import type { Transform } from './transforms'
+
+export type OutcomeKind = Outcome['kind']
+type OutcomeOf<Kind extends OutcomeKind> = Extract<Outcome, { kind: Kind }>
+
+/** What an entry's `fit` is given beside its rows and parameters. */
+export interface Fitting {
+  readonly random: Random
+  /** Tells the user about something that the fit had to work round. */
+  readonly note: (message: string) => void
+}
+
+interface LearningEntry<
+  Params extends z.ZodObject,
+  Kind extends OutcomeKind,
+> extends Entry<Params> {
+  readonly outcomes: readonly Kind[]
+}
+
+export interface StepResult {
+  /** The training rows as the step leaves them, before `transform`. Unchanged if absent. */
+  readonly training?: Training
+  /** What is then done to the training rows, and later to every predicted row. */
+  readonly transform?: Transform
+}
+
+export interface Step<
+  Params extends z.ZodObject = z.ZodObject,
+  Kind extends OutcomeKind = OutcomeKind,
+> extends LearningEntry<Params, Kind> {
+  /** An essential step runs even if it is not listed. A balancing step runs after the selectors. */
+  readonly stage: 'essential' | 'optional' | 'balancing'
+  fit(training: Training<OutcomeOf<Kind>>, params: z.output<Params>, fitting: Fitting): StepResult
+}
+
+/** A selector's verdict on `Candidates.columns`, by index. */
+export interface Selection {
+  readonly kept: readonly number[]
+  /** One for each candidate; the selector's `doc` says what it means. */
+  readonly scores?: ArrayLike<number>
+}
+
+/** `columns` are the candidates; `covariates` stay in the model whatever is chosen. */
+export type Candidates<O extends Outcome = Outcome> = Training<O> & {
+  readonly covariates: Training['columns']
+}
+
+export interface Selector<
+  Params extends z.ZodObject = z.ZodObject,
+  Kind extends OutcomeKind = OutcomeKind,
+> extends LearningEntry<Params, Kind> {
+  /** The scores of rejected candidates are a result too, and are stored with the rest. */
+  readonly ranksAll?: true
+  select(
+    candidates: Candidates<OutcomeOf<Kind>>,
+    params: z.output<Params>,
+    fitting: Fitting,
+  ): Selection
+}
+
+export interface Learner<
+  Params extends z.ZodObject = z.ZodObject,
+  Kind extends OutcomeKind = OutcomeKind,
+> extends LearningEntry<Params, Kind> {
+  /** There is at least one column, and the outcome is informative. */
+  fit(training: Training<OutcomeOf<Kind>>, params: z.output<Params>, fitting: Fitting): Model
+}
+
+// These type an entry's own code, then widen it for its table: `chosen` checks outcome and parameters.
+
+export function step<Params extends z.ZodObject, Kind extends OutcomeKind>(
+  entry: Step<Params, Kind>,
+): Step {
+  return entry as unknown as Step
+}
+
+export function selector<Params extends z.ZodObject, Kind extends OutcomeKind>(
+  entry: Selector<Params, Kind>,
+): Selector {
+  return entry as unknown as Selector
+}
+
+export function learner<Params extends z.ZodObject, Kind extends OutcomeKind>(
+  entry: Learner<Params, Kind>,
+): Learner {
+  return entry as unknown as Learner
+}

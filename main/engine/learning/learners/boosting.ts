@@ -1,0 +1,105 @@
+import * as z from 'zod'
+import { logLoss } from '../elastic-net/losses'
+import { learner } from '../entries'
+import { leafOf, type Tree } from '../models/trees'
+import { limits } from '../stored'
+import { classTotals, valuesOf } from '../training'
+import { type Criterion, Grower, maxDepthParam, minLeafParam } from '../trees/grower'
+import { range, vectors } from '../vectors'
+
+/** Splits by least squares on the residuals; a leaf takes one Newton step (Friedman, 2001). */
+class Residuals implements Criterion {
+  /** The output that the next tree corrects. */
+  output = 0
+  /** By output and row, already weighted. */
+  readonly residuals: Float64Array[]
+  readonly curvatures: Float64Array[]
+  private readonly node = { residual: 0.5, curvature: 0.5, weight: 0.5 }
+
+  constructor(
+    readonly outputs: number,
+    rowCount: number,
+  ) {
+    this.residuals = vectors(outputs, rowCount)
+    this.curvatures = vectors(outputs, rowCount)
+  }
+
+  open(rows: Int32Array, start: number, end: number, weights: Float64Array): boolean {
+    const { node, output } = this
+    node.residual = node.curvature = node.weight = 0
+    for (let i = start; i < end; i++) {
+      node.residual += this.residuals[output][rows[i]]
+      node.curvature += this.curvatures[output][rows[i]]
+      node.weight += weights[rows[i]]
+    }
+    return true
+  }
+
+  scan(sorted: Int32Array, count: number, weights: Float64Array, gains: Float64Array): void {
+    const residuals = this.residuals[this.output]
+    const { residual, weight } = this.node
+    let [leftResidual, leftWeight] = [0, 0]
+    for (let i = 0; i < count; i++) {
+      leftResidual += residuals[sorted[i]]
+      leftWeight += weights[sorted[i]]
+      const excess = leftResidual * weight - residual * leftWeight
+      gains[i] = (excess * excess) / (leftWeight * (weight - leftWeight) * weight)
+    }
+  }
+
+  close({ value }: Tree, node: number): void {
+    const share = this.outputs > 1 ? 1 - 1 / this.outputs : 1
+    value[node * this.outputs + this.output] = (share * this.node.residual) / this.node.curvature
+  }
+}
+
+export const boosting = learner({
+  id: 'boosting',
+  doc: 'Gradient boosting of shallow trees on the log loss. Often the most accurate with many patients; overconfident with few.',
+  outcomes: ['classes'],
+  params: z.strictObject({
+    rounds: z.int().min(1).max(limits.trees).default(100).describe('Trees for each class.'),
+    learningRate: z
+      .number()
+      .min(1e-4)
+      .max(1)
+      .default(0.1)
+      .describe('The share of each correction that is applied.'),
+    maxDepth: maxDepthParam.default(3),
+    minLeaf: minLeafParam(1),
+    subsample: z
+      .number()
+      .min(0.1)
+      .max(1)
+      .default(1)
+      .describe('The share of the rows that each round sees.'),
+  }),
+  fit(training, params, { random }) {
+    const { outcome, rowCount } = training
+    const { learningRate: rate } = params
+    const columns = valuesOf(training)
+    const loss = logLoss(outcome)
+    const priors = classTotals(outcome, training.weights).map(Math.log)
+    const base = loss.outputs === 1 ? [priors[1] - priors[0]] : priors
+    const scores = base.map((score) => new Float64Array(rowCount).fill(score))
+    const criterion = new Residuals(loss.outputs, rowCount)
+    const grower = new Grower(training, criterion, params)
+    const trees = range(params.rounds).flatMap(() => {
+      const weights = training.weights.slice()
+      const unseen = Math.floor(rowCount * (1 - params.subsample))
+      if (unseen > 0)
+        for (const row of random.shuffle(range(rowCount)).slice(0, unseen)) weights[row] = 0
+      for (const k of base.keys())
+        loss.evaluate(scores, weights, k, criterion.residuals[k], criterion.curvatures[k])
+      return scores.map((score, k) => {
+        criterion.output = k
+        const tree = grower.grow(weights, random)
+        for (let row = 0; row < rowCount; row++)
+          score[row] += rate * tree.value[leafOf(tree, columns, row) * base.length + k]
+        return tree
+      })
+    })
+    const link = loss.outputs === 1 ? 'pairwise' : 'softmax'
+    return { kind: 'trees', link, base, rate, trees, gains: grower.gains }
+  },
+})

@@ -1,0 +1,44 @@
+import * as z from 'zod'
+import { InputError } from '../../input-error'
+import { sum } from '../../statistics/descriptive'
+import { fitCox } from '../../survival/cox'
+import { learner } from '../entries'
+import { proportionalHazards } from '../models/linear'
+import { valuesOf } from '../training'
+import { moments } from '../vectors'
+
+const MOST_COLUMNS = 200
+
+export const cox = learner({
+  id: 'cox',
+  doc: "Cox's proportional-hazards regression, with intervals for its hazard ratios. For a few columns: about one for every ten events. If a hazard ratio would be infinite, all are shrunk by a ridge penalty and given without intervals.",
+  outcomes: ['survival'],
+  params: z.strictObject({
+    ties: z
+      .enum(['efron', 'breslow'])
+      .default('efron')
+      .describe('How events on one day are treated.'),
+  }),
+  fit(training, { ties }, { note }) {
+    const { outcome, weights } = training
+    const columns = valuesOf(training)
+    if (columns.length > MOST_COLUMNS)
+      throw new InputError(
+        `"cox" takes at most ${MOST_COLUMNS} columns, and was given ${columns.length}. Put a selector before it, or use "coxnet".`,
+      )
+    const fit = columns.length < sum(outcome.events) && fitCox(columns, outcome, { ties, weights })
+    if (fit && fit.converged) {
+      const model = proportionalHazards(training, Array.from(fit.coefficients))
+      if (new Set(training.patients).size < training.rowCount) {
+        note('Hazard ratios have no intervals, because some patients have several rows.')
+        return model
+      }
+      const standardErrors = Array.from(fit.standardErrors, (se) => (Number.isFinite(se) ? se : 0))
+      return { ...model, standardErrors }
+    }
+    note('There are too few events for an unpenalised Cox model, so its hazard ratios were shrunk.')
+    const ridge = columns.map((values) => moments(values).sd ** 2)
+    const { coefficients } = fitCox(columns, outcome, { ties, weights, ridge })
+    return proportionalHazards(training, Array.from(coefficients))
+  },
+})

@@ -1,0 +1,16 @@
+import * as z from 'zod'
+import { coxLoss } from '../elastic-net/losses'
+import { fitElasticNet, l1RatioParam, penaltyParams } from '../elastic-net/path'
+import { learner } from '../entries'
+import { proportionalHazards } from '../models/linear'
+
+export const coxnet = learner({
+  id: 'coxnet',
+  doc: "Cox regression with an elastic-net penalty and Breslow's ties. Features enter only as far as they add to the covariates.",
+  outcomes: ['survival'],
+  params: z.strictObject({ l1Ratio: l1RatioParam(0.5), ...penaltyParams }),
+  fit(training, params, fitting) {
+    const { weights } = fitElasticNet(training, coxLoss(training.outcome), params, fitting)
+    return proportionalHazards(training, weights[0])
+  },
+})

@@ -1,0 +1,28 @@
+import * as z from 'zod'
+import { learner } from '../entries'
+import { valuesOf } from '../training'
+import { range, transpose } from '../vectors'
+
+export const knn = learner({
+  id: 'knn',
+  doc: 'The class shares among the nearest training rows, by Euclidean distance. The model consists of the training rows.',
+  outcomes: ['classes'],
+  params: z.strictObject({
+    neighbours: z.int().min(1).max(1000).default(5).describe('How many rows vote.'),
+  }),
+  fit(training, { neighbours }, { random }) {
+    const { outcome, weights, rowCount } = training
+    const points = transpose(valuesOf(training), rowCount)
+    // Tables are often sorted by class or by id; neither should decide ties or be readable later.
+    const rows = random.shuffle(range(rowCount).filter((row) => weights[row] > 0))
+    return {
+      kind: 'neighbours',
+      link: 'probability',
+      rows: rows.map((row) => Array.from(points[row])),
+      count: Math.min(neighbours, rows.length),
+      classCount: outcome.classes.length,
+      labels: rows.map((row) => outcome.labels[row]),
+      votes: rows.map((row) => weights[row]),
+    }
+  },
+})

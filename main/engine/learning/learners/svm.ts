@@ -1,0 +1,105 @@
+import * as z from 'zod'
+import { InputError } from '../../input-error'
+import { patientFolds } from '../../validation/folds'
+import { learner } from '../entries'
+import { classPairs } from '../models/link'
+import { type Decision, fitPlatt } from '../svm/platt'
+import { decisionValue, KernelMatrix, solveSvm } from '../svm/smo'
+import { valuesOf } from '../training'
+import { dot, range, squaredDistance, transpose } from '../vectors'
+
+const MOST_ROWS = 20_000
+const CALIBRATION_FOLDS = 5
+
+function heldOutDecisions(
+  kernel: KernelMatrix,
+  bounds: Float64Array,
+  heldOut: Int32Array,
+  cost: number,
+): Decision[] {
+  const rest = bounds.slice()
+  for (const row of heldOut) rest[row] = 0
+  if (!rest.some((bound) => bound > 0) || !rest.some((bound) => bound < 0)) return []
+  const machine = solveSvm(kernel, rest, 1e-3)
+  return [...heldOut]
+    .filter((row) => bounds[row] !== 0)
+    .map((row) => ({ value: decisionValue(kernel, machine, row), weight: bounds[row] / cost }))
+}
+
+export const svm = learner({
+  id: 'svm',
+  doc: 'A C-support-vector machine, one for each pair of classes. The linear kind is stored as weights; the RBF kind consists of training rows.',
+  outcomes: ['classes'],
+  params: z.strictObject({
+    kernel: z
+      .enum(['linear', 'rbf'])
+      .default('linear')
+      .describe('A flat boundary, or a curved one.'),
+    cost: z
+      .number()
+      .positive()
+      .max(1e6)
+      .default(1)
+      .describe('C: larger values fit the training rows more closely.'),
+    gamma: z
+      .union([z.literal('auto'), z.number().positive()])
+      .default('auto')
+      .describe(
+        'For rbf: larger values curve the boundary more. auto is 1 / the number of columns.',
+      ),
+    calibrate: z
+      .boolean()
+      .default(true)
+      .describe(
+        "Turns decision values into probabilities by Platt's method, in inner folds. Otherwise they are taken as log odds, and the boundary is the machine's own.",
+      ),
+    tolerance: z.number().min(1e-10).max(0.1).default(1e-3).describe("The solver's stopping gap."),
+  }),
+  fit(training, params, { random, note }) {
+    const { outcome, rowCount } = training
+    if (rowCount > MOST_ROWS)
+      throw new InputError(
+        `"svm" takes at most ${MOST_ROWS} rows, and was given ${rowCount}. Use "logistic" or "random-forest".`,
+      )
+    const columns = valuesOf(training)
+    const points = transpose(columns, rowCount)
+    const gamma = params.gamma === 'auto' ? 1 / columns.length : params.gamma
+    const kernel = new KernelMatrix(
+      points,
+      params.kernel === 'linear' ? dot : (a, b) => Math.exp(-gamma * squaredDistance(a, b)),
+    )
+    const folds = params.calibrate ? patientFolds(training, CALIBRATION_FOLDS, random) : []
+
+    const machines = classPairs(outcome.classes.length).map(([first, second]) => {
+      const bounds = training.weights.map((weight, row) => {
+        const label = outcome.labels[row]
+        return params.cost * weight * (Number(label === second) - Number(label === first))
+      })
+      const { weights, intercept, converged } = solveSvm(kernel, bounds, params.tolerance)
+      if (!converged) note('The SVM stopped before it had converged. A smaller cost would help.')
+      const decisions = folds.flatMap(({ heldOut }) =>
+        heldOutDecisions(kernel, bounds, heldOut, params.cost),
+      )
+      const canCalibrate = new Set(decisions.map(({ weight }) => weight > 0)).size === 2
+      const platt = canCalibrate ? fitPlatt(decisions) : { slope: 1, intercept: 0 }
+      return {
+        weights: weights.map((weight) => platt.slope * weight),
+        intercept: platt.slope * intercept + platt.intercept,
+      }
+    })
+
+    const intercepts = machines.map(({ intercept }) => intercept)
+    if (params.kernel === 'linear') {
+      const weights = machines.map((machine) =>
+        columns.map((values) => dot(values, machine.weights)),
+      )
+      return { kind: 'linear', link: 'pairwise', intercepts, weights }
+    }
+    const support = random.shuffle(
+      range(rowCount).filter((row) => machines.some(({ weights }) => weights[row] !== 0)),
+    )
+    const rows = support.map((row) => Array.from(points[row]))
+    const weights = machines.map((machine) => support.map((row) => machine.weights[row]))
+    return { kind: 'kernel', link: 'pairwise', rows, gamma, intercepts, weights }
+  },
+})

@@ -1,0 +1,24 @@
+import * as z from 'zod'
+import { gaussian, gaussianSchema } from './gaussian'
+import type { ModelKind } from './kind'
+import { linear, linearSchema } from './linear'
+import { network, networkSchema } from './network'
+import { kernel, kernelSchema, neighbours, neighboursSchema } from './stored-rows'
+import { trees, treesSchema } from './trees'
+
+/** What a fitted learner leaves behind. Model files hold these shapes, so they may only be added to. */
+export const modelSchema = z.discriminatedUnion('kind', [
+  linearSchema,
+  treesSchema,
+  gaussianSchema,
+  kernelSchema,
+  neighboursSchema,
+  networkSchema,
+])
+export type Model = z.infer<typeof modelSchema>
+
+const kinds = { linear, trees, gaussian, kernel, neighbours, network }
+
+export function modelKind({ kind }: Model): ModelKind<Model> {
+  return kinds[kind]
+}

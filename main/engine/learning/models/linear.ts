@@ -1,0 +1,78 @@
+import * as z from 'zod'
+import { baselineHazard } from '../../survival/cox'
+import type { SurvivalOutcome } from '../dataset'
+import { hasShape, limits, list, numbers } from '../stored'
+import { type Training, valuesOf } from '../training'
+import { addScaled, moments, range } from '../vectors'
+import { gridFor, hazard, hazardOn, timeGrid } from './hazard'
+import type { ModelKind } from './kind'
+import { link } from './link'
+
+export const linearSchema = z.strictObject({
+  kind: z.literal('linear'),
+  link,
+  intercepts: numbers,
+  /** By output, then by input. */
+  weights: list(numbers, limits.classes ** 2),
+  /** Of an unpenalised Cox model's weights. */
+  standardErrors: numbers.optional(),
+  /** The hazard at a risk score of 0. */
+  baseline: z.strictObject({ grid: timeGrid, hazard }).optional(),
+})
+export type LinearModel = z.infer<typeof linearSchema>
+
+export function linearScores(
+  { intercepts, weights }: Pick<LinearModel, 'intercepts' | 'weights'>,
+  columns: readonly Float64Array[],
+  rowCount: number,
+): Float64Array[] {
+  return intercepts.map((intercept, output) => {
+    const scores = new Float64Array(rowCount).fill(intercept)
+    weights[output].forEach((weight, j) => {
+      if (weight !== 0) addScaled(scores, weight, columns[j])
+    })
+    return scores
+  })
+}
+
+export const linear: ModelKind<LinearModel> = {
+  scores: linearScores,
+  fits: ({ link, intercepts, weights, standardErrors, baseline }, inputs, outputs) =>
+    link !== 'probability' &&
+    intercepts.length === outputs &&
+    hasShape(weights, outputs, inputs) &&
+    (standardErrors?.length ?? inputs) === inputs &&
+    (link === 'risk') === (baseline !== undefined),
+  compact(model, inputs) {
+    const used = range(inputs).filter((j) => model.weights.some((row) => row[j] !== 0))
+    const take = (row: number[]): number[] => used.map((j) => row[j])
+    const errors = model.standardErrors && { standardErrors: take(model.standardErrors) }
+    return { used, model: { ...model, weights: model.weights.map(take), ...errors } }
+  },
+}
+
+/** The proportional-hazards model with these log hazard ratios. The mean training risk is 0. */
+export function proportionalHazards(
+  training: Training<SurvivalOutcome>,
+  logRatios: number[],
+): LinearModel {
+  const { outcome, weights, rowCount } = training
+  const [risks] = linearScores(
+    { intercepts: [0], weights: [logRatios] },
+    valuesOf(training),
+    rowCount,
+  )
+  const { mean } = moments(risks)
+  // A monotone likelihood can spread the risks beyond the range of the exponential.
+  const furthest = risks.reduce((most, risk) => Math.max(most, Math.abs(risk - mean)), 0)
+  const shrink = Math.min(1, 300 / furthest)
+  const centred = risks.map((risk) => shrink * (risk - mean))
+  const grid = gridFor(outcome)
+  return {
+    kind: 'linear',
+    link: 'risk',
+    intercepts: [0 - shrink * mean],
+    weights: [logRatios.map((ratio) => shrink * ratio)],
+    baseline: { grid, hazard: hazardOn(grid, baselineHazard(centred, outcome, weights)) },
+  }
+}

@@ -1,0 +1,82 @@
+import * as z from 'zod'
+import { hasShape, index, limits, list, numbers, positive } from '../stored'
+import { nearest, squaredDistance, transpose, vectors } from '../vectors'
+import type { ModelKind } from './kind'
+import { linearScores } from './linear'
+
+const rows = list(numbers, limits.rows)
+
+/** A weighted sum of exp(−gamma × squared distance) to each stored row. */
+export const kernelSchema = z.strictObject({
+  kind: z.literal('kernel'),
+  link: z.literal('pairwise'),
+  rows,
+  gamma: positive,
+  intercepts: numbers,
+  /** By output, then by stored row. */
+  weights: list(numbers, limits.classes ** 2),
+})
+
+/** The weighted vote of the nearest stored rows. */
+export const neighboursSchema = z.strictObject({
+  kind: z.literal('neighbours'),
+  link: z.literal('probability'),
+  rows,
+  count: index.min(1),
+  classCount: index.max(limits.classes),
+  labels: list(index, limits.rows),
+  votes: list(positive, limits.rows),
+})
+
+/** Calls `visit` for each predicted row, with its squared distance to every stored row. */
+function eachDistances(
+  stored: readonly number[][],
+  columns: readonly Float64Array[],
+  rowCount: number,
+  visit: (distances: Float64Array, row: number) => void,
+): void {
+  const points = stored.map((point) => Float64Array.from(point))
+  const distances = new Float64Array(points.length)
+  transpose(columns, rowCount).forEach((query, row) => {
+    for (let i = 0; i < points.length; i++) distances[i] = squaredDistance(query, points[i])
+    visit(distances, row)
+  })
+}
+
+export const kernel: ModelKind<z.infer<typeof kernelSchema>> = {
+  scores(model, columns, rowCount) {
+    const scores = linearScores({ ...model, weights: model.weights.map(() => []) }, [], rowCount)
+    eachDistances(model.rows, columns, rowCount, (distances, row) => {
+      distances.forEach((distance, i) => {
+        const similarity = Math.exp(-model.gamma * distance)
+        for (let k = 0; k < scores.length; k++) scores[k][row] += model.weights[k][i] * similarity
+      })
+    })
+    return scores
+  },
+  fits: ({ rows, intercepts, weights }, inputs, outputs) =>
+    hasShape(rows, rows.length, inputs) &&
+    intercepts.length === outputs &&
+    hasShape(weights, outputs, rows.length),
+}
+
+export const neighbours: ModelKind<z.infer<typeof neighboursSchema>> = {
+  scores({ rows, count, classCount, labels, votes }, columns, rowCount) {
+    const shares = vectors(classCount, rowCount)
+    eachDistances(rows, columns, rowCount, (distances, row) => {
+      let cast = 0
+      for (const i of nearest(distances, count)) {
+        shares[labels[i]][row] += votes[i]
+        cast += votes[i]
+      }
+      for (const share of shares) share[row] /= cast
+    })
+    return shares
+  },
+  fits: ({ rows, count, classCount, labels, votes }, inputs, outputs) =>
+    classCount === outputs &&
+    count <= rows.length &&
+    hasShape(rows, labels.length, inputs) &&
+    votes.length === rows.length &&
+    labels.every((label) => label < outputs),
+}

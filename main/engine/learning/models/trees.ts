@@ -1,0 +1,121 @@
+import * as z from 'zod'
+import { index, limits, list, numbers } from '../stored'
+import { range, vectors } from '../vectors'
+import { hazard, timeGrid } from './hazard'
+import type { ModelKind } from './kind'
+import { link } from './link'
+
+export const LEAF = -1
+const MOST_NODES = 2 * limits.rows
+
+/** Nodes in preorder: a row at or below the threshold goes on to the next node. */
+const tree = z.strictObject({
+  feature: list(z.int().min(LEAF), MOST_NODES).min(1),
+  threshold: numbers,
+  right: list(index, MOST_NODES),
+  /** The training weight that reached each node. */
+  size: numbers,
+  /** By node, then by output. */
+  value: numbers,
+  /** In a survival tree, by node; empty except at leaves. */
+  hazard: list(hazard, MOST_NODES).optional(),
+  /** In an amalgamated tree, each leaf's risk group, from 1 (lowest risk); 0 at other nodes. */
+  group: list(index, MOST_NODES).optional(),
+})
+export type Tree = z.infer<typeof tree>
+
+/** score = base + rate × the sum of the trees' values. */
+export const treesSchema = z.strictObject({
+  kind: z.literal('trees'),
+  link,
+  base: numbers,
+  rate: z.number().positive(),
+  trees: list(tree, limits.trees * 3).min(1),
+  /** By input: its splits' summed gain. */
+  gains: numbers,
+  grid: timeGrid.optional(),
+})
+export type TreesModel = z.infer<typeof treesSchema>
+
+export function childOf(
+  { feature, threshold, right }: Tree,
+  node: number,
+  columns: readonly Float64Array[],
+  row: number,
+): number {
+  return columns[feature[node]][row] <= threshold[node] ? node + 1 : right[node]
+}
+
+export function leafOf(tree: Tree, columns: readonly Float64Array[], row: number): number {
+  let node = 0
+  while (tree.feature[node] !== LEAF) node = childOf(tree, node, columns, row)
+  return node
+}
+
+/** Holds only if every node is reached exactly once, so that any walk of the tree ends. */
+function isPreorder({ feature, right }: Tree): boolean {
+  const pending = [0]
+  for (let node = 0; node < feature.length; node++) {
+    if (pending.pop() !== node) return false
+    if (feature[node] !== LEAF) pending.push(right[node], node + 1)
+  }
+  return pending.length === 0
+}
+
+function holdsProbabilities({ base, rate, trees }: TreesModel): boolean {
+  const sumsToOne = (value: number[], node: number): boolean =>
+    Math.abs(base.reduce((sum, _, k) => sum + value[node * base.length + k], 0) - 1) < 1e-9
+  return (
+    base.every((value) => value === 0) &&
+    Math.abs(rate * trees.length - 1) < 1e-9 &&
+    trees.every(
+      ({ value, feature }) =>
+        value.every((p) => p >= 0) && feature.every((_, node) => sumsToOne(value, node)),
+    )
+  )
+}
+
+export const trees: ModelKind<TreesModel> = {
+  scores({ base, rate, trees }, columns, rowCount) {
+    const outputs = base.length
+    const sums = vectors(outputs, rowCount)
+    for (const tree of trees)
+      for (let row = 0; row < rowCount; row++) {
+        const first = leafOf(tree, columns, row) * outputs
+        for (let k = 0; k < outputs; k++) sums[k][row] += tree.value[first + k]
+      }
+    // Dividing keeps the mean of n certainties at exactly 1.
+    const divisor = rate === 1 / trees.length ? trees.length : 1 / rate
+    return sums.map((sum, k) => sum.map((value) => base[k] + value / divisor))
+  },
+  fits: (model, inputs, outputs) =>
+    model.base.length === outputs &&
+    model.gains.length === inputs &&
+    (model.link === 'risk') === (model.grid !== undefined) &&
+    model.trees.every((tree) => {
+      const { feature, threshold, right, size, value, hazard, group } = tree
+      return (
+        [threshold, right, size, hazard ?? size, group ?? size].every(
+          ({ length }) => length === feature.length,
+        ) &&
+        (model.link === 'risk') === (hazard !== undefined) &&
+        value.length === feature.length * outputs &&
+        feature.every((input) => input < inputs) &&
+        isPreorder(tree)
+      )
+    }) &&
+    (model.link !== 'probability' || holdsProbabilities(model)),
+  compact(model, inputs) {
+    const isUsed = new Uint8Array(inputs)
+    for (const { feature } of model.trees) for (const j of feature) if (j !== LEAF) isUsed[j] = 1
+    const used = range(inputs).filter((j) => isUsed[j])
+    if (used.length === inputs) return { used, model }
+    const renumbered = new Int32Array(inputs)
+    used.forEach((j, position) => (renumbered[j] = position))
+    const trees = model.trees.map((tree) => ({
+      ...tree,
+      feature: tree.feature.map((j) => (j === LEAF ? LEAF : renumbered[j])),
+    }))
+    return { used, model: { ...model, trees, gains: used.map((j) => model.gains[j]) } }
+  },
+}

@@ -1,0 +1,78 @@
+import type { Random } from '../statistics/random'
+import type { Choice } from '../table'
+import { chosen } from './chosen'
+import type { Dataset } from './dataset'
+import type { OutcomeKind } from './entries'
+import { fitModel } from './fit-model'
+import type { FittedPipeline } from './fitted'
+import { fitFront, type Front } from './front'
+import { learners } from './learners'
+import { modelKind } from './models'
+import { selectors } from './selectors'
+import { defaultLearner, type PipelineSettings } from './settings'
+import { steps } from './steps'
+import { transformKind } from './transforms'
+import { range, moments } from './vectors'
+
+/** Refuses a step, selector or learner that is made for the other kind of outcome. */
+export function checkPipeline(settings: PipelineSettings, kind: OutcomeKind): void {
+  for (const choice of settings.steps) chosen(steps, choice, kind)
+  for (const choice of settings.selectors) chosen(selectors, choice, kind)
+  if (settings.learner) chosen(learners, settings.learner, kind)
+}
+
+/** Fits a learner after a front, and keeps only what that learner's predictions depend on. */
+export function fitLearner(
+  front: Front,
+  learner: Choice | undefined,
+  random: Random,
+): FittedPipeline {
+  const { training, outcome, selection } = front
+  const choice = learner ?? defaultLearner(outcome.kind)
+  const notes = new Set(front.notes)
+  const whole = fitModel(training, choice, {
+    random: random.fork('learner'),
+    note: (message) => notes.add(message),
+  })
+  const inputCount = training.columns.length
+  const { model, used } = modelKind(whole).compact?.(whole, inputCount) ?? {
+    model: whole,
+    used: range(inputCount),
+  }
+  if (used.length === 0)
+    notes.add('The model uses no column, so it predicts the same for everyone.')
+
+  const features = used.map((j) => {
+    const { name, role, values } = training.columns[j]
+    return { name, role, ...moments(values) }
+  })
+  const needed = new Set(features.map(({ name }) => name))
+  const transforms = front.transforms
+    .toReversed()
+    .map((transform) => transformKind(transform).restrict(transform, needed))
+    .filter(({ columns }) => columns.length > 0)
+    .reverse()
+  const inputs = front.inputs
+    .filter(({ name }) => needed.has(name))
+    .map(({ name, role, levels }) => ({ name, role, ...(levels && { levels: [...levels] }) }))
+  return {
+    outcome,
+    inputs,
+    transforms,
+    features,
+    selection,
+    learner: choice.use,
+    model,
+    notes: [...notes],
+  }
+}
+
+/** Sees `training` and nothing else. The result is plain JSON. */
+export function fitPipeline(
+  training: Dataset,
+  settings: PipelineSettings,
+  random: Random,
+): FittedPipeline {
+  checkPipeline(settings, training.outcome.kind)
+  return fitLearner(fitFront(training, settings, random), settings.learner, random)
+}

@@ -1,0 +1,22 @@
+import * as z from 'zod'
+import { selector } from '../entries'
+import { descending } from '../vectors'
+import { mdlCuts } from './discretise'
+
+export const entropyMdl = selector({
+  id: 'entropy-mdl',
+  doc: "Keeps the features that Fayyad and Irani's minimum-description-length discretisation would cut at least once. Their values stay continuous. Scores are information gains in bits.",
+  outcomes: ['classes'],
+  params: z.strictObject({
+    atMost: z
+      .int()
+      .min(1)
+      .optional()
+      .describe('Keeps no more than this many, the most informative.'),
+  }),
+  select({ columns, outcome }, { atMost }) {
+    const scores = columns.map(({ values }) => mdlCuts(values, outcome, 'rows').gain)
+    const informative = descending(scores).filter((j) => scores[j] > 0)
+    return { kept: informative.slice(0, atMost), scores }
+  },
+})

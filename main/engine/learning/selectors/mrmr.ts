@@ -1,0 +1,41 @@
+import * as z from 'zod'
+import { argMax } from '../../statistics/descriptive'
+import { selector } from '../entries'
+import { dot, unitVector } from '../vectors'
+import { relevance } from './association'
+
+const LEAST_REDUNDANCY = 1e-3
+
+export const mrmr = selector({
+  id: 'mrmr',
+  doc: "Minimum redundancy, maximum relevance (Ding and Peng's quotient form): adds, one at a time, the feature with the best ratio of its F statistic (for survival, Cox's χ²) to its mean absolute correlation with those chosen. Copies of a chosen feature are passed over. Scores are those statistics.",
+  outcomes: ['classes', 'survival'],
+  params: z.strictObject({
+    count: z.int().min(1).max(10_000).default(10).describe('How many features to keep.'),
+  }),
+  select(candidates, { count }) {
+    const scores = relevance(candidates)
+    const units = candidates.columns.map(({ values }) => unitVector(values))
+    const redundancy = new Float64Array(units.length)
+    const merits = Float64Array.from(scores)
+    const kept: number[] = []
+    for (
+      let best = argMax(merits);
+      kept.length < count && merits[best] >= 0;
+      best = argMax(merits)
+    ) {
+      kept.push(best)
+      merits[best] = -1
+      for (let j = 0; j < units.length; j++) {
+        if (merits[j] < 0) continue
+        const likeness = Math.abs(dot(units[j], units[best]))
+        redundancy[j] += likeness
+        merits[j] =
+          likeness > 1 - 1e-9
+            ? -1
+            : scores[j] / Math.max(redundancy[j] / kept.length, LEAST_REDUNDANCY)
+      }
+    }
+    return { kept, scores }
+  },
+})

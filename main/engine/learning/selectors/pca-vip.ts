@@ -1,0 +1,35 @@
+import * as z from 'zod'
+import { sum } from '../../statistics/descriptive'
+import { selector } from '../entries'
+import { componentParams, principalComponents } from '../principal-axes'
+import { classIndicators, valuesOf } from '../training'
+import { descending, dot, moments } from '../vectors'
+
+export const pcaVip = selector({
+  id: 'pca-vip',
+  doc: "Ranks the features by their importance in projection: their squared loadings on the principal components, weighted by how much of the class label each component explains. Every feature's score is stored; the squares average 1.",
+  outcomes: ['classes'],
+  ranksAll: true,
+  params: z.strictObject({
+    count: z.int().min(1).default(10).describe('How many features to keep.'),
+    ...componentParams,
+  }),
+  select(candidates, params) {
+    const columns = valuesOf(candidates)
+    const { axes } = principalComponents(columns, candidates.rowCount, params)
+    const covariances = classIndicators(candidates.outcome).map((indicator) => {
+      const { mean } = moments(indicator)
+      const centred = indicator.map((value) => value - mean)
+      return Float64Array.from(columns, (values) => dot(values, centred))
+    })
+    // Scores t are orthogonal, so b²t′t of the regression on all of them is (t′y)² / t′t of each.
+    const explained = axes.map(
+      ({ squares, loadings }) => sum(covariances.map((xy) => dot(loadings, xy) ** 2)) / squares,
+    )
+    const unit = columns.length / (sum(explained) || 1)
+    const scores = columns.map((_, j) =>
+      Math.sqrt(unit * sum(axes.map(({ loadings }, i) => explained[i] * loadings[j] ** 2))),
+    )
+    return { kept: descending(scores).slice(0, params.count), scores }
+  },
+})

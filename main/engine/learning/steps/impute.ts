@@ -1,0 +1,58 @@
+import * as z from 'zod'
+import { mean, median } from '../../statistics/descriptive'
+import { step } from '../entries'
+
+/** Differences this small, relative to the values, are rounding error. */
+const ROUNDING = 1e-13
+/** Sums of squares of larger values overflow, and those of smaller differences vanish. */
+const LARGEST = 1e150
+
+/** Copies the finite values to the start of `known`; returns their number, or 0 if they do not vary. */
+function gatherIfVarying(values: Float64Array, known: Float64Array): number {
+  let [count, low, high] = [0, Infinity, -Infinity]
+  for (let row = 0; row < values.length; row++) {
+    const value = values[row]
+    if (!Number.isFinite(value)) continue
+    known[count++] = value
+    if (value < low) low = value
+    if (value > high) high = value
+  }
+  const magnitude = Math.max(-low, high)
+  return magnitude < LARGEST && high - low > Math.max(ROUNDING * magnitude, 1 / LARGEST) ? count : 0
+}
+
+export const impute = step({
+  id: 'impute',
+  doc: 'Fills missing and infinite values from the training rows, and leaves out columns that are constant or mostly missing there.',
+  outcomes: ['classes', 'survival'],
+  stage: 'essential',
+  params: z.strictObject({
+    method: z.enum(['median', 'mean']).default('median').describe('What fills a gap.'),
+    maxMissing: z
+      .number()
+      .min(0)
+      .max(1)
+      .default(0.5)
+      .describe('A feature missing in a greater share of the rows is left out. Covariates stay.'),
+  }),
+  fit(training, { method, maxMissing }, { note }) {
+    const { rowCount } = training
+    const known = new Float64Array(rowCount)
+    const centre = method === 'median' ? median : mean
+    const fills: { name: string; value: number }[] = []
+    let droppedFeatures = 0
+    const columns = training.columns.filter(({ name, role, values }) => {
+      const count = gatherIfVarying(values, known)
+      const usable =
+        count > 0 && (role === 'covariate' || rowCount - count <= maxMissing * rowCount)
+      if (usable)
+        fills.push({ name, value: centre(count < rowCount ? known.subarray(0, count) : known) })
+      else if (role === 'covariate') note(`The covariate "${name}" was left out: it does not vary.`)
+      else droppedFeatures++
+      return usable
+    })
+    if (droppedFeatures > 0)
+      note(`Features left out as constant or mostly missing: ${droppedFeatures}.`)
+    return { training: { ...training, columns }, transform: { kind: 'fill', columns: fills } }
+  },
+})

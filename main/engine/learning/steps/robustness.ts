@@ -1,0 +1,65 @@
+import * as z from 'zod'
+import { InputError } from '../../input-error'
+import { mean, squaredDeviations, sum } from '../../statistics/descriptive'
+import { step } from '../entries'
+import { byName } from '../transforms/kind'
+import { range } from '../vectors'
+
+const LEAST_ROWS = 3
+
+/**
+ * The two-way, single-measurement intraclass correlation of Shrout and Fleiss (1979), over the rows
+ * that every reader measured: ICC(2,1) for agreement, ICC(3,1) for consistency. NaN if undefined.
+ */
+export function intraclassCorrelation(
+  readings: readonly Float64Array[],
+  form: 'agreement' | 'consistency',
+): number {
+  const rows = range(readings[0].length).filter((row) =>
+    readings.every((values) => Number.isFinite(values[row])),
+  )
+  const [n, k] = [rows.length, readings.length]
+  if (n < LEAST_ROWS) return NaN
+  const table = readings.map((values) => rows.map((row) => values[row]))
+  const rowSquares =
+    k * squaredDeviations(rows.map((_, i) => mean(table.map((column) => column[i]))))
+  const withinReaders = sum(table.map((column) => squaredDeviations(column)))
+  const betweenRows = rowSquares / (n - 1)
+  const betweenReaders = (n * squaredDeviations(table.map(mean))) / (k - 1)
+  const error = (withinReaders - rowSquares) / ((n - 1) * (k - 1))
+  const readerBias = form === 'agreement' ? (k * (betweenReaders - error)) / n : 0
+  return (betweenRows - error) / (betweenRows + (k - 1) * error + readerBias)
+}
+
+export const robustness = step({
+  id: 'robustness',
+  doc: "Keeps the features that agree, by intraclass correlation, between the training patients' masks and those of other readers or perturbed masks. A feature that was not measured again is kept.",
+  outcomes: ['classes', 'survival'],
+  stage: 'optional',
+  params: z.strictObject({
+    minIcc: z.number().min(0).max(1).default(0.75).describe('The least correlation to keep.'),
+    form: z
+      .enum(['agreement', 'consistency'])
+      .default('agreement')
+      .describe("ICC(2,1), or ICC(3,1), which forgives a reader's constant offset."),
+  }),
+  fit(training, { minIcc, form }, { note }) {
+    const features = training.columns.filter(({ role }) => role === 'feature')
+    if (features.length === 0) return {}
+    if (!training.replicates?.length)
+      throw new InputError(
+        'The robustness step needs features from a second reader or from perturbed masks. Add those, or remove the step.',
+      )
+    const replicates = training.replicates.map(byName)
+    const columns = training.columns.filter(({ name, role, values, levels }) => {
+      const others = replicates.flatMap((replicate) => replicate.get(name)?.values ?? [])
+      if (role === 'covariate' || levels || others.length === 0) return true
+      return intraclassCorrelation([values, ...others], form) >= minIcc
+    })
+    const dropped = training.columns.length - columns.length
+    note(
+      `${features.length - dropped} of ${features.length} features were robust (ICC ≥ ${minIcc}).`,
+    )
+    return { training: { ...training, columns, replicates: undefined } }
+  },
+})

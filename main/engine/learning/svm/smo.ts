@@ -1,0 +1,95 @@
+const CACHED_VALUES = 40_000_000
+const LEAST_CURVATURE = 1e-12
+
+/** The similarities between training rows, computed a row at a time and remembered. */
+export class KernelMatrix {
+  readonly diagonal: Float64Array
+  private readonly rows = new Map<number, Float64Array>()
+
+  constructor(
+    private readonly points: readonly Float64Array[],
+    private readonly similarity: (a: Float64Array, b: Float64Array) => number,
+  ) {
+    this.diagonal = Float64Array.from(points, (point) => similarity(point, point))
+  }
+
+  row(i: number): Float64Array {
+    const { points, rows } = this
+    let row = rows.get(i)
+    if (row) return row
+    if (rows.size * points.length > CACHED_VALUES) rows.clear()
+    row = new Float64Array(points.length)
+    for (let j = 0; j < points.length; j++)
+      row[j] = rows.get(j)?.[i] ?? this.similarity(points[i], points[j])
+    rows.set(i, row)
+    return row
+  }
+}
+
+/** The decision value of x is intercept + Σ weights[i] × K(row i, x). */
+export interface Machine {
+  readonly weights: Float64Array
+  readonly intercept: number
+  readonly converged: boolean
+}
+
+/**
+ * Solves the dual of a C-SVM by sequential minimal optimisation, choosing each pair by second-order
+ * information (Fan, Chen and Lin, 2005). `bounds` is each row's C, negated for the first class, and
+ * 0 for a row that takes no part.
+ */
+export function solveSvm(kernel: KernelMatrix, bounds: Float64Array, tolerance: number): Machine {
+  const rows = Int32Array.from(bounds.keys()).filter((row) => bounds[row] !== 0)
+  const { diagonal } = kernel
+  const lower = bounds.map((bound) => Math.min(bound, 0))
+  const upper = bounds.map((bound) => Math.max(bound, 0))
+  const weights = new Float64Array(bounds.length)
+  /** The label less the decision value, without the intercept. */
+  const errors = bounds.map(Math.sign)
+  let [highest, lowest] = [0, 0]
+  let stepsLeft = Math.max(200_000, 100 * rows.length)
+  for (; stepsLeft > 0; stepsLeft--) {
+    let rising = rows[0]
+    highest = -Infinity
+    for (let at = 0; at < rows.length; at++) {
+      const row = rows[at]
+      if (errors[row] > highest && weights[row] < upper[row]) highest = errors[(rising = row)]
+    }
+    const near = kernel.row(rising)
+    let [falling, bestGain, move] = [-1, 0, 0]
+    lowest = Infinity
+    for (let at = 0; at < rows.length; at++) {
+      const row = rows[at]
+      const gap = highest - errors[row]
+      if (!(weights[row] > lower[row])) continue
+      if (errors[row] < lowest) lowest = errors[row]
+      if (gap <= 0) continue
+      const curvature = Math.max(diagonal[rising] + diagonal[row] - 2 * near[row], LEAST_CURVATURE)
+      if (gap * gap <= bestGain * curvature) continue
+      falling = row
+      move = gap / curvature
+      bestGain = gap * move
+    }
+    if (falling < 0 || highest - lowest < tolerance) break
+
+    const [roomUp, roomDown] = [upper[rising] - weights[rising], weights[falling] - lower[falling]]
+    move = Math.min(move, roomUp, roomDown)
+    weights[rising] = move === roomUp ? upper[rising] : weights[rising] + move
+    weights[falling] = move === roomDown ? lower[falling] : weights[falling] - move
+    const far = kernel.row(falling)
+    for (let at = 0; at < rows.length; at++)
+      errors[rows[at]] -= move * (near[rows[at]] - far[rows[at]])
+  }
+  return { weights, intercept: (highest + lowest) / 2, converged: stepsLeft > 0 }
+}
+
+export function decisionValue(
+  kernel: KernelMatrix,
+  { weights, intercept }: Machine,
+  row: number,
+): number {
+  let value = intercept
+  for (let i = 0; i < weights.length; i++)
+    if (weights[i] !== 0) value += weights[i] * kernel.row(i)[row]
+  return value
+}

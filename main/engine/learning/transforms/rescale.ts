@@ -1,0 +1,28 @@
+import * as z from 'zod'
+import { limits, list, name, positive } from '../stored'
+import { vectors } from '../vectors'
+import { byName, keepNeeded, sameColumns, type TransformKind } from './kind'
+
+export const rescaleSchema = z.strictObject({
+  kind: z.literal('rescale'),
+  columns: list(z.strictObject({ name, centre: z.number(), unit: positive }), limits.columns),
+})
+
+/** (x − centre) / unit */
+export const rescale: TransformKind<z.infer<typeof rescaleSchema>> = {
+  apply(transform, { columns, rowCount }) {
+    const scales = byName(transform.columns)
+    const scaled = vectors(columns.length, rowCount)
+    return columns.map((column, j) => {
+      const scale = scales.get(column.name)
+      if (!scale) return column
+      const { centre, unit } = scale
+      const source = column.values
+      const values = scaled[j]
+      for (let row = 0; row < rowCount; row++) values[row] = (source[row] - centre) / unit
+      return { name: column.name, role: column.role, values }
+    })
+  },
+  restrict: keepNeeded,
+  yields: sameColumns,
+}

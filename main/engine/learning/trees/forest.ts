@@ -1,0 +1,46 @@
+import * as z from 'zod'
+import { placesOf } from '../../statistics/descriptive'
+import type { Random } from '../../statistics/random'
+import type { TreesModel } from '../models/trees'
+import { limits } from '../stored'
+import type { Training } from '../training'
+import { range } from '../vectors'
+import { type Criterion, Grower, maxDepthParam, minLeafParam } from './grower'
+
+const forest = z.strictObject({
+  trees: z.int().min(1).max(limits.trees).default(500).describe('The number of trees.'),
+  featuresPerSplit: z
+    .union([z.literal('sqrt'), z.int().min(1)])
+    .default('sqrt')
+    .describe('How many features each split draws from. Covariates are always tried as well.'),
+  minLeaf: minLeafParam(1),
+  maxDepth: maxDepthParam.optional(),
+})
+export const forestParams = forest.shape
+
+/** Each tree sees a bootstrap sample of patients, so a patient's rows come or go together. */
+export function growForest(
+  training: Training,
+  criterion: Criterion,
+  params: z.infer<typeof forest>,
+  random: Random,
+): Omit<TreesModel, 'link'> {
+  const featureCount = training.columns.filter(({ role }) => role === 'feature').length
+  const featuresPerSplit =
+    params.featuresPerSplit === 'sqrt'
+      ? Math.max(Math.floor(Math.sqrt(featureCount)), 1)
+      : params.featuresPerSplit
+  const { minLeaf, maxDepth } = params
+  const grower = new Grower(training, criterion, { minLeaf, maxDepth, featuresPerSplit })
+  const patients = [...placesOf(training.patients).values()]
+  const weights = new Float64Array(training.rowCount)
+  const trees = range(params.trees).map(() => {
+    weights.fill(0)
+    for (let draw = 0; draw < patients.length; draw++)
+      for (const row of patients[random.integer(patients.length)])
+        weights[row] += training.weights[row]
+    return grower.grow(weights, random)
+  })
+  const base = range(criterion.outputs).fill(0)
+  return { kind: 'trees', base, rate: 1 / trees.length, trees, gains: grower.gains }
+}

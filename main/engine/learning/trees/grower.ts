@@ -1,0 +1,147 @@
+import * as z from 'zod'
+import { indices } from '../../statistics/descriptive'
+import type { Random } from '../../statistics/random'
+import { LEAF, type Tree } from '../models/trees'
+import { type Training, valuesOf } from '../training'
+import { Sorter } from './sorter'
+
+/** What a tree is grown to separate. */
+export interface Criterion {
+  readonly outputs: number
+  /** Takes `rows[start..end)` as the current node. Returns whether splitting it could gain. */
+  open(rows: Int32Array, start: number, end: number, weights: Float64Array): boolean
+  /** For each i below `count`, writes the gain of sending `sorted[0..i]` to the left. */
+  scan(sorted: Int32Array, count: number, weights: Float64Array, gains: Float64Array): void
+  /** Writes the current node's prediction into the tree, as a leaf. */
+  close(tree: Tree, node: number): void
+}
+
+export interface Growth {
+  readonly minLeaf: number
+  readonly maxDepth?: number
+  /** How many features each node tries, drawn at random; by default all. Covariates are always tried. */
+  readonly featuresPerSplit?: number
+  readonly minGain?: number
+}
+
+export function minLeafParam(usual: number): z.ZodDefault<z.ZodInt> {
+  return z.int().min(1).default(usual).describe('The fewest rows in a leaf.')
+}
+
+export const maxDepthParam = z.int().min(1).describe('The most splits from the root to a leaf.')
+
+/** A node's value is the weighted mean of its children's, so that changes along a path add up. */
+export function averageUpwards({ feature, right, size, value }: Tree): void {
+  const outputs = value.length / feature.length
+  for (let node = feature.length - 1; node >= 0; node--) {
+    if (feature[node] === LEAF) continue
+    const [a, b] = [node + 1, right[node]]
+    size[node] = size[a] + size[b]
+    for (let k = 0; k < outputs; k++)
+      value[node * outputs + k] =
+        (size[a] * value[a * outputs + k] + size[b] * value[b * outputs + k]) / size[node]
+  }
+}
+
+/** Grows any number of binary trees on one set of rows. */
+export class Grower {
+  /** By column: the summed gain of its splits in all trees so far. */
+  readonly gains: number[]
+  private readonly columns: Float64Array[]
+  private readonly sorter: Sorter
+  /** Covariates, then features. */
+  private readonly candidates: Int32Array
+  private readonly covariateCount: number
+  private readonly rows: Int32Array
+  private readonly cutGains: Float64Array
+  private readonly best = { column: LEAF, gain: 0.5, leftCount: 0 }
+
+  constructor(
+    training: Training,
+    private readonly criterion: Criterion,
+    private readonly growth: Growth,
+  ) {
+    const isFeature = (j: number): number => Number(training.columns[j].role === 'feature')
+    this.columns = valuesOf(training)
+    this.gains = this.columns.map(() => 0)
+    this.sorter = new Sorter(this.columns, training.rowCount)
+    this.candidates = indices(this.columns.length).sort((a, b) => isFeature(a) - isFeature(b))
+    this.covariateCount = this.candidates.filter((j) => !isFeature(j)).length
+    this.rows = new Int32Array(training.rowCount)
+    this.cutGains = new Float64Array(training.rowCount)
+  }
+
+  /** Rows of weight 0 are left out. */
+  grow(weights: Float64Array, random: Random): Tree {
+    const { rows, criterion, best, sorter } = this
+    const { minLeaf, maxDepth = Infinity } = this.growth
+    const tree: Tree = { feature: [], threshold: [], right: [], size: [], value: [] }
+    let count = 0
+    for (let row = 0; row < weights.length; row++) if (weights[row] > 0) rows[count++] = row
+    const pending = [{ start: 0, end: count, depth: 0, rightOf: LEAF }]
+    for (let next = pending.pop(); next; next = pending.pop()) {
+      const { start, end, depth, rightOf } = next
+      const node = tree.feature.length
+      if (rightOf !== LEAF) tree.right[rightOf] = node
+      best.column = LEAF
+      if (
+        criterion.open(rows, start, end, weights) &&
+        end - start >= 2 * minLeaf &&
+        depth < maxDepth
+      )
+        this.search(start, end, weights, random)
+      tree.feature.push(best.column)
+      tree.threshold.push(0)
+      tree.right.push(0)
+      tree.size.push(0)
+      for (let k = 0; k < criterion.outputs; k++) tree.value.push(0)
+      if (best.column === LEAF) {
+        for (let i = start; i < end; i++) tree.size[node] += weights[rows[i]]
+        criterion.close(tree, node)
+        continue
+      }
+      sorter.sort(best.column, rows, start, end)
+      for (let i = start; i < end; i++) rows[i] = sorter.sorted[i - start]
+      const middle = start + best.leftCount
+      const values = this.columns[best.column]
+      const [below, above] = [values[rows[middle - 1]], values[rows[middle]]]
+      const midpoint = (below + above) / 2
+      tree.threshold[node] = midpoint < above ? midpoint : below
+      this.gains[best.column] += best.gain
+      pending.push(
+        { start: middle, end, depth: depth + 1, rightOf: node },
+        { start, end: middle, depth: depth + 1, rightOf: LEAF },
+      )
+    }
+    averageUpwards(tree)
+    return tree
+  }
+
+  private search(start: number, end: number, weights: Float64Array, random: Random): void {
+    const { candidates, covariateCount, best, cutGains, sorter } = this
+    const { minLeaf, featuresPerSplit, minGain = 1e-12 } = this.growth
+    const { sorted } = sorter
+    const count = end - start
+    let left = featuresPerSplit ?? candidates.length
+    best.gain = minGain
+    for (let at = 0; at < candidates.length && left > 0; at++) {
+      const isDrawn = featuresPerSplit !== undefined && at >= covariateCount
+      const place = isDrawn ? at + random.integer(candidates.length - at) : at
+      const column = candidates[place]
+      candidates[place] = candidates[at]
+      candidates[at] = column
+      const values = this.columns[column]
+      sorter.sort(column, this.rows, start, end)
+      // A feature that is constant here does not use up a draw.
+      if (values[sorted[0]] === values[sorted[count - 1]]) continue
+      if (isDrawn) left--
+      this.criterion.scan(sorted, count - minLeaf, weights, cutGains)
+      for (let i = minLeaf - 1; i < count - minLeaf; i++) {
+        if (!(cutGains[i] > best.gain && values[sorted[i]] < values[sorted[i + 1]])) continue
+        best.column = column
+        best.gain = cutGains[i]
+        best.leftCount = i + 1
+      }
+    }
+  }
+}

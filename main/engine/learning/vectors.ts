@@ -1,0 +1,83 @@
+import { argMax, type Numbers } from '../statistics/descriptive'
+
+/** 0, 1, … count − 1, as a plain array, which can be mapped to anything and stored. */
+export function range(count: number): number[] {
+  const list = new Array<number>(count)
+  for (let i = 0; i < count; i++) list[i] = i
+  return list
+}
+
+export function dot(a: Float64Array, b: Float64Array): number {
+  let sum = 0
+  for (let i = 0; i < a.length; i++) sum += a[i] * b[i]
+  return sum
+}
+
+/** target += factor × values */
+export function addScaled(target: Float64Array, factor: number, values: Float64Array): void {
+  for (let i = 0; i < target.length; i++) target[i] += factor * values[i]
+}
+
+/** Indices from the highest score to the lowest; ties keep their order. */
+export function descending(scores: Numbers): number[] {
+  return range(scores.length).sort((a, b) => scores[b] - scores[a] || a - b)
+}
+
+/** The mean and the population standard deviation (divisor n). */
+export function moments(values: Float64Array): { mean: number; sd: number } {
+  let sum = 0
+  for (let i = 0; i < values.length; i++) sum += values[i]
+  const mean = sum / values.length
+  let squares = 0
+  for (let i = 0; i < values.length; i++) squares += (values[i] - mean) ** 2
+  return { mean, sd: Math.sqrt(squares / values.length) }
+}
+
+/** Centred and of length 1, so that the dot product of two is their correlation. */
+export function unitVector(values: Float64Array): Float64Array {
+  const { mean, sd } = moments(values)
+  const length = sd * Math.sqrt(values.length) || 1
+  return values.map((value) => (value - mean) / length)
+}
+
+/** Zeroed vectors in one allocation, which for short ones is many times quicker than one each. */
+export function vectors(count: number, length: number): Float64Array[] {
+  const block = new Float64Array(count * length)
+  return range(count).map((i) => block.subarray(i * length, (i + 1) * length))
+}
+
+export function transpose(columns: readonly Float64Array[], rowCount: number): Float64Array[] {
+  const rows = vectors(rowCount, columns.length)
+  columns.forEach((values, column) => {
+    for (let row = 0; row < rowCount; row++) rows[row][column] = values[row]
+  })
+  return rows
+}
+
+export function squaredDistance(a: Float64Array, b: Float64Array): number {
+  let sum = 0
+  for (let i = 0; i < a.length; i++) sum += (a[i] - b[i]) ** 2
+  return sum
+}
+
+/** Replaces scores by probabilities, and returns the logarithm of their normalising sum. */
+export function softmax(scores: Float64Array): number {
+  const top = scores[argMax(scores)]
+  let sum = 0
+  for (let k = 0; k < scores.length; k++) sum += scores[k] = Math.exp(scores[k] - top)
+  for (let k = 0; k < scores.length; k++) scores[k] /= sum
+  return top + Math.log(sum)
+}
+
+/** The indices of the `count` least distances, nearest first. Infinite ones are never taken. */
+export function nearest(distances: Float64Array, count: number): number[] {
+  const found: number[] = []
+  let limit = Infinity
+  for (let i = 0; i < distances.length; i++) {
+    if (!(distances[i] < limit)) continue
+    found.splice(found.findLastIndex((other) => distances[other] <= distances[i]) + 1, 0, i)
+    if (found.length > count) found.pop()
+    if (found.length === count) limit = distances[found[count - 1]]
+  }
+  return found
+}

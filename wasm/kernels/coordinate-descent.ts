@@ -1,0 +1,122 @@
+// Coordinate descent for penalised weighted least squares (Friedman, Hastie and Tibshirani, 2010).
+// Vectors are f64, of `rows` values, a multiple of 4. `x` holds one such vector for each column.
+
+// Untouched pages cost nothing, whereas growing the memory slows every typed array in the process.
+const RESERVED = memory.data(1 << 26, 16)
+
+export function firstFreeByte(): usize {
+  return RESERVED
+}
+
+@inline
+function sumOfLanes(a: v128, b: v128): f64 {
+  const both = f64x2.add(a, b)
+  return f64x2.extract_lane(both, 0) + f64x2.extract_lane(both, 1)
+}
+
+@inline
+function product(a: usize, b: usize, offset: usize): v128 {
+  return f64x2.mul(v128.load(a + offset), v128.load(b + offset))
+}
+
+@inline
+function dot(a: usize, b: usize, bytes: usize): f64 {
+  let even = f64x2.splat(0)
+  let odd = even
+  for (let i: usize = 0; i < bytes; i += 32) {
+    even = f64x2.add(even, product(a, b, i))
+    odd = f64x2.add(odd, product(a, b, i + 16))
+  }
+  return sumOfLanes(even, odd)
+}
+
+@inline
+function weightedSquares(a: usize, weights: usize, bytes: usize): f64 {
+  let even = f64x2.splat(0)
+  let odd = even
+  for (let i: usize = 0; i < bytes; i += 32) {
+    even = f64x2.add(even, f64x2.mul(product(a, weights, i), v128.load(a + i)))
+    odd = f64x2.add(odd, f64x2.mul(product(a, weights, i + 16), v128.load(a + i + 16)))
+  }
+  return sumOfLanes(even, odd)
+}
+
+@inline
+function addTo(target: usize, factor: v128, values: v128): void {
+  v128.store(target, f64x2.add(v128.load(target), f64x2.mul(factor, values)))
+}
+
+/** Writes each column's dot product with `vector` to `out`. */
+export function correlate(x: usize, rows: i32, columns: i32, vector: usize, out: usize): void {
+  const bytes = <usize>rows << 3
+  for (let j: usize = 0; j < <usize>columns; j++)
+    store<f64>(out + (j << 3), dot(x + j * bytes, vector, bytes))
+}
+
+/** Sets `out` to the sum of the `working` columns (i32), each times its coefficient in `beta`. */
+export function combine(x: usize, rows: i32, working: usize, count: i32, beta: usize, out: usize): void {
+  const bytes = <usize>rows << 3
+  memory.fill(out, 0, bytes)
+  for (let k: usize = 0; k < <usize>count; k++) {
+    const coefficient = load<f64>(beta + (k << 3))
+    if (coefficient === 0) continue
+    const column = x + <usize>load<i32>(working + (k << 2)) * bytes
+    const factor = f64x2.splat(coefficient)
+    for (let i: usize = 0; i < bytes; i += 32) {
+      addTo(out + i, factor, v128.load(column + i))
+      addTo(out + i + 16, factor, v128.load(column + i + 16))
+    }
+  }
+}
+
+/**
+ * Passes `sweeps` times over the `working` columns, updating `beta` and the weighted `residual`.
+ * `beta`, `l1`, `l2` and the scratch `curvatures` have one value for each working column. Returns
+ * the largest curvature × squared step of the first pass, which is 0 at the optimum.
+ */
+export function descend(
+  x: usize,
+  rows: i32,
+  working: usize,
+  count: i32,
+  beta: usize,
+  l1: usize,
+  l2: usize,
+  curvatures: usize,
+  weights: usize,
+  residual: usize,
+  sweeps: i32,
+): f64 {
+  const bytes = <usize>rows << 3
+  let largest: f64 = 0
+  memory.fill(curvatures, 0, <usize>count << 3)
+  for (let sweep = 0; sweep < sweeps; sweep++) {
+    for (let k: usize = 0; k < <usize>count; k++) {
+      const at = k << 3
+      const old = load<f64>(beta + at)
+      if (old === 0 && sweep > 0) continue
+      const column = x + <usize>load<i32>(working + (k << 2)) * bytes
+      const slope = dot(column, residual, bytes)
+      const threshold = load<f64>(l1 + at)
+      if (old === 0 && abs(slope) <= threshold) continue
+      let curvature = load<f64>(curvatures + at)
+      if (curvature === 0) {
+        curvature = weightedSquares(column, weights, bytes)
+        store<f64>(curvatures + at, curvature)
+      }
+      const pull = slope + curvature * old
+      const stiffness = curvature + load<f64>(l2 + at)
+      const excess = abs(pull) - threshold
+      const next = excess > 0 && stiffness > 0 ? copysign(excess, pull) / stiffness : 0
+      if (next === old) continue
+      store<f64>(beta + at, next)
+      if (sweep === 0) largest = max(largest, stiffness * (next - old) * (next - old))
+      const factor = f64x2.splat(old - next)
+      for (let i: usize = 0; i < bytes; i += 32) {
+        addTo(residual + i, factor, product(column, weights, i))
+        addTo(residual + i + 16, factor, product(column, weights, i + 16))
+      }
+    }
+  }
+  return largest
+}
