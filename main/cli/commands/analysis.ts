@@ -1,3 +1,72 @@
 import type { Command } from 'commander'
+import type { CallInput } from '../../contract/api'
+import type { SurvivalColumns, TableOptions } from '../../contract/tables'
+import { trainingTable } from '../../contract/training-table'
+import { absolutePath, commaList, type GlobalOptions } from '../arguments'
+import {
+  addSurvivalOptions,
+  addTableOptions,
+  survivalColumnsOf,
+  tableOptionsOf,
+} from '../table-options'
+import { withServices } from '../with-services'
 
-export function addAnalysisCommands(_program: Command): void {}
+type TrainOptions = Omit<CallInput<'analysis.train'>, 'path' | 'outPath'> &
+  SurvivalColumns &
+  TableOptions & { readonly out: string; readonly study?: string; readonly join?: string[] }
+
+const help = (setting: keyof typeof trainingTable.shape): string =>
+  trainingTable.shape[setting].description ?? ''
+
+/** An option may be a comma-separated list, be repeated, or both. */
+const moreNames = (text: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...commaList(text),
+]
+const morePaths = (text: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  absolutePath(text),
+]
+
+export function addAnalysisCommands(program: Command): void {
+  const train = program
+    .command('train')
+    .description('Validate and fit a model on a table of features')
+    .argument('<table>', help('path'), absolutePath)
+    .requiredOption('--id <column>', help('id'))
+    .requiredOption('--out <folder>', 'The folder for the results.', absolutePath)
+    .option('--target <column>', help('target'))
+    .option('--positive <a,b>', help('positive'), moreNames)
+    .option('--negative <a,b>', help('negative'), moreNames)
+    .option('--covariates <a,b>', help('covariates'), moreNames)
+    .option(
+      '--study <file>',
+      'A study file, whose "analysis" section and seed are used.',
+      absolutePath,
+    )
+    .option('--features <a,b>', help('features'), moreNames)
+    .option('--exclude <a,b>', help('exclude'), moreNames)
+    .option('--join <table>', help('joinPaths'), morePaths)
+    .option('--join-id <column>', help('joinId'))
+    .option('--patient <column>', help('patient'))
+    .option('--patient-separator <text>', help('patientSeparator'))
+    .option('--vote', help('vote'))
+    .option('--site <column>', help('site'))
+    .option('--volume <column>', help('volume'))
+  addTableOptions(addSurvivalOptions(train)).action(
+    (path: string, options: TrainOptions, command: Command) =>
+      withServices(command, async (invoke) => {
+        const table = trainingTable.strip().parse({ ...options, path, joinPaths: options.join })
+        const { verdict } = await invoke('analysis.train', {
+          ...table,
+          reading: tableOptionsOf(options),
+          survival: survivalColumnsOf(options),
+          studyPath: options.study,
+          seed: command.optsWithGlobals<GlobalOptions>().seed,
+          outPath: options.out,
+        })
+        console.log(verdict)
+        console.error(`The results are in ${options.out}`)
+      }),
+  )
+}

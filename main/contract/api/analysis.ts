@@ -1,1 +1,17 @@
-export const analysisCalls = {}
+import * as z from 'zod'
+import type { Results } from '../results'
+import { trainingTable } from '../training-table'
+import { call, userPath } from './call'
+
+export const analysisCalls = {
+  'analysis.train': call(
+    trainingTable.extend({
+      studyPath: userPath
+        .optional()
+        .describe('A study file, whose "analysis" section and seed are used.'),
+      seed: z.int().min(0).optional().describe("The random seed. By default, the study's."),
+      outPath: userPath.describe('The folder for the results.'),
+    }),
+    'Training on a table',
+  ).returns<Results>(),
+}

@@ -1,4 +1,10 @@
 import type { AnalysisJobs } from '../../contract/jobs/analysis'
 import type { JobTable } from '../job'
 
-export const analysisJobs: JobTable<AnalysisJobs> = {}
+export const analysisJobs: JobTable<AnalysisJobs> = {
+  'analysis.readTable': async () => (await import('./read-table')).readTrainingTable,
+  'analysis.plan': async () => (await import('./validate')).plan,
+  'analysis.unit': async () => (await import('./validate')).unit,
+  'analysis.summarise': async () => (await import('./validate')).finish,
+  'analysis.write': async () => (await import('./write')).write,
+}

@@ -1,0 +1,34 @@
+import { z95 } from './distributions'
+
+export interface Interval {
+  readonly low: number
+  readonly high: number
+}
+
+/** The values from which `observed` is no more than 1.96 of their own standard errors away. */
+function scoreInterval(observed: number, varianceAt: (truth: number) => number): Interval {
+  const edge = (bound: number): number => {
+    let [inside, outside] = [observed, bound]
+    for (let halvings = 0; halvings < 50; halvings++) {
+      const middle = (inside + outside) / 2
+      if ((observed - middle) ** 2 <= z95 ** 2 * varianceAt(middle)) inside = middle
+      else outside = middle
+    }
+    return inside
+  }
+  return { low: edge(0), high: edge(1) }
+}
+
+/** Wilson's 95% interval. */
+export function proportionInterval(share: number, count: number): Interval {
+  return scoreInterval(share, (p) => (p * (1 - p)) / count)
+}
+
+/** A 95% score interval from Hanley and McNeil's variance, made symmetric in the two classes. */
+export function aucInterval(auc: number, positives: number, negatives: number): Interval {
+  const others = (positives + negatives) / 2 - 1
+  return scoreInterval(auc, (a) => {
+    const shared = (1 - a) / (2 - a) + a / (1 + a)
+    return (a * (1 - a) * (1 + others * shared)) / (positives * negatives)
+  })
+}

@@ -1,0 +1,39 @@
+import { type Dataset, takeRows } from '../learning/dataset'
+
+/** A dataset with what validation needs beside it. No model is handed any of the extras. */
+export interface CohortData {
+  readonly dataset: Dataset
+  /** What the results call each row's sample, where that is not `dataset.samples`. It may repeat. */
+  readonly sampleNames?: readonly string[]
+  /** Tumour volume by row, in any unit, for the volume-only baseline. NaN is missing. */
+  readonly volume?: Float64Array
+  /** Columns that join the covariates in the clinical-only baseline although their role is `feature`. */
+  readonly clinicalFeatures?: readonly string[]
+  /** Survival by row where the outcome is a class, for Kaplan-Meier curves. NaN days are unknown. */
+  readonly survival?: { readonly days: Float64Array; readonly events: Uint8Array }
+  /** The clinical variables that `subgroups` may name, by row. Null is missing. */
+  readonly variables?: readonly {
+    readonly name: string
+    readonly values: readonly (string | null)[]
+  }[]
+}
+
+export function takeCohort(data: CohortData, rows: readonly number[]): CohortData {
+  const { dataset, sampleNames, volume, survival, variables } = data
+  const numbers = (values: Float64Array): Float64Array =>
+    Float64Array.from(rows, (row) => values[row])
+  return {
+    ...data,
+    dataset: takeRows(dataset, rows),
+    sampleNames: sampleNames && rows.map((row) => sampleNames[row]),
+    volume: volume && numbers(volume),
+    survival: survival && {
+      days: numbers(survival.days),
+      events: Uint8Array.from(rows, (row) => survival.events[row]),
+    },
+    variables: variables?.map(({ name, values }) => ({
+      name,
+      values: rows.map((row) => values[row]),
+    })),
+  }
+}

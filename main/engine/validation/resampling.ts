@@ -1,0 +1,85 @@
+import { type Numbers, quantileOfSorted, sum } from '../statistics/descriptive'
+import { type Interval, proportionInterval } from '../statistics/intervals'
+import type { Random } from '../statistics/random'
+import type { Statistic } from './discrimination'
+import { strataOf } from './folds'
+import { countPatients, type Samples } from './samples'
+import type { Estimate } from './scores'
+
+/** A statistic, and its value in each resample. */
+export interface Draws {
+  readonly value: number
+  readonly draws: Float64Array
+}
+
+/** The percentile interval, widened to hold `atLeast`. */
+export function estimateOf({ value, draws }: Draws, atLeast?: Interval): Estimate {
+  const sorted = draws.filter(Number.isFinite).sort()
+  const bound = (p: number): number => (sorted.length > 0 ? quantileOfSorted(sorted, p) : value)
+  return {
+    value,
+    low: Math.min(value, bound(0.025), atLeast?.low ?? value),
+    high: Math.max(value, bound(0.975), atLeast?.high ?? value),
+  }
+}
+
+export function defined(estimate: Estimate): Estimate | null {
+  return Number.isFinite(estimate.value) ? estimate : null
+}
+
+/**
+ * Bootstrap samples of patients, drawn within each outcome so that a small class is never absent.
+ * Every statistic is computed on the same ones, which pairs the comparisons.
+ */
+export class Resampling {
+  /** How many times each sample was drawn. */
+  private readonly counts: Uint8Array[]
+
+  constructor(
+    readonly samples: Samples,
+    resamples: number,
+    random: Random,
+  ) {
+    const strata = strataOf(samples)
+    this.counts = Array.from({ length: resamples }, () => {
+      const counts = new Uint8Array(samples.patients.length)
+      for (const stratum of strata) {
+        for (let draw = 0; draw < stratum.length; draw++) {
+          for (const sample of stratum[random.integer(stratum.length)]) counts[sample]++
+        }
+      }
+      return counts
+    })
+  }
+
+  draw(statistic: Statistic): Draws {
+    return { value: statistic(), draws: Float64Array.from(this.counts, (own) => statistic(own)) }
+  }
+
+  /** Σ numerators / Σ denominators, each by sample. */
+  ratio(numerators: Float64Array, denominators: Float64Array): Draws {
+    return this.draw((weights) => {
+      if (!weights) return sum(numerators) / sum(denominators)
+      let [above, below] = [0, 0]
+      for (let i = 0; i < numerators.length; i++) {
+        above += weights[i] * numerators[i]
+        below += weights[i] * denominators[i]
+      }
+      return above / below
+    })
+  }
+
+  /** Resampling gives three right out of three no width at all, so Wilson's interval is the floor. */
+  proportion(numerators: Float64Array, denominators: Float64Array): Estimate {
+    const drawn = this.ratio(numerators, denominators)
+    return estimateOf(drawn, proportionInterval(drawn.value, this.patientsBehind(denominators)))
+  }
+
+  /** How many independent cases some weights on the samples amount to, at most. */
+  patientsBehind(weights: Numbers): number {
+    return Math.min(
+      sum(weights),
+      countPatients(this.samples, (i) => weights[i] > 0),
+    )
+  }
+}

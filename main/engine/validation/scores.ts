@@ -1,0 +1,98 @@
+export type Metric = 'auc' | 'c-index'
+
+/** A value with its 95% interval. */
+export interface Estimate {
+  readonly value: number
+  readonly low: number
+  readonly high: number
+}
+
+/** One class against the rest. A measure is null where it is undefined, as 0/0 is. */
+export interface ClassScores {
+  readonly name: string
+  readonly auc: Estimate | null
+  readonly accuracy: Estimate | null
+  readonly sensitivity: Estimate | null
+  readonly specificity: Estimate | null
+  readonly precision: Estimate | null
+  readonly f: Estimate | null
+  /** [1 − specificity, sensitivity], from (0, 0) to (1, 1). Its area is the AUC. */
+  readonly roc: readonly (readonly [number, number])[]
+  readonly calibration: Calibration
+  readonly decisionCurve: readonly NetBenefit[]
+}
+
+export interface Calibration {
+  /** Groups of equal size, by predicted probability. */
+  readonly bins: readonly {
+    readonly predicted: number
+    readonly observed: Estimate
+    readonly samples: number
+  }[]
+  /** The observed rate less the mean prediction; ideally 0. */
+  readonly offset: number
+  /** Ideally 1; below it, predictions are too extreme. Null where it cannot be estimated. */
+  readonly slope: number | null
+}
+
+export interface NetBenefit {
+  readonly threshold: number
+  readonly model: Estimate
+  readonly treatAll: number
+}
+
+export interface ClassificationScores {
+  readonly kind: 'classes'
+  /** The AUC; macro one-versus-rest for several classes. */
+  readonly discrimination: Estimate
+  readonly accuracy: Estimate
+  readonly balancedAccuracy: Estimate
+  /** The mean squared error of the probabilities, halved for two classes as is customary. */
+  readonly brier: Estimate
+  /** [true class][predicted class]: samples, averaged over repeats. */
+  readonly confusion: readonly (readonly number[])[]
+  readonly classes: readonly ClassScores[]
+}
+
+/** Scores for having an event by a given day. */
+export interface HorizonScores {
+  readonly day: number
+  readonly auc: Estimate | null
+  readonly brier: Estimate | null
+  readonly calibration: Calibration
+  readonly decisionCurve: readonly NetBenefit[]
+}
+
+export interface SurvivalScores {
+  readonly kind: 'survival'
+  /** Harrell's C. */
+  readonly discrimination: Estimate
+  readonly horizons: readonly HorizonScores[]
+  /** The Brier score averaged from the first horizon to the last. */
+  readonly integratedBrier: number | null
+}
+
+export type Scores = ClassificationScores | SurvivalScores
+
+/** Two procedures on the same folds. No p-value is adjusted for the number of comparisons. */
+export interface Comparison {
+  readonly first: string
+  readonly second: string
+  /** First less second, in AUC or C-index, with an interval that resamples patients. */
+  readonly difference: Estimate
+  /** Samples that only one of the two classified rightly. Null for survival. */
+  readonly mcNemar: {
+    readonly onlyFirst: number
+    readonly onlySecond: number
+    readonly p: number
+  } | null
+  /** On the pairs that the AUC counts. Null for survival. */
+  readonly deLong: { readonly z: number; readonly p: number } | null
+  /** Over folds. The plain test treats overlapping training sets as independent, so it is too eager. */
+  readonly tTest: {
+    readonly measure: 'accuracy' | 'c-index'
+    readonly difference: number
+    readonly pairedP: number
+    readonly correctedP: number
+  } | null
+}

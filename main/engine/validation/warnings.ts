@@ -1,0 +1,105 @@
+import type { Column, Outcome } from '../learning/dataset'
+import { auc } from '../statistics/auc'
+import { indices, mean, placesOf } from '../statistics/descriptive'
+import { concordanceIndex } from '../survival/concordance'
+import { takeSurvival } from '../survival/survival'
+import { scoredClasses } from './discrimination'
+import type { Analysis } from './plan'
+import type { Cohort, HazardRatios } from './results'
+import type { FoldResult } from './run-fold'
+
+const smallCohort = 50
+const smallClass = 10
+const fewEvents = 20
+const nearPerfect = { classes: 0.99, survival: 0.95 }
+const mostNotes = 10
+
+/** How well a column ranks the outcome by itself, in whichever direction: 0.5 to 1. */
+function loneScore({ values }: Column, outcome: Outcome): number {
+  const rows = indices(values.length).filter((row) => Number.isFinite(values[row]))
+  if (rows.length < values.length / 2) return 0.5
+  const present = Float64Array.from(rows, (row) => values[row])
+  const scores =
+    outcome.kind === 'survival'
+      ? [concordanceIndex(present, takeSurvival(outcome, rows))]
+      : outcome.classes.map((_, label) =>
+          auc(
+            present,
+            rows.map((row) => Number(outcome.labels[row] === label)),
+          ),
+        )
+  // A middle class cannot lie at either end of one column, so the best two classes speak for it.
+  const best = scores.map((score) => Math.max(score, 1 - score)).sort((a, b) => b - a)
+  return mean(
+    best.slice(0, outcome.kind === 'classes' ? Math.min(2, scoredClasses(outcome).length) : 1),
+  )
+}
+
+/** What can be said before any model is fitted. */
+export function dataWarnings(
+  { whole, subgroups, survivalCut }: Analysis,
+  cohort: Cohort,
+): string[] {
+  const { columns, outcome } = whole.data.dataset
+  const warnings: string[] = []
+  if (cohort.patients < smallCohort) {
+    warnings.push(
+      `With ${cohort.patients} patients, every figure is uncertain: read its interval, and treat the result as exploratory.`,
+    )
+  }
+  cohort.classPatients.forEach((count, label) => {
+    if (count >= smallClass) return
+    warnings.push(
+      `The class "${cohort.classes[label]}" has ${count} patients, so one of them moves its sensitivity by ${Math.round(100 / count)} points.`,
+    )
+  })
+  if (cohort.kind === 'survival' && cohort.events !== null && cohort.events < fewEvents) {
+    warnings.push(
+      `Only ${cohort.events} patients had an event, which is too few to support more than one or two predictors.`,
+    )
+  }
+  const suspects = columns.filter(
+    (column) => loneScore(column, outcome) >= nearPerfect[outcome.kind],
+  )
+  if (suspects.length > 0) {
+    const more = suspects.length > 5 ? ` and ${suspects.length - 5} more` : ''
+    const names = suspects
+      .slice(0, 5)
+      .map(({ name }) => `"${name}"`)
+      .join(', ')
+    warnings.push(
+      `Near-perfect as a single predictor: ${names}${more}. Check that it is not derived from the outcome or measured after it; in a small cohort it may also be chance.`,
+    )
+  }
+  if (survivalCut?.method === 'mixture') warnings.push(survivalCut.description)
+  if (
+    whole.settings.validation.some(({ rebalance }) => rebalance === false) &&
+    cohort.kind === 'classes'
+  ) {
+    warnings.push('Leave-one-out without rebalancing understates the AUC of a weak model.')
+  }
+  for (const { variable, level, shortfall } of subgroups) {
+    if (shortfall)
+      warnings.push(
+        `The subgroup ${variable} = ${level} is not validated on its own: ${shortfall}.`,
+      )
+  }
+  return warnings
+}
+
+/** What the fits had to work round, commonest first. */
+export function foldWarnings(folds: readonly FoldResult[]): string[] {
+  return [...placesOf(folds.flatMap(({ notes }) => notes))]
+    .sort(([, a], [, b]) => b.length - a.length)
+    .slice(0, mostNotes)
+    .map(([note, places]) => `In ${places.length} of ${folds.length} folds: ${note}`)
+}
+
+export function hazardWarnings(tables: readonly HazardRatios[]): string[] {
+  return tables
+    .filter(({ proportionalHazardsP }) => proportionalHazardsP < 0.05)
+    .map(
+      ({ name, proportionalHazardsP }) =>
+        `The effect of the ${name} changes with time (proportional-hazards p = ${proportionalHazardsP.toPrecision(2)}), so a hazard ratio is only its average.`,
+    )
+}
