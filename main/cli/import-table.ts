@@ -84,7 +84,7 @@ const changeNames: Record<keyof ImportResult['changes'], string> = {
   featureRows: 'rows of features',
 }
 
-export function changeLine(cohort: string, changes: Partial<ImportResult['changes']>): string {
+function changeLine(cohort: string, changes: ImportResult['changes']): string {
   const parts = Object.entries(changeNames).flatMap(([key, name]) => {
     const count = changes[key as keyof typeof changeNames]
     return count ? [`${name} ${count}`] : []

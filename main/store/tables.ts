@@ -46,7 +46,7 @@ export interface Tables {
     name: string
     type: 'number' | 'category' | 'text'
   }
-  variableValues: Owned & { variableId: number; value: number | string; source: string }
+  variableValues: Owned & { variableId: number; value: Json; source: string }
   survival: Owned & { endpoint: string; days: number; event: 0 | 1; source: string }
   edits: Owned & {
     id: Generated<number>

@@ -1,14 +1,15 @@
-import { existsSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Command } from 'commander'
 import { InputError } from '../../contract/errors'
 import { absolutePath } from '../arguments'
 import { namingOf } from '../cohort-arguments'
+import { addFolderOptions, type FolderFlags, importFolder, scanFolder } from '../folder-options'
 import { addTableImportOptions, importTable, type TableImportOptions } from '../import-table'
 import { cohortCommand, printLines, type WorkspaceOptions } from '../in-workspace'
 import { withServices } from '../with-services'
 
-type Options = WorkspaceOptions & TableImportOptions & { readonly dryRun?: boolean }
+type Options = WorkspaceOptions & TableImportOptions & FolderFlags & { readonly dryRun?: boolean }
 
 export function addImportCommand(program: Command): void {
   const command = cohortCommand(
@@ -23,6 +24,7 @@ export function addImportCommand(program: Command): void {
       namingOf,
     )
   addTableImportOptions(command)
+  addFolderOptions(command)
   command.action((source: string, options: Options) => {
     const path = absolutePath(source)
     const { workspace, dryRun = false } = options
@@ -30,7 +32,9 @@ export function addImportCommand(program: Command): void {
     return withServices(command, async (invoke) => {
       if (!dryRun || existsSync(join(workspace, 'workspace.sqlite')))
         await invoke('workspace.create', { path: workspace })
-      printLines(await importTable(invoke, path, options, dryRun))
+      if (statSync(path).isDirectory())
+        printLines(await (dryRun ? scanFolder : importFolder)(invoke, path, options))
+      else printLines(await importTable(invoke, path, { ...options, keyPath: options.key }, dryRun))
     })
   })
 }

@@ -73,12 +73,13 @@ export const firstTables: readonly string[] = [
   ) strict`,
 
   // Here and below, a row with no exam holds for the whole patient. The source is a hash of the
-  // name of the table that gave it, and is empty for what was typed in.
+  // name of the table that gave it, and is empty for what was typed in. A value is JSON, since SQLite
+  // rounds a real number when it gathers values into JSON itself.
   `create table variableValues (
     ${patient},
     ${optionalExam},
     variableId integer not null references variables on delete cascade,
-    value any not null,
+    value text not null,
     source text not null
   ) strict`,
   'create unique index valuesOfPatient on variableValues (patientId, variableId, ifnull(examId, 0))',

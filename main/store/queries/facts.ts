@@ -37,7 +37,8 @@ export async function storedFacts(
       .select(['variableValues.rowid', 'patientId', 'examId', 'name', 'value', 'source'])
       .where('patientId', 'in', ids)
       .execute()
-    for (const row of values) stored.push({ ...row, kind: 'variable' })
+    for (const row of values)
+      stored.push({ ...row, kind: 'variable', value: JSON.parse(row.value) as Value })
     const records = await db
       .selectFrom('survival')
       .select('rowid')
@@ -77,7 +78,15 @@ export async function insertFacts(
   const variableIds = new Map(variables.map(({ id, name }) => [name.toLowerCase(), id]))
   const values = facts.flatMap(({ patientId, examId, kind, name, value }) =>
     kind === 'variable' && value !== null
-      ? [{ patientId, examId, variableId: variableIds.get(name.toLowerCase()) ?? 0, value, source }]
+      ? [
+          {
+            patientId,
+            examId,
+            variableId: variableIds.get(name.toLowerCase()) ?? 0,
+            value: JSON.stringify(value),
+            source,
+          },
+        ]
       : [],
   )
   for (const batch of batches(values)) await db.insertInto('variableValues').values(batch).execute()
@@ -132,7 +141,8 @@ export async function retypeVariables(
       .select('value')
       .where('variableId', '=', id)
       .execute()
-    if (type === 'number' && rows.some(({ value }) => typeof value === 'string')) continue
+    if (type === 'number' && rows.some(({ value }) => typeof JSON.parse(value) === 'string'))
+      continue
     await db.updateTable('variables').set({ type }).where('id', '=', id).execute()
   }
 }

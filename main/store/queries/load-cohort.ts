@@ -96,7 +96,7 @@ export async function readCohort(db: Db, cohort: CohortName, onlyId?: number): P
         .select((row) =>
           row
             .fn<string>('json_group_array', [
-              row.fn('json_array', ['examId', 'variableId', 'value']),
+              row.fn('json_array', ['examId', 'variableId', row.fn('json', ['value'])]),
             ])
             .as('values'),
         )

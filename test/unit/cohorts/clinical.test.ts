@@ -24,6 +24,12 @@ test('a table that matches no one is refused, unless a variable holds its ids', 
   expect((await clinical()).P2.kps).toBe(80)
 })
 
+test('a value keeps every digit', async () => {
+  const { importText, clinical } = await emptyWorkspace()
+  await importText('id,x\nP1,952.3362783763864\n')
+  expect((await clinical()).P1.x).toBe(952.3362783763864)
+})
+
 test('two cohorts keep patients of one id apart', async () => {
   const { importText, clinical } = await emptyWorkspace()
   await importText('id,age\n001,30\n', { cohort: 'north' })
