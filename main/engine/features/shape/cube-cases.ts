@@ -3,14 +3,8 @@ import type { Convention } from '../family'
 import { cross, dot, mean, minus } from './vectors'
 
 // A cube joins eight voxel centres. Its case has bit dy + 2 dz + 4 dx set where that corner is inside.
-type Triangle = readonly [Vec3, Vec3, Vec3]
-
 function cornerAt(bit: number): Vec3 {
   return [bit >> 2, bit & 1, (bit >> 1) & 1]
-}
-
-function bitAt([x, y, z]: Vec3): number {
-  return y + 2 * z + 4 * x
 }
 
 /** Lorensen and Cline's corners and edges, in their order. */
@@ -20,7 +14,7 @@ const classicEdges = [
   [0, 1], [1, 2], [2, 3], [3, 0], [4, 5], [5, 6], [6, 7], [7, 4], [0, 4], [1, 5], [2, 6], [3, 7],
 ]
 
-/** The marching-cubes triangles of the first 128 cases as PyRadiomics has them, an edge to a digit. */
+/** The usual marching-cubes triangles, an edge to a digit, for the cases whose last corner is outside. */
 const classicCases = `
   - 083 190 183198 12a 08312a 92a029 2832a8a98 b23 b2008b 190b23 b2119b98b 3a1ba3 a1008a8ba
   9033b9ba9 98aba8 478 043473 190478 194147173 12a478 34730412a 92a902478 2a9297273479 478b23
@@ -37,87 +31,66 @@ const classicCases = `
   18b081b61149641 63b036640 86468b 67a78a89a 67a0a709a073 67a1a7178018 67a1a7173 126168189678
   269129679309739 078706602 273267 b2367a78a89a 207b2709767a9a7 67a1a7178018b23 b2117ba61167
   896678169b63136 09167b 07870603bb60 67b`
+  .trim()
+  .split(/\s+/)
 
-/** PyRadiomics turns these triangles over for the other 128 cases, which can leave holes. */
-function classicTriangles(): Triangle[][] {
-  const listed = classicCases.trim().split(/\s+/)
-  const midpoints = classicEdges.map((ends) =>
-    mean(ends.map((end) => cornerAt(classicCorners[end]))),
-  )
-  return Array.from({ length: 256 }, (_, cubeCase) => {
-    const index = classicCorners.reduce((sum, bit, n) => sum | (((cubeCase >> bit) & 1) << n), 0)
-    const turned = index > 127
-    return (listed[turned ? 255 - index : index].match(/\w{3}/g) ?? []).map((edges): Triangle => {
-      const [a, b, c] = [...edges].map((edge) => midpoints[parseInt(edge, 16)])
-      return turned ? [a, b, c] : [a, c, b]
+/** A way to lay the cube on itself: the corner that stands for each classic one. */
+interface Symmetry {
+  readonly corners: readonly number[]
+  readonly mirrored: boolean
+}
+
+/** All 48, the identity first. */
+function symmetries(): Symmetry[] {
+  return Array.from({ length: 48 }, (_, n) => {
+    const [flips, turns, swapped] = [n % 8, (n >> 3) % 3, n >= 24]
+    const corners = classicCorners.map((bit) => {
+      const [x, y, z] = vec3((axis) => cornerAt(bit)[(turns + (swapped ? 3 - axis : axis)) % 3])
+      return (y + 2 * z + 4 * x) ^ flips
     })
+    return { corners, mirrored: (cornerAt(flips).reduce((a, b) => a + b) % 2 === 1) !== swapped }
   })
 }
 
-/** The corners of each face, anticlockwise from outside. */
-function cubeFaces(): number[][] {
-  return [0, 1, 2].flatMap((normal) =>
-    [0, 1].map((side) => {
-      const ring = [
-        [0, 0],
-        [1, 0],
-        [1, 1],
-        [0, 1],
-      ].map(([u, v]) => bitAt(vec3((axis) => [side, u, v][(axis - normal + 3) % 3])))
-      return side === 1 ? ring : ring.reverse()
-    }),
-  )
+function classicIndex(cubeCase: number, corners: readonly number[]): number {
+  return corners.reduce((index, bit, n) => index | (((cubeCase >> bit) & 1) << n), 0)
 }
 
-/** Where the surface crosses the cube's faces. Corners that meet only diagonally are kept apart. */
-function loopsOf(cubeCase: number, faces: readonly number[][]): Vec3[][] {
-  const inside = (corner: number): boolean => ((cubeCase >> corner) & 1) === 1
-  const edge = (a: number, b: number): number => 8 * Math.min(a, b) + Math.max(a, b)
-  const next = new Map<number, number>()
-  for (const ring of faces) {
-    ring.forEach((corner, n) => {
-      if (inside(corner) || !inside(ring[(n + 1) % 4])) return
-      let last = n + 1
-      while (inside(ring[(last + 1) % 4])) last++
-      next.set(edge(corner, ring[(n + 1) % 4]), edge(ring[last % 4], ring[(last + 1) % 4]))
-    })
-  }
-  const loops: Vec3[][] = []
-  for (const first of next.keys()) {
-    const loop: Vec3[] = []
-    for (let at = first, to = next.get(at); to !== undefined; at = to, to = next.get(at)) {
-      loop.push(mean([cornerAt(at >> 3), cornerAt(at & 7)]))
-      next.delete(at)
-    }
-    loops.push(loop)
-  }
-  return loops
+function facets(index: number, { corners, mirrored }: Symmetry): number[] {
+  const midpoint = (edge: string): Vec3 =>
+    mean(classicEdges[parseInt(edge, 16)].map((end) => cornerAt(corners[end])))
+  return (classicCases[index].match(/\w{3}/g) ?? []).flatMap((edges) => {
+    const [a, b, c] = [...edges].map(midpoint)
+    const normal = mirrored ? cross(minus(b, a), minus(c, a)) : cross(minus(c, a), minus(b, a))
+    return [...normal, dot(normal, a)]
+  })
 }
 
-/** Each loop is filled by a fan about its centre: a closed surface that favours no axis or sense. */
-function symmetricTriangles(): Triangle[][] {
-  const faces = cubeFaces()
-  return Array.from({ length: 256 }, (_, cubeCase) =>
-    loopsOf(cubeCase, faces).flatMap((loop) =>
-      loop.map((point, n): Triangle => [mean(loop), point, loop[(n + 1) % loop.length]]),
-    ),
-  )
+/** PyRadiomics turns the triangles over for the other 128 cases, which can leave holes in its mesh. */
+function pyradiomicsFacets(cubeCase: number): number[] {
+  const index = classicIndex(cubeCase, classicCorners)
+  const mirrored = index > 127
+  return facets(mirrored ? 255 - index : index, { corners: classicCorners, mirrored })
 }
 
-const built = new Map<Convention, Float64Array[]>()
+let allSymmetries: Symmetry[] | undefined
 
-/** For each case, four numbers a triangle: its outward normal, twice its area long, and normal · vertex. */
-export function cubeCases(convention: Convention): Float64Array[] {
-  const cases =
-    built.get(convention) ??
-    (convention === 'ibsi' ? symmetricTriangles() : classicTriangles()).map((triangles) =>
-      Float64Array.from(triangles.flatMap(facet)),
-    )
-  built.set(convention, cases)
-  return cases
+/**
+ * The table cuts a bent polygon along a diagonal of its own choosing, so its mesh changes when an
+ * image is flipped. The mean over every way of laying the cube on the table does not.
+ */
+function symmetricFacets(cubeCase: number): number[] {
+  allSymmetries ??= symmetries()
+  const listed = allSymmetries.filter(({ corners }) => classicIndex(cubeCase, corners) < 128)
+  return listed
+    .flatMap((symmetry) => facets(classicIndex(cubeCase, symmetry.corners), symmetry))
+    .map((value) => value / listed.length)
 }
 
-function facet([a, b, c]: Triangle): number[] {
-  const normal = cross(minus(b, a), minus(c, a))
-  return [...normal, dot(normal, a)]
+const built: Record<Convention, Float64Array[]> = { ibsi: [], pyradiomics: [] }
+
+/** Four numbers a triangle: its outward normal, twice its area long, and normal · vertex. */
+export function facetsOf(cubeCase: number, convention: Convention): Float64Array {
+  const build = convention === 'ibsi' ? symmetricFacets : pyradiomicsFacets
+  return (built[convention][cubeCase] ??= Float64Array.from(build(cubeCase)))
 }

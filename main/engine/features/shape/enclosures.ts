@@ -1,4 +1,6 @@
-import quickHull from 'quickhull3d'
+// eslint-disable-next-line @typescript-eslint/triple-slash-reference -- every project that imports this file needs it
+/// <reference path="./quickhull.d.ts" />
+import quickHull from 'quickhull3d/dist/quickhull3d.js'
 import { invert, multiply } from '../../image/geometry'
 import { type Mat3, type Vec3, vec3 } from '../../image/volume'
 import { extendChain } from './diameters'

@@ -1,7 +1,7 @@
 import { type Vec3, voxelVolumeMm3 } from '../../image/volume'
 import type { Convention } from '../family'
 import { paint, type Region } from '../region'
-import { cubeCases } from './cube-cases'
+import { facetsOf } from './cube-cases'
 
 /** What marching cubes finds, kept as counts by case. No triangle is ever stored. */
 export interface Surface {
@@ -69,14 +69,15 @@ export function meshSolid({ cases }: Surface, { grid }: Region, convention: Conv
   const [sx, sy, sz] = grid.spacingMm
   let volume = 0
   let area = 0
-  cubeCases(convention).forEach((facets, cubeCase) => {
-    const at = 4 * cubeCase
-    for (let n = 0; n < facets.length && cases[at] > 0; n += 4) {
+  for (let at = 0; at < cases.length; at += 4) {
+    if (cases[at] === 0) continue
+    const facets = facetsOf(at / 4, convention)
+    for (let n = 0; n < facets.length; n += 4) {
       const [x, y, z] = [facets[n], facets[n + 1], facets[n + 2]]
       volume +=
         cases[at] * facets[n + 3] + x * cases[at + 1] + y * cases[at + 2] + z * cases[at + 3]
       area += cases[at] * Math.sqrt((x * sy * sz) ** 2 + (y * sx * sz) ** 2 + (z * sx * sy) ** 2)
     }
-  })
+  }
   return { volumeMm3: (volume / 6) * voxelVolumeMm3(grid), areaMm2: area / 2 }
 }
