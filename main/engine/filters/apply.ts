@@ -56,7 +56,7 @@ export function reachVoxels(choice: Choice, grid: Grid): Vec3 {
  */
 export function* applyFilter(
   choice: Choice,
-  { image, box, wanted }: FilterInput,
+  { image, box, wanted, reuse }: FilterInput,
 ): Generator<Response> {
   const resolved = resolve(choice)
   const read = growBox(box, reachVoxels(choice, image.grid), image.grid)
@@ -66,6 +66,7 @@ export function* applyFilter(
     image: gapped ? crop(fillMissing(image), read) : part,
     box: { start: vec3((axis) => box.start[axis] - read.start[axis]), size: box.size },
     wanted,
+    reuse,
   }
   const names = responseNames(choice)
   const grid = boxGrid(image.grid, box)

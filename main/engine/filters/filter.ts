@@ -9,6 +9,11 @@ export interface FilterInput {
   readonly box: Box
   /** Over the box, non-zero at the voxels that will be read. The others may hold anything. */
   readonly wanted?: Uint8Array
+  /**
+   * An array over the box that each response may be written to in place of a new one, for a caller
+   * that is done with one response before it asks for the next. Fresh memory costs more than most filters.
+   */
+  readonly reuse?: Float64Array
 }
 
 export interface Filter<Params extends z.ZodObject = z.ZodObject> extends Entry<Params> {
@@ -20,7 +25,7 @@ export interface Filter<Params extends z.ZodObject = z.ZodObject> extends Entry<
   names(params: z.output<Params>): string[]
   /** How far, in voxels, a response depends on the image. Infinity asks for all of it. */
   reach(params: z.output<Params>, spacingMm: Vec3): Vec3
-  /** One new array over the box for each name, in their order, each computed when it is asked for. */
+  /** One array over the box for each name, in their order, each computed when it is asked for. */
   apply(input: FilterInput, params: z.output<Params>): Iterable<Float64Array>
 }
 

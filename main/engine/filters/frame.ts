@@ -46,6 +46,7 @@ export function* inFrame(
   const responses = apply({
     image: resampleNearest(image, grid),
     box: turnedBox,
+    reuse: input.reuse,
     wanted: wanted && resampleNearest({ grid: before, voxels: wanted }, after).voxels,
   })
   for (const voxels of responses) yield resampleNearest({ grid: after, voxels }, before).voxels

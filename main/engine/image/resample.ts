@@ -1,10 +1,10 @@
 import { aroundAxis, readBlock } from './block'
-import { foldIndex } from './boundary'
 import type { Box } from './box'
 import { cornerIndices, type IndexMap, indexMap } from './geometry'
+import { Interpolant, locate } from './interpolant'
 import { fillMissing, hasMissing } from './missing'
 import { halfUp, resampleNearest } from './nearest'
-import { splineReachVoxels, splineWeights, toSplineCoefficients } from './spline'
+import { splineReachVoxels, toSplineCoefficients } from './spline'
 import { type Grid, type Vec3, vec3, type Volume, voxelCount } from './volume'
 
 export type Interpolator = 'nearest' | 'linear' | 'cubic'
@@ -89,31 +89,6 @@ function axesAligned({ steps }: IndexMap): boolean {
   )
 }
 
-/** Writes the indices and weights of the voxels that make up a position along one axis. */
-function locate(
-  position: number,
-  length: number,
-  taps: number,
-  indices: Int32Array,
-  weights: Float64Array,
-  at: number,
-): void {
-  // Rounding must not move a sample off a voxel centre, or a mask's edge off exactly one half.
-  const half = Math.round(2 * position) / 2
-  const exact = Math.abs(position - half) < 1e-9 ? half : position
-  const reach = taps === 4 ? 0.5 : 0
-  const held = Math.min(Math.max(exact, -reach), length - 1 + reach)
-  const floor = Math.floor(held)
-  if (taps === 4) {
-    splineWeights(held - floor, weights, at)
-  } else {
-    weights[at] = 1 - (held - floor)
-    weights[at + 1] = held - floor
-  }
-  for (let n = 0; n < taps; n++)
-    indices[at + n] = foldIndex(floor + 1 - taps / 2 + n, length, 'reflect')
-}
-
 /** One pass an axis, those that shrink most going first. */
 function interpolateByAxis(
   { values, box, origin, steps, taps: fullTaps }: Source,
@@ -168,41 +143,15 @@ function blendRows(
   return result
 }
 
-/** The value at any position among the values, which become spline coefficients if there are four taps. */
-function interpolant(values: Float64Array, size: Vec3, taps: number): Sampler {
-  const [width, height, depth] = size
-  if (taps === 4) for (let axis = 0; axis < 3; axis++) toSplineCoefficients(values, size, axis)
-  const indices = new Int32Array(12)
-  const weights = new Float64Array(12)
-  return (x, y, z) => {
-    locate(x, width, taps, indices, weights, 0)
-    locate(y, height, taps, indices, weights, 4)
-    locate(z, depth, taps, indices, weights, 8)
-    let sum = 0
-    for (let k = 8; k < 8 + taps; k++) {
-      for (let j = 4; j < 4 + taps; j++) {
-        const row = width * (indices[j] + height * indices[k])
-        let line = 0
-        for (let i = 0; i < taps; i++) line += weights[i] * values[row + indices[i]]
-        sum += line * weights[j] * weights[k]
-      }
-    }
-    return sum
-  }
-}
-
 function interpolateByVoxel(source: Source, target: Vec3): Float64Array {
-  const valueAt = interpolant(source.values, source.box.size, source.taps)
+  const interpolant = new Interpolant(source.values, source.box.size, source.taps)
   const result = new Float64Array(voxelCount({ size: target }))
+  const [dx, dy, dz] = source.steps[0]
   for (let z = 0, at = 0; z < target[2]; z++) {
     for (let y = 0; y < target[1]; y++) {
-      for (let x = 0; x < target[0]; x++, at++) {
-        result[at] = valueAt(
-          place(source, 0, x, y, z),
-          place(source, 1, x, y, z),
-          place(source, 2, x, y, z),
-        )
-      }
+      const [i, j, k] = vec3((axis) => place(source, axis, 0, y, z))
+      for (let x = 0; x < target[0]; x++)
+        result[at++] = interpolant.at(i + x * dx, j + x * dy, k + x * dz)
     }
   }
   return result
@@ -217,17 +166,17 @@ export function sampler(volume: Volume, interpolator: Interpolator, outside = 0)
   const [width, height, depth] = grid.size
   const known = (): Float64Array =>
     hasMissing(voxels) ? fillMissing(volume).voxels : new Float64Array(voxels)
-  const valueAt =
+  const interpolant =
     interpolator === 'nearest'
       ? null
-      : interpolant(known(), grid.size, interpolator === 'cubic' ? 4 : 2)
+      : new Interpolant(known(), grid.size, interpolator === 'cubic' ? 4 : 2)
   return (x, y, z) => {
     const i = Math.floor(x + halfUp)
     const j = Math.floor(y + halfUp)
     const k = Math.floor(z + halfUp)
     if (!(i >= 0 && i < width && j >= 0 && j < height && k >= 0 && k < depth)) return outside
     const nearest = voxels[i + width * (j + height * k)]
-    return valueAt && !Number.isNaN(nearest) ? valueAt(x, y, z) : nearest
+    return interpolant && !Number.isNaN(nearest) ? interpolant.at(x, y, z) : nearest
   }
 }
 

@@ -15,5 +15,6 @@ export const lawsBank = filter({
   params: z.strictObject({ plane, boundary }),
   names: () => lawsMasks.map((mask) => `laws-${mask}`),
   reach: () => [2, 2, 0],
-  apply: (input, { boundary }) => convolveEach(input, lawsMasks.map(lawsKernels), boundary),
+  apply: (input, { boundary }) =>
+    convolveEach(input, lawsMasks.map(lawsKernels), boundary, input.reuse),
 })

@@ -21,6 +21,7 @@ export function* convolveEach(
   { image, box }: FilterInput,
   filters: readonly Separable[],
   boundary: Boundary,
+  reuse?: Float64Array,
 ): Generator<Float64Array> {
   const margin = marginOf(filters)
   const padded = padBox(box, margin)
@@ -79,7 +80,7 @@ export function* convolveEach(
         )
       }
       const tapCount = setTaps(x, 0, 1)
-      const response = new Float64Array(voxelCount(box))
+      const response = reuse ?? new Float64Array(voxelCount(box))
       for (let n = 0; n < depth; n++) {
         pass(
           alongY.byteOffset + 8 * n * paddedWidth * height,

@@ -38,7 +38,7 @@ export function filterSpectrum(
   const count = voxelCount({ size })
   const [arena, space, re, im] = Arena.lease([Fourier.spaceFor(size), count, count])
   const fourier = new Fourier(arena, size, space)
-  const [xs, ys, zs] = size.map((length) => frequencies(length, periodic))
+  const [xs, ys, zs] = size.map(frequencies)
   const response = new Float64Array(voxelCount(box))
   const depth = dimensions === 3 ? box.size[2] : 1
   for (let z = 0; z < box.size[2]; z += depth) {
@@ -60,6 +60,8 @@ export function filterSpectrum(
         }
       }
     }
+    // On a grid of even length the mean lies just off frequency 0, but must still be removed.
+    re[0] = 0
     fourier.inverse({ re, im })
     const part: Box = {
       start: vec3((axis) => (axis < dimensions ? box.start[axis] - start[axis] : 0)),
@@ -73,14 +75,13 @@ export function filterSpectrum(
 }
 
 /**
- * The frequency of each Fourier coefficient. The IBSI consensus maps for periodic images were made
- * on a grid that runs evenly from −π to π inclusive, so `inclusive` reproduces it.
+ * The frequency of each Fourier coefficient, on a grid that runs evenly from −π to π inclusive. The
+ * IBSI consensus values were made on that grid, and the usual one misses some of them.
  */
-function frequencies(length: number, inclusive: boolean): Float64Array {
-  const half = length >> 1
-  return Float64Array.from({ length }, (_, n) => {
-    const rank = (n + half) % length
-    if (length === 1) return 0
-    return inclusive ? (2 * rank) / (length - 1) - 1 : (2 * (rank - half)) / length
-  })
+function frequencies(length: number): Float64Array {
+  if (length === 1) return Float64Array.of(0)
+  return Float64Array.from(
+    { length },
+    (_, n) => (2 * ((n + (length >> 1)) % length)) / (length - 1) - 1,
+  )
 }

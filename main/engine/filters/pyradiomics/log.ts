@@ -16,7 +16,7 @@ function margin(sigmaMm: number, spacingMm: Vec3): Vec3 {
  * σ² (D²x Gy Gz + Gx D²y Gz + Gx Gy D²z). Each pass takes the slowest axis and leaves it fastest;
  * `smooth` holds the part with no derivative yet, and `curved` the sum of those with one.
  */
-function recursiveLaplacian({ image, box }: FilterInput, sigmaMm: number): Float64Array {
+function recursiveLaplacian({ image, box, reuse }: FilterInput, sigmaMm: number): Float64Array {
   const read = growBox(box, margin(sigmaMm, image.grid.spacingMm), image.grid)
   const [wide, high, deep] = read.size
   const [, height, depth] = box.size
@@ -52,7 +52,8 @@ function recursiveLaplacian({ image, box }: FilterInput, sigmaMm: number): Float
   const alongX = along(0)
   alongX(smoothY, depth * height, curved, smoothZ.byteOffset, 0, 0, 0)
   alongX(curvedY, depth * height, smooth, smoothZ.byteOffset, 1, 0, 0)
-  const response = smoothZ.slice(0, voxelCount(box))
+  const response = reuse ?? new Float64Array(voxelCount(box))
+  response.set(smoothZ.subarray(0, response.length))
   arena.release()
   return response
 }

@@ -79,6 +79,7 @@ export const pyradiomicsWavelet = filter({
         approximation(source, low, settings.startLevel + level - 1),
         bands,
         'periodic',
+        input.reuse,
       )
     }
   },
