@@ -1,3 +1,88 @@
-import type { Command } from 'commander'
+import { type Command, Option } from 'commander'
+import { absolutePath } from '../arguments'
+import { withServices } from '../with-services'
 
-export function addFeatureCommands(_program: Command): void {}
+interface CaseOptions {
+  readonly params?: string
+  readonly label?: string
+  readonly brain?: string
+}
+
+interface ExtractOptions extends CaseOptions {
+  readonly format?: 'csv' | 'json'
+  readonly out?: string
+}
+
+function withCaseOptions(command: Command): Command {
+  return command
+    .option(
+      '--params <file>',
+      'the features section of a study, or a PyRadiomics parameter file',
+      absolutePath,
+    )
+    .option(
+      '--label <label>',
+      "a label's value or name, several as 1,2,4, or all (default: the only one)",
+    )
+    .option(
+      '--brain <mask>',
+      'a brain mask, for settings that z-score over the brain',
+      absolutePath,
+    )
+}
+
+export function addFeatureCommands(program: Command): void {
+  withCaseOptions(program.command('extract'))
+    .description('Compute features for an image and its mask, or for each row of a table')
+    .argument(
+      '<image>',
+      'an image, or a table with columns Image, Mask and optionally Label',
+      absolutePath,
+    )
+    .argument('[mask]', "the image's mask", absolutePath)
+    .addOption(
+      new Option('--format <format>', 'the output format (default: csv)').choices(['csv', 'json']),
+    )
+    .option('--out <file>', 'where to write (default: standard output)', absolutePath)
+    .action(
+      (path: string, maskPath: string | undefined, options: ExtractOptions, command: Command) => {
+        const { params: paramsPath, brain: brainPath, out: outPath, label, format } = options
+        if (brainPath && !maskPath) {
+          command.error('gyrus: --brain is for one image. In a table, give a Brain_mask column.')
+        }
+        const shared = { paramsPath, outPath, label, format }
+        return withServices(command, async (invoke) => {
+          const { text } = maskPath
+            ? await invoke('features.extract', { imagePath: path, maskPath, brainPath, ...shared })
+            : await invoke('features.extractBatch', { batchPath: path, ...shared })
+          process.stdout.write(text)
+        })
+      },
+    )
+
+  withCaseOptions(program.command('maps'))
+    .description('Compute each feature in a window around every voxel of a region, as NIfTI files')
+    .argument('<image>', 'the image', absolutePath)
+    .argument('<mask>', "the image's mask", absolutePath)
+    .requiredOption('--out <dir>', 'the folder for the maps', absolutePath)
+    .action(
+      (
+        imagePath: string,
+        maskPath: string,
+        options: CaseOptions & { out: string },
+        command: Command,
+      ) =>
+        withServices(command, async (invoke) => {
+          const { params: paramsPath, brain: brainPath, out: outPath, label } = options
+          const { paths } = await invoke('features.maps', {
+            imagePath,
+            maskPath,
+            paramsPath,
+            brainPath,
+            outPath,
+            label,
+          })
+          process.stdout.write(paths.map((path) => `${path}\n`).join(''))
+        }),
+    )
+}

@@ -1,1 +1,61 @@
-export interface FeatureJobs {}
+import type { FeatureVector } from '../../engine/features/extract'
+import type { FeatureSettings } from '../../engine/features/settings'
+
+/** What a parameter file holds. */
+export interface FeatureParams {
+  readonly settings: FeatureSettings
+  /** A PyRadiomics file's `label` and `label_channel`. */
+  readonly label?: number
+  readonly layer?: number
+  readonly notes: readonly string[]
+}
+
+/** One image with its region. */
+export interface FeatureCase {
+  readonly imagePath: string
+  readonly maskPath: string
+  readonly brainPath?: string
+  /** Values or names, separated by commas, or `all`. It overrides the parameter file's. */
+  readonly label?: string
+  readonly layer?: number
+}
+
+export interface BatchRow {
+  /** Counted as a spreadsheet does. */
+  readonly number: number
+  readonly cells: readonly string[]
+  /** What is wrong with the row, where it names no case. */
+  readonly case: FeatureCase | string
+}
+
+export interface Batch {
+  readonly header: readonly string[]
+  readonly rows: readonly BatchRow[]
+  readonly notes: readonly string[]
+}
+
+export interface FeatureTable {
+  readonly header: readonly string[]
+  readonly names: readonly string[]
+  /** A case that failed has no values. */
+  readonly rows: readonly {
+    readonly cells: readonly string[]
+    readonly values: Float64Array | null
+  }[]
+}
+
+export interface FeatureJobs {
+  /** With no path, the default settings. */
+  'features.readParams': (input: { path?: string }) => FeatureParams & { names: readonly string[] }
+  'features.readBatch': (input: { path: string }) => Batch
+  'features.checkOutput': (input: { path: string; inputPaths: (string | undefined)[] }) => void
+  'features.extract': (input: FeatureCase & { params: FeatureParams }) => FeatureVector
+  /** Returns the text where there is no path to write it to. `flat` JSON is one case's features alone. */
+  'features.write': (
+    input: FeatureTable & { format: 'csv' | 'json'; flat: boolean; path?: string },
+  ) => string
+  'features.maps': (input: FeatureCase & { params: FeatureParams; outPath: string }) => {
+    paths: string[]
+    notes: string[]
+  }
+}

@@ -1,6 +1,7 @@
 import { sameGrid } from '../image/geometry'
 import type { Mask, Volume } from '../image/volume'
 import { InputError } from '../input-error'
+import { coarseMessage, isCoarse } from './coarse'
 import { type ImagePlan, type Plan, planOf } from './plan'
 import { type Region, regionOf } from './region'
 import { responsesOf } from './responses'
@@ -54,8 +55,7 @@ class Collector {
     }
     if (typeof sample === 'string' || entry.widths.length === 0) return
     this.levelled++
-    // A few voxels, or a few distinct values, have few levels whatever the width.
-    if (entry.widths.some((rule) => sample.greyLevels(rule).used <= 2) && isVaried(sample)) {
+    if (isCoarse(sample, entry.widths)) {
       this.coarse.push(image)
       this.coarseOriginal ||= !entry.filter
     }
@@ -63,20 +63,15 @@ class Collector {
 
   finish(): FeatureVector {
     const { plan, values, reasons, notes, coarse } = this
-    const message = `The bin width leaves only one or two grey levels in ${coarse.length === 1 ? 'the image' : 'the images'} ${coarse.join(', ')}, so texture there means little. Use a narrower bin or a fixed number of bins.`
+    const message = coarseMessage(coarse)
     const few = coarse.length > 0 && (this.coarseOriginal || coarse.length === this.levelled)
     if (coarse.length > 0) notes.push(message)
     return { names: plan.names, values, reasons, notes, fewGreyLevels: few ? message : null }
   }
 }
 
-function isVaried(sample: Sample): boolean {
-  const { values, min, max } = sample.distribution()
-  return values.length >= 10 && values.some((value) => value > min && value < max)
-}
-
 function extractScene(given: Scene, settings: FeatureSettings, plan: Plan): FeatureVector[] {
-  const scene = given.regions.some(Boolean) ? prepareScene(given, settings, plan) : given
+  const scene = given.regions.some(Boolean) ? prepareScene(given, settings, plan.images) : given
   const collectors = scene.regions.map(() => new Collector(plan))
   const subjects = scene.regions.map((outline, n): Sample | string => {
     if (!outline)

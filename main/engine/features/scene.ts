@@ -2,7 +2,7 @@ import { type Box, boxGrid, crop, growBox, wholeBox } from '../image/box'
 import { type Grid, type Vec3, vec3, type Volume } from '../image/volume'
 import { InputError } from '../input-error'
 import { requireBrain, spreadOf, zScores } from './normalise'
-import type { Plan } from './plan'
+import type { ImagePlan } from './plan'
 import { type Block, type Region, valuesIn } from './region'
 import { coveringBox, maskMargin, resampledGrid, resampleImage, resampleRegion } from './resampling'
 import type { FeatureSettings } from './settings'
@@ -80,20 +80,20 @@ function shifted(region: Region | null, { start }: Box): Region | null {
 export function prepareScene(
   scene: Scene,
   settings: FeatureSettings,
-  plan: Plan,
+  images: readonly ImagePlan[],
   windowRadius = 0,
 ): Scene {
   const { image } = scene
   const { convention, resample, cropMargin } = settings
-  const needsBrain = plan.images.some(({ zScore }) => zScore)
+  const needsBrain = images.some(({ zScore }) => zScore)
   const brain = needsBrain ? requireBrain(scene.brain) : null
   const normalise = normaliser(scene, settings)
   const held = boxAround([...scene.regions, brain])
   const grid = resample
     ? resampledGrid(image.grid, resample, convention, boxAround(scene.regions))
     : null
-  const filtered = plan.images.some(({ filter }) => filter)
-  const marginMm = Math.max(...plan.images.map((entry) => entry.marginMm))
+  const filtered = images.some(({ filter }) => filter)
+  const marginMm = Math.max(...images.map((entry) => entry.marginMm))
   const given = cropMargin === undefined ? null : vec3(() => cropMargin)
   if (!grid || !resample) {
     if (!given && (filtered || !settings.normalise))

@@ -1,0 +1,62 @@
+import { InputError } from '../../contract/errors'
+import type { FeatureCase, FeatureParams } from '../../contract/jobs/features'
+import { unnamedLabel } from '../../engine/image/labels'
+import type { Label } from '../../engine/image/volume'
+
+const mostListed = 20
+
+function listed(labels: readonly Label[]): string {
+  const names = labels
+    .slice(0, mostListed)
+    .map(({ value, name }) => (name === unnamedLabel(value) ? String(value) : `${value} (${name})`))
+  return (
+    names.join(', ') + (labels.length > mostListed ? ` and ${labels.length - mostListed} more` : '')
+  )
+}
+
+/** The labels that make up a case's region, and what the user should know of the choice. */
+export function chooseLabels(
+  all: readonly Label[],
+  { maskPath, label: asked, layer: askedLayer }: FeatureCase,
+  params: FeatureParams,
+): { labels: Label[]; notes: string[] } {
+  if (all.length === 0)
+    throw new InputError(`${maskPath}: the mask is empty. Check that it is the right file.`)
+  const layer = askedLayer ?? params.layer
+  const present = all.filter((label) => layer === undefined || label.layer === layer)
+  if (present.length === 0) {
+    throw new InputError(
+      `${maskPath} has no labels in channel ${layer}. Remove label_channel and choose from: ${listed(all)}.`,
+    )
+  }
+  const find = (text: string): Label => {
+    const found =
+      present.find(({ value }) => value === Number(text)) ??
+      present.find(({ name }) => name.toLowerCase() === text.toLowerCase())
+    if (found) return found
+    throw new InputError(
+      `${maskPath} has no label ${text}. The labels present are: ${listed(present)}.`,
+    )
+  }
+  if (asked?.toLowerCase() === 'all') return { labels: present, notes: [] }
+  if (asked !== undefined)
+    return { labels: asked.split(',').map((text) => find(text.trim())), notes: [] }
+  if (params.label === undefined) {
+    if (present.length === 1) return { labels: present, notes: [] }
+    throw new InputError(
+      `${maskPath} has several labels: ${listed(present)}. Choose with --label: one, several such as 1,2, or all.`,
+    )
+  }
+  // 255 is how an 8-bit binary mask spells 1. Any other lone label could be another tissue.
+  if (params.label === 1 && present.length === 1 && present[0].value === 255) {
+    return { labels: present, notes: [`${maskPath}: its only label, 255, is used as label 1.`] }
+  }
+  const labels = [find(String(params.label))]
+  const others =
+    present.length > 1
+      ? [
+          `${maskPath} has labels ${listed(present)}. The parameter file chooses ${listed(labels)}; --label chooses others.`,
+        ]
+      : []
+  return { labels, notes: others }
+}

@@ -1,0 +1,32 @@
+import { statSync } from 'node:fs'
+import { join } from 'node:path'
+import { InputError } from '../../contract/errors'
+import type { FeatureJobs } from '../../contract/jobs/features'
+import { featureMaps, mapNames } from '../../engine/features/maps'
+import { writeVolume } from '../../formats/image'
+import type { Job } from '../job'
+import { refuseToOverwrite } from '../preprocessing/refuse-to-overwrite'
+import { naming, readCase } from './read-case'
+
+export const maps: Job<FeatureJobs['features.maps']> = async (
+  { params, outPath, ...subject },
+  progress,
+) => {
+  if (statSync(outPath, { throwIfNoEntry: false })?.isFile()) {
+    throw new InputError(`${outPath} is a file. Give a folder for the maps.`)
+  }
+  const paths = mapNames(params.settings).map((name) => join(outPath, `${name}.nii.gz`))
+  refuseToOverwrite(paths, [subject.imagePath, subject.maskPath, subject.brainPath])
+  const { notes, ...input } = await readCase(subject, params)
+  let done = 0
+  progress(done, paths.length)
+  try {
+    for (const { volume } of featureMaps(input, params.settings, notes)) {
+      await writeVolume(paths[done], volume)
+      progress(++done, paths.length)
+    }
+  } catch (error) {
+    throw naming(error, subject)
+  }
+  return { paths, notes }
+}

@@ -1,0 +1,43 @@
+import { statSync } from 'node:fs'
+import { InputError } from '../../contract/errors'
+import type { FeatureJobs } from '../../contract/jobs/features'
+import { type Cell, csvText, writeTable } from '../../formats/table/write'
+import { writeAtomically } from '../../formats/write-atomically'
+import type { Job } from '../job'
+import { refuseToOverwrite } from '../preprocessing/refuse-to-overwrite'
+
+export const checkOutput: Job<FeatureJobs['features.checkOutput']> = ({ path, inputPaths }) => {
+  refuseToOverwrite([path], inputPaths)
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new InputError(`${path} is a folder. Give the name of the file to write.`)
+  }
+}
+
+export const write: Job<FeatureJobs['features.write']> = async ({
+  header,
+  names,
+  rows,
+  format,
+  flat,
+  path,
+}) => {
+  const columns = [...header, ...names]
+  function* lines(): Generator<Cell[]> {
+    for (const { cells, values } of rows) yield [...cells, ...(values ?? names.map(() => null))]
+  }
+  if (format === 'csv') {
+    if (!path) return csvText({ header: columns, rows: lines() })
+    await writeTable(path, { header: columns, rows: lines() })
+    return ''
+  }
+  const objects = Array.from(lines(), (line) =>
+    Object.fromEntries(
+      columns.map((name, n) => [name, line[n]] as const).slice(flat ? header.length : 0),
+    ),
+  )
+  // JSON writes NaN as null.
+  const text = `${JSON.stringify(flat ? objects[0] : objects, null, 2)}\n`
+  if (!path) return text
+  await writeAtomically(path, text)
+  return ''
+}

@@ -1,0 +1,56 @@
+import { extractFeatures } from '../../../main/engine/features/extract'
+import { featureMaps } from '../../../main/engine/features/maps'
+import { glcmFeatures } from '../../../main/engine/features/texture/glcm-features'
+import { parseFeatureParams } from '../../../main/formats/feature-params'
+import { readCase } from '../../../main/jobs/features/read-case'
+import { brain1, glioma } from '../../support/feature-references'
+import type { BenchCase } from '../case'
+
+// The peer script's settings. A filter's own margin stands in for preCrop, and is wider.
+const setting = { binWidth: 25 }
+const imageType = { Original: {}, Wavelet: {}, LoG: { sigma: [1, 2, 3] } }
+const glcm = glcmFeatures
+  .flatMap(({ pyradiomics }) => pyradiomics ?? [])
+  .filter((name) => name !== 'MCC')
+
+async function load(subject, file) {
+  const params = parseFeatureParams(JSON.stringify(file), 'the benchmark')
+  return [await readCase(subject, params), params.settings] as const
+}
+
+const extraction = (subject, file) => async () => {
+  const [input, settings] = await load(subject, file)
+  return () => extractFeatures(input, settings)
+}
+
+export const cases: BenchCase[] = [
+  {
+    id: 'small',
+    peers: [
+      { peer: 'pictologics', floor: 2 },
+      { peer: 'pyradiomics', aim: 100 },
+    ],
+    prepare: extraction(brain1, { setting }),
+  },
+  {
+    id: 'large',
+    peers: [
+      { peer: 'pictologics', floor: 3 },
+      { peer: 'pyradiomics', floor: 20, aim: 100 },
+    ],
+    prepare: extraction(glioma, { setting }),
+  },
+  {
+    id: 'filters',
+    peers: [{ peer: 'pictologics', floor: 3, aim: 8 }, { peer: 'pyradiomics' }],
+    prepare: extraction(glioma, { setting, imageType }),
+  },
+  {
+    id: 'maps',
+    peers: [{ peer: 'pyradiomics', floor: 30, aim: 100 }],
+    async prepare() {
+      const [input, settings] = await load(brain1, { setting, featureClass: { glcm } })
+      return () => [...featureMaps(input, settings)]
+    },
+  },
+]
