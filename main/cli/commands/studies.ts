@@ -1,3 +1,152 @@
+import { join } from 'node:path'
 import type { Command } from 'commander'
+import type { Invoke } from '../../contract/api'
+import { InputError } from '../../contract/errors'
+import type { Study } from '../../contract/study'
+import { absolutePath, type GlobalOptions, wholeNumber } from '../arguments'
+import {
+  aligned,
+  cohortCommand,
+  inWorkspace,
+  printLines,
+  type WorkspaceOptions,
+} from '../in-workspace'
+import { addStudyOptions, chosenStudy, type StudyOptions, templateNamed } from '../study-options'
+import { withServices } from '../with-services'
+import { addRunsCommands, exportLines } from './runs'
 
-export function addStudyCommands(_program: Command): void {}
+interface RunOptions extends StudyOptions, WorkspaceOptions {
+  readonly manifest?: string
+  readonly out: string
+}
+
+interface DemoOptions extends GlobalOptions {
+  readonly out?: string
+  readonly template: string
+  readonly patients?: number
+  readonly effect?: number
+  readonly cohortOnly?: boolean
+}
+
+async function runStudy(
+  invoke: Invoke,
+  study: Study,
+  cohort: number | string | undefined,
+  outPath: string,
+): Promise<void> {
+  await invoke('runs.prepareExport', { outPath })
+  printLines(await exportLines(invoke, await invoke('runs.start', { study, cohort }), outPath))
+}
+
+function addDemo(program: Command): void {
+  program
+    .command('demo')
+    .description("Run a whole study on a synthetic cohort, and print the report's path")
+    .option('--out <dir>', 'the folder for its workspace and results (default: gyrus-demo)')
+    .option('--template <name>', 'the study, for which a cohort is generated', 'tumour-regions')
+    .option('--patients <n>', 'how many patients', wholeNumber(6))
+    .option('--effect <x>', 'scales the planted difference; 0 plants none', Number)
+    .option('--cohort-only', "only generate the cohort, and print its manifest's path")
+    .action((_: unknown, command: Command) =>
+      withServices(command, async (invoke) => {
+        const {
+          out = 'gyrus-demo',
+          template,
+          patients,
+          effect,
+          seed,
+          cohortOnly,
+        } = command.optsWithGlobals<DemoOptions>()
+        const { id, study } = await templateNamed(invoke, template)
+        const path = join(absolutePath(out), 'workspace')
+        const cohort = await invoke('studies.createDemo', {
+          path,
+          template: id,
+          patients,
+          effect,
+          seed,
+        })
+        console.error(
+          `The cohort ${cohort.name} is synthetic: generated heads, and no real patient.`,
+        )
+        if (cohortOnly) return printLines([join(path, cohort.name, 'manifest.csv')])
+        const question = `Synthetic data. ${study.question}`
+        await runStudy(
+          invoke,
+          { ...study, question, seed: seed ?? study.seed },
+          cohort.id,
+          absolutePath(out),
+        )
+      }),
+    )
+}
+
+function addInit(program: Command): void {
+  program
+    .command('init')
+    .description('Print a commented study file; with no name, list the templates')
+    .argument('[template]', "a template's name")
+    .action((name: string | undefined, _: unknown, command: Command) =>
+      withServices(command, async (invoke) => {
+        if (name) process.stdout.write((await templateNamed(invoke, name)).text)
+        else
+          printLines(
+            aligned(
+              (await invoke('studies.templates', {})).map(({ id, study }) => [id, study.question]),
+            ),
+          )
+      }),
+    )
+}
+
+function addRun(program: Command): void {
+  const run = cohortCommand(
+    program,
+    'run <study>',
+    "Run a study, given as a file or a template's name",
+  )
+    .option('--manifest <file>', 'import this table of patients first', absolutePath)
+    .requiredOption('--out <dir>', 'the folder for the results', absolutePath)
+  addStudyOptions(run).action((source: string, _: unknown, command: Command) =>
+    withServices(command, async (invoke) => {
+      const options = command.optsWithGlobals<RunOptions>()
+      const { manifest, workspace, cohort, out } = options
+      const study = await chosenStudy(invoke, source, options)
+      await invoke(manifest ? 'workspace.create' : 'workspace.open', { path: workspace })
+      const imported = manifest
+        ? await invoke('cohorts.importManifest', { path: manifest, cohort })
+        : null
+      await runStudy(invoke, study, imported?.cohort.id ?? cohort, out)
+    }),
+  )
+}
+
+function addCheck(program: Command): void {
+  const check = cohortCommand(
+    program,
+    'check <study>',
+    'Say whether a cohort has what a study needs, without running it',
+  )
+  addStudyOptions(check).action((source: string, _: unknown, command: Command) =>
+    inWorkspace(command, async (invoke, cohort) => {
+      const study = await chosenStudy(invoke, source, command.optsWithGlobals<StudyOptions>())
+      const { problems, notes, patients, sequences, featureCount } = await invoke('studies.check', {
+        study,
+        cohort,
+      })
+      if (problems.length > 0) throw new InputError(problems.join('\n'))
+      return [
+        ...notes,
+        `Ready: ${patients} patients, ${featureCount} features, sequences ${sequences.join(', ') || 'none'}.`,
+      ]
+    }),
+  )
+}
+
+export function addStudyCommands(program: Command): void {
+  addDemo(program)
+  addInit(program)
+  addCheck(program)
+  addRun(program)
+  addRunsCommands(program)
+}

@@ -1,1 +1,76 @@
-export const studyCalls = {}
+import * as z from 'zod'
+import type { CohortName } from '../cohort'
+import type { RunDetails, RunSummary, Staleness, StudyCheck } from '../run'
+import type { Study } from '../study'
+import { cohortChoice } from '../table-import'
+import { call, userPath } from './call'
+
+/** Checked against its schema by a worker, so that starting Gyrus need not load the engine. */
+const study = z.record(z.string(), z.unknown())
+const studyOnCohort = z.object({ study, cohort: cohortChoice })
+const runId = z.object({ id: z.int() })
+const template = z.string().regex(/^[a-z0-9-]+$/)
+
+export interface Template {
+  readonly id: string
+  /** The commented study file. */
+  readonly text: string
+  readonly study: Study
+}
+
+export interface StudyPreview {
+  readonly subject: string
+  /** Of the exam's first row. */
+  readonly features: readonly { readonly name: string; readonly value: number | null }[]
+  readonly notes: readonly string[]
+  /** How long this exam took. */
+  readonly seconds: number
+  /** From that, the time to measure all exams; null where this one was only recalled. */
+  readonly cohortSeconds: number | null
+}
+
+/** A run's features by sample: the mean of its rows, NaN where all are missing. */
+export interface RunFeatures {
+  readonly samples: readonly { readonly name: string; readonly patient: string }[]
+  readonly columns: readonly { readonly name: string; readonly values: Float64Array }[]
+}
+
+export const demoSettings = z.object({
+  path: userPath.describe('The folder for the demo workspace.'),
+  template: template.default('tumour-regions').describe('The template that the cohort suits.'),
+  patients: z
+    .int()
+    .min(6)
+    .max(10_000)
+    .optional()
+    .describe("By default, the template's own number."),
+  effect: z
+    .number()
+    .min(0)
+    .max(5)
+    .default(1)
+    .describe('Scales the planted difference; 0 plants none.'),
+  seed: z.int().min(0).default(1),
+})
+
+export const studyCalls = {
+  'studies.templates': call(z.object({})).returns<Template[]>(),
+  'studies.read': call(z.object({ path: userPath })).returns<Study>(),
+  'studies.save': call(z.object({ path: userPath, study })).returns<void>(),
+  'studies.check': call(studyOnCohort).returns<StudyCheck>(),
+  'studies.preview': call(
+    studyOnCohort.extend({ patientId: z.int().optional() }),
+    'Previewing the study',
+  ).returns<StudyPreview>(),
+  'studies.createDemo': call(demoSettings, 'Making the synthetic cohort').returns<CohortName>(),
+  'runs.start': call(studyOnCohort, 'Running the study').returns<RunDetails>(),
+  'runs.repeat': call(runId, 'Repeating the run').returns<RunDetails>(),
+  'runs.list': call(z.object({})).returns<RunSummary[]>(),
+  'runs.get': call(runId).returns<RunDetails>(),
+  'runs.staleness': call(runId).returns<Staleness>(),
+  'runs.features': call(runId).returns<RunFeatures>(),
+  /** Makes the folder, so that a long run does not end by finding that it cannot be written. */
+  'runs.prepareExport': call(z.object({ outPath: userPath })).returns<void>(),
+  'runs.export': call(runId.extend({ outPath: userPath })).returns<string[]>(),
+  'runs.delete': call(runId).returns<void>(),
+}

@@ -1,1 +1,67 @@
-export interface StudyJobs {}
+import type { MeasuredExam } from '../../engine/study/measure-exam'
+import type { ExamValues } from '../../engine/study/tabulate'
+import type { RunFeatures, Template } from '../api/studies'
+import type { Cohort } from '../cohort'
+import type { PreparedExam } from '../preprocessing'
+import type { PlannedExam, RunPlan } from '../run'
+import type { Recipe, Study } from '../study'
+
+export type { ExamValues, MeasuredExam }
+
+export interface ImportedFeatures {
+  readonly name: string
+  readonly featureNames: readonly string[]
+  readonly rows: readonly {
+    readonly patientId: number
+    readonly examId: number | null
+    readonly values: Float64Array
+  }[]
+}
+
+/** A prepared exam, with the file of each of its volumes by key. */
+export interface ExamFiles {
+  readonly exam: PlannedExam
+  readonly prepared: PreparedExam
+  readonly paths: Readonly<Record<string, string>>
+}
+
+/** For each planned exam, for each margin; null where the exam failed. */
+export type PlanValues = readonly (readonly ExamValues[] | null)[]
+
+export interface StudyJobs {
+  'studies.read': (input: { path: string }) => Study
+  'studies.write': (input: { path: string; study: unknown }) => void
+  'studies.templates': (input: { folderPath: string }) => Template[]
+  'studies.plan': (input: {
+    study: unknown
+    cohort: Cohort
+    tables: readonly ImportedFeatures[]
+  }) => {
+    plan: RunPlan
+    problems: string[]
+  }
+  /** The names of what is measured on an exam, and the version of the code that measures it. */
+  'studies.describe': (input: { recipe: Recipe }) => { names: string[]; algorithm: string }
+  'studies.measure': (input: ExamFiles & { recipe: Recipe; marginMm: number }) => MeasuredExam
+  'studies.tabulate': (input: {
+    plan: RunPlan
+    values: PlanValues
+    datasetPath: string
+    featuresPath: string
+  }) => void
+  'studies.readFeatures': (input: { path: string }) => RunFeatures
+  'studies.writeJson': (input: { path: string; value: unknown }) => void
+  'studies.demoSize': (input: { template: string }) => number
+  /** Writes one patient's volumes, and gives their row of the manifest. */
+  'studies.synthesise': (input: {
+    template: string
+    index: number
+    effect: number
+    seed: number
+    folderPath: string
+  }) => Record<string, string | number>
+  'studies.writeManifest': (input: {
+    path: string
+    rows: readonly Record<string, string | number>[]
+  }) => void
+}

@@ -1,4 +1,17 @@
 import type { StudyJobs } from '../../contract/jobs/studies'
 import type { JobTable } from '../job'
 
-export const studyJobs: JobTable<StudyJobs> = {}
+export const studyJobs: JobTable<StudyJobs> = {
+  'studies.read': async () => (await import('./study-files')).read,
+  'studies.write': async () => (await import('./study-files')).write,
+  'studies.templates': async () => (await import('./study-files')).templates,
+  'studies.writeJson': async () => (await import('./study-files')).writeJson,
+  'studies.plan': async () => (await import('./plan-run')).planRun,
+  'studies.describe': async () => (await import('./measure')).describe,
+  'studies.measure': async () => (await import('./measure')).measure,
+  'studies.tabulate': async () => (await import('./tabulate')).tabulate,
+  'studies.readFeatures': async () => (await import('./features-file')).readFeatures,
+  'studies.demoSize': async () => (await import('./synthesise')).demoSize,
+  'studies.synthesise': async () => (await import('./synthesise')).synthesise,
+  'studies.writeManifest': async () => (await import('./synthesise')).writeManifest,
+}

@@ -1,4 +1,70 @@
+import { rm } from 'node:fs/promises'
+import { join } from 'node:path'
 import type { studyCalls } from '../../contract/api/studies'
+import { InputError } from '../../contract/errors'
+import { runFiles } from '../../contract/run'
+import { deleteRun, listRuns, requireRun } from '../../store/queries/runs'
+import { prepareResultsFolder } from '../analysis/write-results'
 import type { Handlers } from '../context'
+import { carryOut } from './carry-out'
+import { createDemo } from './demo'
+import { exportRun } from './export-run'
+import { planStudy, problemsOfRun, refuseProblems, runnablePlan } from './plan'
+import { previewPlan } from './preview'
+import { finishedRun, readRunFile, runDetails } from './run-folder'
+import { stalenessOf } from './run-inputs'
 
-export const studyHandlers: Handlers<typeof studyCalls> = {}
+export const studyHandlers: Handlers<typeof studyCalls> = {
+  'studies.templates': ({ run, session }) =>
+    run('studies.templates', { folderPath: join(session.resourcesPath, 'templates') }),
+  'studies.read': ({ run }, input) => run('studies.read', input),
+  'studies.save': ({ run }, input) => run('studies.write', input),
+  'studies.check': async (context, { study, cohort }) => {
+    const planned = await planStudy(context, study, cohort)
+    const { notes, exclusions, cases, needs, featureCount } = planned.plan
+    return {
+      problems: problemsOfRun(planned),
+      notes,
+      exclusions,
+      patients: new Set(cases.map(({ patientId }) => patientId)).size,
+      sequences: [...needs.sequences, ...(needs.optional ?? [])],
+      featureCount,
+    }
+  },
+  'studies.preview': async (context, { study, cohort, patientId }) => {
+    const { plan, problems } = await planStudy(context, study, cohort)
+    refuseProblems(plan, problems)
+    return previewPlan(context, plan, patientId)
+  },
+  'studies.createDemo': createDemo,
+  'runs.start': async (context, { study, cohort }) =>
+    runDetails(
+      context.workspace(),
+      await carryOut(context, await runnablePlan(context, study, cohort)),
+    ),
+  'runs.repeat': async (context, { id }) => {
+    const workspace = context.workspace()
+    await requireRun(workspace.db, id)
+    return runDetails(workspace, await carryOut(context, await readRunFile(workspace, id, 'plan')))
+  },
+  'runs.list': (context) => listRuns(context.workspace().db),
+  'runs.get': (context, { id }) => runDetails(context.workspace(), id),
+  'runs.staleness': async (context, { id }) =>
+    stalenessOf(context, id, await readRunFile(context.workspace(), id, 'plan')),
+  'runs.features': async (context, { id }) => {
+    const workspace = context.workspace()
+    await finishedRun(workspace, id)
+    return context.run('studies.readFeatures', {
+      path: join(workspace.runPath(id), runFiles.features),
+    })
+  },
+  'runs.prepareExport': (_, { outPath }) => prepareResultsFolder(outPath, []),
+  'runs.export': (context, { id, outPath }) => exportRun(context.workspace(), id, outPath),
+  'runs.delete': async (context, { id }) => {
+    const workspace = context.workspace()
+    const { state } = await requireRun(workspace.db, id)
+    if (state === 'running') throw new InputError(`Run ${id} is still running. Cancel it first.`)
+    await deleteRun(workspace.db, id)
+    await rm(workspace.runPath(id), { recursive: true, force: true })
+  },
+}

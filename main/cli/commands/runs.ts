@@ -1,0 +1,62 @@
+import { join } from 'node:path'
+import type { Command } from 'commander'
+import type { Invoke } from '../../contract/api'
+import type { RunDetails, RunSummary } from '../../contract/run'
+import { absolutePath, wholeNumber } from '../arguments'
+import { aligned, inWorkspace, workspaceCommand } from '../in-workspace'
+
+/** Copies a run's files out, and gives its verdict and then the report's path. */
+export async function exportLines(
+  invoke: Invoke,
+  { id, results }: RunDetails,
+  outPath: string,
+): Promise<string[]> {
+  await invoke('runs.export', { id, outPath })
+  return [results.verdict, join(outPath, 'report.html')]
+}
+
+async function stateOf(invoke: Invoke, { id, state, cohortId }: RunSummary): Promise<string> {
+  if (state !== 'done' || cohortId === null) return state
+  const { changed, added, removed } = await invoke('runs.staleness', { id })
+  const count = changed.length + added.length + removed.length
+  return count === 0 ? state : `out of date (patients changed: ${count})`
+}
+
+export function addRunsCommands(program: Command): void {
+  const runs = program
+    .command('runs')
+    .description('List, export, repeat or delete the runs of a workspace')
+  const ofRun = (name: string, description: string): Command =>
+    workspaceCommand(runs, name, description).argument('<id>', "the run's number", wholeNumber(1))
+
+  workspaceCommand(runs, 'list', 'List the runs, the latest first').action(
+    (_: unknown, command: Command) =>
+      inWorkspace(command, async (invoke) => {
+        const rows = [['run', 'study', 'cohort', 'started', 'headline', 'state']]
+        for (const run of await invoke('runs.list', {})) {
+          const { id, name, cohortName, createdAt, headline } = run
+          const score = headline ? `${headline.metric} ${headline.value.toFixed(3)}` : ''
+          rows.push([String(id), name, cohortName, createdAt, score, await stateOf(invoke, run)])
+        }
+        return aligned(rows)
+      }),
+  )
+  for (const [name, call, description] of [
+    ['export', 'runs.get', "Write a run's results, report and model to a folder"],
+    ['repeat', 'runs.repeat', 'Run again with the very images, values and seed that a run had'],
+  ] as const) {
+    ofRun(name, description)
+      .requiredOption('--out <dir>', 'the folder for the results', absolutePath)
+      .action((id: number, { out }: { out: string }, command: Command) =>
+        inWorkspace(command, async (invoke) =>
+          exportLines(invoke, await invoke(call, { id }), out),
+        ),
+      )
+  }
+  ofRun('delete', 'Delete a run and its files').action((id: number, _: unknown, command: Command) =>
+    inWorkspace(command, async (invoke) => {
+      await invoke('runs.delete', { id })
+      return [`Run ${id} is deleted.`]
+    }),
+  )
+}

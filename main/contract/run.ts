@@ -1,0 +1,145 @@
+import type { Label, Vec3 } from '../engine/image/volume'
+import type { SurvivalRecord, Value, Variable } from './cohort'
+import type { Needs, NyulScale, QualityScore, SourceExam } from './preprocessing'
+import type { Headline, Results } from './results'
+import type { Recipe, Study } from './study'
+
+/** One exam with one reader's segmentation. */
+export interface PlannedExam extends SourceExam {
+  readonly labels: readonly Label[]
+  /** The values of the labels that are each a sample; null where the exam is one sample. */
+  readonly sampleLabels: readonly number[] | null
+  readonly mirrorShiftMm: Vec3 | null
+  readonly baselineFrames: readonly [number, number] | null
+}
+
+/** Indices into `ExamPlan.exams`. */
+export interface Reading {
+  readonly exam: number
+  /** The patient's first exam, where deltas are taken over exams. */
+  readonly baseline: number | null
+}
+
+/** A patient, or where every exam is a sample, one of their exams. */
+export interface PlannedCase {
+  readonly patient: string
+  readonly patientId: number
+  readonly examId: number | null
+  readonly name: string
+  /** The main reader's first. Empty where no image is measured. */
+  readonly readings: readonly Reading[]
+  /** In the order of `RunPlan.variables`. */
+  readonly values: readonly (Value | null)[]
+  /** An index into `RunPlan.classes`, where a variable gives the class. */
+  readonly label: number | null
+  readonly survival: SurvivalRecord | null
+  /** In the order of `RunPlan.importedFeatures`; null is missing. */
+  readonly imported: readonly (number | null)[]
+}
+
+export interface Exclusion {
+  readonly patient: string
+  readonly reason: string
+}
+
+/** What is to be measured. Plain JSON, which needs no database. */
+export interface ExamPlan {
+  /** With its sequences settled for this cohort. */
+  readonly recipe: Recipe
+  readonly needs: Needs
+  /** The main readers' come first. */
+  readonly exams: readonly PlannedExam[]
+  readonly mainExamCount: number
+  /** 0, and then those of the replicates. */
+  readonly marginsMm: readonly number[]
+}
+
+/** A study fitted to a cohort as it was: all that is needed to repeat a run. */
+export interface RunPlan extends ExamPlan {
+  readonly format: 1
+  /** As it was asked for. */
+  readonly study: Study
+  /** The study's, with its arms spelt out and absent subgroups dropped. */
+  readonly analysis: Study['analysis']
+  readonly cohort: { readonly id: number; readonly name: string; readonly patients: number }
+  readonly classes: readonly string[]
+  /** Those that the run uses or describes. */
+  readonly variables: readonly Variable[]
+  readonly covariates: readonly string[]
+  readonly site: string | null
+  readonly importedFeatures: readonly string[]
+  readonly featureCount: number
+  readonly cases: readonly PlannedCase[]
+  readonly exclusions: readonly Exclusion[]
+  readonly notes: readonly string[]
+}
+
+export interface StudyCheck {
+  /** What is missing and how to mend it. With any, the study cannot run. */
+  readonly problems: readonly string[]
+  readonly notes: readonly string[]
+  readonly patients: number
+  readonly exclusions: readonly Exclusion[]
+  readonly sequences: readonly string[]
+  readonly featureCount: number
+}
+
+export interface CountedNote {
+  readonly text: string
+  readonly exams: number
+}
+
+/** What happened when a plan was carried out, for the report. */
+export interface RunAccount {
+  readonly format: 1
+  readonly failures: readonly Exclusion[]
+  /** What preprocessing and extraction did, and to how many exams. */
+  readonly notes: readonly CountedNote[]
+  /** Why some values are missing. */
+  readonly missing: readonly CountedNote[]
+  readonly quality: readonly (QualityScore & { readonly subject: string })[]
+  readonly scale: NyulScale | null
+  readonly exams: number
+  /** How many of them were measured in this run, the rest being recalled. */
+  readonly extracted: number
+}
+
+export interface RunSummary {
+  readonly id: number
+  readonly name: string
+  readonly cohortId: number | null
+  readonly cohortName: string
+  readonly seed: number
+  readonly gyrusVersion: string
+  readonly state: 'running' | 'done' | 'failed' | 'cancelled'
+  readonly headline: Headline | null
+  readonly fault: string | null
+  readonly createdAt: string
+  readonly endedAt: string | null
+}
+
+export interface RunDetails extends RunSummary {
+  readonly study: Study
+  readonly results: Results
+  readonly account: RunAccount
+  readonly notes: readonly string[]
+  readonly exclusions: readonly Exclusion[]
+  /** For opening the patient behind a sample. */
+  readonly patients: readonly { readonly code: string; readonly id: number }[]
+}
+
+/** How the cohort has changed since a run. With all three empty, the run is up to date. */
+export interface Staleness {
+  readonly changed: readonly string[]
+  readonly added: readonly string[]
+  readonly removed: readonly string[]
+}
+
+/** The files in a run's folder, beside the results. */
+export const runFiles = {
+  plan: 'plan.json',
+  account: 'account.json',
+  study: 'study.yaml',
+  features: 'features.csv',
+  results: 'results.json',
+} as const

@@ -1,0 +1,136 @@
+import type { FeatureVector } from '../features/extract'
+import { voxelVolumeMm3 } from '../image/volume'
+import { InputError } from '../input-error'
+import type { Anatomy } from '../regions/definition'
+import { countInside } from '../regions/sets'
+import { partColumns } from './columns'
+import { operations } from './comparisons'
+import type { Measured } from './measurement'
+import { type Part, partsOf, type Protocol } from './protocol'
+import { subjectOf } from './subject'
+import { type Scan, workOf } from './work'
+
+export interface ExamImages {
+  readonly anatomy: Anatomy
+  /** By sequence. An optional one may be absent. */
+  readonly scans: ReadonlyMap<string, Scan>
+  readonly baselineFrames: readonly [number, number] | null
+}
+
+export interface Sampling {
+  /** The labels that are each a sample; null where the exam is one sample. */
+  readonly labels: readonly number[] | null
+  readonly marginMm: number
+}
+
+export interface MeasuredSample {
+  readonly label: number | null
+  readonly rowCount: number
+  /** The first and last of its rows that precede the bolus. */
+  readonly baselineRows: readonly [number, number] | null
+  readonly tumourVolumeMm3: number
+}
+
+export interface MeasuredExam {
+  readonly samples: readonly MeasuredSample[]
+  /** The samples' rows one after another, each in the order of the measured columns. */
+  readonly values: Float64Array
+  readonly notes: readonly string[]
+  /** Why values are missing. */
+  readonly reasons: readonly string[]
+  readonly fewGreyLevels: string | null
+}
+
+function joined(pieces: readonly Float64Array[]): Float64Array {
+  const whole = new Float64Array(pieces.reduce((sum, { length }) => sum + length, 0))
+  let at = 0
+  for (const piece of pieces) {
+    whole.set(piece, at)
+    at += piece.length
+  }
+  return whole
+}
+
+function withComparisons(part: Part, byRegion: readonly Float64Array[]): Float64Array {
+  const valuesOf = (region: string): Float64Array => byRegion[part.regions.indexOf(region)]
+  const compared = part.choice.comparisons.map((pair) => {
+    const other = valuesOf(pair.with)
+    return valuesOf(pair.of).map((value, n) => operations[pair.by].apply(value, other[n]))
+  })
+  return joined([...part.reported.map(valuesOf), ...compared])
+}
+
+/** Column by column, over the rows in which there is a value. */
+export function mergeRows(rows: readonly Float64Array[], by: 'maximum' | 'mean'): Float64Array {
+  if (rows.length === 1) return rows[0]
+  return rows[0].map((_, column) => {
+    const known = rows.map((row) => row[column]).filter((value) => !Number.isNaN(value))
+    if (known.length === 0) return NaN
+    if (by === 'maximum') return Math.max(...known)
+    // Taken about the first value, so that the mean of equal values is exactly that value.
+    return known[0] + known.reduce((sum, value) => sum + (value - known[0]), 0) / known.length
+  })
+}
+
+function partRows(part: Part, measured: Measured | null): Float64Array[] {
+  if (!measured) return [new Float64Array(partColumns(part).length).fill(NaN)]
+  const rows = measured.rows.map((byRegion) => withComparisons(part, byRegion))
+  const merge = part.kind.merge(part.choice)
+  return merge ? [mergeRows(rows, merge)] : rows
+}
+
+/** Every measurement of a study, on one prepared exam. */
+export function measureExam(
+  protocol: Protocol,
+  { anatomy, scans, baselineFrames }: ExamImages,
+  { labels, marginMm }: Sampling,
+): MeasuredExam {
+  const parts = partsOf(protocol)
+  const notes = new Set<string>()
+  const reasons = new Set<string>()
+  const coarse: string[] = []
+  let vectorCount = 0
+  const gather = (vector: FeatureVector): void => {
+    vectorCount++
+    for (const note of vector.notes) if (note !== vector.fewGreyLevels) notes.add(note)
+    for (const reason of Object.values(vector.reasons)) reasons.add(reason)
+    if (vector.fewGreyLevels) coarse.push(vector.fewGreyLevels)
+  }
+  const samples: MeasuredSample[] = []
+  const pieces: Float64Array[] = []
+  for (const label of labels ?? [null]) {
+    const subject = subjectOf(anatomy, protocol.regions, { label, marginMm }, (note) =>
+      notes.add(note),
+    )
+    const tumourVolumeMm3 =
+      countInside(subject.tumour()) * voxelVolumeMm3(anatomy.segmentation.grid)
+    if (tumourVolumeMm3 === 0) continue
+    const measured = parts.map((part) => {
+      const scan = scans.get(part.sequence) ?? null
+      if (!scan && part.kind.reads !== 'nothing') return null
+      const work = workOf(protocol, part, { subject, scan, baselineFrames }, gather)
+      return part.kind.measure(work, part.choice)
+    })
+    const blocks = parts.map((part, n) => partRows(part, measured[n]))
+    const rowCount = Math.max(1, ...blocks.map(({ length }) => length))
+    if (blocks.some(({ length }) => length !== 1 && length !== rowCount)) {
+      throw new InputError(
+        'The measurements give different numbers of time points or voxels. Give them the same settings.',
+      )
+    }
+    for (let row = 0; row < rowCount; row++) {
+      for (const block of blocks) pieces.push(block[block.length > 1 ? row : 0])
+    }
+    const baselineRows = measured.find((result) => result?.baselineRows)?.baselineRows ?? null
+    samples.push({ label, rowCount, baselineRows, tumourVolumeMm3 })
+  }
+  const values = joined(pieces)
+  if (marginMm === 0 && values.every(Number.isNaN)) {
+    throw new InputError(
+      `No feature has a value. ${[...notes, ...reasons].join(' ') || 'The segmentation is empty.'}`,
+    )
+  }
+  // One small region may fairly have few grey levels; when most do, it is the bin width.
+  const fewGreyLevels = 2 * coarse.length >= vectorCount ? (coarse.at(0) ?? null) : null
+  return { samples, values, notes: [...notes], reasons: [...reasons], fewGreyLevels }
+}

@@ -1,0 +1,130 @@
+import * as z from 'zod'
+import { type FeatureSettings, featureSettings } from '../features/settings'
+import type { Mask, Series, Volume } from '../image/volume'
+import { regionName } from '../regions/definition'
+import type { Entry } from '../table'
+import { comparison } from './comparisons'
+import type { Subject } from './subject'
+
+export const sequenceName = z.string().trim().toLowerCase().min(1).max(60)
+
+const common = {
+  name: z
+    .string()
+    .trim()
+    .min(1)
+    .max(60)
+    .optional()
+    .describe('Begins the names of its features, to tell them from those of another measurement.'),
+  sequences: z
+    .array(sequenceName)
+    .min(1)
+    .optional()
+    .describe("Which of the study's sequences to measure. By default, all that suit it."),
+  regions: z
+    .array(regionName)
+    .min(1)
+    .optional()
+    .describe('Which regions to measure. By default, all that are extracted.'),
+  features: featureSettings.optional().describe("Replaces the study's features section."),
+  comparisons: z
+    .array(comparison)
+    .max(100)
+    .default([])
+    .describe('Pairs of regions whose values are compared, each giving one more set of features.'),
+  columns: z
+    .string()
+    .max(200)
+    .includes('{feature}')
+    .default('{name}_{sequence}_{region}_{feature}')
+    .describe('How its features are named.'),
+  rename: z
+    .array(z.tuple([z.string().min(1), z.string()]))
+    .max(100)
+    .default([])
+    .describe('Pairs of texts: in each name the first is replaced by the second, in this order.'),
+}
+
+/** One measurement as a study spells it. */
+export type MeasurementChoice = z.output<z.ZodObject<typeof common>> & {
+  readonly use: string
+} & Readonly<Record<string, unknown>>
+
+/** One value that is measured in every region. */
+export interface Quantity {
+  readonly name: string
+  /** The filter response that it describes, if any. */
+  readonly image?: string
+  /** The perfusion map that the response is of. */
+  readonly map?: string
+}
+
+/** An image with regions on its grid. */
+export interface View {
+  readonly image: Volume
+  /** In the order of `Work.regions`. */
+  readonly masks: readonly Mask[]
+  readonly brain: Mask | null
+}
+
+/** One measurement of one scan of one subject. */
+export interface Work<Scan> {
+  readonly subject: Subject
+  readonly scan: Scan
+  readonly regions: readonly string[]
+  readonly features: FeatureSettings
+  /** The study's features in each region of a view. */
+  readonly extract: (view: View) => Float64Array[]
+  /** The first and last frames before the bolus, where the user gave them for this exam. */
+  readonly baselineFrames: readonly [number, number] | null
+}
+
+export interface Measured {
+  /** For each row, for each region, the quantities. */
+  readonly rows: readonly (readonly Float64Array[])[]
+  /** The first and last rows that precede the bolus. */
+  readonly baselineRows?: readonly [number, number]
+}
+
+interface Scans {
+  image: Volume
+  series: Series
+  nothing: null
+}
+
+interface Kind<Params, Reads extends keyof Scans> {
+  readonly id: string
+  readonly doc: string
+  readonly reads: Reads
+  /** Whether each row is a row of the dataset, or the rows are merged into one. */
+  readonly merge: (params: Params) => 'maximum' | 'mean' | null
+  readonly needs?: (params: Params) => readonly ('brain' | 'midline')[]
+  readonly quantities: (params: Params, features: FeatureSettings) => readonly Quantity[]
+  readonly measure: (work: Work<Scans[Reads]>, params: Params) => Measured
+  /** What it sees, for pictures of its regions and features. */
+  readonly views: (work: Work<Scans[Reads]>, params: Params, quantity?: Quantity) => View[]
+}
+
+export type Measurement = Entry & Kind<MeasurementChoice, keyof Scans>
+
+export function measurement<Shape extends z.ZodRawShape, Reads extends keyof Scans>(
+  kind: Kind<z.output<z.ZodObject<Shape>>, Reads> & { readonly params: Shape },
+): Measurement {
+  const params = z.strictObject({ ...common, ...kind.params })
+  return { ...kind, params } as unknown as Measurement
+}
+
+/** The named masks, in order. A schema has checked the names. */
+export function pickMasks(masks: ReadonlyMap<string, Mask>, names: readonly string[]): Mask[] {
+  return names.map((name) => {
+    const mask = masks.get(name)
+    if (!mask) throw new Error(`The region "${name}" was not derived`)
+    return mask
+  })
+}
+
+/** A scan with the subject's regions, as they are. */
+export function wholeView({ subject, scan, regions }: Work<Volume>): View {
+  const brain = subject.anatomy.brain ?? null
+  return { image: scan, masks: pickMasks(subject.regions(), regions), brain }
+}

@@ -1,0 +1,131 @@
+import * as z from 'zod'
+import { boundingBox, boxGrid } from '../../image/box'
+import { indexToWorld } from '../../image/geometry'
+import { resampleNearest } from '../../image/nearest'
+import { canonicalGrid, orient } from '../../image/orient'
+import { resample } from '../../image/resample'
+import { type Grid, type Mask, vec3, type Volume } from '../../image/volume'
+import type { Anatomy } from '../../regions/definition'
+import { measurement, pickMasks, type View, type Work } from '../measurement'
+import { featureQuantities } from './volume'
+
+const params = {
+  count: z
+    .int()
+    .min(1)
+    .max(25)
+    .refine((count) => count % 2 === 1, 'Give an odd number, so that there is a middle slice.')
+    .default(1)
+    .describe('How many slices: the one with most tumour, and as many on either side of it.'),
+  gapMm: z
+    .number()
+    .positive()
+    .default(5)
+    .describe('How far apart they are, rounded to whole slices and at least one.'),
+  combine: z
+    .enum(['maximum', 'mean'])
+    .default('maximum')
+    .describe(
+      "How the slices' values become one. A slice in which a value is missing is passed over.",
+    ),
+  field: z
+    .strictObject({
+      pixels: z.int().min(16).max(2048).describe('The width and height.'),
+      spacingMm: z.number().min(0.1).max(10).describe('The size of a pixel.'),
+    })
+    .optional()
+    .describe('Resamples each slice on to a square centred on the brain, however it was cropped.'),
+  rescaleTo: z
+    .number()
+    .positive()
+    .optional()
+    .describe("Maps each slice's lowest value to 0 and its highest to this."),
+}
+
+type Params = z.output<z.ZodObject<typeof params>>
+
+/** Of a mask on its canonical grid; the lowest, where several tie. */
+export function fullestAxialSlice({ grid, voxels }: Mask): number {
+  const area = grid.size[0] * grid.size[1]
+  const counts = new Int32Array(grid.size[2])
+  for (let z = 0, at = 0; z < counts.length; z++) {
+    for (const end = at + area; at < end; at++) counts[z] += voxels[at]
+  }
+  return counts.indexOf(Math.max(...counts))
+}
+
+export function axialSliceGrid(canonical: Grid, z: number): Grid {
+  return boxGrid(canonical, { start: [0, 0, z], size: [canonical.size[0], canonical.size[1], 1] })
+}
+
+function fieldGrid(slice: Grid, centre: readonly number[], field: Params['field']): Grid {
+  if (!field) return slice
+  const reachMm = ((field.pixels - 1) * field.spacingMm) / 2
+  const corner = vec3((axis) => (axis < 2 ? centre[axis] - reachMm / slice.spacingMm[axis] : 0))
+  return {
+    size: [field.pixels, field.pixels, 1],
+    spacingMm: [field.spacingMm, field.spacingMm, slice.spacingMm[2]],
+    originMm: indexToWorld(slice, corner),
+    direction: slice.direction,
+  }
+}
+
+function sliceGrids({ subject }: Work<Volume>, { count, gapMm, field }: Params): Grid[] {
+  const { segmentation, brain } = subject.anatomy
+  const canonical = canonicalGrid(segmentation.grid)
+  const middle = fullestAxialSlice(orient(subject.tumour()))
+  const step = Math.max(1, Math.round(gapMm / canonical.spacingMm[2]))
+  const box = field && brain && boundingBox(orient(brain))
+  const centre = vec3((axis) => (box ? box.start[axis] + (box.size[axis] - 1) / 2 : 0))
+  return Array.from({ length: count }, (_, n) => middle + (n - (count - 1) / 2) * step)
+    .filter((z) => z >= 0 && z < canonical.size[2])
+    .map((z) => fieldGrid(axialSliceGrid(canonical, z), centre, field))
+}
+
+function anatomyOn(grid: Grid, anatomy: Anatomy): Anatomy {
+  const { segmentation, brain } = anatomy
+  const layers = segmentation.layers.map(
+    (voxels) => resampleNearest({ grid: segmentation.grid, voxels }, grid).voxels,
+  )
+  return {
+    ...anatomy,
+    segmentation: { ...segmentation, grid, layers },
+    brain: brain && resampleNearest(brain, grid),
+  }
+}
+
+function rescale({ grid, voxels }: Volume, highest: number): Volume {
+  let low = Infinity
+  let high = -Infinity
+  for (const value of voxels) {
+    if (value < low) low = value
+    if (value > high) high = value
+  }
+  const scale = high > low ? highest / (high - low) : 0
+  return { grid, voxels: Float64Array.from(voxels, (value) => (value - low) * scale) }
+}
+
+function sliceViews(work: Work<Volume>, settings: Params): View[] {
+  const { subject, scan, regions } = work
+  return sliceGrids(work, settings).map((grid) => {
+    const anatomy = anatomyOn(grid, subject.anatomy)
+    const image = settings.field ? resample(scan, grid, 'linear') : resampleNearest(scan, grid)
+    return {
+      image: settings.rescaleTo ? rescale(image, settings.rescaleTo) : image,
+      masks: pickMasks(subject.regionsOf(anatomy), regions),
+      brain: anatomy.brain ?? null,
+    }
+  })
+}
+
+export const slices = measurement({
+  id: 'slices',
+  doc: 'The features of the axial slice with most tumour, alone or with its neighbours. Regions are derived within each slice.',
+  reads: 'image',
+  params,
+  merge: ({ combine }) => combine,
+  needs: ({ field }) => (field ? ['brain'] : []),
+  quantities: (_, features) => featureQuantities(features),
+  views: sliceViews,
+  measure: (work, settings) => ({ rows: sliceViews(work, settings).map(work.extract) }),
+})

@@ -1,0 +1,130 @@
+import * as z from 'zod'
+import { type FeatureSettings, featureSettings } from '../features/settings'
+import { regionNeeds, regionSettings } from '../regions/settings'
+import { choiceOf, entryOf } from '../table'
+import { deltaSettings } from './deltas'
+import { type Measurement, type MeasurementChoice, sequenceName } from './measurement'
+import { measurements } from './measurements'
+
+/** What is measured on a prepared exam. */
+export const protocolSettings = z.strictObject({
+  sequences: z
+    .array(sequenceName)
+    .max(20)
+    .default([])
+    .describe(
+      'The sequences that every patient must have. With none here or below, those that most patients have.',
+    ),
+  optionalSequences: z
+    .array(sequenceName)
+    .max(20)
+    .default([])
+    .describe(
+      'Used where at least four patients in five have them. The features of those who do not are missing values.',
+    ),
+  regions: regionSettings,
+  features: featureSettings.prefault({}).describe('What is extracted from each region.'),
+  measurements: z
+    .array(choiceOf(measurements) as unknown as z.ZodType<MeasurementChoice>)
+    .max(20)
+    .prefault([{ use: 'volume' }])
+    .describe(
+      'Where features are extracted: whole regions, slices, time points, perfusion maps or voxels.',
+    ),
+  deltas: deltaSettings
+    .optional()
+    .describe(
+      'Replaces the features of a region by their changes over time and from normal tissue.',
+    ),
+})
+
+export type Protocol = z.output<typeof protocolSettings>
+
+/** One measurement of one sequence: a run of adjacent columns. */
+export interface Part {
+  readonly kind: Measurement
+  readonly choice: MeasurementChoice
+  /** Empty for a measurement that reads no scan. */
+  readonly sequence: string
+  readonly features: FeatureSettings
+  /** The regions that have columns of their own. */
+  readonly reported: readonly string[]
+  /** Those, and then any that are only compared. */
+  readonly regions: readonly string[]
+}
+
+const defaultSeries = ['dsc']
+
+export function allSequences({ sequences, optionalSequences }: Protocol): string[] {
+  return [...new Set([...sequences, ...optionalSequences])]
+}
+
+/** The sequences that are read as dynamic series. */
+export function seriesSequences(protocol: Protocol): string[] {
+  return protocol.measurements
+    .filter(({ use }) => entryOf(measurements, use).reads === 'series')
+    .flatMap(({ sequences }) => sequences ?? defaultSeries)
+}
+
+export function partsOf(protocol: Protocol): Part[] {
+  const used = allSequences(protocol)
+  const dynamic = seriesSequences(protocol)
+  const extracted = protocol.regions.filter(({ extract }) => extract).map(({ name }) => name)
+  return protocol.measurements.flatMap((choice) => {
+    const kind = entryOf(measurements, choice.use)
+    const reported = choice.regions ?? extracted
+    const compared = choice.comparisons.flatMap((pair) => [pair.of, pair.with])
+    const regions = [...new Set([...reported, ...compared])]
+    const suited =
+      kind.reads === 'series' ? defaultSeries : used.filter((name) => !dynamic.includes(name))
+    const sequences =
+      kind.reads === 'nothing'
+        ? ['']
+        : (choice.sequences ?? suited).filter((name) => used.includes(name))
+    const features = choice.features ?? protocol.features
+    return sequences.map((sequence) => ({ kind, choice, sequence, features, reported, regions }))
+  })
+}
+
+function needsBrain({ normalise, images }: FeatureSettings): boolean {
+  return normalise?.over === 'brain' || images.some(({ zScore }) => zScore)
+}
+
+/** What preprocessing must find. */
+export function protocolNeeds(protocol: Protocol): { brain: boolean; midline: boolean } {
+  const parts = partsOf(protocol)
+  const needs = parts.flatMap(({ kind, choice }) => kind.needs?.(choice) ?? [])
+  const { brain, midline } = regionNeeds(protocol.regions)
+  return {
+    brain: brain || needs.includes('brain') || parts.some(({ features }) => needsBrain(features)),
+    midline: midline || needs.includes('midline'),
+  }
+}
+
+/** The first thing wrong with how a protocol's sections refer to each other. */
+export function protocolFault(protocol: Protocol): string | null {
+  const { regions, deltas } = protocol
+  const extracted = regions.filter(({ extract }) => extract).map(({ name }) => name)
+  const named = [
+    ...protocol.measurements.flatMap((choice) => [
+      ...(choice.regions ?? []),
+      ...choice.comparisons.flatMap((pair) => [pair.of, pair.with]),
+    ]),
+    ...(deltas ? [deltas.of, deltas.normal ?? deltas.of] : []),
+  ]
+  const unknown = named.find((name) => !extracted.includes(name))
+  if (unknown) return `"${unknown}" is not among the extracted regions: ${extracted.join(', ')}`
+  const byRow = protocol.measurements.filter(
+    (choice) => entryOf(measurements, choice.use).merge(choice) === null,
+  )
+  if (new Set(byRow.map(({ use }) => use)).size > 1) {
+    return 'The rows of a study can be time points or voxels, but not both'
+  }
+  if (deltas?.over === 'frames' && !byRow.some(({ use }) => use === 'frames')) {
+    return 'Deltas over frames need a frames measurement'
+  }
+  if (deltas?.over === 'exams' && byRow.length > 0) {
+    return 'Deltas over exams need one row for each exam, so no frames or voxels measurement'
+  }
+  return null
+}

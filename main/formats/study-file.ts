@@ -1,0 +1,14 @@
+import { stringify } from 'yaml'
+import { parseInput } from '../contract/parse-input'
+import { type Study, studySettings } from '../contract/study'
+import { writeAtomically } from './write-atomically'
+import { readYaml } from './yaml-file'
+
+export async function readStudy(path: string): Promise<Study> {
+  return parseInput(studySettings, await readYaml(path), path)
+}
+
+/** Every setting is spelt out, so that the file means the same if a default should change. */
+export async function writeStudy(path: string, study: Study): Promise<void> {
+  await writeAtomically(path, stringify(study, { aliasDuplicateObjects: false, lineWidth: 100 }))
+}

@@ -1,0 +1,70 @@
+import type { RunFeatures } from '../../contract/api/studies'
+import { groupBy } from '../../contract/group-by'
+import type { JobInput } from '../../contract/jobs'
+import type { RunPlan } from '../../contract/run'
+import { mergeRows } from '../../engine/study/measure-exam'
+import { readTable, writeTable } from '../../formats/table'
+import type { PlanTable, TableRow } from './plan-table'
+
+type Cell = string | number | null
+
+/** The columns that say what a row is. All after them are features, and then covariates. */
+const leadingNames = ['sample', 'patient', 'row', 'class', 'survival_days', 'event', 'site']
+
+function leadingColumns(plan: RunPlan, { rows, valuesOf }: PlanTable): [string, Cell[]][] {
+  const column = (name: string, cell: (row: TableRow) => Cell): [string, Cell[]] => [
+    name,
+    rows.map(cell),
+  ]
+  const outcome =
+    plan.study.outcome?.use === 'survival'
+      ? [
+          column('survival_days', (row) => row.case.survival?.days ?? null),
+          column('event', (row) => Number(row.case.survival?.event)),
+        ]
+      : [column('class', ({ label }) => (label === null ? null : plan.classes[label]))]
+  return [
+    column('sample', ({ sample }) => sample),
+    column('patient', (row) => row.case.patient),
+    ...(rows.some(({ row }) => row > 0) ? [column('row', ({ row }) => row)] : []),
+    ...outcome,
+    ...(plan.site === null ? [] : [['site', valuesOf(plan.site)] as [string, Cell[]]]),
+  ]
+}
+
+export async function writeFeatures(path: string, plan: RunPlan, table: PlanTable): Promise<void> {
+  const columns: [string, ArrayLike<Cell>][] = [
+    ...leadingColumns(plan, table),
+    ...table.features.map(({ name, values }): [string, Float64Array] => [name, values]),
+    ...table.covariates.map(({ name }): [string, Cell[]] => [name, table.valuesOf(name)]),
+  ]
+  await writeTable(path, {
+    header: columns.map(([name]) => name),
+    rows: table.rows.map((_, row) => columns.map(([, cells]) => cells[row])),
+  })
+}
+
+export async function readFeatures({
+  path,
+}: JobInput<'studies.readFeatures'>): Promise<RunFeatures> {
+  const { columns, rowCount } = await readTable(path, { decimal: 'point' })
+  const [sample, patient] = columns
+  const numeric = columns.flatMap(({ name, numbers }) =>
+    numbers && !leadingNames.includes(name) ? [{ name, numbers }] : [],
+  )
+  const rows = Array.from({ length: rowCount }, (_, row) => row)
+  const samples = [...groupBy(rows, (row) => sample.texts[row]).values()]
+  const means = samples.map((own) =>
+    mergeRows(
+      own.map((row) => Float64Array.from(numeric, ({ numbers }) => numbers[row])),
+      'mean',
+    ),
+  )
+  return {
+    samples: samples.map(([row]) => ({ name: sample.texts[row], patient: patient.texts[row] })),
+    columns: numeric.map(({ name }, n) => ({
+      name,
+      values: Float64Array.from(means, (mean) => mean[n]),
+    })),
+  }
+}

@@ -1,0 +1,28 @@
+import type { Variable } from '../../contract/cohort'
+
+/** What fitting a study to a cohort turns up. Each problem says how to mend it. */
+export interface Findings {
+  readonly problems: string[]
+  readonly notes: string[]
+}
+
+export function sameText(a: string | number, b: string | number): boolean {
+  return String(a).trim().toLowerCase() === String(b).trim().toLowerCase()
+}
+
+export function listed(names: Iterable<string>): string {
+  const all = [...names]
+  const shown = all.slice(0, 15).join(', ')
+  return all.length > 15 ? `${shown} and ${all.length - 15} more` : shown || 'none'
+}
+
+export function variableNamed(variables: readonly Variable[], name: string): Variable | undefined {
+  return (
+    variables.find((variable) => variable.name === name) ??
+    variables.find((variable) => sameText(variable.name, name))
+  )
+}
+
+export function inNaturalOrder(names: Iterable<string>): string[] {
+  return [...new Set(names)].sort(new Intl.Collator('en', { numeric: true }).compare)
+}

@@ -1,0 +1,125 @@
+import type { Clinical, Exam, Patient } from '../../contract/cohort'
+import type { PlannedExam, Reading } from '../../contract/run'
+import { sourceExam } from '../../contract/source-exam'
+import type { Recipe } from '../../contract/study'
+import { InputError } from '../../engine/input-error'
+import { sameText } from './findings'
+import { labelsOf } from './plan-labels'
+
+/** A patient, or one of their exams, that may become a sample. */
+export interface Candidate {
+  readonly patient: Patient
+  readonly name: string
+  readonly clinical: Clinical
+  readonly exam: Exam | null
+  /** The patient's first exam, where deltas are taken over exams. */
+  readonly baseline: Exam | null
+}
+
+export function candidatesOf(patient: Patient, recipe: Recipe): Candidate[] {
+  const overExams = recipe.deltas?.over === 'exams'
+  const baseline = overExams ? (patient.exams.at(0) ?? null) : null
+  const exams = patient.exams.slice(overExams ? 1 : 0)
+  if (exams.length === 0)
+    return [{ patient, name: patient.code, clinical: patient, exam: null, baseline }]
+  return (recipe.exams === 'each' ? exams : exams.slice(0, 1)).map((exam) => ({
+    patient,
+    name:
+      recipe.exams === 'each' && exams.length > 1 ? `${patient.code} ${exam.name}` : patient.code,
+    clinical: exam,
+    exam,
+    baseline,
+  }))
+}
+
+function sampleLabelsOf(labels: PlannedExam['labels'], sampled: readonly string[]): number[] {
+  return sampled.flatMap(
+    (id) =>
+      labels.find(({ name, value }) => sameText(name, id) || sameText(value, id))?.value ?? [],
+  )
+}
+
+/** Why a candidate's images cannot be measured, if they cannot. */
+export function imagingLack(
+  { exam, baseline }: Candidate,
+  recipe: Recipe,
+  sampled: readonly string[] | null,
+): string | null {
+  if (recipe.measurements.length === 0) return null
+  if (!exam) return baseline ? 'No second exam' : 'No scans'
+  for (const { scans, segmentations } of baseline ? [baseline, exam] : [exam]) {
+    const has = (name: string): boolean => scans.some(({ sequence }) => sequence === name)
+    const absent = recipe.sequences.find((name) => !has(name))
+    if (absent) return `No ${absent} scan`
+    if (![...recipe.sequences, ...recipe.optionalSequences].some(has))
+      return "None of the study's sequences"
+    if (segmentations.length === 0) return 'No segmentation'
+    const labels = labelsOf(segmentations[0], recipe)
+    if (labels.length === 0) return 'An empty segmentation'
+    if (sampled && sampleLabelsOf(labels, sampled).length === 0) return "None of the study's labels"
+  }
+  return null
+}
+
+function baselineFramesOf(
+  patient: Patient,
+  exam: Exam,
+  { baselineVariable }: Recipe,
+): [number, number] | null {
+  const last = [...exam.variables].find(
+    ([name]) => baselineVariable && sameText(name, baselineVariable),
+  )?.[1]
+  if (last === undefined) return null
+  if (typeof last === 'number' && Number.isInteger(last) && last >= 0) return [0, last]
+  throw new InputError(
+    `${patient.code}: ${baselineVariable} is ${last}. Give the number of a frame, counted from 0.`,
+  )
+}
+
+/** The exams behind the candidates, each listed once, and each candidate's readings of them. */
+export function planExams(
+  candidates: readonly Candidate[],
+  recipe: Recipe,
+  sampled: readonly string[] | null,
+  everyReader: boolean,
+): { exams: PlannedExam[]; mainExamCount: number; readings: Reading[][] } {
+  const exams: PlannedExam[] = []
+  const places = new Map<string, number>()
+  const place = (patient: Patient, exam: Exam, reader: number): number => {
+    const known = places.get(`${exam.id}/${reader}`)
+    if (known !== undefined) return known
+    const segmentation = exam.segmentations[reader]
+    const labels = labelsOf(segmentation, recipe)
+    const source = sourceExam(patient, exam, segmentation)
+    places.set(`${exam.id}/${reader}`, exams.length)
+    return (
+      exams.push({
+        ...source,
+        subject: reader > 0 ? `${source.subject} (${segmentation.reader})` : source.subject,
+        labels,
+        sampleLabels: sampled && sampleLabelsOf(labels, sampled),
+        mirrorShiftMm: segmentation.summary.mirrorShiftMm ?? null,
+        baselineFrames: baselineFramesOf(patient, exam, recipe),
+      }) - 1
+    )
+  }
+  const readingOf = ({ patient, exam, baseline }: Candidate, reader: number): Reading[] => {
+    const read = (one: Exam): boolean => reader < one.segmentations.length
+    if (recipe.measurements.length === 0 || !exam || !read(exam) || (baseline && !read(baseline)))
+      return []
+    return [
+      {
+        baseline: baseline && place(patient, baseline, reader),
+        exam: place(patient, exam, reader),
+      },
+    ]
+  }
+  const readings = candidates.map((candidate) => readingOf(candidate, 0))
+  const mainExamCount = exams.length
+  candidates.forEach((candidate, n) => {
+    const readers = everyReader ? (candidate.exam?.segmentations.length ?? 0) : 1
+    for (let reader = 1; reader < readers; reader++)
+      readings[n].push(...readingOf(candidate, reader))
+  })
+  return { exams, mainExamCount, readings }
+}

@@ -1,0 +1,57 @@
+import type { StoredSegmentation } from '../../contract/cohort'
+import type { Recipe } from '../../contract/study'
+import { labelSchemes, nameLabels, schemesFitting, unnamedLabel } from '../../engine/image/labels'
+import type { Label } from '../../engine/image/volume'
+import { InputError } from '../../engine/input-error'
+import { type Findings, inNaturalOrder, listed, sameText } from './findings'
+
+const isUnnamed = ({ name, value }: Label): boolean => name === unnamedLabel(value)
+
+/** The labels that have voxels. The study names them only where the cohort has named none. */
+export function labelsOf({ summary }: StoredSegmentation, { labels: naming }: Recipe): Label[] {
+  const labels = summary.labels
+    .filter(({ voxelCount }) => voxelCount > 0)
+    .map(({ value, name, layer }) => ({ value, name, layer }))
+  if (!naming || !labels.every(isUnnamed)) return labels
+  return nameLabels(labels, naming).map(({ value, name, layer }) => ({ value, name, layer }))
+}
+
+/** The names of the cohort's labels. Any that the study needs and none has is a problem. */
+export function checkLabels(
+  recipe: Recipe,
+  sampled: readonly string[],
+  segmentations: readonly StoredSegmentation[],
+  { problems, notes }: Findings,
+): string[] {
+  let labels: Label[]
+  try {
+    labels = segmentations.flatMap((segmentation) => labelsOf(segmentation, recipe))
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error
+    problems.push(`${error.message} The study's labels setting (--labels) does either.`)
+    return []
+  }
+  const described = listed(inNaturalOrder(labels.map(({ value, name }) => `${value} (${name})`)))
+  if (recipe.labels && segmentations.some(({ summary }) => summary.labels.every(isUnnamed))) {
+    notes.push(`The labels are read as ${described}, as the study's labels setting says.`)
+  }
+  const asked = recipe.regions.flatMap((region) =>
+    region.use === 'labels' ? ((region.labels as (string | number)[] | undefined) ?? []) : [],
+  )
+  const absent = [...new Set([...asked, ...sampled])].filter(
+    (id) => !labels.some(({ name, value }) => sameText(name, id) || sameText(value, id)),
+  )
+  if (absent.length > 0 && segmentations.length > 0) {
+    const scheme = schemesFitting(labels.map(({ value }) => value)).at(0)
+    const suggestion =
+      scheme && labels.every(isUnnamed)
+        ? `--labels ${scheme} for ${labelSchemes[scheme].title}, or `
+        : ''
+    problems.push(
+      `No segmentation has the label ${listed(absent.map(String))}. The cohort has: ${described}. ` +
+        `Name them in the study's labels setting (${suggestion}--labels 1=NAME,2=NAME), or rename them in the cohort.`,
+    )
+  }
+  const byValue = labels.toSorted((a, b) => a.value - b.value)
+  return [...new Set(byValue.map(({ name }) => name))]
+}

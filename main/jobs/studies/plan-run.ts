@@ -1,0 +1,179 @@
+import { groupBy } from '../../contract/group-by'
+import type { JobInput, JobOutput } from '../../contract/jobs'
+import { parseInput } from '../../contract/parse-input'
+import type { Exclusion, PlannedCase, RunPlan } from '../../contract/run'
+import { recipeSettings, type Study, studySettings } from '../../contract/study'
+import { featureColumnsOf } from '../../engine/study/columns'
+import { allSequences, protocolNeeds, seriesSequences } from '../../engine/study/protocol'
+import { type Findings, listed, sameText } from './findings'
+import { type Candidate, candidatesOf, imagingLack, planExams } from './plan-exams'
+import { checkLabels } from './plan-labels'
+import { outcomeReader } from './plan-outcome'
+import { settleSequences, withStudyNames } from './plan-sequences'
+import { importedReader, settleVariables } from './plan-variables'
+
+type Arms = Study['analysis']['arms']
+
+/** Repeats each arm that has `{sequence}` in its name. */
+function spellOutArms(arms: Arms, sequences: readonly string[]): Arms {
+  return arms.flatMap((arm) => {
+    if (!arm.name.includes('{sequence}')) return [arm]
+    const fill = (text: string, sequence: string): string => text.split('{sequence}').join(sequence)
+    return sequences.map((sequence) => {
+      // The pattern t1_* would also take the features of t1_post.
+      const longer = sequences.filter((other) => other.startsWith(`${sequence}_`))
+      return {
+        ...arm,
+        name: fill(arm.name, sequence),
+        features: arm.features.map((pattern) => fill(pattern, sequence)),
+        except: [
+          ...arm.except.map((pattern) => fill(pattern, sequence)),
+          ...longer.flatMap((other) => arm.features.map((pattern) => fill(pattern, other))),
+        ],
+      }
+    })
+  })
+}
+
+function noteExclusions(exclusions: readonly Exclusion[], { notes }: Findings): void {
+  for (const [reason, group] of groupBy(exclusions, (exclusion) => exclusion.reason)) {
+    notes.push(`Left out (${reason}): ${listed(group.map(({ patient }) => patient))}.`)
+  }
+}
+
+function noteClasses({ study, classes, cases }: RunPlan, { notes }: Findings): void {
+  const { outcome } = study
+  if (outcome?.use === 'classes') {
+    const counts = classes.map(
+      (name, n) => `${name} (${cases.filter(({ label }) => label === n).length})`,
+    )
+    notes.push(`The classes of ${outcome.variable}: ${counts.join(', ')}.`)
+  }
+  if (outcome?.use === 'labels' && outcome.standsInFor) {
+    notes.push(
+      `The tumour regions (${classes.join(', ')}) stand in for the classes. This shows the method at work, and says nothing about ${outcome.standsInFor}.`,
+    )
+  }
+}
+
+/** Fits a study to a cohort: who takes part, with which scans, and what stands in the way. */
+export function planRun({
+  cohort,
+  tables,
+  ...input
+}: JobInput<'studies.plan'>): JobOutput<'studies.plan'> {
+  const study = parseInput(studySettings, input.study, 'The study')
+  const findings: Findings = { problems: [], notes: [] }
+  const asked = recipeSettings.strip().parse(study)
+  const everyone = cohort.patients.flatMap((patient) =>
+    candidatesOf(
+      { ...patient, exams: patient.exams.map((exam) => withStudyNames(exam, asked)) },
+      asked,
+    ),
+  )
+  const exclusions: Exclusion[] = []
+  const without = (some: Candidate[], lack: (candidate: Candidate) => string | null): Candidate[] =>
+    some.filter((candidate) => {
+      const reason = lack(candidate)
+      if (reason !== null) exclusions.push({ patient: candidate.name, reason })
+      return reason === null
+    })
+
+  const included = without(everyone, ({ patient }) => patient.exclusion)
+  const outcome = outcomeReader(
+    study.outcome,
+    cohort,
+    included.map(({ clinical }) => clinical),
+    findings,
+  )
+  const known = without(included, ({ clinical }) => outcome.lack(clinical))
+  const imaged = known.flatMap(({ exam }) =>
+    exam?.scans.length && exam.segmentations.length ? [exam] : [],
+  )
+  const measures = asked.measurements.length > 0
+  if (measures && imaged.length === 0 && known.length > 0) {
+    findings.problems.push(
+      'No patient has both scans and a segmentation. Import masks, or draw them in the viewer.',
+    )
+  }
+  const recipe = imaged.length > 0 || !measures ? settleSequences(asked, imaged, findings) : asked
+  const named = study.outcome?.use === 'labels' ? study.outcome.labels : null
+  const segmentations = measures ? imaged.flatMap((exam) => exam.segmentations) : []
+  const labelNames = checkLabels(recipe, named ?? [], segmentations, findings)
+  const sampled = named && (named.length > 0 ? named : labelNames)
+  if (sampled?.length === 1) {
+    findings.problems.push(
+      `The study tells labels apart, and there is only one: ${sampled[0]}. Choose another outcome (--outcome NAME).`,
+    )
+  }
+  const { subgroups, ...variables } = settleVariables(study, cohort, outcome.variable, findings)
+  const imported = importedReader(study, tables, findings)
+  if (!measures && study.featureTables.length + variables.covariates.length === 0) {
+    findings.problems.push(
+      'The study has nothing to predict from. Add a measurement, a feature table or a covariate.',
+    )
+  }
+
+  const importedOf = ({ patient, exam }: Candidate): (number | null)[] =>
+    imported.valuesOf(patient.id, exam?.id ?? null)
+  const candidates =
+    findings.problems.length > 0
+      ? []
+      : without(known, (candidate) => {
+          if (variables.site && !candidate.clinical.variables.has(variables.site))
+            return `No value of ${variables.site}`
+          const unlisted =
+            imported.names.length > 0 && importedOf(candidate).every((value) => value === null)
+          return unlisted ? 'Not in the feature table' : imagingLack(candidate, recipe, sampled)
+        })
+  noteExclusions(exclusions, findings)
+  if (findings.problems.length === 0 && candidates.length === 0) {
+    const reasons = listed(new Set(exclusions.map(({ reason }) => reason)))
+    findings.problems.push(
+      `No patient can take part${exclusions.length > 0 ? ` (${reasons})` : ''}. Import what the study needs.`,
+    )
+  }
+  const { readings, ...exams } = planExams(candidates, recipe, sampled, study.replicates.readers)
+  const cases = candidates.map((candidate, n): PlannedCase => ({
+    patient: candidate.patient.code,
+    patientId: candidate.patient.id,
+    examId: candidate.exam?.id ?? null,
+    name: candidate.name,
+    readings: readings[n],
+    values: variables.variables.map(({ name }) => candidate.clinical.variables.get(name) ?? null),
+    label: outcome.label(candidate.clinical),
+    survival: outcome.survival(candidate.clinical),
+    imported: importedOf(candidate),
+  }))
+  const sequences = allSequences(recipe)
+  const still = sequences.filter((name) => !seriesSequences(recipe).includes(name))
+  const labelClasses = sampled?.map((id) => labelNames.find((name) => sameText(name, id)) ?? id)
+  const plan: RunPlan = {
+    format: 1,
+    study,
+    analysis: {
+      ...study.analysis,
+      subgroups,
+      arms: spellOutArms(study.analysis.arms, still.length > 0 ? still : sequences),
+    },
+    cohort: { id: cohort.id, name: cohort.name, patients: cohort.patients.length },
+    recipe,
+    needs: {
+      sequences: recipe.sequences,
+      optional: recipe.optionalSequences,
+      ...protocolNeeds(recipe),
+    },
+    ...exams,
+    marginsMm: [...new Set([0, ...study.replicates.marginsMm])],
+    classes: labelClasses ?? outcome.classes,
+    ...variables,
+    importedFeatures: imported.names,
+    featureCount:
+      (findings.problems.length > 0 ? 0 : featureColumnsOf(recipe).length) + imported.names.length,
+    cases,
+    exclusions,
+    notes: findings.notes,
+  }
+  if (findings.problems.length === 0) noteClasses(plan, findings)
+  return { plan, problems: findings.problems }
+}

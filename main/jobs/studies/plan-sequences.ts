@@ -1,0 +1,103 @@
+import type { Exam } from '../../contract/cohort'
+import type { Recipe } from '../../contract/study'
+import { allSequences, partsOf, seriesSequences } from '../../engine/study/protocol'
+import { type Findings, inNaturalOrder, listed } from './findings'
+
+/** Below this share of exams, most of an optional sequence's features would be guesses. */
+const enoughExams = 0.8
+
+/** An exam with its sequences under the study's names. */
+export function withStudyNames(exam: Exam, { sequenceNames }: Recipe): Exam {
+  const taken = (name: string): boolean => sequenceNames.some(({ study }) => study === name)
+  const renamed = (name: string): string =>
+    sequenceNames.find(({ cohort }) => cohort === name)?.study ??
+    (taken(name) ? `${name} (replaced)` : name)
+  const rename = <Item extends { sequence: string | null }>(item: Item): Item => ({
+    ...item,
+    sequence: item.sequence && renamed(item.sequence),
+  })
+  return {
+    ...exam,
+    scans: exam.scans.map(rename),
+    segmentations: exam.segmentations.map(rename),
+    brainMask: exam.brainMask && rename(exam.brainMask),
+  }
+}
+
+function checkKinds(recipe: Recipe, exams: readonly Exam[], { problems }: Findings): void {
+  const dynamic = seriesSequences(recipe)
+  for (const name of allSequences(recipe)) {
+    const scans = exams.flatMap((exam) => exam.scans.filter(({ sequence }) => sequence === name))
+    const wanted = dynamic.includes(name)
+    if (scans.length === 0 || scans.some(({ summary }) => summary.frames > 1 === wanted)) continue
+    problems.push(
+      wanted
+        ? `The ${name} scans are single volumes, and the study needs a series over time. Import the 4D series.`
+        : `The ${name} scans are series over time. Name ${name} in a frames or perfusion measurement.`,
+    )
+  }
+}
+
+/** Settles which sequences are used, from those that the exams have. */
+export function settleSequences(
+  recipe: Recipe,
+  exams: readonly Exam[],
+  findings: Findings,
+): Recipe {
+  if (recipe.measurements.length === 0) return { ...recipe, sequences: [], optionalSequences: [] }
+  const scans = exams.flatMap((exam) => exam.scans)
+  const countOf = (name: string): number => scans.filter(({ sequence }) => sequence === name).length
+  const present = inNaturalOrder(scans.map(({ sequence }) => sequence))
+  const common = (name: string): boolean => countOf(name) >= Math.max(1, enoughExams * exams.length)
+  const dynamic = seriesSequences(recipe)
+  const suitable = present.filter(
+    (name) =>
+      dynamic.includes(name) ||
+      scans.some(({ sequence, summary }) => sequence === name && summary.frames === 1),
+  )
+  const held = `Of ${exams.length} exams, the cohort has: ${listed(present.map((name) => `${name} (${countOf(name)})`))}.`
+  const offered = allSequences(recipe).length > 0 ? recipe.optionalSequences : suitable
+  const optionalSequences = offered.filter(
+    (name) => common(name) && !recipe.sequences.includes(name),
+  )
+  const settled = { ...recipe, optionalSequences }
+
+  for (const name of recipe.sequences.filter((required) => countOf(required) === 0)) {
+    findings.problems.push(
+      `The study needs the sequence ${name}. ${held} If one of those is ${name}, map it in sequenceNames (--map ${name}=NAME).`,
+    )
+  }
+  if (allSequences(settled).length === 0) {
+    const usable = suitable.filter(common).join(',') || 'A,B'
+    findings.problems.push(
+      `Too few exams have any of the study's sequences (${listed(offered)}). ${held} Choose others in sequences (--sequences ${usable}).`,
+    )
+    return settled
+  }
+  for (const name of offered.filter((optional) => !recipe.sequences.includes(optional))) {
+    const count = `${countOf(name)} of ${exams.length} exams have it`
+    if (!common(name)) findings.notes.push(`The optional sequence ${name} is left out: ${count}.`)
+    else if (countOf(name) < exams.length) {
+      findings.notes.push(
+        `The optional sequence ${name} is used: ${count}, and the rest have missing values.`,
+      )
+    }
+  }
+  for (const choice of recipe.measurements) {
+    const unlisted = choice.sequences?.find(
+      (name) => !offered.includes(name) && !recipe.sequences.includes(name),
+    )
+    if (unlisted) {
+      findings.problems.push(
+        `A ${choice.use} measurement names ${unlisted}. Add that to the study's sequences.`,
+      )
+    }
+  }
+  if (partsOf(settled).length === 0) {
+    findings.problems.push(
+      `No measurement suits the sequences ${listed(allSequences(settled))}. Name them in one.`,
+    )
+  }
+  checkKinds(settled, exams, findings)
+  return settled
+}

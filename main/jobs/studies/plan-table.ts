@@ -1,0 +1,107 @@
+import type { Value, Variable } from '../../contract/cohort'
+import type { PlanValues } from '../../contract/jobs/studies'
+import type { PlannedCase, RunPlan } from '../../contract/run'
+import { InputError } from '../../engine/input-error'
+import type { Column } from '../../engine/learning/dataset'
+import { type ExamRecord, featureColumnsFrom, rowOrigins } from '../../engine/study/tabulate'
+import { inNaturalOrder, sameText } from './findings'
+
+export interface TableRow {
+  readonly case: PlannedCase
+  readonly sample: string
+  /** An index into the plan's classes; null where the outcome is survival, or not known. */
+  readonly label: number | null
+  /** Which of the sample's time points or voxels. */
+  readonly row: number
+  readonly tumourVolumeMm3: number
+}
+
+/** The cases of a plan that were measured, as rows and columns. */
+export interface PlanTable {
+  readonly rows: readonly TableRow[]
+  readonly features: readonly Column[]
+  readonly covariates: readonly Column[]
+  readonly replicates: readonly (readonly Column[])[]
+  readonly valuesOf: (variable: string) => (Value | null)[]
+}
+
+const unmeasured: ExamRecord = {
+  exam: {
+    samples: [{ label: null, rowCount: 1, baselineRows: null, tumourVolumeMm3: NaN }],
+    values: new Float64Array(),
+  },
+  baseline: null,
+}
+
+function covariateColumn({ name, type }: Variable, values: readonly (Value | null)[]): Column {
+  if (type === 'number') {
+    return {
+      name,
+      role: 'covariate',
+      values: Float64Array.from(values, (value) => Number(value ?? NaN)),
+    }
+  }
+  const levels = inNaturalOrder(values.flatMap((value) => (value === null ? [] : String(value))))
+  const codes = Float64Array.from(values, (value) =>
+    value === null ? NaN : levels.indexOf(String(value)),
+  )
+  return { name, role: 'covariate', values: codes, levels }
+}
+
+export function planTable(plan: RunPlan, values: PlanValues): PlanTable {
+  const recordOf = (
+    { readings }: PlannedCase,
+    reader: number,
+    margin: number,
+  ): ExamRecord | null => {
+    const reading = readings.at(reader)
+    if (!reading) return readings.length === 0 ? unmeasured : null
+    const exam = values[reading.exam]?.[margin]
+    const baseline = reading.baseline === null ? null : values[reading.baseline]?.[margin]
+    return exam && baseline !== undefined ? { exam, baseline } : null
+  }
+  const cases = plan.cases.filter((item) => recordOf(item, 0, 0))
+  const recordsOf = (reader: number, margin: number): (ExamRecord | null)[] =>
+    cases.map((item) => recordOf(item, reader, margin))
+  const origins = rowOrigins(recordsOf(0, 0).filter((record) => record !== null))
+  const rows = origins.map(({ record, sample, row }): TableRow => {
+    const item = cases[record]
+    const shared = { case: item, row, tumourVolumeMm3: sample.tumourVolumeMm3 }
+    const drawn = plan.exams
+      .at(item.readings.at(0)?.exam ?? 0)
+      ?.labels.find(({ value }) => value === sample.label)
+    if (!drawn) return { ...shared, sample: item.name, label: item.label }
+    const label = plan.classes.findIndex(
+      (name) => sameText(name, drawn.name) || sameText(name, drawn.value),
+    )
+    return { ...shared, sample: `${item.name} ${drawn.name}`, label }
+  })
+
+  const valuesOf = (variable: string): (Value | null)[] => {
+    const place = plan.variables.findIndex(({ name }) => name === variable)
+    return rows.map((row) => row.case.values[place])
+  }
+  const imported = plan.importedFeatures.map((name, n) => ({
+    name,
+    role: 'feature' as const,
+    values: Float64Array.from(rows, (row) => row.case.imported[n] ?? NaN),
+  }))
+  const features = [...featureColumnsFrom(plan.recipe, origins, recordsOf(0, 0)), ...imported]
+  const covariates = plan.variables
+    .filter(({ name }) => plan.covariates.includes(name))
+    .map((variable) => covariateColumn(variable, valuesOf(variable.name)))
+  const names = new Set<string>()
+  for (const { name } of [...features, ...covariates]) {
+    if (names.has(name))
+      throw new InputError(
+        `Two of the study's features and covariates are named "${name}". Rename one.`,
+      )
+    names.add(name)
+  }
+  const readers = cases.reduce((most, { readings }) => Math.max(most, readings.length), 1)
+  const replicates = [
+    ...Array.from({ length: readers - 1 }, (_, n) => recordsOf(n + 1, 0)),
+    ...plan.marginsMm.slice(1).map((_, n) => recordsOf(0, n + 1)),
+  ].map((records) => featureColumnsFrom(plan.recipe, origins, records))
+  return { rows, features, covariates, replicates, valuesOf }
+}

@@ -1,0 +1,57 @@
+import type { JobInput } from '../../contract/jobs'
+import type { RunPlan } from '../../contract/run'
+import { InputError } from '../../engine/input-error'
+import type { Outcome } from '../../engine/learning/dataset'
+import type { CohortData } from '../../engine/validation/cohort-data'
+import { writeDatasetFile } from '../../formats/dataset-file'
+import { writeFeatures } from './features-file'
+import { type PlanTable, planTable } from './plan-table'
+
+function cohortDataOf(plan: RunPlan, table: PlanTable): CohortData {
+  const { rows, features, covariates, replicates, valuesOf } = table
+  const survival = {
+    days: Float64Array.from(rows, (row) => row.case.survival?.days ?? NaN),
+    events: Uint8Array.from(rows, (row) => Number(row.case.survival?.event ?? false)),
+  }
+  const use = plan.study.outcome?.use
+  const outcome: Outcome =
+    use === 'survival'
+      ? { kind: 'survival', ...survival }
+      : {
+          kind: 'classes',
+          classes: plan.classes,
+          labels: Int32Array.from(rows, ({ label }) => label ?? -1),
+        }
+  const volume = Float64Array.from(rows, ({ tumourVolumeMm3 }) => tumourVolumeMm3)
+  return {
+    dataset: {
+      rowCount: rows.length,
+      columns: [...features, ...covariates],
+      sites: plan.site === null ? undefined : valuesOf(plan.site).map(String),
+      patients: rows.map((row) => row.case.patient),
+      samples: rows.map(({ sample }) => sample),
+      outcome,
+      replicates: replicates.length > 0 ? replicates : undefined,
+    },
+    volume: volume.every(Number.isNaN) ? undefined : volume,
+    survival: use === 'classes' && !survival.days.every(Number.isNaN) ? survival : undefined,
+    variables: plan.analysis.subgroups.map((name) => ({
+      name,
+      values: valuesOf(name).map((value) => (value === null ? null : String(value))),
+    })),
+  }
+}
+
+export async function tabulate({
+  plan,
+  values,
+  datasetPath,
+  featuresPath,
+}: JobInput<'studies.tabulate'>): Promise<void> {
+  const table = planTable(plan, values)
+  if (table.rows.length === 0) {
+    throw new InputError('No patient could be measured. The failures above give the causes.')
+  }
+  await writeFeatures(featuresPath, plan, table)
+  await writeDatasetFile(datasetPath, cohortDataOf(plan, table))
+}

@@ -1,0 +1,88 @@
+import { rm } from 'node:fs/promises'
+import { join } from 'node:path'
+import { version } from '../../../package.json'
+import { toFault } from '../../contract/errors'
+import type { Headline } from '../../contract/results'
+import { type RunAccount, runFiles, type RunPlan } from '../../contract/run'
+import { loadCohort } from '../../store/queries/load-cohort'
+import { beginRun, endRun } from '../../store/queries/runs'
+import { analyse } from '../analysis/analyse'
+import { writeResults } from '../analysis/write-results'
+import { contentKey } from '../content-key'
+import type { Context } from '../context'
+import { requireWritable } from '../workspace/opening'
+import { measurePlan } from './measure-plan'
+import { caseKeys } from './run-inputs'
+
+function noteAccount(context: Context, { exams, extracted, missing, notes }: RunAccount): void {
+  if (exams === 0) return
+  for (const note of notes) context.note(`${note.text} (${note.exams} of ${exams} exams)`)
+  for (const reason of missing)
+    context.note(`Some values are missing in ${reason.exams} of ${exams} exams: ${reason.text}`)
+  context.note(
+    `Features were extracted from ${extracted} exams, and recalled for ${exams - extracted}.`,
+  )
+}
+
+async function fillFolder(context: Context, plan: RunPlan, folderPath: string): Promise<Headline> {
+  const pathOf = (name: keyof typeof runFiles): string => join(folderPath, runFiles[name])
+  await context.run('studies.writeJson', { path: pathOf('plan'), value: plan })
+  await context.run('studies.write', { path: pathOf('study'), study: plan.study })
+  const { values, account } = await measurePlan(context, plan)
+  noteAccount(context, account)
+  await context.run('studies.writeJson', { path: pathOf('account'), value: account })
+
+  context.progress('Gathering features', 0, 0)
+  const datasetPath = join(folderPath, 'dataset')
+  await context.run('studies.tabulate', {
+    plan,
+    values,
+    datasetPath,
+    featuresPath: pathOf('features'),
+  })
+  try {
+    const { results, model } = await analyse(context, datasetPath, plan.analysis, plan.study.seed)
+    const { outcome } = plan.study
+    const standIn = outcome?.use === 'labels' && outcome.standsInFor
+    const verdict = standIn
+      ? `With tumour regions standing in for ${standIn}: ${results.verdict}`
+      : results.verdict
+    await writeResults(context, folderPath, { results: { ...results, verdict }, model })
+    for (const warning of results.warnings) context.note(warning)
+    return results.headline
+  } finally {
+    await rm(datasetPath, { force: true })
+  }
+}
+
+/** Carries out a plan as a new run, and gives its id. Whatever earlier runs finished is recalled. */
+export async function carryOut(context: Context, plan: RunPlan): Promise<number> {
+  const workspace = requireWritable(context)
+  const { study, cohort } = plan
+  for (const note of plan.notes) context.note(note)
+  // Those left out are named in the run's files too, and deleting them must find this run.
+  const inputs = caseKeys(plan)
+  for (const { id } of (await loadCohort(workspace, cohort.id)).patients)
+    inputs.set(id, inputs.get(id) ?? [])
+  const run = {
+    name: study.name,
+    cohortId: cohort.id,
+    cohortName: cohort.name,
+    study: JSON.stringify(study),
+    studyKey: contentKey('study/1', { ...study, name: '', question: '' }),
+    seed: study.seed,
+    gyrusVersion: version,
+  }
+  const id = await workspace.transaction((db) => beginRun(db, run, inputs))
+  try {
+    const headline = await fillFolder(context, plan, workspace.runPath(id))
+    await endRun(workspace.db, id, { state: 'done', headline, fault: null })
+    return id
+  } catch (error) {
+    const { kind, message } = toFault(error)
+    const state = kind === 'cancelled' ? 'cancelled' : 'failed'
+    // A full disk can refuse this too; the next opening then marks the run as failed.
+    await endRun(workspace.db, id, { state, headline: null, fault: message }).catch(() => undefined)
+    throw error
+  }
+}

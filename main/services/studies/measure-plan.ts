@@ -1,0 +1,92 @@
+import { InputError } from '../../contract/errors'
+import { groupBy } from '../../contract/group-by'
+import type { PlanValues } from '../../contract/jobs/studies'
+import type { NyulScale, PreparedExam } from '../../contract/preprocessing'
+import type { CountedNote, ExamPlan, RunAccount } from '../../contract/run'
+import type { Context } from '../context'
+import { eachCase } from '../each-case'
+import { prepareExams } from '../preprocessing/prepare-exams'
+import { measureExam, workspaceMeasurements } from './measure-exam'
+
+export interface MeasuredPlan {
+  readonly values: PlanValues
+  /** By planned exam; null where preprocessing failed. */
+  readonly prepared: readonly (PreparedExam | null)[]
+  readonly account: RunAccount
+}
+
+function counted(byExam: readonly (readonly string[])[]): CountedNote[] {
+  const groups = groupBy(
+    byExam.flatMap((texts) => [...new Set(texts)]),
+    (text) => text,
+  )
+  return [...groups].map(([text, { length }]) => ({ text, exams: length }))
+}
+
+/** Takes a plan's exams from raw scans to features. With `frozenScale`, nothing is learned from them. */
+export async function measurePlan(
+  context: Context,
+  plan: ExamPlan,
+  frozenScale: NyulScale | null = null,
+): Promise<MeasuredPlan> {
+  const { recipe, needs, exams, mainExamCount } = plan
+  const main = await prepareExams(
+    context,
+    exams.slice(0, mainExamCount),
+    recipe.preprocessing,
+    needs,
+    frozenScale,
+  )
+  // The other readers' exams are the same scans again, and must not weigh on the scale twice.
+  const others = await prepareExams(
+    context,
+    exams.slice(mainExamCount),
+    recipe.preprocessing,
+    needs,
+    main.scale,
+  )
+  const preparations = [...main.exams, ...others.exams]
+  const ready = preparations.filter((result) => result.value !== undefined)
+
+  const { names, algorithm } = await context.run('studies.describe', { recipe })
+  const store = await workspaceMeasurements(context.workspace(), names)
+  const results = await eachCase(
+    context,
+    'Extracting features',
+    ready,
+    (result) => result.case.subject,
+    (result) => measureExam(context, { plan, algorithm, store }, result.case, result.value),
+  )
+  const measured = results.filter((result) => result.value !== undefined)
+  const coarse = measured.filter(({ value }) => value.byMargin[0].fewGreyLevels)
+  if (2 * coarse.length > measured.length) {
+    throw new InputError(
+      `In ${coarse.length} of ${measured.length} exams: ${coarse[0].value.byMargin[0].fewGreyLevels}`,
+    )
+  }
+  for (const { case: item, value } of coarse)
+    context.note(`${item.case.subject}: ${value.byMargin[0].fewGreyLevels}`)
+
+  const byExam = new Map(measured.map(({ case: item, value }) => [item.case, value.byMargin]))
+  const failures = [...preparations, ...results].flatMap(({ failure }) => failure ?? [])
+  return {
+    values: exams.map(
+      (exam) => byExam.get(exam)?.map(({ samples, values }) => ({ samples, values })) ?? null,
+    ),
+    prepared: preparations.map(({ value }) => value ?? null),
+    account: {
+      format: 1,
+      failures: failures.map(({ subject, message }) => ({ patient: subject, reason: message })),
+      notes: counted(
+        measured.map(({ case: item, value }) => [...item.value.notes, ...value.byMargin[0].notes]),
+      ),
+      missing: counted(measured.map(({ value }) => value.byMargin[0].reasons)),
+      quality: main.exams.flatMap(({ case: { subject }, value }) =>
+        (value?.quality ?? []).map((score) => ({ ...score, subject })),
+      ),
+      scale: main.scale,
+      exams: measured.length,
+      extracted: measured.filter(({ value }) => value.extracted).length,
+    },
+  }
+}

@@ -1,0 +1,45 @@
+import { InputError } from '../../contract/errors'
+import type { JobOutput } from '../../contract/jobs'
+import type { RunPlan } from '../../contract/run'
+import type { CohortChoice } from '../../store/queries/cohorts'
+import { importedTablesOf } from '../../store/queries/imported-features'
+import { loadCohort } from '../../store/queries/load-cohort'
+import type { Context } from '../context'
+
+/** Fits a study to a cohort as it now stands. A study with no outcome takes every patient. */
+export async function planStudy(
+  context: Context,
+  study: Readonly<Record<string, unknown>>,
+  choice: CohortChoice,
+): Promise<JobOutput<'studies.plan'>> {
+  const workspace = context.workspace()
+  const cohort = await loadCohort(workspace, choice)
+  const readsTables = Array.isArray(study.featureTables) && study.featureTables.length > 0
+  const tables = readsTables ? await importedTablesOf(workspace.db, cohort.id) : []
+  return context.run('studies.plan', { study, cohort, tables })
+}
+
+export function problemsOfRun({ plan, problems }: JobOutput<'studies.plan'>): string[] {
+  const unasked =
+    'The study has no outcome. Say what it should predict in outcome (--outcome NAME).'
+  return plan.study.outcome ? problems : [unasked, ...problems]
+}
+
+export function refuseProblems(plan: RunPlan, problems: readonly string[]): void {
+  if (problems.length === 0) return
+  const list = problems.map((problem) => `\n- ${problem}`).join('')
+  throw new InputError(
+    `The study ${plan.study.name} cannot run on the cohort ${plan.cohort.name}.${list}`,
+  )
+}
+
+/** The plan of a study that can run. */
+export async function runnablePlan(
+  context: Context,
+  study: Readonly<Record<string, unknown>>,
+  choice: CohortChoice,
+): Promise<RunPlan> {
+  const planned = await planStudy(context, study, choice)
+  refuseProblems(planned.plan, problemsOfRun(planned))
+  return planned.plan
+}

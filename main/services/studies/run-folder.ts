@@ -1,0 +1,53 @@
+import { readFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { InputError } from '../../contract/errors'
+import type { Results } from '../../contract/results'
+import { type RunAccount, type RunDetails, runFiles, type RunPlan } from '../../contract/run'
+import { requireRun } from '../../store/queries/runs'
+import type { Workspace } from '../../store/workspace'
+
+interface Stored {
+  plan: RunPlan
+  account: RunAccount
+  results: Results
+}
+
+export async function readRunFile<Name extends keyof Stored>(
+  workspace: Workspace,
+  id: number,
+  name: Name,
+): Promise<Stored[Name]> {
+  const path = join(workspace.runPath(id), runFiles[name])
+  try {
+    return JSON.parse(await readFile(path, 'utf8')) as Stored[Name]
+  } catch {
+    throw new InputError(
+      `${path} is missing or damaged. Restore the workspace from a backup, or run the study again.`,
+    )
+  }
+}
+
+export async function finishedRun(workspace: Workspace, id: number): ReturnType<typeof requireRun> {
+  const run = await requireRun(workspace.db, id)
+  if (run.state === 'done') return run
+  throw new InputError(
+    `Run ${id} has no results: it ${run.state === 'running' ? 'is still running' : 'did not finish'}.`,
+  )
+}
+
+export async function runDetails(workspace: Workspace, id: number): Promise<RunDetails> {
+  const run = await finishedRun(workspace, id)
+  const { study, notes, exclusions, cases } = await readRunFile(workspace, id, 'plan')
+  const patients = new Map(
+    cases.map(({ patient, patientId }) => [patientId, { code: patient, id: patientId }]),
+  )
+  return {
+    ...run,
+    study,
+    notes,
+    exclusions,
+    patients: [...patients.values()],
+    account: await readRunFile(workspace, id, 'account'),
+    results: await readRunFile(workspace, id, 'results'),
+  }
+}
