@@ -34,6 +34,7 @@ export interface SegmentationFile {
 }
 
 const scanClass = /^1\.2\.840\.10008\.5\.1\.4\.1\.1\.(2|2\.[12]|4|4\.[14]|128)$/
+const directoryClass = '1.2.840.10008.1.3.10'
 
 function seriesHeader(file: Dataset): SeriesHeader {
   const identity = identityOf(file)
@@ -63,8 +64,10 @@ function drawnOnUid(file: Dataset): string {
 
 function isCutShort(path: string, file: Dataset): boolean {
   const pixels = file.element('PixelData')
-  if (!pixels)
-    return scanClass.test(file.text('SOPClassUID') || file.text('MediaStorageSOPClassUID'))
+  if (!pixels) {
+    const sopClass = file.text('SOPClassUID') || file.text('MediaStorageSOPClassUID')
+    return scanClass.test(sopClass) || (file.text('Modality') === '' && sopClass !== directoryClass)
+  }
   const isDeflated = file.text('TransferSyntaxUID').endsWith('.99')
   const end = pixels.dataOffset + pixels.length - file.addedBytes
   return !isDeflated && !pixels.hadUndefinedLength && end > statSync(path).size

@@ -115,7 +115,11 @@ function parse(bytes: Buffer): { dataset?: Dataset; isSound: boolean } {
     })
     const isUtf8 = new Dataset(parsed).text('SpecificCharacterSet') === 'ISO_IR 192'
     const dataset = new Dataset(parsed, isUtf8 ? 'utf8' : 'latin1', file.length - bytes.length)
-    return { dataset, isSound: true }
+    // The parser only warns of a sequence that is cut short, and skips a value that is.
+    const overruns = ({ tag, dataOffset, length }: Element): boolean =>
+      tag !== tags.PixelData && dataOffset + length > parsed.byteArray.length
+    const isCut = parsed.warnings.some((warning) => /^eof.*undefined length/.test(warning))
+    return { dataset, isSound: !isCut && !Object.values(parsed.elements).some(overruns) }
   } catch (thrown) {
     const { dataSet } = thrown as { dataSet?: DataSet }
     return { dataset: dataSet && new Dataset(dataSet), isSound: false }

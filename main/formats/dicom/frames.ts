@@ -1,8 +1,8 @@
 import { type Vec3, vec3 } from '../../engine/image/volume'
-import { FileError, truncated } from '../image/file-error'
+import { FileError } from '../image/file-error'
 import { cross, norm, scaled } from '../image/grid-from-axes'
 import { checkSize } from '../image/limits'
-import type { Dataset } from './dataset'
+import { DamagedDicom, type Dataset } from './dataset'
 import type { Keyword } from './tags'
 
 /** Finds the data set that holds a functional group: the frame's, the shared one, or a classic file's own. */
@@ -20,7 +20,8 @@ export interface PixelFormat {
 export function pixelFormat(path: string, file: Dataset): PixelFormat {
   const short = (keyword: Keyword): number => file.binary(keyword, 'uint16') ?? 0
   const bitsAllocated = short('BitsAllocated')
-  if (![1, 8, 16, 32].includes(bitsAllocated)) throw truncated(path)
+  if (![1, 8, 16, 32].includes(bitsAllocated))
+    throw new DamagedDicom(path, file.text('SeriesInstanceUID'))
   const [columns, rows] = [short('Columns'), short('Rows')]
   const frameCount = file.number('NumberOfFrames') ?? 1
   checkSize(path, [columns, rows, frameCount], 1, bitsAllocated / 8)

@@ -1,3 +1,5 @@
+import { groupBy } from '../../contract/group-by'
+
 /** What the folders and the name of an image file say about it. */
 export interface NamedFile {
   readonly patient: string
@@ -20,6 +22,10 @@ export const date =
 const contentWord =
   /(^|[-_. ])(t[12](?!\d)|flair|seg|mask|label|roi|tumou?r|brain|adc|dwi|dsc|swi|mprage|image|img|ax(ial)?(?![a-z]))/i
 
+/** Words before the sequence that are no id. */
+const qualifier =
+  /^([23]d|sag|cor|tra|pre|post|n4|reg|co(reg)?|bet|ss|norm|manual|auto|whole|[crsw]|e?mr)$/i
+
 /** Collections that put the time point at the end of the id. */
 const idsWithExam = [
   /^(BraTS-[A-Z]+-\d{5})-(\d{3})$/i,
@@ -40,9 +46,9 @@ function after(prefix: string, text: string): string | undefined {
 }
 
 /** `P01` of `P01_t1`. */
-export function idInName(stem: string): string {
+function idInName(stem: string): string {
   const id = trimmed(stem.slice(0, contentWord.exec(stem)?.index ?? stem.length))
-  return /^[23]d$/i.test(id) ? '' : id
+  return id.split(/[-_ ]/).every((word) => qualifier.test(word)) ? '' : id
 }
 
 function splitExam(id: string, exam: string): Omit<NamedFile, 'name'> {
@@ -64,28 +70,58 @@ function bidsName(folders: readonly string[], stem: string): NamedFile | undefin
   return patient === undefined ? undefined : { patient, exam, name }
 }
 
-/**
- * `folders` leads from the scanned folder, which is the first, to the file. `sharesFolder` says
- * that the names beside it begin with other ids, so that the folder is not one patient's.
- */
-export function nameFile(
-  folders: readonly string[],
-  stem: string,
-  sharesFolder: boolean,
-): NamedFile {
-  const bids = bidsName(folders, stem)
-  if (bids) return bids
-  const ownId = idInName(stem)
-  const named = folders
+export interface FileName {
+  /** From the scanned folder, which is the first, to the file. */
+  readonly folders: readonly string[]
+  readonly stem: string
+}
+
+function isGeneric(folder: string): boolean {
+  const words = /\d/.test(folder) ? [folder] : folder.split(/[-_ ]/)
+  return words.some((word) => genericFolder.test(word))
+}
+
+/** The folders that may name a patient, and the visit below them. */
+function homeOf({ folders }: FileName): { home: string[]; exam: string } {
+  const home = folders
     .map((name) => name.replace(/_nifti$/i, ''))
-    .filter((name) => !genericFolder.test(name))
-  const exam = named.length > 1 && isVisit(named[named.length - 1]) ? (named.pop() ?? '') : ''
-  const folder = named.at(-1) ?? ''
-  const isAtTop = named.length === 0 || (named.length === 1 && folder === folders[0])
-  const usesOwnId = ownId !== '' && (sharesFolder || (isAtTop && /\d/.test(ownId)))
-  const id = usesOwnId ? ownId : folder || folders[0]
-  const rest = after(id, stem) ?? stem
-  return { ...splitExam(id, exam), name: after(exam, rest) ?? rest }
+    .filter((name) => !isGeneric(name))
+  const exam = home.length > 1 && isVisit(home[home.length - 1]) ? (home.pop() ?? '') : ''
+  return { home, exam }
+}
+
+/** Whether the names in a folder begin with their patients' ids, so that the folder is not one patient's. */
+function holdsPatients(folder: string, isTop: boolean, prefixes: readonly string[]): boolean {
+  const distinct = [...new Set(prefixes)]
+  const hasDigit = (text: string): boolean => /\d/.test(text)
+  const codes = distinct.filter((prefix) => /^\p{L}/u.test(prefix) && hasDigit(prefix))
+  if (codes.length > 1) return true
+  // Under a numbered folder, a number before the name is that of a series.
+  if (hasDigit(folder))
+    return isTop && (codes.length > 0 || distinct.some((id) => /^(0\d|\d{5})/.test(id)))
+  return distinct.some(hasDigit) || (distinct.length > 1 && !distinct.includes(''))
+}
+
+export function nameFiles(files: readonly FileName[]): NamedFile[] {
+  const placed = files.map((file) => ({ ...file, ...homeOf(file), prefix: idInName(file.stem) }))
+  const sharedHomes = new Set(
+    [...groupBy(placed, ({ home }) => home.join('/'))]
+      .filter(([path, own]) => {
+        const [{ home, folders }] = own
+        return holdsPatients(
+          home.at(-1) ?? '',
+          path === folders[0],
+          own.map(({ prefix }) => prefix),
+        )
+      })
+      .map(([path]) => path),
+  )
+  return placed.map(({ folders, stem, home, exam, prefix }) => {
+    const id =
+      (sharedHomes.has(home.join('/')) && prefix) || (home.at(-1) ?? (prefix || folders[0]))
+    const rest = after(id, stem) ?? stem
+    return bidsName(folders, stem) ?? { ...splitExam(id, exam), name: after(exam, rest) ?? rest }
+  })
 }
 
 /** Whether an id that was a folder's or a file's name may be a person's. */

@@ -3,10 +3,8 @@ import type { FoundExam, FoundImage } from '../../contract/folder'
 import { groupBy } from '../../contract/group-by'
 import { imageExtension, readImageHeader } from '../image/read-image-file'
 import { listsSegments } from '../segmentation/slicer-segments'
-import { date, idInName, nameFile } from './file-names'
+import { date, nameFiles } from './file-names'
 import { attempt, patientByName, shortHash } from './found'
-
-const stemOf = (path: string): string => basename(path).replace(imageExtension, '')
 
 function examOf(name: string): FoundExam {
   const [day] = date.exec(name) ?? []
@@ -39,31 +37,30 @@ export function foundFiles(
   paths: readonly string[],
   onFile: () => void,
 ): FoundImage[] {
-  const images = [...groupBy(paths, dirname)].flatMap(([folder, siblings]) => {
-    const folders = [basename(root), ...relative(root, folder).split(sep).filter(Boolean)]
-    const ids = siblings.map((path) => idInName(stemOf(path)))
-    const sharesFolder = new Set(ids.filter((id) => /^\p{L}/u.test(id) && /\d/.test(id))).size > 1
-    return siblings.map((path): FoundImage => {
-      const { patient, exam, name } = nameFile(folders, stemOf(path), sharesFolder)
-      const { value: header, problem } = attempt(() => readImageHeader(path))
-      // `t1/P01.nii.gz` and `masks/P01.nii.gz` say what they are by their folder.
-      const described = name || basename(folder)
-      onFile()
-      return {
-        id: shortHash(relative(root, path)),
-        path,
-        patient: patientByName(patient),
-        exam: examOf(exam),
-        name: described,
-        isSegmentation: /\.seg\.nrrd$/i.test(path) || listsSegments(header ?? {}),
-        grid: header?.grid ?? null,
-        frames: header?.frameCount ?? 1,
-        isDerived: folders.includes('derivatives'),
-        hasContrast: false,
-        tags: {},
-        problem,
-      }
-    })
+  const files = paths.map((path) => ({
+    folders: [basename(root), ...relative(root, dirname(path)).split(sep).filter(Boolean)],
+    stem: basename(path).replace(imageExtension, ''),
+  }))
+  const images = nameFiles(files).map(({ patient, exam, name }, index): FoundImage => {
+    const [path, { folders }] = [paths[index], files[index]]
+    const { value: header, problem } = attempt(() => readImageHeader(path))
+    // `t1/P01.nii.gz` and `masks/P01.nii.gz` say what they are by their folder.
+    const described = name || basename(dirname(path))
+    onFile()
+    return {
+      id: shortHash(relative(root, path)),
+      path,
+      patient: patientByName(patient),
+      exam: examOf(exam),
+      name: described,
+      isSegmentation: /\.seg\.nrrd$/i.test(path) || listsSegments(header ?? {}),
+      grid: header?.grid ?? null,
+      frames: header?.frameCount ?? 1,
+      isDerived: folders.includes('derivatives'),
+      hasContrast: false,
+      tags: {},
+      problem,
+    }
   })
   return distinguish(images)
 }

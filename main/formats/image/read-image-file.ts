@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs'
+import { basename } from 'node:path'
 import { readBytes } from './file-bytes'
 import { accessing, FileError, truncated } from './file-error'
 import type { ImageFile, ImageHeader } from './image-file'
@@ -15,7 +16,12 @@ export function isDicomFile(path: string): boolean {
   const start = readBytes(path, 132)
   const isBare =
     (start[0] === 2 || start[0] === 8) && start[1] === 0 && start[2] < 32 && start[3] === 0
-  return isBare || start.toString('latin1', 128, 132) === 'DICM'
+  // A failed copy leaves a slice that ends within its preamble.
+  const isStub =
+    start.length < 132 &&
+    /^[^.]*\d$|\.\d+$/.test(basename(path)) &&
+    !start.subarray(0, 128).some(Boolean)
+  return isBare || isStub || start.toString('latin1', 128, 132) === 'DICM'
 }
 
 /** Whether a path is for the DICOM readers, which are loaded only then. */
