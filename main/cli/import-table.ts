@@ -79,6 +79,7 @@ const changeNames: Record<keyof ImportResult['changes'], string> = {
   scans: 'new scans',
   replacedScans: 'replaced scans',
   segmentations: 'new segmentations',
+  renamedSegmentations: 'segmentations with new label names',
   values: 'new values',
   replacedValues: 'replaced values',
   featureRows: 'rows of features',

@@ -168,6 +168,8 @@ export interface ImportPlan {
 export interface ImportResult {
   readonly cohort: CohortName
   readonly preview: TablePreview
+  /** The codes of the patients whom this table gave. The cohort may hold others. */
+  readonly patients: readonly string[]
   /** How many of each were new or changed. All are 0 for a table that was imported before. */
   readonly changes: Readonly<
     Record<
@@ -176,6 +178,7 @@ export interface ImportResult {
       | 'scans'
       | 'replacedScans'
       | 'segmentations'
+      | 'renamedSegmentations'
       | 'values'
       | 'replacedValues'
       | 'featureRows',

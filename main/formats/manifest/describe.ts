@@ -43,7 +43,7 @@ export function notesOn(
       'Not joined, though nearly the same',
       join.nearMisses.map(({ id, known }) => `${id} and ${known}`),
     ),
-    ...(kind === 'manifest' ? [] : ids('In the cohort but not in the table', join.absent)),
+    ...ids('In the cohort but not in the table', join.absent),
     ...(kind === 'manifest' ? [] : ids('Ids on more than one row', join.repeated)),
     ...listed("Left missing where one id's rows disagree; see --exam and --repeated", disputed),
     ...endpoints.map(({ name, notes, questions }) =>

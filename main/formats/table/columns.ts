@@ -19,6 +19,9 @@ export interface Typing {
 /** A column with more distinct words than this is free text. */
 const mostCategories = 30
 
+/** A code with leading zeros, or a censored time as BraTS writes it: neither is a slip. */
+const expectedAmongNumbers = /^\d+$|^alive ?\(/i
+
 function provenMark(texts: readonly string[]): DecimalMark | undefined {
   for (const text of texts) {
     const mark = markShownBy(text)
@@ -78,7 +81,7 @@ export function typeColumns(
     }
     const present = column.texts.filter((text) => !isMissingNumber(text))
     const strays = present.filter(
-      (text) => Number.isNaN(parseNumber(text, mark)) && !/^\d+$/.test(text),
+      (text) => Number.isNaN(parseNumber(text, mark)) && !expectedAmongNumbers.test(text),
     )
     if (strays.length > 0 && strays.length <= present.length / 4) {
       spoilt.push(`${column.name} ("${strays[0].slice(0, 30)}")`)

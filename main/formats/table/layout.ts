@@ -38,17 +38,22 @@ function headerPlace(rows: readonly Row[]): number {
   return Math.max(place, 0)
 }
 
-/** Drops the notes under a table: lone cells after an empty row, or with no delimiter at all. */
+const summaryWord = /^((grand )?totals?|sum|mean|average|median|sd):?$/i
+
+/**
+ * Drops what stands under a table: rows of totals, and notes, which are lone cells that are not
+ * shaped like an id and come after an empty row or with no delimiter at all.
+ */
 function withoutFooter(body: readonly Row[], header: Row): readonly Row[] {
+  const firstCell = ({ cells }: Row): string =>
+    cells.find((cell) => cell.trim() !== '')?.trim() ?? ''
   if (filledIn(header) < 2) return body
-  const last = body.findLastIndex((row) => filledIn(row) > 1)
-  const start = body.findIndex(
-    (row, place) =>
-      place > last &&
-      place > 0 &&
-      (row.number > body[place - 1].number + 1 || row.cells.length === 1) &&
-      /\s/.test(row.cells[row.extent - 1].trim()),
-  )
+  const last = body.findLastIndex((row) => filledIn(row) > 1 && !summaryWord.test(firstCell(row)))
+  const start = body.findIndex((row, place) => {
+    if (place <= last || last < 0) return false
+    const apart = row.number > body[place - 1].number + 1 || row.cells.length === 1
+    return summaryWord.test(firstCell(row)) || (apart && /\s|^[^\p{L}\d]+$/u.test(firstCell(row)))
+  })
   return start < 0 ? body : body.slice(0, start)
 }
 
@@ -113,7 +118,7 @@ export function layOut(
   const kept = new Set([header, ...body])
   const skipped = rows.filter((row) => !kept.has(row))
   if (skipped.length > 0)
-    notes.push(`Skipped as a title, a note or a second header: row ${numbersOf(skipped)}.`)
+    notes.push(`Skipped as a title, a note, a total or a second header: row ${numbersOf(skipped)}.`)
   const short = body.filter((row) => row.cells.length < header.extent)
   if (short.length > 0)
     notes.push(`Shorter than the header, so the last cells are missing: row ${numbersOf(short)}.`)

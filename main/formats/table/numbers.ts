@@ -8,6 +8,8 @@ const grouped = {
   comma: /^[+-]?[1-9]\d{0,2}(?:[.'’\s]\d{3})+(?:,\d+)?$/,
 }
 
+const fullWidth = /[＋-９]/g
+
 function finite(text: string): number {
   const value = plain.test(text) ? Number(text) : NaN
   return Number.isFinite(value) ? value : NaN
@@ -19,7 +21,7 @@ export function parseNumber(written: string, mark: DecimalMark): number {
     const value = finite(written)
     if (!Number.isNaN(value)) return value
   }
-  let text = written.replace('−', '-')
+  let text = written.replace('−', '-').replace(fullWidth, (form) => form.normalize('NFKC'))
   if (grouped[mark].test(text)) text = text.replace(mark === 'point' ? /[,'’\s]/g : /[.'’\s]/g, '')
   if (mark === 'point') return finite(text)
   return text.includes('.') ? NaN : finite(text.replace(',', '.'))

@@ -121,7 +121,9 @@ export async function importTable(
         for (const receipt of receipts)
           await insertDerived(db, { ...receipt, examId: examIds[place] })
       }
-      if (settings.labels) await renameLabels(db, cohort, settings.labels, new Set(examIds))
+      const renamedSegmentations = settings.labels
+        ? await renameLabels(db, cohort, settings.labels, new Set(examIds))
+        : 0
       const {
         keptEdits,
         patients,
@@ -135,6 +137,7 @@ export async function importTable(
         changes: {
           ...imaged,
           ...clinical,
+          renamedSegmentations,
           patients: imaged.patients + patients,
           exams: imaged.exams + visits,
         },
@@ -153,6 +156,12 @@ export async function importTable(
       context.note(
         `Values edited by hand that were kept, though the table differs (see --replace-edits): ${keptEdits}.`,
       )
-    return { cohort, preview, changes, failures }
+    return {
+      cohort,
+      preview,
+      patients: [...new Set(rows.map(({ patient }) => patient))],
+      changes,
+      failures,
+    }
   })
 }

@@ -1,5 +1,5 @@
-import { readdir, rm, stat } from 'node:fs/promises'
-import { basename } from 'node:path'
+import { rm, stat } from 'node:fs/promises'
+import { basename, join } from 'node:path'
 import { InputError } from '../../contract/errors'
 import { type LabelNaming, nameLabels } from '../../contract/labels'
 import type { PlannedRow } from '../../contract/table-import'
@@ -8,6 +8,7 @@ import type { NewExam } from '../../store/queries/exams'
 import { volumesInUse } from '../../store/queries/volumes'
 import { contentKey } from '../content-key'
 import type { Context } from '../context'
+import { namesIn, removeAll } from '../workspace/files'
 
 export interface StoredExam extends NewExam {
   /** What each source file gave, so that one which has not changed is not read again. */
@@ -84,7 +85,7 @@ export async function leavingNoStrays<Value>(
   work: (made: Set<string>) => Promise<Value>,
 ): Promise<Value> {
   const { db, volumesPath, volumePath } = context.workspace()
-  const before = new Set(await readdir(volumesPath).catch(() => []))
+  const before = new Set(await namesIn(volumesPath))
   const made = new Set<string>()
   try {
     return await work(made)
@@ -92,5 +93,10 @@ export async function leavingNoStrays<Value>(
     const fresh = [...made].filter((key) => !before.has(basename(volumePath(key))))
     const inUse = fresh.length > 0 ? await volumesInUse(db) : undefined
     for (const key of fresh) if (!inUse?.has(key)) await rm(volumePath(key), { force: true })
+    // Cancelling kills workers as they write. With another task at work, such a file may be that one's.
+    if (context.session.tasks.list().filter(({ state }) => state === 'running').length <= 1) {
+      const halfWritten = (await namesIn(volumesPath)).filter((name) => name.endsWith('.partial'))
+      await removeAll(halfWritten.map((name) => join(volumesPath, name)))
+    }
   }
 }

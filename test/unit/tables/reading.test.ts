@@ -41,6 +41,9 @@ describe('a table as people save it', () => {
       'a title, empty rows and a footnote': [
         'Glioma cohort\nExported on 3 May, 2024\n\nid,age,grade\n007,61.5,HGG\n,,\nP1,48,LGG\nP10,Not Available,HGG\n1e5,1234.25,HGG\n\nSource: the clinic\n',
       ],
+      'a row of totals': [
+        'id,age,grade\n007,61.5,HGG\nP1,４８,LGG\nP10,,HGG\n1e5,1234.25,HGG\nTotal,1343.75,\n',
+      ],
       'an empty margin': [
         ',Glioma cohort,,,\n,id,age,grade,\n,007,61.5,HGG,\n,P1,48,LGG,\n,P10,#N/A,HGG,\n,1e5,1234.25,HGG,\n',
       ],
