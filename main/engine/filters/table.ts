@@ -1,6 +1,8 @@
 import { choiceOf } from '../table'
 import { absoluteGradient } from './descriptors/absolute-gradient'
 import { gradientOrientation } from './descriptors/gradient-orientation'
+import { haralick } from './descriptors/haralick'
+import { laplacianPyramid } from './descriptors/laplacian-pyramid'
 import { lawsBank } from './descriptors/laws-bank'
 import { dependence, localEntropy, localRange, localSd } from './descriptors/local-statistics'
 import { mr8 } from './descriptors/mr8'
@@ -42,7 +44,9 @@ export const filters: readonly Filter[] = [
   localRange,
   absoluteGradient,
   dependence,
+  haralick,
   lawsBank,
+  laplacianPyramid,
   gradientOrientation,
 ]
 
