@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { boundingBox, boxGrid } from '../../image/box'
+import { boundingBox, type Box, boxGrid } from '../../image/box'
 import { indexToWorld } from '../../image/geometry'
 import { resampleNearest } from '../../image/nearest'
 import { canonicalGrid, orient } from '../../image/orient'
@@ -58,10 +58,11 @@ export function axialSliceGrid(canonical: Grid, z: number): Grid {
   return boxGrid(canonical, { start: [0, 0, z], size: [canonical.size[0], canonical.size[1], 1] })
 }
 
-function fieldGrid(slice: Grid, centre: readonly number[], field: Params['field']): Grid {
-  if (!field) return slice
+function fieldGrid(slice: Grid, brain: Box, field: NonNullable<Params['field']>): Grid {
   const reachMm = ((field.pixels - 1) * field.spacingMm) / 2
-  const corner = vec3((axis) => (axis < 2 ? centre[axis] - reachMm / slice.spacingMm[axis] : 0))
+  const corner = vec3((axis) =>
+    axis < 2 ? brain.start[axis] + (brain.size[axis] - 1) / 2 - reachMm / slice.spacingMm[axis] : 0,
+  )
   return {
     size: [field.pixels, field.pixels, 1],
     spacingMm: [field.spacingMm, field.spacingMm, slice.spacingMm[2]],
@@ -70,16 +71,13 @@ function fieldGrid(slice: Grid, centre: readonly number[], field: Params['field'
   }
 }
 
-function sliceGrids({ subject }: Work<Volume>, { count, gapMm, field }: Params): Grid[] {
-  const { segmentation, brain } = subject.anatomy
-  const canonical = canonicalGrid(segmentation.grid)
+function sliceGrids({ subject }: Work<Volume>, { count, gapMm }: Params): Grid[] {
+  const canonical = canonicalGrid(subject.anatomy.segmentation.grid)
   const middle = fullestAxialSlice(orient(subject.tumour()))
   const step = Math.max(1, Math.round(gapMm / canonical.spacingMm[2]))
-  const box = field && brain && boundingBox(orient(brain))
-  const centre = vec3((axis) => (box ? box.start[axis] + (box.size[axis] - 1) / 2 : 0))
   return Array.from({ length: count }, (_, n) => middle + (n - (count - 1) / 2) * step)
     .filter((z) => z >= 0 && z < canonical.size[2])
-    .map((z) => fieldGrid(axialSliceGrid(canonical, z), centre, field))
+    .map((z) => axialSliceGrid(canonical, z))
 }
 
 function anatomyOn(grid: Grid, anatomy: Anatomy): Anatomy {
@@ -107,9 +105,17 @@ function rescale({ grid, voxels }: Volume, highest: number): Volume {
 
 function sliceViews(work: Work<Volume>, settings: Params): View[] {
   const { subject, scan, regions } = work
-  return sliceGrids(work, settings).map((grid) => {
-    const anatomy = anatomyOn(grid, subject.anatomy)
-    const image = settings.field ? resample(scan, grid, 'linear') : resampleNearest(scan, grid)
+  const { field } = settings
+  const brainBox = field && subject.anatomy.brain && boundingBox(orient(subject.anatomy.brain))
+  return sliceGrids(work, settings).map((slice) => {
+    // The slice is cut out first, so that how the file's axes ran cannot sway any rounding.
+    let anatomy = anatomyOn(slice, subject.anatomy)
+    let image = resampleNearest(scan, slice)
+    if (field && brainBox) {
+      const grid = fieldGrid(slice, brainBox, field)
+      anatomy = anatomyOn(grid, anatomy)
+      image = resample(image, grid, 'linear')
+    }
     return {
       image: settings.rescaleTo ? rescale(image, settings.rescaleTo) : image,
       masks: pickMasks(subject.regionsOf(anatomy), regions),
