@@ -38,6 +38,7 @@ export function chooseReference(
 ): SourceScan {
   if (named) return scanOf(exam, named)
   const asked = sequences.map((sequence) => scanOf(exam, sequence))
+  if (asked.length === 0) throw new InputError('The exam has none of the sequences of the study.')
   const canvases = exam.segmentation ? canvasesOf(exam, exam.segmentation) : []
   return best(asked) ?? best(canvases) ?? canvases.at(0) ?? best(exam.scans) ?? asked[0]
 }

@@ -1,6 +1,9 @@
 import * as z from 'zod'
 import type { Midline } from '../engine/brain/midline'
 import type { Grid } from '../engine/image/volume'
+import type { Adjustment } from '../engine/registration/route'
+
+export type { Adjustment }
 
 const mode = z.enum(['auto', 'always', 'never'])
 
@@ -113,7 +116,6 @@ export const adjustment = z.strictObject({
     .default([0, 0, 0])
     .describe('About those three axes in turn, through the centre of the reference.'),
 })
-export type Adjustment = z.output<typeof adjustment>
 
 /** Nyul's standard landmarks for each sequence. Model files store this. */
 export const nyulScale = z.array(
@@ -155,6 +157,8 @@ export interface SourceExam {
 /** What a study asks of each exam. */
 export interface Needs {
   readonly sequences: readonly string[]
+  /** Prepared where the exam has them, and skipped where it does not. */
+  readonly optional?: readonly string[]
   readonly brain?: boolean
   readonly midline?: boolean
 }

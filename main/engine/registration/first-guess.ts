@@ -3,44 +3,52 @@ import { type Vec3, vec3, type Volume } from '../image/volume'
 import { thresholdMask } from '../intensity/levels'
 import { climb, highest } from './search'
 import { similarity } from './similarity'
-import { about, gridCentreMm, type Linear, rotation } from './transform'
+import { about, gridCentreMm, type Linear, mat3, rotation } from './transform'
 import { airLevel, shrink } from './working-copy'
 
 const coarseMm = 6
 
-/** A turn by this many radians moves the surface of a head by a millimetre. */
-const radiansPerMm = 1 / 70
+/** Turns and scaling are searched in the millimetres by which they move a point this far out. */
+const radiusMm = 70
 
 /** Heads nod far more than they turn or lean, so the search starts at several pitches. */
-const pitchesMm = [0, -25, 25].map((degrees) => (degrees * Math.PI) / 180 / radiansPerMm)
+const pitchesMm = [0, -20, 20, -40, 40].map((degrees) => (radiusMm * degrees * Math.PI) / 180)
 
 function headCentreMm(head: Volume): Vec3 {
   return centreOfMassMm(thresholdMask(head, airLevel)) ?? gridCentreMm(head.grid)
 }
 
 /**
- * A rigid transform within a few millimetres of the best, for elastix to finish. It starts both
- * from the headers and from the centres of the heads, as either may be far out.
+ * A transform within a few millimetres of the best, for elastix to finish. It starts both from the
+ * headers and from the centres of the heads, as either may be far out. It is rigid unless the heads
+ * are of `twoPeople`, when it also scales.
  */
-export function firstGuess(fixedCopy: Volume, movingCopy: Volume): Linear {
+export function firstGuess(fixedCopy: Volume, movingCopy: Volume, twoPeople = false): Linear {
   const fixed = shrink(fixedCopy, coarseMm)
   const moving = shrink(movingCopy, coarseMm)
   const centreMm = headCentreMm(fixed)
   const otherMm = headCentreMm(moving)
-  const rigid = (at: readonly number[]): Linear =>
-    about(
-      'rigid',
-      rotation(vec3((axis) => at[3 + axis] * radiansPerMm)),
+  const transformAt = (at: readonly number[]): Linear => {
+    const turn = rotation(vec3((axis) => at[3 + axis] / radiusMm))
+    const scale = Math.exp((at[6] ?? 0) / radiusMm)
+    const matrix = mat3((row, column) => scale * turn[3 * row + column])
+    return about(
+      twoPeople ? 'affine' : 'rigid',
+      matrix,
       centreMm,
       vec3((axis) => at[axis]),
     )
+  }
+  const measure = similarity(fixed, moving, 4000)
+  const objective = (at: readonly number[]): number => measure([transformAt(at)])
   const [x, y, z] = vec3((axis) => otherMm[axis] - centreMm[axis])
   // A scan that takes in the neck has its centre well below that of one that does not.
-  const centred = [0, -30, 30].flatMap((dz) =>
+  const centred = [0, -25, 25].flatMap((dz) =>
     pitchesMm.map((pitch) => [x, y, z + dz, pitch, 0, 0]),
   )
-  const measure = similarity(fixed, moving, 3000)
-  const objective = (at: readonly number[]): number => measure([rigid(at)])
-  const peaks = [[0, 0, 0, 0, 0, 0], ...centred].map((start) => climb(objective, start, 8, 4))
-  return rigid(climb(objective, highest(peaks).at, 4, 1).at)
+  const rough = [[0, 0, 0, 0, 0, 0], ...centred]
+    .map((start) => climb(objective, twoPeople ? [...start, 0] : start, 8, 4))
+    .sort((a, b) => b.value - a.value)
+  const fine = rough.slice(0, 4).map(({ at }) => climb(objective, at, 2, 1))
+  return transformAt(highest(fine).at)
 }

@@ -1,11 +1,16 @@
 import { type Grid, type Vec3, vec3 } from '../image/volume'
 import { about, gridCentreMm, inverse, rotation, type Transform } from './transform'
 
+export interface Adjustment {
+  readonly translationMm: Vec3
+  readonly rotationDegrees: Vec3
+}
+
 /** One registration, and the correction that a person made to it. */
 export interface Leg {
   readonly fixedGrid: Grid
   readonly transform: Transform
-  readonly adjustment: { readonly translationMm: Vec3; readonly rotationDegrees: Vec3 } | null
+  readonly adjustment: Adjustment | null
 }
 
 /** The way from the grid of a prepared exam to one of its sources, to be resampled in one go. */

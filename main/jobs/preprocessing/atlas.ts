@@ -14,9 +14,11 @@ import { runElastix, type Stage } from './elastix'
 import { alignmentFinding } from './findings'
 import { copyToRegister } from './register'
 
+// The lattice is coarse: a finer one bends the atlas into marrow and tumours, and the refinement
+// finds the detail anyway.
 const stages: readonly Stage[] = [
-  { kind: 'affine', levelsMm: [8, 4, 2], iterations: 150, samples: 3000 },
-  { kind: 'bspline', levelsMm: [4, 2], iterations: 200, samples: 4000, latticeMm: 25 },
+  { kind: 'affine', levelsMm: [6, 3], iterations: 300, samples: 2500 },
+  { kind: 'bspline', levelsMm: [4, 2], iterations: 150, samples: 4000, latticeMm: 45 },
 ]
 
 /** The least that an image must span along its two longer axes to hold a head. */
@@ -53,7 +55,7 @@ export async function registerAtlas(
     await readVolume(join(resourcesPath, 'atlas', 'head.nii.gz')),
     'Atlas',
   )
-  const guess = firstGuess(atlas, whole)
+  const guess = firstGuess(atlas, whole, true)
   const near = { grid: moveGrid(atlas.grid, [guess]), voxels: atlas.voxels }
   // The neck and shoulders have no counterpart in the atlas.
   const extent = { grid: near.grid, voxels: new Uint8Array(voxelCount(near.grid)).fill(1) }

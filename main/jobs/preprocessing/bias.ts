@@ -40,7 +40,8 @@ export async function estimateBias(
   const { runN4 } = await import('../../../wasm/itk/n4')
   return runN4({
     image: Float32Array.from(image.voxels),
-    mask: positive.voxels,
+    // ITK takes logarithms of positive values only, and would read any other as a logarithm already.
+    mask: intersect(mask, thresholdMask(image, -Number.MIN_VALUE)).voxels,
     size: grid.size,
     spacingMm: grid.spacingMm,
     shrinkFactors: shrinkFactors(grid, shrinkToMm),
@@ -60,8 +61,9 @@ export const findBias: Job<PreparationSteps['preprocessing.findBias']> = async (
     { ...prepared, grid: moveGrid(prepared.grid, routeTransform(route)) },
     image.grid,
   )
+  const tissue = intersect(brain, thresholdMask(image, 0))
   const { centred, strength } = summariseField(
-    await estimateBias(image, brain, n4, 'A scan'),
+    await estimateBias(image, tissue, n4, 'A scan'),
     brain,
   )
   return { field: centred, findings: [biasFinding(strength)] }

@@ -1,5 +1,5 @@
 import type { PreprocessingJobs } from '../../contract/jobs/preprocessing'
-import { isStripped, strippedOutline, volumeMl } from '../../engine/brain/outline'
+import { isStripped, volumeMl } from '../../engine/brain/outline'
 import { placeMask } from '../../engine/image/place'
 import type { Mask, Volume } from '../../engine/image/volume'
 import { removeBias, summariseField } from '../../engine/intensity/bias-field'
@@ -39,7 +39,7 @@ export const registerFile: Job<PreprocessingJobs['preprocessing.registerFile']> 
 }
 
 function tissueOf(image: Volume): Mask {
-  return isStripped(image) ? strippedOutline(image) : thresholdMask(image, otsuLevel(image.voxels))
+  return thresholdMask(image, isStripped(image) ? 0 : otsuLevel(image.voxels))
 }
 
 export const correctFile: Job<PreprocessingJobs['preprocessing.correctFile']> = async ({

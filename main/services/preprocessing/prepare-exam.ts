@@ -32,8 +32,12 @@ export async function stageExam(
   needs: Needs,
 ): Promise<StagedExam> {
   const steps = new Steps(context, storage, exam.id ?? null)
-  const sources = needs.sequences.map((sequence) => scanOf(exam, sequence))
-  const reference = chooseReference(exam, needs.sequences, settings.reference)
+  const present = (needs.optional ?? []).filter((name) =>
+    exam.scans.some(({ sequence }) => sequence === name),
+  )
+  const sequences = [...new Set([...needs.sequences, ...present])]
+  const sources = sequences.map((sequence) => scanOf(exam, sequence))
+  const reference = chooseReference(exam, sequences, settings.reference)
   const routeTo = await planRoutes(steps, exam, reference, settings.registration)
 
   async function moveMask(mask: SourceMask, name: string): Promise<string> {
