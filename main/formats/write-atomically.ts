@@ -1,18 +1,41 @@
 import { randomUUID } from 'node:crypto'
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises'
 import { dirname } from 'node:path'
+import { InputError } from '../engine/input-error'
 
 export type Contents = Parameters<typeof writeFile>[1]
+
+const full = 'the disk is full. Free some space and try again; finished work is kept.'
+const forbidden = 'its folder is read-only. Choose another, or change its permissions.'
+const misplaced = 'a file and a folder would share a name. Choose another path.'
+
+function explained(error: NodeJS.ErrnoException, path: string): Error {
+  const cannot = `${path} cannot be written:`
+  switch (error.code) {
+    case 'ENOSPC':
+    case 'EDQUOT':
+      return new Error(`${cannot} ${full}`)
+    case 'EROFS':
+    case 'EACCES':
+      return new InputError(`${cannot} ${forbidden}`)
+    case 'EISDIR':
+    case 'ENOTDIR':
+    case 'EEXIST':
+      return new InputError(`${cannot} ${misplaced}`)
+    default:
+      return error
+  }
+}
 
 /** Writes under a temporary name and renames, so that a file that exists is always whole. */
 export async function writeAtomically(path: string, contents: Contents): Promise<void> {
   const temporaryPath = `${path}.${randomUUID()}.partial`
-  await mkdir(dirname(path), { recursive: true })
   try {
+    await mkdir(dirname(path), { recursive: true })
     await writeFile(temporaryPath, contents, { flush: true })
     await rename(temporaryPath, path)
   } catch (error) {
-    await rm(temporaryPath, { force: true })
-    throw error
+    await rm(temporaryPath, { force: true }).catch(() => undefined)
+    throw explained(error as NodeJS.ErrnoException, path)
   }
 }

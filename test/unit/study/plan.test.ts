@@ -1,0 +1,145 @@
+import { describe, expect, test } from 'vitest'
+import { identityDirection } from '../../../main/engine/image/volume'
+import { planRun } from '../../../main/jobs/studies/plan-run'
+
+const grid = {
+  size: [4, 4, 4],
+  spacingMm: [1, 1, 1],
+  originMm: [0, 0, 0],
+  direction: identityDirection,
+}
+
+function patient(
+  id,
+  { sequences = ['flair', 't1ce'], labels = [1, 2, 4], variables = {}, visits = 1, ...rest } = {},
+) {
+  const clinical = { variables: new Map(Object.entries(variables)), survival: new Map() }
+  const summary = {
+    grid,
+    labels: labels.map((value) => ({ value, name: `label ${value}`, layer: 0, voxelCount: 9 })),
+  }
+  const exams = Array.from({ length: visits }, (_, visit) => ({
+    ...clinical,
+    id: 10 * id + visit,
+    name: `visit ${visit}`,
+    scans: sequences.map((sequence) => ({
+      sequence,
+      key: sequence + id,
+      summary: { grid, frames: 1 },
+    })),
+    segmentations: [{ key: `mask${id}`, reader: '', sequence: null, summary }],
+    brainMask: null,
+  }))
+  return { ...clinical, id, code: `P${id}`, exclusion: null, exams, ...rest }
+}
+
+function planned(study, patients) {
+  const variables = [
+    { name: 'Grade', type: 'category' },
+    { name: 'age', type: 'number' },
+  ]
+  const cohort = { id: 1, name: 'main', parentId: null, variables, endpoints: [], patients }
+  return planRun({ study, cohort, tables: [] })
+}
+
+const graded = (options = () => ({})) =>
+  [1, 2, 3, 4, 5].map((id) =>
+    patient(id, { variables: { Grade: id < 3 ? 'II' : 'IV' }, ...options(id) }),
+  )
+const grade = { use: 'classes', variable: 'grade' }
+
+describe('a study says what the cohort lacks, and how to map it', () => {
+  test.each([
+    [{ sequences: ['t2'] }, /needs the sequence t2.*flair \(5\), t1ce \(5\).*--map t2=NAME/],
+    [{ optionalSequences: ['t1', 't2'] }, /--sequences flair,t1ce/],
+    [
+      { outcome: { use: 'classes', variable: 'idh' } },
+      /variable idh.*Grade, age.*--outcome labels/,
+    ],
+    [{ outcome: { use: 'survival' } }, /needs survival/],
+    [
+      { outcome: { ...grade, classes: [{ name: 'low' }, { name: 'high' }] } },
+      /has the values: II, IV/,
+    ],
+    [
+      { outcome: { use: 'labels', labels: ['necrosis', 'oedema'] } },
+      /1 \(label 1\).*--labels brats/,
+    ],
+    [{ labels: 'brats-2023' }, /They fit "brats"/],
+    [{ covariates: ['kps'] }, /no variable kps/],
+    [{ covariates: ['grade'] }, /is the outcome/],
+    [
+      { sequences: ['flair'], measurements: [{ use: 'frames', sequences: ['flair'] }] },
+      /single volumes/,
+    ],
+  ])('%j', (study, message) => {
+    const { problems } = planned({ outcome: grade, ...study }, graded())
+    expect(problems).toEqual([expect.stringMatching(message)])
+  })
+})
+
+test('patients are left out with a reason', () => {
+  const changes = { 1: { exclusion: 'Motion' }, 3: { sequences: ['t1ce'] }, 4: { variables: {} } }
+  const { plan } = planned(
+    { outcome: grade, sequences: ['flair'] },
+    graded((id) => changes[id]),
+  )
+  expect(plan.exclusions).toEqual([
+    { patient: 'P1', reason: 'Motion' },
+    { patient: 'P4', reason: 'No value of Grade' },
+    { patient: 'P3', reason: 'No flair scan' },
+  ])
+  expect(plan.cases.map(({ patient, label }) => [patient, plan.classes[label]])).toEqual([
+    ['P2', 'II'],
+    ['P5', 'IV'],
+  ])
+})
+
+test('an optional sequence is used if most have it, and costs no patient', () => {
+  const patients = graded((id) => ({ sequences: ['t1ce', ...(id > 1 ? ['flair'] : ['t2'])] }))
+  const arms = [{ name: '{sequence}', features: ['{sequence}_*'] }]
+  const study = {
+    outcome: grade,
+    sequences: ['t1ce'],
+    optionalSequences: ['flair', 't2'],
+    analysis: { arms },
+  }
+  const { plan } = planned(study, patients)
+  expect(plan.cases).toHaveLength(5)
+  expect(plan.analysis.arms.map(({ features }) => features)).toEqual([['t1ce_*'], ['flair_*']])
+})
+
+test("a sequence is found under the cohort's name for it", () => {
+  const study = {
+    outcome: grade,
+    sequences: ['t1ce'],
+    sequenceNames: [{ study: 't1ce', cohort: 'T1Gd' }],
+  }
+  const { plan } = planned(
+    study,
+    graded(() => ({ sequences: ['t1ce', 't1gd'] })),
+  )
+  expect(plan.exams[0].scans.find(({ sequence }) => sequence === 't1ce').key).toBe('t1gd1')
+})
+
+test('a patient gives a sample for each label that they have', () => {
+  const study = { labels: 'brats', outcome: { use: 'labels', standsInFor: 'diagnosis' } }
+  const { plan } = planned(
+    study,
+    graded((id) => (id === 1 ? { labels: [2] } : {})),
+  )
+  expect(plan.classes).toEqual(['necrosis', 'oedema', 'enhancing'])
+  expect(plan.exams.slice(0, 2).map(({ sampleLabels }) => sampleLabels)).toEqual([[2], [1, 2, 4]])
+  expect(plan.notes.at(-1)).toMatch(/stand in for the classes.*nothing about diagnosis/)
+})
+
+test('deltas over exams pair each later exam with the first', () => {
+  const study = { outcome: grade, deltas: { over: 'exams', lists: [2] } }
+  const { plan } = planned(
+    study,
+    graded((id) => ({ visits: id === 5 ? 1 : 2 })),
+  )
+  const [{ exam, baseline }] = plan.cases[1].readings
+  expect([plan.exams[baseline].id, plan.exams[exam].id]).toEqual([20, 21])
+  expect(plan.exclusions).toEqual([{ patient: 'P5', reason: 'No second exam' }])
+})
