@@ -2,7 +2,7 @@ import type { PlanRequest } from '../../contract/jobs/tables'
 import type { ColumnUse, ImportPlan, TableImport, TablePreview } from '../../contract/table-import'
 import { joinIds } from '../table/ids'
 import { readTable } from '../table/read'
-import { requireColumn, type Table, type TableColumn } from '../table/table'
+import { requireColumn, someOf, type Table, type TableColumn } from '../table/table'
 import { categoriesOf } from '../table/columns'
 import { columnUsesOf } from './column-uses'
 import { notesOn, previewColumn } from './describe'
@@ -69,10 +69,11 @@ export async function planImport({
     unmatched,
     endpoints: endpoints.map((endpoint) => endpoint.preview),
   }
-  const ownerless = table.rowCount - owners.reduce((sum, owner) => sum + owner.rows.length, 0)
+  const owned = new Set(owners.flatMap((owner) => owner.rows))
+  const ownerless = table.rowNumbers.filter((_, row) => !owned.has(row)).map(String)
   const notes = [
     ...table.notes,
-    ...(ownerless > 0 ? [`Rows left out because their id is missing: ${ownerless}.`] : []),
+    ...(ownerless.length > 0 ? [`Left out for want of an id: row ${someOf(ownerless)}.`] : []),
     ...notesOn(preview, disputed, settings.keyPath !== undefined),
   ]
   return {

@@ -36,13 +36,14 @@ function inOrder(exams: Owner[]): Owner[] {
     : exams.sort((a, b) => (a.exam ?? '').localeCompare(b.exam ?? '', 'en', { numeric: true }))
 }
 
-/** Groups the rows by patient and exam. Rows whose id is a word for "missing" belong to no one. */
+/** Groups the rows by patient and exam. Rows with no id belong to no one; a manifest may have no empty one. */
 export function ownersOf(
   table: Table,
-  { id, exam }: ColumnUses,
+  { id, exam, kind }: ColumnUses,
   { examSeparator }: TableImport,
 ): Owner[] {
-  const written = requireIds(table, id)
+  const texts = kind === 'manifest' ? id.texts : id.texts.map((text) => text || 'missing')
+  const written = requireIds(table, { ...id, texts })
   const ids = examSeparator === undefined ? written : patientsOf(written, examSeparator)
   let exams = ids.map((patient, row) =>
     written[row].slice(patient.length + (examSeparator?.length ?? 0)),

@@ -86,12 +86,13 @@ export async function readCohort(db: Db, cohort: CohortName, onlyId?: number): P
         .onRef('home.patientId', '=', 'patients.id')
         .onRef('home.cohortId', '=', 'patients.cohortId'),
     )
-    .select(({ fn, selectFrom }) => [
+    .select((member) => [
       'patients.id',
       'code',
-      fn.coalesce('members.exclusion', 'home.exclusion').as('exclusion'),
+      member.fn.coalesce('members.exclusion', 'home.exclusion').as('exclusion'),
       // One JSON text for each patient crosses from SQLite several times faster than a row a value.
-      selectFrom('variableValues')
+      member
+        .selectFrom('variableValues')
         .whereRef('variableValues.patientId', '=', 'patients.id')
         .select((row) =>
           row
