@@ -19,14 +19,7 @@ export function generatedImage(size, spacingMm = [1, 1, 1]) {
   return { grid: gridOf(size, spacingMm), voxels }
 }
 
-const orders = [
-  [0, 1, 2],
-  [0, 2, 1],
-  [1, 0, 2],
-  [1, 2, 0],
-  [2, 0, 1],
-  [2, 1, 0],
-]
+const orders = ['012', '021', '102', '120', '201', '210'].map((order) => [...order].map(Number))
 
 /** The 48 ways in which a file can lay out the same voxels. */
 export const orientationsOf = (grid) =>

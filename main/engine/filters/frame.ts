@@ -31,7 +31,10 @@ export function* inFrame(
   { axes, signs }: Frame,
   apply: (turned: FilterInput) => Iterable<Float64Array>,
 ): Generator<Float64Array> {
-  if (axes.every((axis, n) => axis === n && signs[n] > 0)) return yield* apply(input)
+  if (axes.every((axis, n) => axis === n && signs[n] > 0)) {
+    yield* apply(input)
+    return
+  }
   const { image, box, wanted } = input
   const grid = permuteGrid(image.grid, axes, signs)
   const size = vec3((n) => box.size[axes[n]])

@@ -1,5 +1,5 @@
 import fc from 'fast-check'
-import { describe, expect, test } from 'vitest'
+import { beforeAll, describe, expect, test } from 'vitest'
 import { applyFilter, reachVoxels, responseNames } from '../../../main/engine/filters/apply'
 import { filterChoice, filters } from '../../../main/engine/filters/table'
 import { crop, growBox, wholeBox } from '../../../main/engine/image/box'
@@ -48,15 +48,16 @@ const anyBox = fc
 
 describe.for(choices)('%o', (choice) => {
   const entry = filters.find(({ id }) => id === choice.use)
+  let full
+  beforeAll(() => void (full = whole(choice)))
 
   test('yields the distinct names that it lists', () => {
     const names = responseNames(filterChoice.parse(choice))
-    expect(whole(choice).map(({ name }) => name)).toEqual(names)
+    expect(full.map(({ name }) => name)).toEqual(names)
     expect(new Set(names).size).toBe(names.length)
   })
 
   test('gives the wanted voxels of a box the values that they have in the whole image', () => {
-    const full = whole(choice)
     // Only the recursive Gaussian has a tail that is cut off.
     const tolerance = choice.use === 'pyradiomics-log' ? 1e-7 : 1e-12
     const holds = fc.property(anyBox, (box) => {
@@ -86,12 +87,9 @@ describe.for(choices)('%o', (choice) => {
 
   if (!entry.fileAxes) {
     test("does not depend on the file's axis order", () => {
-      const expected = whole(choice)
       for (const grid of orientationsOf(image.grid).filter((_, n) => n % 17 === 11)) {
         whole(choice, resampleNearest(image, grid)).forEach((response, n) => {
-          expect(largestGap(resampleNearest(response, image.grid).voxels, expected[n].voxels)).toBe(
-            0,
-          )
+          expect(largestGap(resampleNearest(response, image.grid).voxels, full[n].voxels)).toBe(0)
         })
       }
     })

@@ -106,9 +106,11 @@ export const wavelet = filter({
   reach: ({ wavelet, level, dimensions }) =>
     evenReach(radiusOf(waveletKernels(wavelet).L) * (2 ** level - 1), dimensions),
   *apply(input, params) {
-    if (!params.rotationInvariant)
-      return yield* respond(input, params, bandsOf(params), [noRotation])
-    for (const band of bandsOf(params))
-      yield pool(everyRotation(input, params, band), params.pooling)
+    const bands = bandsOf(params)
+    if (params.rotationInvariant) {
+      for (const band of bands) yield pool(everyRotation(input, params, band), params.pooling)
+    } else {
+      yield* respond(input, params, bands, [noRotation])
+    }
   },
 })

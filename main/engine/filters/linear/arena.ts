@@ -10,13 +10,13 @@ const mostKeptValues = 2 ** 24
 const spillValues = 16
 
 let compiled: WebAssembly.Module | undefined
-let spare: Arena | undefined
 
 /**
  * Arrays that the SIMD loops can reach. Its memory never grows, because on Node 20 one
  * `memory.grow` slows all typed-array code in the process by a third.
  */
 export class Arena {
+  private static spare: Arena | undefined
   readonly loops: Loops
   private readonly values: Float64Array
   private used = 0
@@ -38,8 +38,8 @@ export class Arena {
           'Resample to larger voxels, crop the image, or use a smaller scale.',
       )
     }
-    let arena = spare
-    if (arena && arena.values.length >= capacity) spare = undefined
+    let arena = Arena.spare
+    if (arena && arena.values.length >= capacity) Arena.spare = undefined
     else arena = new Arena(Math.max(capacity, mostKeptValues / 4))
     arena.used = spillValues
     return [arena, ...lengths.map((length) => arena.take(length))]
@@ -48,7 +48,7 @@ export class Arena {
   /** The largest arena of modest size is kept, since fresh pages cost more than most filters. */
   release(): void {
     const { length } = this.values
-    if (length <= mostKeptValues && length > (spare?.values.length ?? 0)) spare = this
+    if (length <= mostKeptValues && length > (Arena.spare?.values.length ?? 0)) Arena.spare = this
   }
 
   private take(length: number): Float64Array {
