@@ -1,0 +1,110 @@
+import type { Model } from '../../engine/learning/models'
+import { peakScores } from '../../engine/learning/models/gaussian'
+import { classPairs, type Link, LOG_ODDS_LIMIT } from '../../engine/learning/models/link'
+import { LEAF, type TreesModel } from '../../engine/learning/models/trees'
+import { range } from '../../engine/learning/vectors'
+import type { Graph, Value } from './graph'
+
+/** rows × points × columns: each row's squared difference from each point. */
+function squaredDifferences(graph: Graph, x: Value, points: number[][]): Value {
+  const differences = graph.apply('Sub', [
+    graph.apply('Unsqueeze', [x, graph.integers([1])]),
+    graph.matrix(points),
+  ])
+  return graph.apply('Mul', [differences, differences])
+}
+
+function treeScores(graph: Graph, x: Value, { trees, base, rate }: TreesModel): Value {
+  const nodes = trees.flatMap(({ feature, threshold, right, value }, tree) =>
+    feature.map((column, id) => ({
+      tree,
+      id,
+      column,
+      threshold: threshold[id],
+      right: right[id],
+      value,
+    })),
+  )
+  const targets = nodes
+    .filter(({ column }) => column === LEAF)
+    .flatMap(({ tree, id, value }) =>
+      base.map((_, k) => ({ tree, id, k, weight: rate * value[id * base.length + k] })),
+    )
+  const sums = graph.apply('TreeEnsembleRegressor', [x], {
+    n_targets: base.length,
+    nodes_treeids: { ints: nodes.map(({ tree }) => tree) },
+    nodes_nodeids: { ints: nodes.map(({ id }) => id) },
+    nodes_modes: { strings: nodes.map(({ column }) => (column === LEAF ? 'LEAF' : 'BRANCH_LEQ')) },
+    nodes_featureids: { ints: nodes.map(({ column }) => Math.max(column, 0)) },
+    nodes_values_as_tensor: { doubles: nodes.map(({ threshold }) => threshold) },
+    nodes_truenodeids: { ints: nodes.map(({ column, id }) => (column === LEAF ? 0 : id + 1)) },
+    nodes_falsenodeids: { ints: nodes.map(({ right }) => right) },
+    target_treeids: { ints: targets.map(({ tree }) => tree) },
+    target_nodeids: { ints: targets.map(({ id }) => id) },
+    target_ids: { ints: targets.map(({ k }) => k) },
+    target_weights_as_tensor: { doubles: targets.map(({ weight }) => weight) },
+  })
+  return graph.apply('Add', [graph.cast(sums, 'double'), graph.vector(base)])
+}
+
+export function addScores(graph: Graph, x: Value, model: Model): Value {
+  switch (model.kind) {
+    case 'linear':
+      return graph.affine(x, model.weights, model.intercepts)
+    case 'trees':
+      return treeScores(graph, x, model)
+    case 'gaussian': {
+      const twice = graph.matrix(model.variances.map((row) => row.map((variance) => 2 * variance)))
+      const terms = graph.apply('Div', [squaredDifferences(graph, x, model.means), twice])
+      return graph.apply('Sub', [graph.vector(peakScores(model)), graph.sum(terms, 2)])
+    }
+    case 'kernel': {
+      const distances = graph.sum(squaredDifferences(graph, x, model.rows), 2)
+      const similarities = graph.apply('Exp', [
+        graph.apply('Mul', [distances, graph.scalar(-model.gamma)]),
+      ])
+      return graph.affine(similarities, model.weights, model.intercepts)
+    }
+    case 'neighbours': {
+      const distances = graph.cast(graph.sum(squaredDifferences(graph, x, model.rows), 2), 'float')
+      const nearest = graph.apply(
+        'TopK',
+        [distances, graph.integers([model.count])],
+        { largest: 0 },
+        2,
+      )
+      const ballots = model.labels.map((label, i) =>
+        range(model.classCount).map((k) => (k === label ? model.votes[i] : 0)),
+      )
+      const votes = graph.sum(graph.apply('Gather', [graph.matrix(ballots), nearest]), 1)
+      return graph.apply('Div', [votes, graph.sum(votes, 1, true)])
+    }
+    case 'network': {
+      const { hidden, output } = model
+      const units = graph.apply('Tanh', [graph.affine(x, hidden.weights, hidden.intercepts)])
+      return graph.affine(units, output.weights, output.intercepts)
+    }
+  }
+}
+
+export function addProbabilities(
+  graph: Graph,
+  scores: Value,
+  link: Link,
+  classCount: number,
+): Value {
+  if (link === 'probability') return scores
+  if (link === 'softmax') return graph.apply('Softmax', [scores])
+  const logOdds = graph.apply('Clip', [
+    scores,
+    graph.scalar(-LOG_ODDS_LIMIT),
+    graph.scalar(LOG_ODDS_LIMIT),
+  ])
+  const both = graph.apply('Concat', [logOdds, graph.apply('Neg', [logOdds])], { axis: 1 })
+  const pairs = classPairs(classCount)
+  const losers = [...pairs.map(([first]) => first), ...pairs.map(([, second]) => second)]
+  const against = range(classCount).map((k) => losers.map((loser) => Number(loser === k)))
+  const odds = graph.affine(graph.apply('Exp', [both]), against, range(classCount).fill(1))
+  const shares = graph.apply('Div', [graph.scalar(1), odds])
+  return graph.apply('Div', [shares, graph.sum(shares, 1, true)])
+}

@@ -1,0 +1,87 @@
+import * as ort from 'onnxruntime-web'
+import { describe, expect, test } from 'vitest'
+import { takeRows } from '../../../main/engine/learning/dataset'
+import { needsSites } from '../../../main/engine/learning/fitted'
+import { learners } from '../../../main/engine/learning/learners'
+import { matchInputs } from '../../../main/engine/learning/model-inputs'
+import { followUpDays, predictSurvival } from '../../../main/engine/learning/predict'
+import { range } from '../../../main/engine/learning/vectors'
+import { pipelineToOnnx } from '../../../main/formats/onnx'
+import { fit, largestGap, predicted, syntheticDataset } from '../../support/learning'
+
+ort.env.wasm.numThreads = 1
+
+async function run(fitted, data) {
+  const columns = matchInputs(fitted, data, () => {})
+  const cells = range(data.rowCount).flatMap((row) => columns.map(({ values }) => values[row]))
+  const feeds: any = { inputs: new ort.Tensor('float64', cells, [data.rowCount, columns.length]) }
+  if (needsSites(fitted)) {
+    const { sites } = fitted.transforms.find(({ kind }) => kind === 'harmonise')
+    const places = data.sites.map((site) =>
+      sites.includes(site) ? sites.indexOf(site) : sites.length,
+    )
+    feeds.site = new ort.Tensor('int64', places)
+  }
+  const session = await ort.InferenceSession.create(pipelineToOnnx(fitted))
+  const results = await session.run(feeds)
+  await session.release()
+  return results
+}
+
+/** Trains on the first 60 rows, and compares on all 90. */
+async function gapOf(data, settings, rows = range(60)) {
+  const fitted = fit(takeRows(data, rows), settings)
+  const { probabilities, risk } = await run(fitted, data)
+  return largestGap((probabilities ?? risk).data, predicted(fitted, data))
+}
+
+function withGaps(classCount) {
+  const data = syntheticDataset(classCount)
+  for (const [j, { values }] of data.columns.entries()) {
+    values[j] = values[70 + j] = NaN
+    if (j < 3) values[85] = j ? Infinity : -Infinity
+  }
+  return data
+}
+
+const choices = [
+  ...learners.map(({ id, outcomes }) => ({ outcomes, learner: { use: id } })),
+  { outcomes: ['classes'], learner: { use: 'svm', kernel: 'rbf' } },
+]
+
+describe.each(choices)('$learner.use $learner.kernel', ({ outcomes, learner }) => {
+  const classCounts = outcomes.includes('classes') ? [2, 3] : [0]
+  test.each(classCounts)('agrees with onnxruntime for %i classes', async (classCount) => {
+    expect(await gapOf(withGaps(classCount), { learner })).toBeLessThan(1e-5)
+  })
+
+  test('agrees after ComBat, PCA and class weights', async () => {
+    const steps = [{ use: 'combat' }, { use: 'pca', components: 5 }]
+    if (classCounts[0]) steps.push({ use: 'class-weights' })
+    expect(await gapOf(withGaps(classCounts[0]), { steps, learner })).toBeLessThan(1e-5)
+  })
+})
+
+test('exports tied neighbours, a constant model, an absent class and a new site', async () => {
+  const data = withGaps(3)
+  const only = (...names) => ({
+    ...data,
+    columns: data.columns.filter(({ name }) => names.includes(name)),
+  })
+  expect(await gapOf(only('sex'), { learner: { use: 'knn' } })).toBeLessThan(1e-5)
+  expect(await gapOf(only(), {})).toBeLessThan(1e-5)
+  const twoClasses = range(90).filter((row) => data.outcome.labels[row] !== 1)
+  expect(await gapOf(data, {}, twoClasses)).toBeLessThan(1e-5)
+  const twoSites = range(90).filter((row) => data.sites[row] !== 'B')
+  const steps = [{ use: 'combat', newSite: 'leave', keepCovariates: false }]
+  expect(await gapOf(data, { steps }, twoSites)).toBeLessThan(1e-5)
+})
+
+test('a Cox model also gives its survival curves', async () => {
+  const data = withGaps(0)
+  const fitted = fit(data, { learner: { use: 'cox' } })
+  const { survival } = await run(fitted, data)
+  const count = survival.dims[1]
+  const days = range(count).map((t) => ((t + 1) * followUpDays(fitted)) / count)
+  expect(largestGap(survival.data, predictSurvival(fitted, data, days))).toBeLessThan(1e-9)
+})
