@@ -29,3 +29,15 @@ test('on voxels that are not cubes, the Laplacian is per shortest side', () => {
   })
   expect(voxels[0]).toBeCloseTo(6 * 0.5 ** 2, 6)
 })
+
+test.for([0.3, 0.01])(
+  'a sigma of %s mm, far below the voxel size, still ignores brightness',
+  (sigma) => {
+    const image = { grid, voxels: bowl.map((value) => value + 1000) }
+    const [{ voxels }] = applyFilter(
+      { use: 'log', sigmaMm: [sigma] },
+      { image, box: { start: centre, size: [1, 1, 1] } },
+    )
+    expect(voxels[0]).toBeCloseTo(6 * 0.5 ** 2, 6)
+  },
+)

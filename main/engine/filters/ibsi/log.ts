@@ -14,8 +14,32 @@ interface Shape {
 
 function radii(sigmaMm: number, { cutoffSigmas, dimensions }: Shape, spacingMm: Vec3): Vec3 {
   return vec3((axis) =>
-    axis < dimensions ? Math.floor((cutoffSigmas * sigmaMm) / spacingMm[axis] + 0.5) : 0,
+    axis < dimensions ? Math.max(1, Math.round((cutoffSigmas * sigmaMm) / spacingMm[axis])) : 0,
   )
+}
+
+/** Below this sigma, in voxels, a sampled Gaussian no longer sums to 1, nor its derivative to 0. */
+const leastSampledSigma = 0.8
+
+/** A Gaussian and its second derivative per voxel. */
+function gaussianPair(sigma: number, radius: number): [Kernel, Kernel] {
+  const weighted = (weights: Kernel, factor: (square: number) => number): Kernel =>
+    weights.map((weight, n) => weight * factor((n - radius) ** 2))
+  // The floor only keeps the weights beside the centre from underflowing to 0.
+  const bell = sampled(radius, (x) => Math.exp(-0.5 * (x / Math.max(sigma, 0.1)) ** 2))
+  if (sigma >= leastSampledSigma) {
+    const smooth = weighted(bell, () => 1 / (Math.sqrt(2 * Math.PI) * sigma))
+    return [smooth, weighted(smooth, (square) => (square - sigma ** 2) / sigma ** 4)]
+  }
+  // The samples' own moments stand in for the Gaussian's, so a constant gives 0 and x² gives 2.
+  const [total, second, fourth] = [0, 1, 2].map((power) =>
+    weighted(bell, (square) => square ** power).reduce((sum, weight) => sum + weight),
+  )
+  const variance = second / total
+  return [
+    weighted(bell, () => 1 / total),
+    weighted(bell, (square) => (2 * (square - variance)) / (fourth - second * variance)),
+  ]
 }
 
 /**
@@ -29,14 +53,11 @@ export function laplacianOfGaussian(
 ): Float64Array {
   const { spacingMm } = input.image.grid
   const radius = radii(sigmaMm, shape, spacingMm)
-  const sigmaInUnits = sigmaMm / Math.min(...spacingMm.slice(0, shape.dimensions))
-  const kernel = (axis: number, curved: boolean): Kernel => {
+  const unitMm = Math.min(...spacingMm.slice(0, shape.dimensions))
+  const kernel = (axis: number, derivative: boolean): Kernel => {
     if (axis >= shape.dimensions) return identity
-    const sigma = sigmaMm / spacingMm[axis]
-    return sampled(radius[axis], (x) => {
-      const gaussian = Math.exp(-0.5 * (x / sigma) ** 2) / (Math.sqrt(2 * Math.PI) * sigma)
-      return curved ? (gaussian * ((x / sigma) ** 2 - 1)) / sigmaInUnits ** 2 : gaussian
-    })
+    const [smooth, curved] = gaussianPair(sigmaMm / spacingMm[axis], radius[axis])
+    return derivative ? curved.map((weight) => weight * (unitMm / spacingMm[axis]) ** 2) : smooth
   }
   const terms = [0, 1, 2]
     .slice(0, shape.dimensions)
@@ -50,7 +71,7 @@ export function laplacianOfGaussian(
 
 export const log = filter({
   id: 'log',
-  doc: 'The Laplacian of a Gaussian, as IBSI defines it: blobs and edges at a scale. Sigma should be at least the longest side of a voxel, so resample thick slices or filter in 2D.',
+  doc: 'The Laplacian of a Gaussian, as IBSI defines it: blobs and edges at a scale. Along an axis where sigma is under 0.8 voxels, as across thick slices, the kernel is rebalanced so that it does not respond to plain brightness.',
   params: z.strictObject({ sigmaMm: sigmasMm, cutoffSigmas, ...spatial }),
   names: ({ sigmaMm, dimensions }) =>
     sigmaMm.map((sigma) => `log-${spelt(sigma)}mm-${dimensions}D`),
