@@ -12,9 +12,9 @@ const workingMm = 2
 /** Elastix's smoothing needs this many voxels along each axis. */
 const fewestVoxels = 4
 
-const rigid: Stage = { kind: 'rigid', levelsMm: [4, 2], iterations: 200, samples: 3000 }
-const affine: Stage = { kind: 'affine', levelsMm: [4, 2], iterations: 250, samples: 3000 }
-const bspline: Stage = { ...affine, kind: 'bspline', latticeMm: 20 }
+const rigid: Stage = { kind: 'rigid', levelsMm: [4, 2], iterations: 300, samples: 3000 }
+const affine: Stage = { kind: 'affine', levelsMm: [4, 2], iterations: 500, samples: 4000 }
+const bspline: Stage = { ...affine, kind: 'bspline', iterations: 300, latticeMm: 20 }
 const roughRigid: Stage = { ...rigid, levelsMm: [4], iterations: 100 }
 
 export const stagesOf: Readonly<Record<TransformKind, readonly Stage[]>> = {
