@@ -42,6 +42,13 @@ export interface Exclusion {
   readonly reason: string
 }
 
+/** The patients of a manifest, where a run is to take no others from the cohort. */
+export interface Selection {
+  readonly patients: readonly string[]
+  /** Those whose files could not be imported. */
+  readonly unreadable: readonly string[]
+}
+
 /** What is to be measured. Plain JSON, which needs no database. */
 export interface ExamPlan {
   /** With its sequences settled for this cohort. */
@@ -62,6 +69,7 @@ export interface RunPlan extends ExamPlan {
   /** The study's, with its arms spelt out and absent subgroups dropped. */
   readonly analysis: Study['analysis']
   readonly cohort: { readonly id: number; readonly name: string; readonly patients: number }
+  readonly selection: Selection | null
   readonly classes: readonly string[]
   /** Those that the run uses or describes. */
   readonly variables: readonly Variable[]

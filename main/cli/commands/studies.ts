@@ -1,8 +1,8 @@
 import { join } from 'node:path'
 import type { Command } from 'commander'
-import type { Invoke } from '../../contract/api'
+import type { CallInput, Invoke } from '../../contract/api'
 import { InputError } from '../../contract/errors'
-import type { Study } from '../../contract/study'
+import type { ImportResult } from '../../contract/table-import'
 import { absolutePath, type GlobalOptions, wholeNumber } from '../arguments'
 import {
   aligned,
@@ -30,12 +30,17 @@ interface DemoOptions extends GlobalOptions {
 
 async function runStudy(
   invoke: Invoke,
-  study: Study,
-  cohort: number | string | undefined,
+  input: CallInput<'runs.start'>,
   outPath: string,
 ): Promise<void> {
   await invoke('runs.prepareExport', { outPath })
-  printLines(await exportLines(invoke, await invoke('runs.start', { study, cohort }), outPath))
+  printLines(await exportLines(invoke, await invoke('runs.start', input), outPath))
+}
+
+/** The cohort may hold patients from other manifests, who are not to take part. */
+function selectionOf({ patients, failures }: ImportResult): CallInput<'runs.start'>['selection'] {
+  const failed = new Set(failures.map(({ subject }) => subject))
+  return { patients: patients.filter((code) => !failed.has(code)), unreadable: [...failed] }
 }
 
 function addDemo(program: Command): void {
@@ -73,8 +78,7 @@ function addDemo(program: Command): void {
         const question = `Synthetic data. ${study.question}`
         await runStudy(
           invoke,
-          { ...study, question, seed: seed ?? study.seed },
-          cohort.id,
+          { study: { ...study, question, seed: seed ?? study.seed }, cohort: cohort.id },
           absolutePath(out),
         )
       }),
@@ -116,7 +120,8 @@ function addRun(program: Command): void {
       const imported = manifest
         ? await invoke('cohorts.importManifest', { path: manifest, cohort })
         : null
-      await runStudy(invoke, study, imported?.cohort.id ?? cohort, out)
+      const selection = imported ? selectionOf(imported) : undefined
+      await runStudy(invoke, { study, cohort: imported?.cohort.id ?? cohort, selection }, out)
     }),
   )
 }

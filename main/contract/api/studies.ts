@@ -8,6 +8,11 @@ import { call, userPath } from './call'
 /** Checked against its schema by a worker, so that starting Gyrus need not load the engine. */
 const study = z.record(z.string(), z.unknown())
 const studyOnCohort = z.object({ study, cohort: cohortChoice })
+const selection = z
+  .object({ patients: z.array(z.string()), unreadable: z.array(z.string()) })
+  .describe(
+    "A manifest's patients, where the cohort may hold others, and those it failed to import.",
+  )
 const runId = z.object({ id: z.int() })
 const template = z.string().regex(/^[a-z0-9-]+$/)
 
@@ -63,7 +68,10 @@ export const studyCalls = {
     'Previewing the study',
   ).returns<StudyPreview>(),
   'studies.createDemo': call(demoSettings, 'Making the synthetic cohort').returns<CohortName>(),
-  'runs.start': call(studyOnCohort, 'Running the study').returns<RunDetails>(),
+  'runs.start': call(
+    studyOnCohort.extend({ selection: selection.optional() }),
+    'Running the study',
+  ).returns<RunDetails>(),
   'runs.repeat': call(runId, 'Repeating the run').returns<RunDetails>(),
   'runs.list': call(z.object({})).returns<RunSummary[]>(),
   'runs.get': call(runId).returns<RunDetails>(),

@@ -3,7 +3,7 @@ import type { ExamValues } from '../../engine/study/tabulate'
 import type { RunFeatures, Template } from '../api/studies'
 import type { Cohort } from '../cohort'
 import type { PreparedExam } from '../preprocessing'
-import type { PlannedExam, RunPlan } from '../run'
+import type { PlannedExam, RunPlan, Selection } from '../run'
 import type { Recipe, Study } from '../study'
 
 export type { ExamValues, MeasuredExam }
@@ -35,6 +35,7 @@ export interface StudyJobs {
   'studies.plan': (input: {
     study: unknown
     cohort: Cohort
+    selection?: Selection | null
     tables: readonly ImportedFeatures[]
   }) => {
     plan: RunPlan

@@ -58,11 +58,15 @@ function noteClasses({ study, classes, cases }: RunPlan, { notes }: Findings): v
 
 /** Fits a study to a cohort: who takes part, with which scans, and what stands in the way. */
 export function planRun({
-  cohort,
   tables,
+  selection = null,
   ...input
 }: JobInput<'studies.plan'>): JobOutput<'studies.plan'> {
   const study = parseInput(studySettings, input.study, 'The study')
+  const chosen = selection && new Set(selection.patients)
+  const patients = input.cohort.patients.filter(({ code }) => chosen?.has(code) ?? true)
+  const cohort = { ...input.cohort, patients }
+  const unreadable = selection?.unreadable ?? []
   const findings: Findings = { problems: [], notes: [] }
   const asked = recipeSettings.strip().parse(study)
   const everyone = cohort.patients.flatMap((patient) =>
@@ -71,7 +75,10 @@ export function planRun({
       asked,
     ),
   )
-  const exclusions: Exclusion[] = []
+  const exclusions = unreadable.map((patient) => ({
+    patient,
+    reason: 'Files that could not be read',
+  }))
   const without = (some: Candidate[], lack: (candidate: Candidate) => string | null): Candidate[] =>
     some.filter((candidate) => {
       const reason = lack(candidate)
@@ -156,7 +163,8 @@ export function planRun({
       subgroups,
       arms: spellOutArms(study.analysis.arms, still.length > 0 ? still : sequences),
     },
-    cohort: { id: cohort.id, name: cohort.name, patients: cohort.patients.length },
+    cohort: { id: cohort.id, name: cohort.name, patients: patients.length + unreadable.length },
+    selection,
     recipe,
     needs: {
       sequences: recipe.sequences,

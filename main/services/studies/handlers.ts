@@ -37,10 +37,10 @@ export const studyHandlers: Handlers<typeof studyCalls> = {
     return previewPlan(context, plan, patientId)
   },
   'studies.createDemo': createDemo,
-  'runs.start': async (context, { study, cohort }) =>
+  'runs.start': async (context, { study, cohort, selection }) =>
     runDetails(
       context.workspace(),
-      await carryOut(context, await runnablePlan(context, study, cohort)),
+      await carryOut(context, await runnablePlan(context, study, cohort, selection)),
     ),
   'runs.repeat': async (context, { id }) => {
     const workspace = context.workspace()

@@ -1,6 +1,6 @@
 import { InputError } from '../../contract/errors'
 import type { JobOutput } from '../../contract/jobs'
-import type { RunPlan } from '../../contract/run'
+import type { RunPlan, Selection } from '../../contract/run'
 import type { CohortChoice } from '../../store/queries/cohorts'
 import { importedTablesOf } from '../../store/queries/imported-features'
 import { loadCohort } from '../../store/queries/load-cohort'
@@ -11,12 +11,13 @@ export async function planStudy(
   context: Context,
   study: Readonly<Record<string, unknown>>,
   choice: CohortChoice,
+  selection?: Selection | null,
 ): Promise<JobOutput<'studies.plan'>> {
   const workspace = context.workspace()
   const cohort = await loadCohort(workspace, choice)
   const readsTables = Array.isArray(study.featureTables) && study.featureTables.length > 0
   const tables = readsTables ? await importedTablesOf(workspace.db, cohort.id) : []
-  return context.run('studies.plan', { study, cohort, tables })
+  return context.run('studies.plan', { study, cohort, tables, selection })
 }
 
 export function problemsOfRun({ plan, problems }: JobOutput<'studies.plan'>): string[] {
@@ -38,8 +39,9 @@ export async function runnablePlan(
   context: Context,
   study: Readonly<Record<string, unknown>>,
   choice: CohortChoice,
+  selection?: Selection | null,
 ): Promise<RunPlan> {
-  const planned = await planStudy(context, study, choice)
+  const planned = await planStudy(context, study, choice, selection)
   refuseProblems(planned.plan, problemsOfRun(planned))
   return planned.plan
 }

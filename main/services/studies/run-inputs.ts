@@ -46,7 +46,7 @@ export async function stalenessOf(
 ): Promise<Staleness> {
   const workspace = context.workspace()
   const then = await inputsOfRun(workspace.db, runId)
-  const now = caseKeys((await planStudy(context, plan.study, plan.cohort.id)).plan)
+  const now = caseKeys((await planStudy(context, plan.study, plan.cohort.id, plan.selection)).plan)
   const { patients } = await loadCohort(workspace, plan.cohort.id)
   const took = (id: number): boolean => Boolean(then.get(id)?.keys.length)
   const earlier = [...then].filter(([id]) => took(id))
