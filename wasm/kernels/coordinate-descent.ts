@@ -1,25 +1,16 @@
 // Coordinate descent for penalised weighted least squares (Friedman, Hastie and Tibshirani, 2010).
-// Vectors are f64, of `rows` values, a multiple of 4. `x` holds one such vector for each column.
+// Vectors are f64, of `rows` values, a multiple of 4. The columns come first in memory.
+// Imports its memory, and uses none of it for itself.
 
-// Untouched pages cost nothing, whereas growing the memory slows every typed array in the process.
-const RESERVED = memory.data(1 << 26, 16)
-
-export function firstFreeByte(): usize {
-  return RESERVED
-}
-
-@inline
 function sumOfLanes(a: v128, b: v128): f64 {
   const both = f64x2.add(a, b)
   return f64x2.extract_lane(both, 0) + f64x2.extract_lane(both, 1)
 }
 
-@inline
 function product(a: usize, b: usize, offset: usize): v128 {
   return f64x2.mul(v128.load(a + offset), v128.load(b + offset))
 }
 
-@inline
 function dot(a: usize, b: usize, bytes: usize): f64 {
   let even = f64x2.splat(0)
   let odd = even
@@ -30,7 +21,6 @@ function dot(a: usize, b: usize, bytes: usize): f64 {
   return sumOfLanes(even, odd)
 }
 
-@inline
 function weightedSquares(a: usize, weights: usize, bytes: usize): f64 {
   let even = f64x2.splat(0)
   let odd = even
@@ -41,26 +31,25 @@ function weightedSquares(a: usize, weights: usize, bytes: usize): f64 {
   return sumOfLanes(even, odd)
 }
 
-@inline
 function addTo(target: usize, factor: v128, values: v128): void {
   v128.store(target, f64x2.add(v128.load(target), f64x2.mul(factor, values)))
 }
 
 /** Writes each column's dot product with `vector` to `out`. */
-export function correlate(x: usize, rows: i32, columns: i32, vector: usize, out: usize): void {
-  const bytes = <usize>rows << 3
+export function correlate(rows: i32, columns: i32, vector: usize, out: usize): void {
+  const bytes = (<usize>rows) << 3
   for (let j: usize = 0; j < <usize>columns; j++)
-    store<f64>(out + (j << 3), dot(x + j * bytes, vector, bytes))
+    store<f64>(out + (j << 3), dot(j * bytes, vector, bytes))
 }
 
 /** Sets `out` to the sum of the `working` columns (i32), each times its coefficient in `beta`. */
-export function combine(x: usize, rows: i32, working: usize, count: i32, beta: usize, out: usize): void {
-  const bytes = <usize>rows << 3
+export function combine(rows: i32, working: usize, count: i32, beta: usize, out: usize): void {
+  const bytes = (<usize>rows) << 3
   memory.fill(out, 0, bytes)
   for (let k: usize = 0; k < <usize>count; k++) {
     const coefficient = load<f64>(beta + (k << 3))
     if (coefficient === 0) continue
-    const column = x + <usize>load<i32>(working + (k << 2)) * bytes
+    const column = <usize>load<i32>(working + (k << 2)) * bytes
     const factor = f64x2.splat(coefficient)
     for (let i: usize = 0; i < bytes; i += 32) {
       addTo(out + i, factor, v128.load(column + i))
@@ -72,10 +61,10 @@ export function combine(x: usize, rows: i32, working: usize, count: i32, beta: u
 /**
  * Passes `sweeps` times over the `working` columns, updating `beta` and the weighted `residual`.
  * `beta`, `l1`, `l2` and the scratch `curvatures` have one value for each working column. Returns
- * the largest curvature × squared step of the first pass, which is 0 at the optimum.
+ * the largest curvature × squared step of the first pass, which is 0 at the optimum; if that is
+ * within `tolerance` there is no second pass.
  */
 export function descend(
-  x: usize,
   rows: i32,
   working: usize,
   count: i32,
@@ -86,16 +75,17 @@ export function descend(
   weights: usize,
   residual: usize,
   sweeps: i32,
+  tolerance: f64,
 ): f64 {
-  const bytes = <usize>rows << 3
+  const bytes = (<usize>rows) << 3
   let largest: f64 = 0
-  memory.fill(curvatures, 0, <usize>count << 3)
-  for (let sweep = 0; sweep < sweeps; sweep++) {
+  memory.fill(curvatures, 0, (<usize>count) << 3)
+  for (let sweep = 0; sweep < sweeps && (sweep === 0 || largest > tolerance); sweep++) {
     for (let k: usize = 0; k < <usize>count; k++) {
       const at = k << 3
       const old = load<f64>(beta + at)
       if (old === 0 && sweep > 0) continue
-      const column = x + <usize>load<i32>(working + (k << 2)) * bytes
+      const column = <usize>load<i32>(working + (k << 2)) * bytes
       const slope = dot(column, residual, bytes)
       const threshold = load<f64>(l1 + at)
       if (old === 0 && abs(slope) <= threshold) continue

@@ -133,7 +133,10 @@ function nodesOf(fitted: FittedPipeline, { trees: [tree] }: TreesModel): Explana
     const { centre, unit } = scales[j]
     // Undoing the scaling leaves rounding error in the last digits, and beside 0 nothing else.
     const exact = centre + unit * tree.threshold[node]
-    const threshold = Math.abs(exact) < 1e-13 * Math.abs(centre) ? 0 : Number(exact.toPrecision(12))
+    const threshold =
+      Math.abs(exact) < 1e-11 * (Math.abs(centre) + unit * features[j].sd)
+        ? 0
+        : Number(exact.toPrecision(10))
     return {
       ...common,
       split: { name: features[j].name, threshold, left: node + 1, right: tree.right[node] },

@@ -1,6 +1,6 @@
 import type { Model } from '../../engine/learning/models'
 import { peakScores } from '../../engine/learning/models/gaussian'
-import { classPairs, type Link, LOG_ODDS_LIMIT } from '../../engine/learning/models/link'
+import { classPairs, type Link } from '../../engine/learning/models/link'
 import { LEAF, type TreesModel } from '../../engine/learning/models/trees'
 import { range } from '../../engine/learning/vectors'
 import type { Graph, Value } from './graph'
@@ -95,16 +95,12 @@ export function addProbabilities(
 ): Value {
   if (link === 'probability') return scores
   if (link === 'softmax') return graph.apply('Softmax', [scores])
-  const logOdds = graph.apply('Clip', [
-    scores,
-    graph.scalar(-LOG_ODDS_LIMIT),
-    graph.scalar(LOG_ODDS_LIMIT),
-  ])
-  const both = graph.apply('Concat', [logOdds, graph.apply('Neg', [logOdds])], { axis: 1 })
   const pairs = classPairs(classCount)
-  const losers = [...pairs.map(([first]) => first), ...pairs.map(([, second]) => second)]
-  const against = range(classCount).map((k) => losers.map((loser) => Number(loser === k)))
-  const odds = graph.affine(graph.apply('Exp', [both]), against, range(classCount).fill(1))
-  const shares = graph.apply('Div', [graph.scalar(1), odds])
-  return graph.apply('Div', [shares, graph.sum(shares, 1, true)])
+  const both = graph.apply('Concat', [graph.apply('Neg', [scores]), scores], { axis: 1 })
+  const owners = [...pairs.map(([first]) => first), ...pairs.map(([, second]) => second)]
+  const byOwner = range(owners.length).sort((a, b) => owners[a] - owners[b])
+  const shape = graph.integers([-1, classCount, classCount - 1])
+  const logOdds = graph.apply('Reshape', [graph.columns(both, byOwner), shape])
+  const worst = graph.apply('ReduceMin', [logOdds], { axes: { ints: [2] }, keepdims: 0 })
+  return graph.apply('Softmax', [graph.apply('Min', [worst, graph.scalar(0)])])
 }

@@ -1,6 +1,6 @@
 import { sum } from '../../statistics/descriptive'
 import { multiply, symmetricInverse } from '../../statistics/symmetric-inverse'
-import { addScaled, dot, vectors } from '../vectors'
+import { addScaled, dot, range } from '../vectors'
 
 const MEMORY = 4
 const ones = new Float64Array(MEMORY).fill(1)
@@ -10,10 +10,15 @@ export class Acceleration {
   private points: Float64Array[] = []
   private steps: Float64Array[] = []
   private count = 0
+  private store = new Float64Array(0)
 
   restart(point: Float64Array): void {
     if (this.points.at(0)?.length !== point.length) {
-      this.points = vectors(2 * MEMORY + 1, point.length)
+      if (this.store.length < (2 * MEMORY + 1) * point.length)
+        this.store = new Float64Array(4 * MEMORY * point.length)
+      this.points = range(2 * MEMORY + 1).map((i) =>
+        this.store.subarray(i * point.length, (i + 1) * point.length),
+      )
       this.steps = this.points.splice(MEMORY + 1)
     }
     this.points[0].set(point)

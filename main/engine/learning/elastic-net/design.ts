@@ -3,17 +3,24 @@ import { InputError } from '../../input-error'
 import type { Column } from '../dataset'
 import { moments } from '../vectors'
 
-const MOST_VALUES = 250_000_000
+const MOST_VALUES = 200_000_000
 
 interface Kernel {
   memory: WebAssembly.Memory
-  firstFreeByte(): number
   correlate(...args: number[]): void
   combine(...args: number[]): void
   descend(...args: number[]): number
 }
 
 let instance: Kernel | undefined
+
+/** A larger memory is a new one: on Node 20, growing one slows every typed array in the process. */
+function kernelFor(valueCount: number): Kernel {
+  if (instance && instance.memory.buffer.byteLength >= 8 * valueCount) return instance
+  const memory = new WebAssembly.Memory({ initial: Math.ceil((1.05 * valueCount) / 8192) })
+  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(bytes), { env: { memory } })
+  return (instance = exports as unknown as Kernel)
+}
 
 /**
  * Standardised columns, then a column of ones, in the kernel's memory, with the vectors that its
@@ -37,7 +44,6 @@ export class Design {
 
   private readonly kernel: Kernel
   private readonly stride: number
-  private readonly x: number
   private readonly scratch: number
 
   constructor(
@@ -48,14 +54,10 @@ export class Design {
       throw new InputError(
         `A penalised model can take at most ${MOST_VALUES} values, and this has ${columns.length} columns of ${rowCount} rows. Put a univariate selector before it.`,
       )
-    instance ??= new WebAssembly.Instance(new WebAssembly.Module(bytes))
-      .exports as unknown as Kernel
-    const { memory } = (this.kernel = instance)
     const count = (this.count = columns.length + 1)
     const stride = (this.stride = 4 * Math.ceil(rowCount / 4))
-    let next = (this.x = instance.firstFreeByte())
-    const shortfall = next + 8 * ((count + 3) * stride + 6 * count) - memory.buffer.byteLength
-    if (shortfall > 0) memory.grow(Math.ceil(shortfall / 2 ** 16))
+    const { memory } = (this.kernel = kernelFor((count + 3) * stride + 6 * count))
+    let next = 0
     const take = (length: number): Float64Array => {
       const vector = new Float64Array(memory.buffer, next, length).fill(0)
       next += vector.byteLength
@@ -86,20 +88,19 @@ export class Design {
 
   /** Sets `slopes` to each column's product with `residual`. */
   correlate(): void {
-    const { x, stride, count, residual, slopes } = this
-    this.kernel.correlate(x, stride, count, residual.byteOffset, slopes.byteOffset)
+    const { stride, count, residual, slopes } = this
+    this.kernel.correlate(stride, count, residual.byteOffset, slopes.byteOffset)
   }
 
   /** Sets `scores` from the first `count` working columns. */
   combine(count: number): void {
-    const { x, stride, working, beta, scores } = this
-    this.kernel.combine(x, stride, working.byteOffset, count, beta.byteOffset, scores.byteOffset)
+    const { stride, working, beta, scores } = this
+    this.kernel.combine(stride, working.byteOffset, count, beta.byteOffset, scores.byteOffset)
   }
 
   /** Improves `beta`; returns how far it was from the optimum, in units of the loss. */
-  descend(count: number, sweeps: number): number {
+  descend(count: number, sweeps: number, tolerance: number): number {
     return this.kernel.descend(
-      this.x,
       this.stride,
       this.working.byteOffset,
       count,
@@ -110,6 +111,7 @@ export class Design {
       this.curvature.byteOffset,
       this.residual.byteOffset,
       sweeps,
+      tolerance,
     )
   }
 }

@@ -9,7 +9,7 @@ import { Design } from './design'
 import type { Loss } from './losses'
 import { Solver } from './solver'
 
-const PATH_TOLERANCE = 1e-7
+export const PATH_TOLERANCE = 1e-7
 const CHOSEN_TOLERANCE = 1e-10
 const FIXED_TOLERANCE = 1e-18
 /** The search ends once the penalty has fallen by this factor without a better held-out loss. */

@@ -29,7 +29,10 @@ export class Solver {
   private readonly slopes: Float64Array
   private readonly acceleration = new Acceleration()
   private workingCount = 0
-  private lastL1 = Infinity
+  /** The last two penalties, and the solution at the earlier one. */
+  private penalties = [Infinity, Infinity]
+  private readonly earlier: Float64Array[]
+  private readonly scratch: Float64Array[]
 
   constructor(
     private readonly design: Design,
@@ -38,6 +41,8 @@ export class Solver {
     private readonly l1Ratio: number,
   ) {
     this.coefficients = vectors(criterion.outputs, design.count)
+    this.earlier = vectors(criterion.outputs, design.count)
+    this.scratch = vectors(3, criterion.outputs * design.count)
     this.scores = vectors(criterion.outputs, design.rowCount)
     this.totalWeight = sum(weights)
     this.slopes = new Float64Array(design.count)
@@ -61,14 +66,28 @@ export class Solver {
     const l1 = isNull ? Infinity : penalty * this.l1Ratio * this.totalWeight
     const l2 = isNull ? 0 : penalty * (1 - this.l1Ratio) * this.totalWeight
     // The sequential strong rule (Tibshirani et al., 2012) guesses which columns will enter.
-    let entry = isNull ? Infinity : Math.max(2 * l1 - this.lastL1, 0.9 * l1)
-    this.lastL1 = l1
+    const [earlier, last] = this.penalties
+    let entry = isNull ? Infinity : l1 * Math.max(2 - last / penalty, 0.9)
+    this.penalties = [last, penalty]
+    this.extrapolate(earlier < Infinity ? Math.min((last - penalty) / (earlier - last), 1) : 0)
     const isWorking = this.isFree.slice()
     for (let pass = 0; this.admit(isWorking, entry) || pass === 0; pass++, entry = l1) {
       this.load(isWorking, l1, l2)
       this.optimise(tolerance * this.totalWeight)
       this.measureSlopes()
     }
+  }
+
+  /** The path is nearly linear in the penalty, so its last step predicts most of the next. */
+  private extrapolate(share: number): void {
+    this.coefficients.forEach((beta, output) => {
+      const earlier = this.earlier[output]
+      for (let j = 0; j < beta.length; j++) {
+        const next = beta[j] + share * (beta[j] - earlier[j])
+        earlier[j] = beta[j]
+        beta[j] = next * beta[j] > 0 ? next : 0
+      }
+    })
   }
 
   private admit(isWorking: Uint8Array, entry: number): boolean {
@@ -109,7 +128,8 @@ export class Solver {
   private measureSlopes(): void {
     const { design, slopes } = this
     for (let output = 0; output < this.scores.length; output++) {
-      this.evaluate(output)
+      // Optimising ends with the first output evaluated.
+      if (output > 0) this.evaluate(output)
       design.correlate()
       for (let j = 0; j < slopes.length; j++)
         slopes[j] = Math.max(Math.abs(design.slopes[j]), output > 0 ? slopes[j] : 0)
@@ -140,19 +160,19 @@ export class Solver {
   private optimise(tolerance: number): void {
     const { design, coefficients, acceleration, workingCount: count } = this
     const outputs = coefficients.length
-    const [point, before, leap] = vectors(3, outputs * count)
+    const [point, before, leap] = this.scratch.map((vector) => vector.subarray(0, outputs * count))
     coefficients.forEach((beta, output) => {
       for (let k = 0; k < count; k++) point[output * count + k] = beta[design.working[k]]
     })
     acceleration.restart(point)
-    let value = this.objective(point, 0)
+    let value = this.moveTo(point)
     for (let round = 0, distance = Infinity; round < MOST_ROUNDS && distance > tolerance; round++) {
       distance = 0
       for (let output = 0; output < outputs; output++) {
         const first = output * count
         before.set(point)
         for (let k = 0; k < count; k++) design.beta[k] = point[first + k]
-        distance = Math.max(distance, design.descend(count, SWEEPS))
+        distance = Math.max(distance, design.descend(count, SWEEPS, tolerance))
         for (let k = 0; k < count; k++) point[first + k] = design.beta[k]
         const ceiling = value + 1e-12 * Math.abs(value)
         for (let halvings = 0; halvings <= MOST_HALVINGS; halvings++) {

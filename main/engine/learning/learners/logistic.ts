@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { mean } from '../../statistics/descriptive'
 import { logLoss } from '../elastic-net/losses'
 import { fitElasticNet, l1RatioParam, penaltyParams } from '../elastic-net/path'
 import { learner } from '../entries'
@@ -10,7 +11,14 @@ export const logistic = learner({
   params: z.strictObject({ l1Ratio: l1RatioParam(0.5), ...penaltyParams }),
   fit(training, params, fitting) {
     const loss = logLoss(training.outcome)
-    const link = loss.outputs === 1 ? 'pairwise' : 'softmax'
-    return { kind: 'linear', link, ...fitElasticNet(training, loss, params, fitting) }
+    const { weights, intercepts } = fitElasticNet(training, loss, params, fitting)
+    if (loss.outputs === 1) return { kind: 'linear', link: 'pairwise', weights, intercepts }
+    // Softmax scores are free to shift together. Centring the unpenalised terms makes them unique.
+    const centred = (terms: number[]): number[] => terms.map((term) => term - mean(terms))
+    training.columns.forEach(({ role }, j) => {
+      if (role === 'covariate')
+        centred(weights.map((row) => row[j])).forEach((weight, k) => (weights[k][j] = weight))
+    })
+    return { kind: 'linear', link: 'softmax', weights, intercepts: centred(intercepts) }
   },
 })

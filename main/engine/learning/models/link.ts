@@ -24,10 +24,11 @@ export function outputCount(link: Link, classCount: number): number {
   return link === 'pairwise' ? (classCount * (classCount - 1)) / 2 : classCount
 }
 
-/** Log odds beyond this are certainty, and their exponential is still finite. */
-export const LOG_ODDS_LIMIT = 700
-
-/** Row-major probabilities. Pairs are coupled by the rule of Price et al. (1994). */
+/**
+ * Row-major probabilities. From pairs, a class scores its worst log odds against any other, or 0:
+ * that recovers the probabilities when the pairs are consistent, and a class that wins all its
+ * pairs is always the most probable.
+ */
 export function probabilitiesOf(
   link: Link,
   scores: readonly Float64Array[],
@@ -39,13 +40,11 @@ export function probabilitiesOf(
   const p = new Float64Array(classCount)
   for (let row = 0; row < rowCount; row++) {
     if (link === 'pairwise') {
-      p.fill(1)
+      p.fill(0)
       pairs.forEach(([first, second], pair) => {
-        const logOdds = Math.max(-LOG_ODDS_LIMIT, Math.min(scores[pair][row], LOG_ODDS_LIMIT))
-        p[first] += Math.exp(logOdds)
-        p[second] += Math.exp(-logOdds)
+        p[first] = Math.min(p[first], -scores[pair][row])
+        p[second] = Math.min(p[second], scores[pair][row])
       })
-      for (let k = 0; k < classCount; k++) p[k] = -Math.log(p[k])
     } else for (let k = 0; k < classCount; k++) p[k] = scores[k][row]
     if (link !== 'probability') softmax(p)
     probabilities.set(p, row * classCount)

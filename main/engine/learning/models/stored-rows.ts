@@ -65,7 +65,8 @@ export const neighbours: ModelKind<z.infer<typeof neighboursSchema>> = {
     const shares = vectors(classCount, rowCount)
     eachDistances(rows, columns, rowCount, (distances, row) => {
       let cast = 0
-      for (const i of nearest(distances, count)) {
+      // In single precision, equal distances tie however they were summed; the earlier row wins.
+      for (const i of nearest(distances.map(Math.fround), count)) {
         shares[labels[i]][row] += votes[i]
         cast += votes[i]
       }

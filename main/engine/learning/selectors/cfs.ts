@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { countUpTo } from '../../statistics/descriptive'
+import type { ClassOutcome, Column } from '../dataset'
 import { selector } from '../entries'
 import { information } from '../entropy'
 import { descending, range } from '../vectors'
@@ -65,6 +66,34 @@ function search(
   return best
 }
 
+interface Search {
+  /** Its members, like the other indices here, are places in `features`. */
+  readonly best: Subset
+  readonly features: readonly { readonly column: number }[]
+  readonly relevance: readonly number[]
+  readonly likeness: (feature: number) => Float64Array
+}
+
+export function searchSubsets(
+  columns: readonly Column[],
+  outcome: ClassOutcome,
+  patience: number,
+): Search {
+  // A feature without a cut is constant once discretised, and could add nothing.
+  const features = columns.flatMap(({ values }, column) => {
+    const { cuts } = mdlCuts(values, outcome, 'distinct')
+    if (cuts.length === 0) return []
+    const codes = Int32Array.from(values, (value) => countUpTo(cuts, value))
+    return { column, ...discrete(codes, cuts.length + 1) }
+  })
+  const label = discrete(outcome.labels, outcome.classes.length)
+  const relevance = features.map((feature) => symmetricUncertainty(feature, label))
+  const known: (Float64Array | undefined)[] = range(features.length).map(() => undefined)
+  const likeness = (j: number): Float64Array =>
+    (known[j] ??= Float64Array.from(features, (other) => symmetricUncertainty(features[j], other)))
+  return { best: search(relevance, likeness, patience), features, relevance, likeness }
+}
+
 export const cfs = selector({
   id: 'cfs',
   doc: "Hall's correlation-based subset selection, as in Weka: a best-first search for features that say much about the class and little about each other, after entropy-MDL discretisation. Scores are symmetric uncertainties with the class.",
@@ -84,22 +113,8 @@ export const cfs = selector({
       ),
   }),
   select({ columns, outcome }, { patience, locallyPredictive }) {
-    // A feature without a cut is constant once discretised, and could add nothing.
-    const features = columns.flatMap(({ values }, column) => {
-      const { cuts } = mdlCuts(values, outcome, 'distinct')
-      if (cuts.length === 0) return []
-      const codes = Int32Array.from(values, (value) => countUpTo(cuts, value))
-      return { column, ...discrete(codes, cuts.length + 1) }
-    })
-    const label = discrete(outcome.labels, outcome.classes.length)
-    const relevance = features.map((feature) => symmetricUncertainty(feature, label))
-    const known: (Float64Array | undefined)[] = range(features.length).map(() => undefined)
-    const likeness = (j: number): Float64Array =>
-      (known[j] ??= Float64Array.from(features, (other) =>
-        symmetricUncertainty(features[j], other),
-      ))
-
-    const members = [...search(relevance, likeness, patience).members]
+    const { best, features, relevance, likeness } = searchSubsets(columns, outcome, patience)
+    const members = [...best.members]
     for (const j of locallyPredictive ? descending(relevance) : [])
       if (!members.includes(j) && members.every((member) => likeness(member)[j] <= relevance[j]))
         members.push(j)

@@ -1,6 +1,7 @@
 import * as z from 'zod'
-import { mean, median } from '../../statistics/descriptive'
+import { mean } from '../../statistics/descriptive'
 import { step } from '../entries'
+import { selectMedian } from '../sorting'
 
 /** Differences this small, relative to the values, are rounding error. */
 const ROUNDING = 1e-13
@@ -38,7 +39,7 @@ export const impute = step({
   fit(training, { method, maxMissing }, { note }) {
     const { rowCount } = training
     const known = new Float64Array(rowCount)
-    const centre = method === 'median' ? median : mean
+    const centre = method === 'median' ? selectMedian : mean
     const fills: { name: string; value: number }[] = []
     let droppedFeatures = 0
     const columns = training.columns.filter(({ name, role, values }) => {

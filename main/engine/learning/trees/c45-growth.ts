@@ -76,7 +76,10 @@ export function growC45(
     // The threshold is the greatest training value that does not pass the midpoint.
     const { column, midpoint } = best
     const seen = columns[column].toSorted()
-    const threshold = seen[countUpTo(seen, midpoint) - 1]
+    const place = countUpTo(seen, midpoint)
+    // A hair above it, so that the same value computed with other rounding still goes left.
+    const hair = 1e-13 * Math.max(-seen[0], seen[rowCount - 1])
+    const threshold = seen[place - 1] + Math.min(hair, (seen[place] - seen[place - 1]) / 4)
     const [left, right] = divide(rows, columns[column], threshold).map((part) =>
       grow(part, depth + 1),
     )

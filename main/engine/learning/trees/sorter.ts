@@ -1,4 +1,4 @@
-import { order } from '../../statistics/descriptive'
+import { bucketOrder } from '../sorting'
 
 /** Sorts subsets of the rows by a column. Each column is ranked once, when it is first asked for. */
 export class Sorter {
@@ -19,7 +19,7 @@ export class Sorter {
   }
 
   private rank(column: number): Int32Array {
-    const byValue = (this.orders[column] = order(this.columns[column]))
+    const byValue = (this.orders[column] = bucketOrder(this.columns[column]))
     const ranks = (this.ranks[column] = new Int32Array(byValue.length))
     for (let rank = 0; rank < byValue.length; rank++) ranks[byValue[rank]] = rank
     return byValue
