@@ -82,6 +82,8 @@ export class Catalogue {
   private readonly headers = new Map<string, SeriesHeader>()
   private readonly byKind = new Map<string, Stack[]>()
   private readonly seen = new Set<string>()
+  /** Neighbouring files have headers of nearly one length, which runs from 1 kB to megabytes. */
+  private lastHeaderBytes = 0
 
   get stacks(): Stack[] {
     return [...this.byKind.values()].flat()
@@ -89,7 +91,8 @@ export class Catalogue {
 
   add(path: string): void {
     try {
-      const file = readHeader(path)
+      const file = readHeader(path, this.lastHeaderBytes)
+      this.lastHeaderBytes = file.element('PixelData')?.dataOffset ?? 0
       if (isCutShort(path, file)) throw new DamagedDicom(path, file.text('SeriesInstanceUID'))
       this.addFile(path, file)
     } catch (error) {

@@ -127,7 +127,7 @@ function parse(bytes: Buffer): { dataset?: Dataset; isSound: boolean } {
 }
 
 function readFrom(path: string, firstLength: number): Dataset {
-  for (let length = firstLength; ; length *= 8) {
+  for (let length = firstLength; ; length *= 4) {
     const bytes = readBytes(path, length)
     const { dataset, isSound } = parse(bytes)
     const isAll = bytes.length < length
@@ -138,7 +138,9 @@ function readFrom(path: string, firstLength: number): Dataset {
   }
 }
 
-/** Reads little more of the file than its header. */
-export const readHeader = (path: string): Dataset => readFrom(path, 1 << 13)
+/** Reads little more of the file than its header, in one pass if that is about as long as expected. */
+export function readHeader(path: string, expectedBytes = 0): Dataset {
+  return readFrom(path, expectedBytes + 4096)
+}
 
 export const readDataset = (path: string): Dataset => readFrom(path, Infinity)

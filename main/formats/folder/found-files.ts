@@ -46,6 +46,7 @@ export function foundFiles(
     const { value: header, problem } = attempt(() => readImageHeader(path))
     // `t1/P01.nii.gz` and `masks/P01.nii.gz` say what they are by their folder.
     const described = name || basename(dirname(path))
+    const isSegmentation = /\.seg\.nrrd$/i.test(path) || listsSegments(header ?? {})
     onFile()
     return {
       id: shortHash(relative(root, path)),
@@ -53,9 +54,9 @@ export function foundFiles(
       patient: patientByName(patient),
       exam: examOf(exam),
       name: described,
-      isSegmentation: /\.seg\.nrrd$/i.test(path) || listsSegments(header ?? {}),
+      isSegmentation,
       grid: header?.grid ?? null,
-      frames: header?.frameCount ?? 1,
+      frames: isSegmentation ? 1 : (header?.frameCount ?? 1),
       isDerived: folders.includes('derivatives'),
       hasContrast: false,
       tags: {},

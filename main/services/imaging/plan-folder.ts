@@ -91,12 +91,12 @@ function decide(
   const best = [
     ({ certainty }: Recognised) => certainty === 'chosen',
     ({ certainty }: Recognised) => certainty !== 'unsure',
-    ({ image }: Recognised) => !image.isDerived,
-    ({ image }: Recognised) => image.grid?.size[2] !== 1,
-    ({ image }: Recognised) => image.problem === null,
+    ({ image, sequence }: Recognised) => isMask(sequence) || !image.isDerived,
+    ({ image, sequence }: Recognised) => isMask(sequence) || image.grid?.size[2] !== 1,
+    ({ image, sequence }: Recognised) => isMask(sequence) || image.problem === null,
   ].reduce(preferring, candidates)
   if (best[0].certainty === 'unsure' && !options.acceptUnsure) return 'unsure'
-  if (best[0].image.problem) return 'damaged'
+  if (best.some(({ image }) => image.problem)) return 'damaged'
   if (best.length === 1) return best[0]
   // Two masks are two opinions or two structures, and neither order nor size says which is wanted.
   if (options.duplicates === 'ask' || isMask(best[0].sequence)) return 'duplicate'

@@ -11,6 +11,7 @@ import { dirname, join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import type { FolderPreview } from '../../../main/contract/folder'
 import { type Grid, identityDirection } from '../../../main/engine/image/volume'
+import { readHeader } from '../../../main/formats/dicom/dataset'
 import { encodeNifti } from '../../../main/formats/image/write-nifti'
 import { scratchFolder } from '../../support/scratch'
 import { testServices } from '../../support/services'
@@ -204,6 +205,25 @@ describe('the grid of a DICOM tree', () => {
     ])
     await invoke('imaging.importFolder', { path })
     expect(await exams()).toEqual(['S1 baseline flair t1'])
+  })
+
+  test('reports progress, and reads no pixels', async () => {
+    const path = scratchFolder()
+    const large = { Rows: 2048, Columns: 2048, PixelData: Buffer.alloc(0) }
+    for (const file of writeSlices(
+      path,
+      [0, 1, 2].map((z) => slice(z, 0, large)),
+    )) {
+      const header = readFileSync(file)
+      header.writeUInt32LE(2 * 2048 ** 2, header.length - 4)
+      writeFileSync(file, header)
+      truncateSync(file, header.length + 2 * 2048 ** 2)
+      const dataset = readHeader(file)
+      expect(dataset.bytesFrom(dataset.element('PixelData')!).length).toBeLessThan(10_000)
+    }
+    const { invoke, tasks } = testServices()
+    expect(summary(await invoke('imaging.scanFolder', { path }))).toEqual(['S1 baseline flair'])
+    expect(tasks.list()[0]).toMatchObject({ stage: 'Reading headers', done: 3, total: 3 })
   })
 
   test('does not take two people with one id for one patient', async () => {
