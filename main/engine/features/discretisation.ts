@@ -63,27 +63,37 @@ interface Bins {
   readonly edge: (k: number) => number
 }
 
-function binsByNumber(count: number, { min, max }: Range, convention: Convention): Bins {
-  if (convention === 'ibsi') {
-    return { count, edge: (k) => min + (max > min ? (k * (max - min)) / count : k) }
+function ibsiBins(rule: Discretisation, { min, max }: Range): Bins {
+  if ('bins' in rule) {
+    return { count: rule.bins, edge: (k) => min + (max > min ? (k * (max - min)) / rule.bins : k) }
   }
-  const [low, high] = max > min ? [min, max] : [min - 0.5, max + 0.5]
-  return { count, edge: (k) => low + k * ((high - low) / count) }
+  const low = rule.from ?? min
+  return { count: binsToCover(max - low, rule.width), edge: (k) => low + k * rule.width }
 }
 
-function binsByWidth(
-  width: number,
-  from: number | undefined,
-  range: Range,
-  convention: Convention,
+/** NumPy's `histogram` and `arange`, which work in the precision of the image: `round` gives that. */
+function pyradiomicsBins(
+  rule: Discretisation,
+  { min, max }: Range,
+  round: (value: number) => number,
 ): Bins {
-  const remainder = range.min % width
-  const multipleBelow = range.min - (remainder < 0 ? remainder + width : remainder)
-  const low = from ?? (convention === 'ibsi' ? range.min : multipleBelow)
-  const step = convention === 'ibsi' ? width : low + width - low
-  const count = Math.max(Math.floor((range.max - low) / width), 0) + 2
-  if (count > mostGreyLevels) throw tooManyGreyLevels(count - 1, mostGreyLevels)
-  return { count, edge: (k) => low + k * step }
+  if ('bins' in rule) {
+    const [low, high] = max > min ? [min, max] : [min - 0.5, max + 0.5]
+    const step = round(round(high - low) / rule.bins)
+    return { count: rule.bins, edge: (k) => round(low + round(k * step)) }
+  }
+  const width = round(rule.width)
+  const remainder = min % width
+  const low = rule.from ?? round(min - round(remainder < 0 ? remainder + width : remainder))
+  const step = round(low + width) - low
+  return { count: binsToCover(max - low, step), edge: (k) => low + k * step }
+}
+
+/** With one to spare, in case rounding puts the greatest value past an edge. */
+function binsToCover(span: number, width: number): number {
+  const count = Math.max(Math.floor(span / width), 0) + 2
+  if (!(count <= mostGreyLevels)) throw tooManyGreyLevels(count - 1, mostGreyLevels)
+  return count
 }
 
 export function tooManyGreyLevels(count: number, most: number): InputError {
@@ -99,11 +109,12 @@ export function discretise(
   range: Range,
   rule: Discretisation,
   convention: Convention,
+  singlePrecision: boolean,
 ): GreyLevels {
   const { count, edge } =
-    'bins' in rule
-      ? binsByNumber(rule.bins, range, convention)
-      : binsByWidth(rule.width, rule.from, range, convention)
+    convention === 'ibsi'
+      ? ibsiBins(rule, range)
+      : pyradiomicsBins(rule, range, singlePrecision ? Math.fround : Number)
   const edges = new Float64Array(count + 1)
   for (let k = 1; k < count; k++) edges[k] = edge(k)
   edges[0] = -Infinity

@@ -1,7 +1,7 @@
 import { extractFeatures } from '../../../main/engine/features/extract'
 import { featureMaps } from '../../../main/engine/features/maps'
 import { glcmFeatures } from '../../../main/engine/features/texture/glcm-features'
-import { parseFeatureParams } from '../../../main/formats/feature-params'
+import { fromPyradiomics } from '../../../main/formats/feature-params/pyradiomics'
 import { readCase } from '../../../main/jobs/features/read-case'
 import { brain1, glioma } from '../../support/feature-references'
 import type { BenchCase } from '../case'
@@ -14,7 +14,7 @@ const glcm = glcmFeatures
   .filter((name) => name !== 'MCC')
 
 async function load(subject, file) {
-  const params = parseFeatureParams(JSON.stringify(file), 'the benchmark')
+  const params = fromPyradiomics(file, 'the benchmark')
   return [await readCase(subject, params), params.settings] as const
 }
 

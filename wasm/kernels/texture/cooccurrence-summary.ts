@@ -30,7 +30,7 @@ function sumHomogeneity(used: u32, total: f64): void {
 }
 
 /** Sums a co-occurrence matrix into the results. Returns its total. */
-export function summariseCooccurrences(withMaximalCorrelation: bool): f64 {
+export function summariseCooccurrences(withMaximalCorrelation: bool, guard: f64): f64 {
   let total: f64 = 0
   let logs: f64 = 0
   let squares: f64 = 0
@@ -54,7 +54,10 @@ export function summariseCooccurrences(withMaximalCorrelation: bool): f64 {
     differencesUsed = inline.always(tally(differences, differencesUsed, abs(i - j), weight))
   }
   if (total === 0) return 0
-  setResult(32, withMaximalCorrelation ? maximalCorrelation(rowsUsed, columnsUsed, total) : NaN)
+  setResult(
+    32,
+    withMaximalCorrelation ? maximalCorrelation(rowsUsed, columnsUsed, total, guard) : NaN,
+  )
   sumHomogeneity(differencesUsed, total)
   describe(rows, rowsUsed, total, 0)
   describe(columns, columnsUsed, total, 6)

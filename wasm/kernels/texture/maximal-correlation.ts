@@ -89,8 +89,8 @@ function multiply(source: usize, from: usize, target: usize, to: usize): void {
   }
 }
 
-/** Needs the row and column tallies, and overwrites the cells' weights with B. */
-export function maximalCorrelation(rowsUsed: u32, columnsUsed: u32, total: f64): f64 {
+/** Needs the row and column tallies, and overwrites the cells' weights with B. `guard` is added to px py. */
+export function maximalCorrelation(rowsUsed: u32, columnsUsed: u32, total: f64, guard: f64): f64 {
   if (rowsUsed < 2 || columnsUsed < 2) return 0
   const first = vectors
   const between = vectors + 8 * levelSlots
@@ -99,7 +99,7 @@ export function maximalCorrelation(rowsUsed: u32, columnsUsed: u32, total: f64):
   for (let cell = cells; cell < cellsEnd; cell += 16) {
     const margins =
       (weightOf(rows, load<u32>(cell)) / total) * (weightOf(columns, load<u32>(cell, 4)) / total)
-    store<f64>(cell, margins > 0 ? load<f64>(cell, 8) / total / sqrt(margins) : 0, 8)
+    store<f64>(cell, margins > 0 ? load<f64>(cell, 8) / total / sqrt(margins + guard) : 0, 8)
   }
   for (let n: u32 = 0; n < rowsUsed; n++) {
     const i = binAt(rows, n)

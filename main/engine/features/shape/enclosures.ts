@@ -125,7 +125,7 @@ export function enclosingEllipsoid({ cornersMm: points }: Hull): Solid {
       if (distance > distances[far]) far = n
       if (distance < distances[near] && weights[n] > 0) near = n
     })
-    if (distances[far] < 3 + 1e-5 || round === 20_000) {
+    if (distances[far] < 3 + 1e-4 || round === 20_000) {
       const variances = principalVariances(covariance)
       return ellipsoid(vec3((axis) => Math.sqrt(distances[far] * variances[axis])))
     }

@@ -54,7 +54,12 @@ export const glcm = family({
       bothWays: !symmetric,
       weightAt: (lengthMm) => Math.exp(-(lengthMm ** 2)),
       matrix(patch, steps, sample) {
-        const matrix = cooccurrences(patch, steps, symmetric, withMcc)
+        const matrix = cooccurrences(
+          patch,
+          steps,
+          symmetric,
+          withMcc ? context.convention : undefined,
+        )
         if (matrix && withMcc) matrix.flatRegion = sample.greyLevels(context.discretise).used === 1
         return matrix
       },

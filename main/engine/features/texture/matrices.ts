@@ -1,4 +1,5 @@
 import type { Vec3 } from '../../image/volume'
+import type { Convention } from '../family'
 import type { Patch } from './patch'
 
 /** Steps whose counts go into one matrix, each with a weight. */
@@ -109,19 +110,24 @@ export class Sizes {
   }
 }
 
-/** The matrix of the pairs that lie these steps apart; null where there is no such pair. */
+/**
+ * The matrix of the pairs that lie these steps apart; null where there is no such pair. The maximal
+ * correlation is costly, and is found only where `mccAs` names a convention.
+ */
 export function cooccurrences(
   patch: Patch,
   { steps, weights }: Steps,
   symmetric: boolean,
-  withMaximalCorrelation: boolean,
+  mccAs?: Convention,
 ): Cooccurrences | null {
   const { kernel } = patch
   kernel.beginMatrix(Math.min(patch.greyLevels ** 2, 2 * patch.voxelCount * steps.length))
   for (let n = 0; n < steps.length; n++) {
     if (weights[n] > 0) kernel.addPairs(patch.offsetOf(steps[n]), weights[n], symmetric)
   }
-  const total = kernel.summariseCooccurrences(withMaximalCorrelation)
+  // PyRadiomics' guard against dividing by zero shows in the sixth digit where levels are rare.
+  const guard = mccAs === 'pyradiomics' ? Number.EPSILON : 0
+  const total = kernel.summariseCooccurrences(mccAs !== undefined, guard)
   return total > 0 ? new Cooccurrences(patch.results) : null
 }
 

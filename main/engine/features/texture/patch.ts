@@ -36,7 +36,7 @@ interface Kernel extends Record<
   addZones(offsetCount: number, joinAlongX: Flag, byDepth: Flag): void
   addDependences(offsetCount: number, tolerance: number): void
   sumToneDifferences(offsetCount: number, countIsolated: Flag): void
-  summariseCooccurrences(withMaximalCorrelation: Flag): number
+  summariseCooccurrences(withMaximalCorrelation: Flag, guard: number): number
   summariseSizes(): number
 }
 

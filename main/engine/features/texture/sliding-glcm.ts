@@ -24,13 +24,13 @@ export function slidingGlcm(
   const maps = features.map(() => new Float64Array(voxels.length).fill(NaN))
   const demand = { reach: Math.max(...steps.flat().map(Math.abs)), merged: steps.length }
   const merged = { steps, weights: steps.map(() => 1) }
-  const withMcc = featureIds.includes('mcc')
+  const mccAs = featureIds.includes('mcc') ? 'pyradiomics' : undefined
   for (let z = 0, at = 0; z < size[2]; z++) {
     for (let y = 0; y < size[1]; y++) {
       for (let x = 0; x < size[0]; x++, at++) {
         if (voxels[at] === 0 || wanted?.[at] === 0) continue
         const patch = selectPatch(levels, windowAt(x, y, z, radius, size), demand)
-        const matrix = cooccurrences(patch, merged, true, withMcc)
+        const matrix = cooccurrences(patch, merged, true, mccAs)
         for (let n = 0; matrix && n < features.length; n++) {
           maps[n][at] = features[n].compute(matrix, 'pyradiomics')
         }
