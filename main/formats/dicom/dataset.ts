@@ -5,7 +5,7 @@ import { FileError, truncated } from '../image/file-error'
 import { type Keyword, tags } from './tags'
 
 const implicitSyntax = '1.2.840.10008.1.2'
-export const explicitSyntax = '1.2.840.10008.1.2.1'
+const explicitSyntax = '1.2.840.10008.1.2.1'
 const mostHeaderBytes = 1 << 28
 
 /** Attributes by keyword, decoded when they are asked for. Absent and empty are alike. */

@@ -30,7 +30,6 @@ export const tags = {
   OtherPatientIDsSequence: 'x00101002',
   PatientAddress: 'x00101040',
   PatientTelephoneNumbers: 'x00102154',
-  PatientIdentityRemoved: 'x00120062',
   ContrastBolusAgent: 'x00180010',
   ContrastBolusAgentSequence: 'x00180012',
   ScanningSequence: 'x00180020',

@@ -19,7 +19,7 @@ export function toItkImage({ grid, voxels }: Volume): Image {
 }
 
 /** The first three axes of an image of any dimension. */
-export function itkGrid({ size, spacing, origin, direction }: Image): Grid {
+function itkGrid({ size, spacing, origin, direction }: Image): Grid {
   const n = size.length
   const row = (i: number): Vec3 =>
     vec3((j) => Number(i < n && j < n ? direction[n * i + j] : i === j))
@@ -31,7 +31,7 @@ export function itkGrid({ size, spacing, origin, direction }: Image): Grid {
   }
 }
 
-export function itkVoxels({ data }: Image): Voxels {
+function itkVoxels({ data }: Image): Voxels {
   if (!data) throw new Error('An ITK image has no voxels')
   if (data instanceof BigInt64Array || data instanceof BigUint64Array) {
     return Float64Array.from<bigint>(data, Number)

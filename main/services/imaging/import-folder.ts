@@ -14,7 +14,7 @@ import { requireWritable } from '../workspace/opening'
 import { examName, nameExams } from './exam-names'
 import { isMask, type PlannedPatient } from './plan-folder'
 import { folderNotes, forgetScan, loadPlan } from './preview-folder'
-import { assignCodes } from './pseudonyms'
+import { assignCodes, refuseSecondIdentity } from './pseudonyms'
 import { type ExamToStore, imageLabel, storeExam } from './store-exam'
 
 async function storedExams(
@@ -108,6 +108,7 @@ export async function importFolder(
         segmentations,
       }))
     })
+    refuseSecondIdentity(exams, stored)
     const { cohort, changes } = await workspace.transaction(async (db) => {
       const committed = await commitExams(db, settings.cohort, exams)
       if (settings.labels)

@@ -1,7 +1,9 @@
 import { randomBytes, scrypt } from 'node:crypto'
 import { isAbsolute, relative, sep } from 'node:path'
+import type { Exam } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
 import type { KeyRow } from '../../contract/jobs/imaging'
+import type { NewExam } from '../../store/queries/exams'
 import type { Context } from '../context'
 import type { PlannedPatient } from './plan-folder'
 
@@ -59,5 +61,25 @@ export async function assignCodes(
   return {
     codes: new Map(rows),
     newKeyRows: rows.filter(([id, code]) => code !== id && !key.has(id)),
+  }
+}
+
+/** Without their key, patients who have a pseudonym would be imported a second time, and then span folds. */
+export function refuseSecondIdentity(
+  exams: readonly NewExam[],
+  stored: ReadonlyMap<string, readonly Exam[]>,
+): void {
+  const holders = new Map(
+    [...stored].flatMap(([code, own]) =>
+      own.flatMap(({ scans }) => scans.map(({ key }) => [key, code] as const)),
+    ),
+  )
+  for (const { patient, scans } of exams.filter(({ patient }) => !stored.has(patient))) {
+    const holder = scans.map(({ key }) => holders.get(key)).find(Boolean)
+    if (holder && [holder, patient].some((code) => /^P-[0-9A-F]{12}$/.test(code))) {
+      throw new InputError(
+        `These scans are in the cohort already, as ${holder}. Import with the same --key and --ids as before.`,
+      )
+    }
   }
 }

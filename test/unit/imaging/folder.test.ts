@@ -375,6 +375,17 @@ describe('identifiers', () => {
     ).toEqual(['007', 'GBM-012'])
   })
 
+  test('a patient is not imported again under another id when the key is forgotten', async () => {
+    const path = niftiTree('P1/t1')
+    const { invoke } = await openWorkspace()
+    await invoke('imaging.importFolder', {
+      path,
+      ids: 'pseudonyms',
+      keyPath: join(scratchFolder(), 'key.csv'),
+    })
+    await expect(invoke('imaging.importFolder', { path })).rejects.toThrow(/already, as P-/)
+  })
+
   test('the key is saved where the user says, is used again, and may be asked for later', async () => {
     const path = niftiTree('007/t1', 'P2/t1')
     const keyPath = join(scratchFolder(), 'key.csv')
@@ -383,7 +394,7 @@ describe('identifiers', () => {
     await expect(invoke('imaging.importFolder', inside)).rejects.toThrow(/outside/)
     await invoke('imaging.importFolder', { path: join(path, '007'), ids: 'pseudonyms' })
     writeFileSync(keyPath, 'Pseudonym,ID,ward\nMINE,P2,7\n')
-    for (const _ of [1, 2])
+    for (let times = 0; times < 2; times++)
       await invoke('imaging.importFolder', { path, ids: 'pseudonyms', keyPath })
     const [, pseudonym] =
       /^Pseudonym,ID,ward\nMINE,P2,7\n(P-\w+),007,\n$/.exec(readFileSync(keyPath, 'utf8')) ?? []
