@@ -10,7 +10,9 @@ export const ignored = 'ignore'
 
 const sequenceName = z
   .string()
-  .regex(/^[a-z][a-z0-9_-]{0,31}$/, 'Give a short lower-case name, such as t1ce')
+  .trim()
+  .toLowerCase()
+  .regex(/^[a-z][a-z0-9_-]{0,31}$/, 'Give a short name, such as t1ce')
   .describe('A sequence such as t1ce; mask for tumour labels; brain for a brain mask; or ignore.')
 
 const range = (what: string): z.ZodOptional<z.ZodTuple<[z.ZodNumber, z.ZodNumber], null>> =>

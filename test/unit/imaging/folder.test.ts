@@ -197,7 +197,7 @@ describe('the grid of a DICOM tree', () => {
     const first = await invoke('imaging.scanFolder', { path })
     expect(summary(first)).toEqual(['S1 baseline t1 t2:duplicate'])
     await invoke('imaging.saveSequenceRules', {
-      rules: [{ sequence: 'flair', words: ['House-Protocol'] }],
+      rules: [{ sequence: 'FLAIR', words: ['House-Protocol'] }],
     })
     const choices = [{ image: first.rows[0].cells[1].images[1].id, sequence: 't2' }]
     expect(summary(await invoke('imaging.previewFolder', { path, choices }))).toEqual([
