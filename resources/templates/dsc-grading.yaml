@@ -42,7 +42,7 @@ features:
     - filter: { use: local-sd, windowVoxels: 3 }
       families: &local [{ use: statistics, features: [mean, median, sd, max] }]
     - { filter: { use: local-range, windowVoxels: 3 }, families: *local }
-    - { filter: { use: local-entropy, windowVoxels: 3 }, families: *local }
+    - { filter: { use: local-entropy, windowVoxels: 3, greyLevels: 32 }, families: *local }
 
 measurements:
   # Every time point is a row. The baseline is detected; to set it, add baselineFrames: [2, 9]

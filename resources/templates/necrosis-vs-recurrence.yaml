@@ -23,9 +23,10 @@ features:
   families: [{ use: statistics, features: [median] }]
   images:
     - {} # intensity
-    - filter: { use: haralick } # 13
+    # Grey levels span the same range in every patient: Nyul's scale puts the brain within 0 to 1000.
+    - filter: { use: haralick, range: [0, 1200] } # 13
     - filter: { use: laws-2d } # 25
-    - filter: { use: laplacian-pyramid } # 24
+    - filter: { use: laplacian-pyramid, range: [0, 1200] } # 24
     - filter: { use: gradient-orientation } # 57
     # The paper also names these:
     # - filter: { use: gabor }
