@@ -9,8 +9,9 @@ export interface N4Input {
   /** Each array must own its whole buffer, all of which the runtime copies. */
   readonly image: Float32Array
   readonly mask: Uint8Array
-  readonly size: readonly number[]
-  readonly spacingMm: readonly number[]
+  readonly grid: Readonly<
+    Record<'size' | 'spacingMm' | 'originMm' | 'direction', readonly number[]>
+  >
   readonly shrinkFactors: readonly number[]
   readonly levels: number
   readonly iterations: number
@@ -18,10 +19,12 @@ export interface N4Input {
 
 /** The control points of the log bias field. */
 export async function runN4(input: N4Input): Promise<number[]> {
-  const { image, mask, size, spacingMm, shrinkFactors, levels, iterations } = input
+  const { image, mask, grid, shrinkFactors, levels, iterations } = input
   const { returnValue, stderr, outputs } = await runPipelineNode(
     pipelinePath,
-    [...size, ...spacingMm, ...shrinkFactors, levels, iterations].map(String),
+    [grid.size, grid.spacingMm, grid.originMm, grid.direction, shrinkFactors, levels, iterations]
+      .flat()
+      .map(String),
     [{ type: InterfaceTypes.BinaryStream }],
     [image, mask].map(({ buffer }) => ({
       type: InterfaceTypes.BinaryStream,

@@ -12,8 +12,9 @@ function expandLast(values: ArrayLike<number>, points: number, length: number): 
   const spans = points - 3
   const weights = new Float64Array(4 * length)
   const firsts = Int32Array.from({ length }, (_, n) => {
-    const position = (n * spans) / Math.max(1, length - 1)
-    const span = Math.min(Math.floor(position), spans - 1)
+    // ITK draws the last voxel a thousandth of a step back into the last span.
+    const position = (Math.min(n, length - 1.001) * spans) / (length - 1)
+    const span = Math.floor(position)
     splineWeights(position - span, weights, 4 * n)
     return span * others
   })

@@ -42,8 +42,7 @@ export async function estimateBias(
     image: Float32Array.from(image.voxels),
     // ITK takes logarithms of positive values only, and would read any other as a logarithm already.
     mask: intersect(mask, thresholdMask(image, -Number.MIN_VALUE)).voxels,
-    size: grid.size,
-    spacingMm: grid.spacingMm,
+    grid,
     shrinkFactors: shrinkFactors(grid, shrinkToMm),
     levels,
     iterations,
