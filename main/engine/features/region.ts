@@ -59,6 +59,7 @@ function nextInside(voxels: Uint8Array, words: DataView, from: number): number {
   ) {
     at += 32
   }
+  while (at <= last && words.getUint32(at, true) === 0) at += 4
   while (at < voxels.length && voxels[at] === 0) at++
   return at
 }
@@ -116,14 +117,16 @@ export function forEachRun(
 export function valuesIn(region: Region, { box, voxels }: Block): Float64Array {
   const values = new Float64Array(region.voxelCount)
   forEachRun(region, box, (inBox, inValues, length) => {
-    values.set(voxels.subarray(inBox, inBox + length), inValues)
+    for (let n = 0; n < length; n++) values[inValues + n] = voxels[inBox + n]
   })
   return values
 }
 
 /** Sets a region's voxels to 1 in an array over a box of the image. */
 export function paint<V extends Voxels>(region: Region, box: Box, voxels: V): V {
-  forEachRun(region, box, (inBox, _, length) => voxels.fill(1, inBox, inBox + length))
+  forEachRun(region, box, (inBox, _, length) => {
+    for (let n = 0; n < length; n++) voxels[inBox + n] = 1
+  })
   return voxels
 }
 

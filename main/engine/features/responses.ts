@@ -6,7 +6,7 @@ import type { ImagePlan } from './plan'
 import { type Block, paint, valuesIn } from './region'
 import { blockOf, boxAround, marginVoxels, type Scene } from './scene'
 
-/** An entry's images over all the regions, one at a time. `margin` is in voxels around them. */
+/** An entry's images over all the regions, each lasting until the next. `margin` is in voxels around them. */
 export function* responsesOf(
   { image, regions, brain }: Scene,
   entry: ImagePlan,
@@ -26,7 +26,8 @@ export function* responsesOf(
   const box = growBox(boxAround(read), marginVoxels(entry.marginMm, image.grid, margin), image.grid)
   const wanted = entry.marginMm > 0 || margin > 0 ? undefined : new Uint8Array(voxelCount(box))
   for (const region of read) if (region && wanted) paint(region, box, wanted)
-  for (const { voxels } of applyFilter(entry.filter, { image, box, wanted })) {
+  const reuse = new Float64Array(voxelCount(box))
+  for (const { voxels } of applyFilter(entry.filter, { image, box, wanted, reuse })) {
     yield standardise({ box, voxels })
   }
 }

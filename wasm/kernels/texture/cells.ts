@@ -30,7 +30,3 @@ export function addToCell(row: u32, column: u32, weight: f64): void {
   store<f64>(end, weight, 8)
   cellsEnd = end + 16
 }
-
-export function increment(address: usize): void {
-  store<u32>(address, load<u32>(address) + 1)
-}

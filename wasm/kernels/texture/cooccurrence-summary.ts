@@ -30,7 +30,11 @@ function sumHomogeneity(used: u32, total: f64): void {
 }
 
 /** Sums a co-occurrence matrix into the results. Returns its total. */
-export function summariseCooccurrences(withMaximalCorrelation: bool, guard: f64): f64 {
+export function summariseCooccurrences(
+  withMaximalCorrelation: bool,
+  symmetric: bool,
+  guard: f64,
+): f64 {
   let total: f64 = 0
   let logs: f64 = 0
   let squares: f64 = 0
@@ -56,7 +60,9 @@ export function summariseCooccurrences(withMaximalCorrelation: bool, guard: f64)
   if (total === 0) return 0
   setResult(
     32,
-    withMaximalCorrelation ? maximalCorrelation(rowsUsed, columnsUsed, total, guard) : NaN,
+    withMaximalCorrelation
+      ? maximalCorrelation(rowsUsed, columnsUsed, total, symmetric, guard)
+      : NaN,
   )
   sumHomogeneity(differencesUsed, total)
   describe(rows, rowsUsed, total, 0)

@@ -90,7 +90,13 @@ function multiply(source: usize, from: usize, target: usize, to: usize): void {
 }
 
 /** Needs the row and column tallies, and overwrites the cells' weights with B. `guard` is added to px py. */
-export function maximalCorrelation(rowsUsed: u32, columnsUsed: u32, total: f64, guard: f64): f64 {
+export function maximalCorrelation(
+  rowsUsed: u32,
+  columnsUsed: u32,
+  total: f64,
+  symmetric: bool,
+  guard: f64,
+): f64 {
   if (rowsUsed < 2 || columnsUsed < 2) return 0
   const first = vectors
   const between = vectors + 8 * levelSlots
@@ -117,7 +123,9 @@ export function maximalCorrelation(rowsUsed: u32, columnsUsed: u32, total: f64, 
       set(previous, binAt(rows, n), -coupling * get(previous, binAt(rows, n)))
     }
     inline.always(multiply(current, 0, between, 4))
-    inline.always(multiply(between, 4, previous, 0))
+    // Cells lie mostly in order of row, and sums into one row wait on each other, so Bᵀ is quicker.
+    if (symmetric) inline.always(multiply(between, 0, previous, 4))
+    else inline.always(multiply(between, 4, previous, 0))
     let alpha: f64 = 0
     for (let n: u32 = 0; n < rowsUsed; n++) {
       alpha += get(previous, binAt(rows, n)) * get(current, binAt(rows, n))

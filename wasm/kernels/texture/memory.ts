@@ -9,9 +9,10 @@ export let offsets: usize = 0
 /** A region's grey levels (u16, 0 outside) and its depths from the edge, as the caller wrote them. */
 export let levels: usize = 0
 export let depths: usize = 0
-export let toneCounts: usize = 0
-export let toneSums: usize = 0
+export let tones: usize = 0
 export let logarithms: usize = 0
+export let packings: usize = 0
+export let histogram: usize = 0
 export let vectors: usize = 0
 export let tridiagonal: usize = 0
 export let lattice: usize = 0
@@ -41,9 +42,10 @@ export function reserve(latticeVoxels: u32, mostCells: u32, denseCells: u32): us
   end = (__heap_base + 63) & ~63
   results = take(40 * 8)
   offsets = take(4096 * 4)
-  toneCounts = take(levelSlots * 8)
-  toneSums = take(levelSlots * 8)
+  tones = take(levelSlots * 16)
   logarithms = take(tabulatedLogarithms * 8)
+  packings = take(256 * 16)
+  histogram = take(levelSlots * 4)
   vectors = take(levelSlots * 8 * 4)
   tridiagonal = take(mostLanczosSteps * 16)
   rows = take(levelSlots * 16)

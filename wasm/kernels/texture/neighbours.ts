@@ -1,21 +1,32 @@
+// A neighbourhood holds each step's opposite, so its offsets are even in number.
 import { addToCell } from './cells'
-import { chunks, lattice, offsets, results, toneCounts, toneSums } from './memory'
-import { chunksEnd, levelCount } from './patch'
+import { chunks, dense, lattice, offsets, results, tones } from './memory'
+import { chunksEnd, levelCount, voxelCount } from './patch'
+import { countLanes, emptyTable, suitsTable } from './table'
 
 /** Adds each voxel by one more than its number of neighbours within `tolerance` grey levels. */
 export function addDependences(offsetCount: u32, tolerance: i32): void {
   const lanes = results
   const offsetsEnd = offsets + 4 * offsetCount
+  const columns = offsetCount + 2
+  const tabled = suitsTable(levelCount + 1, columns, voxelCount)
   for (let chunk = chunks; chunk < chunksEnd; chunk += 4) {
     const at = lattice + load<u32>(chunk)
     const level = v128.load(at)
     const least = i16x8.max_s(i16x8.sub(level, i16x8.splat(i16(tolerance))), i16x8.splat(1))
     const span = i16x8.sub(i16x8.add(level, i16x8.splat(i16(tolerance))), least)
     let count = i16x8.splat(1)
-    for (let offset = offsets; offset < offsetsEnd; offset += 4) {
+    for (let offset = offsets; offset < offsetsEnd; offset += 8) {
       // A level below the least wraps round to a large number.
-      const above = i16x8.sub(v128.load(at + 2 * load<i32>(offset)), least)
-      count = i16x8.sub(count, i16x8.le_u(above, span))
+      const one = i16x8.sub(v128.load(at + 2 * load<i32>(offset)), least)
+      const other = i16x8.sub(v128.load(at + 2 * load<i32>(offset, 4)), least)
+      count = i16x8.sub(count, i16x8.add(i16x8.le_u(one, span), i16x8.le_u(other, span)))
+    }
+    if (tabled) {
+      inline.always(
+        countLanes(dense, i16x8.add(i16x8.mul(level, i16x8.splat(i16(columns))), count)),
+      )
+      continue
     }
     v128.store(lanes, count)
     for (let lane = 0; lane < 16; lane += 2) {
@@ -23,40 +34,85 @@ export function addDependences(offsetCount: u32, tolerance: i32): void {
       if (own > 0) inline.always(addToCell(own, load<u16>(lanes + lane), 1))
     }
   }
+  if (tabled) emptyTable(levelCount + 1, columns, 1, false)
+}
+
+/** Two voxels' distances from their neighbours' mean, each added with a count to its level's tone. */
+function addTones(at: usize, excesses: v128, neighbours: v128, leastCounted: v128): void {
+  const one = f64x2.splat(1)
+  const found = f64x2.convert_low_i32x4_s(neighbours)
+  const gaps = f64x2.div(f64x2.convert_low_i32x4_s(excesses), f64x2.pmax(found, one))
+  const counted = v128.and(one, f64x2.ge(found, leastCounted))
+  const first = tones + 16 * u32(load<u16>(at))
+  v128.store(first, f64x2.add(v128.load(first), i64x2.shuffle(counted, gaps, 0, 2)))
+  const second = tones + 16 * u32(load<u16>(at, 2))
+  v128.store(second, f64x2.add(v128.load(second), i64x2.shuffle(counted, gaps, 1, 3)))
+}
+
+function addFourTones(
+  at: usize,
+  levels: v128,
+  neighbours: v128,
+  sums: v128,
+  leastCounted: v128,
+): void {
+  const excesses = i32x4.abs(i32x4.sub(i32x4.mul(levels, neighbours), sums))
+  inline.always(addTones(at, excesses, neighbours, leastCounted))
+  inline.always(
+    addTones(
+      at + 4,
+      i64x2.shuffle(excesses, excesses, 1, 1),
+      i64x2.shuffle(neighbours, neighbours, 1, 1),
+      leastCounted,
+    ),
+  )
 }
 
 /**
- * For each grey level, counts its voxels and sums their distances from their neighbours' mean.
- * A voxel with no neighbour in the region is left out, or else counted with no distance.
+ * Writes two numbers for each grey level to `tones`: its voxels, and the sum of their distances from
+ * their neighbours' mean. A voxel with no neighbour is left out, or else counted with no distance.
  */
 export function sumToneDifferences(offsetCount: u32, countIsolated: bool): void {
-  const lanes = results
-  const counts = toneCounts
-  const sums = toneSums
   const offsetsEnd = offsets + 4 * offsetCount
-  memory.fill(counts, 0, 8 * (levelCount + 1))
-  memory.fill(sums, 0, 8 * (levelCount + 1))
+  const leastCounted = f64x2.splat(countIsolated ? 0 : 1)
+  const zero = i16x8.splat(0)
+  // Neighbours are read two at a time, in batches whose levels can be summed in 16 bits.
+  const batchBytes = 8 * (32767 / levelCount)
+  memory.fill(tones, 0, 16 * (levelCount + 1))
   for (let chunk = chunks; chunk < chunksEnd; chunk += 4) {
     const at = lattice + load<u32>(chunk)
-    let found = i16x8.splat(0)
-    let low = i32x4.splat(0)
-    let high = i32x4.splat(0)
-    for (let offset = offsets; offset < offsetsEnd; offset += 4) {
-      const neighbour = v128.load(at + 2 * load<i32>(offset))
-      found = i16x8.sub(found, i16x8.gt_s(neighbour, i16x8.splat(0)))
-      low = i32x4.add(low, i32x4.extend_low_i16x8_u(neighbour))
-      high = i32x4.add(high, i32x4.extend_high_i16x8_u(neighbour))
+    let found = i16x8.splat(i16(offsetCount))
+    let low = zero
+    let high = zero
+    for (let offset = offsets; offset < offsetsEnd;) {
+      let sum = zero
+      for (const end = min(offset + batchBytes, offsetsEnd); offset < end; offset += 8) {
+        const one = v128.load(at + 2 * load<i32>(offset))
+        const other = v128.load(at + 2 * load<i32>(offset, 4))
+        found = i16x8.add(found, i16x8.add(i16x8.eq(one, zero), i16x8.eq(other, zero)))
+        sum = i16x8.add(sum, i16x8.add(one, other))
+      }
+      low = i32x4.add(low, i32x4.extend_low_i16x8_u(sum))
+      high = i32x4.add(high, i32x4.extend_high_i16x8_u(sum))
     }
-    v128.store(lanes, low)
-    v128.store(lanes, high, 16)
-    v128.store(lanes, found, 32)
-    for (let lane = 0; lane < 16; lane += 2) {
-      const level: i32 = load<u16>(at + lane)
-      const neighbours: i32 = load<u16>(lanes + lane, 32)
-      const excess = abs(f64(level * neighbours - load<i32>(lanes + 2 * lane)))
-      const counted = i32(neighbours > 0) | i32(countIsolated)
-      store<f64>(sums + 8 * level, load<f64>(sums + 8 * level) + excess / max(neighbours, 1))
-      store<f64>(counts + 8 * level, load<f64>(counts + 8 * level) + counted)
-    }
+    const level = v128.load(at)
+    inline.always(
+      addFourTones(
+        at,
+        i32x4.extend_low_i16x8_u(level),
+        i32x4.extend_low_i16x8_u(found),
+        low,
+        leastCounted,
+      ),
+    )
+    inline.always(
+      addFourTones(
+        at + 8,
+        i32x4.extend_high_i16x8_u(level),
+        i32x4.extend_high_i16x8_u(found),
+        high,
+        leastCounted,
+      ),
+    )
   }
 }

@@ -1,12 +1,14 @@
 // A patch is a box of the region copied into a lattice with zeros around it, so that a neighbour
 // is one fixed offset away and needs no bounds check. Its voxels are visited in chunks of eight
 // lanes; a lane outside the region has level 0.
-import { chunks, depthLattice, depths, lattice, levels } from './memory'
+import { chunks, depthLattice, depths, histogram, lattice, levels } from './memory'
+import { countLanes } from './table'
 
 /** `chunks` holds byte offsets into the lattice, up to this address. */
 export let chunksEnd: usize = 0
 export let levelCount: u32 = 0
-let voxelCount: u32 = 0
+export let voxelCount: u32 = 0
+let histogramKnown = false
 
 function copyBox(
   from: usize,
@@ -64,6 +66,7 @@ export function selectPatch(
   withDepths: bool,
 ): u32 {
   levelCount = greyLevels
+  histogramKnown = false
   listChunks(
     copyBox(levels + 2 * first, lattice, sourceRow, sourceSlice, width, height, depth, reach),
   )
@@ -73,6 +76,14 @@ export function selectPatch(
   return voxelCount
 }
 
-export function patchVoxels(): u32 {
-  return voxelCount
+/** The address of the patch's count (u32) of each grey level. */
+export function levelHistogram(): usize {
+  const counts = histogram
+  if (histogramKnown) return counts
+  histogramKnown = true
+  memory.fill(counts, 0, 4 * (levelCount + 1))
+  for (let chunk = chunks; chunk < chunksEnd; chunk += 4) {
+    inline.always(countLanes(counts, v128.load(lattice + load<u32>(chunk))))
+  }
+  return counts
 }

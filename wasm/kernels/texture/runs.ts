@@ -1,58 +1,103 @@
-import { addToCell, increment } from './cells'
-import { chunks, dense, lattice, scratch } from './memory'
-import { chunksEnd, levelCount } from './patch'
+// No run is followed. Each voxel gets its place in its run, one more than the voxel before; the ends
+// of runs of two or more are packed into a list and counted; runs of one are the voxels left over.
+import { addToCell } from './cells'
+import { chunks, dense, lattice, packings, scratch, zones } from './memory'
+import { chunksEnd, levelCount, levelHistogram } from './patch'
+import { increment } from './table'
 
-function countFour(table: usize, cell: v128): void {
-  increment(table + 4 * i32x4.extract_lane(cell, 0))
-  increment(table + 4 * i32x4.extract_lane(cell, 1))
-  increment(table + 4 * i32x4.extract_lane(cell, 2))
-  increment(table + 4 * i32x4.extract_lane(cell, 3))
+/** For each set of eight lanes, the swizzle that moves them to the front. */
+export function preparePackings(): void {
+  for (let lanes: u32 = 0; lanes < 256; lanes++) {
+    let at = packings + 16 * lanes
+    for (let rest = lanes; rest; rest &= rest - 1, at += 2)
+      store<u16>(at, 0x0202 * ctz(rest) + 0x0100)
+  }
 }
 
-/**
- * Adds the runs along a positive offset to the matrix.
- * Each voxel is counted by its place in its run, which gives the number of runs at least that
- * long; differences then give the number of each length. No run has to be followed.
- */
-export function addRuns(offset: u32, weight: f64): void {
-  const step = 2 * offset
-  const side = levelCount + 1
-  const table = dense
+/** Lists the level and length of each longer run, as pairs of u16 in `zones`; returns the list's end. */
+function listLongerRuns(step: u32): usize {
   const voxels = lattice
   const places = scratch
+  const swizzles = packings
   const end = chunksEnd
-  const strides = i32x4.splat((side << 16) | 1)
+  const zero = i16x8.splat(0)
+  const one = i16x8.splat(1)
+  let list = zones
   for (let chunk = chunks; chunk < end; chunk += 4) {
     const at = load<u32>(chunk)
     const level = v128.load(voxels + at)
+    const continues = v128.andnot(
+      i16x8.eq(level, v128.load(voxels + at - step)),
+      i16x8.eq(level, zero),
+    )
     let place: v128
-    if (offset >= 8) {
-      const continues = i16x8.eq(level, v128.load(voxels + at - step))
-      place = i16x8.add(v128.and(v128.load(places + at - step), continues), i16x8.splat(1))
+    if (step >= 16) {
+      place = i16x8.add(v128.and(v128.load(places + at - step), continues), one)
+    } else if (step === 2) {
+      // A prefix sum that restarts where a run does, by doubling the reach three times.
+      const carried = v128.and(v128.load16_lane(places + at - 2, zero, 0), continues)
+      let open = continues
+      place = i16x8.add(carried, one)
+      place = i16x8.add(
+        place,
+        v128.and(i16x8.shuffle(zero, place, 7, 8, 9, 10, 11, 12, 13, 14), open),
+      )
+      open = v128.and(open, i16x8.shuffle(zero, open, 7, 8, 9, 10, 11, 12, 13, 14))
+      place = i16x8.add(
+        place,
+        v128.and(i16x8.shuffle(zero, place, 6, 7, 8, 9, 10, 11, 12, 13), open),
+      )
+      open = v128.and(open, i16x8.shuffle(zero, open, 6, 7, 8, 9, 10, 11, 12, 13))
+      place = i16x8.add(place, v128.and(i16x8.shuffle(zero, place, 4, 5, 6, 7, 8, 9, 10, 11), open))
     } else {
-      // The voxel before may lie in this very chunk.
+      // In a narrow patch the voxel before may lie in this very chunk.
       for (let lane = at; lane < at + 16; lane += 2) {
-        const continues = load<u16>(voxels + lane) === load<u16>(voxels + lane - step)
-        store<u16>(places + lane, (load<u16>(places + lane - step) & -i32(continues)) + 1)
+        const same = load<u16>(voxels + lane) === load<u16>(voxels + lane - step)
+        store<u16>(places + lane, (load<u16>(places + lane - step) & -i32(same)) + 1)
       }
       place = v128.load(places + at)
     }
-    place = v128.andnot(place, i16x8.eq(level, i16x8.splat(0)))
     v128.store(places + at, place)
-    const low = i16x8.shuffle(level, place, 0, 8, 1, 9, 2, 10, 3, 11)
-    const high = i16x8.shuffle(level, place, 4, 12, 5, 13, 6, 14, 7, 15)
-    inline.always(countFour(table, i32x4.dot_i16x8_s(low, strides)))
-    inline.always(countFour(table, i32x4.dot_i16x8_s(high, strides)))
+    const ends = i16x8.bitmask(
+      v128.andnot(continues, i16x8.eq(level, v128.load(voxels + at + step))),
+    )
+    const swizzle = v128.load(swizzles + 16 * ends)
+    const levels = i8x16.swizzle(level, swizzle)
+    const lengths = i8x16.swizzle(place, swizzle)
+    v128.store(list, i16x8.shuffle(levels, lengths, 0, 8, 1, 9, 2, 10, 3, 11))
+    v128.store(list, i16x8.shuffle(levels, lengths, 4, 12, 5, 13, 6, 14, 7, 15), 16)
+    list += 4 * popcnt(ends)
   }
-  store<u32>(table, 0)
+  return list
+}
+
+/**
+ * Adds the runs along a positive offset to the matrix. With `unlessAllSingle` it adds nothing, and
+ * returns false, where every run is one voxel long.
+ */
+export function addRuns(offset: u32, weight: f64, unlessAllSingle: bool): bool {
+  const side = levelCount + 1
+  const table = dense
+  const end = listLongerRuns(2 * offset)
+  if (unlessAllSingle && end === zones) return false
+  let longest: u32 = 0
+  for (let run = zones; run < end; run += 4) {
+    const length: u32 = load<u16>(run, 2)
+    longest = max(longest, length)
+    increment(table + 4 * (length * side + load<u16>(run)))
+  }
+  const histogram = levelHistogram()
   for (let level: u32 = 1; level < side; level++) {
-    let cell = table + 4 * (side + level)
-    for (let length = 1, atLeast = load<i32>(cell); atLeast > 0; length++) {
+    let left = load<i32>(histogram + 4 * level)
+    for (let length: u32 = 2; length <= longest && left > 0; length++) {
+      const cell = table + 4 * (length * side + level)
+      const count = load<i32>(cell)
+      if (count === 0) continue
       store<i32>(cell, 0)
-      cell += 4 * side
-      const longer = load<i32>(cell)
-      if (atLeast > longer) addToCell(level, length, weight * (atLeast - longer))
-      atLeast = longer
+      addToCell(level, length, weight * count)
+      left -= count * length
     }
+    if (left > 0) addToCell(level, 1, weight * left)
   }
+  return true
 }

@@ -5,14 +5,14 @@ import { chunks, depthLattice, lattice, offsets, scratch, zones } from './memory
 import { chunksEnd } from './patch'
 
 function rootOf(record: u32): u32 {
-  let parent = load<u32>(record)
-  while (parent !== record) {
-    const above = load<u32>(parent)
-    store<u32>(record, above)
-    record = above
-    parent = load<u32>(record)
+  // Nearly every record is within two steps of its root, so those are taken without asking.
+  let root = load<u32>(load<u32>(record))
+  for (let above = load<u32>(root); above !== root; above = load<u32>(root)) {
+    store<u32>(root, load<u32>(above))
+    root = above
   }
-  return record
+  store<u32>(record, root)
+  return root
 }
 
 /** Gives each voxel the record of its run; returns the end of the records. */

@@ -1,14 +1,69 @@
-const bucketCount = 2048
-const fewestBucketed = 512
+import { bytes } from '../../../../wasm/kernels/built/intensities'
+import { InputError } from '../../input-error'
+import { instantiate, unsigned } from '../kernel'
+
+/** The kernel needs 18 bytes for each, and has 32-bit addresses. */
+const mostValues = 1 << 27
+/** Fewer values than this are simply sorted. */
+const fewestBucketed = 256
+
+/** What wasm/kernels/intensities.ts exports. */
+interface Kernel extends Record<
+  'bucketCount' | 'results' | 'sizes' | 'values',
+  WebAssembly.Global
+> {
+  findRange(count: number): void
+  findMoments(count: number, mean: number): void
+  findDeviation(count: number, low: number, high: number, centre: number): void
+  fillBuckets(count: number, least: number, perUnit: number): void
+  gatherBucket(count: number, bucket: number): number
+}
+
+/** The kernel, holding one list of values at a time. */
+interface Loaded {
+  readonly kernel: Kernel
+  readonly results: Float64Array
+  readonly sizes: Int32Array
+  readonly values: Float64Array<ArrayBuffer>
+  held?: Float64Array
+  bucketed: boolean
+}
+
+let current: Loaded | undefined
+
+function load(values: Float64Array): Loaded {
+  if (!current || values.length > current.values.length) {
+    if (values.length > mostValues) {
+      throw new InputError(
+        `The region has ${values.length} voxels, and the limit is ${mostValues}. Resample to a coarser spacing.`,
+      )
+    }
+    const capacity = Math.max(Math.ceil(1.25 * values.length), 1 << 14)
+    const [kernel, buffer] = instantiate<Kernel>(bytes, 18 * capacity + (1 << 15))
+    current = {
+      kernel,
+      results: new Float64Array(buffer, unsigned(kernel.results), 4),
+      sizes: new Int32Array(buffer, unsigned(kernel.sizes), unsigned(kernel.bucketCount)),
+      values: new Float64Array(buffer, unsigned(kernel.values), capacity),
+      bucketed: false,
+    }
+  }
+  if (current.held !== values) {
+    current.values.set(values)
+    current.held = values
+    current.bucketed = false
+  }
+  return current
+}
 
 interface Moments {
+  readonly meanDeviation: number
   readonly variance: number
   readonly third: number
   readonly fourth: number
-  readonly meanDeviation: number
 }
 
-/** Values with their summaries, each computed when first asked for. */
+/** One or more values with their summaries, each computed when first asked for. */
 export class Distribution {
   readonly min: number
   readonly max: number
@@ -16,117 +71,69 @@ export class Distribution {
   /** False where a value is NaN or infinite; nothing else then means anything. */
   readonly finite: boolean
   private centralMoments?: Moments
-  private buckets?: Buckets
+  /** Stretches of the sorted values, each with the rank of its first. */
+  private readonly sorted: { first: number; values: Float64Array }[] = []
 
   constructor(readonly values: Float64Array) {
-    let min = Infinity
-    let max = -Infinity
-    let sum = 0
-    for (let n = 0; n < values.length; n++) {
-      const value = values[n]
-      if (value < min) min = value
-      if (value > max) max = value
-      sum += value
-    }
-    this.min = min
-    this.max = max
-    this.mean = min === max ? min : sum / values.length
-    this.finite = Number.isFinite(sum) || values.every(Number.isFinite)
+    const { kernel, results } = load(values)
+    kernel.findRange(values.length)
+    this.min = results[0]
+    this.max = results[1]
+    this.mean = this.min === this.max ? this.min : results[2] / values.length
+    this.finite = Number.isFinite(results[2]) || values.every(Number.isFinite)
   }
 
   get moments(): Moments {
-    return (this.centralMoments ??= momentsOf(this.values, this.mean))
+    if (this.centralMoments) return this.centralMoments
+    const { kernel, results } = load(this.values)
+    kernel.findMoments(this.values.length, this.mean)
+    return (this.centralMoments = {
+      meanDeviation: results[0],
+      variance: results[1],
+      third: results[2],
+      fourth: results[3],
+    })
   }
 
   /** Interpolates between the two nearest ranks, as NumPy does. */
   percentile(percent: number): number {
     const rank = (this.values.length - 1) * (percent / 100)
     const below = Math.floor(rank)
-    this.buckets ??= new Buckets(this.values, this.min, this.max)
-    const low = this.buckets.valueAt(below)
-    return rank === below ? low : low + (rank - below) * (this.buckets.valueAt(below + 1) - low)
+    const low = this.valueAt(below)
+    return rank === below ? low : low + (rank - below) * (this.valueAt(below + 1) - low)
   }
 
   /** The mean distance from a centre (by default their mean) of the values within limits. */
   deviationWithin(low: number, high: number, centre?: number): number {
-    const { values } = this
-    let count = 0
-    let sum = 0
-    for (let n = 0; n < values.length; n++) {
-      const within = Number(values[n] >= low) & Number(values[n] <= high)
-      count += within
-      sum += within * values[n]
+    const { kernel, results } = load(this.values)
+    kernel.findDeviation(this.values.length, low, high, centre ?? low)
+    if (centre === undefined) kernel.findDeviation(this.values.length, low, high, low + results[0])
+    return results[1]
+  }
+
+  private valueAt(rank: number): number {
+    for (const { first, values } of this.sorted) {
+      if (rank >= first && rank < first + values.length) return values[rank - first]
     }
-    const from = centre ?? sum / count
-    let deviation = 0
-    for (let n = 0; n < values.length; n++) {
-      deviation +=
-        (Number(values[n] >= low) & Number(values[n] <= high)) * Math.abs(values[n] - from)
-    }
-    return deviation / count
-  }
-}
-
-function momentsOf(values: Float64Array, mean: number): Moments {
-  let absolute = 0
-  let second = 0
-  let third = 0
-  let fourth = 0
-  for (let n = 0; n < values.length; n++) {
-    const deviation = values[n] - mean
-    const square = deviation * deviation
-    absolute += Math.abs(deviation)
-    second += square
-    third += square * deviation
-    fourth += square * square
-  }
-  const count = values.length
-  return {
-    variance: second / count,
-    third: third / count,
-    fourth: fourth / count,
-    meanDeviation: absolute / count,
-  }
-}
-
-/** Values chained by bucket of equal width. A rank is found by sorting its bucket alone. */
-class Buckets {
-  private readonly sizes: Int32Array
-  private readonly heads: Int32Array
-  private readonly links: Int32Array
-  private readonly sorted = new Map<number, Float64Array>()
-
-  constructor(
-    private readonly values: Float64Array,
-    min: number,
-    max: number,
-  ) {
-    const count = values.length < fewestBucketed ? 1 : bucketCount
-    const scale = (count - 1) / (max - min)
-    const perUnit = Number.isFinite(scale) ? scale : 0
-    const sizes = (this.sizes = new Int32Array(count))
-    const heads = (this.heads = new Int32Array(count))
-    const links = (this.links = new Int32Array(values.length))
-    for (let n = 0; n < values.length; n++) {
-      const bucket = ((values[n] - min) * perUnit) | 0
-      sizes[bucket]++
-      links[n] = heads[bucket]
-      heads[bucket] = n
-    }
+    const { first, values } = this.stretchAround(rank)
+    this.sorted.push({ first, values: values.sort() })
+    return values[rank - first]
   }
 
-  valueAt(rank: number): number {
+  /** The values fall into buckets of equal width, and only the bucket that holds a rank is sorted. */
+  private stretchAround(rank: number): { first: number; values: Float64Array } {
+    const count = this.values.length
+    if (count < fewestBucketed) return { first: 0, values: this.values.slice() }
+    const loaded = load(this.values)
+    const { kernel, sizes, values } = loaded
+    const perUnit = (sizes.length - 1) / (this.max - this.min)
+    if (!(perUnit > 0 && perUnit < Infinity)) return { first: 0, values: this.values.slice() }
+    if (!loaded.bucketed) kernel.fillBuckets(count, this.min, perUnit)
+    loaded.bucketed = true
     let bucket = 0
-    let rest = rank
-    while (rest >= this.sizes[bucket]) rest -= this.sizes[bucket++]
-    let members = this.sorted.get(bucket)
-    if (!members) {
-      members = new Float64Array(this.sizes[bucket])
-      for (let n = 0, at = this.heads[bucket]; n < members.length; n++, at = this.links[at]) {
-        members[n] = this.values[at]
-      }
-      this.sorted.set(bucket, members.sort())
-    }
-    return members[rest]
+    let first = 0
+    while (first + sizes[bucket] <= rank) first += sizes[bucket++]
+    const address = kernel.gatherBucket(count, bucket) >>> 0
+    return { first, values: new Float64Array(values.buffer, address, sizes[bucket]).slice() }
   }
 }

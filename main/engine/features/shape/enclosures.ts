@@ -3,7 +3,7 @@
 import quickHull from 'quickhull3d/dist/quickhull3d.js'
 import { invert, multiply } from '../../image/geometry'
 import { type Mat3, type Vec3, vec3 } from '../../image/volume'
-import { extendChain } from './diameters'
+import { Chain } from './chain'
 import type { Solid } from './surface'
 import { cross, dot, minus, principalVariances, unit } from './vectors'
 
@@ -14,8 +14,11 @@ export interface Hull extends Solid {
 }
 
 /** The hull is found on whole numbers of half voxels, where flat faces are exactly flat. */
-export function convexHull(points: readonly Vec3[], spacingMm: Vec3): Hull {
-  const faces = quickHull(points.map((point) => [...point]))
+export function convexHull(coordinates: readonly number[], spacingMm: Vec3): Hull {
+  const points = Array.from({ length: coordinates.length / 3 }, (_, n) =>
+    coordinates.slice(3 * n, 3 * n + 3),
+  )
+  const faces = quickHull(points)
   const inMm = (n: number): Vec3 => vec3((axis) => (points[n][axis] * spacingMm[axis]) / 2)
   const normals: Vec3[] = []
   let volume = 0
@@ -76,11 +79,11 @@ export function orientedBox({ cornersMm, normals }: Hull): Solid {
       .map((point): Vec3 => [dot(point, u), dot(point, v), 0])
       .sort((a, b) => a[0] - b[0])
     const sides = ([1, -1] as const).map((side) => {
-      const chain: number[] = []
-      for (const [x, y] of shadow) extendChain(chain, x, y, side)
-      return Array.from({ length: chain.length / 2 }, (_, n): Vec3 => [
-        chain[2 * n],
-        chain[2 * n + 1],
+      const chain = new Chain(shadow.length, side)
+      for (const [x, y] of shadow) chain.add(x, y)
+      return Array.from({ length: chain.end / 2 }, (_, n): Vec3 => [
+        chain.corners[2 * n],
+        chain.corners[2 * n + 1],
         0,
       ])
     })

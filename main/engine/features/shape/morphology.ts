@@ -1,8 +1,8 @@
 import * as z from 'zod'
 import { vec3, voxelVolumeMm3 } from '../../image/volume'
 import { family, type Feature, featureChoice, once } from '../family'
-import { diameterMm } from './diameters'
 import { cuboid } from './enclosures'
+import { diameterMm } from './furthest-pair'
 import { centreOfMassMm } from './moments'
 import { type Shape, shapeOf } from './shape'
 import type { Solid } from './surface'
@@ -161,7 +161,7 @@ const features: Feature<Shape>[] = [
     ibsi: 'L0JK',
     pyradiomics: 'Maximum3DDiameter',
     doc: 'The greatest distance between two vertices of the mesh, in mm.',
-    compute: ({ extremes, outline }) => diameterMm(extremes(), outline),
+    compute: ({ extremes, outline }) => diameterMm(extremes(), outline.grid.spacingMm),
   },
   ...[
     ['yz', 'Row'],

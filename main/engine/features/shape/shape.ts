@@ -21,8 +21,8 @@ export interface Shape {
   readonly surface: () => Surface
   readonly mesh: () => Solid
   readonly sections: (axis: number) => Sections
-  /** Points, in half voxels, that include the corners of the convex hull. */
-  readonly extremes: () => Vec3[]
+  /** Points, as x, y and z in half voxels, that include the corners of the convex hull. */
+  readonly extremes: () => number[]
   readonly centreMm: () => Vec3
   /** Four standard deviations along each principal axis, longest first. */
   readonly axesMm: () => Vec3

@@ -7,7 +7,7 @@ import { facetsOf } from './cube-cases'
 export interface Surface {
   /** Four numbers a case: how many cubes have it, and the sums of their x, y and z. */
   readonly cases: Float64Array
-  /** The mesh's vertices, x, y and z, in half voxels from one voxel before the region's box. */
+  /** The mesh's vertices in raster order, x, y and z, in half voxels from one voxel before the region's box. */
   readonly vertices: Uint16Array
 }
 
@@ -36,15 +36,20 @@ export function surfaceOf(region: Region): Surface {
         for (let lane = 0, x = 4 * word - 1; lane < 32; lane += 8, x++) {
           const cubeCase = face | (((faces >> lane) & 15) << 4)
           face = cubeCase >> 4
+          if (cubeCase === 0 || cubeCase === 255) continue
           cases[4 * cubeCase]++
           cases[4 * cubeCase + 1] += x
           cases[4 * cubeCase + 2] += y
           cases[4 * cubeCase + 3] += z
           // Each cube reports the three edges at its first corner.
-          const crossed = cubeCase & 1 ? ~cubeCase : cubeCase
-          if (crossed & 16) end = addVertex(vertices, end, 2 * x + 1, 2 * y, 2 * z)
-          if (crossed & 2) end = addVertex(vertices, end, 2 * x, 2 * y + 1, 2 * z)
-          if (crossed & 4) end = addVertex(vertices, end, 2 * x, 2 * y, 2 * z + 1)
+          const crossed = cubeCase ^ -(cubeCase & 1)
+          // It writes all three and keeps those that are crossed, since no branch on that can be predicted.
+          put(vertices, end, 2 * x + 1, 2 * y, 2 * z)
+          end += 3 * ((crossed >> 4) & 1)
+          put(vertices, end, 2 * x, 2 * y + 1, 2 * z)
+          end += 3 * ((crossed >> 1) & 1)
+          put(vertices, end, 2 * x, 2 * y, 2 * z + 1)
+          end += 3 * ((crossed >> 2) & 1)
         }
       }
     }
@@ -52,11 +57,10 @@ export function surfaceOf(region: Region): Surface {
   return { cases, vertices: vertices.subarray(0, end) }
 }
 
-function addVertex(vertices: Uint16Array, end: number, x: number, y: number, z: number): number {
+function put(vertices: Uint16Array, end: number, x: number, y: number, z: number): void {
   vertices[end] = x
   vertices[end + 1] = y
   vertices[end + 2] = z
-  return end + 3
 }
 
 export interface Solid {

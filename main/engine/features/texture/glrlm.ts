@@ -72,8 +72,11 @@ export const glrlm = family({
         let passes = 0
         const matrix = sizes(patch, mostCells, () => {
           steps.forEach((step, n) => {
-            if (context.convention === 'pyradiomics' && !meetsTwice(patch, step)) return
-            patch.kernel.addRuns(Math.abs(patch.offsetOf(step)), weights[n])
+            const offset = Math.abs(patch.offsetOf(step))
+            if (!patch.kernel.addRuns(offset, weights[n], context.convention === 'pyradiomics')) {
+              if (!meetsTwice(patch, step)) return
+              patch.kernel.addRuns(offset, weights[n], false)
+            }
             passes += weights[n]
           })
         })

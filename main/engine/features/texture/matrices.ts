@@ -127,7 +127,7 @@ export function cooccurrences(
   }
   // PyRadiomics' guard against dividing by zero shows in the sixth digit where levels are rare.
   const guard = mccAs === 'pyradiomics' ? Number.EPSILON : 0
-  const total = kernel.summariseCooccurrences(mccAs !== undefined, guard)
+  const total = kernel.summariseCooccurrences(mccAs !== undefined, symmetric, guard)
   return total > 0 ? new Cooccurrences(patch.results) : null
 }
 

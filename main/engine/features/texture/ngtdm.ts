@@ -21,21 +21,28 @@ interface Tones {
   readonly separation: number
 }
 
-function tonesOf({ toneCounts: n, toneSums: s, greyLevels }: Patch): Tones | null {
+function tonesOf({ tones, greyLevels }: Patch): Tones | null {
   const present: number[] = []
-  let [voxels, difference, weighted, spread, imbalance, complexity, separation] = [
-    0, 0, 0, 0, 0, 0, 0,
-  ]
+  let voxels = 0
+  let difference = 0
+  let weighted = 0
+  let spread = 0
+  let imbalance = 0
+  let complexity = 0
+  let separation = 0
   for (let i = 1; i <= greyLevels; i++) {
-    if (n[i] === 0) continue
-    voxels += n[i]
-    difference += s[i]
-    weighted += n[i] * s[i]
+    const ni = tones[2 * i]
+    if (ni === 0) continue
+    const si = tones[2 * i + 1]
+    voxels += ni
+    difference += si
+    weighted += ni * si
     for (const j of present) {
-      spread += n[i] * n[j] * (i - j) ** 2
-      imbalance += Math.abs(i * n[i] - j * n[j])
-      complexity += ((i - j) * (n[i] * s[i] + n[j] * s[j])) / (n[i] + n[j])
-      separation += (n[i] + n[j]) * (i - j) ** 2
+      const nj = tones[2 * j]
+      spread += ni * nj * (i - j) * (i - j)
+      imbalance += Math.abs(i * ni - j * nj)
+      complexity += ((i - j) * (ni * si + nj * tones[2 * j + 1])) / (ni + nj)
+      separation += (ni + nj) * (i - j) * (i - j)
     }
     present.push(i)
   }

@@ -3,22 +3,20 @@ import type { Box } from '../../image/box'
 import type { Vec3 } from '../../image/volume'
 import { InputError } from '../../input-error'
 import { type LevelLattice, tooManyGreyLevels } from '../discretisation'
+import { instantiate, unsigned } from '../kernel'
 
 const mostGreyLevels = 4096
 /** The kernel needs 43 bytes for each voxel of the box, and has 32-bit addresses. */
 const mostLatticeVoxels = 1 << 25
-const pageBytes = 65_536
 
 type Flag = boolean
 type Address = WebAssembly.Global
 
 /** What wasm/kernels/texture.ts exports. */
-interface Kernel extends Record<
-  'results' | 'offsets' | 'levels' | 'depths' | 'toneCounts' | 'toneSums',
-  Address
-> {
+interface Kernel extends Record<'results' | 'offsets' | 'levels' | 'depths' | 'tones', Address> {
   reserve(latticeVoxels: number, mostCells: number, denseCells: number): number
   prepareLogarithms(): void
+  preparePackings(): void
   selectPatch(
     first: number,
     sourceRow: number,
@@ -32,31 +30,21 @@ interface Kernel extends Record<
   ): number
   beginMatrix(mostCells: number): void
   addPairs(offset: number, weight: number, symmetric: Flag): void
-  addRuns(offset: number, weight: number): void
+  addRuns(offset: number, weight: number, unlessAllSingle: Flag): number
   addZones(offsetCount: number, joinAlongX: Flag, byDepth: Flag): void
   addDependences(offsetCount: number, tolerance: number): void
   sumToneDifferences(offsetCount: number, countIsolated: Flag): void
-  summariseCooccurrences(withMaximalCorrelation: Flag, guard: number): number
+  summariseCooccurrences(withMaximalCorrelation: Flag, symmetric: Flag, guard: number): number
   summariseSizes(): number
 }
 
 type Capacity = readonly [latticeVoxels: number, cells: number, denseCells: number]
 
-let compiled: WebAssembly.Module | undefined
-
-function instantiate(byteCount: number): [Kernel, ArrayBuffer] {
-  compiled ??= new WebAssembly.Module(bytes)
-  const memory = new WebAssembly.Memory({ initial: Math.ceil(byteCount / pageBytes) })
-  const { exports } = new WebAssembly.Instance(compiled, { env: { memory } })
-  return [exports as unknown as Kernel, memory.buffer]
-}
-
 /** A box of grey levels, loaded in the texture kernel. It lasts until the next `selectPatch`. */
 export class Patch {
   readonly kernel: Kernel
   readonly results: Float64Array
-  readonly toneCounts: Float64Array
-  readonly toneSums: Float64Array
+  readonly tones: Float64Array
   levels: LevelLattice = { size: [0, 0, 0], voxels: new Uint16Array(), count: 0, voxelCount: 0 }
   box: Box = { start: [0, 0, 0], size: [0, 0, 0] }
   greyLevels = 0
@@ -69,15 +57,16 @@ export class Patch {
   private slice = 0
 
   constructor(readonly capacity: Capacity) {
-    const [kernel, buffer] = instantiate(instantiate(pageBytes)[0].reserve(...capacity) >>> 0)
+    const [smallest] = instantiate<Kernel>(bytes)
+    const [kernel, buffer] = instantiate<Kernel>(bytes, smallest.reserve(...capacity) >>> 0)
     kernel.reserve(...capacity)
     kernel.prepareLogarithms()
+    kernel.preparePackings()
     this.kernel = kernel
     this.buffer = buffer
-    this.results = new Float64Array(buffer, addressOf(kernel.results), 40)
-    this.offsets = new Int32Array(buffer, addressOf(kernel.offsets), 4096)
-    this.toneCounts = new Float64Array(buffer, addressOf(kernel.toneCounts), mostGreyLevels + 1)
-    this.toneSums = new Float64Array(buffer, addressOf(kernel.toneSums), mostGreyLevels + 1)
+    this.results = new Float64Array(buffer, unsigned(kernel.results), 40)
+    this.offsets = new Int32Array(buffer, unsigned(kernel.offsets), 4096)
+    this.tones = new Float64Array(buffer, unsigned(kernel.tones), 2 * (mostGreyLevels + 1))
   }
 
   select(levels: LevelLattice, box: Box, reach: number, depths?: Uint16Array): void {
@@ -118,12 +107,8 @@ export class Patch {
   }
 
   private write(address: Address, voxels: Uint16Array): void {
-    new Uint16Array(this.buffer, addressOf(address), voxels.length).set(voxels)
+    new Uint16Array(this.buffer, unsigned(address), voxels.length).set(voxels)
   }
-}
-
-function addressOf(address: Address): number {
-  return Number(address.value) >>> 0
 }
 
 let patch: Patch | undefined

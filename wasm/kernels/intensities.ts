@@ -1,0 +1,118 @@
+// Passes over a list of float64 values. main/engine/features/intensity/distribution.ts is the only caller.
+// Imports its memory: four results, the buckets' sizes, and then 18 bytes for each value.
+export const bucketCount = 4096
+export const results: usize = 64
+export const sizes: usize = 128
+export const values: usize = 128 + 4 * bucketCount
+
+function total(pair: v128): f64 {
+  return f64x2.extract_lane(pair, 0) + f64x2.extract_lane(pair, 1)
+}
+
+/** The loops read in pairs, so a list is followed by a value that adds nothing. Returns its end. */
+function padWith(count: u32, neutral: f64): usize {
+  store<f64>(values + 8 * count, neutral)
+  return values + 8 * count
+}
+
+/** Results: the least value, the greatest, and the sum. */
+export function findRange(count: u32): void {
+  let least = f64x2.splat(Infinity)
+  let greatest = f64x2.splat(-Infinity)
+  let sum = f64x2.splat(0)
+  let at = values
+  for (const end = values + 8 * (count & ~1); at < end; at += 16) {
+    const pair = v128.load(at)
+    least = f64x2.pmin(least, pair)
+    greatest = f64x2.pmax(greatest, pair)
+    sum = f64x2.add(sum, pair)
+  }
+  const last = load<f64>(values + 8 * (count - 1))
+  store<f64>(results, min(last, min(f64x2.extract_lane(least, 0), f64x2.extract_lane(least, 1))))
+  store<f64>(
+    results,
+    max(last, max(f64x2.extract_lane(greatest, 0), f64x2.extract_lane(greatest, 1))),
+    8,
+  )
+  store<f64>(results, total(sum) + (count & 1 ? last : 0), 16)
+}
+
+/** Results: the means of |d|, d², d³ and d⁴, where d is a value less the mean. */
+export function findMoments(count: u32, mean: f64): void {
+  const centre = f64x2.splat(mean)
+  let absolute = f64x2.splat(0)
+  let second = absolute
+  let third = absolute
+  let fourth = absolute
+  for (let at = values, end = padWith(count, mean); at < end; at += 16) {
+    const deviation = f64x2.sub(v128.load(at), centre)
+    const square = f64x2.mul(deviation, deviation)
+    absolute = f64x2.add(absolute, f64x2.abs(deviation))
+    second = f64x2.add(second, square)
+    third = f64x2.add(third, f64x2.mul(square, deviation))
+    fourth = f64x2.add(fourth, f64x2.mul(square, square))
+  }
+  store<f64>(results, total(absolute) / count)
+  store<f64>(results, total(second) / count, 8)
+  store<f64>(results, total(third) / count, 16)
+  store<f64>(results, total(fourth) / count, 24)
+}
+
+/** Results: the means of d and |d| over the values within limits, where d is a value less a centre. */
+export function findDeviation(count: u32, low: f64, high: f64, centre: f64): void {
+  const lows = f64x2.splat(low)
+  const highs = f64x2.splat(high)
+  const centres = f64x2.splat(centre)
+  let found = i64x2.splat(0)
+  let signed = f64x2.splat(0)
+  let absolute = signed
+  for (let at = values, end = padWith(count, NaN); at < end; at += 16) {
+    const pair = v128.load(at)
+    const within = v128.and(f64x2.ge(pair, lows), f64x2.le(pair, highs))
+    const deviation = v128.and(f64x2.sub(pair, centres), within)
+    found = i64x2.sub(found, within)
+    signed = f64x2.add(signed, deviation)
+    absolute = f64x2.add(absolute, f64x2.abs(deviation))
+  }
+  const number = f64(i64x2.extract_lane(found, 0) + i64x2.extract_lane(found, 1))
+  store<f64>(results, total(signed) / number)
+  store<f64>(results, total(absolute) / number, 8)
+}
+
+function bucketsAt(count: u32): usize {
+  return values + 8 * count + 16
+}
+
+/** Notes each value's bucket, of equal widths from `least`, and counts the buckets' sizes. */
+export function fillBuckets(count: u32, least: f64, perUnit: f64): void {
+  const buckets = bucketsAt(count)
+  memory.fill(sizes, 0, 4 * bucketCount)
+  for (let n: u32 = 0; n < count; n++) {
+    // Adding 2^52 rounds to a whole number, which is left in the low bits.
+    const bucket = u32(
+      reinterpret<u64>((load<f64>(8 * n, values) - least) * perUnit + 4503599627370496.0),
+    )
+    store<u16>(buckets + 2 * n, bucket)
+    store<u32>(4 * bucket, load<u32>(4 * bucket, sizes) + 1, sizes)
+  }
+  v128.store(buckets + 2 * count, i16x8.splat(-1))
+}
+
+/** Copies out one bucket's values, and returns where they are. */
+export function gatherBucket(count: u32, bucket: u32): usize {
+  const buckets = bucketsAt(count)
+  const first = (buckets + 2 * count + 31) & ~7
+  const wanted = i16x8.splat(i16(bucket))
+  let end = first
+  for (let n: u32 = 0; n < count; n += 8) {
+    for (
+      let lanes = i16x8.bitmask(i16x8.eq(v128.load(buckets + 2 * n), wanted));
+      lanes;
+      lanes &= lanes - 1
+    ) {
+      store<f64>(end, load<f64>(8 * (n + ctz(lanes)), values))
+      end += 8
+    }
+  }
+  return first
+}
