@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
 import type { CallInput } from '../../contract/api'
+import { includeTrainingRows } from '../../contract/api/models'
 import type { SurvivalColumns, TableOptions } from '../../contract/tables'
 import { trainingTable } from '../../contract/training-table'
 import { absolutePath, commaList, type GlobalOptions } from '../arguments'
@@ -53,6 +54,7 @@ export function addAnalysisCommands(program: Command): void {
     .option('--vote', help('vote'))
     .option('--site <column>', help('site'))
     .option('--volume <column>', help('volume'))
+    .option('--include-training-rows', includeTrainingRows.description)
   addTableOptions(addSurvivalOptions(train)).action(
     (path: string, options: TrainOptions, command: Command) =>
       withServices(command, async (invoke) => {
@@ -63,6 +65,7 @@ export function addAnalysisCommands(program: Command): void {
           survival: survivalColumnsOf(options),
           studyPath: options.study,
           seed: command.optsWithGlobals<GlobalOptions>().seed,
+          includeTrainingRows: options.includeTrainingRows,
           outPath: options.out,
         })
         console.log(verdict)

@@ -2,6 +2,7 @@ import * as z from 'zod'
 import type { Results } from '../results'
 import { trainingTable } from '../training-table'
 import { call, userPath } from './call'
+import { includeTrainingRows } from './models'
 
 export const analysisCalls = {
   'analysis.train': call(
@@ -10,6 +11,7 @@ export const analysisCalls = {
         .optional()
         .describe('A study file, whose "analysis" section and seed are used.'),
       seed: z.int().min(0).optional().describe("The random seed. By default, the study's."),
+      includeTrainingRows,
       outPath: userPath.describe('The folder for the results.'),
     }),
     'Training on a table',

@@ -42,7 +42,7 @@ const kFold = scheme({
       .max(100)
       .default(5)
       .describe('How many parts the patients are divided into.'),
-    repeats: repeats(3),
+    repeats: repeats(5),
   }),
   pooled: false,
   describe: (params) =>

@@ -11,25 +11,44 @@ function against({ name, scores, gain }: BaselineResult): string {
   return `It is ${relation} the ${name.replace(' ', '-')} baseline (${scores.discrimination.value.toFixed(3)}): the difference is ${formatEstimate(gain.difference)}.`
 }
 
-/** Whether the features added anything, by whether the 95% intervals of their gains exclude zero. */
+/**
+ * Intervals resample the tested patients and hold the fitted models fixed. In cross-validation each
+ * of two patients also trains the other's model, which on pure noise up to doubles the variance.
+ */
+function clearlyBeatsChance({ value, low }: Estimate): boolean {
+  return value - Math.SQRT2 * (value - low) > 0.5
+}
+
+function sourcesOf(baselines: readonly BaselineResult[], joiner: string): string {
+  return baselines
+    .map(({ name }) => (name === 'volume only' ? 'tumour volume' : 'the clinical variables'))
+    .join(joiner)
+}
+
+/** A baseline is beaten where the 95% interval of the gain over it lies above zero. */
+function conclusionOf(score: Estimate, informed: readonly BaselineResult[]): string {
+  const unbeaten = informed.filter(({ gain }) => gain.difference.low <= 0)
+  if (score.low <= 0.5)
+    return 'There is no evidence that the features predict the outcome better than chance.'
+  if (unbeaten.length > 0)
+    return `There is no evidence that the features add to ${sourcesOf(unbeaten, ' or ')}.`
+  if (!clearlyBeatsChance(score)) {
+    return 'The evidence that the features predict the outcome is weak: noise sometimes scores as well. A permutation test or more patients would tell.'
+  }
+  return informed.length > 0
+    ? `The features add to what is known from ${sourcesOf(informed, ' alone or ')} alone.`
+    : 'The features predict the outcome better than chance; there was no clinical variable or volume to compare them with.'
+}
+
+/** Whether the features added anything, and the figures behind that. */
 export function verdictOf({ overall, baselines }: Validation, featureCount: number): string {
   const { discrimination, kind } = overall.scores
   const [, ...informed] = baselines
-  const unbeaten = informed.filter(({ gain }) => gain.difference.low <= 0)
-  const sources = (own: readonly BaselineResult[], joiner: string): string =>
-    own
-      .map(({ name }) => (name === 'volume only' ? 'tumour volume' : 'the clinical variables'))
-      .join(joiner)
-  const conclusion =
-    featureCount === 0
-      ? 'The model has no features, only clinical variables.'
-      : discrimination.low <= 0.5
-        ? 'There is no evidence that the features predict the outcome better than chance.'
-        : unbeaten.length > 0
-          ? `There is no evidence that the features add to ${sources(unbeaten, ' or ')}.`
-          : informed.length > 0
-            ? `The features add to what is known from ${sources(informed, ' alone or ')} alone.`
-            : 'The features predict the outcome better than chance; there was no clinical variable or volume to compare them with.'
-  const score = `The model's ${kind === 'classes' ? 'AUC' : 'C-index'} is ${formatEstimate(discrimination)}.`
-  return [conclusion, score, ...informed.map(against)].join(' ')
+  return [
+    featureCount > 0
+      ? conclusionOf(discrimination, informed)
+      : 'The model has no features, only clinical variables.',
+    `The model's ${kind === 'classes' ? 'AUC' : 'C-index'} is ${formatEstimate(discrimination)}.`,
+    ...informed.map(against),
+  ].join(' ')
 }
