@@ -1,14 +1,16 @@
-import type { Exam, Patient, StoredSegmentation } from './cohort'
-import type { SourceExam, SourceMask } from './preprocessing'
+import type { Exam, StoredSegmentation } from './cohort'
+import type { SourceExam, SourceMask, SourceScan } from './preprocessing'
 
 function sourceMask(stored: StoredSegmentation | null | undefined): SourceMask | null {
   return stored ? { key: stored.key, grid: stored.summary.grid, sequence: stored.sequence } : null
 }
 
+type Imaged = Pick<Exam, 'id' | 'name' | 'scans' | 'segmentations' | 'brainMask'>
+
 /** An exam of a cohort as preprocessing takes it; by default, with its main reader's labels. */
 export function sourceExam(
-  patient: Patient,
-  exam: Exam,
+  patient: { readonly code: string; readonly exams: readonly Imaged[] },
+  exam: Imaged,
   segmentation = exam.segmentations.at(0),
 ): SourceExam {
   const [first] = patient.exams
@@ -20,7 +22,7 @@ export function sourceExam(
       key,
       grid,
       frames,
-      adjustment,
+      adjustment: adjustment as SourceScan['adjustment'],
     })),
     segmentation: sourceMask(segmentation),
     brain: sourceMask(exam.brainMask),

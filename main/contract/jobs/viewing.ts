@@ -1,1 +1,62 @@
-export interface ViewingJobs {}
+import type { Midline } from '../../engine/brain/midline'
+import type { Growth } from '../../engine/editing/grow'
+import type { Surface } from '../../engine/editing/surface'
+import type { CountedLabel } from '../../engine/image/labels'
+import type { Grid, Label, Vec3 } from '../../engine/image/volume'
+import type { RegionSettings } from '../../engine/regions/settings'
+import type { OverlayItem, Packed, PackedScan } from '../viewing'
+
+/** A stored segmentation, with the names and colours that the workspace gives its labels. */
+export interface LabelledFile {
+  readonly path: string
+  readonly labels: readonly Label[]
+}
+
+interface Drawn {
+  readonly packed: Packed
+  readonly labels: readonly Label[]
+}
+
+interface OverlayRequest {
+  readonly segmentation: LabelledFile
+  readonly brainPath: string | null
+  /** Each item is written in this folder, as `<key>.nrrd`. */
+  readonly volumesPath: string
+}
+
+interface OverlayResult {
+  readonly items: readonly OverlayItem[]
+  readonly notes: readonly string[]
+}
+
+export interface ViewingJobs {
+  'viewing.voxels': (input: { path: string }) => PackedScan
+  'viewing.labels': (input: { path: string }) => Packed
+  /** Writes a PNG of the axial slice with most labels. */
+  'viewing.thumbnail': (input: {
+    imagePath: string
+    segmentation?: LabelledFile
+    sizePx: number
+    outputPath: string
+  }) => void
+  'viewing.surfaces': (input: Drawn) => Surface[]
+  'viewing.outline': (input: { path: string }) => Surface
+  'viewing.regions': (
+    input: OverlayRequest & {
+      regions: RegionSettings
+      midline: Midline | null
+      mirrorShiftMm?: Vec3
+    },
+  ) => OverlayResult
+  'viewing.maps': (
+    input: OverlayRequest & { imagePath: string; features: unknown },
+  ) => OverlayResult
+  'viewing.grow': (input: Growth & { path: string; frame: number; grid: Grid }) => Packed
+  'viewing.snake': (input: {
+    path: string
+    frame: number
+    slice: Grid
+    outlineMm: readonly Vec3[]
+  }) => Vec3[]
+  'viewing.writeLabels': (input: Drawn & { path: string }) => CountedLabel[]
+}

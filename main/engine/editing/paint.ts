@@ -1,0 +1,66 @@
+import { boundingBox, crop } from '../image/box'
+import { indexMap } from '../image/geometry'
+import { forEachLabelled } from '../image/labels'
+import type { Grid, Label, Mask, Segmentation } from '../image/volume'
+import { indexOf, offsetOf } from './slices'
+
+/** Voxels of one layer, with the values that they do not hold just now. */
+export interface Change {
+  readonly layer: number
+  readonly offsets: Uint32Array
+  readonly values: Uint16Array
+}
+
+/** `add` covers any other label of the layer, `fill` spares them, and `erase` takes only its own. */
+export type Action = 'add' | 'fill' | 'erase'
+
+/**
+ * Writes a mask into a segmentation, in place. The mask may have any of the segmentation's voxels in
+ * any order, since it is placed by world coordinates. Returns what `swap` needs to undo it.
+ */
+export function paint(
+  { grid, layers }: Segmentation,
+  mask: Mask,
+  { layer, value }: Label,
+  action: Action,
+): Change {
+  const voxels = layers[layer]
+  const { origin, steps } = indexMap(mask.grid, grid)
+  const stride = (step: Grid['size']): number =>
+    offsetOf(grid, [Math.round(step[0]), Math.round(step[1]), Math.round(step[2])])
+  const [first, ...strides] = [origin, ...steps].map(stride)
+  const offsets: number[] = []
+  forEachLabelled(mask.voxels, (at) => {
+    const [x, y, z] = indexOf(mask.grid, at)
+    const offset = first + x * strides[0] + y * strides[1] + z * strides[2]
+    const held = voxels[offset]
+    if (action === 'add' ? held !== value : held === (action === 'fill' ? 0 : value)) {
+      offsets.push(offset)
+    }
+  })
+  const values = new Uint16Array(offsets.length).fill(action === 'erase' ? 0 : value)
+  const change = { layer, offsets: Uint32Array.from(offsets), values }
+  swap(layers, change)
+  return change
+}
+
+/** Exchanges a change's values with the segmentation's: once to undo it, and again to redo it. */
+export function swap(layers: Segmentation['layers'], { layer, offsets, values }: Change): void {
+  const voxels = layers[layer]
+  for (let n = 0; n < offsets.length; n++) {
+    const held = voxels[offsets[n]]
+    voxels[offsets[n]] = values[n]
+    values[n] = held
+  }
+}
+
+/** One label as a mask, cropped to the labels of its layer; null where that layer is empty. */
+export function croppedLabel({ grid, layers }: Segmentation, { layer, value }: Label): Mask | null {
+  const volume = { grid, voxels: layers[layer] }
+  const box = boundingBox(volume)
+  if (!box) return null
+  const part = crop(volume, box)
+  const voxels = new Uint8Array(part.voxels.length)
+  for (let at = 0; at < voxels.length; at++) voxels[at] = part.voxels[at] === value ? 1 : 0
+  return { grid: part.grid, voxels }
+}

@@ -1,0 +1,74 @@
+import { centreOfMassMm } from '../brain/centre'
+import { padBox } from '../image/block'
+import { boxGrid, crop, wholeBox } from '../image/box'
+import { components } from '../image/components'
+import { depthIn, distanceTo } from '../image/distance'
+import { worldToIndex } from '../image/geometry'
+import { resampleNearest } from '../image/nearest'
+import type { Plane } from '../image/orient'
+import { type Mask, type Vec3, voxelVolumeMm3 } from '../image/volume'
+import { stackOf } from './slices'
+
+/** The separate pieces of a mask that are smaller than a volume. The largest is never among them. */
+export function islandsOf(mask: Mask, belowMm3: number): Mask {
+  const { labels, sizes } = components(mask, 'corners')
+  const largest = sizes.reduce((most, size) => Math.max(most, size), 0)
+  const limit = Math.min(belowMm3 / voxelVolumeMm3(mask.grid), largest)
+  const voxels = new Uint8Array(labels.length)
+  for (let at = 0; at < labels.length; at++) {
+    if (labels[at] > 0 && sizes[labels[at] - 1] < limit) voxels[at] = 1
+  }
+  return { grid: mask.grid, voxels }
+}
+
+/** A drawn slice as signed distances to its outline, positive inside. */
+interface Outline {
+  readonly z: number
+  readonly centre: Vec3
+  readonly depthAt: (x: number, y: number) => number
+}
+
+function outlineOf(stack: Mask, z: number): Outline[] {
+  const [width, height] = stack.grid.size
+  const slice = crop(stack, { start: [0, 0, z], size: [width, height, 1] })
+  const centreMm = centreOfMassMm(slice)
+  if (!centreMm) return []
+  const inside = depthIn(slice).voxels
+  const outside = distanceTo(slice).voxels
+  const within = (index: number, length: number): number =>
+    Math.min(Math.max(Math.round(index), 0), length - 1)
+  const depthAt = (x: number, y: number): number => {
+    const at = within(x, width) + width * within(y, height)
+    return inside[at] - outside[at]
+  }
+  return [{ z, centre: worldToIndex(slice.grid, centreMm), depthAt }]
+}
+
+/**
+ * Fills the empty slices that lie between drawn ones, by blending their signed distances (Raya and
+ * Udupa, 1990). Outlines are first brought to a common centre, so they need not overlap.
+ */
+export function betweenSlices(mask: Mask, plane: Plane): Mask {
+  const tight = stackOf(mask.grid, plane)
+  // Distances need an outside all round. Nothing is marked in this margin, which may be off the scan.
+  const stack = resampleNearest(mask, boxGrid(tight, padBox(wholeBox(tight), [1, 1, 0])))
+  const [width, height, depth] = stack.grid.size
+  const drawn = Array.from({ length: depth }, (_, z) => outlineOf(stack, z)).flat()
+  const voxels = new Uint8Array(stack.voxels.length)
+  for (let n = 1; n < drawn.length; n++) {
+    const [below, above] = [drawn[n - 1], drawn[n]]
+    const [dx, dy] = [0, 1].map((axis) => above.centre[axis] - below.centre[axis])
+    for (let z = below.z + 1; z < above.z; z++) {
+      const t = (z - below.z) / (above.z - below.z)
+      for (let y = 1; y < height - 1; y++) {
+        for (let x = 1; x < width - 1; x++) {
+          const blend =
+            (1 - t) * below.depthAt(x - t * dx, y - t * dy) +
+            t * above.depthAt(x + (1 - t) * dx, y + (1 - t) * dy)
+          if (blend > 0) voxels[x + width * (y + height * z)] = 1
+        }
+      }
+    }
+  }
+  return { grid: stack.grid, voxels }
+}

@@ -1,0 +1,23 @@
+import type { ViewingJobs } from '../../contract/jobs/viewing'
+import { parseInput } from '../../contract/parse-input'
+import { featureMaps } from '../../engine/features/maps'
+import { featureSettings } from '../../engine/features/settings'
+import { labelMask } from '../../engine/regions/sets'
+import { readVolume } from '../../formats/image'
+import type { Job } from '../job'
+import { readBrain, writeOverlay } from './overlay-files'
+import { readLabelled } from './volumes'
+
+export const maps: Job<ViewingJobs['viewing.maps']> = async (request) => {
+  const features = parseInput(featureSettings, request.features, 'The features')
+  const subject = {
+    image: await readVolume(request.imagePath),
+    mask: labelMask(await readLabelled(request.segmentation)),
+    brain: await readBrain(request.brainPath),
+  }
+  const items = []
+  for (const { name, volume } of featureMaps(subject, features)) {
+    items.push({ name, key: await writeOverlay(request.volumesPath, volume) })
+  }
+  return { items, notes: [] }
+}

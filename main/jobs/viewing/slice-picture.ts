@@ -1,0 +1,23 @@
+import { encode } from 'fast-png'
+import type { ViewingJobs } from '../../contract/jobs/viewing'
+import { drawSlice, type SliceRequest } from '../../engine/editing/draw-slice'
+import { readSeries } from '../../formats/image'
+import { writeAtomically } from '../../formats/write-atomically'
+import type { Job } from '../job'
+import { readLabelled } from './volumes'
+
+export function slicePng(request: SliceRequest): Uint8Array {
+  const { sizePx } = request
+  return encode({ width: sizePx, height: sizePx, channels: 3, data: drawSlice(request) })
+}
+
+export const thumbnail: Job<ViewingJobs['viewing.thumbnail']> = async (request) => {
+  const { grid, frames } = await readSeries(request.imagePath)
+  const png = slicePng({
+    image: { grid, voxels: frames[0] },
+    segmentation: request.segmentation && (await readLabelled(request.segmentation)),
+    plane: 'axial',
+    sizePx: request.sizePx,
+  })
+  await writeAtomically(request.outputPath, png)
+}

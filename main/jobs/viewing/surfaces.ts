@@ -1,0 +1,24 @@
+import type { ViewingJobs } from '../../contract/jobs/viewing'
+import { unpackLabels } from '../../engine/editing/packing'
+import { croppedLabel } from '../../engine/editing/paint'
+import { headSurface, maskSurface } from '../../engine/editing/smooth-surface'
+import { boxGrid, wholeBox } from '../../engine/image/box'
+import { readSeries } from '../../formats/image'
+import type { Job } from '../job'
+
+export const surfaces: Job<ViewingJobs['viewing.surfaces']> = ({ packed, labels }) => {
+  // The zeros that were cut away need not be put back.
+  const grid = boxGrid(packed.grid, packed.box)
+  const segmentation = unpackLabels({ ...packed, grid, box: wholeBox(grid) }, labels)
+  return labels.map((label) => {
+    const mask = croppedLabel(segmentation, label)
+    return mask
+      ? maskSurface(mask)
+      : { positions: new Float32Array(), triangles: new Uint32Array() }
+  })
+}
+
+export const outline: Job<ViewingJobs['viewing.outline']> = async ({ path }) => {
+  const { grid, frames } = await readSeries(path)
+  return headSurface({ grid, voxels: frames[0] })
+}

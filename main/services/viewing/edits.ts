@@ -1,0 +1,67 @@
+import { randomBytes } from 'node:crypto'
+import { rm } from 'node:fs/promises'
+import type { SegmentationSummary } from '../../contract/cohort'
+import { InputError } from '../../contract/errors'
+import type { Draft } from '../../contract/viewing'
+import { findDerived, saveDerived } from '../../store/queries/derived'
+import { addSegmentation, segmentationVersions } from '../../store/queries/segmentations'
+import type { Workspace } from '../../store/workspace'
+import { contentKey } from '../content-key'
+import type { Context } from '../context'
+import type { Handler, InputOf } from './handler'
+
+export const draftKey = (examId: number): string => contentKey('viewing.draft/1', examId)
+
+export function findDraft(workspace: Workspace, examId: number): Promise<Draft | undefined> {
+  return findDerived<Draft>(workspace, draftKey(examId))
+}
+
+export async function discardDraft(workspace: Workspace, examId: number): Promise<void> {
+  const draft = await findDraft(workspace, examId)
+  await workspace.transaction((db) =>
+    db.deleteFrom('derived').where('key', '=', draftKey(examId)).execute(),
+  )
+  if (draft) await rm(workspace.volumePath(draft.key), { force: true })
+}
+
+/** The earlier draft goes only when the new one is committed, so a crash leaves one of them whole. */
+async function writeDraft(
+  context: Context,
+  { examId, header, packed }: InputOf<'viewing.saveDraft'>,
+): Promise<{ path: string; labels: SegmentationSummary['labels'] }> {
+  const workspace = context.workspace()
+  const key = randomBytes(16).toString('hex')
+  const path = workspace.volumePath(key)
+  const labels = await context.run('viewing.writeLabels', { packed, labels: header.labels, path })
+  const earlier = await findDraft(workspace, examId)
+  const result: Draft = { ...header, key, savedAt: new Date().toISOString() }
+  await saveDerived(workspace, { key: draftKey(examId), examId, result, volumeKeys: [key] })
+  if (earlier) await rm(workspace.volumePath(earlier.key), { force: true })
+  return { path, labels }
+}
+
+export const saveDraft: Handler<'viewing.saveDraft'> = async (context, edit) => {
+  await writeDraft(context, edit)
+}
+
+export const saveVersion: Handler<'viewing.saveVersion'> = async (context, edit) => {
+  const workspace = context.workspace()
+  const { kind, reader: typed, sequence, mirrorShiftMm } = edit.header
+  const { path, labels } = await writeDraft(context, edit)
+  if (labels.every(({ voxelCount }) => voxelCount === 0)) {
+    throw new InputError('The mask is empty. Draw something, or discard the edits.')
+  }
+  const { key, grid } = await context.run('imaging.storeSegmentation', {
+    sourcePath: path,
+    volumesPath: workspace.volumesPath,
+  })
+  const summary = { grid, labels, mirrorShiftMm }
+  const version = await workspace.transaction(async (db) => {
+    // "ab" typed for "AB" is the same reader, and not a second one.
+    const readers = (await segmentationVersions(db, edit.examId)).map(({ reader }) => reader)
+    const reader = readers.find((known) => known.toLowerCase() === typed.toLowerCase()) ?? typed
+    return addSegmentation(db, edit.examId, { kind, reader, sequence, key, summary }, 'edit')
+  })
+  await discardDraft(workspace, edit.examId)
+  return version
+}

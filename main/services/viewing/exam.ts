@@ -1,0 +1,58 @@
+import { existsSync } from 'node:fs'
+import { readFile } from 'node:fs/promises'
+import { InputError } from '../../contract/errors'
+import { scanOf } from '../../contract/preprocessing-plan'
+import { sourceExam } from '../../contract/source-exam'
+import { saveDerived } from '../../store/queries/derived'
+import { loadCohort, loadExam } from '../../store/queries/load-cohort'
+import { segmentationVersions } from '../../store/queries/segmentations'
+import type { Workspace } from '../../store/workspace'
+import { contentKey } from '../content-key'
+import { findDraft } from './edits'
+import type { Handler, InputOf } from './handler'
+
+const thumbnailPx = 384
+
+async function examIdOf(workspace: Workspace, target: InputOf<'viewing.exam'>): Promise<number> {
+  if ('examId' in target) return target.examId
+  const { name, patients } = await loadCohort(workspace, target.cohort)
+  const exams = patients.find(({ code }) => code === target.patient)?.exams ?? []
+  const exam = target.exam ? exams.find(({ name }) => name === target.exam) : exams.at(0)
+  if (exam) return exam.id
+  throw new InputError(`${target.patient} has no such scans in ${name}. Import them to see them.`)
+}
+
+export const viewExam: Handler<'viewing.exam'> = async (context, target) => {
+  const workspace = context.workspace()
+  const { patient, exam } = await loadExam(workspace, await examIdOf(workspace, target))
+  const { id, name, scans, segmentations, brainMask } = exam
+  return {
+    patient: { id: patient.id, code: patient.code, exclusion: patient.exclusion },
+    exam: { id, name, scans, segmentations, brainMask },
+    exams: patient.exams.map((other) => ({ id: other.id, name: other.name })),
+    versions: await segmentationVersions(workspace.db, id),
+    draft: (await findDraft(workspace, id)) ?? null,
+  }
+}
+
+export const thumbnail: Handler<'viewing.thumbnail'> = async (context, { examId, sequence }) => {
+  const workspace = context.workspace()
+  const { patient, exam } = await loadExam(workspace, examId)
+  const scan = scanOf(sourceExam(patient, exam), sequence)
+  const drawn = exam.segmentations.at(0)
+  const key = contentKey('viewing.thumbnail/1', [scan.key, drawn?.key, drawn?.summary.labels])
+  const outputPath = workspace.derivedPath(key, '.png')
+  if (!existsSync(outputPath)) {
+    await context.run('viewing.thumbnail', {
+      imagePath: workspace.volumePath(scan.key),
+      segmentation: drawn && {
+        path: workspace.volumePath(drawn.key),
+        labels: drawn.summary.labels,
+      },
+      sizePx: thumbnailPx,
+      outputPath,
+    })
+    await saveDerived(workspace, { key, examId, result: {} })
+  }
+  return `data:image/png;base64,${await readFile(outputPath, 'base64')}`
+}

@@ -1,0 +1,106 @@
+import type { StoredSegmentation } from '../../contract/cohort'
+import { InputError } from '../../contract/errors'
+import type { JobInput, JobOutput } from '../../contract/jobs'
+import type { Needs, PreparedExam } from '../../contract/preprocessing'
+import { sourceExam } from '../../contract/source-exam'
+import { featuresAlgorithm, regionNeeds } from '../../contract/viewing'
+import { findDerived, saveDerived } from '../../store/queries/derived'
+import { loadExam } from '../../store/queries/load-cohort'
+import { segmentationVersions } from '../../store/queries/segmentations'
+import { contentKey } from '../content-key'
+import type { Context } from '../context'
+import { stageExam } from '../preprocessing/prepare-exam'
+import { workspaceStorage } from '../preprocessing/steps'
+import type { Handler, InputOf } from './handler'
+
+type Preparation = Omit<InputOf<'viewing.prepare'>, 'brain' | 'unadjusted'> & {
+  readonly unadjusted?: boolean
+}
+
+interface Staged {
+  readonly prepared: PreparedExam
+  readonly drawn: StoredSegmentation | undefined
+}
+
+/** As a study prepares an exam, short of Nyul's mapping, which needs the whole cohort. */
+async function stage(
+  context: Context,
+  { examId, sequences, preprocessing, segmentationId, unadjusted }: Preparation,
+  needs: Omit<Needs, 'sequences'>,
+): Promise<Staged> {
+  const workspace = context.workspace()
+  const { patient, exam } = await loadExam(workspace, examId)
+  const versions = await segmentationVersions(workspace.db, examId)
+  const drawn = versions.find(({ id }) => id === segmentationId) ?? exam.segmentations.at(0)
+  const scans = exam.scans.map((scan) => (unadjusted ? { ...scan, adjustment: null } : scan))
+  const source = sourceExam(patient, { ...exam, scans }, drawn)
+  const storage = workspaceStorage(workspace)
+  const prepared = await stageExam(context, storage, source, preprocessing, { ...needs, sequences })
+  return { prepared, drawn }
+}
+
+function filesOf(
+  context: Context,
+  { prepared: { segmentationKey, brainKey }, drawn }: Staged,
+): Pick<JobInput<'viewing.maps'>, 'segmentation' | 'brainPath' | 'volumesPath'> {
+  const { volumePath, volumesPath } = context.workspace()
+  if (!drawn || !segmentationKey) {
+    throw new InputError('This exam has no segmentation. Draw one and save it, or import one.')
+  }
+  return {
+    segmentation: { path: volumePath(segmentationKey), labels: drawn.summary.labels },
+    brainPath: brainKey && volumePath(brainKey),
+    volumesPath,
+  }
+}
+
+type Made = JobOutput<'viewing.regions' | 'viewing.maps'>
+
+async function recalled(
+  context: Context,
+  examId: number,
+  key: string,
+  make: () => Promise<Made>,
+): Promise<Made> {
+  const workspace = context.workspace()
+  const known = await findDerived<Made>(workspace, key)
+  if (known) return known
+  const result = await make()
+  const volumeKeys = result.items.map((item) => item.key)
+  await saveDerived(workspace, { key, examId, result, volumeKeys })
+  return result
+}
+
+export const prepare: Handler<'viewing.prepare'> = async (context, { brain, ...preparation }) =>
+  (await stage(context, preparation, { brain })).prepared
+
+export const regionsOf: Handler<'viewing.regions'> = async (context, input) => {
+  const { regions } = input
+  const staged = await stage(context, input, regionNeeds(regions))
+  const { prepared, drawn } = staged
+  const { segmentationKey, brainKey, midline } = prepared
+  const mirrorShiftMm = input.mirrorShiftMm ?? drawn?.summary.mirrorShiftMm
+  const request = { regions, midline, mirrorShiftMm }
+  const key = contentKey('viewing.regions/1', [request, segmentationKey, drawn?.summary, brainKey])
+  const made = await recalled(context, input.examId, key, () =>
+    context.run('viewing.regions', { ...request, ...filesOf(context, staged) }),
+  )
+  return { kind: 'regions', prepared, ...made }
+}
+
+export const mapsOf: Handler<'viewing.maps'> = async (context, input) => {
+  const { features } = input
+  // Normalising and z-scoring may be over the brain.
+  const staged = await stage(context, input, {
+    brain: Boolean(features.normalise ?? features.images),
+  })
+  const { prepared } = staged
+  const imageKey = prepared.scans[0].key
+  const keys = [imageKey, prepared.segmentationKey, prepared.brainKey]
+  const key = contentKey('viewing.maps/1', [featuresAlgorithm, features, keys])
+  const imagePath = context.workspace().volumePath(imageKey)
+  const made = await recalled(context, input.examId, key, () =>
+    context.run('viewing.maps', { features, imagePath, ...filesOf(context, staged) }),
+  )
+  return { kind: 'maps', prepared, ...made }
+}

@@ -1,0 +1,28 @@
+import type { Insertable, Selectable } from 'kysely'
+import type { Db, Tables } from '../tables'
+import { batches } from './batches'
+
+export type Review = Selectable<Tables['reviews']>
+
+/** By exam id. */
+export async function listReviews(db: Db): Promise<Map<number, Review>> {
+  const rows = await db.selectFrom('reviews').selectAll().execute()
+  return new Map(rows.map((row) => [row.examId, row]))
+}
+
+export async function saveReview(db: Db, review: Insertable<Tables['reviews']>): Promise<void> {
+  await db.replaceInto('reviews').values(review).execute()
+}
+
+/** The exams that own a derived entry with any of these keys. */
+export async function examsWithDerived(
+  db: Db,
+  keys: readonly string[],
+): Promise<Set<number | null>> {
+  const examIds = new Set<number | null>()
+  for (const batch of batches(keys)) {
+    const rows = await db.selectFrom('derived').select('examId').where('key', 'in', batch).execute()
+    for (const { examId } of rows) examIds.add(examId)
+  }
+  return examIds
+}
