@@ -16,4 +16,28 @@ export default defineConfig({
       },
     },
   },
+  // A sandboxed preload must be one CommonJS file.
+  preload: {
+    build: {
+      rolldownOptions: {
+        input: { index: 'preload/index.ts' },
+        output: { format: 'cjs', entryFileNames: '[name].cjs' },
+      },
+    },
+  },
+  renderer: {
+    root: 'renderer',
+    build: {
+      minify: true,
+      // The content policy admits no `data:` fonts.
+      assetsInlineLimit: 0,
+      // Read from disk, not over a network.
+      chunkSizeWarningLimit: 2000,
+      rolldownOptions: {
+        input: 'renderer/index.html',
+        // Libraries mark modules "use client" for servers, of which we have none.
+        checks: { moduleLevelDirective: false },
+      },
+    },
+  },
 })

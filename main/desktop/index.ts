@@ -1,1 +1,60 @@
-export {}
+import { join } from 'node:path'
+import { app, dialog } from 'electron'
+import { channels, type ShellEvent } from '../contract/bridge'
+import { toFault } from '../contract/errors'
+import { startServices } from '../services'
+import { appOrigin } from './addresses'
+import { answerCalls } from './ipc'
+import { lockDownApp } from './lockdown'
+import { createMainWindow } from './main-window'
+import { installMenu } from './menu'
+import { registerScheme, serveScheme } from './protocol'
+import { RecentWorkspaces } from './recent-workspaces'
+import { spawnUtilityWorker } from './utility-workers'
+
+async function start(): Promise<void> {
+  const services = startServices({ spawnWorker: spawnUtilityWorker })
+  const window = createMainWindow(() =>
+    services.tasks.list().some(({ state }) => state === 'running'),
+  )
+  const send = (event: ShellEvent): void => {
+    if (!window.isDestroyed()) window.webContents.send(channels.event, event)
+  }
+  serveScheme(services.invoke)
+  answerCalls(window, services, new RecentWorkspaces(join(app.getPath('userData'), 'recent.json')))
+  services.tasks.subscribe((task) => {
+    send({ type: 'task', task })
+  })
+  installMenu((command) => {
+    send({ type: 'command', command })
+  })
+  app.on('second-instance', () => {
+    if (window.isMinimized()) window.restore()
+    window.focus()
+  })
+  window.on('closed', () => {
+    app.quit()
+  })
+  app.once('will-quit', (event) => {
+    event.preventDefault()
+    void services.close().finally(() => {
+      app.exit()
+    })
+  })
+  await window.loadURL(`${appOrigin}/index.html`)
+}
+
+if (app.requestSingleInstanceLock()) {
+  lockDownApp()
+  registerScheme()
+  // Not awaited: `ready` waits for this module to finish.
+  app
+    .whenReady()
+    .then(start)
+    .catch((error: unknown) => {
+      dialog.showErrorBox('Gyrus could not start', toFault(error).message)
+      app.exit(1)
+    })
+} else {
+  app.quit()
+}

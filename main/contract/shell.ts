@@ -1,0 +1,45 @@
+import * as z from 'zod'
+import { call, userPath } from './api/call'
+
+const title = z.string().max(200)
+const fileName = z.string().max(200)
+const filters = z
+  .array(z.strictObject({ name: z.string(), extensions: z.array(z.string()) }))
+  .default([])
+
+export interface RecentWorkspace {
+  readonly path: string
+  readonly name: string
+}
+
+/** Calls that the desktop shell answers itself. A dialog that is cancelled gives nothing. */
+export const shellCalls = {
+  'shell.chooseFiles': call(
+    z.strictObject({ title, filters, multiple: z.boolean().default(false) }),
+  ).returns<string[]>(),
+  'shell.chooseFolder': call(z.strictObject({ title })).returns<string | null>(),
+  'shell.chooseSavePath': call(z.strictObject({ title, name: fileName, filters })).returns<
+    string | null
+  >(),
+  /** Asks where, and saves what the page made: a picture, a figure. */
+  'shell.saveFile': call(
+    z.strictObject({
+      title,
+      name: fileName,
+      filters,
+      contents: z.union([z.string(), z.instanceof(Uint8Array)]),
+    }),
+  ).returns<string | null>(),
+  /** Asks where, and prints a self-contained HTML report there. */
+  'shell.printToPdf': call(z.strictObject({ reportPath: userPath, name: fileName })).returns<
+    string | null
+  >(),
+  'shell.showInFolder': call(z.strictObject({ path: userPath })).returns<void>(),
+  'shell.recentWorkspaces': call(z.strictObject({})).returns<RecentWorkspace[]>(),
+  'shell.forgetWorkspace': call(z.strictObject({ path: userPath })).returns<void>(),
+  /** Where the demo workspace belongs, and whether it has been made. */
+  'shell.demoWorkspace': call(z.strictObject({})).returns<{ path: string; exists: boolean }>(),
+  'shell.version': call(z.strictObject({})).returns<string>(),
+}
+
+export type ShellCalls = typeof shellCalls

@@ -1,0 +1,53 @@
+import { type BrowserWindow, ipcMain, type IpcMainInvokeEvent } from 'electron'
+import * as z from 'zod'
+import type { CallName } from '../contract/api'
+import { channels } from '../contract/bridge'
+import { toReply } from '../contract/errors'
+import { parseInput } from '../contract/parse-input'
+import { shellCalls, type ShellCalls } from '../contract/shell'
+import type { Services } from '../services'
+import { appOrigin } from './addresses'
+import { ChosenPaths } from './chosen-paths'
+import type { RecentWorkspaces } from './recent-workspaces'
+import { shellHandlers } from './shell-handlers'
+
+const isShellCall = (name: string): name is keyof ShellCalls => Object.hasOwn(shellCalls, name)
+
+/** Answers the window's page, and nobody else. */
+export function answerCalls(
+  window: BrowserWindow,
+  services: Services,
+  recent: RecentWorkspaces,
+): void {
+  const chosen = new ChosenPaths()
+  const handlers = shellHandlers(window, chosen, recent)
+
+  function checkSender({ senderFrame }: IpcMainInvokeEvent): void {
+    if (senderFrame !== window.webContents.mainFrame || senderFrame.origin !== appOrigin) {
+      throw new Error('Refused: the message did not come from the Gyrus window')
+    }
+  }
+
+  async function answer(name: string, input: unknown): Promise<unknown> {
+    chosen.check(input)
+    if (isShellCall(name)) {
+      const handler = handlers[name] as (input: unknown) => unknown
+      return handler(parseInput(shellCalls[name].input, input, name))
+    }
+    const output = await services.invoke(name as CallName, input as never)
+    if (name === 'workspace.current') {
+      const current = await services.invoke(name, {})
+      if (current) recent.remember(current.path)
+    }
+    return output
+  }
+
+  ipcMain.handle(channels.invoke, (event, name: unknown, input: unknown) => {
+    checkSender(event)
+    return toReply(() => answer(z.string().parse(name), input))
+  })
+  ipcMain.handle(channels.dropped, (event, path: unknown) => {
+    checkSender(event)
+    chosen.admit(z.string().min(1).parse(path))
+  })
+}

@@ -1,0 +1,35 @@
+import { queryClient } from '../api/hooks'
+import { invoke } from '../api/invoke'
+import { draftsSettled } from '../viewer/drafts'
+import { resetNavigation } from './navigation'
+
+/** Nothing that was read from one workspace may be shown for another. */
+async function switching(change: () => Promise<unknown>): Promise<void> {
+  await draftsSettled()
+  try {
+    await change()
+  } finally {
+    resetNavigation()
+    await queryClient.resetQueries()
+  }
+}
+
+export async function openWorkspace(known?: string): Promise<void> {
+  const path = known ?? (await invoke('shell.chooseFolder', { title: 'Open a workspace' }))
+  if (path) await switching(() => invoke('workspace.open', { path }))
+}
+
+export async function newWorkspace(): Promise<void> {
+  const title = 'Name a folder for the new workspace'
+  const path = await invoke('shell.chooseSavePath', { title, name: 'Gyrus workspace' })
+  if (path) await switching(() => invoke('workspace.create', { path }))
+}
+
+export async function openDemo(): Promise<void> {
+  const { path } = await invoke('shell.demoWorkspace', {})
+  await switching(() => invoke('studies.createDemo', { path }))
+}
+
+export function closeWorkspace(): Promise<void> {
+  return switching(() => invoke('workspace.close', {}))
+}

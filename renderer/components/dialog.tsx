@@ -1,0 +1,79 @@
+import { X } from 'lucide-react'
+import type { ReactNode } from 'react'
+import * as Aria from 'react-aria-components'
+import { Button, IconButton } from './button'
+
+interface DialogProps {
+  readonly title: string
+  readonly onClose: () => void
+  readonly width?: number
+  readonly actions?: ReactNode
+  readonly children: ReactNode
+}
+
+/** A modal dialog, open for as long as it is rendered. */
+export function Dialog({ title, onClose, width = 460, actions, children }: DialogProps): ReactNode {
+  return (
+    <Aria.ModalOverlay className="backdrop" isOpen onOpenChange={onClose}>
+      <Aria.Modal className="modal" style={{ width }}>
+        <Aria.Dialog className="dialog">
+          <header className="row" role="none">
+            <Aria.Heading slot="title" className="grow">
+              {title}
+            </Aria.Heading>
+            <IconButton icon={X} label="Close" onPress={onClose} />
+          </header>
+          <div className="dialog-body stack">{children}</div>
+          {actions && <div className="dialog-actions row">{actions}</div>}
+        </Aria.Dialog>
+      </Aria.Modal>
+    </Aria.ModalOverlay>
+  )
+}
+
+interface ConfirmProps extends Omit<DialogProps, 'actions'> {
+  /** The verb on the button. */
+  readonly action: string
+  readonly onConfirm: () => void
+  readonly destructive?: boolean
+  readonly isDisabled?: boolean
+}
+
+/** A question or a small form, which Enter confirms. It closes either way. */
+export function ConfirmDialog({
+  action,
+  onConfirm,
+  destructive,
+  isDisabled,
+  children,
+  ...props
+}: ConfirmProps): ReactNode {
+  const actions = (
+    <>
+      <Button onPress={props.onClose}>Cancel</Button>
+      <Button
+        type="submit"
+        form="confirmation"
+        variant={destructive ? 'danger' : 'primary'}
+        isDisabled={isDisabled}
+      >
+        {action}
+      </Button>
+    </>
+  )
+  return (
+    <Dialog {...props} actions={actions}>
+      <Aria.Form
+        id="confirmation"
+        className="stack"
+        onSubmit={(event) => {
+          event.preventDefault()
+          onConfirm()
+          props.onClose()
+        }}
+      >
+        {children}
+      </Aria.Form>
+    </Dialog>
+  )
+}

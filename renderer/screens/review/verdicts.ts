@@ -1,0 +1,25 @@
+import type { ReviewRow, Verdict } from '../../../main/contract/viewing'
+import type { Tone } from '../../components/badge'
+
+const verdictBadges: Record<Verdict, [Tone, string]> = {
+  accepted: ['success', 'Accepted'],
+  mend: ['warning', 'To mend'],
+  excluded: ['danger', 'Excluded'],
+}
+
+export function isFlagged({ findings }: ReviewRow): boolean {
+  return findings.some(({ concern }) => concern >= 1)
+}
+
+export function badgeOf(row: ReviewRow): [Tone, string] | null {
+  if (row.hasDraft) return ['warning', 'Unsaved edits']
+  if (row.verdict) return verdictBadges[row.verdict]
+  return row.changed ? ['accent', 'Changed'] : null
+}
+
+export const filters = {
+  all: { label: 'All', keeps: () => true },
+  open: { label: 'To review', keeps: ({ verdict }) => verdict === null || verdict === 'mend' },
+  flagged: { label: 'Flagged', keeps: isFlagged },
+  excluded: { label: 'Excluded', keeps: ({ verdict }) => verdict === 'excluded' },
+} satisfies Record<string, { label: string; keeps: (row: ReviewRow) => boolean }>

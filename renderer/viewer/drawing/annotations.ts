@@ -1,0 +1,88 @@
+import { obliquityDegrees } from '../../../main/engine/editing/slices'
+import { distance } from '../../../main/engine/editing/vectors'
+import { figure } from '../../components/format'
+import { markersOf, type PaneGeometry, toScreen } from '../pane-geometry'
+import type { Picture, Scene } from '../scene'
+import type { Sketch, View } from '../view'
+import { mapColours } from './colour-scale'
+import { inks, type Pen } from './pen'
+
+const inset = 12
+
+export const planeNames = { axial: 'Axial', coronal: 'Coronal', sagittal: 'Sagittal' }
+
+function drawCaptions(pen: Pen, pane: PaneGeometry, picture: Picture, scene: Scene): void {
+  const { width, height, plane, stack } = pane
+  const tilt = Math.round(obliquityDegrees(stack))
+  const name = scene.moving ? `${picture.name} + ${scene.moving.name}` : picture.name
+  const [low, high] = picture.range
+  const lastLine = height - inset
+  pen.text(`${planeNames[plane]} ${pane.z + 1}/${stack.size[2]}`, [inset, inset + 2], 'left')
+  if (tilt > 0) pen.text(`oblique ${tilt}°`, [inset, inset + 18], 'left')
+  pen.text(picture.prepared ? `${name}, preprocessed` : name, [width - inset, inset + 2], 'right')
+  pen.text(
+    `W ${figure(high - low, 3)}  L ${figure((low + high) / 2, 3)}`,
+    [inset, lastLine],
+    'left',
+  )
+
+  const markers = markersOf(pane)
+  pen.text(markers.left, [inset - 4, height / 2], 'left', inks.marker)
+  pen.text(markers.right, [width - inset + 4, height / 2], 'right', inks.marker)
+  pen.text(markers.top, [width / 2, inset], 'center', inks.marker)
+  pen.text(markers.bottom, [width / 2, lastLine], 'center', inks.marker)
+
+  const barMm = [50, 20, 10, 5, 2].find((mm) => mm / pane.mmPerPixel < width / 6) ?? 1
+  const [start, end] = [width - inset - barMm / pane.mmPerPixel, width - inset]
+  // prettier-ignore
+  pen.line([[start, lastLine - 3], [start, lastLine + 2], [end, lastLine + 2], [end, lastLine - 3]], inks.text)
+  pen.text(`${barMm} mm`, [start - 6, lastLine], 'right')
+}
+
+/** Open in the middle, so that it hides nothing of what it points at. */
+function drawCrosshair(pen: Pen, pane: PaneGeometry, { cursorMm }: Scene): void {
+  const [x, y] = toScreen(pane, cursorMm).map((at) => Math.floor(at) + 0.5)
+  // prettier-ignore
+  for (const [dx, dy] of [[1, 0], [-1, 0], [0, 1], [0, -1]]) {
+    pen.line([[x + 7 * dx, y + 7 * dy], [x + 26 * dx, y + 26 * dy]], inks.cursor)
+  }
+}
+
+function drawSketch(pen: Pen, pane: PaneGeometry, { shape, pointsMm }: Sketch): void {
+  const points = pointsMm.map((point) => toScreen(pane, point))
+  const [x, y] = points[points.length - 1]
+  pen.line(points, inks.sketch)
+  pen.circle(points[0], 3, inks.sketch)
+  if (shape === 'outline' || points.length < 2) return
+  const lengthMm = distance(pointsMm[0], pointsMm[1])
+  if (shape === 'ball') pen.circle(points[0], lengthMm / pane.mmPerPixel, inks.sketch)
+  else pen.circle([x, y], 3, inks.sketch)
+  pen.text(`${lengthMm.toFixed(1)} mm`, [x + 8, y - 10], 'left', inks.marker)
+}
+
+function drawColourBar(pen: Pen, { width, height }: PaneGeometry, { range }: Picture): void {
+  const [left, top, bottom] = [width - inset - 8, 52, Math.max(height / 2 - 22, 90)]
+  const gradient = pen.context.createLinearGradient(0, bottom, 0, top)
+  mapColours.forEach((colour, n) => gradient.addColorStop(n / (mapColours.length - 1), colour))
+  pen.context.fillStyle = gradient
+  pen.context.fillRect(left, top, 8, bottom - top)
+  pen.text(figure(range[1], 3), [left - 5, top + 4], 'right')
+  pen.text(figure(range[0], 3), [left - 5, bottom - 4], 'right')
+}
+
+/** All that is written over a slice. It is on a canvas, so that a saved picture has it too. */
+export function annotate(
+  pen: Pen,
+  pane: PaneGeometry,
+  picture: Picture,
+  scene: Scene,
+  view: View,
+): void {
+  const { sketch, crosshair, overlays } = view
+  drawCaptions(pen, pane, picture, scene)
+  if (crosshair) drawCrosshair(pen, pane, scene)
+  if (sketch?.plane === pane.plane && sketch.z === pane.z) drawSketch(pen, pane, sketch)
+  if (!scene.overlay) return
+  pen.text(scene.overlay.name, [pane.width - inset, inset + 18], 'right')
+  if (overlays?.kind === 'maps') drawColourBar(pen, pane, scene.overlay)
+}

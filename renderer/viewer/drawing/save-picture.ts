@@ -1,0 +1,21 @@
+import { invoke } from '../../api/invoke'
+import { showDone } from '../../components/toasts'
+
+/** Saves the panes as they are on screen. Neither the picture nor its name says who the patient is. */
+export async function savePicture(panes: HTMLElement): Promise<void> {
+  const whole = panes.getBoundingClientRect()
+  const scaled = (pixels: number): number => Math.round(pixels * devicePixelRatio)
+  const picture = new OffscreenCanvas(scaled(whole.width), scaled(whole.height))
+  const context = picture.getContext('2d', { alpha: false })
+  for (const canvas of panes.querySelectorAll('canvas')) {
+    const { left, top } = canvas.getBoundingClientRect()
+    context?.drawImage(canvas, scaled(left - whole.left), scaled(top - whole.top))
+  }
+  const path = await invoke('shell.saveFile', {
+    title: 'Save a picture',
+    name: 'picture.png',
+    filters: [{ name: 'PNG', extensions: ['png'] }],
+    contents: new Uint8Array(await (await picture.convertToBlob()).arrayBuffer()),
+  })
+  if (path) showDone(`Saved ${path}`)
+}

@@ -1,0 +1,126 @@
+import { channelsOf, colourOf, type Range } from '../../../main/engine/editing/appearance'
+import { indexToWorld } from '../../../main/engine/image/geometry'
+import { resampleNearest } from '../../../main/engine/image/nearest'
+import { sharesVoxels } from '../../../main/engine/image/place'
+import { resample } from '../../../main/engine/image/resample'
+import {
+  type Grid,
+  type Label,
+  vec3,
+  type Volume,
+  type Voxels,
+} from '../../../main/engine/image/volume'
+import type { Picture, Scene } from '../scene'
+import type { View } from '../view'
+import { regionColour } from './colour-scale'
+import type { Layer } from './draw-layers'
+import { missing } from './slice-shaders'
+
+const mostPixels = 1024
+const squarePixels = 48
+const outlinePixels = 1.4
+
+/** The slice itself or, for a volume with other voxels, one fine enough to lose none of its detail. */
+function canvasFor({ grid }: Volume, slice: Grid): Grid {
+  if (sharesVoxels(slice, grid)) return slice
+  const finestMm = Math.min(...grid.spacingMm)
+  const parts = vec3((axis) => {
+    const most = Math.max(1, Math.floor(mostPixels / slice.size[axis]))
+    return axis === 2 ? 1 : Math.min(Math.ceil(slice.spacingMm[axis] / finestMm - 0.01), most) || 1
+  })
+  return {
+    ...slice,
+    size: vec3((axis) => slice.size[axis] * parts[axis]),
+    spacingMm: vec3((axis) => slice.spacingMm[axis] / parts[axis]),
+    originMm: indexToWorld(
+      slice,
+      vec3((axis) => (1 / parts[axis] - 1) / 2),
+    ),
+  }
+}
+
+/** Interpolating across another grid is too slow to repeat for each step of a drag. */
+const interpolated = new WeakMap<Voxels, Map<string, Voxels>>()
+
+function interpolate(volume: Volume, grid: Grid): Voxels {
+  const id = JSON.stringify([volume.grid, grid])
+  const known = interpolated.get(volume.voxels) ?? new Map<string, Voxels>()
+  const voxels = known.get(id) ?? resample(volume, grid, 'linear', NaN).voxels
+  known.delete(id)
+  interpolated.set(volume.voxels, new Map([...[...known].slice(-2), [id, voxels]]))
+  return voxels
+}
+
+function filled(values: Voxels, gap: number): Float32Array {
+  const data = new Float32Array(values)
+  for (let at = 0; at < data.length; at++) if (!Number.isFinite(data[at])) data[at] = gap
+  return data
+}
+
+function imageLayer({ volume, range, scan }: Picture, slice: Grid, smooth: boolean): Layer {
+  const grid = canvasFor(volume, slice)
+  const exact = grid === slice || !smooth
+  const values = exact ? resampleNearest(volume, grid).voxels : interpolate(volume, grid)
+  return { kind: 'image', grid, data: filled(values, scan.range[0]), range, smooth, opacity: 1 }
+}
+
+function colouredLayer(
+  volume: Volume,
+  slice: Grid,
+  colourFor: (value: number) => number[] | undefined,
+  opacity: number,
+): Layer {
+  const { grid, voxels } = resampleNearest(volume, canvasFor(volume, slice))
+  const data = new Uint8Array(4 * voxels.length)
+  for (let at = 0; at < voxels.length; at++) {
+    const colour = colourFor(voxels[at])
+    if (colour) data.set(colour, 4 * at)
+  }
+  return { kind: 'labels', grid, data, opacity, pixels: outlinePixels }
+}
+
+const opaque = (colour: string): number[] => [...channelsOf(colour), 255]
+
+function rangeLayer(volume: Volume, slice: Grid, [low, high]: Range, opacity: number): Layer {
+  const colour = opaque(regionColour)
+  return colouredLayer(volume, slice, (v) => (v >= low && v <= high ? colour : undefined), opacity)
+}
+
+function overlayLayer({ volume, range }: Picture, slice: Grid, view: View): Layer {
+  const opacity = view.overlayOpacity
+  if (view.overlays?.kind === 'regions') return rangeLayer(volume, slice, [1, 1], opacity)
+  const { grid, voxels } = resampleNearest(volume, canvasFor(volume, slice), NaN)
+  return { kind: 'map', grid, data: filled(voxels, missing), range, opacity }
+}
+
+export function visibleLabels({ segmentation }: Scene, view: View): Label[] {
+  const labels = view.labelsShown ? (segmentation?.labels ?? []) : []
+  return labels.filter(({ value }) => !view.hiddenLabels.includes(value))
+}
+
+/** All that a pane shows of a slice, from the back. `threshold` previews that tool's range. */
+export function sliceLayers(
+  scene: Scene,
+  picture: Picture,
+  slice: Grid,
+  view: View,
+  threshold: Range | null,
+): Layer[] {
+  const { moving, overlay, segmentation } = scene
+  const layers = [imageLayer(picture, slice, view.smooth)]
+  if (moving && view.comparison) {
+    const { mode, mix } = view.comparison
+    const pixels = mode === 'checkerboard' ? squarePixels : 0
+    layers.push({ ...imageLayer(moving, slice, view.smooth), opacity: mix, pixels })
+  }
+  if (overlay) layers.push(overlayLayer(overlay, slice, view))
+  if (threshold) layers.push(rangeLayer(picture.volume, slice, threshold, 0.15))
+  segmentation?.layers.forEach((voxels, layer) => {
+    const labels = visibleLabels(scene, view).filter((label) => label.layer === layer)
+    const colours = new Map(labels.map((label) => [label.value, opaque(colourOf(label))]))
+    const opacity = view.labelStyle === 'fill' ? 0.4 : 0
+    const volume = { grid: segmentation.grid, voxels }
+    if (labels.length > 0) layers.push(colouredLayer(volume, slice, (v) => colours.get(v), opacity))
+  })
+  return layers
+}

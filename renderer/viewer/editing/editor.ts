@@ -1,0 +1,139 @@
+import { create } from 'zustand'
+import type { EditHeader } from '../../../main/contract/viewing'
+import type { Range } from '../../../main/engine/editing/appearance'
+import { pack } from '../../../main/engine/editing/packing'
+import { type Action, type Change, paint, swap } from '../../../main/engine/editing/paint'
+import type { Label, Mask, Segmentation } from '../../../main/engine/image/volume'
+import { type Input, invoke } from '../../api/invoke'
+import { showError } from '../../components/toasts'
+import { inTurn } from '../drafts'
+import type { Picture } from '../scene'
+
+/** A mask that is being edited. Its layers are changed in place. */
+export interface Session {
+  readonly examId: number
+  readonly header: Omit<EditHeader, 'labels'>
+  readonly segmentation: Segmentation
+}
+
+/** All the changes of one stroke or one use of a tool. */
+type Step = readonly Change[]
+
+const mostSteps = 200
+
+const idle = {
+  session: null as Session | null,
+  /** The value of the label that tools draw. */
+  active: 0,
+  undoable: [] as readonly Step[],
+  redoable: [] as readonly Step[],
+  /** Whether there is anything that no version holds. */
+  unsaved: false,
+  /** When the draft that this session took up was written. */
+  restoredFrom: null as string | null,
+  /** The threshold tool's range, and the volume that it was set for. */
+  threshold: null as { key: string; range: Range } | null,
+}
+
+const settings = { radiusMm: 4, ball: false, spareOthers: false, tolerance: 0.55 }
+
+export type Editor = typeof idle & typeof settings & { revision: number }
+
+/** `revision` grows whenever voxels change. */
+export const useEditor = create<Editor>(() => ({ ...idle, ...settings, revision: 0 }))
+
+export const setEditor = useEditor.setState
+
+export function startSession(session: Session | null, start: Partial<Editor> = {}): void {
+  setEditor({ ...idle, session, active: session?.segmentation.labels.at(0)?.value ?? 0, ...start })
+}
+
+export function activeLabel({ session, active }: Editor): Label | undefined {
+  return session?.segmentation.labels.find(({ value }) => value === active)
+}
+
+export function thresholdOf({ threshold }: Editor, { key, scan: { range } }: Picture): Range {
+  return threshold?.key === key
+    ? threshold.range
+    : [range[0] + 0.65 * (range[1] - range[0]), Infinity]
+}
+
+export function editOf({ examId, header, segmentation }: Session): Input<'viewing.saveDraft'> {
+  const { grid, layers, labels } = segmentation
+  return { examId, header: { ...header, labels }, packed: pack(grid, layers) }
+}
+
+/** The newest state of each exam that has yet to be written. Quick strokes share one write. */
+const unwritten = new Map<number, Session>()
+
+function keepDraft(session: Session): void {
+  setEditor({ unsaved: true })
+  unwritten.set(session.examId, session)
+  inTurn(async () => {
+    const newest = unwritten.get(session.examId)
+    unwritten.delete(session.examId)
+    if (newest) await invoke('viewing.saveDraft', editOf(newest))
+  }).catch(showError)
+}
+
+function touch(): void {
+  setEditor(({ revision }) => ({ revision: revision + 1 }))
+}
+
+export interface Stroke {
+  readonly apply: (mask: Mask) => void
+  /** Makes all that was applied one step to undo. Says how many voxels changed. */
+  readonly end: () => number
+}
+
+/** Starts to draw the active label. A stroke whose session has ended meanwhile does nothing. */
+export function beginStroke(asked: Action): Stroke {
+  const editor = useEditor.getState()
+  const label = activeLabel(editor)
+  const action = asked === 'add' && editor.spareOthers ? 'fill' : asked
+  const step: Change[] = []
+  const current = (): Session | null => {
+    const { session } = useEditor.getState()
+    return session?.segmentation.layers === editor.session?.segmentation.layers ? session : null
+  }
+  return {
+    apply: (mask) => {
+      const session = current()
+      const change = session && label && paint(session.segmentation, mask, label, action)
+      if (!change?.offsets.length) return
+      step.push(change)
+      touch()
+    },
+    end: () => {
+      const session = current()
+      if (!session || step.length === 0) return 0
+      setEditor(({ undoable }) => ({
+        undoable: [...undoable, step].slice(-mostSteps),
+        redoable: [],
+      }))
+      keepDraft(session)
+      return step.reduce((sum, { offsets }) => sum + offsets.length, 0)
+    },
+  }
+}
+
+/** Takes the last step of one list back, and puts it on the other. */
+function travel(from: 'undoable' | 'redoable', to: 'undoable' | 'redoable'): void {
+  const editor = useEditor.getState()
+  const step = editor[from].at(-1)?.toReversed()
+  if (!editor.session || !step) return
+  for (const change of step) swap(editor.session.segmentation.layers, change)
+  setEditor({ [from]: editor[from].slice(0, -1), [to]: [...editor[to], step] })
+  touch()
+  keepDraft(editor.session)
+}
+
+export const undo = (): void => travel('undoable', 'redoable')
+
+export const redo = (): void => travel('redoable', 'undoable')
+
+export function setLabels(session: Session, labels: readonly Label[], active: number): void {
+  const changed = { ...session, segmentation: { ...session.segmentation, labels } }
+  setEditor({ session: changed, active })
+  keepDraft(changed)
+}

@@ -1,0 +1,164 @@
+import { Brush, Eraser, Magnet, Pentagon, SlidersHorizontal, Sprout } from 'lucide-react'
+import { unpack } from '../../../main/engine/editing/packing'
+import type { Action } from '../../../main/engine/editing/paint'
+import { enclose, sweep } from '../../../main/engine/editing/shapes'
+import { threshold } from '../../../main/engine/editing/threshold'
+import { distance } from '../../../main/engine/editing/vectors'
+import type { Mask, Vec3 } from '../../../main/engine/image/volume'
+import { invoke } from '../../api/invoke'
+import { showDone, showError } from '../../components/toasts'
+import { type Gesture, setSketch, sketchOn, type Tool } from '../tool'
+import { setView, useView } from '../view'
+import { beginStroke, thresholdOf, useEditor } from './editor'
+
+const closingPixels = 7
+/** A drag with more points than this is a whole outline, drawn freehand. */
+const fewestFreehandPoints = 12
+const usualReachMm = 30
+
+/** Applies a mask, once it has been made, as one step. */
+export function applyMask(made: Mask | Promise<Mask>, action: Action, ifNothing: string): void {
+  const stroke = beginStroke(action)
+  Promise.resolve(made)
+    .then((mask) => {
+      stroke.apply(mask)
+      if (stroke.end() === 0) showDone(ifNothing)
+    })
+    .catch(showError)
+}
+
+function brushing(erases: boolean): Tool['press'] {
+  return (start) => {
+    const { radiusMm, ball } = useEditor.getState()
+    const stroke = beginStroke(erases || start.erasing ? 'erase' : 'add')
+    const { stack, slice } = start.pane
+    let lastMm = start.pointMm
+    const move = ({ pointMm }: Gesture): void => {
+      stroke.apply(sweep(ball ? stack : slice, lastMm, pointMm, radiusMm))
+      lastMm = pointMm
+    }
+    move(start)
+    return { move, release: stroke.end }
+  }
+}
+
+type Settle = (
+  outlineMm: readonly Vec3[],
+  where: Pick<Gesture, 'pane' | 'picture'>,
+) => Promise<readonly Vec3[]>
+
+function outlining(settle: Settle): Pick<Tool, 'press' | 'finish'> {
+  const finish: Tool['finish'] = (gesture) => {
+    const { pane, erasing } = gesture
+    const outlineMm = sketchOn(pane, 'outline')
+    if (outlineMm.length < 3) return
+    setView({ sketch: null })
+    const mask = settle(outlineMm, gesture).then((settled) => enclose(pane.slice, settled))
+    applyMask(mask, erasing ? 'erase' : 'add', 'The outline changed nothing.')
+  }
+  const press: Tool['press'] = (start) => {
+    const { pane } = start
+    const near = (a: Vec3, b: Vec3, pixels: number): boolean =>
+      distance(a, b) < pixels * pane.mmPerPixel
+    const begun = sketchOn(pane, 'outline')
+    if (begun.length > 2 && near(begun[0], start.pointMm, closingPixels)) {
+      return { release: () => finish(start) }
+    }
+    let points = begun
+    const move = ({ pointMm }: Gesture): void => {
+      const last = points.at(-1)
+      if (!last || !near(last, pointMm, 3))
+        setSketch(pane, 'outline', (points = [...points, pointMm]))
+    }
+    move(start)
+    return {
+      move,
+      release: () => begun.length === 0 && points.length > fewestFreehandPoints && finish(start),
+    }
+  }
+  return { press, finish }
+}
+
+/** A tool that works within a ball, dragged out from its centre. */
+function reaching(make: (centre: Gesture, reachMm: number) => Mask | Promise<Mask>): Tool['press'] {
+  return (start) => {
+    let reachMm = 0
+    return {
+      move: ({ pointMm }) => {
+        reachMm = distance(start.pointMm, pointMm)
+        setSketch(start.pane, 'ball', [start.pointMm, pointMm])
+      },
+      release: () => {
+        const dragged = reachMm > closingPixels * start.pane.mmPerPixel
+        setView({ sketch: null })
+        applyMask(
+          make(start, dragged ? reachMm : usualReachMm),
+          start.erasing ? 'erase' : 'add',
+          'Nothing new was found there. Try a wider range or tolerance.',
+        )
+      },
+    }
+  }
+}
+
+export const editingTools = {
+  brush: {
+    label: 'Brush',
+    key: 'B',
+    icon: Brush,
+    edits: true,
+    help: 'Drag to paint. Hold Alt to erase; [ and ] change the size.',
+    press: brushing(false),
+  },
+  eraser: {
+    label: 'Eraser',
+    key: 'E',
+    icon: Eraser,
+    edits: true,
+    help: 'Drag to erase the chosen label. Other labels are left alone.',
+    press: brushing(true),
+  },
+  polygon: {
+    label: 'Polygon',
+    key: 'P',
+    icon: Pentagon,
+    edits: true,
+    help: 'Click the corners and press Enter, or draw round it in one drag. Hold Alt to cut away.',
+    ...outlining((outlineMm) => Promise.resolve(outlineMm)),
+  },
+  snake: {
+    label: 'Snake',
+    key: 'S',
+    icon: Magnet,
+    edits: true,
+    help: 'Outline the lesion roughly, as a polygon. The outline then settles on the nearest edges.',
+    ...outlining((outlineMm, { pane: { slice }, picture: { key } }) =>
+      invoke('viewing.snake', { key, frame: useView.getState().frame, slice, outlineMm }),
+    ),
+  },
+  threshold: {
+    label: 'Threshold',
+    key: 'T',
+    icon: SlidersHorizontal,
+    edits: true,
+    help: 'Set the range, then drag out a ball: all that is highlighted within it is taken, in 3D.',
+    press: reaching(({ pane, picture, pointMm }, reachMm) => {
+      const ball = sweep(pane.stack, pointMm, pointMm, reachMm)
+      return threshold(picture.volume, ball, thresholdOf(useEditor.getState(), picture))
+    }),
+  },
+  grow: {
+    label: 'Grow from a seed',
+    key: 'G',
+    icon: Sprout,
+    edits: true,
+    help: 'Press on a part of the lesion that stands out, and drag to just past its furthest edge.',
+    press: reaching(async ({ pane, picture: { key }, pointMm: seedMm }, reachMm) => {
+      const { tolerance } = useEditor.getState()
+      const { frame } = useView.getState()
+      const growth = { key, frame, grid: pane.stack, seedMm, reachMm, tolerance }
+      const packed = await invoke('viewing.grow', growth)
+      return { grid: packed.grid, voxels: unpack(packed)[0] as Uint8Array }
+    }),
+  },
+} satisfies Record<string, Tool>

@@ -1,0 +1,133 @@
+import { Ellipsis } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import type { EditHeader } from '../../../main/contract/viewing'
+import { sharesVoxels } from '../../../main/engine/image/place'
+import type { Label } from '../../../main/engine/image/volume'
+import { useWork } from '../../api/hooks'
+import { Badge } from '../../components/badge'
+import { Button, IconButton } from '../../components/button'
+import { ConfirmDialog } from '../../components/dialog'
+import { dateAndTime } from '../../components/format'
+import { Menu } from '../../components/menu'
+import { Notice } from '../../components/notice'
+import { activeLabel, type Session, setLabels, useEditor } from '../editing/editor'
+import { discardEdits, endSession, saveVersion } from '../editing/sessions'
+import { LabelList } from './label-list'
+import { NameDialog } from './name-dialog'
+import type { PanelProps } from './side-panel'
+import { TidyActions } from './tidy-actions'
+import { ToolOptions } from './tool-options'
+
+export function ownerOf({ kind, reader }: Pick<EditHeader, 'kind' | 'reader'>): string {
+  return kind === 'brain' ? 'Brain mask' : reader || 'Main reader'
+}
+
+/** After the highest, since a gap such as BraTS's 3 has a meaning elsewhere; unless a byte is full. */
+function freeValue(labels: readonly Label[]): number {
+  const values = new Set(labels.map(({ value }) => value))
+  let value = Math.max(0, ...values) % 255
+  do value++
+  while (values.has(value))
+  return value
+}
+
+export function EditPanel({ scene, session }: PanelProps & { session: Session }): ReactNode {
+  const editor = useEditor()
+  const { unsaved, restoredFrom } = editor
+  const { header, segmentation } = session
+  const { labels } = segmentation
+  const label = activeLabel(editor)
+  const [asking, setAsking] = useState<'add' | 'rename' | 'reader' | 'discard' | null>(null)
+  const { mutate: run, isPending } = useWork((action: () => Promise<void>) => action())
+  const onClose = (): void => setAsking(null)
+  const naming = { label: 'Name', taken: labels.map(({ name }) => name), onClose }
+  return (
+    <>
+      <section>
+        <div className="row">
+          <h2 className="eyebrow grow truncate">{ownerOf(header)}</h2>
+          {unsaved && <Badge tone="warning">Draft</Badge>}
+          {header.kind === 'tumour' && (
+            <Menu
+              items={[
+                { label: 'Add a label…', onAction: () => setAsking('add') },
+                { label: `Rename ${label?.name}…`, onAction: () => setAsking('rename') },
+                { label: 'Save as another reader’s…', onAction: () => setAsking('reader') },
+              ]}
+            >
+              <IconButton small icon={Ellipsis} label="More" />
+            </Menu>
+          )}
+        </div>
+        {restoredFrom && (
+          <Notice>Your unsaved edits of {dateAndTime(restoredFrom)} were restored.</Notice>
+        )}
+        <LabelList segmentation={segmentation} />
+        <div className="row">
+          <Button
+            variant="primary"
+            isDisabled={!unsaved}
+            isPending={isPending}
+            onPress={() => run(() => saveVersion(session))}
+          >
+            Save version
+          </Button>
+          <Button onPress={unsaved ? () => setAsking('discard') : endSession}>
+            {unsaved ? 'Discard…' : 'Stop editing'}
+          </Button>
+        </div>
+        {!sharesVoxels(segmentation.grid, scene.main.volume.grid) && (
+          <Notice tone="warning">
+            This mask was not drawn on the voxels of {scene.main.name}, which is placed by its
+            header alone.
+          </Notice>
+        )}
+      </section>
+      <ToolOptions picture={scene.main} grid={segmentation.grid} />
+      {label && <TidyActions session={session} label={label} />}
+
+      {asking === 'add' && (
+        <NameDialog
+          {...naming}
+          title="Add a label"
+          action="Add"
+          onConfirm={(name) => {
+            const value = freeValue(labels)
+            setLabels(session, [...labels, { value, name, layer: 0 }], value)
+          }}
+        />
+      )}
+      {asking === 'rename' && label && (
+        <NameDialog
+          {...naming}
+          title={`Rename ${label.name}`}
+          action="Rename"
+          onConfirm={(name) =>
+            setLabels(session, labels.with(labels.indexOf(label), { ...label, name }), label.value)
+          }
+        />
+      )}
+      {asking === 'reader' && (
+        <NameDialog
+          title="Save as another reader’s"
+          label="Reader"
+          action="Save"
+          help="Studies go on using the main reader’s segmentation."
+          onConfirm={(reader) => run(() => saveVersion(session, reader))}
+          onClose={onClose}
+        />
+      )}
+      {asking === 'discard' && (
+        <ConfirmDialog
+          title="Discard the edits?"
+          action="Discard"
+          destructive
+          onConfirm={() => run(() => discardEdits(session.examId))}
+          onClose={onClose}
+        >
+          All that was drawn since the last saved version will be lost.
+        </ConfirmDialog>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,170 @@
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react'
+import { ListBox, ListBoxItem } from 'react-aria-components'
+import type { Overlays } from '../../../main/contract/viewing'
+import type { Vec3 } from '../../../main/engine/image/volume'
+import { useWork } from '../../api/hooks'
+import { Button } from '../../components/button'
+import { NumberField } from '../../components/fields'
+import { millilitres } from '../../components/format'
+import { ErrorNotice, Notice } from '../../components/notice'
+import { Select } from '../../components/select'
+import { Slider } from '../../components/slider'
+import { useEditor } from '../editing/editor'
+import { endSession, saveMirrorShift } from '../editing/sessions'
+import { type Scene, shownVersion } from '../scene'
+import { setRange, setView, useView } from '../view'
+import { RangeFields, shiftLabels, TripleFields } from './number-fields'
+import { type OverlayRequest, overlaySources } from './overlay-sources'
+import type { PanelProps } from './side-panel'
+
+function Shown({ overlays, scene: { overlay } }: { overlays: Overlays; scene: Scene }): ReactNode {
+  const { overlayName, overlayOpacity } = useView()
+  return (
+    <section>
+      <ListBox
+        className="overlay-list"
+        aria-label="Overlays"
+        selectionMode="single"
+        selectionBehavior="replace"
+        disallowEmptySelection
+        selectedKeys={[overlayName]}
+        onSelectionChange={([name]) => setView({ overlayName: String(name) })}
+      >
+        {overlays.items.map(({ name, volumeMm3 }) => (
+          <ListBoxItem key={name} id={name} className="label-row row" textValue={name}>
+            <span className="grow truncate" title={name}>
+              {name}
+            </span>
+            {volumeMm3 !== undefined && (
+              <span className="muted number">{millilitres(volumeMm3)}</span>
+            )}
+          </ListBoxItem>
+        ))}
+      </ListBox>
+      <Slider
+        label="Opacity"
+        text={`${Math.round(100 * overlayOpacity)}%`}
+        maxValue={1}
+        step={0.05}
+        value={overlayOpacity}
+        onChange={(opacity) => setView({ overlayOpacity: opacity })}
+      />
+      {overlay && overlays.kind === 'maps' && (
+        <RangeFields
+          labels={['Colours from', 'To']}
+          range={overlay.range}
+          onChange={(range) => setRange(overlay.key, range)}
+        />
+      )}
+      {overlays.notes.map((note) => (
+        <Notice key={note} tone="warning">
+          {note}
+        </Notice>
+      ))}
+      <Button onPress={() => setView({ overlays: null })}>Remove the overlay</Button>
+    </section>
+  )
+}
+
+export function OverlayPanel({ viewed, target, scene }: PanelProps): ReactNode {
+  const view = useView()
+  const shown = shownVersion(viewed, view)
+  const version = shown?.kind === 'tumour' ? shown : viewed.exam.segmentations.at(0)
+  const keptShiftMm = version?.summary.mirrorShiftMm ?? [0, 0, 0]
+  const [widthMm, setWidthMm] = useState(5)
+  const [mirrorShiftMm, setMirrorShiftMm] = useState<Vec3>(keptShiftMm)
+  const sources = overlaySources(target)
+  const source = sources.find(({ id }) => id === view.overlaySource) ?? sources[0]
+  const examId = viewed.exam.id
+  const keep = useWork(() => saveMirrorShift(viewed, mirrorShiftMm))
+  const load = useWork((request: OverlayRequest) => source.load(request), { inlineError: true })
+
+  function show(change: Partial<OverlayRequest> = {}): void {
+    const sequences = [...new Set([view.sequence, ...scene.pictures.map(({ name }) => name)])]
+    const exam = {
+      examId,
+      sequences,
+      segmentationId: version?.id,
+      preprocessing: target.study?.preprocessing,
+    }
+    // Only the newest request's answer is heard, and only while this panel is open.
+    const onSuccess = (overlays: Overlays): void => {
+      if (useEditor.getState().unsaved) return
+      const { name } =
+        overlays.items.find((item) => item.name === view.overlayName) ?? overlays.items[0]
+      endSession()
+      const overlayOpacity =
+        overlays.kind === view.overlays?.kind
+          ? view.overlayOpacity
+          : overlays.kind === 'maps'
+            ? 0.85
+            : 0.35
+      setView({
+        overlays,
+        overlayName: name,
+        overlayOpacity,
+        comparison: null,
+        segmentationId: version?.id ?? null,
+      })
+    }
+    load.mutate({ exam, widthMm, mirrorShiftMm, ...change }, { onSuccess })
+  }
+  const open = useEffectEvent(() => {
+    if (version && !view.overlays && ['study-regions', 'mirror'].includes(source.id)) show()
+  })
+  useEffect(() => open(), [])
+
+  if (!version)
+    return (
+      <p className="muted">
+        Regions and feature maps are made from a segmentation. Draw one under Segment first.
+      </p>
+    )
+  return (
+    <>
+      <section>
+        <Select
+          label="Overlay"
+          options={sources}
+          help={source.help}
+          value={source.id}
+          onChange={(overlaySource) => setView({ overlaySource, overlays: null })}
+        />
+        {source.id === 'ring' && (
+          <NumberField
+            label="Width in mm"
+            minValue={0.5}
+            maxValue={50}
+            value={widthMm}
+            onChange={(mm) => setWidthMm(mm || 5)}
+          />
+        )}
+        {source.id === 'mirror' && (
+          <TripleFields
+            title="Shift in mm"
+            labels={shiftLabels}
+            values={mirrorShiftMm}
+            onChange={(shift) => {
+              setMirrorShiftMm(shift)
+              show({ mirrorShiftMm: shift })
+            }}
+          />
+        )}
+        <Button variant="primary" isPending={load.isPending} onPress={() => show()}>
+          Show
+        </Button>
+        {source.id === 'mirror' && (
+          <Button
+            isDisabled={String(mirrorShiftMm) === String(keptShiftMm)}
+            isPending={keep.isPending}
+            onPress={() => keep.mutate()}
+          >
+            Keep this shift for studies
+          </Button>
+        )}
+        <ErrorNotice error={load.error} />
+      </section>
+      {view.overlays && <Shown overlays={view.overlays} scene={scene} />}
+    </>
+  )
+}

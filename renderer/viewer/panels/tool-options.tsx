@@ -1,0 +1,83 @@
+import type { ReactNode } from 'react'
+import { threshold } from '../../../main/engine/editing/threshold'
+import { type Grid, voxelCount } from '../../../main/engine/image/volume'
+import { Button } from '../../components/button'
+import { Checkbox } from '../../components/fields'
+import { Slider } from '../../components/slider'
+import { setEditor, thresholdOf, useEditor } from '../editing/editor'
+import { applyMask } from '../editing/tools'
+import type { Picture } from '../scene'
+import { tools } from '../tools'
+import { useView } from '../view'
+import { RangeFields } from './number-fields'
+
+export function ToolOptions({ picture, grid }: { picture: Picture; grid: Grid }): ReactNode {
+  const tool = useView(({ tool }) => tool)
+  const editor = useEditor()
+  const { label, help, edits } = tools[tool]
+  if (!edits)
+    return (
+      <p className="field-help">Choose a drawing tool on the left, or press B for the brush.</p>
+    )
+  const range = thresholdOf(editor, picture)
+  const thresholdAll = (): void => {
+    const everywhere = { grid, voxels: new Uint8Array(voxelCount(grid)).fill(1) }
+    applyMask(
+      threshold(picture.volume, everywhere, range),
+      'add',
+      'Nothing new lies in that range.',
+    )
+  }
+  return (
+    <section>
+      <h2 className="eyebrow">{label}</h2>
+      <p className="field-help">{help}</p>
+      {(tool === 'brush' || tool === 'eraser') && (
+        <>
+          <Slider
+            label="Diameter"
+            text={`${(2 * editor.radiusMm).toFixed(1)} mm`}
+            minValue={0.25}
+            maxValue={25}
+            step={0.25}
+            value={editor.radiusMm}
+            onChange={(radiusMm) => setEditor({ radiusMm })}
+          />
+          <Checkbox isSelected={editor.ball} onChange={(ball) => setEditor({ ball })}>
+            Reach into other slices, as a ball
+          </Checkbox>
+        </>
+      )}
+      {tool === 'threshold' && (
+        <>
+          <RangeFields
+            open
+            labels={['From', 'To']}
+            range={range}
+            onChange={(chosen) => setEditor({ threshold: { key: picture.key, range: chosen } })}
+          />
+          <Button onPress={thresholdAll}>Apply to the whole scan</Button>
+        </>
+      )}
+      {tool === 'grow' && (
+        <Slider
+          label="Tolerance"
+          text={`${Math.round(100 * editor.tolerance)}%`}
+          minValue={0.05}
+          maxValue={0.95}
+          step={0.05}
+          value={editor.tolerance}
+          onChange={(tolerance) => setEditor({ tolerance })}
+        />
+      )}
+      {tool !== 'eraser' && (
+        <Checkbox
+          isSelected={editor.spareOthers}
+          onChange={(spareOthers) => setEditor({ spareOthers })}
+        >
+          Leave other labels alone
+        </Checkbox>
+      )}
+    </section>
+  )
+}

@@ -1,0 +1,87 @@
+import type { ReactNode } from 'react'
+import { obliquityDegrees } from '../../../main/engine/editing/slices'
+import { usePreferences } from '../../app/preferences'
+import { Checkbox } from '../../components/fields'
+import { figure } from '../../components/format'
+import { Segmented } from '../../components/segmented'
+import { useEditor } from '../editing/editor'
+import { tools } from '../tools'
+import { setRange, setView, useView } from '../view'
+import { LabelList } from './label-list'
+import { RangeFields } from './number-fields'
+import type { PanelProps } from './side-panel'
+
+export function ViewPanel({ scene: { main, segmentation } }: PanelProps): ReactNode {
+  const view = useView()
+  const { convention } = usePreferences()
+  const editing = useEditor(({ session }) => session !== null)
+  const { grid } = main.scan
+  return (
+    <>
+      {segmentation && (
+        <section>
+          <h2 className="eyebrow">Labels</h2>
+          <LabelList segmentation={segmentation} />
+          <Segmented
+            label="Label style"
+            options={[
+              { id: 'outline', label: 'Outline' },
+              { id: 'fill', label: 'Fill' },
+              { id: 'none', label: 'Hidden' },
+            ]}
+            value={view.labelsShown ? view.labelStyle : 'none'}
+            onChange={(style) =>
+              setView(
+                style === 'none'
+                  ? { labelsShown: false }
+                  : { labelsShown: true, labelStyle: style },
+              )
+            }
+          />
+        </section>
+      )}
+      <section>
+        <h2 className="eyebrow">Scan</h2>
+        <p className="muted number">
+          {main.name}: {grid.size.join(' × ')} voxels of{' '}
+          {grid.spacingMm.map((mm) => figure(mm, 3)).join(' × ')} mm
+        </p>
+        <RangeFields
+          labels={['Black at', 'White at']}
+          range={main.range}
+          onChange={(range) => setRange(main.key, range)}
+        />
+      </section>
+      <section>
+        <h2 className="eyebrow">Display</h2>
+        <Segmented
+          label="Convention"
+          options={[
+            { id: 'radiological', label: 'Radiological' },
+            { id: 'neurological', label: 'Neurological' },
+          ]}
+          value={convention}
+          onChange={(chosen) => usePreferences.setState({ convention: chosen })}
+        />
+        <div>
+          <Checkbox isSelected={view.crosshair} onChange={(crosshair) => setView({ crosshair })}>
+            Show the cursor
+          </Checkbox>
+          <Checkbox isSelected={view.smooth} onChange={(smooth) => setView({ smooth })}>
+            Smooth between voxels
+          </Checkbox>
+          {obliquityDegrees(grid) >= 0.5 && (
+            <Checkbox
+              isDisabled={editing}
+              isSelected={view.upright && !editing}
+              onChange={(upright) => setView({ upright, sketch: null })}
+            >
+              Reslice along the patient’s axes
+            </Checkbox>
+          )}
+        </div>
+      </section>
+      <p className="field-help">{tools[view.tool].help} The wheel steps through slices.</p>
+    </>
+  )
+}

@@ -1,0 +1,148 @@
+import { useQueries } from '@tanstack/react-query'
+import { useMemo } from 'react'
+import type { Scan, StoredSegmentation } from '../../main/contract/cohort'
+import type { ViewedExam } from '../../main/contract/viewing'
+import { adjustedGrid } from '../../main/engine/editing/adjust'
+import { type Range, usualWindow } from '../../main/engine/editing/appearance'
+import { focusOf, uprightGrid } from '../../main/engine/editing/slices'
+import { along } from '../../main/engine/editing/vectors'
+import { boxGrid } from '../../main/engine/image/box'
+import { indexToWorld } from '../../main/engine/image/geometry'
+import { canonicalGrid, sliceAxisOf } from '../../main/engine/image/orient'
+import {
+  type Grid,
+  type Segmentation,
+  type Vec3,
+  vec3,
+  type Volume,
+} from '../../main/engine/image/volume'
+import { useEditor } from './editing/editor'
+import { useView, type View } from './view'
+import { labelsQuery, type LoadedScan, scanQuery } from './volumes'
+
+/** A scan or an overlay as it is shown now. */
+export interface Picture {
+  readonly name: string
+  readonly key: string
+  readonly scan: LoadedScan
+  /** The frame that is shown. */
+  readonly volume: Volume
+  readonly range: Range
+  /** Whether this is a preprocessed copy, rather than the scan as imported. */
+  readonly prepared: boolean
+}
+
+export interface Scene {
+  /** Whose slices the panes show. */
+  readonly grid: Grid
+  /** What fills a pane at the first zoom, from left to right, front to back and foot to head. */
+  readonly extentMm: Vec3
+  readonly centreMm: Vec3
+  readonly cursorMm: Vec3
+  readonly main: Picture
+  /** Every sequence that is on screen. */
+  readonly pictures: readonly Picture[]
+  readonly moving: Picture | null
+  readonly overlay: Picture | null
+  readonly segmentation: Segmentation | null
+}
+
+export function shownScan(
+  { exam: { scans } }: ViewedExam,
+  { sequence }: Pick<View, 'sequence'>,
+): Scan {
+  return scans.find((scan) => scan.sequence === sequence) ?? scans[0]
+}
+
+export function shownVersion(
+  { exam, versions }: ViewedExam,
+  { segmentationId }: Pick<View, 'segmentationId'>,
+): StoredSegmentation | undefined {
+  return versions.find(({ id }) => id === segmentationId) ?? exam.segmentations.at(0)
+}
+
+type Source = Pick<Picture, 'name' | 'key' | 'prepared'> & { role: 'scan' | 'moving' | 'overlay' }
+
+function sourcesOf(viewed: ViewedExam, view: View): Source[] {
+  const { comparison, overlays, layout } = view
+  const prepared = (comparison ?? overlays)?.prepared
+  const source = (name: string, role: Source['role']): Source => {
+    const { key } = shownScan(viewed, { sequence: name })
+    const ready = prepared?.scans.find(({ sequence }) => sequence === name)?.key ?? key
+    return { name, role, key: ready, prepared: ready !== key }
+  }
+  if (comparison) {
+    return [source(comparison.prepared.reference, 'scan'), source(comparison.sequence, 'moving')]
+  }
+  const scans = layout === 'sequences' ? viewed.exam.scans : [shownScan(viewed, view)]
+  const item = overlays?.items.find(({ name }) => name === view.overlayName)
+  return [
+    ...scans.map(({ sequence }) => source(sequence, 'scan')),
+    ...(item ? [{ ...item, role: 'overlay' as const, prepared: true }] : []),
+  ]
+}
+
+function pictureOf(source: Source, scan: LoadedScan, view: View): Picture {
+  const { comparison, ranges, frame } = view
+  const grid =
+    source.role === 'moving' && comparison
+      ? adjustedGrid(scan.grid, comparison.prepared.grid, comparison.adjustment)
+      : scan.grid
+  const usual = source.role === 'overlay' ? scan.range : usualWindow(scan.range)
+  const volume = { grid, voxels: scan.frames[Math.min(frame, scan.frames.length - 1)] }
+  return { ...source, scan, volume, range: ranges.get(source.key) ?? usual }
+}
+
+/** Loads what the view asks for. The scene is null until all of it has come. */
+export function useScene(viewed: ViewedExam): { scene: Scene | null; error: Error | null } {
+  const view = useView()
+  const session = useEditor(({ session }) => session)
+  const sources = sourcesOf(viewed, view)
+  const version = shownVersion(viewed, view)
+  const movedKey = (view.comparison ?? view.overlays)?.prepared.segmentationKey
+  const labelKeys = version && !session ? [movedKey ?? version.key] : []
+  // Two sequences can be one and the same volume.
+  const keys = [...new Set(sources.map(({ key }) => key))]
+  const scans = useQueries({ queries: keys.map(scanQuery) })
+  const labelLoads = useQueries({ queries: labelKeys.map(labelsQuery) })
+  const stored = labelLoads.at(0)?.data
+  const labels = version?.summary.labels
+  const segmentation = useMemo(
+    () => session?.segmentation ?? (stored && labels ? { ...stored, labels } : null),
+    [session?.segmentation, stored, labels],
+  )
+  const unplaced = view.cursorMm ? null : segmentation
+  const focusMm = useMemo(
+    () => unplaced && focusOf(unplaced, sliceAxisOf(unplaced.grid, 'axial')),
+    [unplaced],
+  )
+
+  const loads = [...scans, ...labelLoads]
+  const error = loads.find(({ error }) => error)?.error ?? null
+  if (loads.some(({ data }) => !data)) return { scene: null, error }
+  const inRole = (role: Source['role']): Picture[] =>
+    sources
+      .filter((source) => source.role === role)
+      .map((source) => pictureOf(source, scans[keys.indexOf(source.key)].data as LoadedScan, view))
+  const pictures = inRole('scan')
+  const main = pictures.find(({ name }) => name === view.sequence) ?? pictures[0]
+  const own = main.scan.grid
+  const filled = canonicalGrid(boxGrid(own, main.scan.box))
+  const middleMm = indexToWorld(
+    filled,
+    vec3((axis) => (filled.size[axis] - 1) / 2),
+  )
+  const viewing = view.upright ? uprightGrid(own, Math.min(...own.spacingMm)) : own
+  const scene: Scene = {
+    grid: session?.segmentation.grid ?? viewing,
+    extentMm: vec3((axis) => filled.size[axis] * filled.spacingMm[axis]),
+    centreMm: along(middleMm, view.panMm),
+    cursorMm: view.cursorMm ?? focusMm ?? middleMm,
+    main,
+    pictures,
+    moving: inRole('moving').at(0) ?? null,
+    overlay: inRole('overlay').at(0) ?? null,
+    segmentation,
+  }
+  return { scene, error }
+}

@@ -1,0 +1,68 @@
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react'
+import type { Plane } from '../../main/engine/image/orient'
+import { usePreferences } from '../app/preferences'
+import { annotate, planeNames } from './drawing/annotations'
+import { drawLayers } from './drawing/draw-layers'
+import { inks, Pen, type Point } from './drawing/pen'
+import { sliceLayers } from './drawing/slice-layers'
+import { thresholdOf, useEditor } from './editing/editor'
+import { markersOf, paneGeometry } from './pane-geometry'
+import { usePaneInput } from './pane-input'
+import type { Picture, Scene } from './scene'
+import { useCanvases } from './use-canvases'
+import { useView } from './view'
+
+interface SlicePaneProps {
+  readonly scene: Scene
+  readonly picture: Picture
+  readonly plane: Plane
+}
+
+export function SlicePane({ scene, picture, plane }: SlicePaneProps): ReactNode {
+  const view = useView()
+  const editor = useEditor()
+  const { convention } = usePreferences()
+  const { paneRef, size, canvases, contexts } = useCanvases()
+  const [hover, setHover] = useState<Point | null>(null)
+  const pane = paneGeometry(scene, plane, size, { zoom: view.zoom, convention })
+  const brushing = view.tool === 'brush' || view.tool === 'eraser'
+  const input = usePaneInput(paneRef, { scene, picture, pane }, brushing ? setHover : undefined)
+  const threshold = view.tool === 'threshold' ? thresholdOf(editor, picture) : null
+
+  // Drawing may be done in software, so a slice is drawn again only when it would look different.
+  const looks = JSON.stringify([
+    pane,
+    [picture, scene.moving, scene.overlay].map((p) => p && [p.key, p.range, p.volume.grid]),
+    [view.frame, view.smooth, view.comparison?.mode, view.comparison?.mix, view.overlayOpacity],
+    [view.labelsShown, view.labelStyle, view.hiddenLabels, threshold, editor.revision],
+  ])
+  const draw = useEffectEvent((target: CanvasRenderingContext2D) => {
+    drawLayers(target, pane, sliceLayers(scene, picture, pane.slice, view, threshold))
+    target.canvas.dataset.drawn = picture.name
+  })
+  useEffect(() => {
+    const request = contexts && requestAnimationFrame(() => draw(contexts[0]))
+    return () => cancelAnimationFrame(request ?? 0)
+  }, [contexts, looks, scene.segmentation])
+
+  useEffect(() => {
+    if (!contexts) return
+    const pen = new Pen(contexts[1], size)
+    annotate(pen, pane, picture, scene, view)
+    if (hover && brushing) pen.circle(hover, editor.radiusMm / pane.mmPerPixel, inks.sketch)
+  })
+
+  const { left, top } = markersOf(pane)
+  return (
+    <div
+      ref={paneRef}
+      className={`pane tool-${view.tool}`}
+      role="application"
+      aria-label={`${planeNames[plane]} ${picture.name}, slice ${pane.z + 1} of ${pane.stack.size[2]}, ${left} on the left, ${top} at the top`}
+      tabIndex={0}
+      {...input}
+    >
+      {canvases}
+    </div>
+  )
+}

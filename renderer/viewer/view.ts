@@ -1,0 +1,84 @@
+import { create } from 'zustand'
+import type { Adjustment, PreparedExam } from '../../main/contract/preprocessing'
+import type { Overlays } from '../../main/contract/viewing'
+import type { Range } from '../../main/engine/editing/appearance'
+import type { Plane } from '../../main/engine/image/orient'
+import type { Vec3 } from '../../main/engine/image/volume'
+
+// prettier-ignore
+export type ToolId =
+  | 'cursor' | 'window' | 'pan' | 'ruler' | 'brush' | 'eraser' | 'polygon' | 'snake' | 'threshold' | 'grow'
+
+/** A line, an outline or a ball that is being drawn on one slice. */
+export interface Sketch {
+  readonly shape: 'ruler' | 'outline' | 'ball'
+  readonly plane: Plane
+  readonly z: number
+  readonly pointsMm: readonly Vec3[]
+}
+
+/** One scan laid over the reference, to judge and correct its registration. */
+export interface Comparison {
+  readonly prepared: PreparedExam
+  readonly sequence: string
+  readonly mode: 'blend' | 'checkerboard'
+  readonly mix: number
+  readonly adjustment: Adjustment
+}
+
+/** How the user likes to look, which lasts from one patient to the next. */
+const habits = {
+  layout: 'planes' as 'planes' | 'single' | 'sequences',
+  plane: 'axial' as Plane,
+  sequence: '',
+  labelStyle: 'outline' as 'outline' | 'fill',
+  crosshair: true,
+  smooth: true,
+  overlayOpacity: 0.7,
+}
+
+const fresh = {
+  examId: null as number | null,
+  tab: 'view' as 'view' | 'segment' | 'overlay' | 'align',
+  tool: 'cursor' as ToolId,
+  cursorMm: null as Vec3 | null,
+  panMm: [0, 0, 0] as Vec3,
+  zoom: 1,
+  /** Cuts along the patient's axes, rather than along an oblique scan's own. */
+  upright: false,
+  frame: 0,
+  /** By volume key, where the user has changed it. */
+  ranges: new Map() as ReadonlyMap<string, Range>,
+  /** The version shown; null stands for the main reader's latest. */
+  segmentationId: null as number | null,
+  labelsShown: true,
+  hiddenLabels: [] as readonly number[],
+  sketch: null as Sketch | null,
+  overlaySource: 'ring',
+  overlays: null as Overlays | null,
+  overlayName: '',
+  comparison: null as Comparison | null,
+}
+
+export type View = typeof habits & typeof fresh
+
+/** What all the panes share, which is what links them. */
+export const useView = create<View>(() => ({ ...habits, ...fresh }))
+
+export const setView = useView.setState
+
+export function resetView(start: Partial<View>): void {
+  setView({ ...fresh, ...start })
+}
+
+export function setRange(key: string, range: Range): void {
+  setView(({ ranges }) => ({ ranges: new Map(ranges).set(key, range) }))
+}
+
+export function zoomBy(factor: number): void {
+  setView(({ zoom }) => ({ zoom: Math.min(Math.max(zoom * factor, 0.25), 32) }))
+}
+
+export function fitToPanes(): void {
+  setView({ zoom: 1, panMm: fresh.panMm, ranges: fresh.ranges })
+}

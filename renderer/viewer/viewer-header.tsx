@@ -1,0 +1,105 @@
+import { ArrowLeft, Camera, ChevronLeft, ChevronRight } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { ViewedExam } from '../../main/contract/viewing'
+import { planes } from '../../main/engine/image/orient'
+import { closeViewer, openViewer } from '../app/navigation'
+import { Badge } from '../components/badge'
+import { IconButton } from '../components/button'
+import { Segmented } from '../components/segmented'
+import { Select } from '../components/select'
+import { useKeys } from '../components/use-keys'
+import { planeNames } from './drawing/annotations'
+import type { ViewerTarget } from './target'
+import { setView, useView } from './view'
+
+interface HeaderProps {
+  readonly viewed: ViewedExam
+  readonly target: ViewerTarget
+  readonly onSavePicture: () => void
+}
+
+const mostSequenceButtons = 5
+
+export function ViewerHeader({
+  viewed: { patient, exam, exams },
+  target,
+  onSavePicture,
+}: HeaderProps): ReactNode {
+  const { sequence, layout, plane } = useView()
+  const { examIds = [], study } = target
+  const place = examIds.indexOf(exam.id)
+  const open = (examId: number): void => openViewer({ subject: { examId }, examIds, study })
+  const [previous, next] = [place - 1, place + 1].map((at) =>
+    place >= 0 && at in examIds ? () => open(examIds[at]) : undefined,
+  )
+  useKeys({ ',': previous, '.': next })
+  const sequences = {
+    label: 'Sequence',
+    options: exam.scans.map((scan) => ({ id: scan.sequence, label: scan.sequence })),
+    value: sequence,
+    onChange: (chosen: string) => setView({ sequence: chosen }),
+  }
+  return (
+    <header className="screen-header">
+      <IconButton icon={ArrowLeft} label="Back" shortcut="Esc" onPress={closeViewer} />
+      <h1 className="truncate">{patient.code}</h1>
+      {patient.exclusion !== null && <Badge tone="danger">Excluded</Badge>}
+      {exams.length > 1 && (
+        <Select
+          label="Exam"
+          hideLabel
+          width={130}
+          options={exams.map(({ id, name }) => ({ id, label: name }))}
+          value={exam.id}
+          onChange={open}
+        />
+      )}
+      {place >= 0 && (
+        <span className="row tight muted number" style={{ flex: 'none' }}>
+          <IconButton
+            icon={ChevronLeft}
+            label="Previous exam"
+            shortcut=","
+            isDisabled={!previous}
+            onPress={previous}
+          />
+          {place + 1} of {examIds.length}
+          <IconButton
+            icon={ChevronRight}
+            label="Next exam"
+            shortcut="."
+            isDisabled={!next}
+            onPress={next}
+          />
+        </span>
+      )}
+      <span className="grow" />
+      {layout !== 'planes' && (
+        <Select
+          label="Plane"
+          hideLabel
+          width={100}
+          options={planes.map((id) => ({ id, label: planeNames[id] }))}
+          value={plane}
+          onChange={(chosen) => setView({ plane: chosen })}
+        />
+      )}
+      <Segmented
+        label="Layout"
+        options={[
+          { id: 'planes', label: 'Three planes' },
+          { id: 'single', label: 'One' },
+          { id: 'sequences', label: 'Side by side' },
+        ]}
+        value={layout}
+        onChange={(chosen) => setView({ layout: chosen })}
+      />
+      {exam.scans.length > mostSequenceButtons ? (
+        <Select {...sequences} hideLabel width={130} />
+      ) : (
+        <Segmented {...sequences} />
+      )}
+      <IconButton icon={Camera} label="Save a picture" onPress={onSavePicture} />
+    </header>
+  )
+}

@@ -1,0 +1,133 @@
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react'
+import type { ViewedExam } from '../../main/contract/viewing'
+import { queryClient, useWork } from '../api/hooks'
+import { closeViewer } from '../app/navigation'
+import { Loading } from '../components/loaded'
+import { ErrorNotice } from '../components/notice'
+import { useKeys } from '../components/use-keys'
+import { savePicture } from './drawing/save-picture'
+import { redo, setEditor, undo, useEditor } from './editing/editor'
+import { editShown, resumeDraft, saveVersion } from './editing/sessions'
+import { Panes } from './panes'
+import { SidePanel } from './panels/side-panel'
+import { ReadOut } from './read-out'
+import { type Scene, useScene } from './scene'
+import type { ViewerTarget } from './target'
+import { TimeCurve } from './time-curve'
+import { ToolStrip } from './tool-strip'
+import { tools } from './tools'
+import { fitToPanes, setView, type ToolId, useView, zoomBy } from './view'
+import { ViewerHeader } from './viewer-header'
+import { scanQuery } from './volumes'
+
+/** While another sequence loads, the last scene stays up, so that the panes do not flash. */
+function useLastScene(scene: Scene | null): Scene | null {
+  const [last, setLast] = useState(scene)
+  const id = (shown: Scene | null): unknown[] => [
+    shown?.main.key,
+    shown?.segmentation,
+    shown?.overlay?.key,
+    String(shown?.cursorMm),
+    String(shown?.centreMm),
+  ]
+  if (scene && id(scene).some((part, n) => part !== id(last)[n])) setLast(scene)
+  return scene ?? last
+}
+
+function resizeBrush(factor: number): void {
+  setEditor(({ radiusMm }) => ({ radiusMm: Math.min(Math.max(radiusMm * factor, 0.25), 25) }))
+}
+
+export function Workstation({
+  viewed,
+  target,
+}: {
+  viewed: ViewedExam
+  target: ViewerTarget
+}): ReactNode {
+  const loaded = useScene(viewed)
+  const scene = useLastScene(loaded.scene)
+  const panesRef = useRef<HTMLDivElement>(null)
+  const { mutate: run, isPending } = useWork((action: () => Promise<void>) => action())
+
+  function choose(tool: ToolId): void {
+    const take = (): void =>
+      setView({ tool, sketch: null, ...(tools[tool].edits && { tab: 'segment' }) })
+    if (!tools[tool].edits || useEditor.getState().session) take()
+    else if (!isPending)
+      run(() => (viewed.draft ? resumeDraft(viewed) : editShown(viewed)).then(take))
+  }
+
+  const open = useEffectEvent(() => {
+    if (target.mend) choose('brush')
+    else if (viewed.draft) run(() => resumeDraft(viewed))
+    else if (target.study) setView({ tab: 'overlay', overlaySource: 'study-regions' })
+  })
+  useEffect(() => open(), [])
+
+  const settle = useEffectEvent(() => {
+    // From here on the cursor is the user's, and no longer follows the labels.
+    if (scene) setView({ cursorMm: scene.cursorMm })
+    panesRef.current?.querySelector<HTMLElement>('.pane')?.focus()
+    return setTimeout(() => {
+      const still = viewed.exam.scans.filter(({ summary }) => summary.frames === 1)
+      for (const { key } of still) void queryClient.prefetchQuery(scanQuery(key))
+    }, 1500)
+  })
+  const shown = scene !== null
+  useEffect(() => {
+    const timer = shown ? settle() : undefined
+    return () => clearTimeout(timer)
+  }, [shown])
+
+  const save = (): void => {
+    const { session, unsaved } = useEditor.getState()
+    if (session && unsaved && !isPending) run(() => saveVersion(session))
+  }
+  useKeys({
+    ...Object.fromEntries(
+      Object.entries(tools).map(([id, { key }]) => [key, () => choose(id as ToolId)]),
+    ),
+    ...Object.fromEntries(
+      viewed.exam.scans.map(({ sequence }, n) => [n + 1, () => setView({ sequence })]),
+    ),
+    L: () => setView(({ labelsShown }) => ({ labelsShown: !labelsShown })),
+    '0': fitToPanes,
+    '+': () => zoomBy(1.25),
+    '=': () => zoomBy(1.25),
+    '-': () => zoomBy(0.8),
+    '[': () => resizeBrush(0.8),
+    ']': () => resizeBrush(1.25),
+    'Ctrl+Z': undo,
+    'Ctrl+Y': redo,
+    'Ctrl+Shift+Z': redo,
+    'Ctrl+S': save,
+    Escape: () => (useView.getState().sketch ? setView({ sketch: null }) : closeViewer()),
+  })
+
+  const dynamic =
+    scene && [scene.main, ...scene.pictures].find(({ scan }) => scan.frames.length > 1)
+  return (
+    <div className="viewer">
+      <ViewerHeader
+        viewed={viewed}
+        target={target}
+        onSavePicture={() =>
+          run(async () => void (panesRef.current && (await savePicture(panesRef.current))))
+        }
+      />
+      <ToolStrip onChoose={choose} />
+      <div className="viewer-stage">
+        <ErrorNotice error={loaded.error} />
+        {scene ? (
+          <Panes ref={panesRef} viewed={viewed} scene={scene} />
+        ) : (
+          !loaded.error && <Loading />
+        )}
+        {dynamic && <TimeCurve picture={dynamic} cursorMm={scene.cursorMm} />}
+        {scene && <ReadOut scene={scene} />}
+      </div>
+      <SidePanel viewed={viewed} target={target} scene={scene} />
+    </div>
+  )
+}

@@ -1,0 +1,81 @@
+import { basename } from 'node:path'
+import { _electron, type Browser, type Page } from '@playwright/test'
+import { type Command, commands } from '../../../main/contract/commands'
+import { packagePath } from '../../host/installed.js'
+import { launchInHost } from '../../host/launch'
+
+/** What tests cannot do through the page alone, and Electron and the host do differently. */
+export interface Driver {
+  readonly page: Page
+  /** Sets what the user will choose in the next file dialog. */
+  readonly willChoose: (...paths: string[]) => Promise<void>
+  readonly willDrop: (path: string) => Promise<unknown>
+  readonly menu: (command: Command) => Promise<void>
+  readonly quit: () => Promise<void>
+}
+
+export interface Launch {
+  readonly userDataPath: string
+  readonly watch: (page: Page) => void
+  readonly onProblem: (message: string) => void
+}
+
+export async function inElectron(executablePath: string, launch: Launch): Promise<Driver> {
+  const app = await _electron.launch({
+    executablePath,
+    args: [packagePath, `--user-data-dir=${launch.userDataPath}`],
+  })
+  const page = await app.firstWindow()
+  launch.watch(page)
+  await app.evaluate(({ dialog }) => {
+    const answers: string[][] = []
+    Object.assign(dialog, {
+      answers,
+      async showOpenDialog() {
+        const filePaths = answers.shift() ?? []
+        return { canceled: filePaths.length === 0, filePaths }
+      },
+      async showSaveDialog() {
+        const [filePath = ''] = answers.shift() ?? []
+        return { canceled: !filePath, filePath }
+      },
+      showMessageBox: async () => ({ response: 0 }),
+    })
+  })
+  return {
+    page,
+    willChoose: (...paths) =>
+      app.evaluate(({ dialog }, chosen) => void Reflect.get(dialog, 'answers').push(chosen), paths),
+    willDrop: async () => undefined,
+    menu: (command) =>
+      app.evaluate(({ Menu }, id) => {
+        Menu.getApplicationMenu()?.getMenuItemById(id)?.click()
+      }, command),
+    quit: () => app.close(),
+  }
+}
+
+export async function inHost(browser: Browser, launch: Launch): Promise<Driver> {
+  const context = await browser.newContext({ viewport: { width: 1280, height: 800 } })
+  const answers: string[][] = []
+  const { page, exited } = await launchInHost({
+    ...launch,
+    context,
+    answerDialog: async ({ buttons }) => buttons?.slice(0, 1) ?? answers.shift() ?? [],
+    onPage: launch.watch,
+    onReveal: () => undefined,
+  })
+  return {
+    page,
+    willChoose: async (...paths) => void answers.push(paths),
+    willDrop: (path) =>
+      page.evaluate(`window.__fromHost.willDrop(...${JSON.stringify([basename(path), path])})`),
+    menu: (command) =>
+      page.keyboard.press(commands[command].accelerator.replace('CmdOrCtrl', 'Control')),
+    async quit() {
+      await page.close()
+      await exited
+      await context.close()
+    },
+  }
+}

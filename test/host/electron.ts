@@ -1,0 +1,164 @@
+import type { ChildProcess } from 'node:child_process'
+import { readFileSync } from 'node:fs'
+import type { BrowserContext, Page } from 'playwright'
+import { createWindow } from './browser-window'
+import { createSession } from './session'
+import { events, insist, onlyKeys, strict } from './strict'
+import { forkUtility } from './utility-process'
+
+export interface DialogRequest {
+  readonly kind: 'open' | 'save' | 'question'
+  readonly title: string
+  readonly defaultPath?: string
+  readonly buttons?: string[]
+}
+
+export interface HostOptions {
+  readonly context: BrowserContext
+  readonly userDataPath: string
+  /** The chosen paths, or the label of the chosen button; none to cancel. */
+  readonly answerDialog: (request: DialogRequest) => Promise<string[]>
+  readonly onPage: (page: Page, shown: boolean) => void
+  readonly onProblem: (message: string) => void
+  readonly onReveal: (path: string) => void
+  readonly onExit: () => void
+}
+
+interface MenuItem {
+  accelerator?: string
+  click?: () => void
+  submenu?: MenuItem[]
+}
+
+type IpcHandler = (event: object, ...args: unknown[]) => unknown
+
+const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'))
+
+/** The few parts of Electron that Gyrus uses, on Node and Chromium. It is not Electron. */
+export function createElectron(host: HostOptions) {
+  const appEvents = events('app', [
+    'session-created',
+    'web-contents-created',
+    'second-instance',
+    'will-quit',
+  ])
+  const ipcHandlers = new Map<string, IpcHandler>()
+  const accelerators = new Map<string, () => void>()
+  const workers = new Set<ChildProcess>()
+  const closers: (() => boolean)[] = []
+  let ready = false
+  let quitting = false
+  let announceReady: () => void
+  const whenReady = new Promise<void>((resolve) => (announceReady = resolve))
+  const isReady = () => ready
+  const { session, protocol, answer } = createSession(isReady, host.onProblem)
+  const beforeReady = (name: string) => () => insist(!ready, `${name} must precede "ready"`)
+
+  const app = strict('app', {
+    ...appEvents.subscribe,
+    whenReady: () => whenReady,
+    requestSingleInstanceLock: () => true,
+    enableSandbox: beforeReady('app.enableSandbox'),
+    commandLine: strict('commandLine', { appendSwitch: beforeReady('appendSwitch') }),
+    getVersion: () => version,
+    getPath(name: string) {
+      insist(name === 'userData', `The test host does not map the path "${name}"`)
+      return host.userDataPath
+    },
+    quit() {
+      if (quitting) return
+      quitting = true
+      if (closers.every((close) => close()) && appEvents.allows('will-quit')) app.exit()
+      quitting = false
+    },
+    exit() {
+      for (const worker of workers) worker.kill('SIGKILL')
+      host.onExit()
+    },
+  })
+
+  async function invoke(channel: string, event: object, args: unknown[]) {
+    try {
+      const handler = ipcHandlers.get(channel)
+      insist(handler, `No handler registered for '${channel}'`)
+      return structuredClone(await handler(event, ...args))
+    } catch (error) {
+      // Electron keeps only the text of an error.
+      throw `Error invoking remote method '${channel}': ${error}`
+    }
+  }
+
+  function BrowserWindow(options: Parameters<typeof createWindow>[1]) {
+    const { window, close } = createWindow(
+      {
+        ...host,
+        isReady,
+        answer,
+        invoke,
+        accelerators: () => accelerators,
+        onContents: (contents) => appEvents.allows('web-contents-created', contents),
+      },
+      options,
+    )
+    closers.push(close)
+    return window
+  }
+
+  const dialog = strict('dialog', {
+    async showOpenDialog(_window: object, options: { title: string }) {
+      onlyKeys('showOpenDialog', options, ['title', 'filters', 'properties'])
+      const filePaths = await host.answerDialog({ ...options, kind: 'open' })
+      return { canceled: filePaths.length === 0, filePaths }
+    },
+    async showSaveDialog(_window: object, options: { title: string }) {
+      onlyKeys('showSaveDialog', options, ['title', 'filters', 'properties', 'defaultPath'])
+      const [filePath = ''] = await host.answerDialog({ ...options, kind: 'save' })
+      return { canceled: !filePath, filePath }
+    },
+    async showMessageBox(_window: object, box: { message: string; buttons: string[] }) {
+      const [label] = await host.answerDialog({ ...box, kind: 'question', title: box.message })
+      return { response: box.buttons.indexOf(label) }
+    },
+    showErrorBox: (title: string, content: string) => host.onProblem(`${title}: ${content}`),
+  })
+
+  function collectAccelerators(items: MenuItem[]) {
+    for (const { accelerator, click, submenu = [] } of items) {
+      if (accelerator && click) accelerators.set(accelerator, click)
+      collectAccelerators(submenu)
+    }
+  }
+
+  const module = {
+    app,
+    BrowserWindow,
+    dialog,
+    protocol,
+    ipcMain: strict('ipcMain', {
+      handle(channel: string, handler: IpcHandler) {
+        insist(!ipcHandlers.has(channel), `Attempted to register a second handler for '${channel}'`)
+        ipcHandlers.set(channel, handler)
+      },
+    }),
+    Menu: strict('Menu', {
+      buildFromTemplate: (template: MenuItem[]) => template,
+      setApplicationMenu: collectAccelerators,
+    }),
+    shell: strict('shell', { showItemInFolder: host.onReveal }),
+    utilityProcess: strict('utilityProcess', {
+      fork(path: string, args?: [], options?: object) {
+        insist(ready, 'utilityProcess cannot be created before app is ready')
+        return forkUtility(workers, path, args, options)
+      },
+    }),
+  }
+
+  /** As in Electron, the app is ready only after the main module has finished loading. */
+  function becomeReady() {
+    ready = true
+    appEvents.emit('session-created', session)
+    announceReady()
+  }
+
+  return { module, becomeReady, workers }
+}

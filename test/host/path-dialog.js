@@ -1,0 +1,32 @@
+/** Runs in the page, in place of the native dialogs that Chromium will not lend: asks for a path. */
+export function askInPage({ title, value, buttons }) {
+  const make = (tag, properties) => Object.assign(document.createElement(tag), properties)
+  const input = make('input', { value, ariaLabel: 'Path', style: 'width: 100%; margin: 12px 0' })
+  const options = make('datalist', { id: 'host-paths' })
+  const form = make('form', { method: 'dialog' })
+  // The attribute keeps the app's own dialogs from taking the focus back.
+  const dialog = make('dialog', { style: 'width: 600px; padding: 20px; margin: auto' })
+  dialog.dataset.reactAriaTopLayer = 'true'
+  input.setAttribute('list', options.id)
+  input.oninput = async () => {
+    const paths = await window.__completePath(input.value)
+    options.replaceChildren(...paths.map((path) => make('option', { value: path })))
+  }
+  form.append(
+    make('p', { textContent: title }),
+    ...(buttons ? [] : [input, options]),
+    ...(buttons ?? ['Choose', 'Cancel']).map((label) =>
+      make('button', { textContent: label, value: label, style: 'padding: 4px 12px' }),
+    ),
+  )
+  dialog.append(form)
+  document.body.append(dialog)
+  dialog.showModal()
+  return new Promise((resolve) => {
+    dialog.onclose = () => {
+      dialog.remove()
+      if (buttons) resolve([dialog.returnValue])
+      else resolve(dialog.returnValue === 'Choose' ? [input.value] : [])
+    }
+  })
+}
