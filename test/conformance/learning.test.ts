@@ -3,24 +3,18 @@ import { takePredictors, takeRows } from '../../main/engine/learning/dataset'
 import { squaredLoss } from '../../main/engine/learning/elastic-net/losses'
 import { fitElasticNet } from '../../main/engine/learning/elastic-net/path'
 import { explainPipeline } from '../../main/engine/learning/explain'
-import { fitFront } from '../../main/engine/learning/front'
 import { transformPipeline } from '../../main/engine/learning/model-inputs'
 import { modelKind } from '../../main/engine/learning/models'
 import { principalComponents } from '../../main/engine/learning/principal-axes'
 import { searchSubsets } from '../../main/engine/learning/selectors/cfs'
 import { mdlCuts } from '../../main/engine/learning/selectors/discretise'
-import { pipelineSettings } from '../../main/engine/learning/settings'
 import { valuesOf } from '../../main/engine/learning/training'
 import { range } from '../../main/engine/learning/vectors'
 import { argMax } from '../../main/engine/statistics/descriptive'
-import { Random } from '../../main/engine/statistics/random'
 import { holdingOut } from '../../main/engine/validation/folds'
-import { fit, largestGap, predicted, referenceDataset } from '../support/learning'
+import { fit, frontOf, largestGap, predicted, referenceDataset } from '../support/learning'
 import { noReferenceData } from '../support/reference-data'
 import { statsJson, statsRows } from '../support/stats-tables'
-
-const frontOf = (data, settings = {}) =>
-  fitFront(data, pipelineSettings.parse(settings), new Random(1))
 
 function leaveOneOut(data, learner, read = predicted) {
   return range(data.rowCount).map((row) => {

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { parse } from 'csv-parse/sync'
 import type { Column, Dataset } from '../../main/engine/learning/dataset'
+import { fitFront } from '../../main/engine/learning/front'
 import { fitPipeline } from '../../main/engine/learning/pipeline'
 import { predictPipeline } from '../../main/engine/learning/predict'
 import { pipelineSettings } from '../../main/engine/learning/settings'
@@ -102,6 +103,9 @@ export function syntheticDataset(
 
 export const fit = (data, settings = {}, seed = 1) =>
   fitPipeline(data, pipelineSettings.parse(settings), new Random(seed))
+
+export const frontOf = (data, settings = {}) =>
+  fitFront(data, pipelineSettings.parse(settings), new Random(1))
 
 /** Probabilities, row-major, or risks. */
 export function predicted(fitted, predictors) {

@@ -20,6 +20,8 @@ export interface Loss {
 
 /** Keeps Newton steps finite where the fit is all but certain. */
 const LEAST_VARIANCE = 1e-6
+/** A column that orders the events perfectly drives risks apart without end; past this, that costs. */
+const LARGEST_RISK = 100
 
 /** Half the squared error of each target. */
 export function squaredLoss(targets: readonly Float64Array[]): Loss {
@@ -95,9 +97,10 @@ export function coxLoss({ days, events }: SurvivalOutcome): Loss {
       let [loss, exposed, failed] = [0, 0, 0]
       for (let i = byTime.length - 1; i >= 0; i--) {
         const row = byTime[i]
-        exposed += exposure[i] = weights[row] && weights[row] * Math.exp(score[row])
+        const risk = Math.max(-LARGEST_RISK, Math.min(score[row], LARGEST_RISK))
+        exposed += exposure[i] = weights[row] * Math.exp(risk)
         failed += weights[row] * events[row]
-        loss -= weights[row] * events[row] * score[row]
+        loss += weights[row] * (Math.abs(score[row] - risk) - events[row] * risk)
         jumps[i] = 0
         if (failed === 0 || (i > 0 && days[byTime[i - 1]] === days[row])) continue
         loss += failed * Math.log(exposed)

@@ -23,10 +23,10 @@ export const penaltyParams = {
       "λ, on the mean loss of standardised features (scikit-learn's C is 1 / (λ × rows)). auto chooses it by cross-validation among the training patients.",
     ),
   rule: z
-    .enum(['best', 'one-se'])
+    .enum(['best', 'paired-se', 'one-se'])
     .default('best')
     .describe(
-      'For auto: the penalty of least held-out loss, or the largest within one standard error of it.',
+      'For auto. best: the penalty of least held-out loss. paired-se: the largest whose loss is within one standard error of that, by their difference in each fold. one-se: the same by the standard error of the loss itself, as in glmnet, which keeps fewest features.',
     ),
   folds: z.int().min(2).max(20).default(5).describe('For auto: the number of inner folds.'),
   pathLength: z.int().min(2).max(1000).default(30).describe('For auto: how many penalties to try.'),
@@ -109,8 +109,12 @@ function crossValidate(
     if (penalty * PATIENCE < penalties[argMax(merits)] * Math.min(l1Ratio * 10, 1)) break
   }
   const best = argMax(merits)
-  const error = rule === 'one-se' ? Math.sqrt(variance(losses[best]) * solvers.length) : 0
-  return merits.findIndex((merit) => merit >= merits[best] - error) + 1
+  const isNearBest = (own: readonly number[], i: number): boolean => {
+    const varying =
+      rule === 'one-se' ? losses[best] : own.map((loss, fold) => loss - losses[best][fold])
+    return i === best || merits[best] - merits[i] <= Math.sqrt(variance(varying) * own.length)
+  }
+  return (rule === 'best' ? best : losses.findIndex(isNearBest)) + 1
 }
 
 /** Covariates are not penalised. */

@@ -172,15 +172,18 @@ export class Solver {
         const first = output * count
         before.set(point)
         for (let k = 0; k < count; k++) design.beta[k] = point[first + k]
-        distance = Math.max(distance, design.descend(count, SWEEPS, tolerance))
+        const promised = design.descend(count, SWEEPS, tolerance)
         for (let k = 0; k < count; k++) point[first + k] = design.beta[k]
-        const ceiling = value + 1e-12 * Math.abs(value)
-        for (let halvings = 0; halvings <= MOST_HALVINGS; halvings++) {
+        const start = value
+        let halvings = 0
+        for (; ; halvings++) {
           this.score(point, output)
           value = this.objective(point, (output + 1) % outputs)
-          if (value <= ceiling) break
+          if (value <= start + 1e-12 * Math.abs(start) || halvings === MOST_HALVINGS) break
           for (let k = first; k < first + count; k++) point[k] = (point[k] + before[k]) / 2
         }
+        // A step that had to be shortened is worth what it gained, not what it promised.
+        distance = Math.max(distance, halvings > 0 ? start - value : promised)
       }
       if (distance <= tolerance || !acceleration.propose(point, leap)) continue
       const leapt = this.moveTo(leap)

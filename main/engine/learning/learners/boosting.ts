@@ -83,7 +83,8 @@ export const boosting = learner({
     const base = loss.outputs === 1 ? [priors[1] - priors[0]] : priors
     const scores = base.map((score) => new Float64Array(rowCount).fill(score))
     const criterion = new Residuals(loss.outputs, rowCount)
-    const grower = new Grower(training, criterion, params)
+    // Drawing every feature, in random order, shares tied splits among them from round to round.
+    const grower = new Grower(training, criterion, { ...params, featuresPerSplit: columns.length })
     const trees = range(params.rounds).flatMap(() => {
       const weights = training.weights.slice()
       const unseen = Math.floor(rowCount * (1 - params.subsample))

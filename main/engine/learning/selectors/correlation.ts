@@ -1,8 +1,26 @@
 import * as z from 'zod'
 import { ranks } from '../../statistics/descriptive'
 import { selector } from '../entries'
-import { descending, dot, range, unitVector } from '../vectors'
+import { descending, range, unitVector } from '../vectors'
 import { relevance } from './association'
+
+/**
+ * Unit vectors have |r| > threshold when |a − b|² or |a + b|² is under 2(1 − threshold). Both sums
+ * only grow, so most pairs are cleared after a few rows.
+ */
+function exceeds(a: Float64Array, b: Float64Array, threshold: number): boolean {
+  const limit = 2 * (1 - threshold) - 1e-12
+  let apart = 0
+  let opposed = 0
+  for (let start = 0; start < a.length; start += 32) {
+    for (let i = start, end = Math.min(start + 32, a.length); i < end; i++) {
+      apart += (a[i] - b[i]) * (a[i] - b[i])
+      opposed += (a[i] + b[i]) * (a[i] + b[i])
+    }
+    if (apart >= limit && opposed >= limit) return false
+  }
+  return true
+}
 
 export const correlation = selector({
   id: 'correlation',
@@ -31,11 +49,10 @@ export const correlation = selector({
       unitVector(method === 'spearman' ? ranks(values) : values),
     )
     const kept: number[] = []
-    const isAlike = (a: number, b: number): boolean =>
-      Math.abs(dot(units[a], units[b])) > threshold + 1e-12
     // A feature's twin is usually close to it in the order, so the search runs backwards.
     for (const j of prefer === 'outcome' ? descending(relevance(candidates)) : range(units.length))
-      if (kept.findLast((other) => isAlike(j, other)) === undefined) kept.push(j)
+      if (kept.findLast((other) => exceeds(units[j], units[other], threshold)) === undefined)
+        kept.push(j)
     return { kept }
   },
 })
