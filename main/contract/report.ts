@@ -1,0 +1,105 @@
+import type { RunAccount } from './run'
+import type { Recipe, Study } from './study'
+
+/** Patients as they pass from the source to the analysis. */
+export interface FlowStage {
+  readonly name: string
+  readonly patients: number
+  /** Those lost since the stage before. */
+  readonly excluded: readonly { readonly reason: string; readonly patients: number }[]
+}
+
+/** One axial slice in radiological convention. */
+export interface Tile {
+  readonly patient: string
+  readonly caption: string
+  /** A PNG, as base64. */
+  readonly png: string
+  /** The voxels across and down, which the outlines are measured in. */
+  readonly size: readonly [number, number]
+  readonly spacingMm: readonly [number, number]
+  /** SVG paths. `region` is an index into the row's regions. */
+  readonly outlines: readonly { readonly region: number; readonly path: string }[]
+}
+
+export interface TileRow {
+  readonly heading: string
+  readonly regions: readonly string[]
+  /** The responses at the two ends of the colour scale that its tiles share. */
+  readonly scale: readonly [number, number] | null
+  readonly tiles: readonly Tile[]
+}
+
+export type PlateKind = 'regions' | 'tree-features' | 'descriptors' | 'gallery' | 'quality'
+
+/** The mean signal of each region of one dynamic series. */
+export interface SignalCurves {
+  readonly patient: string
+  readonly caption: string
+  readonly secondsPerFrame: number | null
+  /** The first and last frames before the bolus. */
+  readonly baseline: readonly [number, number]
+  readonly regions: readonly { readonly name: string; readonly signal: readonly number[] }[]
+}
+
+export interface Illustrations {
+  readonly plates: readonly { readonly kind: PlateKind; readonly rows: readonly TileRow[] }[]
+  readonly curves: readonly SignalCurves[]
+}
+
+/** For one measurement that keeps directions apart. */
+export interface DirectionCorrelation {
+  readonly name: string
+  readonly directions: readonly string[]
+  /** How many features the correlations are the mean of. */
+  readonly features: number
+  readonly correlations: readonly (readonly (number | null)[])[]
+}
+
+/** What a run of a study adds to the report of a table. */
+export interface RunFacts extends Illustrations {
+  readonly id: number
+  readonly outcome: Study['outcome'] | null
+  /** With its sequences settled for the cohort. */
+  readonly recipe: Recipe
+  readonly replicates: Study['replicates']
+  readonly featureTables: readonly string[]
+  readonly account: RunAccount
+  /** The least and greatest spacing along each voxel axis of the source scans. */
+  readonly voxels: readonly {
+    readonly sequence: string
+    readonly scans: number
+    readonly spacingMm: readonly (readonly [number, number])[]
+  }[]
+  readonly directions: readonly DirectionCorrelation[]
+  /** Distinct studies run on this cohort until then, this one included. */
+  readonly configurations: number
+}
+
+/** The contents of report.json: with results.json, all that the report is written from. */
+export interface ReportFacts {
+  readonly format: 1
+  readonly name: string
+  readonly question: string
+  /** The cohort's name, or the table's. */
+  readonly source: string
+  readonly synthetic: boolean
+  /** The column or variable that is predicted, where one is. */
+  readonly target: string | null
+  readonly createdAt: string
+  readonly versions: readonly (readonly [name: string, version: string])[]
+  /** SHA-256. */
+  readonly hashes: readonly (readonly [of: string, hash: string])[]
+  readonly notes: readonly string[]
+  readonly flow: readonly FlowStage[]
+  /** The table of the cohort, as text. */
+  readonly characteristics: {
+    readonly header: readonly string[]
+    readonly rows: readonly (readonly string[])[]
+  }
+  /** How many feature values there were, and how many of them were missing. */
+  readonly values: { readonly all: number; readonly missing: number }
+  readonly run: RunFacts | null
+}
+
+export const reportFiles = { facts: 'report.json', report: 'report.html' } as const

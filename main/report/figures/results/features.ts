@@ -1,0 +1,211 @@
+import type { FitDescription, Results } from '../../../contract/results'
+import { extent, unitAxis } from '../charts/axes'
+import { groupLegend, scatterChart } from '../charts/points'
+import { type Row, rowChart } from '../charts/rows'
+import type { Canvas, Figure } from '../figure'
+import { figure, multiples, type Panel, stack } from '../panel'
+import { fixed, percent, significant } from '../text'
+import { ratioChart, ratioRow } from './survival'
+import { candidateName, leadingFits, metricName, outcomeGroups, sampleNoun } from './wording'
+
+const section = 'features'
+const mostRows = 20
+const mostFits = 3
+
+export const describesOnly =
+  'It was fitted to all patients, so it describes the model and says nothing of its performance.'
+
+const firstOf = (count: number, order: string): string =>
+  count > mostRows ? ` The ${mostRows} ${order} of ${count}.` : ''
+
+function bars(canvas: Canvas, label: string, rows: readonly Row[]): Panel {
+  const domain = extent([0, ...rows.map(({ value = 0 }) => value)])
+  const shown = rows.map((row) => ({
+    text: row.value === undefined ? undefined : significant(row.value),
+    colour: canvas.theme.series[(row.value ?? 0) < 0 ? 1 : 0],
+    ...row,
+  }))
+  return rowChart(canvas, { mark: 'bar', x: { label, domain } }, shown)
+}
+
+export function stability(results: Results): Figure[] {
+  const offered = new Map(results.arms.map(({ name, features }) => [name, features]))
+  const selecting = results.validations[0].candidates
+    .filter(
+      ({ arm, stability: own }) =>
+        own.features.length > 0 && own.meanSelected < (offered.get(arm) ?? 0),
+    )
+    .sort((a, b) => b.chosen - a.chosen)
+  // Models that share a selector select the same features.
+  const distinct = new Map(
+    selecting.toReversed().map((own) => [JSON.stringify(own.stability), own]),
+  )
+  return selecting
+    .filter((own) => distinct.get(JSON.stringify(own.stability)) === own)
+    .slice(0, 2)
+    .map((candidate, n) => {
+      const { features, index, meanSelected } = candidate.stability
+      const rows = features
+        .slice(0, mostRows)
+        .map(({ name, share }) => ({ name, value: share, text: percent(share) }))
+      const agreement =
+        index === null
+          ? ''
+          : ` Nogueira's stability index is ${fixed(index)}, where 1 is full agreement between folds and 0 is chance.`
+      const caption = `The features selected most often. A fold selected ${fixed(meanSelected, 1)} on average.${agreement}`
+      const x = { ...unitAxis('Folds that selected the feature'), format: percent }
+      const title = `Stability of selection: ${candidateName(results, candidate)}`
+      return figure({ id: `stability-${n + 1}`, title, caption, section }, (canvas) =>
+        rowChart(canvas, { mark: 'bar', x }, rows),
+      )
+    })
+}
+
+export function importance({ importance: all, cohort }: Results): Figure[] {
+  if (all.every(({ drop }) => drop === 0)) return []
+  const rows = all
+    .slice(0, mostRows)
+    .map(({ name, drop }) => ({ name, value: drop, text: fixed(drop, 3) }))
+  const caption = `What the held-out score loses when a feature's values are swapped for other patients'. Correlated features stand in for each other, so each may seem to matter little.${firstOf(all.length, 'highest')}`
+  return [
+    figure({ id: 'importance', title: 'Permutation importance', caption, section }, (canvas) =>
+      bars(canvas, `Fall in ${metricName(cohort)}`, rows),
+    ),
+  ]
+}
+
+/** The fit whose PCA-VIP ranking covers most features. */
+export function widestRanking({
+  fits,
+}: Results): { fit: FitDescription; ranking: FitDescription['rankings'][number] } | undefined {
+  return fits
+    .flatMap((fit) =>
+      fit.rankings
+        .filter(({ selector }) => selector === 'pca-vip')
+        .map((ranking) => ({ fit, ranking })),
+    )
+    .sort((a, b) => (b.ranking.features.at(-1)?.rank ?? 0) - (a.ranking.features.at(-1)?.rank ?? 0))
+    .at(0)
+}
+
+export function ranking(results: Results): Figure[] {
+  const found = widestRanking(results)
+  if (!found) return []
+  const { features, groups } = found.ranking
+  const shown = features.filter((_, n) => n < 15 || n >= features.length - 5)
+  const rows = shown.map(({ name, rank, score }) => ({
+    name,
+    value: score,
+    text: `${fixed(score)}, rank ${rank}`,
+  }))
+  const caption = `Importance in projection on the principal components, for the best and the worst features. Its squares average 1. ${describesOnly}`
+  const title = `PCA-VIP ranking: ${candidateName(results, found.fit)}`
+  const figures = [
+    figure({ id: 'ranking', title, caption, section }, (canvas) =>
+      bars(canvas, 'PCA-VIP score', rows),
+    ),
+  ]
+  if (groups.length < 2) return figures
+  const metric = metricName(results.cohort)
+  const groupRows = groups.map(({ name, score }) => {
+    const arm = results.validations[0].arms.find((own) => own.name === name)
+    const held = arm?.spread
+      ? `${fixed(arm.spread.mean)} ± ${fixed(arm.spread.sd)}`
+      : fixed(arm?.scores.discrimination.value ?? NaN)
+    return { name, value: score, text: `${fixed(score, 1)}; ${metric} ${held}` }
+  })
+  const groupCaption = `The root of the summed squared scores of each arm's features, from one ranking of all. Beside it is that arm's held-out ${metric}: its mean ± SD over repeats.`
+  return [
+    ...figures,
+    figure(
+      { id: 'arm-scores', title: 'PCA-VIP score of each arm', caption: groupCaption, section },
+      (canvas) => bars(canvas, 'Combined PCA-VIP score', groupRows),
+    ),
+  ]
+}
+
+export function weights(results: Results): Figure[] {
+  const linear = leadingFits(results).filter(({ explanation }) =>
+    explanation.weights?.some(({ terms }) => terms.some(({ perSd }) => perSd !== 0)),
+  )
+  return linear.slice(0, mostFits).map((fit, n) => {
+    const equations = (fit.explanation.weights ?? []).slice(0, 6)
+    const each = Math.floor(24 / equations.length)
+    const rows = equations.flatMap(({ class: name, versus, terms }) => [
+      { name: `${name} against ${versus ?? 'the rest'}` },
+      ...terms
+        .filter(({ perSd }) => perSd !== 0)
+        .sort((a, b) => Math.abs(b.perSd) - Math.abs(a.perSd))
+        .slice(0, each)
+        .map((term) => ({ name: term.name, value: term.perSd })),
+    ])
+    const caption = `The largest weights, up to ${each} under a heading. A positive one favours the class named first. ${describesOnly}`
+    return figure(
+      {
+        id: `weights-${n + 1}`,
+        title: `Weights: ${candidateName(results, fit)}`,
+        caption,
+        section,
+      },
+      (canvas) => bars(canvas, 'Weight for one standard deviation', rows),
+    )
+  })
+}
+
+export function fittedRatios(results: Results): Figure[] {
+  const withRatios = leadingFits(results).flatMap((fit) => {
+    const terms = (fit.explanation.hazardRatios ?? []).filter(({ ratio }) => ratio !== 1)
+    return terms.length > 0 ? [{ fit, terms }] : []
+  })
+  return withRatios.slice(0, mostFits).map(({ fit, terms }, n) => {
+    const rows = terms
+      .toSorted((a, b) => Math.abs(Math.log(b.ratio)) - Math.abs(Math.log(a.ratio)))
+      .slice(0, mostRows)
+      .map(({ name, perLabel, ratio: value, low, high, p }): Row => {
+        const term = `${name} (per ${perLabel === 'sd' ? 'SD' : 'unit'})`
+        return low === undefined || high === undefined || p === undefined
+          ? { name: term, value, text: fixed(value, 3) }
+          : ratioRow(term, { value, low, high }, p)
+      })
+    const intervals =
+      terms[0].low === undefined
+        ? 'The ratios are shrunk by a penalty, and have no intervals.'
+        : "Wald's 95% intervals ignore any selection of features."
+    const caption = `${intervals}${firstOf(terms.length, 'strongest')} ${describesOnly}`
+    return figure(
+      {
+        id: `fitted-hazard-ratios-${n + 1}`,
+        title: `Hazard ratios of the fitted model: ${candidateName(results, fit)}`,
+        caption,
+        section,
+      },
+      (canvas) => ratioChart(canvas, rows),
+    )
+  })
+}
+
+export function featurePairs({ featureValues, cohort }: Results): Figure[] {
+  const pairs = [0, 2]
+    .map((first) => featureValues.slice(first, first + 2))
+    .filter(({ length }) => length === 2)
+  if (pairs.length === 0) return []
+  const { groups, samples } = outcomeGroups(cohort)
+  const draw = (canvas: Canvas): Panel => {
+    const charts = multiples(canvas, pairs, ([x, y], width) => {
+      const data = samples.map((sample, n) => ({
+        ...sample,
+        x: x.values[n] ?? NaN,
+        y: y.values[n] ?? NaN,
+      }))
+      return scatterChart(canvas, [x.name, y.name], data, width)
+    })
+    return stack(canvas, charts, groupLegend(canvas, groups, charts.width))
+  }
+  const caption = `One mark for each ${sampleNoun(cohort)}. These features were picked with the outcome in view, so they separate the groups better here than they would in new patients.`
+  return [
+    figure(
+      { id: 'feature-pairs', title: 'Leading features, two at a time', caption, section },
+      draw,
+    ),
+  ]
+}

@@ -1,0 +1,186 @@
+import type { Estimate, Results } from '../../../contract/results'
+import { argMax } from '../../../engine/statistics/descriptive'
+import { extent, unitAxis } from '../charts/axes'
+import { histogramChart } from '../charts/histogram'
+import { stripChart } from '../charts/points'
+import { type Row, rowChart } from '../charts/rows'
+import type { Canvas, Figure } from '../figure'
+import { figure, multiples, type Panel } from '../panel'
+import { capitalised, counted, estimateText, fixed, pClause } from '../text'
+import { scoreFigures } from './scores'
+import { metricName, outcomeGroups, sampleNoun } from './wording'
+
+export const estimateRow = (name: string, estimate: Estimate): Row => ({
+  name,
+  ...estimate,
+  text: estimateText(estimate),
+})
+
+export function scoreChart(
+  canvas: Canvas,
+  { cohort }: Results,
+  rows: readonly Row[],
+  mark: 'bar' | 'point' = 'point',
+): Panel {
+  return rowChart(
+    canvas,
+    { mark, x: unitAxis(capitalised(metricName(cohort))), neutral: 0.5 },
+    rows,
+  )
+}
+
+export function headline(results: Results): Figure[] {
+  const draw = (canvas: Canvas): Panel => {
+    const rows = results.validations.flatMap(({ description, overall, baselines }) => [
+      { name: capitalised(description) },
+      estimateRow('model', overall.scores.discrimination),
+      ...baselines.map(({ name, scores }) => ({
+        ...estimateRow(name, scores.discrimination),
+        colour: canvas.theme.muted,
+      })),
+    ])
+    return scoreChart(canvas, results, rows)
+  }
+  const caption =
+    'On held-out patients and the same folds, with 95% intervals. "Model" is the whole procedure, with any choice or vote among arms and learners. The dashed line is chance.'
+  return [
+    figure(
+      {
+        id: 'discrimination',
+        title: 'The model against its baselines',
+        caption,
+        section: 'performance',
+      },
+      draw,
+    ),
+  ]
+}
+
+export function heldOutScores({
+  validations: [{ overall, baselines, description }],
+}: Results): Figure[] {
+  // The first baseline knows nothing, and is the diagonal.
+  return scoreFigures(
+    { ...overall, name: 'model' },
+    baselines.slice(1),
+    `Held-out predictions (${description}).`,
+  )
+}
+
+export function probabilities({ cohort, validations: [{ overall }] }: Results): Figure[] {
+  if (cohort.kind !== 'classes' || cohort.classes.length > 6) return []
+  const { groups, samples } = outcomeGroups(cohort)
+  const { scores } = overall.outOfFold
+  const draw = (canvas: Canvas): Panel =>
+    multiples(
+      canvas,
+      [...groups.entries()].slice(groups.length === 2 ? 1 : 0),
+      ([label, name], width) => {
+        const data = samples.flatMap((sample, n) => {
+          const own = scores[n]
+          return own
+            ? [
+                {
+                  ...sample,
+                  name: `${sample.name}: predicted ${groups[argMax(own)]}`,
+                  value: own[label],
+                },
+              ]
+            : []
+        })
+        const y = { ...unitAxis(`Probability of ${name}`), domain: [-0.03, 1.03] as const }
+        return stripChart(canvas, { y, groups, width, title: 'Observed class' }, data)
+      },
+    )
+  const noun = sampleNoun(cohort)
+  const caption = `One mark for each ${noun}, predicted while held out and averaged over any repeats. Boxes are medians and quartiles.`
+  return [
+    figure(
+      {
+        id: 'probabilities',
+        title: `Class probabilities of each ${noun}`,
+        caption,
+        section: 'performance',
+      },
+      draw,
+    ),
+  ]
+}
+
+export function subgroups(results: Results): Figure[] {
+  const rows = results.subgroups.flatMap(
+    ({ variable, level, cohort, wholeCohortModel, validation }) => {
+      const own = [
+        ...(wholeCohortModel ? [estimateRow('trained on all', wholeCohortModel)] : []),
+        ...(validation
+          ? [estimateRow('trained on the subgroup', validation.overall.scores.discrimination)]
+          : []),
+        ...(validation && validation.arms.length > 1 ? validation.arms : []).map(
+          ({ name, scores }) => estimateRow(`${name}, on the subgroup`, scores.discrimination),
+        ),
+      ]
+      return own.length > 0
+        ? [{ name: `${variable} = ${level} (n = ${cohort.patients})` }, ...own]
+        : []
+    },
+  )
+  if (rows.length === 0) return []
+  const caption = 'Held-out patients of each subgroup, with 95% intervals.'
+  return [
+    figure({ id: 'subgroups', title: 'Subgroups', caption, section: 'performance' }, (canvas) =>
+      scoreChart(canvas, results, rows.slice(0, 48)),
+    ),
+  ]
+}
+
+export function permutationTest({ permutationTest: test, cohort }: Results): Figure[] {
+  if (!test) return []
+  const caption = `The whole analysis, repeated on ${counted(test.permuted.length, 'shuffle')} of the outcome: ${pClause(test.p)}.`
+  const draw = (canvas: Canvas): Panel =>
+    histogramChart(canvas, {
+      values: test.permuted,
+      x: {
+        label: capitalised(metricName(cohort)),
+        domain: extent([test.observed, ...test.permuted]),
+      },
+      countLabel: 'Shuffles',
+      marked: { name: `observed: ${fixed(test.observed)}`, value: test.observed },
+    })
+  return [
+    figure(
+      { id: 'permutation-test', title: 'Permutation test', caption, section: 'performance' },
+      draw,
+    ),
+  ]
+}
+
+export function audit(results: Results): Figure[] {
+  if (!results.audit) return []
+  const { honest, biased, description } = results.audit
+  const draw = (canvas: Canvas): Panel =>
+    scoreChart(
+      canvas,
+      results,
+      [
+        { name: 'honest: selected within folds', value: honest, text: fixed(honest) },
+        {
+          name: 'biased: selected on all patients',
+          value: biased,
+          text: fixed(biased),
+          colour: canvas.theme.series[1],
+        },
+      ],
+      'bar',
+    )
+  return [
+    figure(
+      {
+        id: 'optimism-audit',
+        title: 'Optimism audit',
+        caption: description,
+        section: 'performance',
+      },
+      draw,
+    ),
+  ]
+}

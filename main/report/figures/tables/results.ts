@@ -1,0 +1,232 @@
+import type { Comparison, Results } from '../../../contract/results'
+import { fittedTrees, leafText, type Tree } from '../results/tree'
+import { candidateName, leadingFits, metricName } from '../results/wording'
+import { capitalised, fixed, significant } from '../text'
+import { classRows, scoreTables, summaryCells, summaryColumns } from './scores'
+import { type Table, type TableCell, tableIfAny } from './table'
+
+function performance({ validations, cohort }: Results): Table[] {
+  const several = validations.length > 1
+  const { overall, description } = validations[0]
+  return [
+    ...tableIfAny({
+      id: 'performance',
+      title: 'The model and its baselines',
+      caption: `Held-out patients (${validations.map((own) => own.description).join('; ')}), with 95% intervals. The gain is the model's ${metricName(cohort)} less the baseline's.`,
+      section: 'performance',
+      columns: [
+        ['Scheme', 'text'],
+        ['Predictor', 'text'],
+        ...summaryColumns(metricName(cohort)),
+        ['Gain', 'estimate'],
+      ],
+      rows: validations.flatMap(({ scheme, overall: own, baselines }) => [
+        [several ? scheme : null, 'model', ...summaryCells(own.scores), null],
+        ...baselines.map(({ name, scores, gain }) => [
+          several ? scheme : null,
+          name,
+          ...summaryCells(scores),
+          gain.difference,
+        ]),
+      ]),
+    }),
+    ...scoreTables(overall.scores, `Held-out predictions (${description}).`),
+  ]
+}
+
+const comparisonRow = ({
+  first,
+  second,
+  difference,
+  deLong,
+  mcNemar,
+  tTest,
+}: Comparison): TableCell[] => [
+  first,
+  second,
+  difference,
+  deLong?.p ?? null,
+  mcNemar?.p ?? null,
+  tTest?.pairedP ?? null,
+  tTest?.correctedP ?? null,
+]
+
+function comparisons({ validations, cohort }: Results): Table[] {
+  const metric = metricName(cohort)
+  const section = 'comparison'
+  return validations.flatMap(
+    ({ candidates, arms, baselines, comparisons: pairs, description }, n) => {
+      const rivals = candidates.length > 1 ? candidates : []
+      const choosing = rivals.some(({ chosen }) => chosen < 1)
+      const wholeArms = arms.length > 1 && arms.length < candidates.length ? arms : []
+      const rows = [...wholeArms.map((arm) => ({ ...arm, chosen: null })), ...rivals].map(
+        ({ name, scores, spread, chosen }) => [
+          name,
+          scores.discrimination,
+          spread && `${fixed(spread.mean)} ± ${fixed(spread.sd)}`,
+          scores.kind === 'classes' ? scores.accuracy : null,
+          choosing ? chosen : null,
+        ],
+      )
+      const gains = baselines.slice(1).map(({ gain }) => ({ ...gain, first: 'model' }))
+      return [
+        ...tableIfAny({
+          id: `candidates-${n + 1}`,
+          title: `Every candidate: ${description}`,
+          caption: `Held-out patients, with 95% intervals.${wholeArms.length > 0 ? ' An arm named alone is its choice or vote among the models.' : ''}`,
+          section,
+          columns: [
+            ['Candidate', 'text'],
+            [capitalised(metric), 'estimate'],
+            ['Mean ± SD of repeats', 'text'],
+            ['Accuracy', 'estimate'],
+            ['Folds that chose it', 'share'],
+          ],
+          rows,
+        }),
+        ...tableIfAny({
+          id: `candidate-classes-${n + 1}`,
+          title: `Every candidate, by class: ${description}`,
+          caption: 'Each class against the rest. The intervals are in results.json.',
+          section,
+          columns: [
+            ['Candidate', 'text'],
+            ['Class', 'text'],
+            ...['AUC', 'Accuracy', 'Sensitivity', 'Specificity', 'Precision', 'F score'].map(
+              (name) => [name, 'score'] as const,
+            ),
+          ],
+          rows: classRows(rivals),
+        }),
+        ...tableIfAny({
+          id: `tests-${n + 1}`,
+          title: `Paired comparisons: ${description}`,
+          caption: `First less second on the same folds, with its 95% interval. No p-value is adjusted for the number of comparisons. A t-test compares ${cohort.kind === 'classes' ? 'accuracy' : 'the C-index'} over folds; the plain one ignores their overlap and is too eager.`,
+          section,
+          columns: [
+            ['First', 'text'],
+            ['Second', 'text'],
+            [`Difference in ${metric}`, 'estimate'],
+            ['DeLong p', 'p'],
+            ['McNemar p', 'p'],
+            ['Paired t p', 'p'],
+            ['Corrected t p', 'p'],
+          ],
+          rows: [...gains, ...pairs].map(comparisonRow),
+        }),
+      ]
+    },
+  )
+}
+
+function audit({ audit: own, cohort }: Results): Table[] {
+  const metric = metricName(cohort)
+  return tableIfAny({
+    id: 'optimism-audit',
+    title: 'Optimism audit of each candidate',
+    caption: own?.description ?? '',
+    section: 'performance',
+    columns: [
+      ['Arm', 'text'],
+      ['Model', 'text'],
+      [`Honest ${metric}`, 'score'],
+      [`Biased ${metric}`, 'score'],
+      ['Honest accuracy', 'score'],
+      ['Biased accuracy', 'score'],
+    ],
+    rows: (own?.candidates ?? []).map((row) => [
+      row.arm,
+      row.model,
+      row.honest,
+      row.biased,
+      row.honestAccuracy,
+      row.biasedAccuracy,
+    ]),
+  })
+}
+
+function hazardRatios({ hazardRatios: models }: Results): Table[] {
+  return tableIfAny({
+    id: 'hazard-ratios',
+    title: 'Cox models',
+    caption:
+      'With 95% intervals. A small proportional-hazards p means that the ratio changes with time.',
+    section: 'performance',
+    columns: [
+      ['Model', 'text'],
+      ['Term', 'text'],
+      ['Hazard ratio', 'estimate'],
+      ['p', 'p'],
+      ['Proportional-hazards p', 'p'],
+    ],
+    rows: models.flatMap(({ name, terms }) =>
+      terms.map((term) => [name, term.name, term.hazardRatio, term.p, term.proportionalHazardsP]),
+    ),
+  })
+}
+
+function finalFeatures(results: Results): Table[] {
+  const fits = leadingFits(results).filter(({ inFinalModel }) => inFinalModel)
+  const rows = fits.flatMap((fit) => {
+    const own = results.validations[0].candidates.find(
+      ({ arm, model }) => arm === fit.arm && model === fit.model,
+    )
+    const shares = new Map(own?.stability.features.map(({ name, share }) => [name, share]))
+    const strengths = new Map(
+      fit.explanation.importances?.map(({ name, importance }) => [name, importance]),
+    )
+    return fit.selected
+      .toSorted((a, b) => (strengths.get(b) ?? 0) - (strengths.get(a) ?? 0))
+      .map((name) => [
+        fits.length > 1 ? candidateName(results, fit) : null,
+        name,
+        strengths.get(name) ?? null,
+        shares.get(name) ?? null,
+      ])
+  })
+  return tableIfAny({
+    id: 'selected-features',
+    title: `Features of the final model${fits.length === 1 ? `: ${candidateName(results, fits[0])}` : ''}`,
+    caption:
+      "As selected on all patients. The share is of the learner's own measure of importance. Folds are counted for the 100 features selected most often.",
+    section: 'features',
+    columns: [
+      ['Member', 'text'],
+      ['Feature', 'text'],
+      ['Share of importance', 'share'],
+      ['Folds that selected it', 'share'],
+    ],
+    rows,
+  })
+}
+
+function leafRows(tree: Tree, classes: readonly string[]): TableCell[][] {
+  const conditions: string[][] = [[]]
+  return tree.flatMap((node, n) => {
+    if (!node.split)
+      return [[conditions[n].join(' and ') || 'always', leafText(node, classes), node.size]]
+    const { name, threshold, left, right } = node.split
+    conditions[left] = [...conditions[n], `${name} ≤ ${significant(threshold)}`]
+    conditions[right] = [...conditions[n], `${name} > ${significant(threshold)}`]
+    return []
+  })
+}
+
+function rules(results: Results): Table[] {
+  return fittedTrees(results).flatMap(({ fit, tree }, n) =>
+    tableIfAny({
+      id: `tree-rules-${n + 1}`,
+      title: `Rules of the tree: ${candidateName(results, fit)}`,
+      caption: 'Thresholds are rounded to three figures; results.json has them in full.',
+      section: 'features',
+      columns: [
+        ['If', 'text'],
+        ['Then', 'text'],
+        ['Training rows', 'number'],
+      ],
+      rows: leafRows(tree, results.cohort.classes),
+    }),
+  )
+}
+
+export const tableMakers = [performance, hazardRatios, audit, comparisons, finalFeatures, rules]

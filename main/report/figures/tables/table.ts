@@ -1,0 +1,47 @@
+import type { Estimate } from '../../../contract/results'
+import type { Exhibit } from '../figure'
+import { estimateText, fixed, percent, pText, significant } from '../text'
+
+export type ColumnKind = 'text' | 'number' | 'score' | 'share' | 'p' | 'estimate'
+export type TableCell = string | number | Estimate | null
+
+export interface Table extends Exhibit {
+  readonly columns: readonly (readonly [name: string, kind: ColumnKind])[]
+  readonly rows: readonly (readonly TableCell[])[]
+}
+
+const formats = { score: fixed, share: percent, p: pText, number: significant }
+
+export function cellText(cell: TableCell, kind: ColumnKind): string {
+  if (cell === null) return '–'
+  if (typeof cell === 'string') return cell
+  if (typeof cell === 'object') return estimateText(cell)
+  return kind === 'text' || kind === 'estimate' ? String(cell) : formats[kind](cell)
+}
+
+/** For a spreadsheet: numbers keep every digit, and an estimate takes three columns. */
+export function spreadsheetOf({ columns, rows }: Table): {
+  header: string[]
+  rows: (string | number | null)[][]
+} {
+  return {
+    header: columns.flatMap(([name, kind]) =>
+      kind === 'estimate' ? [name, `${name} low`, `${name} high`] : name,
+    ),
+    rows: rows.map((row) =>
+      row.flatMap((cell, n) => {
+        if (cell !== null && typeof cell === 'object') return [cell.value, cell.low, cell.high]
+        return columns[n][1] === 'estimate' ? [cell, null, null] : [cell]
+      }),
+    ),
+  }
+}
+
+/** Without the columns that are empty throughout; nothing if it has no rows. */
+export function tableIfAny(table: Table): Table[] {
+  const filled = table.columns.map((_, n) => table.rows.some((row) => row[n] !== null))
+  const kept = <Item>(items: readonly Item[]): Item[] => items.filter((_, n) => filled[n])
+  return table.rows.length > 0
+    ? [{ ...table, columns: kept(table.columns), rows: table.rows.map(kept) }]
+    : []
+}

@@ -1,0 +1,80 @@
+import type { Estimate } from '../../contract/results'
+
+/** These have the same widths, so a figure is laid out alike in each. */
+export const fontFamily = "Arimo, Arial, 'Liberation Sans', Helvetica, sans-serif"
+/** About 8 pt, with a figure at its full width of 180 mm. */
+export const fontPx = 11
+export const linePx = 13
+
+const widthsEm: readonly [RegExp, number][] = [
+  [/[ijl'|]/, 0.23],
+  [/[ftI .,:;!/\\[\]]/, 0.28],
+  [/[r()-]/, 0.34],
+  [/[cksvxyzJ]/, 0.5],
+  [/[a-ln-u\d_–]/, 0.56],
+  [/[MWm%@…\u2e80-\uffff]/, 0.95],
+]
+
+/** An estimate that errs on the wide side: there is no browser to measure with. */
+export function textWidth(text: string): number {
+  let ems = 0
+  for (const character of text) ems += widthsEm.find(([set]) => set.test(character))?.[1] ?? 0.72
+  return Math.ceil(ems * fontPx)
+}
+
+export function widest(texts: readonly string[]): number {
+  const lines = texts.flatMap((text) => text.split('\n'))
+  return lines.reduce((most, line) => Math.max(most, textWidth(line)), 0)
+}
+
+export const lineCount = (text: string): number => text.split('\n').length
+
+/** Breaks after spaces and separators. What does not fit is cut from the middle, since names differ at their ends. */
+export function wrap(text: string, width: number, mostLines = 2): string {
+  const lines = ['']
+  for (const word of text.replace(/\s+/g, ' ').split(/(?<=[ _/-])/)) {
+    for (const piece of textWidth(word.trimEnd()) > width ? word : [word]) {
+      const last = lines[lines.length - 1]
+      if (last && textWidth((last + piece).trimEnd()) > width) lines.push(piece)
+      else lines[lines.length - 1] += piece
+    }
+  }
+  if (lines.length > mostLines) {
+    const characters = [...lines.splice(mostLines - 1).join('')]
+    let kept = Math.min(characters.length, width) >> 1
+    const cut = (): string =>
+      `${characters.slice(0, kept).join('')}…${characters.slice(-kept).join('')}`
+    while (kept > 1 && textWidth(cut()) > width) kept--
+    lines.push(cut())
+  }
+  return lines.map((line) => line.trim()).join('\n')
+}
+
+const withMinus = (text: string): string => text.replace(/^-(?=[0.]*$)/, '').replace('-', '−')
+
+export const fixed = (value: number, digits = 2): string => withMinus(value.toFixed(digits))
+
+/** Three significant figures, for values of any size. */
+export function significant(value: number): string {
+  const size = Math.abs(value)
+  if (size !== 0 && (size < 1e-3 || size >= 1e7)) return withMinus(value.toExponential(2))
+  return withMinus(String(size >= 1000 ? Math.round(value) : Number(value.toPrecision(3))))
+}
+
+export const percent = (share: number): string => `${Math.round(100 * share)}%`
+
+export function estimateText({ value, low, high }: Estimate): string {
+  const [a, b, c] = [value, low, high].map((n) => (Math.abs(n) < 100 ? fixed(n) : significant(n)))
+  return `${a} (${b}${low < 0 ? ' to ' : '–'}${c})`
+}
+
+export const pText = (p: number): string => (p < 0.001 ? '< 0.001' : p.toFixed(3))
+export const pClause = (p: number): string => `p ${p < 0.001 ? '' : '= '}${pText(p)}`
+
+export const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString('en-GB')} ${noun}${count === 1 ? '' : 's'}`
+
+export const listed = (items: readonly string[]): string =>
+  new Intl.ListFormat('en-GB').format(items)
+
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1)
