@@ -46,7 +46,7 @@ export type FinalModel = z.infer<typeof finalModel>
 type Voting = z.infer<typeof voting>
 
 /** The weight of the mean probability in a majority vote: enough to break ties and no more. */
-const tieBreak = 1e-6
+export const tieBreak = 1e-6
 
 /** Survival predictions have no winner, so theirs is always the mean. */
 export function vote(

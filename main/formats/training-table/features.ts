@@ -6,8 +6,15 @@ import { isBookkeeping, someOf } from '../table'
 import { columnAt } from './columns'
 import type { JoinedTables, Located } from './joined'
 
+/** Names of what is known only once follow-up has ended, and so gives survival away. */
+const followUp =
+  /surviv|follow[ _-]?up|death|disease[ _-]?free|progression|(^|[^a-z])(dead|alive|os|pfs|dfs)([^a-z]|$)/i
+
 /** Call this last, when every other option has named its columns. */
-export function featuresIn(tables: JoinedTables, { features, exclude }: TrainingTable): Column[] {
+export function featuresIn(
+  tables: JoinedTables,
+  { features, exclude, target }: TrainingTable,
+): Column[] {
   const all = tables.sources.flatMap((source) =>
     source.table.columns.map((column): Located => ({ ...source, column })),
   )
@@ -33,7 +40,17 @@ export function featuresIn(tables: JoinedTables, { features, exclude }: Training
   const spelt = new Set(features.map((name) => name.toLowerCase()))
   const isTaken = ({ column }: Located): boolean =>
     spelt.has(column.name.toLowerCase()) || (column.numbers !== null && !isBookkeeping(column))
-  const taken = offered.filter(isTaken)
+  const isFollowUp = ({ column: { name } }: Located): boolean =>
+    !target && followUp.test(name) && !spelt.has(name.toLowerCase())
+  const taken = offered.filter((own) => isTaken(own) && !isFollowUp(own))
+  const later = offered
+    .filter((own) => isTaken(own) && isFollowUp(own))
+    .map(({ column }) => column.name)
+  if (later.length > 0) {
+    tables.notes.push(
+      `Not features, since their names speak of follow-up: ${someOf(later)}. If one was known at the scan, give it with --covariates.`,
+    )
+  }
   const seen = new Set<string>()
   for (const { table, column } of taken) {
     if (seen.has(column.name)) {

@@ -113,7 +113,7 @@ it('joins survival from a second table, whose other columns stay out', async () 
   const reversed = Object.fromEntries(
     Object.entries(clinical).map(([name, cells]) => [name, cells.toReversed()]),
   )
-  const columns = { ...clean, months: each((row) => days[row] / 30) }
+  const columns = { ...clean, months: each((row) => days[row] / 30), PFS_days: clean.f1 }
   const options = { target: undefined, joinPaths: [tableFile(reversed)], joinId: 'case' }
   const survival = { time: 'weeks', event: 'status' }
   await expect(train(columns, { ...options, survival })).rejects.toThrow(/--event-values/)
