@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { type Discretisation, discretisation } from '../discretisation'
+import { type Discretisation, discretisation, tooManyGreyLevels } from '../discretisation'
 import { family, type FamilyContext, type Feature, featureChoice, once } from '../family'
 import type { Sample } from '../sample'
 
@@ -20,6 +20,7 @@ function intensityAt({ shares, first, step }: Curve, percent: number): number {
   return at < 0 ? NaN : first + at * step
 }
 
+const mostSteps = 1 << 22
 const oneLevel = 'there is only one intensity'
 const topHeavy = 'too much of the region lies at the highest intensity'
 
@@ -86,16 +87,14 @@ function curveOf(
     first = centred ? low + step / 2 : low
     if (high !== null) {
       length = centred ? Math.ceil((high - low) / step) : Math.floor(high - low) + 1
-      length = Math.min(Math.max(length, 1), mostSteps)
+      if (length > mostSteps) throw tooManyGreyLevels(length, mostSteps)
     }
   }
-  const shares = new Float64Array(length)
+  const shares = new Float64Array(Math.max(length, 1))
   const total = sample.region.voxelCount
   for (let at = 0, left = total; at < length; left -= counts[at++] ?? 0) shares[at] = left / total
   return { shares, first, step }
 }
-
-const mostSteps = 1 << 22
 
 function ruleOf(
   steps: Discretisation | 'whole-numbers',

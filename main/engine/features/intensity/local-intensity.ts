@@ -1,7 +1,10 @@
 import * as z from 'zod'
-import { vec3 } from '../../image/volume'
+import { Arena } from '../../filters/linear/arena'
+import { padBox } from '../../image/block'
+import type { Box } from '../../image/box'
+import { type Vec3, vec3, voxelCount } from '../../image/volume'
 import { family, type Feature, featureChoice, once } from '../family'
-import type { Block } from '../region'
+import { type Block, forEachRun } from '../region'
 import type { Sample } from '../sample'
 
 /** The radius of a sphere of 1 cm³. */
@@ -12,64 +15,83 @@ interface Peaks {
   readonly global: number
 }
 
-/** Running sums along each row, of the known values and of their number, side by side. */
-function rowSums({ box, voxels }: Block): Float64Array {
-  const [width] = box.size
-  const sums = new Float64Array((2 * (width + 1) * voxels.length) / width)
-  for (let row = 0, at = 0; row < voxels.length; row += width, at += 2) {
-    for (let x = 0; x < width; x++, at += 2) {
-      const known = Number.isFinite(voxels[row + x])
-      sums[at + 2] = sums[at] + (known ? voxels[row + x] : 0)
-      sums[at + 3] = sums[at + 1] + (known ? 1 : 0)
+/** Writes running sums along each row of a box: of the known values, and of their number. */
+function sumRows(
+  { box: held, voxels }: Block,
+  { start, size }: Box,
+  sums: Float64Array,
+  counts: Float64Array,
+): void {
+  const [x0, y0, z0] = vec3((axis) => start[axis] - held.start[axis])
+  const [width, height, depth] = held.size
+  for (let z = z0, at = 0; z < z0 + size[2]; z++) {
+    for (let y = y0; y < y0 + size[1]; y++) {
+      const rowHeld = y >= 0 && y < height && z >= 0 && z < depth
+      let sum = 0
+      let count = 0
+      for (let x = x0; x < x0 + size[0]; x++, at++) {
+        sums[at] = sum
+        counts[at] = count
+        const value = rowHeld && x >= 0 && x < width ? voxels[x + width * (y + height * z)] : NaN
+        if (!Number.isFinite(value)) continue
+        sum += value
+        count++
+      }
     }
   }
-  return sums
 }
 
-/** The sphere as rows: their y and z, and their half-length along x, in voxels. */
-function sphereRows([sx, sy, sz]: readonly number[]): [number, number, number][] {
-  const rows: [number, number, number][] = []
-  const [, ny, nz] = vec3((axis) => Math.floor(radiusMm / [sx, sy, sz][axis]))
-  for (let dz = -nz; dz <= nz; dz++) {
-    for (let dy = -ny; dy <= ny; dy++) {
+/** For each row of the sphere, the offsets from its centre of the two running sums that bound it. */
+function sphereRows([sx, sy, sz]: Vec3, reach: Vec3, size: Vec3): number[] {
+  const bounds: number[] = []
+  for (let dz = -reach[2]; dz <= reach[2]; dz++) {
+    for (let dy = -reach[1]; dy <= reach[1]; dy++) {
       const rest = radiusMm ** 2 - (dy * sy) ** 2 - (dz * sz) ** 2
-      if (rest >= 0) rows.push([dy, dz, Math.floor(Math.sqrt(rest) / sx)])
+      if (rest < 0) continue
+      const half = Math.min(Math.floor(Math.sqrt(rest) / sx), reach[0])
+      const row = size[0] * (dy + size[1] * dz)
+      bounds.push(row - half, row + half + 1)
     }
   }
-  return rows
+  return bounds
 }
 
+/** A sphere's sum is a convolution of the running sums, with weights of -1 and 1. */
 function peaksOf(sample: Sample): Peaks {
   const { region, surroundings } = sample
   const { values, max } = sample.distribution()
-  const [width, height, depth] = surroundings.box.size
-  const shift = vec3((axis) => region.box.start[axis] - surroundings.box.start[axis])
-  const sums = rowSums(surroundings)
-  const rows = sphereRows(region.grid.spacingMm)
-  const totals = new Float64Array(2 * width)
-  let local = -Infinity
-  let global = -Infinity
-  for (let n = 0, at = 0; n < region.runs.length; n += 4) {
-    const [first, y, z] = vec3((axis) => region.runs[n + axis] + shift[axis])
-    const length = region.runs[n + 3]
-    totals.fill(0, 0, 2 * length)
-    for (const [dy, dz, half] of rows) {
-      if (y + dy < 0 || y + dy >= height || z + dz < 0 || z + dz >= depth) continue
-      const row = 2 * (width + 1) * (y + dy + height * (z + dz))
-      for (let x = 0; x < length; x++) {
-        const from = row + 2 * Math.max(first + x - half, 0)
-        const to = row + 2 * Math.min(first + x + half + 1, width)
-        totals[2 * x] += sums[to] - sums[from]
-        totals[2 * x + 1] += sums[to + 1] - sums[from + 1]
-      }
+  const { spacingMm } = region.grid
+  const reach = vec3((axis) =>
+    Math.min(Math.floor(radiusMm / spacingMm[axis]), surroundings.box.size[axis] - 1),
+  )
+  const box = padBox(region.box, [reach[0] + 1, reach[1], reach[2]])
+  const bounds = sphereRows(spacingMm, reach, box.size)
+  const [arena, taps, sums, counts, totals, numbers] = Arena.lease([
+    4 * bounds.length,
+    voxelCount(box),
+    voxelCount(box),
+    box.size[0],
+    box.size[0],
+  ])
+  const offsets = new Int32Array(taps.buffer, taps.byteOffset, 2 * taps.length)
+  bounds.forEach((offset, n) => {
+    taps.fill(n % 2 ? 1 : -1, 4 * n, 4 * n + 2)
+    offsets[8 * n + 4] = 8 * offset
+  })
+  sumRows(surroundings, box, sums, counts)
+  const peaks = { local: -Infinity, global: -Infinity }
+  forEachRun(region, box, (centre, at, length) => {
+    const row = [taps.byteOffset, bounds.length, length, 1, 1, 0, 0]
+    arena.loops.convolve(sums.byteOffset + 8 * centre, totals.byteOffset, ...row)
+    arena.loops.convolve(counts.byteOffset + 8 * centre, numbers.byteOffset, ...row)
+    for (let x = 0; x < length; x++) {
+      const mean = totals[x] / numbers[x]
+      peaks.global = Math.max(peaks.global, mean)
+      if (values[at + x] === max) peaks.local = Math.max(peaks.local, mean)
     }
-    for (let x = 0; x < length; x++, at++) {
-      const mean = totals[2 * x] / totals[2 * x + 1]
-      global = Math.max(global, mean)
-      if (values[at] === max) local = Math.max(local, mean)
-    }
-  }
-  return { local, global }
+  })
+  arena.release()
+  return peaks
 }
 
 const features: Feature<Peaks>[] = [

@@ -16,7 +16,7 @@ export interface Hull extends Solid {
 /** The hull is found on whole numbers of half voxels, where flat faces are exactly flat. */
 export function convexHull(coordinates: readonly number[], spacingMm: Vec3): Hull {
   const points = Array.from({ length: coordinates.length / 3 }, (_, n) =>
-    coordinates.slice(3 * n, 3 * n + 3),
+    Float64Array.from(coordinates.slice(3 * n, 3 * n + 3)),
   )
   const faces = quickHull(points)
   const inMm = (n: number): Vec3 => vec3((axis) => (points[n][axis] * spacingMm[axis]) / 2)
