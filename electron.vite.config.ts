@@ -1,8 +1,13 @@
+import { createRequire } from 'node:module'
 import { defineConfig } from 'electron-vite'
 
 // Whatever is not in `dependencies` is bundled, which is what lets a process start quickly.
 export default defineConfig({
   main: {
+    // fflate's ES build declares a `require`, which clashes with the one that electron-vite adds.
+    resolve: {
+      alias: [{ find: /^fflate$/, replacement: createRequire(import.meta.url).resolve('fflate') }],
+    },
     build: {
       target: 'node20',
       rolldownOptions: {
