@@ -17,7 +17,10 @@ export interface StudyOptions extends GlobalOptions {
   readonly audit?: boolean
 }
 
-function addMapping(text: string, earlier: Study['sequenceNames'] = []): Study['sequenceNames'] {
+export function addMapping(
+  text: string,
+  earlier: Study['sequenceNames'] = [],
+): Study['sequenceNames'] {
   const pairs = commaList(text).map((pair) => pair.split('='))
   if (pairs.some(({ length }) => length !== 2)) {
     throw new InvalidArgumentError("Give the study's name and then the cohort's, as in t1ce=t1gd.")

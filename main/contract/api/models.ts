@@ -1,1 +1,104 @@
-export const modelCalls = {}
+import * as z from 'zod'
+import { labelNaming } from '../../engine/image/labels'
+import type { ExternalValidation, ListedModel, ModelDetails, Predictions } from '../model'
+import { cohortChoice } from '../table-import'
+import { survivalColumns, tableOptions } from '../tables'
+import { call, userPath } from './call'
+
+const column = z.string().min(1)
+const values = z.array(z.string().min(1)).default([])
+
+const modelChoice = z.strictObject({
+  modelId: z.int().optional().describe('A model of the workspace.'),
+  modelPath: userPath.optional().describe('A model file.'),
+})
+export type ModelChoice = z.output<typeof modelChoice>
+
+export const includeTrainingRows = z
+  .boolean()
+  .default(false)
+  .describe(
+    "Write a nearest-neighbour or kernel SVM model, though it consists of the training patients' feature values.",
+  )
+
+export const application = modelChoice.extend({
+  inputPath: userPath.optional().describe('A table of features, or a manifest of scans.'),
+  cohort: cohortChoice.describe('Without a file: the cohort of the workspace to take.'),
+  cache: z
+    .boolean()
+    .default(false)
+    .describe("Keep a manifest's images and features in the open workspace, as a new cohort."),
+  reading: tableOptions.prefault({}).describe('How to read the file.'),
+  id: column.optional().describe('The column that names each row. By default it is recognised.'),
+  site: column.optional().describe("The column of sites. By default, the training data's."),
+  newSite: z
+    .enum(['leave', 'estimate'])
+    .optional()
+    .describe(
+      'For a site that ComBat never saw: leave its features as they are, or estimate its effect from its own rows.',
+    ),
+  labels: labelNaming.optional(),
+  sequenceNames: z
+    .array(z.strictObject({ study: column, cohort: column }))
+    .max(20)
+    .default([])
+    .describe("What these scans call the model's sequences."),
+  anyAlgorithm: z
+    .boolean()
+    .default(false)
+    .describe('Measure scans although the model was trained on another version of the features.'),
+})
+export type Application = z.output<typeof application>
+
+export const predicting = application.extend({
+  details: z
+    .boolean()
+    .default(false)
+    .describe(
+      'Add survival probabilities, the features that drove each prediction, those outside the training range, and the cause of a failure.',
+    ),
+  outPath: userPath.optional().describe('A CSV, TSV or XLSX file for the predictions.'),
+})
+
+export const validating = application.extend({
+  target: column
+    .optional()
+    .describe("The column of true classes. By default, the training data's."),
+  positive: values.describe("The values of the target that mean the model's positive class."),
+  negative: values.describe('The values that mean its negative class.'),
+  survival: survivalColumns.prefault({}).describe('The endpoint. By default it is recognised.'),
+  patient: column
+    .optional()
+    .describe("The column of patients, where a patient's rows have different ids."),
+  seed: z.int().min(0).default(1).describe('Fixes the bootstrap intervals.'),
+  outPath: userPath.describe('The folder for the report.'),
+})
+export type Validating = z.output<typeof validating>
+
+const cell = z.union([z.string(), z.number(), z.null()])
+
+export const modelCalls = {
+  'models.list': call(z.object({})).returns<ListedModel[]>(),
+  'models.inspect': call(modelChoice).returns<ModelDetails>(),
+  'models.import': call(z.strictObject({ path: userPath })).returns<ListedModel>(),
+  'models.export': call(
+    modelChoice.extend({
+      outPath: userPath,
+      format: z.enum(['gyrus', 'onnx']).default('gyrus'),
+      includeTrainingRows,
+    }),
+  ).returns<void>(),
+  'models.delete': call(z.strictObject({ id: z.int() })).returns<void>(),
+  'models.predict': call(predicting, 'Applying the model').returns<Predictions>(),
+  /** Writes `Predictions.table` to a file or, with none, gives it as CSV text. */
+  'models.savePredictions': call(
+    z.strictObject({
+      table: z.strictObject({ header: z.array(z.string()), rows: z.array(z.array(cell)) }),
+      outPath: userPath.optional(),
+    }),
+  ).returns<string>(),
+  'models.validate': call(validating, 'Validating the model').returns<{
+    validation: ExternalValidation
+    reportPath: string
+  }>(),
+}

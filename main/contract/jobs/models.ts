@@ -1,1 +1,105 @@
-export interface ModelJobs {}
+import type { Application, Validating } from '../api/models'
+import type { Cohort } from '../cohort'
+import type { ExternalValidation, ModelDetails, ModelSummary } from '../model'
+import type { PredictionTable, Predictions } from '../model'
+import type { NyulScale } from '../preprocessing'
+import type { Analysed } from '../results'
+import type { Exclusion, ExamPlan, Reading, RunPlan } from '../run'
+import type { TrainingTable } from '../training-table'
+import type { ImportedFeatures, PlanValues } from './studies'
+
+/** What a model was trained on. */
+export type ModelSource =
+  | { readonly plan: RunPlan; readonly scale: NyulScale | null; readonly runId: number }
+  | { readonly table: TrainingTable; readonly includeTrainingRows: boolean }
+
+export interface EncodedModel {
+  readonly summary: ModelSummary
+  readonly text: string
+}
+
+/** A row of a manifest, with why its files could not be read, if they could not. */
+export interface ManifestRow {
+  readonly patient: string
+  readonly exam: string | null
+  readonly failure: string | null
+}
+
+export interface ScanCase {
+  readonly name: string
+  readonly patient: string
+  readonly failure: string | null
+  /** Null where no image is measured. */
+  readonly reading: Reading | null
+  /** In the order of `ScanPlan.columns`, as a table would spell them. */
+  readonly cells: readonly string[]
+}
+
+/** A model's recipe fitted to new patients. Unlike a study's, it does not depend on who they are. */
+export interface ScanPlan extends ExamPlan {
+  /** Names the manifest or the cohort in messages. */
+  readonly source: string
+  readonly scale: NyulScale | null
+  /** The clinical variables, the endpoint and any imported features. */
+  readonly columns: readonly string[]
+  readonly cases: readonly ScanCase[]
+}
+
+export type CaseSource =
+  | { readonly path: string }
+  | {
+      readonly plan: ScanPlan
+      readonly values: PlanValues
+      readonly failures: readonly Exclusion[]
+    }
+
+interface Applying<Settings> {
+  readonly modelPath: string
+  readonly source: CaseSource
+  readonly settings: Settings
+}
+
+export interface ModelJobs {
+  /** Writes the file that may be shared, and gives every form that can predict, the final model first. */
+  'models.package': (input: {
+    datasetPath: string
+    analysed: Analysed
+    source: ModelSource
+    outPath: string
+  }) => { written: ModelSummary; usable: EncodedModel[] }
+  'models.inspect': (input: { path: string }) => ModelDetails
+  'models.read': (input: { path: string }) => EncodedModel
+  'models.store': (input: { path: string; text: string }) => void
+  'models.export': (input: {
+    modelPath: string
+    outPath: string
+    format: 'gyrus' | 'onnx'
+    includeTrainingRows: boolean
+  }) => void
+  'models.isManifest': (input: {
+    modelPath: string
+    path: string
+    settings: Application
+  }) => boolean
+  'models.planScans': (input: {
+    modelPath: string
+    source: string
+    cohort: Cohort
+    tables: readonly ImportedFeatures[]
+    /** Null takes the whole cohort. */
+    rows: readonly ManifestRow[] | null
+    /** Columns of the manifest that hold no value. */
+    blankColumns: readonly string[]
+    /** For a prediction, even where the model was trained on first exams. */
+    everyExam: boolean
+    settings: Application
+  }) => ScanPlan
+  'models.predict': (input: Applying<Application> & { details: boolean }) => Predictions
+  'models.savePredictions': (input: { table: PredictionTable; outPath?: string }) => string
+  'models.validate': (input: Applying<Validating> & { trainedOn: readonly string[] }) => {
+    validation: ExternalValidation
+    /** These may name patients, so they are shown and never written. */
+    notes: string[]
+    failures: Exclusion[]
+  }
+}

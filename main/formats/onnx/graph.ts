@@ -18,7 +18,7 @@ const messages = `
     repeated Attribute attribute = 5; optional string domain = 7;
   }
   message Attribute {
-    optional string name = 1; optional int64 i = 3; optional Tensor t = 5;
+    optional string name = 1; optional int64 i = 3; optional bytes s = 4; optional Tensor t = 5;
     repeated int64 ints = 8; repeated bytes strings = 9; optional int32 type = 20;
   }
   message Tensor {
@@ -39,6 +39,7 @@ export type Value = string
 
 export type Attribute =
   | number
+  | string
   | { readonly ints: readonly number[] }
   | { readonly strings: readonly string[] }
   | { readonly doubles: readonly number[] }
@@ -49,6 +50,7 @@ function doubleTensor(values: readonly number[], dims: readonly number[]): objec
 
 function attributeOf([name, value]: [string, Attribute]): object {
   if (typeof value === 'number') return { name, type: 2, i: value }
+  if (typeof value === 'string') return { name, type: 3, s: Buffer.from(value) }
   if ('ints' in value) return { name, type: 7, ints: value.ints }
   if ('doubles' in value)
     return { name, type: 4, t: doubleTensor(value.doubles, [value.doubles.length]) }
@@ -65,11 +67,11 @@ function port(name: string, elemType: number, width?: number): object {
 export class Graph {
   private readonly nodes: object[] = []
   private readonly constants: object[] = []
-  private readonly inputs: object[] = []
+  private readonly inputs = new Map<string, object>()
   private readonly outputs: object[] = []
 
   input(name: string, type: keyof typeof elementTypes, width?: number): Value {
-    this.inputs.push(port(name, elementTypes[type], width))
+    this.inputs.set(name, port(name, elementTypes[type], width))
     return name
   }
 
@@ -142,7 +144,8 @@ export class Graph {
   }
 
   encode(docString: string, metadata: Readonly<Record<string, unknown>>): Uint8Array {
-    const { nodes: node, constants: initializer, inputs: input, outputs: output } = this
+    const { nodes: node, constants: initializer, outputs: output } = this
+    const input = [...this.inputs.values()]
     const model = {
       irVersion: 8,
       producerName: 'Gyrus',

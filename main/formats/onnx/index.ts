@@ -1,77 +1,101 @@
 import type { FittedPipeline } from '../../engine/learning/fitted'
 import { modelKind } from '../../engine/learning/models'
 import { cumulativeHazard } from '../../engine/learning/models/hazard'
-import { range } from '../../engine/learning/vectors'
+import { byName } from '../../engine/learning/transforms/kind'
+import { type Input, inputsOf, mapTransforms, sitesOf } from '../../engine/model/inputs'
+import { classesOf, type FinalModel, type Member } from '../../engine/validation/final-model'
 import { Graph, type Value } from './graph'
 import { addProbabilities, addScores } from './models'
 import { addTransform, type Table, take } from './transforms'
+import { addMemberVote, addPercentile, addRowVote } from './votes'
 
 const description =
   'A Gyrus radiomics model, for research only. "inputs" has one column for each entry of the ' +
   'metadata "inputs": NaN where missing, and the index of its level where categorical. ' +
-  '"site", if asked for, indexes the metadata "sites".'
+  '"site", if asked for, indexes the metadata "sites". "sample", if asked for, numbers from 0 the ' +
+  'samples whose rows vote.'
 
-function scoresOf(graph: Graph, { inputs, transforms, features, model }: FittedPipeline): Value {
-  const value = graph.input('inputs', 'double', inputs.length)
+/** Has every member number a category's levels as the graph's one input does. */
+function withSharedLevels(model: FinalModel, inputs: readonly Input[]): FinalModel {
+  const shared = byName(inputs)
+  return mapTransforms(model, (transform, pipeline) => {
+    if (transform.kind !== 'indicators') return transform
+    const own = byName(pipeline.inputs)
+    const renumbered = (name: string, level: number): number =>
+      shared.get(name)?.levels?.indexOf(own.get(name)?.levels?.[level] ?? '') ?? level
+    const columns = transform.columns.map(({ name, indicators }) => ({
+      name,
+      indicators: indicators.map((each) => ({ ...each, level: renumbered(name, each.level) })),
+    }))
+    return { ...transform, columns }
+  })
+}
+
+function scoresOf(graph: Graph, all: Table, pipeline: FittedPipeline): Value {
+  const { model, transforms } = pipeline
+  const [inputs, features] = [pipeline.inputs, pipeline.features].map((own) =>
+    own.map(({ name }) => name),
+  )
   if (features.length === 0) {
     const constant = modelKind(model)
       .scores(model, [], 1)
       .map(([score]) => score)
-    const shape = graph.apply(
-      'Concat',
-      [graph.apply('Shape', [value], { end: 1 }), graph.integers([1])],
-      { axis: 0 },
-    )
+    const rows = graph.apply('Shape', [all.value], { end: 1 })
+    const shape = graph.apply('Concat', [rows, graph.integers([1])], { axis: 0 })
     return graph.apply('Expand', [graph.matrix([constant]), shape])
   }
-  let table: Table = { value, names: inputs.map(({ name }) => name) }
+  let table: Table = { value: take(graph, all, inputs), names: inputs }
   for (const transform of transforms) table = addTransform(graph, table, transform)
-  return addScores(
-    graph,
-    take(
-      graph,
-      table,
-      features.map(({ name }) => name),
-    ),
-    model,
-  )
+  return addScores(graph, take(graph, table, features), model)
 }
 
-/**
- * The whole pipeline as an ONNX model, with the output `probabilities`, or `risk` and, for a Cox
- * model, `survival`. Where `holdsTrainingRows`, so does the result.
- */
-export function pipelineToOnnx(fitted: FittedPipeline): Uint8Array {
-  const { outcome, model } = fitted
-  const graph = new Graph()
-  const scores = scoresOf(graph, fitted)
-  const metadata: Record<string, unknown> = { inputs: fitted.inputs }
-  for (const transform of fitted.transforms)
-    if (transform.kind === 'harmonise') metadata.sites = transform.sites
-
+function outputsOf(
+  graph: Graph,
+  all: Table,
+  { pipeline, riskScale }: Member,
+  days: readonly number[],
+): Map<string, Value> {
+  const { outcome, model } = pipeline
+  const scores = scoresOf(graph, all, pipeline)
   if (outcome.kind === 'classes') {
     const { classes, learned } = outcome
     const probabilities = addProbabilities(graph, scores, model.link, learned.length)
     const places = classes.map((_, label) => learned.map((own) => Number(own === label)))
-    graph.output(
-      'probabilities',
-      graph.affine(
-        probabilities,
-        places,
-        classes.map(() => 0),
-      ),
-      classes.length,
-    )
-    metadata.classes = classes
-  } else graph.output('risk', scores, 1)
-
-  if (model.kind === 'linear' && model.baseline) {
-    const { grid, hazard } = model.baseline
-    const days = range(grid.intervals).map((interval) => (interval + 1) * grid.stepDays)
-    const baseline = graph.vector(days.map((day) => -cumulativeHazard(grid, hazard, day)))
-    const logSurvival = graph.apply('Mul', [graph.apply('Exp', [scores]), baseline])
-    graph.output('survival', graph.apply('Exp', [logSurvival]), days.length)
-    metadata.days = days
+    const zeros = classes.map(() => 0)
+    return new Map([['probabilities', graph.affine(probabilities, places, zeros)]])
   }
-  return graph.encode(description, metadata)
+  const outputs = new Map([['risk', addPercentile(graph, scores, riskScale ?? [0])]])
+  if (model.kind !== 'linear' || !model.baseline || days.length === 0) return outputs
+  const { grid, hazard } = model.baseline
+  const baseline = graph.vector(days.map((day) => -cumulativeHazard(grid, hazard, day)))
+  const logSurvival = graph.apply('Mul', [graph.apply('Exp', [scores]), baseline])
+  return outputs.set('survival', graph.apply('Exp', [logSurvival]))
+}
+
+/**
+ * A whole model as ONNX, with the output `probabilities`, or `risk` and, where every member is a
+ * Cox model, `survival`. Where the model holds training rows, so does the result.
+ */
+export function modelToOnnx(model: FinalModel, rowsVote: boolean): Uint8Array {
+  const graph = new Graph()
+  const inputs = inputsOf(model)
+  const { members, memberVote, rowVote, horizonsDays: days } = withSharedLevels(model, inputs)
+  const all = {
+    value: graph.input('inputs', 'double', inputs.length),
+    names: inputs.map(({ name }) => name),
+  }
+  const classes = classesOf(members[0].pipeline)
+  const majority = (by: FinalModel['rowVote']): number | null =>
+    by === 'majority' && classes.length > 0 ? classes.length : null
+  const byMember = members.map((member) => outputsOf(graph, all, member, days))
+  const widths = { probabilities: classes.length, risk: 1, survival: days.length }
+  for (const [name, width] of Object.entries(widths)) {
+    const tables = byMember.flatMap((outputs) => outputs.get(name) ?? [])
+    if (tables.length < members.length) continue
+    const voters = rowsVote
+      ? tables.map((own) => addRowVote(graph, own, majority(rowVote)))
+      : tables
+    graph.output(name, addMemberVote(graph, voters, majority(memberVote)), width)
+  }
+  return graph.encode(description, { inputs, sites: sitesOf(model), classes, days })
 }

@@ -3,6 +3,7 @@ import { peakScores } from '../../engine/learning/models/gaussian'
 import { classPairs, type Link } from '../../engine/learning/models/link'
 import { LEAF, type TreesModel } from '../../engine/learning/models/trees'
 import { range } from '../../engine/learning/vectors'
+import { sum } from '../../engine/statistics/descriptive'
 import type { Graph, Value } from './graph'
 
 /** rows × points × columns: each row's squared difference from each point. */
@@ -14,7 +15,20 @@ function squaredDifferences(graph: Graph, x: Value, points: number[][]): Value {
   return graph.apply('Mul', [differences, differences])
 }
 
-function treeScores(graph: Graph, x: Value, { trees, base, rate }: TreesModel): Value {
+/**
+ * The operator rounds its sums to float32, an error that a risk scale would magnify. So each weight
+ * is split into a multiple of this step, whose sums are exact, and a remainder that is summed apart.
+ */
+function exactStep({ trees, rate }: TreesModel): number {
+  const largest = trees.map(({ value }) =>
+    value.reduce((most, own) => Math.max(most, Math.abs(own)), 0),
+  )
+  return 2 ** (Math.ceil(Math.log2(Math.abs(rate) * sum(largest) || 1)) - 23)
+}
+
+function treeScores(graph: Graph, x: Value, model: TreesModel): Value {
+  const { trees, base, rate } = model
+  const step = exactStep(model)
   const nodes = trees.flatMap(({ feature, threshold, right, value }, tree) =>
     feature.map((column, id) => ({
       tree,
@@ -28,10 +42,17 @@ function treeScores(graph: Graph, x: Value, { trees, base, rate }: TreesModel): 
   const targets = nodes
     .filter(({ column }) => column === LEAF)
     .flatMap(({ tree, id, value }) =>
-      base.map((_, k) => ({ tree, id, k, weight: rate * value[id * base.length + k] })),
+      base.flatMap((_, k) => {
+        const weight = rate * value[id * base.length + k]
+        const coarse = Math.round(weight / step) * step
+        return [
+          { tree, id, k, weight: coarse },
+          { tree, id, k: base.length + k, weight: weight - coarse },
+        ]
+      }),
     )
   const sums = graph.apply('TreeEnsembleRegressor', [x], {
-    n_targets: base.length,
+    n_targets: 2 * base.length,
     nodes_treeids: { ints: nodes.map(({ tree }) => tree) },
     nodes_nodeids: { ints: nodes.map(({ id }) => id) },
     nodes_modes: { strings: nodes.map(({ column }) => (column === LEAF ? 'LEAF' : 'BRANCH_LEQ')) },
@@ -44,7 +65,11 @@ function treeScores(graph: Graph, x: Value, { trees, base, rate }: TreesModel): 
     target_ids: { ints: targets.map(({ k }) => k) },
     target_weights_as_tensor: { doubles: targets.map(({ weight }) => weight) },
   })
-  return graph.apply('Add', [graph.cast(sums, 'double'), graph.vector(base)])
+  const parts = graph.apply('Reshape', [
+    graph.cast(sums, 'double'),
+    graph.integers([-1, 2, base.length]),
+  ])
+  return graph.apply('Add', [graph.sum(parts, 1), graph.vector(base)])
 }
 
 export function addScores(graph: Graph, x: Value, model: Model): Value {

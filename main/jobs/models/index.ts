@@ -1,4 +1,15 @@
 import type { ModelJobs } from '../../contract/jobs/models'
 import type { JobTable } from '../job'
 
-export const modelJobs: JobTable<ModelJobs> = {}
+export const modelJobs: JobTable<ModelJobs> = {
+  'models.package': async () => (await import('./package')).packageModel,
+  'models.inspect': async () => (await import('./library')).inspect,
+  'models.read': async () => (await import('./library')).read,
+  'models.store': async () => (await import('./library')).store,
+  'models.export': async () => (await import('./library')).exportModel,
+  'models.isManifest': async () => (await import('./cases')).isManifest,
+  'models.planScans': async () => (await import('./plan-scans')).planScans,
+  'models.predict': async () => (await import('./predict')).predict,
+  'models.savePredictions': async () => (await import('./predict')).savePredictions,
+  'models.validate': async () => (await import('./validate')).validate,
+}

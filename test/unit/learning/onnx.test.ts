@@ -6,12 +6,21 @@ import { learners } from '../../../main/engine/learning/learners'
 import { matchInputs } from '../../../main/engine/learning/model-inputs'
 import { followUpDays, predictSurvival } from '../../../main/engine/learning/predict'
 import { range } from '../../../main/engine/learning/vectors'
-import { pipelineToOnnx } from '../../../main/formats/onnx'
+import { predictModel } from '../../../main/engine/validation/final-model'
+import { fitRiskScale } from '../../../main/engine/validation/risk-scale'
+import { modelToOnnx } from '../../../main/formats/onnx'
 import { fit, largestGap, predicted, syntheticDataset } from '../../support/learning'
 
 ort.env.wasm.numThreads = 1
 
-async function run(fitted, data) {
+function modelOf(pipeline, training, horizonsDays = []): any {
+  const scaled = pipeline.outcome.kind === 'survival'
+  const riskScale = scaled ? fitRiskScale(predicted(pipeline, training)) : undefined
+  return { members: [{ pipeline, riskScale }], memberVote: 'mean', rowVote: 'mean', horizonsDays }
+}
+
+async function run(model, data) {
+  const fitted = model.members[0].pipeline
   const columns = matchInputs(fitted, data, () => {})
   const cells = range(data.rowCount).flatMap((row) => columns.map(({ values }) => values[row]))
   const feeds: any = { inputs: new ort.Tensor('float64', cells, [data.rowCount, columns.length]) }
@@ -22,7 +31,7 @@ async function run(fitted, data) {
     )
     feeds.site = new ort.Tensor('int64', places)
   }
-  const session = await ort.InferenceSession.create(pipelineToOnnx(fitted))
+  const session = await ort.InferenceSession.create(modelToOnnx(model, false))
   const results = await session.run(feeds)
   await session.release()
   return results
@@ -30,9 +39,10 @@ async function run(fitted, data) {
 
 /** Trains on the first 60 rows, and compares on all 90. */
 async function gapOf(data, settings, rows = range(60)) {
-  const fitted = fit(takeRows(data, rows), settings)
-  const { probabilities, risk } = await run(fitted, data)
-  return largestGap((probabilities ?? risk).data, predicted(fitted, data))
+  const training = takeRows(data, rows)
+  const model = modelOf(fit(training, settings), training)
+  const { probabilities, risk } = await run(model, data)
+  return largestGap((probabilities ?? risk).data, predictModel(model, data).predictions.flat())
 }
 
 function withGaps(classCount) {
@@ -80,8 +90,7 @@ test('exports tied neighbours, a constant model, an absent class and a new site'
 test('a Cox model also gives its survival curves', async () => {
   const data = withGaps(0)
   const fitted = fit(data, { learner: { use: 'cox' } })
-  const { survival } = await run(fitted, data)
-  const count = survival.dims[1]
-  const days = range(count).map((t) => ((t + 1) * followUpDays(fitted)) / count)
+  const days = range(12).map((t) => ((t + 1) * followUpDays(fitted)) / 11)
+  const { survival } = await run(modelOf(fitted, data, days), data)
   expect(largestGap(survival.data, predictSurvival(fitted, data, days))).toBeLessThan(1e-9)
 })

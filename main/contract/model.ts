@@ -1,0 +1,84 @@
+import type { InputSummary } from '../engine/model/distribution'
+import type { Driver } from '../engine/model/drivers'
+import type { Performance } from '../engine/model/performance'
+import type { Recipe } from './study'
+
+export type { Drift, InputSummary } from '../engine/model/distribution'
+export type { ExternalValidation } from '../engine/model/external-validation'
+export type { Driver, Performance }
+
+export const modelFileName = 'model.gyrus'
+/** As a run's features.csv and a manifest name them. */
+export const mainEndpointColumns = { time: 'survival_days', event: 'event' } as const
+export const validationFiles = { report: 'report.html', results: 'results.json' } as const
+
+export interface ModelSummary {
+  /** The SHA-256 of the file's content. */
+  readonly fingerprint: string
+  readonly name: string
+  readonly question: string
+  readonly gyrusVersion: string
+  /** With two, the second is the positive one. Empty for survival. */
+  readonly classes: readonly string[]
+  /** Several vote. With none, the model was withheld and the file cannot predict. */
+  readonly members: readonly { readonly arm: string; readonly model: string }[]
+  /** Exporting such a model takes the user's explicit choice. */
+  readonly holdsTrainingRows: boolean
+  /** Says so where this is not the model behind its run's headline. Always show it. */
+  readonly notice: string | null
+  readonly performance: Performance
+  readonly patients: number
+  /** Those that its recipe reads. With none, it applies only to tables. */
+  readonly sequences: readonly string[]
+}
+
+export interface ListedModel extends ModelSummary {
+  readonly id: number
+  readonly runId: number | null
+  readonly createdAt: string
+}
+
+export interface ModelDetails extends ModelSummary {
+  readonly inputs: readonly InputSummary[]
+  /** Those that ComBat was fitted to. */
+  readonly sites: readonly string[]
+  readonly horizonsDays: readonly number[]
+  readonly recipe: Recipe | null
+  readonly algorithm: string | null
+}
+
+export interface PredictedCase {
+  readonly id: string
+  readonly patient: string
+  /** Why there is no prediction. The rest is then null or empty. */
+  readonly failure: string | null
+  readonly prediction: string | null
+  /** In the order of the model's classes. */
+  readonly probabilities: readonly number[]
+  /** A percentile, 0 to 1, among the training patients. */
+  readonly risk: number | null
+  /** At each of `Predictions.curveDays`. */
+  readonly survival: readonly number[]
+  /** The strongest first. Empty unless details were asked for. */
+  readonly drivers: readonly Driver[]
+  /** The inputs that lie outside the training range, or are of a category that it lacked. */
+  readonly outside: readonly string[]
+  /** How many inputs had no value, and were filled in. */
+  readonly missing: number
+}
+
+export interface PredictionTable {
+  readonly header: string[]
+  readonly rows: (string | number | null)[][]
+}
+
+export interface Predictions {
+  readonly model: ModelSummary
+  /** From day 0. Empty for classes. */
+  readonly curveDays: readonly number[]
+  /** One for each sample, in the order of the input. */
+  readonly cases: readonly PredictedCase[]
+  /** What is printed or saved: a row for each row of the input. */
+  readonly table: PredictionTable
+  readonly notes: readonly string[]
+}

@@ -1,0 +1,115 @@
+import * as z from 'zod'
+import type { Column } from '../learning/dataset'
+import { limits, list, name } from '../learning/stored'
+import { mean, variance } from '../statistics/descriptive'
+import type { Input } from './inputs'
+
+/** A summary of fewer patients comes too close to their own values, and is left out. */
+export const fewestToSummarise = 5
+/** The training range, in standard deviations from the mean. True extremes are patients' values. */
+export const rangeSds = 3
+
+const share = z.number().min(0).max(1)
+
+export const inputSummary = z.strictObject({
+  name,
+  /** The share of rows with no value. */
+  missing: share,
+  moments: z.strictObject({ mean: z.number(), sd: z.number().nonnegative() }).nullable(),
+  /** Of a categorical input, among the rows that have a value. */
+  levels: list(z.strictObject({ name, share }), limits.levels).nullable(),
+})
+export type InputSummary = z.infer<typeof inputSummary>
+
+/** To the largest power of ten that is within `precision`. */
+export function roundedTo(value: number, precision: number): number {
+  const step = 10 ** Math.floor(Math.log10(precision))
+  return step > 0 ? Number((Math.round(value / step) * step).toPrecision(15)) + 0 : value
+}
+
+export function momentsOf({ values }: Column): { mean: number; sd: number } {
+  const known = values.filter(Number.isFinite)
+  return { mean: mean(known), sd: Math.sqrt(variance(known)) }
+}
+
+/** A categorical column's rows by name, as the pipeline matches them; null where missing. */
+function levelNames({ values, levels }: Column): (string | null)[] {
+  return Array.from(values, (value) =>
+    Number.isNaN(value) ? null : (levels?.[value] ?? String(value)).trim().toLowerCase(),
+  )
+}
+
+export function summariseInput(
+  input: Input,
+  column: Column,
+  patients: readonly string[],
+): InputSummary {
+  const rows = patients.filter((_, row) => Number.isFinite(column.values[row]))
+  const missing = roundedTo(1 - rows.length / patients.length, 0.01)
+  const bare = { name: input.name, missing, moments: null, levels: null }
+  if (new Set(rows).size < fewestToSummarise) return bare
+  if (input.levels) {
+    const names = levelNames(column)
+    const levels = input.levels.map((level) => {
+      const count = names.filter((own) => own === level.trim().toLowerCase()).length
+      return { name: level, share: roundedTo(count / rows.length, 0.01) }
+    })
+    return { ...bare, levels }
+  }
+  const { mean, sd } = momentsOf(column)
+  const precision = (sd || Math.abs(mean)) / 100
+  if (!Number.isFinite(precision)) return bare
+  return { ...bare, moments: { mean: roundedTo(mean, precision), sd: roundedTo(sd, precision) } }
+}
+
+/** For each row, whether its value is beyond the training range, or of a category that it lacked. */
+export function outsideRange(input: Input, { moments }: InputSummary, column: Column): boolean[] {
+  if (input.levels) {
+    const known = new Set(input.levels.map((level) => level.trim().toLowerCase()))
+    return levelNames(column).map((level) => level !== null && !known.has(level))
+  }
+  return Array.from(
+    column.values,
+    (value) => moments !== null && Math.abs(value - moments.mean) > rangeSds * moments.sd,
+  )
+}
+
+export interface Drift {
+  readonly training: InputSummary
+  readonly external: InputSummary
+  /**
+   * The difference of the means, in training standard deviations. For a category, that of the level
+   * whose share moved most. Null where either side has no summary.
+   */
+  readonly shift: number | null
+  /** The share of rows outside the training range. */
+  readonly outside: number
+}
+
+function shiftBetween(training: InputSummary, external: InputSummary): number | null {
+  const shifts =
+    training.moments && external.moments
+      ? [(external.moments.mean - training.moments.mean) / training.moments.sd]
+      : (training.levels ?? []).map(
+          ({ share }, n) =>
+            ((external.levels?.at(n)?.share ?? NaN) - share) / Math.sqrt(share * (1 - share)),
+        )
+  const [largest] = shifts.filter(Number.isFinite).sort((a, b) => Math.abs(b) - Math.abs(a))
+  return shifts.some(Number.isFinite) ? roundedTo(largest, 0.01) : null
+}
+
+export function driftOf(
+  input: Input,
+  training: InputSummary,
+  column: Column,
+  patients: readonly string[],
+): Drift {
+  const external = summariseInput(input, column, patients)
+  const outside = outsideRange(input, training, column).filter(Boolean).length / patients.length
+  return {
+    training,
+    external,
+    shift: shiftBetween(training, external),
+    outside: roundedTo(outside, 0.01),
+  }
+}

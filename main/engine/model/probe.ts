@@ -1,0 +1,53 @@
+import * as z from 'zod'
+import { limits, list, numbers } from '../learning/stored'
+import { type FinalModel, predictModel } from '../validation/final-model'
+import type { InputSummary } from './distribution'
+import { inputsOf, sitesOf } from './inputs'
+
+/** Made-up rows, and what the release that trained the model predicted for them. */
+export const probe = z.strictObject({
+  /** In the order of the model's inputs: null is missing, and a category is its level's index. */
+  rows: list(list(z.number().nullable(), limits.columns), 20).min(1),
+  predictions: list(numbers, 20),
+})
+type Probe = z.infer<typeof probe>
+
+/** Leaves room for another engine's exponential, and none for another model. */
+const tolerance = 1e-7
+const probedRows = 4
+
+function predictRows(model: FinalModel, rows: Probe['rows']): number[][] {
+  const sites = sitesOf(model)
+  const columns = inputsOf(model).map((input, j) => ({
+    ...input,
+    values: Float64Array.from(rows, (row) => row[j] ?? NaN),
+  }))
+  const predictors = {
+    rowCount: rows.length,
+    columns,
+    sites: rows.map((_, row) => sites[row % sites.length]),
+  }
+  return predictModel(model, predictors).predictions.map((prediction) => [...prediction])
+}
+
+/** The first row is empty. The others swing about the mean, differently for each input. */
+export function probeOf(model: FinalModel, summaries: readonly InputSummary[]): Probe {
+  const inputs = inputsOf(model)
+  const rows = Array.from({ length: probedRows }, (_, row) =>
+    inputs.map(({ levels }, j) => {
+      if (row === 0) return null
+      if (levels) return (row + j) % levels.length
+      const { mean, sd } = summaries[j].moments ?? { mean: 0, sd: 1 }
+      return mean + sd * Math.sin(row * (j + 1))
+    }),
+  )
+  return { rows, predictions: predictRows(model, rows) }
+}
+
+export function passesProbe(model: FinalModel, { rows, predictions }: Probe): boolean {
+  return predictRows(model, rows).every(
+    (found, row) =>
+      found.length === predictions.at(row)?.length &&
+      found.every((value, k) => Math.abs(value - predictions[row][k]) <= tolerance),
+  )
+}

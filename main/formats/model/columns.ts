@@ -1,0 +1,91 @@
+import { InputError } from '../../contract/errors'
+import { groupBy } from '../../contract/group-by'
+import type { Column } from '../../engine/learning/dataset'
+import type { Input } from '../../engine/model/inputs'
+import { categoriesOf, findColumn, isBookkeeping, requireColumn, someOf } from '../table'
+import { isMissingNumber } from '../table/missing'
+import type { Table, TableColumn } from '../table/table'
+
+/** Sees past letter case, and the dots that R puts for spaces, but keeps sigma-1.0 from sigma-10. */
+const spelling = (name: string): string => name.toLowerCase().replace(/[\s._-]/g, '_')
+
+/** For each wanted name: the same name, or else the only one spelt alike that no other has claimed. */
+export function matchNames(
+  wanted: readonly string[],
+  offered: readonly string[],
+): (string | undefined)[] {
+  const [claimed, exact] = [new Set(wanted), new Set(offered)]
+  const spare = offered.filter((name) => !claimed.has(name))
+  const unmatched = wanted.filter((name) => !exact.has(name))
+  const [alike, rivals] = [spare, unmatched].map((names) => groupBy(names, spelling))
+  return wanted.map((name) => {
+    if (exact.has(name)) return name
+    const found = alike.get(spelling(name))
+    return found?.length === 1 && rivals.get(spelling(name))?.length === 1 ? found[0] : undefined
+  })
+}
+
+function numbersIn(
+  table: Table,
+  { name, numbers, texts }: TableColumn,
+  ids: TableColumn,
+): Float64Array {
+  return (
+    numbers ??
+    Float64Array.from(texts, (text, row) => {
+      const value = isMissingNumber(text) ? NaN : table.numberOf(text)
+      if (!Number.isNaN(value) || isMissingNumber(text)) return value
+      throw new InputError(
+        `${table.path}: the "${name}" of ${ids.texts[row]} is "${text.slice(0, 40)}", where the model needs a number. Mend the cell or empty it.`,
+      )
+    })
+  )
+}
+
+function categoryColumn(input: Input, column: TableColumn): Column {
+  const names = categoriesOf(column)
+  const levels = [...new Set(names)].filter((name) => name !== null)
+  const codes = new Map<string | null, number>(levels.map((name, code) => [name, code]))
+  return { ...input, levels, values: Float64Array.from(names, (name) => codes.get(name) ?? NaN) }
+}
+
+/** A model's inputs, found by name. Other columns, and their order, do not matter. */
+export function inputColumns(table: Table, inputs: readonly Input[], ids: TableColumn): Column[] {
+  const columns = new Map(table.columns.map((column) => [column.name, column]))
+  const wanted = inputs.map(({ name }) => name)
+  const found = matchNames(wanted, [...columns.keys()])
+  const absent = wanted.filter((_, j) => found[j] === undefined)
+  if (absent.length > 0) {
+    throw new InputError(
+      `${table.path} lacks ${absent.length} of the ${wanted.length} columns that the model reads: ${someOf(absent)}. Add them, under those names.`,
+    )
+  }
+  const claimed = new Set(found)
+  return inputs.map((input, j) => {
+    const name = found[j] ?? input.name
+    const twin = `${name} #2`
+    const repeated = columns.has(twin) && !claimed.has(twin)
+    const column = (repeated ? undefined : columns.get(name)) ?? requireColumn(table, name)
+    return input.levels
+      ? categoryColumn(input, column)
+      : { ...input, values: numbersIn(table, column, ids) }
+  })
+}
+
+/** The column that names the rows. Undefined where the table has only numbers to offer. */
+export function idColumnOf(table: Table, trainedWith: string): TableColumn | undefined {
+  const usual = [
+    'sample',
+    'patient',
+    'patient id',
+    'id',
+    'subject id',
+    'case id',
+    'subject',
+    'case',
+  ]
+  const [first] = table.columns.filter((column) => !isBookkeeping(column))
+  const likeId = (column?: TableColumn): boolean =>
+    column?.numbers === null || /id$/i.test(column?.name ?? '')
+  return findColumn(table, trainedWith, ...usual) ?? (likeId(first) ? first : undefined)
+}

@@ -1,0 +1,114 @@
+import type { Validating } from '../../contract/api/models'
+import { InputError } from '../../contract/errors'
+import { mainEndpoint } from '../../contract/table-import'
+import type { SurvivalColumns } from '../../contract/tables'
+import type { ClassOutcome, Outcome, SurvivalOutcome } from '../../engine/learning/dataset'
+import { placesOf } from '../../engine/statistics/descriptive'
+import { readEndpoints } from '../manifest/endpoints'
+import { categoriesOf, findColumn, readSurvival, requireColumn, someOf, type Table } from '../table'
+import type { ModelFile } from './schema'
+
+type Stored<Kind> = Extract<ModelFile['outcome'], { kind: Kind }>
+type Classes = Stored<'classes'>['classes']
+
+function sameValue(a: string, b: string): boolean {
+  return a.trim().toLowerCase() === b.trim().toLowerCase() || Number(a) === Number(b)
+}
+
+/** The user's values replace the model's, since another hospital may code its classes otherwise. */
+function meaningsOf(classes: Classes, { negative, positive }: Validating): Classes {
+  const sides = [negative, positive]
+  if (sides.flat().length === 0)
+    return classes.map((own) => ({ ...own, values: [own.name, ...own.values] }))
+  if (classes.length > 2) {
+    throw new InputError(
+      `--positive and --negative suit two classes, and the model has: ${someOf(classes.map(({ name }) => name))}. Give the table's classes those names.`,
+    )
+  }
+  const both = negative.find((value) => positive.some((other) => sameValue(value, other)))
+  if (both) throw new InputError(`"${both}" is in both --positive and --negative. Put it in one.`)
+  return classes.map(({ name }, label) => ({
+    name,
+    values: sides[label],
+    rest: sides[label].length === 0,
+  }))
+}
+
+function classesIn(
+  table: Table,
+  stored: Stored<'classes'>,
+  settings: Validating,
+  notes: string[],
+): ClassOutcome {
+  const { target } = settings
+  const column = target ? requireColumn(table, target) : findColumn(table, ...stored.columns)
+  if (!column) {
+    throw new InputError(
+      `${table.path} has no "${stored.columns[0]}" to give each patient's true class. Name the column that does with --target.`,
+    )
+  }
+  const meanings = meaningsOf(stored.classes, settings)
+  const classes = meanings.map(({ name }) => name)
+  const labels = new Int32Array(table.rowCount).fill(-1)
+  const read = [...placesOf(categoriesOf(column))].flatMap(([value, rows]) => {
+    if (value === null) return []
+    const named = meanings.findIndex(({ values }) => values.some((own) => sameValue(own, value)))
+    const label = named >= 0 ? named : meanings.findIndex(({ rest }) => rest)
+    for (const row of rows) labels[row] = label
+    return `${value} = ${label < 0 ? 'left out' : classes[label]} (${rows.length})`
+  })
+  const reading = `"${column.name}": ${someOf(read, 20) || 'no values'}.`
+  if (new Set(labels.filter((label) => label >= 0)).size < 2) {
+    throw new InputError(
+      `${table.path}: validation needs patients of at least two of the classes ${someOf(classes)}, and reads ${reading} Check --target, or say what the values mean with --positive and --negative.`,
+    )
+  }
+  notes.push(reading)
+  return { kind: 'classes', classes, labels }
+}
+
+/** Unless options name them: those of a study's endpoint, or those of the training table. */
+function survivalColumnsIn(
+  table: Table,
+  { endpoint, columns }: Stored<'survival'>,
+  asked: SurvivalColumns,
+): SurvivalColumns {
+  if (asked.time ?? asked.start) return asked
+  const given = Object.entries(asked).filter(([, value]) => (value as unknown) !== undefined)
+  const known = (name: string): SurvivalColumns | undefined =>
+    readEndpoints(table, undefined).find(({ preview }) => sameValue(preview.name, name))?.preview
+      .columns
+  const isPresent = [columns.time, columns.start, columns.event].every(
+    (name) => name === undefined || findColumn(table, name),
+  )
+  const found = endpoint === null ? (isPresent ? columns : undefined) : known(endpoint)
+  if (found) return { ...found, ...Object.fromEntries(given) }
+  const guess = known(mainEndpoint)
+  const example = guess?.event ? `, as in --time "${guess.time}" --event "${guess.event}"` : ''
+  throw new InputError(
+    `${table.path} has no columns that plainly hold the model's endpoint (${endpoint ?? columns.time ?? columns.start}). Name them with --time and --event${example}.`,
+  )
+}
+
+function survivalIn(
+  table: Table,
+  stored: Stored<'survival'>,
+  asked: SurvivalColumns,
+  notes: string[],
+): SurvivalOutcome {
+  const { days, events, summary } = readSurvival(table, survivalColumnsIn(table, stored, asked))
+  notes.push(...summary.notes)
+  return { kind: 'survival', days, events }
+}
+
+/** A row with no outcome has the label −1, or NaN days. */
+export function outcomeIn(
+  table: Table,
+  { outcome }: ModelFile,
+  settings: Validating,
+  notes: string[],
+): Outcome {
+  return outcome.kind === 'classes'
+    ? classesIn(table, outcome, settings, notes)
+    : survivalIn(table, outcome, settings.survival, notes)
+}

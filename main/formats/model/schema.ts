@@ -1,0 +1,99 @@
+import * as z from 'zod'
+import { nyulScale } from '../../contract/preprocessing'
+import { recipeSettings } from '../../contract/study'
+import { survivalColumns } from '../../contract/tables'
+import { index, limits, list, name } from '../../engine/learning/stored'
+import { inputSummary } from '../../engine/model/distribution'
+import { inputsOf } from '../../engine/model/inputs'
+import { performance } from '../../engine/model/performance'
+import { probe } from '../../engine/model/probe'
+import { protocolFault } from '../../engine/study/protocol'
+import { classesOf, finalModel } from '../../engine/validation/final-model'
+
+// Every later release must read these shapes: add to them only what is optional or has a default.
+
+const outcome = z.discriminatedUnion('kind', [
+  z.strictObject({
+    kind: z.literal('classes'),
+    /** `values` mean the class, beside its name. A class that is `rest` takes every other value. */
+    classes: list(
+      z.strictObject({ name, values: list(name, limits.levels), rest: z.boolean() }),
+      limits.classes,
+    ).min(2),
+    /** The names under which a table may hold the class. */
+    columns: list(name, 10),
+  }),
+  z.strictObject({
+    kind: z.literal('survival'),
+    /** A study's endpoint, or null where `columns` say how the training table recorded it. */
+    endpoint: name.nullable(),
+    columns: survivalColumns,
+    /** Where given, the model predicts the classes long and short. */
+    cutDays: z.number().positive().nullable(),
+  }),
+])
+
+const recipe = z
+  .strictObject({
+    settings: recipeSettings,
+    /** The version of the code that measured the training features. */
+    algorithm: name,
+    scale: nyulScale.nullable(),
+    /** Those of the training segmentations. Empty where the recipe tells none from another. */
+    labels: list(z.strictObject({ value: index, name }), 10_000),
+    /** Whether each label that names a class is a sample. */
+    samplesLabels: z.boolean(),
+  })
+  .refine(({ settings }) => protocolFault(settings) === null, 'Its parts do not fit together')
+  .refine(
+    ({ settings, scale }) =>
+      (settings.preprocessing.standardisation === 'nyul') === (scale !== null),
+    "A recipe with Nyul's standardisation, and no other, has an intensity scale",
+  )
+
+const shape = z.strictObject({
+  name,
+  question: name,
+  gyrusVersion: name,
+  seed: z.int(),
+  /** Why this is not the model behind its run's headline. */
+  notice: name.nullable(),
+  outcome,
+  /** How the training table named its rows, and whether those with one id voted. */
+  rows: z.strictObject({ id: name, site: name.nullable(), vote: z.boolean() }),
+  recipe: recipe.nullable(),
+  performance,
+  training: z.strictObject({
+    patients: index,
+    classPatients: list(index, limits.classes),
+    events: index.nullable(),
+    /** In the order of the model's inputs. */
+    inputs: list(inputSummary, limits.columns),
+  }),
+  /** Null where it was withheld. */
+  fitted: z.strictObject({ model: finalModel, probe }).nullable(),
+})
+export type ModelFile = z.infer<typeof shape>
+export type ModelRecipe = z.infer<typeof recipe>
+
+export function classNames({ outcome }: ModelFile): string[] {
+  if (outcome.kind === 'classes') return outcome.classes.map((own) => own.name)
+  return outcome.cutDays === null ? [] : ['long', 'short']
+}
+
+function partsAgree(file: ModelFile): boolean {
+  const { fitted, training } = file
+  if (!fitted) return file.notice !== null
+  const inputs = inputsOf(fitted.model)
+  return (
+    JSON.stringify(classesOf(fitted.model.members[0].pipeline)) ===
+      JSON.stringify(classNames(file)) &&
+    inputs.length === training.inputs.length &&
+    inputs.every((input, j) => input.name === training.inputs[j].name)
+  )
+}
+
+export const modelFile = shape.refine(partsAgree, {
+  when: ({ issues }) => issues.length === 0,
+  error: 'The model does not match its outcome and its summaries',
+})

@@ -1,0 +1,104 @@
+import type { Application } from '../../contract/api/models'
+import { InputError } from '../../contract/errors'
+import type { JobInput } from '../../contract/jobs'
+import type { CaseSource } from '../../contract/jobs/models'
+import { type Predictors, takePredictors } from '../../engine/learning/dataset'
+import { inputsOf, withNewSite } from '../../engine/model/inputs'
+import { placesOf } from '../../engine/statistics/descriptive'
+import type { FinalModel } from '../../engine/validation/final-model'
+import { imageColumnsOf } from '../../formats/manifest/image-columns'
+import { type OpenModel, readModel, requireFitted } from '../../formats/model'
+import { idColumnOf, inputColumns, matchNames } from '../../formats/model/columns'
+import { readTable, requireColumn, type Table, type TableColumn } from '../../formats/table'
+import { scanTable } from './scan-table'
+import { sitesIn } from './sites'
+
+export interface Sample {
+  /** Its rows of the table. Several vote. */
+  readonly rows: readonly number[]
+  readonly failure: string | null
+}
+
+/** New patients, as a model reads them. */
+export interface Cases {
+  /** With the user's choice for new sites. */
+  readonly model: FinalModel
+  readonly table: Table
+  readonly ids: TableColumn
+  readonly samples: readonly Sample[]
+  /** Of the samples that did not fail. Its columns are in the order of the model's inputs. */
+  readonly predictors: Predictors
+  /** Those samples, each with its `places` in `predictors`. */
+  readonly usable: readonly (Sample & { readonly places: readonly number[] })[]
+}
+
+/** A table that has the model's features is read for those, whatever images it also names. */
+export async function isManifest({
+  modelPath,
+  path,
+  settings,
+}: JobInput<'models.isManifest'>): Promise<boolean> {
+  const opened = await readModel(modelPath)
+  const features = inputsOf(requireFitted(opened).model).filter(({ role }) => role === 'feature')
+  const table = await readTable(path, settings.reading)
+  const [wanted, offered] = [features, table.columns].map((own) => own.map(({ name }) => name))
+  const hasAll = matchNames(wanted, offered).every((name) => name !== undefined)
+  const { recipe } = opened.file
+  if (hasAll && (features.length > 0 || !recipe)) return false
+  const namesImages = imageColumnsOf(table, table.columns).length > 0
+  if (recipe || !namesImages) return namesImages
+  const absent = wanted[matchNames(wanted, offered).indexOf(undefined)]
+  throw new InputError(
+    `${path} names images but has no column "${absent}", and the model was trained on a table, so it cannot measure scans. Extract the features as they were for training, and give that table.`,
+  )
+}
+
+function idsIn(table: Table, { file }: OpenModel, { id }: Application): TableColumn {
+  const column = id ? requireColumn(table, id) : idColumnOf(table, file.rows.id)
+  if (column) return column
+  if (!file.rows.vote)
+    return { name: 'row', type: 'text', texts: table.rowNumbers.map(String), numbers: null }
+  throw new InputError(
+    `${table.path} has no "${file.rows.id}" to say which rows vote together. Name that column with --id.`,
+  )
+}
+
+export async function readCases(
+  opened: OpenModel,
+  source: CaseSource,
+  settings: Application,
+): Promise<Cases> {
+  const fitted = requireFitted(opened).model
+  const model = settings.newSite ? withNewSite(fitted, settings.newSite) : fitted
+  const inputs = inputsOf(model)
+  const fromFile = 'path' in source
+  const { table, failures } = fromFile
+    ? { table: await readTable(source.path, settings.reading), failures: [] }
+    : scanTable(source, inputs)
+  const ids = fromFile ? idsIn(table, opened, settings) : table.columns[0]
+  const columns = inputColumns(table, inputs, ids)
+  const sites = sitesIn(table, model, opened.file.rows.site, settings)
+
+  const votes = opened.file.rows.vote || !fromFile
+  const keys = ids.texts.map((id, row) => (votes && id !== '' ? id : row))
+  const isBlank = (row: number): boolean =>
+    columns.every(({ values }) => !Number.isFinite(values[row]))
+  const samples = [...placesOf(keys).values()].map((rows): Sample => {
+    const failure = failures.at(rows[0])
+    if (failure) return { rows, failure }
+    if (rows.some((row) => sites?.[row] === null))
+      return { rows, failure: 'No site, which ComBat needs' }
+    const blank = columns.length > 0 && rows.every(isBlank)
+    return { rows, failure: blank ? "No value for any of the model's inputs" : null }
+  })
+  let next = 0
+  const usable = samples
+    .filter(({ failure }) => failure === null)
+    .map((sample) => ({ ...sample, places: sample.rows.map(() => next++) }))
+  const everyRow = { rowCount: table.rowCount, columns, sites: sites?.map(String) }
+  const predictors = takePredictors(
+    everyRow,
+    usable.flatMap(({ rows }) => rows),
+  )
+  return { model, table, ids, samples, predictors, usable }
+}

@@ -1,0 +1,97 @@
+import type { Value } from '../../contract/cohort'
+import { InputError } from '../../contract/errors'
+import { groupBy } from '../../contract/group-by'
+import type { JobInput } from '../../contract/jobs'
+import { mainEndpointColumns } from '../../contract/model'
+import { type Recipe, studySettings } from '../../contract/study'
+import { mainEndpoint } from '../../contract/table-import'
+import { inputsOf } from '../../engine/model/inputs'
+import { featureColumnsOf } from '../../engine/study/columns'
+import { type OpenModel, requireFitted } from '../../formats/model'
+import { matchNames } from '../../formats/model/columns'
+import { listed } from '../studies/findings'
+import type { Candidate } from '../studies/plan-exams'
+import { importedReader } from '../studies/plan-variables'
+
+type Request = JobInput<'models.planScans'>
+
+interface ClinicalColumn {
+  readonly name: string
+  readonly valueOf: (candidate: Candidate) => Value | null | undefined
+}
+
+/** Under their own names or, as in a study of several tables, after their table's. */
+function importedColumns({ tables }: Request, wanted: ReadonlySet<string>): ClinicalColumn[] {
+  return [...groupBy(tables, ({ name }) => name).keys()].flatMap((table) => {
+    const study = studySettings.parse({ featureTables: [table] })
+    const reader = importedReader(study, tables, { problems: [], notes: [] })
+    let latest: { candidate: Candidate; values: (number | null)[] } | undefined
+    const valuesOf = (candidate: Candidate): (number | null)[] => {
+      if (latest?.candidate !== candidate) {
+        const values = reader.valuesOf(candidate.patient.id, candidate.exam?.id ?? null)
+        latest = { candidate, values }
+      }
+      return latest.values
+    }
+    return reader.names.flatMap((feature, n) => {
+      const name = [`${table}_${feature}`, feature].find((own) => wanted.has(own))
+      return name === undefined ? [] : { name, valueOf: (own: Candidate) => valuesOf(own)[n] }
+    })
+  })
+}
+
+/** Each endpoint under the names that an export of the cohort gives it. */
+function endpointColumns({ cohort }: Request): ClinicalColumn[] {
+  return cohort.endpoints.flatMap((endpoint): ClinicalColumn[] => {
+    const { time, event } =
+      endpoint === mainEndpoint
+        ? mainEndpointColumns
+        : { time: `${endpoint}_days`, event: `${endpoint}_event` }
+    return [
+      { name: time, valueOf: ({ clinical }) => clinical.survival.get(endpoint)?.days },
+      {
+        name: event,
+        valueOf: ({ clinical }) => {
+          const record = clinical.survival.get(endpoint)
+          return record && Number(record.event)
+        },
+      },
+    ]
+  })
+}
+
+/** All that a cohort holds beside its images. It refuses, before any is measured, what the model lacks. */
+export function clinicalColumns(
+  opened: OpenModel,
+  recipe: Recipe,
+  request: Request,
+): ClinicalColumn[] {
+  const { cohort, blankColumns, source } = request
+  const measured = new Set(featureColumnsOf(recipe).map(({ name }) => name))
+  const wanted = inputsOf(requireFitted(opened).model)
+    .map(({ name }) => name)
+    .filter((name) => !measured.has(name))
+  const imported = importedColumns(request, new Set(wanted))
+  const twice = [...groupBy(imported, ({ name }) => name)].find(([, own]) => own.length > 1)
+  if (twice) {
+    throw new InputError(
+      `${source} has "${twice[0]}" in more than one feature table. Apply the model to the file of the one that is meant.`,
+    )
+  }
+  const variables = [...cohort.variables.map(({ name }) => name), ...blankColumns].map(
+    (name): ClinicalColumn => ({ name, valueOf: ({ clinical }) => clinical.variables.get(name) }),
+  )
+  const all = [...imported, ...endpointColumns(request), ...variables].filter(
+    ({ name }) => !measured.has(name),
+  )
+  const columns = [...groupBy(all, ({ name }) => name).values()].map(([first]) => first)
+  const found = matchNames(
+    wanted,
+    columns.map(({ name }) => name),
+  )
+  const absent = wanted.filter((_, j) => found[j] === undefined)
+  if (absent.length === 0) return columns
+  throw new InputError(
+    `The model also reads ${listed(absent)}, which ${source} lacks. Add each as a column under that name.`,
+  )
+}

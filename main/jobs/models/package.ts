@@ -1,0 +1,83 @@
+import { version } from '../../../package.json'
+import type { JobInput, JobOutput } from '../../contract/jobs'
+import type { EncodedModel } from '../../contract/jobs/models'
+import { byName } from '../../engine/learning/transforms/kind'
+import { summariseInput } from '../../engine/model/distribution'
+import { inputsOf } from '../../engine/model/inputs'
+import { describeHeadline, performanceOf } from '../../engine/model/performance'
+import { probeOf } from '../../engine/model/probe'
+import { forSharing, holdsRows, substituteOf } from '../../engine/model/sharing'
+import type { FinalModel } from '../../engine/validation/final-model'
+import { type Plan, planAnalysis } from '../../engine/validation/plan'
+import { readDatasetFile } from '../../formats/dataset-file'
+import { modelLimits } from '../../formats/model'
+import type { ModelFile } from '../../formats/model/schema'
+import { writeAtomically } from '../../formats/write-atomically'
+import { encoded } from './library'
+import { provenanceOf } from './provenance'
+
+/** `bare` with a model in it or, where that would be too large to open, with the reason. */
+function holding(bare: ModelFile, fitted: FinalModel, plan: Plan): EncodedModel {
+  const model = forSharing(fitted, plan)
+  const { columns, patients } = plan.data.dataset
+  const named = byName(columns)
+  const inputs = inputsOf(model).flatMap((input) => {
+    const column = named.get(input.name)
+    return column ? summariseInput(input, column, patients) : []
+  })
+  const whole = encoded({
+    ...bare,
+    training: { ...bare.training, inputs },
+    fitted: { model, probe: probeOf(model, inputs) },
+  })
+  if (Buffer.byteLength(whole.text) <= modelLimits.bytes) return whole
+  const notice = 'The model is too large for a model file. Train fewer or smaller trees.'
+  return encoded({ ...bare, notice })
+}
+
+const rowsReason =
+  "The final model consists of the training patients' feature values, as a nearest-neighbour or kernel SVM model does, so the model file leaves it out"
+
+export async function packageModel({
+  datasetPath,
+  analysed: { results, model },
+  source,
+  outPath,
+}: JobInput<'models.package'>): Promise<JobOutput<'models.package'>> {
+  const { settings, seed, cohort } = results
+  const [validation] = results.validations
+  const plan = planAnalysis(await readDatasetFile(datasetPath), settings, seed).whole
+  const { patients, classPatients, events } = cohort
+  const bare: ModelFile = {
+    ...provenanceOf(source, results),
+    gyrusVersion: version,
+    seed,
+    notice: null,
+    performance: performanceOf(validation, validation.overall),
+    training: { patients, classPatients: [...classPatients], events, inputs: [] },
+    fitted: null,
+  }
+
+  function withoutRows(): EncodedModel {
+    const substitute = substituteOf(plan, results)
+    if (!substitute)
+      return encoded({ ...bare, notice: `${rowsReason}, and holds only its figures.` })
+    const { result } = substitute
+    const title = plan.arms.length > 1 ? `${result.model} on ${result.arm}` : result.model
+    const performance = performanceOf(validation, result)
+    const notice =
+      `${rowsReason}. It holds instead ${title}, the best-validated candidate that stores no rows, with its own ${describeHeadline(performance.headline)}. ` +
+      "That is not the run's headline, and since the candidate was picked by it, it may be a little high."
+    const name = `${bare.name} (${title})`
+    return holding({ ...bare, name, notice, performance }, substitute.model, plan)
+  }
+
+  const final = holding(bare, model, plan)
+  const allowed = 'table' in source && source.includeTrainingRows
+  const written = holdsRows(model) && !allowed ? withoutRows() : final
+  await writeAtomically(outPath, written.text)
+  return {
+    written: written.summary,
+    usable: [...new Set([final, written])].filter(({ summary }) => summary.members.length > 0),
+  }
+}

@@ -1,0 +1,148 @@
+import type { Application } from '../../contract/api/models'
+import type { Cohort } from '../../contract/cohort'
+import { InputError } from '../../contract/errors'
+import type { JobInput } from '../../contract/jobs'
+import type { ManifestRow, ScanPlan } from '../../contract/jobs/models'
+import { type Recipe, recipeSettings } from '../../contract/study'
+import { unnamedLabel } from '../../engine/image/labels'
+import { allSequences, protocolNeeds } from '../../engine/study/protocol'
+import { type OpenModel, readModel } from '../../formats/model'
+import { classNames, type ModelRecipe } from '../../formats/model/schema'
+import { listed, sameText } from '../studies/findings'
+import { describe } from '../studies/measure'
+import { type Candidate, candidatesOf, imagingLack, planExams } from '../studies/plan-exams'
+import { labelsOf } from '../studies/plan-labels'
+import { withStudyNames } from '../studies/plan-sequences'
+import { clinicalColumns } from './clinical-columns'
+
+interface Entry {
+  readonly name: string
+  readonly patient: string
+  readonly candidate: Candidate | null
+  readonly failure: string | null
+}
+
+function recipeFor({ path, file }: OpenModel, cohort: Cohort, settings: Application): Recipe {
+  if (!file.recipe) return { ...recipeSettings.parse({}), measurements: [] }
+  const { settings: trained, algorithm } = file.recipe
+  const current = describe({ recipe: trained }).algorithm
+  if (current !== algorithm && !settings.anyAlgorithm) {
+    throw new InputError(
+      `${path} was trained on features from "${algorithm}", and this release measures by "${current}", which may give other values. Use Gyrus ${file.gyrusVersion}, or accept that with --any-algorithm.`,
+    )
+  }
+  const exams = cohort.patients.flatMap((patient) => patient.exams)
+  const present = new Set(exams.flatMap(({ scans }) => scans.map(({ sequence }) => sequence)))
+  // What the training cohort called a sequence counts only where these scans leave no doubt.
+  const sequenceNames = [
+    ...settings.sequenceNames,
+    ...trained.sequenceNames.filter((own) => present.has(own.cohort) && !present.has(own.study)),
+  ]
+  const has = (name: string): boolean =>
+    present.has(sequenceNames.find(({ study }) => study === name)?.cohort ?? name)
+  const used = allSequences(trained)
+  const absent =
+    trained.sequences.find((name) => !has(name)) ?? (used.some(has) ? null : used.at(0))
+  if (absent) {
+    throw new InputError(
+      `The model needs the sequence ${absent}, and the scans are: ${listed(present)}. If one of those is ${absent}, say so with --map ${absent}=NAME.`,
+    )
+  }
+  return { ...trained, sequenceNames, labels: settings.labels ?? trained.labels }
+}
+
+/** A label that training never met would silently fall out of the regions. */
+function labelLack(
+  { exam }: Candidate,
+  recipe: Recipe,
+  known: ModelRecipe['labels'],
+): string | null {
+  const segmentation = exam?.segmentations.at(0)
+  if (!segmentation || known.length === 0) return null
+  const strange = labelsOf(segmentation, recipe).find(
+    ({ value, name }) =>
+      !known.some((own) => sameText(own.name, name) || own.name === unnamedLabel(value)),
+  )
+  return strange
+    ? `Its label ${strange.value} (${strange.name}) is none of the model's: ${listed(new Set(known.map(({ name }) => name)))}. Name the labels with --labels.`
+    : null
+}
+
+function entriesOf(cohort: Cohort, recipe: Recipe, rows: readonly ManifestRow[] | null): Entry[] {
+  const included = cohort.patients.filter(({ exclusion }) => rows !== null || exclusion === null)
+  const byPatient = new Map(
+    included.map((patient) => {
+      const exams = patient.exams.map((exam) => withStudyNames(exam, recipe))
+      const entries = candidatesOf({ ...patient, exams }, recipe).map((candidate): Entry => ({
+        name: candidate.name,
+        patient: patient.code,
+        candidate,
+        failure: null,
+      }))
+      return [patient.code, entries]
+    }),
+  )
+  if (!rows) return [...byPatient.values()].flat()
+  // Where the first exam matters, another must not take the place of one that was not read.
+  const dependsOnFirst =
+    recipe.exams === 'first' ||
+    recipe.deltas?.over === 'exams' ||
+    recipe.preprocessing.registration.betweenExams !== 'none'
+  const spoilt = new Set(rows.flatMap(({ patient, failure }) => (failure ? patient : [])))
+  return rows.flatMap(({ patient, exam, failure }): Entry[] => {
+    const name = exam === null ? patient : `${patient} ${exam}`
+    if (failure) return [{ name, patient, candidate: null, failure }]
+    if (dependsOnFirst && spoilt.has(patient))
+      return [
+        { name, patient, candidate: null, failure: 'Another of their exams could not be read' },
+      ]
+    const own = byPatient.get(patient) ?? []
+    return own.filter(({ candidate }) => exam === null || (candidate?.exam?.name ?? exam) === exam)
+  })
+}
+
+/** Whatever sequences a patient has are measured, so no prediction depends on the other patients. */
+export async function planScans(input: JobInput<'models.planScans'>): Promise<ScanPlan> {
+  const { cohort, rows, everyExam, source } = input
+  const opened = await readModel(input.modelPath)
+  const { file } = opened
+  const trained = recipeFor(opened, cohort, input.settings)
+  const recipe: Recipe = everyExam ? { ...trained, exams: 'each' } : trained
+  const sampled = file.recipe?.samplesLabels ? classNames(file) : null
+  const lackOf = (candidate: Candidate): string | null => {
+    try {
+      return (
+        labelLack(candidate, recipe, file.recipe?.labels ?? []) ??
+        imagingLack(candidate, recipe, sampled)
+      )
+    } catch (error) {
+      if (error instanceof InputError) return `${error.message} (--labels)`
+      throw error
+    }
+  }
+  const entries = entriesOf(cohort, recipe, rows).map((entry) =>
+    entry.candidate ? { ...entry, failure: lackOf(entry.candidate) } : entry,
+  )
+  const ready = entries.flatMap(({ candidate, failure }) => (failure ? [] : (candidate ?? [])))
+  const { readings, ...exams } = planExams(ready, recipe, sampled, false)
+  const readingOf = new Map(ready.map((candidate, n) => [candidate, readings[n].at(0)]))
+  const columns = clinicalColumns(opened, recipe, input)
+  return {
+    source,
+    recipe,
+    needs: {
+      sequences: recipe.sequences,
+      optional: recipe.optionalSequences,
+      ...protocolNeeds(recipe),
+    },
+    ...exams,
+    marginsMm: [0],
+    scale: file.recipe?.scale ?? null,
+    columns: columns.map(({ name }) => name),
+    cases: entries.map(({ candidate, ...entry }) => ({
+      ...entry,
+      reading: (candidate && readingOf.get(candidate)) ?? null,
+      cells: columns.map(({ valueOf }) => String((candidate && valueOf(candidate)) ?? '')),
+    })),
+  }
+}

@@ -1,0 +1,117 @@
+import { parse } from 'node:path'
+import { groupBy } from '../../contract/group-by'
+import type { ModelSource } from '../../contract/jobs/models'
+import type { NyulScale } from '../../contract/preprocessing'
+import type { Results } from '../../contract/results'
+import type { RunPlan } from '../../contract/run'
+import type { Recipe } from '../../contract/study'
+import { mainEndpoint } from '../../contract/table-import'
+import type { TrainingTable } from '../../contract/training-table'
+import { labelSchemes } from '../../engine/image/labels'
+import type { ModelFile, ModelRecipe } from '../../formats/model/schema'
+import { describe } from '../studies/measure'
+
+type Provenance = Pick<ModelFile, 'name' | 'question' | 'outcome' | 'rows' | 'recipe'>
+type Labels = ModelRecipe['labels']
+
+function labelsTold({ study, recipe, exams }: RunPlan): Labels {
+  const tellsApart =
+    study.outcome?.use === 'labels' ||
+    recipe.regions.some((region) => region.use === 'labels' && region.labels !== undefined)
+  const all = tellsApart ? exams.flatMap(({ labels }) => labels) : []
+  return [...groupBy(all, ({ value, name }) => `${value} ${name}`).values()]
+    .map(([{ value, name }]) => ({ value, name }))
+    .sort((a, b) => a.value - b.value)
+}
+
+/** The cohort's own names override the study's, so what is frozen is what the run really read. */
+function namingOf(labels: Labels, asked: Recipe['labels']): Recipe['labels'] {
+  const scheme = typeof asked === 'string' ? labelSchemes[asked].labels : []
+  const inScheme = (label: Labels[number]): boolean =>
+    scheme.some(({ value, name }) => value === label.value && name === label.name)
+  if (labels.length === 0) return undefined
+  if (labels.every(inScheme)) return asked
+  const unambiguous = [...groupBy(labels, ({ value }) => value).values()].filter(
+    ({ length }) => length === 1,
+  )
+  return Object.fromEntries(unambiguous.map(([{ value, name }]) => [value, name]))
+}
+
+function recipeOf(plan: RunPlan, scale: NyulScale | null): ModelRecipe | null {
+  const { recipe, study } = plan
+  if (recipe.measurements.length === 0) return null
+  const labels = labelsTold(plan)
+  return {
+    settings: { ...recipe, labels: namingOf(labels, recipe.labels) },
+    algorithm: describe({ recipe }).algorithm,
+    scale,
+    labels,
+    samplesLabels: study.outcome?.use === 'labels',
+  }
+}
+
+function ofRun(plan: RunPlan, scale: NyulScale | null, results: Results): Provenance {
+  const { name, question, outcome } = plan.study
+  const named = outcome?.use === 'classes' ? outcome : undefined
+  return {
+    name,
+    question,
+    outcome:
+      outcome?.use === 'survival'
+        ? {
+            kind: 'survival',
+            endpoint: outcome.endpoint?.toLowerCase() ?? mainEndpoint,
+            columns: {},
+            cutDays: results.survivalCut?.cutDays ?? null,
+          }
+        : {
+            kind: 'classes',
+            classes: plan.classes.map((own, label) => ({
+              name: own,
+              values: named?.classes.at(label)?.values.map(String) ?? [],
+              rest: false,
+            })),
+            columns: [...(named ? [named.variable] : []), 'class'],
+          },
+    rows: {
+      id: 'sample',
+      site: plan.site,
+      vote: results.cohort.rows > results.cohort.samples.length,
+    },
+    recipe: recipeOf(plan, scale),
+  }
+}
+
+function ofTable(table: TrainingTable, { cohort, survivalCut }: Results): Provenance {
+  const { target, negative, positive, survival } = table
+  const sides = [negative, positive]
+  return {
+    name: parse(table.path).name,
+    question: '',
+    outcome: target
+      ? {
+          kind: 'classes',
+          classes: cohort.classes.map((name, label) => ({
+            name,
+            values: sides.at(label) ?? [],
+            rest: sides.flat().length > 0 && sides[label].length === 0,
+          })),
+          columns: [target],
+        }
+      : {
+          kind: 'survival',
+          endpoint: null,
+          columns: survival,
+          cutDays: survivalCut?.cutDays ?? null,
+        },
+    rows: { id: table.id, site: table.site ?? null, vote: table.vote },
+    recipe: null,
+  }
+}
+
+/** What a model file must say of its origin, for new patients to be read in the same way. */
+export function provenanceOf(source: ModelSource, results: Results): Provenance {
+  return 'plan' in source
+    ? ofRun(source.plan, source.scale, results)
+    : ofTable(source.table, results)
+}

@@ -1,0 +1,77 @@
+import type { CaseSource, ScanCase } from '../../contract/jobs/models'
+import type { Input } from '../../engine/model/inputs'
+import { type ExamRecord, featureColumnsFrom, rowOrigins } from '../../engine/study/tabulate'
+import { typeColumns } from '../../formats/table/columns'
+import type { Table, TableColumn } from '../../formats/table/table'
+
+interface Row {
+  readonly case: ScanCase
+  readonly sample: string
+  readonly label: string
+  readonly failure: string | null
+  /** Its place among the measured rows. */
+  readonly place: number | null
+}
+
+/** Measured scans as the table that a run would write for them, so that both are read alike. */
+export function scanTable(
+  { plan, values, failures }: Exclude<CaseSource, { path: string }>,
+  inputs: readonly Input[],
+): { table: Table; failures: (string | null)[] } {
+  const reasons = new Map(failures.map(({ patient, reason }) => [patient, reason]))
+  const records: ExamRecord[] = []
+  let measured = 0
+  const rows = plan.cases.flatMap((item): Row[] => {
+    const { name, reading, failure } = item
+    const single = { case: item, sample: name, label: '', failure, place: null }
+    if (!reading) return [single]
+    const read = [reading.exam, reading.baseline].filter((exam) => exam !== null)
+    const failed = read.find((exam) => !values[exam])
+    if (failed !== undefined)
+      return [{ ...single, failure: reasons.get(plan.exams[failed].subject) ?? 'Not measured' }]
+    const [exam, baseline = null] = read.flatMap((own) => values[own]?.at(0) ?? [])
+    records.push({ exam, baseline })
+    const origins = rowOrigins([{ exam, baseline }])
+    if (origins.length === 0) return [{ ...single, failure: 'Its region gave nothing to measure' }]
+    return origins.map(({ sample }) => {
+      const label = plan.exams[reading.exam].labels.find(({ value }) => value === sample.label)
+      return {
+        ...single,
+        ...(label && { sample: `${name} ${label.name}`, label: label.name }),
+        place: measured++,
+      }
+    })
+  })
+
+  const wanted = new Set(inputs.map(({ name }) => name))
+  const features = featureColumnsFrom(plan.recipe, rowOrigins(records), records)
+    .filter(({ name }) => wanted.has(name))
+    .map(({ name, values: own }): TableColumn => {
+      const numbers = Float64Array.from(rows, ({ place }) => (place === null ? NaN : own[place]))
+      return { name, type: 'number', texts: [], numbers }
+    })
+  const labelled = plan.exams.some(({ sampleLabels }) => sampleLabels)
+  const plain = rows.every((row) => row.sample === row.case.patient) && !labelled
+  const texts = [
+    ...(plain ? [] : [{ name: 'sample', texts: rows.map(({ sample }) => sample) }]),
+    { name: 'patient', texts: rows.map((row) => row.case.patient) },
+    ...(labelled ? [{ name: 'class', texts: rows.map(({ label }) => label) }] : []),
+    ...plan.columns.map((name, n) => ({ name, texts: rows.map((row) => row.case.cells[n]) })),
+  ]
+  const { columns, numberOf } = typeColumns(texts, {
+    path: plan.source,
+    decimal: 'point',
+    semicolons: false,
+  })
+  return {
+    table: {
+      path: plan.source,
+      columns: [...columns, ...features],
+      rowCount: rows.length,
+      rowNumbers: rows.map((_, row) => row + 1),
+      numberOf,
+      notes: [],
+    },
+    failures: rows.map(({ failure }) => failure),
+  }
+}

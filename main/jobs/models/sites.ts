@@ -1,0 +1,41 @@
+import type { Application } from '../../contract/api/models'
+import { InputError } from '../../contract/errors'
+import { combatsOf, sitesOf } from '../../engine/model/inputs'
+import type { FinalModel } from '../../engine/validation/final-model'
+import { categoriesOf, findColumn, requireColumn, someOf, type Table } from '../../formats/table'
+import { sameText } from '../studies/findings'
+
+const choice =
+  'Choose --new-site leave to use its features as they are, or --new-site estimate to harmonise it from its own rows (10 or more)'
+
+/** Each row's site as the model spells it, and null where it has none. */
+export function sitesIn(
+  table: Table,
+  model: FinalModel,
+  trainedWith: string | null,
+  { site, newSite }: Application,
+): (string | null)[] | undefined {
+  const known = sitesOf(model)
+  if (known.length === 0) return undefined
+  const column = site
+    ? requireColumn(table, site)
+    : findColumn(table, trainedWith ?? 'site', 'site')
+  if (!column) {
+    if (newSite) return Array.from({ length: table.rowCount }, () => 'of these patients')
+    throw new InputError(
+      `The model harmonises the sites ${someOf(known)}, and ${table.path} has no "${trainedWith ?? 'site'}". Name its column of sites with --site. Or is it all from one new site? ${choice}.`,
+    )
+  }
+  const sites = categoriesOf(column).map((own) =>
+    own === null || known.includes(own) ? own : (known.find((name) => sameText(name, own)) ?? own),
+  )
+  const unseen = [...new Set(sites)]
+    .filter((own) => own !== null)
+    .filter((own) => !known.includes(own))
+  if (unseen.length > 0 && combatsOf(model).some((combat) => combat.newSite === 'refuse')) {
+    throw new InputError(
+      `${table.path}: ComBat was fitted to the sites ${someOf(known)}, and never saw ${someOf(unseen)}. ${choice}.`,
+    )
+  }
+  return sites
+}

@@ -1,0 +1,242 @@
+import type { Drift, ExternalValidation, InputSummary } from '../contract/model'
+import type { Scores } from '../contract/results'
+import { rangeSds } from '../engine/model/distribution'
+import type { Block, ReportDocument } from './document'
+import { extent, unitAxis } from './figures/charts/axes'
+import { curveChart } from './figures/charts/curves'
+import { rowChart } from './figures/charts/rows'
+import type { Figure } from './figures/figure'
+import { figure, lookOf } from './figures/panel'
+import { scoreFigures } from './figures/results/scores'
+import { scoreTables, summaryCells, summaryColumns } from './figures/tables/scores'
+import { type Table, type TableCell, tableIfAny } from './figures/tables/table'
+import { counted, estimateText, fixed, pClause, percent, significant } from './figures/text'
+
+const mostDrawn = 20
+
+const tables = (some: readonly Table[]): Block[] => some.map((table) => ({ table }))
+const figures = (some: readonly Figure[]): Block[] => some.map((own) => ({ figure: own }))
+
+function patientBlocks({ cohort, model }: ExternalValidation): Block[] {
+  const { patients, samples, classes, events, leftOut } = cohort
+  return tables(
+    tableIfAny({
+      id: 'patients',
+      title: 'Who was scored',
+      caption: `The model was trained on ${counted(model.patients, 'patient')}.`,
+      section: 'cohort',
+      columns: [
+        ['Group', 'text'],
+        ['Count', 'number'],
+      ],
+      rows: [
+        ['Patients', patients],
+        ...(samples > patients ? [['Samples', samples]] : []),
+        ...classes.map((own) => [`Patients with the class ${own.name}`, own.patients]),
+        ...(events === null ? [] : [['Patients with an event', events]]),
+        ...leftOut.map((own) => [`Left out: ${own.reason.toLowerCase()}`, own.samples]),
+      ],
+    }),
+  )
+}
+
+function survivalBlocks({ survivalGroups, scores }: ExternalValidation): Block[] {
+  if (!survivalGroups) return []
+  const { groups, logRankP } = survivalGroups
+  const days = groups[0].points.map(({ day }) => day)
+  const grouping =
+    scores.kind === 'survival' ? "High risk is a risk above the training patients' median. " : ''
+  const caption = `Kaplan–Meier estimates with 95% intervals, on round days alone, since each step of a whole curve is one patient. ${grouping}Log-rank ${pClause(logRankP)}.`
+  const chart = figure(
+    { id: 'survival', title: 'Survival by predicted group', caption, section: 'performance' },
+    (canvas) =>
+      curveChart(
+        canvas,
+        {
+          x: { label: 'Time (days)', domain: extent(days) },
+          y: unitAxis('Probability of no event'),
+          width: 560,
+          height: 230,
+        },
+        groups.map(({ name, patients, points }, n) => ({
+          name: `${name}: n = ${patients}`,
+          points: points
+            .filter(({ atRisk }) => atRisk > 0)
+            .map((point) => ({ ...point, x: point.day, y: point.value })),
+          interval: 'whiskers',
+          ...lookOf(canvas.theme, n),
+        })),
+      ),
+  )
+  const atRisk = tableIfAny({
+    id: 'at-risk',
+    title: 'Numbers at risk',
+    caption: 'By day.',
+    section: 'performance',
+    columns: [
+      ['Group', 'text'],
+      ...days.map((day) => [String(Math.round(day)), 'number'] as const),
+    ],
+    rows: groups.map(({ name, points }) => [name, ...points.map((point) => point.atRisk)]),
+  })
+  return [{ figure: chart }, ...tables(atRisk)]
+}
+
+function performanceBlocks(validation: ExternalValidation): Block[] {
+  const { scores, model, headline } = validation
+  const { measures, description } = model.performance
+  const home = ['accuracy', 'balanced accuracy', 'Brier score'].map(
+    (wanted) => measures.find(({ name }) => name === wanted) ?? null,
+  )
+  const source = 'The model as it was sent.'
+  const summary = tableIfAny({
+    id: 'summary',
+    title: 'On this cohort and on its own',
+    caption: `With 95% intervals. On its own cohort: ${description}`,
+    section: 'performance',
+    columns: [
+      ['Patients', 'text'],
+      ...summaryColumns(headline.metric === 'auc' ? 'AUC' : 'C-index'),
+    ],
+    rows: [
+      ['This cohort', ...summaryCells(scores)],
+      ['Its own cohort', model.performance.headline, ...home, null],
+    ],
+  })
+  return [
+    ...tables([...summary, ...scoreTables(scores, source)]),
+    ...figures(scoreFigures({ name: 'the model', scores }, [], source)),
+    ...survivalBlocks(validation),
+  ]
+}
+
+function errorCells(scores: Scores): TableCell[] {
+  return summaryCells(scores).slice(-2)
+}
+
+function recalibrationBlocks({ recalibrated, scores, cohort }: ExternalValidation): Block[] {
+  if (!recalibrated)
+    return [
+      'The model could not be recalibrated: its predictions do not vary, a class is absent, or they part the outcomes perfectly.',
+    ]
+  const { slope, intercepts } = recalibrated
+  const shifts = cohort.classes
+    .slice(1)
+    .map(({ name }, n) => `${fixed(intercepts[n + 1])} for ${name}`)
+  const method =
+    scores.kind === 'classes'
+      ? `The log odds against ${cohort.classes[0].name} were multiplied by ${fixed(slope)}, and then shifted by ${shifts.join(' and ')}.`
+      : `The log hazard was multiplied by ${fixed(slope)}, and given this cohort's own baseline.`
+  const source = 'Recalibrated on these same patients.'
+  const calibration = scoreFigures(
+    { name: 'recalibrated', scores: recalibrated.scores },
+    [],
+    source,
+  )
+    .filter(({ id }) => id === 'calibration')
+    .map((own) => ({ ...own, id: 'recalibration', title: 'Calibration after recalibration' }))
+  const errors = tableIfAny({
+    id: 'recalibrated',
+    title: 'Error before and after recalibration',
+    caption: 'Lower is better.',
+    section: 'performance',
+    columns: [['Model', 'text'], ...summaryColumns('').slice(-2)],
+    rows: [
+      ['As it was sent', ...errorCells(scores)],
+      ['Recalibrated here', ...errorCells(recalibrated.scores)],
+    ],
+  })
+  return [
+    `${method} That was fitted to the patients on whom it is scored, so these figures are optimistic and validate nothing. They show how much of the error a local adjustment could remove.${slope < 0 ? ' The factor is negative, so it reverses the model.' : ''}`,
+    ...tables(errors),
+    ...figures(calibration),
+  ]
+}
+
+function summaryText({ moments, levels }: InputSummary): string | null {
+  if (moments) return `${significant(moments.mean)} ± ${significant(moments.sd)}`
+  return levels?.map(({ name, share }) => `${name} ${percent(share)}`).join(', ') ?? null
+}
+
+function driftBlocks(drift: readonly Drift[]): Block[] {
+  const rows = drift
+    .flatMap(({ training: { name }, shift }) =>
+      shift === null ? [] : { name, value: shift, text: fixed(shift) },
+    )
+    .slice(0, mostDrawn)
+  const label = 'Shift of the mean (training standard deviations)'
+  const caption = `${rows.length < drift.length ? `The ${rows.length} inputs that moved most, of ${drift.length}. ` : ''}A different mix of patients moves them too, not only a different scanner.`
+  const chart = figure(
+    { id: 'drift', title: 'Drift of the inputs', caption, section: 'features' },
+    (canvas) =>
+      rowChart(
+        canvas,
+        {
+          mark: 'bar',
+          neutral: 0,
+          x: { label, domain: extent([-1, 1, ...rows.map(({ value }) => value)]) },
+        },
+        rows,
+      ),
+  )
+  const table = tableIfAny({
+    id: 'drift',
+    title: 'The inputs, in training and here',
+    caption: `Means with standard deviations, or shares. Outside is more than ${rangeSds} training standard deviations from the training mean, or an unknown category. results.json lists every input.`,
+    section: 'features',
+    columns: [
+      ['Input', 'text'],
+      ['In training', 'text'],
+      ['Here', 'text'],
+      ['Shift', 'score'],
+      ['Outside', 'share'],
+      ['Missing', 'share'],
+    ],
+    rows: drift
+      .slice(0, 2 * mostDrawn)
+      .map(({ training, external, shift, outside }) => [
+        training.name,
+        summaryText(training),
+        summaryText(external),
+        shift,
+        outside,
+        external.missing,
+      ]),
+  })
+  return [...figures(rows.length > 0 ? [chart] : []), ...tables(table)]
+}
+
+export function validationDocument(validation: ExternalValidation): ReportDocument {
+  const { model, verdict, warnings, gyrusVersion, seed, drift } = validation
+  const baselines = model.performance.baselines.map((own) => `${own.name}, ${estimateText(own)}`)
+  return {
+    title: `External validation of ${model.name}`,
+    subtitle: model.question,
+    notices: [
+      'For research, not for diagnosis. This report holds aggregates alone: no id, and no value or prediction of any one patient.',
+      ...(model.notice ? [model.notice] : []),
+    ],
+    parts: [
+      {
+        heading: 'Answer',
+        blocks: [verdict, ...(warnings.length > 0 ? [{ list: warnings }] : [])],
+      },
+      { heading: 'Patients', blocks: patientBlocks(validation) },
+      { heading: 'Performance', blocks: performanceBlocks(validation) },
+      { heading: 'Feature drift', blocks: driftBlocks(drift) },
+      { heading: 'After recalibration', blocks: recalibrationBlocks(validation) },
+      {
+        heading: 'Provenance',
+        blocks: [
+          {
+            list: [
+              `Model SHA-256: ${model.fingerprint}`,
+              `Baselines on its own cohort: ${baselines.join('; ')}.`,
+              `Validated by Gyrus ${gyrusVersion}. Intervals are from bootstrap samples of patients, with seed ${seed}.`,
+            ],
+          },
+        ],
+      },
+    ],
+  }
+}

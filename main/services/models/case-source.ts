@@ -1,0 +1,94 @@
+import { mkdtemp, readFile, rm } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import type { Application } from '../../contract/api/models'
+import type { JobInput } from '../../contract/jobs'
+import type { CaseSource } from '../../contract/jobs/models'
+import { type TableImport, tableImport } from '../../contract/table-import'
+import type { CohortChoice } from '../../store/queries/cohorts'
+import { importedTablesOf } from '../../store/queries/imported-features'
+import { loadCohort } from '../../store/queries/load-cohort'
+import { importTable } from '../cohorts/import-table'
+import { contentKey } from '../content-key'
+import type { Context } from '../context'
+import { measurePlan } from '../studies/measure-plan'
+import { connectTo } from '../workspace/opening'
+
+interface Request {
+  readonly modelPath: string
+  readonly settings: Application
+  readonly everyExam: boolean
+  /** Where a manifest's survival columns are not to be recognised. */
+  readonly endpoints?: TableImport['endpoints']
+}
+
+async function measureCohort(
+  context: Context,
+  { modelPath, settings, everyExam }: Request,
+  choice: CohortChoice,
+  manifest?: Pick<JobInput<'models.planScans'>, 'source' | 'rows' | 'blankColumns'>,
+): Promise<CaseSource> {
+  const workspace = context.workspace()
+  const cohort = await loadCohort(workspace, choice)
+  const plan = await context.run('models.planScans', {
+    modelPath,
+    settings,
+    everyExam,
+    cohort,
+    tables: await importedTablesOf(workspace.db, cohort.id),
+    ...(manifest ?? { source: `The cohort ${cohort.name}`, rows: null, blankColumns: [] }),
+  })
+  if (plan.exams.length === 0) return { plan, values: [], failures: [] }
+  const { values, account } = await measurePlan(context, plan, plan.scale)
+  return { plan, values, failures: account.failures }
+}
+
+async function measureManifest(
+  context: Context,
+  request: Request,
+  path: string,
+): Promise<CaseSource> {
+  const { reading, id } = request.settings
+  const options = { ...reading, path, id, endpoints: request.endpoints, kind: 'clinical' }
+  // Each version of a manifest is a cohort of its own, so nothing lingers from an earlier one.
+  const key = contentKey('applied/1', { options, text: await readFile(path, 'base64') })
+  const settings = tableImport.parse({ ...options, cohort: `applied-${key.slice(0, 8)}` })
+  const { plan } = await context.run('tables.plan', { settings, known: [] })
+  const { cohort, failures } = await importTable(context, settings, 'manifest')
+  const causes = new Map(failures.map(({ subject, message }) => [subject, message]))
+  const rows = plan.rows.map(({ patient, exam }) => ({
+    patient,
+    exam,
+    failure: causes.get(exam === null ? patient : `${patient}, ${exam}`) ?? null,
+  }))
+  const manifest = { source: path, rows, blankColumns: plan.emptyNames }
+  return measureCohort(context, request, cohort.id, manifest)
+}
+
+async function inScratchWorkspace<Value>(
+  context: Context,
+  work: (own: Context) => Promise<Value>,
+): Promise<Value> {
+  const path = await mkdtemp(join(tmpdir(), 'gyrus-'))
+  try {
+    const workspace = await connectTo(path)
+    const session = { ...context.session, workspace }
+    return await work({ ...context, session, workspace: () => workspace }).finally(() =>
+      workspace.close(),
+    )
+  } finally {
+    await rm(path, { recursive: true, force: true, maxRetries: 3 })
+  }
+}
+
+/** Measures whatever scans a model is to be applied to. A case that fails is left for the caller to report. */
+export async function caseSourceOf(caller: Context, request: Request): Promise<CaseSource> {
+  const context = { ...caller, fail: (): void => undefined }
+  const { modelPath, settings } = request
+  const { inputPath: path, cohort, cache } = settings
+  if (path === undefined) return measureCohort(context, request, cohort)
+  if (!(await context.run('models.isManifest', { modelPath, path, settings }))) return { path }
+  return cache
+    ? measureManifest(context, request, path)
+    : inScratchWorkspace(context, (own) => measureManifest(own, request, path))
+}

@@ -1,0 +1,47 @@
+import { rm } from 'node:fs/promises'
+import type { ModelChoice } from '../../contract/api/models'
+import { InputError } from '../../contract/errors'
+import type { EncodedModel } from '../../contract/jobs/models'
+import type { ListedModel } from '../../contract/model'
+import { deleteModel, insertModel, listModels, requireModel } from '../../store/queries/models'
+import type { Workspace } from '../../store/workspace'
+import type { Context } from '../context'
+import { requireWritable } from '../workspace/opening'
+
+/** The file is whole before its row is committed. */
+export function addModel(
+  context: Context,
+  { summary, text }: EncodedModel,
+  runId: number | null,
+): Promise<ListedModel> {
+  const workspace = requireWritable(context)
+  return workspace.transaction(async (db) => {
+    const id = await insertModel(db, summary, runId)
+    await context.run('models.store', { path: workspace.modelPath(id), text })
+    return requireModel(db, id)
+  })
+}
+
+export async function removeModel(workspace: Workspace, id: number): Promise<void> {
+  await requireModel(workspace.db, id)
+  await deleteModel(workspace.db, id)
+  await rm(workspace.modelPath(id), { force: true })
+}
+
+/** Only its run says whose values such a model holds, so it must not outlast that run. */
+export async function removeModelsHoldingRows(workspace: Workspace, runId: number): Promise<void> {
+  for (const model of await listModels(workspace.db))
+    if (model.runId === runId && model.holdsTrainingRows) await removeModel(workspace, model.id)
+}
+
+export async function pathOfModel(
+  context: Context,
+  { modelId, modelPath }: ModelChoice,
+): Promise<string> {
+  if (modelPath !== undefined && modelId === undefined) return modelPath
+  if (modelPath !== undefined || modelId === undefined)
+    throw new InputError('Choose either a model of the workspace or a model file.')
+  const workspace = context.workspace()
+  await requireModel(workspace.db, modelId)
+  return workspace.modelPath(modelId)
+}

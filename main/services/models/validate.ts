@@ -1,0 +1,71 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Validating } from '../../contract/api/models'
+import { InputError } from '../../contract/errors'
+import {
+  type ExternalValidation,
+  mainEndpointColumns,
+  modelFileName,
+  validationFiles,
+} from '../../contract/model'
+import { mainEndpoint } from '../../contract/table-import'
+import { loadCohort } from '../../store/queries/load-cohort'
+import { listModels } from '../../store/queries/models'
+import { inputsOfRun } from '../../store/queries/runs'
+import { prepareResultsFolder } from '../analysis/write-results'
+import type { Context } from '../context'
+import { caseSourceOf } from './case-source'
+import { pathOfModel } from './library'
+
+/** A model file names no patient, but the workspace that trained it knows who they were. */
+async function trainedOn(
+  context: Context,
+  modelPath: string,
+  { inputPath, cohort }: Validating,
+): Promise<string[]> {
+  if (inputPath !== undefined) return []
+  const workspace = context.workspace()
+  const { fingerprint } = await context.run('models.inspect', { path: modelPath })
+  const models = await listModels(workspace.db)
+  const runId = models.find((own) => own.fingerprint === fingerprint && own.runId !== null)?.runId
+  if (!runId) return []
+  const inputs = await inputsOfRun(workspace.db, runId)
+  const { patients } = await loadCohort(workspace, cohort)
+  return patients.filter(({ id }) => inputs.get(id)?.keys.length).map(({ code }) => code)
+}
+
+export async function validateModel(
+  context: Context,
+  settings: Validating,
+): Promise<{ validation: ExternalValidation; reportPath: string }> {
+  const { outPath, inputPath, survival } = settings
+  const modelPath = await pathOfModel(context, settings)
+  if (
+    [modelFileName, 'predictions.csv'].some(
+      (name) =>
+        existsSync(join(outPath, name)) && existsSync(join(outPath, validationFiles.results)),
+    )
+  ) {
+    throw new InputError(
+      `${outPath} holds the results of a run, which the validation would replace. Choose another folder.`,
+    )
+  }
+  await prepareResultsFolder(outPath, [modelPath, ...(inputPath ? [inputPath] : [])])
+  const chosen = Object.values(survival).some((value: unknown) => value !== undefined)
+  const endpoints = chosen ? [{ name: mainEndpoint, ...survival }] : undefined
+  const source = await caseSourceOf(context, { modelPath, settings, everyExam: false, endpoints })
+  context.progress('Scoring', 0, 0)
+  const { validation, notes, failures } = await context.run('models.validate', {
+    modelPath,
+    source,
+    // A manifest's survival options were spent on importing it, as the main endpoint.
+    settings:
+      chosen && inputPath && 'plan' in source
+        ? { ...settings, survival: mainEndpointColumns }
+        : settings,
+    trainedOn: await trainedOn(context, modelPath, settings),
+  })
+  for (const note of [...notes, ...validation.warnings]) context.note(note)
+  for (const { patient, reason } of failures) context.fail(patient, reason)
+  return { validation, reportPath: join(outPath, validationFiles.report) }
+}
