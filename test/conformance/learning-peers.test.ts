@@ -26,7 +26,7 @@ function crossValidated(data, learner) {
     const rows = Int32Array.from(range(data.rowCount).filter((row) => row % 5 === fold))
     const heldOut = takeRows(data, rows)
     const fitted = fit(takeRows(data, holdingOut(rows, data.rowCount).training), { learner })
-    return { found: predicted(fitted, heldOut), outcome: heldOut.outcome as any }
+    return { found: predicted(fitted, heldOut), outcome: heldOut.outcome }
   })
 }
 
@@ -35,7 +35,7 @@ const meanConcordance = (data, learner?) =>
 
 /** Including the zeros of the columns that the model dropped. */
 function weightsOf(data, learner) {
-  const { model, features } = fit(data, { learner }) as any
+  const { model, features } = fit(data, { learner })
   return model.weights.flatMap((row) =>
     data.columns.map(
       ({ name }) => row[features.findIndex((feature) => feature.name === name)] ?? 0,
@@ -82,7 +82,7 @@ describe.skipIf(noReferenceData).each(['breast_cancer', 'wine'])(
       ]) {
         const { model } = fit(load(), {
           learner: { use: 'cart', criterion, maxDepth: 2, minLeaf: 10 },
-        }) as any
+        })
         expect(model.trees[0].size).toEqual(peers[name].cart[key])
       }
     })

@@ -63,14 +63,14 @@ describe.skipIf(noReferenceData).each(['breast_cancer', 'wine'])('%s', (name) =>
 
   test("the RBF SVM gives scikit-learn's leave-one-out decision values", () => {
     const learner = { use: 'svm', kernel: 'rbf', calibrate: false, tolerance: 1e-8 }
-    const found = leaveOneOut(load(), learner, (fitted, row): any => ({
+    const found = leaveOneOut(load(), learner, (fitted, row) => ({
       label: argMax(predicted(fitted, row)),
       scores: modelKind(fitted.model).scores(
         fitted.model,
         valuesOf(transformPipeline(fitted, row)),
         1,
       ),
-    })) as any[]
+    }))
     const expected = statsRows(`${name}_loo.csv`)
     expect(found.map(({ label }) => label)).toEqual(expected.map((row) => row.svm_pred))
     expect(
@@ -83,7 +83,7 @@ describe.skipIf(noReferenceData).each(['breast_cancer', 'wine'])('%s', (name) =>
 
   test("logistic regression has scikit-learn's coefficients", () => {
     const data = load()
-    const model: any = fit(data, { learner: ridge(data.rowCount) }).model
+    const model = fit(data, { learner: ridge(data.rowCount) }).model
     const { coef, intercept } = statsJson('classifiers.json').results[name].logistic.fit_on_all_rows
     expect(largestGap(model.weights.flat(), coef.flat())).toBeLessThan(1e-6)
     expect(largestGap(model.intercepts, intercept)).toBeLessThan(1e-6)
@@ -94,8 +94,8 @@ describe.skipIf(noReferenceData).each(['breast_cancer', 'wine'])('%s', (name) =>
     const { training } = frontOf(data)
     const loss = squaredLoss([Float64Array.from(data.outcome.labels)])
     for (const { alpha, intercept, nonzero } of statsJson('lasso.json').results[name]) {
-      const params: any = { penalty: alpha, l1Ratio: 1, pathLength: 30, pathRatio: 0.01 }
-      const { weights, intercepts } = fitElasticNet(training, loss, params, undefined as any)
+      const params = { penalty: alpha, l1Ratio: 1, pathLength: 30, pathRatio: 0.01 }
+      const { weights, intercepts } = fitElasticNet(training, loss, params, undefined)
       const expected = data.columns.map((column) => nonzero[column.name] ?? 0)
       expect(weights[0].map(Boolean)).toEqual(expected.map(Boolean))
       expect(largestGap([...weights[0], ...intercepts], [...expected, intercept])).toBeLessThan(
@@ -116,9 +116,7 @@ describe.skipIf(noReferenceData).each(['breast_cancer', 'wine'])('%s', (name) =>
     })
     const variances = axes.map(({ squares }) => squares / (data.rowCount - 1))
     expect(largestGap(variances, expected.explained_variance)).toBeLessThan(1e-10)
-    const { columns } = frontOf(data, { steps: [{ use: 'pca', components: 2 }] }).transforms.at(
-      -1,
-    ) as any
+    const { columns } = frontOf(data, { steps: [{ use: 'pca', components: 2 }] }).transforms.at(-1)
     const loadings = columns.flatMap((component) => component.loadings)
     expect(largestGap(loadings, expected.first_two_components.flat())).toBeLessThan(1e-10)
   })

@@ -41,7 +41,7 @@ export function referenceDataset(path) {
   const rows = referenceRows(path)
   const numbers = (name) => rows.map((row) => Number(row[name]))
   const names = Object.keys(rows[0]).filter((name) => !['class', 'time', 'event'].includes(name))
-  return datasetOf<any>(
+  return datasetOf(
     names.map((name) => column(name, numbers(name))),
     'class' in rows[0] ? classes(numbers('class')) : survival(numbers('time'), numbers('event')),
   )
@@ -93,7 +93,7 @@ export function syntheticDataset(
         draw().map((value) => Number(value < 0.7)),
       )
   return {
-    ...datasetOf<any>(columns, outcome),
+    ...datasetOf(columns, outcome),
     sites: age.map((_, row) => 'ABC'[row % 3]),
     replicates: [
       columns.map((each) => ({ ...each, values: each.values.map((value) => value * 1.001) })),

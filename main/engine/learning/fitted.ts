@@ -39,7 +39,7 @@ const shape = z.strictObject({
   ),
   learner: name,
   model: modelSchema,
-  notes: list(name, 1000),
+  notes: list(name, limits.notes),
 })
 export type FittedPipeline = z.infer<typeof shape>
 

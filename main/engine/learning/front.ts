@@ -10,7 +10,7 @@ import type { PipelineSettings } from './settings'
 import { steps } from './steps'
 import { limits } from './stored'
 import { isInformative, type Training, withoutAbsentClasses } from './training'
-import { type Transform, transformKind } from './transforms'
+import { transformKind } from './transforms'
 import { descending } from './vectors'
 
 type FrontSettings = Omit<PipelineSettings, 'learner'>
@@ -40,6 +40,19 @@ function checkSize({ rowCount, columns, outcome }: Dataset): void {
       )
 }
 
+/** A fitted pipeline finds its columns by name. */
+function checkNames({ columns }: Dataset): void {
+  const seen = new Set<string>()
+  for (const { name } of columns) {
+    if (seen.has(name)) throw new InputError(`Two columns are named "${name}". Rename one of them.`)
+    if (name.length > limits.text / 4)
+      throw new InputError(
+        `The column "${name.slice(0, 40)}…" has a name of over ${limits.text / 4} characters. Shorten it.`,
+      )
+    seen.add(name)
+  }
+}
+
 function withLearnableOutcome(dataset: Dataset, notes: string[]): [Dataset, Front['outcome']] {
   if (dataset.outcome.kind === 'survival') return [dataset, { kind: 'survival' }]
   const classes = [...dataset.outcome.classes]
@@ -54,6 +67,7 @@ function withLearnableOutcome(dataset: Dataset, notes: string[]): [Dataset, Fron
 
 function start(source: Dataset): Front {
   checkSize(source)
+  checkNames(source)
   const notes: string[] = []
   const [dataset, outcome] = withLearnableOutcome(source, notes)
   const training = {

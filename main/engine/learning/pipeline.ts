@@ -11,6 +11,7 @@ import { modelKind } from './models'
 import { selectors } from './selectors'
 import { defaultLearner, type PipelineSettings } from './settings'
 import { steps } from './steps'
+import { limits } from './stored'
 import { transformKind } from './transforms'
 import { range, moments } from './vectors'
 
@@ -63,7 +64,7 @@ export function fitLearner(
     selection,
     learner: choice.use,
     model,
-    notes: [...notes],
+    notes: [...notes].slice(-limits.notes),
   }
 }
 

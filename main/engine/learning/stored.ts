@@ -8,6 +8,7 @@ export const limits = {
   levels: 1000,
   trees: 10_000,
   text: 2000,
+  notes: 1000,
 } as const
 
 export const name = z.string().max(limits.text)

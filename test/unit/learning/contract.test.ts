@@ -86,7 +86,7 @@ describe.each(cases)(
 
     test('learns a planted signal', () => {
       const found = predicted(once(), heldOut)
-      const outcome: any = takeRows(data, heldOutRows).outcome
+      const outcome = takeRows(data, heldOutRows).outcome
       const score = classCount
         ? auc(
             found.filter((_, i) => i % classCount === 0),
@@ -147,11 +147,7 @@ describe.each(cases)(
           first.values.map((value, row) => (row % 9 ? value : Infinity)),
         ),
         column('__proto__', first.values),
-        column(
-          'giveaway',
-          (training.outcome as any).labels ?? (training.outcome as any).days,
-          'covariate',
-        ),
+        column('giveaway', training.outcome.labels ?? training.outcome.days, 'covariate'),
       ]
       const rows = { ...training, columns: [...training.columns, ...awkward] }
       const result = fit(rows, settings)
@@ -195,7 +191,7 @@ test.each([...steps, ...selectors, ...learners])(
   '$id documents itself and its parameters',
   ({ doc, params }) => {
     expect(doc.length).toBeGreaterThan(40)
-    for (const schema of Object.values<any>(params.shape)) expect(helpOf(schema)).toBeTruthy()
+    for (const schema of Object.values(params.shape)) expect(helpOf(schema)).toBeTruthy()
   },
 )
 

@@ -51,6 +51,10 @@ test('a class that training lacks gets probability 0', () => {
   expect(fitted.notes).toEqual([expect.stringContaining('class "1"')])
 })
 
+test('two columns of one name are refused', () => {
+  expect(() => fit({ ...data, columns: [...data.columns, data.columns[0]] })).toThrow(/named "f0"/)
+})
+
 test('a missing column, text for a number and an absurd value are refused by name', () => {
   const fitted = fit(data, { learner: { use: 'naive-bayes' } })
   const [first, ...rest] = data.columns
@@ -175,7 +179,7 @@ describe('a stored pipeline', () => {
     fc.assert(
       fc.property(
         fc.nat(),
-        fc.constantFrom<any>(-1, 0, 1, 77, 'other', null, [], 'remove'),
+        fc.constantFrom(-1, 0, 1, 77, 'other', null, [], 'remove'),
         (pick, damage) => {
           const damaged = JSON.parse(text)
           const slots = slotsOf(damaged)

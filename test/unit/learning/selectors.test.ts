@@ -87,7 +87,7 @@ test('PCA-VIP follows its formula, and keeps its whole ranking', () => {
 })
 
 test("the univariate Cox statistic is the fitted model's score test", () => {
-  const { training } = frontOf(syntheticDataset(0)) as any
+  const { training } = frontOf(syntheticDataset(0))
   const expected = training.columns.map(({ values }) => fitCox([values], training.outcome).score)
   expect(
     largestGap(

@@ -164,14 +164,14 @@ describe('balancing', () => {
   )
 
   test('class weights make the classes equal', () => {
-    const { outcome, weights } = prepared(data, { use: 'class-weights' }) as any
+    const { outcome, weights } = prepared(data, { use: 'class-weights' })
     expect(largestGap(classTotals(outcome, weights), [4, 4])).toBeLessThan(1e-12)
   })
 
   test("SMOTE adds rows between the small class's own, under their patients' names", () => {
     const grown = prepared(data, { use: 'smote' }, unscaled)
     const { x, y } = plain(grown)
-    expect(classTotals(grown.outcome as any)).toEqual([6, 6])
+    expect(classTotalsgrown.outcome).toEqual([6, 6])
     expect(x.slice(8).every((value) => value > 20 && value < 22)).toBe(true)
     expect(
       largestGap(

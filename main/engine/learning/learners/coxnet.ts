@@ -6,9 +6,13 @@ import { proportionalHazards } from '../models/linear'
 
 export const coxnet = learner({
   id: 'coxnet',
-  doc: "Cox regression with an elastic-net penalty and Breslow's ties. Features enter only as far as they add to the covariates.",
+  doc: "Cox regression with an elastic-net penalty and Breslow's ties. Features enter only as far as they clearly add to the covariates.",
   outcomes: ['survival'],
-  params: z.strictObject({ l1Ratio: l1RatioParam(0.5), ...penaltyParams }),
+  params: z.strictObject({
+    l1Ratio: l1RatioParam(0.5),
+    ...penaltyParams,
+    rule: penaltyParams.rule.default('paired-se'),
+  }),
   fit(training, params, fitting) {
     const { weights } = fitElasticNet(training, coxLoss(training.outcome), params, fitting)
     return proportionalHazards(training, weights[0])
