@@ -9,6 +9,7 @@ import { addPreprocessingCommands } from './commands/preprocessing'
 import { addStudyCommands } from './commands/studies'
 import { addAnalysisCommands } from './commands/analysis'
 import { addModelCommands } from './commands/models'
+import { addReportCommands } from './commands/reports'
 import { addWorkspaceCommands } from './commands/workspace'
 import { wholeNumber } from './arguments'
 
@@ -26,6 +27,7 @@ addFeatureCommands(program)
 addPreprocessingCommands(program)
 addStudyCommands(program)
 addAnalysisCommands(program)
+addReportCommands(program)
 addModelCommands(program)
 addWorkspaceCommands(program)
 

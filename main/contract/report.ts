@@ -1,3 +1,4 @@
+import type { RegionCurves } from '../engine/study/picture'
 import type { RunAccount } from './run'
 import type { Recipe, Study } from './study'
 
@@ -20,6 +21,8 @@ export interface Tile {
   readonly spacingMm: readonly [number, number]
   /** SVG paths. `region` is an index into the row's regions. */
   readonly outlines: readonly { readonly region: number; readonly path: string }[]
+  /** Whether the outlines are filled too, which shows the inside of a ring from its outside. */
+  readonly tinted?: boolean
 }
 
 export interface TileRow {
@@ -33,13 +36,9 @@ export interface TileRow {
 export type PlateKind = 'regions' | 'tree-features' | 'descriptors' | 'gallery' | 'quality'
 
 /** The mean signal of each region of one dynamic series. */
-export interface SignalCurves {
+export interface SignalCurves extends RegionCurves {
   readonly patient: string
   readonly caption: string
-  readonly secondsPerFrame: number | null
-  /** The first and last frames before the bolus. */
-  readonly baseline: readonly [number, number]
-  readonly regions: readonly { readonly name: string; readonly signal: readonly number[] }[]
 }
 
 export interface Illustrations {
@@ -88,9 +87,10 @@ export interface ReportFacts {
   readonly target: string | null
   readonly createdAt: string
   readonly versions: readonly (readonly [name: string, version: string])[]
-  /** SHA-256. */
-  readonly hashes: readonly (readonly [of: string, hash: string])[]
+  readonly hashes: readonly (readonly [name: string, hash: string])[]
   readonly notes: readonly string[]
+  /** Where the model file differs from the model that was validated, how. */
+  readonly modelNotice: string | null
   readonly flow: readonly FlowStage[]
   /** The table of the cohort, as text. */
   readonly characteristics: {

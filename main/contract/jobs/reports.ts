@@ -1,1 +1,67 @@
-export interface ReportJobs {}
+import type { PlateKind, ReportFacts, SignalCurves, TileRow } from '../report'
+import type { Results } from '../results'
+import type { RunAccount, RunPlan } from '../run'
+import type { Recipe } from '../study'
+import type { ExamFiles } from './studies'
+
+/** One sample that a picture shows. */
+export interface Sitter {
+  readonly patient: string
+  /** An index into the plan's exams. */
+  readonly exam: number
+  readonly label: number | null
+  /** For a picture of no feature. */
+  readonly sequence?: string
+  readonly caption: string
+}
+
+/** One row of pictures. */
+export interface PictureRequest {
+  readonly kind: PlateKind | 'curves'
+  readonly heading: string
+  readonly feature?: string
+  readonly sitters: readonly Sitter[]
+}
+
+/** Where the data came from. */
+export type ReportSource =
+  | {
+      readonly plan: RunPlan
+      readonly account: RunAccount
+      readonly id: number
+      readonly configurations: number
+    }
+  | {
+      readonly tableName: string
+      readonly target: string | null
+      readonly notes: readonly string[]
+    }
+
+export interface ReportJobs {
+  /** The facts that the data give, and the pictures that they still lack. */
+  'reports.gather': (input: { results: Results; datasetPath: string; source: ReportSource }) => {
+    facts: Omit<ReportFacts, 'createdAt' | 'versions' | 'hashes' | 'modelNotice'>
+    requests: PictureRequest[]
+  }
+  /** `files` is by sitter. */
+  'reports.draw': (input: {
+    recipe: Recipe
+    request: PictureRequest
+    files: readonly ExamFiles[]
+  }) => {
+    rows: TileRow[]
+    curves: SignalCurves[]
+  }
+  /** Each of these reads results.json and report.json in `folderPath`. */
+  'reports.facts': (input: { folderPath: string }) => ReportFacts
+  'reports.write': (input: { folderPath: string; reportPath: string }) => void
+  /** Writes every `of`th file from the `share`th, so that workers can divide them. */
+  'reports.export': (input: {
+    folderPath: string
+    outPath: string
+    share: number
+    of: number
+  }) => string[]
+  'reports.exportOne': (input: { folderPath: string; exhibit: string; outPath: string }) => void
+  'reports.saveFigure': (input: { svg: string; outPath: string }) => void
+}

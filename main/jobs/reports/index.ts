@@ -1,4 +1,12 @@
 import type { ReportJobs } from '../../contract/jobs/reports'
 import type { JobTable } from '../job'
 
-export const reportJobs: JobTable<ReportJobs> = {}
+export const reportJobs: JobTable<ReportJobs> = {
+  'reports.gather': async () => (await import('./gather')).gather,
+  'reports.draw': async () => (await import('./draw')).draw,
+  'reports.facts': async () => (await import('./stored')).readFacts,
+  'reports.write': async () => (await import('./exports')).writeReport,
+  'reports.export': async () => (await import('./exports')).exportAll,
+  'reports.exportOne': async () => (await import('./exports')).exportOne,
+  'reports.saveFigure': async () => (await import('./figure-files')).saveFigure,
+}

@@ -1,14 +1,24 @@
 import { mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import type { analysisCalls } from '../../contract/api/analysis'
 import { analysisSettings } from '../../contract/results'
 import type { Handlers } from '../context'
+import { writeModel } from '../models/write-model'
+import { writeReport } from '../reports/write-report'
 import { analyse } from './analyse'
 import { prepareResultsFolder, writeResults } from './write-results'
 
+/** A report travels, and a folder's name may say whose data it holds. */
+function withoutFolders(note: string, paths: readonly string[]): string {
+  return paths.reduce((text, path) => text.split(path).join(basename(path)), note)
+}
+
 export const analysisHandlers: Handlers<typeof analysisCalls> = {
-  'analysis.train': async (context, { studyPath, seed, outPath, ...table }) => {
+  'analysis.train': async (
+    context,
+    { studyPath, seed, outPath, includeTrainingRows, ...table },
+  ) => {
     const study = studyPath
       ? await context.run('studies.read', { path: studyPath })
       : { analysis: analysisSettings.parse({}), seed: 1 }
@@ -21,13 +31,22 @@ export const analysisHandlers: Handlers<typeof analysisCalls> = {
         datasetPath,
       })
       for (const note of notes) context.note(note)
-      await prepareResultsFolder(outPath, [
-        table.path,
-        ...table.joinPaths,
-        ...(studyPath ? [studyPath] : []),
-      ])
+      const inputPaths = [table.path, ...table.joinPaths, ...(studyPath ? [studyPath] : [])]
+      await prepareResultsFolder(outPath, inputPaths)
       const analysed = await analyse(context, datasetPath, study.analysis, seed ?? study.seed)
       await writeResults(context, outPath, analysed, table.id)
+      const source = { table, includeTrainingRows }
+      await writeReport(context, outPath, {
+        results: analysed.results,
+        datasetPath,
+        source: {
+          tableName: basename(table.path),
+          target: table.target ?? null,
+          notes: notes.map((note) => withoutFolders(note, inputPaths)),
+        },
+        inputPaths,
+        model: await writeModel(context, outPath, { datasetPath, analysed, source }),
+      })
       for (const warning of analysed.results.warnings) context.note(warning)
       return analysed.results
     } finally {

@@ -1,6 +1,8 @@
 import { mkdir, realpath } from 'node:fs/promises'
 import { join } from 'node:path'
 import { InputError } from '../../contract/errors'
+import { modelFileName } from '../../contract/model'
+import { reportFiles } from '../../contract/report'
 import type { Analysed } from '../../contract/results'
 import type { Context } from '../context'
 
@@ -16,7 +18,9 @@ export async function prepareResultsFolder(
   })
   const real = (path: string): Promise<string> => realpath(path).catch(() => path)
   const written = await Promise.all(
-    Object.values(fileNames).map((name) => real(join(outPath, name))),
+    [...Object.values(fileNames), ...Object.values(reportFiles), modelFileName].map((name) =>
+      real(join(outPath, name)),
+    ),
   )
   for (const source of sourcePaths) {
     if (written.includes(await real(source))) {

@@ -1,4 +1,42 @@
-import type { reportCalls } from '../../contract/api/reports'
-import type { Handlers } from '../context'
+import { access } from 'node:fs/promises'
+import { join } from 'node:path'
+import type { reportCalls, ResultsSource } from '../../contract/api/reports'
+import { InputError } from '../../contract/errors'
+import { reportFiles } from '../../contract/report'
+import type { Context, Handlers } from '../context'
+import { finishedRun } from '../studies/run-folder'
 
-export const reportHandlers: Handlers<typeof reportCalls> = {}
+async function folderOf(context: Context, { id, path }: ResultsSource): Promise<string> {
+  if (path !== undefined) return path
+  if (id === undefined) throw new InputError('Name a run or a folder of results.')
+  await finishedRun(context.workspace(), id)
+  return context.workspace().runPath(id)
+}
+
+export const reportHandlers: Handlers<typeof reportCalls> = {
+  'reports.facts': async (context, source) =>
+    context.run('reports.facts', { folderPath: await folderOf(context, source) }),
+  'reports.locate': async (context, source) => {
+    const folderPath = await folderOf(context, source)
+    const reportPath = join(folderPath, reportFiles.report)
+    await access(reportPath).catch(() => context.run('reports.write', { folderPath, reportPath }))
+    return { reportPath }
+  },
+  'reports.export': async (context, { outPath, ...source }) => {
+    const folderPath = await folderOf(context, source)
+    const of = Math.min(4, context.session.workerCount)
+    const shares = Array.from({ length: of }, (_, share) =>
+      context.run('reports.export', { folderPath, outPath, share, of }, (done, total) => {
+        if (share === 0) context.progress('Exporting', done, total)
+      }),
+    )
+    return (await Promise.all(shares)).flat().sort()
+  },
+  'reports.exportOne': async (context, { exhibit, outPath, ...source }) =>
+    context.run('reports.exportOne', {
+      folderPath: await folderOf(context, source),
+      exhibit,
+      outPath,
+    }),
+  'reports.saveFigure': (context, input) => context.run('reports.saveFigure', input),
+}

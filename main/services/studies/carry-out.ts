@@ -4,12 +4,15 @@ import { version } from '../../../package.json'
 import { toFault } from '../../contract/errors'
 import type { Headline } from '../../contract/results'
 import { type RunAccount, runFiles, type RunPlan } from '../../contract/run'
+import { countConfigurations } from '../../store/queries/configurations'
 import { loadCohort } from '../../store/queries/load-cohort'
 import { beginRun, endRun } from '../../store/queries/runs'
 import { analyse } from '../analysis/analyse'
 import { writeResults } from '../analysis/write-results'
 import { contentKey } from '../content-key'
 import type { Context } from '../context'
+import { writeModel } from '../models/write-model'
+import { writeReport } from '../reports/write-report'
 import { requireWritable } from '../workspace/opening'
 import { measurePlan } from './measure-plan'
 import { caseKeys } from './run-inputs'
@@ -24,11 +27,13 @@ function noteAccount(context: Context, { exams, extracted, missing, notes }: Run
   )
 }
 
-async function fillFolder(context: Context, plan: RunPlan, folderPath: string): Promise<Headline> {
+async function fillFolder(context: Context, plan: RunPlan, id: number): Promise<Headline> {
+  const workspace = context.workspace()
+  const folderPath = workspace.runPath(id)
   const pathOf = (name: keyof typeof runFiles): string => join(folderPath, runFiles[name])
   await context.run('studies.writeJson', { path: pathOf('plan'), value: plan })
   await context.run('studies.write', { path: pathOf('study'), study: plan.study })
-  const { values, account } = await measurePlan(context, plan)
+  const { values, prepared, account } = await measurePlan(context, plan)
   noteAccount(context, account)
   await context.run('studies.writeJson', { path: pathOf('account'), value: account })
 
@@ -47,7 +52,18 @@ async function fillFolder(context: Context, plan: RunPlan, folderPath: string): 
     const verdict = standIn
       ? `With tumour regions standing in for ${standIn}: ${results.verdict}`
       : results.verdict
-    await writeResults(context, folderPath, { results: { ...results, verdict }, model })
+    const analysed = { results: { ...results, verdict }, model }
+    await writeResults(context, folderPath, analysed)
+    const source = { plan, scale: account.scale, runId: id }
+    const configurations = await countConfigurations(workspace.db, id, plan.cohort.id)
+    await writeReport(context, folderPath, {
+      results,
+      datasetPath,
+      source: { plan, account, id, configurations },
+      prepared,
+      inputPaths: [pathOf('study'), pathOf('features')],
+      model: await writeModel(context, folderPath, { datasetPath, analysed, source }),
+    })
     for (const warning of results.warnings) context.note(warning)
     return results.headline
   } finally {
@@ -75,7 +91,7 @@ export async function carryOut(context: Context, plan: RunPlan): Promise<number>
   }
   const id = await workspace.transaction((db) => beginRun(db, run, inputs))
   try {
-    const headline = await fillFolder(context, plan, workspace.runPath(id))
+    const headline = await fillFolder(context, plan, id)
     await endRun(workspace.db, id, { state: 'done', headline, fault: null })
     return id
   } catch (error) {

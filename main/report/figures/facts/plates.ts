@@ -93,7 +93,9 @@ function tilePanel(canvas: Canvas, tile: Tile, slot: number): Panel {
       const colour = outlineColours[region % outlineColours.length]
       return element(canvas, 'path', {
         d: path,
-        fill: 'none',
+        fill: tile.tinted ? colour : 'none',
+        'fill-opacity': 0.3,
+        'fill-rule': 'evenodd',
         stroke: colour,
         'stroke-width': 0.9 / Math.sqrt(kx * ky),
       })

@@ -1,0 +1,40 @@
+import type { ReportJobs } from '../../contract/jobs/reports'
+import type { SignalCurves } from '../../contract/report'
+import { featureColumnsOf } from '../../engine/study/columns'
+import { examPicture, featurePicture, regionCurves } from '../../engine/study/picture'
+import { type Portrait, regionRow, tileRow } from '../../report/facts/tiles'
+import type { Job } from '../job'
+import { readExam } from '../studies/measure'
+
+export const draw: Job<ReportJobs['reports.draw']> = async ({ recipe, request, files }) => {
+  const { kind, heading, feature, sitters } = request
+  const column =
+    feature === undefined
+      ? undefined
+      : featureColumnsOf(recipe).find(({ name }) => name === feature)
+  const portraits: Portrait[] = []
+  const curves: SignalCurves[] = []
+  for (const [
+    n,
+    { patient, caption, label, sequence = column?.part.sequence },
+  ] of sitters.entries()) {
+    const { prepared } = files[n]
+    const scans = prepared.scans.filter((scan) => scan.sequence === sequence)
+    const brainKey = kind === 'gallery' ? null : prepared.brainKey
+    const exam = await readExam(recipe, { ...files[n], prepared: { ...prepared, scans, brainKey } })
+    if (column && kind === 'curves') {
+      const own = regionCurves(recipe, exam, label, column)
+      if (own) curves.push({ ...own, patient, caption: caption.replace('\n', ': ') })
+      continue
+    }
+    const picture = column
+      ? featurePicture(recipe, exam, label, column, kind === 'regions')
+      : examPicture(exam, label)
+    if (picture) portraits.push({ patient, caption, picture })
+  }
+  if (portraits.length === 0) return { rows: [], curves }
+  return {
+    rows: [kind === 'regions' ? regionRow(heading, portraits[0]) : tileRow(heading, portraits)],
+    curves,
+  }
+}

@@ -1,0 +1,151 @@
+import { groupBy } from '../../contract/group-by'
+import type { ReportJobs } from '../../contract/jobs/reports'
+import type { RunFacts } from '../../contract/report'
+import type { RunPlan } from '../../contract/run'
+import { mean, placesOf, sum } from '../../engine/statistics/descriptive'
+import { allSequences } from '../../engine/study/protocol'
+import type { CohortData } from '../../engine/validation/cohort-data'
+import { readDatasetFile } from '../../formats/dataset-file'
+import { type Characteristic, characteristicsOf } from '../../report/facts/characteristics'
+import { directionCorrelations } from '../../report/facts/directions'
+import { flowOf } from '../../report/facts/flow'
+import { pictureRequests } from '../../report/facts/sitters'
+import type { Job } from '../job'
+
+function tableVariables({ dataset, variables = [] }: CohortData): Characteristic[] {
+  const rows = placesOf(dataset.patients)
+  const covariates = dataset.columns
+    .filter(({ role }) => role === 'covariate')
+    .map(({ name, values, levels }) => ({
+      name,
+      values: Array.from(values, (value) =>
+        Number.isNaN(value) ? null : (levels?.[value] ?? value),
+      ),
+    }))
+  const others = variables.filter(
+    ({ name }) => !covariates.some((covariate) => covariate.name === name),
+  )
+  return [
+    ...covariates,
+    ...others,
+    ...(dataset.sites ? [{ name: 'Site', values: dataset.sites }] : []),
+  ].map(({ name, values }) => ({
+    name,
+    valueOf: (patient) => values[rows.get(patient)?.[0] ?? 0],
+  }))
+}
+
+function planVariables({ variables, cases, study: { outcome } }: RunPlan): Characteristic[] {
+  const byPatient = groupBy(cases, ({ patient }) => patient)
+  // Free text may identify a patient.
+  return variables.flatMap(({ name, type }, n) =>
+    type === 'text' || (outcome?.use === 'classes' && outcome.variable === name)
+      ? []
+      : { name, valueOf: (patient) => byPatient.get(patient)?.[0].values[n] ?? null },
+  )
+}
+
+function tumourVolumes({ dataset, volume }: CohortData): Characteristic[] {
+  const rows = placesOf(dataset.patients)
+  const valueOf = (patient: string): number | null => {
+    const cubicMm = volume?.[rows.get(patient)?.[0] ?? 0] ?? NaN
+    return Number.isNaN(cubicMm) ? null : cubicMm / 1000
+  }
+  return volume ? [{ name: 'Tumour volume, ml', valueOf }] : []
+}
+
+function voxelSizes({ exams, mainExamCount, recipe }: RunPlan): RunFacts['voxels'] {
+  const scans = exams.slice(0, mainExamCount).flatMap((exam) => exam.scans)
+  return [...groupBy(scans, ({ sequence }) => sequence)]
+    .filter(([sequence]) => allSequences(recipe).includes(sequence))
+    .map(([sequence, own]) => ({
+      sequence,
+      scans: own.length,
+      spacingMm: [0, 1, 2].map((axis) => {
+        const sorted = Float64Array.from(own, ({ grid }) => grid.spacingMm[axis]).sort()
+        return [sorted[0], sorted[sorted.length - 1]] as const
+      }),
+    }))
+}
+
+export const gather: Job<ReportJobs['reports.gather']> = async ({
+  results,
+  datasetPath,
+  source,
+}) => {
+  const data = await readDatasetFile(datasetPath)
+  const { columns, patients, samples, rowCount } = data.dataset
+  const { cohort } = results
+  const features = columns.filter(({ role }) => role === 'feature')
+  const common = {
+    format: 1,
+    synthetic: patients.every((patient) => /^synthetic-\d+$/.test(patient)),
+    values: {
+      all: rowCount * features.length,
+      missing: sum(
+        features.map(({ values }) =>
+          values.reduce((count, value) => count + Number(!Number.isFinite(value)), 0),
+        ),
+      ),
+    },
+  } as const
+  const measured = new Set(patients).size
+  if ('tableName' in source) {
+    const { tableName, target, notes } = source
+    const facts = {
+      ...common,
+      name: `A model of ${target ?? 'survival'}`,
+      question: '',
+      source: tableName,
+      target,
+      notes,
+      flow: flowOf(results, measured, tableName, null),
+      characteristics: characteristicsOf(cohort, tableVariables(data)),
+      run: null,
+    }
+    return { facts, requests: [] }
+  }
+
+  const { plan, account, id, configurations } = source
+  const { study, recipe } = plan
+  const { outcome = null, replicates, featureTables } = study
+  const rows = placesOf(samples)
+  const valuesOf = (feature: string): number[] => {
+    const values = features.find(({ name }) => name === feature)?.values
+    return cohort.samples.map((sample) =>
+      mean((rows.get(sample.id) ?? []).map((row) => values?.[row] ?? NaN).filter(Number.isFinite)),
+    )
+  }
+  const facts = {
+    ...common,
+    name: study.name,
+    question: study.question,
+    source: plan.cohort.name,
+    target:
+      outcome?.use === 'classes'
+        ? outcome.variable
+        : outcome?.use === 'survival'
+          ? (outcome.endpoint ?? null)
+          : null,
+    notes: plan.notes,
+    flow: flowOf(results, measured, plan.cohort.name, plan),
+    characteristics: characteristicsOf(cohort, [
+      ...planVariables(plan),
+      ...(outcome?.use === 'labels' ? [] : tumourVolumes(data)),
+    ]),
+    run: {
+      id,
+      outcome,
+      recipe,
+      replicates,
+      featureTables,
+      account,
+      configurations,
+      voxels: voxelSizes(plan),
+      directions: directionCorrelations(recipe, features),
+      plates: [],
+      curves: [],
+    },
+  }
+  return { facts, requests: pictureRequests(plan, account, results, valuesOf) }
+}

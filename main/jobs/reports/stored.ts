@@ -1,0 +1,25 @@
+import { readFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { InputError } from '../../contract/errors'
+import { type ReportFacts, reportFiles } from '../../contract/report'
+import type { Results } from '../../contract/results'
+import { runFiles } from '../../contract/run'
+
+async function readStored<Stored extends { format: number }>(path: string): Promise<Stored> {
+  const stored = await readFile(path, 'utf8')
+    .then((text) => JSON.parse(text) as Stored | null)
+    .catch(() => null)
+  if (typeof stored?.format !== 'number')
+    throw new InputError(
+      `${path} is missing or damaged. Choose a folder that "gyrus run" or "gyrus train" wrote, or run the study again.`,
+    )
+  if (stored.format > 1)
+    throw new InputError(`${path} is from a later release of Gyrus. Update Gyrus to read it.`)
+  return stored
+}
+
+export const readFacts = ({ folderPath }: { folderPath: string }): Promise<ReportFacts> =>
+  readStored(join(folderPath, reportFiles.facts))
+
+export const readResults = (folderPath: string): Promise<Results> =>
+  readStored(join(folderPath, runFiles.results))

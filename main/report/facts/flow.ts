@@ -1,0 +1,45 @@
+import { groupBy } from '../../contract/group-by'
+import type { FlowStage } from '../../contract/report'
+import type { Results } from '../../contract/results'
+import type { RunPlan } from '../../contract/run'
+
+const lost = (reason: string, patients: number): FlowStage['excluded'] =>
+  patients > 0 ? [{ reason, patients }] : []
+
+/** `measured` is the number of patients in the dataset. */
+export function flowOf(
+  { cohort, survivalCut }: Results,
+  measured: number,
+  source: string,
+  plan: RunPlan | null,
+): FlowStage[] {
+  const reason = `Censored before the cut at day ${Math.round(survivalCut?.cutDays ?? 0)}, so of unknown class`
+  const censored = lost(reason, measured - cohort.patients)
+  const analysed = (excluded: FlowStage['excluded']): FlowStage => ({
+    name: 'Analysed',
+    patients: cohort.patients,
+    excluded,
+  })
+  if (!plan)
+    return [
+      { name: `With an outcome in ${source}`, patients: measured, excluded: [] },
+      analysed(censored),
+    ]
+
+  const planned = new Set(plan.cases.map(({ patient }) => patient))
+  // A patient may lose one exam and keep another, or be left out for several reasons.
+  const left = [
+    ...groupBy(
+      plan.exclusions.filter(({ patient }) => !planned.has(patient)),
+      ({ patient }) => patient,
+    ).values(),
+  ]
+  const excluded = [...groupBy(left, ([first]) => first.reason)]
+    .map(([text, { length }]) => ({ reason: text, patients: length }))
+    .sort((a, b) => b.patients - a.patients)
+  return [
+    { name: `In the cohort ${source}`, patients: planned.size + left.length, excluded: [] },
+    { name: 'With all that the study needs', patients: planned.size, excluded },
+    analysed([...lost('Preprocessing or extraction failed', planned.size - measured), ...censored]),
+  ]
+}

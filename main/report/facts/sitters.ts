@@ -1,0 +1,168 @@
+import type { PictureRequest, Sitter } from '../../contract/jobs/reports'
+import { groupBy } from '../../contract/group-by'
+import type { Results } from '../../contract/results'
+import type { RunAccount, RunPlan } from '../../contract/run'
+import { argMax } from '../../engine/statistics/descriptive'
+import { featureColumnsOf } from '../../engine/study/columns'
+import { allSequences, partsOf } from '../../engine/study/protocol'
+import { widestRanking } from '../figures/results/features'
+import { fittedTrees } from '../figures/results/tree'
+import { leadingFits, outcomeGroups } from '../figures/results/wording'
+import { fixed, percent, significant } from '../figures/text'
+
+const [mostTreeFeatures, galleryWidth, mostGroups, mostFlagged] = [4, 5, 4, 4]
+
+/** The exam and label behind each sample's name. */
+function sourcesOf({ cases, exams }: RunPlan): Map<string, Omit<Sitter, 'caption'>> {
+  return new Map(
+    cases.flatMap(({ name, patient, readings }) =>
+      readings.slice(0, 1).flatMap(({ exam }) => {
+        const { labels, sampleLabels } = exams[exam]
+        if (!sampleLabels) return [[name, { patient, exam, label: null as number | null }] as const]
+        return labels.map(
+          (own) => [`${name} ${own.name}`, { patient, exam, label: own.value }] as const,
+        )
+      }),
+    ),
+  )
+}
+
+/** Chooses whom the report's pictures show. `valuesOf` gives a feature by sample, NaN where it is missing. */
+export function pictureRequests(
+  plan: RunPlan,
+  { quality }: RunAccount,
+  results: Results,
+  valuesOf: (feature: string) => readonly number[],
+): PictureRequest[] {
+  const { recipe, exams } = plan
+  const parts = partsOf(recipe).filter(({ kind }) => kind.reads !== 'nothing')
+  if (parts.length === 0 || exams.length === 0) return []
+  const sources = sourcesOf(plan)
+  const { groups, samples } = outcomeGroups(results.cohort)
+  const sitter = (n: number, detail?: string): Sitter[] => {
+    const { name, patient, group } = samples[n]
+    const source = sources.get(name)
+    return source
+      ? [{ ...source, caption: `${patient}\n${groups[group]}${detail ? `, ${detail}` : ''}` }]
+      : []
+  }
+  const columns = featureColumnsOf(recipe).filter(({ part }) => part.kind.reads !== 'nothing')
+  const imaged = new Set(columns.map(({ name }) => name))
+  const ranked = (feature: string): { n: number; value: number }[] =>
+    valuesOf(feature)
+      .map((value, n) => ({ n, value }))
+      .filter(({ value }) => Number.isFinite(value))
+      .sort((a, b) => a.value - b.value)
+  const byGroup = [...groupBy([...samples.keys()], (n) => samples[n].group)]
+    .sort(([a], [b]) => a - b)
+    .slice(0, mostGroups)
+
+  const [first] = ranked(columns[0].name)
+    .slice(samples.length >> 1)
+    .concat({ n: 0, value: 0 })
+  const requests: PictureRequest[] = [
+    {
+      kind: 'regions',
+      heading: `${samples[first.n].name}, ${parts[0].sequence}`,
+      feature: columns[0].name,
+      sitters: sitter(first.n),
+    },
+  ]
+
+  const [{ tree } = { tree: [] }] = fittedTrees(results)
+  const splits = tree.toSorted((a, b) => b.size - a.size).flatMap(({ split }) => split?.name ?? [])
+  for (const feature of [...new Set(splits)]
+    .filter((name) => imaged.has(name))
+    .slice(0, mostTreeFeatures)) {
+    const order = ranked(feature)
+    const ends = [...order.slice(0, 1), ...order.slice(-1)]
+    const sitters = ends.flatMap(({ n, value }, end) =>
+      sitter(n, `${end ? 'highest' : 'lowest'}: ${significant(value)}`),
+    )
+    requests.push({ kind: 'tree-features', heading: feature, feature, sitters })
+  }
+
+  const ranking = (widestRanking(results)?.ranking.features ?? []).filter(({ name }) =>
+    imaged.has(name),
+  )
+  if (ranking.length >= 4) {
+    const order = ranked(ranking[0].name)
+    const typical = byGroup.flatMap(([group]) => {
+      const own = order.filter(({ n }) => samples[n].group === group)
+      return own.length > 0 ? sitter(own[own.length >> 1].n) : []
+    })
+    const shown = typical.length > 2 ? [0, -1] : [0, 1, -2, -1]
+    for (const { name, rank } of shown.flatMap((place) => ranking.at(place) ?? []))
+      requests.push({
+        kind: 'descriptors',
+        heading: `Rank ${rank}: ${name}`,
+        feature: name,
+        sitters: typical,
+      })
+  }
+
+  const selected = leadingFits(results)[0].selected
+  const { sequence } = (columns.find(({ name }) => selected.includes(name)) ?? columns[0]).part
+  const { classes } = results.cohort
+  const predicted = results.validations[0].overall.outOfFold.scores.flatMap((scores, n) =>
+    scores ? [{ n, scores }] : [],
+  )
+  classes.slice(0, mostGroups).forEach((name, label) => {
+    const own = predicted
+      .filter(({ scores }) => argMax(scores) === label)
+      .sort((a, b) => b.scores[label] - a.scores[label])
+    const count = Math.min(galleryWidth, own.length)
+    const spread = Array.from(
+      { length: count },
+      (_, place) => own[Math.round((place * (own.length - 1)) / Math.max(1, count - 1))],
+    )
+    const sitters = spread.flatMap(({ n, scores }) =>
+      sitter(n, `${samples[n].group === label ? 'right' : 'wrong'} (${percent(scores[label])})`),
+    )
+    requests.push({
+      kind: 'gallery',
+      heading: `Predicted ${name} (${count} of ${own.length}), ${sequence}`,
+      sitters: sitters.map((one) => ({ ...one, sequence })),
+    })
+  })
+
+  const dynamic = columns.find(({ part }) => part.kind.reads === 'series')
+  if (dynamic) {
+    for (const [, members] of byGroup.slice(0, 3))
+      requests.push({
+        kind: 'curves',
+        heading: '',
+        feature: dynamic.name,
+        sitters: sitter(members[0]),
+      })
+  }
+
+  const worst = [
+    ...groupBy(
+      quality.toSorted((a, b) => b.concern - a.concern),
+      ({ subject }) => subject,
+    ).values(),
+  ]
+  const flagged = worst
+    .slice(0, mostFlagged)
+    .flatMap(([{ subject, sequence: own, concern, summary }]): Sitter[] => {
+      const exam = exams.findIndex((planned) => planned.subject === subject)
+      const patient = plan.cases.find(({ readings }) =>
+        readings.some((reading) => reading.exam === exam || reading.baseline === exam),
+      )?.patient
+      const shown = own || allSequences(recipe)[0]
+      return patient === undefined
+        ? []
+        : [
+            {
+              patient,
+              exam,
+              label: null,
+              sequence: shown,
+              caption: `${subject}\n${shown}, concern ${fixed(concern)}\n${summary}`,
+            },
+          ]
+    })
+  requests.push({ kind: 'quality', heading: 'Greatest concern first', sitters: flagged })
+  return requests.filter(({ sitters }) => sitters.length > 0)
+}

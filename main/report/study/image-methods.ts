@@ -1,0 +1,154 @@
+import type { PreprocessingSettings } from '../../contract/preprocessing'
+import type { RunFacts } from '../../contract/report'
+import type { Recipe } from '../../contract/study'
+import type { FeatureSettings } from '../../engine/features/settings'
+import { regionKinds } from '../../engine/regions/table'
+import { measurements } from '../../engine/study/measurements'
+import { allSequences, partsOf } from '../../engine/study/protocol'
+import { entryOf } from '../../engine/table'
+import type { Block } from '../document'
+import { type Table, tableIfAny } from '../figures/tables/table'
+import { counted, listed } from '../figures/text'
+import { choiceText, parametersText } from './settings-text'
+
+const deltaLists = ['T', 'T − T0', 'D = T − N', 'R = T / N', 'D − D0', 'D / D0', 'R / R0']
+
+function preprocessingText(settings: PreprocessingSettings, sequences: number): string {
+  const { registration, biasCorrection, skullStripping, standardisation, reference } = settings
+  const { mode, transform, interpolator, betweenExams } = registration
+  return [
+    mode === 'never'
+      ? 'Scans were placed by their headers alone, without registration.'
+      : `${mode === 'auto' ? 'Scans that were not aligned already' : 'Scans'} were registered to ${reference ?? 'the reference sequence'} by mutual information (${transform} transform, one ${interpolator} resampling)${sequences === 1 ? ', where the outline was drawn on another scan' : ''}.`,
+    betweenExams !== 'none' && `Later exams were registered to the first (${betweenExams}).`,
+    biasCorrection.mode === 'never'
+      ? 'Gyrus applied no bias field correction.'
+      : `The bias field of ${biasCorrection.mode === 'auto' ? 'scans that still had their skull' : 'every scan'} was corrected by N4 (${parametersText(biasCorrection, 'mode')}).`,
+    skullStripping.mode === 'auto' &&
+      `Any remaining skull was stripped (method: ${skullStripping.method}).`,
+    standardisation === 'zscore' && 'Intensities were turned into z-scores within the brain.',
+    standardisation === 'nyul' &&
+      "Intensities were standardised by Nyul's method. Its scale was learned from all patients' scans, without their outcomes, before validation, and is frozen into the model file.",
+  ]
+    .filter(Boolean)
+    .join(' ')
+}
+
+function extractionText({ convention, normalise, resample, resegment }: FeatureSettings): string {
+  return [
+    `Features follow ${convention === 'ibsi' ? 'the definitions of the Image Biomarker Standardisation Initiative (IBSI), where it has one' : "PyRadiomics' conventions"}.`,
+    normalise && `Intensities were first turned into z-scores (${parametersText(normalise)}).`,
+    resample
+      ? `Images and masks were resampled (${parametersText(resample)}).`
+      : 'Extraction itself resampled nothing.',
+    resegment && `Voxels were left out by their value (${parametersText(resegment)}).`,
+  ]
+    .filter(Boolean)
+    .join(' ')
+}
+
+function measurementBlocks(recipe: Recipe): Block[] {
+  const parts = partsOf(recipe)
+  const used = recipe.measurements.filter((choice) => parts.some((part) => part.choice === choice))
+  const list = used.map((choice) => {
+    const own = parts.filter((part) => part.choice === choice)
+    const [{ kind, features, reported }] = own
+    const parameters = parametersText(
+      choice,
+      'name',
+      'sequences',
+      'regions',
+      'features',
+      'columns',
+      'rename',
+      'comparisons',
+    )
+    const compared = choice.comparisons.map((pair) => `${pair.of} with ${pair.with} (${pair.by})`)
+    return [
+      `${choice.name ?? choice.use}: ${entryOf(measurements, choice.use).doc}`,
+      `It gave ${counted(kind.quantities(choice, features).length, 'value')} for ${reported.length > 1 ? `each of ${reported.length} regions` : `the region "${reported[0]}"`}${kind.reads === 'nothing' ? '' : `, in ${listed(own.map(({ sequence }) => sequence))}`}.`,
+      parameters && `Settings: ${parameters}.`,
+      compared.length > 0 && `It compared ${listed(compared)}.`,
+      kind.reads !== 'nothing' && extractionText(features),
+    ]
+      .filter(Boolean)
+      .join(' ')
+  })
+  const { deltas } = recipe
+  const changes =
+    deltas &&
+    `With T the features of "${deltas.of}"${deltas.normal ? `, N those of "${deltas.normal}"` : ''} and 0 ${deltas.over === 'frames' ? 'the baseline before the bolus' : "the patient's first exam"}, the features were replaced by ${listed(deltas.lists.map((n) => `list ${n} (${deltaLists[n - 1]})`))}. Division by zero gave a missing value.`
+  return [{ list }, ...(changes ? [changes] : [])]
+}
+
+function imageTables({ recipe }: RunFacts): Table[] {
+  const parts = partsOf(recipe).filter(({ kind }) => kind.reads !== 'nothing')
+  const byChoice = new Map(parts.map(({ choice, features }) => [choice, features]))
+  return [
+    ...tableIfAny({
+      id: 'regions',
+      title: 'Regions',
+      caption: 'Each is derived from the segmentation that was supplied.',
+      section: 'images',
+      columns: [
+        ['Region', 'text'],
+        ['What it is', 'text'],
+        ['Settings', 'text'],
+      ],
+      rows: recipe.regions.map((region) => [
+        region.name,
+        entryOf(regionKinds, region.use).doc,
+        parametersText(region, 'name', 'extract') || null,
+      ]),
+    }),
+    ...tableIfAny({
+      id: 'feature-settings',
+      title: 'Images and feature families',
+      caption:
+        'With every parameter, defaults included. A family that lists no features gave all of its own.',
+      section: 'features',
+      columns: [
+        ['Measurement', 'text'],
+        ['Image', 'text'],
+        ['Grey levels', 'text'],
+        ['Families', 'text'],
+      ],
+      rows: [...byChoice].flatMap(([{ name, use }, features]) =>
+        features.images.map(({ filter, families, discretise, zScore }) => [
+          byChoice.size > 1 ? (name ?? use) : null,
+          (filter ? choiceText(filter) : 'unfiltered') +
+            (zScore ? ', z-scored over the brain' : ''),
+          parametersText(discretise ?? features.discretise),
+          (families ?? features.families).map(choiceText).join('\n'),
+        ]),
+      ),
+    }),
+  ]
+}
+
+export function imageMethods(run: RunFacts): Block[] {
+  const { recipe, account, replicates } = run
+  const sequences = allSequences(recipe)
+  const { readers, marginsMm } = replicates
+  const repeated = [
+    ...(readers ? ["on any other readers' segmentations"] : []),
+    ...(marginsMm.length > 0 ? [`with margins of ${listed(marginsMm.map(String))} mm`] : []),
+  ]
+  return [
+    { subheading: 'Images and preprocessing' },
+    `${recipe.exams === 'first' ? "Each patient's first exam" : 'Every exam'} was measured, in ${listed(sequences)}. ${preprocessingText(recipe.preprocessing, sequences.length)}${account.notes.length > 0 ? ' What was really done:' : ''}`,
+    ...(account.notes.length > 0
+      ? [
+          {
+            list: account.notes
+              .slice(0, 20)
+              .map(({ text, exams }) => `${text} (${exams} of ${account.exams} exams)`),
+          },
+        ]
+      : []),
+    { subheading: 'Regions and features' },
+    ...measurementBlocks(recipe),
+    ...(repeated.length > 0 ? [`Features were measured again ${listed(repeated)}.`] : []),
+    ...imageTables(run).map((table) => ({ table })),
+  ]
+}

@@ -1,0 +1,208 @@
+import { groupBy } from '../../contract/group-by'
+import type { ReportFacts } from '../../contract/report'
+import type { Results } from '../../contract/results'
+import { learners } from '../../engine/learning/learners'
+import { selectors } from '../../engine/learning/selectors'
+import { steps } from '../../engine/learning/steps'
+import { type Choice, type Entry, entryOf } from '../../engine/table'
+import type { Block } from '../document'
+import { candidateName, metricName } from '../figures/results/wording'
+import { type Table, tableIfAny } from '../figures/tables/table'
+import { counted, listed, percent } from '../figures/text'
+import { choiceText, parametersText } from './settings-text'
+
+const alwaysRun = ['encode', 'impute', 'scale']
+
+export const usesStep = ({ settings }: Results, ...ids: string[]): boolean =>
+  settings.models.some((model) => model.steps.some(({ use }) => ids.includes(use)))
+
+/** Arms × models × tuned values. */
+export function variantCount({ settings, arms }: Results): number {
+  const variants = settings.models.map(({ tune }) =>
+    tune.reduce((count, { values }) => count * values.length, 1),
+  )
+  return arms.length * variants.reduce((a, b) => a + b)
+}
+
+export function outcomeText(
+  { cohort, survivalCut }: Results,
+  { target, run }: ReportFacts,
+): string {
+  const { classes, classPatients, kind, events, patients } = cohort
+  const named = target ? ` ("${target}")` : ''
+  if (kind === 'survival')
+    return `The outcome was the time to an event${named}. Of ${counted(patients, 'patient')}, ${events} had the event and the rest were censored.`
+  const sizes = listed(
+    classes.map((name, n) => `${name} (${counted(classPatients[n], 'patient')})`),
+  )
+  const positive = classes.length === 2 ? ` The positive class is "${classes[1]}".` : ''
+  if (survivalCut)
+    return `Survival was divided into ${sizes}. ${survivalCut.description}${positive}`
+  return run?.outcome?.use === 'labels'
+    ? `Each labelled region of each patient was one sample, and its label was the outcome: ${sizes}.${positive}`
+    : `The outcome${named} had the classes ${sizes}.${positive}`
+}
+
+export function missingText({ values }: ReportFacts): string {
+  const share = values.missing / values.all
+  return values.missing === 0
+    ? 'No feature value was missing.'
+    : `${values.missing.toLocaleString('en-GB')} of ${counted(values.all, 'feature value')} were missing (${share < 0.005 ? 'under 1%' : percent(share)}), and were imputed from the training patients of each fold.`
+}
+
+export function balanceText(results: Results): string {
+  return usesStep(results, 'smote', 'class-weights')
+    ? 'Classes were balanced within each training set, so the probabilities describe a balanced population and were not recalibrated.'
+    : 'Classes were neither oversampled nor weighted.'
+}
+
+export function choiceOfModelText(results: Results): string {
+  const { settings, arms, cohort, fits } = results
+  const { combine, inner, models } = settings
+  const chosen = [
+    ...(arms.length > 1 && combine.arms === 'choose' ? ['the arm'] : []),
+    ...(models.length > 1 && combine.models === 'choose' ? ['the model'] : []),
+    ...new Set(
+      models.flatMap(({ tune }) =>
+        tune.map(
+          ({ entry, parameter, values }) =>
+            `the ${parameter} of ${entry} (among ${values.join(', ')})`,
+        ),
+      ),
+    ),
+  ]
+  const voters = [
+    ...(arms.length > 1 && combine.arms === 'vote' ? ['arms'] : []),
+    ...(models.length > 1 && combine.models === 'vote' ? ['models'] : []),
+  ]
+  const rule = (vote: string): string =>
+    vote === 'mean' ? 'by their mean prediction' : 'by majority'
+  const final = fits
+    .filter(({ inFinalModel }) => inFinalModel)
+    .map(
+      (fit) =>
+        candidateName(results, fit) +
+        fit.tuned.map(({ parameter, value }) => ` (${parameter} ${value})`).join(''),
+    )
+  return [
+    chosen.length > 0 &&
+      `Within each training set, ${inner.folds} inner folds chose ${listed(chosen)}, by ${inner.metric === 'accuracy' && cohort.kind === 'classes' ? 'accuracy' : metricName(cohort)}.`,
+    cohort.rows > cohort.samples.length && `The rows of each sample voted ${rule(combine.rows)}.`,
+    voters.length > 0 && `The ${listed(voters)} voted ${rule(combine.vote)}.`,
+    `The final model is the same procedure fitted to all patients: ${listed(final)}.`,
+  ]
+    .filter(Boolean)
+    .join(' ')
+}
+
+export function outputText({ cohort }: Results): string {
+  return cohort.kind === 'classes'
+    ? 'A model gives a probability for each class, and predicts the most probable; no threshold was tuned.'
+    : "A model gives a risk, as a percentile of its training patients' risks, and a survival curve."
+}
+
+export function validationText({ validations }: Results): string {
+  const schemes = validations.map(
+    ({ description, folds }) => `${description} (${counted(folds, 'fold')} in all)`,
+  )
+  return `Validation was internal: ${listed(schemes)}.${schemes.length > 1 ? ' The first gives the headline.' : ''} Folds divided patients, never rows. Every step of a pipeline, from imputation to selection and tuning, saw only the training patients of its fold.`
+}
+
+export function measuresText({ cohort }: Results): string {
+  return cohort.kind === 'survival'
+    ? "Discrimination is Harrell's C-index. Time-dependent AUC, the Brier score, calibration and net benefit are given at fixed horizons, weighted for censoring."
+    : `Discrimination is the area under the ROC curve (AUC)${cohort.classes.length > 2 ? ', averaged over the classes, each against the rest' : ''}. Accuracy, sensitivity, specificity, the Brier score, calibration and net benefit are given beside it.`
+}
+
+export const intervalsText = ({ settings }: Results): string =>
+  `The 95% intervals of scores come from ${counted(settings.resamples, 'bootstrap sample')} of patients, applied to the held-out predictions and widened where a small count makes them too narrow.`
+
+export function baselinesText({ baselines }: Results): string {
+  return `The baselines (${listed(baselines.map(({ name }) => name))}) were validated on the same folds.`
+}
+
+function pipelineTable({ settings: { models } }: Results): Table[] {
+  const listedOrDefault = (own: readonly Choice[]): Choice[] =>
+    steps.flatMap(
+      ({ id, params }) =>
+        own.find(({ use }) => use === id) ??
+        (alwaysRun.includes(id) ? { ...params.parse({}), use: id } : []),
+    )
+  const tables: readonly (readonly Entry[])[] = [steps, selectors, learners]
+  const uses = tables.flatMap((table, stage) =>
+    models.flatMap(({ name = '', learner, tune, ...model }) =>
+      [listedOrDefault(model.steps), model.selectors, learner ? [learner] : []][stage].map(
+        (choice) => {
+          const tuned = tune
+            .filter(({ entry }) => entry === choice.use)
+            .map(({ parameter }) => [parameter, 'tuned'] as const)
+          return {
+            name,
+            doc: entryOf(table, choice.use).doc,
+            choice: { ...choice, ...Object.fromEntries(tuned) },
+          }
+        },
+      ),
+    ),
+  )
+  return tableIfAny({
+    id: 'pipelines',
+    title: 'The parts of each pipeline',
+    caption: 'Preparation, then selection, then the learner, with every parameter.',
+    section: 'features',
+    columns: [
+      ['Part', 'text'],
+      ['Models', 'text'],
+      ['What it does', 'text'],
+      ['Settings', 'text'],
+    ],
+    rows: [...groupBy(uses, ({ choice }) => choiceText(choice)).values()].map((same) => [
+      same[0].choice.use,
+      models.length === 1
+        ? null
+        : same.length === models.length
+          ? 'all'
+          : listed(same.map(({ name }) => name)),
+      same[0].doc,
+      parametersText(same[0].choice) || null,
+    ]),
+  })
+}
+
+export function modelMethods(results: Results, facts: ReportFacts): Block[] {
+  const { cohort, arms, settings } = results
+  const { covariates, features, rows, samples } = cohort
+  const competing = settings.models.filter((model) => model.covariates === 'compete').length
+  const treatment =
+    competing === 0
+      ? 'were kept in every model'
+      : `competed with the features in ${competing === settings.models.length ? 'every model' : 'some models'}`
+  const pipelines = settings.models.map(
+    ({ name, selectors: own }) =>
+      `${name} (${own.length > 0 ? `after selection by ${own.map(({ use }) => use).join(', then ')}` : 'with no separate selection'})`,
+  )
+  const imported = facts.run?.featureTables ?? []
+  return [
+    { subheading: 'Models' },
+    [
+      `The dataset had ${counted(features, 'feature')} and ${counted(rows, 'row')}${rows > samples.length ? ` from ${counted(samples.length, 'sample')}` : ''}.`,
+      imported.length > 0 && `It includes the imported features of ${listed(imported)}.`,
+      missingText(facts),
+      covariates.length > 0
+        ? `The clinical covariates (${listed(covariates)}) ${treatment}.`
+        : 'There were no clinical covariates.',
+      arms.length > 1 &&
+        `The features formed ${arms.length} arms: ${listed(arms.map((arm) => `${arm.name} (${counted(arm.features, 'feature')})`))}.`,
+      `The ${pipelines.length > 1 ? 'models were' : 'model was'} ${listed(pipelines)}.`,
+      cohort.kind === 'classes' && balanceText(results),
+      choiceOfModelText(results),
+      outputText(results),
+    ]
+      .filter(Boolean)
+      .join(' '),
+    ...pipelineTable(results).map((table) => ({ table })),
+    { subheading: 'Validation and statistics' },
+    `${validationText(results)} ${baselinesText(results)}`,
+    `${measuresText(results)} ${intervalsText(results)}`,
+  ]
+}

@@ -1,0 +1,30 @@
+/** `minLeaf` as "min leaf". */
+const spaced = (key: string): string =>
+  key.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`)
+
+function valueText(value: unknown): string {
+  if (Array.isArray(value)) {
+    const items = value.map((item) =>
+      Array.isArray(item) ? `[${valueText(item)}]` : valueText(item),
+    )
+    return items.join(', ')
+  }
+  if (typeof value === 'object' && value !== null) {
+    return 'use' in value ? choiceText(value) : `(${parametersText(value)})`
+  }
+  return value === true ? 'yes' : value === false ? 'no' : String(value)
+}
+
+/** Every setting that has a value, but for `use` and those named. */
+export function parametersText(settings: object, ...omitted: string[]): string {
+  return Object.entries(settings)
+    .filter(([key, value]) => value !== undefined && !['use', ...omitted].includes(key))
+    .filter(([, value]) => !Array.isArray(value) || value.length > 0)
+    .map(([key, value]) => `${spaced(key)}: ${valueText(value)}`)
+    .join('; ')
+}
+
+export function choiceText(choice: { readonly use: unknown }): string {
+  const parameters = parametersText(choice)
+  return `${String(choice.use)}${parameters && ` (${parameters})`}`
+}

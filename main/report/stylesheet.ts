@@ -1,0 +1,37 @@
+import { fontFamily } from './figures/text'
+
+export const stylesheet = `
+@page {
+  size: A4;
+  margin: 16mm 15mm 18mm;
+  @bottom-left { content: 'Gyrus: for research, not for diagnosis'; font: 7.5pt ${fontFamily}; color: #666 }
+  @bottom-right { content: counter(page) ' of ' counter(pages); font: 7.5pt ${fontFamily}; color: #666 }
+}
+html { color-scheme: light; background: #fff; color: #1a1a1a; font: 9.5pt/1.45 ${fontFamily} }
+body { max-width: 180mm; margin: 0 auto; overflow-wrap: anywhere; print-color-adjust: exact }
+@media screen { html { zoom: 1.2 } body { padding: 12mm 5mm } }
+h1 { font-size: 18pt; line-height: 1.2; margin: 0 0 4pt }
+h2 { font-size: 13pt; margin: 20pt 0 6pt; padding-bottom: 2pt; border-bottom: 1pt solid }
+h3 { font-size: 10pt; margin: 10pt 0 2pt }
+h2, h3, caption { break-after: avoid }
+p, ul { margin: 0 0 6pt }
+ul { padding-left: 14pt }
+a { color: #0060a0; text-decoration: none }
+header > p, nav { color: #555 }
+nav { margin-top: 8pt }
+nav a { margin-right: 10pt; display: inline-block }
+.notice { margin: 8pt 0; padding: 6pt 8pt; border-left: 3pt solid #d55e00; background: #fdf1e7; color: inherit; font-weight: bold }
+figure { margin: 12pt 0; break-inside: avoid }
+svg { display: block; margin: 0 auto 4pt; max-width: 100%; max-height: 235mm; height: auto }
+figcaption, caption { font-size: 8.5pt; text-align: left }
+caption { padding-bottom: 3pt }
+table { width: 100%; margin: 12pt 0; border-collapse: collapse; font-size: 8pt; line-height: 1.3; border-bottom: 1pt solid }
+table.short, tr { break-inside: avoid }
+th, td { padding: 2pt 6pt 2pt 0; text-align: left; vertical-align: top }
+th { border-top: 1pt solid; border-bottom: .5pt solid; vertical-align: bottom; overflow-wrap: normal }
+td { border-top: .25pt solid #ddd; white-space: pre-wrap }
+td.brief { overflow-wrap: normal }
+.figures { text-align: right; padding: 2pt 0 2pt 6pt }
+td.figures { white-space: nowrap }
+.figures + :not(.figures) { padding-left: 10pt }
+`
