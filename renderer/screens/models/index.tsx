@@ -1,14 +1,123 @@
-import { Boxes } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { Boxes, Download, Trash2, Upload } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import type { ListedModel } from '../../../main/contract/model'
+import { estimateText } from '../../../main/report/figures/text'
+import { useAction, useCall, useWork } from '../../api/hooks'
+import { invoke } from '../../api/invoke'
+import { goTo } from '../../app/navigation'
+import { Button } from '../../components/button'
+import { ConfirmDialog } from '../../components/dialog'
+import { DropArea } from '../../components/drop-area'
 import { EmptyState } from '../../components/empty-state'
+import { chooseFile } from '../../components/file-dialogs'
+import { dateAndTime } from '../../components/format'
+import { ItemList } from '../../components/item-list'
+import { Loaded } from '../../components/loaded'
 import { Screen } from '../../components/screen'
+import { metricNames } from '../results/run-list'
+import { ExportModelDialog } from './export-dialog'
+import { ModelView } from './model-view'
+import './models.css'
+
+function itemOf({ id, name, runId, createdAt, performance: { headline } }: ListedModel): {
+  id: number
+  name: string
+  content: ReactNode
+} {
+  const content = (
+    <>
+      <p className="truncate">
+        <strong>{name}</strong>
+      </p>
+      <p className="number">
+        {metricNames[headline.metric]} {estimateText(headline)}
+      </p>
+      <p className="field-help truncate">
+        {dateAndTime(createdAt)}
+        {runId !== null && ` · run ${runId}`}
+      </p>
+    </>
+  )
+  return { id, name, content }
+}
 
 export function ModelsScreen(): ReactNode {
+  const list = useCall('models.list', {})
+  const [chosen, setChosen] = useState<number>()
+  const [dialog, setDialog] = useState<'export' | 'delete' | null>(null)
+  const models = list.data?.toSorted((a, b) => b.id - a.id) ?? []
+  const model = models.find(({ id }) => id === chosen) ?? models.at(0)
+  const details = useCall('models.inspect', model ? { modelId: model.id } : null)
+  const remove = useAction('models.delete')
+  const { mutate: bringIn } = useWork(async (dropped: string[] | null) => {
+    for (const path of dropped ?? [await chooseFile('Import a model', 'Gyrus models', ['gyrus'])]) {
+      if (path) setChosen((await invoke('models.import', { path })).id)
+    }
+  })
+  const close = (): void => setDialog(null)
+  const actions = (
+    <>
+      {model && (
+        <Button variant="quiet" icon={Trash2} onPress={() => setDialog('delete')}>
+          Delete…
+        </Button>
+      )}
+      <Button icon={Upload} onPress={() => bringIn(null)}>
+        Import a model…
+      </Button>
+      {model && (
+        <Button variant="primary" icon={Download} onPress={() => setDialog('export')}>
+          Export…
+        </Button>
+      )}
+    </>
+  )
+  const toStudy = (
+    <Button variant="primary" onPress={() => goTo('study')}>
+      Go to Study
+    </Button>
+  )
   return (
-    <Screen title="Models">
-      <EmptyState icon={Boxes} title="No models yet">
-        Every run leaves a model here.
-      </EmptyState>
+    <Screen title="Models" flush actions={actions}>
+      <DropArea hint="Drop a model file" onDrop={bringIn}>
+        <Loaded query={list}>
+          {() =>
+            model ? (
+              <div className="split">
+                <ItemList
+                  label="Models"
+                  width={236}
+                  items={models.map(itemOf)}
+                  value={model.id}
+                  onChange={setChosen}
+                />
+                <div className="detail">
+                  <Loaded query={details}>
+                    {(data) => <ModelView key={model.id} modelId={model.id} model={data} />}
+                  </Loaded>
+                </div>
+              </div>
+            ) : (
+              <EmptyState icon={Boxes} title="No models yet" actions={toStudy}>
+                Every finished run leaves its model here. To apply or validate one from another
+                site, drop its .gyrus file here.
+              </EmptyState>
+            )
+          }
+        </Loaded>
+      </DropArea>
+      {model && dialog === 'export' && <ExportModelDialog model={model} onClose={close} />}
+      {model && dialog === 'delete' && (
+        <ConfirmDialog
+          title={`Delete the model ${model.name}?`}
+          action="Delete"
+          destructive
+          onConfirm={() => remove.mutate({ id: model.id })}
+          onClose={close}
+        >
+          It leaves this workspace. Files that you exported are not touched.
+        </ConfirmDialog>
+      )}
     </Screen>
   )
 }

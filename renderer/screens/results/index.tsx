@@ -1,14 +1,96 @@
-import { ChartSpline } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { ChartSpline, CircleAlert, Hourglass } from 'lucide-react'
+import { type ReactNode, useEffect, useState } from 'react'
+import type { RunSummary } from '../../../main/contract/run'
+import type { Task } from '../../../main/contract/tasks'
+import { useAction, useCall } from '../../api/hooks'
+import { useTasks } from '../../api/tasks'
+import { goTo, useNavigation } from '../../app/navigation'
+import { Button } from '../../components/button'
 import { EmptyState } from '../../components/empty-state'
+import { Loaded } from '../../components/loaded'
 import { Screen } from '../../components/screen'
+import { TaskProgress } from '../../components/task-progress'
+import { withoutFlags } from '../../components/without-flags'
+import './results.css'
+import { RunActions } from './run-actions'
+import { RunList } from './run-list'
+import { RunView } from './run-view'
+
+const toStudy = (
+  <Button variant="primary" onPress={() => goTo('study')}>
+    Go to Study
+  </Button>
+)
+
+function Running({ task }: { task: Task | undefined }): ReactNode {
+  const cancel = useAction('tasks.cancel')
+  const progress = task && (
+    <div className="stack run-progress">
+      <TaskProgress task={task} />
+      <Button onPress={() => cancel.mutate({ id: task.id })}>Cancel the run</Button>
+    </div>
+  )
+  return (
+    <EmptyState icon={Hourglass} title="The study is running" actions={progress}>
+      You can work on meanwhile. If you cancel, what has been measured is kept for the next run.
+    </EmptyState>
+  )
+}
+
+function Unfinished({ run: { state, fault } }: { run: RunSummary }): ReactNode {
+  return (
+    <EmptyState
+      icon={CircleAlert}
+      title={state === 'failed' ? 'This run failed' : 'This run was cancelled'}
+      actions={toStudy}
+    >
+      {state === 'failed' && <span className="selectable">{withoutFlags(fault ?? '')} </span>}
+      What it had measured is kept, so running the study again carries on from there.
+    </EmptyState>
+  )
+}
 
 export function ResultsScreen(): ReactNode {
+  const list = useCall('runs.list', {})
+  const runId = useNavigation((state) => state.runId)
+  const [tab, setTab] = useState('summary')
+  const task = useTasks().findLast(
+    ({ state, title }) =>
+      state === 'running' && /^(Running the study|Repeating the run)$/.test(title),
+  )
+  // A run is listed some time after its task has begun.
+  const { refetch } = list
+  useEffect(() => void refetch(), [task?.stage, refetch])
+  const runs = list.data?.toSorted((a, b) => b.id - a.id) ?? []
+  const run = runs.find(({ id }) => id === runId) ?? runs.at(0)
+  const details = useCall('runs.get', run?.state === 'done' ? { id: run.id } : null)
+  const isRunning = run?.state === 'running' || (task !== undefined && runId === null)
   return (
-    <Screen title="Results">
-      <EmptyState icon={ChartSpline} title="No results yet">
-        Run a study.
-      </EmptyState>
+    <Screen title="Results" flush actions={run && <RunActions run={run} />}>
+      <Loaded query={list}>
+        {() => (
+          <div className="split">
+            {run && <RunList runs={runs} shown={run.id} />}
+            <div className="detail">
+              {isRunning ? (
+                <Running task={task} />
+              ) : !run ? (
+                <EmptyState icon={ChartSpline} title="No results yet" actions={toStudy}>
+                  Choose a template on the Study screen and run it. Every run is kept here.
+                </EmptyState>
+              ) : run.state === 'done' ? (
+                <Loaded query={details}>
+                  {(data) => (
+                    <RunView key={data.id} run={data} runs={runs} tab={tab} onTab={setTab} />
+                  )}
+                </Loaded>
+              ) : (
+                <Unfinished run={run} />
+              )}
+            </div>
+          </div>
+        )}
+      </Loaded>
     </Screen>
   )
 }

@@ -1,0 +1,15 @@
+import type { Study, StudyOutcome } from './study'
+
+/** A study turned to another outcome. Its own question is then no longer the one that is answered. */
+export function changeOutcome(study: Study, outcome: StudyOutcome): Study {
+  const { outcome: before } = study
+  if (outcome.use === 'survival')
+    return { ...study, outcome, question: before?.use === 'survival' ? study.question : '' }
+  const analysis = { ...study.analysis, survivalCut: undefined }
+  if (outcome.use === 'classes')
+    return { ...study, outcome, analysis, question: `Can this method predict ${outcome.variable}?` }
+  if (before?.use === 'labels') return study
+  const standsInFor = before?.use === 'classes' ? before.variable : before?.use
+  const question = `Can this method tell the regions of a tumour apart? They stand in for ${standsInFor ?? 'the classes'}.`
+  return { ...study, outcome: { ...outcome, standsInFor }, analysis, question }
+}

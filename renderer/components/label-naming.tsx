@@ -1,0 +1,58 @@
+import type { ReactNode } from 'react'
+import { type LabelNaming, labelSchemes, schemesFitting } from '../../main/contract/labels'
+import { OptionalSelect } from './choices'
+import { TextField } from './fields'
+
+interface LabelNamingProps {
+  /** The values that the masks hold, where they have been read. */
+  readonly values?: readonly number[]
+  /** What no naming means. */
+  readonly none: string
+  readonly value: LabelNaming | undefined
+  readonly onChange: (naming: LabelNaming | undefined) => void
+}
+
+export function LabelNamingField({
+  values = [],
+  none,
+  value,
+  onChange,
+}: LabelNamingProps): ReactNode {
+  const schemes = new Set([
+    ...schemesFitting(values),
+    ...(typeof value === 'string' ? [value] : []),
+  ])
+  const options = [...schemes].map((id) => ({
+    id,
+    label: labelSchemes[id].title,
+    help: labelSchemes[id].labels.map((label) => `${label.value} ${label.name}`).join(', '),
+  }))
+  const names = typeof value === 'object' ? value : null
+  const rename = (label: number, name: string): void =>
+    onChange(
+      Object.fromEntries(
+        Object.entries<string>({ ...names, [label]: name }).filter(([, text]) => text.trim()),
+      ),
+    )
+  return (
+    <>
+      <OptionalSelect
+        label="Label names"
+        none={none}
+        options={[...options, { id: 'own' as const, label: 'Name each value' }]}
+        value={typeof value === 'object' ? 'own' : value}
+        onChange={(id) => onChange(id === 'own' ? {} : id)}
+        help={options.find(({ id }) => id === value)?.help}
+      />
+      {names &&
+        (values.length > 0 ? values : [1, 2, 3, 4]).map((label) => (
+          <TextField
+            key={label}
+            label={`Value ${label}`}
+            value={names[label] ?? ''}
+            onChange={(name) => rename(label, name)}
+          />
+        ))}
+    </>
+  )
+}

@@ -1,0 +1,124 @@
+import { ChevronDown, Download } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import type { CohortListing } from '../../../main/contract/cohort-listing'
+import { useWork } from '../../api/hooks'
+import { invoke } from '../../api/invoke'
+import { Button } from '../../components/button'
+import { ConfirmDialog } from '../../components/dialog'
+import { Checkbox } from '../../components/fields'
+import { chooseSavePath } from '../../components/file-dialogs'
+import { counted } from '../../components/format'
+import { Menu } from '../../components/menu'
+import { Select } from '../../components/select'
+import { showDone } from '../../components/toasts'
+import { CareDialog } from './care-dialog'
+import { LabelsDialog, RenameDialog, VariableDialog } from './naming-dialogs'
+
+const formats = [
+  { id: 'csv', label: 'The table, as CSV' },
+  { id: 'xlsx', label: 'The table, as an Excel workbook' },
+  {
+    id: 'seg.nrrd',
+    label: 'The masks, for 3D Slicer (.seg.nrrd)',
+    help: 'Keeps names and overlaps.',
+  },
+  { id: 'nii.gz', label: 'The masks, as NIfTI' },
+] as const
+
+function ExportDialog({
+  listing,
+  onClose,
+}: {
+  listing: CohortListing
+  onClose: () => void
+}): ReactNode {
+  const [format, setFormat] = useState<(typeof formats)[number]['id']>('csv')
+  const [excluded, setExcluded] = useState(false)
+  const isTable = format === 'csv' || format === 'xlsx'
+  const { mutate } = useWork(async () => {
+    const cohort = listing.id
+    const path = await (isTable
+      ? chooseSavePath('Export the cohort', listing.name, format)
+      : invoke('shell.chooseFolder', { title: 'Choose a folder for the masks' }))
+    if (!path) return
+    const written = isTable
+      ? counted(await invoke('cohorts.export', { cohort, path, excluded, replace: true }), 'row')
+      : counted(await invoke('cohorts.exportSegmentations', { cohort, path, format }), 'mask')
+    showDone(`Exported ${written} to ${path}.`)
+  })
+  return (
+    <ConfirmDialog
+      title={`Export ${listing.name}`}
+      action="Export…"
+      onConfirm={mutate}
+      onClose={onClose}
+    >
+      <Select
+        label="What"
+        options={formats}
+        value={format}
+        onChange={setFormat}
+        help="The whole cohort is exported. For fewer patients, save a subset first."
+      />
+      {isTable && (
+        <Checkbox isSelected={excluded} onChange={setExcluded}>
+          Include excluded patients, with their reasons
+        </Checkbox>
+      )}
+    </ConfirmDialog>
+  )
+}
+
+function RemoveSubsetDialog({
+  listing,
+  onClose,
+}: {
+  listing: CohortListing
+  onClose: () => void
+}): ReactNode {
+  const { mutate } = useWork(() => invoke('cohorts.removeSubset', { cohort: listing.id }))
+  return (
+    <ConfirmDialog
+      title={`Remove the subset ${listing.name}?`}
+      action="Remove"
+      destructive
+      onConfirm={mutate}
+      onClose={onClose}
+    >
+      Its patients stay in their cohort.
+    </ConfirmDialog>
+  )
+}
+
+const dialogs = {
+  'Name the labels…': LabelsDialog,
+  'Add a variable…': VariableDialog,
+  'Rename…': RenameDialog,
+  'Remove this subset…': RemoveSubsetDialog,
+  'Workspace care…': CareDialog,
+}
+
+export function CohortActions({ listing }: { listing: CohortListing }): ReactNode {
+  const [shown, setShown] = useState<keyof typeof dialogs | 'export' | null>(null)
+  const Shown = shown === 'export' ? ExportDialog : shown && dialogs[shown]
+  const items = (Object.keys(dialogs) as (keyof typeof dialogs)[]).map((label) => ({
+    label,
+    onAction: () => setShown(label),
+    isDisabled:
+      (label === 'Remove this subset…' && listing.parentId === null) ||
+      (label === 'Name the labels…' && listing.labels.length === 0),
+  }))
+  return (
+    <>
+      <Menu items={items}>
+        <Button variant="quiet">
+          Manage <ChevronDown size={14} />
+        </Button>
+      </Menu>
+      <Button icon={Download} onPress={() => setShown('export')}>
+        Export…
+      </Button>
+      {Shown && <Shown listing={listing} onClose={() => setShown(null)} />}
+    </>
+  )
+}

@@ -1,0 +1,118 @@
+import { type ReactNode, useState } from 'react'
+import type { Clinical, Patient, Variable } from '../../../main/contract/cohort'
+import type { CohortListing } from '../../../main/contract/cohort-listing'
+import { useWork } from '../../api/hooks'
+import { invoke } from '../../api/invoke'
+import { OptionalSelect } from '../../components/choices'
+import { ConfirmDialog } from '../../components/dialog'
+import { TextField } from '../../components/fields'
+import { Select } from '../../components/select'
+import { valuesOf } from './values-of'
+
+export interface Editable {
+  readonly name: string
+  readonly type: Variable['type'] | 'survival'
+}
+
+interface EditDialogProps {
+  readonly listing: CohortListing
+  readonly patient: Patient
+  readonly edited: Editable
+  readonly onClose: () => void
+}
+
+const statuses = [
+  { id: 'event', label: 'The event happened' },
+  { id: 'censored', label: 'Censored: no event by then' },
+]
+
+export function EditDialog({
+  listing,
+  patient,
+  edited: { name, type },
+  onClose,
+}: EditDialogProps): ReactNode {
+  const entryOf = ({ variables, survival }: Clinical): { text: string; status: string | null } => {
+    const record = survival.get(name)
+    return {
+      text: String((type === 'survival' ? record?.days : variables.get(name)) ?? ''),
+      status: record ? (record.event ? 'event' : 'censored') : null,
+    }
+  }
+  const [{ text, status }, setEntry] = useState(entryOf(patient))
+  const [examId, setExamId] = useState<number>()
+  const [reason, setReason] = useState('')
+  const isEmpty = text.trim() === ''
+  const isNumeric = type === 'number' || type === 'survival'
+  const notNumber =
+    isNumeric && !(Number.isFinite(Number(text)) && (type === 'number' || Number(text) >= 0))
+  const { mutate } = useWork(() => {
+    const edit = { patientId: patient.id, examId, reason }
+    return type === 'survival'
+      ? invoke('cohorts.setSurvival', {
+          ...edit,
+          endpoint: name,
+          value: isEmpty ? null : { days: Number(text), event: status === 'event' },
+        })
+      : invoke('cohorts.setValue', {
+          ...edit,
+          variable: name,
+          value: isEmpty ? null : isNumeric ? Number(text) : text,
+        })
+  })
+  const known =
+    type === 'category'
+      ? valuesOf(listing, name)
+          .slice(0, 8)
+          .map(([value]) => value)
+      : []
+  return (
+    <ConfirmDialog
+      title={`Edit ${name} of ${patient.code}`}
+      action="Save"
+      isDisabled={notNumber || (type === 'survival' && !isEmpty && !status)}
+      onConfirm={mutate}
+      onClose={onClose}
+    >
+      {patient.exams.length > 1 && (
+        <OptionalSelect
+          label="For"
+          none="Every exam"
+          options={patient.exams.map((exam) => ({ id: exam.id, label: exam.name }))}
+          value={examId}
+          onChange={(id) => {
+            setExamId(id)
+            setEntry(entryOf(patient.exams.find((exam) => exam.id === id) ?? patient))
+          }}
+        />
+      )}
+      <TextField
+        autoFocus
+        label={type === 'survival' ? 'Days' : 'Value'}
+        help={`Empty is missing. ${known.length > 0 ? `In use: ${known.join(', ')}.` : ''}`}
+        error={
+          notNumber
+            ? `Give a number${type === 'survival' ? ' of days, 0 or more' : ''}, with a decimal point if any.`
+            : undefined
+        }
+        value={text}
+        onChange={(typed) => setEntry({ text: typed, status })}
+        onFocus={({ target }) => target.select()}
+      />
+      {type === 'survival' && (
+        <Select
+          label="Status"
+          options={statuses}
+          value={status}
+          onChange={(id) => setEntry({ text, status: id })}
+        />
+      )}
+      <TextField
+        label="Reason"
+        help="Kept in the patient's history, with the old value."
+        value={reason}
+        onChange={setReason}
+      />
+    </ConfirmDialog>
+  )
+}

@@ -1,0 +1,209 @@
+import { useQuery } from '@tanstack/react-query'
+import { KeyRound } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import {
+  type FolderOptions,
+  folderOptions,
+  type PreviewCell,
+  sequenceRule,
+} from '../../../../main/contract/folder'
+import type { LabelNaming } from '../../../../main/contract/labels'
+import { useCall, useWork } from '../../../api/hooks'
+import { invoke } from '../../../api/invoke'
+import { useNavigation } from '../../../app/navigation'
+import { Button } from '../../../components/button'
+import { Facts } from '../../../components/facts'
+import { Checkbox } from '../../../components/fields'
+import { chooseFile, chooseSavePath, fileNameOf } from '../../../components/file-dialogs'
+import { LabelNamingField } from '../../../components/label-naming'
+import { Loaded } from '../../../components/loaded'
+import { Menu } from '../../../components/menu'
+import { Notes } from '../../../components/notes'
+import { Notice } from '../../../components/notice'
+import { Select } from '../../../components/select'
+import { showDone } from '../../../components/toasts'
+import { FolderGrid } from './folder-grid'
+import { changesText, ImportDialog, type ImportProps, useDestination } from './import-dialog'
+import { Rules } from './rules'
+
+const idOptions = [
+  {
+    id: 'safe',
+    label: 'Where an id may identify',
+    help: 'It looks like a name or a hospital number.',
+  },
+  { id: 'pseudonyms', label: 'For every patient' },
+  {
+    id: 'keep',
+    label: 'Only where it surely does',
+    help: "It spells the header's name or birth date.",
+  },
+] as const
+const duplicateOptions = [
+  { id: 'ask', label: 'I will choose' },
+  { id: 'last', label: 'Take the last acquired' },
+  { id: 'most-slices', label: 'Take the one with most slices' },
+] as const
+const patientOptions = [
+  { id: 'headers', label: 'The id in the DICOM header' },
+  { id: 'folders', label: 'The top-level folder' },
+] as const
+
+export function FolderImport({ path, onClose }: ImportProps): ReactNode {
+  const [cohort, destination] = useDestination()
+  const [options, setOptions] = useState(folderOptions.parse({ path }))
+  const [labels, setLabels] = useState<LabelNaming>()
+  const [keyPath, setKeyPath] = useState<string>()
+  const [skipDamaged, setSkipDamaged] = useState(false)
+  const change = (part: Partial<FolderOptions>): void => setOptions({ ...options, ...part })
+  // A rule that is half typed is left aside until it is whole.
+  const settings = {
+    ...options,
+    rules: options.rules.filter((rule) => sequenceRule.safeParse(rule).success),
+  }
+  // Headers are read once for each opening of this dialog; later previews only sort them again.
+  const scan = useQuery({
+    queryKey: ['scan', path],
+    queryFn: () => invoke('imaging.scanFolder', { path }),
+    gcTime: 0,
+  })
+  const query = useCall('imaging.previewFolder', scan.isSuccess ? settings : null, {
+    keepPrevious: true,
+  })
+  const work = useWork(
+    async () => {
+      const result = await invoke('imaging.importFolder', {
+        ...settings,
+        cohort,
+        labels,
+        keyPath,
+        skipDamaged,
+      })
+      useNavigation.setState({ cohortId: result.cohort.id })
+      showDone(changesText(result.changes))
+      onClose()
+    },
+    { inlineError: true },
+  )
+  const { mutate: chooseKey } = useWork(async (dialog: () => Promise<string | null | undefined>) =>
+    setKeyPath((await dialog()) ?? keyPath),
+  )
+  const rows = query.data?.rows ?? []
+  const count = (wanted: PreviewCell['state']): number =>
+    rows.flatMap(({ cells }) => cells).filter(({ state }) => state === wanted).length
+  const hindrance = !cohort
+    ? 'Name the new cohort.'
+    : !query.isSuccess || query.isPlaceholderData
+      ? ''
+      : count('ready') === 0
+        ? 'No image is ready. Say what each one is, beside the grid.'
+        : count('damaged') > 0 && !skipDamaged
+          ? 'Mend the damaged images, or tick the box that leaves them out.'
+          : null
+  const keyChoice = (
+    <Menu
+      items={[
+        {
+          label: 'Save a new key…',
+          onAction: () =>
+            chooseKey(() =>
+              chooseSavePath(
+                'Save the pseudonym key, outside the workspace',
+                'pseudonym key',
+                'csv',
+              ),
+            ),
+        },
+        {
+          label: 'Add to an earlier key…',
+          onAction: () => chooseKey(() => chooseFile('Choose the pseudonym key', 'CSV', ['csv'])),
+        },
+      ]}
+    >
+      <Button small icon={KeyRound}>
+        {keyPath ? fileNameOf(keyPath) : 'Key…'}
+      </Button>
+    </Menu>
+  )
+  return (
+    <ImportDialog path={path} hindrance={hindrance} work={work} onClose={onClose}>
+      <Loaded query={scan.isSuccess ? query : scan}>
+        {(preview) => (
+          <>
+            <Facts
+              facts={{
+                Files: preview.fileCount,
+                Exams: rows.length,
+                'Ready to import': count('ready'),
+                Gaps: count('gap'),
+                Duplicates: count('duplicate'),
+                Unsure: count('unsure'),
+                Damaged: count('damaged'),
+              }}
+            />
+            <Notes notes={preview.notes} />
+            {rows.some(({ getsPseudonym }) => getsPseudonym) && (
+              <Notice tone={keyPath ? 'success' : 'warning'} action={keyChoice}>
+                {keyPath
+                  ? 'The key to the pseudonyms is kept in this file. Store it apart from the workspace.'
+                  : 'Without a key, pseudonyms cannot be traced back, nor joined to a clinical table that has the original ids.'}
+              </Notice>
+            )}
+            {rows.length > 0 && (
+              <FolderGrid
+                preview={preview}
+                onChoose={({ id }, sequence, rivals) =>
+                  change({
+                    choices: [
+                      ...options.choices.filter(
+                        ({ image }) => image !== id && !rivals.some((rival) => rival.id === image),
+                      ),
+                      { image: id, sequence },
+                    ],
+                  })
+                }
+                onRule={({ name }, sequence) =>
+                  change({ rules: [{ sequence, words: [name], sure: true }, ...options.rules] })
+                }
+              />
+            )}
+            <div className="form-grid">
+              {destination}
+              <Select
+                label="Pseudonyms"
+                options={idOptions}
+                value={options.ids}
+                onChange={(ids) => change({ ids })}
+              />
+              <Select
+                label="Duplicates"
+                options={duplicateOptions}
+                value={options.duplicates}
+                onChange={(duplicates) => change({ duplicates })}
+              />
+              <Select
+                label="Patients are told apart by"
+                options={patientOptions}
+                value={options.patientsFrom}
+                onChange={(patientsFrom) => change({ patientsFrom })}
+              />
+              <LabelNamingField none="Name them later" value={labels} onChange={setLabels} />
+              <div>
+                <Checkbox
+                  isSelected={options.acceptUnsure}
+                  onChange={(acceptUnsure) => change({ acceptUnsure })}
+                >
+                  Take unsure guesses too
+                </Checkbox>
+                <Checkbox isSelected={skipDamaged} onChange={setSkipDamaged}>
+                  Leave out damaged images
+                </Checkbox>
+              </div>
+            </div>
+          </>
+        )}
+      </Loaded>
+      {scan.isSuccess && <Rules rules={options.rules} onChange={(rules) => change({ rules })} />}
+    </ImportDialog>
+  )
+}

@@ -1,0 +1,152 @@
+import { type ReactNode, useState } from 'react'
+import type { Variable } from '../../../main/contract/cohort'
+import type { CohortListing } from '../../../main/contract/cohort-listing'
+import type { LabelNaming } from '../../../main/contract/labels'
+import { useWork } from '../../api/hooks'
+import { invoke } from '../../api/invoke'
+import { goTo } from '../../app/navigation'
+import { ConfirmDialog } from '../../components/dialog'
+import { TextField } from '../../components/fields'
+import { counted } from '../../components/format'
+import { LabelNamingField } from '../../components/label-naming'
+import { Select } from '../../components/select'
+import { showDone } from '../../components/toasts'
+import { labelValuesOf } from './values-of'
+
+interface AskProps {
+  readonly title: string
+  readonly action: string
+  readonly label: string
+  readonly help?: string
+  readonly start?: string
+  readonly work: (text: string) => Promise<unknown>
+  readonly onClose: () => void
+  readonly children?: ReactNode
+}
+
+/** Asks for one line of text, and acts on it. */
+function Ask({ label, help, start = '', work, children, ...dialog }: AskProps): ReactNode {
+  const [text, setText] = useState(start)
+  const { mutate } = useWork(work)
+  return (
+    <ConfirmDialog {...dialog} isDisabled={!text.trim()} onConfirm={() => mutate(text)}>
+      <TextField autoFocus label={label} help={help} value={text} onChange={setText} />
+      {children}
+    </ConfirmDialog>
+  )
+}
+
+interface OfPatients {
+  readonly cohort: number
+  readonly patientIds: number[]
+  readonly onClose: () => void
+}
+
+interface OfCohort {
+  readonly listing: CohortListing
+  readonly onClose: () => void
+}
+
+export function ExcludeDialog({ onClose, ...chosen }: OfPatients): ReactNode {
+  return (
+    <Ask
+      title={`Exclude ${counted(chosen.patientIds.length, 'patient')}`}
+      action="Exclude"
+      label="Reason"
+      help="Studies leave them out, and reports count them under this reason. Nothing is deleted."
+      work={(reason) => invoke('cohorts.exclude', { ...chosen, reason })}
+      onClose={onClose}
+    />
+  )
+}
+
+export function SubsetDialog({ onClose, ...chosen }: OfPatients): ReactNode {
+  return (
+    <Ask
+      title={`Save ${counted(chosen.patientIds.length, 'patient')} as a subset`}
+      action="Save"
+      label="Name"
+      help="A subset is studied like a cohort, and shares its patients' scans, masks and values."
+      work={async (name) =>
+        goTo('cohort', { cohortId: (await invoke('cohorts.createSubset', { ...chosen, name })).id })
+      }
+      onClose={onClose}
+    />
+  )
+}
+
+export function RenameDialog({ listing, onClose }: OfCohort): ReactNode {
+  return (
+    <Ask
+      title="Rename the cohort"
+      action="Rename"
+      label="Name"
+      start={listing.name}
+      work={(name) => invoke('cohorts.rename', { cohort: listing.id, name })}
+      onClose={onClose}
+    />
+  )
+}
+
+export function VariableDialog({ listing, onClose }: OfCohort): ReactNode {
+  const [type, setType] = useState<Variable['type']>('category')
+  const options = [
+    { id: 'category', label: 'A category, such as grade' },
+    { id: 'number', label: 'A number, such as age' },
+    { id: 'text', label: 'Free text' },
+  ] as const
+  return (
+    <Ask
+      title="Add a variable"
+      action="Add"
+      label="Name"
+      help="Then select a patient to give it a value."
+      work={(name) => invoke('cohorts.addVariable', { cohort: listing.id, name, type })}
+      onClose={onClose}
+    >
+      <Select label="It holds" options={options} value={type} onChange={setType} />
+    </Ask>
+  )
+}
+
+export function LabelsDialog({ listing, onClose }: OfCohort): ReactNode {
+  const [naming, setNaming] = useState<LabelNaming>()
+  const { mutate } = useWork(async (chosen: LabelNaming) => {
+    const changed = await invoke('cohorts.nameLabels', { cohort: listing.id, naming: chosen })
+    showDone(`Named the labels of ${counted(changed, 'mask')}.`)
+  })
+  return (
+    <ConfirmDialog
+      title="Name the labels"
+      action="Name"
+      isDisabled={!naming}
+      onConfirm={() => naming && mutate(naming)}
+      onClose={onClose}
+    >
+      <table className="table">
+        <thead>
+          <tr>
+            <th>Value</th>
+            <th>Present name</th>
+            <th className="number">Masks</th>
+          </tr>
+        </thead>
+        <tbody>
+          {listing.labels.map(({ value, name, count }) => (
+            <tr key={`${value} ${name}`}>
+              <td>{value}</td>
+              <td>{name}</td>
+              <td className="number">{count}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <LabelNamingField
+        none="Choose…"
+        values={labelValuesOf(listing)}
+        value={naming}
+        onChange={setNaming}
+      />
+    </ConfirmDialog>
+  )
+}

@@ -1,0 +1,170 @@
+import { Pencil, ScanEye, X } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { Button as Pressable } from 'react-aria-components'
+import { type Edit, type Exam, type Patient } from '../../../main/contract/cohort'
+import type { CohortListing, PatientRow } from '../../../main/contract/cohort-listing'
+import { mainEndpoint } from '../../../main/contract/table-import'
+import { useAction, useCall } from '../../api/hooks'
+import { openViewer } from '../../app/navigation'
+import { Badge } from '../../components/badge'
+import { Button, IconButton } from '../../components/button'
+import { dateAndTime, figure } from '../../components/format'
+import { LabelName } from '../../components/label-name'
+import { Loaded } from '../../components/loaded'
+import { Notice } from '../../components/notice'
+import { survivalText } from './columns'
+import { type Editable, EditDialog } from './edit-dialog'
+
+function valueText(value: Edit['after'] | undefined): string {
+  if (value === null || value === undefined) return '–'
+  return typeof value === 'object' ? survivalText(value) : String(value)
+}
+
+function ExamDetails({ exam: { id, name, scans, segmentations } }: { exam: Exam }): ReactNode {
+  return (
+    <section className="stack tight">
+      <div className="row">
+        <h3 className="eyebrow grow">Exam: {name}</h3>
+        {scans.length > 0 && (
+          <Button
+            small
+            icon={ScanEye}
+            onPress={() =>
+              openViewer({ subject: { examId: id }, mend: segmentations.length === 0 })
+            }
+          >
+            {segmentations.length > 0 ? 'View' : 'Segment'}
+          </Button>
+        )}
+      </div>
+      {scans.map(({ sequence, summary: { grid, frames } }) => (
+        <div key={sequence} className="row">
+          <Badge>{sequence}</Badge>
+          <span className="muted number">
+            {grid.size.join(' × ')}, {grid.spacingMm.map((mm) => figure(mm, 2)).join(' × ')} mm
+            {frames > 1 && `, ${frames} frames`}
+          </span>
+        </div>
+      ))}
+      {segmentations.map(({ reader, version, summary }) => (
+        <div key={reader}>
+          <p className="field-help">
+            Mask{reader && ` by ${reader}`}, version {version}
+          </p>
+          {summary.labels.map((label) => (
+            <div key={label.value} className="row">
+              <LabelName label={label} />
+              <span className="muted number">
+                {label.voxelCount.toLocaleString('en-GB')} voxels
+              </span>
+            </div>
+          ))}
+        </div>
+      ))}
+    </section>
+  )
+}
+
+function Values({ listing, patient }: { listing: CohortListing; patient: Patient }): ReactNode {
+  const [edited, setEdited] = useState<Editable>()
+  const endpoints = listing.endpoints.length > 0 ? listing.endpoints : [mainEndpoint]
+  const all: Editable[] = [
+    ...endpoints.map((name) => ({ name, type: 'survival' as const })),
+    ...listing.variables,
+  ]
+  return (
+    <section>
+      <h3 className="eyebrow">Clinical</h3>
+      {all.map((field) => (
+        <Pressable
+          key={`${field.type} ${field.name}`}
+          className="patient-value row"
+          onPress={() => setEdited(field)}
+        >
+          <span className="muted truncate">
+            {field.type === 'survival' ? `Survival: ${field.name}` : field.name}
+          </span>
+          <span className="grow truncate number">
+            {valueText(
+              (field.type === 'survival' ? patient.survival : patient.variables).get(field.name),
+            )}
+          </span>
+          <Pencil size={12} className="muted" />
+        </Pressable>
+      ))}
+      {edited && (
+        <EditDialog
+          listing={listing}
+          patient={patient}
+          edited={edited}
+          onClose={() => setEdited(undefined)}
+        />
+      )}
+    </section>
+  )
+}
+
+function History({ patientId }: { patientId: number }): ReactNode {
+  const { data: edits = [] } = useCall('cohorts.history', { patientId })
+  return (
+    <section className="stack tight selectable">
+      <h3 className="eyebrow">History</h3>
+      {edits.length === 0 && <p className="muted">No value has changed since it was imported.</p>}
+      {edits.map(({ name, before, after, origin, reason, createdAt }, at) => (
+        <div key={at}>
+          {name}: {valueText(before)} → {valueText(after)}
+          <p className="field-help">
+            {[dateAndTime(createdAt), origin === 'edit' ? 'by hand' : 'by a table', reason]
+              .filter(Boolean)
+              .join(' · ')}
+          </p>
+        </div>
+      ))}
+    </section>
+  )
+}
+
+export function PatientDetails({
+  listing,
+  row,
+  onClose,
+}: {
+  listing: CohortListing
+  row: PatientRow
+  onClose: () => void
+}): ReactNode {
+  const query = useCall('cohorts.patient', { patientId: row.id })
+  const exclude = useAction('cohorts.exclude')
+  const include = (
+    <Button
+      small
+      onPress={() => exclude.mutate({ cohort: listing.id, patientIds: [row.id], reason: null })}
+    >
+      Include
+    </Button>
+  )
+  return (
+    <aside className="side-pane stack" aria-label="Patient details">
+      <div className="row">
+        <h2 className="grow selectable">{row.code}</h2>
+        <IconButton small icon={X} label="Close the details" shortcut="Esc" onPress={onClose} />
+      </div>
+      {row.exclusion !== null && (
+        <Notice tone="warning" action={include}>
+          Excluded: {row.exclusion}
+        </Notice>
+      )}
+      <Loaded query={query}>
+        {(patient) => (
+          <>
+            {patient.exams.map((exam) => (
+              <ExamDetails key={exam.id} exam={exam} />
+            ))}
+            <Values listing={listing} patient={patient} />
+            <History patientId={patient.id} />
+          </>
+        )}
+      </Loaded>
+    </aside>
+  )
+}

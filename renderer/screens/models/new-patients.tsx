@@ -1,0 +1,102 @@
+import { FileUp } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { type Application, application } from '../../../main/contract/api/models'
+import type { ModelDetails } from '../../../main/contract/model'
+import { useCall, useWork } from '../../api/hooks'
+import { Button } from '../../components/button'
+import { OptionalSelect } from '../../components/choices'
+import { Disclosure } from '../../components/disclosure'
+import { chooseFile, fileNameOf, tableExtensions } from '../../components/file-dialogs'
+import { LabelNamingField } from '../../components/label-naming'
+import { SchemaFields } from '../../components/schema-form'
+import { schemaOf } from '../../components/schema-form/schema'
+import { Select } from '../../components/select'
+
+const schema = schemaOf(application)
+const newSites = [
+  { id: 'leave', label: 'Leave its features as they are' },
+  { id: 'estimate', label: 'Estimate its effect from its own patients' },
+] as const
+
+export interface ApplyProps {
+  readonly model: ModelDetails
+  readonly source: Application
+  readonly onSource: (source: Application) => void
+}
+
+export const isChosen = ({ inputPath, cohort }: Application): boolean =>
+  inputPath !== undefined || cohort !== undefined
+
+/** Which patients a model is given, and how they are read. `children` are the actions. */
+export function NewPatients({
+  model,
+  source,
+  onSource,
+  children,
+}: ApplyProps & { children: ReactNode }): ReactNode {
+  const { data: cohorts = [] } = useCall('cohorts.list', {})
+  const change = (part: Partial<Application>): void => onSource({ ...source, ...part })
+  const { mutate: choose } = useWork(async () => {
+    const inputPath = await chooseFile(
+      'Choose a manifest or a table of features',
+      'Tables',
+      tableExtensions,
+    )
+    if (inputPath) change({ inputPath, cohort: undefined })
+  })
+  return (
+    <>
+      <div className="row wrap">
+        {cohorts.length > 0 && (
+          <>
+            <Select
+              label="Cohort of new patients"
+              hideLabel
+              width={240}
+              placeholder="Choose a cohort…"
+              options={cohorts.map(({ id, name, patients }) => ({
+                id,
+                label: `${name} (${patients})`,
+              }))}
+              value={source.cohort ?? null}
+              onChange={(cohort) => change({ cohort, inputPath: undefined })}
+            />
+            <span className="muted">or</span>
+          </>
+        )}
+        <Button icon={FileUp} onPress={() => choose()}>
+          {source.inputPath ? fileNameOf(source.inputPath) : 'A manifest or feature table…'}
+        </Button>
+        <span className="grow" />
+        {children}
+      </div>
+      <Disclosure title="How to read them" summary="Label names, sequences, sites, columns">
+        <div className="form-grid">
+          {model.sequences.length > 0 && (
+            <LabelNamingField
+              none="As in the model's study"
+              value={source.labels}
+              onChange={(labels) => change({ labels })}
+            />
+          )}
+          {model.sites.length > 0 && (
+            <OptionalSelect
+              label="A site that the model never saw"
+              none="As in the model's study"
+              options={newSites}
+              value={source.newSite}
+              onChange={(newSite) => change({ newSite })}
+            />
+          )}
+          <SchemaFields
+            schema={schema}
+            path={[]}
+            only={['id', 'site', 'cache', 'anyAlgorithm', 'sequenceNames', 'reading']}
+            value={source}
+            onChange={(all) => onSource(all as Application)}
+          />
+        </div>
+      </Disclosure>
+    </>
+  )
+}

@@ -1,0 +1,112 @@
+import { Download } from 'lucide-react'
+import { type ReactNode, useMemo, useState } from 'react'
+import type { PredictedCase, Predictions } from '../../../main/contract/model'
+import { fixed } from '../../../main/report/figures/text'
+import { useWork } from '../../api/hooks'
+import { invoke } from '../../api/invoke'
+import { openViewer } from '../../app/navigation'
+import { Badge } from '../../components/badge'
+import { Button } from '../../components/button'
+import { type Column, DataTable } from '../../components/data-table'
+import { chooseSavePath } from '../../components/file-dialogs'
+import { Menu } from '../../components/menu'
+import { Notes } from '../../components/notes'
+import { showDone } from '../../components/toasts'
+import { CaseDetails } from './case-details'
+
+const flagOf = ({ failure, outside }: PredictedCase): string | null =>
+  failure ? 'Failed' : outside.length > 0 ? 'Out of range' : null
+
+function columnsOf(classes: readonly string[]): Column<PredictedCase>[] {
+  const score = (
+    title: string,
+    value: (row: PredictedCase) => number | null,
+  ): Column<PredictedCase> => ({
+    title,
+    width: 112,
+    numeric: true,
+    value,
+    cell: (row) => (value(row) === null ? '–' : fixed(value(row) ?? NaN)),
+  })
+  const scores: Column<PredictedCase>[] = [
+    { title: 'Prediction', width: 100, value: ({ prediction }) => prediction },
+    ...classes.map((name, at) =>
+      score(`P(${name})`, ({ probabilities }) => probabilities.at(at) ?? null),
+    ),
+  ]
+  return [
+    { title: 'Patient', width: 200, grows: true, value: ({ id }) => id },
+    {
+      title: 'Flag',
+      width: 110,
+      value: flagOf,
+      cell: (row) =>
+        flagOf(row) && <Badge tone={row.failure ? 'danger' : 'warning'}>{flagOf(row)}</Badge>,
+    },
+    ...(classes.length > 0 ? scores : [score('Risk percentile', ({ risk }) => risk)]),
+  ]
+}
+
+export function SavePredictions({
+  predictions: { table },
+}: {
+  predictions: Predictions
+}): ReactNode {
+  const { mutate } = useWork(async (extension: string) => {
+    const outPath = await chooseSavePath('Save the predictions', 'predictions', extension)
+    if (!outPath) return
+    await invoke('models.savePredictions', { table, outPath })
+    showDone(`Saved ${outPath}.`)
+  })
+  return (
+    <Menu
+      items={['csv', 'xlsx'].map((extension) => ({
+        label: `As ${extension.toUpperCase()}…`,
+        onAction: () => mutate(extension),
+      }))}
+    >
+      <Button icon={Download}>Save</Button>
+    </Menu>
+  )
+}
+
+/** `cohort` holds these patients, where the workspace does. */
+export function PredictionList({
+  predictions,
+  cohort,
+}: {
+  predictions: Predictions
+  cohort?: string | number
+}): ReactNode {
+  const { cases, curveDays, notes, model } = predictions
+  const [selected, setSelected] = useState<string[]>([])
+  const columns = useMemo(() => columnsOf(model.classes), [model])
+  const shown = cases.find(({ id }) => id === selected[0]) ?? cases.at(0)
+  const open =
+    cohort === undefined
+      ? undefined
+      : ({ patient }: PredictedCase): void => openViewer({ subject: { patient, cohort } })
+  return (
+    <>
+      <Notes notes={notes} />
+      {shown && (
+        <div className="table-frame fills">
+          <DataTable
+            label="Predictions"
+            columns={columns}
+            rows={cases}
+            idOf={({ id }) => id}
+            selected={[shown.id]}
+            onSelect={setSelected}
+            onOpen={open}
+          />
+          <CaseDetails
+            predicted={shown}
+            curveDays={curveDays}
+            onOpen={open && (() => open(shown))}
+          />
+        </div>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,67 @@
+import { type ReactNode, useMemo } from 'react'
+import type { ExternalValidation } from '../../../main/contract/model'
+import { scoreFigures } from '../../../main/report/figures/results/scores'
+import { scoreTables } from '../../../main/report/figures/tables/scores'
+import { useWork } from '../../api/hooks'
+import { invoke } from '../../api/invoke'
+import { Button } from '../../components/button'
+import { FigureCard } from '../../components/exhibits/figure-card'
+import { Headline } from '../../components/exhibits/headline'
+import { TableCard } from '../../components/exhibits/table-card'
+import { Notes } from '../../components/notes'
+import { Notice } from '../../components/notice'
+import { metricNames } from '../results/run-list'
+
+const source = 'Of the model as it was sent, on the new patients.'
+
+export function Validation({
+  validation,
+  reportPath,
+}: {
+  validation: ExternalValidation
+  reportPath: string
+}): ReactNode {
+  const { headline, verdict, warnings, scores, model } = validation
+  const figures = useMemo(() => scoreFigures({ name: 'Model', scores }, [], source), [scores])
+  const { mutate: act } = useWork((work: () => Promise<unknown>) => work())
+  const actions = (
+    <>
+      <Button small onPress={() => act(() => invoke('shell.showInFolder', { path: reportPath }))}>
+        Show the report
+      </Button>
+      <Button
+        small
+        onPress={() =>
+          act(() => invoke('shell.printToPdf', { reportPath, name: 'validation.pdf' }))
+        }
+      >
+        Save as PDF…
+      </Button>
+    </>
+  )
+  return (
+    <>
+      <Headline
+        metric={`External ${metricNames[headline.metric]}`}
+        estimate={headline}
+        baselines={[{ ...model.performance.headline, name: 'where it was made' }]}
+        question={model.question}
+      >
+        <p>{verdict}</p>
+      </Headline>
+      <Notes tone="warning" notes={warnings} />
+      <Notice tone="success" action={actions}>
+        The report adds feature drift and recalibration. It holds only aggregates, so it can be sent
+        back.
+      </Notice>
+      <div className="exhibits">
+        {figures.map((figure) => (
+          <FigureCard key={figure.id} figure={figure} />
+        ))}
+        {scoreTables(scores, source).map((table) => (
+          <TableCard key={table.id} table={table} />
+        ))}
+      </div>
+    </>
+  )
+}

@@ -1,0 +1,105 @@
+import { type ReactNode, useDeferredValue, useMemo, useState } from 'react'
+import type { RunFeatures } from '../../../main/contract/api/studies'
+import type { RunDetails } from '../../../main/contract/run'
+import {
+  type BrowsedFeature,
+  componentsFigure,
+  correlationFigure,
+  distributionFigure,
+  scatterFigure,
+} from '../../../main/report/figures/browser'
+import { outcomeGroups } from '../../../main/report/figures/results/wording'
+import { useCall } from '../../api/hooks'
+import { type Column, DataTable } from '../../components/data-table'
+import { FigureCard } from '../../components/exhibits/figure-card'
+import { SearchField } from '../../components/fields'
+import { Loaded } from '../../components/loaded'
+import { Segmented } from '../../components/segmented'
+import { openPatient } from './open-patient'
+
+const views = (['Distribution', 'Scatter', 'Correlation', 'PCA'] as const).map((id) => ({
+  id,
+  label: id,
+}))
+const hints = {
+  Distribution: 'Choose a feature. Click a point to open that patient.',
+  Scatter:
+    'Shows the last two features chosen. Ctrl-click, or Shift and an arrow, chooses another.',
+  Correlation:
+    'Of the chosen features or, with fewer than three chosen, of all that the search finds.',
+  PCA: 'Of the chosen features or, with fewer than three chosen, of all that the search finds.',
+}
+const columns: Column<BrowsedFeature>[] = [
+  { title: 'Feature', width: 200, grows: true, value: ({ name }) => name },
+]
+
+function Browser({ run, table }: { run: RunDetails; table: RunFeatures }): ReactNode {
+  const { cohort, importance } = run.results
+  const [search, setSearch] = useState('')
+  const [selected, setSelected] = useState<string[]>([])
+  const [view, setView] = useState<keyof typeof hints>('Distribution')
+  const browsed = useMemo(() => outcomeGroups(cohort), [cohort])
+  const all = useMemo(() => {
+    const rowOf = new Map(table.samples.map(({ name }, row) => [name, row]))
+    const rows = browsed.samples.map(({ name }) => rowOf.get(name) ?? -1)
+    const drops = new Map(importance.map(({ name, drop }) => [name, Math.max(0, drop)]))
+    return table.columns
+      .map(({ name, values }) => ({
+        name,
+        values: Float64Array.from(rows, (row) => values[row] ?? NaN),
+      }))
+      .sort((a, b) => (drops.get(b.name) ?? 0) - (drops.get(a.name) ?? 0))
+  }, [table, browsed, importance])
+  const found = useMemo(() => {
+    const words = search.toLowerCase().split(/\s+/)
+    return all.filter(({ name }) => words.every((word) => name.toLowerCase().includes(word)))
+  }, [all, search])
+  const [listed, picked] = [useDeferredValue(found), useDeferredValue(selected)]
+  const figure = useMemo(() => {
+    const byName = new Map(listed.map((feature) => [feature.name, feature]))
+    const chosen = picked.flatMap((name) => byName.get(name) ?? [])
+    const [x, y = x] = new Set([...chosen.toReversed(), ...listed.slice(0, 2)])
+    const many = chosen.length > 2 ? chosen : listed
+    if (listed.length === 0) return null
+    if (view === 'Distribution') return distributionFigure(browsed, x)
+    if (view === 'Scatter') return scatterFigure(browsed, x, y)
+    return view === 'PCA' ? componentsFigure(browsed, many) : correlationFigure(many)
+  }, [browsed, listed, picked, view])
+  return (
+    <div className="split feature-browser">
+      <div className="stack">
+        <SearchField label="Search features" value={search} onChange={setSearch} />
+        <div className="table-frame fills">
+          <DataTable
+            label="Features, the most important first"
+            multiple
+            columns={columns}
+            rows={found}
+            idOf={({ name }) => name}
+            selected={selected}
+            onSelect={setSelected}
+          />
+        </div>
+      </div>
+      <div className="stack grow">
+        <div className="row">
+          <Segmented label="View" options={views} value={view} onChange={setView} />
+        </div>
+        {figure ? (
+          <FigureCard figure={figure} onPatient={(code) => openPatient(run, code)} />
+        ) : (
+          <p>No feature matches. Change the search.</p>
+        )}
+        <p className="field-help">
+          {hints[view]} These views use every patient, so they describe the cohort and validate
+          nothing.
+        </p>
+      </div>
+    </div>
+  )
+}
+
+export function FeatureBrowser({ run }: { run: RunDetails }): ReactNode {
+  const query = useCall('runs.features', { id: run.id })
+  return <Loaded query={query}>{(table) => <Browser run={run} table={table} />}</Loaded>
+}

@@ -1,0 +1,114 @@
+import { ChevronDown, Download } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import type { RunSummary } from '../../../main/contract/run'
+import { useCall, useWork } from '../../api/hooks'
+import { invoke } from '../../api/invoke'
+import { goTo } from '../../app/navigation'
+import { Button } from '../../components/button'
+import { ConfirmDialog } from '../../components/dialog'
+import { counted } from '../../components/format'
+import { Menu } from '../../components/menu'
+import { showDone } from '../../components/toasts'
+import { ExportModelDialog } from '../models/export-dialog'
+import { useDraft } from '../study/draft'
+
+async function exportTo(call: 'runs.export' | 'reports.export', { id }: RunSummary): Promise<void> {
+  const outPath = await invoke('shell.chooseSavePath', {
+    title: 'Name a folder for the export',
+    name: `run-${id}`,
+  })
+  if (outPath)
+    showDone(
+      `Exported ${counted((await invoke(call, { id, outPath })).length, 'file')} to ${outPath}.`,
+    )
+}
+
+async function printReport({ id }: RunSummary): Promise<void> {
+  const path = await invoke('shell.printToPdf', {
+    ...(await invoke('reports.locate', { id })),
+    name: `report-${id}.pdf`,
+  })
+  if (path) showDone(`Saved ${path}.`)
+}
+
+export function RunActions({ run }: { run: RunSummary }): ReactNode {
+  const { id, state } = run
+  const [dialog, setDialog] = useState<'delete' | 'model' | 'edit' | null>(null)
+  const [draft, setDraft] = useDraft()
+  const model = useCall('models.list', {}).data?.find(({ runId }) => runId === id)
+  const { mutate: act } = useWork((work: () => Promise<unknown>) => work())
+  const close = (): void => setDialog(null)
+  const edit = (): void =>
+    act(async () => {
+      setDraft((await invoke('runs.get', { id })).study)
+      goTo('study', { cohortId: run.cohortId })
+    })
+  const repeat = (): void => {
+    goTo('results', { runId: null })
+    act(() => invoke('runs.repeat', { id }))
+  }
+  return (
+    <>
+      <Menu
+        items={[
+          {
+            label: 'Edit its study',
+            isDisabled: state !== 'done',
+            onAction: () => (draft ? setDialog('edit') : edit()),
+          },
+          { label: 'Repeat it exactly', isDisabled: state === 'running', onAction: repeat },
+          {
+            label: 'Delete…',
+            isDisabled: state === 'running',
+            onAction: () => setDialog('delete'),
+          },
+        ]}
+      >
+        <Button variant="quiet">
+          Run {id} <ChevronDown size={14} />
+        </Button>
+      </Menu>
+      <Menu
+        items={[
+          { label: 'Report as PDF…', onAction: () => act(() => printReport(run)) },
+          {
+            label: 'Report as HTML, with every figure and table…',
+            onAction: () => act(() => exportTo('reports.export', run)),
+          },
+          {
+            label: 'Results: features, predictions, study and model…',
+            onAction: () => act(() => exportTo('runs.export', run)),
+          },
+          { label: 'Model…', isDisabled: !model, onAction: () => setDialog('model') },
+        ]}
+      >
+        <Button variant="primary" icon={Download} isDisabled={state !== 'done'}>
+          Export
+        </Button>
+      </Menu>
+      {dialog === 'model' && model && <ExportModelDialog model={model} onClose={close} />}
+      {dialog === 'edit' && (
+        <ConfirmDialog
+          title={`Edit the study of run ${id}?`}
+          action="Edit"
+          onConfirm={edit}
+          onClose={close}
+        >
+          It replaces the one on the Study screen.
+        </ConfirmDialog>
+      )}
+      {dialog === 'delete' && (
+        <ConfirmDialog
+          title={`Delete run ${id}?`}
+          action="Delete"
+          destructive
+          onConfirm={() => act(() => invoke('runs.delete', { id }))}
+          onClose={close}
+        >
+          Its results and report leave the workspace. The features that it measured are kept for
+          later runs.
+        </ConfirmDialog>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,68 @@
+import type { ReactNode } from 'react'
+import type { RunSummary, Staleness } from '../../../main/contract/run'
+import { estimateText } from '../../../main/report/figures/text'
+import { useCall } from '../../api/hooks'
+import { useNavigation } from '../../app/navigation'
+import { Badge } from '../../components/badge'
+import { dateAndTime } from '../../components/format'
+import { ItemList } from '../../components/item-list'
+
+export const metricNames = { auc: 'AUC', 'c-index': 'C-index' }
+
+/** How the cohort has changed since a finished run; undefined if it has not. */
+export function useStaleness({ id, state, cohortId }: RunSummary): Staleness | undefined {
+  const { data } = useCall('runs.staleness', state === 'done' && cohortId !== null ? { id } : null)
+  return data && data.changed.length + data.added.length + data.removed.length > 0
+    ? data
+    : undefined
+}
+
+const marks = {
+  running: <Badge tone="accent">Running</Badge>,
+  failed: <Badge tone="danger">Failed</Badge>,
+  cancelled: <Badge>Cancelled</Badge>,
+  done: null,
+}
+
+function Run({ run }: { run: RunSummary }): ReactNode {
+  const { id, name, state, headline, cohortName, createdAt } = run
+  const stale = useStaleness(run)
+  return (
+    <>
+      <div className="row">
+        <strong className="grow truncate">{name}</strong>
+        <span className="muted number">#{id}</span>
+      </div>
+      <div className="row wrap tight">
+        {headline && (
+          <span className="number">
+            {metricNames[headline.metric]} {estimateText(headline)}
+          </span>
+        )}
+        {stale ? <Badge tone="warning">Out of date</Badge> : marks[state]}
+      </div>
+      <p className="field-help truncate">
+        {dateAndTime(createdAt)} · {cohortName}
+      </p>
+    </>
+  )
+}
+
+export function RunList({
+  runs,
+  shown,
+}: {
+  runs: readonly RunSummary[]
+  shown: number
+}): ReactNode {
+  const items = runs.map((run) => ({ id: run.id, name: run.name, content: <Run run={run} /> }))
+  return (
+    <ItemList
+      label="Runs"
+      width={236}
+      items={items}
+      value={shown}
+      onChange={(runId) => useNavigation.setState({ runId })}
+    />
+  )
+}

@@ -1,0 +1,54 @@
+import type { ReactNode } from 'react'
+import { OptionalSelect, optionsOf, Toggles } from '../../components/choices'
+import type { SectionProps } from './section'
+import { Settings, settingSchemas } from './settings'
+
+export function ClinicalSection({ study, listing, onChange }: SectionProps): ReactNode {
+  const { outcome, covariates, optionalCovariates } = study
+  const asInCohort = (name: string): string =>
+    listing.variables.find((variable) => variable.name.toLowerCase() === name.toLowerCase())
+      ?.name ?? name
+  const predicted = outcome?.use === 'classes' ? asInCohort(outcome.variable) : null
+  const usable = listing.variables
+    .filter(({ name, type }) => type !== 'text' && name !== predicted)
+    .map(({ name }) => name)
+  const absent = optionalCovariates.filter((name) => !usable.includes(asInCohort(name)))
+  const chosen = [
+    ...covariates,
+    ...optionalCovariates.filter((name) => !absent.includes(name)),
+  ].map(asInCohort)
+  function choose(names: readonly string[]): void {
+    const optional = optionalCovariates.filter(
+      (name) => absent.includes(name) || names.includes(asInCohort(name)),
+    )
+    onChange({
+      ...study,
+      optionalCovariates: optional,
+      covariates: names.filter((name) => !optional.map(asInCohort).includes(name)),
+    })
+  }
+  return (
+    <>
+      <Toggles
+        label="Covariates"
+        help={
+          usable.length > 0
+            ? `${settingSchemas.covariates.description} Choose only what is known at the time of the scan.`
+            : 'The cohort has no other clinical variable. Import a table on the Cohort screen.'
+        }
+        options={optionsOf([...usable, ...chosen])}
+        value={chosen}
+        onChange={choose}
+      />
+      <OptionalSelect
+        label="Site"
+        none="One site"
+        help={settingSchemas.site.description}
+        options={optionsOf(usable)}
+        value={study.site}
+        onChange={(site) => onChange({ ...study, site })}
+      />
+      <Settings study={study} onChange={onChange} only={['featureTables']} />
+    </>
+  )
+}

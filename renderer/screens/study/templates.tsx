@@ -1,0 +1,77 @@
+import type { ReactNode } from 'react'
+import { Button as Pressable } from 'react-aria-components'
+import type { CohortListing } from '../../../main/contract/cohort-listing'
+import { type Study, studySettings } from '../../../main/contract/study'
+import { useCall } from '../../api/hooks'
+import { Badge } from '../../components/badge'
+import { counted } from '../../components/format'
+import { Loaded } from '../../components/loaded'
+
+interface TemplatesProps {
+  readonly listing: CohortListing
+  readonly onChoose: (study: Study) => void
+}
+
+function Fit({ study, cohort }: { study: Study; cohort: number }): ReactNode {
+  const { data } = useCall('studies.check', { study, cohort })
+  if (!data) return <Badge>Checking…</Badge>
+  if (data.problems.length > 0)
+    return (
+      <Badge tone="warning">Needs {counted(data.problems.length, 'choice')} for this cohort</Badge>
+    )
+  return (
+    <Badge tone="success">
+      Fits {counted(data.patients, 'patient')} · {counted(data.featureCount, 'feature')}
+    </Badge>
+  )
+}
+
+export function Templates({ listing, onChoose }: TemplatesProps): ReactNode {
+  const templates = useCall('studies.templates', {}, { fixed: true })
+  const card = (
+    name: string,
+    question: string,
+    source: string,
+    study: Study,
+    fit?: ReactNode,
+  ): ReactNode => (
+    <Pressable key={name} className="panel template stack tight" onPress={() => onChoose(study)}>
+      <span className="eyebrow">{name}</span>
+      <strong>{question}</strong>
+      <span className="muted grow">{source}</span>
+      {fit}
+    </Pressable>
+  )
+  const own = studySettings.parse({
+    optionalSequences: listing.sequences.filter((name) => name !== 'dsc'),
+  })
+  return (
+    <Loaded query={templates}>
+      {(all) => (
+        <div className="templates">
+          {all
+            .map((template) => ({
+              ...template,
+              source: /^# (After .*?\d{4}\.)/m.exec(template.text)?.[1],
+            }))
+            .sort((a, b) => Number(!!a.source) - Number(!!b.source))
+            .map(({ id, study, source }) =>
+              card(
+                id,
+                study.question,
+                source ?? 'A first study. It needs only scans and masks.',
+                study,
+                <Fit study={study} cohort={listing.id} />,
+              ),
+            )}
+          {card(
+            'your own',
+            'Ask your own question',
+            'Standard features of the whole tumour and a penalised regression. You choose the outcome.',
+            own,
+          )}
+        </div>
+      )}
+    </Loaded>
+  )
+}
