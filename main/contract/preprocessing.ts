@@ -15,7 +15,7 @@ export const strippingMethod = z
   .default('atlas')
   .describe(
     'atlas registers a bundled head and refines its outline, in seconds. mindgrab is a neural ' +
-      'network that takes minutes and over 2 GB, and is installed separately.',
+      'network that takes minutes and over 2 GB for each exam.',
   )
 export type StrippingMethod = z.output<typeof strippingMethod>
 

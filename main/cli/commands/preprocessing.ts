@@ -56,7 +56,7 @@ function addStrip(program: Command): void {
     .argument('<mask-output>', outputHelp, absolutePath)
     .option('--brain <file>', 'also write the image with all but the brain set to 0', absolutePath)
     .addOption(
-      new Option('--method <name>', 'mindgrab takes minutes, and is installed separately')
+      new Option('--method <name>', 'mindgrab is a neural network, and takes minutes')
         .choices(['atlas', 'mindgrab'])
         .default('atlas'),
     )

@@ -57,7 +57,7 @@ export function isStripped(image: Volume): boolean {
   const thin = thinOut(image)
   const inside = largestComponent(strippedOutline(thin))
   const count = countInside(inside)
-  if (count === 0 || count > 0.8 * inside.voxels.length || volumeMl(inside) > largestBrainMl) {
+  if (count === 0 || count > 0.9 * inside.voxels.length || volumeMl(inside) > largestBrainMl) {
     return false
   }
   const values = valuesWithin(thin, inside)

@@ -37,7 +37,9 @@ function parameterMap(stage: Stage, fixed: Volume, moving: Volume): ParameterMap
     Optimizer: 'AdaptiveStochasticGradientDescent',
     MaximumNumberOfIterations: stage.iterations,
     AutomaticParameterEstimation: true,
-    ASGDParameterEstimationMethod: 'DisplacementDistribution',
+    // The faster estimate from displacements takes wild steps when it starts at the optimum.
+    ASGDParameterEstimationMethod: 'Original',
+    MaximumStepLength: stage.levelsMm.map((mm) => mm / 3),
     NumberOfJacobianMeasurements: 1000,
     NumberOfSamplesForExactGradient: 10_000,
     AutomaticScalesEstimation: true,

@@ -3,7 +3,6 @@ import { availableParallelism } from 'node:os'
 import { dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import type { Mask, Volume } from '../../engine/image/volume'
-import { InputError } from '../../engine/input-error'
 import { thresholdMask } from '../../engine/intensity/levels'
 import { parseNifti } from '../../formats/image/read-nifti'
 import { encodeNifti } from '../../formats/image/write-nifti'
@@ -20,14 +19,7 @@ type Start = (options: object) => Promise<Program>
 
 /** The package's own entry runs only in a browser, so its CPU program is loaded directly. */
 async function loadProgram(): Promise<Start> {
-  let manifestPath: string
-  try {
-    manifestPath = createRequire(import.meta.url).resolve('@brainchop/core/package.json')
-  } catch {
-    throw new InputError(
-      "MindGrab is not installed. Run `npm install --no-save @brainchop/core@1.0.0` in Gyrus's folder, or use the atlas method.",
-    )
-  }
+  const manifestPath = createRequire(import.meta.url).resolve('@brainchop/core/package.json')
   const url = pathToFileURL(join(dirname(manifestPath), 'dist', 'brainchop-mindgrab.js'))
   return ((await import(/* @vite-ignore */ url.href)) as { default: Start }).default
 }
