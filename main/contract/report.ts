@@ -97,8 +97,12 @@ export interface ReportFacts {
     readonly header: readonly string[]
     readonly rows: readonly (readonly string[])[]
   }
-  /** How many feature values there were, and how many of them were missing. */
-  readonly values: { readonly all: number; readonly missing: number }
+  /** How many feature values there were and were missing, and how many of the covariates' were missing. */
+  readonly values: {
+    readonly all: number
+    readonly missing: number
+    readonly missingCovariates: number
+  }
   readonly run: RunFacts | null
 }
 

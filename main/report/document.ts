@@ -27,6 +27,8 @@ export interface ReportDocument {
 
 /** Longer tables are whole only when exported. */
 const mostRows = 60
+/** Two figures narrower than this stand side by side. */
+const narrowPx = 360
 const policy = "default-src 'none'; img-src data:; font-src data:; style-src 'unsafe-inline'"
 
 /** In the order of their numbers. */
@@ -43,24 +45,25 @@ function captionOf(name: string, { title, caption }: Exhibit): Markup {
 }
 
 function tableMarkup(table: Table, number: number): Markup {
-  const { id, columns, rows } = table
+  const { id, columns, rows, printedRows = mostRows } = table
   const classes = columns.map(([, kind], n) => {
     if (kind !== 'text') return 'figures'
     const longWord = rows.some((row) => /\S{22}/.test(cellText(row[n], kind)))
-    return longWord ? '' : 'brief'
+    if (longWord) return ''
+    return rows.every((row) => cellText(row[n], kind).length < 14) ? 'tight' : 'brief'
   })
   const head = columns.map(
     ([name], n) => markup`<th scope="col" class="${classes[n]}">${name}</th>`,
   )
-  const body = rows.slice(0, mostRows).map((row) => {
+  const body = rows.slice(0, printedRows).map((row) => {
     const cells = row.map(
       (cell, n) => markup`<td class="${classes[n]}">${cellText(cell, columns[n][1])}</td>`,
     )
     return markup`<tr>${cells}</tr>\n`
   })
   const rest =
-    rows.length > mostRows
-      ? ` The first ${mostRows} of ${rows.length} rows; the exported table has them all.`
+    rows.length > printedRows
+      ? ` The first ${printedRows} of ${rows.length} rows; the exported table has them all.`
       : ''
   return markup`<table id="table-${id}" class="${rows.length < 16 ? 'short' : ''}">
 <caption>${captionOf(`Table ${number}`, table)}${rest}</caption>
@@ -79,7 +82,9 @@ export function documentHtml(report: ReportDocument, fontsFor: (text: string) =>
     if ('table' in block) return tableMarkup(block.table, tables.indexOf(block.table) + 1)
     const { figure } = block
     const caption = captionOf(`Figure ${figures.indexOf(figure) + 1}`, figure)
-    return markup`<figure id="figure-${figure.id}">${new Markup(svgOf(figure))}<figcaption>${caption}</figcaption></figure>\n`
+    const svg = svgOf(figure)
+    const narrow = Number(/viewBox="0 0 (\d+)/.exec(svg)?.[1]) < narrowPx
+    return markup`<figure id="figure-${figure.id}" class="${narrow ? 'narrow' : ''}">${new Markup(svg)}<figcaption>${caption}</figcaption></figure>\n`
   }
   const parts = report.parts.filter(({ blocks }) => blocks.length > 0)
   const body = markup`<header><h1>${title}</h1><p>${subtitle}</p></header>

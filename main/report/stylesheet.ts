@@ -22,9 +22,10 @@ nav { margin-top: 8pt }
 nav a { margin-right: 10pt; display: inline-block }
 .notice { margin: 8pt 0; padding: 6pt 8pt; border-left: 3pt solid #d55e00; background: #fdf1e7; color: inherit; font-weight: bold }
 figure { margin: 12pt 0; break-inside: avoid }
+figure.narrow:has(+ .narrow), .narrow + figure.narrow { display: inline-block; width: 48%; margin: 6pt 1% 6pt 0; vertical-align: top }
 svg { display: block; margin: 0 auto 4pt; max-width: 100%; max-height: 235mm; height: auto }
 figcaption, caption { font-size: 8.5pt; text-align: left }
-caption { padding-bottom: 3pt }
+caption { padding-bottom: 3pt; break-inside: avoid }
 table { width: 100%; margin: 12pt 0; border-collapse: collapse; font-size: 8pt; line-height: 1.3; border-bottom: 1pt solid }
 table.short, tr { break-inside: avoid }
 th, td { padding: 2pt 6pt 2pt 0; text-align: left; vertical-align: top }
@@ -32,6 +33,6 @@ th { border-top: 1pt solid; border-bottom: .5pt solid; vertical-align: bottom; o
 td { border-top: .25pt solid #ddd; white-space: pre-wrap }
 td.brief { overflow-wrap: normal }
 .figures { text-align: right; padding: 2pt 0 2pt 6pt }
-td.figures { white-space: nowrap }
+td.figures, td.tight { white-space: nowrap }
 .figures + :not(.figures) { padding-left: 10pt }
 `

@@ -26,6 +26,9 @@ export interface SlicePicture {
 
 const ignore = (): void => undefined
 
+const namedFor = (region: string, label: number | null): string =>
+  label === null ? region : `${region} (one label)`
+
 function workFor(
   protocol: Protocol,
   exam: ExamImages,
@@ -89,7 +92,7 @@ export function featurePicture(
   return {
     image: crop(image, box),
     response: allRegions ? null : responseOn(image, z, slices, column),
-    regions: names.map((name, n) => ({ name, mask: slices[n] })),
+    regions: names.map((name, n) => ({ name: namedFor(name, label), mask: slices[n] })),
   }
 }
 
@@ -103,7 +106,7 @@ export function examPicture(
   const tumour = subjectOf(anatomy, [], { label, marginMm: 0 }, ignore).tumour()
   const slice = axialSliceGrid(canonicalGrid(tumour.grid), fullestAxialSlice(orient(tumour)))
   const outlined = [
-    { name: label === null ? 'tumour' : "the sample's region", mask: tumour },
+    { name: namedFor('tumour', label), mask: tumour },
     ...(anatomy.brain ? [{ name: 'brain', mask: anatomy.brain }] : []),
   ]
   return {

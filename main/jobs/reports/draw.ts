@@ -30,7 +30,7 @@ export const draw: Job<ReportJobs['reports.draw']> = async ({ recipe, request, f
     const picture = column
       ? featurePicture(recipe, exam, label, column, kind === 'regions')
       : examPicture(exam, label)
-    if (picture) portraits.push({ patient, caption, picture })
+    if (picture) portraits.push({ patient, caption, picture, closeUp: kind === 'descriptors' })
   }
   if (portraits.length === 0) return { rows: [], curves }
   return {

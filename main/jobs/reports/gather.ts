@@ -2,6 +2,7 @@ import { groupBy } from '../../contract/group-by'
 import type { ReportJobs } from '../../contract/jobs/reports'
 import type { RunFacts } from '../../contract/report'
 import type { RunPlan } from '../../contract/run'
+import type { Column } from '../../engine/learning/dataset'
 import { mean, placesOf, sum } from '../../engine/statistics/descriptive'
 import { allSequences } from '../../engine/study/protocol'
 import type { CohortData } from '../../engine/validation/cohort-data'
@@ -74,19 +75,24 @@ export const gather: Job<ReportJobs['reports.gather']> = async ({
   source,
 }) => {
   const data = await readDatasetFile(datasetPath)
-  const { columns, patients, samples, rowCount } = data.dataset
+  const { columns, patients, samples } = data.dataset
   const { cohort } = results
   const features = columns.filter(({ role }) => role === 'feature')
+  const kept = new Set(cohort.samples.map(({ patient }) => patient))
+  const analysed = [...patients.keys()].filter((row) => kept.has(patients[row]))
+  const missingIn = (role: Column['role']): number =>
+    sum(
+      columns
+        .filter((column) => column.role === role)
+        .map(({ values }) => analysed.filter((row) => !Number.isFinite(values[row])).length),
+    )
   const common = {
     format: 1,
     synthetic: patients.every((patient) => /^synthetic-\d+$/.test(patient)),
     values: {
-      all: rowCount * features.length,
-      missing: sum(
-        features.map(({ values }) =>
-          values.reduce((count, value) => count + Number(!Number.isFinite(value)), 0),
-        ),
-      ),
+      all: analysed.length * features.length,
+      missing: missingIn('feature'),
+      missingCovariates: missingIn('covariate'),
     },
   } as const
   const measured = new Set(patients).size

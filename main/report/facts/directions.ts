@@ -6,8 +6,8 @@ import { featureColumnsOf } from '../../engine/study/columns'
 import type { Protocol } from '../../engine/study/protocol'
 import { pairedCorrelation } from '../figures/browser'
 
-/** The end of a feature's name where directions are kept apart. */
-const directionEnding = /^(.*)_((?:[RLAPIS]\d*)+)$/
+/** The end of a feature's name where directions are kept apart: anatomical letters, or an angle. */
+const directionEnding = /^(.*)_((?:[RLAPIS]\d*)+|a\d+)$/
 const mostFeatures = 120
 const mostFigures = 3
 
@@ -42,7 +42,7 @@ export function directionCorrelations(
     )
     return {
       name: `${all[0][0].measurement}, ${directions.length} directions`,
-      directions,
+      directions: directions.map((direction) => direction.replace(/^a(\d+)$/, '$1°')),
       features: taken.length,
       correlations: directions.map((_, a) =>
         directions.map((_, b) => lower[Math.max(a, b)][Math.min(a, b)]),

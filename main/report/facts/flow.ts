@@ -38,8 +38,8 @@ export function flowOf(
     .map(([text, { length }]) => ({ reason: text, patients: length }))
     .sort((a, b) => b.patients - a.patients)
   return [
-    { name: `In the cohort ${source}`, patients: planned.size + left.length, excluded: [] },
-    { name: 'With all that the study needs', patients: planned.size, excluded },
+    { name: `In the cohort "${source}"`, patients: planned.size + left.length, excluded: [] },
+    { name: 'With the data that the study needs', patients: planned.size, excluded },
     analysed([...lost('Preprocessing or extraction failed', planned.size - measured), ...censored]),
   ]
 }

@@ -117,7 +117,7 @@ export function pictureRequests(
       (_, place) => own[Math.round((place * (own.length - 1)) / Math.max(1, count - 1))],
     )
     const sitters = spread.flatMap(({ n, scores }) =>
-      sitter(n, `${samples[n].group === label ? 'right' : 'wrong'} (${percent(scores[label])})`),
+      sitter(n, `${samples[n].group === label ? 'correct' : 'wrong'} (${percent(scores[label])})`),
     )
     requests.push({
       kind: 'gallery',

@@ -2,18 +2,21 @@ import { contours } from 'd3-contour'
 import { encode } from 'fast-png'
 import type { Tile, TileRow } from '../../contract/report'
 import { channelsOf, usualRange, usualWindow } from '../../engine/editing/appearance'
-import { boundingBox, crop, growBox, wholeBox } from '../../engine/image/box'
+import { boundingBox, type Box, crop, growBox, wholeBox } from '../../engine/image/box'
 import type { Mask } from '../../engine/image/volume'
 import type { SlicePicture } from '../../engine/study/picture'
 import { responseColours } from '../figures/facts/plates'
 
 /** About what a tile is printed at. */
 const mostPixels = 320
+const leastCloseUpMm = 70
 
 export interface Portrait {
   readonly patient: string
   readonly caption: string
   readonly picture: SlicePicture
+  /** Whether to frame its first region, not the whole head. */
+  readonly closeUp?: boolean
 }
 
 function outlineOf({ grid, voxels }: Mask): string {
@@ -41,18 +44,25 @@ function responsesWithin({ response, regions }: SlicePicture): number[] {
   )
 }
 
+function frameOf({ picture: { image, regions }, closeUp }: Portrait): Box {
+  const { grid } = image
+  const region = closeUp && boundingBox(regions[0].mask)
+  if (!region) return growBox(boundingBox(image) ?? wholeBox(grid), [4, 4, 0], grid)
+  const lengthsMm = [0, 1].map((axis) => region.size[axis] * grid.spacingMm[axis])
+  const sideMm = Math.max(leastCloseUpMm, 1.25 * Math.max(...lengthsMm))
+  const [x, y] = lengthsMm.map((mm, axis) => Math.round((sideMm - mm) / 2 / grid.spacingMm[axis]))
+  return growBox(region, [x, y, 0], grid)
+}
+
 /** On canonical axes, rows run to the patient's left and then backwards: a radiologist's view as it is. */
-function tileOf(
-  { patient, caption, picture }: Portrait,
-  scale: TileRow['scale'],
-  colours: readonly number[][],
-): Tile {
+function tileOf(portrait: Portrait, scale: TileRow['scale'], colours: readonly number[][]): Tile {
+  const { patient, caption, picture } = portrait
   const { grid } = picture.image
-  const box = growBox(boundingBox(picture.image) ?? wholeBox(grid), [4, 4, 0], grid)
+  const box = frameOf(portrait)
   const image = crop(picture.image, box).voxels
   const response = picture.response && crop(picture.response, box).voxels
   const masks = picture.regions.map(({ mask }) => crop(mask, box))
-  const [low, high] = usualWindow(usualRange(image))
+  const [low, high] = usualWindow(usualRange(picture.image.voxels))
   const stride = Math.ceil(Math.max(...box.size) / mostPixels)
   const [width, height] = box.size.map((length) => Math.ceil(length / stride))
   const channels = scale && response ? 3 : 1

@@ -64,7 +64,7 @@ export function pairedCorrelation(a: Float64Array, b: Float64Array): number {
 export function scatterFigure(browsed: Browsed, x: BrowsedFeature, y: BrowsedFeature): Figure {
   const r = pairedCorrelation(x.values, y.values)
   const caption = Number.isNaN(r)
-    ? 'Their correlation is undefined.'
+    ? 'One is constant or missing, so they have no correlation.'
     : `Pearson's r is ${fixed(r)}.`
   return figure(
     { id: 'scatter', title: `${y.name} against ${x.name}`, caption, section },

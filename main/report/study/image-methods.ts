@@ -1,3 +1,4 @@
+import { groupBy } from '../../contract/group-by'
 import type { PreprocessingSettings } from '../../contract/preprocessing'
 import type { RunFacts } from '../../contract/report'
 import type { Recipe } from '../../contract/study'
@@ -13,25 +14,26 @@ import { choiceText, parametersText } from './settings-text'
 
 const deltaLists = ['T', 'T − T0', 'D = T − N', 'R = T / N', 'D − D0', 'D / D0', 'R / R0']
 
-function preprocessingText(settings: PreprocessingSettings, sequences: number): string {
+function preprocessingText(settings: PreprocessingSettings): string {
   const { registration, biasCorrection, skullStripping, standardisation, reference } = settings
   const { mode, transform, interpolator, betweenExams } = registration
-  return [
+  const asked = [
     mode === 'never'
-      ? 'Scans were placed by their headers alone, without registration.'
-      : `${mode === 'auto' ? 'Scans that were not aligned already' : 'Scans'} were registered to ${reference ?? 'the reference sequence'} by mutual information (${transform} transform, one ${interpolator} resampling)${sequences === 1 ? ', where the outline was drawn on another scan' : ''}.`,
-    betweenExams !== 'none' && `Later exams were registered to the first (${betweenExams}).`,
+      ? 'placing scans by their headers alone'
+      : `registration by mutual information to ${reference ?? 'the reference sequence'} (${transform} transform, one ${interpolator} resampling)${mode === 'auto' ? ' of any scan that was not aligned already' : ''}`,
+    betweenExams !== 'none' && `${betweenExams} registration of later exams to the first`,
     biasCorrection.mode === 'never'
-      ? 'Gyrus applied no bias field correction.'
-      : `The bias field of ${biasCorrection.mode === 'auto' ? 'scans that still had their skull' : 'every scan'} was corrected by N4 (${parametersText(biasCorrection, 'mode')}).`,
-    skullStripping.mode === 'auto' &&
-      `Any remaining skull was stripped (method: ${skullStripping.method}).`,
-    standardisation === 'zscore' && 'Intensities were turned into z-scores within the brain.',
-    standardisation === 'nyul' &&
-      "Intensities were standardised by Nyul's method. Its scale was learned from all patients' scans, without their outcomes, before validation, and is frozen into the model file.",
-  ]
-    .filter(Boolean)
-    .join(' ')
+      ? 'no bias field correction'
+      : `N4 bias field correction (${parametersText(biasCorrection, 'mode')})${biasCorrection.mode === 'auto' ? ' of any scan that still had its skull' : ''}`,
+    skullStripping.mode === 'auto' && `stripping of any skull (method: ${skullStripping.method})`,
+    standardisation === 'zscore' && 'z-scoring within the brain',
+    standardisation === 'nyul' && "Nyul's intensity standardisation",
+  ].filter((step) => typeof step === 'string')
+  const scale =
+    standardisation === 'nyul'
+      ? " Nyul's scale was learned from all patients' scans, without their outcomes, before validation, and is frozen into the model file."
+      : ''
+  return `The study asked for ${listed(asked)}.${scale}`
 }
 
 function extractionText({ convention, normalise, resample, resegment }: FeatureSettings): string {
@@ -40,7 +42,7 @@ function extractionText({ convention, normalise, resample, resegment }: FeatureS
     normalise && `Intensities were first turned into z-scores (${parametersText(normalise)}).`,
     resample
       ? `Images and masks were resampled (${parametersText(resample)}).`
-      : 'Extraction itself resampled nothing.',
+      : 'There was no further resampling.',
     resegment && `Voxels were left out by their value (${parametersText(resegment)}).`,
   ]
     .filter(Boolean)
@@ -63,12 +65,15 @@ function measurementBlocks(recipe: Recipe): Block[] {
       'rename',
       'comparisons',
     )
-    const compared = choice.comparisons.map((pair) => `${pair.of} with ${pair.with} (${pair.by})`)
+    const compared = [...groupBy(choice.comparisons, ({ by }) => by)].map(
+      ([by, pairs]) =>
+        `the ${by.replace('-', ' ')} of ${listed(pairs.map((pair) => `${pair.of} against ${pair.with}`))}`,
+    )
     return [
       `${choice.name ?? choice.use}: ${entryOf(measurements, choice.use).doc}`,
       `It gave ${counted(kind.quantities(choice, features).length, 'value')} for ${reported.length > 1 ? `each of ${reported.length} regions` : `the region "${reported[0]}"`}${kind.reads === 'nothing' ? '' : `, in ${listed(own.map(({ sequence }) => sequence))}`}.`,
       parameters && `Settings: ${parameters}.`,
-      compared.length > 0 && `It compared ${listed(compared)}.`,
+      compared.length > 0 && `It also took ${listed(compared)}.`,
       kind.reads !== 'nothing' && extractionText(features),
     ]
       .filter(Boolean)
@@ -105,12 +110,12 @@ function imageTables({ recipe }: RunFacts): Table[] {
       id: 'feature-settings',
       title: 'Images and feature families',
       caption:
-        'With every parameter, defaults included. A family that lists no features gave all of its own.',
+        'With every parameter, defaults included. A family that lists no features gave all of its own, and one that sets grey levels overrides the default.',
       section: 'features',
       columns: [
         ['Measurement', 'text'],
         ['Image', 'text'],
-        ['Grey levels', 'text'],
+        ['Default grey levels', 'text'],
         ['Families', 'text'],
       ],
       rows: [...byChoice].flatMap(([{ name, use }, features]) =>
@@ -136,7 +141,7 @@ export function imageMethods(run: RunFacts): Block[] {
   ]
   return [
     { subheading: 'Images and preprocessing' },
-    `${recipe.exams === 'first' ? "Each patient's first exam" : 'Every exam'} was measured, in ${listed(sequences)}. ${preprocessingText(recipe.preprocessing, sequences.length)}${account.notes.length > 0 ? ' What was really done:' : ''}`,
+    `${recipe.exams === 'first' ? "Each patient's first exam" : 'Every exam'} was measured, in ${listed(sequences)}. ${preprocessingText(recipe.preprocessing)}${account.notes.length > 0 ? ' What was done:' : ''}`,
     ...(account.notes.length > 0
       ? [
           {

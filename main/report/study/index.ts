@@ -9,6 +9,9 @@ import { checklists, type Cite } from './checklists'
 import { imageMethods } from './image-methods'
 import { modelMethods, outcomeText, variantCount } from './model-methods'
 
+/** Limits has them all. */
+const mostCautions = 3
+
 function noticesOf({ synthetic, run, modelNotice }: ReportFacts): string[] {
   const standIn = run?.outcome?.use === 'labels' && run.outcome.standsInFor
   return [
@@ -34,7 +37,7 @@ function triedText(results: Results, { run }: ReportFacts): string {
 }
 
 function answerBlocks(results: Results, facts: ReportFacts): Block[] {
-  const { cohort, validations, verdict } = results
+  const { cohort, validations, verdict, warnings } = results
   const [{ description, overall }] = validations
   const { scores } = overall
   const meaning =
@@ -53,6 +56,9 @@ function answerBlocks(results: Results, facts: ReportFacts): Block[] {
     verdict,
     `${meaning} These figures are from ${counted(cohort.patients, 'patient')}, each predicted by models that had not seen them (${description}).`,
     triedText(results, facts),
+    ...(warnings.length > 0
+      ? [{ subheading: 'Cautions' }, { list: warnings.slice(0, mostCautions) }]
+      : []),
   ]
 }
 
@@ -149,7 +155,7 @@ export function studyReport(results: Results, facts: ReportFacts): ReportDocumen
   ]
   const report = {
     title: name,
-    subtitle: `${run ? `Run ${run.id} on the cohort` : 'Trained on'} ${source}, ${createdAt.slice(0, 10)}. For research, not for diagnosis.`,
+    subtitle: `${run ? `Run ${run.id} on the cohort` : 'Trained on'} "${source}", ${createdAt.slice(0, 10)}. For research, not for diagnosis.`,
     notices: noticesOf(facts),
     parts,
   }

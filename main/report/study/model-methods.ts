@@ -6,7 +6,7 @@ import { selectors } from '../../engine/learning/selectors'
 import { steps } from '../../engine/learning/steps'
 import { type Choice, type Entry, entryOf } from '../../engine/table'
 import type { Block } from '../document'
-import { candidateName, metricName } from '../figures/results/wording'
+import { candidateName, isPooled, metricName } from '../figures/results/wording'
 import { type Table, tableIfAny } from '../figures/tables/table'
 import { counted, listed, percent } from '../figures/text'
 import { choiceText, parametersText } from './settings-text'
@@ -45,9 +45,13 @@ export function outcomeText(
 
 export function missingText({ values }: ReportFacts): string {
   const share = values.missing / values.all
-  return values.missing === 0
-    ? 'No feature value was missing.'
-    : `${values.missing.toLocaleString('en-GB')} of ${counted(values.all, 'feature value')} were missing (${share < 0.005 ? 'under 1%' : percent(share)}), and were imputed from the training patients of each fold.`
+  const features =
+    values.missing === 0
+      ? 'No feature value was missing.'
+      : `${values.missing.toLocaleString('en-GB')} of ${counted(values.all, 'feature value')} were missing (${share < 0.005 ? 'under 1%' : percent(share)}), and were imputed from the training patients of each fold.`
+  return values.missingCovariates > 0
+    ? `${features} Missing covariate values (${values.missingCovariates}) were filled in within each fold.`
+    : features
 }
 
 export function balanceText(results: Results): string {
@@ -108,10 +112,16 @@ export function validationText({ validations }: Results): string {
   return `Validation was internal: ${listed(schemes)}.${schemes.length > 1 ? ' The first gives the headline.' : ''} Folds divided patients, never rows. Every step of a pipeline, from imputation to selection and tuning, saw only the training patients of its fold.`
 }
 
-export function measuresText({ cohort }: Results): string {
-  return cohort.kind === 'survival'
-    ? "Discrimination is Harrell's C-index. Time-dependent AUC, the Brier score, calibration and net benefit are given at fixed horizons, weighted for censoring."
-    : `Discrimination is the area under the ROC curve (AUC)${cohort.classes.length > 2 ? ', averaged over the classes, each against the rest' : ''}. Accuracy, sensitivity, specificity, the Brier score, calibration and net benefit are given beside it.`
+export function measuresText(results: Results): string {
+  const { cohort } = results
+  const ranking = isPooled(results)
+    ? 'The headline ranks all held-out predictions together.'
+    : 'The headline compares only patients who were held out in the same fold.'
+  const measures =
+    cohort.kind === 'survival'
+      ? "Discrimination is Harrell's C-index. Time-dependent AUC, the Brier score, calibration and net benefit are given at fixed horizons, weighted for censoring."
+      : `Discrimination is the area under the ROC curve (AUC)${cohort.classes.length > 2 ? ', averaged over the classes, each against the rest' : ''}. Accuracy, sensitivity, specificity, the Brier score, calibration and net benefit are given beside it.`
+  return `${measures} ${ranking}`
 }
 
 export const intervalsText = ({ settings }: Results): string =>
@@ -121,12 +131,29 @@ export function baselinesText({ baselines }: Results): string {
   return `The baselines (${listed(baselines.map(({ name }) => name))}) were validated on the same folds.`
 }
 
+function testsText({
+  cohort,
+  validations: [{ riskGroups }],
+  permutationTest,
+  audit,
+}: Results): string {
+  return [
+    `Procedures were compared on the same folds by the bootstrap interval of their difference${cohort.kind === 'classes' ? ", by DeLong's and McNemar's tests," : ''} and, where there are several folds, by the paired t-test in its plain and its corrected resampled form. No p-value is adjusted for the number of comparisons.`,
+    riskGroups &&
+      "The survival of the predicted groups is Kaplan and Meier's estimate, compared by the log-rank test.",
+    permutationTest &&
+      `A permutation test repeated the whole analysis on ${counted(permutationTest.permuted.length, 'shuffle')} of the outcome.`,
+    audit &&
+      'An optimism audit selected and tuned on all patients on purpose; its figure is biased, and is never the headline.',
+  ]
+    .filter(Boolean)
+    .join(' ')
+}
+
 function pipelineTable({ settings: { models } }: Results): Table[] {
   const listedOrDefault = (own: readonly Choice[]): Choice[] =>
     steps.flatMap(
-      ({ id, params }) =>
-        own.find(({ use }) => use === id) ??
-        (alwaysRun.includes(id) ? { ...params.parse({}), use: id } : []),
+      ({ id }) => own.find(({ use }) => use === id) ?? (alwaysRun.includes(id) ? { use: id } : []),
     )
   const tables: readonly (readonly Entry[])[] = [steps, selectors, learners]
   const uses = tables.flatMap((table, stage) =>
@@ -136,10 +163,11 @@ function pipelineTable({ settings: { models } }: Results): Table[] {
           const tuned = tune
             .filter(({ entry }) => entry === choice.use)
             .map(({ parameter }) => [parameter, 'tuned'] as const)
+          const { doc, params } = entryOf(table, choice.use)
           return {
             name,
-            doc: entryOf(table, choice.use).doc,
-            choice: { ...choice, ...Object.fromEntries(tuned) },
+            doc,
+            choice: { ...params.safeParse({}).data, ...choice, ...Object.fromEntries(tuned) },
           }
         },
       ),
@@ -177,9 +205,12 @@ export function modelMethods(results: Results, facts: ReportFacts): Block[] {
     competing === 0
       ? 'were kept in every model'
       : `competed with the features in ${competing === settings.models.length ? 'every model' : 'some models'}`
-  const pipelines = settings.models.map(
-    ({ name, selectors: own }) =>
-      `${name} (${own.length > 0 ? `after selection by ${own.map(({ use }) => use).join(', then ')}` : 'with no separate selection'})`,
+  const bySelection = groupBy(settings.models, (model) =>
+    model.selectors.map(({ use }) => use).join(', then '),
+  )
+  const pipelines = [...bySelection].map(
+    ([selection, own]) =>
+      `${listed(own.map(({ name = '' }) => name))}, ${selection ? `after selection by ${selection}` : 'with no separate selection'}`,
   )
   const imported = facts.run?.featureTables ?? []
   return [
@@ -193,7 +224,7 @@ export function modelMethods(results: Results, facts: ReportFacts): Block[] {
         : 'There were no clinical covariates.',
       arms.length > 1 &&
         `The features formed ${arms.length} arms: ${listed(arms.map((arm) => `${arm.name} (${counted(arm.features, 'feature')})`))}.`,
-      `The ${pipelines.length > 1 ? 'models were' : 'model was'} ${listed(pipelines)}.`,
+      `The ${settings.models.length > 1 ? 'models were' : 'model was'} ${pipelines.join('; and ')}.`,
       cohort.kind === 'classes' && balanceText(results),
       choiceOfModelText(results),
       outputText(results),
@@ -204,5 +235,6 @@ export function modelMethods(results: Results, facts: ReportFacts): Block[] {
     { subheading: 'Validation and statistics' },
     `${validationText(results)} ${baselinesText(results)}`,
     `${measuresText(results)} ${intervalsText(results)}`,
+    testsText(results),
   ]
 }

@@ -71,6 +71,7 @@ export function rowChart(
             x2: 'value',
             stroke: 'colour',
             strokeWidth: 11,
+            strokeOpacity: valued.some(({ low }) => low >= 0) ? 0.55 : 0.9,
           })
         : null,
       neutral === undefined

@@ -51,7 +51,7 @@ function directionFigure(
   { name, directions, features, correlations }: DirectionCorrelation,
   n: number,
 ): Figure {
-  const caption = `The correlation between one feature's values in two directions, averaged over ${counted(features, 'feature')}. Letters point left or right, anterior or posterior, and superior or inferior.`
+  const caption = `The correlation between one feature's values in two directions, averaged over ${counted(features, 'feature')}.${directions[0].endsWith('°') ? '' : ' Letters point left or right, anterior or posterior, and superior or inferior.'}`
   return figure(
     {
       id: `directions-${n + 1}`,

@@ -31,7 +31,7 @@ const exhibits: Record<
   'tree-features': {
     title: "The tree's features at their extremes",
     caption:
-      'The samples with the lowest and the highest value of each. Colour is the filter response in the regions that the feature describes, before any z-scoring. Of several slices, the middle one is shown.',
+      'The samples with the lowest and the highest value of each. Of several slices, the middle one is shown.',
     section: 'images',
     across: 4,
     rowsAbreast: 2,
@@ -39,7 +39,7 @@ const exhibits: Record<
   descriptors: {
     title: 'The best and the worst descriptors',
     caption:
-      "By their PCA-VIP rank, over each class's most typical sample: that of median value on the best one.",
+      "By their PCA-VIP rank, over each class's most typical sample: that of median value on the best one. Each is enlarged around its region.",
     section: 'images',
     across: 4,
     rowsAbreast: 2,
@@ -72,7 +72,7 @@ export function responseColours(count: number): string[] {
   return Array.from({ length: count }, (_, n) => apply(n) as string)
 }
 
-function tilePanel(canvas: Canvas, tile: Tile, slot: number): Panel {
+function tilePanel(canvas: Canvas, tile: Tile, slot: number, outlinePx: number): Panel {
   const { patient, caption, png, size, spacingMm, outlines } = tile
   const side = slot - 4
   const pixelsPerMm = side / Math.max(size[0] * spacingMm[0], size[1] * spacingMm[1])
@@ -97,7 +97,7 @@ function tilePanel(canvas: Canvas, tile: Tile, slot: number): Panel {
         'fill-opacity': 0.3,
         'fill-rule': 'evenodd',
         stroke: colour,
-        'stroke-width': 0.9 / Math.sqrt(kx * ky),
+        'stroke-width': outlinePx / Math.sqrt(kx * ky),
       })
     }),
   )
@@ -111,8 +111,10 @@ function tilePanel(canvas: Canvas, tile: Tile, slot: number): Panel {
     { 'data-patient': patient },
     element(canvas, 'rect', { width: side, height: side, fill: '#000000' }),
     slice,
-    label(canvas, 'R', 3, 2, { fill: '#ffffff' }),
-    label(canvas, 'L', side - 3, 2, { fill: '#ffffff', 'text-anchor': 'end' }),
+    ...['R', 'L'].flatMap((letter, n) => [
+      element(canvas, 'rect', { x: n * (side - 13), width: 13, height: 15, fill: '#000000' }),
+      label(canvas, letter, 6.5 + n * (side - 13), 1, { fill: '#ffffff', 'text-anchor': 'middle' }),
+    ]),
     label(canvas, text, 0, side + 2),
   )
   return { nodes: [group], width: slot, height: side + 2 + lineCount(text) * linePx }
@@ -131,7 +133,7 @@ function rowPanel(canvas: Canvas, row: TileRow, slot: number, width: number): Pa
     heading(canvas, row.heading, width),
     grid(
       canvas,
-      tiles.map((tile) => tilePanel(canvas, tile, slot)),
+      tiles.map((tile) => tilePanel(canvas, tile, slot, scale ? 0.4 : 0.8)),
       Math.round(width / slot),
       6,
     ),
@@ -147,11 +149,14 @@ export function plateFigure({ kind, rows }: Illustrations['plates'][number]): Fi
   const abreast = rows.every(({ tiles }) => tiles.length * rowsAbreast <= across)
     ? Math.min(rowsAbreast, rows.length)
     : 1
-  const slot = fullWidth / across
-  const longest = Math.max(2, ...rows.map(({ tiles }) => tiles.length))
+  const longest = Math.max(...rows.map(({ tiles }) => tiles.length))
+  const slot = fullWidth / (rows.length === 1 && longest <= 3 ? 3 : across)
   const width = Math.min(fullWidth / abreast, longest * slot)
+  const colour = rows.some(({ scale }) => scale)
+    ? ' Colour is the filter response in the regions that the feature describes, before any z-scoring, and is clipped at its 2nd and 98th percentiles.'
+    : ''
   return figure(
-    { ...exhibit, id: `pictures-${kind}`, caption: `${caption} ${convention}` },
+    { ...exhibit, id: `pictures-${kind}`, caption: `${caption}${colour} ${convention}` },
     (canvas) =>
       grid(
         canvas,

@@ -8,7 +8,7 @@ import { figure, fullWidth, lookOf, type Panel, stack } from '../panel'
 import { capitalised, percent } from '../text'
 import { estimateRow, scoreChart } from './performance'
 import { confusionPanels, rocPanels, type Scored } from './scores'
-import { metricName, sampleNoun } from './wording'
+import { metricName, rocAveraging, sampleNoun } from './wording'
 
 const section = 'comparison'
 const rowsOnAPage = 48
@@ -65,7 +65,7 @@ export function rivalCurves(results: Results): Figure[] {
       {
         id: `roc-compared-${n + 1}`,
         title: `ROC curves ${of}`,
-        caption: `Held-out predictions${against}. The legend gives each AUC.`,
+        caption: `Held-out predictions${against}. The legend gives each AUC.${rocAveraging(results)}`,
         section,
       },
       (canvas) => rocPanels(canvas, rivals),
@@ -128,7 +128,11 @@ export function sweeps({ validations: [{ candidates }], settings, cohort }: Resu
   })
 }
 
-export function samplesByArm({ validations: [{ arms, overall }], cohort }: Results): Figure[] {
+export function samplesByArm({
+  validations: [{ arms, overall }],
+  cohort,
+  settings,
+}: Results): Figure[] {
   if (arms.length < 2 || cohort.kind !== 'classes') return []
   const columns = [...arms, { ...overall, name: 'headline' }]
   const samples = [...cohort.samples.entries()].sort(
@@ -148,7 +152,8 @@ export function samplesByArm({ validations: [{ arms, overall }], cohort }: Resul
   const rows = samples.map(([, { id, label = 0 }]) =>
     id.endsWith(cohort.classes[label]) ? id : `${id} (${cohort.classes[label]})`,
   )
-  const rowHeight = Math.min(14, 800 / rows.length)
+  const rowHeight = Math.min(14, 820 / rows.length)
+  const byMajority = cohort.rows > samples.length && settings.combine.rows === 'majority'
   const noun = sampleNoun(cohort)
   const draw = (canvas: Canvas): Panel =>
     stack(
@@ -163,7 +168,7 @@ export function samplesByArm({ validations: [{ arms, overall }], cohort }: Resul
       }),
       divergingBar(canvas, 'Probability of the observed class', ['0%', '100%']),
     )
-  const caption = `The held-out probability of each ${noun}'s observed class; where rows vote by majority, the share of its rows that were right. The colour changes at chance.${rowHeight >= 11 ? ' A cross marks a wrong prediction.' : ''}`
+  const caption = `The held-out probability of each ${noun}'s observed class${byMajority ? ', which is the share of its rows that were classified correctly' : ''}. The colour changes at chance.${rowHeight >= 11 ? ' A cross marks a wrong prediction.' : ''}`
   return [
     figure({ id: 'samples-by-arm', title: `Each ${noun} under each arm`, caption, section }, draw),
   ]

@@ -6,7 +6,7 @@ import type { Canvas, Figure } from '../figure'
 import { figure, multiples, type Panel, stack } from '../panel'
 import { fixed, percent, significant } from '../text'
 import { ratioChart, ratioRow } from './survival'
-import { candidateName, leadingFits, metricName, outcomeGroups, sampleNoun } from './wording'
+import { candidateName, fitOfEachModel, metricName, outcomeGroups, sampleNoun } from './wording'
 
 const section = 'features'
 const mostRows = 20
@@ -61,15 +61,16 @@ export function stability(results: Results): Figure[] {
     })
 }
 
-export function importance({ importance: all, cohort }: Results): Figure[] {
-  if (all.every(({ drop }) => drop === 0)) return []
+export function importance(results: Results): Figure[] {
+  const all = results.importance.filter(({ drop }) => drop !== 0)
+  if (all.length === 0) return []
   const rows = all
     .slice(0, mostRows)
     .map(({ name, drop }) => ({ name, value: drop, text: fixed(drop, 3) }))
-  const caption = `What the held-out score loses when a feature's values are swapped for other patients'. Correlated features stand in for each other, so each may seem to matter little.${firstOf(all.length, 'highest')}`
+  const caption = `What the held-out score loses when a feature's values are swapped for other patients'. Correlated features stand in for each other, so each may seem to matter little. Features that change nothing are left out.${firstOf(all.length, 'highest')}`
   return [
     figure({ id: 'importance', title: 'Permutation importance', caption, section }, (canvas) =>
-      bars(canvas, `Fall in ${metricName(cohort)}`, rows),
+      bars(canvas, `Fall in ${metricName(results.cohort)}`, rows),
     ),
   ]
 }
@@ -92,13 +93,16 @@ export function ranking(results: Results): Figure[] {
   const found = widestRanking(results)
   if (!found) return []
   const { features, groups } = found.ranking
-  const shown = features.filter((_, n) => n < 15 || n >= features.length - 5)
-  const rows = shown.map(({ name, rank, score }) => ({
+  const all = features.map(({ name, rank, score }) => ({
     name,
     value: score,
     text: `${fixed(score)}, rank ${rank}`,
   }))
-  const caption = `Importance in projection on the principal components, for the best and the worst features. Its squares average 1. ${describesOnly}`
+  const rows =
+    all.length > mostRows
+      ? [{ name: 'Best' }, ...all.slice(0, mostRows - 5), { name: 'Worst' }, ...all.slice(-5)]
+      : all
+  const caption = `Importance in projection on the principal components. Its squares average 1. ${describesOnly}`
   const title = `PCA-VIP ranking: ${candidateName(results, found.fit)}`
   const figures = [
     figure({ id: 'ranking', title, caption, section }, (canvas) =>
@@ -125,7 +129,7 @@ export function ranking(results: Results): Figure[] {
 }
 
 export function weights(results: Results): Figure[] {
-  const linear = leadingFits(results).filter(({ explanation }) =>
+  const linear = fitOfEachModel(results).filter(({ explanation }) =>
     explanation.weights?.some(({ terms }) => terms.some(({ perSd }) => perSd !== 0)),
   )
   return linear.slice(0, mostFits).map((fit, n) => {
@@ -153,7 +157,7 @@ export function weights(results: Results): Figure[] {
 }
 
 export function fittedRatios(results: Results): Figure[] {
-  const withRatios = leadingFits(results).flatMap((fit) => {
+  const withRatios = fitOfEachModel(results).flatMap((fit) => {
     const terms = (fit.explanation.hazardRatios ?? []).filter(({ ratio }) => ratio !== 1)
     return terms.length > 0 ? [{ fit, terms }] : []
   })
@@ -162,7 +166,9 @@ export function fittedRatios(results: Results): Figure[] {
       .toSorted((a, b) => Math.abs(Math.log(b.ratio)) - Math.abs(Math.log(a.ratio)))
       .slice(0, mostRows)
       .map(({ name, perLabel, ratio: value, low, high, p }): Row => {
-        const term = `${name} (per ${perLabel === 'sd' ? 'SD' : 'unit'})`
+        // A level of a category is named variable=level, and has no unit.
+        const term =
+          perLabel === 'sd' ? `${name} (per SD)` : name.includes('=') ? name : `${name} (per unit)`
         return low === undefined || high === undefined || p === undefined
           ? { name: term, value, text: fixed(value, 3) }
           : ratioRow(term, { value, low, high }, p)
@@ -184,7 +190,11 @@ export function fittedRatios(results: Results): Figure[] {
   })
 }
 
-export function featurePairs({ featureValues, cohort }: Results): Figure[] {
+export function featurePairs({ featureValues: all, importance: drops, cohort }: Results): Figure[] {
+  const dropOf = new Map(drops.map(({ name, drop }) => [name, drop]))
+  const featureValues = all.toSorted(
+    (a, b) => (dropOf.get(b.name) ?? 0) - (dropOf.get(a.name) ?? 0),
+  )
   const pairs = [0, 2]
     .map((first) => featureValues.slice(first, first + 2))
     .filter(({ length }) => length === 2)

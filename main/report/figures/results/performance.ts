@@ -8,7 +8,7 @@ import type { Canvas, Figure } from '../figure'
 import { figure, multiples, type Panel } from '../panel'
 import { capitalised, counted, estimateText, fixed, pClause } from '../text'
 import { scoreFigures } from './scores'
-import { metricName, outcomeGroups, sampleNoun } from './wording'
+import { metricName, outcomeGroups, rocAveraging, sampleNoun } from './wording'
 
 export const estimateRow = (name: string, estimate: Estimate): Row => ({
   name,
@@ -56,14 +56,16 @@ export function headline(results: Results): Figure[] {
   ]
 }
 
-export function heldOutScores({
-  validations: [{ overall, baselines, description }],
-}: Results): Figure[] {
+export function heldOutScores(results: Results): Figure[] {
+  const [{ overall, baselines, description }] = results.validations
   // The first baseline knows nothing, and is the diagonal.
-  return scoreFigures(
+  const figures = scoreFigures(
     { ...overall, name: 'model' },
     baselines.slice(1),
     `Held-out predictions (${description}).`,
+  )
+  return figures.map((own) =>
+    own.id === 'roc' ? { ...own, caption: own.caption + rocAveraging(results) } : own,
   )
 }
 

@@ -108,11 +108,8 @@ function calibrationChart(canvas: Canvas, { name, calibration }: Forecast, width
 }
 
 function decisionChart(canvas: Canvas, { name, decisionCurve }: Forecast, width: number): Panel {
-  const [, top] = extent([
-    0,
-    0.05,
-    ...decisionCurve.flatMap(({ model, treatAll }) => [model.high, treatAll]),
-  ])
+  const top =
+    1.08 * Math.max(0.05, ...decisionCurve.flatMap(({ model, treatAll }) => [model.high, treatAll]))
   const floor = -top / 4
   const above = (value: number): number => Math.max(floor, value)
   const points = decisionCurve.map(({ threshold, model }) => ({

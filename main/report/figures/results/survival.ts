@@ -1,5 +1,6 @@
 import * as Plot from '@observablehq/plot'
 import type { Estimate, Results, RiskGroups } from '../../../contract/results'
+import { fitMixture } from '../../../engine/survival/mixture'
 import { extent, framed, marginRight, unitAxis } from '../charts/axes'
 import { type Curve, curveMarks } from '../charts/curves'
 import { histogramChart } from '../charts/histogram'
@@ -104,10 +105,11 @@ export function predictedSurvival({ cohort, validations: [{ riskGroups }] }: Res
 
 export function survivalHistogram({ survivalCut }: Results): Figure[] {
   if (!survivalCut) return []
-  const { eventDays, cutDays, mixture, description } = survivalCut
+  const { eventDays, cutDays, description } = survivalCut
+  const mixture = survivalCut.mixture ?? fitMixture(eventDays)
   const [, lastDay] = extent([0, cutDays, ...eventDays])
   const fitted = mixture
-    ? ` The curves are a two-component Gaussian mixture, whose components cross at day ${Math.round(mixture.cutDays)}.`
+    ? ` The curves are a two-component Gaussian mixture, which would put the cut at day ${Math.round(mixture.cutDays)}.`
     : ''
   const caption = `The times of ${counted(eventDays.length, 'event')}. ${description}${fitted}`
   const draw = (canvas: Canvas): Panel =>

@@ -4,7 +4,7 @@ import type { Canvas, Figure } from '../figure'
 import { element, figure, fullWidth, label, lookOf, type Panel } from '../panel'
 import { lineCount, linePx, percent, significant, textWidth, widest, wrap } from '../text'
 import { describesOnly } from './features'
-import { candidateName, leadingFits } from './wording'
+import { candidateName, fitOfEachModel } from './wording'
 
 export type Tree = NonNullable<FitDescription['explanation']['tree']>
 
@@ -101,7 +101,7 @@ function treeChart(canvas: Canvas, tree: Tree, classes: readonly string[]): Pane
 }
 
 export function fittedTrees(results: Results): { fit: FitDescription; tree: Tree }[] {
-  return leadingFits(results)
+  return fitOfEachModel(results)
     .flatMap((fit) => (fit.explanation.tree ? [{ fit, tree: fit.explanation.tree }] : []))
     .slice(0, 3)
 }
@@ -115,7 +115,7 @@ export function trees(results: Results): Figure[] {
     const leaves =
       results.cohort.kind === 'classes'
         ? "A leaf gives its commonest class and that class's share; n"
-        : 'Here n'
+        : 'Risk groups are numbered from the lowest risk; n'
     const caption = `${leaves} counts training rows.${tree.length === 1 ? ' No split survived, so the tree is a single leaf.' : cut} ${describesOnly}`
     return figure(
       {

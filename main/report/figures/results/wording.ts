@@ -1,5 +1,7 @@
 import type { CandidateResult, Cohort, FitDescription, Results } from '../../../contract/results'
 import { median } from '../../../engine/statistics/descriptive'
+import { entryOf } from '../../../engine/table'
+import { schemes } from '../../../engine/validation/schemes'
 import type { Marked } from '../charts/points'
 
 export const daysPerMonth = 365.25 / 12
@@ -8,14 +10,23 @@ export function metricName({ kind, classes }: Pick<Cohort, 'kind' | 'classes'>):
   return kind === 'survival' ? 'C-index' : classes.length > 2 ? 'macro AUC' : 'AUC'
 }
 
+/** Whether the headline ranks all held-out patients together, or only within their own folds. */
+export const isPooled = ({ validations }: Results): boolean =>
+  entryOf(schemes, validations[0].scheme).pooled
+
+export const rocAveraging = (results: Results): string =>
+  isPooled(results)
+    ? ''
+    : " A curve is the mean of the folds' own, so small folds give it few steps."
+
 export const sampleNoun = ({ samples, patients }: Cohort): string =>
   samples.length === patients ? 'patient' : 'sample'
 
 export function candidateName(
-  { arms, settings }: Results,
+  { arms }: Results,
   { arm, model }: FitDescription | CandidateResult,
 ): string {
-  return arms.length === 1 ? model : settings.models.length === 1 ? arm : `${model} on ${arm}`
+  return arms.length === 1 ? model : `${model} on ${arm}`
 }
 
 /** The fits that the headline's procedure took most often come first. */
@@ -24,6 +35,13 @@ export function leadingFits({ fits, validations: [{ candidates }] }: Results): F
     Number(fit.inFinalModel) +
     (candidates.find(({ arm, model }) => arm === fit.arm && model === fit.model)?.chosen ?? 0)
   return fits.toSorted((a, b) => weight(b) - weight(a))
+}
+
+/** Each model once, on its leading arm. */
+export function fitOfEachModel(results: Results): FitDescription[] {
+  return leadingFits(results).filter(
+    (fit, n, all) => all.findIndex(({ model }) => model === fit.model) === n,
+  )
 }
 
 /** Samples by class or, for survival, by what is known of them at the median time of events. */

@@ -68,6 +68,13 @@ function comparisons({ validations, cohort }: Results): Table[] {
           choosing ? chosen : null,
         ],
       )
+      // The first arms are usually the study's question, so their comparisons come first.
+      const armOf = new Map([
+        ...arms.map(({ name }) => [name, name] as const),
+        ...candidates.map(({ name, arm }) => [name, arm] as const),
+      ])
+      const lastArm = ({ first, second }: Comparison): number =>
+        arms.findLastIndex(({ name }) => name === armOf.get(first) || name === armOf.get(second))
       const gains = baselines.slice(1).map(({ gain }) => ({ ...gain, first: 'model' }))
       return [
         ...tableIfAny({
@@ -112,7 +119,7 @@ function comparisons({ validations, cohort }: Results): Table[] {
             ['Paired t p', 'p'],
             ['Corrected t p', 'p'],
           ],
-          rows: [...gains, ...pairs].map(comparisonRow),
+          rows: [...gains, ...pairs.toSorted((a, b) => lastArm(a) - lastArm(b))].map(comparisonRow),
         }),
       ]
     },
@@ -186,6 +193,7 @@ function finalFeatures(results: Results): Table[] {
   })
   return tableIfAny({
     id: 'selected-features',
+    printedRows: 25,
     title: `Features of the final model${fits.length === 1 ? `: ${candidateName(results, fits[0])}` : ''}`,
     caption:
       "As selected on all patients. The share is of the learner's own measure of importance. Folds are counted for the 100 features selected most often.",

@@ -9,7 +9,7 @@ export function summaryColumns(metric: string): Table['columns'] {
     ['Accuracy', 'estimate'],
     ['Balanced accuracy', 'estimate'],
     ['Brier score', 'estimate'],
-    ['Integrated Brier score', 'number'],
+    ['Integrated Brier score', 'score'],
   ]
 }
 

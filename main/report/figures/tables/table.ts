@@ -8,6 +8,8 @@ export type TableCell = string | number | Estimate | null
 export interface Table extends Exhibit {
   readonly columns: readonly (readonly [name: string, kind: ColumnKind])[]
   readonly rows: readonly (readonly TableCell[])[]
+  /** How many rows a report prints, if not its usual limit. */
+  readonly printedRows?: number
 }
 
 const formats = { score: fixed, share: percent, p: pText, number: significant }

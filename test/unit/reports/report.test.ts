@@ -1,0 +1,232 @@
+import { createHash } from 'node:crypto'
+import { readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { parse } from 'csv-parse/sync'
+import { decode } from 'fast-png'
+import { strFromU8, unzipSync } from 'fflate'
+import { parseHTML } from 'linkedom'
+import { expect, it } from 'vitest'
+import { stringify } from 'yaml'
+import { csvText } from '../../../main/formats/table'
+import { scratchFolder } from '../../support/scratch'
+import { testServices } from '../../support/services'
+import { syntheticCohort, withSurvival } from '../../support/synthetic-cohort'
+
+const cohort = syntheticCohort({ sizes: [16, 16], informative: 2, features: 4 })
+const quick = {
+  validation: [{ use: 'k-fold', folds: 3, repeats: 1 }],
+  inner: { folds: 2 },
+  resamples: 100,
+}
+
+async function train(header, cells, options, analysis = {}) {
+  const [folder, path, { invoke }] = [scratchFolder(), scratchFolder(), testServices(1)]
+  const rows = cohort.patients.map((_, row) => [
+    ...cells(row),
+    ...cohort.columns.map(({ values }) => values[row]),
+  ])
+  writeFileSync(join(folder, 'table.csv'), csvText({ header, rows }))
+  writeFileSync(join(folder, 'study.yaml'), stringify({ analysis: { ...quick, ...analysis } }))
+  const results = await invoke('analysis.train', {
+    path: join(folder, 'table.csv'),
+    studyPath: join(folder, 'study.yaml'),
+    id: 'id',
+    outPath: path,
+    ...options,
+  })
+  return { invoke, folder, path, results, ...reportIn(path) }
+}
+
+function reportIn(folder) {
+  const html = readFileSync(join(folder, 'report.html'), 'utf8')
+  const { document } = parseHTML(html)
+  const text = document.body.textContent
+  expect(text).not.toMatch(/NaN|undefined|\bnull\b|\[object/)
+  return {
+    html,
+    document,
+    text,
+    ids: [...document.querySelectorAll('figure, table')].map(({ id }) => id),
+  }
+}
+
+const graded = (row) => [`p${row}`, cohort.outcome.labels[row] ? 'high' : 'low']
+const plain = ['a1', 'a2', 'b1', 'b2']
+
+it('shows what the analysis has, and states its own numbers and hashes', async () => {
+  const { text, ids, html, results, folder, document } = await train(
+    ['id', 'grade', ...plain],
+    graded,
+    { target: 'grade' },
+    {
+      arms: ['a', 'b'].map((name) => ({ name, features: [`${name}*`] })),
+      models: [
+        {
+          name: 'tree',
+          learner: { use: 'cart' },
+          tune: [{ entry: 'cart', parameter: 'minLeaf', values: [2, 5] }],
+        },
+        { name: 'line', selectors: [{ use: 'pca-vip', count: 1 }], learner: { use: 'lda' } },
+      ],
+    },
+  )
+  const figures =
+    'patient-flow roc confusion calibration decision-curve candidates-1 tuning-1 samples-by-arm stability-1 ranking tree-1 weights-1'
+  expect(ids).toEqual(expect.arrayContaining(figures.split(' ').map((id) => `figure-${id}`)))
+  expect(ids).not.toContain('figure-kaplan-meier')
+  expect(new Set(ids).size).toBe(ids.length)
+  expect(text).toContain(results.verdict)
+  expect(text).toContain('tried 6 combinations')
+  expect(document.querySelector('#table-performance tbody tr').textContent).toContain(
+    `model${results.headline.value.toFixed(2)} (`,
+  )
+  expect(text).toContain(
+    createHash('sha256')
+      .update(readFileSync(join(folder, 'table.csv')))
+      .digest('hex'),
+  )
+  expect(html).not.toContain(folder)
+  expect(html.replaceAll('http://www.w3.org/2000/svg', '')).not.toMatch(/https?:|<script|<link/)
+})
+
+it('accounts for every item of CLEAR', async () => {
+  const { document } = await train(['id', 'grade', ...plain], graded, { target: 'grade' })
+  const table = document.querySelector('#table-checklist-clear')
+  const answered = [...table.querySelectorAll('td:first-child')].map((cell) => cell.textContent)
+  const items = [...answered, ...table.nextElementSibling.textContent.match(/\d+(–\d+)?/g)].flatMap(
+    (range) => {
+      const [first, last = first] = range.split('–').map(Number)
+      return Array.from({ length: last - first + 1 }, (_, n) => first + n)
+    },
+  )
+  expect(items.sort((a, b) => a - b)).toEqual(Array.from({ length: 58 }, (_, n) => n + 1))
+})
+
+it('reports survival, and exports a PNG that knows its resolution', async () => {
+  const { days, events } = withSurvival(cohort).outcome
+  const { ids, invoke, path } = await train(
+    ['id', 'days', 'died', 'age', ...plain],
+    (row) => [`p${row}`, days[row], events[row], 40 + row],
+    {
+      survival: { time: 'days', event: 'died' },
+      covariates: ['age'],
+    },
+  )
+  expect(ids).toEqual(
+    expect.arrayContaining([
+      'figure-kaplan-meier',
+      'figure-hazard-ratios',
+      'figure-horizons',
+      'table-horizons',
+    ]),
+  )
+  const saved = async (name) => {
+    await invoke('reports.exportOne', { path, exhibit: 'kaplan-meier', outPath: join(path, name) })
+    return readFileSync(join(path, name))
+  }
+  const png = decode(await saved('k.png'), { checkCrc: true })
+  expect(png.resolution).toEqual({ x: 11811, y: 11811, unit: 1 })
+  const widthInches = Number(/viewBox="0 0 (\d+)/.exec(await saved('k.svg'))[1]) / 96
+  expect(Math.abs(png.width - 300 * widthInches)).toBeLessThan(1)
+  // The last rows hold only the numbers at risk, so ink there shows that the bundled font was found.
+  expect(png.data.subarray(-60 * 4 * png.width).some((level) => level < 100)).toBe(true)
+  await expect(saved('k.jpg')).rejects.toThrow('.svg or .png')
+})
+
+it("keeps users' text as text in HTML, SVG, CSV and XLSX", async () => {
+  const names = ['<script>x</script>', '=SUM(1,2)', `"><img src=x> & 'y' $&`, '__proto__']
+  const classes = ['</svg><b id="bad">', '@cmd']
+  const { document, text, invoke, path } = await train(
+    ['id', '<i id="bad">', ...names],
+    (row) => [`"><u id="bad">${row}&`, classes[cohort.outcome.labels[row]]],
+    { target: '<i id="bad">' },
+    { models: [{ name: '<a id="bad">\u0007', learner: { use: 'lda' } }] },
+  )
+  expect(document.querySelectorAll('script, img, #bad')).toHaveLength(0)
+  for (const name of [...names, ...classes]) expect(text).toContain(name)
+  expect(document.querySelector('[data-patient]').getAttribute('data-patient')).toMatch(
+    /^"><u id="bad">\d+&$/,
+  )
+
+  const written = await invoke('reports.export', { path, outPath: path })
+  const read = (pattern) => readFileSync(written.find((name) => pattern.test(name)))
+  const count = (extension) => written.filter((name) => name.endsWith(extension)).length
+  expect([count('.svg'), count('.png'), count('.xlsx')]).toEqual(
+    ['figure', 'figure', 'table'].map((tag) => document.querySelectorAll(tag).length),
+  )
+  const svg = read(/weights-1\.svg$/).toString()
+  expect(svg).toContain('&lt;script&gt;x&lt;/script&gt;')
+  expect(svg).not.toMatch(/<script|<img|<b |&(?!(lt|gt|amp|quot|#\d+);)/)
+  expect(svg).not.toContain('\u0007')
+  expect(read(/probabilities\.svg$/).toString()).not.toContain('u id')
+  expect(parse(read(/selected-features\.csv$/)).map(([name]) => name)).toContain("'=SUM(1,2)")
+  const workbook = Object.values(unzipSync(read(/selected-features\.xlsx$/)))
+    .map((part) => strFromU8(part))
+    .join('')
+  expect(workbook).toContain('=SUM(1,2)')
+  expect(workbook).not.toMatch(/<f[ >]|<script/)
+})
+
+it('writes the same report again from its folder, and refuses a folder it cannot read', async () => {
+  const { invoke, path, html } = await train(['id', 'grade', ...plain], graded, { target: 'grade' })
+  rmSync(join(path, 'report.html'))
+  const { reportPath } = await invoke('reports.locate', { path })
+  expect(readFileSync(reportPath, 'utf8')).toBe(html)
+  writeFileSync(join(path, 'report.json'), '{"format":2}')
+  await expect(invoke('reports.facts', { path })).rejects.toThrow('later release')
+  await expect(invoke('reports.export', { path: scratchFolder(), outPath: path })).rejects.toThrow(
+    'missing or damaged',
+  )
+})
+
+it('pictures a run, says that it is synthetic and a stand-in, and counts its configurations', async () => {
+  const { invoke } = testServices(1)
+  const { name } = await invoke('studies.createDemo', { path: scratchFolder(), patients: 6 })
+  const run = async (bins) => {
+    const study = {
+      sequences: ['flair'],
+      outcome: { use: 'labels', labels: ['oedema', 'enhancing'], standsInFor: 'diagnosis' },
+      features: {
+        discretise: { bins },
+        images: [{ filter: { use: 'local-sd' } }],
+        families: [
+          {
+            use: 'glcm',
+            dimensions: '2D',
+            directions: 'apart',
+            features: ['contrast', 'joint_entr'],
+          },
+        ],
+      },
+      measurements: [{ use: 'slices' }],
+      analysis: {
+        ...quick,
+        models: [
+          { selectors: [{ use: 'pca-vip', count: 4 }], learner: { use: 'cart', minLeaf: 1 } },
+        ],
+      },
+    }
+    const { id } = await invoke('runs.start', { study, cohort: name })
+    return invoke('reports.facts', { id })
+  }
+  const counts = []
+  for (const bins of [8, 8, 16]) counts.push((await run(bins)).run.configurations)
+  expect(counts).toEqual([1, 1, 2])
+
+  const outPath = scratchFolder()
+  await invoke('runs.export', { id: 3, outPath })
+  const { document, ids } = reportIn(outPath)
+  expect([...document.querySelectorAll('.notice')].map((notice) => notice.textContent)).toEqual([
+    expect.stringContaining('synthetic'),
+    expect.stringContaining('stand in for the real outcome (diagnosis)'),
+  ])
+  const plates = ['regions', 'tree-features', 'descriptors', 'gallery', 'quality']
+  expect(ids).toEqual(
+    expect.arrayContaining([
+      'figure-directions-1',
+      ...plates.map((kind) => `figure-pictures-${kind}`),
+    ]),
+  )
+  for (const tile of document.querySelectorAll('#figure-pictures-gallery [data-patient]'))
+    expect(tile.textContent).toMatch(/^RLsynthetic/)
+})
