@@ -1,5 +1,9 @@
+import { indices } from '../../statistics/descriptive'
+import { addScaled } from '../vectors'
+
 const CACHED_VALUES = 40_000_000
 const LEAST_CURVATURE = 1e-12
+const STEPS_BETWEEN_SHRINKING = 500
 
 /** The similarities between training rows, computed a row at a time and remembered. */
 export class KernelMatrix {
@@ -39,17 +43,33 @@ export interface Machine {
  * 0 for a row that takes no part.
  */
 export function solveSvm(kernel: KernelMatrix, bounds: Float64Array, tolerance: number): Machine {
-  const rows = Int32Array.from(bounds.keys()).filter((row) => bounds[row] !== 0)
+  const all = indices(bounds.length).filter((row) => bounds[row] !== 0)
+  let rows: Int32Array = all
   const { diagonal } = kernel
   const lower = bounds.map((bound) => Math.min(bound, 0))
   const upper = bounds.map((bound) => Math.max(bound, 0))
   const weights = new Float64Array(bounds.length)
   /** The label less the decision value, without the intercept. */
   const errors = bounds.map(Math.sign)
-  let [highest, lowest] = [0, 0]
-  let stepsLeft = Math.max(200_000, 100 * rows.length)
+
+  /** Sets aside the rows that are pressed against a bound. They are checked again at the end. */
+  function stillInPlay(rows: Int32Array, highest: number, lowest: number): Int32Array {
+    return rows.filter(
+      (row) =>
+        !(weights[row] === upper[row] && errors[row] > highest) &&
+        !(weights[row] === lower[row] && errors[row] < lowest),
+    )
+  }
+  function refreshErrors(): void {
+    errors.set(bounds.map(Math.sign))
+    for (const row of all) if (weights[row] !== 0) addScaled(errors, -weights[row], kernel.row(row))
+  }
+
+  let [highest, lowest] = [Infinity, -Infinity]
+  let stepsLeft = Math.max(500_000, 1000 * all.length)
   for (; stepsLeft > 0; stepsLeft--) {
-    let rising = rows[0]
+    if (stepsLeft % STEPS_BETWEEN_SHRINKING === 0) rows = stillInPlay(rows, highest, lowest)
+    let rising = all[0]
     highest = -Infinity
     for (let at = 0; at < rows.length; at++) {
       const row = rows[at]
@@ -70,7 +90,12 @@ export function solveSvm(kernel: KernelMatrix, bounds: Float64Array, tolerance: 
       move = gap / curvature
       bestGain = gap * move
     }
-    if (falling < 0 || highest - lowest < tolerance) break
+    if (falling < 0 || highest - lowest < tolerance) {
+      if (rows.length === all.length) break
+      refreshErrors()
+      ;[rows, highest, lowest] = [all, Infinity, -Infinity]
+      continue
+    }
 
     const [roomUp, roomDown] = [upper[rising] - weights[rising], weights[falling] - lower[falling]]
     move = Math.min(move, roomUp, roomDown)
