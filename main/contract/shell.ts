@@ -37,8 +37,8 @@ export const shellCalls = {
   'shell.showInFolder': call(z.strictObject({ path: userPath })).returns<void>(),
   'shell.recentWorkspaces': call(z.strictObject({})).returns<RecentWorkspace[]>(),
   'shell.forgetWorkspace': call(z.strictObject({ path: userPath })).returns<void>(),
-  /** Where the demo workspace belongs, and whether it has been made. */
-  'shell.demoWorkspace': call(z.strictObject({})).returns<{ path: string; exists: boolean }>(),
+  /** Where the demo workspace belongs. */
+  'shell.demoPath': call(z.strictObject({})).returns<string>(),
   'shell.version': call(z.strictObject({})).returns<string>(),
 }
 

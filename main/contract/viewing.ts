@@ -5,7 +5,6 @@ import type { Grid, Label, Mat3, Vec3 } from '../engine/image/volume'
 import type { Exam, StoredSegmentation } from './cohort'
 import type { PreparedExam, QualityScore } from './preprocessing'
 
-export const featuresAlgorithm = 'features/1'
 export { voxelVolumeMm3 } from '../engine/image/volume'
 export { regionNeeds } from '../engine/regions/settings'
 export type { Packed }

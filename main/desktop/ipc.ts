@@ -1,6 +1,7 @@
 import { type BrowserWindow, ipcMain, type IpcMainInvokeEvent } from 'electron'
 import * as z from 'zod'
 import type { CallName } from '../contract/api'
+import type { WorkspaceInfo } from '../contract/api/workspace'
 import { channels } from '../contract/bridge'
 import { toReply } from '../contract/errors'
 import { parseInput } from '../contract/parse-input'
@@ -34,10 +35,10 @@ export function answerCalls(
       const handler = handlers[name] as (input: unknown) => unknown
       return handler(parseInput(shellCalls[name].input, input, name))
     }
-    const output = await services.invoke(name as CallName, input as never)
-    if (name === 'workspace.current') {
-      const current = await services.invoke(name, {})
-      if (current) recent.remember(current.path)
+    const output: unknown = await services.invoke(name as CallName, input as never)
+    // The page asks this after whatever may have opened a workspace.
+    if (name === 'workspace.current' && output) {
+      recent.remember(chosen.admit((output as WorkspaceInfo).path))
     }
     return output
   }

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs'
 import { writeFile } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import { app, type BrowserWindow, dialog, type FileFilter, shell } from 'electron'
@@ -73,10 +72,7 @@ export function shellHandlers(
     'shell.forgetWorkspace': ({ path }) => {
       recent.forget(path)
     },
-    'shell.demoWorkspace': () => {
-      const path = chosen.admit(join(app.getPath('userData'), 'Demo'))
-      return { path, exists: existsSync(path) }
-    },
+    'shell.demoPath': () => chosen.admit(join(app.getPath('userData'), 'Demo')),
     'shell.version': () => app.getVersion(),
   }
 }

@@ -12,6 +12,8 @@ import { useCall, useCommands, useWork } from '../api/hooks'
 import { Loading } from '../components/loaded'
 import { Toasts } from '../components/toasts'
 import { WelcomeScreen } from '../screens/welcome'
+import { warmUp } from '../viewer/drawing/warm-up'
+import { Viewer } from '../viewer/viewer'
 import { CrashBoundary } from './crash-boundary'
 import './frame.css'
 import { JobTray } from './job-tray'
@@ -27,7 +29,6 @@ const screens: Record<ScreenName, ComponentType> = {
   results: lazy(async () => ({ default: (await import('../screens/results')).ResultsScreen })),
   models: lazy(async () => ({ default: (await import('../screens/models')).ModelsScreen })),
 }
-const Viewer = lazy(async () => ({ default: (await import('../viewer/viewer')).Viewer }))
 const Help = lazy(async () => ({ default: (await import('../screens/help')).Help }))
 
 function Workbench({
@@ -41,7 +42,7 @@ function Workbench({
   const [visited, setVisited] = useState([screen])
   if (!visited.includes(screen)) setVisited([...visited, screen])
   useEffect(() => {
-    const idle = requestIdleCallback(() => void import('../viewer/viewer').then((m) => m.warmUp()))
+    const idle = requestIdleCallback(warmUp)
     return () => cancelIdleCallback(idle)
   }, [])
   useCommands({
@@ -67,9 +68,7 @@ function Workbench({
         })}
         {viewing && (
           <CrashBoundary>
-            <Suspense fallback={<Loading />}>
-              <Viewer key={JSON.stringify(viewing)} target={viewing} />
-            </Suspense>
+            <Viewer key={JSON.stringify(viewing)} target={viewing} />
           </CrashBoundary>
         )}
       </main>

@@ -8,6 +8,7 @@ import { Badge, type Tone } from '../components/badge'
 import { Button, IconButton } from '../components/button'
 import { counted } from '../components/format'
 import { TaskProgress } from '../components/task-progress'
+import { withoutFlags } from '../components/without-flags'
 
 function outcomeOf({ state, failures }: Task): [Tone, string] {
   if (state === 'failed') return ['danger', 'Failed']
@@ -44,15 +45,17 @@ function Job({ task }: { task: Task }): ReactNode {
         )}
       </div>
       {running && <TaskProgress task={task} />}
-      {task.state === 'failed' && <p className="danger selectable">{task.fault?.message}</p>}
+      {task.state === 'failed' && (
+        <p className="danger selectable">{withoutFlags(task.fault?.message ?? '')}</p>
+      )}
       {task.failures.map(({ subject, message }, place) => (
         <p key={place} className="selectable">
-          <strong className="danger">{subject}</strong> {message}
+          <strong className="danger">{subject}</strong> {withoutFlags(message)}
         </p>
       ))}
       {task.notes.map((note) => (
         <p key={note} className="muted selectable">
-          {note}
+          {withoutFlags(note)}
         </p>
       ))}
     </li>

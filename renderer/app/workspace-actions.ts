@@ -4,7 +4,7 @@ import { draftsSettled } from '../viewer/drafts'
 import { resetNavigation } from './navigation'
 
 /** Nothing that was read from one workspace may be shown for another. */
-async function switching(change: () => Promise<unknown>): Promise<void> {
+export async function switching(change: () => Promise<unknown>): Promise<void> {
   await draftsSettled()
   try {
     await change()
@@ -26,7 +26,7 @@ export async function newWorkspace(): Promise<void> {
 }
 
 export async function openDemo(): Promise<void> {
-  const { path } = await invoke('shell.demoWorkspace', {})
+  const path = await invoke('shell.demoPath', {})
   await switching(() => invoke('studies.createDemo', { path }))
 }
 

@@ -16,8 +16,6 @@ import { resetView, useView } from './view'
 import './viewer.css'
 import { Workstation } from './workstation'
 
-export { warmUp } from './drawing/warm-up'
-
 function ExamViewer({ viewed, target }: { viewed: ViewedExam; target: ViewerTarget }): ReactNode {
   const examId = viewed.exam.id
   const ready = useView((view) => view.examId === examId)

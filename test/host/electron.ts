@@ -30,6 +30,13 @@ interface MenuItem {
   submenu?: MenuItem[]
 }
 
+/** The browser starts before the app can ask for these, so it must be given them by its launcher. */
+export const browserSwitches = [
+  '--host-resolver-rules=MAP * ~NOTFOUND',
+  '--no-proxy-server',
+  '--enable-unsafe-swiftshader',
+]
+
 type IpcHandler = (event: object, ...args: unknown[]) => unknown
 
 const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'))
@@ -52,14 +59,22 @@ export function createElectron(host: HostOptions) {
   const whenReady = new Promise<void>((resolve) => (announceReady = resolve))
   const isReady = () => ready
   const { session, protocol, answer } = createSession(isReady, host.onProblem)
-  const beforeReady = (name: string) => () => insist(!ready, `${name} must precede "ready"`)
 
   const app = strict('app', {
     ...appEvents.subscribe,
     whenReady: () => whenReady,
     requestSingleInstanceLock: () => true,
-    enableSandbox: beforeReady('app.enableSandbox'),
-    commandLine: strict('commandLine', { appendSwitch: beforeReady('appendSwitch') }),
+    enableSandbox: () => insist(!ready, 'enableSandbox must precede "ready"'),
+    commandLine: strict('commandLine', {
+      appendSwitch(...parts: string[]) {
+        const given = `--${parts.join('=')}`
+        insist(!ready, 'appendSwitch must precede "ready"')
+        insist(
+          browserSwitches.includes(given),
+          `The test host does not start Chromium with ${given}`,
+        )
+      },
+    }),
     getVersion: () => version,
     getPath(name: string) {
       insist(name === 'userData', `The test host does not map the path "${name}"`)

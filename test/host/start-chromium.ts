@@ -3,6 +3,7 @@ import { readdir } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { dirname, join, resolve, sep } from 'node:path'
 import { chromium, type Page } from 'playwright'
+import { browserSwitches } from './electron'
 import { howToGetABrowser, installedChromium } from './installed.js'
 import { launchInHost } from './launch'
 import { askInPage } from './path-dialog.js'
@@ -25,7 +26,7 @@ const context = await chromium.launchPersistentContext(join(userDataPath, 'brows
   viewport: null,
   // Chromium cannot sandbox itself as root.
   chromiumSandbox: process.getuid?.() !== 0,
-  args: ['--window-size=1440,960', '--host-resolver-rules=MAP * ~NOTFOUND'],
+  args: ['--window-size=1440,960', ...browserSwitches],
 })
 const blankPages = context.pages()
 await context.exposeFunction('__completePath', async (typed: string) => {

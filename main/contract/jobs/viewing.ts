@@ -48,6 +48,7 @@ export interface ViewingJobs {
       mirrorShiftMm?: Vec3
     },
   ) => OverlayResult
+  'viewing.mapsAlgorithm': (input: null) => string
   'viewing.maps': (
     input: OverlayRequest & { imagePath: string; features: unknown },
   ) => OverlayResult

@@ -1,5 +1,4 @@
 import type { Volume } from '../image/volume'
-import { quantile } from '../statistics/descriptive'
 
 /** A vector at each pixel of a slice. */
 export interface Field {
@@ -8,9 +7,9 @@ export interface Field {
 }
 
 /** Xu and Prince's μ: the more noise, the larger. At 0.25 or more, the iteration is unstable. */
-const smoothness = 0.1
+const smoothness = 0.04
 
-function gradient(values: Float64Array, width: number): Field {
+export function gradient(values: Float64Array, width: number): Field {
   const u = new Float64Array(values.length)
   const v = new Float64Array(values.length)
   for (let at = width; at < values.length - width; at++) {
@@ -21,21 +20,13 @@ function gradient(values: Float64Array, width: number): Field {
   return { u, v }
 }
 
-/** The strength of edges from 0 to 1, capped so that one very sharp edge does not silence the rest. */
-function edgeMap({ grid, voxels }: Volume<Float64Array>): Float64Array {
-  const { u, v } = gradient(voxels, grid.size[0])
-  const strengths = u.map((x, at) => Math.hypot(x, v[at]))
-  const strong = quantile(strengths, 0.99) || 1
-  return strengths.map((strength) => Math.min(strength / strong, 1))
-}
-
 /**
  * The pull towards edges, spread into the flat areas between them (Xu and Prince, IEEE Trans Image
  * Process 7(3), 1998): w solves μ∇²w = |∇f|² (w − ∇f), where f is the edge map. Pixels are square.
  */
-export function gradientVectorFlow(image: Volume<Float64Array>, iterations: number): Field {
-  const [width, height] = image.grid.size
-  const pull = gradient(edgeMap(image), width)
+export function gradientVectorFlow(edges: Volume<Float64Array>, iterations: number): Field {
+  const [width, height] = edges.grid.size
+  const pull = gradient(edges.voxels, width)
   const weights = pull.u.map((x, at) => x ** 2 + pull.v[at] ** 2)
   const spread = (source: Float64Array): Float64Array => {
     let [now, next] = [source.slice(), source.slice()]

@@ -1,10 +1,11 @@
 import { gaussianBlur } from '../filters/gaussian'
+import { boundingBox, crop, growBox } from '../image/box'
 import { components } from '../image/components'
 import { dilate, erode, fillHoles } from '../image/morphology'
 import { resampleNearest } from '../image/nearest'
 import { resample } from '../image/resample'
 import type { Grid, Mask, Vec3, Volume } from '../image/volume'
-import { intersect, subtract } from '../regions/sets'
+import { intersect, subtract, unite } from '../regions/sets'
 import { median } from '../statistics/descriptive'
 import { sweep } from './shapes'
 
@@ -53,16 +54,24 @@ export function growRegion(image: Volume, whole: Grid, growth: Growth): Mask {
     median(levels.filter((_, at) => mask.voxels[at] > 0 && raw[at] !== 0))
 
   const seed = within(Math.min(seedRadiusMm, reachMm / 3))
+  const around = levelIn(subtract(ball, within(0.8 * reachMm)))
   const seedLevel = levelIn(seed)
-  const contrast = seedLevel - levelIn(subtract(ball, within(0.8 * reachMm)))
-  const alike = {
-    grid,
-    voxels: ball.voxels.map((inside, at) =>
-      Number(inside && raw[at] !== 0 && (seedLevel - levels[at]) / contrast < tolerance),
-    ),
-  }
-  const body = joinedTo(erode(alike, neckMm), seed)
-  // A lesion too small to have a body is grown as it is.
-  const grown = body.voxels.includes(1) ? intersect(dilate(body, 1.5 * neckMm), alike) : alike
-  return fillHoles(joinedTo(grown, seed))
+  const alike = ball.voxels.map((inside, at) =>
+    Number(inside && raw[at] !== 0 && (seedLevel - levels[at]) / (seedLevel - around) < tolerance),
+  )
+  return tidied(joinedTo({ grid, voxels: alike }, seed), seed)
+}
+
+/** Fills what a region encloses, and cuts it at its necks. */
+function tidied(whole: Mask, wholeSeed: Mask): Mask {
+  const box = boundingBox(whole)
+  if (!box) return whole
+  const [region, seed] = [whole, wholeSeed].map((mask) =>
+    crop(mask, growBox(box, [1, 1, 1], whole.grid)),
+  )
+  // A thin enhancing rim is seldom closed in 3D, so whatever it rings in any plane is inside.
+  const solid = [0, 1, 2].map((axis) => fillHoles(region, axis)).reduce(unite)
+  const body = joinedTo(erode(solid, neckMm), seed)
+  // A lesion too small to have a body is kept as it is.
+  return fillHoles(body.voxels.includes(1) ? intersect(dilate(body, 1.5 * neckMm), solid) : solid)
 }

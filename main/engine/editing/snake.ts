@@ -2,6 +2,7 @@ import { padBox } from '../image/block'
 import { boxGrid } from '../image/box'
 import { indexToWorld, worldToIndex } from '../image/geometry'
 import type { Grid, Vec3, Volume } from '../image/volume'
+import { edgesNear } from './edges'
 import { type Field, gradientVectorFlow } from './gradient-vector-flow'
 import { softened } from './grow'
 import { boxAround } from './slices'
@@ -11,7 +12,7 @@ type Point = readonly [x: number, y: number]
 /** The snake works on square pixels of this size, so its settings mean the same on every scan. */
 const pixelMm = 1
 const marginMm = 15
-const blurMm = 1.2
+const blurMm = 0.9
 const flowIterations = 120
 const steps = 80
 const stepsBetweenRespacing = 5
@@ -62,10 +63,19 @@ function pullAt({ u, v }: Field, { size: [width, height] }: Grid, [x, y]: Point)
   return [a / strength, b / strength]
 }
 
+/** The part of a pull at right angles to the curve. The rest would only bunch its points up. */
+function across([u, v]: Point, [dx, dy]: Point): Point {
+  const share = (v * dx - u * dy) / (dx ** 2 + dy ** 2 || 1)
+  return [-dy * share, dx * share]
+}
+
 /** Lets a rough closed outline on a slice settle on the edges near it: a gradient-vector-flow snake. */
 export function snake(image: Volume, slice: Grid, outlineMm: readonly Vec3[]): Vec3[] {
   const canvas = canvasAround(slice, outlineMm)
-  const flow = gradientVectorFlow(softened(image, canvas, blurMm), flowIterations)
+  const flow = gradientVectorFlow(
+    edgesNear(softened(image, canvas, blurMm), outlineMm),
+    flowIterations,
+  )
   let points = outlineMm.map((pointMm): Point => {
     const [x, y] = worldToIndex(canvas, pointMm)
     return [x, y]
@@ -73,7 +83,8 @@ export function snake(image: Volume, slice: Grid, outlineMm: readonly Vec3[]): V
   for (let step = 0; step < steps; step++) {
     if (step % stepsBetweenRespacing === 0) points = respaced(points)
     points = points.map((point, n, all) => {
-      const pull = pullAt(flow, canvas, point)
+      const [before, after] = [all[(n + all.length - 1) % all.length], all[(n + 1) % all.length]]
+      const pull = across(pullAt(flow, canvas, point), [after[0] - before[0], after[1] - before[1]])
       const moved = (axis: number): number => {
         const [a, b, c, d, e] = [-2, -1, 0, 1, 2].map(
           (shift) => all[(n + shift + all.length) % all.length][axis],

@@ -9,6 +9,7 @@ export const viewingJobs: JobTable<ViewingJobs> = {
   'viewing.surfaces': async () => (await import('./surfaces')).surfaces,
   'viewing.outline': async () => (await import('./surfaces')).outline,
   'viewing.regions': async () => (await import('./regions')).regions,
+  'viewing.mapsAlgorithm': async () => (await import('./maps')).mapsAlgorithm,
   'viewing.maps': async () => (await import('./maps')).maps,
   'viewing.grow': async () => (await import('./assisted-tools')).grow,
   'viewing.snake': async () => (await import('./assisted-tools')).settle,

@@ -1,15 +1,19 @@
 import type { ViewingJobs } from '../../contract/jobs/viewing'
 import { parseInput } from '../../contract/parse-input'
 import { featureMaps } from '../../engine/features/maps'
-import { featureSettings } from '../../engine/features/settings'
+import { featuresAlgorithm, featureSettings } from '../../engine/features/settings'
 import { labelMask } from '../../engine/regions/sets'
 import { readVolume } from '../../formats/image'
 import type { Job } from '../job'
 import { readBrain, writeOverlay } from './overlay-files'
 import { readLabelled } from './volumes'
 
+export const mapsAlgorithm: Job<ViewingJobs['viewing.mapsAlgorithm']> = () => featuresAlgorithm
+
 export const maps: Job<ViewingJobs['viewing.maps']> = async (request) => {
-  const features = parseInput(featureSettings, request.features, 'The features')
+  const asked = parseInput(featureSettings, request.features, 'The features')
+  // Outside the region there is nothing to colour, and zero would be a colour.
+  const features = { ...asked, maps: { ...asked.maps, outside: NaN } }
   const subject = {
     image: await readVolume(request.imagePath),
     mask: labelMask(await readLabelled(request.segmentation)),

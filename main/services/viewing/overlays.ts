@@ -3,7 +3,7 @@ import { InputError } from '../../contract/errors'
 import type { JobInput, JobOutput } from '../../contract/jobs'
 import type { Needs, PreparedExam } from '../../contract/preprocessing'
 import { sourceExam } from '../../contract/source-exam'
-import { featuresAlgorithm, regionNeeds } from '../../contract/viewing'
+import { regionNeeds } from '../../contract/viewing'
 import { findDerived, saveDerived } from '../../store/queries/derived'
 import { loadExam } from '../../store/queries/load-cohort'
 import { segmentationVersions } from '../../store/queries/segmentations'
@@ -97,7 +97,8 @@ export const mapsOf: Handler<'viewing.maps'> = async (context, input) => {
   const { prepared } = staged
   const imageKey = prepared.scans[0].key
   const keys = [imageKey, prepared.segmentationKey, prepared.brainKey]
-  const key = contentKey('viewing.maps/1', [featuresAlgorithm, features, keys])
+  const algorithm = await context.run('viewing.mapsAlgorithm', null)
+  const key = contentKey('viewing.maps/1', [algorithm, features, keys])
   const imagePath = context.workspace().volumePath(imageKey)
   const made = await recalled(context, input.examId, key, () =>
     context.run('viewing.maps', { features, imagePath, ...filesOf(context, staged) }),

@@ -22,7 +22,11 @@ function inputsKeyOf({ scans, segmentations, brainMask }: Exam): string {
   ])
 }
 
-const unsegmented = { sequence: '', concern: 1, summary: 'There is no segmentation.' }
+const unsegmented = {
+  sequence: '',
+  concern: Number.MAX_VALUE,
+  summary: 'There is no segmentation.',
+}
 
 export const reviewRows: Handler<'viewing.review'> = async (context, { cohort }) => {
   const workspace = context.workspace()

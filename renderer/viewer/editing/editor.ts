@@ -35,7 +35,7 @@ const idle = {
   threshold: null as { key: string; range: Range } | null,
 }
 
-const settings = { radiusMm: 4, ball: false, spareOthers: false, tolerance: 0.55 }
+const settings = { radiusMm: 4, ball: false, spareOthers: false, tolerance: 0.7 }
 
 export type Editor = typeof idle & typeof settings & { revision: number }
 

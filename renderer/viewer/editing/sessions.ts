@@ -8,7 +8,7 @@ import { inTurn } from '../drafts'
 import { shownScan, shownVersion } from '../scene'
 import { setView, useView } from '../view'
 import { labelsQuery } from '../volumes'
-import { type Editor, editOf, type Session, startSession } from './editor'
+import { type Editor, editOf, type Session, startSession, useEditor } from './editor'
 
 /**
  * A copy to draw on. A mask that was cropped from a scan is put back on the whole scan, so that it
@@ -93,10 +93,14 @@ export function endSession(): void {
 
 export async function saveVersion(session: Session, reader = session.header.reader): Promise<void> {
   const edit = editOf({ ...session, header: { ...session.header, reader } })
+  const before = useEditor.getState()
   const { id, version } = await inTurn(() => invoke('viewing.saveVersion', edit))
   await refresh()
   showDone(`Saved as version ${version}. Whatever used the earlier one is now out of date.`)
-  if (useView.getState().examId !== session.examId) return
+  const now = useEditor.getState()
+  // Whatever was drawn during the save is in no version yet, so its session goes on.
+  const drawnSince = now.revision !== before.revision || now.session !== before.session
+  if (useView.getState().examId !== session.examId || drawnSince) return
   endSession()
   setView({ segmentationId: id })
 }

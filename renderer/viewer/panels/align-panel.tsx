@@ -104,7 +104,7 @@ function Compared({
 
 export function AlignPanel({ viewed, target }: PanelProps): ReactNode {
   const { exam, patient } = viewed
-  const { comparison, segmentationId } = useView()
+  const { comparison } = useView()
   const sequences = exam.scans.map(({ sequence }) => sequence)
   const source = sourceExam({ code: patient.code, exams: [exam] }, exam)
   const reference = chooseReference(source, sequences, undefined).sequence
@@ -120,6 +120,7 @@ export function AlignPanel({ viewed, target }: PanelProps): ReactNode {
     endSession()
     setView({
       overlays: null,
+      segmentationId: null,
       comparison: { prepared, sequence, adjustment, mode: 'checkerboard', mix: 0.5 },
     })
   }
@@ -131,7 +132,6 @@ export function AlignPanel({ viewed, target }: PanelProps): ReactNode {
   const request = {
     examId: exam.id,
     sequences: [reference, sequence],
-    segmentationId: segmentationId ?? undefined,
     preprocessing: { reference, registration },
     unadjusted: true,
   }

@@ -43,7 +43,8 @@ export function ViewPanel({ scene: { main, segmentation } }: PanelProps): ReactN
       <section>
         <h2 className="eyebrow">Scan</h2>
         <p className="muted number">
-          {main.name}: {grid.size.join(' × ')} voxels of{' '}
+          {grid.size.join(' × ')} voxels
+          <br />
           {grid.spacingMm.map((mm) => figure(mm, 3)).join(' × ')} mm
         </p>
         <RangeFields

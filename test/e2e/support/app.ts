@@ -6,6 +6,7 @@ import { test as base, type Browser, chromium, expect, type Locator } from '@pla
 import type { AxeResults } from 'axe-core'
 import type { CallInput, CallName, CallOutput } from '../../../main/contract/api'
 import { fromReply } from '../../../main/contract/errors'
+import { browserSwitches } from '../../host/electron'
 import { howToGetABrowser, installedChromium, installedElectron } from '../../host/installed.js'
 import { type Driver, inElectron, inHost } from './drivers'
 
@@ -89,7 +90,9 @@ export const test = base.extend<Fixtures, { hostBrowser: Browser | undefined }>(
   hostBrowser: [
     async ({}, use) => {
       const executablePath = installedElectron() ? undefined : await installedChromium()
-      const browser = executablePath ? await chromium.launch({ executablePath }) : undefined
+      const browser = executablePath
+        ? await chromium.launch({ executablePath, args: browserSwitches })
+        : undefined
       await use(browser)
       await browser?.close()
     },
