@@ -41,10 +41,6 @@ export function kaplanMeier(cases: Survival, scale: IntervalScale = 'log-log'): 
   })
 }
 
-export function survivalOn(steps: readonly SurvivalStep[], day: number): number {
-  return steps.findLast((step) => step.day <= day)?.survival ?? 1
-}
-
 /** Null where the curve stays above a half. As in R, the middle of a stretch at exactly a half. */
 export function medianSurvival(steps: readonly SurvivalStep[]): number | null {
   const reaches = steps.find(({ survival }) => survival <= 0.5 + 1e-9)

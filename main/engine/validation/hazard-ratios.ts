@@ -1,7 +1,9 @@
 import type { Column } from '../learning/dataset'
 import { placesOf } from '../statistics/descriptive'
 import { z95 } from '../statistics/distributions'
+import { concordanceError, concordanceIndex } from '../survival/concordance'
 import { fitCox } from '../survival/cox'
+import { linearPredictor } from '../survival/partial-likelihood'
 import { checkProportionalHazards } from '../survival/proportional-hazards'
 import { type Survival, takeSurvival } from '../survival/survival'
 import type { Plan } from './plan'
@@ -38,7 +40,8 @@ function coxTable(
   )
   if (terms.length === 0 || terms.length > mostTerms) return []
   const values = terms.map((term) => term.values)
-  const { coefficients, standardErrors, pValues, converged } = fitCox(values, survival)
+  const fit = fitCox(values, survival)
+  const { coefficients, standardErrors, pValues, converged } = fit
   if (!converged) return []
   const check = checkProportionalHazards(values, survival, coefficients)
   const rows = terms
@@ -54,9 +57,22 @@ function coxTable(
       }
     })
     .filter(({ hazardRatio }) => Number.isFinite(hazardRatio.high))
-  return rows.length > 0
-    ? [{ name, terms: rows, proportionalHazardsP: check.overall.p, patients: complete.length }]
-    : []
+  if (rows.length === 0) return []
+  const { likelihoodRatio, wald, score, df } = fit
+  const risks = linearPredictor(values, coefficients, complete.length)
+  return [
+    {
+      name,
+      terms: rows,
+      proportionalHazardsP: check.overall.p,
+      tests: { likelihoodRatio, wald, score, df },
+      concordance: {
+        value: concordanceIndex(risks, survival),
+        standardError: concordanceError(risks, survival),
+      },
+      patients: complete.length,
+    },
+  ]
 }
 
 /** Kept apart, since the risk already contains the covariates. */

@@ -183,6 +183,15 @@ export interface HazardRatios {
     readonly proportionalHazardsP: number
   }[]
   readonly proportionalHazardsP: number
+  /** The tests of all terms at once, as χ² on `df` degrees of freedom. */
+  readonly tests: {
+    readonly likelihoodRatio: number
+    readonly wald: number
+    readonly score: number
+    readonly df: number
+  }
+  /** On the patients that this Cox model was fitted to, so not validated. */
+  readonly concordance: { readonly value: number; readonly standardError: number }
   readonly patients: number
 }
 

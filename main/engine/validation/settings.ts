@@ -21,7 +21,7 @@ const tuning = z.strictObject({
 })
 export type Tuning = z.infer<typeof tuning>
 
-export const modelSettings = z.strictObject({
+const modelSettings = z.strictObject({
   name: name
     .optional()
     .describe("What the results call this model. By default, its learner's name."),

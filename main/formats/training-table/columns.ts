@@ -21,16 +21,23 @@ export function levelsOf(values: readonly (string | null)[]): string[] {
     : levels.sort((a, b) => (a.toLowerCase() < b.toLowerCase() ? -1 : 1))
 }
 
+/** The first row that is not a number, in a column that mostly is. */
+export function strayWordIn({ table, column }: Located): number | undefined {
+  const present = categoriesOf(column).flatMap((value, row) => (value === null ? [] : [row]))
+  const words = present.filter((row) => Number.isNaN(table.numberOf(column.texts[row])))
+  return words.length < present.length / 2 ? words.at(0) : undefined
+}
+
 /** Numbers or categories. A column of numbers with a stray word is refused, not made categorical. */
 export function columnAt(located: Located, role: Column['role']): Column {
   const { table, column, rows } = located
   const { name, numbers, type, texts } = column
   if (numbers) return { name, role, values: alignedNumbers(numbers, rows) }
-  const present = categoriesOf(column).flatMap((value, row) => (value === null ? [] : [row]))
-  const words = present.filter((row) => Number.isNaN(table.numberOf(texts[row])))
-  if (words.length > 0 && words.length < present.length / 2) {
+  const stray = strayWordIn(located)
+  if (stray !== undefined) {
+    const otherwise = role === 'feature' ? ', or leave the column out with --exclude' : ''
     throw new InputError(
-      `${table.path}, row ${table.rowNumbers[words[0]]}, column "${name}": "${texts[words[0]].slice(0, 40)}" is not a number, as most of the column is. Mend the cell or empty it.`,
+      `${table.path}, row ${table.rowNumbers[stray]}, column "${name}": "${texts[stray].slice(0, 40)}" is not a number, as most of the column is. Mend the cell or empty it${otherwise}.`,
     )
   }
   if (type !== 'category') {

@@ -3,7 +3,7 @@ import type { TrainingTable } from '../../contract/training-table'
 import type { Column } from '../../engine/learning/dataset'
 import { matchPattern } from '../../engine/validation/arms'
 import { isBookkeeping, someOf } from '../table'
-import { columnAt } from './columns'
+import { columnAt, strayWordIn } from './columns'
 import type { JoinedTables, Located } from './joined'
 
 /** Names of what is known only once follow-up has ended, and so gives survival away. */
@@ -38,8 +38,11 @@ export function featuresIn(
   )
   // A column of words is a feature only where it is asked for by its whole name.
   const spelt = new Set(features.map((name) => name.toLowerCase()))
-  const isTaken = ({ column }: Located): boolean =>
-    spelt.has(column.name.toLowerCase()) || (column.numbers !== null && !isBookkeeping(column))
+  // One with a spoilt cell is taken, and so refused, rather than lost unnoticed.
+  const isNumeric = (own: Located): boolean =>
+    own.column.numbers !== null || strayWordIn(own) !== undefined
+  const isTaken = (own: Located): boolean =>
+    spelt.has(own.column.name.toLowerCase()) || (!isBookkeeping(own.column) && isNumeric(own))
   const isFollowUp = ({ column: { name } }: Located): boolean =>
     !target && followUp.test(name) && !spelt.has(name.toLowerCase())
   const taken = offered.filter((own) => isTaken(own) && !isFollowUp(own))

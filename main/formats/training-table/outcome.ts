@@ -19,6 +19,11 @@ export function classesIn(
   const where = `${located.table.path}: column "${located.column.name}"`
   const values = categoriesAt(located)
   const levels = levelsOf(values)
+  if (levels.length < 2) {
+    throw new InputError(
+      `${where} holds ${levels.length === 0 ? 'no value' : `only "${levels[0]}"`}, and a target needs two classes. Check --target.`,
+    )
+  }
   const resolve = (value: string): string => {
     const spelt = located.column.numbers ? String(Number(value)) : value.toLowerCase()
     const level = levels.find((own) => own.toLowerCase() === spelt)

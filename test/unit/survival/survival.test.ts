@@ -5,7 +5,7 @@ import { Random } from '../../../main/engine/statistics/random'
 import { statusOn } from '../../../main/engine/survival/censoring-weights'
 import { concordanceIndex } from '../../../main/engine/survival/concordance'
 import { fitCox } from '../../../main/engine/survival/cox'
-import { kaplanMeier, medianSurvival, survivalOn } from '../../../main/engine/survival/kaplan-meier'
+import { kaplanMeier, medianSurvival } from '../../../main/engine/survival/kaplan-meier'
 import { logRank } from '../../../main/engine/survival/log-rank'
 import { fitMixture } from '../../../main/engine/survival/mixture'
 import { checkProportionalHazards } from '../../../main/engine/survival/proportional-hazards'
@@ -41,7 +41,8 @@ it("weights for censoring so that the event rate is Kaplan-Meier's", () => {
   const property = fc.property(cases, small, (list, day) => {
     const { positive, weights } = statusOn(survivalOf(list), day)
     const rate = sum(weights.filter((_, i) => positive[i])) / list.length
-    expect(rate).toBeCloseTo(1 - survivalOn(kaplanMeier(survivalOf(list)), day), 12)
+    const step = kaplanMeier(survivalOf(list)).findLast((own) => own.day <= day)
+    expect(rate).toBeCloseTo(1 - (step?.survival ?? 1), 12)
   })
   fc.assert(property, { seed: 1 })
 })

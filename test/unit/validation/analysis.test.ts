@@ -180,7 +180,8 @@ describe('survival', () => {
   const survival = withSurvival(syntheticCohort({ sizes: [50, 50], informative: 3, features: 6 }))
 
   it('separates risk groups, and predicts survival better than the common curve', () => {
-    const { results } = analyseHere({ dataset: survival }, { validation: once })
+    const models = [{ learner: { use: 'coxnet', rule: 'best' } }]
+    const { results } = analyseHere({ dataset: survival }, { models, validation: once })
     const [{ overall, baselines, riskGroups }] = results.validations
     expect(results.headline).toMatchObject({ metric: 'c-index', value: expect.closeTo(0.68, 1) })
     expect(overall.scores.integratedBrier).toBeLessThan(baselines[0].scores.integratedBrier)
