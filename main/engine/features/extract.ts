@@ -92,6 +92,13 @@ function extractScene(given: Scene, settings: FeatureSettings, plan: Plan): Feat
           typeof subject === 'string' || !next || next.done
             ? subject
             : sampleOf(subject.outline, subject.region, next.value, settings.convention)
+        if (sample && typeof sample !== 'string' && typeof subject !== 'string') {
+          const lost = subject.region.voxelCount - sample.region.voxelCount
+          if (lost > 0)
+            collectors[n].notes.push(
+              `${name} has no value at ${lost} of the region's voxels, which are left out.`,
+            )
+        }
         collectors[n].measure(entry, name, sample ?? 'the filter gives no value in the region')
       })
     }

@@ -1,3 +1,4 @@
+import { reachVoxels } from '../filters/apply'
 import { type Box, boxGrid, crop, growBox, wholeBox } from '../image/box'
 import { type Grid, type Vec3, vec3, type Volume } from '../image/volume'
 import { InputError } from '../input-error'
@@ -73,10 +74,16 @@ function shifted(region: Region | null, { start }: Box): Region | null {
   )
 }
 
-/**
- * Normalises and resamples. Without filters, only the part of the image near the regions is worked
- * on; `windowRadius` widens that part for maps.
- */
+/** How far around the regions the filters and families read, along each axis; it may be Infinity. */
+function marginRead(images: readonly ImagePlan[], grid: Grid, windowRadius: number): Vec3 {
+  const margins = images.map(({ filter, marginMm }) => {
+    const reach = filter ? reachVoxels(filter, grid) : [0, 0, 0]
+    return marginVoxels(marginMm, grid, windowRadius).map((voxels, axis) => voxels + reach[axis])
+  })
+  return vec3((axis) => Math.max(...margins.map((margin) => margin[axis])))
+}
+
+/** Normalises and resamples the part of the image that will be read. `windowRadius` widens it for maps. */
 export function prepareScene(
   scene: Scene,
   settings: FeatureSettings,
@@ -92,32 +99,18 @@ export function prepareScene(
   const grid = resample
     ? resampledGrid(image.grid, resample, convention, boxAround(scene.regions))
     : null
-  const filtered = images.some(({ filter }) => filter)
-  const marginMm = Math.max(...images.map((entry) => entry.marginMm))
   const given = cropMargin === undefined ? null : vec3(() => cropMargin)
   if (!grid || !resample) {
-    if (!given && (filtered || !settings.normalise))
-      return { ...scene, brain, image: normalise(image) }
-    const part = growBox(
-      held,
-      given ?? marginVoxels(marginMm, image.grid, windowRadius),
-      image.grid,
-    )
+    if (!given && !settings.normalise) return { ...scene, brain }
+    const part = growBox(held, given ?? marginRead(images, image.grid, windowRadius), image.grid)
     return {
       image: normalise(crop(image, part)),
       regions: scene.regions.map((region) => shifted(region, part)),
       brain: shifted(brain, part),
     }
   }
-  const part = given
-    ? coveringBox(held, image.grid, grid, given)
-    : filtered
-      ? wholeBox(grid)
-      : growBox(
-          coveringBox(held, image.grid, grid, maskMargin(image.grid, grid)),
-          marginVoxels(marginMm, grid, windowRadius),
-          grid,
-        )
+  const covering = coveringBox(held, image.grid, grid, given ?? maskMargin(image.grid, grid))
+  const part = given ? covering : growBox(covering, marginRead(images, grid, windowRadius), grid)
   const move = (region: Region | null): Region | null =>
     region && resampleRegion(region, image.grid, [grid, part], resample, convention)
   return {

@@ -69,10 +69,11 @@ describe('several regions at once', () => {
 describe('resampling', () => {
   test('only near the region gives what resampling everything gives', () => {
     const resample = { spacingMm: [0.7, 1.3, 0.9] }
-    const near = measure({ image, mask }, { resample })
+    const images = [{}, { filter: { use: 'log', sigmaMm: [1] } }]
+    const near = measure({ image, mask }, { resample, images })
     const whole = measure(
       { image, mask },
-      { resample, images: [{}, { filter: { use: 'square' }, families: spread }] },
+      { resample, images: [...images, { filter: { use: 'square' }, families: spread }] },
     )
     expectClose(Object.values(near), Object.values(whole).slice(0, -2), 1e-7)
   })
