@@ -65,6 +65,8 @@ export interface ModelJobs {
     datasetPath: string
     analysed: Analysed
     source: ModelSource
+    /** Those of a run's cohort. */
+    endpoints: readonly string[]
     outPath: string
   }) => { written: ModelSummary; usable: EncodedModel[] }
   'models.inspect': (input: { path: string }) => ModelDetails

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { InputError } from '../input-error'
 import { limits, list, numbers } from '../learning/stored'
 import { type FinalModel, predictModel } from '../validation/final-model'
 import type { InputSummary } from './distribution'
@@ -45,9 +46,13 @@ export function probeOf(model: FinalModel, summaries: readonly InputSummary[]): 
 }
 
 export function passesProbe(model: FinalModel, { rows, predictions }: Probe): boolean {
-  return predictRows(model, rows).every(
-    (found, row) =>
-      found.length === predictions.at(row)?.length &&
-      found.every((value, k) => Math.abs(value - predictions[row][k]) <= tolerance),
-  )
+  const agrees = (found: readonly number[], row: number): boolean =>
+    found.length === predictions.at(row)?.length &&
+    found.every((value, k) => Math.abs(value - predictions[row][k]) <= tolerance)
+  try {
+    return predictRows(model, rows).every(agrees)
+  } catch (error) {
+    if (error instanceof InputError) return false
+    throw error
+  }
 }

@@ -10,6 +10,6 @@ export const modelJobs: JobTable<ModelJobs> = {
   'models.isManifest': async () => (await import('./cases')).isManifest,
   'models.planScans': async () => (await import('./plan-scans')).planScans,
   'models.predict': async () => (await import('./predict')).predict,
-  'models.savePredictions': async () => (await import('./predict')).savePredictions,
+  'models.savePredictions': async () => (await import('./prediction-table')).savePredictions,
   'models.validate': async () => (await import('./validate')).validate,
 }

@@ -42,6 +42,7 @@ export async function packageModel({
   datasetPath,
   analysed: { results, model },
   source,
+  endpoints,
   outPath,
 }: JobInput<'models.package'>): Promise<JobOutput<'models.package'>> {
   const { settings, seed, cohort } = results
@@ -49,7 +50,7 @@ export async function packageModel({
   const plan = planAnalysis(await readDatasetFile(datasetPath), settings, seed).whole
   const { patients, classPatients, events } = cohort
   const bare: ModelFile = {
-    ...provenanceOf(source, results),
+    ...provenanceOf(source, results, endpoints),
     gyrusVersion: version,
     seed,
     notice: null,

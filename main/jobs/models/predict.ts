@@ -1,17 +1,18 @@
 import type { JobInput } from '../../contract/jobs'
-import type { PredictedCase, Predictions, PredictionTable } from '../../contract/model'
+import type { PredictedCase, Predictions } from '../../contract/model'
 import { followUpDays } from '../../engine/learning/predict'
 import { range } from '../../engine/learning/vectors'
 import { type InputSummary, outsideRange } from '../../engine/model/distribution'
 import { driversOf } from '../../engine/model/drivers'
 import { inputsOf } from '../../engine/model/inputs'
 import { argMax } from '../../engine/statistics/descriptive'
-import { predictModel } from '../../engine/validation/final-model'
+import { type FinalModel, predictModel } from '../../engine/validation/final-model'
 import { readModel } from '../../formats/model'
 import { classNames } from '../../formats/model/schema'
-import { csvText, findColumn, someOf, writeTable } from '../../formats/table'
+import { findColumn, someOf } from '../../formats/table'
 import { type Cases, readCases } from './cases'
 import { summaryOf } from './library'
+import { predictionTable } from './prediction-table'
 
 const curveSteps = 60
 
@@ -45,13 +46,11 @@ function flagNotes(cases: readonly PredictedCase[], inputCount: number): string[
   ]
 }
 
-type Cell = PredictionTable['rows'][number][number]
-
-function detailCells({ drivers, outside, missing, failure }: PredictedCase): Cell[] {
-  const shares = drivers.map(
-    ({ name, share }) => `${name} ${share > 0 ? '+' : ''}${share.toFixed(2)}`,
-  )
-  return [shares.join('; '), outside.join('; '), failure ? null : missing, failure]
+/** Even steps through the training follow-up, and the model's own horizons. */
+function curveDaysOf({ members, horizonsDays }: FinalModel): number[] {
+  const lastDay = followUpDays(members[0].pipeline)
+  const steps = lastDay > 0 ? range(curveSteps + 1).map((n) => (n * lastDay) / curveSteps) : []
+  return [...new Set([...steps, ...horizonsDays])].sort((a, b) => a - b)
 }
 
 export async function predict({
@@ -65,13 +64,10 @@ export async function predict({
   const read = await readCases(opened, source, settings)
   const { model, table, ids, samples, predictors, usable } = read
   const classes = classNames(file)
-  const lastDay = followUpDays(model.members[0].pipeline)
-  const curveDays =
-    details && lastDay > 0 ? range(curveSteps + 1).map((n) => (n * lastDay) / curveSteps) : []
-  const horizonsDays = details ? model.horizonsDays : []
+  const [horizonsDays, curveDays] = details ? [model.horizonsDays, curveDaysOf(model)] : [[], []]
   const places = usable.map((sample) => sample.places)
   const { predictions, notes } = predictModel(
-    { ...model, horizonsDays: [...horizonsDays, ...curveDays] },
+    { ...model, horizonsDays: curveDays },
     predictors,
     places,
   )
@@ -80,65 +76,39 @@ export async function predict({
   const flags = flagsOf(read, file.training.inputs)
   const patients = findColumn(table, 'patient') ?? ids
 
-  const printed =
-    classes.length > 0
-      ? ['prediction', ...classes.map((name) => `probability_${name}`)]
-      : ['risk', ...horizonsDays.map((day) => `survival_${day}_days`)]
-  const lines: Cell[][] = []
   let next = 0
-  const cases = samples.map(({ rows, failure }, place): PredictedCase => {
+  const cases = samples.map(({ rows: [row], failure }): PredictedCase => {
     const n = failure === null ? next++ : usable.length
     const scores = predictions.at(n) ?? []
-    const own: PredictedCase = {
-      id: ids.texts[rows[0]],
-      patient: patients.texts[rows[0]],
+    return {
+      id: ids.texts[row],
+      patient: patients.texts[row],
       failure,
       prediction: called.at(n) ?? null,
-      probabilities: classes.length > 0 ? scores : [],
-      risk: classes.length > 0 ? null : (scores.at(0) ?? null),
-      survival: classes.length > 0 ? [] : scores.slice(1 + horizonsDays.length),
+      ...(classes.length > 0
+        ? { probabilities: scores, risk: null, survival: [] }
+        : { probabilities: [], risk: scores.at(0) ?? null, survival: scores.slice(1) }),
       drivers: drivers.at(n) ?? [],
       ...(flags.at(n) ?? { outside: [], missing: 0 }),
     }
-    const values = classes.length > 0 ? [own.prediction, ...scores] : scores
-    const line = [
-      own.id,
-      ...printed.map((_, k) => values.at(k) ?? null),
-      ...(details ? detailCells(own) : []),
-    ]
-    for (const at of 'path' in source ? rows : [place]) lines[at] = line
-    return own
   })
-  const voted = 'path' in source && samples.length < table.rowCount
+  const repeats = 'path' in source && samples.length < table.rowCount
+  const byRow = new Array<PredictedCase>(table.rowCount)
+  samples.forEach(({ rows }, n) => rows.forEach((row) => (byRow[row] = cases[n])))
+  const layout = { idName: ids.name, classes, details, horizonsDays, curveDays }
   return {
     model: summaryOf(file, opened.fingerprint),
     curveDays,
     cases,
-    table: {
-      header: [
-        ids.name,
-        ...printed,
-        ...(details ? ['drivers', 'outside_training_range', 'missing_inputs', 'error'] : []),
-      ],
-      rows: lines,
-    },
+    table: predictionTable(repeats ? byRow : cases, layout),
     notes: [
       ...(file.notice ? [file.notice] : []),
       ...table.notes,
-      ...(voted
+      ...(repeats
         ? [`Rows with the same "${ids.name}" vote, as in training, and each shows the result.`]
         : []),
       ...notes,
       ...flagNotes(cases, predictors.columns.length),
     ],
   }
-}
-
-export async function savePredictions({
-  table,
-  outPath,
-}: JobInput<'models.savePredictions'>): Promise<string> {
-  if (outPath === undefined) return csvText(table)
-  await writeTable(outPath, table)
-  return ''
 }

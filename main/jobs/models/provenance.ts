@@ -50,7 +50,12 @@ function recipeOf(plan: RunPlan, scale: NyulScale | null): ModelRecipe | null {
   }
 }
 
-function ofRun(plan: RunPlan, scale: NyulScale | null, results: Results): Provenance {
+function ofRun(
+  plan: RunPlan,
+  scale: NyulScale | null,
+  results: Results,
+  endpoints: readonly string[],
+): Provenance {
   const { name, question, outcome } = plan.study
   const named = outcome?.use === 'classes' ? outcome : undefined
   return {
@@ -60,7 +65,7 @@ function ofRun(plan: RunPlan, scale: NyulScale | null, results: Results): Proven
       outcome?.use === 'survival'
         ? {
             kind: 'survival',
-            endpoint: outcome.endpoint?.toLowerCase() ?? mainEndpoint,
+            endpoint: outcome.endpoint ?? (endpoints.length === 1 ? endpoints[0] : mainEndpoint),
             columns: {},
             cutDays: results.survivalCut?.cutDays ?? null,
           }
@@ -110,8 +115,12 @@ function ofTable(table: TrainingTable, { cohort, survivalCut }: Results): Proven
 }
 
 /** What a model file must say of its origin, for new patients to be read in the same way. */
-export function provenanceOf(source: ModelSource, results: Results): Provenance {
+export function provenanceOf(
+  source: ModelSource,
+  results: Results,
+  endpoints: readonly string[],
+): Provenance {
   return 'plan' in source
-    ? ofRun(source.plan, source.scale, results)
+    ? ofRun(source.plan, source.scale, results, endpoints)
     : ofTable(source.table, results)
 }

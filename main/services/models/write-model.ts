@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import type { JobInput } from '../../contract/jobs'
 import { modelFileName, type ModelSummary } from '../../contract/model'
+import { loadCohort } from '../../store/queries/load-cohort'
 import type { Context } from '../context'
 import { addModel } from './library'
 
@@ -8,11 +9,18 @@ import { addModel } from './library'
 export async function writeModel(
   context: Context,
   folderPath: string,
-  trained: Omit<JobInput<'models.package'>, 'outPath'>,
+  trained: Omit<JobInput<'models.package'>, 'endpoints' | 'outPath'>,
 ): Promise<ModelSummary> {
   const { source } = trained
   const outPath = join(folderPath, modelFileName)
-  const { written, usable } = await context.run('models.package', { ...trained, outPath })
+  const cohort =
+    'plan' in source ? await loadCohort(context.workspace(), source.plan.cohort.id) : null
+  const endpoints = cohort?.endpoints ?? []
+  const { written, usable } = await context.run('models.package', {
+    ...trained,
+    endpoints,
+    outPath,
+  })
   if (written.notice) context.note(written.notice)
   if ('table' in source) {
     if (written.holdsTrainingRows)

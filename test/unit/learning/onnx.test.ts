@@ -13,7 +13,7 @@ import { fit, largestGap, predicted, syntheticDataset } from '../../support/lear
 
 ort.env.wasm.numThreads = 1
 
-function modelOf(pipeline, training, horizonsDays = []): any {
+function modelOf(pipeline, training, horizonsDays = []) {
   const scaled = pipeline.outcome.kind === 'survival'
   const riskScale = scaled ? fitRiskScale(predicted(pipeline, training)) : undefined
   return { members: [{ pipeline, riskScale }], memberVote: 'mean', rowVote: 'mean', horizonsDays }
@@ -23,7 +23,7 @@ async function run(model, data) {
   const fitted = model.members[0].pipeline
   const columns = matchInputs(fitted, data, () => {})
   const cells = range(data.rowCount).flatMap((row) => columns.map(({ values }) => values[row]))
-  const feeds: any = { inputs: new ort.Tensor('float64', cells, [data.rowCount, columns.length]) }
+  const feeds = { inputs: new ort.Tensor('float64', cells, [data.rowCount, columns.length]) }
   if (needsSites(fitted)) {
     const { sites } = fitted.transforms.find(({ kind }) => kind === 'harmonise')
     const places = data.sites.map((site) =>

@@ -1,0 +1,145 @@
+import { readFileSync } from 'node:fs'
+import { expect, test } from 'vitest'
+import { predictModel } from '../../../main/engine/validation/final-model'
+import { matchNames } from '../../../main/formats/model/columns'
+import { readTable } from '../../../main/formats/table'
+import { modelBench, survivalTable, syntheticRows } from '../../support/models'
+import { csvOf } from '../../support/synthetic-scans'
+
+const without = (rows, key) => rows.map(({ [key]: _, ...row }) => row)
+
+test('the file predicts what the fitted model does, with columns found by name', async () => {
+  const { train, predict } = modelBench()
+  const rows = syntheticRows()
+  const { modelPath, model, data } = await train(rows)
+  const { table } = await predict(modelPath, rows)
+  expect(table.header).toEqual(['id', 'prediction', 'probability_benign', 'probability_high'])
+  expect(table.rows).toEqual(
+    predictModel(model, data.dataset).predictions.map((p, n) => [
+      rows[n].id,
+      p[1] > p[0] ? 'high' : 'benign',
+      ...p,
+    ]),
+  )
+  const reversed = rows.map(({ id, f0, f1, f2, age, sex }) => ({
+    SEX: sex.toLowerCase(),
+    Age: age,
+    f2,
+    f1,
+    F0: f0,
+    ID: id,
+  }))
+  const awkward = `Our patients\n\n${csvOf(reversed).replaceAll(',', ';').replaceAll('.', ',')}`
+  expect((await predict(modelPath, awkward)).table.rows).toEqual(table.rows)
+  expect((await predict(modelPath, [rows[7]])).table.rows).toEqual([table.rows[7]])
+})
+
+test('a name stands for another only where no other column could be meant', () => {
+  expect(matchNames(['log-sigma-1.0', 'log-sigma-2.0'], ['log.sigma.1.0', 'log-sigma-20'])).toEqual(
+    ['log.sigma.1.0', undefined],
+  )
+  expect(matchNames(['a', 'A', 'b'], ['a', 'B', 'b_'])).toEqual(['a', undefined, 'B'])
+})
+
+test('a column that is absent, repeated or not numbers is refused by name', async () => {
+  const { train, predict, invoke, file } = modelBench()
+  const rows = syntheticRows()
+  const { modelPath } = await train(rows)
+  await expect(predict(modelPath, without(rows, 'f1'))).rejects.toThrow(
+    /lacks 1 of the 5 columns.*f1/,
+  )
+  await expect(predict(modelPath, csvOf(rows).replace('site', 'f0'))).rejects.toThrow(
+    /more than one column named "f0"/,
+  )
+  await expect(predict(modelPath, rows.with(3, { ...rows[3], f0: '5.o' }))).rejects.toThrow(
+    /"f0" of CANARY1x3 is "5.o"/,
+  )
+  const inputPath = file(rows)
+  for (const outPath of [inputPath, modelPath])
+    await expect(invoke('models.predict', { modelPath, inputPath, outPath })).rejects.toThrow(
+      /also an input/,
+    )
+})
+
+test('gaps, extremes and unknown categories are flagged, and an empty row keeps its place', async () => {
+  const { train, predict, tasks } = modelBench()
+  const { modelPath } = await train(syntheticRows())
+  const typical = { id: '007', f0: 5, f1: 0, f2: 1, age: 60, sex: 'M' }
+  const changes = [
+    {},
+    { f0: 50 },
+    { sex: 'X' },
+    { f1: 'NA' },
+    { f0: '', f1: '', f2: '', age: '', sex: '' },
+  ]
+  const { cases, table, notes } = await predict(
+    modelPath,
+    changes.map((own) => ({ ...typical, ...own })),
+    { details: true },
+  )
+  expect(cases.map(({ outside, missing }) => [outside, missing])).toEqual([
+    [[], 0],
+    [['f0'], 0],
+    [['sex'], 0],
+    [[], 1],
+    [[], 0],
+  ])
+  expect(cases[1].drivers[0]).toEqual({ name: 'f0', share: expect.closeTo(1, 1) })
+  expect(cases[2].probabilities).toEqual(cases[0].probabilities)
+  expect(notes.join()).toMatch(/"sex" is none of M, F/)
+  expect(table.rows[4].slice(0, 4)).toEqual(['007', null, null, null])
+  expect(tasks.list().at(-1).failures).toEqual([
+    { subject: '007', message: expect.stringMatching(/No value/) },
+  ])
+})
+
+test('a site that ComBat never saw takes an explicit choice', async () => {
+  const { train, predict } = modelBench()
+  const analysis = { models: [{ steps: [{ use: 'combat' }], learner: { use: 'lda' } }] }
+  const { modelPath } = await train(syntheticRows(), analysis, { site: 'site' })
+  const rows = syntheticRows(20, 2)
+  const at = (site, shift = 0) => rows.map((row) => ({ ...row, site, f0: row.f0 + shift }))
+  const highs = async (...args) =>
+    (await predict(modelPath, ...args)).cases.map((own) => own.probabilities[1])
+  await expect(highs(at('East'))).rejects.toThrow(/never saw East.*--new-site/)
+  await expect(highs(without(rows, 'site'))).rejects.toThrow(/--site/)
+  expect(await highs(at('NORTH'))).toEqual(await highs(at('North')))
+  const estimated = await highs(at('East'), { newSite: 'estimate' })
+  expect(await highs(at('East', 7), { newSite: 'estimate' })).toEqual(
+    estimated.map((p) => expect.closeTo(p, 9)),
+  )
+  expect(await highs(without(rows, 'site'), { newSite: 'leave' })).toEqual(
+    await highs(at('East'), { newSite: 'leave' }),
+  )
+  expect(
+    (await predict(modelPath, rows.with(0, { ...rows[0], site: '' }))).cases[0].failure,
+  ).toMatch(/No site/)
+})
+
+test('a survival model gives a risk, and with details a curve that falls faster with it', async () => {
+  const { train, predict } = modelBench()
+  const { modelPath } = await train(syntheticRows(), {}, survivalTable)
+  const rows = syntheticRows(10, 2)
+  expect((await predict(modelPath, rows)).table.header).toEqual(['id', 'risk'])
+  const { cases, curveDays } = await predict(modelPath, rows, { details: true })
+  for (const { survival } of cases) {
+    expect([survival[0], survival.length]).toEqual([1, curveDays.length])
+    expect(survival).toEqual(survival.toSorted((a, b) => b - a))
+  }
+  const later = cases.toSorted((a, b) => a.risk - b.risk).map(({ survival }) => survival[10])
+  expect(later).toEqual(later.toSorted((a, b) => b - a))
+})
+
+test('hostile ids and column names stay text in CSV and XLSX', async () => {
+  const { train, predict, fresh } = modelBench()
+  const [id, name] = ['=HYPERLINK("x"),<b>', '=f<img src=x>']
+  const rows = syntheticRows().map(({ f0, ...row }, n) => ({ ...row, id: id + n, [name]: f0 }))
+  const { modelPath } = await train(rows, {}, { features: [name] })
+  for (const outPath of [fresh('.csv'), fresh('.xlsx')]) {
+    await predict(modelPath, rows, { details: true, outPath })
+    const { columns } = await readTable(outPath)
+    expect(columns[0].texts).toEqual(rows.map((row) => row.id))
+    expect(columns.find((column) => column.name === 'drivers').texts[0]).toContain(name)
+    if (outPath.endsWith('.csv')) expect(readFileSync(outPath, 'utf8')).not.toMatch(/(^|,)"?=/m)
+  }
+})

@@ -1,0 +1,122 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { parseHTML } from 'linkedom'
+import { expect, test } from 'vitest'
+import { recalibrate } from '../../../main/engine/model/recalibrate'
+import { Random } from '../../../main/engine/statistics/random'
+import { classes, survival } from '../../support/learning'
+import { modelBench, survivalTable, syntheticRows } from '../../support/models'
+
+const filesBeside = (path) =>
+  readdirSync(dirname(path)).map((name) => readFileSync(join(dirname(path), name), 'utf8'))
+
+test('the AUC is that of counting pairs, and a planted drift is found', async () => {
+  const { train, predict, validate } = modelBench()
+  const { modelPath } = await train(syntheticRows(200))
+  const rows = syntheticRows(200, 2).map((row) => ({ ...row, f0: row.f0 + 2 }))
+  const { validation } = await validate(modelPath, [
+    ...rows,
+    { ...rows[0], id: 'new', grade: 'NA' },
+  ])
+  const highs = (await predict(modelPath, rows)).cases.map(({ probabilities }) => probabilities[1])
+  const [yes, no] = ['high', 'benign'].map((grade) =>
+    highs.filter((_, n) => rows[n].grade === grade),
+  )
+  const wins = yes.flatMap((p) => no.filter((q) => p > q)).length
+  expect(validation.headline).toMatchObject({
+    metric: 'auc',
+    value: expect.closeTo(wins / yes.length / no.length, 12),
+  })
+  expect(validation.cohort).toMatchObject({ patients: 200, leftOut: [{ samples: 1 }] })
+  expect(validation.drift[0]).toMatchObject({
+    training: { name: 'f0' },
+    shift: expect.closeTo(2, 0),
+  })
+  expect(Math.abs(validation.drift[1].shift)).toBeLessThan(0.3)
+
+  // The shift makes the model call too many high, which recalibration mends and the headline keeps.
+  const offsetOf = ({ scores }) => scores.classes[1].calibration.offset
+  expect(offsetOf(validation)).toBeLessThan(-0.2)
+  expect(offsetOf(validation.recalibrated)).toBeCloseTo(0, 6)
+})
+
+test('recalibration recovers a known slope and intercept', () => {
+  const random = new Random(3)
+  const scores = Array.from({ length: 4000 }, () => 2 * random.normal())
+  const logistic = (x) => 1 / (1 + Math.exp(-x))
+  const labels = scores.map((x) => Number(random.uniform() < logistic(0.5 * x - 1)))
+  const probabilities = scores.map((x) => [logistic(-x), logistic(x)])
+  expect(recalibrate(classes(labels), probabilities, [])).toMatchObject({
+    slope: expect.closeTo(0.5, 1),
+    intercepts: [0, expect.closeTo(-1, 0.7)],
+  })
+  expect(recalibrate(classes(scores.map((x) => Number(x > 0))), probabilities, [])).toBeNull()
+
+  const days = scores.map((x) => (-100 * Math.log(1 - random.uniform())) / Math.exp(0.5 * x))
+  const curves = scores.map((x) => [x, Math.exp(-Math.exp(x) / 10)])
+  const { slope, predictions } = recalibrate(
+    survival(
+      days,
+      days.map(() => 1),
+    ),
+    curves,
+    [100],
+  )
+  expect(slope).toBeCloseTo(0.5, 1)
+  expect(predictions[0][1]).toBeCloseTo(Math.exp(-Math.exp(0.5 * scores[0])), 1)
+})
+
+test.each([
+  ['classes', {}, {}],
+  ['survival', {}, survivalTable],
+  ['a survival cut', { survivalCut: 400, models: [{ learner: { use: 'lda' } }] }, survivalTable],
+])("a report on %s holds no patient's id, value or prediction", async (_, analysis, options) => {
+  const { train, predict, validate } = modelBench()
+  const { modelPath } = await train(syntheticRows(), analysis, options)
+  const rows = syntheticRows(41, 2)
+  const failing = { ...rows[0], id: 'CANARY', f0: '', f1: '', f2: '', age: '', sex: '' }
+  const { reportPath, validation } = await validate(modelPath, [...rows, failing])
+  expect(validation.headline.low).toBeGreaterThan(0.5)
+  expect(validation.survivalGroups !== null).toBe(options === survivalTable)
+  const { cases } = await predict(modelPath, rows)
+  const secrets = [
+    ...rows.flatMap(({ f0, f1, f2, age, days }) => [f0, f1, f2, age, days]),
+    ...cases.flatMap(({ probabilities, risk }) => risk ?? probabilities),
+  ]
+  const text = filesBeside(reportPath).join()
+  const stored = new Set(text.match(/\d+\.\d{5,}/g).map((own) => Number(own).toPrecision(13)))
+  expect(text).not.toMatch(/CANARY|gyrus-test/)
+  expect(secrets.filter((value) => stored.has(Math.abs(value).toPrecision(13)))).toEqual([])
+})
+
+test('hostile names stay text in the report and its figures', async () => {
+  const { train, validate } = modelBench()
+  const [name, grade] = ['f</text><script>x</script>', '"><img src=x onerror=y>']
+  const hostile = (rows) =>
+    rows.map(({ f0, ...row }) => ({ ...row, [name]: f0, grade: row.grade.replace('high', grade) }))
+  const { modelPath } = await train(hostile(syntheticRows()))
+  const { reportPath } = await validate(modelPath, hostile(syntheticRows(30, 2)))
+  const { document } = parseHTML(readFileSync(reportPath, 'utf8'))
+  expect(document.querySelectorAll('script, img, [onerror]')).toHaveLength(0)
+  expect(document.querySelector('#figure-drift svg').textContent).toContain(name)
+  expect(document.querySelector('#table-classes').textContent).toContain(grade)
+})
+
+test('another coding takes a mapping, and too few patients or the training table are pointed out', async () => {
+  const { train, validate } = modelBench()
+  const { modelPath } = await train(syntheticRows())
+  const rows = syntheticRows(30, 2)
+  const coded = rows.map(({ grade, ...row }) => ({ ...row, who: grade === 'high' ? 4 : 2 }))
+  await expect(validate(modelPath, coded)).rejects.toThrow(/no "grade".*--target/)
+  await expect(validate(modelPath, coded, { target: 'who' })).rejects.toThrow(/--positive/)
+  const mapped = await validate(modelPath, coded, { target: 'who', positive: ['4'] })
+  expect(mapped.validation).toEqual((await validate(modelPath, rows)).validation)
+
+  const few = ['high', 'benign'].flatMap((grade) =>
+    rows.filter((row) => row.grade === grade).slice(0, 2),
+  )
+  await expect(validate(modelPath, few)).rejects.toThrow(/would describe individuals/)
+  expect((await validate(modelPath, syntheticRows())).validation.warnings[0]).toMatch(
+    /no validation/,
+  )
+})
