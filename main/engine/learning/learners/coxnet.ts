@@ -11,10 +11,22 @@ export const coxnet = learner({
   params: z.strictObject({
     l1Ratio: l1RatioParam(0.5),
     ...penaltyParams,
-    rule: penaltyParams.rule.default('paired-se'),
+    rule: penaltyParams.rule
+      .unwrap()
+      .optional()
+      .describe(
+        'For auto, as in logistic. By default paired-se where there are covariates to fall back on, and otherwise best.',
+      ),
   }),
   fit(training, params, fitting) {
-    const { weights } = fitElasticNet(training, coxLoss(training.outcome), params, fitting)
+    const hasCovariates = training.columns.some(({ role }) => role === 'covariate')
+    const rule = params.rule ?? (hasCovariates ? 'paired-se' : 'best')
+    const { weights } = fitElasticNet(
+      training,
+      coxLoss(training.outcome),
+      { ...params, rule },
+      fitting,
+    )
     return proportionalHazards(training, weights[0])
   },
 })

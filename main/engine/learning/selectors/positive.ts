@@ -18,7 +18,7 @@ export const positive = selector({
   params: z.strictObject({
     learner: choiceOf(learners.filter(({ outcomes }) => outcomes.includes('classes')))
       .prefault({ use: 'random-forest', trees: 50 })
-      .describe('The classifier whose accuracy decides.'),
+      .meta({ type: 'object', description: 'The classifier whose accuracy decides.' }),
     folds: z.int().min(2).max(20).default(5).describe('The number of inner folds.'),
     candidates: z
       .int()
