@@ -2,6 +2,7 @@ import { stat } from 'node:fs/promises'
 import { type Command, InvalidArgumentError } from 'commander'
 import type { Invoke } from '../contract/api'
 import type { Template } from '../contract/api/studies'
+import { changeOutcome } from '../contract/change-outcome'
 import { InputError } from '../contract/errors'
 import type { LabelNaming } from '../contract/labels'
 import type { Study, StudyOutcome } from '../contract/study'
@@ -46,27 +47,10 @@ export function addStudyOptions(command: Command): Command {
     .option('--audit', 'add the optimism audit')
 }
 
-function withOutcome(study: Study, asked: string): Study {
-  const [kind, endpoint] = asked.split(':')
-  const { outcome: before, analysis } = study
-  if (kind === 'survival')
-    return {
-      ...study,
-      question: before?.use === kind ? study.question : '',
-      outcome: { use: kind, endpoint },
-    }
-  if (kind === 'labels' && before?.use === kind) return study
-  const standsInFor = before?.use === 'classes' ? before.variable : before?.use
-  const outcome: StudyOutcome =
-    kind === 'labels'
-      ? { use: kind, labels: [], standsInFor }
-      : { use: 'classes', variable: asked, classes: [] }
-  // The study's own question is no longer the one that is answered.
-  const question =
-    kind === 'labels'
-      ? `Can this method tell the regions of a tumour apart? They stand in for ${standsInFor ?? 'the classes'}.`
-      : `Can this method predict ${asked}?`
-  return { ...study, question, outcome, analysis: { ...analysis, survivalCut: undefined } }
+function outcomeNamed(text: string): StudyOutcome {
+  const [use, endpoint] = text.split(':')
+  if (use === 'survival') return { use, endpoint }
+  return use === 'labels' ? { use, labels: [] } : { use: 'classes', variable: text, classes: [] }
 }
 
 export async function templateNamed(
@@ -91,7 +75,7 @@ export async function chosenStudy(
   const read = isFile
     ? await invoke('studies.read', { path: absolutePath(source) })
     : (await templateNamed(invoke, source, 'study file or template')).study
-  const study = options.outcome ? withOutcome(read, options.outcome) : read
+  const study = options.outcome ? changeOutcome(read, outcomeNamed(options.outcome)) : read
   const {
     seed = study.seed,
     labels = study.labels,

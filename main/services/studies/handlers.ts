@@ -3,9 +3,11 @@ import { join } from 'node:path'
 import type { studyCalls } from '../../contract/api/studies'
 import { InputError } from '../../contract/errors'
 import { runFiles } from '../../contract/run'
+import { importedTableNames } from '../../store/queries/imported-features'
 import { deleteRun, listRuns, requireRun } from '../../store/queries/runs'
 import { prepareResultsFolder } from '../analysis/write-results'
 import type { Handlers } from '../context'
+import { removeModelsHoldingRows } from '../models/library'
 import { carryOut } from './carry-out'
 import { createDemo } from './demo'
 import { exportRun } from './export-run'
@@ -29,6 +31,7 @@ export const studyHandlers: Handlers<typeof studyCalls> = {
       patients: new Set(cases.map(({ patientId }) => patientId)).size,
       sequences: [...needs.sequences, ...(needs.optional ?? [])],
       featureCount,
+      featureTables: await importedTableNames(context.workspace().db, planned.plan.cohort.id),
     }
   },
   'studies.preview': async (context, { study, cohort, patientId }) => {
@@ -64,6 +67,8 @@ export const studyHandlers: Handlers<typeof studyCalls> = {
     const workspace = context.workspace()
     const { state } = await requireRun(workspace.db, id)
     if (state === 'running') throw new InputError(`Run ${id} is still running. Cancel it first.`)
+    // Such a model would otherwise outlast the deletion of its patients.
+    await removeModelsHoldingRows(workspace, id)
     await deleteRun(workspace.db, id)
     await rm(workspace.runPath(id), { recursive: true, force: true })
   },

@@ -77,3 +77,15 @@ export async function importedTablesOf(db: Db, cohortId: number): Promise<Import
   }
   return tables
 }
+
+export async function importedTableNames(db: Db, cohortId: number): Promise<string[]> {
+  const rows = await db
+    .selectFrom('importedFeatures')
+    .innerJoin('members', 'members.patientId', 'importedFeatures.patientId')
+    .select('tableName')
+    .distinct()
+    .where('cohortId', '=', cohortId)
+    .orderBy('tableName')
+    .execute()
+  return rows.map(({ tableName }) => tableName)
+}
