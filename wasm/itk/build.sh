@@ -51,6 +51,6 @@ cmake --build pipelines --parallel "$jobs"
 cd "$here"
 mkdir -p built
 cp "$work/pipelines/n4.js" built/
-zstd -qf -19 "$work/pipelines/n4.wasm" -o built/n4.wasm.zst
+zstd -qf -19 "$work/pipelines/n4.wasm" -c >built/n4.wasm.zst
 # A test compares these sums, so the modules cannot drift from their source unnoticed.
 sha256sum build.sh CMakeLists.txt ./*.cxx ./*.h ./*.js built/n4.* >built/SHA256SUMS
