@@ -28,6 +28,7 @@ figcaption, caption { font-size: 8.5pt; text-align: left }
 caption { padding-bottom: 3pt; break-inside: avoid }
 table { width: 100%; margin: 12pt 0; border-collapse: collapse; font-size: 8pt; line-height: 1.3; border-bottom: 1pt solid }
 table.short, tr { break-inside: avoid }
+tbody tr:nth-child(-n + 3), tbody tr:nth-last-child(-n + 2) { break-before: avoid }
 th, td { padding: 2pt 6pt 2pt 0; text-align: left; vertical-align: top }
 th { border-top: 1pt solid; border-bottom: .5pt solid; vertical-align: bottom; overflow-wrap: normal }
 td { border-top: .25pt solid #ddd; white-space: pre-wrap }

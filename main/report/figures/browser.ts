@@ -3,7 +3,7 @@ import { addScaled, dot, unitVector } from '../../engine/learning/vectors'
 import { correlation, mean, sum } from '../../engine/statistics/descriptive'
 import { extent } from './charts/axes'
 import { divergingBar, matrixChart } from './charts/matrix'
-import { groupLegend, type Marked, scatterChart, stripChart } from './charts/points'
+import { groupLegend, type Marked, scatterChart, stripChart, stripKey } from './charts/points'
 import type { Canvas, Figure } from './figure'
 import { figure, fullWidth, type Panel, stack } from './panel'
 import { counted, fixed, percent } from './text'
@@ -36,7 +36,12 @@ export function distributionFigure(
   const y = { label: name, domain: extent([...values]) }
   return figure(
     { id: 'distribution', title: `Distribution of ${name}`, caption, section },
-    (canvas) => stripChart(canvas, { y, groups, width, title: 'Outcome' }, data),
+    (canvas) =>
+      stack(
+        canvas,
+        stripChart(canvas, { y, groups, width, title: 'Outcome' }, data),
+        ...stripKey(canvas, groups, width, width),
+      ),
   )
 }
 

@@ -82,18 +82,22 @@ export function heading(canvas: Canvas, text: string, width: number, indent = 0)
   return { nodes, width, height: lineCount(lines) * linePx }
 }
 
+const columnsFor = (count: number): number => (count === 4 ? 2 : Math.min(3, count))
+
+export const multipleWidth = (count: number): number =>
+  Math.floor(fullWidth / Math.max(2, columnsFor(count)))
+
 /** Small multiples, up to three in a row. */
 export function multiples<Item>(
   canvas: Canvas,
   items: readonly Item[],
   draw: (item: Item, width: number) => Panel,
 ): Panel {
-  const columns = items.length === 4 ? 2 : Math.min(3, items.length)
-  const width = Math.floor(fullWidth / Math.max(2, columns))
+  const width = multipleWidth(items.length)
   return grid(
     canvas,
     items.map((item) => draw(item, width)),
-    columns,
+    columnsFor(items.length),
   )
 }
 

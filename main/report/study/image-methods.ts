@@ -22,9 +22,8 @@ function preprocessingText(settings: PreprocessingSettings): string {
       ? 'placing scans by their headers alone'
       : `registration by mutual information to ${reference ?? 'the reference sequence'} (${transform} transform, one ${interpolator} resampling)${mode === 'auto' ? ' of any scan that was not aligned already' : ''}`,
     betweenExams !== 'none' && `${betweenExams} registration of later exams to the first`,
-    biasCorrection.mode === 'never'
-      ? 'no bias field correction'
-      : `N4 bias field correction (${parametersText(biasCorrection, 'mode')})${biasCorrection.mode === 'auto' ? ' of any scan that still had its skull' : ''}`,
+    biasCorrection.mode !== 'never' &&
+      `N4 bias field correction (${parametersText(biasCorrection, 'mode')})${biasCorrection.mode === 'auto' ? ' of any scan that still had its skull' : ''}`,
     skullStripping.mode === 'auto' && `stripping of any skull (method: ${skullStripping.method})`,
     standardisation === 'zscore' && 'z-scoring within the brain',
     standardisation === 'nyul' && "Nyul's intensity standardisation",
@@ -33,7 +32,7 @@ function preprocessingText(settings: PreprocessingSettings): string {
     standardisation === 'nyul'
       ? " Nyul's scale was learned from all patients' scans, without their outcomes, before validation, and is frozen into the model file."
       : ''
-  return `The study asked for ${listed(asked)}.${scale}`
+  return `The study asked for ${listed(asked)}.${biasCorrection.mode === 'never' ? ' It did not correct the bias field.' : ''}${scale}`
 }
 
 function extractionText({ convention, normalise, resample, resegment }: FeatureSettings): string {

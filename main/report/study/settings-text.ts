@@ -25,6 +25,8 @@ export function parametersText(settings: object, ...omitted: string[]): string {
 }
 
 export function choiceText(choice: { readonly use: unknown }): string {
-  const parameters = parametersText(choice)
+  // Planes are set by default, and mean nothing in three dimensions.
+  const solid = 'dimensions' in choice && ['3D', 3].some((three) => three === choice.dimensions)
+  const parameters = parametersText(choice, ...(solid ? ['plane', 'planes', 'averagePlanes'] : []))
   return `${String(choice.use)}${parameters && ` (${parameters})`}`
 }

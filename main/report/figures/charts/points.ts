@@ -2,7 +2,7 @@ import * as Plot from '@observablehq/plot'
 import { quantileOfSorted } from '../../../engine/statistics/descriptive'
 import type { Canvas } from '../figure'
 import { legend, lookOf, ofPatients, type Panel } from '../panel'
-import { linePx, wrap } from '../text'
+import { linePx, widest } from '../text'
 import { type Axis, extent, framed, marginRight } from './axes'
 
 /** A sample as a figure knows it. `group` is an index into the figure's groups. */
@@ -44,6 +44,27 @@ export function scatterChart(
   return framed(canvas, { x, y, width, height: 0.72 * width }, [dots(canvas, data)])
 }
 
+const namesFit = (groups: readonly string[], width: number): boolean =>
+  widest(groups) <= (width - 50 - marginRight) / groups.length
+
+/** Where strip charts `chartWidth` wide must number their groups, what the numbers mean. */
+export function stripKey(
+  canvas: Canvas,
+  groups: readonly string[],
+  chartWidth: number,
+  width: number,
+): Panel[] {
+  return namesFit(groups, chartWidth)
+    ? []
+    : [
+        groupLegend(
+          canvas,
+          groups.map((name, n) => `${n + 1}: ${name}`),
+          width,
+        ),
+      ]
+}
+
 /** Each group's values side by side, over their median and quartiles. */
 export function stripChart(
   canvas: Canvas,
@@ -62,12 +83,12 @@ export function stripChart(
     const [y1, y, y2] = [0.25, 0.5, 0.75].map((p) => quantileOfSorted(sorted, p))
     return own.length > 0 ? [{ x1: group - 0.34, x2: group + 0.34, y1, y, y2 }] : []
   })
-  const room = (width - 50 - marginRight) / groups.length
+  const named = namesFit(groups, width)
   const x = {
     label: title,
     domain: [-0.5, groups.length - 0.5] as const,
     ticks: groups.map((_, n) => n),
-    format: (n: number) => wrap(groups[n], room, 1),
+    format: (n: number) => (named ? groups[n] : String(n + 1)),
   }
   return framed(canvas, { x, y, width, height: Math.min(0.75 * width, 20 * linePx) }, [
     Plot.rect(boxes, { x1: 'x1', x2: 'x2', y1: 'y1', y2: 'y2', stroke: canvas.theme.muted }),

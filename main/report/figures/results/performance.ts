@@ -2,10 +2,10 @@ import type { Estimate, Results } from '../../../contract/results'
 import { argMax } from '../../../engine/statistics/descriptive'
 import { extent, unitAxis } from '../charts/axes'
 import { histogramChart } from '../charts/histogram'
-import { stripChart } from '../charts/points'
+import { stripChart, stripKey } from '../charts/points'
 import { type Row, rowChart } from '../charts/rows'
 import type { Canvas, Figure } from '../figure'
-import { figure, multiples, type Panel } from '../panel'
+import { figure, multiples, multipleWidth, type Panel, stack } from '../panel'
 import { capitalised, counted, estimateText, fixed, pClause } from '../text'
 import { scoreFigures } from './scores'
 import { metricName, outcomeGroups, rocAveraging, sampleNoun } from './wording'
@@ -73,27 +73,30 @@ export function probabilities({ cohort, validations: [{ overall }] }: Results): 
   if (cohort.kind !== 'classes' || cohort.classes.length > 6) return []
   const { groups, samples } = outcomeGroups(cohort)
   const { scores } = overall.outOfFold
-  const draw = (canvas: Canvas): Panel =>
-    multiples(
+  const shown = [...groups.entries()].slice(groups.length === 2 ? 1 : 0)
+  const draw = (canvas: Canvas): Panel => {
+    const charts = multiples(canvas, shown, ([label, name], width) => {
+      const data = samples.flatMap((sample, n) => {
+        const own = scores[n]
+        return own
+          ? [
+              {
+                ...sample,
+                name: `${sample.name}: predicted ${groups[argMax(own)]}`,
+                value: own[label],
+              },
+            ]
+          : []
+      })
+      const y = { ...unitAxis(`Probability of ${name}`), domain: [-0.03, 1.03] as const }
+      return stripChart(canvas, { y, groups, width, title: 'Observed class' }, data)
+    })
+    return stack(
       canvas,
-      [...groups.entries()].slice(groups.length === 2 ? 1 : 0),
-      ([label, name], width) => {
-        const data = samples.flatMap((sample, n) => {
-          const own = scores[n]
-          return own
-            ? [
-                {
-                  ...sample,
-                  name: `${sample.name}: predicted ${groups[argMax(own)]}`,
-                  value: own[label],
-                },
-              ]
-            : []
-        })
-        const y = { ...unitAxis(`Probability of ${name}`), domain: [-0.03, 1.03] as const }
-        return stripChart(canvas, { y, groups, width, title: 'Observed class' }, data)
-      },
+      charts,
+      ...stripKey(canvas, groups, multipleWidth(shown.length), charts.width),
     )
+  }
   const noun = sampleNoun(cohort)
   const caption = `One mark for each ${noun}, predicted while held out and averaged over any repeats. Boxes are medians and quartiles.`
   return [

@@ -73,8 +73,13 @@ function comparisons({ validations, cohort }: Results): Table[] {
         ...arms.map(({ name }) => [name, name] as const),
         ...candidates.map(({ name, arm }) => [name, arm] as const),
       ])
-      const lastArm = ({ first, second }: Comparison): number =>
-        arms.findLastIndex(({ name }) => name === armOf.get(first) || name === armOf.get(second))
+      const placeOf = ({ first, second }: Comparison): number => {
+        const [a, b] = [first, second].map((own) =>
+          arms.findIndex(({ name }) => name === armOf.get(own)),
+        )
+        return Math.max(1, a, b) + (a === b ? 0.5 : 0)
+      }
+      const printedRows = n > 0 ? 18 : undefined
       const gains = baselines.slice(1).map(({ gain }) => ({ ...gain, first: 'model' }))
       return [
         ...tableIfAny({
@@ -93,6 +98,7 @@ function comparisons({ validations, cohort }: Results): Table[] {
         }),
         ...tableIfAny({
           id: `candidate-classes-${n + 1}`,
+          printedRows,
           title: `Every candidate, by class: ${description}`,
           caption: 'Each class against the rest. The intervals are in results.json.',
           section,
@@ -107,6 +113,7 @@ function comparisons({ validations, cohort }: Results): Table[] {
         }),
         ...tableIfAny({
           id: `tests-${n + 1}`,
+          printedRows,
           title: `Paired comparisons: ${description}`,
           caption: `First less second on the same folds, with its 95% interval. No p-value is adjusted for the number of comparisons. A t-test compares ${cohort.kind === 'classes' ? 'accuracy' : 'the C-index'} over folds; the plain one ignores their overlap and is too eager.`,
           section,
@@ -119,7 +126,7 @@ function comparisons({ validations, cohort }: Results): Table[] {
             ['Paired t p', 'p'],
             ['Corrected t p', 'p'],
           ],
-          rows: [...gains, ...pairs.toSorted((a, b) => lastArm(a) - lastArm(b))].map(comparisonRow),
+          rows: [...gains, ...pairs.toSorted((a, b) => placeOf(a) - placeOf(b))].map(comparisonRow),
         }),
       ]
     },
