@@ -4,7 +4,7 @@ const commandLineTalk = [
   /; see --[a-z][^:.]*/g,
   /, or [a-z ]* --[a-z][^.\n]*/g,
   /,? with --[a-z][^.\n]*/g,
-  /(?<=[.?] )[A-Z"][^.\n]*(?: --|["' ]gyrus )[a-z][^.\n]*\.?/g,
+  /(?<=[.?] )[^.\n]*(?: --|(?:"|: )gyrus )[a-z][^.\n]*\.?/g,
 ]
 
 /** A service's message without its advice for the command line. The window has controls instead. */

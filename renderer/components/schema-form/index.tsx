@@ -96,7 +96,7 @@ function ObjectField(props: FieldProps): ReactNode {
   return (
     <Disclosure
       title={label}
-      summary={isOff ? 'off' : summaryOf(schema, value ?? {})}
+      summary={isOff ? 'off' : summaryOf(schema, value ?? {}, true)}
       isInvalid={!!within}
     >
       <Group {...props} hideLabel>
@@ -195,7 +195,7 @@ function Card({
   return (
     <Disclosure
       title={hasName ? name : first || label}
-      summary={(hasName ? [first, ...more] : more).join(' · ')}
+      summary={(hasName ? [first, ...more] : more).join(' · ') || 'defaults'}
       actions={actions}
       startsOpen={isNew}
       isInvalid={!!within}

@@ -82,8 +82,8 @@ export function titleOf(key: string): string {
   return words.charAt(0).toUpperCase() + words.slice(1)
 }
 
-/** A line that tells a closed card from its neighbours: whatever differs from the defaults. */
-export function summaryOf(schema: Schema, value: unknown): string {
+/** A line that tells a closed card from its neighbours: whatever differs from the defaults, or `all`. */
+export function summaryOf(schema: Schema, value: unknown, all = false): string {
   const variant = variantsOf(schema).find((one) => isOf(one, value))
   if (Array.isArray(value))
     return value
@@ -91,11 +91,14 @@ export function summaryOf(schema: Schema, value: unknown): string {
       .join(', ')
   if (typeof value !== 'object' || value === null) return Number.isNaN(value) ? '' : String(value)
   const { use, ...fields } = value as Fields
-  const parts = Object.entries(fields).flatMap(([key, field]) => {
-    const of = variant?.properties?.[key] ?? {}
-    const isDefault = field === undefined || JSON.stringify(field) === JSON.stringify(of.default)
-    const text = isDefault ? '' : summaryOf(of, field)
-    return text ? `${titleOf(key).toLowerCase()} ${text}` : []
-  })
+  const parts = Object.entries(fields)
+    .sort(([a], [b]) => Number(b === 'mode') - Number(a === 'mode'))
+    .flatMap(([key, field]) => {
+      const of = variant?.properties?.[key] ?? {}
+      const isDefault =
+        field === undefined || (!all && JSON.stringify(field) === JSON.stringify(of.default))
+      const text = isDefault ? '' : summaryOf(of, field).replaceAll(' · ', ', ')
+      return text ? `${titleOf(key).toLowerCase()} ${text}` : []
+    })
   return [use, ...parts].filter(Boolean).join(' · ')
 }

@@ -54,6 +54,7 @@ function UnnamedLabels({ listing }: { listing: CohortListing }): ReactNode {
 export function CohortScreen(): ReactNode {
   const cohort = useCohort()
   const listing = useCall('cohorts.listing', cohort ? { cohort: cohort.id } : null)
+  const cohortCount = useCall('cohorts.list', {}).data?.length ?? 0
   const importAsked = useNavigation((state) => state.importAsked)
   const [waiting, setWaiting] = useState<string[]>([])
   const [caring, setCaring] = useState(false)
@@ -100,7 +101,14 @@ export function CohortScreen(): ReactNode {
   const path = waiting.at(0)
   const Import = path && isTable(path) ? TableImport : FolderImport
   return (
-    <Screen title="Cohort" flush controls={<CohortSelect />} actions={actions}>
+    <Screen
+      title="Cohort"
+      flush
+      controls={
+        cohortCount > 1 ? <CohortSelect /> : <span className="muted truncate">{cohort?.name}</span>
+      }
+      actions={actions}
+    >
       {/* Scans go first, so that a table dropped with them finds its patients. */}
       <DropArea
         hint="Drop a folder of scans, a manifest or a table"

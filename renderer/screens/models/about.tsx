@@ -52,7 +52,7 @@ export function About({ model }: { model: ModelDetails }): ReactNode {
         baselines={performance.baselines}
         question={model.question}
       >
-        <p>{performance.description}</p>
+        <p>On held-out patients, by {performance.description}.</p>
       </Headline>
       <Panel title="What it is">
         <Facts

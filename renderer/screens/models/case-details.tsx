@@ -3,20 +3,27 @@ import { type ReactNode, useMemo } from 'react'
 import type { PredictedCase } from '../../../main/contract/model'
 import { curveChart } from '../../../main/report/figures/charts/curves'
 import { figure, lookOf } from '../../../main/report/figures/panel'
-import { percent } from '../../../main/report/figures/text'
+import { fixed, percent } from '../../../main/report/figures/text'
 import { Button } from '../../components/button'
 import { FigureCard } from '../../components/exhibits/figure-card'
+import { Facts } from '../../components/facts'
 import { counted } from '../../components/format'
 import { Notes } from '../../components/notes'
 
 interface CaseDetailsProps {
   readonly predicted: PredictedCase
+  readonly classes: readonly string[]
   readonly curveDays: readonly number[]
   readonly onOpen?: () => void
 }
 
-export function CaseDetails({ predicted, curveDays, onOpen }: CaseDetailsProps): ReactNode {
-  const { id, failure, prediction, survival, drivers, outside, missing } = predicted
+export function CaseDetails({
+  predicted,
+  classes,
+  curveDays,
+  onOpen,
+}: CaseDetailsProps): ReactNode {
+  const { id, failure, prediction, probabilities, survival, drivers, outside, missing } = predicted
   const curve = useMemo(
     () =>
       figure(
@@ -59,13 +66,16 @@ export function CaseDetails({ predicted, curveDays, onOpen }: CaseDetailsProps):
         )}
       </div>
       <Notes tone="warning" notes={warnings} />
+      {probabilities.length > 0 && (
+        <Facts
+          facts={Object.fromEntries(classes.map((name, at) => [name, fixed(probabilities[at])]))}
+        />
+      )}
       {survival.length > 0 && <FigureCard figure={curve} />}
       {drivers.length > 0 && (
         <div className="stack tight">
           <h3 className="eyebrow">What drove it</h3>
-          <p className="field-help">
-            Each input's share: + towards {prediction ?? 'higher risk'}, − against.
-          </p>
+          <p className="field-help">+ is towards {prediction ?? 'higher risk'}, − against.</p>
           {drivers.map(({ name, share }) => (
             <div key={name}>
               <div className="row">

@@ -93,7 +93,7 @@ export function ModelsScreen(): ReactNode {
                 />
                 <div className="detail">
                   <Loaded query={details}>
-                    {(data) => <ModelView key={model.id} modelId={model.id} model={data} />}
+                    {(data) => <ModelView key={model.id} listed={model} model={data} />}
                   </Loaded>
                 </div>
               </div>

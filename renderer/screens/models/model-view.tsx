@@ -1,7 +1,7 @@
 import { ClipboardCheck, Play } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { application, validating } from '../../../main/contract/api/models'
-import type { ModelDetails } from '../../../main/contract/model'
+import type { ListedModel, ModelDetails } from '../../../main/contract/model'
 import { useAction, useWork } from '../../api/hooks'
 import { invoke } from '../../api/invoke'
 import { Button } from '../../components/button'
@@ -19,7 +19,13 @@ import { Validation } from './validation'
 
 const validationSchema = schemaOf(validating)
 
-export function ModelView({ modelId, model }: { modelId: number; model: ModelDetails }): ReactNode {
+export function ModelView({
+  listed: { id: modelId, runId },
+  model,
+}: {
+  listed: ListedModel
+  model: ModelDetails
+}): ReactNode {
   const [source, setSource] = useState(application.parse({ modelId }))
   const [truth, setTruth] = useState<Fields>({})
   const predict = useAction('models.predict', { inlineError: true })
@@ -55,7 +61,7 @@ export function ModelView({ modelId, model }: { modelId: number; model: ModelDet
       </NewPatients>
       <ErrorNotice error={predict.error} />
       {predict.data ? (
-        <PredictionList predictions={predict.data} cohort={source.cohort} />
+        <PredictionList predictions={predict.data} cohort={source.cohort} runId={runId} />
       ) : (
         <EmptyState icon={Play} title="Choose the new patients">
           Their scans are prepared and measured as the training scans were. Predictions are for

@@ -2,15 +2,17 @@ import { Download } from 'lucide-react'
 import { type ReactNode, useMemo, useState } from 'react'
 import type { PredictedCase, Predictions } from '../../../main/contract/model'
 import { fixed } from '../../../main/report/figures/text'
-import { useWork } from '../../api/hooks'
+import { useCall, useWork } from '../../api/hooks'
 import { invoke } from '../../api/invoke'
 import { openViewer } from '../../app/navigation'
 import { Badge } from '../../components/badge'
 import { Button } from '../../components/button'
 import { type Column, DataTable } from '../../components/data-table'
 import { chooseSavePath } from '../../components/file-dialogs'
+import { counted } from '../../components/format'
 import { Menu } from '../../components/menu'
 import { Notes } from '../../components/notes'
+import { Notice } from '../../components/notice'
 import { showDone } from '../../components/toasts'
 import { CaseDetails } from './case-details'
 
@@ -30,8 +32,9 @@ function columnsOf(classes: readonly string[]): Column<PredictedCase>[] {
   })
   const scores: Column<PredictedCase>[] = [
     { title: 'Prediction', width: 100, value: ({ prediction }) => prediction },
-    ...classes.map((name, at) =>
-      score(`P(${name})`, ({ probabilities }) => probabilities.at(at) ?? null),
+    score(
+      'Its probability',
+      ({ prediction, probabilities }) => probabilities[classes.indexOf(prediction ?? '')] ?? null,
     ),
   ]
   return [
@@ -70,17 +73,22 @@ export function SavePredictions({
   )
 }
 
-/** `cohort` holds these patients, where the workspace does. */
+/** `cohort` holds these patients, where the workspace does. `runId` is the run that made the model. */
 export function PredictionList({
   predictions,
   cohort,
+  runId,
 }: {
   predictions: Predictions
+  runId: number | null
   cohort?: string | number
 }): ReactNode {
   const { cases, curveDays, notes, model } = predictions
   const [selected, setSelected] = useState<string[]>([])
   const columns = useMemo(() => columnsOf(model.classes), [model])
+  const run = useCall('runs.get', runId === null ? null : { id: runId }).data
+  const predicted = new Set(cases.map(({ patient }) => patient))
+  const seen = run?.patients.filter(({ code }) => predicted.has(code)).length ?? 0
   const shown = cases.find(({ id }) => id === selected[0]) ?? cases.at(0)
   const open =
     cohort === undefined
@@ -88,6 +96,12 @@ export function PredictionList({
       : ({ patient }: PredictedCase): void => openViewer({ subject: { patient, cohort } })
   return (
     <>
+      {seen > 0 && (
+        <Notice tone="warning">
+          {counted(seen, 'patient')} here had the same id in the training data. For anyone who
+          trained it, the model looks better than it is.
+        </Notice>
+      )}
       <Notes notes={notes} />
       {shown && (
         <div className="table-frame fills">
@@ -102,6 +116,7 @@ export function PredictionList({
           />
           <CaseDetails
             predicted={shown}
+            classes={model.classes}
             curveDays={curveDays}
             onOpen={open && (() => open(shown))}
           />

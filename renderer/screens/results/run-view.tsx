@@ -4,6 +4,7 @@ import type { RunDetails, RunSummary } from '../../../main/contract/run'
 import { figuresOf, tablesOf } from '../../../main/report/figures'
 import type { Section } from '../../../main/report/figures/figure'
 import { metricName } from '../../../main/report/figures/results/wording'
+import { capitalised } from '../../../main/report/figures/text'
 import { useCall, useWork } from '../../api/hooks'
 import { invoke } from '../../api/invoke'
 import { Button } from '../../components/button'
@@ -20,7 +21,7 @@ import { Tabs } from '../../components/tabs'
 import { startRun } from '../study/start-run'
 import { Comparison } from './comparison'
 import { FeatureBrowser } from './feature-browser'
-import { openPatient } from './open-patient'
+import { isNamedAfter, openPatient } from './open-patient'
 import { useStaleness } from './run-list'
 import { Samples } from './samples'
 
@@ -64,10 +65,9 @@ export function RunView({ run, runs, tab, onTab }: RunViewProps): ReactNode {
     [results, facts.data],
   )
   if (facts.isPending) return <Loading />
-  const codes = new Set(run.patients.map(({ code }) => code))
   const openerOf = (subject: string): (() => void) | undefined => {
-    const [patient, exam] = codes.has(subject) ? [subject] : subject.split(', ')
-    return codes.has(patient) ? () => openPatient(run, patient, exam) : undefined
+    const patient = run.patients.findLast(({ code }) => isNamedAfter(subject, code))
+    return patient && (() => openPatient(run, patient.code, subject))
   }
   function exhibits(...shown: Section[]): ReactNode {
     const cards = shown.flatMap((name) => [
@@ -110,7 +110,8 @@ export function RunView({ run, runs, tab, onTab }: RunViewProps): ReactNode {
         <p>{results.verdict}</p>
         <p className="muted">
           {counted(results.cohort.patients, 'patient')},{' '}
-          {counted(results.cohort.features, 'feature')}. {results.validations[0].description}
+          {counted(results.cohort.features, 'feature')}.{' '}
+          {capitalised(results.validations[0].description)}.
         </p>
       </Headline>
       <Notes

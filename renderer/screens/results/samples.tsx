@@ -71,8 +71,7 @@ export function Samples({ run }: { run: RunDetails }): ReactNode {
       <div className="row">
         <SearchField label="Search samples" value={search} onChange={setSearch} />
         <p className="muted">
-          Each was predicted by models that had not seen that patient, averaged over the repeats.
-          Click a row to open the patient.
+          Held-out predictions, averaged over the repeats. Click a row to open the patient.
         </p>
       </div>
       <div className="table-frame fills">
@@ -84,7 +83,7 @@ export function Samples({ run }: { run: RunDetails }): ReactNode {
           idOf={({ id }) => id}
           selected={selected}
           onSelect={setSelected}
-          onOpen={({ patient }) => openPatient(run, patient)}
+          onOpen={({ patient, id }) => openPatient(run, patient, id)}
         />
       </div>
     </>

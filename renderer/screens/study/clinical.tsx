@@ -1,7 +1,10 @@
 import type { ReactNode } from 'react'
+import { studySettings } from '../../../main/contract/study'
 import { OptionalSelect, optionsOf, Toggles } from '../../components/choices'
+import { Checkbox } from '../../components/fields'
+import { ListField } from '../../components/list-field'
 import type { SectionProps } from './section'
-import { Settings, settingSchemas } from './settings'
+import { settingSchemas } from './settings'
 
 export function ClinicalSection({ study, listing, onChange }: SectionProps): ReactNode {
   const { outcome, covariates, optionalCovariates } = study
@@ -48,7 +51,25 @@ export function ClinicalSection({ study, listing, onChange }: SectionProps): Rea
         value={study.site}
         onChange={(site) => onChange({ ...study, site })}
       />
-      <Settings study={study} onChange={onChange} only={['featureTables']} />
+      <ListField
+        label="Feature tables"
+        help="Imported tables of features, each by its file's name without the extension."
+        value={study.featureTables}
+        onChange={(featureTables) => onChange({ ...study, featureTables })}
+      />
+      {listing.sequences.length > 0 && study.featureTables.length > 0 && (
+        <Checkbox
+          isSelected={study.measurements.length > 0}
+          onChange={(measured) =>
+            onChange({
+              ...study,
+              measurements: measured ? studySettings.shape.measurements.parse(undefined) : [],
+            })
+          }
+        >
+          Measure the scans too
+        </Checkbox>
+      )}
     </>
   )
 }

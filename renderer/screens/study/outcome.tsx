@@ -85,7 +85,7 @@ export function OutcomeSection({ study, listing, onChange }: SectionProps): Reac
         help={chosen?.help}
         error={
           outcome && !chosen
-            ? `This cohort cannot give ${outcome.use === 'classes' ? outcome.variable : 'that survival'}. Choose from those that it can.`
+            ? `This cohort has no ${outcome.use === 'classes' ? `classes of ${outcome.variable}` : 'such survival'}. Choose another outcome.`
             : undefined
         }
         onChange={(id) =>

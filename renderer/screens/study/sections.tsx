@@ -67,7 +67,7 @@ function derived(
         ? first === part && (!only || only.includes(second as string))
         : !!only?.includes(first as string),
     Form: (props) => (
-      <Card title={name}>
+      <Card title={hint}>
         <Settings {...props} part={part} only={only} />
       </Card>
     ),

@@ -15,10 +15,7 @@ interface TemplatesProps {
 function Fit({ study, cohort }: { study: Study; cohort: number }): ReactNode {
   const { data } = useCall('studies.check', { study, cohort })
   if (!data) return <Badge>Checking…</Badge>
-  if (data.problems.length > 0)
-    return (
-      <Badge tone="warning">Needs {counted(data.problems.length, 'choice')} for this cohort</Badge>
-    )
+  if (data.problems.length > 0) return <Badge tone="warning">Needs adapting to this cohort</Badge>
   return (
     <Badge tone="success">
       Fits {counted(data.patients, 'patient')} · {counted(data.featureCount, 'feature')}
@@ -44,6 +41,8 @@ export function Templates({ listing, onChoose }: TemplatesProps): ReactNode {
   )
   const own = studySettings.parse({
     optionalSequences: listing.sequences.filter((name) => name !== 'dsc'),
+    // A cohort with no scans is studied by its tables alone.
+    ...(listing.sequences.length === 0 && { measurements: [] }),
   })
   return (
     <Loaded query={templates}>

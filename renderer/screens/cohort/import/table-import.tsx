@@ -114,6 +114,7 @@ export function TableImport({ path, onClose }: ImportProps): ReactNode {
     <ImportDialog path={path} hindrance={hindrance} work={work} onClose={onClose}>
       {preview && <Facts facts={factsOf(preview)} />}
       <ErrorNotice error={query.error} />
+      {preview && <Notes notes={preview.notes} />}
       <div className="form-grid">
         {destination}
         {preview ? (
@@ -191,7 +192,6 @@ export function TableImport({ path, onClose }: ImportProps): ReactNode {
           {options}
         </Disclosure>
       )}
-      {preview && <Notes notes={preview.notes} />}
     </ImportDialog>
   )
 }
