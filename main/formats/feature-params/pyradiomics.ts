@@ -112,8 +112,14 @@ function resegmentationOf({
   return { [key]: [low, high], shape: resegmentShape }
 }
 
-function notesOn({ additionalInfo, geometryTolerance }: Settings): string[] {
+function notesOn(
+  { additionalInfo, geometryTolerance, resampledPixelSpacing }: Settings,
+  resampled: boolean,
+): string[] {
   return [
+    resampledPixelSpacing && !resampled
+      ? 'interpolator: it is empty, so, as in PyRadiomics, the image is not resampled.'
+      : [],
     additionalInfo ? 'additionalInfo: Gyrus writes no diagnostics_ columns.' : [],
     geometryTolerance
       ? 'geometryTolerance: Gyrus places every mask by its world coordinates, and needs no tolerance.'
@@ -187,6 +193,6 @@ export function fromPyradiomics(
     settings: parseInput(featureSettings, settings, source),
     label: setting.label ?? 1,
     layer: setting.label_channel,
-    notes: notesOn(setting),
+    notes: notesOn(setting, spacing !== undefined),
   }
 }

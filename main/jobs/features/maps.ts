@@ -1,20 +1,17 @@
-import { statSync } from 'node:fs'
 import { join } from 'node:path'
-import { InputError } from '../../contract/errors'
 import type { FeatureJobs } from '../../contract/jobs/features'
 import { featureMaps, mapNames } from '../../engine/features/maps'
 import { writeVolume } from '../../formats/image'
 import type { Job } from '../job'
 import { refuseToOverwrite } from '../preprocessing/refuse-to-overwrite'
 import { naming, readCase } from './read-case'
+import { requireWritable } from './require-writable'
 
 export const maps: Job<FeatureJobs['features.maps']> = async (
   { params, outPath, ...subject },
   progress,
 ) => {
-  if (statSync(outPath, { throwIfNoEntry: false })?.isFile()) {
-    throw new InputError(`${outPath} is a file. Give a folder for the maps.`)
-  }
+  requireWritable(outPath)
   const paths = mapNames(params.settings).map((name) => join(outPath, `${name}.nii.gz`))
   refuseToOverwrite(paths, [subject.imagePath, subject.maskPath, subject.brainPath])
   const { notes, ...input } = await readCase(subject, params)

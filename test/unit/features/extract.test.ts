@@ -154,6 +154,7 @@ test('a batch finishes its good cases, lists the others, and passes its columns 
 test('no input is overwritten', async () => {
   const { save, invoke, extract, imagePath } = await desk()
   const batchPath = await save('batch.csv', 'Image,Mask\nimage.nrrd,mask.nrrd\n')
+  await expect(extract(mask, { outPath: join(imagePath, 'a.csv') })).rejects.toThrow('is a file')
   await expect(extract(mask, { outPath: imagePath })).rejects.toThrow('also an input')
   await expect(invoke('features.extractBatch', { batchPath, outPath: batchPath })).rejects.toThrow(
     'also an input',

@@ -35,8 +35,11 @@ describe('a PyRadiomics file', () => {
   })
 
   test('does not resample when its interpolator is empty', async () => {
-    const { settings } = await read('setting:\n  interpolator:\n  resampledPixelSpacing: [2, 2, 2]')
+    const { settings, notes } = await read(
+      'setting:\n  interpolator:\n  resampledPixelSpacing: [2, 2, 2]',
+    )
     expect(settings.resample).toBeUndefined()
+    expect(notes[0]).toContain('not resampled')
   })
 
   test('is told what has no effect', async () => {
