@@ -1,5 +1,5 @@
 import type { Exam, StoredSegmentation } from './cohort'
-import type { SourceExam, SourceMask, SourceScan } from './preprocessing'
+import type { SourceExam, SourceMask } from './preprocessing'
 
 function sourceMask(stored: StoredSegmentation | null | undefined): SourceMask | null {
   return stored ? { key: stored.key, grid: stored.summary.grid, sequence: stored.sequence } : null
@@ -22,7 +22,7 @@ export function sourceExam(
       key,
       grid,
       frames,
-      adjustment: adjustment as SourceScan['adjustment'],
+      adjustment,
     })),
     segmentation: sourceMask(segmentation),
     brain: sourceMask(exam.brainMask),

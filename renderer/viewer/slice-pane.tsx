@@ -27,7 +27,8 @@ export function SlicePane({ scene, picture, plane }: SlicePaneProps): ReactNode 
   const pane = paneGeometry(scene, plane, size, { zoom: view.zoom, convention })
   const brushing = view.tool === 'brush' || view.tool === 'eraser'
   const input = usePaneInput(paneRef, { scene, picture, pane }, brushing ? setHover : undefined)
-  const threshold = view.tool === 'threshold' ? thresholdOf(editor, picture) : null
+  const threshold =
+    view.tool === 'threshold' && picture === scene.main ? thresholdOf(editor, picture) : null
 
   // Drawing may be done in software, so a slice is drawn again only when it would look different.
   const looks = JSON.stringify([

@@ -71,6 +71,11 @@ export function resetView(start: Partial<View>): void {
   setView({ ...fresh, ...start })
 }
 
+/** A comparison has its own two sequences, so choosing one ends it. */
+export function showSequence(sequence: string): void {
+  setView({ sequence, comparison: null })
+}
+
 export function setRange(key: string, range: Range): void {
   setView(({ ranges }) => ({ ranges: new Map(ranges).set(key, range) }))
 }

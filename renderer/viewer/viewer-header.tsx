@@ -10,7 +10,7 @@ import { Select } from '../components/select'
 import { useKeys } from '../components/use-keys'
 import { planeNames } from './drawing/annotations'
 import type { ViewerTarget } from './target'
-import { setView, useView } from './view'
+import { setView, showSequence, useView } from './view'
 
 interface HeaderProps {
   readonly viewed: ViewedExam
@@ -37,7 +37,7 @@ export function ViewerHeader({
     label: 'Sequence',
     options: exam.scans.map((scan) => ({ id: scan.sequence, label: scan.sequence })),
     value: sequence,
-    onChange: (chosen: string) => setView({ sequence: chosen }),
+    onChange: (chosen: string) => showSequence(chosen),
   }
   return (
     <header className="screen-header">

@@ -16,7 +16,7 @@ import type { ViewerTarget } from './target'
 import { TimeCurve } from './time-curve'
 import { ToolStrip } from './tool-strip'
 import { tools } from './tools'
-import { fitToPanes, setView, type ToolId, useView, zoomBy } from './view'
+import { fitToPanes, setView, showSequence, type ToolId, useView, zoomBy } from './view'
 import { ViewerHeader } from './viewer-header'
 import { scanQuery } from './volumes'
 
@@ -89,7 +89,7 @@ export function Workstation({
       Object.entries(tools).map(([id, { key }]) => [key, () => choose(id as ToolId)]),
     ),
     ...Object.fromEntries(
-      viewed.exam.scans.map(({ sequence }, n) => [n + 1, () => setView({ sequence })]),
+      viewed.exam.scans.map(({ sequence }, n) => [n + 1, () => showSequence(sequence)]),
     ),
     L: () => setView(({ labelsShown }) => ({ labelsShown: !labelsShown })),
     '0': fitToPanes,

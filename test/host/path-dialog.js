@@ -1,11 +1,11 @@
 /** Runs in the page, in place of the native dialogs that Chromium will not lend: asks for a path. */
 export function askInPage({ title, value, buttons }) {
   const make = (tag, properties) => Object.assign(document.createElement(tag), properties)
-  const input = make('input', { value, ariaLabel: 'Path', style: 'width: 100%; margin: 12px 0' })
+  const input = make('input', { value, ariaLabel: 'Path', className: 'input' })
   const options = make('datalist', { id: 'host-paths' })
-  const form = make('form', { method: 'dialog' })
+  const form = make('form', { method: 'dialog', className: 'row wrap' })
   // The attribute keeps the app's own dialogs from taking the focus back.
-  const dialog = make('dialog', { style: 'width: 600px; padding: 20px; margin: auto' })
+  const dialog = make('dialog', { className: 'modal', style: 'width: 600px; padding: 18px' })
   dialog.dataset.reactAriaTopLayer = 'true'
   input.setAttribute('list', options.id)
   input.oninput = async () => {
@@ -13,10 +13,10 @@ export function askInPage({ title, value, buttons }) {
     options.replaceChildren(...paths.map((path) => make('option', { value: path })))
   }
   form.append(
-    make('p', { textContent: title }),
+    make('h2', { textContent: title, style: 'width: 100%' }),
     ...(buttons ? [] : [input, options]),
     ...(buttons ?? ['Choose', 'Cancel']).map((label) =>
-      make('button', { textContent: label, value: label, style: 'padding: 4px 12px' }),
+      make('button', { textContent: label, value: label, className: 'button' }),
     ),
   )
   dialog.append(form)

@@ -35,7 +35,7 @@ await context.exposeFunction('__completePath', async (typed: string) => {
   return entries.map((entry) => join(folder, entry.name) + (entry.isDirectory() ? sep : ''))
 })
 
-let lastFolder = process.cwd()
+let lastFolder = homedir()
 const { page, exited }: { page: Page; exited: Promise<void> } = await launchInHost({
   context,
   userDataPath,

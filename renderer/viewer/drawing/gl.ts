@@ -1,4 +1,6 @@
 import { type Camera, type Object3D, WebGLRenderer } from 'three'
+import { InputError } from '../../../main/contract/errors'
+import { showError } from '../../components/toasts'
 
 let renderer: WebGLRenderer | undefined
 
@@ -7,7 +9,15 @@ let renderer: WebGLRenderer | undefined
  * to make and a page may have only a few.
  */
 export function drawScene(target: CanvasRenderingContext2D, scene: Object3D, camera: Camera): void {
-  renderer ??= new WebGLRenderer({ antialias: false })
+  try {
+    renderer ??= new WebGLRenderer({ antialias: false })
+  } catch {
+    return showError(
+      new InputError(
+        'Scans cannot be shown, as WebGL 2 would not start. Update the graphics driver.',
+      ),
+    )
+  }
   const { width, height } = target.canvas
   const { domElement } = renderer
   if (domElement.width !== width || domElement.height !== height) {

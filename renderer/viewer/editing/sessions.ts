@@ -96,7 +96,11 @@ export async function saveVersion(session: Session, reader = session.header.read
   const before = useEditor.getState()
   const { id, version } = await inTurn(() => invoke('viewing.saveVersion', edit))
   await refresh()
-  showDone(`Saved as version ${version}. Whatever used the earlier one is now out of date.`)
+  showDone(
+    version > 1
+      ? `Saved as version ${version}. Whatever used the earlier one is now out of date.`
+      : 'Saved as version 1.',
+  )
   const now = useEditor.getState()
   // Whatever was drawn during the save is in no version yet, so its session goes on.
   const drawnSince = now.revision !== before.revision || now.session !== before.session

@@ -142,9 +142,9 @@ export const editingTools = {
     icon: SlidersHorizontal,
     edits: true,
     help: 'Set the range, then drag out a ball: all that is highlighted within it is taken, in 3D.',
-    press: reaching(({ pane, picture, pointMm }, reachMm) => {
+    press: reaching(({ pane, scene: { main }, pointMm }, reachMm) => {
       const ball = sweep(pane.stack, pointMm, pointMm, reachMm)
-      return threshold(picture.volume, ball, thresholdOf(useEditor.getState(), picture))
+      return threshold(main.volume, ball, thresholdOf(useEditor.getState(), main))
     }),
   },
   grow: {

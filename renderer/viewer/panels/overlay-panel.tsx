@@ -61,7 +61,9 @@ function Shown({ overlays, scene: { overlay } }: { overlays: Overlays; scene: Sc
           {note}
         </Notice>
       ))}
-      <Button onPress={() => setView({ overlays: null })}>Remove the overlay</Button>
+      <Button onPress={() => setView({ overlays: null, labelsShown: true })}>
+        Remove the overlay
+      </Button>
     </section>
   )
 }
@@ -103,6 +105,8 @@ export function OverlayPanel({ viewed, target, scene }: PanelProps): ReactNode {
         overlays,
         overlayName: name,
         overlayOpacity,
+        // Label colours would be read as values of a map.
+        labelsShown: overlays.kind === 'regions',
         comparison: null,
         segmentationId: version?.id ?? null,
       })
@@ -128,7 +132,9 @@ export function OverlayPanel({ viewed, target, scene }: PanelProps): ReactNode {
           options={sources}
           help={source.help}
           value={source.id}
-          onChange={(overlaySource) => setView({ overlaySource, overlays: null })}
+          onChange={(overlaySource) =>
+            setView({ overlaySource, overlays: null, labelsShown: true })
+          }
         />
         {source.id === 'ring' && (
           <NumberField
