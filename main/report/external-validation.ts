@@ -147,7 +147,7 @@ function recalibrationBlocks({ recalibrated, scores, cohort }: ExternalValidatio
     ],
   })
   return [
-    `${method} That was fitted to the patients on whom it is scored, so these figures are optimistic and validate nothing. They show how much of the error a local adjustment could remove.${slope < 0 ? ' The factor is negative, so it reverses the model.' : ''}`,
+    `${method} That was fitted to the patients on whom it is scored, so these figures are optimistic and validate nothing. They show what a local adjustment would change.${slope < 0 ? ' The factor is negative, so it reverses the model.' : ''}`,
     ...tables(errors),
     ...figures(calibration),
   ]

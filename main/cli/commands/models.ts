@@ -21,9 +21,13 @@ type ApplicationInput = CallInput<'models.predict'>
 interface ApplyOptions
   extends
     TableOptions,
-    Pick<ApplicationInput, 'id' | 'site' | 'newSite' | 'labels' | 'anyAlgorithm' | 'details'> {
+    Pick<
+      ApplicationInput,
+      'id' | 'joinId' | 'site' | 'newSite' | 'labels' | 'anyAlgorithm' | 'details'
+    > {
   readonly workspace?: string
   readonly cohort?: string
+  readonly join?: string[]
   readonly map?: ApplicationInput['sequenceNames']
 }
 
@@ -50,6 +54,12 @@ function applyCommand(program: Command, name: string, description: string): Comm
     )
     .option('--cohort <name>', 'In place of a file: a cohort of that workspace.')
     .option('--id <column>', help('id'))
+    .option(
+      '--join <table>',
+      'Another table, joined by id, for the columns that the first lacks.',
+      (text, earlier: string[] = []) => [...earlier, absolutePath(text)],
+    )
+    .option('--join-id <column>', help('joinId'))
     .option('--site <column>', help('site'))
     .addOption(
       new Option('--new-site <how>', help('newSite')).choices(
@@ -72,16 +82,17 @@ async function applicationOf(
   inputPath: string | undefined,
   options: ApplyOptions,
 ): Promise<ModelChoice & ApplicationInput> {
-  const { workspace, cohort, id, site, newSite, labels, anyAlgorithm, map } = options
+  const { workspace, cohort, id, join, joinId, site, newSite, labels, anyAlgorithm, map } = options
   if (inputPath === undefined ? workspace === undefined : cohort !== undefined)
     throw new InputError('Give either a table or manifest, or --workspace with its --cohort.')
   if (workspace)
     await invoke(inputPath ? 'workspace.create' : 'workspace.open', { path: workspace })
   return {
     ...chosenModel(model, workspace),
-    ...{ inputPath, cohort, id, site, newSite, labels, anyAlgorithm },
+    ...{ inputPath, cohort, id, joinId, site, newSite, labels, anyAlgorithm },
     cache: workspace !== undefined,
     reading: tableOptionsOf(options),
+    joinPaths: join,
     sequenceNames: map,
   }
 }

@@ -3,6 +3,7 @@ import { labelNaming } from '../../engine/image/labels'
 import type { ExternalValidation, ListedModel, ModelDetails, Predictions } from '../model'
 import { cohortChoice } from '../table-import'
 import { survivalColumns, tableOptions } from '../tables'
+import { trainingTable } from '../training-table'
 import { call, userPath } from './call'
 
 const column = z.string().min(1)
@@ -30,6 +31,7 @@ export const application = modelChoice.extend({
     .describe("Keep a manifest's images and features in the open workspace, as a new cohort."),
   reading: tableOptions.prefault({}).describe('How to read the file.'),
   id: column.optional().describe('The column that names each row. By default it is recognised.'),
+  ...trainingTable.pick({ joinPaths: true, joinId: true }).shape,
   site: column.optional().describe("The column of sites. By default, the training data's."),
   newSite: z
     .enum(['leave', 'estimate'])

@@ -2,12 +2,15 @@ import { InputError } from '../../contract/errors'
 import { groupBy } from '../../contract/group-by'
 import type { Column } from '../../engine/learning/dataset'
 import type { Input } from '../../engine/model/inputs'
-import { categoriesOf, findColumn, isBookkeeping, requireColumn, someOf } from '../table'
+import { imageColumnsOf } from '../manifest/image-columns'
+import { categoriesOf, requireColumn, someOf } from '../table'
 import { isMissingNumber } from '../table/missing'
 import type { Table, TableColumn } from '../table/table'
 
+export const folded = (text: string): string => text.normalize().trim().toLowerCase()
+
 /** Sees past letter case, and the dots that R puts for spaces, but keeps sigma-1.0 from sigma-10. */
-const spelling = (name: string): string => name.toLowerCase().replace(/[\s._-]/g, '_')
+const spelling = (name: string): string => folded(name).replace(/[\s._-]/g, '_')
 
 /** For each wanted name: the same name, or else the only one spelt alike that no other has claimed. */
 export function matchNames(
@@ -42,9 +45,24 @@ function numbersIn(
   )
 }
 
-function categoryColumn(input: Input, column: TableColumn): Column {
-  const names = categoriesOf(column)
+/** A column's categories, spelt as the model spells those that it knows. Null is missing. */
+export function categoriesAmong(known: readonly string[], column: TableColumn): (string | null)[] {
+  const spelt = new Map(known.flatMap((name) => [folded(name), name].map((key) => [key, name])))
+  return categoriesOf(column).map(
+    (own) => own && (spelt.get(own) ?? spelt.get(folded(own)) ?? own.normalize()),
+  )
+}
+
+function categoryColumn(table: Table, input: Input, column: TableColumn): Column {
+  const known = input.levels ?? []
+  const names = categoriesAmong(known, column)
   const levels = [...new Set(names)].filter((name) => name !== null)
+  // One strange value is a rare category. Only strange ones are another coding, such as Male for M.
+  if (levels.length > 1 && !levels.some((level) => known.includes(level))) {
+    throw new InputError(
+      `${table.path}: "${column.name}" holds ${someOf(levels)}, where the model knows ${someOf(known)}. Write them as the model does.`,
+    )
+  }
   const codes = new Map<string | null, number>(levels.map((name, code) => [name, code]))
   return { ...input, levels, values: Float64Array.from(names, (name) => codes.get(name) ?? NaN) }
 }
@@ -56,8 +74,12 @@ export function inputColumns(table: Table, inputs: readonly Input[], ids: TableC
   const found = matchNames(wanted, [...columns.keys()])
   const absent = wanted.filter((_, j) => found[j] === undefined)
   if (absent.length > 0) {
+    const cure =
+      imageColumnsOf(table, table.columns).length > 0
+        ? 'The model was trained on a table, so it cannot measure scans: extract the features as they were for training'
+        : 'Add them under those names, or give the table that has them with --join'
     throw new InputError(
-      `${table.path} lacks ${absent.length} of the ${wanted.length} columns that the model reads: ${someOf(absent)}. Add them, under those names.`,
+      `${table.path} lacks ${absent.length} of the ${wanted.length} columns that the model reads: ${someOf(absent)}. ${cure}.`,
     )
   }
   const claimed = new Set(found)
@@ -67,25 +89,7 @@ export function inputColumns(table: Table, inputs: readonly Input[], ids: TableC
     const repeated = columns.has(twin) && !claimed.has(twin)
     const column = (repeated ? undefined : columns.get(name)) ?? requireColumn(table, name)
     return input.levels
-      ? categoryColumn(input, column)
+      ? categoryColumn(table, input, column)
       : { ...input, values: numbersIn(table, column, ids) }
   })
-}
-
-/** The column that names the rows. Undefined where the table has only numbers to offer. */
-export function idColumnOf(table: Table, trainedWith: string): TableColumn | undefined {
-  const usual = [
-    'sample',
-    'patient',
-    'patient id',
-    'id',
-    'subject id',
-    'case id',
-    'subject',
-    'case',
-  ]
-  const [first] = table.columns.filter((column) => !isBookkeeping(column))
-  const likeId = (column?: TableColumn): boolean =>
-    column?.numbers === null || /id$/i.test(column?.name ?? '')
-  return findColumn(table, trainedWith, ...usual) ?? (likeId(first) ? first : undefined)
 }

@@ -6,13 +6,14 @@ import type { ClassOutcome, Outcome, SurvivalOutcome } from '../../engine/learni
 import { placesOf } from '../../engine/statistics/descriptive'
 import { readEndpoints } from '../manifest/endpoints'
 import { categoriesOf, findColumn, readSurvival, requireColumn, someOf, type Table } from '../table'
+import { folded } from './columns'
 import type { ModelFile } from './schema'
 
 type Stored<Kind> = Extract<ModelFile['outcome'], { kind: Kind }>
 type Classes = Stored<'classes'>['classes']
 
 function sameValue(a: string, b: string): boolean {
-  return a.trim().toLowerCase() === b.trim().toLowerCase() || Number(a) === Number(b)
+  return folded(a) === folded(b) || Number(a) === Number(b)
 }
 
 /** The user's values replace the model's, since another hospital may code its classes otherwise. */

@@ -1,5 +1,4 @@
 import type { Application } from '../../contract/api/models'
-import { InputError } from '../../contract/errors'
 import type { JobInput } from '../../contract/jobs'
 import type { CaseSource } from '../../contract/jobs/models'
 import { type Predictors, takePredictors } from '../../engine/learning/dataset'
@@ -8,8 +7,9 @@ import { placesOf } from '../../engine/statistics/descriptive'
 import type { FinalModel } from '../../engine/validation/final-model'
 import { imageColumnsOf } from '../../formats/manifest/image-columns'
 import { type OpenModel, readModel, requireFitted } from '../../formats/model'
-import { idColumnOf, inputColumns, matchNames } from '../../formats/model/columns'
-import { readTable, requireColumn, type Table, type TableColumn } from '../../formats/table'
+import { inputColumns, matchNames } from '../../formats/model/columns'
+import { readInputTable } from '../../formats/model/input-table'
+import { readTable, type Table, type TableColumn } from '../../formats/table'
 import { scanTable } from './scan-table'
 import { sitesIn } from './sites'
 
@@ -40,27 +40,11 @@ export async function isManifest({
 }: JobInput<'models.isManifest'>): Promise<boolean> {
   const opened = await readModel(modelPath)
   const features = inputsOf(requireFitted(opened).model).filter(({ role }) => role === 'feature')
+  if (!opened.file.recipe) return false
   const table = await readTable(path, settings.reading)
   const [wanted, offered] = [features, table.columns].map((own) => own.map(({ name }) => name))
-  const hasAll = matchNames(wanted, offered).every((name) => name !== undefined)
-  const { recipe } = opened.file
-  if (hasAll && (features.length > 0 || !recipe)) return false
-  const namesImages = imageColumnsOf(table, table.columns).length > 0
-  if (recipe || !namesImages) return namesImages
-  const absent = wanted[matchNames(wanted, offered).indexOf(undefined)]
-  throw new InputError(
-    `${path} names images but has no column "${absent}", and the model was trained on a table, so it cannot measure scans. Extract the features as they were for training, and give that table.`,
-  )
-}
-
-function idsIn(table: Table, { file }: OpenModel, { id }: Application): TableColumn {
-  const column = id ? requireColumn(table, id) : idColumnOf(table, file.rows.id)
-  if (column) return column
-  if (!file.rows.vote)
-    return { name: 'row', type: 'text', texts: table.rowNumbers.map(String), numbers: null }
-  throw new InputError(
-    `${table.path} has no "${file.rows.id}" to say which rows vote together. Name that column with --id.`,
-  )
+  const hasAll = wanted.length > 0 && !matchNames(wanted, offered).includes(undefined)
+  return !hasAll && imageColumnsOf(table, table.columns).length > 0
 }
 
 export async function readCases(
@@ -72,10 +56,9 @@ export async function readCases(
   const model = settings.newSite ? withNewSite(fitted, settings.newSite) : fitted
   const inputs = inputsOf(model)
   const fromFile = 'path' in source
-  const { table, failures } = fromFile
-    ? { table: await readTable(source.path, settings.reading), failures: [] }
+  const { table, ids, failures } = fromFile
+    ? { ...(await readInputTable(source.path, opened.file.rows, settings)), failures: [] }
     : scanTable(source, inputs)
-  const ids = fromFile ? idsIn(table, opened, settings) : table.columns[0]
   const columns = inputColumns(table, inputs, ids)
   const sites = sitesIn(table, model, opened.file.rows.site, settings)
 
@@ -86,10 +69,11 @@ export async function readCases(
   const samples = [...placesOf(keys).values()].map((rows): Sample => {
     const failure = failures.at(rows[0])
     if (failure) return { rows, failure }
-    if (rows.some((row) => sites?.[row] === null))
-      return { rows, failure: 'No site, which ComBat needs' }
-    const blank = columns.length > 0 && rows.every(isBlank)
-    return { rows, failure: blank ? "No value for any of the model's inputs" : null }
+    const where = fromFile ? `, in row ${table.rowNumbers[rows[0]]}` : ''
+    if (columns.length > 0 && rows.every(isBlank))
+      return { rows, failure: `No value for any of the model's inputs${where}` }
+    const siteless = rows.some((row) => sites?.[row] === null)
+    return { rows, failure: siteless ? `No site, which ComBat needs${where}` : null }
   })
   let next = 0
   const usable = samples

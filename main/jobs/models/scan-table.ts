@@ -17,7 +17,7 @@ interface Row {
 export function scanTable(
   { plan, values, failures }: Exclude<CaseSource, { path: string }>,
   inputs: readonly Input[],
-): { table: Table; failures: (string | null)[] } {
+): { table: Table; ids: TableColumn; failures: (string | null)[] } {
   const reasons = new Map(failures.map(({ patient, reason }) => [patient, reason]))
   const records: ExamRecord[] = []
   let measured = 0
@@ -72,6 +72,7 @@ export function scanTable(
       numberOf,
       notes: [],
     },
+    ids: columns[0],
     failures: rows.map(({ failure }) => failure),
   }
 }

@@ -2,8 +2,8 @@ import type { Application } from '../../contract/api/models'
 import { InputError } from '../../contract/errors'
 import { combatsOf, sitesOf } from '../../engine/model/inputs'
 import type { FinalModel } from '../../engine/validation/final-model'
-import { categoriesOf, findColumn, requireColumn, someOf, type Table } from '../../formats/table'
-import { sameText } from '../studies/findings'
+import { categoriesAmong } from '../../formats/model/columns'
+import { findColumn, requireColumn, someOf, type Table } from '../../formats/table'
 
 const choice =
   'Choose --new-site leave to use its features as they are, or --new-site estimate to harmonise it from its own rows (10 or more)'
@@ -26,9 +26,7 @@ export function sitesIn(
       `The model harmonises the sites ${someOf(known)}, and ${table.path} has no "${trainedWith ?? 'site'}". Name its column of sites with --site. Or is it all from one new site? ${choice}.`,
     )
   }
-  const sites = categoriesOf(column).map((own) =>
-    own === null || known.includes(own) ? own : (known.find((name) => sameText(name, own)) ?? own),
-  )
+  const sites = categoriesAmong(known, column)
   const unseen = [...new Set(sites)]
     .filter((own) => own !== null)
     .filter((own) => !known.includes(own))

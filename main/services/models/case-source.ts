@@ -2,6 +2,7 @@ import { mkdtemp, readFile, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { Application } from '../../contract/api/models'
+import { InputError } from '../../contract/errors'
 import type { JobInput } from '../../contract/jobs'
 import type { CaseSource } from '../../contract/jobs/models'
 import { type TableImport, tableImport } from '../../contract/table-import'
@@ -86,8 +87,17 @@ export async function caseSourceOf(caller: Context, request: Request): Promise<C
   const context = { ...caller, fail: (): void => undefined }
   const { modelPath, settings } = request
   const { inputPath: path, cohort, cache } = settings
+  if (
+    path !== undefined &&
+    !(await context.run('models.isManifest', { modelPath, path, settings }))
+  )
+    return { path }
+  if (settings.joinPaths.length > 0) {
+    throw new InputError(
+      'Only a table of features can be joined to another. Add the columns to the manifest, or import them into the cohort.',
+    )
+  }
   if (path === undefined) return measureCohort(context, request, cohort)
-  if (!(await context.run('models.isManifest', { modelPath, path, settings }))) return { path }
   return cache
     ? measureManifest(context, request, path)
     : inScratchWorkspace(context, (own) => measureManifest(own, request, path))

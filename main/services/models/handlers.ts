@@ -24,7 +24,7 @@ export const modelHandlers: Handlers<typeof modelCalls> = {
   'models.predict': async (context, { details, outPath, ...settings }) => {
     const modelPath = await pathOfModel(context, settings)
     if (outPath !== undefined) {
-      const inputPaths = [modelPath, ...(settings.inputPath ? [settings.inputPath] : [])]
+      const inputPaths = [modelPath, settings.inputPath ?? [], settings.joinPaths].flat()
       await context.run('features.checkOutput', { path: outPath, inputPaths })
     }
     const source = await caseSourceOf(context, { modelPath, settings, everyExam: true })

@@ -12,8 +12,8 @@ import { mainEndpoint } from '../../contract/table-import'
 import { loadCohort } from '../../store/queries/load-cohort'
 import { listModels } from '../../store/queries/models'
 import { inputsOfRun } from '../../store/queries/runs'
-import { prepareResultsFolder } from '../analysis/write-results'
 import type { Context } from '../context'
+import { makeFolder } from '../workspace/opening'
 import { caseSourceOf } from './case-source'
 import { pathOfModel } from './library'
 
@@ -40,17 +40,16 @@ export async function validateModel(
 ): Promise<{ validation: ExternalValidation; reportPath: string }> {
   const { outPath, inputPath, survival } = settings
   const modelPath = await pathOfModel(context, settings)
-  if (
-    [modelFileName, 'predictions.csv'].some(
-      (name) =>
-        existsSync(join(outPath, name)) && existsSync(join(outPath, validationFiles.results)),
-    )
-  ) {
+  const holds = (name: string): boolean => existsSync(join(outPath, name))
+  if (holds('predictions.csv') && holds(modelFileName) && holds(validationFiles.results)) {
     throw new InputError(
       `${outPath} holds the results of a run, which the validation would replace. Choose another folder.`,
     )
   }
-  await prepareResultsFolder(outPath, [modelPath, ...(inputPath ? [inputPath] : [])])
+  await makeFolder(outPath)
+  const inputPaths = [modelPath, inputPath ?? [], settings.joinPaths].flat()
+  for (const name of Object.values(validationFiles))
+    await context.run('features.checkOutput', { path: join(outPath, name), inputPaths })
   const chosen = Object.values(survival).some((value: unknown) => value !== undefined)
   const endpoints = chosen ? [{ name: mainEndpoint, ...survival }] : undefined
   const source = await caseSourceOf(context, { modelPath, settings, everyExam: false, endpoints })

@@ -143,3 +143,18 @@ test('hostile ids and column names stay text in CSV and XLSX', async () => {
     if (outPath.endsWith('.csv')) expect(readFileSync(outPath, 'utf8')).not.toMatch(/(^|,)"?=/m)
   }
 })
+
+test('a joined table supplies what the first lacks, and another coding of a category is refused', async () => {
+  const { train, predict, validate, file } = modelBench()
+  const { modelPath } = await train(syntheticRows())
+  const rows = syntheticRows(20, 2)
+  const features = rows.map(({ id, f0, f1, f2 }) => ({ id, f0, f1, f2 }))
+  const clinical = rows.map(({ id, age, sex, grade }) => ({ code: id, age, sex, grade })).reverse()
+  const joined = { joinPaths: [file(clinical)], joinId: 'code' }
+  expect((await predict(modelPath, features, joined)).table).toEqual(
+    (await predict(modelPath, rows)).table,
+  )
+  expect((await validate(modelPath, features, joined)).validation.cohort.patients).toBe(20)
+  const spelt = rows.map((row) => ({ ...row, sex: row.sex === 'M' ? 'Male' : 'Female' }))
+  await expect(predict(modelPath, spelt)).rejects.toThrow(/"sex" holds.*Male.*knows M, F/)
+})
