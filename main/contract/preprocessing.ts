@@ -165,7 +165,7 @@ export interface Needs {
 
 export interface QualityScore {
   readonly measure:
-    'alignment' | 'motion' | 'brainVolume' | 'tumourOutsideBrain' | 'bias' | 'coverage'
+    'alignment' | 'atlasFit' | 'motion' | 'brainVolume' | 'tumourOutsideBrain' | 'bias' | 'coverage'
   /** Empty for a score of the whole exam. */
   readonly sequence: string
   readonly value: number

@@ -14,7 +14,7 @@ export function volumeMl(mask: Mask): number {
 }
 
 /** Every few voxels, with no averaging, so that an outline stays as sharp as it was. */
-export function thinOut(volume: Volume): Volume {
+function thinOut(volume: Volume): Volume {
   const { grid } = volume
   const factors = shrinkFactors(grid, 2.5)
   return resampleNearest(volume, {
@@ -25,7 +25,7 @@ export function thinOut(volume: Volume): Volume {
 }
 
 /** Whatever differs from the value in the corner of the image by more than interpolation would. */
-export function unlikeBackground({ grid, voxels }: Volume): Mask {
+function unlikeBackground({ grid, voxels }: Volume): Mask {
   const background = voxels[0] || 0
   const [low, high] = typicalRange(voxels)
   const tolerance = 0.002 * (high - low)

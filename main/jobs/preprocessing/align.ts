@@ -30,9 +30,12 @@ export const align: Job<PreparationSteps['preprocessing.align']> = async ({
   params: { kind, always },
 }) => {
   const fixed = await readFirstFrame(paths.fixed)
-  const moving = await readFirstFrame(paths.moving)
-  const mayStay = !always && sameGrid(fixed.grid, moving.grid)
-  if (mayStay && shareOutline(fixed, moving)) return { transform: [], outcome: 'same outline' }
+  const { grid, frames } = await readSeries(paths.moving)
+  const moving = { grid, voxels: frames[0] }
+  const onOneGrid = sameGrid(fixed.grid, grid)
+  if (!always && onOneGrid && shareOutline(fixed, moving)) {
+    return { transform: [], outcome: 'same outline' }
+  }
 
   // Loaded late, since a cohort that is aligned already never needs elastix.
   const { copyToRegister, register, stagesOf } = await import('./register')
@@ -42,6 +45,8 @@ export const align: Job<PreparationSteps['preprocessing.align']> = async ({
     stagesOf[kind],
   )
   const findings = [alignmentFinding(sharpness)]
+  // Any other scan must be resampled anyway, and may as well be put exactly in place.
+  const mayStay = !always && (onOneGrid || frames.length > 1)
   return mayStay && isNegligible(transform, fixed.grid)
     ? { transform: [], outcome: 'still', findings }
     : { transform, outcome: 'moved', findings }

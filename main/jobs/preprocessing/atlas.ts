@@ -11,7 +11,7 @@ import { inverse, moveGrid } from '../../engine/registration/transform'
 import { warp } from '../../engine/registration/warp'
 import { readVolume } from '../../formats/image'
 import { runElastix, type Stage } from './elastix'
-import { alignmentFinding } from './findings'
+import { atlasFinding } from './findings'
 import { copyToRegister } from './register'
 
 // The lattice is coarse: a finer one bends the atlas into marrow and tumours, and the refinement
@@ -38,7 +38,7 @@ function isotropic({ size, spacingMm, ...placement }: Grid): Grid {
 }
 
 /** How deep each point of the head lies in the brain of the registered atlas, in mm. */
-export async function registerAtlas(
+async function registerAtlas(
   image: Volume,
   resourcesPath: string,
   name: string,
@@ -66,7 +66,7 @@ export async function registerAtlas(
   const stored = await readVolume(join(resourcesPath, 'atlas', 'depth.nii.gz'))
   const depth = warp(stored, isotropic(head.grid), transform, 'linear', -128)
   depth.voxels.set(depth.voxels.map((value) => value * depthUnitMm))
-  return { depth, findings: [alignmentFinding(sharpness(head, atlas, transform))] }
+  return { depth, findings: [atlasFinding(sharpness(head, atlas, transform))] }
 }
 
 export async function stripByAtlas(

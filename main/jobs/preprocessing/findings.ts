@@ -12,9 +12,14 @@ export function alignmentFinding(sharpness: number): Finding {
     concern: 2 ** ((0.05 - sharpness) / 0.05),
     summary:
       sharpness > 0
-        ? `A shift of ${probeShiftMm} mm loses ${percent(sharpness)} of the mutual information.`
+        ? `A shift of ${probeShiftMm} mm loses ${percent(sharpness)} of the mutual information (a sound fit loses over 5%).`
         : `A shift of ${probeShiftMm} mm fits better, so the registration has probably failed.`,
   }
+}
+
+export function atlasFinding(sharpness: number): Finding {
+  const { summary, ...scores } = alignmentFinding(sharpness)
+  return { ...scores, measure: 'atlasFit', summary: `Fit of the atlas: ${summary}` }
 }
 
 export function motionFinding(mm: number): Finding {

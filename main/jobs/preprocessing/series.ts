@@ -1,5 +1,7 @@
 import type { PreparationSteps } from '../../contract/jobs/preprocessing'
 import { isStripped } from '../../engine/brain/outline'
+import { InputError } from '../../engine/input-error'
+import { estimateMotion } from '../../engine/registration/motion'
 import { routeTransform } from '../../engine/registration/route'
 import {
   gridCentreMm,
@@ -7,37 +9,30 @@ import {
   linearPart,
   moveGrid,
   reachMm,
-  type Transform,
 } from '../../engine/registration/transform'
 import { leavesAlone, warp } from '../../engine/registration/warp'
 import { readSeries, writeSeries } from '../../formats/image'
 import type { Job } from '../job'
 import { isNegligible } from './align'
-import type { Stage } from './elastix'
 import { motionFinding } from './findings'
 
-const frameStage: Stage = { kind: 'rigid', levelsMm: [4, 2], iterations: 60, samples: 2000 }
-
-export const findMotion: Job<PreparationSteps['preprocessing.findMotion']> = async (
-  { paths, params: { always } },
-  progress,
-) => {
-  const { grid, frames } = await readSeries(paths.series)
-  const [first, ...later] = frames.map((voxels) => ({ grid, voxels }))
-  if (!always && isStripped(first)) return { transforms: [] }
-
-  const { copyToRegister } = await import('./register')
-  const { runElastix } = await import('./elastix')
-  const fixed = copyToRegister(first, 'The series')
-  const transforms: Transform[] = [[]]
-  for (const frame of later) {
-    const moving = copyToRegister(frame, `Frame ${transforms.length + 1} of the series`)
-    transforms.push(await runElastix(fixed, moving, [frameStage]))
-    progress(transforms.length, frames.length)
+export const findMotion: Job<PreparationSteps['preprocessing.findMotion']> = async ({
+  paths,
+  params: { always },
+}) => {
+  const series = await readSeries(paths.series)
+  const { grid, frames } = series
+  if (!always && isStripped({ grid, voxels: frames[0] })) return { transforms: [] }
+  if (Math.min(...grid.size) < 4) {
+    throw new InputError(
+      'The series has fewer than 4 slices, too few to correct for motion. Set motionCorrection to never.',
+    )
   }
-  const reaches = transforms.map((steps) => reachMm(linearPart(steps), gridCentreMm(grid)))
+  const moves = estimateMotion(series)
+  const mostMm = Math.max(...moves.map((move) => reachMm(move, gridCentreMm(grid))))
+  const transforms = moves.map((move) => [move])
   const still = !always && transforms.every((steps) => isNegligible(steps, grid))
-  return { transforms: still ? [] : transforms, findings: [motionFinding(Math.max(...reaches))] }
+  return { transforms: still ? [] : transforms, findings: [motionFinding(mostMm)] }
 }
 
 /**

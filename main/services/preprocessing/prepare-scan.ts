@@ -24,14 +24,14 @@ export async function prepareSeries(
   { motionCorrection, registration: { interpolator } }: PreprocessingSettings,
 ): Promise<StagedScan> {
   const always = motionCorrection === 'always'
-  const { transforms } =
+  const { transforms, findings } =
     motionCorrection === 'never'
-      ? { transforms: [] }
+      ? { transforms: [], findings: undefined }
       : await steps.run('preprocessing.findMotion', { series: key }, { always }, sequence)
   steps.notes.add(
     transforms.length > 0
       ? `The frames of ${sequence} were rigidly aligned with its first; its intensities were not altered.`
-      : `${sequence} was not corrected for motion; its intensities were not altered.`,
+      : `${sequence} ${findings ? 'showed no motion to correct' : 'was not corrected for motion'}; its intensities were not altered.`,
   )
   const params = { route, interpolator, motion: { transforms } }
   const moved = await steps.run('preprocessing.moveSeries', { series: key }, params)

@@ -25,8 +25,8 @@ type StepName = keyof PreparationSteps
 
 /** Raise a step's version whenever its output changes. */
 const versions: Readonly<Record<StepName, number>> = {
-  'preprocessing.align': 1,
-  'preprocessing.findMotion': 1,
+  'preprocessing.align': 2,
+  'preprocessing.findMotion': 2,
   'preprocessing.findBrain': 1,
   'preprocessing.findBias': 1,
   'preprocessing.findMidline': 1,

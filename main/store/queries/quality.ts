@@ -6,6 +6,7 @@ const stepOf: Readonly<Record<QualityScore['measure'], string>> = {
   alignment: 'registration',
   coverage: 'registration',
   motion: 'motion correction',
+  atlasFit: 'skull stripping',
   brainVolume: 'skull stripping',
   tumourOutsideBrain: 'skull stripping',
   bias: 'bias correction',

@@ -6,6 +6,7 @@ import { valuesWithin } from '../../../main/engine/intensity/levels'
 import { inverse, moveGrid, translation } from '../../../main/engine/registration/transform'
 import { warp } from '../../../main/engine/registration/warp'
 import { correlation, mean, variance } from '../../../main/engine/statistics/descriptive'
+import { Random } from '../../../main/engine/statistics/random'
 import { overlap, rigidAbout } from '../../support/misalign'
 import { bareFolder, brain, head, mapVoxels, otherContrast, stripped, tumour } from './exams'
 
@@ -148,6 +149,21 @@ describe('preparing an exam', () => {
     expect(agreement(jolted.voxels)).toBeLessThan(0.7)
     expect(agreement(frames[1])).toBeGreaterThan(0.93)
     expect(ready.quality.find(({ measure }) => measure === 'motion').value).toBeGreaterThan(4)
+  })
+
+  it('finds no motion in a bolus, and leaves the series as it is', async () => {
+    const { store, prepare } = bareFolder()
+    const random = new Random(3)
+    const frames = [0, 0, 0.3, 0.6, 0.2].map((drop) =>
+      mapVoxels(head, (value, _, at) => {
+        const uptake = tumour.voxels[at] ? 1.5 : brain.voxels[at] * (value < 95 ? 1 : 0.4)
+        return value * (1 - drop * uptake) + random.normal()
+      }),
+    )
+    const dsc = await store('dsc', ...frames)
+    const ready = await prepare({ scans: [dsc] }, {}, { sequences: ['dsc'] })
+    expect(ready.scans[0].key).toBe(dsc.key)
+    expect(ready.quality.find(({ measure }) => measure === 'motion').value).toBeLessThan(0.5)
   })
 
   it('bends a later exam on to the first, with its mask', async () => {

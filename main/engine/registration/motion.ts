@@ -1,0 +1,140 @@
+import { gaussianBlur } from '../filters/gaussian'
+import { type Series, vec3, type Volume } from '../image/volume'
+import { typicalRange } from '../intensity/levels'
+import { median } from '../statistics/descriptive'
+import { Random } from '../statistics/random'
+import { multiply, symmetricInverse } from '../statistics/symmetric-inverse'
+import { linearSampler } from './sample'
+import {
+  about,
+  fromIndices,
+  gridCentreMm,
+  inverse,
+  type Linear,
+  linearPart,
+  movePoints,
+  reachMm,
+  rotation,
+  translation,
+} from './transform'
+import { airLevel, shrink } from './working-copy'
+
+const workingMm = 3
+
+/** A wide blur catches a jolt of a centimetre, and a narrow one settles it. */
+const passes = [
+  { blurMm: 6, samples: 2000, toleranceMm: 0.3 },
+  { blurMm: 1.5, samples: 8000, toleranceMm: 0.02 },
+]
+const mostIterations = 25
+const bins = 16
+
+/** Points scattered over the head in the first frame. */
+interface Template {
+  readonly pointsMm: Float64Array
+  readonly values: readonly number[]
+  /** Which band of brightness each point is in. */
+  readonly bands: readonly number[]
+  /** For each point, how its value changes with three shifts and three turns. */
+  readonly slopes: readonly (readonly number[])[]
+}
+
+function templateOf(image: Volume, samples: number): Template {
+  const { grid } = image
+  const random = new Random('motion')
+  const sample = linearSampler(image)
+  const [low, high] = typicalRange(image.voxels)
+  const indices = Array.from({ length: 3 * samples }, () =>
+    // Tissue moves in and out of the outermost slices, so they are avoided.
+    vec3((axis) => 1 + random.uniform() * (grid.size[axis] - 3)),
+  )
+    .filter((index) => sample(...index) > low + airLevel * (high - low))
+    .slice(0, samples)
+  const pointsMm = Float64Array.from(indices.flat())
+  movePoints(fromIndices(grid), pointsMm)
+  const toIndices = inverse(fromIndices(grid)).matrix
+  const centreMm = gridCentreMm(grid)
+  const slopes = indices.map((index, n) => {
+    const beside = (along: number, by: number): number =>
+      sample(...vec3((axis) => index[axis] + (axis === along ? by : 0)))
+    const [i, j, k] = vec3((axis) => beside(axis, 0.5) - beside(axis, -0.5))
+    const [u, v, w] = vec3(
+      (axis) => i * toIndices[axis] + j * toIndices[3 + axis] + k * toIndices[6 + axis],
+    )
+    const [x, y, z] = vec3((axis) => pointsMm[3 * n + axis] - centreMm[axis])
+    return [u, v, w, y * w - z * v, z * u - x * w, x * v - y * u]
+  })
+  const values = indices.map((index) => sample(...index))
+  const bands = values.map((value) =>
+    Math.min(bins - 1, Math.floor((bins * (value - low)) / (high - low))),
+  )
+  return { pointsMm, values, bands, slopes }
+}
+
+/** What is left of a frame's values once each band of brightness has been given its own gain. */
+function residualsOf({ values, bands }: Template, seen: Float64Array): Float64Array {
+  const ratios = Array.from({ length: bins }, (): number[] => [])
+  seen.forEach((value, n) => {
+    if (!Number.isNaN(value)) ratios[bands[n]].push(value / values[n])
+  })
+  const gains = ratios.map(median)
+  return seen.map((value, n) => value / gains[bands[n]] - values[n])
+}
+
+/** One Gauss-Newton step, with Cauchy weights that discount the vessels and tumour a bolus darkens. */
+function stepFor({ slopes }: Template, residuals: Float64Array): Float64Array {
+  const spread = median(residuals.filter(Number.isFinite).map(Math.abs))
+  const normal = new Float64Array(36)
+  const pull = new Float64Array(6)
+  slopes.forEach((slope, n) => {
+    const weight = 1 / (1 + (residuals[n] / (2 * spread)) ** 2)
+    if (!(weight > 0)) return
+    for (let i = 0; i < 6; i++) {
+      pull[i] += weight * slope[i] * residuals[n]
+      for (let j = 0; j <= i; j++) normal[6 * i + j] += weight * slope[i] * slope[j]
+    }
+  })
+  return multiply(symmetricInverse(normal, 6).values, pull)
+}
+
+function fit(template: Template, frame: Volume, start: Linear, toleranceMm: number): Linear {
+  const sample = linearSampler(frame)
+  const toIndices = inverse(fromIndices(frame.grid))
+  const centreMm = gridCentreMm(frame.grid)
+  let found = start
+  for (let iteration = 0; iteration < mostIterations; iteration++) {
+    const points = template.pointsMm.slice()
+    movePoints(linearPart([found, toIndices]), points)
+    const seen = new Float64Array(template.values.length).map((_, n) =>
+      sample(points[3 * n], points[3 * n + 1], points[3 * n + 2]),
+    )
+    const [x, y, z, ...turns] = stepFor(template, residualsOf(template, seen))
+    const step = about('rigid', rotation(vec3((axis) => turns[axis])), centreMm, [x, y, z])
+    found = linearPart([inverse(step), found])
+    if (reachMm(step, centreMm) < toleranceMm) break
+  }
+  return found
+}
+
+/**
+ * The rigid move from the first frame to each frame, by inverse compositional least squares (Baker
+ * and Matthews, IJCV 56(3), 2004). Frames share a contrast, so this can be far quicker than mutual
+ * information. The series needs four voxels along each axis.
+ */
+export function estimateMotion({ grid, frames }: Series): Linear[] {
+  const small = frames.map((voxels) => shrink({ grid, voxels }, workingMm))
+  const templates = passes.map(({ blurMm, samples }) =>
+    templateOf(gaussianBlur(small[0], blurMm), samples),
+  )
+  const still = translation([0, 0, 0])
+  const moves = small
+    .slice(1)
+    .map((frame) =>
+      passes.reduce(
+        (start, { blurMm, toleranceMm }, n) =>
+          fit(templates[n], gaussianBlur(frame, blurMm), start, toleranceMm),
+        still,
+      ),
+    )
+  return [still, ...moves]
+}
