@@ -3,7 +3,14 @@ import { addScaled, dot, unitVector } from '../../engine/learning/vectors'
 import { correlation, mean, sum } from '../../engine/statistics/descriptive'
 import { extent } from './charts/axes'
 import { divergingBar, matrixChart } from './charts/matrix'
-import { groupLegend, type Marked, scatterChart, stripChart, stripKey } from './charts/points'
+import {
+  groupLegend,
+  type Marked,
+  scatterChart,
+  stripChart,
+  stripKey,
+  thinning,
+} from './charts/points'
 import type { Canvas, Figure } from './figure'
 import { figure, fullWidth, type Panel, stack } from './panel'
 import { counted, fixed, percent } from './text'
@@ -32,7 +39,7 @@ export function distributionFigure(
 ): Figure {
   const data = samples.map((sample, n) => ({ ...sample, value: values[n] }))
   const missing = values.filter(Number.isNaN).length
-  const caption = `Boxes are medians and quartiles.${missing > 0 ? ` Missing for ${counted(missing, 'sample')}.` : ''}`
+  const caption = `Boxes are medians and quartiles.${missing > 0 ? ` Missing for ${counted(missing, 'sample')}.` : ''}${thinning(samples.length)}`
   const y = { label: name, domain: extent([...values]) }
   return figure(
     { id: 'distribution', title: `Distribution of ${name}`, caption, section },
@@ -70,7 +77,7 @@ export function scatterFigure(browsed: Browsed, x: BrowsedFeature, y: BrowsedFea
   const r = pairedCorrelation(x.values, y.values)
   const caption = Number.isNaN(r)
     ? 'One is constant or missing, so they have no correlation.'
-    : `Pearson's r is ${fixed(r)}.`
+    : `Pearson's r is ${fixed(r)}.${thinning(browsed.samples.length)}`
   return figure(
     { id: 'scatter', title: `${y.name} against ${x.name}`, caption, section },
     (canvas) => scatter(canvas, browsed, x, y),
@@ -159,7 +166,7 @@ export function componentsFigure(browsed: Browsed, all: readonly BrowsedFeature[
   const every = count > largestSide ? Math.ceil(all.length / largestSide) : 1
   const features = all.filter((_, n) => n % every === 0)
   const taken = every > 1 ? `, one in ${every} of the ${all.length}` : ''
-  const caption = `Of ${counted(features.length, 'standardised feature')}${taken}, with missing values set to the mean. The outcome plays no part.`
+  const caption = `Of ${counted(features.length, 'standardised feature')}${taken}, with missing values set to the mean. The outcome plays no part.${thinning(count)}`
   return figure({ id: 'components', title: 'Principal components', caption, section }, (canvas) => {
     const [x, y] = leadingComponents(features, count)
     return scatter(canvas, browsed, x, y)

@@ -13,6 +13,9 @@ import { choiceText, parametersText } from './settings-text'
 
 const alwaysRun = ['encode', 'impute', 'scale']
 
+const selectorName = ({ use, of }: Choice): string =>
+  Array.isArray(of) ? `the ${use} of ${listed((of as Choice[]).map(selectorName))}` : use
+
 export const usesStep = ({ settings }: Results, ...ids: string[]): boolean =>
   settings.models.some((model) => model.steps.some(({ use }) => ids.includes(use)))
 
@@ -206,7 +209,7 @@ export function modelMethods(results: Results, facts: ReportFacts): Block[] {
       ? 'were kept in every model'
       : `competed with the features in ${competing === settings.models.length ? 'every model' : 'some models'}`
   const bySelection = groupBy(settings.models, (model) =>
-    model.selectors.map(({ use }) => use).join(', then '),
+    model.selectors.map(selectorName).join(', then '),
   )
   const pipelines = [...bySelection].map(
     ([selection, own]) =>

@@ -17,6 +17,7 @@ import { kaplanMeierFigure } from '../../../main/report/figures/results/survival
 import { spreadsheetOf } from '../../../main/report/figures/tables/table'
 import { estimateText, fixed, textWidth, wrap } from '../../../main/report/figures/text'
 import { svgOf } from '../../../main/report/markup'
+import { examPicture } from '../../../main/engine/study/picture'
 import { riskGroupsOf } from '../../../main/engine/validation/risk-groups'
 import { identityDirection } from '../../../main/engine/image/volume'
 
@@ -134,6 +135,28 @@ it('outlines a region where it lies', () => {
     '3.5,1',
     '4,0.5',
   ])
+})
+
+it("shows the patient's right on the left and their front at the top, however the file runs", () => {
+  // World axes run to the left and the back, so the least x and y are the right front corner.
+  for (const [sign, corner] of [
+    [1, 0],
+    [-1, 11],
+  ]) {
+    const grid = {
+      size: [4, 3, 1],
+      spacingMm: [1, 1, 1],
+      originMm: [0, 0, 0],
+      direction: [sign, 0, 0, 0, sign, 0, 0, 0, 1],
+    }
+    const layer = Uint8Array.from({ length: 12 }, (_, at) => Number(at === corner))
+    const segmentation = { grid, layers: [layer], labels: [{ value: 1, name: 'a', layer: 0 }] }
+    const scans = new Map([
+      ['t1', { grid, voxels: Float32Array.from(layer, (inside) => 1 + inside) }],
+    ])
+    const { image, regions } = examPicture({ anatomy: { segmentation }, scans }, null)
+    expect([image.voxels.indexOf(2), regions[0].mask.voxels.indexOf(1)]).toEqual([0, 0])
+  }
 })
 
 it('describes the patients of each class, counting each once', () => {

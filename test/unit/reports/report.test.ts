@@ -89,6 +89,25 @@ it('shows what the analysis has, and states its own numbers and hashes', async (
   expect(html.replaceAll('http://www.w3.org/2000/svg', '')).not.toMatch(/https?:|<script|<link/)
 })
 
+it.each([
+  [{ use: 'hold-out' }, {}],
+  [{ use: 'bootstrap', repeats: 10 }, { features: ['a1'] }],
+  [{ use: 'leave-one-site-out' }, { exclude: plain }],
+])('reports %j with %j', async (scheme, options) => {
+  const cells = (row) => [
+    ...graded(row),
+    `site ${row % 3}`,
+    row === 5 ? null : 40 + ((7 * row) % 30),
+  ]
+  const given = { target: 'grade', site: 'site', covariates: ['age'], ...options }
+  const { text, html } = await train(['id', 'grade', 'site', 'age', ...plain], cells, given, {
+    validation: [scheme],
+  })
+  expect(text).toContain('Site: site 011 (34%)')
+  expect(text).toContain('Missing covariate values (1)')
+  expect(html.replace(/base64,[^")]*/g, '')).not.toContain('NaN')
+})
+
 it('accounts for every item of CLEAR', async () => {
   const { document } = await train(['id', 'grade', ...plain], graded, { target: 'grade' })
   const table = document.querySelector('#table-checklist-clear')

@@ -14,8 +14,15 @@ export interface Marked {
 
 type Dot = Marked & { readonly x: number; readonly y: number }
 
+const mostDots = 2000
+const everyNth = (count: number): number => Math.ceil(count / mostDots)
+
+/** For a caption, where there are too many samples to mark each. */
+export const thinning = (count: number): string =>
+  count > mostDots ? ` Only one in ${everyNth(count)} is drawn.` : ''
+
 function dots({ theme }: Canvas, all: readonly Dot[]): Plot.Markish {
-  const data = all.filter(({ x, y }) => Number.isFinite(x + y))
+  const data = all.filter(({ x, y }, n) => Number.isFinite(x + y) && n % everyNth(all.length) === 0)
   return Plot.dot(data, {
     x: 'x',
     y: 'y',

@@ -66,10 +66,10 @@ const outlineColours = ['#ffb000', '#56b4e9', '#f78ac0', '#2fd3a2']
 
 /** From 0 to 1. Viridis is even in lightness, so it survives colour blindness and grey print. */
 export function responseColours(count: number): string[] {
-  const { apply } = Plot.scale({
+  const scale = Plot.scale({
     color: { type: 'linear', scheme: 'viridis', domain: [0, count - 1] },
   })
-  return Array.from({ length: count }, (_, n) => apply(n) as string)
+  return Array.from({ length: count }, (_, n) => scale.apply(n) as string)
 }
 
 function tilePanel(canvas: Canvas, tile: Tile, slot: number, outlinePx: number): Panel {

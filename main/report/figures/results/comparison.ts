@@ -12,6 +12,8 @@ import { metricName, rocAveraging, sampleNoun } from './wording'
 
 const section = 'comparison'
 const rowsOnAPage = 48
+/** With more, a row of a heat map would be under a pixel high. */
+const mostSamples = 800
 
 function pagesOf<Item>(items: readonly Item[], size: number): Item[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, n) =>
@@ -133,7 +135,7 @@ export function samplesByArm({
   cohort,
   settings,
 }: Results): Figure[] {
-  if (arms.length < 2 || cohort.kind !== 'classes') return []
+  if (arms.length < 2 || cohort.kind !== 'classes' || cohort.samples.length > mostSamples) return []
   const columns = [...arms, { ...overall, name: 'headline' }]
   const samples = [...cohort.samples.entries()].sort(
     ([, a], [, b]) => (a.label ?? 0) - (b.label ?? 0),

@@ -1,6 +1,6 @@
 import type { FitDescription, Results } from '../../../contract/results'
 import { extent, unitAxis } from '../charts/axes'
-import { groupLegend, scatterChart } from '../charts/points'
+import { groupLegend, scatterChart, thinning } from '../charts/points'
 import { type Row, rowChart } from '../charts/rows'
 import type { Canvas, Figure } from '../figure'
 import { figure, multiples, type Panel, stack } from '../panel'
@@ -211,7 +211,7 @@ export function featurePairs({ featureValues: all, importance: drops, cohort }: 
     })
     return stack(canvas, charts, groupLegend(canvas, groups, charts.width))
   }
-  const caption = `One mark for each ${sampleNoun(cohort)}. These features were picked with the outcome in view, so they separate the groups better here than they would in new patients.`
+  const caption = `One mark for each ${sampleNoun(cohort)}. These features were picked with the outcome in view, so they separate the groups better here than they would in new patients.${thinning(samples.length)}`
   return [
     figure(
       { id: 'feature-pairs', title: 'Leading features, two at a time', caption, section },

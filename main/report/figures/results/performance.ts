@@ -2,7 +2,7 @@ import type { Estimate, Results } from '../../../contract/results'
 import { argMax } from '../../../engine/statistics/descriptive'
 import { extent, unitAxis } from '../charts/axes'
 import { histogramChart } from '../charts/histogram'
-import { stripChart, stripKey } from '../charts/points'
+import { stripChart, stripKey, thinning } from '../charts/points'
 import { type Row, rowChart } from '../charts/rows'
 import type { Canvas, Figure } from '../figure'
 import { figure, multiples, multipleWidth, type Panel, stack } from '../panel'
@@ -76,17 +76,13 @@ export function probabilities({ cohort, validations: [{ overall }] }: Results): 
   const shown = [...groups.entries()].slice(groups.length === 2 ? 1 : 0)
   const draw = (canvas: Canvas): Panel => {
     const charts = multiples(canvas, shown, ([label, name], width) => {
-      const data = samples.flatMap((sample, n) => {
+      const data = samples.map((sample, n) => {
         const own = scores[n]
-        return own
-          ? [
-              {
-                ...sample,
-                name: `${sample.name}: predicted ${groups[argMax(own)]}`,
-                value: own[label],
-              },
-            ]
-          : []
+        return {
+          ...sample,
+          name: `${sample.name}: predicted ${groups[argMax(own ?? [])]}`,
+          value: own?.[label] ?? NaN,
+        }
       })
       const y = { ...unitAxis(`Probability of ${name}`), domain: [-0.03, 1.03] as const }
       return stripChart(canvas, { y, groups, width, title: 'Observed class' }, data)
@@ -98,7 +94,7 @@ export function probabilities({ cohort, validations: [{ overall }] }: Results): 
     )
   }
   const noun = sampleNoun(cohort)
-  const caption = `One mark for each ${noun}, predicted while held out and averaged over any repeats. Boxes are medians and quartiles.`
+  const caption = `One mark for each ${noun}, predicted while held out and averaged over any repeats. Boxes are medians and quartiles.${thinning(samples.length)}`
   return [
     figure(
       {

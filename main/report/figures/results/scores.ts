@@ -45,7 +45,7 @@ export function rocPanels(canvas: Canvas, procedures: readonly Scored[]): Panel 
   })
 }
 
-export function confusionChart(
+function confusionChart(
   canvas: Canvas,
   { confusion, classes }: ClassificationScores,
   width: number,
@@ -79,7 +79,7 @@ export function confusionPanels(canvas: Canvas, procedures: readonly Scored[]): 
 type Forecast = Pick<HorizonScores, 'calibration' | 'decisionCurve'> & { readonly name: string }
 
 /** Each class or, for survival, an early, a middle and a late horizon. */
-export function forecastsOf(scores: Scores): readonly Forecast[] {
+function forecastsOf(scores: Scores): readonly Forecast[] {
   if (scores.kind === 'classes') return shownClasses(scores).slice(0, mostPanels)
   const { horizons } = scores
   const places = [0.2, 0.5, 0.8].map((share) => Math.floor(share * horizons.length))

@@ -7,6 +7,7 @@ import { type Table, tableIfAny } from './table'
 
 const checks: Record<QualityScore['measure'], string> = {
   alignment: 'Alignment',
+  atlasFit: 'Fit of the atlas',
   motion: 'Motion',
   brainVolume: 'Brain volume',
   tumourOutsideBrain: 'Tumour outside the brain',

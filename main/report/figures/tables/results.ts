@@ -1,4 +1,5 @@
 import type { Comparison, Results } from '../../../contract/results'
+import { sum } from '../../../engine/statistics/descriptive'
 import { fittedTrees, leafText, type Tree } from '../results/tree'
 import { candidateName, leadingFits, metricName } from '../results/wording'
 import { capitalised, fixed, significant } from '../text'
@@ -186,6 +187,8 @@ function finalFeatures(results: Results): Table[] {
       ({ arm, model }) => arm === fit.arm && model === fit.model,
     )
     const shares = new Map(own?.stability.features.map(({ name, share }) => [name, share]))
+    // Where the listed shares add up to all that was selected, no fold took any other feature.
+    const unlisted = own && own.stability.meanSelected - sum([...shares.values()]) < 1e-9 ? 0 : null
     const strengths = new Map(
       fit.explanation.importances?.map(({ name, importance }) => [name, importance]),
     )
@@ -195,7 +198,7 @@ function finalFeatures(results: Results): Table[] {
         fits.length > 1 ? candidateName(results, fit) : null,
         name,
         strengths.get(name) ?? null,
-        shares.get(name) ?? null,
+        shares.get(name) ?? unlisted,
       ])
   })
   return tableIfAny({
