@@ -11,6 +11,7 @@ import { addAnalysisCommands } from './commands/analysis'
 import { addModelCommands } from './commands/models'
 import { addReportCommands } from './commands/reports'
 import { addWorkspaceCommands } from './commands/workspace'
+import { addClusterCommands } from './commands/cluster'
 import { wholeNumber } from './arguments'
 
 const program = new Command('gyrus')
@@ -30,6 +31,7 @@ addAnalysisCommands(program)
 addReportCommands(program)
 addModelCommands(program)
 addWorkspaceCommands(program)
+addClusterCommands(program)
 
 // A reader that stops early, as head does, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

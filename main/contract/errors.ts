@@ -10,10 +10,15 @@ export class Cancelled extends Error {
   }
 }
 
+/** A full disk, a lack of memory, a lost worker or a damaged file: no fault of the data or of Gyrus. */
+export class MachineFault extends Error {
+  override readonly name = 'MachineFault'
+}
+
 /** An error as data, since error objects do not survive a trip between processes. */
 export interface Fault {
-  /** `input` is the user's to mend; `failure` is a bug or a fault of the machine. */
-  readonly kind: 'input' | 'cancelled' | 'failure'
+  /** `input` is the user's to mend; `machine` may pass if tried again; `failure` is a bug. */
+  readonly kind: 'input' | 'cancelled' | 'machine' | 'failure'
   readonly message: string
   readonly stack?: string
 }
@@ -21,9 +26,17 @@ export interface Fault {
 export type Reply<Value> =
   { readonly ok: true; readonly value: Value } | { readonly ok: false; readonly fault: Fault }
 
+/** As V8 and the operating system word it. Such errors have no class of their own. */
+const outOfMemory = /allocation failed|out of memory|(could not|cannot|failed to) allocate|^ENOMEM/i
+
 export function toFault(error: unknown): Fault {
   if (error instanceof InputError) return { kind: 'input', message: error.message }
   if (error instanceof Cancelled) return { kind: 'cancelled', message: error.message }
+  if (error instanceof MachineFault) return { kind: 'machine', message: error.message }
+  if (error instanceof Error && outOfMemory.test(error.message)) {
+    const message = `There is not enough memory (${error.message}). Finished work is kept: run again with fewer workers.`
+    return { kind: 'machine', message }
+  }
   if (error instanceof Error) return { kind: 'failure', message: error.message, stack: error.stack }
   return { kind: 'failure', message: String(error) }
 }
@@ -41,5 +54,6 @@ export function fromReply<Value>(reply: Reply<Value>): Value {
   const { kind, message, stack } = reply.fault
   if (kind === 'input') throw new InputError(message)
   if (kind === 'cancelled') throw new Cancelled(message)
+  if (kind === 'machine') throw new MachineFault(message)
   throw Object.assign(new Error(message), stack && { stack })
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises'
 import { dirname } from 'node:path'
-import { InputError } from '../engine/input-error'
+import { InputError, MachineFault } from '../contract/errors'
 
 export type Contents = Parameters<typeof writeFile>[1]
 
@@ -14,7 +14,7 @@ function explained(error: NodeJS.ErrnoException, path: string): Error {
   switch (error.code) {
     case 'ENOSPC':
     case 'EDQUOT':
-      return new Error(`${cannot} ${full}`)
+      return new MachineFault(`${cannot} ${full}`)
     case 'EROFS':
     case 'EACCES':
       return new InputError(`${cannot} ${forbidden}`)

@@ -1,11 +1,19 @@
 import pLimit from 'p-limit'
-import { toFault } from '../contract/errors'
+import { MachineFault, toFault } from '../contract/errors'
 import type { CaseFailure } from '../contract/tasks'
 import type { Context } from './context'
 
-export type CaseResult<Case, Value> =
-  | { readonly case: Case; readonly value: Value; readonly failure?: undefined }
-  | { readonly case: Case; readonly value?: undefined; readonly failure: CaseFailure }
+export type CaseResult<Case, Value> = {
+  readonly case: Case
+  /** It failed by a fault of the machine, and may succeed another time. */
+  readonly interrupted?: true
+} & (
+  | { readonly value: Value; readonly failure?: undefined }
+  | { readonly value?: undefined; readonly failure: CaseFailure }
+)
+
+/** So many faults of the machine in a row, as on a full disk, end a batch. */
+const mostInterruptions = 5
 
 /**
  * Works through a batch with every worker busy, and gives the results in the order of the cases.
@@ -19,17 +27,23 @@ export async function eachCase<Case, Value>(
   work: (item: Case) => Promise<Value>,
 ): Promise<CaseResult<Case, Value>[]> {
   let done = 0
+  let interruptions: string[] = []
+  const hopeless = (): boolean => interruptions.length >= mostInterruptions
   context.progress(stage, done, cases.length)
   const attempt = async (item: Case): Promise<CaseResult<Case, Value> | null> => {
-    if (context.signal.aborted) return null
+    if (context.signal.aborted || hopeless()) return null
     try {
-      return { case: item, value: await work(item) }
+      const value = await work(item)
+      if (!hopeless()) interruptions = []
+      return { case: item, value }
     } catch (error) {
       const { kind, message } = toFault(error)
       if (kind === 'cancelled') return null
       const failure = { subject: subjectOf(item), message }
       context.fail(failure.subject, message)
-      return { case: item, failure }
+      if (kind !== 'machine') return { case: item, failure }
+      interruptions.push(message)
+      return { case: item, failure, interrupted: true }
     } finally {
       context.progress(stage, ++done, cases.length)
     }
@@ -37,5 +51,6 @@ export async function eachCase<Case, Value>(
   // One case more than there are workers is in hand, so that none waits on the database.
   const results = await pLimit(context.session.workerCount + 1).map(cases, attempt)
   context.signal.throwIfAborted()
+  if (hopeless()) throw new MachineFault(interruptions[0])
   return results.filter((result) => result !== null)
 }

@@ -10,6 +10,7 @@ import { studyHandlers } from './studies/handlers'
 import { modelHandlers } from './models/handlers'
 import { reportHandlers } from './reports/handlers'
 import { viewingHandlers } from './viewing/handlers'
+import { clusterHandlers } from './cluster/handlers'
 import { taskHandlers } from './tasks/handlers'
 
 export const handlers: Handlers<Api> = {
@@ -23,5 +24,6 @@ export const handlers: Handlers<Api> = {
   ...modelHandlers,
   ...reportHandlers,
   ...viewingHandlers,
+  ...clusterHandlers,
   ...taskHandlers,
 }

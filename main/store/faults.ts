@@ -1,5 +1,5 @@
 import { dirname } from 'node:path'
-import { InputError } from '../contract/errors'
+import { InputError, MachineFault } from '../contract/errors'
 
 export function readOnlyFault(folder: string): InputError {
   return new InputError(
@@ -25,11 +25,11 @@ export function explainFault(error: Error & { code?: string }, databasePath: str
     case 'SQLITE_NOTADB':
       return new InputError(`${databasePath} is damaged. Restore the workspace from a backup.`)
     case 'SQLITE_FULL':
-      return new Error(
+      return new MachineFault(
         `The disk that holds ${folder} is full. Earlier work is safe: free some space and try again.`,
       )
     case 'SQLITE_IOERR':
-      return new Error(
+      return new MachineFault(
         `${databasePath} could not be read or written. Check that its disk is connected and has space, and try again.`,
       )
     default:

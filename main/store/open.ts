@@ -6,7 +6,7 @@ import { InputError } from '../contract/errors'
 import { connect } from './driver'
 import { type Migration, migrations } from './migrations'
 import type { Db } from './tables'
-import { databaseName, type Workspace } from './workspace'
+import { databaseName, volumePathIn, type Workspace } from './workspace'
 
 /** "Gyrs" in ASCII, in the header of the database file. */
 const applicationId = 0x47797273
@@ -135,7 +135,7 @@ export async function openWorkspace(
     transaction: (work) => db.transaction().execute(work),
     execute: (statement, parameters) => execute(db, statement, parameters),
     volumesPath,
-    volumePath: (key) => join(volumesPath, `${key}.nrrd`),
+    volumePath: (key) => volumePathIn(path, key),
     derivedPath: (key, extension) => join(path, 'derived', `${key}${extension}`),
     runPath: (runId) => join(path, 'runs', String(runId)),
     modelPath: (modelId) => join(path, 'models', `${modelId}.gyrus`),

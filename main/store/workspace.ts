@@ -1,9 +1,15 @@
+import { join } from 'node:path'
 import type { Db } from './tables'
 
 export const databaseName = 'workspace.sqlite'
 
 /** With the database, all that a workspace needs. */
 export const fileFolders = ['volumes', 'derived', 'runs', 'models']
+
+/** For those who use a workspace's volumes without opening its database. */
+export function volumePathIn(workspacePath: string, key: string): string {
+  return join(workspacePath, 'volumes', `${key}.nrrd`)
+}
 
 /** An open workspace. No stored path is absolute, so its folder can be moved or copied. */
 export interface Workspace {

@@ -103,26 +103,36 @@ function addInit(program: Command): void {
     )
 }
 
-function addRun(program: Command): void {
-  const run = cohortCommand(
-    program,
-    'run <study>',
-    "Run a study, given as a file or a template's name",
+/** A command that takes a study, with the options of `run`. */
+export function runCommand(parent: Command, usage: string, description: string): Command {
+  return addStudyOptions(
+    cohortCommand(parent, usage, description)
+      .option('--manifest <file>', 'import this table of patients first', absolutePath)
+      .requiredOption('--out <dir>', 'the folder for the results', absolutePath),
   )
-    .option('--manifest <file>', 'import this table of patients first', absolutePath)
-    .requiredOption('--out <dir>', 'the folder for the results', absolutePath)
-  addStudyOptions(run).action((source: string, _: unknown, command: Command) =>
-    withServices(command, async (invoke) => {
-      const options = command.optsWithGlobals<RunOptions>()
-      const { manifest, workspace, cohort, out } = options
-      const study = await chosenStudy(invoke, source, options)
-      await invoke(manifest ? 'workspace.create' : 'workspace.open', { path: workspace })
-      const imported = manifest
-        ? await invoke('cohorts.importManifest', { path: manifest, cohort })
-        : null
-      const selection = imported ? selectionOf(imported) : undefined
-      await runStudy(invoke, { study, cohort: imported?.cohort.id ?? cohort, selection }, out)
-    }),
+}
+
+/** Opens the workspace of a `runCommand`, imports its manifest, and says what is to be run. */
+export async function runRequestOf(
+  invoke: Invoke,
+  source: string,
+  command: Command,
+): Promise<CallInput<'runs.start'>> {
+  const options = command.optsWithGlobals<RunOptions>()
+  const { manifest, workspace, cohort } = options
+  const study = await chosenStudy(invoke, source, options)
+  await invoke(manifest ? 'workspace.create' : 'workspace.open', { path: workspace })
+  if (!manifest) return { study, cohort }
+  const imported = await invoke('cohorts.importManifest', { path: manifest, cohort })
+  return { study, cohort: imported.cohort.id, selection: selectionOf(imported) }
+}
+
+function addRun(program: Command): void {
+  runCommand(program, 'run <study>', "Run a study, given as a file or a template's name").action(
+    (source: string, { out }: RunOptions, command: Command) =>
+      withServices(command, async (invoke) =>
+        runStudy(invoke, await runRequestOf(invoke, source, command), out),
+      ),
   )
 }
 

@@ -10,6 +10,7 @@ import { studyCalls } from './studies'
 import { modelCalls } from './models'
 import { reportCalls } from './reports'
 import { viewingCalls } from './viewing'
+import { clusterCalls } from './cluster'
 import { taskCalls } from './tasks'
 
 export const api = {
@@ -23,6 +24,7 @@ export const api = {
   ...modelCalls,
   ...reportCalls,
   ...viewingCalls,
+  ...clusterCalls,
   ...taskCalls,
 }
 

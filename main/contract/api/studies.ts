@@ -13,6 +13,7 @@ const selection = z
   .describe(
     "A manifest's patients, where the cohort may hold others, and those it failed to import.",
   )
+export const runRequest = studyOnCohort.extend({ selection: selection.optional() })
 const runId = z.object({ id: z.int() })
 const template = z.string().regex(/^[a-z0-9-]+$/)
 
@@ -68,10 +69,7 @@ export const studyCalls = {
     'Previewing the study',
   ).returns<StudyPreview>(),
   'studies.createDemo': call(demoSettings, 'Making the synthetic cohort').returns<CohortName>(),
-  'runs.start': call(
-    studyOnCohort.extend({ selection: selection.optional() }),
-    'Running the study',
-  ).returns<RunDetails>(),
+  'runs.start': call(runRequest, 'Running the study').returns<RunDetails>(),
   'runs.repeat': call(runId, 'Repeating the run').returns<RunDetails>(),
   'runs.list': call(z.object({})).returns<RunSummary[]>(),
   'runs.get': call(runId).returns<RunDetails>(),

@@ -1,5 +1,6 @@
 import { allocateLike, voxelCount, type Voxels } from '../../engine/image/volume'
 import { inflate } from './file-bytes'
+import { checkSeal } from './header-seal'
 import type { ImageFile } from './image-file'
 import { type NrrdHeader, parseNrrdHeader } from './nrrd-header'
 import { readWithItk } from './read-with-itk'
@@ -26,7 +27,8 @@ function attachedVoxels(path: string, file: Buffer, header: NrrdHeader): Voxels 
 
 export async function readNrrd(path: string, file: Buffer): Promise<ImageFile> {
   const header = parseNrrdHeader(path, file)
-  const { grid, frameCount, secondsPerFrame, pairs } = header
+  const { grid, frameCount, secondsPerFrame, pairs, dataOffset } = header
+  checkSeal(path, file.subarray(0, dataOffset), file.subarray(dataOffset))
   const attached = attachedVoxels(path, file, header)
   if (!attached) {
     const { voxels, components } = await readWithItk(path, 'nrrdReadImageNode')

@@ -1,6 +1,7 @@
 import { allocateLike, type Voxels } from '../../engine/image/volume'
 import { deflate } from './file-bytes'
 import { axesOf } from './grid-from-axes'
+import { seal } from './header-seal'
 import type { ImageFile } from './image-file'
 import { intervalKey, spacingKey } from './nrrd-header'
 import { seriesBytes, toBytes, voxelTypeOf } from './voxel-bytes'
@@ -38,5 +39,6 @@ export function encodeNrrd(image: ImageFile, listAxis: 'first' | 'last' = 'last'
   ]
   const isInterleaved = listAxis === 'first' && frames.length > 1
   const bytes = isInterleaved ? toBytes(interleave(frames)) : seriesBytes(image)
-  return [Buffer.from(`${lines.join('\n')}\n\n`), deflate(bytes)]
+  const header = Buffer.from(`${lines.join('\n')}\n\n`)
+  return [header, seal(header, deflate(bytes))]
 }

@@ -14,6 +14,7 @@ import type { Context } from '../context'
 import { writeModel } from '../models/write-model'
 import { writeReport } from '../reports/write-report'
 import { requireWritable } from '../workspace/opening'
+import { refuseInterrupted } from './machine-faults'
 import { measurePlan } from './measure-plan'
 import { caseKeys } from './run-inputs'
 
@@ -33,7 +34,8 @@ async function fillFolder(context: Context, plan: RunPlan, id: number): Promise<
   const pathOf = (name: keyof typeof runFiles): string => join(folderPath, runFiles[name])
   await context.run('studies.writeJson', { path: pathOf('plan'), value: plan })
   await context.run('studies.write', { path: pathOf('study'), study: plan.study })
-  const { values, prepared, account } = await measurePlan(context, plan)
+  const { values, prepared, account, interrupted } = await measurePlan(context, plan)
+  refuseInterrupted(interrupted)
   noteAccount(context, account)
   await context.run('studies.writeJson', { path: pathOf('account'), value: account })
 

@@ -6,6 +6,7 @@ import type { CountedNote, ExamPlan, RunAccount } from '../../contract/run'
 import type { Context } from '../context'
 import { eachCase } from '../each-case'
 import { prepareExams } from '../preprocessing/prepare-exams'
+import { explainingDamage } from './machine-faults'
 import { measureExam, workspaceMeasurements } from './measure-exam'
 
 export interface MeasuredPlan {
@@ -13,6 +14,8 @@ export interface MeasuredPlan {
   /** By planned exam; null where preprocessing failed. */
   readonly prepared: readonly (PreparedExam | null)[]
   readonly account: RunAccount
+  /** How many exams failed by a fault of the machine. */
+  readonly interrupted: number
 }
 
 function counted(byExam: readonly (readonly string[])[]): CountedNote[] {
@@ -25,11 +28,12 @@ function counted(byExam: readonly (readonly string[])[]): CountedNote[] {
 
 /** Takes a plan's exams from raw scans to features. With `frozenScale`, nothing is learned from them. */
 export async function measurePlan(
-  context: Context,
+  given: Context,
   plan: ExamPlan,
   frozenScale: NyulScale | null = null,
 ): Promise<MeasuredPlan> {
   const { recipe, needs, exams, mainExamCount } = plan
+  const context = explainingDamage(given, exams)
   const main = await prepareExams(
     context,
     exams.slice(0, mainExamCount),
@@ -68,12 +72,14 @@ export async function measurePlan(
     context.note(`${item.case.subject}: ${value.byMargin[0].fewGreyLevels}`)
 
   const byExam = new Map(measured.map(({ case: item, value }) => [item.case, value.byMargin]))
-  const failures = [...preparations, ...results].flatMap(({ failure }) => failure ?? [])
+  const attempts = [...preparations, ...results]
+  const failures = attempts.flatMap(({ failure }) => failure ?? [])
   return {
     values: exams.map(
       (exam) => byExam.get(exam)?.map(({ samples, values }) => ({ samples, values })) ?? null,
     ),
     prepared: preparations.map(({ value }) => value ?? null),
+    interrupted: attempts.filter(({ interrupted }) => interrupted).length,
     account: {
       format: 1,
       failures: failures.map(({ subject, message }) => ({ patient: subject, reason: message })),

@@ -104,14 +104,14 @@ export class WorkerPool {
         onMessage: (message) => {
           if (message.type === 'progress') worker.ticket?.onProgress?.(message.done, message.total)
           // A failure may have left a WebAssembly module in a broken state.
-          else if (!message.reply.ok && message.reply.fault.kind === 'failure') {
+          else if (!message.reply.ok && message.reply.fault.kind !== 'input') {
             this.stop(worker, message.reply)
           } else this.release(worker, message.reply)
         },
         onExit: (cause) => {
           const message = `A worker process stopped (${cause}), most likely for lack of memory. Finished work is kept: run again, with fewer workers if it recurs.`
           this.workers.delete(worker)
-          this.release(worker, { ok: false, fault: { kind: 'failure', message } })
+          this.release(worker, { ok: false, fault: { kind: 'machine', message } })
         },
       }),
     }

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs'
+import { groupBy } from '../../contract/group-by'
 import type { Db } from '../tables'
 import type { Workspace } from '../workspace'
+import { batches } from './batches'
 
 export interface DerivedEntry<Result> {
   readonly key: string
@@ -25,6 +27,28 @@ export async function findDerived<Result>(
     .execute()
   const whole = rows.every(({ volumeKey }) => !volumeKey || existsSync(volumePath(volumeKey)))
   return rows.length > 0 && whole ? (JSON.parse(rows[0].result) as Result) : undefined
+}
+
+export async function derivedOfExams(
+  db: Db,
+  examIds: readonly number[],
+): Promise<DerivedEntry<unknown>[]> {
+  const rows = []
+  for (const ids of batches(examIds)) {
+    const query = db.selectFrom('derived').leftJoin('derivedVolumes', 'derivedKey', 'key')
+    rows.push(
+      await query
+        .select(['key', 'examId', 'result', 'volumeKey'])
+        .where('examId', 'in', ids)
+        .execute(),
+    )
+  }
+  return [...groupBy(rows.flat(), ({ key }) => key)].map(([key, own]) => ({
+    key,
+    examId: own[0].examId,
+    result: JSON.parse(own[0].result) as unknown,
+    volumeKeys: own.flatMap(({ volumeKey }) => volumeKey ?? []),
+  }))
 }
 
 export async function insertDerived<Result>(

@@ -1,0 +1,93 @@
+import { Argument, type Command, Option } from 'commander'
+import { type ClusterStage, clusterStages } from '../../contract/api/cluster'
+import { absolutePath, wholeNumber } from '../arguments'
+import { inWorkspace, printLines, workspaceCommand, type WorkspaceOptions } from '../in-workspace'
+import { withServices } from '../with-services'
+import { exportLines } from './runs'
+import { runCommand, runRequestOf } from './studies'
+
+interface PlanOptions {
+  readonly job: string
+  readonly out: string
+  readonly tasks?: number
+  readonly cpus?: number
+}
+
+const jobArgument = (): Argument =>
+  new Argument('<job>', "the job's folder").argParser((text) => absolutePath(text))
+
+function addPlan(cluster: Command): void {
+  runCommand(cluster, 'plan <study>', 'Write the scripts that run a study as a Slurm job array')
+    .requiredOption('--job <dir>', 'a new folder for the job', absolutePath)
+    .option('--tasks <n>', 'the most tasks to share the patients (default: 100)', wholeNumber(1))
+    .option('--cpus <n>', 'the cores of each task (default: 1)', wholeNumber(1))
+    .action((source: string, { job, out, tasks, cpus }: PlanOptions, command: Command) =>
+      withServices(command, async (invoke) => {
+        const request = await runRequestOf(invoke, source, command)
+        const written = await invoke('cluster.plan', {
+          ...request,
+          path: job,
+          outPath: out,
+          tasks,
+          cpus,
+        })
+        console.error(`${written.exams} exams in ${written.tasks} tasks. To submit them, run:`)
+        printLines([written.submitPath])
+      }),
+    )
+}
+
+function addStatus(cluster: Command): void {
+  cluster
+    .command('status')
+    .description('Say which tasks of a job have finished')
+    .addArgument(jobArgument())
+    .addOption(
+      new Option('--unfinished <stage>', 'print only these tasks, as sbatch takes them').choices(
+        clusterStages,
+      ),
+    )
+    .action((path: string, options: { unfinished?: ClusterStage }, command: Command) =>
+      withServices(command, async (invoke) => {
+        const stages = await invoke('cluster.status', { path })
+        printLines(
+          stages.flatMap(({ stage, tasks, unfinished }) => {
+            if (options.unfinished) return stage === options.unfinished ? unfinished.join() : []
+            const left = unfinished.length > 0 ? ` Unfinished: ${unfinished.join(', ')}.` : ''
+            return `${stage}: ${tasks - unfinished.length} of ${tasks} tasks have finished.${left}`
+          }),
+        )
+      }),
+    )
+}
+
+export function addClusterCommands(program: Command): void {
+  const cluster = program.command('cluster').description('Share a study among the nodes of Slurm')
+  addPlan(cluster)
+  addStatus(cluster)
+  workspaceCommand(cluster, 'task', "Compute one task's share, as the job's scripts do")
+    .addArgument(jobArgument())
+    .addArgument(new Argument('<stage>', 'the array').choices(clusterStages))
+    .argument('<n>', "the task's index", wholeNumber(0))
+    .action(
+      (
+        path: string,
+        stage: ClusterStage,
+        task: number,
+        { workspace }: WorkspaceOptions,
+        command: Command,
+      ) =>
+        withServices(command, (invoke) =>
+          invoke('cluster.task', { path, stage, task, workspacePath: workspace }),
+        ),
+    )
+  workspaceCommand(cluster, 'gather', "Take in the tasks' work, train, and write the results")
+    .addArgument(jobArgument())
+    .requiredOption('--out <dir>', 'the folder for the results', absolutePath)
+    .action((path: string, { out }: { out: string }, command: Command) =>
+      inWorkspace(command, async (invoke) => {
+        await invoke('runs.prepareExport', { outPath: out })
+        return exportLines(invoke, await invoke('cluster.gather', { path }), out)
+      }),
+    )
+}

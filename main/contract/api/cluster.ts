@@ -1,0 +1,42 @@
+import * as z from 'zod'
+import type { RunDetails } from '../run'
+import { call, userPath } from './call'
+import { runRequest } from './studies'
+
+/** `prepare` is there only where Nyul's scale must be learned before any exam can be measured. */
+export const clusterStages = ['prepare', 'measure'] as const
+
+export type ClusterStage = (typeof clusterStages)[number]
+
+export interface StageStatus {
+  readonly stage: ClusterStage
+  readonly tasks: number
+  readonly unfinished: readonly number[]
+}
+
+const job = z.strictObject({ path: userPath.describe("The job's folder.") })
+
+export const clusterSettings = runRequest.extend({
+  path: userPath.describe('A new folder for the job, on the shared file system.'),
+  outPath: userPath.describe('The folder for the results.'),
+  // Slurm's MaxArraySize is 1001 unless a site has changed it.
+  tasks: z.int().min(1).max(1000).default(100).describe('The most tasks to share the patients.'),
+  cpus: z.int().min(1).default(1).describe('The cores of each task.'),
+})
+
+export const clusterTask = job.extend({
+  workspacePath: userPath.describe('The workspace, of which only the volumes are used.'),
+  stage: z.enum(clusterStages).describe('The array that the task belongs to.'),
+  task: z.int().min(0).describe('Its index in the array.'),
+})
+
+export const clusterCalls = {
+  'cluster.plan': call(clusterSettings, 'Writing the cluster job').returns<{
+    exams: number
+    tasks: number
+    submitPath: string
+  }>(),
+  'cluster.task': call(clusterTask, 'Computing a share of the cohort').returns<void>(),
+  'cluster.status': call(job).returns<StageStatus[]>(),
+  'cluster.gather': call(job, 'Gathering the cluster job').returns<RunDetails>(),
+}

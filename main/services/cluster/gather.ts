@@ -1,0 +1,53 @@
+import type { RunDetails } from '../../contract/run'
+import { insertDerived } from '../../store/queries/derived'
+import { contentKey } from '../content-key'
+import type { Context } from '../context'
+import { carryOut } from '../studies/carry-out'
+import { workspaceMeasurements } from '../studies/measure-exam'
+import { runnablePlan } from '../studies/plan'
+import { runDetails } from '../studies/run-folder'
+import { requireWritable } from '../workspace/opening'
+import {
+  readJob,
+  readJobFile,
+  requireFinished,
+  type Share,
+  sharePath,
+  taskNumbers,
+  taskPath,
+} from './job-folder'
+import { keysIn, readMeasurement, readStep } from './task-files'
+
+/**
+ * Puts what the tasks computed into the workspace's cache, and runs the study as usual on the
+ * cohort as it now stands. Nothing is taken of an exam that has since been changed or deleted.
+ */
+export async function gatherJob(context: Context, { path }: { path: string }): Promise<RunDetails> {
+  const workspace = requireWritable(context)
+  const job = await readJob(path)
+  for (const stage of job.stages) requireFinished(path, job, stage)
+  const plan = await runnablePlan(context, job.study, job.cohort, job.selection)
+  const current = new Set(plan.exams.map((exam) => contentKey('planned-exam/1', exam)))
+  const { names } = await context.run('studies.describe', { recipe: job.plan.recipe })
+  const store = await workspaceMeasurements(workspace, names)
+
+  for (const task of taskNumbers(job)) {
+    context.signal.throwIfAborted()
+    context.progress('Gathering tasks', task, job.tasks)
+    const folder = taskPath(path, task)
+    const { exams } = await readJobFile<Share>(sharePath(path, task))
+    const unchanged = exams.filter(({ exam }) => current.has(contentKey('planned-exam/1', exam)))
+    const examIds = new Set(unchanged.map(({ exam }) => exam.id ?? null))
+    await workspace.transaction(async (db) => {
+      for (const key of await keysIn(folder, 'steps')) {
+        const entry = await readStep(folder, key)
+        if (entry && examIds.has(entry.examId)) await insertDerived(db, entry)
+      }
+    })
+    for (const key of await keysIn(folder, 'measurements')) {
+      const entry = await readMeasurement(folder, key)
+      if (entry && examIds.has(entry.examId)) await store.save(key, entry.examId, entry.measured)
+    }
+  }
+  return runDetails(workspace, await carryOut(context, plan))
+}

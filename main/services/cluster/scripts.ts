@@ -1,0 +1,70 @@
+import { join } from 'node:path'
+import type { ClusterStage } from '../../contract/api/cluster'
+import { packagePath } from '../installation'
+
+interface ScriptSettings {
+  readonly stages: readonly ClusterStage[]
+  readonly cpus: number
+  readonly workspacePath: string
+  readonly outPath: string
+}
+
+/** One word of the shell, whatever it holds. */
+const quoted = (text: string): string => `'${text.replaceAll("'", String.raw`'\''`)}'`
+
+const gyrus = [process.execPath, join(packagePath, 'out', 'main', 'cli.js')].map(quoted).join(' ')
+
+/** No user's text is above the first command, where Slurm would read it as a directive. */
+function batchScript(name: string, log: string, cpus: number, command: string): string {
+  return `#!/bin/sh
+#SBATCH --job-name=gyrus-${name}
+#SBATCH --output=logs/${log}.log
+#SBATCH --open-mode=append
+#SBATCH --cpus-per-task=${cpus}
+#SBATCH --mem-per-cpu=4G
+#SBATCH --time=12:00:00
+set -eu
+exec ${gyrus} --jobs "\${SLURM_CPUS_PER_TASK:-${cpus}}" cluster ${command}
+`
+}
+
+function submitScript(stages: readonly ClusterStage[]): string {
+  return `#!/bin/sh
+# Submits the tasks that have not finished, and then the job that gathers and trains.
+# Its arguments go to every sbatch, as in: sh submit.sh --partition=short --time=2:00:00
+set -eu
+cd -- "$(dirname -- "$0")"
+
+# With afterok, a job would wait for ever on a failed task. With afterany, it ends and names the task.
+after=
+for stage in ${stages.join(' ')}; do
+  tasks=$(${gyrus} cluster status . --unfinished "$stage")
+  [ -n "$tasks" ] || continue
+  job=$(sbatch --parsable "$@" $after --array="$tasks" "$stage.sbatch")
+  after=--dependency=afterany:\${job%%;*}
+  echo "$stage: job $job"
+done
+job=$(sbatch --parsable "$@" $after gather.sbatch)
+echo "gather: job $job"
+`
+}
+
+/** The text of each script, by its file's name. They run in the job's folder. */
+export function slurmScripts({
+  stages,
+  cpus,
+  workspacePath,
+  outPath,
+}: ScriptSettings): Map<string, string> {
+  const workspace = `--workspace ${quoted(workspacePath)}`
+  const gather = `gather . ${workspace} --out ${quoted(outPath)}`
+  const scripts = new Map([
+    ['submit.sh', submitScript(stages)],
+    ['gather.sbatch', batchScript('gather', 'gather', cpus, gather)],
+  ])
+  for (const stage of stages) {
+    const task = `task . ${stage} "$SLURM_ARRAY_TASK_ID" ${workspace}`
+    scripts.set(`${stage}.sbatch`, batchScript(stage, `${stage}-%a`, cpus, task))
+  }
+  return scripts
+}

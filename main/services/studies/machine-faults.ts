@@ -1,0 +1,51 @@
+import { existsSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
+import { basename } from 'node:path'
+import { InputError, MachineFault } from '../../contract/errors'
+import type { SourceExam } from '../../contract/preprocessing'
+import type { Context } from '../context'
+
+/** Results must depend on the data and the study alone, and never on what befell the machine. */
+export function refuseInterrupted(examCount: number): void {
+  if (examCount === 0) return
+  throw new MachineFault(
+    `A fault of the machine stopped ${examCount} of the exams, and results without them would mislead. Finished work is kept: mend the cause and run again, or exclude those patients.`,
+  )
+}
+
+function storedKeys({ scans, segmentation, brain, baseline }: SourceExam): string[] {
+  const own = [...scans, segmentation, brain].flatMap((volume) => volume?.key ?? [])
+  return baseline ? [...own, ...storedKeys(baseline)] : own
+}
+
+/**
+ * A context whose jobs tell a damaged volume of the workspace from bad data. A derived one is
+ * removed, so that the next run makes it again; a stored one may be the only copy, and stays.
+ */
+export function explainingDamage(context: Context, exams: readonly SourceExam[]): Context {
+  const stored = new Set(exams.flatMap(storedKeys))
+
+  async function refuseDamaged(path: string): Promise<void> {
+    if ((await context.run('tables.checkVolume', { path, kind: 'scan' })) === null) return
+    const state = existsSync(path) ? 'damaged' : 'missing'
+    if (stored.has(basename(path, '.nrrd'))) {
+      throw new MachineFault(
+        `The stored volume ${path} is ${state}. Run "gyrus workspace check --repair", and then import its source again or copy it from a backup.`,
+      )
+    }
+    await rm(path, { force: true })
+    throw new MachineFault(`The cached volume ${path} was ${state}. The next run makes it again.`)
+  }
+
+  return {
+    ...context,
+    run: (name, input, onProgress) =>
+      context.run(name, input, onProgress).catch(async (error: unknown) => {
+        const { paths = {} } = input as { paths?: Record<string, string | undefined> }
+        if (error instanceof InputError) {
+          for (const path of Object.values(paths)) if (path) await refuseDamaged(path)
+        }
+        throw error
+      }),
+  }
+}
