@@ -67,8 +67,13 @@ export function SurfacePane({
   const [orbit, setOrbit] = useState<Orbit>({ turn: 0.7, rise: 0.35, zoom: 1 })
   const [settled, setSettled] = useState<{ id: string; segmentation: Segmentation | null }>()
   useEffect(() => {
-    const timer = setTimeout(() => setSettled({ id: crypto.randomUUID(), segmentation }), pauseMs)
-    return () => clearTimeout(timer)
+    let idle = 0
+    const settle = (): void => setSettled({ id: crypto.randomUUID(), segmentation })
+    const timer = setTimeout(() => (idle = requestIdleCallback(settle, { timeout: 2000 })), pauseMs)
+    return () => {
+      clearTimeout(timer)
+      cancelIdleCallback(idle)
+    }
   }, [segmentation, revision])
 
   const lesion = useQuery({

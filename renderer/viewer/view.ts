@@ -1,5 +1,6 @@
+import type * as z from 'zod'
 import { create } from 'zustand'
-import type { Adjustment, PreparedExam } from '../../main/contract/preprocessing'
+import type { adjustment, PreparedExam } from '../../main/contract/preprocessing'
 import type { Overlays } from '../../main/contract/viewing'
 import type { Range } from '../../main/engine/editing/appearance'
 import type { Plane } from '../../main/engine/image/orient'
@@ -23,7 +24,7 @@ export interface Comparison {
   readonly sequence: string
   readonly mode: 'blend' | 'checkerboard'
   readonly mix: number
-  readonly adjustment: Adjustment
+  readonly adjustment: z.output<typeof adjustment>
 }
 
 /** How the user likes to look, which lasts from one patient to the next. */

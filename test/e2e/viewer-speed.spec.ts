@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { noReferenceData, referencePath } from '../support/reference-data'
 import { expect, test } from './support/app'
 
-test('a 240 x 240 x 155 scan shows within a second', async ({ app, folder }) => {
+test('a 240 x 240 x 155 scan is shown, and timed', async ({ app, folder }) => {
   test.skip(noReferenceData, 'The reference data are absent.')
   const { page } = app
   const file = (part: string) =>
