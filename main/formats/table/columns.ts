@@ -111,6 +111,7 @@ export function categoriesOf({ texts, numbers }: TableColumn): (string | null)[]
   const counts = new Map<string, number>()
   for (const text of texts) counts.set(text, (counts.get(text) ?? 0) + 1)
   const rarestFirst = [...counts].sort(([a, m], [b, n]) => m - n || (a < b ? 1 : -1))
-  const spelling = new Map(rarestFirst.map(([text]) => [text.toLowerCase(), text]))
-  return texts.map((text) => (isMissing(text) ? null : (spelling.get(text.toLowerCase()) ?? text)))
+  const fold = (text: string): string => text.normalize().toLowerCase()
+  const spelling = new Map(rarestFirst.map(([text]) => [fold(text), text]))
+  return texts.map((text) => (isMissing(text) ? null : (spelling.get(fold(text)) ?? text)))
 }
