@@ -67,7 +67,7 @@ export function importance(results: Results): Figure[] {
   const rows = all
     .slice(0, mostRows)
     .map(({ name, drop }) => ({ name, value: drop, text: fixed(drop, 3) }))
-  const caption = `What the held-out score loses when a feature's values are swapped for other patients'. Correlated features stand in for each other, so each may seem to matter little. Features that change nothing are left out.${firstOf(all.length, 'highest')}`
+  const caption = `What the held-out score loses when a feature's values are swapped for other patients'. Correlated features stand in for each other, so each may seem to matter little. Features that change nothing are left out.${all.length > mostRows ? ` These are the ${mostRows} highest.` : ''}`
   return [
     figure({ id: 'importance', title: 'Permutation importance', caption, section }, (canvas) =>
       bars(canvas, `Fall in ${metricName(results.cohort)}`, rows),
