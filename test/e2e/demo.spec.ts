@@ -91,7 +91,7 @@ test('the synthetic demo is studied, explored and exported, and its model applie
     expect(readFileSync(csv, 'utf8')).toContain('necrosis,')
     const pdf = await saving(app, join(folder, 'report.pdf'), () => fromMenu(page, 'Export', /PDF/))
     expect(readFileSync(pdf, 'latin1').slice(0, 4)).toBe('%PDF')
-    const report = await saving(app, join(folder, 'report'), () => fromMenu(page, 'Export', /HTML/))
+    const report = await saving(app, join(folder, 'paper'), () => fromMenu(page, 'Export', /HTML/))
     expect(existsSync(join(report, 'report.html'))).toBe(true)
 
     for (const each of (await page.getByRole('tab').all()).slice(1)) {

@@ -47,6 +47,11 @@ test('markup in ids, columns and values stays text on every screen', async ({ ap
     await expect(page.getByRole('tabpanel')).toContainText(markup)
     await expectText(markup)
   }
+  await app.menu('study')
+  await button(page, 'Run the study').click()
+  await expectRun(page, 2)
+  await tab(page, 'Compare runs')
+  await expectText(`#1 ${markup}`)
   await app.menu('models')
   await expectText(`f0 ${markup}`)
 })

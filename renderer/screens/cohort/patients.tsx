@@ -3,6 +3,7 @@ import { type ReactNode, useMemo, useRef, useState } from 'react'
 import { Button as Chip } from 'react-aria-components'
 import { type Condition, filterRows } from '../../../main/contract/cohort-filter'
 import type { CohortListing, PatientRow } from '../../../main/contract/cohort-listing'
+import { InputError } from '../../../main/contract/errors'
 import { useAction } from '../../api/hooks'
 import { openViewer } from '../../app/navigation'
 import { Button, Hint } from '../../components/button'
@@ -29,6 +30,16 @@ function open({ exams }: PatientRow, rows: readonly PatientRow[]): void {
     openViewer({ subject: { examId }, examIds: rows.flatMap((row) => viewable(row.exams)) })
 }
 
+/** An import or a deletion can take away what a filter looks at, and no one meets it then. */
+function meeting(listing: CohortListing, filter: readonly Condition[]): PatientRow[] {
+  try {
+    return filterRows(listing, filter)
+  } catch (error) {
+    if (error instanceof InputError) return []
+    throw error
+  }
+}
+
 export function Patients({ listing }: { listing: CohortListing }): ReactNode {
   const [search, setSearch] = useState('')
   const [filter, setFilter] = useState<Condition[]>([])
@@ -50,7 +61,7 @@ export function Patients({ listing }: { listing: CohortListing }): ReactNode {
   )
   const rows = useMemo(() => {
     const words = search.toLowerCase().split(/\s+/)
-    return filterRows(listing, filter).filter(
+    return meeting(listing, filter).filter(
       ({ id, exclusion }) =>
         (show === 'All' || (exclusion === null) === (show === 'Included')) &&
         words.every((word) => texts.get(id)?.includes(word)),

@@ -1,4 +1,3 @@
-import { useQuery } from '@tanstack/react-query'
 import { KeyRound } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import {
@@ -8,7 +7,7 @@ import {
   sequenceRule,
 } from '../../../../main/contract/folder'
 import type { LabelNaming } from '../../../../main/contract/labels'
-import { useCall, useWork } from '../../../api/hooks'
+import { useWork } from '../../../api/hooks'
 import { invoke } from '../../../api/invoke'
 import { useNavigation } from '../../../app/navigation'
 import { Button } from '../../../components/button'
@@ -25,6 +24,7 @@ import { showDone } from '../../../components/toasts'
 import { FolderGrid } from './folder-grid'
 import { changesText, ImportDialog, type ImportProps, useDestination } from './import-dialog'
 import { Rules } from './rules'
+import { useReading } from './use-reading'
 
 const idOptions = [
   {
@@ -62,14 +62,8 @@ export function FolderImport({ path, onClose }: ImportProps): ReactNode {
     rules: options.rules.filter((rule) => sequenceRule.safeParse(rule).success),
   }
   // Headers are read once for each opening of this dialog; later previews only sort them again.
-  const scan = useQuery({
-    queryKey: ['scan', path],
-    queryFn: () => invoke('imaging.scanFolder', { path }),
-    gcTime: 0,
-  })
-  const query = useCall('imaging.previewFolder', scan.isSuccess ? settings : null, {
-    keepPrevious: true,
-  })
+  const scan = useReading('imaging.scanFolder', { path })
+  const query = useReading('imaging.previewFolder', scan.isSuccess ? settings : null)
   const work = useWork(
     async () => {
       const result = await invoke('imaging.importFolder', {
@@ -93,7 +87,7 @@ export function FolderImport({ path, onClose }: ImportProps): ReactNode {
     rows.flatMap(({ cells }) => cells).filter(({ state }) => state === wanted).length
   const hindrance = !cohort
     ? 'Name the new cohort.'
-    : !query.isSuccess || query.isPlaceholderData
+    : !query.isSuccess || query.isFetching
       ? ''
       : count('ready') === 0
         ? 'No image is ready. Say what each one is, beside the grid.'
@@ -203,7 +197,13 @@ export function FolderImport({ path, onClose }: ImportProps): ReactNode {
           </>
         )}
       </Loaded>
-      {scan.isSuccess && <Rules rules={options.rules} onChange={(rules) => change({ rules })} />}
+      {scan.isSuccess && (
+        <Rules
+          onSaved={() => void query.refetch()}
+          rules={options.rules}
+          onChange={(rules) => change({ rules })}
+        />
+      )}
     </ImportDialog>
   )
 }

@@ -10,13 +10,14 @@ import { schemaOf, summaryOf } from '../../../components/schema-form/schema'
 
 const schema = schemaOf(sequenceRules)
 
-export function Rules({
-  rules,
-  onChange,
-}: {
-  rules: SequenceRule[]
-  onChange: (rules: SequenceRule[]) => void
-}): ReactNode {
+interface RulesProps {
+  readonly rules: SequenceRule[]
+  readonly onChange: (rules: SequenceRule[]) => void
+  /** The saved rules have changed. */
+  readonly onSaved: () => void
+}
+
+export function Rules({ rules, onChange, onSaved }: RulesProps): ReactNode {
   const saved = useCall('imaging.sequenceRules', {}).data?.saved ?? []
   const save = useAction('imaging.saveSequenceRules')
   const { error } = sequenceRules.safeParse(rules, plainIssues)
@@ -58,7 +59,7 @@ export function Rules({
             small
             icon={Trash2}
             label={`Remove saved rule ${at + 1}`}
-            onPress={() => save.mutate({ rules: saved.toSpliced(at, 1) })}
+            onPress={() => save.mutate({ rules: saved.toSpliced(at, 1) }, { onSuccess: onSaved })}
           />
         </div>
       ))}

@@ -6,7 +6,7 @@ import {
   tableImport,
   type TablePreview,
 } from '../../../../main/contract/table-import'
-import { useCall, useWork } from '../../../api/hooks'
+import { useWork } from '../../../api/hooks'
 import { invoke } from '../../../api/invoke'
 import { useNavigation } from '../../../app/navigation'
 import { Button } from '../../../components/button'
@@ -27,6 +27,7 @@ import { showDone, showError } from '../../../components/toasts'
 import { Endpoints } from './endpoints'
 import { changesText, ImportDialog, type ImportProps, useDestination } from './import-dialog'
 import { TableColumns } from './table-columns'
+import { useReading } from './use-reading'
 
 const schema = schemaOf(tableImport)
 const kinds = {
@@ -54,7 +55,7 @@ export function TableImport({ path, onClose }: ImportProps): ReactNode {
   const [cohort, destination] = useDestination()
   const [settings, setSettings] = useState(tableImport.parse({ path }))
   const change = (part: Partial<Settings>): void => setSettings({ ...settings, ...part })
-  const query = useCall('tables.preview', cohort ? { ...settings, cohort } : null)
+  const query = useReading('tables.preview', cohort ? { ...settings, cohort } : null)
   // A choice that the table refuses leaves the last preview in place, so that it can be undone.
   const [preview, setPreview] = useState<TablePreview>()
   if (query.data && query.data !== preview) setPreview(query.data)
@@ -85,7 +86,7 @@ export function TableImport({ path, onClose }: ImportProps): ReactNode {
     ? 'Name the new cohort.'
     : query.isError
       ? 'Mend what is reported above.'
-      : query.isPending
+      : query.isFetching
         ? 'Reading the table…'
         : isOpen
           ? 'Answer the question under Survival, or remove that endpoint.'
@@ -113,7 +114,14 @@ export function TableImport({ path, onClose }: ImportProps): ReactNode {
   return (
     <ImportDialog path={path} hindrance={hindrance} work={work} onClose={onClose}>
       {preview && <Facts facts={factsOf(preview)} />}
-      <ErrorNotice error={query.error} />
+      <ErrorNotice
+        error={query.error}
+        action={
+          <Button small onPress={() => void query.refetch()}>
+            Read it again
+          </Button>
+        }
+      />
       {preview && <Notes notes={preview.notes} />}
       <div className="form-grid">
         {destination}
