@@ -11,7 +11,7 @@ import { analyseHere } from './synthetic-cohort'
 import { csvOf } from './synthetic-scans'
 
 /** Synthetic patients at two sites, whose class and survival follow f0, f1, age and sex. */
-export function syntheticRows(count = 60, seed = 1): Record<string, any>[] {
+export function syntheticRows(count = 60, seed = 1) {
   const random = new Random(`rows ${seed}`)
   return Array.from({ length: count }, (_, n) => {
     const [f0, f1, f2, age, noise] = Array.from({ length: 5 }, () => random.normal())

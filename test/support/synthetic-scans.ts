@@ -15,7 +15,7 @@ export async function syntheticScans(folder: string, count: number) {
     originMm: [0, 0, 0],
     direction: identityDirection,
   } as const
-  const rows: Record<string, any>[] = []
+  const rows = []
   for (let n = 0; n < count; n++) {
     const random = new Random(`scans ${n}`)
     const within = (i, margin) =>

@@ -54,8 +54,11 @@ async function measureManifest(
   // Each version of a manifest is a cohort of its own, so nothing lingers from an earlier one.
   const key = contentKey('applied/1', { options, text: await readFile(path, 'base64') })
   const settings = tableImport.parse({ ...options, cohort: `applied-${key.slice(0, 8)}` })
-  const { plan } = await context.run('tables.plan', { settings, known: [] })
-  const { cohort, failures } = await importTable(context, settings, 'manifest')
+  const { plan, preview } = await context.run('tables.plan', { settings, known: [] })
+  for (const note of preview.notes) context.note(note)
+  // The import's own advice is about keeping a cohort, and would mislead here.
+  const quiet = { ...context, note: (): void => undefined }
+  const { cohort, failures } = await importTable(quiet, settings, 'manifest')
   const causes = new Map(failures.map(({ subject, message }) => [subject, message]))
   const rows = plan.rows.map(({ patient, exam }) => ({
     patient,
