@@ -1,7 +1,12 @@
-import { type Command, Option } from 'commander'
+import { type Command, InvalidArgumentError, Option } from 'commander'
 import type { N4Settings, StrippingMethod, TransformKind } from '../../contract/preprocessing'
 import { absolutePath, wholeNumber } from '../arguments'
 import { withServices } from '../with-services'
+
+function millimetres(text: string): number {
+  if (!(Number(text) > 0)) throw new InvalidArgumentError('Give a length in mm, such as 2.5.')
+  return Number(text)
+}
 
 const outputHelp = 'a new .nii.gz, .nii or .nrrd file'
 
@@ -37,7 +42,7 @@ function addN4(program: Command): void {
     .argument('<image>', 'a magnitude image', absolutePath)
     .argument('<output>', outputHelp, absolutePath)
     .option('--mask <file>', 'where to fit the field (default: all but the air)', absolutePath)
-    .option('--shrink-to-mm <mm>', 'fit to voxels about this far apart (default: 4)', Number)
+    .option('--shrink-to-mm <mm>', 'fit to voxels about this far apart (default: 4)', millimetres)
     .option('--levels <n>', 'each halves the scale of the field (default: 3)', wholeNumber(1))
     .option('--iterations <n>', 'the most at each level (default: 50)', wholeNumber(1))
   command.action(async (imagePath: string, outputPath: string) => {

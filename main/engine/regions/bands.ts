@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { dilate, erode } from '../image/morphology'
-import { regionKind, regionName, type Scene } from './definition'
+import type { Mask } from '../image/volume'
+import { type RegionKind, regionKind, regionName } from './definition'
 import { subtract } from './sets'
 
 const params = {
@@ -13,44 +14,33 @@ const params = {
   depthOf: regionName.optional().describe('Whose depth, if not that of the region followed.'),
 }
 
-type Band = z.output<z.ZodObject<typeof params>>
-
-function widthMm({ greatestDepthMm }: Scene, { of, width, unit, depthOf = of }: Band): number {
-  return unit === 'mm' ? width : width * greatestDepthMm(depthOf)
+function band(
+  id: string,
+  doc: string,
+  around: (region: Mask, widthMm: number) => Mask,
+): RegionKind {
+  return regionKind({
+    id,
+    doc,
+    params,
+    sources: ({ of, depthOf }) => [of, depthOf],
+    compute: ({ region, greatestDepthMm }, { of, width, unit, depthOf = of }) =>
+      around(region(of), unit === 'mm' ? width : width * greatestDepthMm(depthOf)),
+  })
 }
 
-const sources = ({ of, depthOf }: Band): (string | undefined)[] => [of, depthOf]
+export const ring = band(
+  'ring',
+  'A band just outside a region. Keep it within the brain, or it will take in skull and air.',
+  (region, mm) => subtract(dilate(region, mm), region),
+)
 
-export const ring = regionKind({
-  id: 'ring',
-  doc: 'A band just outside a region. Keep it within the brain, or it will take in skull and air.',
-  params,
-  sources,
-  compute: (scene, band) => {
-    const region = scene.region(band.of)
-    return subtract(dilate(region, widthMm(scene, band)), region)
-  },
-})
+export const rim = band('rim', 'A band just inside a region.', (region, mm) =>
+  subtract(region, erode(region, mm)),
+)
 
-export const rim = regionKind({
-  id: 'rim',
-  doc: 'A band just inside a region.',
-  params,
-  sources,
-  compute: (scene, band) => {
-    const region = scene.region(band.of)
-    return subtract(region, erode(region, widthMm(scene, band)))
-  },
-})
-
-export const border = regionKind({
-  id: 'border',
-  doc: "A band on both sides of a region's outline: its ring and its rim together.",
-  params,
-  sources,
-  compute: (scene, band) => {
-    const region = scene.region(band.of)
-    const reachMm = widthMm(scene, band)
-    return subtract(dilate(region, reachMm), erode(region, reachMm))
-  },
-})
+export const border = band(
+  'border',
+  "A band on both sides of a region's outline: its ring and its rim together.",
+  (region, mm) => subtract(dilate(region, mm), erode(region, mm)),
+)

@@ -6,8 +6,16 @@ import { resampleNearest } from '../../engine/image/nearest'
 import { type Grid, type Mask, vec3, type Volume, voxelCount } from '../../engine/image/volume'
 import { InputError } from '../../engine/input-error'
 import { firstGuess } from '../../engine/registration/first-guess'
-import { sharpness } from '../../engine/registration/similarity'
-import { inverse, moveGrid } from '../../engine/registration/transform'
+import { sharpness, similarity } from '../../engine/registration/similarity'
+import {
+  about,
+  gridCentreMm,
+  inverse,
+  type Linear,
+  linearPart,
+  moveGrid,
+  rotation,
+} from '../../engine/registration/transform'
 import { warp } from '../../engine/registration/warp'
 import { readVolume } from '../../formats/image'
 import { runElastix, type Stage } from './elastix'
@@ -37,6 +45,17 @@ function isotropic({ size, spacingMm, ...placement }: Grid): Grid {
   }
 }
 
+/** Some converters swap front and back in the header, so the atlas is also tried facing backwards. */
+function placeAtlas(atlas: Volume, head: Volume): Linear {
+  const turn = about('rigid', rotation([0, 0, Math.PI]), gridCentreMm(atlas.grid), [0, 0, 0])
+  const turned = { ...atlas, grid: moveGrid(atlas.grid, [turn]) }
+  const forwards = firstGuess(atlas, head, true)
+  const backwards = linearPart([turn, firstGuess(turned, head, true)])
+  const measure = similarity(atlas, head, 30_000)
+  const clearlyBetter = 1.05
+  return measure([backwards]) > clearlyBetter * measure([forwards]) ? backwards : forwards
+}
+
 /** How deep each point of the head lies in the brain of the registered atlas, in mm. */
 async function registerAtlas(
   image: Volume,
@@ -55,7 +74,7 @@ async function registerAtlas(
     await readVolume(join(resourcesPath, 'atlas', 'head.nii.gz')),
     'Atlas',
   )
-  const guess = firstGuess(atlas, whole, true)
+  const guess = placeAtlas(atlas, whole)
   const near = { grid: moveGrid(atlas.grid, [guess]), voxels: atlas.voxels }
   // The neck and shoulders have no counterpart in the atlas.
   const extent = { grid: near.grid, voxels: new Uint8Array(voxelCount(near.grid)).fill(1) }

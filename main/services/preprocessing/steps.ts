@@ -27,7 +27,7 @@ type StepName = keyof PreparationSteps
 const versions: Readonly<Record<StepName, number>> = {
   'preprocessing.align': 2,
   'preprocessing.findMotion': 2,
-  'preprocessing.findBrain': 1,
+  'preprocessing.findBrain': 2,
   'preprocessing.findBias': 1,
   'preprocessing.findMidline': 1,
   'preprocessing.moveMask': 1,
