@@ -1,5 +1,5 @@
 import { writeFile } from 'node:fs/promises'
-import { join } from 'node:path'
+import { join, sep } from 'node:path'
 import type * as z from 'zod'
 import { version } from '../../../package.json'
 import type { CallOutput } from '../../contract/api'
@@ -35,6 +35,11 @@ export async function writeJob(
   if (plan.exams.length === 0) {
     throw new InputError(
       'The study measures no image, so it has nothing to share out. Use "gyrus run".',
+    )
+  }
+  if (/[%\\]/.test(path.replaceAll(sep, '/'))) {
+    throw new InputError(
+      `Slurm cannot write its logs in ${path}, since it reads % and \\ in a path as patterns. Choose another folder for the job.`,
     )
   }
   await makeFolder(path)

@@ -1,0 +1,38 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { unzipSync } from 'fflate'
+import { expect, test } from 'vitest'
+import { unpack } from '../../../main/engine/editing/packing'
+import { scratchFolder } from '../../support/scratch'
+import { testServices } from '../../support/services'
+import { editedLabels, editedPatient } from '../faults/journey'
+
+// A failure here means that users' workspaces would no longer open, or would give other numbers.
+// Mend the code, not the file. make-fixture.ts says how it was made, from synthetic scans.
+test('a version 1 workspace opens whole, and its run can be read and repeated', async () => {
+  const [path, outPath] = [scratchFolder(), scratchFolder()]
+  const files = unzipSync(readFileSync(join(import.meta.dirname, 'version-1.zip')))
+  for (const [name, bytes] of Object.entries(files)) {
+    mkdirSync(dirname(join(path, name)), { recursive: true })
+    writeFileSync(join(path, name), bytes)
+  }
+  const { invoke } = testServices()
+  await invoke('workspace.open', { path })
+  expect((await invoke('workspace.check', {})).problems).toEqual([])
+  const { rows, variables, endpoints } = await invoke('cohorts.listing', {})
+  expect(rows).toHaveLength(8)
+  expect([...variables.map(({ name }) => name), ...endpoints]).toEqual(['age', 'kind', 'overall'])
+  const { versions } = await invoke('viewing.exam', { patient: editedPatient })
+  expect(unpack(await invoke('viewing.labels', { key: versions[3].key }))).toEqual([
+    editedLabels(2),
+  ])
+  expect(await invoke('models.inspect', { modelId: 1 })).toMatchObject({ classes: ['A', 'B'] })
+  expect(await invoke('runs.staleness', { id: 1 })).toEqual({ changed: [], added: [], removed: [] })
+  expect(await invoke('reports.export', { id: 1, outPath })).toContain(join(outPath, 'report.html'))
+
+  const { results } = await invoke('runs.get', { id: 1 })
+  await invoke('workspace.reclaim', { cache: true })
+  const repeated = await invoke('runs.repeat', { id: 1 })
+  expect(repeated.results.headline).toEqual(results.headline)
+  expect(await invoke('runs.features', { id: 2 })).toEqual(await invoke('runs.features', { id: 1 }))
+})
