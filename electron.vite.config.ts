@@ -1,5 +1,17 @@
+import { chmod } from 'node:fs/promises'
 import { createRequire } from 'node:module'
+import { join } from 'node:path'
 import { defineConfig } from 'electron-vite'
+import type { Plugin } from 'vite'
+
+// Read by resources/packaging/write-notices.js.
+const license = { fileName: 'licences.json' }
+
+// npm sets this bit when it links a command, but a rebuild would lose it.
+const executableCli: Plugin = {
+  name: 'executable-cli',
+  writeBundle: ({ dir = '' }) => chmod(join(dir, 'cli.js'), 0o755),
+}
 
 // Whatever is not in `dependencies` is bundled, which is what lets a process start quickly.
 export default defineConfig({
@@ -8,7 +20,9 @@ export default defineConfig({
     resolve: {
       alias: [{ find: /^fflate$/, replacement: createRequire(import.meta.url).resolve('fflate') }],
     },
+    plugins: [executableCli],
     build: {
+      license,
       target: 'node20',
       rolldownOptions: {
         input: {
@@ -33,6 +47,7 @@ export default defineConfig({
   renderer: {
     root: 'renderer',
     build: {
+      license,
       minify: true,
       // The content policy admits no `data:` fonts.
       assetsInlineLimit: 0,

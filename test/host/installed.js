@@ -4,6 +4,9 @@ import { fileURLToPath } from 'node:url'
 
 export const packagePath = fileURLToPath(new URL('../..', import.meta.url))
 
+/** The app under test: this checkout, or the packed contents that GYRUS_APP names. */
+export const appPath = () => process.env.GYRUS_APP ?? packagePath
+
 export const electronPackagePath = join(packagePath, 'node_modules', 'electron')
 
 /** Electron's binary, if it is here. Importing `electron` to ask would start its download. */

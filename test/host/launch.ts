@@ -1,8 +1,11 @@
 import { randomUUID } from 'node:crypto'
 import { mkdirSync } from 'node:fs'
 import { register } from 'node:module'
+import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
 import type { Page } from 'playwright'
 import { createElectron, type HostOptions } from './electron'
+import { appPath } from './installed.js'
 
 let hooked = false
 
@@ -32,7 +35,7 @@ export async function launchInHost(options: Omit<HostOptions, 'onExit'>) {
   const launch = randomUUID()
   const query = new URLSearchParams({ launch, exports: Object.keys(module).join() })
   Object.assign(globalThis, { [launch]: module })
-  await import(new URL(`../../out/main/desktop.js?${query}`, import.meta.url).href)
+  await import(`${pathToFileURL(join(appPath(), 'out', 'main', 'desktop.js'))}?${query}`)
   becomeReady()
   return { page: await opened, exited, workers }
 }

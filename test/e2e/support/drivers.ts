@@ -1,7 +1,7 @@
 import { basename } from 'node:path'
 import { _electron, type Browser, type Page } from '@playwright/test'
 import { type Command, commands } from '../../../main/contract/commands'
-import { packagePath } from '../../host/installed.js'
+import { appPath } from '../../host/installed.js'
 import { launchInHost } from '../../host/launch'
 
 /** What tests cannot do through the page alone, and Electron and the host do differently. */
@@ -23,7 +23,7 @@ export interface Launch {
 export async function inElectron(executablePath: string, launch: Launch): Promise<Driver> {
   const app = await _electron.launch({
     executablePath,
-    args: [packagePath, `--user-data-dir=${launch.userDataPath}`],
+    args: [appPath(), `--user-data-dir=${launch.userDataPath}`],
   })
   const page = await app.firstWindow()
   launch.watch(page)
