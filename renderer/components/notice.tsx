@@ -2,6 +2,7 @@ import { CircleAlert, CircleCheck, Info, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { toFault } from '../../main/contract/errors'
 import type { Tone } from './badge'
+import { withoutFlags } from './without-flags'
 
 const icons = {
   neutral: Info,
@@ -34,7 +35,7 @@ export function ErrorNotice({ error, action }: { error: unknown; action?: ReactN
   if (!error || kind === 'cancelled') return null
   return (
     <Notice tone="danger" action={action}>
-      {message}
+      {withoutFlags(message)}
       {kind === 'failure' && (
         <details className="muted">
           <summary>Try again. If it recurs, report it with these details.</summary>

@@ -35,7 +35,7 @@ test('markup in ids, columns and values stays text on every screen', async ({ ap
   await app.menu('study')
   await button(page, /^your own/i).click()
   await choose(page, 'Predict', /^kind/)
-  await page.getByRole('textbox', { name: 'Feature tables' }).fill('texture')
+  await button(page, 'texture').click()
   await page.getByRole('textbox', { name: 'Name', exact: true }).fill(markup)
   await button(page, '__proto__').click()
   await expect(page.getByRole('complementary')).toContainText('Features50')

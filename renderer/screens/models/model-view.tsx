@@ -8,7 +8,6 @@ import { Button } from '../../components/button'
 import { Disclosure } from '../../components/disclosure'
 import { EmptyState } from '../../components/empty-state'
 import { Notes } from '../../components/notes'
-import { ErrorNotice } from '../../components/notice'
 import { SchemaFields } from '../../components/schema-form'
 import { type Fields, schemaOf } from '../../components/schema-form/schema'
 import { Tabs } from '../../components/tabs'
@@ -47,7 +46,7 @@ export function ModelView({
   }
   const apply = (
     <>
-      <NewPatients model={model} source={source} onSource={onSource}>
+      <NewPatients model={model} source={source} onSource={onSource} error={predict.error}>
         {predict.data && <SavePredictions predictions={predict.data} />}
         <Button
           variant="primary"
@@ -59,7 +58,6 @@ export function ModelView({
           Predict
         </Button>
       </NewPatients>
-      <ErrorNotice error={predict.error} />
       {predict.data ? (
         <PredictionList predictions={predict.data} cohort={source.cohort} runId={runId} />
       ) : (
@@ -73,7 +71,7 @@ export function ModelView({
   const outcomeKeys = model.classes.length > 0 ? ['target', 'positive', 'negative'] : ['survival']
   const validation = (
     <>
-      <NewPatients model={model} source={source} onSource={onSource}>
+      <NewPatients model={model} source={source} onSource={onSource} error={validate.error}>
         <Button
           variant="primary"
           icon={ClipboardCheck}
@@ -95,7 +93,6 @@ export function ModelView({
           />
         </div>
       </Disclosure>
-      <ErrorNotice error={validate.error} />
       {validate.data ? (
         <Validation {...validate.data} />
       ) : (

@@ -1,5 +1,5 @@
 import { FileUp } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import { type Application, application } from '../../../main/contract/api/models'
 import type { ModelDetails } from '../../../main/contract/model'
 import { useCall, useWork } from '../../api/hooks'
@@ -8,6 +8,7 @@ import { OptionalSelect } from '../../components/choices'
 import { Disclosure } from '../../components/disclosure'
 import { chooseFile, fileNameOf, tableExtensions } from '../../components/file-dialogs'
 import { LabelNamingField } from '../../components/label-naming'
+import { ErrorNotice } from '../../components/notice'
 import { SchemaFields } from '../../components/schema-form'
 import { schemaOf } from '../../components/schema-form/schema'
 import { Select } from '../../components/select'
@@ -18,10 +19,13 @@ const newSites = [
   { id: 'estimate', label: 'Estimate its effect from its own patients' },
 ] as const
 
-export interface ApplyProps {
+interface NewPatientsProps {
   readonly model: ModelDetails
   readonly source: Application
   readonly onSource: (source: Application) => void
+  /** After one, the settings that may mend it are shown. */
+  readonly error: Error | null
+  readonly children: ReactNode
 }
 
 export const isChosen = ({ inputPath, cohort }: Application): boolean =>
@@ -32,9 +36,12 @@ export function NewPatients({
   model,
   source,
   onSource,
+  error,
   children,
-}: ApplyProps & { children: ReactNode }): ReactNode {
+}: NewPatientsProps): ReactNode {
   const { data: cohorts = [] } = useCall('cohorts.list', {})
+  const [hasFailed, setHasFailed] = useState(false)
+  if (error && !hasFailed) setHasFailed(true)
   const change = (part: Partial<Application>): void => onSource({ ...source, ...part })
   const { mutate: choose } = useWork(async () => {
     const inputPath = await chooseFile(
@@ -70,7 +77,13 @@ export function NewPatients({
         <span className="grow" />
         {children}
       </div>
-      <Disclosure title="How to read them" summary="Label names, sequences, sites, columns">
+      <ErrorNotice error={error} />
+      <Disclosure
+        key={String(hasFailed)}
+        startsOpen={hasFailed}
+        title="How to read them"
+        summary="Label names, sequences, sites, columns"
+      >
         <div className="form-grid">
           {model.sequences.length > 0 && (
             <LabelNamingField

@@ -1,9 +1,10 @@
 import { titleOf } from '../../components/schema-form/schema'
 
 function leavesOf(value: unknown, path: string): [string, string][] {
-  if (value === undefined) return []
   const isList = Array.isArray(value)
-  if (typeof value !== 'object' || value === null) return [[path, String(value as string)]]
+  if (value === undefined) return []
+  if (typeof value !== 'object' || value === null)
+    return [[path, typeof value === 'string' ? value : JSON.stringify(value)]]
   if (isList && value.every((item) => typeof item !== 'object'))
     return value.length > 0 ? [[path, value.join(', ')]] : []
   return Object.entries(value).flatMap(([key, item]) =>

@@ -151,7 +151,7 @@ export function RunView({ run, runs, tab, onTab }: RunViewProps): ReactNode {
     { id: 'samples', label: 'Predictions', content: <Samples run={run} /> },
     { id: 'browser', label: 'Browse features', content: <FeatureBrowser run={run} /> },
     { id: 'runs', label: 'Compare runs', content: <Comparison run={run} runs={runs} /> },
-  ].filter(({ content }) => content)
+  ].filter(({ content }) => content !== false)
   return (
     <>
       <OutOfDate run={run} />

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react'
 import { studySettings } from '../../../main/contract/study'
+import { useCall } from '../../api/hooks'
 import { OptionalSelect, optionsOf, Toggles } from '../../components/choices'
 import { Checkbox } from '../../components/fields'
-import { ListField } from '../../components/list-field'
 import type { SectionProps } from './section'
 import { settingSchemas } from './settings'
 
@@ -20,6 +20,11 @@ export function ClinicalSection({ study, listing, onChange }: SectionProps): Rea
     ...covariates,
     ...optionalCovariates.filter((name) => !absent.includes(name)),
   ].map(asInCohort)
+  // The check of any study lists the cohort's tables, and this one is valid while the draft may not be.
+  const imported =
+    useCall('studies.check', { study: { measurements: [] }, cohort: listing.id }).data
+      ?.featureTables ?? []
+  const tables = [...imported, ...study.featureTables]
   function choose(names: readonly string[]): void {
     const optional = optionalCovariates.filter(
       (name) => absent.includes(name) || names.includes(asInCohort(name)),
@@ -51,12 +56,15 @@ export function ClinicalSection({ study, listing, onChange }: SectionProps): Rea
         value={study.site}
         onChange={(site) => onChange({ ...study, site })}
       />
-      <ListField
-        label="Feature tables"
-        help="Imported tables of features, each by its file's name without the extension."
-        value={study.featureTables}
-        onChange={(featureTables) => onChange({ ...study, featureTables })}
-      />
+      {tables.length > 0 && (
+        <Toggles
+          label="Feature tables"
+          help={settingSchemas.featureTables.description}
+          options={optionsOf(tables)}
+          value={study.featureTables}
+          onChange={(featureTables) => onChange({ ...study, featureTables: [...featureTables] })}
+        />
+      )}
       {listing.sequences.length > 0 && study.featureTables.length > 0 && (
         <Checkbox
           isSelected={study.measurements.length > 0}
