@@ -1,5 +1,5 @@
 import type { Mask, Volume, Voxels } from '../image/volume'
-import { quantileOfSorted } from '../statistics/descriptive'
+import { countUpTo, quantileOfSorted } from '../statistics/descriptive'
 
 /** The voxels above a level. */
 export function thresholdMask({ grid, voxels }: Volume, level: number): Mask {
@@ -23,18 +23,19 @@ export function valuesWithin({ voxels }: Volume, { voxels: mask }: Mask): Float6
 /** Some 50,000 of the finite values, in order. The stride is odd, lest it keep to a few columns. */
 export function sortedSample(voxels: Voxels): Float64Array {
   const stride = Math.floor(voxels.length / 50_000) | 1
-  const sample = Float64Array.from(
-    { length: Math.ceil(voxels.length / stride) },
-    (_, n) => voxels[n * stride],
-  )
-  return sample.filter(Number.isFinite).sort()
+  const sample = new Float64Array(Math.ceil(voxels.length / stride))
+  let count = 0
+  for (let at = 0; at < voxels.length; at += stride) {
+    if (Number.isFinite(voxels[at])) sample[count++] = voxels[at]
+  }
+  return sample.subarray(0, count).sort()
 }
 
 /** From the lowest half percent of the values to the highest half percent of those above that. */
 export function typicalRange(voxels: Voxels): [low: number, high: number] {
   const sorted = sortedSample(voxels)
   const low = quantileOfSorted(sorted, 0.005)
-  const above = sorted.filter((value) => value > low)
+  const above = sorted.subarray(countUpTo(sorted, low))
   return [low, quantileOfSorted(above, 0.995)]
 }
 
