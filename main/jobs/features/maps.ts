@@ -3,7 +3,7 @@ import type { FeatureJobs } from '../../contract/jobs/features'
 import { featureMaps, mapNames } from '../../engine/features/maps'
 import { writeVolume } from '../../formats/image'
 import type { Job } from '../job'
-import { refuseToOverwrite } from '../preprocessing/refuse-to-overwrite'
+import { refuseToOverwrite } from '../../formats/refuse-to-overwrite'
 import { naming, readCase } from './read-case'
 import { requireWritable } from './require-writable'
 

@@ -5,7 +5,7 @@ import type { FeatureJobs } from '../../contract/jobs/features'
 import { type Cell, csvText, writeTable } from '../../formats/table/write'
 import { writeAtomically } from '../../formats/write-atomically'
 import type { Job } from '../job'
-import { refuseToOverwrite } from '../preprocessing/refuse-to-overwrite'
+import { refuseToOverwrite } from '../../formats/refuse-to-overwrite'
 import { requireWritable } from './require-writable'
 
 export const checkOutput: Job<FeatureJobs['features.checkOutput']> = ({ path, inputPaths }) => {

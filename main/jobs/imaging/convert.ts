@@ -8,7 +8,7 @@ import { isDicomSource, readImageHeader } from '../../formats/image/read-image-f
 import { readSegmentation, writeSegmentation } from '../../formats/segmentation'
 import { listsSegments } from '../../formats/segmentation/slicer-segments'
 import type { Job } from '../job'
-import { refuseToOverwrite } from '../preprocessing/refuse-to-overwrite'
+import { refuseToOverwrite } from '../../formats/refuse-to-overwrite'
 
 async function convertSegmentation(
   request: ConversionRequest,

@@ -8,7 +8,7 @@ import { allSequences } from '../../engine/study/protocol'
 import { encodeModel, readModel, requireFitted } from '../../formats/model'
 import { classNames, type ModelFile } from '../../formats/model/schema'
 import { writeAtomically } from '../../formats/write-atomically'
-import { refuseToOverwrite } from '../preprocessing/refuse-to-overwrite'
+import { refuseToOverwrite } from '../../formats/refuse-to-overwrite'
 
 export function summaryOf(file: ModelFile, fingerprint: string): ModelSummary {
   const { name, question, gyrusVersion, notice, performance, fitted, recipe } = file

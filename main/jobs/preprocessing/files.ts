@@ -12,7 +12,7 @@ import { estimateBias } from './bias'
 import { outlineBrain } from './brain'
 import { alignmentFinding, biasFinding, brainVolumeFinding } from './findings'
 import { readMask, warpSegmentation, writeBrain } from './masks'
-import { refuseToOverwrite } from './refuse-to-overwrite'
+import { refuseToOverwrite } from '../../formats/refuse-to-overwrite'
 import { keepWithin } from './scans'
 
 export const registerFile: Job<PreprocessingJobs['preprocessing.registerFile']> = async ({

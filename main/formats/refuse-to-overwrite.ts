@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs'
-import { InputError } from '../../engine/input-error'
+import { InputError } from '../contract/errors'
 
 /** The same for every name of one file: through a link, or in another letter case. */
 function identityOf(path: string): string {
