@@ -12,7 +12,10 @@ export type CaseResult<Case, Value> = {
   | { readonly value?: undefined; readonly failure: CaseFailure }
 )
 
-/** So many faults of the machine in a row, as on a full disk, end a batch. */
+/**
+ * So many faults of the machine in a row, as on a full disk, end a batch in a workspace. One with
+ * no workspace goes on, since nothing would keep the cases that it had finished.
+ */
 const mostInterruptions = 5
 
 /**
@@ -28,7 +31,8 @@ export async function eachCase<Case, Value>(
 ): Promise<CaseResult<Case, Value>[]> {
   let done = 0
   let interruptions: string[] = []
-  const hopeless = (): boolean => interruptions.length >= mostInterruptions
+  const hopeless = (): boolean =>
+    Boolean(context.session.workspace) && interruptions.length >= mostInterruptions
   context.progress(stage, done, cases.length)
   const attempt = async (item: Case): Promise<CaseResult<Case, Value> | null> => {
     if (context.signal.aborted || hopeless()) return null

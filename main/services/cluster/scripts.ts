@@ -12,7 +12,10 @@ interface ScriptSettings {
 /** One word of the shell, whatever it holds. */
 const quoted = (text: string): string => `'${text.replaceAll("'", String.raw`'\''`)}'`
 
-const gyrus = [process.execPath, join(packagePath, 'out', 'main', 'cli.js')].map(quoted).join(' ')
+/** The installed application's executable would otherwise open the window. */
+const asNode = process.versions.electron ? 'env ELECTRON_RUN_AS_NODE=1 ' : ''
+const cliPath = join(packagePath, 'out', 'main', 'cli.js')
+const gyrus = `${asNode}${quoted(process.execPath)} ${quoted(cliPath)}`
 
 /** No user's text is above the first command, where Slurm would read it as a directive. */
 function batchScript(name: string, log: string, cpus: number, command: string): string {

@@ -1,4 +1,4 @@
-import { InputError } from '../../contract/errors'
+import { InputError, MachineFault } from '../../contract/errors'
 import { groupBy } from '../../contract/group-by'
 import type { PlanRequest } from '../../contract/jobs/tables'
 import type {
@@ -107,8 +107,9 @@ export async function importTable(
     )
     const failures = results.flatMap(({ failure }) => failure ?? [])
     const exams = results.flatMap(({ value }) => value ?? [])
+    const interrupted = results.filter((result) => result.interrupted).length
     if (failures.length > 0 && exams.length === 0) {
-      throw new InputError(
+      throw new (interrupted > 0 ? MachineFault : InputError)(
         `${settings.path}: no exam could be read, so nothing was imported. ${failures[0].message}`,
       )
     }
@@ -155,6 +156,11 @@ export async function importTable(
     if (keptEdits > 0)
       context.note(
         `Values edited by hand that were kept, though the table differs (see --replace-edits): ${keptEdits}.`,
+      )
+    // Or a run that began with this import would go on without those patients.
+    if (interrupted > 0)
+      throw new MachineFault(
+        `A fault of the machine stopped ${interrupted} of the exams. The others are imported: mend the cause and import again.`,
       )
     return {
       cohort,

@@ -62,6 +62,17 @@ test.each([3, 21])('a disk that fills after %i volumes of a run gives no results
   expect(await run()).toEqual(await undisturbed(manifestPath))
 })
 
+test('an import that loses a worker fails, so that no run goes on without that exam', async () => {
+  const { path, manifestPath } = await smallStudy()
+  let stored = 0
+  const dying = ({ name }, { onExit }) =>
+    name === 'imaging.storeScan' && ++stored === 5 && Boolean(setImmediate(onExit, 'SIGKILL'))
+  const { invoke } = await watchedServices(path, dying)
+  const importAll = () => invoke('cohorts.importManifest', { path: manifestPath })
+  await expect(importAll()).rejects.toThrow('stopped 1 of the exams. The others are imported')
+  expect((await importAll()).changes).toMatchObject({ patients: 1 })
+})
+
 test('a moved source is named by the next import, and changes no run', async () => {
   const { folder, run, importAll, manifestPath } = await imported()
   const expected = await undisturbed(manifestPath)
