@@ -48,9 +48,10 @@ export function addRunsCommands(program: Command): void {
     ofRun(name, description)
       .requiredOption('--out <dir>', 'the folder for the results', absolutePath)
       .action((id: number, { out }: { out: string }, command: Command) =>
-        inWorkspace(command, async (invoke) =>
-          exportLines(invoke, await invoke(call, { id }), out),
-        ),
+        inWorkspace(command, async (invoke) => {
+          await invoke('runs.prepareExport', { outPath: out })
+          return exportLines(invoke, await invoke(call, { id }), out)
+        }),
       )
   }
   ofRun('delete', 'Delete a run and its files').action((id: number, _: unknown, command: Command) =>

@@ -33,7 +33,6 @@ async function runStudy(
   input: CallInput<'runs.start'>,
   outPath: string,
 ): Promise<void> {
-  await invoke('runs.prepareExport', { outPath })
   printLines(await exportLines(invoke, await invoke('runs.start', input), outPath))
 }
 
@@ -75,6 +74,7 @@ function addDemo(program: Command): void {
           `The cohort ${cohort.name} is synthetic: generated heads, and no real patient.`,
         )
         if (cohortOnly) return printLines([join(path, cohort.name, 'manifest.csv')])
+        await invoke('runs.prepareExport', { outPath: absolutePath(out) })
         const question = `Synthetic data. ${study.question}`
         await runStudy(
           invoke,
@@ -119,8 +119,10 @@ export async function runRequestOf(
   command: Command,
 ): Promise<CallInput<'runs.start'>> {
   const options = command.optsWithGlobals<RunOptions>()
-  const { manifest, workspace, cohort } = options
+  const { manifest, workspace, cohort, out } = options
   const study = await chosenStudy(invoke, source, options)
+  const sourcePaths = [absolutePath(source), ...(manifest ? [manifest] : [])]
+  await invoke('runs.prepareExport', { outPath: out, sourcePaths })
   await invoke(manifest ? 'workspace.create' : 'workspace.open', { path: workspace })
   if (!manifest) return { study, cohort }
   const imported = await invoke('cohorts.importManifest', { path: manifest, cohort })

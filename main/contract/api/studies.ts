@@ -75,8 +75,10 @@ export const studyCalls = {
   'runs.get': call(runId).returns<RunDetails>(),
   'runs.staleness': call(runId).returns<Staleness>(),
   'runs.features': call(runId).returns<RunFeatures>(),
-  /** Makes the folder, so that a long run does not end by finding that it cannot be written. */
-  'runs.prepareExport': call(z.object({ outPath: userPath })).returns<void>(),
+  /** Makes the folder, so that a long run does not end by finding that it cannot be written, or holds a source. */
+  'runs.prepareExport': call(
+    z.object({ outPath: userPath, sourcePaths: z.array(userPath).default([]) }),
+  ).returns<void>(),
   'runs.export': call(runId.extend({ outPath: userPath })).returns<string[]>(),
   'runs.delete': call(runId).returns<void>(),
 }

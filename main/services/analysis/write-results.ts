@@ -12,14 +12,15 @@ const fileNames = { results: 'results.json', predictions: 'predictions.csv' }
 export async function prepareResultsFolder(
   outPath: string,
   sourcePaths: readonly string[],
+  moreNames: readonly string[] = [],
 ): Promise<void> {
   await mkdir(outPath, { recursive: true }).catch(({ code }: NodeJS.ErrnoException) => {
     throw new InputError(`${outPath} cannot be used as a folder (${code}). Choose another.`)
   })
   const real = (path: string): Promise<string> => realpath(path).catch(() => path)
   const written = await Promise.all(
-    [...Object.values(fileNames), ...Object.values(reportFiles), modelFileName].map((name) =>
-      real(join(outPath, name)),
+    [...Object.values(fileNames), ...Object.values(reportFiles), modelFileName, ...moreNames].map(
+      (name) => real(join(outPath, name)),
     ),
   )
   for (const source of sourcePaths) {

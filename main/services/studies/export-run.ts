@@ -1,5 +1,7 @@
+import { existsSync } from 'node:fs'
 import { copyFile, readdir } from 'node:fs/promises'
 import { join } from 'node:path'
+import { InputError } from '../../contract/errors'
 import { runFiles } from '../../contract/run'
 import type { Workspace } from '../../store/workspace'
 import { prepareResultsFolder } from '../analysis/write-results'
@@ -8,6 +10,23 @@ import { finishedRun } from './run-folder'
 /** These mean something only inside the workspace. */
 const internal: readonly string[] = [runFiles.plan, runFiles.account]
 
+/** A user's own files often have these names. They are replaced only as part of an earlier export. */
+const commonNames = [runFiles.study, runFiles.features]
+
+export async function prepareRunFolder(
+  outPath: string,
+  sourcePaths: readonly string[] = [],
+): Promise<void> {
+  await prepareResultsFolder(outPath, sourcePaths, commonNames)
+  const isThere = (name: string): boolean => existsSync(join(outPath, name))
+  const taken = commonNames.find(isThere)
+  if (taken && ![...commonNames, runFiles.results].every(isThere)) {
+    throw new InputError(
+      `${join(outPath, taken)} is not from an earlier run, and would be written over by a result. Choose another folder for the results.`,
+    )
+  }
+}
+
 /** Copies a run's results to a folder, and gives their paths. */
 export async function exportRun(
   workspace: Workspace,
@@ -15,7 +34,7 @@ export async function exportRun(
   outPath: string,
 ): Promise<string[]> {
   await finishedRun(workspace, id)
-  await prepareResultsFolder(outPath, [])
+  await prepareRunFolder(outPath)
   const entries = await readdir(workspace.runPath(id), { withFileTypes: true })
   const names = entries
     .filter((entry) => entry.isFile() && !internal.includes(entry.name))

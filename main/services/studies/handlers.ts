@@ -5,12 +5,11 @@ import { InputError } from '../../contract/errors'
 import { runFiles } from '../../contract/run'
 import { importedTableNames } from '../../store/queries/imported-features'
 import { deleteRun, listRuns, requireRun } from '../../store/queries/runs'
-import { prepareResultsFolder } from '../analysis/write-results'
 import type { Handlers } from '../context'
 import { removeModelsHoldingRows } from '../models/library'
 import { carryOut } from './carry-out'
 import { createDemo } from './demo'
-import { exportRun } from './export-run'
+import { exportRun, prepareRunFolder } from './export-run'
 import { planStudy, problemsOfRun, refuseProblems, runnablePlan } from './plan'
 import { previewPlan } from './preview'
 import { finishedRun, readRunFile, runDetails } from './run-folder'
@@ -61,7 +60,7 @@ export const studyHandlers: Handlers<typeof studyCalls> = {
       path: join(workspace.runPath(id), runFiles.features),
     })
   },
-  'runs.prepareExport': (_, { outPath }) => prepareResultsFolder(outPath, []),
+  'runs.prepareExport': (_, { outPath, sourcePaths }) => prepareRunFolder(outPath, sourcePaths),
   'runs.export': (context, { id, outPath }) => exportRun(context.workspace(), id, outPath),
   'runs.delete': async (context, { id }) => {
     const workspace = context.workspace()
