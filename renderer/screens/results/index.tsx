@@ -65,6 +65,8 @@ export function ResultsScreen(): ReactNode {
   const run = runs.find(({ id }) => id === runId) ?? runs.at(0)
   const details = useCall('runs.get', run?.state === 'done' ? { id: run.id } : null)
   const isRunning = run?.state === 'running' || (task !== undefined && runId === null)
+  // A new run opens on its headline.
+  if (isRunning && tab !== 'summary') setTab('summary')
   return (
     <Screen title="Results" flush actions={run && <RunActions run={run} />}>
       <Loaded query={list}>
