@@ -47,6 +47,18 @@ function checkEven(path: string, heightsMm: readonly number[]): void {
   )
 }
 
+/**
+ * A lost first or last slice leaves no gap, so only the header's count shows it. That count may take
+ * in other echoes, time points or stacks, so it is believed only below twice the slices found.
+ */
+function checkCount(path: string, { statedCount = 0 }: Slice, count: number): void {
+  if (statedCount <= count || statedCount >= 2 * count) return
+  throw new FileError(
+    path,
+    `a slice is missing at one end: it has ${count} of the ${statedCount} that its header states. Export the whole series again.`,
+  )
+}
+
 /** The step from slice to slice: along the normal, unless the stack leans. */
 function sliceStep(path: string, positions: readonly Slice[][], normal: Vec3): Vec3 {
   const [[first]] = positions
@@ -66,6 +78,7 @@ export function layOut(path: string, slices: readonly Slice[]): Layout {
   const normal = normalOf(slices[0])
   const groups = byPosition(slices, normal)
   const step = sliceStep(path, groups, normal)
+  checkCount(path, slices[0], groups.length)
   const frameCount = groups.reduce((most, { length }) => Math.max(most, length), 0)
   const short = groups.findIndex(({ length }) => length < frameCount)
   if (short >= 0) {

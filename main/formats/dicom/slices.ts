@@ -13,6 +13,8 @@ export interface Slice extends Plane, Tile {
   readonly kind: string
   readonly echoTimeMs?: number
   readonly thicknessMm?: number
+  /** How many slices the scanner says that it took. */
+  readonly statedCount?: number
   readonly slope: number
   readonly intercept: number
   readonly time: SliceTime
@@ -88,6 +90,18 @@ function kindOf(file: Dataset, frame: Frame): string {
   ].join('|')
 }
 
+/** A reformat inherits its source's count, and GE's two counts can differ, so the least is believed. */
+function statedCountOf(file: Dataset): number | undefined {
+  if (file.text('ImageType').startsWith('DERIVED')) return undefined
+  const maker = file.text('Manufacturer')
+  const counts = [
+    file.number('ImagesInAcquisition'),
+    /^ge/i.test(maker) ? file.binary('GeLocationsInAcquisition', 'uint16') : undefined,
+    /^philips/i.test(maker) ? file.binary('PhilipsNumberOfSlices', 'uint32') : undefined,
+  ]
+  return counts.flatMap((count) => (count ? [count] : [])).sort((a, b) => a - b)[0]
+}
+
 export function slicesOf(path: string, file: Dataset): Slice[] {
   if (!/^(MONOCHROME|$)/.test(file.text('PhotometricInterpretation'))) throw notGreyscale(path)
   if ((file.binary('SamplesPerPixel', 'uint16') ?? 1) > 1) throw notGreyscale(path)
@@ -114,6 +128,7 @@ export function slicesOf(path: string, file: Dataset): Slice[] {
       kind: kindOf(file, frame),
       echoTimeMs: echoTimeMs(file, frame),
       thicknessMm: measures.number('SpacingBetweenSlices') || measures.number('SliceThickness'),
+      statedCount: statedCountOf(file),
       time: timeOf(file, frame),
       columns,
       rows,

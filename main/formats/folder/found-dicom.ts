@@ -9,9 +9,12 @@ import { imageKey, stackHeader } from '../dicom/read-dicom'
 import { looksLikeName } from './file-names'
 import { attempt, shortHash } from './found'
 
-function patientOf(id: string, identity: Identity): FoundPatient {
+/** People name a folder of exported DICOM after its patient, and an anonymiser leaves that as it is. */
+const maybeSurname = (folder: string): boolean => /\p{L}{2}/u.test(folder) && !/\d/.test(folder)
+
+function patientOf(id: string, identity: Identity, maybeName = false): FoundPatient {
   const spellsIdentity = withoutName(id, identity) !== id
-  const looksIdentifying = isHospitalNumber({ ...identity, id }) || looksLikeName(id)
+  const looksIdentifying = isHospitalNumber({ ...identity, id }) || looksLikeName(id) || maybeName
   const concern = spellsIdentity ? 'spells-identity' : looksIdentifying ? 'looks-identifying' : null
   return { id, concern, birthDate: identity.birthDate }
 }
@@ -24,7 +27,8 @@ type Described = Omit<
 function describe(root: string, path: string, header: SeriesHeader): Described {
   const { identity, studyUid, studyStart } = header
   const [topFolder] = relative(root, dirname(path)).split(sep)
-  const folderPatient = patientOf(topFolder || basename(root), identity)
+  const folder = topFolder || basename(root)
+  const folderPatient = patientOf(folder, identity, maybeSurname(folder))
   // An anonymiser may leave every patient with no id, or with the same word.
   const hasId = !/^(anon\D*|none|unknown|)$/i.test(identity.id)
   return {

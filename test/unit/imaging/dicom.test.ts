@@ -286,3 +286,25 @@ describe('segmentations', () => {
     ).rejects.toThrow(/probabilities/)
   })
 })
+
+describe('a series of five slices', () => {
+  const stating = (more: Attributes) => readVolume(folderOf(range(5).map((z) => slice(z, z, more))))
+  const six = Buffer.from([6, 0, 0, 0])
+
+  test.each([
+    { ImagesInAcquisition: 6 },
+    { Manufacturer: 'GE MEDICAL SYSTEMS', GeLocationsInAcquisition: six.subarray(0, 2) },
+    { Manufacturer: 'Philips', PhilipsNumberOfSlices: six },
+  ])('is refused where its header states six (%#)', (more) =>
+    expect(stating(more)).rejects.toThrow(/has 5 of the 6/),
+  )
+
+  test.each([
+    { ImagesInAcquisition: 5 },
+    { ImagesInAcquisition: 10 },
+    { ImagesInAcquisition: 6, ImageType: 'DERIVED\\SECONDARY' },
+    { Manufacturer: 'SIEMENS', PhilipsNumberOfSlices: six },
+  ])('is read where the count fits, or is not of its own slices (%#)', async (more) => {
+    expect((await stating(more)).grid.size[2]).toBe(5)
+  })
+})

@@ -408,3 +408,15 @@ test('converting never writes over its input', () => {
     testServices().invoke('imaging.convert', { inputPath, outputPath: inputPath }),
   ).rejects.toThrow(/input/)
 })
+
+test('a folder of anonymised DICOM that is named by one word gives a pseudonym', async () => {
+  const path = scratchFolder()
+  addSeries(join(path, 'Canary'), 'T1', { PatientID: 'ANONYMOUS' })
+  addSeries(join(path, 'case7'), 'T1', { PatientID: 'ANONYMOUS', StudyInstanceUID: '2.25.101' })
+  const { invoke, exams } = await openWorkspace()
+  await invoke('imaging.importFolder', { path })
+  expect((await exams()).map((exam) => exam.split(' ')[0]).sort()).toEqual([
+    expect.stringMatching(/^P-[0-9A-F]{12}$/),
+    'case7',
+  ])
+})
