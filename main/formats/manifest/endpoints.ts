@@ -1,7 +1,7 @@
 import { InputError } from '../../contract/errors'
 import { type EndpointPreview, mainEndpoint, type TableImport } from '../../contract/table-import'
 import type { SurvivalColumns } from '../../contract/tables'
-import { previewSurvival, type TableSurvival } from '../table/survival'
+import { censoredTimeIn, previewSurvival, type TableSurvival } from '../table/survival'
 import { plainName, type Table } from '../table/table'
 
 export interface Endpoint extends Pick<TableSurvival, 'days' | 'events'> {
@@ -50,12 +50,8 @@ function recognise(table: Table): Map<string, SurvivalColumns> {
     if (time !== undefined) found.set(name, { time, event: first(events) })
   }
   const overall = found.get(mainEndpoint)
-  const second = named.find(
-    ({ plain, column }) =>
-      /^(survival|os)?censor/.test(plain) && column.numbers?.some((value) => value > 2),
-  )
-  if (overall && second && second.column.name !== overall.event)
-    found.set(mainEndpoint, { ...overall, censoredTime: second.column.name })
+  const censoredTime = overall && censoredTimeIn(table, overall)
+  if (censoredTime) found.set(mainEndpoint, { ...overall, censoredTime })
   // An export writes any other endpoint as <name>_days and <name>_event.
   for (const { name: time } of columns.filter(({ name }) => name.endsWith('_days'))) {
     const name = time.slice(0, -'_days'.length)

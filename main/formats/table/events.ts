@@ -32,6 +32,8 @@ export function meaningOfWord(text: string): Meaning {
 export function readEvents(
   column: TableColumn,
   { eventValues = [], censoredValues = [], ignoredValues = [] }: SurvivalColumns,
+  /** For each row, the column that gives its time. */
+  timeSources: readonly ('first' | 'second' | null)[],
 ): { meanings: (Meaning | null)[]; coding: EventCode[]; questions: Question[] } {
   const values = categoriesOf(column)
   const counts = new Map<string, number>()
@@ -47,6 +49,12 @@ export function readEvents(
   const plainFlags =
     !mayBeReversed(column.name) &&
     !keys.some((key) => /^-?[\d.]+$/.test(key) && key !== '0' && key !== '1')
+  const [inFirst, inSecond] = ['first', 'second'].map(
+    (source) =>
+      new Set(
+        values.filter((_, row) => timeSources[row] === source).map((value) => keyOf(value ?? '')),
+      ),
+  )
   const meaningOf = (key: string): Meaning => {
     const own = chosen.get(key)
     if (own) return own
@@ -57,7 +65,9 @@ export function readEvents(
     if (other === 'event') return 'censored'
     if (other === 'censored') return 'event'
     if (plainFlags && yes.test(key)) return 'event'
-    return plainFlags && no.test(key) ? 'censored' : 'unknown'
+    if (plainFlags && no.test(key)) return 'censored'
+    // The table settles a status whose every time is in the column for censored rows.
+    return inSecond.has(key) && !inFirst.has(key) ? 'censored' : 'unknown'
   }
   const coding = [...counts]
     .map(([value, count]) => ({ value, count, meaning: meaningOf(keyOf(value)) }))

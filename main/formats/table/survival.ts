@@ -1,7 +1,8 @@
 import { InputError } from '../../contract/errors'
 import type { EventCode, Question, SurvivalColumns, SurvivalSummary } from '../../contract/tables'
 import { readEvents } from './events'
-import { requireColumn, someOf, type Table } from './table'
+import { isMissingNumber } from './missing'
+import { plainName, requireColumn, someOf, type Table } from './table'
 import { readTimes, type Time } from './times'
 
 export interface TableSurvival {
@@ -36,13 +37,30 @@ function describeCoding(column: string | undefined, coding: readonly EventCode[]
   return `"${column}": ${someOf(coding.map(({ value, meaning, count }) => `${value} = ${meaning} (${count})`))}.`
 }
 
+/** A column that is named for censoring, and holds times just where the column of times has none. */
+export function censoredTimeIn(table: Table, { time, event }: SurvivalColumns): string | undefined {
+  if (time === undefined) return undefined
+  const { texts } = requireColumn(table, time)
+  return table.columns.find(
+    ({ name, numbers }) =>
+      /^(survival|os)?censor/.test(plainName(name)) &&
+      plainName(name) !== plainName(event ?? '') &&
+      numbers?.some((value) => value > 2) &&
+      numbers.every((value, row) => Number.isNaN(value) || isMissingNumber(texts[row])),
+  )?.name
+}
+
 /** Reads an endpoint as far as the table settles it. The summary's questions say what it does not. */
 export function previewSurvival(table: Table, columns: SurvivalColumns): TableSurvival {
   const { times, unit, ...timing } = readTimes(table, columns)
   const { meanings, coding, questions } =
     columns.event === undefined
       ? statusesOfTimes(times, columns)
-      : readEvents(requireColumn(table, columns.event), columns)
+      : readEvents(
+          requireColumn(table, columns.event),
+          columns,
+          times.map((time) => time && (time.source === 'second' ? 'second' : 'first')),
+        )
   const days = new Float64Array(table.rowCount).fill(NaN)
   const events = new Uint8Array(table.rowCount)
   const counts = { event: 0, censored: 0 }
@@ -75,7 +93,8 @@ export function previewSurvival(table: Table, columns: SurvivalColumns): TableSu
  * ranking of patients depends on that, so days are assumed, and the notes say so.
  */
 export function readSurvival(table: Table, columns: SurvivalColumns): TableSurvival {
-  const { days, events, summary } = previewSurvival(table, columns)
+  const censoredTime = columns.censoredTime ?? censoredTimeIn(table, columns)
+  const { days, events, summary } = previewSurvival(table, { ...columns, censoredTime })
   const open = summary.questions.find(({ setting }) => setting !== 'unit')
   if (open) throw new InputError(`${table.path}: ${open.message}`)
   const assumed = summary.unit

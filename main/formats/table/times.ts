@@ -78,7 +78,10 @@ function fromDurations(
     times,
     unit: unit ?? null,
     questions: unit ? [] : [{ setting: 'unit', message }],
-    notes: unit ? [`"${first.name}" is read in ${unit}.`] : [],
+    notes: [
+      ...(unit ? [`"${first.name}" is read in ${unit}.`] : []),
+      ...(second ? [`Where "${first.name}" is empty, the time is from "${second.name}".`] : []),
+    ],
   }
 }
 

@@ -120,3 +120,15 @@ test.each([
 ])('%j is refused', async (lines, columns, cause) => {
   await expect(read(lines, columns)).rejects.toThrow(cause)
 })
+
+test('a column named for censoring gives the times that are missing, and settles their status', async () => {
+  const lines = ['days,status,Survival_Censor', '10,Deceased,NA', 'NA,Alive,20', 'NA,moved away,30']
+  const columns = { time: 'days', event: 'status' }
+  expect(await read(lines, columns)).toEqual([...both, [30, 0]])
+  await expect(read([...lines, '40,moved away,NA'], columns)).rejects.toThrow('Say what each means')
+})
+
+test('such a column is left alone if it has times beside the others', async () => {
+  const lines = ['days,status,censor_days', '10,Deceased,50', 'NA,Alive,20']
+  expect(await read(lines, { time: 'days', event: 'status' })).toEqual([[10, 1], null])
+})
