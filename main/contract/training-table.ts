@@ -5,11 +5,18 @@ import { survivalColumns, tableOptions } from './tables'
 const column = z.string().min(1)
 const names = z.array(z.string().min(1)).default([])
 
+/** The id of a table that has none: each row's number. */
+export const rowId = 'row'
+
 /** How a table of features becomes a dataset. */
 export const trainingTable = z.strictObject({
   path: userPath.describe('A CSV, TSV or XLSX table with a row for each case.'),
   reading: tableOptions.prefault({}).describe('How to read the table.'),
-  id: column.describe('The column that names each row. Rows with the same id stay in one fold.'),
+  id: column
+    .default(rowId)
+    .describe(
+      'The column that names each row. Rows with the same id stay in one fold. A table with no such column needs none.',
+    ),
   target: column.optional().describe('The column of classes to predict.'),
   positive: names.describe('The values of the target that form the positive class.'),
   negative: names.describe(

@@ -34,7 +34,7 @@ export function addAnalysisCommands(program: Command): void {
     .command('train')
     .description('Validate and fit a model on a table of features')
     .argument('<table>', help('path'), absolutePath)
-    .requiredOption('--id <column>', help('id'))
+    .option('--id <column>', help('id'))
     .requiredOption('--out <folder>', 'The folder for the results.', absolutePath)
     .option('--target <column>', help('target'))
     .option('--positive <a,b>', help('positive'), moreNames)

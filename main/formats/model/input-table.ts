@@ -10,6 +10,7 @@ import {
 } from '../table'
 import { alignedNumbers } from '../training-table/columns'
 import { JoinedTables } from '../training-table/joined'
+import { rowNumbersOf } from '../training-table/row-ids'
 import type { ModelFile } from './schema'
 
 const usualIds = [
@@ -29,8 +30,7 @@ function idColumnOf(table: Table, { id, vote }: ModelFile['rows']): TableColumn 
   const likeId = first && (first.numbers === null || /id$/i.test(first.name))
   const column = findColumn(table, id, ...usualIds) ?? (likeId ? first : undefined)
   if (column) return column
-  if (!vote)
-    return { name: 'row', type: 'text', texts: table.rowNumbers.map(String), numbers: null }
+  if (!vote) return rowNumbersOf(table)
   throw new InputError(
     `${table.path} has no "${id}" to say which rows vote together. Name that column with --id.`,
   )

@@ -56,7 +56,7 @@ export function findColumn(table: Table, ...names: string[]): TableColumn | unde
   return undefined
 }
 
-export function requireColumn(table: Table, name: string): TableColumn {
+export function requireColumn(table: Table, name: string, advice = ''): TableColumn {
   const column = findColumn(table, name)
   if (column && findColumn(table, `${column.name} #2`)) {
     throw new InputError(
@@ -65,10 +65,14 @@ export function requireColumn(table: Table, name: string): TableColumn {
   }
   if (column) return column
   const names = someOf(
-    table.columns.map((candidate) => candidate.name),
+    table.columns
+      .filter((candidate) => !isBookkeeping(candidate))
+      .map((candidate) => candidate.name),
     20,
   )
-  throw new InputError(`${table.path} has no column "${name}". Its columns are: ${names}.`)
+  throw new InputError(
+    `${table.path} has no column "${name}". Its columns are: ${names}. ${advice}`.trimEnd(),
+  )
 }
 
 /** PyRadiomics' diagnostics, and the row numbers that pandas and R save: never features. */

@@ -1,5 +1,5 @@
 import { InputError } from '../../contract/errors'
-import type { TrainingTable } from '../../contract/training-table'
+import { rowId, type TrainingTable } from '../../contract/training-table'
 import {
   findColumn,
   readTable,
@@ -10,6 +10,7 @@ import {
   type TableColumn,
 } from '../table'
 import { joinIds } from '../table/ids'
+import { withRowIds } from './row-ids'
 
 /** A table, and for each row of the first table, its own row or −1. */
 export interface Source {
@@ -80,7 +81,13 @@ export class JoinedTables {
     const source =
       this.sources.find(({ table }) => findColumn(table, name)) ??
       this.sources[this.sources.length - 1]
-    const column = requireColumn(source.table, name)
+    const column = requireColumn(
+      source.table,
+      name,
+      this.sources.length === 1 && this.named.size > 0
+        ? 'To take it from another table, give --join TABLE.'
+        : '',
+    )
     this.named.add(column)
     return { ...source, column }
   }
@@ -93,7 +100,11 @@ export async function joinTables({
   joinPaths,
   joinId,
 }: TrainingTable): Promise<JoinedTables> {
-  const tables = new JoinedTables(await readTable(path, reading), id)
+  const table = await readTable(path, reading)
+  const tables = new JoinedTables(
+    id === rowId && joinPaths.length === 0 ? withRowIds(table) : table,
+    id,
+  )
   for (const other of joinPaths) {
     tables.join(await readTable(other, { decimal: reading.decimal }), joinId ? [joinId, id] : [id])
   }

@@ -168,3 +168,15 @@ it('never writes over its own table', async () => {
   await expect(train(clean, { path, outPath })).rejects.toThrow(/would be written over/)
   expect(existsSync(join(outPath, 'results.json'))).toBe(false)
 })
+
+it('numbers the rows of a table with no id, but asks where a column may be one', async () => {
+  const { id, ...anonymous } = clean
+  const { predictions, notes } = await train(anonymous, { id: undefined })
+  expect(predictions.map(({ row }) => Number(row))).toEqual(each((row) => row + 2))
+  expect(notes).toMatch(/each row is taken to be another patient/)
+  for (const column of [{ PatientID: each((row) => row >> 1) }, { who: id.map((n) => `P${n}`) }])
+    await expect(train({ ...column, ...anonymous }, { id: undefined })).rejects.toThrow(/--id/)
+})
+
+it('points to --join where the outcome is not in the table', () =>
+  expect(train(clean, { target: 'idh' })).rejects.toThrow(/no column "idh".*--join/))
