@@ -8,14 +8,22 @@ import { placementsOf, rocCurve } from './roc'
 import { type Block, meanBySample } from './samples'
 import type { ClassificationScores, ClassScores } from './scores'
 
-/** The score interval of an AUC. A model that tells no samples apart has exactly a half. */
+/**
+ * The score interval of an AUC, or that of a proportion of `pairs` where small folds leave so few
+ * that it is wider. A model that tells no samples apart has exactly a half.
+ */
 export function aucFloor(
   { value, draws }: Draws,
   positives: number,
   negatives: number,
+  pairs = positives * negatives,
 ): Interval | undefined {
   const constant = value === 0.5 && draws.every((draw) => draw === 0.5 || Number.isNaN(draw))
-  return constant ? undefined : aucInterval(value, positives, negatives)
+  if (constant) return undefined
+  const byPatients = aucInterval(value, positives, negatives)
+  if (pairs >= positives * negatives) return byPatients
+  const { low, high } = proportionInterval(value, pairs)
+  return { low: Math.min(low, byPatients.low), high: Math.max(high, byPatients.high) }
 }
 
 /** The interval of a mean of estimates, taking their errors as independent. */
@@ -30,6 +38,7 @@ export function classificationScores(
   blocks: readonly Block[],
   resampling: Resampling,
   discrimination: Draws,
+  drawn: readonly Block[],
 ): ClassificationScores {
   const { classes, labels } = outcome
   const bySample = (measure: Parameters<typeof meanBySample>[2]): ((k: number) => Float64Array) => {
@@ -53,7 +62,13 @@ export function classificationScores(
     const rejections = negatives.map((one, i) => one * (1 - called[i]))
     const patients = resampling.patientsBehind(positives)
     const auc = resampling.draw(aucOf(blocks, label, positive))
-    const floor = aucFloor(auc, patients, resampling.patientsBehind(negatives))
+    const pairs = sum(
+      blocks.map(({ samples }) => {
+        const own = sum(samples.map((sample) => positive[sample]))
+        return own * (samples.length - own)
+      }),
+    )
+    const floor = aucFloor(auc, patients, resampling.patientsBehind(negatives), pairs)
     const forecast = { probabilities: probabilityOf(label), positive, weights: tested }
     const scores: ClassScores = {
       name,
@@ -73,7 +88,7 @@ export function classificationScores(
           called.map((share, i) => (share + positives[i]) / 2),
         ),
       ),
-      roc: rocCurve(placementsOf(blocks, label, positive)),
+      roc: rocCurve(placementsOf(drawn, label, positive)),
       calibration: calibrationOf(forecast, resampling),
       decisionCurve: decisionCurveOf(forecast, resampling),
     }

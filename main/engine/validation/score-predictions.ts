@@ -13,10 +13,12 @@ export interface Scored {
   readonly draws: Float64Array
 }
 
+/** `drawn` holds the same predictions, grouped as the ROC curves are to rank them. */
 export function scoreBlocks(
   blocks: readonly Block[],
   resampling: Resampling,
   horizonsDays: readonly number[],
+  drawn = blocks,
 ): Scored {
   const { outcome } = resampling.samples
   const discrimination = resampling.draw(discriminationOf(outcome, blocks))
@@ -29,7 +31,7 @@ export function scoreBlocks(
   }
   const scores =
     outcome.kind === 'classes'
-      ? classificationScores(outcome, blocks, resampling, discrimination)
+      ? classificationScores(outcome, blocks, resampling, discrimination, drawn)
       : survivalScores(outcome, blocks, resampling, discrimination, horizonsDays)
   return { scores, draws: discrimination.draws }
 }

@@ -16,7 +16,10 @@ export interface ClassScores {
   readonly specificity: Estimate | null
   readonly precision: Estimate | null
   readonly f: Estimate | null
-  /** [1 − specificity, sensitivity], from (0, 0) to (1, 1). Its area is the AUC. */
+  /**
+   * [1 − specificity, sensitivity], from (0, 0) to (1, 1). Its area is the AUC, unless the folds
+   * are small: it then ranks each repeat's predictions together, and the AUC does not.
+   */
   readonly roc: readonly (readonly [number, number])[]
   readonly calibration: Calibration
   readonly decisionCurve: readonly NetBenefit[]

@@ -71,7 +71,8 @@ export function survivalScores(
   const patients = resampling.patientsBehind(
     Float64Array.from(means, (own) => Number(own !== null)),
   )
-  const floor = aucFloor(discrimination, patients, patients)
+  const pairs = sum(blocks.map(({ samples: { length } }) => (length * (length - 1)) / 2))
+  const floor = aucFloor(discrimination, patients, patients, pairs)
   return {
     kind: 'survival',
     discrimination: estimateOf(discrimination, floor),

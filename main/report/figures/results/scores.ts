@@ -25,6 +25,10 @@ export function shownClasses(scores: Scores): readonly ClassScores[] {
   return scores.classes.length === 2 ? scores.classes.slice(1) : scores.classes
 }
 
+function areaUnder(roc: ClassScores['roc']): number {
+  return sum(roc.slice(1).map(([x, y], n) => ((x - roc[n][0]) * (y + roc[n][1])) / 2))
+}
+
 /** A panel for each class, with a curve for each procedure. */
 export function rocPanels(canvas: Canvas, procedures: readonly Scored[]): Panel {
   const classes = shownClasses(procedures[0].scores).slice(0, mostPanels)
@@ -32,9 +36,11 @@ export function rocPanels(canvas: Canvas, procedures: readonly Scored[]): Panel 
     const curves = procedures.flatMap((procedure, n): Curve[] => {
       const { roc, auc } = shownClasses(procedure.scores)[place]
       if (!auc) return []
-      const area = width < 300 && procedures.length > 3 ? fixed(auc.value) : estimateText(auc)
+      const score = width < 300 && procedures.length > 3 ? fixed(auc.value) : estimateText(auc)
+      const area = areaUnder(roc)
+      const own = Math.abs(area - auc.value) < 0.005 ? '' : ` [${fixed(area)}]`
       const points = roc.map(([x, y]) => ({ x, y }))
-      return [{ name: `${procedure.name}: ${area}`, points, ...lookOf(canvas.theme, n) }]
+      return [{ name: `${procedure.name}: ${score}${own}`, points, ...lookOf(canvas.theme, n) }]
     })
     const frame = { x: unitAxis('1 − specificity'), y: unitAxis('Sensitivity'), width }
     const title = classes.length > 1 ? name : undefined

@@ -17,7 +17,7 @@ export const isPooled = ({ validations }: Results): boolean =>
 export const rocAveraging = (results: Results): string =>
   isPooled(results)
     ? ''
-    : " A curve is the mean of the folds' own, so small folds give it few steps."
+    : ' An AUC compares patients within a fold. Where folds are small, a curve ranks all those of a repeat together; its own area, if different, is in square brackets.'
 
 export const sampleNoun = ({ samples, patients }: Cohort): string =>
   samples.length === patients ? 'patient' : 'sample'

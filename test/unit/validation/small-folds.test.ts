@@ -1,0 +1,22 @@
+import { expect, it } from 'vitest'
+import { analyseHere, syntheticCohort } from '../../support/synthetic-cohort'
+
+function inPairs(effect, repeats) {
+  const dataset = syntheticCohort({ sizes: [14, 4], features: 1, informative: 1, effect })
+  const models = [{ learner: { use: 'lda' } }]
+  const validation = [{ use: 'k-fold', folds: 10, repeats }]
+  return analyseHere({ dataset }, { models, validation }).results.validations[0].overall.scores
+}
+
+it('draws a rising ROC curve from folds of two patients', () => {
+  const { roc } = inPairs(0.8, 10).classes[1]
+  const heights = new Set(roc.filter(([x]) => x > 0 && x < 1).map(([, y]) => y))
+  expect(heights.size).toBeGreaterThan(3)
+})
+
+it('takes four pairs ranked rightly for no more than that', () => {
+  const { value, low } = inPairs(9, 1).discrimination
+  expect(value).toBe(1)
+  // Wilson's lower limit for 4 out of 4 is 4 / (4 + 1.96²).
+  expect(low).toBeCloseTo(0.51, 2)
+})
