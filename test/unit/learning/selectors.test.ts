@@ -138,3 +138,20 @@ describe('covariates', () => {
     ])
   })
 })
+
+test.each([
+  ['t-test', 2],
+  ['mann-whitney', 2],
+  ['univariate-cox', 0],
+])("%s finds no more evidence in five copies of each patient's row", (use, classCount) => {
+  const data = syntheticDataset(classCount, { rows: 30, features: 8 })
+  const copies = takeRows(
+    data,
+    range(150).map((row) => row % 30),
+  )
+  const [once, repeated] = [data, copies].map((own) =>
+    frontOf(own, { selectors: [{ use, alpha: 1 }] }).selection[0].scores.map(({ score }) => score),
+  )
+  expect(once).toHaveLength(8)
+  expect(largestGap(once, repeated)).toBeLessThan(1e-9)
+})

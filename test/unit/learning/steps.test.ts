@@ -171,7 +171,7 @@ describe('balancing', () => {
   test("SMOTE adds rows between the small class's own, under their patients' names", () => {
     const grown = prepared(data, { use: 'smote' }, unscaled)
     const { x, y } = plain(grown)
-    expect(classTotalsgrown.outcome).toEqual([6, 6])
+    expect(classTotals(grown.outcome)).toEqual([6, 6])
     expect(x.slice(8).every((value) => value > 20 && value < 22)).toBe(true)
     expect(
       largestGap(
@@ -181,4 +181,17 @@ describe('balancing', () => {
     ).toBeLessThan(1e-12)
     expect(new Set(grown.patients.slice(8))).toEqual(new Set(['patient-6', 'patient-7']))
   })
+})
+
+test('the robustness step passes over a reader of only two patients', () => {
+  const data = syntheticDataset(2, { features: 3 })
+  const sparse = data.replicates[0].map((own) => ({
+    ...own,
+    values: own.values.slice().fill(NaN, 2),
+  }))
+  const robust = prepared(
+    { ...data, replicates: [...data.replicates, sparse] },
+    { use: 'robustness' },
+  )
+  expect(Object.keys(plain(robust)).slice(0, 3)).toEqual(['f0', 'f1', 'f2'])
 })

@@ -3,15 +3,46 @@ import { chiSquareTail } from '../../statistics/distributions'
 import { anova, type TestResult } from '../../statistics/group-tests'
 import { eachContribution } from '../../survival/partial-likelihood'
 import { exitsOf } from '../../survival/survival'
-import type { ClassOutcome, SurvivalOutcome } from '../dataset'
+import { type ClassOutcome, type Outcome, type SurvivalOutcome, takeOutcome } from '../dataset'
 import type { Training } from '../training'
 import { unitVector } from '../vectors'
 
+type Cases<O extends Outcome> = Pick<Training<O>, 'columns' | 'outcome' | 'rowCount'>
+
+/** A patient's rows are not independent, so those with the same outcome count once, by their mean. */
+function independentCases<O extends Outcome>(training: Training<O>): Cases<O> {
+  const { patients, columns, rowCount } = training
+  const outcome: Outcome = training.outcome
+  const parts = outcome.kind === 'classes' ? [outcome.labels] : [outcome.days, outcome.events]
+  const keys = patients.map((patient, row) => `${parts.map((part) => part[row]).join()} ${patient}`)
+  const cases = [...placesOf(keys).values()]
+  if (cases.length === rowCount) return training
+  const meansOf = (values: Float64Array): Float64Array => {
+    const means = new Float64Array(cases.length)
+    cases.forEach((rows, n) => {
+      // Taken about the first value, so that the mean of equal values is exactly that value.
+      const first = values[rows[0]]
+      for (const row of rows) means[n] += values[row] - first
+      means[n] = first + means[n] / rows.length
+    })
+    return means
+  }
+  return {
+    rowCount: cases.length,
+    columns: columns.map((column) => ({ ...column, values: meansOf(column.values) })),
+    outcome: takeOutcome(
+      outcome,
+      cases.map(([row]) => row),
+    ) as O,
+  }
+}
+
 /** Applies a test to each column's values, gathered by class. */
 export function testByClass(
-  { columns, outcome }: Training<ClassOutcome>,
+  training: Training<ClassOutcome>,
   test: (groups: readonly Float64Array[]) => TestResult,
 ): TestResult[] {
+  const { columns, outcome } = independentCases(training)
   const members = [...placesOf(outcome.labels).values()]
   const groups = members.map((rows) => new Float64Array(rows.length))
   return columns.map(({ values }) => {
@@ -23,11 +54,8 @@ export function testByClass(
 }
 
 /** The score test of a Cox model of each column alone, which needs no iteration. */
-export function coxScoreTests({
-  columns,
-  outcome,
-  rowCount,
-}: Training<SurvivalOutcome>): TestResult[] {
+export function coxScoreTests(training: Training<SurvivalOutcome>): TestResult[] {
+  const { columns, outcome, rowCount } = independentCases(training)
   const exits = exitsOf(outcome)
   const noEffect = new Float64Array(rowCount)
   return columns.map(({ values }) => {

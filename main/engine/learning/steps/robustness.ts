@@ -46,11 +46,16 @@ export const robustness = step({
   fit(training, { minIcc, form }, { note }) {
     const features = training.columns.filter(({ role }) => role === 'feature')
     if (features.length === 0) return {}
-    if (!training.replicates?.length)
-      throw new InputError(
-        'The robustness step needs features from a second reader or from perturbed masks. Add those, or remove the step.',
+    // A reader of only a row or two would leave every correlation undefined.
+    const replicates = (training.replicates ?? [])
+      .filter((own) =>
+        own.some(({ values }) => values.filter(Number.isFinite).length >= LEAST_ROWS),
       )
-    const replicates = training.replicates.map(byName)
+      .map(byName)
+    if (replicates.length === 0)
+      throw new InputError(
+        `The robustness step needs features from a second reader or from perturbed masks, for ${LEAST_ROWS} patients or more of each training set. Add those, or remove the step.`,
+      )
     const columns = training.columns.filter(({ name, role, values, levels }) => {
       const others = replicates.flatMap((replicate) => replicate.get(name)?.values ?? [])
       if (role === 'covariate' || levels || others.length === 0) return true
