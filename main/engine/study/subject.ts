@@ -27,7 +27,9 @@ function withMargin(mask: Mask, marginMm: number): Mask {
   if (marginMm === 0) return mask
   const flatAxis = mask.grid.size.indexOf(1)
   const change = marginMm > 0 ? dilate : erode
-  return change(mask, Math.abs(marginMm), flatAxis < 0 ? undefined : flatAxis)
+  // Less than a voxel would change nothing, and every feature would seem robust.
+  const finestMm = Math.min(...mask.grid.spacingMm.filter((_, axis) => axis !== flatAxis))
+  return change(mask, Math.max(Math.abs(marginMm), finestMm), flatAxis < 0 ? undefined : flatAxis)
 }
 
 export function subjectOf(

@@ -2,13 +2,10 @@ import { InputError } from '../../contract/errors'
 import type { TrainingTable } from '../../contract/training-table'
 import type { Column } from '../../engine/learning/dataset'
 import { matchPattern } from '../../engine/validation/arms'
+import { followUp } from '../../engine/validation/outcome-copies'
 import { isBookkeeping, someOf } from '../table'
 import { columnAt, strayWordIn } from './columns'
 import type { JoinedTables, Located } from './joined'
-
-/** Names of what is known only once follow-up has ended, and so gives survival away. */
-const followUp =
-  /surviv|follow[ _-]?up|death|disease[ _-]?free|progression|(^|[^a-z])(dead|alive|os|pfs|dfs)([^a-z]|$)/i
 
 /** Call this last, when every other option has named its columns. */
 export function featuresIn(

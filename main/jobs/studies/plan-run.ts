@@ -7,9 +7,10 @@ import { featureColumnsOf } from '../../engine/study/columns'
 import { allSequences, protocolNeeds, seriesSequences } from '../../engine/study/protocol'
 import { type Findings, listed, sameText } from './findings'
 import { type Candidate, candidatesOf, imagingLack, planExams } from './plan-exams'
+import { withoutImportedOutcome } from './plan-imported'
 import { checkLabels } from './plan-labels'
 import { outcomeReader } from './plan-outcome'
-import { settleSequences, withStudyNames } from './plan-sequences'
+import { noteVoxelSizes, settleSequences, withStudyNames } from './plan-sequences'
 import { importedReader, settleVariables } from './plan-variables'
 
 type Arms = Study['analysis']['arms']
@@ -183,5 +184,6 @@ export function planRun({
     notes: findings.notes,
   }
   if (findings.problems.length === 0) noteClasses(plan, findings)
-  return { plan, problems: findings.problems }
+  noteVoxelSizes(plan, findings)
+  return { plan: withoutImportedOutcome(plan, imported.headings), problems: findings.problems }
 }

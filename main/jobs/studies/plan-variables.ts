@@ -58,6 +58,8 @@ export function settleVariables(
 
 export interface ImportedReader {
   readonly names: readonly string[]
+  /** The same, as their own tables spell them. */
+  readonly headings: readonly string[]
   readonly valuesOf: (patientId: number, examId: number | null) => (number | null)[]
 }
 
@@ -68,6 +70,7 @@ export function importedReader(
   { problems }: Findings,
 ): ImportedReader {
   const places = new Map<string, number>()
+  const headings: string[] = []
   const rows = new Map<string, { places: number[]; values: Float64Array }[]>()
   for (const asked of featureTables) {
     const versions = tables.filter(({ name }) => sameText(name, asked))
@@ -79,7 +82,7 @@ export function importedReader(
     for (const table of versions) {
       const columns = table.featureNames.map((feature) => {
         const name = featureTables.length > 1 ? `${table.name}_${feature}` : feature
-        if (!places.has(name)) places.set(name, places.size)
+        if (!places.has(name)) places.set(name, headings.push(feature) - 1)
         return places.get(name) ?? 0
       })
       for (const { patientId, examId, values } of table.rows) {
@@ -90,6 +93,7 @@ export function importedReader(
   }
   return {
     names: [...places.keys()],
+    headings,
     valuesOf: (patientId, examId) => {
       const row = new Array<number | null>(places.size).fill(null)
       for (const owner of [null, examId]) {

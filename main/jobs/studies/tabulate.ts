@@ -1,27 +1,17 @@
 import type { JobInput } from '../../contract/jobs'
 import type { RunPlan } from '../../contract/run'
 import { InputError } from '../../engine/input-error'
-import type { Outcome } from '../../engine/learning/dataset'
 import type { CohortData } from '../../engine/validation/cohort-data'
 import { writeDatasetFile } from '../../formats/dataset-file'
 import { writeFeatures } from './features-file'
+import { outcomeOf, survivalOf } from './plan-imported'
 import { type PlanTable, planTable } from './plan-table'
 
 function cohortDataOf(plan: RunPlan, table: PlanTable): CohortData {
   const { rows, features, covariates, replicates, valuesOf } = table
-  const survival = {
-    days: Float64Array.from(rows, (row) => row.case.survival?.days ?? NaN),
-    events: Uint8Array.from(rows, (row) => Number(row.case.survival?.event ?? false)),
-  }
+  const known = rows.map(({ label, case: { survival } }) => ({ label, survival }))
+  const survival = survivalOf(known)
   const use = plan.study.outcome?.use
-  const outcome: Outcome =
-    use === 'survival'
-      ? { kind: 'survival', ...survival }
-      : {
-          kind: 'classes',
-          classes: plan.classes,
-          labels: Int32Array.from(rows, ({ label }) => label ?? -1),
-        }
   const volume = Float64Array.from(rows, ({ tumourVolumeMm3 }) => tumourVolumeMm3)
   return {
     dataset: {
@@ -30,7 +20,7 @@ function cohortDataOf(plan: RunPlan, table: PlanTable): CohortData {
       sites: plan.site === null ? undefined : valuesOf(plan.site).map(String),
       patients: rows.map((row) => row.case.patient),
       samples: rows.map(({ sample }) => sample),
-      outcome,
+      outcome: outcomeOf(plan, known),
       replicates: replicates.length > 0 ? replicates : undefined,
     },
     volume: volume.every(Number.isNaN) ? undefined : volume,

@@ -73,7 +73,7 @@ function measurementBlocks(recipe: Recipe): Block[] {
       `It gave ${counted(kind.quantities(choice, features).length, 'value')} for ${reported.length > 1 ? `each of ${reported.length} regions` : `the region "${reported[0]}"`}${kind.reads === 'nothing' ? '' : `, in ${listed(own.map(({ sequence }) => sequence))}`}.`,
       parameters && `Settings: ${parameters}.`,
       compared.length > 0 && `It also took ${listed(compared)}.`,
-      kind.reads !== 'nothing' && extractionText(features),
+      kind.reads !== 'nothing' && kind.id !== 'voxels' && extractionText(features),
     ]
       .filter(Boolean)
       .join(' ')
@@ -122,12 +122,21 @@ function imageTables({ recipe }: RunFacts): Table[] {
           byChoice.size > 1 ? (name ?? use) : null,
           (filter ? choiceText(filter) : 'unfiltered') +
             (zScore ? ', z-scored over the brain' : ''),
-          parametersText(discretise ?? features.discretise),
-          (families ?? features.families).map(choiceText).join('\n'),
+          use === 'voxels' ? null : parametersText(discretise ?? features.discretise),
+          use === 'voxels'
+            ? "none: each voxel's own value"
+            : (families ?? features.families).map(choiceText).join('\n'),
         ]),
       ),
     }),
   ]
+}
+
+function examsText({ exams, deltas }: Recipe): string {
+  if (exams === 'each') return 'Every exam was'
+  return deltas?.over === 'exams'
+    ? "Each patient's first two exams were"
+    : "Each patient's first exam was"
 }
 
 export function imageMethods(run: RunFacts): Block[] {
@@ -140,12 +149,13 @@ export function imageMethods(run: RunFacts): Block[] {
   ]
   return [
     { subheading: 'Images and preprocessing' },
-    `${recipe.exams === 'first' ? "Each patient's first exam" : 'Every exam'} was measured, in ${listed(sequences)}. ${preprocessingText(recipe.preprocessing)}${account.notes.length > 0 ? ' What was done:' : ''}`,
+    `${examsText(recipe)} measured, in ${listed(sequences)}. ${preprocessingText(recipe.preprocessing)}${account.notes.length > 0 ? ' What was done:' : ''}`,
     ...(account.notes.length > 0
       ? [
           {
             list: account.notes
-              .slice(0, 20)
+              .toSorted((a, b) => Number(b.exams > 1) - Number(a.exams > 1))
+              .slice(0, 40)
               .map(({ text, exams }) => `${text} (${exams} of ${account.exams} exams)`),
           },
         ]

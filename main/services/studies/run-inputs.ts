@@ -1,9 +1,23 @@
+import type { SourceExam, SourceScan } from '../../contract/preprocessing'
+import { canvasOf, chooseReference } from '../../contract/preprocessing-plan'
 import type { RunPlan, Staleness } from '../../contract/run'
 import { loadCohort } from '../../store/queries/load-cohort'
 import { inputsOfRun } from '../../store/queries/runs'
 import { contentKey } from '../content-key'
 import type { Context } from '../context'
 import { planStudy } from './plan'
+
+/** The study's own, the reference, and those that masks follow through registration. */
+function scansRead(exam: SourceExam, sequences: readonly string[], named?: string): SourceScan[] {
+  const has = (name: string): boolean => exam.scans.some(({ sequence }) => sequence === name)
+  const masks = [exam.segmentation, exam.brain].flatMap((mask) => mask ?? [])
+  // Such an exam fails in preprocessing, until any of its scans changes.
+  if ([named, ...masks.map(({ sequence }) => sequence)].some((name) => name && !has(name)))
+    return [...exam.scans]
+  const reference = chooseReference(exam, sequences.filter(has), named)
+  const others = [reference, ...masks.map((mask) => canvasOf(exam, mask, reference))]
+  return exam.scans.filter((scan) => sequences.includes(scan.sequence) || others.includes(scan))
+}
 
 /** For each patient who takes part, a key for each of their cases, over all that a run reads of it. */
 export function caseKeys({
@@ -14,6 +28,7 @@ export function caseKeys({
   site,
   analysis,
   needs,
+  recipe,
   study,
 }: RunPlan): Map<number, string[]> {
   const used = variables.map(({ name }) =>
@@ -22,8 +37,10 @@ export function caseKeys({
   const sequences = [...needs.sequences, ...(needs.optional ?? [])]
   const examOf = (index: number | null): unknown => {
     if (index === null) return null
-    const { scans, subject: _subject, baseline: _baseline, ...exam } = exams[index]
-    return { ...exam, scans: scans.filter(({ sequence }) => sequences.includes(sequence)) }
+    const { scans: _scans, subject: _subject, baseline, ...exam } = exams[index]
+    const scans = scansRead(exams[index], sequences, recipe.preprocessing.reference)
+    if (recipe.preprocessing.registration.betweenExams === 'none') return { ...exam, scans }
+    return { ...exam, scans, first: baseline?.scans }
   }
   const keys = new Map<number, string[]>()
   for (const { patientId, readings, values, label, survival, imported } of cases) {

@@ -143,3 +143,11 @@ test('deltas over exams pair each later exam with the first', () => {
   expect([plan.exams[baseline].id, plan.exams[exam].id]).toEqual([20, 21])
   expect(plan.exclusions).toEqual([{ patient: 'P5', reason: 'No second exam' }])
 })
+
+test('voxels of different sizes are pointed out, unless the study resamples', () => {
+  const patients = graded()
+  patients[0].exams[0].scans[0].summary = { grid: { ...grid, spacingMm: [1, 1, 5] }, frames: 1 }
+  const notesOf = (features) => planned({ outcome: grade, features }, patients).plan.notes.join()
+  expect(notesOf({})).toContain('The voxels of flair differ in size')
+  expect(notesOf({ resample: { spacingMm: 1 } })).not.toContain('differ in size')
+})

@@ -52,9 +52,10 @@ export const voxels = measurement({
   },
   merge: () => null,
   quantities: (_, features) => {
-    if (features.normalise ?? features.resample ?? features.resegment) {
+    const { normalise, resample, resegment, images } = features
+    if (normalise ?? resample ?? resegment ?? images.some(({ zScore }) => zScore)) {
       throw new InputError(
-        'A voxels measurement reads the scan as preprocessing leaves it. Remove normalise, resample and resegment from its features, and use preprocessing.standardisation.',
+        'A voxels measurement reads the scan as preprocessing leaves it. Remove normalise, resample, resegment and zScore from its features, and use preprocessing.standardisation.',
       )
     }
     return filtersOf(features)
