@@ -11,7 +11,7 @@ export const runtimePackages = {
   '@thewtex/zstddec': ['dist/zstddec.modern.js'],
   bindings: ['bindings.js'],
   'file-uri-to-path': ['index.js'],
-  'itk-wasm': ['dist/*.js', 'dist/{deprecated,interface-types,pipeline}/**/*.js'],
+  'itk-wasm': ['dist/**/*.js', '!**/bundles/**'],
   'mime-db': ['index.js', 'db.json'],
   'mime-types': ['index.js'],
   sqlite3: ['lib/*.js', 'build/Release/node_sqlite3.node'],

@@ -22,19 +22,21 @@ const bundled = ['main', 'renderer'].flatMap((part) =>
 // AssemblyScript's runtime is compiled into the kernels.
 const others = [...Object.keys(runtimePackages), 'assemblyscript'].map(installed)
 
-const packages = new Map()
+// A hundred packages may share one text.
+const packagesUnder = new Map()
 for (const { name, version, identifier, text } of [...bundled, ...others]) {
   if (!identifier && !text) throw new Error(`${name} states no licence, so it cannot ship.`)
   const heading = `${name} ${version}${identifier ? ` (${identifier})` : ''}`
-  const terms = `The package holds no licence file. Terms: https://spdx.org/licenses/${identifier}`
-  packages.set(heading, text || terms)
+  const terms =
+    text || `No licence file is included. Terms: https://spdx.org/licenses/${identifier}`
+  packagesUnder.set(terms, (packagesUnder.get(terms) ?? new Set()).add(heading))
 }
 
 const sections = [
   ['The Insight Toolkit (ITK)', read('wasm', 'itk', 'NOTICE')],
   ['Libraries compiled into other packages', read('resources', 'packaging', 'compiled-in.txt')],
   ['The brain atlas', read('resources', 'atlas', 'NOTICE.md')],
-  ...[...packages].sort(([a], [b]) => a.localeCompare(b, 'en')),
+  ...[...packagesUnder].map(([terms, headings]) => [[...headings].join('\n'), terms]),
 ]
 const rule = '='.repeat(80)
 writeFileSync(

@@ -45,7 +45,7 @@ test('the notices cover bundles, packages, ITK, the atlas and the fonts', () => 
   const notices = readFileSync(installed('resources', 'THIRD_PARTY_NOTICES.txt'), 'utf8')
   const bundled = ['react', 'three', 'zod', 'kysely', '@fontsource-variable/inter']
   for (const name of [...bundled, ...Object.keys(runtimePackages)]) {
-    expect(notices.includes(`=\n${name} `), name).toBe(true)
+    expect(notices.includes(`\n${name} `), name).toBe(true)
   }
   for (const words of ['NumFOCUS', 'GDCM', 'Louis Collins', 'SIL OPEN FONT LICENSE', 'niimath']) {
     expect(notices.includes(words), words).toBe(true)
