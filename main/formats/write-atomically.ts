@@ -1,12 +1,14 @@
 import { randomUUID } from 'node:crypto'
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises'
 import { dirname } from 'node:path'
+import { setTimeout } from 'node:timers/promises'
 import { InputError, MachineFault } from '../contract/errors'
 
 export type Contents = Parameters<typeof writeFile>[1]
 
 const full = 'the disk is full. Free some space and try again; finished work is kept.'
 const forbidden = 'its folder is read-only. Choose another, or change its permissions.'
+const held = 'another program has it open, or it is protected. Close it there and try again.'
 const misplaced = 'a file and a folder would share a name. Choose another path.'
 
 function explained(error: NodeJS.ErrnoException, path: string): Error {
@@ -18,6 +20,9 @@ function explained(error: NodeJS.ErrnoException, path: string): Error {
     case 'EROFS':
     case 'EACCES':
       return new InputError(`${cannot} ${forbidden}`)
+    case 'EPERM':
+    case 'EBUSY':
+      return new InputError(`${cannot} ${held}`)
     case 'EISDIR':
     case 'ENOTDIR':
     case 'EEXIST':
@@ -27,13 +32,25 @@ function explained(error: NodeJS.ErrnoException, path: string): Error {
   }
 }
 
+/** Windows will not replace an open file, and a virus scanner briefly opens every new one. */
+async function renameWhenFree(from: string, to: string, waitMs = 10): Promise<void> {
+  try {
+    await rename(from, to)
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException
+    if ((code !== 'EPERM' && code !== 'EBUSY') || waitMs > 2000) throw error
+    await setTimeout(waitMs)
+    await renameWhenFree(from, to, 2 * waitMs)
+  }
+}
+
 /** Writes under a temporary name and renames, so that a file that exists is always whole. */
 export async function writeAtomically(path: string, contents: Contents): Promise<void> {
   const temporaryPath = `${path}.${randomUUID()}.partial`
   try {
     await mkdir(dirname(path), { recursive: true })
     await writeFile(temporaryPath, contents, { flush: true })
-    await rename(temporaryPath, path)
+    await renameWhenFree(temporaryPath, path)
   } catch (error) {
     await rm(temporaryPath, { force: true }).catch(() => undefined)
     throw explained(error as NodeJS.ErrnoException, path)
