@@ -1,6 +1,6 @@
 import type { PlanRequest } from '../../contract/jobs/tables'
 import type { ColumnUse, ImportPlan, TableImport, TablePreview } from '../../contract/table-import'
-import { joinIds } from '../table/ids'
+import { joinIds, patientsOfVisits } from '../table/ids'
 import { readTable } from '../table/read'
 import { requireColumn, someOf, type Table, type TableColumn } from '../table/table'
 import { categoriesOf } from '../table/columns'
@@ -74,6 +74,11 @@ export async function planImport({
   const notes = [
     ...table.notes,
     ...(ownerless.length > 0 ? [`Left out for want of an id: row ${someOf(ownerless)}.`] : []),
+    ...(unmatched === 'add' && patientsOfVisits(owners.map(({ id }) => id))
+      ? [
+          'Some ids differ only after their last "_", and each is taken as another patient. If they are visits, import into a new cohort with --exam-separator _, so that a patient stays in one fold.',
+        ]
+      : []),
     ...notesOn(preview, disputed, settings.keyPath !== undefined),
   ]
   return {

@@ -52,3 +52,13 @@ export function patientsOf(ids: readonly string[], separator: string): string[] 
     id.lastIndexOf(separator) > 0 ? id.slice(0, id.lastIndexOf(separator)) : id,
   )
 }
+
+/** With fewer stems than this, they are more likely sites than patients. */
+const fewestStems = 15
+
+/** The patient of each id, if some ids look like one patient's visits, as P07_11 and P07_21 do. */
+export function patientsOfVisits(ids: readonly string[]): string[] | undefined {
+  const stems = patientsOf(ids, '_').map((stem, row) => (/\d$/.test(stem) ? stem : ids[row]))
+  const count = new Set(stems).size
+  return count >= fewestStems && count < new Set(ids).size ? stems : undefined
+}

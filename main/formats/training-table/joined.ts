@@ -10,7 +10,7 @@ import {
   type TableColumn,
 } from '../table'
 import { joinIds } from '../table/ids'
-import { withRowIds } from './row-ids'
+import { mayBeId, withRowIds } from './row-ids'
 
 /** A table, and for each row of the first table, its own row or −1. */
 export interface Source {
@@ -38,8 +38,19 @@ export class JoinedTables {
     this.ids = requireIds(first, this.require(idName).column)
   }
 
+  /** The only column that looks like an id and holds some of the first table's. */
+  private columnOfIds(table: Table): TableColumn | undefined {
+    const known = new Set(this.ids)
+    const found = table.columns.filter(
+      (own) => mayBeId(own) && own.texts.some((text) => known.has(text)),
+    )
+    if (found.length !== 1) return undefined
+    this.notes.push(`${table.path} is joined by its column "${found[0].name}".`)
+    return found[0]
+  }
+
   join(table: Table, idNames: readonly string[]): void {
-    const column = findColumn(table, ...idNames)
+    const column = findColumn(table, ...idNames) ?? this.columnOfIds(table)
     if (!column) {
       throw new InputError(
         `${table.path} has no column "${idNames[0]}" to join by. Name its id column with --join-id.`,

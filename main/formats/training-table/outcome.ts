@@ -4,6 +4,7 @@ import type { TrainingTable } from '../../contract/training-table'
 import type { ClassOutcome, SurvivalOutcome } from '../../engine/learning/dataset'
 import { placesOf } from '../../engine/statistics/descriptive'
 import { readSurvival, someOf } from '../table'
+import { censoredTimeIn } from '../table/survival'
 import { alignedNumbers, categoriesAt, levelsOf } from './columns'
 import type { JoinedTables } from './joined'
 
@@ -79,6 +80,8 @@ export function survivalIn(
   if (columns.length === 0) return undefined
   const [{ table, rows }] = columns
   const { days, events, summary } = readSurvival(table, settings)
+  const second = censoredTimeIn(table, settings)
+  if (second) tables.require(second)
   tables.notes.push(...summary.notes)
   return {
     kind: 'survival',

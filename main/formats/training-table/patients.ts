@@ -1,13 +1,10 @@
 import { InputError } from '../../contract/errors'
 import type { TrainingTable } from '../../contract/training-table'
 import { findColumn, patientsOf } from '../table'
+import { patientsOfVisits } from '../table/ids'
 import type { JoinedTables } from './joined'
 
 const usualNames = ['patient', 'patient id', 'subject', 'subject id']
-/** With fewer stems than this, they are more likely sites than patients. */
-const fewestStems = 15
-
-const distinct = (values: readonly string[]): number => new Set(values).size
 
 /**
  * The patient of each row. Grouping too much costs a little precision, and grouping too little
@@ -33,8 +30,8 @@ export function patientsIn(
     if (!patient) notes.push(`The column "${name}" is taken to name the patients. ${otherwise}`)
     return ids.map((own, row) => column.texts[rows[row]] || (patientOf.get(own) ?? own))
   }
-  const stems = patientsOf(ids, '_').map((stem, row) => (/\d$/.test(stem) ? stem : ids[row]))
-  if (distinct(stems) === distinct(ids) || distinct(stems) < fewestStems) return ids
+  const stems = patientsOfVisits(ids)
+  if (!stems) return ids
   notes.push(`Ids that differ only after their last "_" are taken to be one patient. ${otherwise}`)
   return stems
 }

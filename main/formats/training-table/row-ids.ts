@@ -6,7 +6,7 @@ const idName = /(^|[^a-z])(id|no|nr|code|mrn)$|(patient|subject|case|sample)([^a
 /** A column of words with more different ones than this may name patients. */
 const mostLevels = 8
 
-const mayBeId = ({ name, numbers, texts }: TableColumn): boolean =>
+export const mayBeId = ({ name, numbers, texts }: TableColumn): boolean =>
   idName.test(name) || /[a-z]I[Dd]$/.test(name) || (!numbers && new Set(texts).size > mostLevels)
 
 export function rowNumbersOf(table: Table): TableColumn {

@@ -180,3 +180,10 @@ it('numbers the rows of a table with no id, but asks where a column may be one',
 
 it('points to --join where the outcome is not in the table', () =>
   expect(train(clean, { target: 'idh' })).rejects.toThrow(/no column "idh".*--join/))
+
+it('joins a table by the one column that holds the ids, whatever its name', async () => {
+  const { grade, ...features } = clean
+  const joined = (columns) => train(features, { joinPaths: [tableFile({ ...columns, grade })] })
+  expect((await joined({ SubjectID: clean.id })).notes).toMatch(/by its column "SubjectID"/)
+  await expect(joined({ SubjectID: clean.id, ScanID: clean.id })).rejects.toThrow(/--join-id/)
+})
