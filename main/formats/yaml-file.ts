@@ -12,9 +12,9 @@ export async function readYaml(path: string, intAsBigInt = false): Promise<unkno
     throw new InputError(`${path} is over 1 MB, far more than any settings file. Check the path.`)
   }
   try {
-    return (
-      parse(await readFile(path, 'utf8'), { intAsBigInt, merge: true, logLevel: 'error' }) ?? {}
-    )
+    // A lone carriage return ends a line in YAML, but the parser would read on as part of a comment.
+    const text = (await readFile(path, 'utf8')).replace(/\r\n?/g, '\n')
+    return parse(text, { intAsBigInt, merge: true, logLevel: 'error' }) ?? {}
   } catch (error) {
     const [cause] = (error as Error).message.split('\n')
     throw new InputError(`${path} cannot be read as YAML: ${cause.replace(/:$/, '')}.`)

@@ -8,6 +8,7 @@ import { withServices } from '../with-services'
 
 interface ConvertFlags {
   readonly image?: number
+  readonly volume?: number
   readonly reference?: string
   readonly labels?: LabelNaming
 }
@@ -19,6 +20,7 @@ export function addImagingCommands(program: Command): void {
     .argument('<input>', 'a file, or a folder with one DICOM series', absolutePath)
     .argument('<output>', 'a name ending in .nii.gz, .nii, .nrrd or .seg.nrrd', absolutePath)
     .option('--image <n>', 'which image, where the DICOM holds several', wholeNumber(1))
+    .option('--volume <n>', 'write only this volume of a 4D image, counted from 1', wholeNumber(1))
     .option(
       '--reference <image>',
       "write a segmentation on this image's grid; RTSTRUCT needs it",
@@ -35,6 +37,7 @@ export function addImagingCommands(program: Command): void {
           inputPath,
           outputPath,
           image: flags.image,
+          volume: flags.volume,
           referencePath: flags.reference,
           labels: flags.labels,
         }

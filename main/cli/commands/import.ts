@@ -1,4 +1,4 @@
-import { existsSync, statSync } from 'node:fs'
+import { existsSync, readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Command } from 'commander'
 import { InputError } from '../../contract/errors'
@@ -32,9 +32,16 @@ export function addImportCommand(program: Command): void {
     return withServices(command, async (invoke) => {
       if (!dryRun || existsSync(join(workspace, 'workspace.sqlite')))
         await invoke('workspace.create', { path: workspace })
-      if (statSync(path).isDirectory())
-        printLines(await (dryRun ? scanFolder : importFolder)(invoke, path, options))
-      else printLines(await importTable(invoke, path, { ...options, keyPath: options.key }, dryRun))
+      if (!statSync(path).isDirectory())
+        return printLines(
+          await importTable(invoke, path, { ...options, keyPath: options.key }, dryRun),
+        )
+      printLines(await (dryRun ? scanFolder : importFolder)(invoke, path, options))
+      const tables = readdirSync(path).filter((name) => /\.(csv|tsv|xlsx)$/i.test(name))
+      if (tables.length > 0)
+        console.error(
+          `The folder's tables (${tables.length}) were not read. For clinical data, import each by its own path.`,
+        )
     })
   })
 }

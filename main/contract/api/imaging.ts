@@ -12,6 +12,7 @@ const conversion = z.strictObject({
   ),
   outputPath: userPath.describe('A name ending in .nii.gz, .nii, .nrrd or .seg.nrrd.'),
   image: z.int().min(1).optional().describe('Which image, where the DICOM holds several.'),
+  volume: z.int().min(1).optional().describe('Write only this volume of a 4D image, from 1.'),
   referencePath: userPath.optional().describe('The image on whose grid a segmentation is written.'),
   labels: labelNaming.optional(),
 })

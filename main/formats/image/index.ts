@@ -33,7 +33,7 @@ export async function readVolume(path: string): Promise<Volume> {
   if (frames.length > 1) {
     throw new FileError(
       path,
-      `this is a 4D image of ${frames.length} volumes, where a 3D image is needed. Give one volume of it.`,
+      `this is a 4D image of ${frames.length} volumes, where a 3D image is needed. Take one out with "gyrus convert --volume N".`,
     )
   }
   return { grid, voxels: frames[0] }

@@ -43,6 +43,11 @@ export function chooseLabels(
     return { labels: asked.split(',').map((text) => find(text.trim())), notes: [] }
   if (params.label === undefined) {
     if (present.length === 1) return { labels: present, notes: [] }
+    if (present.length > 255) {
+      throw new InputError(
+        `${maskPath} has ${present.length} different values, as an image does. Give the image first and then its mask, or choose a label with --label.`,
+      )
+    }
     throw new InputError(
       `${maskPath} has several labels: ${listed(present)}. Choose with --label: one, several such as 1,2, or all.`,
     )

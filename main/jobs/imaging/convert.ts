@@ -1,8 +1,9 @@
 import type { ConversionRequest } from '../../contract/api/imaging'
+import { InputError } from '../../contract/errors'
 import type { Conversion, ImagingJobs } from '../../contract/jobs/imaging'
 import { countLabels, nameLabels, unnamedLabel } from '../../engine/image/labels'
 import { placeSegmentation } from '../../engine/image/place'
-import type { Grid } from '../../engine/image/volume'
+import type { Grid, Series } from '../../engine/image/volume'
 import { readScan, readSeries, writeSeries } from '../../formats/image'
 import { isDicomSource, readImageHeader } from '../../formats/image/read-image-file'
 import { readSegmentation, writeSegmentation } from '../../formats/segmentation'
@@ -39,14 +40,21 @@ async function holdsSegmentation(path: string): Promise<boolean> {
   return segmentationPaths.length > 0 && !hasScans
 }
 
+function oneVolume({ grid, frames }: Series, volume: number, path: string): Series {
+  if (volume > frames.length)
+    throw new InputError(`${path} has no volume ${volume}. Give 1 to ${frames.length}.`)
+  return { grid, frames: [frames[volume - 1]], secondsPerFrame: null }
+}
+
 export const convert: Job<ImagingJobs['imaging.convert']> = async (request) => {
-  const { inputPath, outputPath, referencePath, image, labels } = request
+  const { inputPath, outputPath, referencePath, image, volume, labels } = request
   refuseToOverwrite([outputPath], [inputPath, referencePath])
   if (referencePath) return convertSegmentation(request, (await readSeries(referencePath)).grid)
   if (labels || /\.seg\.nrrd$/i.test(outputPath) || (await holdsSegmentation(inputPath))) {
     return convertSegmentation(request)
   }
-  const { series, identifiers } = await readScan(inputPath, image)
+  const { series: whole, identifiers } = await readScan(inputPath, image)
+  const series = volume ? oneVolume(whole, volume, inputPath) : whole
   await writeSeries(outputPath, series)
   const notes =
     identifiers.length > 0
