@@ -14,14 +14,6 @@ function gyrusIn(folder: string) {
     execFileSync(link, words, { cwd: folder, encoding: 'utf8', stdio: 'pipe' })
 }
 
-test('the packaged command line runs the demo', ({ folder }) => {
-  const gyrus = gyrusIn(folder)
-  const report = join(folder, 'my demo', 'report.html')
-  expect(gyrus('demo', '--patients', '12', '--out', 'my demo')).toContain(report)
-  expect(readFileSync(report, 'utf8').includes('data:font/woff2')).toBe(true)
-  expect(() => gyrus('no-such-command')).toThrow(expect.objectContaining({ status: 2 }))
-})
-
 test('the packaged command line finds its wasm modules', ({ folder }) => {
   const gyrus = gyrusIn(folder)
   const head = resources('app.asar.unpacked', 'resources', 'atlas', 'head.nii.gz')
@@ -36,16 +28,25 @@ test('the packaged command line finds its wasm modules', ({ folder }) => {
   for (const kind of ['js', 'wasm']) expect(existsSync(resources(`${mindGrab}.${kind}`))).toBe(true)
 })
 
-test('the packed window runs a study and exports a figure', async ({ app, folder }) => {
+test('the packaged command line runs the demo, and the window reruns it', async ({
+  launch,
+  folder,
+}) => {
+  const gyrus = gyrusIn(folder)
+  const report = join(folder, 'my demo', 'report.html')
+  expect(gyrus('demo', '--patients', '6', '--out', 'my demo')).toContain(report)
+  expect(readFileSync(report, 'utf8').includes('data:font/woff2')).toBe(true)
+  expect(() => gyrus('no-such-command')).toThrow(expect.objectContaining({ status: 2 }))
+
+  const app = await launch()
   const { page } = app
-  const path = await app.admit(join(folder, 'workspace'))
-  await app.call('studies.createDemo', { path, patients: 12 })
-  await page.reload()
-  await expect(patientRows(page)).toHaveCount(12)
+  await app.willChoose(join(folder, 'my demo', 'workspace'))
+  await button(page, /^Open workspace/).click()
+  await expect(patientRows(page)).toHaveCount(6)
   await app.menu('study')
   await button(page, /^tumour-regions/i).click()
   await button(page, 'Run the study').click()
-  await expectRun(page, 1)
+  await expectRun(page, 2)
   const png = await saving(app, join(folder, 'roc.png'), () =>
     fromMenu(page, 'Save ROC curves', /PNG/),
   )

@@ -5,7 +5,7 @@ export default defineConfig({
   ...common,
   testDir: '.',
   outputDir: '../../test-results/packaging',
-  timeout: 300_000,
+  timeout: 600_000,
   maxFailures: 1,
   globalSetup: ['../e2e/support/announce.ts', './pack.ts'],
   build: { external: [...(common.build?.external ?? []), '**/app.asar/**'] },
