@@ -1,11 +1,22 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from './support/app'
-import { button, choose, confirmImport, expectRun, patientRows, tab } from './support/screens'
+import {
+  button,
+  choose,
+  confirmImport,
+  expectRun,
+  patientRows,
+  saving,
+  tab,
+} from './support/screens'
 
 const markup = '<b class=planted>x</b>'
 
-test('markup in ids, columns and values stays text on every screen', async ({ app, folder }) => {
+test('markup in ids, columns and values stays text, and training rows leave only by choice', async ({
+  app,
+  folder,
+}) => {
   const { page } = app
   async function expectText(text: string) {
     await expect(page.getByText(text).filter({ visible: true }).first()).toBeVisible()
@@ -48,10 +59,20 @@ test('markup in ids, columns and values stays text on every screen', async ({ ap
     await expectText(markup)
   }
   await app.menu('study')
+  await page.getByRole('option', { name: /^Models/ }).click()
+  await button(page, 'Add to Models').click()
+  await choose(page, 'Learner', /^knn/)
   await button(page, 'Run the study').click()
   await expectRun(page, 2)
   await tab(page, 'Compare runs')
   await expectText(`#1 ${markup}`)
   await app.menu('models')
   await expectText(`f0 ${markup}`)
+
+  // The newer model is made of training rows.
+  await button(page, 'Export…').click()
+  const dialog = page.getByRole('dialog')
+  await expect(button(dialog, 'Export…')).toBeDisabled()
+  await dialog.getByText('Export it with the training rows').click()
+  await saving(app, join(folder, 'neighbours.gyrus'), () => button(dialog, 'Export…').click())
 })
