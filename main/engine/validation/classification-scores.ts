@@ -4,7 +4,7 @@ import { aucInterval, type Interval, proportionInterval } from '../statistics/in
 import { calibrationOf, decisionCurveOf } from './calibration'
 import { aucOf, membersOf, scoredClasses } from './discrimination'
 import { defined, type Draws, estimateOf, type Resampling } from './resampling'
-import { placementsOf, rocCurve } from './roc'
+import { blocksToDraw, placementsOf, rocCurve } from './roc'
 import { type Block, meanBySample } from './samples'
 import type { ClassificationScores, ClassScores } from './scores'
 
@@ -38,13 +38,13 @@ export function classificationScores(
   blocks: readonly Block[],
   resampling: Resampling,
   discrimination: Draws,
-  drawn: readonly Block[],
 ): ClassificationScores {
   const { classes, labels } = outcome
   const bySample = (measure: Parameters<typeof meanBySample>[2]): ((k: number) => Float64Array) => {
     const means = meanBySample(blocks, labels.length, measure)
     return (k) => Float64Array.from(means, (own) => own?.[k] ?? 0)
   }
+  const drawn = blocksToDraw(blocks, labels)
   const tested = bySample(() => [1])(0)
   const probabilityOf = bySample((prediction) => prediction)
   const calledAs = bySample((prediction) => classes.map((_, k) => Number(k === argMax(prediction))))

@@ -19,9 +19,6 @@ export interface Evaluated {
   readonly draws: Float64Array
 }
 
-/** A fold's ROC curve has a step for each negative, so that the mean of tiny folds' curves is flat. */
-const fewestForACurve = 50
-
 export function blocksOf(
   folds: readonly Block[],
   { pooled }: Pick<Layout, 'pooled'>,
@@ -44,14 +41,17 @@ export function evaluate(
 ): Evaluated {
   const { outcome, patients } = resampling.samples
   const blocks = blocksOf(folds, layout)
-  const byRepeat = [...placesOf(layout.repeats).values()].map((own) =>
-    own.map((fold) => folds[fold]),
-  )
-  const small = mean(blocks.map(({ samples }) => samples.length)) < fewestForACurve
-  const drawn = small ? byRepeat.map(pool) : blocks
-  const { scores, draws } = scoreBlocks(blocks, resampling, horizonsDays, drawn)
-  const repeats = byRepeat
-    .map((own) => discriminationOf(outcome, blocksOf(own, layout))())
+  const { scores, draws } = scoreBlocks(blocks, resampling, horizonsDays)
+  const repeats = [...placesOf(layout.repeats).values()]
+    .map((own) =>
+      discriminationOf(
+        outcome,
+        blocksOf(
+          own.map((fold) => folds[fold]),
+          layout,
+        ),
+      )(),
+    )
     .filter(Number.isFinite)
   const outOfFold =
     outcome.kind === 'classes'

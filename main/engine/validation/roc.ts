@@ -1,5 +1,5 @@
-import { countUpTo, type Numbers, sum } from '../statistics/descriptive'
-import type { Block } from './samples'
+import { countUpTo, mean, type Numbers, placesOf, sum } from '../statistics/descriptive'
+import { type Block, pool } from './samples'
 
 /** Where one prediction stands among those of the other side, within its block. */
 export interface Placement {
@@ -38,6 +38,24 @@ export function placementsOf(
       }
     })
   })
+}
+
+/** A block's curve has a step for each negative, so that the mean of tiny blocks' curves is flat. */
+const fewestForACurve = 50
+
+/**
+ * Small folds are ranked together, but only those that hold the same classes: the others were
+ * trained on other class shares, which lean away from their own patients.
+ */
+export function blocksToDraw(blocks: readonly Block[], labels: Numbers): readonly Block[] {
+  if (mean(blocks.map(({ samples }) => samples.length)) >= fewestForACurve) return blocks
+  const contents = blocks.map(({ samples }) =>
+    samples
+      .map((sample) => labels[sample])
+      .sort()
+      .join(),
+  )
+  return [...placesOf(contents).values()].map((alike) => pool(alike.map((n) => blocks[n])))
 }
 
 /** The blocks' ROC curves averaged vertically, by their numbers of pairs, so its area is the AUC. */

@@ -13,12 +13,10 @@ export interface Scored {
   readonly draws: Float64Array
 }
 
-/** `drawn` holds the same predictions, grouped as the ROC curves are to rank them. */
 export function scoreBlocks(
   blocks: readonly Block[],
   resampling: Resampling,
   horizonsDays: readonly number[],
-  drawn = blocks,
 ): Scored {
   const { outcome } = resampling.samples
   const discrimination = resampling.draw(discriminationOf(outcome, blocks))
@@ -31,7 +29,7 @@ export function scoreBlocks(
   }
   const scores =
     outcome.kind === 'classes'
-      ? classificationScores(outcome, blocks, resampling, discrimination, drawn)
+      ? classificationScores(outcome, blocks, resampling, discrimination)
       : survivalScores(outcome, blocks, resampling, discrimination, horizonsDays)
   return { scores, draws: discrimination.draws }
 }

@@ -18,7 +18,7 @@ export interface ClassScores {
   readonly f: Estimate | null
   /**
    * [1 − specificity, sensitivity], from (0, 0) to (1, 1). Its area is the AUC, unless the folds
-   * are small: it then ranks each repeat's predictions together, and the AUC does not.
+   * are small: it then ranks together those that hold the same classes, and the AUC does not.
    */
   readonly roc: readonly (readonly [number, number])[]
   readonly calibration: Calibration

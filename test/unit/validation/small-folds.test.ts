@@ -1,9 +1,9 @@
 import { expect, it } from 'vitest'
 import { analyseHere, syntheticCohort } from '../../support/synthetic-cohort'
 
-function inPairs(effect, repeats) {
+function inPairs(effect, repeats, learner = { use: 'lda' }) {
   const dataset = syntheticCohort({ sizes: [14, 4], features: 1, informative: 1, effect })
-  const models = [{ learner: { use: 'lda' } }]
+  const models = [{ learner }]
   const validation = [{ use: 'k-fold', folds: 10, repeats }]
   return analyseHere({ dataset }, { models, validation }).results.validations[0].overall.scores
 }
@@ -19,4 +19,9 @@ it('takes four pairs ranked rightly for no more than that', () => {
   expect(value).toBe(1)
   // Wilson's lower limit for 4 out of 4 is 4 / (4 + 1.96²).
   expect(low).toBeCloseTo(0.51, 2)
+})
+
+it('does not draw a model that has learned only the class shares below the diagonal', () => {
+  const { roc } = inPairs(0, 10, { use: 'logistic', l1Ratio: 1, penalty: 10 }).classes[1]
+  for (const [x, y] of roc) expect(y).toBeCloseTo(x, 6)
 })

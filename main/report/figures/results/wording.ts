@@ -17,7 +17,7 @@ export const isPooled = ({ validations }: Results): boolean =>
 export const rocAveraging = (results: Results): string =>
   isPooled(results)
     ? ''
-    : ' An AUC compares patients within a fold. Where folds are small, a curve ranks all those of a repeat together; its own area, if different, is in square brackets.'
+    : ' An AUC compares patients within a fold. Where folds are small, a curve ranks together all folds that hold as many of each class; its own area, if different, is in square brackets.'
 
 export const sampleNoun = ({ samples, patients }: Cohort): string =>
   samples.length === patients ? 'patient' : 'sample'
