@@ -1,5 +1,5 @@
 export type { FinalModel } from '../engine/validation/final-model'
 export type * from '../engine/validation/results'
 export type * from '../engine/validation/scores'
-export { type AnalysisSettings, analysisSettings } from '../engine/validation/settings'
+export type { AnalysisSettings } from '../engine/validation/settings'
 export type { Analysed } from '../engine/validation/summarise'

@@ -14,6 +14,8 @@ interface AnalysisRequest {
 export type KeyedRequest = AnalysisRequest & { readonly key: string }
 
 export interface AnalysisJobs {
+  /** A job, so that starting Gyrus need not load the learners for their schemas. */
+  'analysis.defaults': (input: null) => AnalysisSettings
   /** Gives what the user should be told of how the table was read. */
   'analysis.readTable': (input: {
     table: TrainingTable

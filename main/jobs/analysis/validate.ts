@@ -1,5 +1,6 @@
 import type { AnalysisJobs, KeyedRequest } from '../../contract/jobs/analysis'
 import { type Analysis, planAnalysis } from '../../engine/validation/plan'
+import { analysisSettings } from '../../engine/validation/settings'
 import { summarise } from '../../engine/validation/summarise'
 import { runUnit, unitsOf } from '../../engine/validation/units'
 import { readDatasetFile } from '../../formats/dataset-file'
@@ -14,6 +15,8 @@ async function analysisOf({ key, datasetPath, settings, seed }: KeyedRequest): P
   latest = { key, analysis }
   return analysis
 }
+
+export const defaults: Job<AnalysisJobs['analysis.defaults']> = () => analysisSettings.parse({})
 
 export const plan: Job<AnalysisJobs['analysis.plan']> = async (input) =>
   unitsOf(await analysisOf(input))

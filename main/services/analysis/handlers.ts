@@ -2,7 +2,6 @@ import { mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { basename, join } from 'node:path'
 import type { analysisCalls } from '../../contract/api/analysis'
-import { analysisSettings } from '../../contract/results'
 import type { Handlers } from '../context'
 import { writeModel } from '../models/write-model'
 import { writeReport } from '../reports/write-report'
@@ -21,7 +20,7 @@ export const analysisHandlers: Handlers<typeof analysisCalls> = {
   ) => {
     const study = studyPath
       ? await context.run('studies.read', { path: studyPath })
-      : { analysis: analysisSettings.parse({}), seed: 1 }
+      : { analysis: await context.run('analysis.defaults', null), seed: 1 }
     const scratchPath = await mkdtemp(join(tmpdir(), 'gyrus-'))
     try {
       const datasetPath = join(scratchPath, 'dataset')
