@@ -9,7 +9,11 @@ export function range(count: number): number[] {
 
 export function dot(a: Float64Array, b: Float64Array): number {
   let sum = 0
-  for (let i = 0; i < a.length; i++) sum += a[i] * b[i]
+  let i = 0
+  // Four terms at a time, since each addition to the sum must wait for the one before.
+  for (; i + 3 < a.length; i += 4)
+    sum += a[i] * b[i] + a[i + 1] * b[i + 1] + (a[i + 2] * b[i + 2] + a[i + 3] * b[i + 3])
+  for (; i < a.length; i++) sum += a[i] * b[i]
   return sum
 }
 

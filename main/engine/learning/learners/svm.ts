@@ -4,7 +4,9 @@ import { patientFolds } from '../../validation/folds'
 import { learner } from '../entries'
 import { classPairs } from '../models/link'
 import { type Decision, fitPlatt } from '../svm/platt'
-import { decisionValue, KernelMatrix, solveSvm } from '../svm/smo'
+import { primalSolver } from '../svm/primal'
+import { dualSolver, KernelMatrix } from '../svm/smo'
+import type { SvmSolver } from '../svm/solver'
 import { valuesOf } from '../training'
 import { dot, range, squaredDistance, transpose } from '../vectors'
 
@@ -12,7 +14,7 @@ const MOST_ROWS = 20_000
 const CALIBRATION_FOLDS = 5
 
 function heldOutDecisions(
-  kernel: KernelMatrix,
+  solver: SvmSolver,
   bounds: Float64Array,
   heldOut: Int32Array,
   cost: number,
@@ -20,10 +22,10 @@ function heldOutDecisions(
   const rest = bounds.slice()
   for (const row of heldOut) rest[row] = 0
   if (!rest.some((bound) => bound > 0) || !rest.some((bound) => bound < 0)) return []
-  const machine = solveSvm(kernel, rest, 1e-3)
+  const machine = solver.solve(rest, 1e-3)
   return [...heldOut]
     .filter((row) => bounds[row] !== 0)
-    .map((row) => ({ value: decisionValue(kernel, machine, row), weight: bounds[row] / cost }))
+    .map((row) => ({ value: solver.decide(machine, row), weight: bounds[row] / cost }))
 }
 
 export const svm = learner({
@@ -64,10 +66,11 @@ export const svm = learner({
     const columns = valuesOf(training)
     const points = transpose(columns, rowCount)
     const gamma = params.gamma === 'auto' ? 1 / columns.length : params.gamma
-    const kernel = new KernelMatrix(
-      points,
-      params.kernel === 'linear' ? dot : (a, b) => Math.exp(-gamma * squaredDistance(a, b)),
-    )
+    const isLinear = params.kernel === 'linear'
+    const primal = isLinear ? primalSolver(points, params.cost) : null
+    const rbf = (a: Float64Array, b: Float64Array): number =>
+      Math.exp(-gamma * squaredDistance(a, b))
+    const solver = primal ?? dualSolver(new KernelMatrix(points, isLinear ? dot : rbf))
     const folds = params.calibrate ? patientFolds(training, CALIBRATION_FOLDS, random) : []
 
     const machines = classPairs(outcome.classes.length).map(([first, second]) => {
@@ -75,10 +78,10 @@ export const svm = learner({
         const label = outcome.labels[row]
         return params.cost * weight * (Number(label === second) - Number(label === first))
       })
-      const { weights, intercept, converged } = solveSvm(kernel, bounds, params.tolerance)
+      const { weights, intercept, converged } = solver.solve(bounds, params.tolerance)
       if (!converged) note('The SVM stopped before it had converged. A smaller cost would help.')
       const decisions = folds.flatMap(({ heldOut }) =>
-        heldOutDecisions(kernel, bounds, heldOut, params.cost),
+        heldOutDecisions(solver, bounds, heldOut, params.cost),
       )
       const canCalibrate = new Set(decisions.map(({ weight }) => weight > 0)).size === 2
       const platt = canCalibrate ? fitPlatt(decisions) : { slope: 1, intercept: 0 }
@@ -89,9 +92,9 @@ export const svm = learner({
     })
 
     const intercepts = machines.map(({ intercept }) => intercept)
-    if (params.kernel === 'linear') {
+    if (isLinear) {
       const weights = machines.map((machine) =>
-        columns.map((values) => dot(values, machine.weights)),
+        primal ? [...machine.weights] : columns.map((values) => dot(values, machine.weights)),
       )
       return { kind: 'linear', link: 'pairwise', intercepts, weights }
     }

@@ -1,25 +1,41 @@
 import * as z from 'zod'
 import { ranks } from '../../statistics/descriptive'
 import { selector } from '../entries'
-import { descending, range, unitVector } from '../vectors'
+import { descending, dot, range, unitVector, vectors } from '../vectors'
 import { relevance } from './association'
 
 /**
- * Unit vectors have |r| > threshold when |a − b|² or |a + b|² is under 2(1 − threshold). Both sums
- * only grow, so most pairs are cleared after a few rows.
+ * The kept unit vectors. Two have |r| > threshold when |a − b|² or |a + b|² is under
+ * 2(1 − threshold). Both sums only grow, so nearly every pair is cleared by its first few rows,
+ * which are held side by side.
  */
-function exceeds(a: Float64Array, b: Float64Array, threshold: number): boolean {
-  const limit = 2 * (1 - threshold) - 1e-12
-  let apart = 0
-  let opposed = 0
-  for (let start = 0; start < a.length; start += 32) {
-    for (let i = start, end = Math.min(start + 32, a.length); i < end; i++) {
-      apart += (a[i] - b[i]) * (a[i] - b[i])
-      opposed += (a[i] + b[i]) * (a[i] + b[i])
-    }
-    if (apart >= limit && opposed >= limit) return false
+class Kept {
+  private readonly units: Float64Array[] = []
+  private readonly heads: Float64Array[]
+  private readonly squares: Float64Array
+  private readonly limit: number
+
+  constructor(mostKept: number, rowCount: number, threshold: number) {
+    this.limit = 2 * (1 - threshold) - 1e-12
+    this.heads = vectors(mostKept, Math.min(Math.ceil(0.8 * this.limit * rowCount) + 8, rowCount))
+    this.squares = new Float64Array(mostKept)
   }
-  return true
+
+  /** Adds a vector unless one is too like it, and says whether it did. */
+  offer(unit: Float64Array): boolean {
+    const { units, heads, squares, limit } = this
+    const head = heads[units.length]
+    head.set(unit.subarray(0, head.length))
+    const own = (squares[units.length] = dot(head, head))
+    const whole = dot(unit, unit)
+    // A feature's twin is usually close to it in the order, so the search runs backwards.
+    for (let k = units.length - 1; k >= 0; k--) {
+      if (own + squares[k] - 2 * Math.abs(dot(head, heads[k])) >= limit) continue
+      if (whole + dot(units[k], units[k]) - 2 * Math.abs(dot(unit, units[k])) < limit) return false
+    }
+    units.push(unit)
+    return true
+  }
 }
 
 export const correlation = selector({
@@ -45,14 +61,13 @@ export const correlation = selector({
       ),
   }),
   select(candidates, { threshold, method, prefer }) {
-    const units = candidates.columns.map(({ values }) =>
-      unitVector(method === 'spearman' ? ranks(values) : values),
-    )
-    const kept: number[] = []
-    // A feature's twin is usually close to it in the order, so the search runs backwards.
-    for (const j of prefer === 'outcome' ? descending(relevance(candidates)) : range(units.length))
-      if (kept.findLast((other) => exceeds(units[j], units[other], threshold)) === undefined)
-        kept.push(j)
+    const { columns, rowCount } = candidates
+    const chosen = new Kept(columns.length, rowCount, threshold)
+    const inTurn = prefer === 'outcome' ? descending(relevance(candidates)) : range(columns.length)
+    const kept = inTurn.filter((j) => {
+      const { values } = columns[j]
+      return chosen.offer(unitVector(method === 'spearman' ? ranks(values) : values))
+    })
     return { kept }
   },
 })

@@ -1,5 +1,6 @@
 import { indices } from '../../statistics/descriptive'
 import { addScaled } from '../vectors'
+import type { Machine, SvmSolver } from './solver'
 
 const CACHED_VALUES = 40_000_000
 const LEAST_CURVATURE = 1e-12
@@ -30,19 +31,11 @@ export class KernelMatrix {
   }
 }
 
-/** The decision value of x is intercept + Σ weights[i] × K(row i, x). */
-export interface Machine {
-  readonly weights: Float64Array
-  readonly intercept: number
-  readonly converged: boolean
-}
-
 /**
  * Solves the dual of a C-SVM by sequential minimal optimisation, choosing each pair by second-order
- * information (Fan, Chen and Lin, 2005). `bounds` is each row's C, negated for the first class, and
- * 0 for a row that takes no part.
+ * information (Fan, Chen and Lin, 2005).
  */
-export function solveSvm(kernel: KernelMatrix, bounds: Float64Array, tolerance: number): Machine {
+function solveDual(kernel: KernelMatrix, bounds: Float64Array, tolerance: number): Machine {
   const all = indices(bounds.length).filter((row) => bounds[row] !== 0)
   let rows: Int32Array = all
   const { diagonal } = kernel
@@ -108,13 +101,17 @@ export function solveSvm(kernel: KernelMatrix, bounds: Float64Array, tolerance: 
   return { weights, intercept: (highest + lowest) / 2, converged: stepsLeft > 0 }
 }
 
-export function decisionValue(
-  kernel: KernelMatrix,
-  { weights, intercept }: Machine,
-  row: number,
-): number {
+function decisionValue(kernel: KernelMatrix, { weights, intercept }: Machine, row: number): number {
   let value = intercept
   for (let i = 0; i < weights.length; i++)
     if (weights[i] !== 0) value += weights[i] * kernel.row(i)[row]
   return value
+}
+
+/** Its weights are by row: the decision value of x is intercept + Σ weights[i] × K(row i, x). */
+export function dualSolver(kernel: KernelMatrix): SvmSolver {
+  return {
+    solve: (bounds, tolerance) => solveDual(kernel, bounds, tolerance),
+    decide: (machine, row) => decisionValue(kernel, machine, row),
+  }
 }

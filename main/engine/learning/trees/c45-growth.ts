@@ -43,7 +43,7 @@ export function growC45(
   function bestCut(column: number, rows: Int32Array, total: number): Cut | undefined {
     const least = Math.max(minLeaf, Math.min(25, (0.1 * total) / outcome.classes.length)) - SMALL
     const [values, { sorted }] = [columns[column], sorter]
-    sorter.sort(column, rows, 0, rows.length)
+    sorter.sort(column)
     impurity.scan(sorted, rows.length - 1, weights, gains)
     let [cuts, left, best, bestLeft, bestGain] = [0, 0, -1, 0, 0]
     for (let i = 0; i < rows.length - 1; i++) {
@@ -67,6 +67,7 @@ export function growC45(
   function grow(rows: Int32Array, depth: number): C45Node {
     const total = sum(Array.from(rows, (row) => weights[row]))
     if (depth === MOST_DEPTH || !impurity.open(rows, 0, rows.length, weights)) return { rows }
+    sorter.choose(rows, 0, rows.length)
     const cuts = columns.flatMap((_, column) => bestCut(column, rows, total) ?? [])
     const enough = mean(cuts.map(({ gain }) => gain)) - 1e-3
     let best: Cut | undefined

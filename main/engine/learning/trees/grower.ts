@@ -100,7 +100,7 @@ export class Grower {
         criterion.close(tree, node)
         continue
       }
-      sorter.sort(best.column, rows, start, end)
+      sorter.sort(best.column)
       for (let i = start; i < end; i++) rows[i] = sorter.sorted[i - start]
       const middle = start + best.leftCount
       const values = this.columns[best.column]
@@ -124,20 +124,20 @@ export class Grower {
     const count = end - start
     let left = featuresPerSplit ?? candidates.length
     best.gain = minGain
+    sorter.choose(this.rows, start, end)
     for (let at = 0; at < candidates.length && left > 0; at++) {
       const isDrawn = featuresPerSplit !== undefined && at >= covariateCount
       const place = isDrawn ? at + random.integer(candidates.length - at) : at
       const column = candidates[place]
       candidates[place] = candidates[at]
       candidates[at] = column
-      const values = this.columns[column]
-      sorter.sort(column, this.rows, start, end)
+      sorter.sort(column)
       // A feature that is constant here does not use up a draw.
-      if (values[sorted[0]] === values[sorted[count - 1]]) continue
+      if (!sorter.rises(column, 0, count - 1)) continue
       if (isDrawn) left--
       this.criterion.scan(sorted, count - minLeaf, weights, cutGains)
       for (let i = minLeaf - 1; i < count - minLeaf; i++) {
-        if (!(cutGains[i] > best.gain && values[sorted[i]] < values[sorted[i + 1]])) continue
+        if (!(cutGains[i] > best.gain && sorter.rises(column, i, i + 1))) continue
         best.column = column
         best.gain = cutGains[i]
         best.leftCount = i + 1

@@ -53,7 +53,8 @@ export class LogRankSplit implements Criterion {
     const { level, hazards, singles, pairs } = this
     const { sorted } = this.byTime
     const count = end - start
-    this.byTime.sort(0, rows, start, end)
+    this.byTime.choose(rows, start, end)
+    this.byTime.sort(0)
     let [atRisk, k] = [0, 0]
     for (let i = 0; i < count; i++) atRisk += weights[sorted[i]]
     for (let first = 0, last = 0; first < count; first = last) {
