@@ -15,7 +15,11 @@ function scansRead(exam: SourceExam, sequences: readonly string[], named?: strin
   if ([named, ...masks.map(({ sequence }) => sequence)].some((name) => name && !has(name)))
     return [...exam.scans]
   const reference = chooseReference(exam, sequences.filter(has), named)
-  const others = [reference, ...masks.map((mask) => canvasOf(exam, mask, reference))]
+  // A correction by hand is made against the exam's usual reference.
+  const corrected = exam.scans.some(({ adjustment }) => adjustment)
+  const all = exam.scans.map(({ sequence }) => sequence)
+  const usual = corrected ? chooseReference(exam, all, undefined) : reference
+  const others = [reference, usual, ...masks.map((mask) => canvasOf(exam, mask, reference))]
   return exam.scans.filter((scan) => sequences.includes(scan.sequence) || others.includes(scan))
 }
 
