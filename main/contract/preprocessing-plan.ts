@@ -3,6 +3,7 @@ import { InputError } from './errors'
 import type { SourceExam, SourceMask, SourceScan } from './preprocessing'
 
 export { learnNyulScale } from '../engine/intensity/nyul-scale'
+export { reversed } from '../engine/registration/route'
 
 /** From the sequence that usually has the finest voxels and the clearest outline of the brain. */
 const preferredReferences = ['t1ce', 't1', 'flair', 't2']

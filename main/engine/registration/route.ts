@@ -28,3 +28,13 @@ export function routeTransform({ legs }: Route): Transform {
     return [inverse(moved), ...transform]
   })
 }
+
+/** The way back along a leg that holds no deformation. */
+export function reversed(leg: Leg): Leg {
+  const steps = routeTransform({ grid: leg.fixedGrid, legs: [leg] })
+  const transform = steps.toReversed().map((step) => {
+    if (step.kind === 'bspline') throw new Error('A deformation cannot be reversed')
+    return inverse(step)
+  })
+  return { ...leg, transform, adjustment: null }
+}

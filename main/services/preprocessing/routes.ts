@@ -5,7 +5,7 @@ import type {
   SourceScan,
   TransformKind,
 } from '../../contract/preprocessing'
-import { scanOf } from '../../contract/preprocessing-plan'
+import { chooseReference, reversed, scanOf } from '../../contract/preprocessing-plan'
 import type { Steps } from './steps'
 
 export type RouteTo = (scan: SourceScan) => Promise<Route>
@@ -49,12 +49,37 @@ export async function planRoutes(
     return { fixedGrid: fixed.grid, transform: found?.transform ?? [], adjustment }
   }
 
+  // The viewer corrects scans against the exam's usual reference, whichever a study chooses.
+  const sequences = exam.scans.map(({ sequence }) => sequence)
+  const usual = chooseReference(exam, sequences, undefined)
+
+  async function legsTo(scan: SourceScan): Promise<Route['legs']> {
+    const from = (
+      fixed: SourceScan,
+      moving: SourceScan,
+      kind = transform,
+    ): ReturnType<typeof leg> =>
+      leg(
+        fixed,
+        moving,
+        mode === 'never' ? null : moving.frames > 1 ? 'rigid' : kind,
+        fixed.sequence,
+      )
+    if (usual === reference || !(reference.adjustment ?? scan.adjustment))
+      return [await from(reference, scan)]
+    const back = reversed(
+      await from(usual, reference, transform === 'bspline' ? 'affine' : transform),
+    )
+    return scan === usual ? [back] : [back, await from(usual, scan)]
+  }
+
   let toReference: Route = { grid: reference.grid, legs: [] }
   if (exam.baseline && betweenExams !== 'none') {
     const first = scanOf(exam.baseline, reference.sequence)
     if (first.key !== reference.key) {
       const name = `the first exam's ${first.sequence}`
-      toReference = { grid: first.grid, legs: [await leg(first, reference, betweenExams, name)] }
+      const moving = usual === reference ? reference : { ...reference, adjustment: null }
+      toReference = { grid: first.grid, legs: [await leg(first, moving, betweenExams, name)] }
     }
   }
 
@@ -62,9 +87,7 @@ export async function planRoutes(
   return async (scan) => {
     const known = routes.get(scan)
     if (known) return known
-    const kind = scan.frames > 1 ? 'rigid' : transform
-    const last = await leg(reference, scan, mode === 'never' ? null : kind, reference.sequence)
-    const route = { grid: toReference.grid, legs: [...toReference.legs, last] }
+    const route = { grid: toReference.grid, legs: [...toReference.legs, ...(await legsTo(scan))] }
     routes.set(scan, route)
     return route
   }

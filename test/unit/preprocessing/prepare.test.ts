@@ -82,6 +82,21 @@ describe('preparing an exam', () => {
     expect(ran).not.toContain('preprocessing.align')
   })
 
+  it('honours a correction of the scan that a study takes as its reference', async () => {
+    const { store, prepare, mask } = bareFolder()
+    const adjustment = { translationMm: [0, 8, 0], rotationDegrees: [0, 0, 0] }
+    const flair = { ...(await store('flair', otherContrast(head))), adjustment }
+    const exam = {
+      scans: [await store('t1ce', head), flair],
+      segmentation: await store('t1ce', tumour),
+    }
+    const ready = await prepare(exam, { registration: { mode: 'never' } }, { sequences: ['flair'] })
+    expect(ready.reference).toBe('flair')
+    expect(
+      apartMm(await mask(ready.segmentationKey), displaced(tumour, translation([0, -8, 0]))),
+    ).toBeLessThan(0.01)
+  })
+
   it('registers stripped scans that share a grid but not an outline', async () => {
     const { store, prepare, mask } = bareFolder()
     const shifted = (image) => warp(image, head.grid, [translation([4, 0, 0])], 'nearest', 0)
