@@ -77,7 +77,7 @@ analysis:
   models:
     - {
         name: naive Bayes,
-        selectors: &selection [{ use: entropy-mdl }],
+        selectors: &selection [{ use: entropy-mdl, atMost: 100 }],
         learner: { use: naive-bayes },
       }
     - { name: 5 nearest neighbours, selectors: *selection, learner: { use: knn, neighbours: 5 } }

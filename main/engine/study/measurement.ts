@@ -114,17 +114,8 @@ export function measurement<Shape extends z.ZodRawShape, Reads extends keyof Sca
   return { ...kind, params } as unknown as Measurement
 }
 
-/** The named masks, in order. A schema has checked the names. */
-export function pickMasks(masks: ReadonlyMap<string, Mask>, names: readonly string[]): Mask[] {
-  return names.map((name) => {
-    const mask = masks.get(name)
-    if (!mask) throw new Error(`The region "${name}" was not derived`)
-    return mask
-  })
-}
-
 /** A scan with the subject's regions, as they are. */
 export function wholeView({ subject, scan, regions }: Work<Volume>): View {
   const brain = subject.anatomy.brain ?? null
-  return { image: scan, masks: pickMasks(subject.regions(), regions), brain }
+  return { image: scan, masks: subject.regions(regions), brain }
 }

@@ -8,10 +8,10 @@ import type { RegionSettings } from '../regions/settings'
 /** What one sample is measured on: an exam's anatomy, or one of its labels standing as the tumour. */
 export interface Subject {
   readonly anatomy: Anatomy
-  /** The study's regions on the exam's grid. */
-  readonly regions: () => ReadonlyMap<string, Mask>
+  /** Regions of the study on the exam's grid, each derived when it is first asked for. */
+  readonly regions: (names: readonly string[]) => Mask[]
   /** The same regions, derived afresh on a part of the exam such as a slice. */
-  readonly regionsOf: (part: Anatomy) => ReadonlyMap<string, Mask>
+  readonly regionsOf: (part: Anatomy, names: readonly string[]) => Mask[]
   readonly tumour: () => Mask
   readonly note: (message: string) => void
 }
@@ -43,17 +43,26 @@ export function subjectOf(
       ? { ...definition, labels: [label] }
       : definition,
   )
-  const regionsOf = (part: Anatomy): ReadonlyMap<string, Mask> => {
-    const { masks, notes } = deriveRegions(focused, part)
+  const derive = (part: Anatomy, names: readonly string[], known: Map<string, Mask>): Mask[] => {
+    const wanted = focused.map((definition) => ({
+      ...definition,
+      extract: names.includes(definition.name) && !known.has(definition.name),
+    }))
+    const { masks, notes } = deriveRegions(wanted, part)
     notes.forEach(note)
-    return new Map([...masks].map(([name, mask]) => [name, withMargin(mask, marginMm)]))
+    for (const [name, mask] of masks) known.set(name, withMargin(mask, marginMm))
+    return names.map((name) => {
+      const mask = known.get(name)
+      if (!mask) throw new Error(`The region "${name}" is not defined`)
+      return mask
+    })
   }
   const { segmentation } = anatomy
-  let regions: ReadonlyMap<string, Mask> | undefined
+  const whole = new Map<string, Mask>()
   return {
     anatomy,
-    regions: () => (regions ??= regionsOf(anatomy)),
-    regionsOf,
+    regions: (names) => derive(anatomy, names, whole),
+    regionsOf: (part, names) => derive(part, names, new Map()),
     tumour: () =>
       labelMask(
         segmentation,

@@ -52,9 +52,9 @@ export function headWithLesion(random: Random): Head {
   const healthy = healthyHead(random.fork('anatomy'))
   const between = (low: number, high: number): number => low + (high - low) * random.uniform()
   const centre = [(random.integer(2) ? 1 : -1) * between(28, 34), between(-24, 30), between(0, 14)]
-  const radiusMm = between(19, 27)
-  const core = between(0.62, 0.74)
-  const necrotic = core * between(0.6, 0.72)
+  const radiusMm = between(17, 28)
+  const core = between(0.68, 0.88)
+  const necrotic = core * between(0.6, 0.86)
   const outline = noiseField(random.fork('outline'), 13)
   const lining = noiseField(random.fork('lining'), 8)
   return (x, y, z) => {

@@ -88,7 +88,10 @@ export function anatomicalScan(
   random: Random,
 ): Volume<Int16Array> {
   const gain = Math.exp(0.25 * random.normal())
-  const brightness = tissueNames.map((name) => tissues[name][sequence])
+  // Lesions differ from patient to patient, so that no one feature gives a tissue away.
+  const brightness = tissueNames.map(
+    (name) => tissues[name][sequence] * Math.exp(tissues[name].label ? 0.2 * random.normal() : 0),
+  )
   const sharp = texture.map((factor, voxel) => factor * brightness[tissue[voxel]])
   const voxels = new Int16Array(sharp.length)
   const [width] = grid.size

@@ -51,7 +51,9 @@ export function caseKeys({
     const key = contentKey('case/1', {
       exams: readings.map(({ exam, baseline }) => [examOf(exam), examOf(baseline)]),
       values: values.filter((_, n) => used[n]),
-      outcome: study.outcome?.use === 'survival' ? survival : label,
+      label,
+      // With classes too, survival gives the Kaplan-Meier curves of the predicted groups.
+      survival: study.outcome?.use === 'labels' ? null : survival,
       imported,
     })
     keys.set(patientId, [...(keys.get(patientId) ?? []), key])

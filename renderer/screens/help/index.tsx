@@ -6,7 +6,7 @@ import { commands } from '../../../main/contract/commands'
 import { Dialog } from '../../components/dialog'
 import './help.css'
 
-const texts = import.meta.glob<string>('../../../docs/*.md', {
+const texts = import.meta.glob<string>('../../../docs/**/*.md', {
   eager: true,
   query: '?raw',
   import: 'default',
@@ -33,7 +33,7 @@ const rank = (id: string): number => (firstPages.includes(id) ? firstPages.index
 const pages = Object.entries({ shortcuts, ...texts })
   .map(([path, text]) => ({
     id: path.replace(/.*\//, ''),
-    title: /^# (.*)/m.exec(text)?.[1] ?? path,
+    title: /^# (.*)/m.exec(text)?.[1].replaceAll('`', '') ?? path,
     text,
   }))
   .sort((a, b) => rank(a.id) - rank(b.id))
@@ -43,7 +43,7 @@ export function Help({ onClose }: { onClose: () => void }): ReactNode {
   const components: Components = {
     // The window goes nowhere, so only a link to another page of help is a link.
     a: ({ href = '', children }) => {
-      const target = pages.find(({ id }) => id === href.split('#')[0])
+      const target = pages.find(({ id }) => id === href.split('#')[0].replace(/.*\//, ''))
       return target ? <Link onPress={() => setPage(target)}>{children}</Link> : children
     },
     img: ({ src, alt }) => <img src={pictures[`../../../docs/${src}`]} alt={alt} />,

@@ -4,7 +4,7 @@ import type { Mask, Series } from '../../image/volume'
 import { type Bolus, detectBolus } from '../../perfusion/bolus'
 import { signalCurve } from '../../perfusion/curves'
 import { perfusionSettings } from '../../perfusion/settings'
-import { measurement, pickMasks, type Work } from '../measurement'
+import { measurement, type Work } from '../measurement'
 import { featureQuantities } from './volume'
 
 /** A dynamic series keeps its own voxels, so it is the regions that are moved. */
@@ -15,7 +15,7 @@ export function regionsOnSeries({ subject, scan, regions }: Work<Series>): {
   const { brain } = subject.anatomy
   if (!brain) throw new Error('A dynamic series is measured with a brain mask')
   return {
-    masks: pickMasks(subject.regions(), regions).map((mask) => resampleNearest(mask, scan.grid)),
+    masks: subject.regions(regions).map((mask) => resampleNearest(mask, scan.grid)),
     brain: resampleNearest(brain, scan.grid),
   }
 }

@@ -3,7 +3,7 @@ import { boundingBox, crop } from '../../image/box'
 import { type Mask, voxelVolumeMm3 } from '../../image/volume'
 import { shareAcrossMidline } from '../../regions/sides'
 import { mean } from '../../statistics/descriptive'
-import { measurement, pickMasks } from '../measurement'
+import { measurement } from '../measurement'
 
 /** The positions of a mask's voxels along each voxel axis, about their mean. */
 function centredPositionsMm({ grid, voxels }: Mask): number[][] {
@@ -47,7 +47,7 @@ export const geometry = measurement({
   measure: ({ subject, regions }) => {
     const { midline } = subject.anatomy
     if (!midline) throw new Error('Geometry is measured with a midline')
-    const row = pickMasks(subject.regions(), regions).map((mask) => {
+    const row = subject.regions(regions).map((mask) => {
       const box = boundingBox(mask)
       if (!box) return Float64Array.of(0, NaN, NaN)
       const region = crop(mask, box)

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { rangeOf } from '../../filters/descriptors/grey-levels'
 import { boundingBox, type Box, boxGrid } from '../../image/box'
 import { indexToWorld } from '../../image/geometry'
 import { resampleNearest } from '../../image/nearest'
@@ -6,7 +7,8 @@ import { canonicalGrid, orient } from '../../image/orient'
 import { resample } from '../../image/resample'
 import { type Grid, type Mask, vec3, type Volume } from '../../image/volume'
 import type { Anatomy } from '../../regions/definition'
-import { measurement, pickMasks, type View, type Work } from '../measurement'
+import { countInside } from '../../regions/sets'
+import { measurement, type View, type Work } from '../measurement'
 import { featureQuantities } from './volume'
 
 const params = {
@@ -48,9 +50,8 @@ type Params = z.output<z.ZodObject<typeof params>>
 export function fullestAxialSlice({ grid, voxels }: Mask): number {
   const area = grid.size[0] * grid.size[1]
   const counts = new Int32Array(grid.size[2])
-  for (let z = 0, at = 0; z < counts.length; z++) {
-    for (const end = at + area; at < end; at++) counts[z] += voxels[at]
-  }
+  for (let z = 0; z < counts.length; z++)
+    counts[z] = countInside({ voxels: voxels.subarray(z * area, (z + 1) * area) })
   return counts.indexOf(Math.max(...counts))
 }
 
@@ -93,14 +94,9 @@ function anatomyOn(grid: Grid, anatomy: Anatomy): Anatomy {
 }
 
 function rescale({ grid, voxels }: Volume, highest: number): Volume {
-  let low = Infinity
-  let high = -Infinity
-  for (const value of voxels) {
-    if (value < low) low = value
-    if (value > high) high = value
-  }
+  const [low, high] = rangeOf(voxels)
   const scale = high > low ? highest / (high - low) : 0
-  return { grid, voxels: Float64Array.from(voxels, (value) => (value - low) * scale) }
+  return { grid, voxels: new Float64Array(voxels).map((value) => (value - low) * scale) }
 }
 
 function sliceViews(work: Work<Volume>, settings: Params): View[] {
@@ -118,7 +114,7 @@ function sliceViews(work: Work<Volume>, settings: Params): View[] {
     }
     return {
       image: settings.rescaleTo ? rescale(image, settings.rescaleTo) : image,
-      masks: pickMasks(subject.regionsOf(anatomy), regions),
+      masks: subject.regionsOf(anatomy, regions),
       brain: anatomy.brain ?? null,
     }
   })
