@@ -68,24 +68,34 @@ export function nameLabels<L extends Label>(labels: readonly L[], naming: LabelN
   })
 }
 
-/** Visits the voxels that are not zero. A label map is nearly empty, so it is skimmed 16 bytes at a time. */
+/**
+ * Visits stretches that hold all the voxels that are not zero, among some that are. A label map is
+ * nearly empty, so it is skimmed 16 bytes at a time.
+ */
+export function forEachStretch(voxels: Voxels, visit: (start: number, end: number) => void): void {
+  const { buffer, byteOffset, byteLength } = voxels
+  const blocks = byteOffset % 4 === 0 ? Math.floor(byteLength / 16) : 0
+  const words = blocks > 0 ? new Int32Array(buffer, byteOffset, 4 * blocks) : new Int32Array()
+  const perBlock = 16 / voxels.BYTES_PER_ELEMENT
+  const isEmpty = (w: number): boolean =>
+    (words[w] | words[w + 1] | words[w + 2] | words[w + 3]) === 0
+  for (let block = 0; block < blocks; block++) {
+    if (isEmpty(4 * block)) continue
+    const first = block++
+    while (block < blocks && !isEmpty(4 * block)) block++
+    visit(first * perBlock, block * perBlock)
+  }
+  visit(blocks * perBlock, voxels.length)
+}
+
+/** Visits the voxels that are not zero. */
 export function forEachLabelled(
   voxels: Voxels,
   visit: (index: number, value: number) => void,
 ): void {
-  const { buffer, byteOffset, byteLength } = voxels
-  const blocks = byteOffset % 4 === 0 ? Math.floor(byteLength / 16) : 0
-  const words = blocks > 0 ? new Int32Array(buffer, byteOffset, 4 * blocks) : new Int32Array()
-  const perWord = 4 / voxels.BYTES_PER_ELEMENT
-  const visitRange = (start: number, end: number): void => {
+  forEachStretch(voxels, (start, end) => {
     for (let i = start; i < end; i++) if (voxels[i] !== 0) visit(i, voxels[i])
-  }
-  for (let w = 0; w < words.length; w += 4) {
-    if (words[w] | words[w + 1] | words[w + 2] | words[w + 3]) {
-      visitRange(w * perWord, (w + 4) * perWord)
-    }
-  }
-  visitRange(words.length * perWord, voxels.length)
+  })
 }
 
 export interface CountedLabel extends Label {

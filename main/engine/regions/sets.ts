@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { forEachStretch } from '../image/labels'
 import { type Mask, type Segmentation, voxelCount } from '../image/volume'
 import { regionKind, regionName } from './definition'
 
@@ -8,7 +9,9 @@ export function labelMask(segmentation: Segmentation, wanted = segmentation.labe
   segmentation.layers.forEach((values, layer) => {
     const chosen = new Uint8Array(2 ** (8 * values.BYTES_PER_ELEMENT))
     for (const label of wanted) if (label.layer === layer) chosen[label.value] = 1
-    for (let at = 0; at < voxels.length; at++) voxels[at] |= chosen[values[at]]
+    forEachStretch(values, (start, end) => {
+      for (let at = start; at < end; at++) voxels[at] |= chosen[values[at]]
+    })
   })
   return { grid: segmentation.grid, voxels }
 }
@@ -31,9 +34,11 @@ export function subtract(a: Mask, b: Mask): Mask {
   return { grid: a.grid, voxels }
 }
 
-export function countInside({ voxels }: Mask): number {
+export function countInside({ voxels }: Pick<Mask, 'voxels'>): number {
   let count = 0
-  for (let at = 0; at < voxels.length; at++) count += voxels[at]
+  forEachStretch(voxels, (start, end) => {
+    for (let at = start; at < end; at++) count += voxels[at]
+  })
   return count
 }
 

@@ -1,4 +1,4 @@
-import { forEachLabelled } from '../../engine/image/labels'
+import { forEachStretch } from '../../engine/image/labels'
 import type { Voxels } from '../../engine/image/volume'
 import { FileError } from '../image/file-error'
 
@@ -22,8 +22,8 @@ export function toLayer(path: string, stored: Voxels): Layer {
   const occurs = new Uint8Array(highestLabel + 1)
   const values: number[] = []
   let voxels = stored instanceof Uint8Array ? stored : emptyLayer(stored.length, 0)
-  forEachLabelled(stored, (index, value) => {
-    if (Number.isNaN(value)) return
+  const labelOf = (value: number): number => {
+    if (Number.isNaN(value)) return 0
     const label = Math.round(value)
     if (label < 0 || label > highestLabel || Math.abs(value - label) > mostRounding) {
       throw new FileError(
@@ -36,7 +36,13 @@ export function toLayer(path: string, stored: Voxels): Layer {
       values.push(label)
       if (label > 255 && voxels instanceof Uint8Array) voxels = Uint16Array.from(voxels)
     }
-    voxels[index] = label
+    return label
+  }
+  forEachStretch(stored, (start, end) => {
+    for (let index = start, last = 0, label = 0; index < end; index++) {
+      if (stored[index] !== last) label = labelOf((last = stored[index]))
+      voxels[index] = label
+    }
   })
   return { voxels, values: values.sort((a, b) => a - b) }
 }
