@@ -38,6 +38,13 @@ const classicCases = `
 interface Symmetry {
   readonly corners: readonly number[]
   readonly mirrored: boolean
+  /** Of the classic edges. */
+  readonly midpoints: readonly Vec3[]
+}
+
+function symmetryOf(corners: readonly number[], mirrored: boolean): Symmetry {
+  const midpoints = classicEdges.map((ends) => mean(ends.map((end) => cornerAt(corners[end]))))
+  return { corners, mirrored, midpoints }
 }
 
 /** All 48, the identity first. */
@@ -48,7 +55,7 @@ function symmetries(): Symmetry[] {
       const [x, y, z] = vec3((axis) => cornerAt(bit)[(turns + (swapped ? 3 - axis : axis)) % 3])
       return (y + 2 * z + 4 * x) ^ flips
     })
-    return { corners, mirrored: (cornerAt(flips).reduce((a, b) => a + b) % 2 === 1) !== swapped }
+    return symmetryOf(corners, (cornerAt(flips).reduce((a, b) => a + b) % 2 === 1) !== swapped)
   })
 }
 
@@ -56,21 +63,30 @@ function classicIndex(cubeCase: number, corners: readonly number[]): number {
   return corners.reduce((index, bit, n) => index | (((cubeCase >> bit) & 1) << n), 0)
 }
 
-function facets(index: number, { corners, mirrored }: Symmetry): number[] {
-  const midpoint = (edge: string): Vec3 =>
-    mean(classicEdges[parseInt(edge, 16)].map((end) => cornerAt(corners[end])))
-  return (classicCases[index].match(/\w{3}/g) ?? []).flatMap((edges) => {
-    const [a, b, c] = [...edges].map(midpoint)
-    const normal = mirrored ? cross(minus(b, a), minus(c, a)) : cross(minus(c, a), minus(b, a))
-    return [...normal, dot(normal, a)]
-  })
+/** Appends a classic case's triangles, each counting for `1 / share`. */
+function addFacets(
+  facets: number[],
+  index: number,
+  { midpoints, mirrored }: Symmetry,
+  share = 1,
+): number[] {
+  const edges = classicCases[index]
+  const midpoint = (at: number): Vec3 => midpoints[parseInt(edges[at], 16)]
+  for (let at = 0; at + 2 < edges.length; at += 3) {
+    const a = midpoint(at)
+    const b = minus(midpoint(at + 1), a)
+    const c = minus(midpoint(at + 2), a)
+    const normal = mirrored ? cross(b, c) : cross(c, b)
+    facets.push(normal[0] / share, normal[1] / share, normal[2] / share, dot(normal, a) / share)
+  }
+  return facets
 }
 
 /** PyRadiomics turns the triangles over for the other 128 cases, which can leave holes in its mesh. */
 function pyradiomicsFacets(cubeCase: number): number[] {
   const index = classicIndex(cubeCase, classicCorners)
   const mirrored = index > 127
-  return facets(mirrored ? 255 - index : index, { corners: classicCorners, mirrored })
+  return addFacets([], mirrored ? 255 - index : index, symmetryOf(classicCorners, mirrored))
 }
 
 let allSymmetries: Symmetry[] | undefined
@@ -82,9 +98,10 @@ let allSymmetries: Symmetry[] | undefined
 function symmetricFacets(cubeCase: number): number[] {
   allSymmetries ??= symmetries()
   const listed = allSymmetries.filter(({ corners }) => classicIndex(cubeCase, corners) < 128)
-  return listed
-    .flatMap((symmetry) => facets(classicIndex(cubeCase, symmetry.corners), symmetry))
-    .map((value) => value / listed.length)
+  const facets: number[] = []
+  for (const symmetry of listed)
+    addFacets(facets, classicIndex(cubeCase, symmetry.corners), symmetry, listed.length)
+  return facets
 }
 
 const built: Record<Convention, Float64Array[]> = { ibsi: [], pyradiomics: [] }

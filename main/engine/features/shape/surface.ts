@@ -21,10 +21,13 @@ export function surfaceOf(region: Region): Surface {
   const row = padded[0] / 4
   const slice = row * padded[1]
   const cases = new Float64Array(4 * 256)
-  const vertices = new Uint16Array(3 * (region.runs.length / 2 + 4 * region.voxelCount + 1))
+  const mostInRow = 9 * padded[0]
+  // A smooth region has about six vertices for each run.
+  let vertices = new Uint16Array(6 * region.runs.length + mostInRow)
   let end = 0
   for (let z = 0; z <= size[2]; z++) {
     for (let y = 0; y <= size[1]; y++) {
+      if (end + mostInRow > vertices.length) vertices = doubled(vertices)
       let face = 0
       for (let word = 0, at = y * row + z * slice; word < row; word++, at++) {
         const faces =
@@ -55,6 +58,12 @@ export function surfaceOf(region: Region): Surface {
     }
   }
   return { cases, vertices: vertices.subarray(0, end) }
+}
+
+function doubled(vertices: Uint16Array): Uint16Array<ArrayBuffer> {
+  const longer = new Uint16Array(2 * vertices.length)
+  longer.set(vertices)
+  return longer
 }
 
 function put(vertices: Uint16Array, end: number, x: number, y: number, z: number): void {

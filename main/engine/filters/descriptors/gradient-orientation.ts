@@ -1,6 +1,7 @@
 import * as z from 'zod'
+import { voxelCount } from '../../image/volume'
 import { evenReach, filter } from '../filter'
-import { windowMean } from '../ibsi/mean'
+import { windowSum } from '../ibsi/mean'
 import { centralDifferences } from '../linear/differences'
 import { afterStage } from '../linear/separable'
 import { oddWidth, plane } from '../params'
@@ -23,6 +24,16 @@ function directionBins([dx, dy]: Iterable<Float64Array>): Float64Array {
   })
 }
 
+function sharesBetween(
+  low: Uint32Array,
+  high: Uint32Array,
+  total: number,
+  shares: Float64Array,
+): Float64Array {
+  for (let at = 0; at < shares.length; at++) shares[at] = (high[at] - low[at]) / total
+  return shares
+}
+
 export const gradientOrientation = filter({
   id: 'gradient-orientation',
   doc: 'Histograms of gradient orientation: the share of the window whose gradient points into a sector, measured from x towards y. There are 20 sectors of 18°, 19 of 36° and 18 of 54°, named like `hog-72-107`.',
@@ -43,10 +54,17 @@ export const gradientOrientation = filter({
     )
     const bins = new Int8Array(image.voxels)
     const voxels = new Uint8Array(bins.length)
+    const response = input.reuse ?? new Float64Array(voxelCount(box))
+    // For each bin edge, how many of a window's gradients lie below it. A sector is a difference of two.
+    const below = [new Uint32Array(response.length)]
+    for (let bin = 0; bin < binCount; bin++) {
+      for (let at = 0; at < bins.length; at++) voxels[at] |= Number(bins[at] === bin)
+      const marked = { image: { grid: image.grid, voxels }, box, reuse: response }
+      below.push(new Uint32Array(windowSum(marked, radius, 2, 'mirror')))
+    }
     for (const { first, end } of sectors) {
-      for (let at = 0; at < bins.length; at++)
-        voxels[at] = Number(bins[at] >= first) & Number(bins[at] < end)
-      yield windowMean({ image: { grid: image.grid, voxels }, box }, radius, 2, 'mirror')
+      const shares = input.reuse ?? new Float64Array(response.length)
+      yield sharesBetween(below[first], below[end], windowVoxels ** 2, shares)
     }
   },
 })

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { slidingGlcm } from '../../features/texture/sliding-glcm'
+import { readBlock } from '../../image/block'
 import { crop, growBox, uncrop } from '../../image/box'
 import { type Vec3, vec3, voxelCount } from '../../image/volume'
 import { evenReach, filter, type FilterInput } from '../filter'
@@ -41,7 +42,7 @@ export const haralickParams = z.strictObject({
 })
 
 export function* haralickMaps(
-  { image, box, wanted }: FilterInput,
+  { image, box, wanted, reuse }: FilterInput,
   params: z.output<typeof haralickParams>,
 ): Generator<Float64Array> {
   const radius = evenReach(params.windowVoxels >> 1, 2)
@@ -59,7 +60,7 @@ export function* haralickMaps(
     Object.values(featureIds),
     centres,
   )) {
-    yield crop({ grid, voxels: map }, within).voxels
+    yield readBlock({ grid, voxels: map }, within, 'nearest', reuse)
   }
 }
 

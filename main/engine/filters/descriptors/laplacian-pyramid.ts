@@ -70,7 +70,7 @@ export const laplacianPyramid = filter({
   ],
   // Which pixels are kept is counted from the slice's corner, so all of the slice is needed.
   reach: ({ range }) => reachGiven(range, evenReach(Infinity, 2)),
-  *apply({ image, box: inImage, wanted }, params) {
+  *apply({ image, box: inImage, wanted, reuse }, params) {
     const [width, height] = image.grid.size
     const slices = crop(image, {
       start: [0, 0, inImage.start[2]],
@@ -80,8 +80,8 @@ export const laplacianPyramid = filter({
     const [first, ...coarser] = bands(slices)
     for (const band of [first, ...coarser]) yield crop(band, box).voxels
     const [low, high] = params.range ?? rangeOf(image.voxels)
-    const input: FilterInput = { image: first, box, wanted }
+    const input: FilterInput = { image: first, box, wanted, reuse }
     yield* haralickMaps(input, { ...params, range: [(low - high) / 8, (high - low) / 8] })
-    yield* convolveEach(input, masks.map(lawsKernels), 'mirror')
+    yield* convolveEach(input, masks.map(lawsKernels), 'mirror', reuse)
   },
 })
