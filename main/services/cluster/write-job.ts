@@ -8,8 +8,8 @@ import { InputError } from '../../contract/errors'
 import { groupBy } from '../../contract/group-by'
 import type { RunPlan } from '../../contract/run'
 import { derivedOfExams } from '../../store/queries/derived'
+import { prepareResultsFolder } from '../analysis/write-results'
 import type { Context } from '../context'
-import { prepareRunFolder } from '../studies/export-run'
 import { runnablePlan } from '../studies/plan'
 import { namesIn } from '../workspace/files'
 import { makeFolder, requireWritable } from '../workspace/opening'
@@ -48,7 +48,7 @@ export async function writeJob(
       `${path} is not empty. Choose a new folder, or to resume a job there, run its submit.sh again.`,
     )
   }
-  await prepareRunFolder(outPath)
+  await prepareResultsFolder(outPath, [])
   for (const note of plan.notes) context.note(note)
 
   const shares = sharesOf(plan, tasks)
