@@ -1,11 +1,14 @@
 // npm run bench [-- CASE...]
 // Times each case, and beside it each peer that the Python in GYRUS_PEER_PYTHON can run.
+// Prints Markdown tables. The whole-process cases need `npm run build` first.
 import { spawnSync } from 'node:child_process'
-import { cpus } from 'node:os'
+import { availableParallelism, cpus } from 'node:os'
 import { join } from 'node:path'
 import { noReferenceData, referencePath } from '../support/reference-data'
 import type { Target } from './case'
+import { commands, timeCommands } from './commands'
 import { discoverCases } from './discover'
+import { printHeader, printRow, seconds, times, verdict } from './markdown'
 
 const python = process.env.GYRUS_PEER_PYTHON
 
@@ -17,14 +20,36 @@ function timing(command: string, args: string[]) {
   return { failure: error?.message ?? lastLine(stderr), details: stderr }
 }
 
-function verdict(ratio: number, { floor, aim }: Target) {
-  return [
-    floor ? `floor ${floor}x ${ratio >= floor ? 'met' : 'MISSED'}` : [],
-    aim ? `aim ${aim}x ${ratio >= aim ? 'met' : 'not met'}` : [],
-  ].flat()
+function beside(id: string, ours: number, { peer, floor, aim }: Target) {
+  const theirs = timing(python, [referencePath('../bench/time_peers.py'), `${peer}:${id}`])
+  if (theirs.failure) return [peer, '', '', `not run: ${theirs.failure}`]
+  const ratio = theirs.seconds / ours
+  const verdicts = [
+    floor ? verdict(`floor ${floor}x`, ratio >= floor) : [],
+    aim ? verdict(`aim ${aim}x`, ratio >= aim) : [],
+  ]
+  return [peer, seconds(theirs.seconds), times(ratio), verdicts.flat().join(', ')]
 }
 
-const seconds = (value: number) => `${value.toPrecision(3)} s`.padStart(11)
+function timeCase({ id, file, peers }) {
+  const script = join(import.meta.dirname, 'time-case.ts')
+  const ours = timing(process.execPath, [...process.execArgv, script, file, id])
+  if (ours.failure) {
+    console.error(`${id} failed:\n${ours.details}`)
+    process.exitCode = 1
+    return
+  }
+  const own = [
+    `\`${id}\``,
+    seconds(ours.seconds),
+    seconds(ours.first),
+    `${Math.round(ours.peakMb)} MB`,
+  ]
+  if (!python) return printRow(...own)
+  peers.forEach((target, n) =>
+    printRow(...own.map((cell) => (n === 0 ? cell : '')), ...beside(id, ours.seconds, target)),
+  )
+}
 
 function stop(message: string): never {
   console.error(message)
@@ -33,39 +58,20 @@ function stop(message: string): never {
 
 if (noReferenceData) stop('The benchmarks need the reference data. Set GYRUS_REFERENCE_DATA.')
 const all = await discoverCases()
-const wanted = process.argv.slice(2)
-const unknown = wanted.find((id) => !all.some((each) => each.id === id))
-if (unknown)
-  stop(`There is no case ${unknown}. Choose from: ${all.map(({ id }) => id).join(', ')}.`)
+const known = [...all.map(({ id }) => id), ...Object.keys(commands)]
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : known
+const unknown = wanted.find((id) => !known.includes(id))
+if (unknown) stop(`There is no case ${unknown}. Choose from: ${known.join(', ')}.`)
 
-console.log(
-  `Median CPU seconds, warm, without file reading. ${cpus()[0].model}, Node ${process.version}.`,
-)
+console.log(`${cpus()[0].model}, ${availableParallelism()} cores, Node ${process.version}.`)
 if (!python)
   console.log('Set GYRUS_PEER_PYTHON to a Python with the peers, to time them side by side.')
-for (const { id, file, peers } of all) {
-  if (wanted.length > 0 && !wanted.includes(id)) continue
-  const ours = timing(process.execPath, [
-    ...process.execArgv,
-    join(import.meta.dirname, 'time-case.ts'),
-    file,
-    id,
-  ])
-  if (ours.failure) {
-    console.log(`\n${id} failed:\n${ours.details}`)
-    process.exitCode = 1
-    continue
-  }
-  console.log(
-    `\n${id}\n  ${'gyrus'.padEnd(12)}${seconds(ours.seconds)}   first call ${ours.first.toPrecision(2)} s, peak ${Math.round(ours.peakMb)} MB`,
-  )
-  for (const target of python ? peers : []) {
-    const theirs = timing(python, [referencePath('../bench/time_peers.py'), `${target.peer}:${id}`])
-    const ratio = theirs.seconds / ours.seconds
-    const result = theirs.failure
-      ? `  not run: ${theirs.failure}`
-      : `${seconds(theirs.seconds)}   ${[`${ratio.toFixed(ratio < 10 ? 2 : 1)}x`, ...verdict(ratio, target)].join(', ')}`
-    console.log(`  ${target.peer.padEnd(12)}${result}`)
-    if (ratio < target.floor) process.exitCode = 1
-  }
+const cases = all.filter(({ id }) => wanted.includes(id))
+if (cases.length > 0) {
+  console.log('\nIn process, in median CPU seconds, warm and without file reading:\n')
+  const peerTitles = python ? ['peer', 'its time', 'ratio', 'target'] : []
+  printHeader('case', 'Gyrus', 'first call', 'peak', ...peerTitles)
+  cases.forEach(timeCase)
 }
+const wantedCommands = wanted.filter((id) => id in commands)
+if (wantedCommands.length > 0) await timeCommands(wantedCommands, python)

@@ -1,0 +1,36 @@
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { parse } from 'csv-parse/sync'
+import { uncrop } from '../../main/engine/image/box'
+import { vec3, type Volume } from '../../main/engine/image/volume'
+import { labelMask } from '../../main/engine/regions/sets'
+import { readVolume, writeVolume } from '../../main/formats/image'
+import { readSegmentation } from '../../main/formats/segmentation'
+import { referencePath } from '../support/reference-data'
+
+const fullSize = [240, 240, 155] as const
+
+/** The reference scans are cropped to the brain; this puts their empty margin back. */
+function padded({ grid, voxels }: Volume): Volume {
+  const start = vec3((axis) => (fullSize[axis] - grid.size[axis]) >> 1)
+  return uncrop(voxels, { start, size: grid.size }, { ...grid, size: fullSize })
+}
+
+/** Writes each glioma's FLAIR and whole tumour at BraTS's size, and returns the path of their table. */
+export async function writeFullSizeBatch(folder: string) {
+  const patients: Record<string, string>[] = parse(
+    readFileSync(referencePath('glioma/manifest.csv')),
+    { columns: true },
+  )
+  const lines = ['Image,Mask']
+  for (const [n, { flair, mask }] of patients.entries()) {
+    const paths = ['image', 'mask'].map((kind) => join(folder, `${kind}-${n}.nii.gz`))
+    const tumour = labelMask(await readSegmentation(referencePath('glioma', mask)))
+    await writeVolume(paths[0], padded(await readVolume(referencePath('glioma', flair))))
+    await writeVolume(paths[1], padded(tumour))
+    lines.push(paths.map((path) => `"${path}"`).join())
+  }
+  const path = join(folder, 'batch.csv')
+  writeFileSync(path, `${lines.join('\n')}\n`)
+  return path
+}
