@@ -76,7 +76,7 @@ export async function planImport({
     ...(ownerless.length > 0 ? [`Left out for want of an id: row ${someOf(ownerless)}.`] : []),
     ...(unmatched === 'add' && patientsOfVisits(owners.map(({ id }) => id))
       ? [
-          'Some ids differ only after their last "_", and each is taken as another patient. If they are visits, import into a new cohort with --exam-separator _, so that a patient stays in one fold.',
+          'Some ids differ only after their last "_", and each is listed as another patient, though a study keeps them in one fold. To make them visits of one patient, import into a new cohort with --exam-separator _.',
         ]
       : []),
     ...notesOn(preview, disputed, settings.keyPath !== undefined),

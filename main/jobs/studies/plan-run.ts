@@ -5,6 +5,7 @@ import type { Exclusion, PlannedCase, RunPlan } from '../../contract/run'
 import { recipeSettings, type Study, studySettings } from '../../contract/study'
 import { featureColumnsOf } from '../../engine/study/columns'
 import { allSequences, protocolNeeds, seriesSequences } from '../../engine/study/protocol'
+import { patientsOfVisits } from '../../formats/table/ids'
 import { type Findings, listed, sameText } from './findings'
 import { type Candidate, candidatesOf, imagingLack, planExams } from './plan-exams'
 import { withoutImportedOutcome } from './plan-imported'
@@ -142,8 +143,16 @@ export function planRun({
     )
   }
   const { readings, ...exams } = planExams(candidates, recipe, sampled, study.replicates.readers)
+  const codes = [...new Set(candidates.map(({ patient }) => patient.code))]
+  const stems = patientsOfVisits(codes)
+  const personOf = new Map(codes.map((code, n) => [code, stems?.[n] ?? code]))
+  if (stems) {
+    findings.notes.push(
+      'Ids that differ only after their last "_" are taken to be one patient, and stay in one fold.',
+    )
+  }
   const cases = candidates.map((candidate, n): PlannedCase => ({
-    patient: candidate.patient.code,
+    patient: personOf.get(candidate.patient.code) ?? candidate.patient.code,
     patientId: candidate.patient.id,
     examId: candidate.exam?.id ?? null,
     name: candidate.name,

@@ -151,3 +151,16 @@ test('voxels of different sizes are pointed out, unless the study resamples', ()
   expect(notesOf({})).toContain('The voxels of flair differ in size')
   expect(notesOf({ resample: { spacingMm: 1 } })).not.toContain('differ in size')
 })
+
+test('ids that look like visits of one patient stay in one fold', () => {
+  const codes = [...Array.from({ length: 20 }, (_, n) => `P${n}_11`), 'P3_21']
+  const patients = codes.map((code, id) =>
+    patient(id, { code, variables: { Grade: id % 2 ? 'II' : 'IV' } }),
+  )
+  const { cases } = planned({ outcome: grade }, patients).plan
+  expect(cases.filter((item) => item.patient === 'P3').map(({ name }) => name)).toEqual([
+    'P3_11',
+    'P3_21',
+  ])
+  expect(new Set(cases.map((item) => item.patient)).size).toBe(20)
+})
