@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { parse } from 'csv-parse/sync'
+import { rangeOf } from '../../main/engine/filters/descriptors/grey-levels'
 import { uncrop } from '../../main/engine/image/box'
 import { vec3, type Volume } from '../../main/engine/image/volume'
 import { labelMask } from '../../main/engine/regions/sets'
@@ -9,6 +10,8 @@ import { readSegmentation } from '../../main/formats/segmentation'
 import { referencePath } from '../support/reference-data'
 
 const fullSize = [240, 240, 155] as const
+/** Brighter scans have hundreds of grey levels at a bin width of 25, which is not its usual use. */
+const highestIntensity = 5000
 
 /** The reference scans are cropped to the brain; this puts their empty margin back. */
 function padded({ grid, voxels }: Volume): Volume {
@@ -16,7 +19,7 @@ function padded({ grid, voxels }: Volume): Volume {
   return uncrop(voxels, { start, size: grid.size }, { ...grid, size: fullSize })
 }
 
-/** Writes each glioma's FLAIR and whole tumour at BraTS's size, and returns the path of their table. */
+/** Writes the gliomas' FLAIR and whole tumour at BraTS's size, and returns the path of their table. */
 export async function writeFullSizeBatch(folder: string) {
   const patients: Record<string, string>[] = parse(
     readFileSync(referencePath('glioma/manifest.csv')),
@@ -24,9 +27,11 @@ export async function writeFullSizeBatch(folder: string) {
   )
   const lines = ['Image,Mask']
   for (const [n, { flair, mask }] of patients.entries()) {
+    const image = await readVolume(referencePath('glioma', flair))
+    if (rangeOf(image.voxels)[1] > highestIntensity) continue
     const paths = ['image', 'mask'].map((kind) => join(folder, `${kind}-${n}.nii.gz`))
     const tumour = labelMask(await readSegmentation(referencePath('glioma', mask)))
-    await writeVolume(paths[0], padded(await readVolume(referencePath('glioma', flair))))
+    await writeVolume(paths[0], padded(image))
     await writeVolume(paths[1], padded(tumour))
     lines.push(paths.map((path) => `"${path}"`).join())
   }
