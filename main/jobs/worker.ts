@@ -23,6 +23,8 @@ if (parentPort) {
   // Ctrl-C reaches the whole process group; it is the parent that decides what to stop.
   process.on('SIGINT', () => undefined)
   process.on('disconnect', () => process.exit())
+  // A reply to a parent that was killed meanwhile fails, and there is no one left to tell.
+  process.on('error', () => process.exit(1))
   process.on('message', (request) => {
     void serve(request as JobRequest, (message) => process.send?.(message))
   })

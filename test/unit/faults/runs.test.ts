@@ -156,7 +156,8 @@ test('a worker that runs out of memory fails the run, and the next redoes one ex
     }`,
   )
   const limits = ['--max-old-space-size=96', '--import', pathToFileURL(greedyPath).href]
-  const options = ['--manifest', manifestPath, '--workspace', path, '--out', folder, '--jobs', '1']
+  const out = join(folder, 'out')
+  const options = ['--manifest', manifestPath, '--workspace', path, '--out', out, '--jobs', '1']
   const { status, stderr } = spawnSync(
     process.execPath,
     [...limits, cliPath, 'run', studyPath, ...options],
