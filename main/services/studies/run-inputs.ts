@@ -69,13 +69,15 @@ export async function stalenessOf(
 ): Promise<Staleness> {
   const workspace = context.workspace()
   const then = await inputsOfRun(workspace.db, runId)
+  // Not the stored keys: a later release may derive them otherwise, and all would seem changed.
+  const read = caseKeys(plan)
   const now = caseKeys((await planStudy(context, plan.study, plan.cohort.id, plan.selection)).plan)
   const { patients } = await loadCohort(workspace, plan.cohort.id)
   const took = (id: number): boolean => Boolean(then.get(id)?.keys.length)
   const earlier = [...then].filter(([id]) => took(id))
   return {
     changed: earlier
-      .filter(([id, { keys }]) => now.has(id) && now.get(id)?.join() !== keys.join())
+      .filter(([id]) => now.has(id) && now.get(id)?.join() !== read.get(id)?.join())
       .map(([, { code }]) => code),
     added: patients.filter(({ id }) => now.has(id) && !took(id)).map(({ code }) => code),
     removed: earlier.filter(([id]) => !now.has(id)).map(([, { code }]) => code),
