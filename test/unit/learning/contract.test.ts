@@ -179,7 +179,10 @@ describe.each(cases)(
             sites: field(1).map(String),
             replicates: [columns],
           }
-          expectUsable(fit(tiny, settings), tiny)
+          const isRead = ({ values }) => values.filter(Number.isFinite).length >= 3
+          if (id === 'robustness' && !columns.some(isRead))
+            expect(() => fit(tiny, settings)).toThrow('for 3 patients or more')
+          else expectUsable(fit(tiny, settings), tiny)
         }),
         { seed: 1, numRuns: 12 },
       )
