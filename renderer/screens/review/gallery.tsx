@@ -92,18 +92,14 @@ export function Gallery({ rows, sequence, place, onChoose, onOpen }: GalleryProp
     event.preventDefault()
   }
 
-  const cards = virtualizer
-    .getVirtualItems()
-    .flatMap(({ index, start }) =>
-      rows
-        .slice(index * columns, (index + 1) * columns)
-        .map((row, column) => ({
-          row,
-          at: index * columns + column,
-          left: gap + column * pitch,
-          top: gap + start,
-        })),
-    )
+  const cards = virtualizer.getVirtualItems().flatMap(({ index, start }) =>
+    rows.slice(index * columns, (index + 1) * columns).map((row, column) => ({
+      row,
+      at: index * columns + column,
+      left: gap + column * pitch,
+      top: gap + start,
+    })),
+  )
   return (
     <div
       ref={ref}
