@@ -23,7 +23,7 @@ it('resumes a cancelled analysis from the folds that the workspace kept', async 
     spawnWorker: (listeners) => {
       const worker = inlineWorker(listeners)
       const send = (request) => {
-        if (request.input.unit?.kind === 'fold' && ++folds === 7) services.tasks.cancelAll()
+        if (request.input?.unit?.kind === 'fold' && ++folds === 7) services.tasks.cancelAll()
         else worker.send(request)
       }
       return { ...worker, send }
