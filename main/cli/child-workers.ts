@@ -1,17 +1,26 @@
 import { type ChildProcess, fork } from 'node:child_process'
-import type { WorkerMessage } from '../contract/jobs'
+import type { JobName, WorkerMessage } from '../contract/jobs'
 import { workerPath } from '../services/installation'
 import type { SpawnWorker } from '../services/workers/pool'
 
-function forkWorker(): ChildProcess {
+function forkWorker(expected: readonly JobName[] = []): ChildProcess {
+  // Node would spend longer loading certificates than booting, and a worker opens no socket.
+  const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined }
   // Standard output is for results, so whatever a library prints there goes to standard error.
-  return fork(workerPath, { serialization: 'advanced', stdio: ['ignore', 2, 2, 'ipc'] })
+  return fork(workerPath, expected, {
+    env,
+    serialization: 'advanced',
+    stdio: ['ignore', 2, 2, 'ipc'],
+  })
 }
 
-/** The command line's workers: Node child processes. The first boots while the services load. */
-export function childWorkers(): SpawnWorker {
+/**
+ * The command line's workers: Node child processes. The first boots, and loads the jobs that are
+ * expected, while the services load.
+ */
+export function childWorkers(expected: readonly JobName[] = []): SpawnWorker {
   // If it fails before it is claimed, another takes its place and reports the cause.
-  const unclaimed = [forkWorker().on('error', () => undefined)]
+  const unclaimed = [forkWorker(expected).on('error', () => undefined)]
   return ({ onMessage, onExit }) => {
     const early = unclaimed.pop()
     const child = early?.connected && early.pid !== undefined ? early : forkWorker()

@@ -2,17 +2,8 @@
 import { Command, CommanderError } from 'commander'
 import { version } from '../../package.json'
 import { toFault } from '../contract/errors'
-import { addCohortCommands } from './commands/cohorts'
-import { addImagingCommands } from './commands/imaging'
-import { addFeatureCommands } from './commands/features'
-import { addPreprocessingCommands } from './commands/preprocessing'
-import { addStudyCommands } from './commands/studies'
-import { addAnalysisCommands } from './commands/analysis'
-import { addModelCommands } from './commands/models'
-import { addReportCommands } from './commands/reports'
-import { addWorkspaceCommands } from './commands/workspace'
-import { addClusterCommands } from './commands/cluster'
 import { wholeNumber } from './arguments'
+import { addCommands } from './command-table'
 
 const program = new Command('gyrus')
   .description('Brain-tumour MRI radiomics, offline. For research, not for diagnosis.')
@@ -22,16 +13,7 @@ const program = new Command('gyrus')
   .configureHelp({ showGlobalOptions: true })
   .exitOverride()
 
-addCohortCommands(program)
-addImagingCommands(program)
-addFeatureCommands(program)
-addPreprocessingCommands(program)
-addStudyCommands(program)
-addAnalysisCommands(program)
-addReportCommands(program)
-addModelCommands(program)
-addWorkspaceCommands(program)
-addClusterCommands(program)
+await addCommands(program, process.argv.slice(2))
 
 // A reader that stops early, as head does, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

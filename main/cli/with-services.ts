@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
 import type { Invoke } from '../contract/api'
+import type { JobName } from '../contract/jobs'
 import type { GlobalOptions } from './arguments'
 import { childWorkers } from './child-workers'
 import { showTasks } from './progress'
@@ -11,8 +12,9 @@ import { showTasks } from './progress'
 export async function withServices(
   command: Command,
   work: (invoke: Invoke) => Promise<void>,
+  expectedJobs: readonly JobName[] = [],
 ): Promise<void> {
-  const spawnWorker = childWorkers()
+  const spawnWorker = childWorkers(expectedJobs)
   const { startServices } = await import('../services')
   const services = startServices({
     spawnWorker,

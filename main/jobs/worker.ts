@@ -1,5 +1,6 @@
-import type { JobRequest, WorkerMessage } from '../contract/jobs'
+import type { JobName, JobRequest, WorkerMessage } from '../contract/jobs'
 import { serve } from './serve'
+import { jobs } from './table'
 
 interface ParentPort {
   on(event: 'message', listener: (message: { data: JobRequest }) => void): void
@@ -28,4 +29,5 @@ if (parentPort) {
   process.on('message', (request) => {
     void serve(request as JobRequest, (message) => process.send?.(message))
   })
+  for (const name of process.argv.slice(2)) void jobs[name as JobName]()
 }

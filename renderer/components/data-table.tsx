@@ -110,7 +110,7 @@ export function DataTable<Row, Id extends Key>(props: DataTableProps<Row, Id>): 
     estimateSize: () => rowHeight,
     paddingStart: rowHeight,
     scrollPaddingStart: rowHeight,
-    overscan: 8,
+    overscan: 3,
   })
   const items = virtual.getVirtualItems()
 

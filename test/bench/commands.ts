@@ -18,7 +18,8 @@ function wallSeconds(command: string, args: string[], env = {}) {
   for (let spent = 0; spent < 4 && taken.length < 21; spent += taken.at(-1)) {
     const start = performance.now()
     const { status, stderr, error } = spawnSync(command, args, {
-      env: { ...process.env, ...env },
+      // Where this is set, Node loads certificates before it runs any program at all.
+      env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, ...env },
       stdio: ['ignore', 'ignore', 'pipe'],
     })
     if (status !== 0) throw error ?? new Error(`${command} ${args.join(' ')} failed:\n${stderr}`)

@@ -51,12 +51,21 @@ export function addFeatureCommands(program: Command): void {
           command.error('gyrus: --brain is for one image. In a table, give a Brain_mask column.')
         }
         const shared = { paramsPath, outPath, label, format }
-        return withServices(command, async (invoke) => {
-          const { text } = maskPath
-            ? await invoke('features.extract', { imagePath: path, maskPath, brainPath, ...shared })
-            : await invoke('features.extractBatch', { batchPath: path, ...shared })
-          process.stdout.write(text)
-        })
+        return withServices(
+          command,
+          async (invoke) => {
+            const { text } = maskPath
+              ? await invoke('features.extract', {
+                  imagePath: path,
+                  maskPath,
+                  brainPath,
+                  ...shared,
+                })
+              : await invoke('features.extractBatch', { batchPath: path, ...shared })
+            process.stdout.write(text)
+          },
+          ['features.readParams', 'features.extract', 'features.write'],
+        )
       },
     )
 

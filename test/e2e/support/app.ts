@@ -129,6 +129,11 @@ export const test = base.extend<Fixtures, { hostBrowser: Browser | undefined }>(
         ? inHost(hostBrowser, options)
         : inElectron(electron!, options))
       drivers.push(driver)
+      // A menu command that is sent before the page listens is lost.
+      await driver.page.getByRole('button').first().waitFor()
+      await driver.page.evaluate(
+        () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))),
+      )
       return appOn(driver)
     })
     for (const { page, quit } of drivers.filter(({ page }) => !page.isClosed())) {
