@@ -72,9 +72,3 @@ export function sameGrid(a: Grid, b: Grid): boolean {
     ),
   )
 }
-
-/** The voxel axis that runs closest to a world axis (0 left-right, 1 front-back, 2 foot-head). */
-export function nearestVoxelAxis({ direction }: Grid, worldAxis: number): number {
-  const alignment = vec3((axis) => Math.abs(direction[3 * worldAxis + axis]))
-  return alignment.indexOf(Math.max(...alignment))
-}
