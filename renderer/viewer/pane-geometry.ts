@@ -1,3 +1,4 @@
+import { dot } from '../../main/engine/image/geometry'
 import {
   type Convention,
   markerOf,
@@ -7,7 +8,7 @@ import {
   sliceOf,
   stackOf,
 } from '../../main/engine/editing/slices'
-import { along, between, dot } from '../../main/engine/editing/vectors'
+import { along, between } from '../../main/engine/editing/vectors'
 import type { Plane } from '../../main/engine/image/orient'
 import type { Grid, Vec3 } from '../../main/engine/image/volume'
 import type { Scene } from './scene'

@@ -7,8 +7,8 @@ import {
   useRef,
 } from 'react'
 import { nearestIndex } from '../../main/engine/editing/slices'
-import { along, axisOf, between, dot } from '../../main/engine/editing/vectors'
-import { indexToWorld } from '../../main/engine/image/geometry'
+import { along, axisOf, between } from '../../main/engine/editing/vectors'
+import { dot, indexToWorld } from '../../main/engine/image/geometry'
 import type { Vec3 } from '../../main/engine/image/volume'
 import type { Point } from './drawing/pen'
 import { toScreen, toWorld } from './pane-geometry'

@@ -1,5 +1,6 @@
+import { dot } from '../image/geometry'
 import { type Vec3, vec3 } from '../image/volume'
-import { dot, type Linear, mat3 } from '../registration/transform'
+import { type Linear, mat3 } from '../registration/transform'
 
 export type Side = 'left' | 'right'
 

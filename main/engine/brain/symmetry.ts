@@ -1,18 +1,11 @@
 import { boundingBox, crop } from '../image/box'
-import { multiply } from '../image/geometry'
+import { dot, multiply } from '../image/geometry'
 import type { Mask, Volume } from '../image/volume'
 import { InputError } from '../input-error'
 import { valuesWithin } from '../intensity/levels'
 import { linearSampler } from '../registration/sample'
 import { climb, highest } from '../registration/search'
-import {
-  dot,
-  fromIndices,
-  inverse,
-  linearPart,
-  movePoints,
-  rotation,
-} from '../registration/transform'
+import { fromIndices, inverse, linearPart, movePoints, rotation } from '../registration/transform'
 import { shrink } from '../registration/working-copy'
 import { median } from '../statistics/descriptive'
 import { Random } from '../statistics/random'

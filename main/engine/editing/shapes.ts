@@ -1,8 +1,8 @@
 import { boxGrid } from '../image/box'
-import { worldToIndex } from '../image/geometry'
+import { dot, worldToIndex } from '../image/geometry'
 import { type Grid, type Mask, type Vec3, vec3, voxelCount } from '../image/volume'
 import { boxAround, nearestIndex, offsetOf } from './slices'
-import { axisOf, between, dot } from './vectors'
+import { axisOf, between } from './vectors'
 
 /**
  * The voxels whose centres a ball passes over between two points, and those under the points

@@ -1,7 +1,5 @@
 import { type Grid, type Vec3, vec3 } from '../image/volume'
 
-export { dot } from '../registration/transform'
-
 /** `point + times · step`. */
 export function along(point: Vec3, step: Vec3, times = 1): Vec3 {
   return vec3((axis) => point[axis] + times * step[axis])

@@ -1,10 +1,10 @@
 import * as z from 'zod'
 import { leftOfMm, type Midline, type Plane, reflection, type Side } from '../brain/midline'
 import { centreOfMassMm } from '../brain/centre'
-import { indexToWorld } from '../image/geometry'
+import { dot, indexToWorld } from '../image/geometry'
 import { resampleNearest } from '../image/nearest'
 import { type Grid, type Mask, type Vec3, vec3 } from '../image/volume'
-import { dot, moveGrid, translation } from '../registration/transform'
+import { moveGrid, translation } from '../registration/transform'
 import { regionKind, regionName } from './definition'
 import { countInside, intersect, labelMask, subtract } from './sets'
 

@@ -19,10 +19,6 @@ export interface Deformation {
 /** Steps that, taken in order, carry a point of the fixed image to the same tissue in the moving one. */
 export type Transform = readonly (Linear | Deformation)[]
 
-export function dot(a: Vec3, b: Vec3): number {
-  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
-}
-
 export function mat3(entry: (row: number, column: number) => number): Mat3 {
   return Array.from({ length: 9 }, (_, at) => entry(Math.floor(at / 3), at % 3)) as unknown as Mat3
 }

@@ -1,6 +1,7 @@
+import { dot } from '../../engine/image/geometry'
 import type { Grid, Vec3 } from '../../engine/image/volume'
 import { FileError } from '../image/file-error'
-import { along, dot, gridFromAxes, norm, scaled } from '../image/grid-from-axes'
+import { along, gridFromAxes, norm, scaled } from '../image/grid-from-axes'
 import { checkSize } from '../image/limits'
 import { normalOf } from './frames'
 import type { Slice } from './slices'

@@ -1,10 +1,9 @@
+import { dot } from '../../engine/image/geometry'
 import { type Grid, type Mat3, type Vec3, vec3 } from '../../engine/image/volume'
 import { FileError } from './file-error'
 
 /** The step in millimetres along each voxel axis, in world coordinates. */
 export type Axes = readonly [Vec3, Vec3, Vec3]
-
-export const dot = (a: Vec3, b: Vec3): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 
 export const norm = (a: Vec3): number => Math.sqrt(dot(a, a))
 

@@ -1,3 +1,4 @@
+import { dot } from '../../engine/image/geometry'
 import { forEachLabelled } from '../../engine/image/labels'
 import type { Grid, Segmentation, Voxels } from '../../engine/image/volume'
 import type { Dataset } from '../dicom/dataset'
@@ -7,7 +8,7 @@ import { samePlaceMm, slackMm } from '../dicom/layout'
 import { readPixels } from '../dicom/pixels'
 import { differences } from '../dicom/time-order'
 import { FileError, truncated } from '../image/file-error'
-import { along, axesOf, dot, gridFromAxes, norm, scaled } from '../image/grid-from-axes'
+import { along, axesOf, gridFromAxes, norm, scaled } from '../image/grid-from-axes'
 import { checkSize } from '../image/limits'
 import { packSegments } from './pack-segments'
 

@@ -1,11 +1,11 @@
 // eslint-disable-next-line @typescript-eslint/triple-slash-reference -- every project that imports this file needs it
 /// <reference path="./quickhull.d.ts" />
 import quickHull from 'quickhull3d/dist/quickhull3d.js'
-import { invert, multiply } from '../../image/geometry'
+import { dot, invert, multiply } from '../../image/geometry'
 import { type Mat3, type Vec3, vec3 } from '../../image/volume'
 import { Chain } from './chain'
 import type { Solid } from './surface'
-import { cross, dot, minus, principalVariances, unit } from './vectors'
+import { cross, minus, principalVariances, unit } from './vectors'
 
 export interface Hull extends Solid {
   readonly cornersMm: readonly Vec3[]
