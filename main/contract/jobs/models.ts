@@ -40,6 +40,8 @@ export interface ScanPlan extends ExamPlan {
   /** Names the manifest or the cohort in messages. */
   readonly source: string
   readonly scale: NyulScale | null
+  /** Whether ComBat may estimate a new site from these cases, so that each bears on the others. */
+  readonly estimatesSites: boolean
   /** The clinical variables, the endpoint and any imported features. */
   readonly columns: readonly string[]
   readonly cases: readonly ScanCase[]

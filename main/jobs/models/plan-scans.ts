@@ -5,8 +5,9 @@ import type { JobInput } from '../../contract/jobs'
 import type { ManifestRow, ScanPlan } from '../../contract/jobs/models'
 import { type Recipe, recipeSettings } from '../../contract/study'
 import { unnamedLabel } from '../../engine/image/labels'
+import { combatsOf } from '../../engine/model/inputs'
 import { allSequences, protocolNeeds } from '../../engine/study/protocol'
-import { type OpenModel, readModel } from '../../formats/model'
+import { type OpenModel, readModel, requireFitted } from '../../formats/model'
 import { classNames, type ModelRecipe } from '../../formats/model/schema'
 import { listed, sameText } from '../studies/findings'
 import { describe } from '../studies/measure'
@@ -138,6 +139,9 @@ export async function planScans(input: JobInput<'models.planScans'>): Promise<Sc
     ...exams,
     marginsMm: [0],
     scale: file.recipe?.scale ?? null,
+    estimatesSites: combatsOf(requireFitted(opened).model).some(
+      ({ newSite }) => (input.settings.newSite ?? newSite) === 'estimate',
+    ),
     columns: columns.map(({ name }) => name),
     cases: entries.map(({ candidate, ...entry }) => ({
       ...entry,

@@ -2,30 +2,33 @@ import { mkdtemp, readFile, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { Application } from '../../contract/api/models'
-import { InputError } from '../../contract/errors'
+import { InputError, MachineFault } from '../../contract/errors'
 import type { JobInput } from '../../contract/jobs'
 import type { CaseSource } from '../../contract/jobs/models'
 import { type TableImport, tableImport } from '../../contract/table-import'
+import type { CaseFailure } from '../../contract/tasks'
 import type { CohortChoice } from '../../store/queries/cohorts'
 import { importedTablesOf } from '../../store/queries/imported-features'
 import { loadCohort } from '../../store/queries/load-cohort'
 import { importTable } from '../cohorts/import-table'
 import { contentKey } from '../content-key'
 import type { Context } from '../context'
+import { refuseInterrupted } from '../studies/machine-faults'
 import { measurePlan } from '../studies/measure-plan'
 import { connectTo } from '../workspace/opening'
 
 interface Request {
   readonly modelPath: string
   readonly settings: Application
-  readonly everyExam: boolean
+  /** A prediction takes every exam, each by itself. A validation scores its cases together. */
+  readonly purpose: 'prediction' | 'validation'
   /** Where a manifest's survival columns are not to be recognised. */
   readonly endpoints?: TableImport['endpoints']
 }
 
 async function measureCohort(
   context: Context,
-  { modelPath, settings, everyExam }: Request,
+  { modelPath, settings, purpose }: Request,
   choice: CohortChoice,
   manifest?: Pick<JobInput<'models.planScans'>, 'source' | 'rows' | 'blankColumns'>,
 ): Promise<CaseSource> {
@@ -34,13 +37,14 @@ async function measureCohort(
   const plan = await context.run('models.planScans', {
     modelPath,
     settings,
-    everyExam,
+    everyExam: purpose === 'prediction',
     cohort,
     tables: await importedTablesOf(workspace.db, cohort.id),
     ...(manifest ?? { source: `The cohort ${cohort.name}`, rows: null, blankColumns: [] }),
   })
   if (plan.exams.length === 0) return { plan, values: [], failures: [] }
-  const { values, account } = await measurePlan(context, plan, plan.scale)
+  const { values, account, interrupted } = await measurePlan(context, plan, plan.scale)
+  if (purpose === 'validation' || plan.estimatesSites) refuseInterrupted(interrupted)
   return { plan, values, failures: account.failures }
 }
 
@@ -80,14 +84,16 @@ async function inScratchWorkspace<Value>(
     return await work({ ...context, session, workspace: () => workspace }).finally(() =>
       workspace.close(),
     )
+  } catch (error) {
+    if (error instanceof MachineFault)
+      context.note('The workspace was temporary. To keep finished work, give --workspace DIR.')
+    throw error
   } finally {
     await rm(path, { recursive: true, force: true, maxRetries: 3 })
   }
 }
 
-/** Measures whatever scans a model is to be applied to. A case that fails is left for the caller to report. */
-export async function caseSourceOf(caller: Context, request: Request): Promise<CaseSource> {
-  const context = { ...caller, fail: (): void => undefined }
+async function measureSource(context: Context, request: Request): Promise<CaseSource> {
   const { modelPath, settings } = request
   const { inputPath: path, cohort, cache } = settings
   if (
@@ -104,4 +110,18 @@ export async function caseSourceOf(caller: Context, request: Request): Promise<C
   return cache
     ? measureManifest(context, request, path)
     : inScratchWorkspace(context, (own) => measureManifest(own, request, path))
+}
+
+/** Measures whatever scans a model is to be applied to. A case that fails is left for the caller to report. */
+export async function caseSourceOf(caller: Context, request: Request): Promise<CaseSource> {
+  const failures: CaseFailure[] = []
+  const fail = (subject: string, message: string): void => void failures.push({ subject, message })
+  try {
+    return await measureSource({ ...caller, fail }, request)
+  } catch (error) {
+    // The caller gets no cases to report, and these name what must be mended.
+    if (error instanceof MachineFault)
+      for (const { subject, message } of failures) caller.fail(subject, message)
+    throw error
+  }
 }

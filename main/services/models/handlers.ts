@@ -27,7 +27,7 @@ export const modelHandlers: Handlers<typeof modelCalls> = {
       const inputPaths = [modelPath, settings.inputPath ?? [], settings.joinPaths].flat()
       await context.run('features.checkOutput', { path: outPath, inputPaths })
     }
-    const source = await caseSourceOf(context, { modelPath, settings, everyExam: true })
+    const source = await caseSourceOf(context, { modelPath, settings, purpose: 'prediction' })
     const predictions = await context.run('models.predict', {
       modelPath,
       source,

@@ -52,7 +52,12 @@ export async function validateModel(
     await context.run('features.checkOutput', { path: join(outPath, name), inputPaths })
   const chosen = Object.values(survival).some((value: unknown) => value !== undefined)
   const endpoints = chosen ? [{ name: mainEndpoint, ...survival }] : undefined
-  const source = await caseSourceOf(context, { modelPath, settings, everyExam: false, endpoints })
+  const source = await caseSourceOf(context, {
+    modelPath,
+    settings,
+    purpose: 'validation',
+    endpoints,
+  })
   context.progress('Scoring', 0, 0)
   const { validation, notes, failures } = await context.run('models.validate', {
     modelPath,
