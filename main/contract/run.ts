@@ -39,6 +39,8 @@ export interface PlannedCase {
 
 export interface Exclusion {
   readonly patient: string
+  /** Where `patient` names one visit or exam: whose it is, as `PlannedCase.patient` has it. */
+  readonly person?: string
   readonly reason: string
 }
 

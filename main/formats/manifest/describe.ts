@@ -17,7 +17,7 @@ export function previewColumn(column: TableColumn, use: ColumnUse): ColumnPrevie
 }
 
 function listed(what: string, items: readonly string[]): string[] {
-  return items.length > 0 ? [`${what} (${items.length}): ${someOf(items, 15)}.`] : []
+  return items.length > 0 ? [`${what} (${items.length}): ${someOf(items)}.`] : []
 }
 
 /** What was left out, what did not match and how survival was read, in sentences. */

@@ -58,7 +58,7 @@ function classesIn(
     for (const row of rows) labels[row] = label
     return `${value} = ${label < 0 ? 'left out' : classes[label]} (${rows.length})`
   })
-  const reading = `"${column.name}": ${someOf(read, 20) || 'no values'}.`
+  const reading = `"${column.name}": ${read.length > 0 ? someOf(read, 20) : 'no values'}.`
   if (new Set(labels.filter((label) => label >= 0)).size < 2) {
     throw new InputError(
       `${table.path}: validation needs patients of at least two of the classes ${someOf(classes)}, and reads ${reading} Check --target, or say what the values mean with --positive and --negative.`,

@@ -56,6 +56,8 @@ export function patientsOf(ids: readonly string[], separator: string): string[] 
 /** With fewer stems than this, they are more likely sites than patients. */
 const fewestStems = 15
 
+export const visitsNote = 'Ids that differ only after their last "_" are taken to be one patient'
+
 /** The patient of each id, if some ids look like one patient's visits, as P07_11 and P07_21 do. */
 export function patientsOfVisits(ids: readonly string[]): string[] | undefined {
   const stems = patientsOf(ids, '_').map((stem, row) => (/\d$/.test(stem) ? stem : ids[row]))

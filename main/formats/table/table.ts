@@ -26,11 +26,12 @@ export interface Table {
 export const replacementCharacter = '\ufffd'
 
 /** The first few of many, for a message. */
-export function someOf(items: readonly string[], most = 8): string {
-  const shown = items
+export function someOf(items: Iterable<string>, most = 15): string {
+  const all = [...items]
+  const shown = all
     .slice(0, most)
     .map((item) => (item.length > 60 ? `${item.slice(0, 60)}…` : item))
-  return shown.join(', ') + (items.length > most ? ` and ${items.length - most} more` : '')
+  return (shown.join(', ') || 'none') + (all.length > most ? ` and ${all.length - most} more` : '')
 }
 
 /** A name without its case, spaces and punctuation: `Patient ID` and `patient_id` are the same. */

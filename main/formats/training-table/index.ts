@@ -35,7 +35,7 @@ function describeFeatures(names: readonly string[]): string {
   const listed = [...placesOf(families)].map(([family, places]) =>
     places.length > 1 ? `${family} (${places.length})` : names[places[0]],
   )
-  return `Features (${names.length}): ${someOf(listed, 200) || 'none'}.`
+  return `Features (${names.length}): ${someOf(listed, 200)}.`
 }
 
 function withoutOutcomeCopies(data: CohortData, tables: JoinedTables): CohortData {

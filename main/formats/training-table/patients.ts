@@ -1,7 +1,7 @@
 import { InputError } from '../../contract/errors'
 import type { TrainingTable } from '../../contract/training-table'
 import { findColumn, patientsOf } from '../table'
-import { patientsOfVisits } from '../table/ids'
+import { patientsOfVisits, visitsNote } from '../table/ids'
 import type { JoinedTables } from './joined'
 
 const usualNames = ['patient', 'patient id', 'subject', 'subject id']
@@ -32,6 +32,6 @@ export function patientsIn(
   }
   const stems = patientsOfVisits(ids)
   if (!stems) return ids
-  notes.push(`Ids that differ only after their last "_" are taken to be one patient. ${otherwise}`)
+  notes.push(`${visitsNote}. ${otherwise}`)
   return stems
 }

@@ -9,7 +9,7 @@ import { inputsOf } from '../../engine/model/inputs'
 import { featureColumnsOf } from '../../engine/study/columns'
 import { type OpenModel, requireFitted } from '../../formats/model'
 import { matchNames } from '../../formats/model/columns'
-import { listed } from '../studies/findings'
+import { someOf } from '../../formats/table/table'
 import type { Candidate } from '../studies/plan-exams'
 import { importedReader } from '../studies/plan-variables'
 
@@ -92,6 +92,6 @@ export function clinicalColumns(
   const absent = wanted.filter((_, j) => found[j] === undefined)
   if (absent.length === 0) return columns
   throw new InputError(
-    `The model also reads ${listed(absent)}, which ${source} lacks. Add each as a column under that name.`,
+    `The model also reads ${someOf(absent)}, which ${source} lacks. Add each as a column under that name.`,
   )
 }

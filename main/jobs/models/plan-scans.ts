@@ -9,7 +9,8 @@ import { combatsOf } from '../../engine/model/inputs'
 import { allSequences, protocolNeeds } from '../../engine/study/protocol'
 import { type OpenModel, readModel, requireFitted } from '../../formats/model'
 import { classNames, type ModelRecipe } from '../../formats/model/schema'
-import { listed, sameText } from '../studies/findings'
+import { someOf } from '../../formats/table/table'
+import { sameText } from '../studies/findings'
 import { describe } from '../studies/measure'
 import { type Candidate, candidatesOf, imagingLack, planExams } from '../studies/plan-exams'
 import { labelsOf } from '../studies/plan-labels'
@@ -46,7 +47,7 @@ function recipeFor({ path, file }: OpenModel, cohort: Cohort, settings: Applicat
     trained.sequences.find((name) => !has(name)) ?? (used.some(has) ? null : used.at(0))
   if (absent) {
     throw new InputError(
-      `The model needs the sequence ${absent}, and the scans are: ${listed(present)}. If one of those is ${absent}, say so with --map ${absent}=NAME.`,
+      `The model needs the sequence ${absent}, and the scans are: ${someOf(present)}. If one of those is ${absent}, say so with --map ${absent}=NAME.`,
     )
   }
   return { ...trained, sequenceNames, labels: settings.labels ?? trained.labels }
@@ -65,7 +66,7 @@ function labelLack(
       !known.some((own) => sameText(own.name, name) || own.name === unnamedLabel(value)),
   )
   return strange
-    ? `Its label ${strange.value} (${strange.name}) is none of the model's: ${listed(new Set(known.map(({ name }) => name)))}. Name the labels with --labels.`
+    ? `Its label ${strange.value} (${strange.name}) is none of the model's: ${someOf(new Set(known.map(({ name }) => name)))}. Name the labels with --labels.`
     : null
 }
 

@@ -17,6 +17,7 @@ import { takeSurvival } from '../../engine/survival/survival'
 import { predictModel } from '../../engine/validation/final-model'
 import { readModel } from '../../formats/model'
 import { outcomeIn } from '../../formats/model/outcome'
+import { patientsOfVisits } from '../../formats/table/ids'
 import { writeAtomically } from '../../formats/write-atomically'
 import { validationDocument } from '../../report/external-validation'
 import { writeDocument } from '../reports/write-document'
@@ -53,12 +54,11 @@ export async function validate({
   const observed = outcomeIn(table, file, settings, notes)
   const cutDays = file.outcome.kind === 'survival' ? file.outcome.cutDays : null
   const outcome = cutDays === null ? observed : cutAt(observed, cutDays)
-  const chosen = scoredCases(
-    cases,
-    patientsOf(cases, settings.patient),
-    outcome,
-    new Set(trainedOn),
-  )
+  const codes = [...patientsOf(cases, settings.patient), ...trainedOn]
+  // A table's visits are grouped as it is read. Those of scans are grouped here, as a run's are.
+  const people = ('plan' in source && !settings.patient && patientsOfVisits(codes)) || codes
+  const trainees = new Set(people.slice(table.rowCount))
+  const chosen = scoredCases(cases, people.slice(0, table.rowCount), outcome, trainees)
   const { scored, samples, cohort, leftOut } = chosen
 
   const predicted = predictModel(

@@ -10,12 +10,6 @@ export function sameText(a: string | number, b: string | number): boolean {
   return String(a).trim().toLowerCase() === String(b).trim().toLowerCase()
 }
 
-export function listed(names: Iterable<string>): string {
-  const all = [...names]
-  const shown = all.slice(0, 15).join(', ')
-  return all.length > 15 ? `${shown} and ${all.length - 15} more` : shown || 'none'
-}
-
 export function variableNamed(variables: readonly Variable[], name: string): Variable | undefined {
   return (
     variables.find((variable) => variable.name === name) ??

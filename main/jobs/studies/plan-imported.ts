@@ -1,7 +1,8 @@
 import type { PlannedCase, RunPlan } from '../../contract/run'
 import type { Outcome } from '../../engine/learning/dataset'
 import { copiesOutcome, followUp } from '../../engine/validation/outcome-copies'
-import { listed, sameText } from './findings'
+import { someOf } from '../../formats/table/table'
+import { sameText } from './findings'
 
 /** The outcome of each of some rows. */
 export function outcomeOf(
@@ -43,7 +44,7 @@ export function withoutImportedOutcome(plan: RunPlan, headings: readonly string[
     cases: cases.map((item) => ({ ...item, imported: item.imported.filter((_, n) => !leaks[n]) })),
     notes: [
       ...plan.notes,
-      `Not features, since they copy the outcome or are named after it: ${listed(dropped)}.`,
+      `Not features, since they copy the outcome or are named after it: ${someOf(dropped)}.`,
     ],
   }
 }

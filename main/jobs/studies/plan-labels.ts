@@ -3,7 +3,8 @@ import type { Recipe } from '../../contract/study'
 import { labelSchemes, nameLabels, schemesFitting, unnamedLabel } from '../../engine/image/labels'
 import type { Label } from '../../engine/image/volume'
 import { InputError } from '../../engine/input-error'
-import { type Findings, inNaturalOrder, listed, sameText } from './findings'
+import { someOf } from '../../formats/table/table'
+import { type Findings, inNaturalOrder, sameText } from './findings'
 
 const isUnnamed = ({ name, value }: Label): boolean => name === unnamedLabel(value)
 
@@ -31,7 +32,7 @@ export function checkLabels(
     problems.push(`${error.message} The study's labels setting (--labels) does either.`)
     return []
   }
-  const described = listed(inNaturalOrder(labels.map(({ value, name }) => `${value} (${name})`)))
+  const described = someOf(inNaturalOrder(labels.map(({ value, name }) => `${value} (${name})`)))
   if (recipe.labels && segmentations.some(({ summary }) => summary.labels.every(isUnnamed))) {
     notes.push(`The labels are read as ${described}, as the study's labels setting says.`)
   }
@@ -48,7 +49,7 @@ export function checkLabels(
         ? `--labels ${scheme} for ${labelSchemes[scheme].title}, or `
         : ''
     problems.push(
-      `No segmentation has the label ${listed(absent.map(String))}. The cohort has: ${described}. ` +
+      `No segmentation has the label ${someOf(absent.map(String))}. The cohort has: ${described}. ` +
         `Name them in the study's labels setting (${suggestion}--labels 1=NAME,2=NAME), or rename them in the cohort.`,
     )
   }

@@ -1,6 +1,7 @@
 import type { Clinical, Cohort, SurvivalRecord } from '../../contract/cohort'
 import type { StudyOutcome } from '../../contract/study'
-import { type Findings, inNaturalOrder, listed, sameText, variableNamed } from './findings'
+import { someOf } from '../../formats/table/table'
+import { type Findings, inNaturalOrder, sameText, variableNamed } from './findings'
 
 export interface OutcomeReader {
   /** Empty unless a variable gives the class. */
@@ -36,7 +37,7 @@ function classReader(
   const variable = variableNamed(cohort.variables, asked)?.name
   if (!variable) {
     problems.push(
-      `The study predicts the variable ${asked}, and the cohort has: ${listed(cohort.variables.map(({ name }) => name))}. ` +
+      `The study predicts the variable ${asked}, and the cohort has: ${someOf(cohort.variables.map(({ name }) => name))}. ` +
         `Import it, or name another in outcome (--outcome NAME). To try the method, the tumour's labels can stand in for the classes (--outcome labels).`,
     )
     return null
@@ -61,10 +62,10 @@ function classReader(
   } else if (found.size < Math.max(2, classes.length)) {
     const wanted =
       named.length > 0
-        ? `the classes ${listed(named.map(({ name }) => name))}`
+        ? `the classes ${someOf(named.map(({ name }) => name))}`
         : 'two classes or more'
     problems.push(
-      `The study needs ${wanted}, and ${variable} has the values: ${listed(values)}. List each class's values in outcome.classes, or take the values as they are (--outcome ${variable}).`,
+      `The study needs ${wanted}, and ${variable} has the values: ${someOf(values)}. List each class's values in outcome.classes, or take the values as they are (--outcome ${variable}).`,
     )
   }
   const label = ({ variables }: Clinical): number | null => {
@@ -98,7 +99,7 @@ export function outcomeReader(
   findings.problems.push(
     cohort.endpoints.length === 0
       ? 'The study needs survival, and the cohort has none. Import a table with a time and an event column, or give the manifest the columns survival_days and event.'
-      : `The cohort has no endpoint named ${asked ?? 'overall'}. Name one of these in outcome (--outcome survival:NAME): ${listed(cohort.endpoints)}.`,
+      : `The cohort has no endpoint named ${asked ?? 'overall'}. Name one of these in outcome (--outcome survival:NAME): ${someOf(cohort.endpoints)}.`,
   )
   return open
 }

@@ -5,12 +5,13 @@ import type { Exclusion, PlannedCase, RunPlan } from '../../contract/run'
 import { recipeSettings, type Study, studySettings } from '../../contract/study'
 import { featureColumnsOf } from '../../engine/study/columns'
 import { allSequences, protocolNeeds, seriesSequences } from '../../engine/study/protocol'
-import { patientsOfVisits } from '../../formats/table/ids'
-import { type Findings, listed, sameText } from './findings'
+import { someOf } from '../../formats/table/table'
+import { type Findings, sameText } from './findings'
 import { type Candidate, candidatesOf, imagingLack, planExams } from './plan-exams'
 import { withoutImportedOutcome } from './plan-imported'
 import { checkLabels } from './plan-labels'
 import { outcomeReader } from './plan-outcome'
+import { peopleOf } from './plan-people'
 import { noteVoxelSizes, settleSequences, withStudyNames } from './plan-sequences'
 import { importedReader, settleVariables } from './plan-variables'
 
@@ -39,7 +40,7 @@ function spellOutArms(arms: Arms, sequences: readonly string[]): Arms {
 
 function noteExclusions(exclusions: readonly Exclusion[], { notes }: Findings): void {
   for (const [reason, group] of groupBy(exclusions, (exclusion) => exclusion.reason)) {
-    notes.push(`Left out (${reason}): ${listed(group.map(({ patient }) => patient))}.`)
+    notes.push(`Left out (${reason}): ${someOf(group.map(({ patient }) => patient))}.`)
   }
 }
 
@@ -79,12 +80,15 @@ export function planRun({
   )
   const exclusions = unreadable.map((patient) => ({
     patient,
+    // An import names an exam that it could not read as "patient, exam".
+    code: patient.replace(/, [^,]*$/, ''),
     reason: 'Files that could not be read',
   }))
   const without = (some: Candidate[], lack: (candidate: Candidate) => string | null): Candidate[] =>
     some.filter((candidate) => {
       const reason = lack(candidate)
-      if (reason !== null) exclusions.push({ patient: candidate.name, reason })
+      if (reason !== null)
+        exclusions.push({ patient: candidate.name, code: candidate.patient.code, reason })
       return reason === null
     })
 
@@ -137,22 +141,19 @@ export function planRun({
         })
   noteExclusions(exclusions, findings)
   if (findings.problems.length === 0 && candidates.length === 0) {
-    const reasons = listed(new Set(exclusions.map(({ reason }) => reason)))
+    const reasons = someOf(new Set(exclusions.map(({ reason }) => reason)))
     findings.problems.push(
       `No patient can take part${exclusions.length > 0 ? ` (${reasons})` : ''}. Import what the study needs.`,
     )
   }
   const { readings, ...exams } = planExams(candidates, recipe, sampled, study.replicates.readers)
-  const codes = [...new Set(candidates.map(({ patient }) => patient.code))]
-  const stems = patientsOfVisits(codes)
-  const personOf = new Map(codes.map((code, n) => [code, stems?.[n] ?? code]))
-  if (stems) {
-    findings.notes.push(
-      'Ids that differ only after their last "_" are taken to be one patient, and stay in one fold.',
-    )
-  }
+  const personOf = peopleOf(
+    [...new Set([...patients, ...exclusions].map(({ code }) => code))],
+    new Set(candidates.map(({ patient }) => patient.code)),
+    findings,
+  )
   const cases = candidates.map((candidate, n): PlannedCase => ({
-    patient: personOf.get(candidate.patient.code) ?? candidate.patient.code,
+    patient: personOf(candidate.patient.code),
     patientId: candidate.patient.id,
     examId: candidate.exam?.id ?? null,
     name: candidate.name,
@@ -189,7 +190,9 @@ export function planRun({
     featureCount:
       (findings.problems.length > 0 ? 0 : featureColumnsOf(recipe).length) + imported.names.length,
     cases,
-    exclusions,
+    exclusions: exclusions.map(({ code, ...own }) =>
+      personOf(code) === own.patient ? own : { ...own, person: personOf(code) },
+    ),
     notes: findings.notes,
   }
   if (findings.problems.length === 0) noteClasses(plan, findings)

@@ -2,7 +2,8 @@ import type { Exam } from '../../contract/cohort'
 import type { ExamPlan } from '../../contract/run'
 import type { Recipe } from '../../contract/study'
 import { allSequences, partsOf, seriesSequences } from '../../engine/study/protocol'
-import { type Findings, inNaturalOrder, listed } from './findings'
+import { someOf } from '../../formats/table/table'
+import { type Findings, inNaturalOrder } from './findings'
 
 /** Below this share of exams, most of an optional sequence's features would be guesses. */
 const enoughExams = 0.8
@@ -59,7 +60,7 @@ export function settleSequences(
       dynamic.includes(name) ||
       scans.some(({ sequence, summary }) => sequence === name && summary.frames === 1),
   )
-  const held = `Of ${exams.length} exams, the cohort has: ${listed(present.map((name) => `${name} (${countOf(name)})`))}.`
+  const held = `Of ${exams.length} exams, the cohort has: ${someOf(present.map((name) => `${name} (${countOf(name)})`))}.`
   const offered = allSequences(recipe).length > 0 ? recipe.optionalSequences : suitable
   const optionalSequences = offered.filter(
     (name) => common(name) && !recipe.sequences.includes(name),
@@ -74,7 +75,7 @@ export function settleSequences(
   if (allSequences(settled).length === 0) {
     const usable = suitable.filter(common).join(',') || 'A,B'
     findings.problems.push(
-      `Too few exams have any of the study's sequences (${listed(offered)}). ${held} Choose others in sequences (--sequences ${usable}).`,
+      `Too few exams have any of the study's sequences (${someOf(offered)}). ${held} Choose others in sequences (--sequences ${usable}).`,
     )
     return settled
   }
@@ -99,7 +100,7 @@ export function settleSequences(
   }
   if (partsOf(settled).length === 0) {
     findings.problems.push(
-      `No measurement suits the sequences ${listed(allSequences(settled))}. Name them in one.`,
+      `No measurement suits the sequences ${someOf(allSequences(settled))}. Name them in one.`,
     )
   }
   checkKinds(settled, exams, findings)
@@ -122,6 +123,6 @@ export function noteVoxelSizes({ recipe, exams }: ExamPlan, { notes }: Findings)
   })
   if (uneven.length === 0) return
   notes.push(
-    `The voxels of ${listed(uneven)} differ in size between exams, and texture depends on their size. Set features.resample to measure all alike.`,
+    `The voxels of ${someOf(uneven)} differ in size between exams, and texture depends on their size. Set features.resample to measure all alike.`,
   )
 }

@@ -2,7 +2,8 @@ import type { Cohort, Variable } from '../../contract/cohort'
 import type { ImportedFeatures } from '../../contract/jobs/studies'
 import type { RunPlan } from '../../contract/run'
 import type { Study } from '../../contract/study'
-import { type Findings, listed, sameText, variableNamed } from './findings'
+import { someOf } from '../../formats/table/table'
+import { type Findings, sameText, variableNamed } from './findings'
 
 /** Described in the report's table of the cohort, whether or not the study uses them. */
 const customary = ['age', 'sex', 'gender']
@@ -16,7 +17,7 @@ export function settleVariables(
   const required = (name: string, role: string): Variable[] => {
     const variable = variableNamed(held, name)
     if (variable) return [variable]
-    const names = listed(held.map((other) => other.name))
+    const names = someOf(held.map((other) => other.name))
     problems.push(
       `The cohort has no variable ${name} to be ${role}. Import it, or name one of: ${names}.`,
     )
@@ -76,7 +77,7 @@ export function importedReader(
     const versions = tables.filter(({ name }) => sameText(name, asked))
     if (versions.length === 0) {
       problems.push(
-        `The cohort has no feature table named ${asked}. It has: ${listed(new Set(tables.map(({ name }) => name)))}.`,
+        `The cohort has no feature table named ${asked}. It has: ${someOf(new Set(tables.map(({ name }) => name)))}.`,
       )
     }
     for (const table of versions) {

@@ -1,10 +1,12 @@
 import { groupBy } from '../../contract/group-by'
 import type { FlowStage } from '../../contract/report'
 import type { Results } from '../../contract/results'
-import type { RunPlan } from '../../contract/run'
+import type { Exclusion, RunPlan } from '../../contract/run'
 
 const lost = (reason: string, patients: number): FlowStage['excluded'] =>
   patients > 0 ? [{ reason, patients }] : []
+
+const personOf = ({ patient, person = patient }: Exclusion): string => person
 
 /** `measured` is the number of patients in the dataset. */
 export function flowOf(
@@ -30,8 +32,8 @@ export function flowOf(
   // A patient may lose one exam and keep another, or be left out for several reasons.
   const left = [
     ...groupBy(
-      plan.exclusions.filter(({ patient }) => !planned.has(patient)),
-      ({ patient }) => patient,
+      plan.exclusions.filter((own) => !planned.has(personOf(own))),
+      personOf,
     ).values(),
   ]
   const excluded = [...groupBy(left, ([first]) => first.reason)]

@@ -9,7 +9,8 @@ import {
   validationFiles,
 } from '../../contract/model'
 import { mainEndpoint } from '../../contract/table-import'
-import { loadCohort } from '../../store/queries/load-cohort'
+import { requireCohort } from '../../store/queries/cohorts'
+import { patientIdsOf } from '../../store/queries/exams'
 import { listModels } from '../../store/queries/models'
 import { inputsOfRun } from '../../store/queries/runs'
 import type { Context } from '../context'
@@ -30,8 +31,9 @@ async function trainedOn(
   const runId = models.find((own) => own.fingerprint === fingerprint && own.runId !== null)?.runId
   if (!runId) return []
   const inputs = await inputsOfRun(workspace.db, runId)
-  const { patients } = await loadCohort(workspace, cohort)
-  return patients.filter(({ id }) => inputs.get(id)?.keys.length).map(({ code }) => code)
+  // Those outside a subset count too, since it may hold another of their visits.
+  const ids = await patientIdsOf(workspace.db, await requireCohort(workspace.db, cohort))
+  return [...ids].filter(([, id]) => inputs.get(id)?.keys.length).map(([code]) => code)
 }
 
 export async function validateModel(

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import type { JobInput } from '../../contract/jobs'
 import { modelFileName, type ModelSummary } from '../../contract/model'
-import { loadCohort } from '../../store/queries/load-cohort'
+import { endpointsOf } from '../../store/queries/cohorts'
 import type { Context } from '../context'
 import { addModel } from './library'
 
@@ -13,9 +13,8 @@ export async function writeModel(
 ): Promise<ModelSummary> {
   const { source } = trained
   const outPath = join(folderPath, modelFileName)
-  const cohort =
-    'plan' in source ? await loadCohort(context.workspace(), source.plan.cohort.id) : null
-  const endpoints = cohort?.endpoints ?? []
+  const endpoints =
+    'plan' in source ? await endpointsOf(context.workspace().db, source.plan.cohort.id) : []
   const { written, usable } = await context.run('models.package', {
     ...trained,
     endpoints,

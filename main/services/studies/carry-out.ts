@@ -4,8 +4,8 @@ import { version } from '../../../package.json'
 import { toFault } from '../../contract/errors'
 import type { Headline } from '../../contract/results'
 import { type RunAccount, runFiles, type RunPlan } from '../../contract/run'
+import { codesOf, requireCohort } from '../../store/queries/cohorts'
 import { countConfigurations } from '../../store/queries/configurations'
-import { loadCohort } from '../../store/queries/load-cohort'
 import { beginRun, endRun } from '../../store/queries/runs'
 import { analyse } from '../analysis/analyse'
 import { writeResults } from '../analysis/write-results'
@@ -80,7 +80,8 @@ export async function carryOut(context: Context, plan: RunPlan): Promise<number>
   for (const note of plan.notes) context.note(note)
   // Those left out are named in the run's files too, and deleting them must find this run.
   const inputs = caseKeys(plan)
-  for (const { id } of (await loadCohort(workspace, cohort.id)).patients)
+  await requireCohort(workspace.db, cohort.id)
+  for (const id of (await codesOf(workspace.db, cohort.id)).keys())
     inputs.set(id, inputs.get(id) ?? [])
   const run = {
     name: study.name,

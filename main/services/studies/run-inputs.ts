@@ -1,7 +1,7 @@
 import type { SourceExam, SourceScan } from '../../contract/preprocessing'
 import { canvasOf, chooseReference } from '../../contract/preprocessing-plan'
 import type { RunPlan, Staleness } from '../../contract/run'
-import { loadCohort } from '../../store/queries/load-cohort'
+import { codesOf } from '../../store/queries/cohorts'
 import { inputsOfRun } from '../../store/queries/runs'
 import { contentKey } from '../content-key'
 import type { Context } from '../context'
@@ -72,14 +72,14 @@ export async function stalenessOf(
   // Not the stored keys: a later release may derive them otherwise, and all would seem changed.
   const read = caseKeys(plan)
   const now = caseKeys((await planStudy(context, plan.study, plan.cohort.id, plan.selection)).plan)
-  const { patients } = await loadCohort(workspace, plan.cohort.id)
+  const codes = await codesOf(workspace.db, plan.cohort.id)
   const took = (id: number): boolean => Boolean(then.get(id)?.keys.length)
   const earlier = [...then].filter(([id]) => took(id))
   return {
     changed: earlier
       .filter(([id]) => now.has(id) && now.get(id)?.join() !== read.get(id)?.join())
       .map(([, { code }]) => code),
-    added: patients.filter(({ id }) => now.has(id) && !took(id)).map(({ code }) => code),
+    added: [...now.keys()].filter((id) => !took(id)).flatMap((id) => codes.get(id) ?? []),
     removed: earlier.filter(([id]) => !now.has(id)).map(([, { code }]) => code),
   }
 }

@@ -63,3 +63,25 @@ export function cohortSummaries(db: Db): Promise<(CohortName & { patients: numbe
     .orderBy('id')
     .execute()
 }
+
+/** The code of each of a cohort's patients, by id. */
+export async function codesOf(db: Db, cohortId: number): Promise<Map<number, string>> {
+  const rows = await db
+    .selectFrom('members')
+    .innerJoin('patients', 'patients.id', 'patientId')
+    .select(['id', 'code'])
+    .where('members.cohortId', '=', cohortId)
+    .execute()
+  return new Map(rows.map(({ id, code }) => [id, code]))
+}
+
+export async function endpointsOf(db: Db, cohortId: number): Promise<string[]> {
+  const rows = await db
+    .selectFrom('survival')
+    .innerJoin('members', 'members.patientId', 'survival.patientId')
+    .select('endpoint')
+    .distinct()
+    .where('cohortId', '=', cohortId)
+    .execute()
+  return rows.map(({ endpoint }) => endpoint)
+}

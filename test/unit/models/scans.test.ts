@@ -83,6 +83,23 @@ test('scans give what their features give, whoever else is predicted with them',
   await expect(invoke('models.validate', { modelId, outPath })).rejects.toThrow(/results of a run/)
 })
 
+test('a validation leaves out the later visits of the training patients', async () => {
+  const { invoke, folder, file, fresh } = modelBench()
+  const rows = (await syntheticScans(folder, 18)).map((row, n) => ({
+    ...row,
+    patient: n < 16 ? `P${n}_11` : `P${n - 16}_21`,
+  }))
+  await invoke('workspace.create', { path: join(folder, 'workspace') })
+  await invoke('cohorts.importManifest', { path: file(rows.slice(0, 8)) })
+  await invoke('runs.start', { study: scanStudy })
+  await invoke('cohorts.importManifest', { path: file(rows) })
+  const { validation } = await invoke('models.validate', { modelId: 1, outPath: fresh() })
+  expect(validation.cohort).toMatchObject({
+    patients: 8,
+    leftOut: [{ reason: 'Among the training patients', samples: 10 }],
+  })
+})
+
 test('repeating a stored run gives the same numbers and the same model, though the cohort has changed', async () => {
   const models = [{ steps: [{ use: 'smote' }], learner: { use: 'random-forest', trees: 20 } }]
   const { invoke, file, fresh, rows, run, outPath } = await trained({

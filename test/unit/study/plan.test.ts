@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { identityDirection } from '../../../main/engine/image/volume'
 import { planRun } from '../../../main/jobs/studies/plan-run'
+import { flowOf } from '../../../main/report/facts/flow'
 
 const grid = {
   size: [4, 4, 4],
@@ -163,4 +164,19 @@ test('ids that look like visits of one patient stay in one fold', () => {
     'P3_21',
   ])
   expect(new Set(cases.map((item) => item.patient)).size).toBe(20)
+})
+
+test.each([
+  ['two visits of some take part', ['P3_21'], 'P3'],
+  ['one visit of each takes part', [], 'P3_11'],
+])('the flow counts people, not their visits, where %s', (_, more, name) => {
+  const known = [...Array.from({ length: 20 }, (_, n) => `P${n}_11`), ...more]
+  const patients = [...known, 'P4_21', 'P30_11', 'P30_21'].map((code, id) =>
+    patient(id, { code, variables: known.includes(code) ? { Grade: id % 2 ? 'II' : 'IV' } : {} }),
+  )
+  const { plan } = planned({ outcome: grade }, patients)
+  expect(plan.cases[3].patient).toBe(name)
+  const flow = flowOf({ cohort: { patients: 20 } }, 20, 'main', plan)
+  expect(flow.map((stage) => stage.patients)).toEqual([21, 20, 20])
+  expect(flow[1].excluded).toMatchObject([{ patients: 1 }])
 })
