@@ -6,14 +6,14 @@ const layers = {
   'main/store': ['main/engine', 'main/contract'],
   'main/report': ['main/engine', 'main/contract'],
   'main/jobs': ['main/engine', 'main/contract', 'main/formats', 'main/report', 'wasm'],
-  'main/services': ['main/contract', 'main/store'],
-  'main/desktop': ['main/contract', 'main/services'],
+  'main/services': ['main/contract', 'main/store', 'main/formats/write-atomically'],
+  'main/desktop': ['main/contract', 'main/services', 'main/formats/write-atomically'],
   'main/cli': ['main/contract', 'main/services'],
   preload: ['main/contract'],
   renderer: ['main/contract', 'main/report/figures', 'main/engine/image', 'main/engine/editing'],
 }
 
-const anyOf = (folders) => `^(${folders.join('|')})/`
+const anyOf = (parts) => `^(${parts.join('|')})(/|\\.ts$)`
 
 module.exports = {
   forbidden: [

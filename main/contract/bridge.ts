@@ -13,6 +13,8 @@ export const channels = {
 export type ShellEvent =
   | { readonly type: 'task'; readonly task: Task }
   | { readonly type: 'command'; readonly command: Command }
+  /** The window stays open until the page calls `shell.answerClosing`. */
+  | { readonly type: 'closing' }
 
 /** All that the page can reach outside its sandbox, as `window.gyrus`. */
 export interface Bridge {

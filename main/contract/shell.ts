@@ -39,6 +39,9 @@ export const shellCalls = {
   'shell.forgetWorkspace': call(z.strictObject({ path: userPath })).returns<void>(),
   /** Where the demo workspace belongs. */
   'shell.demoPath': call(z.strictObject({})).returns<string>(),
+  /** Asks whether to give up the mask edits that could not be written. */
+  'shell.askToLoseEdits': call(z.strictObject({ cause: z.string() })).returns<boolean>(),
+  'shell.answerClosing': call(z.strictObject({ agreed: z.boolean() })).returns<void>(),
   'shell.version': call(z.strictObject({})).returns<string>(),
 }
 

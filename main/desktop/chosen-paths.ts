@@ -1,14 +1,9 @@
-import { isAbsolute, relative, sep } from 'node:path'
+import { isAbsolute } from 'node:path'
 import { InputError } from '../contract/errors'
+import { isWithin } from '../services/workspace/files'
 
 const pathKey = /^paths?$|Paths?$/
 const deepestNesting = 64
-
-/** Whether `path` is `root` or lies below it. On Windows, letter case and drives are minded. */
-export function isWithin(root: string, path: string): boolean {
-  const route = relative(root, path)
-  return route.split(sep)[0] !== '..' && !isAbsolute(route)
-}
 
 /** The files and folders that the user chose, which are all that the page may name. */
 export class ChosenPaths {

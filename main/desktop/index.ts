@@ -4,6 +4,7 @@ import { channels, type ShellEvent } from '../contract/bridge'
 import { toFault } from '../contract/errors'
 import { startServices } from '../services'
 import { appOrigin } from './addresses'
+import { guardClosing } from './closing'
 import { answerCalls } from './ipc'
 import { lockDownApp } from './lockdown'
 import { createMainWindow } from './main-window'
@@ -14,14 +15,16 @@ import { spawnUtilityWorker } from './utility-workers'
 
 async function start(): Promise<void> {
   const services = startServices({ spawnWorker: spawnUtilityWorker })
-  const window = createMainWindow(() =>
-    services.tasks.list().some(({ state }) => state === 'running'),
-  )
+  const window = createMainWindow()
   const send = (event: ShellEvent): void => {
     if (!window.isDestroyed()) window.webContents.send(channels.event, event)
   }
   serveScheme(services.invoke)
-  answerCalls(window, services, new RecentWorkspaces(join(app.getPath('userData'), 'recent.json')))
+  const answerClosing = guardClosing(window, send, () =>
+    services.tasks.list().some(({ state }) => state === 'running'),
+  )
+  const recent = new RecentWorkspaces(join(app.getPath('userData'), 'recent.json'))
+  answerCalls({ window, recent, answerClosing }, services)
   services.tasks.subscribe((task) => {
     send({ type: 'task', task })
   })
@@ -29,6 +32,8 @@ async function start(): Promise<void> {
     send({ type: 'command', command })
   })
   app.on('second-instance', () => {
+    // The app outlives its window while the workspace closes.
+    if (window.isDestroyed()) return
     if (window.isMinimized()) window.restore()
     window.focus()
   })
@@ -41,7 +46,10 @@ async function start(): Promise<void> {
       app.exit()
     })
   })
-  await window.loadURL(`${appOrigin}/index.html`)
+  await window.loadURL(`${appOrigin}/index.html`).catch((error: unknown) => {
+    // Closing a window that is still loading is no failure.
+    if (!window.isDestroyed()) throw error
+  })
 }
 
 if (app.requestSingleInstanceLock()) {

@@ -1,4 +1,4 @@
-import { type BrowserWindow, ipcMain, type IpcMainInvokeEvent } from 'electron'
+import { ipcMain, type IpcMainInvokeEvent } from 'electron'
 import * as z from 'zod'
 import type { CallName } from '../contract/api'
 import type { WorkspaceInfo } from '../contract/api/workspace'
@@ -9,19 +9,15 @@ import { shellCalls, type ShellCalls } from '../contract/shell'
 import type { Services } from '../services'
 import { appOrigin } from './addresses'
 import { ChosenPaths } from './chosen-paths'
-import type { RecentWorkspaces } from './recent-workspaces'
-import { shellHandlers } from './shell-handlers'
+import { type Shell, shellHandlers } from './shell-handlers'
 
 const isShellCall = (name: string): name is keyof ShellCalls => Object.hasOwn(shellCalls, name)
 
 /** Answers the window's page, and nobody else. */
-export function answerCalls(
-  window: BrowserWindow,
-  services: Services,
-  recent: RecentWorkspaces,
-): void {
+export function answerCalls(shell: Shell, services: Services): void {
+  const { window, recent } = shell
   const chosen = new ChosenPaths()
-  const handlers = shellHandlers(window, chosen, recent)
+  const handlers = shellHandlers(shell, chosen)
 
   function checkSender({ senderFrame }: IpcMainInvokeEvent): void {
     if (senderFrame !== window.webContents.mainFrame || senderFrame.origin !== appOrigin) {

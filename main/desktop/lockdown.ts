@@ -16,10 +16,12 @@ export const confined: WebPreferences = {
 export function lockDownApp(): void {
   app.enableSandbox()
   // Chromium's own traffic passes no request filter, so no host name resolves for it either.
-  app.commandLine.appendSwitch('host-resolver-rules', 'MAP * ~NOTFOUND')
+  app.commandLine.appendSwitch('host-resolver-rules', 'MAP * ^NOTFOUND')
   app.commandLine.appendSwitch('no-proxy-server')
   // The viewer needs WebGL on machines with no graphics card too. Only our own shaders ever run.
   app.commandLine.appendSwitch('enable-unsafe-swiftshader')
+  // Or else a graphics driver that crashes would leave the viewer blank until a restart.
+  app.disableDomainBlockingFor3DAPIs()
   app.on('session-created', lockDownSession)
   app.on('web-contents-created', (_event, contents) => {
     contents.on('will-frame-navigate', (event) => {

@@ -1,10 +1,11 @@
 import { join } from 'node:path'
-import { BrowserWindow, dialog } from 'electron'
+import { BrowserWindow } from 'electron'
 import { packagePath } from '../services/installation'
+import { confirm } from './dialogs'
 import { confined } from './lockdown'
 
-/** Makes the one window, not yet loaded. `busy` says whether closing it would cancel work. */
-export function createMainWindow(busy: () => boolean): BrowserWindow {
+/** Makes the one window, not yet loaded. */
+export function createMainWindow(): BrowserWindow {
   const window = new BrowserWindow({
     title: 'Gyrus',
     width: 1440,
@@ -15,27 +16,13 @@ export function createMainWindow(busy: () => boolean): BrowserWindow {
     webPreferences: { ...confined, preload: join(packagePath, 'out', 'preload', 'index.cjs') },
   })
 
-  async function confirm(message: string, detail: string, buttons: string[]): Promise<boolean> {
-    const options = { type: 'warning' as const, message, detail, buttons, cancelId: 1 }
-    return (await dialog.showMessageBox(window, options)).response === 0
-  }
-
-  window.on('close', (event) => {
-    if (!busy()) return
-    event.preventDefault()
-    const detail = 'Finished work is kept, and the job will go on from there when you run it again.'
-    void confirm('A job is still running.', detail, ['Stop and quit', 'Keep running']).then(
-      (agreed) => {
-        if (agreed) window.destroy()
-      },
-    )
-  })
   window.webContents.on('render-process-gone', (_event, { reason }) => {
     if (reason === 'clean-exit') return
+    const message = `The window stopped (${reason}).`
     const detail = 'Running jobs go on, and mask edits are kept as a draft.'
-    void confirm(`The window stopped (${reason}).`, detail, ['Reload', 'Quit']).then((reload) => {
-      if (reload) window.webContents.reload()
-      else window.destroy()
+    void confirm(window, { message, detail, go: 'Quit', stay: 'Reload' }).then((quit) => {
+      if (quit) window.destroy()
+      else window.webContents.reload()
     })
   })
   return window

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { access, writeFile } from 'node:fs/promises'
+import { access } from 'node:fs/promises'
 import { BrowserWindow } from 'electron'
 import { printOrigin } from './addresses'
 import { confined } from './lockdown'
@@ -8,7 +8,7 @@ import { confined } from './lockdown'
 export const reportsInPrint = new Map<string, string>()
 
 /** Prints an HTML report from a hidden window that has no preload and may run no script. */
-export async function printToPdf(reportPath: string, pdfPath: string): Promise<void> {
+export async function printToPdf(reportPath: string): Promise<Uint8Array> {
   // A page that says "not found" would print just as well.
   await access(reportPath)
   const address = `/${randomUUID()}`
@@ -16,12 +16,11 @@ export async function printToPdf(reportPath: string, pdfPath: string): Promise<v
   reportsInPrint.set(address, reportPath)
   try {
     await window.loadURL(printOrigin + address)
-    const pdf = await window.webContents.printToPDF({
+    return await window.webContents.printToPDF({
       pageSize: 'A4',
       preferCSSPageSize: true,
       printBackground: true,
     })
-    await writeFile(pdfPath, pdf)
   } finally {
     reportsInPrint.delete(address)
     window.destroy()

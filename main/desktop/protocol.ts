@@ -4,8 +4,8 @@ import { protocol } from 'electron'
 import type { Invoke } from '../contract/api'
 import { toFault } from '../contract/errors'
 import { packagePath } from '../services/installation'
+import { isWithin } from '../services/workspace/files'
 import { appOrigin, printOrigin, scheme } from './addresses'
-import { isWithin } from './chosen-paths'
 import { reportsInPrint } from './print'
 
 const bundlePath = join(packagePath, 'out', 'renderer')

@@ -1,10 +1,12 @@
-import { writeFile } from 'node:fs/promises'
-import { basename, join } from 'node:path'
-import { app, type BrowserWindow, dialog, type FileFilter, shell } from 'electron'
+import { join } from 'node:path'
+import { app, type BrowserWindow, shell } from 'electron'
 import type * as z from 'zod'
 import type { OutputOf } from '../contract/api/call'
 import type { ShellCalls } from '../contract/shell'
+import { writeAtomically } from '../formats/write-atomically'
 import type { ChosenPaths } from './chosen-paths'
+import type { AnswerClosing } from './closing'
+import { confirm, FileDialogs } from './dialogs'
 import { printToPdf } from './print'
 import type { RecentWorkspaces } from './recent-workspaces'
 
@@ -14,51 +16,32 @@ export type ShellHandlers = {
   ) => OutputOf<ShellCalls[Name]> | Promise<OutputOf<ShellCalls[Name]>>
 }
 
-export function shellHandlers(
-  window: BrowserWindow,
-  chosen: ChosenPaths,
-  recent: RecentWorkspaces,
-): ShellHandlers {
-  async function chooseSavePath(options: {
-    title: string
-    name: string
-    filters: FileFilter[]
-  }): Promise<string | null> {
-    const { canceled, filePath } = await dialog.showSaveDialog(window, {
-      title: options.title,
-      filters: options.filters,
-      defaultPath: basename(options.name),
-      properties: ['createDirectory', 'showOverwriteConfirmation'],
-    })
-    return canceled ? null : chosen.admit(filePath)
-  }
+export interface Shell {
+  readonly window: BrowserWindow
+  readonly recent: RecentWorkspaces
+  readonly answerClosing: AnswerClosing
+}
 
+export function shellHandlers(
+  { window, recent, answerClosing }: Shell,
+  chosen: ChosenPaths,
+): ShellHandlers {
+  const dialogs = new FileDialogs(window, chosen)
   return {
-    'shell.chooseFiles': async ({ title, filters, multiple }) => {
-      const { filePaths } = await dialog.showOpenDialog(window, {
-        title,
-        filters,
-        properties: multiple ? ['openFile', 'multiSelections'] : ['openFile'],
-      })
-      return filePaths.map((path) => chosen.admit(path))
-    },
-    'shell.chooseFolder': async ({ title }) => {
-      const { canceled, filePaths } = await dialog.showOpenDialog(window, {
-        title,
-        properties: ['openDirectory', 'createDirectory'],
-      })
-      return canceled ? null : chosen.admit(filePaths[0])
-    },
-    'shell.chooseSavePath': chooseSavePath,
-    'shell.saveFile': async ({ contents, ...options }) => {
-      const path = await chooseSavePath(options)
-      if (path) await writeFile(path, contents)
+    'shell.chooseFiles': ({ title, filters, multiple }) =>
+      dialogs.open(title, multiple ? ['openFile', 'multiSelections'] : ['openFile'], filters),
+    'shell.chooseFolder': async ({ title }) =>
+      (await dialogs.open(title, ['openDirectory', 'createDirectory'])).at(0) ?? null,
+    'shell.chooseSavePath': ({ title, name, filters }) => dialogs.save(title, name, filters),
+    'shell.saveFile': async ({ title, name, filters, contents }) => {
+      const path = await dialogs.save(title, name, filters)
+      if (path) await writeAtomically(path, contents)
       return path
     },
     'shell.printToPdf': async ({ reportPath, name }) => {
       const filters = [{ name: 'PDF', extensions: ['pdf'] }]
-      const path = await chooseSavePath({ title: 'Save the report as PDF', name, filters })
-      if (path) await printToPdf(reportPath, path)
+      const path = await dialogs.save('Save the report as PDF', name, filters)
+      if (path) await writeAtomically(path, await printToPdf(reportPath))
       return path
     },
     'shell.showInFolder': ({ path }) => {
@@ -73,6 +56,14 @@ export function shellHandlers(
       recent.forget(path)
     },
     'shell.demoPath': () => chosen.admit(join(app.getPath('userData'), 'Demo')),
+    'shell.askToLoseEdits': ({ cause }) =>
+      confirm(window, {
+        message: 'Some mask edits could not be stored.',
+        detail: cause,
+        go: 'Lose the edits',
+        stay: 'Go back',
+      }),
+    'shell.answerClosing': ({ agreed }) => answerClosing(agreed),
     'shell.version': () => app.getVersion(),
   }
 }

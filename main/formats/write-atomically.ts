@@ -33,7 +33,7 @@ function explained(error: NodeJS.ErrnoException, path: string): Error {
 }
 
 /** Windows will not replace an open file, and a virus scanner briefly opens every new one. */
-async function renameWhenFree(from: string, to: string, waitMs = 10): Promise<void> {
+export async function renameWhenFree(from: string, to: string, waitMs = 10): Promise<void> {
   try {
     await rename(from, to)
   } catch (error) {

@@ -1,11 +1,13 @@
 import { queryClient } from '../api/hooks'
 import { invoke } from '../api/invoke'
-import { draftsSettled } from '../viewer/drafts'
-import { resetNavigation } from './navigation'
+import { mayLeaveWorkspace } from '../viewer/drafts'
+import { closeViewer, resetNavigation } from './navigation'
 
 /** Nothing that was read from one workspace may be shown for another. */
 export async function switching(change: () => Promise<unknown>): Promise<void> {
-  await draftsSettled()
+  // First, since a stroke made during the change would be written to the wrong workspace.
+  closeViewer()
+  if (!(await mayLeaveWorkspace())) return
   try {
     await change()
   } finally {

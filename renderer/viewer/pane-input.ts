@@ -108,6 +108,8 @@ export function usePaneInput(
         layout: layout === 'single' ? 'planes' : 'single',
       }))
     },
+    // Alt erases here. Its release would otherwise hand the keyboard to Electron's menu bar.
+    onKeyUp: (event) => event.key === 'Alt' && event.preventDefault(),
     onKeyDown: (event) => {
       const atCursor = gestureAt(toScreen(pane, scene.cursorMm), event.altKey)
       const keys = new Map<string, () => unknown>([

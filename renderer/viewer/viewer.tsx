@@ -8,8 +8,8 @@ import { closeViewer } from '../app/navigation'
 import { Button } from '../components/button'
 import { EmptyState } from '../components/empty-state'
 import { Loading } from '../components/loaded'
-import { showDone } from '../components/toasts'
-import { draftsSettled } from './drafts'
+import { showDone, showError } from '../components/toasts'
+import { storeEdits } from './drafts'
 import { startSession, useEditor } from './editing/editor'
 import type { ViewerTarget } from './target'
 import { resetView, useView } from './view'
@@ -29,8 +29,10 @@ function ExamViewer({ viewed, target }: { viewed: ViewedExam; target: ViewerTarg
     reset()
     return () => {
       if (useEditor.getState().unsaved) {
-        showDone('Your edits are kept as a draft. Studies use them only once you save a version.')
-        void draftsSettled().then(refresh)
+        storeEdits().then(() => {
+          showDone('Your edits are kept as a draft. Studies use them only once you save a version.')
+          return refresh()
+        }, showError)
       }
       startSession(null)
       resetView({})
@@ -42,7 +44,10 @@ function ExamViewer({ viewed, target }: { viewed: ViewedExam; target: ViewerTarg
 export function Viewer({ target }: { target: ViewerTarget }): ReactNode {
   const { data, error } = useQuery({
     queryKey: ['call', 'viewing.exam', target],
-    queryFn: () => draftsSettled().then(() => invoke('viewing.exam', target.subject)),
+    queryFn: () =>
+      storeEdits()
+        .catch(showError)
+        .then(() => invoke('viewing.exam', target.subject)),
     // Drafts are written with no action to refresh this, so each opening must ask anew.
     gcTime: 0,
   })

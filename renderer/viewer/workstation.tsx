@@ -7,7 +7,7 @@ import { ErrorNotice } from '../components/notice'
 import { useKeys } from '../components/use-keys'
 import { savePicture } from './drawing/save-picture'
 import { redo, setEditor, undo, useEditor } from './editing/editor'
-import { editShown, resumeDraft, saveVersion } from './editing/sessions'
+import { editShown, hasDraft, resumeDraft, saveVersion } from './editing/sessions'
 import { Panes } from './panes'
 import { SidePanel } from './panels/side-panel'
 import { ReadOut } from './read-out'
@@ -55,12 +55,12 @@ export function Workstation({
       setView({ tool, sketch: null, ...(tools[tool].edits && { tab: 'segment' }) })
     if (!tools[tool].edits || useEditor.getState().session) take()
     else if (!isPending)
-      run(() => (viewed.draft ? resumeDraft(viewed) : editShown(viewed)).then(take))
+      run(() => (hasDraft(viewed) ? resumeDraft(viewed) : editShown(viewed)).then(take))
   }
 
   const open = useEffectEvent(() => {
     if (target.mend) choose('brush')
-    else if (viewed.draft) run(() => resumeDraft(viewed))
+    else if (hasDraft(viewed)) run(() => resumeDraft(viewed))
     else if (target.study) setView({ tab: 'overlay', overlaySource: 'study-regions' })
   })
   useEffect(() => open(), [])

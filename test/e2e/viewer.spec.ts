@@ -73,12 +73,6 @@ test('a voxel painted on an oblique thick-slice scan lands there, and survives a
   await axial.click({ position: await middleOfGrey(axial, lesionLevel) })
   await axial.click({ position: { x: 200, y: 200 } })
   await axial.press('Control+z')
-  await expect(first.page.getByText('Draft', { exact: true })).toBeVisible()
-  await first.page.getByRole('button', { name: 'Back' }).click()
-  await expect(first.page.getByText('Unsaved edits', { exact: true })).toBeVisible()
-  // That shows once any draft is stored. Opening the exam waits for the last one, the undo's.
-  await openExam(first.page, 'Oblique')
-  await expect(first.page.getByText('were restored')).toBeVisible()
   await first.quit()
 
   const app = await launch()

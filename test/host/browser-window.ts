@@ -51,6 +51,8 @@ export function createWindow(app: Surroundings, options: Options) {
   ])
   let page: Page | undefined
   let destroyed = false
+  let loading = false
+  let crashed = false
   let opensWindows = () => ({ action: 'allow' })
   const loaded = () => {
     insist(!destroyed, 'Object has been destroyed')
@@ -72,7 +74,12 @@ export function createWindow(app: Surroundings, options: Options) {
     mainFrame,
     setWindowOpenHandler: (handler: typeof opensWindows) => (opensWindows = handler),
     setWebRTCIPHandlingPolicy: () => undefined,
-    reload: () => void loaded().reload(),
+    isLoading: () => loading,
+    isCrashed: () => crashed,
+    reload: () =>
+      void loaded()
+        .reload()
+        .then(() => (crashed = false)),
     send(channel: string, ...args: unknown[]) {
       insist(!destroyed, 'Object has been destroyed')
       const call = JSON.stringify([channel, pack(structuredClone(args))])
@@ -108,14 +115,21 @@ export function createWindow(app: Surroundings, options: Options) {
 
   const window = strict('BrowserWindow', {
     ...windowEvents.subscribe,
-    webContents,
+    get webContents() {
+      insist(!destroyed, 'Object has been destroyed')
+      return webContents
+    },
     destroy,
     isDestroyed: () => destroyed,
     async loadURL(url: string) {
+      loading = true
       const target = (page = await app.context.newPage())
       const address = toBrowserUrl(url)
       target.on('close', destroy)
-      target.on('crash', () => contentsEvents.allows('render-process-gone', { reason: 'crashed' }))
+      target.on('crash', () => {
+        crashed = true
+        contentsEvents.allows('render-process-gone', { reason: 'crashed' })
+      })
       target.on('popup', (popup) => opensWindows().action === 'deny' && popup.close())
       await target.route('**/*', (route) => {
         const leaves = route.request().isNavigationRequest() && route.request().url() !== address
@@ -124,7 +138,7 @@ export function createWindow(app: Surroundings, options: Options) {
       })
       if (preload) await attachPreload(target, preload)
       app.onPage(target, options.show ?? true)
-      await target.goto(address)
+      await target.goto(address).finally(() => (loading = false))
     },
   })
   app.onContents(webContents)

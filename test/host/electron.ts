@@ -1,5 +1,7 @@
 import type { ChildProcess } from 'node:child_process'
 import { readFileSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { isAbsolute } from 'node:path'
 import type { BrowserContext, Page } from 'playwright'
 import { createWindow } from './browser-window'
 import { createSession } from './session'
@@ -9,6 +11,7 @@ import { forkUtility } from './utility-process'
 export interface DialogRequest {
   readonly kind: 'open' | 'save' | 'question'
   readonly title: string
+  readonly detail?: string
   readonly defaultPath?: string
   readonly buttons?: string[]
 }
@@ -24,6 +27,33 @@ export interface HostOptions {
   readonly onExit: () => void
 }
 
+interface MessageBox {
+  message: string
+  buttons: string[]
+  cancelId: number
+}
+
+interface FileDialog {
+  title: string
+  defaultPath: string
+  filters: { extensions: string[] }[]
+  properties: string[]
+}
+
+/** Refuses what works on only some systems. */
+function checkFileDialog(options: FileDialog) {
+  const { defaultPath, filters, properties } = options
+  onlyKeys('A file dialog', options, ['title', 'message', 'filters', 'properties', 'defaultPath'])
+  insist(isAbsolute(defaultPath), 'With no absolute defaultPath, a dialog opens in Downloads')
+  for (const extension of filters.flatMap(({ extensions }) => extensions)) {
+    insist(/^(\w+|\*)$/.test(extension), `A filter takes no dot or wildcard: ${extension}`)
+  }
+  insist(
+    !properties.includes('openFile') || !properties.includes('openDirectory'),
+    'Only macOS can choose files and folders in one dialog',
+  )
+}
+
 interface MenuItem {
   accelerator?: string
   click?: () => void
@@ -32,7 +62,7 @@ interface MenuItem {
 
 /** The browser starts before the app can ask for these, so it must be given them by its launcher. */
 export const browserSwitches = [
-  '--host-resolver-rules=MAP * ~NOTFOUND',
+  '--host-resolver-rules=MAP * ^NOTFOUND',
   '--no-proxy-server',
   '--enable-unsafe-swiftshader',
 ]
@@ -65,6 +95,7 @@ export function createElectron(host: HostOptions) {
     whenReady: () => whenReady,
     requestSingleInstanceLock: () => true,
     enableSandbox: () => insist(!ready, 'enableSandbox must precede "ready"'),
+    disableDomainBlockingFor3DAPIs: () => insist(!ready, 'Blocking must be off before "ready"'),
     commandLine: strict('commandLine', {
       appendSwitch(...parts: string[]) {
         const given = `--${parts.join('=')}`
@@ -77,12 +108,14 @@ export function createElectron(host: HostOptions) {
     }),
     getVersion: () => version,
     getPath(name: string) {
+      if (name === 'home') return homedir()
       insist(name === 'userData', `The test host does not map the path "${name}"`)
       return host.userDataPath
     },
     quit() {
       if (quitting) return
       quitting = true
+      // As in Electron, a window that refuses to close, or a prevented event, cancels the quit.
       if (closers.every((close) => close()) && appEvents.allows('will-quit')) app.exit()
       quitting = false
     },
@@ -120,19 +153,27 @@ export function createElectron(host: HostOptions) {
   }
 
   const dialog = strict('dialog', {
-    async showOpenDialog(_window: object, options: { title: string }) {
-      onlyKeys('showOpenDialog', options, ['title', 'filters', 'properties'])
+    async showOpenDialog(_window: object, options: FileDialog) {
+      checkFileDialog(options)
       const filePaths = await host.answerDialog({ ...options, kind: 'open' })
       return { canceled: filePaths.length === 0, filePaths }
     },
-    async showSaveDialog(_window: object, options: { title: string }) {
-      onlyKeys('showSaveDialog', options, ['title', 'filters', 'properties', 'defaultPath'])
+    async showSaveDialog(_window: object, options: FileDialog) {
+      checkFileDialog(options)
       const [filePath = ''] = await host.answerDialog({ ...options, kind: 'save' })
       return { canceled: !filePath, filePath }
     },
-    async showMessageBox(_window: object, box: { message: string; buttons: string[] }) {
+    async showMessageBox(_window: object, box: MessageBox) {
+      onlyKeys('showMessageBox', box, [
+        'type',
+        'message',
+        'detail',
+        'buttons',
+        'defaultId',
+        'cancelId',
+      ])
       const [label] = await host.answerDialog({ ...box, kind: 'question', title: box.message })
-      return { response: box.buttons.indexOf(label) }
+      return { response: box.buttons.includes(label) ? box.buttons.indexOf(label) : box.cancelId }
     },
     showErrorBox: (title: string, content: string) => host.onProblem(`${title}: ${content}`),
   })
@@ -175,5 +216,5 @@ export function createElectron(host: HostOptions) {
     announceReady()
   }
 
-  return { module, becomeReady, workers }
+  return { module, becomeReady, workers, quit: app.quit }
 }

@@ -19,7 +19,7 @@ export async function launchInHost(options: Omit<HostOptions, 'onExit'>) {
   let onFailure = (_error: Error) => {}
   const exited = new Promise<void>((resolve) => (onExit = resolve))
   const opened = new Promise<Page>((resolve, reject) => ([onWindow, onFailure] = [resolve, reject]))
-  const { module, becomeReady, workers } = createElectron({
+  const { module, becomeReady, workers, quit } = createElectron({
     ...options,
     onExit,
     onPage(page, shown) {
@@ -37,5 +37,5 @@ export async function launchInHost(options: Omit<HostOptions, 'onExit'>) {
   Object.assign(globalThis, { [launch]: module })
   await import(`${pathToFileURL(join(appPath(), 'out', 'main', 'desktop.js'))}?${query}`)
   becomeReady()
-  return { page: await opened, exited, workers }
+  return { page: await opened, exited, workers, quit }
 }

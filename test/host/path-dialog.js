@@ -1,5 +1,5 @@
 /** Runs in the page, in place of the native dialogs that Chromium will not lend: asks for a path. */
-export function askInPage({ title, value, buttons }) {
+export function askInPage({ title, detail, value, buttons }) {
   const make = (tag, properties) => Object.assign(document.createElement(tag), properties)
   const input = make('input', { value, ariaLabel: 'Path', className: 'input' })
   const options = make('datalist', { id: 'host-paths' })
@@ -14,7 +14,7 @@ export function askInPage({ title, value, buttons }) {
   }
   form.append(
     make('h2', { textContent: title, style: 'width: 100%' }),
-    ...(buttons ? [] : [input, options]),
+    ...(buttons ? [make('p', { textContent: detail, style: 'width: 100%' })] : [input, options]),
     ...(buttons ?? ['Choose', 'Cancel']).map((label) =>
       make('button', { textContent: label, value: label, className: 'button' }),
     ),

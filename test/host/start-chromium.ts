@@ -35,18 +35,15 @@ await context.exposeFunction('__completePath', async (typed: string) => {
   return entries.map((entry) => join(folder, entry.name) + (entry.isDirectory() ? sep : ''))
 })
 
-let lastFolder = homedir()
 const { page, exited }: { page: Page; exited: Promise<void> } = await launchInHost({
   context,
   userDataPath,
-  async answerDialog({ title, buttons, defaultPath = sep }) {
-    const value = join(lastFolder, defaultPath)
-    const answers = (await page.evaluate(askInPage, { title, value, buttons })) as string[]
-    if (buttons || answers.length === 0) return answers
-    lastFolder = dirname(resolve(answers[0]))
-    return [resolve(answers[0])]
+  async answerDialog({ title, buttons, detail, defaultPath: value }) {
+    const answers = (await page.evaluate(askInPage, { title, detail, value, buttons })) as string[]
+    return buttons ? answers : answers.map((path) => resolve(path))
   },
-  onPage: (opened) => opened.on('pageerror', console.error),
+  // With no listener, Playwright would answer the browser's "Leave site?" for the user.
+  onPage: (opened) => opened.on('pageerror', console.error).on('dialog', () => undefined),
   onProblem: console.error,
   onReveal: console.log,
 })

@@ -3,7 +3,10 @@ import { EventEmitter } from 'node:events'
 import { pathToFileURL } from 'node:url'
 
 const send = process.send.bind(process)
-const parentPort = Object.assign(new EventEmitter(), { postMessage: (data) => void send(data) })
+// Chromium's cloning, unlike Node's channel, turns a Buffer into a plain array, and copies the whole
+// of the memory that a view looks at.
+const postMessage = (data) => void send(structuredClone(data))
+const parentPort = Object.assign(new EventEmitter(), { postMessage })
 
 // A message port holds messages back until it has a listener.
 const held = []
@@ -20,6 +23,7 @@ process.on('message', (data) => {
 process.on('disconnect', () => process.exit())
 
 process.send = undefined
+process.type = 'utility'
 process.parentPort = parentPort
 process.argv.splice(1, 1)
 await import(pathToFileURL(process.argv[1]).href)

@@ -1,5 +1,4 @@
 import { randomBytes } from 'node:crypto'
-import { rm } from 'node:fs/promises'
 import type { SegmentationSummary } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
 import type { Draft } from '../../contract/viewing'
@@ -8,6 +7,7 @@ import { addSegmentation, segmentationVersions } from '../../store/queries/segme
 import type { Workspace } from '../../store/workspace'
 import { contentKey } from '../content-key'
 import type { Context } from '../context'
+import { remove } from '../workspace/files'
 import type { Handler, InputOf } from './handler'
 
 export const draftKey = (examId: number): string => contentKey('viewing.draft/1', examId)
@@ -21,7 +21,7 @@ export async function discardDraft(workspace: Workspace, examId: number): Promis
   await workspace.transaction((db) =>
     db.deleteFrom('derived').where('key', '=', draftKey(examId)).execute(),
   )
-  if (draft) await rm(workspace.volumePath(draft.key), { force: true })
+  if (draft) await remove(workspace.volumePath(draft.key))
 }
 
 /** The earlier draft goes only when the new one is committed, so a crash leaves one of them whole. */
@@ -36,7 +36,7 @@ async function writeDraft(
   const earlier = await findDraft(workspace, examId)
   const result: Draft = { ...header, key, savedAt: new Date().toISOString() }
   await saveDerived(workspace, { key: draftKey(examId), examId, result, volumeKeys: [key] })
-  if (earlier) await rm(workspace.volumePath(earlier.key), { force: true })
+  if (earlier) await remove(workspace.volumePath(earlier.key))
   return { path, labels }
 }
 

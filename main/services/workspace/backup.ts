@@ -1,18 +1,18 @@
 import { randomUUID } from 'node:crypto'
 import { createReadStream } from 'node:fs'
-import { mkdir, rename, rm, rmdir, writeFile } from 'node:fs/promises'
-import { dirname, isAbsolute, join, relative, sep } from 'node:path'
+import { mkdir, rmdir, writeFile } from 'node:fs/promises'
+import { dirname, join, relative } from 'node:path'
 import type { CheckResult, FileCount } from '../../contract/api/workspace'
 import { InputError } from '../../contract/errors'
+import { renameWhenFree } from '../../formats/write-atomically'
 import { databaseName, fileFolders, type Workspace } from '../../store/workspace'
 import type { Context } from '../context'
 import { checkWorkspace } from './check'
-import { countOf, filesAt, namesIn } from './files'
+import { countOf, filesAt, isWithin, namesIn, remove } from './files'
 import { connectTo, makeFolder, requireIdle, requireWorkspaceAt, switchTo } from './opening'
 
 async function requireVacant(path: string, source: string): Promise<void> {
-  const within = relative(source, path)
-  if (within.split(sep)[0] !== '..' && !isAbsolute(within)) {
+  if (isWithin(source, path)) {
     throw new InputError(
       `${path} is inside the workspace. Choose a folder outside it, best on another disk.`,
     )
@@ -51,10 +51,10 @@ async function copyWorkspace(
     }
     // Windows will not rename on to a folder, even an empty one.
     await rmdir(path).catch(() => undefined)
-    await rename(partialPath, path)
+    await renameWhenFree(partialPath, path)
     return countOf(await filesAt(path))
   } catch (error) {
-    await rm(partialPath, { recursive: true, force: true })
+    await remove(partialPath)
     if ((error as NodeJS.ErrnoException).code !== 'ENOSPC') throw error
     throw new Error(
       `The disk that holds ${path} is full, so no copy was made. Free some space, or choose another disk.`,

@@ -1,6 +1,12 @@
 import { readdir, rm, stat } from 'node:fs/promises'
-import { join } from 'node:path'
+import { isAbsolute, join, relative, sep } from 'node:path'
 import type { FileCount } from '../../contract/api/workspace'
+
+/** Whether `path` is `root` or lies below it. On Windows, letter case and drives are minded. */
+export function isWithin(root: string, path: string): boolean {
+  const route = relative(root, path)
+  return route.split(sep)[0] !== '..' && !isAbsolute(route)
+}
 
 export async function namesIn(folder: string): Promise<string[]> {
   return readdir(folder).catch((error: NodeJS.ErrnoException) => {
@@ -23,11 +29,16 @@ export function countOf(files: readonly { bytes: number }[]): FileCount {
   return { files: files.length, bytes: files.reduce((sum, { bytes }) => sum + bytes, 0) }
 }
 
+/** Tries again, since Windows will not remove a file that a virus scanner has open. */
+export function remove(path: string): Promise<void> {
+  return rm(path, { recursive: true, force: true, maxRetries: 8 })
+}
+
 export async function removeAll(paths: readonly string[]): Promise<FileCount> {
   const removed = []
   for (const path of paths) {
     removed.push(await filesAt(path))
-    await rm(path, { recursive: true, force: true })
+    await remove(path)
   }
   return countOf(removed.flat())
 }

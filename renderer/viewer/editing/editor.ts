@@ -1,12 +1,10 @@
 import { create } from 'zustand'
 import type { EditHeader } from '../../../main/contract/viewing'
 import type { Range } from '../../../main/engine/editing/appearance'
-import { pack } from '../../../main/engine/editing/packing'
 import { type Action, type Change, paint, swap } from '../../../main/engine/editing/paint'
 import type { Label, Mask, Segmentation } from '../../../main/engine/image/volume'
-import { type Input, invoke } from '../../api/invoke'
 import { showError } from '../../components/toasts'
-import { inTurn } from '../drafts'
+import { noteEdit, writeDrafts } from '../drafts'
 import type { Picture } from '../scene'
 
 /** A mask that is being edited. Its layers are changed in place. */
@@ -58,22 +56,10 @@ export function thresholdOf({ threshold }: Editor, { key, scan: { range } }: Pic
     : [range[0] + 0.65 * (range[1] - range[0]), Infinity]
 }
 
-export function editOf({ examId, header, segmentation }: Session): Input<'viewing.saveDraft'> {
-  const { grid, layers, labels } = segmentation
-  return { examId, header: { ...header, labels }, packed: pack(grid, layers) }
-}
-
-/** The newest state of each exam that has yet to be written. Quick strokes share one write. */
-const unwritten = new Map<number, Session>()
-
 function keepDraft(session: Session): void {
   setEditor({ unsaved: true })
-  unwritten.set(session.examId, session)
-  inTurn(async () => {
-    const newest = unwritten.get(session.examId)
-    unwritten.delete(session.examId)
-    if (newest) await invoke('viewing.saveDraft', editOf(newest))
-  }).catch(showError)
+  noteEdit(session)
+  writeDrafts().catch(showError)
 }
 
 function touch(): void {
@@ -100,8 +86,11 @@ export function beginStroke(asked: Action): Stroke {
     apply: (mask) => {
       const session = current()
       const change = session && label && paint(session.segmentation, mask, label, action)
-      if (!change?.offsets.length) return
+      if (!session || !change?.offsets.length) return
       step.push(change)
+      // The exam or the window may be left before the stroke ends.
+      noteEdit(session)
+      setEditor({ unsaved: true })
       touch()
     },
     end: () => {

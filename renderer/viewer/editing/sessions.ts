@@ -4,11 +4,11 @@ import { type Segmentation, type Vec3, voxelCount } from '../../../main/engine/i
 import { queryClient, refresh } from '../../api/hooks'
 import { invoke } from '../../api/invoke'
 import { showDone } from '../../components/toasts'
-import { inTurn } from '../drafts'
+import { discardDraft, unwrittenSession, writeVersion } from '../drafts'
 import { shownScan, shownVersion } from '../scene'
 import { setView, useView } from '../view'
 import { labelsQuery } from '../volumes'
-import { type Editor, editOf, type Session, startSession, useEditor } from './editor'
+import { type Editor, type Session, startSession, useEditor } from './editor'
 
 /**
  * A copy to draw on. A mask that was cropped from a scan is put back on the whole scan, so that it
@@ -37,7 +37,18 @@ function begin(
   setView({ tab: 'segment', overlays: null, comparison: null, labelsShown: true, hiddenLabels: [] })
 }
 
+export function hasDraft({ exam, draft }: ViewedExam): boolean {
+  return Boolean(unwrittenSession(exam.id) ?? draft)
+}
+
 export async function resumeDraft(viewed: ViewedExam): Promise<void> {
+  const unwritten = unwrittenSession(viewed.exam.id)
+  if (unwritten) {
+    const { header, segmentation } = unwritten
+    return begin(viewed, { ...header, labels: segmentation.labels }, segmentation, {
+      unsaved: true,
+    })
+  }
   const { draft } = viewed
   if (!draft) return
   const start = { unsaved: true, restoredFrom: draft.savedAt }
@@ -92,9 +103,8 @@ export function endSession(): void {
 }
 
 export async function saveVersion(session: Session, reader = session.header.reader): Promise<void> {
-  const edit = editOf({ ...session, header: { ...session.header, reader } })
   const before = useEditor.getState()
-  const { id, version } = await inTurn(() => invoke('viewing.saveVersion', edit))
+  const { id, version } = await writeVersion({ ...session, header: { ...session.header, reader } })
   await refresh()
   showDone(
     version > 1
@@ -111,7 +121,7 @@ export async function saveVersion(session: Session, reader = session.header.read
 
 export async function discardEdits(examId: number): Promise<void> {
   endSession()
-  await inTurn(() => invoke('viewing.discardDraft', { examId }))
+  await discardDraft(examId)
 }
 
 /** Saves the version shown again, with a shift that studies add to any region they mirror. */

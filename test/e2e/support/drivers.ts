@@ -9,6 +9,8 @@ export interface Driver {
   readonly page: Page
   /** Sets what the user will choose in the next file dialog. */
   readonly willChoose: (...paths: string[]) => Promise<void>
+  /** Sets the button for the next question. Otherwise the first is pressed. */
+  readonly willAnswer: (label: string) => Promise<void>
   readonly willDrop: (path: string) => Promise<unknown>
   readonly menu: (command: Command) => Promise<void>
   readonly quit: () => Promise<void>
@@ -29,6 +31,7 @@ export async function inElectron(executablePath: string, launch: Launch): Promis
   launch.watch(page)
   await app.evaluate(({ dialog }) => {
     const answers: string[][] = []
+    const labels: string[] = []
     Object.assign(dialog, {
       answers,
       async showOpenDialog() {
@@ -39,13 +42,18 @@ export async function inElectron(executablePath: string, launch: Launch): Promis
         const [filePath = ''] = answers.shift() ?? []
         return { canceled: !filePath, filePath }
       },
-      showMessageBox: async () => ({ response: 0 }),
+      labels,
+      showMessageBox: async (_window: unknown, { buttons }: { buttons: string[] }) => ({
+        response: buttons.indexOf(labels.shift() ?? buttons[0]),
+      }),
     })
   })
   return {
     page,
     willChoose: (...paths) =>
       app.evaluate(({ dialog }, chosen) => void Reflect.get(dialog, 'answers').push(chosen), paths),
+    willAnswer: (label) =>
+      app.evaluate(({ dialog }, next) => void Reflect.get(dialog, 'labels').push(next), label),
     willDrop: async () => undefined,
     menu: (command) =>
       app.evaluate(({ Menu }, id) => {
@@ -58,22 +66,25 @@ export async function inElectron(executablePath: string, launch: Launch): Promis
 export async function inHost(browser: Browser, launch: Launch): Promise<Driver> {
   const context = await browser.newContext({ viewport: { width: 1280, height: 800 } })
   const answers: string[][] = []
-  const { page, exited } = await launchInHost({
+  const labels: string[] = []
+  const { page, exited, quit } = await launchInHost({
     ...launch,
     context,
-    answerDialog: async ({ buttons }) => buttons?.slice(0, 1) ?? answers.shift() ?? [],
+    answerDialog: async ({ buttons }) =>
+      buttons ? [labels.shift() ?? buttons[0]] : (answers.shift() ?? []),
     onPage: launch.watch,
     onReveal: () => undefined,
   })
   return {
     page,
     willChoose: async (...paths) => void answers.push(paths),
+    willAnswer: async (label) => void labels.push(label),
     willDrop: (path) =>
       page.evaluate(`window.__fromHost.willDrop(...${JSON.stringify([basename(path), path])})`),
     menu: (command) =>
       page.keyboard.press(commands[command].accelerator.replace('CmdOrCtrl', 'Control')),
     async quit() {
-      await page.close()
+      quit()
       await exited
       await context.close()
     },
