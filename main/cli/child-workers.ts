@@ -9,6 +9,8 @@ function forkWorker(expected: readonly JobName[] = []): ChildProcess {
   // Standard output is for results, so whatever a library prints there goes to standard error.
   return fork(workerPath, expected, {
     env,
+    // The workers fill the cores, so threads that share the collecting only add to its cost.
+    execArgv: [...process.execArgv, '--single-threaded-gc'],
     serialization: 'advanced',
     stdio: ['ignore', 2, 2, 'ipc'],
   })

@@ -51,9 +51,8 @@ export function convolve(
   }
 }
 
-function resonated(value: v128, last: v128, before: v128, poles: usize): v128 {
-  const older = f64x2.add(value, f64x2.mul(v128.load(poles, 16), before))
-  return f64x2.add(older, f64x2.mul(v128.load(poles), last))
+function resonated(value: v128, last: v128, before: v128, ofLast: v128, ofBefore: v128): v128 {
+  return f64x2.add(f64x2.add(value, f64x2.mul(ofBefore, before)), f64x2.mul(ofLast, last))
 }
 
 /**
@@ -69,6 +68,10 @@ function resonate(
   poles: usize,
   states: usize,
 ): void {
+  const p = v128.load(poles),
+    q = v128.load(poles, 16),
+    r = v128.load(poles, 32),
+    s = v128.load(poles, 48)
   let a = f64x2.mul(v128.load(at), v128.load(poles, 64)),
     aBefore = a
   let b = f64x2.mul(v128.load(at), v128.load(poles, 80)),
@@ -86,30 +89,34 @@ function resonate(
       states += 64
       if (n === count) return
     }
-    const aNext = inline.always(resonated(v128.load(at), a, aBefore, poles))
-    const bNext = inline.always(resonated(v128.load(at), b, bBefore, poles + 32))
-    const cNext = inline.always(resonated(v128.load(at, 16), c, cBefore, poles))
-    const dNext = inline.always(resonated(v128.load(at, 16), d, dBefore, poles + 32))
+    const left = v128.load(at)
+    const aNext = inline.always(resonated(left, a, aBefore, p, q))
+    const bNext = inline.always(resonated(left, b, bBefore, r, s))
     aBefore = a
     bBefore = b
-    cBefore = c
-    dBefore = d
     a = aNext
     b = bNext
+    const right = v128.load(at, 16)
+    const cNext = inline.always(resonated(right, c, cBefore, p, q))
+    const dNext = inline.always(resonated(right, d, dBefore, r, s))
+    cBefore = c
+    dBefore = d
     c = cNext
     d = dNext
   }
 }
 
-/** Weighs the states of two columns' forward and backward runs into two lines of `line` bytes. */
+/** Weighs the states of two columns' forward and backward runs into `count` outputs of each. */
 function weigh(
   ahead: usize,
   behind: usize,
   centre: usize,
   stride: usize,
+  count: i32,
   weights: usize,
   to: usize,
-  line: usize,
+  toStride: usize,
+  toColumn: usize,
   adds: bool,
 ): void {
   const ofU = v128.load(weights),
@@ -117,42 +124,43 @@ function weigh(
   const ofV = v128.load(weights, 32),
     ofVBefore = v128.load(weights, 48),
     ofCentre = v128.load(weights, 64)
-  for (const end = to + line; to < end; to += 8, centre += stride, ahead += 64, behind -= 64) {
+  for (; count > 0; count--, to += toStride, centre += stride, ahead += 64, behind -= 64) {
     const u = f64x2.mul(ofU, f64x2.add(v128.load(ahead, 64), v128.load(behind, 64)))
     const v = f64x2.mul(ofV, f64x2.add(v128.load(ahead, 80), v128.load(behind, 80)))
     const uBefore = f64x2.mul(ofUBefore, f64x2.add(v128.load(ahead), v128.load(behind)))
     const vBefore = f64x2.mul(ofVBefore, f64x2.add(v128.load(ahead, 16), v128.load(behind, 16)))
     let sum = f64x2.add(f64x2.add(u, uBefore), f64x2.add(v, vBefore))
     sum = f64x2.add(sum, f64x2.mul(ofCentre, v128.load(centre)))
-    if (adds) sum = f64x2.add(sum, v128.load64_lane(to + line, v128.load64_zero(to), 1))
+    if (adds) sum = f64x2.add(sum, v128.load64_lane(to + toColumn, v128.load64_zero(to), 1))
     v128.store64_lane(to, sum, 0)
-    v128.store64_lane(to + line, sum, 1)
+    v128.store64_lane(to + toColumn, sum, 1)
   }
 }
 
 /**
- * A symmetric recursive filter down each column of a `length` by `columns` matrix. It keeps `count`
- * outputs from `first` and writes them transposed, so three calls filter the three axes in turn.
- * An odd number of columns spills one line past the target. `poles` is six vectors. `weights` is
- * five: of each resonator's present and previous state, and of the centre value. A second filter
- * with the same poles shares the work, unless `otherTarget` is 0.
+ * A symmetric recursive filter down each column of a `length` by `columns` matrix, whose rows are
+ * `stride` apart. It keeps `count` outputs from `first`. They are written `toStride` apart, and
+ * their columns `toColumn` apart, so a pass can transpose. An odd number of columns spills one more.
+ * `poles` is six vectors. `weights` is five: of each resonator's present and previous state, and of
+ * the centre value. A second filter with the same poles shares the work, unless `otherTarget` is 0.
  */
 export function recurse(
   source: usize,
+  stride: usize,
   columns: i32,
   length: i32,
   first: i32,
   count: i32,
   poles: usize,
   states: usize,
+  toStride: usize,
+  toColumn: usize,
   weights: usize,
   target: usize,
   adds: bool,
   otherWeights: usize,
   otherTarget: usize,
 ): void {
-  const stride = (<usize>columns) << 3
-  const line = (<usize>count) << 3
   const backward = states + ((<usize>(count + 1)) << 6)
   for (let column = 0; column < columns; column += 2) {
     const top = source + ((<usize>column) << 3)
@@ -168,12 +176,15 @@ export function recurse(
         backward,
       )
     }
+    const ahead = states + pair
     const behind = backward + ((<usize>(count - 1)) << 6) + pair
     const centre = top + <usize>first * stride
-    const at = <usize>column * line
-    weigh(states + pair, behind, centre, stride, weights, target + at, line, adds)
-    if (otherTarget)
-      weigh(states + pair, behind, centre, stride, otherWeights, otherTarget + at, line, false)
+    const at = <usize>column * toColumn
+    weigh(ahead, behind, centre, stride, count, weights, target + at, toStride, toColumn, adds)
+    if (otherTarget) {
+      const to = otherTarget + at
+      weigh(ahead, behind, centre, stride, count, otherWeights, to, toStride, toColumn, false)
+    }
   }
 }
 

@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { voxelCount, type Vec3 } from '../image/volume'
 import { InputError } from '../input-error'
 import type { Convention } from './family'
-import { forEachRun, type Region } from './region'
+import { type Region, runStarts } from './region'
 
 /** What a 16-bit voxel can hold, beside 0 for the outside. */
 const mostGreyLevels = 65_535
@@ -121,10 +121,7 @@ export function discretise(
   edges[count] = Infinity
   const voxels = new Uint16Array(voxelCount(region.box))
   const tallies = new Uint32Array(count + 1)
-  const bins = { edges, low: edge(0), perUnit: count / (edge(count) - edge(0)) }
-  forEachRun(region, region.box, (inBox, inValues, length) => {
-    levelRun(values, inValues, length, bins, voxels, inBox, tallies)
-  })
+  fillLevels(region, values, edges, edge(0), count / (edge(count) - edge(0)), voxels, tallies)
   const highest = tallies.findLastIndex((tally) => tally > 0)
   const levels = 'bins' in rule && convention === 'ibsi' ? count : highest
   return {
@@ -138,22 +135,26 @@ export function discretise(
 }
 
 /** A multiplication guesses each bin, and the table of edges has the last word. */
-function levelRun(
+function fillLevels(
+  region: Region,
   values: Float64Array,
-  first: number,
-  length: number,
-  { edges, low, perUnit }: { edges: Float64Array; low: number; perUnit: number },
+  edges: Float64Array,
+  low: number,
+  perUnit: number,
   levels: Uint16Array,
-  target: number,
   tallies: Uint32Array,
 ): void {
+  const { runs } = region
+  const starts = runStarts(region, region.box)
   const last = edges.length - 2
-  for (let n = 0; n < length; n++) {
-    const value = values[first + n]
-    let bin = Math.max(Math.min(((value - low) * perUnit) | 0, last), 0)
-    while (value < edges[bin]) bin--
-    while (value >= edges[bin + 1]) bin++
-    levels[target + n] = bin + 1
-    tallies[bin + 1]++
+  for (let n = 0, from = 0; n < starts.length; n++) {
+    for (let at = starts[n], end = at + runs[4 * n + 3]; at < end; at++) {
+      const value = values[from++]
+      let bin = Math.max(Math.min(((value - low) * perUnit) | 0, last), 0)
+      while (value < edges[bin]) bin--
+      while (value >= edges[bin + 1]) bin++
+      levels[at] = bin + 1
+      tallies[bin + 1]++
+    }
   }
 }

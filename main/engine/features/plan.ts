@@ -175,11 +175,16 @@ function makePlan(settings: FeatureSettings): Plan {
 }
 
 const plans = new WeakMap<FeatureSettings, Plan>()
+/** Each job of a batch brings its own copy of the same settings. */
+let latest: { readonly text: string; readonly plan: Plan } | undefined
 
 export function planOf(settings: FeatureSettings): Plan {
-  const plan = plans.get(settings) ?? makePlan(settings)
-  plans.set(settings, plan)
-  return plan
+  const known = plans.get(settings)
+  if (known) return known
+  const text = JSON.stringify(settings)
+  if (latest?.text !== text) latest = { text, plan: makePlan(settings) }
+  plans.set(settings, latest.plan)
+  return latest.plan
 }
 
 export function featureNames(settings: FeatureSettings): readonly string[] {

@@ -1,4 +1,5 @@
 import { type Box, boxGrid } from '../image/box'
+import { stretchesOf } from '../image/labels'
 import { type Grid, type Mask, type Vec3, vec3, voxelCount, type Voxels } from '../image/volume'
 
 /** A set of voxels as runs along x, in raster order. Work on it follows its size, not the image's. */
@@ -46,37 +47,31 @@ function enclose(runs: Int32Array, grid: Grid, origin: Vec3): Region {
   }
 }
 
-/** Most of a mask is empty, so zeros are passed over 32 at a time. */
-function nextInside(voxels: Uint8Array, words: DataView, from: number): number {
-  let at = from
-  const last = voxels.length - 32
-  while (
-    at <= last &&
-    words.getFloat64(at, true) === 0 &&
-    words.getFloat64(at + 8, true) === 0 &&
-    words.getFloat64(at + 16, true) === 0 &&
-    words.getFloat64(at + 24, true) === 0
-  ) {
-    at += 32
+function addRuns(
+  voxels: Uint8Array,
+  start: number,
+  end: number,
+  width: number,
+  height: number,
+  runs: number[],
+): void {
+  for (let at = start; at < end;) {
+    while (at < end && voxels[at] === 0) at++
+    if (at === end) return
+    const row = (at / width) | 0
+    const first = at
+    const rowEnd = Math.min((row + 1) * width, end)
+    while (at < rowEnd && voxels[at] !== 0) at++
+    runs.push(first - row * width, row % height, (row / height) | 0, at - first)
   }
-  while (at <= last && words.getUint32(at, true) === 0) at += 4
-  while (at < voxels.length && voxels[at] === 0) at++
-  return at
 }
 
 /** A mask's voxels, or null where it has none. `origin` places a cropped mask in its image. */
 export function regionOf({ grid, voxels }: Mask, origin: Vec3 = [0, 0, 0]): Region | null {
-  const [width, height] = grid.size
-  const words = new DataView(voxels.buffer, voxels.byteOffset, voxels.length)
+  const stretches = stretchesOf(voxels)
   const runs: number[] = []
-  let at = nextInside(voxels, words, 0)
-  while (at < voxels.length) {
-    const row = Math.floor(at / width)
-    const first = at
-    const rowEnd = (row + 1) * width
-    while (at < rowEnd && voxels[at] !== 0) at++
-    runs.push(first - row * width, row % height, Math.floor(row / height), at - first)
-    at = nextInside(voxels, words, at)
+  for (let n = 0; n < stretches.length; n += 2) {
+    addRuns(voxels, stretches[n], stretches[n + 1], grid.size[0], grid.size[1], runs)
   }
   return runs.length > 0 ? enclose(new Int32Array(runs), grid, origin) : null
 }
@@ -96,37 +91,50 @@ export function tighten({ runs, grid, box }: Region): Region {
   return enclose(runs.slice(), grid, box.start)
 }
 
+/** Where each run starts in an array over a box of the image. */
+export function runStarts({ runs, box }: Region, { start, size }: Box): Int32Array {
+  const width = size[0]
+  const area = width * size[1]
+  const first =
+    box.start[0] - start[0] + width * (box.start[1] - start[1]) + area * (box.start[2] - start[2])
+  const starts = new Int32Array(runs.length / 4)
+  for (let n = 0; n < runs.length; n += 4) {
+    starts[n >> 2] = first + runs[n] + width * runs[n + 1] + area * runs[n + 2]
+  }
+  return starts
+}
+
 /** Calls back with each run's place in a box of the image, its place among the values, and its length. */
 export function forEachRun(
-  { runs, box }: Region,
-  { start, size }: Box,
+  region: Region,
+  box: Box,
   visit: (inBox: number, inValues: number, length: number) => void,
 ): void {
-  const [dx, dy, dz] = vec3((axis) => box.start[axis] - start[axis])
-  const [width, height] = size
-  for (let n = 0, inValues = 0; n < runs.length; inValues += runs[n + 3], n += 4) {
-    visit(
-      runs[n] + dx + width * (runs[n + 1] + dy + height * (runs[n + 2] + dz)),
-      inValues,
-      runs[n + 3],
-    )
+  const { runs } = region
+  const starts = runStarts(region, box)
+  for (let n = 0, inValues = 0; n < starts.length; inValues += runs[4 * n++ + 3]) {
+    visit(starts[n], inValues, runs[4 * n + 3])
   }
 }
 
 /** A block's values at a region's voxels, in raster order. */
 export function valuesIn(region: Region, { box, voxels }: Block): Float64Array {
+  const { runs } = region
+  const starts = runStarts(region, box)
   const values = new Float64Array(region.voxelCount)
-  forEachRun(region, box, (inBox, inValues, length) => {
-    for (let n = 0; n < length; n++) values[inValues + n] = voxels[inBox + n]
-  })
+  for (let n = 0, to = 0; n < starts.length; n++) {
+    for (let at = starts[n], end = at + runs[4 * n + 3]; at < end; at++) values[to++] = voxels[at]
+  }
   return values
 }
 
 /** Sets a region's voxels to 1 in an array over a box of the image. */
 export function paint<V extends Voxels>(region: Region, box: Box, voxels: V): V {
-  forEachRun(region, box, (inBox, _, length) => {
-    for (let n = 0; n < length; n++) voxels[inBox + n] = 1
-  })
+  const { runs } = region
+  const starts = runStarts(region, box)
+  for (let n = 0; n < starts.length; n++) {
+    for (let at = starts[n], end = at + runs[4 * n + 3]; at < end; at++) voxels[at] = 1
+  }
   return voxels
 }
 

@@ -7,7 +7,7 @@ import { families, ibsiFamilies } from './table'
 import { texturePlanes } from './texture/directions'
 
 /** For content keys. Raise it whenever any feature's value changes. */
-export const featuresAlgorithm = 'features/1'
+export const featuresAlgorithm = 'features/2'
 
 const familyList = z.array(choiceOf(families)).max(200)
 

@@ -22,32 +22,38 @@ export function foldRun(
   return indices
 }
 
+/** The stretch of a run of indices that is consecutive in the image, as its first place and its end. */
+function consecutive(xs: Int32Array): { first: number; end: number } {
+  let first = 0
+  while (first < xs.length - 1 && (xs[first] < 0 || xs[first + 1] !== xs[first] + 1)) first++
+  let end = xs[first] < 0 ? first : first + 1
+  while (end < xs.length && end > first && xs[end] === xs[end - 1] + 1) end++
+  return { first, end }
+}
+
 /** The voxels at every combination of an x, a y and a z index. An index of -1 gives zero. */
 export function gather(
   { grid, voxels }: Volume,
-  [xs, ys, zs]: readonly Int32Array[],
-  target: Float64Array = new Float64Array(xs.length * ys.length * zs.length),
+  runs: readonly Int32Array[],
+  target: Float64Array = new Float64Array(runs[0].length * runs[1].length * runs[2].length),
 ): Float64Array {
+  const xs = runs[0]
+  const ys = runs[1]
+  const zs = runs[2]
   const width = xs.length
-  // The stretch of each row that is consecutive in the image is copied in one call.
-  let first = 0
-  while (first < width - 1 && (xs[first] < 0 || xs[first + 1] !== xs[first] + 1)) first++
-  let end = xs[first] < 0 ? first : first + 1
-  while (end < width && end > first && xs[end] === xs[end - 1] + 1) end++
-  let at = 0
-  for (const z of zs) {
-    for (const y of ys) {
-      if (y < 0 || z < 0) {
-        target.fill(0, at, at + width)
-      } else {
-        const row = grid.size[0] * (y + grid.size[1] * z)
-        for (let x = 0; x < first; x++) target[at + x] = xs[x] < 0 ? 0 : voxels[row + xs[x]]
-        if (end > first)
-          target.set(voxels.subarray(row + xs[first], row + xs[first] + end - first), at + first)
-        for (let x = end; x < width; x++) target[at + x] = xs[x] < 0 ? 0 : voxels[row + xs[x]]
-      }
-      at += width
+  const { first, end } = consecutive(xs)
+  for (let n = 0, at = 0; n < ys.length * zs.length; n++, at += width) {
+    const y = ys[n % ys.length]
+    const z = zs[(n / ys.length) | 0]
+    if (y < 0 || z < 0) {
+      target.fill(0, at, at + width)
+      continue
     }
+    const row = grid.size[0] * (y + grid.size[1] * z)
+    for (let x = 0; x < first; x++) target[at + x] = xs[x] < 0 ? 0 : voxels[row + xs[x]]
+    if (end > first)
+      target.set(voxels.subarray(row + xs[first], row + xs[first] + end - first), at + first)
+    for (let x = end; x < width; x++) target[at + x] = xs[x] < 0 ? 0 : voxels[row + xs[x]]
   }
   return target
 }

@@ -68,24 +68,39 @@ export function nameLabels<L extends Label>(labels: readonly L[], naming: LabelN
   })
 }
 
-/**
- * Visits stretches that hold all the voxels that are not zero, among some that are. A label map is
- * nearly empty, so it is skimmed 16 bytes at a time.
- */
-export function forEachStretch(voxels: Voxels, visit: (start: number, end: number) => void): void {
-  const { buffer, byteOffset, byteLength } = voxels
-  const blocks = byteOffset % 4 === 0 ? Math.floor(byteLength / 16) : 0
-  const words = blocks > 0 ? new Int32Array(buffer, byteOffset, 4 * blocks) : new Int32Array()
-  const perBlock = 16 / voxels.BYTES_PER_ELEMENT
-  const isEmpty = (w: number): boolean =>
-    (words[w] | words[w + 1] | words[w + 2] | words[w + 3]) === 0
-  for (let block = 0; block < blocks; block++) {
-    if (isEmpty(4 * block)) continue
-    const first = block++
-    while (block < blocks && !isEmpty(4 * block)) block++
-    visit(first * perBlock, block * perBlock)
+/** The first of the blocks of 32 bytes from `block` on that is empty, or that is not. */
+function nextBlock(words: Int32Array, block: number, empty: boolean): number {
+  let w = 8 * block
+  for (; w < words.length; w += 8) {
+    const low = words[w] | words[w + 1] | words[w + 2] | words[w + 3]
+    const high = words[w + 4] | words[w + 5] | words[w + 6] | words[w + 7]
+    if (((low | high) === 0) === empty) break
   }
-  visit(blocks * perBlock, voxels.length)
+  return w >> 3
+}
+
+/**
+ * The start and end, in turn, of stretches that hold all the voxels that are not zero, among some
+ * that are. No two stretches touch. A label map is nearly empty, so it is skimmed in blocks.
+ */
+export function stretchesOf(voxels: Voxels): number[] {
+  const { buffer, byteOffset, byteLength } = voxels
+  const blocks = byteOffset % 4 === 0 ? Math.floor(byteLength / 32) : 0
+  const words = blocks > 0 ? new Int32Array(buffer, byteOffset, 8 * blocks) : new Int32Array()
+  const perBlock = 32 / voxels.BYTES_PER_ELEMENT
+  const stretches: number[] = []
+  let block = 0
+  do {
+    const first = nextBlock(words, block, false)
+    block = nextBlock(words, first, true)
+    stretches.push(first * perBlock, block < blocks ? block * perBlock : voxels.length)
+  } while (block < blocks)
+  return stretches
+}
+
+export function forEachStretch(voxels: Voxels, visit: (start: number, end: number) => void): void {
+  const stretches = stretchesOf(voxels)
+  for (let n = 0; n < stretches.length; n += 2) visit(stretches[n], stretches[n + 1])
 }
 
 /** Visits the voxels that are not zero. */

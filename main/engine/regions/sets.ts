@@ -1,7 +1,15 @@
 import * as z from 'zod'
-import { forEachStretch } from '../image/labels'
+import { forEachStretch, stretchesOf } from '../image/labels'
 import { type Mask, type Segmentation, voxelCount } from '../image/volume'
 import { regionKind, regionName } from './definition'
+
+function markChosen(values: Uint8Array | Uint16Array, chosen: Uint8Array, mask: Uint8Array): void {
+  const stretches = stretchesOf(values)
+  for (let n = 0; n < stretches.length; n += 2) {
+    for (let at = stretches[n], end = stretches[n + 1]; at < end; at++)
+      mask[at] |= chosen[values[at]]
+  }
+}
 
 /** The voxels that carry any of some labels; by default, of any label. */
 export function labelMask(segmentation: Segmentation, wanted = segmentation.labels): Mask {
@@ -9,9 +17,7 @@ export function labelMask(segmentation: Segmentation, wanted = segmentation.labe
   segmentation.layers.forEach((values, layer) => {
     const chosen = new Uint8Array(2 ** (8 * values.BYTES_PER_ELEMENT))
     for (const label of wanted) if (label.layer === layer) chosen[label.value] = 1
-    forEachStretch(values, (start, end) => {
-      for (let at = start; at < end; at++) voxels[at] |= chosen[values[at]]
-    })
+    markChosen(values, chosen, voxels)
   })
   return { grid: segmentation.grid, voxels }
 }

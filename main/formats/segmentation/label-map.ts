@@ -1,4 +1,4 @@
-import { forEachStretch } from '../../engine/image/labels'
+import { stretchesOf } from '../../engine/image/labels'
 import type { Voxels } from '../../engine/image/volume'
 import { FileError } from '../image/file-error'
 
@@ -17,32 +17,35 @@ export function emptyLayer(length: number, highest: number): Layer['voxels'] {
   return new (highest > 255 ? Uint16Array : Uint8Array)(length)
 }
 
-/** Labels from voxels of any type. NaN is background, as SPM writes it. */
+/** NaN is background, as SPM writes it. */
+function labelOf(path: string, value: number): number {
+  if (Number.isNaN(value)) return 0
+  const label = Math.round(value)
+  if (label < 0 || label > highestLabel || Math.abs(value - label) > mostRounding) {
+    throw new FileError(
+      path,
+      `it holds the value ${Number(value.toPrecision(6))}, but labels are whole numbers from 0 to 65,535. If it is a probability map, threshold it; if it is a scan, give its mask.`,
+    )
+  }
+  return label
+}
+
+/** Labels from voxels of any type. */
 export function toLayer(path: string, stored: Voxels): Layer {
   const occurs = new Uint8Array(highestLabel + 1)
   const values: number[] = []
   let voxels = stored instanceof Uint8Array ? stored : emptyLayer(stored.length, 0)
-  const labelOf = (value: number): number => {
-    if (Number.isNaN(value)) return 0
-    const label = Math.round(value)
-    if (label < 0 || label > highestLabel || Math.abs(value - label) > mostRounding) {
-      throw new FileError(
-        path,
-        `it holds the value ${Number(value.toPrecision(6))}, but labels are whole numbers from 0 to 65,535. If it is a probability map, threshold it; if it is a scan, give its mask.`,
-      )
-    }
-    if (occurs[label] === 0 && label > 0) {
-      occurs[label] = 1
-      values.push(label)
-      if (label > 255 && voxels instanceof Uint8Array) voxels = Uint16Array.from(voxels)
-    }
-    return label
-  }
-  forEachStretch(stored, (start, end) => {
-    for (let index = start, last = 0, label = 0; index < end; index++) {
-      if (stored[index] !== last) label = labelOf((last = stored[index]))
+  const stretches = stretchesOf(stored)
+  for (let n = 0; n < stretches.length; n += 2) {
+    for (let index = stretches[n], last = 0, label = 0; index < stretches[n + 1]; index++) {
+      if (stored[index] !== last) {
+        label = labelOf(path, (last = stored[index]))
+        if (occurs[label] === 0 && label > 0) values.push(label)
+        occurs[label] = 1
+        if (label > 255 && voxels instanceof Uint8Array) voxels = Uint16Array.from(voxels)
+      }
       voxels[index] = label
     }
-  })
+  }
   return { voxels, values: values.sort((a, b) => a - b) }
 }
