@@ -4,6 +4,7 @@ import { InputError } from '../../contract/errors'
 import type { Draft } from '../../contract/viewing'
 import { findDerived, saveDerived } from '../../store/queries/derived'
 import { addSegmentation, segmentationVersions } from '../../store/queries/segmentations'
+import type { Db } from '../../store/tables'
 import type { Workspace } from '../../store/workspace'
 import { contentKey } from '../content-key'
 import type { Context } from '../context'
@@ -11,6 +12,12 @@ import { remove } from '../workspace/files'
 import type { Handler, InputOf } from './handler'
 
 export const draftKey = (examId: number): string => contentKey('viewing.draft/1', examId)
+
+/** The key that each exam's draft has, or would have. */
+export async function draftKeysIn(db: Db): Promise<Set<string>> {
+  const exams = await db.selectFrom('exams').select('id').execute()
+  return new Set(exams.map(({ id }) => draftKey(id)))
+}
 
 export function findDraft(workspace: Workspace, examId: number): Promise<Draft | undefined> {
   return findDerived<Draft>(workspace, draftKey(examId))

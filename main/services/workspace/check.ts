@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs'
-import { rm } from 'node:fs/promises'
 import type { CheckResult, Problem } from '../../contract/api/workspace'
 import { holdersOf, type VolumeUse, volumesInUse } from '../../store/queries/volumes'
 import type { Workspace } from '../../store/workspace'
 import type { Context } from '../context'
 import { eachCase } from '../each-case'
+import { remove } from './files'
 
 async function databaseProblems({ execute }: Workspace): Promise<Problem[]> {
   const pages = await execute<{ integrity_check: string }>('pragma integrity_check(5)')
@@ -34,7 +34,7 @@ async function volumeProblem(
       : (await context.run('tables.checkVolume', { path, kind })) === null
   )
     return null
-  if (repair) await rm(path, { force: true })
+  if (repair) await remove(path)
   const remedy =
     kind === 'derived'
       ? 'The next run makes it again.'

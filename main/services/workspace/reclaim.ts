@@ -1,7 +1,9 @@
 import { join } from 'node:path'
 import type { FileCount } from '../../contract/api/workspace'
+import { batches } from '../../store/queries/batches'
 import { volumesInUse } from '../../store/queries/volumes'
 import type { Workspace } from '../../store/workspace'
+import { draftKeysIn } from '../viewing/edits'
 import { namesIn, removeAll } from './files'
 
 /** A user may keep files of their own in these folders, so only names that Gyrus gives are ever removed. */
@@ -44,7 +46,11 @@ export async function sweep({ db, path, execute }: Workspace): Promise<FileCount
 export async function reclaim(workspace: Workspace, cache: boolean): Promise<FileCount> {
   if (cache) {
     await workspace.transaction(async (db) => {
-      await db.deleteFrom('derived').execute()
+      // Drafts are kept among the derived entries, but no run can make one again.
+      const drafts = await draftKeysIn(db)
+      const entries = await db.selectFrom('derived').select('key').execute()
+      for (const keys of batches(entries.map(({ key }) => key).filter((key) => !drafts.has(key))))
+        await db.deleteFrom('derived').where('key', 'in', keys).execute()
       await db.deleteFrom('features').execute()
     })
   }

@@ -15,6 +15,7 @@ import { InputError } from '../../../main/contract/errors'
 interface Outcome {
   readonly lines: readonly string[]
   readonly damaged?: boolean
+  readonly repaired?: boolean
 }
 
 const sizeOf = ({ files, bytes }: FileCount): string =>
@@ -66,8 +67,10 @@ export function CareDialog({ onClose }: { onClose: () => void }): ReactNode {
     (work: () => Promise<Outcome | null>) => work(),
     { inlineError: true },
   )
-  const check = async (repair: boolean): Promise<Outcome> =>
-    outcomeOf(await invoke('workspace.check', { repair }))
+  const check = async (repair: boolean): Promise<Outcome> => ({
+    ...outcomeOf(await invoke('workspace.check', { repair })),
+    repaired: repair,
+  })
   const reclaim = async (): Promise<Outcome> => ({
     lines: [`Removed ${sizeOf(await invoke('workspace.reclaim', { cache }))}.`],
   })
@@ -97,6 +100,7 @@ export function CareDialog({ onClose }: { onClose: () => void }): ReactNode {
       <ErrorNotice error={error} />
       {data && <Notes tone={data.damaged ? 'warning' : 'success'} notes={data.lines} />}
       {data?.damaged &&
+        !data.repaired &&
         task(
           'Repair',
           'Remove the damaged volumes, so that an import or a run makes them again.',

@@ -1,3 +1,4 @@
+import type { StoredSegmentation } from '../../../main/contract/cohort'
 import type { EditHeader, ViewedExam } from '../../../main/contract/viewing'
 import { placeSegmentation, sharesVoxels } from '../../../main/engine/image/place'
 import { type Segmentation, type Vec3, voxelCount } from '../../../main/engine/image/volume'
@@ -124,13 +125,15 @@ export async function discardEdits(examId: number): Promise<void> {
   await discardDraft(examId)
 }
 
-/** Saves the version shown again, with a shift that studies add to any region they mirror. */
-export async function saveMirrorShift(viewed: ViewedExam, mirrorShiftMm: Vec3): Promise<void> {
-  const version = shownVersion(viewed, useView.getState())
-  if (!version) return
+/** Saves a version again, with a shift that studies add to any region they mirror. */
+export async function saveMirrorShift(
+  examId: number,
+  version: StoredSegmentation,
+  mirrorShiftMm: Vec3,
+): Promise<void> {
   const stored = await queryClient.fetchQuery(labelsQuery(version.key))
   await saveVersion({
-    examId: viewed.exam.id,
+    examId,
     header: { ...version, mirrorShiftMm },
     segmentation: { ...stored, labels: version.summary.labels },
   })

@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react'
 import { ListBox, ListBoxItem } from 'react-aria-components'
+import type { StoredSegmentation } from '../../../main/contract/cohort'
 import type { Overlays } from '../../../main/contract/viewing'
 import type { Vec3 } from '../../../main/engine/image/volume'
 import { useWork } from '../../api/hooks'
@@ -78,7 +79,7 @@ export function OverlayPanel({ viewed, target, scene }: PanelProps): ReactNode {
   const sources = overlaySources(target)
   const source = sources.find(({ id }) => id === view.overlaySource) ?? sources[0]
   const examId = viewed.exam.id
-  const keep = useWork(() => saveMirrorShift(viewed, mirrorShiftMm))
+  const keep = useWork((kept: StoredSegmentation) => saveMirrorShift(examId, kept, mirrorShiftMm))
   const load = useWork((request: OverlayRequest) => source.load(request), { inlineError: true })
 
   function show(change: Partial<OverlayRequest> = {}): void {
@@ -156,14 +157,20 @@ export function OverlayPanel({ viewed, target, scene }: PanelProps): ReactNode {
             }}
           />
         )}
-        <Button variant="primary" isPending={load.isPending} onPress={() => show()}>
+        <Button
+          variant="primary"
+          isDisabled={keep.isPending}
+          isPending={load.isPending}
+          onPress={() => show()}
+        >
           Show
         </Button>
-        {source.id === 'mirror' && (
+        {/* Saving an earlier version again would bring its voxels back too. */}
+        {source.id === 'mirror' && version.id === viewed.exam.segmentations.at(0)?.id && (
           <Button
-            isDisabled={String(mirrorShiftMm) === String(keptShiftMm)}
+            isDisabled={load.isPending || String(mirrorShiftMm) === String(keptShiftMm)}
             isPending={keep.isPending}
-            onPress={() => keep.mutate()}
+            onPress={() => keep.mutate(version)}
           >
             Keep this shift for studies
           </Button>

@@ -1,0 +1,78 @@
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { readSegmentation } from '../../main/formats/segmentation'
+import { centredGrid, inLesion, maskOf } from '../support/ball-head'
+import { csvOf, scanStudy, syntheticScans } from '../support/synthetic-scans'
+import { expect, test } from './support/app'
+import { button, choose, expectRun, fromMenu, saving } from './support/screens'
+import { openExam, paneOf, reviewBallHeads } from './support/viewer'
+
+test('masks are exported, space is reclaimed without the drafts, and damage is repaired', async ({
+  app,
+  folder,
+}) => {
+  const { page } = app
+  const dialog = page.getByRole('dialog')
+  const grid = centredGrid([44, 50, 28], [3, 3, 4])
+  await reviewBallHeads(app, folder, [{ code: 'P', grid }])
+  await openExam(page, 'P')
+  await paneOf(page, 'Axial').press('b')
+  await expect(button(page, 'Stop editing')).toBeVisible()
+  await paneOf(page, 'Axial').click()
+  await app.menu('cohort')
+
+  for (const [name, option] of [
+    ['slicer', /Slicer/],
+    ['nifti', /NIfTI/],
+  ] as const) {
+    mkdirSync(join(folder, name))
+    const path = await saving(app, join(folder, name), async () => {
+      await button(page, 'Export…').click()
+      await choose(page, 'What', option)
+      await button(dialog, 'Export…').click()
+    })
+    const [file, ...others] = readdirSync(path)
+    expect(others).toEqual([])
+    const { layers } = await readSegmentation(join(path, file))
+    expect(Buffer.compare(layers[0] as Uint8Array, maskOf(grid, inLesion).voxels)).toBe(0)
+  }
+
+  const volumePath = (key: string) => join(folder, 'workspace', 'volumes', `${key}.nrrd`)
+  writeFileSync(volumePath('e'.repeat(32)), 'a stray')
+  await fromMenu(page, 'Manage', /care/)
+  await button(dialog, 'Reclaim').click()
+  await expect(dialog).toContainText('Removed 1 file,')
+  expect(existsSync(volumePath('e'.repeat(32)))).toBe(false)
+  await dialog.getByText('Also reclaim').click()
+  await button(dialog, 'Reclaim').click()
+  await expect.poll(() => readdirSync(join(folder, 'workspace', 'derived'))).toEqual([])
+  const { exam, draft } = await app.call('viewing.exam', { patient: 'P' })
+  expect(existsSync(volumePath(draft!.key))).toBe(true)
+
+  const damaged = volumePath(exam.scans[0].key)
+  writeFileSync(damaged, 'not a volume')
+  await button(dialog, 'Check').click()
+  await expect(dialog).toContainText('is damaged')
+  await expect(dialog).not.toContainText('--')
+  await button(dialog, 'Repair').click()
+  await expect(dialog).toContainText('was damaged, and is removed')
+  await expect(button(dialog, 'Repair')).toBeHidden()
+  await app.call('cohorts.importManifest', { path: join(folder, 'manifest.csv') })
+  await button(dialog, 'Check').click()
+  await expect(dialog).toContainText('are sound')
+})
+
+test('a run is repeated exactly', async ({ app, folder }) => {
+  const { page } = app
+  const path = await app.admit(join(folder, 'manifest.csv'))
+  writeFileSync(path, csvOf(await syntheticScans(folder, 8)))
+  await app.createWorkspace(join(folder, 'workspace'))
+  await app.call('cohorts.importManifest', { path })
+  await app.call('runs.start', { study: scanStudy })
+  await app.menu('results')
+  await expectRun(page, 1)
+  await fromMenu(page, 'Run 1', /Repeat/)
+  await expectRun(page, 2)
+  const [first, second] = await Promise.all([1, 2].map((id) => app.call('runs.get', { id })))
+  expect(second.results).toEqual(first.results)
+})
