@@ -2,7 +2,7 @@
 import { addToCell } from './cells'
 import { chunks, dense, lattice, offsets, results, tones } from './memory'
 import { chunksEnd, levelCount, voxelCount } from './patch'
-import { countLanes, emptyTable, suitsTable } from './table'
+import { countLanes, emptyTable, laneStarts, suitsTable } from './table'
 
 /** Adds each voxel by one more than its number of neighbours within `tolerance` grey levels. */
 export function addDependences(offsetCount: u32, tolerance: i32): void {
@@ -10,12 +10,16 @@ export function addDependences(offsetCount: u32, tolerance: i32): void {
   const offsetsEnd = offsets + 4 * offsetCount
   const columns = offsetCount + 2
   const tabled = suitsTable(levelCount + 1, columns, voxelCount)
+  const firstCounts = i16x8.add(
+    i16x8.splat(1),
+    tabled ? laneStarts((levelCount + 1) * columns) : i16x8.splat(0),
+  )
   for (let chunk = chunks; chunk < chunksEnd; chunk += 4) {
     const at = lattice + load<u32>(chunk)
     const level = v128.load(at)
     const least = i16x8.max_s(i16x8.sub(level, i16x8.splat(i16(tolerance))), i16x8.splat(1))
     const span = i16x8.sub(i16x8.add(level, i16x8.splat(i16(tolerance))), least)
-    let count = i16x8.splat(1)
+    let count = firstCounts
     for (let offset = offsets; offset < offsetsEnd; offset += 8) {
       // A level below the least wraps round to a large number.
       const one = i16x8.sub(v128.load(at + 2 * load<i32>(offset)), least)

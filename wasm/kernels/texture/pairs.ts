@@ -1,7 +1,7 @@
 import { addToCell } from './cells'
 import { chunks, dense, lattice } from './memory'
 import { chunksEnd, levelCount, voxelCount } from './patch'
-import { countLanes, emptyTable, suitsTable } from './table'
+import { countLanes, emptyTable, laneStarts, suitsTable } from './table'
 
 function addPair(i: u32, j: u32, weight: f64, symmetric: bool): void {
   inline.always(addToCell(i, j, weight))
@@ -25,11 +25,11 @@ function addPairsThroughTable(step: isize, weight: f64, symmetric: bool): void {
   const voxels = lattice
   const end = chunksEnd
   const stride = i16x8.splat(i16(side))
+  const starts = laneStarts(side * side)
   for (let chunk = chunks; chunk < end; chunk += 4) {
     const at = voxels + load<u32>(chunk)
-    inline.always(
-      countLanes(table, i16x8.add(i16x8.mul(v128.load(at), stride), v128.load(at + step))),
-    )
+    const row = i16x8.add(i16x8.mul(v128.load(at), stride), starts)
+    inline.always(countLanes(table, i16x8.add(row, v128.load(at + step))))
   }
   emptyTable(side, side, weight, symmetric)
 }

@@ -2,6 +2,7 @@
 // lanes outside the region land in row or column 0, which are never read.
 import { addToCell } from './cells'
 import { dense } from './memory'
+import { voxelCount } from './patch'
 
 /** A cell's index must fit a 16-bit lane, and reading the table back must cost less than it saves. */
 export function suitsTable(rows: u32, columns: u32, voxels: u32): bool {
@@ -26,9 +27,34 @@ export function countLanes(table: usize, cell: v128): void {
   increment(table + 4 * u32(high >>> 48))
 }
 
+/**
+ * Neighbours often fall in one cell, and each increment of it waits for the last. So where a table
+ * is small beside the patch, each lane counts in a copy of its own.
+ */
+function hasCopies(cells: u32): bool {
+  return cells <= 2048 && cells * 64 <= voxelCount
+}
+
+/** What each lane adds to its cell's index. */
+export function laneStarts(cells: u32): v128 {
+  return i16x8.mul(i16x8(0, 1, 2, 3, 4, 5, 6, 7), i16x8.splat(hasCopies(cells) ? i16(cells) : 0))
+}
+
+function mergeCopies(cells: u32): void {
+  const table = dense
+  const bytes = 4 * cells
+  for (let at = table; at < table + bytes; at += 4) {
+    let count: u32 = 0
+    for (let copy = at; copy < table + 8 * bytes; copy += bytes) count += load<u32>(copy)
+    store<u32>(at, count)
+  }
+  memory.fill(table + bytes, 0, 7 * bytes)
+}
+
 /** Moves the table's counts to the matrix; `symmetric` adds its transpose too. */
 export function emptyTable(rows: u32, columns: u32, weight: f64, symmetric: bool): void {
   const table = dense
+  if (hasCopies(rows * columns)) mergeCopies(rows * columns)
   for (let i: u32 = 1; i < rows; i++) {
     for (let j: u32 = 1; j < columns; j++) {
       let count = load<i32>(table + 4 * (i * columns + j))

@@ -88,7 +88,7 @@ const features: Feature<Outline>[] = [
     name: 'Maximum diameter',
     pyradiomics: 'MaximumDiameter',
     doc: 'The greatest distance between two vertices of the outline, in mm.',
-    compute: ({ sections, sliceAxis }) => sections(sliceAxis).greatestDiameterMm(),
+    compute: ({ planarDiameterMm, sliceAxis }) => planarDiameterMm(sliceAxis),
   },
   ...axisFeatures.map(({ ibsi: _, ...feature }) => feature),
 ]

@@ -172,7 +172,7 @@ const features: Feature<Shape>[] = [
     name: `Maximum 2D diameter (${plane})`,
     pyradiomics: `Maximum2DDiameter${word}`,
     doc: `The greatest distance between two vertices in one ${plane} plane of the voxel grid, in mm.`,
-    compute: ({ sections }) => sections(axis).greatestDiameterMm(),
+    compute: ({ planarDiameterMm }) => planarDiameterMm(axis),
   })),
   ...axisFeatures,
   {

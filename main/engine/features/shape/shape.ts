@@ -3,7 +3,7 @@ import type { Convention } from '../family'
 import type { Region } from '../region'
 import type { Sample } from '../sample'
 import { type Autocorrelation, autocorrelationOf } from './autocorrelation'
-import { Sections } from './diameters'
+import { hullCandidates, planarDiameterMm } from './diameters'
 import { convexHull, ellipsoid, enclosingEllipsoid, type Hull, orientedBox } from './enclosures'
 import { momentsOf } from './moments'
 import { meshSolid, type Solid, type Surface, surfaceOf } from './surface'
@@ -20,7 +20,8 @@ export interface Shape {
   readonly outline: Region
   readonly surface: () => Surface
   readonly mesh: () => Solid
-  readonly sections: (axis: number) => Sections
+  /** The greatest distance within a plane across an axis. */
+  readonly planarDiameterMm: (axis: number) => number
   /** Points, as x, y and z in half voxels, that include the corners of the convex hull. */
   readonly extremes: () => number[]
   readonly centreMm: () => Vec3
@@ -36,8 +37,7 @@ export interface Shape {
 export function shapeOf(sample: Sample, convention: Convention): Shape {
   const { outline } = sample
   const surface = lazy(() => surfaceOf(outline))
-  const sections = [0, 1, 2].map((axis) => lazy(() => new Sections(surface(), outline, axis)))
-  const extremes = lazy(() => sections[2]().corners())
+  const extremes = lazy(() => hullCandidates(surface().planes[2]))
   const moments = lazy(() => momentsOf(outline))
   const hull = lazy(() => convexHull(extremes(), outline.grid.spacingMm))
   const axesMm = lazy(() => {
@@ -52,7 +52,7 @@ export function shapeOf(sample: Sample, convention: Convention): Shape {
     outline,
     surface,
     mesh: lazy(() => meshSolid(surface(), outline, convention)),
-    sections: (axis) => sections[axis](),
+    planarDiameterMm: (axis) => planarDiameterMm(surface().planes[axis], outline.grid.spacingMm),
     extremes,
     centreMm: () => moments().centreMm,
     axesMm,

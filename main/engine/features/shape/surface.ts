@@ -1,75 +1,92 @@
-import { type Vec3, voxelVolumeMm3 } from '../../image/volume'
+import { bytes } from '../../../../wasm/kernels/built/surface'
+import { voxelVolumeMm3 } from '../../image/volume'
 import type { Convention } from '../family'
-import { paint, type Region } from '../region'
+import { instantiate, unsigned } from '../kernel'
+import type { Region } from '../region'
 import { facetsOf } from './cube-cases'
+
+/** What wasm/kernels/surface.ts exports. */
+type Kernel = Record<'cases' | 'free', WebAssembly.Global> &
+  Record<'paint' | 'march' | 'boundMm', (...args: number[]) => number>
+
+/**
+ * The mesh's vertices by plane across one axis, in half voxels from one voxel before the region's
+ * box. Only the first and last of each line can be on a hull. No vertex lies at 0, which marks none.
+ */
+export interface Planes {
+  /** The axis along which a plane's lines follow one another, and the axis along which they run. */
+  readonly across: number
+  readonly along: number
+  readonly lines: number
+  /** A line's first vertex is at `plane * planeStride + line * lineStride`, and its last comes next. */
+  readonly ends: Uint16Array
+  readonly planeStride: number
+  readonly lineStride: number
+  /** For each plane, a distance that no two of its vertices exceed. */
+  readonly boundsMm: Float64Array
+}
 
 /** What marching cubes finds, kept as counts by case. No triangle is ever stored. */
 export interface Surface {
   /** Four numbers a case: how many cubes have it, and the sums of their x, y and z. */
   readonly cases: Float64Array
-  /** The mesh's vertices in raster order, x, y and z, in half voxels from one voxel before the region's box. */
-  readonly vertices: Uint16Array
+  /** Across x, y and z. */
+  readonly planes: readonly Planes[]
 }
 
-export function surfaceOf(region: Region): Surface {
-  const { start, size } = region.box
-  // Rows are read four voxels at a time.
-  const padded: Vec3 = [(size[0] + 5) & ~3, size[1] + 2, size[2] + 2]
-  const voxels = new Uint8Array(padded[0] * padded[1] * padded[2])
-  paint(region, { start: [start[0] - 1, start[1] - 1, start[2] - 1], size: padded }, voxels)
-  const words = new Int32Array(voxels.buffer)
-  const row = padded[0] / 4
-  const slice = row * padded[1]
-  const cases = new Float64Array(4 * 256)
-  const mostInRow = 9 * padded[0]
-  // A smooth region has about six vertices for each run.
-  let vertices = new Uint16Array(6 * region.runs.length + mostInRow)
-  let end = 0
-  for (let z = 0; z <= size[2]; z++) {
-    for (let y = 0; y <= size[1]; y++) {
-      if (end + mostInRow > vertices.length) vertices = doubled(vertices)
-      let face = 0
-      for (let word = 0, at = y * row + z * slice; word < row; word++, at++) {
-        const faces =
-          words[at] |
-          (words[at + row] << 1) |
-          (words[at + slice] << 2) |
-          (words[at + row + slice] << 3)
-        if (face === 0 ? faces === 0 : face === 15 && faces === 0x0f0f0f0f) continue
-        for (let lane = 0, x = 4 * word - 1; lane < 32; lane += 8, x++) {
-          const cubeCase = face | (((faces >> lane) & 15) << 4)
-          face = cubeCase >> 4
-          if (cubeCase === 0 || cubeCase === 255) continue
-          cases[4 * cubeCase]++
-          cases[4 * cubeCase + 1] += x
-          cases[4 * cubeCase + 2] += y
-          cases[4 * cubeCase + 3] += z
-          // Each cube reports the three edges at its first corner.
-          const crossed = cubeCase ^ -(cubeCase & 1)
-          // It writes all three and keeps those that are crossed, since no branch on that can be predicted.
-          put(vertices, end, 2 * x + 1, 2 * y, 2 * z)
-          end += 3 * ((crossed >> 4) & 1)
-          put(vertices, end, 2 * x, 2 * y + 1, 2 * z)
-          end += 3 * ((crossed >> 1) & 1)
-          put(vertices, end, 2 * x, 2 * y, 2 * z + 1)
-          end += 3 * ((crossed >> 2) & 1)
-        }
-      }
+let loaded: [Kernel, ArrayBuffer] | undefined
+
+/** The kernel with empty cases, and the addresses of empty arrays of these sizes in bytes. */
+function lease(sizes: readonly number[]): [Kernel, ArrayBuffer, ...number[]] {
+  loaded ??= instantiate<Kernel>(bytes, 1 << 20)
+  let end = unsigned(loaded[0].free)
+  // The loops read and write up to 32 bytes past an array.
+  const addresses = sizes.map((size) => {
+    const start = end
+    end += 16 * Math.ceil(size / 16) + 32
+    return start
+  })
+  if (end > loaded[1].byteLength) loaded = instantiate<Kernel>(bytes, 1.25 * end)
+  new Uint8Array(loaded[1]).fill(0, 0, end)
+  return [...loaded, ...addresses]
+}
+
+export function surfaceOf({ box: { size }, grid: { spacingMm }, runs }: Region): Surface {
+  const halves = size.map((length) => 2 * length + 2)
+  const row = size[0] + 2
+  const slice = row * (size[1] + 2)
+  const [kernel, buffer, runsAt, lattice, endsAlongX, endsAlongZ] = lease([
+    runs.byteLength,
+    slice * (size[2] + 2),
+    4 * halves[2] * halves[1],
+    4 * halves[1] * halves[0],
+  ])
+  new Int32Array(buffer, runsAt, runs.length).set(runs)
+  kernel.paint(runsAt, runs.length / 4, lattice, row, slice)
+  kernel.march(lattice, ...size, endsAlongX, endsAlongZ)
+  const alongX = new Uint16Array(buffer, endsAlongX, 2 * halves[2] * halves[1]).slice()
+  const alongZ = new Uint16Array(buffer, endsAlongZ, 2 * halves[1] * halves[0]).slice()
+  const planes = [
+    { across: 1, along: 2, ends: alongZ, planeStride: 2, lineStride: 2 * halves[0] },
+    { across: 0, along: 2, ends: alongZ, planeStride: 2 * halves[0], lineStride: 2 },
+    { across: 1, along: 0, ends: alongX, planeStride: 2 * halves[1], lineStride: 2 },
+  ].map((layout, axis): Planes => {
+    const { across, along, planeStride, lineStride } = layout
+    const lines = halves[across]
+    const boundsMm = new Float64Array(halves[axis])
+    for (let plane = 0; plane < boundsMm.length; plane++) {
+      const first = (along === 0 ? endsAlongX : endsAlongZ) + 2 * plane * planeStride
+      boundsMm[plane] = kernel.boundMm(
+        first,
+        2 * lineStride,
+        lines,
+        spacingMm[across],
+        spacingMm[along],
+      )
     }
-  }
-  return { cases, vertices: vertices.subarray(0, end) }
-}
-
-function doubled(vertices: Uint16Array): Uint16Array<ArrayBuffer> {
-  const longer = new Uint16Array(2 * vertices.length)
-  longer.set(vertices)
-  return longer
-}
-
-function put(vertices: Uint16Array, end: number, x: number, y: number, z: number): void {
-  vertices[end] = x
-  vertices[end + 1] = y
-  vertices[end + 2] = z
+    return { ...layout, lines, boundsMm }
+  })
+  return { cases: new Float64Array(buffer, unsigned(kernel.cases), 4 * 256).slice(), planes }
 }
 
 export interface Solid {
