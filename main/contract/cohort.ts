@@ -1,5 +1,6 @@
 import type { CountedLabel } from '../engine/image/labels'
 import type { Grid, Vec3 } from '../engine/image/volume'
+import type { Adjustment } from '../engine/registration/route'
 import type { TechnicalTags } from './jobs/imaging'
 
 export type Value = number | string
@@ -28,12 +29,6 @@ export interface SegmentationSummary {
   readonly labels: readonly CountedLabel[]
   /** How far the mirrored region was moved by hand. */
   readonly mirrorShiftMm?: Vec3
-}
-
-/** A registration mended by hand. */
-export interface Adjustment {
-  readonly translationMm: Vec3
-  readonly rotationDegrees: Vec3
 }
 
 export interface Scan {

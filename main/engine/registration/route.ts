@@ -1,6 +1,7 @@
 import { type Grid, type Vec3, vec3 } from '../image/volume'
 import { about, gridCentreMm, inverse, rotation, type Transform } from './transform'
 
+/** A registration mended by hand. */
 export interface Adjustment {
   readonly translationMm: Vec3
   readonly rotationDegrees: Vec3

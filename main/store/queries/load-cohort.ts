@@ -1,6 +1,5 @@
 import type { Selectable } from 'kysely'
 import type {
-  Adjustment,
   Clinical,
   Cohort,
   CohortName,
@@ -11,6 +10,7 @@ import type {
   SurvivalRecord,
   Value,
 } from '../../contract/cohort'
+import type { Adjustment } from '../../contract/preprocessing'
 import { InputError } from '../../contract/errors'
 import { groupBy } from '../../contract/group-by'
 import type { TechnicalTags } from '../../contract/jobs/imaging'

@@ -1,0 +1,121 @@
+// A synthetic exam, in memory and as each kind of file that Gyrus reads.
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { boundingBox } from '../../../main/engine/image/box'
+import { indexToWorld } from '../../../main/engine/image/geometry'
+import { vec3, type Volume } from '../../../main/engine/image/volume'
+import { moveGrid } from '../../../main/engine/registration/transform'
+import { Random } from '../../../main/engine/statistics/random'
+import { headWithLesion } from '../../../main/engine/synthetic/head'
+import * as scans from '../../../main/engine/synthetic/scans'
+import { writeSeries, writeVolume } from '../../../main/formats/image'
+import { rigidAbout } from '../../support/misalign'
+import { slice, writeDicom, writeSlices } from '../../unit/imaging/dicom-files'
+
+const traits = { grainMm: 4.5, heterogeneity: 1, vascularity: 1 }
+
+function phantom(spacingMm: [number, number, number]) {
+  const size = vec3((axis) => Math.round([240, 240, 155][axis] / spacingMm[axis]))
+  const grid = scans.centredGrid(size, spacingMm)
+  return scans.samplePhantom(headWithLesion(new Random(1)), traits, grid, new Random(2))
+}
+
+/** A field of view of 240 x 240 x 155 mm. */
+export function syntheticExam(mm: number) {
+  const sampled = phantom([mm, mm, mm])
+  const [t1ce, flair] = (['t1ce', 'flair'] as const).map((sequence) =>
+    scans.anatomicalScan(sampled, sequence, new Random(sequence)),
+  )
+  const tumour = scans.labelMap(sampled)
+  const nod = rigidAbout(t1ce.grid, [6, 2, -3], [3, -4, 2])
+  return {
+    mm,
+    t1ce,
+    flair: { ...flair, grid: moveGrid(flair.grid, [nod]) },
+    nod,
+    tumour,
+    box: boundingBox(tumour),
+    brain: scans.brainMask(sampled),
+  }
+}
+
+export type Exam = ReturnType<typeof syntheticExam>
+
+function slicesOf({ grid, voxels }: Volume) {
+  const [Columns, Rows, depth] = grid.size
+  return Array.from({ length: depth }, (_, z) => ({
+    values: voxels.slice(z * Columns * Rows, (z + 1) * Columns * Rows),
+    place: {
+      Columns,
+      Rows,
+      PixelSpacing: grid.spacingMm.slice(0, 2),
+      ImagePositionPatient: [...indexToWorld(grid, [0, 0, z])],
+    },
+  }))
+}
+
+function writeSeg(path: string, brain: Volume) {
+  const frames = slicesOf(brain)
+  const { Columns, Rows, PixelSpacing } = frames[0].place
+  writeDicom(path, {
+    ...slice(0, 0, { Columns, Rows, BitsAllocated: 8, BitsStored: 8, PixelRepresentation: 0 }),
+    Modality: 'SEG',
+    SegmentationType: 'FRACTIONAL',
+    MaximumFractionalValue: 1,
+    NumberOfFrames: frames.length,
+    SegmentSequence: [{ SegmentNumber: 1, SegmentLabel: 'brain' }],
+    SharedFunctionalGroupsSequence: [{ PixelMeasuresSequence: [{ PixelSpacing }] }],
+    PerFrameFunctionalGroupsSequence: frames.map(({ place: { ImagePositionPatient } }) => ({
+      PlanePositionSequence: [{ ImagePositionPatient }],
+      SegmentIdentificationSequence: [{ ReferencedSegmentNumber: 1 }],
+    })),
+    PixelData: Buffer.from(brain.voxels.buffer),
+  })
+}
+
+/** An ellipse around the brain in each slice, with a point about every voxel. */
+function writeRtStruct(path: string, brain: Volume) {
+  const { start, size } = boundingBox(brain)
+  const points = 3 * size[1]
+  const ContourSequence = Array.from({ length: size[2] }, (_, z) => ({
+    ContourGeometricType: 'CLOSED_PLANAR',
+    ContourData: Array.from({ length: points }, (_, n) => {
+      const [x, y] = [Math.cos, Math.sin].map(
+        (wave, axis) => start[axis] + (size[axis] * (1 + wave((2 * Math.PI * n) / points))) / 2,
+      )
+      return indexToWorld(brain.grid, [x, y, start[2] + z]).map((mm) => Number(mm.toFixed(2)))
+    }).flat(),
+  }))
+  writeDicom(path, {
+    ...slice(0, 0, { PixelData: undefined }),
+    Modality: 'RTSTRUCT',
+    StructureSetROISequence: [{ ROINumber: 1, ROIName: 'brain' }],
+    ROIContourSequence: [{ ReferencedROINumber: 1, ContourSequence }],
+  })
+}
+
+function writeMetaImage(path: string, { grid, voxels }: Volume) {
+  const header = `ObjectType = Image\nNDims = 3\nDimSize = ${grid.size.join(' ')}\nElementSpacing = ${grid.spacingMm.join(' ')}\nElementType = MET_SHORT\nElementDataFile = LOCAL\n`
+  writeFileSync(path, Buffer.concat([Buffer.from(header), Buffer.from(voxels.buffer)]))
+}
+
+/** Returns the path of a file by its name. */
+export async function writeExam(folder: string, exam: Exam) {
+  const path = (name: string) => join(folder, name)
+  mkdirSync(folder)
+  for (const name of ['t1ce', 'flair', 'tumour', 'brain'] as const)
+    await writeVolume(path(`${name}.nrrd`), exam[name])
+  await writeVolume(path('t1ce.nii.gz'), exam.t1ce)
+  writeMetaImage(path('t1ce.mha'), exam.t1ce)
+  writeSlices(
+    path('dicom'),
+    slicesOf(exam.t1ce).map(({ values, place }) =>
+      slice(0, 0, { ...place, PixelData: Buffer.from(values.buffer) }),
+    ),
+  )
+  writeSeg(path('seg.dcm'), exam.brain)
+  writeRtStruct(path('rtstruct.dcm'), exam.brain)
+  const coarse = phantom([2 * exam.mm, 2 * exam.mm, 6 * exam.mm])
+  await writeSeries(path('dsc.nrrd'), scans.perfusionSeries(coarse, traits, 50, new Random(3)))
+  return path
+}
