@@ -33,7 +33,9 @@ function beside(id: string, ours: number, { peer, floor, aim }: Target) {
 
 function timeCase({ id, file, peers }) {
   const script = join(import.meta.dirname, 'time-case.ts')
-  const ours = timing(process.execPath, [...process.execArgv, script, file, id])
+  // One thread, as for the peers and for Gyrus's own workers.
+  const flags = [...process.execArgv, '--single-threaded-gc']
+  const ours = timing(process.execPath, [...flags, script, file, id])
   if (ours.failure) {
     console.error(`${id} failed:\n${ours.details}`)
     process.exitCode = 1

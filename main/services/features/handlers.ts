@@ -47,8 +47,11 @@ export const featureHandlers: Handlers<typeof featureCalls> = {
   },
 
   async 'features.extractBatch'(context, { batchPath, paramsPath, label, format, outPath }) {
-    const { names, ...params } = await readParams(context, paramsPath)
-    const { header, rows, notes } = await context.run('features.readBatch', { path: batchPath })
+    // Side by side, which also starts the second worker early.
+    const [{ names, ...params }, { header, rows, notes }] = await Promise.all([
+      readParams(context, paramsPath),
+      context.run('features.readBatch', { path: batchPath }),
+    ])
     notes.forEach((note) => context.note(note))
     const taken = new Set(names)
     const clash = header.find((name) => taken.has(name))

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { foldRun, gather, padBox } from '../../image/block'
-import { boxGrid } from '../../image/box'
-import { vec3 } from '../../image/volume'
+import { boxGrid, growBox } from '../../image/box'
+import { vec3, voxelCount } from '../../image/volume'
 import { filter, type FilterInput, wholeImage } from '../filter'
 import { identity } from '../linear/kernel'
 import { afterStage, convolve, convolveEach, marginOf, type Separable } from '../linear/separable'
@@ -37,6 +37,7 @@ function wrapped({ image, box }: FilterInput, settings: Params): FilterInput {
   const stageMargin = marginOf([bandKernels(settings, bandsOf(settings)[0])])
   const margin = vec3((axis) => stageMargin[axis] * (settings.level + settings.startLevel))
   const padded = padBox(box, margin)
+  if (voxelCount(growBox(box, margin, image.grid)) === voxelCount(padded)) return { image, box }
   const runs = image.grid.size.map((length, axis) =>
     foldRun(padded.start[axis], padded.size[axis], length + (length % 2), 'periodic').map(
       (index) => index % length,
