@@ -1,4 +1,4 @@
-import { addScaled, dot } from './vectors'
+import { addScaled, dot, shifted } from './vectors'
 
 const MEMORY = 10
 const MOST_HALVINGS = 40
@@ -13,7 +13,7 @@ interface Change {
 }
 
 function direction(gradient: Float64Array, changes: readonly Change[]): Float64Array {
-  const result = gradient.map((slope) => -slope)
+  const result = shifted(gradient, 0, -1)
   const shares = changes.map(({ step, turn, product }) => {
     const share = dot(step, result) / product
     addScaled(result, -share, turn)

@@ -6,7 +6,7 @@ import { modelKind } from './models'
 import { cumulativeHazard } from './models/hazard'
 import { linearScores } from './models/linear'
 import { probabilitiesOf } from './models/link'
-import { leafOf } from './models/trees'
+import { leafFinder } from './models/trees'
 import { valuesOf } from './training'
 
 export type Prediction = { readonly notes: readonly string[] } & (
@@ -72,10 +72,12 @@ export function predictSurvival(
     risks.forEach((risk, row) => add(row, Math.exp(risk), curve))
   } else if (model.kind === 'trees' && model.grid) {
     const { grid, trees, rate } = model
+    const leavesOf = leafFinder(columns, rowCount)
     for (const tree of trees) {
+      const leaves = leavesOf(tree)
       const curves: (number[] | undefined)[] = []
       for (let row = 0; row < rowCount; row++) {
-        const leaf = leafOf(tree, columns, row)
+        const leaf = leaves[row]
         const curve = (curves[leaf] ??= days.map((day) =>
           cumulativeHazard(grid, tree.hazard?.[leaf] ?? [], day),
         ))

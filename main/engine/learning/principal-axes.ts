@@ -2,7 +2,8 @@ import { EigenvalueDecomposition } from 'ml-matrix'
 import * as z from 'zod'
 import { InputError } from '../input-error'
 import { sum } from '../statistics/descriptive'
-import { addScaled, descending, dot, moments, transpose } from './vectors'
+import { addProducts, addSymmetricProducts } from '../statistics/products'
+import { centred, descending, shifted, transpose, vectors } from './vectors'
 
 const LARGEST_SIDE = 2000
 const NEGLIGIBLE = 1e-12
@@ -14,10 +15,9 @@ export interface Axis {
   readonly loadings: Float64Array
 }
 
-function eigenpairs(sides: readonly Float64Array[]): Axis[] {
-  const products = sides.map(() => new Float64Array(sides.length))
-  for (let a = 0; a < sides.length; a++)
-    for (let b = 0; b <= a; b++) products[a][b] = products[b][a] = dot(sides[a], sides[b])
+function eigenpairs(sides: readonly Float64Array[], transposed: readonly Float64Array[]): Axis[] {
+  const products = vectors(sides.length, sides.length)
+  addSymmetricProducts(products, sides, transposed)
   const { realEigenvalues: values, eigenvectorMatrix } = new EigenvalueDecomposition(products, {
     assumeSymmetric: true,
   })
@@ -30,27 +30,32 @@ function eigenpairs(sides: readonly Float64Array[]): Axis[] {
     }))
 }
 
+function makeLargestPositive(loadings: Float64Array): void {
+  let largest = 0
+  for (let j = 0; j < loadings.length; j++)
+    if (Math.abs(loadings[j]) > Math.abs(largest)) largest = loadings[j]
+  if (largest < 0) for (let j = 0; j < loadings.length; j++) loadings[j] = 0 - loadings[j]
+}
+
 /** The axes of centred columns that hold any variance, greatest first. */
 export function principalAxes(columns: readonly Float64Array[], rowCount: number): Axis[] {
   if (Math.min(columns.length, rowCount) > LARGEST_SIDE)
     throw new InputError(
       `Principal components need at most ${LARGEST_SIDE} features or at most ${LARGEST_SIDE} rows, and there are ${columns.length} and ${rowCount}. Use fewer features.`,
     )
+  const rows = transpose(columns, rowCount)
   let axes: Axis[]
-  if (columns.length <= rowCount) axes = eigenpairs(columns)
+  if (columns.length <= rowCount) axes = eigenpairs(columns, rows)
   else {
     // A wide table has the same spectrum as its transpose, whose products are fewer.
-    const rows = transpose(columns, rowCount)
-    axes = eigenpairs(rows).map(({ squares, loadings: scores }) => {
-      const loadings = new Float64Array(columns.length)
-      rows.forEach((row, i) => addScaled(loadings, scores[i] / Math.sqrt(squares), row))
-      return { squares, loadings }
-    })
+    const pairs = eigenpairs(rows, columns)
+    const loadings = vectors(pairs.length, columns.length)
+    const shares = pairs.map((pair) => shifted(pair.loadings, 0, Math.sqrt(pair.squares)))
+    addProducts(loadings, shares, rows)
+    axes = pairs.map(({ squares }, i) => ({ squares, loadings: loadings[i] }))
   }
-  return axes.map(({ squares, loadings }) => {
-    const largest = loadings.reduce((a, b) => (Math.abs(b) > Math.abs(a) ? b : a))
-    return { squares, loadings: largest < 0 ? loadings.map((loading) => 0 - loading) : loadings }
-  })
+  for (const { loadings } of axes) makeLargestPositive(loadings)
+  return axes
 }
 
 export const componentParams = {
@@ -68,9 +73,8 @@ export function principalComponents(
   rowCount: number,
   { variance, components }: { variance: number; components?: number },
 ): { means: Float64Array; axes: Axis[] } {
-  const means = Float64Array.from(columns, (values) => moments(values).mean)
-  const centred = columns.map((values, j) => values.map((value) => value - means[j]))
-  const axes = principalAxes(centred, rowCount)
+  const { means, columns: deviations } = centred(columns, rowCount)
+  const axes = principalAxes(deviations, rowCount)
   let wanting = variance * sum(axes.map(({ squares }) => squares))
   const enough = axes.findIndex(({ squares }) => (wanting -= squares) <= 0) + 1 || axes.length
   return { means, axes: axes.slice(0, components ?? enough) }

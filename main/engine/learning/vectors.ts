@@ -1,4 +1,4 @@
-import { argMax, type Numbers } from '../statistics/descriptive'
+import { argMax, type Numbers, sum } from '../statistics/descriptive'
 
 /** 0, 1, … count − 1, as a plain array, which can be mapped to anything and stored. */
 export function range(count: number): number[] {
@@ -7,14 +7,21 @@ export function range(count: number): number[] {
   return list
 }
 
-export function dot(a: Float64Array, b: Float64Array): number {
-  let sum = 0
+/** `Array.from`, several times sooner. */
+export function listOf(values: Float64Array): number[] {
+  const list = new Array<number>(values.length)
+  for (let i = 0; i < values.length; i++) list[i] = values[i]
+  return list
+}
+
+export function dot(a: Float64Array, b: Float64Array, count = a.length): number {
+  let total = 0
   let i = 0
   // Four terms at a time, since each addition to the sum must wait for the one before.
-  for (; i + 3 < a.length; i += 4)
-    sum += a[i] * b[i] + a[i + 1] * b[i + 1] + (a[i + 2] * b[i + 2] + a[i + 3] * b[i + 3])
-  for (; i < a.length; i++) sum += a[i] * b[i]
-  return sum
+  for (; i + 3 < count; i += 4)
+    total += a[i] * b[i] + a[i + 1] * b[i + 1] + (a[i + 2] * b[i + 2] + a[i + 3] * b[i + 3])
+  for (; i < count; i++) total += a[i] * b[i]
+  return total
 }
 
 /** target += factor × values */
@@ -29,9 +36,7 @@ export function descending(scores: Numbers): number[] {
 
 /** The mean and the population standard deviation (divisor n). */
 export function moments(values: Float64Array): { mean: number; sd: number } {
-  let sum = 0
-  for (let i = 0; i < values.length; i++) sum += values[i]
-  const mean = sum / values.length
+  const mean = sum(values) / values.length
   let squares = 0
   for (let i = 0; i < values.length; i++) squares += (values[i] - mean) ** 2
   return { mean, sd: Math.sqrt(squares / values.length) }
@@ -41,7 +46,28 @@ export function moments(values: Float64Array): { mean: number; sd: number } {
 export function unitVector(values: Float64Array): Float64Array {
   const { mean, sd } = moments(values)
   const length = sd * Math.sqrt(values.length) || 1
-  return values.map((value) => (value - mean) / length)
+  return shifted(values, mean, length)
+}
+
+/** (value − centre) / unit. A typed array's own `map` takes several times as long. */
+export function shifted(
+  values: Float64Array,
+  centre: number,
+  unit = 1,
+  target: Float64Array = new Float64Array(values.length),
+): Float64Array {
+  for (let i = 0; i < values.length; i++) target[i] = (values[i] - centre) / unit
+  return target
+}
+
+/** Each column less its mean. */
+export function centred(
+  columns: readonly Float64Array[],
+  rowCount: number,
+): { means: Float64Array; columns: Float64Array[] } {
+  const means = Float64Array.from(columns, (values) => sum(values) / rowCount)
+  const targets = vectors(columns.length, rowCount)
+  return { means, columns: targets.map((target, j) => shifted(columns[j], means[j], 1, target)) }
 }
 
 /** Zeroed vectors in one allocation, which for short ones is many times quicker than one each. */
@@ -50,27 +76,26 @@ export function vectors(count: number, length: number): Float64Array[] {
   return range(count).map((i) => block.subarray(i * length, (i + 1) * length))
 }
 
-export function transpose(columns: readonly Float64Array[], rowCount: number): Float64Array[] {
+export function transpose(columns: readonly Numbers[], rowCount: number): Float64Array[] {
   const rows = vectors(rowCount, columns.length)
-  columns.forEach((values, column) => {
-    for (let row = 0; row < rowCount; row++) rows[row][column] = values[row]
-  })
+  // Eight columns at a time fill whole cache lines of each row.
+  for (let first = 0; first < columns.length; first += 8) {
+    const last = Math.min(first + 8, columns.length)
+    for (let row = 0; row < rowCount; row++) {
+      const target = rows[row]
+      for (let column = first; column < last; column++) target[column] = columns[column][row]
+    }
+  }
   return rows
-}
-
-export function squaredDistance(a: Float64Array, b: Float64Array): number {
-  let sum = 0
-  for (let i = 0; i < a.length; i++) sum += (a[i] - b[i]) ** 2
-  return sum
 }
 
 /** Replaces scores by probabilities, and returns the logarithm of their normalising sum. */
 export function softmax(scores: Float64Array): number {
   const top = scores[argMax(scores)]
-  let sum = 0
-  for (let k = 0; k < scores.length; k++) sum += scores[k] = Math.exp(scores[k] - top)
-  for (let k = 0; k < scores.length; k++) scores[k] /= sum
-  return top + Math.log(sum)
+  let total = 0
+  for (let k = 0; k < scores.length; k++) total += scores[k] = Math.exp(scores[k] - top)
+  for (let k = 0; k < scores.length; k++) scores[k] /= total
+  return top + Math.log(total)
 }
 
 /** The indices of the `count` least distances, nearest first. Infinite ones are never taken. */

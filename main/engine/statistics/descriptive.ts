@@ -55,9 +55,42 @@ export function indices(count: number): Int32Array {
   return all
 }
 
-/** The indices that put the values in ascending order; ties keep theirs. */
+const SMALL_BUCKET = 24
+
+/** Deals `rows` into as many equal-width buckets of value, and the crowded buckets again. */
+function distribute(values: Numbers, rows: Int32Array): void {
+  const count = rows.length
+  let low = Infinity
+  let high = -Infinity
+  for (let i = 0; i < count; i++) {
+    const value = values[rows[i]]
+    if (value < low) low = value
+    if (value > high) high = value
+  }
+  if (low === high) return
+  const scale = (count - 1) / (high - low)
+  if (!(scale > 0 && scale < Infinity))
+    return void rows.sort((a, b) => values[a] - values[b] || a - b)
+  const dealt = rows.slice()
+  const ends = new Int32Array(count + 1)
+  for (let i = 0; i < count; i++) ends[(((values[dealt[i]] - low) * scale) | 0) + 1]++
+  for (let bucket = 0; bucket < count; bucket++) ends[bucket + 1] += ends[bucket]
+  for (let i = 0; i < count; i++) rows[ends[((values[dealt[i]] - low) * scale) | 0]++] = dealt[i]
+  for (let bucket = 0, start = 0; bucket < count; start = ends[bucket++])
+    if (ends[bucket] - start > SMALL_BUCKET) distribute(values, rows.subarray(start, ends[bucket]))
+}
+
+/** The indices that put the values in ascending order; ties keep theirs. A bucket sort, finished by insertion. */
 export function order(values: Numbers): Int32Array {
-  return indices(values.length).sort((a, b) => values[a] - values[b] || a - b)
+  const rows = indices(values.length)
+  if (rows.length > SMALL_BUCKET) distribute(values, rows)
+  for (let i = 1; i < rows.length; i++) {
+    const row = rows[i]
+    let at = i
+    for (; at > 0 && values[rows[at - 1]] > values[row]; at--) rows[at] = rows[at - 1]
+    rows[at] = row
+  }
+  return rows
 }
 
 /** Ranks from 1; ties share the mean of theirs. */

@@ -1,7 +1,7 @@
 import { mean, type Numbers } from '../statistics/descriptive'
 import { normalTwoSided } from '../statistics/distributions'
 import { multiply, quadraticForm, symmetricInverse } from '../statistics/symmetric-inverse'
-import { type CoxData, eachContribution, linearPredictor, type Ties } from './partial-likelihood'
+import { type CoxData, linearPredictor, PartialLikelihood, type Ties } from './partial-likelihood'
 import { exitsOf, type Survival } from './survival'
 
 export interface CoxOptions {
@@ -63,13 +63,13 @@ export function fitCox(
   const p = columns.length
   const data = coxData(columns, survival, options)
   const evaluate = (beta: Float64Array): Point => {
-    const [score, information] = [new Float64Array(p), new Float64Array(p * p)]
-    const point: Point = { beta, logLikelihood: 0, score, information }
-    eachContribution(data, linearPredictor(data.columns, beta, survival.days.length), (day) => {
-      point.logLikelihood += day.logLikelihood
-      for (let j = 0; j < p; j++) score[j] += day.score[j]
-      for (let j = 0; j < p * p; j++) information[j] += day.information[j]
-    })
+    const likelihood = new PartialLikelihood(
+      data,
+      linearPredictor(data.columns, beta, survival.days.length),
+    )
+    const score = Float64Array.from(data.columns, (column) => likelihood.score(column))
+    const information = likelihood.information(data.columns)
+    const point: Point = { beta, logLikelihood: likelihood.logLikelihood, score, information }
     for (let j = 0; options.ridge && j < p; j++) {
       point.logLikelihood -= (options.ridge[j] * beta[j] ** 2) / 2
       score[j] -= options.ridge[j] * beta[j]

@@ -1,20 +1,15 @@
+import { dot, transpose, vectors } from '../learning/vectors'
 import type { Numbers } from '../statistics/descriptive'
+import { addSymmetricProducts } from '../statistics/products'
 import type { Exit } from './survival'
 
 export type Ties = 'efron' | 'breslow'
 
-/** What one event day adds to Cox's log partial likelihood and its derivatives. Reused between days. */
-export interface Contribution {
-  day: number
-  logLikelihood: number
-  readonly score: Float64Array
-  /** Row-major; only the lower triangle is filled. */
-  readonly information: Float64Array
-}
+const TERMS_AT_ONCE = 1024
 
 export interface CoxData {
   /** Centred, so that sums of products keep their digits. */
-  readonly columns: readonly Numbers[]
+  readonly columns: readonly Float64Array[]
   readonly exits: readonly Exit[]
   readonly ties: Ties
   readonly weights?: Numbers
@@ -32,63 +27,127 @@ export function linearPredictor(
   return eta
 }
 
-/** Visits each event day from the last, for the linear predictor `eta`. */
-export function eachContribution(
-  { columns, exits, ties, weights }: CoxData,
-  eta: Numbers,
-  visit: (contribution: Contribution) => void,
-): void {
-  const p = columns.length
-  // Sums over a set of cases of r, r·x and r·x·x', one after the other, with r the weighted hazard.
-  const atRisk = new Float64Array(1 + p + p * p)
-  const failing = new Float64Array(atRisk.length)
-  const means = new Float64Array(p)
-  const add = (sums: Float64Array, i: number): void => {
-    const hazard = (weights ? weights[i] : 1) * Math.exp(eta[i])
-    sums[0] += hazard
-    for (let j = 0; j < p; j++) {
-      const weighted = hazard * columns[j][i]
-      sums[1 + j] += weighted
-      for (let k = 0; k <= j; k++) sums[1 + p + j * p + k] += weighted * columns[k][i]
+/** An event's share of its day's risk set. */
+interface Draw {
+  /** The mean weight of the day's events. */
+  readonly weight: number
+  /** Efron: the tied cases leave the risk set by equal shares, in an order that is not known. */
+  readonly share: number
+  /** The summed hazard of the risk set. */
+  readonly total: number
+}
+
+/**
+ * Cox's log partial likelihood at the linear predictor `eta`, and its derivatives by any columns.
+ * The information sums each risk set's covariance, E[xx′] − E[x]E[x]′. Gathered by case, that is one
+ * weighted sum of products, whose terms are the cases' values and then the risk sets' means.
+ */
+export class PartialLikelihood {
+  readonly logLikelihood: number = 0
+  /** By case: its weighted hazard. */
+  private readonly hazards: Float64Array
+  /** By case: its events less those expected. */
+  private readonly residuals: Float64Array
+  /** By term: a case's expected events, then minus each draw's weight. */
+  private readonly termWeights: Float64Array
+  /** From the last day to the first. */
+  private readonly exits: readonly Exit[]
+  private readonly draws: Draw[] = []
+
+  /** `factorOn` multiplies what a day adds to the derivatives. */
+  constructor(
+    { exits, ties, weights }: Omit<CoxData, 'columns'>,
+    eta: Float64Array,
+    factorOn: (day: number) => number = () => 1,
+  ) {
+    const weightOf = (i: number): number => (weights ? weights[i] : 1)
+    const hazards = (this.hazards = eta.map((value, i) => weightOf(i) * Math.exp(value)))
+    const firstEvent = exits.findIndex(({ events }) => events.length > 0)
+    this.exits = firstEvent < 0 ? [] : exits.slice(firstEvent).reverse()
+    let atRisk = 0
+    for (const { events, censored } of this.exits) {
+      let failing = 0
+      let weight = 0
+      for (const i of censored) atRisk += hazards[i]
+      for (const i of events) {
+        failing += hazards[i]
+        weight += weightOf(i) / events.length
+        this.logLikelihood += weightOf(i) * eta[i]
+      }
+      for (let tied = 0; tied < events.length; tied++) {
+        const share = ties === 'efron' ? 1 - tied / events.length : 1
+        const total = atRisk + share * failing
+        this.draws.push({ weight, share, total })
+        this.logLikelihood -= weight * Math.log(total)
+      }
+      atRisk += failing
+    }
+
+    const residuals = (this.residuals = new Float64Array(eta.length))
+    const termWeights = (this.termWeights = new Float64Array(eta.length + this.draws.length))
+    let draw = this.draws.length
+    let cumulative = 0
+    for (const { day, events, censored } of this.exits.toReversed()) {
+      const factor = events.length > 0 ? factorOn(day) : 0
+      let untilFailing = cumulative
+      for (let tied = 0; tied < events.length; tied++) {
+        const { weight, share, total } = this.draws[--draw]
+        termWeights[eta.length + draw] = -factor * weight
+        cumulative += (factor * weight) / total
+        untilFailing += (share * factor * weight) / total
+      }
+      for (const i of censored) residuals[i] = -(termWeights[i] = hazards[i] * cumulative)
+      for (const i of events)
+        residuals[i] = factor * weightOf(i) - (termWeights[i] = hazards[i] * untilFailing)
     }
   }
-  const [score, information] = [new Float64Array(p), new Float64Array(p * p)]
-  const contribution: Contribution = { day: 0, logLikelihood: 0, score, information }
 
-  for (let e = exits.length - 1; e >= 0; e--) {
-    const { day, events, censored } = exits[e]
-    for (const i of censored) add(atRisk, i)
-    if (events.length === 0) continue
-    failing.fill(0)
-    score.fill(0)
-    information.fill(0)
-    let logLikelihood = 0
-    let meanWeight = 0
-    for (const i of events) {
-      const weight = weights ? weights[i] : 1
-      add(failing, i)
-      meanWeight += weight / events.length
-      logLikelihood += weight * eta[i]
-      for (let j = 0; j < p; j++) score[j] += weight * columns[j][i]
+  score(column: Float64Array): number {
+    return dot(this.residuals, column)
+  }
+
+  /** The information of one column alone. */
+  ownInformation(column: Float64Array): number {
+    const { termWeights } = this
+    const terms = this.termsOf(column)
+    let total = 0
+    for (let i = 0; i < terms.length; i++) total += termWeights[i] * terms[i] * terms[i]
+    return total
+  }
+
+  /** Row-major. */
+  information(columns: readonly Float64Array[]): Float64Array {
+    const p = columns.length
+    const information = new Float64Array(p * p)
+    const rows = columns.map((_, j) => information.subarray(j * p, (j + 1) * p))
+    const terms = columns.map((column) => this.termsOf(column))
+    for (let first = 0; first < this.termWeights.length; first += TERMS_AT_ONCE) {
+      const weights = this.termWeights.subarray(first, first + TERMS_AT_ONCE)
+      const some = terms.map((own) => own.subarray(first, first + TERMS_AT_ONCE))
+      const weighted = vectors(p, weights.length)
+      weighted.forEach((own, j) => {
+        for (let i = 0; i < own.length; i++) own[i] = weights[i] * some[j][i]
+      })
+      addSymmetricProducts(rows, weighted, transpose(some, weights.length))
     }
-    for (let tied = 0; tied < events.length; tied++) {
-      // Efron: the tied cases leave the risk set by equal shares, in an order that is not known.
-      const share = ties === 'efron' ? 1 - tied / events.length : 1
-      const total = atRisk[0] + share * failing[0]
-      logLikelihood -= meanWeight * Math.log(total)
-      for (let j = 0; j < p; j++) {
-        means[j] = (atRisk[1 + j] + share * failing[1 + j]) / total
-        score[j] -= meanWeight * means[j]
-        for (let k = 0; k <= j; k++) {
-          const at = 1 + p + j * p + k
-          const product = (atRisk[at] + share * failing[at]) / total
-          information[j * p + k] += meanWeight * (product - means[j] * means[k])
-        }
-      }
+    return information
+  }
+
+  private termsOf(column: Float64Array): Float64Array {
+    const { hazards, draws } = this
+    const terms = new Float64Array(this.termWeights.length)
+    terms.set(column)
+    let atRisk = 0
+    let draw = 0
+    for (const { events, censored } of this.exits) {
+      let failing = 0
+      for (let at = 0; at < censored.length; at++)
+        atRisk += hazards[censored[at]] * column[censored[at]]
+      for (let at = 0; at < events.length; at++) failing += hazards[events[at]] * column[events[at]]
+      for (let tied = 0; tied < events.length; tied++, draw++)
+        terms[column.length + draw] = (atRisk + draws[draw].share * failing) / draws[draw].total
+      atRisk += failing
     }
-    for (let at = 0; at < atRisk.length; at++) atRisk[at] += failing[at]
-    contribution.day = day
-    contribution.logLikelihood = logLikelihood
-    visit(contribution)
+    return terms
   }
 }

@@ -3,7 +3,7 @@ import { chiSquareTail } from '../statistics/distributions'
 import { quadraticForm, symmetricInverse } from '../statistics/symmetric-inverse'
 import { coxData } from './cox'
 import { kaplanMeier } from './kaplan-meier'
-import { eachContribution, linearPredictor } from './partial-likelihood'
+import { linearPredictor, PartialLikelihood } from './partial-likelihood'
 import type { Survival } from './survival'
 
 export interface ChiSquare {
@@ -26,31 +26,22 @@ export function checkProportionalHazards(
   const timeOn = new Map(steps.map(({ day }, i) => [day, i > 0 ? 1 - steps[i - 1].survival : 0]))
   const centre = mean([...timeOn.values()])
 
-  // The p coefficients, then their p slopes in time.
-  const size = 2 * p
-  const score = new Float64Array(size)
-  const information = new Float64Array(size * size)
   const data = coxData(columns, survival)
-  eachContribution(
-    data,
-    linearPredictor(data.columns, coefficients, survival.days.length),
-    (own) => {
-      const time = (timeOn.get(own.day) ?? 0) - centre
-      const factor = (j: number): number => (j < p ? 1 : time)
-      for (let j = 0; j < size; j++) {
-        if (j >= p) score[j] += time * own.score[j - p]
-        for (let k = 0; k <= j; k++) {
-          const at = Math.max(j % p, k % p) * p + Math.min(j % p, k % p)
-          information[j * size + k] += factor(j) * factor(k) * own.information[at]
-        }
-      }
-    },
+  const eta = linearPredictor(data.columns, coefficients, survival.days.length)
+  const byPower = [0, 1, 2].map(
+    (power) =>
+      new PartialLikelihood(data, eta, (day) => ((timeOn.get(day) ?? 0) - centre) ** power),
   )
+  const blocks = byPower.map((likelihood) => likelihood.information(data.columns))
+  // The p coefficients, then their p slopes in time.
+  const score = [...columns.map(() => 0), ...data.columns.map((column) => byPower[1].score(column))]
+  const information = (j: number, k: number): number =>
+    blocks[Number(j >= p) + Number(k >= p)][(j % p) * p + (k % p)]
 
   const terms = columns.map((_, j) => j)
   const test = (slopes: readonly number[]): ChiSquare & { rank: number } => {
     const kept = [...terms, ...slopes.map((j) => p + j)]
-    const part = kept.flatMap((j) => kept.map((k) => information[j * size + k]))
+    const part = kept.flatMap((j) => kept.map((k) => information(j, k)))
     const { values, rank } = symmetricInverse(part, kept.length)
     const chiSquare = quadraticForm(
       values,

@@ -21,7 +21,7 @@ export async function analyse(
   const dataset = createHash('sha256')
     .update(await readFile(datasetPath))
     .digest('hex')
-  const key = contentKey('analysis/1', { version, dataset, settings, seed })
+  const key = contentKey('analysis/2', { version, dataset, settings, seed })
   const request = { key, datasetPath, settings, seed }
   const units = await context.run('analysis.plan', request)
   const workspace = context.session.workspace && context.workspace()

@@ -8,7 +8,7 @@ import { fittedPipeline } from '../../../main/engine/learning/fitted'
 import { frontFitter } from '../../../main/engine/learning/front'
 import { fitLearner } from '../../../main/engine/learning/pipeline'
 import { pipelineSettings } from '../../../main/engine/learning/settings'
-import { bucketOrder, selectMedian } from '../../../main/engine/learning/sorting'
+import { selectMedian } from '../../../main/engine/learning/select-median'
 import { range } from '../../../main/engine/learning/vectors'
 import { argMax, mean, median, order, sum } from '../../../main/engine/statistics/descriptive'
 import { Random } from '../../../main/engine/statistics/random'
@@ -217,7 +217,9 @@ test('the quick order and median are the plain ones', () => {
   fc.assert(
     fc.property(fc.array(number, { minLength: 1, maxLength: 400, size: 'max' }), (list) => {
       const values = Float64Array.from(list)
-      expect(bucketOrder(values)).toEqual(order(values))
+      expect([...order(values)]).toEqual(
+        [...list.keys()].sort((a, b) => list[a] - list[b] || a - b),
+      )
       const [found, expected] = [selectMedian(values.slice()), median(values)]
       expect(Math.abs(found - expected)).toBeLessThanOrEqual(1e-15 * Math.abs(expected) + 1e-300)
     }),

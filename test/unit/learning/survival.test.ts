@@ -4,6 +4,7 @@ import { takePredictors, takeRows } from '../../../main/engine/learning/dataset'
 import { explainPipeline } from '../../../main/engine/learning/explain'
 import { followUpDays, predictSurvival } from '../../../main/engine/learning/predict'
 import { LogRankSplit } from '../../../main/engine/learning/trees/log-rank-split'
+import { Sorter } from '../../../main/engine/learning/trees/sorter'
 import { range } from '../../../main/engine/learning/vectors'
 import { Random } from '../../../main/engine/statistics/random'
 import { logRank } from '../../../main/engine/survival/log-rank'
@@ -30,10 +31,13 @@ test('the one-pass split statistic is the log-rank test of every cut, with ties 
         rows.map(({ event }) => event),
       )
       const weights = Float64Array.from(rows, ({ copies }) => copies)
-      const [all, gains] = [Int32Array.from(rows.keys()), new Float64Array(rows.length - 1)]
+      const all = Int32Array.from(rows.keys())
+      const sorter = new Sorter({ ...datasetOf([column('place', all)], outcome), weights })
       const criterion = new LogRankSplit(outcome)
-      criterion.open(all, 0, rows.length, weights)
-      criterion.scan(all, gains.length, weights, gains)
+      criterion.open(sorter, all, 0, rows.length)
+      sorter.sort(0)
+      criterion.scan(sorter, rows.length - 1)
+      const gains = sorter.gains.slice(0, rows.length - 1)
       const cases = rows.flatMap(({ copies }, row) => range(copies).fill(row))
       const expected = gains.map(
         (_, cut) =>

@@ -1,26 +1,18 @@
 import { bytes } from '../../../../wasm/kernels/built/coordinate-descent'
 import { InputError } from '../../input-error'
 import type { Column } from '../dataset'
+import { memoryOf } from '../../statistics/kernel-memory'
 import { moments } from '../vectors'
 
 const MOST_VALUES = 200_000_000
 
 interface Kernel {
-  memory: WebAssembly.Memory
   correlate(...args: number[]): void
   combine(...args: number[]): void
   descend(...args: number[]): number
 }
 
-let instance: Kernel | undefined
-
-/** A larger memory is a new one: on Node 20, growing one slows every typed array in the process. */
-function kernelFor(valueCount: number): Kernel {
-  if (instance && instance.memory.buffer.byteLength >= 8 * valueCount) return instance
-  const memory = new WebAssembly.Memory({ initial: Math.ceil((1.05 * valueCount) / 8192) })
-  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(bytes), { env: { memory } })
-  return (instance = exports as unknown as Kernel)
-}
+const memoryFor = memoryOf<Kernel>(bytes)
 
 /**
  * Standardised columns, then a column of ones, in the kernel's memory, with the vectors that its
@@ -56,13 +48,8 @@ export class Design {
       )
     const count = (this.count = columns.length + 1)
     const stride = (this.stride = 4 * Math.ceil(rowCount / 4))
-    const { memory } = (this.kernel = kernelFor((count + 3) * stride + 6 * count))
-    let next = 0
-    const take = (length: number): Float64Array => {
-      const vector = new Float64Array(memory.buffer, next, length).fill(0)
-      next += vector.byteLength
-      return vector
-    }
+    const { kernel, floats: take, integers } = memoryFor(8 * ((count + 3) * stride + 6 * count))
+    this.kernel = kernel
 
     const x = take(count * stride)
     this.means = new Float64Array(columns.length)
@@ -83,7 +70,7 @@ export class Design {
     this.l1 = take(count)
     this.l2 = take(count)
     this.scratch = take(count).byteOffset
-    this.working = new Int32Array(memory.buffer, next, count)
+    this.working = integers(count)
   }
 
   /** Sets `slopes` to each column's product with `residual`. */

@@ -1,10 +1,11 @@
 import * as z from 'zod'
 import { logLoss } from '../elastic-net/losses'
 import { learner } from '../entries'
-import { leafOf, type Tree } from '../models/trees'
+import { leafFinder, type Tree } from '../models/trees'
 import { limits } from '../stored'
 import { classTotals, valuesOf } from '../training'
 import { type Criterion, Grower, maxDepthParam, minLeafParam } from '../trees/grower'
+import type { Sorter } from '../trees/sorter'
 import { range, vectors } from '../vectors'
 
 /** Splits by least squares on the residuals; a leaf takes one Newton step (Friedman, 2001). */
@@ -24,27 +25,19 @@ class Residuals implements Criterion {
     this.curvatures = vectors(outputs, rowCount)
   }
 
-  open(rows: Int32Array, start: number, end: number, weights: Float64Array): boolean {
+  open({ values, weights }: Sorter, rows: Int32Array, start: number, end: number): boolean {
     const { node, output } = this
     node.residual = node.curvature = node.weight = 0
     for (let i = start; i < end; i++) {
-      node.residual += this.residuals[output][rows[i]]
+      node.residual += values[rows[i]] = this.residuals[output][rows[i]]
       node.curvature += this.curvatures[output][rows[i]]
       node.weight += weights[rows[i]]
     }
     return true
   }
 
-  scan(sorted: Int32Array, count: number, weights: Float64Array, gains: Float64Array): void {
-    const residuals = this.residuals[this.output]
-    const { residual, weight } = this.node
-    let [leftResidual, leftWeight] = [0, 0]
-    for (let i = 0; i < count; i++) {
-      leftResidual += residuals[sorted[i]]
-      leftWeight += weights[sorted[i]]
-      const excess = leftResidual * weight - residual * leftWeight
-      gains[i] = (excess * excess) / (leftWeight * (weight - leftWeight) * weight)
-    }
+  scan({ kernel }: Sorter, count: number): void {
+    kernel.scanSquares(count, this.node.residual, this.node.weight)
   }
 
   close({ value }: Tree, node: number): void {
@@ -85,6 +78,7 @@ export const boosting = learner({
     const criterion = new Residuals(loss.outputs, rowCount)
     // Drawing every feature, in random order, shares tied splits among them from round to round.
     const grower = new Grower(training, criterion, { ...params, featuresPerSplit: columns.length })
+    const leavesOf = leafFinder(columns, rowCount)
     const trees = range(params.rounds).flatMap(() => {
       const weights = training.weights.slice()
       const unseen = Math.floor(rowCount * (1 - params.subsample))
@@ -95,8 +89,9 @@ export const boosting = learner({
       return scores.map((score, k) => {
         criterion.output = k
         const tree = grower.grow(weights, random)
+        const leaves = leavesOf(tree)
         for (let row = 0; row < rowCount; row++)
-          score[row] += rate * tree.value[leafOf(tree, columns, row) * base.length + k]
+          score[row] += rate * tree.value[leaves[row] * base.length + k]
         return tree
       })
     })

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { learner } from '../entries'
 import { valuesOf } from '../training'
-import { range, transpose } from '../vectors'
+import { listOf, range, transpose } from '../vectors'
 
 export const knn = learner({
   id: 'knn',
@@ -18,7 +18,7 @@ export const knn = learner({
     return {
       kind: 'neighbours',
       link: 'probability',
-      rows: rows.map((row) => Array.from(points[row])),
+      rows: rows.map((row) => listOf(points[row])),
       count: Math.min(neighbours, rows.length),
       classCount: outcome.classes.length,
       labels: rows.map((row) => outcome.labels[row]),

@@ -3,7 +3,7 @@ import { sum } from '../../statistics/descriptive'
 import { classMoments } from '../class-moments'
 import { learner } from '../entries'
 import { principalAxes } from '../principal-axes'
-import { addScaled, dot, moments } from '../vectors'
+import { addScaled, dot, moments, vectors } from '../vectors'
 
 /** A direction with less within-class variance, in standardised units, is collinear. */
 const SINGULAR = 1e-8
@@ -34,9 +34,11 @@ export const lda = learner({
     )
     const total = sum(totals)
     const roots = weights.map((weight) => Math.sqrt(weight / total))
-    const within = columns.map(({ values }, j) =>
-      values.map((value, row) => (roots[row] * (value - means[outcome.labels[row]][j])) / sds[j]),
-    )
+    const within = vectors(columns.length, rowCount)
+    columns.forEach(({ values }, j) => {
+      for (let row = 0; row < rowCount; row++)
+        within[j][row] = (roots[row] * (values[row] - means[outcome.labels[row]][j])) / sds[j]
+    })
     const axes = principalAxes(within, rowCount).filter(({ squares }) => squares > SINGULAR)
     // A column that is constant within each class has no axis, yet separates the classes perfectly.
     const isExact = within.map((values) => dot(values, values) <= SINGULAR)

@@ -1,9 +1,10 @@
 import * as z from 'zod'
 import { sum } from '../../statistics/descriptive'
+import { addProducts } from '../../statistics/products'
 import { learner } from '../entries'
 import { minimise } from '../minimise'
 import { valuesOf } from '../training'
-import { addScaled, dot, range, softmax, transpose } from '../vectors'
+import { addScaled, dot, range, softmax, transpose, vectors } from '../vectors'
 
 /** Views of a layer in the parameter vector: for each unit its weights, then its intercept. */
 function layer(point: Float64Array, start: number, units: number, inputs: number): Float64Array[] {
@@ -36,14 +37,19 @@ export const network = learner({
   fit(training, { units, decay, iterations }, { random }) {
     const { outcome, weights, rowCount } = training
     const [inputs, classes] = [training.columns.length, outcome.classes.length]
-    const rows = transpose([...valuesOf(training), new Float64Array(rowCount).fill(1)], rowCount)
+    const ones = new Float64Array(rowCount).fill(1)
+    const columns = [...valuesOf(training), ones]
+    const rows = transpose(columns, rowCount)
     const hiddenSize = units * (inputs + 1)
     const layers = (point: Float64Array): Float64Array[][] => [
       layer(point, 0, units, inputs),
       layer(point, hiddenSize, classes, units),
     ]
     const total = sum(weights)
-    const [activity, blame] = [new Float64Array(units + 1).fill(1), new Float64Array(units + 1)]
+    /** By unit or class, then by row. */
+    const [activity, blame, errors] = [units, units, classes].map((count) =>
+      vectors(count, rowCount),
+    )
     const p = new Float64Array(classes)
 
     function objective(point: Float64Array, gradient: Float64Array): number {
@@ -52,20 +58,29 @@ export const network = learner({
       addScaled(gradient.fill(0), decay / total, point)
       for (const unit of [...hiddenSlopes, ...outputSlopes]) unit[unit.length - 1] = 0
       let loss = dot(gradient, point) / 2
+      for (const own of [...activity, ...blame, ...errors]) own.fill(0)
+      addProducts(activity, hidden, columns)
+      for (const own of activity)
+        for (let row = 0; row < rowCount; row++) own[row] = Math.tanh(own[row])
+      const signals = [...activity, ones]
+      addProducts(errors, output, signals)
       for (let row = 0; row < rowCount; row++) {
-        const [label, share] = [outcome.labels[row], weights[row] / total]
-        for (let u = 0; u < units; u++) activity[u] = Math.tanh(dot(hidden[u], rows[row]))
-        for (let k = 0; k < classes; k++) p[k] = dot(output[k], activity)
+        const label = outcome.labels[row]
+        const share = weights[row] / total
+        for (let k = 0; k < classes; k++) p[k] = errors[k][row]
         loss -= share * (p[label] - softmax(p))
         p[label] -= 1
-        blame.fill(0)
-        for (let k = 0; k < classes; k++) {
-          addScaled(outputSlopes[k], share * p[k], activity)
-          addScaled(blame, share * p[k], output[k])
-        }
-        for (let u = 0; u < units; u++)
-          addScaled(hiddenSlopes[u], blame[u] * (1 - activity[u] * activity[u]), rows[row])
+        for (let k = 0; k < classes; k++) errors[k][row] = share * p[k]
       }
+      errors.forEach((error, k) =>
+        signals.forEach((signal, u) => (outputSlopes[k][u] += dot(error, signal))),
+      )
+      addProducts(blame, transpose(output, units), errors)
+      blame.forEach((own, u) => {
+        const signal = activity[u]
+        for (let row = 0; row < rowCount; row++) own[row] *= 1 - signal[row] * signal[row]
+      })
+      addProducts(hiddenSlopes, blame, rows)
       return loss
     }
 

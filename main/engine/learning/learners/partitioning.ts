@@ -7,7 +7,7 @@ import { takeSurvival } from '../../survival/survival'
 import type { SurvivalOutcome } from '../dataset'
 import { learner } from '../entries'
 import { hazardOn } from '../models/hazard'
-import { leafOf } from '../models/trees'
+import { leafFinder } from '../models/trees'
 import { valuesOf } from '../training'
 import { averageUpwards, Grower, maxDepthParam, minLeafParam } from '../trees/grower'
 import { LogRankSplit } from '../trees/log-rank-split'
@@ -84,7 +84,7 @@ export const partitioning = learner({
     const grower = new Grower(training, criterion, { ...params, minGain })
     const tree = grower.grow(weights, random)
 
-    const leaves = range(rowCount).map((row) => leafOf(tree, columns, row))
+    const leaves = leafFinder(columns, rowCount)(tree)
     const groups = amalgamate(outcome, [...placesOf(leaves).values()], params.mergeAlpha)
     const group = tree.feature.map(() => 0)
     const hazard = tree.hazard ?? []

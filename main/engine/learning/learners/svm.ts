@@ -3,12 +3,12 @@ import { InputError } from '../../input-error'
 import { patientFolds } from '../../validation/folds'
 import { learner } from '../entries'
 import { classPairs } from '../models/link'
+import { linearSolver } from '../svm/linear'
 import { type Decision, fitPlatt } from '../svm/platt'
-import { primalSolver } from '../svm/primal'
 import { dualSolver, KernelMatrix } from '../svm/smo'
 import type { SvmSolver } from '../svm/solver'
 import { valuesOf } from '../training'
-import { dot, range, squaredDistance, transpose } from '../vectors'
+import { listOf, range, transpose } from '../vectors'
 
 const MOST_ROWS = 20_000
 const CALIBRATION_FOLDS = 5
@@ -64,13 +64,12 @@ export const svm = learner({
         `"svm" takes at most ${MOST_ROWS} rows, and was given ${rowCount}. Use "logistic" or "random-forest".`,
       )
     const columns = valuesOf(training)
-    const points = transpose(columns, rowCount)
     const gamma = params.gamma === 'auto' ? 1 / columns.length : params.gamma
     const isLinear = params.kernel === 'linear'
-    const primal = isLinear ? primalSolver(points, params.cost) : null
-    const rbf = (a: Float64Array, b: Float64Array): number =>
-      Math.exp(-gamma * squaredDistance(a, b))
-    const solver = primal ?? dualSolver(new KernelMatrix(points, isLinear ? dot : rbf))
+    const points = isLinear ? [] : transpose(columns, rowCount)
+    const solver = isLinear
+      ? linearSolver(columns, rowCount)
+      : dualSolver(new KernelMatrix(points, columns, gamma))
     const folds = params.calibrate ? patientFolds(training, CALIBRATION_FOLDS, random) : []
 
     const machines = classPairs(outcome.classes.length).map(([first, second]) => {
@@ -93,15 +92,13 @@ export const svm = learner({
 
     const intercepts = machines.map(({ intercept }) => intercept)
     if (isLinear) {
-      const weights = machines.map((machine) =>
-        primal ? [...machine.weights] : columns.map((values) => dot(values, machine.weights)),
-      )
+      const weights = machines.map((machine) => listOf(machine.weights))
       return { kind: 'linear', link: 'pairwise', intercepts, weights }
     }
     const support = random.shuffle(
       range(rowCount).filter((row) => machines.some(({ weights }) => weights[row] !== 0)),
     )
-    const rows = support.map((row) => Array.from(points[row]))
+    const rows = support.map((row) => listOf(points[row]))
     const weights = machines.map((machine) => support.map((row) => machine.weights[row]))
     return { kind: 'kernel', link: 'pairwise', rows, gamma, intercepts, weights }
   },

@@ -1,6 +1,7 @@
 import * as z from 'zod'
+import { eachDistances } from '../distances'
 import { hasShape, index, limits, list, numbers, positive } from '../stored'
-import { nearest, squaredDistance, transpose, vectors } from '../vectors'
+import { nearest, transpose, vectors } from '../vectors'
 import type { ModelKind } from './kind'
 import { linearScores } from './linear'
 
@@ -29,28 +30,24 @@ export const neighboursSchema = z.strictObject({
 })
 
 /** Calls `visit` for each predicted row, with its squared distance to every stored row. */
-function eachDistances(
+function eachRow(
   stored: readonly number[][],
   columns: readonly Float64Array[],
   rowCount: number,
   visit: (distances: Float64Array, row: number) => void,
 ): void {
-  const points = stored.map((point) => Float64Array.from(point))
-  const distances = new Float64Array(points.length)
-  transpose(columns, rowCount).forEach((query, row) => {
-    for (let i = 0; i < points.length; i++) distances[i] = squaredDistance(query, points[i])
-    visit(distances, row)
-  })
+  const storedColumns = transpose(stored, columns.length)
+  eachDistances(transpose(columns, rowCount), storedColumns, stored.length, visit)
 }
 
 export const kernel: ModelKind<z.infer<typeof kernelSchema>> = {
   scores(model, columns, rowCount) {
     const scores = linearScores({ ...model, weights: model.weights.map(() => []) }, [], rowCount)
-    eachDistances(model.rows, columns, rowCount, (distances, row) => {
-      distances.forEach((distance, i) => {
-        const similarity = Math.exp(-model.gamma * distance)
+    eachRow(model.rows, columns, rowCount, (distances, row) => {
+      for (let i = 0; i < distances.length; i++) {
+        const similarity = Math.exp(-model.gamma * distances[i])
         for (let k = 0; k < scores.length; k++) scores[k][row] += model.weights[k][i] * similarity
-      })
+      }
     })
     return scores
   },
@@ -63,10 +60,11 @@ export const kernel: ModelKind<z.infer<typeof kernelSchema>> = {
 export const neighbours: ModelKind<z.infer<typeof neighboursSchema>> = {
   scores({ rows, count, classCount, labels, votes }, columns, rowCount) {
     const shares = vectors(classCount, rowCount)
-    eachDistances(rows, columns, rowCount, (distances, row) => {
+    eachRow(rows, columns, rowCount, (distances, row) => {
       let cast = 0
       // In single precision, equal distances tie however they were summed; the earlier row wins.
-      for (const i of nearest(distances.map(Math.fround), count)) {
+      for (let i = 0; i < distances.length; i++) distances[i] = Math.fround(distances[i])
+      for (const i of nearest(distances, count)) {
         shares[labels[i]][row] += votes[i]
         cast += votes[i]
       }

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { indices } from '../../statistics/descriptive'
 import { index, limits, list, numbers } from '../stored'
 import { range, vectors } from '../vectors'
 import { hazard, timeGrid } from './hazard'
@@ -46,10 +47,48 @@ export function childOf(
   return columns[feature[node]][row] <= threshold[node] ? node + 1 : right[node]
 }
 
-export function leafOf(tree: Tree, columns: readonly Float64Array[], row: number): number {
-  let node = 0
-  while (tree.feature[node] !== LEAF) node = childOf(tree, node, columns, row)
-  return node
+/**
+ * Finds each row's leaf, in a list that the next call overwrites. The rows at a node are dealt to its
+ * children together, without a branch, which for many rows is far quicker than following each down.
+ */
+export function leafFinder(
+  columns: readonly Float64Array[],
+  rowCount: number,
+): (tree: Tree) => Int32Array {
+  const [leaves, rows] = [new Int32Array(rowCount), indices(rowCount)]
+  /** A node, and the start and end of its rows, for each that waits. */
+  const pending: number[] = []
+  return ({ feature, threshold, right }) => {
+    let node = 0
+    let start = 0
+    let end = rowCount
+    for (let waiting = 0; ;) {
+      while (feature[node] !== LEAF) {
+        const values = columns[feature[node]]
+        const limit = threshold[node]
+        let middle = start
+        for (let i = start; i < end; i++) {
+          const row = rows[i]
+          rows[i] = rows[middle]
+          rows[middle] = row
+          middle += +(values[row] <= limit)
+        }
+        if (middle === start) node = right[node]
+        else {
+          pending[waiting] = right[node++]
+          pending[waiting + 1] = middle
+          pending[waiting + 2] = end
+          if (middle < end) waiting += 3
+          end = middle
+        }
+      }
+      for (let i = start; i < end; i++) leaves[rows[i]] = node
+      if (waiting === 0) return leaves
+      end = pending[--waiting]
+      start = pending[--waiting]
+      node = pending[--waiting]
+    }
+  }
 }
 
 /** Holds only if every node is reached exactly once, so that any walk of the tree ends. */
@@ -79,11 +118,14 @@ export const trees: ModelKind<TreesModel> = {
   scores({ base, rate, trees }, columns, rowCount) {
     const outputs = base.length
     const sums = vectors(outputs, rowCount)
-    for (const tree of trees)
-      for (let row = 0; row < rowCount; row++) {
-        const first = leafOf(tree, columns, row) * outputs
-        for (let k = 0; k < outputs; k++) sums[k][row] += tree.value[first + k]
+    const leavesOf = leafFinder(columns, rowCount)
+    for (const tree of trees) {
+      const leaves = leavesOf(tree)
+      for (let k = 0; k < outputs; k++) {
+        const sum = sums[k]
+        for (let row = 0; row < rowCount; row++) sum[row] += tree.value[leaves[row] * outputs + k]
       }
+    }
     // Dividing keeps the mean of n certainties at exactly 1.
     const divisor = rate === 1 / trees.length ? trees.length : 1 / rate
     return sums.map((sum, k) => sum.map((value) => base[k] + value / divisor))

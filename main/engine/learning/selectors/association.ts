@@ -1,7 +1,7 @@
 import { placesOf } from '../../statistics/descriptive'
 import { chiSquareTail } from '../../statistics/distributions'
 import { anova, type TestResult } from '../../statistics/group-tests'
-import { eachContribution } from '../../survival/partial-likelihood'
+import { PartialLikelihood } from '../../survival/partial-likelihood'
 import { exitsOf } from '../../survival/survival'
 import { type ClassOutcome, type Outcome, type SurvivalOutcome, takeOutcome } from '../dataset'
 import type { Training } from '../training'
@@ -56,14 +56,13 @@ export function testByClass(
 /** The score test of a Cox model of each column alone, which needs no iteration. */
 export function coxScoreTests(training: Training<SurvivalOutcome>): TestResult[] {
   const { columns, outcome, rowCount } = independentCases(training)
-  const exits = exitsOf(outcome)
-  const noEffect = new Float64Array(rowCount)
+  const noEffect = new PartialLikelihood(
+    { exits: exitsOf(outcome), ties: 'efron' },
+    new Float64Array(rowCount),
+  )
   return columns.map(({ values }) => {
-    let [score, information] = [0, 0]
-    eachContribution({ columns: [unitVector(values)], exits, ties: 'efron' }, noEffect, (day) => {
-      score += day.score[0]
-      information += day.information[0]
-    })
+    const unit = unitVector(values)
+    const [score, information] = [noEffect.score(unit), noEffect.ownInformation(unit)]
     const statistic = information > 1e-12 ? score ** 2 / information : 0
     return { statistic, p: chiSquareTail(statistic, 1) }
   })

@@ -1,40 +1,84 @@
 import * as z from 'zod'
 import { ranks } from '../../statistics/descriptive'
+import { addProducts } from '../../statistics/products'
 import { selector } from '../entries'
 import { descending, dot, range, unitVector, vectors } from '../vectors'
 import { relevance } from './association'
 
+const OFFERED_AT_ONCE = 64
+const COMPARED_AT_ONCE = 256
+
 /**
  * The kept unit vectors. Two have |r| > threshold when |a − b|² or |a + b|² is under
  * 2(1 − threshold). Both sums only grow, so nearly every pair is cleared by its first few rows,
- * which are held side by side.
+ * whose products are taken for many pairs at once.
  */
 class Kept {
   private readonly units: Float64Array[] = []
-  private readonly heads: Float64Array[]
-  private readonly squares: Float64Array
+  /** For each run of kept vectors: by row of the head, then by vector. */
+  private readonly heads: Float64Array[][] = []
+  private readonly headSquares: Float64Array
+  private readonly headLength: number
+  private readonly products = vectors(OFFERED_AT_ONCE, COMPARED_AT_ONCE)
   private readonly limit: number
 
   constructor(mostKept: number, rowCount: number, threshold: number) {
     this.limit = 2 * (1 - threshold) - 1e-12
-    this.heads = vectors(mostKept, Math.min(Math.ceil(0.8 * this.limit * rowCount) + 8, rowCount))
-    this.squares = new Float64Array(mostKept)
+    this.headLength = Math.min(Math.ceil(0.8 * Math.max(this.limit, 0) * rowCount) + 8, rowCount)
+    this.headSquares = new Float64Array(mostKept)
   }
 
-  /** Adds a vector unless one is too like it, and says whether it did. */
-  offer(unit: Float64Array): boolean {
-    const { units, heads, squares, limit } = this
-    const head = heads[units.length]
-    head.set(unit.subarray(0, head.length))
-    const own = (squares[units.length] = dot(head, head))
-    const whole = dot(unit, unit)
+  /** Adds each vector in turn unless one is too like it, and says which it added. */
+  offer(units: readonly Float64Array[]): boolean[] {
+    const earlier = this.units.length
+    const heads = units.map((unit) => unit.subarray(0, this.headLength))
+    const squares = heads.map((head) => dot(head, head))
+    let open = range(units.length)
     // A feature's twin is usually close to it in the order, so the search runs backwards.
-    for (let k = units.length - 1; k >= 0; k--) {
-      if (own + squares[k] - 2 * Math.abs(dot(head, heads[k])) >= limit) continue
-      if (whole + dot(units[k], units[k]) - 2 * Math.abs(dot(unit, units[k])) < limit) return false
+    for (let run = this.heads.length - 1; run >= 0; run--) {
+      const products = open.map((_, at) => this.products[at].fill(0))
+      addProducts(
+        products,
+        open.map((i) => heads[i]),
+        this.heads[run],
+      )
+      open = open.filter((i, at) => !this.hasTwinIn(run, units[i], squares[i], products[at]))
     }
-    units.push(unit)
-    return true
+    return units.map((unit, i) => {
+      const isNew =
+        open.includes(i) && !this.units.slice(earlier).some((other) => this.areTwins(unit, other))
+      if (isNew) this.add(unit, squares[i])
+      return isNew
+    })
+  }
+
+  private hasTwinIn(
+    run: number,
+    unit: Float64Array,
+    squares: number,
+    products: Float64Array,
+  ): boolean {
+    const { units, headSquares } = this
+    const first = run * COMPARED_AT_ONCE
+    const limit = this.limit - squares
+    for (let k = Math.min(units.length - first, COMPARED_AT_ONCE) - 1; k >= 0; k--)
+      if (
+        headSquares[first + k] - 2 * Math.abs(products[k]) < limit &&
+        this.areTwins(unit, units[first + k])
+      )
+        return true
+    return false
+  }
+
+  private areTwins(a: Float64Array, b: Float64Array): boolean {
+    return 2 - 2 * Math.abs(dot(a, b)) < this.limit
+  }
+
+  private add(unit: Float64Array, squares: number): void {
+    const place = this.units.push(unit) - 1
+    this.headSquares[place] = squares
+    if (place % COMPARED_AT_ONCE === 0) this.heads.push(vectors(this.headLength, COMPARED_AT_ONCE))
+    this.heads[this.heads.length - 1].forEach((row, i) => (row[place % COMPARED_AT_ONCE] = unit[i]))
   }
 }
 
@@ -64,10 +108,16 @@ export const correlation = selector({
     const { columns, rowCount } = candidates
     const chosen = new Kept(columns.length, rowCount, threshold)
     const inTurn = prefer === 'outcome' ? descending(relevance(candidates)) : range(columns.length)
-    const kept = inTurn.filter((j) => {
-      const { values } = columns[j]
-      return chosen.offer(unitVector(method === 'spearman' ? ranks(values) : values))
-    })
+    const kept: number[] = []
+    for (let first = 0; first < inTurn.length; first += OFFERED_AT_ONCE) {
+      const some = inTurn.slice(first, first + OFFERED_AT_ONCE)
+      const added = chosen.offer(
+        some.map((j) =>
+          unitVector(method === 'spearman' ? ranks(columns[j].values) : columns[j].values),
+        ),
+      )
+      kept.push(...some.filter((_, i) => added[i]))
+    }
     return { kept }
   },
 })

@@ -1,6 +1,6 @@
+import { order } from '../../statistics/descriptive'
 import type { ClassOutcome } from '../dataset'
 import { information } from '../entropy'
-import { bucketOrder } from '../sorting'
 
 /** What naming a cut costs: the bits to pick one of the rows, or one of the distinct values. */
 export type CutEncoding = 'rows' | 'distinct'
@@ -11,7 +11,7 @@ export function mdlCuts(
   { classes, labels }: ClassOutcome,
   encoding: CutEncoding,
 ): { cuts: number[]; gain: number } {
-  const sorted = bucketOrder(values)
+  const sorted = order(values)
   const [all, left, right] = [0, 1, 2].map(() => new Float64Array(classes.length))
   const count = (counts: Float64Array, start: number, end: number): void => {
     counts.fill(0)

@@ -27,9 +27,11 @@ export const pcaVip = selector({
       ({ squares, loadings }) => sum(covariances.map((xy) => dot(loadings, xy) ** 2)) / squares,
     )
     const unit = columns.length / (sum(explained) || 1)
-    const scores = columns.map((_, j) =>
-      Math.sqrt(unit * sum(axes.map(({ loadings }, i) => explained[i] * loadings[j] ** 2))),
-    )
+    const totals = new Float64Array(columns.length)
+    axes.forEach(({ loadings }, i) => {
+      for (let j = 0; j < totals.length; j++) totals[j] += explained[i] * loadings[j] * loadings[j]
+    })
+    const scores = totals.map((total) => Math.sqrt(unit * total))
     return { kept: descending(scores).slice(0, params.count), scores }
   },
 })

@@ -3,7 +3,7 @@ import { step } from '../entries'
 import { componentParams, principalComponents } from '../principal-axes'
 import { valuesOf } from '../training'
 import { freshName } from '../transforms/kind'
-import { dot } from '../vectors'
+import { dot, listOf } from '../vectors'
 
 export const pca = step({
   id: 'pca',
@@ -23,7 +23,7 @@ export const pca = step({
     const columns = axes.map(({ loadings }, i) => ({
       name: freshName(`pc${i + 1}`, taken),
       offset: 0 - dot(means, loadings),
-      loadings: Array.from(loadings),
+      loadings: listOf(loadings),
     }))
     return { transform: { kind: 'project', sources: features.map(({ name }) => name), columns } }
   },

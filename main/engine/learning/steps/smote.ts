@@ -1,8 +1,9 @@
 import * as z from 'zod'
 import { placesOf } from '../../statistics/descriptive'
+import { eachDistances } from '../distances'
 import { step } from '../entries'
 import { takeTraining, valuesOf } from '../training'
-import { nearest, range, squaredDistance, transpose } from '../vectors'
+import { nearest, range, transpose } from '../vectors'
 
 export const smote = step({
   id: 'smote',
@@ -24,16 +25,23 @@ export const smote = step({
     const classes = [...placesOf(training.outcome.labels).values()]
     const target = Math.round(ratio * Math.max(...classes.map((rows) => rows.length)))
     const synthetic = classes.flatMap((rows) => {
-      const bases = random.shuffle([...rows])
+      const wanted = Math.max(target - rows.length, 0)
+      const bases = random.shuffle(range(rows.length)).slice(0, wanted)
+      if (wanted === 0) return []
+      const own = rows.map((row) => points[row])
       const near: number[][] = []
-      return range(Math.max(target - rows.length, 0)).map((count) => {
-        const base = bases[count % bases.length]
-        const found = (near[base] ??= nearest(
-          Float64Array.from(rows, (row) =>
-            row === base ? Infinity : squaredDistance(points[base], points[row]),
-          ),
-          neighbours,
-        ))
+      const queries = bases.map((place) => own[place])
+      eachDistances(
+        queries,
+        transpose(own, training.columns.length),
+        own.length,
+        (distances, i) => {
+          distances[bases[i]] = Infinity
+          near.push(nearest(distances, neighbours))
+        },
+      )
+      return range(wanted).map((count) => {
+        const [base, found] = [rows[bases[count % bases.length]], near[count % bases.length]]
         const other = found.length > 0 ? rows[found[random.integer(found.length)]] : base
         return { base, other, share: random.uniform() }
       })

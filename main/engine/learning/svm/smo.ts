@@ -1,33 +1,48 @@
 import { indices } from '../../statistics/descriptive'
-import { addScaled } from '../vectors'
+import { addProducts, addSquaredDistances } from '../../statistics/products'
+import { addScaled, dot, vectors } from '../vectors'
 import type { Machine, SvmSolver } from './solver'
 
 const CACHED_VALUES = 40_000_000
 const LEAST_CURVATURE = 1e-12
 const STEPS_BETWEEN_SHRINKING = 500
+const ROWS_AT_ONCE = 32
 
-/** The similarities between training rows, computed a row at a time and remembered. */
+/**
+ * The similarities between training rows, computed when first needed and remembered: their dot
+ * products or, given `gamma`, exp(−gamma × their squared distances).
+ */
 export class KernelMatrix {
   readonly diagonal: Float64Array
   private readonly rows = new Map<number, Float64Array>()
 
   constructor(
     private readonly points: readonly Float64Array[],
-    private readonly similarity: (a: Float64Array, b: Float64Array) => number,
+    private readonly columns: readonly Float64Array[],
+    private readonly gamma?: number,
   ) {
-    this.diagonal = Float64Array.from(points, (point) => similarity(point, point))
+    this.diagonal = Float64Array.from(points, (point) => (gamma ? 1 : dot(point, point)))
   }
 
   row(i: number): Float64Array {
-    const { points, rows } = this
-    let row = rows.get(i)
-    if (row) return row
+    return this.rows.get(i) ?? this.compute(i)
+  }
+
+  private compute(i: number): Float64Array {
+    const { points, columns, rows, gamma } = this
     if (rows.size * points.length > CACHED_VALUES) rows.clear()
-    row = new Float64Array(points.length)
-    for (let j = 0; j < points.length; j++)
-      row[j] = rows.get(j)?.[i] ?? this.similarity(points[i], points[j])
-    rows.set(i, row)
-    return row
+    // Rows are far cheaper together, if there is room to keep them until they are wanted.
+    const count = points.length ** 2 <= CACHED_VALUES ? ROWS_AT_ONCE : 1
+    const first = i - (i % count)
+    const some = points.slice(first, first + count)
+    const block = vectors(some.length, points.length)
+    if (gamma) {
+      addSquaredDistances(block, some, columns)
+      for (const row of block)
+        for (let j = 0; j < row.length; j++) row[j] = Math.exp(-gamma * row[j])
+    } else addProducts(block, some, columns)
+    block.forEach((row, k) => rows.set(first + k, row))
+    return block[i - first]
   }
 }
 
@@ -35,7 +50,12 @@ export class KernelMatrix {
  * Solves the dual of a C-SVM by sequential minimal optimisation, choosing each pair by second-order
  * information (Fan, Chen and Lin, 2005).
  */
-function solveDual(kernel: KernelMatrix, bounds: Float64Array, tolerance: number): Machine {
+export function solveDual(
+  kernel: KernelMatrix,
+  bounds: Float64Array,
+  tolerance: number,
+  mostSteps?: number,
+): Machine {
   const all = indices(bounds.length).filter((row) => bounds[row] !== 0)
   let rows: Int32Array = all
   const { diagonal } = kernel
@@ -59,7 +79,7 @@ function solveDual(kernel: KernelMatrix, bounds: Float64Array, tolerance: number
   }
 
   let [highest, lowest] = [Infinity, -Infinity]
-  let stepsLeft = Math.max(500_000, 1000 * all.length)
+  let stepsLeft = mostSteps ?? Math.max(500_000, 1000 * all.length)
   for (; stepsLeft > 0; stepsLeft--) {
     if (stepsLeft % STEPS_BETWEEN_SHRINKING === 0) rows = stillInPlay(rows, highest, lowest)
     let rising = all[0]
@@ -102,10 +122,7 @@ function solveDual(kernel: KernelMatrix, bounds: Float64Array, tolerance: number
 }
 
 function decisionValue(kernel: KernelMatrix, { weights, intercept }: Machine, row: number): number {
-  let value = intercept
-  for (let i = 0; i < weights.length; i++)
-    if (weights[i] !== 0) value += weights[i] * kernel.row(i)[row]
-  return value
+  return intercept + dot(weights, kernel.row(row))
 }
 
 /** Its weights are by row: the decision value of x is intercept + Σ weights[i] × K(row i, x). */

@@ -1,7 +1,7 @@
 import * as z from 'zod'
+import { addProducts } from '../../statistics/products'
 import type { Column } from '../dataset'
 import { areDistinct, limits, list, name, numbers } from '../stored'
-import { addScaled } from '../vectors'
 import { byName, type TransformKind } from './kind'
 
 export const projectSchema = z.strictObject({
@@ -15,11 +15,16 @@ export const project: TransformKind<z.infer<typeof projectSchema>> = {
   apply({ sources, columns: components }, { columns, rowCount }) {
     const named = byName(columns)
     const read = sources.flatMap((source) => named.get(source)?.values ?? [])
-    const projected = components.map(({ name, offset, loadings }): Column => {
-      const values = new Float64Array(rowCount).fill(offset)
-      read.forEach((source, j) => addScaled(values, loadings[j], source))
-      return { name, role: 'feature', values }
-    })
+    const projected = components.map(({ name, offset }): Column => ({
+      name,
+      role: 'feature',
+      values: new Float64Array(rowCount).fill(offset),
+    }))
+    addProducts(
+      projected.map(({ values }) => values),
+      components.map(({ loadings }) => new Float64Array(loadings)),
+      read,
+    )
     for (const source of sources) named.delete(source)
     return [...named.values(), ...projected]
   },

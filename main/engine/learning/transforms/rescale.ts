@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { limits, list, name, positive } from '../stored'
-import { vectors } from '../vectors'
+import { shifted, vectors } from '../vectors'
 import { byName, keepNeeded, sameColumns, type TransformKind } from './kind'
 
 export const rescaleSchema = z.strictObject({
@@ -16,10 +16,7 @@ export const rescale: TransformKind<z.infer<typeof rescaleSchema>> = {
     return columns.map((column, j) => {
       const scale = scales.get(column.name)
       if (!scale) return column
-      const { centre, unit } = scale
-      const source = column.values
-      const values = scaled[j]
-      for (let row = 0; row < rowCount; row++) values[row] = (source[row] - centre) / unit
+      const values = shifted(column.values, scale.centre, scale.unit, scaled[j])
       return { name: column.name, role: column.role, values }
     })
   },

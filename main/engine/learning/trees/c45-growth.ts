@@ -36,15 +36,15 @@ export function growC45(
 ): C45Node {
   const { outcome, weights, rowCount } = training
   const columns = valuesOf(training)
-  const sorter = new Sorter(columns, rowCount)
+  const sorter = new Sorter(training)
   const impurity = new Impurity(outcome, 'information-gain')
-  const gains = new Float64Array(rowCount)
+  const gains = sorter.gains
 
   function bestCut(column: number, rows: Int32Array, total: number): Cut | undefined {
     const least = Math.max(minLeaf, Math.min(25, (0.1 * total) / outcome.classes.length)) - SMALL
     const [values, { sorted }] = [columns[column], sorter]
     sorter.sort(column)
-    impurity.scan(sorted, rows.length - 1, weights, gains)
+    impurity.scan(sorter, rows.length - 1)
     let [cuts, left, best, bestLeft, bestGain] = [0, 0, -1, 0, 0]
     for (let i = 0; i < rows.length - 1; i++) {
       left += weights[sorted[i]]
@@ -66,7 +66,7 @@ export function growC45(
 
   function grow(rows: Int32Array, depth: number): C45Node {
     const total = sum(Array.from(rows, (row) => weights[row]))
-    if (depth === MOST_DEPTH || !impurity.open(rows, 0, rows.length, weights)) return { rows }
+    if (depth === MOST_DEPTH || !impurity.open(sorter, rows, 0, rows.length)) return { rows }
     sorter.choose(rows, 0, rows.length)
     const cuts = columns.flatMap((_, column) => bestCut(column, rows, total) ?? [])
     const enough = mean(cuts.map(({ gain }) => gain)) - 1e-3

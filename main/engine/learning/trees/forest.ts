@@ -34,11 +34,14 @@ export function growForest(
   const grower = new Grower(training, criterion, { minLeaf, maxDepth, featuresPerSplit })
   const patients = [...placesOf(training.patients).values()]
   const weights = new Float64Array(training.rowCount)
+  const draws = new Int32Array(patients.length)
+  const patientOf = new Int32Array(training.rowCount)
+  patients.forEach((rows, patient) => rows.forEach((row) => (patientOf[row] = patient)))
   const trees = range(params.trees).map(() => {
-    weights.fill(0)
-    for (let draw = 0; draw < patients.length; draw++)
-      for (const row of patients[random.integer(patients.length)])
-        weights[row] += training.weights[row]
+    draws.fill(0)
+    for (let draw = 0; draw < draws.length; draw++) draws[random.integer(draws.length)]++
+    for (let row = 0; row < weights.length; row++)
+      weights[row] = draws[patientOf[row]] * training.weights[row]
     return grower.grow(weights, random)
   })
   const base = range(criterion.outputs).fill(0)

@@ -9,9 +9,9 @@ import { Sorter } from './sorter'
 export interface Criterion {
   readonly outputs: number
   /** Takes `rows[start..end)` as the current node. Returns whether splitting it could gain. */
-  open(rows: Int32Array, start: number, end: number, weights: Float64Array): boolean
-  /** For each i below `count`, writes the gain of sending `sorted[0..i]` to the left. */
-  scan(sorted: Int32Array, count: number, weights: Float64Array, gains: Float64Array): void
+  open(sorter: Sorter, rows: Int32Array, start: number, end: number): boolean
+  /** For each i below `count`, sets the sorter's gain of sending `sorted[0..i]` to the left. */
+  scan(sorter: Sorter, count: number): void
   /** Writes the current node's prediction into the tree, as a leaf. */
   close(tree: Tree, node: number): void
 }
@@ -52,8 +52,9 @@ export class Grower {
   /** Covariates, then features. */
   private readonly candidates: Int32Array
   private readonly covariateCount: number
+  /** By column: its place in the latest draw. */
+  private readonly turns: Int32Array
   private readonly rows: Int32Array
-  private readonly cutGains: Float64Array
   private readonly best = { column: LEAF, gain: 0.5, leftCount: 0 }
 
   constructor(
@@ -64,11 +65,11 @@ export class Grower {
     const isFeature = (j: number): number => Number(training.columns[j].role === 'feature')
     this.columns = valuesOf(training)
     this.gains = this.columns.map(() => 0)
-    this.sorter = new Sorter(this.columns, training.rowCount)
+    this.sorter = new Sorter(training)
     this.candidates = indices(this.columns.length).sort((a, b) => isFeature(a) - isFeature(b))
     this.covariateCount = this.candidates.filter((j) => !isFeature(j)).length
+    this.turns = new Int32Array(this.columns.length)
     this.rows = new Int32Array(training.rowCount)
-    this.cutGains = new Float64Array(training.rowCount)
   }
 
   /** Rows of weight 0 are left out. */
@@ -76,6 +77,7 @@ export class Grower {
     const { rows, criterion, best, sorter } = this
     const { minLeaf, maxDepth = Infinity } = this.growth
     const tree: Tree = { feature: [], threshold: [], right: [], size: [], value: [] }
+    sorter.weights.set(weights)
     let count = 0
     for (let row = 0; row < weights.length; row++) if (weights[row] > 0) rows[count++] = row
     const pending = [{ start: 0, end: count, depth: 0, rightOf: LEAF }]
@@ -85,11 +87,11 @@ export class Grower {
       if (rightOf !== LEAF) tree.right[rightOf] = node
       best.column = LEAF
       if (
-        criterion.open(rows, start, end, weights) &&
+        criterion.open(sorter, rows, start, end) &&
         end - start >= 2 * minLeaf &&
         depth < maxDepth
       )
-        this.search(start, end, weights, random)
+        this.search(start, end, random)
       tree.feature.push(best.column)
       tree.threshold.push(0)
       tree.right.push(0)
@@ -117,31 +119,50 @@ export class Grower {
     return tree
   }
 
-  private search(start: number, end: number, weights: Float64Array, random: Random): void {
-    const { candidates, covariateCount, best, cutGains, sorter } = this
-    const { minLeaf, featuresPerSplit, minGain = 1e-12 } = this.growth
-    const { sorted } = sorter
+  private search(start: number, end: number, random: Random): void {
+    const { candidates, covariateCount, turns, best } = this
+    const { featuresPerSplit, minGain = 1e-12 } = this.growth
     const count = end - start
-    let left = featuresPerSplit ?? candidates.length
     best.gain = minGain
-    sorter.choose(this.rows, start, end)
-    for (let at = 0; at < candidates.length && left > 0; at++) {
-      const isDrawn = featuresPerSplit !== undefined && at >= covariateCount
-      const place = isDrawn ? at + random.integer(candidates.length - at) : at
-      const column = candidates[place]
-      candidates[place] = candidates[at]
-      candidates[at] = column
-      sorter.sort(column)
-      // A feature that is constant here does not use up a draw.
-      if (!sorter.rises(column, 0, count - 1)) continue
-      if (isDrawn) left--
-      this.criterion.scan(sorted, count - minLeaf, weights, cutGains)
-      for (let i = minLeaf - 1; i < count - minLeaf; i++) {
-        if (!(cutGains[i] > best.gain && sorter.rises(column, i, i + 1))) continue
-        best.column = column
-        best.gain = cutGains[i]
-        best.leftCount = i + 1
+    this.sorter.choose(this.rows, start, end)
+    if (featuresPerSplit !== undefined && featuresPerSplit < candidates.length) {
+      for (let at = 0, left = featuresPerSplit; at < candidates.length && left > 0; at++) {
+        const varies = this.tryColumn(this.draw(at, random), count, false)
+        // A feature that is constant here does not use up a draw.
+        if (varies && at >= covariateCount) left--
       }
+      return
     }
+    // Where all are tried the draw only settles ties, so they are read as they lie in memory.
+    for (let at = 0; at < candidates.length; at++)
+      turns[featuresPerSplit === undefined ? candidates[at] : this.draw(at, random)] = at
+    for (let column = 0; column < turns.length; column++)
+      this.tryColumn(column, count, best.column !== LEAF && turns[column] < turns[best.column])
+  }
+
+  /** The column of a turn: the covariates in order, and then any feature that has not had one. */
+  private draw(turn: number, random: Random): number {
+    const { candidates } = this
+    const place =
+      turn < this.covariateCount ? turn : turn + random.integer(candidates.length - turn)
+    const column = candidates[place]
+    candidates[place] = candidates[turn]
+    return (candidates[turn] = column)
+  }
+
+  /** Keeps the column's best cut if it is the best so far. Returns whether the column varies. */
+  private tryColumn(column: number, count: number, winsTies: boolean): boolean {
+    const { best, sorter } = this
+    const { minLeaf } = this.growth
+    sorter.sort(column)
+    if (!sorter.rises(column, 0, count - 1)) return false
+    this.criterion.scan(sorter, count - minLeaf)
+    const cut = sorter.bestCut(column, minLeaf - 1, count - minLeaf, best.gain)
+    if (cut >= 0 && (winsTies || sorter.gains[cut] > best.gain)) {
+      best.column = column
+      best.gain = sorter.gains[cut]
+      best.leftCount = cut + 1
+    }
+    return true
   }
 }

@@ -3,6 +3,7 @@ import type { ClassOutcome } from '../dataset'
 import { xLog2x } from '../entropy'
 import type { Tree } from '../models/trees'
 import type { Criterion } from './grower'
+import type { Sorter } from './sorter'
 
 export const impurityParam = z
   .enum(['gini', 'information-gain'])
@@ -27,53 +28,29 @@ export class Impurity implements Criterion {
     this.left = new Float64Array(classes.length)
   }
 
-  open(rows: Int32Array, start: number, end: number, weights: Float64Array): boolean {
+  open(sorter: Sorter, rows: Int32Array, start: number, end: number): boolean {
     const { totals, labels } = this
+    const { weights, sums } = sorter
     for (let k = 0; k < totals.length; k++) totals[k] = 0
     let total = 0
     for (let i = start; i < end; i++) {
-      totals[labels[rows[i]]] += weights[rows[i]]
-      total += weights[rows[i]]
+      const row = rows[i]
+      totals[(sorter.labels[row] = labels[row])] += weights[row]
+      total += weights[row]
     }
+    for (let k = 0; k < totals.length; k++) sums[k] = totals[k]
     this.total = total
     return totals[labels[rows[start]]] < total
   }
 
-  scan(sorted: Int32Array, count: number, weights: Float64Array, gains: Float64Array): void {
-    for (let k = 0; k < this.left.length; k++) this.left[k] = 0
-    if (this.measure === 'gini') this.scanGini(sorted, count, weights, gains)
-    else this.scanEntropy(sorted, count, weights, gains)
+  scan(sorter: Sorter, count: number): void {
+    if (this.measure === 'gini') sorter.kernel.scanGini(count, this.outputs, this.total)
+    else this.scanEntropy(sorter, count)
   }
 
-  /** Weighted Gini impurity is W − Σw²/W, and moving one row changes one term of each sum. */
-  private scanGini(
-    sorted: Int32Array,
-    count: number,
-    weights: Float64Array,
-    gains: Float64Array,
-  ): void {
+  private scanEntropy({ sorted, weights, gains }: Sorter, count: number): void {
     const { totals, left, labels, total } = this
-    let [leftWeight, leftSquares, rightSquares] = [0, 0, 0]
-    for (let k = 0; k < totals.length; k++) rightSquares += totals[k] * totals[k]
-    const before = rightSquares / total
-    for (let i = 0; i < count; i++) {
-      const weight = weights[sorted[i]]
-      const label = labels[sorted[i]]
-      leftSquares += weight * (2 * left[label] + weight)
-      rightSquares -= weight * (2 * (totals[label] - left[label]) - weight)
-      left[label] += weight
-      leftWeight += weight
-      gains[i] = leftSquares / leftWeight + rightSquares / (total - leftWeight) - before
-    }
-  }
-
-  private scanEntropy(
-    sorted: Int32Array,
-    count: number,
-    weights: Float64Array,
-    gains: Float64Array,
-  ): void {
-    const { totals, left, labels, total } = this
+    for (let k = 0; k < left.length; k++) left[k] = 0
     const whole = xLog2x(total)
     let [leftWeight, change] = [0, 0]
     for (let i = 0; i < count; i++) {

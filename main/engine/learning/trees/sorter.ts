@@ -1,40 +1,87 @@
-import { bucketOrder } from '../sorting'
+import { bytes } from '../../../../wasm/kernels/built/splits'
+import { InputError } from '../../input-error'
+import { order } from '../../statistics/descriptive'
+import { memoryOf } from '../../statistics/kernel-memory'
+import { type Training, valuesOf } from '../training'
 
-/** A subset of at least this share of the rows is picked out of a column's whole order. */
-const LEAST_PICKED_SHARE = 1 / 5
-const MOST_COUNTED = 6
+interface Kernel {
+  layOut(rowCount: number, ...addresses: number[]): void
+  sort(order: number, ranks: number, count: number): void
+  greatestGain(from: number, to: number, least: number): number
+  scanGini(count: number, classes: number, total: number): void
+  scanSquares(count: number, valueSum: number, weightSum: number): void
+  scanLogRank(count: number, levels: number): void
+}
+
+const memoryFor = memoryOf<Kernel>(bytes)
+const MOST_VALUES = 200_000_000
+/** The kernel reads and writes whole vectors, up to this far past the last row. */
+const SPILL = 16
+const [UNSORTED, DISTINCT, TIED] = [0, 1, 2]
 
 /**
- * Sorts one subset of the rows by any column. Each column is ordered once, when it is first asked
- * for. No inner loop branches on the data, since such branches cannot be predicted.
+ * Sorts one subset of the rows by any column, in the memory where the kernel then scans them. Each
+ * column is ordered once, when it is first asked for. Making a sorter overwrites the one before.
  */
 export class Sorter {
+  readonly kernel: Kernel
   /** The latest result. */
   readonly sorted: Int32Array
-  private readonly orders: (Int32Array | undefined)[]
-  private readonly ranks: (Int32Array | undefined)[]
-  private readonly tied: Uint8Array
+  /** By cut of the latest result, once a criterion has scanned it. */
+  readonly gains: Float64Array
+  /** What the scans read, by row. */
+  readonly weights: Float64Array
+  readonly labels: Int32Array
+  readonly values: Float64Array
+  /** A criterion's own, with four places for each row and two for each class. */
+  readonly sums: Float64Array
+  /** For survival, the days follow the training columns. */
+  private readonly columns: Float64Array[]
+  private readonly states: Uint8Array
+  /** For each column its rows by rank; then for each its ranks by row. */
+  private readonly orders: Int32Array
+  private readonly ordersAddress: number
+  private readonly stride: number
   private readonly subset: Int32Array
-  private readonly isMember: Uint8Array
+  private readonly isMember: Int32Array
   private count = 0
-  /** A bit for each rank, and one for each word of those. Both are zero between calls. */
-  private readonly bitmap: Int32Array
-  private readonly summary: Int32Array
-  private readonly scratch: Int32Array
 
-  constructor(
-    readonly columns: readonly Float64Array[],
-    rowCount: number,
-  ) {
-    this.sorted = new Int32Array(rowCount)
-    this.orders = columns.map(() => undefined)
-    this.ranks = columns.map(() => undefined)
-    this.tied = new Uint8Array(columns.length)
-    this.subset = new Int32Array(rowCount)
-    this.isMember = new Uint8Array(rowCount)
-    this.bitmap = new Int32Array(Math.ceil(rowCount / 32))
-    this.summary = new Int32Array(Math.ceil(rowCount / 1024))
-    this.scratch = new Int32Array(this.bitmap.length + MOST_COUNTED)
+  constructor(training: Training) {
+    const { rowCount, outcome } = training
+    if (training.columns.length * rowCount > MOST_VALUES)
+      throw new InputError(
+        `Trees can take at most ${MOST_VALUES} values, and this has ${training.columns.length} columns of ${rowCount} rows. Put a univariate selector before them.`,
+      )
+    this.columns = valuesOf(training).concat(outcome.kind === 'survival' ? [outcome.days] : [])
+    this.states = new Uint8Array(this.columns.length)
+    this.stride = SPILL * Math.ceil(rowCount / SPILL)
+    const length = rowCount + SPILL
+    const sumCount = 4 * length + (outcome.kind === 'classes' ? 2 * outcome.classes.length : 0)
+    const orderCount = 2 * this.columns.length * this.stride
+    const { kernel, floats, integers } = memoryFor(
+      4 * (7 * length + orderCount) + 8 * (3 * length + sumCount),
+    )
+    const arrays = [
+      integers(64),
+      (this.subset = integers(length)),
+      (this.isMember = integers(length)),
+      (this.sorted = integers(length)),
+      // A bit for each rank and one for each word of those, zero between calls; then scratch.
+      floats(Math.ceil(rowCount / 64)),
+      floats(Math.ceil(rowCount / 4096)),
+      floats(2 * Math.ceil(rowCount / 64)),
+      integers(length),
+      (this.labels = integers(length)),
+      (this.weights = floats(length)),
+      (this.values = floats(length)),
+      (this.gains = floats(length)),
+      (this.sums = floats(sumCount)),
+    ]
+    kernel.layOut(rowCount, ...arrays.map(({ byteOffset }) => byteOffset))
+    this.kernel = kernel
+    this.orders = integers(orderCount)
+    this.ordersAddress = this.orders.byteOffset
+    this.weights.set(training.weights)
   }
 
   /** Makes the distinct rows `rows[start..end)` the subset. */
@@ -47,80 +94,45 @@ export class Sorter {
 
   /** Puts the subset at the head of `sorted`, in order of value. */
   sort(column: number): void {
-    const order = this.orders[column] ?? this.order(column)
-    if (this.count >= LEAST_PICKED_SHARE * order.length) return this.pick(order)
-    const ranks = this.ranks[column] ?? this.rank(column, order)
-    if (this.count <= MOST_COUNTED) this.sortByCounting(ranks)
-    else this.sortByBits(order, ranks)
+    if (this.states[column] === UNSORTED) this.rank(column)
+    const address = this.ordersAddress + 4 * column * this.stride
+    this.kernel.sort(address, address + 4 * this.states.length * this.stride, this.count)
+  }
+
+  sortByDays(): void {
+    this.sort(this.columns.length - 1)
   }
 
   /** Whether the value rises between two places of the latest result, which was for this column. */
   rises(column: number, from: number, to: number): boolean {
     // In a wide table, reading a value is a cache miss.
-    if (this.tied[column] === 0) return from < to
+    if (this.states[column] === DISTINCT) return from < to
     const values = this.columns[column]
     return values[this.sorted[from]] < values[this.sorted[to]]
   }
 
-  private order(column: number): Int32Array {
+  /** The first cut of greatest gain in `[from..to)` between unequal values, or -1 if none gains `least`. */
+  bestCut(column: number, from: number, to: number, least: number): number {
+    let best = this.kernel.greatestGain(from, to, least)
+    if (best < 0 || this.rises(column, best, best + 1)) return best
+    const { gains } = this
+    best = -1
+    for (let cut = to - 1; cut >= from; cut--)
+      if (gains[cut] >= least && this.rises(column, cut, cut + 1)) least = gains[(best = cut)]
+    return best
+  }
+
+  private rank(column: number): void {
+    const { orders, stride, states } = this
     const values = this.columns[column]
-    const order = (this.orders[column] = bucketOrder(values))
-    for (let i = 1; i < order.length; i++)
-      if (!(values[order[i - 1]] < values[order[i]])) this.tied[column] = 1
-    return order
-  }
-
-  private rank(column: number, order: Int32Array): Int32Array {
-    const ranks = (this.ranks[column] = new Int32Array(order.length))
-    for (let rank = 0; rank < order.length; rank++) ranks[order[rank]] = rank
-    return ranks
-  }
-
-  private pick(order: Int32Array): void {
-    const { sorted, isMember, count } = this
-    for (let i = 0, at = 0; at < count; i++) {
-      const row = order[i]
-      sorted[at] = row
-      at += isMember[row]
+    const rows = order(values)
+    const [first, ranks] = [column * stride, (states.length + column) * stride]
+    states[column] = DISTINCT
+    for (let rank = 0; rank < rows.length; rank++) {
+      orders[first + rank] = rows[rank]
+      orders[ranks + rows[rank]] = rank
+      if (rank > 0 && !(values[rows[rank - 1]] < values[rows[rank]])) states[column] = TIED
     }
+    for (let rank = rows.length; rank < stride; rank++) orders[first + rank] = rows.length
   }
-
-  /** A row's place is the number of lower ranks. */
-  private sortByCounting(ranks: Int32Array): void {
-    const { sorted, subset, count, scratch: own } = this
-    for (let i = 0; i < count; i++) own[i] = ranks[subset[i]]
-    for (let i = 0; i < count; i++) {
-      const rank = own[i]
-      let lower = 0
-      for (let j = 0; j < count; j++) lower += (own[j] - rank) >>> 31
-      sorted[lower] = subset[i]
-    }
-  }
-
-  /** Ranks are distinct, so setting one bit for each and reading the bits back is a sort. */
-  private sortByBits(order: Int32Array, ranks: Int32Array): void {
-    const { sorted, subset, count, bitmap, summary, scratch: words } = this
-    for (let i = 0; i < count; i++) {
-      const rank = ranks[subset[i]]
-      bitmap[rank >> 5] |= 1 << rank
-      summary[rank >> 10] |= 1 << (rank >> 5)
-    }
-    for (let group = 0, used = 0; group < summary.length; group++) {
-      for (let bits = summary[group]; bits !== 0; bits &= (bits - 1) | 0)
-        words[used++] = (group << 5) + lowestBit(bits)
-      summary[group] = 0
-    }
-    for (let at = 0, next = 0; at < count; at++) {
-      const word = words[next]
-      const bits = bitmap[word]
-      sorted[at] = order[(word << 5) + lowestBit(bits)]
-      const rest = bits & ((bits - 1) | 0)
-      bitmap[word] = rest
-      next += Math.clz32(rest) >> 5
-    }
-  }
-}
-
-function lowestBit(bits: number): number {
-  return 31 - Math.clz32(bits & (0 - bits))
 }

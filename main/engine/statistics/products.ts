@@ -1,0 +1,84 @@
+import { bytes } from '../../../wasm/kernels/built/products'
+import { memoryOf } from './kernel-memory'
+
+type Vectors = readonly Float64Array[]
+
+interface Kernel {
+  addTile(...args: number[]): void
+}
+
+const memoryFor = memoryOf<Kernel>(bytes)
+/** Three tiles of this many rows and columns fit in a core's second cache. */
+const [ROWS, COLUMNS] = [64, 256]
+/** Rows that are a power of two apart would compete for the same places in the first cache. */
+const STRIDE = COLUMNS + 8
+
+let tiles: { kernel: Kernel; to: Float64Array; by: Float64Array; from: Float64Array } | undefined
+
+function makeTiles(): NonNullable<typeof tiles> {
+  const { kernel, floats } = memoryFor(8 * STRIDE * (2 * ROWS + COLUMNS))
+  const [to, by, from] = [ROWS, ROWS, COLUMNS].map((rows) => floats(rows * STRIDE))
+  return { kernel, to, by, from }
+}
+
+function pack(
+  tile: Float64Array,
+  vectors: Vectors,
+  first: number,
+  count: number,
+  start: number,
+): void {
+  for (let i = 0; i < count; i++) {
+    const vector = vectors[first + i]
+    tile.set(vector.length > COLUMNS ? vector.subarray(start, start + COLUMNS) : vector, i * STRIDE)
+  }
+}
+
+function addTerms(
+  targets: Vectors,
+  factors: Vectors,
+  sources: Vectors,
+  { isGap = false, isLower = false },
+): void {
+  const { kernel, to, by, from } = (tiles ??= makeTiles())
+  const length = targets.at(0)?.length ?? 0
+  for (let j = 0; j < length; j += COLUMNS)
+    for (let k = 0; k < sources.length; k += COLUMNS) {
+      const [width, depth] = [Math.min(COLUMNS, length - j), Math.min(COLUMNS, sources.length - k)]
+      pack(from, sources, k, depth, j)
+      for (let i = isLower ? j : 0; i < targets.length; i += ROWS) {
+        const rows = Math.min(ROWS, targets.length - i)
+        pack(to, targets, i, rows, j)
+        pack(by, factors, i, rows, k)
+        kernel.addTile(
+          to.byteOffset,
+          by.byteOffset,
+          from.byteOffset,
+          rows,
+          depth,
+          width,
+          isLower ? i - j : COLUMNS,
+          8 * STRIDE,
+          Number(isGap),
+        )
+        for (let row = 0; row < rows; row++)
+          targets[i + row].set(to.subarray(row * STRIDE, row * STRIDE + width), j)
+      }
+    }
+}
+
+/** targets[i][j] += Σ factors[i][k] × sources[k][j], with the rounding of a plain loop over k. */
+export function addProducts(targets: Vectors, factors: Vectors, sources: Vectors): void {
+  addTerms(targets, factors, sources, {})
+}
+
+/** The same in half the time, where the targets and what is added to them are symmetric. */
+export function addSymmetricProducts(targets: Vectors, factors: Vectors, sources: Vectors): void {
+  addTerms(targets, factors, sources, { isLower: true })
+  for (let i = 0; i < targets.length; i++) for (let j = 0; j < i; j++) targets[j][i] = targets[i][j]
+}
+
+/** Adds to targets[i][j] the squared distance from `points[i]` to row j of the columns. */
+export function addSquaredDistances(targets: Vectors, points: Vectors, columns: Vectors): void {
+  addTerms(targets, points, columns, { isGap: true })
+}
