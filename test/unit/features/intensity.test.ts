@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { drawn, expectClose, measure } from '../../support/features'
-import { gridOf } from '../../support/generated-image'
+import { generatedImage, gridOf } from '../../support/generated-image'
 
 function row(values) {
   const grid = gridOf([values.length, 1, 1])
@@ -84,4 +84,31 @@ test('the peaks average a sphere of 1 cm³, within the image and its known value
   const values = Array.from({ length: 40 }, (_, x) => (x === 0 ? 70 : x >= 20 && x < 33 ? 20 : 0))
   values[25] = NaN
   expectClose(valuesOf(row(values), { use: 'localIntensity' }), [10, 20])
+})
+
+test.each([
+  ['well inside the image', 9],
+  ['at its edge', 2],
+])('the peaks of a region %s equal the plain means of its spheres', (_, first) => {
+  const image = generatedImage([21, 16, 12], [1, 1.5, 2.5])
+  const inside = (x, y, z) => x >= first && x < first + 3 && y >= 6 && y < 9 && z >= 5 && z < 7
+  const mask = drawn(image.grid, Uint8Array, inside)
+  const places = Array.from(image.voxels, (value, at) => ({
+    value,
+    mm: [at % 21, 1.5 * (Math.floor(at / 21) % 16), 2.5 * Math.floor(at / (21 * 16))],
+  }))
+  const spheres = places
+    .filter((_, at) => mask.voxels[at])
+    .map(({ value, mm }) => {
+      const near = places.filter(
+        (other) =>
+          (4 / 3) * Math.PI * Math.hypot(...mm.map((own, n) => own - other.mm[n])) ** 3 <= 1000,
+      )
+      return { value, mean: near.reduce((sum, other) => sum + other.value, 0) / near.length }
+    })
+    .sort((a, b) => b.value - a.value || b.mean - a.mean)
+  expectClose(valuesOf({ image, mask }, { use: 'localIntensity' }), [
+    spheres[0].mean,
+    Math.max(...spheres.map(({ mean }) => mean)),
+  ])
 })

@@ -87,6 +87,26 @@ describe('the kernels agree with the plain definitions', () => {
     })
   })
 
+  test('a region so large beside its matrices that each lane counts apart', () => {
+    const grid = gridOf([26, 20, 18])
+    const noise = generatedImage(grid.size).voxels
+    const input = {
+      image: { grid, voxels: noise.map((value) => 1 + ((value + 20) % 3)) },
+      mask: drawn(grid, Uint8Array, (x, y, z) => (x + y * z) % 11 > 0),
+    }
+    const image = plain(input)
+    const { mcc: _, ...expected } = plainGlcm(image, [[1, -1, 1]], 3)
+    const pairs = { use: 'glcm', offsets: [[1, -1, 1]], symmetric: false }
+    expectClose(
+      valuesOf(input, { ...pairs, features: Object.keys(expected) }),
+      Object.values(expected),
+    )
+    expectClose(
+      valuesOf(input, { use: 'ngldm' }).slice(0, 16),
+      plainSizes(plainDependences(image, neighbourSteps(1), 0), image.voxels.length),
+    )
+  })
+
   test('dependences and tone differences', () => {
     check(
       fc.tuple(fc.constantFrom([1], [1, 2]), fc.nat(3)),

@@ -15,30 +15,39 @@ interface Peaks {
   readonly global: number
 }
 
-/** Writes running sums along each row of a box: of the known values, and of their number. */
+/**
+ * Writes running sums along each row of a box: of the known values, and of their number. Returns
+ * whether every value is known.
+ */
 function sumRows(
   { box: held, voxels }: Block,
   { start, size }: Box,
   sums: Float64Array,
   counts: Float64Array,
-): void {
-  const [x0, y0, z0] = vec3((axis) => start[axis] - held.start[axis])
-  const [width, height, depth] = held.size
+): boolean {
+  const x0 = start[0] - held.start[0]
+  const y0 = start[1] - held.start[1]
+  const z0 = start[2] - held.start[2]
+  const width = held.size[0]
+  const height = held.size[1]
+  let known = 0
   for (let z = z0, at = 0; z < z0 + size[2]; z++) {
     for (let y = y0; y < y0 + size[1]; y++) {
-      const rowHeld = y >= 0 && y < height && z >= 0 && z < depth
+      const rowHeld = y >= 0 && y < height && z >= 0 && z < held.size[2]
+      const row = width * (y + height * z)
       let sum = 0
       let count = 0
       for (let x = x0; x < x0 + size[0]; x++, at++) {
         sums[at] = sum
         counts[at] = count
-        const value = rowHeld && x >= 0 && x < width ? voxels[x + width * (y + height * z)] : NaN
-        if (!Number.isFinite(value)) continue
-        sum += value
+        if (!rowHeld || x < 0 || x >= width || !Number.isFinite(voxels[row + x])) continue
+        sum += voxels[row + x]
         count++
       }
+      known += count
     }
   }
+  return known === sums.length
 }
 
 /** For each row of the sphere, the offsets from its centre of the two running sums that bound it. */
@@ -78,16 +87,29 @@ function peaksOf(sample: Sample): Peaks {
     taps.fill(n % 2 ? 1 : -1, 4 * n, 4 * n + 2)
     offsets[8 * n + 4] = 8 * offset
   })
-  sumRows(surroundings, box, sums, counts)
+  const isWhole = sumRows(surroundings, box, sums, counts)
+  const sumSpheres = (from: Float64Array, centre: number, length: number, to: Float64Array): void =>
+    arena.loops.convolve(
+      from.byteOffset + 8 * centre,
+      to.byteOffset,
+      taps.byteOffset,
+      bounds.length,
+      length,
+      1,
+      1,
+      0,
+      0,
+    )
+  // Where no value is missing, every sphere holds the same number.
+  if (isWhole) numbers.fill(bounds.reduce((sum, offset, n) => sum + (n % 2 ? offset : -offset), 0))
   const peaks = { local: -Infinity, global: -Infinity }
   forEachRun(region, box, (centre, at, length) => {
-    const row = [taps.byteOffset, bounds.length, length, 1, 1, 0, 0]
-    arena.loops.convolve(sums.byteOffset + 8 * centre, totals.byteOffset, ...row)
-    arena.loops.convolve(counts.byteOffset + 8 * centre, numbers.byteOffset, ...row)
+    sumSpheres(sums, centre, length, totals)
+    if (!isWhole) sumSpheres(counts, centre, length, numbers)
     for (let x = 0; x < length; x++) {
       const mean = totals[x] / numbers[x]
-      peaks.global = Math.max(peaks.global, mean)
-      if (values[at + x] === max) peaks.local = Math.max(peaks.local, mean)
+      if (mean > peaks.global) peaks.global = mean
+      if (values[at + x] === max && mean > peaks.local) peaks.local = mean
     }
   })
   arena.release()

@@ -1,8 +1,7 @@
 import * as z from 'zod'
-import { aroundAxis } from '../../image/block'
 import { voxelCount } from '../../image/volume'
 import { family, featureChoice } from '../family'
-import { forEachRun } from '../region'
+import { type Region, runStarts } from '../region'
 import type { Sample } from '../sample'
 import { aggregationParams } from './aggregation'
 import { sizeFeatures } from './size-features'
@@ -30,26 +29,39 @@ const features = sizeFeatures(
   },
 )
 
-/** Steps across faces from each voxel to the outside of the outline: two sweeps along each axis. */
-function depthsOf({ outline }: Sample, sliceAxis: number | null): Uint16Array {
-  const depths = new Uint16Array(voxelCount(outline.box))
-  forEachRun(outline, outline.box, (at, _, length) => depths.fill(0xffff, at, at + length))
-  for (let axis = 0; axis < 3; axis++) {
-    if (axis === sliceAxis) continue
-    const { inner, length } = aroundAxis(outline.box.size, axis)
-    for (let first = 0; first < depths.length; first += inner * length) {
-      const last = first + inner * (length - 1)
-      for (let n = 0; n < inner; n++) {
-        depths[first + n] = Math.min(depths[first + n], 1)
-        depths[last + n] = Math.min(depths[last + n], 1)
-      }
-      for (let at = first; at < last; at++) {
-        depths[at + inner] = Math.min(depths[at + inner], depths[at] + 1)
-      }
-      for (let at = last - 1; at >= first; at--)
-        depths[at] = Math.min(depths[at], depths[at + inner] + 1)
+const unreached = 0xffff
+
+/** Lowers each depth to one more than its neighbour's, on one side along each axis that is swept. */
+function sweep(outline: Region, depths: Uint16Array, sliceAxis: number | null, way: 1 | -1): void {
+  const { runs, box } = outline
+  const starts = runStarts(outline, box)
+  const row = way * box.size[0]
+  const slice = row * box.size[1]
+  const firstY = way > 0 ? 0 : box.size[1] - 1
+  const firstZ = way > 0 ? 0 : box.size[2] - 1
+  // An axis that is not swept gives depths too great to count.
+  const alongX = sliceAxis === 0 ? unreached : 1
+  const alongY = sliceAxis === 1 ? unreached : 1
+  const alongZ = sliceAxis === 2 ? unreached : 1
+  for (let done = 0; done < starts.length; done++) {
+    const n = way > 0 ? done : starts.length - 1 - done
+    const hasRow = runs[4 * n + 1] !== firstY
+    const hasSlice = runs[4 * n + 2] !== firstZ
+    let left = runs[4 * n + 3]
+    for (let at = starts[n] + (way > 0 ? 0 : left - 1), depth = 0; left > 0; left--, at += way) {
+      const byY = alongY + (hasRow ? depths[at - row] : 0)
+      const byZ = alongZ + (hasSlice ? depths[at - slice] : 0)
+      depth = Math.min(depth + alongX, byY, byZ, way > 0 ? unreached : depths[at])
+      depths[at] = depth
     }
   }
+}
+
+/** Steps across faces from each voxel to the outside of the outline (Rosenfeld and Pfaltz, 1966). */
+function depthsOf({ outline }: Sample, sliceAxis: number | null): Uint16Array {
+  const depths = new Uint16Array(voxelCount(outline.box))
+  sweep(outline, depths, sliceAxis, 1)
+  sweep(outline, depths, sliceAxis, -1)
   return depths
 }
 
