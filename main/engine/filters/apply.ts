@@ -1,4 +1,5 @@
-import { boxGrid, crop, growBox } from '../image/box'
+import { padBox } from '../image/block'
+import { type Box, boxGrid, crop, growBox, wholeBox } from '../image/box'
 import { fillMissing, hasMissing } from '../image/missing'
 import type { Plane } from '../image/orient'
 import { type Grid, type Vec3, vec3, type Volume, voxelCount } from '../image/volume'
@@ -38,16 +39,31 @@ export function responseNames(choice: Choice): string[] {
   return entry.names(params).map((name) => (plane === 'axial' ? name : `${name}-${plane}`))
 }
 
-/** The margin that a filter reads around a box, along each voxel axis. Infinity means all of the image. */
-export function reachVoxels(choice: Choice, grid: Grid): Vec3 {
-  const resolved = resolve(choice)
-  if (resolved.params.boundary === 'periodic') return wholeImage
+function wraps({ entry, params }: Resolved): boolean {
+  return entry.wraps === true || params.boundary === 'periodic'
+}
+
+function reachWithin(resolved: Resolved, grid: Grid): Vec3 {
   const { axes } = frameOf(resolved, grid)
   const reach = resolved.entry.reach(
     resolved.params,
     vec3((n) => grid.spacingMm[axes[n]]),
   )
   return vec3((axis) => reach[axes.indexOf(axis)])
+}
+
+/** The margin that a filter may read around a box, along each voxel axis. Infinity means all of the image. */
+export function reachVoxels(choice: Choice, grid: Grid): Vec3 {
+  const resolved = resolve(choice)
+  return wraps(resolved) ? wholeImage : reachWithin(resolved, grid)
+}
+
+/** A filter that wraps round needs the far side of the image only where it reaches past an edge. */
+function boxRead(resolved: Resolved, box: Box, grid: Grid): Box {
+  const reach = reachWithin(resolved, grid)
+  const near = growBox(box, reach, grid)
+  const isCut = voxelCount(near) < voxelCount(padBox(box, reach))
+  return isCut && wraps(resolved) ? wholeBox(grid) : near
 }
 
 /**
@@ -59,7 +75,7 @@ export function* applyFilter(
   { image, box, wanted, reuse }: FilterInput,
 ): Generator<Response> {
   const resolved = resolve(choice)
-  const read = growBox(box, reachVoxels(choice, image.grid), image.grid)
+  const read = boxRead(resolved, box, image.grid)
   const part = voxelCount(read) === voxelCount(image.grid) ? image : crop(image, read)
   const gapped = hasMissing(part.voxels) ? crop(image, box).voxels : null
   const input: FilterInput = {

@@ -22,6 +22,8 @@ export interface Filter<Params extends z.ZodObject = z.ZodObject> extends Entry<
    * anatomical axes, with the slices of its `plane` stacked along z.
    */
   readonly fileAxes?: boolean
+  /** Whether the image always wraps round, as it does for any filter with a periodic `boundary`. */
+  readonly wraps?: boolean
   names(params: z.output<Params>): string[]
   /** How far, in voxels, a response depends on the image. Infinity asks for all of it. */
   reach(params: z.output<Params>, spacingMm: Vec3): Vec3

@@ -1,7 +1,10 @@
 import type { Vec3, Volume, Voxels } from './volume'
 
 export function hasMissing(voxels: Voxels): boolean {
-  return (voxels instanceof Float32Array || voxels instanceof Float64Array) && voxels.includes(NaN)
+  if (!(voxels instanceof Float32Array || voxels instanceof Float64Array)) return false
+  // `includes` boxes each value, and takes five times as long.
+  for (let at = 0; at < voxels.length; at++) if (Number.isNaN(voxels[at])) return true
+  return false
 }
 
 /** Writes the offsets of a voxel's face neighbours and returns how many there are. */

@@ -109,6 +109,25 @@ describe.for(choices)('%o', (choice) => {
   })
 })
 
+test.for([
+  { use: 'pyradiomics-wavelet' },
+  { use: 'pyradiomics-wavelet', wavelet: 'haar', level: 2, startLevel: 1, skipAxis: 2 },
+  { use: 'wavelet', wavelet: 'db2', level: 2, rotationInvariant: true, boundary: 'periodic' },
+  { use: 'laws', energyDistanceVoxels: 2, boundary: 'periodic' },
+  { use: 'log', sigmaMm: [1], boundary: 'periodic' },
+  { use: 'mean', boundary: 'periodic' },
+  { use: 'gabor', sigmaMm: 1, boundary: 'periodic' },
+])('%o wraps round alike in the middle of an image, where no edge is read', (choice) => {
+  const large = generatedImage([25, 24, 23], [1.5, 2, 2.5])
+  const box = { start: [11, 10, 10], size: [3, 4, 3] }
+  const expected = whole(choice, large).map((response) => crop(response, box).voxels)
+  const found = [...applyFilter(choice, { image: large, box })]
+  expect(found).toHaveLength(expected.length)
+  found.forEach(({ voxels }, n) =>
+    expect(largestGap(voxels, expected[n])).toBeLessThan(1e-12 * sizeOf(expected[n])),
+  )
+})
+
 test('two filters can be read in turn without disturbing each other', () => {
   const pair = [{ use: 'wavelet' }, { use: 'laws-2d' }]
   const expected = pair.map((choice) => whole(choice))

@@ -1,8 +1,8 @@
 import * as z from 'zod'
 import { foldRun, gather, padBox } from '../../image/block'
 import { boxGrid, growBox } from '../../image/box'
-import { vec3, voxelCount } from '../../image/volume'
-import { filter, type FilterInput, wholeImage } from '../filter'
+import { type Vec3, vec3, voxelCount } from '../../image/volume'
+import { filter, type FilterInput } from '../filter'
 import { identity } from '../linear/kernel'
 import { afterStage, convolve, convolveEach, marginOf, type Separable } from '../linear/separable'
 import { allBands, waveletKernels, waveletName } from '../linear/wavelets'
@@ -32,10 +32,14 @@ function bandKernels({ wavelet, skipAxis }: Params, band: string): Separable {
   return [x, y, z]
 }
 
+function reachOf(settings: Params): Vec3 {
+  const stageMargin = marginOf([bandKernels(settings, bandsOf(settings)[0])])
+  return vec3((axis) => stageMargin[axis] * (settings.level + settings.startLevel))
+}
+
 /** The image wraps round, after an axis of odd length has gained a copy of its first voxel. */
 function wrapped({ image, box }: FilterInput, settings: Params): FilterInput {
-  const stageMargin = marginOf([bandKernels(settings, bandsOf(settings)[0])])
-  const margin = vec3((axis) => stageMargin[axis] * (settings.level + settings.startLevel))
+  const margin = reachOf(settings)
   const padded = padBox(box, margin)
   if (voxelCount(growBox(box, margin, image.grid)) === voxelCount(padded)) return { image, box }
   const runs = image.grid.size.map((length, axis) =>
@@ -62,6 +66,7 @@ export const pyradiomicsWavelet = filter({
   doc: "PyRadiomics' Wavelet images, with its names. A band's letters follow the file's axes.",
   params,
   fileAxes: true,
+  wraps: true,
   names: (settings) => {
     const [low, ...details] = bandsOf(settings)
     const prefix = (level: number): string => `wavelet${level === 1 ? '' : level}-`
@@ -70,7 +75,7 @@ export const pyradiomicsWavelet = filter({
     )
     return [...levels.flat(), prefix(settings.level) + low]
   },
-  reach: () => wholeImage,
+  reach: reachOf,
   *apply(input, settings) {
     const source = wrapped(input, settings)
     const [low, ...details] = bandsOf(settings).map((band) => bandKernels(settings, band))
