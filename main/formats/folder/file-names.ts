@@ -102,8 +102,24 @@ function holdsPatients(folder: string, isTop: boolean, prefixes: readonly string
   return distinct.some(hasDigit) || (distinct.length > 1 && !distinct.includes(''))
 }
 
+/** Beside `P01_t1`, the id in `P01_alpha` is `P01` too, though what follows it is not a known word. */
+function idsInNames(files: readonly FileName[]): string[] {
+  const key = ({ folders }: FileName, id: string): string => [...folders, id].join('/')
+  const isKnown = ({ stem }: FileName): boolean => contentWord.test(stem)
+  const knownIds = new Set(files.filter(isKnown).map((file) => key(file, idInName(file.stem))))
+  return files.map((file) => {
+    const id = idInName(file.stem)
+    if (isKnown(file) || knownIds.has(key(file, id))) return id
+    const end = [...id.matchAll(/[-_. ](?=\p{L})/gu)].findLast(
+      ({ index }) => knownIds.has(key(file, id.slice(0, index))) && !isVisit(id.slice(index + 1)),
+    )
+    return id.slice(0, end?.index)
+  })
+}
+
 export function nameFiles(files: readonly FileName[]): NamedFile[] {
-  const placed = files.map((file) => ({ ...file, ...homeOf(file), prefix: idInName(file.stem) }))
+  const ids = idsInNames(files)
+  const placed = files.map((file, n) => ({ ...file, ...homeOf(file), prefix: ids[n] }))
   const sharedHomes = new Set(
     [...groupBy(placed, ({ home }) => home.join('/'))]
       .filter(([path, own]) => {

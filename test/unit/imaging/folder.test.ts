@@ -152,6 +152,11 @@ describe('the grid of a folder of files', () => {
       ['ann baseline t1 t1ce', 'P1 baseline t1 t2'],
     ],
     [
+      'ids that begin with the name of their folder',
+      ['G1/G1_a_t1', 'G1/G1_b_t1', 'G1/G1_b_2_t1'],
+      ['G1_a baseline t1', 'G1_b baseline t1', 'G1_b_2 baseline t1'],
+    ],
+    [
       'sites that number from 1',
       ['a/001/t1', 'b/001/t1'],
       ['a_001 baseline t1', 'b_001 baseline t1'],
@@ -161,6 +166,15 @@ describe('the grid of a folder of files', () => {
       summary(await testServices().invoke('imaging.scanFolder', { path: niftiTree(...names) })),
     ).toEqual(rows)
   })
+})
+
+test.each([
+  ['S1/S1_t1', 'S1/S1_alpha', 'S2/S2_t1'],
+  ['S1_t1', 'S1_alpha', 'S2_t1'],
+])('an unknown suffix is an unassigned scan of its patient: %s, %s', async (...names) => {
+  const preview = await testServices().invoke('imaging.scanFolder', { path: niftiTree(...names) })
+  expect(summary(preview)).toEqual(['S1 baseline t1', 'S2 baseline t1'])
+  expect(preview.rows.map(({ others }) => others.length)).toEqual([1, 0])
 })
 
 describe('the grid of a DICOM tree', () => {
