@@ -1,5 +1,5 @@
 import type { Volume } from '../image/volume'
-import { linearSampler } from '../registration/sample'
+import { sampleLinear } from '../registration/sample'
 import { fromIndices, inverse, movePoints } from '../registration/transform'
 import { argMax, median } from '../statistics/descriptive'
 import { diffuse, type Surface } from './surface'
@@ -37,24 +37,18 @@ function least(values: Float32Array, from: number, to: number): number {
 
 /** Rows of an image's values along each normal. NaN outside the image. */
 function profiles(image: Volume, surface: Surface, fromMm: number, length: number): Float32Array {
-  const sample = linearSampler(image)
   const toIndices = inverse(fromIndices(image.grid))
   const points = surface.pointsMm.slice()
   const steps = surface.normals.slice()
   movePoints(toIndices, points)
   movePoints({ ...toIndices, offsetMm: [0, 0, 0] }, steps)
-  const rows = new Float32Array(surface.voxels.length * length)
+  const along = new Float64Array(points.length * length)
   for (let p = 0, at = 0; p < points.length; p += 3) {
-    for (let n = 0; n < length; n++) {
-      const mm = fromMm + n
-      rows[at++] = sample(
-        points[p] + mm * steps[p],
-        points[p + 1] + mm * steps[p + 1],
-        points[p + 2] + mm * steps[p + 2],
-      )
+    for (let mm = fromMm; mm < fromMm + length; mm++) {
+      for (let axis = 0; axis < 3; axis++) along[at++] = points[p + axis] + mm * steps[p + axis]
     }
   }
-  return rows
+  return new Float32Array(sampleLinear(image, along))
 }
 
 /**

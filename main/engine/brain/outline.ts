@@ -5,9 +5,9 @@ import { resampleNearest } from '../image/nearest'
 import { sliceAxisOf } from '../image/orient'
 import { type Mask, vec3, type Volume, voxelVolumeMm3 } from '../image/volume'
 import { typicalRange, valuesWithin } from '../intensity/levels'
+import { quantiles } from '../intensity/quantiles'
 import { countInside } from '../regions/sets'
 import { shrinkFactors } from '../registration/working-copy'
-import { median } from '../statistics/descriptive'
 
 export function volumeMl(mask: Mask): number {
   return (countInside(mask) * voxelVolumeMm3(mask.grid)) / 1000
@@ -62,7 +62,8 @@ export function isStripped(image: Volume): boolean {
   }
   const values = valuesWithin(thin, inside)
   const low = Math.min(0, typicalRange(values)[0])
-  const dark = low + 0.35 * (median(values) - low)
+  const [median] = quantiles(values, [0.5])
+  const dark = low + 0.35 * (median - low)
   const depths = depthIn(inside).voxels
   let shell = 0
   let bone = 0

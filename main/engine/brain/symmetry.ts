@@ -3,7 +3,7 @@ import { dot, multiply } from '../image/geometry'
 import type { Mask, Volume } from '../image/volume'
 import { InputError } from '../input-error'
 import { valuesWithin } from '../intensity/levels'
-import { linearSampler } from '../registration/sample'
+import { sampleLinear } from '../registration/sample'
 import { climb, highest } from '../registration/search'
 import { fromIndices, inverse, linearPart, movePoints, rotation } from '../registration/transform'
 import { shrink } from '../registration/working-copy'
@@ -17,7 +17,9 @@ const startingDegrees = [-30, -15, 0, 15, 30]
 /** The brain on a blank ground, in units of its median, with the brightest tumour toned down. */
 function brainAlone(image: Volume, brain: Mask): Volume {
   const values = valuesWithin(image, brain)
-  const typical = median(values.filter((_, n) => n % 16 === 0))
+  const typical = median(
+    Array.from({ length: Math.ceil(values.length / 16) }, (_, n) => values[16 * n]),
+  )
   const voxels = new Float32Array(image.voxels.length)
   for (let at = 0; at < voxels.length; at++) {
     // A pedestal makes the outline count even where the cortex is dark.
@@ -30,29 +32,31 @@ function brainAlone(image: Volume, brain: Mask): Volume {
 /** Less than 0 by the mean absolute difference between the brain and its reflection. */
 function symmetry(brain: Volume, samples: number): (plane: Plane) => number {
   const random = new Random('symmetry')
-  const sample = linearSampler(brain)
   const { size } = brain.grid
   const indices = Float64Array.from(
     { length: 3 * samples },
     (_, at) => random.uniform() * (size[at % 3] - 1),
   )
-  const values = Float64Array.from({ length: samples }, (_, n) =>
-    sample(indices[3 * n], indices[3 * n + 1], indices[3 * n + 2]),
-  )
+  const values = sampleLinear(brain, indices)
+  const points = new Float64Array(indices.length)
+  const mirrored = new Float64Array(samples)
   const toWorld = fromIndices(brain.grid)
   return (plane) => {
-    const points = indices.slice()
+    points.set(indices)
     movePoints(linearPart([toWorld, reflection(plane), inverse(toWorld)]), points)
-    let sum = 0
-    let count = 0
-    for (let n = 0; n < samples; n++) {
-      const mirrored = sample(points[3 * n], points[3 * n + 1], points[3 * n + 2])
-      if (Number.isNaN(mirrored) || values[n] + mirrored === 0) continue
-      sum += Math.abs(values[n] - mirrored)
-      count++
-    }
-    return count > samples / 10 ? -sum / count : -Infinity
+    return -meanDifference(values, sampleLinear(brain, points, mirrored))
   }
+}
+
+function meanDifference(values: Float64Array, mirrored: Float64Array): number {
+  let sum = 0
+  let count = 0
+  for (let n = 0; n < values.length; n++) {
+    if (Number.isNaN(mirrored[n]) || values[n] + mirrored[n] === 0) continue
+    sum += Math.abs(values[n] - mirrored[n])
+    count++
+  }
+  return count > values.length / 10 ? sum / count : Infinity
 }
 
 /** The plane, within about 40 degrees of the scanner's sagittal, in which the brain best mirrors itself. */

@@ -40,25 +40,29 @@ export class Interpolant {
     if (taps === 4) for (let axis = 0; axis < 3; axis++) toSplineCoefficients(values, size, axis)
   }
 
-  /** The value at a fractional index. Away from the edges, no index needs folding. */
-  at(x: number, y: number, z: number): number {
+  /**
+   * Writes the value at a fractional index to `target[at]`. The index is read from `points[from]`
+   * onwards, since V8 allocates each number that is passed to a function this large.
+   */
+  write(points: Float64Array, from: number, target: Float64Array, at: number): void {
     const { size, taps } = this
+    const x = points[from]
+    const y = points[from + 1]
+    const z = points[from + 2]
     const edge = taps >> 2
     const last = 1 + edge
-    if (
-      x < edge ||
-      y < edge ||
-      z < edge ||
-      x >= size[0] - last ||
-      y >= size[1] - last ||
-      z >= size[2] - last
-    ) {
-      return this.nearEdge(x, y, z)
-    }
+    // Away from the edges, no index needs folding.
+    const isPast = x >= size[0] - last || y >= size[1] - last || z >= size[2] - last
+    if (isPast || x < edge || y < edge || z < edge) return this.nearEdge(points, from, target, at)
     const corner = (x | 0) - edge + size[0] * ((y | 0) - edge + size[1] * ((z | 0) - edge))
-    return taps === 2
-      ? this.linear(corner, x - (x | 0), y - (y | 0), z - (z | 0))
-      : this.cubic(corner, x - (x | 0), y - (y | 0), z - (z | 0))
+    if (taps === 2) {
+      target[at] = this.linear(corner, x - (x | 0), y - (y | 0), z - (z | 0))
+      return
+    }
+    splineWeights(x - (x | 0), this.weights, 0)
+    splineWeights(y - (y | 0), this.weights, 4)
+    splineWeights(z - (z | 0), this.weights, 8)
+    this.cubic(corner, target, at)
   }
 
   private linear(corner: number, u: number, v: number, w: number): number {
@@ -73,40 +77,40 @@ export class Interpolant {
     return low + w * (c + v * (d - c) - low)
   }
 
-  private cubic(corner: number, u: number, v: number, w: number): number {
-    const { values, size, weights } = this
-    splineWeights(u, weights, 0)
-    splineWeights(v, weights, 4)
-    splineWeights(w, weights, 8)
+  private cubic(corner: number, target: Float64Array, to: number): void {
+    const { values, weights } = this
+    const row = this.size[0]
+    const slice = row * this.size[1]
+    const a = weights[0]
+    const b = weights[1]
+    const c = weights[2]
+    const d = weights[3]
     let sum = 0
-    for (let k = 8; k < 12; k++, corner += size[0] * size[1]) {
+    for (let k = 8; k < 12; k++, corner += slice) {
       let plane = 0
-      for (let j = 4, at = corner; j < 8; j++, at += size[0]) {
+      for (let j = 4, at = corner; j < 8; j++, at += row) {
         plane +=
           weights[j] *
-          (weights[0] * values[at] +
-            weights[1] * values[at + 1] +
-            weights[2] * values[at + 2] +
-            weights[3] * values[at + 3])
+          (a * values[at] + b * values[at + 1] + c * values[at + 2] + d * values[at + 3])
       }
       sum += weights[k] * plane
     }
-    return sum
+    target[to] = sum
   }
 
-  private nearEdge(x: number, y: number, z: number): number {
+  private nearEdge(points: Float64Array, from: number, target: Float64Array, to: number): void {
     const { values, size, taps, indices, weights } = this
-    locate(x, size[0], taps, indices, weights, 0)
-    locate(y, size[1], taps, indices, weights, 4)
-    locate(z, size[2], taps, indices, weights, 8)
+    for (let axis = 0; axis < 3; axis++)
+      locate(points[from + axis], size[axis], taps, indices, weights, 4 * axis)
     let sum = 0
     for (let k = 8; k < 8 + taps; k++) {
       for (let j = 4; j < 4 + taps; j++) {
         const row = size[0] * (indices[j] + size[1] * indices[k])
-        for (let i = 0; i < taps; i++)
-          sum += weights[i] * weights[j] * weights[k] * values[row + indices[i]]
+        let line = 0
+        for (let i = 0; i < taps; i++) line += weights[i] * values[row + indices[i]]
+        sum += weights[j] * weights[k] * line
       }
     }
-    return sum
+    target[to] = sum
   }
 }

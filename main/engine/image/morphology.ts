@@ -42,7 +42,7 @@ export function erode(mask: Mask, radiusMm: number, sliceAxis?: number): Mask {
 /** Adds whatever cannot reach the image's edge through the faces of voxels outside the mask. */
 export function fillHoles(mask: Mask, sliceAxis?: number): Mask {
   return nearMask(mask, [1, 1, 1], ({ grid, voxels }) => {
-    const outside = voxels.map((value) => (value === 0 ? 1 : 0))
+    const outside = complement(voxels)
     const { labels, sizes } = components({ grid, voxels: outside }, 'faces', sliceAxis)
     const open = new Uint8Array(sizes.length + 1)
     for (let axis = 0; axis < 3; axis++) {
@@ -55,7 +55,17 @@ export function fillHoles(mask: Mask, sliceAxis?: number): Mask {
       }
     }
     open[0] = 0
-    for (let at = 0; at < labels.length; at++) outside[at] = 1 - open[labels[at]]
-    return outside
+    return unlessOpen(labels, open, outside)
   })
+}
+
+function complement(voxels: Uint8Array): Uint8Array {
+  const outside = new Uint8Array(voxels.length)
+  for (let at = 0; at < voxels.length; at++) outside[at] = voxels[at] === 0 ? 1 : 0
+  return outside
+}
+
+function unlessOpen(labels: Int32Array, open: Uint8Array, target: Uint8Array): Uint8Array {
+  for (let at = 0; at < labels.length; at++) target[at] = 1 - open[labels[at]]
+  return target
 }

@@ -4,6 +4,7 @@ import { cornerIndices, type IndexMap, indexMap } from './geometry'
 import { Interpolant, locate } from './interpolant'
 import { fillMissing, hasMissing } from './missing'
 import { halfUp, resampleNearest } from './nearest'
+import { fillOutside, place, spansInside } from './overlap'
 import { splineReachVoxels, toSplineCoefficients } from './spline'
 import { type Grid, type Vec3, vec3, type Volume, voxelCount } from './volume'
 
@@ -25,18 +26,24 @@ interface Source extends IndexMap {
 
 /**
  * A volume's values at the voxel centres of any grid, in float64. A voxel whose nearest source
- * voxel is NaN is NaN; its neighbours are interpolated across the gap.
+ * voxel is NaN is NaN; its neighbours are interpolated across the gap. Where `wanted` is given,
+ * the voxels at which it is 0 may hold anything.
  */
 export function resample(
   volume: Volume,
   grid: Grid,
   interpolator: Interpolator,
   outside: Outside = 0,
+  wanted?: Uint8Array,
 ): Volume<Float64Array> {
   const map = indexMap(grid, volume.grid)
+  const spans = outside === 'nearest' ? null : spansInside(map, grid.size, volume.grid.size)
+  const finished = (voxels: Float64Array): Volume<Float64Array> => {
+    if (spans) fillOutside(voxels, spans, Number(outside))
+    return { grid, voxels }
+  }
   if (interpolator === 'nearest') {
-    const voxels = new Float64Array(resampleNearest(volume, grid, 'nearest').voxels)
-    return fillOutside({ grid, voxels }, map, volume.grid.size, outside)
+    return finished(new Float64Array(resampleNearest(volume, grid, 'nearest').voxels))
   }
   const box = sourceBox(map, grid, volume.grid.size, interpolator, outside)
   const block = readBlock(volume, box, 'nearest')
@@ -50,16 +57,12 @@ export function resample(
   }
   const voxels = axesAligned(map)
     ? interpolateByAxis(source, grid.size)
-    : interpolateByVoxel(source, grid.size)
+    : interpolateByVoxel(source, grid.size, spans, wanted)
   if (gapped) {
     const nearest = resampleNearest(volume, grid, 'nearest').voxels
     for (let at = 0; at < voxels.length; at++) if (Number.isNaN(nearest[at])) voxels[at] = NaN
   }
-  return fillOutside({ grid, voxels }, map, volume.grid.size, outside)
-}
-
-function place({ origin, steps }: IndexMap, axis: number, x: number, y: number, z: number): number {
-  return origin[axis] + x * steps[0][axis] + y * steps[1][axis] + z * steps[2][axis]
+  return finished(voxels)
 }
 
 function sourceBox(
@@ -143,24 +146,37 @@ function blendRows(
   return result
 }
 
-function interpolateByVoxel(source: Source, target: Vec3): Float64Array {
+function interpolateByVoxel(
+  source: Source,
+  target: Vec3,
+  spans: Int32Array | null,
+  wanted?: Uint8Array,
+): Float64Array {
   const interpolant = new Interpolant(source.values, source.box.size, source.taps)
   const result = new Float64Array(voxelCount({ size: target }))
-  const [dx, dy, dz] = source.steps[0]
-  for (let z = 0, at = 0; z < target[2]; z++) {
-    for (let y = 0; y < target[1]; y++) {
-      const [i, j, k] = vec3((axis) => place(source, axis, 0, y, z))
-      for (let x = 0; x < target[0]; x++)
-        result[at++] = interpolant.at(i + x * dx, j + x * dy, k + x * dz)
+  const step = Float64Array.from(source.steps[0])
+  const start = new Float64Array(3)
+  const point = new Float64Array(3)
+  for (let z = 0, row = 0; z < target[2]; z++) {
+    for (let y = 0; y < target[1]; y++, row++) {
+      for (let axis = 0; axis < 3; axis++) start[axis] = place(source, axis, 0, y, z)
+      const end = spans ? spans[2 * row + 1] : target[0]
+      for (let x = spans ? spans[2 * row] : 0, at = row * target[0] + x; x < end; x++, at++) {
+        if (wanted?.[at] === 0) continue
+        point[0] = start[0] + x * step[0]
+        point[1] = start[1] + x * step[1]
+        point[2] = start[2] + x * step[2]
+        interpolant.write(point, 0, result, at)
+      }
     }
   }
   return result
 }
 
-/** A volume's value at a fractional voxel index. */
-export type Sampler = (x: number, y: number, z: number) => number
+/** Writes a volume's values at fractional voxel indices, which are stored as x, y and z in turn. */
+export type Sampler = (points: Float64Array, values: Float64Array) => void
 
-/** What `resample` does, a point at a time, for maps between grids that are not affine. */
+/** What `resample` does, at any points, for maps between grids that are not affine. */
 export function sampler(volume: Volume, interpolator: Interpolator, outside = 0): Sampler {
   const { voxels, grid } = volume
   const [width, height, depth] = grid.size
@@ -170,36 +186,14 @@ export function sampler(volume: Volume, interpolator: Interpolator, outside = 0)
     interpolator === 'nearest'
       ? null
       : new Interpolant(known(), grid.size, interpolator === 'cubic' ? 4 : 2)
-  return (x, y, z) => {
-    const i = Math.floor(x + halfUp)
-    const j = Math.floor(y + halfUp)
-    const k = Math.floor(z + halfUp)
-    if (!(i >= 0 && i < width && j >= 0 && j < height && k >= 0 && k < depth)) return outside
-    const nearest = voxels[i + width * (j + height * k)]
-    return interpolant && !Number.isNaN(nearest) ? interpolant.at(x, y, z) : nearest
-  }
-}
-
-function fillOutside(
-  result: Volume<Float64Array>,
-  map: IndexMap,
-  size: Vec3,
-  outside: Outside,
-): Volume<Float64Array> {
-  if (outside === 'nearest') return result
-  const inside = (x: number, y: number, z: number): boolean =>
-    size.every((length, axis) => {
-      const position = place(map, axis, x, y, z) + halfUp
-      return position >= 0 && position < length
-    })
-  const [width, height, depth] = result.grid.size
-  // The volume is convex, so what a row has outside it lies at the row's two ends.
-  for (let z = 0, row = 0; z < depth; z++) {
-    for (let y = 0; y < height; y++, row += width) {
-      let first = 0
-      while (first < width && !inside(first, y, z)) result.voxels[row + first++] = outside
-      for (let x = width - 1; x > first && !inside(x, y, z); x--) result.voxels[row + x] = outside
+  return (points, values) => {
+    for (let at = 0; at < values.length; at++) {
+      const i = Math.floor(points[3 * at] + halfUp)
+      const j = Math.floor(points[3 * at + 1] + halfUp)
+      const k = Math.floor(points[3 * at + 2] + halfUp)
+      const isInside = i >= 0 && i < width && j >= 0 && j < height && k >= 0 && k < depth
+      values[at] = isInside ? voxels[i + width * (j + height * k)] : outside
+      if (isInside && !Number.isNaN(values[at])) interpolant?.write(points, 3 * at, values, at)
     }
   }
-  return result
 }

@@ -1,13 +1,17 @@
 import type { Mask, Volume } from '../image/volume'
 import { InputError } from '../input-error'
-import { mean, quantileOfSorted, variance } from '../statistics/descriptive'
+import { mean, variance } from '../statistics/descriptive'
 import { valuesWithin } from './levels'
+import { quantiles } from './quantiles'
 
 const landmarkQuantiles = [0.01, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.99]
 
 /** Exact zeros are left out: they are where a scan stopped short of the brain, and not tissue. */
 function tissueValues(image: Volume, brain: Mask): Float64Array {
-  const values = valuesWithin(image, brain).filter((value) => value !== 0)
+  const within = valuesWithin(image, brain)
+  let count = 0
+  for (let at = 0; at < within.length; at++) if (within[at] !== 0) within[count++] = within[at]
+  const values = within.subarray(0, count)
   if (!values.some((value) => value !== values[0])) {
     throw new InputError(
       'The scan is blank or uniform within the brain, so it cannot be standardised. Check the scan and its brain mask.',
@@ -16,24 +20,20 @@ function tissueValues(image: Volume, brain: Mask): Float64Array {
   return values
 }
 
-function mapValues({ grid, voxels }: Volume, map: (value: number) => number): Volume<Float32Array> {
-  const mapped = new Float32Array(voxels.length)
-  for (let at = 0; at < voxels.length; at++) mapped[at] = map(voxels[at])
-  return { grid, voxels: mapped }
-}
-
 /** Every voxel in units of the brain's sample standard deviation, from the brain's mean. */
 export function zScore(image: Volume, brain: Mask): Volume<Float32Array> {
   const values = tissueValues(image, brain)
   const centre = mean(values)
   const spread = Math.sqrt(variance(values))
-  return mapValues(image, (value) => (value - centre) / spread)
+  const { grid, voxels: source } = image
+  const voxels = new Float32Array(source.length)
+  for (let at = 0; at < voxels.length; at++) voxels[at] = (source[at] - centre) / spread
+  return { grid, voxels }
 }
 
 /** The 1st percentile, the deciles and the 99th percentile of the brain. */
 export function nyulLandmarks(image: Volume, brain: Mask): number[] {
-  const sorted = tissueValues(image, brain).sort()
-  const landmarks = landmarkQuantiles.map((p) => quantileOfSorted(sorted, p))
+  const landmarks = quantiles(tissueValues(image, brain), landmarkQuantiles)
   if (landmarks[0] === landmarks.at(-1)) {
     throw new InputError('Nearly all of the brain has one value, so it cannot be standardised.')
   }
@@ -42,17 +42,20 @@ export function nyulLandmarks(image: Volume, brain: Mask): number[] {
 
 /** Maps landmarks on to landmarks, linearly between them and beyond the two ends. */
 export function mapLandmarks(
-  image: Volume,
+  { grid, voxels: source }: Volume,
   from: readonly number[],
   to: readonly number[],
 ): Volume<Float32Array> {
   // Equal landmarks, as a scan with few grey levels has, go to the mean of their targets.
-  const knots = [...new Set(from)]
+  const knots = Float64Array.from(new Set(from))
   const targets = knots.map((knot) => mean(to.filter((_, n) => from[n] === knot)))
   const slopes = knots.slice(1).map((knot, n) => (targets[n + 1] - targets[n]) / (knot - knots[n]))
-  return mapValues(image, (value) => {
+  const voxels = new Float32Array(source.length)
+  for (let at = 0; at < voxels.length; at++) {
+    const value = source[at]
     let n = 0
     while (n < slopes.length - 1 && value > knots[n + 1]) n++
-    return targets[n] + slopes[n] * (value - knots[n])
-  })
+    voxels[at] = targets[n] + slopes[n] * (value - knots[n])
+  }
+  return { grid, voxels }
 }

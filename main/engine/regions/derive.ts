@@ -1,6 +1,7 @@
 import { boundingBox, crop, growBox } from '../image/box'
 import { depthIn } from '../image/distance'
 import type { Mask } from '../image/volume'
+import { argMax } from '../statistics/descriptive'
 import { entryOf } from '../table'
 import type { Anatomy, Scene } from './definition'
 import { intersect } from './sets'
@@ -17,7 +18,7 @@ function greatestDepthMm(region: Mask): number {
   const box = boundingBox(region)
   if (!box) return 0
   const depths = depthIn(crop(region, growBox(box, [1, 1, 1], region.grid))).voxels
-  return depths.reduce((greatest, depth) => Math.max(greatest, depth))
+  return depths[argMax(depths)]
 }
 
 function required<Value>(value: Value | null | undefined, what: string): Value {

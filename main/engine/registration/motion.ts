@@ -1,10 +1,10 @@
 import { gaussianBlur } from '../filters/gaussian'
-import { type Series, vec3, type Volume } from '../image/volume'
+import { type Series, type Vec3, vec3, type Volume } from '../image/volume'
 import { typicalRange } from '../intensity/levels'
 import { median } from '../statistics/descriptive'
 import { Random } from '../statistics/random'
 import { multiply, symmetricInverse } from '../statistics/symmetric-inverse'
-import { linearSampler } from './sample'
+import { sampleLinear } from './sample'
 import {
   about,
   fromIndices,
@@ -42,29 +42,35 @@ interface Template {
 function templateOf(image: Volume, samples: number): Template {
   const { grid } = image
   const random = new Random('motion')
-  const sample = linearSampler(image)
   const [low, high] = typicalRange(image.voxels)
-  const indices = Array.from({ length: 3 * samples }, () =>
+  const sample = (at: readonly Vec3[]): Float64Array =>
+    sampleLinear(image, Float64Array.from(at.flat()))
+  const candidates = Array.from({ length: 3 * samples }, () =>
     // Tissue moves in and out of the outermost slices, so they are avoided.
     vec3((axis) => 1 + random.uniform() * (grid.size[axis] - 3)),
   )
-    .filter((index) => sample(...index) > low + airLevel * (high - low))
+  const levels = sample(candidates)
+  const indices = candidates
+    .filter((_, n) => levels[n] > low + airLevel * (high - low))
     .slice(0, samples)
   const pointsMm = Float64Array.from(indices.flat())
   movePoints(fromIndices(grid), pointsMm)
   const toIndices = inverse(fromIndices(grid)).matrix
   const centreMm = gridCentreMm(grid)
-  const slopes = indices.map((index, n) => {
-    const beside = (along: number, by: number): number =>
-      sample(...vec3((axis) => index[axis] + (axis === along ? by : 0)))
-    const [i, j, k] = vec3((axis) => beside(axis, 0.5) - beside(axis, -0.5))
+  const [ahead, behind] = [0.5, -0.5].map((by) =>
+    [0, 1, 2].map((along) =>
+      sample(indices.map((index) => vec3((axis) => index[axis] + (axis === along ? by : 0)))),
+    ),
+  )
+  const slopes = indices.map((_, n) => {
+    const [i, j, k] = vec3((axis) => ahead[axis][n] - behind[axis][n])
     const [u, v, w] = vec3(
       (axis) => i * toIndices[axis] + j * toIndices[3 + axis] + k * toIndices[6 + axis],
     )
     const [x, y, z] = vec3((axis) => pointsMm[3 * n + axis] - centreMm[axis])
     return [u, v, w, y * w - z * v, z * u - x * w, x * v - y * u]
   })
-  const values = indices.map((index) => sample(...index))
+  const values = [...sample(indices)]
   const bands = values.map((value) =>
     Math.min(bins - 1, Math.floor((bins * (value - low)) / (high - low))),
   )
@@ -98,16 +104,13 @@ function stepFor({ slopes }: Template, residuals: Float64Array): Float64Array {
 }
 
 function fit(template: Template, frame: Volume, start: Linear, toleranceMm: number): Linear {
-  const sample = linearSampler(frame)
   const toIndices = inverse(fromIndices(frame.grid))
   const centreMm = gridCentreMm(frame.grid)
   let found = start
   for (let iteration = 0; iteration < mostIterations; iteration++) {
     const points = template.pointsMm.slice()
     movePoints(linearPart([found, toIndices]), points)
-    const seen = new Float64Array(template.values.length).map((_, n) =>
-      sample(points[3 * n], points[3 * n + 1], points[3 * n + 2]),
-    )
+    const seen = sampleLinear(frame, points)
     const [x, y, z, ...turns] = stepFor(template, residualsOf(template, seen))
     const step = about('rigid', rotation(vec3((axis) => turns[axis])), centreMm, [x, y, z])
     found = linearPart([inverse(step), found])

@@ -1,6 +1,6 @@
 import type { Volume } from '../image/volume'
 import { Random } from '../statistics/random'
-import { linearSampler } from './sample'
+import { sampleLinear } from './sample'
 import { fromIndices, inverse, type Transform, translation } from './transform'
 import { pointMover } from './warp'
 
@@ -12,6 +12,24 @@ function entropy(counts: Float64Array, total: number): number {
   let sum = 0
   for (const count of counts) if (count > 0) sum -= count * Math.log(count / total)
   return sum / total
+}
+
+function weightedInformation(fixedBins: Uint8Array, levels: Float64Array): number {
+  const joint = new Float64Array(bins * bins)
+  for (let n = 0; n < levels.length; n++) {
+    if (!Number.isNaN(levels[n])) joint[bins * fixedBins[n] + binOf(levels[n])]++
+  }
+  const rows = new Float64Array(bins)
+  const columns = new Float64Array(bins)
+  let total = 0
+  for (let cell = 0; cell < joint.length; cell++) {
+    rows[Math.floor(cell / bins)] += joint[cell]
+    columns[cell % bins] += joint[cell]
+    total += joint[cell]
+  }
+  if (total < levels.length / 50) return 0
+  const information = entropy(rows, total) + entropy(columns, total) - entropy(joint, total)
+  return information * Math.sqrt(total / levels.length)
 }
 
 /**
@@ -28,30 +46,14 @@ export function similarity(
     { length: 3 * samples },
     (_, at) => random.uniform() * (fixed.grid.size[at % 3] - 1),
   )
-  const sampleFixed = linearSampler(fixed)
-  const sampleMoving = linearSampler(moving)
-  const fixedBins = Uint8Array.from({ length: samples }, (_, n) =>
-    binOf(sampleFixed(indices[3 * n], indices[3 * n + 1], indices[3 * n + 2])),
-  )
+  const fixedBins = new Uint8Array(sampleLinear(fixed, indices).map(binOf))
+  const points = new Float64Array(indices.length)
+  const levels = new Float64Array(samples)
+  const [toWorld, toMoving] = [fromIndices(fixed.grid), inverse(fromIndices(moving.grid))]
   return (transform) => {
-    const points = indices.slice()
-    pointMover([fromIndices(fixed.grid), ...transform, inverse(fromIndices(moving.grid))])(points)
-    const joint = new Float64Array(bins * bins)
-    const rows = new Float64Array(bins)
-    const columns = new Float64Array(bins)
-    let total = 0
-    for (let n = 0; n < samples; n++) {
-      const level = sampleMoving(points[3 * n], points[3 * n + 1], points[3 * n + 2])
-      if (Number.isNaN(level)) continue
-      const column = binOf(level)
-      joint[bins * fixedBins[n] + column]++
-      rows[fixedBins[n]]++
-      columns[column]++
-      total++
-    }
-    if (total < samples / 50) return 0
-    const information = entropy(rows, total) + entropy(columns, total) - entropy(joint, total)
-    return information * Math.sqrt(total / samples)
+    points.set(indices)
+    pointMover([toWorld, ...transform, toMoving])(points)
+    return weightedInformation(fixedBins, sampleLinear(moving, points, levels))
   }
 }
 

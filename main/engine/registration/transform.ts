@@ -111,13 +111,15 @@ export function fromIndices({ direction, spacingMm, originMm }: Grid): Linear {
 }
 
 /** Moves points, stored as x, y and z in turn, in place. */
-export function movePoints({ matrix: m, offsetMm }: Linear, points: Float64Array): void {
+export function movePoints({ matrix, offsetMm }: Linear, points: Float64Array): void {
+  // An array of whole numbers and one of fractions differ to V8, and a loop that meets both is slow.
+  const m = Float64Array.of(...matrix, ...offsetMm)
   for (let at = 0; at < points.length; at += 3) {
     const x = points[at]
     const y = points[at + 1]
     const z = points[at + 2]
-    points[at] = m[0] * x + m[1] * y + m[2] * z + offsetMm[0]
-    points[at + 1] = m[3] * x + m[4] * y + m[5] * z + offsetMm[1]
-    points[at + 2] = m[6] * x + m[7] * y + m[8] * z + offsetMm[2]
+    points[at] = m[0] * x + m[1] * y + m[2] * z + m[9]
+    points[at + 1] = m[3] * x + m[4] * y + m[5] * z + m[10]
+    points[at + 2] = m[6] * x + m[7] * y + m[8] * z + m[11]
   }
 }

@@ -39,7 +39,7 @@ export async function estimateBias(
   }
   const { runN4 } = await import('../../../wasm/itk/n4')
   return runN4({
-    image: Float32Array.from(image.voxels),
+    image: new Float32Array(image.voxels),
     // ITK takes logarithms of positive values only, and would read any other as a logarithm already.
     mask: intersect(mask, thresholdMask(image, -Number.MIN_VALUE)).voxels,
     grid,

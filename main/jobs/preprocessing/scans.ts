@@ -27,10 +27,11 @@ export const moveScan: Job<PreparationSteps['preprocessing.moveScan']> = async (
   // Resampling smears the outline of a stripped scan, so it is then stripped again.
   const stripped = strip === 'always' || (strip === 'auto' && !(stays && isStripped(source)))
   let image = field ? removeBias(source, field) : source
-  if (!stays) image = warp(image, route.grid, transform, interpolator, NaN)
+  const brain = paths.brain ? await readMask(paths.brain) : null
+  const wanted = stripped ? brain?.voxels : undefined
+  if (!stays) image = warp(image, route.grid, transform, interpolator, NaN, wanted)
   let landmarks = null
-  if (paths.brain) {
-    const brain = await readMask(paths.brain)
+  if (brain) {
     if (stripped) image = keepWithin(image, brain)
     if (standardisation === 'zscore') image = zScore(image, brain)
     if (standardisation === 'nyul') landmarks = nyulLandmarks(image, brain)

@@ -52,7 +52,7 @@ export const moveSeries: Job<PreparationSteps['preprocessing.moveSeries']> = asy
   const frames = series.frames.map((voxels, n) => {
     const steps = [...transform, ...(motion.transforms[n] ?? [])]
     return leavesAlone(series.grid, grid, steps)
-      ? Float32Array.from(voxels)
+      ? new Float32Array(voxels)
       : warp({ grid: series.grid, voxels }, grid, steps, interpolator, NaN).voxels
   })
   await writeSeries(outputPath, { ...series, grid, frames })

@@ -32,8 +32,8 @@ const versions: Readonly<Record<StepName, number>> = {
   'preprocessing.findMidline': 1,
   'preprocessing.moveMask': 1,
   'preprocessing.keepTumour': 1,
-  'preprocessing.moveScan': 1,
-  'preprocessing.moveSeries': 1,
+  'preprocessing.moveScan': 2,
+  'preprocessing.moveSeries': 2,
   'preprocessing.standardise': 1,
   'preprocessing.measureCoverage': 1,
 }

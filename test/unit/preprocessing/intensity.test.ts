@@ -5,7 +5,9 @@ import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { identityDirection } from '../../../main/engine/image/volume'
 import { learnNyulScale } from '../../../main/engine/intensity/nyul-scale'
+import { quantiles } from '../../../main/engine/intensity/quantiles'
 import { mapLandmarks, nyulLandmarks, zScore } from '../../../main/engine/intensity/standardise'
+import { quantile } from '../../../main/engine/statistics/descriptive'
 
 const row = (voxels) => ({
   grid: {
@@ -19,6 +21,20 @@ const row = (voxels) => ({
 const image = (values) => row(Float64Array.from(values))
 const all = (length) => row(new Uint8Array(length).fill(1))
 const ramp = Array.from({ length: 101 }, (_, n) => n + 1)
+
+it('quantiles by histogram are those of the sorted values, with ties and outliers', () => {
+  const value = fc.oneof(
+    fc.integer({ min: -3, max: 3 }),
+    fc.float({ noNaN: true, noDefaultInfinity: true }),
+  )
+  const shares = [0, 0.01, 0.3, 0.5, 0.99, 1]
+  const holds = fc.property(fc.array(value, { minLength: 1, size: 'medium' }), (values) => {
+    expect(quantiles(Float64Array.from(values), shares)).toEqual(
+      shares.map((share) => quantile(values, share)),
+    )
+  })
+  fc.assert(holds, { seed: 1 })
+})
 
 describe('z-score', () => {
   it('takes its mean and SD from the brain, less voxels that are missing or not covered', () => {

@@ -1,5 +1,5 @@
-import { type Box, crop, wholeBox } from '../../image/box'
-import { type Grid, type Vec3, type Volume, voxelCount } from '../../image/volume'
+import { type Box, crop, growBox, wholeBox } from '../../image/box'
+import { type Grid, type Vec3, vec3, type Volume, voxelCount } from '../../image/volume'
 import { evenReach, filter, type FilterInput } from '../filter'
 import { lawsKernels } from '../ibsi/laws'
 import { identity } from '../linear/kernel'
@@ -20,30 +20,43 @@ function blur(image: Volume, gain: number): Float64Array {
   return convolve({ image, box: wholeBox(image.grid) }, [x, y, identity], 'reflect')
 }
 
-/** Visits the even pixels of each slice, with their offsets at full and at half size. */
-function forEachEven(
-  [width, height, depth]: Vec3,
-  visit: (fine: number, coarse: number) => void,
-): void {
-  for (let z = 0, coarse = 0; z < depth; z++) {
-    for (let y = 0; y < height; y += 2)
-      for (let x = 0; x < width; x += 2) visit(x + width * (y + height * z), coarse++)
+/** Copies between the even pixels of each slice and a volume of half the width and height. */
+function copyEven(size: Vec3, fine: Float64Array, coarse: Float64Array, toCoarse: boolean): void {
+  for (let z = 0, n = 0; z < size[2]; z++) {
+    for (let y = 0; y < size[1]; y += 2) {
+      for (let at = size[0] * (y + size[1] * z), end = at + size[0]; at < end; at += 2, n++) {
+        if (toCoarse) coarse[n] = fine[at]
+        else fine[at] = coarse[n]
+      }
+    }
   }
 }
 
 function reduce(image: Volume): Volume<Float64Array> {
   const [width, height, depth] = image.grid.size
   const grid: Grid = { ...image.grid, size: [Math.ceil(width / 2), Math.ceil(height / 2), depth] }
-  const blurred = blur(image, 1)
   const voxels = new Float64Array(voxelCount(grid))
-  forEachEven(image.grid.size, (fine, coarse) => (voxels[coarse] = blurred[fine]))
+  copyEven(image.grid.size, blur(image, 1), voxels, true)
   return { grid, voxels }
 }
 
 function expand(coarser: Float64Array, grid: Grid): Float64Array {
   const voxels = new Float64Array(voxelCount(grid))
-  forEachEven(grid.size, (fine, coarse) => (voxels[fine] = coarser[coarse]))
+  copyEven(grid.size, voxels, coarser, false)
   return blur({ grid, voxels }, 2)
+}
+
+/** What the bands over a box draw on. It starts on a pixel that every level keeps. */
+function surroundings(box: Box, grid: Grid, windowVoxels: number): Box {
+  const period = 2 ** levelCount
+  // Each level blurs by two of its pixels on the way down, and again on the way up.
+  const reach = Math.max(4 * (period - 1), 4 + (windowVoxels >> 1))
+  const { start, size } = growBox(box, evenReach(reach, 2), grid)
+  const slack = vec3((axis) => (axis < 2 ? start[axis] % period : 0))
+  return {
+    start: vec3((axis) => start[axis] - slack[axis]),
+    size: vec3((axis) => size[axis] + slack[axis]),
+  }
 }
 
 /** Each level of the Gaussian pyramid less the next, brought back to full size. */
@@ -71,13 +84,9 @@ export const laplacianPyramid = filter({
   // Which pixels are kept is counted from the slice's corner, so all of the slice is needed.
   reach: ({ range }) => reachGiven(range, evenReach(Infinity, 2)),
   *apply({ image, box: inImage, wanted, reuse }, params) {
-    const [width, height] = image.grid.size
-    const slices = crop(image, {
-      start: [0, 0, inImage.start[2]],
-      size: [width, height, inImage.size[2]],
-    })
-    const box: Box = { start: [inImage.start[0], inImage.start[1], 0], size: inImage.size }
-    const [first, ...coarser] = bands(slices)
+    const near = surroundings(inImage, image.grid, params.windowVoxels)
+    const box = { ...inImage, start: vec3((axis) => inImage.start[axis] - near.start[axis]) }
+    const [first, ...coarser] = bands(crop(image, near))
     for (const band of [first, ...coarser]) yield crop(band, box).voxels
     const [low, high] = params.range ?? rangeOf(image.voxels)
     const input: FilterInput = { image: first, box, wanted, reuse }

@@ -1,7 +1,8 @@
 import * as z from 'zod'
 import { readBlock } from '../../image/block'
 import { evenReach, filter } from '../filter'
-import { filterSpectrum, type Transfer } from '../linear/spectral'
+import type { Transfer } from '../linear/gains'
+import { filterSpectrum } from '../linear/spectral'
 import { cutoffSigmas, spatial, spelt } from '../params'
 import { laplacianOfGaussian } from './log'
 import { simoncelliGain } from './simoncelli'
@@ -16,7 +17,7 @@ function rieszTransfer([lx, ly, lz = 0]: readonly number[], band: Transfer['gain
   const sign = total % 4 < 2 ? 1 : -1
   const scale = sign * Math.sqrt(factorial(total) / (factorial(lx) * factorial(ly) * factorial(lz)))
   return {
-    odd: total % 2 === 1,
+    oddAxes: [0, 1, 2].filter((axis) => [lx, ly, lz][axis] % 2 === 1),
     gain: (x, y, z) => {
       const length = Math.sqrt(x * x + y * y + z * z)
       let gain = length === 0 ? 0 : scale * band(x, y, z)
@@ -70,16 +71,15 @@ export const riesz = filter({
       (order) => `riesz-${order.join('')}-${of}-${of === 'log' ? `${spelt(sigmaMm)}mm` : level}`,
     ),
   reach: ({ dimensions }) => evenReach(Infinity, dimensions),
-  *apply(input, params) {
+  apply(input, params) {
     const { image } = input
     const { of, sigmaMm, level, dimensions, boundary } = params
-    for (const order of params.orders) {
-      const transfer = rieszTransfer(order, of === 'log' ? () => 1 : simoncelliGain(level))
-      yield filterSpectrum(input, dimensions, boundary, transfer, (box, target) =>
-        of === 'log'
-          ? target.set(laplacianOfGaussian({ image, box }, sigmaMm, params))
-          : readBlock(image, box, boundary, target),
-      )
-    }
+    const band = of === 'log' ? () => 1 : simoncelliGain(level)
+    const transfers = params.orders.map((order) => rieszTransfer(order, band))
+    return filterSpectrum(input, dimensions, boundary, transfers, (box, reuse) =>
+      of === 'log'
+        ? laplacianOfGaussian({ image, box }, sigmaMm, params)
+        : readBlock(image, box, boundary, reuse),
+    )
   },
 })

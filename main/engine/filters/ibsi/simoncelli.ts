@@ -1,7 +1,8 @@
 import * as z from 'zod'
 import { readBlock } from '../../image/block'
 import { evenReach, filter } from '../filter'
-import { filterSpectrum, type Transfer } from '../linear/spectral'
+import type { Transfer } from '../linear/gains'
+import { filterSpectrum } from '../linear/spectral'
 import { spatial } from '../params'
 
 /** cos(π/2 · log₂(2ν / ν_B)) between ν_B / 4 and ν_B, where ν_B halves with each level. */
@@ -26,12 +27,12 @@ export const simoncelli = filter({
   }),
   names: ({ levels, dimensions }) => levels.map((level) => `simoncelli-${level}-${dimensions}D`),
   reach: ({ dimensions }) => evenReach(Infinity, dimensions),
-  *apply(input, { levels, dimensions, boundary }) {
-    for (const level of levels) {
-      const transfer = { gain: simoncelliGain(level), odd: false }
-      yield filterSpectrum(input, dimensions, boundary, transfer, (box, target) =>
-        readBlock(input.image, box, boundary, target),
-      )
-    }
-  },
+  apply: (input, { levels, dimensions, boundary }) =>
+    filterSpectrum(
+      input,
+      dimensions,
+      boundary,
+      levels.map((level) => ({ gain: simoncelliGain(level), oddAxes: [] })),
+      (box, reuse) => readBlock(input.image, box, boundary, reuse),
+    ),
 })

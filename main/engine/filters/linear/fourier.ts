@@ -7,6 +7,15 @@ export interface Complex {
   readonly im: Float64Array
 }
 
+export function startingAt({ re, im }: Complex, at: number): Complex {
+  return { re: re.subarray(at), im: im.subarray(at) }
+}
+
+/** Swapping the real and imaginary parts turns the forward transform into the inverse. */
+export function swapped({ re, im }: Complex): Complex {
+  return { re: im, im: re }
+}
+
 /** The next length that the transform is quick at: a power of two times a small odd number. */
 export function quickLength(least: number): number {
   if (least === 1) return 1
@@ -47,20 +56,38 @@ export class Fourier {
   }
 
   /** Unscaled. Only the first `rows` rows of a single slice are finished. */
-  inverse({ re, im }: Complex, rows?: number): void {
-    // Swapping the real and imaginary parts turns the forward transform into the inverse.
-    for (const axis of [2, 1, 0]) this.along(axis, { re: im, im: re }, rows)
+  inverse(values: Complex, rows?: number): void {
+    for (const axis of [2, 1, 0]) this.along(axis, swapped(values), rows)
   }
 
-  private along(axis: number, { re, im }: Complex, rows?: number): void {
-    const { inner, length, outer } = aroundAxis(this.size, axis)
+  /** Transforms `count` lines of an axis's length. Strides are in values. */
+  lines(
+    axis: number,
+    { re, im }: Complex,
+    stride: number,
+    count: number,
+    lineStride: number,
+  ): void {
+    const length = this.size[axis]
     if (length === 1) return
     const tables = [this.roots[axis].byteOffset, this.work.byteOffset]
-    const { fourier } = this.arena.loops
-    if (axis === 0)
-      return fourier(re.byteOffset, im.byteOffset, length, 8, rows ?? outer, 8 * length, ...tables)
-    for (let at = 0; at < 8 * outer * length * inner; at += 8 * length * inner) {
-      fourier(re.byteOffset + at, im.byteOffset + at, length, 8 * inner, inner, 8, ...tables)
+    this.arena.loops.fourier(
+      re.byteOffset,
+      im.byteOffset,
+      length,
+      8 * stride,
+      count,
+      8 * lineStride,
+      ...tables,
+    )
+  }
+
+  private along(axis: number, values: Complex, rows?: number): void {
+    const { inner, length, outer } = aroundAxis(this.size, axis)
+    if (length === 1) return
+    if (axis === 0) return this.lines(axis, values, 1, rows ?? outer, length)
+    for (let at = 0; at < outer * length * inner; at += length * inner) {
+      this.lines(axis, startingAt(values, at), inner, inner, 1)
     }
   }
 }

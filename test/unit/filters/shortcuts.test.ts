@@ -1,0 +1,66 @@
+import { expect, test } from 'vitest'
+import { applyFilter } from '../../../main/engine/filters/apply'
+import { simoncelliGain } from '../../../main/engine/filters/ibsi/simoncelli'
+import { crop, wholeBox } from '../../../main/engine/image/box'
+import { generatedImage, largestGap } from '../../support/generated-image'
+
+/** The Riesz transform of a Simoncelli band, by the sums that define a Fourier transform. */
+function plainRiesz({ grid: { size }, voxels }, order, scale) {
+  const indices = Array.from(voxels, (_, at) => [
+    at % size[0],
+    Math.floor(at / size[0]) % size[1],
+    Math.floor(at / (size[0] * size[1])),
+  ])
+  const phase = (k, n) =>
+    2 * Math.PI * k.reduce((sum, part, axis) => sum + (part * n[axis]) / size[axis], 0)
+  const turn = (Math.PI / 2) * (order[0] + order[1] + order[2])
+  const response = new Float64Array(voxels.length)
+  for (const k of indices.slice(1)) {
+    const f = size.map(
+      (length, axis) => (2 * ((k[axis] + (length >> 1)) % length)) / (length - 1) - 1,
+    )
+    const gain = f.reduce(
+      (product, part, axis) => product * (part / Math.hypot(...f)) ** order[axis],
+      (scale * simoncelliGain(1)(...f)) / voxels.length,
+    )
+    const [re, im] = [Math.cos, Math.sin].map((wave) =>
+      indices.reduce((sum, n, at) => sum + voxels[at] * wave(-phase(k, n)), 0),
+    )
+    indices.forEach((n, at) => {
+      response[at] += gain * (re * Math.cos(phase(k, n) - turn) - im * Math.sin(phase(k, n) - turn))
+    })
+  }
+  return response
+}
+
+test.for([{ size: [6, 5, 4] }, { size: [7, 4, 5] }])(
+  'half a spectrum of $size gives the whole transform',
+  ({ size }) => {
+    const image = generatedImage(size, [1, 1, 1])
+    const orders = [
+      [1, 0, 0],
+      [0, 1, 1],
+      [0, 2, 1],
+    ]
+    const choice = { use: 'riesz', of: 'simoncelli', orders, boundary: 'periodic' }
+    const responses = [...applyFilter(choice, { image, box: wholeBox(image.grid) })]
+    orders.forEach((order, n) => {
+      expect(
+        largestGap(responses[n].voxels, plainRiesz(image, order, Math.sqrt(n + 1))),
+      ).toBeLessThan(1e-10)
+    })
+  },
+)
+
+test("the pyramid over a small box of a wide slice is the whole slice's", () => {
+  const image = generatedImage([101, 96, 1], [1, 1, 1])
+  const choice = { use: 'laplacian-pyramid' }
+  const whole = [...applyFilter(choice, { image, box: wholeBox(image.grid) })]
+  for (let x = 40; x < 48; x++) {
+    const box = { start: [x, 85 - x, 0], size: [6, 9, 1] }
+    const parts = [...applyFilter(choice, { image, box })]
+    parts.forEach(({ voxels }, n) =>
+      expect(largestGap(voxels, crop(whole[n], box).voxels)).toBeLessThan(1e-10),
+    )
+  }
+})
