@@ -1,27 +1,50 @@
 import { readFile } from 'node:fs/promises'
-import { deserialize, serialize } from 'node:v8'
 import type { CohortData } from '../engine/validation/cohort-data'
 import { writeAtomically } from './write-atomically'
 
-// How a dataset reaches the workers. It can always be made again, so the format is not for keeps.
-// Folds are cached by the file's hash, and V8 writes equal lists and strings differently according
-// to how it happens to hold them. So it is given typed arrays alone, and the rest goes as JSON.
+// How a dataset reaches the workers: a line of JSON, and then the bytes of its typed arrays, which
+// are written from and read as views, with no copy. It can always be made again, so the format is
+// not for keeps. Folds are cached by the file's hash, so equal datasets must give equal bytes.
+
+const arrayTypes = { Float64Array, Int32Array, Uint8Array }
 
 interface Placeholder {
-  readonly typedArray?: number
+  readonly arrayType?: keyof typeof arrayTypes
+  readonly start: number
+  readonly length: number
+}
+
+/** A view of float64 values must start at a multiple of 8 bytes. */
+const aligned = (byteCount: number): number => 8 * Math.ceil(byteCount / 8)
+
+function* padded(pieces: readonly Uint8Array[]): Generator<Uint8Array> {
+  for (const piece of pieces) {
+    yield piece
+    if (piece.length % 8 > 0) yield new Uint8Array(aligned(piece.length) - piece.length)
+  }
 }
 
 export async function writeDatasetFile(path: string, data: CohortData): Promise<void> {
-  const arrays: ArrayBufferView[] = []
-  const outline = JSON.stringify(data, (_key, value: unknown) =>
-    ArrayBuffer.isView(value) ? { typedArray: arrays.push(value) - 1 } : value,
-  )
-  await writeAtomically(path, serialize([Buffer.from(outline), arrays]))
+  const pieces: Uint8Array[] = []
+  let end = 0
+  const outline = JSON.stringify(data, (_key, value: unknown) => {
+    if (!ArrayBuffer.isView(value)) return value
+    const { buffer, byteOffset, byteLength, length, constructor } = value as Uint8Array
+    const start = end
+    end += aligned(byteLength)
+    pieces.push(new Uint8Array(buffer, byteOffset, byteLength))
+    return { arrayType: constructor.name, start, length }
+  })
+  await writeAtomically(path, padded([Buffer.from(`${outline}\n`), ...pieces]))
 }
 
 export async function readDatasetFile(path: string): Promise<CohortData> {
-  const [outline, arrays] = deserialize(await readFile(path)) as [Buffer, ArrayBufferView[]]
-  return JSON.parse(outline.toString(), (_key, value: Placeholder | null) =>
-    value?.typedArray === undefined ? value : arrays[value.typedArray],
+  const bytes = await readFile(path)
+  const outlineLength = bytes.indexOf('\n') + 1
+  const first = bytes.byteOffset + aligned(outlineLength)
+  return JSON.parse(bytes.toString('utf8', 0, outlineLength), (_key, value: Placeholder | null) =>
+    value?.arrayType
+      ? new arrayTypes[value.arrayType](bytes.buffer, first + value.start, value.length)
+      : value,
   ) as CohortData
 }

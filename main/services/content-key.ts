@@ -1,4 +1,6 @@
-import { createHash } from 'node:crypto'
+import { createHash, hash } from 'node:crypto'
+import { createReadStream } from 'node:fs'
+import { pipeline } from 'node:stream/promises'
 
 function withSortedKeys(_key: string, value: unknown): unknown {
   // JSON would write all three of these as null.
@@ -12,8 +14,11 @@ function withSortedKeys(_key: string, value: unknown): unknown {
  * of its inputs, and its settings. Raise the version whenever the algorithm's output changes.
  */
 export function contentKey(algorithm: `${string}/${number}`, inputs: unknown): string {
-  return createHash('sha256')
-    .update(JSON.stringify([algorithm, inputs], withSortedKeys))
-    .digest('hex')
-    .slice(0, 32)
+  return hash('sha256', JSON.stringify([algorithm, inputs], withSortedKeys)).slice(0, 32)
+}
+
+export async function sha256Of(path: string): Promise<string> {
+  const sum = createHash('sha256')
+  await pipeline(createReadStream(path), sum)
+  return sum.digest('hex')
 }

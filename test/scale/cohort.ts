@@ -1,65 +1,112 @@
-// Takes a synthetic cohort of tiny scans from import to report, and prints the CPU seconds of each
-// job and the peak memory of each process. Linux only; build first.
-//   npx tsx test/scale/cohort.ts 2000
-import { fork } from 'node:child_process'
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+// Takes a synthetic cohort of tiny scans, and a tenth of it, through `gyrus run` with one worker.
+// Prints the time and the peak memory of each, and fails if a limit is missed. Linux only; build first.
+//   npx tsx test/scale/cohort.ts [PATIENTS] [--wide] [--keep]
+import { execFileSync } from 'node:child_process'
+import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { startServices } from '../../main/services'
-import { workerPath } from '../../main/services/installation'
+import { fileURLToPath } from 'node:url'
+import { parseArgs } from 'node:util'
 import { csvOf, scanStudy, syntheticScans } from '../support/synthetic-scans'
 
-const { features: _features, analysis: _analysis, ...study } = scanStudy
-const folder = mkdtempSync(join(tmpdir(), 'gyrus-'))
-const rows = await syntheticScans(folder, Number(process.argv[2]))
-const manifestPath = join(folder, 'manifest.csv')
-writeFileSync(manifestPath, csvOf(rows.map(({ survival_days: _days, event: _, ...row }) => row)))
+const mostTimeRatio = 11
+/** The share by which peaks may differ, beside one copy of the table of features. */
+const allowance = 0.1
 
-const proc = (pid, name) => readFileSync(`/proc/${pid}/${name}`, 'utf8')
-const peakMb = (pid) => Math.round(Number(/VmHWM:\s*(\d+)/.exec(proc(pid, 'status'))![1]) / 1024)
-const cpuSeconds = (pid) => {
-  const [user, system] = proc(pid, 'stat').split(' ').slice(13, 15).map(Number)
-  return (user + system) / 100
+/** Each stage, by the job that begins it. */
+const stages = {
+  'studies.read': 'import',
+  'studies.plan': 'plan',
+  'preprocessing.moveMask': 'prepare',
+  'studies.measure': 'measure',
+  'studies.tabulate': 'tabulate',
+  'analysis.plan': 'analyse',
+  'analysis.write': 'write',
+  'models.package': 'model',
+  'reports.gather': 'report',
 }
 
-const jobs = new Map()
-const { invoke, close } = startServices({
-  workerCount: 1,
-  spawnWorker: ({ onMessage, onExit }) => {
-    const child = fork(workerPath, { serialization: 'advanced', execArgv: [] })
-    let [name, spent] = ['', 0]
-    child.on('exit', (_, signal) => onExit(String(signal)))
-    child.on('message', (message: Parameters<typeof onMessage>[0]) => {
-      if (message.type === 'reply') {
-        const { count = 0, seconds = 0 } = jobs.get(name) ?? {}
-        const before = spent
-        spent = cpuSeconds(child.pid)
-        jobs.set(name, {
-          count: count + 1,
-          seconds: Number((seconds + spent - before).toFixed(2)),
-          workerMb: peakMb(child.pid),
-          mainMb: peakMb('self'),
-        })
-      }
-      onMessage(message)
-    })
-    const send = (request) => {
-      name = request.name
-      child.send(request)
-    }
-    return { send, kill: () => child.kill() }
-  },
+const { values: options, positionals } = parseArgs({
+  options: { wide: { type: 'boolean' }, keep: { type: 'boolean' } },
+  allowPositionals: true,
 })
+const patients = Number(positionals[0] ?? 2000)
+const folder = mkdtempSync(join(tmpdir(), 'gyrus-'))
+const rows = await syntheticScans(folder, patients)
+const studyPath = join(folder, 'study.yaml')
+const { features: _features, analysis: _analysis, ...study } = scanStudy
+const moreRegions = [
+  { name: 'whole', use: 'labels', labels: ['necrosis', 'oedema', 'enhancing'] },
+  { name: 'outer', use: 'labels', labels: ['oedema', 'enhancing'] },
+]
+const regions = [...study.regions, ...(options.wide ? moreRegions : [])]
+writeFileSync(studyPath, JSON.stringify({ ...study, regions }))
 
-const start = cpuSeconds('self')
-await invoke('workspace.create', { path: join(folder, 'workspace') })
-await invoke('cohorts.importManifest', { path: manifestPath })
-const { featureCount } = await invoke('studies.check', { study })
-const { results, account } = await invoke('runs.start', { study })
-const main = cpuSeconds('self') - start
-const total = [...jobs.values()].reduce((sum, { seconds }) => sum + seconds, main)
-console.table(Object.fromEntries(jobs))
-console.log(`${account.exams} exams, ${featureCount} features. ${results.verdict}`)
-console.log(`${total.toFixed(1)} CPU seconds, ${main.toFixed(1)} of them in the main process.`)
-await close()
-rmSync(folder, { recursive: true })
+function run(count: number) {
+  const [manifest, workspace, out, log] = ['manifest.csv', 'workspace', 'out', 'log'].map((name) =>
+    join(folder, `${count}-${name}`),
+  )
+  const chosen = rows.slice(0, count).map(({ survival_days: _days, event: _, ...row }) => row)
+  writeFileSync(manifest, csvOf(chosen))
+  const cli = fileURLToPath(new URL('../../out/main/cli.js', import.meta.url))
+  const paths = ['--manifest', manifest, '--workspace', workspace, '--out', out]
+  const probe = new URL('probe.mjs', import.meta.url).href
+  execFileSync(process.execPath, [cli, 'run', studyPath, ...paths, '--jobs', '1'], {
+    env: { ...process.env, NODE_OPTIONS: `--import ${probe}`, GYRUS_PROBE_LOG: log },
+    maxBuffer: Infinity,
+    stdio: 'pipe',
+  })
+  const byStage = {}
+  let stage = ''
+  for (const line of readFileSync(log, 'utf8').trim().split('\n')) {
+    const { job, ...use } = JSON.parse(line)
+    stage = stages[job] ?? stage
+    byStage[stage] = { ...byStage[stage], ...use }
+  }
+  const { main, worker } = byStage[stage]
+  return {
+    count,
+    byStage,
+    peakMb: { main: main.peakMb, worker: worker.peakMb },
+    seconds: main.seconds + worker.seconds,
+    features: JSON.parse(readFileSync(join(out, 'results.json'), 'utf8')).cohort.features,
+    reportKb: statSync(join(out, 'report.html')).size / 1024,
+  }
+}
+
+const runs = [run(Math.round(patients / 10)), run(patients)]
+const [small, large] = runs
+const printRow = (...cells) => console.log(`| ${cells.flat().join(' | ')} |`)
+const bothOf = (figure) => runs.map((own) => figure(own).toFixed(0))
+
+console.log(`${large.features} features. Peak resident MB by the end of each stage:\n`)
+const heads = (name) => runs.map(({ count }) => `${name}, ${count}`)
+printRow('stage', heads('main'), heads('worker'))
+printRow(Array(5).fill('-'))
+for (const stage of Object.values(stages)) {
+  const peaks = (name) => bothOf(({ byStage }) => byStage[stage][name].peakMb)
+  printRow(stage, peaks('main'), peaks('worker'))
+}
+
+const tableMb = (8 * large.count * large.features) / 2 ** 20
+const limited = [
+  ['CPU seconds', (own) => own.seconds, mostTimeRatio * small.seconds],
+  ['main process, MB', (own) => own.peakMb.main, (1 + allowance) * small.peakMb.main],
+  ['worker, MB', (own) => own.peakMb.worker, (1 + allowance) * small.peakMb.worker + tableMb],
+] as const
+console.log()
+printRow('', `${small.count} patients`, `${large.count} patients`, 'limit')
+printRow(Array(4).fill('-'))
+for (const [name, figure, limit] of limited) {
+  const met = figure(large) <= limit
+  printRow(name, bothOf(figure), `${limit.toFixed(0)}, ${met ? 'met' : 'MISSED'}`)
+  if (!met) process.exitCode = 1
+}
+printRow(
+  'report.html, kB',
+  bothOf((own) => own.reportKb),
+  '',
+)
+
+if (options.keep) console.log(`\nThe runs are in ${folder}.`)
+else rmSync(folder, { recursive: true })

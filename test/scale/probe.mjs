@@ -1,5 +1,5 @@
 // Loaded into each process of a command. A worker logs its own use and its parent's whenever it
-// ends a job of another name than the last; the main process logs its own when it exits. Linux only.
+// ends a job, and the main process logs its own when it exits. Linux only.
 import { appendFileSync, readFileSync } from 'node:fs'
 
 function useOf(pid) {

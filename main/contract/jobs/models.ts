@@ -4,13 +4,13 @@ import type { ExternalValidation, ModelDetails, ModelSummary } from '../model'
 import type { PredictionTable, Predictions } from '../model'
 import type { NyulScale } from '../preprocessing'
 import type { Analysed } from '../results'
-import type { Exclusion, ExamPlan, Reading, RunPlan } from '../run'
+import type { Exclusion, ExamPlan, Reading } from '../run'
 import type { TrainingTable } from '../training-table'
 import type { ImportedFeatures, PlanValues } from './studies'
 
 /** What a model was trained on. */
 export type ModelSource =
-  | { readonly plan: RunPlan; readonly scale: NyulScale | null; readonly runId: number }
+  | { readonly runPath: string; readonly scale: NyulScale | null; readonly runId: number }
   | { readonly table: TrainingTable; readonly includeTrainingRows: boolean }
 
 export interface EncodedModel {

@@ -1,6 +1,4 @@
-import type { PlateKind, ReportFacts, SignalCurves, TileRow } from '../report'
-import type { Results } from '../results'
-import type { RunAccount, RunPlan } from '../run'
+import type { PlateKind, ReportFacts, RunFacts, SignalCurves, TileRow } from '../report'
 import type { Recipe } from '../study'
 import type { ExamFiles } from './studies'
 
@@ -23,24 +21,24 @@ export interface PictureRequest {
   readonly sitters: readonly Sitter[]
 }
 
-/** Where the data came from. */
+/** Where the data came from: a run, whose plan and account are beside its results, or a table. */
 export type ReportSource =
-  | {
-      readonly plan: RunPlan
-      readonly account: RunAccount
-      readonly id: number
-      readonly configurations: number
-    }
+  | { readonly id: number; readonly configurations: number }
   | {
       readonly tableName: string
       readonly target: string | null
       readonly notes: readonly string[]
     }
 
+/** The facts without a run's account, which grows with its exams and is read from its own file. */
+export type DraftFacts = Omit<ReportFacts, 'run'> & {
+  readonly run: Omit<RunFacts, 'account'> | null
+}
+
 export interface ReportJobs {
   /** The facts that the data give, and the pictures that they still lack. */
-  'reports.gather': (input: { results: Results; datasetPath: string; source: ReportSource }) => {
-    facts: Omit<ReportFacts, 'createdAt' | 'versions' | 'hashes' | 'modelNotice'>
+  'reports.gather': (input: { folderPath: string; datasetPath: string; source: ReportSource }) => {
+    facts: Omit<DraftFacts, 'createdAt' | 'versions' | 'hashes' | 'modelNotice'>
     requests: PictureRequest[]
   }
   /** `files` is by sitter. */
@@ -52,6 +50,7 @@ export interface ReportJobs {
     rows: TileRow[]
     curves: SignalCurves[]
   }
+  'reports.storeFacts': (input: { folderPath: string; facts: DraftFacts }) => void
   /** Each of these reads results.json and report.json in `folderPath`. */
   'reports.facts': (input: { folderPath: string }) => ReportFacts
   'reports.write': (input: { folderPath: string; reportPath: string }) => void

@@ -25,8 +25,14 @@ export interface ExamFiles {
   readonly paths: Readonly<Record<string, string>>
 }
 
+/** An exam whose values are in a file: `length` float64 numbers from the byte `start`. */
+export interface FiledValues extends Pick<ExamValues, 'samples'> {
+  readonly start: number
+  readonly length: number
+}
+
 /** For each planned exam, for each margin; null where the exam failed. */
-export type PlanValues = readonly (readonly ExamValues[] | null)[]
+export type PlanValues<Values = ExamValues> = readonly (readonly Values[] | null)[]
 
 export interface StudyJobs {
   'studies.read': (input: { path: string }) => Study
@@ -44,11 +50,12 @@ export interface StudyJobs {
   /** The names of what is measured on an exam, and the version of the code that measures it. */
   'studies.describe': (input: { recipe: Recipe }) => { names: string[]; algorithm: string }
   'studies.measure': (input: ExamFiles & { recipe: Recipe; marginMm: number }) => MeasuredExam
+  /** Reads the plan in a run's folder, and writes its features there. */
   'studies.tabulate': (input: {
-    plan: RunPlan
-    values: PlanValues
+    folderPath: string
+    values: PlanValues<FiledValues>
+    valuesPath: string
     datasetPath: string
-    featuresPath: string
   }) => void
   'studies.readFeatures': (input: { path: string }) => RunFeatures
   'studies.writeJson': (input: { path: string; value: unknown }) => void

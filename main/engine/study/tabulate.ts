@@ -22,12 +22,13 @@ export interface RowOrigin {
 
 function rowsOf(exam: ExamValues | null, label: number | null): Float64Array[] {
   if (!exam) return []
-  const width = exam.values.length / exam.samples.reduce((sum, { rowCount }) => sum + rowCount, 0)
+  const { values, samples } = exam
+  const width = values.length / samples.reduce((sum, { rowCount }) => sum + rowCount, 0)
   let first = 0
-  for (const sample of exam.samples) {
+  for (const sample of samples) {
     if (sample.label === label) {
       return Array.from({ length: sample.rowCount }, (_, row) =>
-        exam.values.subarray((first + row) * width, (first + row + 1) * width),
+        values.subarray((first + row) * width, (first + row + 1) * width),
       )
     }
     first += sample.rowCount

@@ -1,6 +1,6 @@
 import { type ClassOutcome, type Outcome } from '../learning/dataset'
-import { classPairs, type PairCounter } from '../statistics/auc'
-import { argMax, mean, type Numbers } from '../statistics/descriptive'
+import { classPairs, type PairCount, type PairCounter } from '../statistics/auc'
+import { argMax, mean, type Numbers, sum } from '../statistics/descriptive'
 import { survivalPairs } from '../survival/concordance'
 import { takeSurvival } from '../survival/survival'
 import type { Block } from './samples'
@@ -8,11 +8,10 @@ import type { Block } from './samples'
 /** A statistic of the samples, for any weights on them. NaN where it is undefined. */
 export type Statistic = (weights?: Numbers) => number
 
+type CounterOf = (block: Block) => PairCounter
+
 /** Pairs are formed within each block and counted over all of them. */
-function withinBlocks(
-  blocks: readonly Block[],
-  counterOf: (block: Block) => PairCounter,
-): Statistic {
+function withinBlocks(blocks: readonly Block[], counterOf: CounterOf): Statistic {
   const parts = blocks.map((block) => ({
     samples: block.samples,
     count: counterOf(block),
@@ -31,13 +30,16 @@ function withinBlocks(
   }
 }
 
-export function aucOf(blocks: readonly Block[], column: number, positive: Numbers): Statistic {
-  return withinBlocks(blocks, ({ samples, predictions }) =>
+function classCounter(column: number, positive: Numbers): CounterOf {
+  return ({ samples, predictions }) =>
     classPairs(
       predictions.map((prediction) => prediction[column]),
       samples.map((sample) => positive[sample]),
-    ),
-  )
+    )
+}
+
+export function aucOf(blocks: readonly Block[], column: number, positive: Numbers): Statistic {
+  return withinBlocks(blocks, classCounter(column, positive))
 }
 
 export function membersOf({ labels }: ClassOutcome, label: number): Uint8Array {
@@ -49,20 +51,38 @@ export function scoredClasses({ classes }: ClassOutcome): number[] {
   return classes.length === 2 ? [1] : classes.map((_, label) => label)
 }
 
-/** The AUC, macro one-versus-rest over the classes that have pairs, or Harrell's C. */
-export function discriminationOf(outcome: Outcome, blocks: readonly Block[]): Statistic {
-  if (outcome.kind === 'survival') {
-    return withinBlocks(blocks, ({ samples, predictions }) =>
+/** One for each scored class, or one for survival. */
+function countersOf(outcome: Outcome): CounterOf[] {
+  if (outcome.kind === 'classes')
+    return scoredClasses(outcome).map((label) => classCounter(label, membersOf(outcome, label)))
+  return [
+    ({ samples, predictions }) =>
       survivalPairs(
         predictions.map(([risk]) => risk),
         takeSurvival(outcome, samples),
       ),
-    )
-  }
-  const aucs = scoredClasses(outcome).map((label) =>
-    aucOf(blocks, label, membersOf(outcome, label)),
+  ]
+}
+
+const meanOfDefined = (shares: readonly number[]): number => mean(shares.filter(Number.isFinite))
+
+/** The AUC, macro one-versus-rest over the classes that have pairs, or Harrell's C. */
+export function discriminationOf(outcome: Outcome, blocks: readonly Block[]): Statistic {
+  const shares = countersOf(outcome).map((counterOf) => withinBlocks(blocks, counterOf))
+  return (weights) => meanOfDefined(shares.map((share) => share(weights)))
+}
+
+/** All that `discriminationFrom` needs of a block, however many samples it has. */
+export function pairsIn(outcome: Outcome, block: Block): PairCount[] {
+  return countersOf(outcome).map((counterOf) => counterOf(block)())
+}
+
+export function discriminationFrom(byBlock: readonly (readonly PairCount[])[]): number {
+  const total = (n: number, part: keyof PairCount): number =>
+    sum(byBlock.map((own) => own[n][part]))
+  return meanOfDefined(
+    (byBlock.at(0) ?? []).map((_, n) => total(n, 'concordant') / total(n, 'pairs')),
   )
-  return (weights) => mean(aucs.map((auc) => auc(weights)).filter(Number.isFinite))
 }
 
 export function accuracyOf(outcome: Outcome, blocks: readonly Block[]): number {

@@ -1,5 +1,6 @@
+import type { PairCount } from '../statistics/auc'
 import type { Random } from '../statistics/random'
-import { discriminationOf } from './discrimination'
+import { discriminationFrom, pairsIn } from './discrimination'
 import { blocksOf } from './evaluation'
 import { type FinalModel, predictModel } from './final-model'
 import { heldOutOf } from './fitting'
@@ -8,10 +9,11 @@ import { isPooled, type Plan } from './plan'
 import type { Results } from './results'
 import type { Block, Prediction } from './samples'
 
-/** A fold's predictions with one column's values replaced. */
+/** A fold's predictions with one column's values replaced, or once `condensed`, their pairs. */
 export interface Perturbed {
   readonly name: string
-  readonly predictions: readonly Prediction[]
+  readonly predictions?: readonly Prediction[]
+  readonly pairs?: readonly PairCount[]
 }
 
 /** The work grows with the square of the columns, and among so many no single one matters. */
@@ -51,19 +53,35 @@ export function perturb(
   })
 }
 
+/** Predictions for every column would outweigh the dataset, and only pooled folds need them. */
+export function condensed(
+  plan: Plan,
+  { samples, perturbed }: { samples: readonly number[]; perturbed: readonly Perturbed[] },
+): readonly Perturbed[] {
+  if (isPooled(plan, 0)) return perturbed
+  return perturbed.map(({ name, predictions = [] }) => ({
+    name,
+    pairs: pairsIn(plan.samples.outcome, { samples, predictions }),
+  }))
+}
+
 export function importanceOf(
   plan: Plan,
   folds: readonly { readonly block: Block; readonly perturbed: readonly Perturbed[] }[],
 ): Results['importance'] {
-  const byName = folds.map(
-    ({ perturbed }) => new Map(perturbed.map(({ name, predictions }) => [name, predictions])),
-  )
+  const { outcome } = plan.samples
+  const byName = folds.map(({ perturbed }) => new Map(perturbed.map((own) => [own.name, own])))
   const scoreWithout = (name?: string): number => {
+    const changed = byName.map((own) => (name === undefined ? undefined : own.get(name)))
     const blocks = folds.map(({ block }, i) => ({
       ...block,
-      predictions: (name !== undefined && byName[i].get(name)) || block.predictions,
+      predictions: changed[i]?.predictions ?? block.predictions,
     }))
-    return discriminationOf(plan.samples.outcome, blocksOf(blocks, { pooled: isPooled(plan, 0) }))()
+    return discriminationFrom(
+      blocksOf(blocks, { pooled: isPooled(plan, 0) }).map(
+        (block, i) => changed[i]?.pairs ?? pairsIn(outcome, block),
+      ),
+    )
   }
   const whole = scoreWithout()
   return [...new Set(byName.flatMap((own) => [...own.keys()]))]

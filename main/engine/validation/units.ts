@@ -1,6 +1,7 @@
 import { indices } from '../statistics/descriptive'
 import { auditCandidate } from './audit'
 import { type FinalFit, fitFinal } from './final-fit'
+import { condensed } from './importance'
 import { permutedScore } from './permutation-test'
 import { type Analysis, foldsOf, type Plan } from './plan'
 import { type FoldResult, runFold } from './run-fold'
@@ -77,8 +78,6 @@ export function runUnit({ whole, subgroups }: Analysis, unit: Unit): Finished {
   const { scheme, repeat, fold } = unit
   const random = plan.random.fork(`${plan.settings.validation[scheme].use} ${repeat} fold ${fold}`)
   const withImportance = plan.settings.importance && scheme === 0 && repeat < repeatsWithImportance
-  return {
-    ...unit,
-    output: runFold(plan, foldsOf(plan, scheme, repeat)[fold], random, withImportance),
-  }
+  const output = runFold(plan, foldsOf(plan, scheme, repeat)[fold], random, withImportance)
+  return { ...unit, output: { ...output, perturbed: condensed(plan, output) } }
 }

@@ -34,7 +34,7 @@ function* linesOf({ header, rows }: Rows, delimiter: string): Generator<string> 
   let chunk = csvLine(header, delimiter)
   for (const row of rows) {
     chunk += csvLine(row, delimiter)
-    if (chunk.length < 1 << 20) continue
+    if (chunk.length < 1 << 16) continue
     yield chunk
     chunk = ''
   }

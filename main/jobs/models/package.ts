@@ -50,7 +50,7 @@ export async function packageModel({
   const plan = planAnalysis(await readDatasetFile(datasetPath), settings, seed).whole
   const { patients, classPatients, events } = cohort
   const bare: ModelFile = {
-    ...provenanceOf(source, results, endpoints),
+    ...(await provenanceOf(source, results, endpoints)),
     gyrusVersion: version,
     seed,
     notice: null,

@@ -9,6 +9,7 @@ import { mainEndpoint } from '../../contract/table-import'
 import type { TrainingTable } from '../../contract/training-table'
 import { labelSchemes } from '../../engine/image/labels'
 import type { ModelFile, ModelRecipe } from '../../formats/model/schema'
+import { readPlan } from '../reports/stored'
 import { describe } from '../studies/measure'
 
 type Provenance = Pick<ModelFile, 'name' | 'question' | 'outcome' | 'rows' | 'recipe'>
@@ -115,12 +116,12 @@ function ofTable(table: TrainingTable, { cohort, survivalCut }: Results): Proven
 }
 
 /** What a model file must say of its origin, for new patients to be read in the same way. */
-export function provenanceOf(
+export async function provenanceOf(
   source: ModelSource,
   results: Results,
   endpoints: readonly string[],
-): Provenance {
-  return 'plan' in source
-    ? ofRun(source.plan, source.scale, results, endpoints)
+): Promise<Provenance> {
+  return 'runPath' in source
+    ? ofRun(await readPlan(source.runPath), source.scale, results, endpoints)
     : ofTable(source.table, results)
 }

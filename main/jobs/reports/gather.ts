@@ -12,6 +12,7 @@ import { directionCorrelations } from '../../report/facts/directions'
 import { flowOf } from '../../report/facts/flow'
 import { pictureRequests } from '../../report/facts/sitters'
 import type { Job } from '../job'
+import { readAccount, readPlan, readResults } from './stored'
 
 function tableVariables({ dataset, variables = [] }: CohortData): Characteristic[] {
   const rows = placesOf(dataset.patients)
@@ -70,10 +71,11 @@ function voxelSizes({ exams, mainExamCount, recipe }: RunPlan): RunFacts['voxels
 }
 
 export const gather: Job<ReportJobs['reports.gather']> = async ({
-  results,
+  folderPath,
   datasetPath,
   source,
 }) => {
+  const results = await readResults(folderPath)
   const data = await readDatasetFile(datasetPath)
   const { columns, patients, samples } = data.dataset
   const { cohort } = results
@@ -112,7 +114,8 @@ export const gather: Job<ReportJobs['reports.gather']> = async ({
     return { facts, requests: [] }
   }
 
-  const { plan, account, id, configurations } = source
+  const { id, configurations } = source
+  const [plan, account] = [await readPlan(folderPath), await readAccount(folderPath)]
   const { study, recipe } = plan
   const { outcome = null, replicates, featureTables } = study
   const rows = placesOf(samples)
@@ -145,7 +148,6 @@ export const gather: Job<ReportJobs['reports.gather']> = async ({
       recipe,
       replicates,
       featureTables,
-      account,
       configurations,
       voxels: voxelSizes(plan),
       directions: directionCorrelations(recipe, features),

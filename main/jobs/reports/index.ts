@@ -4,6 +4,7 @@ import type { JobTable } from '../job'
 export const reportJobs: JobTable<ReportJobs> = {
   'reports.gather': async () => (await import('./gather')).gather,
   'reports.draw': async () => (await import('./draw')).draw,
+  'reports.storeFacts': async () => (await import('./stored')).storeFacts,
   'reports.facts': async () => (await import('./stored')).readFacts,
   'reports.write': async () => (await import('./exports')).writeReport,
   'reports.export': async () => (await import('./exports')).exportAll,

@@ -1,9 +1,11 @@
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { InputError } from '../../contract/errors'
+import type { JobInput } from '../../contract/jobs'
 import { type ReportFacts, reportFiles } from '../../contract/report'
 import type { Results } from '../../contract/results'
-import { runFiles } from '../../contract/run'
+import { type RunAccount, runFiles, type RunPlan } from '../../contract/run'
+import { writeAtomically } from '../../formats/write-atomically'
 
 async function readStored<Stored extends { format: number }>(path: string): Promise<Stored> {
   const stored = await readFile(path, 'utf8')
@@ -23,3 +25,18 @@ export const readFacts = ({ folderPath }: { folderPath: string }): Promise<Repor
 
 export const readResults = (folderPath: string): Promise<Results> =>
   readStored(join(folderPath, runFiles.results))
+
+export const readPlan = (folderPath: string): Promise<RunPlan> =>
+  readStored(join(folderPath, runFiles.plan))
+
+export const readAccount = (folderPath: string): Promise<RunAccount> =>
+  readStored(join(folderPath, runFiles.account))
+
+export async function storeFacts({
+  folderPath,
+  facts,
+}: JobInput<'reports.storeFacts'>): Promise<void> {
+  const run = facts.run && { ...facts.run, account: await readAccount(folderPath) }
+  const whole: ReportFacts = { ...facts, run }
+  await writeAtomically(join(folderPath, reportFiles.facts), JSON.stringify(whole))
+}

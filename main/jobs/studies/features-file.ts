@@ -38,10 +38,10 @@ export async function writeFeatures(path: string, plan: RunPlan, table: PlanTabl
     ...table.features.map(({ name, values }): [string, Float64Array] => [name, values]),
     ...table.covariates.map(({ name }): [string, Cell[]] => [name, table.valuesOf(name)]),
   ]
-  await writeTable(path, {
-    header: columns.map(([name]) => name),
-    rows: table.rows.map((_, row) => columns.map(([, cells]) => cells[row])),
-  })
+  function* rows(): Generator<Cell[]> {
+    for (const row of table.rows.keys()) yield columns.map(([, cells]) => cells[row])
+  }
+  await writeTable(path, { header: columns.map(([name]) => name), rows: rows() })
 }
 
 export async function readFeatures({

@@ -1,8 +1,12 @@
+import { closeSync, openSync, readSync } from 'node:fs'
+import { join } from 'node:path'
+import { InputError, MachineFault } from '../../contract/errors'
 import type { JobInput } from '../../contract/jobs'
-import type { RunPlan } from '../../contract/run'
-import { InputError } from '../../engine/input-error'
+import type { ExamValues, FiledValues, PlanValues } from '../../contract/jobs/studies'
+import { runFiles, type RunPlan } from '../../contract/run'
 import type { CohortData } from '../../engine/validation/cohort-data'
 import { writeDatasetFile } from '../../formats/dataset-file'
+import { readPlan } from '../reports/stored'
 import { writeFeatures } from './features-file'
 import { outcomeOf, survivalOf } from './plan-imported'
 import { type PlanTable, planTable } from './plan-table'
@@ -32,16 +36,38 @@ function cohortDataOf(plan: RunPlan, table: PlanTable): CohortData {
   }
 }
 
+/** Each exam's values are read as they are asked for, so only the table itself is held. */
+function tableFromFile(plan: RunPlan, filed: PlanValues<FiledValues>, path: string): PlanTable {
+  const file = openSync(path, 'r')
+  const examOf = ({ samples, start, length }: FiledValues): ExamValues => ({
+    samples,
+    get values() {
+      const values = new Float64Array(length)
+      if (readSync(file, values, { position: start }) === values.byteLength) return values
+      throw new MachineFault(`${path} was cut short. Run again; finished work is kept.`)
+    },
+  })
+  try {
+    return planTable(
+      plan,
+      filed.map((byMargin) => byMargin?.map(examOf) ?? null),
+    )
+  } finally {
+    closeSync(file)
+  }
+}
+
 export async function tabulate({
-  plan,
+  folderPath,
   values,
+  valuesPath,
   datasetPath,
-  featuresPath,
 }: JobInput<'studies.tabulate'>): Promise<void> {
-  const table = planTable(plan, values)
+  const plan = await readPlan(folderPath)
+  const table = tableFromFile(plan, values, valuesPath)
   if (table.rows.length === 0) {
     throw new InputError('No patient could be measured. The failures above give the causes.')
   }
-  await writeFeatures(featuresPath, plan, table)
+  await writeFeatures(join(folderPath, runFiles.features), plan, table)
   await writeDatasetFile(datasetPath, cohortDataOf(plan, table))
 }

@@ -1,11 +1,9 @@
-import { createHash } from 'node:crypto'
-import { readFile } from 'node:fs/promises'
 import pLimit from 'p-limit'
 import { version } from '../../../package.json'
 import type { Finished, Unit } from '../../contract/jobs/analysis'
 import type { Analysed, AnalysisSettings } from '../../contract/results'
 import { findDerived, saveDerived } from '../../store/queries/derived'
-import { contentKey } from '../content-key'
+import { contentKey, sha256Of } from '../content-key'
 import type { Context } from '../context'
 
 /**
@@ -18,9 +16,7 @@ export async function analyse(
   settings: AnalysisSettings,
   seed: number,
 ): Promise<Analysed> {
-  const dataset = createHash('sha256')
-    .update(await readFile(datasetPath))
-    .digest('hex')
+  const dataset = await sha256Of(datasetPath)
   const key = contentKey('analysis/2', { version, dataset, settings, seed })
   const request = { key, datasetPath, settings, seed }
   const units = await context.run('analysis.plan', request)

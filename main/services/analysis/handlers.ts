@@ -36,7 +36,6 @@ export const analysisHandlers: Handlers<typeof analysisCalls> = {
       await writeResults(context, outPath, analysed, table.id)
       const source = { table, includeTrainingRows }
       await writeReport(context, outPath, {
-        results: analysed.results,
         datasetPath,
         source: {
           tableName: basename(table.path),
@@ -44,7 +43,7 @@ export const analysisHandlers: Handlers<typeof analysisCalls> = {
           notes: notes.map((note) => withoutFolders(note, inputPaths)),
         },
         inputPaths,
-        model: await writeModel(context, outPath, { datasetPath, analysed, source }),
+        model: await writeModel(context, outPath, { datasetPath, analysed, source, endpoints: [] }),
       })
       for (const warning of analysed.results.warnings) context.note(warning)
       return analysed.results

@@ -14,7 +14,7 @@ import { importTable } from '../cohorts/import-table'
 import { contentKey } from '../content-key'
 import type { Context } from '../context'
 import { refuseInterrupted } from '../studies/machine-faults'
-import { measurePlan } from '../studies/measure-plan'
+import { inMemory, measurePlan } from '../studies/measure-plan'
 import { connectTo } from '../workspace/opening'
 
 interface Request {
@@ -43,7 +43,7 @@ async function measureCohort(
     ...(manifest ?? { source: `The cohort ${cohort.name}`, rows: null, blankColumns: [] }),
   })
   if (plan.exams.length === 0) return { plan, values: [], failures: [] }
-  const { values, account, interrupted } = await measurePlan(context, plan, plan.scale)
+  const { values, account, interrupted } = await measurePlan(context, plan, inMemory, plan.scale)
   if (purpose === 'validation' || plan.estimatesSites) refuseInterrupted(interrupted)
   return { plan, values, failures: account.failures }
 }

@@ -1,7 +1,6 @@
 import { join } from 'node:path'
 import type { JobInput } from '../../contract/jobs'
 import { modelFileName, type ModelSummary } from '../../contract/model'
-import { endpointsOf } from '../../store/queries/cohorts'
 import type { Context } from '../context'
 import { addModel } from './library'
 
@@ -9,17 +8,11 @@ import { addModel } from './library'
 export async function writeModel(
   context: Context,
   folderPath: string,
-  trained: Omit<JobInput<'models.package'>, 'endpoints' | 'outPath'>,
+  trained: Omit<JobInput<'models.package'>, 'outPath'>,
 ): Promise<ModelSummary> {
   const { source } = trained
   const outPath = join(folderPath, modelFileName)
-  const endpoints =
-    'plan' in source ? await endpointsOf(context.workspace().db, source.plan.cohort.id) : []
-  const { written, usable } = await context.run('models.package', {
-    ...trained,
-    endpoints,
-    outPath,
-  })
+  const { written, usable } = await context.run('models.package', { ...trained, outPath })
   if (written.notice) context.note(written.notice)
   if ('table' in source) {
     if (written.holdsTrainingRows)

@@ -9,6 +9,7 @@ import { learnNyulScale } from '../../contract/preprocessing-plan'
 import { saveQuality } from '../../store/queries/quality'
 import type { Context } from '../context'
 import { type CaseResult, eachCase } from '../each-case'
+import { sharedSentences } from '../shared-sentences'
 import { finishExam, stageExam } from './prepare-exam'
 import { workspaceStorage } from './steps'
 
@@ -29,6 +30,7 @@ export async function prepareExams<Exam extends SourceExam>(
 ): Promise<Preparation<Exam>> {
   const workspace = context.workspace()
   const storage = workspaceStorage(workspace)
+  const shared = sharedSentences()
   const staged = await eachCase(
     context,
     'Preprocessing',
@@ -40,7 +42,7 @@ export async function prepareExams<Exam extends SourceExam>(
       for (const { concern, sequence, summary } of ready.quality) {
         if (concern >= 1) context.note(`Check ${`${exam.subject} ${sequence}`.trim()}: ${summary}`)
       }
-      return ready
+      return { ...ready, notes: shared(ready.notes) }
     },
   )
   if (settings.standardisation !== 'nyul') return { exams: staged, scale: null }
@@ -52,7 +54,10 @@ export async function prepareExams<Exam extends SourceExam>(
     'Standardising',
     succeeded,
     (result) => result.case.subject,
-    (result) => finishExam(context, storage, result.case, result.value, scale),
+    async (result) => {
+      const ready = await finishExam(context, storage, result.case, result.value, scale)
+      return { ...ready, notes: shared(ready.notes) }
+    },
   )
   const byExam = new Map(finished.map((result) => [result.case.case, result]))
   return {

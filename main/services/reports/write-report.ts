@@ -1,39 +1,38 @@
-import { createHash } from 'node:crypto'
-import { createReadStream } from 'node:fs'
 import { basename, join } from 'node:path'
-import { pipeline } from 'node:stream/promises'
 import { version } from '../../../package.json'
 import { toFault } from '../../contract/errors'
 import { groupBy } from '../../contract/group-by'
-import type { PictureRequest, ReportSource } from '../../contract/jobs/reports'
+import type { DraftFacts, PictureRequest, ReportSource } from '../../contract/jobs/reports'
 import type { PreparedExam } from '../../contract/preprocessing'
-import { type Illustrations, type ReportFacts, reportFiles } from '../../contract/report'
-import type { Results } from '../../contract/results'
+import { type Illustrations, reportFiles } from '../../contract/report'
 import { runFiles, type RunPlan } from '../../contract/run'
+import { sha256Of } from '../content-key'
 import type { Context } from '../context'
 import { examFiles } from '../studies/measure-exam'
 
+interface RunImages {
+  readonly plan: RunPlan
+  /** By planned exam. */
+  readonly prepared: readonly (PreparedExam | null)[]
+}
+
 interface Reported {
-  readonly results: Results
   readonly datasetPath: string
   readonly source: ReportSource
-  /** By planned exam. */
-  readonly prepared?: readonly (PreparedExam | null)[]
+  /** Of a run, for its pictures. */
+  readonly images?: RunImages
   /** The files that the analysis was made from. */
   readonly inputPaths: readonly string[]
   readonly model: { readonly fingerprint: string; readonly notice: string | null }
 }
 
 async function hashOf(path: string): Promise<readonly [string, string]> {
-  const hash = createHash('sha256')
-  await pipeline(createReadStream(path), hash)
-  return [`SHA-256 of ${basename(path)}`, hash.digest('hex')]
+  return [`SHA-256 of ${basename(path)}`, await sha256Of(path)]
 }
 
 async function illustrate(
   context: Context,
-  { recipe, exams }: RunPlan,
-  prepared: readonly (PreparedExam | null)[],
+  { plan: { recipe, exams }, prepared }: RunImages,
   requests: readonly PictureRequest[],
 ): Promise<Illustrations> {
   const { volumePath } = context.workspace()
@@ -70,12 +69,16 @@ export async function writeReport(
   folderPath: string,
   reported: Reported,
 ): Promise<void> {
-  const { results, datasetPath, source, prepared = [], inputPaths, model } = reported
+  const { datasetPath, source, images, inputPaths, model } = reported
   context.progress('Writing the report', 0, 0)
-  const { facts, requests } = await context.run('reports.gather', { results, datasetPath, source })
-  const pictures = 'plan' in source && (await illustrate(context, source.plan, prepared, requests))
+  const { facts, requests } = await context.run('reports.gather', {
+    folderPath,
+    datasetPath,
+    source,
+  })
+  const pictures = images && (await illustrate(context, images, requests))
   const hashes = await Promise.all([...inputPaths, join(folderPath, runFiles.results)].map(hashOf))
-  const value: ReportFacts = {
+  const whole: DraftFacts = {
     ...facts,
     createdAt: new Date().toISOString(),
     versions: [
@@ -86,7 +89,7 @@ export async function writeReport(
     modelNotice: model.notice,
     run: facts.run && { ...facts.run, ...pictures },
   }
-  await context.run('studies.writeJson', { path: join(folderPath, reportFiles.facts), value })
+  await context.run('reports.storeFacts', { folderPath, facts: whole })
   await context.run('reports.write', {
     folderPath,
     reportPath: join(folderPath, reportFiles.report),

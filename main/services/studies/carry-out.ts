@@ -4,7 +4,7 @@ import { version } from '../../../package.json'
 import { toFault } from '../../contract/errors'
 import type { Headline } from '../../contract/results'
 import { type RunAccount, runFiles, type RunPlan } from '../../contract/run'
-import { codesOf, requireCohort } from '../../store/queries/cohorts'
+import { codesOf, endpointsOf, requireCohort } from '../../store/queries/cohorts'
 import { countConfigurations } from '../../store/queries/configurations'
 import { beginRun, endRun } from '../../store/queries/runs'
 import { analyse } from '../analysis/analyse'
@@ -17,6 +17,7 @@ import { requireWritable } from '../workspace/opening'
 import { refuseInterrupted } from './machine-faults'
 import { measurePlan } from './measure-plan'
 import { caseKeys } from './run-inputs'
+import { withValuesFile } from './values-file'
 
 function noteAccount(context: Context, { exams, extracted, missing, notes }: RunAccount): void {
   if (exams === 0) return
@@ -34,18 +35,15 @@ async function fillFolder(context: Context, plan: RunPlan, id: number): Promise<
   const pathOf = (name: keyof typeof runFiles): string => join(folderPath, runFiles[name])
   await context.run('studies.writeJson', { path: pathOf('plan'), value: plan })
   await context.run('studies.write', { path: pathOf('study'), study: plan.study })
-  const { values, prepared, account, interrupted } = await measurePlan(context, plan)
-  refuseInterrupted(interrupted)
-  noteAccount(context, account)
-  await context.run('studies.writeJson', { path: pathOf('account'), value: account })
-
-  context.progress('Gathering features', 0, 0)
-  const datasetPath = join(folderPath, 'dataset')
-  await context.run('studies.tabulate', {
-    plan,
-    values,
-    datasetPath,
-    featuresPath: pathOf('features'),
+  const [valuesPath, datasetPath] = ['values', 'dataset'].map((name) => join(folderPath, name))
+  const { prepared, scale } = await withValuesFile(valuesPath, async (put) => {
+    const { values, prepared, account, interrupted } = await measurePlan(context, plan, put)
+    refuseInterrupted(interrupted)
+    noteAccount(context, account)
+    await context.run('studies.writeJson', { path: pathOf('account'), value: account })
+    context.progress('Gathering features', 0, 0)
+    await context.run('studies.tabulate', { folderPath, values, valuesPath, datasetPath })
+    return { prepared, scale: account.scale }
   })
   try {
     const { results, model } = await analyse(context, datasetPath, plan.analysis, plan.study.seed)
@@ -56,15 +54,15 @@ async function fillFolder(context: Context, plan: RunPlan, id: number): Promise<
       : results.verdict
     const analysed = { results: { ...results, verdict }, model }
     await writeResults(context, folderPath, analysed)
-    const source = { plan, scale: account.scale, runId: id }
+    const source = { runPath: folderPath, scale, runId: id }
+    const endpoints = await endpointsOf(workspace.db, plan.cohort.id)
     const configurations = await countConfigurations(workspace.db, id, plan.cohort.id)
     await writeReport(context, folderPath, {
-      results,
       datasetPath,
-      source: { plan, account, id, configurations },
-      prepared,
+      source: { id, configurations },
+      images: { plan, prepared },
       inputPaths: [pathOf('study'), pathOf('features')],
-      model: await writeModel(context, folderPath, { datasetPath, analysed, source }),
+      model: await writeModel(context, folderPath, { datasetPath, analysed, source, endpoints }),
     })
     for (const warning of results.warnings) context.note(warning)
     return results.headline

@@ -1,16 +1,17 @@
 import { InputError } from '../../contract/errors'
 import { groupBy } from '../../contract/group-by'
-import type { PlanValues } from '../../contract/jobs/studies'
+import type { ExamValues, PlanValues } from '../../contract/jobs/studies'
 import type { NyulScale, PreparedExam } from '../../contract/preprocessing'
 import type { CountedNote, ExamPlan, RunAccount } from '../../contract/run'
 import type { Context } from '../context'
 import { eachCase } from '../each-case'
 import { prepareExams } from '../preprocessing/prepare-exams'
+import { sharedSentences } from '../shared-sentences'
 import { explainingDamage } from './machine-faults'
 import { measureExam, workspaceMeasurements } from './measure-exam'
 
-export interface MeasuredPlan {
-  readonly values: PlanValues
+export interface MeasuredPlan<Values> {
+  readonly values: PlanValues<Values>
   /** By planned exam; null where preprocessing failed. */
   readonly prepared: readonly (PreparedExam | null)[]
   readonly account: RunAccount
@@ -26,12 +27,18 @@ function counted(byExam: readonly (readonly string[])[]): CountedNote[] {
   return [...groups].map(([text, { length }]) => ({ text, exams: length }))
 }
 
-/** Takes a plan's exams from raw scans to features. With `frozenScale`, nothing is learned from them. */
-export async function measurePlan(
+export const inMemory = (exam: ExamValues): Promise<ExamValues> => Promise.resolve(exam)
+
+/**
+ * Takes a plan's exams from raw scans to features, which `keep` is handed as they come. With
+ * `frozenScale`, nothing is learned from them.
+ */
+export async function measurePlan<Values>(
   given: Context,
   plan: ExamPlan,
+  keep: (exam: ExamValues) => Promise<Values>,
   frozenScale: NyulScale | null = null,
-): Promise<MeasuredPlan> {
+): Promise<MeasuredPlan<Values>> {
   const { recipe, needs, exams, mainExamCount } = plan
   const context = explainingDamage(given, exams)
   const main = await prepareExams(
@@ -54,39 +61,45 @@ export async function measurePlan(
 
   const { names, algorithm } = await context.run('studies.describe', { recipe })
   const store = await workspaceMeasurements(context.workspace(), names)
+  const shared = sharedSentences()
   const results = await eachCase(
     context,
     'Extracting features',
     ready,
     (result) => result.case.subject,
-    (result) => measureExam(context, { plan, algorithm, store }, result.case, result.value),
+    async ({ case: exam, value: prepared }) => {
+      const measuring = { plan, algorithm, store }
+      const { byMargin, extracted } = await measureExam(context, measuring, exam, prepared)
+      const [{ notes, reasons, fewGreyLevels }] = byMargin
+      const kept = []
+      for (const { samples, values } of byMargin) kept.push(await keep({ samples, values }))
+      return { kept, extracted, notes: shared(notes), reasons: shared(reasons), fewGreyLevels }
+    },
   )
   const measured = results.filter((result) => result.value !== undefined)
-  const coarse = measured.filter(({ value }) => value.byMargin[0].fewGreyLevels)
+  const coarse = measured.filter(({ value }) => value.fewGreyLevels)
   if (2 * coarse.length > measured.length) {
     throw new InputError(
-      `In ${coarse.length} of ${measured.length} exams: ${coarse[0].value.byMargin[0].fewGreyLevels}`,
+      `In ${coarse.length} of ${measured.length} exams: ${coarse[0].value.fewGreyLevels}`,
     )
   }
   for (const { case: item, value } of coarse)
-    context.note(`${item.case.subject}: ${value.byMargin[0].fewGreyLevels}`)
+    context.note(`${item.case.subject}: ${value.fewGreyLevels}`)
 
-  const byExam = new Map(measured.map(({ case: item, value }) => [item.case, value.byMargin]))
+  const byExam = new Map(measured.map(({ case: item, value }) => [item.case, value.kept]))
   const attempts = [...preparations, ...results]
   const failures = attempts.flatMap(({ failure }) => failure ?? [])
   return {
-    values: exams.map(
-      (exam) => byExam.get(exam)?.map(({ samples, values }) => ({ samples, values })) ?? null,
-    ),
+    values: exams.map((exam) => byExam.get(exam) ?? null),
     prepared: preparations.map(({ value }) => value ?? null),
     interrupted: attempts.filter(({ interrupted }) => interrupted).length,
     account: {
       format: 1,
       failures: failures.map(({ subject, message }) => ({ patient: subject, reason: message })),
       notes: counted(
-        measured.map(({ case: item, value }) => [...item.value.notes, ...value.byMargin[0].notes]),
+        measured.map(({ case: item, value }) => [...item.value.notes, ...value.notes]),
       ),
-      missing: counted(measured.map(({ value }) => value.byMargin[0].reasons)),
+      missing: counted(measured.map(({ value }) => value.reasons)),
       quality: main.exams.flatMap(({ case: { subject }, value }) =>
         (value?.quality ?? []).map((score) => ({ ...score, subject })),
       ),

@@ -2,7 +2,7 @@ import type { StudyPreview } from '../../contract/api/studies'
 import { InputError } from '../../contract/errors'
 import type { RunPlan } from '../../contract/run'
 import type { Context } from '../context'
-import { measurePlan } from './measure-plan'
+import { inMemory, measurePlan } from './measure-plan'
 
 /** Measures one patient as a run would. What it finds is kept for that run. */
 export async function previewPlan(
@@ -15,12 +15,8 @@ export async function previewPlan(
   if (!reading) throw new InputError('The study measures no image of this patient. Choose another.')
   const exam = plan.exams[reading.exam]
   const startMs = performance.now()
-  const { values, account } = await measurePlan(context, {
-    ...plan,
-    exams: [exam],
-    mainExamCount: 1,
-    marginsMm: [0],
-  })
+  const alone = { ...plan, exams: [exam], mainExamCount: 1, marginsMm: [0] }
+  const { values, account } = await measurePlan(context, alone, inMemory)
   const seconds = (performance.now() - startMs) / 1000
   const row = values[0]?.[0].values
   if (!row) throw new InputError(account.failures.map(({ reason }) => reason).join(' '))

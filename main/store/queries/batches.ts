@@ -1,5 +1,5 @@
-/** SQLite binds at most 32,766 values in a statement, and no table here has 16 columns. */
-const rowsPerStatement = 2000
+/** SQLite would bind 32,766 values, but the query builder makes objects for each, which add up. */
+const rowsPerStatement = 200
 
 /** Splits rows, or the keys of an `in` list, into as many statements as they need. */
 export function* batches<Row>(rows: readonly Row[]): Generator<Row[]> {

@@ -75,13 +75,15 @@ export async function codesOf(db: Db, cohortId: number): Promise<Map<number, str
   return new Map(rows.map(({ id, code }) => [id, code]))
 }
 
-export async function endpointsOf(db: Db, cohortId: number): Promise<string[]> {
+/** Those of a cohort's patients, or of the one whose id is given. */
+export async function endpointsOf(db: Db, cohortId: number, onlyId?: number): Promise<string[]> {
   const rows = await db
     .selectFrom('survival')
     .innerJoin('members', 'members.patientId', 'survival.patientId')
     .select('endpoint')
     .distinct()
     .where('cohortId', '=', cohortId)
+    .$if(onlyId !== undefined, (query) => query.where('members.patientId', '=', onlyId ?? 0))
     .execute()
-  return rows.map(({ endpoint }) => endpoint)
+  return rows.map(({ endpoint }) => endpoint).sort()
 }

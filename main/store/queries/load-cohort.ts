@@ -9,6 +9,7 @@ import type {
   ScanSummary,
   SurvivalRecord,
   Value,
+  Variable,
 } from '../../contract/cohort'
 import type { Adjustment } from '../../contract/preprocessing'
 import { InputError } from '../../contract/errors'
@@ -16,7 +17,8 @@ import { groupBy } from '../../contract/group-by'
 import type { TechnicalTags } from '../../contract/jobs/imaging'
 import type { Db, Tables } from '../tables'
 import type { Workspace } from '../workspace'
-import { type CohortChoice, homeOf, requireCohort } from './cohorts'
+import { batches } from './batches'
+import { type CohortChoice, endpointsOf, homeOf, requireCohort } from './cohorts'
 import { toSegmentation } from './segmentations'
 
 type Owned<Held> = readonly [examId: number | null, name: string, value: Held]
@@ -63,47 +65,19 @@ function latestOf(
   }
 }
 
-/** A cohort with all its patients, or with the one whose id is given. */
-export async function readCohort(db: Db, cohort: CohortName, onlyId?: number): Promise<Cohort> {
-  const membership = db
-    .selectFrom('members')
-    .where('members.cohortId', '=', cohort.id)
-    .$if(onlyId !== undefined, (query) => query.where('members.patientId', '=', onlyId ?? 0))
-  const patientIds = membership.select('members.patientId')
+interface Member extends Pick<Patient, 'id' | 'code' | 'exclusion'> {
+  /** JSON: for each value, its exam's id, its variable's id and itself. */
+  readonly values: string | null
+}
+
+async function patientsOf(
+  db: Db,
+  members: readonly Member[],
+  variableById: ReadonlyMap<number, Variable>,
+): Promise<Patient[]> {
+  const patientIds = members.map(({ id }) => id)
   const ofPatients = db.selectFrom('exams').where('patientId', 'in', patientIds)
   const examIds = ofPatients.select('id')
-
-  const variables = await db
-    .selectFrom('variables')
-    .selectAll()
-    .where('cohortId', '=', homeOf(cohort))
-    .orderBy('id')
-    .execute()
-  const members = await membership
-    .innerJoin('patients', 'patients.id', 'members.patientId')
-    .innerJoin('members as home', (join) =>
-      join
-        .onRef('home.patientId', '=', 'patients.id')
-        .onRef('home.cohortId', '=', 'patients.cohortId'),
-    )
-    .select((member) => [
-      'patients.id',
-      'code',
-      member.fn.coalesce('members.exclusion', 'home.exclusion').as('exclusion'),
-      // One JSON text for each patient crosses from SQLite several times faster than a row a value.
-      member
-        .selectFrom('variableValues')
-        .whereRef('variableValues.patientId', '=', 'patients.id')
-        .select((row) =>
-          row
-            .fn<string>('json_group_array', [
-              row.fn('json_array', ['examId', 'variableId', row.fn('json', ['value'])]),
-            ])
-            .as('values'),
-        )
-        .as('values'),
-    ])
-    .execute()
   const exams = groupBy(
     await ofPatients.selectAll().orderBy('position').execute(),
     (row) => row.patientId,
@@ -127,9 +101,8 @@ export async function readCohort(db: Db, cohort: CohortName, onlyId?: number): P
     .where('patientId', 'in', patientIds)
     .execute()
   const survival = groupBy(records, (row) => row.patientId)
-  const variableById = new Map(variables.map((variable) => [variable.id, variable]))
 
-  const patients = members.map(({ id, code, exclusion, values }): Patient => {
+  return members.map(({ id, code, exclusion, values }): Patient => {
     const named = (JSON.parse(values ?? '[]') as [number | null, number, Value][]).map(
       ([examId, variableId, value]): Owned<Value> => {
         const { name = '', type } = variableById.get(variableId) ?? {}
@@ -164,10 +137,54 @@ export async function readCohort(db: Db, cohort: CohortName, onlyId?: number): P
       survival: first.survival,
     }
   })
+}
+
+/** A cohort with all its patients, or with the one whose id is given. */
+export async function readCohort(db: Db, cohort: CohortName, onlyId?: number): Promise<Cohort> {
+  const membership = db
+    .selectFrom('members')
+    .where('members.cohortId', '=', cohort.id)
+    .$if(onlyId !== undefined, (query) => query.where('members.patientId', '=', onlyId ?? 0))
+
+  const variables = await db
+    .selectFrom('variables')
+    .selectAll()
+    .where('cohortId', '=', homeOf(cohort))
+    .orderBy('id')
+    .execute()
+  const members = await membership
+    .innerJoin('patients', 'patients.id', 'members.patientId')
+    .innerJoin('members as home', (join) =>
+      join
+        .onRef('home.patientId', '=', 'patients.id')
+        .onRef('home.cohortId', '=', 'patients.cohortId'),
+    )
+    .select((member) => [
+      'patients.id',
+      'code',
+      member.fn.coalesce('members.exclusion', 'home.exclusion').as('exclusion'),
+      // One JSON text for each patient crosses from SQLite several times faster than a row a value.
+      member
+        .selectFrom('variableValues')
+        .whereRef('variableValues.patientId', '=', 'patients.id')
+        .select((row) =>
+          row
+            .fn<string>('json_group_array', [
+              row.fn('json_array', ['examId', 'variableId', row.fn('json', ['value'])]),
+            ])
+            .as('values'),
+        )
+        .as('values'),
+    ])
+    .execute()
+  const variableById = new Map(variables.map((variable) => [variable.id, variable]))
+  const patients: Patient[] = []
+  for (const batch of batches(members))
+    patients.push(...(await patientsOf(db, batch, variableById)))
   return {
     ...cohort,
     variables: variables.map(({ name, type }) => ({ name, type })),
-    endpoints: [...new Set(records.map(({ endpoint }) => endpoint))].sort(),
+    endpoints: await endpointsOf(db, cohort.id, onlyId),
     patients: patients.sort(
       (a, b) => codeOrder.compare(a.code, b.code) || (a.code < b.code ? -1 : 1),
     ),

@@ -18,6 +18,15 @@ export async function saveQuality(
   examId: number,
   scores: readonly QualityScore[],
 ): Promise<void> {
+  const columns = ['measure', 'sequence', 'value', 'concern', 'summary'] as const
+  const query = workspace.db.selectFrom('quality').select(columns).where('examId', '=', examId)
+  const textOf = (rows: readonly object[]): string =>
+    rows
+      .map((row) => JSON.stringify(row, [...columns]))
+      .sort()
+      .join()
+  // A commit waits for the disk, which a run that recalls its exams need not do for each.
+  if (textOf(await query.execute()) === textOf(scores)) return
   await workspace.transaction(async (db) => {
     await db.deleteFrom('quality').where('examId', '=', examId).execute()
     if (scores.length === 0) return

@@ -1,4 +1,5 @@
 import * as Plot from '@observablehq/plot'
+import { groupBy } from '../../../contract/group-by'
 import { quantileOfSorted } from '../../../engine/statistics/descriptive'
 import type { Canvas } from '../figure'
 import { legend, lookOf, ofPatients, type Panel } from '../panel'
@@ -14,15 +15,29 @@ export interface Marked {
 
 type Dot = Marked & { readonly x: number; readonly y: number }
 
-const mostDots = 2000
+const mostDots = 500
 const everyNth = (count: number): number => Math.ceil(count / mostDots)
 
 /** For a caption, where there are too many samples to mark each. */
 export const thinning = (count: number): string =>
-  count > mostDots ? ` Only one in ${everyNth(count)} is drawn.` : ''
+  count > mostDots
+    ? ` Only one in ${everyNth(count)} of each group is drawn, evenly from its lowest to its highest.`
+    : ''
+
+/** By rank within each group, so that no order of the rows can hide a group or its extremes. */
+function thinned(all: readonly Dot[]): Dot[] {
+  const step = everyNth(all.length)
+  const finite = all.filter(({ x, y }) => Number.isFinite(x + y))
+  const kept = new Set(
+    [...groupBy(finite, ({ group }) => group).values()].flatMap((own) =>
+      own.sort((a, b) => a.y - b.y).filter((_, n) => n % step === 0 || n === own.length - 1),
+    ),
+  )
+  return finite.filter((dot) => kept.has(dot))
+}
 
 function dots({ theme }: Canvas, all: readonly Dot[]): Plot.Markish {
-  const data = all.filter(({ x, y }, n) => Number.isFinite(x + y) && n % everyNth(all.length) === 0)
+  const data = thinned(all)
   return Plot.dot(data, {
     x: 'x',
     y: 'y',
