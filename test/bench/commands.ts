@@ -1,6 +1,6 @@
 // Whole processes by the wall clock: the built command line, beside PyRadiomics' own.
 import { spawnSync } from 'node:child_process'
-import { mkdtempSync, rmSync } from 'node:fs'
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { median } from '../../main/engine/statistics/descriptive'
@@ -50,15 +50,28 @@ function report(work: string, ours: number, theirs: number | undefined, target: 
 async function timeBatch(python: string | undefined) {
   const folder = mkdtempSync(join(tmpdir(), 'gyrus-bench-'))
   try {
-    const batch = await writeFullSizeBatch(folder)
+    const cases = await writeFullSizeBatch(folder)
+    const batch = join(folder, 'batch.csv')
     const params = referencePath('bench/filters.yaml')
-    const [one, two] = ['1', '2'].map((jobs) =>
-      gyrus('extract', batch, '--params', params, '--jobs', jobs),
-    )
+    const time = (rows: string[]) => {
+      writeFileSync(batch, ['Image,Mask', ...rows, ''].join('\n'))
+      return ['1', '2'].map((jobs) => gyrus('extract', batch, '--params', params, '--jobs', jobs))
+    }
+    const title = (rows: string[], workers: string) => `\`batch\` of ${rows.length}, ${workers}`
+
+    const [one, two] = time(cases)
     const theirs = pyradiomics(python, batch, '--param', params, '--format', 'csv')
-    report('`batch`, one worker', one, theirs, theirs ? verdict('floor 6x', theirs / one >= 6) : '')
-    const gain = `${times(one / two)} one worker, ${verdict('floor 1.7x', one / two >= 1.7)}`
-    report('`batch`, two workers', two, undefined, gain)
+    const floor = theirs ? verdict('floor 6x', theirs / one >= 6) : ''
+    report(title(cases, 'one worker'), one, theirs, floor)
+    report(title(cases, 'two workers'), two, undefined, `${times(one / two)} one worker`)
+
+    // Each worker takes most of a second to start and to optimise its code, which hides how the work
+    // itself scales in a batch of a few seconds. Nothing is cached, so a repeated row is new work.
+    const cohort = [cases, cases, cases, cases].flat()
+    const [alone, paired] = time(cohort)
+    const gain = `${times(alone / paired)} one worker, ${verdict('floor 1.7x', alone / paired >= 1.7)}`
+    report(title(cohort, 'one worker'), alone, undefined, '')
+    report(title(cohort, 'two workers'), paired, undefined, gain)
   } finally {
     rmSync(folder, { recursive: true })
   }

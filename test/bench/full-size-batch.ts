@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { parse } from 'csv-parse/sync'
 import { rangeOf } from '../../main/engine/filters/descriptors/grey-levels'
@@ -19,13 +19,13 @@ function padded({ grid, voxels }: Volume): Volume {
   return uncrop(voxels, { start, size: grid.size }, { ...grid, size: fullSize })
 }
 
-/** Writes the gliomas' FLAIR and whole tumour at BraTS's size, and returns the path of their table. */
+/** Writes the gliomas' FLAIR and whole tumour at BraTS's size, and returns a row of a table for each. */
 export async function writeFullSizeBatch(folder: string) {
   const patients: Record<string, string>[] = parse(
     readFileSync(referencePath('glioma/manifest.csv')),
     { columns: true },
   )
-  const lines = ['Image,Mask']
+  const lines: string[] = []
   for (const [n, { flair, mask }] of patients.entries()) {
     const image = await readVolume(referencePath('glioma', flair))
     if (rangeOf(image.voxels)[1] > highestIntensity) continue
@@ -35,7 +35,5 @@ export async function writeFullSizeBatch(folder: string) {
     await writeVolume(paths[1], padded(tumour))
     lines.push(paths.map((path) => `"${path}"`).join())
   }
-  const path = join(folder, 'batch.csv')
-  writeFileSync(path, `${lines.join('\n')}\n`)
-  return path
+  return lines
 }
