@@ -1,3 +1,5 @@
+import { vectors } from './vectors'
+
 export interface Column {
   readonly name: string
   /** Covariates are clinical: by default no selector drops them and no penalty shrinks them. */
@@ -50,8 +52,20 @@ export interface Dataset extends Predictors {
 
 type Rows = ArrayLike<number>
 
-function takeNumbers(values: Float64Array, rows: Rows): Float64Array {
-  const taken = new Float64Array(rows.length)
+/** The rows whose values are finite. */
+export function knownRows(values: Float64Array): Int32Array {
+  const rows = new Int32Array(values.length)
+  let count = 0
+  for (let row = 0; row < values.length; row++)
+    if (Number.isFinite(values[row])) rows[count++] = row
+  return rows.subarray(0, count)
+}
+
+export function takeNumbers(
+  values: Float64Array,
+  rows: Rows,
+  taken: Float64Array = new Float64Array(rows.length),
+): Float64Array {
   for (let i = 0; i < rows.length; i++) taken[i] = values[rows[i]]
   return taken
 }
@@ -61,7 +75,11 @@ function takeTexts(values: readonly string[], rows: Rows): string[] {
 }
 
 function takeColumns(columns: readonly Column[], rows: Rows): Column[] {
-  return columns.map((column) => ({ ...column, values: takeNumbers(column.values, rows) }))
+  const [places, taken] = [Int32Array.from(rows), vectors(columns.length, rows.length)]
+  return columns.map(({ name, role, values: source, levels }, j) => {
+    const values = takeNumbers(source, places, taken[j])
+    return levels ? { name, role, values, levels } : { name, role, values }
+  })
 }
 
 export function takeOutcome(outcome: Outcome, rows: Rows): Outcome {

@@ -1,7 +1,8 @@
 /** The same as `median`, in linear time by Hoare's selection. Reorders the values. */
 export function selectMedian(values: Float64Array): number {
   const middle = values.length >> 1
-  let [low, high] = [0, values.length]
+  let low = 0
+  let high = values.length
   while (high - low > 1) {
     // A scattered pivot keeps sorted and mirrored input from being the slow case.
     const pivot = values[low + ((Math.imul(high + 31 * low, 0x9e3779b1) >>> 1) % (high - low))]

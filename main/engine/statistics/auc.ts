@@ -9,28 +9,59 @@ export interface PairCount {
 /** Counts pairs for any case weights. Sorting is done once, so each resample takes one pass. */
 export type PairCounter = (weights?: Numbers) => PairCount
 
+/** The cases of each side in order of score, and how many negatives lie below or level with each positive. */
+interface Sides {
+  readonly negatives: Int32Array
+  readonly positives: Int32Array
+  readonly below: Int32Array
+  readonly upTo: Int32Array
+}
+
+function sidesOf(scores: Numbers, positive: Numbers): Sides {
+  const sorted = order(scores)
+  let positiveCount = 0
+  for (let i = 0; i < sorted.length; i++) positiveCount += Number(positive[i] !== 0)
+  const negatives = new Int32Array(sorted.length - positiveCount)
+  const [positives, below, upTo] = [0, 1, 2].map(() => new Int32Array(positiveCount))
+  for (let i = 0, p = 0, n = 0; i < sorted.length;) {
+    const score = scores[sorted[i]]
+    const firstPositive = p
+    const lower = n
+    do {
+      if (positive[sorted[i]]) positives[p++] = sorted[i]
+      else negatives[n++] = sorted[i]
+    } while (++i < sorted.length && scores[sorted[i]] === score)
+    for (let tied = firstPositive; tied < p; tied++) {
+      below[tied] = lower
+      upTo[tied] = n
+    }
+  }
+  return { negatives, positives, below, upTo }
+}
+
+function countPairs(
+  { negatives, positives, below, upTo }: Sides,
+  weights: Numbers,
+  running: Float64Array,
+): PairCount {
+  let negativeWeight = 0
+  for (let n = 0; n < negatives.length; n++)
+    running[n + 1] = negativeWeight += weights[negatives[n]]
+  let twice = 0
+  let positiveWeight = 0
+  for (let p = 0; p < positives.length; p++) {
+    const weight = weights[positives[p]]
+    twice += weight * (running[below[p]] + running[upTo[p]])
+    positiveWeight += weight
+  }
+  return { concordant: twice / 2, pairs: positiveWeight * negativeWeight }
+}
+
 /** Pairs of a positive (non-zero) and a negative case. */
 export function classPairs(scores: Numbers, positive: Numbers): PairCounter {
-  const sorted = order(scores)
-  return (weights) => {
-    let concordant = 0
-    let positives = 0
-    let negatives = 0
-    for (let i = 0; i < sorted.length;) {
-      const score = scores[sorted[i]]
-      let tiedPositives = 0
-      let tiedNegatives = 0
-      do {
-        const weight = weights ? weights[sorted[i]] : 1
-        if (positive[sorted[i]]) tiedPositives += weight
-        else tiedNegatives += weight
-      } while (++i < sorted.length && scores[sorted[i]] === score)
-      concordant += tiedPositives * (negatives + tiedNegatives / 2)
-      positives += tiedPositives
-      negatives += tiedNegatives
-    }
-    return { concordant, pairs: positives * negatives }
-  }
+  const sides = sidesOf(scores, positive)
+  const running = new Float64Array(sides.negatives.length + 1)
+  return (weights = new Float64Array(scores.length).fill(1)) => countPairs(sides, weights, running)
 }
 
 /** The area under the ROC curve; NaN without both a positive and a negative case. */

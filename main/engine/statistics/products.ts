@@ -2,6 +2,7 @@ import { bytes } from '../../../wasm/kernels/built/products'
 import { memoryOf } from './kernel-memory'
 
 type Vectors = readonly Float64Array[]
+type Factors = readonly (Float64Array | Uint8Array)[]
 
 interface Kernel {
   addTile(...args: number[]): void
@@ -23,7 +24,7 @@ function makeTiles(): NonNullable<typeof tiles> {
 
 function pack(
   tile: Float64Array,
-  vectors: Vectors,
+  vectors: Factors,
   first: number,
   count: number,
   start: number,
@@ -36,7 +37,7 @@ function pack(
 
 function addTerms(
   targets: Vectors,
-  factors: Vectors,
+  factors: Factors,
   sources: Vectors,
   { isGap = false, isLower = false },
 ): void {
@@ -68,7 +69,7 @@ function addTerms(
 }
 
 /** targets[i][j] += Σ factors[i][k] × sources[k][j], with the rounding of a plain loop over k. */
-export function addProducts(targets: Vectors, factors: Vectors, sources: Vectors): void {
+export function addProducts(targets: Vectors, factors: Factors, sources: Vectors): void {
   addTerms(targets, factors, sources, {})
 }
 

@@ -1,53 +1,94 @@
-import type { PairCounter } from '../statistics/auc'
-import { type Numbers, ranks, sum } from '../statistics/descriptive'
+import type { PairCount, PairCounter } from '../statistics/auc'
+import { type Numbers, order, sum } from '../statistics/descriptive'
 import { exitsOf, type Survival } from './survival'
 
-/** A Fenwick tree of weights by the rank of their risk. */
+/** Weights by the rank of their risk, in a full binary tree, whose paths are all of one length. */
 class RankedWeights {
+  private readonly firstLeaf: number
   private readonly tree: Float64Array
-  total = 0
 
-  constructor(size: number) {
-    this.tree = new Float64Array(size + 1)
+  constructor(rankCount: number) {
+    this.firstLeaf = (2 ** (32 - Math.clz32(Math.max(rankCount - 1, 0)))) | 0
+    this.tree = new Float64Array(2 * this.firstLeaf)
+  }
+
+  get total(): number {
+    return this.tree[1]
+  }
+
+  clear(): void {
+    this.tree.fill(0)
   }
 
   add(rank: number, weight: number): void {
-    for (let i = rank; i < this.tree.length; i += i & -i) this.tree[i] += weight
-    this.total += weight
+    const { tree } = this
+    for (let node = this.firstLeaf + rank; node > 0; node >>= 1) tree[node] += weight
   }
 
   /** The weight at lower ranks, and half of that at this one. */
   below(rank: number): number {
-    let twice = 0
-    for (let i = rank; i > 0; i -= i & -i) twice += this.tree[i]
-    for (let i = rank - 1; i > 0; i -= i & -i) twice += this.tree[i]
-    return twice / 2
+    const { tree } = this
+    let node = this.firstLeaf + rank
+    let weight = tree[node] / 2
+    // A right child adds its left sibling. A left child adds node 0, which is empty, rather than branch.
+    for (; node > 1; node >>= 1) weight += tree[(node - 1) & -(node & 1)]
+    return weight
   }
 }
 
-const wholeRanks = (risks: Numbers): Int32Array => Int32Array.from(ranks(risks))
+/** From 0, with no gaps. */
+function ranksOf(risks: Numbers): { rank: Int32Array; rankCount: number } {
+  const rank = new Int32Array(risks.length)
+  const sorted = order(risks)
+  let rankCount = 0
+  for (let i = 0; i < sorted.length; i++) {
+    if (i === 0 || risks[sorted[i]] !== risks[sorted[i - 1]]) rankCount++
+    rank[sorted[i]] = rankCount - 1
+  }
+  return { rank, rankCount }
+}
+
+/** `turns` lists the cases from the last day back: an event is compared, as ~case, before it joins. */
+function countPairs(
+  turns: Int32Array,
+  rank: Int32Array,
+  weights: Numbers,
+  later: RankedWeights,
+): PairCount {
+  let concordant = 0
+  let pairs = 0
+  later.clear()
+  for (let at = 0; at < turns.length; at++) {
+    const turn = turns[at]
+    if (turn >= 0) later.add(rank[turn], weights[turn])
+    else {
+      concordant += weights[~turn] * later.below(rank[~turn])
+      pairs += weights[~turn] * later.total
+    }
+  }
+  return { concordant, pairs }
+}
 
 /**
  * Harrell's pairs: an event and a case known to have outlived it. As in R, a case censored on the
  * day of an event outlived it, and two events on one day are not compared.
  */
 export function survivalPairs(risks: Numbers, survival: Survival): PairCounter {
-  const rank = wholeRanks(risks)
-  const exits = exitsOf(survival).reverse()
-  return (weights) => {
-    const later = new RankedWeights(rank.length)
-    let concordant = 0
-    let pairs = 0
-    for (const { events, censored } of exits) {
-      for (const i of censored) later.add(rank[i], weights ? weights[i] : 1)
-      for (const i of events) {
-        const weight = weights ? weights[i] : 1
-        concordant += weight * later.below(rank[i])
-        pairs += weight * later.total
-      }
-      for (const i of events) later.add(rank[i], weights ? weights[i] : 1)
-    }
-    return { concordant, pairs }
+  return survivalPairsOf(survival)(risks)
+}
+
+/** The same for many risks of one set of cases, whose times are sorted once. */
+export function survivalPairsOf(survival: Survival): (risks: Numbers) => PairCounter {
+  const turns = Int32Array.from(
+    exitsOf(survival)
+      .reverse()
+      .flatMap(({ events, censored }) => [...censored, ...events.map((i) => ~i), ...events]),
+  )
+  const ones = new Float64Array(survival.days.length).fill(1)
+  return (risks) => {
+    const { rank, rankCount } = ranksOf(risks)
+    const later = new RankedWeights(rankCount)
+    return (weights = ones) => countPairs(turns, rank, weights, later)
   }
 }
 
@@ -59,12 +100,12 @@ export function concordanceIndex(risks: Numbers, survival: Survival): number {
 
 /** The standard error of Harrell's C by the infinitesimal jackknife, as R's `concordance` gives. */
 export function concordanceError(risks: Numbers, survival: Survival): number {
-  const rank = wholeRanks(risks)
+  const { rank, rankCount } = ranksOf(risks)
   const exits = exitsOf(survival)
   const concordant = new Float64Array(rank.length)
   const pairs = new Float64Array(rank.length)
 
-  const earlier = new RankedWeights(rank.length)
+  const earlier = new RankedWeights(rankCount)
   const outlives = (i: number): void => {
     concordant[i] += earlier.total - earlier.below(rank[i])
     pairs[i] += earlier.total
@@ -74,7 +115,7 @@ export function concordanceError(risks: Numbers, survival: Survival): number {
     for (const i of events) earlier.add(rank[i], 1)
     censored.forEach(outlives)
   }
-  const later = new RankedWeights(rank.length)
+  const later = new RankedWeights(rankCount)
   for (const { events, censored } of exits.reverse()) {
     for (const i of censored) later.add(rank[i], 1)
     for (const i of events) {

@@ -67,10 +67,15 @@ export function decisionCurveOf(
   { probabilities, positive, weights }: Forecast,
   resampling: Resampling,
 ): NetBenefit[] {
-  return thresholds.map((threshold) => {
-    const benefits = weights.map((w, i) => w * (positive[i] ? 1 : -threshold / (1 - threshold)))
-    const acted = benefits.map((benefit, i) => (probabilities[i] >= threshold ? benefit : 0))
-    const model = estimateOf(resampling.ratio(acted, weights))
-    return { threshold, model, treatAll: sum(benefits) / sum(weights) }
-  })
+  const benefits = thresholds.map((threshold) =>
+    weights.map((w, i) => w * (positive[i] ? 1 : -threshold / (1 - threshold))),
+  )
+  const acted = thresholds.map((threshold, t) =>
+    benefits[t].map((benefit, i) => (probabilities[i] >= threshold ? benefit : 0)),
+  )
+  return resampling.ratios(acted, weights).map((draws, t) => ({
+    threshold: thresholds[t],
+    model: estimateOf(draws),
+    treatAll: sum(benefits[t]) / sum(weights),
+  }))
 }

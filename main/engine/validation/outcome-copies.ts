@@ -1,5 +1,5 @@
-import type { Column, Outcome } from '../learning/dataset'
-import { correlation, indices, type Numbers, ranks } from '../statistics/descriptive'
+import { type Column, knownRows, type Outcome, takeNumbers } from '../learning/dataset'
+import { correlation, type Numbers, ranks } from '../statistics/descriptive'
 
 /** With fewer rows than this, a column could agree with the outcome by chance. */
 const fewestRows = 12
@@ -16,17 +16,24 @@ function isRecoding(values: Numbers, codes: Numbers): boolean {
   return pairs > 1 && [values, codes].every((own) => new Set(Array.from(own)).size === pairs)
 }
 
-/** Whether a column is the class, the event or the time, in another coding or unit. */
-export function copiesOutcome({ values }: Column, outcome: Outcome): boolean {
-  const rows = indices(values.length).filter((row) => Number.isFinite(values[row]))
-  if (rows.length < Math.min(fewestRows, values.length)) return false
-  const present = (own: Numbers): Float64Array => Float64Array.from(rows, (row) => own[row])
-  const own = present(values)
-  const codes = outcome.kind === 'classes' ? outcome.labels : outcome.events
+function hasMoreValuesThan(values: Float64Array, most: number): boolean {
+  const seen = new Set<number>()
+  return values.some((value) => seen.add(value).size > most)
+}
+
+/** Tells whether a column is the class, the event or the time, in another coding or unit. */
+export function copiesOutcome(outcome: Outcome): (column: Column) => boolean {
+  const codes = Float64Array.from(outcome.kind === 'classes' ? outcome.labels : outcome.events)
   const codeCount = outcome.kind === 'classes' ? outcome.classes.length : 2
-  if (new Set(own).size <= codeCount && isRecoding(own, present(codes))) return true
-  return (
-    outcome.kind === 'survival' &&
-    Math.abs(correlation(ranks(own), ranks(present(outcome.days)))) > sameRanking
-  )
+  const days = outcome.kind === 'survival' && { values: outcome.days, ranks: ranks(outcome.days) }
+  return ({ values }) => {
+    const rows = knownRows(values)
+    if (rows.length < Math.min(fewestRows, values.length)) return false
+    const own = takeNumbers(values, rows)
+    if (!hasMoreValuesThan(own, codeCount) && isRecoding(own, takeNumbers(codes, rows))) return true
+    if (!days) return false
+    const dayRanks =
+      rows.length < values.length ? ranks(takeNumbers(days.values, rows)) : days.ranks
+    return Math.abs(correlation(ranks(own), dayRanks)) > sameRanking
+  }
 }

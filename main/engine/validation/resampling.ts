@@ -1,5 +1,7 @@
+import { transpose, vectors } from '../learning/vectors'
 import { type Numbers, quantileOfSorted, sum } from '../statistics/descriptive'
 import { type Interval, proportionInterval } from '../statistics/intervals'
+import { addProducts } from '../statistics/products'
 import type { Random } from '../statistics/random'
 import type { Statistic } from './discrimination'
 import { strataOf } from './folds'
@@ -53,20 +55,27 @@ export class Resampling {
   }
 
   draw(statistic: Statistic): Draws {
-    return { value: statistic(), draws: Float64Array.from(this.counts, (own) => statistic(own)) }
+    const weights = new Float64Array(this.samples.patients.length)
+    const draws = Float64Array.from(this.counts, (counts) => {
+      weights.set(counts)
+      return statistic(weights)
+    })
+    return { value: statistic(), draws }
   }
 
   /** Σ numerators / Σ denominators, each by sample. */
   ratio(numerators: Float64Array, denominators: Float64Array): Draws {
-    return this.draw((weights) => {
-      if (!weights) return sum(numerators) / sum(denominators)
-      let [above, below] = [0, 0]
-      for (let i = 0; i < numerators.length; i++) {
-        above += weights[i] * numerators[i]
-        below += weights[i] * denominators[i]
-      }
-      return above / below
-    })
+    return this.ratios([numerators], denominators)[0]
+  }
+
+  /** Several ratios over one denominator take little longer than one. */
+  ratios(numerators: readonly Float64Array[], denominators: Float64Array): Draws[] {
+    const totals = vectors(this.counts.length, numerators.length + 1)
+    addProducts(totals, this.counts, transpose([...numerators, denominators], denominators.length))
+    return numerators.map((own, k) => ({
+      value: sum(own) / sum(denominators),
+      draws: Float64Array.from(totals, (total) => total[k] / total[numerators.length]),
+    }))
   }
 
   /** Resampling gives three right out of three no width at all, so Wilson's interval is the floor. */

@@ -1,9 +1,8 @@
-import type { Column, Outcome } from '../learning/dataset'
+import { knownRows, type Outcome, takeNumbers, takeOutcome } from '../learning/dataset'
 import { auc } from '../statistics/auc'
-import { indices, mean, placesOf } from '../statistics/descriptive'
-import { concordanceIndex } from '../survival/concordance'
-import { takeSurvival } from '../survival/survival'
-import { scoredClasses } from './discrimination'
+import { mean, placesOf } from '../statistics/descriptive'
+import { survivalPairsOf } from '../survival/concordance'
+import { membersOf, scoredClasses } from './discrimination'
 import type { Analysis } from './plan'
 import type { Cohort, HazardRatios } from './results'
 import type { FoldResult } from './run-fold'
@@ -14,25 +13,22 @@ const fewEvents = 20
 const nearPerfect = { classes: 0.99, survival: 0.95 }
 const mostNotes = 10
 
-/** How well a column ranks the outcome by itself, in whichever direction: 0.5 to 1. */
-function loneScore({ values }: Column, outcome: Outcome): number {
-  const rows = indices(values.length).filter((row) => Number.isFinite(values[row]))
-  if (rows.length < values.length / 2) return 0.5
-  const present = Float64Array.from(rows, (row) => values[row])
-  const scores =
-    outcome.kind === 'survival'
-      ? [concordanceIndex(present, takeSurvival(outcome, rows))]
-      : outcome.classes.map((_, label) =>
-          auc(
-            present,
-            rows.map((row) => Number(outcome.labels[row] === label)),
-          ),
-        )
-  // A middle class cannot lie at either end of one column, so the best two classes speak for it.
-  const best = scores.map((score) => Math.max(score, 1 - score)).sort((a, b) => b - a)
-  return mean(
-    best.slice(0, outcome.kind === 'classes' ? Math.min(2, scoredClasses(outcome).length) : 1),
-  )
+/** How well complete values rank the outcome by themselves, in whichever direction: 0.5 to 1. */
+function loneScorer(outcome: Outcome): (values: Float64Array) => number {
+  const eitherWay = (score: number): number => Math.max(score, 1 - score)
+  if (outcome.kind === 'survival') {
+    const pairsOf = survivalPairsOf(outcome)
+    return (values) => {
+      const { concordant, pairs } = pairsOf(values)()
+      return eitherWay(concordant / pairs)
+    }
+  }
+  const members = scoredClasses(outcome).map((label) => membersOf(outcome, label))
+  return (values) => {
+    const scores = members.map((positive) => eitherWay(auc(values, positive)))
+    // A middle class cannot lie at either end of one column, so the best two classes speak for it.
+    return mean(scores.sort((a, b) => b - a).slice(0, 2))
+  }
 }
 
 /** What can be said before any model is fitted. */
@@ -58,9 +54,13 @@ export function dataWarnings(
       `Only ${cohort.events} patients had an event, which is too few to support more than one or two predictors.`,
     )
   }
-  const suspects = columns.filter(
-    (column) => loneScore(column, outcome) >= nearPerfect[outcome.kind],
-  )
+  const scoreOf = loneScorer(outcome)
+  const suspects = columns.filter(({ values }) => {
+    const rows = knownRows(values)
+    if (rows.length < values.length / 2) return false
+    const scorer = rows.length < values.length ? loneScorer(takeOutcome(outcome, rows)) : scoreOf
+    return scorer(takeNumbers(values, rows)) >= nearPerfect[outcome.kind]
+  })
   if (suspects.length > 0) {
     const more = suspects.length > 5 ? ` and ${suspects.length - 5} more` : ''
     const names = suspects

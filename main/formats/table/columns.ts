@@ -30,14 +30,33 @@ function provenMark(texts: readonly string[]): DecimalMark | undefined {
   return undefined
 }
 
-/** Null where a cell is neither a number nor missing. */
-function numbersOf(texts: readonly string[], mark: DecimalMark): Float64Array | null {
-  const numbers = new Float64Array(texts.length)
-  for (let row = 0; row < texts.length; row++) {
+/** A row's cells lie together in memory, so all columns are read for a few rows before the next few. */
+const rowsAtOnce = 32
+
+function readNumbers(
+  texts: readonly string[],
+  mark: DecimalMark,
+  first: number,
+  numbers: Float64Array,
+): boolean {
+  for (let row = first; row < Math.min(first + rowsAtOnce, texts.length); row++) {
     numbers[row] = parseNumber(texts[row], mark)
-    if (Number.isNaN(numbers[row]) && !isMissingNumber(texts[row])) return null
+    if (Number.isNaN(numbers[row]) && !isMissingNumber(texts[row])) return false
   }
-  return numbers
+  return true
+}
+
+/** Null for a column in which a cell is neither a number nor missing. */
+function numbersOf(
+  raw: readonly RawColumn[],
+  marks: readonly DecimalMark[],
+): (Float64Array | null)[] {
+  const columns = raw.map(({ texts }): Float64Array | null => new Float64Array(texts.length))
+  for (let first = 0; first < (raw.at(0)?.texts.length ?? 0); first += rowsAtOnce)
+    columns.forEach((numbers, j) => {
+      if (numbers && !readNumbers(raw[j].texts, marks[j], first, numbers)) columns[j] = null
+    })
+  return columns
 }
 
 function refuseOpenMark({ name, texts }: RawColumn, { path, semicolons }: Typing): void {
@@ -70,11 +89,12 @@ export function typeColumns(
   const votes = (mark: DecimalMark): number => proven.filter((vote) => vote === mark).length
   const lead = votes('comma') - votes('point')
   const tableMark = typing.decimal ?? (lead === 0 ? undefined : lead > 0 ? 'comma' : 'point')
+  const marks = proven.map((mark) => mark ?? tableMark ?? 'point')
+  const parsed = numbersOf(raw, marks)
   const spoilt: string[] = []
   const columns = raw.map((column, index): TableColumn => {
     const known = proven[index] ?? tableMark
-    const mark = known ?? 'point'
-    const numbers = numbersOf(column.texts, mark)
+    const [mark, numbers] = [marks[index], parsed[index]]
     if (numbers?.some((value) => !Number.isNaN(value))) {
       if (!known) refuseOpenMark(column, typing)
       return { ...column, type: 'number', numbers }

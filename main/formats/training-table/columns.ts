@@ -10,7 +10,9 @@ export function categoriesAt({ column, rows }: Located): (string | null)[] {
 }
 
 export function alignedNumbers(values: ArrayLike<number>, rows: readonly number[]): Float64Array {
-  return Float64Array.from(rows, (row) => (row < 0 ? NaN : values[row]))
+  const aligned = new Float64Array(rows.length)
+  for (let i = 0; i < rows.length; i++) aligned[i] = rows[i] < 0 ? NaN : values[rows[i]]
+  return aligned
 }
 
 /** In numerical order if all are numbers, and otherwise alphabetical, whatever their case. */

@@ -40,7 +40,7 @@ function describeFeatures(names: readonly string[]): string {
 
 function withoutOutcomeCopies(data: CohortData, tables: JoinedTables): CohortData {
   const { columns, outcome } = data.dataset
-  const copies = columns.filter((column) => copiesOutcome(column, outcome))
+  const copies = columns.filter(copiesOutcome(outcome))
   const covariate = copies.find(({ role }) => role === 'covariate')
   if (covariate) {
     throw new InputError(

@@ -29,11 +29,11 @@ export function withoutImportedOutcome(plan: RunPlan, headings: readonly string[
   const { cases, importedFeatures, study } = plan
   const asked = study.outcome
   if (!asked || asked.use === 'labels' || cases.length === 0) return plan
-  const outcome = outcomeOf(plan, cases)
+  const isCopy = copiesOutcome(outcomeOf(plan, cases))
   const leaks = headings.map((name, n) => {
     if (asked.use === 'classes' ? sameText(name, asked.variable) : followUp.test(name)) return true
     const values = Float64Array.from(cases, ({ imported }) => imported[n] ?? NaN)
-    return copiesOutcome({ name, role: 'feature', values }, outcome)
+    return isCopy({ name, role: 'feature', values })
   })
   const dropped = importedFeatures.filter((_, n) => leaks[n])
   if (dropped.length === 0) return plan

@@ -14,6 +14,16 @@ interface Kernel {
 
 const memoryFor = memoryOf<Kernel>(bytes)
 
+function standardise(
+  values: Float64Array,
+  mean: number,
+  scale: number,
+  target: Float64Array,
+  start: number,
+): void {
+  for (let row = 0; row < values.length; row++) target[start + row] = (values[row] - mean) * scale
+}
+
 /**
  * Standardised columns, then a column of ones, in the kernel's memory, with the vectors that its
  * routines work on. There is one such memory: making a design overwrites the one before.
@@ -59,7 +69,7 @@ export class Design {
       const scale = sd > 1e-13 * Math.abs(mean) ? 1 / sd : 0
       this.means[j] = mean
       this.sds[j] = sd || 1
-      for (let row = 0; row < rowCount; row++) x[j * stride + row] = (values[row] - mean) * scale
+      standardise(values, mean, scale, x, j * stride)
     })
     x.fill(1, columns.length * stride, columns.length * stride + rowCount)
     this.scores = take(stride).subarray(0, rowCount)

@@ -10,7 +10,9 @@ const LARGEST = 1e150
 
 /** Copies the finite values to the start of `known`; returns their number, or 0 if they do not vary. */
 function gatherIfVarying(values: Float64Array, known: Float64Array): number {
-  let [count, low, high] = [0, Infinity, -Infinity]
+  let count = 0
+  let low = Infinity
+  let high = -Infinity
   for (let row = 0; row < values.length; row++) {
     const value = values[row]
     if (!Number.isFinite(value)) continue
