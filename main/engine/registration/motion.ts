@@ -1,7 +1,8 @@
 import { gaussianBlur } from '../filters/gaussian'
 import { type Series, type Vec3, vec3, type Volume } from '../image/volume'
 import { typicalRange } from '../intensity/levels'
-import { median } from '../statistics/descriptive'
+import { selectMedian } from '../learning/select-median'
+import { placesOf } from '../statistics/descriptive'
 import { Random } from '../statistics/random'
 import { multiply, symmetricInverse } from '../statistics/symmetric-inverse'
 import { sampleLinear } from './sample'
@@ -32,11 +33,11 @@ const bins = 16
 /** Points scattered over the head in the first frame. */
 interface Template {
   readonly pointsMm: Float64Array
-  readonly values: readonly number[]
-  /** Which band of brightness each point is in. */
-  readonly bands: readonly number[]
-  /** For each point, how its value changes with three shifts and three turns. */
-  readonly slopes: readonly (readonly number[])[]
+  readonly values: Float64Array
+  /** The points in each band of brightness. */
+  readonly bands: readonly Int32Array[]
+  /** For each point in turn, how its value changes with three shifts and three turns. */
+  readonly slopes: Float64Array
 }
 
 function templateOf(image: Volume, samples: number): Template {
@@ -62,7 +63,7 @@ function templateOf(image: Volume, samples: number): Template {
       sample(indices.map((index) => vec3((axis) => index[axis] + (axis === along ? by : 0)))),
     ),
   )
-  const slopes = indices.map((_, n) => {
+  const slopes = indices.flatMap((_, n) => {
     const [i, j, k] = vec3((axis) => ahead[axis][n] - behind[axis][n])
     const [u, v, w] = vec3(
       (axis) => i * toIndices[axis] + j * toIndices[3 + axis] + k * toIndices[6 + axis],
@@ -70,36 +71,58 @@ function templateOf(image: Volume, samples: number): Template {
     const [x, y, z] = vec3((axis) => pointsMm[3 * n + axis] - centreMm[axis])
     return [u, v, w, y * w - z * v, z * u - x * w, x * v - y * u]
   })
-  const values = [...sample(indices)]
-  const bands = values.map((value) =>
-    Math.min(bins - 1, Math.floor((bins * (value - low)) / (high - low))),
+  const values = sample(indices)
+  const bands = placesOf(
+    values.map((value) => Math.min(bins - 1, Math.floor((bins * (value - low)) / (high - low)))),
   )
-  return { pointsMm, values, bands, slopes }
+  return {
+    pointsMm,
+    values,
+    bands: Array.from(bands.values(), (points) => Int32Array.from(points)),
+    slopes: Float64Array.from(slopes),
+  }
 }
 
-/** What is left of a frame's values once each band of brightness has been given its own gain. */
-function residualsOf({ values, bands }: Template, seen: Float64Array): Float64Array {
-  const ratios = Array.from({ length: bins }, (): number[] => [])
-  seen.forEach((value, n) => {
-    if (!Number.isNaN(value)) ratios[bands[n]].push(value / values[n])
-  })
-  const gains = ratios.map(median)
-  return seen.map((value, n) => value / gains[bands[n]] - values[n])
+/** Turns a frame's values into what is left once each band of brightness has its own gain. */
+function toResiduals({ values, bands }: Template, seen: Float64Array): Float64Array {
+  const ratios = new Float64Array(seen.length)
+  for (const points of bands) {
+    let count = 0
+    for (let n = 0; n < points.length; n++) {
+      ratios[count] = seen[points[n]] / values[points[n]]
+      if (!Number.isNaN(ratios[count])) count++
+    }
+    const gain = selectMedian(ratios.subarray(0, count))
+    for (let n = 0; n < points.length; n++)
+      seen[points[n]] = seen[points[n]] / gain - values[points[n]]
+  }
+  return seen
+}
+
+function medianSize(residuals: Float64Array): number {
+  const sizes = new Float64Array(residuals.length)
+  let count = 0
+  for (let n = 0; n < residuals.length; n++) {
+    if (Number.isFinite(residuals[n])) sizes[count++] = Math.abs(residuals[n])
+  }
+  return selectMedian(sizes.subarray(0, count))
 }
 
 /** One Gauss-Newton step, with Cauchy weights that discount the vessels and tumour a bolus darkens. */
 function stepFor({ slopes }: Template, residuals: Float64Array): Float64Array {
-  const spread = median(residuals.filter(Number.isFinite).map(Math.abs))
+  const spread = medianSize(residuals)
   const normal = new Float64Array(36)
   const pull = new Float64Array(6)
-  slopes.forEach((slope, n) => {
-    const weight = 1 / (1 + (residuals[n] / (2 * spread)) ** 2)
-    if (!(weight > 0)) return
+  for (let n = 0; n < residuals.length; n++) {
+    const relative = residuals[n] / (2 * spread)
+    const weight = 1 / (1 + relative * relative)
+    if (!(weight > 0)) continue
     for (let i = 0; i < 6; i++) {
-      pull[i] += weight * slope[i] * residuals[n]
-      for (let j = 0; j <= i; j++) normal[6 * i + j] += weight * slope[i] * slope[j]
+      const weighted = weight * slopes[6 * n + i]
+      pull[i] += weighted * residuals[n]
+      for (let j = 0; j <= i; j++) normal[6 * i + j] += weighted * slopes[6 * n + j]
     }
-  })
+  }
   return multiply(symmetricInverse(normal, 6).values, pull)
 }
 
@@ -111,7 +134,7 @@ function fit(template: Template, frame: Volume, start: Linear, toleranceMm: numb
     const points = template.pointsMm.slice()
     movePoints(linearPart([found, toIndices]), points)
     const seen = sampleLinear(frame, points)
-    const [x, y, z, ...turns] = stepFor(template, residualsOf(template, seen))
+    const [x, y, z, ...turns] = stepFor(template, toResiduals(template, seen))
     const step = about('rigid', rotation(vec3((axis) => turns[axis])), centreMm, [x, y, z])
     found = linearPart([inverse(step), found])
     if (reachMm(step, centreMm) < toleranceMm) break

@@ -26,7 +26,7 @@ type StepName = keyof PreparationSteps
 /** Raise a step's version whenever its output changes. */
 const versions: Readonly<Record<StepName, number>> = {
   'preprocessing.align': 2,
-  'preprocessing.findMotion': 2,
+  'preprocessing.findMotion': 3,
   'preprocessing.findBrain': 2,
   'preprocessing.findBias': 1,
   'preprocessing.findMidline': 1,
