@@ -6,7 +6,10 @@ export interface PairCount {
   readonly pairs: number
 }
 
-/** Counts pairs for any case weights. Sorting is done once, so each resample takes one pass. */
+/**
+ * Counts pairs for any case weights. Sorting is done once, so each resample takes one pass. Where the
+ * cases are some among more, their `places` say where in the weights each is found.
+ */
 export type PairCounter = (weights?: Numbers) => PairCount
 
 /** The cases of each side in order of score, and how many negatives lie below or level with each positive. */
@@ -17,19 +20,22 @@ interface Sides {
   readonly upTo: Int32Array
 }
 
-function sidesOf(scores: Numbers, positive: Numbers): Sides {
+function sidesOf(scores: Numbers, positive: Numbers, places?: Numbers): Sides {
   const sorted = order(scores)
   let positiveCount = 0
   for (let i = 0; i < sorted.length; i++) positiveCount += Number(positive[i] !== 0)
   const negatives = new Int32Array(sorted.length - positiveCount)
-  const [positives, below, upTo] = [0, 1, 2].map(() => new Int32Array(positiveCount))
+  const positives = new Int32Array(positiveCount)
+  const below = new Int32Array(positiveCount)
+  const upTo = new Int32Array(positiveCount)
   for (let i = 0, p = 0, n = 0; i < sorted.length;) {
     const score = scores[sorted[i]]
     const firstPositive = p
     const lower = n
     do {
-      if (positive[sorted[i]]) positives[p++] = sorted[i]
-      else negatives[n++] = sorted[i]
+      const place = places ? places[sorted[i]] : sorted[i]
+      if (positive[sorted[i]]) positives[p++] = place
+      else negatives[n++] = place
     } while (++i < sorted.length && scores[sorted[i]] === score)
     for (let tied = firstPositive; tied < p; tied++) {
       below[tied] = lower
@@ -41,16 +47,16 @@ function sidesOf(scores: Numbers, positive: Numbers): Sides {
 
 function countPairs(
   { negatives, positives, below, upTo }: Sides,
-  weights: Numbers,
   running: Float64Array,
+  weights?: Numbers,
 ): PairCount {
   let negativeWeight = 0
   for (let n = 0; n < negatives.length; n++)
-    running[n + 1] = negativeWeight += weights[negatives[n]]
+    running[n + 1] = negativeWeight += weights ? weights[negatives[n]] : 1
   let twice = 0
   let positiveWeight = 0
   for (let p = 0; p < positives.length; p++) {
-    const weight = weights[positives[p]]
+    const weight = weights ? weights[positives[p]] : 1
     twice += weight * (running[below[p]] + running[upTo[p]])
     positiveWeight += weight
   }
@@ -58,10 +64,10 @@ function countPairs(
 }
 
 /** Pairs of a positive (non-zero) and a negative case. */
-export function classPairs(scores: Numbers, positive: Numbers): PairCounter {
-  const sides = sidesOf(scores, positive)
+export function classPairs(scores: Numbers, positive: Numbers, places?: Numbers): PairCounter {
+  const sides = sidesOf(scores, positive, places)
   const running = new Float64Array(sides.negatives.length + 1)
-  return (weights = new Float64Array(scores.length).fill(1)) => countPairs(sides, weights, running)
+  return (weights) => countPairs(sides, running, weights)
 }
 
 /** The area under the ROC curve; NaN without both a positive and a negative case. */

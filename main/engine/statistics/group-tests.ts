@@ -13,8 +13,9 @@ const noEvidence: TestResult = { statistic: 0, p: 1 }
 export function tTest(a: Numbers, b: Numbers, variances: 'pooled' | 'unequal'): TestResult {
   const [m, n] = [a.length, b.length]
   if (m === 0 || n === 0 || m + n < 3) return noEvidence
-  const difference = mean(a) - mean(b)
-  const [squaresA, squaresB] = [squaredDeviations(a), squaredDeviations(b)]
+  const [meanA, meanB] = [mean(a), mean(b)]
+  const difference = meanA - meanB
+  const [squaresA, squaresB] = [squaredDeviations(a, meanA), squaredDeviations(b, meanB)]
   let df = m + n - 2
   let squaredError = ((squaresA + squaresB) / df) * (1 / m + 1 / n)
   if (variances === 'unequal' && squaredError > 0) {

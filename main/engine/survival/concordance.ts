@@ -52,18 +52,20 @@ function ranksOf(risks: Numbers): { rank: Int32Array; rankCount: number } {
 function countPairs(
   turns: Int32Array,
   rank: Int32Array,
-  weights: Numbers,
   later: RankedWeights,
+  places?: Numbers,
+  weights?: Numbers,
 ): PairCount {
   let concordant = 0
   let pairs = 0
   later.clear()
   for (let at = 0; at < turns.length; at++) {
-    const turn = turns[at]
-    if (turn >= 0) later.add(rank[turn], weights[turn])
+    const i = turns[at] < 0 ? ~turns[at] : turns[at]
+    const weight = weights ? weights[places ? places[i] : i] : 1
+    if (turns[at] >= 0) later.add(rank[i], weight)
     else {
-      concordant += weights[~turn] * later.below(rank[~turn])
-      pairs += weights[~turn] * later.total
+      concordant += weight * later.below(rank[i])
+      pairs += weight * later.total
     }
   }
   return { concordant, pairs }
@@ -73,22 +75,24 @@ function countPairs(
  * Harrell's pairs: an event and a case known to have outlived it. As in R, a case censored on the
  * day of an event outlived it, and two events on one day are not compared.
  */
-export function survivalPairs(risks: Numbers, survival: Survival): PairCounter {
-  return survivalPairsOf(survival)(risks)
+export function survivalPairs(risks: Numbers, survival: Survival, places?: Numbers): PairCounter {
+  return survivalPairsOf(survival, places)(risks)
 }
 
 /** The same for many risks of one set of cases, whose times are sorted once. */
-export function survivalPairsOf(survival: Survival): (risks: Numbers) => PairCounter {
+export function survivalPairsOf(
+  survival: Survival,
+  places?: Numbers,
+): (risks: Numbers) => PairCounter {
   const turns = Int32Array.from(
     exitsOf(survival)
       .reverse()
       .flatMap(({ events, censored }) => [...censored, ...events.map((i) => ~i), ...events]),
   )
-  const ones = new Float64Array(survival.days.length).fill(1)
   return (risks) => {
     const { rank, rankCount } = ranksOf(risks)
     const later = new RankedWeights(rankCount)
-    return (weights = ones) => countPairs(turns, rank, weights, later)
+    return (weights) => countPairs(turns, rank, later, places, weights)
   }
 }
 

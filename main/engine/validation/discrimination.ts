@@ -12,17 +12,12 @@ type CounterOf = (block: Block) => PairCounter
 
 /** Pairs are formed within each block and counted over all of them. */
 function withinBlocks(blocks: readonly Block[], counterOf: CounterOf): Statistic {
-  const parts = blocks.map((block) => ({
-    samples: block.samples,
-    count: counterOf(block),
-    own: new Float64Array(block.samples.length),
-  }))
+  const counters = blocks.map(counterOf)
   return (weights) => {
     let concordant = 0
     let pairs = 0
-    for (const { samples, count, own } of parts) {
-      if (weights) for (let i = 0; i < own.length; i++) own[i] = weights[samples[i]]
-      const counted = count(weights && own)
+    for (const count of counters) {
+      const counted = count(weights)
       concordant += counted.concordant
       pairs += counted.pairs
     }
@@ -35,6 +30,7 @@ function classCounter(column: number, positive: Numbers): CounterOf {
     classPairs(
       predictions.map((prediction) => prediction[column]),
       samples.map((sample) => positive[sample]),
+      samples,
     )
 }
 
@@ -60,6 +56,7 @@ function countersOf(outcome: Outcome): CounterOf[] {
       survivalPairs(
         predictions.map(([risk]) => risk),
         takeSurvival(outcome, samples),
+        samples,
       ),
   ]
 }

@@ -54,13 +54,16 @@ export class Resampling {
     })
   }
 
-  draw(statistic: Statistic): Draws {
+  /** With `base`, a sample weighs that much each time it is drawn. */
+  draw(statistic: Statistic, base?: Float64Array): Draws {
     const weights = new Float64Array(this.samples.patients.length)
-    const draws = Float64Array.from(this.counts, (counts) => {
-      weights.set(counts)
-      return statistic(weights)
-    })
-    return { value: statistic(), draws }
+    const draws = new Float64Array(this.counts.length)
+    for (let resample = 0; resample < draws.length; resample++) {
+      weights.set(this.counts[resample])
+      if (base) for (let i = 0; i < weights.length; i++) weights[i] *= base[i]
+      draws[resample] = statistic(weights)
+    }
+    return { value: statistic(base), draws }
   }
 
   /** Σ numerators / Σ denominators, each by sample. */

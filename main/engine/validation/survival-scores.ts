@@ -44,12 +44,7 @@ export function survivalScores(
     )
     if (cases === 0 || controls === 0) return []
     // Uno's cumulative/dynamic AUC and Graf's Brier score, both weighted for censoring.
-    const unweighted = aucOf(blocks, 0, positive)
-    const product = new Float64Array(count)
-    const auc = resampling.draw((drawn) => {
-      for (let i = 0; i < count; i++) product[i] = weights[i] * (drawn ? drawn[i] : 1)
-      return unweighted(product)
-    })
+    const auc = resampling.draw(aucOf(blocks, 0, positive), weights)
     const errors = meanBySample(blocks, count, (own, i) => [(1 - own[1 + h] - positive[i]) ** 2])
     const brier = resampling.ratio(
       weights.map((weight, i) => weight * (errors[i]?.[0] ?? 0)),

@@ -31,7 +31,8 @@ export function squaredLoss(targets: readonly Float64Array[]): Loss {
     evaluate(scores, weights, output, residual, curvature) {
       let loss = 0
       for (let k = 0; k < targets.length; k++) {
-        const [target, score] = [targets[k], scores[k]]
+        const target = targets[k]
+        const score = scores[k]
         for (let row = 0; row < weights.length; row++) {
           const error = target[row] - score[row]
           loss += weights[row] * error * error
@@ -48,9 +49,14 @@ function binomialLoss(labels: Int32Array): Loss {
   return {
     outputs: 1,
     hasIntercept: true,
-    evaluate([score], weights, _output, residual, curvature) {
+    evaluate(scores, weights, _output, residual, curvature) {
+      const score = scores[0]
       let loss = 0
       for (let row = 0; row < weights.length; row++) {
+        if (weights[row] === 0) {
+          residual[row] = curvature[row] = 0
+          continue
+        }
         const sign = 2 * labels[row] - 1
         const margin = sign * score[row]
         const odds = Math.exp(-Math.abs(margin))
@@ -93,12 +99,15 @@ export function coxLoss({ days, events }: SurvivalOutcome): Loss {
   return {
     outputs: 1,
     hasIntercept: false,
-    evaluate([score], weights, _output, residual, curvature) {
-      let [loss, exposed, failed] = [0, 0, 0]
+    evaluate(scores, weights, _output, residual, curvature) {
+      const score = scores[0]
+      let loss = 0
+      let exposed = 0
+      let failed = 0
       for (let i = byTime.length - 1; i >= 0; i--) {
         const row = byTime[i]
         const risk = Math.max(-LARGEST_RISK, Math.min(score[row], LARGEST_RISK))
-        exposed += exposure[i] = weights[row] * Math.exp(risk)
+        exposed += exposure[i] = weights[row] && weights[row] * Math.exp(risk)
         failed += weights[row] * events[row]
         loss += weights[row] * (Math.abs(score[row] - risk) - events[row] * risk)
         jumps[i] = 0

@@ -25,6 +25,7 @@ export class Solver {
 
   private readonly totalWeight: number
   private readonly isFree: Uint8Array
+  private readonly isWorking: Uint8Array
   /** By column: the loss's steepest slope over the outputs. */
   private readonly slopes: Float64Array
   private readonly acceleration = new Acceleration()
@@ -33,6 +34,8 @@ export class Solver {
   private penalties = [Infinity, Infinity]
   private readonly earlier: Float64Array[]
   private readonly scratch: Float64Array[]
+  /** As much of each of `scratch` as the working set needs. */
+  private points: Float64Array[]
 
   constructor(
     private readonly design: Design,
@@ -42,11 +45,12 @@ export class Solver {
   ) {
     this.coefficients = vectors(criterion.outputs, design.count)
     this.earlier = vectors(criterion.outputs, design.count)
-    this.scratch = vectors(3, criterion.outputs * design.count)
+    this.points = this.scratch = vectors(3, criterion.outputs * design.count)
     this.scores = vectors(criterion.outputs, design.rowCount)
     this.totalWeight = sum(weights)
     this.slopes = new Float64Array(design.count)
     this.isFree = new Uint8Array(design.count).fill(Number(criterion.hasIntercept), -1)
+    this.isWorking = new Uint8Array(design.count)
     design.columns.forEach(({ role }, j) => (this.isFree[j] = Number(role === 'covariate')))
     this.solve(Infinity, 1e-12)
   }
@@ -70,7 +74,8 @@ export class Solver {
     let entry = isNull ? Infinity : l1 * Math.max(2 - last / penalty, 0.9)
     this.penalties = [last, penalty]
     this.extrapolate(earlier < Infinity ? Math.min((last - penalty) / (earlier - last), 1) : 0)
-    const isWorking = this.isFree.slice()
+    const { isWorking } = this
+    isWorking.set(this.isFree)
     for (let pass = 0; this.admit(isWorking, entry) || pass === 0; pass++, entry = l1) {
       this.load(isWorking, l1, l2)
       this.optimise(tolerance * this.totalWeight)
@@ -80,14 +85,15 @@ export class Solver {
 
   /** The path is nearly linear in the penalty, so its last step predicts most of the next. */
   private extrapolate(share: number): void {
-    this.coefficients.forEach((beta, output) => {
+    for (let output = 0; output < this.coefficients.length; output++) {
+      const beta = this.coefficients[output]
       const earlier = this.earlier[output]
       for (let j = 0; j < beta.length; j++) {
         const next = beta[j] + share * (beta[j] - earlier[j])
         earlier[j] = beta[j]
         beta[j] = next * beta[j] > 0 ? next : 0
       }
-    })
+    }
   }
 
   private admit(isWorking: Uint8Array, entry: number): boolean {
@@ -160,7 +166,9 @@ export class Solver {
   private optimise(tolerance: number): void {
     const { design, coefficients, acceleration, workingCount: count } = this
     const outputs = coefficients.length
-    const [point, before, leap] = this.scratch.map((vector) => vector.subarray(0, outputs * count))
+    if (this.points[0].length !== outputs * count)
+      this.points = this.scratch.map((vector) => vector.subarray(0, outputs * count))
+    const [point, before, leap] = this.points
     coefficients.forEach((beta, output) => {
       for (let k = 0; k < count; k++) point[output * count + k] = beta[design.working[k]]
     })

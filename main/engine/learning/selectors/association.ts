@@ -3,7 +3,13 @@ import { chiSquareTail } from '../../statistics/distributions'
 import { anova, type TestResult } from '../../statistics/group-tests'
 import { PartialLikelihood } from '../../survival/partial-likelihood'
 import { exitsOf } from '../../survival/survival'
-import { type ClassOutcome, type Outcome, type SurvivalOutcome, takeOutcome } from '../dataset'
+import {
+  type ClassOutcome,
+  type Outcome,
+  type SurvivalOutcome,
+  takeNumbers,
+  takeOutcome,
+} from '../dataset'
 import type { Training } from '../training'
 import { unitVector } from '../vectors'
 
@@ -43,12 +49,10 @@ export function testByClass(
   test: (groups: readonly Float64Array[]) => TestResult,
 ): TestResult[] {
   const { columns, outcome } = independentCases(training)
-  const members = [...placesOf(outcome.labels).values()]
+  const members = Array.from(placesOf(outcome.labels).values(), (rows) => Int32Array.from(rows))
   const groups = members.map((rows) => new Float64Array(rows.length))
   return columns.map(({ values }) => {
-    members.forEach((rows, k) => {
-      for (let i = 0; i < rows.length; i++) groups[k][i] = values[rows[i]]
-    })
+    for (let k = 0; k < members.length; k++) takeNumbers(values, members[k], groups[k])
     return test(groups)
   })
 }
