@@ -7,15 +7,86 @@ export function hasMissing(voxels: Voxels): boolean {
   return false
 }
 
-/** Writes the offsets of a voxel's face neighbours and returns how many there are. */
-function faceNeighbours(at: number, size: Vec3, found: Int32Array): number {
-  let count = 0
-  for (let axis = 0, stride = 1; axis < 3; stride *= size[axis++]) {
-    const position = Math.floor(at / stride) % size[axis]
-    if (position > 0) found[count++] = at - stride
-    if (position < size[axis] - 1) found[count++] = at + stride
+/** The bit of a voxel's state that follows the six for its face neighbours. */
+const queued = 64
+
+/** For each voxel, bit n is set where it has the neighbour at +z, −z, +y, −y, +x or −x. */
+function neighbourBits([width, height, depth]: Vec3): Uint8Array {
+  const pair = (index: number, length: number): number => +(index < length - 1) + 2 * +(index > 0)
+  const states = new Uint8Array(width * height * depth)
+  for (let z = 0, row = 0; z < depth; z++) {
+    for (let y = 0; y < height; y++, row += width) {
+      states.fill(pair(z, depth) + 4 * pair(y, height) + 48, row, row + width)
+      states[row] -= 32
+      states[row + width - 1] -= 16
+    }
   }
-  return count
+  return states
+}
+
+/** The missing voxels of a volume, in layers by their distance from a known one. */
+class Gaps {
+  private readonly states: Uint8Array
+  private readonly steps: Int32Array
+  private readonly queue: Int32Array
+  private end = 0
+
+  constructor(
+    private readonly voxels: Float64Array,
+    size: Vec3,
+  ) {
+    const slice = size[0] * size[1]
+    this.states = neighbourBits(size)
+    this.steps = Int32Array.of(slice, -slice, size[0], -size[0], 1, -1)
+    this.queue = new Int32Array(voxels.length)
+  }
+
+  fill(): void {
+    this.findFirstLayer()
+    const means = new Float64Array(this.voxels.length)
+    for (let start = 0, end = this.end; start < end; start = end, end = this.end) {
+      const layer = this.queue.subarray(start, end)
+      this.survey(layer, means)
+      for (let n = 0; n < layer.length; n++) this.voxels[layer[n]] = means[n]
+    }
+  }
+
+  private findFirstLayer(): void {
+    const { voxels, states, steps } = this
+    for (let at = 0; at < voxels.length; at++) {
+      if (!Number.isNaN(voxels[at])) continue
+      for (let side = 0; side < 6; side++) {
+        if (states[at] & (1 << side) && !Number.isNaN(voxels[at + steps[side]])) this.enqueue(at)
+      }
+    }
+  }
+
+  /** Writes the mean of each voxel's known neighbours, and queues its unknown ones. */
+  private survey(layer: Int32Array, means: Float64Array): void {
+    const { voxels, states, steps } = this
+    for (let n = 0; n < layer.length; n++) {
+      const at = layer[n]
+      let sum = 0
+      let count = 0
+      for (let side = 0; side < 6; side++) {
+        if (!(states[at] & (1 << side))) continue
+        const value = voxels[at + steps[side]]
+        if (Number.isNaN(value)) {
+          this.enqueue(at + steps[side])
+        } else {
+          sum += value
+          count++
+        }
+      }
+      means[n] = sum / count
+    }
+  }
+
+  private enqueue(at: number): void {
+    if (this.states[at] & queued) return
+    this.states[at] |= queued
+    this.queue[this.end++] = at
+  }
 }
 
 /**
@@ -24,37 +95,6 @@ function faceNeighbours(at: number, size: Vec3, found: Int32Array): number {
  */
 export function fillMissing({ grid, voxels: source }: Volume): Volume<Float64Array> {
   const voxels = new Float64Array(source)
-  const queued = new Uint8Array(voxels.length)
-  const around = new Int32Array(6)
-  const enqueueAround = (at: number, queue: number[]): void => {
-    for (let n = faceNeighbours(at, grid.size, around) - 1; n >= 0; n--) {
-      if (queued[around[n]] || !Number.isNaN(voxels[around[n]])) continue
-      queued[around[n]] = 1
-      queue.push(around[n])
-    }
-  }
-  const knownMean = (at: number): number => {
-    let sum = 0
-    let count = 0
-    for (let n = faceNeighbours(at, grid.size, around) - 1; n >= 0; n--) {
-      if (Number.isNaN(voxels[around[n]])) continue
-      sum += voxels[around[n]]
-      count++
-    }
-    return sum / count
-  }
-  let layer: number[] = []
-  for (let at = 0; at < voxels.length; at++) {
-    if (!Number.isNaN(voxels[at]) || Number.isNaN(knownMean(at))) continue
-    queued[at] = 1
-    layer.push(at)
-  }
-  while (layer.length > 0) {
-    const means = layer.map(knownMean)
-    const next: number[] = []
-    layer.forEach((at, n) => (voxels[at] = means[n]))
-    for (const at of layer) enqueueAround(at, next)
-    layer = next
-  }
+  new Gaps(voxels, grid.size).fill()
   return { grid, voxels }
 }

@@ -4,23 +4,35 @@ import { allocateLike, type Grid, type Volume, voxelCount, type Voxels } from '.
 /** Positions halfway between two voxels go to the later one, whatever rounding did to them. */
 export const halfUp = 0.5 + 1e-9
 
-/** The nearest voxel of a volume for each voxel of a grid, in the volume's own number type. */
+/** The nearest voxel of a volume for each voxel of a grid, written to `voxels` if that is given. */
 export function resampleNearest<V extends Voxels>(
   volume: Volume<V>,
   grid: Grid,
   outside: number | 'nearest' = 0,
+  voxels: V = allocateLike(volume.voxels, voxelCount(grid)),
 ): Volume<V> {
   const source = volume.voxels
   const [width, height, depth] = volume.grid.size
   const { origin, steps } = indexMap(grid, volume.grid)
   const [ax, ay, az] = steps[0]
-  const voxels = allocateLike(source, voxelCount(grid))
+  // After a flip, a crop or a shift, a row is a run of one of the source's, and is copied whole.
+  const copiesRows = Math.hypot(Math.abs(ax) - 1, ay, az) < 1e-13
+  const length = grid.size[0]
   for (let z = 0, at = 0; z < grid.size[2]; z++) {
     for (let y = 0; y < grid.size[1]; y++) {
       const x0 = origin[0] + y * steps[1][0] + z * steps[2][0] + halfUp
       const y0 = origin[1] + y * steps[1][1] + z * steps[2][1] + halfUp
       const z0 = origin[2] + y * steps[1][2] + z * steps[2][2] + halfUp
-      for (let x = 0; x < grid.size[0]; x++, at++) {
+      const low = Math.floor(x0) - (ax < 0 ? length - 1 : 0)
+      const isInside = y0 >= 0 && y0 < height && z0 >= 0 && z0 < depth
+      if (copiesRows && isInside && low >= 0 && low + length <= width) {
+        const from = low + width * ((y0 | 0) + height * (z0 | 0))
+        voxels.set(source.subarray(from, from + length), at)
+        if (ax < 0) voxels.subarray(at, at + length).reverse()
+        at += length
+        continue
+      }
+      for (let x = 0; x < length; x++, at++) {
         const i = x0 + x * ax
         const j = y0 + x * ay
         const k = z0 + x * az

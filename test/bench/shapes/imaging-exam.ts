@@ -87,7 +87,8 @@ function writeRtStruct(path: string, brain: Volume) {
     }).flat(),
   }))
   writeDicom(path, {
-    ...slice(0, 0, { PixelData: undefined }),
+    SOPClassUID: '1.2.840.10008.5.1.4.1.1.481.3',
+    SeriesInstanceUID: '2.25.300',
     Modality: 'RTSTRUCT',
     StructureSetROISequence: [{ ROINumber: 1, ROIName: 'brain' }],
     ROIContourSequence: [{ ReferencedROINumber: 1, ContourSequence }],
