@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events'
 import { Cancelled, toFault } from '../../contract/errors'
-import type { Task } from '../../contract/tasks'
+import type { CaseFailure, Task } from '../../contract/tasks'
 import type { Context } from '../context'
 
 export type TaskControls = Pick<Context, 'signal' | 'progress' | 'note' | 'fail'>
@@ -12,6 +12,8 @@ interface Running {
 
 /** Progress within a stage is announced no more often than this. */
 const progressIntervalMs = 100
+/** Each announcement carries every message, so any beyond these wait for the next progress. */
+const mostPromptMessages = 100
 
 /** The long calls of a session, running and ended. */
 export class TaskList {
@@ -66,8 +68,10 @@ export class TaskList {
       failures: [],
       fault: null,
     }
+    const notes = new Set<string>()
+    const failures: CaseFailure[] = []
     const update = (change: Partial<Task>): void => {
-      task = { ...task, ...change }
+      task = { ...task, notes: [...notes], failures: [...failures], ...change }
       this.tasks.set(id, task)
       for (const listener of this.listeners) listener(task)
     }
@@ -86,10 +90,10 @@ export class TaskList {
         update({ stage, done, total, secondsLeft })
       },
       note: (message) => {
-        if (!task.notes.includes(message)) update({ notes: [...task.notes, message] })
+        if (!notes.has(message) && notes.add(message).size <= mostPromptMessages) update({})
       },
       fail: (subject, message) => {
-        update({ failures: [...task.failures, { subject, message }] })
+        if (failures.push({ subject, message }) <= mostPromptMessages) update({})
       },
     }
     const finished = work(controls)
