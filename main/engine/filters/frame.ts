@@ -35,7 +35,7 @@ export function* inFrame(
     yield* apply(input)
     return
   }
-  const { image, box, wanted, reuse } = input
+  const { image, box, wanted } = input
   const grid = permuteGrid(image.grid, axes, signs)
   const size = vec3((n) => box.size[axes[n]])
   const turnedBox: Box = {
@@ -49,9 +49,8 @@ export function* inFrame(
   const responses = apply({
     image: resampleNearest(image, grid),
     box: turnedBox,
-    reuse: reuse && new Float64Array(reuse.length),
+    reuse: input.reuse,
     wanted: wanted && resampleNearest({ grid: before, voxels: wanted }, after).voxels,
   })
-  for (const voxels of responses)
-    yield resampleNearest({ grid: after, voxels }, before, 0, reuse).voxels
+  for (const voxels of responses) yield resampleNearest({ grid: after, voxels }, before).voxels
 }

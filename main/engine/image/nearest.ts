@@ -4,17 +4,17 @@ import { allocateLike, type Grid, type Volume, voxelCount, type Voxels } from '.
 /** Positions halfway between two voxels go to the later one, whatever rounding did to them. */
 export const halfUp = 0.5 + 1e-9
 
-/** The nearest voxel of a volume for each voxel of a grid, written to `voxels` if that is given. */
+/** The nearest voxel of a volume for each voxel of a grid, in the volume's own number type. */
 export function resampleNearest<V extends Voxels>(
   volume: Volume<V>,
   grid: Grid,
   outside: number | 'nearest' = 0,
-  voxels: V = allocateLike(volume.voxels, voxelCount(grid)),
 ): Volume<V> {
   const source = volume.voxels
   const [width, height, depth] = volume.grid.size
   const { origin, steps } = indexMap(grid, volume.grid)
   const [ax, ay, az] = steps[0]
+  const voxels = allocateLike(source, voxelCount(grid))
   // After a flip, a crop or a shift, a row is a run of one of the source's, and is copied whole.
   const copiesRows = Math.hypot(Math.abs(ax) - 1, ay, az) < 1e-13
   const length = grid.size[0]
