@@ -28,6 +28,8 @@ export interface BrowsedFeature {
 }
 
 const section = 'features'
+/** More than a report prints, since here a mark opens its patient. */
+const mostMarks = 2000
 const width = 480
 const mostCorrelated = 40
 /** The eigenvalue problem grows with the cube of this, and the window solves it while the user waits. */
@@ -39,14 +41,14 @@ export function distributionFigure(
 ): Figure {
   const data = samples.map((sample, n) => ({ ...sample, value: values[n] }))
   const missing = values.filter(Number.isNaN).length
-  const caption = `Boxes are medians and quartiles.${missing > 0 ? ` Missing for ${counted(missing, 'sample')}.` : ''}${thinning(samples.length)}`
+  const caption = `Boxes are medians and quartiles.${missing > 0 ? ` Missing for ${counted(missing, 'sample')}.` : ''}${thinning(samples.length, mostMarks)}`
   const y = { label: name, domain: extent([...values]) }
   return figure(
     { id: 'distribution', title: `Distribution of ${name}`, caption, section },
     (canvas) =>
       stack(
         canvas,
-        stripChart(canvas, { y, groups, width, title: 'Outcome' }, data),
+        stripChart(canvas, { y, groups, width, title: 'Outcome' }, data, mostMarks),
         ...stripKey(canvas, groups, width, width),
       ),
   )
@@ -61,7 +63,7 @@ function scatter(
   const data = samples.map((sample, n) => ({ ...sample, x: x.values[n], y: y.values[n] }))
   return stack(
     canvas,
-    scatterChart(canvas, [x.name, y.name], data, width),
+    scatterChart(canvas, [x.name, y.name], data, width, mostMarks),
     groupLegend(canvas, groups, width),
   )
 }
@@ -77,7 +79,7 @@ export function scatterFigure(browsed: Browsed, x: BrowsedFeature, y: BrowsedFea
   const r = pairedCorrelation(x.values, y.values)
   const caption = Number.isNaN(r)
     ? 'One is constant or missing, so they have no correlation.'
-    : `Pearson's r is ${fixed(r)}.${thinning(browsed.samples.length)}`
+    : `Pearson's r is ${fixed(r)}.${thinning(browsed.samples.length, mostMarks)}`
   return figure(
     { id: 'scatter', title: `${y.name} against ${x.name}`, caption, section },
     (canvas) => scatter(canvas, browsed, x, y),
@@ -166,7 +168,7 @@ export function componentsFigure(browsed: Browsed, all: readonly BrowsedFeature[
   const every = count > largestSide ? Math.ceil(all.length / largestSide) : 1
   const features = all.filter((_, n) => n % every === 0)
   const taken = every > 1 ? `, one in ${every} of the ${all.length}` : ''
-  const caption = `Of ${counted(features.length, 'standardised feature')}${taken}, with missing values set to the mean. The outcome plays no part.${thinning(count)}`
+  const caption = `Of ${counted(features.length, 'standardised feature')}${taken}, with missing values set to the mean. The outcome plays no part.${thinning(count, mostMarks)}`
   return figure({ id: 'components', title: 'Principal components', caption, section }, (canvas) => {
     const [x, y] = leadingComponents(features, count)
     return scatter(canvas, browsed, x, y)

@@ -1,20 +1,11 @@
 import { basename, join } from 'node:path'
 import { version } from '../../../package.json'
-import { toFault } from '../../contract/errors'
-import { groupBy } from '../../contract/group-by'
-import type { DraftFacts, PictureRequest, ReportSource } from '../../contract/jobs/reports'
-import type { PreparedExam } from '../../contract/preprocessing'
-import { type Illustrations, reportFiles } from '../../contract/report'
-import { runFiles, type RunPlan } from '../../contract/run'
+import type { DraftFacts, ReportSource } from '../../contract/jobs/reports'
+import { reportFiles } from '../../contract/report'
+import { runFiles } from '../../contract/run'
 import { sha256Of } from '../content-key'
 import type { Context } from '../context'
-import { examFiles } from '../studies/measure-exam'
-
-interface RunImages {
-  readonly plan: RunPlan
-  /** By planned exam. */
-  readonly prepared: readonly (PreparedExam | null)[]
-}
+import { illustrate, type RunImages } from './illustrate'
 
 interface Reported {
   readonly datasetPath: string
@@ -28,39 +19,6 @@ interface Reported {
 
 async function hashOf(path: string): Promise<readonly [string, string]> {
   return [`SHA-256 of ${basename(path)}`, await sha256Of(path)]
-}
-
-async function illustrate(
-  context: Context,
-  { plan: { recipe, exams }, prepared }: RunImages,
-  requests: readonly PictureRequest[],
-): Promise<Illustrations> {
-  const { volumePath } = context.workspace()
-  const drawn = await Promise.all(
-    requests.map(async ({ sitters: all, ...request }) => {
-      const sitters = all.filter(({ exam }) => prepared[exam])
-      const files = sitters.flatMap(({ exam }) =>
-        prepared[exam] ? examFiles(exams[exam], prepared[exam], volumePath) : [],
-      )
-      const pictures = await context
-        .run('reports.draw', { recipe, request: { ...request, sitters }, files })
-        .catch((error: unknown) => {
-          // The results of a long run are worth more than one of its pictures.
-          const { kind, message } = toFault(error)
-          if (kind === 'cancelled') throw error
-          context.note(`The report lacks a picture (${request.kind}): ${message}`)
-          return { rows: [], curves: [] }
-        })
-      return { kind: request.kind, ...pictures }
-    }),
-  )
-  return {
-    plates: [...groupBy(drawn, ({ kind }) => kind)].flatMap(([kind, own]) => {
-      const rows = own.flatMap((pictures) => pictures.rows)
-      return kind === 'curves' || rows.length === 0 ? [] : { kind, rows }
-    }),
-    curves: drawn.flatMap(({ curves }) => curves),
-  }
 }
 
 /** Writes report.json and report.html beside results.json. */

@@ -23,8 +23,8 @@ function scansRead(exam: SourceExam, sequences: readonly string[], named?: strin
   return exam.scans.filter((scan) => sequences.includes(scan.sequence) || others.includes(scan))
 }
 
-/** For each patient who takes part, a key for each of their cases, over all that a run reads of it. */
-export function caseKeys({
+/** For each patient who takes part, all that a run reads of each of their cases. */
+function caseInputs({
   cases,
   exams,
   variables,
@@ -34,7 +34,7 @@ export function caseKeys({
   needs,
   recipe,
   study,
-}: RunPlan): Map<number, string[]> {
+}: RunPlan): Map<number, unknown[]> {
   const used = variables.map(({ name }) =>
     [...covariates, site, ...analysis.subgroups].includes(name),
   )
@@ -46,20 +46,31 @@ export function caseKeys({
     if (recipe.preprocessing.registration.betweenExams === 'none') return { ...exam, scans }
     return { ...exam, scans, first: baseline?.scans }
   }
-  const keys = new Map<number, string[]>()
+  const inputs = new Map<number, unknown[]>()
   for (const { patientId, readings, values, label, survival, imported } of cases) {
-    const key = contentKey('case/1', {
+    const read = {
       exams: readings.map(({ exam, baseline }) => [examOf(exam), examOf(baseline)]),
       values: values.filter((_, n) => used[n]),
       label,
       // With classes too, survival gives the Kaplan-Meier curves of the predicted groups.
       survival: study.outcome?.use === 'labels' ? null : survival,
       imported,
-    })
-    keys.set(patientId, [...(keys.get(patientId) ?? []), key])
+    }
+    inputs.set(patientId, [...(inputs.get(patientId) ?? []), read])
   }
-  return keys
+  return inputs
 }
+
+const keysOf = (cases: readonly unknown[] = []): string[] =>
+  cases.map((read) => contentKey('case/1', read))
+
+export function caseKeys(plan: RunPlan): Map<number, string[]> {
+  return new Map(Array.from(caseInputs(plan), ([id, cases]) => [id, keysOf(cases)]))
+}
+
+/** Equal text settles it quickly. Keys do not mind the order of fields, which a release may change. */
+const differ = (a?: readonly unknown[], b?: readonly unknown[]): boolean =>
+  JSON.stringify(a) !== JSON.stringify(b) && keysOf(a).join() !== keysOf(b).join()
 
 /** Compares what a run read with what the same study would read now. */
 export async function stalenessOf(
@@ -70,14 +81,16 @@ export async function stalenessOf(
   const workspace = context.workspace()
   const then = await inputsOfRun(workspace.db, runId)
   // Not the stored keys: a later release may derive them otherwise, and all would seem changed.
-  const read = caseKeys(plan)
-  const now = caseKeys((await planStudy(context, plan.study, plan.cohort.id, plan.selection)).plan)
+  const read = caseInputs(plan)
+  const now = caseInputs(
+    (await planStudy(context, plan.study, plan.cohort.id, plan.selection)).plan,
+  )
   const codes = await codesOf(workspace.db, plan.cohort.id)
   const took = (id: number): boolean => Boolean(then.get(id)?.keys.length)
   const earlier = [...then].filter(([id]) => took(id))
   return {
     changed: earlier
-      .filter(([id]) => now.has(id) && now.get(id)?.join() !== read.get(id)?.join())
+      .filter(([id]) => now.has(id) && differ(now.get(id), read.get(id)))
       .map(([, { code }]) => code),
     added: [...now.keys()].filter((id) => !took(id)).flatMap((id) => codes.get(id) ?? []),
     removed: earlier.filter(([id]) => !now.has(id)).map(([, { code }]) => code),

@@ -69,5 +69,6 @@ export function saveDerived<Result>(
   workspace: Workspace,
   entry: DerivedEntry<Result>,
 ): Promise<void> {
+  if (!entry.volumeKeys?.length) return insertDerived(workspace.db, entry)
   return workspace.transaction((db) => insertDerived(db, entry))
 }

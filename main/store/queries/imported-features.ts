@@ -1,5 +1,6 @@
 import { groupBy } from '../../contract/group-by'
 import type { Db } from '../tables'
+import { batches } from './batches'
 
 export interface FeatureRow {
   readonly patientId: number
@@ -27,19 +28,25 @@ export async function saveImportedTable(
     .values({ key: listKey, names: JSON.stringify(featureNames) })
     .execute()
   let changed = 0
-  for (const { patientId, examId, values } of rows) {
-    const vector = Buffer.from(values.buffer, values.byteOffset, values.byteLength)
-    const before = await db
+  for (const batch of batches(rows)) {
+    const stored = await db
       .selectFrom('importedFeatures')
-      .select(['listKey', 'vector'])
-      .where((row) => row.and({ patientId, tableName, examId }))
-      .executeTakeFirst()
-    if (before?.listKey === listKey && before.vector.equals(vector)) continue
-    await db
-      .replaceInto('importedFeatures')
-      .values({ patientId, examId, tableName, listKey, vector })
+      .select(['patientId', 'examId', 'vector'])
+      .where((row) => row.and({ tableName, listKey }))
+      .where(
+        'patientId',
+        'in',
+        batch.map(({ patientId }) => patientId),
+      )
       .execute()
-    changed++
+    const before = new Map(stored.map((row) => [`${row.patientId} ${row.examId}`, row.vector]))
+    const fresh = batch.flatMap(({ patientId, examId, values }) => {
+      const vector = Buffer.from(values.buffer, values.byteOffset, values.byteLength)
+      const same = before.get(`${patientId} ${examId}`)?.equals(vector)
+      return same ? [] : { patientId, examId, tableName, listKey, vector }
+    })
+    if (fresh.length > 0) await db.replaceInto('importedFeatures').values(fresh).execute()
+    changed += fresh.length
   }
   return changed
 }

@@ -177,3 +177,23 @@ test('an array that cannot be allocated is put down to a lack of memory', async 
     .catch(toFault)
   expect(fault).toMatchObject({ kind: 'machine', message: expect.stringContaining('not enough') })
 })
+
+test('a run made again recalls its pictures, and deleting a patient forgets them', async () => {
+  const { invoke, run, count, path } = await imported()
+  const platesOf = (id) =>
+    JSON.parse(readFileSync(join(path, 'runs', String(id), 'report.json'), 'utf8')).run.plates
+  await run()
+  const drawn = count('reports.draw')
+  await run()
+  expect(count('reports.draw')).toBe(drawn)
+  expect(platesOf(2)).toEqual(platesOf(1))
+  const { patient, png } = platesOf(1)[0].rows[0].tiles[0]
+  const { id } = (await invoke('runs.get', { id: 1 })).patients.find(({ code }) => code === patient)
+  const isStored = () =>
+    ['', '-wal'].some((end) =>
+      readFileSync(join(path, `workspace.sqlite${end}`)).includes(png.slice(80, 120)),
+    )
+  expect(isStored()).toBe(true)
+  await invoke('workspace.deletePatients', { patientIds: [id] })
+  expect(isStored()).toBe(false)
+})

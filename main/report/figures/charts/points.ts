@@ -15,29 +15,30 @@ export interface Marked {
 
 type Dot = Marked & { readonly x: number; readonly y: number }
 
-const mostDots = 500
-const everyNth = (count: number): number => Math.ceil(count / mostDots)
+const mostPrinted = 500
 
 /** For a caption, where there are too many samples to mark each. */
-export const thinning = (count: number): string =>
-  count > mostDots
-    ? ` Only one in ${everyNth(count)} of each group is drawn, evenly from its lowest to its highest.`
+export const thinning = (count: number, most = mostPrinted): string =>
+  count > most
+    ? ` Only about ${most} are drawn, evenly from the lowest of each group to its highest.`
     : ''
 
 /** By rank within each group, so that no order of the rows can hide a group or its extremes. */
-function thinned(all: readonly Dot[]): Dot[] {
-  const step = everyNth(all.length)
+function thinned(all: readonly Dot[], most: number): Dot[] {
+  const markAt = (rank: number): number => Math.floor((rank * most) / all.length)
   const finite = all.filter(({ x, y }) => Number.isFinite(x + y))
   const kept = new Set(
     [...groupBy(finite, ({ group }) => group).values()].flatMap((own) =>
-      own.sort((a, b) => a.y - b.y).filter((_, n) => n % step === 0 || n === own.length - 1),
+      own
+        .sort((a, b) => a.y - b.y)
+        .filter((_, n) => markAt(n) > markAt(n - 1) || n === own.length - 1),
     ),
   )
   return finite.filter((dot) => kept.has(dot))
 }
 
-function dots({ theme }: Canvas, all: readonly Dot[]): Plot.Markish {
-  const data = thinned(all)
+function dots({ theme }: Canvas, all: readonly Dot[], most: number): Plot.Markish {
+  const data = thinned(all, most)
   return Plot.dot(data, {
     x: 'x',
     y: 'y',
@@ -60,10 +61,11 @@ export function scatterChart(
   names: readonly [x: string, y: string],
   data: readonly Dot[],
   width: number,
+  most = mostPrinted,
 ): Panel {
   const x = { label: names[0], domain: extent(data.map((dot) => dot.x)) }
   const y = { label: names[1], domain: extent(data.map((dot) => dot.y)) }
-  return framed(canvas, { x, y, width, height: 0.72 * width }, [dots(canvas, data)])
+  return framed(canvas, { x, y, width, height: 0.72 * width }, [dots(canvas, data, most)])
 }
 
 const namesFit = (groups: readonly string[], width: number): boolean =>
@@ -92,6 +94,7 @@ export function stripChart(
   canvas: Canvas,
   { y, groups, width, title }: { y: Axis; groups: readonly string[]; width: number; title: string },
   data: readonly (Marked & { readonly value: number })[],
+  most = mostPrinted,
 ): Panel {
   const golden = (Math.sqrt(5) - 1) / 2
   const spread = data.map((dot, n) => ({
@@ -114,7 +117,7 @@ export function stripChart(
   }
   return framed(canvas, { x, y, width, height: Math.min(0.75 * width, 20 * linePx) }, [
     Plot.rect(boxes, { x1: 'x1', x2: 'x2', y1: 'y1', y2: 'y2', stroke: canvas.theme.muted }),
-    dots(canvas, spread),
+    dots(canvas, spread, most),
     Plot.ruleY(boxes, { x1: 'x1', x2: 'x2', y: 'y', strokeWidth: 2 }),
   ])
 }

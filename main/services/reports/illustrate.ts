@@ -1,0 +1,66 @@
+import { version } from '../../../package.json'
+import { toFault } from '../../contract/errors'
+import { groupBy } from '../../contract/group-by'
+import type { JobOutput } from '../../contract/jobs'
+import type { PictureRequest } from '../../contract/jobs/reports'
+import type { PreparedExam } from '../../contract/preprocessing'
+import type { Illustrations } from '../../contract/report'
+import type { RunPlan } from '../../contract/run'
+import { findDerived, saveDerived } from '../../store/queries/derived'
+import { contentKey } from '../content-key'
+import type { Context } from '../context'
+import { examFiles } from '../studies/measure-exam'
+
+export interface RunImages {
+  readonly plan: RunPlan
+  /** By planned exam. */
+  readonly prepared: readonly (PreparedExam | null)[]
+}
+
+type Pictures = JobOutput<'reports.draw'>
+
+/** Draws one row, or recalls it. It is kept under no exam, so deleting any patient deletes it. */
+async function picturesOf(
+  context: Context,
+  { plan: { recipe, exams }, prepared }: RunImages,
+  asked: PictureRequest,
+): Promise<Pictures> {
+  const workspace = context.workspace()
+  const request = { ...asked, sitters: asked.sitters.filter(({ exam }) => prepared[exam]) }
+  const files = request.sitters.flatMap(({ exam }) =>
+    prepared[exam] ? examFiles(exams[exam], prepared[exam], workspace.volumePath) : [],
+  )
+  const shown = files.map((own) => [own.exam, own.prepared])
+  const key = contentKey('pictures/1', { version, recipe, request, shown })
+  const kept = await findDerived<Pictures>(workspace, key)
+  if (kept) return kept
+  const result = await context.run('reports.draw', { recipe, request, files })
+  await saveDerived(workspace, { key, examId: null, result })
+  return result
+}
+
+export async function illustrate(
+  context: Context,
+  images: RunImages,
+  requests: readonly PictureRequest[],
+): Promise<Illustrations> {
+  const drawn = await Promise.all(
+    requests.map(async (request) => {
+      const pictures = await picturesOf(context, images, request).catch((error: unknown) => {
+        // The results of a long run are worth more than one of its pictures.
+        const { kind, message } = toFault(error)
+        if (kind === 'cancelled') throw error
+        context.note(`The report lacks a picture (${request.kind}): ${message}`)
+        return { rows: [], curves: [] }
+      })
+      return { kind: request.kind, ...pictures }
+    }),
+  )
+  return {
+    plates: [...groupBy(drawn, ({ kind }) => kind)].flatMap(([kind, own]) => {
+      const rows = own.flatMap((pictures) => pictures.rows)
+      return kind === 'curves' || rows.length === 0 ? [] : { kind, rows }
+    }),
+    curves: drawn.flatMap(({ curves }) => curves),
+  }
+}

@@ -1,0 +1,68 @@
+import { existsSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { MachineFault } from '../../../main/contract/errors'
+import { readDatasetFile, writeDatasetFile } from '../../../main/formats/dataset-file'
+import { stripChart } from '../../../main/report/figures/charts/points'
+import { figure } from '../../../main/report/figures/panel'
+import { svgOf } from '../../../main/report/markup'
+import { withValuesFile } from '../../../main/services/studies/values-file'
+import { TaskList } from '../../../main/services/tasks/task-list'
+import { scratchFolder } from '../../support/scratch'
+
+test('a dataset file gives back text and typed arrays of any length', async () => {
+  const path = join(scratchFolder(), 'dataset')
+  const piece = fc.oneof(
+    fc.float64Array(),
+    fc.int32Array(),
+    fc.uint8Array(),
+    fc.string({ unit: 'binary' }),
+  )
+  const property = fc.asyncProperty(fc.array(piece), async (pieces) => {
+    await writeDatasetFile(path, { pieces, note: 'two\nlines' })
+    expect(await readDatasetFile(path)).toEqual({ pieces, note: 'two\nlines' })
+  })
+  await fc.assert(property, { seed: 1, numRuns: 30 })
+})
+
+test('values put in a file at once do not overlap, and the file does not outlast the work', async () => {
+  const path = join(scratchFolder(), 'values')
+  const exams = [[1, 2, 3], [], [NaN, 5]].map((own) => ({
+    samples: [],
+    values: Float64Array.from(own),
+  }))
+  await withValuesFile(path, async (put) => {
+    const filed = await Promise.all(exams.map(put))
+    const { buffer } = Uint8Array.from(readFileSync(path))
+    expect(filed.map(({ start, length }) => new Float64Array(buffer, start, length))).toEqual(
+      exams.map(({ values }) => values),
+    )
+  })
+  expect(existsSync(path)).toBe(false)
+  await expect(withValuesFile(join(path, 'absent'), async () => {})).rejects.toThrow(MachineFault)
+})
+
+test('a thinned chart shows each group and its extremes, though the groups alternate', () => {
+  const data = Array.from({ length: 2000 }, (_, n) => ({
+    name: '',
+    patient: String(n),
+    group: n % 2,
+    value: n,
+  }))
+  const frame = { y: { label: '', domain: [0, 2000] }, groups: ['A', 'B'], width: 300, title: '' }
+  const svg = svgOf(figure({ title: '' }, (canvas) => stripChart(canvas, frame, data)))
+  const shown = [...svg.matchAll(/data-patient="(\d+)"/g)].map(([, n]) => Number(n))
+  expect([0, 1].map((group) => shown.filter((n) => n % 2 === group).length)).toEqual([251, 251])
+  expect(shown).toEqual(expect.arrayContaining([0, 1, 1998, 1999]))
+})
+
+test('a note for each of thousands of exams is kept, and not announced for each', async () => {
+  const tasks = new TaskList()
+  let announcements = 0
+  tasks.subscribe(() => announcements++)
+  const notes = Array.from({ length: 2000 }, (_, n) => `Check ${n}`)
+  await tasks.track('Running', async ({ note }) => [...notes, ...notes].forEach((own) => note(own)))
+  expect(tasks.list()[0].notes).toEqual(notes)
+  expect(announcements).toBeLessThan(110)
+})
