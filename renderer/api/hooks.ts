@@ -24,23 +24,37 @@ export function refresh(): Promise<void> {
   return queryClient.invalidateQueries({ queryKey: ['call'] })
 }
 
+/** Changes a call's kept answers, whatever their input, where asking again would be slow. */
+export function amend<N extends Name>(name: N, change: (answer: Output<N>) => Output<N>): void {
+  const filters = { queryKey: ['call', name] }
+  // An answer that is on its way may be from before the change.
+  if (queryClient.isFetching(filters) > 0) void queryClient.invalidateQueries(filters)
+  else
+    queryClient.setQueriesData<Output<N>>(
+      { ...filters, stale: false },
+      (answer) => answer && change(answer),
+    )
+}
+
 interface CallOptions {
   /** Shows the last answer while the one for a new input is on its way. */
   readonly keepPrevious?: boolean
   /** For a costly answer that its input alone decides: actions do not refresh it. */
   readonly fixed?: boolean
+  /** Asks nothing for now, but shows an answer that is already known. */
+  readonly waiting?: boolean
 }
 
 /** Reads through a call. A null input means "not yet". */
 export function useCall<N extends Name>(
   name: N,
   input: Input<N> | null,
-  { keepPrevious = false, fixed = false }: CallOptions = {},
+  { keepPrevious = false, fixed = false, waiting = false }: CallOptions = {},
 ): UseQueryResult<Output<N>> {
   return useQuery({
     queryKey: [fixed ? 'fixed' : 'call', name, input],
     queryFn: () => invoke(name, input as Input<N>),
-    enabled: input !== null,
+    enabled: input !== null && !waiting,
     placeholderData: keepPrevious ? keepPreviousData : undefined,
   })
 }

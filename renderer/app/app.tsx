@@ -1,35 +1,42 @@
-import {
-  Activity,
-  type ComponentType,
-  lazy,
-  type ReactNode,
-  Suspense,
-  useEffect,
-  useState,
-} from 'react'
+import { Activity, type ReactNode, useEffect, useState } from 'react'
 import type { WorkspaceInfo } from '../../main/contract/api/workspace'
 import { useCall, useCommands, useWork } from '../api/hooks'
 import { Loading } from '../components/loaded'
 import { Toasts } from '../components/toasts'
 import { WelcomeScreen } from '../screens/welcome'
-import { warmUp } from '../viewer/drawing/warm-up'
-import { Viewer } from '../viewer/viewer'
 import { CrashBoundary } from './crash-boundary'
 import './frame.css'
 import { JobTray } from './job-tray'
 import { goTo, type ScreenName, useNavigation } from './navigation'
+import { type OnDemand, onDemand } from './on-demand'
 import { switchTheme } from './preferences'
 import { Rail } from './rail'
 import { closeWorkspace, newWorkspace, openWorkspace } from './workspace-actions'
 
-const screens: Record<ScreenName, ComponentType> = {
-  cohort: lazy(async () => ({ default: (await import('../screens/cohort')).CohortScreen })),
-  review: lazy(async () => ({ default: (await import('../screens/review')).ReviewScreen })),
-  study: lazy(async () => ({ default: (await import('../screens/study')).StudyScreen })),
-  results: lazy(async () => ({ default: (await import('../screens/results')).ResultsScreen })),
-  models: lazy(async () => ({ default: (await import('../screens/models')).ModelsScreen })),
+const screens: Record<ScreenName, OnDemand> = {
+  cohort: onDemand(async () => (await import('../screens/cohort')).CohortScreen),
+  review: onDemand(async () => (await import('../screens/review')).ReviewScreen),
+  study: onDemand(async () => (await import('../screens/study')).StudyScreen),
+  results: onDemand(async () => (await import('../screens/results')).ResultsScreen),
+  models: onDemand(async () => (await import('../screens/models')).ModelsScreen),
 }
-const Help = lazy(async () => ({ default: (await import('../screens/help')).Help }))
+const Viewer = onDemand(async () => (await import('../viewer/viewer')).Viewer)
+const Help = onDemand(async () => (await import('../screens/help')).Help, null)
+
+/** While the user is choosing a workspace, in the order that they will be wanted. */
+async function loadAhead(): Promise<void> {
+  for (const load of [
+    screens.cohort.preload,
+    screens.review.preload,
+    Viewer.preload,
+    async () => (await import('../viewer/drawing/warm-up')).warmUp(),
+    screens.results.preload,
+    screens.study.preload,
+  ]) {
+    await new Promise((resolve) => requestIdleCallback(resolve))
+    await load()
+  }
+}
 
 function Workbench({
   workspace,
@@ -41,10 +48,6 @@ function Workbench({
   const { screen, viewing } = useNavigation()
   const [visited, setVisited] = useState([screen])
   if (!visited.includes(screen)) setVisited([...visited, screen])
-  useEffect(() => {
-    const idle = requestIdleCallback(warmUp)
-    return () => cancelIdleCallback(idle)
-  }, [])
   useCommands({
     import: () => goTo('cohort', { importAsked: true }),
     ...Object.fromEntries(Object.keys(screens).map((id) => [id, () => goTo(id as ScreenName)])),
@@ -59,9 +62,7 @@ function Workbench({
           return (
             <Activity key={name} mode={name === screen && !viewing ? 'visible' : 'hidden'}>
               <CrashBoundary>
-                <Suspense fallback={<Loading />}>
-                  <Screen />
-                </Suspense>
+                <Screen />
               </CrashBoundary>
             </Activity>
           )
@@ -80,6 +81,7 @@ export function App(): ReactNode {
   const { data: workspace, isPending } = useCall('workspace.current', {})
   const [helpShown, setHelpShown] = useState(false)
   const { mutate: run } = useWork((action: () => Promise<void>) => action())
+  useEffect(() => void loadAhead(), [])
   const showHelp = (): void => setHelpShown(true)
   useCommands({
     newWorkspace: () => run(newWorkspace),
@@ -99,7 +101,7 @@ export function App(): ReactNode {
       )}
       <JobTray />
       <Toasts />
-      <Suspense>{helpShown && <Help onClose={() => setHelpShown(false)} />}</Suspense>
+      {helpShown && <Help onClose={() => setHelpShown(false)} />}
     </div>
   )
 }

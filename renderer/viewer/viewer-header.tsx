@@ -10,6 +10,7 @@ import { Select } from '../components/select'
 import { useKeys } from '../components/use-keys'
 import { planeNames } from './drawing/annotations'
 import type { ViewerTarget } from './target'
+import { useFetchAhead } from './use-fetch-ahead'
 import { setView, showSequence, useView } from './view'
 
 interface HeaderProps {
@@ -33,6 +34,7 @@ export function ViewerHeader({
     place >= 0 && at in examIds ? () => open(examIds[at]) : undefined,
   )
   useKeys({ ',': previous, '.': next })
+  useFetchAhead(next && examIds[place + 1], sequence, 2000)
   const sequences = {
     label: 'Sequence',
     options: exam.scans.map((scan) => ({ id: scan.sequence, label: scan.sequence })),

@@ -3,6 +3,7 @@ import { loadavg } from 'node:os'
 import { join } from 'node:path'
 import { noReferenceData, referencePath } from '../support/reference-data'
 import { expect, test } from './support/app'
+import { patientRows } from './support/screens'
 
 test('a 240 x 240 x 155 scan is shown, and timed', async ({ app, folder }) => {
   test.skip(noReferenceData, 'The reference data are absent.')
@@ -13,12 +14,11 @@ test('a 240 x 240 x 155 scan is shown, and timed', async ({ app, folder }) => {
   writeFileSync(path, `patient,t1ce,mask\nABM,${file('t1ce')},${file('seg')}`)
   await app.createWorkspace(join(folder, 'workspace'))
   await app.call('cohorts.importManifest', { path })
-  await app.menu('review')
-  await expect(page.getByRole('option').getByRole('img')).toBeVisible()
 
-  const ms = await page.getByRole('option').evaluate(async (card) => {
+  // From Cohort, since Review would have fetched the scan ahead.
+  const ms = await patientRows(page).evaluate(async (row) => {
     const start = performance.now()
-    card.dispatchEvent(new MouseEvent('dblclick', { bubbles: true }))
+    row.dispatchEvent(new MouseEvent('dblclick', { bubbles: true }))
     do await new Promise(requestAnimationFrame)
     while (document.querySelectorAll('[data-drawn=t1ce]').length < 3)
     await new Promise(requestAnimationFrame)

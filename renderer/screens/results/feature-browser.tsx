@@ -100,6 +100,6 @@ function Browser({ run, table }: { run: RunDetails; table: RunFeatures }): React
 }
 
 export function FeatureBrowser({ run }: { run: RunDetails }): ReactNode {
-  const query = useCall('runs.features', { id: run.id })
+  const query = useCall('runs.features', { id: run.id }, { fixed: true })
   return <Loaded query={query}>{(table) => <Browser run={run} table={table} />}</Loaded>
 }

@@ -63,7 +63,10 @@ export function ResultsScreen(): ReactNode {
   useEffect(() => void refetch(), [task?.stage, refetch])
   const runs = list.data?.toSorted((a, b) => b.id - a.id) ?? []
   const run = runs.find(({ id }) => id === runId) ?? runs.at(0)
-  const details = useCall('runs.get', run?.state === 'done' ? { id: run.id } : null)
+  const finished = run?.state === 'done' ? { id: run.id } : null
+  const details = useCall('runs.get', finished)
+  // The run's view needs these too, and would ask only once it had the details.
+  const facts = useCall('reports.facts', finished)
   const isRunning = run?.state === 'running' || (task !== undefined && runId === null)
   // A new run opens on its headline.
   if (isRunning && tab !== 'summary') setTab('summary')
@@ -72,7 +75,9 @@ export function ResultsScreen(): ReactNode {
       <Loaded query={list}>
         {() => (
           <div className="split">
-            {run && <RunList runs={runs} shown={run.id} />}
+            {run && (
+              <RunList runs={runs} shown={run.id} waiting={details.isLoading || facts.isLoading} />
+            )}
             <div className="detail">
               {isRunning ? (
                 <Running task={task} />

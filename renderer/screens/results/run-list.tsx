@@ -10,8 +10,12 @@ import { ItemList } from '../../components/item-list'
 export const metricNames = { auc: 'AUC', 'c-index': 'C-index' }
 
 /** How the cohort has changed since a finished run; undefined if it has not. */
-export function useStaleness({ id, state, cohortId }: RunSummary): Staleness | undefined {
-  const { data } = useCall('runs.staleness', state === 'done' && cohortId !== null ? { id } : null)
+export function useStaleness(
+  { id, state, cohortId }: RunSummary,
+  waiting = false,
+): Staleness | undefined {
+  const input = state === 'done' && cohortId !== null ? { id } : null
+  const { data } = useCall('runs.staleness', input, { waiting })
   return data && data.changed.length + data.added.length + data.removed.length > 0
     ? data
     : undefined
@@ -24,9 +28,9 @@ const marks = {
   done: null,
 }
 
-function Run({ run }: { run: RunSummary }): ReactNode {
+function Run({ run, waiting }: { run: RunSummary; waiting: boolean }): ReactNode {
   const { id, name, state, headline, cohortName, createdAt } = run
-  const stale = useStaleness(run)
+  const stale = useStaleness(run, waiting)
   return (
     <>
       <div className="row">
@@ -51,11 +55,18 @@ function Run({ run }: { run: RunSummary }): ReactNode {
 export function RunList({
   runs,
   shown,
+  waiting,
 }: {
   runs: readonly RunSummary[]
   shown: number
+  /** Finding what is out of date is slow in a large cohort, so the run that is shown goes first. */
+  waiting: boolean
 }): ReactNode {
-  const items = runs.map((run) => ({ id: run.id, name: run.name, content: <Run run={run} /> }))
+  const items = runs.map((run) => ({
+    id: run.id,
+    name: run.name,
+    content: <Run run={run} waiting={waiting} />,
+  }))
   return (
     <ItemList
       label="Runs"

@@ -10,9 +10,11 @@ import { Loaded } from '../../components/loaded'
 import { Screen } from '../../components/screen'
 import { Segmented } from '../../components/segmented'
 import { Select } from '../../components/select'
+import { useFetchAhead } from '../../viewer/use-fetch-ahead'
 import { Details } from './details'
 import { Gallery } from './gallery'
 import './review.css'
+import { useJudge } from './use-judge'
 import { filters } from './verdicts'
 
 function Reviewer({
@@ -25,11 +27,12 @@ function Reviewer({
   sequence: string
 }): ReactNode {
   const [chosen, setChosen] = useState({ examId: -1, place: 0 })
-  const judge = useAction('viewing.judge')
+  const judge = useJudge(cohort)
   // The choice follows its exam when the order changes, and stays put when that exam leaves the list.
   const found = rows.findIndex(({ examId }) => examId === chosen.examId)
   const place = found >= 0 ? found : Math.min(chosen.place, rows.length - 1)
   const row = rows[place]
+  useFetchAhead(row.examId, sequence, 400)
   const choose = (at: number): void => setChosen({ examId: rows[at].examId, place: at })
   const open = (mend: boolean): void => {
     choose(place)
@@ -41,7 +44,7 @@ function Reviewer({
     })
   }
   const onJudge = (verdict: Verdict, note?: string): void => {
-    judge.mutate({ cohort, examId: row.examId, verdict, note })
+    judge({ row, verdict, note })
     if (verdict === 'mend') open(true)
     else choose(Math.min(place + 1, rows.length - 1))
   }

@@ -1,0 +1,28 @@
+import { type ComponentType, type ReactNode, useEffect, useState } from 'react'
+import { Loading } from '../components/loaded'
+
+export type OnDemand<Props = object> = ComponentType<Props> & { preload: () => Promise<unknown> }
+
+/** As React's `lazy`, which would keep its spinner up for 300 ms however soon the code came. */
+export function onDemand<Props extends object>(
+  load: () => Promise<ComponentType<Props>>,
+  meanwhile: ReactNode = <Loading />,
+): OnDemand<Props> {
+  let loaded: ComponentType<Props> | undefined
+  const preload = async (): Promise<ComponentType<Props>> => (loaded ??= await load())
+  function Loader(props: Props): ReactNode {
+    const [Loaded, setLoaded] = useState(() => loaded)
+    useEffect(() => {
+      preload().then(
+        (component) => setLoaded(() => component),
+        // What an updater throws reaches the crash boundary.
+        (error: unknown) =>
+          setLoaded(() => {
+            throw error
+          }),
+      )
+    }, [])
+    return Loaded ? <Loaded {...props} /> : meanwhile
+  }
+  return Object.assign(Loader, { preload })
+}

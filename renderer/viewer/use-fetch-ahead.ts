@@ -1,0 +1,21 @@
+import { useEffect } from 'react'
+import { queryClient } from '../api/hooks'
+import { invoke } from '../api/invoke'
+import { labelsQuery, scanQuery } from './volumes'
+
+async function fetchExam(examId: number, sequence: string): Promise<void> {
+  const { scans, segmentations } = (await invoke('viewing.exam', { examId })).exam
+  const scan = scans.find((each) => each.sequence === sequence)
+  if (scan?.summary.frames === 1) void queryClient.prefetchQuery(scanQuery(scan.key))
+  for (const { key } of segmentations.slice(0, 1)) void queryClient.prefetchQuery(labelsQuery(key))
+}
+
+/** Fetches the exam that is likely to be opened next, once it has been so for a while. */
+export function useFetchAhead(examId: number | undefined, sequence: string, afterMs: number): void {
+  useEffect(() => {
+    if (examId === undefined) return
+    // A failure is told if the exam is opened.
+    const timer = setTimeout(() => void fetchExam(examId, sequence).catch(() => undefined), afterMs)
+    return () => clearTimeout(timer)
+  }, [examId, sequence, afterMs])
+}
