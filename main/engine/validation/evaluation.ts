@@ -1,5 +1,6 @@
 import { argMax, mean, placesOf, quantile, variance } from '../statistics/descriptive'
 import { discriminationOf } from './discrimination'
+import { inflatedScores } from './inflation'
 import type { Resampling } from './resampling'
 import type { Evaluation, Spread } from './results'
 import { type Block, meanBySample, pool } from './samples'
@@ -10,6 +11,7 @@ export interface Layout {
   /** The repeat of each fold. */
   readonly repeats: readonly number[]
   readonly pooled: boolean
+  readonly varianceInflation: number
 }
 
 export interface Evaluated {
@@ -63,7 +65,13 @@ export function evaluate(
         }
       : { scores: meanBySample(folds, patients.length, ([risk]) => [risk]), correct: [] }
   return {
-    evaluation: { name, scores, repeats, spread: spreadOf(repeats), outOfFold },
+    evaluation: {
+      name,
+      scores: inflatedScores(scores, layout.varianceInflation),
+      repeats,
+      spread: spreadOf(repeats),
+      outOfFold,
+    },
     folds,
     blocks,
     draws,

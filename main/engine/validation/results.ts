@@ -117,6 +117,11 @@ export interface Validation {
   readonly scheme: string
   readonly description: string
   readonly folds: number
+  /**
+   * The variance behind each interval of an AUC or C-index was multiplied by this, because training
+   * sets overlap. Results stored without it were not corrected.
+   */
+  readonly varianceInflation?: number
   /** By sample: the folds, numbered from 1 within each repeat, that held it out. */
   readonly heldOutIn: readonly (readonly number[])[]
   /** The whole procedure, with its choice or vote among arms and models. */

@@ -15,6 +15,8 @@ export interface Scheme<Params extends z.ZodObject = z.ZodObject> extends Entry<
    * the same fitted model are compared, so that differences of scale between fits cannot matter.
    */
   readonly pooled: boolean
+  /** In simulation its intervals hold the truth often enough without `varianceInflationOf`. */
+  readonly isWideEnough?: true
   describe(params: z.output<Params>): string
   /** One repeat. Within it no patient is held out twice. */
   split(cohort: Cohort, params: z.output<Params>, random: Random): Fold[]
@@ -129,6 +131,7 @@ const bootstrap = scheme({
       .describe('Test on the patients who were not drawn, or on half of those who were.'),
   }),
   pooled: false,
+  isWideEnough: true,
   describe: ({ repeats: count, test }) =>
     `${count} bootstrap samples, ${test === 'half' ? 'split in halves' : 'tested out of bag'}`,
   split(cohort, { test }, random) {

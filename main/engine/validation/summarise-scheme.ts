@@ -1,9 +1,10 @@
-import { argMax, mean, sum } from '../statistics/descriptive'
+import { argMax, mean } from '../statistics/descriptive'
 import { armMembers, overallMembers } from './combination'
 import { compare } from './comparison'
 import { accuracyOf, discriminationOf, finiteOrNull } from './discrimination'
 import { blocksOf, evaluate, type Evaluated, type Layout } from './evaluation'
 import { vote } from './final-model'
+import { overlapOf, varianceInflationOf } from './inflation'
 import { isPooled, type Plan } from './plan'
 import { Resampling } from './resampling'
 import type { Sweep, Validation } from './results'
@@ -68,7 +69,11 @@ export function summariseScheme(
   const { settings, samples, arms } = plan
   const choice = settings.validation[scheme]
   const folds = units.map(({ output }) => output)
-  const layout = { repeats: units.map(({ repeat }) => repeat), pooled: isPooled(plan, scheme) }
+  const layout = {
+    repeats: units.map(({ repeat }) => repeat),
+    pooled: isPooled(plan, scheme),
+    varianceInflation: varianceInflationOf(choice, folds),
+  }
   const resampling = new Resampling(samples, settings.resamples, plan.random.fork('resamples'))
   const scored = (name: string, blocks: readonly Block[]): Evaluated =>
     evaluate(name, blocks, layout, resampling, settings.horizonsDays)
@@ -76,8 +81,7 @@ export function summariseScheme(
     ...same,
     evaluation: { ...same.evaluation, name },
   })
-  const overlap =
-    sum(folds.map((fold) => fold.samples.length)) / sum(folds.map((fold) => fold.trainingSamples))
+  const overlap = overlapOf(folds)
 
   const modelCount = settings.models.length
   const candidates = plan.candidates.map(({ arm, model }, c) => {
@@ -129,6 +133,7 @@ export function summariseScheme(
     scheme: choice.use,
     description: describeScheme({ ...choice, folds: foldsPerRepeat }),
     folds: folds.length,
+    varianceInflation: layout.varianceInflation,
     heldOutIn,
     overall: overall.evaluation,
     arms: byArm.map(({ evaluation }) => evaluation),

@@ -5,10 +5,11 @@ import { blocksOf } from './evaluation'
 import type { FinalModel } from './final-model'
 import { hazardRatiosOf } from './hazard-ratios'
 import { importanceOf } from './importance'
+import { inflated } from './inflation'
 import { permutationTestOf } from './permutation-test'
 import { type Analysis, isPooled, type Plan, type SubgroupPlan } from './plan'
 import { Resampling } from './resampling'
-import type { Results, Subgroup } from './results'
+import type { Results, Subgroup, Validation } from './results'
 import { overallBlock } from './run-fold'
 import type { Block } from './samples'
 import { scoreBlocks } from './score-predictions'
@@ -28,6 +29,7 @@ function scoreWithin(
   whole: Plan,
   blocks: readonly Block[],
   { plan, rows }: SubgroupPlan,
+  { varianceInflation = 1 }: Validation,
 ): Estimate | null {
   const places = new Map(
     rows.map((row, own) => [whole.samples.ofRow[row], plan.samples.ofRow[own]]),
@@ -42,7 +44,7 @@ function scoreWithin(
     plan.settings.resamples,
     plan.random.fork('resamples'),
   )
-  return scoreBlocks(own, resampling, []).scores.discrimination
+  return inflated(scoreBlocks(own, resampling, []).scores.discrimination, varianceInflation)
 }
 
 /** `finished` is in the order of `unitsOf`. */
@@ -71,6 +73,7 @@ export function summarise(analysis: Analysis, finished: readonly Finished[]): An
       whole,
       folds.map(({ block }) => block),
       subgroup,
+      first,
     ),
     validation: subgroup.shortfall ? null : summariseScheme(subgroup.plan, 0, foldsIn(i + 1, 0)),
     fits: ofKind('final').find(({ part }) => part === i + 1)?.output.fits ?? [],

@@ -1,3 +1,4 @@
+import { mostInflation } from './inflation'
 import type { BaselineResult, Validation } from './results'
 import type { Estimate } from './scores'
 
@@ -11,12 +12,9 @@ function against({ name, scores, gain }: BaselineResult): string {
   return `It is ${relation} the ${name.replace(' ', '-')} baseline (${scores.discrimination.value.toFixed(3)}): the difference is ${formatEstimate(gain.difference)}.`
 }
 
-/**
- * Intervals resample the tested patients and hold the fitted models fixed. In cross-validation each
- * of two patients also trains the other's model, which on pure noise up to doubles the variance.
- */
-function clearlyBeatsChance({ value, low }: Estimate): boolean {
-  return value - Math.SQRT2 * (value - low) > 0.5
+/** Whether the interval would exclude chance even if its variance were inflated by the most. */
+function clearlyBeatsChance({ value, low }: Estimate, inflation: number): boolean {
+  return value - Math.sqrt(mostInflation / inflation) * (value - low) > 0.5
 }
 
 function sourcesOf(baselines: readonly BaselineResult[], joiner: string): string {
@@ -26,13 +24,17 @@ function sourcesOf(baselines: readonly BaselineResult[], joiner: string): string
 }
 
 /** A baseline is beaten where the 95% interval of the gain over it lies above zero. */
-function conclusionOf(score: Estimate, informed: readonly BaselineResult[]): string {
+function conclusionOf(
+  score: Estimate,
+  informed: readonly BaselineResult[],
+  inflation: number,
+): string {
   const unbeaten = informed.filter(({ gain }) => gain.difference.low <= 0)
   if (score.low <= 0.5)
     return 'There is no evidence that the features predict the outcome better than chance.'
   if (unbeaten.length > 0)
     return `There is no evidence that the features add to ${sourcesOf(unbeaten, ' or ')}.`
-  if (!clearlyBeatsChance(score)) {
+  if (!clearlyBeatsChance(score, inflation)) {
     return 'The evidence that the features predict the outcome is weak: noise sometimes scores as well. A permutation test or more patients would tell.'
   }
   return informed.length > 0
@@ -41,12 +43,15 @@ function conclusionOf(score: Estimate, informed: readonly BaselineResult[]): str
 }
 
 /** Whether the features added anything, and the figures behind that. */
-export function verdictOf({ overall, baselines }: Validation, featureCount: number): string {
+export function verdictOf(
+  { overall, baselines, varianceInflation = 1 }: Validation,
+  featureCount: number,
+): string {
   const { discrimination, kind } = overall.scores
   const [, ...informed] = baselines
   return [
     featureCount > 0
-      ? conclusionOf(discrimination, informed)
+      ? conclusionOf(discrimination, informed, varianceInflation)
       : 'The model has no features, only clinical variables.',
     `The model's ${kind === 'classes' ? 'AUC' : 'C-index'} is ${formatEstimate(discrimination)}.`,
     ...informed.map(against),

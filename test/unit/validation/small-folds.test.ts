@@ -17,8 +17,21 @@ it('draws a rising ROC curve from folds of two patients', () => {
 it('takes four pairs ranked rightly for no more than that', () => {
   const { value, low } = inPairs(9, 1).discrimination
   expect(value).toBe(1)
-  // Wilson's lower limit for 4 out of 4 is 4 / (4 + 1.96²).
-  expect(low).toBeCloseTo(0.51, 2)
+  // Wilson's lower limit for 4 out of 4 is 4 / (4 + 1.96²). Nine folds then widen it by √2.
+  expect(low).toBeCloseTo(1 - 0.49 * Math.SQRT2, 2)
+})
+
+it.each([
+  [{ use: 'k-fold', folds: 5, repeats: 5 }, 5 * (1 / 25 + 1 / 4)],
+  [{ use: 'leave-one-out', rebalance: false }, 2],
+  [{ use: 'bootstrap', repeats: 3 }, 1],
+  [{ use: 'hold-out' }, 1],
+])('multiplies the variance of the AUC of %o by %d', (scheme, expected) => {
+  const dataset = syntheticCohort({ sizes: [10, 10], features: 2 })
+  const settings = { models: [{ learner: { use: 'lda' } }], validation: [scheme] }
+  const { headline, validations } = analyseHere({ dataset }, settings).results
+  expect(validations[0].varianceInflation).toBeCloseTo(expected, 9)
+  expect(headline).toMatchObject(validations[0].overall.scores.classes[1].auc)
 })
 
 it('does not draw a model that has learned only the class shares below the diagonal', () => {
