@@ -56,7 +56,20 @@ export function inflate(path: string, packed: Buffer, length: number): Buffer {
   }
 }
 
-/** A scan is runs of background around noise, so searching for longer matches gains little. */
+/** Whether most of the bytes repeat a 32-bit value other than 0, as the background of a standardised scan does. */
+function repeatsWords(bytes: Uint8Array): boolean {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length)
+  const step = Math.floor(bytes.length / 1000) | 1
+  let balance = 0
+  for (let at = 0; at + 8 <= bytes.length; at += step) {
+    const word = view.getInt32(at)
+    balance += word !== 0 && word === view.getInt32(at + 4) ? 1 : -1
+  }
+  return balance > 0
+}
+
+/** Most scans are runs of zeros around noise, where searching for longer matches gains little. */
 export function deflate(bytes: Uint8Array): Buffer {
-  return gzipSync(bytes, { level: 1, strategy: constants.Z_RLE, chunkSize: 1 << 20 })
+  const strategy = repeatsWords(bytes) ? constants.Z_DEFAULT_STRATEGY : constants.Z_RLE
+  return gzipSync(bytes, { level: 1, strategy, chunkSize: 1 << 20 })
 }

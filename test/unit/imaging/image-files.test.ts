@@ -35,6 +35,14 @@ function saved(name: string, ...parts: (string | Uint8Array)[]) {
   return path
 }
 
+test('a background that is not 0 takes little room', async () => {
+  const voxels = new Float32Array(60 ** 3).fill(-1.2345).fill(7.1, 1000, 2000)
+  const path = join(scratchFolder(), 'standardised.nrrd')
+  await writeVolume(path, { grid: { ...grid, size: [60, 60, 60] }, voxels })
+  expect(readFileSync(path).length).toBeLessThan(voxels.byteLength / 50)
+  expect((await readVolume(path)).voxels.every((value, at) => value === voxels[at])).toBe(true)
+})
+
 const nrrd = (...lines: string[]) => `NRRD0004\n${lines.join('\n')}\n\n`
 const bytesOf = (array: { buffer: ArrayBufferLike }) => Buffer.from(array.buffer.slice(0))
 const meta = (...more: string[]) =>
