@@ -1,6 +1,5 @@
 import { createHash, hash } from 'node:crypto'
-import { createReadStream } from 'node:fs'
-import { pipeline } from 'node:stream/promises'
+import { open } from 'node:fs/promises'
 
 function withSortedKeys(_key: string, value: unknown): unknown {
   // JSON would write all three of these as null.
@@ -17,8 +16,16 @@ export function contentKey(algorithm: `${string}/${number}`, inputs: unknown): s
   return hash('sha256', JSON.stringify([algorithm, inputs], withSortedKeys)).slice(0, 32)
 }
 
+/** Through one buffer: a stream's chunks would pile up, uncollected, to the size of the file. */
 export async function sha256Of(path: string): Promise<string> {
-  const sum = createHash('sha256')
-  await pipeline(createReadStream(path), sum)
-  return sum.digest('hex')
+  const [sum, buffer, file] = [createHash('sha256'), Buffer.alloc(1 << 18), await open(path)]
+  try {
+    for (;;) {
+      const { bytesRead } = await file.read(buffer)
+      if (bytesRead === 0) return sum.digest('hex')
+      sum.update(buffer.subarray(0, bytesRead))
+    }
+  } finally {
+    await file.close()
+  }
 }

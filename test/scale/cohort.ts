@@ -89,9 +89,11 @@ for (const stage of Object.values(stages)) {
 }
 
 const tableMb = (8 * large.count * large.features) / 2 ** 20
+const measuringMb = ({ byStage }) => byStage.measure.worker.peakMb
 const limited = [
   ['CPU seconds', (own) => own.seconds, mostTimeRatio * small.seconds],
   ['main process, MB', (own) => own.peakMb.main, (1 + allowance) * small.peakMb.main],
+  ['worker until features are measured, MB', measuringMb, (1 + allowance) * measuringMb(small)],
   ['worker, MB', (own) => own.peakMb.worker, (1 + allowance) * small.peakMb.worker + tableMb],
 ] as const
 console.log()

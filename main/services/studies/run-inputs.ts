@@ -1,6 +1,7 @@
+import { groupBy } from '../../contract/group-by'
 import type { SourceExam, SourceScan } from '../../contract/preprocessing'
 import { canvasOf, chooseReference } from '../../contract/preprocessing-plan'
-import type { RunPlan, Staleness } from '../../contract/run'
+import type { PlannedCase, RunPlan, Staleness } from '../../contract/run'
 import { codesOf } from '../../store/queries/cohorts'
 import { inputsOfRun } from '../../store/queries/runs'
 import { contentKey } from '../content-key'
@@ -23,7 +24,7 @@ function scansRead(exam: SourceExam, sequences: readonly string[], named?: strin
   return exam.scans.filter((scan) => sequences.includes(scan.sequence) || others.includes(scan))
 }
 
-/** For each patient who takes part, all that a run reads of each of their cases. */
+/** For each patient who takes part, a way to gather all that a run reads of each of their cases. */
 function caseInputs({
   cases,
   exams,
@@ -34,7 +35,7 @@ function caseInputs({
   needs,
   recipe,
   study,
-}: RunPlan): Map<number, unknown[]> {
+}: RunPlan): Map<number, () => unknown[]> {
   const used = variables.map(({ name }) =>
     [...covariates, site, ...analysis.subgroups].includes(name),
   )
@@ -46,26 +47,23 @@ function caseInputs({
     if (recipe.preprocessing.registration.betweenExams === 'none') return { ...exam, scans }
     return { ...exam, scans, first: baseline?.scans }
   }
-  const inputs = new Map<number, unknown[]>()
-  for (const { patientId, readings, values, label, survival, imported } of cases) {
-    const read = {
-      exams: readings.map(({ exam, baseline }) => [examOf(exam), examOf(baseline)]),
-      values: values.filter((_, n) => used[n]),
-      label,
-      // With classes too, survival gives the Kaplan-Meier curves of the predicted groups.
-      survival: study.outcome?.use === 'labels' ? null : survival,
-      imported,
-    }
-    inputs.set(patientId, [...(inputs.get(patientId) ?? []), read])
-  }
-  return inputs
+  const read = ({ readings, values, label, survival, imported }: PlannedCase): unknown => ({
+    exams: readings.map(({ exam, baseline }) => [examOf(exam), examOf(baseline)]),
+    values: values.filter((_, n) => used[n]),
+    label,
+    // With classes too, survival gives the Kaplan-Meier curves of the predicted groups.
+    survival: study.outcome?.use === 'labels' ? null : survival,
+    imported,
+  })
+  const byPatient = groupBy(cases, ({ patientId }) => patientId)
+  return new Map(Array.from(byPatient, ([id, own]) => [id, () => own.map(read)]))
 }
 
 const keysOf = (cases: readonly unknown[] = []): string[] =>
   cases.map((read) => contentKey('case/1', read))
 
 export function caseKeys(plan: RunPlan): Map<number, string[]> {
-  return new Map(Array.from(caseInputs(plan), ([id, cases]) => [id, keysOf(cases)]))
+  return new Map(Array.from(caseInputs(plan), ([id, cases]) => [id, keysOf(cases())]))
 }
 
 /** Equal text settles it quickly. Keys do not mind the order of fields, which a release may change. */
@@ -90,7 +88,7 @@ export async function stalenessOf(
   const earlier = [...then].filter(([id]) => took(id))
   return {
     changed: earlier
-      .filter(([id]) => now.has(id) && differ(now.get(id), read.get(id)))
+      .filter(([id]) => now.has(id) && differ(now.get(id)?.(), read.get(id)?.()))
       .map(([, { code }]) => code),
     added: [...now.keys()].filter((id) => !took(id)).flatMap((id) => codes.get(id) ?? []),
     removed: earlier.filter(([id]) => !now.has(id)).map(([, { code }]) => code),
