@@ -12,6 +12,8 @@ work=${1:-${TMPDIR:-/tmp}/gyrus-itk}
 jobs=${JOBS:-$(nproc)}
 mkdir -p "$work"
 cd "$work"
+# CMake runs its checks as CommonJS scripts, whatever package this folder lies in.
+echo '{ "type": "commonjs" }' >package.json
 
 [ -d tools ] || micromamba create -y -q -p "$work/tools" -c conda-forge emscripten=4.0.9 ninja cmake zstd
 
@@ -35,13 +37,16 @@ fi
 
 export PATH="$work/tools/bin:$PATH" EM_BINARYEN_ROOT="$work/binaryen"
 flags='-msimd128 -fwasm-exceptions'
-configure=(emcmake cmake -G Ninja -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_STANDARD=17
+# LLVM neither unrolls nor simplifies a loop that has to clean up after an exception, so exceptions go
+# straight to JavaScript. The other flags let the linker see every subclass, and so inline virtual calls.
+release='-O3 -DNDEBUG -fignore-exceptions -flto -fwhole-program-vtables -fvisibility=hidden'
+configure=(emcmake cmake -G Ninja -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_STANDARD=17 "-DCMAKE_CXX_FLAGS_RELEASE=$release"
   "-DCMAKE_C_FLAGS=$flags" "-DCMAKE_CXX_FLAGS=$flags -ffile-prefix-map=$work=. -ffile-prefix-map=$here=.")
 
 [ -f itk/build.ninja ] || "${configure[@]}" -S source -B itk \
   -DBUILD_TESTING=OFF -DBUILD_EXAMPLES=OFF -DBUILD_SHARED_LIBS=OFF \
   -DITK_BUILD_DEFAULT_MODULES=OFF -DITKGroup_Core=OFF -DModule_ITKBiasCorrection=ON \
-  -DITK_LEGACY_REMOVE=ON -DITK_DYNAMIC_LOADING=OFF -DITK_FORBID_DOWNLOADS=ON \
+  -DITK_LEGACY_REMOVE=ON -DITK_DYNAMIC_LOADING=OFF -DITK_FORBID_DOWNLOADS=ON -DITK_TEMPLATE_VISIBILITY_DEFAULT=OFF \
   -DITK_C_OPTIMIZATION_FLAGS= -DITK_CXX_OPTIMIZATION_FLAGS= -DNO_FLOAT_EXCEPTIONS=ON
 cmake --build itk --parallel "$jobs" --target ITKCommon
 

@@ -3,8 +3,6 @@
 // Arguments: size (3), spacing (3), origin (3), direction (9), shrink factors (3), levels, iterations.
 // Inputs:    0 the image (float32), 1 the mask (uint8).
 // Output:    0 the cubic B-spline control points of the log field (float32, x fastest).
-#include <cstdio>
-
 #include "itkN4BiasFieldCorrectionImageFilter.h"
 #include "itkShrinkImageFilter.h"
 #include "memory-io.h"
@@ -57,7 +55,7 @@ template <class Volume> typename Volume::Pointer shrunkInput(unsigned index, con
 
 } // namespace
 
-int main(int count, char **words) try {
+int main(int count, char **words) {
   itk::MultiThreaderBase::SetGlobalDefaultThreader(itk::MultiThreaderBase::ThreaderEnum::Platform);
   itk::MultiThreaderBase::SetGlobalDefaultNumberOfThreads(1);
   const auto arguments = parse(count, words);
@@ -74,7 +72,4 @@ int main(int count, char **words) try {
   const auto *lattice = n4->GetLogBiasFieldControlPointLattice();
   memory_io::output(0, lattice->GetBufferPointer(), lattice->GetPixelContainer()->Size());
   return 0;
-} catch (const std::exception &error) {
-  std::fprintf(stderr, "%s\n", error.what());
-  return 1;
 }

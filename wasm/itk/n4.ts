@@ -20,7 +20,9 @@ export interface N4Input {
 /** The control points of the log bias field. */
 export async function runN4(input: N4Input): Promise<number[]> {
   const { image, mask, grid, shrinkFactors, levels, iterations } = input
-  const { returnValue, stderr, outputs } = await runPipelineNode(
+  // The runtime sets the exit code of the process to that of the pipeline.
+  const { exitCode } = process
+  const { outputs } = await runPipelineNode(
     pipelinePath,
     [grid.size, grid.spacingMm, grid.originMm, grid.direction, shrinkFactors, levels, iterations]
       .flat()
@@ -31,6 +33,11 @@ export async function runN4(input: N4Input): Promise<number[]> {
       data: { data: new Uint8Array(buffer) },
     })),
   )
-  if (returnValue !== 0) throw new Error(`N4 failed: ${stderr}`)
+    .catch((thrown: unknown) => {
+      // A C++ exception arrives as no Error, with its type and its text for a message.
+      if (thrown instanceof Error) throw thrown
+      throw new Error(`N4 failed: ${(thrown as { message: string[] }).message.join(': ')}`)
+    })
+    .finally(() => (process.exitCode = exitCode))
   return [...new Float32Array((outputs[0].data as BinaryStream).data.buffer)]
 }

@@ -8,6 +8,7 @@ import { learnNyulScale } from '../../../main/engine/intensity/nyul-scale'
 import { quantiles } from '../../../main/engine/intensity/quantiles'
 import { mapLandmarks, nyulLandmarks, zScore } from '../../../main/engine/intensity/standardise'
 import { quantile } from '../../../main/engine/statistics/descriptive'
+import { runN4 } from '../../../wasm/itk/n4'
 
 const row = (voxels) => ({
   grid: {
@@ -103,4 +104,18 @@ it('has an N4 module that was built from the sources beside it', () => {
   expect(listed.map(([, name]) => name.replace('./', ''))).toEqual(
     expect.arrayContaining([...sources, 'built/n4.js', 'built/n4.wasm.zst']),
   )
+})
+
+it("N4 passes on ITK's reason for failing", async () => {
+  const grid = { ...row([]).grid, size: [4, 4, 4], spacingMm: [0, 1, 1] }
+  const input = {
+    image: new Float32Array(64),
+    mask: new Uint8Array(64),
+    grid,
+    shrinkFactors: [1, 1, 1],
+  }
+  await expect(runN4({ ...input, levels: 1, iterations: 1 })).rejects.toThrow(
+    /N4 failed: .*Zero-valued spacing/s,
+  )
+  expect(process.exitCode).toBeFalsy()
 })
