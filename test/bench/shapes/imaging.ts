@@ -15,7 +15,7 @@ import { regionSettings } from '../../../main/engine/regions/settings'
 import { regionKinds } from '../../../main/engine/regions/table'
 import { cohortDesigns } from '../../../main/engine/synthetic/cohorts'
 import { preprocessingJobs } from '../../../main/jobs/preprocessing'
-import { referencePath } from '../../support/reference-data'
+import { noReferenceData, referencePath } from '../../support/reference-data'
 import { printHeader, printRow, seconds, times } from '../markdown'
 import { type Exam, syntheticExam, writeExam } from './imaging-exam'
 
@@ -215,7 +215,7 @@ const glioma = (template: string, ...more: string[]) => [
 const syntaxes = referencePath('dicom/siemens_transfer_syntaxes/dicom')
 const studies: Record<string, string[]> = {
   ...Object.fromEntries([
-    ...readdirSync(syntaxes).map((name) => [
+    ...(noReferenceData ? [] : readdirSync(syntaxes)).map((name) => [
       name,
       ['convert', join(syntaxes, name), fresh('.nii')],
     ]),
