@@ -2,7 +2,7 @@ import { type ChildProcess, fork } from 'node:child_process'
 import type { JobName, WorkerMessage } from '../contract/jobs'
 import { workerPath } from '../services/installation'
 import type { SpawnWorker } from '../services/workers/pool'
-import { heapGrowthFlag } from './heap-growth'
+import { workerHeapFlags } from './heap-growth'
 
 function forkWorker(expected: readonly JobName[] = []): ChildProcess {
   // Node would spend longer loading certificates than booting, and a worker opens no socket.
@@ -11,7 +11,7 @@ function forkWorker(expected: readonly JobName[] = []): ChildProcess {
   return fork(workerPath, expected, {
     env,
     // The workers fill the cores, so threads that share the collecting only add to its cost.
-    execArgv: [...process.execArgv, '--single-threaded-gc', heapGrowthFlag],
+    execArgv: [...process.execArgv, '--single-threaded-gc', ...workerHeapFlags],
     serialization: 'advanced',
     stdio: ['ignore', 2, 2, 'ipc'],
   })

@@ -1,11 +1,10 @@
 import { join } from 'node:path'
-import { setFlagsFromString } from 'node:v8'
 import type { Command } from 'commander'
 import type { CallInput, Invoke } from '../../contract/api'
 import { InputError } from '../../contract/errors'
 import type { ImportResult } from '../../contract/table-import'
 import { absolutePath, type GlobalOptions, wholeNumber } from '../arguments'
-import { heapGrowthFlag } from '../heap-growth'
+import { keepHeapSmall } from '../heap-growth'
 import {
   aligned,
   cohortCommand,
@@ -120,7 +119,7 @@ export async function runRequestOf(
   source: string,
   command: Command,
 ): Promise<CallInput<'runs.start'>> {
-  setFlagsFromString(heapGrowthFlag)
+  keepHeapSmall()
   const options = command.optsWithGlobals<RunOptions>()
   const { manifest, workspace, cohort, out } = options
   const study = await chosenStudy(invoke, source, options)

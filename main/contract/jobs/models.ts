@@ -73,7 +73,6 @@ export interface ModelJobs {
   }) => { written: ModelSummary; usable: EncodedModel[] }
   'models.inspect': (input: { path: string }) => ModelDetails
   'models.read': (input: { path: string }) => EncodedModel
-  'models.store': (input: { path: string; text: string }) => void
   'models.export': (input: {
     modelPath: string
     outPath: string

@@ -58,7 +58,7 @@ export interface StudyJobs {
     datasetPath: string
   }) => void
   'studies.readFeatures': (input: { path: string }) => RunFeatures
-  'studies.writeJson': (input: { path: string; value: unknown }) => void
+  'studies.writeText': (input: { path: string; text: string }) => void
   'studies.demoSize': (input: { template: string }) => number
   /** Writes one patient's volumes, and gives their row of the manifest. */
   'studies.synthesise': (input: {

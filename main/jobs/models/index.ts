@@ -5,7 +5,6 @@ export const modelJobs: JobTable<ModelJobs> = {
   'models.package': async () => (await import('./package')).packageModel,
   'models.inspect': async () => (await import('./library')).inspect,
   'models.read': async () => (await import('./library')).read,
-  'models.store': async () => (await import('./library')).store,
   'models.export': async () => (await import('./library')).exportModel,
   'models.isManifest': async () => (await import('./cases')).isManifest,
   'models.planScans': async () => (await import('./plan-scans')).planScans,

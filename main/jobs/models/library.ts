@@ -51,10 +51,6 @@ export async function read({ path }: JobInput<'models.read'>): Promise<EncodedMo
   return { text: model.text, summary: summaryOf(model.file, model.fingerprint) }
 }
 
-export function store({ path, text }: JobInput<'models.store'>): Promise<void> {
-  return writeAtomically(path, text)
-}
-
 export async function exportModel({
   modelPath,
   outPath,

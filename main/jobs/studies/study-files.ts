@@ -28,6 +28,6 @@ export async function templates({
   )
 }
 
-export function writeJson({ path, value }: JobInput<'studies.writeJson'>): Promise<void> {
-  return writeAtomically(path, JSON.stringify(value))
+export function writeText({ path, text }: JobInput<'studies.writeText'>): Promise<void> {
+  return writeAtomically(path, text)
 }

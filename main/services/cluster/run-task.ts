@@ -10,6 +10,7 @@ import { finishExam, stageExam } from '../preprocessing/prepare-exam'
 import { explainingDamage, refuseInterrupted } from '../studies/machine-faults'
 import { measureExam } from '../studies/measure-exam'
 import { requireWorkspaceAt } from '../workspace/opening'
+import { writeJson } from '../write-json'
 import {
   type ClusterJob,
   readJob,
@@ -73,7 +74,7 @@ export async function runTask(
   )
   refuseInterrupted(results.filter(({ interrupted }) => interrupted).length)
   const receipt: Receipt = results.flatMap(({ value }) => value ?? [])
-  await context.run('studies.writeJson', { path: receiptPath(path, task, stage), value: receipt })
+  await writeJson(context, receiptPath(path, task, stage), receipt)
   context.note(
     stage === 'prepare'
       ? `${receipt.length} exams are prepared.`

@@ -7,6 +7,7 @@ import type { Context } from '../context'
 import type { Storage } from '../preprocessing/steps'
 import type { MeasurementStore } from '../studies/measure-exam'
 import { namesIn } from '../workspace/files'
+import { writeJson } from '../write-json'
 
 interface MeasurementFile extends Omit<MeasuredExam, 'values'> {
   readonly examId: number | null
@@ -51,14 +52,14 @@ export async function readMeasurement(
 
 /** What the database is to a local run: a file for each content key, in the task's folder. */
 export function taskStores(
-  { run }: Context,
+  context: Context,
   taskPath: string,
   volumePath: (key: string) => string,
   known: readonly DerivedEntry<unknown>[],
 ): { storage: Storage; store: MeasurementStore } {
   const inherited = new Map(known.map((entry) => [entry.key, entry]))
   const write = (kind: Kind, key: string, value: unknown): Promise<void> =>
-    run('studies.writeJson', { path: entryPath(taskPath, kind, key), value })
+    writeJson(context, entryPath(taskPath, kind, key), value)
   return {
     storage: {
       volumePath,

@@ -13,6 +13,7 @@ import type { Context } from '../context'
 import { runnablePlan } from '../studies/plan'
 import { namesIn } from '../workspace/files'
 import { makeFolder, requireWritable } from '../workspace/opening'
+import { writeJson } from '../write-json'
 import { type ClusterJob, jobPath, type Share, sharePath } from './job-folder'
 import { slurmScripts } from './scripts'
 
@@ -55,7 +56,7 @@ export async function writeJob(
   for (const [task, exams] of shares.entries()) {
     const examIds = exams.flatMap(({ exam }) => exam.id ?? [])
     const value: Share = { exams, known: await derivedOfExams(workspace.db, examIds) }
-    await context.run('studies.writeJson', { path: sharePath(path, task), value })
+    await writeJson(context, sharePath(path, task), value)
   }
   const { recipe, needs, mainExamCount, marginsMm } = plan
   const job: ClusterJob = {
@@ -70,6 +71,6 @@ export async function writeJob(
   await makeFolder(join(path, 'logs'))
   const scripts = slurmScripts({ stages: job.stages, cpus, workspacePath: workspace.path, outPath })
   for (const [name, text] of scripts) await writeFile(join(path, name), text, { mode: 0o777 })
-  await context.run('studies.writeJson', { path: jobPath(path), value: job })
+  await writeJson(context, jobPath(path), job)
   return { exams: plan.exams.length, tasks: job.tasks, submitPath: join(path, 'submit.sh') }
 }

@@ -17,7 +17,7 @@ export function addModel(
   const workspace = requireWritable(context)
   return workspace.transaction(async (db) => {
     const id = await insertModel(db, summary, runId)
-    await context.run('models.store', { path: workspace.modelPath(id), text })
+    await context.run('studies.writeText', { path: workspace.modelPath(id), text })
     return requireModel(db, id)
   })
 }

@@ -14,6 +14,7 @@ import type { Context } from '../context'
 import { writeModel } from '../models/write-model'
 import { writeReport } from '../reports/write-report'
 import { requireWritable } from '../workspace/opening'
+import { writeJson } from '../write-json'
 import { refuseInterrupted } from './machine-faults'
 import { measurePlan } from './measure-plan'
 import { caseKeys } from './run-inputs'
@@ -33,14 +34,14 @@ async function fillFolder(context: Context, plan: RunPlan, id: number): Promise<
   const workspace = context.workspace()
   const folderPath = workspace.runPath(id)
   const pathOf = (name: keyof typeof runFiles): string => join(folderPath, runFiles[name])
-  await context.run('studies.writeJson', { path: pathOf('plan'), value: plan })
+  await writeJson(context, pathOf('plan'), plan)
   await context.run('studies.write', { path: pathOf('study'), study: plan.study })
   const [valuesPath, datasetPath] = ['values', 'dataset'].map((name) => join(folderPath, name))
   const { prepared, scale } = await withValuesFile(valuesPath, async (put) => {
     const { values, prepared, account, interrupted } = await measurePlan(context, plan, put)
     refuseInterrupted(interrupted)
     noteAccount(context, account)
-    await context.run('studies.writeJson', { path: pathOf('account'), value: account })
+    await writeJson(context, pathOf('account'), account)
     context.progress('Gathering features', 0, 0)
     await context.run('studies.tabulate', { folderPath, values, valuesPath, datasetPath })
     return { prepared, scale: account.scale }
