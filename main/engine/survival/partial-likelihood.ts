@@ -6,6 +6,8 @@ import type { Exit } from './survival'
 export type Ties = 'efron' | 'breslow'
 
 const TERMS_AT_ONCE = 1024
+/** A sum under this share of its terms' sizes is rounding error. */
+const ROUNDING = 1e-12
 
 export interface CoxData {
   /** Centred, so that sums of products keep their digits. */
@@ -108,11 +110,7 @@ export class PartialLikelihood {
 
   /** The information of one column alone. */
   ownInformation(column: Float64Array): number {
-    const { termWeights } = this
-    const terms = this.termsOf(column)
-    let total = 0
-    for (let i = 0; i < terms.length; i++) total += termWeights[i] * terms[i] * terms[i]
-    return total
+    return this.squaresOf(this.termsOf(column))
   }
 
   /** Row-major. */
@@ -120,7 +118,9 @@ export class PartialLikelihood {
     const p = columns.length
     const information = new Float64Array(p * p)
     const rows = columns.map((_, j) => information.subarray(j * p, (j + 1) * p))
-    const terms = columns.map((column) => this.termsOf(column))
+    const terms = columns
+      .map((column) => this.termsOf(column))
+      .map((own) => (this.squaresOf(own) === 0 ? own.fill(0) : own))
     for (let first = 0; first < this.termWeights.length; first += TERMS_AT_ONCE) {
       const weights = this.termWeights.subarray(first, first + TERMS_AT_ONCE)
       const some = terms.map((own) => own.subarray(first, first + TERMS_AT_ONCE))
@@ -131,6 +131,19 @@ export class PartialLikelihood {
       addSymmetricProducts(rows, weighted, transpose(some, weights.length))
     }
     return information
+  }
+
+  /** Exactly 0 for a column that varies within no risk set. */
+  private squaresOf(terms: Float64Array): number {
+    const { termWeights } = this
+    let total = 0
+    let size = 0
+    for (let i = 0; i < terms.length; i++) {
+      const square = termWeights[i] * terms[i] * terms[i]
+      total += square
+      size += Math.abs(square)
+    }
+    return Math.abs(total) < ROUNDING * size ? 0 : total
   }
 
   private termsOf(column: Float64Array): Float64Array {

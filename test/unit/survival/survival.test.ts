@@ -127,3 +127,13 @@ it("fits scikit-learn's Gaussian mixture and cuts where the components are equal
   expect(short / long).toBeCloseTo(1, 9)
   expect(fitMixture([5, 5, 5, 5, 5, 5, 5])).toBeNull()
 })
+
+it('gives no Cox coefficient to a column that differs only in a case censored before any event', () => {
+  const random = new Random(1)
+  for (let count = 4; count < 40; count++) {
+    const days = Array.from({ length: count }, (_, i) => i + 1)
+    const column = days.map((day) => (day === 1 ? random.normal() : 0))
+    const fit = fitCox([column], { days, events: days.map((day) => Number(day > 1)) })
+    expect([fit.coefficients[0], fit.standardErrors[0], fit.df]).toEqual([0, Infinity, 0])
+  }
+})
