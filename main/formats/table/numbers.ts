@@ -10,6 +10,9 @@ const grouped = {
 
 const fullWidth = /[＋-９]/g
 
+/** As accounting formats write a negative. Without decimals, (1) or 2- is more likely a code or a grade. */
+const accounted = /^\((\d[\d.,'’ ]{0,30}[.,]\d+)\)$|^(\d[\d.,'’ ]{0,30}[.,]\d+)-$/
+
 function finite(text: string): number {
   const value = plain.test(text) ? Number(text) : NaN
   return Number.isFinite(value) ? value : NaN
@@ -22,6 +25,7 @@ export function parseNumber(written: string, mark: DecimalMark): number {
     if (!Number.isNaN(value)) return value
   }
   let text = written.replace('−', '-').replace(fullWidth, (form) => form.normalize('NFKC'))
+  text = text.replace(accounted, '-$1$2')
   if (grouped[mark].test(text)) text = text.replace(mark === 'point' ? /[,'’\s]/g : /[.'’\s]/g, '')
   if (mark === 'point') return finite(text)
   return text.includes('.') ? NaN : finite(text.replace(',', '.'))
