@@ -235,9 +235,9 @@ describe('any bytes give a whole table or an input error', () => {
   })
 })
 
-test('negative decimals may be written as in accounts, but grades and codes stay text', () => {
+test('negative decimals may be written as in accounts, but grades and codes stay text', async () => {
   const rows = ['id;a;b;grade;code', 'P1;(0,3);1.234,5-;2-;(1)', 'P2;1,5;2,25;3+;(2)']
-  expect(contents(parse(rows.join('\n'))).slice(1)).toEqual([
+  expect(contents(await parse(rows.join('\n'))).slice(1)).toEqual([
     ['a', [-0.3, 1.5]],
     ['b', [-1234.5, 2.25]],
     ['grade', ['2-', '3+']],
