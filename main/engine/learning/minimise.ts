@@ -31,7 +31,7 @@ function direction(gradient: Float64Array, changes: readonly Change[]): Float64A
   return result
 }
 
-/** Limited-memory BFGS with backtracking. Stops when no slope exceeds `tolerance`. */
+/** Limited-memory BFGS with backtracking. Stops when no slope exceeds `tolerance`, or no step gains. */
 export function minimise(
   objective: Objective,
   start: Float64Array,
@@ -50,6 +50,8 @@ export function minimise(
       addScaled(next, 1, step)
       const nextValue = objective(next, nextGradient)
       if (nextValue <= value + 1e-4 * dot(gradient, step)) {
+        // Rounding hides any further gain, as it can in a sum over thousands of rows.
+        if (halvings > 0 && nextValue === value) return point
         value = nextValue
         break
       }

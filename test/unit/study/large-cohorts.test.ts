@@ -3,6 +3,8 @@ import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { MachineFault } from '../../../main/contract/errors'
+import { minimise } from '../../../main/engine/learning/minimise'
+import { Random } from '../../../main/engine/statistics/random'
 import { readDatasetFile, writeDatasetFile } from '../../../main/formats/dataset-file'
 import { stripChart } from '../../../main/report/figures/charts/points'
 import { figure } from '../../../main/report/figures/panel'
@@ -65,4 +67,19 @@ test('a note for each of thousands of exams is kept, and not announced for each'
   await tasks.track('Running', async ({ note }) => [...notes, ...notes].forEach((own) => note(own)))
   expect(tasks.list()[0].notes).toEqual(notes)
   expect(announcements).toBeLessThan(110)
+})
+
+test('a fit to many rows ends once rounding hides its gains', () => {
+  const random = new Random(1)
+  const values = Array.from({ length: 5000 }, () => random.normal())
+  const meanOf = (term) => values.reduce((total, value) => total + term(value), 0) / values.length
+  let calls = 0
+  const loss = ([at], gradient) => {
+    calls++
+    gradient[0] = meanOf((value) => Math.exp(at) - Math.exp(value))
+    return meanOf((value) => Math.exp(at) - at * Math.exp(value))
+  }
+  const [best] = minimise(loss, Float64Array.of(0), 500, 0)
+  expect(best).toBeCloseTo(Math.log(meanOf(Math.exp)), 6)
+  expect(calls).toBeLessThan(200)
 })
