@@ -6,8 +6,11 @@ import { conventions } from './family'
 import { families, ibsiFamilies } from './table'
 import { texturePlanes } from './texture/directions'
 
-/** For content keys. Raise it whenever any feature's value changes. */
-export const featuresAlgorithm = 'features/2'
+/**
+ * For content keys and model files. Raise it when a feature changes by more than rounding error,
+ * since models trained on another version refuse scans.
+ */
+export const featuresAlgorithm = 'features/1'
 
 const familyList = z.array(choiceOf(families)).max(200)
 

@@ -10,7 +10,7 @@ import type { Scan } from '../../engine/study/work'
 import { readSeries, readVolume } from '../../formats/image'
 import { readSegmentation } from '../../formats/segmentation'
 
-/** Raise this whenever a measurement, a region or a filter gives other values. */
+/** Raise this when a measurement, a region or a filter changes by more than rounding error. */
 const measurementsVersion = 1
 
 export function describe({ recipe }: JobInput<'studies.describe'>): JobOutput<'studies.describe'> {

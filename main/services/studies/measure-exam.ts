@@ -75,7 +75,7 @@ export async function measureExam(
   const byMargin: MeasuredExam[] = []
   let extracted = false
   for (const marginMm of marginsMm) {
-    const key = contentKey('measurement/1', { ...inputs, marginMm })
+    const key = contentKey('measurement/2', { ...inputs, marginMm })
     let measured = await store.find(key)
     if (!measured) {
       const files = examFiles(exam, prepared, store.volumePath)

@@ -98,7 +98,7 @@ export const mapsOf: Handler<'viewing.maps'> = async (context, input) => {
   const imageKey = prepared.scans[0].key
   const keys = [imageKey, prepared.segmentationKey, prepared.brainKey]
   const algorithm = await context.run('viewing.mapsAlgorithm', null)
-  const key = contentKey('viewing.maps/1', [algorithm, features, keys])
+  const key = contentKey('viewing.maps/2', [algorithm, features, keys])
   const imagePath = context.workspace().volumePath(imageKey)
   const made = await recalled(context, input.examId, key, () =>
     context.run('viewing.maps', { features, imagePath, ...filesOf(context, staged) }),

@@ -123,3 +123,9 @@ test('a rectangle in one slice has its corners cut', () => {
     ),
   ).toEqual([NaN])
 })
+
+test('the longest region allowed has its true diameter, and a longer one is refused', () => {
+  const rod = (length) => ofMask(gridOf([length, 1, 1], [1, 1, 1]), () => true)
+  expectClose(shape(rod(32_000), ['diam']), [32_000])
+  expect(() => shape(rod(40_000), ['diam'])).toThrow(/limited to 32000 along an axis/)
+})

@@ -16,7 +16,7 @@ test('a version 1 file opens, and predicts from scans what it first did', async 
     members: { length: 3 },
   })
   const rows = (await syntheticScans(folder, 3)).map((row) => ({ ...row, sex: 'F', site: 'South' }))
-  const { cases } = await predict(modelPath, rows, { anyAlgorithm: true })
+  const { cases } = await predict(modelPath, rows)
   expect(cases.map(({ probabilities }) => probabilities[1].toFixed(6))).toMatchInlineSnapshot(`
     [
       "0.054312",

@@ -1,5 +1,6 @@
 import { bytes } from '../../../../wasm/kernels/built/surface'
 import { voxelVolumeMm3 } from '../../image/volume'
+import { InputError } from '../../input-error'
 import type { Convention } from '../family'
 import { instantiate, unsigned } from '../kernel'
 import type { Region } from '../region'
@@ -34,6 +35,9 @@ export interface Surface {
   readonly planes: readonly Planes[]
 }
 
+/** A position in half voxels must fit 16 bits. */
+const longestVoxels = 32_000
+
 let loaded: [Kernel, ArrayBuffer] | undefined
 
 /** The kernel with empty cases, and the addresses of empty arrays of these sizes in bytes. */
@@ -52,6 +56,11 @@ function lease(sizes: readonly number[]): [Kernel, ArrayBuffer, ...number[]] {
 }
 
 export function surfaceOf({ box: { size }, grid: { spacingMm }, runs }: Region): Surface {
+  if (Math.max(...size) > longestVoxels) {
+    throw new InputError(
+      `The region spans ${size.join(' x ')} voxels, and shape is limited to ${longestVoxels} along an axis. Resample to a coarser spacing.`,
+    )
+  }
   const halves = size.map((length) => 2 * length + 2)
   const row = size[0] + 2
   const slice = row * (size[1] + 2)
