@@ -11,6 +11,8 @@ export interface Session {
   /** Bundled templates, the atlas and help pages. */
   readonly resourcesPath: string
   readonly workerCount: number
+  /** Frees what the idle workers have loaded, before work of another kind. */
+  readonly retireIdleWorkers: () => void
 }
 
 /** What a service is handed for the length of one call. */

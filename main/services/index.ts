@@ -29,7 +29,13 @@ export function startServices({
   workerCount = availableParallelism(),
 }: ServiceOptions): Services {
   const pool = new WorkerPool(spawnWorker, workerCount)
-  const session: Session = { workspace: null, tasks: new TaskList(), resourcesPath, workerCount }
+  const session: Session = {
+    workspace: null,
+    tasks: new TaskList(),
+    resourcesPath,
+    workerCount,
+    retireIdleWorkers: () => pool.retireIdle(),
+  }
   pool.warm()
 
   function contextOf(controls: TaskControls, urgent: boolean): Context {

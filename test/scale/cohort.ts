@@ -1,6 +1,6 @@
 // Takes a synthetic cohort of tiny scans, and a tenth of it, through `gyrus run` with one worker.
 // Prints the time and the peak memory of each, and fails if a limit is missed. Linux only; build first.
-//   npx tsx test/scale/cohort.ts [PATIENTS] [--wide] [--keep]
+//   npx tsx test/scale/cohort.ts [PATIENTS] [--size X,Y,Z] [--wide] [--keep]
 import { execFileSync } from 'node:child_process'
 import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
@@ -27,12 +27,12 @@ const stages = {
 }
 
 const { values: options, positionals } = parseArgs({
-  options: { wide: { type: 'boolean' }, keep: { type: 'boolean' } },
+  options: { size: { type: 'string' }, wide: { type: 'boolean' }, keep: { type: 'boolean' } },
   allowPositionals: true,
 })
 const patients = Number(positionals[0] ?? 2000)
 const folder = mkdtempSync(join(tmpdir(), 'gyrus-'))
-const rows = await syntheticScans(folder, patients)
+const rows = await syntheticScans(folder, patients, options.size?.split(',').map(Number))
 const studyPath = join(folder, 'study.yaml')
 const { features: _features, analysis: _analysis, ...study } = scanStudy
 const moreRegions = [
@@ -57,18 +57,22 @@ function run(count: number) {
     stdio: 'pipe',
   })
   const byStage = {}
+  const workers = new Map()
   let stage = ''
   for (const line of readFileSync(log, 'utf8').trim().split('\n')) {
-    const { job, ...use } = JSON.parse(line)
+    const { job, pid, main, worker } = JSON.parse(line)
     stage = stages[job] ?? stage
-    byStage[stage] = { ...byStage[stage], ...use }
+    if (worker) workers.set(pid, worker)
+    byStage[stage] = { main, worker: worker ?? byStage[stage].worker }
   }
-  const { main, worker } = byStage[stage]
+  // One worker follows another.
+  const uses = [...workers.values()]
+  const { main } = byStage[stage]
   return {
     count,
     byStage,
-    peakMb: { main: main.peakMb, worker: worker.peakMb },
-    seconds: main.seconds + worker.seconds,
+    peakMb: { main: main.peakMb, worker: Math.max(...uses.map(({ peakMb }) => peakMb)) },
+    seconds: uses.reduce((sum, { seconds }) => sum + seconds, main.seconds),
     features: JSON.parse(readFileSync(join(out, 'results.json'), 'utf8')).cohort.features,
     reportKb: statSync(join(out, 'report.html')).size / 1024,
   }

@@ -18,7 +18,8 @@ if (process.send) {
     return emit(event, request, ...rest)
   }
   process.send = (message, ...rest) => {
-    if (message.type === 'reply') log({ job, worker: useOf('self'), main: useOf(process.ppid) })
+    if (message.type === 'reply')
+      log({ job, pid: process.pid, worker: useOf('self'), main: useOf(process.ppid) })
     return send(message, ...rest)
   }
 } else process.on('exit', () => log({ job: 'exit', main: useOf('self') }))

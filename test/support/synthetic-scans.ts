@@ -1,5 +1,6 @@
 import { join } from 'node:path'
-import { identityDirection } from '../../main/engine/image/volume'
+import { uncrop, wholeBox } from '../../main/engine/image/box'
+import { identityDirection, type Vec3 } from '../../main/engine/image/volume'
 import { Random } from '../../main/engine/statistics/random'
 import { writeVolume } from '../../main/formats/image'
 import { csvText } from '../../main/formats/table'
@@ -7,14 +8,23 @@ import { csvText } from '../../main/formats/table'
 export const csvOf = (rows) =>
   csvText({ header: Object.keys(rows[0]), rows: rows.map(Object.values) })
 
-/** Tiny synthetic heads with a three-label lesion that is brighter in class B, as a manifest's rows. */
-export async function syntheticScans(folder: string, count: number) {
+/**
+ * Tiny synthetic heads with a three-label lesion that is brighter in class B, as a manifest's rows.
+ * With a `size`, they are padded to it with zeros, and gzipped.
+ */
+export async function syntheticScans(folder: string, count: number, size?: Vec3) {
   const grid = {
     size: [12, 12, 8],
     spacingMm: [2, 2, 3],
     originMm: [0, 0, 0],
     direction: identityDirection,
   } as const
+  const ending = size ? 'nii.gz' : 'nii'
+  const write = (name, voxels) =>
+    writeVolume(
+      join(folder, name),
+      uncrop(voxels, wholeBox(grid), { ...grid, size: size ?? grid.size }),
+    )
   const rows = []
   for (let n = 0; n < count; n++) {
     const random = new Random(`scans ${n}`)
@@ -27,18 +37,18 @@ export async function syntheticScans(folder: string, count: number) {
     )
     const row = {
       patient: `CANARY-${n}`,
-      flair: `${n}_flair.nii`,
-      t2: `${n}_t2.nii`,
-      mask: `${n}_mask.nii`,
+      flair: `${n}_flair.${ending}`,
+      t2: `${n}_t2.${ending}`,
+      mask: `${n}_mask.${ending}`,
     }
     for (const name of [row.flair, row.t2]) {
       const [gain, contrast] = [1 + random.uniform(), 15 + 10 * (n % 2) + 5 * random.normal()]
       const voxels = Float32Array.from(labels, (label, i) =>
         within(i, 1) ? gain * (200 + contrast * label + 20 * random.normal()) : 0,
       )
-      await writeVolume(join(folder, name), { grid, voxels })
+      await write(name, voxels)
     }
-    await writeVolume(join(folder, row.mask), { grid, voxels: labels })
+    await write(row.mask, labels)
     rows.push({
       ...row,
       age: 40 + 30 * random.uniform(),

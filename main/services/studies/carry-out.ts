@@ -42,6 +42,8 @@ async function fillFolder(context: Context, plan: RunPlan, id: number): Promise<
     refuseInterrupted(interrupted)
     noteAccount(context, account)
     await writeJson(context, pathOf('account'), account)
+    // WebAssembly never gives memory back, so training would otherwise stack on top of imaging.
+    if (account.extracted > 0) context.session.retireIdleWorkers()
     context.progress('Gathering features', 0, 0)
     await context.run('studies.tabulate', { folderPath, values, valuesPath, datasetPath })
     return { prepared, scale: account.scale }

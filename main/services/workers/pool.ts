@@ -73,6 +73,11 @@ export class WorkerPool {
     if (this.workers.size === 0) this.start()
   }
 
+  /** Stops the idle workers, and so frees all that they have loaded. Others start when needed. */
+  retireIdle(): void {
+    for (const worker of [...this.workers]) if (!worker.ticket) this.stop(worker, cancelled)
+  }
+
   close(): void {
     this.closed = true
     for (const ticket of this.waiting.splice(0)) ticket.settle(cancelled)

@@ -34,6 +34,19 @@ describe('the worker pool', () => {
     expect(workers).toHaveLength(2)
   })
 
+  test('retires only its idle workers, and starts others when they are needed', async () => {
+    const { pool, workers, run } = manualPool(2)
+    const results = [run('a'), run('b')]
+    workers[0].answer(1)
+    pool.retireIdle()
+    expect(workers.map(({ killed }) => killed)).toEqual([true, false])
+    workers[0].onExit('SIGKILL')
+    results.push(run('c'))
+    workers[1].answer(2)
+    workers[2].answer(3)
+    expect(await Promise.all(results)).toEqual([1, 2, 3])
+  })
+
   test('gives an urgent job a spare worker, which the batch does not then take', () => {
     const { workers, run } = manualPool(1)
     void run('a')

@@ -33,6 +33,10 @@ test('a version 1 workspace opens whole, and its run can be read and repeated', 
   const { results } = await invoke('runs.get', { id: 1 })
   await invoke('workspace.reclaim', { cache: true })
   const repeated = await invoke('runs.repeat', { id: 1 })
-  expect(repeated.results.headline).toEqual(results.headline)
+  // The stored interval has no allowance for overlapping training sets, so a new one is wider.
+  const { low, high, ...score } = results.headline
+  expect(repeated.results.headline).toMatchObject(score)
+  expect(repeated.results.headline.low).toBeLessThan(low)
+  expect(repeated.results.headline.high).toBeGreaterThanOrEqual(high)
   expect(await invoke('runs.features', { id: 2 })).toEqual(await invoke('runs.features', { id: 1 }))
 })
