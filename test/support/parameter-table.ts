@@ -7,7 +7,7 @@ function valuesOf(schema) {
   const options = schema.enum ?? (schema.const === undefined ? null : [schema.const])
   if (options)
     return options.length > 8 ? 'a name' : options.map((option) => `\`${option}\``).join(', ')
-  if (schema.anyOf) return schema.anyOf.map(valuesOf).join(' or ')
+  if (schema.anyOf) return schema.anyOf.map(valuesOf).filter(Boolean).join(' or ')
   if (schema.prefixItems) return `list of ${schema.prefixItems.length}`
   if (schema.type === 'array') return 'list'
   return (

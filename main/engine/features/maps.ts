@@ -132,7 +132,7 @@ export function* featureMaps(
         for (const values of measureEverywhere(measurement, sample, centres, radius)) {
           const volume = {
             grid: boxGrid(grid, box),
-            voxels: scatter(values, centres, box, maps.outside),
+            voxels: scatter(values, centres, box, maps.outside ?? NaN),
           }
           yield { name: `${image}_${names.next().value}`, volume }
         }

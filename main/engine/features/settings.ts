@@ -102,10 +102,11 @@ const maps = z.strictObject({
     .boolean()
     .default(true)
     .describe('Count only the voxels of the window that lie in the region.'),
+  // Plans and model files are JSON, which writes NaN as null.
   outside: z
-    .union([z.number(), z.nan()])
+    .union([z.number(), z.nan(), z.null()])
     .default(0)
-    .describe('The value of a map outside the region.'),
+    .describe('The value of a map outside the region; null is NaN.'),
 })
 
 /** The features section of a study. The steps run in the order of its keys. */

@@ -146,7 +146,7 @@ it.each([
   [{}, { target: undefined }, /Say what to predict/],
   [{}, { target: 'f0' }, /32 different values/],
   [{}, { positive: ['medium'] }, /no value "medium". Its values are: high, low/],
-  [{ f1: clean.f1.with(2, '(1.5)') }, {}, /row 4, column "f1".* --exclude/],
+  [{ f1: clean.f1.with(2, '1.5?') }, {}, /row 4, column "f1".* --exclude/],
   [{}, { exclude: ['f9'] }, /no column matches "f9"/],
   [{}, { exclude: ['f*'] }, /no numeric column left/],
   [{ grade: clean.grade.with(0, 'other') }, {}, /3 patients in each class, and "other" has 1/],

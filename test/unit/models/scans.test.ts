@@ -83,6 +83,13 @@ test('scans give what their features give, whoever else is predicted with them',
   await expect(invoke('models.validate', { modelId, outPath })).rejects.toThrow(/results of a run/)
 })
 
+test('a study whose maps are NaN outside the region gives a model that predicts', async () => {
+  const features = { ...scanStudy.features, maps: { outside: NaN } }
+  const { predict, rows, modelPath } = await trained({ ...scanStudy, features })
+  const { cases } = await predict(modelPath, [rows[8]])
+  expect(cases[0].probabilities[0] + cases[0].probabilities[1]).toBeCloseTo(1)
+})
+
 test('a validation leaves out the later visits of the training patients', async () => {
   const { invoke, folder, file, fresh } = modelBench()
   const rows = (await syntheticScans(folder, 18)).map((row, n) => ({
