@@ -9,10 +9,14 @@ import { placementsOf } from './roc'
 import type { Block, Samples } from './samples'
 import type { Comparison, Estimate } from './scores'
 
-function differenceOf(first: Evaluated, second: Evaluated): Estimate {
+/** The scores' own intervals are widened by `inflation` already, and their draws are not. */
+function differenceOf(first: Evaluated, second: Evaluated, inflation: number): Estimate {
   const [a, b] = [first, second].map(({ evaluation }) => evaluation.scores.discrimination)
   const value = a.value - b.value
-  const draws = first.draws.map((draw, i) => draw - second.draws[i])
+  const draws = first.draws.map((draw, i) => {
+    const stretched = value + Math.sqrt(inflation) * (draw - second.draws[i] - value)
+    return Math.max(Math.min(stretched, 1), -1)
+  })
   // A score that no resample moves (chance, or a perfect one) shows nothing of how the two vary
   // together, so their own intervals are combined instead.
   const unmoved = [first, second].some((own) => new Set(own.draws.filter(Number.isFinite)).size < 2)
@@ -84,6 +88,7 @@ export function compare(
   second: Evaluated,
   { outcome, patients }: Samples,
   overlap: number,
+  varianceInflation: number,
 ): Comparison {
   const classes = outcome.kind === 'classes' ? outcome : null
   const scoreOf = (fold: Block): number =>
@@ -94,7 +99,7 @@ export function compare(
   return {
     first: first.evaluation.name,
     second: second.evaluation.name,
-    difference: differenceOf(first, second),
+    difference: differenceOf(first, second, varianceInflation),
     mcNemar: classes && discordance(classes, patients, [first, second]),
     deLong: classes && deLong(classes, patients, first.blocks, second.blocks),
     tTest:

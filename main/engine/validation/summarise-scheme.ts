@@ -12,6 +12,7 @@ import { predictedGroups } from './risk-groups'
 import { bestScores, blockOf, type FoldResult, overallBlock } from './run-fold'
 import type { Block } from './samples'
 import { describeScheme } from './schemes'
+import type { Comparison } from './scores'
 import { sharedFeaturesOf, stabilityOf } from './stability'
 import type { Finished } from './units'
 
@@ -81,7 +82,8 @@ export function summariseScheme(
     ...same,
     evaluation: { ...same.evaluation, name },
   })
-  const overlap = overlapOf(folds)
+  const compared = (first: Evaluated, second: Evaluated): Comparison =>
+    compare(first, second, samples, overlapOf(folds), layout.varianceInflation)
 
   const modelCount = settings.models.length
   const candidates = plan.candidates.map(({ arm, model }, c) => {
@@ -147,11 +149,9 @@ export function summariseScheme(
     })),
     baselines: plan.baselines.map(({ name }, b) => {
       const baseline = scored(name, baselineBlocks(plan, b, folds))
-      return { ...baseline.evaluation, gain: compare(overall, baseline, samples, overlap) }
+      return { ...baseline.evaluation, gain: compared(overall, baseline) }
     }),
-    comparisons: rivals
-      .flatMap(pairsOf)
-      .map(([first, second]) => compare(first, second, samples, overlap)),
+    comparisons: rivals.flatMap(pairsOf).map(([first, second]) => compared(first, second)),
     sharedFeatures: sharedFeaturesOf(plan.candidates, stabilities),
     riskGroups: predictedGroups(plan, overall.evaluation.outOfFold),
   }

@@ -128,7 +128,7 @@ export function measuresText(results: Results): string {
 }
 
 export const intervalsText = ({ settings, validations }: Results): string =>
-  `The 95% intervals of scores come from ${counted(settings.resamples, 'bootstrap sample')} of patients, applied to the held-out predictions and widened where a small count makes them too narrow.${validations.some(({ varianceInflation = 1 }) => varianceInflation > 1) ? " Those of discrimination were then widened by Nadeau and Bengio's correction for overlapping training sets." : ''}`
+  `The 95% intervals of scores come from ${counted(settings.resamples, 'bootstrap sample')} of patients, applied to the held-out predictions and widened where a small count makes them too narrow.${validations.some(({ varianceInflation = 1 }) => varianceInflation > 1) ? " Those of discrimination, and of its differences, were then widened by Nadeau and Bengio's correction for overlapping training sets." : ''}`
 
 export function baselinesText({ baselines }: Results): string {
   return `The baselines (${listed(baselines.map(({ name }) => name))}) were validated on the same folds.`

@@ -42,5 +42,6 @@ test('a whole study, with elastix and N4, opens no socket in any process', async
   expect(status, stderr).toBe(0)
   expect(stderr).toContain('bias-corrected by N4')
   expect(existsSync(join(out, 'report.html'))).toBe(true)
-  expect(seen).toEqual(['process', 'process'])
+  // The command, the worker that measures, and the one that trains.
+  expect(seen).toEqual(['process', 'process', 'process'])
 })
