@@ -55,7 +55,11 @@ async function timeBatch(python: string | undefined) {
     const params = referencePath('bench/filters.yaml')
     const time = (rows: string[]) => {
       writeFileSync(batch, ['Image,Mask', ...rows, ''].join('\n'))
-      return ['1', '2'].map((jobs) => gyrus('extract', batch, '--params', params, '--jobs', jobs))
+      // The quickest of three turns each, since a virtual machine's cores change speed by the minute.
+      const turns = [1, 2, 3].map(() =>
+        ['1', '2'].map((jobs) => gyrus('extract', batch, '--params', params, '--jobs', jobs)),
+      )
+      return [0, 1].map((n) => Math.min(...turns.map((turn) => turn[n])))
     }
     const title = (rows: string[], workers: string) => `\`batch\` of ${rows.length}, ${workers}`
 
