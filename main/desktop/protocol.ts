@@ -22,7 +22,8 @@ const mediaTypes = new Map([
 // Figures and React Aria write style elements. With no way out of the app, styles can leak nothing.
 const nothingElse =
   "default-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-const pagePolicy = `${nothingElse}; script-src 'self'; connect-src 'self'; font-src 'self'; img-src 'self' blob: data:; style-src 'self' 'unsafe-inline'`
+// The figure of principal components uses a SIMD kernel. Despite its name, this admits no `eval`.
+const pagePolicy = `${nothingElse}; script-src 'self' 'wasm-unsafe-eval'; connect-src 'self'; font-src 'self'; img-src 'self' blob: data:; style-src 'self' 'unsafe-inline'`
 const reportPolicy = `${nothingElse}; font-src data:; img-src data:; style-src 'unsafe-inline'`
 
 function respond(
