@@ -1,10 +1,7 @@
 import type { Vec3, Volume, Voxels } from './volume'
 
 export function hasMissing(voxels: Voxels): boolean {
-  if (!(voxels instanceof Float32Array || voxels instanceof Float64Array)) return false
-  // `includes` boxes each value, and takes five times as long.
-  for (let at = 0; at < voxels.length; at++) if (Number.isNaN(voxels[at])) return true
-  return false
+  return (voxels instanceof Float32Array || voxels instanceof Float64Array) && voxels.includes(NaN)
 }
 
 /** The bit of a voxel's state that follows the six for its face neighbours. */
