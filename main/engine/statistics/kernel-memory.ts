@@ -1,3 +1,5 @@
+import { instantiate } from '../kernel'
+
 /** A kernel, and zeroed arrays that it can reach, one after another from address 0. */
 export interface KernelMemory<Kernel> {
   readonly kernel: Kernel
@@ -5,7 +7,6 @@ export interface KernelMemory<Kernel> {
   readonly integers: (length: number) => Int32Array
 }
 
-const PAGE_BYTES = 65_536
 const VECTOR_BYTES = 16
 /** For the gaps that start each array on a whole vector. */
 const SPARE_BYTES = 1024
@@ -14,16 +15,12 @@ const SPARE_BYTES = 1024
 export function memoryOf<Kernel>(
   code: Uint8Array<ArrayBuffer>,
 ): (byteCount: number) => KernelMemory<Kernel> {
-  let latest: { kernel: Kernel; buffer: ArrayBuffer } | undefined
+  let latest: [Kernel, ArrayBuffer] | undefined
   return (byteCount) => {
-    // A larger memory is a new one: on Node 20, growing one slows every typed array in the process.
-    if (!latest || latest.buffer.byteLength < byteCount + SPARE_BYTES) {
-      const initial = Math.ceil((1.05 * byteCount + SPARE_BYTES) / PAGE_BYTES)
-      const memory = new WebAssembly.Memory({ initial })
-      const instance = new WebAssembly.Instance(new WebAssembly.Module(code), { env: { memory } })
-      latest = { kernel: instance.exports as Kernel, buffer: memory.buffer }
+    if (!latest || latest[1].byteLength < byteCount + SPARE_BYTES) {
+      latest = instantiate<Kernel>(code, 1.05 * byteCount + SPARE_BYTES)
     }
-    const { kernel, buffer } = latest
+    const [kernel, buffer] = latest
     let next = 0
     function take<Taken extends Float64Array | Int32Array>(array: Taken): Taken {
       next += VECTOR_BYTES * Math.ceil(array.byteLength / VECTOR_BYTES)

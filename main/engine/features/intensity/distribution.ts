@@ -1,6 +1,6 @@
 import { bytes } from '../../../../wasm/kernels/built/intensities'
 import { InputError } from '../../input-error'
-import { instantiate, unsigned } from '../kernel'
+import { instantiate, unsigned } from '../../kernel'
 
 /** The kernel needs 18 bytes for each, and has 32-bit addresses. */
 const mostValues = 1 << 27

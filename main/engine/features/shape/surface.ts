@@ -2,7 +2,7 @@ import { bytes } from '../../../../wasm/kernels/built/surface'
 import { voxelVolumeMm3 } from '../../image/volume'
 import { InputError } from '../../input-error'
 import type { Convention } from '../family'
-import { instantiate, unsigned } from '../kernel'
+import { instantiate, unsigned } from '../../kernel'
 import type { Region } from '../region'
 import { facetsOf } from './cube-cases'
 

@@ -3,7 +3,7 @@ import type { Box } from '../../image/box'
 import type { Vec3 } from '../../image/volume'
 import { InputError } from '../../input-error'
 import { type LevelLattice, tooManyGreyLevels } from '../discretisation'
-import { instantiate, unsigned } from '../kernel'
+import { instantiate, unsigned } from '../../kernel'
 
 const mostGreyLevels = 4096
 /** The kernel needs 43 bytes for each voxel of the box, and has 32-bit addresses. */

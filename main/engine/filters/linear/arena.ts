@@ -1,5 +1,6 @@
 import { bytes } from '../../../../wasm/kernels/built/filtering'
 import { InputError } from '../../input-error'
+import { instantiate } from '../../kernel'
 
 type Loops = Readonly<Record<'convolve' | 'recurse' | 'fourier', (...args: number[]) => void>>
 
@@ -8,8 +9,6 @@ const mostValues = 2 ** 28 - pageValues
 const mostKeptValues = 2 ** 24
 /** The loops read and write whole vectors, up to this far past the end of an array. */
 const spillValues = 16
-
-let compiled: WebAssembly.Module | undefined
 
 /**
  * Arrays that the SIMD loops can reach. Its memory never grows, because on Node 20 one
@@ -22,11 +21,9 @@ export class Arena {
   private used = 0
 
   private constructor(capacity: number) {
-    compiled ??= new WebAssembly.Module(bytes)
-    const memory = new WebAssembly.Memory({ initial: Math.ceil(capacity / pageValues) })
-    const { exports } = new WebAssembly.Instance(compiled, { env: { memory } })
-    this.loops = exports as Loops
-    this.values = new Float64Array(memory.buffer)
+    const [loops, buffer] = instantiate<Loops>(bytes, 8 * capacity)
+    this.loops = loops
+    this.values = new Float64Array(buffer)
   }
 
   /** An arena with arrays of these lengths, holding anything. Release it when done with them. */
