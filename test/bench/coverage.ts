@@ -2,7 +2,7 @@
 // npx tsx test/bench/coverage.ts [COHORTS]
 import { mean } from '../../main/engine/statistics/descriptive'
 import { analyseHere, syntheticCohort, withSurvival } from '../support/synthetic-cohort'
-import { printHeader, printRow } from './markdown'
+import { percent, printHeader, printRow } from './markdown'
 
 const cohorts = Number(process.argv[2] ?? 300)
 const kFold = (folds, repeats) => ({ use: 'k-fold', folds, repeats })
@@ -19,8 +19,6 @@ const designs = [
   { effect: 1.2 },
   { survival: true, effect: 1.5 },
 ] as { sizes?; validation?; survival?; effect? }[]
-
-const percent = (flags: boolean[]) => `${Math.round(100 * mean(flags.map(Number)))}%`
 
 printHeader('patients', 'validation', 'truth', 'held', 'held if not widened', 'effect claimed')
 for (const { sizes = [30, 30], validation = kFold(5, 5), survival, effect = 0 } of designs) {

@@ -14,6 +14,9 @@ export const seconds = (value: number) =>
 
 export const times = (ratio: number) => `${ratio.toFixed(ratio < 10 ? 2 : ratio < 100 ? 1 : 0)}x`
 
+export const percent = (flags: boolean[]) =>
+  `${Math.round((100 * flags.filter(Boolean).length) / flags.length)}%`
+
 /** A missed floor or limit fails the run; an aim does not. */
 export function verdict(target: string, isMet: boolean) {
   if (isMet) return `${target} met`

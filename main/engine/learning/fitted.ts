@@ -81,7 +81,3 @@ export const fittedPipeline = shape
 export function holdsTrainingRows({ model }: FittedPipeline): boolean {
   return 'rows' in model
 }
-
-export function needsSites({ transforms }: FittedPipeline): boolean {
-  return transforms.some(({ kind }) => kind === 'harmonise')
-}

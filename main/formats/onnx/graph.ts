@@ -32,7 +32,7 @@ const messages = `
   message Dimension { optional int64 value = 1; optional string param = 2; }
 `
 
-export const elementTypes = { float: 1, int64: 7, bool: 9, double: 11 } as const
+const elementTypes = { float: 1, int64: 7, bool: 9, double: 11 } as const
 
 /** The name of a tensor in the graph. */
 export type Value = string

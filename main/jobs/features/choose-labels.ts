@@ -2,16 +2,13 @@ import { InputError } from '../../contract/errors'
 import type { FeatureCase, FeatureParams } from '../../contract/jobs/features'
 import { unnamedLabel } from '../../engine/image/labels'
 import type { Label } from '../../engine/image/volume'
-
-const mostListed = 20
+import { someOf } from '../../formats/table/table'
 
 function listed(labels: readonly Label[]): string {
-  const names = labels
-    .slice(0, mostListed)
-    .map(({ value, name }) => (name === unnamedLabel(value) ? String(value) : `${value} (${name})`))
-  return (
-    names.join(', ') + (labels.length > mostListed ? ` and ${labels.length - mostListed} more` : '')
+  const names = labels.map(({ value, name }) =>
+    name === unnamedLabel(value) ? String(value) : `${value} (${name})`,
   )
+  return someOf(names, 20)
 }
 
 /** The labels that make up a case's region, and what the user should know of the choice. */

@@ -7,6 +7,7 @@ import { ibsiFamilies } from '../../../main/engine/features/table'
 import { Random } from '../../../main/engine/statistics/random'
 import { drawn } from '../../support/features'
 import { gridOf } from '../../support/generated-image'
+import { secondsOf } from '../cpu-time'
 import { printHeader, printRow, seconds } from '../markdown'
 
 const grid = gridOf([160, 160, 150])
@@ -42,25 +43,17 @@ const rows = {
   'the default, resampled to 2 mm': { resample: { spacingMm: 2 } },
 }
 
-/** The quicker of two runs, of which the first warms the code. */
-function cpuSeconds(work: () => unknown) {
-  const once = () => {
-    const before = process.cpuUsage()
-    work()
-    const { user, system } = process.cpuUsage(before)
-    return (user + system) / 1e6
-  }
-  return Math.min(once(), once())
-}
-
 const asked = process.argv.slice(2)
 const voxelsIn = ({ voxels }) => voxels.reduce((sum, inside) => sum + inside).toLocaleString('en')
 printHeader('features', ...shapes.map(({ title, mask }) => `${title}, ${voxelsIn(mask)} voxels`))
 for (const [title, chosen] of Object.entries(rows)) {
   if (asked.length > 0 && !asked.some((word) => title.includes(word))) continue
-  const cells = shapes.map(({ mask, bins }) => {
+  const cells = []
+  for (const { mask, bins } of shapes) {
     const settings = featureSettings.parse({ ...chosen, discretise: { bins } })
-    return seconds(cpuSeconds(() => extractFeatures({ image, mask }, settings)))
-  })
+    const work = () => extractFeatures({ image, mask }, settings)
+    // The quicker of two runs, of which the first warms the code.
+    cells.push(seconds(Math.min(await secondsOf(work), await secondsOf(work))))
+  }
   printRow(title, ...cells)
 }

@@ -16,6 +16,7 @@ import { regionKinds } from '../../../main/engine/regions/table'
 import { cohortDesigns } from '../../../main/engine/synthetic/cohorts'
 import { preprocessingJobs } from '../../../main/jobs/preprocessing'
 import { noReferenceData, referencePath } from '../../support/reference-data'
+import { cpuSeconds, secondsOf } from '../cpu-time'
 import { printHeader, printRow, seconds, times } from '../markdown'
 import { type Exam, syntheticExam, writeExam } from './imaging-exam'
 
@@ -145,21 +146,13 @@ const commands: Record<string, Work> = {
   strip: (_, path) => gyrus('strip', path('t1ce.nrrd'), fresh('.nii.gz')),
 }
 
-function cpuSeconds() {
-  const { user, system } = process.cpuUsage()
-  return (user + system) / 1e6
-}
-
 const wallSeconds = () => performance.now() / 1000
 
 /** The least of up to five runs, or as many as start within half a second. */
 async function least(clock: () => number, work: () => unknown) {
   const taken = []
-  for (const first = clock(); taken.length < 5 && clock() - first < 0.5;) {
-    const start = clock()
-    await work()
-    taken.push(clock() - start)
-  }
+  for (const first = clock(); taken.length < 5 && clock() - first < 0.5;)
+    taken.push(await secondsOf(work, clock))
   return Math.min(...taken)
 }
 

@@ -5,6 +5,7 @@ import { learners } from '../../../main/engine/learning/learners'
 import { selectors } from '../../../main/engine/learning/selectors'
 import { steps } from '../../../main/engine/learning/steps'
 import { fit, syntheticDataset } from '../../support/learning'
+import { secondsOf } from '../cpu-time'
 import { printHeader, printRow } from '../markdown'
 
 const shapes = [
@@ -38,16 +39,13 @@ const rows = [
   svm('unscaled', {}, { steps: [{ use: 'scale', method: 'none' }] }),
 ]
 
-function cpuSeconds(data, settings) {
-  const before = process.cpuUsage()
+async function timeFit(data, settings) {
   try {
-    fit(data, settings)
+    return (await secondsOf(() => fit(data, settings))).toFixed(2)
   } catch (error) {
     if (error instanceof InputError) return 'refused'
     throw error
   }
-  const { user, system } = process.cpuUsage(before)
-  return ((user + system) / 1e6).toFixed(2)
 }
 
 const tables = {}
@@ -62,6 +60,9 @@ printHeader(
   'entry',
   ...shapes.map(({ rows, features }) => `${count(rows)} rows × ${count(features)} features`),
 )
-for (const { id, name, kind, settings } of rows)
-  if (asked.length === 0 || asked.includes(id))
-    printRow(name, ...tablesFor(kind).map((data) => cpuSeconds(data, settings)))
+for (const { id, name, kind, settings } of rows) {
+  if (asked.length > 0 && !asked.includes(id)) continue
+  const cells = []
+  for (const data of tablesFor(kind)) cells.push(await timeFit(data, settings))
+  printRow(name, ...cells)
+}

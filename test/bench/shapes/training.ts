@@ -7,6 +7,7 @@ import { join } from 'node:path'
 import { readTable } from '../../../main/formats/table'
 import { syntheticDataset } from '../../support/learning'
 import { noReferenceData, referencePath } from '../../support/reference-data'
+import { secondsOf } from '../cpu-time'
 import { printHeader, printRow, seconds } from '../markdown'
 
 const cli = join(import.meta.dirname, '../../../out/main/cli.js')
@@ -94,10 +95,7 @@ try {
     [5000, 1000],
   ]) {
     const path = writeTable(2, rows, features)
-    const before = process.cpuUsage()
-    await readTable(path)
-    const { user, system } = process.cpuUsage(before)
-    printRow(sizeOf(rows, features), seconds((user + system) / 1e6), pandas(path))
+    printRow(sizeOf(rows, features), seconds(await secondsOf(() => readTable(path))), pandas(path))
   }
 } finally {
   rmSync(folder, { recursive: true })

@@ -1,7 +1,6 @@
 import * as ort from 'onnxruntime-web'
 import { describe, expect, test } from 'vitest'
 import { takeRows } from '../../../main/engine/learning/dataset'
-import { needsSites } from '../../../main/engine/learning/fitted'
 import { learners } from '../../../main/engine/learning/learners'
 import { matchInputs } from '../../../main/engine/learning/model-inputs'
 import { followUpDays, predictSurvival } from '../../../main/engine/learning/predict'
@@ -24,8 +23,8 @@ async function run(model, data) {
   const columns = matchInputs(fitted, data, () => {})
   const cells = range(data.rowCount).flatMap((row) => columns.map(({ values }) => values[row]))
   const feeds = { inputs: new ort.Tensor('float64', cells, [data.rowCount, columns.length]) }
-  if (needsSites(fitted)) {
-    const { sites } = fitted.transforms.find(({ kind }) => kind === 'harmonise')
+  const sites = fitted.transforms.find(({ kind }) => kind === 'harmonise')?.sites
+  if (sites) {
     const places = data.sites.map((site) =>
       sites.includes(site) ? sites.indexOf(site) : sites.length,
     )
