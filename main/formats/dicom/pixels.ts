@@ -4,6 +4,7 @@ import { toVoxels, type VoxelType } from '../image/voxel-bytes'
 import { codeStreams, decodeFrames } from './compressed'
 import { type Dataset, readDataset } from './dataset'
 import { type PixelFormat, pixelFormat } from './frames'
+import { decodeRunLengths, runLengthSyntax } from './run-length'
 
 /** The stored values of every frame of one file. */
 export interface FilePixels {
@@ -50,14 +51,17 @@ function encoded(path: string, file: Dataset): FilePixels | Compressed {
   const format = pixelFormat(path, file)
   const syntax = file.text('TransferSyntaxUID')
   const bytes = file.bytesFrom(element)
-  if (element.hadUndefinedLength) {
-    return { path, format, syntax, streams: codeStreams(path, bytes, format.frameCount) }
-  }
-  return {
+  const plain = (stored: Buffer): FilePixels => ({
     path,
     format,
-    values: plainValues(path, bytes.subarray(0, element.length), format, syntax),
-  }
+    values: plainValues(path, stored, format, syntax),
+  })
+  if (!element.hadUndefinedLength) return plain(bytes.subarray(0, element.length))
+  const streams = codeStreams(path, bytes, format.frameCount)
+  // GDCM reads run lengths too, but many times more slowly.
+  return syntax === runLengthSyntax && format.bitsAllocated > 1
+    ? plain(decodeRunLengths(path, format, streams))
+    : { path, format, syntax, streams }
 }
 
 async function* decodeBatch(batch: readonly Compressed[]): AsyncGenerator<FilePixels> {

@@ -73,6 +73,25 @@ function checkBinary(path: string, file: Dataset, values: Voxels): void {
   }
 }
 
+/** The stretches of the grid that hold each value of a label map: a start and an end in turn. */
+function stretchesByValue(
+  values: Voxels,
+  slices: readonly number[],
+  area: number,
+): Map<number, number[]> {
+  const stretches = new Map<number, number[]>()
+  slices.forEach((z, frame) => {
+    const pixels = values.subarray(frame * area, (frame + 1) * area)
+    for (let start = 0, end = 1; start < area; start = end++) {
+      const value = pixels[start]
+      while (end < area && pixels[end] === value) end++
+      const own = stretches.get(value) ?? []
+      if (own.push(z * area + start, z * area + end) === 2) stretches.set(value, own)
+    }
+  })
+  return stretches
+}
+
 export async function readDicomSeg(
   path: string,
   file: Dataset,
@@ -90,14 +109,21 @@ export async function readDicomSeg(
     frame('SegmentIdentificationSequence').binary('ReferencedSegmentNumber', 'uint16'),
   )
   const identity = identityOf(file)
+  const stretches = isLabelMap ? stretchesByValue(values, slices, area) : null
   const segments = file.items('SegmentSequence').map((item) => {
     const number = item.binary('SegmentNumber', 'uint16') ?? 0
     const trace = (visit: (index: number) => void): void => {
+      if (stretches) {
+        const own = stretches.get(number) ?? []
+        for (let n = 0; n < own.length; n += 2)
+          for (let at = own[n]; at < own[n + 1]; at++) visit(at)
+        return
+      }
       slices.forEach((z, frame) => {
-        if (!isLabelMap && owners[frame] !== number) return
-        forEachLabelled(values.subarray(frame * area, (frame + 1) * area), (at, value) => {
-          if (!isLabelMap || value === number) visit(z * area + at)
-        })
+        if (owners[frame] !== number) return
+        forEachLabelled(values.subarray(frame * area, (frame + 1) * area), (at) =>
+          visit(z * area + at),
+        )
       })
     }
     return { number, name: withoutIdentity(item.text('SegmentLabel'), identity), trace }

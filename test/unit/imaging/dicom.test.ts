@@ -274,6 +274,25 @@ describe('segmentations', () => {
     ])
   })
 
+  test('a label-map SEG keeps its numbers, on the slices of its frames', async () => {
+    const { layers, labels } = await readSegmentation(
+      seg({
+        SegmentationType: 'LABELMAP',
+        BitsAllocated: 8,
+        BitsStored: 8,
+        NumberOfFrames: 2,
+        SegmentSequence: [0, 2, 5, 7].map((SegmentNumber) => ({ SegmentNumber })),
+        PerFrameFunctionalGroupsSequence: [4, 0].map((z) => ({
+          PlanePositionSequence: [{ ImagePositionPatient: [0, 0, z] }],
+        })),
+        PixelData: Buffer.from([2, 2, 0, 5, 2, 5, 5, 5, 5, 5, 0, 2]),
+      }),
+      grid,
+    )
+    expect(layers.map((layer) => layer.join(''))).toEqual(['555502000000220525'])
+    expect(labels.map(({ value }) => value)).toEqual([2, 5, 7])
+  })
+
   test('a SEG of probabilities is refused', () => {
     const fractional = {
       SegmentationType: 'FRACTIONAL',
