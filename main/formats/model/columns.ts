@@ -53,12 +53,13 @@ export function categoriesAmong(known: readonly string[], column: TableColumn): 
   )
 }
 
-function categoryColumn(table: Table, input: Input, column: TableColumn): Column {
+function categoryColumn(table: Table, input: Input, column: TableColumn, ids: TableColumn): Column {
   const known = input.levels ?? []
   const names = categoriesAmong(known, column)
   const levels = [...new Set(names)].filter((name) => name !== null)
-  // One strange value is a rare category. Only strange ones are another coding, such as Male for M.
-  if (levels.length > 1 && !levels.some((level) => known.includes(level))) {
+  // One patient's strange value is a rare category. Only strange ones are another coding, such as Male for M.
+  const holders = new Set(ids.texts.filter((_, row) => names[row] !== null))
+  if (Math.max(levels.length, holders.size) > 1 && !levels.some((level) => known.includes(level))) {
     throw new InputError(
       `${table.path}: "${column.name}" holds ${someOf(levels)}, where the model knows ${someOf(known)}. Write them as the model does.`,
     )
@@ -89,7 +90,7 @@ export function inputColumns(table: Table, inputs: readonly Input[], ids: TableC
     const repeated = columns.has(twin) && !claimed.has(twin)
     const column = (repeated ? undefined : columns.get(name)) ?? requireColumn(table, name)
     return input.levels
-      ? categoryColumn(table, input, column)
+      ? categoryColumn(table, input, column, ids)
       : { ...input, values: numbersIn(table, column, ids) }
   })
 }

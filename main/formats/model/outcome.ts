@@ -83,7 +83,14 @@ function survivalColumnsIn(
     (name) => name === undefined || findColumn(table, name),
   )
   const found = endpoint === null ? (isPresent ? columns : undefined) : known(endpoint)
-  if (found) return { ...found, ...Object.fromEntries(given) }
+  if (found) {
+    // That nobody was censored in training says nothing of these patients.
+    const { allEvents: _, eventValues, censoredValues, ignoredValues, ...named } = found
+    // A coding that is given replaces the whole of training's, which could contradict it.
+    const recoded = asked.eventValues ?? asked.censoredValues
+    const coding = recoded ? {} : { eventValues, censoredValues, ignoredValues }
+    return { ...named, ...coding, ...Object.fromEntries(given) }
+  }
   const guess = known(mainEndpoint)
   const example = guess?.event ? `, as in --time "${guess.time}" --event "${guess.event}"` : ''
   throw new InputError(

@@ -9,7 +9,8 @@ import { imageColumnsOf } from '../../formats/manifest/image-columns'
 import { type OpenModel, readModel, requireFitted } from '../../formats/model'
 import { inputColumns, matchNames } from '../../formats/model/columns'
 import { readInputTable } from '../../formats/model/input-table'
-import { readTable, type Table, type TableColumn } from '../../formats/table'
+import { findColumn, readTable, type Table, type TableColumn } from '../../formats/table'
+import { refuseEmptyInputs } from './empty-inputs'
 import { scanTable } from './scan-table'
 import { sitesIn } from './sites'
 
@@ -83,6 +84,17 @@ export async function readCases(
   const predictors = takePredictors(
     everyRow,
     usable.flatMap(({ rows }) => rows),
+  )
+  const empty = new Set(
+    predictors.columns.flatMap(({ name, values }) => (values.some(Number.isFinite) ? [] : name)),
+  )
+  const patients = findColumn(table, 'patient') ?? ids
+  refuseEmptyInputs(
+    table.path,
+    opened.file.training.inputs,
+    usable.map(({ rows: [row] }) => patients.texts[row] || `row ${row}`),
+    (name) => empty.has(name),
+    fromFile ? 'Fill in those columns' : 'Check that the masks hold their regions, and --labels',
   )
   return { model, table, ids, samples, predictors, usable }
 }

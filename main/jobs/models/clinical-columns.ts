@@ -15,7 +15,7 @@ import { importedReader } from '../studies/plan-variables'
 
 type Request = JobInput<'models.planScans'>
 
-interface ClinicalColumn {
+export interface ClinicalColumn {
   readonly name: string
   readonly valueOf: (candidate: Candidate) => Value | null | undefined
 }

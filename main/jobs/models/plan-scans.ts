@@ -6,8 +6,10 @@ import type { ManifestRow, ScanPlan } from '../../contract/jobs/models'
 import { type Recipe, recipeSettings } from '../../contract/study'
 import { unnamedLabel } from '../../engine/image/labels'
 import { combatsOf } from '../../engine/model/inputs'
+import { featureColumnsOf } from '../../engine/study/columns'
 import { allSequences, protocolNeeds } from '../../engine/study/protocol'
 import { type OpenModel, readModel, requireFitted } from '../../formats/model'
+import { matchNames } from '../../formats/model/columns'
 import { classNames, type ModelRecipe } from '../../formats/model/schema'
 import { someOf } from '../../formats/table/table'
 import { sameText } from '../studies/findings'
@@ -15,7 +17,8 @@ import { describe } from '../studies/measure'
 import { type Candidate, candidatesOf, imagingLack, planExams } from '../studies/plan-exams'
 import { labelsOf } from '../studies/plan-labels'
 import { withStudyNames } from '../studies/plan-sequences'
-import { clinicalColumns } from './clinical-columns'
+import { type ClinicalColumn, clinicalColumns } from './clinical-columns'
+import { refuseEmptyInputs } from './empty-inputs'
 
 interface Entry {
   readonly name: string
@@ -103,6 +106,36 @@ function entriesOf(cohort: Cohort, recipe: Recipe, rows: readonly ManifestRow[] 
   })
 }
 
+/** A sequence or a variable that nobody has shows before any scan is measured. */
+function refuseWhatAllLack(
+  { file }: OpenModel,
+  source: string,
+  recipe: Recipe,
+  ready: readonly Candidate[],
+  columns: readonly ClinicalColumn[],
+): void {
+  const { inputs } = file.training
+  const refuse = (empty: ReadonlySet<string>, cure: string): void => {
+    const patients = ready.map(({ patient }) => patient.code)
+    refuseEmptyInputs(source, inputs, patients, (name) => empty.has(name), cure)
+  }
+  const present = new Set(ready.flatMap(({ exam }) => exam?.scans.map((own) => own.sequence) ?? []))
+  for (const sequence of allSequences(recipe).filter((name) => !present.has(name))) {
+    const features = featureColumnsOf(recipe).filter(({ part }) => part.sequence === sequence)
+    refuse(
+      new Set(features.map(({ name }) => name)),
+      `They need the sequence ${sequence}, and the scans are: ${someOf(present)}. Add it, or name it with --map ${sequence}=NAME`,
+    )
+  }
+  const blank = columns.filter(({ valueOf }) => ready.every((own) => (valueOf(own) ?? '') === ''))
+  const [wanted, offered] = [inputs, columns].map((own) => own.map(({ name }) => name))
+  const found = matchNames(wanted, offered)
+  refuse(
+    new Set(wanted.filter((_, j) => blank.some(({ name }) => name === found[j]))),
+    'Fill in those columns',
+  )
+}
+
 /** Whatever sequences a patient has are measured, so no prediction depends on the other patients. */
 export async function planScans(input: JobInput<'models.planScans'>): Promise<ScanPlan> {
   const { cohort, rows, everyExam, source } = input
@@ -129,6 +162,7 @@ export async function planScans(input: JobInput<'models.planScans'>): Promise<Sc
   const { readings, ...exams } = planExams(ready, recipe, sampled, false)
   const readingOf = new Map(ready.map((candidate, n) => [candidate, readings[n].at(0)]))
   const columns = clinicalColumns(opened, recipe, input)
+  refuseWhatAllLack(opened, source, recipe, ready, columns)
   return {
     source,
     recipe,

@@ -93,6 +93,24 @@ test('gaps, extremes and unknown categories are flagged, and an empty row keeps 
   ])
 })
 
+test('an input that no patient has is refused, unless training lacked it as often', async () => {
+  const { train, predict, validate } = modelBench()
+  const { modelPath } = await train(
+    syntheticRows().map((row, n) => ({ ...row, f2: n % 2 ? row.f2 : '' })),
+  )
+  const blank = (count, name) => syntheticRows(count, 2).map((row) => ({ ...row, [name]: 'NA' }))
+  for (const name of ['f0', 'age', 'sex']) {
+    await expect(predict(modelPath, blank(2, name))).rejects.toThrow(
+      `none of the 2 patients has a value for 1 of the model's 5 inputs: ${name}.`,
+    )
+  }
+  await expect(validate(modelPath, blank(20, 'f0'))).rejects.toThrow(/inputs: f0\./)
+  const missing = async (rows) => (await predict(modelPath, rows)).cases.map((own) => own.missing)
+  expect(await missing(blank(1, 'f0'))).toEqual([1])
+  expect(await missing(blank(3, 'f2'))).toEqual([1, 1, 1])
+  await expect(missing(blank(20, 'f2'))).rejects.toThrow(/inputs: f2\./)
+})
+
 test('a site that ComBat never saw takes an explicit choice', async () => {
   const { train, predict } = modelBench()
   const analysis = { models: [{ steps: [{ use: 'combat' }], learner: { use: 'lda' } }] }
@@ -157,4 +175,7 @@ test('a joined table supplies what the first lacks, and another coding of a cate
   expect((await validate(modelPath, features, joined)).validation.cohort.patients).toBe(20)
   const spelt = rows.map((row) => ({ ...row, sex: row.sex === 'M' ? 'Male' : 'Female' }))
   await expect(predict(modelPath, spelt)).rejects.toThrow(/"sex" holds.*Male.*knows M, F/)
+  const women = spelt.filter(({ sex }) => sex === 'Female')
+  await expect(predict(modelPath, women)).rejects.toThrow(/"sex" holds Female.*knows M, F/)
+  expect((await predict(modelPath, women.slice(0, 1))).cases[0].outside).toContain('sex')
 })

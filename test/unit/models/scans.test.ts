@@ -83,6 +83,17 @@ test('scans give what their features give, whoever else is predicted with them',
   await expect(invoke('models.validate', { modelId, outPath })).rejects.toThrow(/results of a run/)
 })
 
+test('a sequence or a variable that no patient has is refused before any scan is measured', async () => {
+  const { predict, rows, modelPath } = await trained()
+  const renamed = rows.slice(8, 10).map(({ t2, ...row }) => ({ ...row, bright: t2 }))
+  await expect(predict(modelPath, renamed)).rejects.toThrow(/inputs: t2_core.*--map t2=NAME/)
+  const sequenceNames = [{ study: 't2', cohort: 'bright' }]
+  const { cases } = await predict(modelPath, renamed, { sequenceNames })
+  expect(cases.map(({ missing }) => missing)).toEqual([0, 0])
+  const ageless = rows.slice(8, 10).map(({ age: _, ...row }) => ({ ...row, Age: '' }))
+  await expect(predict(modelPath, ageless)).rejects.toThrow(/inputs: age\. Fill in/)
+})
+
 test('a study whose maps are NaN outside the region gives a model that predicts', async () => {
   const features = { ...scanStudy.features, maps: { outside: NaN } }
   const { predict, rows, modelPath } = await trained({ ...scanStudy, features })

@@ -120,3 +120,28 @@ test('another coding takes a mapping, and too few patients or the training table
     /no validation/,
   )
 })
+
+test("training's statuses are not forced on patients whose own differ", async () => {
+  const { train, validate } = modelBench()
+  const rows = syntheticRows(30, 2)
+  const events = rows.filter(({ died }) => died === 1).length
+  const eventsOf = async (...args) => (await validate(...args)).validation.cohort.events
+  const trainedWith = async (training, survival) =>
+    (await train(training, {}, { target: undefined, survival })).modelPath
+
+  const uncensored = await trainedWith(syntheticRows(), { time: 'days', allEvents: true })
+  await expect(eventsOf(uncensored, rows)).rejects.toThrow(/--event.*--all-events/)
+  expect(await eventsOf(uncensored, rows, { survival: { event: 'died' } })).toBe(events)
+  expect(await eventsOf(uncensored, rows, { survival: { allEvents: true } })).toBe(30)
+
+  const coded = (own, dead) => own.map((row) => ({ ...row, died: row.died ? dead : 3 - dead }))
+  const twoIsDead = await trainedWith(coded(syntheticRows(), 2), {
+    time: 'days',
+    event: 'died',
+    eventValues: ['2'],
+  })
+  expect(await eventsOf(twoIsDead, coded(rows, 2))).toBe(events)
+  expect(await eventsOf(twoIsDead, coded(rows, 1), { survival: { censoredValues: ['2'] } })).toBe(
+    events,
+  )
+})
