@@ -16,6 +16,7 @@ import { eachCase } from '../each-case'
 import { requireWritable } from '../workspace/opening'
 import { commitPlan } from './commit-plan'
 import { variableOf } from './edits'
+import { keptCellsNote } from './kept-cells'
 import { noteUnnamedLabels, renameLabels } from './labels'
 import { leavingNoStrays, storeImages } from './store-images'
 
@@ -157,6 +158,11 @@ export async function importTable(
       context.note(
         `Values edited by hand that were kept, though the table differs (see --replace-edits): ${keptEdits}.`,
       )
+    // Only a patient who was there before can hold more than the table gave.
+    const kept =
+      changes.patients < new Set(rows.map(({ patient }) => patient)).size &&
+      keptCellsNote(await readCohort(workspace.db, cohort), { ...plan, rows })
+    if (kept) context.note(kept)
     // Or a run that began with this import would go on without those patients.
     if (interrupted > 0)
       throw new MachineFault(

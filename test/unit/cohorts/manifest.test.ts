@@ -38,6 +38,17 @@ test('a file that changed is read again', async () => {
   expect(changes).toMatchObject({ scans: 0, replacedScans: 1, segmentations: 1 })
 })
 
+test('what an emptied cell leaves in the cohort is named', async () => {
+  const { services, invoke, importText, manifestPath } = await smallWorkspace()
+  const notes = () => services.tasks.list().at(-1).notes.join('\n')
+  await invoke('cohorts.importManifest', { path: manifestPath })
+  expect(notes()).not.toMatch(/kept from before/)
+  await importText(
+    'patient,flair,mask,age,survival_days,event\nCANARY-1,a.nii.gz,,61,,\nP2,,b_seg.nii.gz,,900,0\n',
+  )
+  expect(notes()).toContain('mask of CANARY-1, overall of CANARY-1, flair of P2, age of P2.')
+})
+
 test('exams, readers, further masks and a brain mask', async () => {
   const { invoke, images, importText, idOf } = await emptyWorkspace()
   for (const [seed, name] of ['a', 'b', 'c'].entries()) await images(name, seed)
