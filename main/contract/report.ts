@@ -106,4 +106,7 @@ export interface ReportFacts {
   readonly run: RunFacts | null
 }
 
+/** Lists the figures and tables that were exported beside it. */
+export const captionsFileName = 'captions.csv'
+
 export const reportFiles = { facts: 'report.json', report: 'report.html' } as const

@@ -79,6 +79,6 @@ export const studyCalls = {
   'runs.prepareExport': call(
     z.object({ outPath: userPath, sourcePaths: z.array(userPath).default([]) }),
   ).returns<void>(),
-  'runs.export': call(runId.extend({ outPath: userPath })).returns<string[]>(),
+  'runs.export': call(runId.extend({ outPath: userPath }), 'Exporting the run').returns<string[]>(),
   'runs.delete': call(runId).returns<void>(),
 }

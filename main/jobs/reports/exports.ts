@@ -1,9 +1,10 @@
+import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { InputError } from '../../contract/errors'
 import type { JobInput } from '../../contract/jobs'
 import type { ReportJobs } from '../../contract/jobs/reports'
-import { reportFiles } from '../../contract/report'
-import { writeTable } from '../../formats/table'
+import { captionsFileName, reportFiles } from '../../contract/report'
+import { findColumn, readTable, writeTable } from '../../formats/table'
 import { exhibitsOf, type ReportDocument } from '../../report/document'
 import type { Exhibit } from '../../report/figures/figure'
 import { spreadsheetOf } from '../../report/figures/tables/table'
@@ -25,37 +26,60 @@ export async function writeReport({
   await writeDocument(reportPath, await reportIn(folderPath))
 }
 
+const formatsOf = { figure: ['svg', 'png'], table: ['csv', 'xlsx'] }
+
+function stemOf(kind: string, n: number, { id }: Exhibit): string {
+  return `${kind}s/${kind}-${String(n + 1).padStart(2, '0')}-${id}`
+}
+
+/** Removes what an earlier export listed and this one lacks. Any other file is the user's. */
+async function removeOutdated(outPath: string, stems: readonly string[]): Promise<void> {
+  const earlier = await readTable(join(outPath, captionsFileName)).catch(() => undefined)
+  const listed = (earlier && findColumn(earlier, 'File'))?.texts ?? []
+  for (const [kind, formats] of Object.entries(formatsOf)) {
+    const ours = new RegExp(`^${kind}s/${kind}-\\d+-[\\w-]+$`)
+    for (const stem of listed.filter((own) => ours.test(own) && !stems.includes(own)))
+      for (const format of formats) await rm(join(outPath, `${stem}.${format}`), { force: true })
+  }
+}
+
 export const exportAll: Job<ReportJobs['reports.export']> = async (
   { folderPath, outPath, share, of },
   progress,
 ) => {
   const report = await reportIn(folderPath)
   const { figures, tables } = exhibitsOf(report)
-  const stem = (kind: string, n: number, { id }: Exhibit): string =>
-    join(outPath, `${kind}s`, `${kind}-${String(n + 1).padStart(2, '0')}-${id}`)
   const captions = Object.entries({ Figure: figures, Table: tables }).flatMap(([kind, exhibits]) =>
-    exhibits.map(({ title, caption }, n) => [`${kind} ${n + 1}`, title, caption]),
+    exhibits.map((own, n) => [
+      `${kind} ${n + 1}`,
+      own.title,
+      own.caption,
+      stemOf(kind.toLowerCase(), n, own),
+    ]),
   )
   const written: string[] = []
   const path = (name: string): string => {
-    written.push(name)
-    return name
+    written.push(join(outPath, name))
+    return join(outPath, name)
   }
   const tasks = [
-    () => writeDocument(path(join(outPath, reportFiles.report)), report),
-    () =>
-      writeTable(path(join(outPath, 'captions.csv')), {
-        header: ['Number', 'Title', 'Caption'],
-        rows: captions,
-      }),
+    () => writeDocument(path(reportFiles.report), report),
+    async () => {
+      await removeOutdated(
+        outPath,
+        captions.map(([, , , stem]) => stem),
+      )
+      const header = ['Number', 'Title', 'Caption', 'File']
+      await writeTable(path(captionsFileName), { header, rows: captions })
+    },
     ...figures.map((figure, n) => async () => {
       const svg = svgOf(figure)
-      for (const format of ['svg', 'png'])
-        await saveFigure({ svg, outPath: path(`${stem('figure', n, figure)}.${format}`) })
+      for (const format of formatsOf.figure)
+        await saveFigure({ svg, outPath: path(`${stemOf('figure', n, figure)}.${format}`) })
     }),
     ...tables.map((table, n) => async () => {
-      for (const format of ['csv', 'xlsx'])
-        await writeTable(path(`${stem('table', n, table)}.${format}`), spreadsheetOf(table))
+      for (const format of formatsOf.table)
+        await writeTable(path(`${stemOf('table', n, table)}.${format}`), spreadsheetOf(table))
     }),
   ].filter((_, n) => n % of === share)
   for (const [done, task] of tasks.entries()) {

@@ -6,7 +6,7 @@ import type { Handlers } from '../context'
 import { writeModel } from '../models/write-model'
 import { writeReport } from '../reports/write-report'
 import { analyse } from './analyse'
-import { prepareResultsFolder, writeResults } from './write-results'
+import { noteOutdatedFigures, prepareResultsFolder, writeResults } from './write-results'
 
 /** A report travels, and a folder's name may say whose data it holds. */
 function withoutFolders(note: string, paths: readonly string[]): string {
@@ -46,6 +46,7 @@ export const analysisHandlers: Handlers<typeof analysisCalls> = {
         model: await writeModel(context, outPath, { datasetPath, analysed, source, endpoints: [] }),
       })
       for (const warning of analysed.results.warnings) context.note(warning)
+      noteOutdatedFigures(context, outPath)
       return analysed.results
     } finally {
       await rm(scratchPath, { recursive: true, force: true })

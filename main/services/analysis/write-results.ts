@@ -1,8 +1,9 @@
+import { existsSync } from 'node:fs'
 import { mkdir, realpath } from 'node:fs/promises'
 import { join } from 'node:path'
 import { InputError } from '../../contract/errors'
 import { modelFileName } from '../../contract/model'
-import { reportFiles } from '../../contract/report'
+import { captionsFileName, reportFiles } from '../../contract/report'
 import type { Analysed } from '../../contract/results'
 import type { Context } from '../context'
 
@@ -29,6 +30,15 @@ export async function prepareResultsFolder(
         `${source} would be written over by a result. Choose another folder for the results.`,
       )
     }
+  }
+}
+
+/** They are left in place, since the user may have edited them. */
+export function noteOutdatedFigures(context: Context, outPath: string): void {
+  if (existsSync(join(outPath, captionsFileName))) {
+    context.note(
+      `The figures and tables exported to ${outPath} are of earlier results. Replace them with "gyrus report".`,
+    )
   }
 }
 

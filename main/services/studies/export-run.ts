@@ -3,8 +3,8 @@ import { copyFile, readdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { InputError } from '../../contract/errors'
 import { runFiles } from '../../contract/run'
-import type { Workspace } from '../../store/workspace'
-import { prepareResultsFolder } from '../analysis/write-results'
+import { noteOutdatedFigures, prepareResultsFolder } from '../analysis/write-results'
+import type { Context } from '../context'
 import { finishedRun } from './run-folder'
 
 /** These mean something only inside the workspace. */
@@ -28,11 +28,8 @@ export async function prepareRunFolder(
 }
 
 /** Copies a run's results to a folder, and gives their paths. */
-export async function exportRun(
-  workspace: Workspace,
-  id: number,
-  outPath: string,
-): Promise<string[]> {
+export async function exportRun(context: Context, id: number, outPath: string): Promise<string[]> {
+  const workspace = context.workspace()
   await finishedRun(workspace, id)
   await prepareRunFolder(outPath)
   const entries = await readdir(workspace.runPath(id), { withFileTypes: true })
@@ -40,5 +37,6 @@ export async function exportRun(
     .filter((entry) => entry.isFile() && !internal.includes(entry.name))
     .map(({ name }) => name)
   for (const name of names) await copyFile(join(workspace.runPath(id), name), join(outPath, name))
+  noteOutdatedFigures(context, outPath)
   return names.map((name) => join(outPath, name))
 }

@@ -61,7 +61,7 @@ export const studyHandlers: Handlers<typeof studyCalls> = {
     })
   },
   'runs.prepareExport': (_, { outPath, sourcePaths }) => prepareRunFolder(outPath, sourcePaths),
-  'runs.export': (context, { id, outPath }) => exportRun(context.workspace(), id, outPath),
+  'runs.export': (context, { id, outPath }) => exportRun(context, id, outPath),
   'runs.delete': async (context, { id }) => {
     const workspace = context.workspace()
     const { state } = await requireRun(workspace.db, id)

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import { readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { parse } from 'csv-parse/sync'
 import { decode } from 'fast-png'
@@ -184,6 +184,26 @@ it("keeps users' text as text in HTML, SVG, CSV and XLSX", async () => {
     .join('')
   expect(workbook).toContain('=SUM(1,2)')
   expect(workbook).not.toMatch(/<f[ >]|<script/)
+})
+
+it("replaces an earlier export's figures and tables, and leaves the user's own", async () => {
+  const header = ['id', 'grade', ...plain]
+  const two = { models: [{ learner: { use: 'naive-bayes' } }, { learner: { use: 'lda' } }] }
+  const { folder, path } = await train(header, graded, { target: 'grade' }, two)
+  const { invoke, tasks } = testServices(1)
+  const earlier = await invoke('reports.export', { path, outPath: path })
+  const own = earlier.find((name) => name.endsWith('.svg')).replace('.svg', '-edited.svg')
+  writeFileSync(own, '<svg/>')
+
+  const table = { path: join(folder, 'table.csv'), id: 'id', target: 'grade' }
+  await invoke('analysis.train', { ...table, outPath: path })
+  expect(tasks.list().at(-1).notes.at(-1)).toMatch(/are of earlier results/)
+  const written = await invoke('reports.export', { path, outPath: path })
+  expect(earlier.filter((name) => !written.includes(name))).not.toEqual([])
+  const held = ['figures', 'tables'].flatMap((kind) =>
+    readdirSync(join(path, kind)).map((name) => join(path, kind, name)),
+  )
+  expect(held.filter((name) => !written.includes(name))).toEqual([own])
 })
 
 it('writes the same report again from its folder, and refuses a folder it cannot read', async () => {
