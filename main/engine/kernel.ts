@@ -19,3 +19,38 @@ export function instantiate<Exports>(
 export function unsigned(global: WebAssembly.Global): number {
   return Number(global.value) >>> 0
 }
+
+/** A kernel, and zeroed arrays that it can reach, one after another from address 0. */
+export interface KernelMemory<Kernel> {
+  readonly kernel: Kernel
+  readonly floats: (length: number) => Float64Array
+  readonly integers: (length: number) => Int32Array
+}
+
+const vectorBytes = 16
+/** For the gaps that start each array on a whole vector. */
+const spareBytes = 1024
+
+/** The kernel has one memory, which each call takes over from the call before. */
+export function memoryOf<Kernel>(
+  code: Uint8Array<ArrayBuffer>,
+): (byteCount: number) => KernelMemory<Kernel> {
+  let latest: [Kernel, ArrayBuffer] | undefined
+  return (byteCount) => {
+    if (!latest || latest[1].byteLength < byteCount + spareBytes) {
+      latest = instantiate<Kernel>(code, 1.05 * byteCount + spareBytes)
+    }
+    const [kernel, buffer] = latest
+    let next = 0
+    function take<Taken extends Float64Array | Int32Array>(array: Taken): Taken {
+      next += vectorBytes * Math.ceil(array.byteLength / vectorBytes)
+      array.fill(0)
+      return array
+    }
+    return {
+      kernel,
+      floats: (length) => take(new Float64Array(buffer, next, length)),
+      integers: (length) => take(new Int32Array(buffer, next, length)),
+    }
+  }
+}

@@ -1,9 +1,13 @@
 // Passes over a list of float64 values. main/engine/features/intensity/distribution.ts is the only caller.
-// Imports its memory: four results, the buckets' sizes, and then 18 bytes for each value.
+// Imports its memory: four results, the tables below, and then 18 bytes for each value.
 export const bucketCount = 4096
 export const results: usize = 64
 export const sizes: usize = 128
-export const values: usize = 128 + 4 * bucketCount
+const levelSlots = 65536
+/** The grey levels' edges (f64), as the caller wrote them, and their numbers of values (u32). */
+export const edges: usize = sizes + 4 * bucketCount
+export const tallies: usize = edges + 8 * levelSlots
+export const values: usize = tallies + 4 * levelSlots
 
 function total(pair: v128): f64 {
   return f64x2.extract_lane(pair, 0) + f64x2.extract_lane(pair, 1)
@@ -83,6 +87,10 @@ function bucketsAt(count: u32): usize {
   return values + 8 * count + 16
 }
 
+function outputAt(count: u32): usize {
+  return (bucketsAt(count) + 2 * count + 31) & ~7
+}
+
 /** Notes each value's bucket, of equal widths from `least`, and counts the buckets' sizes. */
 export function fillBuckets(count: u32, least: f64, perUnit: f64): void {
   const buckets = bucketsAt(count)
@@ -101,7 +109,7 @@ export function fillBuckets(count: u32, least: f64, perUnit: f64): void {
 /** Copies out one bucket's values, and returns where they are. */
 export function gatherBucket(count: u32, bucket: u32): usize {
   const buckets = bucketsAt(count)
-  const first = (buckets + 2 * count + 31) & ~7
+  const first = outputAt(count)
   const wanted = i16x8.splat(i16(bucket))
   let end = first
   for (let n: u32 = 0; n < count; n += 8) {
@@ -115,4 +123,22 @@ export function gatherBucket(count: u32, bucket: u32): usize {
     }
   }
   return first
+}
+
+/**
+ * Lists and tallies each value's grey level (u16), and returns where the list is. Level k lies from
+ * edge k - 1 up to edge k. A multiplication guesses it, and the edges have the last word.
+ */
+export function findLevels(count: u32, levelCount: i32, low: f64, perUnit: f64): usize {
+  const levels = outputAt(count)
+  memory.fill(tallies, 0, 4 * (levelCount + 1))
+  for (let n: u32 = 0; n < count; n++) {
+    const value = load<f64>(8 * n, values)
+    let bin = min(max(i32((value - low) * perUnit), 0), levelCount - 1)
+    while (value < load<f64>(8 * bin, edges)) bin--
+    while (value >= load<f64>(8 * bin, edges + 8)) bin++
+    store<u16>(levels + 2 * n, bin + 1)
+    store<u32>(4 * bin, load<u32>(4 * bin, tallies + 4) + 1, tallies + 4)
+  }
+  return levels
 }

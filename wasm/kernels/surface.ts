@@ -1,9 +1,8 @@
 // Marching cubes with no triangles. main/engine/features/shape/surface.ts is the only caller.
-// Imports its memory: the cases, and after them the arrays that the caller lays out.
+// Imports its memory: the cases, and from 16 kB on the arrays that the caller lays out.
 
 /** Four float64 a case: how many cubes have it, and the sums of their x, y and z. */
 export const cases: usize = 64
-export const free: usize = cases + 32 * 256
 const lanes: usize = 16
 const ignored: usize = 32
 

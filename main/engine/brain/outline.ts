@@ -1,3 +1,4 @@
+import { Distribution } from '../features/intensity/distribution'
 import { largestComponent } from '../image/components'
 import { depthIn } from '../image/distance'
 import { fillHoles } from '../image/morphology'
@@ -5,7 +6,6 @@ import { resampleNearest } from '../image/nearest'
 import { sliceAxisOf } from '../image/orient'
 import { type Mask, vec3, type Volume, voxelVolumeMm3 } from '../image/volume'
 import { typicalRange, valuesWithin } from '../intensity/levels'
-import { quantiles } from '../intensity/quantiles'
 import { countInside } from '../regions/sets'
 import { shrinkFactors } from '../registration/working-copy'
 
@@ -62,7 +62,7 @@ export function isStripped(image: Volume): boolean {
   }
   const values = valuesWithin(thin, inside)
   const low = Math.min(0, typicalRange(values)[0])
-  const [median] = quantiles(values, [0.5])
+  const median = new Distribution(values).quantile(0.5)
   const dark = low + 0.35 * (median - low)
   const depths = depthIn(inside).voxels
   let shell = 0

@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { voxelCount, type Vec3 } from '../image/volume'
 import { InputError } from '../input-error'
 import type { Convention } from './family'
+import type { Distribution } from './intensity/distribution'
 import { type Region, runStarts } from './region'
 
 /** What a 16-bit voxel can hold, beside 0 for the outside. */
@@ -105,23 +106,18 @@ export function tooManyGreyLevels(count: number, most: number): InputError {
 /** Turns a region's values into grey levels. A value below the first edge joins the first level. */
 export function discretise(
   region: Region,
-  values: Float64Array,
-  range: Range,
+  distribution: Distribution,
   rule: Discretisation,
   convention: Convention,
   singlePrecision: boolean,
 ): GreyLevels {
   const { count, edge } =
     convention === 'ibsi'
-      ? ibsiBins(rule, range)
-      : pyradiomicsBins(rule, range, singlePrecision ? Math.fround : Number)
-  const edges = new Float64Array(count + 1)
-  for (let k = 1; k < count; k++) edges[k] = edge(k)
-  edges[0] = -Infinity
-  edges[count] = Infinity
+      ? ibsiBins(rule, distribution)
+      : pyradiomicsBins(rule, distribution, singlePrecision ? Math.fround : Number)
+  const { levels: listed, tallies } = distribution.levels(count, edge)
   const voxels = new Uint16Array(voxelCount(region.box))
-  const tallies = new Uint32Array(count + 1)
-  fillLevels(region, values, edges, edge(0), count / (edge(count) - edge(0)), voxels, tallies)
+  scatter(listed, region.runs, runStarts(region, region.box), voxels)
   const highest = tallies.findLastIndex((tally) => tally > 0)
   const levels = 'bins' in rule && convention === 'ibsi' ? count : highest
   return {
@@ -134,27 +130,13 @@ export function discretise(
   }
 }
 
-/** A multiplication guesses each bin, and the table of edges has the last word. */
-function fillLevels(
-  region: Region,
-  values: Float64Array,
-  edges: Float64Array,
-  low: number,
-  perUnit: number,
+function scatter(
   levels: Uint16Array,
-  tallies: Uint32Array,
+  runs: Int32Array,
+  starts: Int32Array,
+  voxels: Uint16Array,
 ): void {
-  const { runs } = region
-  const starts = runStarts(region, region.box)
-  const last = edges.length - 2
   for (let n = 0, from = 0; n < starts.length; n++) {
-    for (let at = starts[n], end = at + runs[4 * n + 3]; at < end; at++) {
-      const value = values[from++]
-      let bin = Math.max(Math.min(((value - low) * perUnit) | 0, last), 0)
-      while (value < edges[bin]) bin--
-      while (value >= edges[bin + 1]) bin++
-      levels[at] = bin + 1
-      tallies[bin + 1]++
-    }
+    for (let at = starts[n], end = at + runs[4 * n + 3]; at < end; at++) voxels[at] = levels[from++]
   }
 }

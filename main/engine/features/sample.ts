@@ -37,8 +37,7 @@ export function sampleOf(
   const single = surroundings.voxels instanceof Float32Array
   const levels = new Map<Discretisation, GreyLevels>()
   const greyLevels = (rule: Discretisation): GreyLevels => {
-    const found =
-      levels.get(rule) ?? discretise(region, values, distribution, rule, convention, single)
+    const found = levels.get(rule) ?? discretise(region, distribution, rule, convention, single)
     levels.set(rule, found)
     return found
   }

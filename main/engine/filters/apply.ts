@@ -1,6 +1,5 @@
-import { padBox } from '../image/block'
-import { type Box, boxGrid, crop, growBox, wholeBox } from '../image/box'
-import { fillMissing, hasMissing } from '../image/missing'
+import { type Box, boxGrid, crop, growBox, reachesPast, wholeBox } from '../image/box'
+import { fillMissing, hasMissing, mayBeMissing } from '../image/missing'
 import type { Plane } from '../image/orient'
 import { type Grid, type Vec3, vec3, type Volume, voxelCount } from '../image/volume'
 import { type Choice, entryOf } from '../table'
@@ -58,12 +57,16 @@ export function reachVoxels(choice: Choice, grid: Grid): Vec3 {
   return wraps(resolved) ? wholeImage : reachWithin(resolved, grid)
 }
 
-/** A filter that wraps round needs the far side of the image only where it reaches past an edge. */
-function boxRead(resolved: Resolved, box: Box, grid: Grid): Box {
+/**
+ * An image is cropped to spare turning all of it, or searching all of it for gaps. A filter that
+ * wraps round needs its far side only where it reaches past an edge.
+ */
+function boxRead(resolved: Resolved, box: Box, { grid, voxels }: Volume): Box {
+  if (resolved.entry.fileAxes && !mayBeMissing(voxels)) return wholeBox(grid)
   const reach = reachWithin(resolved, grid)
-  const near = growBox(box, reach, grid)
-  const isCut = voxelCount(near) < voxelCount(padBox(box, reach))
-  return isCut && wraps(resolved) ? wholeBox(grid) : near
+  return wraps(resolved) && reachesPast(box, reach, grid)
+    ? wholeBox(grid)
+    : growBox(box, reach, grid)
 }
 
 /**
@@ -75,7 +78,7 @@ export function* applyFilter(
   { image, box, wanted, reuse }: FilterInput,
 ): Generator<Response> {
   const resolved = resolve(choice)
-  const read = boxRead(resolved, box, image.grid)
+  const read = boxRead(resolved, box, image)
   const part = voxelCount(read) === voxelCount(image.grid) ? image : crop(image, read)
   const gapped = hasMissing(part.voxels) ? crop(image, box).voxels : null
   const input: FilterInput = {

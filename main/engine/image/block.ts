@@ -65,6 +65,10 @@ export function readBlock(
   boundary: Boundary,
   target: Float64Array = new Float64Array(voxelCount(box)),
 ): Float64Array {
+  if (box.size.every((count, axis) => box.start[axis] === 0 && count === image.grid.size[axis])) {
+    target.set(image.voxels)
+    return target
+  }
   const runs = box.size.map((count, axis) =>
     foldRun(box.start[axis], count, image.grid.size[axis], boundary),
   )

@@ -50,6 +50,13 @@ export function growBox(box: Box, margin: Vec3, { size }: Grid): Box {
   return { start, size: vec3((axis) => end[axis] - start[axis]) }
 }
 
+/** Whether a margin on each side of a box reaches past the grid. */
+export function reachesPast({ start, size }: Box, margin: Vec3, grid: Grid): boolean {
+  return margin.some(
+    (reach, axis) => start[axis] < reach || start[axis] + size[axis] + reach > grid.size[axis],
+  )
+}
+
 export function boxGrid(grid: Grid, box: Box): Grid {
   return { ...grid, size: box.size, originMm: indexToWorld(grid, box.start) }
 }

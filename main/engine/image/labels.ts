@@ -70,13 +70,12 @@ export function nameLabels<L extends Label>(labels: readonly L[], naming: LabelN
 
 /** The first of the blocks of 32 bytes from `block` on that is empty, or that is not. */
 function nextBlock(words: Int32Array, block: number, empty: boolean): number {
-  let w = 8 * block
-  for (; w < words.length; w += 8) {
+  for (let w = 8 * block; w < words.length; w += 8, block++) {
     const low = words[w] | words[w + 1] | words[w + 2] | words[w + 3]
     const high = words[w + 4] | words[w + 5] | words[w + 6] | words[w + 7]
     if (((low | high) === 0) === empty) break
   }
-  return w >> 3
+  return block
 }
 
 /**

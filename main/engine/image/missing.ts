@@ -1,7 +1,11 @@
 import type { Vec3, Volume, Voxels } from './volume'
 
+export function mayBeMissing(voxels: Voxels): boolean {
+  return voxels instanceof Float32Array || voxels instanceof Float64Array
+}
+
 export function hasMissing(voxels: Voxels): boolean {
-  return (voxels instanceof Float32Array || voxels instanceof Float64Array) && voxels.includes(NaN)
+  return mayBeMissing(voxels) && voxels.includes(NaN)
 }
 
 /** The bit of a voxel's state that follows the six for its face neighbours. */

@@ -1,8 +1,8 @@
+import { Distribution } from '../features/intensity/distribution'
 import type { Mask, Volume } from '../image/volume'
 import { InputError } from '../input-error'
 import { mean, variance } from '../statistics/descriptive'
 import { valuesWithin } from './levels'
-import { quantiles } from './quantiles'
 
 const landmarkQuantiles = [0.01, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.99]
 
@@ -33,7 +33,8 @@ export function zScore(image: Volume, brain: Mask): Volume<Float32Array> {
 
 /** The 1st percentile, the deciles and the 99th percentile of the brain. */
 export function nyulLandmarks(image: Volume, brain: Mask): number[] {
-  const landmarks = quantiles(tissueValues(image, brain), landmarkQuantiles)
+  const tissue = new Distribution(tissueValues(image, brain))
+  const landmarks = landmarkQuantiles.map((share) => tissue.quantile(share))
   if (landmarks[0] === landmarks.at(-1)) {
     throw new InputError('Nearly all of the brain has one value, so it cannot be standardised.')
   }

@@ -1,5 +1,5 @@
 import { bytes } from '../../../wasm/kernels/built/products'
-import { memoryOf } from './kernel-memory'
+import { memoryOf } from '../kernel'
 
 type Vectors = readonly Float64Array[]
 type Factors = readonly (Float64Array | Uint8Array)[]

@@ -87,15 +87,16 @@ describe('the kernels agree with the plain definitions', () => {
     })
   })
 
-  test('a region so large beside its matrices that each lane counts apart', () => {
+  // With 3 or 8 levels two pairs are counted at once, and with 9 each lane counts apart.
+  test.each([3, 8, 9])('a region that is large beside its matrices of %i levels', (levels) => {
     const grid = gridOf([26, 20, 18])
     const noise = generatedImage(grid.size).voxels
     const input = {
-      image: { grid, voxels: noise.map((value) => 1 + ((value + 20) % 3)) },
+      image: { grid, voxels: noise.map((value) => 1 + ((value + 20) % levels)) },
       mask: drawn(grid, Uint8Array, (x, y, z) => (x + y * z) % 11 > 0),
     }
     const image = plain(input)
-    const { mcc: _, ...expected } = plainGlcm(image, [[1, -1, 1]], 3)
+    const { mcc: _, ...expected } = plainGlcm(image, [[1, -1, 1]], levels)
     const pairs = { use: 'glcm', offsets: [[1, -1, 1]], symmetric: false }
     expectClose(
       valuesOf(input, { ...pairs, features: Object.keys(expected) }),
@@ -104,6 +105,10 @@ describe('the kernels agree with the plain definitions', () => {
     expectClose(
       valuesOf(input, { use: 'ngldm' }).slice(0, 16),
       plainSizes(plainDependences(image, neighbourSteps(1), 0), image.voxels.length),
+    )
+    expectClose(
+      valuesOf(input, { use: 'glszm' }),
+      plainSizes(plainZones(image, neighbourSteps(1)), image.voxels.length),
     )
   })
 

@@ -5,7 +5,7 @@ import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { identityDirection } from '../../../main/engine/image/volume'
 import { learnNyulScale } from '../../../main/engine/intensity/nyul-scale'
-import { quantiles } from '../../../main/engine/intensity/quantiles'
+import { Distribution } from '../../../main/engine/features/intensity/distribution'
 import { mapLandmarks, nyulLandmarks, zScore } from '../../../main/engine/intensity/standardise'
 import { quantile } from '../../../main/engine/statistics/descriptive'
 import { runN4 } from '../../../wasm/itk/n4'
@@ -29,11 +29,15 @@ it('quantiles by histogram are those of the sorted values, with ties and outlier
     fc.float({ noNaN: true, noDefaultInfinity: true }),
   )
   const shares = [0, 0.01, 0.3, 0.5, 0.99, 1]
-  const holds = fc.property(fc.array(value, { minLength: 1, size: 'medium' }), (values) => {
-    expect(quantiles(Float64Array.from(values), shares)).toEqual(
-      shares.map((share) => quantile(values, share)),
-    )
-  })
+  const holds = fc.property(
+    fc.array(value, { minLength: 1, maxLength: 1000, size: 'max' }),
+    (values) => {
+      const distribution = new Distribution(Float64Array.from(values))
+      expect(shares.map((share) => distribution.quantile(share))).toEqual(
+        shares.map((share) => quantile(values, share)),
+      )
+    },
+  )
   fc.assert(holds, { seed: 1 })
 })
 

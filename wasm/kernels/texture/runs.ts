@@ -3,7 +3,7 @@
 import { addToCell } from './cells'
 import { chunks, dense, lattice, packings, scratch, zones } from './memory'
 import { chunksEnd, levelCount, levelHistogram } from './patch'
-import { increment } from './table'
+import { increment, laneBits } from './table'
 
 /** For each set of eight lanes, the swizzle that moves them to the front. */
 export function preparePackings(): void {
@@ -14,7 +14,10 @@ export function preparePackings(): void {
   }
 }
 
-/** Lists the level and length of each longer run, as pairs of u16 in `zones`; returns the list's end. */
+/** No run that was last listed is longer. */
+let longestRun: u32 = 0
+
+/** Lists in `zones` where each longer run is counted in a table of lengths by levels; returns the list's end. */
 function listLongerRuns(step: u32): usize {
   const voxels = lattice
   const places = scratch
@@ -22,6 +25,8 @@ function listLongerRuns(step: u32): usize {
   const end = chunksEnd
   const zero = i16x8.splat(0)
   const one = i16x8.splat(1)
+  const strides = i32x4.splat(((levelCount + 1) << 18) | 4)
+  let longest = zero
   let list = zones
   for (let chunk = chunks; chunk < end; chunk += 4) {
     const at = load<u32>(chunk)
@@ -58,16 +63,21 @@ function listLongerRuns(step: u32): usize {
       place = v128.load(places + at)
     }
     v128.store(places + at, place)
-    const ends = i16x8.bitmask(
-      v128.andnot(continues, i16x8.eq(level, v128.load(voxels + at + step))),
-    )
+    longest = i16x8.max_u(longest, v128.and(place, continues))
+    const goesOn = i16x8.eq(level, v128.load(voxels + at + step))
+    const ends = inline.always(laneBits(v128.andnot(continues, goesOn), zero))
     const swizzle = v128.load(swizzles + 16 * ends)
     const levels = i8x16.swizzle(level, swizzle)
     const lengths = i8x16.swizzle(place, swizzle)
-    v128.store(list, i16x8.shuffle(levels, lengths, 0, 8, 1, 9, 2, 10, 3, 11))
-    v128.store(list, i16x8.shuffle(levels, lengths, 4, 12, 5, 13, 6, 14, 7, 15), 16)
+    const low = i16x8.shuffle(levels, lengths, 0, 8, 1, 9, 2, 10, 3, 11)
+    const high = i16x8.shuffle(levels, lengths, 4, 12, 5, 13, 6, 14, 7, 15)
+    v128.store(list, i32x4.dot_i16x8_s(low, strides))
+    v128.store(list, i32x4.dot_i16x8_s(high, strides), 16)
     list += 4 * popcnt(ends)
   }
+  longest = i16x8.max_u(longest, i64x2.shuffle(longest, longest, 1, 0))
+  longest = i16x8.max_u(longest, i32x4.shuffle(longest, longest, 1, 0, 2, 3))
+  longestRun = max(i16x8.extract_lane_u(longest, 0), i16x8.extract_lane_u(longest, 1))
   return list
 }
 
@@ -80,16 +90,11 @@ export function addRuns(offset: u32, weight: f64, unlessAllSingle: bool): bool {
   const table = dense
   const end = listLongerRuns(2 * offset)
   if (unlessAllSingle && end === zones) return false
-  let longest: u32 = 0
-  for (let run = zones; run < end; run += 4) {
-    const length: u32 = load<u16>(run, 2)
-    longest = max(longest, length)
-    increment(table + 4 * (length * side + load<u16>(run)))
-  }
+  for (let run = zones; run < end; run += 4) increment(table + load<u32>(run))
   const histogram = levelHistogram()
   for (let level: u32 = 1; level < side; level++) {
     let left = load<i32>(histogram + 4 * level)
-    for (let length: u32 = 2; length <= longest && left > 0; length++) {
+    for (let length: u32 = 2; length <= longestRun && left > 0; length++) {
       const cell = table + 4 * (length * side + level)
       const count = load<i32>(cell)
       if (count === 0) continue

@@ -9,6 +9,14 @@ export function suitsTable(rows: u32, columns: u32, voxels: u32): bool {
   return rows * columns <= 65536 && rows * columns < 8 * voxels
 }
 
+/**
+ * A bit for each lane of two masks. V8's `i16x8.bitmask` waits on a scratch register that it does not
+ * need, which chains one turn of a loop to the last.
+ */
+export function laneBits(low: v128, high: v128): u32 {
+  return i8x16.bitmask(i8x16.narrow_i16x8_s(low, high))
+}
+
 export function increment(address: usize): void {
   store<u32>(address, load<u32>(address) + 1)
 }

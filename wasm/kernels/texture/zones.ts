@@ -3,6 +3,7 @@
 import { addToCell } from './cells'
 import { chunks, depthLattice, lattice, offsets, scratch, zones } from './memory'
 import { chunksEnd } from './patch'
+import { laneBits } from './table'
 
 function rootOf(record: u32): u32 {
   // Nearly every record is within two steps of its root, so those are taken without asking.
@@ -44,42 +45,60 @@ function labelRuns(joinAlongX: bool, byDepth: bool): u32 {
   return record + 12
 }
 
+/** Joins the runs of a chunk's voxels to others. Bits 8n to 8n + 7 stand for the offset `offset + n`. */
+function join(labels: usize, offset: i32, links: u32): void {
+  for (; links; links &= links - 1) {
+    const bit = ctz(links)
+    const label = labels + 4 * (bit & 7)
+    const own = inline.always(rootOf(load<u32>(label)))
+    const other = inline.always(rootOf(load<u32>(label + 4 * (offset + (bit >> 3)))))
+    store<u32>(max(own, other), min(own, other))
+  }
+}
+
+/** Joins voxels that touch, within a plane across x. The offsets point backwards. */
+function joinVoxels(offsetCount: u32): void {
+  const zero = i16x8.splat(0)
+  for (let chunk = chunks; chunk < chunksEnd; chunk += 4) {
+    const at = load<u32>(chunk)
+    const level = v128.load(lattice + at)
+    for (let n: u32 = 0; n < offsetCount; n++) {
+      const offset = load<i32>(offsets + 4 * n)
+      const same = i16x8.eq(level, v128.load(lattice + at + 2 * offset))
+      const links = inline.always(laneBits(v128.andnot(same, i16x8.eq(level, zero)), zero))
+      inline.always(join(scratch + 2 * at, offset, links))
+    }
+  }
+}
+
 /**
- * Joins runs that touch. The offsets point backwards and, within a row, rise by one. A link is
- * skipped where the same two runs have met already: at the neighbour before, or at the voxel before.
+ * Joins runs that touch. The offsets point backwards, in rows of three, and the first row touches
+ * all the others. A link is skipped where the same two runs have met already, at the neighbour before
+ * or at the voxel before, and where a voxel of the first row connects its two ends.
  */
-function joinRuns(offsetCount: u32, joinAlongX: bool): void {
+function joinRuns(offsetCount: u32): void {
   const voxels = lattice
   const labels = scratch
+  const rows = offsets
   const end = chunksEnd
-  const rowLength: u32 = joinAlongX ? 3 : 1
+  const zero = i16x8.splat(0)
   for (let chunk = chunks; chunk < end; chunk += 4) {
     const at = load<u32>(chunk)
     const level = v128.load(voxels + at)
-    const inside = i16x8.ne(level, i16x8.splat(0))
-    const starts = i16x8.ne(level, v128.load(voxels + at - 2))
-    for (let n: u32 = 0; n < offsetCount; n += rowLength) {
-      const offset = load<i32>(offsets + 4 * n)
+    const inside = i16x8.ne(level, zero)
+    const starts = v128.andnot(inside, i16x8.eq(level, v128.load(voxels + at - 2)))
+    const starting = inline.always(laneBits(starts, starts))
+    let open = starting | (inline.always(laneBits(inside, zero)) << 16)
+    for (let n: u32 = 0; n < offsetCount; n += 3) {
+      const offset = load<i32>(rows + 4 * n)
       const neighbour = voxels + at + 2 * offset
       const before = i16x8.eq(level, v128.load(neighbour))
-      let links: u32
-      if (joinAlongX) {
-        const beside = i16x8.eq(level, v128.load(neighbour, 2))
-        const after = i16x8.eq(level, v128.load(neighbour, 4))
-        links =
-          i16x8.bitmask(v128.and(inside, v128.and(before, starts))) |
-          (i16x8.bitmask(v128.and(inside, v128.and(v128.andnot(beside, before), starts))) << 8) |
-          (i16x8.bitmask(v128.and(inside, v128.andnot(after, beside))) << 16)
-      } else {
-        links = i16x8.bitmask(v128.and(inside, before))
-      }
-      for (; links; links &= links - 1) {
-        const bit = ctz(links)
-        const label = labels + 2 * at + 4 * (bit & 7)
-        const own = inline.always(rootOf(load<u32>(label)))
-        const other = inline.always(rootOf(load<u32>(label + 4 * (offset + (bit >> 3)))))
-        store<u32>(max(own, other), min(own, other))
-      }
+      const beside = i16x8.eq(level, v128.load(neighbour, 2))
+      const after = i16x8.eq(level, v128.load(neighbour, 4))
+      const same =
+        inline.always(laneBits(before, beside)) | (inline.always(laneBits(after, zero)) << 16)
+      inline.always(join(labels + 2 * at, offset, same & ~(same << 8) & open))
+      if (n === 0) open &= ~(same | (((same >> 8) & 0xff) * 0x010101))
     }
   }
 }
@@ -87,7 +106,8 @@ function joinRuns(offsetCount: u32, joinAlongX: bool): void {
 /** Adds each connected zone of one grey level to the matrix, by its size or by its least depth. */
 export function addZones(offsetCount: u32, joinAlongX: bool, byDepth: bool): void {
   const end = labelRuns(joinAlongX, byDepth)
-  joinRuns(offsetCount, joinAlongX)
+  if (joinAlongX) joinRuns(offsetCount)
+  else joinVoxels(offsetCount)
   for (let record = end - 12; record >= u32(zones); record -= 12) {
     const parent = load<u32>(record)
     const level = load<u16>(record, 8)

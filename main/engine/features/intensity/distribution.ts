@@ -9,7 +9,7 @@ const fewestBucketed = 256
 
 /** What wasm/kernels/intensities.ts exports. */
 interface Kernel extends Record<
-  'bucketCount' | 'results' | 'sizes' | 'values',
+  'bucketCount' | 'results' | 'sizes' | 'edges' | 'tallies' | 'values',
   WebAssembly.Global
 > {
   findRange(count: number): void
@@ -17,6 +17,7 @@ interface Kernel extends Record<
   findDeviation(count: number, low: number, high: number, centre: number): void
   fillBuckets(count: number, least: number, perUnit: number): void
   gatherBucket(count: number, bucket: number): number
+  findLevels(count: number, levelCount: number, low: number, perUnit: number): number
 }
 
 /** The kernel, holding one list of values at a time. */
@@ -39,7 +40,7 @@ function load(values: Float64Array): Loaded {
       )
     }
     const capacity = Math.max(Math.ceil(1.25 * values.length), 1 << 14)
-    const [kernel, buffer] = instantiate<Kernel>(bytes, 18 * capacity + (1 << 15))
+    const [kernel, buffer] = instantiate<Kernel>(bytes, 18 * capacity + (1 << 20))
     current = {
       kernel,
       results: new Float64Array(buffer, unsigned(kernel.results), 4),
@@ -95,12 +96,16 @@ export class Distribution {
     })
   }
 
-  /** Interpolates between the two nearest ranks, as NumPy does. */
   percentile(percent: number): number {
-    const rank = (this.values.length - 1) * (percent / 100)
+    return this.quantile(percent / 100)
+  }
+
+  /** Interpolates between the two nearest ranks, as NumPy does. */
+  quantile(share: number): number {
+    const rank = (this.values.length - 1) * share
     const below = Math.floor(rank)
     const low = this.valueAt(below)
-    return rank === below ? low : low + (rank - below) * (this.valueAt(below + 1) - low)
+    return low + (rank - below) * (this.valueAt(Math.ceil(rank)) - low)
   }
 
   /** The mean distance from a centre (by default their mean) of the values within limits. */
@@ -109,6 +114,30 @@ export class Distribution {
     kernel.findDeviation(this.values.length, low, high, centre ?? low)
     if (centre === undefined) kernel.findDeviation(this.values.length, low, high, low + results[0])
     return results[1]
+  }
+
+  /**
+   * Each value's grey level, in an array that lasts until any distribution is next used, and the number
+   * at each level. Level k + 1 starts at `edge(k)`; the first and the last are open-ended.
+   */
+  levels(
+    count: number,
+    edge: (k: number) => number,
+  ): { levels: Uint16Array; tallies: Uint32Array } {
+    const {
+      kernel,
+      values: { buffer },
+    } = load(this.values)
+    const edges = new Float64Array(buffer, unsigned(kernel.edges), count + 1)
+    for (let k = 1; k < count; k++) edges[k] = edge(k)
+    edges[0] = -Infinity
+    edges[count] = Infinity
+    const { length } = this.values
+    const address = kernel.findLevels(length, count, edge(0), count / (edge(count) - edge(0)))
+    return {
+      levels: new Uint16Array(buffer, address >>> 0, length),
+      tallies: new Uint32Array(buffer, unsigned(kernel.tallies), count + 1).slice(),
+    }
   }
 
   private valueAt(rank: number): number {

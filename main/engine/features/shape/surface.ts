@@ -2,12 +2,12 @@ import { bytes } from '../../../../wasm/kernels/built/surface'
 import { voxelVolumeMm3 } from '../../image/volume'
 import { InputError } from '../../input-error'
 import type { Convention } from '../family'
-import { instantiate, unsigned } from '../../kernel'
+import { memoryOf, unsigned } from '../../kernel'
 import type { Region } from '../region'
 import { facetsOf } from './cube-cases'
 
 /** What wasm/kernels/surface.ts exports. */
-type Kernel = Record<'cases' | 'free', WebAssembly.Global> &
+type Kernel = Record<'cases', WebAssembly.Global> &
   Record<'paint' | 'march' | 'boundMm', (...args: number[]) => number>
 
 /**
@@ -38,22 +38,11 @@ export interface Surface {
 /** A position in half voxels must fit 16 bits. */
 const longestVoxels = 32_000
 
-let loaded: [Kernel, ArrayBuffer] | undefined
-
-/** The kernel with empty cases, and the addresses of empty arrays of these sizes in bytes. */
-function lease(sizes: readonly number[]): [Kernel, ArrayBuffer, ...number[]] {
-  loaded ??= instantiate<Kernel>(bytes, 1 << 20)
-  let end = unsigned(loaded[0].free)
-  // The loops read and write up to 32 bytes past an array.
-  const addresses = sizes.map((size) => {
-    const start = end
-    end += 16 * Math.ceil(size / 16) + 32
-    return start
-  })
-  if (end > loaded[1].byteLength) loaded = instantiate<Kernel>(bytes, 1.25 * end)
-  new Uint8Array(loaded[1]).fill(0, 0, end)
-  return [...loaded, ...addresses]
-}
+const memoryFor = memoryOf<Kernel>(bytes)
+/** Room for the kernel's own tables, which come first. */
+const tableBytes = 1 << 14
+/** The loops read and write this far past an array. */
+const spillBytes = 32
 
 export function surfaceOf({ box: { size }, grid: { spacingMm }, runs }: Region): Surface {
   if (Math.max(...size) > longestVoxels) {
@@ -64,12 +53,17 @@ export function surfaceOf({ box: { size }, grid: { spacingMm }, runs }: Region):
   const halves = size.map((length) => 2 * length + 2)
   const row = size[0] + 2
   const slice = row * (size[1] + 2)
-  const [kernel, buffer, runsAt, lattice, endsAlongX, endsAlongZ] = lease([
+  const sizes = [
     runs.byteLength,
     slice * (size[2] + 2),
     4 * halves[2] * halves[1],
     4 * halves[1] * halves[0],
-  ])
+  ].map((byteCount) => byteCount + spillBytes)
+  const { kernel, integers } = memoryFor(sizes.reduce((a, b) => a + b, tableBytes))
+  const { buffer } = integers(tableBytes / 4)
+  const [runsAt, lattice, endsAlongX, endsAlongZ] = sizes.map(
+    (byteCount) => integers(Math.ceil(byteCount / 4)).byteOffset,
+  )
   new Int32Array(buffer, runsAt, runs.length).set(runs)
   kernel.paint(runsAt, runs.length / 4, lattice, row, slice)
   kernel.march(lattice, ...size, endsAlongX, endsAlongZ)

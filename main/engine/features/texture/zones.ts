@@ -15,7 +15,10 @@ export function zoneVariants(
     parts: planes.map((plane) =>
       overPatches<Sizes>(params, context, plane, (_, sliceAxis) => {
         // The kernel joins neighbours along x itself, and is given those in earlier rows.
-        const earlier = stepsAt([1], sliceAxis).filter(([, y, z]) => z < 0 || (z === 0 && y < 0))
+        // The row at y = 0 touches all the others, and goes first.
+        const earlier = stepsAt([1], sliceAxis)
+          .filter(([, y, z]) => z < 0 || (z === 0 && y < 0))
+          .sort((a, b) => Math.abs(a[1]) - Math.abs(b[1]))
         return {
           reach: 1,
           merged: 1,

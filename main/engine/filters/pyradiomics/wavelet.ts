@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { foldRun, gather, padBox } from '../../image/block'
-import { boxGrid, growBox } from '../../image/box'
-import { type Vec3, vec3, voxelCount } from '../../image/volume'
+import { boxGrid, reachesPast } from '../../image/box'
+import { type Vec3, vec3 } from '../../image/volume'
 import { filter, type FilterInput } from '../filter'
 import { identity } from '../linear/kernel'
 import { afterStage, convolve, convolveEach, marginOf, type Separable } from '../linear/separable'
@@ -40,8 +40,8 @@ function reachOf(settings: Params): Vec3 {
 /** The image wraps round, after an axis of odd length has gained a copy of its first voxel. */
 function wrapped({ image, box }: FilterInput, settings: Params): FilterInput {
   const margin = reachOf(settings)
+  if (!reachesPast(box, margin, image.grid)) return { image, box }
   const padded = padBox(box, margin)
-  if (voxelCount(growBox(box, margin, image.grid)) === voxelCount(padded)) return { image, box }
   const runs = image.grid.size.map((length, axis) =>
     foldRun(padded.start[axis], padded.size[axis], length + (length % 2), 'periodic').map(
       (index) => index % length,

@@ -1,7 +1,7 @@
 import { bytes } from '../../../../wasm/kernels/built/coordinate-descent'
 import { InputError } from '../../input-error'
 import type { Column } from '../dataset'
-import { memoryOf } from '../../statistics/kernel-memory'
+import { memoryOf } from '../../kernel'
 import { moments } from '../vectors'
 
 const MOST_VALUES = 200_000_000

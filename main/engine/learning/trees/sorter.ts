@@ -1,7 +1,7 @@
 import { bytes } from '../../../../wasm/kernels/built/splits'
 import { InputError } from '../../input-error'
 import { order } from '../../statistics/descriptive'
-import { memoryOf } from '../../statistics/kernel-memory'
+import { memoryOf } from '../../kernel'
 import { type Training, valuesOf } from '../training'
 
 interface Kernel {
