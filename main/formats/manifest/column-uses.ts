@@ -1,5 +1,6 @@
 import { InputError } from '../../contract/errors'
 import type { ColumnUse, TableImport, TablePreview } from '../../contract/table-import'
+import { isDate } from '../table/dates'
 import {
   findColumn,
   isBookkeeping,
@@ -35,7 +36,13 @@ const examNames = ['exam', 'visit', 'timepoint', 'session']
 const leastFeatures = 50
 
 const identifying =
-  /^((patient|subject|first|last|full|family|given|middle|sur|fore|maiden)?('?s)?(name|initials)|(patient'?s?)?(dob|dateofbirth|birth(date|day))|mrn|(medicalrecord|hospital|nhs|accession|socialsecurity|insurance)(number|no)|ssn|(home|street|email)?address|(tele)?phone(number)?|email|post(al)?code|zip(code)?)$/
+  /^((patient|subject|first|last|full|family|given|middle|sur|fore|maiden)?('?s)?(name|initials)|(patient'?s?)?(dob|dateofbirth|birth(date|day)|mrn#?)|(medicalrecord|hospital|nhs|accession|socialsecurity|insurance)(num(ber)?|n[or]|#)|accession(id)?|ssn|(home|street|email)?address|(tele)?phone(number)?|email|post(al)?code|zip(code)?)$/
+
+/** Dates as DICOM writes them, 20110403, have been read as numbers. */
+function holdsDates({ type, texts, numbers }: TableColumn): boolean {
+  if (!numbers?.some((value) => value > 1e7)) return type === 'date'
+  return 2 * texts.filter(isDate).length > numbers.filter(Number.isFinite).length
+}
 
 /** The column that matches most of the cohort; with no cohort, the one that is named like an id. */
 function idColumnOf(table: Table, known: ReadonlySet<string>): TableColumn {
@@ -110,10 +117,7 @@ export function columnUsesOf(
     'identifying',
     rest().filter(({ name }) => identifying.test(plainName(name))),
   )
-  assign(
-    'date',
-    rest().filter(({ type }) => type === 'date'),
-  )
+  assign('date', rest().filter(holdsDates))
 
   const numeric = rest().filter(({ type }) => type === 'number')
   const paths = imageColumnsOf(table, rest())

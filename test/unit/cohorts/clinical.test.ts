@@ -194,3 +194,11 @@ test('a key joins original ids to pseudonyms, and no message shows one', async (
   expect(await clinical()).toEqual({ 'G-1': { age: 50, kps: 80 }, 'G-2': { age: 60, kps: null } })
   expect(preview.notes.join()).not.toContain('SECRET')
 })
+
+test("a PACS export's dates and record numbers are not stored", async () => {
+  const { importText, clinical } = await emptyWorkspace()
+  await importText(
+    'id,StudyDate,Accession,Patient MRN,Hospital #,energy\nP1,20110403,A771,5550001,81,20110499\nP2,19991231,A772,5550002,82,31415926\n',
+  )
+  expect(await clinical()).toEqual({ P1: { energy: 20110499 }, P2: { energy: 31415926 } })
+})
