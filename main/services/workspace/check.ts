@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs'
 import type { CheckResult, Problem } from '../../contract/api/workspace'
+import { InputError } from '../../contract/errors'
 import { holdersOf, type VolumeUse, volumesInUse } from '../../store/queries/volumes'
 import type { Workspace } from '../../store/workspace'
 import type { Context } from '../context'
 import { eachCase } from '../each-case'
+import { readRunFile } from '../studies/run-folder'
 import { remove } from './files'
 
 async function databaseProblems({ execute }: Workspace): Promise<Problem[]> {
@@ -50,6 +52,16 @@ async function volumeProblem(
   }
 }
 
+function isUnreadable(reading: Promise<unknown>): Promise<boolean> {
+  return reading.then(
+    () => false,
+    (error: unknown) => {
+      if (error instanceof InputError) return true
+      throw error
+    },
+  )
+}
+
 export async function checkWorkspace(
   context: Context,
   workspace: Workspace,
@@ -77,20 +89,23 @@ export async function checkWorkspace(
     .select(['id', 'name'])
     .where('state', '=', 'done')
     .execute()) {
-    if (!existsSync(workspace.runPath(id)))
+    const reading = Promise.all(
+      (['plan', 'account', 'results'] as const).map((own) => readRunFile(workspace, id, own)),
+    )
+    if (await isUnreadable(reading))
       problems.push({
         subjects: [],
-        message: `The files of run ${id} (${name}) are missing. Run its study again, or restore a backup.`,
+        message: `The files of run ${id} (${name}) are missing or damaged. Run its study again, or restore a backup.`,
       })
   }
   for (const { id, name } of await workspace.db
     .selectFrom('models')
     .select(['id', 'name'])
     .execute()) {
-    if (!existsSync(workspace.modelPath(id)))
+    if (await isUnreadable(context.run('models.inspect', { path: workspace.modelPath(id) })))
       problems.push({
         subjects: [],
-        message: `The file of the model "${name}" is missing. Restore a backup.`,
+        message: `The file of the model "${name}" is missing or damaged. Restore a backup.`,
       })
   }
   return { volumes: volumes.length, problems }

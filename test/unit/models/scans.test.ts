@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync, readFileSync, truncateSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { decodeModel, encodeModel } from '../../../main/formats/model'
@@ -165,4 +165,15 @@ test('the workspace keeps a model of training rows, and only as long as its run'
   expect(await invoke('models.import', { path: outPath })).toEqual(imported)
   await invoke('models.delete', { id: imported.id })
   await expect(invoke('models.inspect', { modelId: imported.id })).rejects.toThrow(/no model/)
+})
+
+test("a check of the workspace reads each run's results and each model", async () => {
+  const { invoke, folder } = await trained()
+  expect((await invoke('workspace.check', {})).problems).toEqual([])
+  for (const name of ['runs/1/results.json', 'models/1.gyrus'])
+    truncateSync(join(folder, 'workspace', name), 100)
+  expect((await invoke('workspace.check', {})).problems.map(({ message }) => message)).toEqual([
+    expect.stringMatching(/run 1 .* damaged/),
+    expect.stringMatching(/model "synthetic" .* damaged/),
+  ])
 })

@@ -132,7 +132,8 @@ test('nothing of a deleted patient is left in any file', async () => {
         .values({ ...run, name })
         .executeTakeFirst()
       mkdirSync(workspace.runPath(insertId), { recursive: true })
-      writeFileSync(join(workspace.runPath(insertId), 'results'), text)
+      for (const file of ['plan.json', 'account.json', 'results.json'])
+        writeFileSync(join(workspace.runPath(insertId), file), text)
     }
     await workspace.db.insertInto('runInputs').values({ runId: 1, patientId, keys: '[]' }).execute()
     await workspace.db
