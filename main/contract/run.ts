@@ -136,8 +136,8 @@ export interface RunDetails extends RunSummary {
   readonly account: RunAccount
   readonly notes: readonly string[]
   readonly exclusions: readonly Exclusion[]
-  /** For opening the patient behind a sample. */
-  readonly patients: readonly { readonly code: string; readonly id: number }[]
+  /** Whom the names of cases and of people stand for. A person's visits may each be a patient. */
+  readonly patients: readonly { readonly name: string; readonly id: number }[]
 }
 
 /** How the cohort has changed since a run. With all three empty, the run is up to date. */

@@ -4,7 +4,7 @@ import { readSegmentation } from '../../main/formats/segmentation'
 import { centredGrid, inLesion, maskOf } from '../support/ball-head'
 import { csvOf, scanStudy, syntheticScans } from '../support/synthetic-scans'
 import { expect, test } from './support/app'
-import { button, choose, expectRun, fromMenu, saving } from './support/screens'
+import { button, choose, expectRun, fromMenu, saving, tab } from './support/screens'
 import { openExam, paneOf, reviewBallHeads } from './support/viewer'
 
 test('masks are exported, space is reclaimed without the drafts, and damage is repaired', async ({
@@ -75,4 +75,27 @@ test('a run is repeated exactly', async ({ app, folder }) => {
   await expectRun(page, 2)
   const [first, second] = await Promise.all([1, 2].map((id) => app.call('runs.get', { id })))
   expect(second.results).toEqual(first.results)
+})
+
+test("a point opens its own visit, where a patient's visits have ids of their own", async ({
+  app,
+  folder,
+}) => {
+  const { page } = app
+  const path = await app.admit(join(folder, 'manifest.csv'))
+  const rows = await syntheticScans(folder, 18)
+  const codes = rows.map((_, n) => (n < 16 ? `P${n}_11` : `P2_${n + 5}`))
+  writeFileSync(
+    path,
+    csvOf(rows.map((row, n) => ({ ...row, patient: codes[n], kind: n < 16 ? row.kind : 'A' }))),
+  )
+  await app.createWorkspace(join(folder, 'workspace'))
+  await app.call('cohorts.importManifest', { path })
+  const { results } = await app.call('runs.start', { study: scanStudy })
+  expect(results.cohort.patients).toBe(16)
+  await app.menu('results')
+  await expectRun(page, 1)
+  await tab(page, 'Browse features')
+  await page.locator('[data-patient=P2_21]').dispatchEvent('click')
+  await expect(page.getByRole('heading', { name: 'P2_21' })).toBeVisible()
 })

@@ -111,9 +111,9 @@ test('the synthetic demo is studied, explored and exported, and its model applie
       ).toBeVisible()
     }
     const point = page.locator('[data-patient]').last()
-    const code = await point.getAttribute('data-patient')
+    const [code] = (await point.getAttribute('data-patient'))!.split(' ')
     await point.click()
-    await expect(page.getByRole('heading', { name: code! })).toBeVisible()
+    await expect(page.getByRole('heading', { name: code })).toBeVisible()
   })
 
   await test.step('Models', async () => {

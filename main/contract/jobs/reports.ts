@@ -4,6 +4,7 @@ import type { ExamFiles } from './studies'
 
 /** One sample that a picture shows. */
 export interface Sitter {
+  /** The patient's code, and their exam's name if that is needed to find it. */
   readonly patient: string
   /** An index into the plan's exams. */
   readonly exam: number

@@ -15,12 +15,13 @@ const [mostTreeFeatures, galleryWidth, mostGroups, mostFlagged] = [4, 5, 4, 4]
 /** The exam and label behind each sample's name. */
 function sourcesOf({ cases, exams }: RunPlan): Map<string, Omit<Sitter, 'caption'>> {
   return new Map(
-    cases.flatMap(({ name, patient, readings }) =>
+    cases.flatMap(({ name, readings }) =>
       readings.slice(0, 1).flatMap(({ exam }) => {
         const { labels, sampleLabels } = exams[exam]
-        if (!sampleLabels) return [[name, { patient, exam, label: null as number | null }] as const]
+        if (!sampleLabels)
+          return [[name, { patient: name, exam, label: null as number | null }] as const]
         return labels.map(
-          (own) => [`${name} ${own.name}`, { patient, exam, label: own.value }] as const,
+          (own) => [`${name} ${own.name}`, { patient: name, exam, label: own.value }] as const,
         )
       }),
     ),
@@ -147,15 +148,12 @@ export function pictureRequests(
     .slice(0, mostFlagged)
     .flatMap(([{ subject, sequence: own, concern, summary }]): Sitter[] => {
       const exam = exams.findIndex((planned) => planned.subject === subject)
-      const patient = plan.cases.find(({ readings }) =>
-        readings.some((reading) => reading.exam === exam || reading.baseline === exam),
-      )?.patient
       const shown = own || allSequences(recipe)[0]
-      return patient === undefined
+      return exam < 0
         ? []
         : [
             {
-              patient,
+              patient: subject,
               exam,
               label: null,
               sequence: shown,

@@ -49,6 +49,6 @@ export interface Exhibit {
 }
 
 export interface Figure extends Exhibit {
-  /** One SVG with its legend inside. A mark that stands for a sample has `data-patient`. */
+  /** One SVG with its legend inside. A mark that stands for a sample has its name in `data-patient`. */
   readonly render: (canvas: Canvas) => SVGSVGElement
 }

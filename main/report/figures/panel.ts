@@ -157,12 +157,12 @@ export function legend(
   return { nodes, width, height: y + rowHeight }
 }
 
-/** For a mark's `render` option: says which patient each of its shapes stands for. */
-export function ofPatients(data: readonly { readonly patient: string }[]): Plot.RenderFunction {
+/** For a mark's `render` option: says which sample each of its shapes stands for. */
+export function ofSamples(names: readonly string[]): Plot.RenderFunction {
   return (index, scales, values, dimensions, context, next) => {
     const group = next?.(index, scales, values, dimensions, context) ?? null
     Array.from(group?.children ?? []).forEach((shape, n) => {
-      shape.setAttribute('data-patient', data[index[n]].patient)
+      shape.setAttribute('data-patient', names[index[n]])
     })
     return group
   }

@@ -38,15 +38,16 @@ export async function finishedRun(workspace: Workspace, id: number): ReturnType<
 export async function runDetails(workspace: Workspace, id: number): Promise<RunDetails> {
   const run = await finishedRun(workspace, id)
   const { study, notes, exclusions, cases } = await readRunFile(workspace, id, 'plan')
-  const patients = new Map(
-    cases.map(({ patient, patientId }) => [patientId, { code: patient, id: patientId }]),
-  )
+  const patients = new Map([
+    ...cases.map(({ patient, patientId }) => [patient, patientId] as const),
+    ...cases.map(({ name, patientId }) => [name, patientId] as const),
+  ])
   return {
     ...run,
     study,
     notes,
     exclusions,
-    patients: [...patients.values()],
+    patients: Array.from(patients, ([name, patientId]) => ({ name, id: patientId })),
     account: await readRunFile(workspace, id, 'account'),
     results: await readRunFile(workspace, id, 'results'),
   }

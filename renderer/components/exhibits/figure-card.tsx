@@ -5,10 +5,10 @@ import { ExhibitCard } from './exhibit-card'
 
 export function FigureCard({
   figure,
-  onPatient,
+  onSample,
 }: {
   figure: Figure
-  onPatient?: (code: string) => void
+  onSample?: (name: string) => void
 }): ReactNode {
   const frame = useRef<HTMLDivElement>(null)
   useLayoutEffect(
@@ -22,8 +22,8 @@ export function FigureCard({
     return invoke('reports.saveFigure', { svg, outPath })
   }
   const open = ({ target }: MouseEvent): void => {
-    const code = (target as Element).closest('[data-patient]')?.getAttribute('data-patient')
-    if (code) onPatient?.(code)
+    const name = (target as Element).closest('[data-patient]')?.getAttribute('data-patient')
+    if (name) onSample?.(name)
   }
   return (
     <ExhibitCard exhibit={figure} extensions={['svg', 'png']} save={save}>

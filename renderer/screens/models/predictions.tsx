@@ -88,7 +88,7 @@ export function PredictionList({
   const columns = useMemo(() => columnsOf(model.classes), [model])
   const run = useCall('runs.get', runId === null ? null : { id: runId }).data
   const predicted = new Set(cases.map(({ patient }) => patient))
-  const seen = run?.patients.filter(({ code }) => predicted.has(code)).length ?? 0
+  const seen = run?.patients.filter(({ name }) => predicted.has(name)).length ?? 0
   const shown = cases.find(({ id }) => id === selected[0]) ?? cases.at(0)
   const open =
     cohort === undefined

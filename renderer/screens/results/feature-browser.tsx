@@ -15,7 +15,7 @@ import { FigureCard } from '../../components/exhibits/figure-card'
 import { SearchField } from '../../components/fields'
 import { Loaded } from '../../components/loaded'
 import { Segmented } from '../../components/segmented'
-import { openPatient } from './open-patient'
+import { openerOf } from './open-patient'
 
 const views = (['Distribution', 'Scatter', 'Correlation', 'PCA'] as const).map((id) => ({
   id,
@@ -86,7 +86,7 @@ function Browser({ run, table }: { run: RunDetails; table: RunFeatures }): React
           <Segmented label="View" options={views} value={view} onChange={setView} />
         </div>
         {figure ? (
-          <FigureCard figure={figure} onPatient={(code) => openPatient(run, code)} />
+          <FigureCard figure={figure} onSample={(name) => openerOf(run, name)?.()} />
         ) : (
           <p>No feature matches. Change the search.</p>
         )}

@@ -4,21 +4,32 @@ import { invoke } from '../../api/invoke'
 import { openViewer } from '../../app/navigation'
 import { showError } from '../../components/toasts'
 
-/** A sample is named by its patient, then its exam where there are several, and then its label. */
-export const isNamedAfter = (sample: string, name: string): boolean =>
-  `${sample} `.startsWith(`${name} `)
+/**
+ * The item with the longest name that begins `text`. A sample is named by its patient, then its exam
+ * where there are several, and then its label.
+ */
+function namedBy<Item>(
+  text: string,
+  items: readonly Item[],
+  nameOf: (item: Item) => string,
+): Item | undefined {
+  return items
+    .filter((item) => `${text} `.startsWith(`${nameOf(item)} `))
+    .sort((a, b) => nameOf(b).length - nameOf(a).length)
+    .at(0)
+}
 
-/** Opens the patient in the viewer, at the exam that `sample` names, if it names one. */
-export function openPatient({ patients }: RunDetails, code: string, sample = code): void {
-  const patientId = patients.find((patient) => patient.code === code)?.id
-  if (patientId === undefined) return
-  invoke('cohorts.patient', { patientId })
-    .then(({ exams }) => {
-      const exam =
-        exams.findLast(({ name }) => isNamedAfter(sample, `${code} ${name}`)) ??
-        exams.find(({ scans }) => scans.length > 0)
-      if (!exam) throw new InputError(`${code} has no scans to show.`)
-      openViewer({ subject: { examId: exam.id } })
-    })
-    .catch(showError)
+/** What opens the viewer at the exam of a sample or subject, if that names a patient of the run. */
+export function openerOf({ patients }: RunDetails, sample: string): (() => void) | undefined {
+  const patient = namedBy(sample, patients, ({ name }) => name)
+  return patient && (() => void open(patient.id, sample).catch(showError))
+}
+
+async function open(patientId: number, sample: string): Promise<void> {
+  const { code, exams } = await invoke('cohorts.patient', { patientId })
+  const exam =
+    namedBy(sample, exams, ({ name }) => `${code} ${name}`) ??
+    exams.find(({ scans }) => scans.length > 0)
+  if (!exam) throw new InputError(`${code} has no scans to show.`)
+  openViewer({ subject: { examId: exam.id } })
 }

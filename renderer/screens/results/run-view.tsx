@@ -21,7 +21,7 @@ import { Tabs } from '../../components/tabs'
 import { startRun } from '../study/start-run'
 import { Comparison } from './comparison'
 import { FeatureBrowser } from './feature-browser'
-import { isNamedAfter, openPatient } from './open-patient'
+import { openerOf } from './open-patient'
 import { useStaleness } from './run-list'
 import { Samples } from './samples'
 
@@ -65,10 +65,6 @@ export function RunView({ run, runs, tab, onTab }: RunViewProps): ReactNode {
     [results, facts.data],
   )
   if (facts.isPending) return <Loading />
-  const openerOf = (subject: string): (() => void) | undefined => {
-    const patient = run.patients.findLast(({ code }) => isNamedAfter(subject, code))
-    return patient && (() => openPatient(run, patient.code, subject))
-  }
   function exhibits(...shown: Section[]): ReactNode {
     const cards = shown.flatMap((name) => [
       ...figures
@@ -77,7 +73,7 @@ export function RunView({ run, runs, tab, onTab }: RunViewProps): ReactNode {
           <FigureCard
             key={`figure ${figure.id}`}
             figure={figure}
-            onPatient={(code) => openPatient(run, code)}
+            onSample={(sample) => openerOf(run, sample)?.()}
           />
         )),
       ...tables
@@ -86,7 +82,7 @@ export function RunView({ run, runs, tab, onTab }: RunViewProps): ReactNode {
           <TableCard
             key={table.id}
             table={table}
-            openerOf={name === 'quality' ? openerOf : undefined}
+            openerOf={name === 'quality' ? (subject) => openerOf(run, subject) : undefined}
             save={(outPath) => invoke('reports.exportOne', { id, exhibit: table.id, outPath })}
           />
         )),

@@ -5,7 +5,7 @@ import { fixed, percent } from '../../../main/report/figures/text'
 import { Badge } from '../../components/badge'
 import { type Column, DataTable } from '../../components/data-table'
 import { SearchField } from '../../components/fields'
-import { openPatient } from './open-patient'
+import { openerOf } from './open-patient'
 
 interface Row extends Sample {
   readonly scores: readonly number[] | null
@@ -83,7 +83,7 @@ export function Samples({ run }: { run: RunDetails }): ReactNode {
           idOf={({ id }) => id}
           selected={selected}
           onSelect={setSelected}
-          onOpen={({ patient, id }) => openPatient(run, patient, id)}
+          onOpen={({ id }) => openerOf(run, id)?.()}
         />
       </div>
     </>

@@ -51,7 +51,7 @@ it('writes a true minus, and no negative zero', () => {
   expect(estimateText({ value: 0.1, low: -0.25, high: 0.4 })).toBe('0.10 (−0.25 to 0.40)')
 })
 
-it('gives each mark its own patient, also after a missing value', () => {
+it('gives each mark its own sample, also after a missing value', () => {
   const figure = scatterFigure(browsedOf(4), feature('x', 3, NaN, 1, 2), feature('y', 1, 1, 2, 3))
   const marks = [...parse(svgOf(figure)).querySelectorAll('[data-patient]')]
   const leftToRight = marks
@@ -60,7 +60,7 @@ it('gives each mark its own patient, also after a missing value', () => {
       mark.getAttribute('data-patient'),
     ])
     .sort(([a], [b]) => a - b)
-  expect(leftToRight.map(([, patient]) => patient)).toEqual(['p2', 'p3', 'p0'])
+  expect(leftToRight.map(([, patient]) => patient)).toEqual(['s2', 's3', 's0'])
 })
 
 it('draws any features, constant or missing, in the colours of the window', () => {

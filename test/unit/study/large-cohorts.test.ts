@@ -47,8 +47,8 @@ test('values put in a file at once do not overlap, and the file does not outlast
 
 test('a thinned chart shows each group and its extremes, though the groups alternate', () => {
   const data = Array.from({ length: 2000 }, (_, n) => ({
-    name: '',
-    patient: String(n),
+    name: String(n),
+    patient: '',
     group: n % 2,
     value: n,
   }))

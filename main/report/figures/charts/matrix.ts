@@ -1,6 +1,6 @@
 import * as Plot from '@observablehq/plot'
 import type { Canvas } from '../figure'
-import { element, label, ofPatients, type Panel, plot } from '../panel'
+import { element, label, ofSamples, type Panel, plot } from '../panel'
 import { lineCount, linePx, textWidth, widest, wrap } from '../text'
 
 export interface Cell {
@@ -10,7 +10,7 @@ export interface Cell {
   readonly strength: number
   readonly text?: string
   readonly tip?: string
-  readonly patient?: string
+  readonly sample?: string
 }
 
 interface Matrix {
@@ -47,7 +47,7 @@ export function matrixChart(canvas: Canvas, matrix: Matrix): Panel {
   const namesHeight = upright
     ? linePx * Math.max(...columnNames.map(lineCount))
     : widest(columnNames)
-  const patients = cells.flatMap(({ patient }) => (patient === undefined ? [] : [{ patient }]))
+  const samples = cells.flatMap(({ sample }) => sample ?? [])
   const chart = plot(canvas, {
     width: left + innerWidth,
     height: innerHeight,
@@ -65,7 +65,7 @@ export function matrixChart(canvas: Canvas, matrix: Matrix): Panel {
         fillOpacity: ({ strength }: Cell) => Number((deepest * Math.abs(strength)).toFixed(3)),
         inset: Math.min(cellWidth, cellHeight) > 8 ? 0.5 : 0,
         title: 'tip',
-        render: patients.length > 0 ? ofPatients(patients) : undefined,
+        render: samples.length > 0 ? ofSamples(samples) : undefined,
       }),
       Plot.text(
         cells.filter(({ text }) => text && cellHeight >= 11 && textWidth(text) <= cellWidth - 2),

@@ -2,7 +2,7 @@ import * as Plot from '@observablehq/plot'
 import { groupBy } from '../../../contract/group-by'
 import { quantileOfSorted } from '../../../engine/statistics/descriptive'
 import type { Canvas } from '../figure'
-import { legend, lookOf, ofPatients, type Panel } from '../panel'
+import { legend, lookOf, ofSamples, type Panel } from '../panel'
 import { linePx, widest } from '../text'
 import { type Axis, extent, framed, marginRight } from './axes'
 
@@ -11,6 +11,7 @@ export interface Marked {
   readonly name: string
   readonly patient: string
   readonly group: number
+  readonly tip?: string
 }
 
 type Dot = Marked & { readonly x: number; readonly y: number }
@@ -46,8 +47,8 @@ function dots({ theme }: Canvas, all: readonly Dot[], most: number): Plot.Markis
     fill: ({ group }: Dot) => lookOf(theme, group).colour,
     symbol: ({ group }: Dot) => lookOf(theme, group).symbol,
     fillOpacity: 0.8,
-    title: 'name',
-    render: ofPatients(data),
+    title: ({ name, tip = name }: Dot) => tip,
+    render: ofSamples(data.map(({ name }) => name)),
   })
 }
 

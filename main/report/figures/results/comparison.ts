@@ -140,7 +140,7 @@ export function samplesByArm({
   const samples = [...cohort.samples.entries()].sort(
     ([, a], [, b]) => (a.label ?? 0) - (b.label ?? 0),
   )
-  const cells = samples.flatMap(([place, { id, patient, label = 0 }], row) =>
+  const cells = samples.flatMap(([place, { id, label = 0 }], row) =>
     columns.flatMap(({ name, outOfFold }, column) => {
       const probability = outOfFold.scores[place]?.[label]
       const correct = outOfFold.correct[place]
@@ -148,7 +148,7 @@ export function samplesByArm({
       const text = `${percent(probability)}${correct < 0.5 ? ' ×' : ''}`
       const chance = 1 / cohort.classes.length
       const strength = (probability - chance) / (probability > chance ? 1 - chance : chance)
-      return [{ row, column, patient, strength, text, tip: `${id}, ${name}: ${text}` }]
+      return [{ row, column, sample: id, strength, text, tip: `${id}, ${name}: ${text}` }]
     }),
   )
   const rows = samples.map(([, { id, label = 0 }]) =>

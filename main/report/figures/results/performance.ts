@@ -80,7 +80,7 @@ export function probabilities({ cohort, validations: [{ overall }] }: Results): 
         const own = scores[n]
         return {
           ...sample,
-          name: `${sample.name}: predicted ${groups[argMax(own ?? [])]}`,
+          tip: `${sample.name}: predicted ${groups[argMax(own ?? [])]}`,
           value: own?.[label] ?? NaN,
         }
       })
