@@ -60,8 +60,12 @@ function classesIn(
   })
   const reading = `"${column.name}": ${read.length > 0 ? someOf(read, 20) : 'no values'}.`
   if (new Set(labels.filter((label) => label >= 0)).size < 2) {
+    const cure =
+      classes.length > 2
+        ? 'write the values as the model does'
+        : 'say what the values mean with --positive and --negative'
     throw new InputError(
-      `${table.path}: validation needs patients of at least two of the classes ${someOf(classes)}, and reads ${reading} Check --target, or say what the values mean with --positive and --negative.`,
+      `${table.path}: validation needs patients of at least two of the classes ${someOf(classes)}, and reads ${reading} Check --target, or ${cure}.`,
     )
   }
   notes.push(reading)

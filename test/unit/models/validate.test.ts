@@ -145,3 +145,12 @@ test("training's statuses are not forced on patients whose own differ", async ()
     events,
   )
 })
+
+test('three classes under other names are not sent to --positive, which takes two', async () => {
+  const { train, validate } = modelBench()
+  const graded = (grades) => syntheticRows().map((row, n) => ({ ...row, grade: grades[n % 3] }))
+  const { modelPath } = await train(graded([2, 3, 4]))
+  await expect(validate(modelPath, graded(['II', 'III', 'IV']))).rejects.toThrow(
+    /II = left out.*write the values as the model does/,
+  )
+})
