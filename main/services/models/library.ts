@@ -4,6 +4,7 @@ import { InputError } from '../../contract/errors'
 import type { EncodedModel } from '../../contract/jobs/models'
 import type { ListedModel } from '../../contract/model'
 import { deleteModel, insertModel, listModels, requireModel } from '../../store/queries/models'
+import { rememberTrainees } from '../../store/queries/trainees'
 import type { Workspace } from '../../store/workspace'
 import type { Context } from '../context'
 import { requireWritable } from '../workspace/opening'
@@ -23,7 +24,8 @@ export function addModel(
 }
 
 export async function removeModel(workspace: Workspace, id: number): Promise<void> {
-  await requireModel(workspace.db, id)
+  const { runId } = await requireModel(workspace.db, id)
+  if (runId !== null) await rememberTrainees(workspace.db, runId)
   await deleteModel(workspace.db, id)
   await rm(workspace.modelPath(id), { force: true })
 }

@@ -11,8 +11,7 @@ import {
 import { mainEndpoint } from '../../contract/table-import'
 import { requireCohort } from '../../store/queries/cohorts'
 import { patientIdsOf } from '../../store/queries/exams'
-import { listModels } from '../../store/queries/models'
-import { inputsOfRun } from '../../store/queries/runs'
+import { traineesOf } from '../../store/queries/trainees'
 import type { Context } from '../context'
 import { makeFolder } from '../workspace/opening'
 import { caseSourceOf } from './case-source'
@@ -27,13 +26,10 @@ async function trainedOn(
   if (inputPath !== undefined) return []
   const workspace = context.workspace()
   const { fingerprint } = await context.run('models.inspect', { path: modelPath })
-  const models = await listModels(workspace.db)
-  const runId = models.find((own) => own.fingerprint === fingerprint && own.runId !== null)?.runId
-  if (!runId) return []
-  const inputs = await inputsOfRun(workspace.db, runId)
+  const trainees = await traineesOf(workspace.db, fingerprint)
   // Those outside a subset count too, since it may hold another of their visits.
   const ids = await patientIdsOf(workspace.db, await requireCohort(workspace.db, cohort))
-  return [...ids].filter(([, id]) => inputs.get(id)?.keys.length).map(([code]) => code)
+  return [...ids].filter(([, id]) => trainees.has(id)).map(([code]) => code)
 }
 
 export async function validateModel(

@@ -5,6 +5,7 @@ import { InputError } from '../../contract/errors'
 import { runFiles } from '../../contract/run'
 import { importedTableNames } from '../../store/queries/imported-features'
 import { deleteRun, listRuns, requireRun } from '../../store/queries/runs'
+import { rememberTrainees } from '../../store/queries/trainees'
 import type { Handlers } from '../context'
 import { removeModelsHoldingRows } from '../models/library'
 import { carryOut } from './carry-out'
@@ -66,6 +67,7 @@ export const studyHandlers: Handlers<typeof studyCalls> = {
     const workspace = context.workspace()
     const { state } = await requireRun(workspace.db, id)
     if (state === 'running') throw new InputError(`Run ${id} is still running. Cancel it first.`)
+    await rememberTrainees(workspace.db, id)
     // Such a model would otherwise outlast the deletion of its patients.
     await removeModelsHoldingRows(workspace, id)
     await deleteRun(workspace.db, id)

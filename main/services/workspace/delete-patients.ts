@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import type { Deletion } from '../../contract/api/workspace'
 import { InputError } from '../../contract/errors'
 import { batches } from '../../store/queries/batches'
+import { rememberTrainees } from '../../store/queries/trainees'
 import type { Workspace } from '../../store/workspace'
 import { filesAt, namesIn, removeAll } from './files'
 import { sweep } from './reclaim'
@@ -71,6 +72,7 @@ export async function deletePatients(
 ): Promise<Deletion> {
   const deletion = await planDeletion(workspace, patientIds)
   await workspace.transaction(async (db) => {
+    for (const { id } of deletion.runs) await rememberTrainees(db, id)
     for (const { id } of deletion.models)
       await db.deleteFrom('models').where('id', '=', id).execute()
     for (const { id } of deletion.runs) await db.deleteFrom('runs').where('id', '=', id).execute()

@@ -118,6 +118,18 @@ test('a validation leaves out the later visits of the training patients', async 
   })
 })
 
+test.each([
+  ['runs.delete', { id: 1 }, 8],
+  ['models.delete', { id: 1 }, 8],
+  ['workspace.deletePatients', { patientIds: [1] }, 7],
+])('a validation still leaves out the training patients after %s', async (call, input, samples) => {
+  const { invoke, file, fresh, rows, modelPath } = await trained()
+  await invoke('cohorts.importManifest', { path: file(rows.slice(8)) })
+  await invoke(call, input)
+  const { validation } = await invoke('models.validate', { modelPath, outPath: fresh() })
+  expect(validation.cohort.leftOut).toEqual([{ reason: 'Among the training patients', samples }])
+})
+
 test('repeating a stored run gives the same numbers and the same model, though the cohort has changed', async () => {
   const models = [{ steps: [{ use: 'smote' }], learner: { use: 'random-forest', trees: 20 } }]
   const { invoke, file, fresh, rows, run, outPath } = await trained({
