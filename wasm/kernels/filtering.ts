@@ -51,6 +51,32 @@ export function convolve(
   }
 }
 
+/**
+ * Sums a region's values along z into one slice, each times the factor of its z. A run is four i32:
+ * its x, y and z, and its length.
+ */
+export function project(
+  runs: usize,
+  runsEnd: usize,
+  values: usize,
+  factors: usize,
+  slice: usize,
+  rowStride: usize,
+): void {
+  for (; runs < runsEnd; runs += 16) {
+    const factor = load<f64>(factors + 8 * load<u32>(runs, 8))
+    const both = f64x2.splat(factor)
+    let to = slice + 8 * load<u32>(runs) + rowStride * load<u32>(runs, 4)
+    const last = to + 8 * load<u32>(runs, 12) - 8
+    for (; to < last; to += 16, values += 16) {
+      v128.store(to, f64x2.add(v128.load(to), f64x2.mul(both, v128.load(values))))
+    }
+    if (to > last) continue
+    store<f64>(to, load<f64>(to) + factor * load<f64>(values))
+    values += 8
+  }
+}
+
 function resonated(value: v128, last: v128, before: v128, ofLast: v128, ofBefore: v128): v128 {
   return f64x2.add(f64x2.add(value, f64x2.mul(ofBefore, before)), f64x2.mul(ofLast, last))
 }
@@ -236,31 +262,97 @@ function stepByFour(from: usize, to: usize, bytes: usize, run: usize, roots: usi
   }
 }
 
-/** One step of any radix, by the definition of the transform. */
-function step(from: usize, to: usize, bytes: usize, run: usize, roots: usize, radix: usize): void {
+/** Replaces two elements by their sum and their difference. */
+function butterfly(one: usize, other: usize): void {
+  const re = v128.load(one),
+    im = v128.load(one, 16)
+  const otherRe = v128.load(other),
+    otherIm = v128.load(other, 16)
+  v128.store(one, f64x2.add(re, otherRe))
+  v128.store(one, f64x2.add(im, otherIm), 16)
+  v128.store(other, f64x2.sub(re, otherRe))
+  v128.store(other, f64x2.sub(im, otherIm), 16)
+}
+
+function stepByTwo(from: usize, to: usize, bytes: usize, run: usize, roots: usize): void {
+  const part = bytes >> 1
+  for (let p: usize = 0; p < part; p += run) {
+    for (let q: usize = 0; q < run; q += 32) {
+      const a = from + p + q,
+        b = a + part
+      const out = to + 2 * p + q
+      const re = v128.load(a),
+        im = v128.load(a, 16)
+      const otherRe = v128.load(b),
+        otherIm = v128.load(b, 16)
+      v128.store(out, f64x2.add(re, otherRe))
+      v128.store(out, f64x2.add(im, otherIm), 16)
+      inline.always(
+        storeTurned(out + run, f64x2.sub(re, otherRe), f64x2.sub(im, otherIm), roots + p),
+      )
+    }
+  }
+}
+
+/**
+ * One step of an odd radix. Inputs j and radix - j meet the same cosines and opposite sines, so they
+ * are folded into a sum and a difference, from which outputs k and radix - k come together.
+ */
+function stepByOdd(
+  from: usize,
+  to: usize,
+  bytes: usize,
+  run: usize,
+  roots: usize,
+  radix: usize,
+): void {
   const part = bytes / radix
+  const half = bytes >> 1
   for (let p: usize = 0; p < part; p += run) {
     for (let q: usize = 0; q < run; q += 32) {
       const first = from + p + q
-      for (let k: usize = 0; k < radix; k++) {
-        let re = v128.load(first),
-          im = v128.load(first, 16)
-        let turn: usize = 0
-        for (let at = first + part; at < from + bytes; at += part) {
+      const out = to + radix * p + q
+      let totalRe = v128.load(first),
+        totalIm = v128.load(first, 16)
+      for (let j = part; j < half; j += part) {
+        inline.always(butterfly(first + j, first + bytes - j))
+        totalRe = f64x2.add(totalRe, v128.load(first + j))
+        totalIm = f64x2.add(totalIm, v128.load(first + j, 16))
+      }
+      v128.store(out, totalRe)
+      v128.store(out, totalIm, 16)
+      for (let k: usize = 1; k << 1 < radix; k++) {
+        let evenRe = v128.load(first),
+          evenIm = v128.load(first, 16)
+        let oddRe = f64x2.splat(0),
+          oddIm = oddRe
+        for (let j = part, turn: usize = 0; j < half; j += part) {
           turn += k * part
           turn -= select<usize>(bytes, 0, turn >= bytes)
           const cos = v128.load(roots + turn),
             sin = v128.load(roots + turn, 16)
-          re = f64x2.add(
-            re,
-            f64x2.sub(f64x2.mul(v128.load(at), cos), f64x2.mul(v128.load(at, 16), sin)),
-          )
-          im = f64x2.add(
-            im,
-            f64x2.add(f64x2.mul(v128.load(at), sin), f64x2.mul(v128.load(at, 16), cos)),
-          )
+          evenRe = f64x2.add(evenRe, f64x2.mul(v128.load(first + j), cos))
+          evenIm = f64x2.add(evenIm, f64x2.mul(v128.load(first + j, 16), cos))
+          oddRe = f64x2.sub(oddRe, f64x2.mul(v128.load(first + bytes - j, 16), sin))
+          oddIm = f64x2.add(oddIm, f64x2.mul(v128.load(first + bytes - j), sin))
         }
-        inline.always(storeTurned(to + radix * p + k * run + q, re, im, roots + k * p))
+        const other = radix - k
+        inline.always(
+          storeTurned(
+            out + k * run,
+            f64x2.add(evenRe, oddRe),
+            f64x2.add(evenIm, oddIm),
+            roots + k * p,
+          ),
+        )
+        inline.always(
+          storeTurned(
+            out + other * run,
+            f64x2.sub(evenRe, oddRe),
+            f64x2.sub(evenIm, oddIm),
+            roots + other * p,
+          ),
+        )
       }
     }
   }
@@ -291,7 +383,8 @@ export function fourier(
       let radix: usize = left % 4 === 0 ? 4 : 2
       while (left % radix !== 0) radix++
       if (radix === 4) stepByFour(from, to, bytes, run, roots)
-      else step(from, to, bytes, run, roots, radix)
+      else if (radix === 2) stepByTwo(from, to, bytes, run, roots)
+      else stepByOdd(from, to, bytes, run, roots, radix)
       const done = to
       to = from
       from = done

@@ -34,15 +34,18 @@ export function hullCandidates(planes: Planes): number[] {
   return points
 }
 
+function placeOfGreatest(values: Float64Array): number {
+  let place = 0
+  for (let n = 1; n < values.length; n++) if (values[n] > values[place]) place = n
+  return place
+}
+
 /** The greatest distance between two vertices of one plane. The widest planes are tried first. */
 export function planarDiameterMm(planes: Planes, spacingMm: Vec3): number {
   const sides = sidesOf(planes)
   const bounds = planes.boundsMm.slice()
   for (let greatest = 0; ;) {
-    let widest = 0
-    for (let plane = 1; plane < bounds.length; plane++) {
-      if (bounds[plane] > bounds[widest]) widest = plane
-    }
+    const widest = placeOfGreatest(bounds)
     if (bounds[widest] <= greatest) return greatest
     greatest = diameterMm(addHull(planes, widest, sides, []), spacingMm, greatest)
     bounds[widest] = 0

@@ -1,16 +1,18 @@
 // eslint-disable-next-line @typescript-eslint/triple-slash-reference -- every project that imports this file needs it
 /// <reference path="./quickhull.d.ts" />
 import quickHull from 'quickhull3d/dist/quickhull3d.js'
-import { dot, invert, multiply } from '../../image/geometry'
+import { dot, invert } from '../../image/geometry'
 import { type Mat3, type Vec3, vec3 } from '../../image/volume'
-import { Chain } from './chain'
 import type { Solid } from './surface'
 import { cross, minus, principalVariances, unit } from './vectors'
 
 export interface Hull extends Solid {
-  readonly cornersMm: readonly Vec3[]
-  /** Unit normals of the faces. */
-  readonly normals: readonly Vec3[]
+  /** x, y and z in turn. */
+  readonly cornersMm: Float64Array
+  /** The faces' unit normals, likewise. */
+  readonly normals: Float64Array
+  /** Three for each normal: where the face's corners start in `cornersMm`. */
+  readonly faces: Int32Array
 }
 
 /** The hull is found on whole numbers of half voxels, where flat faces are exactly flat. */
@@ -20,7 +22,9 @@ export function convexHull(coordinates: readonly number[], spacingMm: Vec3): Hul
   )
   const faces = quickHull(points)
   const inMm = (n: number): Vec3 => vec3((axis) => (points[n][axis] * spacingMm[axis]) / 2)
-  const normals: Vec3[] = []
+  const places = new Map([...new Set(faces.flat())].map((point, n) => [point, 3 * n]))
+  const normals: number[] = []
+  const corners: number[] = []
   let volume = 0
   let area = 0
   for (const face of faces) {
@@ -29,13 +33,16 @@ export function convexHull(coordinates: readonly number[], spacingMm: Vec3): Hul
     const length = Math.hypot(...normal)
     volume += dot(normal, a) / 6
     area += length / 2
-    if (length > 1e-9) normals.push(unit(normal))
+    if (length <= 1e-9) continue
+    normals.push(...unit(normal))
+    corners.push(...face.map((point) => places.get(point) ?? 0))
   }
   return {
     volumeMm3: volume,
     areaMm2: area,
-    normals,
-    cornersMm: [...new Set(faces.flat())].map(inMm),
+    cornersMm: Float64Array.from([...places.keys()].flatMap(inMm)),
+    normals: Float64Array.from(normals),
+    faces: Int32Array.from(corners),
   }
 }
 
@@ -59,75 +66,58 @@ export function ellipsoid([a, b, c]: Vec3): Solid {
   return { volumeMm3: (4 / 3) * Math.PI * a * b * c, areaMm2: 4 * Math.PI * a * b * series }
 }
 
-function extentAlong(points: readonly Vec3[], direction: Vec3): number {
-  let [low, high] = [Infinity, -Infinity]
-  for (const point of points) {
-    low = Math.min(low, dot(point, direction))
-    high = Math.max(high, dot(point, direction))
+/** The weighted covariance of points, and their centre. */
+function spreadOf(points: Float64Array, weights: Float64Array): [Mat3, Vec3] {
+  const centre = new Float64Array(3)
+  const covariance = new Float64Array(9)
+  for (let n = 0; n < weights.length; n++) {
+    if (weights[n] === 0) continue
+    for (let a = 0; a < 3; a++) centre[a] += weights[n] * points[3 * n + a]
   }
-  return high - low
-}
-
-/** The least box that has one face on a face of the hull, and another on an edge of its shadow. */
-export function orientedBox({ cornersMm, normals }: Hull): Solid {
-  let best: Solid = { volumeMm3: Infinity, areaMm2: Infinity }
-  for (const normal of normals) {
-    // An irrational slant keeps distinct corners from tying along u.
-    const u = unit(cross(normal, [1, Math.SQRT2, Math.PI]))
-    const v = cross(normal, u)
-    const shadow = cornersMm
-      .map((point): Vec3 => [dot(point, u), dot(point, v), 0])
-      .sort((a, b) => a[0] - b[0])
-    const sides = ([1, -1] as const).map((side) => {
-      const chain = new Chain(shadow.length, side)
-      for (const [x, y] of shadow) chain.add(x, y)
-      return Array.from({ length: chain.end / 2 }, (_, n): Vec3 => [
-        chain.corners[2 * n],
-        chain.corners[2 * n + 1],
-        0,
-      ])
-    })
-    const outline = sides.flat()
-    const height = extentAlong(cornersMm, normal)
-    for (const edge of sides.flatMap((side) =>
-      side.slice(1).map((point, n) => minus(point, side[n])),
-    )) {
-      if (Math.hypot(...edge) < 1e-6) continue
-      const [x, y] = unit(edge)
-      const box = cuboid([
-        height,
-        extentAlong(outline, [x, y, 0]),
-        extentAlong(outline, [-y, x, 0]),
-      ])
-      const tied = Math.abs(box.volumeMm3 - best.volumeMm3) < 1e-9 * box.volumeMm3
-      if (tied ? box.areaMm2 < best.areaMm2 : box.volumeMm3 < best.volumeMm3) best = box
+  for (let n = 0; n < weights.length; n++) {
+    if (weights[n] === 0) continue
+    for (let a = 0; a < 3; a++) {
+      const weighted = weights[n] * (points[3 * n + a] - centre[a])
+      for (let b = 0; b < 3; b++)
+        covariance[3 * a + b] += weighted * (points[3 * n + b] - centre[b])
     }
   }
-  return best
+  return [[...covariance] as unknown as Mat3, vec3((axis) => centre[axis])]
+}
+
+/** Writes each point's squared distance from a centre, in the metric of a matrix. */
+function measureDistances(
+  points: Float64Array,
+  centre: Vec3,
+  m: Mat3,
+  distances: Float64Array,
+): void {
+  for (let n = 0; n < distances.length; n++) {
+    const x = points[3 * n] - centre[0]
+    const y = points[3 * n + 1] - centre[1]
+    const z = points[3 * n + 2] - centre[2]
+    distances[n] =
+      x * (m[0] * x + m[1] * y + m[2] * z) +
+      y * (m[3] * x + m[4] * y + m[5] * z) +
+      z * (m[6] * x + m[7] * y + m[8] * z)
+  }
 }
 
 /** The least ellipsoid around the hull, by Khachiyan's method with Todd and Yildirim's away steps. */
 export function enclosingEllipsoid({ cornersMm: points }: Hull): Solid {
-  const weights = points.map(() => 1 / points.length)
+  const count = points.length / 3
+  const weights = new Float64Array(count).fill(1 / count)
+  const distances = new Float64Array(count)
   for (let round = 0; ; round++) {
-    const centre = vec3((axis) =>
-      points.reduce((sum, point, n) => sum + weights[n] * point[axis], 0),
-    )
-    const offsets = points.map((point) => minus(point, centre))
-    const covariance = Array.from({ length: 9 }, (_, at) =>
-      offsets.reduce(
-        (sum, offset, n) => sum + weights[n] * offset[Math.floor(at / 3)] * offset[at % 3],
-        0,
-      ),
-    ) as unknown as Mat3
-    const inverse = invert(covariance)
+    const [covariance, centre] = spreadOf(points, weights)
     // At the optimum every point that has weight lies at a squared distance of 3.
-    const distances = offsets.map((offset) => dot(offset, multiply(inverse, offset)))
-    let [far, near] = [0, weights.findIndex((weight) => weight > 0)]
-    distances.forEach((distance, n) => {
-      if (distance > distances[far]) far = n
-      if (distance < distances[near] && weights[n] > 0) near = n
-    })
+    measureDistances(points, centre, invert(covariance), distances)
+    let far = 0
+    let near = weights.findIndex((weight) => weight > 0)
+    for (let n = 0; n < count; n++) {
+      if (distances[n] > distances[far]) far = n
+      if (distances[n] < distances[near] && weights[n] > 0) near = n
+    }
     if (distances[far] < 3 + 1e-4 || round === 20_000) {
       const variances = principalVariances(covariance)
       return ellipsoid(vec3((axis) => Math.sqrt(distances[far] * variances[axis])))
@@ -135,7 +125,7 @@ export function enclosingEllipsoid({ cornersMm: points }: Hull): Solid {
     const moved = distances[far] - 3 > 3 - distances[near] ? far : near
     const least = -weights[moved] / (1 - weights[moved])
     const step = Math.max((distances[moved] - 3) / (4 * distances[moved]), least)
-    weights.forEach((weight, n) => (weights[n] = weight * (1 - step)))
+    for (let n = 0; n < count; n++) weights[n] *= 1 - step
     weights[moved] = step === least ? 0 : weights[moved] + step
   }
 }

@@ -1,13 +1,8 @@
 import { type Mat3, type Vec3, vec3 } from '../../image/volume'
 import type { Region } from '../region'
 
-/** The mean and covariance (over N) of the voxel centres, in mm along the voxel axes. */
-export function momentsOf({ runs, grid, voxelCount }: Region): {
-  centreMm: Vec3
-  covariance: Mat3
-} {
-  const sums = new Float64Array(3)
-  const products = new Float64Array(9)
+/** Adds up the voxels' indices, and the products of each two. */
+function addMoments(runs: Int32Array, sums: Float64Array, products: Float64Array): void {
   const middle = new Float64Array(3)
   for (let n = 0; n < runs.length; n += 4) {
     const length = runs[n + 3]
@@ -20,6 +15,16 @@ export function momentsOf({ runs, grid, voxelCount }: Region): {
       for (let b = 0; b < 3; b++) products[3 * a + b] += length * middle[a] * middle[b]
     }
   }
+}
+
+/** The mean and covariance (over N) of the voxel centres, in mm along the voxel axes. */
+export function momentsOf({ runs, grid, voxelCount }: Region): {
+  centreMm: Vec3
+  covariance: Mat3
+} {
+  const sums = new Float64Array(3)
+  const products = new Float64Array(9)
+  addMoments(runs, sums, products)
   const { spacingMm } = grid
   const covariance = Array.from(products, (product, at) => {
     const [a, b] = [Math.floor(at / 3), at % 3]

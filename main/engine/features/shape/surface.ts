@@ -87,7 +87,7 @@ export function surfaceOf({ box: { size }, grid: { spacingMm }, runs }: Region):
         spacingMm[along],
       )
     }
-    return { ...layout, lines, boundsMm }
+    return { across, along, ends: layout.ends, planeStride, lineStride, lines, boundsMm }
   })
   return { cases: new Float64Array(buffer, unsigned(kernel.cases), 4 * 256).slice(), planes }
 }
@@ -99,14 +99,16 @@ export interface Solid {
 
 /** The volume is the sum of each triangle's tetrahedron with the origin. */
 export function meshSolid({ cases }: Surface, { grid }: Region, convention: Convention): Solid {
-  const [sx, sy, sz] = grid.spacingMm
+  const { 0: sx, 1: sy, 2: sz } = grid.spacingMm
   let volume = 0
   let area = 0
   for (let at = 0; at < cases.length; at += 4) {
     if (cases[at] === 0) continue
     const facets = facetsOf(at / 4, convention)
     for (let n = 0; n < facets.length; n += 4) {
-      const [x, y, z] = [facets[n], facets[n + 1], facets[n + 2]]
+      const x = facets[n]
+      const y = facets[n + 1]
+      const z = facets[n + 2]
       volume +=
         cases[at] * facets[n + 3] + x * cases[at + 1] + y * cases[at + 2] + z * cases[at + 3]
       area += cases[at] * Math.sqrt((x * sy * sz) ** 2 + (y * sx * sz) ** 2 + (z * sx * sy) ** 2)

@@ -1,7 +1,11 @@
 import * as z from 'zod'
 import { readBlock } from '../../image/block'
+import type { Boundary } from '../../image/boundary'
+import { type Box, boxGrid } from '../../image/box'
+import type { Grid } from '../../image/volume'
 import { evenReach, filter } from '../filter'
 import type { Transfer } from '../linear/gains'
+import type { Reader } from '../linear/half-spectrum'
 import { filterSpectrum } from '../linear/spectral'
 import { cutoffSigmas, spatial, spelt } from '../params'
 import { laplacianOfGaussian } from './log'
@@ -25,6 +29,16 @@ function rieszTransfer([lx, ly, lz = 0]: readonly number[], band: Transfer['gain
         gain *= (n < lx ? x : n < lx + ly ? y : z) / length
       return gain
     },
+  }
+}
+
+/** A symmetric filter's response to a mirrored image is mirrored too, so only each slice's own part is computed. */
+function reader(grid: Grid, boundary: Boundary, respond: (box: Box) => Float64Array): Reader {
+  if (boundary !== 'mirror') return respond
+  return ({ start, size }, reuse) => {
+    const own: Box = { start: [0, 0, start[2]], size: [grid.size[0], grid.size[1], size[2]] }
+    const slab = { grid: boxGrid(grid, own), voxels: respond(own) }
+    return readBlock(slab, { start: [start[0], start[1], 0], size }, boundary, reuse)
   }
 }
 
@@ -76,10 +90,12 @@ export const riesz = filter({
     const { of, sigmaMm, level, dimensions, boundary } = params
     const band = of === 'log' ? () => 1 : simoncelliGain(level)
     const transfers = params.orders.map((order) => rieszTransfer(order, band))
-    return filterSpectrum(input, dimensions, boundary, transfers, (box, reuse) =>
+    const read: Reader =
       of === 'log'
-        ? laplacianOfGaussian({ image, box }, sigmaMm, params)
-        : readBlock(image, box, boundary, reuse),
-    )
+        ? reader(image.grid, boundary, (box) =>
+            laplacianOfGaussian({ image, box }, sigmaMm, params),
+          )
+        : (box, reuse) => readBlock(image, box, boundary, reuse)
+    return filterSpectrum(input, dimensions, boundary, transfers, read)
   },
 })

@@ -2,7 +2,9 @@ import { bytes } from '../../../../wasm/kernels/built/filtering'
 import { InputError } from '../../input-error'
 import { instantiate } from '../../kernel'
 
-type Loops = Readonly<Record<'convolve' | 'recurse' | 'fourier', (...args: number[]) => void>>
+type Loops = Readonly<
+  Record<'convolve' | 'project' | 'recurse' | 'fourier', (...args: number[]) => void>
+>
 
 const pageValues = 8192
 const mostValues = 2 ** 28 - pageValues

@@ -24,6 +24,20 @@ function copyRows(
   }
 }
 
+function weighRow(
+  factors: Float64Array,
+  re: Float64Array,
+  im: Float64Array,
+  at: number,
+  { re: toRe, im: toIm }: Complex,
+): void {
+  for (let x = 0; x < factors.length; x++, at++) {
+    const factor = factors[x]
+    toRe[at] = factor * re[at]
+    toIm[at] = factor * im[at]
+  }
+}
+
 /**
  * The Fourier transform of a real array, for filtering one part of it. Only the frequencies of x
  * from 0 up are kept, as the others are their conjugates. They are stored with x fastest, then z,
@@ -122,12 +136,9 @@ export class HalfSpectrum {
   private weighPlane(y: number, gains: Gains, factors: Float64Array): void {
     const { half, plane, size } = this
     const { re, im } = startingAt(this.spectrum, y * half * size[2])
-    for (let z = 0, at = 0; z < size[2]; z++) {
+    for (let z = 0; z < size[2]; z++) {
       gains.writeRow(y, z, factors)
-      for (let x = 0; x < half; x++, at++) {
-        plane.re[at] = factors[x] * re[at]
-        plane.im[at] = factors[x] * im[at]
-      }
+      weighRow(factors, re, im, z * half, plane)
     }
   }
 }
