@@ -130,6 +130,12 @@ export interface RunSummary {
   readonly endedAt: string | null
 }
 
+/** What is said as soon as a run ends. */
+export interface RunEnding extends Pick<RunAccount, 'exams' | 'extracted'> {
+  readonly id: number
+  readonly verdict: string
+}
+
 export interface RunDetails extends RunSummary {
   readonly study: Study
   readonly results: Results
@@ -154,4 +160,5 @@ export const runFiles = {
   study: 'study.yaml',
   features: 'features.csv',
   results: 'results.json',
+  predictions: 'predictions.csv',
 } as const

@@ -1,6 +1,5 @@
-import type { Context } from './context'
+import { writeAtomically } from '../formats/write-atomically'
 
-/** The worker is sent the text, which takes far less memory there than the objects would. */
-export function writeJson({ run }: Context, path: string, value: unknown): Promise<void> {
-  return run('studies.writeText', { path, text: JSON.stringify(value) })
+export function writeJson(path: string, value: unknown): Promise<void> {
+  return writeAtomically(path, JSON.stringify(value))
 }

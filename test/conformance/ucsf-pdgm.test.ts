@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest'
 import { noReferenceData, referencePath } from '../support/reference-data'
 import { scratchFolder } from '../support/scratch'
-import { testServices } from '../support/services'
+import { testServices, trainedResults } from '../support/services'
 
 const train = (outcome) =>
-  testServices().invoke('analysis.train', {
+  trainedResults(testServices(), {
     path: referencePath('tables/ucsf_pdgm/radiomic_features_T1gad_bias.csv'),
     joinPaths: [referencePath('tables/ucsf_pdgm/UCSF-PDGM-metadata_v2.csv')],
     id: 'ID',

@@ -21,8 +21,7 @@ const stages = {
   'studies.measure': 'measure',
   'studies.tabulate': 'tabulate',
   'analysis.plan': 'analyse',
-  'analysis.write': 'write',
-  'models.package': 'model',
+  'analysis.conclude': 'score',
   'reports.gather': 'report',
 }
 

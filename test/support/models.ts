@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { trainingTable } from '../../main/contract/training-table'
 import { Random } from '../../main/engine/statistics/random'
-import { writeDatasetFile } from '../../main/formats/dataset-file'
+import { planAnalysis } from '../../main/engine/validation/plan'
 import { readCohortData } from '../../main/formats/training-table'
 import { packageModel } from '../../main/jobs/models/package'
 import { scratchFolder } from './scratch'
@@ -51,22 +51,17 @@ export function modelBench() {
       ...options,
     })
     const { data } = await readCohortData(table, [])
-    const [datasetPath, modelPath] = [fresh(), fresh('.gyrus')]
-    await writeDatasetFile(datasetPath, data)
+    const modelPath = fresh('.gyrus')
     const analysed = analyseHere(data, {
       models: [{ learner: { use: table.target ? 'lda' : 'cox' } }],
       validation: [{ use: 'k-fold', folds: 2, repeats: 1 }],
       inner: { folds: 2 },
       ...analysis,
     })
-    const source = { table, includeTrainingRows }
-    const { written } = await packageModel({
-      datasetPath,
-      analysed,
-      source,
-      endpoints: [],
-      outPath: modelPath,
-    })
+    const { settings, seed } = analysed.results
+    const origin = { source: { table, includeTrainingRows }, endpoints: [] }
+    const plan = planAnalysis(data, settings, seed).whole
+    const { written } = await packageModel(plan, analysed, origin, modelPath)
     return { modelPath, written, data, ...analysed, text: readFileSync(modelPath, 'utf8') }
   }
   const predict = (modelPath, input, options = {}) =>

@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { serve } from '../../main/jobs/serve'
 import { startServices } from '../../main/services'
@@ -18,4 +20,10 @@ export function testServices(workerCount = 2) {
   const services = startServices({ spawnWorker: inlineWorker, workerCount })
   onTestFinished(() => services.close())
   return services
+}
+
+/** Trains on a table, and gives the results that were written. */
+export async function trainedResults({ invoke }, input) {
+  await invoke('analysis.train', input)
+  return JSON.parse(readFileSync(join(input.outPath, 'results.json'), 'utf8'))
 }

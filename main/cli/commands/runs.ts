@@ -1,18 +1,18 @@
 import { join } from 'node:path'
 import type { Command } from 'commander'
 import type { Invoke } from '../../contract/api'
-import type { RunDetails, RunSummary } from '../../contract/run'
+import type { RunEnding, RunSummary } from '../../contract/run'
 import { absolutePath, wholeNumber } from '../arguments'
 import { aligned, inWorkspace, workspaceCommand } from '../in-workspace'
 
 /** Copies a run's files out, and gives its verdict and then the report's path. */
 export async function exportLines(
   invoke: Invoke,
-  { id, results }: RunDetails,
+  { id, verdict }: Pick<RunEnding, 'id' | 'verdict'>,
   outPath: string,
 ): Promise<string[]> {
   await invoke('runs.export', { id, outPath })
-  return [results.verdict, join(outPath, 'report.html')]
+  return [verdict, join(outPath, 'report.html')]
 }
 
 async function stateOf(invoke: Invoke, { id, state, cohortId }: RunSummary): Promise<string> {
@@ -50,7 +50,8 @@ export function addRunsCommands(program: Command): void {
       .action((id: number, { out }: { out: string }, command: Command) =>
         inWorkspace(command, async (invoke) => {
           await invoke('runs.prepareExport', { outPath: out })
-          return exportLines(invoke, await invoke(call, { id }), out)
+          const run = await invoke(call, { id })
+          return exportLines(invoke, 'results' in run ? { id, ...run.results } : run, out)
         }),
       )
   }

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import type { Results } from '../results'
+import type { Conclusion } from '../results'
 import { trainingTable } from '../training-table'
 import { call, userPath } from './call'
 import { includeTrainingRows } from './models'
@@ -15,5 +15,5 @@ export const analysisCalls = {
       outPath: userPath.describe('The folder for the results.'),
     }),
     'Training on a table',
-  ).returns<Results>(),
+  ).returns<Conclusion>(),
 }

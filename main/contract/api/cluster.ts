@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import type { RunDetails } from '../run'
+import type { RunEnding } from '../run'
 import { call, userPath } from './call'
 import { runRequest } from './studies'
 
@@ -38,5 +38,5 @@ export const clusterCalls = {
   }>(),
   'cluster.task': call(clusterTask, 'Computing a share of the cohort').returns<void>(),
   'cluster.status': call(job).returns<StageStatus[]>(),
-  'cluster.gather': call(job, 'Gathering the cluster job').returns<RunDetails>(),
+  'cluster.gather': call(job, 'Gathering the cluster job').returns<RunEnding>(),
 }

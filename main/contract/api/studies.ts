@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import type { CohortName } from '../cohort'
-import type { RunDetails, RunSummary, Staleness, StudyCheck } from '../run'
+import type { RunDetails, RunEnding, RunSummary, Staleness, StudyCheck } from '../run'
 import type { Study } from '../study'
 import { cohortChoice } from '../table-import'
 import { call, userPath } from './call'
@@ -69,8 +69,8 @@ export const studyCalls = {
     'Previewing the study',
   ).returns<StudyPreview>(),
   'studies.createDemo': call(demoSettings, 'Making the synthetic cohort').returns<CohortName>(),
-  'runs.start': call(runRequest, 'Running the study').returns<RunDetails>(),
-  'runs.repeat': call(runId, 'Repeating the run').returns<RunDetails>(),
+  'runs.start': call(runRequest, 'Running the study').returns<RunEnding>(),
+  'runs.repeat': call(runId, 'Repeating the run').returns<RunEnding>(),
   'runs.list': call(z.object({})).returns<RunSummary[]>(),
   'runs.get': call(runId).returns<RunDetails>(),
   'runs.staleness': call(runId).returns<Staleness>(),

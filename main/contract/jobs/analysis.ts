@@ -1,10 +1,12 @@
 import type { Finished, Unit } from '../../engine/validation/units'
-import type { Analysed, AnalysisSettings, Results } from '../results'
+import type { AnalysisSettings, Conclusion } from '../results'
+import type { Span } from '../spool'
 import type { TrainingTable } from '../training-table'
+import type { ModelOrigin, PackagedModel } from './models'
 
 export type { Finished, Unit }
 
-interface AnalysisRequest {
+export interface AnalysisRequest {
   readonly datasetPath: string
   readonly settings: AnalysisSettings
   readonly seed: number
@@ -12,6 +14,15 @@ interface AnalysisRequest {
 
 /** `key` names the dataset's contents, the settings and the seed. */
 export type KeyedRequest = AnalysisRequest & { readonly key: string }
+
+/** Where an analysis is written, and what its files say of its source. */
+export interface Destination extends ModelOrigin {
+  readonly folderPath: string
+  /** Heads the first column of the predictions. */
+  readonly idName: string
+  /** The classes that tumour regions stand in for, if they do. */
+  readonly standsInFor?: string
+}
 
 export interface AnalysisJobs {
   /** A job, so that starting Gyrus need not load the learners for their schemas. */
@@ -24,11 +35,8 @@ export interface AnalysisJobs {
   }) => string[]
   'analysis.plan': (input: KeyedRequest) => Unit[]
   'analysis.unit': (input: KeyedRequest & { unit: Unit }) => Finished
-  'analysis.summarise': (input: KeyedRequest & { finished: readonly Finished[] }) => Analysed
-  'analysis.write': (input: {
-    results: Results
-    idName: string
-    resultsPath: string
-    predictionsPath: string
-  }) => void
+  /** Scores the finished units, and writes the results, the predictions and the model file. */
+  'analysis.conclude': (
+    input: KeyedRequest & Destination & { finished: readonly Span[]; spoolPath: string },
+  ) => Conclusion & { packaged: PackagedModel }
 }

@@ -3,7 +3,6 @@ import type { Cohort } from '../cohort'
 import type { ExternalValidation, ModelDetails, ModelSummary } from '../model'
 import type { PredictionTable, Predictions } from '../model'
 import type { NyulScale } from '../preprocessing'
-import type { Analysed } from '../results'
 import type { Exclusion, ExamPlan, Reading } from '../run'
 import type { TrainingTable } from '../training-table'
 import type { ImportedFeatures, PlanValues } from './studies'
@@ -16,6 +15,19 @@ export type ModelSource =
 export interface EncodedModel {
   readonly summary: ModelSummary
   readonly text: string
+}
+
+export interface ModelOrigin {
+  readonly source: ModelSource
+  /** Those of a run's cohort. */
+  readonly endpoints: readonly string[]
+}
+
+export interface PackagedModel {
+  /** The file that may be shared. */
+  readonly written: ModelSummary
+  /** Every form that can predict, the final model first. */
+  readonly usable: readonly EncodedModel[]
 }
 
 /** A row of a manifest, with why its files could not be read, if they could not. */
@@ -62,15 +74,6 @@ interface Applying<Settings> {
 }
 
 export interface ModelJobs {
-  /** Writes the file that may be shared, and gives every form that can predict, the final model first. */
-  'models.package': (input: {
-    datasetPath: string
-    analysed: Analysed
-    source: ModelSource
-    /** Those of a run's cohort. */
-    endpoints: readonly string[]
-    outPath: string
-  }) => { written: ModelSummary; usable: EncodedModel[] }
   'models.inspect': (input: { path: string }) => ModelDetails
   'models.read': (input: { path: string }) => EncodedModel
   'models.export': (input: {

@@ -4,6 +4,7 @@ import type { RunFeatures, Template } from '../api/studies'
 import type { Cohort } from '../cohort'
 import type { PreparedExam } from '../preprocessing'
 import type { PlannedExam, RunPlan, Selection } from '../run'
+import type { Span } from '../spool'
 import type { Recipe, Study } from '../study'
 
 export type { ExamValues, MeasuredExam }
@@ -18,6 +19,11 @@ export interface ImportedFeatures {
   }[]
 }
 
+export interface PlannedRun {
+  readonly plan: RunPlan
+  readonly problems: readonly string[]
+}
+
 /** A prepared exam, with the file of each of its volumes by key. */
 export interface ExamFiles {
   readonly exam: PlannedExam
@@ -25,10 +31,9 @@ export interface ExamFiles {
   readonly paths: Readonly<Record<string, string>>
 }
 
-/** An exam whose values are in a file: `length` float64 numbers from the byte `start`. */
+/** An exam whose float64 values are in a spool. */
 export interface FiledValues extends Pick<ExamValues, 'samples'> {
-  readonly start: number
-  readonly length: number
+  readonly span: Span
 }
 
 /** For each planned exam, for each margin; null where the exam failed. */
@@ -38,15 +43,13 @@ export interface StudyJobs {
   'studies.read': (input: { path: string }) => Study
   'studies.write': (input: { path: string; study: unknown }) => void
   'studies.templates': (input: { folderPath: string }) => Template[]
+  /** Gives a `PlannedRun` as JSON, which is parsed into far less memory than a message would take. */
   'studies.plan': (input: {
     study: unknown
     cohort: Cohort
     selection?: Selection | null
     tables: readonly ImportedFeatures[]
-  }) => {
-    plan: RunPlan
-    problems: string[]
-  }
+  }) => string
   /** The names of what is measured on an exam, and the version of the code that measures it. */
   'studies.describe': (input: { recipe: Recipe }) => { names: string[]; algorithm: string }
   'studies.measure': (input: ExamFiles & { recipe: Recipe; marginMm: number }) => MeasuredExam
@@ -58,7 +61,6 @@ export interface StudyJobs {
     datasetPath: string
   }) => void
   'studies.readFeatures': (input: { path: string }) => RunFeatures
-  'studies.writeText': (input: { path: string; text: string }) => void
   'studies.demoSize': (input: { template: string }) => number
   /** Writes one patient's volumes, and gives their row of the manifest. */
   'studies.synthesise': (input: {

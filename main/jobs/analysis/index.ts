@@ -6,6 +6,5 @@ export const analysisJobs: JobTable<AnalysisJobs> = {
   'analysis.readTable': async () => (await import('./read-table')).readTrainingTable,
   'analysis.plan': async () => (await import('./validate')).plan,
   'analysis.unit': async () => (await import('./validate')).unit,
-  'analysis.summarise': async () => (await import('./validate')).finish,
-  'analysis.write': async () => (await import('./write')).write,
+  'analysis.conclude': async () => (await import('./conclude')).conclude,
 }

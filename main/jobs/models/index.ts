@@ -2,7 +2,6 @@ import type { ModelJobs } from '../../contract/jobs/models'
 import type { JobTable } from '../job'
 
 export const modelJobs: JobTable<ModelJobs> = {
-  'models.package': async () => (await import('./package')).packageModel,
   'models.inspect': async () => (await import('./library')).inspect,
   'models.read': async () => (await import('./library')).read,
   'models.export': async () => (await import('./library')).exportModel,

@@ -1,6 +1,6 @@
 import { version } from '../../../package.json'
-import type { JobInput, JobOutput } from '../../contract/jobs'
-import type { EncodedModel } from '../../contract/jobs/models'
+import type { EncodedModel, ModelOrigin, PackagedModel } from '../../contract/jobs/models'
+import type { Analysed } from '../../contract/results'
 import { byName } from '../../engine/learning/transforms/kind'
 import { summariseInput } from '../../engine/model/distribution'
 import { inputsOf } from '../../engine/model/inputs'
@@ -8,8 +8,7 @@ import { describeHeadline, performanceOf } from '../../engine/model/performance'
 import { probeOf } from '../../engine/model/probe'
 import { forSharing, holdsRows, substituteOf } from '../../engine/model/sharing'
 import type { FinalModel } from '../../engine/validation/final-model'
-import { type Plan, planAnalysis } from '../../engine/validation/plan'
-import { readDatasetFile } from '../../formats/dataset-file'
+import type { Plan } from '../../engine/validation/plan'
 import { modelLimits } from '../../formats/model'
 import type { ModelFile } from '../../formats/model/schema'
 import { writeAtomically } from '../../formats/write-atomically'
@@ -38,16 +37,14 @@ function holding(bare: ModelFile, fitted: FinalModel, plan: Plan): EncodedModel 
 const rowsReason =
   "The final model consists of the training patients' feature values, as a nearest-neighbour or kernel SVM model does, so the model file leaves it out"
 
-export async function packageModel({
-  datasetPath,
-  analysed: { results, model },
-  source,
-  endpoints,
-  outPath,
-}: JobInput<'models.package'>): Promise<JobOutput<'models.package'>> {
-  const { settings, seed, cohort } = results
+export async function packageModel(
+  plan: Plan,
+  { results, model }: Analysed,
+  { source, endpoints }: ModelOrigin,
+  outPath: string,
+): Promise<PackagedModel> {
+  const { seed, cohort } = results
   const [validation] = results.validations
-  const plan = planAnalysis(await readDatasetFile(datasetPath), settings, seed).whole
   const { patients, classPatients, events } = cohort
   const bare: ModelFile = {
     ...(await provenanceOf(source, results, endpoints)),

@@ -1,5 +1,6 @@
 import { groupBy } from '../../contract/group-by'
-import type { JobInput, JobOutput } from '../../contract/jobs'
+import type { JobInput } from '../../contract/jobs'
+import type { PlannedRun } from '../../contract/jobs/studies'
 import { parseInput } from '../../contract/parse-input'
 import type { Exclusion, PlannedCase, RunPlan } from '../../contract/run'
 import { recipeSettings, type Study, studySettings } from '../../contract/study'
@@ -64,7 +65,7 @@ export function planRun({
   tables,
   selection = null,
   ...input
-}: JobInput<'studies.plan'>): JobOutput<'studies.plan'> {
+}: JobInput<'studies.plan'>): PlannedRun {
   const study = parseInput(studySettings, input.study, 'The study')
   const chosen = selection && new Set(selection.patients)
   const patients = input.cohort.patients.filter(({ code }) => chosen?.has(code) ?? true)
@@ -199,3 +200,6 @@ export function planRun({
   noteVoxelSizes(plan, findings)
   return { plan: withoutImportedOutcome(plan, imported.headings), problems: findings.problems }
 }
+
+export const planAsText = (input: JobInput<'studies.plan'>): string =>
+  JSON.stringify(planRun(input))

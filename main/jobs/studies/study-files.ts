@@ -5,7 +5,6 @@ import type { JobInput } from '../../contract/jobs'
 import { parseInput } from '../../contract/parse-input'
 import { type Study, studySettings } from '../../contract/study'
 import { readStudy, writeStudy } from '../../formats/study-file'
-import { writeAtomically } from '../../formats/write-atomically'
 
 export function read({ path }: JobInput<'studies.read'>): Promise<Study> {
   return readStudy(path)
@@ -26,8 +25,4 @@ export async function templates({
       return { id: basename(name, '.yaml'), text, study: await readStudy(path) }
     }),
   )
-}
-
-export function writeText({ path, text }: JobInput<'studies.writeText'>): Promise<void> {
-  return writeAtomically(path, text)
 }

@@ -1,11 +1,11 @@
-import { closeSync, openSync, readSync } from 'node:fs'
 import { join } from 'node:path'
-import { InputError, MachineFault } from '../../contract/errors'
+import { InputError } from '../../contract/errors'
 import type { JobInput } from '../../contract/jobs'
 import type { ExamValues, FiledValues, PlanValues } from '../../contract/jobs/studies'
 import { runFiles, type RunPlan } from '../../contract/run'
 import type { CohortData } from '../../engine/validation/cohort-data'
 import { writeDatasetFile } from '../../formats/dataset-file'
+import { readSpool } from '../read-spool'
 import { readPlan } from '../reports/stored'
 import { writeFeatures } from './features-file'
 import { outcomeOf, survivalOf } from './plan-imported'
@@ -38,23 +38,18 @@ function cohortDataOf(plan: RunPlan, table: PlanTable): CohortData {
 
 /** Each exam's values are read as they are asked for, so only the table itself is held. */
 function tableFromFile(plan: RunPlan, filed: PlanValues<FiledValues>, path: string): PlanTable {
-  const file = openSync(path, 'r')
-  const examOf = ({ samples, start, length }: FiledValues): ExamValues => ({
-    samples,
-    get values() {
-      const values = new Float64Array(length)
-      if (readSync(file, values, { position: start }) === values.byteLength) return values
-      throw new MachineFault(`${path} was cut short. Run again; finished work is kept.`)
-    },
-  })
-  try {
+  return readSpool(path, (read) => {
+    const examOf = ({ samples, span }: FiledValues): ExamValues => ({
+      samples,
+      get values() {
+        return new Float64Array(read(span))
+      },
+    })
     return planTable(
       plan,
       filed.map((byMargin) => byMargin?.map(examOf) ?? null),
     )
-  } finally {
-    closeSync(file)
-  }
+  })
 }
 
 export async function tabulate({

@@ -1,21 +1,25 @@
+import { serialize } from 'node:v8'
 import pLimit from 'p-limit'
 import { version } from '../../../package.json'
-import type { Finished, Unit } from '../../contract/jobs/analysis'
-import type { Analysed, AnalysisSettings } from '../../contract/results'
+import type { AnalysisRequest, Destination, Finished, Unit } from '../../contract/jobs/analysis'
+import type { ModelSummary } from '../../contract/model'
+import type { Conclusion } from '../../contract/results'
 import { findDerived, saveDerived } from '../../store/queries/derived'
 import { contentKey, sha256Of } from '../content-key'
 import type { Context } from '../context'
+import { keepModel } from '../models/keep-model'
+import { withSpool } from '../spool'
 
 /**
- * Validates the models of `settings` on a dataset file and fits the final one. Each fold is a job of
- * its own. An open workspace keeps finished folds, so a cancelled analysis resumes where it stopped.
+ * Validates the models of `settings` on a dataset file, fits the final one, and writes both. Each
+ * fold is a job of its own. An open workspace keeps finished folds, so a cancelled analysis resumes
+ * where it stopped.
  */
 export async function analyse(
   context: Context,
-  datasetPath: string,
-  settings: AnalysisSettings,
-  seed: number,
-): Promise<Analysed> {
+  { datasetPath, settings, seed }: AnalysisRequest,
+  destination: Destination,
+): Promise<{ conclusion: Conclusion; model: ModelSummary }> {
   const dataset = await sha256Of(datasetPath)
   const key = contentKey('analysis/2', { version, dataset, settings, seed })
   const request = { key, datasetPath, settings, seed }
@@ -36,15 +40,20 @@ export async function analyse(
   let done = 0
   context.progress('Validating', done, units.length)
   const limit = pLimit(context.session.workerCount + 1)
-  const finished = await limit
-    .map(units, async (unit) => {
-      const result = await finish(unit)
-      context.progress('Validating', ++done, units.length)
-      return result
-    })
-    .finally(() => {
-      limit.clearQueue()
-    })
-  context.progress('Scoring', 0, 0)
-  return context.run('analysis.summarise', { ...request, finished })
+  const spoolPath = `${datasetPath}-units`
+  const { packaged, ...conclusion } = await withSpool(spoolPath, async (put) => {
+    const finished = await limit
+      .map(units, async (unit) => {
+        const span = await put(serialize(await finish(unit)))
+        context.progress('Validating', ++done, units.length)
+        return span
+      })
+      .finally(() => {
+        limit.clearQueue()
+      })
+    context.progress('Scoring', 0, 0)
+    return context.run('analysis.conclude', { ...request, ...destination, finished, spoolPath })
+  })
+  await keepModel(context, destination.source, packaged)
+  return { conclusion, model: packaged.written }
 }

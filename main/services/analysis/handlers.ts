@@ -3,10 +3,9 @@ import { tmpdir } from 'node:os'
 import { basename, join } from 'node:path'
 import type { analysisCalls } from '../../contract/api/analysis'
 import type { Handlers } from '../context'
-import { writeModel } from '../models/write-model'
 import { writeReport } from '../reports/write-report'
 import { analyse } from './analyse'
-import { noteOutdatedFigures, prepareResultsFolder, writeResults } from './write-results'
+import { noteOutdatedFigures, prepareResultsFolder } from './results-folder'
 
 /** A report travels, and a folder's name may say whose data it holds. */
 function withoutFolders(note: string, paths: readonly string[]): string {
@@ -32,9 +31,16 @@ export const analysisHandlers: Handlers<typeof analysisCalls> = {
       for (const note of notes) context.note(note)
       const inputPaths = [table.path, ...table.joinPaths, ...(studyPath ? [studyPath] : [])]
       await prepareResultsFolder(outPath, inputPaths)
-      const analysed = await analyse(context, datasetPath, study.analysis, seed ?? study.seed)
-      await writeResults(context, outPath, analysed, table.id)
-      const source = { table, includeTrainingRows }
+      const { conclusion, model } = await analyse(
+        context,
+        { datasetPath, settings: study.analysis, seed: seed ?? study.seed },
+        {
+          folderPath: outPath,
+          idName: table.id ?? 'sample',
+          source: { table, includeTrainingRows },
+          endpoints: [],
+        },
+      )
       await writeReport(context, outPath, {
         datasetPath,
         source: {
@@ -43,11 +49,11 @@ export const analysisHandlers: Handlers<typeof analysisCalls> = {
           notes: notes.map((note) => withoutFolders(note, inputPaths)),
         },
         inputPaths,
-        model: await writeModel(context, outPath, { datasetPath, analysed, source, endpoints: [] }),
+        model,
       })
-      for (const warning of analysed.results.warnings) context.note(warning)
+      for (const warning of conclusion.warnings) context.note(warning)
       noteOutdatedFigures(context, outPath)
-      return analysed.results
+      return conclusion
     } finally {
       await rm(scratchPath, { recursive: true, force: true })
     }

@@ -1,11 +1,10 @@
-import type { RunDetails } from '../../contract/run'
+import type { RunEnding } from '../../contract/run'
 import { insertDerived } from '../../store/queries/derived'
 import { contentKey } from '../content-key'
 import type { Context } from '../context'
 import { carryOut } from '../studies/carry-out'
 import { workspaceMeasurements } from '../studies/measure-exam'
 import { runnablePlan } from '../studies/plan'
-import { runDetails } from '../studies/run-folder'
 import { requireWritable } from '../workspace/opening'
 import {
   readJob,
@@ -22,7 +21,7 @@ import { keysIn, readMeasurement, readStep } from './task-files'
  * Puts what the tasks computed into the workspace's cache, and runs the study as usual on the
  * cohort as it now stands. Nothing is taken of an exam that has since been changed or deleted.
  */
-export async function gatherJob(context: Context, { path }: { path: string }): Promise<RunDetails> {
+export async function gatherJob(context: Context, { path }: { path: string }): Promise<RunEnding> {
   const workspace = requireWritable(context)
   const job = await readJob(path)
   for (const stage of job.stages) requireFinished(path, job, stage)
@@ -49,5 +48,5 @@ export async function gatherJob(context: Context, { path }: { path: string }): P
       if (entry && examIds.has(entry.examId)) await store.save(key, entry.examId, entry.measured)
     }
   }
-  return runDetails(workspace, await carryOut(context, plan))
+  return carryOut(context, plan)
 }

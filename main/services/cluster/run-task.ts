@@ -51,7 +51,7 @@ export async function runTask(
   const plan = { ...job.plan, exams: share.exams.map(({ exam }) => exam) }
   const context = explainingDamage(given, plan.exams)
   const volumePath = (key: string): string => volumePathIn(workspacePath, key)
-  const { storage, store } = taskStores(context, taskPath(path, task), volumePath, share.known)
+  const { storage, store } = taskStores(taskPath(path, task), volumePath, share.known)
   const scale =
     stage === 'measure' && job.stages.includes('prepare') ? await learnScale(path, job) : null
   const { algorithm } = await context.run('studies.describe', { recipe: plan.recipe })
@@ -74,7 +74,7 @@ export async function runTask(
   )
   refuseInterrupted(results.filter(({ interrupted }) => interrupted).length)
   const receipt: Receipt = results.flatMap(({ value }) => value ?? [])
-  await writeJson(context, receiptPath(path, task, stage), receipt)
+  await writeJson(receiptPath(path, task, stage), receipt)
   context.note(
     stage === 'prepare'
       ? `${receipt.length} exams are prepared.`

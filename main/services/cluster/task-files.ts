@@ -3,7 +3,6 @@ import { readFile } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import type { MeasuredExam } from '../../contract/jobs/studies'
 import type { DerivedEntry } from '../../store/queries/derived'
-import type { Context } from '../context'
 import type { Storage } from '../preprocessing/steps'
 import type { MeasurementStore } from '../studies/measure-exam'
 import { namesIn } from '../workspace/files'
@@ -52,14 +51,13 @@ export async function readMeasurement(
 
 /** What the database is to a local run: a file for each content key, in the task's folder. */
 export function taskStores(
-  context: Context,
   taskPath: string,
   volumePath: (key: string) => string,
   known: readonly DerivedEntry<unknown>[],
 ): { storage: Storage; store: MeasurementStore } {
   const inherited = new Map(known.map((entry) => [entry.key, entry]))
   const write = (kind: Kind, key: string, value: unknown): Promise<void> =>
-    writeJson(context, entryPath(taskPath, kind, key), value)
+    writeJson(entryPath(taskPath, kind, key), value)
   return {
     storage: {
       volumePath,

@@ -8,7 +8,7 @@ import { InputError } from '../../contract/errors'
 import { groupBy } from '../../contract/group-by'
 import type { RunPlan } from '../../contract/run'
 import { derivedOfExams } from '../../store/queries/derived'
-import { prepareResultsFolder } from '../analysis/write-results'
+import { prepareResultsFolder } from '../analysis/results-folder'
 import type { Context } from '../context'
 import { runnablePlan } from '../studies/plan'
 import { namesIn } from '../workspace/files'
@@ -56,7 +56,7 @@ export async function writeJob(
   for (const [task, exams] of shares.entries()) {
     const examIds = exams.flatMap(({ exam }) => exam.id ?? [])
     const value: Share = { exams, known: await derivedOfExams(workspace.db, examIds) }
-    await writeJson(context, sharePath(path, task), value)
+    await writeJson(sharePath(path, task), value)
   }
   const { recipe, needs, mainExamCount, marginsMm } = plan
   const job: ClusterJob = {
@@ -71,6 +71,6 @@ export async function writeJob(
   await makeFolder(join(path, 'logs'))
   const scripts = slurmScripts({ stages: job.stages, cpus, workspacePath: workspace.path, outPath })
   for (const [name, text] of scripts) await writeFile(join(path, name), text, { mode: 0o777 })
-  await writeJson(context, jobPath(path), job)
+  await writeJson(jobPath(path), job)
   return { exams: plan.exams.length, tasks: job.tasks, submitPath: join(path, 'submit.sh') }
 }

@@ -3,6 +3,7 @@ import type { ModelChoice } from '../../contract/api/models'
 import { InputError } from '../../contract/errors'
 import type { EncodedModel } from '../../contract/jobs/models'
 import type { ListedModel } from '../../contract/model'
+import { writeAtomically } from '../../formats/write-atomically'
 import { deleteModel, insertModel, listModels, requireModel } from '../../store/queries/models'
 import { rememberTrainees } from '../../store/queries/trainees'
 import type { Workspace } from '../../store/workspace'
@@ -18,7 +19,7 @@ export function addModel(
   const workspace = requireWritable(context)
   return workspace.transaction(async (db) => {
     const id = await insertModel(db, summary, runId)
-    await context.run('studies.writeText', { path: workspace.modelPath(id), text })
+    await writeAtomically(workspace.modelPath(id), text)
     return requireModel(db, id)
   })
 }

@@ -72,7 +72,8 @@ export class Steps {
       } as JobInput<Name>)
       await storage.save({ key, examId, result, volumeKeys: result.written ? [key] : [] })
     }
-    for (const finding of result.findings ?? []) this.quality.push({ ...finding, sequence })
+    // A field after the spread would give each object a hidden class of its own, twice its size.
+    for (const finding of result.findings ?? []) this.quality.push({ sequence, ...finding })
     return { ...(result as JobOutput<Name>), key: result.written ? key : null }
   }
 }

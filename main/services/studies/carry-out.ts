@@ -2,23 +2,21 @@ import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { version } from '../../../package.json'
 import { toFault } from '../../contract/errors'
-import type { Headline } from '../../contract/results'
-import { type RunAccount, runFiles, type RunPlan } from '../../contract/run'
+import type { Conclusion } from '../../contract/results'
+import { type RunAccount, type RunEnding, runFiles, type RunPlan } from '../../contract/run'
 import { codesOf, endpointsOf, requireCohort } from '../../store/queries/cohorts'
 import { countConfigurations } from '../../store/queries/configurations'
 import { beginRun, endRun } from '../../store/queries/runs'
 import { analyse } from '../analysis/analyse'
-import { writeResults } from '../analysis/write-results'
 import { contentKey } from '../content-key'
 import type { Context } from '../context'
-import { writeModel } from '../models/write-model'
 import { writeReport } from '../reports/write-report'
+import { withSpool } from '../spool'
 import { requireWritable } from '../workspace/opening'
 import { writeJson } from '../write-json'
 import { refuseInterrupted } from './machine-faults'
 import { measurePlan } from './measure-plan'
 import { caseKeys } from './run-inputs'
-import { withValuesFile } from './values-file'
 
 function noteAccount(context: Context, { exams, extracted, missing, notes }: RunAccount): void {
   if (exams === 0) return
@@ -30,52 +28,63 @@ function noteAccount(context: Context, { exams, extracted, missing, notes }: Run
   )
 }
 
-async function fillFolder(context: Context, plan: RunPlan, id: number): Promise<Headline> {
+async function fillFolder(
+  context: Context,
+  plan: RunPlan,
+  id: number,
+): Promise<Conclusion & Pick<RunAccount, 'exams' | 'extracted'>> {
   const workspace = context.workspace()
   const folderPath = workspace.runPath(id)
   const pathOf = (name: keyof typeof runFiles): string => join(folderPath, runFiles[name])
-  await writeJson(context, pathOf('plan'), plan)
+  await writeJson(pathOf('plan'), plan)
   await context.run('studies.write', { path: pathOf('study'), study: plan.study })
   const [valuesPath, datasetPath] = ['values', 'dataset'].map((name) => join(folderPath, name))
-  const { prepared, scale } = await withValuesFile(valuesPath, async (put) => {
-    const { values, prepared, account, interrupted } = await measurePlan(context, plan, put)
+  const { prepared, scale, ...counts } = await withSpool(valuesPath, async (put) => {
+    const { values, prepared, account, interrupted } = await measurePlan(
+      context,
+      plan,
+      async ({ samples, values }) => ({ samples, span: await put(values) }),
+    )
     refuseInterrupted(interrupted)
     noteAccount(context, account)
-    await writeJson(context, pathOf('account'), account)
+    await writeJson(pathOf('account'), account)
+    const { scale, exams, extracted } = account
     // WebAssembly never gives memory back, so training would otherwise stack on top of imaging.
-    if (account.extracted > 0) context.session.retireIdleWorkers()
+    if (extracted > 0) context.session.retireIdleWorkers()
     context.progress('Gathering features', 0, 0)
     await context.run('studies.tabulate', { folderPath, values, valuesPath, datasetPath })
-    return { prepared, scale: account.scale }
+    return { prepared, scale, exams, extracted }
   })
   try {
-    const { results, model } = await analyse(context, datasetPath, plan.analysis, plan.study.seed)
-    const { outcome } = plan.study
-    const standIn = outcome?.use === 'labels' && outcome.standsInFor
-    const verdict = standIn
-      ? `With tumour regions standing in for ${standIn}: ${results.verdict}`
-      : results.verdict
-    const analysed = { results: { ...results, verdict }, model }
-    await writeResults(context, folderPath, analysed)
-    const source = { runPath: folderPath, scale, runId: id }
-    const endpoints = await endpointsOf(workspace.db, plan.cohort.id)
+    const { outcome, seed } = plan.study
+    const { conclusion, model } = await analyse(
+      context,
+      { datasetPath, settings: plan.analysis, seed },
+      {
+        folderPath,
+        idName: 'sample',
+        standsInFor: outcome?.use === 'labels' ? outcome.standsInFor : undefined,
+        source: { runPath: folderPath, scale, runId: id },
+        endpoints: await endpointsOf(workspace.db, plan.cohort.id),
+      },
+    )
     const configurations = await countConfigurations(workspace.db, id, plan.cohort.id)
     await writeReport(context, folderPath, {
       datasetPath,
       source: { id, configurations },
       images: { plan, prepared },
       inputPaths: [pathOf('study'), pathOf('features')],
-      model: await writeModel(context, folderPath, { datasetPath, analysed, source, endpoints }),
+      model,
     })
-    for (const warning of results.warnings) context.note(warning)
-    return results.headline
+    for (const warning of conclusion.warnings) context.note(warning)
+    return { ...conclusion, ...counts }
   } finally {
     await rm(datasetPath, { force: true })
   }
 }
 
-/** Carries out a plan as a new run, and gives its id. Whatever earlier runs finished is recalled. */
-export async function carryOut(context: Context, plan: RunPlan): Promise<number> {
+/** Carries out a plan as a new run. Whatever earlier runs finished is recalled. */
+export async function carryOut(context: Context, plan: RunPlan): Promise<RunEnding> {
   const workspace = requireWritable(context)
   const { study, cohort } = plan
   for (const note of plan.notes) context.note(note)
@@ -95,9 +104,9 @@ export async function carryOut(context: Context, plan: RunPlan): Promise<number>
   }
   const id = await workspace.transaction((db) => beginRun(db, run, inputs))
   try {
-    const headline = await fillFolder(context, plan, id)
+    const { headline, verdict, exams, extracted } = await fillFolder(context, plan, id)
     await endRun(workspace.db, id, { state: 'done', headline, fault: null })
-    return id
+    return { id, verdict, exams, extracted }
   } catch (error) {
     const { kind, message } = toFault(error)
     const state = kind === 'cancelled' ? 'cancelled' : 'failed'

@@ -3,7 +3,7 @@ import { copyFile, readdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { InputError } from '../../contract/errors'
 import { runFiles } from '../../contract/run'
-import { noteOutdatedFigures, prepareResultsFolder } from '../analysis/write-results'
+import { noteOutdatedFigures, prepareResultsFolder } from '../analysis/results-folder'
 import type { Context } from '../context'
 import { finishedRun } from './run-folder'
 

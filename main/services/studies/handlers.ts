@@ -41,14 +41,11 @@ export const studyHandlers: Handlers<typeof studyCalls> = {
   },
   'studies.createDemo': createDemo,
   'runs.start': async (context, { study, cohort, selection }) =>
-    runDetails(
-      context.workspace(),
-      await carryOut(context, await runnablePlan(context, study, cohort, selection)),
-    ),
+    carryOut(context, await runnablePlan(context, study, cohort, selection)),
   'runs.repeat': async (context, { id }) => {
     const workspace = context.workspace()
     await requireRun(workspace.db, id)
-    return runDetails(workspace, await carryOut(context, await readRunFile(workspace, id, 'plan')))
+    return carryOut(context, await readRunFile(workspace, id, 'plan'))
   },
   'runs.list': (context) => listRuns(context.workspace().db),
   'runs.get': (context, { id }) => runDetails(context.workspace(), id),

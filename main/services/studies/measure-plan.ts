@@ -101,7 +101,7 @@ export async function measurePlan<Values>(
       ),
       missing: counted(measured.map(({ value }) => value.reasons)),
       quality: main.exams.flatMap(({ case: { subject }, value }) =>
-        (value?.quality ?? []).map((score) => ({ ...score, subject })),
+        (value?.quality ?? []).map((score) => ({ subject, ...score })),
       ),
       scale: main.scale,
       exams: measured.length,

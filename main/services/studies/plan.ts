@@ -1,5 +1,5 @@
 import { InputError } from '../../contract/errors'
-import type { JobOutput } from '../../contract/jobs'
+import type { PlannedRun } from '../../contract/jobs/studies'
 import type { RunPlan, Selection } from '../../contract/run'
 import type { CohortChoice } from '../../store/queries/cohorts'
 import { importedTablesOf } from '../../store/queries/imported-features'
@@ -12,15 +12,16 @@ export async function planStudy(
   study: Readonly<Record<string, unknown>>,
   choice: CohortChoice,
   selection?: Selection | null,
-): Promise<JobOutput<'studies.plan'>> {
+): Promise<PlannedRun> {
   const workspace = context.workspace()
   const cohort = await loadCohort(workspace, choice)
   const readsTables = Array.isArray(study.featureTables) && study.featureTables.length > 0
   const tables = readsTables ? await importedTablesOf(workspace.db, cohort.id) : []
-  return context.run('studies.plan', { study, cohort, tables, selection })
+  const text = await context.run('studies.plan', { study, cohort, tables, selection })
+  return JSON.parse(text) as PlannedRun
 }
 
-export function problemsOfRun({ plan, problems }: JobOutput<'studies.plan'>): string[] {
+export function problemsOfRun({ plan, problems }: PlannedRun): readonly string[] {
   const unasked =
     'The study has no outcome. Say what it should predict in outcome (--outcome NAME).'
   return plan.study.outcome ? problems : [unasked, ...problems]

@@ -6,8 +6,8 @@ import { showDone } from '../../components/toasts'
 /** Shows Results, where the run appears as the newest. */
 export async function startRun(study: Study, cohort: number): Promise<void> {
   goTo('results', { runId: null })
-  const { id, account } = await invoke('runs.start', { study, cohort })
+  const { id, exams, extracted } = await invoke('runs.start', { study, cohort })
   showDone(
-    `Run ${id} has finished. Exams measured: ${account.extracted}. Recalled from earlier: ${account.exams - account.extracted}.`,
+    `Run ${id} has finished. Exams measured: ${extracted}. Recalled from earlier: ${exams - extracted}.`,
   )
 }

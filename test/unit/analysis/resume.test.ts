@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { expect, it, onTestFinished } from 'vitest'
 import { startServices } from '../../../main/services'
 import { scratchFolder } from '../../support/scratch'
-import { inlineWorker, testServices } from '../../support/services'
+import { inlineWorker, testServices, trainedResults } from '../../support/services'
 
 it('resumes a cancelled analysis from the folds that the workspace kept', async () => {
   const folder = scratchFolder()
@@ -33,10 +33,8 @@ it('resumes a cancelled analysis from the folds that the workspace kept', async 
   await services.invoke('workspace.create', { path: join(folder, 'workspace') })
 
   await expect(services.invoke('analysis.train', input)).rejects.toThrow(/Cancelled/)
-  const resumed = await services.invoke('analysis.train', input)
+  const resumed = await trainedResults(services, input)
   // All 25 folds, and once more the one that was cancelled.
   expect(folds).toBe(26)
-  expect(JSON.stringify(resumed)).toBe(
-    JSON.stringify(await testServices().invoke('analysis.train', input)),
-  )
+  expect(resumed).toEqual(await trainedResults(testServices(), input))
 })

@@ -4,7 +4,7 @@ import { parse } from 'csv-parse/sync'
 import { expect, it } from 'vitest'
 import { csvText } from '../../../main/formats/table'
 import { scratchFolder } from '../../support/scratch'
-import { testServices } from '../../support/services'
+import { testServices, trainedResults } from '../../support/services'
 import { syntheticCohort, withSurvival } from '../../support/synthetic-cohort'
 
 const cohort = syntheticCohort({ sizes: [16, 16], informative: 2, features: 3 })
@@ -28,7 +28,7 @@ function tableFile(columns, name = 'table.csv', folder = scratchFolder()) {
 async function train(columns, options = {}, workers = 2) {
   const services = testServices(workers)
   const outPath = scratchFolder()
-  const results = await services.invoke('analysis.train', {
+  const results = await trainedResults(services, {
     path: tableFile(columns),
     id: 'id',
     target: 'grade',

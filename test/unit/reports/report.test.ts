@@ -9,7 +9,7 @@ import { expect, it } from 'vitest'
 import { stringify } from 'yaml'
 import { csvText } from '../../../main/formats/table'
 import { scratchFolder } from '../../support/scratch'
-import { testServices } from '../../support/services'
+import { testServices, trainedResults } from '../../support/services'
 import { syntheticCohort, withSurvival } from '../../support/synthetic-cohort'
 
 const cohort = syntheticCohort({ sizes: [16, 16], informative: 2, features: 4 })
@@ -27,13 +27,16 @@ async function train(header, cells, options, analysis = {}) {
   ])
   writeFileSync(join(folder, 'table.csv'), csvText({ header, rows }))
   writeFileSync(join(folder, 'study.yaml'), stringify({ analysis: { ...quick, ...analysis } }))
-  const results = await invoke('analysis.train', {
-    path: join(folder, 'table.csv'),
-    studyPath: join(folder, 'study.yaml'),
-    id: 'id',
-    outPath: path,
-    ...options,
-  })
+  const results = await trainedResults(
+    { invoke },
+    {
+      path: join(folder, 'table.csv'),
+      studyPath: join(folder, 'study.yaml'),
+      id: 'id',
+      outPath: path,
+      ...options,
+    },
+  )
   return { invoke, folder, path, results, ...reportIn(path) }
 }
 

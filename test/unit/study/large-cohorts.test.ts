@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync, truncateSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
@@ -6,10 +6,11 @@ import { MachineFault } from '../../../main/contract/errors'
 import { minimise } from '../../../main/engine/learning/minimise'
 import { Random } from '../../../main/engine/statistics/random'
 import { readDatasetFile, writeDatasetFile } from '../../../main/formats/dataset-file'
+import { readSpool } from '../../../main/jobs/read-spool'
 import { stripChart } from '../../../main/report/figures/charts/points'
 import { figure } from '../../../main/report/figures/panel'
 import { svgOf } from '../../../main/report/markup'
-import { withValuesFile } from '../../../main/services/studies/values-file'
+import { withSpool } from '../../../main/services/spool'
 import { TaskList } from '../../../main/services/tasks/task-list'
 import { scratchFolder } from '../../support/scratch'
 
@@ -28,21 +29,18 @@ test('a dataset file gives back text and typed arrays of any length', async () =
   await fc.assert(property, { seed: 1, numRuns: 30 })
 })
 
-test('values put in a file at once do not overlap, and the file does not outlast the work', async () => {
+test('results put in a spool at once come back whole, and it does not outlast the work', async () => {
   const path = join(scratchFolder(), 'values')
-  const exams = [[1, 2, 3], [], [NaN, 5]].map((own) => ({
-    samples: [],
-    values: Float64Array.from(own),
-  }))
-  await withValuesFile(path, async (put) => {
-    const filed = await Promise.all(exams.map(put))
-    const { buffer } = Uint8Array.from(readFileSync(path))
-    expect(filed.map(({ start, length }) => new Float64Array(buffer, start, length))).toEqual(
-      exams.map(({ values }) => values),
-    )
+  const exams = [[1, 2, 3], [], [NaN, 5]].map((own) => Float64Array.from(own))
+  await withSpool(path, async (put) => {
+    const spans = await Promise.all(exams.map(put))
+    const readAll = () => readSpool(path, (read) => spans.map((own) => new Float64Array(read(own))))
+    expect(readAll()).toEqual(exams)
+    truncateSync(path, 39)
+    expect(readAll).toThrow(MachineFault)
   })
   expect(existsSync(path)).toBe(false)
-  await expect(withValuesFile(join(path, 'absent'), async () => {})).rejects.toThrow(MachineFault)
+  await expect(withSpool(join(path, 'absent'), async () => {})).rejects.toThrow(MachineFault)
 })
 
 test('a thinned chart shows each group and its extremes, though the groups alternate', () => {

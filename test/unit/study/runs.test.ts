@@ -67,7 +67,7 @@ async function cohort(visits = 1) {
     made.invoke('cohorts.importManifest', { path: made.file('manifest.csv', csvOf(rows)) })
   await importRows()
   const run = async (study) => {
-    const details = await made.invoke('runs.start', { study })
+    const details = await made.invoke('runs.get', await made.invoke('runs.start', { study }))
     expect(details.account.failures).toEqual([])
     const folder = join(made.path, 'runs', String(details.id))
     const { columns } = await readTable(join(folder, 'features.csv'))
@@ -171,13 +171,14 @@ test('an imported table is enough, and its copies of the outcome are not feature
     [{ use: 'classes', variable: 'grade', classes }, 'Grade, target.', 2],
     [{ use: 'survival' }, 'weeks.', 3],
   ]) {
-    const { notes, results } = await invoke('runs.start', {
+    const { id } = await invoke('runs.start', {
       study: {
         ...study,
         outcome,
         analysis: { validation: base.analysis.validation, resamples: 100 },
       },
     })
+    const { notes, results } = await invoke('runs.get', { id })
     expect(notes.at(-1)).toContain(`named after it: ${dropped}`)
     expect(results.cohort.features).toBe(features)
   }

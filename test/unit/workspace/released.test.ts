@@ -32,7 +32,7 @@ test('a version 1 workspace opens whole, and its run can be read and repeated', 
 
   const { results } = await invoke('runs.get', { id: 1 })
   await invoke('workspace.reclaim', { cache: true })
-  const repeated = await invoke('runs.repeat', { id: 1 })
+  const repeated = await invoke('runs.get', await invoke('runs.repeat', { id: 1 }))
   // The stored interval has no allowance for overlapping training sets, so a new one is wider.
   const { low, high, ...score } = results.headline
   expect(repeated.results.headline).toMatchObject(score)

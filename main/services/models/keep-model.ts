@@ -1,25 +1,21 @@
-import { join } from 'node:path'
-import type { JobInput } from '../../contract/jobs'
-import { modelFileName, type ModelSummary } from '../../contract/model'
+import type { ModelSource, PackagedModel } from '../../contract/jobs/models'
+import { modelFileName } from '../../contract/model'
 import type { Context } from '../context'
 import { addModel } from './library'
 
-/** Writes an analysis's model file into a folder, and lists a run's model in its workspace. */
-export async function writeModel(
+/** Says what an analysis's model file holds, and lists a run's model in its workspace. */
+export async function keepModel(
   context: Context,
-  folderPath: string,
-  trained: Omit<JobInput<'models.package'>, 'outPath'>,
-): Promise<ModelSummary> {
-  const { source } = trained
-  const outPath = join(folderPath, modelFileName)
-  const { written, usable } = await context.run('models.package', { ...trained, outPath })
+  source: ModelSource,
+  { written, usable }: PackagedModel,
+): Promise<void> {
   if (written.notice) context.note(written.notice)
   if ('table' in source) {
     if (written.holdsTrainingRows)
       context.note(`${modelFileName} holds the training patients' feature values, as you chose.`)
     else if (written.notice)
       context.note('To write that model, rows and all, train again with --include-training-rows.')
-    return written
+    return
   }
   for (const model of usable) {
     const { id, holdsTrainingRows } = await addModel(context, model, source.runId)
@@ -29,5 +25,4 @@ export async function writeModel(
       )
     }
   }
-  return written
 }

@@ -4,10 +4,15 @@ import { join } from 'node:path'
 import { InputError } from '../../contract/errors'
 import { modelFileName } from '../../contract/model'
 import { captionsFileName, reportFiles } from '../../contract/report'
-import type { Analysed } from '../../contract/results'
+import { runFiles } from '../../contract/run'
 import type { Context } from '../context'
 
-const fileNames = { results: 'results.json', predictions: 'predictions.csv' }
+const fileNames = [
+  runFiles.results,
+  runFiles.predictions,
+  ...Object.values(reportFiles),
+  modelFileName,
+]
 
 /** Makes the folder before the work starts, and refuses one where a result would replace a source. */
 export async function prepareResultsFolder(
@@ -20,9 +25,7 @@ export async function prepareResultsFolder(
   })
   const real = (path: string): Promise<string> => realpath(path).catch(() => path)
   const written = await Promise.all(
-    [...Object.values(fileNames), ...Object.values(reportFiles), modelFileName, ...moreNames].map(
-      (name) => real(join(outPath, name)),
-    ),
+    [...fileNames, ...moreNames].map((name) => real(join(outPath, name))),
   )
   for (const source of sourcePaths) {
     if (written.includes(await real(source))) {
@@ -40,19 +43,4 @@ export function noteOutdatedFigures(context: Context, outPath: string): void {
       `The figures and tables exported to ${outPath} are of earlier results. Replace them with "gyrus report".`,
     )
   }
-}
-
-/** Writes the files of an analysis. `idName` heads the first column of the predictions. */
-export async function writeResults(
-  context: Context,
-  outPath: string,
-  { results }: Analysed,
-  idName = 'sample',
-): Promise<void> {
-  await context.run('analysis.write', {
-    results,
-    idName,
-    resultsPath: join(outPath, fileNames.results),
-    predictionsPath: join(outPath, fileNames.predictions),
-  })
 }
