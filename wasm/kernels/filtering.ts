@@ -158,15 +158,15 @@ function weigh(
     let sum = f64x2.add(f64x2.add(u, uBefore), f64x2.add(v, vBefore))
     sum = f64x2.add(sum, f64x2.mul(ofCentre, v128.load(centre)))
     if (adds) sum = f64x2.add(sum, v128.load64_lane(to + toColumn, v128.load64_zero(to), 1))
-    v128.store64_lane(to, sum, 0)
     v128.store64_lane(to + toColumn, sum, 1)
+    v128.store64_lane(to, sum, 0)
   }
 }
 
 /**
  * A symmetric recursive filter down each column of a `length` by `columns` matrix, whose rows are
  * `stride` apart. It keeps `count` outputs from `first`. They are written `toStride` apart, and
- * their columns `toColumn` apart, so a pass can transpose. An odd number of columns spills one more.
+ * their columns `toColumn` apart, so a pass can transpose.
  * `poles` is six vectors. `weights` is five: of each resonator's present and previous state, and of
  * the centre value. A second filter with the same poles shares the work, unless `otherTarget` is 0.
  */
@@ -206,10 +206,12 @@ export function recurse(
     const behind = backward + ((<usize>(count - 1)) << 6) + pair
     const centre = top + <usize>first * stride
     const at = <usize>column * toColumn
-    weigh(ahead, behind, centre, stride, count, weights, target + at, toStride, toColumn, adds)
+    // A last column with no partner is written over what the other lane gave.
+    const toSecond = column + 1 < columns ? toColumn : 0
+    weigh(ahead, behind, centre, stride, count, weights, target + at, toStride, toSecond, adds)
     if (otherTarget) {
       const to = otherTarget + at
-      weigh(ahead, behind, centre, stride, count, otherWeights, to, toStride, toColumn, false)
+      weigh(ahead, behind, centre, stride, count, otherWeights, to, toStride, toSecond, false)
     }
   }
 }

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest'
 import { applyFilter } from '../../../main/engine/filters/apply'
+import { laplacianOfGaussian } from '../../../main/engine/filters/ibsi/log'
 import { simoncelliGain } from '../../../main/engine/filters/ibsi/simoncelli'
+import { filterSpectrum } from '../../../main/engine/filters/linear/spectral'
 import { crop, wholeBox } from '../../../main/engine/image/box'
 import { generatedImage, largestGap } from '../../support/generated-image'
 
@@ -33,7 +35,7 @@ function plainRiesz({ grid: { size }, voxels }, order, scale) {
   return response
 }
 
-test.for([{ size: [6, 5, 4] }, { size: [7, 4, 5] }])(
+test.for([{ size: [6, 5, 4] }, { size: [7, 4, 5] }, { size: [15, 11, 2] }])(
   'half a spectrum of $size gives the whole transform',
   ({ size }) => {
     const image = generatedImage(size, [1, 1, 1])
@@ -51,6 +53,21 @@ test.for([{ size: [6, 5, 4] }, { size: [7, 4, 5] }])(
     })
   },
 )
+
+test('mirroring the Laplacian gives the Riesz transform of the mirrored image', () => {
+  const image = generatedImage([9, 6, 5], [1, 1.5, 2])
+  const input = { image, box: wholeBox(image.grid) }
+  const shape = { cutoffSigmas: 4, dimensions: 3, boundary: 'mirror' } as const
+  const [{ voxels }] = applyFilter(
+    { use: 'riesz', orders: [[1, 0, 0]], sigmaMm: 2, ...shape },
+    input,
+  )
+  const transfer = { oddAxes: [0], gain: (x, y, z) => x / Math.hypot(x, y, z) || 0 }
+  const [expected] = filterSpectrum(input, 3, 'mirror', [transfer], (box) =>
+    laplacianOfGaussian({ image, box }, 2, shape),
+  )
+  expect(largestGap(voxels, expected)).toBeLessThan(1e-10)
+})
 
 test("the pyramid over a small box of a wide slice is the whole slice's", () => {
   const image = generatedImage([101, 96, 1], [1, 1, 1])

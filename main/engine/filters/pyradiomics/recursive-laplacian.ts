@@ -1,4 +1,3 @@
-import { readBlock } from '../../image/block'
 import { type Box, growBox } from '../../image/box'
 import { type Vec3, vec3, type Volume, voxelCount } from '../../image/volume'
 import type { FilterInput } from '../filter'
@@ -30,49 +29,17 @@ function shifted({ smooth, curved }: Parts, bytes: number): Parts {
   return { smooth: smooth + bytes, curved: curved + bytes }
 }
 
-function readSlab(image: Volume, { start, size }: Box, row: number, slab: Float64Array): void {
-  const box: Box = { start: [start[0], start[1] + row, start[2]], size: [size[0], 1, size[2]] }
-  readBlock(image, box, 'nearest', slab)
-}
-
-function copyRows(from: Float64Array, stride: number, width: number, to: Float64Array): void {
-  for (let row = 0, at = 0; at < to.length; row += stride) {
-    for (let x = 0; x < width; x++) to[at++] = from[row + x]
-  }
-}
-
-function filterSlabs(
-  { image, box }: FilterInput,
+/** One x-z plane of a box that lies within the image. */
+function readSlab(
+  { grid, voxels }: Volume,
+  { start, size }: Box,
+  y: number,
   slab: Float64Array,
-  z: Pass,
-  afterZ: Parts,
-  x: Pass,
-  afterX: Parts,
-  rowBytes: number,
 ): void {
-  for (let row = 0; row < box.size[1]; row++) {
-    const to = shifted(afterX, row * rowBytes)
-    readSlab(image, box, row, slab)
-    run(z, slab.byteOffset, z.smooth, afterZ.smooth, 0, afterZ.curved)
-    run(x, afterZ.smooth, x.smooth, to.smooth, 0, to.curved)
-    run(x, afterZ.curved, x.smooth, to.curved, 1)
-  }
-}
-
-function filterSlices(
-  y: Pass,
-  afterX: Parts,
-  sliceBytes: number,
-  slice: Float64Array,
-  size: Vec3,
-  response: Float64Array,
-): void {
-  const area = size[0] * size[1]
-  for (let n = 0; n < size[2]; n++) {
-    const from = shifted(afterX, n * sliceBytes)
-    run(y, from.smooth, y.curved, slice.byteOffset)
-    run(y, from.curved, y.smooth, slice.byteOffset, 1)
-    copyRows(slice, slice.length / size[1], size[0], response.subarray(n * area, (n + 1) * area))
+  const area = grid.size[0] * grid.size[1]
+  let from = start[0] + grid.size[0] * (start[1] + y) + area * start[2]
+  for (let to = 0; to < slab.length; to += size[0], from += area) {
+    slab.set(voxels.subarray(from, from + size[0]), to)
   }
 }
 
@@ -87,15 +54,13 @@ export function recursiveLaplacian(
   const read = growBox(box, margin(sigmaMm, image.grid.spacingMm), image.grid)
   const [wide, high, deep] = read.size
   const [width, height, depth] = box.size
-  // Columns are filtered in pairs, so there is room for an even number of them.
-  const even = width + (width % 2)
   const [arena, tables, states, slab, slice, ...arrays] = Arena.lease([
     3 * 32,
     16 * (Math.max(...box.size) + 1),
     wide * deep,
-    even * height,
-    ...[0, 1].map(() => (wide + 1) * depth),
-    ...[0, 1].map(() => even * high * (depth + 1)),
+    width * height,
+    ...[0, 1].map(() => wide * depth),
+    ...[0, 1].map(() => width * high * depth),
   ])
   const [afterZ, afterX] = [0, 2].map((n) => ({
     smooth: arrays[n].byteOffset,
@@ -114,11 +79,22 @@ export function recursiveLaplacian(
     }
   }
   const z = along(2, [8 * wide, wide], [8, 8 * depth])
-  const x = along(0, [8 * depth, depth], [8, 8 * even * high])
-  const y = along(1, [8 * even, width], [8 * even, 8])
+  const x = along(0, [8 * depth, depth], [8, 8 * width * high])
+  const y = along(1, [8 * width, width], [8 * width, 8])
+  for (let row = 0; row < high; row++) {
+    const to = shifted(afterX, 8 * width * row)
+    readSlab(image, read, row, slab)
+    run(z, slab.byteOffset, z.smooth, afterZ.smooth, 0, afterZ.curved)
+    run(x, afterZ.smooth, x.smooth, to.smooth, 0, to.curved)
+    run(x, afterZ.curved, x.smooth, to.curved, 1)
+  }
   const response = reuse ?? new Float64Array(voxelCount(box))
-  filterSlabs({ image, box: read }, slab, z, afterZ, x, afterX, 8 * even)
-  filterSlices(y, afterX, 8 * even * high, slice, box.size, response)
+  for (let n = 0; n < depth; n++) {
+    const from = shifted(afterX, 8 * width * high * n)
+    run(y, from.smooth, y.curved, slice.byteOffset)
+    run(y, from.curved, y.smooth, slice.byteOffset, 1)
+    response.set(slice, n * slice.length)
+  }
   arena.release()
   return response
 }
