@@ -8,6 +8,7 @@ import { handlers } from './handlers'
 import { resourcesPath } from './installation'
 import { type TaskControls, TaskList } from './tasks/task-list'
 import { type SpawnWorker, WorkerPool } from './workers/pool'
+import { protectWorkspaces } from './workspace/own-files'
 
 export interface Services {
   /** Checks the name and the input, so both may come from outside. */
@@ -58,6 +59,7 @@ export function startServices({
     if (!Object.hasOwn(api, name)) throw new Error(`There is no call named "${name}"`)
     const { input: schema, task }: Call = api[name]
     const input = parseInput(schema, unchecked, task ?? name)
+    protectWorkspaces(name, input)
     const handler = handlers[name] as (context: Context, input: unknown) => unknown
     if (task) {
       return session.tasks.track(task, async (controls) => {

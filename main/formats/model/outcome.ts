@@ -3,14 +3,19 @@ import { InputError } from '../../contract/errors'
 import { mainEndpoint } from '../../contract/table-import'
 import type { SurvivalColumns } from '../../contract/tables'
 import type { ClassOutcome, Outcome, SurvivalOutcome } from '../../engine/learning/dataset'
-import { placesOf } from '../../engine/statistics/descriptive'
+import { median, placesOf } from '../../engine/statistics/descriptive'
 import { readEndpoints } from '../manifest/endpoints'
 import { categoriesOf, findColumn, readSurvival, requireColumn, someOf, type Table } from '../table'
+import { previewSurvival } from '../table/survival'
+import { unitNamedIn } from '../table/times'
 import { folded } from './columns'
 import type { ModelFile } from './schema'
 
 type Stored<Kind> = Extract<ModelFile['outcome'], { kind: Kind }>
 type Classes = Stored<'classes'>['classes']
+
+/** No two units are closer: a month is 4.3 weeks. */
+const unitsApart = 4
 
 function sameValue(a: string, b: string): boolean {
   return folded(a) === folded(b) || Number(a) === Number(b)
@@ -51,13 +56,21 @@ function classesIn(
   const meanings = meaningsOf(stored.classes, settings)
   const classes = meanings.map(({ name }) => name)
   const labels = new Int32Array(table.rowCount).fill(-1)
+  const isRecoded = settings.positive.length + settings.negative.length > 0
+  const unseen: string[] = []
   const read = [...placesOf(categoriesOf(column))].flatMap(([value, rows]) => {
     if (value === null) return []
     const named = meanings.findIndex(({ values }) => values.some((own) => sameValue(own, value)))
     const label = named >= 0 ? named : meanings.findIndex(({ rest }) => rest)
+    if (named < 0 && label >= 0 && !isRecoded) unseen.push(`"${value}" (${rows.length})`)
     for (const row of rows) labels[row] = label
     return `${value} = ${label < 0 ? 'left out' : classes[label]} (${rows.length})`
   })
+  if (unseen.length > 0) {
+    throw new InputError(
+      `${table.path}: column "${column.name}" holds ${someOf(unseen)}, which the model does not know as ${classes.join(' or ')}. List the values of each with --negative and --positive; any other is then left out.`,
+    )
+  }
   const reading = `"${column.name}": ${read.length > 0 ? someOf(read, 20) : 'no values'}.`
   if (new Set(labels.filter((label) => label >= 0)).size < 2) {
     const cure =
@@ -70,6 +83,49 @@ function classesIn(
   }
   notes.push(reading)
   return { kind: 'classes', classes, labels }
+}
+
+/** Another site's 1 may be a death, although training's was not. */
+function refuseReversedCodes(
+  table: Table,
+  plain: SurvivalColumns,
+  inherited: SurvivalColumns,
+): void {
+  const [own, trained] = [plain, inherited].map(
+    (columns) => previewSurvival(table, columns).summary.coding,
+  )
+  const reversed = own.find(
+    ({ meaning }, n) => [meaning, trained[n].meaning].sort().join() === 'censored,event',
+  )
+  if (reversed) {
+    throw new InputError(
+      `${table.path}: in column "${plain.event}", ${reversed.value} usually means "${reversed.meaning}", but training's codes make it the opposite. Say which values are events with --event-values.`,
+    )
+  }
+}
+
+/**
+ * Calibration and a survival cut need the true unit. With none stated, days are assumed only where
+ * training assumed the same of this column, and the times are on the model's scale.
+ */
+function requireUnit(
+  table: Table,
+  { fitted }: ModelFile,
+  { columns: trained, cutDays }: Stored<'survival'>,
+  { time, unit }: SurvivalColumns,
+  days: Float64Array,
+): void {
+  if (time === undefined || (unit ?? unitNamedIn(time))) return
+  const wasAssumed = trained.unit === undefined && sameValue(trained.time ?? '', time)
+  const scale = cutDays ?? median(fitted?.model.horizonsDays ?? [])
+  const ratio = median(days.filter((own) => own >= 0)) / scale
+  if (wasAssumed && ratio > 1 / unitsApart && ratio < unitsApart) return
+  const training = trained.time
+    ? ` Training read "${trained.time}" in ${trained.unit ?? unitNamedIn(trained.time) ?? 'days'}.`
+    : ''
+  throw new InputError(
+    `${table.path}: the name of column "${time}" gives no unit, and the scores depend on it.${training} Give this table's with --unit.`,
+  )
 }
 
 /** Unless options name them: those of a study's endpoint, or those of the training table. */
@@ -88,12 +144,16 @@ function survivalColumnsIn(
   )
   const found = endpoint === null ? (isPresent ? columns : undefined) : known(endpoint)
   if (found) {
-    // That nobody was censored in training says nothing of these patients.
-    const { allEvents: _, eventValues, censoredValues, ignoredValues, ...named } = found
+    // Training's unit, order of dates and lack of censoring say nothing of these patients.
+    const { time, censoredTime, start, end, event, eventValues, censoredValues, ignoredValues } =
+      found
     // A coding that is given replaces the whole of training's, which could contradict it.
     const recoded = asked.eventValues ?? asked.censoredValues
     const coding = recoded ? {} : { eventValues, censoredValues, ignoredValues }
-    return { ...named, ...coding, ...Object.fromEntries(given) }
+    const chosen = { time, censoredTime, start, end, event, ...Object.fromEntries(given) }
+    const inherited = { ...coding, ...chosen }
+    if (!recoded) refuseReversedCodes(table, chosen, inherited)
+    return inherited
   }
   const guess = known(mainEndpoint)
   const example = guess?.event ? `, as in --time "${guess.time}" --event "${guess.event}"` : ''
@@ -104,11 +164,14 @@ function survivalColumnsIn(
 
 function survivalIn(
   table: Table,
+  file: ModelFile,
   stored: Stored<'survival'>,
   asked: SurvivalColumns,
   notes: string[],
 ): SurvivalOutcome {
-  const { days, events, summary } = readSurvival(table, survivalColumnsIn(table, stored, asked))
+  const columns = survivalColumnsIn(table, stored, asked)
+  const { days, events, summary } = readSurvival(table, columns)
+  requireUnit(table, file, stored, columns, days)
   notes.push(...summary.notes)
   return { kind: 'survival', days, events }
 }
@@ -116,11 +179,12 @@ function survivalIn(
 /** A row with no outcome has the label −1, or NaN days. */
 export function outcomeIn(
   table: Table,
-  { outcome }: ModelFile,
+  file: ModelFile,
   settings: Validating,
   notes: string[],
 ): Outcome {
+  const { outcome } = file
   return outcome.kind === 'classes'
     ? classesIn(table, outcome, settings, notes)
-    : survivalIn(table, outcome, settings.survival, notes)
+    : survivalIn(table, file, outcome, settings.survival, notes)
 }

@@ -27,7 +27,7 @@ const unitWords: Record<TimeUnit, RegExp> = {
   years: /\b(years?|yrs?)\b/,
 }
 
-function unitNamedIn(text: string): TimeUnit | undefined {
+export function unitNamedIn(text: string): TimeUnit | undefined {
   const words = text
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .toLowerCase()

@@ -62,11 +62,12 @@ function withoutOutcomeCopies(data: CohortData, tables: JoinedTables): CohortDat
 export async function readCohortData(
   settings: TrainingTable,
   subgroups: readonly string[],
-): Promise<{ data: CohortData; notes: string[] }> {
+): Promise<{ data: CohortData; notes: string[]; classValues: string[][] }> {
   const tables = await joinTables(settings)
   const { ids, notes, first } = tables
   const survival = survivalIn(tables, settings.survival)
-  const outcome = settings.target ? classesIn(tables, settings.target, settings) : survival
+  const classes = settings.target ? classesIn(tables, settings.target, settings) : undefined
+  const outcome = classes?.outcome ?? survival
   if (!outcome)
     throw new InputError(
       'Say what to predict: --target for classes, or --time and --event for survival.',
@@ -133,5 +134,5 @@ export async function readCohortData(
       ? [`Patients with several rows, which stay in one fold: ${someOf(repeated)}.`]
       : []),
   )
-  return { data, notes }
+  return { data, notes, classValues: classes?.values ?? [] }
 }

@@ -2,10 +2,11 @@ import { mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { basename, join } from 'node:path'
 import type { analysisCalls } from '../../contract/api/analysis'
+import { InputError } from '../../contract/errors'
 import type { Handlers } from '../context'
 import { writeReport } from '../reports/write-report'
 import { analyse } from './analyse'
-import { noteOutdatedFigures, prepareResultsFolder } from './results-folder'
+import { holdsRun, noteOutdatedFigures, prepareResultsFolder } from './results-folder'
 
 /** A report travels, and a folder's name may say whose data it holds. */
 function withoutFolders(note: string, paths: readonly string[]): string {
@@ -17,13 +18,18 @@ export const analysisHandlers: Handlers<typeof analysisCalls> = {
     context,
     { studyPath, seed, outPath, includeTrainingRows, ...table },
   ) => {
+    if (await holdsRun(outPath)) {
+      throw new InputError(
+        `${outPath} holds the results of a run, whose study.yaml and features.csv would be left beside results that are not theirs. Choose another folder, such as ${join(outPath, 'trained')}.`,
+      )
+    }
     const study = studyPath
       ? await context.run('studies.read', { path: studyPath })
       : { analysis: await context.run('analysis.defaults', null), seed: 1 }
     const scratchPath = await mkdtemp(join(tmpdir(), 'gyrus-'))
     try {
       const datasetPath = join(scratchPath, 'dataset')
-      const notes = await context.run('analysis.readTable', {
+      const { notes, classValues } = await context.run('analysis.readTable', {
         table,
         subgroups: study.analysis.subgroups,
         datasetPath,
@@ -37,7 +43,7 @@ export const analysisHandlers: Handlers<typeof analysisCalls> = {
         {
           folderPath: outPath,
           idName: table.id ?? 'sample',
-          source: { table, includeTrainingRows },
+          source: { table, classValues, includeTrainingRows },
           endpoints: [],
         },
       )

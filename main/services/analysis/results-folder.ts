@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs'
-import { mkdir, realpath } from 'node:fs/promises'
+import { mkdir, readFile, realpath } from 'node:fs/promises'
 import { join } from 'node:path'
 import { InputError } from '../../contract/errors'
 import { modelFileName } from '../../contract/model'
-import { captionsFileName, reportFiles } from '../../contract/report'
+import { captionsFileName, type ReportFacts, reportFiles } from '../../contract/report'
 import { runFiles } from '../../contract/run'
 import type { Context } from '../context'
 
@@ -34,6 +34,13 @@ export async function prepareResultsFolder(
       )
     }
   }
+}
+
+/** Whether the results in a folder are a run's, which has a study and features among them. */
+export function holdsRun(folderPath: string): Promise<boolean> {
+  return readFile(join(folderPath, reportFiles.facts), 'utf8')
+    .then((text) => Boolean((JSON.parse(text) as ReportFacts).run))
+    .catch(() => false)
 }
 
 /** They are left in place, since the user may have edited them. */

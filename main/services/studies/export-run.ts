@@ -3,7 +3,7 @@ import { copyFile, readdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { InputError } from '../../contract/errors'
 import { runFiles } from '../../contract/run'
-import { noteOutdatedFigures, prepareResultsFolder } from '../analysis/results-folder'
+import { holdsRun, noteOutdatedFigures, prepareResultsFolder } from '../analysis/results-folder'
 import type { Context } from '../context'
 import { finishedRun } from './run-folder'
 
@@ -18,9 +18,8 @@ export async function prepareRunFolder(
   sourcePaths: readonly string[] = [],
 ): Promise<void> {
   await prepareResultsFolder(outPath, sourcePaths, commonNames)
-  const isThere = (name: string): boolean => existsSync(join(outPath, name))
-  const taken = commonNames.find(isThere)
-  if (taken && ![...commonNames, runFiles.results].every(isThere)) {
+  const taken = commonNames.find((name) => existsSync(join(outPath, name)))
+  if (taken && !(await holdsRun(outPath))) {
     throw new InputError(
       `${join(outPath, taken)} is not from an earlier run, and would be written over by a result. Choose another folder for the results.`,
     )

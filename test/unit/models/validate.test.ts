@@ -154,3 +154,49 @@ test('three classes under other names are not sent to --positive, which takes tw
     /II = left out.*write the values as the model does/,
   )
 })
+
+test("training's codes do not reverse a plain 0 and 1", async () => {
+  const { train, validate } = modelBench()
+  const oneIsAlive = syntheticRows().map((row) => ({ ...row, died: row.died + 1 }))
+  const survival = { time: 'days', event: 'died', censoredValues: ['1'] }
+  const { modelPath } = await train(oneIsAlive, {}, { target: undefined, survival })
+  await expect(validate(modelPath, syntheticRows(30, 2))).rejects.toThrow(
+    /opposite.*--event-values/,
+  )
+})
+
+test("another site's times are not taken to be in training's unit", async () => {
+  const { train, validate } = modelBench()
+  const timed = (rows, daysPerUnit) =>
+    rows.map(({ days, ...row }) => ({ ...row, os: days / daysPerUnit }))
+  const trainedIn = async (daysPerUnit, unit) => {
+    const survival = { time: 'os', event: 'died', unit }
+    const rows = timed(syntheticRows(), daysPerUnit)
+    return (await train(rows, {}, { target: undefined, survival })).modelPath
+  }
+  const [inDays, inWeeks] = [1, 7].map((unit) => timed(syntheticRows(30, 2), unit))
+
+  const ofWeeks = await trainedIn(7, 'weeks')
+  await expect(validate(ofWeeks, inDays)).rejects.toThrow(/"os" in weeks.*--unit/)
+  const stated = await validate(ofWeeks, inDays, { survival: { unit: 'days' } })
+
+  const ofDays = await trainedIn(1)
+  await expect(validate(ofDays, inWeeks)).rejects.toThrow(/"os" in days.*--unit/)
+  const assumed = await validate(ofDays, inDays)
+  expect(assumed.validation.headline.value).toBeCloseTo(stated.validation.headline.value, 9)
+})
+
+test('a spelling that training never saw does not join the class of all other values', async () => {
+  const { train, validate } = modelBench()
+  const graded = (rows) =>
+    rows.map((row, n) => ({ ...row, grade: row.grade === 'high' ? 'IV' : ['II', 'III'][n % 2] }))
+  const { modelPath } = await train(graded(syntheticRows()), {}, { positive: ['IV'] })
+  const rows = graded(syntheticRows(30, 2))
+  const { validation } = await validate(modelPath, rows)
+  expect(validation.cohort.patients).toBe(30)
+
+  const more = [...rows, { ...rows[0], id: 'new', grade: 'NOS' }]
+  await expect(validate(modelPath, more)).rejects.toThrow(/"NOS" \(1\).*--negative/)
+  const listed = await validate(modelPath, more, { positive: ['IV'], negative: ['II', 'III'] })
+  expect(listed.validation.headline).toEqual(validation.headline)
+})
