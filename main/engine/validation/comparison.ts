@@ -4,6 +4,7 @@ import { normalTwoSided } from '../statistics/distributions'
 import { clusteredMcNemar, mcNemar, pairedT } from '../statistics/paired-tests'
 import { accuracyOf, discriminationOf, membersOf, scoredClasses } from './discrimination'
 import type { Evaluated } from './evaluation'
+import { inflationOfDifference } from './inflation'
 import { estimateOf } from './resampling'
 import { placementsOf } from './roc'
 import type { Block, Samples } from './samples'
@@ -13,13 +14,14 @@ import type { Comparison, Estimate } from './scores'
 function differenceOf(first: Evaluated, second: Evaluated, inflation: number): Estimate {
   const [a, b] = [first, second].map(({ evaluation }) => evaluation.scores.discrimination)
   const value = a.value - b.value
-  const draws = first.draws.map((draw, i) => {
-    const stretched = value + Math.sqrt(inflation) * (draw - second.draws[i] - value)
-    return Math.max(Math.min(stretched, 1), -1)
-  })
   // A score that no resample moves (chance, or a perfect one) shows nothing of how the two vary
   // together, so their own intervals are combined instead.
   const unmoved = [first, second].some((own) => new Set(own.draws.filter(Number.isFinite)).size < 2)
+  const stretch = Math.sqrt(unmoved ? inflation : inflationOfDifference([a, b], inflation))
+  const draws = first.draws.map((draw, i) => {
+    const stretched = value + stretch * (draw - second.draws[i] - value)
+    return Math.max(Math.min(stretched, 1), -1)
+  })
   const low = value - Math.hypot(a.value - a.low, b.high - b.value)
   const high = value + Math.hypot(a.high - a.value, b.value - b.low)
   return estimateOf({ value, draws }, unmoved ? { low, high } : undefined)

@@ -28,6 +28,14 @@ export function varianceInflationOf(scheme: Choice, folds: readonly FoldSizes[])
   return Math.min(Math.max((1 / folds.length + overlapOf(folds)) / share, 1), mostInflation)
 }
 
+/**
+ * The variance that training adds is greatest for a model of noise, and a difference has no score
+ * interval as its floor. So where either model may be one of noise, it is inflated by the most.
+ */
+export function inflationOfDifference(scores: readonly Estimate[], inflation: number): number {
+  return inflation > 1 && scores.some(({ low }) => low <= 0.5) ? mostInflation : inflation
+}
+
 /** The interval of an AUC or a C-index that has so many times the variance. */
 export function inflated({ value, low, high }: Estimate, inflation: number): Estimate {
   const stretch = (bound: number): number => value + Math.sqrt(inflation) * (bound - value)

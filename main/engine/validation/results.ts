@@ -119,7 +119,7 @@ export interface Validation {
   readonly folds: number
   /**
    * The variance behind each interval of an AUC or C-index was multiplied by this, because training
-   * sets overlap. Results stored without it were not corrected.
+   * sets overlap; see `inflationOfDifference` too. Results stored without it were not corrected.
    */
   readonly varianceInflation?: number
   /** By sample: the folds, numbered from 1 within each repeat, that held it out. */
