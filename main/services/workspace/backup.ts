@@ -11,6 +11,8 @@ import { checkWorkspace } from './check'
 import { countOf, filesAt, isWithin, namesIn, remove } from './files'
 import { connectTo, makeFolder, requireIdle, requireWorkspaceAt, switchTo } from './opening'
 
+const chunkBytes = 1 << 22
+
 async function requireVacant(path: string, source: string): Promise<void> {
   if (isWithin(source, path)) {
     throw new InputError(
@@ -45,9 +47,9 @@ async function copyWorkspace(
       context.progress('Copying', done, files.length)
       const target = join(partialPath, relative(workspace.path, file.path))
       await mkdir(dirname(target), { recursive: true })
-      await writeFile(target, createReadStream(file.path, { highWaterMark: 1 << 22 }), {
-        flush: true,
-      })
+      // A stream sets aside a whole chunk for each read, however small the file.
+      const highWaterMark = Math.min(file.bytes + 1, chunkBytes)
+      await writeFile(target, createReadStream(file.path, { highWaterMark }), { flush: true })
     }
     // Windows will not rename on to a folder, even an empty one.
     await rmdir(path).catch(() => undefined)
