@@ -90,12 +90,19 @@ function needsBrain({ normalise, images }: FeatureSettings): boolean {
   return normalise?.over === 'brain' || images.some(({ zScore }) => zScore)
 }
 
-/** What preprocessing must find. */
-export function protocolNeeds(protocol: Protocol): { brain: boolean; midline: boolean } {
+/** What preprocessing must make ready, and find. */
+export function protocolNeeds(protocol: Protocol): {
+  sequences: readonly string[]
+  optional: readonly string[]
+  brain: boolean
+  midline: boolean
+} {
   const parts = partsOf(protocol)
   const needs = parts.flatMap(({ kind, choice }) => kind.needs?.(choice) ?? [])
   const { brain, midline } = regionNeeds(protocol.regions)
   return {
+    sequences: protocol.sequences,
+    optional: protocol.optionalSequences,
     brain: brain || needs.includes('brain') || parts.some(({ features }) => needsBrain(features)),
     midline: midline || needs.includes('midline'),
   }

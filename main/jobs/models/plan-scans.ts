@@ -166,11 +166,7 @@ export async function planScans(input: JobInput<'models.planScans'>): Promise<Sc
   return {
     source,
     recipe,
-    needs: {
-      sequences: recipe.sequences,
-      optional: recipe.optionalSequences,
-      ...protocolNeeds(recipe),
-    },
+    needs: protocolNeeds(recipe),
     ...exams,
     marginsMm: [0],
     scale: file.recipe?.scale ?? null,

@@ -178,11 +178,7 @@ export function planRun({
     cohort: { id: cohort.id, name: cohort.name, patients: patients.length + unreadable.length },
     selection,
     recipe,
-    needs: {
-      sequences: recipe.sequences,
-      optional: recipe.optionalSequences,
-      ...protocolNeeds(recipe),
-    },
+    needs: protocolNeeds(recipe),
     ...exams,
     marginsMm: [...new Set([0, ...study.replicates.marginsMm])],
     classes: labelClasses ?? outcome.classes,
