@@ -47,6 +47,8 @@ export interface Exclusion {
 /** The patients of a manifest, where a run is to take no others from the cohort. */
 export interface Selection {
   readonly patients: readonly string[]
+  /** Of a patient who has any here, no other exam is taken. */
+  readonly exams?: readonly { readonly patient: string; readonly exam: string }[]
   /** Those whose files could not be imported. */
   readonly unreadable: readonly string[]
 }

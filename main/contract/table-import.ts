@@ -162,6 +162,8 @@ export interface ImportPlan {
   readonly featureNames: readonly string[]
   /** Columns with no value, which make no variable but clear what the table gave before. */
   readonly emptyNames: readonly string[]
+  /** Whether exams are named by their days from the patient's first date in this table. */
+  readonly examsByDate: boolean
   readonly rows: readonly PlannedRow[]
 }
 
@@ -170,6 +172,8 @@ export interface ImportResult {
   readonly preview: TablePreview
   /** The codes of the patients whom this table gave. The cohort may hold others. */
   readonly patients: readonly string[]
+  /** The exams that a manifest lists for those to whom it gave images. */
+  readonly exams: readonly { readonly patient: string; readonly exam: string }[]
   /** How many of each were new or changed. All are 0 for a table that was imported before. */
   readonly changes: Readonly<
     Record<

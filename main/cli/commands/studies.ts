@@ -37,10 +37,14 @@ async function runStudy(
   printLines(await exportLines(invoke, await invoke('runs.start', input), outPath))
 }
 
-/** The cohort may hold patients from other manifests, who are not to take part. */
-function selectionOf({ patients, failures }: ImportResult): CallInput<'runs.start'>['selection'] {
+/** The cohort may hold patients and exams from other manifests, which are not to take part. */
+function selectionOf({
+  patients,
+  exams,
+  failures,
+}: ImportResult): CallInput<'runs.start'>['selection'] {
   const failed = new Set(failures.map(({ subject }) => subject))
-  return { patients: patients.filter((code) => !failed.has(code)), unreadable: [...failed] }
+  return { patients: patients.filter((code) => !failed.has(code)), exams, unreadable: [...failed] }
 }
 
 function addDemo(program: Command): void {

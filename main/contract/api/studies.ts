@@ -9,7 +9,14 @@ import { call, userPath } from './call'
 const study = z.record(z.string(), z.unknown())
 const studyOnCohort = z.object({ study, cohort: cohortChoice })
 const selection = z
-  .object({ patients: z.array(z.string()), unreadable: z.array(z.string()) })
+  .object({
+    patients: z.array(z.string()),
+    exams: z
+      .array(z.object({ patient: z.string(), exam: z.string() }))
+      .readonly()
+      .optional(),
+    unreadable: z.array(z.string()),
+  })
   .describe(
     "A manifest's patients, where the cohort may hold others, and those it failed to import.",
   )

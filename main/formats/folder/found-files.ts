@@ -1,20 +1,11 @@
 import { basename, dirname, relative, sep } from 'node:path'
-import type { FoundExam, FoundImage } from '../../contract/folder'
+import type { FoundImage } from '../../contract/folder'
 import { groupBy } from '../../contract/group-by'
 import { imageExtension, readImageHeader } from '../image/read-image-file'
 import { listsSegments } from '../segmentation/slicer-segments'
-import { date, nameFiles } from './file-names'
+import { nameFiles } from './file-names'
 import { attempt, patientByName, shortHash } from './found'
-
-function examOf(name: string): FoundExam {
-  const [day] = date.exec(name) ?? []
-  if (day) {
-    const order = day.replace(/\D/g, '').replace(/^(?!19|20)(\d{4})(\d{4})$/, '$2$1')
-    return { order, name: null }
-  }
-  const isFirst = /^(ses-)?(base|pre|$)/i.test(name)
-  return { order: `${isFirst ? 0 : 1} ${name}`, name: name || null }
-}
+import { dateOrdersOf, visitsNamed } from './visit-order'
 
 /** Patients' folders of one name in different places, as `site-a/001` and `site-b/001`, are different people. */
 function distinguish(images: readonly FoundImage[]): FoundImage[] {
@@ -41,7 +32,11 @@ export function foundFiles(
     folders: [basename(root), ...relative(root, dirname(path)).split(sep).filter(Boolean)],
     stem: basename(path).replace(imageExtension, ''),
   }))
-  const images = nameFiles(files).map(({ patient, exam, name }, index): FoundImage => {
+  const named = nameFiles(files)
+  const byPatient = groupBy(named, ({ patient }) => patient)
+  const orders = dateOrdersOf(named.map(({ exam }) => exam))
+  const images = named.map(({ patient, exam, name }, index): FoundImage => {
+    const visits = visitsNamed(byPatient.get(patient)?.map((own) => own.exam) ?? [], orders)
     const [path, { folders }] = [paths[index], files[index]]
     const { value: header, problem } = attempt(() => readImageHeader(path))
     // `t1/P01.nii.gz` and `masks/P01.nii.gz` say what they are by their folder.
@@ -52,7 +47,7 @@ export function foundFiles(
       id: shortHash(relative(root, path)),
       path,
       patient: patientByName(patient),
-      exam: examOf(exam),
+      exam: visits.examOf(exam),
       name: described,
       isSegmentation,
       grid: header?.grid ?? null,
@@ -60,7 +55,7 @@ export function foundFiles(
       isDerived: folders.includes('derivatives'),
       hasContrast: false,
       tags: {},
-      problem,
+      problem: problem ?? visits.problem,
     }
   })
   return distinguish(images)

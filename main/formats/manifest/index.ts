@@ -90,6 +90,7 @@ export async function planImport({
       })),
       endpoints: contents.endpoints.map((endpoint) => endpoint.preview.name),
       emptyNames: table.columns.filter(({ type }) => type === 'empty').map(({ name }) => name),
+      examsByDate: columnUses.exam?.type === 'date',
       featureNames: contents.features.map(({ name }) => name),
       rows,
     },

@@ -1,4 +1,5 @@
 import { InputError } from '../../contract/errors'
+import { byExamNumber } from '../../contract/exam-order'
 import { groupBy } from '../../contract/group-by'
 import type { TableImport } from '../../contract/table-import'
 import { parseDate, possibleOrders } from '../table/dates'
@@ -30,10 +31,8 @@ function examsByDate(table: Table, column: TableColumn, ids: readonly string[]):
 
 /** Exams that differ only by a number are put in its order. Others keep the order of their rows. */
 function inOrder(exams: Owner[]): Owner[] {
-  const stems = new Set(exams.map(({ exam }) => exam?.replace(/\d+/g, '#')))
-  return stems.size > 1
-    ? exams
-    : exams.sort((a, b) => (a.exam ?? '').localeCompare(b.exam ?? '', 'en', { numeric: true }))
+  const compare = (a: Owner, b: Owner): number => byExamNumber(a.exam ?? '', b.exam ?? '')
+  return exams.slice(1).every((own) => compare(exams[0], own) !== 0) ? exams.sort(compare) : exams
 }
 
 /** Groups the rows by patient and exam. Rows with no id belong to no one; a manifest may have no empty one. */

@@ -23,8 +23,12 @@ function valuesOf(column: TableColumn): readonly (Value | null)[] {
 function imagesOf(
   table: Table,
   { images, reader }: ColumnUses,
-  { id, rows }: Owner,
+  { id, rows: own }: Owner,
+  readers: readonly string[],
 ): Pick<PlannedRow, 'scans' | 'masks'> {
+  // The first reader is the main one, and must be the same for everyone.
+  const rankOf = (row: number): number => readers.indexOf(reader?.texts[row] ?? '')
+  const rows = own.toSorted((a, b) => rankOf(a) - rankOf(b))
   const found = new Map<string, { use: string; name: string; path: string; row: number }>()
   for (const { column, use, name: own } of images) {
     for (const row of rows.filter((row) => isPresent(column.texts[row]))) {
@@ -74,6 +78,7 @@ export function planRows(
     disputed.add(name)
     return null
   }
+  const readers = [...new Set(uses.reader?.texts)]
   const cells = variables.map(valuesOf)
   const rows = owners.map((owner): PlannedRow => {
     const used =
@@ -99,7 +104,7 @@ export function planRows(
         ),
       ),
       features: vector,
-      ...imagesOf(table, uses, owner),
+      ...imagesOf(table, uses, owner, readers),
     }
   })
   return { rows, disputed: [...disputed] }

@@ -18,7 +18,12 @@ export interface Times {
   readonly notes: readonly string[]
 }
 
-const daysPer: Record<TimeUnit, number> = { days: 1, weeks: 7, months: 365.25 / 12, years: 365.25 }
+export const daysPer: Record<TimeUnit, number> = {
+  days: 1,
+  weeks: 7,
+  months: 365.25 / 12,
+  years: 365.25,
+}
 
 const unitWords: Record<TimeUnit, RegExp> = {
   days: /\b(days?|d)\b/,

@@ -1,8 +1,9 @@
+import type { Patient } from '../../contract/cohort'
 import { groupBy } from '../../contract/group-by'
 import type { JobInput } from '../../contract/jobs'
 import type { PlannedRun } from '../../contract/jobs/studies'
 import { parseInput } from '../../contract/parse-input'
-import type { Exclusion, PlannedCase, RunPlan } from '../../contract/run'
+import type { Exclusion, PlannedCase, RunPlan, Selection } from '../../contract/run'
 import { recipeSettings, type Study, studySettings } from '../../contract/study'
 import { featureColumnsOf } from '../../engine/study/columns'
 import { allSequences, protocolNeeds, seriesSequences } from '../../engine/study/protocol'
@@ -60,6 +61,22 @@ function noteClasses({ study, classes, cases }: RunPlan, { notes }: Findings): v
   }
 }
 
+/** A manifest's patients with its exams, less any earlier images of an exam that it failed to import. */
+function selected(patients: readonly Patient[], selection: Selection): Patient[] {
+  const [chosen, unreadable] = [new Set(selection.patients), new Set(selection.unreadable)]
+  const listed = groupBy(selection.exams ?? [], ({ patient }) => patient)
+  return patients
+    .filter(({ code }) => chosen.has(code))
+    .map((patient) => ({
+      ...patient,
+      exams: patient.exams
+        .filter(({ name }) => listed.get(patient.code)?.some(({ exam }) => exam === name) ?? true)
+        .map((exam) =>
+          unreadable.has(`${patient.code}, ${exam.name}`) ? { ...exam, scans: [] } : exam,
+        ),
+    }))
+}
+
 /** Fits a study to a cohort: who takes part, with which scans, and what stands in the way. */
 export function planRun({
   tables,
@@ -67,8 +84,7 @@ export function planRun({
   ...input
 }: JobInput<'studies.plan'>): PlannedRun {
   const study = parseInput(studySettings, input.study, 'The study')
-  const chosen = selection && new Set(selection.patients)
-  const patients = input.cohort.patients.filter(({ code }) => chosen?.has(code) ?? true)
+  const patients = selection ? selected(input.cohort.patients, selection) : input.cohort.patients
   const cohort = { ...input.cohort, patients }
   const unreadable = selection?.unreadable ?? []
   const findings: Findings = { problems: [], notes: [] }

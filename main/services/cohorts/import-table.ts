@@ -1,3 +1,4 @@
+import { type Cohort, defaultExamName } from '../../contract/cohort'
 import { InputError, MachineFault } from '../../contract/errors'
 import { groupBy } from '../../contract/group-by'
 import type { PlanRequest } from '../../contract/jobs/tables'
@@ -18,7 +19,7 @@ import { commitPlan } from './commit-plan'
 import { variableOf } from './edits'
 import { keptCellsNote } from './kept-cells'
 import { noteUnnamedLabels, renameLabels } from './labels'
-import { leavingNoStrays, storeImages } from './store-images'
+import { leavingNoStrays, type StoredExam, storeImages } from './store-images'
 
 /** A preview needs no workspace: without one, no id is known. */
 export async function planRequest(context: Context, settings: TableImport): Promise<PlanRequest> {
@@ -79,6 +80,25 @@ function refuseOpenChoices(
   )
 }
 
+/** No date is stored, so "day 0" is the same visit again only in a table that lists them all. */
+function refuseShiftedDays(
+  { path }: TableImport,
+  { patients }: Cohort,
+  rows: readonly PlannedRow[],
+  replacedScans: number,
+): void {
+  const listed = groupBy(rows, ({ patient }) => patient)
+  const partial = patients.find(({ code, exams }) =>
+    exams.some(
+      ({ name }) => /^day \d+$/.test(name) && listed.get(code)?.every(({ exam }) => exam !== name),
+    ),
+  )
+  if (!partial && replacedScans === 0) return
+  throw new InputError(
+    `${path} names exams by date, and ${partial ? `lacks a visit that ${partial.code} has in the cohort` : 'would replace scans in the cohort'}. Gyrus keeps only the days since a patient's first listed visit, so it cannot match these. List every visit, or name the exams as the cohort does ("day 0").`,
+  )
+}
+
 const subjectOf = ({ patient, exam }: PlannedRow): string =>
   exam === null ? patient : `${patient}, ${exam}`
 
@@ -107,18 +127,36 @@ export async function importTable(
       storeImages(context, row, settings.labels, made),
     )
     const failures = results.flatMap(({ failure }) => failure ?? [])
-    const exams = results.flatMap(({ value }) => value ?? [])
+    const stored = new Map(
+      results.flatMap(({ case: row, value }) => (value ? [[row, value] as const] : [])),
+    )
     const interrupted = results.filter((result) => result.interrupted).length
-    if (failures.length > 0 && exams.length === 0) {
+    if (failures.length > 0 && stored.size === 0) {
       throw new (interrupted > 0 ? MachineFault : InputError)(
         `${settings.path}: no exam could be read, so nothing was imported. ${failures[0].message}`,
       )
     }
     const failed = new Set(results.filter(({ failure }) => failure).map((result) => result.case))
-    const rows = plan.rows.filter((row) => !failed.has(row))
+    // A visit with no images keeps its place, or a later one would pass for the patient's first.
+    const imaged = new Set([...stored.keys()].map(({ patient }) => patient))
+    const keepsPlace = ({ patient, exam }: PlannedRow): boolean =>
+      exam !== null && imaged.has(patient)
+    const rows = plan.rows.filter((row) => !failed.has(row) || keepsPlace(row))
+    const exams = rows
+      .filter((row) => stored.has(row) || keepsPlace(row))
+      .map(
+        (row): StoredExam =>
+          stored.get(row) ?? {
+            patient: row.patient,
+            exam: row.exam ?? undefined,
+            scans: [],
+            segmentations: [],
+            receipts: [],
+          },
+      )
 
     const { cohort, keptEdits, changes } = await workspace.transaction(async (db) => {
-      const { cohort, changes: imaged, examIds } = await commitExams(db, settings.cohort, exams)
+      const { cohort, changes: images, examIds } = await commitExams(db, settings.cohort, exams)
       for (const [place, { receipts }] of exams.entries()) {
         for (const receipt of receipts)
           await insertDerived(db, { ...receipt, examId: examIds[place] })
@@ -132,16 +170,18 @@ export async function importTable(
         exams: visits,
         ...clinical
       } = await commitPlan(db, cohort, { ...plan, rows }, settings)
+      if (plan.examsByDate)
+        refuseShiftedDays(settings, await readCohort(db, cohort), rows, images.replacedScans)
       context.signal.throwIfAborted()
       return {
         cohort,
         keptEdits,
         changes: {
-          ...imaged,
+          ...images,
           ...clinical,
           renamedSegmentations,
-          patients: imaged.patients + patients,
-          exams: imaged.exams + visits,
+          patients: images.patients + patients,
+          exams: images.exams + visits,
         },
       }
     })
@@ -172,6 +212,7 @@ export async function importTable(
       cohort,
       preview,
       patients: [...new Set(rows.map(({ patient }) => patient))],
+      exams: exams.map(({ patient, exam = defaultExamName }) => ({ patient, exam })),
       changes,
       failures,
     }

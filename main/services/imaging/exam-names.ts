@@ -33,16 +33,28 @@ export function nameExams(
     return exam.name ?? stored.find((candidate) => candidate.scans.some(isSame))?.name ?? unnamed
   })
   const filled = new Set(stored.filter(({ scans }) => scans.length > 0).map(({ name }) => name))
-  const firstNew = known.findIndex((name) => !filled.has(name ?? ''))
-  if (firstNew >= 0 && known.slice(firstNew).some((name) => filled.has(name ?? ''))) {
+  const used = new Set([...filled, ...known])
+  const lastKnown = known.findLastIndex((name) => filled.has(name ?? ''))
+  const placeOf = (name: string): number => {
+    const place = stored.findIndex((exam) => exam.name === name)
+    return place < 0 ? stored.length : place
+  }
+  // An exam with no scans holds a place, which only one that comes before a known exam can be shown to fill.
+  const lastFilled = stored.findLastIndex(({ name }) => filled.has(name))
+  const isFree = (name: string, index: number): boolean =>
+    !used.has(name) && (index < lastKnown || placeOf(name) > lastFilled)
+  let position = 0
+  const names = known.map((name, index) => {
+    while (name === undefined && !isFree(examName(position), index)) position++
+    return name ?? examName(position++)
+  })
+  const isMisplaced = (name: string, index: number): boolean =>
+    !filled.has(name) &&
+    names.slice(index + 1).some((later) => filled.has(later) && placeOf(later) < placeOf(name))
+  if (names.some(isMisplaced)) {
     throw new InputError(
       `${code} has a new exam that is earlier than one already imported, so their order would be wrong. Import into a new cohort, or delete the patient first.`,
     )
   }
-  const used = new Set([...filled, ...known])
-  let position = 0
-  return known.map((name) => {
-    while (name === undefined && used.has(examName(position))) position++
-    return name ?? examName(position++)
-  })
+  return names
 }

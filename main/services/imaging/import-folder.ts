@@ -26,7 +26,7 @@ async function storedExams(
   return new Map(home?.patients.map(({ code, exams }) => [code, exams]))
 }
 
-/** The exams with something to store. What cannot be read is recorded as a failure. */
+/** The exams with something to store, or with a scan that is yet to be settled. What cannot be read is recorded as a failure. */
 function examsToStore(
   context: Context,
   patients: readonly PlannedPatient[],
@@ -34,7 +34,7 @@ function examsToStore(
 ): { exams: ExamToStore[]; damagedCount: number } {
   let damagedCount = 0
   const exams = patients.flatMap(({ id, exams: own }) =>
-    own.map(({ exam, cells }, position) => {
+    own.flatMap(({ exam, cells }, position) => {
       const patient = codes.get(id) ?? ''
       const subject = `${patient}, ${exam.name ?? examName(position)}`
       for (const { candidates } of cells.filter(({ state }) => state === 'damaged')) {
@@ -42,10 +42,16 @@ function examsToStore(
         context.fail(subject, `${imageLabel(damaged)}: ${damaged.image.problem}`)
         damagedCount++
       }
-      return { patient, exam, subject, taken: cells.flatMap(({ taken }) => taken) }
+      const hasScan = cells.some(
+        ({ sequence, candidates }) =>
+          !isMask(sequence) &&
+          candidates.some(({ image }) => (image.tags.Modality ?? 'MR') === 'MR'),
+      )
+      const taken = cells.flatMap((cell) => cell.taken)
+      return hasScan || taken.length > 0 ? [{ patient, exam, subject, taken }] : []
     }),
   )
-  return { exams: exams.filter(({ taken }) => taken.length > 0), damagedCount }
+  return { exams, damagedCount }
 }
 
 function refuseDamage({ skipDamaged }: FolderImport, count: number): void {
@@ -74,12 +80,13 @@ export async function importFolder(
   )
   const { exams: planned, damagedCount } = examsToStore(context, plan.patients, codes)
   refuseDamage(settings, damagedCount)
-  const wanted = planned.filter(
+  const ready = planned.filter(({ taken }) => taken.length > 0)
+  const wanted = ready.filter(
     ({ patient, taken }) => stored.has(patient) || taken.some(({ sequence }) => !isMask(sequence)),
   )
-  if (wanted.length < planned.length)
+  if (wanted.length < ready.length)
     context.note(
-      `Exams left out because they have a mask but no scan: ${planned.length - wanted.length}.`,
+      `Exams left out because they have a mask but no scan: ${ready.length - wanted.length}.`,
     )
 
   return leavingNoStrays(context, async (made) => {
@@ -90,16 +97,20 @@ export async function importFolder(
       ({ subject }) => subject,
       (exam) => storeExam(context, exam, made),
     )
-    const copied = results.flatMap(({ case: exam, value }) =>
-      value ? [{ ...exam, ...value }] : [],
+    const copied = new Map(
+      results.flatMap(({ case: exam, value }) => (value ? [[exam, value] as const] : [])),
     )
-    refuseDamage(settings, results.length - copied.length)
-    if (copied.length === 0) {
+    refuseDamage(settings, results.length - copied.size)
+    if (copied.size === 0) {
       throw new InputError(
         'The folder has no image that is ready to import. Run "gyrus scan" on it to see what it holds.',
       )
     }
-    const exams = [...groupBy(copied, ({ patient }) => patient)].flatMap(([patient, own]) => {
+    const exams = [...groupBy(planned, ({ patient }) => patient)].flatMap(([patient, visits]) => {
+      // A visit that gave no image keeps its place, or a later one would pass for the patient's first.
+      const own = visits
+        .slice(0, visits.findLastIndex((visit) => copied.has(visit)) + 1)
+        .map((visit) => ({ ...visit, scans: [], segmentations: [], ...copied.get(visit) }))
       const names = nameExams(patient, own, stored.get(patient) ?? [])
       return own.map(({ scans, segmentations }, index): NewExam => ({
         patient,
@@ -129,7 +140,7 @@ export async function importFolder(
       exams.some(({ patient, exam }) => stored.get(patient)?.every(({ name }) => name !== exam))
     ) {
       context.note(
-        "New exams were placed after each patient's earlier ones, since no dates are stored.",
+        "New exams were placed after each patient's earlier ones, unless their names give the order, since no dates are stored.",
       )
     }
     if (!settings.keyPath && newKeyRows.length > 0) {

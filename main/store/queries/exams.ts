@@ -1,4 +1,6 @@
 import { type CohortName, defaultExamName, type Scan } from '../../contract/cohort'
+import { byExamNumber } from '../../contract/exam-order'
+import { groupBy } from '../../contract/group-by'
 import type { Db } from '../tables'
 import { batches } from './batches'
 import { type CohortChoice, cohortToFill, homeOf } from './cohorts'
@@ -56,22 +58,33 @@ export async function addPatients(
   return { ids, added: fresh.length }
 }
 
-/** The id of a patient's exam, which is put after the others if it is new. */
+/** The id of a patient's exam. A new one goes before any that is `later` or has a higher number, or else last. */
 export async function ensureExam(
   db: Db,
   patientId: number,
   name: string,
+  later: readonly string[] = [],
 ): Promise<{ id: number; added: boolean }> {
   const exams = await db
     .selectFrom('exams')
-    .select(['id', 'name'])
+    .select(['id', 'name', 'position'])
     .where('patientId', '=', patientId)
+    .orderBy('position')
     .execute()
   const known = exams.find((exam) => exam.name === name)
   if (known) return { id: known.id, added: false }
+  const next = exams.find((exam) => later.includes(exam.name) || byExamNumber(name, exam.name) < 0)
+  if (next) {
+    await db
+      .updateTable('exams')
+      .set((row) => ({ position: row('position', '+', 1) }))
+      .where('patientId', '=', patientId)
+      .where('position', '>=', next.position)
+      .execute()
+  }
   const { insertId } = await db
     .insertInto('exams')
-    .values({ patientId, name, position: exams.length })
+    .values({ patientId, name, position: next?.position ?? exams.length })
     .executeTakeFirstOrThrow()
   return { id: Number(insertId), added: true }
 }
@@ -143,8 +156,14 @@ export async function commitExams(
   )
   const changes = { patients: added, exams: 0, scans: 0, replacedScans: 0, segmentations: 0 }
   const examIds: number[] = []
-  for (const { patient, exam = defaultExamName, scans, segmentations } of exams) {
-    const { id, added } = await ensureExam(db, ids.get(patient) ?? 0, exam)
+  const byPatient = groupBy(exams, ({ patient }) => patient)
+  for (const own of exams) {
+    const { patient, exam = defaultExamName, scans, segmentations } = own
+    const visits = byPatient.get(patient) ?? []
+    const later = visits
+      .slice(visits.indexOf(own) + 1)
+      .map((visit) => visit.exam ?? defaultExamName)
+    const { id, added } = await ensureExam(db, ids.get(patient) ?? 0, exam, later)
     examIds.push(id)
     if (added) changes.exams++
     await addScans(db, id, scans, changes)

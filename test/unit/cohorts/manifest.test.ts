@@ -69,6 +69,47 @@ P1,visit 2,CD,a.nii.gz,b_seg.nii.gz,,,50`
   expect(nothingChanged(await importText(text))).toBe(true)
 })
 
+async function withVisits() {
+  const made = await emptyWorkspace()
+  for (const [seed, name] of ['a', 'b', 'c'].entries()) await made.images(name, seed)
+  const examsOf = async (code) =>
+    (await made.invoke('cohorts.patient', { patientId: await made.idOf(code) })).exams
+  const visits = async (code) =>
+    (await examsOf(code)).map(({ name, scans }) => `${name}: ${scans.length}`)
+  const list = (...rows) => made.importText(['patient,exam,flair', ...rows].join('\n'))
+  return { ...made, examsOf, visits, list }
+}
+
+test('a visit keeps its place when it is unreadable, has no images or is imported later', async () => {
+  const { list, visits } = await withVisits()
+  const later = ['P1,postop,b.nii.gz', 'P2,postop,b.nii.gz', 'P3,postop,b.nii.gz']
+  await list('P1,preop,gone.nii.gz', 'P2,preop,', ...later, 'P4,visit 2,b.nii.gz')
+  for (const code of ['P1', 'P2']) expect(await visits(code)).toEqual(['preop: 0', 'postop: 1'])
+  await list('P1,preop,a.nii.gz', 'P3,preop,a.nii.gz', ...later, 'P4,visit 1,a.nii.gz')
+  for (const code of ['P1', 'P3']) expect(await visits(code)).toEqual(['preop: 1', 'postop: 1'])
+  expect(await visits('P4')).toEqual(['visit 1: 1', 'visit 2: 1'])
+})
+
+test('a dated follow-up is not taken for day 0', async () => {
+  const { list, visits, importText } = await withVisits()
+  const [first, second] = ['P1,2020-01-01,a.nii.gz', 'P1,2020-01-31,b.nii.gz']
+  await list(first)
+  await expect(list(second)).rejects.toThrow(/would replace scans/)
+  await list(first, second)
+  await expect(importText('patient,visit,kps\nP1,2020-01-31,70')).rejects.toThrow(/lacks a visit/)
+  expect(nothingChanged(await list(second, first))).toBe(true)
+  expect(await visits('P1')).toEqual(['day 0: 1', 'day 30: 1'])
+})
+
+test("the main reader is the table's first, whatever the order of a patient's rows", async () => {
+  const { importText, examsOf } = await withVisits()
+  const row = ([patient, reader, mask]) => `${patient},${reader},a.nii.gz,${mask}_seg.nii.gz`
+  await importText(
+    ['patient,reader,flair,mask', ...['1Xa', '1Yb', '2Yb', '2Xa'].map(row)].join('\n'),
+  )
+  expect((await examsOf('2'))[0].segmentations.map(({ reader }) => reader)).toEqual(['X', 'Y'])
+})
+
 test('two scans for one patient need an exam column', async () => {
   const { importText } = await smallWorkspace()
   await expect(importText('patient,t2\nP3,a.nii.gz\nP3,b.nii.gz\n')).rejects.toThrow(

@@ -315,6 +315,40 @@ describe('importing a folder', () => {
     await expect(invoke('imaging.importFolder', { path: root })).rejects.toThrow(/earlier/)
   })
 
+  test('keeps the place of a first visit whose scan is not settled yet', async () => {
+    const root = scratchFolder()
+    const study = (year: number) => ({ StudyInstanceUID: `2.25.${year}`, StudyDate: `${year}0101` })
+    for (const year of [2020, 2020, 2021]) addSeries(join(root, 'a'), 'T1', study(year))
+    addSeries(join(root, 'b'), 'T2', study(2022))
+    const { invoke, exams } = await openWorkspace()
+    for (const part of ['a', 'a', 'b'])
+      await invoke('imaging.importFolder', { path: join(root, part) })
+    expect(await exams()).toEqual(['S1 baseline', 'S1 follow-up-1 t1', 'S1 follow-up-2 t2'])
+    await invoke('imaging.importFolder', { path: root, duplicates: 'last' })
+    expect(await exams()).toEqual(['S1 baseline t1', 'S1 follow-up-1 t1', 'S1 follow-up-2 t2'])
+  })
+
+  test.each([
+    ['15.02.2020', '03.11.2020', '20.03.2021'],
+    ['02-15-2020', '11-03-2020', '03-20-2021'],
+    ['2020-02-15', '20201103', '2021_03_20'],
+    ['preop', 'postop', 'followup'],
+    ['week-0', 'day-10', 'month-3'],
+  ])('puts the visits %s, %s and %s in that order', async (...visits) => {
+    const sequences = ['t1', 't2', 'flair']
+    const path = niftiTree(...visits.map((visit, n) => `P1/${visit}/${sequences[n]}`))
+    const { invoke, exams } = await openWorkspace()
+    await invoke('imaging.importFolder', { path })
+    expect((await exams()).map((exam) => exam.split(' ').at(-1))).toEqual(sequences)
+  })
+
+  test('refuses visits whose dates could be in either order', async () => {
+    const path = niftiTree('P1/03-11-2020/t1', 'P1/04-02-2020/t1')
+    const { invoke, tasks } = await openWorkspace()
+    await expect(invoke('imaging.importFolder', { path })).rejects.toThrow(/Nothing was imported/)
+    expect(tasks.list().at(-1).failures[0].message).toMatch(/which came first/)
+  })
+
   test('puts an RTSTRUCT with the series it was drawn on, though it is another study', async () => {
     const path = scratchFolder()
     addSeries(path, 'T1', { SeriesInstanceUID: '2.25.777' })
