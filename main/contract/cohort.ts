@@ -101,6 +101,9 @@ export const defaultCohortName = 'main'
 
 export const defaultExamName = 'baseline'
 
+/** Whether a patient's code is one that Gyrus made to hide their id. */
+export const isPseudonym = (code: string): boolean => /^P-[0-9A-F]{12}$/.test(code)
+
 /** One change to a clinical value, made by hand or by a later table. */
 export interface Edit {
   readonly examId: number | null

@@ -36,7 +36,15 @@ const examNames = ['exam', 'visit', 'timepoint', 'session']
 const leastFeatures = 50
 
 const identifying =
-  /^((patient|subject|first|last|full|family|given|middle|sur|fore|maiden)?('?s)?(name|initials)|(patient'?s?)?(dob|dateofbirth|birth(date|day)|mrn#?)|(medicalrecord|hospital|nhs|accession|socialsecurity|insurance)(num(ber)?|n[or]|#)|accession(id)?|ssn|(home|street|email)?address|(tele)?phone(number)?|email|post(al)?code|zip(code)?)$/
+  /^(((patient|pt|pat|subject)('?s)?)?(first|last|full|family|given|middle|sur|fore|maiden)?(name|initials)|nameof(the)?patient|(patient'?s?|pt)?(dob|dateofbirth|birth(date|day|dt)|mrn#?)|(medicalrecord|hospital|nhs|accession|socialsecurity|insurance)(num(ber)?|n[or]|#)|accession(id)?|ssn|(home|street|email)?address|(tele)?phone(number)?|email|post(al)?code|zip(code)?)$/
+
+/** A hospital's id is a site's where patients share it, and otherwise a patient's. */
+function isHospitalNumber({ name, texts }: TableColumn, id: TableColumn): boolean {
+  return (
+    /^(hospital|nhs|medicalrecord)id$/.test(plainName(name)) &&
+    2 * new Set(texts).size > new Set(id.texts).size
+  )
+}
 
 /** Dates as DICOM writes them, 20110403, have been read as numbers. */
 function holdsDates({ type, texts, numbers }: TableColumn): boolean {
@@ -101,6 +109,10 @@ export function columnUsesOf(
   const id =
     settings.id === undefined ? idColumnOf(table, known) : requireColumn(table, settings.id)
   assign('id', [id])
+  const bare = (text: string): string => text.replace(/^0+/, '')
+  const repeatsKey = ({ texts }: TableColumn): boolean =>
+    settings.keyPath !== undefined &&
+    2 * texts.filter((text, row) => bare(text) === bare(id.texts[row])).length > texts.length
   assign(
     'skipped',
     settings.skip.map((name) => requireColumn(table, name)),
@@ -115,7 +127,12 @@ export function columnUsesOf(
   )
   assign(
     'identifying',
-    rest().filter(({ name }) => identifying.test(plainName(name))),
+    rest().filter(
+      (column) =>
+        identifying.test(plainName(column.name)) ||
+        isHospitalNumber(column, id) ||
+        repeatsKey(column),
+    ),
   )
   assign('date', rest().filter(holdsDates))
 

@@ -10,6 +10,8 @@ export interface Endpoint extends Pick<TableSurvival, 'days' | 'events'> {
 
 const unit = '(?:in)?(?:days?|weeks?|months?|years?)'
 
+const deathFlags = 'vitalstatus|dead|death|died|deceased|1dead0alive|0alive1dead'
+
 /** Patterns for column names without case, spaces or punctuation, the likeliest first. */
 const knownEndpoints = [
   {
@@ -18,7 +20,7 @@ const knownEndpoints = [
     events: [
       '(?:os|(?:overall)?survival)(?:status|event)',
       'event',
-      'vitalstatus|dead|death|died|deceased|1dead0alive|0alive1dead',
+      deathFlags,
       'status',
       'censored|alive',
     ],
@@ -39,19 +41,31 @@ const knownEndpoints = [
 function recognise(table: Table): Map<string, SurvivalColumns> {
   const columns = table.columns.filter(({ type }) => type !== 'empty' && type !== 'date')
   const named = columns.map((column) => ({ column, plain: plainName(column.name) }))
-  const first = (patterns: readonly string[]): string | undefined =>
+  // TCGA's "OS" is the event, beside "OS.time".
+  const durations = named.filter(
+    ({ column }) =>
+      !column.numbers?.every((value) => value === 0 || value === 1 || Number.isNaN(value)),
+  )
+  const first = (patterns: readonly string[], among = named): string | undefined =>
     patterns
       .map((pattern) => new RegExp(`^(?:${pattern})$`))
-      .flatMap((pattern) => named.filter(({ plain }) => pattern.test(plain)))
+      .flatMap((pattern) => among.filter(({ plain }) => pattern.test(plain)))
       .at(0)?.column.name
   const found = new Map<string, SurvivalColumns>()
   for (const { name, times, events } of knownEndpoints) {
-    const time = first(times)
+    const time = first(times, durations) ?? first(times)
     if (time !== undefined) found.set(name, { time, event: first(events) })
   }
   const overall = found.get(mainEndpoint)
-  const censoredTime = overall && censoredTimeIn(table, overall)
-  if (censoredTime) found.set(mainEndpoint, { ...overall, censoredTime })
+  if (overall) {
+    // A plain "event" may be that of an endpoint which has no other.
+    const isContested =
+      overall.event?.toLowerCase() === 'event' &&
+      [...found.values()].some(({ event }) => event === undefined)
+    const event = (isContested ? first([deathFlags]) : undefined) ?? overall.event
+    const censoredTime = censoredTimeIn(table, { ...overall, event })
+    found.set(mainEndpoint, { ...overall, event, ...(censoredTime && { censoredTime }) })
+  }
   // An export writes any other endpoint as <name>_days and <name>_event.
   for (const { name: time } of columns.filter(({ name }) => name.endsWith('_days'))) {
     const name = time.slice(0, -'_days'.length)

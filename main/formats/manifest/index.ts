@@ -1,3 +1,4 @@
+import { isPseudonym } from '../../contract/cohort'
 import type { PlanRequest } from '../../contract/jobs/tables'
 import type { ColumnUse, ImportPlan, TableImport, TablePreview } from '../../contract/table-import'
 import { joinIds, patientsOfVisits } from '../table/ids'
@@ -79,7 +80,11 @@ export async function planImport({
           'Some ids differ only after their last "_", and each is listed as another patient, though a study keeps them in one fold. To make them visits of one patient, import into a new cohort with --exam-separator _.',
         ]
       : []),
-    ...notesOn(preview, disputed, settings.keyPath !== undefined),
+    ...notesOn(
+      preview,
+      disputed,
+      settings.keyPath !== undefined || [...codes.values()].some(isPseudonym),
+    ),
   ]
   return {
     preview: { ...preview, notes },

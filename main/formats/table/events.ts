@@ -4,8 +4,10 @@ import { someOf, type TableColumn } from './table'
 
 type Meaning = EventCode['meaning']
 
-const eventWords =
-  /^(dead|deceased|died|death|expired|event|progressed|progression|recurred|recurrence|relapsed?|recurred\/progressed|dead with(out)? tumou?r)$/
+const deathWords = /^(dead|deceased|died|death|expired|dead with(out)? tumou?r)$/
+const progressionWords =
+  /^(progressed|progression|recurred|recurrence|relapsed?|recurred\/progressed)$/
+const progressionEndpoint = /pfs|dfs|rfs|efs|pfi|ttp|progress|recur|relaps|free/i
 const censoredWords =
   /^(alive|living|censored|lost to follow[- ]?up|disease[- ]?free|progression[- ]?free|no (event|progression|recurrence))$/
 const yes = /^(1|yes|y|true|t)$/
@@ -24,14 +26,14 @@ function mayBeReversed(name: string): boolean {
 
 export function meaningOfWord(text: string): Meaning {
   const word = text.toLowerCase().replace(/^[01]\s?:\s?/, '')
-  if (eventWords.test(word)) return 'event'
+  if (word === 'event' || deathWords.test(word) || progressionWords.test(word)) return 'event'
   return censoredWords.test(word) ? 'censored' : 'unknown'
 }
 
 /** What each row's status means. Nothing is assumed of 1/2, or of a word that is not known. */
 export function readEvents(
   column: TableColumn,
-  { eventValues = [], censoredValues = [], ignoredValues = [] }: SurvivalColumns,
+  { time = '', eventValues = [], censoredValues = [], ignoredValues = [] }: SurvivalColumns,
   /** For each row, the column that gives its time. */
   timeSources: readonly ('first' | 'second' | null)[],
 ): { meanings: (Meaning | null)[]; coding: EventCode[]; questions: Question[] } {
@@ -55,12 +57,15 @@ export function readEvents(
         values.filter((_, row) => timeSources[row] === source).map((value) => keyOf(value ?? '')),
       ),
   )
+  // Beside "dead", "recurrence" is a patient who lives, unless the endpoint is one of progression.
+  const mayCountDeathsAlone =
+    keys.some((key) => deathWords.test(key)) && !progressionEndpoint.test(`${time} ${column.name}`)
   const meaningOf = (key: string): Meaning => {
     const own = chosen.get(key)
     if (own) return own
     // Of two values, naming one settles the other.
     const other = keys.length === 2 ? chosen.get(keys[keys[0] === key ? 1 : 0]) : undefined
-    const word = meaningOfWord(key)
+    const word = mayCountDeathsAlone && progressionWords.test(key) ? 'unknown' : meaningOfWord(key)
     if (word !== 'unknown') return word
     if (other === 'event') return 'censored'
     if (other === 'censored') return 'event'

@@ -50,6 +50,25 @@ export function censoredTimeIn(table: Table, { time, event }: SurvivalColumns): 
   )?.name
 }
 
+/** With only the deaths left, every estimate of survival would be too low. */
+function askForCensoredTimes(
+  table: Table,
+  { censoredTime, time, end, event }: SurvivalColumns,
+  timelessRows: readonly number[],
+): Question[] {
+  const used = [time, end, event].map((name) => plainName(name ?? ''))
+  const likely = table.columns.find(
+    ({ name, type, texts }) =>
+      /follow|censor|last(fu|contact|seen|visit|known|alive)|^fu/.test(plainName(name)) &&
+      !used.includes(plainName(name)) &&
+      (type === 'number' || type === 'date') &&
+      timelessRows.some((row) => !isMissingNumber(texts[row])),
+  )
+  if (censoredTime !== undefined || !likely) return []
+  const message = `No censored row has a value in "${time ?? end}", so only events would remain. If theirs is in "${likely.name}", give --censored-time "${likely.name}"; to leave them out, list their status in --ignored-values.`
+  return [{ setting: 'censoredTime', message }]
+}
+
 /** Reads an endpoint as far as the table settles it. The summary's questions say what it does not. */
 export function previewSurvival(table: Table, columns: SurvivalColumns): TableSurvival {
   const { times, unit, ...timing } = readTimes(table, columns)
@@ -85,7 +104,14 @@ export function previewSurvival(table: Table, columns: SurvivalColumns): TableSu
     `Events: ${counts.event}. Censored: ${counts.censored}. Rows with no time or no status: ${dropped}.`,
   ]
   const summary = { unit, coding, events: counts.event, censored: counts.censored, dropped, notes }
-  return { days, events, summary: { ...summary, questions: [...timing.questions, ...questions] } }
+  const timeless = meanings.flatMap((meaning, row) => (meaning === 'censored' ? row : []))
+  const lost =
+    counts.censored === 0 && counts.event > 0 ? askForCensoredTimes(table, columns, timeless) : []
+  return {
+    days,
+    events,
+    summary: { ...summary, questions: [...timing.questions, ...questions, ...lost] },
+  }
 }
 
 /**

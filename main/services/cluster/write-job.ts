@@ -11,7 +11,7 @@ import { derivedOfExams } from '../../store/queries/derived'
 import { prepareResultsFolder } from '../analysis/results-folder'
 import type { Context } from '../context'
 import { runnablePlan } from '../studies/plan'
-import { namesIn } from '../workspace/files'
+import { isWithin, namesIn } from '../workspace/files'
 import { makeFolder, requireWritable } from '../workspace/opening'
 import { writeJson } from '../write-json'
 import { type ClusterJob, jobPath, type Share, sharePath } from './job-folder'
@@ -44,7 +44,8 @@ export async function writeJob(
     )
   }
   await makeFolder(path)
-  if ((await namesIn(path)).length > 0) {
+  // The folder for the results is made first, and may be within the job's.
+  if ((await namesIn(path)).some((name) => !isWithin(join(path, name), outPath))) {
     throw new InputError(
       `${path} is not empty. Choose a new folder, or to resume a job there, run its submit.sh again.`,
     )

@@ -1,4 +1,4 @@
-import { type Cohort, defaultExamName } from '../../contract/cohort'
+import { type Cohort, defaultExamName, isPseudonym } from '../../contract/cohort'
 import { InputError, MachineFault } from '../../contract/errors'
 import { groupBy } from '../../contract/group-by'
 import type { PlanRequest } from '../../contract/jobs/tables'
@@ -72,7 +72,7 @@ function refuseOpenChoices(
   if (rowCount > 0) return
   const { unmatched, absent } = preview.join
   const examples =
-    keyPath === undefined && unmatched.length > 0 && absent.length > 0
+    keyPath === undefined && unmatched.length > 0 && absent.length > 0 && !absent.some(isPseudonym)
       ? ` The table has "${unmatched[0]}" where the cohort has "${absent[0]}".`
       : ''
   throw new InputError(

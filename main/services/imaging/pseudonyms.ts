@@ -1,6 +1,6 @@
 import { randomBytes, scrypt } from 'node:crypto'
 import { isAbsolute, relative, sep } from 'node:path'
-import type { Exam } from '../../contract/cohort'
+import { type Exam, isPseudonym } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
 import type { KeyRow } from '../../contract/jobs/imaging'
 import type { NewExam } from '../../store/queries/exams'
@@ -76,7 +76,7 @@ export function refuseSecondIdentity(
   )
   for (const { patient, scans } of exams.filter(({ patient }) => !stored.has(patient))) {
     const holder = scans.map(({ key }) => holders.get(key)).find(Boolean)
-    if (holder && [holder, patient].some((code) => /^P-[0-9A-F]{12}$/.test(code))) {
+    if (holder && [holder, patient].some(isPseudonym)) {
       throw new InputError(
         `These scans are in the cohort already, as ${holder}. Import with the same --key and --ids as before.`,
       )

@@ -120,3 +120,13 @@ test("tasks reuse the workspace's preprocessing, and a patient deleted meanwhile
   rmSync(join(job.path, 'job.json'))
   await expect(gather()).rejects.toThrow('job.json is missing or damaged')
 })
+
+test("the results may go within the job's folder", async () => {
+  const { folder, manifestPath, studyPath, path } = await smallStudy()
+  const job = join(folder, 'job')
+  const { stderr } = gyrus(
+    ...['cluster', 'plan', studyPath, '--manifest', manifestPath, '--workspace', path],
+    ...['--job', job, '--out', join(job, 'results')],
+  )
+  expect(stderr).toContain('To submit them')
+})

@@ -59,6 +59,40 @@ test('names and dates reach neither the workspace nor a message', async () => {
   expect(seen).not.toMatch(/CANARY|1961-|2011-/)
 })
 
+test('other spellings of a name or a hospital number are not stored, but a site is', async () => {
+  const { importText, clinical } = await emptyWorkspace()
+  const header = 'id,Pt name,Name of patient,Patient last name,Birth dt,Hospital ID'
+  const table = (hospital) => [header, ...[1, 2, 3].map((n) => `P${n},A,B,C,18326,${hospital(n)}`)]
+  await importText(table((n) => `H${n}`).join('\n'))
+  expect((await clinical()).P1).toEqual({})
+  await importText(table(() => 'North').join('\n'))
+  expect((await clinical()).P1).toEqual({ 'Hospital ID': 'North' })
+})
+
+test('the ids behind pseudonyms reach neither a message nor a variable', async () => {
+  const { importText, clinical, file, services } = await emptyWorkspace()
+  const code = 'P-0123456789AB'
+  await importText(`id,age\n${code},60\nS2,70`)
+  const sheet = 'id,PACS,kps\n0412345,412345,80'
+  await expect(importText(sheet)).rejects.toThrow('--key')
+  await importText(`${sheet}\nS2,,90`, { skip: ['PACS'] })
+  await importText(sheet, { keyPath: file('key.csv', `id,pseudonym\n0412345,${code}`) })
+  expect((await clinical())[code]).toEqual({ age: 60, kps: 80 })
+  expect(JSON.stringify(services.tasks.list())).not.toMatch('412345')
+})
+
+test.each([
+  ['OS,OS.time,vital_status', '1,300,Dead', '0,500,Alive', [{ unit: 'days' }]],
+  ['PFS_days,event,OS_days,death', '90,1,300,1', '80,1,500,0', undefined],
+])('overall survival is found among %s', async (header, first, second, endpoints) => {
+  const { importText, clinical } = await emptyWorkspace()
+  await importText(`id,${header}\nP1,${first}\nP2,${second}`, { endpoints })
+  expect(Object.values(await clinical()).map(({ overall }) => overall)).toEqual([
+    { days: 300, event: true },
+    { days: 500, event: false },
+  ])
+})
+
 test('an open choice keeps a recognised endpoint out, and stops one that was asked for', async () => {
   const { importText, clinical } = await emptyWorkspace()
   const text = 'id,OS,status,PFS (months),pfs_event\nP1,10,2,12,1\nP2,20,1,24,0\n'

@@ -128,7 +128,22 @@ test('a column named for censoring gives the times that are missing, and settles
   await expect(read([...lines, '40,moved away,NA'], columns)).rejects.toThrow('Say what each means')
 })
 
-test('such a column is left alone if it has times beside the others', async () => {
+test('such a column is asked about if it has times beside the others', async () => {
   const lines = ['days,status,censor_days', '10,Deceased,50', 'NA,Alive,20']
-  expect(await read(lines, { time: 'days', event: 'status' })).toEqual([[10, 1], null])
+  await expect(read(lines, { time: 'days', event: 'status' })).rejects.toThrow('--censored-time')
+})
+
+test('beside deaths, a recurrence is an event only in an endpoint of progression', async () => {
+  const lines = (time) => [`${time},status`, '10,Dead', '20,Alive', '30,Recurrence']
+  const readAs = (time) => read(lines(time), { time, event: 'status' })
+  await expect(readAs('OS_days')).rejects.toThrow(/"Recurrence" \(1\). Say what/)
+  expect(await readAs('PFS_days')).toEqual([...both, [30, 1]])
+})
+
+test('the living are not all dropped for having their time in another column', async () => {
+  const lines = ['days_to_death,days_to_last_follow_up,status', '10,,Dead', ',20,Alive']
+  const columns = { time: 'days_to_death', event: 'status' }
+  await expect(read(lines, columns)).rejects.toThrow('--censored-time "days_to_last_follow_up"')
+  expect(await read(lines, { ...columns, censoredTime: 'days_to_last_follow_up' })).toEqual(both)
+  expect(await read(lines, { ...columns, ignoredValues: ['Alive'] })).toEqual([[10, 1], null])
 })
