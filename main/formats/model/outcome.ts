@@ -14,8 +14,8 @@ import type { ModelFile } from './schema'
 type Stored<Kind> = Extract<ModelFile['outcome'], { kind: Kind }>
 type Classes = Stored<'classes'>['classes']
 
-/** No two units are closer: a month is 4.3 weeks. */
-const unitsApart = 4
+/** Halfway, by ratio, between the two closest units: a month is 4.3 weeks. */
+const mostTimeRatio = 2
 
 function sameValue(a: string, b: string): boolean {
   return folded(a) === folded(b) || Number(a) === Number(b)
@@ -105,26 +105,25 @@ function refuseReversedCodes(
 }
 
 /**
- * Calibration and a survival cut need the true unit. With none stated, days are assumed only where
- * training assumed the same of this column, and the times are on the model's scale.
+ * Calibration and a survival cut need the true unit. With none stated, training's is taken only for
+ * the same column, and only where that puts the events on the model's scale.
  */
 function requireUnit(
   table: Table,
   { fitted }: ModelFile,
   { columns: trained, cutDays }: Stored<'survival'>,
   { time, unit }: SurvivalColumns,
-  days: Float64Array,
+  { days, events }: SurvivalOutcome,
 ): void {
-  if (time === undefined || (unit ?? unitNamedIn(time))) return
-  const wasAssumed = trained.unit === undefined && sameValue(trained.time ?? '', time)
+  if (time === undefined || (unit === undefined && unitNamedIn(time))) return
   const scale = cutDays ?? median(fitted?.model.horizonsDays ?? [])
-  const ratio = median(days.filter((own) => own >= 0)) / scale
-  if (wasAssumed && ratio > 1 / unitsApart && ratio < unitsApart) return
+  const ratio = median(days.filter((own, row) => own >= 0 && events[row])) / scale
+  if (sameValue(trained.time ?? '', time) && Math.max(ratio, 1 / ratio) < mostTimeRatio) return
   const training = trained.time
     ? ` Training read "${trained.time}" in ${trained.unit ?? unitNamedIn(trained.time) ?? 'days'}.`
     : ''
   throw new InputError(
-    `${table.path}: the name of column "${time}" gives no unit, and the scores depend on it.${training} Give this table's with --unit.`,
+    `${table.path}: the unit of column "${time}" is not plain, and the scores depend on it.${training} Give this table's with --unit.`,
   )
 }
 
@@ -144,7 +143,7 @@ function survivalColumnsIn(
   )
   const found = endpoint === null ? (isPresent ? columns : undefined) : known(endpoint)
   if (found) {
-    // Training's unit, order of dates and lack of censoring say nothing of these patients.
+    // Training's order of dates and lack of censoring say nothing of these patients.
     const { time, censoredTime, start, end, event, eventValues, censoredValues, ignoredValues } =
       found
     // A coding that is given replaces the whole of training's, which could contradict it.
@@ -169,11 +168,14 @@ function survivalIn(
   asked: SurvivalColumns,
   notes: string[],
 ): SurvivalOutcome {
-  const columns = survivalColumnsIn(table, stored, asked)
+  const named = survivalColumnsIn(table, stored, asked)
+  const isTrainings = sameValue(stored.columns.time ?? '', named.time ?? '')
+  const columns = { ...named, unit: named.unit ?? (isTrainings ? stored.columns.unit : undefined) }
   const { days, events, summary } = readSurvival(table, columns)
-  requireUnit(table, file, stored, columns, days)
+  const outcome = { kind: 'survival', days, events } as const
+  if (!asked.unit) requireUnit(table, file, stored, columns, outcome)
   notes.push(...summary.notes)
-  return { kind: 'survival', days, events }
+  return outcome
 }
 
 /** A row with no outcome has the label −1, or NaN days. */

@@ -165,7 +165,7 @@ test("training's codes do not reverse a plain 0 and 1", async () => {
   )
 })
 
-test("another site's times are not taken to be in training's unit", async () => {
+test("another site's times are taken to be in training's unit only if they are on its scale", async () => {
   const { train, validate } = modelBench()
   const timed = (rows, daysPerUnit) =>
     rows.map(({ days, ...row }) => ({ ...row, os: days / daysPerUnit }))
@@ -179,6 +179,10 @@ test("another site's times are not taken to be in training's unit", async () => 
   const ofWeeks = await trainedIn(7, 'weeks')
   await expect(validate(ofWeeks, inDays)).rejects.toThrow(/"os" in weeks.*--unit/)
   const stated = await validate(ofWeeks, inDays, { survival: { unit: 'days' } })
+
+  const inherited = await validate(ofWeeks, inWeeks)
+  expect(inherited.validation.headline.value).toBeCloseTo(stated.validation.headline.value, 9)
+  await expect(validate(ofWeeks, timed(syntheticRows(30, 2), 30.4))).rejects.toThrow(/--unit/)
 
   const ofDays = await trainedIn(1)
   await expect(validate(ofDays, inWeeks)).rejects.toThrow(/"os" in days.*--unit/)
