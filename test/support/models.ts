@@ -50,7 +50,7 @@ export function modelBench() {
       covariates: ['age', 'sex'],
       ...options,
     })
-    const { data, classValues } = await readCohortData(table, [])
+    const { data } = await readCohortData(table, [])
     const modelPath = fresh('.gyrus')
     const analysed = analyseHere(data, {
       models: [{ learner: { use: table.target ? 'lda' : 'cox' } }],
@@ -59,7 +59,7 @@ export function modelBench() {
       ...analysis,
     })
     const { settings, seed } = analysed.results
-    const origin = { source: { table, classValues, includeTrainingRows }, endpoints: [] }
+    const origin = { source: { table, includeTrainingRows }, endpoints: [] }
     const plan = planAnalysis(data, settings, seed).whole
     const { written } = await packageModel(plan, analysed, origin, modelPath)
     return { modelPath, written, data, ...analysed, text: readFileSync(modelPath, 'utf8') }

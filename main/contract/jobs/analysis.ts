@@ -27,12 +27,12 @@ export interface Destination extends ModelOrigin {
 export interface AnalysisJobs {
   /** A job, so that starting Gyrus need not load the learners for their schemas. */
   'analysis.defaults': (input: null) => AnalysisSettings
-  /** Gives what the user should be told of how the table was read, and the values in each class. */
+  /** Gives what the user should be told of how the table was read. */
   'analysis.readTable': (input: {
     table: TrainingTable
     subgroups: readonly string[]
     datasetPath: string
-  }) => { notes: string[]; classValues: string[][] }
+  }) => string[]
   'analysis.plan': (input: KeyedRequest) => Unit[]
   'analysis.unit': (input: KeyedRequest & { unit: Unit }) => Finished
   /** Scores the finished units, and writes the results, the predictions and the model file. */

@@ -10,11 +10,7 @@ import type { ImportedFeatures, PlanValues } from './studies'
 /** What a model was trained on. */
 export type ModelSource =
   | { readonly runPath: string; readonly scale: NyulScale | null; readonly runId: number }
-  | {
-      readonly table: TrainingTable
-      readonly classValues: readonly string[][]
-      readonly includeTrainingRows: boolean
-    }
+  | { readonly table: TrainingTable; readonly includeTrainingRows: boolean }
 
 export interface EncodedModel {
   readonly summary: ModelSummary

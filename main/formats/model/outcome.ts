@@ -21,6 +21,9 @@ function sameValue(a: string, b: string): boolean {
   return folded(a) === folded(b) || Number(a) === Number(b)
 }
 
+/** Without the spaces, and the marks that join words. `IDH+` and `IDH-` stay apart. */
+const letters = (text: string): string => folded(text).replace(/\s|(?<=\p{L})[._-](?=\p{L})/gu, '')
+
 /** The user's values replace the model's, since another hospital may code its classes otherwise. */
 function meaningsOf(classes: Classes, { negative, positive }: Validating): Classes {
   const sides = [negative, positive]
@@ -56,21 +59,20 @@ function classesIn(
   const meanings = meaningsOf(stored.classes, settings)
   const classes = meanings.map(({ name }) => name)
   const labels = new Int32Array(table.rowCount).fill(-1)
-  const isRecoded = settings.positive.length + settings.negative.length > 0
-  const unseen: string[] = []
+  const listed = meanings.flatMap(({ values }) => values)
   const read = [...placesOf(categoriesOf(column))].flatMap(([value, rows]) => {
     if (value === null) return []
     const named = meanings.findIndex(({ values }) => values.some((own) => sameValue(own, value)))
     const label = named >= 0 ? named : meanings.findIndex(({ rest }) => rest)
-    if (named < 0 && label >= 0 && !isRecoded) unseen.push(`"${value}" (${rows.length})`)
+    const alike = named < 0 && label >= 0 && listed.find((own) => letters(own) === letters(value))
+    if (alike) {
+      throw new InputError(
+        `${table.path}: "${value}" in column "${column.name}" may mean "${alike}", but would count as ${classes[label]}. Spell them alike, or list the values of each class with --negative and --positive.`,
+      )
+    }
     for (const row of rows) labels[row] = label
     return `${value} = ${label < 0 ? 'left out' : classes[label]} (${rows.length})`
   })
-  if (unseen.length > 0) {
-    throw new InputError(
-      `${table.path}: column "${column.name}" holds ${someOf(unseen)}, which the model does not know as ${classes.join(' or ')}. List the values of each with --negative and --positive; any other is then left out.`,
-    )
-  }
   const reading = `"${column.name}": ${read.length > 0 ? someOf(read, 20) : 'no values'}.`
   if (new Set(labels.filter((label) => label >= 0)).size < 2) {
     const cure =

@@ -15,7 +15,7 @@ import { classesOf, finalModel } from '../../engine/validation/final-model'
 const outcome = z.discriminatedUnion('kind', [
   z.strictObject({
     kind: z.literal('classes'),
-    /** `values` mean the class, beside its name. A class that is `rest` took every other value in training. */
+    /** `values` mean the class, beside its name. A class that is `rest` takes every other value. */
     classes: list(
       z.strictObject({ name, values: list(name, limits.levels), rest: z.boolean() }),
       limits.classes,

@@ -62,12 +62,11 @@ function withoutOutcomeCopies(data: CohortData, tables: JoinedTables): CohortDat
 export async function readCohortData(
   settings: TrainingTable,
   subgroups: readonly string[],
-): Promise<{ data: CohortData; notes: string[]; classValues: string[][] }> {
+): Promise<{ data: CohortData; notes: string[] }> {
   const tables = await joinTables(settings)
   const { ids, notes, first } = tables
   const survival = survivalIn(tables, settings.survival)
-  const classes = settings.target ? classesIn(tables, settings.target, settings) : undefined
-  const outcome = classes?.outcome ?? survival
+  const outcome = settings.target ? classesIn(tables, settings.target, settings) : survival
   if (!outcome)
     throw new InputError(
       'Say what to predict: --target for classes, or --time and --event for survival.',
@@ -134,5 +133,5 @@ export async function readCohortData(
       ? [`Patients with several rows, which stay in one fold: ${someOf(repeated)}.`]
       : []),
   )
-  return { data, notes, classValues: classes?.values ?? [] }
+  return { data, notes }
 }

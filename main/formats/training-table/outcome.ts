@@ -10,12 +10,12 @@ import type { JoinedTables } from './joined'
 
 const mostClasses = 20
 
-/** Gives the values in each class too. A row with no class has the label −1. */
+/** A row with no class has the label −1. */
 export function classesIn(
   tables: JoinedTables,
   target: string,
   { positive, negative }: Pick<TrainingTable, 'positive' | 'negative'>,
-): { outcome: ClassOutcome; values: string[][] } {
+): ClassOutcome {
   const located = tables.require(target)
   const where = `${located.table.path}: column "${located.column.name}"`
   const values = categoriesAt(located)
@@ -65,7 +65,7 @@ export function classesIn(
       ? `The positive class is ${classes[1]}.`
       : 'To merge them into two, give --positive or --negative.'
   tables.notes.push(`Classes of "${located.column.name}", with their rows: ${listed}. ${advice}`)
-  return { outcome: { kind: 'classes', classes, labels }, values: groups }
+  return { kind: 'classes', classes, labels }
 }
 
 /** A row with no record has NaN days. Undefined where no option names an endpoint. */

@@ -8,7 +8,7 @@ export const readTrainingTable: Job<AnalysisJobs['analysis.readTable']> = async 
   subgroups,
   datasetPath,
 }) => {
-  const { data, ...reading } = await readCohortData(table, subgroups)
+  const { data, notes } = await readCohortData(table, subgroups)
   await writeDatasetFile(datasetPath, data)
-  return reading
+  return notes
 }

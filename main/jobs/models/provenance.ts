@@ -6,6 +6,7 @@ import type { Results } from '../../contract/results'
 import type { RunPlan } from '../../contract/run'
 import type { Recipe } from '../../contract/study'
 import { mainEndpoint } from '../../contract/table-import'
+import type { TrainingTable } from '../../contract/training-table'
 import { labelSchemes } from '../../engine/image/labels'
 import type { ModelFile, ModelRecipe } from '../../formats/model/schema'
 import { readPlan } from '../reports/stored'
@@ -87,13 +88,7 @@ function ofRun(
   }
 }
 
-/** More than this are free text, which a model file should not carry. */
-const mostRestValues = 20
-
-function ofTable(
-  { table, classValues }: Extract<ModelSource, { table: unknown }>,
-  { cohort, survivalCut }: Results,
-): Provenance {
+function ofTable(table: TrainingTable, { cohort, survivalCut }: Results): Provenance {
   const { target, negative, positive, survival } = table
   const sides = [negative, positive]
   return {
@@ -102,11 +97,11 @@ function ofTable(
     outcome: target
       ? {
           kind: 'classes',
-          classes: cohort.classes.map((name, label) => {
-            const rest = sides.flat().length > 0 && sides[label].length === 0
-            const seen = rest && classValues[label].length <= mostRestValues
-            return { name, values: seen ? classValues[label] : (sides.at(label) ?? []), rest }
-          }),
+          classes: cohort.classes.map((name, label) => ({
+            name,
+            values: sides.at(label) ?? [],
+            rest: sides.flat().length > 0 && sides[label].length === 0,
+          })),
           columns: [target],
         }
       : {
@@ -128,5 +123,5 @@ export async function provenanceOf(
 ): Promise<Provenance> {
   return 'runPath' in source
     ? ofRun(await readPlan(source.runPath), source.scale, results, endpoints)
-    : ofTable(source, results)
+    : ofTable(source.table, results)
 }

@@ -29,7 +29,7 @@ export const analysisHandlers: Handlers<typeof analysisCalls> = {
     const scratchPath = await mkdtemp(join(tmpdir(), 'gyrus-'))
     try {
       const datasetPath = join(scratchPath, 'dataset')
-      const { notes, classValues } = await context.run('analysis.readTable', {
+      const notes = await context.run('analysis.readTable', {
         table,
         subgroups: study.analysis.subgroups,
         datasetPath,
@@ -43,7 +43,7 @@ export const analysisHandlers: Handlers<typeof analysisCalls> = {
         {
           folderPath: outPath,
           idName: table.id ?? 'sample',
-          source: { table, classValues, includeTrainingRows },
+          source: { table, includeTrainingRows },
           endpoints: [],
         },
       )

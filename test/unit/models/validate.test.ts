@@ -190,17 +190,20 @@ test("another site's times are taken to be in training's unit only if they are o
   expect(assumed.validation.headline.value).toBeCloseTo(stated.validation.headline.value, 9)
 })
 
-test('a spelling that training never saw does not join the class of all other values', async () => {
+test('another spelling of a listed value does not join the class of all other values', async () => {
   const { train, validate } = modelBench()
-  const graded = (rows) =>
-    rows.map((row, n) => ({ ...row, grade: row.grade === 'high' ? 'IV' : ['II', 'III'][n % 2] }))
-  const { modelPath } = await train(graded(syntheticRows()), {}, { positive: ['IV'] })
-  const rows = graded(syntheticRows(30, 2))
+  const typed = (rows, mutations) =>
+    rows.map((row, n) => ({ ...row, grade: row.grade === 'high' ? 'wildtype' : mutations[n % 2] }))
+  const training = typed(syntheticRows(), ['R132H', 'R172K'])
+  const { modelPath, text } = await train(training, {}, { negative: ['wildtype'] })
+  expect(text).not.toContain('R172K')
+  const rows = typed(syntheticRows(30, 2), ['R132H', 'R132C'])
   const { validation } = await validate(modelPath, rows)
   expect(validation.cohort.patients).toBe(30)
 
-  const more = [...rows, { ...rows[0], id: 'new', grade: 'NOS' }]
-  await expect(validate(modelPath, more)).rejects.toThrow(/"NOS" \(1\).*--negative/)
-  const listed = await validate(modelPath, more, { positive: ['IV'], negative: ['II', 'III'] })
+  const first = rows.findIndex(({ grade }) => grade === 'wildtype')
+  const respelt = rows.with(first, { ...rows[first], grade: 'Wild-type' })
+  await expect(validate(modelPath, respelt)).rejects.toThrow(/"Wild-type".*may mean "wildtype"/)
+  const listed = await validate(modelPath, respelt, { negative: ['wildtype', 'Wild-type'] })
   expect(listed.validation.headline).toEqual(validation.headline)
 })
