@@ -46,6 +46,15 @@ function noteExclusions(exclusions: readonly Exclusion[], { notes }: Findings): 
   }
 }
 
+/** Where a patient lacks one reader's mask, the next reader's is measured. */
+function noteMainReaders(candidates: readonly Candidate[], { notes }: Findings): void {
+  const readers = candidates.flatMap(({ exam }) => exam?.segmentations.at(0)?.reader ?? [])
+  const counts = [...groupBy(readers, (reader) => reader)].map(
+    ([reader, { length }]) => `${reader || 'unnamed'} (${length})`,
+  )
+  if (counts.length > 1) notes.push(`The main masks are not all by one reader: ${someOf(counts)}.`)
+}
+
 function noteClasses({ study, classes, cases }: RunPlan, { notes }: Findings): void {
   const { outcome } = study
   if (outcome?.use === 'classes') {
@@ -157,6 +166,7 @@ export function planRun({
           return unlisted ? 'Not in the feature table' : imagingLack(candidate, recipe, sampled)
         })
   noteExclusions(exclusions, findings)
+  if (measures) noteMainReaders(candidates, findings)
   if (findings.problems.length === 0 && candidates.length === 0) {
     const reasons = someOf(new Set(exclusions.map(({ reason }) => reason)))
     findings.problems.push(

@@ -12,7 +12,8 @@ import type { StagedScan } from '../preprocessing/prepare-scan'
 export interface ClusterJob {
   readonly gyrusVersion: string
   readonly study: Study
-  readonly cohort: string
+  /** Its id, since it may be renamed before the job is gathered. */
+  readonly cohort: number
   readonly selection: Selection | null
   readonly plan: Omit<ExamPlan, 'exams'>
   readonly stages: readonly ClusterStage[]

@@ -63,7 +63,7 @@ export async function writeJob(
   const job: ClusterJob = {
     gyrusVersion: version,
     study: plan.study,
-    cohort: plan.cohort.name,
+    cohort: plan.cohort.id,
     selection: plan.selection,
     plan: { recipe, needs, mainExamCount, marginsMm },
     stages: recipe.preprocessing.standardisation === 'nyul' ? ['prepare', 'measure'] : ['measure'],

@@ -130,3 +130,13 @@ test("the results may go within the job's folder", async () => {
   )
   expect(stderr).toContain('To submit them')
 })
+
+test('a job keeps to its cohort when that is renamed and another takes the name', async () => {
+  const study = await smallStudy()
+  const { home, stage, gather } = await plannedJob(study, scanStudy)
+  await stage('prepare')
+  await stage('measure')
+  await home.invoke('cohorts.rename', { name: 'all' })
+  await home.invoke('cohorts.createSubset', { name: 'main', patientIds: [1, 2, 3, 4, 5, 6] })
+  expect(await gather()).toEqual(await undisturbed(study.manifestPath))
+})

@@ -188,7 +188,7 @@ test('a run made again recalls its pictures, and deleting a patient forgets them
   expect(count('reports.draw')).toBe(drawn)
   expect(platesOf(2)).toEqual(platesOf(1))
   const { patient, png } = platesOf(1)[0].rows[0].tiles[0]
-  const { id } = (await invoke('runs.get', { id: 1 })).patients.find(({ code }) => code === patient)
+  const { id } = (await invoke('runs.get', { id: 1 })).patients.find(({ name }) => name === patient)
   const isStored = () =>
     ['', '-wal'].some((end) =>
       readFileSync(join(path, `workspace.sqlite${end}`)).includes(png.slice(80, 120)),
