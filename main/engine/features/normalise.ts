@@ -34,7 +34,8 @@ export function zScores(
 ): Float64Array {
   const scores = new Float64Array(values.length)
   for (let n = 0; n < values.length; n++) {
-    scores[n] = Math.max(Math.min((values[n] - mean) / sd, clip), -clip) * scale
+    const score = Number.isFinite(values[n]) ? (values[n] - mean) / sd : NaN
+    scores[n] = Math.max(Math.min(score, clip), -clip) * scale
   }
   return scores
 }

@@ -95,7 +95,7 @@ export function* applyFilter(
     resolved.entry.apply(turned, resolved.params),
   )) {
     for (let at = 0; gapped && at < voxels.length; at++)
-      if (Number.isNaN(gapped[at])) voxels[at] = NaN
+      if (!Number.isFinite(gapped[at])) voxels[at] = NaN
     yield { name: names[n++], grid, voxels }
   }
 }

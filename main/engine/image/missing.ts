@@ -4,8 +4,11 @@ export function mayBeMissing(voxels: Voxels): boolean {
   return voxels instanceof Float32Array || voxels instanceof Float64Array
 }
 
+/** A voxel that is NaN or infinite has no value. */
 export function hasMissing(voxels: Voxels): boolean {
-  return mayBeMissing(voxels) && voxels.includes(NaN)
+  if (!mayBeMissing(voxels)) return false
+  for (let at = 0; at < voxels.length; at++) if (!Number.isFinite(voxels[at])) return true
+  return false
 }
 
 /** The bit of a voxel's state that follows the six for its face neighbours. */
@@ -91,11 +94,12 @@ class Gaps {
 }
 
 /**
- * Gives each NaN voxel the mean of its known neighbours, layer by layer inwards, so that a filter
+ * Gives each missing voxel the mean of its known neighbours, layer by layer inwards, so that a filter
  * or a spline neither spreads the gap nor sees an edge there.
  */
 export function fillMissing({ grid, voxels: source }: Volume): Volume<Float64Array> {
   const voxels = new Float64Array(source)
+  for (let at = 0; at < voxels.length; at++) if (!Number.isFinite(voxels[at])) voxels[at] = NaN
   new Gaps(voxels, grid.size).fill()
   return { grid, voxels }
 }

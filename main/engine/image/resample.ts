@@ -60,7 +60,7 @@ export function resample(
     : interpolateByVoxel(source, grid.size, spans, wanted)
   if (gapped) {
     const nearest = resampleNearest(volume, grid, 'nearest').voxels
-    for (let at = 0; at < voxels.length; at++) if (Number.isNaN(nearest[at])) voxels[at] = NaN
+    for (let at = 0; at < voxels.length; at++) if (!Number.isFinite(nearest[at])) voxels[at] = NaN
   }
   return finished(voxels)
 }
@@ -193,7 +193,7 @@ export function sampler(volume: Volume, interpolator: Interpolator, outside = 0)
       const k = Math.floor(points[3 * at + 2] + halfUp)
       const isInside = i >= 0 && i < width && j >= 0 && j < height && k >= 0 && k < depth
       values[at] = isInside ? voxels[i + width * (j + height * k)] : outside
-      if (isInside && !Number.isNaN(values[at])) interpolant?.write(points, 3 * at, values, at)
+      if (isInside && Number.isFinite(values[at])) interpolant?.write(points, 3 * at, values, at)
     }
   }
 }

@@ -128,6 +128,15 @@ test('voxels with no value are counted and left out', async () => {
   expect(notes()).toContain('Left out 21 voxels')
 })
 
+test('clipped z-scores leave an infinite voxel out', () => {
+  const settings = { normalise: { over: 'region', clipSigma: 3 } }
+  const [missing, infinite] = [NaN, Infinity].map((gap) => {
+    const gapped = drawn(image.grid, Float32Array, (x, y) => (x === 4 ? gap : y))
+    return measure({ image: gapped, mask }, settings)
+  })
+  expect(infinite).toEqual(missing)
+})
+
 test('a batch finishes its good cases, lists the others, and passes its columns through', async () => {
   const { save, invoke, failures } = await desk()
   await save('mask.nrrd', threeLabels)

@@ -103,6 +103,16 @@ describe.for(choices)('%o', (choice) => {
     }
   })
 
+  test('takes an infinite voxel as missing', () => {
+    const [missing, ...infinite] = [NaN, Infinity, -Infinity].map((value) =>
+      whole(choice, { ...image, voxels: image.voxels.with(1500, value) }).map(({ voxels }) =>
+        voxels.join(),
+      ),
+    )
+    for (const responses of infinite)
+      expect(responses.every((text, n) => text === missing[n])).toBe(true)
+  })
+
   test('copes with an image of one voxel', () => {
     for (const { voxels } of whole(choice, generatedImage([1, 1, 1])))
       expect(voxels).toHaveLength(1)

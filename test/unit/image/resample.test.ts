@@ -32,10 +32,10 @@ test('part of a grid gets the values that it has in the whole', () => {
   )
 })
 
-test.for(['linear', 'cubic'])(
-  '%s neither spreads a missing voxel nor reads it as zero',
-  (interpolator) => {
-    const flat = { grid: gridOf([6, 6, 6]), voxels: new Float32Array(216).fill(7).with(129, NaN) }
+test.for(['linear', 'cubic'].flatMap((name) => [NaN, -Infinity].map((gap) => [name, gap])))(
+  '%s neither spreads a voxel of %d nor reads it as zero',
+  ([interpolator, gap]) => {
+    const flat = { grid: gridOf([6, 6, 6]), voxels: new Float32Array(216).fill(7).with(129, gap) }
     const { voxels } = resample(
       flat,
       gridOf([12, 12, 12], [0.5, 0.5, 0.5], [-0.25, -0.25, -0.25]),
