@@ -9,6 +9,8 @@ interface DisclosureProps {
   readonly summary?: string
   readonly actions?: ReactNode
   readonly startsOpen?: boolean
+  /** Each new error opens it, to show the settings that may mend it. */
+  readonly opensOn?: Error | null
   readonly isInvalid?: boolean
   readonly children: ReactNode
 }
@@ -19,10 +21,16 @@ export function Disclosure({
   summary,
   actions,
   startsOpen = false,
+  opensOn,
   isInvalid,
   children,
 }: DisclosureProps): ReactNode {
   const [open, setOpen] = useState(startsOpen)
+  const [shownFor, setShownFor] = useState<Error>()
+  if (opensOn && opensOn !== shownFor) {
+    setShownFor(opensOn)
+    setOpen(true)
+  }
   const Chevron = open ? ChevronDown : ChevronRight
   return (
     <div className={`disclosure ${isInvalid ? 'invalid' : ''}`}>

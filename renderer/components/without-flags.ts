@@ -1,3 +1,15 @@
+/** Remedies that the window offers too, and that would make no sense without their means. */
+const remedies: readonly [RegExp, string][] = [
+  [/ with --unit/, ' under Unit'],
+  [/ with --map \S+=NAME/, ' under Sequence names'],
+  [/ with --(positive|negative) and --(positive|negative)/, ' under Positive and Negative'],
+  [/Check --target/, 'Check Target'],
+  [/, and --labels/, ', and Label names'],
+  [/a new --cohort/, 'a new cohort'],
+  [/give --censored-time "[^"]*"/, 'choose it for the censored times'],
+  [/list their status in --ignored-values/, 'have their status ignored'],
+]
+
 /** In order: a bracket, an aside, an alternative, the means of a remedy, and any sentence that is left. */
 const commandLineTalk = [
   / \((?:[^()]* )?--[a-z](?:[^()]|\([^()]*\))*\)/g,
@@ -9,5 +21,6 @@ const commandLineTalk = [
 
 /** A service's message without its advice for the command line. The window has controls instead. */
 export function withoutFlags(message: string): string {
-  return commandLineTalk.reduce((text, talk) => text.replace(talk, ''), message).trim()
+  const reworded = remedies.reduce((text, [flag, words]) => text.replace(flag, words), message)
+  return commandLineTalk.reduce((text, talk) => text.replace(talk, ''), reworded).trim()
 }

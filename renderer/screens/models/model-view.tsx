@@ -2,6 +2,7 @@ import { ClipboardCheck, Play } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { application, validating } from '../../../main/contract/api/models'
 import type { ListedModel, ModelDetails } from '../../../main/contract/model'
+import { survivalColumns } from '../../../main/contract/tables'
 import { useAction, useWork } from '../../api/hooks'
 import { invoke } from '../../api/invoke'
 import { Button } from '../../components/button'
@@ -17,6 +18,7 @@ import { PredictionList, SavePredictions } from './predictions'
 import { Validation } from './validation'
 
 const validationSchema = schemaOf(validating)
+const survivalSchema = schemaOf(survivalColumns)
 
 export function ModelView({
   listed: { id: modelId, runId },
@@ -68,7 +70,7 @@ export function ModelView({
       )}
     </>
   )
-  const outcomeKeys = model.classes.length > 0 ? ['target', 'positive', 'negative'] : ['survival']
+  const hasClasses = model.classes.length > 0
   const validation = (
     <>
       <NewPatients model={model} source={source} onSource={onSource} error={validate.error}>
@@ -82,12 +84,24 @@ export function ModelView({
           Validate…
         </Button>
       </NewPatients>
-      <Disclosure title="Their true outcome" summary="By default, read as in the training data">
+      <Disclosure
+        opensOn={validate.error}
+        title="Their true outcome"
+        summary="By default, read as in the training data"
+      >
         <div className="form-grid">
+          {!hasClasses && (
+            <SchemaFields
+              schema={survivalSchema}
+              path={['survival']}
+              value={truth.survival ?? {}}
+              onChange={(survival) => setTruth({ ...truth, survival })}
+            />
+          )}
           <SchemaFields
             schema={validationSchema}
             path={[]}
-            only={['patient', 'seed', ...outcomeKeys]}
+            only={['patient', 'seed', ...(hasClasses ? ['target', 'positive', 'negative'] : [])]}
             value={truth}
             onChange={(all) => setTruth(all as Fields)}
           />

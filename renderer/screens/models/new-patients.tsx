@@ -1,5 +1,5 @@
 import { FileUp } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import { type Application, application } from '../../../main/contract/api/models'
 import type { ModelDetails } from '../../../main/contract/model'
 import { useCall, useWork } from '../../api/hooks'
@@ -23,7 +23,6 @@ interface NewPatientsProps {
   readonly model: ModelDetails
   readonly source: Application
   readonly onSource: (source: Application) => void
-  /** After one, the settings that may mend it are shown. */
   readonly error: Error | null
   readonly children: ReactNode
 }
@@ -40,8 +39,6 @@ export function NewPatients({
   children,
 }: NewPatientsProps): ReactNode {
   const { data: cohorts = [] } = useCall('cohorts.list', {})
-  const [hasFailed, setHasFailed] = useState(false)
-  if (error && !hasFailed) setHasFailed(true)
   const change = (part: Partial<Application>): void => onSource({ ...source, ...part })
   const { mutate: choose } = useWork(async () => {
     const inputPath = await chooseFile(
@@ -79,8 +76,7 @@ export function NewPatients({
       </div>
       <ErrorNotice error={error} />
       <Disclosure
-        key={String(hasFailed)}
-        startsOpen={hasFailed}
+        opensOn={error}
         title="How to read them"
         summary="Label names, sequences, sites, columns"
       >

@@ -14,6 +14,11 @@ import { metricNames } from '../results/run-list'
 
 const source = 'Of the model as it was sent, on the new patients.'
 
+/** Open settings can fill the window above the result. */
+function bringIntoView(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'nearest' })
+}
+
 export function Validation({
   validation,
   reportPath,
@@ -41,14 +46,16 @@ export function Validation({
   )
   return (
     <>
-      <Headline
-        metric={`External ${metricNames[headline.metric]}`}
-        estimate={headline}
-        baselines={[{ ...model.performance.headline, name: 'where it was made' }]}
-        question={model.question}
-      >
-        <p>{verdict}</p>
-      </Headline>
+      <div ref={bringIntoView}>
+        <Headline
+          metric={`External ${metricNames[headline.metric]}`}
+          estimate={headline}
+          baselines={[{ ...model.performance.headline, name: 'where it was made' }]}
+          question={model.question}
+        >
+          <p>{verdict}</p>
+        </Headline>
+      </div>
       <Notes tone="warning" notes={warnings} />
       <Notice tone="success" action={actions}>
         The report adds feature drift and recalibration. It holds only aggregates, so it can be sent

@@ -68,6 +68,24 @@ test.each([
   ['Say what each means, with --event-values or --ignored-values.', 'Say what each means.'],
   ['It exists. Choose another name, or give --replace.', 'It exists. Choose another name.'],
   ['It is read in days. If that is wrong, give --unit.', 'It is read in days.'],
+  [
+    "It is not plain. Give this table's with --unit.",
+    "It is not plain. Give this table's under Unit.",
+  ],
+  [
+    'Add it, or name it with --map t2=NAME, or train again.',
+    'Add it, or name it under Sequence names, or train again.',
+  ],
+  [
+    'It reads A. Check --target, or say what they mean with --positive and --negative.',
+    'It reads A. Check Target, or say what they mean under Positive and Negative.',
+  ],
+  ['None has it. Check the masks, and --labels.', 'None has it. Check the masks, and Label names.'],
+  ['It is kept. Import into a new --cohort.', 'It is kept. Import into a new cohort.'],
+  [
+    'None has one. If it is in "fu", give --censored-time "fu"; or list their status in --ignored-values.',
+    'None has one. If it is in "fu", choose it for the censored times; or have their status ignored.',
+  ],
   ['It is damaged. Remove it with "gyrus workspace check --repair".', 'It is damaged.'],
   [
     'The id A--b (3) is in /scans/left--right. The left gyrus is not.',

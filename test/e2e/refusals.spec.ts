@@ -1,0 +1,47 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { csvOf, scanStudy, syntheticScans } from '../support/synthetic-scans'
+import { expect, test } from './support/app'
+import { button, checkAccessibility, choose, patiently, tab } from './support/screens'
+
+test("a validation's refusals name their controls, and are answered there", async ({
+  app,
+  folder,
+}) => {
+  const { page } = app
+  const rows = await syntheticScans(folder, 28)
+  const path = await app.admit(join(folder, 'manifest.csv'))
+  writeFileSync(path, csvOf(rows.slice(0, 20)))
+  await app.createWorkspace(join(folder, 'workspace'))
+  await app.call('cohorts.importManifest', { path })
+  const analysis = { ...scanStudy.analysis, models: [{ learner: { use: 'cox' } }] }
+  await app.call('runs.start', { study: { ...scanStudy, outcome: { use: 'survival' }, analysis } })
+
+  const others = rows
+    .slice(20)
+    .map(({ t2, survival_days, ...row }) => ({ ...row, dwi: t2, survival: survival_days / 30 }))
+  writeFileSync(join(folder, 'others.csv'), csvOf(others))
+  await app.menu('models')
+  await tab(page, 'External validation')
+  await app.willChoose(join(folder, 'others.csv'))
+  await button(page, 'A manifest or feature table…').click()
+  const validate = async () => {
+    await app.willChoose(join(folder, 'validation'))
+    await button(page, 'Validate…').click()
+  }
+  const panel = page.getByRole('tabpanel')
+
+  await validate()
+  await expect(panel).toContainText('under Sequence names', patiently)
+  await button(page, /^Add/).first().click()
+  await page.getByRole('textbox', { name: 'Study' }).fill('t2')
+  await page.getByRole('textbox', { name: 'Cohort' }).fill('dwi')
+  await validate()
+  await expect(panel).toContainText('under Unit', patiently)
+  await checkAccessibility(app)
+  await choose(page, 'Unit', 'months')
+  await validate()
+  const headline = page.getByRole('region', { name: 'Headline' })
+  await expect(headline).toContainText('External C-index', patiently)
+  await expect(headline).toBeInViewport()
+})
