@@ -1,6 +1,9 @@
 /** Remedies that the window offers too, and that would make no sense without their means. */
 const remedies: readonly [RegExp, string][] = [
   [/ with --unit/, ' under Unit'],
+  [/ with --date-order dmy or mdy/, ' under Date order'],
+  [/the same --key and --ids/, 'the same key and ids'],
+  [/Run "gyrus workspace check --repair"/, 'Check and repair it in Workspace care'],
   [/ with --map \S+=NAME/, ' under Sequence names'],
   [/ with --(positive|negative) and --(positive|negative)/, ' under Positive and Negative'],
   [/Check --target/, 'Check Target'],

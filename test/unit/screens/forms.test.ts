@@ -81,6 +81,18 @@ test.each([
     'It reads A. Check Target, or say what they mean under Positive and Negative.',
   ],
   ['None has it. Check the masks, and --labels.', 'None has it. Check the masks, and Label names.'],
+  [
+    'Either may be first. Choose with --date-order dmy or mdy.',
+    'Either may be first. Choose under Date order.',
+  ],
+  [
+    'It is there. Import with the same --key and --ids as before.',
+    'It is there. Import with the same key and ids as before.',
+  ],
+  [
+    'It is missing. Run "gyrus workspace check --repair", and then import.',
+    'It is missing. Check and repair it in Workspace care, and then import.',
+  ],
   ['It is kept. Import into a new --cohort.', 'It is kept. Import into a new cohort.'],
   [
     'None has one. If it is in "fu", give --censored-time "fu"; or list their status in --ignored-values.',
