@@ -35,7 +35,7 @@ export const trainingTable = z.strictObject({
     .max(20)
     .default([])
     .describe(
-      'Another table, joined by id. Only those of its columns that an option names are used.',
+      'Another table, joined by id. Only its patient column and those that an option names are used.',
     ),
   joinId: column.optional().describe('The id column of a joined table, if its name differs.'),
   patient: column

@@ -16,21 +16,41 @@ function isRecoding(values: Numbers, codes: Numbers): boolean {
   return pairs > 1 && [values, codes].every((own) => new Set(Array.from(own)).size === pairs)
 }
 
+/** Whether the class settles a column that varies, as it does a 0/1 for one class of three. */
+function followsFrom(classes: readonly unknown[], values: Float64Array, rows: Int32Array): boolean {
+  const valueOf = new Map<unknown, number>()
+  for (const row of rows) {
+    if ((valueOf.get(classes[row]) ?? values[row]) !== values[row]) return false
+    valueOf.set(classes[row], values[row])
+  }
+  // The first row of each class agrees with itself, and shows nothing.
+  return rows.length - valueOf.size >= fewestRows && new Set(valueOf.values()).size > 1
+}
+
 function hasMoreValuesThan(values: Float64Array, most: number): boolean {
   const seen = new Set<number>()
   return values.some((value) => seen.add(value).size > most)
 }
 
-/** Tells whether a column is the class, the event or the time, in another coding or unit. */
-export function copiesOutcome(outcome: Outcome): (column: Column) => boolean {
+/**
+ * Tells whether a column is the class, the event or the time, in another coding or unit.
+ * `unmerged` is each row's value, where a class may be made of several.
+ */
+export function copiesOutcome(
+  outcome: Outcome,
+  unmerged?: readonly unknown[],
+): (column: Column) => boolean {
+  const classes = outcome.kind === 'classes' && (unmerged ?? [...outcome.labels])
   const codes = Float64Array.from(outcome.kind === 'classes' ? outcome.labels : outcome.events)
   const codeCount = outcome.kind === 'classes' ? outcome.classes.length : 2
   const days = outcome.kind === 'survival' && { values: outcome.days, ranks: ranks(outcome.days) }
-  return ({ values }) => {
+  return ({ values, role }) => {
     const rows = knownRows(values)
     if (rows.length < Math.min(fewestRows, values.length)) return false
     const own = takeNumbers(values, rows)
     if (!hasMoreValuesThan(own, codeCount) && isRecoding(own, takeNumbers(codes, rows))) return true
+    // A covariate was asked for, and may rightly follow from the class, as IDH does from a diagnosis.
+    if (classes && role === 'feature' && followsFrom(classes, values, rows)) return true
     if (!days) return false
     const dayRanks =
       rows.length < values.length ? ranks(takeNumbers(days.values, rows)) : days.ranks

@@ -1,10 +1,9 @@
 import { InputError } from '../../contract/errors'
 import type { ColumnUse, TableImport, TablePreview } from '../../contract/table-import'
-import { isDate } from '../table/dates'
+import { holdsDates, isIdentifier } from '../table/identifiers'
 import {
   findColumn,
   isBookkeeping,
-  plainName,
   requireColumn,
   someOf,
   type Table,
@@ -34,23 +33,6 @@ const idNames = [
 ]
 const examNames = ['exam', 'visit', 'timepoint', 'session']
 const leastFeatures = 50
-
-const identifying =
-  /^(((patient|pt|pat|subject)('?s)?)?(first|last|full|family|given|middle|sur|fore|maiden)?(name|initials)|nameof(the)?patient|(patient'?s?|pt)?(dob|dateofbirth|birth(date|day|dt)|mrn#?)|(medicalrecord|hospital|nhs|accession|socialsecurity|insurance)(num(ber)?|n[or]|#)|accession(id)?|ssn|(home|street|email)?address|(tele)?phone(number)?|email|post(al)?code|zip(code)?)$/
-
-/** A hospital's id is a site's where patients share it, and otherwise a patient's. */
-function isHospitalNumber({ name, texts }: TableColumn, id: TableColumn): boolean {
-  return (
-    /^(hospital|nhs|medicalrecord)id$/.test(plainName(name)) &&
-    2 * new Set(texts).size > new Set(id.texts).size
-  )
-}
-
-/** Dates as DICOM writes them, 20110403, have been read as numbers. */
-function holdsDates({ type, texts, numbers }: TableColumn): boolean {
-  if (!numbers?.some((value) => value > 1e7)) return type === 'date'
-  return 2 * texts.filter(isDate).length > numbers.filter(Number.isFinite).length
-}
 
 /** The column that matches most of the cohort; with no cohort, the one that is named like an id. */
 function idColumnOf(table: Table, known: ReadonlySet<string>): TableColumn {
@@ -127,12 +109,7 @@ export function columnUsesOf(
   )
   assign(
     'identifying',
-    rest().filter(
-      (column) =>
-        identifying.test(plainName(column.name)) ||
-        isHospitalNumber(column, id) ||
-        repeatsKey(column),
-    ),
+    rest().filter((column) => isIdentifier(column, id.texts) || repeatsKey(column)),
   )
   assign('date', rest().filter(holdsDates))
 

@@ -1,14 +1,16 @@
 import { groupBy } from '../../contract/group-by'
 import type { ColumnPreview, ColumnUse, TablePreview } from '../../contract/table-import'
 import { categoriesOf } from '../table/columns'
-import { isMissing } from '../table/missing'
+import { missingAmong } from '../table/missing'
 import { someOf, type TableColumn } from '../table/table'
 
 const mostValuesShown = 8
 
 export function previewColumn(column: TableColumn, use: ColumnUse): ColumnPreview {
   const { name, type, texts, numbers } = column
-  const missing = numbers ? numbers.filter(Number.isNaN).length : texts.filter(isMissing).length
+  const missing = numbers
+    ? numbers.filter(Number.isNaN).length
+    : texts.filter(missingAmong(texts)).length
   const present = use === 'variable' ? categoriesOf(column).filter((value) => value !== null) : []
   const values = [...groupBy(present, (value) => value)]
     .map(([value, copies]) => [value, copies.length] as const)

@@ -1,8 +1,9 @@
 import { InputError } from '../../contract/errors'
 import { type EndpointPreview, mainEndpoint, type TableImport } from '../../contract/table-import'
 import type { SurvivalColumns } from '../../contract/tables'
+import { meansDeath } from '../table/events'
 import { censoredTimeIn, previewSurvival, type TableSurvival } from '../table/survival'
-import { plainName, type Table } from '../table/table'
+import { plainName, requireColumn, type Table } from '../table/table'
 
 export interface Endpoint extends Pick<TableSurvival, 'days' | 'events'> {
   readonly preview: EndpointPreview
@@ -37,6 +38,14 @@ const knownEndpoints = [
   },
 ]
 
+/** By its words, or by being the pair of names that Gyrus itself gives to overall survival. */
+function tellsOfDeath(table: Table, { time, event = '' }: SurvivalColumns): boolean {
+  return (
+    (time === 'survival_days' && event === 'event') ||
+    requireColumn(table, event).texts.some(meansDeath)
+  )
+}
+
 /** The endpoints that the names of the columns suggest. */
 function recognise(table: Table): Map<string, SurvivalColumns> {
   const columns = table.columns.filter(({ type }) => type !== 'empty' && type !== 'date')
@@ -58,13 +67,22 @@ function recognise(table: Table): Map<string, SurvivalColumns> {
   }
   const overall = found.get(mainEndpoint)
   if (overall) {
-    // A plain "event" may be that of an endpoint which has no other.
+    // A plain "event" or "status" may be that of an endpoint which has no other.
     const isContested =
-      overall.event?.toLowerCase() === 'event' &&
-      [...found.values()].some(({ event }) => event === undefined)
-    const event = (isContested ? first([deathFlags]) : undefined) ?? overall.event
+      /^(event|status|censored)$/.test(plainName(overall.event ?? '')) &&
+      [...found.values()].some(
+        ({ time, event }) =>
+          event === undefined && durations.some(({ column }) => column.name === time),
+      )
+    const death = isContested ? first([deathFlags]) : undefined
+    const event = death ?? overall.event
     const censoredTime = censoredTimeIn(table, { ...overall, event })
-    found.set(mainEndpoint, { ...overall, event, ...(censoredTime && { censoredTime }) })
+    const isOpen = isContested && !death && !censoredTime && !tellsOfDeath(table, overall)
+    found.set(mainEndpoint, {
+      ...overall,
+      event: isOpen ? undefined : event,
+      ...(censoredTime && { censoredTime }),
+    })
   }
   // An export writes any other endpoint as <name>_days and <name>_event.
   for (const { name: time } of columns.filter(({ name }) => name.endsWith('_days'))) {

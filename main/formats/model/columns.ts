@@ -49,7 +49,11 @@ function numbersIn(
 export function categoriesAmong(known: readonly string[], column: TableColumn): (string | null)[] {
   const spelt = new Map(known.flatMap((name) => [folded(name), name].map((key) => [key, name])))
   return categoriesOf(column).map(
-    (own) => own && (spelt.get(own) ?? spelt.get(folded(own)) ?? own.normalize()),
+    // A minus sign with no plus beside it reads as missing, but the model may know it.
+    (own, row) =>
+      own === null
+        ? (spelt.get(column.texts[row]) ?? null)
+        : (spelt.get(own) ?? spelt.get(folded(own)) ?? own.normalize()),
   )
 }
 

@@ -1,6 +1,6 @@
 import { InputError } from '../../contract/errors'
 import { isDate } from './dates'
-import { isMissing, isMissingNumber } from './missing'
+import { isMissingNumber, missingAmong } from './missing'
 import { type DecimalMark, markShownBy, parseNumber } from './numbers'
 import { someOf, type Table, type TableColumn } from './table'
 
@@ -70,6 +70,7 @@ function refuseOpenMark({ name, texts }: RawColumn, { path, semicolons }: Typing
 }
 
 function wordsColumn({ name, texts }: RawColumn): TableColumn {
+  const isMissing = missingAmong(texts)
   const present = texts.filter((text) => !isMissing(text))
   const distinct = new Set(present)
   if (distinct.size === 0) return { name, type: 'empty', texts, numbers: null }
@@ -133,5 +134,6 @@ export function categoriesOf({ texts, numbers }: TableColumn): (string | null)[]
   const rarestFirst = [...counts].sort(([a, m], [b, n]) => m - n || (a < b ? 1 : -1))
   const fold = (text: string): string => text.normalize().toLowerCase()
   const spelling = new Map(rarestFirst.map(([text]) => [fold(text), text]))
+  const isMissing = missingAmong([...counts.keys()])
   return texts.map((text) => (isMissing(text) ? null : (spelling.get(fold(text)) ?? text)))
 }

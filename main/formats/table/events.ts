@@ -24,8 +24,12 @@ function mayBeReversed(name: string): boolean {
   return /cens|alive|living|survived|surviving/i.test(name) && !/dead|death|deceased/i.test(name)
 }
 
+const wordOf = (text: string): string => text.toLowerCase().replace(/^[01]\s?:\s?/, '')
+
+export const meansDeath = (text: string): boolean => deathWords.test(wordOf(text))
+
 export function meaningOfWord(text: string): Meaning {
-  const word = text.toLowerCase().replace(/^[01]\s?:\s?/, '')
+  const word = wordOf(text)
   if (word === 'event' || deathWords.test(word) || progressionWords.test(word)) return 'event'
   return censoredWords.test(word) ? 'censored' : 'unknown'
 }

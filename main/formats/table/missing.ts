@@ -30,6 +30,12 @@ export function isMissing(text: string): boolean {
   )
 }
 
+/** Tells which cells of a column of words are missing. Beside `+`, a minus sign means negative. */
+export function missingAmong(texts: readonly string[]): (text: string) => boolean {
+  const hasPlus = texts.some((text) => /^\++$/.test(text))
+  return (text) => isMissing(text) && !(hasPlus && /^[-–]$/.test(text))
+}
+
 /** Among numbers, Python's `None` and an infinity are missing too. Among words, "none" is an answer. */
 export function isMissingNumber(text: string): boolean {
   return isMissing(text) || /^(none|[+-]?inf(inity)?|-nan)$/i.test(text)

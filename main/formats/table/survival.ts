@@ -26,7 +26,7 @@ function statusesOfTimes(
     (time) => time && (censored(time) ? 'censored' : marked ? 'event' : 'unknown'),
   )
   const message =
-    'No column says who had the event. Name one with --event, or give --all-events if every time ends in the event.'
+    'No column clearly says who had this event. Name one with --event, or give --all-events if every time ends in the event.'
   const questions: Question[] = marked ? [] : [{ setting: 'event', message }]
   return { meanings, coding: [], questions }
 }

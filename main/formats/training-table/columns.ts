@@ -15,9 +15,11 @@ export function alignedNumbers(values: ArrayLike<number>, rows: readonly number[
   return aligned
 }
 
-/** In numerical order if all are numbers, and otherwise alphabetical, whatever their case. */
+/** In numerical order if all are numbers, and otherwise alphabetical, whatever their case. `-` is before `+`. */
 export function levelsOf(values: readonly (string | null)[]): string[] {
   const levels = [...new Set(values)].filter((value) => value !== null)
+  if (levels.every((level) => /^([-–]|\++)$/.test(level)))
+    return levels.sort(new Intl.Collator('en').compare)
   return levels.every((level) => Number.isFinite(Number(level)))
     ? levels.sort((a, b) => Number(a) - Number(b))
     : levels.sort((a, b) => (a.toLowerCase() < b.toLowerCase() ? -1 : 1))

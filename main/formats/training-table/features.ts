@@ -4,6 +4,7 @@ import type { Column } from '../../engine/learning/dataset'
 import { matchPattern } from '../../engine/validation/arms'
 import { followUp } from '../../engine/validation/outcome-copies'
 import { isBookkeeping, someOf } from '../table'
+import { holdsDates, isIdentifier } from '../table/identifiers'
 import { columnAt, strayWordIn } from './columns'
 import type { JoinedTables, Located } from './joined'
 
@@ -27,7 +28,7 @@ export function featuresIn(
     )
   const [asked, excluded] = [matching(features, '--features'), matching(exclude, '--exclude')]
   const namedNames = new Set([...tables.named].map(({ name }) => name))
-  const offered = all.filter(
+  const unnamed = all.filter(
     (own) =>
       (features.length > 0 ? asked.has(own) : own.table === tables.first) &&
       !excluded.has(own) &&
@@ -35,6 +36,17 @@ export function featuresIn(
   )
   // A column of words is a feature only where it is asked for by its whole name.
   const spelt = new Set(features.map((name) => name.toLowerCase()))
+  // A feature's values are written to the results.
+  const mayIdentify = ({ column }: Located): boolean =>
+    !spelt.has(column.name.toLowerCase()) &&
+    (isIdentifier(column, tables.ids) || holdsDates(column))
+  const withheld = new Set(unnamed.filter(mayIdentify))
+  if (withheld.size > 0) {
+    tables.notes.push(
+      `Not features, since they may identify a patient: ${someOf([...withheld].map(({ column }) => column.name))}.`,
+    )
+  }
+  const offered = unnamed.filter((own) => !withheld.has(own))
   // One with a spoilt cell is taken, and so refused, rather than lost unnoticed.
   const isNumeric = (own: Located): boolean =>
     own.column.numbers !== null || strayWordIn(own) !== undefined

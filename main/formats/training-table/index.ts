@@ -9,7 +9,7 @@ import { categoriesAt, columnAt } from './columns'
 import { featuresIn } from './features'
 import { type JoinedTables, joinTables } from './joined'
 import { classesIn, survivalIn } from './outcome'
-import { patientsIn } from './patients'
+import { patientsIn, withDuplicatesMerged } from './patients'
 
 const volumeName =
   /(shape|morph[a-z]*)[_.-](mesh|voxel)?[_-]?volume$|^(tumou?r[ _]?)?volume([ _]?(mm3|ml|cc))?$/i
@@ -38,9 +38,14 @@ function describeFeatures(names: readonly string[]): string {
   return `Features (${names.length}): ${someOf(listed, 200)}.`
 }
 
-function withoutOutcomeCopies(data: CohortData, tables: JoinedTables): CohortData {
+/** `written` is each row's value of the target, before any were merged into a class. */
+function withoutOutcomeCopies(
+  data: CohortData,
+  tables: JoinedTables,
+  written?: readonly (string | null)[],
+): CohortData {
   const { columns, outcome } = data.dataset
-  const copies = columns.filter(copiesOutcome(outcome))
+  const copies = columns.filter(copiesOutcome(outcome, written))
   const covariate = copies.find(({ role }) => role === 'covariate')
   if (covariate) {
     throw new InputError(
@@ -83,7 +88,8 @@ export async function readCohortData(
   const covariates = [...located.values()].map((own) => columnAt(own, 'covariate'))
   const sites = settings.site ? categoriesAt(tables.require(settings.site)) : undefined
   const variables = subgroups.map((name) => ({ name, values: categoriesAt(tables.require(name)) }))
-  const columns = [...covariates, ...featuresIn(tables, settings)]
+  const features = featuresIn(tables, settings)
+  const columns = [...covariates, ...features]
 
   const hasOutcome = (row: number): boolean =>
     outcome.kind === 'classes' ? outcome.labels[row] >= 0 : !Number.isNaN(outcome.days[row])
@@ -100,7 +106,7 @@ export async function readCohortData(
       rowCount: ids.length,
       columns,
       sites: sites?.map(String),
-      patients,
+      patients: withDuplicatesMerged(tables, patients, features),
       samples,
       outcome,
     },
@@ -109,7 +115,12 @@ export async function readCohortData(
     survival: outcome === survival ? undefined : survival,
     variables,
   }
-  const data = withoutOutcomeCopies(takeCohort(everyRow, rows), tables)
+  const written = settings.target ? categoriesAt(tables.require(settings.target)) : undefined
+  const data = withoutOutcomeCopies(
+    takeCohort(everyRow, rows),
+    tables,
+    written && rows.map((row) => written[row]),
+  )
 
   const { dataset } = data
   if (dataset.columns.length === 0) {

@@ -1,10 +1,63 @@
 import { InputError } from '../../contract/errors'
+import { groupBy } from '../../contract/group-by'
 import type { TrainingTable } from '../../contract/training-table'
-import { findColumn, patientsOf } from '../table'
+import type { Column } from '../../engine/learning/dataset'
+import { placesOf } from '../../engine/statistics/descriptive'
+import { findColumn, patientsOf, someOf } from '../table'
 import { patientsOfVisits, visitsNote } from '../table/ids'
+import { categoriesAt } from './columns'
 import type { JoinedTables } from './joined'
 
 const usualNames = ['patient', 'patient id', 'subject', 'subject id']
+/** Rows that agree in fewer different fractions than this may be alike by chance. */
+const fewestFractions = 5
+
+/** Makes one patient of all who have a row in the same group. */
+function merged(patients: readonly string[], groups: readonly number[][]): readonly string[] {
+  const into = new Map<string, string>()
+  const rootOf = (patient: string): string => {
+    while (into.has(patient)) patient = into.get(patient) ?? patient
+    return patient
+  }
+  for (const rows of groups) {
+    const [first, ...others] = new Set(rows.map((row) => rootOf(patients[row])))
+    for (const other of others) into.set(other, first)
+  }
+  return patients.map(rootOf)
+}
+
+/** One scan under two ids, as where collections overlap, would be tested after being trained on. */
+export function withDuplicatesMerged(
+  { ids, notes }: JoinedTables,
+  patients: readonly string[],
+  features: readonly Column[],
+): readonly string[] {
+  let groups = [[...ids.keys()]]
+  for (const { values } of features) {
+    groups = groups
+      .flatMap((rows) => [...groupBy(rows, (row) => values[row]).values()])
+      .filter((rows) => rows.length > 1)
+  }
+  const fractionsIn = (row: number): number =>
+    new Set(features.map(({ values }) => values[row]).filter((value) => value % 1)).size
+  const duplicates = groups.filter(
+    (rows) =>
+      rows.some((row) => patients[row] !== patients[rows[0]]) &&
+      fractionsIn(rows[0]) >= fewestFractions,
+  )
+  if (duplicates.length > 0) {
+    const listed = duplicates.map((rows) =>
+      someOf(
+        rows.map((row) => ids[row]),
+        3,
+      ),
+    )
+    notes.push(
+      `Rows with the same value in every feature are taken to be one patient: ${someOf(listed.map((own) => `(${own})`))}.`,
+    )
+  }
+  return merged(patients, duplicates)
+}
 
 /**
  * The patient of each row. Grouping too much costs a little precision, and grouping too little
@@ -31,7 +84,16 @@ export function patientsIn(
     return ids.map((own, row) => column.texts[rows[row]] || (patientOf.get(own) ?? own))
   }
   const stems = patientsOfVisits(ids)
-  if (!stems) return ids
-  notes.push(`${visitsNote}. ${otherwise}`)
-  return stems
+  if (stems) notes.push(`${visitsNote}. ${otherwise}`)
+  // A joined table may lack some ids, so its column only adds to what the ids show.
+  const groups = tables.sources.slice(1).flatMap((source) => {
+    const column = findColumn(source.table, ...usualNames)
+    if (!column || tables.named.has(column)) return []
+    tables.named.add(column)
+    notes.push(`The column "${column.name}" is taken to name the patients. ${otherwise}`)
+    const byPatient = placesOf(categoriesAt({ ...source, column }))
+    byPatient.delete(null)
+    return [...byPatient.values()]
+  })
+  return merged(stems ?? ids, groups)
 }

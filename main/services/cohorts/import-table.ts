@@ -20,6 +20,7 @@ import { variableOf } from './edits'
 import { keptCellsNote } from './kept-cells'
 import { noteUnnamedLabels, renameLabels } from './labels'
 import { leavingNoStrays, type StoredExam, storeImages } from './store-images'
+import { withCohortVisitNames } from './visit-names'
 
 /** A preview needs no workspace: without one, no id is known. */
 export async function planRequest(context: Context, settings: TableImport): Promise<PlanRequest> {
@@ -112,14 +113,29 @@ export async function importTable(
   only?: 'manifest',
 ): Promise<ImportResult> {
   const workspace = requireWritable(context)
-  const { preview, plan } = await context.run('tables.plan', await planRequest(context, settings))
+  const { preview, plan: written } = await context.run(
+    'tables.plan',
+    await planRequest(context, settings),
+  )
   if (only && preview.kind !== only) {
     throw new InputError(
       `${settings.path} names no images. A manifest has a "patient" column, a column of paths for each sequence, and "mask".`,
     )
   }
-  refuseOpenChoices(settings, preview, plan.rows.length)
+  refuseOpenChoices(settings, preview, written.rows.length)
   preview.notes.forEach(context.note)
+  const known =
+    written.rows.some(({ exam }) => exam !== null) &&
+    (await findCohort(workspace.db, settings.cohort))
+  const plan = known
+    ? {
+        ...written,
+        rows: withCohortVisitNames(
+          written.rows,
+          await readCohort(workspace.db, await requireCohort(workspace.db, homeOf(known))),
+        ),
+      }
+    : written
 
   return leavingNoStrays(context, async (made) => {
     const withImages = plan.rows.filter(({ scans, masks }) => scans.length + masks.length > 0)

@@ -187,3 +187,62 @@ it('joins a table by the one column that holds the ids, whatever its name', asyn
   expect((await joined({ SubjectID: clean.id })).notes).toMatch(/by its column "SubjectID"/)
   await expect(joined({ SubjectID: clean.id, ScanID: clean.id })).rejects.toThrow(/--join-id/)
 })
+
+it('follows a patient column of a joined table, unless told to keep ids apart', async () => {
+  const joinPaths = [
+    tableFile({ id: clean.id, patient: each((row) => (row < 4 ? 'NA' : row >> 1)) }),
+  ]
+  const { results, predictions } = await train(clean, { joinPaths })
+  expect(results.cohort.patients).toBe(4 + 14)
+  for (let row = 4; row < 32; row++) expect(predictions[row].folds).toBe(predictions[row ^ 1].folds)
+  expect((await train(clean, { joinPaths, patient: 'id' })).results.cohort.patients).toBe(32)
+})
+
+it('keeps one scan under two ids in one fold, but not rows that are alike by chance', async () => {
+  const twice = (cell) =>
+    Object.fromEntries([0, 1, 2, 3, 4].map((j) => [`f${j}`, each((row) => cell(row >> 1, j))]))
+  const { results, predictions, notes } = await train({
+    ...clean,
+    ...twice((scan, j) => Math.sin(1 + 5 * scan + j)),
+  })
+  expect(results.cohort.patients).toBe(16)
+  expect(predictions.map(({ folds }) => folds)).toEqual(each((row) => predictions[row ^ 1].folds))
+  expect(notes).toContain('one patient: (000, 001), (002, 003)')
+  const scores = await train({ ...clean, ...twice((scan, j) => (scan + j) % 5) })
+  expect(scores.results.cohort.patients).toBe(32)
+})
+
+it('takes no hospital number or date as a feature, unless it is asked for by name', async () => {
+  const columns = {
+    ...clean,
+    MRN: each((row) => 4812345 + 7 * row),
+    scanned: each((row) => 20110401 + (row % 20)),
+  }
+  const { json, notes } = await train(columns)
+  expect(notes).toContain('may identify a patient: MRN, scanned.')
+  expect(json).not.toMatch(/4812345\b|20110401/)
+  expect((await train(columns, { features: ['f*', 'scanned'] })).results.cohort.features).toBe(4)
+})
+
+it.each([[[]], [['3']]])(
+  'leaves out what follows from a target of three values, with %j positive',
+  async (positive) => {
+    const grade = each((row) => 2 + (row % 3))
+    const { notes } = await train(
+      {
+        ...clean,
+        grade,
+        coded: grade.map((own) => 10 * own),
+        highest: grade.map((own) => Number(own === 4)),
+        idh: grade.map((own) => Number(own < 4)),
+      },
+      { positive, covariates: ['idh'] },
+    )
+    expect(notes).toContain('copies of the outcome: coded, highest.')
+  },
+)
+
+it('reads a minus beside a plus as a class', async () => {
+  const { results } = await train({ ...clean, grade: each((row) => ['-', '+', '++'][row % 3]) })
+  expect(results.cohort).toMatchObject({ classes: ['-', '+', '++'], patients: 32 })
+})

@@ -236,3 +236,39 @@ test("a PACS export's dates and record numbers are not stored", async () => {
   )
   expect(await clinical()).toEqual({ P1: { energy: 20110499 }, P2: { energy: 31415926 } })
 })
+
+test.each(['status', 'event'])('a lone "%s" beside two times is asked about', async (name) => {
+  const { importText, clinical } = await emptyWorkspace()
+  const text = `id,PFS_days,${name},OS_days\nP1,90,1,300\nP2,80,0,500`
+  expect((await importText(text)).preview.notes.join()).toMatch(
+    /"overall" is not imported.*--event/,
+  )
+  expect((await clinical()).P1).not.toHaveProperty('overall')
+  await importText(text, { endpoints: [{ event: name }] })
+  expect((await clinical()).P1.overall).toEqual({ days: 300, event: true })
+})
+
+test.each([
+  ['PFS_days,status,OS_days', '90,1:DECEASED,300', '80,0:LIVING,500'],
+  ['PFS_days,event,survival_days', '90,1,300', '80,0,500'],
+  ['PFS,status,OS_days', '1,1,300', '1,0,500'],
+])('the status is plainly that of death in %s', async (header, first, second) => {
+  const { importText, clinical } = await emptyWorkspace()
+  await importText(`id,${header}\nP1,${first}\nP2,${second}`)
+  expect((await clinical()).P2.overall).toEqual({ days: 500, event: false })
+})
+
+test('a minus is negative beside a plus, and otherwise missing', async () => {
+  const { importText, clinical } = await emptyWorkspace()
+  await importText('id,idh,sex\nP1,+,F\nP2,-,-\nP3,NA,M')
+  expect(await clinical()).toMatchObject({ P2: { idh: '-', sex: null }, P3: { idh: null } })
+})
+
+test('a visit is matched whatever its case and spaces, unless the table tells two apart', async () => {
+  const { importText } = await emptyWorkspace()
+  await importText('id,visit,kps\nP1,visit1,90\nP1,Follow up,70\nP2,a,60')
+  const again = await importText('id,visit,kps\nP1,Visit 1,80\nP1,followup,70')
+  expect(again.changes).toMatchObject({ exams: 0, replacedValues: 1 })
+  const apart = await importText('id,visit,kps\nP2,a,60\nP2,A,50')
+  expect(apart.changes).toMatchObject({ exams: 1, replacedValues: 0 })
+})

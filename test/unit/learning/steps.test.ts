@@ -104,6 +104,14 @@ describe('ComBat', () => {
     ).toBeLessThan(1e-4)
   })
 
+  test('leaves a site of one patient as it is, and so stores nothing of their row', () => {
+    const lone = { ...data, sites: data.sites.with(0, 'Z') }
+    const fitted = fit(lone, { steps: [{ use: 'combat' }, unscaled], learner: { use: 'lda' } })
+    const found = plain(transformPipeline(fitted, takePredictors(lone, [0])))
+    for (const { name, values } of features) expect(found[name][0]).toBeCloseTo(values[0], 12)
+    expect(fitted.notes.join()).toContain('"Z" has one training patient')
+  })
+
   test('treats a new site as it was told to', () => {
     const [known, third] = [takeRows(data, range(12)), takePredictors(data, range(24).slice(12))]
     const under = (newSite) =>
@@ -111,14 +119,18 @@ describe('ComBat', () => {
         steps: [{ use: 'combat', newSite, keepCovariates: false }, unscaled],
         learner: { use: 'lda' },
       })
-    expect(() => predicted(under(undefined), third)).toThrow(/not fitted to the site "C".*newSite/)
+    expect(() => predicted(under(undefined), third)).toThrow(
+      /not fitted to the site "C".*Merge.*newSite/,
+    )
     expect(plain(transformPipeline(under('leave'), third))).toEqual(plain(third))
     expect(predictPipeline(under('leave'), third).notes).toEqual([
       expect.stringContaining('left as they are'),
     ])
     const estimated = transformPipeline(under('estimate'), third).columns[4].values
     expect(moments(estimated).mean).toBeCloseTo(moments(known.columns[4].values).mean, 10)
-    expect(() => predicted(under('estimate'), takePredictors(third, [0]))).toThrow(/too few/)
+    expect(() => predicted(under('estimate'), takePredictors(third, [0]))).toThrow(
+      /too few.*In training, merge/,
+    )
     expect(() => predicted(under('leave'), { ...third, sites: undefined })).toThrow(
       /needs the site/,
     )

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { predictModel } from '../../../main/engine/validation/final-model'
-import { matchNames } from '../../../main/formats/model/columns'
+import { categoriesAmong, matchNames } from '../../../main/formats/model/columns'
 import { readTable } from '../../../main/formats/table'
 import { modelBench, survivalTable, syntheticRows } from '../../support/models'
 import { csvOf } from '../../support/synthetic-scans'
@@ -178,4 +178,10 @@ test('a joined table supplies what the first lacks, and another coding of a cate
   const women = spelt.filter(({ sex }) => sex === 'Female')
   await expect(predict(modelPath, women)).rejects.toThrow(/"sex" holds Female.*knows M, F/)
   expect((await predict(modelPath, women.slice(0, 1))).cases[0].outside).toContain('sex')
+})
+
+test('a minus with no plus beside it is the category that the model knows', () => {
+  const column = { name: 'idh', type: 'empty', texts: ['-', 'NA'], numbers: null }
+  expect(categoriesAmong(['+', '-'], column)).toEqual(['-', null])
+  expect(categoriesAmong(['F', 'M'], column)).toEqual([null, null])
 })

@@ -45,7 +45,7 @@ function centredWithin(values: Float64Array, groups: readonly number[][]): Float
 
 export const combat = step({
   id: 'combat',
-  doc: 'Removes differences between sites or scanners in the mean and spread of each feature (ComBat; Johnson et al., 2007). It never sees the outcome.',
+  doc: 'Removes differences between sites or scanners in the mean and spread of each feature (ComBat; Johnson et al., 2007). It never sees the outcome. A site with one training patient is left as it is.',
   outcomes: ['classes', 'survival'],
   stage: 'optional',
   params: z.strictObject({
@@ -65,7 +65,7 @@ export const combat = step({
       .default(true)
       .describe("Steadies small sites' estimates by pooling over the features."),
   }),
-  fit(training, { newSite, keepCovariates, empiricalBayes }) {
+  fit(training, { newSite, keepCovariates, empiricalBayes }, { note }) {
     const features = training.columns.filter(({ role }) => role === 'feature')
     if (features.length === 0) return {}
     const bySite = rowsBySite(training)
@@ -100,6 +100,12 @@ export const combat = step({
         const observed = varying.map(({ effects }) => effects[site])
         shrink(observed, rows.length).forEach((effect, j) => (varying[j].effects[site] = effect))
       })
+    // One patient's difference cannot be told from the site's, and to store it would store their row.
+    for (const [site, [name, rows]] of [...bySite].entries()) {
+      if (rows.some((row) => training.patients[row] !== training.patients[rows[0]])) continue
+      note(`The site "${name}" has one training patient, so ComBat left its features as they are.`)
+      for (const { effects } of fits) effects[site] = { shift: 0, spread: 1 }
+    }
     const columns = fits.map(({ effects, ...fit }) => ({
       ...fit,
       shifts: effects.map(({ shift }) => shift * fit.sd),

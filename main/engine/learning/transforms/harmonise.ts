@@ -43,11 +43,11 @@ function admitNewSite(site: string, rowCount: number, { newSite }: Harmonise): s
   if (newSite === 'leave') return `${unseen}; its features were left as they are.`
   if (newSite === 'refuse')
     throw new InputError(
-      `${unseen}. Train with "newSite: leave" to use its features as they are, or "newSite: estimate" to harmonise it from its own rows.`,
+      `${unseen}, as happens when a fold holds out all of a site's patients. Merge a small site with another, or give the combat step "newSite: leave" to use its features as they are. For leave-one-site-out, "newSite: estimate" harmonises a site of ${LEAST_ROWS_TO_ESTIMATE} or more rows from its own.`,
     )
   if (rowCount < LEAST_ROWS_TO_ESTIMATE)
     throw new InputError(
-      `${unseen}, and ${rowCount} rows are too few to estimate it. Predict at least ${LEAST_ROWS_TO_ESTIMATE} of its rows together, or train with "newSite: leave".`,
+      `${unseen}, and has too few rows to estimate it: ${rowCount}, where ${LEAST_ROWS_TO_ESTIMATE} are needed. In training, merge it with another site, or give the combat step "newSite: leave". In prediction, give more of its rows, or --new-site leave.`,
     )
   return `${unseen}; it was harmonised from the ${rowCount} rows predicted together.`
 }
