@@ -64,3 +64,20 @@ export function patientsOfVisits(ids: readonly string[]): string[] | undefined {
   const count = new Set(stems).size
   return count >= fewestStems && count < new Set(ids).size ? stems : undefined
 }
+
+/** Makes one patient of all who have a row in the same group. */
+export function mergePatients(
+  patients: readonly string[],
+  groups: readonly number[][],
+): readonly string[] {
+  const into = new Map<string, string>()
+  const rootOf = (patient: string): string => {
+    while (into.has(patient)) patient = into.get(patient) ?? patient
+    return patient
+  }
+  for (const rows of groups) {
+    const [first, ...others] = new Set(rows.map((row) => rootOf(patients[row])))
+    for (const other of others) into.set(other, first)
+  }
+  return patients.map(rootOf)
+}

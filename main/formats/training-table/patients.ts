@@ -4,27 +4,13 @@ import type { TrainingTable } from '../../contract/training-table'
 import type { Column } from '../../engine/learning/dataset'
 import { placesOf } from '../../engine/statistics/descriptive'
 import { findColumn, patientsOf, someOf } from '../table'
-import { patientsOfVisits, visitsNote } from '../table/ids'
+import { mergePatients, patientsOfVisits, visitsNote } from '../table/ids'
 import { categoriesAt } from './columns'
 import type { JoinedTables } from './joined'
 
 const usualNames = ['patient', 'patient id', 'subject', 'subject id']
 /** Rows that agree in fewer different fractions than this may be alike by chance. */
 const fewestFractions = 5
-
-/** Makes one patient of all who have a row in the same group. */
-function merged(patients: readonly string[], groups: readonly number[][]): readonly string[] {
-  const into = new Map<string, string>()
-  const rootOf = (patient: string): string => {
-    while (into.has(patient)) patient = into.get(patient) ?? patient
-    return patient
-  }
-  for (const rows of groups) {
-    const [first, ...others] = new Set(rows.map((row) => rootOf(patients[row])))
-    for (const other of others) into.set(other, first)
-  }
-  return patients.map(rootOf)
-}
 
 /** One scan under two ids, as where collections overlap, would be tested after being trained on. */
 export function withDuplicatesMerged(
@@ -56,7 +42,7 @@ export function withDuplicatesMerged(
       `Rows with the same value in every feature are taken to be one patient: ${someOf(listed.map((own) => `(${own})`))}.`,
     )
   }
-  return merged(patients, duplicates)
+  return mergePatients(patients, duplicates)
 }
 
 /**
@@ -95,5 +81,5 @@ export function patientsIn(
     byPatient.delete(null)
     return [...byPatient.values()]
   })
-  return merged(stems ?? ids, groups)
+  return mergePatients(stems ?? ids, groups)
 }

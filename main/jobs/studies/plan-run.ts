@@ -176,7 +176,8 @@ export function planRun({
   const { readings, ...exams } = planExams(candidates, recipe, sampled, study.replicates.readers)
   const personOf = peopleOf(
     [...new Set([...patients, ...exclusions].map(({ code }) => code))],
-    new Set(candidates.map(({ patient }) => patient.code)),
+    candidates,
+    measures,
     findings,
   )
   const cases = candidates.map((candidate, n): PlannedCase => ({

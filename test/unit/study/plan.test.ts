@@ -180,3 +180,18 @@ test.each([
   expect(flow.map((stage) => stage.patients)).toEqual([21, 20, 20])
   expect(flow[1].excluded).toMatchObject([{ patients: 1 }])
 })
+
+test('one exam under two ids is one patient, but a second lesion on a scan is not', () => {
+  const patients = graded()
+  const copyOf = (id, source, mask) => {
+    const own = patient(id, { variables: { Grade: 'IV' } })
+    const [{ scans, segmentations }] = source.exams
+    const exam = { ...own.exams[0], scans: scans.toReversed(), ...(mask && { segmentations }) }
+    return { ...own, exams: [exam] }
+  }
+  const more = [copyOf(6, patients[2], true), copyOf(7, patients[3], false)]
+  const { plan } = planned({ outcome: grade }, [...patients, ...more])
+  expect(plan.cases.map((own) => own.patient)).toEqual(['P1', 'P2', 'P3', 'P4', 'P5', 'P3', 'P7'])
+  expect(plan.cases[5].name).toBe('P6')
+  expect(plan.notes.join()).toContain('stay in one fold: (P3, P6)')
+})
