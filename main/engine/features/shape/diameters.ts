@@ -1,4 +1,5 @@
 import type { Vec3 } from '../../image/volume'
+import { argMax } from '../../statistics/descriptive'
 import { Chain } from './chain'
 import { diameterMm } from './furthest-pair'
 import type { Planes } from './surface'
@@ -34,18 +35,12 @@ export function hullCandidates(planes: Planes): number[] {
   return points
 }
 
-function placeOfGreatest(values: Float64Array): number {
-  let place = 0
-  for (let n = 1; n < values.length; n++) if (values[n] > values[place]) place = n
-  return place
-}
-
 /** The greatest distance between two vertices of one plane. The widest planes are tried first. */
 export function planarDiameterMm(planes: Planes, spacingMm: Vec3): number {
   const sides = sidesOf(planes)
   const bounds = planes.boundsMm.slice()
   for (let greatest = 0; ;) {
-    const widest = placeOfGreatest(bounds)
+    const widest = argMax(bounds)
     if (bounds[widest] <= greatest) return greatest
     greatest = diameterMm(addHull(planes, widest, sides, []), spacingMm, greatest)
     bounds[widest] = 0
