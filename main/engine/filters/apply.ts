@@ -1,5 +1,5 @@
 import { type Box, boxGrid, crop, growBox, reachesPast, wholeBox } from '../image/box'
-import { fillMissing, hasMissing, mayBeMissing } from '../image/missing'
+import { blankMissing, fillMissing, hasMissing, mayBeMissing } from '../image/missing'
 import type { Plane } from '../image/orient'
 import { type Grid, type Vec3, vec3, type Volume, voxelCount } from '../image/volume'
 import { type Choice, entryOf } from '../table'
@@ -94,8 +94,7 @@ export function* applyFilter(
   for (const voxels of inFrame(input, frame, (turned) =>
     resolved.entry.apply(turned, resolved.params),
   )) {
-    for (let at = 0; gapped && at < voxels.length; at++)
-      if (!Number.isFinite(gapped[at])) voxels[at] = NaN
+    if (gapped) blankMissing(voxels, gapped)
     yield { name: names[n++], grid, voxels }
   }
 }

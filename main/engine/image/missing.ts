@@ -11,6 +11,11 @@ export function hasMissing(voxels: Voxels): boolean {
   return false
 }
 
+/** Makes each voxel NaN whose counterpart in `source` is missing. */
+export function blankMissing(voxels: Voxels, source: Voxels): void {
+  for (let at = 0; at < voxels.length; at++) if (!Number.isFinite(source[at])) voxels[at] = NaN
+}
+
 /** The bit of a voxel's state that follows the six for its face neighbours. */
 const queued = 64
 
@@ -99,7 +104,7 @@ class Gaps {
  */
 export function fillMissing({ grid, voxels: source }: Volume): Volume<Float64Array> {
   const voxels = new Float64Array(source)
-  for (let at = 0; at < voxels.length; at++) if (!Number.isFinite(voxels[at])) voxels[at] = NaN
+  blankMissing(voxels, source)
   new Gaps(voxels, grid.size).fill()
   return { grid, voxels }
 }

@@ -2,7 +2,7 @@ import { aroundAxis, readBlock } from './block'
 import type { Box } from './box'
 import { cornerIndices, type IndexMap, indexMap } from './geometry'
 import { Interpolant, locate } from './interpolant'
-import { fillMissing, hasMissing } from './missing'
+import { blankMissing, fillMissing, hasMissing } from './missing'
 import { halfUp, resampleNearest } from './nearest'
 import { fillOutside, place, spansInside } from './overlap'
 import { splineReachVoxels, toSplineCoefficients } from './spline'
@@ -58,10 +58,7 @@ export function resample(
   const voxels = axesAligned(map)
     ? interpolateByAxis(source, grid.size)
     : interpolateByVoxel(source, grid.size, spans, wanted)
-  if (gapped) {
-    const nearest = resampleNearest(volume, grid, 'nearest').voxels
-    for (let at = 0; at < voxels.length; at++) if (!Number.isFinite(nearest[at])) voxels[at] = NaN
-  }
+  if (gapped) blankMissing(voxels, resampleNearest(volume, grid, 'nearest').voxels)
   return finished(voxels)
 }
 
