@@ -33,10 +33,14 @@ export function foundFiles(
     stem: basename(path).replace(imageExtension, ''),
   }))
   const named = nameFiles(files)
-  const byPatient = groupBy(named, ({ patient }) => patient)
   const orders = dateOrdersOf(named.map(({ exam }) => exam))
+  const byPatient = groupBy(named, ({ patient }) => patient)
+  const visitsOf = new Map<string, ReturnType<typeof visitsNamed>>()
   const images = named.map(({ patient, exam, name }, index): FoundImage => {
-    const visits = visitsNamed(byPatient.get(patient)?.map((own) => own.exam) ?? [], orders)
+    const visits =
+      visitsOf.get(patient) ??
+      visitsNamed(byPatient.get(patient)?.map((own) => own.exam) ?? [], orders)
+    visitsOf.set(patient, visits)
     const [path, { folders }] = [paths[index], files[index]]
     const { value: header, problem } = attempt(() => readImageHeader(path))
     // `t1/P01.nii.gz` and `masks/P01.nii.gz` say what they are by their folder.
