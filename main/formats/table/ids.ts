@@ -1,7 +1,7 @@
 import { InputError } from '../../contract/errors'
 import { groupBy } from '../../contract/group-by'
 import type { IdJoin } from '../../contract/table-import'
-import { replacementCharacter, type Table, type TableColumn } from './table'
+import { replacementCharacter, someOf, type Table, type TableColumn } from './table'
 
 /** A column's cells as ids: text, exactly as written. */
 export function requireIds(table: Table, { name, texts }: TableColumn): readonly string[] {
@@ -80,4 +80,9 @@ export function mergePatients(
     for (const other of others) into.set(other, first)
   }
   return patients.map(rootOf)
+}
+
+/** Lists, for a note, the ids that were made one patient. */
+export function someMerged(groups: readonly string[][]): string {
+  return someOf(groups.map((ids) => `(${someOf(ids, 3)})`))
 }

@@ -3,8 +3,8 @@ import { groupBy } from '../../contract/group-by'
 import type { TrainingTable } from '../../contract/training-table'
 import type { Column } from '../../engine/learning/dataset'
 import { placesOf } from '../../engine/statistics/descriptive'
-import { findColumn, patientsOf, someOf } from '../table'
-import { mergePatients, patientsOfVisits, visitsNote } from '../table/ids'
+import { findColumn, patientsOf } from '../table'
+import { mergePatients, patientsOfVisits, someMerged, visitsNote } from '../table/ids'
 import { categoriesAt } from './columns'
 import type { JoinedTables } from './joined'
 
@@ -32,15 +32,8 @@ export function withDuplicatesMerged(
       fractionsIn(rows[0]) >= fewestFractions,
   )
   if (duplicates.length > 0) {
-    const listed = duplicates.map((rows) =>
-      someOf(
-        rows.map((row) => ids[row]),
-        3,
-      ),
-    )
-    notes.push(
-      `Rows with the same value in every feature are taken to be one patient: ${someOf(listed.map((own) => `(${own})`))}.`,
-    )
+    const listed = someMerged(duplicates.map((rows) => rows.map((row) => ids[row])))
+    notes.push(`Rows with the same value in every feature are taken to be one patient: ${listed}.`)
   }
   return mergePatients(patients, duplicates)
 }

@@ -1,6 +1,5 @@
 import { groupBy } from '../../contract/group-by'
-import { mergePatients, patientsOfVisits, visitsNote } from '../../formats/table/ids'
-import { someOf } from '../../formats/table/table'
+import { mergePatients, patientsOfVisits, someMerged, visitsNote } from '../../formats/table/ids'
 import type { Findings } from './findings'
 import type { Candidate } from './plan-exams'
 
@@ -47,7 +46,7 @@ export function peopleOf(
   const copies = measures ? copiesAmong(candidates) : []
   if (copies.length === 0) return personOf
   findings.notes.push(
-    `Patients with the same scans and mask are taken to be one, and stay in one fold: ${someOf(copies.map((own) => `(${someOf(own, 3)})`))}.`,
+    `Patients with the same scans and mask are taken to be one, and stay in one fold: ${someMerged(copies)}.`,
   )
   const places = new Map(codes.map((code, n) => [code, n]))
   const placeOf = (code: string): number => places.get(code) ?? 0
