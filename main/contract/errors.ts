@@ -1,4 +1,5 @@
 import { InputError } from '../engine/input-error'
+import type { Remedy } from '../engine/message'
 
 export { InputError }
 
@@ -20,6 +21,7 @@ export interface Fault {
   /** `input` is the user's to mend; `machine` may pass if tried again; `failure` is a bug. */
   readonly kind: 'input' | 'cancelled' | 'machine' | 'failure'
   readonly message: string
+  readonly remedies?: readonly Remedy[]
   readonly stack?: string
 }
 
@@ -30,7 +32,9 @@ export type Reply<Value> =
 const outOfMemory = /allocation failed|out of memory|(could not|cannot|failed to) allocate|^ENOMEM/i
 
 export function toFault(error: unknown): Fault {
-  if (error instanceof InputError) return { kind: 'input', message: error.message }
+  if (error instanceof InputError) {
+    return { kind: 'input', message: error.message, remedies: error.remedies }
+  }
   if (error instanceof Cancelled) return { kind: 'cancelled', message: error.message }
   if (error instanceof MachineFault) return { kind: 'machine', message: error.message }
   if (error instanceof Error && outOfMemory.test(error.message)) {
@@ -51,8 +55,8 @@ export async function toReply<Value>(work: () => Promise<Value>): Promise<Reply<
 
 export function fromReply<Value>(reply: Reply<Value>): Value {
   if (reply.ok) return reply.value
-  const { kind, message, stack } = reply.fault
-  if (kind === 'input') throw new InputError(message)
+  const { kind, message, remedies = [], stack } = reply.fault
+  if (kind === 'input') throw new InputError(message, ...remedies)
   if (kind === 'cancelled') throw new Cancelled(message)
   if (kind === 'machine') throw new MachineFault(message)
   throw Object.assign(new Error(message), stack && { stack })

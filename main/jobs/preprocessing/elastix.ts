@@ -106,10 +106,9 @@ export async function runElastix(
     )
     const maps = transformParameterObject as ParameterMap[]
     return stages.map(({ kind }, n) => stepOf(kind, maps[n]))
-  } catch (cause) {
+  } catch {
     throw new InputError(
       'The images could not be registered. Check that they show the same head and overlap.',
-      { cause },
     )
   } finally {
     process.exitCode = exitCode
