@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest'
 import { Random } from '../../main/engine/statistics/random'
-import { deLong } from '../../main/engine/validation/comparison'
-import { scorePredictions } from '../../main/engine/validation/score-predictions'
+import { deLong } from '../../main/engine/validation/inference/comparison'
+import { scorePredictions } from '../../main/engine/validation/scoring/score-predictions'
 import { noReferenceData } from '../support/reference-data'
 import { statsJson, statsRows } from '../support/stats-tables'
 

@@ -6,7 +6,7 @@ import { range } from '../../main/engine/learning/vectors'
 import { auc } from '../../main/engine/statistics/auc'
 import { argMax, mean, sum } from '../../main/engine/statistics/descriptive'
 import { concordanceIndex } from '../../main/engine/survival/concordance'
-import { holdingOut } from '../../main/engine/validation/folds'
+import { holdingOut } from '../../main/engine/validation/splitting/folds'
 import {
   classes,
   column,

@@ -10,7 +10,7 @@ import { kaplanMeier, medianSurvival } from '../../main/engine/survival/kaplan-m
 import { logRank } from '../../main/engine/survival/log-rank'
 import { linearPredictor } from '../../main/engine/survival/partial-likelihood'
 import { checkProportionalHazards } from '../../main/engine/survival/proportional-hazards'
-import { scorePredictions } from '../../main/engine/validation/score-predictions'
+import { scorePredictions } from '../../main/engine/validation/scoring/score-predictions'
 import { noReferenceData } from '../support/reference-data'
 import { statsJson, statsRows } from '../support/stats-tables'
 

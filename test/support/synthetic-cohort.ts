@@ -1,7 +1,7 @@
 import { Random } from '../../main/engine/statistics/random'
 import { planAnalysis } from '../../main/engine/validation/plan'
 import { analysisSettings } from '../../main/engine/validation/settings'
-import { summarise } from '../../main/engine/validation/summarise'
+import { summarise } from '../../main/engine/validation/summary/summarise'
 import { runUnit, unitsOf } from '../../main/engine/validation/units'
 
 /**

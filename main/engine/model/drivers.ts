@@ -1,7 +1,7 @@
 import { contributions } from '../learning/contributions'
 import type { Predictors } from '../learning/dataset'
 import { sum } from '../statistics/descriptive'
-import type { FinalModel } from '../validation/final-model'
+import type { FinalModel } from '../validation/fitting/final-model'
 
 export interface Driver {
   readonly name: string

@@ -1,6 +1,6 @@
 import type { FittedPipeline } from '../learning/fitted'
 import type { Transform } from '../learning/transforms'
-import type { FinalModel } from '../validation/final-model'
+import type { FinalModel } from '../validation/fitting/final-model'
 
 export type Input = FittedPipeline['inputs'][number]
 type Harmonise = Extract<Transform, { kind: 'harmonise' }>

@@ -1,8 +1,8 @@
 import * as z from 'zod'
 import { list, name } from '../learning/stored'
 import type { Evaluation, Validation } from '../validation/results'
-import type { Estimate, Scores } from '../validation/scores'
-import { formatEstimate } from '../validation/verdict'
+import type { Estimate, Scores } from '../validation/scoring/scores'
+import { formatEstimate } from '../validation/inference/verdict'
 
 const estimate = { value: z.number(), low: z.number(), high: z.number() }
 const named = z.strictObject({ name, ...estimate })

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { InputError } from '../input-error'
 import { limits, list, numbers } from '../learning/stored'
-import { type FinalModel, predictModel } from '../validation/final-model'
+import { type FinalModel, predictModel } from '../validation/fitting/final-model'
 import type { InputSummary } from './distribution'
 import { inputsOf, sitesOf } from './inputs'
 

@@ -4,7 +4,7 @@ import { softmax } from '../learning/vectors'
 import { mean } from '../statistics/descriptive'
 import { baselineHazard, fitCox } from '../survival/cox'
 import { stepAt } from '../survival/survival'
-import type { Prediction } from '../validation/samples'
+import type { Prediction } from '../validation/splitting/samples'
 
 export interface Recalibration {
   /** Multiplies the log probabilities, or the log cumulative hazard. */

@@ -3,7 +3,7 @@ import type { SurvivalStep } from '../survival/kaplan-meier'
 import type { LogRank } from '../survival/log-rank'
 import type { Mixture } from '../survival/mixture'
 import type { AnalysisSettings } from './settings'
-import type { Comparison, Estimate, Metric, Scores } from './scores'
+import type { Comparison, Estimate, Metric, Scores } from './scoring/scores'
 
 /** One column of a feature for figures, by sample: the mean of its rows, null where all are missing. */
 export interface FeatureValues {

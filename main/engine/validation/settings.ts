@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { pipelineSettings } from '../learning/settings'
 import { choiceOf } from '../table'
-import { schemes } from './schemes'
+import { schemes } from './splitting/schemes'
 
 const name = z.string().trim().min(1).max(100)
 

@@ -1,12 +1,12 @@
 import { indices } from '../statistics/descriptive'
-import { auditCandidate } from './audit'
-import { type FinalFit, fitFinal } from './final-fit'
-import { condensed } from './importance'
-import { permutedScore } from './permutation-test'
+import { auditCandidate } from './fitting/audit'
+import { type FinalFit, fitFinal } from './fitting/final-fit'
+import { condensed } from './fitting/importance'
+import { permutedScore } from './inference/permutation-test'
 import { type Analysis, foldsOf, type Plan } from './plan'
-import { type FoldResult, runFold } from './run-fold'
-import type { Block } from './samples'
-import { repeatsOf } from './schemes'
+import { type FoldResult, runFold } from './fitting/run-fold'
+import type { Block } from './splitting/samples'
+import { repeatsOf } from './splitting/schemes'
 
 /** 0 is the whole cohort, and the subgroups follow. */
 type Part = number

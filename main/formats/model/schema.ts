@@ -8,7 +8,7 @@ import { inputsOf } from '../../engine/model/inputs'
 import { performance } from '../../engine/model/performance'
 import { probe } from '../../engine/model/probe'
 import { protocolFault } from '../../engine/study/protocol'
-import { classesOf, finalModel } from '../../engine/validation/final-model'
+import { classesOf, finalModel } from '../../engine/validation/fitting/final-model'
 
 // Every later release must read these shapes: add to them only what is optional or has a default.
 

@@ -3,7 +3,11 @@ import { modelKind } from '../../engine/learning/models'
 import { cumulativeHazard } from '../../engine/learning/models/hazard'
 import { byName } from '../../engine/learning/transforms/kind'
 import { type Input, inputsOf, mapTransforms, sitesOf } from '../../engine/model/inputs'
-import { classesOf, type FinalModel, type Member } from '../../engine/validation/final-model'
+import {
+  classesOf,
+  type FinalModel,
+  type Member,
+} from '../../engine/validation/fitting/final-model'
 import { Graph, type Value } from './graph'
 import { addProbabilities, addScores } from './models'
 import { addTransform, type Table, take } from './transforms'

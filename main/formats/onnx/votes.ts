@@ -1,6 +1,6 @@
 import { range } from '../../engine/learning/vectors'
-import { tieBreak } from '../../engine/validation/final-model'
-import { percentileOf } from '../../engine/validation/risk-scale'
+import { tieBreak } from '../../engine/validation/fitting/final-model'
+import { percentileOf } from '../../engine/validation/fitting/risk-scale'
 import type { Graph, Value } from './graph'
 
 /** `percentileOf`: a ramp between each two distinct knots, and a hyperbola beyond either end. */

@@ -1,7 +1,7 @@
 import { InputError } from '../../contract/errors'
 import type { TrainingTable } from '../../contract/training-table'
 import type { Column } from '../../engine/learning/dataset'
-import { matchPattern } from '../../engine/validation/arms'
+import { matchPattern } from '../../engine/validation/fitting/arms'
 import { followUp } from '../../engine/validation/outcome-copies'
 import { isBookkeeping, someOf } from '../table'
 import { holdsDates, isIdentifier } from '../table/identifiers'

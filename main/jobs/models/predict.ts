@@ -6,7 +6,7 @@ import { type InputSummary, outsideRange } from '../../engine/model/distribution
 import { driversOf } from '../../engine/model/drivers'
 import { inputsOf } from '../../engine/model/inputs'
 import { argMax } from '../../engine/statistics/descriptive'
-import { type FinalModel, predictModel } from '../../engine/validation/final-model'
+import { type FinalModel, predictModel } from '../../engine/validation/fitting/final-model'
 import { readModel } from '../../formats/model'
 import { classNames } from '../../formats/model/schema'
 import { findColumn, someOf } from '../../formats/table'

@@ -1,7 +1,7 @@
 import type { Application } from '../../contract/api/models'
 import { InputError } from '../../contract/errors'
 import { combatsOf, sitesOf } from '../../engine/model/inputs'
-import type { FinalModel } from '../../engine/validation/final-model'
+import type { FinalModel } from '../../engine/validation/fitting/final-model'
 import { categoriesAmong } from '../../formats/model/columns'
 import { findColumn, requireColumn, someOf, type Table } from '../../formats/table'
 

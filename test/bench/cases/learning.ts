@@ -7,7 +7,7 @@ import { fitPipeline } from '../../../main/engine/learning/pipeline'
 import { predictPipeline } from '../../../main/engine/learning/predict'
 import { pipelineSettings } from '../../../main/engine/learning/settings'
 import { Random } from '../../../main/engine/statistics/random'
-import { holdingOut } from '../../../main/engine/validation/folds'
+import { holdingOut } from '../../../main/engine/validation/splitting/folds'
 import { referenceDataset } from '../../support/learning'
 import type { BenchCase } from '../case'
 

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { predictModel } from '../../../main/engine/validation/final-model'
+import { predictModel } from '../../../main/engine/validation/fitting/final-model'
 import { categoriesAmong, matchNames } from '../../../main/formats/model/columns'
 import { readTable } from '../../../main/formats/table'
 import { modelBench, survivalTable, syntheticRows } from '../../support/models'

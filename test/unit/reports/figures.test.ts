@@ -18,7 +18,7 @@ import { spreadsheetOf } from '../../../main/report/figures/tables/table'
 import { estimateText, fixed, textWidth, wrap } from '../../../main/report/figures/text'
 import { svgOf } from '../../../main/report/markup'
 import { examPicture } from '../../../main/engine/study/picture'
-import { riskGroupsOf } from '../../../main/engine/validation/risk-groups'
+import { riskGroupsOf } from '../../../main/engine/validation/scoring/risk-groups'
 import { identityDirection } from '../../../main/engine/image/volume'
 
 const parse = (svg) => new DOMParser().parseFromString(svg, 'image/svg+xml')

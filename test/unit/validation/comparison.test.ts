@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { compare } from '../../../main/engine/validation/comparison'
+import { compare } from '../../../main/engine/validation/inference/comparison'
 
 /** A C-index with 41 evenly spaced resamples, whose 2.5th and 97.5th percentiles are 19 steps away. */
 const evaluated = (value, step, low) => ({

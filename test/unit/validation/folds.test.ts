@@ -1,8 +1,8 @@
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
 import { Random } from '../../../main/engine/statistics/random'
-import { patientFolds } from '../../../main/engine/validation/folds'
-import { schemes } from '../../../main/engine/validation/schemes'
+import { patientFolds } from '../../../main/engine/validation/splitting/folds'
+import { schemes } from '../../../main/engine/validation/splitting/schemes'
 import { syntheticCohort } from '../../support/synthetic-cohort'
 
 const rows = fc.array(fc.record({ patient: fc.nat(14), label: fc.nat(2), site: fc.nat(2) }), {

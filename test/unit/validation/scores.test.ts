@@ -1,13 +1,13 @@
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
 import { Random } from '../../../main/engine/statistics/random'
-import { matchPattern } from '../../../main/engine/validation/arms'
-import { aucOf } from '../../../main/engine/validation/discrimination'
-import { vote } from '../../../main/engine/validation/final-model'
-import { fitRiskScale, percentileOf } from '../../../main/engine/validation/risk-scale'
-import { placementsOf, rocCurve } from '../../../main/engine/validation/roc'
-import { scorePredictions } from '../../../main/engine/validation/score-predictions'
-import { stabilityOf } from '../../../main/engine/validation/stability'
+import { matchPattern } from '../../../main/engine/validation/fitting/arms'
+import { aucOf } from '../../../main/engine/validation/scoring/discrimination'
+import { vote } from '../../../main/engine/validation/fitting/final-model'
+import { fitRiskScale, percentileOf } from '../../../main/engine/validation/fitting/risk-scale'
+import { placementsOf, rocCurve } from '../../../main/engine/validation/scoring/roc'
+import { scorePredictions } from '../../../main/engine/validation/scoring/score-predictions'
+import { stabilityOf } from '../../../main/engine/validation/scoring/stability'
 
 function score(labels, probabilities, patients = labels.map((_, i) => `P${i}`)) {
   const outcome = { kind: 'classes', classes: ['no', 'yes'], labels: Int32Array.from(labels) }

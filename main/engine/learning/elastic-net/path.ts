@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { argMax, sum, variance } from '../../statistics/descriptive'
-import { patientFolds } from '../../validation/folds'
+import { patientFolds } from '../../validation/splitting/folds'
 import { takeOutcome } from '../dataset'
 import type { Fitting } from '../entries'
 import { classTotals, isInformative, type Training } from '../training'

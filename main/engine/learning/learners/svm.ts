@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { InputError } from '../../input-error'
-import { patientFolds } from '../../validation/folds'
+import { patientFolds } from '../../validation/splitting/folds'
 import { learner } from '../entries'
 import { classPairs } from '../models/link'
 import { linearSolver } from '../svm/linear'

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { argMax, sum } from '../../statistics/descriptive'
 import { choiceOf } from '../../table'
-import { patientFolds } from '../../validation/folds'
+import { patientFolds } from '../../validation/splitting/folds'
 import { selector } from '../entries'
 import { fitModel } from '../fit-model'
 import { learners } from '../learners'

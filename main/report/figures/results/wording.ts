@@ -1,7 +1,7 @@
 import type { CandidateResult, Cohort, FitDescription, Results } from '../../../contract/results'
 import { median } from '../../../engine/statistics/descriptive'
 import { entryOf } from '../../../engine/table'
-import { schemes } from '../../../engine/validation/schemes'
+import { schemes } from '../../../engine/validation/splitting/schemes'
 import type { Marked } from '../charts/points'
 
 export const daysPerMonth = 365.25 / 12

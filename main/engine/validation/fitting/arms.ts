@@ -1,0 +1,62 @@
+import { InputError } from '../../input-error'
+import type { Column } from '../../learning/dataset'
+import type { ArmSettings } from '../settings'
+
+export interface Arm {
+  readonly name: string
+  readonly columns: readonly Column[]
+  /** Each feature's name without the part that put it in this arm, by which arms are compared. */
+  readonly stems: ReadonlyMap<string, string>
+}
+
+/** What the stars of a pattern stand for in a name; undefined if it does not match. */
+export function matchPattern(pattern: string, name: string): string | undefined {
+  const [head, ...parts] = pattern.toLowerCase().split('*')
+  const text = name.toLowerCase()
+  const tail = parts.pop()
+  if (tail === undefined) return text === head ? name : undefined
+  if (!text.startsWith(head) || !text.endsWith(tail)) return undefined
+  let at = head.length
+  let stem = ''
+  for (const part of parts) {
+    const found = text.indexOf(part, at)
+    if (found < 0) return undefined
+    stem += name.slice(at, found)
+    at = found + part.length
+  }
+  const end = text.length - tail.length
+  return at <= end ? stem + name.slice(at, end) : undefined
+}
+
+function armOf({ name, features, except, covariates }: ArmSettings, all: readonly Column[]): Arm {
+  const stems = new Map<string, string>()
+  const candidates = all.filter(({ role }) => role === 'feature')
+  for (const pattern of features) {
+    const matches = candidates.flatMap((column) => {
+      const stem = matchPattern(pattern, column.name)
+      return stem === undefined ? [] : [[column.name, stem] as const]
+    })
+    if (matches.length === 0 && pattern !== '*') {
+      const examples = candidates.slice(0, 3).map((column) => column.name)
+      throw new InputError(
+        `In the arm "${name}", no feature matches "${pattern}". Features have names such as ${examples.join(', ')}.`,
+      )
+    }
+    for (const [feature, stem] of matches) {
+      if (except.every((other) => matchPattern(other, feature) === undefined))
+        stems.set(feature, stem)
+    }
+  }
+  const columns = all.filter((column) =>
+    column.role === 'feature' ? stems.has(column.name) : covariates,
+  )
+  if (columns.length === 0) {
+    throw new InputError(`The arm "${name}" has no features and no covariates. Give it some.`)
+  }
+  return { name, columns, stems }
+}
+
+export function armsOf(arms: readonly ArmSettings[], columns: readonly Column[]): Arm[] {
+  const whole = { name: 'all features', features: ['*'], except: [], covariates: true }
+  return (arms.length > 0 ? arms : [whole]).map((arm) => armOf(arm, columns))
+}

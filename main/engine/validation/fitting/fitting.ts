@@ -1,0 +1,95 @@
+import {
+  type Column,
+  type Dataset,
+  type Predictors,
+  takePredictors,
+  takeRows,
+} from '../../learning/dataset'
+import { frontFitter } from '../../learning/front'
+import { fitLearner } from '../../learning/pipeline'
+import { predictPipeline } from '../../learning/predict'
+import type { PipelineSettings } from '../../learning/settings'
+import { placesOf } from '../../statistics/descriptive'
+import type { Random } from '../../statistics/random'
+import { type FinalModel, type Member, predictModel } from './final-model'
+import type { Plan } from '../plan'
+import { fitRiskScale } from './risk-scale'
+import type { Prediction } from '../splitting/samples'
+
+export interface Fit extends Pick<Member, 'pipeline' | 'riskScale'> {
+  /** What the selectors kept or, where there are none, what the learner uses. */
+  readonly selected: string[]
+}
+
+export function trainingOf({ data }: Plan, columns: readonly Column[], rows: Int32Array): Dataset {
+  const names = new Set(columns.map(({ name }) => name))
+  const replicates = data.dataset.replicates?.map((own) =>
+    own.filter(({ name }) => names.has(name)),
+  )
+  return takeRows({ ...data.dataset, columns, replicates }, rows)
+}
+
+/** Fits pipelines to one training set. Those that begin alike share that work. */
+export function fitterOf(training: Dataset, random: Random): (settings: PipelineSettings) => Fit {
+  const frontOf = frontFitter(training, random)
+  return ({ learner, ...frontSettings }) => {
+    const front = frontOf(frontSettings)
+    const pipeline = fitLearner(front, learner, random)
+    const kept: readonly Pick<Column, 'name' | 'role'>[] =
+      frontSettings.selectors.length > 0 ? front.training.columns : pipeline.features
+    const selected = kept.filter(({ role }) => role === 'feature').map(({ name }) => name)
+    const own =
+      pipeline.outcome.kind === 'survival' ? predictPipeline(pipeline, training) : undefined
+    return {
+      pipeline,
+      selected,
+      ...(own?.kind === 'survival' && { riskScale: fitRiskScale(own.risks) }),
+    }
+  }
+}
+
+export function modelOf(
+  { settings }: Plan,
+  members: readonly (Fit & Partial<Member>)[],
+): FinalModel {
+  return {
+    members: members.map(({ arm = '', model = '', pipeline, riskScale }) => ({
+      arm,
+      model,
+      pipeline,
+      ...(riskScale && { riskScale }),
+    })),
+    memberVote: settings.combine.vote,
+    rowVote: settings.combine.rows,
+    horizonsDays: settings.horizonsDays,
+  }
+}
+
+/** Held-out rows, without their outcome. */
+export interface HeldOut {
+  readonly predictors: Predictors
+  readonly samples: number[]
+  /** Each sample's rows within `predictors`. */
+  readonly rows: number[][]
+}
+
+export function heldOutOf(
+  { data, samples }: Plan,
+  columns: readonly Column[],
+  rows: Int32Array,
+): HeldOut {
+  const places = placesOf(rows.map((row) => samples.ofRow[row]))
+  const predictors = takePredictors({ ...data.dataset, columns }, rows)
+  return { predictors, samples: [...places.keys()], rows: [...places.values()] }
+}
+
+export function predictFit(
+  plan: Plan,
+  fit: Fit,
+  { predictors, rows }: HeldOut,
+  notes?: Set<string>,
+): Prediction[] {
+  const predicted = predictModel(modelOf(plan, [fit]), predictors, rows)
+  for (const note of [...fit.pipeline.notes, ...predicted.notes]) notes?.add(note)
+  return predicted.predictions
+}

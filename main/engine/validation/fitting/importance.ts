@@ -1,0 +1,92 @@
+import type { PairCount } from '../../statistics/auc'
+import type { Random } from '../../statistics/random'
+import { discriminationFrom, pairsIn } from '../scoring/discrimination'
+import { blocksOf } from '../scoring/evaluation'
+import { type FinalModel, predictModel } from './final-model'
+import { heldOutOf } from './fitting'
+import type { Fold } from '../splitting/folds'
+import { isPooled, type Plan } from '../plan'
+import type { Results } from '../results'
+import type { Block, Prediction } from '../splitting/samples'
+
+/** A fold's predictions with one column's values replaced, or once `condensed`, their pairs. */
+export interface Perturbed {
+  readonly name: string
+  readonly predictions?: readonly Prediction[]
+  readonly pairs?: readonly PairCount[]
+}
+
+/** The work grows with the square of the columns, and among so many no single one matters. */
+const mostColumns = 300
+const mostShown = 50
+
+/** Values are borrowed from training rows, so this works even where one patient is held out. */
+export function perturb(
+  plan: Plan,
+  model: FinalModel,
+  fold: Fold,
+  random: Random,
+  notes: Set<string>,
+): Perturbed[] {
+  const used = new Set(
+    model.members.flatMap(({ pipeline }) => pipeline.inputs.map(({ name }) => name)),
+  )
+  if (used.size > mostColumns) {
+    notes.add(
+      `Permutation importance is not measured for a model of more than ${mostColumns} columns.`,
+    )
+    return []
+  }
+  const sources = plan.data.dataset.columns.filter(({ name }) => used.has(name))
+  const { predictors, rows } = heldOutOf(plan, sources, fold.heldOut)
+  const ranking = { ...model, horizonsDays: [] }
+  return sources.map((source, j) => {
+    const values = Float64Array.from(
+      fold.heldOut,
+      () => source.values[fold.training[random.integer(fold.training.length)]],
+    )
+    const columns = predictors.columns.with(j, { ...source, values })
+    return {
+      name: source.name,
+      predictions: predictModel(ranking, { ...predictors, columns }, rows).predictions,
+    }
+  })
+}
+
+/** Predictions for every column would outweigh the dataset, and only pooled folds need them. */
+export function condensed(
+  plan: Plan,
+  { samples, perturbed }: { samples: readonly number[]; perturbed: readonly Perturbed[] },
+): readonly Perturbed[] {
+  if (isPooled(plan, 0)) return perturbed
+  return perturbed.map(({ name, predictions = [] }) => ({
+    name,
+    pairs: pairsIn(plan.samples.outcome, { samples, predictions }),
+  }))
+}
+
+export function importanceOf(
+  plan: Plan,
+  folds: readonly { readonly block: Block; readonly perturbed: readonly Perturbed[] }[],
+): Results['importance'] {
+  const { outcome } = plan.samples
+  const byName = folds.map(({ perturbed }) => new Map(perturbed.map((own) => [own.name, own])))
+  const scoreWithout = (name?: string): number => {
+    const changed = byName.map((own) => (name === undefined ? undefined : own.get(name)))
+    const blocks = folds.map(({ block }, i) => ({
+      ...block,
+      predictions: changed[i]?.predictions ?? block.predictions,
+    }))
+    return discriminationFrom(
+      blocksOf(blocks, { pooled: isPooled(plan, 0) }).map(
+        (block, i) => changed[i]?.pairs ?? pairsIn(outcome, block),
+      ),
+    )
+  }
+  const whole = scoreWithout()
+  return [...new Set(byName.flatMap((own) => [...own.keys()]))]
+    .map((name) => ({ name, drop: whole - scoreWithout(name) }))
+    .filter(({ drop }) => Number.isFinite(drop))
+    .sort((a, b) => b.drop - a.drop)
+    .slice(0, mostShown)
+}

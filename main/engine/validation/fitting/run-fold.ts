@@ -1,0 +1,100 @@
+import { pipelineSettings } from '../../learning/settings'
+import { argMax } from '../../statistics/descriptive'
+import type { Random } from '../../statistics/random'
+import { overallMembers } from './combination'
+import { voteBySample } from './final-model'
+import { type Fit, fitterOf, heldOutOf, modelOf, predictFit, trainingOf } from './fitting'
+import type { Fold } from '../splitting/folds'
+import { type Perturbed, perturb } from './importance'
+import { innerScores } from './inner-folds'
+import type { Plan } from '../plan'
+import type { Block, Prediction } from '../splitting/samples'
+
+export interface CandidateFold {
+  /** By variant. */
+  readonly inner: readonly number[]
+  readonly predictions: readonly (readonly Prediction[])[]
+  /** By the variant that the inner folds chose. */
+  readonly selected: readonly string[]
+}
+
+/** Plain JSON that names no patient. */
+export interface FoldResult {
+  readonly samples: readonly number[]
+  readonly trainingSamples: number
+  readonly candidates: readonly CandidateFold[]
+  readonly baselines: readonly (readonly Prediction[])[]
+  readonly perturbed: readonly Perturbed[]
+  readonly notes: readonly string[]
+}
+
+export function bestScores(candidates: readonly Pick<CandidateFold, 'inner'>[]): number[] {
+  return candidates.map(({ inner }) => inner[argMax(inner)])
+}
+
+/** The vote of some candidates, each with the variant that its inner folds chose. */
+export function blockOf(
+  plan: Plan,
+  fold: Pick<FoldResult, 'samples' | 'candidates'>,
+  members: readonly number[],
+): Block {
+  const voters = members.map(
+    (member) => fold.candidates[member].predictions[argMax(fold.candidates[member].inner)],
+  )
+  return {
+    samples: fold.samples,
+    predictions: voteBySample(voters, plan.settings.combine.vote, plan.samples.outcome.kind),
+  }
+}
+
+export function overallBlock(plan: Plan, fold: FoldResult): Block {
+  return blockOf(plan, fold, overallMembers(plan.settings, bestScores(fold.candidates)))
+}
+
+/** Chooses and fits everything on a fold's training rows, then predicts its held-out rows. */
+export function runFold(
+  plan: Plan,
+  fold: Fold,
+  random: Random,
+  withImportance: boolean,
+): FoldResult {
+  const notes = new Set<string>()
+  const inner = innerScores(plan, fold.training, random.fork('inner'))
+  const fits: Fit[] = []
+  const candidates = plan.arms.flatMap((arm) => {
+    const fitter = fitterOf(trainingOf(plan, arm.columns, fold.training), random)
+    const heldOut = heldOutOf(plan, arm.columns, fold.heldOut)
+    return plan.candidates.flatMap((candidate, c) => {
+      if (candidate.arm !== arm) return []
+      const predictions = candidate.variants.map(({ pipeline }, variant) => {
+        const fit = fitter(pipeline)
+        const isChosen = variant === argMax(inner[c])
+        if (isChosen) fits[c] = fit
+        return predictFit(plan, fit, heldOut, isChosen ? notes : undefined)
+      })
+      return [{ inner: inner[c], predictions, selected: fits[c].selected }]
+    })
+  })
+
+  const learner = { use: plan.samples.outcome.kind === 'classes' ? 'logistic' : 'cox' }
+  const baselines = plan.baselines.map(({ columns }) => {
+    const fit = fitterOf(
+      trainingOf(plan, columns, fold.training),
+      random,
+    )(pipelineSettings.parse({ learner }))
+    return predictFit(plan, fit, heldOutOf(plan, columns, fold.heldOut))
+  })
+  const members = overallMembers(plan.settings, bestScores(candidates)).map(
+    (member) => fits[member],
+  )
+  return {
+    samples: heldOutOf(plan, [], fold.heldOut).samples,
+    trainingSamples: new Set(fold.training.map((row) => plan.samples.ofRow[row])).size,
+    candidates,
+    baselines,
+    perturbed: withImportance
+      ? perturb(plan, modelOf(plan, members), fold, random.fork('importance'), notes)
+      : [],
+    notes: [...notes],
+  }
+}

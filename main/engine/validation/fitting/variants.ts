@@ -1,0 +1,76 @@
+import { InputError } from '../../input-error'
+import type { OutcomeKind } from '../../learning/entries'
+import { checkPipeline } from '../../learning/pipeline'
+import { defaultLearner, type PipelineSettings, pipelineSettings } from '../../learning/settings'
+import type { ModelSettings, Tuning } from '../settings'
+
+export type NamedModel = ModelSettings & { readonly name: string }
+
+/** One combination of a model's tuned parameters. */
+export interface Variant {
+  /** In the order of `tune`. */
+  readonly values: Tuning['values']
+  readonly pipeline: PipelineSettings
+}
+
+const mostVariants = 500
+
+/** Gives every model a learner and a name of its own. */
+export function namedModels(models: readonly ModelSettings[], kind: OutcomeKind): NamedModel[] {
+  const listed = models.length > 0 ? models : [{ ...pipelineSettings.parse({}), tune: [] }]
+  const taken = new Set(models.flatMap(({ name }) => name ?? []))
+  return listed.map((model: ModelSettings) => {
+    const learner = model.learner ?? defaultLearner(kind)
+    let name = model.name ?? learner.use
+    for (let count = 2; !model.name && taken.has(name); count++) name = `${learner.use} ${count}`
+    taken.add(name)
+    return { ...model, name, learner }
+  })
+}
+
+/** Every choice in some settings, at any depth, that uses a given entry. */
+function usesOf(settings: unknown, entry: string): Record<string, unknown>[] {
+  if (typeof settings !== 'object' || settings === null) return []
+  const inner = Object.values(settings).flatMap((value) => usesOf(value, entry))
+  return 'use' in settings && settings.use === entry ? [settings, ...inner] : inner
+}
+
+function withValue(
+  pipeline: PipelineSettings,
+  { entry, parameter }: Tuning,
+  value: unknown,
+  model: string,
+): PipelineSettings {
+  const refuse = (cause: string): never => {
+    throw new InputError(`The model "${model}" cannot tune "${parameter}" of "${entry}": ${cause}.`)
+  }
+  const copy = structuredClone(pipeline)
+  const uses = usesOf(copy, entry)
+  if (uses.length !== 1)
+    refuse(`it must use "${entry}" exactly once, and uses it ${uses.length} times`)
+  Object.assign(uses[0], { [parameter]: value })
+  const parsed = pipelineSettings.safeParse(copy)
+  return parsed.success
+    ? parsed.data
+    : refuse(`with the value ${String(value)}, ${parsed.error.issues[0].message}`)
+}
+
+export function variantsOf({ name, tune, ...pipeline }: NamedModel, kind: OutcomeKind): Variant[] {
+  const count = tune.reduce((product, { values }) => product * values.length, 1)
+  if (count > mostVariants) {
+    throw new InputError(
+      `The model "${name}" tunes ${count} combinations of values, and the most is ${mostVariants}. Try fewer.`,
+    )
+  }
+  let variants: Variant[] = [{ values: [], pipeline }]
+  for (const tuning of tune) {
+    variants = variants.flatMap((variant) =>
+      tuning.values.map((value) => ({
+        values: [...variant.values, value],
+        pipeline: withValue(variant.pipeline, tuning, value, name),
+      })),
+    )
+  }
+  for (const variant of variants) checkPipeline(variant.pipeline, kind)
+  return variants
+}

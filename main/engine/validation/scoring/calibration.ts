@@ -1,0 +1,81 @@
+import { order, sum } from '../../statistics/descriptive'
+import { proportionInterval } from '../../statistics/intervals'
+import { estimateOf, type Resampling } from '../inference/resampling'
+import type { Calibration, NetBenefit } from './scores'
+
+/** Predicted probabilities of a yes-or-no outcome, by sample. A weight of 0 leaves a sample out. */
+export interface Forecast {
+  readonly probabilities: Float64Array
+  readonly positive: Uint8Array
+  readonly weights: Float64Array
+}
+
+const thresholds = Array.from({ length: 19 }, (_, i) => (i + 1) / 20)
+const mostBins = 10
+const samplesPerBin = 15
+
+/** The slope of a logistic regression of the outcome on the predicted log odds. */
+function calibrationSlope({ probabilities, positive, weights }: Forecast): number | null {
+  const logOdds = probabilities.map((p) => Math.max(-7, Math.min(7, Math.log(p / (1 - p)))))
+  let [intercept, slope] = [0, 0]
+  for (let steps = 0; steps < 25; steps++) {
+    let [g0, g1, h00, h01, h11] = [0, 0, 0, 0, 0]
+    logOdds.forEach((x, i) => {
+      const p = 1 / (1 + Math.exp(-intercept - slope * x))
+      const [residual, curvature] = [weights[i] * (positive[i] - p), weights[i] * p * (1 - p)]
+      g0 += residual
+      g1 += residual * x
+      h00 += curvature
+      h01 += curvature * x
+      h11 += curvature * x * x
+    })
+    const determinant = h00 * h11 - h01 ** 2
+    if (!(determinant > 1e-9 * h00 * h11)) return null
+    const step = (h00 * g1 - h01 * g0) / determinant
+    intercept += (h11 * g0 - h01 * g1) / determinant
+    slope += step
+    if (Math.abs(step) < 1e-9) return slope
+  }
+  return null
+}
+
+export function calibrationOf(forecast: Forecast, resampling: Resampling): Calibration {
+  const { probabilities, positive, weights } = forecast
+  const known = [...order(probabilities)].filter((i) => weights[i] > 0)
+  const weightedMean = (members: readonly number[], values: ArrayLike<number>): number =>
+    sum(members.map((i) => weights[i] * values[i])) / sum(members.map((i) => weights[i]))
+
+  const count = Math.max(2, Math.min(mostBins, Math.floor(known.length / samplesPerBin)))
+  const groups: number[][] = []
+  known.forEach((sample, place) => {
+    const tied = place > 0 && probabilities[sample] === probabilities[known[place - 1]]
+    if (!tied && place >= (groups.length * known.length) / count) groups.push([])
+    groups[groups.length - 1].push(sample)
+  })
+  const bins = groups.map((members) => {
+    const value = weightedMean(members, positive)
+    const patients = new Set(members.map((i) => resampling.samples.patients[i])).size
+    const observed = { value, ...proportionInterval(value, patients) }
+    return { predicted: weightedMean(members, probabilities), observed, samples: members.length }
+  })
+  const offset = weightedMean(known, positive) - weightedMean(known, probabilities)
+  return { bins, offset, slope: calibrationSlope(forecast) }
+}
+
+/** Vickers and Elkin's net benefit of acting on every probability at or above a threshold. */
+export function decisionCurveOf(
+  { probabilities, positive, weights }: Forecast,
+  resampling: Resampling,
+): NetBenefit[] {
+  const benefits = thresholds.map((threshold) =>
+    weights.map((w, i) => w * (positive[i] ? 1 : -threshold / (1 - threshold))),
+  )
+  const acted = thresholds.map((threshold, t) =>
+    benefits[t].map((benefit, i) => (probabilities[i] >= threshold ? benefit : 0)),
+  )
+  return resampling.ratios(acted, weights).map((draws, t) => ({
+    threshold: thresholds[t],
+    model: estimateOf(draws),
+    treatAll: sum(benefits[t]) / sum(weights),
+  }))
+}

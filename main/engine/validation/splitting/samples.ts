@@ -1,0 +1,89 @@
+import { InputError } from '../../input-error'
+import { type Dataset, type Outcome, takeOutcome } from '../../learning/dataset'
+import { type Numbers, placesOf } from '../../statistics/descriptive'
+
+/** What gets one prediction each: a patient, an exam or a region. */
+export interface Samples {
+  readonly patients: readonly string[]
+  readonly outcome: Outcome
+}
+
+/**
+ * What is predicted of one sample: a probability for each class, or else its risk followed by its
+ * probability of surviving each horizon.
+ */
+export type Prediction = readonly number[]
+
+/** Predictions that are on one scale, and so may be ranked against each other. */
+export interface Block {
+  /** Indices into the samples. */
+  readonly samples: readonly number[]
+  readonly predictions: readonly Prediction[]
+}
+
+export interface SampledRows extends Samples {
+  readonly ids: readonly string[]
+  readonly rows: readonly (readonly number[])[]
+  readonly ofRow: Int32Array
+}
+
+/** A sample's name need only be unique within its patient. */
+export function samplesOf(
+  { patients, samples, outcome }: Pick<Dataset, 'patients' | 'samples' | 'outcome'>,
+  names = samples,
+): SampledRows {
+  const rows = [...placesOf(samples.map((id, row) => JSON.stringify([patients[row], id]))).values()]
+  const parts = outcome.kind === 'classes' ? [outcome.labels] : [outcome.days, outcome.events]
+  const ofRow = new Int32Array(samples.length)
+  rows.forEach((own, sample) => {
+    for (const row of own) {
+      ofRow[row] = sample
+      if (parts.some((part) => part[row] !== part[own[0]])) {
+        throw new InputError(
+          `The rows of "${names[row]}" have different outcomes, so they cannot vote on one prediction.`,
+        )
+      }
+    }
+  })
+  const first = rows.map(([row]) => row)
+  return {
+    ids: first.map((row) => names[row]),
+    patients: first.map((row) => patients[row]),
+    outcome: takeOutcome(outcome, first),
+    rows,
+    ofRow,
+  }
+}
+
+export function countPatients(
+  { patients }: Pick<Samples, 'patients'>,
+  counts: (i: number) => unknown,
+): number {
+  return new Set(patients.filter((_, i) => counts(i))).size
+}
+
+/** For each sample, the mean of some measure of its predictions; null if it has none. */
+export function meanBySample(
+  blocks: readonly Block[],
+  sampleCount: number,
+  measure: (prediction: Prediction, sample: number) => Numbers,
+): (number[] | null)[] {
+  const sums = new Array<number[] | null>(sampleCount).fill(null)
+  const counts = new Int32Array(sampleCount)
+  for (const { samples, predictions } of blocks) {
+    samples.forEach((sample, i) => {
+      const values = measure(predictions[i], sample)
+      const own = (sums[sample] ??= new Array<number>(values.length).fill(0))
+      for (let k = 0; k < values.length; k++) own[k] += values[k]
+      counts[sample]++
+    })
+  }
+  return sums.map((own, sample) => own && own.map((total) => total / counts[sample]))
+}
+
+export function pool(blocks: readonly Block[]): Block {
+  return {
+    samples: blocks.flatMap(({ samples }) => samples),
+    predictions: blocks.flatMap(({ predictions }) => predictions),
+  }
+}

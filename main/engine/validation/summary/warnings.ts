@@ -1,0 +1,105 @@
+import { knownRows, type Outcome, takeNumbers, takeOutcome } from '../../learning/dataset'
+import { auc } from '../../statistics/auc'
+import { mean, placesOf } from '../../statistics/descriptive'
+import { survivalPairsOf } from '../../survival/concordance'
+import { membersOf, scoredClasses } from '../scoring/discrimination'
+import type { Analysis } from '../plan'
+import type { Cohort, HazardRatios } from '../results'
+import type { FoldResult } from '../fitting/run-fold'
+
+const smallCohort = 50
+const smallClass = 10
+const fewEvents = 20
+const nearPerfect = { classes: 0.99, survival: 0.95 }
+const mostNotes = 10
+
+/** How well complete values rank the outcome by themselves, in whichever direction: 0.5 to 1. */
+function loneScorer(outcome: Outcome): (values: Float64Array) => number {
+  const eitherWay = (score: number): number => Math.max(score, 1 - score)
+  if (outcome.kind === 'survival') {
+    const pairsOf = survivalPairsOf(outcome)
+    return (values) => {
+      const { concordant, pairs } = pairsOf(values)()
+      return eitherWay(concordant / pairs)
+    }
+  }
+  const members = scoredClasses(outcome).map((label) => membersOf(outcome, label))
+  return (values) => {
+    const scores = members.map((positive) => eitherWay(auc(values, positive)))
+    // A middle class cannot lie at either end of one column, so the best two classes speak for it.
+    return mean(scores.sort((a, b) => b - a).slice(0, 2))
+  }
+}
+
+/** What can be said before any model is fitted. */
+export function dataWarnings(
+  { whole, subgroups, survivalCut }: Analysis,
+  cohort: Cohort,
+): string[] {
+  const { columns, outcome } = whole.data.dataset
+  const warnings: string[] = []
+  if (cohort.patients < smallCohort) {
+    warnings.push(
+      `With ${cohort.patients} patients, every figure is uncertain: read its interval, and treat the result as exploratory.`,
+    )
+  }
+  cohort.classPatients.forEach((count, label) => {
+    if (count >= smallClass) return
+    warnings.push(
+      `The class "${cohort.classes[label]}" has ${count} patients, so one of them moves its sensitivity by ${Math.round(100 / count)} points.`,
+    )
+  })
+  if (cohort.kind === 'survival' && cohort.events !== null && cohort.events < fewEvents) {
+    warnings.push(
+      `Only ${cohort.events} patients had an event, which is too few to support more than one or two predictors.`,
+    )
+  }
+  const scoreOf = loneScorer(outcome)
+  const suspects = columns.filter(({ values }) => {
+    const rows = knownRows(values)
+    if (rows.length < values.length / 2) return false
+    const scorer = rows.length < values.length ? loneScorer(takeOutcome(outcome, rows)) : scoreOf
+    return scorer(takeNumbers(values, rows)) >= nearPerfect[outcome.kind]
+  })
+  if (suspects.length > 0) {
+    const more = suspects.length > 5 ? ` and ${suspects.length - 5} more` : ''
+    const names = suspects
+      .slice(0, 5)
+      .map(({ name }) => `"${name}"`)
+      .join(', ')
+    warnings.push(
+      `Near-perfect as a single predictor: ${names}${more}. Check that it is not derived from the outcome or measured after it; in a small cohort it may also be chance.`,
+    )
+  }
+  if (survivalCut?.method === 'mixture') warnings.push(survivalCut.description)
+  if (
+    whole.settings.validation.some(({ rebalance }) => rebalance === false) &&
+    cohort.kind === 'classes'
+  ) {
+    warnings.push('Leave-one-out without rebalancing understates the AUC of a weak model.')
+  }
+  for (const { variable, level, shortfall } of subgroups) {
+    if (shortfall)
+      warnings.push(
+        `The subgroup ${variable} = ${level} is not validated on its own: ${shortfall}.`,
+      )
+  }
+  return warnings
+}
+
+/** What the fits had to work round, commonest first. */
+export function foldWarnings(folds: readonly FoldResult[]): string[] {
+  return [...placesOf(folds.flatMap(({ notes }) => notes))]
+    .sort(([, a], [, b]) => b.length - a.length)
+    .slice(0, mostNotes)
+    .map(([note, places]) => `In ${places.length} of ${folds.length} folds: ${note}`)
+}
+
+export function hazardWarnings(tables: readonly HazardRatios[]): string[] {
+  return tables
+    .filter(({ proportionalHazardsP }) => proportionalHazardsP < 0.05)
+    .map(
+      ({ name, proportionalHazardsP }) =>
+        `The effect of the ${name} changes with time (proportional-hazards p = ${proportionalHazardsP.toPrecision(2)}), so a hazard ratio is only its average.`,
+    )
+}
