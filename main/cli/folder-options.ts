@@ -4,6 +4,7 @@ import type { FolderOptions, FolderPreview, PreviewImage, PreviewRow } from '../
 import type { LabelNaming } from '../contract/labels'
 import { absolutePath } from './arguments'
 import { aligned } from './in-workspace'
+import { worded } from './wording'
 
 export interface FolderFlags extends Partial<
   Pick<FolderOptions, 'acceptUnsure' | 'duplicates' | 'patientsFrom' | 'ids'>
@@ -110,7 +111,7 @@ function previewLines({ sequences, rows, identifiers, notes, fileCount }: Folder
     ...(open.length > 0 ? ['', 'Left out:', ...aligned(open)] : []),
     '',
     `Files: ${fileCount}. Patients: ${numbers.size}. Exams: ${rows.length}.`,
-    ...notes,
+    ...notes.map(worded),
   ]
 }
 

@@ -5,6 +5,7 @@ import type { SurvivalColumns } from '../contract/tables'
 import { commaList } from './arguments'
 import { aligned } from './in-workspace'
 import { addSurvivalOptions, addTableOptions, survivalColumnsOf } from './table-options'
+import { worded } from './wording'
 
 type Settings = CallInput<'tables.import'>
 
@@ -69,7 +70,7 @@ function previewLines({
         ]),
     ]),
     ...(features > 0 ? [`Features: ${features}.`] : []),
-    ...notes,
+    ...notes.map(worded),
   ]
 }
 

@@ -4,6 +4,7 @@ import { version } from '../../package.json'
 import { toFault } from '../contract/errors'
 import { wholeNumber } from './arguments'
 import { addCommands } from './command-table'
+import { worded, wordForRunningCommand } from './wording'
 
 const program = new Command('gyrus')
   .description('Brain-tumour MRI radiomics, offline. For research, not for diagnosis.')
@@ -13,6 +14,7 @@ const program = new Command('gyrus')
   .configureHelp({ showGlobalOptions: true })
   .exitOverride()
 
+wordForRunningCommand(program)
 await addCommands(program, process.argv.slice(2))
 
 // A reader that stops early, as head does, is no failure.
@@ -26,8 +28,8 @@ try {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : 2
   } else {
-    const { kind, message, stack } = toFault(error)
-    console.error(`gyrus: ${(process.env.GYRUS_DEBUG && stack) || message}`)
+    const { kind, message, note = message, stack } = toFault(error)
+    console.error(`gyrus: ${(process.env.GYRUS_DEBUG && stack) || worded(note)}`)
     process.exitCode = kind === 'input' ? 2 : 1
   }
 }

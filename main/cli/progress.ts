@@ -1,4 +1,6 @@
+import { about } from '../contract/messages'
 import type { Task } from '../contract/tasks'
+import { worded } from './wording'
 
 const barWidth = 24
 
@@ -17,10 +19,12 @@ export function showTasks(stream: NodeJS.WriteStream): (task: Task) => void {
     printed.set(task.id, { notes: task.notes.length, failures: task.failures.length })
     const lines = [
       ...task.notes.slice(seen.notes),
-      ...task.failures.slice(seen.failures).map(({ subject, message }) => `${subject}: ${message}`),
+      ...task.failures
+        .slice(seen.failures)
+        .map(({ subject, message, remedies = [] }) => about(subject, { cause: message, remedies })),
     ]
     if (stream.isTTY) stream.write('\r\x1b[K')
-    for (const line of lines) stream.write(`${line}\n`)
+    for (const line of lines) stream.write(`${worded(line)}\n`)
     if (stream.isTTY && task.state === 'running') {
       stream.write(progressLine(task).slice(0, (stream.columns || 80) - 1))
     }

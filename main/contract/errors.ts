@@ -1,5 +1,5 @@
 import { InputError } from '../engine/input-error'
-import type { Remedy } from '../engine/message'
+import type { Note } from './messages'
 
 export { InputError }
 
@@ -21,7 +21,8 @@ export interface Fault {
   /** `input` is the user's to mend; `machine` may pass if tried again; `failure` is a bug. */
   readonly kind: 'input' | 'cancelled' | 'machine' | 'failure'
   readonly message: string
-  readonly remedies?: readonly Remedy[]
+  /** The message with its remedies, where it may have some. */
+  readonly note?: Note
   readonly stack?: string
 }
 
@@ -33,7 +34,7 @@ const outOfMemory = /allocation failed|out of memory|(could not|cannot|failed to
 
 export function toFault(error: unknown): Fault {
   if (error instanceof InputError) {
-    return { kind: 'input', message: error.message, remedies: error.remedies }
+    return { kind: 'input', message: error.message, note: error.note }
   }
   if (error instanceof Cancelled) return { kind: 'cancelled', message: error.message }
   if (error instanceof MachineFault) return { kind: 'machine', message: error.message }
@@ -55,8 +56,8 @@ export async function toReply<Value>(work: () => Promise<Value>): Promise<Reply<
 
 export function fromReply<Value>(reply: Reply<Value>): Value {
   if (reply.ok) return reply.value
-  const { kind, message, remedies = [], stack } = reply.fault
-  if (kind === 'input') throw new InputError(message, ...remedies)
+  const { kind, message, note = message, stack } = reply.fault
+  if (kind === 'input') throw new InputError(note)
   if (kind === 'cancelled') throw new Cancelled(message)
   if (kind === 'machine') throw new MachineFault(message)
   throw Object.assign(new Error(message), stack && { stack })

@@ -2,6 +2,7 @@ import * as z from 'zod'
 import type { Grid } from '../engine/image/volume'
 import { userPath } from './api/call'
 import type { DicomSelection, TechnicalTags } from './jobs/imaging'
+import type { Note } from './messages'
 
 /** Besides sequences, an image can be one of these, or be left out. */
 export const tumourMask = 'mask'
@@ -164,5 +165,5 @@ export interface FolderPreview {
   readonly rows: readonly PreviewRow[]
   readonly identifiers: readonly string[]
   /** All that the user should know, in sentences that identify no one. */
-  readonly notes: readonly string[]
+  readonly notes: readonly Note[]
 }

@@ -1,6 +1,7 @@
 import type { InputSummary } from '../engine/model/distribution'
 import type { Driver } from '../engine/model/drivers'
 import type { Performance } from '../engine/model/performance'
+import type { Note } from './messages'
 import type { Recipe } from './study'
 
 export type { Drift, InputSummary } from '../engine/model/distribution'
@@ -80,5 +81,5 @@ export interface Predictions {
   readonly cases: readonly PredictedCase[]
   /** What is printed or saved: a row for each row of the input. */
   readonly table: PredictionTable
-  readonly notes: readonly string[]
+  readonly notes: readonly Note[]
 }

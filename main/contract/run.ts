@@ -1,5 +1,6 @@
 import type { Label, Vec3 } from '../engine/image/volume'
 import type { SurvivalRecord, Value, Variable } from './cohort'
+import type { Note } from './messages'
 import type { Needs, NyulScale, QualityScore, SourceExam } from './preprocessing'
 import type { Headline, Results } from './results'
 import type { Recipe, Study } from './study'
@@ -83,13 +84,13 @@ export interface RunPlan extends ExamPlan {
   readonly featureCount: number
   readonly cases: readonly PlannedCase[]
   readonly exclusions: readonly Exclusion[]
-  readonly notes: readonly string[]
+  readonly notes: readonly Note[]
 }
 
 export interface StudyCheck {
   /** What is missing and how to mend it. With any, the study cannot run. */
-  readonly problems: readonly string[]
-  readonly notes: readonly string[]
+  readonly problems: readonly Note[]
+  readonly notes: readonly Note[]
   readonly patients: number
   readonly exclusions: readonly Exclusion[]
   readonly sequences: readonly string[]

@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { labelNaming } from '../engine/image/labels'
 import { userPath } from './api/call'
 import type { CohortName, SurvivalRecord, Value, Variable } from './cohort'
+import type { Note } from './messages'
 import {
   type ColumnType,
   type SurvivalColumns,
@@ -137,7 +138,7 @@ export interface TablePreview {
   readonly unmatched: 'add' | 'skip'
   readonly endpoints: readonly EndpointPreview[]
   /** All that the user should know, in sentences. */
-  readonly notes: readonly string[]
+  readonly notes: readonly Note[]
 }
 
 /** One patient's row, or one exam's. */

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import type { Message, Note } from './messages'
 
 const column = z.string().min(1)
 
@@ -48,11 +49,8 @@ export const survivalColumns = z.strictObject({
 
 export type SurvivalColumns = z.output<typeof survivalColumns>
 
-/** A choice that the table leaves open, named by the setting that answers it. */
-export interface Question {
-  readonly setting: string
-  readonly message: string
-}
+/** A choice that the table leaves open. Its remedies are the ways to answer it. */
+export type Question = Message
 
 export interface EventCode {
   readonly value: string
@@ -71,7 +69,7 @@ export interface SurvivalSummary {
   /** While there is one, the counts are provisional. */
   readonly questions: readonly Question[]
   /** The same, in sentences. */
-  readonly notes: readonly string[]
+  readonly notes: readonly Note[]
 }
 
 export type ColumnType = 'number' | 'date' | 'category' | 'text' | 'empty'

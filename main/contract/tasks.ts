@@ -1,9 +1,11 @@
 import type { Fault } from './errors'
+import type { Note, Remedy } from './messages'
 
 /** One case of a batch that failed while the others went on. */
 export interface CaseFailure {
   readonly subject: string
   readonly message: string
+  readonly remedies?: readonly Remedy[]
 }
 
 /** A long call, as the job tray and the progress bar show it. */
@@ -17,7 +19,7 @@ export interface Task {
   readonly total: number
   readonly secondsLeft: number | null
   /** What the user should know about the work: a choice that was made, a case that was left out. */
-  readonly notes: readonly string[]
+  readonly notes: readonly Note[]
   readonly failures: readonly CaseFailure[]
   readonly fault: Fault | null
 }

@@ -1,4 +1,4 @@
-import type { Remedy } from './message'
+import { about, causeOf, type Message, messageOf, type Note, type Remedy } from './message'
 
 /**
  * A fault in what the user supplied, as opposed to a bug. Its message names the file or setting and
@@ -6,10 +6,16 @@ import type { Remedy } from './message'
  */
 export class InputError extends Error {
   override readonly name = 'InputError'
-  readonly remedies: readonly Remedy[]
+  readonly note: Message
 
-  constructor(cause: string, ...remedies: readonly Remedy[]) {
-    super(cause)
-    this.remedies = remedies
+  constructor(cause: Note, ...remedies: readonly Remedy[]) {
+    super(causeOf(cause))
+    const note = messageOf(cause)
+    this.note = { ...note, remedies: [...note.remedies, ...remedies] }
+  }
+
+  /** The same error, with the file or the patient that it is about before its cause. */
+  about(subject: string): InputError {
+    return new InputError(about(subject, this.note))
   }
 }

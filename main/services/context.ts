@@ -1,6 +1,7 @@
 import type * as z from 'zod'
 import type { Calls, OutputOf } from '../contract/api/call'
 import type { JobInput, JobName, JobOutput } from '../contract/jobs'
+import type { Note } from '../contract/messages'
 import type { Workspace } from '../store/workspace'
 import type { TaskList } from './tasks/task-list'
 
@@ -29,9 +30,9 @@ export interface Context {
   readonly signal: AbortSignal
   readonly progress: (stage: string, done: number, total: number) => void
   /** Tells the user something: the job tray lists it and the command line prints it. */
-  readonly note: (message: string) => void
+  readonly note: (note: Note) => void
   /** Records a case that failed without stopping the others. The command line then exits with 1. */
-  readonly fail: (subject: string, message: string) => void
+  readonly fail: (subject: string, note: Note) => void
 }
 
 export type Handlers<Table extends Calls> = {

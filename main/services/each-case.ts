@@ -41,10 +41,10 @@ export async function eachCase<Case, Value>(
       if (!hopeless()) interruptions = []
       return { case: item, value }
     } catch (error) {
-      const { kind, message } = toFault(error)
+      const { kind, message, note = message } = toFault(error)
       if (kind === 'cancelled') return null
       const failure = { subject: subjectOf(item), message }
-      context.fail(failure.subject, message)
+      context.fail(failure.subject, note)
       if (kind !== 'machine') return { case: item, failure }
       interruptions.push(message)
       return { case: item, failure, interrupted: true }

@@ -1,14 +1,15 @@
 import { ListChecks, X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { Dialog, DialogTrigger, Popover } from 'react-aria-components'
+import { causeOf } from '../../main/contract/messages'
 import type { Task } from '../../main/contract/tasks'
 import { useAction, useCall, useCommands } from '../api/hooks'
 import { dismissTask, useTasks } from '../api/tasks'
 import { Badge, type Tone } from '../components/badge'
 import { Button, IconButton } from '../components/button'
 import { counted } from '../components/format'
+import { MessageText } from '../components/message-text'
 import { TaskProgress } from '../components/task-progress'
-import { withoutFlags } from '../components/without-flags'
 
 function outcomeOf({ state, failures }: Task): [Tone, string] {
   if (state === 'failed') return ['danger', 'Failed']
@@ -45,17 +46,20 @@ function Job({ task }: { task: Task }): ReactNode {
         )}
       </div>
       {running && <TaskProgress task={task} />}
-      {task.state === 'failed' && (
-        <p className="danger selectable">{withoutFlags(task.fault?.message ?? '')}</p>
+      {task.state === 'failed' && task.fault && (
+        <p className="danger selectable">
+          <MessageText note={task.fault.note ?? task.fault.message} />
+        </p>
       )}
-      {task.failures.map(({ subject, message }, place) => (
+      {task.failures.map(({ subject, message, remedies = [] }, place) => (
         <p key={place} className="selectable">
-          <strong className="danger">{subject}</strong> {withoutFlags(message)}
+          <strong className="danger">{subject}</strong>{' '}
+          <MessageText note={{ cause: message, remedies }} />
         </p>
       ))}
       {task.notes.map((note) => (
-        <p key={note} className="muted selectable">
-          {withoutFlags(note)}
+        <p key={causeOf(note)} className="muted selectable">
+          <MessageText note={note} />
         </p>
       ))}
     </li>

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react'
+import { causeOf, type Note } from '../../main/contract/messages'
 import type { Tone } from './badge'
+import { MessageText } from './message-text'
 import { Notice } from './notice'
-import { withoutFlags } from './without-flags'
 
 const mostShown = 30
 
@@ -10,16 +11,18 @@ export function Notes({
   notes,
   tone = 'neutral',
 }: {
-  notes: readonly string[]
+  notes: readonly Note[]
   tone?: Tone
 }): ReactNode {
-  const distinct = [...new Set(notes)]
+  const distinct = [...new Map(notes.map((note) => [causeOf(note), note]))]
   if (distinct.length === 0) return null
   return (
     <Notice tone={tone}>
       <ul className="stack tight">
-        {distinct.slice(0, mostShown).map((note) => (
-          <li key={note}>{withoutFlags(note)}</li>
+        {distinct.slice(0, mostShown).map(([cause, note]) => (
+          <li key={cause}>
+            <MessageText note={note} />
+          </li>
         ))}
         {distinct.length > mostShown && <li>And {distinct.length - mostShown} more.</li>}
       </ul>

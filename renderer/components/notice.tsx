@@ -2,7 +2,7 @@ import { CircleAlert, CircleCheck, Info, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { toFault } from '../../main/contract/errors'
 import type { Tone } from './badge'
-import { withoutFlags } from './without-flags'
+import { MessageText } from './message-text'
 
 const icons = {
   neutral: Info,
@@ -31,11 +31,11 @@ export function Notice({ tone = 'accent', action, children }: NoticeProps): Reac
 
 /** Shows nothing for no error, or for a cancellation. */
 export function ErrorNotice({ error, action }: { error: unknown; action?: ReactNode }): ReactNode {
-  const { kind, message, stack } = toFault(error)
+  const { kind, message, note = message, stack } = toFault(error)
   if (!error || kind === 'cancelled') return null
   return (
     <Notice tone="danger" action={action}>
-      {withoutFlags(message)}
+      <MessageText note={note} />
       {kind === 'failure' && (
         <details className="muted">
           <summary>Try again. If it recurs, report it with these details.</summary>

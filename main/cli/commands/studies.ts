@@ -14,6 +14,7 @@ import {
 } from '../in-workspace'
 import { addStudyOptions, chosenStudy, type StudyOptions, templateNamed } from '../study-options'
 import { withServices } from '../with-services'
+import { worded } from '../wording'
 import { addRunsCommands, exportLines } from './runs'
 
 interface RunOptions extends StudyOptions, WorkspaceOptions {
@@ -157,9 +158,9 @@ function addCheck(program: Command): void {
         study,
         cohort,
       })
-      if (problems.length > 0) throw new InputError(problems.join('\n'))
+      if (problems.length > 0) throw new InputError(problems.map(worded).join('\n'))
       return [
-        ...notes,
+        ...notes.map(worded),
         `Ready: ${patients} patients, ${featureCount} features, sequences ${sequences.join(', ') || 'none'}.`,
       ]
     }),

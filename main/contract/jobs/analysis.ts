@@ -1,4 +1,5 @@
 import type { Finished, Unit } from '../../engine/validation/units'
+import type { Note } from '../messages'
 import type { AnalysisSettings, Conclusion } from '../results'
 import type { Span } from '../spool'
 import type { TrainingTable } from '../training-table'
@@ -32,7 +33,7 @@ export interface AnalysisJobs {
     table: TrainingTable
     subgroups: readonly string[]
     datasetPath: string
-  }) => string[]
+  }) => Note[]
   'analysis.plan': (input: KeyedRequest) => Unit[]
   'analysis.unit': (input: KeyedRequest & { unit: Unit }) => Finished
   /** Scores the finished units, and writes the results, the predictions and the model file. */

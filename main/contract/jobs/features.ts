@@ -1,5 +1,6 @@
 import type { FeatureVector } from '../../engine/features/extract'
 import type { FeatureSettings } from '../../engine/features/settings'
+import type { Note } from '../messages'
 
 /** What a parameter file holds. */
 export interface FeatureParams {
@@ -7,7 +8,7 @@ export interface FeatureParams {
   /** A PyRadiomics file's `label` and `label_channel`. */
   readonly label?: number
   readonly layer?: number
-  readonly notes: readonly string[]
+  readonly notes: readonly Note[]
 }
 
 /** One image with its region. */
@@ -31,7 +32,7 @@ export interface BatchRow {
 export interface Batch {
   readonly header: readonly string[]
   readonly rows: readonly BatchRow[]
-  readonly notes: readonly string[]
+  readonly notes: readonly Note[]
 }
 
 export interface FeatureTable {
@@ -49,13 +50,15 @@ export interface FeatureJobs {
   'features.readParams': (input: { path?: string }) => FeatureParams & { names: readonly string[] }
   'features.readBatch': (input: { path: string }) => Batch
   'features.checkOutput': (input: { path: string; inputPaths: (string | undefined)[] }) => void
-  'features.extract': (input: FeatureCase & { params: FeatureParams }) => FeatureVector
+  'features.extract': (
+    input: FeatureCase & { params: FeatureParams },
+  ) => Omit<FeatureVector, 'notes'> & { notes: readonly Note[] }
   /** Returns the text where there is no path to write it to. `flat` JSON is one case's features alone. */
   'features.write': (
     input: FeatureTable & { format: 'csv' | 'json'; flat: boolean; path?: string },
   ) => string
   'features.maps': (input: FeatureCase & { params: FeatureParams; outPath: string }) => {
     paths: string[]
-    notes: string[]
+    notes: Note[]
   }
 }

@@ -2,6 +2,7 @@ import type { CountedLabel, LabelNaming } from '../../engine/image/labels'
 import type { Grid } from '../../engine/image/volume'
 import type { ConversionRequest } from '../api/imaging'
 import type { FolderScan, SequenceRule } from '../folder'
+import type { Note } from '../messages'
 
 /** The allow-listed DICOM attributes of a scan, by keyword. */
 export type TechnicalTags = Readonly<Record<string, string | number>>
@@ -41,7 +42,7 @@ export interface Conversion {
   readonly frames: number
   /** Null for a scan. */
   readonly labels: readonly CountedLabel[] | null
-  readonly notes: readonly string[]
+  readonly notes: readonly Note[]
 }
 
 export type KeyRow = readonly [id: string, pseudonym: string]

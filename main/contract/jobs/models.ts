@@ -1,5 +1,6 @@
 import type { Application, Validating } from '../api/models'
 import type { Cohort } from '../cohort'
+import type { Note } from '../messages'
 import type { ExternalValidation, ModelDetails, ModelSummary } from '../model'
 import type { PredictionTable, Predictions } from '../model'
 import type { NyulScale } from '../preprocessing'
@@ -105,7 +106,7 @@ export interface ModelJobs {
   'models.validate': (input: Applying<Validating> & { trainedOn: readonly string[] }) => {
     validation: ExternalValidation
     /** These may name patients, so they are shown and never written. */
-    notes: string[]
+    notes: Note[]
     failures: Exclusion[]
   }
 }

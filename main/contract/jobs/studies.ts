@@ -2,6 +2,7 @@ import type { MeasuredExam } from '../../engine/study/measure-exam'
 import type { ExamValues } from '../../engine/study/tabulate'
 import type { RunFeatures, Template } from '../api/studies'
 import type { Cohort } from '../cohort'
+import type { Note } from '../messages'
 import type { PreparedExam } from '../preprocessing'
 import type { PlannedExam, RunPlan, Selection } from '../run'
 import type { Span } from '../spool'
@@ -21,7 +22,7 @@ export interface ImportedFeatures {
 
 export interface PlannedRun {
   readonly plan: RunPlan
-  readonly problems: readonly string[]
+  readonly problems: readonly Note[]
 }
 
 /** A prepared exam, with the file of each of its volumes by key. */

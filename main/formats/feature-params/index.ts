@@ -40,7 +40,7 @@ export async function readFeatureParams(path: string): Promise<FeatureParams> {
   try {
     planOf(params.settings)
   } catch (error) {
-    throw error instanceof InputError ? new InputError(`${path}: ${error.message}`) : error
+    throw error instanceof InputError ? error.about(path) : error
   }
   return params
 }

@@ -1,12 +1,14 @@
 import { InputError } from '../../engine/input-error'
+import type { Remedy } from '../../engine/message'
 
 /** The cause is kept apart from the path, since a path can hold a patient's name. */
 export class FileError extends InputError {
   constructor(
     readonly path: string,
     readonly reason: string,
+    ...remedies: readonly Remedy[]
   ) {
-    super(`${path}: ${reason}`)
+    super(`${path}: ${reason}`, ...remedies)
   }
 }
 

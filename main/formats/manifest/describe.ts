@@ -1,4 +1,5 @@
 import { groupBy } from '../../contract/group-by'
+import { about, joinMessages, type Note } from '../../contract/messages'
 import type { ColumnPreview, ColumnUse, TablePreview } from '../../contract/table-import'
 import { categoriesOf } from '../table/columns'
 import { missingAmong } from '../table/missing'
@@ -27,7 +28,7 @@ export function notesOn(
   { columns, join, unmatched, endpoints, kind }: Omit<TablePreview, 'notes'>,
   disputed: readonly string[],
   idsAreSecret: boolean,
-): string[] {
+): Note[] {
   const ids = (what: string, items: readonly string[]): string[] =>
     idsAreSecret && items.length > 0 ? [`${what}: ${items.length}.`] : listed(what, items)
 
@@ -50,8 +51,8 @@ export function notesOn(
     ...listed("Left missing where one id's rows disagree; see --exam and --repeated", disputed),
     ...endpoints.map(({ name, notes, questions }) =>
       questions.length > 0
-        ? `The endpoint "${name}" is not imported. ${questions.map(({ message }) => message).join(' ')}`
-        : `Endpoint "${name}": ${notes.join(' ')}`,
+        ? joinMessages([`The endpoint "${name}" is not imported.`, ...questions])
+        : about(`Endpoint "${name}"`, joinMessages(notes)),
     ),
   ]
 }

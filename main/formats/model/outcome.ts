@@ -1,5 +1,6 @@
 import type { Validating } from '../../contract/api/models'
 import { InputError } from '../../contract/errors'
+import type { Note } from '../../contract/messages'
 import { mainEndpoint } from '../../contract/table-import'
 import type { SurvivalColumns } from '../../contract/tables'
 import type { ClassOutcome, Outcome, SurvivalOutcome } from '../../engine/learning/dataset'
@@ -47,7 +48,7 @@ function classesIn(
   table: Table,
   stored: Stored<'classes'>,
   settings: Validating,
-  notes: string[],
+  notes: Note[],
 ): ClassOutcome {
   const { target } = settings
   const column = target ? requireColumn(table, target) : findColumn(table, ...stored.columns)
@@ -168,7 +169,7 @@ function survivalIn(
   file: ModelFile,
   stored: Stored<'survival'>,
   asked: SurvivalColumns,
-  notes: string[],
+  notes: Note[],
 ): SurvivalOutcome {
   const named = survivalColumnsIn(table, stored, asked)
   const isTrainings = sameValue(stored.columns.time ?? '', named.time ?? '')
@@ -185,7 +186,7 @@ export function outcomeIn(
   table: Table,
   file: ModelFile,
   settings: Validating,
-  notes: string[],
+  notes: Note[],
 ): Outcome {
   const { outcome } = file
   return outcome.kind === 'classes'

@@ -1,3 +1,4 @@
+import { message } from '../../contract/messages'
 import type { EventCode, Question, SurvivalColumns } from '../../contract/tables'
 import { categoriesOf } from './columns'
 import { someOf, type TableColumn } from './table'
@@ -82,11 +83,16 @@ export function readEvents(
     .map(([value, count]) => ({ value, count, meaning: meaningOf(keyOf(value)) }))
     .sort((a, b) => (a.value < b.value ? -1 : 1))
   const unknown = coding.filter(({ meaning }) => meaning === 'unknown')
-  const message = `Column "${column.name}" holds ${someOf(unknown.map(({ value, count }) => `"${value}" (${count})`))}. Say what each means, with --event-values, --censored-values or --ignored-values.`
+  const question = message(
+    `Column "${column.name}" holds ${someOf(unknown.map(({ value, count }) => `"${value}" (${count})`))}. Say what each means.`,
+    { action: 'List those that are events', setting: 'eventValues' },
+    { action: 'List those that are censored', setting: 'censoredValues' },
+    { action: 'List those to leave out', setting: 'ignoredValues' },
+  )
   const byValue = new Map(coding.map(({ value, meaning }) => [value, meaning]))
   return {
     meanings: values.map((value) => (value === null ? null : (byValue.get(value) ?? null))),
     coding,
-    questions: unknown.length > 0 ? [{ setting: 'eventValues', message }] : [],
+    questions: unknown.length > 0 ? [question] : [],
   }
 }

@@ -1,9 +1,10 @@
 import { InputError } from '../../contract/errors'
+import { about, message } from '../../contract/messages'
 import type { EventCode, Question, SurvivalColumns, SurvivalSummary } from '../../contract/tables'
 import { readEvents } from './events'
 import { isMissingNumber } from './missing'
 import { plainName, requireColumn, someOf, type Table } from './table'
-import { readTimes, type Time } from './times'
+import { chooseUnit, readTimes, type Time } from './times'
 
 export interface TableSurvival {
   /** NaN for a row that has no time or no status. */
@@ -25,9 +26,12 @@ function statusesOfTimes(
   const meanings = times.map(
     (time) => time && (censored(time) ? 'censored' : marked ? 'event' : 'unknown'),
   )
-  const message =
-    'No column clearly says who had this event. Name one with --event, or give --all-events if every time ends in the event.'
-  const questions: Question[] = marked ? [] : [{ setting: 'event', message }]
+  const question = message(
+    'No column clearly says who had this event.',
+    { action: 'Choose the column of events', setting: 'event' },
+    { action: 'Say that every time ends in the event', setting: 'allEvents', value: 'true' },
+  )
+  const questions = marked ? [] : [question]
   return { meanings, coding: [], questions }
 }
 
@@ -65,8 +69,13 @@ function askForCensoredTimes(
       timelessRows.some((row) => !isMissingNumber(texts[row])),
   )
   if (censoredTime !== undefined || !likely) return []
-  const message = `No censored row has a value in "${time ?? end}", so only events would remain. If theirs is in "${likely.name}", give --censored-time "${likely.name}"; to leave them out, list their status in --ignored-values.`
-  return [{ setting: 'censoredTime', message }]
+  return [
+    message(
+      `No censored row has a value in "${time ?? end}", so only events would remain. Their times may be in "${likely.name}".`,
+      { action: 'Take the censored times from there', setting: 'censoredTime', value: likely.name },
+      { action: 'Leave those rows out by their status', setting: 'ignoredValues' },
+    ),
+  ]
 }
 
 /** Reads an endpoint as far as the table settles it. The summary's questions say what it does not. */
@@ -121,11 +130,11 @@ export function previewSurvival(table: Table, columns: SurvivalColumns): TableSu
 export function readSurvival(table: Table, columns: SurvivalColumns): TableSurvival {
   const censoredTime = columns.censoredTime ?? censoredTimeIn(table, columns)
   const { days, events, summary } = previewSurvival(table, { ...columns, censoredTime })
-  const open = summary.questions.find(({ setting }) => setting !== 'unit')
-  if (open) throw new InputError(`${table.path}: ${open.message}`)
+  const open = summary.questions.find(({ remedies }) => !remedies.includes(chooseUnit))
+  if (open) throw new InputError(about(table.path, open))
   const assumed = summary.unit
     ? []
-    : [`"${columns.time}" names no unit and is read in days. If that is wrong, give --unit.`]
+    : [message(`"${columns.time}" names no unit and is read in days.`, chooseUnit)]
   return {
     days,
     events,

@@ -1,4 +1,5 @@
 import { InputError } from '../../contract/errors'
+import type { Note } from '../../contract/messages'
 import type { ColumnType } from '../../contract/tables'
 
 export interface TableColumn {
@@ -19,7 +20,7 @@ export interface Table {
   /** Reads a cell with the decimal mark of this table; NaN if it is no number. */
   readonly numberOf: (text: string) => number
   /** What the reader skipped or doubts. Pass these on to the user. */
-  readonly notes: readonly string[]
+  readonly notes: readonly Note[]
 }
 
 /** Stands for a byte that is not UTF-8. */

@@ -1,9 +1,12 @@
 import { InputError } from '../../contract/errors'
+import { message, type Remedy } from '../../contract/messages'
 import type { Question, SurvivalColumns, TimeUnit } from '../../contract/tables'
 import { isDate, parseDate, possibleOrders } from './dates'
 import { meaningOfWord } from './events'
 import { isMissingNumber } from './missing'
 import { requireColumn, type Table, type TableColumn } from './table'
+
+export const chooseUnit: Remedy = { action: 'Choose the unit of the times', setting: 'unit' }
 
 export interface Time {
   readonly days: number
@@ -78,11 +81,11 @@ function fromDurations(
     const other = time || !second ? null : timeIn(table, second, row, secondUnit)
     return time ?? (other && { days: other.days, source: 'second' })
   })
-  const message = `The name of column "${first.name}" gives no unit. Choose days, weeks, months or years with --unit.`
+  const question = message(`The name of column "${first.name}" gives no unit.`, chooseUnit)
   return {
     times,
     unit: unit ?? null,
-    questions: unit ? [] : [{ setting: 'unit', message }],
+    questions: unit ? [] : [question],
     notes: [
       ...(unit ? [`"${first.name}" is read in ${unit}.`] : []),
       ...(second ? [`Where "${first.name}" is empty, the time is from "${second.name}".`] : []),
@@ -113,11 +116,15 @@ function fromDates(
     )
   }
   if (orders.length > 1) {
-    const message = `The dates in ${names} could have the day or the month first. Choose with --date-order dmy or mdy.`
+    const question = message(`The dates in ${names} could have the day or the month first.`, {
+      action: 'Choose their order',
+      setting: 'dateOrder',
+      example: 'dmy|mdy',
+    })
     return {
       times: start.texts.map(() => null),
       unit: 'days',
-      questions: [{ setting: 'dateOrder', message }],
+      questions: [question],
       notes: [],
     }
   }

@@ -1,4 +1,5 @@
 import { InputError } from '../../contract/errors'
+import type { Note } from '../../contract/messages'
 import type { TrainingTable } from '../../contract/training-table'
 import type { Column } from '../../engine/learning/dataset'
 import { placesOf } from '../../engine/statistics/descriptive'
@@ -67,7 +68,7 @@ function withoutOutcomeCopies(
 export async function readCohortData(
   settings: TrainingTable,
   subgroups: readonly string[],
-): Promise<{ data: CohortData; notes: string[] }> {
+): Promise<{ data: CohortData; notes: Note[] }> {
   const tables = await joinTables(settings)
   const { ids, notes, first } = tables
   const survival = survivalIn(tables, settings.survival)

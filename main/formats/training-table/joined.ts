@@ -1,4 +1,5 @@
 import { InputError } from '../../contract/errors'
+import type { Note } from '../../contract/messages'
 import { rowId, type TrainingTable } from '../../contract/training-table'
 import {
   findColumn,
@@ -27,7 +28,7 @@ export class JoinedTables {
   readonly named = new Set<TableColumn>()
   readonly sources: Source[]
   readonly ids: readonly string[]
-  readonly notes: string[]
+  readonly notes: Note[]
 
   constructor(
     readonly first: Table,

@@ -1,5 +1,6 @@
 import { InputError } from '../../contract/errors'
 import type { FeatureCase, FeatureParams } from '../../contract/jobs/features'
+import type { Note } from '../../contract/messages'
 import { unnamedLabel } from '../../engine/image/labels'
 import type { Label } from '../../engine/image/volume'
 import { someOf } from '../../formats/table/table'
@@ -16,7 +17,7 @@ export function chooseLabels(
   all: readonly Label[],
   { maskPath, label: asked, layer: askedLayer }: FeatureCase,
   params: FeatureParams,
-): { labels: Label[]; notes: string[] } {
+): { labels: Label[]; notes: Note[] } {
   if (all.length === 0)
     throw new InputError(`${maskPath}: the mask is empty. Check that it is the right file.`)
   const layer = askedLayer ?? params.layer

@@ -15,15 +15,16 @@ export const maps: Job<FeatureJobs['features.maps']> = async (
   const paths = mapNames(params.settings).map((name) => join(outPath, `${name}.nii.gz`))
   refuseToOverwrite(paths, [subject.imagePath, subject.maskPath, subject.brainPath])
   const { notes, ...input } = await readCase(subject, params)
+  const mapNotes: string[] = []
   let done = 0
   progress(done, paths.length)
   try {
-    for (const { volume } of featureMaps(input, params.settings, notes)) {
+    for (const { volume } of featureMaps(input, params.settings, mapNotes)) {
       await writeVolume(paths[done], volume)
       progress(++done, paths.length)
     }
   } catch (error) {
     throw naming(error, subject)
   }
-  return { paths, notes }
+  return { paths, notes: [...notes, ...mapNotes] }
 }

@@ -1,5 +1,6 @@
 import { InputError } from '../../contract/errors'
 import type { FeatureCase, FeatureParams } from '../../contract/jobs/features'
+import type { Note } from '../../contract/messages'
 import type { RegionInput } from '../../engine/features/extract'
 import { placeMask } from '../../engine/image/place'
 import type { Mask } from '../../engine/image/volume'
@@ -12,7 +13,7 @@ import { chooseLabels } from './choose-labels'
 export async function readCase(
   subject: FeatureCase,
   params: FeatureParams,
-): Promise<RegionInput & { notes: string[] }> {
+): Promise<RegionInput & { notes: Note[] }> {
   const { imagePath, maskPath, brainPath } = subject
   const image = await readVolume(imagePath)
   const segmentation = await readSegmentation(maskPath, image.grid)
@@ -34,7 +35,5 @@ export async function readCase(
 
 /** The engine knows no paths, so its refusals are given the case's here. */
 export function naming(error: unknown, { imagePath, maskPath }: FeatureCase): unknown {
-  return error instanceof InputError
-    ? new InputError(`${imagePath} with ${maskPath}: ${error.message}`)
-    : error
+  return error instanceof InputError ? error.about(`${imagePath} with ${maskPath}`) : error
 }

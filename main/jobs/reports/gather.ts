@@ -1,5 +1,6 @@
 import { groupBy } from '../../contract/group-by'
 import type { ReportJobs } from '../../contract/jobs/reports'
+import { causeOf } from '../../contract/messages'
 import type { RunFacts } from '../../contract/report'
 import type { RunPlan } from '../../contract/run'
 import type { Column } from '../../engine/learning/dataset'
@@ -136,7 +137,7 @@ export const gather: Job<ReportJobs['reports.gather']> = async ({
         : outcome?.use === 'survival'
           ? (outcome.endpoint ?? null)
           : null,
-    notes: plan.notes,
+    notes: plan.notes.map(causeOf),
     flow: flowOf(results, measured, plan.cohort.name, plan),
     characteristics: characteristicsOf(cohort, [
       ...planVariables(plan),

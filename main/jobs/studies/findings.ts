@@ -1,9 +1,10 @@
 import type { Variable } from '../../contract/cohort'
+import type { Note } from '../../contract/messages'
 
 /** What fitting a study to a cohort turns up. Each problem says how to mend it. */
 export interface Findings {
-  readonly problems: string[]
-  readonly notes: string[]
+  readonly problems: Note[]
+  readonly notes: Note[]
 }
 
 export function sameText(a: string | number, b: string | number): boolean {

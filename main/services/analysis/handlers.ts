@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os'
 import { basename, join } from 'node:path'
 import type { analysisCalls } from '../../contract/api/analysis'
 import { InputError } from '../../contract/errors'
+import { causeOf } from '../../contract/messages'
 import type { Handlers } from '../context'
 import { writeReport } from '../reports/write-report'
 import { analyse } from './analyse'
@@ -52,7 +53,7 @@ export const analysisHandlers: Handlers<typeof analysisCalls> = {
         source: {
           tableName: basename(table.path),
           target: table.target ?? null,
-          notes: notes.map((note) => withoutFolders(note, inputPaths)),
+          notes: notes.map((note) => withoutFolders(causeOf(note), inputPaths)),
         },
         inputPaths,
         model,

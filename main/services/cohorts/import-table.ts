@@ -2,6 +2,7 @@ import { type Cohort, defaultExamName, isPseudonym } from '../../contract/cohort
 import { InputError, MachineFault } from '../../contract/errors'
 import { groupBy } from '../../contract/group-by'
 import type { PlanRequest } from '../../contract/jobs/tables'
+import { about, joinMessages } from '../../contract/messages'
 import type {
   ImportResult,
   PlannedRow,
@@ -68,8 +69,7 @@ function refuseOpenChoices(
   rowCount: number,
 ): void {
   const questions = endpoints ? preview.endpoints.flatMap((endpoint) => endpoint.questions) : []
-  if (questions.length > 0)
-    throw new InputError(`${path}: ${questions.map(({ message }) => message).join(' ')}`)
+  if (questions.length > 0) throw new InputError(about(path, joinMessages(questions)))
   if (rowCount > 0) return
   const { unmatched, absent } = preview.join
   const examples =

@@ -23,7 +23,7 @@ export async function renameLabels(
         if (await saveLabels(db, segmentation, nameLabels(segmentation.summary.labels, naming)))
           renamed++
       } catch (error) {
-        throw error instanceof InputError ? new InputError(`${code}: ${error.message}`) : error
+        throw error instanceof InputError ? error.about(code) : error
       }
     }
   }

@@ -2,6 +2,7 @@ import type { featureCalls } from '../../contract/api/features'
 import { InputError } from '../../contract/errors'
 import type { JobOutput } from '../../contract/jobs'
 import type { BatchRow } from '../../contract/jobs/features'
+import { about } from '../../contract/messages'
 import type { Context, Handlers } from '../context'
 import { eachCase } from '../each-case'
 import { notesOn } from './notes'
@@ -75,7 +76,7 @@ export const featureHandlers: Handlers<typeof featureCalls> = {
         label: row.case.label ?? label,
         params,
       })
-      notesOn(vector).forEach((note) => context.note(`${subjectOf(row)}: ${note}`))
+      notesOn(vector).forEach((note) => context.note(about(subjectOf(row), note)))
       return vector.values
     })
     const text = await context.run('features.write', {

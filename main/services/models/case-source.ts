@@ -5,8 +5,8 @@ import type { Application } from '../../contract/api/models'
 import { InputError, MachineFault } from '../../contract/errors'
 import type { JobInput } from '../../contract/jobs'
 import type { CaseSource } from '../../contract/jobs/models'
+import type { Note } from '../../contract/messages'
 import { type TableImport, tableImport } from '../../contract/table-import'
-import type { CaseFailure } from '../../contract/tasks'
 import type { CohortChoice } from '../../store/queries/cohorts'
 import { importedTablesOf } from '../../store/queries/imported-features'
 import { loadCohort } from '../../store/queries/load-cohort'
@@ -114,14 +114,14 @@ async function measureSource(context: Context, request: Request): Promise<CaseSo
 
 /** Measures whatever scans a model is to be applied to. A case that fails is left for the caller to report. */
 export async function caseSourceOf(caller: Context, request: Request): Promise<CaseSource> {
-  const failures: CaseFailure[] = []
-  const fail = (subject: string, message: string): void => void failures.push({ subject, message })
+  const failures: [subject: string, note: Note][] = []
+  const fail = (subject: string, note: Note): void => void failures.push([subject, note])
   try {
     return await measureSource({ ...caller, fail }, request)
   } catch (error) {
     // The caller gets no cases to report, and these name what must be mended.
     if (error instanceof MachineFault)
-      for (const { subject, message } of failures) caller.fail(subject, message)
+      for (const [subject, note] of failures) caller.fail(subject, note)
     throw error
   }
 }

@@ -2,6 +2,7 @@ import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { version } from '../../../package.json'
 import { toFault } from '../../contract/errors'
+import { causeOf } from '../../contract/messages'
 import type { Conclusion } from '../../contract/results'
 import { type RunAccount, type RunEnding, runFiles, type RunPlan } from '../../contract/run'
 import { codesOf, endpointsOf, requireCohort } from '../../store/queries/cohorts'
@@ -36,7 +37,7 @@ async function fillFolder(
   const workspace = context.workspace()
   const folderPath = workspace.runPath(id)
   const pathOf = (name: keyof typeof runFiles): string => join(folderPath, runFiles[name])
-  await writeJson(pathOf('plan'), plan)
+  await writeJson(pathOf('plan'), { ...plan, notes: plan.notes.map(causeOf) })
   await context.run('studies.write', { path: pathOf('study'), study: plan.study })
   const [valuesPath, datasetPath] = ['values', 'dataset'].map((name) => join(folderPath, name))
   const { prepared, scale, ...counts } = await withSpool(valuesPath, async (put) => {

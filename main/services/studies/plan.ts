@@ -1,5 +1,6 @@
 import { InputError } from '../../contract/errors'
 import type { PlannedRun } from '../../contract/jobs/studies'
+import { message, type Note } from '../../contract/messages'
 import type { RunPlan, Selection } from '../../contract/run'
 import type { CohortChoice } from '../../store/queries/cohorts'
 import { importedTablesOf } from '../../store/queries/imported-features'
@@ -21,18 +22,18 @@ export async function planStudy(
   return JSON.parse(text) as PlannedRun
 }
 
-export function problemsOfRun({ plan, problems }: PlannedRun): readonly string[] {
-  const unasked =
-    'The study has no outcome. Say what it should predict in outcome (--outcome NAME).'
+export function problemsOfRun({ plan, problems }: PlannedRun): readonly Note[] {
+  const unasked = message('The study has no outcome.', {
+    action: 'Say what it should predict',
+    setting: 'outcome',
+  })
   return plan.study.outcome ? problems : [unasked, ...problems]
 }
 
-export function refuseProblems(plan: RunPlan, problems: readonly string[]): void {
+export function refuseProblems(plan: RunPlan, problems: readonly Note[]): void {
   if (problems.length === 0) return
-  const list = problems.map((problem) => `\n- ${problem}`).join('')
-  throw new InputError(
-    `The study ${plan.study.name} cannot run on the cohort ${plan.cohort.name}.${list}`,
-  )
+  const cause = `The study ${plan.study.name} cannot run on the cohort ${plan.cohort.name}.`
+  throw new InputError({ cause, remedies: [], details: problems })
 }
 
 /** The plan of a study that can run. */

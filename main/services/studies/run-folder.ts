@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { InputError } from '../../contract/errors'
+import { causeOf } from '../../contract/messages'
 import type { Results } from '../../contract/results'
 import { type RunAccount, type RunDetails, runFiles, type RunPlan } from '../../contract/run'
 import { requireRun } from '../../store/queries/runs'
@@ -45,7 +46,7 @@ export async function runDetails(workspace: Workspace, id: number): Promise<RunD
   return {
     ...run,
     study,
-    notes,
+    notes: notes.map(causeOf),
     exclusions,
     patients: Array.from(patients, ([name, patientId]) => ({ name, id: patientId })),
     account: await readRunFile(workspace, id, 'account'),

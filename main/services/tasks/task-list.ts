@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events'
 import { Cancelled, toFault } from '../../contract/errors'
+import { causeOf, messageOf, type Note } from '../../contract/messages'
 import type { CaseFailure, Task } from '../../contract/tasks'
 import type { Context } from '../context'
 
@@ -68,10 +69,10 @@ export class TaskList {
       failures: [],
       fault: null,
     }
-    const notes = new Set<string>()
+    const notes = new Map<string, Note>()
     const failures: CaseFailure[] = []
     const update = (change: Partial<Task>): void => {
-      task = { ...task, notes: [...notes], failures: [...failures], ...change }
+      task = { ...task, notes: [...notes.values()], failures: [...failures], ...change }
       this.tasks.set(id, task)
       for (const listener of this.listeners) listener(task)
     }
@@ -89,11 +90,13 @@ export class TaskList {
         const secondsLeft = known ? (spentSeconds * (total - done)) / done : null
         update({ stage, done, total, secondsLeft })
       },
-      note: (message) => {
-        if (!notes.has(message) && notes.add(message).size <= mostPromptMessages) update({})
+      note: (note) => {
+        const cause = causeOf(note)
+        if (!notes.has(cause) && notes.set(cause, note).size <= mostPromptMessages) update({})
       },
-      fail: (subject, message) => {
-        if (failures.push({ subject, message }) <= mostPromptMessages) update({})
+      fail: (subject, note) => {
+        const failure = { subject, message: causeOf(note), remedies: messageOf(note).remedies }
+        if (failures.push(failure) <= mostPromptMessages) update({})
       },
     }
     const finished = work(controls)

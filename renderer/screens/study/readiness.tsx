@@ -2,6 +2,7 @@ import { Play } from 'lucide-react'
 import { type ReactNode, useEffect, useState } from 'react'
 import type * as z from 'zod'
 import type { CohortListing } from '../../../main/contract/cohort-listing'
+import { causeOf, type Note } from '../../../main/contract/messages'
 import type { Study } from '../../../main/contract/study'
 import { useCall, useWork } from '../../api/hooks'
 import { goTo } from '../../app/navigation'
@@ -26,8 +27,11 @@ const controls: readonly [RegExp, string][] = [
   [/ in (sequenceNames|sequences)/, ' under Scans and labels'],
   [/the study's labels setting/i, 'Label names'],
 ]
-const inWindowWords = (message: string): string =>
-  controls.reduce((text, [name, control]) => text.replace(name, control), withoutFlags(message))
+const inWindowWords = (note: Note): string =>
+  controls.reduce(
+    (text, [name, control]) => text.replace(name, control),
+    withoutFlags(causeOf(note)),
+  )
 
 interface ReadinessProps {
   readonly parsed: z.ZodSafeParseResult<Study>
@@ -87,7 +91,7 @@ export function Readiness({
         })}
         {study && <ErrorNotice error={query.error} />}
         {check?.problems.map((problem) => (
-          <Notice key={problem} tone="warning">
+          <Notice key={causeOf(problem)} tone="warning">
             {inWindowWords(problem)}
           </Notice>
         ))}

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { parse } from 'csv-parse/sync'
 import { expect, it } from 'vitest'
 import { csvText } from '../../../main/formats/table'
+import { refusal, withSettings } from '../../support/messages'
 import { scratchFolder } from '../../support/scratch'
 import { testServices, trainedResults } from '../../support/services'
 import { syntheticCohort, withSurvival } from '../../support/synthetic-cohort'
@@ -38,7 +39,7 @@ async function train(columns, options = {}, workers = 2) {
   const text = (name) => readFileSync(join(outPath, name), 'utf8')
   const notes = services.tasks
     .list()
-    .flatMap((task) => task.notes)
+    .flatMap((task) => task.notes.map(withSettings))
     .join('\n')
   return {
     results,
@@ -116,7 +117,7 @@ it('joins survival from a second table, whose other columns stay out', async () 
   const columns = { ...clean, months: each((row) => days[row] / 30), PFS_days: clean.f1 }
   const options = { target: undefined, joinPaths: [tableFile(reversed)], joinId: 'case' }
   const survival = { time: 'weeks', event: 'status' }
-  await expect(train(columns, { ...options, survival })).rejects.toThrow(/--event-values/)
+  expect(await refusal(train(columns, { ...options, survival }))).toContain('[eventValues]')
   const { results, predictions, notes } = await train(columns, {
     ...options,
     survival: { ...survival, eventValues: ['2'] },

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { emptyWorkspace, smallWorkspace } from '../../support/cohort'
+import { refusal, withSettings } from '../../support/messages'
 
 test('a preview shows the join and changes nothing; the import skips unmatched ids', async () => {
   const { invoke, file, clinical } = await smallWorkspace()
@@ -96,7 +97,7 @@ test.each([
 test('an open choice keeps a recognised endpoint out, and stops one that was asked for', async () => {
   const { importText, clinical } = await emptyWorkspace()
   const text = 'id,OS,status,PFS (months),pfs_event\nP1,10,2,12,1\nP2,20,1,24,0\n'
-  expect((await importText(text)).preview.notes.join()).toContain(
+  expect((await importText(text)).preview.notes.map(withSettings).join()).toContain(
     'The endpoint "overall" is not imported',
   )
   expect((await clinical()).P1).toEqual({
@@ -104,8 +105,8 @@ test('an open choice keeps a recognised endpoint out, and stops one that was ask
     status: 2,
     'progression-free': { days: 365.25, event: true },
   })
-  await expect(importText(text, { endpoints: [{ unit: 'weeks' }] })).rejects.toThrow(
-    '--event-values',
+  expect(await refusal(importText(text, { endpoints: [{ unit: 'weeks' }] }))).toContain(
+    '[eventValues]',
   )
   await importText(text, { endpoints: [{ unit: 'weeks', eventValues: ['2'] }] })
   expect((await clinical()).P2.overall).toEqual({ days: 140, event: false })
@@ -226,7 +227,7 @@ test('a key joins original ids to pseudonyms, and no message shows one', async (
   const keyPath = file('key.csv', 'id,pseudonym\nSECRET1,G-1\nSECRET2,G-2\n')
   const { preview } = await importText('id,kps\nSECRET1,80\nSECRET3,90\n', { keyPath }, 'kps.csv')
   expect(await clinical()).toEqual({ 'G-1': { age: 50, kps: 80 }, 'G-2': { age: 60, kps: null } })
-  expect(preview.notes.join()).not.toContain('SECRET')
+  expect(preview.notes.map(withSettings).join()).not.toContain('SECRET')
 })
 
 test("a PACS export's dates and record numbers are not stored", async () => {
@@ -240,8 +241,8 @@ test("a PACS export's dates and record numbers are not stored", async () => {
 test.each(['status', 'event'])('a lone "%s" beside two times is asked about', async (name) => {
   const { importText, clinical } = await emptyWorkspace()
   const text = `id,PFS_days,${name},OS_days\nP1,90,1,300\nP2,80,0,500`
-  expect((await importText(text)).preview.notes.join()).toMatch(
-    /"overall" is not imported.*--event/,
+  expect((await importText(text)).preview.notes.map(withSettings).join()).toMatch(
+    /"overall" is not imported.*\[event]/,
   )
   expect((await clinical()).P1).not.toHaveProperty('overall')
   await importText(text, { endpoints: [{ event: name }] })

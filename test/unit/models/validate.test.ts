@@ -5,6 +5,7 @@ import { expect, test } from 'vitest'
 import { recalibrate } from '../../../main/engine/model/recalibrate'
 import { Random } from '../../../main/engine/statistics/random'
 import { classes, survival } from '../../support/learning'
+import { refusal } from '../../support/messages'
 import { modelBench, survivalTable, syntheticRows } from '../../support/models'
 
 const filesBeside = (path) =>
@@ -130,7 +131,7 @@ test("training's statuses are not forced on patients whose own differ", async ()
     (await train(training, {}, { target: undefined, survival })).modelPath
 
   const uncensored = await trainedWith(syntheticRows(), { time: 'days', allEvents: true })
-  await expect(eventsOf(uncensored, rows)).rejects.toThrow(/--event.*--all-events/)
+  expect(await refusal(eventsOf(uncensored, rows))).toContain('[event] [allEvents=true]')
   expect(await eventsOf(uncensored, rows, { survival: { event: 'died' } })).toBe(events)
   expect(await eventsOf(uncensored, rows, { survival: { allEvents: true } })).toBe(30)
 

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { parseTable } from '../../../main/formats/table/read'
 import { previewSurvival, readSurvival } from '../../../main/formats/table/survival'
+import { refusal } from '../../support/messages'
 
 const tableOf = (...lines) => parseTable('t.csv', Buffer.from(lines.join('\n')))
 
@@ -74,7 +75,7 @@ test('censoring is read from the cell or from a second column', async () => {
 })
 
 test('times alone are events only when the user says so', async () => {
-  await expect(read(['days', '10'], { time: 'days' })).rejects.toThrow('--all-events')
+  expect(await refusal(read(['days', '10'], { time: 'days' }))).toContain('[allEvents=true]')
   expect(await read(['days', '10'], { time: 'days', allEvents: true })).toEqual([[10, 1]])
 })
 
@@ -88,7 +89,7 @@ test.each([
 
 test('a unit that no name gives is asked for', async () => {
   const { summary } = previewSurvival(await tableOf('OS', '12'), { time: 'OS', allEvents: true })
-  expect(summary.questions.map(({ setting }) => setting)).toEqual(['unit'])
+  expect(summary.questions.map(({ remedies }) => remedies[0].setting)).toEqual(['unit'])
 })
 
 const dates = { start: 'a', end: 'b', allEvents: true }
@@ -105,7 +106,7 @@ test.each([
 
 test('an open date order is asked for', async () => {
   const lines = ['a,b', '03/04/2011,03/06/2011']
-  await expect(read(lines, dates)).rejects.toThrow('--date-order')
+  expect(await refusal(read(lines, dates))).toContain('[dateOrder]')
   expect(await read(lines, { ...dates, dateOrder: 'dmy' })).toEqual([[61, 1]])
   expect(await read(lines, { ...dates, dateOrder: 'mdy' })).toEqual([[2, 1]])
 })
@@ -130,7 +131,7 @@ test('a column named for censoring gives the times that are missing, and settles
 
 test('such a column is asked about if it has times beside the others', async () => {
   const lines = ['days,status,censor_days', '10,Deceased,50', 'NA,Alive,20']
-  await expect(read(lines, { time: 'days', event: 'status' })).rejects.toThrow('--censored-time')
+  expect(await refusal(read(lines, { time: 'days', event: 'status' }))).toContain('[censoredTime=')
 })
 
 test('beside deaths, a recurrence is an event only in an endpoint of progression', async () => {
@@ -143,7 +144,7 @@ test('beside deaths, a recurrence is an event only in an endpoint of progression
 test('the living are not all dropped for having their time in another column', async () => {
   const lines = ['days_to_death,days_to_last_follow_up,status', '10,,Dead', ',20,Alive']
   const columns = { time: 'days_to_death', event: 'status' }
-  await expect(read(lines, columns)).rejects.toThrow('--censored-time "days_to_last_follow_up"')
+  expect(await refusal(read(lines, columns))).toContain('[censoredTime=days_to_last_follow_up]')
   expect(await read(lines, { ...columns, censoredTime: 'days_to_last_follow_up' })).toEqual(both)
   expect(await read(lines, { ...columns, ignoredValues: ['Alive'] })).toEqual([[10, 1], null])
 })

@@ -109,7 +109,7 @@ function EndpointCard({ endpoint, read, columns, onChange, onRemove }: EndpointP
         )}
         <IconButton icon={Trash2} label={`Remove ${endpoint.name}`} onPress={onRemove} />
       </div>
-      <Notes tone="warning" notes={read?.questions.map(({ message }) => message) ?? []} />
+      <Notes tone="warning" notes={read?.questions ?? []} />
       <div className="form-grid">
         {source === 'time' ? (
           <>

@@ -1,0 +1,85 @@
+import { Command, type Option } from 'commander'
+import type { CallName } from '../contract/api'
+import { isStudySetting, messageOf, type Note, type Remedy } from '../contract/messages'
+
+/** Options that are not named after their setting, nor after it without "Path". */
+const optionNames: Readonly<Partial<Record<string, string>>> = {
+  sequenceNames: 'map',
+  choices: 'choose',
+  'analysis.audit': 'audit',
+}
+
+/** The commands that a remedy may send the user to. */
+export const commandsOfCalls: Readonly<Partial<Record<string, string>>> = {
+  'imaging.convert': 'convert',
+  'imaging.importFolder': 'import',
+  'tables.import': 'import',
+  'workspace.check': 'workspace check',
+  'models.export': 'model export',
+  'analysis.train': 'train',
+} satisfies Partial<Record<CallName, string>>
+
+export function optionNameOf(setting: string): string {
+  return optionNames[setting] ?? setting.replace(/Paths?$/, '')
+}
+
+/** As a shell takes it for one argument. */
+function quoted(value: string): string {
+  if (/^[\p{L}\p{N}_.,:=+@%/-]+$/u.test(value)) return value
+  return /["$`\\!]/.test(value) ? `'${value.replaceAll("'", "'\\''")}'` : `"${value}"`
+}
+
+function optionWords(option: Option, { value, example }: Remedy): string {
+  const [, placeholder] = option.flags.split(/ [<[]|[>\]]/) as (string | undefined)[]
+  if (placeholder === undefined) return option.flags
+  const chosen = value === undefined ? undefined : quoted(value)
+  const shown = chosen ?? example ?? option.argChoices?.join('|') ?? placeholder.toUpperCase()
+  return `${option.long ?? ''} ${shown}`
+}
+
+function otherCommandWords(command: string, { setting, value, example }: Remedy): string {
+  const flag = optionNameOf(setting).replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)
+  const shown = value === 'true' ? undefined : value === undefined ? example : quoted(value)
+  return `"gyrus ${command} --${flag}${shown ? ` ${shown}` : ''}"`
+}
+
+function optionsOf(command: Command): Option[] {
+  return [...command.options, ...(command.parent ? optionsOf(command.parent) : [])]
+}
+
+function remedyWords(remedy: Remedy, command: Command): string {
+  const { action, setting, value, call } = remedy
+  const name = optionNameOf(setting)
+  const option = optionsOf(command).find((own) => own.attributeName() === name)
+  if (option) return `${action} with ${optionWords(option, remedy)}.`
+  const other = call && commandsOfCalls[call]
+  if (other) return `${action} with ${otherCommandWords(other, remedy)}.`
+  if (isStudySetting(setting)) {
+    const option = optionsOf(command).some((own) => own.attributeName() === 'study')
+    const file = option ? 'a study file, given with --study' : 'the study file'
+    return `${action}: set ${setting}${value === undefined ? '' : ` to ${value}`} in ${file}.`
+  }
+  // Such a command imports its manifest with no options of its own.
+  const imports = optionsOf(command).some((own) => own.attributeName() === 'manifest')
+  return imports ? `${action} with ${otherCommandWords('import', remedy)}.` : `${action}.`
+}
+
+/** A message with its remedies, as the user of a command can carry them out. */
+export function inCommandWords(note: Note, command: Command): string {
+  const { cause, remedies, details = [] } = messageOf(note)
+  const own = [cause, ...remedies.map((remedy) => remedyWords(remedy, command))].join(' ')
+  return [own, ...details.map((detail) => inCommandWords(detail, command))].join('\n- ')
+}
+
+let running = new Command()
+
+/** Has `worded` use the options of whichever of the program's commands runs. */
+export function wordForRunningCommand(program: Command): void {
+  program.hook('preAction', (_, command) => {
+    running = command
+  })
+}
+
+export function worded(note: Note): string {
+  return inCommandWords(note, running)
+}

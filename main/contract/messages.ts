@@ -1,0 +1,33 @@
+import type { Study } from './study'
+
+export * from '../engine/message'
+
+/** Listed here, since the study's schema would load the whole engine. */
+const studyKeys: Record<keyof Study, true> = {
+  name: true,
+  question: true,
+  seed: true,
+  outcome: true,
+  covariates: true,
+  optionalCovariates: true,
+  site: true,
+  featureTables: true,
+  sequences: true,
+  optionalSequences: true,
+  regions: true,
+  features: true,
+  measurements: true,
+  deltas: true,
+  sequenceNames: true,
+  labels: true,
+  exams: true,
+  baselineVariable: true,
+  preprocessing: true,
+  replicates: true,
+  analysis: true,
+}
+
+/** Whether a remedy's setting is a path in the study. */
+export function isStudySetting(setting: string): boolean {
+  return Object.hasOwn(studyKeys, setting.split('.')[0])
+}
