@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import type { Visit } from '../engine/cohort/visit'
 import type { Grid } from '../engine/image/volume'
 import { userPath } from './api/call'
 import type { DicomSelection, TechnicalTags } from './jobs/imaging'
@@ -86,8 +87,7 @@ export interface FoundPatient {
 }
 
 export interface FoundExam {
-  /** The same for all images of an exam, and sorts a patient's exams by time. */
-  readonly order: string
+  readonly visit: Visit
   /** Null where the source has only a date to call it by. */
   readonly name: string | null
   /** A hash of the DICOM study's UID, by which a later import finds the same exam. */

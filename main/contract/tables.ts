@@ -20,7 +20,6 @@ export const timeUnit = z.enum(['days', 'weeks', 'months', 'years'])
 export type TimeUnit = z.output<typeof timeUnit>
 
 export const dateOrder = z.enum(['dmy', 'mdy', 'ymd'])
-export type DateOrder = z.output<typeof dateOrder>
 
 /** How a table records one endpoint. */
 export const survivalColumns = z.strictObject({

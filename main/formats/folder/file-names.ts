@@ -1,4 +1,5 @@
 import { groupBy } from '../../contract/group-by'
+import { datePattern, looksLikeVisit } from '../../engine/cohort/visit'
 
 /** What the folders and the name of an image file say about it. */
 export interface NamedFile {
@@ -11,12 +12,6 @@ export interface NamedFile {
 /** Folders that sort files by kind, grade or use, and so name no patient. */
 const genericFolder =
   /^(im(age|g)s?(t[rs])?|masks?|labels?(t[rs])?|seg(mentation)?s?|rois?|nii|nifti|nrrd|anat|data|raw|scans?|mri?|[hl]gg|gbm|train(ing)?|test(ing)?|val(idation)?|(pre)?processed|t[12](w|c|ce|gd)?|flair)$/i
-
-const visit =
-  /^((base(line)?|pre|post)(-?_?(op|rt|treatment))?|(follow[-_ ]?up|fu)[-_ ]?\d*|(visit|exam|study|ses(sion)?|tp|time[-_ ]?point|week|month|day)[-_ ]?\d[\d-]*)$/i
-
-export const date =
-  /(?<!\d)((19|20)\d\d[-_.]?[01]\d[-_.]?[0-3]\d|[0-3]\d[-_.]?[0-3]\d[-_.]?(19|20)\d\d)(?!\d)/
 
 /** Where the part of a name that says what the image is begins. */
 const contentWord =
@@ -35,8 +30,9 @@ const idsWithExam = [
 
 const trimmed = (text: string): string => text.replace(/^[-_. ]+|[-_. ]+$/g, '')
 
+/** Short names such as `M01`, `V12` and `scan3` are more often patients' than visits'. */
 const isVisit = (name: string): boolean =>
-  visit.test(name) || trimmed(name.replace(date, '')) === ''
+  looksLikeVisit(name) && !/^(\p{L}|scan|mr[it]?|irm|rmn?)[-_ ]?\d[\d_-]*$/iu.test(name)
 
 function after(prefix: string, text: string): string | undefined {
   const follows =
@@ -145,6 +141,6 @@ export function looksLikeName(id: string): boolean {
   const words = id.match(/\p{L}{2,}/gu) ?? []
   return (
     id.includes('^') ||
-    (words.length > 1 && (!/\d/.test(id) || date.test(id) || /\p{L}[ ,]+\p{L}{2}/u.test(id)))
+    (words.length > 1 && (!/\d/.test(id) || datePattern.test(id) || /\p{L}[ ,]+\p{L}{2}/u.test(id)))
   )
 }

@@ -1,6 +1,7 @@
 import { basename, dirname, relative, sep } from 'node:path'
-import type { FoundImage, FoundPatient } from '../../contract/folder'
+import type { FoundExam, FoundImage, FoundPatient } from '../../contract/folder'
 import { groupBy } from '../../contract/group-by'
+import { looksLikeVisit, readVisit } from '../../engine/cohort/visit'
 import type { Catalogue, SeriesHeader, Stack } from '../dicom/catalogue'
 import { type Identity, isHospitalNumber, withoutName } from '../dicom/identity'
 import { joinSplitSeries } from '../dicom/join-split'
@@ -19,15 +20,25 @@ function patientOf(id: string, identity: Identity, maybeName = false): FoundPati
   return { id, concern, birthDate: identity.birthDate }
 }
 
+/** A study is placed by its date and time. Where an anonymiser has removed them, a folder such as `preop` places it. */
+function examOf({ studyStart, studyUid }: SeriesHeader, folders: readonly string[]): FoundExam {
+  const [date, time] = studyStart.split(' ')
+  const day = readVisit(date).dates.dmy
+  const named = readVisit(folders.find(looksLikeVisit) ?? 'study')
+  const dates =
+    day === undefined ? named.dates : { dmy: day + Number(`0.${time.replace(/\D/g, '')}`) }
+  return { visit: { ...named, name: 'study', dates }, name: null, studyKey: shortHash(studyUid) }
+}
+
 type Described = Omit<
   FoundImage,
   'id' | 'isSegmentation' | 'grid' | 'frames' | 'isDerived' | 'problem'
 >
 
 function describe(root: string, path: string, header: SeriesHeader): Described {
-  const { identity, studyUid, studyStart } = header
-  const [topFolder] = relative(root, dirname(path)).split(sep)
-  const folder = topFolder || basename(root)
+  const { identity } = header
+  const folders = relative(root, dirname(path)).split(sep)
+  const folder = folders[0] || basename(root)
   const folderPatient = patientOf(folder, identity, maybeSurname(folder))
   // An anonymiser may leave every patient with no id, or with the same word.
   const hasId = !/^(anon\D*|none|unknown|)$/i.test(identity.id)
@@ -35,7 +46,7 @@ function describe(root: string, path: string, header: SeriesHeader): Described {
     path,
     patient: hasId ? patientOf(identity.id, identity) : folderPatient,
     folderPatient,
-    exam: { order: `${studyStart} ${studyUid}`, name: null, studyKey: shortHash(studyUid) },
+    exam: examOf(header, folders),
     name: header.description,
     protocol: header.protocol,
     seriesNumber: header.seriesNumber,

@@ -1,11 +1,14 @@
 import { basename, dirname, relative, sep } from 'node:path'
 import type { FoundImage } from '../../contract/folder'
 import { groupBy } from '../../contract/group-by'
+import { dateOrdersOf, isDated, orderVisits, readVisit } from '../../engine/cohort/visit'
 import { imageExtension, readImageHeader } from '../image/read-image-file'
 import { listsSegments } from '../segmentation/slicer-segments'
 import { nameFiles } from './file-names'
 import { attempt, patientByName, shortHash } from './found'
-import { dateOrdersOf, visitsNamed } from './visit-order'
+
+const unclearDates =
+  "the dates that name its patient's visits do not show which came first. Write them as 2011-04-03."
 
 /** Patients' folders of one name in different places, as `site-a/001` and `site-b/001`, are different people. */
 function distinguish(images: readonly FoundImage[]): FoundImage[] {
@@ -14,9 +17,9 @@ function distinguish(images: readonly FoundImage[]): FoundImage[] {
       const folders = dirname(path).split(sep)
       return folders[folders.lastIndexOf(id) - 1] ?? ''
     }
-    const isRepeated = [...groupBy(own, ({ exam, name }) => `${exam.order}|${name}`).values()].some(
-      (alike) => new Set(alike.map(homeOf)).size > 1,
-    )
+    const isRepeated = [
+      ...groupBy(own, ({ exam, name }) => `${exam.visit.key}|${name}`).values(),
+    ].some((alike) => new Set(alike.map(homeOf)).size > 1)
     if (!isRepeated || !/^\d+$/.test(id)) return own
     return own.map((image) => ({ ...image, patient: patientByName(`${homeOf(image)}_${id}`) }))
   })
@@ -34,13 +37,16 @@ export function foundFiles(
   }))
   const named = nameFiles(files)
   const orders = dateOrdersOf(named.map(({ exam }) => exam))
-  const byPatient = groupBy(named, ({ patient }) => patient)
-  const visitsOf = new Map<string, ReturnType<typeof visitsNamed>>()
+  const visits = named.map(({ exam }) => readVisit(exam, orders))
+  const dated = [...visits.keys()].filter((index) => isDated(visits[index]))
+  const unclear = new Set(
+    [...groupBy(dated, (index) => named[index].patient)].flatMap(([patient, own]) => {
+      const distinct = new Map(own.map((index) => [visits[index].key, visits[index]]))
+      return orderVisits([...distinct.values()], (visit) => visit).open ? [patient] : []
+    }),
+  )
   const images = named.map(({ patient, exam, name }, index): FoundImage => {
-    const visits =
-      visitsOf.get(patient) ??
-      visitsNamed(byPatient.get(patient)?.map((own) => own.exam) ?? [], orders)
-    visitsOf.set(patient, visits)
+    const visit = visits[index]
     const [path, { folders }] = [paths[index], files[index]]
     const { value: header, problem } = attempt(() => readImageHeader(path))
     // `t1/P01.nii.gz` and `masks/P01.nii.gz` say what they are by their folder.
@@ -51,7 +57,7 @@ export function foundFiles(
       id: shortHash(relative(root, path)),
       path,
       patient: patientByName(patient),
-      exam: visits.examOf(exam),
+      exam: { visit, name: isDated(visit) ? null : exam || null },
       name: described,
       isSegmentation,
       grid: header?.grid ?? null,
@@ -59,7 +65,7 @@ export function foundFiles(
       isDerived: folders.includes('derivatives'),
       hasContrast: false,
       tags: {},
-      problem: problem ?? visits.problem,
+      problem: problem ?? (unclear.has(patient) ? unclearDates : null),
     }
   })
   return distinguish(images)

@@ -1,8 +1,8 @@
 import { InputError } from '../../contract/errors'
-import { byExamNumber } from '../../contract/exam-order'
 import { groupBy } from '../../contract/group-by'
 import type { TableImport } from '../../contract/table-import'
-import { parseDate, possibleOrders } from '../table/dates'
+import { parseDate, possibleOrders } from '../../engine/cohort/dates'
+import { orderVisits, readVisit } from '../../engine/cohort/visit'
 import { patientsOf, requireIds } from '../table/ids'
 import { isMissing } from '../table/missing'
 import type { Table, TableColumn } from '../table/table'
@@ -29,10 +29,8 @@ function examsByDate(table: Table, column: TableColumn, ids: readonly string[]):
   return ids.map((id, row) => `day ${days[row] - (first.get(id) ?? 0)}`)
 }
 
-/** Exams that differ only by a number are put in its order. Others keep the order of their rows. */
 function inOrder(exams: Owner[]): Owner[] {
-  const compare = (a: Owner, b: Owner): number => byExamNumber(a.exam ?? '', b.exam ?? '')
-  return exams.slice(1).every((own) => compare(exams[0], own) !== 0) ? exams.sort(compare) : exams
+  return exams.length > 1 ? orderVisits(exams, ({ exam }) => readVisit(exam ?? '')).ordered : exams
 }
 
 /** Groups the rows by patient and exam. Rows with no id belong to no one; a manifest may have no empty one. */

@@ -1,5 +1,5 @@
 import { InputError } from '../../contract/errors'
-import { isDate } from './dates'
+import { isDate } from '../../engine/cohort/dates'
 import { isMissingNumber, missingAmong } from './missing'
 import { type DecimalMark, markShownBy, parseNumber } from './numbers'
 import { someOf, type Table, type TableColumn } from './table'

@@ -1,4 +1,4 @@
-import { isDate } from './dates'
+import { isDate } from '../../engine/cohort/dates'
 import { plainName, type TableColumn } from './table'
 
 const identifying =

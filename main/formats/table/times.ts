@@ -1,7 +1,7 @@
 import { InputError } from '../../contract/errors'
 import { message, type Remedy } from '../../contract/messages'
 import type { Question, SurvivalColumns, TimeUnit } from '../../contract/tables'
-import { isDate, parseDate, possibleOrders } from './dates'
+import { isDate, parseDate, possibleOrders } from '../../engine/cohort/dates'
 import { meaningOfWord } from './events'
 import { isMissingNumber } from './missing'
 import { requireColumn, type Table, type TableColumn } from './table'

@@ -29,7 +29,7 @@ export function nameExams(
         ? tags[studyKeyTag] === exam.studyKey
         : scans.some((scan) => scan.key === key)
     // Files that name no exam are the patient's first, as in a manifest.
-    const unnamed = exam.order.trim() === '0' ? defaultExamName : undefined
+    const unnamed = exam.visit.name === '' ? defaultExamName : undefined
     return exam.name ?? stored.find((candidate) => candidate.scans.some(isSame))?.name ?? unnamed
   })
   const filled = new Set(stored.filter(({ scans }) => scans.length > 0).map(({ name }) => name))

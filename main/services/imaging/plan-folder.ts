@@ -12,6 +12,7 @@ import {
   tumourMask,
 } from '../../contract/folder'
 import { groupBy } from '../../contract/group-by'
+import { orderVisits } from '../../contract/visit'
 import { recogniser } from './sequence-rules'
 
 export interface Recognised {
@@ -149,11 +150,11 @@ export function planFolder(
       const checked = isShared
         ? own.map((one) => ({ ...one, image: { ...one.image, problem } }))
         : own
-      const exams = [
-        ...groupBy(checked, ({ image }) => image.exam.studyKey ?? image.exam.order).values(),
-      ]
-        .map((examImages) => planExam(examImages, options))
-        .sort((a, b) => naturally.compare(a.exam.order, b.exam.order))
+      const found = groupBy(checked, ({ image: { exam } }) => exam.studyKey ?? exam.visit.key)
+      const { ordered: exams } = orderVisits(
+        [...found.values()].map((examImages) => planExam(examImages, options)),
+        ({ exam }) => exam.visit,
+      )
       const getsPseudonym =
         options.ids === 'pseudonyms' ||
         concern === 'spells-identity' ||

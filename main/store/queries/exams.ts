@@ -1,6 +1,6 @@
 import { type CohortName, defaultExamName, type Scan } from '../../contract/cohort'
-import { byExamNumber } from '../../contract/exam-order'
 import { groupBy } from '../../contract/group-by'
+import { compareVisits, readVisit } from '../../engine/cohort/visit'
 import type { Db } from '../tables'
 import { batches } from './batches'
 import { type CohortChoice, cohortToFill, homeOf } from './cohorts'
@@ -58,7 +58,7 @@ export async function addPatients(
   return { ids, added: fresh.length }
 }
 
-/** The id of a patient's exam. A new one goes before any that is `later` or has a higher number, or else last. */
+/** The id of a patient's exam. A new one goes before any that is `later` or has a later name, or else last. */
 export async function ensureExam(
   db: Db,
   patientId: number,
@@ -73,7 +73,9 @@ export async function ensureExam(
     .execute()
   const known = exams.find((exam) => exam.name === name)
   if (known) return { id: known.id, added: false }
-  const next = exams.find((exam) => later.includes(exam.name) || byExamNumber(name, exam.name) < 0)
+  const next = exams.find(
+    (exam) => later.includes(exam.name) || compareVisits(readVisit(name), readVisit(exam.name)) < 0,
+  )
   if (next) {
     await db
       .updateTable('exams')

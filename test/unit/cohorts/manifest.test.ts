@@ -167,3 +167,11 @@ test('an id that looks like a path stays inside the export folder', async () => 
   })
   expect(readdirSync(join(folder, 'masks'))).toEqual(['%2E.%2Fx%3A1_baseline.nii.gz'])
 })
+
+test('preop comes before postop, in one manifest or in two', async () => {
+  const { list, visits } = await withVisits()
+  await list('P1,postop,b.nii.gz', 'P1,preop,a.nii.gz', 'P2,Post-op,c.nii.gz')
+  await list('P2,pre-operative,a.nii.gz')
+  expect(await visits('P1')).toEqual(['preop: 1', 'postop: 1'])
+  expect(await visits('P2')).toEqual(['pre-operative: 1', 'Post-op: 1'])
+})

@@ -1,4 +1,4 @@
-import type { DateOrder } from '../../contract/tables'
+export type DateOrder = 'dmy' | 'mdy' | 'ymd'
 
 const months =
   'january february march april may june july august september october november december'.split(' ')

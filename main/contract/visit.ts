@@ -1,0 +1,1 @@
+export { isSameVisit, orderVisits, readVisit, type Visit } from '../engine/cohort/visit'
