@@ -1,4 +1,4 @@
-import { type Dataset, takeRows } from '../learning/dataset'
+import { type Column, type Dataset, takeRows } from '../learning/dataset'
 
 /** A dataset with what validation needs beside it. No model is handed any of the extras. */
 export interface CohortData {
@@ -7,6 +7,11 @@ export interface CohortData {
   readonly sampleNames?: readonly string[]
   /** Tumour volume by row, in any unit, for the volume-only baseline. NaN is missing. */
   readonly volume?: Float64Array
+  /**
+   * How each row's scans were acquired: voxel sizes as numbers, and tags such as the scanner's model
+   * as categories. Those that predict the outcome join the reference model.
+   */
+  readonly acquisition?: readonly Omit<Column, 'role'>[]
   /** Columns that join the covariates in the clinical-only baseline although their role is `feature`. */
   readonly clinicalFeatures?: readonly string[]
   /** Survival by row where the outcome is a class, for Kaplan-Meier curves. NaN days are unknown. */
@@ -19,7 +24,7 @@ export interface CohortData {
 }
 
 export function takeCohort(data: CohortData, rows: readonly number[]): CohortData {
-  const { dataset, sampleNames, volume, survival, variables } = data
+  const { dataset, sampleNames, volume, acquisition, survival, variables } = data
   const numbers = (values: Float64Array): Float64Array =>
     Float64Array.from(rows, (row) => values[row])
   return {
@@ -27,6 +32,7 @@ export function takeCohort(data: CohortData, rows: readonly number[]): CohortDat
     dataset: takeRows(dataset, rows),
     sampleNames: sampleNames && rows.map((row) => sampleNames[row]),
     volume: volume && numbers(volume),
+    acquisition: acquisition?.map((column) => ({ ...column, values: numbers(column.values) })),
     survival: survival && {
       days: numbers(survival.days),
       events: Uint8Array.from(rows, (row) => survival.events[row]),
