@@ -2,6 +2,7 @@ import type { InputSummary } from '../engine/model/distribution'
 import type { Driver } from '../engine/model/drivers'
 import type { Performance } from '../engine/model/performance'
 import type { Note } from './messages'
+import type { Versions } from '../engine/table'
 import type { Recipe } from './study'
 
 export type { Drift, InputSummary } from '../engine/model/distribution'
@@ -45,7 +46,8 @@ export interface ModelDetails extends ModelSummary {
   readonly sites: readonly string[]
   readonly horizonsDays: readonly number[]
   readonly recipe: Recipe | null
-  readonly algorithm: string | null
+  /** Of the parts that its recipe uses. */
+  readonly versions: Versions
 }
 
 export interface PredictedCase {

@@ -1,9 +1,9 @@
 import * as z from 'zod'
-import type { Midline } from '../engine/brain/midline'
 import type { Grid } from '../engine/image/volume'
+import type { Landmarks, NeedFlags } from '../engine/regions/definition'
 import type { Adjustment } from '../engine/registration/route'
 
-export type { Adjustment }
+export type { Adjustment, Landmarks }
 
 const mode = z.enum(['auto', 'always', 'never'])
 
@@ -155,12 +155,10 @@ export interface SourceExam {
 }
 
 /** What a study asks of each exam. */
-export interface Needs {
+export interface Needs extends NeedFlags {
   readonly sequences: readonly string[]
   /** Prepared where the exam has them, and skipped where it does not. */
   readonly optional?: readonly string[]
-  readonly brain?: boolean
-  readonly midline?: boolean
 }
 
 export interface QualityScore {
@@ -182,7 +180,8 @@ export interface QualityRow extends QualityScore {
   readonly patient: string
 }
 
-export interface PreparedExam {
+/** It has the landmarks that the study asked for. */
+export interface PreparedExam extends Landmarks {
   readonly reference: string
   /** Of the masks and of every scan but a dynamic series, which keeps its own voxel size. */
   readonly grid: Grid
@@ -191,7 +190,6 @@ export interface PreparedExam {
   readonly segmentationKey: string | null
   /** Null unless the study asked for it or a step needed it. */
   readonly brainKey: string | null
-  readonly midline: Midline | null
   readonly quality: readonly QualityScore[]
   /** What was done or skipped, in sentences that are the same for every exam treated alike. */
   readonly notes: readonly string[]

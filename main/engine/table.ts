@@ -8,6 +8,20 @@ export interface Entry<Params extends z.ZodObject = z.ZodObject> {
   readonly params: Params
 }
 
+/** A part of the way from scans to features. Cache keys and model files record its version. */
+export interface Versioned {
+  readonly id: string
+  /** Raise it when the part's output changes by more than rounding error. */
+  readonly version: number
+}
+
+/** The versions of some parts, by names such as `family/glcm` and `region/ring`. */
+export type Versions = Readonly<Record<string, number>>
+
+export function versionsOf(table: string, entries: readonly Versioned[]): Versions {
+  return Object.fromEntries(entries.map(({ id, version }) => [`${table}/${id}`, version]))
+}
+
 /** One entry of a table with its parameters, as a study file spells it. */
 export type Choice = { readonly use: string } & Readonly<Record<string, unknown>>
 

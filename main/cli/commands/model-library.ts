@@ -28,11 +28,12 @@ function detailLines(model: ModelDetails): string[] {
     ['models', members.map((own) => `${own.model} on ${own.arm}`).join('; ') || 'withheld'],
     ['trained on', `${model.patients} patients, by Gyrus ${model.gyrusVersion}`],
     ['validation', `${scoreOf(model)}. ${model.performance.description}`],
+    ['scans', sequences.join(', ') || 'none: it reads tables'],
     [
-      'scans',
-      sequences.length > 0
-        ? `${sequences.join(', ')} (${model.algorithm})`
-        : 'none: it reads tables',
+      'part versions',
+      Object.entries(model.versions)
+        .map(([part, version]) => `${part} ${version}`)
+        .join(', '),
     ],
     ['sites', sites.join(', ')],
     ['training rows', model.holdsTrainingRows ? 'held in the file' : 'none'],

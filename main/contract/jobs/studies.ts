@@ -1,5 +1,6 @@
 import type { MeasuredExam } from '../../engine/study/measure-exam'
 import type { ExamValues } from '../../engine/study/tabulate'
+import type { Versions } from '../../engine/table'
 import type { RunFeatures, Template } from '../api/studies'
 import type { Cohort } from '../cohort'
 import type { Note } from '../messages'
@@ -8,7 +9,7 @@ import type { PlannedExam, RunPlan, Selection } from '../run'
 import type { Span } from '../spool'
 import type { Recipe, Study } from '../study'
 
-export type { ExamValues, MeasuredExam }
+export type { ExamValues, MeasuredExam, Versions }
 
 export interface ImportedFeatures {
   readonly name: string
@@ -51,8 +52,8 @@ export interface StudyJobs {
     selection?: Selection | null
     tables: readonly ImportedFeatures[]
   }) => string
-  /** The names of what is measured on an exam, and the version of the code that measures it. */
-  'studies.describe': (input: { recipe: Recipe }) => { names: string[]; algorithm: string }
+  /** The names of what is measured on an exam, and the versions of the code that measures it. */
+  'studies.describe': (input: { recipe: Recipe }) => { names: string[]; versions: Versions }
   'studies.measure': (input: ExamFiles & { recipe: Recipe; marginMm: number }) => MeasuredExam
   /** Reads the plan in a run's folder, and writes its features there. */
   'studies.tabulate': (input: {

@@ -1,9 +1,10 @@
-import type { Midline } from '../../engine/brain/midline'
 import type { Growth } from '../../engine/editing/grow'
 import type { Surface } from '../../engine/editing/surface'
 import type { CountedLabel } from '../../engine/image/labels'
 import type { Grid, Label, Vec3 } from '../../engine/image/volume'
 import type { RegionSettings } from '../../engine/regions/settings'
+import type { Landmarks } from '../../engine/regions/definition'
+import type { Versions } from '../../engine/table'
 import type { OverlayItem, Packed, PackedScan } from '../viewing'
 
 /** A stored segmentation, with the names and colours that the workspace gives its labels. */
@@ -44,11 +45,11 @@ export interface ViewingJobs {
   'viewing.regions': (
     input: OverlayRequest & {
       regions: RegionSettings
-      midline: Midline | null
+      landmarks: Landmarks
       mirrorShiftMm?: Vec3
     },
   ) => OverlayResult
-  'viewing.mapsAlgorithm': (input: null) => string
+  'viewing.mapsVersions': (input: { features: unknown }) => Versions
   'viewing.maps': (
     input: OverlayRequest & { imagePath: string; features: unknown },
   ) => OverlayResult

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import type { Entry } from '../table'
+import type { Entry, Versioned } from '../table'
 import type { Discretisation } from './discretisation'
 import type { Sample } from './sample'
 
@@ -43,10 +43,8 @@ export interface FamilyContext {
   readonly chosen: readonly string[]
 }
 
-export interface Family<
-  M = unknown,
-  Params extends z.ZodObject = z.ZodObject,
-> extends Entry<Params> {
+export interface Family<M = unknown, Params extends z.ZodObject = z.ZodObject>
+  extends Entry<Params>, Versioned {
   readonly title: string
   /** The prefix of IBSI's tags. */
   readonly tag: string

@@ -6,12 +6,6 @@ import { conventions } from './family'
 import { families, ibsiFamilies } from './table'
 import { texturePlanes } from './texture/directions'
 
-/**
- * For content keys and model files. Raise it when a feature changes by more than rounding error,
- * since models trained on another version refuse scans.
- */
-export const featuresAlgorithm = 'features/1'
-
 const familyList = z.array(choiceOf(families)).max(200)
 
 const limit = z.number().nullable()

@@ -1,7 +1,7 @@
 import type * as z from 'zod'
 import type { Box } from '../image/box'
 import type { Vec3, Volume } from '../image/volume'
-import type { Entry } from '../table'
+import type { Entry, Versioned } from '../table'
 
 export interface FilterInput {
   readonly image: Volume
@@ -16,7 +16,7 @@ export interface FilterInput {
   readonly reuse?: Float64Array
 }
 
-export interface Filter<Params extends z.ZodObject = z.ZodObject> extends Entry<Params> {
+export interface Filter<Params extends z.ZodObject = z.ZodObject> extends Entry<Params>, Versioned {
   /**
    * Whether the filter works along the file's own axes. Any other is given the image turned to
    * anatomical axes, with the slices of its `plane` stacked along z.

@@ -4,6 +4,7 @@ import { filter } from './filter'
 
 export const original = filter({
   id: 'original',
+  version: 1,
   doc: 'The image itself, unfiltered.',
   params: z.strictObject({}),
   fileAxes: true,

@@ -21,6 +21,7 @@ function band(
 ): RegionKind {
   return regionKind({
     id,
+    version: 1,
     doc,
     params,
     sources: ({ of, depthOf }) => [of, depthOf],

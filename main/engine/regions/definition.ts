@@ -1,14 +1,28 @@
 import * as z from 'zod'
 import type { Midline } from '../brain/midline'
 import type { Grid, Mask, Segmentation, Vec3 } from '../image/volume'
-import type { Entry } from '../table'
+import type { Entry, Versioned } from '../table'
+
+/**
+ * What preprocessing can find in an exam, each by a step of its own. They are in world coordinates,
+ * so an exam's landmarks serve any of its slices.
+ */
+export interface Landmarks {
+  readonly midline?: Midline | null
+}
+
+/** What a region or a measurement can ask preprocessing for. */
+export type Need = 'brain' | keyof Landmarks
+export type NeedFlags = { readonly [Name in Need]?: boolean }
+
+export function flagsOf(needs: readonly Need[]): NeedFlags {
+  return Object.fromEntries(needs.map((need) => [need, true]))
+}
 
 /** What regions are derived from: a whole exam, or one slice of it. The masks share one grid. */
-export interface Anatomy {
+export interface Anatomy extends Landmarks {
   readonly segmentation: Segmentation
   readonly brain?: Mask | null
-  /** In world coordinates, so the exam's midline serves any of its slices. */
-  readonly midline?: Midline | null
   /** This patient's own adjustment of mirrored regions, added to the study's. */
   readonly mirrorShiftMm?: Vec3
 }
@@ -41,10 +55,9 @@ export type RegionDefinition = z.output<z.ZodObject<typeof common>> & {
   readonly use: string
 } & Readonly<Record<string, unknown>>
 
-interface Kind<Params> {
-  readonly id: string
+interface Kind<Params> extends Versioned {
   readonly doc: string
-  readonly needs?: readonly ('brain' | 'midline')[]
+  readonly needs?: readonly Need[]
   /** The regions that it is made from. */
   readonly sources?: (params: Params) => readonly (string | undefined)[]
   readonly compute: (scene: Scene, params: Params) => Mask

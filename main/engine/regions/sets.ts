@@ -50,6 +50,7 @@ export function countInside({ voxels }: Pick<Mask, 'voxels'>): number {
 
 export const labels = regionKind({
   id: 'labels',
+  version: 1,
   doc: 'One or more labels of the segmentation, taken together.',
   params: {
     labels: z
@@ -76,6 +77,7 @@ export const labels = regionKind({
 
 export const brain = regionKind({
   id: 'brain',
+  version: 1,
   doc: 'The brain mask, which always includes the segmented tumour.',
   needs: ['brain'],
   params: {},
@@ -86,6 +88,7 @@ const several = z.array(regionName).min(2)
 
 export const union = regionKind({
   id: 'union',
+  version: 1,
   doc: 'Whatever lies in any of several regions.',
   params: { of: several.describe('The regions to join.') },
   sources: ({ of }) => of,
@@ -94,6 +97,7 @@ export const union = regionKind({
 
 export const intersection = regionKind({
   id: 'intersection',
+  version: 1,
   doc: 'Whatever lies in all of several regions.',
   params: { of: several.describe('The regions to overlap.') },
   sources: ({ of }) => of,
@@ -102,6 +106,7 @@ export const intersection = regionKind({
 
 export const difference = regionKind({
   id: 'difference',
+  version: 1,
   doc: 'One region less another.',
   params: {
     of: regionName.describe('The region to start from.'),

@@ -1,6 +1,6 @@
 import * as z from 'zod'
-import { choiceOf, entryOf } from '../table'
-import type { RegionDefinition } from './definition'
+import { choiceOf, entryOf, type Versions, versionsOf } from '../table'
+import { flagsOf, type NeedFlags, type RegionDefinition } from './definition'
 import { regionKinds } from './table'
 
 const mostRegions = 100
@@ -45,7 +45,13 @@ export const regionSettings = z
 export type RegionSettings = z.output<typeof regionSettings>
 
 /** What preprocessing must find for these regions. */
-export function regionNeeds(definitions: RegionSettings): { brain: boolean; midline: boolean } {
-  const needs = definitions.flatMap(({ use }) => entryOf(regionKinds, use).needs ?? [])
-  return { brain: needs.includes('brain'), midline: needs.includes('midline') }
+export function regionNeeds(definitions: RegionSettings): NeedFlags {
+  return flagsOf(definitions.flatMap(({ use }) => entryOf(regionKinds, use).needs ?? []))
+}
+
+export function regionVersions(definitions: RegionSettings): Versions {
+  return versionsOf(
+    'region',
+    definitions.map(({ use }) => entryOf(regionKinds, use)),
+  )
 }

@@ -42,6 +42,7 @@ export function shareAcrossMidline(region: Mask, midline: Midline): number {
 
 export const hemisphere = regionKind({
   id: 'hemisphere',
+  version: 1,
   doc: 'The brain on one side of the estimated mid-sagittal plane.',
   needs: ['brain', 'midline'],
   params: {
@@ -83,6 +84,7 @@ function withinGrid(grid: Grid, plane: Plane, shiftMm: Vec3): { plane: Plane; sh
 
 export const mirror = regionKind({
   id: 'mirror',
+  version: 1,
   doc:
     'A region reflected into the other hemisphere, as a sample of normal tissue. What then lies ' +
     'outside the brain, across the midline or in any label of the segmentation is trimmed away.',

@@ -1,8 +1,8 @@
 import * as z from 'zod'
 import { type FeatureSettings, featureSettings } from '../features/settings'
 import type { Mask, Series, Volume } from '../image/volume'
-import { regionName } from '../regions/definition'
-import type { Entry } from '../table'
+import { type Need, regionName } from '../regions/definition'
+import type { Entry, Versioned } from '../table'
 import { comparison } from './comparisons'
 import type { Subject } from './subject'
 
@@ -92,13 +92,12 @@ interface Scans {
   nothing: null
 }
 
-interface Kind<Params, Reads extends keyof Scans> {
-  readonly id: string
+interface Kind<Params, Reads extends keyof Scans> extends Versioned {
   readonly doc: string
   readonly reads: Reads
   /** Whether each row is a row of the dataset, or the rows are merged into one. */
   readonly merge: (params: Params) => 'maximum' | 'mean' | null
-  readonly needs?: (params: Params) => readonly ('brain' | 'midline')[]
+  readonly needs?: (params: Params) => readonly Need[]
   readonly quantities: (params: Params, features: FeatureSettings) => readonly Quantity[]
   readonly measure: (work: Work<Scans[Reads]>, params: Params) => Measured
   /** What it sees, for pictures of its regions and features. */

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { type FeatureSettings, featureSettings } from '../features/settings'
+import { flagsOf, type NeedFlags } from '../regions/definition'
 import { regionNeeds, regionSettings } from '../regions/settings'
 import { choiceOf, entryOf } from '../table'
 import { deltaSettings } from './deltas'
@@ -91,20 +92,18 @@ function needsBrain({ normalise, images }: FeatureSettings): boolean {
 }
 
 /** What preprocessing must make ready, and find. */
-export function protocolNeeds(protocol: Protocol): {
-  sequences: readonly string[]
-  optional: readonly string[]
-  brain: boolean
-  midline: boolean
-} {
-  const parts = partsOf(protocol)
-  const needs = parts.flatMap(({ kind, choice }) => kind.needs?.(choice) ?? [])
-  const { brain, midline } = regionNeeds(protocol.regions)
+export function protocolNeeds(
+  protocol: Protocol,
+): NeedFlags & { sequences: readonly string[]; optional: readonly string[] } {
+  const needs = partsOf(protocol).flatMap(({ kind, choice, features }) => [
+    ...(kind.needs?.(choice) ?? []),
+    ...(needsBrain(features) ? (['brain'] as const) : []),
+  ])
   return {
     sequences: protocol.sequences,
     optional: protocol.optionalSequences,
-    brain: brain || needs.includes('brain') || parts.some(({ features }) => needsBrain(features)),
-    midline: midline || needs.includes('midline'),
+    ...regionNeeds(protocol.regions),
+    ...flagsOf(needs),
   }
 }
 

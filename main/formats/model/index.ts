@@ -4,9 +4,9 @@ import * as z from 'zod'
 import { InputError } from '../../contract/errors'
 import { passesProbe } from '../../engine/model/probe'
 import { type ModelFile, modelFile } from './schema'
+import { formatVersion, upgradeContent } from './upgrade'
 
 const format = 'gyrus-model'
-const formatVersion = 1
 export const modelLimits = { bytes: 200 * 2 ** 20, depth: 32 } as const
 
 const envelope = z.object({
@@ -77,7 +77,7 @@ export function decodeModel(path: string, text: string): OpenModel {
   }
   const fingerprint = fingerprintOf(data.content)
   if (fingerprint !== data.sha256) throw damaged('its content does not match its checksum')
-  const { data: file, error } = modelFile.safeParse(data.content)
+  const { data: file, error } = modelFile.safeParse(upgradeContent(data.content, data.version))
   if (error) {
     const [{ path: place, message }] = error.issues
     throw new InputError(

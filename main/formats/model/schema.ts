@@ -10,7 +10,8 @@ import { probe } from '../../engine/model/probe'
 import { protocolFault } from '../../engine/study/protocol'
 import { classesOf, finalModel } from '../../engine/validation/fitting/final-model'
 
-// Every later release must read these shapes: add to them only what is optional or has a default.
+// Every later release must read these shapes: add to them only what is optional or has a default,
+// or raise the format's version and add to upgrade.ts.
 
 const outcome = z.discriminatedUnion('kind', [
   z.strictObject({
@@ -36,8 +37,8 @@ const outcome = z.discriminatedUnion('kind', [
 const recipe = z
   .strictObject({
     settings: recipeSettings,
-    /** The version of the code that measured the training features. */
-    algorithm: name,
+    /** Of each part that took the training scans to their features. */
+    versions: z.record(name, index),
     scale: nyulScale.nullable(),
     /** Those of the training segmentations. Empty where the recipe tells none from another. */
     labels: list(z.strictObject({ value: index, name }), 10_000),

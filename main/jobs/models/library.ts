@@ -41,7 +41,7 @@ export async function inspect({ path }: JobInput<'models.inspect'>): Promise<Mod
     sites: fitted ? sitesOf(fitted.model) : [],
     horizonsDays: fitted?.model.horizonsDays ?? [],
     recipe: recipe?.settings ?? null,
-    algorithm: recipe?.algorithm ?? null,
+    versions: recipe?.versions ?? {},
   }
 }
 

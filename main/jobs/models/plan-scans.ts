@@ -3,6 +3,7 @@ import type { Cohort } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
 import type { JobInput } from '../../contract/jobs'
 import type { ManifestRow, ScanPlan } from '../../contract/jobs/models'
+import { changedParts } from '../../contract/recipe-versions'
 import { type Recipe, recipeSettings } from '../../contract/study'
 import { unnamedLabel } from '../../engine/image/labels'
 import { combatsOf } from '../../engine/model/inputs'
@@ -13,7 +14,6 @@ import { matchNames } from '../../formats/model/columns'
 import { classNames, type ModelRecipe } from '../../formats/model/schema'
 import { someOf } from '../../formats/table/table'
 import { sameText } from '../studies/findings'
-import { describe } from '../studies/measure'
 import { type Candidate, candidatesOf, imagingLack, planExams } from '../studies/plan-exams'
 import { labelsOf } from '../studies/plan-labels'
 import { withStudyNames } from '../studies/plan-sequences'
@@ -29,11 +29,12 @@ interface Entry {
 
 function recipeFor({ path, file }: OpenModel, cohort: Cohort, settings: Application): Recipe {
   if (!file.recipe) return { ...recipeSettings.parse({}), measurements: [] }
-  const { settings: trained, algorithm } = file.recipe
-  const current = describe({ recipe: trained }).algorithm
-  if (current !== algorithm && !settings.anyAlgorithm) {
+  const { settings: trained, versions } = file.recipe
+  const changed = changedParts(trained, versions)
+  if (changed.length > 0 && !settings.anyAlgorithm) {
     throw new InputError(
-      `${path} was trained on features from "${algorithm}", and this release measures by "${current}", which may give other values. Use Gyrus ${file.gyrusVersion}, or accept that with --any-algorithm.`,
+      `${path} was trained by Gyrus ${file.gyrusVersion}, and parts that it uses have changed since, so this release may measure other values: ${someOf(changed)}. Use that release instead.`,
+      { action: 'Accept the difference', setting: 'anyAlgorithm' },
     )
   }
   const exams = cohort.patients.flatMap((patient) => patient.exams)

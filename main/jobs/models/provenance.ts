@@ -2,6 +2,7 @@ import { parse } from 'node:path'
 import { groupBy } from '../../contract/group-by'
 import type { ModelSource } from '../../contract/jobs/models'
 import type { NyulScale } from '../../contract/preprocessing'
+import { recipeVersions } from '../../contract/recipe-versions'
 import type { Results } from '../../contract/results'
 import type { RunPlan } from '../../contract/run'
 import type { Recipe } from '../../contract/study'
@@ -10,7 +11,6 @@ import type { TrainingTable } from '../../contract/training-table'
 import { labelSchemes } from '../../engine/image/labels'
 import type { ModelFile, ModelRecipe } from '../../formats/model/schema'
 import { readPlan } from '../reports/stored'
-import { describe } from '../studies/measure'
 
 type Provenance = Pick<ModelFile, 'name' | 'question' | 'outcome' | 'rows' | 'recipe'>
 type Labels = ModelRecipe['labels']
@@ -44,7 +44,7 @@ function recipeOf(plan: RunPlan, scale: NyulScale | null): ModelRecipe | null {
   const labels = labelsTold(plan)
   return {
     settings: { ...recipe, labels: namingOf(labels, recipe.labels) },
-    algorithm: describe({ recipe }).algorithm,
+    versions: recipeVersions(recipe),
     scale,
     labels,
     samplesLabels: study.outcome?.use === 'labels',

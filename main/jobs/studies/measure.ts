@@ -1,22 +1,20 @@
 import type { JobInput, JobOutput } from '../../contract/jobs'
 import type { ExamFiles } from '../../contract/jobs/studies'
+import { landmarksOf } from '../../contract/preprocessing-steps'
 import type { Recipe } from '../../contract/study'
-import { featuresAlgorithm } from '../../engine/features/settings'
 import { labelMask } from '../../engine/regions/sets'
 import { measuredColumns } from '../../engine/study/columns'
 import { type ExamImages, type MeasuredExam, measureExam } from '../../engine/study/measure-exam'
 import { seriesSequences } from '../../engine/study/protocol'
+import { protocolVersions } from '../../engine/study/versions'
 import type { Scan } from '../../engine/study/work'
 import { readSeries, readVolume } from '../../formats/image'
 import { readSegmentation } from '../../formats/segmentation'
 
-/** Raise this when a measurement, a region or a filter changes by more than rounding error. */
-const measurementsVersion = 1
-
 export function describe({ recipe }: JobInput<'studies.describe'>): JobOutput<'studies.describe'> {
   return {
     names: measuredColumns(recipe).map(({ name }) => name),
-    algorithm: `${featuresAlgorithm} measurements/${measurementsVersion}`,
+    versions: protocolVersions(recipe),
   }
 }
 
@@ -24,7 +22,7 @@ export async function readExam(
   recipe: Recipe,
   { exam, prepared, paths }: ExamFiles,
 ): Promise<ExamImages> {
-  const { segmentationKey, brainKey, midline } = prepared
+  const { segmentationKey, brainKey } = prepared
   if (!segmentationKey) throw new Error('An exam is measured with its segmentation')
   const dynamic = seriesSequences(recipe)
   const scans = new Map<string, Scan>()
@@ -34,7 +32,7 @@ export async function readExam(
   const anatomy = {
     segmentation: { ...(await readSegmentation(paths[segmentationKey])), labels: exam.labels },
     brain: brainKey ? labelMask(await readSegmentation(paths[brainKey])) : null,
-    midline,
+    ...landmarksOf(prepared),
     mirrorShiftMm: exam.mirrorShiftMm ?? undefined,
   }
   return { anatomy, scans, baselineFrames: exam.baselineFrames }

@@ -1,14 +1,16 @@
 import type { ViewingJobs } from '../../contract/jobs/viewing'
 import { parseInput } from '../../contract/parse-input'
 import { featureMaps } from '../../engine/features/maps'
-import { featuresAlgorithm, featureSettings } from '../../engine/features/settings'
+import { featureSettings } from '../../engine/features/settings'
+import { featureVersions } from '../../engine/features/versions'
 import { labelMask } from '../../engine/regions/sets'
 import { readVolume } from '../../formats/image'
 import type { Job } from '../job'
 import { readBrain, writeOverlay } from './overlay-files'
 import { readLabelled } from './volumes'
 
-export const mapsAlgorithm: Job<ViewingJobs['viewing.mapsAlgorithm']> = () => featuresAlgorithm
+export const mapsVersions: Job<ViewingJobs['viewing.mapsVersions']> = ({ features }) =>
+  featureVersions(parseInput(featureSettings, features, 'The features'))
 
 export const maps: Job<ViewingJobs['viewing.maps']> = async (request) => {
   const asked = parseInput(featureSettings, request.features, 'The features')

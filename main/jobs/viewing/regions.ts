@@ -11,7 +11,7 @@ export const regions: Job<ViewingJobs['viewing.regions']> = async (request) => {
   const { masks, notes } = deriveRegions(request.regions, {
     segmentation: await readLabelled(request.segmentation),
     brain: await readBrain(request.brainPath),
-    midline: request.midline,
+    ...request.landmarks,
     mirrorShiftMm: request.mirrorShiftMm,
   })
   const items = []

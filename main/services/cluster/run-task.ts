@@ -54,7 +54,7 @@ export async function runTask(
   const { storage, store } = taskStores(taskPath(path, task), volumePath, share.known)
   const scale =
     stage === 'measure' && job.stages.includes('prepare') ? await learnScale(path, job) : null
-  const { algorithm } = await context.run('studies.describe', { recipe: plan.recipe })
+  const { versions } = await context.run('studies.describe', { recipe: plan.recipe })
 
   let extracted = 0
   const results = await eachCase(
@@ -66,7 +66,7 @@ export async function runTask(
       const staged = await stageExam(context, storage, exam, plan.recipe.preprocessing, plan.needs)
       if (stage === 'measure') {
         const prepared = await finishExam(context, storage, exam, staged, scale)
-        const measured = await measureExam(context, { plan, algorithm, store }, exam, prepared)
+        const measured = await measureExam(context, { plan, versions, store }, exam, prepared)
         if (measured.extracted) extracted++
       }
       return { index, scans: staged.scans }

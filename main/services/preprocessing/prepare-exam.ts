@@ -1,5 +1,6 @@
 import { InputError } from '../../contract/errors'
 import type {
+  Landmarks,
   Needs,
   NyulScale,
   PreparedExam,
@@ -8,6 +9,7 @@ import type {
   SourceMask,
 } from '../../contract/preprocessing'
 import { canvasesOf, canvasOf, chooseReference, scanOf } from '../../contract/preprocessing-plan'
+import { altersIntensities, landmarkSteps, needsBrain } from '../../contract/preprocessing-steps'
 import type { Context } from '../context'
 import { type BrainKeys, prepareScan, prepareSeries, type StagedScan } from './prepare-scan'
 import { planRoutes } from './routes'
@@ -69,14 +71,8 @@ export async function stageExam(
   const segmentation = exam.segmentation
     ? await moveMask(exam.segmentation, 'The segmentation')
     : undefined
-  const altersIntensities =
-    settings.biasCorrection.mode !== 'never' ||
-    settings.skullStripping.mode !== 'never' ||
-    settings.standardisation !== 'none'
   const wantsBrain =
-    needs.brain ||
-    needs.midline ||
-    (altersIntensities && sources.some(({ frames }) => frames === 1))
+    needsBrain(needs) || (altersIntensities(settings) && sources.some(({ frames }) => frames === 1))
   const brain = wantsBrain ? await findBrain(segmentation) : null
 
   const scans = []
@@ -103,18 +99,21 @@ export async function stageExam(
   }
 
   const route = await routeTo(reference)
-  const volumes = brain && { image: reference.key, brain: brain.withTumour, segmentation }
-  const symmetry =
-    needs.midline && volumes
-      ? await steps.run('preprocessing.findMidline', volumes, { route })
-      : null
+  let landmarks: Landmarks = {}
+  for (const name of Object.keys(landmarkSteps) as (keyof typeof landmarkSteps)[]) {
+    const { finds } = landmarkSteps[name]
+    if (!brain || !needs[finds]) continue
+    const volumes = { image: reference.key, brain: brain.withTumour, segmentation }
+    const found: Landmarks = await steps.run(name, volumes, { route })
+    landmarks = { ...landmarks, [finds]: found[finds] }
+  }
   return {
     reference: reference.sequence,
     grid: route.grid,
     scans,
     segmentationKey: segmentation ?? null,
     brainKey: brain?.withTumour ?? null,
-    midline: symmetry?.midline ?? null,
+    ...landmarks,
     quality: steps.quality,
     notes: [...steps.notes],
   }

@@ -1,6 +1,10 @@
 import type { JobInput, JobOutput } from '../../contract/jobs'
-import type { PreparationSteps, StepResult } from '../../contract/jobs/preprocessing'
 import type { QualityScore } from '../../contract/preprocessing'
+import {
+  preparationSteps,
+  type StepName,
+  type StepResult,
+} from '../../contract/preprocessing-steps'
 import { type DerivedEntry, findDerived, saveDerived } from '../../store/queries/derived'
 import type { Workspace } from '../../store/workspace'
 import { contentKey } from '../content-key'
@@ -19,23 +23,6 @@ export function workspaceStorage(workspace: Workspace): Storage {
     find: (key) => findDerived(workspace, key),
     save: (entry) => saveDerived(workspace, entry),
   }
-}
-
-type StepName = keyof PreparationSteps
-
-/** Raise a step's version whenever its output changes. */
-const versions: Readonly<Record<StepName, number>> = {
-  'preprocessing.align': 2,
-  'preprocessing.findMotion': 3,
-  'preprocessing.findBrain': 2,
-  'preprocessing.findBias': 1,
-  'preprocessing.findMidline': 1,
-  'preprocessing.moveMask': 1,
-  'preprocessing.keepTumour': 1,
-  'preprocessing.moveScan': 2,
-  'preprocessing.moveSeries': 2,
-  'preprocessing.standardise': 1,
-  'preprocessing.measureCoverage': 1,
 }
 
 /** Runs the steps of one exam, or recalls them, and gathers what they found. */
@@ -57,7 +44,7 @@ export class Steps {
     sequence = '',
   ): Promise<JobOutput<Name> & { key: string | null }> {
     const { context, storage, examId } = this
-    const key = contentKey(`${name}/${versions[name]}`, { keys, params })
+    const key = contentKey(`${name}/${preparationSteps[name].version}`, { keys, params })
     let result = await storage.find<StepResult>(key)
     if (!result) {
       const paths = Object.entries<string | undefined>(keys).map(([role, volume]) => [

@@ -1,5 +1,6 @@
-import type { ExamFiles, MeasuredExam } from '../../contract/jobs/studies'
+import type { ExamFiles, MeasuredExam, Versions } from '../../contract/jobs/studies'
 import type { PreparedExam } from '../../contract/preprocessing'
+import { landmarksOf } from '../../contract/preprocessing-steps'
 import type { ExamPlan, PlannedExam } from '../../contract/run'
 import { findFeatures, saveFeatureList, saveFeatures } from '../../store/queries/features'
 import type { Workspace } from '../../store/workspace'
@@ -46,36 +47,36 @@ export function examFiles(
 
 export interface Measuring {
   readonly plan: ExamPlan
-  /** As the job `studies.describe` gives it. */
-  readonly algorithm: string
+  /** As the job `studies.describe` gives them. */
+  readonly versions: Versions
   readonly store: MeasurementStore
 }
 
 /** Measures a prepared exam at each of the plan's margins, or recalls what was measured before. */
 export async function measureExam(
   context: Context,
-  { plan: { recipe, marginsMm }, algorithm, store }: Measuring,
+  { plan: { recipe, marginsMm }, versions, store }: Measuring,
   exam: PlannedExam,
   prepared: PreparedExam,
 ): Promise<{ byMargin: MeasuredExam[]; extracted: boolean }> {
   const { sequences, optionalSequences, regions, features, measurements } = recipe
   const { labels, sampleLabels, mirrorShiftMm, baselineFrames } = exam
-  const { segmentationKey, brainKey, midline } = prepared
+  const { segmentationKey, brainKey } = prepared
   const inputs = {
-    algorithm,
+    versions,
     protocol: { sequences, optionalSequences, regions, features, measurements },
     exam: { labels, sampleLabels, mirrorShiftMm, baselineFrames },
     volumes: {
       scans: prepared.scans.map(({ sequence, key }) => [sequence, key]),
       segmentationKey,
       brainKey,
-      midline,
+      ...landmarksOf(prepared),
     },
   }
   const byMargin: MeasuredExam[] = []
   let extracted = false
   for (const marginMm of marginsMm) {
-    const key = contentKey('measurement/2', { ...inputs, marginMm })
+    const key = contentKey('measurement/3', { ...inputs, marginMm })
     let measured = await store.find(key)
     if (!measured) {
       const files = examFiles(exam, prepared, store.volumePath)

@@ -59,7 +59,7 @@ export async function measurePlan<Values>(
   const preparations = [...main.exams, ...others.exams]
   const ready = preparations.filter((result) => result.value !== undefined)
 
-  const { names, algorithm } = await context.run('studies.describe', { recipe })
+  const { names, versions } = await context.run('studies.describe', { recipe })
   const store = await workspaceMeasurements(context.workspace(), names)
   const shared = sharedSentences()
   const results = await eachCase(
@@ -68,7 +68,7 @@ export async function measurePlan<Values>(
     ready,
     (result) => result.case.subject,
     async ({ case: exam, value: prepared }) => {
-      const measuring = { plan, algorithm, store }
+      const measuring = { plan, versions, store }
       const { byMargin, extracted } = await measureExam(context, measuring, exam, prepared)
       const [{ notes, reasons, fewGreyLevels }] = byMargin
       const kept = []

@@ -2,8 +2,9 @@ import type { StoredSegmentation } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
 import type { JobInput, JobOutput } from '../../contract/jobs'
 import type { Needs, PreparedExam } from '../../contract/preprocessing'
+import { landmarksOf } from '../../contract/preprocessing-steps'
 import { sourceExam } from '../../contract/source-exam'
-import { regionNeeds } from '../../contract/viewing'
+import { regionNeeds, regionVersions } from '../../contract/viewing'
 import { findDerived, saveDerived } from '../../store/queries/derived'
 import { loadExam } from '../../store/queries/load-cohort'
 import { segmentationVersions } from '../../store/queries/segmentations'
@@ -78,10 +79,16 @@ export const regionsOf: Handler<'viewing.regions'> = async (context, input) => {
   const { regions } = input
   const staged = await stage(context, input, regionNeeds(regions))
   const { prepared, drawn } = staged
-  const { segmentationKey, brainKey, midline } = prepared
+  const { segmentationKey, brainKey } = prepared
   const mirrorShiftMm = input.mirrorShiftMm ?? drawn?.summary.mirrorShiftMm
-  const request = { regions, midline, mirrorShiftMm }
-  const key = contentKey('viewing.regions/1', [request, segmentationKey, drawn?.summary, brainKey])
+  const request = { regions, landmarks: landmarksOf(prepared), mirrorShiftMm }
+  const key = contentKey('viewing.regions/1', [
+    regionVersions(regions),
+    request,
+    segmentationKey,
+    drawn?.summary,
+    brainKey,
+  ])
   const made = await recalled(context, input.examId, key, () =>
     context.run('viewing.regions', { ...request, ...filesOf(context, staged) }),
   )
@@ -97,8 +104,8 @@ export const mapsOf: Handler<'viewing.maps'> = async (context, input) => {
   const { prepared } = staged
   const imageKey = prepared.scans[0].key
   const keys = [imageKey, prepared.segmentationKey, prepared.brainKey]
-  const algorithm = await context.run('viewing.mapsAlgorithm', null)
-  const key = contentKey('viewing.maps/2', [algorithm, features, keys])
+  const versions = await context.run('viewing.mapsVersions', { features })
+  const key = contentKey('viewing.maps/2', [versions, features, keys])
   const imagePath = context.workspace().volumePath(imageKey)
   const made = await recalled(context, input.examId, key, () =>
     context.run('viewing.maps', { features, imagePath, ...filesOf(context, staged) }),

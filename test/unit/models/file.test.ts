@@ -21,7 +21,7 @@ test('a damaged, newer or foreign file is refused with the cause', async () => {
   const { text } = await train(syntheticRows())
   expect(opening(text.slice(0, -200))).toThrow(/m.gyrus is damaged: it is cut short/)
   expect(opening(text.replace('"patients":60', '"patients":61'))).toThrow(/checksum/)
-  expect(opening(text.replace('"version":1', '"version":2'))).toThrow(/newer Gyrus.*version 2/)
+  expect(opening(text.replace('"version":2', '"version":3'))).toThrow(/newer Gyrus.*version 3/)
   for (const other of ['', 'id,age\n1,2', '{"headline":1}', 'null', '['.repeat(1e6)])
     expect(opening(other)).toThrow(/not a Gyrus model/)
   const deep = `{"format":"gyrus-model","version":1,"content":${'['.repeat(1e5)}${']'.repeat(1e5)}}`

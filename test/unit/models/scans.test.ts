@@ -61,11 +61,14 @@ test('scans give what their features give, whoever else is predicted with them',
   expect(mislabelled.cases[0].failure).toMatch(/label 2.*--labels/)
 
   const { file: content } = decodeModel(modelPath, readFileSync(modelPath, 'utf8'))
-  const older = file(
-    encodeModel({ ...content, recipe: { ...content.recipe, algorithm: 'features/0' } }).text,
-    '.gyrus',
-  )
-  await expect(predict(older, [rows[8]])).rejects.toThrow(/features\/0.*--any-algorithm/)
+  const trainedWith = (changed) => {
+    const versions = { ...content.recipe.versions, ...changed }
+    return file(encodeModel({ ...content, recipe: { ...content.recipe, versions } }).text, '.gyrus')
+  }
+  const unaffected = trainedWith({ 'family/glcm': 0, 'preprocessing/align': 0 })
+  expect((await predict(unaffected, [rows[8]])).table.rows).toEqual([table.rows[8]])
+  const older = trainedWith({ 'family/statistics': 0 })
+  await expect(predict(older, [rows[8]])).rejects.toThrow(/family\/statistics \(version 0, now 1/)
   expect((await predict(older, [rows[8]], { anyAlgorithm: true })).table.rows).toEqual([
     table.rows[8],
   ])

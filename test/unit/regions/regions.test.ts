@@ -177,7 +177,7 @@ describe('regions', () => {
   })
 
   it('asks for a brain and a midline only where a region uses them', () => {
-    expect(regionNeeds(regionSettings.parse(undefined))).toEqual({ brain: false, midline: false })
+    expect(regionNeeds(regionSettings.parse(undefined))).toEqual({})
     const sided = regionSettings.parse([{ name: 'left', use: 'hemisphere', side: 'left' }])
     expect(regionNeeds(sided)).toEqual({ brain: true, midline: true })
   })

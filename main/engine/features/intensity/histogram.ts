@@ -94,6 +94,7 @@ const features: Feature<Intensities>[] = [
 
 export const histogram = family({
   id: 'histogram',
+  version: 1,
   title: 'Intensity histogram',
   tag: 'ih',
   doc: 'The distribution of the grey levels x after discretisation, with n(i) voxels at level i.',

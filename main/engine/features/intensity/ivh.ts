@@ -107,6 +107,7 @@ function ruleOf(
 
 export const ivh = family({
   id: 'ivh',
+  version: 1,
   title: 'Intensity-volume histogram',
   tag: 'ivh',
   doc: 'How much of the volume reaches each intensity. With a width or whole numbers, the intensities span the re-segmentation range, where there is one.',

@@ -135,6 +135,7 @@ const features: Feature<Peaks>[] = [
 
 export const localIntensity = family({
   id: 'localIntensity',
+  version: 1,
   title: 'Local intensity',
   tag: 'loc',
   doc: 'The mean of the image within a sphere of 1 cm³, which may reach beyond the region.',

@@ -73,6 +73,7 @@ const noHistogram = new Uint32Array()
 
 export const statistics = family({
   id: 'statistics',
+  version: 1,
   title: 'Intensity statistics',
   tag: 'stat',
   pyradiomics: 'firstorder',

@@ -95,6 +95,7 @@ const features: Feature<Outline>[] = [
 
 export const morphology2d = family({
   id: 'morphology2d',
+  version: 1,
   title: 'Morphology in one slice',
   tag: 'morph2d',
   pyradiomics: 'shape2D',

@@ -243,6 +243,7 @@ const features: Feature<Shape>[] = [
 
 export const morphology = family({
   id: 'morphology',
+  version: 1,
   title: 'Morphology',
   tag: 'morph',
   pyradiomics: 'shape',

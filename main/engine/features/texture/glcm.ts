@@ -9,6 +9,7 @@ const component = z.int().min(-furthest).max(furthest)
 
 export const glcm = family({
   id: 'glcm',
+  version: 1,
   title: 'Grey level co-occurrence (GLCM)',
   tag: 'cm',
   pyradiomics: 'glcm',

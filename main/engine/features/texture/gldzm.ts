@@ -67,6 +67,7 @@ function depthsOf({ outline }: Sample, sliceAxis: number | null): Uint16Array {
 
 export const gldzm = family({
   id: 'gldzm',
+  version: 1,
   title: 'Grey level distance zone (GLDZM)',
   tag: 'dzm',
   doc: "The share p(i, j) of the Ns connected zones of one grey level i whose nearest voxel lies j steps from the region's outside.",

@@ -53,6 +53,7 @@ function meetsTwice({ levels, box }: Patch, [dx, dy, dz]: Vec3): boolean {
 
 export const glrlm = family({
   id: 'glrlm',
+  version: 1,
   title: 'Grey level run length (GLRLM)',
   tag: 'rlm',
   pyradiomics: 'glrlm',

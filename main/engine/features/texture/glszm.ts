@@ -28,6 +28,7 @@ const features = sizeFeatures(
 
 export const glszm = family({
   id: 'glszm',
+  version: 1,
   title: 'Grey level size zone (GLSZM)',
   tag: 'szm',
   pyradiomics: 'glszm',

@@ -44,6 +44,7 @@ const features: Feature<Sizes>[] = [
 
 export const ngldm = family({
   id: 'ngldm',
+  version: 1,
   title: 'Neighbouring grey level dependence (NGLDM, GLDM)',
   tag: 'ngl',
   pyradiomics: 'gldm',

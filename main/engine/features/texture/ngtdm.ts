@@ -106,6 +106,7 @@ const features: Feature<Tones>[] = [
 
 export const ngtdm = family({
   id: 'ngtdm',
+  version: 1,
   title: 'Neighbourhood grey tone difference (NGTDM)',
   tag: 'ngt',
   pyradiomics: 'ngtdm',

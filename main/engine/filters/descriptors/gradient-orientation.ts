@@ -36,6 +36,7 @@ function sharesBetween(
 
 export const gradientOrientation = filter({
   id: 'gradient-orientation',
+  version: 1,
   doc: 'Histograms of gradient orientation: the share of the window whose gradient points into a sector, measured from x towards y. There are 20 sectors of 18°, 19 of 36° and 18 of 54°, named like `hog-72-107`.',
   params: z.strictObject({
     windowVoxels: oddWidth(9, 'The width of the square around each voxel.'),

@@ -66,6 +66,7 @@ export function* haralickMaps(
 
 export const haralick = filter({
   id: 'haralick',
+  version: 1,
   doc: "Haralick's 13 features of the symmetric co-occurrence matrix of the window around each voxel, with the four directions merged. Logarithms are to base 2.",
   params: haralickParams,
   names: ({ windowVoxels }) =>

@@ -74,6 +74,7 @@ function* bands(image: Volume): Generator<Volume<Float64Array>> {
 
 export const laplacianPyramid = filter({
   id: 'laplacian-pyramid',
+  version: 1,
   doc: "Three band-pass levels of Burt and Adelson's pyramid at full size, then, of the first level, the 13 Haralick maps and the 8 Laws masks that pair L5 with another. The first level's grey levels span a quarter of the width of `range`, centred on zero.",
   params: haralickParams,
   names: ({ windowVoxels }) => [

@@ -41,6 +41,7 @@ function readWindows(
 
 export const localSd = filter({
   id: 'local-sd',
+  version: 1,
   doc: 'The standard deviation of the window around each voxel, with divisor n − 1.',
   params: z.strictObject(windowParams(9)),
   names: ({ windowVoxels, dimensions }) => [windowed('local-sd', windowVoxels, 9, dimensions)],
@@ -65,6 +66,7 @@ export const localSd = filter({
 
 export const localRange = filter({
   id: 'local-range',
+  version: 1,
   doc: 'The highest less the lowest intensity in the window around each voxel.',
   params: z.strictObject(windowParams(9)),
   names: ({ windowVoxels, dimensions }) => [windowed('local-range', windowVoxels, 9, dimensions)],
@@ -86,6 +88,7 @@ export const localRange = filter({
 
 export const localEntropy = filter({
   id: 'local-entropy',
+  version: 1,
   doc: 'The entropy, in bits, of the grey levels in the window around each voxel.',
   params: z.strictObject({ greyLevels: greyLevels(256), range, ...windowParams(9) }),
   names: ({ windowVoxels, dimensions }) => [windowed('local-entropy', windowVoxels, 9, dimensions)],
@@ -114,6 +117,7 @@ export const localEntropy = filter({
 
 export const dependence = filter({
   id: 'dependence',
+  version: 1,
   doc: "Grey-level dependence: how many of a voxel's neighbours have its grey level, or one near it.",
   params: z.strictObject({
     greyLevels: greyLevels(64),

@@ -103,6 +103,7 @@ function* inEachPlane(
 
 export const gabor = filter({
   id: 'gabor',
+  version: 1,
   doc: 'A plane wave under a Gaussian envelope, in 2D, as IBSI defines it: stripes of one width and direction.',
   params,
   names: ({

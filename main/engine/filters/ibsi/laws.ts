@@ -28,6 +28,7 @@ export function lawsKernels(name: string): Separable {
 
 export const laws = filter({
   id: 'laws',
+  version: 1,
   doc: "Laws' level, edge, spot, wave and ripple kernels, as IBSI defines them, or their local energy.",
   params: z
     .strictObject({

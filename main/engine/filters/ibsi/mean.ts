@@ -33,6 +33,7 @@ export function windowMean(
 
 export const mean = filter({
   id: 'mean',
+  version: 1,
   doc: 'The mean over a cube or square of voxels.',
   params: z.strictObject({
     supportVoxels: oddWidth(5, 'The width of the cube or square.'),

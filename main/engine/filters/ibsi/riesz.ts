@@ -44,6 +44,7 @@ function reader(grid: Grid, boundary: Boundary, respond: (box: Box) => Float64Ar
 
 export const riesz = filter({
   id: 'riesz',
+  version: 1,
   doc: 'The Riesz transform of a Laplacian of a Gaussian or a Simoncelli band, as IBSI defines it: derivatives along the axes at one scale.',
   params: z
     .strictObject({

@@ -16,6 +16,7 @@ export function simoncelliGain(level: number): Transfer['gain'] {
 
 export const simoncelli = filter({
   id: 'simoncelli',
+  version: 1,
   doc: "Simoncelli's isotropic band-pass wavelet, as IBSI defines it. Its scale is in voxels, so resample to cubes first.",
   params: z.strictObject({
     levels: z

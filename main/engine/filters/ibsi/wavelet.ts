@@ -75,6 +75,7 @@ function bandsOf({ bands, dimensions }: { bands?: string[]; dimensions: number }
 
 export const wavelet = filter({
   id: 'wavelet',
+  version: 1,
   doc: 'Bands of the undecimated separable wavelet transform, as IBSI defines it.',
   params: z
     .strictObject({

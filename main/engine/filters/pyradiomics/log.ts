@@ -6,6 +6,7 @@ import { margin, recursiveLaplacian } from './recursive-laplacian'
 
 export const pyradiomicsLog = filter({
   id: 'pyradiomics-log',
+  version: 1,
   doc: "PyRadiomics' LoG images, with its names: ITK's recursive Laplacian of a Gaussian, times σ². Missing where the image is too thin for the scale.",
   params: z.strictObject({
     sigmaMm: sigmasMm,

@@ -10,6 +10,7 @@ function pointwise(
 ): Filter {
   return filter({
     id,
+    version: 1,
     doc: `PyRadiomics' image of this name: ${formula}, where m is the largest |x| in the whole image.`,
     params: z.strictObject({}),
     fileAxes: true,

@@ -63,6 +63,7 @@ function approximation(input: FilterInput, low: Separable, times: number): Filte
 
 export const pyradiomicsWavelet = filter({
   id: 'pyradiomics-wavelet',
+  version: 1,
   doc: "PyRadiomics' Wavelet images, with its names. A band's letters follow the file's axes.",
   params,
   fileAxes: true,

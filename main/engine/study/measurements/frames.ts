@@ -27,6 +27,7 @@ function bolusOf(work: Work<Series>, brain: Mask, given?: [number, number]): Bol
 
 export const frames = measurement({
   id: 'frames',
+  version: 1,
   doc: "The features of each region at every time point of a dynamic series. Each time point is a row, and a patient's rows vote.",
   reads: 'series',
   params: {

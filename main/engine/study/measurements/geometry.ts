@@ -37,6 +37,7 @@ function principalDiameterMm(positions: readonly number[][]): number {
 
 export const geometry = measurement({
   id: 'geometry',
+  version: 1,
   doc: "Each region's volume in mm³, its diameter in mm along its first principal axis, and the share of it across the midline from its centre of mass.",
   reads: 'nothing',
   params: {},

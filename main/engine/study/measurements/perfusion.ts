@@ -26,6 +26,7 @@ function mapViews(work: Work<Series>, settings: z.output<z.ZodObject<typeof para
 
 export const perfusion = measurement({
   id: 'perfusion',
+  version: 1,
   doc: 'The features of each region in maps of blood volume, peak height and signal recovery made from a DSC series.',
   reads: 'series',
   params,

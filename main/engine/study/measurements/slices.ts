@@ -122,6 +122,7 @@ function sliceViews(work: Work<Volume>, settings: Params): View[] {
 
 export const slices = measurement({
   id: 'slices',
+  version: 1,
   doc: 'The features of the axial slice with most tumour, alone or with its neighbours. Regions are derived within each slice.',
   reads: 'image',
   params,

@@ -8,6 +8,7 @@ export function featureQuantities(features: FeatureSettings): Quantity[] {
 
 export const volume = measurement({
   id: 'volume',
+  version: 1,
   doc: 'The features of each whole region.',
   reads: 'image',
   params: {},

@@ -45,6 +45,7 @@ function sampleResponses(
 
 export const voxels = measurement({
   id: 'voxels',
+  version: 1,
   doc: "The filter responses at a sample of each region's voxels. Each voxel is a row, and a patient's rows vote. Of the features section it uses the filters alone.",
   reads: 'image',
   params: {

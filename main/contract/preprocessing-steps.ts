@@ -1,0 +1,173 @@
+import type { BiasField } from '../engine/intensity/bias-field'
+import type { Landmarks } from '../engine/regions/definition'
+import type { Route } from '../engine/registration/route'
+import type { Transform } from '../engine/registration/transform'
+import type {
+  N4Settings,
+  Needs,
+  PreprocessingSettings,
+  QualityScore,
+  StrippingMethod,
+  TransformKind,
+} from './preprocessing'
+
+export interface StepInput<Paths, Params> {
+  readonly paths: Paths
+  readonly params: Params
+  /** Where the step writes its volume, if it makes one. */
+  readonly outputPath: string
+  readonly resourcesPath: string
+}
+
+/** A score before it is told which sequence it is of. */
+export type Finding = Omit<QualityScore, 'sequence'>
+
+export interface StepResult {
+  /** Whether there is a volume at `outputPath`. If not, the step's source serves as it is. */
+  readonly written?: boolean
+  readonly findings?: readonly Finding[]
+}
+
+export interface Alignment {
+  readonly transform: Transform
+  readonly outcome: 'moved' | 'same outline' | 'still'
+}
+
+export interface Motion {
+  /** From the first frame to each frame. Empty where the series was left alone. */
+  readonly transforms: readonly Transform[]
+}
+
+/** What a study asks of preprocessing. */
+export interface Request {
+  readonly settings: PreprocessingSettings
+  readonly needs: Needs
+  /** Whether any of its sequences is a series over time. */
+  readonly hasSeries: boolean
+}
+
+interface StepEntry {
+  /** Raise it when the step's output changes by more than rounding error. */
+  readonly version: number
+  /** Whether the step can change the features of a study that asks for this. */
+  readonly affects: (request: Request) => boolean
+}
+
+interface Step<Paths, Params, Result> extends StepEntry {
+  /** Never set: it only carries the types of the step's job. */
+  readonly job?: (input: StepInput<Paths, Params>) => Result & StepResult
+}
+
+function step<Paths, Params, Result = unknown>(entry: StepEntry): Step<Paths, Params, Result> {
+  return entry
+}
+
+/** A step that finds a landmark on the reference scan, for the regions and measurements that need it. */
+function landmarkStep<Name extends keyof Landmarks>(
+  finds: Name,
+  version: number,
+): { readonly finds: Name } & Step<
+  { image: string; brain: string; segmentation?: string },
+  { route: Route },
+  { [Found in Name]: NonNullable<Landmarks[Name]> }
+> {
+  return { finds, version, affects: ({ needs }) => Boolean(needs[finds]) }
+}
+
+export const landmarkSteps = {
+  'preprocessing.findMidline': landmarkStep('midline', 1),
+}
+
+/** Only the landmarks of a prepared exam. */
+export function landmarksOf(exam: Landmarks): Landmarks {
+  return Object.fromEntries(Object.values(landmarkSteps).map(({ finds }) => [finds, exam[finds]]))
+}
+
+export function altersIntensities(settings: PreprocessingSettings): boolean {
+  return (
+    settings.biasCorrection.mode !== 'never' ||
+    settings.skullStripping.mode !== 'never' ||
+    settings.standardisation !== 'none'
+  )
+}
+
+/** Every landmark is found within the brain. */
+export function needsBrain(needs: Needs): boolean {
+  return Boolean(needs.brain) || Object.values(landmarkSteps).some(({ finds }) => needs[finds])
+}
+
+const always = (): boolean => true
+const usesBrain = ({ settings, needs }: Request): boolean =>
+  needsBrain(needs) || altersIntensities(settings)
+
+type Interpolator = 'linear' | 'cubic'
+
+/**
+ * The cached steps of preparing an exam, by the names of their jobs. Each result depends on the
+ * step's version, volumes and params alone.
+ */
+export const preparationSteps = {
+  'preprocessing.align': step<
+    { fixed: string; moving: string },
+    { kind: TransformKind; always: boolean },
+    Alignment
+  >({
+    version: 2,
+    affects: ({ settings: { registration } }) =>
+      registration.mode !== 'never' || registration.betweenExams !== 'none',
+  }),
+  'preprocessing.findMotion': step<{ series: string }, { always: boolean }, Motion>({
+    version: 3,
+    affects: ({ settings, hasSeries }) => hasSeries && settings.motionCorrection !== 'never',
+  }),
+  'preprocessing.findBrain': step<
+    { image: string },
+    { method: StrippingMethod },
+    { alreadyStripped: boolean }
+  >({ version: 2, affects: usesBrain }),
+  'preprocessing.findBias': step<
+    { image: string; brain: string },
+    { route: Route; n4: N4Settings; always: boolean },
+    { field: BiasField | null }
+  >({ version: 1, affects: ({ settings }) => settings.biasCorrection.mode !== 'never' }),
+  'preprocessing.moveMask': step<
+    { mask: string },
+    { route: Route; name: string },
+    { notes: readonly string[] }
+  >({ version: 1, affects: always }),
+  'preprocessing.keepTumour': step<{ brain: string; segmentation?: string }, null>({
+    version: 1,
+    affects: usesBrain,
+  }),
+  'preprocessing.moveScan': step<
+    { image: string; brain?: string },
+    {
+      route: Route
+      interpolator: Interpolator
+      field: BiasField | null
+      strip: 'always' | 'auto' | 'never'
+      standardisation: 'none' | 'zscore' | 'nyul'
+    },
+    { stripped: boolean; landmarks: readonly number[] | null }
+  >({ version: 2, affects: always }),
+  'preprocessing.moveSeries': step<
+    { series: string },
+    { route: Route; interpolator: Interpolator; motion: Motion }
+  >({ version: 2, affects: ({ hasSeries }) => hasSeries }),
+  'preprocessing.standardise': step<
+    { image: string },
+    { from: readonly number[]; to: readonly number[] }
+  >({ version: 1, affects: ({ settings }) => settings.standardisation === 'nyul' }),
+  // It gives only a quality score.
+  'preprocessing.measureCoverage': step<{ image: string; segmentation: string }, { route: Route }>({
+    version: 1,
+    affects: () => false,
+  }),
+  ...landmarkSteps,
+}
+
+export type StepName = keyof typeof preparationSteps
+
+export type PreparationSteps = {
+  [Name in StepName]: NonNullable<(typeof preparationSteps)[Name]['job']>
+}

@@ -1,0 +1,40 @@
+import * as z from 'zod'
+import { recipeVersions } from '../../contract/recipe-versions'
+import { recipeSettings } from '../../contract/study'
+
+/** Version 1 had one name for all the code that measured features. */
+const firstAlgorithm = 'features/1 measurements/1'
+
+/** Under that name every part had version 1, except these. */
+const firstVersions: Readonly<Partial<Record<string, number>>> = {
+  'preprocessing/align': 2,
+  'preprocessing/findMotion': 3,
+  'preprocessing/findBrain': 2,
+  'preprocessing/moveScan': 2,
+  'preprocessing/moveSeries': 2,
+}
+
+const firstContent = z.looseObject({
+  recipe: z.looseObject({ settings: recipeSettings, algorithm: z.string() }).nullable(),
+})
+
+function fromVersion1(content: unknown): unknown {
+  const { data } = firstContent.safeParse(content)
+  if (!data?.recipe) return content
+  const { algorithm, ...recipe } = data.recipe
+  const versions = Object.keys(recipeVersions(recipe.settings)).map(
+    // No part has version 0, so features that some other code measured are never taken for ours.
+    (part) => [part, algorithm === firstAlgorithm ? (firstVersions[part] ?? 1) : 0] as const,
+  )
+  return { ...data, recipe: { ...recipe, versions: Object.fromEntries(versions) } }
+}
+
+/** Each takes a file's content to the next version. What it cannot read it leaves for the schema to refuse. */
+const upgrades = [fromVersion1]
+
+export const formatVersion = upgrades.length + 1
+
+/** The content of a model file of any released version, as the present version spells it. */
+export function upgradeContent(content: unknown, version: number): unknown {
+  return upgrades.slice(version - 1).reduce((older, upgrade) => upgrade(older), content)
+}
