@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import type { Visit } from '../engine/cohort/visit'
 import type { Grid } from '../engine/image/volume'
-import { userPath } from './api/call'
+import { pathToRead } from './api/paths'
 import type { DicomSelection, TechnicalTags } from './jobs/imaging'
 import type { Note } from './messages'
 
@@ -42,9 +42,9 @@ export type SequenceRule = z.output<typeof sequenceRule>
 export const sequenceRules = z.array(sequenceRule).max(1000)
 
 export const folderOptions = z.strictObject({
-  path: userPath.describe('A DICOM tree, or a BraTS-style or BIDS folder.'),
+  path: pathToRead.describe('A DICOM tree, or a BraTS-style or BIDS folder.'),
   rules: sequenceRules.default([]).describe('Tried in order, before the saved and built-in rules.'),
-  rulesPath: userPath.optional().describe('A YAML or JSON list of more rules.'),
+  rulesPath: pathToRead.optional().describe('A YAML or JSON list of more rules.'),
   choices: z
     .array(
       z.strictObject({

@@ -1,5 +1,6 @@
 import type { RegionCurves } from '../engine/study/picture'
-import type { RunAccount } from './run'
+import { modelFileName } from './model'
+import { type RunAccount, runFiles } from './run'
 import type { Recipe, Study } from './study'
 
 /** Patients as they pass from the source to the analysis. */
@@ -110,3 +111,11 @@ export interface ReportFacts {
 export const captionsFileName = 'captions.csv'
 
 export const reportFiles = { facts: 'report.json', report: 'report.html' } as const
+
+/** What both a run and training on a table write into a folder of results. */
+export const resultFileNames = [
+  runFiles.results,
+  runFiles.predictions,
+  ...Object.values(reportFiles),
+  modelFileName,
+]

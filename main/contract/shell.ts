@@ -1,5 +1,6 @@
 import * as z from 'zod'
-import { call, userPath } from './api/call'
+import { call } from './api/call'
+import { pathToRead } from './api/paths'
 
 const title = z.string().max(200)
 const fileName = z.string().max(200)
@@ -31,12 +32,12 @@ export const shellCalls = {
     }),
   ).returns<string | null>(),
   /** Asks where, and prints a self-contained HTML report there. */
-  'shell.printToPdf': call(z.strictObject({ reportPath: userPath, name: fileName })).returns<
+  'shell.printToPdf': call(z.strictObject({ reportPath: pathToRead, name: fileName })).returns<
     string | null
   >(),
-  'shell.showInFolder': call(z.strictObject({ path: userPath })).returns<void>(),
+  'shell.showInFolder': call(z.strictObject({ path: pathToRead })).returns<void>(),
   'shell.recentWorkspaces': call(z.strictObject({})).returns<RecentWorkspace[]>(),
-  'shell.forgetWorkspace': call(z.strictObject({ path: userPath })).returns<void>(),
+  'shell.forgetWorkspace': call(z.strictObject({ path: pathToRead })).returns<void>(),
   /** Where the demo workspace belongs. */
   'shell.demoPath': call(z.strictObject({})).returns<string>(),
   /** Asks whether to give up the mask edits that could not be written. */

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { labelNaming } from '../engine/image/labels'
-import { userPath } from './api/call'
+import { pathToRead } from './api/paths'
 import type { CohortName, SurvivalRecord, Value, Variable } from './cohort'
 import type { Note } from './messages'
 import {
@@ -23,7 +23,7 @@ const endpoint = survivalColumns.extend({
 })
 
 export const tableImport = tableOptions.extend({
-  path: userPath.describe('A CSV, TSV or XLSX file.'),
+  path: pathToRead.describe('A CSV, TSV or XLSX file.'),
   cohort: cohortChoice,
   id: z.string().optional().describe('The column of patient ids. By default it is recognised.'),
   exam: z
@@ -41,7 +41,7 @@ export const tableImport = tableOptions.extend({
     .describe(
       "A variable of the cohort that holds the table's ids, where those are not the patients' own.",
     ),
-  keyPath: userPath
+  keyPath: pathToRead
     .optional()
     .describe('The key of a cohort with pseudonyms, to join a table that has the original ids.'),
   unmatched: z

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { userPath } from './api/call'
+import { pathToRead } from './api/paths'
 import { survivalColumns, tableOptions } from './tables'
 
 const column = z.string().min(1)
@@ -10,7 +10,7 @@ export const rowId = 'row'
 
 /** How a table of features becomes a dataset. */
 export const trainingTable = z.strictObject({
-  path: userPath.describe('A CSV, TSV or XLSX table with a row for each case.'),
+  path: pathToRead.describe('A CSV, TSV or XLSX table with a row for each case.'),
   reading: tableOptions.prefault({}).describe('How to read the table.'),
   id: column
     .default(rowId)
@@ -31,7 +31,7 @@ export const trainingTable = z.strictObject({
   ),
   exclude: names.describe('Columns that are not features; * stands for any text.'),
   joinPaths: z
-    .array(userPath)
+    .array(pathToRead)
     .max(20)
     .default([])
     .describe(

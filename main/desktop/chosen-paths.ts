@@ -1,9 +1,8 @@
 import { isAbsolute } from 'node:path'
+import type * as z from 'zod'
+import { pathsIn } from '../contract/api/paths'
 import { InputError } from '../contract/errors'
 import { isWithin } from '../services/workspace/files'
-
-const pathKey = /^paths?$|Paths?$/
-const deepestNesting = 64
 
 /** The files and folders that the user chose, which are all that the page may name. */
 export class ChosenPaths {
@@ -15,17 +14,12 @@ export class ChosenPaths {
   }
 
   /** Refuses a call's input if it names, at any depth, a path that was not chosen. */
-  check(value: unknown, isPath = false, depth = 0): void {
-    if (depth > deepestNesting) throw new InputError('The request is nested too deeply.')
-    if (typeof value === 'string') {
-      if (isPath && !this.holds(value)) {
-        throw new InputError(`${value} was not chosen in this window. Choose it, or drop it here.`)
-      }
-    } else if (typeof value === 'object' && value !== null && !ArrayBuffer.isView(value)) {
-      for (const [key, item] of Object.entries(value)) {
-        this.check(item, isPath || pathKey.test(key), depth + 1)
-      }
-    }
+  check(schema: z.ZodType, input: unknown): void {
+    const strange = pathsIn(schema, input).find(({ path }) => !this.holds(path))
+    if (!strange) return
+    throw new InputError(
+      `${strange.path} was not chosen in this window. Choose it, or drop it here.`,
+    )
   }
 
   private holds(path: string): boolean {

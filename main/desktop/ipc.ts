@@ -1,6 +1,6 @@
 import { ipcMain, type IpcMainInvokeEvent } from 'electron'
 import * as z from 'zod'
-import type { CallName } from '../contract/api'
+import { api, type CallName } from '../contract/api'
 import type { WorkspaceInfo } from '../contract/api/workspace'
 import { channels } from '../contract/bridge'
 import { toReply } from '../contract/errors'
@@ -10,6 +10,10 @@ import type { Services } from '../services'
 import { appOrigin } from './addresses'
 import { ChosenPaths } from './chosen-paths'
 import { type Shell, shellHandlers } from './shell-handlers'
+
+const inputs = new Map(
+  Object.entries({ ...api, ...shellCalls }).map(([name, { input }]) => [name, input]),
+)
 
 const isShellCall = (name: string): name is keyof ShellCalls => Object.hasOwn(shellCalls, name)
 
@@ -26,7 +30,8 @@ export function answerCalls(shell: Shell, services: Services): void {
   }
 
   async function answer(name: string, input: unknown): Promise<unknown> {
-    chosen.check(input)
+    const schema = inputs.get(name)
+    if (schema) chosen.check(schema, input)
     if (isShellCall(name)) {
       const handler = handlers[name] as (input: unknown) => unknown
       return handler(parseInput(shellCalls[name].input, input, name))

@@ -1,20 +1,21 @@
-import { statSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { InputError } from '../contract/errors'
 
 /** The same for every name of one file: through a link, or in another letter case. */
 function identityOf(path: string): string {
-  const stats = statSync(path, { bigint: true, throwIfNoEntry: false })
-  return stats ? `${stats.dev}:${stats.ino}` : path
+  if (!existsSync(path)) return path
+  const { dev, ino } = statSync(path, { bigint: true })
+  return `${dev}:${ino}`
 }
 
 export function refuseToOverwrite(
-  outputPaths: readonly (string | undefined)[],
+  outputPaths: readonly string[],
   inputPaths: readonly (string | undefined)[],
 ): void {
   const taken = new Set(inputPaths.filter((path) => path !== undefined).map(identityOf))
-  for (const path of outputPaths.filter((output) => output !== undefined)) {
+  for (const path of outputPaths) {
     if (taken.has(identityOf(path))) {
-      throw new InputError(`${path} is also an input or another output. Give it a name of its own.`)
+      throw new InputError(`${path} would be written over, and it is also an input or another output. Write to another place.`)
     }
     taken.add(identityOf(path))
   }

@@ -1,14 +1,15 @@
 import { availableParallelism } from 'node:os'
 import { api, type Invoke } from '../contract/api'
 import type { Call } from '../contract/api/call'
+import { pathsIn } from '../contract/api/paths'
 import { InputError } from '../contract/errors'
 import { parseInput } from '../contract/parse-input'
 import type { Context, Session } from './context'
+import { guardPaths } from './guard-paths'
 import { handlers } from './handlers'
 import { resourcesPath } from './installation'
 import { type TaskControls, TaskList } from './tasks/task-list'
 import { type SpawnWorker, WorkerPool } from './workers/pool'
-import { protectWorkspaces } from './workspace/own-files'
 
 export interface Services {
   /** Checks the name and the input, so both may come from outside. */
@@ -59,7 +60,7 @@ export function startServices({
     if (!Object.hasOwn(api, name)) throw new Error(`There is no call named "${name}"`)
     const { input: schema, task }: Call = api[name]
     const input = parseInput(schema, unchecked, task ?? name)
-    protectWorkspaces(name, input)
+    guardPaths(pathsIn(schema, input))
     const handler = handlers[name] as (context: Context, input: unknown) => unknown
     if (task) {
       return session.tasks.track(task, async (controls) => {

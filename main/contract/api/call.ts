@@ -1,4 +1,4 @@
-import * as z from 'zod'
+import type * as z from 'zod'
 
 /** One call of the API that the window and the command line share. */
 export interface Call<Input extends z.ZodType = z.ZodType, Output = unknown> {
@@ -20,9 +20,3 @@ export function call<Input extends z.ZodType>(
 export type Calls = Readonly<Record<string, Call>>
 
 export type OutputOf<C extends Call> = C extends Call<z.ZodType, infer Output> ? Output : never
-
-/**
- * An absolute path that the user chose. Its key must be `path` or end in `Path` or `Paths`: by that
- * name the desktop shell finds it, and refuses any that did not come from a dialog or a drop.
- */
-export const userPath = z.string().min(1)

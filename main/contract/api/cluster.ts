@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import type { RunEnding } from '../run'
-import { call, userPath } from './call'
+import { call } from './call'
+import { folderToWrite, pathToRead } from './paths'
 import { runRequest } from './studies'
 
 /** `prepare` is there only where Nyul's scale must be learned before any exam can be measured. */
@@ -14,18 +15,18 @@ export interface StageStatus {
   readonly unfinished: readonly number[]
 }
 
-const job = z.strictObject({ path: userPath.describe("The job's folder.") })
+const job = z.strictObject({ path: pathToRead.describe("The job's folder.") })
 
 export const clusterSettings = runRequest.extend({
-  path: userPath.describe('A new folder for the job, on the shared file system.'),
-  outPath: userPath.describe('The folder for the results.'),
+  path: folderToWrite().describe('A new folder for the job, on the shared file system.'),
+  outPath: folderToWrite().describe('The folder for the results.'),
   // Slurm's MaxArraySize is 1001 unless a site has changed it.
   tasks: z.int().min(1).max(1000).default(100).describe('The most tasks to share the patients.'),
   cpus: z.int().min(1).default(1).describe('The cores of each task.'),
 })
 
 export const clusterTask = job.extend({
-  workspacePath: userPath.describe('The workspace, of which only the volumes are used.'),
+  workspacePath: pathToRead.describe('The workspace, of which only the volumes are used.'),
   stage: z.enum(clusterStages).describe('The array that the task belongs to.'),
   task: z.int().min(0).describe('Its index in the array.'),
 })

@@ -10,7 +10,8 @@ import {
   tableImport,
   type TablePreview,
 } from '../table-import'
-import { call, userPath } from './call'
+import { call } from './call'
+import { fileToWrite, folderToWrite } from './paths'
 
 export interface CohortSummary extends CohortName {
   readonly patients: number
@@ -31,7 +32,6 @@ const edit = ofPatient.extend({
   reason: z.string().default('').describe('Why, for the history.'),
 })
 const toFiles = ofCohort.extend({
-  path: userPath.describe('Where to write.'),
   replace: z.boolean().default(false).describe('Write over files that exist.'),
 })
 
@@ -97,6 +97,7 @@ export const cohortCalls = {
   /** CSV, TSV or XLSX by the extension. Gives the number of rows. */
   'cohorts.export': call(
     toFiles.extend({
+      path: fileToWrite.describe('The file to write.'),
       excluded: z
         .boolean()
         .default(false)
@@ -107,6 +108,7 @@ export const cohortCalls = {
   /** Into a folder. Gives the number of files. */
   'cohorts.exportSegmentations': call(
     toFiles.extend({
+      path: folderToWrite().describe('The folder for the masks.'),
       format: z
         .enum(['seg.nrrd', 'nii.gz'])
         .default('seg.nrrd')

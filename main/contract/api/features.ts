@@ -1,8 +1,9 @@
 import * as z from 'zod'
-import { call, userPath } from './call'
+import { call } from './call'
+import { fileToWrite, folderToWrite, pathToRead } from './paths'
 
 const choices = {
-  paramsPath: userPath
+  paramsPath: pathToRead
     .describe('The features section of a study, or a PyRadiomics parameter file.')
     .optional(),
   label: z
@@ -13,9 +14,9 @@ const choices = {
 }
 
 const oneCase = {
-  imagePath: userPath,
-  maskPath: userPath,
-  brainPath: userPath.describe('A brain mask, for z-scoring over the brain.').optional(),
+  imagePath: pathToRead,
+  maskPath: pathToRead,
+  brainPath: pathToRead.describe('A brain mask, for z-scoring over the brain.').optional(),
   ...choices,
 }
 
@@ -24,7 +25,7 @@ const output = {
     .enum(['csv', 'json'])
     .describe('By default JSON for a .json file, and otherwise CSV.')
     .optional(),
-  outPath: userPath.describe('The file to write. With none, the text is returned.').optional(),
+  outPath: fileToWrite.describe('The file to write. With none, the text is returned.').optional(),
 }
 
 export const featureCalls = {
@@ -33,11 +34,11 @@ export const featureCalls = {
     'Extracting features',
   ).returns<{ text: string }>(),
   'features.extractBatch': call(
-    z.strictObject({ batchPath: userPath, ...choices, ...output }),
+    z.strictObject({ batchPath: pathToRead, ...choices, ...output }),
     'Extracting features',
   ).returns<{ text: string }>(),
   'features.maps': call(
-    z.strictObject({ ...oneCase, outPath: userPath }),
+    z.strictObject({ ...oneCase, outPath: folderToWrite() }),
     'Making feature maps',
   ).returns<{ paths: string[] }>(),
 }

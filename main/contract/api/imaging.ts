@@ -4,16 +4,17 @@ import type { CohortName } from '../cohort'
 import { folderOptions, type FolderPreview, type SequenceRule } from '../folder'
 import type { Conversion } from '../jobs/imaging'
 import { cohortChoice } from '../table-import'
-import { call, userPath } from './call'
+import { call } from './call'
+import { fileToWrite, pathToRead } from './paths'
 
 const conversion = z.strictObject({
-  inputPath: userPath.describe(
+  inputPath: pathToRead.describe(
     'An image or a segmentation: a file, or a folder with one DICOM series.',
   ),
-  outputPath: userPath.describe('A name ending in .nii.gz, .nii, .nrrd or .seg.nrrd.'),
+  outputPath: fileToWrite.describe('A name ending in .nii.gz, .nii, .nrrd or .seg.nrrd.'),
   image: z.int().min(1).optional().describe('Which image, where the DICOM holds several.'),
   volume: z.int().min(1).optional().describe('Write only this volume of a 4D image, from 1.'),
-  referencePath: userPath.optional().describe('The image on whose grid a segmentation is written.'),
+  referencePath: pathToRead.optional().describe('The image on whose grid a segmentation is written.'),
   labels: labelNaming.optional(),
 })
 
@@ -22,7 +23,7 @@ export type ConversionRequest = z.output<typeof conversion>
 const folderImport = folderOptions.extend({
   cohort: cohortChoice,
   labels: labelNaming.optional(),
-  keyPath: userPath
+  keyPath: fileToWrite
     .optional()
     .describe(
       'A table, outside the workspace, that keeps each id with its pseudonym. It is read and added to.',

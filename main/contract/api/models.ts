@@ -1,17 +1,18 @@
 import * as z from 'zod'
 import { labelNaming } from '../../engine/image/labels'
-import type { ExternalValidation, ListedModel, ModelDetails, Predictions } from '../model'
+import { type ExternalValidation, type ListedModel, type ModelDetails, type Predictions, validationFiles } from '../model'
 import { cohortChoice } from '../table-import'
 import { survivalColumns, tableOptions } from '../tables'
 import { trainingTable } from '../training-table'
-import { call, userPath } from './call'
+import { call } from './call'
+import { fileToWrite, folderToWrite, pathToRead } from './paths'
 
 const column = z.string().min(1)
 const values = z.array(z.string().min(1)).default([])
 
 const modelChoice = z.strictObject({
   modelId: z.int().optional().describe('A model of the workspace.'),
-  modelPath: userPath.optional().describe('A model file.'),
+  modelPath: pathToRead.optional().describe('A model file.'),
 })
 export type ModelChoice = z.output<typeof modelChoice>
 
@@ -23,7 +24,7 @@ export const includeTrainingRows = z
   )
 
 export const application = modelChoice.extend({
-  inputPath: userPath.optional().describe('A table of features, or a manifest of scans.'),
+  inputPath: pathToRead.optional().describe('A table of features, or a manifest of scans.'),
   cohort: cohortChoice.describe('Without a file: the cohort of the workspace to take.'),
   cache: z
     .boolean()
@@ -59,7 +60,7 @@ export const predicting = application.extend({
     .describe(
       'Add survival probabilities, the features that drove each prediction, those outside the training range, and the cause of a failure.',
     ),
-  outPath: userPath.optional().describe('A CSV, TSV or XLSX file for the predictions.'),
+  outPath: fileToWrite.optional().describe('A CSV, TSV or XLSX file for the predictions.'),
 })
 
 export const validating = application.extend({
@@ -73,7 +74,7 @@ export const validating = application.extend({
     .optional()
     .describe("The column of patients, where a patient's rows have different ids."),
   seed: z.int().min(0).default(1).describe('Fixes the bootstrap intervals.'),
-  outPath: userPath.describe('The folder for the report.'),
+  outPath: folderToWrite(...Object.values(validationFiles)).describe('The folder for the report.'),
 })
 export type Validating = z.output<typeof validating>
 
@@ -82,10 +83,10 @@ const cell = z.union([z.string(), z.number(), z.null()])
 export const modelCalls = {
   'models.list': call(z.object({})).returns<ListedModel[]>(),
   'models.inspect': call(modelChoice).returns<ModelDetails>(),
-  'models.import': call(z.strictObject({ path: userPath })).returns<ListedModel>(),
+  'models.import': call(z.strictObject({ path: pathToRead })).returns<ListedModel>(),
   'models.export': call(
     modelChoice.extend({
-      outPath: userPath,
+      outPath: fileToWrite,
       format: z.enum(['gyrus', 'onnx']).default('gyrus'),
       includeTrainingRows,
     }),
@@ -96,7 +97,7 @@ export const modelCalls = {
   'models.savePredictions': call(
     z.strictObject({
       table: z.strictObject({ header: z.array(z.string()), rows: z.array(z.array(cell)) }),
-      outPath: userPath.optional(),
+      outPath: fileToWrite.optional(),
     }),
   ).returns<string>(),
   'models.validate': call(validating, 'Validating the model').returns<{

@@ -7,35 +7,36 @@ import {
   strippingMethod,
   transformKind,
 } from '../preprocessing'
-import { call, userPath } from './call'
+import { call } from './call'
+import { fileToWrite, pathToRead } from './paths'
 
 export const preprocessingCalls = {
   'preprocessing.register': call(
     z.strictObject({
-      fixedPath: userPath,
-      movingPath: userPath,
-      outputPath: userPath,
+      fixedPath: pathToRead,
+      movingPath: pathToRead,
+      outputPath: fileToWrite,
       transform: transformKind.default('rigid'),
       /** A mask of the moving image, which follows it. */
-      mask: z.strictObject({ path: userPath, outputPath: userPath }).optional(),
+      mask: z.strictObject({ path: pathToRead, outputPath: fileToWrite }).optional(),
     }),
     'Registering',
   ).returns<Transform>(),
   'preprocessing.n4': call(
     z.strictObject({
-      imagePath: userPath,
-      outputPath: userPath,
-      maskPath: userPath.optional(),
+      imagePath: pathToRead,
+      outputPath: fileToWrite,
+      maskPath: pathToRead.optional(),
       n4: n4Settings.prefault({}),
     }),
     'Correcting the bias field',
   ).returns<void>(),
   'preprocessing.strip': call(
     z.strictObject({
-      imagePath: userPath,
-      outputPath: userPath,
+      imagePath: pathToRead,
+      outputPath: fileToWrite,
       /** Where to write the stripped image, beside its mask. */
-      brainPath: userPath.optional(),
+      brainPath: fileToWrite.optional(),
       method: strippingMethod,
     }),
     'Finding the brain',

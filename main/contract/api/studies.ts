@@ -1,9 +1,11 @@
 import * as z from 'zod'
 import type { CohortName } from '../cohort'
-import type { RunDetails, RunEnding, RunSummary, Staleness, StudyCheck } from '../run'
+import { resultFileNames } from '../report'
+import { type RunDetails, type RunEnding, runFiles, type RunSummary, type Staleness, type StudyCheck } from '../run'
 import type { Study } from '../study'
 import { cohortChoice } from '../table-import'
-import { call, userPath } from './call'
+import { call } from './call'
+import { fileToWrite, folderToWrite, pathToRead } from './paths'
 
 /** Checked against its schema by a worker, so that starting Gyrus need not load the engine. */
 const study = z.record(z.string(), z.unknown())
@@ -49,7 +51,7 @@ export interface RunFeatures {
 }
 
 export const demoSettings = z.object({
-  path: userPath.describe('The folder for the demo workspace.'),
+  path: folderToWrite().describe('The folder for the demo workspace.'),
   template: template.default('tumour-regions').describe('The template that the cohort suits.'),
   patients: z
     .int()
@@ -68,8 +70,8 @@ export const demoSettings = z.object({
 
 export const studyCalls = {
   'studies.templates': call(z.object({})).returns<Template[]>(),
-  'studies.read': call(z.object({ path: userPath })).returns<Study>(),
-  'studies.save': call(z.object({ path: userPath, study })).returns<void>(),
+  'studies.read': call(z.object({ path: pathToRead })).returns<Study>(),
+  'studies.save': call(z.object({ path: fileToWrite, study })).returns<void>(),
   'studies.check': call(studyOnCohort).returns<StudyCheck>(),
   'studies.preview': call(
     studyOnCohort.extend({ patientId: z.int().optional() }),
@@ -84,8 +86,8 @@ export const studyCalls = {
   'runs.features': call(runId).returns<RunFeatures>(),
   /** Makes the folder, so that a long run does not end by finding that it cannot be written, or holds a source. */
   'runs.prepareExport': call(
-    z.object({ outPath: userPath, sourcePaths: z.array(userPath).default([]) }),
+    z.object({ outPath: folderToWrite(...resultFileNames, runFiles.study, runFiles.features), sourcePaths: z.array(pathToRead).default([]) }),
   ).returns<void>(),
-  'runs.export': call(runId.extend({ outPath: userPath }), 'Exporting the run').returns<string[]>(),
+  'runs.export': call(runId.extend({ outPath: folderToWrite() }), 'Exporting the run').returns<string[]>(),
   'runs.delete': call(runId).returns<void>(),
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod'
-import { call, userPath } from './call'
+import { call } from './call'
+import { folderToWrite, pathToRead } from './paths'
 
 export interface WorkspaceInfo {
   readonly path: string
@@ -32,7 +33,7 @@ export interface Deletion {
 }
 
 const patients = z.strictObject({ patientIds: z.array(z.int()).min(1).describe('The patients.') })
-const folder = z.strictObject({ path: userPath.describe("The workspace's folder.") })
+const folder = z.strictObject({ path: pathToRead.describe("The workspace's folder.") })
 const nothing = z.strictObject({})
 
 export const workspaceCalls = {
@@ -42,14 +43,14 @@ export const workspaceCalls = {
   'workspace.close': call(nothing).returns<void>(),
   'workspace.current': call(nothing).returns<WorkspaceInfo | null>(),
   'workspace.backup': call(
-    z.strictObject({ path: userPath.describe('A new or empty folder.') }),
+    z.strictObject({ path: folderToWrite().describe('A new or empty folder.') }),
     'Backing up',
   ).returns<FileCount>(),
   /** Copies a backup to a new workspace, opens that and checks it. */
   'workspace.restore': call(
     z.strictObject({
-      backupPath: userPath.describe("The backup's folder."),
-      path: userPath.describe('A new or empty folder.'),
+      backupPath: pathToRead.describe("The backup's folder."),
+      path: folderToWrite().describe('A new or empty folder.'),
     }),
     'Restoring a backup',
   ).returns<CheckResult>(),

@@ -49,7 +49,8 @@ export interface FeatureJobs {
   /** With no path, the default settings. */
   'features.readParams': (input: { path?: string }) => FeatureParams & { names: readonly string[] }
   'features.readBatch': (input: { path: string }) => Batch
-  'features.checkOutput': (input: { path: string; inputPaths: (string | undefined)[] }) => void
+  /** `inputPaths` are those that a table names. The paths in the call itself are checked already. */
+  'features.checkOutput': (input: { path: string; inputPaths?: (string | undefined)[] }) => void
   'features.extract': (
     input: FeatureCase & { params: FeatureParams },
   ) => Omit<FeatureVector, 'notes'> & { notes: readonly Note[] }

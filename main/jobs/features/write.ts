@@ -1,6 +1,4 @@
-import { statSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { InputError } from '../../contract/errors'
 import type { FeatureJobs } from '../../contract/jobs/features'
 import { type Cell, csvText, writeTable } from '../../formats/table/write'
 import { writeAtomically } from '../../formats/write-atomically'
@@ -8,12 +6,9 @@ import type { Job } from '../job'
 import { refuseToOverwrite } from '../../formats/refuse-to-overwrite'
 import { requireWritable } from './require-writable'
 
-export const checkOutput: Job<FeatureJobs['features.checkOutput']> = ({ path, inputPaths }) => {
+export const checkOutput: Job<FeatureJobs['features.checkOutput']> = ({ path, inputPaths = [] }) => {
   requireWritable(dirname(path))
   refuseToOverwrite([path], inputPaths)
-  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new InputError(`${path} is a folder. Give the name of the file to write.`)
-  }
 }
 
 export const write: Job<FeatureJobs['features.write']> = async ({

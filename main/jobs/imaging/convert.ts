@@ -9,7 +9,6 @@ import { isDicomSource, readImageHeader } from '../../formats/image/read-image-f
 import { readSegmentation, writeSegmentation } from '../../formats/segmentation'
 import { listsSegments } from '../../formats/segmentation/slicer-segments'
 import type { Job } from '../job'
-import { refuseToOverwrite } from '../../formats/refuse-to-overwrite'
 
 async function convertSegmentation(
   request: ConversionRequest,
@@ -48,7 +47,6 @@ function oneVolume({ grid, frames }: Series, volume: number, path: string): Seri
 
 export const convert: Job<ImagingJobs['imaging.convert']> = async (request) => {
   const { inputPath, outputPath, referencePath, image, volume, labels } = request
-  refuseToOverwrite([outputPath], [inputPath, referencePath])
   if (referencePath) return convertSegmentation(request, (await readSeries(referencePath)).grid)
   if (labels || /\.seg\.nrrd$/i.test(outputPath) || (await holdsSegmentation(inputPath))) {
     return convertSegmentation(request)

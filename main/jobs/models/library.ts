@@ -8,7 +8,6 @@ import { allSequences } from '../../engine/study/protocol'
 import { encodeModel, readModel, requireFitted } from '../../formats/model'
 import { classNames, type ModelFile } from '../../formats/model/schema'
 import { writeAtomically } from '../../formats/write-atomically'
-import { refuseToOverwrite } from '../../formats/refuse-to-overwrite'
 
 export function summaryOf(file: ModelFile, fingerprint: string): ModelSummary {
   const { name, question, gyrusVersion, notice, performance, fitted, recipe } = file
@@ -57,7 +56,6 @@ export async function exportModel({
   format,
   includeTrainingRows,
 }: JobInput<'models.export'>): Promise<void> {
-  refuseToOverwrite([outPath], [modelPath])
   const opened = await readModel(modelPath)
   const { model } = requireFitted(opened)
   if (holdsRows(model) && !includeTrainingRows) {

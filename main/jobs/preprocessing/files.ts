@@ -12,7 +12,6 @@ import { estimateBias } from './bias'
 import { outlineBrain } from './brain'
 import { alignmentFinding, biasFinding, brainVolumeFinding } from './findings'
 import { readMask, warpSegmentation, writeBrain } from './masks'
-import { refuseToOverwrite } from '../../formats/refuse-to-overwrite'
 import { keepWithin } from './scans'
 
 export const registerFile: Job<PreprocessingJobs['preprocessing.registerFile']> = async ({
@@ -22,7 +21,6 @@ export const registerFile: Job<PreprocessingJobs['preprocessing.registerFile']> 
   transform: kind,
   mask,
 }) => {
-  refuseToOverwrite([outputPath, mask?.outputPath], [fixedPath, movingPath, mask?.path])
   const fixed = await readVolume(fixedPath)
   const moving = await readVolume(movingPath)
   const segmentation = mask && (await readSegmentation(mask.path, moving.grid))
@@ -48,7 +46,6 @@ export const correctFile: Job<PreprocessingJobs['preprocessing.correctFile']> = 
   maskPath,
   n4,
 }) => {
-  refuseToOverwrite([outputPath], [imagePath, maskPath])
   const image = await readVolume(imagePath)
   const { mask, notes } = maskPath
     ? placeMask(await readMask(maskPath, image.grid), image.grid, maskPath)
@@ -65,7 +62,6 @@ export const stripFile: Job<PreprocessingJobs['preprocessing.stripFile']> = asyn
   method,
   resourcesPath,
 }) => {
-  refuseToOverwrite([outputPath, brainPath], [imagePath])
   const image = await readVolume(imagePath)
   const found = await outlineBrain(image, method, resourcesPath, imagePath)
   await writeBrain(outputPath, found.mask)

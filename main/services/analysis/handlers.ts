@@ -6,8 +6,9 @@ import { InputError } from '../../contract/errors'
 import { causeOf } from '../../contract/messages'
 import type { Handlers } from '../context'
 import { writeReport } from '../reports/write-report'
+import { makeFolder } from '../workspace/opening'
 import { analyse } from './analyse'
-import { holdsRun, noteOutdatedFigures, prepareResultsFolder } from './results-folder'
+import { holdsRun, noteOutdatedFigures } from './results-folder'
 
 /** A report travels, and a folder's name may say whose data it holds. */
 function withoutFolders(note: string, paths: readonly string[]): string {
@@ -37,7 +38,7 @@ export const analysisHandlers: Handlers<typeof analysisCalls> = {
       })
       for (const note of notes) context.note(note)
       const inputPaths = [table.path, ...table.joinPaths, ...(studyPath ? [studyPath] : [])]
-      await prepareResultsFolder(outPath, inputPaths)
+      await makeFolder(outPath)
       const { conclusion, model } = await analyse(
         context,
         { datasetPath, settings: study.analysis, seed: seed ?? study.seed },

@@ -8,7 +8,6 @@ import { InputError } from '../../contract/errors'
 import { groupBy } from '../../contract/group-by'
 import type { RunPlan } from '../../contract/run'
 import { derivedOfExams } from '../../store/queries/derived'
-import { prepareResultsFolder } from '../analysis/results-folder'
 import type { Context } from '../context'
 import { runnablePlan } from '../studies/plan'
 import { isWithin, namesIn } from '../workspace/files'
@@ -50,7 +49,7 @@ export async function writeJob(
       `${path} is not empty. Choose a new folder, or to resume a job there, run its submit.sh again.`,
     )
   }
-  await prepareResultsFolder(outPath, [])
+  await makeFolder(outPath)
   for (const note of plan.notes) context.note(note)
 
   const shares = sharesOf(plan, tasks)

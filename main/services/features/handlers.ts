@@ -27,13 +27,8 @@ function subjectOf({ number }: BatchRow): string {
 export const featureHandlers: Handlers<typeof featureCalls> = {
   async 'features.extract'(context, { paramsPath, format, outPath, ...subject }) {
     const { names, ...params } = await readParams(context, paramsPath)
-    const { imagePath, maskPath, brainPath } = subject
-    if (outPath) {
-      await context.run('features.checkOutput', {
-        path: outPath,
-        inputPaths: [imagePath, maskPath, brainPath, paramsPath],
-      })
-    }
+    const { imagePath, maskPath } = subject
+    if (outPath) await context.run('features.checkOutput', { path: outPath })
     const vector = await context.run('features.extract', { ...subject, params })
     notesOn(vector).forEach((note) => context.note(note))
     const text = await context.run('features.write', {
@@ -64,10 +59,7 @@ export const featureHandlers: Handlers<typeof featureCalls> = {
       const read = rows.flatMap(({ case: row }) =>
         typeof row === 'string' ? [] : [row.imagePath, row.maskPath, row.brainPath],
       )
-      await context.run('features.checkOutput', {
-        path: outPath,
-        inputPaths: [batchPath, paramsPath, ...read],
-      })
+      await context.run('features.checkOutput', { path: outPath, inputPaths: read })
     }
     const results = await eachCase(context, 'Extracting', rows, subjectOf, async (row) => {
       if (typeof row.case === 'string') throw new InputError(row.case)

@@ -23,10 +23,7 @@ export const modelHandlers: Handlers<typeof modelCalls> = {
   'models.delete': (context, { id }) => removeModel(requireWritable(context), id),
   'models.predict': async (context, { details, outPath, ...settings }) => {
     const modelPath = await pathOfModel(context, settings)
-    if (outPath !== undefined) {
-      const inputPaths = [modelPath, settings.inputPath ?? [], settings.joinPaths].flat()
-      await context.run('features.checkOutput', { path: outPath, inputPaths })
-    }
+    if (outPath !== undefined) await context.run('features.checkOutput', { path: outPath })
     const source = await caseSourceOf(context, { modelPath, settings, purpose: 'prediction' })
     const predictions = await context.run('models.predict', {
       modelPath,

@@ -45,9 +45,7 @@ export async function validateModel(
     )
   }
   await makeFolder(outPath)
-  const inputPaths = [modelPath, inputPath ?? [], settings.joinPaths].flat()
-  for (const name of Object.values(validationFiles))
-    await context.run('features.checkOutput', { path: join(outPath, name), inputPaths })
+  await context.run('features.checkOutput', { path: join(outPath, validationFiles.report) })
   const chosen = Object.values(survival).some((value: unknown) => value !== undefined)
   const endpoints = chosen ? [{ name: mainEndpoint, ...survival }] : undefined
   const source = await caseSourceOf(context, {

@@ -3,8 +3,9 @@ import { copyFile, readdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { InputError } from '../../contract/errors'
 import { runFiles } from '../../contract/run'
-import { holdsRun, noteOutdatedFigures, prepareResultsFolder } from '../analysis/results-folder'
+import { holdsRun, noteOutdatedFigures } from '../analysis/results-folder'
 import type { Context } from '../context'
+import { makeFolder } from '../workspace/opening'
 import { finishedRun } from './run-folder'
 
 /** These mean something only inside the workspace. */
@@ -15,9 +16,8 @@ const commonNames = [runFiles.study, runFiles.features]
 
 export async function prepareRunFolder(
   outPath: string,
-  sourcePaths: readonly string[] = [],
 ): Promise<void> {
-  await prepareResultsFolder(outPath, sourcePaths, commonNames)
+  await makeFolder(outPath)
   const taken = commonNames.find((name) => existsSync(join(outPath, name)))
   if (taken && !(await holdsRun(outPath))) {
     throw new InputError(

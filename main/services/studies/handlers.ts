@@ -58,7 +58,7 @@ export const studyHandlers: Handlers<typeof studyCalls> = {
       path: join(workspace.runPath(id), runFiles.features),
     })
   },
-  'runs.prepareExport': (_, { outPath, sourcePaths }) => prepareRunFolder(outPath, sourcePaths),
+  'runs.prepareExport': (_, { outPath }) => prepareRunFolder(outPath),
   'runs.export': (context, { id, outPath }) => exportRun(context, id, outPath),
   'runs.delete': async (context, { id }) => {
     const workspace = context.workspace()
