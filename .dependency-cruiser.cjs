@@ -6,7 +6,12 @@ const layers = {
   'main/store': ['main/engine', 'main/contract'],
   'main/report': ['main/engine', 'main/contract'],
   'main/jobs': ['main/engine', 'main/contract', 'main/formats', 'main/report', 'wasm'],
-  'main/services': ['main/contract', 'main/store', 'main/formats/write-atomically', 'main/formats/refuse-to-overwrite'],
+  'main/services': [
+    'main/contract',
+    'main/store',
+    'main/formats/write-atomically',
+    'main/formats/refuse-to-overwrite',
+  ],
   'main/desktop': ['main/contract', 'main/services', 'main/formats/write-atomically'],
   'main/cli': ['main/contract', 'main/services'],
   preload: ['main/contract'],

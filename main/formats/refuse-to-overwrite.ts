@@ -15,7 +15,9 @@ export function refuseToOverwrite(
   const taken = new Set(inputPaths.filter((path) => path !== undefined).map(identityOf))
   for (const path of outputPaths) {
     if (taken.has(identityOf(path))) {
-      throw new InputError(`${path} would be written over, and it is also an input or another output. Write to another place.`)
+      throw new InputError(
+        `${path} would be written over, and it is also an input or another output. Write to another place.`,
+      )
     }
     taken.add(identityOf(path))
   }

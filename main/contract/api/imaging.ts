@@ -14,7 +14,9 @@ const conversion = z.strictObject({
   outputPath: fileToWrite.describe('A name ending in .nii.gz, .nii, .nrrd or .seg.nrrd.'),
   image: z.int().min(1).optional().describe('Which image, where the DICOM holds several.'),
   volume: z.int().min(1).optional().describe('Write only this volume of a 4D image, from 1.'),
-  referencePath: pathToRead.optional().describe('The image on whose grid a segmentation is written.'),
+  referencePath: pathToRead
+    .optional()
+    .describe('The image on whose grid a segmentation is written.'),
   labels: labelNaming.optional(),
 })
 

@@ -1,6 +1,12 @@
 import * as z from 'zod'
 import { labelNaming } from '../../engine/image/labels'
-import { type ExternalValidation, type ListedModel, type ModelDetails, type Predictions, validationFiles } from '../model'
+import {
+  type ExternalValidation,
+  type ListedModel,
+  type ModelDetails,
+  type Predictions,
+  validationFiles,
+} from '../model'
 import { cohortChoice } from '../table-import'
 import { survivalColumns, tableOptions } from '../tables'
 import { trainingTable } from '../training-table'

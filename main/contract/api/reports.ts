@@ -22,7 +22,9 @@ export const reportCalls = {
   'reports.exportOne': call(
     source.extend({
       exhibit: z.string().describe('The id of a figure or a table.'),
-      outPath: fileToWrite.describe('Ends in .svg or .png for a figure, .csv or .xlsx for a table.'),
+      outPath: fileToWrite.describe(
+        'Ends in .svg or .png for a figure, .csv or .xlsx for a table.',
+      ),
     }),
   ).returns<void>(),
   'reports.saveFigure': call(

@@ -1,7 +1,14 @@
 import * as z from 'zod'
 import type { CohortName } from '../cohort'
 import { resultFileNames } from '../report'
-import { type RunDetails, type RunEnding, runFiles, type RunSummary, type Staleness, type StudyCheck } from '../run'
+import {
+  type RunDetails,
+  type RunEnding,
+  runFiles,
+  type RunSummary,
+  type Staleness,
+  type StudyCheck,
+} from '../run'
 import type { Study } from '../study'
 import { cohortChoice } from '../table-import'
 import { call } from './call'
@@ -86,8 +93,13 @@ export const studyCalls = {
   'runs.features': call(runId).returns<RunFeatures>(),
   /** Makes the folder, so that a long run does not end by finding that it cannot be written, or holds a source. */
   'runs.prepareExport': call(
-    z.object({ outPath: folderToWrite(...resultFileNames, runFiles.study, runFiles.features), sourcePaths: z.array(pathToRead).default([]) }),
+    z.object({
+      outPath: folderToWrite(...resultFileNames, runFiles.study, runFiles.features),
+      sourcePaths: z.array(pathToRead).default([]),
+    }),
   ).returns<void>(),
-  'runs.export': call(runId.extend({ outPath: folderToWrite() }), 'Exporting the run').returns<string[]>(),
+  'runs.export': call(runId.extend({ outPath: folderToWrite() }), 'Exporting the run').returns<
+    string[]
+  >(),
   'runs.delete': call(runId).returns<void>(),
 }

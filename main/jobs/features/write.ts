@@ -6,7 +6,10 @@ import type { Job } from '../job'
 import { refuseToOverwrite } from '../../formats/refuse-to-overwrite'
 import { requireWritable } from './require-writable'
 
-export const checkOutput: Job<FeatureJobs['features.checkOutput']> = ({ path, inputPaths = [] }) => {
+export const checkOutput: Job<FeatureJobs['features.checkOutput']> = ({
+  path,
+  inputPaths = [],
+}) => {
   requireWritable(dirname(path))
   refuseToOverwrite([path], inputPaths)
 }

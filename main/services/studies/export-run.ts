@@ -14,9 +14,7 @@ const internal: readonly string[] = [runFiles.plan, runFiles.account]
 /** A user's own files often have these names. They are replaced only as part of an earlier export. */
 const commonNames = [runFiles.study, runFiles.features]
 
-export async function prepareRunFolder(
-  outPath: string,
-): Promise<void> {
+export async function prepareRunFolder(outPath: string): Promise<void> {
   await makeFolder(outPath)
   const taken = commonNames.find((name) => existsSync(join(outPath, name)))
   if (taken && !(await holdsRun(outPath))) {

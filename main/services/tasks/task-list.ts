@@ -95,7 +95,12 @@ export class TaskList {
         if (!notes.has(cause) && notes.set(cause, note).size <= mostPromptMessages) update({})
       },
       fail: (subject, note) => {
-        const failure = { subject, message: causeOf(note), remedies: messageOf(note).remedies }
+        const { remedies } = messageOf(note)
+        const failure = {
+          subject,
+          message: causeOf(note),
+          ...(remedies.length > 0 && { remedies }),
+        }
         if (failures.push(failure) <= mostPromptMessages) update({})
       },
     }
