@@ -1,5 +1,6 @@
 import type { Cohort, SurvivalRecord, Value } from './cohort'
 import { groupBy } from './group-by'
+import { type CohortLabel, entryOf } from './labels'
 
 export interface PatientRow {
   readonly id: number
@@ -19,30 +20,25 @@ export interface PatientRow {
 }
 
 /** A cohort as a table, small enough to hand to the window whole. */
-export interface CohortListing extends Omit<Cohort, 'patients'> {
+export interface CohortListing extends Omit<Cohort, 'patients' | 'labels'> {
   readonly sequences: readonly string[]
-  /** Each pair of a value and a name, with the number of segmentations that hold it. */
-  readonly labels: readonly {
-    readonly value: number
-    readonly name: string
-    readonly count: number
-  }[]
+  /** Each with the number of segmentations that hold it. */
+  readonly labels: readonly (CohortLabel & { readonly count: number })[]
   readonly rows: readonly PatientRow[]
 }
 
 export function listingOf({ patients, ...cohort }: Cohort): CohortListing {
   const exams = patients.flatMap((patient) => patient.exams)
-  const labels = exams.flatMap(({ segmentations }) =>
-    segmentations.flatMap(({ summary }) => summary.labels),
-  )
+  const held = exams
+    .flatMap(({ segmentations }) => segmentations.flatMap(({ summary }) => summary.labels))
+    .filter(({ voxelCount }) => voxelCount > 0)
+  const uses = groupBy(held, (label) => entryOf(cohort.labels, label))
   return {
     ...cohort,
     sequences: [
       ...new Set(exams.flatMap(({ scans }) => scans.map(({ sequence }) => sequence))),
     ].sort(),
-    labels: [...groupBy(labels, ({ value, name }) => `${value} ${name}`).values()]
-      .map((same) => ({ value: same[0].value, name: same[0].name, count: same.length }))
-      .sort((a, b) => a.value - b.value),
+    labels: cohort.labels.map((label) => ({ ...label, count: uses.get(label)?.length ?? 0 })),
     rows: patients.map(({ id, code, exclusion, exams, variables, survival }) => ({
       id,
       code,

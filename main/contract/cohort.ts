@@ -1,3 +1,4 @@
+import type { CohortLabel } from '../engine/image/cohort-labels'
 import type { CountedLabel } from '../engine/image/labels'
 import type { Grid, Vec3 } from '../engine/image/volume'
 import type { Adjustment } from '../engine/registration/route'
@@ -25,10 +26,14 @@ export interface ScanSummary {
 
 export interface SegmentationSummary {
   readonly grid: Grid
-  /** These names and colours override those in the stored file. */
+  /** The stored file's values, with the cohort's names and colours, which override the file's. */
   readonly labels: readonly CountedLabel[]
   /** How far the mirrored region was moved by hand. */
   readonly mirrorShiftMm?: Vec3
+  /** The segmenter that made this mask, or the mask that it was edited from. */
+  readonly segmenter?: string
+  /** The Dice that the segmenter expects of an automatic mask, from 0 to 1. */
+  readonly predictedDice?: number
 }
 
 export interface Scan {
@@ -52,8 +57,18 @@ export interface StoredSegmentation {
   /** The volume's content key. Renaming a label does not change it. */
   readonly key: string
   readonly summary: SegmentationSummary
-  readonly origin: 'import' | 'edit'
+  readonly origin: 'import' | 'edit' | 'automatic'
+  /** Whether a person accepted this very version in Review. */
+  readonly accepted: boolean
   readonly createdAt: string
+}
+
+/** `manual` was imported or drawn. The others began with a segmenter. */
+export type MaskStatus = 'manual' | 'automatic' | 'accepted' | 'edited'
+
+export function maskStatus({ origin, accepted, summary }: StoredSegmentation): MaskStatus {
+  if (origin === 'automatic') return accepted ? 'accepted' : 'automatic'
+  return summary.segmenter === undefined ? 'manual' : 'edited'
 }
 
 /** A variable or an endpoint that is missing has no entry. */
@@ -67,7 +82,10 @@ export interface Exam extends Clinical {
   readonly id: number
   readonly name: string
   readonly scans: readonly Scan[]
-  /** The latest tumour labels of each reader. The main reader, who was stored first, is first. */
+  /**
+   * The latest tumour labels of each reader. The main reader, who was stored first, is first.
+   * Automatic masks that nobody has accepted or edited come last, and of those the newest first.
+   */
   readonly segmentations: readonly StoredSegmentation[]
   /** The latest brain mask that was imported or corrected by hand. */
   readonly brainMask: StoredSegmentation | null
@@ -93,6 +111,8 @@ export interface CohortName {
 export interface Cohort extends CohortName {
   readonly variables: readonly Variable[]
   readonly endpoints: readonly string[]
+  /** In order of value. A subset has those of its parent. */
+  readonly labels: readonly CohortLabel[]
   /** In order of code, the excluded among them. */
   readonly patients: readonly Patient[]
 }

@@ -1,4 +1,15 @@
 export {
+  adoptLabels,
+  type CohortLabel,
+  entryOf,
+  type ListedLabel,
+  namedList,
+  sameName,
+  shownAs,
+  withoutGuesses,
+} from '../engine/image/cohort-labels'
+export {
+  isUnnamed,
   type LabelNaming,
   labelNaming,
   labelSchemes,

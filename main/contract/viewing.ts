@@ -2,7 +2,7 @@ import * as z from 'zod'
 import type { Range } from '../engine/editing/appearance'
 import type { Packed } from '../engine/editing/packing'
 import type { Grid, Label, Mat3, Vec3 } from '../engine/image/volume'
-import type { Exam, StoredSegmentation } from './cohort'
+import type { Cohort, Exam, MaskStatus, StoredSegmentation } from './cohort'
 import type { PreparedExam, QualityScore } from './preprocessing'
 
 export { voxelVolumeMm3 } from '../engine/image/volume'
@@ -52,6 +52,8 @@ export const editHeader = z.object({
   sequence: z.string().nullable(),
   labels: labelList,
   mirrorShiftMm: point.optional(),
+  /** The segmenter whose mask the edits began from. */
+  segmenter: z.string().max(200).optional(),
 })
 export type EditHeader = z.output<typeof editHeader>
 
@@ -62,6 +64,8 @@ export interface Draft extends EditHeader {
 }
 
 export interface ViewedExam {
+  /** The cohort that holds the patient. */
+  readonly cohort: Pick<Cohort, 'id' | 'labels'>
   readonly patient: {
     readonly id: number
     readonly code: string
@@ -98,8 +102,15 @@ export interface OverlayItem {
 export const verdict = z.enum(['accepted', 'mend', 'excluded'])
 export type Verdict = z.output<typeof verdict>
 
+/** What a reviewer must confirm before an exam is accepted. */
+export const acceptanceDoubts = {
+  draft: 'The exam has unsaved edits. Accepting takes the saved mask, without them.',
+  noMask: 'The exam has no tumour mask, or an empty one, so studies will leave it out.',
+}
+
 export interface ReviewRow {
   readonly examId: number
+  readonly patientId: number
   readonly subject: string
   readonly sequences: readonly string[]
   /** Changes with any scan, mask or correction of the exam. */
@@ -112,6 +123,9 @@ export interface ReviewRow {
   readonly hasDraft: boolean
   readonly labels: readonly Label[]
   readonly tumourMm3: number
+  /** Of the main mask; null where there is none. */
+  readonly maskStatus: MaskStatus | null
+  readonly predictedDice: number | null
   /** Worst first. */
   readonly findings: readonly Pick<QualityScore, 'sequence' | 'concern' | 'summary'>[]
 }

@@ -37,9 +37,12 @@ export interface Tables {
     sequence: string | null
     volumeKey: string
     summary: Json
-    origin: 'import' | 'edit'
+    origin: 'import' | 'edit' | 'automatic'
+    accepted: Generated<0 | 1>
     createdAt: Stamp
   }
+  labels: { cohortId: number; value: number; name: string; colour: string | null; declared: 0 | 1 }
+  segmenters: { id: string; summary: Json; createdAt: Stamp }
   variables: {
     id: Generated<number>
     cohortId: number

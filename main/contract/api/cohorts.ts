@@ -92,8 +92,16 @@ export const cohortCalls = {
   ).returns<CohortSummary>(),
   'cohorts.removeSubset': call(ofCohort).returns<void>(),
   'cohorts.rename': call(ofCohort.extend({ name: name.describe('The new name.') })).returns<void>(),
-  /** Gives the number of segmentations that changed. */
-  'cohorts.nameLabels': call(ofCohort.extend({ naming: labelNaming })).returns<number>(),
+  /** Changes the cohort's list of labels. Gives the number of segmentations that changed. */
+  'cohorts.nameLabels': call(
+    ofCohort.extend({
+      naming: labelNaming,
+      colours: z
+        .record(z.string(), z.string().regex(/^#[0-9a-f]{6}$/i))
+        .default({})
+        .describe('A colour such as #d55e00 for each value that is to change.'),
+    }),
+  ).returns<number>(),
   /** CSV, TSV or XLSX by the extension. Gives the number of rows. */
   'cohorts.export': call(
     toFiles.extend({

@@ -91,8 +91,18 @@ export const viewingCalls = {
   /** Worst first. */
   'viewing.review': call(z.strictObject({ cohort })).returns<ReviewRow[]>(),
   'viewing.checkQuality': call(z.strictObject({ cohort }), 'Checking quality').returns<void>(),
-  /** `excluded` leaves the patient out of studies, with the note as the reason; any other undoes that. */
+  /**
+   * `excluded` leaves the patient out of studies, with the note as the reason, and only
+   * `cohorts.exclude` undoes that. Null takes back any other verdict.
+   */
   'viewing.judge': call(
-    z.strictObject({ cohort, examId, verdict, note: z.string().trim().max(500).default('') }),
+    z.strictObject({
+      cohort,
+      examId,
+      verdict: verdict.nullable(),
+      note: z.string().trim().max(500).default(''),
+      /** Accepts an exam although it has no mask, or has unsaved edits. */
+      confirmed: z.boolean().default(false),
+    }),
   ).returns<void>(),
 }

@@ -1,3 +1,4 @@
+import type { CohortLabel } from '../../engine/image/cohort-labels'
 import type { Label } from '../../engine/image/volume'
 import type { ImportPlan, TableImport, TablePreview } from '../table-import'
 
@@ -19,6 +20,7 @@ export interface TableJobs {
   'tables.exportSegmentation': (input: {
     volumePath: string
     labels: readonly Label[]
+    cohortLabels: readonly CohortLabel[]
     path: string
   }) => void
   /** Null for a sound volume, or what is wrong with it. */

@@ -43,6 +43,10 @@ export function unnamedLabel(value: number): string {
   return `label ${value}`
 }
 
+export function isUnnamed({ name, value }: Pick<Label, 'name' | 'value'>): boolean {
+  return name === unnamedLabel(value)
+}
+
 /** The schemes that hold all of these values: something to suggest, never to assume. */
 export function schemesFitting(values: readonly number[]): LabelSchemeId[] {
   return schemeId.options.filter((id) =>
@@ -51,7 +55,10 @@ export function schemesFitting(values: readonly number[]): LabelSchemeId[] {
 }
 
 /** A value outside a scheme is refused, since it shows that the scheme is the wrong one. */
-export function nameLabels<L extends Label>(labels: readonly L[], naming: LabelNaming): L[] {
+export function nameLabels<L extends Omit<Label, 'layer'>>(
+  labels: readonly L[],
+  naming: LabelNaming,
+): L[] {
   if (typeof naming !== 'string') {
     return labels.map((label) => ({ ...label, name: naming[label.value] ?? label.name }))
   }

@@ -1,12 +1,10 @@
 import type { StoredSegmentation } from '../../contract/cohort'
 import type { Recipe } from '../../contract/study'
-import { labelSchemes, nameLabels, schemesFitting, unnamedLabel } from '../../engine/image/labels'
+import { isUnnamed, labelSchemes, nameLabels, schemesFitting } from '../../engine/image/labels'
 import type { Label } from '../../engine/image/volume'
 import { InputError } from '../../engine/input-error'
 import { someOf } from '../../formats/table/table'
 import { type Findings, inNaturalOrder, sameText } from './findings'
-
-const isUnnamed = ({ name, value }: Label): boolean => name === unnamedLabel(value)
 
 /** The labels that have voxels. The study names them only where the cohort has named none. */
 export function labelsOf({ summary }: StoredSegmentation, { labels: naming }: Recipe): Label[] {
@@ -51,6 +49,14 @@ export function checkLabels(
     problems.push(
       `No segmentation has the label ${someOf(absent.map(String))}. The cohort has: ${described}. ` +
         `Name them in the study's labels setting (${suggestion}--labels 1=NAME,2=NAME), or rename them in the cohort.`,
+    )
+  }
+  for (const id of new Set([...asked, ...sampled])) {
+    const named = labels.filter((label) => sameText(label.value, id) && !isUnnamed(label))
+    const names = new Set(named.map(({ name }) => name.toLowerCase()))
+    if (names.size < 2) continue
+    problems.push(
+      `The value ${id} stands for different labels in different masks: ${someOf(names)}. Choose the label by its name.`,
     )
   }
   const byValue = labels.toSorted((a, b) => a.value - b.value)

@@ -1,5 +1,6 @@
 import { InputError } from '../../contract/errors'
 import type { TableJobs } from '../../contract/jobs/tables'
+import { withCohortValues } from '../../engine/image/cohort-labels'
 import { readSeries } from '../../formats/image'
 import { readSegmentation, writeSegmentation } from '../../formats/segmentation'
 import type { Job } from '../job'
@@ -7,9 +8,11 @@ import type { Job } from '../job'
 export const exportSegmentation: Job<TableJobs['tables.exportSegmentation']> = async ({
   volumePath,
   labels,
+  cohortLabels,
   path,
 }) => {
-  await writeSegmentation(path, { ...(await readSegmentation(volumePath)), labels })
+  const stored = { ...(await readSegmentation(volumePath)), labels }
+  await writeSegmentation(path, withCohortValues(stored, cohortLabels))
 }
 
 export const checkVolume: Job<TableJobs['tables.checkVolume']> = async ({ path, kind }) => {

@@ -17,6 +17,13 @@ function refuseOverwriting(path: string, replace: boolean): void {
     throw new InputError(`${path} exists already. Choose another name, or give --replace.`)
 }
 
+function included(context: Context, all: readonly Patient[]): Patient[] {
+  const patients = all.filter(({ exclusion }) => exclusion === null)
+  if (patients.length < all.length)
+    context.note(`Excluded patients left out: ${all.length - patients.length}.`)
+  return patients
+}
+
 function clinicalCells({ variables, endpoints }: Cohort, held: Clinical): Cell[] {
   return [
     ...variables.map(({ name }) => held.variables.get(name) ?? null),
@@ -71,9 +78,7 @@ export async function exportCohort(
   refuseOverwriting(path, replace)
   const workspace = context.workspace()
   const cohort = await loadCohort(workspace, choice)
-  const patients = cohort.patients.filter(({ exclusion }) => excluded || exclusion === null)
-  if (patients.length < cohort.patients.length)
-    context.note(`Excluded patients left out: ${cohort.patients.length - patients.length}.`)
+  const patients = excluded ? cohort.patients : included(context, cohort.patients)
   const byExam = patients.some(({ exams }) => exams.length > 1)
   const header = [
     'patient',
@@ -119,7 +124,8 @@ export async function exportSegmentations(
   }: { cohort?: CohortChoice; path: string; format: string; replace: boolean },
 ): Promise<number> {
   const workspace = context.workspace()
-  const files = (await loadCohort(workspace, cohort)).patients.flatMap(({ code, exams }) =>
+  const { patients, labels: cohortLabels } = await loadCohort(workspace, cohort)
+  const files = included(context, patients).flatMap(({ code, exams }) =>
     exams.flatMap((exam) =>
       exam.segmentations.map(({ key, reader, summary }) => {
         const stem = [code, exam.name, reader]
@@ -130,6 +136,7 @@ export async function exportSegmentations(
           code,
           volumePath: workspace.volumePath(key),
           labels: summary.labels,
+          cohortLabels,
           path: join(folder, `${stem}.${format}`),
         }
       }),

@@ -10,7 +10,7 @@ import { editFact } from './edits'
 import { exportCohort, exportSegmentations } from './exports'
 import { importManifest } from './import-manifest'
 import { importTable, planRequest } from './import-table'
-import { renameLabels } from './labels'
+import { nameCohortLabels } from './name-labels'
 import { createSubset, requireFreeName, setExclusion } from './subsets'
 
 export const cohortHandlers: Handlers<typeof cohortCalls> = {
@@ -49,10 +49,12 @@ export const cohortHandlers: Handlers<typeof cohortCalls> = {
       await requireFreeName(db, name, id)
       await db.updateTable('cohorts').set({ name }).where('id', '=', id).execute()
     }),
-  'cohorts.nameLabels': (context, { cohort, naming }) =>
+  'cohorts.nameLabels': (context, { cohort, naming, colours }) =>
     context
       .workspace()
-      .transaction(async (db) => renameLabels(db, await requireCohort(db, cohort), naming)),
+      .transaction(async (db) =>
+        nameCohortLabels(db, await requireCohort(db, cohort), naming, colours),
+      ),
   'cohorts.export': exportCohort,
   'cohorts.exportSegmentations': exportSegmentations,
 }

@@ -19,7 +19,8 @@ import { requireWritable } from '../workspace/opening'
 import { commitPlan } from './commit-plan'
 import { variableOf } from './edits'
 import { keptCellsNote } from './kept-cells'
-import { noteUnnamedLabels, renameLabels } from './labels'
+import { noteUnnamedLabels } from './labels'
+import { nameImportedLabels } from './name-labels'
 import { leavingNoStrays, type StoredExam, storeImages } from './store-images'
 import { withCohortVisitNames } from './visit-names'
 
@@ -178,7 +179,7 @@ export async function importTable(
           await insertDerived(db, { ...receipt, examId: examIds[place] })
       }
       const renamedSegmentations = settings.labels
-        ? await renameLabels(db, cohort, settings.labels, new Set(examIds))
+        ? await nameImportedLabels(db, cohort, settings.labels, new Set(examIds))
         : 0
       const {
         keptEdits,
@@ -201,7 +202,7 @@ export async function importTable(
         },
       }
     })
-    if (changes.segmentations > 0) noteUnnamedLabels(context, exams)
+    if (changes.segmentations > 0) await noteUnnamedLabels(context, cohort)
     if (changes.replacedScans > 0)
       context.note(
         `Scans that replaced another image of the same sequence: ${changes.replacedScans}.`,

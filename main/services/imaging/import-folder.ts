@@ -6,7 +6,8 @@ import { findCohort, homeOf, requireCohort } from '../../store/queries/cohorts'
 import { commitExams, type NewExam } from '../../store/queries/exams'
 import { readCohort } from '../../store/queries/load-cohort'
 import type { Db } from '../../store/tables'
-import { noteUnnamedLabels, renameLabels } from '../cohorts/labels'
+import { noteUnnamedLabels } from '../cohorts/labels'
+import { nameImportedLabels } from '../cohorts/name-labels'
 import { leavingNoStrays } from '../cohorts/store-images'
 import type { Context } from '../context'
 import { eachCase } from '../each-case'
@@ -123,14 +124,14 @@ export async function importFolder(
     const { cohort, changes } = await workspace.transaction(async (db) => {
       const committed = await commitExams(db, settings.cohort, exams)
       if (settings.labels)
-        await renameLabels(db, committed.cohort, settings.labels, new Set(committed.examIds))
+        await nameImportedLabels(db, committed.cohort, settings.labels, new Set(committed.examIds))
       context.signal.throwIfAborted()
       // Before the commit, so that no pseudonym is ever stored without its key.
       if (settings.keyPath && newKeyRows.length > 0)
         await context.run('imaging.extendKey', { path: settings.keyPath, rows: newKeyRows })
       return committed
     })
-    if (changes.segmentations > 0 && !settings.labels) noteUnnamedLabels(context, exams)
+    if (changes.segmentations > 0) await noteUnnamedLabels(context, cohort)
     if (changes.replacedScans > 0)
       context.note(
         `Scans that replaced another image of the same sequence: ${changes.replacedScans}.`,

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto'
 import type { SegmentationSummary } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
 import type { Draft } from '../../contract/viewing'
+import { batches } from '../../store/queries/batches'
 import { findDerived, saveDerived } from '../../store/queries/derived'
 import { addSegmentation, segmentationVersions } from '../../store/queries/segmentations'
 import type { Db } from '../../store/tables'
@@ -21,6 +22,29 @@ export async function draftKeysIn(db: Db): Promise<Set<string>> {
 
 export function findDraft(workspace: Workspace, examId: number): Promise<Draft | undefined> {
   return findDerived<Draft>(workspace, draftKey(examId))
+}
+
+/** Changes the labels of every tumour draft of a cohort that is no subset. */
+export async function relabelDrafts(
+  db: Db,
+  cohortId: number,
+  change: (label: Draft['labels'][number]) => Draft['labels'][number],
+): Promise<void> {
+  const exams = await db
+    .selectFrom('exams')
+    .innerJoin('patients', 'patients.id', 'patientId')
+    .select('exams.id')
+    .where('cohortId', '=', cohortId)
+    .execute()
+  for (const keys of batches(exams.map(({ id }) => draftKey(id)))) {
+    const rows = await db.selectFrom('derived').selectAll().where('key', 'in', keys).execute()
+    for (const { key, result: text } of rows) {
+      const draft = JSON.parse(text) as Draft
+      if (draft.kind !== 'tumour') continue
+      const result = JSON.stringify({ ...draft, labels: draft.labels.map(change) })
+      await db.updateTable('derived').set({ result }).where('key', '=', key).execute()
+    }
+  }
 }
 
 export async function discardDraft(workspace: Workspace, examId: number): Promise<void> {
@@ -53,7 +77,7 @@ export const saveDraft: Handler<'viewing.saveDraft'> = async (context, edit) => 
 
 export const saveVersion: Handler<'viewing.saveVersion'> = async (context, edit) => {
   const workspace = context.workspace()
-  const { kind, reader: typed, sequence, mirrorShiftMm } = edit.header
+  const { kind, reader: typed, sequence, mirrorShiftMm, segmenter } = edit.header
   const { path, labels } = await writeDraft(context, edit)
   if (labels.every(({ voxelCount }) => voxelCount === 0)) {
     throw new InputError('The mask is empty. Draw something, or discard the edits.')
@@ -62,7 +86,7 @@ export const saveVersion: Handler<'viewing.saveVersion'> = async (context, edit)
     sourcePath: path,
     volumesPath: workspace.volumesPath,
   })
-  const summary = { grid, labels, mirrorShiftMm }
+  const summary = { grid, labels, mirrorShiftMm, segmenter }
   const version = await workspace.transaction(async (db) => {
     // "ab" typed for "AB" is the same reader, and not a second one.
     const readers = (await segmentationVersions(db, edit.examId)).map(({ reader }) => reader)

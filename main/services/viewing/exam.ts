@@ -24,9 +24,10 @@ async function examIdOf(workspace: Workspace, target: InputOf<'viewing.exam'>): 
 
 export const viewExam: Handler<'viewing.exam'> = async (context, target) => {
   const workspace = context.workspace()
-  const { patient, exam } = await loadExam(workspace, await examIdOf(workspace, target))
+  const { cohort, patient, exam } = await loadExam(workspace, await examIdOf(workspace, target))
   const { id, name, scans, segmentations, brainMask } = exam
   return {
+    cohort: { id: cohort.id, labels: cohort.labels },
     patient: { id: patient.id, code: patient.code, exclusion: patient.exclusion },
     exam: { id, name, scans, segmentations, brainMask },
     exams: patient.exams.map((other) => ({ id: other.id, name: other.name })),

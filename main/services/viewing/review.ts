@@ -1,31 +1,51 @@
-import type { Exam } from '../../contract/cohort'
+import { type Exam, maskStatus } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
 import { groupBy } from '../../contract/group-by'
 import { preprocessingSettings } from '../../contract/preprocessing'
 import { sourceExam } from '../../contract/source-exam'
-import { type ReviewRow, voxelVolumeMm3 } from '../../contract/viewing'
+import { acceptanceDoubts, type ReviewRow, voxelVolumeMm3 } from '../../contract/viewing'
 import { requireCohort } from '../../store/queries/cohorts'
 import { loadCohort, loadExam, readCohort } from '../../store/queries/load-cohort'
 import { listQuality } from '../../store/queries/quality'
-import { examsWithDerived, listReviews, saveReview } from '../../store/queries/reviews'
+import {
+  deleteReview,
+  examsWithDerived,
+  listReviews,
+  type Review,
+  saveReview,
+} from '../../store/queries/reviews'
+import { setAccepted } from '../../store/queries/segmentations'
+import type { Workspace } from '../../store/workspace'
 import { setExclusion } from '../cohorts/subsets'
 import { contentKey } from '../content-key'
 import { prepareExams } from '../preprocessing/prepare-exams'
-import { draftKey } from './edits'
+import { draftKey, findDraft } from './edits'
 import type { Handler } from './handler'
+import { maskFindings } from './mask-findings'
 
-/** What a verdict is about. */
+/** What a verdict is about. A segmenter's second opinion beside the main mask changes nothing. */
 function inputsKeyOf({ scans, segmentations, brainMask }: Exam): string {
+  const masks = segmentations.filter((mask, n) => n === 0 || maskStatus(mask) !== 'automatic')
   return contentKey('viewing.review/1', [
     scans.map(({ sequence, key, adjustment }) => [sequence, key, adjustment]),
-    [...segmentations, brainMask].map((mask) => mask?.key),
+    [...masks, brainMask].map((mask) => mask?.key),
   ])
 }
 
-const unsegmented = {
-  sequence: '',
-  concern: Number.MAX_VALUE,
-  summary: 'There is no segmentation.',
+/** The verdict that stands on an exam as it now is. Exclusions are the patient's, and kept apart. */
+export function standingVerdict(
+  exam: Exam,
+  review: Review | undefined,
+): 'accepted' | 'mend' | null {
+  if (!review || review.verdict === 'excluded') return null
+  return review.inputsKey === inputsKeyOf(exam) ? review.verdict : null
+}
+
+function tumourMm3Of({ segmentations }: Exam): number {
+  const summary = segmentations.at(0)?.summary
+  if (!summary) return 0
+  const voxels = summary.labels.reduce((sum, { voxelCount }) => sum + voxelCount, 0)
+  return voxels * voxelVolumeMm3(summary.grid)
 }
 
 export const reviewRows: Handler<'viewing.review'> = async (context, { cohort }) => {
@@ -42,26 +62,25 @@ export const reviewRows: Handler<'viewing.review'> = async (context, { cohort })
     exams.map(({ exam }) => draftKey(exam.id)),
   )
   const rows = exams.map(({ patient, exam }): ReviewRow => {
-    const inputsKey = inputsKeyOf(exam)
     const review = reviews.get(exam.id)
-    // An exclusion is the patient's, and may have been made or lifted elsewhere.
-    const given = review?.verdict === 'excluded' ? undefined : review
-    const changed = given !== undefined && given.inputsKey !== inputsKey
-    const summary = exam.segmentations.at(0)?.summary
-    const labels = summary?.labels ?? []
-    const voxels = labels.reduce((sum, label) => sum + label.voxelCount, 0)
-    const findings = [...(voxels > 0 ? [] : [unsegmented]), ...(scores.get(exam.id) ?? [])]
+    const verdict = standingVerdict(exam, review)
+    const mask = exam.segmentations.at(0)
+    const tumourMm3 = tumourMm3Of(exam)
+    const findings = [...maskFindings(mask, tumourMm3), ...(scores.get(exam.id) ?? [])]
     return {
       examId: exam.id,
+      patientId: patient.id,
       subject: sourceExam(patient, exam).subject,
       sequences: exam.scans.map(({ sequence }) => sequence),
-      inputsKey,
-      verdict: patient.exclusion !== null ? 'excluded' : given && !changed ? given.verdict : null,
-      changed,
+      inputsKey: inputsKeyOf(exam),
+      verdict: patient.exclusion === null ? verdict : 'excluded',
+      changed: verdict === null && review !== undefined && review.verdict !== 'excluded',
       exclusion: patient.exclusion,
       hasDraft: drafted.has(exam.id),
-      labels,
-      tumourMm3: summary ? voxels * voxelVolumeMm3(summary.grid) : 0,
+      labels: mask?.summary.labels.filter(({ voxelCount }) => voxelCount > 0) ?? [],
+      tumourMm3,
+      maskStatus: mask ? maskStatus(mask) : null,
+      predictedDice: mask?.summary.predictedDice ?? null,
       findings: findings
         .map(({ sequence, concern, summary }) => ({ sequence, concern, summary }))
         .sort((a, b) => b.concern - a.concern),
@@ -86,26 +105,31 @@ export const checkQuality: Handler<'viewing.checkQuality'> = async (context, { c
   }
 }
 
+/** Why accepting an exam may not do what the reviewer thinks. */
+async function doubtAbout(workspace: Workspace, exam: Exam): Promise<string | null> {
+  if (await findDraft(workspace, exam.id)) return acceptanceDoubts.draft
+  return tumourMm3Of(exam) > 0 ? null : acceptanceDoubts.noMask
+}
+
 export const judge: Handler<'viewing.judge'> = async (context, input) => {
-  const { cohort, examId, verdict } = input
-  const note = input.note || (verdict === 'excluded' ? 'Excluded at review' : '')
+  const { cohort, examId, verdict, note, confirmed } = input
   const workspace = context.workspace()
   const { patient, exam } = await loadExam(workspace, examId)
+  const doubt = verdict === 'accepted' && !confirmed ? await doubtAbout(workspace, exam) : null
   await workspace.transaction(async (db) => {
-    const member = (await readCohort(db, await requireCohort(db, cohort), patient.id)).patients.at(
-      0,
-    )
-    const earlier = (await listReviews(db)).get(examId)
-    if (verdict === 'excluded') {
-      await setExclusion(db, cohort, [patient.id], note)
-    } else if (member?.exclusion) {
-      if (earlier?.verdict !== 'excluded' || earlier.note !== member.exclusion) {
-        throw new InputError(
-          `${patient.code} was excluded elsewhere (${member.exclusion}). Include them again on the Cohort screen.`,
-        )
-      }
-      await setExclusion(db, cohort, [patient.id], null)
+    if (verdict === 'excluded')
+      return setExclusion(db, cohort, [patient.id], note || 'Excluded at review')
+    const { patients } = await readCohort(db, await requireCohort(db, cohort), patient.id)
+    const exclusion = patients.at(0)?.exclusion
+    if (exclusion && verdict !== null)
+      throw new InputError(`${patient.code} is excluded (${exclusion}). Include them again first.`)
+    if (doubt) {
+      const remedy = { action: 'Accept it all the same', setting: 'confirmed', value: 'true' }
+      throw new InputError(`${patient.code}: ${doubt}`, remedy)
     }
-    await saveReview(db, { examId, verdict, note, inputsKey: inputsKeyOf(exam) })
+    const mask = exam.segmentations.at(0)
+    if (mask) await setAccepted(db, mask.id, verdict === 'accepted')
+    if (verdict === null) await deleteReview(db, examId)
+    else await saveReview(db, { examId, verdict, note, inputsKey: inputsKeyOf(exam) })
   })
 }

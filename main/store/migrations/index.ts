@@ -1,6 +1,7 @@
 import { firstTables } from './001-first-tables'
+import { labelsAndSegmenters } from './002-labels-and-segmenters'
 
 export type Migration = readonly string[]
 
 /** Migration n takes a workspace from version n − 1 to n. One that was released is never edited. */
-export const migrations: readonly Migration[] = [firstTables]
+export const migrations: readonly Migration[] = [firstTables, labelsAndSegmenters]

@@ -19,6 +19,7 @@ import type { Db, Tables } from '../tables'
 import type { Workspace } from '../workspace'
 import { batches } from './batches'
 import { type CohortChoice, endpointsOf, homeOf, requireCohort } from './cohorts'
+import { labelsOfCohort } from './labels'
 import { toSegmentation } from './segmentations'
 
 type Owned<Held> = readonly [examId: number | null, name: string, value: Held]
@@ -57,10 +58,11 @@ function latestOf(
 ): Pick<Exam, 'segmentations' | 'brainMask'> {
   const tumours = rows.filter(({ kind }) => kind === 'tumour')
   const brain = rows.findLast(({ kind }) => kind === 'brain')
+  const byPeople = tumours.filter(({ origin, accepted }) => origin !== 'automatic' || accepted)
+  const readers = new Set([...byPeople, ...tumours.toReversed()].map(({ reader }) => reader))
+  const latest = new Map(tumours.map((row) => [row.reader, toSegmentation(row)]))
   return {
-    segmentations: [...new Map(tumours.map((row) => [row.reader, row])).values()].map(
-      toSegmentation,
-    ),
+    segmentations: [...readers].flatMap((reader) => latest.get(reader) ?? []),
     brainMask: brain ? toSegmentation(brain) : null,
   }
 }
@@ -185,6 +187,7 @@ export async function readCohort(db: Db, cohort: CohortName, onlyId?: number): P
     ...cohort,
     variables: variables.map(({ name, type }) => ({ name, type })),
     endpoints: await endpointsOf(db, cohort.id, onlyId),
+    labels: await labelsOfCohort(db, homeOf(cohort)),
     patients: patients.sort(
       (a, b) => codeOrder.compare(a.code, b.code) || (a.code < b.code ? -1 : 1),
     ),
@@ -209,14 +212,15 @@ export async function readPatient(db: Db, patientId: number): Promise<Cohort> {
 export async function loadExam(
   { db }: Workspace,
   examId: number,
-): Promise<{ patient: Patient; exam: Exam }> {
+): Promise<{ cohort: Cohort; patient: Patient; exam: Exam }> {
   const row = await db
     .selectFrom('exams')
     .select('patientId')
     .where('id', '=', examId)
     .executeTakeFirst()
-  const patient = row && (await readPatient(db, row.patientId)).patients[0]
+  const cohort = row && (await readPatient(db, row.patientId))
+  const patient = cohort?.patients[0]
   const exam = patient?.exams.find(({ id }) => id === examId)
-  if (!patient || !exam) throw new InputError('That exam is no longer in the workspace.')
-  return { patient, exam }
+  if (!cohort || !patient || !exam) throw new InputError('That exam is no longer in the workspace.')
+  return { cohort, patient, exam }
 }

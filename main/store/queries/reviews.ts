@@ -14,6 +14,10 @@ export async function saveReview(db: Db, review: Insertable<Tables['reviews']>):
   await db.replaceInto('reviews').values(review).execute()
 }
 
+export async function deleteReview(db: Db, examId: number): Promise<void> {
+  await db.deleteFrom('reviews').where('examId', '=', examId).execute()
+}
+
 /** The exams that own a derived entry with any of these keys. */
 export async function examsWithDerived(
   db: Db,

@@ -1,6 +1,7 @@
 import type { Selectable } from 'kysely'
 import type { SegmentationSummary, StoredSegmentation } from '../../contract/cohort'
 import type { Db, Tables } from '../tables'
+import { adoptIntoCohort } from './labels'
 
 export type NewSegmentation = Pick<StoredSegmentation, 'kind' | 'reader' | 'key' | 'summary'> & {
   readonly sequence?: string | null
@@ -10,9 +11,15 @@ export function toSegmentation({
   examId: _examId,
   volumeKey,
   summary,
+  accepted,
   ...row
 }: Selectable<Tables['segmentations']>): StoredSegmentation {
-  return { ...row, key: volumeKey, summary: JSON.parse(summary) as SegmentationSummary }
+  return {
+    ...row,
+    key: volumeKey,
+    accepted: accepted === 1,
+    summary: JSON.parse(summary) as SegmentationSummary,
+  }
 }
 
 /** Every version of every reader, oldest first. */
@@ -26,13 +33,20 @@ export async function segmentationVersions(db: Db, examId: number): Promise<Stor
   return rows.map(toSegmentation)
 }
 
-/** Adds the reader's next version. Its volume must be in place already. */
+/**
+ * Adds the reader's next version. Its volume must be in place already. Every tumour mask passes
+ * here, and so takes the names and colours of its cohort's labels. Call it in a transaction.
+ */
 export async function addSegmentation(
   db: Db,
   examId: number,
   { kind, reader, key, summary, sequence }: NewSegmentation,
   origin: StoredSegmentation['origin'],
 ): Promise<StoredSegmentation> {
+  const labels =
+    kind === 'tumour'
+      ? await adoptIntoCohort(db, examId, summary.labels, origin === 'import')
+      : summary.labels
   const row = await db
     .insertInto('segmentations')
     .values((query) => ({
@@ -42,7 +56,7 @@ export async function addSegmentation(
       sequence,
       origin,
       volumeKey: key,
-      summary: JSON.stringify(summary),
+      summary: JSON.stringify({ ...summary, labels }),
       version: query
         .selectFrom('segmentations')
         .select((earlier) => earlier(earlier.fn.countAll<number>(), '+', 1).as('version'))
@@ -51,6 +65,31 @@ export async function addSegmentation(
     .returningAll()
     .executeTakeFirstOrThrow()
   return toSegmentation(row)
+}
+
+/** Every version of the tumour masks of a cohort that is no subset. */
+export async function tumourVersions(
+  db: Db,
+  cohortId: number,
+): Promise<(StoredSegmentation & { examId: number })[]> {
+  const rows = await db
+    .selectFrom('segmentations')
+    .innerJoin('exams', 'exams.id', 'examId')
+    .innerJoin('patients', 'patients.id', 'exams.patientId')
+    .selectAll('segmentations')
+    .where('patients.cohortId', '=', cohortId)
+    .where('kind', '=', 'tumour')
+    .orderBy('segmentations.id')
+    .execute()
+  return rows.map((row) => ({ ...toSegmentation(row), examId: row.examId }))
+}
+
+export async function setAccepted(db: Db, id: number, accepted: boolean): Promise<void> {
+  await db
+    .updateTable('segmentations')
+    .set({ accepted: accepted ? 1 : 0 })
+    .where('id', '=', id)
+    .execute()
 }
 
 /** Says whether the names or colours were other than these. */

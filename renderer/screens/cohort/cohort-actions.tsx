@@ -12,7 +12,8 @@ import { Menu } from '../../components/menu'
 import { Select } from '../../components/select'
 import { showDone } from '../../components/toasts'
 import { CareDialog } from './care-dialog'
-import { LabelsDialog, RenameDialog, VariableDialog } from './naming-dialogs'
+import { LabelsDialog } from './labels-dialog'
+import { RenameDialog, VariableDialog } from './naming-dialogs'
 
 const formats = [
   { id: 'csv', label: 'The table, as CSV' },
@@ -104,9 +105,7 @@ export function CohortActions({ listing }: { listing: CohortListing }): ReactNod
   const items = (Object.keys(dialogs) as (keyof typeof dialogs)[]).map((label) => ({
     label,
     onAction: () => setShown(label),
-    isDisabled:
-      (label === 'Remove this subset…' && listing.parentId === null) ||
-      (label === 'Name the labels…' && listing.labels.length === 0),
+    isDisabled: label === 'Remove this subset…' && listing.parentId === null,
   }))
   return (
     <>

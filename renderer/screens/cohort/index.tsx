@@ -19,7 +19,7 @@ import { CohortActions } from './cohort-actions'
 import './cohort.css'
 import { FolderImport } from './import/folder-import'
 import { TableImport } from './import/table-import'
-import { LabelsDialog } from './naming-dialogs'
+import { LabelsDialog } from './labels-dialog'
 import { Patients } from './patients'
 
 const askImport = (importAsked: boolean): void => useNavigation.setState({ importAsked })

@@ -1,17 +1,14 @@
 import { type ReactNode, useState } from 'react'
 import type { Variable } from '../../../main/contract/cohort'
 import type { CohortListing } from '../../../main/contract/cohort-listing'
-import type { LabelNaming } from '../../../main/contract/labels'
 import { useWork } from '../../api/hooks'
 import { invoke } from '../../api/invoke'
 import { goTo } from '../../app/navigation'
 import { ConfirmDialog } from '../../components/dialog'
 import { TextField } from '../../components/fields'
 import { counted } from '../../components/format'
-import { LabelNamingField } from '../../components/label-naming'
 import { Select } from '../../components/select'
 import { showDone } from '../../components/toasts'
-import { labelValuesOf } from './values-of'
 
 interface AskProps {
   readonly title: string
@@ -106,47 +103,5 @@ export function VariableDialog({ listing, onClose }: OfCohort): ReactNode {
     >
       <Select label="It holds" options={options} value={type} onChange={setType} />
     </Ask>
-  )
-}
-
-export function LabelsDialog({ listing, onClose }: OfCohort): ReactNode {
-  const [naming, setNaming] = useState<LabelNaming>()
-  const { mutate } = useWork(async (chosen: LabelNaming) => {
-    const changed = await invoke('cohorts.nameLabels', { cohort: listing.id, naming: chosen })
-    showDone(`Named the labels of ${counted(changed, 'mask')}.`)
-  })
-  return (
-    <ConfirmDialog
-      title="Name the labels"
-      action="Name"
-      isDisabled={!naming}
-      onConfirm={() => naming && mutate(naming)}
-      onClose={onClose}
-    >
-      <table className="table">
-        <thead>
-          <tr>
-            <th>Value</th>
-            <th>Present name</th>
-            <th className="number">Masks</th>
-          </tr>
-        </thead>
-        <tbody>
-          {listing.labels.map(({ value, name, count }) => (
-            <tr key={`${value} ${name}`}>
-              <td>{value}</td>
-              <td>{name}</td>
-              <td className="number">{count}</td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
-      <LabelNamingField
-        none="Choose…"
-        values={labelValuesOf(listing)}
-        value={naming}
-        onChange={setNaming}
-      />
-    </ConfirmDialog>
   )
 }

@@ -1,28 +1,19 @@
 import { CircleCheck, TriangleAlert } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
-import type { ReviewRow, Verdict } from '../../../main/contract/viewing'
+import type { ReactNode } from 'react'
 import { Button } from '../../components/button'
-import { ConfirmDialog } from '../../components/dialog'
-import { TextField } from '../../components/fields'
 import { LabelName } from '../../components/label-name'
 import { Notice } from '../../components/notice'
-import { useKeys } from '../../components/use-keys'
 import { Thumbnail } from './thumbnail'
-import { isFlagged } from './verdicts'
+import { VerdictButtons, type VerdictProps } from './verdict-buttons'
 
-interface DetailsProps {
-  readonly row: ReviewRow
+interface DetailsProps extends VerdictProps {
   readonly sequence: string
-  readonly onJudge: (verdict: Verdict, note?: string) => void
   readonly onOpen: () => void
+  /** Shown under the verdicts. */
+  readonly children: ReactNode
 }
 
-export function Details({ row, sequence, onJudge, onOpen }: DetailsProps): ReactNode {
-  const [reason, setReason] = useState<string | null>(null)
-  const accept = (): void => onJudge('accepted')
-  const mend = (): void => onJudge('mend')
-  const exclude = (): void => setReason(isFlagged(row) ? row.findings[0].summary : '')
-  useKeys({ A: accept, M: mend, X: exclude })
+export function Details({ row, sequence, onJudge, onOpen, children }: DetailsProps): ReactNode {
   return (
     <aside className="review-details stack" aria-label="The chosen exam">
       <div className="row">
@@ -32,18 +23,8 @@ export function Details({ row, sequence, onJudge, onOpen }: DetailsProps): React
         </Button>
       </div>
       <Thumbnail row={row} sequence={sequence} />
-      <div className="review-verdicts">
-        <Button onPress={accept}>
-          Accept <kbd>A</kbd>
-        </Button>
-        <Button onPress={mend}>
-          Mend <kbd>M</kbd>
-        </Button>
-        <Button onPress={exclude}>
-          Exclude <kbd>X</kbd>
-        </Button>
-      </div>
-      {row.exclusion !== null && <Notice tone="warning">Excluded: {row.exclusion}</Notice>}
+      <VerdictButtons row={row} onJudge={onJudge} />
+      {children}
       {row.changed && <Notice>This exam has changed since it was reviewed.</Notice>}
       <ul className="row wrap">
         {row.labels.map((label) => (
@@ -73,25 +54,6 @@ export function Details({ row, sequence, onJudge, onOpen }: DetailsProps): React
           </li>
         ))}
       </ul>
-      {reason !== null && (
-        <ConfirmDialog
-          title={`Exclude ${row.subject}`}
-          action="Exclude"
-          destructive
-          onConfirm={() => onJudge('excluded', reason)}
-          onClose={() => setReason(null)}
-        >
-          <TextField
-            autoFocus
-            label="Reason"
-            placeholder="Excluded at review"
-            help="Studies leave the patient out, with all their exams. Accept takes them back in."
-            maxLength={500}
-            value={reason}
-            onChange={setReason}
-          />
-        </ConfirmDialog>
-      )}
     </aside>
   )
 }

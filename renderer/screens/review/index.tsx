@@ -1,66 +1,17 @@
-import { Gauge, ListChecks, ScanEye } from 'lucide-react'
+import { Gauge, ScanEye } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import type { ReviewRow, Verdict } from '../../../main/contract/viewing'
 import { useAction, useCall } from '../../api/hooks'
 import { CohortSelect, useCohort } from '../../app/cohort-choice'
-import { goTo, openViewer } from '../../app/navigation'
+import { goTo } from '../../app/navigation'
 import { Button } from '../../components/button'
 import { EmptyState } from '../../components/empty-state'
 import { Loaded } from '../../components/loaded'
 import { Screen } from '../../components/screen'
 import { Segmented } from '../../components/segmented'
 import { Select } from '../../components/select'
-import { useFetchAhead } from '../../viewer/use-fetch-ahead'
-import { Details } from './details'
-import { Gallery } from './gallery'
 import './review.css'
-import { useJudge } from './use-judge'
+import { Reviewer } from './reviewer'
 import { filters } from './verdicts'
-
-function Reviewer({
-  cohort,
-  rows,
-  sequence,
-}: {
-  cohort: number
-  rows: readonly ReviewRow[]
-  sequence: string
-}): ReactNode {
-  const [chosen, setChosen] = useState({ examId: -1, place: 0 })
-  const judge = useJudge(cohort)
-  // The choice follows its exam when the order changes, and stays put when that exam leaves the list.
-  const found = rows.findIndex(({ examId }) => examId === chosen.examId)
-  const place = found >= 0 ? found : Math.min(chosen.place, rows.length - 1)
-  const row = rows[place]
-  useFetchAhead(row.examId, sequence, 400)
-  const choose = (at: number): void => setChosen({ examId: rows[at].examId, place: at })
-  const open = (mend: boolean): void => {
-    choose(place)
-    openViewer({
-      subject: { examId: row.examId },
-      examIds: rows.map(({ examId }) => examId),
-      sequence,
-      mend,
-    })
-  }
-  const onJudge = (verdict: Verdict, note?: string): void => {
-    judge({ row, verdict, note })
-    if (verdict === 'mend') open(true)
-    else choose(Math.min(place + 1, rows.length - 1))
-  }
-  return (
-    <div className="review">
-      <Gallery
-        rows={rows}
-        sequence={sequence}
-        place={place}
-        onChoose={choose}
-        onOpen={() => open(false)}
-      />
-      <Details row={row} sequence={sequence} onJudge={onJudge} onOpen={() => open(false)} />
-    </div>
-  )
-}
 
 export function ReviewScreen(): ReactNode {
   const cohort = useCohort()
@@ -125,16 +76,14 @@ export function ReviewScreen(): ReactNode {
     <Screen title="Review" flush controls={controls} actions={actions}>
       <Loaded query={review}>
         {() =>
-          cohort && rows.length > 0 ? (
-            <Reviewer cohort={cohort.id} rows={rows} sequence={sequence} />
-          ) : (
-            <EmptyState
-              icon={ListChecks}
-              title="No exam is in this list"
-              actions={<Button onPress={() => goTo('study')}>Go to Study</Button>}
-            >
-              Choose another list above, or go on to design a study.
-            </EmptyState>
+          cohort && (
+            <Reviewer
+              key={cohort.id}
+              cohort={cohort.id}
+              all={all}
+              rows={rows}
+              sequence={sequence}
+            />
           )
         }
       </Loaded>

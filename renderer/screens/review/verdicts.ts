@@ -14,6 +14,7 @@ export function isFlagged({ findings }: ReviewRow): boolean {
 export function badgeOf(row: ReviewRow): [Tone, string] | null {
   if (row.hasDraft) return ['warning', 'Unsaved edits']
   if (row.verdict) return verdictBadges[row.verdict]
+  if (row.maskStatus === 'automatic') return ['accent', 'Automatic']
   return row.changed ? ['accent', 'Changed'] : null
 }
 

@@ -1,15 +1,21 @@
 import type { StoredSegmentation } from '../../../main/contract/cohort'
 import type { EditHeader, ViewedExam } from '../../../main/contract/viewing'
+import { withCohortValues } from '../../../main/engine/image/cohort-labels'
 import { placeSegmentation, sharesVoxels } from '../../../main/engine/image/place'
-import { type Segmentation, type Vec3, voxelCount } from '../../../main/engine/image/volume'
+import {
+  type Label,
+  type Segmentation,
+  type Vec3,
+  voxelCount,
+} from '../../../main/engine/image/volume'
 import { queryClient, refresh } from '../../api/hooks'
 import { invoke } from '../../api/invoke'
 import { showDone } from '../../components/toasts'
-import { discardDraft, unwrittenSession, writeVersion } from '../drafts'
+import { discardDraft, storeEdits, unwrittenSession, writeVersion } from '../drafts'
 import { shownScan, shownVersion } from '../scene'
 import { setView, useView } from '../view'
 import { labelsQuery } from '../volumes'
-import { type Editor, type Session, startSession, useEditor } from './editor'
+import { type Editor, type Session, setEditor, setLabels, startSession, useEditor } from './editor'
 
 /**
  * A copy to draw on. A mask that was cropped from a scan is put back on the whole scan, so that it
@@ -26,6 +32,24 @@ async function copyToEdit({ exam }: ViewedExam, key: string): Promise<Segmentati
   return { grid, layers: layers.map((layer) => layer.slice()), labels: [] }
 }
 
+/** A tumour is drawn with its cohort's values, and with all of that cohort's labels on offer. */
+function withCohortLabels({ cohort }: ViewedExam, drawn: Segmentation): Segmentation {
+  const { grid, layers, labels: held } = withCohortValues(drawn, cohort.labels)
+  const absent = cohort.labels.filter((entry) => held.every(({ value }) => value !== entry.value))
+  const labels = [
+    ...held,
+    ...absent.map(({ value, name, colour }) => ({ value, name, colour, layer: 0 })),
+  ]
+  const isWide = labels.some(({ value }) => value > 255)
+  return {
+    grid,
+    layers: layers.map((layer) =>
+      isWide && layer instanceof Uint8Array ? new Uint16Array(layer) : layer,
+    ),
+    labels: labels.sort((a, b) => a.value - b.value),
+  }
+}
+
 function begin(
   viewed: ViewedExam,
   { labels, ...header }: EditHeader,
@@ -34,7 +58,9 @@ function begin(
 ): void {
   // The user may have moved on to another patient while this one's mask was loading.
   if (useView.getState().examId !== viewed.exam.id) return
-  startSession({ examId: viewed.exam.id, header, segmentation: { ...voxels, labels } }, start)
+  const drawn = { ...voxels, labels }
+  const segmentation = header.kind === 'tumour' ? withCohortLabels(viewed, drawn) : drawn
+  startSession({ examId: viewed.exam.id, header, segmentation }, start)
   setView({ tab: 'segment', overlays: null, comparison: null, labelsShown: true, hiddenLabels: [] })
 }
 
@@ -60,10 +86,10 @@ export async function resumeDraft(viewed: ViewedExam): Promise<void> {
 export function startAfresh(viewed: ViewedExam, reader: string): void {
   const { sequence, summary } = shownScan(viewed, useView.getState())
   const known = viewed.exam.segmentations.at(0)?.summary.labels
-  const labels = known ?? [{ value: 1, name: 'tumour', layer: 0 }]
-  const Layer = labels.some(({ value }) => value > 255) ? Uint16Array : Uint8Array
+  const first = viewed.cohort.labels.length > 0 ? [] : [{ value: 1, name: 'tumour', layer: 0 }]
+  const labels = known?.length ? known : first
   const length = 1 + labels.reduce((last, { layer }) => Math.max(last, layer), 0)
-  const layers = Array.from({ length }, () => new Layer(voxelCount(summary.grid)))
+  const layers = Array.from({ length }, () => new Uint8Array(voxelCount(summary.grid)))
   begin(
     viewed,
     { kind: 'tumour', reader, sequence, labels },
@@ -75,8 +101,9 @@ export async function editShown(viewed: ViewedExam): Promise<void> {
   const version = shownVersion(viewed, useView.getState())
   if (!version) return startAfresh(viewed, '')
   const { kind, reader, sequence, summary, key } = version
-  const { labels, mirrorShiftMm } = summary
-  begin(viewed, { kind, reader, sequence, labels, mirrorShiftMm }, await copyToEdit(viewed, key))
+  const { labels, mirrorShiftMm, segmenter } = summary
+  const header = { kind, reader, sequence, labels, mirrorShiftMm, segmenter }
+  begin(viewed, header, await copyToEdit(viewed, key))
 }
 
 /** Starts from the last corrected brain mask, or else from the one that a study would find. */
@@ -96,6 +123,26 @@ export async function editBrain(viewed: ViewedExam): Promise<void> {
   const labels = [{ value: 1, name: 'brain', layer: 0, colour: '#56b4e9' }]
   const header = { kind: 'brain', reader: '', sequence: reference, labels } as const
   begin(viewed, header, await copyToEdit(viewed, String(brainKey)))
+}
+
+/** Renames a label for the whole cohort. One that only this session holds is renamed in it. */
+export async function renameLabel(
+  { cohort }: ViewedExam,
+  { value }: Label,
+  name: string,
+): Promise<void> {
+  const isListed = cohort.labels.some((entry) => entry.value === value)
+  if (isListed) {
+    await storeEdits()
+    await invoke('cohorts.nameLabels', { cohort: cohort.id, naming: { [value]: name } })
+  }
+  const { session, unsaved } = useEditor.getState()
+  if (!session) return
+  const labels = session.segmentation.labels.map((own) =>
+    own.value === value ? { ...own, name } : own,
+  )
+  if (unsaved || !isListed) setLabels(session, labels, value)
+  else setEditor({ session: { ...session, segmentation: { ...session.segmentation, labels } } })
 }
 
 export function endSession(): void {
@@ -134,7 +181,7 @@ export async function saveMirrorShift(
   const stored = await queryClient.fetchQuery(labelsQuery(version.key))
   await saveVersion({
     examId,
-    header: { ...version, mirrorShiftMm },
+    header: { ...version, mirrorShiftMm, segmenter: version.summary.segmenter },
     segmentation: { ...stored, labels: version.summary.labels },
   })
 }

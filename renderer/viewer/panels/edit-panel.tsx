@@ -1,8 +1,8 @@
 import { Ellipsis } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { EditHeader } from '../../../main/contract/viewing'
+import { freeValue } from '../../../main/engine/image/cohort-labels'
 import { sharesVoxels } from '../../../main/engine/image/place'
-import type { Label } from '../../../main/engine/image/volume'
 import { useWork } from '../../api/hooks'
 import { Badge } from '../../components/badge'
 import { Button, IconButton } from '../../components/button'
@@ -11,7 +11,7 @@ import { dateAndTime } from '../../components/format'
 import { Menu } from '../../components/menu'
 import { Notice } from '../../components/notice'
 import { activeLabel, type Session, setLabels, useEditor } from '../editing/editor'
-import { discardEdits, endSession, saveVersion } from '../editing/sessions'
+import { discardEdits, endSession, renameLabel, saveVersion } from '../editing/sessions'
 import { LabelList } from './label-list'
 import { NameDialog } from './name-dialog'
 import type { PanelProps } from './side-panel'
@@ -22,16 +22,11 @@ export function ownerOf({ kind, reader }: Pick<EditHeader, 'kind' | 'reader'>): 
   return kind === 'brain' ? 'Brain mask' : reader || 'Main reader'
 }
 
-/** After the highest, since a gap such as BraTS's 3 has a meaning elsewhere; unless a byte is full. */
-function freeValue(labels: readonly Label[]): number {
-  const values = new Set(labels.map(({ value }) => value))
-  let value = Math.max(0, ...values) % 255
-  do value++
-  while (values.has(value))
-  return value
-}
-
-export function EditPanel({ scene, session }: PanelProps & { session: Session }): ReactNode {
+export function EditPanel({
+  viewed,
+  scene,
+  session,
+}: PanelProps & { session: Session }): ReactNode {
   const editor = useEditor()
   const { unsaved, restoredFrom } = editor
   const { header, segmentation } = session
@@ -92,7 +87,7 @@ export function EditPanel({ scene, session }: PanelProps & { session: Session })
           title="Add a label"
           action="Add"
           onConfirm={(name) => {
-            const value = freeValue(labels)
+            const value = freeValue(labels, name)
             setLabels(session, [...labels, { value, name, layer: 0 }], value)
           }}
         />
@@ -102,9 +97,8 @@ export function EditPanel({ scene, session }: PanelProps & { session: Session })
           {...naming}
           title={`Rename ${label.name}`}
           action="Rename"
-          onConfirm={(name) =>
-            setLabels(session, labels.with(labels.indexOf(label), { ...label, name }), label.value)
-          }
+          help="The label is renamed in every mask of the cohort."
+          onConfirm={(name) => run(() => renameLabel(viewed, label, name))}
         />
       )}
       {asking === 'reader' && (

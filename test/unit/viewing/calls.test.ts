@@ -98,16 +98,30 @@ it('lists the worst first, and asks again about an exam that changed after its v
     { subject: 'B' },
     { subject: 'A', verdict: 'excluded', exclusion: 'Moved' },
   ])
+  const { patient } = await invoke('viewing.exam', { examId })
+  for (const verdict of ['accepted', 'mend'] as const)
+    await expect(invoke('viewing.judge', { examId, verdict })).rejects.toThrow('excluded (Moved)')
+  await invoke('cohorts.exclude', { patientIds: [patient.id], reason: null })
   await invoke('viewing.judge', { examId, verdict: 'accepted' })
   expect((await rows())[1]).toMatchObject({ verdict: 'accepted', exclusion: null })
   await invoke('viewing.saveVersion', { examId, header, packed: pack(grid, [ball(8)]) })
   expect((await rows())[1]).toMatchObject({ verdict: null, changed: true })
+})
 
-  const { patient } = await invoke('viewing.exam', { examId })
-  await invoke('cohorts.exclude', { patientIds: [patient.id], reason: 'No consent' })
-  await expect(invoke('viewing.judge', { examId, verdict: 'accepted' })).rejects.toThrow(
-    'No consent',
-  )
+it('asks before accepting an exam with no mask or with unsaved edits, and takes a verdict back', async () => {
+  const { invoke, examId } = await cohort()
+  const verdicts = async () => (await invoke('viewing.review', {})).map(({ verdict }) => verdict)
+  const [bare] = await invoke('viewing.review', {})
+  const accept = (id: number, confirmed = false) =>
+    invoke('viewing.judge', { examId: id, verdict: 'accepted', confirmed })
+  await invoke('viewing.saveDraft', { examId, header, packed: pack(grid, [ball(8)]) })
+  await expect(accept(bare.examId)).rejects.toThrow('no tumour mask')
+  await expect(accept(examId)).rejects.toThrow('unsaved edits')
+  expect(await verdicts()).toEqual([null, null])
+  await accept(examId, true)
+  expect(await verdicts()).toEqual([null, 'accepted'])
+  await invoke('viewing.judge', { examId, verdict: null })
+  expect(await verdicts()).toEqual([null, null])
 })
 
 it('previews a corrected registration just where a study then puts the scan', async () => {

@@ -1,0 +1,144 @@
+import type { CohortName, StoredSegmentation } from '../../contract/cohort'
+import { InputError } from '../../contract/errors'
+import {
+  adoptLabels,
+  type CohortLabel,
+  entryOf,
+  isUnnamed,
+  type LabelNaming,
+  labelSchemes,
+  type ListedLabel,
+  nameLabels,
+  namedList,
+  sameName,
+  shownAs,
+} from '../../contract/labels'
+import { homeOf } from '../../store/queries/cohorts'
+import { labelsOfCohort, saveCohortLabels } from '../../store/queries/labels'
+import { readCohort } from '../../store/queries/load-cohort'
+import { saveLabels, tumourVersions } from '../../store/queries/segmentations'
+import type { Db } from '../../store/tables'
+import { relabelDrafts } from '../viewing/edits'
+
+type Version = StoredSegmentation & { readonly examId: number }
+
+const latestOf = (versions: readonly Version[]): Version[] => [
+  ...new Map(versions.map((version) => [`${version.examId} ${version.reader}`, version])).values(),
+]
+
+/** Refuses a scheme that does not hold a mask's values, and names the patient. */
+async function requireFit(
+  db: Db,
+  cohort: CohortName,
+  labelsOf: (mask: StoredSegmentation, examId: number) => readonly CohortLabel[],
+  naming: LabelNaming,
+): Promise<void> {
+  for (const { code, exams } of (await readCohort(db, cohort)).patients) {
+    try {
+      for (const { id, segmentations } of exams)
+        for (const mask of segmentations) nameLabels(labelsOf(mask, id), naming)
+    } catch (error) {
+      throw error instanceof InputError ? error.about(code) : error
+    }
+  }
+}
+
+/** A scheme must not turn a label that has one of its names into another of them. */
+function refuseChangeOfMeaning(list: readonly CohortLabel[], naming: LabelNaming): void {
+  if (typeof naming !== 'string') return
+  const { title, labels } = labelSchemes[naming]
+  for (const label of list) {
+    const inScheme = labels.find(({ value }) => value === label.value)
+    if (!inScheme || sameName(inScheme, label) || !labels.some((own) => sameName(own, label)))
+      continue
+    throw new InputError(
+      `Label ${label.value} is named ${label.name}, and in ${title} it is ${inScheme.name}. To change what it means, name each value.`,
+    )
+  }
+}
+
+/**
+ * Replaces a cohort's list, and carries each change into every version and draft. `before` may give
+ * a mask other names first. Counts the latest masks that changed.
+ */
+async function replaceList(
+  db: Db,
+  cohortId: number,
+  known: readonly ListedLabel[],
+  named: readonly ListedLabel[],
+  before: (version: Version) => Version['summary']['labels'] | undefined = () => undefined,
+): Promise<number> {
+  const follow = <L extends CohortLabel>(label: L): L => {
+    const earlier = entryOf(known, label)
+    // Under an entry with no name, a mask's own name says more than its value does.
+    if (!earlier || (isUnnamed(earlier) && !isUnnamed(label))) return label
+    return shownAs(label, named.find(({ value }) => value === earlier.value) ?? earlier)
+  }
+  const versions = await tumourVersions(db, cohortId)
+  const latest = new Set(latestOf(versions))
+  let list = named
+  let changed = 0
+  for (const version of versions) {
+    const adopted = adoptLabels(list, before(version) ?? version.summary.labels.map(follow))
+    const saved = await saveLabels(db, version, adopted.labels)
+    if (!latest.has(version)) continue
+    list = adopted.list
+    if (saved) changed++
+  }
+  await relabelDrafts(db, cohortId, follow)
+  await saveCohortLabels(db, cohortId, list)
+  return changed
+}
+
+/** Names and colours a cohort's labels, by their values in its list. Call it in a transaction. */
+export async function nameCohortLabels(
+  db: Db,
+  cohort: CohortName,
+  naming: LabelNaming,
+  colours: Readonly<Record<string, string>>,
+): Promise<number> {
+  const known = await labelsOfCohort(db, homeOf(cohort))
+  const unnamedIn = ({ summary }: StoredSegmentation): readonly CohortLabel[] =>
+    summary.labels.some((label) => isUnnamed(label) && label.voxelCount > 0)
+      ? summary.labels.filter(({ voxelCount }) => voxelCount > 0)
+      : []
+  await requireFit(db, cohort, unnamedIn, naming)
+  refuseChangeOfMeaning(known, naming)
+  const named = namedList(known, naming).map((label) =>
+    label.value in colours ? { ...label, colour: colours[label.value] } : label,
+  )
+  return replaceList(db, homeOf(cohort), known, named)
+}
+
+/**
+ * Names the masks that some exams were imported with, by the values in their files. A label that
+ * other exams know by another name keeps it. Call it in a transaction.
+ */
+export async function nameImportedLabels(
+  db: Db,
+  cohort: CohortName,
+  naming: LabelNaming,
+  examIds: ReadonlySet<number>,
+): Promise<number> {
+  const isImported = ({ origin }: StoredSegmentation, examId: number): boolean =>
+    origin === 'import' && examIds.has(examId)
+  await requireFit(
+    db,
+    cohort,
+    (mask, id) => (isImported(mask, id) ? mask.summary.labels : []),
+    naming,
+  )
+  const known = await labelsOfCohort(db, homeOf(cohort))
+  const latest = latestOf(await tumourVersions(db, homeOf(cohort)))
+  const elsewhere = latest
+    .filter(({ examId }) => !examIds.has(examId))
+    .flatMap(({ summary }) => summary.labels.filter((label) => !isUnnamed(label)))
+  const kept = known.filter(
+    (entry) => !isUnnamed(entry) && elsewhere.some((label) => entryOf(known, label) === entry),
+  )
+  return replaceList(db, homeOf(cohort), known, namedList(known, naming, kept), (version) =>
+    latest.some(({ id }) => id === version.id) && isImported(version, version.examId)
+      ? nameLabels(version.summary.labels, naming)
+      : undefined,
+  )
+}

@@ -1,0 +1,75 @@
+import { useMutation } from '@tanstack/react-query'
+import { useState } from 'react'
+import type { ReviewRow, Verdict } from '../../../main/contract/viewing'
+import { amend, refresh } from '../../api/hooks'
+import { invoke } from '../../api/invoke'
+import { showError } from '../../components/toasts'
+
+export interface Judgement {
+  /** As it was before the verdict. */
+  readonly row: ReviewRow
+  /** `included` takes an excluded patient back in, and null takes back an exam's verdict. */
+  readonly verdict: Verdict | 'included' | null
+  readonly note?: string
+  readonly confirmed?: boolean
+}
+
+export interface Verdicts {
+  readonly give: (judgement: Judgement) => void
+  /** The verdict that `undo` would take back. */
+  readonly last: Judgement | undefined
+  readonly undo: () => void
+}
+
+/** Only a change of exclusion reaches beyond its own row, so no other waits for the whole list. */
+async function store(cohort: number, { row, verdict, note, confirmed }: Judgement): Promise<void> {
+  const { examId, patientId } = row
+  if (verdict === 'included') {
+    await invoke('cohorts.exclude', { cohort, patientIds: [patientId], reason: null })
+    return refresh()
+  }
+  await invoke('viewing.judge', { cohort, examId, verdict, note, confirmed })
+  if (verdict === 'excluded') return refresh()
+  const change = (own: ReviewRow): ReviewRow => {
+    const isUnedited = own.maskStatus === 'automatic' || own.maskStatus === 'accepted'
+    const status = verdict === 'accepted' ? 'accepted' : 'automatic'
+    return { ...own, verdict, changed: false, maskStatus: isUnedited ? status : own.maskStatus }
+  }
+  amend('viewing.review', (rows) => rows.map((own) => (own.examId === examId ? change(own) : own)))
+}
+
+function reversal({ row, verdict }: Judgement): Judgement {
+  if (verdict === 'excluded') return { row, verdict: 'included' }
+  return { row, verdict: row.verdict, note: row.exclusion ?? '', confirmed: true }
+}
+
+/**
+ * Gives verdicts one after another, and takes them back in reverse. One on an exam that has changed
+ * since is not offered, or undoing it could accept a mask that nobody has seen.
+ */
+export function useVerdicts(cohort: number, rows: readonly ReviewRow[]): Verdicts {
+  const [given, setGiven] = useState<readonly Judgement[]>([])
+  const { mutate } = useMutation({
+    scope: { id: 'verdicts' },
+    mutationFn: (judgement: Judgement) => store(cohort, judgement),
+    onError: (error, judgement) => {
+      setGiven((all) => all.filter((other) => other !== judgement))
+      showError(error)
+    },
+  })
+  const last = given.findLast(({ row }) =>
+    rows.some(({ examId, inputsKey }) => examId === row.examId && inputsKey === row.inputsKey),
+  )
+  return {
+    last,
+    give: (judgement) => {
+      setGiven((all) => [...all, judgement])
+      mutate(judgement)
+    },
+    undo: () => {
+      if (!last) return
+      setGiven((all) => all.filter((other) => other !== last))
+      mutate(reversal(last))
+    },
+  }
+}

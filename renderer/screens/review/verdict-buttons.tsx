@@ -1,0 +1,84 @@
+import { type ReactNode, useState } from 'react'
+import { acceptanceDoubts, type ReviewRow } from '../../../main/contract/viewing'
+import { Button } from '../../components/button'
+import { ConfirmDialog } from '../../components/dialog'
+import { TextField } from '../../components/fields'
+import { Notice } from '../../components/notice'
+import { useKeys } from '../../components/use-keys'
+import type { Judgement } from './use-verdicts'
+import { isFlagged } from './verdicts'
+
+export interface VerdictProps {
+  readonly row: ReviewRow
+  readonly onJudge: (judgement: Omit<Judgement, 'row'>) => void
+}
+
+function Choices({ row, onJudge }: VerdictProps): ReactNode {
+  const [reason, setReason] = useState<string | null>(null)
+  const [doubting, setDoubting] = useState(false)
+  const doubt = row.hasDraft
+    ? acceptanceDoubts.draft
+    : row.tumourMm3 === 0 && acceptanceDoubts.noMask
+  const accept = (): void => (doubt ? setDoubting(true) : onJudge({ verdict: 'accepted' }))
+  const mend = (): void => onJudge({ verdict: 'mend' })
+  const exclude = (): void => setReason(isFlagged(row) ? row.findings[0].summary : '')
+  useKeys({ A: accept, M: mend, X: exclude })
+  // The gallery keeps the focus, so that Enter goes on opening the chosen exam.
+  return (
+    <div className="review-verdicts">
+      <Button preventFocusOnPress onPress={accept}>
+        Accept <kbd>A</kbd>
+      </Button>
+      <Button preventFocusOnPress onPress={mend}>
+        Mend <kbd>M</kbd>
+      </Button>
+      <Button preventFocusOnPress onPress={exclude}>
+        Exclude <kbd>X</kbd>
+      </Button>
+      {doubting && (
+        <ConfirmDialog
+          title={`Accept ${row.subject}?`}
+          action="Accept"
+          onConfirm={() => onJudge({ verdict: 'accepted', confirmed: true })}
+          onClose={() => setDoubting(false)}
+        >
+          {doubt}
+        </ConfirmDialog>
+      )}
+      {reason !== null && (
+        <ConfirmDialog
+          title={`Exclude ${row.subject}`}
+          action="Exclude"
+          destructive
+          onConfirm={() => onJudge({ verdict: 'excluded', note: reason })}
+          onClose={() => setReason(null)}
+        >
+          <TextField
+            autoFocus
+            label="Reason"
+            placeholder="Excluded at review"
+            help="Studies leave the patient out, with all their exams."
+            maxLength={500}
+            value={reason}
+            onChange={setReason}
+          />
+        </ConfirmDialog>
+      )}
+    </div>
+  )
+}
+
+/** An excluded patient takes no verdict until they are included again. */
+export function VerdictButtons({ row, onJudge }: VerdictProps): ReactNode {
+  if (row.exclusion === null) return <Choices row={row} onJudge={onJudge} />
+  const action = (
+    <Button small preventFocusOnPress onPress={() => onJudge({ verdict: 'included' })}>
+      Include again
+    </Button>
+  )
+  return (
+    <Notice tone="warning" action={action}>
+      Excluded: {row.exclusion}
+    </Notice>
+  )
+}
