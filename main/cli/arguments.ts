@@ -1,5 +1,6 @@
 import { resolve } from 'node:path'
-import { InvalidArgumentError } from 'commander'
+import { InvalidArgumentError, Option } from 'commander'
+import type { MaskPlacement } from '../contract/labels'
 
 export interface GlobalOptions {
   readonly jobs?: number
@@ -24,4 +25,11 @@ export function commaList(text: string): string[] {
     .split(',')
     .map((item) => item.trim())
     .filter((item) => item !== '')
+}
+
+export function maskPlacementOption(): Option {
+  return new Option(
+    '--mask-placement <how>',
+    "where headers leave a mask's place in doubt: take it voxel for voxel, or by its world coordinates, its qform or its sform",
+  ).choices(['voxels', 'world', 'qform', 'sform'] satisfies MaskPlacement[])
 }

@@ -114,7 +114,10 @@ export interface FoundImage {
   readonly grid: Grid | null
   readonly frames: number
   readonly isDerived: boolean
-  readonly hasContrast: boolean
+  /** What the DICOM header says of a contrast agent. */
+  readonly contrastAgent?: string
+  /** When the scan began, by the scanner's clock. */
+  readonly startSeconds?: number
   readonly tags: TechnicalTags
   /** Why it cannot be read, without its path. */
   readonly problem: string | null
@@ -138,6 +141,8 @@ export interface PreviewImage extends Pick<
   readonly size: readonly number[] | null
   /** Null where no rule matches. */
   readonly sequence: string | null
+  /** Why the sequence is only a guess. */
+  readonly doubt: string | null
   readonly isTaken: boolean
 }
 

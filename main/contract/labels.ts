@@ -17,3 +17,4 @@ export {
   schemesFitting,
   unnamedLabel,
 } from '../engine/image/labels'
+export { type MaskPlacement, maskPlacement } from '../engine/image/mask-grid'

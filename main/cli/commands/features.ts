@@ -1,11 +1,13 @@
 import { type Command, Option } from 'commander'
-import { absolutePath } from '../arguments'
+import type { MaskPlacement } from '../../contract/labels'
+import { absolutePath, maskPlacementOption } from '../arguments'
 import { withServices } from '../with-services'
 
 interface CaseOptions {
   readonly params?: string
   readonly label?: string
   readonly brain?: string
+  readonly maskPlacement?: MaskPlacement
 }
 
 interface ExtractOptions extends CaseOptions {
@@ -29,6 +31,7 @@ function withCaseOptions(command: Command): Command {
       'a brain mask, for settings that z-score over the brain',
       absolutePath,
     )
+    .addOption(maskPlacementOption())
 }
 
 export function addFeatureCommands(program: Command): void {
@@ -46,11 +49,18 @@ export function addFeatureCommands(program: Command): void {
     .option('--out <file>', 'where to write (default: standard output)', absolutePath)
     .action(
       (path: string, maskPath: string | undefined, options: ExtractOptions, command: Command) => {
-        const { params: paramsPath, brain: brainPath, out: outPath, label, format } = options
+        const {
+          params: paramsPath,
+          brain: brainPath,
+          out: outPath,
+          label,
+          maskPlacement,
+          format,
+        } = options
         if (brainPath && !maskPath) {
           command.error('gyrus: --brain is for one image. In a table, give a Brain_mask column.')
         }
-        const shared = { paramsPath, outPath, label, format }
+        const shared = { paramsPath, outPath, label, maskPlacement, format }
         return withServices(
           command,
           async (invoke) => {
@@ -90,6 +100,7 @@ export function addFeatureCommands(program: Command): void {
             brainPath,
             outPath,
             label,
+            maskPlacement: options.maskPlacement,
           })
           process.stdout.write(paths.map((path) => `${path}\n`).join(''))
         }),

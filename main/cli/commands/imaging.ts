@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
-import type { LabelNaming } from '../../contract/labels'
-import { absolutePath, wholeNumber } from '../arguments'
+import type { LabelNaming, MaskPlacement } from '../../contract/labels'
+import { absolutePath, maskPlacementOption, wholeNumber } from '../arguments'
 import { namingOf } from '../cohort-arguments'
 import { addScanOptions, type FolderFlags, scanFolder } from '../folder-options'
 import { aligned, printLines } from '../in-workspace'
@@ -11,6 +11,7 @@ interface ConvertFlags {
   readonly volume?: number
   readonly reference?: string
   readonly labels?: LabelNaming
+  readonly maskPlacement?: MaskPlacement
 }
 
 export function addImagingCommands(program: Command): void {
@@ -31,6 +32,7 @@ export function addImagingCommands(program: Command): void {
       'name the labels: brats, brats-2023, or 1=necrosis,2=oedema',
       namingOf,
     )
+    .addOption(maskPlacementOption())
     .action((inputPath: string, outputPath: string, flags: ConvertFlags, command: Command) =>
       withServices(command, async (invoke) => {
         const request = {
@@ -40,6 +42,7 @@ export function addImagingCommands(program: Command): void {
           volume: flags.volume,
           referencePath: flags.reference,
           labels: flags.labels,
+          maskPlacement: flags.maskPlacement,
         }
         const { grid, frames, labels } = await invoke('imaging.convert', request)
         const spacing = grid.spacingMm.map((mm) => Number(mm.toPrecision(4))).join(' x ')

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { maskPlacement } from '../../engine/image/mask-grid'
 import { call } from './call'
 import { fileToWrite, folderToWrite, pathToRead } from './paths'
 
@@ -11,6 +12,7 @@ const choices = {
     .min(1)
     .describe("The mask's labels: values or names, separated by commas, or all.")
     .optional(),
+  maskPlacement: maskPlacement.optional(),
 }
 
 const oneCase = {

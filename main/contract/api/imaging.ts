@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { labelNaming } from '../../engine/image/labels'
+import { maskPlacement } from '../../engine/image/mask-grid'
 import type { CohortName } from '../cohort'
 import { folderOptions, type FolderPreview, type SequenceRule } from '../folder'
 import type { Conversion } from '../jobs/imaging'
@@ -18,6 +19,7 @@ const conversion = z.strictObject({
     .optional()
     .describe('The image on whose grid a segmentation is written.'),
   labels: labelNaming.optional(),
+  maskPlacement: maskPlacement.optional(),
 })
 
 export type ConversionRequest = z.output<typeof conversion>

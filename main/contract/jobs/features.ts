@@ -1,5 +1,6 @@
 import type { FeatureVector } from '../../engine/features/extract'
 import type { FeatureSettings } from '../../engine/features/settings'
+import type { MaskPlacement } from '../../engine/image/mask-grid'
 import type { Note } from '../messages'
 
 /** What a parameter file holds. */
@@ -8,6 +9,9 @@ export interface FeatureParams {
   /** A PyRadiomics file's `label` and `label_channel`. */
   readonly label?: number
   readonly layer?: number
+  /** A PyRadiomics file's `correctMask`, which is false where it gives only a `geometryTolerance`. */
+  readonly correctMask?: boolean
+  readonly geometryTolerance?: number
   readonly notes: readonly Note[]
 }
 
@@ -19,6 +23,7 @@ export interface FeatureCase {
   /** Values or names, separated by commas, or `all`. It overrides the parameter file's. */
   readonly label?: string
   readonly layer?: number
+  readonly maskPlacement?: MaskPlacement
 }
 
 export interface BatchRow {

@@ -117,7 +117,7 @@ function countOutside(
   return { total, outside }
 }
 
-function extent(grids: readonly Grid[]): string {
+export function extent(grids: readonly Grid[]): string {
   const corners = grids.flatMap((grid) =>
     cornerIndices(grid).map((corner) => indexToWorld(grid, corner)),
   )

@@ -1,8 +1,8 @@
-import { statSync } from 'node:fs'
 import type { TechnicalTags } from '../../contract/jobs/imaging'
+import { fileSize } from '../image/file-bytes'
 import { FileError } from '../image/file-error'
 import { DamagedDicom, type Dataset, readHeader } from './dataset'
-import { areParallel } from './frames'
+import { areParallel, framesOf } from './frames'
 import { type Identity, identityOf, withoutIdentity } from './identity'
 import { type Slice, slicesOf } from './slices'
 import { technicalTags } from './technical-tags'
@@ -17,7 +17,7 @@ export interface SeriesHeader {
   readonly seriesNumber: number
   readonly description: string
   readonly protocol: string
-  readonly hasContrast: boolean
+  readonly contrastAgent: string
   readonly tags: TechnicalTags
 }
 
@@ -36,9 +36,19 @@ export interface SegmentationFile {
 const scanClass = /^1\.2\.840\.10008\.5\.1\.4\.1\.1\.(2|2\.[12]|4|4\.[14]|128)$/
 const directoryClass = '1.2.840.10008.1.3.10'
 
+/** The agent's name; `yes` where only a code or a dose shows one; `no` where it is yet to be given. */
+function contrastAgentOf(file: Dataset): string {
+  const [frame] = framesOf(file)
+  if (frame('ContrastBolusUsageSequence').text('ContrastBolusAgentAdministered') === 'NO')
+    return 'no'
+  const isGiven =
+    file.item('ContrastBolusAgentSequence') ??
+    (file.number('ContrastBolusVolume') || file.number('ContrastBolusTotalDose'))
+  return file.text('ContrastBolusAgent') || (isGiven ? 'yes' : '')
+}
+
 function seriesHeader(file: Dataset): SeriesHeader {
   const identity = identityOf(file)
-  const agent = file.text('ContrastBolusAgent')
   return {
     identity,
     studyUid: file.text('StudyInstanceUID'),
@@ -47,7 +57,7 @@ function seriesHeader(file: Dataset): SeriesHeader {
     seriesNumber: file.number('SeriesNumber') ?? 0,
     description: withoutIdentity(file.text('SeriesDescription'), identity),
     protocol: withoutIdentity(file.text('ProtocolName'), identity),
-    hasContrast: !/^(|no|none|n|0)$/i.test(agent) || !!file.item('ContrastBolusAgentSequence'),
+    contrastAgent: contrastAgentOf(file),
     tags: technicalTags(file),
   }
 }
@@ -70,7 +80,7 @@ function isCutShort(path: string, file: Dataset): boolean {
   }
   const isDeflated = file.text('TransferSyntaxUID').endsWith('.99')
   const end = pixels.dataOffset + pixels.length - file.addedBytes
-  return !isDeflated && !pixels.hadUndefinedLength && end > statSync(path).size
+  return !isDeflated && !pixels.hadUndefinedLength && end > fileSize(path)
 }
 
 /** Sorts DICOM files by their headers. Nothing of a file is kept but the few numbers that place it. */

@@ -2,6 +2,7 @@ import { inflateRawSync } from 'node:zlib'
 import parser, { type DataSet, type Element } from 'dicom-parser'
 import { readBytes } from '../image/file-bytes'
 import { FileError, truncated } from '../image/file-error'
+import { decodeText } from './character-sets'
 import { type Keyword, tags } from './tags'
 
 const implicitSyntax = '1.2.840.10008.1.2'
@@ -12,7 +13,8 @@ const mostHeaderBytes = 1 << 28
 export class Dataset {
   constructor(
     private readonly parsed: DataSet,
-    private readonly encoding: 'latin1' | 'utf8' = 'latin1',
+    /** The Specific Character Set of the data set that holds this one. */
+    private readonly inheritedSets = '',
     /** The length of a preamble that the file lacked, and was given in order to be parsed. */
     readonly addedBytes = 0,
   ) {}
@@ -31,8 +33,16 @@ export class Dataset {
     return element && this.bytesFrom(element).subarray(0, element.length)
   }
 
+  private get characterSets(): string {
+    return this.parsed.string(tags.SpecificCharacterSet) ?? this.inheritedSets
+  }
+
   text(keyword: Keyword): string {
-    return this.bytes(keyword)?.toString(this.encoding).replaceAll('\0', '').trim() ?? ''
+    const bytes = this.bytes(keyword)
+    const isAscii = bytes?.every((byte) => byte < 0x80 && byte !== 0x1b)
+    const text =
+      bytes && (isAscii ? bytes.toString('latin1') : decodeText(bytes, this.characterSets))
+    return text?.replaceAll('\0', '').trim() ?? ''
   }
 
   numbers(keyword: Keyword): number[] {
@@ -58,7 +68,7 @@ export class Dataset {
     const element = this.element(keyword)
     if (!element) return []
     return (element.items ?? this.untypedItems(element)).flatMap(({ dataSet }) =>
-      dataSet ? [new Dataset(dataSet, this.encoding)] : [],
+      dataSet ? [new Dataset(dataSet, this.characterSets)] : [],
     )
   }
 
@@ -113,8 +123,7 @@ function parse(bytes: Buffer): { dataset?: Dataset; isSound: boolean } {
       inflater,
       TransferSyntaxUID,
     })
-    const isUtf8 = new Dataset(parsed).text('SpecificCharacterSet') === 'ISO_IR 192'
-    const dataset = new Dataset(parsed, isUtf8 ? 'utf8' : 'latin1', file.length - bytes.length)
+    const dataset = new Dataset(parsed, '', file.length - bytes.length)
     // The parser only warns of a sequence that is cut short, and skips a value that is.
     const overruns = ({ tag, dataOffset, length }: Element): boolean =>
       tag !== tags.PixelData && dataOffset + length > parsed.byteArray.length

@@ -58,8 +58,10 @@ export function withoutName(text: string, { nameParts, birthDate }: Identity): s
       ]
     : []
   const patterns = [
-    // A short name such as Li is also part of many words.
-    ...nameParts.map((part) => (part.length > 3 ? part : `(?<!\\p{L})${part}(?!\\p{L})`)),
+    // A short name such as Li is also part of many words. Scripts without capitals may have no spaces.
+    ...nameParts.map((part) =>
+      part.length > 3 || /\p{Lo}/u.test(part) ? part : `(?<!\\p{L})${part}(?!\\p{L})`,
+    ),
     ...dates.map((parts) => parts.join('[-./_ ]?')),
   ]
   return patterns.length === 0 ? text : text.replace(new RegExp(patterns.join('|'), 'giu'), '*')

@@ -1,7 +1,7 @@
 import { along, norm } from '../image/grid-from-axes'
 import type { Stack } from './catalogue'
 import { areParallel } from './frames'
-import { samePlaceMm } from './layout'
+import { samePlaceMm } from './slice-spacing'
 
 /** Repeats of an anatomical scan start minutes apart; the time points of a dynamic one, seconds. */
 const longestWaitSeconds = 20

@@ -1,23 +1,32 @@
-import { dot } from '../../engine/image/geometry'
+import { dot, worldToIndex } from '../../engine/image/geometry'
 import type { Grid, Vec3 } from '../../engine/image/volume'
 import { FileError } from '../image/file-error'
 import { along, gridFromAxes, norm, scaled } from '../image/grid-from-axes'
 import { checkSize } from '../image/limits'
 import { normalOf } from './frames'
+import { enclosingGrid } from './resample-stack'
+import {
+  fittedSpacingMm,
+  inMm,
+  refuseMissingSlices,
+  roundingMm,
+  samePlaceMm,
+  slackMm,
+  unevennessMm,
+} from './slice-spacing'
 import type { Slice } from './slices'
-import { checkedInterval, differences, inTimeOrder, median } from './time-order'
+import { checkedInterval, differences, inTimeOrder } from './time-order'
 
 export interface Layout {
   readonly grid: Grid
   /** By position along the third axis, then by time. */
   readonly positions: readonly (readonly Slice[])[]
   readonly secondsPerFrame: number | null
+  /** Where the slices are not the grid's own: the index in the grid of each one's first pixel. */
+  readonly corners?: readonly Vec3[]
+  /** Why the slices must be resampled. */
+  readonly notes: readonly string[]
 }
-
-export const samePlaceMm = 0.02
-
-/** How far rounding in the header may move a slice from its place on an even grid. */
-export const slackMm = (spacingMm: number): number => samePlaceMm + 0.04 * spacingMm
 
 function byPosition(slices: readonly Slice[], normal: Vec3): Slice[][] {
   const positions: Slice[][] = []
@@ -29,23 +38,6 @@ function byPosition(slices: readonly Slice[], normal: Vec3): Slice[][] {
     lastMm = mm
   }
   return positions
-}
-
-function checkEven(path: string, heightsMm: readonly number[]): void {
-  const gaps = differences(heightsMm)
-  const usual = median(gaps)
-  const mean = (heightsMm[gaps.length] - heightsMm[0]) / gaps.length
-  if (heightsMm.every((mm, z) => Math.abs(mm - heightsMm[0] - z * mean) <= slackMm(mean))) return
-  const worst = gaps.reduce(
-    (at, gap, z) => (Math.abs(gap - usual) > Math.abs(gaps[at] - usual) ? z : at),
-    0,
-  )
-  const mm = (value: number): string => `${Number(value.toFixed(2))} mm`
-  const cause = gaps[worst] > 1.5 * usual ? 'a slice is missing' : 'the slices are unevenly spaced'
-  throw new FileError(
-    path,
-    `${cause}: there is a gap of ${mm(gaps[worst])} between slices ${worst + 1} and ${worst + 2}, where the others are ${mm(usual)} apart. Export the whole series again.`,
-  )
 }
 
 /**
@@ -60,25 +52,73 @@ function checkCount(path: string, { statedCount = 0 }: Slice, count: number): vo
   )
 }
 
-/** The step from slice to slice: along the normal, unless the stack leans. */
-function sliceStep(path: string, positions: readonly Slice[][], normal: Vec3): Vec3 {
-  const [[first]] = positions
-  const last = positions.length - 1
-  if (last === 0) return scaled(normal, Math.abs(first.thicknessMm || 1))
-  checkEven(
-    path,
-    positions.map(([{ positionMm }]) => dot(positionMm, normal)),
+interface Spacing {
+  readonly spacingMm: number
+  readonly depth: number
+  /** Present where the slices are uneven. */
+  readonly note?: string
+}
+
+function spacingOf(path: string, slices: readonly Slice[], normal: Vec3): Spacing {
+  const [first] = slices
+  const depth = slices.length
+  if (depth === 1) return { spacingMm: Math.abs(first.thicknessMm || 1), depth }
+  const heightsMm = slices.map(({ positionMm }) =>
+    dot(along(positionMm, first.positionMm, -1), normal),
   )
-  const span = along(positions[last][0].positionMm, first.positionMm, -1)
-  const leans = norm(along(span, normal, -dot(span, normal))) > 2 * slackMm(first.pixelMm[0])
-  return leans ? scaled(span, 1 / last) : scaled(normal, dot(span, normal) / last)
+  const spanMm = heightsMm[depth - 1]
+  const meanMm = spanMm / (depth - 1)
+  const offMm = unevennessMm(heightsMm)
+  if (offMm <= samePlaceMm) return { spacingMm: meanMm, depth }
+  const errorMm = roundingMm(slices) * normal.reduce((sum, part) => sum + Math.abs(part), 0)
+  if (offMm <= Math.min(errorMm, meanMm / 4))
+    return { spacingMm: fittedSpacingMm(heightsMm, errorMm, first.thicknessMm), depth }
+  if (offMm <= slackMm(meanMm)) return { spacingMm: meanMm, depth }
+  refuseMissingSlices(path, slices, heightsMm)
+  const gaps = differences(heightsMm).sort((a, b) => a - b)
+  // The finest spacing loses no slice. One stray narrow gap should not multiply the voxels, though.
+  const steps = Math.round(spanMm / Math.max(gaps[0], gaps[gaps.length >> 2] / 2))
+  const spacingMm = spanMm / steps
+  const note = `Its slices are ${inMm(gaps[0])} to ${inMm(gaps[depth - 2])} apart, so it was resampled to even slices of ${inMm(spacingMm)} by linear interpolation.`
+  return { spacingMm, depth: steps + 1, note }
+}
+
+/** The angle in degrees by which a stack leans from its slices' normal. Refuses one that is not straight. */
+function tiltOf(
+  path: string,
+  positions: readonly Slice[][],
+  normal: Vec3,
+  spacingMm: number,
+): number {
+  const slices = positions.flat()
+  const [first] = slices
+  const offsetOf = ({ positionMm }: Slice): Vec3 => along(positionMm, first.positionMm, -1)
+  const span = offsetOf(positions[positions.length - 1][0])
+  const heightMm = dot(span, normal)
+  const leanMm = norm(along(span, normal, -heightMm))
+  const errorMm = Math.min(Math.sqrt(3) * roundingMm(slices), first.pixelMm[0] / 2)
+  const toleranceMm = Math.max(2 * slackMm(first.pixelMm[0]), errorMm)
+  const leans = leanMm > toleranceMm
+  const direction = leans ? scaled(span, 1 / heightMm) : normal
+  const strayMm = (offset: Vec3): number => norm(along(offset, direction, -dot(offset, normal)))
+  if (slices.some((slice) => strayMm(offsetOf(slice)) > toleranceMm + slackMm(spacingMm))) {
+    throw new FileError(
+      path,
+      'its slices are shifted against each other, so they form no volume. Export one series alone.',
+    )
+  }
+  return leans ? (Math.atan2(leanMm, heightMm) * 180) / Math.PI : 0
 }
 
 /** Sets parallel slices on a grid by position and time, and refuses any gap in either. */
 export function layOut(path: string, slices: readonly Slice[]): Layout {
   const normal = normalOf(slices[0])
   const groups = byPosition(slices, normal)
-  const step = sliceStep(path, groups, normal)
+  const { spacingMm, depth, note } = spacingOf(
+    path,
+    groups.map(([slice]) => slice),
+    normal,
+  )
   checkCount(path, slices[0], groups.length)
   const frameCount = groups.reduce((most, { length }) => Math.max(most, length), 0)
   const short = groups.findIndex(({ length }) => length < frameCount)
@@ -90,18 +130,21 @@ export function layOut(path: string, slices: readonly Slice[]): Layout {
   }
   const positions = groups.map((group) => inTimeOrder(path, group))
   const [[{ columns, rows, steps, positionMm, pixelMm, thicknessMm = 0 }]] = positions
-  const size = [columns, rows, positions.length] as const
-  checkSize(path, size, frameCount, 4)
-  const grid = gridFromAxes(path, size, [...steps, step], positionMm, [...pixelMm, thicknessMm])
-  const strays = (slice: Slice, z: number): boolean =>
-    norm(along(along(slice.positionMm, positionMm, -1), step, -z)) >
-    slackMm(grid.spacingMm[2]) + 2 * slackMm(pixelMm[0])
-  if (positions.some((group, z) => group.some((slice) => strays(slice, z)))) {
-    throw new FileError(
-      path,
-      'its slices are shifted against each other, so they form no volume. Export one series alone.',
-    )
-  }
+  const axes = [...steps, scaled(normal, spacingMm)] as const
+  const upright = gridFromAxes(path, [columns, rows, depth], axes, positionMm, [
+    ...pixelMm,
+    thicknessMm,
+  ])
+  const tilt = tiltOf(path, positions, normal, spacingMm)
+  const positionsMm = positions.map(([slice]) => slice.positionMm)
+  const grid = tilt ? enclosingGrid(upright, positionsMm) : upright
+  checkSize(path, grid.size, frameCount, 4)
   const [secondsPerFrame] = positions.map((group) => checkedInterval(path, group))
-  return { grid, positions, secondsPerFrame }
+  const tiltNote = `Its slices lean by ${Number(tilt.toFixed(1))}° (a gantry tilt), so it was resampled to an upright grid by linear interpolation.`
+  const notes = [tilt ? tiltNote : [], note ?? []].flat()
+  if (notes.length === 0) return { grid, positions, secondsPerFrame, notes }
+  const corners = positionsMm
+    .map((mm) => worldToIndex(grid, mm))
+    .map(([x, y, z]): Vec3 => (tilt ? [x, y, z] : [0, 0, z]))
+  return { grid, positions, secondsPerFrame, corners, notes }
 }

@@ -1,15 +1,17 @@
 import type { DicomSelection } from '../../contract/jobs/imaging'
-import { allocateLike, type Series, voxelCount, type Voxels } from '../../engine/image/volume'
+import { allocateLike, type Voxels } from '../../engine/image/volume'
 import { listFiles } from '../folder/list-files'
 import { FileError, truncated } from '../image/file-error'
+import type { ImageFile } from '../image/image-file'
 import { isDicomFile } from '../image/read-image-file'
 import { Catalogue, type SeriesHeader, type Stack } from './catalogue'
 import { joinSplitSeries } from './join-split'
 import { type Layout, layOut } from './layout'
 import { type FilePixels, readPixels } from './pixels'
+import { type Interpolation, resampleStack } from './resample-stack'
 import type { Slice } from './slices'
 
-export interface DicomSeries extends Series {
+export interface DicomSeries extends ImageFile {
   readonly header: SeriesHeader
 }
 
@@ -51,7 +53,8 @@ function severalImages(path: string, stacks: readonly Stack[]): FileError {
   })
   return new FileError(
     path,
-    `it holds ${stacks.length} images: ${listed.join(', ')}${stacks.length > listed.length ? ', and more' : ''}. Choose one with "gyrus convert --image N", or import the folder.`,
+    `it holds ${stacks.length} images: ${listed.join(', ')}${stacks.length > listed.length ? ', and more' : ''}. Import the folder, or convert one of them.`,
+    { action: 'Choose it', setting: 'image', example: 'N', call: 'imaging.convert' },
   )
 }
 
@@ -67,7 +70,7 @@ function copySlice({ values, format }: FilePixels, slice: Slice, into: Voxels): 
 }
 
 /** Each slice is scaled by its own slope. The stored type is kept where all slices share it unscaled. */
-async function readFrames({ grid, positions }: Layout): Promise<Voxels[]> {
+async function readFrames({ positions }: Layout): Promise<Voxels[]> {
   const byFile = new Map<string, { slice: Slice; z: number; t: number }[]>()
   positions.forEach((group, z) => {
     group.forEach((slice, t) => {
@@ -77,13 +80,13 @@ async function readFrames({ grid, positions }: Layout): Promise<Voxels[]> {
     })
   })
   const isScaled = positions.flat().some(({ slope, intercept }) => slope !== 1 || intercept !== 0)
-  const area = grid.size[0] * grid.size[1]
+  const area = positions[0][0].columns * positions[0][0].rows
   let frames: Voxels[] = []
   for await (const pixels of readPixels(byFile.keys())) {
     const real = pixels.values.BYTES_PER_ELEMENT > 2 ? Float64Array : Float32Array
     if (frames.length === 0) {
       const like = isScaled ? new real() : pixels.values
-      frames = positions[0].map(() => allocateLike(like, voxelCount(grid)))
+      frames = positions[0].map(() => allocateLike(like, area * positions.length))
     } else if (![pixels.values.constructor, real, Float64Array].includes(frames[0].constructor)) {
       frames = frames.map((frame) => new Float64Array(frame))
     }
@@ -94,18 +97,44 @@ async function readFrames({ grid, positions }: Layout): Promise<Voxels[]> {
   return frames
 }
 
-/** One image from a DICOM file or folder: the only one, the one numbered, or one that a scan found. */
-export async function readDicom(
+/** The slices of one image in a DICOM file or folder: the only one, the one numbered, or one that a scan found. */
+export function findImage(
   path: string,
   choice?: number | DicomSelection,
-): Promise<DicomSeries> {
+): Layout & { readonly header: SeriesHeader } {
   const isSelection = typeof choice === 'object'
-  const all = imagesIn(path, isSelection ? choice.filePaths : listFiles(path).filter(isDicomFile))
+  const { files, unreadable } = isSelection
+    ? { files: choice.filePaths, unreadable: [] }
+    : listFiles(path)
+  const dicomPaths = isSelection ? files : files.filter(isDicomFile)
+  if (dicomPaths.length === 0 && unreadable.length > 0) throw unreadable[0]
+  const all = imagesIn(path, dicomPaths)
   const stacks = isSelection
     ? all.filter((stack) => imageKey(stack) === choice.imageKey)
     : all.filter((_, index) => choice === undefined || index === choice - 1)
   if (stacks.length !== 1) throw severalImages(path, all)
   const layout = layOut(path, stacks[0].slices)
-  const { grid, secondsPerFrame } = layout
-  return { grid, frames: await readFrames(layout), secondsPerFrame, header: stackHeader(stacks[0]) }
+  const skipped = new Set(unreadable.map(({ reason }) => `Within it, ${reason}`))
+  return { ...layout, notes: [...layout.notes, ...skipped], header: stackHeader(stacks[0]) }
+}
+
+export async function readDicom(
+  path: string,
+  choice?: number | DicomSelection,
+  interpolation: Interpolation = 'linear',
+): Promise<DicomSeries> {
+  const image = findImage(path, choice)
+  const { grid, secondsPerFrame, positions, corners, header, notes } = image
+  const [[{ columns, rows }]] = positions
+  const frames = (await readFrames(image)).map((frame) =>
+    corners ? resampleStack(frame, [columns, rows], corners, grid, interpolation) : frame,
+  )
+  return {
+    grid,
+    frames,
+    secondsPerFrame,
+    header,
+    notes,
+    acquiredSlices: corners?.map(([, , z]) => z),
+  }
 }

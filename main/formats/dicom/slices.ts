@@ -2,9 +2,11 @@ import { FileError, notGreyscale } from '../image/file-error'
 import type { Dataset } from './dataset'
 import { type Frame, framesOf, pixelFormat, type Plane, planeOf } from './frames'
 import { mosaicTiles, type Tile } from './mosaic'
+import { statedCountOf } from './stated-count'
+import { scaleOf, type ValueScale } from './value-scale'
 
 /** One slice, be it a file, a frame of an enhanced file or a tile of a mosaic. */
-export interface Slice extends Plane, Tile {
+export interface Slice extends Plane, Tile, ValueScale {
   readonly path: string
   readonly frame: number
   readonly instanceUid: string
@@ -15,8 +17,6 @@ export interface Slice extends Plane, Tile {
   readonly thicknessMm?: number
   /** How many slices the scanner says that it took. */
   readonly statedCount?: number
-  readonly slope: number
-  readonly intercept: number
   readonly time: SliceTime
 }
 
@@ -54,21 +54,6 @@ function timeOf(file: Dataset, frame: Frame): SliceTime {
   }
 }
 
-/**
- * Philips' rescaled values are for display, and differ in scale from scan to scan. Its
- * floating-point values are those over RescaleSlope x ScaleSlope (Chenevert et al., 2014).
- */
-function scaleOf(file: Dataset, frame: Frame): Pick<Slice, 'slope' | 'intercept'> {
-  const transform = frame('PixelValueTransformationSequence')
-  const slope = transform.number('RescaleSlope') || 1
-  const intercept = transform.number('RescaleIntercept') ?? 0
-  const scaleSlope =
-    /^philips/i.test(file.text('PhilipsCreator') || file.text('Manufacturer')) &&
-    frame('PhilipsFrameSequence').binary('PhilipsScaleSlope', 'float')
-  if (!scaleSlope) return { slope, intercept }
-  return { slope: 1 / scaleSlope, intercept: intercept / (slope * scaleSlope) }
-}
-
 export function echoTimeMs(file: Dataset, frame: Frame): number | undefined {
   return frame('MREchoSequence').binary('EffectiveEchoTime', 'double') ?? file.number('EchoTime')
 }
@@ -90,18 +75,6 @@ function kindOf(file: Dataset, frame: Frame): string {
   ].join('|')
 }
 
-/** A reformat inherits its source's count, and GE's two counts can differ, so the least is believed. */
-function statedCountOf(file: Dataset): number | undefined {
-  if (file.text('ImageType').startsWith('DERIVED')) return undefined
-  const maker = file.text('Manufacturer')
-  const counts = [
-    file.number('ImagesInAcquisition'),
-    /^ge/i.test(maker) ? file.binary('GeLocationsInAcquisition', 'uint16') : undefined,
-    /^philips/i.test(maker) ? file.binary('PhilipsNumberOfSlices', 'uint32') : undefined,
-  ]
-  return counts.flatMap((count) => (count ? [count] : [])).sort((a, b) => a - b)[0]
-}
-
 export function slicesOf(path: string, file: Dataset): Slice[] {
   if (!/^(MONOCHROME|$)/.test(file.text('PhotometricInterpretation'))) throw notGreyscale(path)
   if ((file.binary('SamplesPerPixel', 'uint16') ?? 1) > 1) throw notGreyscale(path)
@@ -115,12 +88,13 @@ export function slicesOf(path: string, file: Dataset): Slice[] {
   }
   const { columns, rows } = format
   const isMosaic = file.text('ImageType').includes('MOSAIC')
+  const statedCount = statedCountOf(file)
   return frames.flatMap((frame, index) => {
     const plane = planeOf(path, frame)
     const measures = frame('PixelMeasuresSequence')
     const whole = {
       ...plane,
-      ...scaleOf(file, frame),
+      ...scaleOf(path, file, frame),
       path,
       frame: index,
       instanceUid: file.text('SOPInstanceUID'),
@@ -128,7 +102,7 @@ export function slicesOf(path: string, file: Dataset): Slice[] {
       kind: kindOf(file, frame),
       echoTimeMs: echoTimeMs(file, frame),
       thicknessMm: measures.number('SpacingBetweenSlices') || measures.number('SliceThickness'),
-      statedCount: statedCountOf(file),
+      statedCount,
       time: timeOf(file, frame),
       columns,
       rows,

@@ -112,8 +112,18 @@ function resegmentationOf({
   return { [key]: [low, high], shape: resegmentShape }
 }
 
+/** PyRadiomics compares no geometry when it resamples, since that puts image and mask on one grid. */
+function correctMaskOf(
+  { correctMask, geometryTolerance }: Settings,
+  resampled: boolean,
+): boolean | undefined {
+  if (correctMask) return true
+  const isStrict = correctMask === false || geometryTolerance !== undefined
+  return isStrict && !resampled ? false : undefined
+}
+
 function notesOn(
-  { additionalInfo, geometryTolerance, resampledPixelSpacing }: Settings,
+  { additionalInfo, resampledPixelSpacing }: Settings,
   resampled: boolean,
 ): string[] {
   return [
@@ -121,9 +131,6 @@ function notesOn(
       ? 'interpolator: it is empty, so, as in PyRadiomics, the image is not resampled.'
       : [],
     additionalInfo ? 'additionalInfo: Gyrus writes no diagnostics_ columns.' : [],
-    geometryTolerance
-      ? 'geometryTolerance: Gyrus places every mask by its world coordinates, and needs no tolerance.'
-      : [],
   ].flat()
 }
 
@@ -193,6 +200,8 @@ export function fromPyradiomics(
     settings: parseInput(featureSettings, settings, source),
     label: setting.label ?? 1,
     layer: setting.label_channel,
+    geometryTolerance: setting.geometryTolerance,
+    correctMask: correctMaskOf(setting, spacing !== undefined),
     notes: notesOn(setting, spacing !== undefined),
   }
 }

@@ -1,4 +1,4 @@
-import { basename, dirname, relative, sep } from 'node:path'
+import { dirname, relative } from 'node:path'
 import type { FoundExam, FoundImage, FoundPatient } from '../../contract/folder'
 import { groupBy } from '../../contract/group-by'
 import { looksLikeVisit, readVisit } from '../../engine/cohort/visit'
@@ -8,7 +8,7 @@ import { joinSplitSeries } from '../dicom/join-split'
 import { layOut } from '../dicom/layout'
 import { imageKey, stackHeader } from '../dicom/read-dicom'
 import { looksLikeName } from './file-names'
-import { attempt, shortHash } from './found'
+import { attempt, foldersOf, shortHash } from './found'
 
 /** People name a folder of exported DICOM after its patient, and an anonymiser leaves that as it is. */
 const maybeSurname = (folder: string): boolean => /\p{L}{2}/u.test(folder) && !/\d/.test(folder)
@@ -37,8 +37,8 @@ type Described = Omit<
 
 function describe(root: string, path: string, header: SeriesHeader): Described {
   const { identity } = header
-  const folders = relative(root, dirname(path)).split(sep)
-  const folder = folders[0] || basename(root)
+  const [rootName, ...folders] = foldersOf(root, path)
+  const folder = folders.at(0) ?? rootName
   const folderPatient = patientOf(folder, identity, maybeSurname(folder))
   // An anonymiser may leave every patient with no id, or with the same word.
   const hasId = !/^(anon\D*|none|unknown|)$/i.test(identity.id)
@@ -50,7 +50,7 @@ function describe(root: string, path: string, header: SeriesHeader): Described {
     name: header.description,
     protocol: header.protocol,
     seriesNumber: header.seriesNumber,
-    hasContrast: header.hasContrast,
+    contrastAgent: header.contrastAgent,
     tags: header.tags,
   }
 }
@@ -67,6 +67,7 @@ function foundStack(root: string, stack: Stack, damaged: ReadonlySet<string>): F
     id: shortHash(relative(root, filePaths[0]), imageKey(stack)),
     dicom: { filePaths, imageKey: imageKey(stack) },
     isSegmentation: false,
+    startSeconds: layout?.positions[0][0].time.seconds,
     grid: layout?.grid ?? null,
     frames: layout?.positions[0].length ?? 1,
     isDerived: /^DERIVED|^\w+\\SECONDARY|\\(P|PHASE|R|I)(\\|\|)/.test(stack.slices[0].kind),

@@ -5,7 +5,7 @@ import { dateOrdersOf, isDated, orderVisits, readVisit } from '../../engine/coho
 import { imageExtension, readImageHeader } from '../image/read-image-file'
 import { listsSegments } from '../segmentation/slicer-segments'
 import { nameFiles } from './file-names'
-import { attempt, patientByName, shortHash } from './found'
+import { attempt, foldersOf, patientByName, shortHash } from './found'
 
 const unclearDates =
   "the dates that name its patient's visits do not show which came first. Write them as 2011-04-03."
@@ -32,7 +32,7 @@ export function foundFiles(
   onFile: () => void,
 ): FoundImage[] {
   const files = paths.map((path) => ({
-    folders: [basename(root), ...relative(root, dirname(path)).split(sep).filter(Boolean)],
+    folders: foldersOf(root, path),
     stem: basename(path).replace(imageExtension, ''),
   }))
   const named = nameFiles(files)
@@ -63,7 +63,6 @@ export function foundFiles(
       grid: header?.grid ?? null,
       frames: isSegmentation ? 1 : (header?.frameCount ?? 1),
       isDerived: folders.includes('derivatives'),
-      hasContrast: false,
       tags: {},
       problem: problem ?? (unclear.has(patient) ? unclearDates : null),
     }

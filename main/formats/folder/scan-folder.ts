@@ -11,6 +11,10 @@ import { listFiles } from './list-files'
 
 const filesPerReport = 200
 
+const packedName = /\.(zip|7z|rar|tar|tgz|tar\.(gz|bz2|xz)|iso)$/i
+const stillPacked =
+  'only ZIP archives are read, and not one within another. Unpack the others first.'
+
 /** The folder of a file, and each above it within the root. */
 function foldersAbove(root: string, path: string): string[] {
   const folder = dirname(path)
@@ -46,17 +50,19 @@ export function scanFolder(
   // BIDS keeps the unconverted copies of its scans there.
   const copies =
     existsSync(join(root, 'dataset_description.json')) && join(root, 'sourcedata') + sep
-  const paths = listFiles(root).filter((path) => !copies || !path.startsWith(copies))
+  const listing = listFiles(root)
+  const paths = listing.files.filter((path) => !copies || !path.startsWith(copies))
   let done = 0
   const onFile = (): void => {
     if (++done % filesPerReport === 0 || done === paths.length) progress(done, paths.length)
   }
   const catalogue = new Catalogue()
-  const reasons: string[] = []
+  const reasons = listing.unreadable.map(({ reason }) => reason)
   for (const path of paths.filter((name) => !imageExtension.test(name))) {
     const { value: isDicom, problem } = attempt(() => isDicomFile(path))
     if (isDicom) catalogue.add(path)
     if (problem) reasons.push(problem)
+    if (packedName.test(path)) reasons.push(stillPacked)
     onFile()
   }
   const dicom = foundDicom(root, catalogue)

@@ -1,27 +1,23 @@
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs'
+import { statSync } from 'node:fs'
 import { constants, gunzipSync, gzipSync, unzipSync } from 'node:zlib'
-import { accessing, FileError, truncated } from './file-error'
-import { mostBytes } from './limits'
+import { diskBytes } from './disk-bytes'
+import { accessing, truncated } from './file-error'
+import { archiveAt, readEntry } from './zip-archive'
 
-/** The whole file, or no more than its first `length` bytes. */
+/** The whole file, or no more than its first `length` bytes. It may be in a ZIP archive. */
 export function readBytes(path: string, length = Infinity): Buffer {
-  return accessing(path, () => {
-    const file = openSync(path, 'r')
-    try {
-      const bytes = Math.min(length, fstatSync(file).size)
-      if (bytes > mostBytes) {
-        throw new FileError(path, 'it is past the limit of 2 GiB. Crop or split it.')
-      }
-      const buffer = Buffer.allocUnsafeSlow(bytes)
-      let filled = 0
-      for (let got = 1; got > 0 && filled < bytes; filled += got) {
-        got = readSync(file, buffer, filled, bytes - filled, filled)
-      }
-      return buffer.subarray(0, filled)
-    } finally {
-      closeSync(file)
-    }
-  })
+  const entry = archiveAt(path)?.get(path)
+  return entry ? readEntry(path, entry, length) : diskBytes(path, length)
+}
+
+export function fileSize(path: string): number {
+  return (archiveAt(path)?.get(path) ?? accessing(path, () => statSync(path))).size
+}
+
+/** A ZIP archive, and a folder within one, count as folders. */
+export function isFolder(path: string): boolean {
+  const archive = archiveAt(path)
+  return archive ? !archive.has(path) : accessing(path, () => statSync(path)).isDirectory()
 }
 
 export function isGzip(bytes: Buffer): boolean {

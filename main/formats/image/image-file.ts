@@ -1,3 +1,4 @@
+import type { ImageGeometry } from '../../engine/image/mask-grid'
 import type { Grid, Series, Vec3 } from '../../engine/image/volume'
 
 /** What can be said of an image without reading its voxels. */
@@ -9,7 +10,11 @@ export interface ImageHeader {
   readonly pairs?: ImageFile['pairs']
 }
 
-export interface ImageFile extends Series {
+export interface ImageFile extends Series, ImageGeometry {
+  /** What the user must be told of how it was read. */
+  readonly notes?: readonly string[]
+  /** The distance between neighbouring values, where they were stored as whole numbers with a slope. */
+  readonly valueStep?: number
   /** NRRD's key-value pairs, in which 3D Slicer describes segments. */
   readonly pairs?: ReadonlyMap<string, string>
 }

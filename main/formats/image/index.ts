@@ -1,4 +1,5 @@
 import type { DicomSelection, StoredScan } from '../../contract/jobs/imaging'
+import type { ImageGeometry } from '../../engine/image/mask-grid'
 import type { Series, Volume } from '../../engine/image/volume'
 import { writeAtomically } from '../write-atomically'
 import { deflate } from './file-bytes'
@@ -7,20 +8,34 @@ import { isDicomSource, readImageFile } from './read-image-file'
 import { encodeNifti } from './write-nifti'
 import { encodeNrrd } from './write-nrrd'
 
-/** The voxels and geometry, and all else that is ever taken from a header. */
-export async function readScan(
-  path: string,
-  choice?: number | DicomSelection,
-): Promise<{ series: Series } & Pick<StoredScan, 'tags' | 'identifiers'>> {
-  if (typeof choice === 'object' || isDicomSource(path)) {
-    const { header, ...series } = await (
-      await import('../dicom/read-dicom')
-    ).readDicom(path, choice)
-    return { series, tags: header.tags, identifiers: header.identity.kinds }
+/** A scan, and all else that is ever taken from its header. */
+export interface Scan extends Pick<StoredScan, 'tags' | 'identifiers'> {
+  readonly series: Series
+  readonly geometry: ImageGeometry
+  /** What the user must be told of how it was read. */
+  readonly notes: readonly string[]
+}
+
+export async function readScan(path: string, choice?: number | DicomSelection): Promise<Scan> {
+  const isDicom = typeof choice === 'object' || isDicomSource(path)
+  if (choice && !isDicom)
+    throw new FileError(path, 'only DICOM holds several images to choose from.')
+  const dicom = isDicom ? await (await import('../dicom/read-dicom')).readDicom(path, choice) : null
+  const {
+    grid,
+    frames,
+    secondsPerFrame,
+    forms,
+    acquiredSlices,
+    notes = [],
+  } = dicom ?? (await readImageFile(path))
+  return {
+    series: { grid, frames, secondsPerFrame },
+    geometry: { grid, forms, acquiredSlices },
+    notes,
+    tags: dicom?.header.tags ?? {},
+    identifiers: dicom?.header.identity.kinds ?? [],
   }
-  if (choice) throw new FileError(path, 'only DICOM holds several images to choose from.')
-  const { grid, frames, secondsPerFrame } = await readImageFile(path)
-  return { series: { grid, frames, secondsPerFrame }, tags: {}, identifiers: [] }
 }
 
 /** Reads NIfTI, NRRD, MetaImage, or DICOM as a file or a folder. A 3D image has one frame. */
@@ -28,15 +43,31 @@ export async function readSeries(path: string): Promise<Series> {
   return (await readScan(path)).series
 }
 
-export async function readVolume(path: string): Promise<Volume> {
-  const { grid, frames } = await readSeries(path)
+/** A user's 3D image, with what `readMaskOf` needs of it. Its notes begin with its path. */
+export async function readImage(
+  path: string,
+): Promise<{ image: Volume } & Pick<Scan, 'geometry' | 'notes'>> {
+  const {
+    series: { grid, frames },
+    geometry,
+    notes,
+  } = await readScan(path)
   if (frames.length > 1) {
     throw new FileError(
       path,
-      `this is a 4D image of ${frames.length} volumes, where a 3D image is needed. Take one out with "gyrus convert --volume N".`,
+      `this is a 4D image of ${frames.length} volumes, where a 3D image is needed.`,
+      { action: 'Take one out', setting: 'volume', example: 'N', call: 'imaging.convert' },
     )
   }
-  return { grid, voxels: frames[0] }
+  return {
+    image: { grid, voxels: frames[0] },
+    geometry,
+    notes: notes.map((note) => `${path}: ${note}`),
+  }
+}
+
+export async function readVolume(path: string): Promise<Volume> {
+  return (await readImage(path)).image
 }
 
 export async function writeSeries(path: string, series: Series): Promise<void> {

@@ -1,3 +1,5 @@
+import { sameGrid } from '../../engine/image/geometry'
+import type { ImageGeometry } from '../../engine/image/mask-grid'
 import { type Grid, type Vec3, vec3 } from '../../engine/image/volume'
 import {
   type Axes,
@@ -54,34 +56,35 @@ function agree(a: Form, b: Form): boolean {
 }
 
 /** Chooses between the two forms as ITK does, so that Slicer and PyRadiomics see the same place. */
-function chooseForm(placement: NiftiPlacement, spacing: Vec3): Form {
-  const { sform, sformCode, qformCode } = placement
+export function niftiGeometry(path: string, size: Vec3, placement: NiftiPlacement): ImageGeometry {
+  const { pixdim, mmPerUnit, sform, sformCode, qformCode } = placement
+  // A single slice often has no thickness.
+  const spacing = vec3((axis) => Math.abs(pixdim[axis + 1]) || (size[axis] === 1 ? 1 : 0))
+  const toWorld = (ras: Vec3): Vec3 => scaled(flipRas(ras), mmPerUnit)
+  const gridOf = ({ axes, origin }: Form): Grid =>
+    gridFromAxes(
+      path,
+      size,
+      eachAxis((axis) => toWorld(axes[axis])),
+      toWorld(origin),
+      scaled(spacing, mmPerUnit),
+    )
   const affine: Form = {
     axes: eachAxis((axis) => vec3((row) => sform[4 * row + axis])),
     origin: vec3((row) => sform[4 * row + 3]),
   }
   if (qformCode <= 0) {
-    if (sformCode > 0) return affine
     const axes = eachAxis((axis) => flipRas(vec3((row) => (row === axis ? spacing[axis] : 0))))
-    return { axes, origin: [0, 0, 0] }
+    return { grid: gridOf(sformCode > 0 ? affine : { axes, origin: [0, 0, 0] }) }
   }
   const quaternion = quaternionForm(placement, spacing)
+  if (sformCode <= 0 || !isOrthogonal(affine.axes)) return { grid: gridOf(quaternion) }
   const scannerCoordinates = 1
-  const trusted = sformCode === scannerCoordinates || (sformCode > 0 && agree(affine, quaternion))
-  return trusted && isOrthogonal(affine.axes) ? affine : quaternion
-}
-
-export function niftiGrid(path: string, size: Vec3, placement: NiftiPlacement): Grid {
-  const { pixdim, mmPerUnit } = placement
-  // A single slice often has no thickness.
-  const spacing = vec3((axis) => Math.abs(pixdim[axis + 1]) || (size[axis] === 1 ? 1 : 0))
-  const { axes, origin } = chooseForm(placement, spacing)
-  const toWorld = (ras: Vec3): Vec3 => scaled(flipRas(ras), mmPerUnit)
-  return gridFromAxes(
-    path,
-    size,
-    eachAxis((axis) => toWorld(axes[axis])),
-    toWorld(origin),
-    scaled(spacing, mmPerUnit),
-  )
+  const isTrusted = sformCode === scannerCoordinates
+  const isUsable =
+    [...quaternion.axes.flat(), ...quaternion.origin].every(Number.isFinite) && !spacing.includes(0)
+  if (agree(affine, quaternion) || (isTrusted && !isUsable)) return { grid: gridOf(affine) }
+  const forms = { qform: gridOf(quaternion), sform: gridOf(affine) }
+  const grid = isTrusted ? forms.sform : forms.qform
+  return sameGrid(forms.qform, forms.sform) ? { grid } : { grid, forms }
 }

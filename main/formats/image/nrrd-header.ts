@@ -1,8 +1,8 @@
-import { type Grid, type Vec3, vec3 } from '../../engine/image/volume'
+import { type Grid, vec3 } from '../../engine/image/volume'
 import { FileError, notGreyscale, truncated } from './file-error'
-import { cross, eachAxis, gridFromAxes, norm, scaled } from './grid-from-axes'
 import type { ImageHeader } from './image-file'
 import { checkSize } from './limits'
+import { nrrdGrid, vectors, words } from './nrrd-grid'
 import { bytesPerVoxel, type VoxelType } from './voxel-bytes'
 
 export interface NrrdHeader extends ImageHeader {
@@ -37,51 +37,8 @@ const typeSpellings: [VoxelType, RegExp][] = [
   ['double', /^double$/],
 ]
 
-const mmPerUnit = new Map(Object.entries({ m: 1000, cm: 10, um: 0.001, microns: 0.001 }))
-
 export function isNrrd(start: Buffer): boolean {
   return start.toString('latin1', 0, 7) === 'NRRD000'
-}
-
-const words = (text = ''): string[] => text.match(/[^\s"]+/g) ?? []
-
-/** `(1,0,0) none` as `[[1, 0, 0], []]`. */
-function vectors(text = ''): number[][] {
-  return (text.match(/\([^()]*\)|none/g) ?? []).map((item) =>
-    item === 'none' ? [] : item.slice(1, -1).split(',').map(Number),
-  )
-}
-
-function nrrdGrid(
-  path: string,
-  { fields, pairs }: Pick<NrrdHeader, 'fields' | 'pairs'>,
-  size: Vec3,
-  spatial: readonly number[],
-): Grid {
-  const space = fields.get('space') ?? ''
-  const signs = [/^(right|ra)/.test(space), /^(right-anterior|left-anterior|ras|las)/.test(space)]
-  const unit = mmPerUnit.get(words(fields.get('space units'))[0]) ?? 1
-  const toWorld = (vector: readonly number[]): Vec3 =>
-    vec3((row) => (vector[row] ?? 0) * (signs[row] ? -unit : unit))
-  const directions = vectors(fields.get('space directions'))
-  const spacings = words(fields.get('spacings')).map(Number)
-  const axis = (index: number): Vec3 => {
-    if (directions.length === 0) {
-      return vec3((row) => (row === index ? spacings[spatial[index]] || 1 : 0))
-    }
-    if (index < spatial.length) return toWorld(directions[spatial[index]] ?? [])
-    const normal = cross(axis(0), axis(1))
-    return scaled(normal, 1 / norm(normal))
-  }
-  const stated = words(pairs.get(spacingKey)).map(Number)
-  const [origin = []] = vectors(fields.get('space origin'))
-  return gridFromAxes(
-    path,
-    size,
-    eachAxis(axis),
-    toWorld(origin),
-    vec3((i) => stated[i]),
-  )
 }
 
 function splitHeader(file: Buffer): Pick<NrrdHeader, 'fields' | 'pairs' | 'dataOffset'> {
@@ -98,7 +55,9 @@ function splitHeader(file: Buffer): Pick<NrrdHeader, 'fields' | 'pairs' | 'dataO
     const [, key, separator, value] = /^([^#].*?)(:=|: )(.*)$/.exec(line) ?? []
     if (separator === ':=') pairs.set(key, value)
     else if (separator) {
-      const name = key.toLowerCase().replace(/^(data|byte|line)(file|skip)$/, '$1 $2')
+      const name = key
+        .toLowerCase()
+        .replace(/^(data|byte|line|axis)(file|skip|mins|maxs)$/, '$1 $2')
       fields.set(name, name === 'data file' ? value.trim() : value.trim().toLowerCase())
     }
   }
@@ -128,11 +87,18 @@ export function parseNrrdHeader(path: string, file: Buffer): NrrdHeader {
   }
   const size = vec3((axis) => sizes[spatial[axis]] ?? 1)
   const frameCount = sizes[frameAxis] ?? 1
+  const statedMm = words(pairs.get(spacingKey))
   const seconds = Number(pairs.get(intervalKey))
   return {
     ...text,
     dataBytes: checkSize(path, size, frameCount, bytesPerVoxel(type)),
-    grid: nrrdGrid(path, text, size, spatial),
+    grid: nrrdGrid(
+      path,
+      fields,
+      size,
+      spatial,
+      vec3((axis) => Number(statedMm[axis])),
+    ),
     size,
     frameCount,
     type,

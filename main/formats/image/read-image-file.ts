@@ -1,7 +1,6 @@
-import { statSync } from 'node:fs'
 import { basename } from 'node:path'
-import { readBytes } from './file-bytes'
-import { accessing, FileError, truncated } from './file-error'
+import { isFolder, readBytes } from './file-bytes'
+import { FileError, truncated } from './file-error'
 import type { ImageFile, ImageHeader } from './image-file'
 import { isNrrd, mostHeaderBytes, parseNrrdHeader } from './nrrd-header'
 import { isMetaImage, parseMetaHeader, readMetaImage } from './read-metaimage'
@@ -26,7 +25,7 @@ export function isDicomFile(path: string): boolean {
 
 /** Whether a path is for the DICOM readers, which are loaded only then. */
 export function isDicomSource(path: string): boolean {
-  return accessing(path, () => statSync(path)).isDirectory() || isDicomFile(path)
+  return isFolder(path) || isDicomFile(path)
 }
 
 function unknownFormat(path: string): FileError {

@@ -1,9 +1,10 @@
+import type { ImageGeometry } from '../../engine/image/mask-grid'
 import { type Grid, vec3, voxelCount, type Voxels } from '../../engine/image/volume'
 import { inflate, inflateStart, isGzip } from './file-bytes'
 import { FileError, notGreyscale, truncated } from './file-error'
 import type { ImageFile, ImageHeader } from './image-file'
 import { checkSize, mostBytes } from './limits'
-import { niftiGrid } from './nifti-grid'
+import { niftiGeometry } from './nifti-grid'
 import {
   bytesPerVoxel,
   splitFrames,
@@ -13,7 +14,7 @@ import {
   voxelTypes,
 } from './voxel-bytes'
 
-interface NiftiHeader extends ImageHeader {
+interface NiftiHeader extends ImageHeader, ImageGeometry {
   readonly grid: Grid
   readonly type: VoxelType
   readonly bigEndian: boolean
@@ -88,7 +89,7 @@ export function parseNiftiHeader(path: string, file: Buffer): NiftiHeader {
   const isScaled = Number.isFinite(slope) && slope !== 0
   const seconds = pixdim[4] * secondsPerUnit[(units >> 3) & 7]
   return {
-    grid: niftiGrid(path, size, {
+    ...niftiGeometry(path, size, {
       pixdim,
       qformCode,
       sformCode,
@@ -119,10 +120,17 @@ function rescale(stored: Voxels, slope: number, intercept: number): Voxels {
 
 export function parseNifti(path: string, file: Buffer): ImageFile {
   const header = parseNiftiHeader(path, file)
-  const { grid, frameCount, dataOffset, secondsPerFrame } = header
+  const { grid, forms, frameCount, dataOffset, secondsPerFrame, slope, type } = header
   const bytes = isGzip(file) ? inflate(path, file, dataOffset + header.dataBytes) : file
   const count = voxelCount(grid) * frameCount
   const stored = toVoxels(path, bytes.subarray(dataOffset), header.type, count, header.bigEndian)
   const frames = splitFrames(rescale(stored, header.slope, header.intercept), frameCount)
-  return { grid, frames, secondsPerFrame }
+  const isStepped = type.includes('int') && slope !== 1
+  return {
+    grid,
+    frames,
+    secondsPerFrame,
+    ...(forms && { forms }),
+    ...(isStepped && { valueStep: Math.abs(slope) }),
+  }
 }

@@ -2,6 +2,7 @@ import { realpathSync } from 'node:fs'
 import type { Volume } from '../../engine/image/volume'
 import { FileError } from './file-error'
 import { fromItkImage } from './itk-image'
+import { archiveAt } from './zip-archive'
 
 type Reader = 'nrrdReadImageNode' | 'metaReadImageNode' | 'gdcmReadImageNode'
 
@@ -10,6 +11,11 @@ export async function readWithItk(
   path: string,
   reader: Reader,
 ): Promise<Volume & { readonly components: number }> {
+  if (archiveAt(path))
+    throw new FileError(
+      path,
+      'this kind of file is not read within a ZIP archive. Unpack it first.',
+    )
   const readers = await import('@itk-wasm/image-io')
   const { exitCode } = process
   const { log, error } = console

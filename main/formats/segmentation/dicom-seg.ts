@@ -1,24 +1,63 @@
-import { dot } from '../../engine/image/geometry'
+import { dot, worldToIndex } from '../../engine/image/geometry'
 import { forEachLabelled } from '../../engine/image/labels'
+import type { ImageGeometry } from '../../engine/image/mask-grid'
 import type { Grid, Segmentation, Voxels } from '../../engine/image/volume'
 import type { Dataset } from '../dicom/dataset'
 import { areParallel, type Frame, framesOf, normalOf, pixelFormat, planeOf } from '../dicom/frames'
 import { identityOf, withoutIdentity } from '../dicom/identity'
-import { samePlaceMm, slackMm } from '../dicom/layout'
-import { readPixels } from '../dicom/pixels'
+import { samePlaceMm, slackMm } from '../dicom/slice-spacing'
+import { type FilePixels, readPixels } from '../dicom/pixels'
 import { differences } from '../dicom/time-order'
 import { FileError, truncated } from '../image/file-error'
 import { along, axesOf, gridFromAxes, norm, scaled } from '../image/grid-from-axes'
 import { checkSize } from '../image/limits'
+import { acquiredSlicesOf } from './acquired-slices'
 import { packSegments } from './pack-segments'
 
-/** The grid that the frames lie on, and the slice of each. Empty slices are left out of the file. */
+interface PlacedFrames {
+  readonly grid: Grid
+  /** Gives the index in the grid of a frame's pixel, once for each slice that the frame stands for. */
+  readonly place: (frame: number, pixel: number, visit: (index: number) => void) => void
+}
+
+/** Frames that were drawn on leaning or uneven slices follow those slices on to the image's grid. */
+function followSlices(
+  path: string,
+  file: Dataset,
+  frames: readonly Frame[],
+  image: ImageGeometry,
+): PlacedFrames | undefined {
+  const { grid } = image
+  const [width, height] = grid.size
+  const { columns, rows } = pixelFormat(path, file)
+  const [across, down] = axesOf(grid)
+  const { sliceAt, covered } = acquiredSlicesOf(image, 2)
+  const places = frames.flatMap((frame) => {
+    const plane = planeOf(path, frame)
+    const corner = worldToIndex(grid, plane.positionMm)
+    const [x, y, slice] = [Math.round(corner[0]), Math.round(corner[1]), sliceAt(corner[2])]
+    const isInside = x >= 0 && y >= 0 && x + columns <= width && y + rows <= height
+    const fits =
+      isInside && slice !== undefined && areParallel(plane, { ...plane, steps: [across, down] })
+    return fits ? [covered(slice).map((z) => x + width * (y + height * z))] : []
+  })
+  if (places.length < frames.length) return undefined
+  return {
+    grid,
+    place: (frame, pixel, visit) => {
+      for (const start of places[frame])
+        visit(start + (pixel % columns) + width * Math.floor(pixel / columns))
+    },
+  }
+}
+
+/** The even grid that the frames lie on. Empty slices are left out of the file. */
 function placeFrames(
   path: string,
   file: Dataset,
   frames: readonly Frame[],
   imageGrid?: Grid,
-): { grid: Grid; slices: number[] } {
+): PlacedFrames {
   const planes = frames.map((frame) => planeOf(path, frame))
   const normal = normalOf(planes[0])
   const first = planes.reduce((low, plane) =>
@@ -59,7 +98,8 @@ function placeFrames(
   const axes = [...first.steps, scaled(normal, spacingMm)] as const
   return {
     grid: gridFromAxes(path, size, axes, first.positionMm, [...first.pixelMm, spacingMm]),
-    slices: heights.map((mm) => Math.round(mm / spacingMm)),
+    place: (frame, pixel, visit) =>
+      visit(Math.round(heights[frame] / spacingMm) * columns * rows + pixel),
   }
 }
 
@@ -73,34 +113,29 @@ function checkBinary(path: string, file: Dataset, values: Voxels): void {
   }
 }
 
-/** The stretches of the grid that hold each value of a label map: a start and an end in turn. */
-function stretchesByValue(
-  values: Voxels,
-  slices: readonly number[],
-  area: number,
-): Map<number, number[]> {
+/** The stretches of pixels that hold each value of a label map: a start and an end in turn. */
+function stretchesByValue(values: Voxels): Map<number, number[]> {
   const stretches = new Map<number, number[]>()
-  slices.forEach((z, frame) => {
-    const pixels = values.subarray(frame * area, (frame + 1) * area)
-    for (let start = 0, end = 1; start < area; start = end++) {
-      const value = pixels[start]
-      while (end < area && pixels[end] === value) end++
-      const own = stretches.get(value) ?? []
-      if (own.push(z * area + start, z * area + end) === 2) stretches.set(value, own)
-    }
-  })
+  for (let start = 0, end = 1; start < values.length; start = end++) {
+    const value = values[start]
+    while (end < values.length && values[end] === value) end++
+    const own = stretches.get(value) ?? []
+    if (own.push(start, end) === 2) stretches.set(value, own)
+  }
   return stretches
 }
 
 export async function readDicomSeg(
   path: string,
   file: Dataset,
-  imageGrid?: Grid,
+  image?: ImageGeometry,
 ): Promise<Segmentation> {
   const frames = framesOf(file)
-  const { grid, slices } = placeFrames(path, file, frames, imageGrid)
-  const { values } = (await readPixels([path]).next()).value as { values: Voxels }
-  const area = grid.size[0] * grid.size[1]
+  const { grid, place } =
+    (image?.acquiredSlices && followSlices(path, file, frames, image)) ??
+    placeFrames(path, file, frames, image?.grid)
+  const { values, format } = (await readPixels([path]).next()).value as FilePixels
+  const area = format.columns * format.rows
   if (values.length !== area * frames.length) throw truncated(path)
   const type = file.text('SegmentationType')
   if (type === 'FRACTIONAL') checkBinary(path, file, values)
@@ -109,20 +144,21 @@ export async function readDicomSeg(
     frame('SegmentIdentificationSequence').binary('ReferencedSegmentNumber', 'uint16'),
   )
   const identity = identityOf(file)
-  const stretches = isLabelMap ? stretchesByValue(values, slices, area) : null
+  const stretches = isLabelMap ? stretchesByValue(values) : null
   const segments = file.items('SegmentSequence').map((item) => {
     const number = item.binary('SegmentNumber', 'uint16') ?? 0
     const trace = (visit: (index: number) => void): void => {
       if (stretches) {
         const own = stretches.get(number) ?? []
         for (let n = 0; n < own.length; n += 2)
-          for (let at = own[n]; at < own[n + 1]; at++) visit(at)
+          for (let at = own[n]; at < own[n + 1]; at++)
+            place(Math.floor(at / area), at % area, visit)
         return
       }
-      slices.forEach((z, frame) => {
-        if (owners[frame] !== number) return
+      owners.forEach((owner, frame) => {
+        if (owner !== number) return
         forEachLabelled(values.subarray(frame * area, (frame + 1) * area), (at) =>
-          visit(z * area + at),
+          place(frame, at, visit),
         )
       })
     }

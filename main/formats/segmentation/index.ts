@@ -1,19 +1,53 @@
 import { forEachLabelled } from '../../engine/image/labels'
+import {
+  type ImageGeometry,
+  type PlacementRules,
+  settleMaskGrid,
+} from '../../engine/image/mask-grid'
 import type { Grid, Segmentation, Voxels } from '../../engine/image/volume'
 import { writeVolume } from '../image'
 import { FileError } from '../image/file-error'
 import { isDicomSource, readImageFile } from '../image/read-image-file'
 import { encodeNrrd } from '../image/write-nrrd'
 import { writeAtomically } from '../write-atomically'
+import type { SegmentationFile } from './segmentation-file'
 import { slicerPairs, toSegmentation } from './slicer-segments'
+
+async function readFile(path: string, image?: ImageGeometry): Promise<SegmentationFile> {
+  if (isDicomSource(path))
+    return (await import('./read-dicom-segmentation')).readDicomSegmentation(path, image)
+  const file = await readImageFile(path)
+  return { ...toSegmentation(path, file), forms: file.forms }
+}
 
 /**
  * Reads a label map, `.seg.nrrd`, DICOM SEG or RTSTRUCT, on the file's own grid. RTSTRUCT has none,
- * and is drawn on `imageGrid`.
+ * and is drawn on `imageGrid`. A user's mask for a scan is read with `readMaskOf`.
  */
 export async function readSegmentation(path: string, imageGrid?: Grid): Promise<Segmentation> {
-  if (!isDicomSource(path)) return toSegmentation(path, await readImageFile(path))
-  return (await import('./read-dicom-segmentation')).readDicomSegmentation(path, imageGrid)
+  const { grid, layers, labels } = await readFile(path, imageGrid && { grid: imageGrid })
+  return { grid, layers, labels }
+}
+
+/**
+ * Reads a mask that was drawn on one of an exam's scans, and settles where it lies among them.
+ * Contours are drawn on the first. `name` stands for the mask in messages.
+ */
+export async function readMaskOf(
+  path: string,
+  scans: readonly ImageGeometry[],
+  rules: PlacementRules = {},
+  name = path,
+): Promise<{ segmentation: Segmentation; notes: string[] }> {
+  const { layers, labels, notes = [], ...own } = await readFile(path, scans.at(0))
+  // DICOM gives every frame and contour its place in the patient, which leaves no doubt.
+  const settled = isDicomSource(path)
+    ? { grid: own.grid, notes: [] }
+    : settleMaskGrid(own, scans, rules, name)
+  return {
+    segmentation: { grid: settled.grid, layers, labels },
+    notes: [...notes.map((note) => `${name}: ${note}`), ...settled.notes],
+  }
 }
 
 function flatten(path: string, { layers, labels }: Segmentation): Voxels {

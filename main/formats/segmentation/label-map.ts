@@ -10,15 +10,19 @@ export interface Layer {
 
 export const highestLabel = 65_535
 
-/** A label saved through NIfTI's scale factor comes back a little off. */
-const mostRounding = 1e-3
+/**
+ * A label that was saved through a scale factor comes back up to one step off, since some programs
+ * round and others cut. A coarse step is believed less, so that real fractions are still refused.
+ */
+const roundingOf = (valueStep: number): number =>
+  1e-3 + (valueStep < 0.1 ? valueStep : Math.min(valueStep / 2, 0.2))
 
 export function emptyLayer(length: number, highest: number): Layer['voxels'] {
   return new (highest > 255 ? Uint16Array : Uint8Array)(length)
 }
 
 /** NaN is background, as SPM writes it. */
-function labelOf(path: string, value: number): number {
+function labelOf(path: string, value: number, mostRounding: number): number {
   if (Number.isNaN(value)) return 0
   const label = Math.round(value)
   if (label < 0 || label > highestLabel || Math.abs(value - label) > mostRounding) {
@@ -31,7 +35,8 @@ function labelOf(path: string, value: number): number {
 }
 
 /** Labels from voxels of any type. */
-export function toLayer(path: string, stored: Voxels): Layer {
+export function toLayer(path: string, stored: Voxels, valueStep = 0): Layer {
+  const mostRounding = roundingOf(valueStep)
   const occurs = new Uint8Array(highestLabel + 1)
   const values: number[] = []
   let voxels = stored instanceof Uint8Array ? stored : emptyLayer(stored.length, 0)
@@ -39,7 +44,7 @@ export function toLayer(path: string, stored: Voxels): Layer {
   for (let n = 0; n < stretches.length; n += 2) {
     for (let index = stretches[n], last = 0, label = 0; index < stretches[n + 1]; index++) {
       if (stored[index] !== last) {
-        label = labelOf(path, (last = stored[index]))
+        label = labelOf(path, (last = stored[index]), mostRounding)
         if (occurs[label] === 0 && label > 0) values.push(label)
         occurs[label] = 1
         if (label > 255 && voxels instanceof Uint8Array) voxels = Uint16Array.from(voxels)

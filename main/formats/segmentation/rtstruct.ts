@@ -1,18 +1,28 @@
+import { groupBy } from '../../contract/group-by'
 import { type Box, boxGrid } from '../../engine/image/box'
 import { worldToIndex } from '../../engine/image/geometry'
-import { type Grid, type Segmentation, type Vec3, vec3 } from '../../engine/image/volume'
+import { forEachLabelled, unnamedLabel } from '../../engine/image/labels'
+import type { ImageGeometry } from '../../engine/image/mask-grid'
+import { type Grid, type Vec3, vec3 } from '../../engine/image/volume'
 import type { Dataset } from '../dicom/dataset'
 import { identityOf, withoutIdentity } from '../dicom/identity'
 import { FileError, truncated } from '../image/file-error'
 import { checkSize } from '../image/limits'
+import { type AcquiredSlices, acquiredSlicesOf, mostOffPlane } from './acquired-slices'
+import { fillContours, snappedToCentres } from './fill-contours'
 import { packSegments, type Segment } from './pack-segments'
+import type { SegmentationFile } from './segmentation-file'
 import { hexColour } from './slicer-segments'
 
 /** A closed polygon, in voxel indices. */
 type Contour = readonly Vec3[]
 
-/** How far, in slices, a contour may lie from the slice that it was drawn on. */
-const mostOffPlane = 0.25
+/** A structure's contours, sorted into the slices of the image. */
+interface Stacked {
+  readonly sliceAxis: number
+  readonly slices: AcquiredSlices
+  readonly bySlice: ReadonlyMap<number, readonly Contour[]>
+}
 
 function contoursOf(path: string, region: Dataset, grid: Grid): Contour[] {
   return region
@@ -28,25 +38,25 @@ function contoursOf(path: string, region: Dataset, grid: Grid): Contour[] {
         ),
       )
     })
-    .filter((points) => points.length >= 3)
+    .filter((points) => points.length > 0)
 }
 
-/** The voxel axis along which the contours are stacked, one to a slice. */
-function sliceAxisOf(path: string, contours: readonly Contour[]): number {
-  const sliceAxis = [2, 1, 0].find((axis) =>
-    contours.every((points) =>
-      points.every((point) => Math.abs(point[axis] - Math.round(points[0][axis])) <= mostOffPlane),
-    ),
-  )
-  const slices = new Set(contours.map(([point]) => Math.round(point[sliceAxis ?? 0])))
-  const isStriped = slices.size > 2 && ![...slices].some((slice) => slices.has(slice + 1))
-  if (sliceAxis === undefined || isStriped) {
-    throw new FileError(
-      path,
-      "its contours do not follow this image's slices. Give the series that they were drawn on.",
-    )
+/** Undefined where the contours do not each lie in a slice, along any axis of the image. */
+function stack(contours: readonly Contour[], image: ImageGeometry): Stacked | undefined {
+  for (const sliceAxis of [2, 1, 0]) {
+    const slices = acquiredSlicesOf(image, sliceAxis)
+    const sliceOf = (points: Contour): number | undefined => slices.sliceAt(points[0][sliceAxis])
+    const isFlat = (points: Contour, slice = sliceOf(points)): boolean =>
+      slice !== undefined && points.every((point) => slices.sliceAt(point[sliceAxis]) === slice)
+    if (contours.every((points) => isFlat(points)))
+      return { sliceAxis, slices, bySlice: groupBy(contours, (points) => sliceOf(points) ?? 0) }
   }
-  return sliceAxis
+  return undefined
+}
+
+/** A structure that was drawn on thicker slices would be measured with gaps between its contours. */
+function skipsSlices({ bySlice }: Stacked): boolean {
+  return bySlice.size > 2 && ![...bySlice.keys()].some((slice) => bySlice.has(slice + 1))
 }
 
 /** The image's box, widened to every voxel that a contour holds, so that none is cut off unseen. */
@@ -60,70 +70,89 @@ function enclosingBox({ size }: Grid, points: readonly Vec3[]): Box {
   return { start, size: vec3((axis) => end[axis] - start[axis] + 1) }
 }
 
-/** Fills the voxels whose centres are inside, by the even-odd rule, so an inner contour is a hole. */
 function tracer(
-  contours: readonly Contour[],
-  sliceAxis: number,
+  { sliceAxis, slices, bySlice }: Stacked,
   { start, size }: Box,
+  isExclusive: boolean,
 ): Segment['trace'] {
   const [u, v] = [0, 1, 2].filter((axis) => axis !== sliceAxis)
   const strides = [1, size[0], size[0] * size[1]]
-  const crossingsByRow = new Map<number, number[]>()
-  for (const points of contours) {
-    const slice = (Math.round(points[0][sliceAxis]) - start[sliceAxis]) * strides[sliceAxis]
-    points.forEach((a, index) => {
-      const b = points[(index + 1) % points.length]
-      for (let row = Math.ceil(Math.min(a[v], b[v])); row < Math.max(a[v], b[v]); row++) {
-        const offset = slice + (row - start[v]) * strides[v]
-        const crossings = crossingsByRow.get(offset) ?? []
-        crossings.push(a[u] + ((row - a[v]) * (b[u] - a[u])) / (b[v] - a[v]) - start[u])
-        crossingsByRow.set(offset, crossings)
-      }
+  const filled = [...bySlice].flatMap(([slice, contours]) => {
+    // Contours at two heights within one slice outline it twice; neither is a hole in the other.
+    const heightOf = ([point]: Contour): number =>
+      Math.round((point[sliceAxis] - contours[0][0][sliceAxis]) / mostOffPlane)
+    return [...groupBy(contours, heightOf).values()].map((plane) => {
+      const polygons = plane.map((points) =>
+        snappedToCentres(points.map((point) => [point[u] - start[u], point[v] - start[v]])),
+      )
+      const offsets: number[] = []
+      forEachLabelled(fillContours(polygons, [size[u], size[v]], isExclusive), (at) =>
+        offsets.push((at % size[u]) * strides[u] + Math.floor(at / size[u]) * strides[v]),
+      )
+      return { covered: slices.covered(slice), offsets: Uint32Array.from(offsets) }
     })
-  }
-  for (const crossings of crossingsByRow.values()) crossings.sort((a, b) => a - b)
+  })
   return (visit) => {
-    for (const [offset, crossings] of crossingsByRow) {
-      for (let i = 0; i < crossings.length; i += 2) {
-        for (let at = Math.ceil(crossings[i]); at < crossings[i + 1]; at++)
-          visit(offset + at * strides[u])
-      }
-    }
+    for (const { covered, offsets } of filled)
+      for (const z of covered)
+        for (const offset of offsets) visit((z - start[sliceAxis]) * strides[sliceAxis] + offset)
   }
 }
 
-export function readRtStruct(path: string, file: Dataset, imageGrid?: Grid): Segmentation {
-  if (!imageGrid) {
-    throw new FileError(
-      path,
-      'an RTSTRUCT has contours but no grid. Give the image that it was drawn on ("gyrus convert --reference IMAGE").',
-    )
+export function readRtStruct(path: string, file: Dataset, image?: ImageGeometry): SegmentationFile {
+  if (!image) {
+    throw new FileError(path, 'an RTSTRUCT has contours but no grid.', {
+      action: 'Give the image that it was drawn on',
+      setting: 'referencePath',
+      call: 'imaging.convert',
+    })
   }
   const identity = identityOf(file)
   const names = new Map(
     file
       .items('StructureSetROISequence')
-      .map((item) => [item.number('ROINumber'), item.text('ROIName')]),
+      .map((item) => [item.number('ROINumber'), withoutIdentity(item.text('ROIName'), identity)]),
   )
-  const regions = file
-    .items('ROIContourSequence')
-    .map((item) => ({ item, contours: contoursOf(path, item, imageGrid) }))
-    .filter(({ contours }) => contours.length > 0)
+  // Gyrus outlines every slice that has voxels, so gaps in its own files are real.
+  const isOwn = file.text('Manufacturer') === 'Gyrus'
+  const regions = file.items('ROIContourSequence').flatMap((item) => {
+    const contours = contoursOf(path, item, image.grid)
+    const number = item.number('ReferencedROINumber') ?? 0
+    const stacked = stack(contours, image)
+    const fits = stacked && (isOwn || !skipsSlices(stacked))
+    const name = names.get(number) ?? ''
+    return contours.length > 0
+      ? [{ item, number, name, contours, stacked: fits ? stacked : null }]
+      : []
+  })
   if (regions.length === 0)
     throw new FileError(path, 'it holds no closed contour. Export the structures again.')
+  const kept = regions.flatMap(({ stacked, ...region }) =>
+    stacked ? [{ ...region, stacked }] : [],
+  )
+  if (kept.length === 0) {
+    throw new FileError(
+      path,
+      "its contours do not follow this image's slices. Give the series that they were drawn on.",
+    )
+  }
   const box = enclosingBox(
-    imageGrid,
-    regions.flatMap(({ contours }) => contours.flat()),
+    image.grid,
+    kept.flatMap(({ contours }) => contours.flat()),
   )
   checkSize(path, box.size, 1, 1)
-  const segments = regions.map(({ item, contours }) => {
-    const number = item.number('ReferencedROINumber') ?? 0
-    return {
-      number,
-      name: withoutIdentity(names.get(number) ?? '', identity),
-      colour: hexColour(item.numbers('ROIDisplayColor'), 255),
-      trace: tracer(contours, sliceAxisOf(path, contours), box),
-    }
+  const segments = kept.map(({ item, number, name, stacked }) => {
+    const isExclusive = item
+      .items('ContourSequence')
+      .some((contour) => contour.text('ContourGeometricType').endsWith('XOR'))
+    const colour = hexColour(item.numbers('ROIDisplayColor'), 255)
+    return { number, name, colour, trace: tracer(stacked, box, isExclusive) }
   })
-  return packSegments(path, boxGrid(imageGrid, box), segments)
+  const notes = regions
+    .filter(({ stacked }) => !stacked)
+    .map(
+      ({ name, number }) =>
+        `The structure "${name || unnamedLabel(number)}" was left out, because its contours skip slices of the image or lie between them.`,
+    )
+  return { ...packSegments(path, boxGrid(image.grid, box), segments), notes }
 }

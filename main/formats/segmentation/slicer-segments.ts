@@ -46,7 +46,8 @@ function withUniqueValues(segmentation: Segmentation): Segmentation {
 }
 
 /** A plain label map, or a `.seg.nrrd` with its layers, names and colours. */
-export function toSegmentation(path: string, { grid, frames, pairs }: ImageFile): Segmentation {
+export function toSegmentation(path: string, file: ImageFile): Segmentation {
+  const { grid, frames, pairs, valueStep } = file
   const declared = pairs ? declaredLabels(pairs) : []
   if (declared.length === 0 && frames.length > 1) {
     throw new FileError(
@@ -54,7 +55,7 @@ export function toSegmentation(path: string, { grid, frames, pairs }: ImageFile)
       `this is a 4D image of ${frames.length} volumes, where a 3D label map is needed. Save it as one label map, or as .seg.nrrd.`,
     )
   }
-  const layers = frames.map((frame) => toLayer(path, frame))
+  const layers = frames.map((frame) => toLayer(path, frame, valueStep))
   const place = ({ layer, value }: Pick<Label, 'layer' | 'value'>): string => `${layer} ${value}`
   const places = new Set(declared.map(place))
   const isSound = ({ layer, value }: Label): boolean =>

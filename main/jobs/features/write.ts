@@ -32,9 +32,7 @@ export const write: Job<FeatureJobs['features.write']> = async ({
     return ''
   }
   const objects = Array.from(lines(), (line) =>
-    Object.fromEntries(
-      columns.map((name, n) => [name, line[n]] as const).slice(flat ? header.length : 0),
-    ),
+    Object.fromEntries(columns.map((name, n) => [name, line[n]] as const)),
   )
   // JSON writes NaN as null.
   const text = `${JSON.stringify(flat ? objects[0] : objects, null, 2)}\n`

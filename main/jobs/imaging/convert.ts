@@ -2,23 +2,28 @@ import type { ConversionRequest } from '../../contract/api/imaging'
 import { InputError } from '../../contract/errors'
 import type { Conversion, ImagingJobs } from '../../contract/jobs/imaging'
 import { countLabels, nameLabels, unnamedLabel } from '../../engine/image/labels'
+import type { ImageGeometry } from '../../engine/image/mask-grid'
 import { placeSegmentation } from '../../engine/image/place'
-import type { Grid, Series } from '../../engine/image/volume'
-import { readScan, readSeries, writeSeries } from '../../formats/image'
+import type { Series } from '../../engine/image/volume'
+import { readScan, writeSeries } from '../../formats/image'
 import { isDicomSource, readImageHeader } from '../../formats/image/read-image-file'
-import { readSegmentation, writeSegmentation } from '../../formats/segmentation'
+import { readMaskOf, writeSegmentation } from '../../formats/segmentation'
 import { listsSegments } from '../../formats/segmentation/slicer-segments'
 import type { Job } from '../job'
 
 async function convertSegmentation(
   request: ConversionRequest,
-  imageGrid?: Grid,
+  image?: ImageGeometry,
 ): Promise<Conversion> {
-  const { inputPath, outputPath, labels: naming } = request
-  const read = await readSegmentation(inputPath, imageGrid)
+  const { inputPath, outputPath, labels: naming, maskPlacement: placement } = request
+  const { segmentation: read, notes: readNotes } = await readMaskOf(
+    inputPath,
+    image ? [image] : [],
+    { placement },
+  )
   const named = { ...read, labels: naming ? nameLabels(read.labels, naming) : read.labels }
-  const { segmentation, notes } = imageGrid
-    ? placeSegmentation(named, imageGrid, inputPath)
+  const { segmentation, notes } = image
+    ? placeSegmentation(named, image.grid, inputPath)
     : { segmentation: named, notes: [] }
   await writeSegmentation(outputPath, segmentation)
   const losesNames =
@@ -28,7 +33,11 @@ async function convertSegmentation(
     grid: segmentation.grid,
     frames: 1,
     labels: countLabels(segmentation),
-    notes: [...notes, ...(losesNames ? ['NIfTI keeps no label names; .seg.nrrd does.'] : [])],
+    notes: [
+      ...readNotes,
+      ...notes,
+      ...(losesNames ? ['NIfTI keeps no label names; .seg.nrrd does.'] : []),
+    ],
   }
 }
 
@@ -47,16 +56,21 @@ function oneVolume({ grid, frames }: Series, volume: number, path: string): Seri
 
 export const convert: Job<ImagingJobs['imaging.convert']> = async (request) => {
   const { inputPath, outputPath, referencePath, image, volume, labels } = request
-  if (referencePath) return convertSegmentation(request, (await readSeries(referencePath)).grid)
+  if (referencePath) return convertSegmentation(request, (await readScan(referencePath)).geometry)
   if (labels || /\.seg\.nrrd$/i.test(outputPath) || (await holdsSegmentation(inputPath))) {
     return convertSegmentation(request)
   }
-  const { series: whole, identifiers } = await readScan(inputPath, image)
+  const { series: whole, identifiers, notes: readNotes } = await readScan(inputPath, image)
   const series = volume ? oneVolume(whole, volume, inputPath) : whole
   await writeSeries(outputPath, series)
   const notes =
     identifiers.length > 0
       ? [`The source holds identifiers (${identifiers.join(', ')}), which were not copied.`]
       : []
-  return { grid: series.grid, frames: series.frames.length, labels: null, notes }
+  return {
+    grid: series.grid,
+    frames: series.frames.length,
+    labels: null,
+    notes: [...readNotes, ...notes],
+  }
 }

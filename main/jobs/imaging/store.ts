@@ -26,12 +26,15 @@ async function reading<Value>({ shownAs }: StoreRequest, read: Promise<Value>): 
 }
 
 export const storeScan: Job<ImagingJobs['imaging.storeScan']> = async (request) => {
-  const { series, ...source } = await reading(request, readScan(request.sourcePath, request.dicom))
+  const { series, tags, identifiers } = await reading(
+    request,
+    readScan(request.sourcePath, request.dicom),
+  )
   const { grid, frames, secondsPerFrame } = series
   const key = volumeKey(['scan', grid, secondsPerFrame], frames)
   const path = join(request.volumesPath, `${key}.nrrd`)
   if (!existsSync(path)) await writeSeries(path, series)
-  return { key, grid, frames: frames.length, secondsPerFrame, ...source }
+  return { key, grid, frames: frames.length, secondsPerFrame, tags, identifiers }
 }
 
 export const storeSegmentation: Job<ImagingJobs['imaging.storeSegmentation']> = async (request) => {

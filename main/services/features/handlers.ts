@@ -27,14 +27,14 @@ function subjectOf({ number }: BatchRow): string {
 export const featureHandlers: Handlers<typeof featureCalls> = {
   async 'features.extract'(context, { paramsPath, format, outPath, ...subject }) {
     const { names, ...params } = await readParams(context, paramsPath)
-    const { imagePath, maskPath } = subject
     if (outPath) await context.run('features.checkOutput', { path: outPath })
     const vector = await context.run('features.extract', { ...subject, params })
     notesOn(vector).forEach((note) => context.note(note))
     const text = await context.run('features.write', {
-      header: ['Image', 'Mask'],
+      // The paths are left out, since they often hold the patient's name.
+      header: [],
       names,
-      rows: [{ cells: [imagePath, maskPath], values: vector.values }],
+      rows: [{ cells: [], values: vector.values }],
       format: formatOf(format, outPath),
       flat: true,
       path: outPath,
@@ -42,7 +42,10 @@ export const featureHandlers: Handlers<typeof featureCalls> = {
     return { text }
   },
 
-  async 'features.extractBatch'(context, { batchPath, paramsPath, label, format, outPath }) {
+  async 'features.extractBatch'(
+    context,
+    { batchPath, paramsPath, label, maskPlacement, format, outPath },
+  ) {
     // Side by side, which also starts the second worker early.
     const [{ names, ...params }, { header, rows, notes }] = await Promise.all([
       readParams(context, paramsPath),
@@ -66,6 +69,7 @@ export const featureHandlers: Handlers<typeof featureCalls> = {
       const vector = await context.run('features.extract', {
         ...row.case,
         label: row.case.label ?? label,
+        maskPlacement,
         params,
       })
       notesOn(vector).forEach((note) => context.note(about(subjectOf(row), note)))

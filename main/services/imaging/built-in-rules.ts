@@ -1,18 +1,17 @@
 import type * as z from 'zod'
 import { brainMask, ignored, type sequenceRule, tumourMask } from '../../contract/folder'
 
-const t1 = 't1*|*t1|*t1w|mprage*|mp rage|*spgr*|bravo*|tfl3d*'
+const t1 = 't1*|*t1|*t1w|*t1wi|cet1*|mprage*|mp rage|*spgr*|bravo*|tfl3d*'
 const t2 = 't2*|*t2|*t2w'
 const flair = '*flair*|t2f|dark fluid|darkfluid|da fl'
-const enhanced =
-  't1c|t1ce|t1gd|t1gad*|t1post*|t1km|ct1|cet1*|post|postcon*|postgad*|gd|gad*|ce|km|contrast|+c|c+|gd+'
-const unenhanced =
-  't1n|t1pre*|pre|precon*|pregad*|native|nativ|non contrast|noncontrast|no contrast|without|wo|w o|sin|sans|ohne'
 const shortTimes = { repetitionTimeMs: [1, 900], echoTimeMs: [0.5, 30] } satisfies Partial<Rule>
 
 type Rule = z.input<typeof sequenceRule>
 
-/** The first rule that matches decides. A guess from timings alone is never sure. */
+/**
+ * The first rule that matches decides. A guess from timings alone is never sure. Here `t1` is any
+ * T1-weighted scan: whether it is `t1ce` is then weighed from the evidence of the whole exam.
+ */
 export const builtInRules: Rule[] = [
   { sequence: brainMask, words: ['brainmask*|brain mask|brain seg*|bet mask'] },
   { sequence: ignored, words: ['parenchyma'] },
@@ -36,10 +35,6 @@ export const builtInRules: Rule[] = [
   { sequence: ignored, words: ['t2star*|t2 star|t2 gre|t2 ffe|hemo|t1map|t2map|map'] },
   // T1 FLAIR is a T1-weighted scan, whatever its name.
   { sequence: 'flair', words: [flair, t2] },
-  { sequence: 't1', words: [t1, unenhanced], dynamic: false },
-  { sequence: 't1ce', words: ['t1c|t1ce|t1gd|ct1|cet1*'], dynamic: false },
-  { sequence: 't1ce', words: [t1, enhanced], dynamic: false },
-  { sequence: 't1ce', words: [t1], contrast: true, dynamic: false },
   { sequence: 't1', words: [t1], dynamic: false },
   { sequence: 't1', words: [flair], inversionTimeMs: [400, 1300], sure: false },
   { sequence: 'flair', words: [flair] },
@@ -55,6 +50,5 @@ export const builtInRules: Rule[] = [
     echoTimeMs: [70, 600],
     sure: false,
   },
-  { sequence: 't1ce', dynamic: false, contrast: true, ...shortTimes, sure: false },
   { sequence: 't1', dynamic: false, ...shortTimes, sure: false },
 ]

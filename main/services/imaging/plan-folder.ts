@@ -1,6 +1,5 @@
 import { InputError } from '../../contract/errors'
 import {
-  brainMask,
   type FolderOptions,
   type FolderScan,
   type FoundExam,
@@ -13,11 +12,10 @@ import {
 } from '../../contract/folder'
 import { groupBy } from '../../contract/group-by'
 import { orderVisits } from '../../contract/visit'
-import { recogniser } from './sequence-rules'
+import { examRecogniser, isMask, type Recognition } from './recognise'
 
-export interface Recognised {
+export interface Recognised extends Recognition {
   readonly image: FoundImage
-  readonly sequence: string | null
   readonly reader: string
   readonly certainty: 'chosen' | 'sure' | 'unsure'
 }
@@ -42,8 +40,10 @@ export interface PlannedPatient extends FoundPatient {
   readonly exams: readonly PlannedExam[]
 }
 
-export const isMask = (sequence: string | null): boolean =>
-  sequence === tumourMask || sequence === brainMask
+const examKey = ({ exam }: FoundImage): string => exam.studyKey ?? exam.visit.key
+
+const patientIn = (image: FoundImage, { patientsFrom }: FolderOptions): FoundPatient =>
+  (patientsFrom === 'folders' && image.folderPatient) || image.patient
 
 const naturally = new Intl.Collator('en', { numeric: true })
 
@@ -57,24 +57,18 @@ function recogniseAll(
   const stray = options.choices.find(({ image }) => !ids.has(image))
   if (stray)
     throw new InputError(`The folder has no image with the id ${stray.image}. Scan it again.`)
-  const forScans = recogniser(rules)
-  const forMasks = recogniser(rules.filter(({ sequence }) => isMask(sequence)))
-  return images.map((image) => {
-    const choice = choices.get(image.id)
-    if (choice)
-      return { image, sequence: choice.sequence, reader: choice.reader ?? '', certainty: 'chosen' }
-    const rule = image.isSegmentation
-      ? (forMasks(image) ?? { sequence: tumourMask, sure: true })
-      : forScans(image)
-    const isOtherModality = !image.isSegmentation && (image.tags.Modality ?? 'MR') !== 'MR'
-    const isSure = rule?.sure && !isOtherModality
-    return {
-      image,
-      sequence: rule?.sequence ?? null,
-      reader: '',
-      certainty: isSure ? 'sure' : 'unsure',
-    }
-  })
+  const recognise = examRecogniser(rules)
+  const exams = groupBy(images, (image) => `${patientIn(image, options).id}|${examKey(image)}`)
+  return [...exams.values()].flatMap((exam) =>
+    recognise(exam).map(({ sequence, doubt }, at): Recognised => {
+      const image = exam[at]
+      const choice = choices.get(image.id)
+      if (!choice)
+        return { image, sequence, doubt, reader: '', certainty: doubt ? 'unsure' : 'sure' }
+      const { reader = '' } = choice
+      return { image, sequence: choice.sequence, doubt: null, reader, certainty: 'chosen' }
+    }),
+  )
 }
 
 /** Those that pass, unless none does. */
@@ -131,8 +125,7 @@ export function planFolder(
   rules: readonly SequenceRule[],
   options: FolderOptions,
 ): PlannedPatient[] {
-  const patientOf = ({ image }: Recognised): FoundPatient =>
-    (options.patientsFrom === 'folders' && image.folderPatient) || image.patient
+  const patientOf = ({ image }: Recognised): FoundPatient => patientIn(image, options)
   const byPatient = groupBy(recogniseAll(images, rules, options), (one) => patientOf(one).id)
   return [...byPatient]
     .sort(([a], [b]) => naturally.compare(a, b))
@@ -150,7 +143,7 @@ export function planFolder(
       const checked = isShared
         ? own.map((one) => ({ ...one, image: { ...one.image, problem } }))
         : own
-      const found = groupBy(checked, ({ image: { exam } }) => exam.studyKey ?? exam.visit.key)
+      const found = groupBy(checked, ({ image }) => examKey(image))
       const { ordered: exams } = orderVisits(
         [...found.values()].map((examImages) => planExam(examImages, options)),
         ({ exam }) => exam.visit,

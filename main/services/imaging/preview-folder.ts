@@ -26,8 +26,8 @@ export interface FolderPlan {
 /** Plans from the last scan of this folder, or from a new one. */
 export async function loadPlan(context: Context, options: FolderOptions): Promise<FolderPlan> {
   const { path } = options
-  const { saved, builtIn } = await storedRules(context)
-  const rules = [...(await givenRules(context, options)), ...saved, ...builtIn]
+  const { saved } = await storedRules(context)
+  const rules = [...(await givenRules(context, options)), ...saved]
   const last = lastScans.get(context.session)
   const onProgress = (done: number, total: number): void => {
     context.progress('Reading headers', done, total)
@@ -88,7 +88,7 @@ export async function previewFolder(
   const sequences = [
     ...new Set([...usualOrder.filter((name) => found.has(name)), ...[...found].sort()]),
   ].sort((a, b) => rank(a) - rank(b))
-  const shown = ({ image, sequence }: Recognised, isTaken: boolean): PreviewImage => {
+  const shown = ({ image, sequence, doubt }: Recognised, isTaken: boolean): PreviewImage => {
     const { id, name, protocol, seriesNumber, frames, tags, problem } = image
     const [source, size] = [relative(options.path, image.path), image.grid?.size ?? null]
     return {
@@ -101,6 +101,7 @@ export async function previewFolder(
       source,
       size,
       sequence,
+      doubt,
       isTaken,
     }
   }

@@ -8,6 +8,7 @@ import { parseInput } from '../../contract/parse-input'
 import { readSetting } from '../../store/queries/settings'
 import type { Context } from '../context'
 import { builtInRules } from './built-in-rules'
+import { phaseOfAgent, plainText } from './contrast-words'
 
 export const rulesSetting = 'sequence-rules'
 
@@ -32,14 +33,10 @@ export async function givenRules(
   ]
 }
 
-/** Lower-case words between single spaces. A plus sign is a word, as in `T1+C`. */
+/** Plain words between single spaces. A plus sign is a word, as in `T1+C`, and a change of script ends one. */
 function spaced(text: string): string {
-  return ` ${
-    text
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]+|\+/gu)
-      ?.join(' ') ?? ''
-  } `
+  const words = plainText(text).match(/[a-z\d]+|(?:(?![a-z\d])[\p{L}\p{N}])+|\+/gu)
+  return ` ${words?.join(' ') ?? ''} `
 }
 
 /** What must be found in spaced text for `flair`, `flair*` or `*flair*`. */
@@ -58,7 +55,8 @@ export function recogniser(
   const needles = rules.map(({ words }) =>
     words.map((word) => word.split('|').map((one) => needleOf(one.trim()))),
   )
-  return ({ name, protocol, hasContrast, frames, tags }) => {
+  return ({ name, protocol, contrastAgent = '', frames, tags }) => {
+    const hasContrast = phaseOfAgent(contrastAgent) === 'after'
     // A star after T2 is part of the name of another contrast.
     const text = spaced((name || protocol || '').replace(/t2 ?\*/gi, 't2star '))
     return rules.find(

@@ -3,7 +3,8 @@ import { type FoundExam, tumourMask } from '../../contract/folder'
 import type { NewExam } from '../../store/queries/exams'
 import type { Context } from '../context'
 import { studyKeyTag } from './exam-names'
-import { isMask, type Recognised } from './plan-folder'
+import type { Recognised } from './plan-folder'
+import { isMask } from './recognise'
 
 export interface ExamToStore {
   readonly patient: string

@@ -46,7 +46,7 @@ describe('a PyRadiomics file', () => {
     const { notes } = await read(
       'setting: {additionalInfo: true, geometryTolerance: 0.1, correctMask: true}',
     )
-    expect(notes.map((note) => note.split(':')[0])).toEqual(['additionalInfo', 'geometryTolerance'])
+    expect(notes.map((note) => note.split(':')[0])).toEqual(['additionalInfo'])
   })
 })
 

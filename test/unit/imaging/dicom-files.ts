@@ -6,7 +6,7 @@ type Value = string | number | number[] | Buffer | Attributes[] | undefined
 export type Attributes = Partial<Record<Keyword, Value>>
 
 const shorts =
-  /^(Rows|Columns|Bits|HighBit|PixelRepresentation|SamplesPerPixel|(Referenced)?SegmentNumber|MaximumFrac)/
+  /^(Rows|Columns|Bits|HighBit|PixelRepresentation|SamplesPerPixel|(Referenced)?SegmentNumber|MaximumFrac|RealWorldValueFirst)/
 const words = (...values: number[]) => Buffer.from(Uint32Array.from(values).buffer)
 
 /** Implicit VR little endian, which needs no dictionary. */

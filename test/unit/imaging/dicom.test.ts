@@ -66,12 +66,6 @@ describe('a volume', () => {
       /missing.*4 mm between slices 2 and 3/,
     ],
     ['a missing slice among three', [0, 2, 3].map((z) => slice(z, 0)), /missing/],
-    ['uneven slices', [0, 1, 2.3, 3.3].map((z) => slice(z, 0)), /unevenly/],
-    [
-      'a gantry tilt',
-      range(3).map((z) => slice(z, 0, { ImagePositionPatient: [0, z, 2 * z] })),
-      /right angles/,
-    ],
     [
       'a shifted slice',
       range(3).map((z) => slice(z, 0, { ImagePositionPatient: [z % 2, 0, 2 * z] })),

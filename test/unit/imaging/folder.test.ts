@@ -46,7 +46,13 @@ function addSeries(folder: string, SeriesDescription: string, more: Attributes =
   return writeSlices(
     folder,
     [0, 1, 2].map((z) =>
-      slice(z, n, { SeriesDescription, SeriesInstanceUID: `2.25.${n}`, SeriesNumber: n, ...more }),
+      slice(z, n, {
+        SeriesDescription,
+        SeriesInstanceUID: `2.25.${n}`,
+        SeriesNumber: n,
+        ContrastBolusAgent: 'none',
+        ...more,
+      }),
     ),
   )
 }
@@ -179,11 +185,11 @@ test.each([
 
 describe('the grid of a DICOM tree', () => {
   test.each<[string, Attributes, string]>([
-    ['Ax T1 +C', {}, 't1ce'],
+    ['Ax T1 +C', { ContrastBolusAgent: '' }, 't1ce'],
     ['t1_mprage_sag_p2_iso', {}, 't1'],
     ['t1_mprage_sag_p2_iso', { ContrastBolusAgent: 'Dotarem' }, 't1ce'],
-    ['AX T1 PRE GAD', { ContrastBolusAgent: 'Dotarem' }, 't1'],
-    ['sT1W_3D_TFE Gd', {}, 't1ce'],
+    ['AX T1 PRE GAD', { ContrastBolusAgent: 'Dotarem' }, 't1:unsure'],
+    ['sT1W_3D_TFE Gd', { ContrastBolusAgent: '' }, 't1ce'],
     ['Ax T1 FLAIR', {}, 't1'],
     ['Ax T2 FLAIR +C', {}, 'flair'],
     ['t2_tirm_tra_dark-fluid', {}, 'flair'],

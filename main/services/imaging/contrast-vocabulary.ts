@@ -1,0 +1,56 @@
+/**
+ * The words by which radiographers say whether a scan was taken with a contrast agent. Each is a
+ * regular expression over lower-case text without accents, and `*` lets a word run on.
+ */
+export const vocabulary = {
+  /** One word that says "without contrast". These are tried first, since many contain an agent's word. */
+  unenhanced: `
+    nativ* natif natief natyw* natiiv* plain unenhanced nonenhanced nc nce smdc blanco
+    simple basal[ei]? kontrastsiz ilacsiz kontrastita contrastless (bez|ne)kontrast*
+    (k|c)ontrast(mittel|anyag)?(frei|free|vrij|fri|mentes) (varjo|tehoste)aineeton
+    натив* бе[сз]контраст* 平扫 平掃 単純 單純 단순`,
+  /** "Contrast" spelt out. Only some of the words that can negate it are known. */
+  contrast: 'contrast* kontras* контраст* σκιαγρα* varjoaine* tehoste* ilacli',
+  agent: `
+    gd gad gado* gadavist gadovist dotarem dota dotagraf dotagita clariscan claricyclic cyclolux artirem
+    magnevist magnescope magnegita magnetolux multihance prohance omniscan optimark primovist eovist
+    elucirem vueway pixxoscan dtpa gbca km kmgabe mdc cte ctte civ ce cm inj inject* injekt* iniezion*
+    inyecc* injec* enhanced enhancement enh ку кв гадо* усилен* омнискан магневист дотарем
+    增强 增強 増強 强化 強化 造影剂 造影劑 造影剤 造影 对比剂 對比劑 顯影劑 顯影 打药 打藥 钆 釓
+    ガドリニウム ガド 조영제 조영 증강 canquang doiquang tiem thuoc
+    تباين التباين صبغة الصبغة بالصبغة حقن الحقن تزريق تزریق ניגוד גדוליניום ฉีดสี`,
+  /** Stands for the agent beside a sign or a preposition, as in `+C`, and is too short to trust alone. */
+  initial: 'c k g gc iv к с',
+  before: `
+    pre prae avant av vor antes ante prima przed pred pries voor fore for ennen inainte before
+    sebelum truoc до перед προ πριν قبل לפני ก่อน`,
+  after: `
+    post pos apres ap nach dopo despues tras apos depois po na efter etter dupa after setelah sau
+    после після μετα بعد אחרי หลัง`,
+  without: `
+    without wo no non not sans ss ni ohne kein keine sin sem senza zonder geen utan uden uten bez brez
+    be ilman ilma fara khong tanpa без χωρις بدون ללא בלי ไม่ 无 無 非 未 不 비`,
+  with: 'with w avec mit con com met med z ze cu co dengan со з із με مع עם',
+  /** These follow the word that they qualify, as in Turkish, Hungarian, Chinese, Japanese and Korean. */
+  thenBefore: 'oncesi once elott* nelkul* yok free none off 無し なし 前 전(?![가-힣]) 없음',
+  thenAfter: 'sonrasi sonra utan(i|a) jalkeen 有り あり 后 後 후(?![가-힣])',
+  /** What else a scan can come before or after. */
+  event: `
+    op ops oper* surg* chir* cirug* cirurg* quir* resect* resek* biops* bx rt crt xrt radio* rad srs
+    tx treat* therap* chemo* ablat* litt embol* interv* ameliyat mutet* fossa fosse proc* scan
+    опер* 手术 手術 术 術 放疗 治疗 治療 수술 치료`,
+  /** What else a scan can be taken with or without. */
+  option: 'fs fat* fett* sat spir spair mt mtc flow* fc moco corr* norm* filt* grasa gras dixon',
+  /** Stands between a preposition and the agent: "après injection de", "senza mezzo di contrasto". */
+  filler: `
+    de di del do da d l la le el of the mezzo medio meio produit product gabe podani* admin* ev
+    intraven* substanta srodka введени* внутривен* в 注射 注入 חומר`,
+  conjunction: 'and et und y e en och og ve и',
+  /** Says how the scan was taken, and so is not what a preposition before it refers to. */
+  technical: `
+    t wi ax axi axial* axiale assiale tra trans* trace sag sagit* cor coron* obl* se tse fse gre ge ffe
+    tfe fl tfl flash fspgr spgr mprage mp rage mpr bravo vibe space cube vista ir flair iso vol*
+    thin brain head nav* stealth mm p ns nd rpt repeat acq run rec reg image img scans? mri? nii`,
+} as const
+
+export type WordKind = keyof typeof vocabulary

@@ -1,0 +1,160 @@
+import { vocabulary, type WordKind } from './contrast-vocabulary'
+
+/** Whether a scan was taken before or after the injection of a contrast agent. */
+export type Phase = 'before' | 'after'
+
+/** What one piece of evidence says. One that is not firm only suggests its phase. */
+export interface Statement {
+  readonly phase: Phase
+  readonly isFirm: boolean
+}
+
+type Token = WordKind | 'plus' | 'minus' | 'unknown'
+
+const entriesOf = (kind: WordKind): string[] => vocabulary[kind].trim().split(/\s+/)
+
+const anyOf = (...kinds: WordKind[]): string =>
+  kinds
+    .flatMap(entriesOf)
+    .map((entry) => entry.replace(/\*$/, '\\p{L}*'))
+    .join('|')
+
+const kinds = Object.keys(vocabulary) as WordKind[]
+const wholeWords = kinds.map((kind) => [kind, new RegExp(`^(?:${anyOf(kind)})$`, 'u')] as const)
+
+/** Words that were run together, as in `mpragePostGd` and `preop`. */
+const compound = new RegExp(
+  `^(${anyOf('technical', 'option')})??(${anyOf('before', 'after', 'without', 'with')})?(${anyOf('contrast', 'agent', 'event', 'option')}|(?<=pre|post|wo)c|con)?$`,
+  'u',
+)
+
+/** These scripts put no space between words, so the known ones are cut out, longest first. */
+const unspacedScript = /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]/u
+const unspacedWords = new RegExp(
+  kinds
+    .flatMap(entriesOf)
+    .filter((entry) => unspacedScript.test(entry))
+    .sort((a, b) => b.length - a.length)
+    .join('|'),
+  'gu',
+)
+
+const plainLetters: Readonly<Record<string, string>> = { ı: 'i', ø: 'o', đ: 'd', ł: 'l', т: 't' }
+
+/** Lower case, without accents, and with a Cyrillic `Т1` in Latin letters. */
+export function plainText(text: string): string {
+  return text
+    .normalize('NFKD')
+    .toLowerCase()
+    .replace(/[\u0300-\u036f]/g, '')
+    .normalize('NFC')
+    .replace(/[ıøđł]|т(?=[12])/g, (letter) => plainLetters[letter])
+}
+
+/** Shorthand whose meaning lies in its punctuation, or in two words together, spelt out. */
+const shorthand: readonly (readonly [RegExp, string])[] = [
+  [/(?<![a-z])(w[/_ .]o|w\/out|s\/|(s|o)\.? (?=contr|gd|gad|km|mdc))(?!(?<=o)[a-z])/g, ' without '],
+  [/(?<![a-z])(c\/|sa? (?=kontr)|m\.? (?=km))/g, ' with '],
+  [/(?<![a-z])v\.? (?=km)/g, ' before '],
+  [/(?<![a-z])n\.? (?=km)/g, ' after '],
+  [/(?<![a-z])i\.v\.?/g, ' iv '],
+  [/(?<![a-z])m\.d\.c\.?/g, ' mdc '],
+  [/(?<![a-z])(can|doi) quang/g, '$1quang'],
+  [/phase[-_ ]?contrast|\d ?cm(?![a-z])/g, ' '],
+  [/t1(wi?)?c(?![a-z])|(?<![a-z])ct1/g, ' t1 +c '],
+  [/(?<=post|pre|gd|gad|km|ce|ax|sag|cor)t1/g, ' t1'],
+  [/t1n(?![a-z])/g, ' t1 native '],
+  // A hyphen usually joins two words. It is a minus sign only where it touches just one.
+  [/\(-\)|(?<=\p{L})[-−](?=$|[\s_)])|(?<=^|[\s_(])[-−](?=\p{L})/gu, ' − '],
+]
+
+function kindOf(word: string): Token | undefined {
+  if (word === '+') return 'plus'
+  if (word === '−') return 'minus'
+  if (/^\d/.test(word)) return 'technical'
+  return wholeWords.find(([, pattern]) => pattern.test(word))?.[0]
+}
+
+function tokensOfWord(word: string): Token[] {
+  const kind = kindOf(word)
+  if (kind) return [kind]
+  const [, ...parts] = compound.exec(word) ?? []
+  if (parts.length === 0) return ['unknown']
+  // In `precon` and `postcon`, con is short for contrast.
+  const spelt = parts.with(2, parts[2] === 'con' ? 'contrast' : parts[2])
+  return spelt.filter(Boolean).map((part) => kindOf(part) ?? 'unknown')
+}
+
+const isAgent = (token?: Token): boolean => token === 'agent' || token === 'contrast'
+
+function tokensOf(name: string): Token[] {
+  const text = shorthand
+    .reduce((spelt, [pattern, words]) => spelt.replace(pattern, words), plainText(name))
+    .replace(unspacedWords, ' $& ')
+  const words = text.match(/\d+d?(?![a-z])|\d+|[a-z]+|(?:(?![a-z])[\p{L}\p{M}])+|[+−]/gu) ?? []
+  const tokens = words.flatMap(tokensOfWord).filter((token) => token !== 'filler')
+  // "IV contrast" and "contrast enhanced" each name the agent once.
+  return tokens.filter(
+    (token, at) =>
+      !(isAgent(token) || token === 'initial') ||
+      !(token === 'initial'
+        ? isAgent(tokens[at + 1]) || isAgent(tokens[at - 1])
+        : isAgent(tokens[at - 1])),
+  )
+}
+
+const prepositions: Partial<Record<Token, Phase>> = {
+  before: 'before',
+  without: 'before',
+  after: 'after',
+  with: 'after',
+}
+const signs: Partial<Record<Token, Phase>> = { minus: 'before', plus: 'after' }
+const postpositions: Partial<Record<Token, Phase>> = { thenBefore: 'before', thenAfter: 'after' }
+
+/** An agent is taken as given, unless a word or a sign beside it says otherwise. */
+function ofAgent(token: Token, previous: Token, next: Token): Statement[] {
+  const phases = [prepositions[previous] ?? signs[previous], postpositions[next] ?? signs[next]]
+  const stated = phases.filter((phase) => phase !== undefined)
+  if (stated.length > 0)
+    return [{ phase: stated.includes('before') ? 'before' : 'after', isFirm: true }]
+  const mayBeNegated = token === 'contrast' && (previous === 'unknown' || next === 'unknown')
+  return [{ phase: 'after', isFirm: token !== 'initial' && !mayBeNegated }]
+}
+
+/** `T1 POST` speaks of contrast; `T1 POST-OP` and `T1 sans FS` do not. */
+function ofPreposition(token: Token, phase: Phase, previous: Token, next: Token): Statement[] {
+  const isOfTime = token === 'before' || token === 'after'
+  const hasObject = isAgent(next) || next === 'initial' || next === 'event'
+  if (hasObject || (!isOfTime && (next === 'option' || next === 'unknown'))) return []
+  // The w of `T1w` stands for "weighted", so "with" counts only as the other half of "without".
+  const isPaired = [previous, next].some((other) => other === 'without' || other === 'conjunction')
+  if (token === 'with' && !isPaired) return []
+  return [{ phase, isFirm: next !== 'unknown' }]
+}
+
+/** All that a series description or a file name says about contrast. */
+export function statementsIn(name: string): Statement[] {
+  const tokens = tokensOf(name)
+  return tokens.flatMap((token, at): Statement[] => {
+    const [previous, next] = [tokens[at - 1] ?? 'technical', tokens[at + 1] ?? 'technical']
+    const phase = prepositions[token]
+    if (phase) return ofPreposition(token, phase, previous, next)
+    if (isAgent(token) || token === 'initial') return ofAgent(token, previous, next)
+    if (token === 'unenhanced') return [{ phase: 'before', isFirm: true }]
+    const isLonePlus = token === 'plus' && at === tokens.length - 1 && previous === 'technical'
+    return isLonePlus ? [{ phase: 'after', isFirm: false }] : []
+  })
+}
+
+const noAgent =
+  /^(no?|none|nil|nein|non|nee|nej|nie|nao|kein\w*|aucun|0+([.,]0*)?( ?(ml|cc))?|нет|无|無し?|なし|없음)$/
+const placeholder = /^(\W*|n\/?a|unknown|anon\w*|removed|de-?identified|dummy|x+|nacl|saline)$/u
+
+/** What the header's Contrast/Bolus Agent says. It is free text, and anonymisers overwrite it. */
+export function phaseOfAgent(agent: string): Phase | undefined {
+  const text = plainText(agent).trim()
+  if (noAgent.test(text)) return 'before'
+  if (placeholder.test(text) && !/[^\p{ASCII}]/u.test(text)) return undefined
+  return statementsIn(text).some(({ phase }) => phase === 'before') ? 'before' : 'after'
+}
