@@ -98,8 +98,9 @@ export class DamagedDicom extends FileError {
     path: string,
     /** Empty where the file ends before saying. */
     readonly seriesUid: string,
+    reason = truncated(path).reason,
   ) {
-    super(path, truncated(path).reason)
+    super(path, reason)
   }
 }
 
@@ -135,9 +136,18 @@ function parse(bytes: Buffer): { dataset?: Dataset; isSound: boolean } {
   }
 }
 
+/** A file that cannot be read may be a slice, so it counts as damaged and is not passed over. */
+function readStart(path: string, length: number): Buffer {
+  try {
+    return readBytes(path, length)
+  } catch (error) {
+    throw error instanceof FileError ? new DamagedDicom(path, '', error.reason) : error
+  }
+}
+
 function readFrom(path: string, firstLength: number): Dataset {
   for (let length = firstLength; ; length *= 4) {
-    const bytes = readBytes(path, length)
+    const bytes = readStart(path, length)
     const { dataset, isSound } = parse(bytes)
     const isAll = bytes.length < length
     if (dataset && isSound && (isAll || dataset.element('PixelData'))) return dataset
