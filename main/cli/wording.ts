@@ -6,6 +6,7 @@ import { isStudySetting, messageOf, type Note, type Remedy } from '../contract/m
 const optionNames: Readonly<Partial<Record<string, string>>> = {
   sequenceNames: 'map',
   choices: 'choose',
+  'outcome.classes': 'positive',
   'analysis.audit': 'audit',
 }
 
@@ -47,6 +48,10 @@ function optionsOf(command: Command): Option[] {
   return [...command.options, ...(command.parent ? optionsOf(command.parent) : [])]
 }
 
+function hasOption(command: Command, name: string): boolean {
+  return optionsOf(command).some((own) => own.attributeName() === name)
+}
+
 function remedyWords(remedy: Remedy, command: Command): string {
   const { action, setting, value, call } = remedy
   const name = optionNameOf(setting)
@@ -55,12 +60,14 @@ function remedyWords(remedy: Remedy, command: Command): string {
   const other = call && commandsOfCalls[call]
   if (other) return `${action} with ${otherCommandWords(other, remedy)}.`
   if (isStudySetting(setting)) {
-    const option = optionsOf(command).some((own) => own.attributeName() === 'study')
-    const file = option ? 'a study file, given with --study' : 'the study file'
-    return `${action}: set ${setting}${value === undefined ? '' : ` to ${value}`} in ${file}.`
+    // Training on a table takes only the analysis from a study file, and may have been given none.
+    const isOptional = hasOption(command, 'study')
+    if (isOptional && !setting.startsWith('analysis')) return `${action}.`
+    const path = setting.replace(/\.\d+/g, '') + (value === undefined ? '' : `: ${value}`)
+    return `${action} (${path} in ${isOptional ? 'the file of --study' : 'the study file'}).`
   }
   // Such a command imports its manifest with no options of its own.
-  const imports = optionsOf(command).some((own) => own.attributeName() === 'manifest')
+  const imports = hasOption(command, 'manifest')
   return imports ? `${action} with ${otherCommandWords('import', remedy)}.` : `${action}.`
 }
 

@@ -50,3 +50,14 @@ export function about(subject: string, note: Note): Message {
 export function joinMessages(notes: readonly Note[]): Message {
   return message(notes.map(causeOf).join(' '), ...notes.flatMap((note) => messageOf(note).remedies))
 }
+
+/**
+ * Says where in the study a message's settings are. A part that cannot know its own place writes
+ * `.newSite` for one of its parameters, and an empty setting for itself.
+ */
+export function within(path: string, note: Message): Message {
+  const remedies = note.remedies.map((remedy) =>
+    /^(\.|$)/.test(remedy.setting) ? { ...remedy, setting: path + remedy.setting } : remedy,
+  )
+  return { ...note, remedies }
+}

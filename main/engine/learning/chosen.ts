@@ -4,18 +4,21 @@ import type { OutcomeKind } from './entries'
 
 type Table = readonly (Entry & { readonly outcomes: readonly OutcomeKind[] })[]
 
+/** Why an entry cannot be used for a kind of outcome, if it cannot. */
+export function unsuitable(table: Table, use: string, kind: OutcomeKind): string | undefined {
+  const suitable = table.filter(({ outcomes }) => outcomes.includes(kind)).map(({ id }) => id)
+  if (suitable.includes(use)) return undefined
+  return `"${use}" cannot be used when the outcome is ${kind}. These can: ${suitable.join(', ')}.`
+}
+
 /** A choice's entry and its complete parameters. Refuses an entry made for another outcome. */
 export function chosen<T extends Table>(
   table: T,
   { use, ...params }: Choice,
   kind: OutcomeKind,
 ): [entry: T[number], params: Record<string, unknown>] {
+  const cause = unsuitable(table, use, kind)
+  if (cause) throw new InputError(cause)
   const entry = entryOf(table, use)
-  if (!entry.outcomes.includes(kind)) {
-    const suitable = table.filter(({ outcomes }) => outcomes.includes(kind)).map(({ id }) => id)
-    throw new InputError(
-      `"${use}" cannot be used when the outcome is ${kind}. Use one of: ${suitable.join(', ')}.`,
-    )
-  }
   return [entry, entry.params.parse(params)]
 }

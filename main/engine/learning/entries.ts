@@ -1,8 +1,10 @@
 import type * as z from 'zod'
+import type { Message } from '../message'
 import type { Random } from '../statistics/random'
 import type { Entry } from '../table'
 import type { Outcome } from './dataset'
 import type { Model } from './models'
+import type { Prospect, Size } from './prospect'
 import type { Training } from './training'
 import type { Transform } from './transforms'
 
@@ -19,8 +21,11 @@ export interface Fitting {
 interface LearningEntry<
   Params extends z.ZodObject,
   Kind extends OutcomeKind,
+  Known = Size,
 > extends Entry<Params> {
   readonly outcomes: readonly Kind[]
+  /** Why it could not be fitted to such data. The check of a study asks before measuring. */
+  obstacle?(known: Known, params: z.output<Params>): Message | undefined
 }
 
 export interface StepResult {
@@ -33,7 +38,9 @@ export interface StepResult {
 export interface Step<
   Params extends z.ZodObject = z.ZodObject,
   Kind extends OutcomeKind = OutcomeKind,
-> extends LearningEntry<Params, Kind> {
+> extends LearningEntry<Params, Kind, Prospect> {
+  /** It may leave far fewer columns than it was given. */
+  readonly narrows?: true
   /** An essential step runs even if it is not listed. A balancing step runs after the selectors. */
   readonly stage: 'essential' | 'optional' | 'balancing'
   fit(training: Training<OutcomeOf<Kind>>, params: z.output<Params>, fitting: Fitting): StepResult

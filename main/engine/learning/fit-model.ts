@@ -1,3 +1,4 @@
+import { InputError } from '../input-error'
 import type { Choice } from '../table'
 import { chosen } from './chosen'
 import type { Fitting } from './entries'
@@ -18,6 +19,9 @@ function noInformation(training: Training): Model {
 /** Fits a learner to prepared rows in which every class occurs. */
 export function fitModel(training: Training, choice: Choice, fitting: Fitting): Model {
   const [learner, params] = chosen(learners, choice, training.outcome.kind)
+  const size = { rowCount: training.rowCount, columnCount: training.columns.length }
+  const obstacle = learner.obstacle?.(size, params)
+  if (obstacle) throw new InputError(obstacle)
   return training.columns.length > 0 && isInformative(training.outcome)
     ? learner.fit(training, params, fitting)
     : noInformation(training)

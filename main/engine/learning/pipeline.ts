@@ -1,26 +1,14 @@
 import type { Random } from '../statistics/random'
 import type { Choice } from '../table'
-import { chosen } from './chosen'
 import type { Dataset } from './dataset'
-import type { OutcomeKind } from './entries'
 import { fitModel } from './fit-model'
 import type { FittedPipeline } from './fitted'
 import { fitFront, type Front } from './front'
-import { learners } from './learners'
 import { modelKind } from './models'
-import { selectors } from './selectors'
 import { defaultLearner, type PipelineSettings } from './settings'
-import { steps } from './steps'
 import { limits } from './stored'
 import { transformKind } from './transforms'
 import { range, moments } from './vectors'
-
-/** Refuses a step, selector or learner that is made for the other kind of outcome. */
-export function checkPipeline(settings: PipelineSettings, kind: OutcomeKind): void {
-  for (const choice of settings.steps) chosen(steps, choice, kind)
-  for (const choice of settings.selectors) chosen(selectors, choice, kind)
-  if (settings.learner) chosen(learners, settings.learner, kind)
-}
 
 /** Fits a learner after a front, and keeps only what that learner's predictions depend on. */
 export function fitLearner(
@@ -74,6 +62,5 @@ export function fitPipeline(
   settings: PipelineSettings,
   random: Random,
 ): FittedPipeline {
-  checkPipeline(settings, training.outcome.kind)
   return fitLearner(fitFront(training, settings, random), settings.learner, random)
 }

@@ -1,14 +1,15 @@
-import { InputError } from '../input-error'
-import type { Column, Dataset } from '../learning/dataset'
+import type { Column } from '../learning/dataset'
 import { placesOf } from '../statistics/descriptive'
 import { Random } from '../statistics/random'
 import { entryOf } from '../table'
+import { checkAnalysis } from './check'
 import { type Arm, armsOf } from './fitting/arms'
 import { type CohortData, takeCohort } from './cohort-data'
+import { shortfallOf } from './enough-patients'
 import type { Fold } from './splitting/folds'
 import type { SurvivalCut } from './results'
-import { countPatients, type SampledRows, samplesOf } from './splitting/samples'
-import { schemes } from './splitting/schemes'
+import { type SampledRows, samplesOf } from './splitting/samples'
+import { schemes, splitRepeat } from './splitting/schemes'
 import type { AnalysisSettings } from './settings'
 import { cutSurvival } from './survival-classes'
 import { defaultHorizons } from './scoring/survival-scores'
@@ -55,35 +56,6 @@ export interface Analysis {
   readonly survivalCut: SurvivalCut | null
 }
 
-/** One to hold out, and two to learn a mean and a spread from. */
-const fewestPatients = 3
-const mostLevels = 12
-
-export function classPatients(dataset: Dataset): number[] {
-  const { outcome } = dataset
-  if (outcome.kind === 'survival') return []
-  return outcome.classes.map((_, label) =>
-    countPatients(dataset, (row) => outcome.labels[row] === label),
-  )
-}
-
-function shortfallOf(dataset: Dataset): string | undefined {
-  const { outcome } = dataset
-  if (outcome.kind === 'survival') {
-    const events = countPatients(dataset, (row) => outcome.events[row])
-    return events < fewestPatients
-      ? `validation needs ${fewestPatients} patients with an event, and there are ${events}`
-      : undefined
-  }
-  if (outcome.classes.length < 2) return 'the outcome has fewer than two classes'
-  const small = classPatients(dataset).flatMap((count, label) =>
-    count < fewestPatients ? [`"${outcome.classes[label]}" has ${count}`] : [],
-  )
-  return small.length > 0
-    ? `validation needs ${fewestPatients} patients in each class, and ${small.slice(0, 5).join(', ')}`
-    : undefined
-}
-
 function baselinesOf({ dataset, volume, clinicalFeatures = [] }: CohortData): Baseline[] {
   const role = 'covariate' as const
   const clinical = dataset.columns
@@ -104,7 +76,7 @@ function planOf(data: CohortData, given: AnalysisSettings, random: Random): Plan
   const { columns, outcome } = data.dataset
   const samples = samplesOf(data.dataset, data.sampleNames)
   const models = namedModels(given.models, outcome.kind)
-  const variants = models.map((model) => variantsOf(model, outcome.kind))
+  const variants = models.map(variantsOf)
   const arms = armsOf(given.arms, columns)
   const chosenDays = [...new Set(given.horizonsDays)].sort((a, b) => a - b)
   const horizonsDays =
@@ -127,20 +99,10 @@ function planOf(data: CohortData, given: AnalysisSettings, random: Random): Plan
 }
 
 function subgroupsOf({ data, settings, random }: Plan, variable: string): SubgroupPlan[] {
-  const values = data.variables?.find(({ name }) => name === variable)?.values
-  if (!values) {
-    throw new InputError(
-      `There is no clinical variable "${variable}" to form subgroups by. Check its name.`,
-    )
-  }
+  const values = data.variables?.find(({ name }) => name === variable)?.values ?? []
   const levels = [...placesOf(values)].flatMap(([level, rows]) =>
     level === null ? [] : [{ level, rows }],
   )
-  if (levels.length > mostLevels) {
-    throw new InputError(
-      `"${variable}" has ${levels.length} values, and subgroups can have at most ${mostLevels}. Group its values first.`,
-    )
-  }
   return levels
     .sort((a, b) => (a.level < b.level ? -1 : 1))
     .map(({ level, rows }) => {
@@ -169,36 +131,18 @@ export function planAnalysis(
   settings: AnalysisSettings,
   seed: number,
 ): Analysis {
+  checkAnalysis(source, settings, seed)
   const { data, survivalCut } =
     settings.survivalCut === undefined
       ? { data: source, survivalCut: null }
       : cutSurvival(source, settings.survivalCut)
-  const shortfall = shortfallOf(data.dataset)
-  if (shortfall) {
-    const cure = survivalCut
-      ? `Move the survival cut, now at ${Math.round(survivalCut.cutDays)} days`
-      : 'Merge or leave out small classes'
-    const advice =
-      data.dataset.outcome.kind === 'classes'
-        ? `${cure}, or add patients`
-        : 'Check the event coding'
-    throw new InputError(`There are too few patients: ${shortfall}. ${advice}.`)
-  }
-  if (data.dataset.outcome.kind === 'survival' && settings.inner.metric === 'accuracy') {
-    throw new InputError('Survival has no accuracy. Set "inner.metric" to discrimination.')
-  }
   const whole = planOf(data, settings, new Random(seed))
   const subgroups = settings.subgroups.flatMap((variable) => subgroupsOf(whole, variable))
   return { seed, whole, subgroups, survivalCut }
 }
 
 export function foldsOf({ data, settings, random }: Plan, scheme: number, repeat: number): Fold[] {
-  const choice = settings.validation[scheme]
-  return entryOf(schemes, choice.use).split(
-    data.dataset,
-    choice,
-    random.fork(`${choice.use} ${repeat}`),
-  )
+  return splitRepeat(data.dataset, settings.validation[scheme], repeat, random)
 }
 
 export function isPooled({ settings }: Plan, scheme: number): boolean {

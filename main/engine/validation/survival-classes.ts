@@ -10,11 +10,7 @@ export function cutSurvival(
   cut: number | 'mixture',
 ): { data: CohortData; survivalCut: SurvivalCut } {
   const { outcome, patients, rowCount } = data.dataset
-  if (outcome.kind !== 'survival') {
-    throw new InputError(
-      '"survivalCut" needs a survival outcome, and this one is classes. Remove the setting.',
-    )
-  }
+  if (outcome.kind !== 'survival') throw new Error('Only survival can be cut')
   const { days, events } = outcome
   const byPatient = [...placesOf(patients).values()]
   const eventDays = byPatient
@@ -24,7 +20,8 @@ export function cutSurvival(
   const cutDays = cut === 'mixture' ? mixture?.cutDays : cut
   if (cutDays === undefined) {
     throw new InputError(
-      `The ${eventDays.length} event times do not form a short and a long group, so a mixture proposes no cut. Give "survivalCut" in days.`,
+      `The ${eventDays.length} event times do not form a short and a long group, so a mixture proposes no cut.`,
+      { action: 'Give the cut in days', setting: 'analysis.survivalCut' },
     )
   }
   const isShort = (row: number): boolean => events[row] === 1 && days[row] <= cutDays

@@ -1,4 +1,5 @@
 import type { StoredSegmentation } from '../../contract/cohort'
+import { message } from '../../contract/messages'
 import type { Recipe } from '../../contract/study'
 import { isUnnamed, labelSchemes, nameLabels, schemesFitting } from '../../engine/image/labels'
 import type { Label } from '../../engine/image/volume'
@@ -27,7 +28,7 @@ export function checkLabels(
     labels = segmentations.flatMap((segmentation) => labelsOf(segmentation, recipe))
   } catch (error) {
     if (!(error instanceof InputError)) throw error
-    problems.push(`${error.message} The study's labels setting (--labels) does either.`)
+    problems.push(message(error.message, { action: 'Name the labels', setting: 'labels' }))
     return []
   }
   const described = someOf(inNaturalOrder(labels.map(({ value, name }) => `${value} (${name})`)))
@@ -42,13 +43,15 @@ export function checkLabels(
   )
   if (absent.length > 0 && segmentations.length > 0) {
     const scheme = schemesFitting(labels.map(({ value }) => value)).at(0)
-    const suggestion =
-      scheme && labels.every(isUnnamed)
-        ? `--labels ${scheme} for ${labelSchemes[scheme].title}, or `
-        : ''
+    const action = scheme && `Name them as in ${labelSchemes[scheme].title}`
     problems.push(
-      `No segmentation has the label ${someOf(absent.map(String))}. The cohort has: ${described}. ` +
-        `Name them in the study's labels setting (${suggestion}--labels 1=NAME,2=NAME), or rename them in the cohort.`,
+      message(
+        `No segmentation has the label ${someOf(absent.map(String))}. The cohort has: ${described}.`,
+        ...(action && labels.every(isUnnamed)
+          ? [{ action, setting: 'labels', value: scheme }]
+          : []),
+        { action: 'Name each label', setting: 'labels', example: '1=NAME,2=NAME' },
+      ),
     )
   }
   for (const id of new Set([...asked, ...sampled])) {

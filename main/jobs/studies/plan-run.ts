@@ -2,12 +2,13 @@ import type { Patient } from '../../contract/cohort'
 import { groupBy } from '../../contract/group-by'
 import type { JobInput } from '../../contract/jobs'
 import type { PlannedRun } from '../../contract/jobs/studies'
+import { message } from '../../contract/messages'
 import { parseInput } from '../../contract/parse-input'
-import type { Exclusion, PlannedCase, RunPlan, Selection } from '../../contract/run'
+import type { Exclusion, PlannedCase, Reading, RunPlan, Selection } from '../../contract/run'
 import { recipeSettings, type Study, studySettings } from '../../contract/study'
-import { featureColumnsOf } from '../../engine/study/columns'
 import { allSequences, protocolNeeds, seriesSequences } from '../../engine/study/protocol'
 import { someOf } from '../../formats/table/table'
+import { checkPlannedAnalysis, measuredNames } from './check-analysis'
 import { type Findings, sameText } from './findings'
 import { type Candidate, candidatesOf, imagingLack, planExams } from './plan-exams'
 import { withoutImportedOutcome } from './plan-imported'
@@ -16,6 +17,9 @@ import { outcomeReader } from './plan-outcome'
 import { peopleOf } from './plan-people'
 import { noteVoxelSizes, settleSequences, withStudyNames } from './plan-sequences'
 import { importedReader, settleVariables } from './plan-variables'
+
+const otherOutcome = { action: 'Choose another outcome', setting: 'outcome' }
+const addMeasurement = { action: 'Add a measurement', setting: 'measurements' }
 
 type Arms = Study['analysis']['arms']
 
@@ -125,6 +129,7 @@ export function planRun({
     included.map(({ clinical }) => clinical),
     findings,
   )
+  const isOutcomeRead = findings.problems.length === 0
   const known = without(included, ({ clinical }) => outcome.lack(clinical))
   const imaged = known.flatMap(({ exam }) =>
     exam?.scans.length && exam.segmentations.length ? [exam] : [],
@@ -142,14 +147,29 @@ export function planRun({
   const sampled = named && (named.length > 0 ? named : labelNames)
   if (sampled?.length === 1) {
     findings.problems.push(
-      `The study tells labels apart, and there is only one: ${sampled[0]}. Choose another outcome (--outcome NAME).`,
+      message(`The study tells labels apart, and there is only one: ${sampled[0]}.`, otherOutcome),
     )
   }
+  if (named && !measures) {
+    findings.problems.push(
+      message(
+        'The study tells labels apart, and it measures no scan.',
+        addMeasurement,
+        otherOutcome,
+      ),
+    )
+  }
+  const measured = measuredNames(recipe, findings)
   const { subgroups, ...variables } = settleVariables(study, cohort, outcome.variable, findings)
   const imported = importedReader(study, tables, findings)
   if (!measures && study.featureTables.length + variables.covariates.length === 0) {
     findings.problems.push(
-      'The study has nothing to predict from. Add a measurement, a feature table or a covariate.',
+      message(
+        'The study has nothing to predict from.',
+        addMeasurement,
+        { action: 'Add a feature table', setting: 'featureTables' },
+        { action: 'Add a covariate', setting: 'covariates' },
+      ),
     )
   }
 
@@ -180,17 +200,18 @@ export function planRun({
     measures,
     findings,
   )
-  const cases = candidates.map((candidate, n): PlannedCase => ({
+  const caseOf = (candidate: Candidate, own: readonly Reading[]): PlannedCase => ({
     patient: personOf(candidate.patient.code),
     patientId: candidate.patient.id,
     examId: candidate.exam?.id ?? null,
     name: candidate.name,
-    readings: readings[n],
+    readings: own,
     values: variables.variables.map(({ name }) => candidate.clinical.variables.get(name) ?? null),
     label: outcome.label(candidate.clinical),
     survival: outcome.survival(candidate.clinical),
     imported: importedOf(candidate),
-  }))
+  })
+  const cases = candidates.map((candidate, n) => caseOf(candidate, readings[n]))
   const sequences = allSequences(recipe)
   const still = sequences.filter((name) => !seriesSequences(recipe).includes(name))
   const labelClasses = sampled?.map((id) => labelNames.find((name) => sameText(name, id)) ?? id)
@@ -211,8 +232,7 @@ export function planRun({
     classes: labelClasses ?? outcome.classes,
     ...variables,
     importedFeatures: imported.names,
-    featureCount:
-      (findings.problems.length > 0 ? 0 : featureColumnsOf(recipe).length) + imported.names.length,
+    featureCount: (measured?.length ?? 0) + imported.names.length,
     cases,
     exclusions: exclusions.map(({ code, ...own }) =>
       personOf(code) === own.patient ? own : { ...own, person: personOf(code) },
@@ -221,7 +241,19 @@ export function planRun({
   }
   if (findings.problems.length === 0) noteClasses(plan, findings)
   noteVoxelSizes(plan, findings)
-  return { plan: withoutImportedOutcome(plan, imported.headings), problems: findings.problems }
+  const whole = withoutImportedOutcome(plan, imported.headings)
+  // Where other problems leave it open who takes part, it is at most those who have an outcome.
+  const atMost = (): PlannedCase[] | null =>
+    isOutcomeRead && !named && known.length > 0 ? known.map((own) => caseOf(own, [])) : null
+  const tablesFound = study.featureTables.every((name) =>
+    tables.some((own) => sameText(own.name, name)),
+  )
+  const later = checkPlannedAnalysis(
+    whole,
+    cases.length > 0 ? cases : atMost(),
+    tablesFound ? measured : null,
+  )
+  return { plan: whole, problems: [...findings.problems, ...later] }
 }
 
 export const planAsText = (input: JobInput<'studies.plan'>): string =>

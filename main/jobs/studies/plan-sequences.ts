@@ -1,4 +1,5 @@
 import type { Exam } from '../../contract/cohort'
+import { message } from '../../contract/messages'
 import type { ExamPlan } from '../../contract/run'
 import type { Recipe } from '../../contract/study'
 import { allSequences, partsOf, seriesSequences } from '../../engine/study/protocol'
@@ -38,7 +39,10 @@ function checkKinds(recipe: Recipe, exams: readonly Exam[], { problems }: Findin
     problems.push(
       wanted
         ? `The ${name} scans are single volumes, and the study needs a series over time. Import the 4D series.`
-        : `The ${name} scans are series over time. Name ${name} in a frames or perfusion measurement.`,
+        : message(`The ${name} scans are series over time.`, {
+            action: `Name ${name} in a frames or perfusion measurement`,
+            setting: 'measurements',
+          }),
     )
   }
 }
@@ -69,13 +73,21 @@ export function settleSequences(
 
   for (const name of recipe.sequences.filter((required) => countOf(required) === 0)) {
     findings.problems.push(
-      `The study needs the sequence ${name}. ${held} If one of those is ${name}, map it in sequenceNames (--map ${name}=NAME).`,
+      message(`The study needs the sequence ${name}. ${held}`, {
+        action: `Say which of those is ${name}`,
+        setting: 'sequenceNames',
+        example: `${name}=NAME`,
+      }),
     )
   }
   if (allSequences(settled).length === 0) {
-    const usable = suitable.filter(common).join(',') || 'A,B'
+    const usable = suitable.filter(common).join(',') || undefined
     findings.problems.push(
-      `Too few exams have any of the study's sequences (${someOf(offered)}). ${held} Choose others in sequences (--sequences ${usable}).`,
+      message(`Too few exams have any of the study's sequences (${someOf(offered)}). ${held}`, {
+        action: "Use the cohort's sequences",
+        setting: 'sequences',
+        value: usable,
+      }),
     )
     return settled
   }
@@ -94,13 +106,32 @@ export function settleSequences(
     )
     if (unlisted) {
       findings.problems.push(
-        `A ${choice.use} measurement names ${unlisted}. Add that to the study's sequences.`,
+        message(
+          `A ${choice.use} measurement names ${unlisted}, which is not among the study's sequences.`,
+          {
+            action: `Add ${unlisted}`,
+            setting: 'sequences',
+            value: [...recipe.sequences, unlisted].join(','),
+          },
+        ),
       )
     }
   }
   if (partsOf(settled).length === 0) {
     findings.problems.push(
-      `No measurement suits the sequences ${someOf(allSequences(settled))}. Name them in one.`,
+      message(`No measurement suits the sequences ${someOf(allSequences(settled))}.`, {
+        action: 'Name them in a measurement',
+        setting: 'measurements',
+      }),
+    )
+  }
+  const { reference } = recipe.preprocessing
+  if (reference && countOf(reference) === 0) {
+    findings.problems.push(
+      message(`The study aligns its scans to ${reference}, which no exam has. ${held}`, {
+        action: 'Choose another reference',
+        setting: 'preprocessing.reference',
+      }),
     )
   }
   checkKinds(settled, exams, findings)

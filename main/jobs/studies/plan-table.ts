@@ -1,7 +1,6 @@
 import type { Value, Variable } from '../../contract/cohort'
 import type { PlanValues } from '../../contract/jobs/studies'
 import type { PlannedCase, RunPlan } from '../../contract/run'
-import { InputError } from '../../engine/input-error'
 import type { Column } from '../../engine/learning/dataset'
 import { type ExamRecord, featureColumnsFrom, rowOrigins } from '../../engine/study/tabulate'
 import { inNaturalOrder, sameText } from './findings'
@@ -90,14 +89,6 @@ export function planTable(plan: RunPlan, values: PlanValues): PlanTable {
   const covariates = plan.variables
     .filter(({ name }) => plan.covariates.includes(name))
     .map((variable) => covariateColumn(variable, valuesOf(variable.name)))
-  const names = new Set<string>()
-  for (const { name } of [...features, ...covariates]) {
-    if (names.has(name))
-      throw new InputError(
-        `Two of the study's features and covariates are named "${name}". Rename one.`,
-      )
-    names.add(name)
-  }
   const readers = cases.reduce((most, { readings }) => Math.max(most, readings.length), 1)
   const replicates = [
     ...Array.from({ length: readers - 1 }, (_, n) => recordsOf(n + 1, 0)),

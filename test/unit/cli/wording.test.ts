@@ -24,7 +24,11 @@ test.each([
   [{ setting: 'jobs' }, 'Do it with --jobs N.'],
   [{ setting: 'allEvents', value: 'true' }, 'Do it with --all-events.'],
   [{ setting: 'sequenceNames', example: 't1=NAME' }, 'Do it with --map t1=NAME.'],
-  [{ setting: 'analysis.subgroups' }, 'Do it: set analysis.subgroups in the study file.'],
+  [{ setting: 'analysis.subgroups' }, 'Do it (analysis.subgroups in the study file).'],
+  [
+    { setting: 'analysis.validation.1.use', value: 'k-fold' },
+    'Do it (analysis.validation.use: k-fold in the study file).',
+  ],
   [{ setting: 'dateOrder', value: 'dmy' }, 'Do it with "gyrus import --date-order dmy".'],
   [
     { setting: 'volume', call: 'imaging.convert', example: 'N' },

@@ -120,7 +120,7 @@ describe('ComBat', () => {
         learner: { use: 'lda' },
       })
     expect(() => predicted(under(undefined), third)).toThrow(
-      /not fitted to the site "C".*Merge.*newSite/,
+      /not fitted to the site "C".*merged with another/,
     )
     expect(plain(transformPipeline(under('leave'), third))).toEqual(plain(third))
     expect(predictPipeline(under('leave'), third).notes).toEqual([
@@ -129,7 +129,7 @@ describe('ComBat', () => {
     const estimated = transformPipeline(under('estimate'), third).columns[4].values
     expect(moments(estimated).mean).toBeCloseTo(moments(known.columns[4].values).mean, 10)
     expect(() => predicted(under('estimate'), takePredictors(third, [0]))).toThrow(
-      /too few.*In training, merge/,
+      /too few rows to estimate it: 1/,
     )
     expect(() => predicted(under('leave'), { ...third, sites: undefined })).toThrow(
       /needs the site/,

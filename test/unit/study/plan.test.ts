@@ -1,47 +1,7 @@
 import { describe, expect, test } from 'vitest'
-import { identityDirection } from '../../../main/engine/image/volume'
-import { planRun } from '../../../main/jobs/studies/plan-run'
 import { flowOf } from '../../../main/report/facts/flow'
-
-const grid = {
-  size: [4, 4, 4],
-  spacingMm: [1, 1, 1],
-  originMm: [0, 0, 0],
-  direction: identityDirection,
-}
-
-function patient(
-  id,
-  { sequences = ['flair', 't1ce'], labels = [1, 2, 4], variables = {}, visits = 1, ...rest } = {},
-) {
-  const clinical = { variables: new Map(Object.entries(variables)), survival: new Map() }
-  const summary = {
-    grid,
-    labels: labels.map((value) => ({ value, name: `label ${value}`, layer: 0, voxelCount: 9 })),
-  }
-  const exams = Array.from({ length: visits }, (_, visit) => ({
-    ...clinical,
-    id: 10 * id + visit,
-    name: `visit ${visit}`,
-    scans: sequences.map((sequence) => ({
-      sequence,
-      key: sequence + id,
-      summary: { grid, frames: 1 },
-    })),
-    segmentations: [{ key: `mask${id}`, reader: '', sequence: null, summary }],
-    brainMask: null,
-  }))
-  return { ...clinical, id, code: `P${id}`, exclusion: null, exams, ...rest }
-}
-
-function planned(study, patients) {
-  const variables = [
-    { name: 'Grade', type: 'category' },
-    { name: 'age', type: 'number' },
-  ]
-  const cohort = { id: 1, name: 'main', parentId: null, variables, endpoints: [], patients }
-  return planRun({ study, cohort, tables: [] })
-}
+import { withSettings } from '../../support/messages'
+import { grid, patient, planned } from '../../support/planned-cohort'
 
 const graded = (options = () => ({})) =>
   [1, 2, 3, 4, 5].map((id) =>
@@ -49,13 +9,15 @@ const graded = (options = () => ({})) =>
   )
 const grade = { use: 'classes', variable: 'grade' }
 
+const sixGraded = [...graded(), patient(6, { variables: { Grade: 'II' } })]
+
 describe('a study says what the cohort lacks, and how to map it', () => {
   test.each([
-    [{ sequences: ['t2'] }, /needs the sequence t2.*flair \(5\), t1ce \(5\).*--map t2=NAME/],
-    [{ optionalSequences: ['t1', 't2'] }, /--sequences flair,t1ce/],
+    [{ sequences: ['t2'] }, /needs the sequence t2.*flair \(6\), t1ce \(6\).*\[sequenceNames]/],
+    [{ optionalSequences: ['t1', 't2'] }, /\[sequences=flair,t1ce]/],
     [
       { outcome: { use: 'classes', variable: 'idh' } },
-      /variable idh.*Grade, age.*--outcome labels/,
+      /variable idh.*Grade, centre, age.*--outcome labels/,
     ],
     [{ outcome: { use: 'survival' } }, /needs survival/],
     [
@@ -64,7 +26,7 @@ describe('a study says what the cohort lacks, and how to map it', () => {
     ],
     [
       { outcome: { use: 'labels', labels: ['necrosis', 'oedema'] } },
-      /1 \(label 1\).*--labels brats/,
+      /1 \(label 1\).*\[labels=brats]/,
     ],
     [{ labels: 'brats-2023' }, /They fit "brats"/],
     [{ covariates: ['kps'] }, /no variable kps/],
@@ -74,8 +36,8 @@ describe('a study says what the cohort lacks, and how to map it', () => {
       /single volumes/,
     ],
   ])('%j', (study, message) => {
-    const { problems } = planned({ outcome: grade, ...study }, graded())
-    expect(problems).toEqual([expect.stringMatching(message)])
+    const { problems } = planned({ outcome: grade, ...study }, sixGraded)
+    expect(problems.map(withSettings)).toEqual([expect.stringMatching(message)])
   })
 })
 

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { InputError } from '../../input-error'
+import { message } from '../../message'
 import { sum } from '../../statistics/descriptive'
 import { fitCox } from '../../survival/cox'
 import { learner } from '../entries'
@@ -19,13 +19,16 @@ export const cox = learner({
       .default('efron')
       .describe('How events on one day are treated.'),
   }),
+  obstacle({ columnCount }) {
+    if (columnCount <= MOST_COLUMNS) return undefined
+    return message(
+      `"cox" takes at most ${MOST_COLUMNS} columns, and was given ${columnCount}. Put a selector before it.`,
+      { action: 'Use a penalised Cox model instead', setting: '.use', value: 'coxnet' },
+    )
+  },
   fit(training, { ties }, { note }) {
     const { outcome, weights } = training
     const columns = valuesOf(training)
-    if (columns.length > MOST_COLUMNS)
-      throw new InputError(
-        `"cox" takes at most ${MOST_COLUMNS} columns, and was given ${columns.length}. Put a selector before it, or use "coxnet".`,
-      )
     const fit = columns.length < sum(outcome.events) && fitCox(columns, outcome, { ties, weights })
     if (fit && fit.converged) {
       const model = proportionalHazards(training, Array.from(fit.coefficients))

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { InputError } from '../../input-error'
+import { message } from '../../message'
 import { patientFolds } from '../../validation/splitting/folds'
 import { learner } from '../entries'
 import { classPairs } from '../models/link'
@@ -57,12 +57,16 @@ export const svm = learner({
       ),
     tolerance: z.number().min(1e-10).max(0.1).default(1e-3).describe("The solver's stopping gap."),
   }),
+  obstacle({ rowCount }) {
+    if (rowCount <= MOST_ROWS) return undefined
+    return message(`"svm" takes at most ${MOST_ROWS} rows, and was given ${rowCount}.`, {
+      action: 'Use logistic regression instead',
+      setting: '.use',
+      value: 'logistic',
+    })
+  },
   fit(training, params, { random, note }) {
     const { outcome, rowCount } = training
-    if (rowCount > MOST_ROWS)
-      throw new InputError(
-        `"svm" takes at most ${MOST_ROWS} rows, and was given ${rowCount}. Use "logistic" or "random-forest".`,
-      )
     const columns = valuesOf(training)
     const gamma = params.gamma === 'auto' ? 1 / columns.length : params.gamma
     const isLinear = params.kernel === 'linear'

@@ -3,7 +3,7 @@ import { mean, squaredDeviations, variance } from '../../statistics/descriptive'
 import { multiply, symmetricInverse } from '../../statistics/symmetric-inverse'
 import { step } from '../entries'
 import { valuesOf } from '../training'
-import { newSitePolicy, rowsBySite } from '../transforms/harmonise'
+import { newSiteObstacle, newSitePolicy, rowsBySite, siteless } from '../transforms/harmonise'
 import { addScaled, dot, moments } from '../vectors'
 
 /** A site's mean and variance of one feature, in units of the pooled residual. */
@@ -65,6 +65,14 @@ export const combat = step({
       .default(true)
       .describe("Steadies small sites' estimates by pooling over the features."),
   }),
+  obstacle({ hasSites, newSites, mayGainRows }, { newSite }) {
+    if (!hasSites) return siteless
+    if (newSite === 'leave' || (newSite === 'estimate' && mayGainRows)) return undefined
+    const smallest = newSites()
+      .toSorted((a, b) => a.rowCount - b.rowCount)
+      .at(0)
+    return smallest && newSiteObstacle(smallest, newSite, '.newSite')
+  },
   fit(training, { newSite, keepCovariates, empiricalBayes }, { note }) {
     const features = training.columns.filter(({ role }) => role === 'feature')
     if (features.length === 0) return {}

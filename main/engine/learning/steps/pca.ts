@@ -10,6 +10,7 @@ export const pca = step({
   doc: 'Replaces the features by their leading principal components, named pc1, pc2 and so on. Covariates stay as they are.',
   outcomes: ['classes', 'survival'],
   stage: 'optional',
+  narrows: true,
   params: z.strictObject(componentParams),
   fit(training, params) {
     const features = training.columns.filter(({ role }) => role === 'feature')

@@ -1,11 +1,18 @@
 import * as z from 'zod'
 import { InputError } from '../../input-error'
+import { message } from '../../message'
 import { mean, squaredDeviations, sum } from '../../statistics/descriptive'
 import { step } from '../entries'
 import { byName } from '../transforms/kind'
 import { range } from '../vectors'
 
 const LEAST_ROWS = 3
+
+const unreplicated = message(
+  `The robustness step needs features from a second reader or from perturbed masks, for ${LEAST_ROWS} patients or more of each training set.`,
+  { action: 'Have the masks measured again', setting: 'replicates' },
+  { action: 'Remove the step', setting: '' },
+)
 
 /**
  * The two-way, single-measurement intraclass correlation of Shrout and Fleiss (1979), over the rows
@@ -36,6 +43,7 @@ export const robustness = step({
   doc: "Keeps the features that agree, by intraclass correlation, between the training patients' masks and those of other readers or perturbed masks. A feature that was not measured again is kept.",
   outcomes: ['classes', 'survival'],
   stage: 'optional',
+  narrows: true,
   params: z.strictObject({
     minIcc: z.number().min(0).max(1).default(0.75).describe('The least correlation to keep.'),
     form: z
@@ -43,6 +51,8 @@ export const robustness = step({
       .default('agreement')
       .describe("ICC(2,1), or ICC(3,1), which forgives a reader's constant offset."),
   }),
+  obstacle: ({ replicatedRows, mayGainRows }) =>
+    replicatedRows < (mayGainRows ? 1 : LEAST_ROWS) ? unreplicated : undefined,
   fit(training, { minIcc, form }, { note }) {
     const features = training.columns.filter(({ role }) => role === 'feature')
     if (features.length === 0) return {}
@@ -52,10 +62,7 @@ export const robustness = step({
         own.some(({ values }) => values.filter(Number.isFinite).length >= LEAST_ROWS),
       )
       .map(byName)
-    if (replicates.length === 0)
-      throw new InputError(
-        `The robustness step needs features from a second reader or from perturbed masks, for ${LEAST_ROWS} patients or more of each training set. Add those, or remove the step.`,
-      )
+    if (replicates.length === 0) throw new InputError(unreplicated)
     const columns = training.columns.filter(({ name, role, values, levels }) => {
       const others = replicates.flatMap((replicate) => replicate.get(name)?.values ?? [])
       if (role === 'covariate' || levels || others.length === 0) return true

@@ -1,7 +1,9 @@
 import * as z from 'zod'
 import { InputError } from '../../input-error'
+import { type Message, message } from '../../message'
 import { placesOf } from '../../statistics/descriptive'
 import type { Predictors } from '../dataset'
+import type { NewSite } from '../prospect'
 import { areDistinct, limits, list, name, numbers, positive } from '../stored'
 import { addScaled, moments } from '../vectors'
 import { byName, keepNeeded, sameColumns, type TransformKind } from './kind'
@@ -32,24 +34,43 @@ export const harmoniseSchema = z.strictObject({
 })
 type Harmonise = z.infer<typeof harmoniseSchema>
 
+export const siteless = message('ComBat needs the site of every row.', {
+  action: 'Name the variable that holds the site',
+  setting: 'site',
+})
+
 export function rowsBySite({ sites }: Predictors): Map<string, number[]> {
-  if (!sites) throw new InputError('ComBat needs the site of every row. Name a site column.')
+  if (!sites) throw new InputError(siteless)
   return placesOf(sites)
+}
+
+/** Why a site that training did not include cannot be predicted, if it cannot. */
+export function newSiteObstacle(
+  { site, rowCount }: NewSite,
+  newSite: Harmonise['newSite'],
+  setting: string,
+): Message | undefined {
+  const canEstimate = rowCount >= LEAST_ROWS_TO_ESTIMATE
+  if (newSite === 'leave' || (newSite === 'estimate' && canEstimate)) return undefined
+  const unseen = `ComBat was not fitted to the site "${site}"`
+  const leave = { action: "Use such a site's features as they are", setting, value: 'leave' }
+  const estimate = { action: 'Harmonise it from its own rows', setting, value: 'estimate' }
+  return message(
+    newSite === 'refuse'
+      ? `${unseen}, as happens when a fold holds out all of a site's patients. A small site can be merged with another.`
+      : `${unseen}, and has too few rows to estimate it: ${rowCount}, where ${LEAST_ROWS_TO_ESTIMATE} are needed.`,
+    leave,
+    ...(canEstimate ? [estimate] : []),
+  )
 }
 
 /** Returns the note that goes with the predictions, unless the site must be refused. */
 function admitNewSite(site: string, rowCount: number, { newSite }: Harmonise): string {
-  const unseen = `ComBat was not fitted to the site "${site}"`
-  if (newSite === 'leave') return `${unseen}; its features were left as they are.`
-  if (newSite === 'refuse')
-    throw new InputError(
-      `${unseen}, as happens when a fold holds out all of a site's patients. Merge a small site with another, or give the combat step "newSite: leave" to use its features as they are. For leave-one-site-out, "newSite: estimate" harmonises a site of ${LEAST_ROWS_TO_ESTIMATE} or more rows from its own.`,
-    )
-  if (rowCount < LEAST_ROWS_TO_ESTIMATE)
-    throw new InputError(
-      `${unseen}, and has too few rows to estimate it: ${rowCount}, where ${LEAST_ROWS_TO_ESTIMATE} are needed. In training, merge it with another site, or give the combat step "newSite: leave". In prediction, give more of its rows, or --new-site leave.`,
-    )
-  return `${unseen}; it was harmonised from the ${rowCount} rows predicted together.`
+  const obstacle = newSiteObstacle({ site, rowCount }, newSite, 'newSite')
+  if (obstacle) throw new InputError(obstacle)
+  return newSite === 'leave'
+    ? `ComBat was not fitted to the site "${site}"; its features were left as they are.`
+    : `ComBat was not fitted to the site "${site}"; it was harmonised from the ${rowCount} rows predicted together.`
 }
 
 /** expected + (x − expected − shift) / stretch, where the covariates give the expected value. */

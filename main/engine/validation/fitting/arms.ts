@@ -2,9 +2,11 @@ import { InputError } from '../../input-error'
 import type { Column } from '../../learning/dataset'
 import type { ArmSettings } from '../settings'
 
-export interface Arm {
+type Named = Pick<Column, 'name' | 'role'>
+
+export interface Arm<Own = Column> {
   readonly name: string
-  readonly columns: readonly Column[]
+  readonly columns: readonly Own[]
   /** Each feature's name without the part that put it in this arm, by which arms are compared. */
   readonly stems: ReadonlyMap<string, string>
 }
@@ -28,7 +30,10 @@ export function matchPattern(pattern: string, name: string): string | undefined 
   return at <= end ? stem + name.slice(at, end) : undefined
 }
 
-function armOf({ name, features, except, covariates }: ArmSettings, all: readonly Column[]): Arm {
+function armOf<Own extends Named>(
+  { name, features, except, covariates }: ArmSettings,
+  all: readonly Own[],
+): Arm<Own> {
   const stems = new Map<string, string>()
   const candidates = all.filter(({ role }) => role === 'feature')
   for (const pattern of features) {
@@ -39,7 +44,8 @@ function armOf({ name, features, except, covariates }: ArmSettings, all: readonl
     if (matches.length === 0 && pattern !== '*') {
       const examples = candidates.slice(0, 3).map((column) => column.name)
       throw new InputError(
-        `In the arm "${name}", no feature matches "${pattern}". Features have names such as ${examples.join(', ')}.`,
+        `In the arm "${name}", no feature matches "${pattern}". ${examples.length > 0 ? `Features have names such as ${examples.join(', ')}.` : 'There is no feature.'}`,
+        { action: 'Change the pattern', setting: '.features' },
       )
     }
     for (const [feature, stem] of matches) {
@@ -51,12 +57,18 @@ function armOf({ name, features, except, covariates }: ArmSettings, all: readonl
     column.role === 'feature' ? stems.has(column.name) : covariates,
   )
   if (columns.length === 0) {
-    throw new InputError(`The arm "${name}" has no features and no covariates. Give it some.`)
+    throw new InputError(`The arm "${name}" has no features and no covariates.`, {
+      action: 'Give it some',
+      setting: '',
+    })
   }
   return { name, columns, stems }
 }
 
-export function armsOf(arms: readonly ArmSettings[], columns: readonly Column[]): Arm[] {
+export function armsOf<Own extends Named>(
+  arms: readonly ArmSettings[],
+  columns: readonly Own[],
+): Arm<Own>[] {
   const whole = { name: 'all features', features: ['*'], except: [], covariates: true }
   return (arms.length > 0 ? arms : [whole]).map((arm) => armOf(arm, columns))
 }

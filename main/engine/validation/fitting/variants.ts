@@ -1,7 +1,8 @@
 import { InputError } from '../../input-error'
 import type { OutcomeKind } from '../../learning/entries'
-import { checkPipeline } from '../../learning/pipeline'
+import { choicesIn, tableOf } from '../../learning/obstacles'
 import { defaultLearner, type PipelineSettings, pipelineSettings } from '../../learning/settings'
+import { entryOf } from '../../table'
 import type { ModelSettings, Tuning } from '../settings'
 
 export type NamedModel = ModelSettings & { readonly name: string }
@@ -28,13 +29,6 @@ export function namedModels(models: readonly ModelSettings[], kind: OutcomeKind)
   })
 }
 
-/** Every choice in some settings, at any depth, that uses a given entry. */
-function usesOf(settings: unknown, entry: string): Record<string, unknown>[] {
-  if (typeof settings !== 'object' || settings === null) return []
-  const inner = Object.values(settings).flatMap((value) => usesOf(value, entry))
-  return 'use' in settings && settings.use === entry ? [settings, ...inner] : inner
-}
-
 function withValue(
   pipeline: PipelineSettings,
   { entry, parameter }: Tuning,
@@ -42,24 +36,32 @@ function withValue(
   model: string,
 ): PipelineSettings {
   const refuse = (cause: string): never => {
-    throw new InputError(`The model "${model}" cannot tune "${parameter}" of "${entry}": ${cause}.`)
+    throw new InputError(
+      `The model "${model}" cannot tune "${parameter}" of "${entry}": ${cause}.`,
+      { action: 'Change what is tuned', setting: '.tune' },
+    )
   }
   const copy = structuredClone(pipeline)
-  const uses = usesOf(copy, entry)
+  const uses = choicesIn(copy, '').filter(([, { use }]) => use === entry)
   if (uses.length !== 1)
     refuse(`it must use "${entry}" exactly once, and uses it ${uses.length} times`)
-  Object.assign(uses[0], { [parameter]: value })
+  const known = Object.keys(entryOf(tableOf(entry), entry).params.shape)
+  if (!known.includes(parameter)) refuse(`its parameters are: ${known.join(', ') || 'none'}`)
+  Object.assign(uses[0][1], { [parameter]: value })
   const parsed = pipelineSettings.safeParse(copy)
   return parsed.success
     ? parsed.data
-    : refuse(`with the value ${String(value)}, ${parsed.error.issues[0].message}`)
+    : refuse(
+        `the value ${String(value)} does not suit it. ${parsed.error.issues[0].message.replace(/\.$/, '')}`,
+      )
 }
 
-export function variantsOf({ name, tune, ...pipeline }: NamedModel, kind: OutcomeKind): Variant[] {
+export function variantsOf({ name, tune, ...pipeline }: NamedModel): Variant[] {
   const count = tune.reduce((product, { values }) => product * values.length, 1)
   if (count > mostVariants) {
     throw new InputError(
-      `The model "${name}" tunes ${count} combinations of values, and the most is ${mostVariants}. Try fewer.`,
+      `The model "${name}" tunes ${count} combinations of values, and the most is ${mostVariants}.`,
+      { action: 'Try fewer', setting: '.tune' },
     )
   }
   let variants: Variant[] = [{ values: [], pipeline }]
@@ -71,6 +73,5 @@ export function variantsOf({ name, tune, ...pipeline }: NamedModel, kind: Outcom
       })),
     )
   }
-  for (const variant of variants) checkPipeline(variant.pipeline, kind)
   return variants
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { InputError } from '../../input-error'
+import { type Message, message } from '../../message'
 import type { Dataset } from '../../learning/dataset'
 import { placesOf } from '../../statistics/descriptive'
 import type { Random } from '../../statistics/random'
@@ -17,6 +17,8 @@ export interface Scheme<Params extends z.ZodObject = z.ZodObject> extends Entry<
   readonly pooled: boolean
   /** In simulation its intervals hold the truth often enough without `varianceInflationOf`. */
   readonly isWideEnough?: true
+  /** Why it could not divide such patients. The check of a study asks before measuring. */
+  obstacle?(known: { readonly siteCount: number }): Message | undefined
   describe(params: z.output<Params>): string
   /** One repeat. Within it no patient is held out twice. */
   split(cohort: Cohort, params: z.output<Params>, random: Random): Fold[]
@@ -104,13 +106,16 @@ const leaveOneSiteOut = scheme({
   params: z.object({}),
   pooled: false,
   describe: () => 'leave-one-site-out',
+  obstacle({ siteCount }) {
+    if (siteCount >= 2) return undefined
+    return message(
+      'Leave-one-site-out needs patients from two sites or more.',
+      { action: 'Name the variable that holds the site', setting: 'site' },
+      { action: 'Use k-fold cross-validation instead', setting: '.use', value: 'k-fold' },
+    )
+  },
   split({ patients, sites }) {
     const bySite = [...placesOf(sites ?? [])].sort(([a], [b]) => (a < b ? -1 : 1))
-    if (bySite.length < 2) {
-      throw new InputError(
-        'Leave-one-site-out needs patients from two sites or more. Name the variable that holds the site, or choose another validation.',
-      )
-    }
     return bySite.map(([, rows]) => {
       // A patient who was also scanned elsewhere must not be trained on there.
       const held = new Set(rows.map((row) => patients[row]))
@@ -159,6 +164,16 @@ const bootstrap = scheme({
 export const schemes: readonly Scheme[] = [kFold, leaveOneOut, holdOut, leaveOneSiteOut, bootstrap]
 
 export const repeatsOf = (choice: Choice): number => Number(choice.repeats ?? 1)
+
+/** The folds of one repeat, which depend on nothing but the patients and the seed. */
+export function splitRepeat(
+  cohort: Cohort,
+  choice: Choice,
+  repeat: number,
+  random: Random,
+): Fold[] {
+  return entryOf(schemes, choice.use).split(cohort, choice, random.fork(`${choice.use} ${repeat}`))
+}
 
 export const describeScheme = (choice: Choice): string =>
   entryOf(schemes, choice.use).describe(choice)

@@ -1,6 +1,7 @@
 import { mean } from '../../statistics/descriptive'
+import { classPatients } from '../enough-patients'
 import { finiteOrNull } from '../scoring/discrimination'
-import { classPatients, type Plan } from '../plan'
+import type { Plan } from '../plan'
 import type { Cohort, FeatureValues } from '../results'
 import { sampleSurvival } from '../scoring/risk-groups'
 import { countPatients } from '../splitting/samples'

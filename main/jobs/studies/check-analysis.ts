@@ -1,0 +1,103 @@
+import { InputError } from '../../contract/errors'
+import { type Message, message } from '../../contract/messages'
+import type { PlannedCase, RunPlan } from '../../contract/run'
+import type { Recipe } from '../../contract/study'
+import { featureColumnsOf } from '../../engine/study/columns'
+import { allSequences, partsOf } from '../../engine/study/protocol'
+import { analysisProblems } from '../../engine/validation/check'
+import type { CohortData } from '../../engine/validation/cohort-data'
+import { someOf } from '../../formats/table/table'
+import { type Findings, sameText } from './findings'
+import { outcomeOf } from './plan-imported'
+
+/** The names of the image features; null while the sequences are not settled, or on a problem. */
+export function measuredNames(recipe: Recipe, { problems }: Findings): string[] | null {
+  if (recipe.measurements.length > 0 && allSequences(recipe).length === 0) return null
+  try {
+    return featureColumnsOf(recipe).map(({ name }) => name)
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error
+    problems.push(error.note)
+    return null
+  }
+}
+
+/** One for each sample: a case, or each of its labels where the study tells labels apart. */
+function samplesOf(
+  { study, exams, classes }: RunPlan,
+  cases: readonly PlannedCase[],
+): PlannedCase[] {
+  if (study.outcome?.use !== 'labels') return [...cases]
+  return cases.flatMap((item) => {
+    const { labels, sampleLabels } = exams[item.readings[0].exam]
+    return labels
+      .filter(({ value }) => sampleLabels?.includes(value))
+      .map(({ name, value }) => ({
+        ...item,
+        name: `${item.name} ${name}`,
+        label: classes.findIndex((own) => sameText(own, name) || sameText(own, value)),
+      }))
+  })
+}
+
+function cohortOf(plan: RunPlan, samples: readonly PlannedCase[]): CohortData {
+  const valuesOf = (variable: string): (string | null)[] => {
+    const place = plan.variables.findIndex(({ name }) => name === variable)
+    return samples.map(({ values }) => values[place]?.toString() ?? null)
+  }
+  return {
+    dataset: {
+      rowCount: samples.length,
+      columns: [],
+      sites: plan.site === null ? undefined : valuesOf(plan.site).map(String),
+      patients: samples.map(({ patient }) => patient),
+      samples: samples.map(({ name }) => name),
+      outcome: outcomeOf(plan, samples),
+    },
+    variables: plan.analysis.subgroups.map((name) => ({ name, values: valuesOf(name) })),
+  }
+}
+
+function sharedNames(names: readonly string[]): Message[] {
+  const seen = new Set<string>()
+  const shared = names.filter((name) => seen.has(name) || !seen.add(name))
+  if (shared.length === 0) return []
+  const cause = `Two of the study's features and covariates have one name: ${someOf(shared)}.`
+  return [message(cause, { action: 'Leave out one of them', setting: 'covariates' })]
+}
+
+/**
+ * What would stop a plan's analysis after its exams were measured. `cases` and `measured`, the
+ * names of the image features, are null where other problems leave them unknown.
+ */
+export function checkPlannedAnalysis(
+  plan: RunPlan,
+  cases: readonly PlannedCase[] | null,
+  measured: readonly string[] | null,
+): Message[] {
+  const { study, recipe, covariates, marginsMm } = plan
+  if (!study.outcome) return []
+  const samples = cases && samplesOf(plan, cases)
+  const columns = measured && [
+    ...[...measured, ...plan.importedFeatures].map((name) => ({ name, role: 'feature' as const })),
+    ...covariates.map((name) => ({ name, role: 'covariate' as const })),
+  ]
+  const measures = recipe.measurements.length > 0
+  const isPlanned = plan.cases.length > 0
+  const reread = samples?.filter(({ readings }) => readings.length > 1).length ?? 0
+  const secondReadings = study.replicates.readers ? (isPlanned ? reread : Infinity) : 0
+  const outline = {
+    kind: study.outcome.use === 'survival' ? ('survival' as const) : ('classes' as const),
+    // With no column at all, the plan has said already that there is nothing to predict from.
+    columns: columns?.length ? columns : null,
+    cohort: samples && cohortOf(plan, samples),
+    // A site that the cohort lacks is a problem of its own.
+    hasSites: study.site !== undefined,
+    replicatedRows: !measures ? 0 : marginsMm.length > 1 ? Infinity : secondReadings,
+    mayGainRows: partsOf(recipe).some(({ kind, choice }) => kind.merge(choice) === null),
+  }
+  return [
+    ...sharedNames(columns?.map(({ name }) => name) ?? []),
+    ...analysisProblems(outline, plan.analysis, study.seed),
+  ]
+}
