@@ -41,6 +41,10 @@ export const commandGroups: readonly CommandGroup[] = [
     load: async () => (await import('./commands/preprocessing')).addPreprocessingCommands,
   },
   {
+    summaries: { 'compare-masks': 'measure how well two readers agree' },
+    load: async () => (await import('./commands/compare-masks')).addCompareMasks,
+  },
+  {
     summaries: {
       extract: 'compute features for an image and its mask, or for a batch',
       maps: 'compute voxel-wise feature maps',

@@ -8,6 +8,7 @@ import { analysisJobs } from './analysis'
 import { studyJobs } from './studies'
 import { modelJobs } from './models'
 import { reportJobs } from './reports'
+import { maskJobs } from './masks'
 import { viewingJobs } from './viewing'
 
 export const jobs: JobTable<Jobs> = {
@@ -19,5 +20,6 @@ export const jobs: JobTable<Jobs> = {
   ...studyJobs,
   ...modelJobs,
   ...reportJobs,
+  ...maskJobs,
   ...viewingJobs,
 }

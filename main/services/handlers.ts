@@ -10,6 +10,7 @@ import { studyHandlers } from './studies/handlers'
 import { modelHandlers } from './models/handlers'
 import { reportHandlers } from './reports/handlers'
 import { viewingHandlers } from './viewing/handlers'
+import { maskHandlers } from './masks/handlers'
 import { clusterHandlers } from './cluster/handlers'
 import { taskHandlers } from './tasks/handlers'
 
@@ -24,6 +25,7 @@ export const handlers: Handlers<Api> = {
   ...modelHandlers,
   ...reportHandlers,
   ...viewingHandlers,
+  ...maskHandlers,
   ...clusterHandlers,
   ...taskHandlers,
 }

@@ -10,6 +10,7 @@ import { studyCalls } from './studies'
 import { modelCalls } from './models'
 import { reportCalls } from './reports'
 import { viewingCalls } from './viewing'
+import { maskCalls } from './masks'
 import { clusterCalls } from './cluster'
 import { taskCalls } from './tasks'
 
@@ -24,6 +25,7 @@ export const api = {
   ...modelCalls,
   ...reportCalls,
   ...viewingCalls,
+  ...maskCalls,
   ...clusterCalls,
   ...taskCalls,
 }

@@ -7,6 +7,7 @@ import type { AnalysisJobs } from './analysis'
 import type { StudyJobs } from './studies'
 import type { ModelJobs } from './models'
 import type { ReportJobs } from './reports'
+import type { MaskJobs } from './masks'
 import type { ViewingJobs } from './viewing'
 
 /** Every job that a worker can run, as `name: (input) => output`. Bulk data travels as file paths. */
@@ -18,6 +19,7 @@ export type Jobs = TableJobs &
   StudyJobs &
   ModelJobs &
   ReportJobs &
+  MaskJobs &
   ViewingJobs
 
 export type JobName = keyof Jobs

@@ -106,10 +106,10 @@ export async function exportCohort(
 }
 
 /** Percent-encodes whatever a file system might refuse or follow, so that two ids never share a name. */
-function fileSafe(text: string): string {
-  return encodeURIComponent(text).replace(
-    /^\.|\*/g,
-    (character) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`,
+export function fileSafe(text: string): string {
+  return text.replace(
+    /^\.|[%/\\:*?"<>|\p{Cc}]/gu,
+    (character) => `%${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`,
   )
 }
 

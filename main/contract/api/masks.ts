@@ -1,0 +1,40 @@
+import * as z from 'zod'
+import { labelNaming } from '../labels'
+import type { MaskComparison } from '../mask-comparison'
+import { cohortChoice } from '../table-import'
+import { call } from './call'
+import { fileToWrite, pathToRead } from './paths'
+
+const comparison = z.strictObject({
+  labels: labelNaming.optional(),
+  format: z
+    .enum(['csv', 'json'])
+    .optional()
+    .describe('By default JSON for a .json file, and otherwise CSV.'),
+  outPath: fileToWrite.describe('The file to write. With none, the text is returned.').optional(),
+})
+
+const readers = z
+  .array(z.string().trim())
+  .length(2)
+  .optional()
+  .describe('The two readers. By default, the only two.')
+
+const title = 'Comparing masks'
+
+export const maskCalls = {
+  'masks.compareFiles': call(
+    comparison.extend({ firstPath: pathToRead, secondPath: pathToRead }),
+    title,
+  ).returns<MaskComparison>(),
+  /** Two readers of a manifest, or its main masks and those that `gyrus segment` wrote in a folder. */
+  'masks.compareManifest': call(
+    comparison.extend({ path: pathToRead, folderPath: pathToRead.optional(), readers }),
+    title,
+  ).returns<MaskComparison>(),
+  /** Each reader's latest masks, on the exams that both have read. */
+  'masks.compareReaders': call(
+    comparison.extend({ cohort: cohortChoice, readers }),
+    title,
+  ).returns<MaskComparison>(),
+}

@@ -1,0 +1,19 @@
+import type { Agreement } from '../../engine/image/agreement'
+import type { CountedLabel } from '../../engine/image/labels'
+import type { Label } from '../../engine/image/volume'
+
+/** A mask in a file of any format. */
+export interface MaskFile {
+  readonly path: string
+  /** The scan that it lies on, for an RTSTRUCT, which has no grid of its own. */
+  readonly imagePath?: string
+}
+
+export interface MaskJobs {
+  'masks.readLabels': (input: MaskFile) => CountedLabel[]
+  /** Each region is some labels of the first mask, and some of the second. */
+  'masks.compare': (input: {
+    masks: readonly MaskFile[]
+    regions: readonly (readonly (readonly Label[])[])[]
+  }) => Agreement[]
+}

@@ -1,0 +1,141 @@
+import { basename, join } from 'node:path'
+import type { maskCalls } from '../../contract/api/masks'
+import type { Exam, Patient, StoredSegmentation } from '../../contract/cohort'
+import { InputError } from '../../contract/errors'
+import type { MaskFile } from '../../contract/jobs/masks'
+import { unnamedReader } from '../../contract/mask-comparison'
+import { preprocessingSettings } from '../../contract/preprocessing'
+import { canvasOf, chooseReference } from '../../contract/preprocessing-plan'
+import { sourceExam } from '../../contract/source-exam'
+import { loadCohort } from '../../store/queries/load-cohort'
+import type { Context, Handlers } from '../context'
+import { stageExam } from '../preprocessing/prepare-exam'
+import { workspaceStorage } from '../preprocessing/steps'
+import { comparePairs, type LabelledMask, type MaskPair } from './compare'
+import { readManifest } from './manifest'
+
+interface ReadExam<Mask> {
+  readonly subject: string
+  readonly masks: readonly Mask[]
+}
+
+const shown = (reader: string): string => reader || unnamedReader
+
+/** The two masks of each exam that both readers have read. */
+function byReaders<Mask extends { readonly reader: string }, Own extends ReadExam<Mask>>(
+  context: Context,
+  exams: readonly (Own & ReadExam<Mask>)[],
+  asked: readonly string[] | undefined,
+): Own[] {
+  const known = [...new Set(exams.flatMap(({ masks }) => masks.map(({ reader }) => reader)))]
+  const present = `The readers are: ${known.map(shown).join(', ') || 'none'}.`
+  const remedy = { action: 'Choose two', setting: 'readers', example: 'FIRST,SECOND' }
+  if (known.length < 2) throw new InputError(`A comparison needs two readers' masks. ${present}`)
+  if (!asked && known.length > 2) throw new InputError(present, remedy)
+  const readers = (asked ?? known).map((name) => {
+    const found = known.includes(name)
+      ? name
+      : known.find((reader) => shown(reader).toLowerCase() === name.toLowerCase())
+    if (found === undefined)
+      throw new InputError(`There is no reader "${name}". ${present}`, remedy)
+    return found
+  })
+  const paired = exams
+    .map((exam) => ({
+      ...exam,
+      masks: readers.flatMap((reader) => exam.masks.find((mask) => mask.reader === reader) ?? []),
+    }))
+    .filter(({ masks }) => masks.length === 2)
+  const names = readers.map(shown).join(' and ')
+  if (paired.length === 0) throw new InputError(`No exam has masks by both ${names}.`)
+  context.note(`Compared ${names}, on ${paired.length} of ${exams.length} exams.`)
+  return paired
+}
+
+function filePair(context: Context, subject: string, files: readonly MaskFile[]): MaskPair {
+  const read = async (file: MaskFile): Promise<LabelledMask> => ({
+    ...file,
+    labels: await context.run('masks.readLabels', file),
+  })
+  return { subject, load: async () => [await read(files[0]), await read(files[1])] }
+}
+
+/** Masks that were drawn on different scans are brought together as a study would bring them. */
+async function onOneScan(
+  context: Context,
+  patient: Patient,
+  exam: Exam,
+  masks: readonly StoredSegmentation[],
+): Promise<LabelledMask[]> {
+  const workspace = context.workspace()
+  const sources = masks.map((mask) => sourceExam(patient, exam, mask))
+  const keys = masks.map(({ key }) => key)
+  if (exam.scans.length > 1) {
+    const sequences = exam.scans.map(({ sequence }) => sequence)
+    const reference = chooseReference(sources[0], sequences, undefined)
+    const source = { ...sources[0], baseline: null }
+    const drawn = sources.flatMap(({ segmentation }) => segmentation ?? [])
+    const isApart = new Set(drawn.map((mask) => canvasOf(source, mask, reference))).size > 1
+    for (const [n, segmentation] of isApart ? drawn.entries() : []) {
+      const { segmentationKey } = await stageExam(
+        context,
+        workspaceStorage(workspace),
+        { ...source, segmentation },
+        preprocessingSettings.parse({}),
+        { sequences: [reference.sequence] },
+      )
+      keys[n] = segmentationKey ?? keys[n]
+    }
+  }
+  return masks.map(({ summary }, n) => ({
+    path: workspace.volumePath(keys[n]),
+    labels: summary.labels,
+  }))
+}
+
+export const maskHandlers: Handlers<typeof maskCalls> = {
+  'masks.compareFiles': async (context, { firstPath, secondPath, ...settings }) => {
+    const files = [{ path: firstPath }, { path: secondPath }]
+    // Read here, so that a file that cannot be read is the call's own fault, and not one case's.
+    const masks = await filePair(context, '', files).load()
+    const subject = basename(firstPath).replace(/(\.seg)?\.\w+(\.gz)?$/i, '')
+    return comparePairs(context, [{ subject, load: () => Promise.resolve(masks) }], settings)
+  },
+
+  'masks.compareManifest': async (context, { path, folderPath, readers, ...settings }) => {
+    const exams = (await readManifest(context, path)).map((exam) => {
+      const own = exam.masks.filter(({ kind }) => kind === 'tumour')
+      if (folderPath === undefined) return { ...exam, masks: own }
+      const written = { reader: 'folder', path: join(folderPath, exam.maskName) }
+      return {
+        ...exam,
+        masks: [...own.slice(0, 1).map(({ path }) => ({ reader: '', path })), written],
+      }
+    })
+    const pairs = byReaders(context, exams, readers).map(({ subject, masks, scans }) =>
+      filePair(
+        context,
+        subject,
+        masks.map((mask) => ({ path: mask.path, imagePath: scans.at(0)?.path })),
+      ),
+    )
+    return comparePairs(context, pairs, settings)
+  },
+
+  'masks.compareReaders': async (context, { cohort, readers, ...settings }) => {
+    const { patients } = await loadCohort(context.workspace(), cohort)
+    const exams = patients
+      .filter(({ exclusion }) => exclusion === null)
+      .flatMap((patient) =>
+        patient.exams.map((exam) => {
+          const { subject } = sourceExam(patient, exam)
+          return { patient, exam, subject, masks: exam.segmentations }
+        }),
+      )
+    const pairs = byReaders(context, exams, readers).map(({ patient, exam, subject, masks }) => ({
+      subject,
+      load: () => onOneScan(context, patient, exam, masks),
+    }))
+    return comparePairs(context, pairs, settings)
+  },
+}

@@ -1,0 +1,29 @@
+import { InputError } from '../../contract/errors'
+import { groupBy } from '../../contract/group-by'
+import { type PlannedRow, tableImport } from '../../contract/table-import'
+import { fileSafe } from '../cohorts/exports'
+import type { Context } from '../context'
+
+export interface ManifestExam extends Pick<PlannedRow, 'patient' | 'scans' | 'masks'> {
+  readonly subject: string
+  /** The patient's id, with the exam's name where the patient has several. */
+  readonly maskName: string
+}
+
+/** The exams of a manifest, for work that needs no workspace. No image is read. */
+export async function readManifest(context: Context, path: string): Promise<ManifestExam[]> {
+  const settings = tableImport.parse({ path, endpoints: [], kind: 'clinical' })
+  const { plan, preview } = await context.run('tables.plan', { settings, known: [] })
+  if (preview.kind !== 'manifest') {
+    throw new InputError(
+      `${path} names no image files. A manifest has a column of patients, and one of paths for each sequence, such as flair and t1ce.`,
+    )
+  }
+  const byPatient = groupBy(plan.rows, ({ patient }) => patient)
+  return plan.rows.map(({ patient, exam, scans, masks }) => {
+    const hasSeveral = (byPatient.get(patient)?.length ?? 0) > 1
+    const names = hasSeveral && exam !== null ? [patient, exam] : [patient]
+    const maskName = `${names.map(fileSafe).join('_')}.nii.gz`
+    return { patient, scans, masks, subject: names.join(' '), maskName }
+  })
+}

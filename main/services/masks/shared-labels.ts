@@ -1,0 +1,63 @@
+import {
+  adoptLabels,
+  type CohortLabel,
+  isUnnamed,
+  type LabelNaming,
+  nameLabels,
+  schemesFitting,
+} from '../../contract/labels'
+import { message } from '../../contract/messages'
+import type { Context } from '../context'
+
+export interface SharedLabels<L> {
+  /** All the labels that the masks hold. */
+  readonly list: readonly CohortLabel[]
+  /** Each mask's own labels, with the value that each has in the list. */
+  readonly masks: readonly (readonly (L & { readonly listed: number })[])[]
+}
+
+/** Only BraTS skips the value 3. Its later 1, 2, 3 is never assumed, since others use those too. */
+function looksLikeBrats(labels: readonly CohortLabel[]): boolean {
+  const values = [...new Set(labels.map(({ value }) => value))]
+  const agrees = (label: CohortLabel): boolean =>
+    isUnnamed(label) || nameLabels([label], 'brats')[0].name === label.name.toLowerCase()
+  return values.length > 1 && schemesFitting(values).join() === 'brats' && labels.every(agrees)
+}
+
+/** Says which labels of some masks mean the same. `naming` is for the masks that have no names. */
+export function sharedLabels<L extends CohortLabel>(
+  context: Context,
+  masks: readonly (readonly L[])[],
+  naming: LabelNaming | undefined,
+): SharedLabels<L> {
+  const isBare = (labels: readonly L[]): boolean => labels.length > 0 && labels.every(isUnnamed)
+  const assumed = !naming && masks.some(isBare) && looksLikeBrats(masks.flat())
+  if (assumed) {
+    context.note(
+      message(
+        'The labels have no names, and were read as in BraTS: 1 necrosis, 2 oedema, 4 enhancing.',
+        {
+          action: 'If they mean something else, name them',
+          setting: 'labels',
+          example: '1=NAME,2=NAME',
+        },
+      ),
+    )
+  }
+  const chosen = assumed ? 'brats' : naming
+  const named = masks.map((labels) =>
+    chosen && isBare(labels) ? nameLabels(labels, chosen) : labels,
+  )
+  // Bare values go in first, so that each keeps its place in the list.
+  const list = [...named.filter(isBare), ...named].reduce<CohortLabel[]>(
+    (known, labels) => adoptLabels(known, labels).list,
+    [],
+  )
+  return {
+    list,
+    masks: named.map((labels) => {
+      const { values } = adoptLabels(list, labels)
+      return labels.map((label, n) => ({ ...label, listed: values[n] }))
+    }),
+  }
+}
