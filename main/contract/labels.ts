@@ -17,4 +17,5 @@ export {
   schemesFitting,
   unnamedLabel,
 } from '../engine/image/labels'
-export { type MaskPlacement, maskPlacement } from '../engine/image/mask-grid'
+export { coversSameVoxels, type MaskPlacement } from '../engine/image/mask-grid'
+export { sharesVoxels } from '../engine/image/place'

@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander'
+import type { MaskFormat } from '../../contract/api/cohorts'
 import type { Invoke } from '../../contract/api'
 import type { Edit, SurvivalRecord } from '../../contract/cohort'
 import { type Condition, filterRows } from '../../contract/cohort-filter'
@@ -182,21 +183,26 @@ function addExportCommands(parent: Command): void {
     )
   cohortCommand(parent, 'export-masks <dir>', "write each reader's latest segmentations")
     .addOption(
-      new Option('--format <format>', 'only seg.nrrd keeps names and overlaps')
-        .choices(['seg.nrrd', 'nii.gz'])
+      new Option('--format <format>', 'nii.gz keeps neither names nor overlaps')
+        .choices(['seg.nrrd', 'nii.gz', 'dicom-seg', 'rtstruct'])
         .default('seg.nrrd'),
     )
+    .option('--source <folder>', 'for DICOM: the series that the masks were drawn on', absolutePath)
     .option('--replace', 'write over files that exist')
     .action(
       (
         folder: string,
-        { format, replace }: { format: 'seg.nrrd' | 'nii.gz'; replace?: boolean },
+        {
+          format,
+          source: sourcePath,
+          replace,
+        }: { format: MaskFormat; source?: string; replace?: boolean },
         command: Command,
       ) =>
         inWorkspace(command, async (invoke, cohort) => {
           const path = absolutePath(folder)
           return [
-            `Wrote ${await invoke('cohorts.exportSegmentations', { cohort, path, format, replace })} files to ${path}.`,
+            `Wrote ${await invoke('cohorts.exportSegmentations', { cohort, path, format, sourcePath, replace })} files to ${path}.`,
           ]
         }),
     )

@@ -1,4 +1,5 @@
-import type { Command } from 'commander'
+import { type Command, Option } from 'commander'
+import type { DicomFormat } from '../../contract/api/imaging'
 import type { LabelNaming, MaskPlacement } from '../../contract/labels'
 import { absolutePath, maskPlacementOption, wholeNumber } from '../arguments'
 import { namingOf } from '../cohort-arguments'
@@ -7,6 +8,7 @@ import { aligned, printLines } from '../in-workspace'
 import { withServices } from '../with-services'
 
 interface ConvertFlags {
+  readonly format?: DicomFormat
   readonly image?: number
   readonly volume?: number
   readonly reference?: string
@@ -17,14 +19,20 @@ interface ConvertFlags {
 export function addImagingCommands(program: Command): void {
   program
     .command('convert')
-    .description('write an image or a segmentation as NIfTI or NRRD')
+    .description('write an image or a segmentation as NIfTI or NRRD, or a segmentation as DICOM')
     .argument('<input>', 'a file, or a folder with one DICOM series', absolutePath)
-    .argument('<output>', 'a name ending in .nii.gz, .nii, .nrrd or .seg.nrrd', absolutePath)
+    .argument('<output>', 'a name ending in .nii.gz, .nii, .nrrd, .seg.nrrd or .dcm', absolutePath)
+    .addOption(
+      new Option(
+        '--format <format>',
+        'what a .dcm file is written as (default: dicom-seg)',
+      ).choices(['dicom-seg', 'rtstruct']),
+    )
     .option('--image <n>', 'which image, where the DICOM holds several', wholeNumber(1))
     .option('--volume <n>', 'write only this volume of a 4D image, counted from 1', wholeNumber(1))
     .option(
       '--reference <image>',
-      "write a segmentation on this image's grid; RTSTRUCT needs it",
+      "write a segmentation on this image's grid; DICOM output and RTSTRUCT input need it",
       absolutePath,
     )
     .option(
@@ -38,6 +46,7 @@ export function addImagingCommands(program: Command): void {
         const request = {
           inputPath,
           outputPath,
+          format: flags.format,
           image: flags.image,
           volume: flags.volume,
           referencePath: flags.reference,

@@ -11,7 +11,8 @@ import {
   type TablePreview,
 } from '../table-import'
 import { call } from './call'
-import { fileToWrite, folderToWrite } from './paths'
+import { dicomFormat } from './imaging'
+import { fileToWrite, folderToWrite, pathToRead } from './paths'
 
 export interface CohortSummary extends CohortName {
   readonly patients: number
@@ -34,6 +35,10 @@ const edit = ofPatient.extend({
 const toFiles = ofCohort.extend({
   replace: z.boolean().default(false).describe('Write over files that exist.'),
 })
+
+const maskFormat = z.enum(['seg.nrrd', 'nii.gz', ...dicomFormat.options])
+
+export type MaskFormat = z.output<typeof maskFormat>
 
 export const cohortCalls = {
   /** What importing a manifest, a clinical table or a feature table would do. Changes nothing. */
@@ -117,10 +122,10 @@ export const cohortCalls = {
   'cohorts.exportSegmentations': call(
     toFiles.extend({
       path: folderToWrite().describe('The folder for the masks.'),
-      format: z
-        .enum(['seg.nrrd', 'nii.gz'])
-        .default('seg.nrrd')
-        .describe('Only .seg.nrrd keeps names and overlaps.'),
+      format: maskFormat.default('seg.nrrd').describe('NIfTI keeps neither names nor overlaps.'),
+      sourcePath: pathToRead
+        .optional()
+        .describe('For DICOM: a folder with the series that the masks were drawn on.'),
     }),
     'Exporting segmentations',
   ).returns<number>(),

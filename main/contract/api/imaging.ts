@@ -8,11 +8,19 @@ import { cohortChoice } from '../table-import'
 import { call } from './call'
 import { fileToWrite, pathToRead } from './paths'
 
+export const dicomFormat = z.enum(['dicom-seg', 'rtstruct'])
+
+export type DicomFormat = z.output<typeof dicomFormat>
+
+export const namesPatient =
+  'DICOM files name the patient as their source series does, so that an archive can file them. Do not share them as anonymous data.'
+
 const conversion = z.strictObject({
   inputPath: pathToRead.describe(
     'An image or a segmentation: a file, or a folder with one DICOM series.',
   ),
-  outputPath: fileToWrite.describe('A name ending in .nii.gz, .nii, .nrrd or .seg.nrrd.'),
+  outputPath: fileToWrite.describe('A name ending in .nii.gz, .nii, .nrrd, .seg.nrrd or .dcm.'),
+  format: dicomFormat.optional().describe('What a .dcm file is written as. By default, DICOM SEG.'),
   image: z.int().min(1).optional().describe('Which image, where the DICOM holds several.'),
   volume: z.int().min(1).optional().describe('Write only this volume of a 4D image, from 1.'),
   referencePath: pathToRead

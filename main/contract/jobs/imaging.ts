@@ -1,6 +1,7 @@
+import type { CohortLabel } from '../../engine/image/cohort-labels'
 import type { CountedLabel, LabelNaming } from '../../engine/image/labels'
 import type { Grid } from '../../engine/image/volume'
-import type { ConversionRequest } from '../api/imaging'
+import type { ConversionRequest, DicomFormat } from '../api/imaging'
 import type { FolderScan, SequenceRule } from '../folder'
 import type { Note } from '../messages'
 
@@ -45,10 +46,28 @@ export interface Conversion {
   readonly notes: readonly Note[]
 }
 
+/** A DICOM series that a stored scan may have been imported from. */
+export interface SourceCandidate {
+  readonly dicom: DicomSelection
+  /** The same for the series of one patient's study. */
+  readonly study: string
+  readonly storedPath: string
+}
+
 export type KeyRow = readonly [id: string, pseudonym: string]
 
 export interface ImagingJobs {
   'imaging.convert': (input: ConversionRequest) => Conversion
+  /** Writes a stored mask as DICOM that refers to its source series. Gives the notes. */
+  'imaging.exportDicom': (input: {
+    readonly volumePath: string
+    readonly labels: readonly CountedLabel[]
+    readonly cohortLabels: readonly CohortLabel[]
+    readonly isAutomatic: boolean
+    readonly candidates: readonly SourceCandidate[]
+    readonly format: DicomFormat
+    readonly path: string
+  }) => readonly string[]
   'imaging.scanFolder': (input: { readonly path: string }) => FolderScan
   'imaging.readRules': (input: { readonly path: string }) => SequenceRule[]
   /** No rows where the file does not exist yet. */

@@ -51,7 +51,7 @@ export function withinTolerance(mask: Grid, image: Grid, tolerance: number): boo
 }
 
 /** Whether two grids have the same voxels to the nearest one, in any order or direction of the axes. */
-function coversSameVoxels(a: Grid, b: Grid): boolean {
+export function coversSameVoxels(a: Grid, b: Grid): boolean {
   const isAtEnd = (index: number, axis: number): boolean =>
     [0, b.size[axis] - 1].some((end) => Math.abs(index - end) < 0.5)
   return (
@@ -67,7 +67,7 @@ const hasBlankHeader = ({ spacingMm, originMm, direction }: Grid): boolean =>
   within(direction.map(Math.abs), identityDirection, 0)
 
 /** Whether a mask that lies elsewhere may be the image's own array, saved with a wrong header. */
-export function mayBeSameArray(mask: Grid, image: Grid): boolean {
+function mayBeSameArray(mask: Grid, image: Grid): boolean {
   const hasSameSpacing = within(mask.spacingMm, image.spacingMm, 1e-3)
   return (
     sameSize(mask, image) &&

@@ -1,5 +1,6 @@
 import { dot, worldToIndex } from '../../engine/image/geometry'
-import type { Grid, Vec3 } from '../../engine/image/volume'
+import type { ImageGeometry } from '../../engine/image/mask-grid'
+import type { Vec3 } from '../../engine/image/volume'
 import { FileError } from '../image/file-error'
 import { along, gridFromAxes, norm, scaled } from '../image/grid-from-axes'
 import { checkSize } from '../image/limits'
@@ -17,8 +18,7 @@ import {
 import type { Slice } from './slices'
 import { checkedInterval, differences, inTimeOrder } from './time-order'
 
-export interface Layout {
-  readonly grid: Grid
+export interface Layout extends ImageGeometry {
   /** By position along the third axis, then by time. */
   readonly positions: readonly (readonly Slice[])[]
   readonly secondsPerFrame: number | null
@@ -146,5 +146,12 @@ export function layOut(path: string, slices: readonly Slice[]): Layout {
   const corners = positionsMm
     .map((mm) => worldToIndex(grid, mm))
     .map(([x, y, z]): Vec3 => (tilt ? [x, y, z] : [0, 0, z]))
-  return { grid, positions, secondsPerFrame, corners, notes }
+  return {
+    grid,
+    positions,
+    secondsPerFrame,
+    corners,
+    acquiredSlices: corners.map(([, , z]) => z),
+    notes,
+  }
 }

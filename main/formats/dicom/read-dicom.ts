@@ -135,6 +135,6 @@ export async function readDicom(
     secondsPerFrame,
     header,
     notes,
-    acquiredSlices: corners?.map(([, , z]) => z),
+    acquiredSlices: image.acquiredSlices,
   }
 }

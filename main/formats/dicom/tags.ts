@@ -24,6 +24,7 @@ export const tags = {
   ComplexImageComponent: 'x00089208',
   PatientName: 'x00100010',
   PatientID: 'x00100020',
+  IssuerOfPatientID: 'x00100021',
   PatientBirthDate: 'x00100030',
   PatientSex: 'x00100040',
   OtherPatientIDs: 'x00101000',

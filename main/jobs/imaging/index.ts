@@ -3,6 +3,7 @@ import type { JobTable } from '../job'
 
 export const imagingJobs: JobTable<ImagingJobs> = {
   'imaging.convert': async () => (await import('./convert')).convert,
+  'imaging.exportDicom': async () => (await import('./export-dicom')).exportDicom,
   'imaging.scanFolder': async () => (await import('./folder')).scan,
   'imaging.readRules': async () => (await import('./folder')).readRules,
   'imaging.readKey': async () => (await import('./pseudonym-key')).readKey,

@@ -1,5 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
+import type { MaskFormat } from '../../contract/api/cohorts'
+import { dicomFormat, namesPatient } from '../../contract/api/imaging'
 import type { Clinical, Cohort, Exam, Patient } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
 import { groupBy } from '../../contract/group-by'
@@ -9,6 +11,7 @@ import { importedTablesOf, type ImportedTable } from '../../store/queries/import
 import { loadCohort } from '../../store/queries/load-cohort'
 import type { Context } from '../context'
 import { eachCase } from '../each-case'
+import { sourceCandidates, sourceImages } from '../imaging/source-series'
 
 type Cell = string | number | null
 
@@ -113,6 +116,13 @@ export function fileSafe(text: string): string {
   )
 }
 
+const extensions: Readonly<Record<MaskFormat, string>> = {
+  'seg.nrrd': 'seg.nrrd',
+  'nii.gz': 'nii.gz',
+  'dicom-seg': 'seg.dcm',
+  rtstruct: 'rtstruct.dcm',
+}
+
 /** Writes each reader's latest labels into a folder. Gives the number of files. */
 export async function exportSegmentations(
   context: Context,
@@ -120,24 +130,32 @@ export async function exportSegmentations(
     cohort,
     path: folder,
     format,
+    sourcePath,
     replace,
-  }: { cohort?: CohortChoice; path: string; format: string; replace: boolean },
+  }: {
+    cohort?: CohortChoice
+    path: string
+    format: MaskFormat
+    sourcePath?: string
+    replace: boolean
+  },
 ): Promise<number> {
   const workspace = context.workspace()
   const { patients, labels: cohortLabels } = await loadCohort(workspace, cohort)
   const files = included(context, patients).flatMap(({ code, exams }) =>
     exams.flatMap((exam) =>
-      exam.segmentations.map(({ key, reader, summary }) => {
+      exam.segmentations.map((mask) => {
+        const { key, reader, summary } = mask
         const stem = [code, exam.name, reader]
           .filter((part) => part !== '')
           .map(fileSafe)
           .join('_')
         return {
           code,
-          volumePath: workspace.volumePath(key),
-          labels: summary.labels,
-          cohortLabels,
-          path: join(folder, `${stem}.${format}`),
+          exam,
+          mask,
+          source: { volumePath: workspace.volumePath(key), labels: summary.labels, cohortLabels },
+          path: join(folder, `${stem}.${extensions[format]}`),
         }
       }),
     ),
@@ -149,12 +167,25 @@ export async function exportSegmentations(
       )
     refuseOverwriting(first.path, replace)
   }
+  const dicom = dicomFormat.safeParse(format).data
+  const images = dicom ? await sourceImages(context, sourcePath) : []
   const results = await eachCase(
     context,
     'Writing segmentations',
     files,
     ({ code }) => code,
-    (file) => context.run('tables.exportSegmentation', file),
+    async ({ code, exam, mask, source, path }) => {
+      if (!dicom) return context.run('tables.exportSegmentation', { ...source, path })
+      const notes = await context.run('imaging.exportDicom', {
+        ...source,
+        isAutomatic: mask.origin === 'automatic',
+        candidates: sourceCandidates(context, images, exam, mask),
+        format: dicom,
+        path,
+      })
+      for (const note of notes) context.note(`${code}: ${note}`)
+    },
   )
+  if (dicom) context.note(namesPatient)
   return results.filter(({ failure }) => !failure).length
 }

@@ -1,5 +1,6 @@
 import { ChevronDown, Download } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import { namesPatient } from '../../../main/contract/api/imaging'
 import type { CohortListing } from '../../../main/contract/cohort-listing'
 import { useWork } from '../../api/hooks'
 import { invoke } from '../../api/invoke'
@@ -24,6 +25,8 @@ const formats = [
     help: 'Keeps names and overlaps.',
   },
   { id: 'nii.gz', label: 'The masks, as NIfTI' },
+  { id: 'dicom-seg', label: 'The masks, for a PACS (DICOM SEG)' },
+  { id: 'rtstruct', label: 'The masks, for treatment planning (RTSTRUCT)' },
 ] as const
 
 function ExportDialog({
@@ -36,15 +39,23 @@ function ExportDialog({
   const [format, setFormat] = useState<(typeof formats)[number]['id']>('csv')
   const [excluded, setExcluded] = useState(false)
   const isTable = format === 'csv' || format === 'xlsx'
+  const isDicom = format === 'dicom-seg' || format === 'rtstruct'
   const { mutate } = useWork(async () => {
     const cohort = listing.id
+    const sourcePath = isDicom
+      ? await invoke('shell.chooseFolder', { title: 'Choose the folder with the DICOM series' })
+      : undefined
+    if (sourcePath === null) return
     const path = await (isTable
       ? chooseSavePath('Export the cohort', listing.name, format)
       : invoke('shell.chooseFolder', { title: 'Choose a folder for the masks' }))
     if (!path) return
     const written = isTable
       ? counted(await invoke('cohorts.export', { cohort, path, excluded, replace: true }), 'row')
-      : counted(await invoke('cohorts.exportSegmentations', { cohort, path, format }), 'mask')
+      : counted(
+          await invoke('cohorts.exportSegmentations', { cohort, path, format, sourcePath }),
+          'mask',
+        )
     showDone(`Exported ${written} to ${path}.`)
   })
   return (
@@ -61,6 +72,12 @@ function ExportDialog({
         onChange={setFormat}
         help="The whole cohort is exported. For fewer patients, save a subset first."
       />
+      {isDicom && (
+        <p>
+          You will be asked for the folder with the DICOM series that the masks were drawn on, and
+          then for a folder for the masks. {namesPatient}
+        </p>
+      )}
       {isTable && (
         <Checkbox isSelected={excluded} onChange={setExcluded}>
           Include excluded patients, with their reasons
