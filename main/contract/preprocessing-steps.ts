@@ -2,13 +2,16 @@ import type { BiasField } from '../engine/intensity/bias-field'
 import type { Landmarks } from '../engine/regions/definition'
 import type { Route } from '../engine/registration/route'
 import type { Transform } from '../engine/registration/transform'
-import type {
-  N4Settings,
-  Needs,
-  PreprocessingSettings,
-  QualityScore,
-  StrippingMethod,
-  TransformKind,
+import {
+  altersIntensities,
+  correctsBias,
+  type N4Settings,
+  type Needs,
+  type PreprocessingSettings,
+  type QualityScore,
+  type StrippingMethod,
+  type TransformKind,
+  usesNyul,
 } from './preprocessing'
 
 export interface StepInput<Paths, Params> {
@@ -83,14 +86,6 @@ export function landmarksOf(exam: Landmarks): Landmarks {
   return Object.fromEntries(Object.values(landmarkSteps).map(({ finds }) => [finds, exam[finds]]))
 }
 
-export function altersIntensities(settings: PreprocessingSettings): boolean {
-  return (
-    settings.biasCorrection.mode !== 'never' ||
-    settings.skullStripping.mode !== 'never' ||
-    settings.standardisation !== 'none'
-  )
-}
-
 /** Every landmark is found within the brain. */
 export function needsBrain(needs: Needs): boolean {
   return Boolean(needs.brain) || Object.values(landmarkSteps).some(({ finds }) => needs[finds])
@@ -129,7 +124,7 @@ export const preparationSteps = {
     { image: string; brain: string },
     { route: Route; n4: N4Settings; always: boolean },
     { field: BiasField | null }
-  >({ version: 1, affects: ({ settings }) => settings.biasCorrection.mode !== 'never' }),
+  >({ version: 1, affects: ({ settings }) => correctsBias(settings) }),
   'preprocessing.moveMask': step<
     { mask: string },
     { route: Route; name: string },
@@ -157,7 +152,7 @@ export const preparationSteps = {
   'preprocessing.standardise': step<
     { image: string },
     { from: readonly number[]; to: readonly number[] }
-  >({ version: 1, affects: ({ settings }) => settings.standardisation === 'nyul' }),
+  >({ version: 1, affects: ({ settings }) => usesNyul(settings) }),
   // It gives only a quality score.
   'preprocessing.measureCoverage': step<{ image: string; segmentation: string }, { route: Route }>({
     version: 1,

@@ -60,6 +60,8 @@ const registration = z.strictObject({
     .describe('For the one resampling of each scan. Cubic B-splines blur texture less.'),
 })
 
+const standardisation = z.enum(['none', 'zscore', 'nyul'])
+
 export const preprocessingSettings = z.strictObject({
   reference: z
     .string()
@@ -97,15 +99,54 @@ export const preprocessingSettings = z.strictObject({
     })
     .prefault({})
     .describe('The method also finds the brain for regions, N4 and standardisation.'),
-  standardisation: z
-    .enum(['none', 'zscore', 'nyul'])
+  standardisation: standardisation
     .default('none')
     .describe(
       'zscore gives the brain a mean of 0 and an SD of 1. nyul maps its deciles on to a scale from ' +
         '0 to 1000 that is learned from the cohort and frozen into the model.',
     ),
+  bySequence: z
+    .array(
+      z.strictObject({
+        sequence: z.string().trim().toLowerCase().min(1).max(60).describe('The sequence.'),
+        biasCorrection: mode.optional().describe('Whether N4 corrects it.'),
+        standardisation: standardisation.optional().describe('How it is standardised.'),
+      }),
+    )
+    .max(40)
+    .optional()
+    .describe(
+      'Other settings for single sequences. A quantitative map gets neither step unless it is asked for here.',
+    ),
 })
 export type PreprocessingSettings = z.output<typeof preprocessingSettings>
+
+/** The settings as they apply to one sequence. */
+export function settingsFor(settings: PreprocessingSettings, name: string): PreprocessingSettings {
+  const own = settings.bySequence?.find(({ sequence }) => sequence === name)
+  const { biasCorrection } = settings
+  return {
+    ...settings,
+    biasCorrection: { ...biasCorrection, mode: own?.biasCorrection ?? biasCorrection.mode },
+    standardisation: own?.standardisation ?? settings.standardisation,
+  }
+}
+
+function everySetting(settings: PreprocessingSettings): PreprocessingSettings[] {
+  const named = settings.bySequence ?? []
+  return [settings, ...named.map(({ sequence }) => settingsFor(settings, sequence))]
+}
+
+export const usesNyul = (settings: PreprocessingSettings): boolean =>
+  everySetting(settings).some((own) => own.standardisation === 'nyul')
+
+export const correctsBias = (settings: PreprocessingSettings): boolean =>
+  everySetting(settings).some((own) => own.biasCorrection.mode !== 'never')
+
+export const altersIntensities = (settings: PreprocessingSettings): boolean =>
+  correctsBias(settings) ||
+  settings.skullStripping.mode !== 'never' ||
+  everySetting(settings).some((own) => own.standardisation !== 'none')
 
 const triple = z.tuple([z.number(), z.number(), z.number()])
 

@@ -5,6 +5,12 @@ import type { Needs, NyulScale, QualityScore, SourceExam } from './preprocessing
 import type { Headline, Results } from './results'
 import type { Recipe, Study } from './study'
 
+export interface Scanner {
+  readonly manufacturer?: Value
+  readonly model?: Value
+  readonly fieldStrengthTesla?: Value
+}
+
 /** One exam with one reader's segmentation. */
 export interface PlannedExam extends SourceExam {
   readonly labels: readonly Label[]
@@ -12,6 +18,8 @@ export interface PlannedExam extends SourceExam {
   readonly sampleLabels: readonly number[] | null
   readonly mirrorShiftMm: Vec3 | null
   readonly baselineFrames: readonly [number, number] | null
+  /** By sequence, where the scans' tags say. */
+  readonly scanners?: Readonly<Partial<Record<string, Scanner>>>
 }
 
 /** Indices into `ExamPlan.exams`. */

@@ -105,6 +105,12 @@ const studyFields = z.strictObject({
     .default([])
     .describe('Imported feature tables whose columns join the features.'),
   ...recipeSettings.shape,
+  commonVoxelSize: z
+    .boolean()
+    .default(true)
+    .describe(
+      'Where voxel sizes differ between exams and the features name no size, resample all to one size.',
+    ),
   replicates: z
     .strictObject({
       readers: z.boolean().default(false).describe("Measure the other readers' segmentations too."),

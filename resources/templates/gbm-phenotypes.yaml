@@ -19,7 +19,8 @@ preprocessing:
   registration: { mode: auto, transform: rigid }
 
 features:
-  discretise: { bins: 8 }
+  # The 8 grey levels are the image's, so a bright region has high levels and a dark one low.
+  discretise: { bins: 8, over: brain }
   families:
     # 12 functions at each of 8 angles, averaged over the three planes: 96 features a sequence.
     - use: glcm

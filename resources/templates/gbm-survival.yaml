@@ -37,7 +37,7 @@ features:
           features: [energy, contrast]
           dimensions: 2D
           offsets: [[0, -1, 0], [-1, 0, 0]] # up and left, as a radiologist sees the slice
-          discretise: { bins: 32 }
+          discretise: { width: 8, from: 0 } # 32 levels of the whole slice's 0 to 255
     - { filter: { use: local-entropy, windowVoxels: 9, range: [0, 255] }, zScore: false }
     - { filter: { use: local-sd, windowVoxels: 9 }, zScore: false }
     - { filter: { use: mr8 }, zScore: false }

@@ -17,9 +17,9 @@ measurements:
     name: 2d
     columns: '{name}_{sequence}_{feature}'
     features:
-      # Values beyond 3 SD of the region's mean are left out, and the rest quantised to 6 bits.
+      # Values beyond 3 SD of the region's mean are left out, and that range is quantised to 6 bits.
       resegment: { sigma: 3 }
-      discretise: { bins: 64 }
+      discretise: { bins: 64, over: resegmentation }
       images:
         - families:
             - &histogram {
@@ -57,7 +57,7 @@ measurements:
     columns: '{name}_{sequence}_{feature}'
     features:
       resegment: { sigma: 3 }
-      discretise: { bins: 64 }
+      discretise: { bins: 64, over: resegmentation }
       images:
         - families:
             - *histogram

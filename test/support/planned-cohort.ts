@@ -35,6 +35,7 @@ export function patient(
       sequence,
       key: sequence + id,
       summary: { grid, frames: 1 },
+      tags: {},
     })),
     segmentations: [{ key: `mask${id}`, reader: '', sequence: null, summary }],
     brainMask: null,

@@ -55,13 +55,13 @@ export interface StudyJobs {
   /** The names of what is measured on an exam, and the versions of the code that measures it. */
   'studies.describe': (input: { recipe: Recipe }) => { names: string[]; versions: Versions }
   'studies.measure': (input: ExamFiles & { recipe: Recipe; marginMm: number }) => MeasuredExam
-  /** Reads the plan in a run's folder, and writes its features there. */
+  /** Reads the plan in a run's folder, and writes its features there. Gives the arms for those columns. */
   'studies.tabulate': (input: {
     folderPath: string
     values: PlanValues<FiledValues>
     valuesPath: string
     datasetPath: string
-  }) => void
+  }) => Pick<Study['analysis'], 'arms'>
   'studies.readFeatures': (input: { path: string }) => RunFeatures
   'studies.demoSize': (input: { template: string }) => number
   /** Writes one patient's volumes, and gives their row of the manifest. */

@@ -3,7 +3,7 @@ import { voxelCount, type Vec3 } from '../image/volume'
 import { InputError } from '../input-error'
 import type { Convention } from './family'
 import type { Distribution } from './intensity/distribution'
-import { type Region, runStarts } from './region'
+import { type Block, type Range, type Region, runStarts } from './region'
 
 /** What a 16-bit voxel can hold, beside 0 for the outside. */
 const mostGreyLevels = 65_535
@@ -11,11 +11,13 @@ const mostGreyLevels = 65_535
 export const discretisation = z.union(
   [
     z.strictObject({
-      bins: z
-        .int()
-        .min(2)
-        .max(mostGreyLevels)
-        .describe("A fixed number of grey levels between the region's least and greatest value."),
+      bins: z.int().min(2).max(mostGreyLevels).describe('A fixed number of grey levels.'),
+      over: z
+        .enum(['region', 'brain', 'resegmentation'])
+        .optional()
+        .describe(
+          "What the levels span: by default the region's own values. The brain's values keep a region's brightness in its levels. Resegmentation takes the limits that it kept the unfiltered image within.",
+        ),
     }),
     z.strictObject({
       width: z.number().positive().describe('A fixed width of each grey level, in image units.'),
@@ -27,7 +29,10 @@ export const discretisation = z.union(
         ),
     }),
   ],
-  { error: 'give either { bins: a whole number from 2 } or { width: a positive number, from? }' },
+  {
+    error:
+      'give either { bins: a whole number from 2, over? } or { width: a positive number, from? }',
+  },
 )
 
 /** The `discretise` parameter of a family that reads grey levels. */
@@ -37,10 +42,8 @@ export const ownDiscretisation = discretisation
 
 export type Discretisation = z.output<typeof discretisation>
 
-export interface Range {
-  readonly min: number
-  readonly max: number
-}
+export const spansBrain = (rule: Discretisation | undefined): boolean =>
+  rule !== undefined && 'bins' in rule && rule.over === 'brain'
 
 /** A box of grey levels from 1 to `count`, with 0 outside the region. */
 export interface LevelLattice {
@@ -103,18 +106,29 @@ export function tooManyGreyLevels(count: number, most: number): InputError {
   )
 }
 
-/** Turns a region's values into grey levels. A value below the first edge joins the first level. */
+/** A limit that re-segmentation left open is the region's own. */
+function rangeSpanned(rule: Discretisation, own: Range, { ranges }: Block): Range {
+  const asked = 'bins' in rule && rule.over && rule.over !== 'region' && ranges?.[rule.over]
+  if (!asked) return own
+  return {
+    min: Number.isFinite(asked.min) ? asked.min : own.min,
+    max: Number.isFinite(asked.max) ? asked.max : own.max,
+  }
+}
+
+/** Turns a region's values into grey levels. A value beyond the outer edges joins the nearest level. */
 export function discretise(
   region: Region,
   distribution: Distribution,
   rule: Discretisation,
   convention: Convention,
-  singlePrecision: boolean,
+  image: Block,
 ): GreyLevels {
+  const range = rangeSpanned(rule, distribution, image)
   const { count, edge } =
     convention === 'ibsi'
-      ? ibsiBins(rule, distribution)
-      : pyradiomicsBins(rule, distribution, singlePrecision ? Math.fround : Number)
+      ? ibsiBins(rule, range)
+      : pyradiomicsBins(rule, range, image.voxels instanceof Float32Array ? Math.fround : Number)
   const { levels: listed, tallies } = distribution.levels(count, edge)
   const voxels = new Uint16Array(voxelCount(region.box))
   scatter(listed, region.runs, runStarts(region, region.box), voxels)

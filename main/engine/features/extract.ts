@@ -3,7 +3,7 @@ import type { Mask, Volume } from '../image/volume'
 import { InputError } from '../input-error'
 import { coarseMessage, isCoarse } from './coarse'
 import { type ImagePlan, type Plan, planOf } from './plan'
-import { type Region, regionOf } from './region'
+import { type Block, type Region, regionOf } from './region'
 import { responsesOf } from './responses'
 import { type Sample, sampleOf } from './sample'
 import { prepareScene, preparesByRegion, type Scene } from './scene'
@@ -70,6 +70,10 @@ class Collector {
   }
 }
 
+function withRangesOf({ surroundings }: Sample, block: Block): Block {
+  return { ...block, ranges: { ...surroundings.ranges, ...block.ranges } }
+}
+
 function extractScene(given: Scene, settings: FeatureSettings, plan: Plan): FeatureVector[] {
   const scene = given.regions.some(Boolean) ? prepareScene(given, settings, plan.images) : given
   const collectors = scene.regions.map(() => new Collector(plan))
@@ -83,7 +87,8 @@ function extractScene(given: Scene, settings: FeatureSettings, plan: Plan): Feat
   })
   const anyLeft = subjects.some((subject) => typeof subject !== 'string')
   for (const entry of plan.images) {
-    const plain = !anyLeft || (!entry.filter && !entry.zScore)
+    const unaltered = !entry.filter && !entry.zScore
+    const plain = !anyLeft || (unaltered && !entry.spansBrain)
     const blocks = plain ? null : responsesOf(scene, entry)
     for (const name of entry.responses) {
       const next = blocks?.next()
@@ -91,7 +96,12 @@ function extractScene(given: Scene, settings: FeatureSettings, plan: Plan): Feat
         const sample =
           typeof subject === 'string' || !next || next.done
             ? subject
-            : sampleOf(subject.outline, subject.region, next.value, settings.convention)
+            : sampleOf(
+                subject.outline,
+                subject.region,
+                unaltered ? withRangesOf(subject, next.value) : next.value,
+                settings.convention,
+              )
         if (sample && typeof sample !== 'string' && typeof subject !== 'string') {
           const lost = subject.region.voxelCount - sample.region.voxelCount
           if (lost > 0)

@@ -20,6 +20,10 @@ export interface Feature<M> {
   readonly onRequestIn?: Convention
   /** Why the value can be missing. */
   readonly undefinedWhen?: string
+  /** A length, an area or a volume, which is 0 for a region that is absent. */
+  readonly isSize?: true
+  /** In a family of shape: it depends on the image's values too, and so on the sequence. */
+  readonly readsValues?: true
   compute(measure: M, convention: Convention): number
 }
 

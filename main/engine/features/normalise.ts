@@ -43,6 +43,6 @@ export function zScores(
 export function requireBrain(brain: Region | null): Region {
   if (brain) return brain
   throw new InputError(
-    'Z-scoring over the brain needs a brain mask, and there is none. Give one, or normalise over the region or the image.',
+    'Z-scores or grey levels over the brain need a brain mask, and there is none. Give one, or take them over the region.',
   )
 }

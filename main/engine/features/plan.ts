@@ -1,7 +1,7 @@
 import { responseNames } from '../filters/apply'
 import { InputError } from '../input-error'
 import { type Choice, entryOf } from '../table'
-import type { Discretisation } from './discretisation'
+import { type Discretisation, spansBrain } from './discretisation'
 import type { Convention, Family, Feature } from './family'
 import { Measurement } from './measurement'
 import type { FeatureSettings } from './settings'
@@ -15,6 +15,7 @@ export interface FeatureColumn {
   readonly image: string
   readonly family: string
   readonly feature: string
+  readonly isSize: boolean
 }
 
 /** What is measured on each response of one filter. */
@@ -23,6 +24,8 @@ export interface ImagePlan {
   readonly filter: Choice | null
   readonly responses: readonly string[]
   readonly zScore: boolean
+  /** Whether any of its grey levels span the brain's values. */
+  readonly spansBrain: boolean
   readonly measurements: readonly Measurement[]
   /** How far beyond the region they read. */
   readonly marginMm: number
@@ -49,7 +52,7 @@ export function isStandard(
   return !standardised || (feature.ibsi !== undefined && feature.onRequestIn !== 'ibsi')
 }
 
-function chooseFeatures(
+export function chooseFeatures(
   family: Family,
   choice: Choice,
   convention: Convention,
@@ -70,7 +73,8 @@ function chooseFeatures(
 }
 
 function ruleSuffix(rule: Discretisation): string {
-  return 'bins' in rule ? `_fbn${rule.bins}` : `_fbs${String(rule.width).replace('.', '_')}`
+  if ('width' in rule) return `_fbs${String(rule.width).replace('.', '_')}`
+  return `_fbn${rule.bins}${rule.over ? `_${rule.over}` : ''}`
 }
 
 function planImage(
@@ -88,6 +92,7 @@ function planImage(
       : rule
   const common = anchor(image.discretise ?? settings.discretise)
   const widths = new Set<Discretisation>()
+  let overBrain = false
   const measurements = choices.flatMap((choice) => {
     const family = entryOf(families, choice.use)
     const own = choice.discretise as Discretisation | undefined
@@ -97,6 +102,7 @@ function planImage(
     const chosen = features.map(({ id }) => id)
     const levelled = 'discretise' in family.params.shape && (family.readsLevels?.(chosen) ?? true)
     if (levelled && 'width' in discretise) widths.add(discretise)
+    overBrain ||= levelled && spansBrain(discretise)
     // A family that is listed with several discretisations carries them in its names.
     const rules = choices
       .filter(({ use }) => use === choice.use)
@@ -116,7 +122,15 @@ function planImage(
     (most, { family }) => Math.max(most, family.marginMm ?? 0),
     0,
   )
-  return { filter, responses, zScore, measurements, marginMm, widths: [...widths] }
+  return {
+    filter,
+    responses,
+    zScore,
+    spansBrain: overBrain,
+    measurements,
+    marginMm,
+    widths: [...widths],
+  }
 }
 
 function makePlan(settings: FeatureSettings): Plan {
@@ -158,6 +172,7 @@ function makePlan(settings: FeatureSettings): Plan {
           image,
           family: family.id,
           feature: features[n].id,
+          isSize: features[n].isSize ?? false,
         })),
       ),
     ),
@@ -175,16 +190,19 @@ function makePlan(settings: FeatureSettings): Plan {
 }
 
 const plans = new WeakMap<FeatureSettings, Plan>()
-/** Each job of a batch brings its own copy of the same settings. */
-let latest: { readonly text: string; readonly plan: Plan } | undefined
+/** Each job of a batch brings its own copies of the same few settings. */
+const plansByText = new Map<string, Plan>()
+const mostPlansKept = 4
 
 export function planOf(settings: FeatureSettings): Plan {
   const known = plans.get(settings)
   if (known) return known
   const text = JSON.stringify(settings)
-  if (latest?.text !== text) latest = { text, plan: makePlan(settings) }
-  plans.set(settings, latest.plan)
-  return latest.plan
+  const plan = plansByText.get(text) ?? makePlan(settings)
+  if (!plansByText.has(text) && plansByText.size === mostPlansKept) plansByText.clear()
+  plansByText.set(text, plan)
+  plans.set(settings, plan)
+  return plan
 }
 
 export function featureNames(settings: FeatureSettings): readonly string[] {

@@ -13,10 +13,17 @@ export interface Region {
   readonly voxelCount: number
 }
 
+export interface Range {
+  readonly min: number
+  readonly max: number
+}
+
 /** Voxels over a box of the image. */
 export interface Block {
   readonly box: Box
   readonly voxels: Voxels
+  /** What grey levels may span in place of a region's own values. */
+  readonly ranges?: { readonly brain?: Range; readonly resegmentation?: Range }
 }
 
 function countVoxels(runs: Int32Array): number {

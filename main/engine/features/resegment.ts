@@ -1,28 +1,26 @@
 import { spreadOf } from './normalise'
-import { type Block, narrow, type Region, valuesIn } from './region'
+import { type Block, narrow, type Range, type Region, valuesIn } from './region'
 import type { FeatureSettings } from './settings'
 
 type Limits = readonly [number | null, number | null]
 
-/** The voxels that are kept by value: first by range, and then by distance from their mean. */
+/** The voxels that are kept by value: first by range, and then by distance from their mean. `limits` held them all. */
 export function resegment(
   outline: Region,
   image: Block,
   { range, relativeRange, sigma }: NonNullable<FeatureSettings['resegment']>,
-): Region {
+): { region: Region; limits: Range } {
   let region = outline
+  let [min, max] = [-Infinity, Infinity]
   const keep = (
     [low, high]: Limits,
     scaleOf: (values: Float64Array) => (limit: number) => number,
   ): void => {
     const values = valuesIn(region, image)
     const toValue = scaleOf(values)
-    region = narrow(
-      region,
-      values,
-      low === null ? -Infinity : toValue(low),
-      high === null ? Infinity : toValue(high),
-    )
+    if (low !== null) min = Math.max(min, toValue(low))
+    if (high !== null) max = Math.min(max, toValue(high))
+    region = narrow(region, values, min, max)
   }
   if (range) keep(range, () => (limit) => limit)
   if (relativeRange) {
@@ -38,5 +36,5 @@ export function resegment(
       return (count) => (sd > 0 ? mean + count * sd : count <= 0 ? -Infinity : Infinity)
     })
   }
-  return region
+  return { region, limits: { min, max } }
 }

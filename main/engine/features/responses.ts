@@ -1,9 +1,10 @@
 import { applyFilter } from '../filters/apply'
+import { rangeOf } from '../filters/descriptors/grey-levels'
 import { growBox } from '../image/box'
 import { voxelCount } from '../image/volume'
 import { requireBrain, spreadOf, zScores } from './normalise'
 import type { ImagePlan } from './plan'
-import { type Block, paint, valuesIn } from './region'
+import { type Block, paint, type Region, valuesIn } from './region'
 import { blockOf, boxAround, marginVoxels, type Scene } from './scene'
 
 /** An entry's images over all the regions, each lasting until the next. `margin` is in voxels around them. */
@@ -12,11 +13,16 @@ export function* responsesOf(
   entry: ImagePlan,
   margin = 0,
 ): Generator<Block> {
-  const scored = entry.zScore ? requireBrain(brain) : null
-  const standardise = (block: Block): Block => {
-    if (!scored) return block
-    const spread = spreadOf(valuesIn(scored, block))
+  const scored = entry.zScore || entry.spansBrain ? requireBrain(brain) : null
+  const zScored = (block: Block, within: Region): Block => {
+    const spread = spreadOf(valuesIn(within, block))
     return { ...block, voxels: zScores(block.voxels, { ...spread, sd: spread.sd || NaN }) }
+  }
+  const standardise = (response: Block): Block => {
+    const block = scored && entry.zScore ? zScored(response, scored) : response
+    if (!scored || !entry.spansBrain) return block
+    const [min, max] = rangeOf(valuesIn(scored, block))
+    return { ...block, ranges: { brain: { min, max } } }
   }
   if (!entry.filter) {
     yield standardise(blockOf(image))

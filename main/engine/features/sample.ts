@@ -34,10 +34,10 @@ export function sampleOf(
     const known = narrow(region, values, -Number.MAX_VALUE, Number.MAX_VALUE)
     return sampleOf(outline, known, surroundings, convention)
   }
-  const single = surroundings.voxels instanceof Float32Array
   const levels = new Map<Discretisation, GreyLevels>()
   const greyLevels = (rule: Discretisation): GreyLevels => {
-    const found = levels.get(rule) ?? discretise(region, distribution, rule, convention, single)
+    const found =
+      levels.get(rule) ?? discretise(region, distribution, rule, convention, surroundings)
     levels.set(rule, found)
     return found
   }

@@ -92,7 +92,7 @@ export function prepareScene(
 ): Scene {
   const { image } = scene
   const { convention, resample, cropMargin } = settings
-  const needsBrain = images.some(({ zScore }) => zScore)
+  const needsBrain = images.some(({ zScore, spansBrain }) => zScore || spansBrain)
   const brain = needsBrain ? requireBrain(scene.brain) : null
   const normalise = normaliser(scene, settings)
   const held = boxAround([...scene.regions, brain])

@@ -38,11 +38,13 @@ export function subjectOf(
       `Left out ${counted(missing)} of the region's ${outline.voxelCount}: the image has no value there (NaN or infinite).`,
     )
   }
-  const kept =
-    known && settings.resegment ? resegment(known.region, block, settings.resegment) : known?.region
+  const resegmented =
+    known && settings.resegment && resegment(known.region, block, settings.resegment)
+  const kept = (resegmented ?? known)?.region
   if (!kept || kept.voxelCount === 0) return null
   checkSize(kept, settings)
-  if (!settings.resegment) return known
-  const tight = settings.resegment.shape ? tighten(kept) : null
-  return sampleOf(tight ?? outline, tight ?? kept, block, convention)
+  if (!resegmented) return known
+  const tight = settings.resegment?.shape ? tighten(kept) : null
+  const ranges = { resegmentation: resegmented.limits }
+  return sampleOf(tight ?? outline, tight ?? kept, { ...block, ranges }, convention)
 }

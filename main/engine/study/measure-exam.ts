@@ -1,5 +1,5 @@
 import type { FeatureVector } from '../features/extract'
-import { voxelVolumeMm3 } from '../image/volume'
+import { type Volume, voxelCount, voxelVolumeMm3 } from '../image/volume'
 import { InputError } from '../input-error'
 import type { Anatomy } from '../regions/definition'
 import { countInside } from '../regions/sets'
@@ -29,6 +29,8 @@ export interface MeasuredSample {
   /** The first and last of its rows that precede the bolus. */
   readonly baselineRows: readonly [number, number] | null
   readonly tumourVolumeMm3: number
+  /** The measured regions that it lacks, where the protocol counts that as information. */
+  readonly absent?: readonly string[]
 }
 
 export interface MeasuredExam {
@@ -72,9 +74,34 @@ export function mergeRows(rows: readonly Float64Array[], by: 'maximum' | 'mean')
   })
 }
 
-function partRows(part: Part, measured: Measured | null): Float64Array[] {
+function withZeroSizes(
+  { kind, choice, features, regions }: Part,
+  byRegion: readonly Float64Array[],
+  absent: readonly string[],
+): readonly Float64Array[] {
+  if (absent.length === 0) return byRegion
+  const quantities = kind.quantities(choice, features)
+  return byRegion.map((values, n) =>
+    absent.includes(regions[n])
+      ? values.map((value, column) => (quantities[column].isSize ? 0 : value))
+      : values,
+  )
+}
+
+/** Stands for the scan where only the shape of its regions is measured. */
+function blankScan({ segmentation: { grid } }: Anatomy): Volume {
+  return { grid, voxels: new Uint8Array(voxelCount(grid)) }
+}
+
+function partRows(
+  part: Part,
+  measured: Measured | null,
+  absent: readonly string[],
+): Float64Array[] {
   if (!measured) return [new Float64Array(partColumns(part).length).fill(NaN)]
-  const rows = measured.rows.map((byRegion) => withComparisons(part, byRegion))
+  const rows = measured.rows.map((byRegion) =>
+    withComparisons(part, withZeroSizes(part, byRegion, absent)),
+  )
   const merge = part.kind.merge(part.choice)
   return merge ? [mergeRows(rows, merge)] : rows
 }
@@ -106,12 +133,14 @@ export function measureExam(
       countInside(subject.tumour()) * voxelVolumeMm3(anatomy.segmentation.grid)
     if (tumourVolumeMm3 === 0) continue
     const measured = parts.map((part) => {
-      const scan = scans.get(part.sequence) ?? null
+      const sharedShape = part.sequence === '' && part.kind.reads === 'image'
+      const scan = sharedShape ? blankScan(anatomy) : (scans.get(part.sequence) ?? null)
       if (!scan && part.kind.reads !== 'nothing') return null
       const work = workOf(protocol, part, { subject, scan, baselineFrames }, gather)
       return part.kind.measure(work, part.choice)
     })
-    const blocks = parts.map((part, n) => partRows(part, measured[n]))
+    const absent = protocol.absentRegions === 'zero' ? subject.absent() : []
+    const blocks = parts.map((part, n) => partRows(part, measured[n], absent))
     const rowCount = Math.max(1, ...blocks.map(({ length }) => length))
     if (blocks.some(({ length }) => length !== 1 && length !== rowCount)) {
       throw new InputError(
@@ -122,10 +151,16 @@ export function measureExam(
       for (const block of blocks) pieces.push(block[block.length > 1 ? row : 0])
     }
     const baselineRows = measured.find((result) => result?.baselineRows)?.baselineRows ?? null
-    samples.push({ label, rowCount, baselineRows, tumourVolumeMm3 })
+    samples.push({
+      label,
+      rowCount,
+      baselineRows,
+      tumourVolumeMm3,
+      ...(absent.length > 0 && { absent }),
+    })
   }
   const values = joined(pieces)
-  if (marginMm === 0 && values.every(Number.isNaN)) {
+  if (marginMm === 0 && values.every(Number.isNaN) && !samples.some(({ absent }) => absent)) {
     throw new InputError(
       `No feature has a value. ${[...notes, ...reasons].join(' ') || 'The segmentation is empty.'}`,
     )

@@ -57,6 +57,8 @@ export interface Quantity {
   readonly image?: string
   /** The perfusion map that the response is of. */
   readonly map?: string
+  /** A length, an area or a volume, which is 0 for a region that is absent. */
+  readonly isSize?: boolean
 }
 
 /** An image with regions on its grid. */
@@ -73,6 +75,8 @@ export interface Work<Scan> {
   readonly scan: Scan
   readonly regions: readonly string[]
   readonly features: FeatureSettings
+  /** Whether the scan is a quantitative map, whose values nothing may rescale. */
+  readonly keepsUnits: boolean
   /** The study's features in each region of a view. */
   readonly extract: (view: View) => Float64Array[]
   /** The first and last frames before the bolus, where the user gave them for this exam. */
@@ -97,6 +101,8 @@ interface Kind<Params, Reads extends keyof Scans> extends Versioned {
   readonly reads: Reads
   /** Whether each row is a row of the dataset, or the rows are merged into one. */
   readonly merge: (params: Params) => 'maximum' | 'mean' | null
+  /** Whether it measures the shape families, on regions that are the same in every sequence. */
+  readonly measuresShape?: true
   readonly needs?: (params: Params) => readonly Need[]
   readonly quantities: (params: Params, features: FeatureSettings) => readonly Quantity[]
   readonly measure: (work: Work<Scans[Reads]>, params: Params) => Measured

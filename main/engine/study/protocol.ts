@@ -1,5 +1,7 @@
 import * as z from 'zod'
+import { type Discretisation, spansBrain } from '../features/discretisation'
 import { type FeatureSettings, featureSettings } from '../features/settings'
+import { splitShape } from '../features/split-shape'
 import { flagsOf, type NeedFlags } from '../regions/definition'
 import { regionNeeds, regionSettings } from '../regions/settings'
 import { choiceOf, entryOf } from '../table'
@@ -23,6 +25,13 @@ export const protocolSettings = z.strictObject({
     .describe(
       'Used where at least four patients in five have them. The features of those who do not are missing values.',
     ),
+  quantitative: z
+    .array(sequenceName)
+    .max(20)
+    .optional()
+    .describe(
+      'The sequences whose values have units, which N4, standardisation and normalisation leave alone. By default, those named like ADC, blood volume and other maps.',
+    ),
   regions: regionSettings,
   features: featureSettings.prefault({}).describe('What is extracted from each region.'),
   measurements: z
@@ -31,6 +40,18 @@ export const protocolSettings = z.strictObject({
     .prefault([{ use: 'volume' }])
     .describe(
       'Where features are extracted: whole regions, slices, time points, perfusion maps or voxels.',
+    ),
+  shape: z
+    .enum(['once', 'each-sequence'])
+    .default('once')
+    .describe(
+      "Where several sequences are measured, a region's shape is the same in all. With once, it gets one set of columns, with no sequence in their names.",
+    ),
+  absentRegions: z
+    .enum(['zero', 'missing'])
+    .default('zero')
+    .describe(
+      'With zero, a region that an exam lacks has a size of 0, and a column says who has the region. With missing, all its features are missing values.',
     ),
   deltas: deltaSettings
     .optional()
@@ -45,8 +66,10 @@ export type Protocol = z.output<typeof protocolSettings>
 export interface Part {
   readonly kind: Measurement
   readonly choice: MeasurementChoice
-  /** Empty for a measurement that reads no scan. */
+  /** Empty for a measurement that reads no scan, and for the shape that several sequences share. */
   readonly sequence: string
+  /** Whether the sequence is a quantitative map, whose values nothing may rescale. */
+  readonly keepsUnits: boolean
   readonly features: FeatureSettings
   /** The regions that have columns of their own. */
   readonly reported: readonly string[]
@@ -67,28 +90,64 @@ export function seriesSequences(protocol: Protocol): string[] {
     .flatMap(({ sequences }) => sequences ?? defaultSeries)
 }
 
-export function partsOf(protocol: Protocol): Part[] {
+function sequencesOf(protocol: Protocol, choice: MeasurementChoice): string[] {
+  const { reads } = entryOf(measurements, choice.use)
+  if (reads === 'nothing') return ['']
   const used = allSequences(protocol)
   const dynamic = seriesSequences(protocol)
+  const suited = reads === 'series' ? defaultSeries : used.filter((name) => !dynamic.includes(name))
+  return (choice.sequences ?? suited).filter((name) => used.includes(name))
+}
+
+function sharesShape(protocol: Protocol, choice: MeasurementChoice): boolean {
+  const readsSeveral = (own: MeasurementChoice): boolean =>
+    entryOf(measurements, own.use).measuresShape === true && sequencesOf(protocol, own).length > 1
+  // Two measurements that only their sequences tell apart would give their shapes the same names.
+  const namedAlike = protocol.measurements.some(
+    (other) =>
+      other !== choice &&
+      readsSeveral(other) &&
+      other.name === choice.name &&
+      other.columns === choice.columns,
+  )
+  return protocol.shape === 'once' && readsSeveral(choice) && !namedAlike
+}
+
+export function withoutZScores(features: FeatureSettings): FeatureSettings {
+  return { ...features, images: features.images.map((image) => ({ ...image, zScore: false })) }
+}
+
+export function partsOf(protocol: Protocol): Part[] {
   const extracted = protocol.regions.filter(({ extract }) => extract).map(({ name }) => name)
   return protocol.measurements.flatMap((choice) => {
     const kind = entryOf(measurements, choice.use)
     const reported = choice.regions ?? extracted
     const compared = choice.comparisons.flatMap((pair) => [pair.of, pair.with])
     const regions = [...new Set([...reported, ...compared])]
-    const suited =
-      kind.reads === 'series' ? defaultSeries : used.filter((name) => !dynamic.includes(name))
-    const sequences =
-      kind.reads === 'nothing'
-        ? ['']
-        : (choice.sequences ?? suited).filter((name) => used.includes(name))
+    const partOf = (sequence: string, asked: FeatureSettings): Part => {
+      const keepsUnits = protocol.quantitative?.includes(sequence) ?? false
+      const features = keepsUnits ? { ...withoutZScores(asked), normalise: undefined } : asked
+      return { kind, choice, sequence, keepsUnits, features, reported, regions }
+    }
     const features = choice.features ?? protocol.features
-    return sequences.map((sequence) => ({ kind, choice, sequence, features, reported, regions }))
+    const { shape, values } = sharesShape(protocol, choice)
+      ? splitShape(features)
+      : { shape: null, values: features }
+    return [
+      ...(values ? sequencesOf(protocol, choice).map((name) => partOf(name, values)) : []),
+      ...(shape ? [partOf('', shape)] : []),
+    ]
   })
 }
 
-function needsBrain({ normalise, images }: FeatureSettings): boolean {
-  return normalise?.over === 'brain' || images.some(({ zScore }) => zScore)
+function needsBrain({ normalise, discretise, images, families }: FeatureSettings): boolean {
+  const rules = images.flatMap((image) => [
+    image.discretise ?? discretise,
+    ...(image.families ?? families).map((own) => own.discretise as Discretisation | undefined),
+  ])
+  return (
+    normalise?.over === 'brain' || images.some(({ zScore }) => zScore) || rules.some(spansBrain)
+  )
 }
 
 /** What preprocessing must make ready, and find. */

@@ -1,3 +1,4 @@
+import { boundingBox } from '../image/box'
 import { dilate, erode } from '../image/morphology'
 import type { Mask } from '../image/volume'
 import type { Anatomy } from '../regions/definition'
@@ -12,6 +13,8 @@ export interface Subject {
   readonly regions: (names: readonly string[]) => Mask[]
   /** The same regions, derived afresh on a part of the exam such as a slice. */
   readonly regionsOf: (part: Anatomy, names: readonly string[]) => Mask[]
+  /** The regions that were empty wherever they have been derived so far. */
+  readonly absent: () => string[]
   readonly tumour: () => Mask
   readonly note: (message: string) => void
 }
@@ -43,6 +46,7 @@ export function subjectOf(
       ? { ...definition, labels: [label] }
       : definition,
   )
+  const present = new Map<string, boolean>()
   const derive = (part: Anatomy, names: readonly string[], known: Map<string, Mask>): Mask[] => {
     const wanted = focused.map((definition) => ({
       ...definition,
@@ -50,7 +54,10 @@ export function subjectOf(
     }))
     const { masks, notes } = deriveRegions(wanted, part)
     notes.forEach(note)
-    for (const [name, mask] of masks) known.set(name, withMargin(mask, marginMm))
+    for (const [name, mask] of masks) {
+      known.set(name, withMargin(mask, marginMm))
+      if (!present.get(name)) present.set(name, boundingBox(mask) !== null)
+    }
     return names.map((name) => {
       const mask = known.get(name)
       if (!mask) throw new Error(`The region "${name}" is not defined`)
@@ -63,6 +70,7 @@ export function subjectOf(
     anatomy,
     regions: (names) => derive(anatomy, names, whole),
     regionsOf: (part, names) => derive(part, names, new Map()),
+    absent: () => [...present.keys()].filter((name) => !present.get(name)),
     tumour: () =>
       labelMask(
         segmentation,

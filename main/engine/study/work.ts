@@ -1,19 +1,14 @@
 import { extractRegions, type FeatureVector } from '../features/extract'
-import type { FeatureSettings } from '../features/settings'
 import type { Series, Volume } from '../image/volume'
 import type { View, Work } from './measurement'
-import type { Part, Protocol } from './protocol'
+import { type Part, type Protocol, withoutZScores } from './protocol'
 import type { Subject } from './subject'
 
 export type Scan = Volume | Series | null
 
-function withoutZScores(features: FeatureSettings): FeatureSettings {
-  return { ...features, images: features.images.map((image) => ({ ...image, zScore: false })) }
-}
-
 export function workOf(
   protocol: Protocol,
-  { regions, features }: Part,
+  { regions, features, keepsUnits }: Part,
   given: Pick<Work<Scan>, 'scan' | 'baselineFrames'> & { readonly subject: Subject },
   onVector: (vector: FeatureVector) => void,
 ): Work<Scan> {
@@ -33,5 +28,5 @@ export function workOf(
     vectors.forEach(onVector)
     return vectors.map(({ values }) => values)
   }
-  return { ...given, regions, features, extract }
+  return { ...given, regions, features, keepsUnits, extract }
 }

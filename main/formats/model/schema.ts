@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { nyulScale } from '../../contract/preprocessing'
+import { nyulScale, usesNyul } from '../../contract/preprocessing'
 import { recipeSettings } from '../../contract/study'
 import { survivalColumns } from '../../contract/tables'
 import { index, limits, list, name } from '../../engine/learning/stored'
@@ -47,8 +47,7 @@ const recipe = z
   })
   .refine(({ settings }) => protocolFault(settings) === null, 'Its parts do not fit together')
   .refine(
-    ({ settings, scale }) =>
-      (settings.preprocessing.standardisation === 'nyul') === (scale !== null),
+    ({ settings, scale }) => usesNyul(settings.preprocessing) === (scale !== null),
     "A recipe with Nyul's standardisation, and no other, has an intensity scale",
   )
 

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { recipeVersions } from '../../contract/recipe-versions'
 import { recipeSettings } from '../../contract/study'
+import { upgradeRecipe } from '../../contract/upgrade-recipe'
 
 /** Version 1 had one name for all the code that measured features. */
 const firstAlgorithm = 'features/1 measurements/1'
@@ -15,7 +16,12 @@ const firstVersions: Readonly<Partial<Record<string, number>>> = {
 }
 
 const firstContent = z.looseObject({
-  recipe: z.looseObject({ settings: recipeSettings, algorithm: z.string() }).nullable(),
+  recipe: z
+    .looseObject({
+      settings: z.looseObject({}).transform(upgradeRecipe).pipe(recipeSettings),
+      algorithm: z.string(),
+    })
+    .nullable(),
 })
 
 function fromVersion1(content: unknown): unknown {

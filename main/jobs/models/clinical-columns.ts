@@ -7,6 +7,7 @@ import { type Recipe, studySettings } from '../../contract/study'
 import { mainEndpoint } from '../../contract/table-import'
 import { inputsOf } from '../../engine/model/inputs'
 import { featureColumnsOf } from '../../engine/study/columns'
+import { presenceName } from '../../engine/study/tabulate'
 import { type OpenModel, requireFitted } from '../../formats/model'
 import { matchNames } from '../../formats/model/columns'
 import { someOf } from '../../formats/table/table'
@@ -67,7 +68,10 @@ export function clinicalColumns(
   request: Request,
 ): ClinicalColumn[] {
   const { cohort, blankColumns, source } = request
-  const measured = new Set(featureColumnsOf(recipe).map(({ name }) => name))
+  const measured = new Set([
+    ...featureColumnsOf(recipe).map(({ name }) => name),
+    ...recipe.regions.map(({ name }) => presenceName(name)),
+  ])
   const wanted = inputsOf(requireFitted(opened).model)
     .map(({ name }) => name)
     .filter((name) => !measured.has(name))

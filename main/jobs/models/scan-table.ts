@@ -1,8 +1,14 @@
 import type { CaseSource, ScanCase } from '../../contract/jobs/models'
 import type { Input } from '../../engine/model/inputs'
-import { type ExamRecord, featureColumnsFrom, rowOrigins } from '../../engine/study/tabulate'
+import {
+  type ExamRecord,
+  featureColumnsFrom,
+  presenceColumn,
+  rowOrigins,
+} from '../../engine/study/tabulate'
 import { typeColumns } from '../../formats/table/columns'
 import type { Table, TableColumn } from '../../formats/table/table'
+import { acquisitionColumns } from '../studies/acquisition'
 
 interface Row {
   readonly case: ScanCase
@@ -44,12 +50,18 @@ export function scanTable(
   })
 
   const wanted = new Set(inputs.map(({ name }) => name))
-  const features = featureColumnsFrom(plan.recipe, rowOrigins(records), records)
-    .filter(({ name }) => wanted.has(name))
-    .map(({ name, values: own }): TableColumn => {
+  const origins = rowOrigins(records)
+  const read = [
+    ...featureColumnsFrom(plan.recipe, origins, records),
+    ...plan.recipe.regions.map(({ name }) => presenceColumn(name, origins)),
+  ].filter(({ name }) => wanted.has(name))
+  const volumes = Float64Array.from(origins, ({ sample }) => sample.tumourVolumeMm3)
+  const features = [...read, { name: 'tumour volume', values: volumes }].map(
+    ({ name, values: own }): TableColumn => {
       const numbers = Float64Array.from(rows, ({ place }) => (place === null ? NaN : own[place]))
       return { name, type: 'number', texts: [], numbers }
-    })
+    },
+  )
   const labelled = plan.exams.some(({ sampleLabels }) => sampleLabels)
   const plain = rows.every((row) => row.sample === row.case.patient) && !labelled
   const texts = [
@@ -57,6 +69,10 @@ export function scanTable(
     { name: 'patient', texts: rows.map((row) => row.case.patient) },
     ...(labelled ? [{ name: 'class', texts: rows.map(({ label }) => label) }] : []),
     ...plan.columns.map((name, n) => ({ name, texts: rows.map((row) => row.case.cells[n]) })),
+    ...acquisitionColumns(
+      plan,
+      rows.map((row) => row.case.reading),
+    ).map(({ name, cells }) => ({ name, texts: cells.map((cell) => String(cell ?? '')) })),
   ]
   const { columns, numberOf } = typeColumns(texts, {
     path: plan.source,

@@ -9,6 +9,7 @@ import type { CohortData } from '../../engine/validation/cohort-data'
 import { someOf } from '../../formats/table/table'
 import { type Findings, sameText } from './findings'
 import { outcomeOf } from './plan-imported'
+import { widenArms } from './widen-arms'
 
 /** The names of the image features; null while the sequences are not settled, or on a problem. */
 export function measuredNames(recipe: Recipe, { problems }: Findings): string[] | null {
@@ -96,8 +97,9 @@ export function checkPlannedAnalysis(
     replicatedRows: !measures ? 0 : marginsMm.length > 1 ? Infinity : secondReadings,
     mayGainRows: partsOf(recipe).some(({ kind, choice }) => kind.merge(choice) === null),
   }
+  const arms = measured ? widenArms(plan.analysis.arms, recipe, measured) : plan.analysis.arms
   return [
     ...sharedNames(columns?.map(({ name }) => name) ?? []),
-    ...analysisProblems(outline, plan.analysis, study.seed),
+    ...analysisProblems(outline, { ...plan.analysis, arms }, study.seed),
   ]
 }

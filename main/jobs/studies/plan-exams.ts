@@ -3,6 +3,7 @@ import type { PlannedExam, Reading } from '../../contract/run'
 import { sourceExam } from '../../contract/source-exam'
 import type { Recipe } from '../../contract/study'
 import { InputError } from '../../engine/input-error'
+import { scannersOf } from './acquisition'
 import { sameText } from './findings'
 import { labelsOf } from './plan-labels'
 
@@ -100,6 +101,7 @@ export function planExams(
         sampleLabels: sampled && sampleLabelsOf(labels, sampled),
         mirrorShiftMm: segmentation.summary.mirrorShiftMm ?? null,
         baselineFrames: baselineFramesOf(patient, exam, recipe),
+        scanners: scannersOf(exam),
       }) - 1
     )
   }

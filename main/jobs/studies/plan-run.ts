@@ -15,8 +15,9 @@ import { withoutImportedOutcome } from './plan-imported'
 import { checkLabels } from './plan-labels'
 import { outcomeReader } from './plan-outcome'
 import { peopleOf } from './plan-people'
-import { noteVoxelSizes, settleSequences, withStudyNames } from './plan-sequences'
+import { settleSequences, withStudyNames } from './plan-sequences'
 import { importedReader, settleVariables } from './plan-variables'
+import { settleVoxelSizes } from './plan-voxel-sizes'
 
 const otherOutcome = { action: 'Choose another outcome', setting: 'outcome' }
 const addMeasurement = { action: 'Add a measurement', setting: 'measurements' }
@@ -225,7 +226,7 @@ export function planRun({
     },
     cohort: { id: cohort.id, name: cohort.name, patients: patients.length + unreadable.length },
     selection,
-    recipe,
+    recipe: settleVoxelSizes(recipe, exams.exams, study.commonVoxelSize, findings),
     needs: protocolNeeds(recipe),
     ...exams,
     marginsMm: [...new Set([0, ...study.replicates.marginsMm])],
@@ -240,7 +241,6 @@ export function planRun({
     notes: findings.notes,
   }
   if (findings.problems.length === 0) noteClasses(plan, findings)
-  noteVoxelSizes(plan, findings)
   const whole = withoutImportedOutcome(plan, imported.headings)
   // Where other problems leave it open who takes part, it is at most those who have an outcome.
   const atMost = (): PlannedCase[] | null =>

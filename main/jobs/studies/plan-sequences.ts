@@ -1,16 +1,13 @@
 import type { Exam } from '../../contract/cohort'
 import { message } from '../../contract/messages'
-import type { ExamPlan } from '../../contract/run'
 import type { Recipe } from '../../contract/study'
 import { allSequences, partsOf, seriesSequences } from '../../engine/study/protocol'
 import { someOf } from '../../formats/table/table'
 import { type Findings, inNaturalOrder } from './findings'
+import { settleQuantitative } from './plan-quantitative'
 
 /** Below this share of exams, most of an optional sequence's features would be guesses. */
 const enoughExams = 0.8
-
-/** Sides of voxels that differ by less than this factor are taken as alike. */
-const alikeSides = 1.25
 
 /** An exam with its sequences under the study's names. */
 export function withStudyNames(exam: Exam, { sequenceNames }: Recipe): Exam {
@@ -135,25 +132,5 @@ export function settleSequences(
     )
   }
   checkKinds(settled, exams, findings)
-  return settled
-}
-
-/** Texture is counted in voxels, so it can tell apart scanners where it should tell apart tumours. */
-export function noteVoxelSizes({ recipe, exams }: ExamPlan, { notes }: Findings): void {
-  const unresampled = partsOf(recipe).filter(
-    ({ features, choice }) => !features.resample && !choice.field,
-  )
-  const uneven = [...new Set(unresampled.map(({ sequence }) => sequence))].filter((name) => {
-    const sides = exams
-      .flatMap(({ scans }) => scans.filter(({ sequence }) => sequence === name))
-      .map(({ grid }) => Float64Array.from(grid.spacingMm).sort())
-    return [0, 1, 2].some((side) => {
-      const sorted = Float64Array.from(sides, (own) => own[side]).sort()
-      return sorted[sorted.length - 1] > alikeSides * sorted[0]
-    })
-  })
-  if (uneven.length === 0) return
-  notes.push(
-    `The voxels of ${someOf(uneven)} differ in size between exams, and texture depends on their size. Set features.resample to measure all alike.`,
-  )
+  return settleQuantitative(settled, findings)
 }

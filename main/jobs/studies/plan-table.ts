@@ -2,7 +2,12 @@ import type { Value, Variable } from '../../contract/cohort'
 import type { PlanValues } from '../../contract/jobs/studies'
 import type { PlannedCase, RunPlan } from '../../contract/run'
 import type { Column } from '../../engine/learning/dataset'
-import { type ExamRecord, featureColumnsFrom, rowOrigins } from '../../engine/study/tabulate'
+import {
+  type ExamRecord,
+  featureColumnsFrom,
+  presenceColumn,
+  rowOrigins,
+} from '../../engine/study/tabulate'
 import { inNaturalOrder, sameText } from './findings'
 
 export interface TableRow {
@@ -85,7 +90,11 @@ export function planTable(plan: RunPlan, values: PlanValues): PlanTable {
     role: 'feature' as const,
     values: Float64Array.from(rows, (row) => row.case.imported[n] ?? NaN),
   }))
-  const features = [...featureColumnsFrom(plan.recipe, origins, recordsOf(0, 0)), ...imported]
+  const presence = plan.recipe.regions
+    .filter(({ name }) => origins.some(({ sample }) => sample.absent?.includes(name)))
+    .map(({ name }) => presenceColumn(name, origins))
+  const measured = featureColumnsFrom(plan.recipe, origins, recordsOf(0, 0))
+  const features = [...measured, ...presence, ...imported]
   const covariates = plan.variables
     .filter(({ name }) => plan.covariates.includes(name))
     .map((variable) => covariateColumn(variable, valuesOf(variable.name)))

@@ -1,15 +1,17 @@
 import { join } from 'node:path'
 import { InputError } from '../../contract/errors'
-import type { JobInput } from '../../contract/jobs'
+import type { JobInput, JobOutput } from '../../contract/jobs'
 import type { ExamValues, FiledValues, PlanValues } from '../../contract/jobs/studies'
 import { runFiles, type RunPlan } from '../../contract/run'
 import type { CohortData } from '../../engine/validation/cohort-data'
 import { writeDatasetFile } from '../../formats/dataset-file'
 import { readSpool } from '../read-spool'
 import { readPlan } from '../reports/stored'
+import { acquisitionColumns, asDatasetColumn } from './acquisition'
 import { writeFeatures } from './features-file'
 import { outcomeOf, survivalOf } from './plan-imported'
 import { type PlanTable, planTable } from './plan-table'
+import { widenArms } from './widen-arms'
 
 function cohortDataOf(plan: RunPlan, table: PlanTable): CohortData {
   const { rows, features, covariates, replicates, valuesOf } = table
@@ -28,6 +30,10 @@ function cohortDataOf(plan: RunPlan, table: PlanTable): CohortData {
       replicates: replicates.length > 0 ? replicates : undefined,
     },
     volume: volume.every(Number.isNaN) ? undefined : volume,
+    acquisition: acquisitionColumns(
+      plan,
+      rows.map((row) => row.case.readings.at(0)),
+    ).map(asDatasetColumn),
     survival: use === 'classes' && !survival.days.every(Number.isNaN) ? survival : undefined,
     variables: plan.analysis.subgroups.map((name) => ({
       name,
@@ -57,7 +63,7 @@ export async function tabulate({
   values,
   valuesPath,
   datasetPath,
-}: JobInput<'studies.tabulate'>): Promise<void> {
+}: JobInput<'studies.tabulate'>): Promise<JobOutput<'studies.tabulate'>> {
   const plan = await readPlan(folderPath)
   const table = tableFromFile(plan, values, valuesPath)
   if (table.rows.length === 0) {
@@ -65,4 +71,6 @@ export async function tabulate({
   }
   await writeFeatures(join(folderPath, runFiles.features), plan, table)
   await writeDatasetFile(datasetPath, cohortDataOf(plan, table))
+  const names = table.features.map(({ name }) => name)
+  return { arms: widenArms(plan.analysis.arms, plan.recipe, names) }
 }

@@ -36,7 +36,7 @@ export function pictureRequests(
   valuesOf: (feature: string) => readonly number[],
 ): PictureRequest[] {
   const { recipe, exams } = plan
-  const parts = partsOf(recipe).filter(({ kind }) => kind.reads !== 'nothing')
+  const parts = partsOf(recipe).filter(({ sequence }) => sequence !== '')
   if (parts.length === 0 || exams.length === 0) return []
   const sources = sourcesOf(plan)
   const { groups, samples } = outcomeGroups(results.cohort)
@@ -47,7 +47,7 @@ export function pictureRequests(
       ? [{ ...source, caption: `${patient}\n${groups[group]}${detail ? `, ${detail}` : ''}` }]
       : []
   }
-  const columns = featureColumnsOf(recipe).filter(({ part }) => part.kind.reads !== 'nothing')
+  const columns = featureColumnsOf(recipe).filter(({ part }) => part.sequence !== '')
   const imaged = new Set(columns.map(({ name }) => name))
   const ranked = (feature: string): { n: number; value: number }[] =>
     valuesOf(feature)

@@ -1,11 +1,11 @@
 import { groupBy } from '../../contract/group-by'
-import type { PreprocessingSettings } from '../../contract/preprocessing'
+import { correctsBias, type PreprocessingSettings, usesNyul } from '../../contract/preprocessing'
 import type { RunFacts } from '../../contract/report'
 import type { Recipe } from '../../contract/study'
 import type { FeatureSettings } from '../../engine/features/settings'
 import { regionKinds } from '../../engine/regions/table'
 import { measurements } from '../../engine/study/measurements'
-import { allSequences, partsOf } from '../../engine/study/protocol'
+import { allSequences, type Part, partsOf } from '../../engine/study/protocol'
 import { entryOf } from '../../engine/table'
 import type { Block } from '../document'
 import { type Table, tableIfAny } from '../figures/tables/table'
@@ -28,11 +28,13 @@ function preprocessingText(settings: PreprocessingSettings): string {
     standardisation === 'zscore' && 'z-scoring within the brain',
     standardisation === 'nyul' && "Nyul's intensity standardisation",
   ].filter((step) => typeof step === 'string')
-  const scale =
-    standardisation === 'nyul'
-      ? " Nyul's scale was learned from all patients' scans, without their outcomes, before validation, and is frozen into the model file."
-      : ''
-  return `The study asked for ${listed(asked)}.${biasCorrection.mode === 'never' ? ' It did not correct the bias field.' : ''}${scale}`
+  const scale = usesNyul(settings)
+    ? " Nyul's scale was learned from all patients' scans, without their outcomes, before validation, and is frozen into the model file."
+    : ''
+  const exceptions = (settings.bySequence ?? []).map(
+    (own) => ` For ${own.sequence} it asked instead for: ${parametersText(own, 'sequence')}.`,
+  )
+  return `The study asked for ${listed(asked)}.${correctsBias(settings) ? '' : ' It did not correct the bias field.'}${exceptions.join('')}${scale}`
 }
 
 function extractionText({ convention, normalise, resample, resegment }: FeatureSettings): string {
@@ -48,8 +50,24 @@ function extractionText({ convention, normalise, resample, resegment }: FeatureS
     .join(' ')
 }
 
+/** The measurements as the study asked for them, before shape and quantitative maps are set apart. */
+const askedParts = (recipe: Recipe): Part[] =>
+  partsOf({ ...recipe, shape: 'each-sequence', quantitative: [] })
+
+function exceptionsText(recipe: Recipe): string[] {
+  const { quantitative = [], absentRegions } = recipe
+  const sharesShape = partsOf(recipe).some(({ kind, sequence }) => kind.measuresShape && !sequence)
+  return [
+    sharesShape && 'Shape was measured once for each region, not once in each sequence.',
+    quantitative.length > 0 &&
+      `Quantitative maps (${listed(quantitative)}) were not turned into z-scores or rescaled.`,
+    absentRegions === 'zero' &&
+      'Where an exam lacked a region, its sizes were 0, and an indicator of its presence joined the features.',
+  ].filter((sentence) => sentence !== false)
+}
+
 function measurementBlocks(recipe: Recipe): Block[] {
-  const parts = partsOf(recipe)
+  const parts = askedParts(recipe)
   const used = recipe.measurements.filter((choice) => parts.some((part) => part.choice === choice))
   const list = used.map((choice) => {
     const own = parts.filter((part) => part.choice === choice)
@@ -82,11 +100,12 @@ function measurementBlocks(recipe: Recipe): Block[] {
   const changes =
     deltas &&
     `With T the features of "${deltas.of}"${deltas.normal ? `, N those of "${deltas.normal}"` : ''} and 0 ${deltas.over === 'frames' ? 'the baseline before the bolus' : "the patient's first exam"}, the features were replaced by ${listed(deltas.lists.map((n) => `list ${n} (${deltaLists[n - 1]})`))}. Division by zero gave a missing value.`
-  return [{ list }, ...(changes ? [changes] : [])]
+  const exceptions = exceptionsText(recipe).join(' ')
+  return [{ list }, ...(exceptions ? [exceptions] : []), ...(changes ? [changes] : [])]
 }
 
 function imageTables({ recipe }: RunFacts): Table[] {
-  const parts = partsOf(recipe).filter(({ kind }) => kind.reads !== 'nothing')
+  const parts = askedParts(recipe).filter(({ kind }) => kind.reads !== 'nothing')
   const byChoice = new Map(parts.map(({ choice, features }) => [choice, features]))
   return [
     ...tableIfAny({

@@ -5,6 +5,7 @@ import { version } from '../../../package.json'
 import type { CallOutput } from '../../contract/api'
 import type { clusterSettings } from '../../contract/api/cluster'
 import { InputError } from '../../contract/errors'
+import { usesNyul } from '../../contract/preprocessing'
 import { groupBy } from '../../contract/group-by'
 import type { RunPlan } from '../../contract/run'
 import { derivedOfExams } from '../../store/queries/derived'
@@ -65,7 +66,7 @@ export async function writeJob(
     cohort: plan.cohort.id,
     selection: plan.selection,
     plan: { recipe, needs, mainExamCount, marginsMm },
-    stages: recipe.preprocessing.standardisation === 'nyul' ? ['prepare', 'measure'] : ['measure'],
+    stages: usesNyul(recipe.preprocessing) ? ['prepare', 'measure'] : ['measure'],
     tasks: shares.length,
   }
   await makeFolder(join(path, 'logs'))

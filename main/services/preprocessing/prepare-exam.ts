@@ -1,15 +1,17 @@
 import { InputError } from '../../contract/errors'
-import type {
-  Landmarks,
-  Needs,
-  NyulScale,
-  PreparedExam,
-  PreprocessingSettings,
-  SourceExam,
-  SourceMask,
+import {
+  altersIntensities,
+  type Landmarks,
+  type Needs,
+  type NyulScale,
+  type PreparedExam,
+  type PreprocessingSettings,
+  type SourceExam,
+  type SourceMask,
+  settingsFor,
 } from '../../contract/preprocessing'
 import { canvasesOf, canvasOf, chooseReference, scanOf } from '../../contract/preprocessing-plan'
-import { altersIntensities, landmarkSteps, needsBrain } from '../../contract/preprocessing-steps'
+import { landmarkSteps, needsBrain } from '../../contract/preprocessing-steps'
 import type { Context } from '../context'
 import { type BrainKeys, prepareScan, prepareSeries, type StagedScan } from './prepare-scan'
 import { planRoutes } from './routes'
@@ -80,7 +82,7 @@ export async function stageExam(
     const route = await routeTo(source)
     const scan = await (source.frames > 1
       ? prepareSeries(steps, source, route, settings)
-      : prepareScan(steps, source, route, settings, brain))
+      : prepareScan(steps, source, route, settingsFor(settings, source.sequence), brain))
     scans.push(scan)
     if (!segmentation) continue
     const volumes = { image: source.key, segmentation }

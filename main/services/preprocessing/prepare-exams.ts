@@ -1,9 +1,10 @@
-import type {
-  Needs,
-  NyulScale,
-  PreparedExam,
-  PreprocessingSettings,
-  SourceExam,
+import {
+  type Needs,
+  type NyulScale,
+  type PreparedExam,
+  type PreprocessingSettings,
+  type SourceExam,
+  usesNyul,
 } from '../../contract/preprocessing'
 import { learnNyulScale } from '../../contract/preprocessing-plan'
 import { saveQuality } from '../../store/queries/quality'
@@ -45,7 +46,7 @@ export async function prepareExams<Exam extends SourceExam>(
       return { ...ready, notes: shared(ready.notes) }
     },
   )
-  if (settings.standardisation !== 'nyul') return { exams: staged, scale: null }
+  if (!usesNyul(settings)) return { exams: staged, scale: null }
 
   const succeeded = staged.filter((result) => result.value !== undefined)
   const scale = frozenScale ?? learnNyulScale(succeeded.flatMap(({ value }) => value.scans))

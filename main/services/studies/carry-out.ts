@@ -40,7 +40,7 @@ async function fillFolder(
   await writeJson(pathOf('plan'), { ...plan, notes: plan.notes.map(causeOf) })
   await context.run('studies.write', { path: pathOf('study'), study: plan.study })
   const [valuesPath, datasetPath] = ['values', 'dataset'].map((name) => join(folderPath, name))
-  const { prepared, scale, ...counts } = await withSpool(valuesPath, async (put) => {
+  const { prepared, scale, arms, ...counts } = await withSpool(valuesPath, async (put) => {
     const { values, prepared, account, interrupted } = await measurePlan(
       context,
       plan,
@@ -53,14 +53,19 @@ async function fillFolder(
     // WebAssembly never gives memory back, so training would otherwise stack on top of imaging.
     if (extracted > 0) context.session.retireIdleWorkers()
     context.progress('Gathering features', 0, 0)
-    await context.run('studies.tabulate', { folderPath, values, valuesPath, datasetPath })
-    return { prepared, scale, exams, extracted }
+    const { arms } = await context.run('studies.tabulate', {
+      folderPath,
+      values,
+      valuesPath,
+      datasetPath,
+    })
+    return { prepared, scale, arms, exams, extracted }
   })
   try {
     const { outcome, seed } = plan.study
     const { conclusion, model } = await analyse(
       context,
-      { datasetPath, settings: plan.analysis, seed },
+      { datasetPath, settings: { ...plan.analysis, arms }, seed },
       {
         folderPath,
         idName: 'sample',

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import type { studyCalls } from '../../contract/api/studies'
 import { InputError } from '../../contract/errors'
 import { runFiles } from '../../contract/run'
+import { upgradeRecipe } from '../../contract/upgrade-recipe'
 import { importedTableNames } from '../../store/queries/imported-features'
 import { deleteRun, listRuns, requireRun } from '../../store/queries/runs'
 import { rememberTrainees } from '../../store/queries/trainees'
@@ -45,7 +46,8 @@ export const studyHandlers: Handlers<typeof studyCalls> = {
   'runs.repeat': async (context, { id }) => {
     const workspace = context.workspace()
     await requireRun(workspace.db, id)
-    return carryOut(context, await readRunFile(workspace, id, 'plan'))
+    const plan = await readRunFile(workspace, id, 'plan')
+    return carryOut(context, { ...plan, recipe: upgradeRecipe(plan.recipe) })
   },
   'runs.list': (context) => listRuns(context.workspace().db),
   'runs.get': (context, { id }) => runDetails(context.workspace(), id),

@@ -59,12 +59,22 @@ export async function measureExam(
   exam: PlannedExam,
   prepared: PreparedExam,
 ): Promise<{ byMargin: MeasuredExam[]; extracted: boolean }> {
-  const { sequences, optionalSequences, regions, features, measurements } = recipe
+  const { sequences, optionalSequences, quantitative, regions, features } = recipe
+  const { measurements, shape, absentRegions } = recipe
   const { labels, sampleLabels, mirrorShiftMm, baselineFrames } = exam
   const { segmentationKey, brainKey } = prepared
   const inputs = {
     versions,
-    protocol: { sequences, optionalSequences, regions, features, measurements },
+    protocol: {
+      sequences,
+      optionalSequences,
+      quantitative,
+      regions,
+      features,
+      measurements,
+      shape,
+      absentRegions,
+    },
     exam: { labels, sampleLabels, mirrorShiftMm, baselineFrames },
     volumes: {
       scans: prepared.scans.map(({ sequence, key }) => [sequence, key]),

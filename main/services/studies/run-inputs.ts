@@ -42,7 +42,13 @@ function caseInputs({
   const sequences = [...needs.sequences, ...(needs.optional ?? [])]
   const examOf = (index: number | null): unknown => {
     if (index === null) return null
-    const { scans: _scans, subject: _subject, baseline, ...exam } = exams[index]
+    const {
+      scans: _scans,
+      subject: _subject,
+      scanners: _scanners,
+      baseline,
+      ...exam
+    } = exams[index]
     const scans = scansRead(exams[index], sequences, recipe.preprocessing.reference)
     if (recipe.preprocessing.registration.betweenExams === 'none') return { ...exam, scans }
     return { ...exam, scans, first: baseline?.scans }

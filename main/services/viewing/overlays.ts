@@ -99,7 +99,7 @@ export const mapsOf: Handler<'viewing.maps'> = async (context, input) => {
   const { features } = input
   // Normalising and z-scoring may be over the brain.
   const staged = await stage(context, input, {
-    brain: Boolean(features.normalise ?? features.images),
+    brain: Boolean(features.normalise ?? features.images ?? features.discretise),
   })
   const { prepared } = staged
   const imageKey = prepared.scans[0].key

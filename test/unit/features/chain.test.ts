@@ -37,7 +37,7 @@ describe('z-scores', () => {
   })
 
   test('over the brain need a brain mask, and a flat image has none', () => {
-    expect(() => extract({ image, mask }, { normalise: {} })).toThrow('needs a brain mask')
+    expect(() => extract({ image, mask }, { normalise: {} })).toThrow('need a brain mask')
     const flat = drawn(grid, Float64Array, () => 0.1)
     expect(() => extract({ image: flat, mask }, { normalise: { over: 'image' } })).toThrow(
       'one value throughout',

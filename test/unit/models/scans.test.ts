@@ -41,7 +41,7 @@ test('scans give what their features give, whoever else is predicted with them',
   expect(some.rows[0]).toEqual(['CANARY-9', null, null, null])
   expect(some.rows[1]).toEqual(table.rows[10])
   expect(cases.map(({ missing }) => missing)).toEqual([0, 0, 2, 0, 2])
-  expect(tasks.list().at(-1).failures).toEqual([
+  expect(tasks.list().at(-1).failures).toMatchObject([
     { subject: 'CANARY-9', message: expect.stringContaining('absent.nii') },
     { subject: 'CANARY-12', message: 'No flair scan' },
   ])

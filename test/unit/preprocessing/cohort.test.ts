@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
+import { causeOf } from '../../../main/contract/messages'
 import { preprocessingSettings } from '../../../main/contract/preprocessing'
 import { sourceExam } from '../../../main/contract/source-exam'
 import { crop } from '../../../main/engine/image/box'
@@ -44,7 +45,7 @@ it('prepares a cohort on one Nyul scale, past a failed exam, and lists the worst
     signal: new AbortController().signal,
     progress: () => undefined,
     note: (message) => said.push(message),
-    fail: (subject, message) => said.push(`${subject}: ${message}`),
+    fail: (subject, message) => said.push(`${subject}: ${causeOf(message)}`),
     run: async (name, input) => (await jobs[name]())(input, () => undefined),
   }
   const { patients } = await loadCohort(workspace)

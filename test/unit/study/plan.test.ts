@@ -107,12 +107,19 @@ test('deltas over exams pair each later exam with the first', () => {
   expect(plan.exclusions).toEqual([{ patient: 'P5', reason: 'No second exam' }])
 })
 
-test('voxels of different sizes are pointed out, unless the study resamples', () => {
+test('voxels of different sizes get one size, unless the study chooses otherwise', () => {
   const patients = graded()
-  patients[0].exams[0].scans[0].summary = { grid: { ...grid, spacingMm: [1, 1, 5] }, frames: 1 }
-  const notesOf = (features) => planned({ outcome: grade, features }, patients).plan.notes.join()
-  expect(notesOf({})).toContain('The voxels of flair differ in size')
-  expect(notesOf({ resample: { spacingMm: 1 } })).not.toContain('differ in size')
+  const resamplingOf = (study) =>
+    planned({ outcome: grade, sequences: ['flair'], ...study }, patients).plan.recipe
+      .measurements[0].features?.resample
+  expect(resamplingOf({})).toBeUndefined()
+  patients.forEach(({ exams: [{ scans }] }, n) => {
+    scans[0].summary = { grid: { ...grid, spacingMm: n ? [1, 8, 1] : [1, 1, 1] }, frames: 1 }
+  })
+  expect(resamplingOf({})).toMatchObject({ spacingMm: 2, interpolator: 'cubic' })
+  expect(resamplingOf({ measurements: [{ use: 'slices' }] })).toBeUndefined()
+  expect(resamplingOf({ features: { resample: { spacingMm: 1 } } })).toBeUndefined()
+  expect(resamplingOf({ commonVoxelSize: false })).toBeUndefined()
 })
 
 test('ids that look like visits of one patient stay in one fold', () => {

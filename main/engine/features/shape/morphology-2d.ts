@@ -45,6 +45,7 @@ const features: Feature<Outline>[] = [
     name: 'Area (outline)',
     pyradiomics: 'MeshSurface',
     doc: 'A, the area within the outline, in mm².',
+    isSize: true,
     compute: ({ areaMm2 }) => areaMm2,
   },
   {
@@ -52,6 +53,7 @@ const features: Feature<Outline>[] = [
     name: 'Area (pixel counting)',
     pyradiomics: 'PixelSurface',
     doc: 'The number of pixels times the area of one, in mm².',
+    isSize: true,
     compute: ({ outline, pixelMm2 }) => outline.voxelCount * pixelMm2,
   },
   {
@@ -59,6 +61,7 @@ const features: Feature<Outline>[] = [
     name: 'Perimeter',
     pyradiomics: 'Perimeter',
     doc: 'P, the length of the outline, in mm.',
+    isSize: true,
     compute: ({ perimeterMm }) => perimeterMm,
   },
   {
@@ -88,6 +91,7 @@ const features: Feature<Outline>[] = [
     name: 'Maximum diameter',
     pyradiomics: 'MaximumDiameter',
     doc: 'The greatest distance between two vertices of the outline, in mm.',
+    isSize: true,
     compute: ({ planarDiameterMm, sliceAxis }) => planarDiameterMm(sliceAxis),
   },
   ...axisFeatures.map(({ ibsi: _, ...feature }) => feature),

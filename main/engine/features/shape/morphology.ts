@@ -49,6 +49,7 @@ export const axisFeatures: Feature<Shape>[] = [
     pyradiomics: 'MajorAxisLength',
     doc: '4 √λ₁, in mm, where λ are the principal variances of the voxel centres.',
     undefinedWhen: oneVoxel,
+    isSize: true,
     compute: ({ axesMm }) => axesMm()[0],
   },
   {
@@ -58,6 +59,7 @@ export const axisFeatures: Feature<Shape>[] = [
     pyradiomics: 'MinorAxisLength',
     doc: '4 √λ₂, in mm.',
     undefinedWhen: oneVoxel,
+    isSize: true,
     compute: ({ axesMm }) => axesMm()[1],
   },
   {
@@ -78,6 +80,7 @@ const features: Feature<Shape>[] = [
     ibsi: 'RNU0',
     pyradiomics: 'MeshVolume',
     doc: 'V, the volume within the mesh, in mm³.',
+    isSize: true,
     compute: ({ mesh }) => mesh().volumeMm3,
   },
   {
@@ -86,6 +89,7 @@ const features: Feature<Shape>[] = [
     ibsi: 'YEKZ',
     pyradiomics: 'VoxelVolume',
     doc: 'The number of voxels times the volume of one, in mm³.',
+    isSize: true,
     compute: ({ outline }) => outline.voxelCount * voxelVolumeMm3(outline.grid),
   },
   {
@@ -94,6 +98,7 @@ const features: Feature<Shape>[] = [
     ibsi: 'C0JK',
     pyradiomics: 'SurfaceArea',
     doc: 'A, the area of the mesh, in mm².',
+    isSize: true,
     compute: ({ mesh }) => mesh().areaMm2,
   },
   {
@@ -152,6 +157,7 @@ const features: Feature<Shape>[] = [
     ibsi: 'KLMA',
     doc: 'The distance in mm from the centre to the centre weighted by intensity. High where one side is brighter.',
     undefinedWhen: 'the intensities sum to 0',
+    readsValues: true,
     compute: ({ sample, centreMm }) =>
       Math.hypot(...minus(centreMm(), centreOfMassMm(sample.region, sample.distribution().values))),
   },
@@ -161,6 +167,7 @@ const features: Feature<Shape>[] = [
     ibsi: 'L0JK',
     pyradiomics: 'Maximum3DDiameter',
     doc: 'The greatest distance between two vertices of the mesh, in mm.',
+    isSize: true,
     compute: ({ extremes, outline }) => diameterMm(extremes(), outline.grid.spacingMm),
   },
   ...[
@@ -172,6 +179,7 @@ const features: Feature<Shape>[] = [
     name: `Maximum 2D diameter (${plane})`,
     pyradiomics: `Maximum2DDiameter${word}`,
     doc: `The greatest distance between two vertices in one ${plane} plane of the voxel grid, in mm.`,
+    isSize: true,
     compute: ({ planarDiameterMm }) => planarDiameterMm(axis),
   })),
   ...axisFeatures,
@@ -182,6 +190,7 @@ const features: Feature<Shape>[] = [
     pyradiomics: 'LeastAxisLength',
     doc: '4 √λ₃, in mm.',
     undefinedWhen: oneVoxel,
+    isSize: true,
     compute: ({ axesMm }) => axesMm()[2],
   },
   {
@@ -219,6 +228,7 @@ const features: Feature<Shape>[] = [
     name: 'Integrated intensity',
     ibsi: '99N0',
     doc: 'V times the mean intensity.',
+    readsValues: true,
     compute: ({ mesh, sample }) => mesh().volumeMm3 * sample.distribution().mean,
   },
   {
@@ -228,6 +238,7 @@ const features: Feature<Shape>[] = [
     onRequestIn: 'ibsi',
     doc: 'N Σ w (x − μ)(x′ − μ) / (Σ w Σ (x − μ)²) over all pairs of voxels, with w = 1 / distance. Positive where like values lie close.',
     undefinedWhen: 'every voxel has the same value',
+    readsValues: true,
     compute: ({ autocorrelation }) => autocorrelation().moran,
   },
   {
@@ -237,6 +248,7 @@ const features: Feature<Shape>[] = [
     onRequestIn: 'ibsi',
     doc: '(N − 1) Σ w (x − x′)² / (2 Σ w Σ (x − μ)²) over the same pairs. Below 1 where like values lie close.',
     undefinedWhen: 'every voxel has the same value',
+    readsValues: true,
     compute: ({ autocorrelation }) => autocorrelation().geary,
   },
 ]

@@ -43,7 +43,11 @@ export const geometry = measurement({
   params: {},
   merge: () => 'mean',
   needs: () => ['brain', 'midline'],
-  quantities: () => [{ name: 'volume' }, { name: 'diameter' }, { name: 'across-midline' }],
+  quantities: () => [
+    { name: 'volume', isSize: true },
+    { name: 'diameter', isSize: true },
+    { name: 'across-midline' },
+  ],
   views: () => [],
   measure: ({ subject, regions }) => {
     const { midline } = subject.anatomy

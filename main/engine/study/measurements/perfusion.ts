@@ -34,9 +34,9 @@ export const perfusion = measurement({
   needs: () => ['brain'],
   quantities: ({ maps }, features) =>
     maps.flatMap((map) =>
-      featureQuantities(features).map(({ name, image }) => ({
-        name: `${map}_${name}`,
-        image,
+      featureQuantities(features).map((quantity) => ({
+        ...quantity,
+        name: `${map}_${quantity.name}`,
         map,
       })),
     ),

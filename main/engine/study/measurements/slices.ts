@@ -113,7 +113,7 @@ function sliceViews(work: Work<Volume>, settings: Params): View[] {
       image = resample(image, grid, 'linear')
     }
     return {
-      image: settings.rescaleTo ? rescale(image, settings.rescaleTo) : image,
+      image: settings.rescaleTo && !work.keepsUnits ? rescale(image, settings.rescaleTo) : image,
       masks: subject.regionsOf(anatomy, regions),
       brain: anatomy.brain ?? null,
     }
@@ -125,6 +125,7 @@ export const slices = measurement({
   version: 1,
   doc: 'The features of the axial slice with most tumour, alone or with its neighbours. Regions are derived within each slice.',
   reads: 'image',
+  measuresShape: true,
   params,
   merge: ({ combine }) => combine,
   needs: ({ field }) => (field ? ['brain'] : []),

@@ -3,7 +3,7 @@ import type { FeatureSettings } from '../../features/settings'
 import { measurement, type Quantity, wholeView } from '../measurement'
 
 export function featureQuantities(features: FeatureSettings): Quantity[] {
-  return featureColumns(features).map(({ name, image }) => ({ name, image }))
+  return featureColumns(features).map(({ name, image, isSize }) => ({ name, image, isSize }))
 }
 
 export const volume = measurement({
@@ -11,6 +11,7 @@ export const volume = measurement({
   version: 1,
   doc: 'The features of each whole region.',
   reads: 'image',
+  measuresShape: true,
   params: {},
   merge: () => 'mean',
   quantities: (_, features) => featureQuantities(features),

@@ -1,0 +1,9 @@
+import type { Recipe } from './study'
+
+/** What release 0.1.0 did, before these settings were there to choose otherwise. */
+const firstRelease: Partial<Recipe> = { shape: 'each-sequence', absentRegions: 'missing' }
+
+/** A stored recipe, from a model file or a run, that still measures what it did when it was stored. */
+export function upgradeRecipe<Stored extends object>(stored: Stored): Stored {
+  return { ...firstRelease, ...stored }
+}

@@ -1,0 +1,55 @@
+import type { Recipe } from '../../contract/study'
+import { allSequences, seriesSequences } from '../../engine/study/protocol'
+import { someOf } from '../../formats/table/table'
+import type { Findings } from './findings'
+
+/** The usual names of maps whose values mean the same from one scan to the next. */
+const mapNames = [
+  // Diffusion
+  /^(e?adc.*|diffusivity|fa|md|ad|rd|mk|kurtosis)(maps?)?$/,
+  // Perfusion and permeability
+  /^([nrc]{0,2}cb[vf]|mtt|ttp|tmax|psr|ktrans|kep|ve|vp|iauc)(maps?)?$/,
+  // Relaxometry, susceptibility, transfer, PET and CT
+  /^(qsm|mtr|aptw?|suvr?|tbr|pet|ct)(maps?)?$/,
+  /^(t1|t2|r1|r2|pd)?(star)?maps?$/,
+]
+
+function isNamedLikeMap(sequence: string): boolean {
+  const words = sequence.split(/[^a-z0-9]+/)
+  return words.some((word) => mapNames.some((pattern) => pattern.test(word)))
+}
+
+/** Settles which sequences keep their units, and exempts them from N4 and standardisation. */
+export function settleQuantitative(recipe: Recipe, { notes }: Findings): Recipe {
+  const { preprocessing, sequenceNames } = recipe
+  const dynamic = seriesSequences(recipe)
+  const still = allSequences(recipe).filter((name) => !dynamic.includes(name))
+  const isMap = (name: string): boolean =>
+    recipe.quantitative?.includes(name) ??
+    isNamedLikeMap(`${name} ${sequenceNames.find(({ study }) => study === name)?.cohort ?? ''}`)
+  const quantitative = still.filter(isMap)
+  if (quantitative.length === 0) return recipe
+
+  const asked = preprocessing.bySequence ?? []
+  const exempt = quantitative.map((sequence) => {
+    const own = asked.find((entry) => entry.sequence === sequence)
+    return {
+      sequence,
+      biasCorrection: own?.biasCorrection ?? 'never',
+      standardisation: own?.standardisation ?? 'none',
+    }
+  })
+  const untouched = exempt
+    .filter((own) => own.biasCorrection === 'never' && own.standardisation === 'none')
+    .map(({ sequence }) => sequence)
+  if (untouched.length > 0) {
+    notes.push(
+      `Quantitative maps keep their units, and are not bias-corrected, standardised or normalised: ${someOf(untouched)}.`,
+    )
+  }
+  const bySequence = [
+    ...asked.filter(({ sequence }) => !quantitative.includes(sequence)),
+    ...exempt,
+  ]
+  return { ...recipe, quantitative, preprocessing: { ...preprocessing, bySequence } }
+}

@@ -1,0 +1,84 @@
+import type { PlannedExam } from '../../contract/run'
+import type { Recipe } from '../../contract/study'
+import { type FeatureSettings, featureSettings } from '../../engine/features/settings'
+import type { Grid } from '../../engine/image/volume'
+import { median } from '../../engine/statistics/descriptive'
+import type { MeasurementChoice } from '../../engine/study/measurement'
+import { type Part, partsOf } from '../../engine/study/protocol'
+import { someOf } from '../../formats/table/table'
+import { voxelSides } from './acquisition'
+import type { Findings } from './findings'
+
+/** Sides of voxels that differ by less than this factor are taken as alike. */
+const alikeSides = 1.02
+
+/** Finer voxels would only multiply the time that a study takes. */
+const finestMm = 0.5
+
+/** The grids that a measurement's scans were acquired on, and those that they are registered to. */
+function gridsRead(
+  parts: readonly Part[],
+  { preprocessing }: Recipe,
+  exams: readonly PlannedExam[],
+): Grid[][] {
+  const names = [...parts.map(({ sequence }) => sequence), preprocessing.reference]
+  const scans = exams.flatMap((exam) => exam.scans)
+  return [...new Set(names)].map((name) =>
+    scans.filter(({ sequence }) => sequence === name).map(({ grid }) => grid),
+  )
+}
+
+function differ(sizesMm: readonly number[]): boolean {
+  const sorted = Float64Array.from(sizesMm).sort()
+  return sorted.length > 0 && sorted[sorted.length - 1] > alikeSides * sorted[0]
+}
+
+/** The side of the cube that a measurement's voxels become; null where they are alike already. */
+function commonSideMm(bySequence: readonly Grid[][], withinSlices: boolean): number | null {
+  const sides = bySequence.map((grids) => grids.map(voxelSides))
+  const uneven = sides.some(
+    (own) =>
+      differ(own.map(({ pixelMm }) => pixelMm)) ||
+      (!withinSlices && differ(own.map(({ sliceMm }) => sliceMm))),
+  )
+  if (!uneven) return null
+  const sideMm = median(
+    sides
+      .flat()
+      .map(({ pixelMm, sliceMm }) => (withinSlices ? pixelMm : Math.cbrt(pixelMm ** 2 * sliceMm))),
+  )
+  return Math.max(finestMm, Math.round(10 * sideMm) / 10)
+}
+
+/**
+ * Texture is counted in voxels, so it can tell apart scanners where it should tell apart tumours.
+ * Where voxel sizes differ, this gives a common size to each measurement that has none.
+ */
+export function settleVoxelSizes(
+  recipe: Recipe,
+  exams: readonly PlannedExam[],
+  resamples: boolean,
+  { notes }: Findings,
+): Recipe {
+  const parts = partsOf({ ...recipe, shape: 'each-sequence' })
+  const said = new Set<string>()
+  const settle = (choice: MeasurementChoice): MeasurementChoice => {
+    const own = parts.filter((part) => part.choice === choice && part.sequence !== '')
+    const features: FeatureSettings = choice.features ?? recipe.features
+    if (own.length === 0 || features.resample || choice.field) return choice
+    const spacingMm = commonSideMm(gridsRead(own, recipe, exams), choice.use === 'slices')
+    if (spacingMm === null) return choice
+    const uneven = `The voxels of ${someOf(own.map(({ sequence }) => sequence))} differ in size between exams, and texture depends on their size.`
+    // A voxels measurement reads the scans as they are.
+    if (!resamples || choice.use === 'voxels') {
+      said.add(`${uneven} They are measured as they are.`)
+      return choice
+    }
+    said.add(`${uneven} All are resampled to ${spacingMm} mm, as new patients will be.`)
+    const { resample } = featureSettings.parse({ resample: { spacingMm } })
+    return { ...choice, features: { ...features, resample } }
+  }
+  const measurements = recipe.measurements.map(settle)
+  notes.push(...said)
+  return { ...recipe, measurements }
+}

@@ -1,0 +1,54 @@
+import { groupBy } from '../../contract/group-by'
+import type { Recipe } from '../../contract/study'
+import { type FeatureColumn, featureColumnsOf } from '../../engine/study/columns'
+import { presenceName } from '../../engine/study/tabulate'
+import { matchPattern } from '../../engine/validation/fitting/arms'
+import type { ArmSettings } from '../../engine/validation/settings'
+
+/** For each column that belongs to no one sequence, the names of the columns that it stands for. */
+function standIns(recipe: Recipe): Map<string, string[]> {
+  const keyOf = ({ part, region, quantity, delta }: FeatureColumn): string =>
+    JSON.stringify([recipe.measurements.indexOf(part.choice), region, quantity.name, delta?.list])
+  const bySequence = featureColumnsOf({ ...recipe, shape: 'each-sequence' })
+  const alike = groupBy(bySequence, keyOf)
+  const shapes = featureColumnsOf(recipe).filter(({ part }) => part.sequence === '')
+  const namesOf = (columns: readonly FeatureColumn[] = []): string[] =>
+    columns.map(({ name }) => name)
+  return new Map([
+    ...shapes.map((column) => [column.name, namesOf(alike.get(keyOf(column)))] as const),
+    ...recipe.regions.map(({ name }) => {
+      const own = bySequence.filter(({ sources }) => sources.includes(name))
+      return [presenceName(name), namesOf(own)] as const
+    }),
+  ])
+}
+
+const matchesAny = (patterns: readonly string[], names: readonly string[]): boolean =>
+  patterns.some((pattern) => names.some((name) => matchPattern(pattern, name) !== undefined))
+
+/** An arm that takes a region's features in one sequence also takes its shape and its presence. */
+export function widenArms(
+  arms: readonly ArmSettings[],
+  recipe: Recipe,
+  columnNames: readonly string[],
+): ArmSettings[] {
+  if (arms.length === 0) return []
+  const shared = [...standIns(recipe)].filter(([name]) => columnNames.includes(name))
+  return arms.map((arm) => {
+    const takes = (name: string): boolean =>
+      matchesAny(arm.features, [name]) && !matchesAny(arm.except, [name])
+    const added = shared.filter(([name, others]) => !takes(name) && others.some(takes))
+    const leftOut = shared.filter(
+      ([, others]) => others.length > 0 && others.every((name) => matchesAny(arm.except, [name])),
+    )
+    // A pattern that names only one sequence's shape would now match no column.
+    const replaced = (pattern: string): boolean =>
+      !matchesAny([pattern], columnNames) &&
+      added.some(([, others]) => matchesAny([pattern], others))
+    return {
+      ...arm,
+      features: [...arm.features.filter((own) => !replaced(own)), ...added.map(([name]) => name)],
+      except: [...arm.except, ...leftOut.map(([name]) => name)],
+    }
+  })
+}
