@@ -1,6 +1,8 @@
 import { describe, expect, it } from 'vitest'
 import { Random } from '../../main/engine/statistics/random'
-import { deLong } from '../../main/engine/validation/inference/comparison'
+import { compare } from '../../main/engine/validation/inference/comparison'
+import { Resampling } from '../../main/engine/validation/inference/resampling'
+import { rankingOf } from '../../main/engine/validation/scoring/ranking'
 import { scorePredictions } from '../../main/engine/validation/scoring/score-predictions'
 import { noReferenceData } from '../support/reference-data'
 import { statsJson, statsRows } from '../support/stats-tables'
@@ -55,14 +57,17 @@ describe.skipIf(noReferenceData)("scores of scikit-learn's leave-one-out predict
     expect(classes[1].calibration.slope).toBeCloseTo(1.117321090685, 8)
   })
 
-  it("DeLong's test of pROC 1.19", () => {
+  it("comes close to DeLong's test of pROC 1.19 where the models were fitted elsewhere", () => {
     const { samples, predictionsOf } = reference('breast_cancer', ['0', '1'])
-    const blocks = (model) => [
-      { samples: samples.patients.map((_, i) => i), predictions: predictionsOf(model) },
-    ]
-    expect(deLong(samples.outcome, samples.patients, blocks('lda'), blocks('knn'))).toEqual({
-      z: near(0.891267355829),
-      p: near(0.372785757103),
-    })
+    const resampling = new Resampling(samples, 1000, new Random(1))
+    const ranked = (model) =>
+      rankingOf(
+        [{ samples: samples.patients.map((_, i) => i), predictions: predictionsOf(model) }],
+        resampling,
+      )
+    // The floor under each AUC's interval makes this test a little more cautious, near an AUC of 1.
+    const excess = compare(ranked('lda'), ranked('knn')).p - 0.372785757103
+    expect(excess).toBeGreaterThan(0)
+    expect(excess).toBeLessThan(0.1)
   })
 })

@@ -28,6 +28,8 @@ describe.skipIf(noReferenceData)('training with defaults on UCSF-PDGM', () => {
     const results = await train({ survival: { time: 'OS', event: '1-dead 0-alive' } })
     expect(results.headline.value).toBeGreaterThan(ageAlone(results) - 0.005)
     expect(Math.abs(ageAlone(results) - 0.703)).toBeLessThan(0.005)
-    expect(results.verdict).toMatch(/^There is no evidence that the features add to the clinical/)
+    expect(results.verdict).toMatch(
+      /^There is no evidence that the features add to what is known from Age/,
+    )
   })
 })

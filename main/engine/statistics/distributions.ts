@@ -28,8 +28,3 @@ export function fisherTail(f: number, numeratorDf: number, denominatorDf: number
 export function chiSquareTail(chiSquare: number, df: number): number {
   return chiSquare <= 0 || df === 0 ? 1 : gammainc(chiSquare / 2, df / 2, true, true)
 }
-
-/** P(X ≤ successes) in tosses of a fair coin. */
-export function fairCoinCdf(successes: number, tosses: number): number {
-  return successes >= tosses ? 1 : betainc(0.5, tosses - successes, successes + 1, true, false)
-}

@@ -1,4 +1,4 @@
-import { z95 } from './distributions'
+import { normalTwoSided, z95 } from './distributions'
 
 export interface Interval {
   readonly low: number
@@ -24,11 +24,26 @@ export function proportionInterval(share: number, count: number): Interval {
   return scoreInterval(share, (p) => (p * (1 - p)) / count)
 }
 
-/** A 95% score interval from Hanley and McNeil's variance, made symmetric in the two classes. */
-export function aucInterval(auc: number, positives: number, negatives: number): Interval {
+/**
+ * A 95% score interval from Hanley and McNeil's variance, made symmetric in the two classes and
+ * multiplied by `inflation`.
+ */
+export function aucInterval(
+  auc: number,
+  positives: number,
+  negatives: number,
+  inflation = 1,
+): Interval {
   const others = (positives + negatives) / 2 - 1
   return scoreInterval(auc, (a) => {
     const shared = (1 - a) / (2 - a) + a / (1 + a)
-    return (a * (1 - a) * (1 + others * shared)) / (positives * negatives)
+    return (inflation * a * (1 - a) * (1 + others * shared)) / (positives * negatives)
   })
+}
+
+/** The two-sided p of no difference that is under 0.05 exactly when the interval excludes 0. */
+export function pOfInterval({ value, low, high }: Interval & { readonly value: number }): number {
+  if (value === 0) return 1
+  const margin = value > 0 ? value - low : high - value
+  return normalTwoSided((z95 * value) / margin)
 }

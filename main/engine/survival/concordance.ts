@@ -102,6 +102,23 @@ export function concordanceIndex(risks: Numbers, survival: Survival): number {
   return concordant / pairs
 }
 
+/**
+ * The variance of Harrell's C over all orders of the risks, which is its variance where they are
+ * noise. It follows from Gehan's scores: the cases that each one outlived, less those that outlived it.
+ */
+export function concordanceNullVariance(survival: Survival): number {
+  let [atRisk, earlierEvents, pairs, squares] = [survival.days.length, 0, 0, 0]
+  for (const { events, censored } of exitsOf(survival)) {
+    atRisk -= events.length
+    pairs += events.length * atRisk
+    squares += events.length * (earlierEvents - atRisk) ** 2
+    earlierEvents += events.length
+    squares += censored.length * earlierEvents ** 2
+    atRisk -= censored.length
+  }
+  return (squares + pairs) / (12 * pairs ** 2)
+}
+
 /** The standard error of Harrell's C by the infinitesimal jackknife, as R's `concordance` gives. */
 export function concordanceError(risks: Numbers, survival: Survival): number {
   const { rank, rankCount } = ranksOf(risks)

@@ -25,7 +25,12 @@ function interval(survival: number, logError: number, scale: IntervalScale): [nu
   return [survival ** power, survival ** (1 / power)]
 }
 
-export function kaplanMeier(cases: Survival, scale: IntervalScale = 'log-log'): SurvivalStep[] {
+/** `inflation` multiplies the variance behind the intervals. */
+export function kaplanMeier(
+  cases: Survival,
+  scale: IntervalScale = 'log-log',
+  inflation = 1,
+): SurvivalStep[] {
   let remaining = cases.days.length
   let survival = 1
   let logVariance = 0
@@ -34,7 +39,7 @@ export function kaplanMeier(cases: Survival, scale: IntervalScale = 'log-log'): 
     remaining -= events + censored
     survival *= 1 - events / atRisk
     if (survival > 0) logVariance += events / (atRisk * (atRisk - events))
-    const [low, high] = interval(survival, Math.sqrt(logVariance), scale)
+    const [low, high] = interval(survival, Math.sqrt(inflation * logVariance), scale)
     const standardError = survival * Math.sqrt(logVariance)
     const bounds = { low: Math.max(low, 0), high: Math.min(high, 1) }
     return { day, atRisk, events, censored, survival, standardError, ...bounds }

@@ -1,4 +1,3 @@
-import type { Column } from '../learning/dataset'
 import { placesOf } from '../statistics/descriptive'
 import { Random } from '../statistics/random'
 import { entryOf } from '../table'
@@ -7,6 +6,7 @@ import { type Arm, armsOf } from './fitting/arms'
 import { type CohortData, takeCohort } from './cohort-data'
 import { shortfallOf } from './enough-patients'
 import type { Fold } from './splitting/folds'
+import { hasReference } from './reference/variables'
 import type { SurvivalCut } from './results'
 import { type SampledRows, samplesOf } from './splitting/samples'
 import { schemes, splitRepeat } from './splitting/schemes'
@@ -22,11 +22,6 @@ export interface Candidate {
   readonly variants: readonly Variant[]
 }
 
-export interface Baseline {
-  readonly name: string
-  readonly columns: readonly Column[]
-}
-
 /** The analysis of one set of patients, with every default filled in. */
 export interface Plan {
   readonly data: CohortData
@@ -35,7 +30,6 @@ export interface Plan {
   readonly arms: readonly Arm[]
   /** By arm, then by model. */
   readonly candidates: readonly Candidate[]
-  readonly baselines: readonly Baseline[]
   readonly random: Random
 }
 
@@ -56,23 +50,22 @@ export interface Analysis {
   readonly survivalCut: SurvivalCut | null
 }
 
-function baselinesOf({ dataset, volume, clinicalFeatures = [] }: CohortData): Baseline[] {
-  const role = 'covariate' as const
-  const clinical = dataset.columns
-    .filter((column) => column.role === role || clinicalFeatures.includes(column.name))
-    .map((column) => ({ ...column, role }))
-  // The cube root, a length, is far less skewed than the volume.
-  const size = volume?.some(Number.isFinite)
-    ? [{ name: 'volume', role, values: volume.map(Math.cbrt) }]
-    : []
-  return [
-    { name: 'no information', columns: [] },
-    ...(clinical.length > 0 ? [{ name: 'clinical only', columns: clinical }] : []),
-    ...(size.length > 0 ? [{ name: 'volume only', columns: size }] : []),
-  ]
+/**
+ * A pooled scheme ranks patients whom different fits scored, and each fit leans away from the patient
+ * that it left out. A reference of a few categories then scores far too low, and noise seems to add
+ * to it. So added value needs a scheme that ranks within folds.
+ */
+function withFoldsForReference(
+  validation: AnalysisSettings['validation'],
+  data: CohortData,
+): AnalysisSettings['validation'] {
+  const allPooled = validation.every(({ use }) => entryOf(schemes, use).pooled)
+  return allPooled && hasReference(data)
+    ? [...validation, { use: 'k-fold', folds: 5, repeats: 2 }]
+    : validation
 }
 
-function planOf(data: CohortData, given: AnalysisSettings, random: Random): Plan {
+export function planOf(data: CohortData, given: AnalysisSettings, random: Random): Plan {
   const { columns, outcome } = data.dataset
   const samples = samplesOf(data.dataset, data.sampleNames)
   const models = namedModels(given.models, outcome.kind)
@@ -93,7 +86,6 @@ function planOf(data: CohortData, given: AnalysisSettings, random: Random): Plan
     candidates: arms.flatMap((arm) =>
       models.map((model, m) => ({ arm, model, variants: variants[m] })),
     ),
-    baselines: baselinesOf(data),
     random,
   }
 }
@@ -136,7 +128,8 @@ export function planAnalysis(
     settings.survivalCut === undefined
       ? { data: source, survivalCut: null }
       : cutSurvival(source, settings.survivalCut)
-  const whole = planOf(data, settings, new Random(seed))
+  const validation = withFoldsForReference(settings.validation, data)
+  const whole = planOf(data, { ...settings, validation }, new Random(seed))
   const subgroups = settings.subgroups.flatMap((variable) => subgroupsOf(whole, variable))
   return { seed, whole, subgroups, survivalCut }
 }
@@ -147,4 +140,10 @@ export function foldsOf({ data, settings, random }: Plan, scheme: number, repeat
 
 export function isPooled({ settings }: Plan, scheme: number): boolean {
   return entryOf(schemes, settings.validation[scheme].use).pooled
+}
+
+/** The scheme on whose folds added value is judged. */
+export function referenceScheme(plan: Plan): number {
+  const withinFolds = plan.settings.validation.findIndex((_, scheme) => !isPooled(plan, scheme))
+  return hasReference(plan.data) ? withinFolds : 0
 }

@@ -3,7 +3,7 @@ import type { SurvivalStep } from '../survival/kaplan-meier'
 import type { LogRank } from '../survival/log-rank'
 import type { Mixture } from '../survival/mixture'
 import type { AnalysisSettings } from './settings'
-import type { Comparison, Estimate, Metric, Scores } from './scoring/scores'
+import type { Comparison, Difference, Estimate, Metric, Scores, SiteScores } from './scoring/scores'
 
 /** One column of a feature for figures, by sample: the mean of its rows, null where all are missing. */
 export interface FeatureValues {
@@ -117,10 +117,7 @@ export interface Validation {
   readonly scheme: string
   readonly description: string
   readonly folds: number
-  /**
-   * The variance behind each interval of an AUC or C-index was multiplied by this, because training
-   * sets overlap; see `inflationOfDifference` too. Results stored without it were not corrected.
-   */
+  /** The variance behind each interval was multiplied by this, because the folds train on each other. */
   readonly varianceInflation?: number
   /** By sample: the folds, numbered from 1 within each repeat, that held it out. */
   readonly heldOutIn: readonly (readonly number[])[]
@@ -136,6 +133,8 @@ export interface Validation {
   readonly sharedFeatures: readonly { readonly name: string; readonly arms: readonly string[] }[]
   /** Kaplan-Meier curves of the out-of-fold predicted classes or risk halves, where survival is known. */
   readonly riskGroups: RiskGroups | null
+  /** The whole procedure within each site, where the patients have one. */
+  readonly sites?: SiteScores
 }
 
 export interface Ranking {
@@ -231,11 +230,34 @@ export interface Headline extends Estimate {
   readonly metric: Metric
 }
 
-/** The contents of results.json: plain data with no NaN, from which every figure can be drawn. */
+/** `negligible` is a gain that is clearly above 0, but under 0.01. */
+export type AddedValue = 'adds' | 'negligible' | 'unproven'
+
+/** A regression on all that is known without the features, against the model with the same variables. */
+export interface ReferenceComparison {
+  /** With none, the reference is chance. */
+  readonly variables: readonly string[]
+  /** The acquisition that predicted the outcome among a fold's training patients, with the share of folds. */
+  readonly acquisition: readonly { readonly name: string; readonly share: number }[]
+  /** The index of the validation whose folds were used. */
+  readonly validation: number
+  readonly alone: Estimate
+  readonly withFeatures: Estimate
+  readonly gain: Difference
+}
+
+/**
+ * The contents of results.json: plain data with no NaN, from which every figure can be drawn.
+ * Stored results of method 1 lack the optional parts.
+ */
 export interface Results {
   readonly format: 1
+  /** The version of the methods behind the intervals, tests and verdict. 1 where absent. */
+  readonly method?: number
   readonly headline: Headline
   readonly baselines: readonly (Headline & { readonly name: string })[]
+  readonly addedValue?: AddedValue
+  readonly reference?: ReferenceComparison
   /** Whether the features added anything, in words. */
   readonly verdict: string
   readonly warnings: readonly string[]
@@ -251,7 +273,7 @@ export interface Results {
   readonly importance: readonly { readonly name: string; readonly drop: number }[]
   /** The features that matter most, for scatter plots and for finding extreme patients. */
   readonly featureValues: readonly FeatureValues[]
-  /** For survival: one Cox model of the covariates, and one of the out-of-fold risk. */
+  /** For survival: a Cox model of the covariates. */
   readonly hazardRatios: readonly HazardRatios[]
   readonly survivalCut: SurvivalCut | null
   readonly subgroups: readonly Subgroup[]

@@ -3,7 +3,7 @@ import { auditCandidate } from './fitting/audit'
 import { type FinalFit, fitFinal } from './fitting/final-fit'
 import { condensed } from './fitting/importance'
 import { permutedScore } from './inference/permutation-test'
-import { type Analysis, foldsOf, type Plan } from './plan'
+import { type Analysis, foldsOf, type Plan, referenceScheme } from './plan'
 import { type FoldResult, runFold } from './fitting/run-fold'
 import type { Block } from './splitting/samples'
 import { repeatsOf } from './splitting/schemes'
@@ -78,6 +78,10 @@ export function runUnit({ whole, subgroups }: Analysis, unit: Unit): Finished {
   const { scheme, repeat, fold } = unit
   const random = plan.random.fork(`${plan.settings.validation[scheme].use} ${repeat} fold ${fold}`)
   const withImportance = plan.settings.importance && scheme === 0 && repeat < repeatsWithImportance
-  const output = runFold(plan, foldsOf(plan, scheme, repeat)[fold], random, withImportance)
+  const withReference = unit.part === 0 && scheme === referenceScheme(plan)
+  const output = runFold(plan, foldsOf(plan, scheme, repeat)[fold], random, {
+    withImportance,
+    withReference,
+  })
   return { ...unit, output: { ...output, perturbed: condensed(plan, output) } }
 }

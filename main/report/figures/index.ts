@@ -2,6 +2,7 @@ import type { ReportFacts } from '../../contract/report'
 import type { Results } from '../../contract/results'
 import { factFigures } from './facts'
 import { type Exhibit, type Figure, sections } from './figure'
+import { addedValue, sites } from './results/added-value'
 import {
   candidateBars,
   rivalCurves,
@@ -34,7 +35,9 @@ import type { Table } from './tables/table'
 /** Each gives nothing unless the results hold what it needs. */
 const figureMakers: readonly ((results: Results) => Figure[])[] = [
   survivalHistogram,
+  addedValue,
   headline,
+  sites,
   heldOutScores,
   probabilities,
   predictedSurvival,

@@ -78,7 +78,7 @@ function limitsOf(results: Results, { run }: ReportFacts): string[] {
   return [
     ...warnings,
     `Validation was internal${bySite ? ', although whole sites were held out' : ''}. Scanners, protocols and outlines differ between hospitals, so the model may do worse elsewhere.`,
-    'The intervals reflect which patients happened to be tested. They may not include all the variation that other training patients would bring.',
+    'The intervals allow for the patients who happened to be in this cohort, but not for other hospitals or for other analyses that were tried.',
     !baselines.some(({ name }) => name.startsWith('clinical')) &&
       'No clinical variable was compared, so the features may only repeat what the clinic already knows.',
     cohort.features > cohort.patients &&

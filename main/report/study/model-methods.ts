@@ -5,10 +5,11 @@ import { learners } from '../../engine/learning/learners'
 import { selectors } from '../../engine/learning/selectors'
 import { steps } from '../../engine/learning/steps'
 import { type Choice, type Entry, entryOf } from '../../engine/table'
+import { leastUsefulGain } from '../../engine/validation/inference/added-value'
 import type { Block } from '../document'
 import { candidateName, isPooled, metricName } from '../figures/results/wording'
 import { type Table, tableIfAny } from '../figures/tables/table'
-import { counted, listed, percent } from '../figures/text'
+import { counted, fixed, listed, percent } from '../figures/text'
 import { choiceText, parametersText } from './settings-text'
 
 const alwaysRun = ['encode', 'impute', 'scale']
@@ -127,23 +128,53 @@ export function measuresText(results: Results): string {
   return `${measures} ${ranking}`
 }
 
-export const intervalsText = ({ settings, validations }: Results): string =>
-  `The 95% intervals of scores come from ${counted(settings.resamples, 'bootstrap sample')} of patients, applied to the held-out predictions and widened where a small count makes them too narrow.${validations.some(({ varianceInflation = 1 }) => varianceInflation > 1) ? " Those of discrimination, and of its differences, were then widened by Nadeau and Bengio's correction for overlapping training sets." : ''}`
+export function intervalsText({ settings, validations, method }: Results): string {
+  const [{ varianceInflation = 1 }] = validations
+  const which = method ? 'Their variance' : 'The variance of those of discrimination'
+  const inflated =
+    varianceInflation > 1
+      ? ` ${which} was multiplied by ${fixed(varianceInflation)}, because each held-out patient also trains the models of other folds.`
+      : ''
+  return `The 95% intervals of scores come from ${counted(settings.resamples, 'bootstrap sample')} of patients, applied to the held-out predictions and widened where a small count makes them too narrow.${inflated}`
+}
 
-export function baselinesText({ baselines }: Results): string {
-  return `The baselines (${listed(baselines.map(({ name }) => name))}) were validated on the same folds.`
+function referenceText({ reference, cohort, validations }: Results): string {
+  if (!reference || reference.variables.length === 0) return ''
+  const { variables, acquisition, validation } = reference
+  const joined = acquisition.map(({ name, share }) => `${name} in ${percent(share)} of folds`)
+  return [
+    ` Added value was judged against a reference model: a ${cohort.kind === 'classes' ? 'logistic' : 'Cox'} regression on ${listed(variables)}.`,
+    'A numeric variable was given a linear spline, with a knot at its mean, where the training patients showed that its effect was not straight (p < 0.01).',
+    joined.length > 0 &&
+      `Acquisition joined the reference where it predicted the outcome among the training patients (p < 0.05): ${listed(joined)}.`,
+    `The reference was compared, on the same folds (${validations[validation].description}), with the model given both these variables and the features.`,
+    `The features are said to add if the interval of the gain lies above 0, the gain is at least ${leastUsefulGain}, and that model is better than chance.`,
+  ]
+    .filter(Boolean)
+    .join(' ')
+}
+
+export function baselinesText(results: Results): string {
+  return `The baselines (${listed(results.baselines.map(({ name }) => name))}) were validated on the same folds.${referenceText(results)}`
 }
 
 function testsText({
   cohort,
-  validations: [{ riskGroups }],
+  method,
+  validations: [{ riskGroups, comparisons }],
   permutationTest,
   audit,
 }: Results): string {
+  const corrected = method ? ', with its variance corrected for cross-validation' : ''
   return [
-    `Procedures were compared on the same folds by the bootstrap interval of their difference${cohort.kind === 'classes' ? ", by DeLong's and McNemar's tests," : ''} and, where there are several folds, by the paired t-test in its plain and its corrected resampled form. No p-value is adjusted for the number of comparisons.`,
+    method
+      ? "The interval of a difference between two procedures combines their own intervals with their correlation over the bootstrap samples (Zou and Donner's method), and its p-value is derived from that interval. No p-value is adjusted for the number of comparisons."
+      : 'Procedures were compared on the same folds by the bootstrap interval of their difference.',
+    cohort.kind === 'classes' &&
+      comparisons.length > 0 &&
+      `Accuracies were compared by McNemar's test${corrected}.`,
     riskGroups &&
-      "The survival of the predicted groups is Kaplan and Meier's estimate, compared by the log-rank test.",
+      `The survival of the predicted groups is Kaplan and Meier's estimate, compared by the log-rank test${corrected}.`,
     permutationTest &&
       `A permutation test repeated the whole analysis on ${counted(permutationTest.permuted.length, 'shuffle')} of the outcome.`,
     audit &&

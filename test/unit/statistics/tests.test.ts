@@ -15,7 +15,6 @@ import {
   tTest,
 } from '../../../main/engine/statistics/group-tests'
 import { proportionInterval } from '../../../main/engine/statistics/intervals'
-import { clusteredMcNemar, mcNemar, pairedT } from '../../../main/engine/statistics/paired-tests'
 
 const a = [4.1, 5.2, 6.3, 5.2, 7.7, 3.9, 5.0]
 const b = [6.0, 7.1, 5.2, 8.4, 9.9, 7.7, 6.6, 8.0, 12.5]
@@ -38,11 +37,6 @@ describe('against SciPy 1.17', () => {
     )
   })
 
-  it('tests pairs', () => {
-    expect(mcNemar(10, 2)).toBeCloseTo(0.03857421875, 12)
-    expect(pairedT(a.map((value, i) => value - b[i]))).toBeCloseTo(0.016713663676549778, 12)
-  })
-
   it("gives Wilson's interval", () => {
     expect(proportionInterval(1, 3)).toEqual({ low: near(0.4385029682449546), high: 1 })
     expect(proportionInterval(0.35, 20)).toEqual({
@@ -58,18 +52,6 @@ describe('against SciPy 1.17', () => {
   })
 })
 
-it('widens the corrected t-test by the overlap of the training sets', () => {
-  // Mean 2, variance 1: t = 2 / sqrt(1/3 + 2/3), and for 2 degrees of freedom p = 1 − t / sqrt(2 + t²).
-  expect(pairedT([1, 2, 3], 2 / 3)).toBeCloseTo(1 - 2 / Math.sqrt(6), 12)
-})
-
-it("reduces the clustered McNemar test to McNemar's χ² for clusters of one", () => {
-  expect(clusteredMcNemar([1, 1, 1, 1, 1, -1, 0])).toBeCloseTo(
-    chiSquareTail((5 - 1) ** 2 / 6, 1),
-    12,
-  )
-})
-
 it('finds no evidence in constant or absent data, and full evidence in constant groups that differ', () => {
   const same = [2, 2, 2]
   const results = [
@@ -79,7 +61,6 @@ it('finds no evidence in constant or absent data, and full evidence in constant 
     anova([same, same]),
   ]
   expect(results.map(({ p }) => p)).toEqual([1, 1, 1, 1])
-  expect([mcNemar(0, 0), pairedT([0, 0])]).toEqual([1, 1])
   expect(tTest(same, [3, 3], 'unequal').p).toBe(0)
 })
 

@@ -18,6 +18,7 @@ const arms = [
   { name: 'signal', features: ['f0', 'f1', 'f2'] },
   { name: 'noise', except: ['f0', 'f1', 'f2'] },
 ]
+const everything = { withImportance: true, withReference: true }
 const once = [{ use: 'k-fold', repeats: 1 }]
 const dataset = syntheticCohort({ informative: 3 })
 
@@ -41,11 +42,10 @@ describe('two arms by two models', () => {
     expect(
       validation.candidates.filter(({ arm }) => arm === 'noise').map(({ chosen }) => chosen),
     ).toEqual([0, 0])
-    const { first, difference, mcNemar, deLong, tTest } = validation.comparisons[0]
+    const { first, difference, p, mcNemar } = validation.comparisons[0]
     expect(first).toBe('signal')
     expect(difference.low).toBeGreaterThan(0.1)
-    expect(Math.max(mcNemar.p, deLong.p, tTest.correctedP)).toBeLessThan(0.01)
-    expect(tTest.correctedP).toBeGreaterThan(tTest.pairedP)
+    expect(Math.max(p, mcNemar.p)).toBeLessThan(0.01)
     expect(validation.comparisons).toHaveLength(5)
   })
 
@@ -77,8 +77,8 @@ it("makes the same choices and predictions whatever the held-out patients' outco
     settings,
     1,
   ).whole
-  expect(runFold(flipped, fold, new Random(1), true)).toEqual(
-    runFold(whole, fold, new Random(1), true),
+  expect(runFold(flipped, fold, new Random(1), everything)).toEqual(
+    runFold(whole, fold, new Random(1), everything),
   )
 })
 
@@ -130,10 +130,10 @@ it('says whether the features add to the clinical variables and to volume', () =
     analyseHere({ dataset: { ...large, columns: kept }, volume }, { validation: once }).results
       .verdict
   expect(verdictWith(columns, large.columns[7].values)).toMatch(
-    /^The features add to .* clinical .* volume/,
+    /^The features add to what is known from f0 and tumour volume\./,
   )
   expect(verdictWith(columns.toSpliced(1, 3))).toMatch(
-    /^There is no evidence that the features add to the clinical/,
+    /^There is no evidence that the features add to what is known from f0\./,
   )
   expect(verdictWith(columns.slice(4))).toMatch(/^There is no evidence .* better than chance/)
 })
@@ -187,7 +187,6 @@ describe('survival', () => {
     expect(overall.scores.integratedBrier).toBeLessThan(baselines[0].scores.integratedBrier)
     expect(riskGroups.logRank.p).toBeLessThan(0.001)
     expect(riskGroups.groups[0].atRisk[0] + riskGroups.groups[1].atRisk[0]).toBe(100)
-    expect(results.hazardRatios[0].terms[0].hazardRatio.low).toBeGreaterThan(1)
   })
 
   it.each([200, 'mixture'])(

@@ -17,14 +17,14 @@ it('draws a rising ROC curve from folds of two patients', () => {
 it('takes four pairs ranked rightly for no more than that', () => {
   const { value, low } = inPairs(9, 1).discrimination
   expect(value).toBe(1)
-  // Wilson's lower limit for 4 out of 4 is 4 / (4 + 1.96²). Nine folds then widen it by √2.
-  expect(low).toBeCloseTo(1 - 0.49 * Math.SQRT2, 2)
+  // Wilson's lower limit for 4 out of 4 is 4 / (4 + 1.96²). Twice the variance halves the count.
+  expect(low).toBeCloseTo(2 / (2 + 1.96 ** 2), 4)
 })
 
 it.each([
-  [{ use: 'k-fold', folds: 5, repeats: 5 }, 5 * (1 / 25 + 1 / 4)],
+  [{ use: 'k-fold', folds: 5, repeats: 5 }, 2 * (4 / 5 + 1 / 5 / 5)],
   [{ use: 'leave-one-out', rebalance: false }, 2],
-  [{ use: 'bootstrap', repeats: 3 }, 1],
+  [{ use: 'bootstrap', repeats: 30, test: 'half' }, 1],
   [{ use: 'hold-out' }, 1],
 ])('multiplies the variance of the AUC of %o by %d', (scheme, expected) => {
   const dataset = syntheticCohort({ sizes: [10, 10], features: 2 })

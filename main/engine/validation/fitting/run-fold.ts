@@ -1,4 +1,3 @@
-import { pipelineSettings } from '../../learning/settings'
 import { argMax } from '../../statistics/descriptive'
 import type { Random } from '../../statistics/random'
 import { overallMembers } from './combination'
@@ -8,6 +7,8 @@ import type { Fold } from '../splitting/folds'
 import { type Perturbed, perturb } from './importance'
 import { innerScores } from './inner-folds'
 import type { Plan } from '../plan'
+import { baselinesOf, fitBaseline } from '../reference/baselines'
+import { type ReferenceFold, runReference } from '../reference/reference-fold'
 import type { Block, Prediction } from '../splitting/samples'
 
 export interface CandidateFold {
@@ -24,6 +25,7 @@ export interface FoldResult {
   readonly trainingSamples: number
   readonly candidates: readonly CandidateFold[]
   readonly baselines: readonly (readonly Prediction[])[]
+  readonly reference?: ReferenceFold
   readonly perturbed: readonly Perturbed[]
   readonly notes: readonly string[]
 }
@@ -56,7 +58,7 @@ export function runFold(
   plan: Plan,
   fold: Fold,
   random: Random,
-  withImportance: boolean,
+  { withImportance = false, withReference = false } = {},
 ): FoldResult {
   const notes = new Set<string>()
   const inner = innerScores(plan, fold.training, random.fork('inner'))
@@ -76,14 +78,13 @@ export function runFold(
     })
   })
 
-  const learner = { use: plan.samples.outcome.kind === 'classes' ? 'logistic' : 'cox' }
-  const baselines = plan.baselines.map(({ columns }) => {
-    const fit = fitterOf(
-      trainingOf(plan, columns, fold.training),
-      random,
-    )(pipelineSettings.parse({ learner }))
-    return predictFit(plan, fit, heldOutOf(plan, columns, fold.heldOut))
-  })
+  const baselines = baselinesOf(plan.data).map(({ columns }) =>
+    predictFit(
+      plan,
+      fitBaseline(plan, columns, fold.training, random),
+      heldOutOf(plan, columns, fold.heldOut),
+    ),
+  )
   const members = overallMembers(plan.settings, bestScores(candidates)).map(
     (member) => fits[member],
   )
@@ -92,6 +93,7 @@ export function runFold(
     trainingSamples: new Set(fold.training.map((row) => plan.samples.ofRow[row])).size,
     candidates,
     baselines,
+    ...(withReference && { reference: runReference(plan, fold, inner, random) }),
     perturbed: withImportance
       ? perturb(plan, modelOf(plan, members), fold, random.fork('importance'), notes)
       : [],

@@ -7,7 +7,7 @@ import { linearPredictor } from '../../survival/partial-likelihood'
 import { checkProportionalHazards } from '../../survival/proportional-hazards'
 import { type Survival, takeSurvival } from '../../survival/survival'
 import type { Plan } from '../plan'
-import type { HazardRatios, OutOfFold } from '../results'
+import type { HazardRatios } from '../results'
 import { firstSamples } from '../scoring/risk-groups'
 
 type Term = Pick<Column, 'name' | 'values' | 'levels'>
@@ -75,8 +75,7 @@ function coxTable(
   ]
 }
 
-/** Kept apart, since the risk already contains the covariates. */
-export function hazardRatiosOf(plan: Plan, { scores }: OutOfFold): HazardRatios[] {
+export function hazardRatiosOf(plan: Plan): HazardRatios[] {
   const { outcome, rows } = plan.samples
   if (outcome.kind !== 'survival') return []
   const covariates = plan.data.dataset.columns
@@ -85,13 +84,5 @@ export function hazardRatiosOf(plan: Plan, { scores }: OutOfFold): HazardRatios[
       ...column,
       values: Float64Array.from(rows, ([row]) => column.values[row]),
     }))
-  const risk = {
-    name: 'risk, per 25 percentiles',
-    values: Float64Array.from(scores, (own) => (own ? 4 * own[0] : NaN)),
-  }
-  const cases = firstSamples(plan)
-  return [
-    ...coxTable('clinical covariates', covariates, outcome, cases),
-    ...coxTable('out-of-fold risk', [risk], outcome, cases),
-  ]
+  return coxTable('clinical covariates', covariates, outcome, firstSamples(plan))
 }

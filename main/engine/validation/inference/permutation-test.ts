@@ -1,43 +1,83 @@
-import { takeOutcome } from '../../learning/dataset'
+import { type Column, takeNumbers } from '../../learning/dataset'
 import { indices, placesOf } from '../../statistics/descriptive'
+import { residualOf } from '../../statistics/projection'
 import type { Random } from '../../statistics/random'
+import { type CohortData, takeCohort } from '../cohort-data'
+import { innerScores } from '../fitting/inner-folds'
+import { foldsOf, isPooled, type Plan, planOf, referenceScheme } from '../plan'
+import { basisOf, filled, referenceTerms } from '../reference/terms'
+import { predictWithReference } from '../reference/reference-fold'
+import { isReferenceVariable } from '../reference/variables'
+import type { Results } from '../results'
 import { discriminationOf, finiteOrNull } from '../scoring/discrimination'
 import { blocksOf } from '../scoring/evaluation'
-import { foldsOf, isPooled, type Plan } from '../plan'
-import type { Results } from '../results'
-import { overallBlock, runFold } from '../fitting/run-fold'
 
-/** Patients with equally many samples exchange their outcomes, which are then shuffled within each. */
-function shuffled(plan: Plan, random: Random): Plan {
-  const { samples, data } = plan
+/** By sample: whose outcome it gets. Patients exchange with those who have as many samples at the same sites. */
+function donorsOf({ samples, data }: Plan, random: Random): Int32Array {
+  const siteOf = (sample: number): string => data.dataset.sites?.[samples.rows[sample][0]] ?? ''
   const patients = [...placesOf(samples.patients).values()]
+  const kinds = patients.map((own) => JSON.stringify(own.map(siteOf).sort()))
   const donors = indices(samples.patients.length)
-  for (const peers of placesOf(patients.map((own) => own.length)).values()) {
+  for (const peers of placesOf(kinds).values()) {
     random.shuffle([...peers]).forEach((donor, i) => {
       random
         .shuffle([...patients[donor]])
         .forEach((sample, k) => (donors[patients[peers[i]][k]] = sample))
     })
   }
-  const outcome = takeOutcome(samples.outcome, donors)
+  return donors
+}
+
+/**
+ * The reference's variables go with the outcome, and so does the part of each feature that they
+ * predict. Only the rest of the feature meets another patient's outcome, so a feature that merely
+ * repeats age or volume is as useful after the shuffle as before it.
+ */
+function shuffled(plan: Plan, random: Random): CohortData {
+  const { data, samples } = plan
+  const donors = donorsOf(plan, random)
+  const firstRows = samples.rows.map(([row]) => row)
+  const moved = takeCohort(
+    data,
+    Array.from(samples.ofRow, (sample) => firstRows[donors[sample]]),
+  )
+  const basis = basisOf(referenceTerms(plan, indices(data.dataset.rowCount)).columns, firstRows)
+  const shifted = (column: Column): Column => {
+    if (column.levels || basis.length === 1) return column
+    const own = filled(takeNumbers(column.values, firstRows))
+    const predicted = residualOf(own, basis).map((rest, sample) => own[sample] - rest)
+    const shift = predicted.map((value, sample) => predicted[donors[sample]] - value)
+    return {
+      ...column,
+      values: column.values.map((value, row) => value + shift[samples.ofRow[row]]),
+    }
+  }
+  const { columns, replicates } = data.dataset
   return {
-    ...plan,
-    samples: { ...samples, outcome },
-    data: { dataset: { ...data.dataset, outcome: takeOutcome(outcome, samples.ofRow) } },
-    baselines: [],
-    random,
+    ...moved,
+    dataset: {
+      ...data.dataset,
+      outcome: moved.dataset.outcome,
+      columns: columns.map((column, j) =>
+        isReferenceVariable(data, column) ? moved.dataset.columns[j] : shifted(column),
+      ),
+      replicates: replicates?.map((own) => own.map(shifted)),
+    },
   }
 }
 
-/** One repeat of the first scheme, with every choice made again, on shuffled outcomes. */
+/** One repeat of the reference plus the features, with every choice made again, after a shuffle. */
 export function permutedScore(original: Plan, permutation: number): number | null {
-  const plan = shuffled(original, original.random.fork(`permutation ${permutation}`))
-  const folds = foldsOf(plan, 0, 0).map((fold, number) =>
-    overallBlock(plan, runFold(plan, fold, plan.random.fork(number), false)),
-  )
-  return finiteOrNull(
-    discriminationOf(plan.samples.outcome, blocksOf(folds, { pooled: isPooled(plan, 0) }))(),
-  )
+  const random = original.random.fork(`permutation ${permutation}`)
+  const plan = planOf(shuffled(original, random), original.settings, random)
+  const scheme = referenceScheme(plan)
+  const folds = foldsOf(plan, scheme, 0).map((fold, number) => {
+    const own = random.fork(number)
+    const inner = innerScores(plan, fold.training, own.fork('inner'))
+    return predictWithReference(plan, fold, inner, referenceTerms(plan, fold.training).columns, own)
+  })
+  const blocks = blocksOf(folds, { pooled: isPooled(plan, scheme) })
+  return finiteOrNull(discriminationOf(plan.samples.outcome, blocks)())
 }
 
 /** `observed` is one repeat's score too, so that like is compared with like. */

@@ -14,24 +14,13 @@ export interface Draws {
   readonly draws: Float64Array
 }
 
-/** The percentile interval, widened to hold `atLeast`. */
-export function estimateOf({ value, draws }: Draws, atLeast?: Interval): Estimate {
-  const sorted = draws.filter(Number.isFinite).sort()
-  const bound = (p: number): number => (sorted.length > 0 ? quantileOfSorted(sorted, p) : value)
-  return {
-    value,
-    low: Math.min(value, bound(0.025), atLeast?.low ?? value),
-    high: Math.max(value, bound(0.975), atLeast?.high ?? value),
-  }
-}
-
 export function defined(estimate: Estimate): Estimate | null {
   return Number.isFinite(estimate.value) ? estimate : null
 }
 
 /**
- * Bootstrap samples of patients, drawn within each outcome so that a small class is never absent.
- * Every statistic is computed on the same ones, which pairs the comparisons.
+ * Bootstrap samples of patients. Every statistic is computed on the same ones, which pairs the
+ * comparisons. The variance behind every interval is multiplied by `inflation`.
  */
 export class Resampling {
   /** How many times each sample was drawn. */
@@ -41,17 +30,36 @@ export class Resampling {
     readonly samples: Samples,
     resamples: number,
     random: Random,
+    readonly inflation = 1,
   ) {
-    const strata = strataOf(samples)
+    // They are not drawn within each outcome: a Brier score varies most with the number of events.
+    const patients = strataOf(samples).flat()
     this.counts = Array.from({ length: resamples }, () => {
       const counts = new Uint8Array(samples.patients.length)
-      for (const stratum of strata) {
-        for (let draw = 0; draw < stratum.length; draw++) {
-          for (const sample of stratum[random.integer(stratum.length)]) counts[sample]++
-        }
+      for (let draw = 0; draw < patients.length; draw++) {
+        for (const sample of patients[random.integer(patients.length)]) counts[sample]++
       }
       return counts
     })
+  }
+
+  /** The percentile interval, inflated, and widened to hold `atLeast`. No score is under `least` or over 1. */
+  estimate({ value, draws }: Draws, atLeast?: Interval, least = 0): Estimate {
+    const sorted = draws.filter(Number.isFinite).sort()
+    const bound = (p: number): number =>
+      sorted.length > 0
+        ? value + Math.sqrt(this.inflation) * (quantileOfSorted(sorted, p) - value)
+        : value
+    return {
+      value,
+      low: Math.min(value, Math.max(bound(0.025), least), atLeast?.low ?? value),
+      high: Math.max(value, Math.min(bound(0.975), 1), atLeast?.high ?? value),
+    }
+  }
+
+  /** Wilson's interval of a share of so many independent cases, inflated. */
+  shareInterval(share: number, count: number): Interval {
+    return proportionInterval(share, count / this.inflation)
   }
 
   /** With `base`, a sample weighs that much each time it is drawn. */
@@ -84,7 +92,7 @@ export class Resampling {
   /** Resampling gives three right out of three no width at all, so Wilson's interval is the floor. */
   proportion(numerators: Float64Array, denominators: Float64Array): Estimate {
     const drawn = this.ratio(numerators, denominators)
-    return estimateOf(drawn, proportionInterval(drawn.value, this.patientsBehind(denominators)))
+    return this.estimate(drawn, this.shareInterval(drawn.value, this.patientsBehind(denominators)))
   }
 
   /** How many independent cases some weights on the samples amount to, at most. */

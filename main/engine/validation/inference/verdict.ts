@@ -1,59 +1,107 @@
-import { mostInflation } from './inflation'
-import type { BaselineResult, Validation } from '../results'
-import type { Estimate } from '../scoring/scores'
+import type { AddedValue, Cohort, ReferenceComparison, Validation } from '../results'
+import type { Difference, Estimate, GroupScores, SiteScores } from '../scoring/scores'
+import { leastUsefulGain } from './added-value'
+
+const mostNamed = 6
 
 export function formatEstimate({ value, low, high }: Estimate): string {
   return `${value.toFixed(3)} (95% interval ${low.toFixed(3)} to ${high.toFixed(3)})`
 }
 
-function against({ name, scores, gain }: BaselineResult): string {
-  const { low, high } = gain.difference
-  const relation = low > 0 ? 'better than' : high < 0 ? 'worse than' : 'not clearly different from'
-  return `It is ${relation} the ${name.replace(' ', '-')} baseline (${scores.discrimination.value.toFixed(3)}): the difference is ${formatEstimate(gain.difference)}.`
+export function formatGain({ difference, p }: Difference): string {
+  // Rounding down keeps a p just under 0.05 from being printed as 0.050.
+  const clause = p < 0.001 ? '< 0.001' : `= ${(Math.floor(1000 * p) / 1000).toFixed(3)}`
+  return `${formatEstimate(difference).slice(0, -1)}; p ${clause})`
 }
 
-/** Whether the interval would exclude chance even if its variance were inflated by the most. */
-function clearlyBeatsChance({ value, low }: Estimate, inflation: number): boolean {
-  return value - Math.sqrt(mostInflation / inflation) * (value - low) > 0.5
+export function namesInWords(names: readonly string[]): string {
+  const others = names.length > mostNamed ? [`${names.length - mostNamed + 1} other variables`] : []
+  const shown = names.slice(0, mostNamed - others.length)
+  return new Intl.ListFormat('en-GB').format([...shown, ...others])
 }
 
-function sourcesOf(baselines: readonly BaselineResult[], joiner: string): string {
-  return baselines
-    .map(({ name }) => (name === 'volume only' ? 'tumour volume' : 'the clinical variables'))
-    .join(joiner)
-}
-
-/** A baseline is beaten where the 95% interval of the gain over it lies above zero. */
-function conclusionOf(
-  score: Estimate,
-  informed: readonly BaselineResult[],
-  inflation: number,
-): string {
-  const unbeaten = informed.filter(({ gain }) => gain.difference.low <= 0)
-  if (score.low <= 0.5)
-    return 'There is no evidence that the features predict the outcome better than chance.'
-  if (unbeaten.length > 0)
-    return `There is no evidence that the features add to ${sourcesOf(unbeaten, ' or ')}.`
-  if (!clearlyBeatsChance(score, inflation)) {
-    return 'The evidence that the features predict the outcome is weak: noise sometimes scores as well. A permutation test or more patients would tell.'
+/** The answer in one sentence. With no `variables`, the reference is chance. */
+export function conclusionOf(addedValue: AddedValue, variables: readonly string[]): string {
+  const known = variables.length > 0 && `what is known from ${namesInWords(variables)}`
+  if (addedValue === 'negligible')
+    return `The features add a negligible amount, under ${leastUsefulGain}, to ${known || 'chance'}.`
+  if (addedValue === 'adds') {
+    return known
+      ? `The features add to ${known}.`
+      : 'The features predict the outcome better than chance; there was no clinical variable or volume to compare them with.'
   }
-  return informed.length > 0
-    ? `The features add to what is known from ${sourcesOf(informed, ' alone or ')} alone.`
-    : 'The features predict the outcome better than chance; there was no clinical variable or volume to compare them with.'
+  return `There is no evidence that the features ${known ? `add to ${known}` : 'predict the outcome better than chance'}.`
+}
+
+function unrankedSite(site: GroupScores, classes: readonly string[], metric: string): string {
+  const { name, patients, samples, classPatients, events, errors, highRisk } = site
+  const present = classes.filter((_, label) => classPatients[label] > 0)
+  const cause =
+    present.length === 1
+      ? `only the class "${present[0]}"`
+      : events === 0
+        ? 'no event'
+        : 'too few patients'
+  const all = `${samples} ${samples === patients ? 'patients' : 'samples'}`
+  const scored =
+    errors === null
+      ? `${highRisk} of its ${all} were placed at high risk`
+      : `${errors} of its ${all} were classified wrongly`
+  return `Site ${name} has ${cause}, so it has no ${metric} of its own: ${scored}.`
+}
+
+/** The result within sites, and what can be said of each site that has no pair to rank. */
+export function siteSentences(
+  { within, each }: SiteScores,
+  classes: readonly string[],
+  metric: string,
+): string[] {
+  if (each.length < 2) return []
+  const unranked = each
+    .filter(({ discrimination }) => discrimination === null)
+    .sort((a, b) => b.patients - a.patients)
+  const more = unranked.length - mostNamed
+  return [
+    within
+      ? `Among patients of the same site, the model's ${metric} is ${formatEstimate(within)}.`
+      : 'No two patients of one site could be ranked, so the outcome cannot be told apart from the site.',
+    ...unranked.slice(0, mostNamed).map((site) => unrankedSite(site, classes, metric)),
+    ...(more > 0 ? [`The table of sites has ${more} more like them.`] : []),
+  ]
+}
+
+interface Findings {
+  readonly cohort: Cohort
+  readonly validations: readonly Validation[]
+  readonly reference: ReferenceComparison
+  readonly addedValue: AddedValue
 }
 
 /** Whether the features added anything, and the figures behind that. */
 export function verdictOf(
-  { overall, baselines, varianceInflation = 1 }: Validation,
-  featureCount: number,
+  { cohort, validations, reference, addedValue }: Findings,
+  usesImages: boolean,
 ): string {
-  const { discrimination, kind } = overall.scores
-  const [, ...informed] = baselines
+  const metric = cohort.kind === 'classes' ? 'AUC' : 'C-index'
+  const [{ overall, scheme }] = validations
+  const score = formatEstimate(overall.scores.discrimination)
+  const { variables, validation, alone, withFeatures, gain } = reference
+  const { sites, description } = validations[validation]
+  const ranked = sites?.each.filter(({ discrimination }) => discrimination !== null) ?? []
+  const partial = scheme === 'leave-one-site-out' && ranked.length !== sites?.each.length
+  const patients = ranked.reduce((count, site) => count + site.patients, 0)
+  const hasFeatures = cohort.features > 0
   return [
-    featureCount > 0
-      ? conclusionOf(discrimination, informed, varianceInflation)
+    hasFeatures
+      ? conclusionOf(addedValue, variables)
       : 'The model has no features, only clinical variables.',
-    `The model's ${kind === 'classes' ? 'AUC' : 'C-index'} is ${formatEstimate(discrimination)}.`,
-    ...informed.map(against),
-  ].join(' ')
+    hasFeatures && !usesImages && 'The final model holds no image feature.',
+    `The model's ${metric} is ${score}${partial ? `, from ${patients} of the ${cohort.patients} patients` : ''}.`,
+    hasFeatures &&
+      variables.length > 0 &&
+      `${validation > 0 ? `In ${description}, the` : 'The'} reference model (${namesInWords(variables)}) scores ${alone.value.toFixed(3)} without the features and ${withFeatures.value.toFixed(3)} with them: a gain of ${formatGain(gain)}.`,
+    ...(sites ? siteSentences(sites, cohort.classes, metric) : []),
+  ]
+    .filter(Boolean)
+    .join(' ')
 }

@@ -1,6 +1,5 @@
 import { order, sum } from '../../statistics/descriptive'
-import { proportionInterval } from '../../statistics/intervals'
-import { estimateOf, type Resampling } from '../inference/resampling'
+import type { Resampling } from '../inference/resampling'
 import type { Calibration, NetBenefit } from './scores'
 
 /** Predicted probabilities of a yes-or-no outcome, by sample. A weight of 0 leaves a sample out. */
@@ -55,7 +54,7 @@ export function calibrationOf(forecast: Forecast, resampling: Resampling): Calib
   const bins = groups.map((members) => {
     const value = weightedMean(members, positive)
     const patients = new Set(members.map((i) => resampling.samples.patients[i])).size
-    const observed = { value, ...proportionInterval(value, patients) }
+    const observed = { value, ...resampling.shareInterval(value, patients) }
     return { predicted: weightedMean(members, probabilities), observed, samples: members.length }
   })
   const offset = weightedMean(known, positive) - weightedMean(known, probabilities)
@@ -75,7 +74,7 @@ export function decisionCurveOf(
   )
   return resampling.ratios(acted, weights).map((draws, t) => ({
     threshold: thresholds[t],
-    model: estimateOf(draws),
+    model: resampling.estimate(draws, undefined, -Infinity),
     treatAll: sum(benefits[t]) / sum(weights),
   }))
 }

@@ -1,6 +1,6 @@
 import { argMax, mean, placesOf, quantile, variance } from '../../statistics/descriptive'
 import { discriminationOf } from './discrimination'
-import { inflatedScores } from '../inference/inflation'
+import type { Ranked } from './ranking'
 import type { Resampling } from '../inference/resampling'
 import type { Evaluation, Spread } from '../results'
 import { type Block, meanBySample, pool } from '../splitting/samples'
@@ -11,14 +11,12 @@ export interface Layout {
   /** The repeat of each fold. */
   readonly repeats: readonly number[]
   readonly pooled: boolean
-  readonly varianceInflation: number
 }
 
 export interface Evaluated {
   readonly evaluation: Evaluation
-  readonly folds: readonly Block[]
   readonly blocks: readonly Block[]
-  readonly draws: Float64Array
+  readonly ranked: Ranked
 }
 
 export function blocksOf(
@@ -43,7 +41,7 @@ export function evaluate(
 ): Evaluated {
   const { outcome, patients } = resampling.samples
   const blocks = blocksOf(folds, layout)
-  const { scores, draws } = scoreBlocks(blocks, resampling, horizonsDays)
+  const { scores, ranked } = scoreBlocks(blocks, resampling, horizonsDays)
   const repeats = [...placesOf(layout.repeats).values()]
     .map((own) =>
       discriminationOf(
@@ -67,13 +65,12 @@ export function evaluate(
   return {
     evaluation: {
       name,
-      scores: inflatedScores(scores, layout.varianceInflation),
+      scores,
       repeats,
       spread: spreadOf(repeats),
       outOfFold,
     },
-    folds,
     blocks,
-    draws,
+    ranked,
   }
 }

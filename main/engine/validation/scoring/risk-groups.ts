@@ -1,4 +1,5 @@
 import { argMax, placesOf } from '../../statistics/descriptive'
+import { chiSquareTail } from '../../statistics/distributions'
 import { kaplanMeier, medianSurvival } from '../../survival/kaplan-meier'
 import { logRank } from '../../survival/log-rank'
 import { type Survival, takeSurvival } from '../../survival/survival'
@@ -9,25 +10,31 @@ const month = 365.25 / 12
 const tickStepsDays = [1, 7, ...[1, 3, 6, 12, 24, 60].map((months) => months * month)]
 const mostTicks = 8
 
-/** Kaplan-Meier curves and their log-rank test. `groups` index `names`, with one case a patient. */
+/**
+ * Kaplan-Meier curves and their log-rank test. `groups` index `names`, with one case a patient.
+ * `inflation` multiplies the variance behind both.
+ */
 export function riskGroupsOf(
   survival: Survival,
   groups: readonly number[],
   names: readonly string[],
+  inflation = 1,
 ): RiskGroups {
   const lastDay = Array.from(survival.days).reduce((a, b) => Math.max(a, b), 0)
   const step = tickStepsDays.find((days) => lastDay / days < mostTicks) ?? lastDay / (mostTicks - 1)
   const tickDays = Array.from({ length: Math.floor(lastDay / step) + 1 }, (_, i) => i * step)
   const members = placesOf(groups)
+  const test = logRank(survival, groups, names.length)
+  const chiSquare = test.chiSquare / inflation
   return {
     groups: names.map((name, group) => {
       const own = members.get(group) ?? []
-      const steps = kaplanMeier(takeSurvival(survival, own))
+      const steps = kaplanMeier(takeSurvival(survival, own), 'log-log', inflation)
       const atRisk = tickDays.map((day) => own.filter((i) => survival.days[i] >= day).length)
       return { name, patients: own.length, medianDays: medianSurvival(steps), steps, atRisk }
     }),
     tickDays,
-    logRank: logRank(survival, groups, names.length),
+    logRank: { ...test, chiSquare, p: chiSquareTail(chiSquare, test.df) },
   }
 }
 
@@ -48,7 +55,11 @@ export function firstSamples({ samples }: Plan): number[] {
   return [...placesOf(samples.patients).values()].map(([first]) => first)
 }
 
-export function predictedGroups(plan: Plan, { scores }: OutOfFold): RiskGroups | null {
+export function predictedGroups(
+  plan: Plan,
+  { scores }: OutOfFold,
+  inflation: number,
+): RiskGroups | null {
   const { outcome, patients } = plan.samples
   const survival = sampleSurvival(plan)
   // Where a patient's samples are of several classes, as regions are, the patient has no group.
@@ -72,5 +83,6 @@ export function predictedGroups(plan: Plan, { scores }: OutOfFold): RiskGroups |
     ),
     cases.map(({ group }) => group),
     names,
+    inflation,
   )
 }

@@ -1,7 +1,7 @@
 import { InputError } from '../../input-error'
 import type { Random } from '../../statistics/random'
 import { classificationScores } from './classification-scores'
-import { discriminationOf } from './discrimination'
+import { type Ranked, rankingOf } from './ranking'
 import { Resampling } from '../inference/resampling'
 import type { Block, Prediction, Samples } from '../splitting/samples'
 import type { Scores } from './scores'
@@ -9,8 +9,7 @@ import { survivalScores } from './survival-scores'
 
 export interface Scored {
   readonly scores: Scores
-  /** The AUC or C-index in each resample. */
-  readonly draws: Float64Array
+  readonly ranked: Ranked
 }
 
 export function scoreBlocks(
@@ -19,8 +18,8 @@ export function scoreBlocks(
   horizonsDays: readonly number[],
 ): Scored {
   const { outcome } = resampling.samples
-  const discrimination = resampling.draw(discriminationOf(outcome, blocks))
-  if (Number.isNaN(discrimination.value)) {
+  const discrimination = rankingOf(blocks, resampling)
+  if (Number.isNaN(discrimination.estimate.value)) {
     throw new InputError(
       outcome.kind === 'classes'
         ? 'No AUC can be computed, because the patients tested together were always of one class. Use another validation, or more patients.'
@@ -31,7 +30,7 @@ export function scoreBlocks(
     outcome.kind === 'classes'
       ? classificationScores(outcome, blocks, resampling, discrimination)
       : survivalScores(outcome, blocks, resampling, discrimination, horizonsDays)
-  return { scores, draws: discrimination.draws }
+  return { scores, ranked: discrimination }
 }
 
 /** Discrimination, calibration and net benefit of one model's predictions, one for each sample. */

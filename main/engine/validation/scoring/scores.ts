@@ -77,25 +77,44 @@ export interface SurvivalScores {
 
 export type Scores = ClassificationScores | SurvivalScores
 
-/** Two procedures on the same folds. No p-value is adjusted for the number of comparisons. */
-export interface Comparison {
+/** One score less another on the same patients. `p` is under 0.05 exactly when the interval excludes 0. */
+export interface Difference {
+  readonly difference: Estimate
+  readonly p: number
+}
+
+/**
+ * Two procedures on the same folds: the first less the second, in AUC or C-index. No p-value is
+ * adjusted for the number of comparisons. Results of method 1 have no `p`.
+ */
+export interface Comparison extends Partial<Difference> {
   readonly first: string
   readonly second: string
-  /** First less second, in AUC or C-index, with an interval that resamples patients. */
   readonly difference: Estimate
-  /** Samples that only one of the two classified rightly. Null for survival. */
-  readonly mcNemar: {
-    readonly onlyFirst: number
-    readonly onlySecond: number
-    readonly p: number
-  } | null
-  /** On the pairs that the AUC counts. Null for survival. */
-  readonly deLong: { readonly z: number; readonly p: number } | null
-  /** Over folds. The plain test treats overlapping training sets as independent, so it is too eager. */
-  readonly tTest: {
-    readonly measure: 'accuracy' | 'c-index'
-    readonly difference: number
-    readonly pairedP: number
-    readonly correctedP: number
-  } | null
+  /** The same for accuracy, from the samples that only one classified rightly. Null for survival and for baselines. */
+  readonly mcNemar:
+    (Partial<Difference> & { readonly onlyFirst: number; readonly onlySecond: number }) | null
+}
+
+/** One model's predictions, scored on the patients of one site or subgroup. */
+export interface GroupScores {
+  readonly name: string
+  readonly patients: number
+  /** How many patients have each class. Empty for survival. */
+  readonly classPatients: readonly number[]
+  readonly events: number | null
+  readonly samples: number
+  /** Null where no two of its patients can be ranked, as when all are of one class. */
+  readonly discrimination: Estimate | null
+  readonly accuracy: Estimate | null
+  /** Samples that were given the wrong class. Null for survival. */
+  readonly errors: number | null
+  /** Samples with a risk above the median of the training patients. Null for classes. */
+  readonly highRisk: number | null
+}
+
+export interface SiteScores {
+  /** The AUC or C-index from pairs of patients of one site, which no difference between sites can raise. */
+  readonly within: Estimate | null
+  readonly each: readonly GroupScores[]
 }

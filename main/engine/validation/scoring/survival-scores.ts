@@ -2,9 +2,9 @@ import { quantile, sum } from '../../statistics/descriptive'
 import { statusOn } from '../../survival/censoring-weights'
 import type { Survival } from '../../survival/survival'
 import { calibrationOf, decisionCurveOf } from './calibration'
-import { aucFloor } from './classification-scores'
 import { aucOf } from './discrimination'
-import { defined, type Draws, estimateOf, type Resampling } from '../inference/resampling'
+import { aucFloor, type Ranked } from './ranking'
+import { defined, type Resampling } from '../inference/resampling'
 import { type Block, meanBySample } from '../splitting/samples'
 import type { HorizonScores, SurvivalScores } from './scores'
 
@@ -30,7 +30,7 @@ export function survivalScores(
   survival: Survival,
   blocks: readonly Block[],
   resampling: Resampling,
-  discrimination: Draws,
+  discrimination: Ranked,
   horizonsDays: readonly number[],
 ): SurvivalScores {
   const count = survival.days.length
@@ -55,22 +55,16 @@ export function survivalScores(
     return [
       {
         day,
-        auc: defined(estimateOf(auc, aucFloor(auc, cases, controls))),
-        brier: defined(estimateOf(brier)),
+        auc: defined(resampling.estimate(auc, aucFloor(auc, resampling, cases, controls))),
+        brier: defined(resampling.estimate(brier)),
         calibration: calibrationOf(forecast, resampling),
         decisionCurve: decisionCurveOf(forecast, resampling),
       },
     ]
   })
-  // Every patient can be on either side of a pair; this floor matters only in very small cohorts.
-  const patients = resampling.patientsBehind(
-    Float64Array.from(means, (own) => Number(own !== null)),
-  )
-  const pairs = sum(blocks.map(({ samples: { length } }) => (length * (length - 1)) / 2))
-  const floor = aucFloor(discrimination, patients, patients, pairs)
   return {
     kind: 'survival',
-    discrimination: estimateOf(discrimination, floor),
+    discrimination: discrimination.estimate,
     horizons,
     integratedBrier: meanBrier(horizons),
   }

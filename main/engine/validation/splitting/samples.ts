@@ -87,3 +87,31 @@ export function pool(blocks: readonly Block[]): Block {
     predictions: blocks.flatMap(({ predictions }) => predictions),
   }
 }
+
+/** Each block's samples of one group, by group. A sample whose group is null is left out. */
+export function blocksByGroup(
+  blocks: readonly Block[],
+  groups: readonly (string | null)[],
+): Map<string, Block[]> {
+  const byGroup = new Map<string, Block[]>()
+  for (const { samples, predictions } of blocks) {
+    for (const [group, places] of placesOf(samples.map((sample) => groups[sample]))) {
+      if (group === null) continue
+      const own = byGroup.get(group) ?? []
+      own.push({
+        samples: places.map((place) => samples[place]),
+        predictions: places.map((place) => predictions[place]),
+      })
+      byGroup.set(group, own)
+    }
+  }
+  return byGroup
+}
+
+/** The same blocks, divided so that only samples of one group are ranked against each other. */
+export function blocksWithin(
+  blocks: readonly Block[],
+  groups: readonly (string | null)[],
+): Block[] {
+  return [...blocksByGroup(blocks, groups).values()].flat()
+}

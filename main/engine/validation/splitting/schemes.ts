@@ -15,8 +15,6 @@ export interface Scheme<Params extends z.ZodObject = z.ZodObject> extends Entry<
    * the same fitted model are compared, so that differences of scale between fits cannot matter.
    */
   readonly pooled: boolean
-  /** In simulation its intervals hold the truth often enough without `varianceInflationOf`. */
-  readonly isWideEnough?: true
   /** Why it could not divide such patients. The check of a study asks before measuring. */
   obstacle?(known: { readonly siteCount: number }): Message | undefined
   describe(params: z.output<Params>): string
@@ -136,7 +134,6 @@ const bootstrap = scheme({
       .describe('Test on the patients who were not drawn, or on half of those who were.'),
   }),
   pooled: false,
-  isWideEnough: true,
   describe: ({ repeats: count, test }) =>
     `${count} bootstrap samples, ${test === 'half' ? 'split in halves' : 'tested out of bag'}`,
   split(cohort, { test }, random) {

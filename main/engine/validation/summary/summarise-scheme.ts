@@ -1,12 +1,13 @@
 import { argMax, mean } from '../../statistics/descriptive'
 import { armMembers, overallMembers } from '../fitting/combination'
-import { compare } from '../inference/comparison'
+import { compare, compareAccuracy } from '../inference/comparison'
 import { accuracyOf, discriminationOf, finiteOrNull } from '../scoring/discrimination'
 import { blocksOf, evaluate, type Evaluated, type Layout } from '../scoring/evaluation'
 import { vote } from '../fitting/final-model'
-import { overlapOf, varianceInflationOf } from '../inference/inflation'
+import { inflationOfGroups, resamplingOf } from '../inference/inflation'
 import { isPooled, type Plan } from '../plan'
-import { Resampling } from '../inference/resampling'
+import { type Baseline, baselinesOf } from '../reference/baselines'
+import { siteScoresOf } from '../scoring/groups'
 import type { Sweep, Validation } from '../results'
 import { predictedGroups } from '../scoring/risk-groups'
 import { bestScores, blockOf, type FoldResult, overallBlock } from '../fitting/run-fold'
@@ -41,12 +42,17 @@ function sweepsOf(plan: Plan, c: number, folds: readonly FoldResult[], layout: L
   }))
 }
 
-function baselineBlocks(plan: Plan, baseline: number, folds: readonly FoldResult[]): Block[] {
+function baselineBlocks(
+  plan: Plan,
+  { columns }: Baseline,
+  place: number,
+  folds: readonly FoldResult[],
+): Block[] {
   const blocks = folds.map(({ samples, baselines }) => ({
     samples,
-    predictions: baselines[baseline],
+    predictions: baselines[place],
   }))
-  if (plan.baselines[baseline].columns.length > 0) return blocks
+  if (columns.length > 0) return blocks
   // A training set's class shares lean away from its held-out patients, which would score below chance.
   const same = vote(
     blocks.map(({ predictions }) => predictions[0]),
@@ -73,17 +79,20 @@ export function summariseScheme(
   const layout = {
     repeats: units.map(({ repeat }) => repeat),
     pooled: isPooled(plan, scheme),
-    varianceInflation: varianceInflationOf(choice, folds),
   }
-  const resampling = new Resampling(samples, settings.resamples, plan.random.fork('resamples'))
+  const resampling = resamplingOf(plan, folds)
   const scored = (name: string, blocks: readonly Block[]): Evaluated =>
     evaluate(name, blocks, layout, resampling, settings.horizonsDays)
   const renamed = (name: string, same: Evaluated): Evaluated => ({
     ...same,
     evaluation: { ...same.evaluation, name },
   })
-  const compared = (first: Evaluated, second: Evaluated): Comparison =>
-    compare(first, second, samples, overlapOf(folds), layout.varianceInflation)
+  const compared = (first: Evaluated, second: Evaluated): Comparison => ({
+    first: first.evaluation.name,
+    second: second.evaluation.name,
+    ...compare(first.ranked, second.ranked),
+    mcNemar: null,
+  })
 
   const modelCount = settings.models.length
   const candidates = plan.candidates.map(({ arm, model }, c) => {
@@ -129,13 +138,14 @@ export function summariseScheme(
   const heldOutIn = samples.ids.map((): number[] => [])
   for (const { fold, output } of units)
     for (const sample of output.samples) heldOutIn[sample].push(fold + 1)
+  const { sites } = plan.data.dataset
   const foldsPerRepeat = units.filter(({ repeat }) => repeat === 0).length
 
   return {
     scheme: choice.use,
     description: describeScheme({ ...choice, folds: foldsPerRepeat }),
     folds: folds.length,
-    varianceInflation: layout.varianceInflation,
+    varianceInflation: resampling.inflation,
     heldOutIn,
     overall: overall.evaluation,
     arms: byArm.map(({ evaluation }) => evaluation),
@@ -147,12 +157,27 @@ export function summariseScheme(
       sweeps: sweepsOf(plan, c, folds, layout),
       stability: stabilities[c],
     })),
-    baselines: plan.baselines.map(({ name }, b) => {
-      const baseline = scored(name, baselineBlocks(plan, b, folds))
+    baselines: baselinesOf(plan.data).map((own, place) => {
+      const baseline = scored(own.name, baselineBlocks(plan, own, place, folds))
       return { ...baseline.evaluation, gain: compared(overall, baseline) }
     }),
-    comparisons: rivals.flatMap(pairsOf).map(([first, second]) => compared(first, second)),
+    comparisons: rivals.flatMap(pairsOf).map(([first, second]) => ({
+      ...compared(first, second),
+      mcNemar: compareAccuracy(
+        samples,
+        first.evaluation.outOfFold.scores,
+        second.evaluation.outOfFold.scores,
+        inflationOfGroups(folds),
+      ),
+    })),
     sharedFeatures: sharedFeaturesOf(plan.candidates, stabilities),
-    riskGroups: predictedGroups(plan, overall.evaluation.outOfFold),
+    riskGroups: predictedGroups(plan, overall.evaluation.outOfFold, inflationOfGroups(folds)),
+    ...(sites && {
+      sites: siteScoresOf(
+        overall.blocks,
+        samples.rows.map(([row]) => sites[row]),
+        resampling,
+      ),
+    }),
   }
 }

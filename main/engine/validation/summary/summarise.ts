@@ -1,18 +1,19 @@
 import { auditOf } from '../fitting/audit'
 import { cohortOf, featureValuesOf } from './cohort-summary'
-import { discriminationOf } from '../scoring/discrimination'
 import { blocksOf } from '../scoring/evaluation'
 import type { FinalModel } from '../fitting/final-model'
 import { hazardRatiosOf } from '../inference/hazard-ratios'
 import { importanceOf } from '../fitting/importance'
-import { inflated } from '../inference/inflation'
+import { resamplingOf } from '../inference/inflation'
 import { permutationTestOf } from '../inference/permutation-test'
-import { type Analysis, isPooled, type Plan, type SubgroupPlan } from '../plan'
-import { Resampling } from '../inference/resampling'
-import type { Results, Subgroup, Validation } from '../results'
-import { overallBlock } from '../fitting/run-fold'
-import type { Block } from '../splitting/samples'
-import { scoreBlocks } from '../scoring/score-predictions'
+import { type Analysis, isPooled, type Plan, referenceScheme, type SubgroupPlan } from '../plan'
+import { defined } from '../inference/resampling'
+import { addedValueOf, compareWithReference } from '../inference/added-value'
+import { currentMethod } from '../method'
+import type { Results, Subgroup } from '../results'
+import { type FoldResult, overallBlock } from '../fitting/run-fold'
+import { blocksWithin } from '../splitting/samples'
+import { rankingOf } from '../scoring/ranking'
 import type { Estimate } from '../scoring/scores'
 import { summariseScheme } from './summarise-scheme'
 import { type Finished, repeatsWithImportance, type Unit } from '../units'
@@ -27,24 +28,24 @@ export interface Analysed {
 /** The whole cohort's held-out predictions, scored on one subgroup's samples. */
 function scoreWithin(
   whole: Plan,
-  blocks: readonly Block[],
-  { plan, rows }: SubgroupPlan,
-  { varianceInflation = 1 }: Validation,
+  folds: readonly FoldResult[],
+  { rows }: SubgroupPlan,
 ): Estimate | null {
-  const places = new Map(
-    rows.map((row, own) => [whole.samples.ofRow[row], plan.samples.ofRow[own]]),
+  const members = new Set(rows.map((row) => whole.samples.ofRow[row]))
+  const groups = whole.samples.ids.map((_, sample) => (members.has(sample) ? 'subgroup' : null))
+  const blocks = blocksOf(
+    folds.map((fold) => overallBlock(whole, fold)),
+    { pooled: isPooled(whole, 0) },
   )
-  const own = blocksOf(blocks, { pooled: isPooled(whole, 0) }).map(({ samples, predictions }) => ({
-    samples: samples.flatMap((sample) => places.get(sample) ?? []),
-    predictions: predictions.filter((_, i) => places.has(samples[i])),
-  }))
-  if (Number.isNaN(discriminationOf(plan.samples.outcome, own)())) return null
-  const resampling = new Resampling(
-    plan.samples,
-    plan.settings.resamples,
-    plan.random.fork('resamples'),
+  return defined(rankingOf(blocksWithin(blocks, groups), resamplingOf(whole, folds)).estimate)
+}
+
+function usesImages({ data }: Plan, { members }: FinalModel): boolean {
+  return members.some(({ pipeline }) =>
+    pipeline.inputs.some(
+      ({ name, role }) => role === 'feature' && !data.clinicalFeatures?.includes(name),
+    ),
   )
-  return inflated(scoreBlocks(own, resampling, []).scores.discrimination, varianceInflation)
 }
 
 /** `finished` is in the order of `unitsOf`. */
@@ -69,12 +70,7 @@ export function summarise(analysis: Analysis, finished: readonly Finished[]): An
     variable: subgroup.variable,
     level: subgroup.level,
     cohort: cohortOf(subgroup.plan),
-    wholeCohortModel: scoreWithin(
-      whole,
-      folds.map(({ block }) => block),
-      subgroup,
-      first,
-    ),
+    wholeCohortModel: scoreWithin(whole, folds, subgroup),
     validation: subgroup.shortfall ? null : summariseScheme(subgroup.plan, 0, foldsIn(i + 1, 0)),
     fits: ofKind('final').find(({ part }) => part === i + 1)?.output.fits ?? [],
   }))
@@ -85,7 +81,7 @@ export function summarise(analysis: Analysis, finished: readonly Finished[]): An
     whole,
     folds.filter(({ repeat }) => repeat < repeatsWithImportance),
   )
-  const hazardRatios = hazardRatiosOf(whole, first.overall.outOfFold)
+  const hazardRatios = hazardRatiosOf(whole)
   const permuted = ofKind('permutation').map(({ output }) => output)
   const leaked = ofKind('audit').map(({ output }) => output)
   const telling = [
@@ -93,15 +89,24 @@ export function summarise(analysis: Analysis, finished: readonly Finished[]): An
     ...importance.map(({ name }) => name),
     ...final.fits.flatMap(({ selected }) => selected),
   ]
+  const { reference, firstRepeat } = compareWithReference(whole, foldsIn(0, referenceScheme(whole)))
+  const addedValue =
+    cohort.features > 0 ? addedValueOf(reference.withFeatures, reference.gain) : 'unproven'
   const results: Results = {
     format: 1,
+    method: currentMethod,
     headline: { metric, ...first.overall.scores.discrimination },
     baselines: first.baselines.map(({ name, scores }) => ({
       name,
       metric,
       ...scores.discrimination,
     })),
-    verdict: verdictOf(first, cohort.features),
+    addedValue,
+    reference,
+    verdict: verdictOf(
+      { cohort, validations, reference, addedValue },
+      usesImages(whole, final.model),
+    ),
     warnings: [
       ...dataWarnings(analysis, cohort),
       ...hazardWarnings(hazardRatios),
@@ -118,8 +123,7 @@ export function summarise(analysis: Analysis, finished: readonly Finished[]): An
     hazardRatios,
     survivalCut,
     subgroups,
-    permutationTest:
-      permuted.length > 0 ? permutationTestOf(first.overall.repeats[0], permuted) : null,
+    permutationTest: permuted.length > 0 ? permutationTestOf(firstRepeat, permuted) : null,
     audit: leaked.length > 0 ? auditOf(whole, leaked, first) : null,
   }
   return { results, model: final.model }

@@ -6,7 +6,7 @@ import { stripChart, stripKey, thinning } from '../charts/points'
 import { type Row, rowChart } from '../charts/rows'
 import type { Canvas, Figure } from '../figure'
 import { figure, multiples, multipleWidth, type Panel, stack } from '../panel'
-import { capitalised, counted, estimateText, fixed, pClause } from '../text'
+import { capitalised, counted, estimateText, fixed, listed, pClause } from '../text'
 import { scoreFigures } from './scores'
 import { metricName, outcomeGroups, rocAveraging, sampleNoun } from './wording'
 
@@ -18,7 +18,7 @@ export const estimateRow = (name: string, estimate: Estimate): Row => ({
 
 export function scoreChart(
   canvas: Canvas,
-  { cohort }: Results,
+  { cohort }: { cohort: Parameters<typeof metricName>[0] },
   rows: readonly Row[],
   mark: 'bar' | 'point' = 'point',
 ): Panel {
@@ -134,9 +134,9 @@ export function subgroups(results: Results): Figure[] {
   ]
 }
 
-export function permutationTest({ permutationTest: test, cohort }: Results): Figure[] {
+export function permutationTest({ permutationTest: test, cohort, reference }: Results): Figure[] {
   if (!test) return []
-  const caption = `The whole analysis, repeated on ${counted(test.permuted.length, 'shuffle')} of the outcome: ${pClause(test.p)}.`
+  const caption = `The whole analysis, repeated on ${counted(test.permuted.length, 'shuffle')} of the outcome: ${pClause(test.p)}.${reference?.variables.length ? ` The model is the reference plus the features, and the reference's variables (${listed(reference.variables)}) stayed with the outcome.` : ''}`
   const draw = (canvas: Canvas): Panel =>
     histogramChart(canvas, {
       values: test.permuted,

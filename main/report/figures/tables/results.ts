@@ -3,6 +3,7 @@ import { sum } from '../../../engine/statistics/descriptive'
 import { fittedTrees, leafText, type Tree } from '../results/tree'
 import { candidateName, leadingFits, metricName } from '../results/wording'
 import { capitalised, fixed, significant } from '../text'
+import { addedValueTable, siteTables } from './added-value'
 import { classRows, scoreTables, summaryCells, summaryColumns } from './scores'
 import { type Table, type TableCell, tableIfAny } from './table'
 
@@ -13,7 +14,7 @@ function performance({ validations, cohort }: Results): Table[] {
     ...tableIfAny({
       id: 'performance',
       title: 'The model and its baselines',
-      caption: `Held-out patients (${validations.map((own) => own.description).join('; ')}), with 95% intervals. The gain is the model's ${metricName(cohort)} less the baseline's.`,
+      caption: `Held-out patients (${validations.map((own) => own.description).join('; ')}), with 95% intervals. The gain is the model's ${metricName(cohort)} less the baseline's. Beating each baseline alone does not show added value.`,
       section: 'performance',
       columns: [
         ['Scheme', 'text'],
@@ -35,103 +36,92 @@ function performance({ validations, cohort }: Results): Table[] {
   ]
 }
 
-const comparisonRow = ({
+const comparisonRow = ({ first, second, difference, p, mcNemar }: Comparison): TableCell[] => [
   first,
   second,
   difference,
-  deLong,
-  mcNemar,
-  tTest,
-}: Comparison): TableCell[] => [
-  first,
-  second,
-  difference,
-  deLong?.p ?? null,
+  p ?? null,
+  mcNemar?.difference ?? null,
   mcNemar?.p ?? null,
-  tTest?.pairedP ?? null,
-  tTest?.correctedP ?? null,
 ]
 
 function comparisons({ validations, cohort }: Results): Table[] {
   const metric = metricName(cohort)
   const section = 'comparison'
-  return validations.flatMap(
-    ({ candidates, arms, baselines, comparisons: pairs, description }, n) => {
-      const rivals = candidates.length > 1 ? candidates : []
-      const choosing = rivals.some(({ chosen }) => chosen < 1)
-      const wholeArms = arms.length > 1 && arms.length < candidates.length ? arms : []
-      const rows = [...wholeArms.map((arm) => ({ ...arm, chosen: null })), ...rivals].map(
-        ({ name, scores, spread, chosen }) => [
-          name,
-          scores.discrimination,
-          spread && `${fixed(spread.mean)} ± ${fixed(spread.sd)}`,
-          scores.kind === 'classes' ? scores.accuracy : null,
-          choosing ? chosen : null,
-        ],
+  return validations.flatMap(({ candidates, arms, comparisons: pairs, description }, n) => {
+    const rivals = candidates.length > 1 ? candidates : []
+    const choosing = rivals.some(({ chosen }) => chosen < 1)
+    const wholeArms = arms.length > 1 && arms.length < candidates.length ? arms : []
+    const rows = [...wholeArms.map((arm) => ({ ...arm, chosen: null })), ...rivals].map(
+      ({ name, scores, spread, chosen }) => [
+        name,
+        scores.discrimination,
+        spread && `${fixed(spread.mean)} ± ${fixed(spread.sd)}`,
+        scores.kind === 'classes' ? scores.accuracy : null,
+        choosing ? chosen : null,
+      ],
+    )
+    // The first arms are usually the study's question, so their comparisons come first.
+    const armOf = new Map([
+      ...arms.map(({ name }) => [name, name] as const),
+      ...candidates.map(({ name, arm }) => [name, arm] as const),
+    ])
+    const placeOf = ({ first, second }: Comparison): number => {
+      const [a, b] = [first, second].map((own) =>
+        arms.findIndex(({ name }) => name === armOf.get(own)),
       )
-      // The first arms are usually the study's question, so their comparisons come first.
-      const armOf = new Map([
-        ...arms.map(({ name }) => [name, name] as const),
-        ...candidates.map(({ name, arm }) => [name, arm] as const),
-      ])
-      const placeOf = ({ first, second }: Comparison): number => {
-        const [a, b] = [first, second].map((own) =>
-          arms.findIndex(({ name }) => name === armOf.get(own)),
-        )
-        return Math.max(1, a, b) + (a === b ? 0.5 : 0)
-      }
-      const printedRows = n > 0 ? 18 : undefined
-      const gains = baselines.slice(1).map(({ gain }) => ({ ...gain, first: 'model' }))
-      return [
-        ...tableIfAny({
-          id: `candidates-${n + 1}`,
-          title: `Every candidate: ${description}`,
-          caption: `Held-out patients, with 95% intervals.${wholeArms.length > 0 ? ' An arm named alone is its choice or vote among the models.' : ''}`,
-          section,
-          columns: [
-            ['Candidate', 'text'],
-            [capitalised(metric), 'estimate'],
-            ['Mean ± SD of repeats', 'text'],
-            ['Accuracy', 'estimate'],
-            ['Folds that chose it', 'share'],
-          ],
-          rows,
-        }),
-        ...tableIfAny({
-          id: `candidate-classes-${n + 1}`,
-          printedRows,
-          title: `Every candidate, by class: ${description}`,
-          caption: 'Each class against the rest. The intervals are in results.json.',
-          section,
-          columns: [
-            ['Candidate', 'text'],
-            ['Class', 'text'],
-            ...['AUC', 'Accuracy', 'Sensitivity', 'Specificity', 'Precision', 'F score'].map(
-              (name) => [name, 'score'] as const,
-            ),
-          ],
-          rows: classRows(rivals),
-        }),
-        ...tableIfAny({
-          id: `tests-${n + 1}`,
-          printedRows,
-          title: `Paired comparisons: ${description}`,
-          caption: `First less second on the same folds, with its 95% interval. No p-value is adjusted for the number of comparisons. A t-test compares ${cohort.kind === 'classes' ? 'accuracy' : 'the C-index'} over folds; the plain one ignores their overlap and is too eager.`,
-          section,
-          columns: [
-            ['First', 'text'],
-            ['Second', 'text'],
-            [`Difference in ${metric}`, 'estimate'],
-            ['DeLong p', 'p'],
-            ['McNemar p', 'p'],
-            ['Paired t p', 'p'],
-            ['Corrected t p', 'p'],
-          ],
-          rows: [...gains, ...pairs.toSorted((a, b) => placeOf(a) - placeOf(b))].map(comparisonRow),
-        }),
-      ]
-    },
-  )
+      return Math.max(1, a, b) + (a === b ? 0.5 : 0)
+    }
+    const printedRows = n > 0 ? 18 : undefined
+    return [
+      ...tableIfAny({
+        id: `candidates-${n + 1}`,
+        title: `Every candidate: ${description}`,
+        caption: `Held-out patients, with 95% intervals.${wholeArms.length > 0 ? ' An arm named alone is its choice or vote among the models.' : ''}`,
+        section,
+        columns: [
+          ['Candidate', 'text'],
+          [capitalised(metric), 'estimate'],
+          ['Mean ± SD of repeats', 'text'],
+          ['Accuracy', 'estimate'],
+          ['Folds that chose it', 'share'],
+        ],
+        rows,
+      }),
+      ...tableIfAny({
+        id: `candidate-classes-${n + 1}`,
+        printedRows,
+        title: `Every candidate, by class: ${description}`,
+        caption: 'Each class against the rest. The intervals are in results.json.',
+        section,
+        columns: [
+          ['Candidate', 'text'],
+          ['Class', 'text'],
+          ...['AUC', 'Accuracy', 'Sensitivity', 'Specificity', 'Precision', 'F score'].map(
+            (name) => [name, 'score'] as const,
+          ),
+        ],
+        rows: classRows(rivals),
+      }),
+      ...tableIfAny({
+        id: `tests-${n + 1}`,
+        printedRows,
+        title: `Paired comparisons: ${description}`,
+        caption:
+          'First less second on the same folds, with its 95% interval. Each p-value is that of the difference to its left, and is under 0.05 exactly when the interval excludes 0. None is adjusted for the number of comparisons.',
+        section,
+        columns: [
+          ['First', 'text'],
+          ['Second', 'text'],
+          [`Difference in ${metric}`, 'estimate'],
+          ['p', 'p'],
+          ['Difference in accuracy', 'estimate'],
+          ['McNemar p', 'p'],
+        ],
+        rows: pairs.toSorted((a, b) => placeOf(a) - placeOf(b)).map(comparisonRow),
+      }),
+    ]
+  })
 }
 
 function audit({ audit: own, cohort }: Results): Table[] {
@@ -247,4 +237,13 @@ function rules(results: Results): Table[] {
   )
 }
 
-export const tableMakers = [performance, hazardRatios, audit, comparisons, finalFeatures, rules]
+export const tableMakers = [
+  addedValueTable,
+  performance,
+  siteTables,
+  hazardRatios,
+  audit,
+  comparisons,
+  finalFeatures,
+  rules,
+]

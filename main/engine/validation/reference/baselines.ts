@@ -1,0 +1,36 @@
+import type { Column } from '../../learning/dataset'
+import { pipelineSettings } from '../../learning/settings'
+import type { Random } from '../../statistics/random'
+import type { CohortData } from '../cohort-data'
+import { type Fit, fitterOf, trainingOf } from '../fitting/fitting'
+import type { Plan } from '../plan'
+import { clinicalVariables, volumeVariables } from './variables'
+
+export interface Baseline {
+  readonly name: string
+  readonly columns: readonly Column[]
+}
+
+export const noInformation = 'no information'
+
+export function baselinesOf(data: CohortData): Baseline[] {
+  const informed = [
+    { name: 'clinical only', columns: clinicalVariables(data) },
+    { name: 'volume only', columns: volumeVariables(data) },
+  ]
+  return [
+    { name: noInformation, columns: [] },
+    ...informed.filter(({ columns }) => columns.length > 0),
+  ]
+}
+
+/** A plain logistic or Cox regression on some rows. */
+export function fitBaseline(
+  plan: Plan,
+  columns: readonly Column[],
+  rows: Int32Array,
+  random: Random,
+): Fit {
+  const learner = { use: plan.samples.outcome.kind === 'classes' ? 'logistic' : 'cox' }
+  return fitterOf(trainingOf(plan, columns, rows), random)(pipelineSettings.parse({ learner }))
+}

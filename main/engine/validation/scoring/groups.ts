@@ -1,0 +1,65 @@
+import { argMax } from '../../statistics/descriptive'
+import { defined, type Resampling } from '../inference/resampling'
+import {
+  type Block,
+  blocksByGroup,
+  blocksWithin,
+  countPatients,
+  meanBySample,
+} from '../splitting/samples'
+import { rankingOf } from './ranking'
+import type { GroupScores, SiteScores } from './scores'
+
+function groupScores(name: string, blocks: readonly Block[], resampling: Resampling): GroupScores {
+  const { outcome, patients } = resampling.samples
+  const means = meanBySample(blocks, patients.length, (prediction) => prediction)
+  const patientsWith = (has: (sample: number) => unknown): number =>
+    countPatients(resampling.samples, (i) => means[i] && has(i))
+  const common = {
+    name,
+    patients: patientsWith(() => true),
+    samples: means.filter((own) => own !== null).length,
+    discrimination: defined(rankingOf(blocks, resampling).estimate),
+  }
+  if (outcome.kind === 'survival') {
+    const highRisk = means.filter((own) => own && own[0] > 0.5).length
+    const events = patientsWith((i) => outcome.events[i])
+    return { ...common, classPatients: [], events, accuracy: null, errors: null, highRisk }
+  }
+  const tested = Float64Array.from(means, (own) => Number(own !== null))
+  const right = Float64Array.from(means, (own, i) =>
+    Number(own !== null && argMax(own) === outcome.labels[i]),
+  )
+  return {
+    ...common,
+    classPatients: outcome.classes.map((_, label) =>
+      patientsWith((i) => outcome.labels[i] === label),
+    ),
+    events: null,
+    accuracy: resampling.proportion(right, tested),
+    errors: common.samples - right.filter(Boolean).length,
+    highRisk: null,
+  }
+}
+
+/** `groups` are by sample. Every group with a tested sample is scored by what can be scored. */
+export function scoresByGroup(
+  blocks: readonly Block[],
+  groups: readonly (string | null)[],
+  resampling: Resampling,
+): GroupScores[] {
+  return [...blocksByGroup(blocks, groups)]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([name, own]) => groupScores(name, own, resampling))
+}
+
+export function siteScoresOf(
+  blocks: readonly Block[],
+  sites: readonly string[],
+  resampling: Resampling,
+): SiteScores {
+  return {
+    within: defined(rankingOf(blocksWithin(blocks, sites), resampling).estimate),
+    each: scoresByGroup(blocks, sites, resampling),
+  }
+}
