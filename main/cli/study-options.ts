@@ -2,10 +2,10 @@ import { stat } from 'node:fs/promises'
 import { type Command, InvalidArgumentError } from 'commander'
 import type { Invoke } from '../contract/api'
 import type { Template } from '../contract/api/studies'
-import { changeOutcome } from '../contract/change-outcome'
+import { changeOutcome, outcomeNamed } from '../contract/change-outcome'
 import { InputError } from '../contract/errors'
 import type { LabelNaming } from '../contract/labels'
-import type { Study, StudyOutcome } from '../contract/study'
+import type { Study } from '../contract/study'
 import { absolutePath, commaList, type GlobalOptions } from './arguments'
 import { namingOf } from './cohort-arguments'
 
@@ -45,12 +45,6 @@ export function addStudyOptions(command: Command): Command {
     )
     .option('--covariates <a,b>', "use these clinical variables instead of the study's", commaList)
     .option('--audit', 'add the optimism audit')
-}
-
-function outcomeNamed(text: string): StudyOutcome {
-  const [use, endpoint] = text.split(':')
-  if (use === 'survival') return { use, endpoint }
-  return use === 'labels' ? { use, labels: [] } : { use: 'classes', variable: text, classes: [] }
 }
 
 export async function templateNamed(

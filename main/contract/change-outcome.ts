@@ -13,3 +13,10 @@ export function changeOutcome(study: Study, outcome: StudyOutcome): Study {
   const question = `Can this method tell the regions of a tumour apart? They stand in for ${standsInFor ?? 'the classes'}.`
   return { ...study, outcome: { ...outcome, standsInFor }, analysis, question }
 }
+
+/** Reads the short name of an outcome: a variable, `survival`, `survival:ENDPOINT` or `labels`. */
+export function outcomeNamed(text: string): StudyOutcome {
+  const [use, endpoint] = text.split(':')
+  if (use === 'survival') return { use, endpoint }
+  return use === 'labels' ? { use, labels: [] } : { use: 'classes', variable: text, classes: [] }
+}

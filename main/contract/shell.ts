@@ -40,8 +40,10 @@ export const shellCalls = {
   'shell.forgetWorkspace': call(z.strictObject({ path: pathToRead })).returns<void>(),
   /** Where the demo workspace belongs. */
   'shell.demoPath': call(z.strictObject({})).returns<string>(),
-  /** Asks whether to give up the mask edits that could not be written. */
-  'shell.askToLoseEdits': call(z.strictObject({ cause: z.string() })).returns<boolean>(),
+  /** Asks whether to give up work that has not been saved. */
+  'shell.askToDiscard': call(
+    z.strictObject({ message: z.string(), detail: z.string() }),
+  ).returns<boolean>(),
   'shell.answerClosing': call(z.strictObject({ agreed: z.boolean() })).returns<void>(),
   'shell.version': call(z.strictObject({})).returns<string>(),
 }

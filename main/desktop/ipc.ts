@@ -34,7 +34,7 @@ export function answerCalls(shell: Shell, services: Services): void {
     if (schema) chosen.check(schema, input)
     if (isShellCall(name)) {
       const handler = handlers[name] as (input: unknown) => unknown
-      return handler(parseInput(shellCalls[name].input, input, name))
+      return handler(parseInput(shellCalls[name].input, input))
     }
     const output: unknown = await services.invoke(name as CallName, input as never)
     // The page asks this after whatever may have opened a workspace.

@@ -56,13 +56,8 @@ export function shellHandlers(
       recent.forget(path)
     },
     'shell.demoPath': () => chosen.admit(join(app.getPath('userData'), 'Demo')),
-    'shell.askToLoseEdits': ({ cause }) =>
-      confirm(window, {
-        message: 'Some mask edits could not be stored.',
-        detail: cause,
-        go: 'Lose the edits',
-        stay: 'Go back',
-      }),
+    'shell.askToDiscard': (question) =>
+      confirm(window, { ...question, go: 'Discard', stay: 'Go back' }),
     'shell.answerClosing': ({ agreed }) => answerClosing(agreed),
     'shell.version': () => app.getVersion(),
   }

@@ -59,7 +59,7 @@ export function startServices({
   async function invoke(name: keyof typeof api, unchecked: unknown): Promise<unknown> {
     if (!Object.hasOwn(api, name)) throw new Error(`There is no call named "${name}"`)
     const { input: schema, task }: Call = api[name]
-    const input = parseInput(schema, unchecked, task ?? name)
+    const input = parseInput(schema, unchecked)
     guardPaths(pathsIn(schema, input))
     const handler = handlers[name] as (context: Context, input: unknown) => unknown
     if (task) {

@@ -8,7 +8,7 @@ import {
 } from '@tanstack/react-query'
 import { useEffect, useEffectEvent } from 'react'
 import type { Command } from '../../main/contract/commands'
-import { showError } from '../components/toasts'
+import { dismissErrors, showError } from '../components/toasts'
 import { bridge, type Input, invoke, type Name, type Output } from './invoke'
 
 // Nothing changes but through this window, so an answer holds until an action has run.
@@ -71,6 +71,7 @@ export function useWork<Argument = void, Result = void>(
 ): UseMutationResult<Result, Error, Argument> {
   return useMutation({
     mutationFn: work,
+    onMutate: dismissErrors,
     onError: inlineError ? undefined : showError,
     onSettled: () => void refresh(),
   })

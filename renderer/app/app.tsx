@@ -11,6 +11,7 @@ import { goTo, type ScreenName, useNavigation } from './navigation'
 import { type OnDemand, onDemand } from './on-demand'
 import { switchTheme } from './preferences'
 import { Rail } from './rail'
+import { RemediesElsewhere } from './remedies'
 import { closeWorkspace, newWorkspace, openWorkspace } from './workspace-actions'
 
 const screens: Record<ScreenName, OnDemand> = {
@@ -91,17 +92,19 @@ export function App(): ReactNode {
     help: showHelp,
   })
   return (
-    <div className="app">
-      {workspace ? (
-        <Workbench key={workspace.path} workspace={workspace} onHelp={showHelp} />
-      ) : isPending ? (
-        <Loading />
-      ) : (
-        <WelcomeScreen onHelp={showHelp} />
-      )}
-      <JobTray />
-      <Toasts />
-      {helpShown && <Help onClose={() => setHelpShown(false)} />}
-    </div>
+    <RemediesElsewhere>
+      <div className="app">
+        {workspace ? (
+          <Workbench key={workspace.path} workspace={workspace} onHelp={showHelp} />
+        ) : isPending ? (
+          <Loading />
+        ) : (
+          <WelcomeScreen onHelp={showHelp} />
+        )}
+        <Toasts />
+        <JobTray />
+        {helpShown && <Help onClose={() => setHelpShown(false)} />}
+      </div>
+    </RemediesElsewhere>
   )
 }

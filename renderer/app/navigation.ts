@@ -13,6 +13,8 @@ export interface Navigation {
   readonly viewing: ViewerTarget | null
   /** The menu asked for an import, and the Cohort screen has yet to answer. */
   readonly importAsked: boolean
+  /** A message's remedy asked for this setting of the study, and the Study screen has yet to show it. */
+  readonly askedSetting: string | null
 }
 
 const start: Navigation = {
@@ -21,6 +23,7 @@ const start: Navigation = {
   runId: null,
   viewing: null,
   importAsked: false,
+  askedSetting: null,
 }
 
 export const useNavigation = create<Navigation>(() => start)

@@ -2,10 +2,12 @@ import { queryClient } from '../api/hooks'
 import { invoke } from '../api/invoke'
 import { mayLeaveWorkspace } from '../viewer/drafts'
 import { closeViewer, resetNavigation } from './navigation'
+import { mayDiscardOnLeaving } from './unsaved'
 
 /** Nothing that was read from one workspace may be shown for another. */
 export async function switching(change: () => Promise<unknown>): Promise<void> {
-  // First, since a stroke made during the change would be written to the wrong workspace.
+  if (!(await mayDiscardOnLeaving('workspace'))) return
+  // Before the edits are stored, since a stroke made during the change would be written to the wrong workspace.
   closeViewer()
   if (!(await mayLeaveWorkspace())) return
   try {

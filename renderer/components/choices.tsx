@@ -62,12 +62,13 @@ export function Toggles<Id extends string | number>({
   hideLabel,
   help,
   error,
+  setting,
   options,
   value,
   onChange,
 }: ChoiceProps<Id, readonly Id[]>): ReactNode {
   return (
-    <div className="field wide">
+    <div className="field wide" data-setting={setting}>
       {!hideLabel && <span className="field-label">{label}</span>}
       <ToggleButtonGroup
         className="chips"

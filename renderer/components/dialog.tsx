@@ -1,27 +1,41 @@
 import { X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import * as Aria from 'react-aria-components'
+import { askToDiscard } from '../app/unsaved'
 import { Button, IconButton } from './button'
 
 interface DialogProps {
   readonly title: string
   readonly onClose: () => void
+  /** Work that closing would lose, such as "Your answers". Esc and Close then ask first. */
+  readonly unsaved?: string
   readonly width?: number
   readonly actions?: ReactNode
   readonly children: ReactNode
 }
 
 /** A modal dialog, open for as long as it is rendered. */
-export function Dialog({ title, onClose, width = 460, actions, children }: DialogProps): ReactNode {
+export function Dialog({
+  title,
+  onClose,
+  unsaved,
+  width = 460,
+  actions,
+  children,
+}: DialogProps): ReactNode {
+  const close = (): void => {
+    if (unsaved) void askToDiscard(unsaved).then((agreed) => agreed && onClose())
+    else onClose()
+  }
   return (
-    <Aria.ModalOverlay className="backdrop" isOpen onOpenChange={onClose}>
+    <Aria.ModalOverlay className="backdrop" isOpen onOpenChange={close}>
       <Aria.Modal className="modal" style={{ width }}>
         <Aria.Dialog className="dialog">
           <header className="row" role="none">
             <Aria.Heading slot="title" className="grow">
               {title}
             </Aria.Heading>
-            <IconButton icon={X} label="Close" onPress={onClose} />
+            <IconButton icon={X} label="Close" onPress={close} />
           </header>
           <div className="dialog-body stack">{children}</div>
           {actions && <div className="dialog-actions row">{actions}</div>}

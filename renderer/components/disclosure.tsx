@@ -9,8 +9,8 @@ interface DisclosureProps {
   readonly summary?: string
   readonly actions?: ReactNode
   readonly startsOpen?: boolean
-  /** Each new error opens it, to show the settings that may mend it. */
-  readonly opensOn?: Error | null
+  /** The settings inside, for which a message's remedy opens it. */
+  readonly holds?: readonly string[]
   readonly isInvalid?: boolean
   readonly children: ReactNode
 }
@@ -21,19 +21,14 @@ export function Disclosure({
   summary,
   actions,
   startsOpen = false,
-  opensOn,
+  holds,
   isInvalid,
   children,
 }: DisclosureProps): ReactNode {
   const [open, setOpen] = useState(startsOpen)
-  const [shownFor, setShownFor] = useState<Error>()
-  if (opensOn && opensOn !== shownFor) {
-    setShownFor(opensOn)
-    setOpen(true)
-  }
   const Chevron = open ? ChevronDown : ChevronRight
   return (
-    <div className={`disclosure ${isInvalid ? 'invalid' : ''}`}>
+    <div className={`disclosure ${isInvalid ? 'invalid' : ''}`} data-setting={holds?.join(' ')}>
       <div className="row tight">
         <Button
           className="disclosure-title row grow"

@@ -8,6 +8,8 @@ export interface Labelled {
   readonly hideLabel?: boolean
   readonly help?: ReactNode
   readonly error?: string
+  /** The setting that it edits, by which a message's remedy finds it. */
+  readonly setting?: string
 }
 
 export function FieldParts({
@@ -31,12 +33,18 @@ export function FieldParts({
   )
 }
 
-export function fieldProps({ label, hideLabel, error }: Labelled): {
+export function fieldProps({ label, hideLabel, error, setting }: Labelled): {
   className: string
   'aria-label'?: string
+  'data-setting'?: string
   isInvalid: boolean
 } {
-  return { className: 'field', 'aria-label': hideLabel ? label : undefined, isInvalid: !!error }
+  return {
+    className: 'field',
+    'aria-label': hideLabel ? label : undefined,
+    'data-setting': setting,
+    isInvalid: !!error,
+  }
 }
 
 type WithPlaceholder<Props> = Props & Labelled & { readonly placeholder?: string }
@@ -51,20 +59,6 @@ export function TextField(props: WithPlaceholder<Aria.TextFieldProps>): ReactNod
   )
 }
 
-// By default the field would round 0.0001 to 0, and read a decimal comma as a thousands separator.
-const exactly = { useGrouping: false, maximumFractionDigits: 12 }
-
-/** An empty field's value is NaN. */
-export function NumberField(props: WithPlaceholder<Aria.NumberFieldProps>): ReactNode {
-  return (
-    <Aria.NumberField formatOptions={exactly} isWheelDisabled {...props} {...fieldProps(props)}>
-      <FieldParts {...props}>
-        <Aria.Input className="input number" placeholder={props.placeholder} />
-      </FieldParts>
-    </Aria.NumberField>
-  )
-}
-
 export function SearchField({ label, ...props }: Aria.SearchFieldProps & Labelled): ReactNode {
   return (
     <Aria.SearchField {...props} className="search" aria-label={label}>
@@ -76,10 +70,12 @@ export function SearchField({ label, ...props }: Aria.SearchFieldProps & Labelle
 
 export function Checkbox({
   children,
+  setting,
   ...props
-}: Omit<Aria.CheckboxProps, 'children'> & { children?: ReactNode }): ReactNode {
+}: Omit<Aria.CheckboxProps, 'children'> &
+  Pick<Labelled, 'setting'> & { children?: ReactNode }): ReactNode {
   return (
-    <Aria.Checkbox {...props} className="check">
+    <Aria.Checkbox {...props} className="check" data-setting={setting}>
       {({ isSelected, isIndeterminate }) => {
         const Mark = isIndeterminate ? Minus : isSelected ? Check : null
         return (

@@ -38,6 +38,7 @@ export function LabelNamingField({
     <>
       <OptionalSelect
         label="Label names"
+        setting="labels"
         none={none}
         options={[...options, { id: 'own' as const, label: 'Name each value' }]}
         value={typeof value === 'object' ? 'own' : value}

@@ -3,7 +3,6 @@ import { groupBy } from '../../main/contract/group-by'
 import type { Exclusion } from '../../main/contract/run'
 import { Disclosure } from './disclosure'
 import { counted } from './format'
-import { withoutFlags } from './without-flags'
 
 /** The patients whom a study leaves out, by reason. Shows nothing for none. */
 export function LeftOut({ exclusions }: { exclusions: readonly Exclusion[] }): ReactNode {
@@ -15,7 +14,7 @@ export function LeftOut({ exclusions }: { exclusions: readonly Exclusion[] }): R
     >
       {[...groupBy(exclusions, ({ reason }) => reason)].map(([reason, same]) => (
         <div key={reason} className="selectable">
-          {withoutFlags(reason)}
+          {reason}
           <p className="field-help">{same.map(({ patient }) => patient).join(', ')}</p>
         </div>
       ))}

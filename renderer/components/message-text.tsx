@@ -1,9 +1,41 @@
 import type { ReactNode } from 'react'
-import { causeOf, messageOf, type Note } from '../../main/contract/messages'
-import { withoutFlags } from './without-flags'
+import { messageOf, type Note } from '../../main/contract/messages'
+import { Button } from './button'
+import { ancestorsOf, reveal } from './remedies/reveal'
+import { type Handling, useRemedyHandler } from './remedies/scope'
 
-/** A service's message, with its remedies. */
+function carryOut({ set, open, control }: Handling, button: Element): void {
+  // The message may go as soon as the setting changes, and its button with it.
+  const places = ancestorsOf(button)
+  set?.()
+  open?.()
+  if (control) void reveal(control, places)
+}
+
+/** A service's message. A remedy is a button where there is a control for it, and else a sentence. */
 export function MessageText({ note }: { note: Note }): ReactNode {
-  const actions = messageOf(note).remedies.map(({ action }) => `${action}.`)
-  return [withoutFlags(causeOf(note)), ...actions].join(' ')
+  const { cause, remedies, details = [] } = messageOf(note)
+  const handler = useRemedyHandler()
+  const offers = remedies.map((remedy) => ({ action: remedy.action, handling: handler(remedy) }))
+  const advice = offers.flatMap(({ action, handling }) => (handling ? [] : `${action}.`))
+  const buttons = offers.flatMap(({ action, handling }) =>
+    handling ? (
+      <Button key={action} small onPress={({ target }) => carryOut(handling, target)}>
+        {handling.set ? action : `${action}…`}
+      </Button>
+    ) : (
+      []
+    ),
+  )
+  return (
+    <>
+      {[cause, ...advice].join(' ')}
+      {buttons.length > 0 && <span className="remedies">{buttons}</span>}
+      {details.map((detail, at) => (
+        <span key={at} className="message-detail">
+          <MessageText note={detail} />
+        </span>
+      ))}
+    </>
+  )
 }

@@ -4,7 +4,11 @@ import type { Option } from './select'
 
 interface TabsProps<Id> {
   readonly label: string
-  readonly tabs: readonly (Option<Id> & { readonly content: ReactNode })[]
+  readonly tabs: readonly (Option<Id> & {
+    readonly content: ReactNode
+    /** The settings inside, for which a message's remedy shows it. */
+    readonly holds?: readonly string[]
+  })[]
   /** Leave both out for tabs that keep their own state. */
   readonly value?: Id
   readonly onChange?: (id: Id) => void
@@ -24,7 +28,7 @@ export function Tabs<Id extends string>({
     >
       <Aria.TabList className="tab-list" aria-label={label}>
         {tabs.map((tab) => (
-          <Aria.Tab key={tab.id} id={tab.id} className="tab">
+          <Aria.Tab key={tab.id} id={tab.id} className="tab" data-setting={tab.holds?.join(' ')}>
             {tab.label}
           </Aria.Tab>
         ))}

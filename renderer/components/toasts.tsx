@@ -30,31 +30,43 @@ export function showDone(message: string): void {
   setTimeout(dismiss, messageMs, toast)
 }
 
-/** Stays until it is dismissed. */
+/** Stays until it is dismissed, or the user starts something else. */
 export function showError(error: Error): void {
   if (error.name !== 'Cancelled') show({ message: error.message, error })
 }
 
+export function dismissErrors(): void {
+  useToasts.setState((toasts) => toasts.filter(({ error }) => !error), true)
+}
+
+/** Errors have a row of their own, so they cover nothing. Brief messages float above it. */
 export function Toasts(): ReactNode {
   const toasts = useToasts()
-  // The attribute keeps these readable and pressable above a modal dialog.
+  const close = (toast: Toast): ReactNode => (
+    <IconButton small icon={X} label="Dismiss" onPress={() => dismiss(toast)} />
+  )
+  // The attribute keeps these readable and pressable beside a modal dialog.
   return (
     <section
-      className="toasts stack"
+      className="messages"
       aria-label="Messages"
       aria-live="polite"
       data-react-aria-top-layer
     >
-      {toasts.map((toast) => {
-        const close = <IconButton small icon={X} label="Dismiss" onPress={() => dismiss(toast)} />
-        return toast.error ? (
-          <ErrorNotice key={toast.message} error={toast.error} action={close} />
-        ) : (
-          <Notice key={toast.message} tone="success" action={close}>
-            {toast.message}
-          </Notice>
-        )
-      })}
+      <div className="toasts stack">
+        {toasts
+          .filter(({ error }) => !error)
+          .map((toast) => (
+            <Notice key={toast.message} tone="success" action={close(toast)}>
+              {toast.message}
+            </Notice>
+          ))}
+      </div>
+      <div className="errors">
+        {toasts.map((toast) => (
+          <ErrorNotice key={toast.message} error={toast.error} action={close(toast)} />
+        ))}
+      </div>
     </section>
   )
 }

@@ -63,7 +63,9 @@ export async function mayLeaveWorkspace(): Promise<boolean> {
   try {
     await storeEdits()
   } catch (error) {
-    if (!(await invoke('shell.askToLoseEdits', { cause: (error as Error).message }))) return false
+    const message = 'Some mask edits could not be stored. Discard them?'
+    if (!(await invoke('shell.askToDiscard', { message, detail: (error as Error).message })))
+      return false
     unwritten.clear()
   }
   return true

@@ -1,11 +1,11 @@
 import { ArrowUp, Plus, Trash2 } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, use, useState } from 'react'
 import { Button, IconButton } from '../button'
 import { OptionalSelect } from '../choices'
 import { Disclosure } from '../disclosure'
 import { Checkbox } from '../fields'
 import { type Option, Select } from '../select'
-import { useIssue } from './issues'
+import { useIssue, Withheld } from './issues'
 import { type FieldProps, isPlain, PlainField } from './plain-field'
 import {
   blankOf,
@@ -31,8 +31,11 @@ function nameOf(variant: Schema): string {
   return String(entryIdOf(variant) ?? variant.const ?? required?.[0] ?? kind)
 }
 
-function variantOptions(variants: readonly Schema[]): Option<number>[] {
-  return variants.map((variant, id) => ({ id, label: nameOf(variant), help: variant.description }))
+function useVariantOptions(variants: readonly Schema[], chosen?: number): Option<number>[] {
+  const withheld = use(Withheld)
+  return variants
+    .map((variant, id) => ({ id, label: nameOf(variant), help: variant.description }))
+    .filter(({ id, label }) => id === chosen || !withheld.has(label))
 }
 
 function Group({
@@ -44,7 +47,7 @@ function Group({
 }: FieldProps & { children: ReactNode }): ReactNode {
   const { own } = useIssue(path)
   return (
-    <div className="stack tight wide" role="group" aria-label={label}>
+    <div className="stack tight wide" role="group" aria-label={label} data-setting={path.join('.')}>
       {!hideLabel && <h3>{label}</h3>}
       {schema.description && <p className="field-help">{schema.description}</p>}
       {own && <p className="field-help danger">{own}</p>}
@@ -68,8 +71,12 @@ export function SchemaFields({
     Object.keys(properties).toSorted(
       (a, b) => Number(isPlain(properties[b])) - Number(isPlain(properties[a])),
     )
+  const withheld = use(Withheld)
+  const isDefault = (key: string): boolean =>
+    JSON.stringify(fields[key] ?? properties[key].default) ===
+    JSON.stringify(properties[key].default)
   return keys
-    .filter((key) => key !== 'use')
+    .filter((key) => key !== 'use' && !(withheld.has([...path, key].join('.')) && isDefault(key)))
     .map((key) => (
       <SchemaField
         key={key}
@@ -98,6 +105,7 @@ function ObjectField(props: FieldProps): ReactNode {
       title={label}
       summary={isOff ? 'off' : summaryOf(schema, value ?? {}, true)}
       isInvalid={!!within}
+      holds={[path.join('.')]}
     >
       <Group {...props} hideLabel>
         {optional && (
@@ -127,7 +135,7 @@ function UnionField(props: FieldProps): ReactNode {
   }
   const choice = {
     label: hideLabel ? 'Kind' : label,
-    options: variantOptions(variants),
+    options: useVariantOptions(variants, at),
     onChange: change,
     error: useIssue(path).own,
   }
@@ -139,7 +147,7 @@ function UnionField(props: FieldProps): ReactNode {
     optional: false,
   }
   return (
-    <div className="form-grid wide" role="group" aria-label={label}>
+    <div className="form-grid wide" role="group" aria-label={label} data-setting={path.join('.')}>
       {optional ? (
         <OptionalSelect {...choice} help={help} none="Not set" value={variant && at} />
       ) : (
@@ -162,7 +170,7 @@ function TupleField(props: FieldProps): ReactNode {
   const set = (all: unknown[]): void =>
     onChange(optional && all.every((item) => item === null || Number.isNaN(item)) ? undefined : all)
   return (
-    <div className="field" role="group" aria-label={label}>
+    <div className="field" role="group" aria-label={label} data-setting={path.join('.')}>
       {!hideLabel && <span className="field-label">{label}</span>}
       <div className="row">
         {schema.prefixItems?.map((item, at) => (
@@ -199,6 +207,7 @@ function Card({
       actions={actions}
       startsOpen={isNew}
       isInvalid={!!within}
+      holds={[path.join('.')]}
     >
       <SchemaField {...props} hideLabel />
     </Disclosure>
@@ -211,6 +220,7 @@ function CardsField(props: FieldProps): ReactNode {
   const items = (value ?? []) as readonly unknown[]
   const [added, setAdded] = useState(-1)
   const variants = variantsOf(of)
+  const options = useVariantOptions(variants)
   const set = (all: unknown[]): void => onChange(optional && all.length === 0 ? undefined : all)
   const add = (variant: number): void => {
     setAdded(items.length)
@@ -259,7 +269,7 @@ function CardsField(props: FieldProps): ReactNode {
               hideLabel
               width={210}
               placeholder="Add…"
-              options={variantOptions(variants)}
+              options={options}
               value={null}
               onChange={add}
             />

@@ -1,9 +1,11 @@
-import type { ReactNode } from 'react'
+import { type ReactNode, use } from 'react'
 import { OptionalSelect, optionsOf, Toggles } from '../choices'
-import { Checkbox, NumberField, TextField } from '../fields'
+import { Checkbox, TextField } from '../fields'
 import { ListField } from '../list-field'
+import { NumberField } from '../number-field'
 import { Select } from '../select'
-import { type Path, useIssue } from './issues'
+import { typedNumber } from '../typed-number'
+import { type Path, useIssue, Withheld } from './issues'
 import { type Scalar, type Schema, takes, variantsOf } from './schema'
 
 export interface FieldProps {
@@ -20,7 +22,8 @@ export interface FieldProps {
 
 function itemOf(text: string, schema: Schema): unknown {
   if (takes(schema, 'boolean') && /^(true|false)$/.test(text)) return text === 'true'
-  return takes(schema, 'number', 'integer') && Number.isFinite(Number(text)) ? Number(text) : text
+  const number = takes(schema, 'number', 'integer') ? typedNumber(text) : NaN
+  return Number.isNaN(number) ? text : number
 }
 
 /** Whether one control holds it: a word, a number, or a list of those. */
@@ -40,7 +43,15 @@ export function PlainField({
   onChange,
   optional,
 }: FieldProps): ReactNode {
-  const labelled = { label, hideLabel, help: schema.description, error: useIssue(path).within }
+  const setting = path.join('.')
+  const withheld = use(Withheld)
+  const labelled = {
+    label,
+    hideLabel,
+    setting,
+    help: schema.description,
+    error: useIssue(path).within,
+  }
   const [{ type, items, enum: choices }] = variantsOf(schema)
   const setList = (list: readonly unknown[]): void =>
     onChange(optional && list.length === 0 ? undefined : list)
@@ -66,7 +77,8 @@ export function PlainField({
     )
   }
   if (choices) {
-    const props = { ...labelled, options: optionsOf(choices), value: value as Scalar, onChange }
+    const offered = choices.filter((id) => id === value || !withheld.has(`${setting}=${id}`))
+    const props = { ...labelled, options: optionsOf(offered), value: value as Scalar, onChange }
     return optional ? <OptionalSelect {...props} none="Not set" /> : <Select {...props} />
   }
   if (type === 'boolean' && optional) {
@@ -83,7 +95,7 @@ export function PlainField({
   }
   if (type === 'boolean') {
     return (
-      <div className="field">
+      <div className="field" data-setting={setting}>
         <Checkbox isSelected={value === true} onChange={onChange}>
           {label}
         </Checkbox>

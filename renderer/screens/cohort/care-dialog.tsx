@@ -42,7 +42,7 @@ async function backUp(): Promise<Outcome | null> {
     : null
 }
 
-async function restore(): Promise<null> {
+export async function restore(): Promise<null> {
   const backupPath = await invoke('shell.chooseFolder', { title: 'Choose the backup' })
   const path =
     backupPath &&

@@ -7,6 +7,7 @@ import { OptionalSelect } from '../../components/choices'
 import { ConfirmDialog } from '../../components/dialog'
 import { TextField } from '../../components/fields'
 import { Select } from '../../components/select'
+import { numberAdvice, typedNumber } from '../../components/typed-number'
 import { valuesOf } from './values-of'
 
 export interface Editable {
@@ -43,21 +44,22 @@ export function EditDialog({
   const [examId, setExamId] = useState<number>()
   const [reason, setReason] = useState('')
   const isEmpty = text.trim() === ''
+  const number = typedNumber(text)
   const isNumeric = type === 'number' || type === 'survival'
   const notNumber =
-    isNumeric && !(Number.isFinite(Number(text)) && (type === 'number' || Number(text) >= 0))
+    isNumeric && !isEmpty && (Number.isNaN(number) || (type === 'survival' && number < 0))
   const { mutate } = useWork(() => {
     const edit = { patientId: patient.id, examId, reason }
     return type === 'survival'
       ? invoke('cohorts.setSurvival', {
           ...edit,
           endpoint: name,
-          value: isEmpty ? null : { days: Number(text), event: status === 'event' },
+          value: isEmpty ? null : { days: number, event: status === 'event' },
         })
       : invoke('cohorts.setValue', {
           ...edit,
           variable: name,
-          value: isEmpty ? null : isNumeric ? Number(text) : text,
+          value: isEmpty ? null : isNumeric ? number : text,
         })
   })
   const known =
@@ -90,11 +92,7 @@ export function EditDialog({
         autoFocus
         label={type === 'survival' ? 'Days' : 'Value'}
         help={`Empty is missing. ${known.length > 0 ? `In use: ${known.join(', ')}.` : ''}`}
-        error={
-          notNumber
-            ? `Give a number${type === 'survival' ? ' of days, 0 or more' : ''}, with a decimal point if any.`
-            : undefined
-        }
+        error={notNumber ? (number < 0 ? 'Give 0 days or more.' : numberAdvice(text)) : undefined}
         value={text}
         onChange={(typed) => setEntry({ text: typed, status })}
         onFocus={({ target }) => target.select()}

@@ -5,6 +5,7 @@ import { optionsOf, Toggles } from '../../components/choices'
 import { ConfirmDialog } from '../../components/dialog'
 import { TextField } from '../../components/fields'
 import { Select } from '../../components/select'
+import { numberAdvice, typedNumber } from '../../components/typed-number'
 import { valuesOf } from './values-of'
 
 const words: Record<Condition['is'], string> = {
@@ -54,7 +55,8 @@ export function FilterDialog({ listing, onAdd, onClose }: FilterDialogProps): Re
   const { field, is, values } = condition
   const kind = kindOf(field)
   const compares = is !== 'present' && is !== 'missing'
-  const notNumber = kind === 'number' && values.some((value) => Number.isNaN(Number(value)))
+  const read = kind === 'number' ? values.map((value) => typedNumber(String(value))) : values
+  const notNumber = read.some(Number.isNaN)
   const setValues = (chosen: readonly (string | number)[]): void =>
     setCondition({ ...condition, values: [...chosen] })
   return (
@@ -62,7 +64,7 @@ export function FilterDialog({ listing, onAdd, onClose }: FilterDialogProps): Re
       title="Filter the patients"
       action="Apply"
       isDisabled={compares && (values.length === 0 || notNumber)}
-      onConfirm={() => onAdd({ ...condition, values: compares ? values : [] })}
+      onConfirm={() => onAdd({ ...condition, values: compares ? read : [] })}
       onClose={onClose}
     >
       <Select
@@ -93,7 +95,7 @@ export function FilterDialog({ listing, onAdd, onClose }: FilterDialogProps): Re
           label={listing.endpoints.includes(field) ? 'Days' : 'Value'}
           value={String(values.at(0) ?? '')}
           onChange={(text) => setValues(text.trim() ? [text] : [])}
-          error={notNumber ? 'Give a number, with a decimal point if any.' : undefined}
+          error={notNumber ? numberAdvice(String(values[0])) : undefined}
         />
       )}
     </ConfirmDialog>

@@ -2,9 +2,10 @@ import { Boxes, Download, Trash2, Upload } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { ListedModel } from '../../../main/contract/model'
 import { estimateText } from '../../../main/report/figures/text'
-import { useAction, useCall, useWork } from '../../api/hooks'
+import { useCall, useWork } from '../../api/hooks'
 import { invoke } from '../../api/invoke'
 import { goTo } from '../../app/navigation'
+import { mayDiscard } from '../../app/unsaved'
 import { Button } from '../../components/button'
 import { ConfirmDialog } from '../../components/dialog'
 import { DropArea } from '../../components/drop-area'
@@ -17,6 +18,7 @@ import { Screen } from '../../components/screen'
 import { metricNames } from '../results/run-list'
 import { ExportModelDialog } from './export-dialog'
 import { ModelView } from './model-view'
+import { predictionsKey } from './predictions'
 import './models.css'
 
 function itemOf({ id, name, runId, createdAt, performance: { headline } }: ListedModel): {
@@ -47,11 +49,21 @@ export function ModelsScreen(): ReactNode {
   const [dialog, setDialog] = useState<'export' | 'delete' | null>(null)
   const models = list.data?.toSorted((a, b) => b.id - a.id) ?? []
   const model = models.find(({ id }) => id === chosen) ?? models.at(0)
+  // A model that arrives later must not take the place of the one in use.
+  if (model && model.id !== chosen && !list.isFetching) setChosen(model.id)
+  const choose = async (id: number): Promise<void> => {
+    if (id === model?.id || (await mayDiscard(predictionsKey))) setChosen(id)
+  }
   const details = useCall('models.inspect', model ? { modelId: model.id } : null)
-  const remove = useAction('models.delete')
+  const { mutate: remove } = useWork(async (id: number) => {
+    if (await mayDiscard(predictionsKey)) await invoke('models.delete', { id })
+  })
   const { mutate: bringIn } = useWork(async (dropped: string[] | null) => {
     for (const path of dropped ?? [await chooseFile('Import a model', 'Gyrus models', ['gyrus'])]) {
-      if (path) setChosen((await invoke('models.import', { path })).id)
+      if (!path) continue
+      const { id } = await invoke('models.import', { path })
+      await list.refetch()
+      await choose(id)
     }
   })
   const close = (): void => setDialog(null)
@@ -89,7 +101,7 @@ export function ModelsScreen(): ReactNode {
                   width={236}
                   items={models.map(itemOf)}
                   value={model.id}
-                  onChange={setChosen}
+                  onChange={(id) => void choose(id)}
                 />
                 <div className="detail">
                   <Loaded query={details}>
@@ -112,7 +124,7 @@ export function ModelsScreen(): ReactNode {
           title={`Delete the model ${model.name}?`}
           action="Delete"
           destructive
-          onConfirm={() => remove.mutate({ id: model.id })}
+          onConfirm={() => remove(model.id)}
           onClose={close}
         >
           It leaves this workspace. Files that you exported are not touched.

@@ -3,20 +3,23 @@ import { type ReactNode, useState } from 'react'
 import { application, validating } from '../../../main/contract/api/models'
 import type { ListedModel, ModelDetails } from '../../../main/contract/model'
 import { survivalColumns } from '../../../main/contract/tables'
-import { useAction, useWork } from '../../api/hooks'
+import { useWork } from '../../api/hooks'
 import { invoke } from '../../api/invoke'
+import { markSaved, markUnsaved, mayDiscard } from '../../app/unsaved'
 import { Button } from '../../components/button'
 import { Disclosure } from '../../components/disclosure'
 import { EmptyState } from '../../components/empty-state'
 import { Notes } from '../../components/notes'
+import { byForm, Remedies } from '../../components/remedies/scope'
 import { SchemaFields } from '../../components/schema-form'
 import { type Fields, schemaOf } from '../../components/schema-form/schema'
 import { Tabs } from '../../components/tabs'
 import { About } from './about'
 import { isChosen, NewPatients } from './new-patients'
-import { PredictionList, SavePredictions } from './predictions'
+import { PredictionList, predictionsKey, SavePredictions } from './predictions'
 import { Validation } from './validation'
 
+const applicationSchema = schemaOf(application)
 const validationSchema = schemaOf(validating)
 const survivalSchema = schemaOf(survivalColumns)
 
@@ -29,7 +32,17 @@ export function ModelView({
 }): ReactNode {
   const [source, setSource] = useState(application.parse({ modelId }))
   const [truth, setTruth] = useState<Fields>({})
-  const predict = useAction('models.predict', { inlineError: true })
+  const predict = useWork(
+    async () => {
+      // From the start, since a long prediction would be lost as much as a finished one.
+      markUnsaved(predictionsKey, { what: `The predictions of the model ${model.name}` })
+      return invoke('models.predict', { ...source, details: true }).catch((error: unknown) => {
+        markSaved(predictionsKey)
+        throw error
+      })
+    },
+    { inlineError: true },
+  )
   const validate = useWork(
     async () => {
       const outPath = await invoke('shell.chooseSavePath', {
@@ -42,12 +55,23 @@ export function ModelView({
   )
   // What is shown always belongs to the patients who are named above it.
   const onSource = (changed: typeof source): void => {
-    setSource(changed)
-    predict.reset()
-    validate.reset()
+    const take = (): void => {
+      setSource(changed)
+      predict.reset()
+      validate.reset()
+    }
+    if (predict.data || predict.isPending)
+      void mayDiscard(predictionsKey).then((agreed) => agreed && take())
+    else take()
   }
+  const onTruth = (changed: Fields): void => {
+    setTruth(changed)
+    // A refusal stays, since it may ask for more than one answer.
+    if (!validate.isError) validate.reset()
+  }
+  const bySource = byForm(applicationSchema, source, onSource)
   const apply = (
-    <>
+    <Remedies by={bySource}>
       <NewPatients model={model} source={source} onSource={onSource} error={predict.error}>
         {predict.data && <SavePredictions predictions={predict.data} />}
         <Button
@@ -55,7 +79,7 @@ export function ModelView({
           icon={Play}
           isDisabled={!isChosen(source)}
           isPending={predict.isPending}
-          onPress={() => predict.mutate({ ...source, details: true })}
+          onPress={() => predict.mutate()}
         >
           Predict
         </Button>
@@ -68,11 +92,12 @@ export function ModelView({
           research, not for diagnosis.
         </EmptyState>
       )}
-    </>
+    </Remedies>
   )
   const hasClasses = model.classes.length > 0
+  const ofTruth = ['patient', 'seed', ...(hasClasses ? ['target', 'positive', 'negative'] : [])]
   const validation = (
-    <>
+    <Remedies by={(remedy) => bySource(remedy) ?? byForm(validationSchema, truth, onTruth)(remedy)}>
       <NewPatients model={model} source={source} onSource={onSource} error={validate.error}>
         <Button
           variant="primary"
@@ -85,7 +110,7 @@ export function ModelView({
         </Button>
       </NewPatients>
       <Disclosure
-        opensOn={validate.error}
+        holds={['survival', ...ofTruth]}
         title="Their true outcome"
         summary="By default, read as in the training data"
       >
@@ -95,15 +120,15 @@ export function ModelView({
               schema={survivalSchema}
               path={['survival']}
               value={truth.survival ?? {}}
-              onChange={(survival) => setTruth({ ...truth, survival })}
+              onChange={(survival) => onTruth({ ...truth, survival })}
             />
           )}
           <SchemaFields
             schema={validationSchema}
             path={[]}
-            only={['patient', 'seed', ...(hasClasses ? ['target', 'positive', 'negative'] : [])]}
+            only={ofTruth}
             value={truth}
-            onChange={(all) => setTruth(all as Fields)}
+            onChange={(all) => onTruth(all as Fields)}
           />
         </div>
       </Disclosure>
@@ -115,7 +140,7 @@ export function ModelView({
           left out.
         </EmptyState>
       )}
-    </>
+    </Remedies>
   )
   const uses = [
     { id: 'apply', label: 'Apply to new patients', content: apply },

@@ -14,6 +14,7 @@ import { schemaOf } from '../../components/schema-form/schema'
 import { Select } from '../../components/select'
 
 const schema = schemaOf(application)
+const reading = ['id', 'site', 'cache', 'anyAlgorithm', 'sequenceNames', 'reading', 'joinId']
 const newSites = [
   { id: 'leave', label: 'Leave its features as they are' },
   { id: 'estimate', label: 'Estimate its effect from its own patients' },
@@ -48,6 +49,12 @@ export function NewPatients({
     )
     if (inputPath) change({ inputPath, cohort: undefined })
   })
+  const joined = source.joinPaths.at(0)
+  const { mutate: chooseJoined } = useWork(async () => {
+    if (joined) return change({ joinPaths: [] })
+    const path = await chooseFile('Choose a table with more columns', 'Tables', tableExtensions)
+    if (path) change({ joinPaths: [path] })
+  })
   return (
     <>
       <div className="row wrap">
@@ -63,7 +70,7 @@ export function NewPatients({
                 label: `${name} (${patients})`,
               }))}
               value={source.cohort ?? null}
-              onChange={(cohort) => change({ cohort, inputPath: undefined })}
+              onChange={(cohort) => change({ cohort, inputPath: undefined, joinPaths: [] })}
             />
             <span className="muted">or</span>
           </>
@@ -71,12 +78,17 @@ export function NewPatients({
         <Button icon={FileUp} onPress={() => choose()}>
           {source.inputPath ? fileNameOf(source.inputPath) : 'A manifest or feature table…'}
         </Button>
+        {source.inputPath && (
+          <Button variant="quiet" data-setting="joinPaths" onPress={() => chooseJoined()}>
+            {joined ? `Remove ${fileNameOf(joined)}` : 'Join another table…'}
+          </Button>
+        )}
         <span className="grow" />
         {children}
       </div>
       <ErrorNotice error={error} />
       <Disclosure
-        opensOn={error}
+        holds={['labels', 'newSite', ...reading]}
         title="How to read them"
         summary="Label names, sequences, sites, columns"
       >
@@ -91,6 +103,7 @@ export function NewPatients({
           {model.sites.length > 0 && (
             <OptionalSelect
               label="A site that the model never saw"
+              setting="newSite"
               none="As in the model's study"
               options={newSites}
               value={source.newSite}
@@ -100,7 +113,7 @@ export function NewPatients({
           <SchemaFields
             schema={schema}
             path={[]}
-            only={['id', 'site', 'cache', 'anyAlgorithm', 'sequenceNames', 'reading']}
+            only={reading}
             value={source}
             onChange={(all) => onSource(all as Application)}
           />

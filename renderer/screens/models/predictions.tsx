@@ -5,6 +5,7 @@ import { fixed } from '../../../main/report/figures/text'
 import { useCall, useWork } from '../../api/hooks'
 import { invoke } from '../../api/invoke'
 import { openViewer } from '../../app/navigation'
+import { markSaved } from '../../app/unsaved'
 import { Badge } from '../../components/badge'
 import { Button } from '../../components/button'
 import { type Column, DataTable } from '../../components/data-table'
@@ -15,6 +16,9 @@ import { Notes } from '../../components/notes'
 import { Notice } from '../../components/notice'
 import { showDone } from '../../components/toasts'
 import { CaseDetails } from './case-details'
+
+/** Predictions are unsaved work until they are written to a file. */
+export const predictionsKey = 'predictions'
 
 const flagOf = ({ failure, outside }: PredictedCase): string | null =>
   failure ? 'Failed' : outside.length > 0 ? 'Out of range' : null
@@ -59,6 +63,7 @@ export function SavePredictions({
     const outPath = await chooseSavePath('Save the predictions', 'predictions', extension)
     if (!outPath) return
     await invoke('models.savePredictions', { table, outPath })
+    markSaved(predictionsKey)
     showDone(`Saved ${outPath}.`)
   })
   return (

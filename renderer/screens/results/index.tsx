@@ -10,7 +10,6 @@ import { EmptyState } from '../../components/empty-state'
 import { Loaded } from '../../components/loaded'
 import { Screen } from '../../components/screen'
 import { TaskProgress } from '../../components/task-progress'
-import { withoutFlags } from '../../components/without-flags'
 import './results.css'
 import { RunActions } from './run-actions'
 import { RunList } from './run-list'
@@ -44,7 +43,7 @@ function Unfinished({ run: { state, fault } }: { run: RunSummary }): ReactNode {
       title={state === 'failed' ? 'This run failed' : 'This run was cancelled'}
       actions={toStudy}
     >
-      {state === 'failed' && <span className="selectable">{withoutFlags(fault ?? '')} </span>}
+      {state === 'failed' && <span className="selectable">{fault} </span>}
       What it had measured is kept, so running the study again carries on from there.
     </EmptyState>
   )

@@ -33,15 +33,15 @@ async function printReport({ id }: RunSummary): Promise<void> {
 
 export function RunActions({ run }: { run: RunSummary }): ReactNode {
   const { id, state } = run
-  const [dialog, setDialog] = useState<'delete' | 'model' | 'edit' | null>(null)
-  const [draft, setDraft] = useDraft()
+  const [dialog, setDialog] = useState<'delete' | 'model' | null>(null)
+  const { replace } = useDraft()
   const model = useCall('models.list', {}).data?.find(({ runId }) => runId === id)
   const { mutate: act } = useWork((work: () => Promise<unknown>) => work())
   const close = (): void => setDialog(null)
   const edit = (): void =>
     act(async () => {
-      setDraft((await invoke('runs.get', { id })).study)
-      goTo('study', { cohortId: run.cohortId })
+      if (await replace((await invoke('runs.get', { id })).study))
+        goTo('study', { cohortId: run.cohortId })
     })
   const repeat = (): void => {
     goTo('results', { runId: null })
@@ -54,7 +54,7 @@ export function RunActions({ run }: { run: RunSummary }): ReactNode {
           {
             label: 'Edit its study',
             isDisabled: state !== 'done',
-            onAction: () => (draft ? setDialog('edit') : edit()),
+            onAction: edit,
           },
           { label: 'Repeat it exactly', isDisabled: state === 'running', onAction: repeat },
           {
@@ -87,16 +87,6 @@ export function RunActions({ run }: { run: RunSummary }): ReactNode {
         </Button>
       </Menu>
       {dialog === 'model' && model && <ExportModelDialog model={model} onClose={close} />}
-      {dialog === 'edit' && (
-        <ConfirmDialog
-          title={`Edit the study of run ${id}?`}
-          action="Edit"
-          onConfirm={edit}
-          onClose={close}
-        >
-          It replaces the one on the Study screen.
-        </ConfirmDialog>
-      )}
       {dialog === 'delete' && (
         <ConfirmDialog
           title={`Delete run ${id}?`}

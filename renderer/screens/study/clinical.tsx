@@ -39,6 +39,7 @@ export function ClinicalSection({ study, listing, onChange }: SectionProps): Rea
     <>
       <Toggles
         label="Covariates"
+        setting="covariates optionalCovariates"
         help={
           usable.length > 0
             ? `${settingSchemas.covariates.description} Choose only what is known at the time of the scan.`
@@ -50,6 +51,7 @@ export function ClinicalSection({ study, listing, onChange }: SectionProps): Rea
       />
       <OptionalSelect
         label="Site"
+        setting="site"
         none="One site"
         help={settingSchemas.site.description}
         options={optionsOf(usable)}
@@ -59,6 +61,7 @@ export function ClinicalSection({ study, listing, onChange }: SectionProps): Rea
       {tables.length > 0 && (
         <Toggles
           label="Feature tables"
+          setting="featureTables"
           help={settingSchemas.featureTables.description}
           options={optionsOf(tables)}
           value={study.featureTables}

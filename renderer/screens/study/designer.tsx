@@ -1,17 +1,45 @@
-import { type ReactNode, useMemo, useState } from 'react'
+import { type ReactNode, useEffect, useMemo, useState } from 'react'
+import { changeOutcome, outcomeNamed } from '../../../main/contract/change-outcome'
+import { plainIssues } from '../../../main/contract/parse-input'
 import { studySettings } from '../../../main/contract/study'
+import { useNavigation } from '../../app/navigation'
 import { Badge } from '../../components/badge'
 import { ItemList } from '../../components/item-list'
-import { Issues, plainIssues } from '../../components/schema-form/issues'
+import { reveal } from '../../components/remedies/reveal'
+import { byForm, type Handler, Remedies } from '../../components/remedies/scope'
+import { Issues } from '../../components/schema-form/issues'
 import { Readiness } from './readiness'
 import type { SectionProps } from './section'
 import { sections } from './sections'
+import { studySchema } from './settings'
 
 export function Designer(props: SectionProps): ReactNode {
   const [shown, setShown] = useState(sections[0].name)
   const parsed = useMemo(() => studySettings.safeParse(props.study, plainIssues), [props.study])
   const issues = parsed.error?.issues ?? []
   const { Form } = sections.find(({ name }) => name === shown) ?? sections[0]
+  const show = (setting: string): void =>
+    setShown((sections.find(({ holds }) => holds(setting.split('.'))) ?? sections[0]).name)
+  const handler: Handler = (remedy) => {
+    const { study, onChange } = props
+    const { setting, value } = remedy
+    const handling = remedy.call === undefined && byForm(studySchema, study, onChange)(remedy)
+    if (!handling) return undefined
+    const isOutcome = setting === 'outcome' && value !== undefined
+    const set = isOutcome ? () => onChange(changeOutcome(study, outcomeNamed(value))) : handling.set
+    return { ...handling, set, open: () => show(setting) }
+  }
+  const asked = useNavigation((state) => state.askedSetting)
+  const [answered, setAnswered] = useState<string | null>(null)
+  if (asked !== answered) {
+    setAnswered(asked)
+    if (asked) show(asked)
+  }
+  useEffect(() => {
+    if (!asked) return
+    useNavigation.setState({ askedSetting: null })
+    void reveal(asked, [document.body])
+  }, [asked])
   const items = sections.map(({ name, hint, holds }) => ({
     id: name,
     name,
@@ -39,7 +67,9 @@ export function Designer(props: SectionProps): ReactNode {
           <Form {...props} />
         </Issues>
       </div>
-      <Readiness parsed={parsed} listing={props.listing} onShow={setShown} />
+      <Remedies by={handler}>
+        <Readiness draft={props.study} parsed={parsed} listing={props.listing} />
+      </Remedies>
     </div>
   )
 }

@@ -1,15 +1,39 @@
 import { create } from 'zustand'
 import type { Study } from '../../../main/contract/study'
 import { useCall } from '../../api/hooks'
+import { markSaved, markUnsaved, mayDiscard } from '../../app/unsaved'
 
 const useDrafts = create<ReadonlyMap<string, Study>>(() => new Map())
 
-/** The study being designed in this workspace. While it is edited, it need not be valid. */
-export function useDraft(): [Study | undefined, (study: Study) => void] {
+interface Draft {
+  /** While it is edited, it need not be valid. */
+  readonly study: Study | undefined
+  readonly edit: (study: Study) => void
+  /** Starts from a template, a file or a run, unless the user would rather keep their changes. */
+  readonly replace: (study: Study) => Promise<boolean>
+  /** Says that a file or a run now holds this study. */
+  readonly markKept: (study: Study) => void
+}
+
+/** The study being designed in this workspace. */
+export function useDraft(): Draft {
   const workspace = useCall('workspace.current', {}).data?.path ?? ''
-  const draft = useDrafts((drafts) => drafts.get(workspace))
-  return [
-    draft,
-    (study) => useDrafts.setState((drafts) => new Map(drafts).set(workspace, study), true),
-  ]
+  const key = `study in ${workspace}`
+  const set = (study: Study): void =>
+    useDrafts.setState((drafts) => new Map(drafts).set(workspace, study), true)
+  return {
+    study: useDrafts((drafts) => drafts.get(workspace)),
+    edit: (study) => {
+      set(study)
+      markUnsaved(key, { what: `Your changes to the study ${study.name}`, outlastsWorkspace: true })
+    },
+    replace: async (study) => {
+      const agreed = await mayDiscard(key)
+      if (agreed) set(study)
+      return agreed
+    },
+    markKept: (study) => {
+      if (useDrafts.getState().get(workspace) === study) markSaved(key)
+    },
+  }
 }

@@ -23,20 +23,20 @@ export function StudyScreen(): ReactNode {
   const listing = useCall('cohorts.listing', cohort ? { cohort: cohort.id } : null, {
     keepPrevious: true,
   })
-  const [draft, setDraft] = useDraft()
+  const { study: draft, edit, replace, markKept } = useDraft()
   const [choosing, setChoosing] = useState(false)
-  const start = (study: Study): void => {
-    setDraft(study)
-    setChoosing(false)
-  }
+  const { mutate: start } = useWork(async (study: Study) => {
+    if (await replace(study)) setChoosing(false)
+  })
   const { mutate: open } = useWork(async () => {
     const path = await chooseFile('Open a study file', 'Study files', ['yaml', 'yml', 'json'])
-    if (path) start(await invoke('studies.read', { path }))
+    if (path) await replace(await invoke('studies.read', { path }))
   })
   const { mutate: save } = useWork(async (study: Study) => {
     const path = await chooseSavePath('Save the study', study.name, 'yaml')
     if (!path) return
     await invoke('studies.save', { path, study })
+    markKept(study)
     showDone(`Saved ${path}.`)
   })
   useKeys({ 'Ctrl+S': () => draft && save(draft) })
@@ -83,7 +83,7 @@ export function StudyScreen(): ReactNode {
       <Loaded query={listing}>
         {(data) =>
           draft ? (
-            <Designer study={draft} listing={data} onChange={setDraft} />
+            <Designer study={draft} listing={data} onChange={edit} />
           ) : (
             <div className="stack study-start">
               <h2>Start from a template</h2>
@@ -98,7 +98,6 @@ export function StudyScreen(): ReactNode {
       </Loaded>
       {choosing && listing.data && (
         <Dialog title="Start from a template" width={980} onClose={() => setChoosing(false)}>
-          <p className="muted">This replaces the study on screen. To keep that, save it first.</p>
           <Templates listing={listing.data} onChoose={start} />
         </Dialog>
       )}

@@ -80,6 +80,7 @@ export function OutcomeSection({ study, listing, onChange }: SectionProps): Reac
     <>
       <Select
         label="Predict"
+        setting="outcome"
         options={options}
         value={chosen?.id ?? null}
         help={chosen?.help}
@@ -95,12 +96,13 @@ export function OutcomeSection({ study, listing, onChange }: SectionProps): Reac
         }
       />
       {outcome?.use === 'labels' && details(['labels', 'standsInFor'])}
-      {outcome?.use === 'survival' && (
+      {(outcome?.use === 'survival' || study.analysis.survivalCut !== undefined) && (
         <Settings study={study} onChange={onChange} part="analysis" only={['survivalCut']} />
       )}
       {outcome?.use === 'classes' && (
         <Disclosure
           title="Classes"
+          holds={['outcome.classes']}
           summary={outcome.classes?.map(({ name }) => name).join(', ') || 'each value is a class'}
         >
           {details(['classes'])}

@@ -2,48 +2,41 @@ import { Play } from 'lucide-react'
 import { type ReactNode, useEffect, useState } from 'react'
 import type * as z from 'zod'
 import type { CohortListing } from '../../../main/contract/cohort-listing'
-import { causeOf, type Note } from '../../../main/contract/messages'
+import { causeOf, message, type Note } from '../../../main/contract/messages'
 import type { Study } from '../../../main/contract/study'
 import { useCall, useWork } from '../../api/hooks'
 import { goTo } from '../../app/navigation'
 import { Button, Hint } from '../../components/button'
 import { Facts } from '../../components/facts'
 import { LeftOut } from '../../components/left-out'
+import { MessageText } from '../../components/message-text'
 import { Notes } from '../../components/notes'
 import { ErrorNotice, Notice } from '../../components/notice'
 import { titleOf } from '../../components/schema-form/schema'
 import { useKeys } from '../../components/use-keys'
-import { withoutFlags } from '../../components/without-flags'
+import { useDraft } from './draft'
 import { Preview } from './preview'
-import { sections } from './sections'
 import { startRun } from './start-run'
 
 const pauseMs = 250
 
-/** Problems name settings as the study file does. */
-const controls: readonly [RegExp, string][] = [
-  [/ in outcome\.classes/, ' under Classes'],
-  [/ in outcome/, ' under Predict'],
-  [/ in (sequenceNames|sequences)/, ' under Scans and labels'],
-  [/the study's labels setting/i, 'Label names'],
-]
-const inWindowWords = (note: Note): string =>
-  controls.reduce(
-    (text, [name, control]) => text.replace(name, control),
-    withoutFlags(causeOf(note)),
-  )
+function noteOf({ path, message: cause }: z.core.$ZodIssue): Note {
+  if (path.length === 0) return cause
+  const place = path.map((key) => (typeof key === 'number' ? key + 1 : titleOf(String(key))))
+  return message(`${place.join(' › ')}: ${cause}`, { action: 'Show', setting: path.join('.') })
+}
 
 interface ReadinessProps {
+  readonly draft: Study
   readonly parsed: z.ZodSafeParseResult<Study>
   readonly listing: CohortListing
-  readonly onShow: (section: string) => void
 }
 
 /** Whether the study can run on this cohort, checked again at each pause in editing. */
 export function Readiness({
   parsed: { data: study, error },
   listing,
-  onShow,
+  draft,
 }: ReadinessProps): ReactNode {
   const [settled, setSettled] = useState(study)
   useEffect(() => {
@@ -55,7 +48,11 @@ export function Readiness({
   })
   const check = study && query.data
   const isReady = check?.problems.length === 0
-  const { mutate, isPending } = useWork((valid: Study) => startRun(valid, listing.id))
+  const { markKept } = useDraft()
+  const { mutate, isPending } = useWork(async (valid: Study) => {
+    await startRun(valid, listing.id)
+    markKept(draft)
+  })
   const run = (): void => (study && isReady && !isPending ? mutate(study) : undefined)
   useKeys({ 'Ctrl+Enter': run })
   return (
@@ -72,34 +69,19 @@ export function Readiness({
         </Button>
       </Hint>
       <div className="stack" aria-live="polite">
-        {error?.issues.slice(0, 6).map(({ path, message }, at) => {
-          const section = sections.find(({ holds }) => holds(path))
-          const place = path
-            .map((key) => (typeof key === 'number' ? key + 1 : titleOf(String(key))))
-            .join(' › ')
-          const show = section && (
-            <Button small onPress={() => onShow(section.name)}>
-              Show
-            </Button>
-          )
-          return (
-            <Notice key={at} tone="warning" action={show}>
-              {place && `${place}: `}
-              {message}
-            </Notice>
-          )
-        })}
+        {error?.issues.slice(0, 6).map((issue, at) => (
+          <Notice key={at} tone="warning">
+            <MessageText note={noteOf(issue)} />
+          </Notice>
+        ))}
         {study && <ErrorNotice error={query.error} />}
         {check?.problems.map((problem) => (
           <Notice key={causeOf(problem)} tone="warning">
-            {inWindowWords(problem)}
+            <MessageText note={problem} />
           </Notice>
         ))}
         {check && !isReady && (
           <div className="row">
-            <Button small onPress={() => onShow(sections[0].name)}>
-              Show Essentials
-            </Button>
             <Button small onPress={() => goTo('cohort', { importAsked: true })}>
               Import more…
             </Button>
@@ -115,7 +97,7 @@ export function Readiness({
           />
         )}
       </div>
-      {check && <Notes notes={check.notes.map(inWindowWords)} />}
+      {check && <Notes notes={check.notes} />}
       {check && <LeftOut exclusions={check.exclusions} />}
       {study && isReady && <Preview study={study} listing={listing} check={check} />}
     </aside>

@@ -46,7 +46,10 @@ export function ScansSection({ study, listing, onChange }: SectionProps): ReactN
   ]
   return (
     <>
-      <table className="table wide study-sequences">
+      <table
+        className="table wide study-sequences"
+        data-setting="sequences optionalSequences sequenceNames"
+      >
         <thead>
           <tr>
             <th>Sequence</th>

@@ -1,12 +1,14 @@
 import type { ReactNode } from 'react'
 import { type Study, studySettings } from '../../../main/contract/study'
+import { unsuitedToOutcome } from '../../../main/contract/suited-to-outcome'
 import { SchemaFields } from '../../components/schema-form'
+import { Withheld } from '../../components/schema-form/issues'
 import { type Schema, schemaOf } from '../../components/schema-form/schema'
 import type { SectionProps } from './section'
 
-const schema = schemaOf(studySettings)
+export const studySchema = schemaOf(studySettings)
 
-export const settingSchemas = schema.properties as Record<keyof Study, Schema>
+export const settingSchemas = studySchema.properties as Record<keyof Study, Schema>
 
 interface SettingsProps extends Omit<SectionProps, 'listing'> {
   /** The part of the study whose fields are shown; by default, its top level. */
@@ -16,16 +18,18 @@ interface SettingsProps extends Omit<SectionProps, 'listing'> {
 
 export function Settings({ study, onChange, part, only }: SettingsProps): ReactNode {
   return part ? (
-    <SchemaFields
-      schema={settingSchemas[part]}
-      path={[part]}
-      only={only}
-      value={study[part]}
-      onChange={(value) => onChange({ ...study, [part]: value })}
-    />
+    <Withheld value={part === 'analysis' ? unsuitedToOutcome(study) : new Set()}>
+      <SchemaFields
+        schema={settingSchemas[part]}
+        path={[part]}
+        only={only}
+        value={study[part]}
+        onChange={(value) => onChange({ ...study, [part]: value })}
+      />
+    </Withheld>
   ) : (
     <SchemaFields
-      schema={schema}
+      schema={studySchema}
       path={[]}
       only={only}
       value={study}

@@ -5,9 +5,10 @@ import { useAction, useCall, useWork } from '../../api/hooks'
 import { newWorkspace, openDemo, openWorkspace } from '../../app/workspace-actions'
 import { Button, IconButton } from '../../components/button'
 import { Logo } from '../../components/logo'
+import { restore } from '../cohort/care-dialog'
 import './welcome.css'
 
-const starts: [string, string, LucideIcon, () => Promise<void>][] = [
+const starts: [string, string, LucideIcon, () => Promise<unknown>][] = [
   ['New workspace', 'A folder for your cohorts, masks, runs and models.', FolderPlus, newWorkspace],
   ['Open workspace', 'Carry on with one from this computer or a drive.', FolderOpen, openWorkspace],
   ['Try the demo', 'A synthetic cohort, ready to review and study.', Sparkles, openDemo],
@@ -16,7 +17,7 @@ const starts: [string, string, LucideIcon, () => Promise<void>][] = [
 export function WelcomeScreen({ onHelp }: { onHelp: () => void }): ReactNode {
   const { data: recent = [] } = useCall('shell.recentWorkspaces', {})
   const { data: version } = useCall('shell.version', {})
-  const { mutate: run, isPending } = useWork((action: () => Promise<void>) => action())
+  const { mutate: run, isPending } = useWork((action: () => Promise<unknown>) => action())
   const { mutate: forget } = useAction('shell.forgetWorkspace')
   return (
     <main className="welcome">
@@ -65,6 +66,9 @@ export function WelcomeScreen({ onHelp }: { onHelp: () => void }): ReactNode {
       )}
       <p className="row muted">
         <span className="grow">Version {version}</span>
+        <Button small variant="quiet" isDisabled={isPending} onPress={() => run(restore)}>
+          Restore a backup…
+        </Button>
         <Button small variant="quiet" onPress={onHelp}>
           Help <kbd>F1</kbd>
         </Button>

@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react'
 import type { Range } from '../../../main/engine/editing/appearance'
-import { NumberField } from '../../components/fields'
-import { figure } from '../../components/format'
+import { NumberField } from '../../components/number-field'
 
-const shown = (value: number): number => (Number.isFinite(value) ? Number(figure(value)) : NaN)
+/** Digits enough for what anyone types, and not the noise of a range that was computed. */
+const shown = (value: number): number =>
+  Number.isFinite(value) ? Number(value.toPrecision(6)) : NaN
 
 interface RangeFieldsProps {
   readonly labels: readonly [string, string]

@@ -2,6 +2,7 @@ import { InputError } from '../../input-error'
 import type { OutcomeKind } from '../../learning/entries'
 import { choicesIn, tableOf } from '../../learning/obstacles'
 import { defaultLearner, type PipelineSettings, pipelineSettings } from '../../learning/settings'
+import { plainIssues } from '../../plain-issues'
 import { entryOf } from '../../table'
 import type { ModelSettings, Tuning } from '../settings'
 
@@ -48,7 +49,7 @@ function withValue(
   const known = Object.keys(entryOf(tableOf(entry), entry).params.shape)
   if (!known.includes(parameter)) refuse(`its parameters are: ${known.join(', ') || 'none'}`)
   Object.assign(uses[0][1], { [parameter]: value })
-  const parsed = pipelineSettings.safeParse(copy)
+  const parsed = pipelineSettings.safeParse(copy, plainIssues)
   return parsed.success
     ? parsed.data
     : refuse(

@@ -1,11 +1,12 @@
 import { Save, Trash2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { type SequenceRule, sequenceRules } from '../../../../main/contract/folder'
+import { plainIssues } from '../../../../main/contract/parse-input'
 import { useAction, useCall } from '../../../api/hooks'
 import { Button, IconButton } from '../../../components/button'
 import { Disclosure } from '../../../components/disclosure'
 import { SchemaField } from '../../../components/schema-form'
-import { Issues, plainIssues } from '../../../components/schema-form/issues'
+import { Issues } from '../../../components/schema-form/issues'
 import { schemaOf, summaryOf } from '../../../components/schema-form/schema'
 
 const schema = schemaOf(sequenceRules)

@@ -1,0 +1,37 @@
+import { type Fields, isOf, type Schema, takes, variantsOf } from '../schema-form/schema'
+
+/** Where a form has a remedy's setting: under that name, or in one of its groups, as `reading.sheet`. */
+export function pathOfSetting({ properties = {} }: Schema, setting: string): string[] | undefined {
+  const path = setting.split('.')
+  if (Object.hasOwn(properties, path[0])) return path
+  const group = Object.keys(properties).find((key) => properties[key].properties?.[path[0]])
+  return group === undefined ? undefined : [group, ...path]
+}
+
+/** A remedy's text as a value of a setting; undefined where the setting is more than a text can say. */
+function valueFrom(schema: Schema, text: string): unknown {
+  if (takes(schema, 'boolean')) return text === 'true'
+  if (takes(schema, 'number', 'integer') && Number.isFinite(Number(text))) return Number(text)
+  if (takes(schema, 'string')) return text
+  const items = variantsOf(schema).find((variant) => variant.items)?.items
+  const list = items && text.split(',').map((item) => valueFrom(items, item))
+  return list?.includes(undefined) ? undefined : list
+}
+
+/** A copy of some settings with one of them set, or undefined if it cannot be. */
+export function withSetting(
+  schema: Schema,
+  current: unknown,
+  [key, ...rest]: readonly (string | undefined)[],
+  text: string,
+): unknown {
+  if (key === undefined) return valueFrom(schema, text)
+  // Another entry of a table has other parameters.
+  if (key === 'use') return { use: text }
+  const value: unknown = current ?? schema.default ?? {}
+  const variant = variantsOf(schema).find((one) => isOf(one, value))
+  const part = Array.isArray(value) ? variant?.items : variant?.properties?.[key]
+  const inner = part && withSetting(part, (value as Fields)[key], rest, text)
+  if (inner === undefined) return undefined
+  return Object.assign(Array.isArray(value) ? [] : {}, value, { [key]: inner })
+}
