@@ -3,8 +3,9 @@ import type { Predictors } from './dataset'
 import type { FittedPipeline } from './fitted'
 import { transformPipeline } from './model-inputs'
 import { type Model, modelKind } from './models'
+import { softenedColumns } from './models/blend'
 import { classPairs, probabilitiesOf } from './models/link'
-import { childOf, LEAF, type TreesModel } from './models/trees'
+import { childOf, LEAF, type Forest } from './models/trees'
 import { valuesOf } from './training'
 import { range, vectors } from './vectors'
 
@@ -20,16 +21,16 @@ export interface Contributions {
 
 /** Saabas' attribution: each split on a row's path is credited with the change that it makes. */
 function alongPaths(
-  { trees, rate, base }: TreesModel,
+  { trees, rate, base }: Forest,
   columns: readonly Float64Array[],
   row: number,
-  blend: readonly number[],
+  mix: readonly number[],
   out: Float64Array,
 ): void {
   for (const tree of trees)
     for (let node = 0; tree.feature[node] !== LEAF;) {
       const child = childOf(tree, node, columns, row)
-      blend.forEach((share, k) => {
+      mix.forEach((share, k) => {
         const change = tree.value[child * base.length + k] - tree.value[node * base.length + k]
         out[tree.feature[node]] += rate * share * change
       })
@@ -38,7 +39,7 @@ function alongPaths(
 }
 
 /** The mix of the outputs that is one class's probability, or its mean log odds against the others. */
-function blendFor({ link }: Model, label: number, classCount: number): number[] {
+function mixFor({ link }: Model, label: number, classCount: number): number[] {
   const rivals = Math.max(classCount - 1, 1)
   if (link === 'pairwise')
     return classPairs(classCount).map(
@@ -48,7 +49,7 @@ function blendFor({ link }: Model, label: number, classCount: number): number[] 
 }
 
 /**
- * For linear models and trees, a row's contributions add up to its score less that of a typical row.
+ * For linear models, trees and their blend, a row's contributions add up to its score less that of a typical row.
  * For the others, each is the probability lost when that feature alone is set to its training mean.
  */
 export function contributions(fitted: FittedPipeline, predictors: Predictors): Contributions {
@@ -63,19 +64,21 @@ export function contributions(fitted: FittedPipeline, predictors: Predictors): C
   const p = probabilitiesFor(columns)
   const labels = range(rowCount).map((row) => argMax(p.subarray(row * k, (row + 1) * k)))
 
-  const isAdditive = model.kind === 'linear' || model.kind === 'trees'
-  if (isAdditive)
+  const isAdditive = model.kind === 'linear' || model.kind === 'trees' || model.kind === 'blend'
+  if (isAdditive) {
+    const asRead = (given: Float64Array[], count: number): Float64Array[] =>
+      model.kind === 'blend' ? softenedColumns(model.softenings, given, count) : given
+    const read = asRead(columns, rowCount)
+    const typical = asRead(features.map(({ mean }) => Float64Array.of(mean)), 1)
     values.forEach((out, row) => {
-      const blend = blendFor(model, labels[row], k)
-      if (model.kind === 'trees') return alongPaths(model, columns, row, blend, out)
-      features.forEach(({ mean }, j) =>
-        blend.forEach(
-          (share, output) =>
-            (out[j] += share * model.weights[output][j] * (columns[j][row] - mean)),
-        ),
-      )
+      const mix = mixFor(model, labels[row], k)
+      if ('trees' in model) alongPaths(model, read, row, mix, out)
+      if ('weights' in model)
+        typical.forEach(([centre], j) =>
+          mix.forEach((share, output) => (out[j] += share * model.weights[output][j] * (read[j][row] - centre))),
+        )
     })
-  else
+  }  else
     features.forEach(({ mean }, j) => {
       const without = probabilitiesFor(columns.with(j, new Float64Array(rowCount).fill(mean)))
       labels.forEach(

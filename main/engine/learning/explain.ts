@@ -152,6 +152,8 @@ function strengthsOf({ model, features }: FittedPipeline): number[] {
       return features.map(({ sd }, j) => sd * sizeOf(model.weights, j))
     case 'trees':
       return model.gains
+    case 'blend':
+      return model.importances
     case 'gaussian':
       return features.map(({ mean, sd }, j) =>
         sum(model.priors.map((prior, k) => prior * ((model.means[k][j] - mean) / (sd || 1)) ** 2)),

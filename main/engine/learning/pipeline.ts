@@ -17,7 +17,7 @@ export function fitLearner(
   random: Random,
 ): FittedPipeline {
   const { training, outcome, selection } = front
-  const choice = learner ?? defaultLearner(outcome.kind)
+  const choice = learner ?? defaultLearner
   const notes = new Set(front.notes)
   const whole = fitModel(training, choice, {
     random: random.fork('learner'),

@@ -4,7 +4,6 @@ import type { FittedPipeline } from './fitted'
 import { transformPipeline } from './model-inputs'
 import { modelKind } from './models'
 import { cumulativeHazard } from './models/hazard'
-import { linearScores } from './models/linear'
 import { probabilitiesOf } from './models/link'
 import { leafFinder } from './models/trees'
 import { valuesOf } from './training'
@@ -47,7 +46,7 @@ export function predictPipeline(fitted: FittedPipeline, predictors: Predictors):
 
 /** The last day of the training follow-up, rounded up. Curves are level after it. */
 export function followUpDays({ model }: FittedPipeline): number {
-  const grid = model.kind === 'linear' ? model.baseline?.grid : 'grid' in model && model.grid
+  const grid = 'baseline' in model ? model.baseline?.grid : 'grid' in model && model.grid
   return grid ? grid.stepDays * grid.intervals : 0
 }
 
@@ -65,10 +64,10 @@ export function predictSurvival(
     for (let t = 0; t < days.length; t++)
       if (curve[t] > 0) hazards[row * days.length + t] += factor * curve[t]
   }
-  if (model.kind === 'linear' && model.baseline) {
+  if ('baseline' in model && model.baseline) {
     const { grid, hazard } = model.baseline
     const curve = days.map((day) => cumulativeHazard(grid, hazard, day))
-    const [risks] = linearScores(model, columns, rowCount)
+    const [risks] = modelKind(model).scores(model, columns, rowCount)
     risks.forEach((risk, row) => add(row, Math.exp(risk), curve))
   } else if (model.kind === 'trees' && model.grid) {
     const { grid, trees, rate } = model

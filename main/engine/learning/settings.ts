@@ -1,6 +1,5 @@
 import * as z from 'zod'
 import { type Choice, choiceOf } from '../table'
-import type { OutcomeKind } from './entries'
 import { learners } from './learners'
 import { selectors } from './selectors'
 import { steps } from './steps'
@@ -21,7 +20,7 @@ export const pipelineSettings = z.strictObject({
     .describe('Feature selectors. Each chooses among the features that the one before it kept.'),
   learner: choiceOf(learners)
     .optional()
-    .describe('The model. By default, logistic for classes and coxnet for survival.'),
+    .describe('The model. By default, blend.'),
   covariates: z
     .enum(['protected', 'compete'])
     .default('protected')
@@ -31,6 +30,4 @@ export const pipelineSettings = z.strictObject({
 })
 export type PipelineSettings = z.infer<typeof pipelineSettings>
 
-export function defaultLearner(kind: OutcomeKind): Choice {
-  return { use: kind === 'classes' ? 'logistic' : 'coxnet' }
-}
+export const defaultLearner: Choice = { use: 'blend' }

@@ -69,7 +69,7 @@ function outputsOf(
     return new Map([['probabilities', graph.affine(probabilities, places, zeros)]])
   }
   const outputs = new Map([['risk', addPercentile(graph, scores, riskScale ?? [0])]])
-  if (model.kind !== 'linear' || !model.baseline || days.length === 0) return outputs
+  if (!('baseline' in model) || !model.baseline || days.length === 0) return outputs
   const { grid, hazard } = model.baseline
   const baseline = graph.vector(days.map((day) => -cumulativeHazard(grid, hazard, day)))
   const logSurvival = graph.apply('Mul', [graph.apply('Exp', [scores]), baseline])
@@ -77,8 +77,8 @@ function outputsOf(
 }
 
 /**
- * A whole model as ONNX, with the output `probabilities`, or `risk` and, where every member is a
- * Cox model, `survival`. Where the model holds training rows, so does the result.
+ * A whole model as ONNX, with the output `probabilities`, or `risk` and, where every member has
+ * proportional hazards, `survival`. Where the model holds training rows, so does the result.
  */
 export function modelToOnnx(model: FinalModel, rowsVote: boolean): Uint8Array {
   const graph = new Graph()

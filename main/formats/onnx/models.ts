@@ -1,7 +1,8 @@
 import type { Model } from '../../engine/learning/models'
+import { type BlendModel, SOFT_LIMIT } from '../../engine/learning/models/blend'
 import { peakScores } from '../../engine/learning/models/gaussian'
 import { classPairs, type Link } from '../../engine/learning/models/link'
-import { LEAF, type TreesModel } from '../../engine/learning/models/trees'
+import { LEAF, type Forest } from '../../engine/learning/models/trees'
 import { range } from '../../engine/learning/vectors'
 import { sum } from '../../engine/statistics/descriptive'
 import type { Graph, Value } from './graph'
@@ -19,14 +20,14 @@ function squaredDifferences(graph: Graph, x: Value, points: number[][]): Value {
  * The operator rounds its sums to float32, an error that a risk scale would magnify. So each weight
  * is split into a multiple of this step, whose sums are exact, and a remainder that is summed apart.
  */
-function exactStep({ trees, rate }: TreesModel): number {
+function exactStep({ trees, rate }: Forest): number {
   const largest = trees.map(({ value }) =>
     value.reduce((most, own) => Math.max(most, Math.abs(own)), 0),
   )
   return 2 ** (Math.ceil(Math.log2(Math.abs(rate) * sum(largest) || 1)) - 23)
 }
 
-function treeScores(graph: Graph, x: Value, model: TreesModel): Value {
+function treeScores(graph: Graph, x: Value, model: Forest): Value {
   const { trees, base, rate } = model
   const step = exactStep(model)
   const nodes = trees.flatMap(({ feature, threshold, right, value }, tree) =>
@@ -72,12 +73,27 @@ function treeScores(graph: Graph, x: Value, model: TreesModel): Value {
   return graph.apply('Add', [graph.sum(parts, 1), graph.vector(base)])
 }
 
+/** `softenedColumns`. A covariate is left as it is by a unit of 1, no shift and no bend. */
+function softened(graph: Graph, x: Value, { softenings }: BlendModel): Value {
+  const units = graph.vector(softenings.map((own) => own?.[0] ?? 1))
+  const shifts = graph.vector(softenings.map((own) => own?.[1] ?? 0))
+  const bends = graph.vector(softenings.map((own) => (own ? 1 / SOFT_LIMIT ** 2 : 0)))
+  const scores = graph.apply('Sub', [graph.apply('Div', [x, units]), shifts])
+  const squares = graph.apply('Mul', [graph.apply('Mul', [scores, scores]), bends])
+  return graph.apply('Div', [scores, graph.apply('Sqrt', [graph.apply('Add', [squares, graph.scalar(1)])])])
+}
+
 export function addScores(graph: Graph, x: Value, model: Model): Value {
   switch (model.kind) {
     case 'linear':
       return graph.affine(x, model.weights, model.intercepts)
     case 'trees':
       return treeScores(graph, x, model)
+    case 'blend': {
+      const read = softened(graph, x, model)
+      const linear = graph.affine(read, model.weights, model.base.map(() => 0))
+      return graph.apply('Add', [linear, treeScores(graph, read, model)])
+    }
     case 'gaussian': {
       const twice = graph.matrix(model.variances.map((row) => row.map((variance) => 2 * variance)))
       const terms = graph.apply('Div', [squaredDifferences(graph, x, model.means), twice])

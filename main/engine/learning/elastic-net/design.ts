@@ -3,6 +3,7 @@ import { InputError } from '../../input-error'
 import type { Column } from '../dataset'
 import { memoryOf } from '../../kernel'
 import { moments } from '../vectors'
+import { weakPrecision } from '../weak-prior'
 
 const MOST_VALUES = 200_000_000
 
@@ -32,6 +33,8 @@ export class Design {
   readonly count: number
   readonly means: Float64Array
   readonly sds: Float64Array
+  /** By column: the precision of a covariate's weak prior, per standard deviation. */
+  readonly priors: Float64Array
   /** By row. */
   readonly scores: Float64Array
   readonly residual: Float64Array
@@ -64,11 +67,13 @@ export class Design {
     const x = take(count * stride)
     this.means = new Float64Array(columns.length)
     this.sds = new Float64Array(columns.length)
-    columns.forEach(({ values }, j) => {
+    this.priors = new Float64Array(count)
+    columns.forEach(({ role, values }, j) => {
       const { mean, sd } = moments(values)
       const scale = sd > 1e-13 * Math.abs(mean) ? 1 / sd : 0
       this.means[j] = mean
       this.sds[j] = sd || 1
+      if (role === 'covariate') this.priors[j] = weakPrecision(values) * scale ** 2
       standardise(values, mean, scale, x, j * stride)
     })
     x.fill(1, columns.length * stride, columns.length * stride + rowCount)

@@ -1,6 +1,6 @@
 import { order } from '../../statistics/descriptive'
 import type { ClassOutcome, SurvivalOutcome } from '../dataset'
-import { softmax } from '../vectors'
+import { softmax, vectors } from '../vectors'
 
 export interface Loss {
   readonly outputs: number
@@ -16,6 +16,20 @@ export interface Loss {
     residual: Float64Array,
     curvature: Float64Array,
   ): number
+}
+
+/** A loss at some scores, with its negative slopes and its curvatures by output and then by row. */
+export interface Residuals {
+  readonly value: number
+  readonly residuals: readonly Float64Array[]
+  readonly curvatures: readonly Float64Array[]
+}
+
+export function residualsOf(loss: Loss, scores: readonly Float64Array[], weights: Float64Array): Residuals {
+  const curvatures = vectors(2 * loss.outputs, weights.length)
+  const residuals = curvatures.splice(loss.outputs)
+  const [value] = residuals.map((own, k) => loss.evaluate(scores, weights, k, own, curvatures[k]))
+  return { value, residuals, curvatures }
 }
 
 /** Keeps Newton steps finite where the fit is all but certain. */

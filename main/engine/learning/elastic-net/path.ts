@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { argMax, sum, variance } from '../../statistics/descriptive'
-import { patientFolds } from '../../validation/splitting/folds'
+import type { Random } from '../../statistics/random'
+import { type Fold, patientFolds } from '../../validation/splitting/folds'
 import { takeOutcome } from '../dataset'
 import type { Fitting } from '../entries'
 import { classTotals, isInformative, type Training } from '../training'
@@ -75,6 +76,17 @@ function holdsEveryOutcome({ outcome }: Training, rows: Int32Array): boolean {
   return isInformative(part) && (part.kind === 'survival' || !classTotals(part).includes(0))
 }
 
+/** The folds whose training rows can be learned from, each with a weight of 0 for its held-out rows. */
+export function innerFolds(training: Training, count: number, random: Random): (Fold & { weights: Float64Array })[] {
+  return patientFolds(training, count, random)
+    .filter((fold) => holdsEveryOutcome(training, fold.training))
+    .map((fold) => {
+      const weights = training.weights.slice()
+      for (const row of fold.heldOut) weights[row] = 0
+      return { ...fold, weights }
+    })
+}
+
 /** How many of the penalties to follow, judged by held-out loss. */
 function crossValidate(
   training: Training,
@@ -84,13 +96,7 @@ function crossValidate(
   { folds, rule, l1Ratio }: Penalty,
   { random, note }: Fitting,
 ): number {
-  const solvers = patientFolds(training, folds, random)
-    .filter((fold) => holdsEveryOutcome(training, fold.training))
-    .map(({ heldOut }) => {
-      const weights = training.weights.slice()
-      for (const row of heldOut) weights[row] = 0
-      return new Solver(design, loss, weights, l1Ratio)
-    })
+  const solvers = innerFolds(training, folds, random).map(({ weights }) => new Solver(design, loss, weights, l1Ratio))
   if (solvers.length < 2) {
     note('There are too few patients to choose a penalty, so no feature was let in.')
     return 0
@@ -117,7 +123,7 @@ function crossValidate(
   return (rule === 'best' ? best : losses.findIndex(isNearBest)) + 1
 }
 
-/** Covariates are not penalised. */
+/** Covariates are not penalised, beyond their weak prior. */
 export function fitElasticNet(
   training: Training,
   loss: Loss,
@@ -138,7 +144,11 @@ export function fitElasticNet(
     for (let i = 0; i < length; i++)
       solver.solve(path[i], i < length - 1 ? PATH_TOLERANCE : CHOSEN_TOLERANCE)
   }
-  const { means, sds } = design
+  return linearFitOf(solver, design)
+}
+
+/** The solver's present solution. */
+export function linearFitOf(solver: Solver, { means, sds }: Design): LinearFit {
   const weights = solver.coefficients.map((beta) => Array.from(sds, (sd, j) => beta[j] / sd))
   const intercepts = weights.map((row, output) =>
     row.reduce(

@@ -4,8 +4,6 @@ import { Acceleration } from './acceleration'
 import type { Design } from './design'
 import type { Loss } from './losses'
 
-/** A normal prior of SD 100 per SD: it only keeps a covariate that separates the outcomes finite. */
-const COVARIATE_RIDGE = 1e-4
 const SWEEPS = 3
 const MOST_ROUNDS = 2000
 const MOST_HALVINGS = 30
@@ -115,7 +113,7 @@ export class Solver {
       if (!isWorking[j]) continue
       design.working[count] = j
       design.l1[count] = isFree[j] ? 0 : l1
-      design.l2[count++] = j === design.count - 1 ? 0 : isFree[j] ? COVARIATE_RIDGE : l2
+      design.l2[count++] = isFree[j] ? design.priors[j] : l2
     }
     this.workingCount = count
   }

@@ -1,4 +1,5 @@
 import type { Learner } from '../entries'
+import { blend } from './blend'
 import { boosting } from './boosting'
 import { c45 } from './c45'
 import { cart } from './cart'
@@ -15,6 +16,7 @@ import { survivalForest } from './survival-forest'
 import { svm } from './svm'
 
 export const learners: readonly Learner[] = [
+  blend,
   logistic,
   randomForest,
   boosting,

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { argMax } from '../../statistics/descriptive'
+import { baselineHazard } from '../../survival/cox'
 import type { SurvivalOutcome } from '../dataset'
 import { index, list, positive } from '../stored'
 
@@ -12,6 +13,10 @@ export type TimeGrid = z.infer<typeof timeGrid>
 /** The hazard that accrues in those intervals of a grid that have any. */
 export const hazard = list(z.tuple([index, z.number().nonnegative()]), 1000)
 export type Hazard = z.infer<typeof hazard>
+
+/** The hazard at a risk score of 0, in a proportional-hazards model. */
+export const baseline = z.strictObject({ grid: timeGrid, hazard })
+export type Baseline = z.infer<typeof baseline>
 
 /** Covers the follow-up in steps of 1, 2 or 5 times a power of ten. */
 export function gridFor({ days }: SurvivalOutcome): TimeGrid {
@@ -33,6 +38,11 @@ export function hazardOn(
     accrued[accrued.length - 1][1] += cumulativeHazard[t] - (t > 0 ? cumulativeHazard[t - 1] : 0)
   })
   return accrued
+}
+
+export function baselineOf(risks: Float64Array, outcome: SurvivalOutcome, weights: Float64Array): Baseline {
+  const grid = gridFor(outcome)
+  return { grid, hazard: hazardOn(grid, baselineHazard(risks, outcome, weights)) }
 }
 
 /** Hazard accrues evenly within an interval, and stops at the end of the grid. */

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { blend, blendSchema } from './blend'
 import { gaussian, gaussianSchema } from './gaussian'
 import type { ModelKind } from './kind'
 import { linear, linearSchema } from './linear'
@@ -14,10 +15,11 @@ export const modelSchema = z.discriminatedUnion('kind', [
   kernelSchema,
   neighboursSchema,
   networkSchema,
+  blendSchema,
 ])
 export type Model = z.infer<typeof modelSchema>
 
-const kinds = { linear, trees, gaussian, kernel, neighbours, network }
+const kinds = { linear, trees, gaussian, kernel, neighbours, network, blend }
 
 export function modelKind({ kind }: Model): ModelKind<Model> {
   return kinds[kind]

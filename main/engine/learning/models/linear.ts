@@ -1,10 +1,9 @@
 import * as z from 'zod'
-import { baselineHazard } from '../../survival/cox'
 import type { SurvivalOutcome } from '../dataset'
 import { hasShape, limits, list, numbers } from '../stored'
 import { type Training, valuesOf } from '../training'
 import { addScaled, moments, range } from '../vectors'
-import { gridFor, hazard, hazardOn, timeGrid } from './hazard'
+import { baseline, baselineOf } from './hazard'
 import type { ModelKind } from './kind'
 import { link } from './link'
 
@@ -16,8 +15,7 @@ export const linearSchema = z.strictObject({
   weights: list(numbers, limits.classes ** 2),
   /** Of an unpenalised Cox model's weights. */
   standardErrors: numbers.optional(),
-  /** The hazard at a risk score of 0. */
-  baseline: z.strictObject({ grid: timeGrid, hazard }).optional(),
+  baseline: baseline.optional(),
 })
 export type LinearModel = z.infer<typeof linearSchema>
 
@@ -67,12 +65,11 @@ export function proportionalHazards(
   const furthest = risks.reduce((most, risk) => Math.max(most, Math.abs(risk - mean)), 0)
   const shrink = Math.min(1, 300 / furthest)
   const centred = risks.map((risk) => shrink * (risk - mean))
-  const grid = gridFor(outcome)
   return {
     kind: 'linear',
     link: 'risk',
     intercepts: [0 - shrink * mean],
     weights: [logRatios.map((ratio) => shrink * ratio)],
-    baseline: { grid, hazard: hazardOn(grid, baselineHazard(centred, outcome, weights)) },
+    baseline: baselineOf(centred, outcome, weights),
   }
 }

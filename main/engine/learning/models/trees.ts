@@ -26,12 +26,17 @@ const tree = z.strictObject({
 export type Tree = z.infer<typeof tree>
 
 /** score = base + rate × the sum of the trees' values. */
-export const treesSchema = z.strictObject({
-  kind: z.literal('trees'),
-  link,
+export const forestShape = {
   base: numbers,
   rate: z.number().positive(),
   trees: list(tree, limits.trees * 3).min(1),
+}
+export type Forest = z.infer<z.ZodObject<typeof forestShape>>
+
+export const treesSchema = z.strictObject({
+  kind: z.literal('trees'),
+  link,
+  ...forestShape,
   /** By input: its splits' summed gain. */
   gains: numbers,
   grid: timeGrid.optional(),
@@ -114,50 +119,70 @@ function holdsProbabilities({ base, rate, trees }: TreesModel): boolean {
   )
 }
 
-export const trees: ModelKind<TreesModel> = {
-  scores({ base, rate, trees }, columns, rowCount) {
-    const outputs = base.length
-    const sums = vectors(outputs, rowCount)
-    const leavesOf = leafFinder(columns, rowCount)
-    for (const tree of trees) {
-      const leaves = leavesOf(tree)
-      for (let k = 0; k < outputs; k++) {
-        const sum = sums[k]
-        for (let row = 0; row < rowCount; row++) sum[row] += tree.value[leaves[row] * outputs + k]
-      }
+export function forestScores({ base, rate, trees }: Forest, columns: readonly Float64Array[], rowCount: number): Float64Array[] {
+  const outputs = base.length
+  const sums = vectors(outputs, rowCount)
+  const leavesOf = leafFinder(columns, rowCount)
+  for (const tree of trees) {
+    const leaves = leavesOf(tree)
+    for (let k = 0; k < outputs; k++) {
+      const sum = sums[k]
+      for (let row = 0; row < rowCount; row++) sum[row] += tree.value[leaves[row] * outputs + k]
     }
-    // Dividing keeps the mean of n certainties at exactly 1.
-    const divisor = rate === 1 / trees.length ? trees.length : 1 / rate
-    return sums.map((sum, k) => sum.map((value) => base[k] + value / divisor))
-  },
-  fits: (model, inputs, outputs) =>
-    model.base.length === outputs &&
-    model.gains.length === inputs &&
-    (model.link === 'risk') === (model.grid !== undefined) &&
-    model.trees.every((tree) => {
+  }
+  // Dividing keeps the mean of n certainties at exactly 1.
+  const divisor = rate === 1 / trees.length ? trees.length : 1 / rate
+  return sums.map((sum, k) => sum.map((value) => base[k] + value / divisor))
+}
+
+/** Whether a forest's lengths and indices suit that many inputs and outputs. */
+export function areWellFormed({ base, trees }: Forest, inputs: number, outputs: number): boolean {
+  return (
+    base.length === outputs &&
+    trees.every((tree) => {
       const { feature, threshold, right, size, value, hazard, group } = tree
       return (
         [threshold, right, size, hazard ?? size, group ?? size].every(
           ({ length }) => length === feature.length,
         ) &&
-        (model.link === 'risk') === (hazard !== undefined) &&
         value.length === feature.length * outputs &&
         feature.every((input) => input < inputs) &&
         isPreorder(tree)
       )
-    }) &&
+    })
+  )
+}
+
+/** By input: 1 if any tree splits on it. */
+export function inputsSplitOn({ trees }: Forest, inputs: number): Uint8Array {
+  const isUsed = new Uint8Array(inputs)
+  for (const { feature } of trees) for (const j of feature) if (j !== LEAF) isUsed[j] = 1
+  return isUsed
+}
+
+/** The same trees over the `used` inputs alone. */
+export function renumbered(trees: Tree[], used: readonly number[], inputs: number): Tree[] {
+  if (used.length === inputs) return trees
+  const positions = new Int32Array(inputs)
+  used.forEach((j, position) => (positions[j] = position))
+  return trees.map((tree) => ({
+    ...tree,
+    feature: tree.feature.map((j) => (j === LEAF ? LEAF : positions[j])),
+  }))
+}
+
+export const trees: ModelKind<TreesModel> = {
+  scores: forestScores,
+  fits: (model, inputs, outputs) =>
+    model.gains.length === inputs &&
+    (model.link === 'risk') === (model.grid !== undefined) &&
+    model.trees.every(({ hazard }) => (model.link === 'risk') === (hazard !== undefined)) &&
+    areWellFormed(model, inputs, outputs) &&
     (model.link !== 'probability' || holdsProbabilities(model)),
   compact(model, inputs) {
-    const isUsed = new Uint8Array(inputs)
-    for (const { feature } of model.trees) for (const j of feature) if (j !== LEAF) isUsed[j] = 1
+    const isUsed = inputsSplitOn(model, inputs)
     const used = range(inputs).filter((j) => isUsed[j])
-    if (used.length === inputs) return { used, model }
-    const renumbered = new Int32Array(inputs)
-    used.forEach((j, position) => (renumbered[j] = position))
-    const trees = model.trees.map((tree) => ({
-      ...tree,
-      feature: tree.feature.map((j) => (j === LEAF ? LEAF : renumbered[j])),
-    }))
+    const trees = renumbered(model.trees, used, inputs)
     return { used, model: { ...model, trees, gains: used.map((j) => model.gains[j]) } }
   },
 }

@@ -1,0 +1,94 @@
+import * as z from 'zod'
+import { indices, quantileOfSorted } from '../../statistics/descriptive'
+import { assemble } from '../blend/assemble'
+import { fitCovariates } from '../blend/covariates'
+import { fitMembers, type Task } from '../blend/members'
+import { stack } from '../blend/stack'
+import { coxLoss, logLoss } from '../elastic-net/losses'
+import { innerFolds } from '../elastic-net/path'
+import { learner } from '../entries'
+import { type Softening, softenedColumns } from '../models/blend'
+import { baselineOf } from '../models/hazard'
+import { limits } from '../stored'
+import { valuesOf } from '../training'
+import { moments, range, vectors } from '../vectors'
+
+/** The interquartile range of the standard normal distribution. */
+const NORMAL_IQR = 1.349
+
+/** By the median and the quartiles, rounded so that neither is a patient's own value. */
+function softeningOf(values: Float64Array, sorted: Float64Array): Softening {
+  sorted.set(values)
+  sorted.sort()
+  const spread = (quantileOfSorted(sorted, 0.75) - quantileOfSorted(sorted, 0.25)) / NORMAL_IQR
+  const { sd } = moments(values)
+  const unit = Number((spread > 1e-9 * sd ? spread : sd || 1).toPrecision(3))
+  return [unit, Math.round((100 * quantileOfSorted(sorted, 0.5)) / unit) / 100 + 0]
+}
+
+export const blend = learner({
+  id: 'blend',
+  doc: 'The default. A weighted mean of ridge regression, two elastic nets and extremely randomised trees, on features whose outliers are drawn in. Inner folds calibrate it, and let the features count only as far as they add to the covariates.',
+  outcomes: ['classes', 'survival'],
+  params: z.strictObject({
+    maxFeatures: z
+      .int()
+      .min(1)
+      .default(300)
+      .describe('The most features to use: those most related to what the covariates leave unexplained.'),
+    trees: z.int().min(1).max(limits.trees).default(100).describe('The number of trees.'),
+    folds: z.int().min(2).max(20).default(5).describe('The number of inner folds.'),
+  }),
+  fit(training, params, { random, note }) {
+    const { columns, outcome, weights, rowCount } = training
+    const [covariates, features] = (['covariate', 'feature'] as const).map((role) =>
+      range(columns.length).filter((j) => columns[j].role === role),
+    )
+    if (features.length === 0) return fitCovariates(training)
+    const folds = innerFolds(training, params.folds, random)
+    if (folds.length < 2) {
+      note('There are too few patients for inner folds, so no feature was let in.')
+      return fitCovariates(training)
+    }
+
+    const scratch = new Float64Array(rowCount)
+    const softenings = columns.map(({ role, values }) =>
+      role === 'feature' ? softeningOf(values, scratch) : null,
+    )
+    const softened = softenedColumns(softenings, valuesOf(training), rowCount)
+    const spreads = softened.map((values) => moments(values).sd)
+    const loss = outcome.kind === 'classes' ? logLoss(outcome) : coxLoss(outcome)
+    const task: Task = {
+      covariates: covariates.map((j) => columns[j]),
+      features: features.map((j) => ({ ...columns[j], values: softened[j] })),
+      spreads: features.map((j) => spreads[j]),
+      loss,
+      weights,
+      rows: indices(rowCount),
+    }
+    const members = fitMembers(task, { features: params.maxFeatures, trees: params.trees }, random)
+
+    // The inner folds only weigh and calibrate the members, for which fewer trees will do.
+    const innerSizes = { features: params.maxFeatures, trees: Math.ceil(params.trees / 4) }
+    const increments = members.increments.map(() => vectors(loss.outputs, rowCount))
+    for (const fold of folds) {
+      const inner = fitMembers({ ...task, weights: fold.weights, rows: fold.training }, innerSizes, random)
+      inner.increments.forEach((own, member) =>
+        own.forEach((scores, k) => {
+          for (const row of fold.heldOut) increments[member][k][row] = scores[row]
+        }),
+      )
+    }
+    const independence = new Set(training.patients).size / rowCount
+    const stacked = stack({ loss, weights, reference: members.reference, increments, independence })
+    if (covariates.length > 0 && !stacked.isSupported) return fitCovariates(training)
+
+    const parts = assemble(members, stacked, { covariates, features, spreads })
+    const model = { kind: 'blend', softenings, ...parts } as const
+    if (outcome.kind === 'classes')
+      return { ...model, link: loss.outputs === 1 ? 'pairwise' : 'softmax' }
+    // The training rows' own risks are spread wider than new patients' will be.
+    const baseline = baselineOf(stacked.heldOutScores[0], outcome, weights)
+    return { ...model, link: 'risk', baseline }
+  },
+})
