@@ -170,8 +170,17 @@ function strengthsOf({ model, features }: FittedPipeline): number[] {
   }
 }
 
+export function importancesOf(fitted: FittedPipeline): Explanation['importances'] {
+  const strengths = strengthsOf(fitted)
+  const total = sum(strengths)
+  if (!(total > 0)) return undefined
+  return fitted.features
+    .map(({ name, role }, j) => ({ name, role, importance: strengths[j] / total }))
+    .sort((a, b) => b.importance - a.importance)
+}
+
 export function explainPipeline(fitted: FittedPipeline): Explanation {
-  const { model, outcome, features } = fitted
+  const { model, outcome } = fitted
   const explained: Explanation = {}
   if (model.kind === 'linear') {
     if (outcome.kind === 'survival') explained.hazardRatios = hazardRatiosOf(fitted, model)
@@ -189,11 +198,6 @@ export function explainPipeline(fitted: FittedPipeline): Explanation {
     model.trees.length === 1
   )
     explained.tree = nodesOf(fitted, model)
-  const strengths = strengthsOf(fitted)
-  const total = sum(strengths)
-  if (total > 0)
-    explained.importances = features
-      .map(({ name, role }, j) => ({ name, role, importance: strengths[j] / total }))
-      .sort((a, b) => b.importance - a.importance)
-  return explained
+  const importances = importancesOf(fitted)
+  return importances ? { ...explained, importances } : explained
 }

@@ -1,3 +1,5 @@
+import { importancesOf } from '../../learning/explain'
+import type { FittedPipeline } from '../../learning/fitted'
 import type { PairCount } from '../../statistics/auc'
 import type { Random } from '../../statistics/random'
 import { discriminationFrom, pairsIn } from '../scoring/discrimination'
@@ -16,9 +18,22 @@ export interface Perturbed {
   readonly pairs?: readonly PairCount[]
 }
 
-/** The work grows with the square of the columns, and among so many no single one matters. */
+/** Each column takes a prediction of its own, so of a wide model only the leading ones are tried. */
+const mostRanked = 30
+/** A model that does not rank its columns has them all tried, up to this many. */
 const mostColumns = 300
 const mostShown = 50
+
+/** The inputs of a pipeline, less the features that its own importances put behind the leading ones. */
+function leadingInputs(pipeline: FittedPipeline): string[] {
+  const behind = new Set(
+    importancesOf(pipeline)
+      ?.filter(({ role }) => role === 'feature')
+      .slice(mostRanked)
+      .map(({ name }) => name),
+  )
+  return pipeline.inputs.map(({ name }) => name).filter((name) => !behind.has(name))
+}
 
 /** Values are borrowed from training rows, so this works even where one patient is held out. */
 export function perturb(
@@ -31,7 +46,8 @@ export function perturb(
   const used = new Set(
     model.members.flatMap(({ pipeline }) => pipeline.inputs.map(({ name }) => name)),
   )
-  if (used.size > mostColumns) {
+  const tried = new Set(model.members.flatMap(({ pipeline }) => leadingInputs(pipeline)))
+  if (tried.size > mostColumns) {
     notes.add(
       `Permutation importance is not measured for a model of more than ${mostColumns} columns.`,
     )
@@ -40,7 +56,8 @@ export function perturb(
   const sources = plan.data.dataset.columns.filter(({ name }) => used.has(name))
   const { predictors, rows } = heldOutOf(plan, sources, fold.heldOut)
   const ranking = { ...model, horizonsDays: [] }
-  return sources.map((source, j) => {
+  return sources.flatMap((source, j) => {
+    if (!tried.has(source.name)) return []
     const values = Float64Array.from(
       fold.heldOut,
       () => source.values[fold.training[random.integer(fold.training.length)]],
