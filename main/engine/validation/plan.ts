@@ -68,7 +68,7 @@ function withFoldsForReference(
 export function planOf(data: CohortData, given: AnalysisSettings, random: Random): Plan {
   const { columns, outcome } = data.dataset
   const samples = samplesOf(data.dataset, data.sampleNames)
-  const models = namedModels(given.models, outcome.kind)
+  const models = namedModels(given.models)
   const variants = models.map(variantsOf)
   const arms = armsOf(given.arms, columns)
   const chosenDays = [...new Set(given.horizonsDays)].sort((a, b) => a - b)

@@ -57,7 +57,7 @@ export const analysisSettings = z.strictObject({
     .refine(distinctNames, 'Give each model a different name')
     .default([])
     .describe(
-      'The pipelines to compare on the same folds. With none, a penalised regression is used.',
+      'The pipelines to compare on the same folds. With none, the default blend is used.',
     ),
   arms: z
     .array(arm)

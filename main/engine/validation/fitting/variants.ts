@@ -18,11 +18,11 @@ export interface Variant {
 const mostVariants = 500
 
 /** Gives every model a learner and a name of its own. */
-export function namedModels(models: readonly ModelSettings[], kind: OutcomeKind): NamedModel[] {
+export function namedModels(models: readonly ModelSettings[]): NamedModel[] {
   const listed = models.length > 0 ? models : [{ ...pipelineSettings.parse({}), tune: [] }]
   const taken = new Set(models.flatMap(({ name }) => name ?? []))
   return listed.map((model: ModelSettings) => {
-    const learner = model.learner ?? defaultLearner(kind)
+    const learner = model.learner ?? defaultLearner
     let name = model.name ?? learner.use
     for (let count = 2; !model.name && taken.has(name); count++) name = `${learner.use} ${count}`
     taken.add(name)
