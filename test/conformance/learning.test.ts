@@ -10,7 +10,9 @@ import { searchSubsets } from '../../main/engine/learning/selectors/cfs'
 import { mdlCuts } from '../../main/engine/learning/selectors/discretise'
 import { valuesOf } from '../../main/engine/learning/training'
 import { range } from '../../main/engine/learning/vectors'
+import { weakPrecision } from '../../main/engine/learning/weak-prior'
 import { argMax } from '../../main/engine/statistics/descriptive'
+import { fitCox } from '../../main/engine/survival/cox'
 import { holdingOut } from '../../main/engine/validation/splitting/folds'
 import { fit, frontOf, largestGap, predicted, referenceDataset } from '../support/learning'
 import { noReferenceData } from '../support/reference-data'
@@ -178,15 +180,18 @@ describe.skipIf(noReferenceData)('gbsg2', () => {
     }
   })
 
-  test("elastic-net Cox leaves covariates at R's unpenalised coefficients", () => {
-    const { terms } = statsJson('gbsg2_survival.json').cox.find(({ ties }) => ties === 'breslow')
-    const { hazardRatios } = explainPipeline(fit(load()))
-    const found = hazardRatios.map(({ ratio }) => Math.log(ratio))
-    expect(
-      largestGap(
-        found,
-        terms.map(({ coef }) => coef),
-      ),
-    ).toBeLessThan(1e-4)
-  })
+  test.each(['coxnet', 'blend'])(
+    "%s gives covariates R's coefficients, under the weak prior",
+    (use) => {
+      const { terms } = statsJson('gbsg2_survival.json').cox.find(({ ties }) => ties === 'breslow')
+      const { columns, outcome } = load()
+      const { hazardRatios } = explainPipeline(fit(load(), { learner: { use } }))
+      const found = hazardRatios.map(({ ratio }) => Math.log(ratio))
+      // Newton's method, which the test above holds to R, with the same prior.
+      const values = columns.map((own) => own.values)
+      const exact = fitCox(values, outcome, { ties: 'breslow', ridge: values.map(weakPrecision) })
+      expect(largestGap(found, exact.coefficients)).toBeLessThan(1e-4)
+      terms.forEach(({ coef, se }, j) => expect(Math.abs(found[j] - coef) / se).toBeLessThan(0.02))
+    },
+  )
 })

@@ -69,16 +69,22 @@ export function contributions(fitted: FittedPipeline, predictors: Predictors): C
     const asRead = (given: Float64Array[], count: number): Float64Array[] =>
       model.kind === 'blend' ? softenedColumns(model.softenings, given, count) : given
     const read = asRead(columns, rowCount)
-    const typical = asRead(features.map(({ mean }) => Float64Array.of(mean)), 1)
+    const typical = asRead(
+      features.map(({ mean }) => Float64Array.of(mean)),
+      1,
+    )
     values.forEach((out, row) => {
       const mix = mixFor(model, labels[row], k)
       if ('trees' in model) alongPaths(model, read, row, mix, out)
       if ('weights' in model)
         typical.forEach(([centre], j) =>
-          mix.forEach((share, output) => (out[j] += share * model.weights[output][j] * (read[j][row] - centre))),
+          mix.forEach(
+            (share, output) =>
+              (out[j] += share * model.weights[output][j] * (read[j][row] - centre)),
+          ),
         )
     })
-  }  else
+  } else
     features.forEach(({ mean }, j) => {
       const without = probabilitiesFor(columns.with(j, new Float64Array(rowCount).fill(mean)))
       labels.forEach(

@@ -18,9 +18,7 @@ export const pipelineSettings = z.strictObject({
     .max(20)
     .default([])
     .describe('Feature selectors. Each chooses among the features that the one before it kept.'),
-  learner: choiceOf(learners)
-    .optional()
-    .describe('The model. By default, blend.'),
+  learner: choiceOf(learners).optional().describe('The model. By default, blend.'),
   covariates: z
     .enum(['protected', 'compete'])
     .default('protected')

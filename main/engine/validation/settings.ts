@@ -56,9 +56,7 @@ export const analysisSettings = z.strictObject({
     .max(20)
     .refine(distinctNames, 'Give each model a different name')
     .default([])
-    .describe(
-      'The pipelines to compare on the same folds. With none, the default blend is used.',
-    ),
+    .describe('The pipelines to compare on the same folds. With none, the default blend is used.'),
   arms: z
     .array(arm)
     .max(30)

@@ -80,7 +80,10 @@ function softened(graph: Graph, x: Value, { softenings }: BlendModel): Value {
   const bends = graph.vector(softenings.map((own) => (own ? 1 / SOFT_LIMIT ** 2 : 0)))
   const scores = graph.apply('Sub', [graph.apply('Div', [x, units]), shifts])
   const squares = graph.apply('Mul', [graph.apply('Mul', [scores, scores]), bends])
-  return graph.apply('Div', [scores, graph.apply('Sqrt', [graph.apply('Add', [squares, graph.scalar(1)])])])
+  return graph.apply('Div', [
+    scores,
+    graph.apply('Sqrt', [graph.apply('Add', [squares, graph.scalar(1)])]),
+  ])
 }
 
 export function addScores(graph: Graph, x: Value, model: Model): Value {
@@ -91,7 +94,11 @@ export function addScores(graph: Graph, x: Value, model: Model): Value {
       return treeScores(graph, x, model)
     case 'blend': {
       const read = softened(graph, x, model)
-      const linear = graph.affine(read, model.weights, model.base.map(() => 0))
+      const linear = graph.affine(
+        read,
+        model.weights,
+        model.base.map(() => 0),
+      )
       return graph.apply('Add', [linear, treeScores(graph, read, model)])
     }
     case 'gaussian': {

@@ -86,9 +86,9 @@ test('exports tied neighbours, a constant model, an absent class and a new site'
   expect(await gapOf(data, { steps }, twoSites)).toBeLessThan(1e-5)
 })
 
-test('a Cox model also gives its survival curves', async () => {
+test.each(['cox', 'blend'])('%s also gives its survival curves', async (use) => {
   const data = withGaps(0)
-  const fitted = fit(data, { learner: { use: 'cox' } })
+  const fitted = fit(data, { learner: { use } })
   const days = range(12).map((t) => ((t + 1) * followUpDays(fitted)) / 11)
   const { survival } = await run(modelOf(fitted, data, days), data)
   expect(largestGap(survival.data, predictSurvival(fitted, data, days))).toBeLessThan(1e-9)

@@ -108,7 +108,7 @@ describe('explanations', () => {
       .map((p) => Math.log(p / (1 - p)))
 
   test("a linear model's equation works on the original values", () => {
-    const fitted = fit(numeric)
+    const fitted = fit(numeric, { learner: { use: 'logistic' } })
     const [{ intercept, terms, ...subject }] = explainPipeline(fitted).weights
     const byHand = range(90).map(
       (row) => intercept + sum(terms.map(({ name, perUnit }) => perUnit * valueOf(name, row))),
@@ -127,7 +127,7 @@ describe('explanations', () => {
     expect(range(90).flatMap((row) => walk(row))).toEqual([...predicted(fitted, numeric)])
   })
 
-  test.each(['logistic', 'lda', 'boosting', 'random-forest'])(
+  test.each(['blend', 'logistic', 'lda', 'boosting', 'random-forest'])(
     "%s's contributions add up to its score, less a constant",
     (use) => {
       const fitted = fit(numeric, { learner: { use } })
@@ -146,7 +146,7 @@ describe('explanations', () => {
     },
   )
 
-  test.each(['logistic', 'random-forest', 'naive-bayes', 'network', 'knn'])(
+  test.each(['blend', 'logistic', 'random-forest', 'naive-bayes', 'network', 'knn'])(
     '%s credits a planted feature most',
     (use) => {
       const fitted = fit(numeric, { learner: { use }, covariates: 'compete' })
@@ -163,11 +163,12 @@ describe('a stored pipeline', () => {
 
   /** The parent and key of every value in it. */
   const slotsOf = (value) =>
-    typeof value === 'object'
+    value && typeof value === 'object'
       ? Object.keys(value).flatMap((key) => [[value, key], ...slotsOf(value[key])])
       : []
 
   test.each([
+    { use: 'blend', trees: 2 },
     { use: 'lda' },
     { use: 'random-forest', trees: 2 },
     { use: 'naive-bayes' },

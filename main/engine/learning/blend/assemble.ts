@@ -39,7 +39,9 @@ export function assemble(
   const forestMultiplier = multipliers[regressions.length]
   const forestSpread = sum(increments[regressions.length].map((scores) => moments(scores).sd))
   const perGain = (forestMultiplier * forestSpread) / (sum(forest.gains) || 1)
-  const importances = spreads.map((sd, input) => sd * sum(weights.map((row) => Math.abs(row[input]))))
+  const importances = spreads.map(
+    (sd, input) => sd * sum(weights.map((row) => Math.abs(row[input]))),
+  )
   keptInputs.forEach((input, j) => (importances[input] += perGain * forest.gains[j]))
   return {
     weights,

@@ -10,7 +10,9 @@ export function fitCovariates(training: Training): LinearModel {
   const covariates = columns.filter(({ role }) => role === 'covariate')
   const loss = outcome.kind === 'classes' ? logLoss(outcome) : coxLoss(outcome)
   const fit = fitReference({ covariates, loss, weights: training.weights })
-  const weights = fit.weights.map((row) => columns.map((column) => row[covariates.indexOf(column)] ?? 0))
+  const weights = fit.weights.map((row) =>
+    columns.map((column) => row[covariates.indexOf(column)] ?? 0),
+  )
   return outcome.kind === 'classes'
     ? logisticModel({ intercepts: fit.intercepts, weights }, columns)
     : proportionalHazards({ ...training, outcome }, weights[0])

@@ -52,7 +52,11 @@ function regressionOf(solver: Solver, design: Design): Regression {
   return { ...linearFitOf(solver, design), scores: solver.scores.map((own) => own.slice()) }
 }
 
-export function fitReference({ covariates, loss, weights }: Pick<Task, 'covariates' | 'loss' | 'weights'>): Members['reference'] {
+export function fitReference({
+  covariates,
+  loss,
+  weights,
+}: Pick<Task, 'covariates' | 'loss' | 'weights'>): Members['reference'] {
   const design = new Design(covariates, weights.length)
   const regression = regressionOf(new Solver(design, loss, weights, 0), design)
   return { ...regression, ...residualsOf(loss, regression.scores, weights) }
@@ -74,7 +78,11 @@ function screen({ features, spreads }: Task, { residuals }: Residuals, count: nu
  * The penalties follow from the size of the table and are not tuned: with a hundred patients, a
  * penalty that inner folds choose is mostly chosen by chance.
  */
-function fitRegressions(task: Task, kept: readonly Column[], { curvatures }: Residuals): Regression[] {
+function fitRegressions(
+  task: Task,
+  kept: readonly Column[],
+  { curvatures }: Residuals,
+): Regression[] {
   const { covariates, features, loss, weights, rows } = task
   const design = new Design([...covariates, ...kept], weights.length)
   const curvature = sum(curvatures.map(sum)) / curvatures.length / sum(weights)

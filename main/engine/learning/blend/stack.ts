@@ -38,7 +38,10 @@ export interface Evidence {
 }
 
 /** The score and the information, at the reference, for a multiplier of an increment. */
-function scoreTest({ reference }: Evidence, increment: Scores): [score: number, information: number] {
+function scoreTest(
+  { reference }: Evidence,
+  increment: Scores,
+): [score: number, information: number] {
   let [score, information] = [0, 0]
   increment.forEach((values, k) => {
     const curvature = reference.curvatures[k]
@@ -119,7 +122,9 @@ export function stack(evidence: Evidence): Stack {
   const { loss, weights, increments, independence } = evidence
   const shares = sharesOf(evidence)
   const mean = vectors(loss.outputs, weights.length)
-  increments.forEach((own, member) => mean.forEach((to, k) => addScaled(to, shares[member], own[k])))
+  increments.forEach((own, member) =>
+    mean.forEach((to, k) => addScaled(to, shares[member], own[k])),
+  )
 
   const free = calibrate(evidence, mean)
   const [, information] = scoreTest(evidence, mean)

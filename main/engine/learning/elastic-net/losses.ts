@@ -25,7 +25,11 @@ export interface Residuals {
   readonly curvatures: readonly Float64Array[]
 }
 
-export function residualsOf(loss: Loss, scores: readonly Float64Array[], weights: Float64Array): Residuals {
+export function residualsOf(
+  loss: Loss,
+  scores: readonly Float64Array[],
+  weights: Float64Array,
+): Residuals {
   const curvatures = vectors(2 * loss.outputs, weights.length)
   const residuals = curvatures.splice(loss.outputs)
   const [value] = residuals.map((own, k) => loss.evaluate(scores, weights, k, own, curvatures[k]))

@@ -77,7 +77,11 @@ function holdsEveryOutcome({ outcome }: Training, rows: Int32Array): boolean {
 }
 
 /** The folds whose training rows can be learned from, each with a weight of 0 for its held-out rows. */
-export function innerFolds(training: Training, count: number, random: Random): (Fold & { weights: Float64Array })[] {
+export function innerFolds(
+  training: Training,
+  count: number,
+  random: Random,
+): (Fold & { weights: Float64Array })[] {
   return patientFolds(training, count, random)
     .filter((fold) => holdsEveryOutcome(training, fold.training))
     .map((fold) => {
@@ -96,7 +100,9 @@ function crossValidate(
   { folds, rule, l1Ratio }: Penalty,
   { random, note }: Fitting,
 ): number {
-  const solvers = innerFolds(training, folds, random).map(({ weights }) => new Solver(design, loss, weights, l1Ratio))
+  const solvers = innerFolds(training, folds, random).map(
+    ({ weights }) => new Solver(design, loss, weights, l1Ratio),
+  )
   if (solvers.length < 2) {
     note('There are too few patients to choose a penalty, so no feature was let in.')
     return 0

@@ -35,7 +35,9 @@ export const blend = learner({
       .int()
       .min(1)
       .default(300)
-      .describe('The most features to use: those most related to what the covariates leave unexplained.'),
+      .describe(
+        'The most features to use: those most related to what the covariates leave unexplained.',
+      ),
     trees: z.int().min(1).max(limits.trees).default(100).describe('The number of trees.'),
     folds: z.int().min(2).max(20).default(5).describe('The number of inner folds.'),
   }),
@@ -72,7 +74,11 @@ export const blend = learner({
     const innerSizes = { features: params.maxFeatures, trees: Math.ceil(params.trees / 4) }
     const increments = members.increments.map(() => vectors(loss.outputs, rowCount))
     for (const fold of folds) {
-      const inner = fitMembers({ ...task, weights: fold.weights, rows: fold.training }, innerSizes, random)
+      const inner = fitMembers(
+        { ...task, weights: fold.weights, rows: fold.training },
+        innerSizes,
+        random,
+      )
       inner.increments.forEach((own, member) =>
         own.forEach((scores, k) => {
           for (const row of fold.heldOut) increments[member][k][row] = scores[row]

@@ -6,7 +6,10 @@ import { fitElasticNet, l1RatioParam, type LinearFit, penaltyParams } from '../e
 import { learner } from '../entries'
 import type { LinearModel } from '../models/linear'
 
-export function logisticModel({ weights, intercepts }: LinearFit, columns: readonly Column[]): LinearModel {
+export function logisticModel(
+  { weights, intercepts }: LinearFit,
+  columns: readonly Column[],
+): LinearModel {
   if (weights.length === 1) return { kind: 'linear', link: 'pairwise', weights, intercepts }
   // Softmax scores are free to shift together. Centring the unpenalised terms makes them unique.
   const centred = (terms: number[]): number[] => terms.map((term) => term - mean(terms))

@@ -40,7 +40,11 @@ export function hazardOn(
   return accrued
 }
 
-export function baselineOf(risks: Float64Array, outcome: SurvivalOutcome, weights: Float64Array): Baseline {
+export function baselineOf(
+  risks: Float64Array,
+  outcome: SurvivalOutcome,
+  weights: Float64Array,
+): Baseline {
   const grid = gridFor(outcome)
   return { grid, hazard: hazardOn(grid, baselineHazard(risks, outcome, weights)) }
 }

@@ -119,7 +119,11 @@ function holdsProbabilities({ base, rate, trees }: TreesModel): boolean {
   )
 }
 
-export function forestScores({ base, rate, trees }: Forest, columns: readonly Float64Array[], rowCount: number): Float64Array[] {
+export function forestScores(
+  { base, rate, trees }: Forest,
+  columns: readonly Float64Array[],
+  rowCount: number,
+): Float64Array[] {
   const outputs = base.length
   const sums = vectors(outputs, rowCount)
   const leavesOf = leafFinder(columns, rowCount)
