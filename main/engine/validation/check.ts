@@ -159,7 +159,7 @@ export function analysisProblems(
     mayGainRows,
     newSites: () => (newSites ??= divided ? newSitesOf(divided, validation, seed) : []),
   }
-  namedModels(settings.models, kind).forEach((model, n) => {
+  namedModels(settings.models).forEach((model, n) => {
     const setting = `analysis.models.${n}`
     const variants = attempt(problems, setting, () => variantsOf(model))
     const own = (variants?.map(({ pipeline }) => pipeline) ?? [model]).flatMap((pipeline) =>

@@ -66,7 +66,7 @@ export function Templates({ listing, onChoose }: TemplatesProps): ReactNode {
           {card(
             'your own',
             'Ask your own question',
-            'Standard features of the whole tumour and a penalised regression. You choose the outcome.',
+            'Standard features of the whole tumour and the default model. You choose the outcome.',
             own,
           )}
         </div>

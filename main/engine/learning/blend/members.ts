@@ -115,7 +115,7 @@ export function fitMembers(
   const regressions = fitRegressions(task, columns, reference)
   const values = valuesOf({ columns })
   const forest = growExtraTrees(values, reference, task.rows, sizes.trees, random)
-  const increments = regressions.map(({ scores }) =>
+  const increments: Scores[] = regressions.map(({ scores }) =>
     scores.map((own, k) => own.map((score, row) => score - reference.scores[k][row])),
   )
   const mean = { base: reference.scores.map(() => 0), rate: 1 / sizes.trees, trees: forest.trees }
