@@ -105,12 +105,17 @@ export interface ReportFacts {
     readonly missingCovariates: number
   }
   readonly run: RunFacts | null
+  /** Why the run was out of date when it was exported. */
+  readonly outOfDate?: readonly string[]
 }
 
 /** Lists the figures and tables that were exported beside it. */
 export const captionsFileName = 'captions.csv'
 
 export const reportFiles = { facts: 'report.json', report: 'report.html' } as const
+
+/** In a run's own folder: the report as it is printed while the run is out of date. */
+export const outOfDateReportName = 'report-out-of-date.html'
 
 /** What both a run and training on a table write into a folder of results. */
 export const resultFileNames = [

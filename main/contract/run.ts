@@ -157,11 +157,12 @@ export interface RunDetails extends RunSummary {
   readonly patients: readonly { readonly name: string; readonly id: number }[]
 }
 
-/** How the cohort has changed since a run. With all three empty, the run is up to date. */
+/** What has changed since a run: the patients of its cohort, and the statistical method. */
 export interface Staleness {
   readonly changed: readonly string[]
   readonly added: readonly string[]
   readonly removed: readonly string[]
+  readonly olderMethod?: true
 }
 
 /** The files in a run's folder, beside the results. */

@@ -19,6 +19,8 @@ export interface Part {
 export interface ReportDocument {
   readonly title: string
   readonly subtitle: string
+  /** Why its figures should not be quoted. These come before the other notices. */
+  readonly outOfDate?: readonly string[]
   /** What a reader must know before any figure. */
   readonly notices: readonly string[]
   /** One with no blocks is left out. */
@@ -72,7 +74,7 @@ function tableMarkup(table: Table, number: number): Markup {
 
 /** One file that loads nothing and runs nothing. `fontsFor` gives the CSS of the fonts that a text needs. */
 export function documentHtml(report: ReportDocument, fontsFor: (text: string) => string): string {
-  const { title, subtitle, notices } = report
+  const { title, subtitle, outOfDate = [], notices } = report
   const { figures, tables } = exhibitsOf(report)
   const blockMarkup = (block: Block): Markup => {
     if (typeof block === 'string') return markup`<p>${block}</p>\n`
@@ -88,7 +90,7 @@ export function documentHtml(report: ReportDocument, fontsFor: (text: string) =>
   }
   const parts = report.parts.filter(({ blocks }) => blocks.length > 0)
   const body = markup`<header><h1>${title}</h1><p>${subtitle}</p></header>
-${notices.map((notice) => markup`<p class="notice">${notice}</p>\n`)}
+${[...outOfDate, ...notices].map((notice) => markup`<p class="notice">${notice}</p>\n`)}
 <nav>${parts.map(({ heading }, n) => markup`<a href="#part-${n + 1}">${n + 1}. ${heading}</a> `)}</nav>
 <main>${parts.map(({ heading, blocks }, n) => markup`<h2 id="part-${n + 1}">${n + 1}. ${heading}</h2>\n${blocks.map(blockMarkup)}`)}</main>`
   return markup`<!doctype html>

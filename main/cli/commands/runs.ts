@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import type { Command } from 'commander'
 import type { Invoke } from '../../contract/api'
+import { changedPatients, isOutOfDate } from '../../contract/out-of-date'
 import type { RunEnding, RunSummary } from '../../contract/run'
 import { absolutePath, wholeNumber } from '../arguments'
 import { aligned, inWorkspace, workspaceCommand } from '../in-workspace'
@@ -15,11 +16,15 @@ export async function exportLines(
   return [verdict, join(outPath, 'report.html')]
 }
 
-async function stateOf(invoke: Invoke, { id, state, cohortId }: RunSummary): Promise<string> {
-  if (state !== 'done' || cohortId === null) return state
-  const { changed, added, removed } = await invoke('runs.staleness', { id })
-  const count = changed.length + added.length + removed.length
-  return count === 0 ? state : `out of date (patients changed: ${count})`
+async function stateOf(invoke: Invoke, { id, state }: RunSummary): Promise<string> {
+  if (state !== 'done') return state
+  const staleness = await invoke('runs.staleness', { id })
+  const count = changedPatients(staleness)
+  const reasons = [
+    staleness.olderMethod && 'older method',
+    count > 0 && `patients changed: ${count}`,
+  ]
+  return isOutOfDate(staleness) ? `out of date (${reasons.filter(Boolean).join('; ')})` : state
 }
 
 export function addRunsCommands(program: Command): void {

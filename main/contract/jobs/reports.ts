@@ -36,6 +36,12 @@ export type DraftFacts = Omit<ReportFacts, 'run'> & {
   readonly run: Omit<RunFacts, 'account'> | null
 }
 
+interface ReportedRun {
+  readonly folderPath: string
+  /** What only the workspace knows: why the run is out of date now. */
+  readonly outOfDate?: readonly string[]
+}
+
 export interface ReportJobs {
   /** The facts that the data give, and the pictures that they still lack. */
   'reports.gather': (input: { folderPath: string; datasetPath: string; source: ReportSource }) => {
@@ -54,14 +60,17 @@ export interface ReportJobs {
   'reports.storeFacts': (input: { folderPath: string; facts: DraftFacts }) => void
   /** Each of these reads results.json and report.json in `folderPath`. */
   'reports.facts': (input: { folderPath: string }) => ReportFacts
-  'reports.write': (input: { folderPath: string; reportPath: string }) => void
+  'reports.write': (input: ReportedRun & { reportPath: string }) => void
+  /** Makes an exported folder say why its results are out of date, if they are. Gives any file that it adds. */
+  'reports.markOutOfDate': (input: Required<ReportedRun>) => string[]
   /** Writes every `of`th file from the `share`th, so that workers can divide them. */
-  'reports.export': (input: {
-    folderPath: string
-    outPath: string
-    share: number
-    of: number
-  }) => string[]
+  'reports.export': (
+    input: ReportedRun & {
+      outPath: string
+      share: number
+      of: number
+    },
+  ) => string[]
   'reports.exportOne': (input: { folderPath: string; exhibit: string; outPath: string }) => void
   'reports.saveFigure': (input: { svg: string; outPath: string }) => void
 }

@@ -3,8 +3,10 @@ import { join } from 'node:path'
 import { InputError } from '../../contract/errors'
 import type { JobInput } from '../../contract/jobs'
 import type { ReportJobs } from '../../contract/jobs/reports'
+import { outOfDateFileName } from '../../contract/out-of-date'
 import { captionsFileName, reportFiles } from '../../contract/report'
 import { findColumn, readTable, writeTable } from '../../formats/table'
+import { writeAtomically } from '../../formats/write-atomically'
 import { exhibitsOf, type ReportDocument } from '../../report/document'
 import type { Exhibit } from '../../report/figures/figure'
 import { spreadsheetOf } from '../../report/figures/tables/table'
@@ -15,15 +17,41 @@ import { saveFigure } from './figure-files'
 import { readFacts, readResults } from './stored'
 import { writeDocument } from './write-document'
 
-async function reportIn(folderPath: string): Promise<ReportDocument> {
-  return studyReport(await readResults(folderPath), await readFacts({ folderPath }))
+async function reportIn(
+  folderPath: string,
+  outOfDate?: readonly string[],
+): Promise<ReportDocument> {
+  const facts = await readFacts({ folderPath })
+  return studyReport(await readResults(folderPath), outOfDate ? { ...facts, outOfDate } : facts)
 }
 
 export async function writeReport({
   folderPath,
   reportPath,
+  outOfDate,
 }: JobInput<'reports.write'>): Promise<void> {
-  await writeDocument(reportPath, await reportIn(folderPath))
+  await writeDocument(reportPath, await reportIn(folderPath, outOfDate))
+}
+
+/** Writes the notices to a file of their own or, with none, removes that of an earlier export. */
+async function writeNotices(outPath: string, notices: readonly string[] = []): Promise<string[]> {
+  const path = join(outPath, outOfDateFileName)
+  await (notices.length > 0
+    ? writeAtomically(path, `${notices.join('\n')}\n`)
+    : rm(path, { force: true }))
+  return notices.length > 0 ? [path] : []
+}
+
+export async function markOutOfDate({
+  folderPath,
+  outOfDate,
+}: JobInput<'reports.markOutOfDate'>): Promise<string[]> {
+  if (outOfDate.length > 0) {
+    const facts = { ...(await readFacts({ folderPath })), outOfDate }
+    await writeAtomically(join(folderPath, reportFiles.facts), JSON.stringify(facts))
+    await writeReport({ folderPath, reportPath: join(folderPath, reportFiles.report) })
+  }
+  return writeNotices(folderPath, outOfDate)
 }
 
 const formatsOf = { figure: ['svg', 'png'], table: ['csv', 'xlsx'] }
@@ -44,16 +72,16 @@ async function removeOutdated(outPath: string, stems: readonly string[]): Promis
 }
 
 export const exportAll: Job<ReportJobs['reports.export']> = async (
-  { folderPath, outPath, share, of },
+  { folderPath, outPath, outOfDate, share, of },
   progress,
 ) => {
-  const report = await reportIn(folderPath)
+  const report = await reportIn(folderPath, outOfDate)
   const { figures, tables } = exhibitsOf(report)
   const captions = Object.entries({ Figure: figures, Table: tables }).flatMap(([kind, exhibits]) =>
     exhibits.map((own, n) => [
       `${kind} ${n + 1}`,
       own.title,
-      own.caption,
+      report.outOfDate?.length ? `Out of date. ${own.caption}` : own.caption,
       stemOf(kind.toLowerCase(), n, own),
     ]),
   )
@@ -71,6 +99,7 @@ export const exportAll: Job<ReportJobs['reports.export']> = async (
       )
       const header = ['Number', 'Title', 'Caption', 'File']
       await writeTable(path(captionsFileName), { header, rows: captions })
+      written.push(...(await writeNotices(outPath, report.outOfDate)))
     },
     ...figures.map((figure, n) => async () => {
       const svg = svgOf(figure)

@@ -7,6 +7,7 @@ export const reportJobs: JobTable<ReportJobs> = {
   'reports.storeFacts': async () => (await import('./stored')).storeFacts,
   'reports.facts': async () => (await import('./stored')).readFacts,
   'reports.write': async () => (await import('./exports')).writeReport,
+  'reports.markOutOfDate': async () => (await import('./exports')).markOutOfDate,
   'reports.export': async () => (await import('./exports')).exportAll,
   'reports.exportOne': async () => (await import('./exports')).exportOne,
   'reports.saveFigure': async () => (await import('./figure-files')).saveFigure,

@@ -1,3 +1,4 @@
+import { hasOlderMethod, olderMethodNotice } from '../../contract/out-of-date'
 import type { ReportFacts } from '../../contract/report'
 import type { Results } from '../../contract/results'
 import { type Block, exhibitsOf, type Part, type ReportDocument } from '../document'
@@ -156,6 +157,7 @@ export function studyReport(results: Results, facts: ReportFacts): ReportDocumen
   const report = {
     title: name,
     subtitle: `${run ? `Run ${run.id} on the cohort` : 'Trained on'} "${source}", ${createdAt.slice(0, 10)}. For research, not for diagnosis.`,
+    outOfDate: facts.outOfDate ?? (hasOlderMethod(results) ? [olderMethodNotice] : []),
     notices: noticesOf(facts),
     parts,
   }

@@ -1,9 +1,10 @@
-import { access } from 'node:fs/promises'
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { reportCalls, ResultsSource } from '../../contract/api/reports'
 import { InputError } from '../../contract/errors'
-import { reportFiles } from '../../contract/report'
+import { outOfDateReportName, reportFiles } from '../../contract/report'
 import type { Context, Handlers } from '../context'
+import { outOfDateNotices } from '../studies/out-of-date'
 import { finishedRun } from '../studies/run-folder'
 
 async function folderOf(context: Context, { id, path }: ResultsSource): Promise<string> {
@@ -13,22 +14,40 @@ async function folderOf(context: Context, { id, path }: ResultsSource): Promise<
   return context.workspace().runPath(id)
 }
 
+/** A folder of results has no cohort to be compared with, and says for itself what it knows. */
+async function noticesOf(
+  context: Context,
+  { id, path }: ResultsSource,
+): Promise<string[] | undefined> {
+  return path === undefined && id !== undefined ? outOfDateNotices(context, id) : undefined
+}
+
 export const reportHandlers: Handlers<typeof reportCalls> = {
   'reports.facts': async (context, source) =>
     context.run('reports.facts', { folderPath: await folderOf(context, source) }),
   'reports.locate': async (context, source) => {
     const folderPath = await folderOf(context, source)
-    const reportPath = join(folderPath, reportFiles.report)
-    await access(reportPath).catch(() => context.run('reports.write', { folderPath, reportPath }))
+    const outOfDate = await noticesOf(context, source)
+    const reportPath = join(
+      folderPath,
+      outOfDate?.length ? outOfDateReportName : reportFiles.report,
+    )
+    if (outOfDate?.length || !existsSync(reportPath))
+      await context.run('reports.write', { folderPath, reportPath, outOfDate })
     return { reportPath }
   },
   'reports.export': async (context, { outPath, ...source }) => {
     const folderPath = await folderOf(context, source)
+    const outOfDate = await noticesOf(context, source)
     const of = Math.min(4, context.session.workerCount)
     const shares = Array.from({ length: of }, (_, share) =>
-      context.run('reports.export', { folderPath, outPath, share, of }, (done, total) => {
-        if (share === 0) context.progress('Exporting', done, total)
-      }),
+      context.run(
+        'reports.export',
+        { folderPath, outPath, outOfDate, share, of },
+        (done, total) => {
+          if (share === 0) context.progress('Exporting', done, total)
+        },
+      ),
     )
     return (await Promise.all(shares)).flat().sort()
   },

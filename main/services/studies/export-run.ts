@@ -2,14 +2,16 @@ import { existsSync } from 'node:fs'
 import { copyFile, readdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { InputError } from '../../contract/errors'
+import { outOfDateReportName } from '../../contract/report'
 import { runFiles } from '../../contract/run'
 import { holdsRun, noteOutdatedFigures } from '../analysis/results-folder'
 import type { Context } from '../context'
 import { makeFolder } from '../workspace/opening'
+import { outOfDateNotices } from './out-of-date'
 import { finishedRun } from './run-folder'
 
 /** These mean something only inside the workspace. */
-const internal: readonly string[] = [runFiles.plan, runFiles.account]
+const internal: readonly string[] = [runFiles.plan, runFiles.account, outOfDateReportName]
 
 /** A user's own files often have these names. They are replaced only as part of an earlier export. */
 const commonNames = [runFiles.study, runFiles.features]
@@ -35,5 +37,8 @@ export async function exportRun(context: Context, id: number, outPath: string): 
     .map(({ name }) => name)
   for (const name of names) await copyFile(join(workspace.runPath(id), name), join(outPath, name))
   noteOutdatedFigures(context, outPath)
-  return names.map((name) => join(outPath, name))
+  const outOfDate = await outOfDateNotices(context, id)
+  for (const notice of outOfDate) context.note(notice)
+  const added = await context.run('reports.markOutOfDate', { folderPath: outPath, outOfDate })
+  return [...names.map((name) => join(outPath, name)), ...added]
 }

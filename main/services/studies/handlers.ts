@@ -12,10 +12,10 @@ import { removeModelsHoldingRows } from '../models/library'
 import { carryOut } from './carry-out'
 import { createDemo } from './demo'
 import { exportRun, prepareRunFolder } from './export-run'
+import { stalenessOf } from './out-of-date'
 import { planStudy, problemsOfRun, refuseProblems, runnablePlan } from './plan'
 import { previewPlan } from './preview'
 import { finishedRun, readRunFile, runDetails } from './run-folder'
-import { stalenessOf } from './run-inputs'
 
 export const studyHandlers: Handlers<typeof studyCalls> = {
   'studies.templates': ({ run, session }) =>
@@ -51,8 +51,7 @@ export const studyHandlers: Handlers<typeof studyCalls> = {
   },
   'runs.list': (context) => listRuns(context.workspace().db),
   'runs.get': (context, { id }) => runDetails(context.workspace(), id),
-  'runs.staleness': async (context, { id }) =>
-    stalenessOf(context, id, await readRunFile(context.workspace(), id, 'plan')),
+  'runs.staleness': (context, { id }) => stalenessOf(context, id),
   'runs.features': async (context, { id }) => {
     const workspace = context.workspace()
     await finishedRun(workspace, id)

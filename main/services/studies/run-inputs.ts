@@ -77,7 +77,7 @@ const differ = (a?: readonly unknown[], b?: readonly unknown[]): boolean =>
   JSON.stringify(a) !== JSON.stringify(b) && keysOf(a).join() !== keysOf(b).join()
 
 /** Compares what a run read with what the same study would read now. */
-export async function stalenessOf(
+export async function cohortChangesOf(
   context: Context,
   runId: number,
   plan: RunPlan,

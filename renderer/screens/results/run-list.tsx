@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { isOutOfDate } from '../../../main/contract/out-of-date'
 import type { RunSummary, Staleness } from '../../../main/contract/run'
 import { estimateText } from '../../../main/report/figures/text'
 import { useCall } from '../../api/hooks'
@@ -9,16 +10,10 @@ import { ItemList } from '../../components/item-list'
 
 export const metricNames = { auc: 'AUC', 'c-index': 'C-index' }
 
-/** How the cohort has changed since a finished run; undefined if it has not. */
-export function useStaleness(
-  { id, state, cohortId }: RunSummary,
-  waiting = false,
-): Staleness | undefined {
-  const input = state === 'done' && cohortId !== null ? { id } : null
-  const { data } = useCall('runs.staleness', input, { waiting })
-  return data && data.changed.length + data.added.length + data.removed.length > 0
-    ? data
-    : undefined
+/** What has changed since a finished run; undefined if it is up to date. */
+export function useStaleness({ id, state }: RunSummary, waiting = false): Staleness | undefined {
+  const { data } = useCall('runs.staleness', state === 'done' ? { id } : null, { waiting })
+  return data && isOutOfDate(data) ? data : undefined
 }
 
 const marks = {

@@ -31,21 +31,27 @@ function OutOfDate({ run }: { run: RunDetails }): ReactNode {
   const stale = useStaleness(run)
   const { mutate, isPending } = useWork((cohort: number) => startRun(run.study, cohort))
   const { cohortId } = run
-  if (!stale || cohortId === null) return null
+  if (!stale) return null
   const changes = (['changed', 'added', 'removed'] as const)
     .filter((how) => stale[how].length > 0)
     .map(
       (how) =>
         `${stale[how].length > mostNamed ? counted(stale[how].length, 'patient') : stale[how].join(', ')} ${how}`,
     )
-  const action = (
+  const reasons = [
+    ...(stale.olderMethod
+      ? ['its intervals and verdict came from an older method, which could claim too much']
+      : []),
+    ...changes,
+  ]
+  const action = cohortId !== null && (
     <Button icon={RefreshCw} isPending={isPending} onPress={() => mutate(cohortId)}>
       Bring up to date
     </Button>
   )
   return (
     <Notice tone="warning" action={action}>
-      Out of date: {changes.join('; ')}. A new run measures only what is new, and this one is kept.
+      Out of date: {reasons.join('; ')}. A new run measures only what is new, and this one is kept.
     </Notice>
   )
 }
@@ -95,12 +101,18 @@ export function RunView({ run, runs, tab, onTab }: RunViewProps): ReactNode {
       ({ text, exams }) => `${text} (${counted(exams, 'exam')})`,
     ),
   ]
+  const reference = results.reference?.variables.length
+    ? [
+        { ...results.reference.alone, name: 'reference' },
+        { ...results.reference.withFeatures, name: 'reference plus features' },
+      ]
+    : []
   const summary = (
     <>
       <Headline
         metric={metricName(results.cohort)}
         estimate={results.headline}
-        baselines={results.baselines}
+        baselines={[...results.baselines, ...reference]}
         question={study.question}
       >
         <p>{results.verdict}</p>

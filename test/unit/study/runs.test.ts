@@ -133,6 +133,8 @@ test('perfusion maps and frames are measured, and the run is stale when the outl
   rows[1].flair = await write('another', head(333, 100))
   await importRows()
   expect(await invoke('runs.staleness', { id })).toMatchObject({ changed: ['P1'] })
+  const { reportPath } = await invoke('reports.locate', { id })
+  expect(readFileSync(reportPath, 'utf8')).toMatch(/out of date: .*\(patients changed: 1\)/)
 })
 
 test("the manual's example study runs", async () => {

@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { unzipSync } from 'fflate'
 import { expect, test } from 'vitest'
@@ -27,8 +27,16 @@ test('a version 1 workspace opens whole, and its run can be read and repeated', 
     editedLabels(2),
   ])
   expect(await invoke('models.inspect', { modelId: 1 })).toMatchObject({ classes: ['A', 'B'] })
-  expect(await invoke('runs.staleness', { id: 1 })).toEqual({ changed: [], added: [], removed: [] })
+  const unchanged = { changed: [], added: [], removed: [] }
+  expect(await invoke('runs.staleness', { id: 1 })).toEqual({ ...unchanged, olderMethod: true })
+  const exported = (name) => readFileSync(join(outPath, name), 'utf8')
   expect(await invoke('reports.export', { id: 1, outPath })).toContain(join(outPath, 'report.html'))
+  expect(exported('captions.csv')).toContain('Out of date.')
+  expect(await invoke('runs.export', { id: 1, outPath })).toContain(
+    join(outPath, 'OUT-OF-DATE.txt'),
+  )
+  for (const name of ['report.html', 'report.json', 'OUT-OF-DATE.txt'])
+    expect(exported(name)).toMatch(/out of date: .* older method/)
 
   const { results } = await invoke('runs.get', { id: 1 })
   await invoke('workspace.reclaim', { cache: true })
@@ -38,5 +46,9 @@ test('a version 1 workspace opens whole, and its run can be read and repeated', 
   expect(repeated.results.headline).toMatchObject(score)
   expect(repeated.results.headline.low).toBeLessThan(low)
   expect(repeated.results.headline.high).toBeGreaterThanOrEqual(high)
+  expect(await invoke('runs.staleness', { id: 2 })).toEqual(unchanged)
+  await invoke('runs.export', { id: 2, outPath })
+  expect(exported('report.html')).not.toContain('out of date')
+  expect(existsSync(join(outPath, 'OUT-OF-DATE.txt'))).toBe(false)
   expect(await invoke('runs.features', { id: 2 })).toEqual(await invoke('runs.features', { id: 1 }))
 })

@@ -1,0 +1,25 @@
+import { changedCohortNotice, hasOlderMethod, olderMethodNotice } from '../../contract/out-of-date'
+import type { Staleness } from '../../contract/run'
+import { requireRun } from '../../store/queries/runs'
+import type { Context } from '../context'
+import { readRunFile } from './run-folder'
+import { cohortChangesOf } from './run-inputs'
+
+/** A run whose cohort was deleted has nothing to be compared with, but its method can still be old. */
+export async function stalenessOf(context: Context, id: number): Promise<Staleness> {
+  const workspace = context.workspace()
+  const { cohortId } = await requireRun(workspace.db, id)
+  const changes =
+    cohortId === null
+      ? { changed: [], added: [], removed: [] }
+      : await cohortChangesOf(context, id, await readRunFile(workspace, id, 'plan'))
+  const results = await readRunFile(workspace, id, 'results')
+  return hasOlderMethod(results) ? { ...changes, olderMethod: true } : changes
+}
+
+/** Why a run is out of date, in sentences for its report. Empty if it is not. */
+export async function outOfDateNotices(context: Context, id: number): Promise<string[]> {
+  const staleness = await stalenessOf(context, id)
+  const notices = [staleness.olderMethod && olderMethodNotice, changedCohortNotice(staleness)]
+  return notices.filter((notice) => typeof notice === 'string')
+}
