@@ -3,16 +3,17 @@ import type { CallInput, Invoke } from '../contract/api'
 import type { FolderOptions, FolderPreview, PreviewImage, PreviewRow } from '../contract/folder'
 import type { LabelNaming } from '../contract/labels'
 import { absolutePath } from './arguments'
+import { effectLines, type ImportFlags, resultLine } from './import-lines'
 import { aligned } from './in-workspace'
 import { worded } from './wording'
 
-export interface FolderFlags extends Partial<
-  Pick<FolderOptions, 'acceptUnsure' | 'duplicates' | 'patientsFrom' | 'ids'>
-> {
+export interface FolderFlags
+  extends
+    ImportFlags,
+    Partial<Pick<FolderOptions, 'acceptUnsure' | 'duplicates' | 'patientsFrom' | 'ids'>> {
   readonly rules?: string
   readonly choose?: FolderOptions['choices']
   readonly saveRules?: boolean
-  readonly key?: string
   readonly skipDamaged?: boolean
   readonly cohort?: string
   readonly labels?: LabelNaming
@@ -63,7 +64,6 @@ export function addScanOptions(command: Command): Command {
 export function addFolderOptions(command: Command): Command {
   return addScanOptions(command.optionsGroup('For a folder:'))
     .option('--save-rules', 'keep the rules of --rules in the workspace')
-    .option('--key <file>', 'the CSV file that keeps each id with its pseudonym', absolutePath)
     .option('--skip-damaged', 'leave out images that cannot be read, rather than import nothing')
 }
 
@@ -128,17 +128,16 @@ export async function importFolder(
   invoke: Invoke,
   path: string,
   flags: FolderFlags,
+  dryRun: boolean,
 ): Promise<string[]> {
-  const { key: keyPath, skipDamaged, labels } = flags
-  const input = { ...scanInput(path, flags), cohort: flags.cohort, keyPath, skipDamaged, labels }
-  const { cohort, changes } = await invoke('imaging.importFolder', input)
+  const { cohort, key: keyPath, skipDamaged, labels, yes } = flags
+  const input = { ...scanInput(path, flags), cohort, keyPath, skipDamaged, labels, yes }
+  if (dryRun) {
+    const grid = await scanFolder(invoke, path, flags)
+    return [...grid, ...effectLines(await invoke('imaging.previewImport', input))]
+  }
+  const result = await invoke('imaging.importFolder', input)
   if (flags.saveRules && flags.rules)
     await invoke('imaging.saveSequenceRules', { rulesPath: flags.rules })
-  const { patients, exams, scans, replacedScans, segmentations } = changes
-  const counts = Object.entries({ patients, exams, scans: scans + replacedScans, segmentations })
-  if (counts.every(([, count]) => count === 0))
-    return [`The cohort ${cohort.name} had all of this already.`]
-  return [
-    `Added to the cohort ${cohort.name}: ${counts.map(([what, count]) => `${what} ${count}`).join(', ')}.`,
-  ]
+  return [resultLine(result)]
 }

@@ -1,8 +1,9 @@
 import { type Command, Option } from 'commander'
 import type { CallInput, Invoke } from '../contract/api'
-import { type ImportResult, tableImport, type TablePreview } from '../contract/table-import'
+import { tableImport, type TablePreview } from '../contract/table-import'
 import type { SurvivalColumns } from '../contract/tables'
 import { commaList } from './arguments'
+import { effectLines, resultLine } from './import-lines'
 import { aligned } from './in-workspace'
 import { addSurvivalOptions, addTableOptions, survivalColumnsOf } from './table-options'
 import { worded } from './wording'
@@ -26,6 +27,7 @@ export function addTableImportOptions(command: Command): void {
     )
     .addOption(new Option('--kind <kind>', help('kind')).choices(['clinical', 'features']))
     .option('--skip <columns>', help('skip'), commaList)
+    .option('--keep <columns>', help('keep'), commaList)
     .option('--categories <columns>', help('categories'), commaList)
     .option('--numbers <columns>', help('numbers'), commaList)
     .option('--replace-edits', help('replaceEdits'))
@@ -74,26 +76,6 @@ function previewLines({
   ]
 }
 
-const changeNames: Record<keyof ImportResult['changes'], string> = {
-  patients: 'new patients',
-  exams: 'new exams',
-  scans: 'new scans',
-  replacedScans: 'replaced scans',
-  segmentations: 'new segmentations',
-  renamedSegmentations: 'segmentations with new label names',
-  values: 'new values',
-  replacedValues: 'replaced values',
-  featureRows: 'rows of features',
-}
-
-function changeLine(cohort: string, changes: ImportResult['changes']): string {
-  const parts = Object.entries(changeNames).flatMap(([key, name]) => {
-    const count = changes[key as keyof typeof changeNames]
-    return count ? [`${name} ${count}`] : []
-  })
-  return `Cohort ${cohort}: ${parts.join(', ') || 'nothing changed'}.`
-}
-
 export async function importTable(
   invoke: Invoke,
   path: string,
@@ -101,10 +83,10 @@ export async function importTable(
   dryRun: boolean,
 ): Promise<string[]> {
   const settings = settingsOf(path, options)
-  if (dryRun) return previewLines(await invoke('tables.preview', settings))
-  const { cohort, changes, preview } = await invoke('tables.import', settings)
-  return [
-    `Read ${preview.rowCount} rows with ${preview.patientCount} ids.`,
-    changeLine(cohort.name, changes),
-  ]
+  if (dryRun) {
+    const preview = await invoke('tables.preview', settings)
+    return [...previewLines(preview), ...effectLines(preview.effects)]
+  }
+  const { preview, ...result } = await invoke('tables.import', settings)
+  return [`Read ${preview.rowCount} rows with ${preview.patientCount} ids.`, resultLine(result)]
 }

@@ -124,6 +124,14 @@ export const defaultExamName = 'baseline'
 /** Whether a patient's code is one that Gyrus made to hide their id. */
 export const isPseudonym = (code: string): boolean => /^P-[0-9A-F]{12}$/.test(code)
 
+/** What a cohort remembers of its pseudonyms, so that a later import finds the same people. */
+export interface Pseudonymisation {
+  /** They are listed in a key, or derived from the source, or were made before this was recorded. */
+  readonly by: 'key' | 'id' | 'id and birth date' | 'unknown'
+  /** One-way. Null with no key, and from the deletion of a patient until the key is next given. */
+  readonly keyFingerprint: string | null
+}
+
 /** One change to a clinical value, made by hand or by a later table. */
 export interface Edit {
   readonly examId: number | null

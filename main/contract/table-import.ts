@@ -1,7 +1,6 @@
 import * as z from 'zod'
-import { labelNaming } from '../engine/image/labels'
 import { pathToRead } from './api/paths'
-import type { CohortName, SurvivalRecord, Value, Variable } from './cohort'
+import { type ImportResult, importSettings } from './import'
 import type { Note } from './messages'
 import {
   type ColumnType,
@@ -11,11 +10,6 @@ import {
   tableOptions,
 } from './tables'
 
-export const cohortChoice = z
-  .union([z.int(), z.string().trim().min(1).max(200)])
-  .optional()
-  .describe("A cohort's name or id. By default, the workspace's only cohort.")
-
 export const mainEndpoint = 'overall'
 
 const endpoint = survivalColumns.extend({
@@ -24,7 +18,7 @@ const endpoint = survivalColumns.extend({
 
 export const tableImport = tableOptions.extend({
   path: pathToRead.describe('A CSV, TSV or XLSX file.'),
-  cohort: cohortChoice,
+  ...importSettings.shape,
   id: z.string().optional().describe('The column of patient ids. By default it is recognised.'),
   exam: z
     .string()
@@ -41,9 +35,6 @@ export const tableImport = tableOptions.extend({
     .describe(
       "A variable of the cohort that holds the table's ids, where those are not the patients' own.",
     ),
-  keyPath: pathToRead
-    .optional()
-    .describe('The key of a cohort with pseudonyms, to join a table that has the original ids.'),
   unmatched: z
     .enum(['add', 'skip'])
     .optional()
@@ -63,6 +54,10 @@ export const tableImport = tableOptions.extend({
       'Whether columns of numbers are clinical variables or features. By default, 50 or more that make up most of the table are features.',
     ),
   skip: z.array(z.string()).default([]).describe('Columns to leave out.'),
+  keep: z
+    .array(z.string())
+    .default([])
+    .describe('Columns to store in a pseudonymised cohort, though they could single out a person.'),
   categories: z
     .array(z.string())
     .default([])
@@ -77,7 +72,6 @@ export const tableImport = tableOptions.extend({
     .describe(
       'The survival endpoints. By default they are recognised; so are the columns of one that names none.',
     ),
-  labels: labelNaming.optional(),
   replaceEdits: z
     .boolean()
     .default(false)
@@ -98,6 +92,7 @@ export type ColumnUse =
   | 'feature'
   /** The rest are left out. */
   | 'identifying'
+  | 'personal'
   | 'date'
   | 'skipped'
 
@@ -141,55 +136,6 @@ export interface TablePreview {
   readonly notes: readonly Note[]
 }
 
-/** One patient's row, or one exam's. */
-export interface PlannedRow {
-  readonly patient: string
-  readonly exam: string | null
-  readonly values: readonly (Value | null)[]
-  readonly survival: readonly (SurvivalRecord | null)[]
-  readonly features: Float64Array
-  readonly scans: readonly { readonly sequence: string; readonly path: string }[]
-  readonly masks: readonly {
-    readonly kind: 'tumour' | 'brain'
-    readonly reader: string
-    readonly path: string
-  }[]
-}
-
-/** What a table would put in the workspace. */
-export interface ImportPlan {
-  readonly variables: readonly Variable[]
-  readonly endpoints: readonly string[]
-  readonly featureNames: readonly string[]
-  /** Columns with no value, which make no variable but clear what the table gave before. */
-  readonly emptyNames: readonly string[]
-  /** Whether exams are named by their days from the patient's first date in this table. */
-  readonly examsByDate: boolean
-  readonly rows: readonly PlannedRow[]
-}
-
-export interface ImportResult {
-  readonly cohort: CohortName
+export interface TableImportResult extends ImportResult {
   readonly preview: TablePreview
-  /** The codes of the patients whom this table gave. The cohort may hold others. */
-  readonly patients: readonly string[]
-  /** The exams that a manifest lists for those to whom it gave images. */
-  readonly exams: readonly { readonly patient: string; readonly exam: string }[]
-  /** How many of each were new or changed. All are 0 for a table that was imported before. */
-  readonly changes: Readonly<
-    Record<
-      | 'patients'
-      | 'exams'
-      | 'scans'
-      | 'replacedScans'
-      | 'segmentations'
-      | 'renamedSegmentations'
-      | 'values'
-      | 'replacedValues'
-      | 'featureRows',
-      number
-    >
-  >
-  /** Exams whose files could not be read. The others were imported. */
-  readonly failures: readonly { readonly subject: string; readonly message: string }[]
 }

@@ -61,3 +61,12 @@ export function within(path: string, note: Message): Message {
   )
   return { ...note, remedies }
 }
+
+/** The first few of many, for a message. */
+export function someOf(items: Iterable<string>, most = 15): string {
+  const all = [...items]
+  const shown = all
+    .slice(0, most)
+    .map((item) => (item.length > 60 ? `${item.slice(0, 60)}…` : item))
+  return (shown.join(', ') || 'none') + (all.length > most ? ` and ${all.length - most} more` : '')
+}

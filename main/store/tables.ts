@@ -1,4 +1,5 @@
 import type { Generated, Kysely } from 'kysely'
+import type { Pseudonymisation } from '../contract/cohort'
 
 /** JSON text. */
 type Json = string
@@ -15,7 +16,14 @@ interface Owned {
 
 /** The tables after the last migration, where each is explained. */
 export interface Tables {
-  cohorts: { id: Generated<number>; name: string; parentId: number | null; filter: Json | null }
+  cohorts: {
+    id: Generated<number>
+    name: string
+    parentId: number | null
+    filter: Json | null
+    pseudonymisedBy: Pseudonymisation['by'] | null
+    keyFingerprint: string | null
+  }
   patients: { id: Generated<number>; cohortId: number; code: string }
   members: { cohortId: number; patientId: number; exclusion: string | null }
   exams: { id: Generated<number>; patientId: number; name: string; position: number }

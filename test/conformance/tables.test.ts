@@ -83,7 +83,8 @@ describe.skipIf(noReferenceData)(
         ['11', '21'].map((visit) => exams.filter(({ name }) => name === visit).length),
       ).toEqual([611, 60])
       expect(preview.endpoints[0]).toMatchObject({
-        events: 644,
+        // Of 630 patients. The table's 671 rows count those with two exams twice.
+        events: 603,
         censored: 27,
         dropped: 0,
         coding: { length: 4 },

@@ -28,7 +28,7 @@ test('real patients go from a manifest to results that equal the command line, a
   await app.createWorkspace(join(folder, 'workspace'))
 
   await app.drop(page.getByText('Drop a folder or a table here'), manifest)
-  await expect(page.getByRole('dialog')).toContainText('Events: 16. Censored: 3.')
+  await expect(page.getByRole('dialog')).toContainText('Patients with the event: 16. Censored: 3.')
   await confirmImport(page)
   await expect(page.getByText('24 patients', { exact: true })).toBeVisible()
   await button(page, 'Name the labels…').click()

@@ -4,7 +4,8 @@ import type { Command } from 'commander'
 import { InputError } from '../../contract/errors'
 import { absolutePath } from '../arguments'
 import { namingOf } from '../cohort-arguments'
-import { addFolderOptions, type FolderFlags, importFolder, scanFolder } from '../folder-options'
+import { addFolderOptions, type FolderFlags, importFolder } from '../folder-options'
+import { addImportFlags } from '../import-lines'
 import { addTableImportOptions, importTable, type TableImportOptions } from '../import-table'
 import { cohortCommand, printLines, type WorkspaceOptions } from '../in-workspace'
 import { withServices } from '../with-services'
@@ -23,12 +24,18 @@ export function addImportCommand(program: Command): void {
       'name the labels: brats, brats-2023, or 1=necrosis,2=oedema',
       namingOf,
     )
-  addTableImportOptions(command)
+  addTableImportOptions(addImportFlags(command))
   addFolderOptions(command)
   command.action((source: string, options: Options) => {
     const path = absolutePath(source)
     const { workspace, dryRun = false } = options
     if (!existsSync(path)) throw new InputError(`${path} does not exist. Check the path.`)
+    if (options.ids === 'pseudonyms' && !options.key && !statSync(path).isDirectory()) {
+      throw new InputError("A table's patients get pseudonyms only with a key to keep them in.", {
+        action: 'Name a new or an earlier key',
+        setting: 'keyPath',
+      })
+    }
     return withServices(command, async (invoke) => {
       if (!dryRun || existsSync(join(workspace, 'workspace.sqlite')))
         await invoke('workspace.create', { path: workspace })
@@ -36,7 +43,7 @@ export function addImportCommand(program: Command): void {
         return printLines(
           await importTable(invoke, path, { ...options, keyPath: options.key }, dryRun),
         )
-      printLines(await (dryRun ? scanFolder : importFolder)(invoke, path, options))
+      printLines(await importFolder(invoke, path, options, dryRun))
       const tables = readdirSync(path).filter((name) => /\.(csv|tsv|xlsx)$/i.test(name))
       if (tables.length > 0)
         console.error(

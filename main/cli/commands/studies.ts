@@ -2,9 +2,10 @@ import { join } from 'node:path'
 import type { Command } from 'commander'
 import type { CallInput, Invoke } from '../../contract/api'
 import { InputError } from '../../contract/errors'
-import type { ImportResult } from '../../contract/table-import'
+import type { ImportResult } from '../../contract/import'
 import { absolutePath, type GlobalOptions, wholeNumber } from '../arguments'
 import { keepHeapSmall } from '../heap-growth'
+import { addImportFlags, type ImportFlags } from '../import-lines'
 import {
   aligned,
   cohortCommand,
@@ -17,7 +18,7 @@ import { withServices } from '../with-services'
 import { worded } from '../wording'
 import { addRunsCommands, exportLines } from './runs'
 
-interface RunOptions extends StudyOptions, WorkspaceOptions {
+interface RunOptions extends StudyOptions, WorkspaceOptions, ImportFlags {
   readonly manifest?: string
   readonly out: string
 }
@@ -112,9 +113,13 @@ function addInit(program: Command): void {
 /** A command that takes a study, with the options of `run`. */
 export function runCommand(parent: Command, usage: string, description: string): Command {
   return addStudyOptions(
-    cohortCommand(parent, usage, description)
-      .option('--manifest <file>', 'import this table of patients first', absolutePath)
-      .requiredOption('--out <dir>', 'the folder for the results', absolutePath),
+    addImportFlags(
+      cohortCommand(parent, usage, description).option(
+        '--manifest <file>',
+        'import this table of patients first',
+        absolutePath,
+      ),
+    ).requiredOption('--out <dir>', 'the folder for the results', absolutePath),
   )
 }
 
@@ -126,13 +131,13 @@ export async function runRequestOf(
 ): Promise<CallInput<'runs.start'>> {
   keepHeapSmall()
   const options = command.optsWithGlobals<RunOptions>()
-  const { manifest, workspace, cohort, out } = options
+  const { manifest, workspace, cohort, out, key: keyPath, yes } = options
   const study = await chosenStudy(invoke, source, options)
   const sourcePaths = [absolutePath(source), ...(manifest ? [manifest] : [])]
   await invoke('runs.prepareExport', { outPath: out, sourcePaths })
   await invoke(manifest ? 'workspace.create' : 'workspace.open', { path: workspace })
   if (!manifest) return { study, cohort }
-  const imported = await invoke('cohorts.importManifest', { path: manifest, cohort })
+  const imported = await invoke('cohorts.importManifest', { path: manifest, cohort, keyPath, yes })
   return { study, cohort: imported.cohort.id, selection: selectionOf(imported) }
 }
 

@@ -2,10 +2,10 @@ import * as z from 'zod'
 import type { CohortName, Edit, Patient } from '../cohort'
 import { condition } from '../cohort-filter'
 import type { CohortListing } from '../cohort-listing'
+import { cohortChoice, type ImportEffects } from '../import'
 import { labelNaming } from '../labels'
 import {
-  cohortChoice,
-  type ImportResult,
+  type TableImportResult,
   mainEndpoint,
   tableImport,
   type TablePreview,
@@ -42,10 +42,12 @@ export type MaskFormat = z.output<typeof maskFormat>
 
 export const cohortCalls = {
   /** What importing a manifest, a clinical table or a feature table would do. Changes nothing. */
-  'tables.preview': call(tableImport).returns<TablePreview>(),
-  'tables.import': call(tableImport, 'Importing a table').returns<ImportResult>(),
+  'tables.preview': call(tableImport).returns<TablePreview & { effects: ImportEffects }>(),
+  /** The names of a workbook's sheets. */
+  'tables.sheets': call(tableImport.pick({ path: true })).returns<string[]>(),
+  'tables.import': call(tableImport, 'Importing a table').returns<TableImportResult>(),
   /** As `tables.import`, but refuses a table that names no images. */
-  'cohorts.importManifest': call(tableImport, 'Importing a manifest').returns<ImportResult>(),
+  'cohorts.importManifest': call(tableImport, 'Importing a manifest').returns<TableImportResult>(),
   'cohorts.list': call(z.strictObject({})).returns<CohortSummary[]>(),
   'cohorts.listing': call(ofCohort).returns<CohortListing>(),
   'cohorts.patient': call(ofPatient).returns<Patient>(),

@@ -1,10 +1,9 @@
 import * as z from 'zod'
 import { labelNaming } from '../../engine/image/labels'
 import { maskPlacement } from '../../engine/image/mask-grid'
-import type { CohortName } from '../cohort'
 import { folderOptions, type FolderPreview, type SequenceRule } from '../folder'
 import type { Conversion } from '../jobs/imaging'
-import { cohortChoice } from '../table-import'
+import { type ImportEffects, type ImportResult, importSettings } from '../import'
 import { call } from './call'
 import { fileToWrite, pathToRead } from './paths'
 
@@ -33,13 +32,7 @@ const conversion = z.strictObject({
 export type ConversionRequest = z.output<typeof conversion>
 
 const folderImport = folderOptions.extend({
-  cohort: cohortChoice,
-  labels: labelNaming.optional(),
-  keyPath: fileToWrite
-    .optional()
-    .describe(
-      'A table, outside the workspace, that keeps each id with its pseudonym. It is read and added to.',
-    ),
+  ...importSettings.shape,
   skipDamaged: z
     .boolean()
     .default(false)
@@ -48,20 +41,14 @@ const folderImport = folderOptions.extend({
 
 export type FolderImport = z.output<typeof folderImport>
 
-export interface FolderImportResult {
-  readonly cohort: CohortName
-  /** All are 0 for an import that was made before. */
-  readonly changes: Readonly<
-    Record<'patients' | 'exams' | 'scans' | 'replacedScans' | 'segmentations', number>
-  >
-}
-
 export const imagingCalls = {
   'imaging.convert': call(conversion, 'Converting').returns<Conversion>(),
   'imaging.scanFolder': call(folderOptions, 'Scanning a folder').returns<FolderPreview>(),
   /** The last scan again, under other rules or choices, without reading anything. */
   'imaging.previewFolder': call(folderOptions).returns<FolderPreview>(),
-  'imaging.importFolder': call(folderImport, 'Importing a folder').returns<FolderImportResult>(),
+  /** What importing the last scan would add and replace. Changes nothing. */
+  'imaging.previewImport': call(folderImport).returns<ImportEffects>(),
+  'imaging.importFolder': call(folderImport, 'Importing a folder').returns<ImportResult>(),
   'imaging.sequenceRules': call(z.strictObject({})).returns<{
     saved: SequenceRule[]
     builtIn: SequenceRule[]

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { labelNaming } from '../labels'
 import type { MaskComparison } from '../mask-comparison'
-import { cohortChoice } from '../table-import'
+import { cohortChoice } from '../import'
 import { call } from './call'
 import { fileToWrite, pathToRead } from './paths'
 

@@ -7,7 +7,7 @@ import {
   type Predictions,
   validationFiles,
 } from '../model'
-import { cohortChoice } from '../table-import'
+import { cohortChoice } from '../import'
 import { survivalColumns, tableOptions } from '../tables'
 import { trainingTable } from '../training-table'
 import { call } from './call'

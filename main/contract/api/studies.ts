@@ -10,7 +10,7 @@ import {
   type StudyCheck,
 } from '../run'
 import type { Study } from '../study'
-import { cohortChoice } from '../table-import'
+import { cohortChoice } from '../import'
 import { call } from './call'
 import { fileToWrite, folderToWrite, pathToRead } from './paths'
 

@@ -16,14 +16,19 @@ export interface DicomSelection {
 
 export interface StoreRequest {
   readonly sourcePath: string
-  /** The volume is written in this folder, as `<key>.nrrd`. */
-  readonly volumesPath: string
+  /** The volume is written in this folder, as `<key>.nrrd`. With none, it is only described. */
+  readonly volumesPath?: string
   /** Stands for the path in messages, where the path may hold a name. */
   readonly shownAs?: string
 }
 
-export interface StoredScan {
+export interface StoredVolume {
   readonly key: string
+  /** False where the workspace had a sound copy already. */
+  readonly wasWritten: boolean
+}
+
+export interface StoredScan extends StoredVolume {
   readonly grid: Grid
   readonly frames: number
   readonly secondsPerFrame: number | null
@@ -32,8 +37,7 @@ export interface StoredScan {
   readonly identifiers: readonly string[]
 }
 
-export interface StoredSegmentation {
-  readonly key: string
+export interface StoredSegmentation extends StoredVolume {
   readonly grid: Grid
   readonly labels: readonly CountedLabel[]
 }

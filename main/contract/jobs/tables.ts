@@ -1,15 +1,18 @@
 import type { CohortLabel } from '../../engine/image/cohort-labels'
 import type { Label } from '../../engine/image/volume'
-import type { ImportPlan, TableImport, TablePreview } from '../table-import'
+import type { ImportPlan } from '../import'
+import type { TableImport, TablePreview } from '../table-import'
 
 export interface PlanRequest {
   readonly settings: TableImport
   /** The cohort's patients: the id by which the table knows each, and their own. */
   readonly known: readonly (readonly [id: string, code: string])[]
+  /** Given for a pseudonymised cohort, with the variables that it holds already. */
+  readonly pseudonymised?: { readonly variables: readonly string[] }
 }
 
 export interface TableJobs {
-  'tables.preview': (input: PlanRequest) => TablePreview
+  'tables.sheets': (input: { path: string }) => string[]
   'tables.plan': (input: PlanRequest) => { preview: TablePreview; plan: ImportPlan }
   /** Each row's features follow its cells. */
   'tables.write': (input: {

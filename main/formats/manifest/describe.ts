@@ -1,6 +1,12 @@
 import { groupBy } from '../../contract/group-by'
-import { about, joinMessages, type Note } from '../../contract/messages'
-import type { ColumnPreview, ColumnUse, TablePreview } from '../../contract/table-import'
+import type { PlannedRow } from '../../contract/import'
+import { about, joinMessages, message, type Note, type Remedy } from '../../contract/messages'
+import type {
+  ColumnPreview,
+  ColumnUse,
+  EndpointPreview,
+  TablePreview,
+} from '../../contract/table-import'
 import { categoriesOf } from '../table/columns'
 import { missingAmong } from '../table/missing'
 import { someOf, type TableColumn } from '../table/table'
@@ -19,8 +25,32 @@ export function previewColumn(column: TableColumn, use: ColumnUse): ColumnPrevie
   return { name, type, use, missing, values: values.slice(0, mostValuesShown) }
 }
 
-function listed(what: string, items: readonly string[]): string[] {
-  return items.length > 0 ? [`${what} (${items.length}): ${someOf(items)}.`] : []
+/**
+ * Counts an endpoint's records as a study will find them: one for each patient who is stored, from
+ * their first exam. `place` is the endpoint's in the rows, or -1 for one that is not imported.
+ */
+export function countStored(
+  endpoint: EndpointPreview,
+  rows: readonly PlannedRow[],
+  place: number,
+): EndpointPreview {
+  if (place < 0) return endpoint
+  const records = [...groupBy(rows, ({ patient }) => patient).values()].map(
+    ([first]) => first.survival[place],
+  )
+  const [events, censored] = [true, false].map(
+    (event) => records.filter((record) => record?.event === event).length,
+  )
+  const dropped = records.length - events - censored
+  const counts = `Patients with the event: ${events}. Censored: ${censored}. With no time or no status: ${dropped}.`
+  // The last note is the count of the table's rows.
+  return { ...endpoint, events, censored, dropped, notes: endpoint.notes.with(-1, counts) }
+}
+
+function listed(what: string, items: readonly string[], ...remedies: Remedy[]): Note[] {
+  return items.length > 0
+    ? [message(`${what} (${items.length}): ${someOf(items)}.`, ...remedies)]
+    : []
 }
 
 /** What was left out, what did not match and how survival was read, in sentences. */
@@ -29,8 +59,10 @@ export function notesOn(
   disputed: readonly string[],
   idsAreSecret: boolean,
 ): Note[] {
-  const ids = (what: string, items: readonly string[]): string[] =>
-    idsAreSecret && items.length > 0 ? [`${what}: ${items.length}.`] : listed(what, items)
+  const ids = (what: string, items: readonly string[], ...remedies: Remedy[]): Note[] =>
+    idsAreSecret && items.length > 0
+      ? [message(`${what}: ${items.length}.`, ...remedies)]
+      : listed(what, items, ...remedies)
 
   const usedAs = (use: ColumnUse): string[] =>
     columns.filter((column) => column.use === use).map(({ name }) => name)
@@ -39,8 +71,17 @@ export function notesOn(
       ...usedAs('identifying'),
       ...usedAs('date'),
     ]),
+    ...listed(
+      'Left out of this pseudonymised cohort, since they hold free text or a value of their own for each patient',
+      usedAs('personal'),
+      { action: 'Store those that identify no one', setting: 'keep' },
+    ),
     ...(unmatched === 'skip'
-      ? ids('Not in the cohort, so left out (see --unmatched)', join.unmatched)
+      ? ids('Not in the cohort, so left out', join.unmatched, {
+          action: 'Add them as new patients',
+          setting: 'unmatched',
+          value: 'add',
+        })
       : []),
     ...ids(
       'Not joined, though nearly the same',
@@ -48,7 +89,12 @@ export function notesOn(
     ),
     ...ids('In the cohort but not in the table', join.absent),
     ...(kind === 'manifest' ? [] : ids('Ids on more than one row', join.repeated)),
-    ...listed("Left missing where one id's rows disagree; see --exam and --repeated", disputed),
+    ...listed(
+      "Left missing where one id's rows disagree",
+      disputed,
+      { action: 'Choose the column of exams', setting: 'exam' },
+      { action: 'Take one of the rows', setting: 'repeated' },
+    ),
     ...endpoints.map(({ name, notes, questions }) =>
       questions.length > 0
         ? joinMessages([`The endpoint "${name}" is not imported.`, ...questions])

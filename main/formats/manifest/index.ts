@@ -1,14 +1,16 @@
-import { isPseudonym } from '../../contract/cohort'
+import type { ImportPlan } from '../../contract/import'
 import type { PlanRequest } from '../../contract/jobs/tables'
-import type { ColumnUse, ImportPlan, TableImport, TablePreview } from '../../contract/table-import'
+import { message } from '../../contract/messages'
+import type { ColumnUse, TableImport, TablePreview } from '../../contract/table-import'
 import { joinIds, patientsOfVisits } from '../table/ids'
 import { readTable } from '../table/read'
 import { requireColumn, someOf, type Table, type TableColumn } from '../table/table'
 import { categoriesOf } from '../table/columns'
 import { columnUsesOf } from './column-uses'
-import { notesOn, previewColumn } from './describe'
+import { countStored, notesOn, previewColumn } from './describe'
 import { readEndpoints } from './endpoints'
 import { ownersOf } from './owners'
+import { personalColumns } from './personal-columns'
 import { planRows } from './planned-rows'
 
 /** The table with the types that the user chose. */
@@ -32,28 +34,36 @@ function retyped(table: Table, { categories, numbers }: TableImport): Table {
 export async function planImport({
   settings,
   known,
+  pseudonymised,
 }: PlanRequest): Promise<{ preview: TablePreview; plan: ImportPlan }> {
   const table = retyped(await readTable(settings.path, settings), settings)
   const codes = new Map(known)
   const endpoints = readEndpoints(table, settings.endpoints)
   const columnUses = columnUsesOf(table, settings, new Set(codes.keys()), endpoints)
-  const { kind, uses } = columnUses
+  const { kind } = columnUses
+  const uses = new Map(columnUses.uses)
   const usedAs = (use: ColumnUse): TableColumn[] =>
     table.columns.filter((column) => uses.get(column) === use)
+  const owners = ownersOf(table, columnUses, settings)
+  if (pseudonymised) {
+    const chosen = settings.keep.map((name) => requireColumn(table, name).name)
+    const allowed = new Set(
+      [...chosen, ...pseudonymised.variables].map((name) => name.toLowerCase()),
+    )
+    for (const column of personalColumns(usedAs('variable'), usedAs('feature'), owners))
+      if (!allowed.has(column.name.toLowerCase())) uses.set(column, 'personal')
+  }
   const contents = {
     variables: usedAs('variable'),
     features: usedAs('feature'),
     endpoints: endpoints.filter(({ preview }) => preview.questions.length === 0),
   }
 
-  const owners = ownersOf(table, columnUses, settings)
   const join = joinIds(
     owners.flatMap(({ id, rows }) => rows.map(() => id)),
     [...codes.keys()],
   )
-  const addsByDefault =
-    (settings.matchOn ?? settings.keyPath) === undefined &&
-    (kind === 'manifest' || codes.size === 0)
+  const addsByDefault = settings.matchOn === undefined && (kind === 'manifest' || codes.size === 0)
   const unmatched = settings.unmatched ?? (addsByDefault ? 'add' : 'skip')
   const kept = owners.flatMap((owner) => {
     const id = codes.get(owner.id) ?? (unmatched === 'add' ? owner.id : undefined)
@@ -68,7 +78,9 @@ export async function planImport({
     columns: table.columns.map((column) => previewColumn(column, uses.get(column) ?? 'skipped')),
     join,
     unmatched,
-    endpoints: endpoints.map((endpoint) => endpoint.preview),
+    endpoints: endpoints.map((endpoint) =>
+      countStored(endpoint.preview, rows, contents.endpoints.indexOf(endpoint)),
+    ),
   }
   const owned = new Set(owners.flatMap((owner) => owner.rows))
   const ownerless = table.rowNumbers.filter((_, row) => !owned.has(row)).map(String)
@@ -77,14 +89,17 @@ export async function planImport({
     ...(ownerless.length > 0 ? [`Left out for want of an id: row ${someOf(ownerless)}.`] : []),
     ...(unmatched === 'add' && patientsOfVisits(owners.map(({ id }) => id))
       ? [
-          'Some ids differ only after their last "_", and each is listed as another patient, though a study keeps them in one fold. To make them visits of one patient, import into a new cohort with --exam-separator _.',
+          message(
+            'Some ids differ only after their last "_", and each is listed as another patient, though a study keeps them in one fold.',
+            {
+              action: 'To make them visits of one patient, import into a new cohort',
+              setting: 'examSeparator',
+              value: '_',
+            },
+          ),
         ]
       : []),
-    ...notesOn(
-      preview,
-      disputed,
-      settings.keyPath !== undefined || [...codes.values()].some(isPseudonym),
-    ),
+    ...notesOn(preview, disputed, pseudonymised !== undefined),
   ]
   return {
     preview: { ...preview, notes },

@@ -1,6 +1,7 @@
 import type { SurvivalRecord, Value } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
-import type { PlannedRow, TableImport } from '../../contract/table-import'
+import type { PlannedRow } from '../../contract/import'
+import type { TableImport } from '../../contract/table-import'
 import { categoriesOf } from '../table/columns'
 import { resolveCell } from '../table/paths'
 import type { Table, TableColumn } from '../table/table'

@@ -1,6 +1,8 @@
 import { InputError } from '../../contract/errors'
-import type { Note } from '../../contract/messages'
+import { type Note, someOf } from '../../contract/messages'
 import type { ColumnType } from '../../contract/tables'
+
+export { someOf }
 
 export interface TableColumn {
   readonly name: string
@@ -25,15 +27,6 @@ export interface Table {
 
 /** Stands for a byte that is not UTF-8. */
 export const replacementCharacter = '\ufffd'
-
-/** The first few of many, for a message. */
-export function someOf(items: Iterable<string>, most = 15): string {
-  const all = [...items]
-  const shown = all
-    .slice(0, most)
-    .map((item) => (item.length > 60 ? `${item.slice(0, 60)}…` : item))
-  return (shown.join(', ') || 'none') + (all.length > most ? ` and ${all.length - most} more` : '')
-}
 
 /** A name without its case, spaces and punctuation: `Patient ID` and `patient_id` are the same. */
 export function plainName(name: string): string {

@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises'
 import { unzipSync } from 'fflate'
 import readExcelFile from 'read-excel-file/node'
 import { InputError } from '../../contract/errors'
@@ -57,4 +58,10 @@ export async function parseWorkbook(
         ? [`Read the sheet "${chosen.sheet}" of ${names}.`]
         : [],
   }
+}
+
+/** The sheets that hold something. */
+export async function sheetsOf(path: string): Promise<string[]> {
+  const sheets = await readSheets(path, await readFile(path))
+  return sheets.filter(({ data }) => data.length > 0).map(({ sheet }) => sheet)
 }

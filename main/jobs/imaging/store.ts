@@ -9,6 +9,7 @@ import { FileError } from '../../formats/image/file-error'
 import { toBytes, voxelTypeOf } from '../../formats/image/voxel-bytes'
 import { readSegmentation, writeSegmentation } from '../../formats/segmentation'
 import type { Job } from '../job'
+import { damageIn } from '../tables/volumes'
 
 /** Names a volume by what it holds, whatever file it came from. */
 function volumeKey(description: unknown, frames: readonly Voxels[]): string {
@@ -25,6 +26,20 @@ async function reading<Value>({ shownAs }: StoreRequest, read: Promise<Value>): 
   }
 }
 
+/** Writes a volume unless the workspace has a sound copy, and says whether it did. */
+async function keepCopy(
+  { volumesPath }: StoreRequest,
+  key: string,
+  kind: 'scan' | 'segmentation',
+  write: (path: string) => Promise<void>,
+): Promise<boolean> {
+  if (volumesPath === undefined) return false
+  const path = join(volumesPath, `${key}.nrrd`)
+  if (existsSync(path) && (await damageIn({ path, kind })) === null) return false
+  await write(path)
+  return true
+}
+
 export const storeScan: Job<ImagingJobs['imaging.storeScan']> = async (request) => {
   const { series, tags, identifiers } = await reading(
     request,
@@ -32,9 +47,8 @@ export const storeScan: Job<ImagingJobs['imaging.storeScan']> = async (request) 
   )
   const { grid, frames, secondsPerFrame } = series
   const key = volumeKey(['scan', grid, secondsPerFrame], frames)
-  const path = join(request.volumesPath, `${key}.nrrd`)
-  if (!existsSync(path)) await writeSeries(path, series)
-  return { key, grid, frames: frames.length, secondsPerFrame, tags, identifiers }
+  const wasWritten = await keepCopy(request, key, 'scan', (path) => writeSeries(path, series))
+  return { key, wasWritten, grid, frames: frames.length, secondsPerFrame, tags, identifiers }
 }
 
 export const storeSegmentation: Job<ImagingJobs['imaging.storeSegmentation']> = async (request) => {
@@ -43,7 +57,8 @@ export const storeSegmentation: Job<ImagingJobs['imaging.storeSegmentation']> = 
   const labels = request.naming ? nameLabels(read.labels, request.naming) : read.labels
   const segmentation = { grid, layers, labels }
   const key = volumeKey(['segmentation', grid, labels], layers)
-  const path = join(request.volumesPath, `${key}.nrrd`)
-  if (!existsSync(path)) await writeSegmentation(path, segmentation)
-  return { key, grid, labels: countLabels(segmentation) }
+  const wasWritten = await keepCopy(request, key, 'segmentation', (path) =>
+    writeSegmentation(path, segmentation),
+  )
+  return { key, wasWritten, grid, labels: countLabels(segmentation) }
 }

@@ -15,7 +15,10 @@ export const exportSegmentation: Job<TableJobs['tables.exportSegmentation']> = a
   await writeSegmentation(path, withCohortValues(stored, cohortLabels))
 }
 
-export const checkVolume: Job<TableJobs['tables.checkVolume']> = async ({ path, kind }) => {
+export async function damageIn({
+  path,
+  kind,
+}: Parameters<TableJobs['tables.checkVolume']>[0]): Promise<string | null> {
   try {
     await (kind === 'segmentation' ? readSegmentation(path) : readSeries(path))
     return null

@@ -1,4 +1,4 @@
-import type { Cohort, Value, Variable } from '../../contract/cohort'
+import type { Cohort, Patient, Value, Variable } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
 import { applyFacts } from '../../store/queries/clinical'
 import {
@@ -27,6 +27,20 @@ export function variableOf(
   throw new InputError(
     `The cohort ${cohort} has no variable "${name}". It has: ${names || 'none'}.`,
   )
+}
+
+/** Spells a category as these patients have it, so that `lgg` beside `LGG` makes no third class. */
+export function spellingsInUse(
+  patients: readonly Patient[],
+  name: string,
+): (value: Value | null) => Value | null {
+  const plain = (text: string): string => text.toLowerCase().replace(/\s+/g, ' ')
+  const holders = patients.flatMap((patient) => [patient, ...patient.exams])
+  const texts = holders
+    .map(({ variables }) => variables.get(name))
+    .filter((value) => typeof value === 'string')
+  const spellings = new Map(texts.map((text) => [plain(text), text]))
+  return (value) => (typeof value === 'string' ? (spellings.get(plain(value)) ?? value) : value)
 }
 
 function typed({ name, type }: Variable, value: Value | null): Value | null {

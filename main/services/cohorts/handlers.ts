@@ -6,18 +6,17 @@ import { cohortSummaries, homeOf, requireCohort } from '../../store/queries/coho
 import { addVariables } from '../../store/queries/facts'
 import { loadCohort, readPatient } from '../../store/queries/load-cohort'
 import type { Handlers } from '../context'
+import { importTable, previewTable } from '../import/import-table'
 import { editFact } from './edits'
 import { exportCohort, exportSegmentations } from './exports'
-import { importManifest } from './import-manifest'
-import { importTable, planRequest } from './import-table'
 import { nameCohortLabels } from './name-labels'
 import { createSubset, requireFreeName, setExclusion } from './subsets'
 
 export const cohortHandlers: Handlers<typeof cohortCalls> = {
-  'tables.preview': async (context, settings) =>
-    context.run('tables.preview', await planRequest(context, settings)),
+  'tables.preview': previewTable,
+  'tables.sheets': (context, request) => context.run('tables.sheets', request),
   'tables.import': (context, settings) => importTable(context, settings),
-  'cohorts.importManifest': importManifest,
+  'cohorts.importManifest': (context, settings) => importTable(context, settings, 'manifest'),
   'cohorts.list': (context) => cohortSummaries(context.workspace().db),
   'cohorts.listing': async (context, { cohort }) =>
     listingOf(await loadCohort(context.workspace(), cohort)),

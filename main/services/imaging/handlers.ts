@@ -1,8 +1,8 @@
 import type { imagingCalls } from '../../contract/api/imaging'
 import { saveSetting } from '../../store/queries/settings'
 import type { Handlers } from '../context'
+import { importFolder, previewFolderImport } from '../import/import-folder'
 import { requireWritable } from '../workspace/opening'
-import { importFolder } from './import-folder'
 import { forgetScan, previewFolder } from './preview-folder'
 import { givenRules, rulesSetting, storedRules } from './sequence-rules'
 
@@ -17,6 +17,7 @@ export const imagingHandlers: Handlers<typeof imagingCalls> = {
     return previewFolder(context, options)
   },
   'imaging.previewFolder': previewFolder,
+  'imaging.previewImport': previewFolderImport,
   'imaging.importFolder': importFolder,
   'imaging.sequenceRules': storedRules,
   'imaging.saveSequenceRules': async (context, given) =>

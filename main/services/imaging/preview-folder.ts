@@ -6,8 +6,9 @@ import type {
   PreviewCell,
   PreviewImage,
 } from '../../contract/folder'
+import { message, type Note, type Remedy } from '../../contract/messages'
 import type { Context, Session } from '../context'
-import { examName } from './exam-names'
+import { examName } from '../import/exam-names'
 import { planFolder, type PlannedPatient, type Recognised } from './plan-folder'
 import { givenRules, storedRules } from './sequence-rules'
 
@@ -38,35 +39,44 @@ export async function loadPlan(context: Context, options: FolderOptions): Promis
   return { scan, patients: planFolder(scan, rules, options) }
 }
 
-export function folderNotes({ scan, patients }: FolderPlan): string[] {
+export function folderNotes({ scan, patients }: FolderPlan): Note[] {
   const exams = patients.flatMap((patient) => patient.exams)
   const cells = exams.flatMap((exam) => exam.cells)
   const inState = (wanted: PreviewCell['state']): number =>
     cells.filter(({ state }) => state === wanted).length
-  const counted: [number, string][] = [
+  const choose = { action: 'Say what an image is', setting: 'choices' }
+  const counted: [number, string, ...Remedy[]][] = [
     [
       patients.filter(({ getsPseudonym }) => getsPseudonym).length,
-      'Patients whose id is replaced by a pseudonym (see --ids and --key)',
+      'Patients whose id is replaced by a pseudonym',
+      { action: 'Choose which ids are replaced', setting: 'ids' },
     ],
     [
       inState('duplicate'),
-      'Sequences left out because several images fit (see --choose and --duplicates)',
+      'Sequences left out because several images fit',
+      choose,
+      { action: 'Take one by a rule', setting: 'duplicates' },
     ],
     [
       inState('unsure'),
-      'Sequences left out because they are only a guess (see --choose and --accept-unsure)',
+      'Sequences left out because they are only a guess',
+      choose,
+      { action: 'Take the guesses', setting: 'acceptUnsure', value: 'true' },
     ],
     [inState('damaged'), 'Sequences that cannot be read'],
     [
       exams.flatMap(({ others }) => others).filter(({ sequence }) => sequence === null).length,
-      'Images left out because no rule knows them (see --rules)',
+      'Images left out because no rule knows them',
+      { action: 'Add rules', setting: 'rules' },
     ],
   ]
   return [
     ...(scan.identifiers.length > 0
       ? [`The source holds identifiers (${scan.identifiers.join(', ')}). They are not copied.`]
       : []),
-    ...counted.filter(([count]) => count > 0).map(([count, what]) => `${what}: ${count}.`),
+    ...counted
+      .filter(([count]) => count > 0)
+      .map(([count, what, ...remedies]) => message(`${what}: ${count}.`, ...remedies)),
     ...scan.skipped.map(({ reason, count }) => `Files skipped (${count}): ${reason}`),
   ]
 }

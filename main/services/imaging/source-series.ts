@@ -4,7 +4,7 @@ import type { FoundImage } from '../../contract/folder'
 import type { SourceCandidate } from '../../contract/jobs/imaging'
 import { coversSameVoxels, sharesVoxels } from '../../contract/labels'
 import type { Context } from '../context'
-import { studyKeyTag } from './exam-names'
+import { studyKeyTag } from '../import/exam-names'
 
 export async function sourceImages(
   context: Context,

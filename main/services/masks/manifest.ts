@@ -1,6 +1,7 @@
 import { InputError } from '../../contract/errors'
 import { groupBy } from '../../contract/group-by'
-import { type PlannedRow, tableImport } from '../../contract/table-import'
+import type { PlannedRow } from '../../contract/import'
+import { tableImport } from '../../contract/table-import'
 import { fileSafe } from '../cohorts/exports'
 import type { Context } from '../context'
 

@@ -2,9 +2,10 @@ import { join } from 'node:path'
 import type * as z from 'zod'
 import type { demoSettings } from '../../contract/api/studies'
 import type { CohortName } from '../../contract/cohort'
+import { tableImport } from '../../contract/table-import'
 import { findCohort } from '../../store/queries/cohorts'
-import { importManifest } from '../cohorts/import-manifest'
 import type { Context } from '../context'
+import { importTable } from '../import/import-table'
 import { createWorkspace } from '../workspace/opening'
 
 /** Opens a workspace that holds a synthetic cohort, generating that where it is not there yet. */
@@ -39,6 +40,6 @@ export async function createDemo(
   )
   const manifestPath = join(folderPath, 'manifest.csv')
   await context.run('studies.writeManifest', { path: manifestPath, rows })
-  const settings = { path: manifestPath, cohort: name, labels: 'brats' } as const
-  return (await importManifest({ ...context, workspace: () => workspace }, settings)).cohort
+  const settings = tableImport.parse({ path: manifestPath, cohort: name, labels: 'brats' })
+  return (await importTable({ ...context, workspace: () => workspace }, settings)).cohort
 }

@@ -19,11 +19,14 @@ export interface Change {
   readonly replaceEdits: boolean
 }
 
-export interface ClinicalChanges {
-  values: number
-  replacedValues: number
-  /** Values that differ from the table's, and stayed because they were edited by hand. */
-  keptEdits: number
+/** What storing some facts would do. */
+export interface FactChanges {
+  readonly added: readonly Fact[]
+  readonly removed: readonly StoredFact[]
+  /** One entry for each value that is replaced, and for each edit by hand. */
+  readonly history: readonly { readonly fact: Fact; readonly before: Fact['value'] }[]
+  /** Values that differ from the table's, and stay because they were edited by hand. */
+  readonly keptEdits: number
 }
 
 /** For each subject, the exams (null for the patient) whose last change was made by hand. */
@@ -53,19 +56,16 @@ async function handEdited(db: Db, cohortId: number): Promise<Map<string, (number
 const same = (a: Fact['value'], b: Fact['value']): boolean =>
   a === b || JSON.stringify(a) === JSON.stringify(b)
 
-/**
- * Stores facts, and keeps a history of every value that they replace. A patient's fact replaces
- * those of the patient's exams. An empty cell clears only what the same table gave before.
- */
-export async function applyFacts(
+/** A patient's fact replaces those of the patient's exams. An empty cell clears only what the same table gave before. */
+export async function compareFacts(
   db: Db,
   cohortId: number,
   facts: readonly Fact[],
   change: Change,
-): Promise<ClinicalChanges> {
+): Promise<FactChanges> {
   const stored = await storedFacts(db, facts)
   const edited = change.replaceEdits ? undefined : await handEdited(db, cohortId)
-  const { origin, source, reason } = change
+  const { origin, source } = change
   const added: Fact[] = []
   const removed: StoredFact[] = []
   const history: { fact: Fact; before: Fact['value'] }[] = []
@@ -94,10 +94,28 @@ export async function applyFacts(
     }
     added.push(fact)
     removed.push(...displaced)
-    const before = displaced.find(({ value }) => !same(value, fact.value))?.value ?? inherited
-    if (origin === 'edit' || (before !== null && !same(before, fact.value)))
-      history.push({ fact, before })
+    const lost = displaced.filter(({ value }) => !same(value, fact.value))
+    // The patient's own entry goes last, since it stands for every exam.
+    for (const old of lost.sort((a, b) => Number(a.examId === null) - Number(b.examId === null)))
+      history.push({ fact: { ...fact, examId: old.examId }, before: old.value })
+    if (
+      lost.length === 0 &&
+      (origin === 'edit' || (inherited !== null && !same(inherited, fact.value)))
+    )
+      history.push({ fact, before: inherited })
   }
+  return { added, removed, history, keptEdits }
+}
+
+/** Stores facts, and keeps a history of every value that they replace. */
+export async function applyFacts(
+  db: Db,
+  cohortId: number,
+  facts: readonly Fact[],
+  change: Change,
+): Promise<void> {
+  const { added, removed, history } = await compareFacts(db, cohortId, facts, change)
+  const { origin, source, reason } = change
   await deleteFacts(db, removed)
   await insertFacts(db, cohortId, added, source)
   const entries = history.map(({ fact: { value, ...subject }, before }) => ({
@@ -108,7 +126,6 @@ export async function applyFacts(
     reason,
   }))
   for (const batch of batches(entries)) await db.insertInto('edits').values(batch).execute()
-  return { values: added.length - history.length, replacedValues: history.length, keptEdits }
 }
 
 /** A patient's edits, newest first. */

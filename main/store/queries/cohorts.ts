@@ -1,4 +1,4 @@
-import { type CohortName, defaultCohortName } from '../../contract/cohort'
+import { type CohortName, defaultCohortName, type Pseudonymisation } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
 import type { Db } from '../tables'
 
@@ -25,7 +25,10 @@ export async function findCohort(db: Db, choice: CohortChoice): Promise<CohortNa
   const found = matching(await listCohorts(db), choice)
   if (found.length > 1) {
     const names = found.map(({ name }) => name).join(', ')
-    throw new InputError(`The workspace has several cohorts (${names}). Name one with --cohort.`)
+    throw new InputError(`The workspace has several cohorts (${names}).`, {
+      action: 'Name one',
+      setting: 'cohort',
+    })
   }
   return found.at(0)
 }
@@ -52,6 +55,29 @@ export async function cohortToFill(db: Db, choice: CohortChoice): Promise<Cohort
       .returning(['id', 'name', 'parentId'])
       .executeTakeFirstOrThrow()
   )
+}
+
+export async function pseudonymisationOf(db: Db, id: number): Promise<Pseudonymisation | null> {
+  const { by, keyFingerprint } = await db
+    .selectFrom('cohorts')
+    .select(['pseudonymisedBy as by', 'keyFingerprint'])
+    .where('id', '=', id)
+    .executeTakeFirstOrThrow()
+  return by && { by, keyFingerprint }
+}
+
+export async function savePseudonymisation(
+  db: Db,
+  id: number,
+  state: Pseudonymisation | null,
+): Promise<void> {
+  if (!state) return
+  const { by: pseudonymisedBy, keyFingerprint } = state
+  await db
+    .updateTable('cohorts')
+    .set({ pseudonymisedBy, keyFingerprint })
+    .where('id', '=', id)
+    .execute()
 }
 
 export function cohortSummaries(db: Db): Promise<(CohortName & { patients: number })[]> {

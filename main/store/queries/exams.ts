@@ -1,30 +1,10 @@
-import { type CohortName, defaultExamName, type Scan } from '../../contract/cohort'
-import { groupBy } from '../../contract/group-by'
-import { compareVisits, readVisit } from '../../engine/cohort/visit'
+import type { CohortName, Scan } from '../../contract/cohort'
 import type { Db } from '../tables'
 import { batches } from './batches'
-import { type CohortChoice, cohortToFill, homeOf } from './cohorts'
-import { addSegmentation, type NewSegmentation } from './segmentations'
+import { homeOf } from './cohorts'
+import type { NewSegmentation } from './segmentations'
 
-export type NewScan = Pick<Scan, 'sequence' | 'key' | 'summary'> & Partial<Pick<Scan, 'tags'>>
-
-/** An exam whose volumes are in the workspace already. A patient's exams come earliest first. */
-export interface NewExam {
-  readonly patient: string
-  readonly exam?: string
-  readonly scans: readonly NewScan[]
-  readonly segmentations: readonly NewSegmentation[]
-}
-
-/** What an import changed. All are 0 for one that was made before. */
-export interface ExamChanges {
-  patients: number
-  exams: number
-  scans: number
-  /** Scans that took the place of another image of the same sequence. */
-  replacedScans: number
-  segmentations: number
-}
+export type NewScan = Pick<Scan, 'sequence' | 'key' | 'summary' | 'tags'>
 
 export async function patientIdsOf(db: Db, cohort: CohortName): Promise<Map<string, number>> {
   const rows = await db
@@ -40,7 +20,7 @@ export async function addPatients(
   db: Db,
   cohort: CohortName,
   codes: readonly string[],
-): Promise<{ ids: Map<string, number>; added: number }> {
+): Promise<Map<string, number>> {
   const known = await patientIdsOf(db, cohort)
   const fresh = [...new Set(codes)].filter((code) => !known.has(code))
   for (const batch of batches(fresh)) {
@@ -55,121 +35,77 @@ export async function addPatients(
   )
   for (const batch of batches(members))
     await db.insertInto('members').orIgnore().values(batch).execute()
-  return { ids, added: fresh.length }
+  return ids
 }
 
-/** The id of a patient's exam. A new one goes before any that is `later` or has a later name, or else last. */
-export async function ensureExam(
+/** Gives a patient these exams, in this order, and returns the id of each by its name. */
+export async function saveExams(
   db: Db,
   patientId: number,
-  name: string,
-  later: readonly string[] = [],
-): Promise<{ id: number; added: boolean }> {
-  const exams = await db
-    .selectFrom('exams')
-    .select(['id', 'name', 'position'])
-    .where('patientId', '=', patientId)
-    .orderBy('position')
-    .execute()
-  const known = exams.find((exam) => exam.name === name)
-  if (known) return { id: known.id, added: false }
-  const next = exams.find(
-    (exam) => later.includes(exam.name) || compareVisits(readVisit(name), readVisit(exam.name)) < 0,
-  )
-  if (next) {
-    await db
-      .updateTable('exams')
-      .set((row) => ({ position: row('position', '+', 1) }))
-      .where('patientId', '=', patientId)
-      .where('position', '>=', next.position)
+  names: readonly string[],
+): Promise<Map<string, number>> {
+  const ids = new Map<string, number>()
+  for (const batch of batches(names.map((name, position) => ({ patientId, name, position })))) {
+    const saved = await db
+      .insertInto('exams')
+      .values(batch)
+      .onConflict((conflict) =>
+        conflict
+          .columns(['patientId', 'name'])
+          .doUpdateSet(({ ref }) => ({ position: ref('excluded.position') })),
+      )
+      .returning(['id', 'name'])
       .execute()
+    for (const { id, name } of saved) ids.set(name, id)
   }
-  const { insertId } = await db
-    .insertInto('exams')
-    .values({ patientId, name, position: next?.position ?? exams.length })
-    .executeTakeFirstOrThrow()
-  return { id: Number(insertId), added: true }
+  return ids
 }
 
-async function addScans(
-  db: Db,
-  examId: number,
-  scans: readonly NewScan[],
-  changes: ExamChanges,
-): Promise<void> {
-  const stored = await db
-    .selectFrom('scans')
-    .select(['sequence', 'volumeKey'])
-    .where('examId', '=', examId)
-    .execute()
-  for (const { sequence, key, summary, tags = {} } of scans) {
-    const before = stored.find((scan) => scan.sequence === sequence)
-    if (before?.volumeKey === key) continue
-    const image = {
-      volumeKey: key,
-      summary: JSON.stringify(summary),
-      tags: JSON.stringify(tags),
-      adjustment: null,
-    }
-    await db
-      .insertInto('scans')
-      .values({ examId, sequence, ...image })
-      .onConflict((conflict) => conflict.columns(['examId', 'sequence']).doUpdateSet(image))
-      .execute()
-    changes[before ? 'replacedScans' : 'scans']++
+/** Another image takes the place of the stored one, and so ends its manual alignment. */
+export async function saveScan(db: Db, examId: number, scan: NewScan): Promise<void> {
+  const { sequence, key: volumeKey, summary, tags } = scan
+  const image = {
+    volumeKey,
+    summary: JSON.stringify(summary),
+    tags: JSON.stringify(tags),
+    adjustment: null,
   }
-}
-
-async function addSegmentations(
-  db: Db,
-  examId: number,
-  segmentations: readonly NewSegmentation[],
-  changes: ExamChanges,
-): Promise<void> {
-  const imported = await db
-    .selectFrom('segmentations')
-    .select(['kind', 'reader', 'volumeKey'])
-    .where('examId', '=', examId)
-    .where('origin', '=', 'import')
-    .orderBy('id')
-    .execute()
-  for (const segmentation of segmentations) {
-    // Compared with the last import, so that importing again does not bury an edit made since.
-    const last = imported.findLast(
-      ({ kind, reader }) => kind === segmentation.kind && reader === segmentation.reader,
+  await db
+    .insertInto('scans')
+    .values({ examId, sequence, ...image })
+    .onConflict((conflict) =>
+      conflict
+        .columns(['examId', 'sequence'])
+        .doUpdateSet(image)
+        .where('scans.volumeKey', '!=', volumeKey),
     )
-    if (last?.volumeKey === segmentation.key) continue
-    await addSegmentation(db, examId, segmentation, 'import')
-    changes.segmentations++
-  }
+    .execute()
 }
 
-/** Adds exams to a cohort, making it if need be. Call it in a transaction. */
-export async function commitExams(
-  db: Db,
-  choice: CohortChoice,
-  exams: readonly NewExam[],
-): Promise<{ cohort: CohortName; changes: ExamChanges; examIds: number[] }> {
-  const cohort = await cohortToFill(db, choice)
-  const { ids, added } = await addPatients(
-    db,
-    cohort,
-    exams.map(({ patient }) => patient),
-  )
-  const changes = { patients: added, exams: 0, scans: 0, replacedScans: 0, segmentations: 0 }
-  const examIds: number[] = []
-  const byPatient = groupBy(exams, ({ patient }) => patient)
-  for (const own of exams) {
-    const { patient, exam = defaultExamName, scans, segmentations } = own
-    const visits = byPatient.get(patient) ?? []
-    const later = visits
-      .slice(visits.indexOf(own) + 1)
-      .map((visit) => visit.exam ?? defaultExamName)
-    const { id, added } = await ensureExam(db, ids.get(patient) ?? 0, exam, later)
-    examIds.push(id)
-    if (added) changes.exams++
-    await addScans(db, id, scans, changes)
-    await addSegmentations(db, id, segmentations, changes)
-  }
-  return { cohort, changes, examIds }
+const placeOf = (
+  examId: number,
+  { kind, reader }: Pick<NewSegmentation, 'kind' | 'reader'>,
+): string => `${examId} ${kind} ${reader}`
+
+/** The key of the mask that was last imported for each exam and reader, for `isNewMask`. */
+export async function lastImportedMasks(db: Db, cohortId: number): Promise<Map<string, string>> {
+  const rows = await db
+    .selectFrom('segmentations')
+    .innerJoin('exams', 'exams.id', 'examId')
+    .innerJoin('patients', 'patients.id', 'patientId')
+    .select(['examId', 'kind', 'reader', 'volumeKey'])
+    .where('cohortId', '=', cohortId)
+    .where('origin', '=', 'import')
+    .orderBy('segmentations.id')
+    .execute()
+  return new Map(rows.map((row) => [placeOf(row.examId, row), row.volumeKey]))
+}
+
+/** Compared with the last import, so that importing again does not bury an edit made since. */
+export function isNewMask(
+  imported: ReadonlyMap<string, string>,
+  examId: number,
+  mask: NewSegmentation,
+): boolean {
+  return imported.get(placeOf(examId, mask)) !== mask.key
 }

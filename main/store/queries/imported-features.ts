@@ -16,39 +16,55 @@ export interface ImportedTable {
   readonly rows: readonly FeatureRow[]
 }
 
-/** Gives the number of rows that were new or different. */
+type RowState = 'new' | 'same' | 'different' | 'other columns'
+
+const bytesOf = (values: Float64Array): Buffer =>
+  Buffer.from(values.buffer, values.byteOffset, values.byteLength)
+
+/** How each row stands to the stored table of the same name. */
+export async function compareFeatureRows(
+  db: Db,
+  { name, listKey, rows }: ImportedTable,
+): Promise<RowState[]> {
+  const states: RowState[] = []
+  for (const batch of batches(rows)) {
+    const patientIds = batch.map(({ patientId }) => patientId)
+    const stored = await db
+      .selectFrom('importedFeatures')
+      .selectAll()
+      .where('tableName', '=', name)
+      .where('patientId', 'in', patientIds)
+      .execute()
+    const before = new Map(stored.map((row) => [`${row.patientId} ${row.examId}`, row]))
+    for (const { patientId, examId, values } of batch) {
+      const row = before.get(`${patientId} ${examId}`)
+      if (!row) states.push('new')
+      else if (row.listKey !== listKey) states.push('other columns')
+      else states.push(row.vector.equals(bytesOf(values)) ? 'same' : 'different')
+    }
+  }
+  return states
+}
+
 export async function saveImportedTable(
   db: Db,
   { name: tableName, listKey, featureNames, rows }: ImportedTable,
-): Promise<number> {
-  if (featureNames.length === 0) return 0
+): Promise<void> {
+  if (rows.length === 0) return
   await db
     .insertInto('featureLists')
     .orIgnore()
     .values({ key: listKey, names: JSON.stringify(featureNames) })
     .execute()
-  let changed = 0
   for (const batch of batches(rows)) {
-    const stored = await db
-      .selectFrom('importedFeatures')
-      .select(['patientId', 'examId', 'vector'])
-      .where((row) => row.and({ tableName, listKey }))
-      .where(
-        'patientId',
-        'in',
-        batch.map(({ patientId }) => patientId),
-      )
-      .execute()
-    const before = new Map(stored.map((row) => [`${row.patientId} ${row.examId}`, row.vector]))
-    const fresh = batch.flatMap(({ patientId, examId, values }) => {
-      const vector = Buffer.from(values.buffer, values.byteOffset, values.byteLength)
-      const same = before.get(`${patientId} ${examId}`)?.equals(vector)
-      return same ? [] : { patientId, examId, tableName, listKey, vector }
-    })
-    if (fresh.length > 0) await db.replaceInto('importedFeatures').values(fresh).execute()
-    changed += fresh.length
+    const stored = batch.map(({ values, ...owner }) => ({
+      ...owner,
+      tableName,
+      listKey,
+      vector: bytesOf(values),
+    }))
+    await db.replaceInto('importedFeatures').values(stored).execute()
   }
-  return changed
 }
 
 /** A table that was imported again with other columns comes once for each list of names. */

@@ -75,7 +75,7 @@ test('the ids behind pseudonyms reach neither a message nor a variable', async (
   const code = 'P-0123456789AB'
   await importText(`id,age\n${code},60\nS2,70`)
   const sheet = 'id,PACS,kps\n0412345,412345,80'
-  await expect(importText(sheet)).rejects.toThrow('--key')
+  expect(await refusal(importText(sheet))).toContain('[keyPath]')
   await importText(`${sheet}\nS2,,90`, { skip: ['PACS'] })
   await importText(sheet, { keyPath: file('key.csv', `id,pseudonym\n0412345,${code}`) })
   expect((await clinical())[code]).toEqual({ age: 60, kps: 80 })

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { readSegmentation } from '../../../main/formats/segmentation'
 import { emptyWorkspace, smallGrid, smallWorkspace } from '../../support/cohort'
+import { withSettings } from '../../support/messages'
 
 const nothingChanged = ({ changes }) => Object.values(changes).every((count) => count === 0)
 
@@ -34,13 +35,13 @@ test('an awkward manifest is the same as the clean one', async () => {
 test('a file that changed is read again', async () => {
   const { invoke, images, manifestPath } = await smallWorkspace()
   await images('b', 3)
-  const { changes } = await invoke('cohorts.importManifest', { path: manifestPath })
+  const { changes } = await invoke('cohorts.importManifest', { path: manifestPath, yes: true })
   expect(changes).toMatchObject({ scans: 0, replacedScans: 1, segmentations: 1 })
 })
 
 test('what an emptied cell leaves in the cohort is named', async () => {
   const { services, invoke, importText, manifestPath } = await smallWorkspace()
-  const notes = () => services.tasks.list().at(-1).notes.join('\n')
+  const notes = () => services.tasks.list().at(-1).notes.map(withSettings).join('\n')
   await invoke('cohorts.importManifest', { path: manifestPath })
   expect(notes()).not.toMatch(/kept from before/)
   await importText(

@@ -5,6 +5,7 @@ import { identityDirection } from '../../../main/engine/image/volume'
 import { readVolume, writeSeries } from '../../../main/formats/image'
 import { readStudy } from '../../../main/formats/study-file'
 import { gyrus } from '../../support/cli'
+import { withSettings } from '../../support/messages'
 import { scratchFolder } from '../../support/scratch'
 import { testServices } from '../../support/services'
 
@@ -56,9 +57,11 @@ test('import points out ids that look like the visits of one patient', async () 
   const rows = Array.from({ length: 20 }, (_, i) => `P${i}_11,60`)
   const path = textFile('table.csv', ['patient,age', ...rows, 'P3_21,61'].join('\n'))
   const notes = async (more) =>
-    (await testServices().invoke('tables.preview', { path, ...more })).notes.join()
-  expect(await notes({})).toContain('--exam-separator _')
-  expect(await notes({ examSeparator: '_' })).not.toContain('--exam-separator _')
+    (await testServices().invoke('tables.preview', { path, ...more })).notes
+      .map(withSettings)
+      .join()
+  expect(await notes({})).toContain('[examSeparator=_]')
+  expect(await notes({ examSeparator: '_' })).not.toContain('[examSeparator=_]')
 })
 
 test('a study whose lines end in carriage returns is read whole', async () => {

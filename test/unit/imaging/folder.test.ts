@@ -10,6 +10,7 @@ import {
 import { dirname, join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import type { FolderPreview } from '../../../main/contract/folder'
+import { listChanges } from '../../../main/contract/import'
 import { type Grid, identityDirection } from '../../../main/engine/image/volume'
 import { readHeader } from '../../../main/formats/dicom/dataset'
 import { encodeNifti } from '../../../main/formats/image/write-nifti'
@@ -276,7 +277,7 @@ describe('importing a folder', () => {
     expect(tasks.list().at(-1)?.notes.join()).toMatch(/1, 2, 4/)
     const before = volumes()
     const { changes } = await invoke('imaging.importFolder', { path, labels: 'brats' })
-    expect([Object.values(changes).some(Boolean), volumes()]).toEqual([false, before])
+    expect([listChanges(changes), volumes()]).toEqual(['masks with new label names 1', before])
     expect((await invoke('cohorts.listing', {})).labels.map(({ name }) => name)).toEqual([
       'necrosis',
       'oedema',
@@ -437,7 +438,7 @@ describe('identifiers', () => {
       ids: 'pseudonyms',
       keyPath: join(scratchFolder(), 'key.csv'),
     })
-    await expect(invoke('imaging.importFolder', { path })).rejects.toThrow(/already, as P-/)
+    await expect(invoke('imaging.importFolder', { path })).rejects.toThrow(/Without its key/)
   })
 
   test('the key is saved where the user says, is used again, and may be asked for later', async () => {

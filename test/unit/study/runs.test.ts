@@ -64,7 +64,10 @@ async function cohort(visits = 1) {
     }
   }
   const importRows = () =>
-    made.invoke('cohorts.importManifest', { path: made.file('manifest.csv', csvOf(rows)) })
+    made.invoke('cohorts.importManifest', {
+      path: made.file('manifest.csv', csvOf(rows)),
+      yes: true,
+    })
   await importRows()
   const run = async (study) => {
     const details = await made.invoke('runs.get', await made.invoke('runs.start', { study }))

@@ -1,4 +1,3 @@
-import { KeyRound } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import {
   type FolderOptions,
@@ -7,22 +6,17 @@ import {
   sequenceRule,
 } from '../../../../main/contract/folder'
 import type { LabelNaming } from '../../../../main/contract/labels'
-import { useWork } from '../../../api/hooks'
 import { invoke } from '../../../api/invoke'
-import { useNavigation } from '../../../app/navigation'
-import { Button } from '../../../components/button'
 import { Facts } from '../../../components/facts'
 import { Checkbox } from '../../../components/fields'
-import { chooseFile, chooseSavePath, fileNameOf } from '../../../components/file-dialogs'
 import { LabelNamingField } from '../../../components/label-naming'
 import { Loaded } from '../../../components/loaded'
-import { Menu } from '../../../components/menu'
 import { Notes } from '../../../components/notes'
-import { Notice } from '../../../components/notice'
+import { ErrorNotice } from '../../../components/notice'
 import { Select } from '../../../components/select'
-import { showDone } from '../../../components/toasts'
 import { FolderGrid } from './folder-grid'
-import { changesText, ImportDialog, type ImportProps, useDestination } from './import-dialog'
+import { ImportDialog, type ImportProps, useDestination } from './import-dialog'
+import { KeyField } from './key-field'
 import { Rules } from './rules'
 import { useReading } from './use-reading'
 
@@ -51,7 +45,8 @@ const patientOptions = [
 
 export function FolderImport({ path, onClose }: ImportProps): ReactNode {
   const [cohort, destination] = useDestination()
-  const [options, setOptions] = useState(folderOptions.parse({ path }))
+  const [start] = useState(folderOptions.parse({ path }))
+  const [options, setOptions] = useState(start)
   const [labels, setLabels] = useState<LabelNaming>()
   const [keyPath, setKeyPath] = useState<string>()
   const [skipDamaged, setSkipDamaged] = useState(false)
@@ -64,24 +59,8 @@ export function FolderImport({ path, onClose }: ImportProps): ReactNode {
   // Headers are read once for each opening of this dialog; later previews only sort them again.
   const scan = useReading('imaging.scanFolder', { path })
   const query = useReading('imaging.previewFolder', scan.isSuccess ? settings : null)
-  const work = useWork(
-    async () => {
-      const result = await invoke('imaging.importFolder', {
-        ...settings,
-        cohort,
-        labels,
-        keyPath,
-        skipDamaged,
-      })
-      useNavigation.setState({ cohortId: result.cohort.id })
-      showDone(changesText(result.changes))
-      onClose()
-    },
-    { inlineError: true },
-  )
-  const { mutate: chooseKey } = useWork(async (dialog: () => Promise<string | null | undefined>) =>
-    setKeyPath((await dialog()) ?? keyPath),
-  )
+  const request = { ...settings, cohort, labels, keyPath, skipDamaged }
+  const effects = useReading('imaging.previewImport', query.isSuccess && cohort ? request : null)
   const rows = query.data?.rows ?? []
   const count = (wanted: PreviewCell['state']): number =>
     rows.flatMap(({ cells }) => cells).filter(({ state }) => state === wanted).length
@@ -93,34 +72,18 @@ export function FolderImport({ path, onClose }: ImportProps): ReactNode {
         ? 'No image is ready. Say what each one is, beside the grid.'
         : count('damaged') > 0 && !skipDamaged
           ? 'Mend the damaged images, or tick the box that leaves them out.'
-          : null
-  const keyChoice = (
-    <Menu
-      items={[
-        {
-          label: 'Save a new key…',
-          onAction: () =>
-            chooseKey(() =>
-              chooseSavePath(
-                'Save the pseudonym key, outside the workspace',
-                'pseudonym key',
-                'csv',
-              ),
-            ),
-        },
-        {
-          label: 'Add to an earlier key…',
-          onAction: () => chooseKey(() => chooseFile('Choose the pseudonym key', 'CSV', ['csv'])),
-        },
-      ]}
-    >
-      <Button small icon={KeyRound}>
-        {keyPath ? fileNameOf(keyPath) : 'Key…'}
-      </Button>
-    </Menu>
-  )
+          : effects.isError
+            ? 'Mend what is reported above.'
+            : null
   return (
-    <ImportDialog path={path} hindrance={hindrance} work={work} onClose={onClose}>
+    <ImportDialog
+      path={path}
+      hindrance={hindrance}
+      effects={effects.isSuccess ? effects.data : undefined}
+      hasAnswers={options !== start || Boolean(labels ?? keyPath)}
+      onImport={(yes) => invoke('imaging.importFolder', { ...request, yes })}
+      onClose={onClose}
+    >
       <Loaded query={scan.isSuccess ? query : scan}>
         {(preview) => (
           <>
@@ -135,14 +98,8 @@ export function FolderImport({ path, onClose }: ImportProps): ReactNode {
                 Damaged: count('damaged'),
               }}
             />
-            <Notes notes={preview.notes} />
-            {rows.some(({ getsPseudonym }) => getsPseudonym) && (
-              <Notice tone={keyPath ? 'success' : 'warning'} action={keyChoice}>
-                {keyPath
-                  ? 'The key to the pseudonyms is kept in this file. Store it apart from the workspace.'
-                  : 'Without a key, pseudonyms cannot be traced back, nor joined to a clinical table that has the original ids.'}
-              </Notice>
-            )}
+            <Notes notes={[...preview.notes, ...(effects.data?.notes ?? [])]} />
+            <ErrorNotice error={effects.error} />
             {rows.length > 0 && (
               <FolderGrid
                 preview={preview}
@@ -169,6 +126,7 @@ export function FolderImport({ path, onClose }: ImportProps): ReactNode {
                 value={options.ids}
                 onChange={(ids) => change({ ids })}
               />
+              <KeyField value={keyPath} onChange={setKeyPath} />
               <Select
                 label="Duplicates"
                 options={duplicateOptions}

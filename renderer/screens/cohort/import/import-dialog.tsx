@@ -1,16 +1,27 @@
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useRef, useState } from 'react'
 import { defaultCohortName } from '../../../../main/contract/cohort'
-import { useCall } from '../../../api/hooks'
+import { InputError } from '../../../../main/contract/errors'
+import {
+  type ImportEffects,
+  type ImportResult,
+  listChanges,
+} from '../../../../main/contract/import'
+import { causeOf } from '../../../../main/contract/messages'
+import { useCall, useWork } from '../../../api/hooks'
 import { invoke } from '../../../api/invoke'
 import { useTasks } from '../../../api/tasks'
 import { useCohort } from '../../../app/cohort-choice'
+import { useNavigation } from '../../../app/navigation'
 import { Button } from '../../../components/button'
 import { OptionalSelect, optionsOf, SettledText } from '../../../components/choices'
-import { Dialog } from '../../../components/dialog'
+import { ConfirmDialog, Dialog } from '../../../components/dialog'
+import { Checkbox } from '../../../components/fields'
 import { fileNameOf } from '../../../components/file-dialogs'
+import { Notes } from '../../../components/notes'
 import { ErrorNotice } from '../../../components/notice'
-import { titleOf } from '../../../components/schema-form/schema'
 import { TaskProgress } from '../../../components/task-progress'
+import { showDone } from '../../../components/toasts'
+import { showFailures } from '../show-failures'
 
 export interface ImportProps {
   readonly path: string
@@ -45,62 +56,113 @@ export function useDestination(): [string | undefined, ReactNode] {
   ]
 }
 
-export function changesText(changes: Readonly<Record<string, number>>): string {
-  const parts = Object.entries(changes).flatMap(([what, count]) =>
-    count > 0 ? `${titleOf(what).toLowerCase()} ${count.toLocaleString('en-GB')}` : [],
-  )
-  return parts.length > 0
-    ? `Imported: ${parts.join(', ')}.`
-    : 'This was imported before. Nothing changed.'
+/** Green only where everything came in. What did not is named, and stays until it is dismissed. */
+function showResult({ changes, failures }: ImportResult): void {
+  const listed = listChanges(changes)
+  const done = listed ? `Imported: ${listed}.` : 'This was imported before. Nothing changed.'
+  if (failures.length === 0) showDone(done)
+  else
+    showFailures(
+      `${listed ? done : 'Nothing changed.'} These could not be read, and were left out:`,
+      failures,
+    )
 }
 
 interface ImportDialogProps extends ImportProps {
   /** Why it cannot be imported yet, if it cannot. */
   readonly hindrance: string | null
-  readonly work: {
-    readonly mutate: () => void
-    readonly isPending: boolean
-    readonly error: Error | null
-  }
+  /** What the import would do, once that is known. */
+  readonly effects: ImportEffects | undefined
+  /** Whether the user has given answers that closing would lose. */
+  readonly hasAnswers: boolean
+  readonly onImport: (yes: boolean) => Promise<ImportResult>
   readonly children: ReactNode
 }
 
-export function ImportDialog({
-  path,
-  onClose,
-  hindrance,
-  work,
-  children,
-}: ImportDialogProps): ReactNode {
+export function ImportDialog(props: ImportDialogProps): ReactNode {
+  const { path, onClose, effects, hasAnswers, onImport, children } = props
   const task = useTasks().findLast(
     ({ state, title }) => state === 'running' && /^(Importing|Scanning)/.test(title),
   )
+  const [isLeaving, setLeaving] = useState(false)
+  const [confirmed, setConfirmed] = useState<string | null>(null)
+  // The second press of a double click comes before the button is drawn as busy.
+  const isImporting = useRef(false)
+  const work = useWork(
+    async (yes: boolean) => {
+      const result = await onImport(yes).finally(() => (isImporting.current = false))
+      useNavigation.setState({ cohortId: result.cohort.id })
+      showResult(result)
+      onClose()
+    },
+    { inlineError: true },
+  )
+  const refusal = work.error instanceof InputError ? work.error.note : undefined
+  const isAsking = refusal?.remedies.some(({ setting }) => setting === 'yes')
+  const previewed = effects?.questions ?? []
+  // The import may find a question that the preview did not, where a file has changed since.
+  const questions = previewed.length === 0 && isAsking ? (refusal?.details ?? []) : previewed
+  // A yes holds only for the questions that it was given to.
+  const asked = questions.map(causeOf).join()
+  const yes = questions.length > 0 && confirmed === asked
+  const hindrance =
+    props.hindrance ??
+    (questions.length > 0 && !yes ? 'Import into a new cohort, or tick the box above.' : null)
+  const start = (): void => {
+    if (!isImporting.current) work.mutate(yes)
+    isImporting.current = true
+  }
   const cancel = (): void => {
     if (task) void invoke('tasks.cancel', { id: task.id })
     onClose()
   }
   const actions = (
     <div className="stack grow">
-      <ErrorNotice error={work.error} />
+      {!isAsking && <ErrorNotice error={work.error} />}
+      <Notes tone="warning" notes={questions} />
+      {questions.length > 0 && (
+        <Checkbox isSelected={yes} onChange={(isTicked) => setConfirmed(isTicked ? asked : null)}>
+          I have checked who these patients are, and want to go on
+        </Checkbox>
+      )}
       <div className="row">
         <div className="grow muted" role="status">
-          {task ? <TaskProgress task={task} inline /> : hindrance}
+          {task ? (
+            <TaskProgress task={task} inline />
+          ) : (
+            <>
+              {effects && <p>This would change: {listChanges(effects.changes) || 'nothing'}.</p>}
+              {hindrance}
+            </>
+          )}
         </div>
         <Button onPress={cancel}>Cancel</Button>
         <Button
           variant="primary"
           isDisabled={hindrance !== null && !work.isPending}
           isPending={work.isPending}
-          onPress={() => work.mutate()}
+          onPress={start}
         >
           Import
         </Button>
       </div>
     </div>
   )
+  const leave = hasAnswers && !work.isPending ? (): void => setLeaving(true) : onClose
   return (
-    <Dialog title={`Import ${fileNameOf(path)}`} width={1100} actions={actions} onClose={onClose}>
+    <Dialog title={`Import ${fileNameOf(path)}`} width={1100} actions={actions} onClose={leave}>
       <div className="stack import-body">{children}</div>
+      {isLeaving && (
+        <ConfirmDialog
+          title="Leave this import?"
+          action="Discard the answers"
+          destructive
+          onConfirm={onClose}
+          onClose={() => setLeaving(false)}
+        >
+          Nothing has been imported yet, and the choices that you made here would be lost.
+        </ConfirmDialog>
+      )}
     </Dialog>
   )
 }

@@ -14,6 +14,7 @@ const uses: Record<ColumnUse, [string, Tone]> = {
   variable: ['Variable', 'success'],
   feature: ['Feature', 'success'],
   identifying: ['Left out: identifies', 'warning'],
+  personal: ['Left out: may identify', 'warning'],
   date: ['Left out: a date', 'neutral'],
   skipped: ['Left out', 'neutral'],
 }
@@ -21,6 +22,7 @@ const uses: Record<ColumnUse, [string, Tone]> = {
 const overrides = [
   { id: 'categories', label: 'category' },
   { id: 'numbers', label: 'number' },
+  { id: 'keep', label: 'store it anyway' },
   { id: 'skip', label: 'leave out' },
 ] as const
 
@@ -70,7 +72,7 @@ export function TableColumns({ columns, settings, onChange }: TableColumnsProps)
                   <Badge tone={uses[use][1]}>{uses[use][0]}</Badge>
                 </td>
                 <td>
-                  {way || ['variable', 'feature', 'scan'].includes(use) ? (
+                  {way || ['variable', 'feature', 'scan', 'personal'].includes(use) ? (
                     <CellSelect
                       label={`Read ${name} as`}
                       options={[
@@ -78,7 +80,11 @@ export function TableColumns({ columns, settings, onChange }: TableColumnsProps)
                           id: '',
                           label: way ? 'as found' : use === 'scan' ? 'paths' : `${type} (as found)`,
                         },
-                        ...overrides.filter(({ id }) => use !== 'scan' || id === 'skip'),
+                        ...overrides.filter(({ id }) =>
+                          id === 'keep'
+                            ? use === 'personal' || way === id
+                            : use !== 'scan' || id === 'skip',
+                        ),
                       ]}
                       value={way}
                       onChange={(id) => override(name, id)}

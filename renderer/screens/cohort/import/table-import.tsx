@@ -1,20 +1,14 @@
-import { KeyRound } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { InputError } from '../../../../main/contract/errors'
 import {
   type TableImport as Settings,
   tableImport,
   type TablePreview,
 } from '../../../../main/contract/table-import'
-import { useWork } from '../../../api/hooks'
 import { invoke } from '../../../api/invoke'
-import { useNavigation } from '../../../app/navigation'
 import { Button } from '../../../components/button'
 import { OptionalSelect, optionsOf, SettledText } from '../../../components/choices'
 import { Disclosure } from '../../../components/disclosure'
 import { Facts } from '../../../components/facts'
-import { chooseFile, fileNameOf, tableExtensions } from '../../../components/file-dialogs'
-import { counted } from '../../../components/format'
 import { LabelNamingField } from '../../../components/label-naming'
 import { Loading } from '../../../components/loaded'
 import { Notes } from '../../../components/notes'
@@ -23,9 +17,9 @@ import { SchemaFields } from '../../../components/schema-form'
 import { schemaOf } from '../../../components/schema-form/schema'
 import { Select } from '../../../components/select'
 import { Tabs } from '../../../components/tabs'
-import { showDone, showError } from '../../../components/toasts'
 import { Endpoints } from './endpoints'
-import { changesText, ImportDialog, type ImportProps, useDestination } from './import-dialog'
+import { ImportDialog, type ImportProps, useDestination } from './import-dialog'
+import { KeyField } from './key-field'
 import { TableColumns } from './table-columns'
 import { useReading } from './use-reading'
 
@@ -53,34 +47,14 @@ function factsOf({ kind, rowCount, patientCount, join }: TablePreview): Record<s
 
 export function TableImport({ path, onClose }: ImportProps): ReactNode {
   const [cohort, destination] = useDestination()
-  const [settings, setSettings] = useState(tableImport.parse({ path }))
+  const [start] = useState(tableImport.parse({ path }))
+  const [settings, setSettings] = useState(start)
   const change = (part: Partial<Settings>): void => setSettings({ ...settings, ...part })
   const query = useReading('tables.preview', cohort ? { ...settings, cohort } : null)
   // A choice that the table refuses leaves the last preview in place, so that it can be undone.
   const [preview, setPreview] = useState<TablePreview>()
   if (query.data && query.data !== preview) setPreview(query.data)
-  const work = useWork(
-    async () => {
-      const {
-        cohort: into,
-        changes,
-        failures,
-      } = await invoke('tables.import', { ...settings, cohort })
-      useNavigation.setState({ cohortId: into.id })
-      showDone(changesText(changes))
-      if (failures.length > 0)
-        showError(
-          new InputError(
-            `${counted(failures.length, 'exam')} could not be read. Jobs lists each with its cause: mend the files and import again.`,
-          ),
-        )
-      onClose()
-    },
-    { inlineError: true },
-  )
-  const { mutate: chooseKey } = useWork(async () =>
-    change({ keyPath: await chooseFile('Choose the pseudonym key', 'Tables', tableExtensions) }),
-  )
+  const sheets = useReading('tables.sheets', /\.xls[xm]$/i.test(path) ? { path } : null).data ?? []
   const isOpen = preview?.endpoints.some(({ questions }) => questions.length > 0)
   const hindrance = !cohort
     ? 'Name the new cohort.'
@@ -101,18 +75,19 @@ export function TableImport({ path, onClose }: ImportProps): ReactNode {
         path={[]}
         value={settings}
         onChange={(all) => setSettings(all as Settings)}
-        only={['sheet', 'decimal', 'kind', 'repeated', 'examSeparator', 'matchOn', 'replaceEdits']}
+        only={['decimal', 'kind', 'repeated', 'examSeparator', 'matchOn', 'replaceEdits']}
       />
-      <div className="field">
-        <Button icon={KeyRound} onPress={() => chooseKey()}>
-          {settings.keyPath ? fileNameOf(settings.keyPath) : 'Pseudonym key…'}
-        </Button>
-        <span className="field-help">{schema.properties?.keyPath.description}</span>
-      </div>
     </div>
   )
   return (
-    <ImportDialog path={path} hindrance={hindrance} work={work} onClose={onClose}>
+    <ImportDialog
+      path={path}
+      hindrance={hindrance}
+      effects={query.isSuccess ? query.data.effects : undefined}
+      hasAnswers={settings !== start}
+      onImport={(yes) => invoke('tables.import', { ...settings, cohort, yes })}
+      onClose={onClose}
+    >
       {preview && <Facts facts={factsOf(preview)} />}
       <ErrorNotice
         error={query.error}
@@ -122,9 +97,18 @@ export function TableImport({ path, onClose }: ImportProps): ReactNode {
           </Button>
         }
       />
-      {preview && <Notes notes={preview.notes} />}
+      {preview && <Notes notes={[...preview.notes, ...(query.data?.effects.notes ?? [])]} />}
       <div className="form-grid">
         {destination}
+        {sheets.length > 1 && (
+          <Select
+            label="Sheet"
+            options={optionsOf(sheets)}
+            value={settings.sheet ?? sheets[0]}
+            // The answers about one sheet's columns do not fit another's.
+            onChange={(sheet) => setSettings({ ...start, keyPath: settings.keyPath, sheet })}
+          />
+        )}
         {preview ? (
           <>
             <Select
@@ -165,6 +149,7 @@ export function TableImport({ path, onClose }: ImportProps): ReactNode {
             onChange={(id) => change({ id })}
           />
         )}
+        <KeyField value={settings.keyPath} onChange={(keyPath) => change({ keyPath })} />
       </div>
       {preview ? (
         <Tabs

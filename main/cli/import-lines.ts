@@ -1,0 +1,35 @@
+import type { Command } from 'commander'
+import {
+  type ImportEffects,
+  type ImportResult,
+  importSettings,
+  listChanges,
+} from '../contract/import'
+import { absolutePath } from './arguments'
+import { worded } from './wording'
+
+export interface ImportFlags {
+  readonly key?: string
+  readonly yes?: boolean
+}
+
+/** The options of every command that imports. */
+export function addImportFlags(command: Command): Command {
+  const { keyPath, yes } = importSettings.shape
+  return command
+    .option('--key <file>', keyPath.description ?? '', absolutePath)
+    .option('--yes', yes.description ?? '')
+}
+
+export function effectLines({ changes, questions, notes }: ImportEffects): string[] {
+  return [
+    ...notes.map(worded),
+    `This would change: ${listChanges(changes) || 'nothing'}.`,
+    ...questions.map((question) => `Needs --yes: ${worded(question)}`),
+  ]
+}
+
+export function resultLine({ cohort, changes, failures }: ImportResult): string {
+  const leftOut = failures.length > 0 ? ` Left out as unreadable: ${failures.length}.` : ''
+  return `Cohort ${cohort.name}: ${listChanges(changes) || 'nothing changed'}.${leftOut}`
+}

@@ -1,0 +1,118 @@
+import * as z from 'zod'
+import { labelNaming } from '../engine/image/labels'
+import type { Grid } from '../engine/image/volume'
+import { fileToWrite } from './api/paths'
+import type { CohortName, SurvivalRecord, Value, Variable } from './cohort'
+import type { FoundExam } from './folder'
+import type { DicomSelection } from './jobs/imaging'
+import type { Note } from './messages'
+import type { CaseFailure } from './tasks'
+
+export const cohortChoice = z
+  .union([z.int(), z.string().trim().min(1).max(200)])
+  .optional()
+  .describe("A cohort's name or id. By default, the workspace's only cohort.")
+
+/** What folders and tables are both imported with. */
+export const importSettings = z.strictObject({
+  cohort: cohortChoice,
+  labels: labelNaming.optional(),
+  keyPath: fileToWrite
+    .optional()
+    .describe(
+      'A table, outside the workspace, that keeps each id with its pseudonym. New patients are added to it.',
+    ),
+  yes: z
+    .boolean()
+    .default(false)
+    .describe("Go on, though this replaces scans or may mix two sources' patients."),
+})
+
+export type ImportSettings = z.output<typeof importSettings>
+
+export interface PlannedImage {
+  readonly path: string
+  readonly dicom?: DicomSelection
+  /** Stands for the path in messages, where the path may hold a name. */
+  readonly shownAs?: string
+}
+
+export interface PlannedMask extends PlannedImage {
+  readonly kind: 'tumour' | 'brain'
+  readonly reader: string
+  /** The sequence that it was drawn on and that scan's grid, where the file says so. */
+  readonly sequence?: string
+  readonly grid?: Grid
+}
+
+/** One patient's row, or one exam's. */
+export interface PlannedRow {
+  readonly patient: string
+  /** A table's row with none is about the whole patient, and its images are the baseline's. */
+  readonly exam: string | null
+  /** The exam as a folder shows it. Its name is settled against the cohort's exams. */
+  readonly found?: FoundExam
+  readonly values: readonly (Value | null)[]
+  readonly survival: readonly (SurvivalRecord | null)[]
+  readonly features: Float64Array
+  readonly scans: readonly (PlannedImage & { readonly sequence: string })[]
+  readonly masks: readonly PlannedMask[]
+}
+
+/** What a folder or a table would put in the workspace. */
+export interface ImportPlan<Row extends PlannedRow = PlannedRow> {
+  readonly variables: readonly Variable[]
+  readonly endpoints: readonly string[]
+  readonly featureNames: readonly string[]
+  /** Columns with no value, which make no variable but clear what the table gave before. */
+  readonly emptyNames: readonly string[]
+  /** Whether exams are named by their days from the patient's first date in this table. */
+  readonly examsByDate: boolean
+  /** A patient's exams come earliest first. */
+  readonly rows: readonly Row[]
+}
+
+/** The kinds of change that an import makes, as they are counted to the user. */
+export const changeNames = {
+  patients: 'new patients',
+  exams: 'new exams',
+  scans: 'new scans',
+  replacedScans: 'replaced scans',
+  restoredImages: 'damaged images restored',
+  segmentations: 'new masks',
+  renamedSegmentations: 'masks with new label names',
+  values: 'new values',
+  replacedValues: 'replaced values',
+  featureRows: 'new rows of features',
+  replacedFeatureRows: 'replaced rows of features',
+}
+
+/** All are 0 for an import that was made before. */
+export type ImportChanges = Readonly<Record<keyof typeof changeNames, number>>
+
+/** The changes as a list for a sentence. Empty where there are none. */
+export function listChanges(changes: ImportChanges): string {
+  return (Object.keys(changeNames) as (keyof ImportChanges)[])
+    .filter((kind) => changes[kind] > 0)
+    .map((kind) => `${changeNames[kind]} ${changes[kind]}`)
+    .join(', ')
+}
+
+/** What an import would do to its cohort. */
+export interface ImportEffects {
+  readonly changes: ImportChanges
+  /** While there is one, nothing is stored without a yes. */
+  readonly questions: readonly Note[]
+  readonly notes: readonly Note[]
+}
+
+export interface ImportResult {
+  readonly cohort: CohortName
+  /** The codes of the patients whom the source gave. The cohort may hold others. */
+  readonly patients: readonly string[]
+  /** The exams that it lists for those to whom it gave images. */
+  readonly exams: readonly { readonly patient: string; readonly exam: string }[]
+  readonly changes: ImportChanges
+  /** What could not be read. The rest was imported. */
+  readonly failures: readonly CaseFailure[]
+}

@@ -1,0 +1,116 @@
+import { defaultExamName, type Exam } from '../../contract/cohort'
+import { InputError } from '../../contract/errors'
+import type { PlannedRow } from '../../contract/import'
+import { isSameVisit, orderVisits, readVisit } from '../../contract/visit'
+import type { ReadImages } from './read-images'
+
+/** The tag under which a scan keeps the hash of its DICOM study's UID. */
+export const studyKeyTag = 'StudyKey'
+
+/** A planned row with what its images hold, where they have been read. */
+export interface ReadRow extends PlannedRow {
+  readonly images?: ReadImages
+}
+
+export const hasImages = ({ scans, masks }: PlannedRow): boolean => scans.length + masks.length > 0
+
+export function examName(position: number): string {
+  return position === 0 ? defaultExamName : `follow-up-${position}`
+}
+
+/** The stored exam that a folder's exam is, by its DICOM study or, having no name, by its voxels. */
+function storedAs({ found, exam, images }: ReadRow, stored: readonly Exam[]): Exam | undefined {
+  const isSame = ({ key, tags }: Exam['scans'][number]): boolean =>
+    found?.studyKey && tags[studyKeyTag]
+      ? tags[studyKeyTag] === found.studyKey
+      : exam === null && Boolean(images?.scans.some((scan) => scan.key === key))
+  return stored.find(({ scans }) => scans.some(isSame))
+}
+
+/** Whether a row's images must be read to know what it would do to a patient's stored exams. */
+export function mayOverlap(row: PlannedRow, stored: readonly Exam[]): boolean {
+  const studies = stored.flatMap(({ scans }) => scans.map(({ tags }) => tags[studyKeyTag]))
+  if (row.found?.studyKey) return studies.some((key) => !key || key === row.found?.studyKey)
+  if (row.found && row.exam === null) return stored.length > 0
+  return stored.some(({ name }) => isSameVisit(name, row.exam ?? defaultExamName))
+}
+
+/**
+ * Names a patient's exams from a folder, which are in order of time. No date is stored, so an exam
+ * that was imported before is known by its study or its voxels, and a new one goes last.
+ */
+function nameFoundExams(rows: readonly ReadRow[], stored: readonly Exam[]): string[] {
+  const filled = new Set(stored.filter(({ scans }) => scans.length > 0).map(({ name }) => name))
+  // A folder's name, such as `follow-up`, stands for a DICOM study only if no other study has it.
+  const isShared = (row: ReadRow): boolean =>
+    row.found?.studyKey !== undefined &&
+    [...rows.filter((other) => other !== row).map(({ exam }) => exam), ...filled].some(
+      (name) => name !== null && isSameVisit(name, row.exam ?? ''),
+    )
+  const known = rows.map((row) => {
+    // Files that name no exam are the patient's first, as in a manifest.
+    const unnamed = row.found?.visit.name === '' ? defaultExamName : undefined
+    return storedAs(row, stored)?.name ?? (isShared(row) ? null : row.exam) ?? unnamed
+  })
+  const lastKnown = known.findLastIndex((name) => filled.has(name ?? ''))
+  const lastFilled = stored.findLastIndex(({ name }) => filled.has(name))
+  const placeOf = (name: string): number => {
+    const place = stored.findIndex((exam) => exam.name === name)
+    return place >= 0 ? place : name === defaultExamName ? 0 : stored.length
+  }
+  // A stored exam with no scans is filled only by one that is known to come before a later exam.
+  const isFree = (name: string, index: number): boolean =>
+    !filled.has(name) && !known.includes(name) && (index < lastKnown || placeOf(name) > lastFilled)
+  let position = 0
+  const names = known.map((name, index) => {
+    if (index > 0) position = Math.max(position, 1)
+    while (name === undefined && !isFree(examName(position), index)) position++
+    return name ?? examName(position++)
+  })
+  const isMisplaced = (name: string, index: number): boolean =>
+    known[index] === undefined &&
+    names.slice(index + 1).some((later) => filled.has(later) && placeOf(later) < placeOf(name))
+  if (names.some(isMisplaced)) {
+    throw new InputError(
+      `${rows[0].patient} has a new exam that is earlier than one already imported, so their order would be wrong. Import into a new cohort, or delete the patient first.`,
+    )
+  }
+  return names
+}
+
+/** Gives a patient's rows the names that their exams have, or will have, in the cohort. */
+export function nameExams(rows: readonly ReadRow[], stored: readonly Exam[]): ReadRow[] {
+  const names = rows[0].found ? nameFoundExams(rows, stored) : rows.map(({ exam }) => exam)
+  return rows.map((row, place) => {
+    const given = names[place] ?? (hasImages(row) ? defaultExamName : null)
+    if (given === null || stored.length === 0) return { ...row, exam: names[place] }
+    // `Visit 1` is the cohort's `visit1`, unless the source or the cohort gives the patient two such names.
+    const alike = stored.filter(({ name }) => isSameVisit(name, given))
+    const rivals = names.filter((name) => name !== null && isSameVisit(name, given))
+    const isRespelled = alike.length === 1 && rivals.length < 2 && alike[0].name !== given
+    return { ...row, exam: isRespelled ? alike[0].name : names[place] }
+  })
+}
+
+/** The exam that a named row's images go into, or null for a row about the whole patient. */
+export function examOf(row: PlannedRow): string | null {
+  return row.exam ?? (hasImages(row) ? defaultExamName : null)
+}
+
+/**
+ * All of a patient's exams after an import, earliest first. Where their names leave the order open,
+ * a new exam keeps its place in the source, or else goes last.
+ */
+export function orderExams(
+  rows: readonly PlannedRow[],
+  stored: readonly Exam[],
+): { ordered: string[]; open: readonly [string, string] | null } {
+  const names = stored.map(({ name }) => name)
+  const listed = rows.flatMap((row) => examOf(row) ?? [])
+  listed.forEach((name, place) => {
+    if (names.includes(name)) return
+    const next = names.findIndex((other) => listed.includes(other, place + 1))
+    names.splice(next < 0 ? names.length : next, 0, name)
+  })
+  return names.length > 1 ? orderVisits(names, readVisit) : { ordered: names, open: null }
+}

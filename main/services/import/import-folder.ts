@@ -1,0 +1,140 @@
+import type { FolderImport } from '../../contract/api/imaging'
+import { InputError } from '../../contract/errors'
+import { tumourMask } from '../../contract/folder'
+import type { ImportEffects, ImportResult, PlannedImage, PlannedRow } from '../../contract/import'
+import { message, type Note } from '../../contract/messages'
+import type { CaseFailure } from '../../contract/tasks'
+import type { Context } from '../context'
+import type { PlannedExam, Recognised } from '../imaging/plan-folder'
+import { folderNotes, forgetScan, loadPlan } from '../imaging/preview-folder'
+import { isMask } from '../imaging/recognise'
+import { examName, hasImages } from './exam-names'
+import { identify } from './pseudonyms'
+import { type Before, type PlannedImport, previewImport, readBefore, runImport } from './run-import'
+
+/** Says which image is meant without its path or description, either of which may hold a name. */
+function imageLabel({ sequence, image }: Recognised): string {
+  return `${sequence}${image.seriesNumber ? ` (series ${image.seriesNumber})` : ''}`
+}
+
+function plannedImage(one: Recognised): PlannedImage {
+  return { path: one.image.path, dicom: one.image.dicom, shownAs: imageLabel(one) }
+}
+
+function plannedRow(patient: string, { exam, cells }: PlannedExam): PlannedRow {
+  const taken = cells.flatMap((cell) => cell.taken)
+  return {
+    patient,
+    exam: exam.name,
+    found: exam,
+    values: [],
+    survival: [],
+    features: new Float64Array(0),
+    scans: taken
+      .filter(({ sequence }) => !isMask(sequence))
+      .map((one) => ({ ...plannedImage(one), sequence: one.sequence ?? '' })),
+    masks: taken
+      .filter(({ sequence }) => isMask(sequence))
+      .map((one) => ({
+        ...plannedImage(one),
+        kind: one.sequence === tumourMask ? 'tumour' : 'brain',
+        reader: one.reader,
+        sequence: taken.find(({ image }) => image.id === one.image.drawnOn)?.sequence ?? undefined,
+        grid: one.image.grid ?? undefined,
+      })),
+  }
+}
+
+/** Whether an exam has something to store, or an MR scan that is yet to be settled. */
+function isVisit({ cells }: PlannedExam): boolean {
+  return cells.some(
+    ({ sequence, candidates, taken }) =>
+      taken.length > 0 ||
+      (!isMask(sequence) && candidates.some(({ image }) => (image.tags.Modality ?? 'MR') === 'MR')),
+  )
+}
+
+function damageIn(patient: string, exams: readonly PlannedExam[]): CaseFailure[] {
+  return exams.flatMap(({ exam, cells }, position) =>
+    cells
+      .filter(({ state }) => state === 'damaged')
+      .map(({ candidates }) => {
+        const damaged = candidates.find(({ image }) => image.problem) ?? candidates[0]
+        const subject = `${patient}, ${exam.name ?? examName(position)}`
+        return { subject, message: `${imageLabel(damaged)}: ${damaged.image.problem}` }
+      }),
+  )
+}
+
+/** Plans what the folder's grid shows as ready. */
+async function planFolderImport(
+  context: Context,
+  settings: FolderImport,
+  before: Before,
+): Promise<PlannedImport & { gridNotes: Note[]; notes: Note[] }> {
+  const folder = await loadPlan(context, settings)
+  const identities = await identify(context, folder.patients, before)
+  const patients = folder.patients.map(({ id, exams }) => ({
+    code: identities.codes.get(id) ?? id,
+    exams,
+  }))
+  const visits = patients.flatMap(({ code, exams }) =>
+    exams.filter(isVisit).map((exam) => plannedRow(code, exam)),
+  )
+  const lacksScan = ({ patient, scans, masks }: PlannedRow): boolean =>
+    !before.codes.has(patient) && scans.length === 0 && masks.length > 0
+  const rows = visits.map((row) => (lacksScan(row) ? { ...row, masks: [] } : row))
+  const scanless = visits.filter(lacksScan).length
+  const hidden = folder.patients.filter(({ id }) => identities.codes.get(id) !== id).length
+  const notes = [
+    scanless > 0 && `Exams left out because they have a mask but no scan: ${scanless}.`,
+    hidden > folder.patients.filter(({ getsPseudonym }) => getsPseudonym).length &&
+      `Patients who go by a pseudonym, as the cohort or the key requires: ${hidden}.`,
+    !before.key &&
+      identities.newKeyRows.length > 0 &&
+      message('With no key, the pseudonyms cannot be traced back or joined to a table.', {
+        action: 'Keep a key, now or by importing again,',
+        setting: 'keyPath',
+      }),
+  ].flatMap((note) => note || [])
+  const noTable = { variables: [], endpoints: [], featureNames: [], emptyNames: [] }
+  return {
+    plan: { ...noTable, examsByDate: false, rows },
+    identities,
+    damaged: patients.flatMap(({ code, exams }) => damageIn(code, exams)),
+    gridNotes: folderNotes(folder),
+    notes,
+  }
+}
+
+export async function previewFolderImport(
+  context: Context,
+  settings: FolderImport,
+): Promise<ImportEffects> {
+  const before = await readBefore(context, settings)
+  const planned = await planFolderImport(context, settings, before)
+  const effects = await previewImport(context, settings, before, planned)
+  return { ...effects, notes: [...planned.notes, ...effects.notes] }
+}
+
+export async function importFolder(
+  context: Context,
+  settings: FolderImport,
+): Promise<ImportResult> {
+  const { result } = await runImport(context, settings, async (before) => {
+    // Whatever comes of this, the user may mend the folder next.
+    const planned = await planFolderImport(context, settings, before).finally(() =>
+      forgetScan(context),
+    )
+    for (const note of [...planned.gridNotes, ...planned.notes]) context.note(note)
+    if (!planned.plan.rows.some(hasImages) && planned.damaged.length === 0) {
+      throw new InputError('The folder has no image that is ready to import.', {
+        action: 'See what it holds',
+        setting: 'dryRun',
+        value: 'true',
+      })
+    }
+    return planned
+  })
+  return result
+}

@@ -1,0 +1,173 @@
+import {
+  type Cohort,
+  type Exam,
+  isPseudonym,
+  type Patient,
+  type Value,
+} from '../../contract/cohort'
+import { InputError } from '../../contract/errors'
+import { groupBy } from '../../contract/group-by'
+import type { ImportPlan } from '../../contract/import'
+import { type Note, someOf } from '../../contract/messages'
+import { examOf, type ReadRow, studyKeyTag } from './exam-names'
+
+/** A patient who is both in the source and in the cohort. */
+export interface Match {
+  readonly stored: Patient
+  readonly rows: readonly ReadRow[]
+}
+
+const storedExam = ({ exams }: Patient, row: ReadRow): Exam | undefined =>
+  exams.find(({ name }) => name === examOf(row))
+
+/** Each scan whose place another image would take. */
+export function replacedScans(matches: readonly Match[]): string[] {
+  return matches.flatMap(({ stored, rows }) =>
+    rows.flatMap((row) => {
+      const exam = storedExam(stored, row)
+      const place = stored.exams.length > 1 ? `${stored.code} ${exam?.name}` : stored.code
+      return (row.images?.scans ?? [])
+        .filter(({ sequence, key }) =>
+          exam?.scans.some((scan) => scan.sequence === sequence && scan.key !== key),
+        )
+        .map(({ sequence }) => `${sequence} of ${place}`)
+    }),
+  )
+}
+
+/** A scan or a DICOM study in common shows that both are one person, whatever else differs. */
+function sharesScan({ stored, rows }: Match): boolean {
+  const scans = stored.exams.flatMap((exam) => exam.scans)
+  return rows.some(({ images, found }) =>
+    scans.some(
+      ({ key, tags }) =>
+        images?.scans.some((scan) => scan.key === key) ||
+        (found?.studyKey !== undefined && tags[studyKeyTag] === found.studyKey),
+    ),
+  )
+}
+
+function joinsOtherScans({ stored, rows }: Match): boolean {
+  return rows.some((row) => {
+    const held = storedExam(stored, row)?.scans.map(({ sequence }) => sequence) ?? []
+    const isReplacing = row.scans.some(({ sequence }) => held.includes(sequence))
+    return held.length > 0 && row.scans.length > 0 && !isReplacing
+  })
+}
+
+/** One value that both the source and the cohort give for a patient. */
+export interface Comparison {
+  readonly patient: string
+  readonly column: string
+  readonly value: string
+  readonly agrees: boolean
+}
+
+const plain = (value: unknown): string => JSON.stringify(value).replaceAll('"', '').toLowerCase()
+
+/** Most values may change from one visit to the next. Sex does not, and age changes little. */
+function cannotFollow(name: string, earlier: Value, later: Value): boolean {
+  if (/^(sex|gender)$/i.test(name)) return plain(earlier)[0] !== plain(later)[0]
+  return /^age(?![a-z])/i.test(name) && Math.abs(Number(later) - Number(earlier)) > 15
+}
+
+function compareValues(plan: ImportPlan, { stored, rows }: Match): Comparison[] {
+  const patient = stored.code
+  return rows.flatMap((row) => {
+    const held = row.exam === null ? stored : storedExam(stored, row)
+    const variables = new Map([...(held ?? stored).variables].map(([k, v]) => [k.toLowerCase(), v]))
+    const values = plan.variables.flatMap(({ name: column }, place) => {
+      const [value, earlier] = [row.values[place], variables.get(column.toLowerCase())]
+      if (value === null || earlier === undefined) return []
+      if (!held && !cannotFollow(column, earlier, value)) return []
+      return { patient, column, value: plain(value), agrees: plain(value) === plain(earlier) }
+    })
+    const records = plan.endpoints.flatMap((name, place) => {
+      const [record, earlier] = [row.survival[place], held?.survival.get(name.toLowerCase())]
+      if (!record || !earlier) return []
+      // A censored patient may be followed for longer.
+      const agrees =
+        plain(record) === plain(earlier) || (!earlier.event && record.days > earlier.days)
+      return agrees && earlier.days !== record.days
+        ? []
+        : { patient, column: `${name} survival`, value: plain(record), agrees }
+    })
+    return [...values, ...records]
+  })
+}
+
+/**
+ * A corrected table changes a few patients, or one column. Another source's differs for most
+ * patients, and agrees throughout in no column that tells patients apart.
+ */
+function disagreeing(comparisons: readonly Comparison[], bringsScans: boolean): Comparison[] {
+  const differing = comparisons.filter(({ agrees }) => !agrees)
+  const countOf = (own: readonly Comparison[]): number =>
+    new Set(own.map(({ patient }) => patient)).size
+  if (countOf(differing) < (bringsScans ? 1 : 2) || 2 * countOf(differing) <= countOf(comparisons))
+    return []
+  const isShared = [...groupBy(comparisons, ({ column }) => column).values()].some((own) => {
+    const agreeing = own.filter(({ agrees }) => agrees)
+    return (
+      agreeing.length > 0.9 * own.length && new Set(agreeing.map(({ value }) => value)).size > 1
+    )
+  })
+  return isShared ? [] : differing
+}
+
+/** What needs a yes: replacing scans, and signs that the same ids stand for other people. */
+export function otherSourceQuestions(
+  plan: ImportPlan,
+  matches: readonly Match[],
+  featureRows: readonly Comparison[],
+): Note[] {
+  const replaced = replacedScans(matches)
+  const unproven = matches.filter((match) => !sharesScan(match))
+  const joined = unproven.filter(joinsOtherScans).map(({ stored }) => stored.code)
+  const differing = disagreeing(
+    [...unproven.flatMap((match) => compareValues(plan, match)), ...featureRows],
+    unproven.some(({ rows }) => rows.some(({ scans }) => scans.length > 0)),
+  )
+  const [patients, columns] = (['patient', 'column'] as const).map((part) => [
+    ...new Set(differing.map((comparison) => comparison[part])),
+  ])
+  const questions: [readonly string[], string][] = [
+    [replaced, 'Other images would replace stored scans'],
+    [joined, 'Scans would join an exam whose stored scans came from another source'],
+    [patients, `The cohort holds other values of ${someOf(columns, 5)} for the same ids`],
+  ]
+  return questions
+    .filter(([items]) => items.length > 0)
+    .map(([items, what]) => `${what} (${items.length}): ${someOf(items, 8)}.`)
+}
+
+/** One person's scans under two codes would span folds. */
+export function refuseSecondIdentity(rows: readonly ReadRow[], { patients }: Cohort): void {
+  const codes = new Set(patients.map(({ code }) => code))
+  const holders = new Map(
+    patients.flatMap(({ code, exams }) =>
+      exams.flatMap(({ scans }) => scans.map(({ key }) => [key, code] as const)),
+    ),
+  )
+  for (const { patient, images } of rows.filter(({ patient }) => !codes.has(patient))) {
+    const holder = images?.scans.map(({ key }) => holders.get(key)).find(Boolean)
+    if (holder && [holder, patient].some(isPseudonym)) {
+      throw new InputError(
+        `These scans are in the cohort already, as ${holder}. Give the patient the same id as before.`,
+      )
+    }
+  }
+}
+
+/** No date is stored, so "day 0" is the same visit again only in a table that lists them all. */
+export function refuseShiftedDays(matches: readonly Match[]): void {
+  const partial = matches.find(({ stored, rows }) =>
+    stored.exams.some(
+      ({ name }) => /^day \d+$/.test(name) && rows.every(({ exam }) => exam !== name),
+    ),
+  )
+  if (!partial && replacedScans(matches).length === 0) return
+  throw new InputError(
+    `The table names exams by date, and ${partial ? `lacks a visit that ${partial.stored.code} has in the cohort` : 'would replace scans in the cohort'}. Gyrus keeps only the days since a patient's first listed visit, so it cannot match these. List every visit, or name the exams as the cohort does ("day 0").`,
+  )
+}

@@ -1,0 +1,110 @@
+import { stat } from 'node:fs/promises'
+import { join } from 'node:path'
+import { InputError } from '../../contract/errors'
+import type { PlannedImage, PlannedRow } from '../../contract/import'
+import type { StoredVolume } from '../../contract/jobs/imaging'
+import { type LabelNaming, nameLabels } from '../../contract/labels'
+import { type DerivedEntry, findDerived } from '../../store/queries/derived'
+import type { NewScan } from '../../store/queries/exams'
+import type { NewSegmentation } from '../../store/queries/segmentations'
+import { volumesInUse } from '../../store/queries/volumes'
+import { contentKey } from '../content-key'
+import type { Context } from '../context'
+import { namesIn, removeAll } from '../workspace/files'
+import { studyKeyTag } from './exam-names'
+import { remembered } from './remembered'
+
+/** What a row's image files hold. */
+export interface ReadImages {
+  readonly scans: readonly NewScan[]
+  readonly segmentations: readonly NewSegmentation[]
+  /** What each source gave, so that one which has not changed is not read again. */
+  readonly receipts: readonly Omit<DerivedEntry<unknown>, 'examId'>[]
+}
+
+/** Formats whose voxels are all in the one file, so that its times and size vouch for them. */
+const singleFile = /\.(nii|nii\.gz|nrrd|mha)$/i
+
+async function stampOf(path: string): Promise<string | null> {
+  const stats = await stat(path).catch(() => null)
+  return stats && `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`
+}
+
+async function receiptKey({ path, dicom }: PlannedImage, as: string): Promise<string | null> {
+  const paths = dicom?.filePaths ?? (singleFile.test(path) ? [path] : [])
+  const stamps = await Promise.all(paths.map(stampOf))
+  if (paths.length === 0 || stamps.includes(null)) return null
+  return contentKey('source-file/2', { as, paths, stamps, image: dicom?.imageKey })
+}
+
+/**
+ * Reads a row's images. With `written`, they are copied into the workspace, and the key of each
+ * volume that was missing or damaged there is added to it. Without, nothing is stored.
+ */
+export async function readImages(
+  context: Context,
+  row: PlannedRow,
+  naming: LabelNaming | undefined,
+  written?: Set<string>,
+): Promise<ReadImages> {
+  const workspace = context.workspace()
+  const receipts: ReadImages['receipts'][number][] = []
+  const once = async <Stored extends StoredVolume>(
+    image: PlannedImage,
+    as: string,
+    read: () => Promise<Stored>,
+  ): Promise<Stored> => {
+    const key = await receiptKey(image, as)
+    if (key === null && !written) return read()
+    const known = key && (await findDerived<{ stored: Stored; copy: string }>(workspace, key))
+    if (known && known.copy === (await stampOf(workspace.volumePath(known.stored.key))))
+      return known.stored
+    if (!written) return remembered(context.session, key ?? '', read)
+    const stored = await read()
+    if (stored.wasWritten) written.add(stored.key)
+    const result = { stored, copy: await stampOf(workspace.volumePath(stored.key)) }
+    if (key !== null) receipts.push({ key, result, volumeKeys: [stored.key] })
+    return stored
+  }
+  const volumesPath = written && workspace.volumesPath
+
+  const scans: NewScan[] = []
+  for (const scan of row.scans) {
+    const { sequence, path: sourcePath, dicom, shownAs } = scan
+    const { key, tags, identifiers, grid, frames, secondsPerFrame } = await once(scan, 'scan', () =>
+      context.run('imaging.storeScan', { sourcePath, dicom, shownAs, volumesPath }),
+    )
+    if (identifiers.length > 0 && !row.found)
+      context.note(
+        `The source files hold identifiers (${identifiers.join(', ')}), which were not copied.`,
+      )
+    const study = row.found?.studyKey && { [studyKeyTag]: row.found.studyKey }
+    const summary = { grid, frames, secondsPerFrame }
+    scans.push({ sequence, key, summary, tags: { ...tags, ...study } })
+  }
+  const segmentations: NewSegmentation[] = []
+  for (const mask of row.masks) {
+    const { kind, reader, sequence, path: sourcePath, shownAs } = mask
+    const imageGrid = mask.grid ?? scans.at(0)?.summary.grid
+    const { key, grid, labels } = await once(mask, 'mask', () =>
+      context.run('imaging.storeSegmentation', { sourcePath, shownAs, volumesPath, imageGrid }),
+    )
+    if (labels.every(({ voxelCount }) => voxelCount === 0))
+      throw new InputError(`${shownAs ?? sourcePath} is an empty mask. Mend it, or leave it out.`)
+    const named = naming && kind === 'tumour' ? nameLabels(labels, naming) : labels
+    segmentations.push({ kind, reader, sequence, key, summary: { grid, labels: named } })
+  }
+  return { scans, segmentations, receipts }
+}
+
+/** Removes the volumes that an import wrote and did not commit. */
+export async function removeStrays(context: Context, written: ReadonlySet<string>): Promise<void> {
+  const { db, volumesPath, volumePath } = context.workspace()
+  const inUse = written.size > 0 ? await volumesInUse(db) : undefined
+  await removeAll([...written].filter((key) => !inUse?.has(key)).map(volumePath))
+  // Cancelling kills workers as they write. With another task at work, such a file may be that one's.
+  if (context.session.tasks.list().filter(({ state }) => state === 'running').length <= 1) {
+    const halfWritten = (await namesIn(volumesPath)).filter((name) => name.endsWith('.partial'))
+    await removeAll(halfWritten.map((name) => join(volumesPath, name)))
+  }
+}
