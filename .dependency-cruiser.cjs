@@ -11,6 +11,8 @@ const layers = {
     'main/store',
     'main/formats/write-atomically',
     'main/formats/refuse-to-overwrite',
+    'main/formats/replace-together',
+    'main/formats/scratch-folder',
   ],
   'main/desktop': ['main/contract', 'main/services', 'main/formats/write-atomically'],
   'main/cli': ['main/contract', 'main/services'],

@@ -42,6 +42,11 @@ jobs:
           node-version: 24
           cache: npm
       - run: npm ci
+      - name: Compile SQLite for older Linux systems
+        if: runner.os == 'Linux'
+        run: |
+          "$CONDA/bin/conda" create --yes --prefix "$RUNNER_TEMP/gcc" --override-channels --channel conda-forge gxx_linux-64 sysroot_linux-64=2.28
+          sh resources/packaging/build-sqlite-for-linux.sh "$RUNNER_TEMP/gcc"
       - name: Download Electron
         run: npx install-electron
       - name: Let Chromium's sandbox use user namespaces

@@ -1,17 +1,19 @@
 import { type ChildProcess, fork } from 'node:child_process'
-import type { JobName, WorkerMessage } from '../contract/jobs'
+import type { JobName, JobRequest, WorkerMessage } from '../contract/jobs'
 import { workerPath } from '../services/installation'
 import type { SpawnWorker } from '../services/workers/pool'
 import { workerHeapFlags } from './heap-growth'
 
-function forkWorker(expected: readonly JobName[]): ChildProcess {
+/** Node's exit code for an option that it does not know. */
+const badOption = 9
+
+function forkWorker(expected: readonly JobName[], flags: readonly string[]): ChildProcess {
   // Node would spend longer loading certificates than booting, and a worker opens no socket.
   const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined }
   // Standard output is for results, so whatever a library prints there goes to standard error.
   return fork(workerPath, expected, {
     env,
-    // The workers fill the cores, so threads that share the collecting only add to its cost.
-    execArgv: [...process.execArgv, '--single-threaded-gc', ...workerHeapFlags],
+    execArgv: [...process.execArgv, ...flags],
     serialization: 'advanced',
     stdio: ['ignore', 2, 2, 'ipc'],
   })
@@ -22,23 +24,35 @@ function forkWorker(expected: readonly JobName[]): ChildProcess {
  * boot. The first boots while the services load.
  */
 export function childWorkers(expected: readonly JobName[] = []): SpawnWorker {
+  let flags = workerHeapFlags
   // If it fails before it is claimed, another takes its place and reports the cause.
-  const unclaimed = [forkWorker(expected).on('error', () => undefined)]
+  const unclaimed = [forkWorker(expected, flags).on('error', () => undefined)]
   return ({ onMessage, onExit }) => {
     const early = unclaimed.pop()
-    const child = early?.connected && early.pid !== undefined ? early : forkWorker(expected)
-    child.on('message', (message) => {
-      onMessage(message as WorkerMessage)
-    })
-    child.on('exit', (code, signal) => {
-      onExit(signal ?? `code ${String(code)}`)
-    })
-    child.on('error', ({ message }) => {
-      onExit(message)
-    })
-    return {
-      send: (request) => child.send(request),
-      kill: () => child.kill('SIGKILL'),
+    let child: ChildProcess
+    let lastRequest: JobRequest | undefined
+    const adopt = (forked: ChildProcess, isTuned: boolean): void => {
+      child = forked
+      child.on('message', (message) => {
+        onMessage(message as WorkerMessage)
+      })
+      child.on('exit', (code, signal) => {
+        if (code !== badOption || !isTuned || forked.killed)
+          return onExit(signal ?? `code ${String(code)}`)
+        // V8's flags come and go with its versions, and Electron has its own V8. They only save memory.
+        flags = []
+        adopt(forkWorker(expected, flags), false)
+        if (lastRequest) send(lastRequest)
+      })
+      child.on('error', ({ message }) => {
+        onExit(message)
+      })
     }
+    // A request cannot be sent to a worker that has died, and its exit says why.
+    const send = (request: JobRequest): boolean =>
+      child.send((lastRequest = request), () => undefined)
+    if (early?.connected && early.pid !== undefined) adopt(early, true)
+    else adopt(forkWorker(expected, flags), flags.length > 0)
+    return { send, kill: () => child.kill('SIGKILL') }
   }
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { mkdir, rename, rm, writeFile } from 'node:fs/promises'
+import { mkdir, rename, rm, stat, writeFile } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
 import { InputError, MachineFault } from '../contract/errors'
@@ -11,9 +11,10 @@ const forbidden = 'its folder is read-only. Choose another, or change its permis
 const held = 'another program has it open, or it is protected. Close it there and try again.'
 const misplaced = 'a file and a folder would share a name. Choose another path.'
 
-function explained(error: NodeJS.ErrnoException, path: string): Error {
+/** Says what a failed write means to the user. Any other error passes through. */
+export function writeFault(error: unknown, path: string): unknown {
   const cannot = `${path} cannot be written:`
-  switch (error.code) {
+  switch ((error as NodeJS.ErrnoException).code) {
     case 'ENOSPC':
     case 'EDQUOT':
       return new MachineFault(`${cannot} ${full}`)
@@ -32,6 +33,14 @@ function explained(error: NodeJS.ErrnoException, path: string): Error {
   }
 }
 
+/** Makes a folder and those above it. One that exists is left alone: Windows refuses to make a drive's root. */
+export async function makeFolder(path: string, mode?: number): Promise<void> {
+  if ((await stat(path).catch(() => null))?.isDirectory()) return
+  await mkdir(path, { recursive: true, mode }).catch((error: unknown) => {
+    throw writeFault(error, path)
+  })
+}
+
 /** Windows will not replace an open file, and a virus scanner briefly opens every new one. */
 export async function renameWhenFree(from: string, to: string, waitMs = 10): Promise<void> {
   try {
@@ -48,11 +57,11 @@ export async function renameWhenFree(from: string, to: string, waitMs = 10): Pro
 export async function writeAtomically(path: string, contents: Contents): Promise<void> {
   const temporaryPath = `${path}.${randomUUID()}.partial`
   try {
-    await mkdir(dirname(path), { recursive: true })
+    await makeFolder(dirname(path))
     await writeFile(temporaryPath, contents, { flush: true })
     await renameWhenFree(temporaryPath, path)
   } catch (error) {
     await rm(temporaryPath, { force: true }).catch(() => undefined)
-    throw explained(error as NodeJS.ErrnoException, path)
+    throw writeFault(error, path)
   }
 }

@@ -1,3 +1,4 @@
+import { pathToFileURL } from 'node:url'
 import {
   CompiledQuery,
   type DatabaseConnection,
@@ -78,15 +79,26 @@ function driverOf(database: sqlite3.Database, path: string): Driver {
   }
 }
 
-export async function connect(path: string, readOnly: boolean): Promise<Db> {
-  const mode = readOnly ? sqlite3.OPEN_READONLY : sqlite3.OPEN_READWRITE | sqlite3.OPEN_CREATE
+/** SQLite's file system that takes no locks is chosen by a URI. A network share's host goes in its path. */
+function unlockedUri(path: string): string {
+  const { host, pathname } = pathToFileURL(path)
+  return `file://${host && `//${host}`}${pathname}?vfs=${process.platform === 'win32' ? 'win32' : 'unix'}-none`
+}
+
+export async function connect(
+  path: string,
+  access: 'write' | 'read' | 'read-unlocked',
+): Promise<Db> {
+  const { OPEN_CREATE, OPEN_READONLY, OPEN_READWRITE, OPEN_URI } = sqlite3
+  const mode = access === 'write' ? OPEN_READWRITE | OPEN_CREATE : OPEN_READONLY | OPEN_URI
+  const name = access === 'read-unlocked' ? unlockedUri(path) : path
   const database = await new Promise<sqlite3.Database>((resolve, reject) => {
-    const opened: sqlite3.Database = new sqlite3.Database(path, mode, (error) => {
+    const opened: sqlite3.Database = new sqlite3.Database(name, mode, (error) => {
       if (error) reject(explainFault(error, path))
       else resolve(opened)
     })
   })
-  return new Kysely<Tables>({
+  const db = new Kysely<Tables>({
     dialect: {
       createAdapter: () => new SqliteAdapter(),
       createDriver: () => driverOf(database, path),
@@ -94,4 +106,8 @@ export async function connect(path: string, readOnly: boolean): Promise<Db> {
       createQueryCompiler: () => new SqliteQueryCompiler(),
     },
   })
+  // The lock is the operating system's, so it ends with the process, however that ends. It also
+  // lets the write-ahead log do without shared memory, which network drives lack.
+  await db.executeQuery(CompiledQuery.raw('pragma locking_mode = exclusive'))
+  return db
 }

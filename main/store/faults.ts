@@ -1,6 +1,8 @@
 import { dirname } from 'node:path'
 import { InputError, MachineFault } from '../contract/errors'
 
+export class WorkspaceInUse extends InputError {}
+
 export function readOnlyFault(folder: string): InputError {
   return new InputError(
     `${folder} is read-only, so nothing was saved. Copy the workspace to a folder that you can write to.`,
@@ -12,7 +14,7 @@ export function explainFault(error: Error & { code?: string }, databasePath: str
   const folder = dirname(databasePath)
   switch (error.code) {
     case 'SQLITE_BUSY':
-      return new InputError(
+      return new WorkspaceInUse(
         `${folder} is open in another Gyrus window or command. Close that one, or wait for it to end.`,
       )
     case 'SQLITE_READONLY':
@@ -35,4 +37,9 @@ export function explainFault(error: Error & { code?: string }, databasePath: str
     default:
       return error
   }
+}
+
+/** For a write that work can go on without. SQLite may report a full disk as any failure to write. */
+export function unlessDiskIsFull(error: unknown): void {
+  if (!(error instanceof MachineFault)) throw error
 }

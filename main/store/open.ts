@@ -1,9 +1,10 @@
-import { constants, existsSync } from 'node:fs'
-import { access, mkdir, rm } from 'node:fs/promises'
+import { existsSync } from 'node:fs'
+import { mkdir, mkdtemp, open, rm, rmdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { CompiledQuery } from 'kysely'
 import { InputError } from '../contract/errors'
 import { connect } from './driver'
+import { unlessDiskIsFull, WorkspaceInUse } from './faults'
 import { type Migration, migrations } from './migrations'
 import type { Db } from './tables'
 import { databaseName, volumePathIn, type Workspace } from './workspace'
@@ -15,11 +16,16 @@ async function execute<Row>(db: Db, statement: string, parameters?: unknown[]): 
   return (await db.executeQuery<Row>(CompiledQuery.raw(statement, parameters))).rows
 }
 
+/** Only an attempt shows whether one may write, since asking the system ignores Windows' access lists. */
 async function isWritable(path: string): Promise<boolean> {
-  return access(path, constants.W_OK).then(
-    () => true,
-    (error: NodeJS.ErrnoException) => error.code === 'ENOENT',
-  )
+  try {
+    await rmdir(await mkdtemp(join(path, '.gyrus-')))
+    for (const name of [databaseName, `${databaseName}-wal`])
+      await (await open(join(path, name), 'r+')).close()
+    return true
+  } catch (error) {
+    return !['EACCES', 'EPERM', 'EROFS'].includes((error as NodeJS.ErrnoException).code ?? '')
+  }
 }
 
 async function versionOf(db: Db, path: string, newest: number): Promise<number> {
@@ -70,9 +76,6 @@ async function prepare(
   readOnly: boolean,
   steps: readonly Migration[],
 ): Promise<void> {
-  // The lock is the operating system's, so it ends with the process, however that ends. It also
-  // lets the write-ahead log do without shared memory, which network drives lack.
-  await execute(db, 'pragma locking_mode = exclusive')
   const version = await versionOf(db, path, steps.length)
   if (readOnly) {
     if (version === steps.length) return
@@ -80,13 +83,14 @@ async function prepare(
       `${path} is read-only and must be upgraded for this Gyrus. Copy it to a folder that you can write to.`,
     )
   }
+  // On a full disk a workspace must still open, so that it can be read, copied and cleared.
   for (const pragma of [
     'journal_mode = wal',
     'synchronous = full',
     'foreign_keys = on',
     'secure_delete = on',
   ]) {
-    await execute(db, `pragma ${pragma}`)
+    await execute(db, `pragma ${pragma}`).catch(unlessDiskIsFull)
   }
   if (version < steps.length) await migrate(db, path, version, steps)
   // With the lock held, a run that is still marked as running was cut short.
@@ -98,6 +102,22 @@ async function prepare(
     })
     .where('state', '=', 'running')
     .execute()
+    .catch(unlessDiskIsFull)
+}
+
+/**
+ * A process that was killed leaves its write-ahead log. SQLite reads one only under a lock that a
+ * reader cannot take, so once it is known that nobody else holds the lock, none is taken.
+ */
+async function connectToRead(databasePath: string): Promise<Db> {
+  const db = await connect(databasePath, 'read')
+  if (!existsSync(`${databasePath}-wal`)) return db
+  await execute(db, 'pragma user_version')
+    .catch((error: unknown) => {
+      if (error instanceof WorkspaceInUse) throw error
+    })
+    .finally(() => db.destroy())
+  return connect(databasePath, 'read-unlocked')
 }
 
 /**
@@ -109,11 +129,11 @@ export async function openWorkspace(
   { untouched = false, steps = migrations } = {},
 ): Promise<Workspace> {
   const databasePath = join(path, databaseName)
-  const readOnly = untouched || !(await isWritable(path)) || !(await isWritable(databasePath))
+  const readOnly = untouched || !(await isWritable(path))
   if (readOnly && !existsSync(databasePath)) {
     throw new InputError(`${path} is read-only. Choose a folder that you can write to.`)
   }
-  const db = await connect(databasePath, readOnly)
+  const db = await (readOnly ? connectToRead(databasePath) : connect(databasePath, 'write'))
   try {
     await (untouched ? versionOf(db, path, steps.length) : prepare(db, path, readOnly, steps))
   } catch (error) {

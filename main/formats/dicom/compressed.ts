@@ -1,9 +1,9 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises'
-import { tmpdir } from 'node:os'
+import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Voxels } from '../../engine/image/volume'
 import { FileError, truncated } from '../image/file-error'
 import { readWithItk } from '../image/read-with-itk'
+import { withScratchFolder } from '../scratch-folder'
 import type { PixelFormat } from './frames'
 import { type Keyword, tags } from './tags'
 
@@ -88,16 +88,13 @@ export async function decodeFrames(
   format: PixelFormat,
   streams: readonly Buffer[],
 ): Promise<Voxels> {
-  const folder = await mkdtemp(join(tmpdir(), 'gyrus-'))
-  try {
+  return withScratchFolder(async (folder) => {
     const barePath = join(folder, 'frames.dcm')
     await writeFile(barePath, Buffer.concat(bareFile(syntax.slice(0, 64), format, streams)))
     const { voxels } = await readWithItk(barePath, 'gdcmReadImageNode')
     if (voxels.length !== format.columns * format.rows * streams.length) throw truncated(path)
     return voxels
-  } catch (error) {
+  }).catch((error: unknown) => {
     throw error instanceof FileError ? new FileError(path, error.reason) : error
-  } finally {
-    await rm(folder, { recursive: true, force: true })
-  }
+  })
 }

@@ -41,18 +41,21 @@ export function code(value: string, scheme: string, meaning: string): Attributes
   return [{ CodeValue: value, CodingSchemeDesignator: scheme, CodeMeaning: meaning }]
 }
 
-const sharedKeywords: readonly Keyword[] = [
-  'PatientName',
-  'PatientID',
-  'PatientBirthDate',
-  'PatientSex',
-  'StudyInstanceUID',
-  'StudyDate',
-  'StudyTime',
-  'StudyID',
-  'AccessionNumber',
-  'ReferringPhysicianName',
-  'FrameOfReferenceUID',
+const [anyText, shortText, dateText] = [/^/, /^.{0,16}$/, /^\d{8}$/]
+
+/** What is copied from the source. A value that breaks the standard is left empty, as these may be. */
+const sharedForms: readonly (readonly [Keyword, RegExp])[] = [
+  ['PatientName', anyText],
+  ['PatientID', anyText],
+  ['PatientBirthDate', dateText],
+  ['PatientSex', /^[MFO]$/],
+  ['StudyInstanceUID', anyText],
+  ['StudyDate', dateText],
+  ['StudyTime', /^\d\d(\d\d(\d\d(\.\d{1,6})?)?)?$/],
+  ['StudyID', shortText],
+  ['AccessionNumber', shortText],
+  ['ReferringPhysicianName', anyText],
+  ['FrameOfReferenceUID', anyText],
 ]
 
 export function sourceSeries(path: string, slices: readonly Slice[]): SourceSeries {
@@ -76,7 +79,12 @@ export function sourceSeries(path: string, slices: readonly Slice[]): SourceSeri
   return {
     slices,
     shared: {
-      ...Object.fromEntries(sharedKeywords.map((keyword) => [keyword, file.text(keyword)])),
+      ...Object.fromEntries(
+        sharedForms.map(([keyword, form]) => [
+          keyword,
+          form.test(file.text(keyword)) ? file.text(keyword) : '',
+        ]),
+      ),
       ...(issuer && { IssuerOfPatientID: issuer }),
     },
     isLossy: file.text('LossyImageCompression') === '01',

@@ -1,12 +1,11 @@
-import { mkdtemp, rm } from 'node:fs/promises'
-import { tmpdir } from 'node:os'
 import { basename, join } from 'node:path'
 import type { analysisCalls } from '../../contract/api/analysis'
 import { InputError } from '../../contract/errors'
 import { causeOf } from '../../contract/messages'
+import { replaceTogether } from '../../formats/replace-together'
+import { withScratchFolder } from '../../formats/scratch-folder'
 import type { Handlers } from '../context'
 import { writeReport } from '../reports/write-report'
-import { makeFolder } from '../workspace/opening'
 import { analyse } from './analyse'
 import { holdsRun, noteOutdatedFigures } from './results-folder'
 
@@ -28,8 +27,7 @@ export const analysisHandlers: Handlers<typeof analysisCalls> = {
     const study = studyPath
       ? await context.run('studies.read', { path: studyPath })
       : { analysis: await context.run('analysis.defaults', null), seed: 1 }
-    const scratchPath = await mkdtemp(join(tmpdir(), 'gyrus-'))
-    try {
+    return withScratchFolder(async (scratchPath) => {
       const datasetPath = join(scratchPath, 'dataset')
       const notes = await context.run('analysis.readTable', {
         table,
@@ -38,32 +36,32 @@ export const analysisHandlers: Handlers<typeof analysisCalls> = {
       })
       for (const note of notes) context.note(note)
       const inputPaths = [table.path, ...table.joinPaths, ...(studyPath ? [studyPath] : [])]
-      await makeFolder(outPath)
-      const { conclusion, model } = await analyse(
-        context,
-        { datasetPath, settings: study.analysis, seed: seed ?? study.seed },
-        {
-          folderPath: outPath,
-          idName: table.id ?? 'sample',
-          source: { table, includeTrainingRows },
-          endpoints: [],
-        },
-      )
-      await writeReport(context, outPath, {
-        datasetPath,
-        source: {
-          tableName: basename(table.path),
-          target: table.target ?? null,
-          notes: notes.map((note) => withoutFolders(causeOf(note), inputPaths)),
-        },
-        inputPaths,
-        model,
+      const trained = await replaceTogether(outPath, async (folderPath) => {
+        const { conclusion, model } = await analyse(
+          context,
+          { datasetPath, settings: study.analysis, seed: seed ?? study.seed },
+          {
+            folderPath,
+            idName: table.id ?? 'sample',
+            source: { table, includeTrainingRows },
+            endpoints: [],
+          },
+        )
+        await writeReport(context, folderPath, {
+          datasetPath,
+          source: {
+            tableName: basename(table.path),
+            target: table.target ?? null,
+            notes: notes.map((note) => withoutFolders(causeOf(note), inputPaths)),
+          },
+          inputPaths,
+          model,
+        })
+        return conclusion
       })
-      for (const warning of conclusion.warnings) context.note(warning)
+      for (const warning of trained.warnings) context.note(warning)
       noteOutdatedFigures(context, outPath)
-      return conclusion
-    } finally {
-      await rm(scratchPath, { recursive: true, force: true })
-    }
+      return trained
+    })
   },
 }

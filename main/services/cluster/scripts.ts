@@ -24,7 +24,6 @@ function batchScript(name: string, log: string, cpus: number, command: string): 
 #SBATCH --output=logs/${log}.log
 #SBATCH --open-mode=append
 #SBATCH --cpus-per-task=${cpus}
-#SBATCH --mem-per-cpu=4G
 #SBATCH --time=12:00:00
 set -eu
 exec ${gyrus} --jobs "\${SLURM_CPUS_PER_TASK:-${cpus}}" cluster ${command}
@@ -38,16 +37,23 @@ function submitScript(stages: readonly ClusterStage[]): string {
 set -eu
 cd -- "$(dirname -- "$0")"
 
+# Slurm refuses two kinds of memory request, so ours is made only where you make none.
+memory=--mem-per-cpu=4G
+for option in "$@"; do
+  case $option in --mem | --mem=* | --mem-per-*) memory= ;; esac
+done
+[ -z "\${SBATCH_MEM_PER_NODE:-}\${SBATCH_MEM_PER_GPU:-}" ] || memory=
+
 # With afterok, a job would wait for ever on a failed task. With afterany, it ends and names the task.
 after=
 for stage in ${stages.join(' ')}; do
   tasks=$(${gyrus} cluster status . --unfinished "$stage")
   [ -n "$tasks" ] || continue
-  job=$(sbatch --parsable "$@" $after --array="$tasks" "$stage.sbatch")
+  job=$(sbatch --parsable $memory "$@" $after --array="$tasks" "$stage.sbatch")
   after=--dependency=afterany:\${job%%;*}
   echo "$stage: job $job"
 done
-job=$(sbatch --parsable "$@" $after gather.sbatch)
+job=$(sbatch --parsable $memory "$@" $after gather.sbatch)
 echo "gather: job $job"
 `
 }

@@ -4,9 +4,10 @@ import { join } from 'node:path'
 import { InputError } from '../../contract/errors'
 import { outOfDateReportName } from '../../contract/report'
 import { runFiles } from '../../contract/run'
+import { replaceTogether } from '../../formats/replace-together'
+import { makeFolder } from '../../formats/write-atomically'
 import { holdsRun, noteOutdatedFigures } from '../analysis/results-folder'
 import type { Context } from '../context'
-import { makeFolder } from '../workspace/opening'
 import { outOfDateNotices } from './out-of-date'
 import { finishedRun } from './run-folder'
 
@@ -35,7 +36,10 @@ export async function exportRun(context: Context, id: number, outPath: string): 
   const names = entries
     .filter((entry) => entry.isFile() && !internal.includes(entry.name))
     .map(({ name }) => name)
-  for (const name of names) await copyFile(join(workspace.runPath(id), name), join(outPath, name))
+  await replaceTogether(outPath, async (stagingPath) => {
+    for (const name of names)
+      await copyFile(join(workspace.runPath(id), name), join(stagingPath, name))
+  })
   noteOutdatedFigures(context, outPath)
   const outOfDate = await outOfDateNotices(context, id)
   for (const notice of outOfDate) context.note(notice)

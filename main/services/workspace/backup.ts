@@ -1,15 +1,15 @@
-import { randomUUID } from 'node:crypto'
 import { createReadStream } from 'node:fs'
-import { mkdir, rmdir, writeFile } from 'node:fs/promises'
+import { rmdir, writeFile } from 'node:fs/promises'
 import { dirname, join, relative } from 'node:path'
 import type { CheckResult, FileCount } from '../../contract/api/workspace'
-import { InputError } from '../../contract/errors'
-import { renameWhenFree } from '../../formats/write-atomically'
+import { InputError, MachineFault } from '../../contract/errors'
+import { withScratchFolder } from '../../formats/scratch-folder'
+import { makeFolder, renameWhenFree } from '../../formats/write-atomically'
 import { databaseName, fileFolders, type Workspace } from '../../store/workspace'
 import type { Context } from '../context'
 import { checkWorkspace } from './check'
-import { countOf, filesAt, isWithin, namesIn, remove } from './files'
-import { connectTo, makeFolder, requireIdle, requireWorkspaceAt, switchTo } from './opening'
+import { countOf, filesAt, isWithin, namesIn } from './files'
+import { connectTo, requireIdle, requireWorkspaceAt, switchTo } from './opening'
 
 const chunkBytes = 1 << 22
 
@@ -33,9 +33,7 @@ async function copyWorkspace(
   path: string,
 ): Promise<FileCount> {
   await requireVacant(path, workspace.path)
-  const partialPath = `${path}.${randomUUID()}.partial`
-  await makeFolder(partialPath)
-  try {
+  const copyInto = async (partialPath: string): Promise<void> => {
     // A file is in place before its row, so the database goes first and can name no file that is not copied.
     await workspace.execute('vacuum into ?', [join(partialPath, databaseName)])
     const found = await Promise.all(
@@ -46,7 +44,7 @@ async function copyWorkspace(
       context.signal.throwIfAborted()
       context.progress('Copying', done, files.length)
       const target = join(partialPath, relative(workspace.path, file.path))
-      await mkdir(dirname(target), { recursive: true })
+      await makeFolder(dirname(target))
       // A stream sets aside a whole chunk for each read, however small the file.
       const highWaterMark = Math.min(file.bytes + 1, chunkBytes)
       await writeFile(target, createReadStream(file.path, { highWaterMark }), { flush: true })
@@ -54,15 +52,14 @@ async function copyWorkspace(
     // Windows will not rename on to a folder, even an empty one.
     await rmdir(path).catch(() => undefined)
     await renameWhenFree(partialPath, path)
-    return countOf(await filesAt(path))
-  } catch (error) {
-    await remove(partialPath)
-    if ((error as NodeJS.ErrnoException).code !== 'ENOSPC') throw error
-    throw new Error(
-      `The disk that holds ${path} is full, so no copy was made. Free some space, or choose another disk.`,
-      { cause: error },
-    )
   }
+  await withScratchFolder(copyInto, path, 0o777).catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== 'ENOSPC') throw error
+    throw new MachineFault(
+      `The disk that holds ${path} is full, so no copy was made. Free some space, or choose another disk.`,
+    )
+  })
+  return countOf(await filesAt(path))
 }
 
 export function backUp(context: Context, path: string): Promise<FileCount> {

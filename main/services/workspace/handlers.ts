@@ -35,7 +35,7 @@ export const workspaceHandlers: Handlers<typeof workspaceCalls> = {
     checkWorkspace(context, repair ? requireWritable(context) : context.workspace(), repair),
   'workspace.reclaim': (context, { cache }) => {
     requireIdle(context.session)
-    return reclaim(requireWritable(context), cache)
+    return reclaim(context, cache)
   },
   'workspace.previewDeletion': (context, { patientIds }) =>
     planDeletion(context.workspace(), patientIds),

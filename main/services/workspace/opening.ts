@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs'
-import { mkdir, realpath } from 'node:fs/promises'
+import { realpath } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import type { WorkspaceInfo } from '../../contract/api/workspace'
-import { InputError } from '../../contract/errors'
+import { InputError, MachineFault } from '../../contract/errors'
+import { makeFolder } from '../../formats/write-atomically'
 import { readOnlyFault } from '../../store/faults'
 import { databaseName, type Workspace } from '../../store/workspace'
 import type { Context, Session } from '../context'
+import { packagePath } from '../installation'
 
 export function infoOf({ path, readOnly }: Workspace): WorkspaceInfo {
   return { path, name: basename(path), readOnly }
@@ -21,7 +23,14 @@ export function requireWorkspaceAt(path: string): void {
 
 /** Loads SQLite only now, so that commands with no workspace never pay for it. */
 export async function connectTo(path: string, mode?: 'untouched'): Promise<Workspace> {
-  const { openWorkspace } = await import('../../store/open')
+  const { openWorkspace } = await import('../../store/open').catch(
+    (error: NodeJS.ErrnoException) => {
+      if (error.code !== 'ERR_DLOPEN_FAILED') throw error
+      throw new MachineFault(
+        `The SQLite library was built for another system (${error.message}). Compile it for this one: run "npm run postinstall" in ${packagePath}.`,
+      )
+    },
+  )
   return openWorkspace(path, { untouched: mode === 'untouched' })
 }
 
@@ -45,12 +54,6 @@ export async function switchTo(session: Session, path: string): Promise<Workspac
   await closeCurrent(session)
   session.workspace = workspace
   return workspace
-}
-
-export async function makeFolder(path: string): Promise<void> {
-  await mkdir(path, { recursive: true }).catch((error: NodeJS.ErrnoException) => {
-    throw new InputError(`The folder ${path} cannot be made (${error.code}). Choose another place.`)
-  })
 }
 
 /** Opens the workspace in a folder, making either where it is absent. */

@@ -1,21 +1,19 @@
 import { join } from 'node:path'
 import type { FileCount } from '../../contract/api/workspace'
+import { unlessDiskIsFull } from '../../store/faults'
 import { batches } from '../../store/queries/batches'
 import { volumesInUse } from '../../store/queries/volumes'
 import type { Workspace } from '../../store/workspace'
+import type { Context } from '../context'
 import { draftKeysIn } from '../viewing/edits'
 import { namesIn, removeAll } from './files'
+import { requireWritable } from './opening'
 
 /** A user may keep files of their own in these folders, so only names that Gyrus gives are ever removed. */
 const keyed = /^([0-9a-f]{32})\./
 
-/** Removes the files that no row names, and the free pages of the database. Nothing else may be running. */
-export async function sweep({ db, path, execute }: Workspace): Promise<FileCount> {
-  await db
-    .deleteFrom('featureLists')
-    .where('key', 'not in', db.selectFrom('features').select('listKey'))
-    .where('key', 'not in', db.selectFrom('importedFeatures').select('listKey'))
-    .execute()
+/** Removes the files that no row names. That writes nothing, so it works on a full disk. */
+async function removeStrays({ db, path }: Workspace): Promise<FileCount> {
   const idsOf = async (table: 'runs' | 'models'): Promise<string[]> =>
     (await db.selectFrom(table).select('id').execute()).map(({ id }) => String(id))
   const folders = [
@@ -37,22 +35,70 @@ export async function sweep({ db, path, execute }: Workspace): Promise<FileCount
         unused.push(join(path, folder, name))
     }
   }
-  const removed = await removeAll(unused)
+  return removeAll(unused)
+}
+
+/** Gives the database's free pages back to the disk. It needs room for a second copy meanwhile. */
+async function compact({ db, execute }: Workspace): Promise<void> {
+  await db
+    .deleteFrom('featureLists')
+    .where('key', 'not in', db.selectFrom('features').select('listKey'))
+    .where('key', 'not in', db.selectFrom('importedFeatures').select('listKey'))
+    .execute()
   await execute('vacuum')
   await execute('pragma wal_checkpoint(truncate)')
+}
+
+/** Removes the files that no row names, and the free pages of the database. Nothing else may be running. */
+export async function sweep(workspace: Workspace): Promise<FileCount> {
+  const removed = await removeStrays(workspace)
+  await compact(workspace)
   return removed
 }
 
-export async function reclaim(workspace: Workspace, cache: boolean): Promise<FileCount> {
-  if (cache) {
-    await workspace.transaction(async (db) => {
-      // Drafts are kept among the derived entries, but no run can make one again.
-      const drafts = await draftKeysIn(db)
-      const entries = await db.selectFrom('derived').select('key').execute()
-      for (const keys of batches(entries.map(({ key }) => key).filter((key) => !drafts.has(key))))
-        await db.deleteFrom('derived').where('key', 'in', keys).execute()
-      await db.deleteFrom('features').execute()
-    })
+/** An entry that has lost its volume counts as absent, so the files may go before their rows. */
+async function removeCachedVolumes(
+  { db, volumePath }: Workspace,
+  drafts: ReadonlySet<string>,
+): Promise<FileCount> {
+  const rows = await db.selectFrom('derivedVolumes').selectAll().execute()
+  const drafted = new Set(
+    rows.filter(({ derivedKey }) => drafts.has(derivedKey)).map(({ volumeKey }) => volumeKey),
+  )
+  const cached = [...(await volumesInUse(db)).values()].filter(
+    ({ key, kind }) => kind === 'derived' && !drafted.has(key),
+  )
+  return removeAll(cached.map(({ key }) => volumePath(key)))
+}
+
+function forgetCache(workspace: Workspace, drafts: ReadonlySet<string>): Promise<void> {
+  return workspace.transaction(async (db) => {
+    const entries = await db.selectFrom('derived').select('key').execute()
+    for (const keys of batches(entries.map(({ key }) => key).filter((key) => !drafts.has(key))))
+      await db.deleteFrom('derived').where('key', 'in', keys).execute()
+    await db.deleteFrom('features').execute()
+  })
+}
+
+/** Files go first, since on a full disk only that makes room to change the database. */
+export async function reclaim(context: Context, cache: boolean): Promise<FileCount> {
+  const workspace = requireWritable(context)
+  // Drafts are kept among the derived entries, but no run can make one again.
+  const drafts = await draftKeysIn(workspace.db)
+  const counts = [await removeStrays(workspace)]
+  if (cache) counts.push(await removeCachedVolumes(workspace, drafts))
+  try {
+    if (cache) await forgetCache(workspace, drafts)
+    counts.push(await removeStrays(workspace))
+    await compact(workspace)
+  } catch (error) {
+    unlessDiskIsFull(error)
+    context.note(
+      'The disk is still too full to shrink the database. Free some more space, and reclaim again.',
+    )
   }
-  return sweep(workspace)
+  return counts.reduce((sum, { files, bytes }) => ({
+    files: sum.files + files,
+    bytes: sum.bytes + bytes,
+  }))
 }

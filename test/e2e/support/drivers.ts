@@ -25,6 +25,8 @@ export interface Launch {
 export async function inElectron(executablePath: string, launch: Launch): Promise<Driver> {
   const app = await _electron.launch({
     executablePath,
+    // Playwright would turn off the sandbox that the app ships with. Chromium has none for root.
+    chromiumSandbox: process.getuid?.() !== 0,
     args: [appPath(), `--user-data-dir=${launch.userDataPath}`],
   })
   const page = await app.firstWindow()

@@ -33,19 +33,27 @@ test.skipIf(process.platform === 'win32')(
     mkdirSync(join(folder, 'bin'))
     writeFileSync(join(folder, 'bin', 'sbatch'), sbatch, { mode: 0o755 })
     const PATH = join(folder, 'bin') + delimiter + process.env.PATH
-    const submit = (LOST: string) =>
-      spawnSync(join(job, 'submit.sh'), ['--partition=short'], { cwd: folder, env: { PATH, LOST } })
+    const submit = (LOST: string, ...more: string[]) =>
+      spawnSync(join(job, 'submit.sh'), ['--partition=short', ...more], {
+        cwd: folder,
+        env: { PATH, LOST },
+      })
     const read = (name: string) => readFileSync(join(job, name), 'utf8')
 
     submit('measure.sbatch 1')
     expect(read('logs/all')).toContain('These measure tasks have not finished: 1.')
-    submit('')
-    expect(read('submitted').replaceAll('--parsable --partition=short ', '').split('\n')).toEqual([
-      '--array=0,1 prepare.sbatch',
-      '--dependency=afterany:7 --array=0,1 measure.sbatch',
-      '--dependency=afterany:7 gather.sbatch',
-      '--array=1 measure.sbatch',
-      '--dependency=afterany:7 gather.sbatch',
+    submit('', '--mem=8G')
+    expect(read('gather.sbatch')).not.toContain('--mem')
+    expect(
+      read('submitted')
+        .replaceAll(/--parsable |--partition=short /g, '')
+        .split('\n'),
+    ).toEqual([
+      '--mem-per-cpu=4G --array=0,1 prepare.sbatch',
+      '--mem-per-cpu=4G --dependency=afterany:7 --array=0,1 measure.sbatch',
+      '--mem-per-cpu=4G --dependency=afterany:7 gather.sbatch',
+      '--mem=8G --array=1 measure.sbatch',
+      '--mem=8G --dependency=afterany:7 gather.sbatch',
       '',
     ])
     expect(read('logs/all')).toContain('extracted from 0 exams, and recalled for 8')

@@ -116,8 +116,7 @@ test('a mask is not written as DICOM without its series', async () => {
 })
 
 const run = (program, ...args) => spawnSync(program, args, { encoding: 'utf8' })
-const lacksPeers =
-  ['dciodvfy', 'dcm2json'].some((name) => run(name, '--version').error)
+const lacksPeers = ['dciodvfy', 'dcm2json'].some((name) => run(name, '--version').error)
 
 describe.skipIf(lacksPeers)('by dicom3tools and DCMTK', () => {
   const values = (item, tag) => item[tag].Value

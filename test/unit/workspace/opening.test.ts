@@ -15,7 +15,8 @@ vi.mock('node:fs/promises', async (original) => {
   const fs = await original()
   return {
     ...fs,
-    access: (...args) => (disk.readOnly ? Promise.reject({ code: 'EROFS' }) : fs.access(...args)),
+    // As under a Windows access list, asking says yes and only trying fails.
+    mkdtemp: (...args) => (disk.readOnly ? Promise.reject({ code: 'EPERM' }) : fs.mkdtemp(...args)),
   }
 })
 
