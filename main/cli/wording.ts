@@ -6,6 +6,7 @@ import { isStudySetting, messageOf, type Note, type Remedy } from '../contract/m
 const optionNames: Readonly<Partial<Record<string, string>>> = {
   sequenceNames: 'map',
   choices: 'choose',
+  cache: 'workspace',
   'outcome.classes': 'positive',
   'analysis.audit': 'audit',
 }
@@ -33,7 +34,7 @@ function quoted(value: string): string {
 function optionWords(option: Option, { value, example }: Remedy): string {
   const [, placeholder] = option.flags.split(/ [<[]|[>\]]/) as (string | undefined)[]
   if (placeholder === undefined) return option.flags
-  const chosen = value === undefined ? undefined : quoted(value)
+  const chosen = value === undefined || value === 'true' ? undefined : quoted(value)
   const shown = chosen ?? example ?? option.argChoices?.join('|') ?? placeholder.toUpperCase()
   return `${option.long ?? ''} ${shown}`
 }
@@ -54,10 +55,12 @@ function hasOption(command: Command, name: string): boolean {
 
 function remedyWords(remedy: Remedy, command: Command): string {
   const { action, setting, value, call } = remedy
-  const name = optionNameOf(setting)
-  const option = optionsOf(command).find((own) => own.attributeName() === name)
-  if (option) return `${action} with ${optionWords(option, remedy)}.`
+  // Another command's setting may share its name with an option that means something else here.
   const other = call && commandsOfCalls[call]
+  const isOwn = !other || other.split(' ').at(-1) === command.name()
+  const option =
+    isOwn && optionsOf(command).find((own) => own.attributeName() === optionNameOf(setting))
+  if (option) return `${action} with ${optionWords(option, remedy)}.`
   if (other) return `${action} with ${otherCommandWords(other, remedy)}.`
   if (isStudySetting(setting)) {
     // Training on a table takes only the analysis from a study file, and may have been given none.

@@ -1,5 +1,5 @@
 import { InputError } from '../engine/input-error'
-import type { Note } from './messages'
+import { causeOf, type Note } from './messages'
 
 export { InputError }
 
@@ -14,6 +14,10 @@ export class Cancelled extends Error {
 /** A full disk, a lack of memory, a lost worker or a damaged file: no fault of the data or of Gyrus. */
 export class MachineFault extends Error {
   override readonly name = 'MachineFault'
+
+  constructor(readonly note: Note) {
+    super(causeOf(note))
+  }
 }
 
 /** An error as data, since error objects do not survive a trip between processes. */
@@ -37,7 +41,8 @@ export function toFault(error: unknown): Fault {
     return { kind: 'input', message: error.message, note: error.note }
   }
   if (error instanceof Cancelled) return { kind: 'cancelled', message: error.message }
-  if (error instanceof MachineFault) return { kind: 'machine', message: error.message }
+  if (error instanceof MachineFault)
+    return { kind: 'machine', message: error.message, note: error.note }
   if (error instanceof Error && outOfMemory.test(error.message)) {
     const message = `There is not enough memory (${error.message}). Finished work is kept: run again with fewer workers.`
     return { kind: 'machine', message }
@@ -59,6 +64,6 @@ export function fromReply<Value>(reply: Reply<Value>): Value {
   const { kind, message, note = message, stack } = reply.fault
   if (kind === 'input') throw new InputError(note)
   if (kind === 'cancelled') throw new Cancelled(message)
-  if (kind === 'machine') throw new MachineFault(message)
+  if (kind === 'machine') throw new MachineFault(note)
   throw Object.assign(new Error(message), stack && { stack })
 }

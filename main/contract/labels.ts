@@ -1,3 +1,5 @@
+import type { Remedy } from './messages'
+
 export {
   adoptLabels,
   type CohortLabel,
@@ -19,3 +21,9 @@ export {
 } from '../engine/image/labels'
 export { coversSameVoxels, type MaskPlacement } from '../engine/image/mask-grid'
 export { sharesVoxels } from '../engine/image/place'
+
+export const nameTheLabels: Remedy = {
+  action: 'Name the labels',
+  setting: 'labels',
+  example: '1=NAME,2=NAME',
+}

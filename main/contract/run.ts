@@ -165,6 +165,14 @@ export interface Staleness {
   readonly olderMethod?: true
 }
 
+/** How the data of a run differ from those of another. */
+export interface DataChange {
+  readonly onlyHere: readonly string[]
+  readonly onlyThere: readonly string[]
+  /** Of the patients in both: what differs, such as "The mask", and for whom. */
+  readonly changed: readonly { readonly what: string; readonly patients: readonly string[] }[]
+}
+
 /** The files in a run's folder, beside the results. */
 export const runFiles = {
   plan: 'plan.json',

@@ -29,6 +29,8 @@ export interface Context {
   ) => Promise<JobOutput<Name>>
   readonly signal: AbortSignal
   readonly progress: (stage: string, done: number, total: number) => void
+  /** Says which run the task carries out, so that cancelling a run stops the right task. */
+  readonly nameRun: (runId: number) => void
   /** Tells the user something: the job tray lists it and the command line prints it. */
   readonly note: (note: Note) => void
   /** Records a case that failed without stopping the others. The command line then exits with 1. */

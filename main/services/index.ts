@@ -68,7 +68,10 @@ export function startServices({
       })
     }
     const { signal } = new AbortController()
-    return handler(contextOf({ signal, progress: ignore, note: ignore, fail: ignore }, true), input)
+    return handler(
+      contextOf({ signal, progress: ignore, nameRun: ignore, note: ignore, fail: ignore }, true),
+      input,
+    )
   }
 
   return {

@@ -18,6 +18,10 @@ function outcomeOf({ state, failures }: Task): [Tone, string] {
   return state === 'done' ? ['success', 'Done'] : ['accent', 'Running']
 }
 
+function titleOf({ title, runId }: Task): string {
+  return runId === undefined ? title : `${title} (run ${runId})`
+}
+
 function Outcome({ task }: { task: Task }): ReactNode {
   const [tone, text] = outcomeOf(task)
   return <Badge tone={tone}>{text}</Badge>
@@ -37,7 +41,7 @@ function Job({ task }: { task: Task }): ReactNode {
   return (
     <li className="job stack tight">
       <div className="row">
-        <strong className="grow truncate">{task.title}</strong>
+        <strong className="grow truncate">{titleOf(task)}</strong>
         <Outcome task={task} />
         {running ? (
           <Cancel task={task} />
@@ -83,7 +87,7 @@ export function JobTray(): ReactNode {
       {workspace?.readOnly && <Badge tone="warning">Read-only</Badge>}
       <span className="muted grow truncate">For research, not for diagnosis</span>
       <span className="row" role="status">
-        {shown?.title}
+        {shown && titleOf(shown)}
         {shown && shown.state !== 'running' && <Outcome task={shown} />}
       </span>
       {shown?.state === 'running' ? (

@@ -1,6 +1,7 @@
 import type { Command } from 'commander'
 import type { CheckResult, Deletion, FileCount } from '../../contract/api/workspace'
 import { InputError } from '../../contract/errors'
+import { about } from '../../contract/messages'
 import { absolutePath } from '../arguments'
 import {
   cohortCommand,
@@ -11,6 +12,7 @@ import {
   type WorkspaceOptions,
 } from '../in-workspace'
 import { withServices } from '../with-services'
+import { worded } from '../wording'
 
 const amount = ({ files, bytes }: FileCount): string =>
   `${files} files (${(bytes / 1e6).toFixed(1)} MB)`
@@ -18,8 +20,10 @@ const amount = ({ files, bytes }: FileCount): string =>
 function findings({ volumes, problems }: CheckResult): string[] {
   if (problems.length > 0) process.exitCode = 1
   return [
-    ...problems.map(({ subjects, message }) =>
-      subjects.length > 0 ? `${subjects.join(', ')}: ${message}` : message,
+    ...problems.map(({ subjects, message: cause, remedies = [] }) =>
+      worded(
+        subjects.length > 0 ? about(subjects.join(', '), { cause, remedies }) : { cause, remedies },
+      ),
     ),
     `Checked the database and ${volumes} volumes. Problems: ${problems.length}.`,
   ]

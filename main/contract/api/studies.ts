@@ -2,6 +2,7 @@ import * as z from 'zod'
 import type { CohortName } from '../cohort'
 import { resultFileNames } from '../report'
 import {
+  type DataChange,
   type RunDetails,
   type RunEnding,
   runFiles,
@@ -87,6 +88,10 @@ export const studyCalls = {
   'studies.createDemo': call(demoSettings, 'Making the synthetic cohort').returns<CohortName>(),
   'runs.start': call(runRequest, 'Running the study').returns<RunEnding>(),
   'runs.repeat': call(runId, 'Repeating the run').returns<RunEnding>(),
+  /** Runs an unfinished run's study again, on its cohort as that now stands. */
+  'runs.resume': call(runId, 'Resuming the run').returns<RunEnding>(),
+  'runs.study': call(runId).returns<Study>(),
+  'runs.dataChanges': call(runId.extend({ otherId: z.int() })).returns<DataChange>(),
   'runs.list': call(z.object({})).returns<RunSummary[]>(),
   'runs.get': call(runId).returns<RunDetails>(),
   'runs.staleness': call(runId).returns<Staleness>(),

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import type { Remedy } from '../messages'
 import { call } from './call'
 import { folderToWrite, pathToRead } from './paths'
 
@@ -12,6 +13,14 @@ export interface Problem {
   /** The patients and exams that it touches. */
   readonly subjects: readonly string[]
   readonly message: string
+  readonly remedies?: readonly Remedy[]
+}
+
+export const repairWorkspace: Remedy = {
+  action: 'Remove damaged volumes',
+  setting: 'repair',
+  value: 'true',
+  call: 'workspace.check',
 }
 
 export interface CheckResult {

@@ -58,6 +58,7 @@ export interface ScanPlan extends ExamPlan {
   /** The clinical variables, the endpoint and any imported features. */
   readonly columns: readonly string[]
   readonly cases: readonly ScanCase[]
+  readonly notes: readonly Note[]
 }
 
 export type CaseSource =

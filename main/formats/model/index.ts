@@ -105,7 +105,10 @@ export async function readModel(path: string): Promise<OpenModel> {
 
 export function requireFitted({ path, file }: OpenModel): NonNullable<ModelFile['fitted']> {
   if (file.fitted) return file.fitted
-  throw new InputError(
-    `${path} cannot predict. ${file.notice} Whoever trained it can write it with --include-training-rows, on "gyrus train" or "gyrus model export".`,
-  )
+  throw new InputError(`${path} cannot predict. ${file.notice}`, {
+    action: 'Ask whoever trained it to export it whole',
+    setting: 'includeTrainingRows',
+    value: 'true',
+    call: 'models.export',
+  })
 }

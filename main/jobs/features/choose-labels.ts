@@ -1,6 +1,6 @@
 import { InputError } from '../../contract/errors'
 import type { FeatureCase, FeatureParams } from '../../contract/jobs/features'
-import type { Note } from '../../contract/messages'
+import { message, type Note } from '../../contract/messages'
 import { unnamedLabel } from '../../engine/image/labels'
 import type { Label } from '../../engine/image/volume'
 import { someOf } from '../../formats/table/table'
@@ -43,11 +43,14 @@ export function chooseLabels(
     if (present.length === 1) return { labels: present, notes: [] }
     if (present.length > 255) {
       throw new InputError(
-        `${maskPath} has ${present.length} different values, as an image does. Give the image first and then its mask, or choose a label with --label.`,
+        `${maskPath} has ${present.length} different values, as an image does. Give the image first and then its mask.`,
+        { action: 'If it is the mask, choose a label', setting: 'label' },
       )
     }
     throw new InputError(
-      `${maskPath} has several labels: ${listed(present)}. Choose with --label: one, several such as 1,2, or all.`,
+      `${maskPath} has several labels: ${listed(present)}.`,
+      { action: 'Choose one or several', setting: 'label', example: '1,2' },
+      { action: 'Take them all', setting: 'label', value: 'all' },
     )
   }
   // 255 is how an 8-bit binary mask spells 1. Any other lone label could be another tissue.
@@ -58,7 +61,10 @@ export function chooseLabels(
   const others =
     present.length > 1
       ? [
-          `${maskPath} has labels ${listed(present)}. The parameter file chooses ${listed(labels)}; --label chooses others.`,
+          message(
+            `${maskPath} has labels ${listed(present)}. The parameter file chooses ${listed(labels)}.`,
+            { action: 'Choose others', setting: 'label' },
+          ),
         ]
       : []
   return { labels, notes: others }

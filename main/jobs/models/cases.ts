@@ -1,6 +1,8 @@
 import type { Application } from '../../contract/api/models'
 import type { JobInput } from '../../contract/jobs'
 import type { CaseSource } from '../../contract/jobs/models'
+import { nameTheLabels } from '../../contract/labels'
+import { message } from '../../contract/messages'
 import { type Predictors, takePredictors } from '../../engine/learning/dataset'
 import { inputsOf, withNewSite } from '../../engine/model/inputs'
 import { placesOf } from '../../engine/statistics/descriptive'
@@ -10,7 +12,7 @@ import { type OpenModel, readModel, requireFitted } from '../../formats/model'
 import { inputColumns, matchNames } from '../../formats/model/columns'
 import { readInputTable } from '../../formats/model/input-table'
 import { findColumn, readTable, type Table, type TableColumn } from '../../formats/table'
-import { refuseEmptyInputs } from './empty-inputs'
+import { fillColumns, refuseEmptyInputs } from './empty-inputs'
 import { scanTable } from './scan-table'
 import { sitesIn } from './sites'
 
@@ -94,7 +96,7 @@ export async function readCases(
     opened.file.training.inputs,
     usable.map(({ rows: [row] }) => patients.texts[row] || `row ${row}`),
     (name) => empty.has(name),
-    fromFile ? 'Fill in those columns' : 'Check that the masks hold their regions, and --labels',
+    fromFile ? fillColumns : message('Check that the masks hold their regions.', nameTheLabels),
   )
   return { model, table, ids, samples, predictors, usable }
 }

@@ -1,4 +1,5 @@
 import { InputError } from '../../contract/errors'
+import { joinMessages, type Note } from '../../contract/messages'
 import type { InputSummary } from '../../engine/model/distribution'
 import { someOf } from '../../formats/table/table'
 
@@ -14,7 +15,7 @@ export function refuseEmptyInputs(
   training: readonly InputSummary[],
   patients: readonly string[],
   isEmpty: (name: string) => boolean,
-  cure: string,
+  cure: Note,
 ): void {
   const count = new Set(patients).size
   if (count < 2) return
@@ -23,6 +24,11 @@ export function refuseEmptyInputs(
     .map(({ name }) => name)
   if (empty.length === 0) return
   throw new InputError(
-    `${source}: none of the ${count} patients has a value for ${empty.length} of the model's ${training.length} inputs: ${someOf(empty)}. ${cure}, or train a model without them.`,
+    joinMessages([
+      `${source}: none of the ${count} patients has a value for ${empty.length} of the model's ${training.length} inputs: ${someOf(empty)}.`,
+      cure,
+    ]),
   )
 }
+
+export const fillColumns = 'Fill in those columns, or train a model without them.'

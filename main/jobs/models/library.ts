@@ -60,7 +60,12 @@ export async function exportModel({
   const { model } = requireFitted(opened)
   if (holdsRows(model) && !includeTrainingRows) {
     throw new InputError(
-      `The model ${opened.file.name} consists of its training patients' feature values, as every nearest-neighbour or kernel SVM model does. If you may share those, choose to include them (--include-training-rows).`,
+      `The model ${opened.file.name} consists of its training patients' feature values, as every nearest-neighbour or kernel SVM model does.`,
+      {
+        action: 'If you may share those, include them',
+        setting: 'includeTrainingRows',
+        value: 'true',
+      },
     )
   }
   const contents =

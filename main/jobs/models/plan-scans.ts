@@ -3,9 +3,12 @@ import type { Cohort } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
 import type { JobInput } from '../../contract/jobs'
 import type { ManifestRow, ScanPlan } from '../../contract/jobs/models'
+import { nameTheLabels } from '../../contract/labels'
+import { message, type Note } from '../../contract/messages'
 import { changedParts } from '../../contract/recipe-versions'
 import { type Recipe, recipeSettings } from '../../contract/study'
 import { unnamedLabel } from '../../engine/image/labels'
+import type { Label } from '../../engine/image/volume'
 import { combatsOf } from '../../engine/model/inputs'
 import { featureColumnsOf } from '../../engine/study/columns'
 import { allSequences, protocolNeeds } from '../../engine/study/protocol'
@@ -16,9 +19,9 @@ import { someOf } from '../../formats/table/table'
 import { sameText } from '../studies/findings'
 import { type Candidate, candidatesOf, imagingLack, planExams } from '../studies/plan-exams'
 import { labelsOf } from '../studies/plan-labels'
-import { withStudyNames } from '../studies/plan-sequences'
+import { mapSequence, withStudyNames } from '../studies/plan-sequences'
 import { type ClinicalColumn, clinicalColumns } from './clinical-columns'
-import { refuseEmptyInputs } from './empty-inputs'
+import { fillColumns, refuseEmptyInputs } from './empty-inputs'
 
 interface Entry {
   readonly name: string
@@ -34,7 +37,7 @@ function recipeFor({ path, file }: OpenModel, cohort: Cohort, settings: Applicat
   if (changed.length > 0 && !settings.anyAlgorithm) {
     throw new InputError(
       `${path} was trained by Gyrus ${file.gyrusVersion}, and parts that it uses have changed since, so this release may measure other values: ${someOf(changed)}. Use that release instead.`,
-      { action: 'Accept the difference', setting: 'anyAlgorithm' },
+      { action: 'Accept the difference', setting: 'anyAlgorithm', value: 'true' },
     )
   }
   const exams = cohort.patients.flatMap((patient) => patient.exams)
@@ -51,7 +54,8 @@ function recipeFor({ path, file }: OpenModel, cohort: Cohort, settings: Applicat
     trained.sequences.find((name) => !has(name)) ?? (used.some(has) ? null : used.at(0))
   if (absent) {
     throw new InputError(
-      `The model needs the sequence ${absent}, and the scans are: ${someOf(present)}. If one of those is ${absent}, say so with --map ${absent}=NAME.`,
+      `The model needs the sequence ${absent}, and the scans are: ${someOf(present)}.`,
+      mapSequence(absent),
     )
   }
   return { ...trained, sequenceNames, labels: settings.labels ?? trained.labels }
@@ -64,13 +68,20 @@ function labelLack(
   known: ModelRecipe['labels'],
 ): string | null {
   const segmentation = exam?.segmentations.at(0)
-  if (!segmentation || known.length === 0) return null
-  const strange = labelsOf(segmentation, recipe).find(
+  if (!segmentation) return null
+  let labels: Label[]
+  try {
+    labels = labelsOf(segmentation, recipe)
+  } catch (error) {
+    if (error instanceof InputError) return error.message
+    throw error
+  }
+  const strange = labels.find(
     ({ value, name }) =>
       !known.some((own) => sameText(own.name, name) || own.name === unnamedLabel(value)),
   )
-  return strange
-    ? `Its label ${strange.value} (${strange.name}) is none of the model's: ${someOf(new Set(known.map(({ name }) => name)))}. Name the labels with --labels.`
+  return strange && known.length > 0
+    ? `Its label ${strange.value} (${strange.name}) is none of the model's: ${someOf(new Set(known.map(({ name }) => name)))}.`
     : null
 }
 
@@ -116,7 +127,7 @@ function refuseWhatAllLack(
   columns: readonly ClinicalColumn[],
 ): void {
   const { inputs } = file.training
-  const refuse = (empty: ReadonlySet<string>, cure: string): void => {
+  const refuse = (empty: ReadonlySet<string>, cure: Note): void => {
     const patients = ready.map(({ patient }) => patient.code)
     refuseEmptyInputs(source, inputs, patients, (name) => empty.has(name), cure)
   }
@@ -125,16 +136,16 @@ function refuseWhatAllLack(
     const features = featureColumnsOf(recipe).filter(({ part }) => part.sequence === sequence)
     refuse(
       new Set(features.map(({ name }) => name)),
-      `They need the sequence ${sequence}, and the scans are: ${someOf(present)}. Add it, or name it with --map ${sequence}=NAME`,
+      message(
+        `They need the sequence ${sequence}, and the scans are: ${someOf(present)}.`,
+        mapSequence(sequence),
+      ),
     )
   }
   const blank = columns.filter(({ valueOf }) => ready.every((own) => (valueOf(own) ?? '') === ''))
   const [wanted, offered] = [inputs, columns].map((own) => own.map(({ name }) => name))
   const found = matchNames(wanted, offered)
-  refuse(
-    new Set(wanted.filter((_, j) => blank.some(({ name }) => name === found[j]))),
-    'Fill in those columns',
-  )
+  refuse(new Set(wanted.filter((_, j) => blank.some(({ name }) => name === found[j]))), fillColumns)
 }
 
 /** Whatever sequences a patient has are measured, so no prediction depends on the other patients. */
@@ -145,16 +156,11 @@ export async function planScans(input: JobInput<'models.planScans'>): Promise<Sc
   const trained = recipeFor(opened, cohort, input.settings)
   const recipe: Recipe = everyExam ? { ...trained, exams: 'each' } : trained
   const sampled = file.recipe?.samplesLabels ? classNames(file) : null
+  const mislabelled = new Set<string>()
   const lackOf = (candidate: Candidate): string | null => {
-    try {
-      return (
-        labelLack(candidate, recipe, file.recipe?.labels ?? []) ??
-        imagingLack(candidate, recipe, sampled)
-      )
-    } catch (error) {
-      if (error instanceof InputError) return `${error.message} (--labels)`
-      throw error
-    }
+    const lack = labelLack(candidate, recipe, file.recipe?.labels ?? [])
+    if (lack) mislabelled.add(candidate.name)
+    return lack ?? imagingLack(candidate, recipe, sampled)
   }
   const entries = entriesOf(cohort, recipe, rows).map((entry) =>
     entry.candidate ? { ...entry, failure: lackOf(entry.candidate) } : entry,
@@ -175,6 +181,15 @@ export async function planScans(input: JobInput<'models.planScans'>): Promise<Sc
       ({ newSite }) => (input.settings.newSite ?? newSite) === 'estimate',
     ),
     columns: columns.map(({ name }) => name),
+    notes:
+      mislabelled.size > 0
+        ? [
+            message(
+              `Masks whose labels the model does not know: ${mislabelled.size}.`,
+              nameTheLabels,
+            ),
+          ]
+        : [],
     cases: entries.map(({ candidate, ...entry }) => ({
       ...entry,
       reading: (candidate && readingOf.get(candidate)) ?? null,

@@ -1,5 +1,6 @@
 import type { JobInput } from '../../contract/jobs'
 import type { PredictedCase, PredictionTable } from '../../contract/model'
+import { withoutPaths } from '../../contract/without-paths'
 import { csvText, writeTable } from '../../formats/table'
 
 type Cell = PredictionTable['rows'][number][number]
@@ -14,7 +15,7 @@ const detailColumns: readonly Column[] = [
   ],
   ['outside_training_range', ({ outside }) => outside.join('; ')],
   ['missing_inputs', ({ missing, failure }) => (failure ? null : missing)],
-  ['error', ({ failure }) => failure],
+  ['error', ({ failure }) => failure && withoutPaths(failure)],
 ]
 
 interface Layout {

@@ -86,7 +86,7 @@ export function scanTable(
       rowCount: rows.length,
       rowNumbers: rows.map((_, row) => row + 1),
       numberOf,
-      notes: [],
+      notes: plan.notes,
     },
     ids: columns[0],
     failures: rows.map(({ failure }) => failure),

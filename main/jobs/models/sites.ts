@@ -1,12 +1,19 @@
 import type { Application } from '../../contract/api/models'
 import { InputError } from '../../contract/errors'
+import type { Remedy } from '../../contract/messages'
 import { combatsOf, sitesOf } from '../../engine/model/inputs'
 import type { FinalModel } from '../../engine/validation/fitting/final-model'
 import { categoriesAmong } from '../../formats/model/columns'
 import { findColumn, requireColumn, someOf, type Table } from '../../formats/table'
 
-const choice =
-  'Choose --new-site leave to use its features as they are, or --new-site estimate to harmonise it from its own rows (10 or more)'
+const forNewSite: readonly Remedy[] = [
+  { action: "Use a new site's features as they are", setting: 'newSite', value: 'leave' },
+  {
+    action: 'Harmonise a new site from its own rows (10 or more)',
+    setting: 'newSite',
+    value: 'estimate',
+  },
+]
 
 /** Each row's site as the model spells it, and null where it has none. */
 export function sitesIn(
@@ -23,7 +30,9 @@ export function sitesIn(
   if (!column) {
     if (newSite) return Array.from({ length: table.rowCount }, () => 'of these patients')
     throw new InputError(
-      `The model harmonises the sites ${someOf(known)}, and ${table.path} has no "${trainedWith ?? 'site'}". Name its column of sites with --site. Or is it all from one new site? ${choice}.`,
+      `The model harmonises the sites ${someOf(known)}, and ${table.path} has no "${trainedWith ?? 'site'}". It may all be from one new site.`,
+      { action: 'Name its column of sites', setting: 'site' },
+      ...forNewSite,
     )
   }
   const sites = categoriesAmong(known, column)
@@ -32,7 +41,8 @@ export function sitesIn(
     .filter((own) => !known.includes(own))
   if (unseen.length > 0 && combatsOf(model).some((combat) => combat.newSite === 'refuse')) {
     throw new InputError(
-      `${table.path}: ComBat was fitted to the sites ${someOf(known)}, and never saw ${someOf(unseen)}. ${choice}.`,
+      `${table.path}: ComBat was fitted to the sites ${someOf(known)}, and never saw ${someOf(unseen)}.`,
+      ...forNewSite,
     )
   }
   return sites

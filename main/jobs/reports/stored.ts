@@ -13,7 +13,7 @@ async function readStored<Stored extends { format: number }>(path: string): Prom
     .catch(() => null)
   if (typeof stored?.format !== 'number')
     throw new InputError(
-      `${path} is missing or damaged. Choose a folder that "gyrus run" or "gyrus train" wrote, or run the study again.`,
+      `${path} is missing or damaged. Choose a folder that holds the results of a run or of training, or run the study again.`,
     )
   if (stored.format > 1)
     throw new InputError(`${path} is from a later release of Gyrus. Update Gyrus to read it.`)

@@ -1,4 +1,5 @@
 import type { StoredSegmentation } from '../../contract/cohort'
+import { nameTheLabels } from '../../contract/labels'
 import { message } from '../../contract/messages'
 import type { Recipe } from '../../contract/study'
 import { isUnnamed, labelSchemes, nameLabels, schemesFitting } from '../../engine/image/labels'
@@ -28,7 +29,7 @@ export function checkLabels(
     labels = segmentations.flatMap((segmentation) => labelsOf(segmentation, recipe))
   } catch (error) {
     if (!(error instanceof InputError)) throw error
-    problems.push(message(error.message, { action: 'Name the labels', setting: 'labels' }))
+    problems.push(message(error.message, nameTheLabels))
     return []
   }
   const described = someOf(inNaturalOrder(labels.map(({ value, name }) => `${value} (${name})`)))
@@ -50,7 +51,7 @@ export function checkLabels(
         ...(action && labels.every(isUnnamed)
           ? [{ action, setting: 'labels', value: scheme }]
           : []),
-        { action: 'Name each label', setting: 'labels', example: '1=NAME,2=NAME' },
+        nameTheLabels,
       ),
     )
   }

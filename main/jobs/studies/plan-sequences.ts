@@ -1,5 +1,5 @@
 import type { Exam } from '../../contract/cohort'
-import { message } from '../../contract/messages'
+import { message, type Remedy } from '../../contract/messages'
 import type { Recipe } from '../../contract/study'
 import { allSequences, partsOf, seriesSequences } from '../../engine/study/protocol'
 import { someOf } from '../../formats/table/table'
@@ -8,6 +8,14 @@ import { settleQuantitative } from './plan-quantitative'
 
 /** Below this share of exams, most of an optional sequence's features would be guesses. */
 const enoughExams = 0.8
+
+export function mapSequence(name: string): Remedy {
+  return {
+    action: `Say which of those is ${name}`,
+    setting: 'sequenceNames',
+    example: `${name}=NAME`,
+  }
+}
 
 /** An exam with its sequences under the study's names. */
 export function withStudyNames(exam: Exam, { sequenceNames }: Recipe): Exam {
@@ -70,11 +78,7 @@ export function settleSequences(
 
   for (const name of recipe.sequences.filter((required) => countOf(required) === 0)) {
     findings.problems.push(
-      message(`The study needs the sequence ${name}. ${held}`, {
-        action: `Say which of those is ${name}`,
-        setting: 'sequenceNames',
-        example: `${name}=NAME`,
-      }),
+      message(`The study needs the sequence ${name}. ${held}`, mapSequence(name)),
     )
   }
   if (allSequences(settled).length === 0) {

@@ -15,7 +15,7 @@ export function holdsRun(folderPath: string): Promise<boolean> {
 export function noteOutdatedFigures(context: Context, outPath: string): void {
   if (existsSync(join(outPath, captionsFileName))) {
     context.note(
-      `The figures and tables exported to ${outPath} are of earlier results. Replace them with "gyrus report".`,
+      `The figures and tables exported to ${outPath} are of earlier results. Export the report again to replace them.`,
     )
   }
 }

@@ -17,7 +17,11 @@ type Cell = string | number | null
 
 function refuseOverwriting(path: string, replace: boolean): void {
   if (!replace && existsSync(path))
-    throw new InputError(`${path} exists already. Choose another name, or give --replace.`)
+    throw new InputError(`${path} exists already.`, {
+      action: 'Choose another name, or write over it',
+      setting: 'replace',
+      value: 'true',
+    })
 }
 
 function included(context: Context, all: readonly Patient[]): Patient[] {

@@ -5,7 +5,7 @@ import type { Application } from '../../contract/api/models'
 import { InputError, MachineFault } from '../../contract/errors'
 import type { JobInput } from '../../contract/jobs'
 import type { CaseSource } from '../../contract/jobs/models'
-import type { Note } from '../../contract/messages'
+import { message, type Note } from '../../contract/messages'
 import { type TableImport, tableImport } from '../../contract/table-import'
 import type { CohortChoice } from '../../store/queries/cohorts'
 import { importedTablesOf } from '../../store/queries/imported-features'
@@ -86,7 +86,13 @@ async function inScratchWorkspace<Value>(
     )
   } catch (error) {
     if (error instanceof MachineFault)
-      context.note('The workspace was temporary. To keep finished work, give --workspace DIR.')
+      context.note(
+        message('The workspace was temporary.', {
+          action: 'Keep finished work in a workspace',
+          setting: 'cache',
+          value: 'true',
+        }),
+      )
     throw error
   } finally {
     await rm(path, { recursive: true, force: true, maxRetries: 3 })

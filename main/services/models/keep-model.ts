@@ -1,7 +1,10 @@
 import type { ModelSource, PackagedModel } from '../../contract/jobs/models'
+import { message } from '../../contract/messages'
 import { modelFileName } from '../../contract/model'
 import type { Context } from '../context'
 import { addModel } from './library'
+
+const withRows = { setting: 'includeTrainingRows', value: 'true' }
 
 /** Says what an analysis's model file holds, and lists a run's model in its workspace. */
 export async function keepModel(
@@ -14,14 +17,23 @@ export async function keepModel(
     if (written.holdsTrainingRows)
       context.note(`${modelFileName} holds the training patients' feature values, as you chose.`)
     else if (written.notice)
-      context.note('To write that model, rows and all, train again with --include-training-rows.')
+      context.note(
+        message('That model was not written.', {
+          action: 'To write it, rows and all, train again',
+          ...withRows,
+        }),
+      )
     return
   }
   for (const model of usable) {
     const { id, holdsTrainingRows } = await addModel(context, model, source.runId)
     if (holdsTrainingRows) {
       context.note(
-        `The workspace keeps it as model ${id}. To write it, rows and all: gyrus model export ${id} --workspace DIR --out FILE --include-training-rows`,
+        message(`The workspace keeps it as model ${id}.`, {
+          action: 'Export it, rows and all',
+          ...withRows,
+          call: 'models.export',
+        }),
       )
     }
   }

@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs'
+import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { reportCalls, ResultsSource } from '../../contract/api/reports'
 import { InputError } from '../../contract/errors'
 import { outOfDateReportName, reportFiles } from '../../contract/report'
+import { runFiles } from '../../contract/run'
 import type { Context, Handlers } from '../context'
 import { outOfDateNotices } from '../studies/out-of-date'
 import { finishedRun } from '../studies/run-folder'
@@ -22,6 +24,18 @@ async function noticesOf(
   return path === undefined && id !== undefined ? outOfDateNotices(context, id) : undefined
 }
 
+/** A report beside results that are not its own would be taken for theirs. */
+async function refuseOtherResults(folderPath: string, outPath: string): Promise<void> {
+  for (const name of [runFiles.results, reportFiles.facts]) {
+    const theirs = await readFile(join(outPath, name)).catch(() => null)
+    const own = theirs && (await readFile(join(folderPath, name)).catch(() => null))
+    if (!own || own.equals(theirs)) continue
+    throw new InputError(
+      `${outPath} holds other results, whose report this one would replace. Choose another folder.`,
+    )
+  }
+}
+
 export const reportHandlers: Handlers<typeof reportCalls> = {
   'reports.facts': async (context, source) =>
     context.run('reports.facts', { folderPath: await folderOf(context, source) }),
@@ -38,6 +52,7 @@ export const reportHandlers: Handlers<typeof reportCalls> = {
   },
   'reports.export': async (context, { outPath, ...source }) => {
     const folderPath = await folderOf(context, source)
+    await refuseOtherResults(folderPath, outPath)
     const outOfDate = await noticesOf(context, source)
     const of = Math.min(4, context.session.workerCount)
     const shares = Array.from({ length: of }, (_, share) =>

@@ -5,6 +5,7 @@ import { toFault } from '../../contract/errors'
 import { causeOf } from '../../contract/messages'
 import type { Conclusion } from '../../contract/results'
 import { type RunAccount, type RunEnding, runFiles, type RunPlan } from '../../contract/run'
+import { withoutPaths } from '../../contract/without-paths'
 import { codesOf, endpointsOf, requireCohort } from '../../store/queries/cohorts'
 import { countConfigurations } from '../../store/queries/configurations'
 import { beginRun, endRun } from '../../store/queries/runs'
@@ -109,6 +110,7 @@ export async function carryOut(context: Context, plan: RunPlan): Promise<RunEndi
     gyrusVersion: version,
   }
   const id = await workspace.transaction((db) => beginRun(db, run, inputs))
+  context.nameRun(id)
   try {
     const { headline, verdict, exams, extracted } = await fillFolder(context, plan, id)
     await endRun(workspace.db, id, { state: 'done', headline, fault: null })
@@ -117,7 +119,9 @@ export async function carryOut(context: Context, plan: RunPlan): Promise<RunEndi
     const { kind, message } = toFault(error)
     const state = kind === 'cancelled' ? 'cancelled' : 'failed'
     // A full disk can refuse this too; the next opening then marks the run as failed.
-    await endRun(workspace.db, id, { state, headline: null, fault: message }).catch(() => undefined)
+    await endRun(workspace.db, id, { state, headline: null, fault: withoutPaths(message) }).catch(
+      () => undefined,
+    )
     throw error
   }
 }

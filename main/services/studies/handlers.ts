@@ -10,12 +10,13 @@ import { rememberTrainees } from '../../store/queries/trainees'
 import type { Handlers } from '../context'
 import { removeModelsHoldingRows } from '../models/library'
 import { carryOut } from './carry-out'
+import { dataChanges } from './compare-runs'
 import { createDemo } from './demo'
 import { exportRun, prepareRunFolder } from './export-run'
 import { stalenessOf } from './out-of-date'
 import { planStudy, problemsOfRun, refuseProblems, runnablePlan } from './plan'
 import { previewPlan } from './preview'
-import { finishedRun, readRunFile, runDetails } from './run-folder'
+import { finishedRun, readRunFile, runDetails, storedStudy } from './run-folder'
 
 export const studyHandlers: Handlers<typeof studyCalls> = {
   'studies.templates': ({ run, session }) =>
@@ -49,6 +50,21 @@ export const studyHandlers: Handlers<typeof studyCalls> = {
     const plan = await readRunFile(workspace, id, 'plan')
     return carryOut(context, { ...plan, recipe: upgradeRecipe(plan.recipe) })
   },
+  'runs.resume': async (context, { id }) => {
+    const workspace = context.workspace()
+    const { cohortId, cohortName } = await requireRun(workspace.db, id)
+    if (cohortId === null) throw new InputError(`The cohort ${cohortName} has been removed.`)
+    // A run that a full disk stopped may have no plan.
+    const plan = await readRunFile(workspace, id, 'plan').catch(() => null)
+    const study = await storedStudy(workspace, id)
+    return carryOut(context, await runnablePlan(context, study, cohortId, plan?.selection))
+  },
+  'runs.study': (context, { id }) => storedStudy(context.workspace(), id),
+  'runs.dataChanges': async (context, { id, otherId }) =>
+    dataChanges(
+      await readRunFile(context.workspace(), id, 'plan'),
+      await readRunFile(context.workspace(), otherId, 'plan'),
+    ),
   'runs.list': (context) => listRuns(context.workspace().db),
   'runs.get': (context, { id }) => runDetails(context.workspace(), id),
   'runs.staleness': (context, { id }) => stalenessOf(context, id),

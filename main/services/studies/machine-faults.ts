@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { basename } from 'node:path'
+import { repairWorkspace } from '../../contract/api/workspace'
 import { InputError, MachineFault } from '../../contract/errors'
+import { message } from '../../contract/messages'
 import type { SourceExam } from '../../contract/preprocessing'
 import type { Context } from '../context'
 
@@ -30,7 +32,10 @@ export function explainingDamage(context: Context, exams: readonly SourceExam[])
     const state = existsSync(path) ? 'damaged' : 'missing'
     if (stored.has(basename(path, '.nrrd'))) {
       throw new MachineFault(
-        `The stored volume ${path} is ${state}. Run "gyrus workspace check --repair", and then import its source again or copy it from a backup.`,
+        message(
+          `The stored volume ${path} is ${state}. Once it is removed, import its source again or copy it from a backup.`,
+          repairWorkspace,
+        ),
       )
     }
     await rm(path, { force: true })

@@ -3,6 +3,7 @@ import { groupBy } from '../../contract/group-by'
 import type { ExamValues, PlanValues } from '../../contract/jobs/studies'
 import type { NyulScale, PreparedExam } from '../../contract/preprocessing'
 import type { CountedNote, ExamPlan, RunAccount } from '../../contract/run'
+import { withoutPaths } from '../../contract/without-paths'
 import type { Context } from '../context'
 import { eachCase } from '../each-case'
 import { prepareExams } from '../preprocessing/prepare-exams'
@@ -95,7 +96,10 @@ export async function measurePlan<Values>(
     interrupted: attempts.filter(({ interrupted }) => interrupted).length,
     account: {
       format: 1,
-      failures: failures.map(({ subject, message }) => ({ patient: subject, reason: message })),
+      failures: failures.map(({ subject, message }) => ({
+        patient: subject,
+        reason: withoutPaths(message),
+      })),
       notes: counted(
         measured.map(({ case: item, value }) => [...item.value.notes, ...value.notes]),
       ),

@@ -4,7 +4,9 @@ import { InputError } from '../../contract/errors'
 import { causeOf } from '../../contract/messages'
 import type { Results } from '../../contract/results'
 import { type RunAccount, type RunDetails, runFiles, type RunPlan } from '../../contract/run'
-import { requireRun } from '../../store/queries/runs'
+import type { Study } from '../../contract/study'
+import { upgradeRecipe } from '../../contract/upgrade-recipe'
+import { requireRun, studyOfRun } from '../../store/queries/runs'
 import type { Workspace } from '../../store/workspace'
 
 interface Stored {
@@ -34,6 +36,11 @@ export async function finishedRun(workspace: Workspace, id: number): ReturnType<
   throw new InputError(
     `Run ${id} has no results: it ${run.state === 'running' ? 'is still running' : 'did not finish'}.`,
   )
+}
+
+/** The study of any run, finished or not, as this release spells it. */
+export async function storedStudy({ db }: Workspace, id: number): Promise<Study> {
+  return upgradeRecipe(await studyOfRun(db, id))
 }
 
 export async function runDetails(workspace: Workspace, id: number): Promise<RunDetails> {

@@ -4,7 +4,7 @@ import { causeOf, messageOf, type Note } from '../../contract/messages'
 import type { CaseFailure, Task } from '../../contract/tasks'
 import type { Context } from '../context'
 
-export type TaskControls = Pick<Context, 'signal' | 'progress' | 'note' | 'fail'>
+export type TaskControls = Pick<Context, 'signal' | 'progress' | 'nameRun' | 'note' | 'fail'>
 
 interface Running {
   readonly controller: AbortController
@@ -90,6 +90,7 @@ export class TaskList {
         const secondsLeft = known ? (spentSeconds * (total - done)) / done : null
         update({ stage, done, total, secondsLeft })
       },
+      nameRun: (runId) => update({ runId }),
       note: (note) => {
         const cause = causeOf(note)
         if (!notes.has(cause) && notes.set(cause, note).size <= mostPromptMessages) update({})

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import type { CheckResult, Problem } from '../../contract/api/workspace'
+import { type CheckResult, type Problem, repairWorkspace } from '../../contract/api/workspace'
 import { InputError } from '../../contract/errors'
 import { holdersOf, type VolumeUse, volumesInUse } from '../../store/queries/volumes'
 import type { Workspace } from '../../store/workspace'
@@ -45,10 +45,11 @@ async function volumeProblem(
     ? 'is missing.'
     : repair
       ? 'was damaged, and is removed.'
-      : 'is damaged. Remove it with "gyrus workspace check --repair".'
+      : 'is damaged, and must first be removed.'
   return {
     subjects: await holdersOf(workspace.db, key),
     message: `The ${kind === 'derived' ? 'derived volume' : kind} ${path} ${state} ${remedy}`,
+    ...(!missing && !repair && { remedies: [repairWorkspace] }),
   }
 }
 

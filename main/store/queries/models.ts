@@ -28,7 +28,7 @@ export async function listModels(db: Db): Promise<ListedModel[]> {
 export async function requireModel(db: Db, id: number): Promise<ListedModel> {
   const row = await db.selectFrom('models').selectAll().where('id', '=', id).executeTakeFirst()
   if (row) return listed(row)
-  throw new InputError(`The workspace has no model ${id}. "gyrus model list" shows those it has.`)
+  throw new InputError(`The workspace has no model ${id}. Look in its list of models.`)
 }
 
 export async function deleteModel(db: Db, id: number): Promise<void> {

@@ -1,6 +1,7 @@
 import { InputError } from '../../contract/errors'
 import type { Headline } from '../../contract/results'
 import type { RunSummary } from '../../contract/run'
+import type { Study } from '../../contract/study'
 import type { Db, Tables } from '../tables'
 import { batches } from './batches'
 
@@ -73,9 +74,19 @@ export async function requireRun(db: Db, id: number): Promise<RunSummary> {
     .select(summaryColumns)
     .where('id', '=', id)
     .executeTakeFirst()
-  if (!row)
-    throw new InputError(`The workspace has no run ${id}. "gyrus runs list" shows those it has.`)
+  if (!row) throw new InputError(`The workspace has no run ${id}. Look in its list of runs.`)
   return summaryOf(row)
+}
+
+/** As it was stored, which a run that never wrote its folder has too. */
+export async function studyOfRun(db: Db, id: number): Promise<Study> {
+  await requireRun(db, id)
+  const row = await db
+    .selectFrom('runs')
+    .select('study')
+    .where('id', '=', id)
+    .executeTakeFirstOrThrow()
+  return JSON.parse(row.study) as Study
 }
 
 export async function inputsOfRun(

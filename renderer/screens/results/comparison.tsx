@@ -1,6 +1,6 @@
 import { GitCompareArrows } from 'lucide-react'
 import { type ReactNode, useMemo, useState } from 'react'
-import type { RunDetails, RunSummary } from '../../../main/contract/run'
+import type { DataChange, RunDetails, RunSummary } from '../../../main/contract/run'
 import { scoreFigures } from '../../../main/report/figures/results/scores'
 import { metricName } from '../../../main/report/figures/results/wording'
 import { summaryCells, summaryColumns } from '../../../main/report/figures/tables/scores'
@@ -22,6 +22,21 @@ const scored = (run: RunDetails): Parameters<typeof scoreFigures>[0] => ({
 const outcomesOf = ({ results: { cohort } }: RunDetails): string =>
   JSON.stringify([cohort.classes, cohort.samples])
 
+const mostNamed = 12
+
+function rowsOf(data: DataChange, run: RunSummary, other: RunSummary): (string | number)[][] {
+  return [
+    { what: `Only in run ${run.id}`, patients: data.onlyHere },
+    { what: `Only in run ${other.id}`, patients: data.onlyThere },
+    ...data.changed,
+  ]
+    .filter(({ patients }) => patients.length > 0)
+    .map(({ what, patients }) => {
+      const more = patients.length > mostNamed ? ', and more' : ''
+      return [what, patients.length, patients.slice(0, mostNamed).join(', ') + more]
+    })
+}
+
 function SideBySide({ run, other }: { run: RunDetails; other: RunDetails }): ReactNode {
   const isAlike = outcomesOf(run) === outcomesOf(other)
   const figures = useMemo(
@@ -35,6 +50,8 @@ function SideBySide({ run, other }: { run: RunDetails; other: RunDetails }): Rea
   )
   const section = 'comparison'
   const changed = differences(run.study, other.study)
+  const data = useCall('runs.dataChanges', { id: run.id, otherId: other.id }).data
+  const dataRows = data ? rowsOf(data, run, other) : []
   const tables = [
     ...tableIfAny({
       id: 'runs',
@@ -69,6 +86,18 @@ function SideBySide({ run, other }: { run: RunDetails; other: RunDetails }): Rea
       ],
       rows: changed,
     }),
+    ...tableIfAny({
+      id: 'data',
+      title: 'Data that differ',
+      caption: 'Who took part, and whatever both runs read of the same patients.',
+      section,
+      columns: [
+        ['What', 'text'],
+        ['Patients', 'number'],
+        ['Who', 'text'],
+      ],
+      rows: dataRows,
+    }),
   ]
   return (
     <>
@@ -79,6 +108,7 @@ function SideBySide({ run, other }: { run: RunDetails; other: RunDetails }): Rea
         </Notice>
       )}
       {changed.length === 0 && <Notice>These runs have the same settings.</Notice>}
+      {data && dataRows.length === 0 && <Notice>These runs read the same data.</Notice>}
       <div className="exhibits">
         {tables.map((table) => (
           <TableCard key={table.id} table={table} />
@@ -109,7 +139,7 @@ export function Comparison({
     return (
       <EmptyState icon={GitCompareArrows} title="Nothing to compare with yet">
         Change the study and run it again. The two runs are then shown side by side, with the
-        settings that differ.
+        settings and data that differ.
       </EmptyState>
     )
   }

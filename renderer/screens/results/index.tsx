@@ -1,5 +1,6 @@
 import { ChartSpline, CircleAlert, Hourglass } from 'lucide-react'
 import { type ReactNode, useEffect, useState } from 'react'
+import { studyCalls } from '../../../main/contract/api/studies'
 import type { RunSummary } from '../../../main/contract/run'
 import type { Task } from '../../../main/contract/tasks'
 import { useAction, useCall } from '../../api/hooks'
@@ -12,8 +13,13 @@ import { Screen } from '../../components/screen'
 import { TaskProgress } from '../../components/task-progress'
 import './results.css'
 import { RunActions } from './run-actions'
+import { useRunAgain } from './run-again'
 import { RunList } from './run-list'
 import { RunView } from './run-view'
+
+const runTitles = (['runs.start', 'runs.repeat', 'runs.resume'] as const).map(
+  (name) => studyCalls[name].task,
+)
 
 const toStudy = (
   <Button variant="primary" onPress={() => goTo('study')}>
@@ -36,15 +42,25 @@ function Running({ task }: { task: Task | undefined }): ReactNode {
   )
 }
 
-function Unfinished({ run: { state, fault } }: { run: RunSummary }): ReactNode {
+function Unfinished({ run }: { run: RunSummary }): ReactNode {
+  const { state, fault, cohortId } = run
+  const { edit, resume } = useRunAgain(run)
+  const actions = (
+    <>
+      <Button variant="primary" isDisabled={cohortId === null} onPress={resume}>
+        Resume
+      </Button>
+      <Button onPress={edit}>Edit its study</Button>
+    </>
+  )
   return (
     <EmptyState
       icon={CircleAlert}
       title={state === 'failed' ? 'This run failed' : 'This run was cancelled'}
-      actions={toStudy}
+      actions={actions}
     >
       {state === 'failed' && <span className="selectable">{fault} </span>}
-      What it had measured is kept, so running the study again carries on from there.
+      What it had measured is kept, so a new run of its study carries on from there.
     </EmptyState>
   )
 }
@@ -53,20 +69,22 @@ export function ResultsScreen(): ReactNode {
   const list = useCall('runs.list', {})
   const runId = useNavigation((state) => state.runId)
   const [tab, setTab] = useState('summary')
-  const task = useTasks().findLast(
-    ({ state, title }) =>
-      state === 'running' && /^(Running the study|Repeating the run)$/.test(title),
+  const tasks = useTasks().filter(
+    ({ state, title }) => state === 'running' && runTitles.includes(title),
   )
   // A run is listed some time after its task has begun.
   const { refetch } = list
-  useEffect(() => void refetch(), [task?.stage, refetch])
+  const begun = tasks.map((own) => own.runId).join()
+  useEffect(() => void refetch(), [begun, refetch])
   const runs = list.data?.toSorted((a, b) => b.id - a.id) ?? []
   const run = runs.find(({ id }) => id === runId) ?? runs.at(0)
   const finished = run?.state === 'done' ? { id: run.id } : null
   const details = useCall('runs.get', finished)
   // The run's view needs these too, and would ask only once it had the details.
   const facts = useCall('reports.facts', finished)
-  const isRunning = run?.state === 'running' || (task !== undefined && runId === null)
+  const unlisted = tasks.findLast((own) => !runs.some(({ id }) => id === own.runId))
+  const task = (runId === null && unlisted) || tasks.find((own) => own.runId === run?.id)
+  const isRunning = run?.state === 'running' || task !== undefined
   // A new run opens on its headline.
   if (isRunning && tab !== 'summary') setTab('summary')
   return (

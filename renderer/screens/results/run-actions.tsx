@@ -10,7 +10,7 @@ import { counted } from '../../components/format'
 import { Menu } from '../../components/menu'
 import { showDone } from '../../components/toasts'
 import { ExportModelDialog } from '../models/export-dialog'
-import { useDraft } from '../study/draft'
+import { useRunAgain } from './run-again'
 
 async function exportTo(call: 'runs.export' | 'reports.export', { id }: RunSummary): Promise<void> {
   const outPath = await invoke('shell.chooseSavePath', {
@@ -34,15 +34,10 @@ async function printReport({ id }: RunSummary): Promise<void> {
 export function RunActions({ run }: { run: RunSummary }): ReactNode {
   const { id, state } = run
   const [dialog, setDialog] = useState<'delete' | 'model' | null>(null)
-  const { replace } = useDraft()
+  const { edit } = useRunAgain(run)
   const model = useCall('models.list', {}).data?.find(({ runId }) => runId === id)
   const { mutate: act } = useWork((work: () => Promise<unknown>) => work())
   const close = (): void => setDialog(null)
-  const edit = (): void =>
-    act(async () => {
-      if (await replace((await invoke('runs.get', { id })).study))
-        goTo('study', { cohortId: run.cohortId })
-    })
   const repeat = (): void => {
     goTo('results', { runId: null })
     act(() => invoke('runs.repeat', { id }))
@@ -53,7 +48,6 @@ export function RunActions({ run }: { run: RunSummary }): ReactNode {
         items={[
           {
             label: 'Edit its study',
-            isDisabled: state !== 'done',
             onAction: edit,
           },
           { label: 'Repeat it exactly', isDisabled: state === 'running', onAction: repeat },

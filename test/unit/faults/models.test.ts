@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { withSettings } from '../../support/messages'
 import { smallStudy, watchedServices } from '../../support/small-study'
 import { csvOf, scanStudy } from '../../support/synthetic-scans'
 
@@ -36,7 +37,7 @@ test('a validation that loses a worker gives no scores, and resumes to the same 
     loseWorker()
     await expect(validate('disturbed', cache)).rejects.toThrow('stopped 1 of the exams')
     expect(failures()).toEqual(lost)
-    expect(tasks.list().at(-1).notes.join().includes('--workspace')).toBe(!cache)
+    expect(tasks.list().at(-1).notes.map(withSettings).join().includes('[cache=true]')).toBe(!cache)
     expect(existsSync(resultsIn('disturbed'))).toBe(false)
   }
   const before = count('studies.measure')

@@ -7,6 +7,7 @@ import { resampleNearest } from '../../../main/engine/image/nearest'
 import { readVolume, writeVolume } from '../../../main/formats/image'
 import { drawn, measure } from '../../support/features'
 import { generatedImage, gridOf, orientationsOf } from '../../support/generated-image'
+import { withSettings } from '../../support/messages'
 import { scratchFolder } from '../../support/scratch'
 import { testServices } from '../../support/services'
 
@@ -42,7 +43,7 @@ async function desk() {
     imagePath,
     invoke,
     extract,
-    notes: () => told('notes').join('\n'),
+    notes: () => told('notes').map(withSettings).join('\n'),
     failures: () => told('failures'),
   }
 }

@@ -4,6 +4,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { InputError } from '../../../main/contract/errors'
 import { decodeModel, modelLimits } from '../../../main/formats/model'
+import { refusal } from '../../support/messages'
 import { modelBench, survivalTable, syntheticRows } from '../../support/models'
 
 /** The file after an edit of its content, with the checksum made right again. */
@@ -163,15 +164,15 @@ test('a model of training rows is replaced, withheld, or written by choice', asy
   expect(notes[0]).toMatch(/holds instead lda.*not the run's headline/)
 
   const withheld = await train(rows, { models: [knn] }, options)
-  await expect(predict(withheld.modelPath, rows)).rejects.toThrow(
-    /cannot predict.*--include-training-rows/,
+  expect(await refusal(predict(withheld.modelPath, rows))).toMatch(
+    /cannot predict.*\[includeTrainingRows=true]/,
   )
 
   const { modelPath, written } = await train(rows, { models: [knn, lda] }, options, true)
   expect(written).toMatchObject({ holdsTrainingRows: true, notice: null })
   for (const format of ['gyrus', 'onnx'] as const) {
     const exporting = { modelPath, format, outPath: fresh() }
-    await expect(invoke('models.export', exporting)).rejects.toThrow(/--include-training-rows/)
+    expect(await refusal(invoke('models.export', exporting))).toMatch(/\[includeTrainingRows=true]/)
     await invoke('models.export', { ...exporting, includeTrainingRows: true })
   }
 })

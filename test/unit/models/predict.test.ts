@@ -3,6 +3,7 @@ import { expect, test } from 'vitest'
 import { predictModel } from '../../../main/engine/validation/fitting/final-model'
 import { categoriesAmong, matchNames } from '../../../main/formats/model/columns'
 import { readTable } from '../../../main/formats/table'
+import { refusal } from '../../support/messages'
 import { modelBench, survivalTable, syntheticRows } from '../../support/models'
 import { csvOf } from '../../support/synthetic-scans'
 
@@ -119,8 +120,8 @@ test('a site that ComBat never saw takes an explicit choice', async () => {
   const at = (site, shift = 0) => rows.map((row) => ({ ...row, site, f0: row.f0 + shift }))
   const highs = async (...args) =>
     (await predict(modelPath, ...args)).cases.map((own) => own.probabilities[1])
-  await expect(highs(at('East'))).rejects.toThrow(/never saw East.*--new-site/)
-  await expect(highs(without(rows, 'site'))).rejects.toThrow(/--site/)
+  expect(await refusal(highs(at('East')))).toMatch(/never saw East.*\[newSite=leave]/)
+  expect(await refusal(highs(without(rows, 'site')))).toMatch(/\[site]/)
   expect(await highs(at('NORTH'))).toEqual(await highs(at('North')))
   const estimated = await highs(at('East'), { newSite: 'estimate' })
   expect(await highs(at('East', 7), { newSite: 'estimate' })).toEqual(

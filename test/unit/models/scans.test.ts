@@ -2,6 +2,7 @@ import { existsSync, readFileSync, truncateSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { decodeModel, encodeModel } from '../../../main/formats/model'
+import { refusal, withSettings } from '../../support/messages'
 import { modelBench } from '../../support/models'
 import { scanStudy, syntheticScans } from '../../support/synthetic-scans'
 
@@ -46,8 +47,11 @@ test('scans give what their features give, whoever else is predicted with them',
     { subject: 'CANARY-12', message: 'No flair scan' },
   ])
 
+  const detailed = await predict(modelPath, mixed, { details: true })
+  expect(detailed.table.rows[0].at(-1)).toMatch(/^\(a file\): there is no such file/)
+
   const renamed = rows.slice(8, 9).map(({ flair, ...row }) => ({ ...row, dark: flair }))
-  await expect(predict(modelPath, renamed)).rejects.toThrow(/--map flair=NAME/)
+  expect(await refusal(predict(modelPath, renamed))).toMatch(/sequence flair.*\[sequenceNames]/)
   const sequenceNames = [{ study: 'flair', cohort: 'dark' }]
   expect((await predict(modelPath, renamed, { sequenceNames })).table.rows).toEqual([table.rows[8]])
   await expect(
@@ -58,7 +62,8 @@ test('scans give what their features give, whoever else is predicted with them',
   ).rejects.toThrow(/also reads age/)
   expect((await predict(modelPath, [{ ...rows[8], age: '' }])).cases[0].missing).toBe(1)
   const mislabelled = await predict(modelPath, [rows[8]], { labels: { 1: 'necrosis' } })
-  expect(mislabelled.cases[0].failure).toMatch(/label 2.*--labels/)
+  expect(mislabelled.cases[0].failure).toMatch(/label 2/)
+  expect(mislabelled.notes.map(withSettings).join()).toContain('[labels]')
 
   const { file: content } = decodeModel(modelPath, readFileSync(modelPath, 'utf8'))
   const trainedWith = (changed) => {
@@ -89,7 +94,7 @@ test('scans give what their features give, whoever else is predicted with them',
 test('a sequence or a variable that no patient has is refused before any scan is measured', async () => {
   const { predict, rows, modelPath } = await trained()
   const renamed = rows.slice(8, 10).map(({ t2, ...row }) => ({ ...row, bright: t2 }))
-  await expect(predict(modelPath, renamed)).rejects.toThrow(/inputs: t2_core.*--map t2=NAME/)
+  expect(await refusal(predict(modelPath, renamed))).toMatch(/inputs: t2_core.*\[sequenceNames]/)
   const sequenceNames = [{ study: 't2', cohort: 'bright' }]
   const { cases } = await predict(modelPath, renamed, { sequenceNames })
   expect(cases.map(({ missing }) => missing)).toEqual([0, 0])

@@ -9,6 +9,7 @@ import {
 } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { repairWorkspace } from '../../../main/contract/api/workspace'
 import { openWorkspace } from '../../../main/store/open'
 import { findDerived, saveDerived } from '../../../main/store/queries/derived'
 import { loadCohort } from '../../../main/store/queries/load-cohort'
@@ -69,7 +70,11 @@ test('a check finds one wrong bit and a missing file; a repair and an import men
   expect(new Set((await invoke('workspace.check', {})).problems)).toEqual(
     new Set([
       { subjects: ['P2 (baseline)'], message: expect.stringContaining('is missing') },
-      { subjects: ['CANARY-1 (baseline)'], message: expect.stringContaining('is damaged') },
+      {
+        subjects: ['CANARY-1 (baseline)'],
+        message: expect.stringContaining('is damaged'),
+        remedies: [repairWorkspace],
+      },
     ]),
   )
   await invoke('workspace.check', { repair: true })

@@ -1,0 +1,12 @@
+const part = String.raw`[^/\\:"\n]`
+const root = String.raw`(?<![^\s("'])(?:/(?=\S)|[a-z]:[/\\]|\\\\)`
+// Names may hold spaces. One that ends in a space is the prose between two paths.
+const folders = String.raw`(?:${part}*[^/\\:"\s][/\\])*`
+// The file's name ends with its extension, or before the colon that begins the cause, or as a word.
+const name = String.raw`(?:${part}*?\.[a-z]\w*(?:\.\w+)*|${part}*(?=: )|[^\s:"]*[^\s:".,)])`
+const absolutePath = new RegExp(`${root}${folders}${name}?`, 'gi')
+
+/** For a message that is stored or exported, since the names of files and folders often hold people's. */
+export function withoutPaths(text: string): string {
+  return text.replace(absolutePath, '(a file)')
+}

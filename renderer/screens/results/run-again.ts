@@ -1,0 +1,18 @@
+import type { RunSummary } from '../../../main/contract/run'
+import { useWork } from '../../api/hooks'
+import { invoke } from '../../api/invoke'
+import { goTo } from '../../app/navigation'
+import { useDraft } from '../study/draft'
+
+/** The ways on from a run: to its study on the Study screen, or to a new run of that study. */
+export function useRunAgain({ id, cohortId }: RunSummary): Record<'edit' | 'resume', () => void> {
+  const { replace } = useDraft()
+  const edit = useWork(async () => {
+    if (await replace(await invoke('runs.study', { id }))) goTo('study', { cohortId })
+  })
+  const resume = useWork(() => {
+    goTo('results', { runId: null })
+    return invoke('runs.resume', { id })
+  })
+  return { edit: () => edit.mutate(), resume: () => resume.mutate() }
+}
