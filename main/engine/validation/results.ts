@@ -166,6 +166,17 @@ export interface FitDescription {
   readonly proportionalHazards: readonly { readonly name: string; readonly p: number }[]
 }
 
+/** A LASSO regression on the covariates and at most ten features: a model that can be written down. */
+export interface Signature {
+  readonly arm: string
+  /** The held-out AUC or C-index of signatures fitted in the folds of the first validation. */
+  readonly discrimination: Estimate
+  /** Those of the fit to all patients, each with the share of folds whose signature had it too. */
+  readonly features: readonly { readonly name: string; readonly share: number }[]
+  /** Its `weights`, or for survival its `hazardRatios`. */
+  readonly explanation: Explanation
+}
+
 export interface Subgroup {
   readonly variable: string
   readonly level: string
@@ -269,6 +280,7 @@ export interface Results {
   /** The first gives the headline. */
   readonly validations: readonly Validation[]
   readonly fits: readonly FitDescription[]
+  readonly signature?: Signature
   /** The fall in held-out AUC or C-index when a feature's values are swapped for other patients'. */
   readonly importance: readonly { readonly name: string; readonly drop: number }[]
   /** The features that matter most, for scatter plots and for finding extreme patients. */

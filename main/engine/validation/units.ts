@@ -82,6 +82,7 @@ export function runUnit({ whole, subgroups }: Analysis, unit: Unit): Finished {
   const output = runFold(plan, foldsOf(plan, scheme, repeat)[fold], random, {
     withImportance,
     withReference,
+    withSignature: unit.part === 0 && scheme === 0,
   })
   return { ...unit, output: { ...output, perturbed: condensed(plan, output) } }
 }

@@ -18,7 +18,7 @@ const arms = [
   { name: 'signal', features: ['f0', 'f1', 'f2'] },
   { name: 'noise', except: ['f0', 'f1', 'f2'] },
 ]
-const everything = { withImportance: true, withReference: true }
+const everything = { withImportance: true, withReference: true, withSignature: true }
 const once = [{ use: 'k-fold', repeats: 1 }]
 const dataset = syntheticCohort({ informative: 3 })
 

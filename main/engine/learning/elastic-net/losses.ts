@@ -1,5 +1,5 @@
 import { order } from '../../statistics/descriptive'
-import type { ClassOutcome, SurvivalOutcome } from '../dataset'
+import type { ClassOutcome, Outcome, SurvivalOutcome } from '../dataset'
 import { softmax, vectors } from '../vectors'
 
 export interface Loss {
@@ -145,4 +145,8 @@ export function coxLoss({ days, events }: SurvivalOutcome): Loss {
       return loss
     },
   }
+}
+
+export function lossOf(outcome: Outcome): Loss {
+  return outcome.kind === 'classes' ? logLoss(outcome) : coxLoss(outcome)
 }

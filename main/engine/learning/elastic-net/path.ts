@@ -52,6 +52,8 @@ export function l1RatioParam(usual: number): z.ZodDefault<z.ZodNumber> {
 
 type Penalty = z.infer<z.ZodObject<typeof penaltyParams>> & { readonly l1Ratio: number }
 
+const lasso: Penalty = { ...z.object(penaltyParams).parse({}), l1Ratio: 1 }
+
 export interface LinearFit {
   readonly intercepts: number[]
   /** By output, then by column, in the columns' own units. */
@@ -129,6 +131,21 @@ function crossValidate(
   return (rule === 'best' ? best : losses.findIndex(isNearBest)) + 1
 }
 
+/** The LASSO of least held-out loss, among those that keep no more than `maxFeatures`. */
+export function fitSparse(training: Training, loss: Loss, maxFeatures: number, fitting: Fitting): LinearFit {
+  const design = new Design(training.columns, training.rowCount)
+  const solver = new Solver(design, loss, training.weights, 1)
+  const path = penaltyPath(solver, lasso)
+  const fits = [linearFitOf(solver, design)]
+  for (const penalty of path) {
+    solver.solve(penalty, PATH_TOLERANCE)
+    if (solver.featureCount() > maxFeatures) break
+    fits.push(linearFitOf(solver, design))
+  }
+  const allowed = path.slice(0, fits.length - 1)
+  return fits[allowed.length > 0 ? crossValidate(training, design, loss, allowed, lasso, fitting) : 0]
+}
+
 /** Covariates are not penalised, beyond their weak prior. */
 export function fitElasticNet(
   training: Training,
@@ -155,7 +172,7 @@ export function fitElasticNet(
 
 /** The solver's present solution. */
 export function linearFitOf(solver: Solver, { means, sds }: Design): LinearFit {
-  const weights = solver.coefficients.map((beta) => Array.from(sds, (sd, j) => beta[j] / sd))
+  const weights = solver.coefficients.map((beta) => range(sds.length).map((j) => beta[j] / sds[j]))
   const intercepts = weights.map((row, output) =>
     row.reduce(
       (rest, weight, j) => rest - weight * means[j],

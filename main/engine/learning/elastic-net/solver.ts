@@ -62,6 +62,14 @@ export class Solver {
     return steepest / this.totalWeight
   }
 
+  /** How many penalised columns the present solution uses. */
+  featureCount(): number {
+    let count = 0
+    for (let j = 0; j < this.design.count - 1; j++)
+      if (!this.isFree[j] && this.coefficients.some((beta) => beta[j] !== 0)) count++
+    return count
+  }
+
   /** Stops when no coefficient's step would lower the mean loss by about `tolerance`. */
   solve(penalty: number, tolerance: number): void {
     const isNull = penalty === Infinity

@@ -1,16 +1,16 @@
 import * as z from 'zod'
 import { indices, quantileOfSorted } from '../../statistics/descriptive'
 import { assemble } from '../blend/assemble'
-import { fitCovariates } from '../blend/covariates'
-import { fitMembers, type Task } from '../blend/members'
+import { fitMembers, fitReference, type Task } from '../blend/members'
 import { stack } from '../blend/stack'
-import { coxLoss, logLoss } from '../elastic-net/losses'
+import { lossOf } from '../elastic-net/losses'
 import { innerFolds } from '../elastic-net/path'
 import { learner } from '../entries'
 import { type Softening, softenedColumns } from '../models/blend'
 import { baselineOf } from '../models/hazard'
+import { type LinearModel, regressionModel } from '../models/linear'
 import { limits } from '../stored'
-import { valuesOf } from '../training'
+import { type Training, valuesOf } from '../training'
 import { moments, range, vectors } from '../vectors'
 
 /** The interquartile range of the standard normal distribution. */
@@ -24,6 +24,15 @@ function softeningOf(values: Float64Array, sorted: Float64Array): Softening {
   const { sd } = moments(values)
   const unit = Number((spread > 1e-9 * sd ? spread : sd || 1).toPrecision(3))
   return [unit, Math.round((100 * quantileOfSorted(sorted, 0.5)) / unit) / 100 + 0]
+}
+
+/** Logistic or Cox regression on the covariates. Every feature has a weight of 0. */
+function fitCovariates(training: Training): LinearModel {
+  const { columns, outcome } = training
+  const covariates = columns.filter(({ role }) => role === 'covariate')
+  const fit = fitReference({ covariates, loss: lossOf(outcome), weights: training.weights })
+  const weights = fit.weights.map((row) => columns.map((column) => row[covariates.indexOf(column)] ?? 0))
+  return regressionModel(training, { intercepts: fit.intercepts, weights })
 }
 
 export const blend = learner({
@@ -59,7 +68,7 @@ export const blend = learner({
     )
     const softened = softenedColumns(softenings, valuesOf(training), rowCount)
     const spreads = softened.map((values) => moments(values).sd)
-    const loss = outcome.kind === 'classes' ? logLoss(outcome) : coxLoss(outcome)
+    const loss = lossOf(outcome)
     const task: Task = {
       covariates: covariates.map((j) => columns[j]),
       features: features.map((j) => ({ ...columns[j], values: softened[j] })),

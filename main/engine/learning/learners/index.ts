@@ -12,11 +12,13 @@ import { naiveBayes } from './naive-bayes'
 import { network } from './network'
 import { partitioning } from './partitioning'
 import { randomForest } from './random-forest'
+import { signature } from './signature'
 import { survivalForest } from './survival-forest'
 import { svm } from './svm'
 
 export const learners: readonly Learner[] = [
   blend,
+  signature,
   logistic,
   randomForest,
   boosting,

@@ -1,8 +1,9 @@
 import * as z from 'zod'
+import { mean } from '../../statistics/descriptive'
 import type { SurvivalOutcome } from '../dataset'
 import { hasShape, limits, list, numbers } from '../stored'
 import { type Training, valuesOf } from '../training'
-import { addScaled, moments, range } from '../vectors'
+import { addScaled, range } from '../vectors'
 import { baseline, baselineOf } from './hazard'
 import type { ModelKind } from './kind'
 import { link } from './link'
@@ -60,16 +61,33 @@ export function proportionalHazards(
     valuesOf(training),
     rowCount,
   )
-  const { mean } = moments(risks)
+  const centre = mean(risks)
   // A monotone likelihood can spread the risks beyond the range of the exponential.
-  const furthest = risks.reduce((most, risk) => Math.max(most, Math.abs(risk - mean)), 0)
+  const furthest = risks.reduce((most, risk) => Math.max(most, Math.abs(risk - centre)), 0)
   const shrink = Math.min(1, 300 / furthest)
-  const centred = risks.map((risk) => shrink * (risk - mean))
+  const centred = risks.map((risk) => shrink * (risk - centre))
   return {
     kind: 'linear',
     link: 'risk',
-    intercepts: [0 - shrink * mean],
+    intercepts: [0 - shrink * centre],
     weights: [logRatios.map((ratio) => shrink * ratio)],
     baseline: baselineOf(centred, outcome, weights),
   }
+}
+
+/** The logistic or Cox model with these coefficients. */
+export function regressionModel(
+  training: Training,
+  { intercepts, weights }: Pick<LinearModel, 'intercepts' | 'weights'>,
+): LinearModel {
+  const { outcome, columns } = training
+  if (outcome.kind === 'survival') return proportionalHazards({ ...training, outcome }, weights[0])
+  if (weights.length === 1) return { kind: 'linear', link: 'pairwise', weights, intercepts }
+  // Softmax scores are free to shift together. Centring the unpenalised terms makes them unique.
+  const centred = (terms: number[]): number[] => terms.map((term) => term - mean(terms))
+  columns.forEach(({ role }, j) => {
+    if (role === 'covariate')
+      centred(weights.map((row) => row[j])).forEach((weight, k) => (weights[k][j] = weight))
+  })
+  return { kind: 'linear', link: 'softmax', weights, intercepts: centred(intercepts) }
 }

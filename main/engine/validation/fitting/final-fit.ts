@@ -15,10 +15,12 @@ import { innerScores } from './inner-folds'
 import type { Plan } from '../plan'
 import type { FitDescription, Ranking } from '../results'
 import { bestScores } from './run-fold'
+import { featuresOf, signatureOf } from './signature'
 
 export interface FinalFit {
   readonly model: FinalModel
   readonly fits: readonly FitDescription[]
+  readonly signature: Pick<FitDescription, 'arm' | 'selected' | 'explanation'>
 }
 
 const keptAtEachEnd = 100
@@ -86,7 +88,11 @@ export function fitFinal(plan: Plan): FinalFit {
     }
     return { member: { ...fit, arm: arm.name, model: model.name }, description }
   })
+  const sparse = signatureOf(plan, inner)
+  const { arm } = plan.candidates[sparse.candidate]
+  const { pipeline } = fitterOf(trainingOf(plan, arm.columns, rows), random)(sparse.pipeline)
   return {
+    signature: { arm: arm.name, selected: featuresOf(pipeline), explanation: explainPipeline(pipeline) },
     model: modelOf(
       plan,
       members.map((c) => fitted[c].member),

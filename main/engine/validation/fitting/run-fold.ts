@@ -6,6 +6,7 @@ import { type Fit, fitterOf, heldOutOf, modelOf, predictFit, trainingOf } from '
 import type { Fold } from '../splitting/folds'
 import { type Perturbed, perturb } from './importance'
 import { innerScores } from './inner-folds'
+import { featuresOf, signatureOf } from './signature'
 import type { Plan } from '../plan'
 import { baselinesOf, fitBaseline } from '../reference/baselines'
 import { type ReferenceFold, runReference } from '../reference/reference-fold'
@@ -26,6 +27,7 @@ export interface FoldResult {
   readonly candidates: readonly CandidateFold[]
   readonly baselines: readonly (readonly Prediction[])[]
   readonly reference?: ReferenceFold
+  readonly signature?: { readonly predictions: readonly Prediction[]; readonly selected: readonly string[] }
   readonly perturbed: readonly Perturbed[]
   readonly notes: readonly string[]
 }
@@ -58,11 +60,13 @@ export function runFold(
   plan: Plan,
   fold: Fold,
   random: Random,
-  { withImportance = false, withReference = false } = {},
+  { withImportance = false, withReference = false, withSignature = false } = {},
 ): FoldResult {
   const notes = new Set<string>()
   const inner = innerScores(plan, fold.training, random.fork('inner'))
   const fits: Fit[] = []
+  const sparse = signatureOf(plan, inner)
+  let signature: FoldResult['signature']
   const candidates = plan.arms.flatMap((arm) => {
     const fitter = fitterOf(trainingOf(plan, arm.columns, fold.training), random)
     const heldOut = heldOutOf(plan, arm.columns, fold.heldOut)
@@ -74,6 +78,10 @@ export function runFold(
         if (isChosen) fits[c] = fit
         return predictFit(plan, fit, heldOut, isChosen ? notes : undefined)
       })
+      if (withSignature && c === sparse.candidate) {
+        const fit = fitter(sparse.pipeline)
+        signature = { predictions: predictFit(plan, fit, heldOut), selected: featuresOf(fit.pipeline) }
+      }
       return [{ inner: inner[c], predictions, selected: fits[c].selected }]
     })
   })
@@ -94,6 +102,7 @@ export function runFold(
     candidates,
     baselines,
     ...(withReference && { reference: runReference(plan, fold, inner, random) }),
+    ...(signature && { signature }),
     perturbed: withImportance
       ? perturb(plan, modelOf(plan, members), fold, random.fork('importance'), notes)
       : [],

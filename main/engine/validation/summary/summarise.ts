@@ -15,6 +15,7 @@ import { type FoldResult, overallBlock } from '../fitting/run-fold'
 import { blocksWithin } from '../splitting/samples'
 import { rankingOf } from '../scoring/ranking'
 import type { Estimate } from '../scoring/scores'
+import { summariseSignature } from './signature-summary'
 import { summariseScheme } from './summarise-scheme'
 import { type Finished, repeatsWithImportance, type Unit } from '../units'
 import { verdictOf } from '../inference/verdict'
@@ -118,6 +119,7 @@ export function summarise(analysis: Analysis, finished: readonly Finished[]): An
     arms: whole.arms.map(({ name, stems }) => ({ name, features: stems.size })),
     validations,
     fits: final.fits,
+    signature: summariseSignature(whole, final.signature, folds),
     importance,
     featureValues: featureValuesOf(whole, telling),
     hazardRatios,

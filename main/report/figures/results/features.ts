@@ -8,6 +8,8 @@ import { fixed, percent, significant } from '../text'
 import { ratioChart, ratioRow } from './survival'
 import { candidateName, fitOfEachModel, metricName, outcomeGroups, sampleNoun } from './wording'
 
+type Explanation = FitDescription['explanation']
+
 const section = 'features'
 const mostRows = 20
 const mostFits = 3
@@ -67,7 +69,7 @@ export function importance(results: Results): Figure[] {
   const rows = all
     .slice(0, mostRows)
     .map(({ name, drop }) => ({ name, value: drop, text: fixed(drop, 3) }))
-  const caption = `What the held-out score loses when a feature's values are swapped for other patients'. Correlated features stand in for each other, so each may seem to matter little. Features that change nothing are left out.${all.length > mostRows ? ` These are the ${mostRows} highest.` : ''}`
+  const caption = `What the held-out score loses when a feature's values are swapped for other patients'. Correlated features stand in for each other, so each may seem to matter little. Of a wide model, each fold tries the 30 features that it relies on most. Features that change nothing are left out.${all.length > mostRows ? ` These are the ${mostRows} highest.` : ''}`
   return [
     figure({ id: 'importance', title: 'Permutation importance', caption, section }, (canvas) =>
       bars(canvas, `Fall in ${metricName(results.cohort)}`, rows),
@@ -128,12 +130,22 @@ export function ranking(results: Results): Figure[] {
   ]
 }
 
+/** The first few models that have something to show, and then the signature if it has. */
+function explained(results: Results, hasTerms: (explanation: Explanation) => boolean): { name: string; explanation: Explanation }[] {
+  const { signature } = results
+  const models = fitOfEachModel(results)
+    .filter(({ explanation }) => hasTerms(explanation))
+    .slice(0, mostFits)
+    .map((fit) => ({ name: candidateName(results, fit), explanation: fit.explanation }))
+  return signature && signature.features.length > 0 && hasTerms(signature.explanation)
+    ? [...models, { name: 'the sparse signature', explanation: signature.explanation }]
+    : models
+}
+
 export function weights(results: Results): Figure[] {
-  const linear = fitOfEachModel(results).filter(({ explanation }) =>
-    explanation.weights?.some(({ terms }) => terms.some(({ perSd }) => perSd !== 0)),
-  )
-  return linear.slice(0, mostFits).map((fit, n) => {
-    const equations = (fit.explanation.weights ?? []).slice(0, 6)
+  const linear = explained(results, (own) => (own.weights ?? []).some(({ terms }) => terms.some(({ perSd }) => perSd !== 0)))
+  return linear.map(({ name: model, explanation }, n) => {
+    const equations = (explanation.weights ?? []).slice(0, 6)
     const each = Math.floor(24 / equations.length)
     const rows = equations.flatMap(({ class: name, versus, terms }) => [
       { name: `${name} against ${versus ?? 'the rest'}` },
@@ -147,7 +159,7 @@ export function weights(results: Results): Figure[] {
     return figure(
       {
         id: `weights-${n + 1}`,
-        title: `Weights: ${candidateName(results, fit)}`,
+        title: `Weights: ${model}`,
         caption,
         section,
       },
@@ -157,11 +169,9 @@ export function weights(results: Results): Figure[] {
 }
 
 export function fittedRatios(results: Results): Figure[] {
-  const withRatios = fitOfEachModel(results).flatMap((fit) => {
-    const terms = (fit.explanation.hazardRatios ?? []).filter(({ ratio }) => ratio !== 1)
-    return terms.length > 0 ? [{ fit, terms }] : []
-  })
-  return withRatios.slice(0, mostFits).map(({ fit, terms }, n) => {
+  const termsOf = ({ hazardRatios = [] }: Explanation): typeof hazardRatios => hazardRatios.filter(({ ratio }) => ratio !== 1)
+  return explained(results, (own) => termsOf(own).length > 0).map(({ name: model, explanation }, n) => {
+    const terms = termsOf(explanation)
     const rows = terms
       .toSorted((a, b) => Math.abs(Math.log(b.ratio)) - Math.abs(Math.log(a.ratio)))
       .slice(0, mostRows)
@@ -181,7 +191,7 @@ export function fittedRatios(results: Results): Figure[] {
     return figure(
       {
         id: `fitted-hazard-ratios-${n + 1}`,
-        title: `Hazard ratios of the fitted model: ${candidateName(results, fit)}`,
+        title: `Hazard ratios of the fitted model: ${model}`,
         caption,
         section,
       },

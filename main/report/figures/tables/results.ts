@@ -5,6 +5,7 @@ import { candidateName, leadingFits, metricName } from '../results/wording'
 import { capitalised, fixed, significant } from '../text'
 import { addedValueTable, siteTables } from './added-value'
 import { classRows, scoreTables, summaryCells, summaryColumns } from './scores'
+import { signatureTable } from './signature'
 import { type Table, type TableCell, tableIfAny } from './table'
 
 function performance({ validations, cohort }: Results): Table[] {
@@ -244,6 +245,7 @@ export const tableMakers = [
   hazardRatios,
   audit,
   comparisons,
+  signatureTable,
   finalFeatures,
   rules,
 ]

@@ -1,0 +1,27 @@
+import type { FinalFit } from '../fitting/final-fit'
+import type { FoldResult } from '../fitting/run-fold'
+import { resamplingOf } from '../inference/inflation'
+import { isPooled, type Plan } from '../plan'
+import type { Signature } from '../results'
+import { blocksOf } from '../scoring/evaluation'
+import { rankingOf } from '../scoring/ranking'
+
+/** The signature of all patients, with what the signatures of the first validation's folds did. */
+export function summariseSignature(
+  plan: Plan,
+  { arm, selected, explanation }: FinalFit['signature'],
+  folds: readonly FoldResult[],
+): Signature {
+  const blocks = blocksOf(
+    folds.map(({ samples, signature }) => ({ samples, predictions: signature?.predictions ?? [] })),
+    { pooled: isPooled(plan, 0) },
+  )
+  const shareOf = (name: string): number =>
+    folds.filter(({ signature }) => signature?.selected.includes(name)).length / folds.length
+  return {
+    arm,
+    discrimination: rankingOf(blocks, resamplingOf(plan, folds)).estimate,
+    features: selected.map((name) => ({ name, share: shareOf(name) })),
+    explanation,
+  }
+}

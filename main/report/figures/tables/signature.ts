@@ -1,0 +1,58 @@
+import type { Results, Signature } from '../../../contract/results'
+import { metricName } from '../results/wording'
+import { counted, estimateText } from '../text'
+import { type Table, type TableCell, tableIfAny } from './table'
+
+/** What the signature is, and how it did beside the model. */
+function signatureText({ cohort, headline }: Results, { features, discrimination }: Signature): string {
+  const regression = cohort.kind === 'classes' ? 'logistic' : 'Cox'
+  const size = features.length > 0 ? counted(features.length, 'feature') : 'no feature'
+  return `A LASSO ${regression} regression, fitted to all patients, kept ${size}. Fitted afresh in each of the model's folds, its held-out ${metricName(cohort)} is ${estimateText(discrimination)}, where the model's is ${estimateText(headline)}.`
+}
+
+function termRows({ explanation, features }: Signature): TableCell[][] {
+  const shares = new Map(features.map(({ name, share }) => [name, share]))
+  const { weights = [], hazardRatios = [] } = explanation
+  const ofClasses = weights.flatMap(({ class: name, intercept, terms }) => {
+    const equation = weights.length > 1 ? name : null
+    return [
+      [equation, 'intercept', intercept, null, null, null],
+      ...terms
+        .filter(({ perUnit }) => perUnit !== 0)
+        .sort((a, b) => Math.abs(b.perSd) - Math.abs(a.perSd))
+        .map((term) => [equation, term.name, term.perUnit, term.perSd, null, shares.get(term.name) ?? null]),
+    ]
+  })
+  const ofSurvival = hazardRatios.map(({ name, ratio, per }) => [null, name, Math.log(ratio) / per, null, ratio, shares.get(name) ?? null])
+  return [...ofClasses, ...ofSurvival]
+}
+
+function readingOf({ explanation: { weights } }: Signature): string {
+  if (!weights)
+    return 'The log hazard ratio is the sum of each value times its coefficient. A hazard ratio is for one standard deviation of a feature, and for one unit of a covariate.'
+  const sum = 'the intercept plus the sum of each value times its coefficient'
+  return weights.length === 1
+    ? `The log odds of "${weights[0].class}" are ${sum}.`
+    : `A class's score is ${sum}, and the probabilities are the softmax of the scores.`
+}
+
+export function signatureTable(results: Results): Table[] {
+  const { signature } = results
+  if (!signature) return []
+  const rows = termRows(signature)
+  return tableIfAny({
+    id: 'signature',
+    title: `The sparse signature${results.arms.length > 1 ? ` on ${signature.arm}` : ''}`,
+    caption: `${signatureText(results, signature)} ${readingOf(signature)} The coefficients are shrunk, and are rounded here; results.json has them in full.`,
+    section: 'features',
+    columns: [
+      ['Class', 'text'],
+      ['Term', 'text'],
+      ['Coefficient', 'number'],
+      ['Per standard deviation', 'number'],
+      ['Hazard ratio', 'number'],
+      ['Folds that selected it', 'share'],
+    ],
+    rows: rows.length > 0 ? rows : [[null, 'none', null, null, null, null]],
+  })
+}
