@@ -124,7 +124,7 @@ it.each(schemes.map(({ id }) => id))(
 )
 
 it('says whether the features add to the clinical variables and to volume', () => {
-  const large = syntheticCohort({ sizes: [60, 60], informative: 4, effect: 1, features: 8 })
+  const large = syntheticCohort({ sizes: [100, 100], informative: 4, effect: 1, features: 8 })
   const columns = large.columns.with(0, { ...large.columns[0], role: 'covariate' })
   const verdictWith = (kept, volume) =>
     analyseHere({ dataset: { ...large, columns: kept }, volume }, { validation: once }).results
