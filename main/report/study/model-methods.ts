@@ -263,7 +263,7 @@ export function modelMethods(results: Results, facts: ReportFacts): Block[] {
       choiceOfModelText(results),
       outputText(results),
       results.signature &&
- 'A sparse signature, a LASSO regression on the covariates and at most ten features, was fitted and validated beside it.',
+        'A sparse signature, a LASSO regression on the covariates and at most ten features, was fitted and validated beside it.',
     ]
       .filter(Boolean)
       .join(' '),

@@ -4,7 +4,8 @@ import { signatureTable } from '../../../main/report/figures/tables/signature'
 import { analyseHere, syntheticCohort, withSurvival } from '../../support/synthetic-cohort'
 
 const once = { validation: [{ use: 'k-fold', repeats: 1 }] }
-const resultsOf = (dataset, settings = {}) => analyseHere({ dataset }, { ...once, ...settings }).results
+const resultsOf = (dataset, settings = {}) =>
+  analyseHere({ dataset }, { ...once, ...settings }).results
 
 test('the signature is a short equation of the planted features, which works on new patients', () => {
   const design = { sizes: [60, 60], features: 100, informative: 2 }

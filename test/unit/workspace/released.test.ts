@@ -41,9 +41,16 @@ test('a version 1 workspace opens whole, and its run can be read and repeated', 
   const { results } = await invoke('runs.get', { id: 1 })
   await invoke('workspace.reclaim', { cache: true })
   const repeated = await invoke('runs.get', await invoke('runs.repeat', { id: 1 }))
+  const [stored, again] = [results, repeated.results].map(({ validations }) => validations[0])
+  expect(again.heldOutIn).toEqual(stored.heldOutIn)
+  expect(again.baselines.map(({ scores }) => scores.discrimination.value)).toEqual(
+    stored.baselines.map(({ scores }) => scores.discrimination.value),
+  )
+  // Age separates the classes in some of these folds. The older method let its weight grow without
+  // limit, and ranked one more of the 32 pairs wrongly.
+  const { value, low, high } = results.headline
+  expect(repeated.results.headline.value).toBe(value + 1 / 32)
   // The stored interval has no allowance for overlapping training sets, so a new one is wider.
-  const { low, high, ...score } = results.headline
-  expect(repeated.results.headline).toMatchObject(score)
   expect(repeated.results.headline.low).toBeLessThan(low)
   expect(repeated.results.headline.high).toBeGreaterThanOrEqual(high)
   expect(await invoke('runs.staleness', { id: 2 })).toEqual(unchanged)

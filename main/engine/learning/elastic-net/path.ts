@@ -132,7 +132,12 @@ function crossValidate(
 }
 
 /** The LASSO of least held-out loss, among those that keep no more than `maxFeatures`. */
-export function fitSparse(training: Training, loss: Loss, maxFeatures: number, fitting: Fitting): LinearFit {
+export function fitSparse(
+  training: Training,
+  loss: Loss,
+  maxFeatures: number,
+  fitting: Fitting,
+): LinearFit {
   const design = new Design(training.columns, training.rowCount)
   const solver = new Solver(design, loss, training.weights, 1)
   const path = penaltyPath(solver, lasso)
@@ -143,7 +148,9 @@ export function fitSparse(training: Training, loss: Loss, maxFeatures: number, f
     fits.push(linearFitOf(solver, design))
   }
   const allowed = path.slice(0, fits.length - 1)
-  return fits[allowed.length > 0 ? crossValidate(training, design, loss, allowed, lasso, fitting) : 0]
+  return fits[
+    allowed.length > 0 ? crossValidate(training, design, loss, allowed, lasso, fitting) : 0
+  ]
 }
 
 /** Covariates are not penalised, beyond their weak prior. */

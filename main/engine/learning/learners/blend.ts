@@ -31,7 +31,9 @@ function fitCovariates(training: Training): LinearModel {
   const { columns, outcome } = training
   const covariates = columns.filter(({ role }) => role === 'covariate')
   const fit = fitReference({ covariates, loss: lossOf(outcome), weights: training.weights })
-  const weights = fit.weights.map((row) => columns.map((column) => row[covariates.indexOf(column)] ?? 0))
+  const weights = fit.weights.map((row) =>
+    columns.map((column) => row[covariates.indexOf(column)] ?? 0),
+  )
   return regressionModel(training, { intercepts: fit.intercepts, weights })
 }
 

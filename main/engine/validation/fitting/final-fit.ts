@@ -92,7 +92,11 @@ export function fitFinal(plan: Plan): FinalFit {
   const { arm } = plan.candidates[sparse.candidate]
   const { pipeline } = fitterOf(trainingOf(plan, arm.columns, rows), random)(sparse.pipeline)
   return {
-    signature: { arm: arm.name, selected: featuresOf(pipeline), explanation: explainPipeline(pipeline) },
+    signature: {
+      arm: arm.name,
+      selected: featuresOf(pipeline),
+      explanation: explainPipeline(pipeline),
+    },
     model: modelOf(
       plan,
       members.map((c) => fitted[c].member),

@@ -27,7 +27,10 @@ export interface FoldResult {
   readonly candidates: readonly CandidateFold[]
   readonly baselines: readonly (readonly Prediction[])[]
   readonly reference?: ReferenceFold
-  readonly signature?: { readonly predictions: readonly Prediction[]; readonly selected: readonly string[] }
+  readonly signature?: {
+    readonly predictions: readonly Prediction[]
+    readonly selected: readonly string[]
+  }
   readonly perturbed: readonly Perturbed[]
   readonly notes: readonly string[]
 }
@@ -80,7 +83,10 @@ export function runFold(
       })
       if (withSignature && c === sparse.candidate) {
         const fit = fitter(sparse.pipeline)
-        signature = { predictions: predictFit(plan, fit, heldOut), selected: featuresOf(fit.pipeline) }
+        signature = {
+          predictions: predictFit(plan, fit, heldOut),
+          selected: featuresOf(fit.pipeline),
+        }
       }
       return [{ inner: inner[c], predictions, selected: fits[c].selected }]
     })

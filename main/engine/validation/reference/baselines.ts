@@ -24,13 +24,12 @@ export function baselinesOf(data: CohortData): Baseline[] {
   ]
 }
 
-/** A plain logistic or Cox regression on some rows. */
+/** A plain logistic or Cox regression on some rows, which is what the default model is without features. */
 export function fitBaseline(
   plan: Plan,
   columns: readonly Column[],
   rows: Int32Array,
   random: Random,
 ): Fit {
-  const learner = { use: plan.samples.outcome.kind === 'classes' ? 'logistic' : 'cox' }
-  return fitterOf(trainingOf(plan, columns, rows), random)(pipelineSettings.parse({ learner }))
+  return fitterOf(trainingOf(plan, columns, rows), random)(pipelineSettings.parse({}))
 }

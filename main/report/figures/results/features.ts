@@ -131,7 +131,10 @@ export function ranking(results: Results): Figure[] {
 }
 
 /** The first few models that have something to show, and then the signature if it has. */
-function explained(results: Results, hasTerms: (explanation: Explanation) => boolean): { name: string; explanation: Explanation }[] {
+function explained(
+  results: Results,
+  hasTerms: (explanation: Explanation) => boolean,
+): { name: string; explanation: Explanation }[] {
   const { signature } = results
   const models = fitOfEachModel(results)
     .filter(({ explanation }) => hasTerms(explanation))
@@ -143,7 +146,9 @@ function explained(results: Results, hasTerms: (explanation: Explanation) => boo
 }
 
 export function weights(results: Results): Figure[] {
-  const linear = explained(results, (own) => (own.weights ?? []).some(({ terms }) => terms.some(({ perSd }) => perSd !== 0)))
+  const linear = explained(results, (own) =>
+    (own.weights ?? []).some(({ terms }) => terms.some(({ perSd }) => perSd !== 0)),
+  )
   return linear.map(({ name: model, explanation }, n) => {
     const equations = (explanation.weights ?? []).slice(0, 6)
     const each = Math.floor(24 / equations.length)
@@ -169,35 +174,42 @@ export function weights(results: Results): Figure[] {
 }
 
 export function fittedRatios(results: Results): Figure[] {
-  const termsOf = ({ hazardRatios = [] }: Explanation): typeof hazardRatios => hazardRatios.filter(({ ratio }) => ratio !== 1)
-  return explained(results, (own) => termsOf(own).length > 0).map(({ name: model, explanation }, n) => {
-    const terms = termsOf(explanation)
-    const rows = terms
-      .toSorted((a, b) => Math.abs(Math.log(b.ratio)) - Math.abs(Math.log(a.ratio)))
-      .slice(0, mostRows)
-      .map(({ name, perLabel, ratio: value, low, high, p }): Row => {
-        // A level of a category is named variable=level, and has no unit.
-        const term =
-          perLabel === 'sd' ? `${name} (per SD)` : name.includes('=') ? name : `${name} (per unit)`
-        return low === undefined || high === undefined || p === undefined
-          ? { name: term, value, text: fixed(value, 3) }
-          : ratioRow(term, { value, low, high }, p)
-      })
-    const intervals =
-      terms[0].low === undefined
-        ? 'The ratios are shrunk by a penalty, and have no intervals.'
-        : "Wald's 95% intervals ignore any selection of features."
-    const caption = `${intervals}${firstOf(terms.length, 'strongest')} ${describesOnly}`
-    return figure(
-      {
-        id: `fitted-hazard-ratios-${n + 1}`,
-        title: `Hazard ratios of the fitted model: ${model}`,
-        caption,
-        section,
-      },
-      (canvas) => ratioChart(canvas, rows),
-    )
-  })
+  const termsOf = ({ hazardRatios = [] }: Explanation): typeof hazardRatios =>
+    hazardRatios.filter(({ ratio }) => ratio !== 1)
+  return explained(results, (own) => termsOf(own).length > 0).map(
+    ({ name: model, explanation }, n) => {
+      const terms = termsOf(explanation)
+      const rows = terms
+        .toSorted((a, b) => Math.abs(Math.log(b.ratio)) - Math.abs(Math.log(a.ratio)))
+        .slice(0, mostRows)
+        .map(({ name, perLabel, ratio: value, low, high, p }): Row => {
+          // A level of a category is named variable=level, and has no unit.
+          const term =
+            perLabel === 'sd'
+              ? `${name} (per SD)`
+              : name.includes('=')
+                ? name
+                : `${name} (per unit)`
+          return low === undefined || high === undefined || p === undefined
+            ? { name: term, value, text: fixed(value, 3) }
+            : ratioRow(term, { value, low, high }, p)
+        })
+      const intervals =
+        terms[0].low === undefined
+          ? 'The ratios are shrunk by a penalty, and have no intervals.'
+          : "Wald's 95% intervals ignore any selection of features."
+      const caption = `${intervals}${firstOf(terms.length, 'strongest')} ${describesOnly}`
+      return figure(
+        {
+          id: `fitted-hazard-ratios-${n + 1}`,
+          title: `Hazard ratios of the fitted model: ${model}`,
+          caption,
+          section,
+        },
+        (canvas) => ratioChart(canvas, rows),
+      )
+    },
+  )
 }
 
 export function featurePairs({ featureValues: all, importance: drops, cohort }: Results): Figure[] {

@@ -4,7 +4,10 @@ import { counted, estimateText } from '../text'
 import { type Table, type TableCell, tableIfAny } from './table'
 
 /** What the signature is, and how it did beside the model. */
-function signatureText({ cohort, headline }: Results, { features, discrimination }: Signature): string {
+function signatureText(
+  { cohort, headline }: Results,
+  { features, discrimination }: Signature,
+): string {
   const regression = cohort.kind === 'classes' ? 'logistic' : 'Cox'
   const size = features.length > 0 ? counted(features.length, 'feature') : 'no feature'
   return `A LASSO ${regression} regression, fitted to all patients, kept ${size}. Fitted afresh in each of the model's folds, its held-out ${metricName(cohort)} is ${estimateText(discrimination)}, where the model's is ${estimateText(headline)}.`
@@ -20,10 +23,24 @@ function termRows({ explanation, features }: Signature): TableCell[][] {
       ...terms
         .filter(({ perUnit }) => perUnit !== 0)
         .sort((a, b) => Math.abs(b.perSd) - Math.abs(a.perSd))
-        .map((term) => [equation, term.name, term.perUnit, term.perSd, null, shares.get(term.name) ?? null]),
+        .map((term) => [
+          equation,
+          term.name,
+          term.perUnit,
+          term.perSd,
+          null,
+          shares.get(term.name) ?? null,
+        ]),
     ]
   })
-  const ofSurvival = hazardRatios.map(({ name, ratio, per }) => [null, name, Math.log(ratio) / per, null, ratio, shares.get(name) ?? null])
+  const ofSurvival = hazardRatios.map(({ name, ratio, per }) => [
+    null,
+    name,
+    Math.log(ratio) / per,
+    null,
+    ratio,
+    shares.get(name) ?? null,
+  ])
   return [...ofClasses, ...ofSurvival]
 }
 
