@@ -16,7 +16,7 @@ export default {
   files: [
     'out/{main,preload,renderer}/**',
     '!out/*/licences.json',
-    'resources/{atlas/*.nii.gz,templates/*}',
+    'resources/{atlas/*.nii.gz,segmenters/*.gyrus-segmenter,templates/*}',
     'wasm/itk/built/*.{js,wasm.zst}',
     ...Object.entries(runtimePackages).map(([name, files]) => ({
       from: `node_modules/${name}`,

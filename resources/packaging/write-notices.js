@@ -36,6 +36,7 @@ const sections = [
   ['The Insight Toolkit (ITK)', read('wasm', 'itk', 'NOTICE')],
   ['Libraries compiled into other packages', read('resources', 'packaging', 'compiled-in.txt')],
   ['The brain atlas', read('resources', 'atlas', 'NOTICE.md')],
+  ['The glioma segmenters', read('resources', 'segmenters', 'NOTICE.md')],
   ...[...packagesUnder].map(([terms, headings]) => [[...headings].join('\n'), terms]),
 ]
 const rule = '='.repeat(80)

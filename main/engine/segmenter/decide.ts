@@ -1,0 +1,96 @@
+import { components } from '../image/components'
+import { type Grid, type Mask, voxelVolumeMm3 } from '../image/volume'
+import { thresholdMask } from '../intensity/levels'
+import { argMax } from '../statistics/descriptive'
+import type { Probabilities } from './features/context'
+import type { Region } from './segmenter'
+
+/** Dice is highest at a threshold of half the Dice itself (Lipton et al., ECML 2014), so under 0.5. */
+export const threshold = 0.45
+
+/** A lesion needs this mean probability. Normal tissue that looks odd seldom reaches it. */
+const leastConfidence = 0.7
+
+/** Every lesion that is large and sure enough, however many there are. The main one may be in doubt, if it is large. */
+export function findLesions(
+  grid: Grid,
+  whole: Float32Array,
+  leastMm3: number,
+): { mask: Mask; count: number } {
+  const mask = thresholdMask({ grid, voxels: whole }, threshold)
+  const { labels, sizes } = components(mask)
+  const masses = new Float64Array(sizes.length + 1)
+  for (let at = 0; at < labels.length; at++) if (labels[at]) masses[labels[at]] += whole[at]
+  const main = argMax(masses)
+  const kept = sizes.map((size, n) => {
+    const mm3 = size * voxelVolumeMm3(grid)
+    if (n + 1 === main && mm3 >= 12 * leastMm3) return true
+    return mm3 >= leastMm3 && masses[n + 1] >= leastConfidence * size
+  })
+  for (let at = 0; at < labels.length; at++) {
+    if (labels[at] && !kept[labels[at] - 1]) mask.voxels[at] = 0
+  }
+  return { mask, count: kept.filter(Boolean).length }
+}
+
+/** The class of a lesion's voxel whose regions agree best with the probabilities. */
+export function likeliestClass(
+  regions: readonly Region[],
+  probabilities: Probabilities,
+  at: number,
+  barred: readonly boolean[] = [],
+): number {
+  let [best, bestScore] = [1, -Infinity]
+  for (let index = 1; index < regions[0].holds.length; index++) {
+    let score = 0
+    for (let r = 1; r < regions.length; r++) {
+      if (regions[r].holds[index]) score += barred[r] ? -10 : probabilities[r][at] - threshold
+    }
+    if (score > bestScore) [best, bestScore] = [index, score]
+  }
+  return best
+}
+
+/** The number of voxels in each region. */
+export function regionCounts(regions: readonly Region[], classes: Uint8Array): number[] {
+  const counts = new Int32Array(regions[0].holds.length)
+  for (let at = 0; at < classes.length; at++) if (classes[at]) counts[classes[at]]++
+  return regions.map(({ holds }) => counts.reduce((sum, count, n) => sum + count * holds[n], 0))
+}
+
+/**
+ * The class of each voxel of the lesions, on a 1 mm grid. A trace of a region, such as a vessel in a
+ * tumour that does not enhance, takes its next likeliest class.
+ */
+export function classify(
+  lesions: Uint8Array,
+  regions: readonly Region[],
+  probabilities: Probabilities,
+  leastVolumesMm3: readonly number[],
+): Uint8Array {
+  const assign = (barred: readonly boolean[]): Uint8Array =>
+    lesions.map((inside, at) => inside && likeliestClass(regions, probabilities, at, barred))
+  const classes = assign([])
+  const counts = regionCounts(regions, classes)
+  const traces = counts.map((count, r) => count < leastVolumesMm3[r])
+  return traces.some((isTrace, r) => isTrace && counts[r] > 0) ? assign(traces) : classes
+}
+
+/** For each region, the Dice that the mask would have if the probabilities were true. */
+export function expectedDice(
+  classes: Uint8Array,
+  regions: readonly Region[],
+  probabilities: Probabilities,
+): number[] {
+  return regions.map(({ holds }, r) => {
+    const map = probabilities[r]
+    let [shared, total] = [0, 0]
+    for (let at = 0; at < classes.length; at++) {
+      const inside = holds[classes[at]]
+      shared += inside * map[at]
+      total += inside + map[at]
+    }
+    // The 100 mm³ make an empty region right where the probabilities are all but empty too.
+    return (2 * shared + 100) / (total + 100)
+  })
+}

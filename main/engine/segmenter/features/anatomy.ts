@@ -1,0 +1,60 @@
+import { reflection } from '../../brain/midline'
+import { dot } from '../../image/geometry'
+import {
+  fromIndices,
+  inverse,
+  linearPart,
+  movePoints,
+  type Transform,
+} from '../../registration/transform'
+import type { Level } from '../head'
+import type { Maps } from '../maps'
+import type { Sheet } from './sheet'
+
+/** Where voxels go under a transform of their indices, as x, y and z in turn. */
+function moved({ grid }: Level, points: Int32Array, transform: Transform): Float64Array {
+  const [width, height] = grid.size
+  const places = new Float64Array(3 * points.length)
+  for (let n = 0; n < points.length; n++) {
+    const row = (points[n] / width) | 0
+    places[3 * n] = points[n] - row * width
+    places[3 * n + 1] = row % height
+    places[3 * n + 2] = (row / height) | 0
+  }
+  movePoints(linearPart(transform), places)
+  return places
+}
+
+/** The voxel that mirrors each voxel in the midline, or the nearest on the grid. */
+export function mirrorPoints(level: Level, points: Int32Array): Int32Array {
+  const toWorld = fromIndices(level.grid)
+  const places = moved(level, points, [toWorld, reflection(level.midline), inverse(toWorld)])
+  const { size } = level.grid
+  const index = (n: number, axis: number): number =>
+    Math.max(0, Math.min(size[axis] - 1, places[3 * n + axis] + 0.5)) | 0
+  return points.map((_, n) => index(n, 0) + size[0] * (index(n, 1) + size[1] * index(n, 2)))
+}
+
+/** How near each voxel is to the brain's surface. */
+export function addDepth(sheet: Sheet, maps: Maps, level: Level): void {
+  maps.scope(() => {
+    const brain = maps.load(level.brain)
+    for (const step of [1, 2, 4, 8]) {
+      sheet.sample(`brain ${step}`, maps.filter('blur', brain, [step], brain))
+    }
+  })
+}
+
+/** Stands in for an atlas. Left and right are alike, so nothing is learned about one side alone. */
+export function addPosition(sheet: Sheet, level: Level): void {
+  const { midline, centreMm } = level
+  const world = moved(level, sheet.points, [fromIndices(level.grid)])
+  const fromMidlineMm = (n: number): number =>
+    Math.abs(
+      dot(midline.normal, [world[3 * n], world[3 * n + 1], world[3 * n + 2]]) - midline.offsetMm,
+    )
+  sheet.add('lateral', (n) => Math.sqrt(fromMidlineMm(n) / 50))
+  // Some converters swap front and back in the header.
+  sheet.add('polar', (n) => Math.abs(world[3 * n + 1] - centreMm[1]) / 50)
+  sheet.add('superior', (n) => (world[3 * n + 2] - centreMm[2]) / 50)
+}

@@ -1,0 +1,94 @@
+import { distanceTo } from '../../image/distance'
+import { mean } from '../../statistics/descriptive'
+import type { Level } from '../head'
+import { Maps } from '../maps'
+import { addDepth } from './anatomy'
+import { logit } from './context'
+import { Sheet } from './sheet'
+
+/** A stroke that moves voxels into a region or out of it, and the box of the head around it. */
+export interface StrokeView {
+  readonly level: Level
+  /** The region's probability, as the segmenter gave it. */
+  readonly probability: Float32Array
+  /** 1 where the mask is already on the stroke's side: in the region, for a stroke that adds. */
+  readonly agrees: Uint8Array
+  readonly adds: boolean
+  readonly stroke: Int32Array
+}
+
+/** How well each voxel is joined to the stroke: the best product of `passage` along any path. */
+function flood(
+  maps: Maps,
+  stroke: Int32Array,
+  passage: Float32Array,
+  to: Float32Array,
+): Float32Array {
+  to.fill(0)
+  for (let round = 0; round < 16; round++) {
+    for (const at of stroke) to[at] = 1
+    maps.multiply(maps.filter('dilate', to, [1], to), passage, to)
+  }
+  return to
+}
+
+/** How each voxel compares with those under the stroke, and how near to it and well joined it is. */
+export function describeStroke(view: StrokeView, points: Int32Array): Sheet {
+  const { level, probability, agrees, stroke } = view
+  const side = view.adds ? 1 : -1
+  const sheet = new Sheet(points)
+  const drawn = new Uint8Array(agrees.length)
+  for (const at of stroke) drawn[at] = 1
+  const distancesMm = distanceTo({ grid: level.grid, voxels: drawn }).voxels
+  sheet.constant('side', side)
+  sheet.constant('length', Math.log(stroke.length))
+  sheet.add('distance', (n) => distancesMm[points[n]] / 10)
+  sheet.add('log distance', (n) => Math.log(1 + distancesMm[points[n]]))
+
+  Maps.use(level.grid.size, (maps) => {
+    const [map, blurred, reached] = [maps.take(), maps.take(), maps.take()]
+    const [alike, likely] = [maps.take().fill(0), maps.take()]
+    /** Adds a map, its mean under the stroke and the gap between them. Returns that mean. */
+    const compare = (name: string, values: Float32Array): number => {
+      const under = mean(sheet.read(values, stroke))
+      sheet.sample(name, values)
+      sheet.constant(`${name} under`, under)
+      sheet.add(`${name} gap`, (n) => side * (values[points[n]] - under))
+      sheet.add(`${name} apart`, (n) => Math.abs(values[points[n]] - under))
+      return under
+    }
+    addDepth(sheet, maps, level)
+    for (const { sequence, values } of level.scans) {
+      sheet.sample(sequence, maps.load(values, map))
+      const under = compare(`${sequence} blur 1`, maps.filter('blur', map, [1], blurred))
+      for (let at = 0; at < alike.length; at++) alike[at] += (blurred[at] - under) ** 2
+      compare(`${sequence} blur 2`, maps.filter('blur', blurred, [2], blurred))
+    }
+    maps.load(agrees, blurred)
+    for (const step of [1, 2, 4])
+      compare(`mask ${step}`, maps.filter('blur', blurred, [step], blurred))
+
+    const lowest = side * logit(0)
+    for (let at = 0; at < map.length; at++) {
+      map[at] = probability[at] > 0 ? side * logit(probability[at]) : lowest
+    }
+    sheet.sample('logit', map)
+    const under = compare('logit blur 1', maps.filter('blur', map, [1], blurred))
+    for (let at = 0; at < map.length; at++) {
+      const open = level.brain[at] * (1 - agrees[at])
+      const shortfall = Math.max(0, under - blurred[at])
+      alike[at] = (0.95 * open) / (1 + alike[at])
+      likely[at] = (0.95 * open) / (1 + 0.3 * shortfall * shortfall)
+    }
+    for (const [name, passage] of [
+      ['alike', alike],
+      ['likely', likely],
+    ] as const) {
+      sheet.sample(name, passage)
+      flood(maps, stroke, passage, reached)
+      sheet.add(`joined ${name}`, (n) => Math.sqrt(reached[points[n]]))
+      sheet.sample(`joined ${name} nearby`, maps.filter('blur', reached, [1, 2], reached))
+    }
+  })
+  return sheet
+}

@@ -1,0 +1,88 @@
+import { boundingBox, crop, growBox } from '../image/box'
+import { components, largestComponent } from '../image/components'
+import { depthIn } from '../image/distance'
+import { type Grid, type Mask, vec3 } from '../image/volume'
+import { argMax } from '../statistics/descriptive'
+
+/** A connected piece of a mask that is wrong in one way. */
+export interface MaskError {
+  /** Whether the mask lacks it, as opposed to holding it wrongly. */
+  readonly isMissed: boolean
+  readonly size: number
+  readonly mask: () => Mask
+}
+
+/** The largest first. Both arrays hold 0 and 1. */
+export function errorsOf(grid: Grid, found: Uint8Array, truth: Uint8Array): MaskError[] {
+  return [true, false]
+    .flatMap((isMissed) => {
+      const [inside, outside] = isMissed ? [truth, found] : [found, truth]
+      const voxels = new Uint8Array(inside.length)
+      for (let at = 0; at < voxels.length; at++) voxels[at] = inside[at] & ~outside[at]
+      const { labels, sizes } = components({ grid, voxels }, 'faces')
+      return sizes.map((size, n) => {
+        const mask = (): Mask => {
+          const piece = new Uint8Array(labels.length)
+          for (let at = 0; at < piece.length; at++) if (labels[at] === n + 1) piece[at] = 1
+          return { grid, voxels: piece }
+        }
+        return { isMissed, size, mask }
+      })
+    })
+    .sort((a, b) => b.size - a.size)
+}
+
+/** The shortest path from a pixel of a slice's mask to the pixel that is furthest along the mask. */
+function pathFrom(start: number, { grid, voxels }: Mask): number[] {
+  const [a, b] = [1, grid.size[0], grid.size[0] * grid.size[1]].filter((_, n) => grid.size[n] > 1)
+  const before = new Map([[start, -1]])
+  let last = start
+  for (last of before.keys()) {
+    for (const step of [a, -a, b, -b, a + b, a - b, b - a, -a - b]) {
+      if (voxels[last + step] && !before.has(last + step)) before.set(last + step, last)
+    }
+  }
+  const path = []
+  for (let at = last; at >= 0; at = before.get(at) ?? -1) path.push(at)
+  return path
+}
+
+/**
+ * The line that a reader might draw in an error: one voxel wide, along the inside of its largest
+ * cross-section in the slices of one axis, and at most `longestMm` long.
+ */
+export function strokeIn(error: Mask, sliceAxis: number, longestMm: number): Int32Array {
+  const { grid } = error
+  const tight = boundingBox(error)
+  if (!tight) return new Int32Array()
+  const box = growBox(tight, [1, 1, 1], grid)
+  const sliceBox = (n: number): typeof box => ({
+    start: vec3((axis) => box.start[axis] + (axis === sliceAxis ? n : 0)),
+    size: vec3((axis) => (axis === sliceAxis ? 1 : box.size[axis])),
+  })
+  const sections = Array.from({ length: box.size[sliceAxis] }, (_, n) =>
+    largestComponent(crop(error, sliceBox(n))),
+  )
+  const chosen = argMax(sections.map(({ voxels }) => voxels.reduce((sum, value) => sum + value, 0)))
+  const section = sections[chosen]
+  const depths = depthIn(section).voxels
+  const deepest = argMax(depths)
+  const inner = {
+    ...section,
+    voxels: section.voxels.map((_, at) => Number(depths[at] >= 0.4 * depths[deepest])),
+  }
+  const path = pathFrom(pathFrom(deepest, inner)[0], inner)
+  const excess = Math.max(0, path.length - Math.ceil(longestMm / grid.spacingMm[0]))
+  const { start, size } = sliceBox(chosen)
+  return Int32Array.from(
+    path.slice(Math.floor(excess / 2), path.length - Math.ceil(excess / 2)),
+    (at) => {
+      const [x, y, z] = [
+        at % size[0],
+        Math.floor(at / size[0]) % size[1],
+        Math.floor(at / size[0] / size[1]),
+      ]
+      return start[0] + x + grid.size[0] * (start[1] + y + grid.size[1] * (start[2] + z))
+    },
+  )
+}

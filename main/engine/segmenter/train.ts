@@ -1,0 +1,171 @@
+import { InputError } from '../input-error'
+import { Random } from '../statistics/random'
+import { followsStroke, strokeExamples } from './corrector'
+import { regionCounts } from './decide'
+import { coarseExamples, fineExamples } from './examples'
+import { type Examples, fitEnsemble, type Start } from './fit-network'
+import {
+  coarseStages,
+  type Ensemble,
+  type Region,
+  regionsOf,
+  type Segmenter,
+  type SegmenterLabel,
+  segmenterLimits,
+  type StageName,
+} from './segmenter'
+import type { TrainingExam } from './training-exam'
+import { fineView, makeViews, type TrainingView } from './training-views'
+
+export interface TrainingOptions {
+  readonly name: string
+  readonly notice?: string
+  readonly seed: number
+  /** A segmenter to start from. Its labels and sequences may differ from the exams'. */
+  readonly base?: Segmenter
+  /** Scales the number of views, steps and networks, and so the time. The default is 1. */
+  readonly effort?: number
+  readonly onProgress?: (fraction: number) => void
+}
+
+/** Batches for each network, at an effort of 1. */
+const steps = { locate: 2000, outline: 4000, revise: 3000, refine: 7000, corrector: 5000 } as const
+
+/** A label starts from the base's label of its name, or else of its value, or else from its last. */
+function startFrom(base: Segmenter, labels: readonly SegmenterLabel[], stage: StageName): Start {
+  const classes = labels.map(({ name, value }) => {
+    const named = base.labels.findIndex((label) => label.name === name)
+    const valued = base.labels.findIndex((label) => label.value === value)
+    return 1 + (named >= 0 ? named : valued >= 0 ? valued : base.labels.length - 1)
+  })
+  return {
+    ensemble: base.stages[stage],
+    classCount: base.labels.length + 1,
+    classes: [0, ...classes],
+  }
+}
+
+/** A quarter of the smallest that the region was in training, and at most a quarter of a millilitre. */
+function leastVolumes(exams: readonly TrainingExam[], regions: readonly Region[]): number[] {
+  const counts = exams.map(({ classes }) => regionCounts(regions, classes))
+  return regions.map((_, r) =>
+    Math.min(250, ...counts.map((own) => Math.ceil(own[r] / 4) || Infinity)),
+  )
+}
+
+function checkExams(exams: readonly TrainingExam[]): void {
+  if (exams.length > segmenterLimits.exams) {
+    throw new InputError(
+      `A segmenter learns from at most ${segmenterLimits.exams} exams, and there are ${exams.length}.`,
+    )
+  }
+  if (!exams.some(({ classes }) => classes.some((index) => index > 0))) {
+    throw new InputError('No exam has a mask with these labels, so there is nothing to learn from.')
+  }
+}
+
+function required(examples: readonly (Examples | null)[]): Examples[] {
+  const found = examples.filter((own) => own !== null)
+  if (found.length > 0) return found
+  throw new InputError('The masks are too small or too faint in these scans to learn from.')
+}
+
+/**
+ * Trains the stages in turn. Each network of a 2 mm stage leaves out one group of patients, and
+ * then predicts that group. So the next stage learns from the errors that new patients will show.
+ */
+export function trainStages(
+  exams: readonly TrainingExam[],
+  { seed, base, effort = 1, onProgress }: TrainingOptions,
+): Pick<Segmenter, 'stages' | 'leastVolumesMm3'> & { views: TrainingView[] } {
+  checkExams(exams)
+  const [{ labels }] = exams
+  const regions = regionsOf(labels)
+  const random = new Random(seed)
+  const viewCount = Math.max(exams.length, Math.ceil(effort * Math.min(72, 24 + 2 * exams.length)))
+  const views = makeViews(exams, viewCount, effort > 1 ? 5 : 3, random.fork('views'))
+  const groupCount = new Set(views.map(({ group }) => group)).size
+  const fit = (stage: StageName, sets: readonly Examples[][]): Ensemble =>
+    fitEnsemble(sets, {
+      regions,
+      steps: Math.ceil(steps[stage] * Math.sqrt(effort)),
+      random: random.fork(stage),
+      start: base ? startFrom(base, labels, stage) : null,
+    })
+
+  const [locate, outline, revise] = coarseStages.map((stage, index) => {
+    const examples = views.map((view, n) => {
+      onProgress?.(0.1 + 0.22 * (index + n / views.length))
+      return coarseExamples(view, regions, view.random.fork(stage))
+    })
+    const sets = Array.from({ length: groupCount }, (_, group) => {
+      const others = examples.filter((own, n) => own && views[n].group !== group)
+      return required(others.length > 0 ? others : examples)
+    })
+    const ensemble = fit(stage, sets)
+    for (const { cascade, group } of views) {
+      cascade.advance({ ...ensemble, networks: [ensemble.networks[group]] })
+    }
+    return ensemble
+  })
+
+  const whole = views.filter(({ exam }) => exam !== null)
+  const fine = whole.slice(-Math.max(exams.length, Math.ceil(24 * effort))).map((view, n, all) => {
+    onProgress?.(0.76 + (0.16 * n) / all.length)
+    const made = fineView(view)
+    return made && fineExamples(made, regions, view.random.fork('refine'))
+  })
+  const sets = Array.from({ length: Math.ceil(effort / 2) }, () => required(fine))
+  const stages = { locate, outline, revise, refine: fit('refine', sets) }
+  return { stages, leastVolumesMm3: leastVolumes(exams, regions), views }
+}
+
+/** Null where the stages made no errors to learn strokes from. */
+function trainCorrector(
+  views: readonly TrainingView[],
+  regions: readonly Region[],
+  { seed, base, effort = 1 }: TrainingOptions,
+): Ensemble | null {
+  const strokes = views
+    .slice(0, Math.ceil(40 * effort))
+    .flatMap((view) => strokeExamples(view, regions, view.random.fork('strokes')))
+  if (strokes.length === 0) return null
+  return fitEnsemble([strokes], {
+    regions: [followsStroke],
+    steps: Math.ceil(steps.corrector * Math.sqrt(effort)),
+    random: new Random(seed).fork('corrector'),
+    start: base?.corrector ? { ensemble: base.corrector, classCount: 2, classes: [0, 1] } : null,
+  })
+}
+
+/** All the exams have the same sequences and labels. */
+export function trainSegmenter(
+  exams: readonly TrainingExam[],
+  options: TrainingOptions,
+): Segmenter {
+  const { name, seed, base } = options
+  const { views, ...trained } = trainStages(exams, options)
+  const [{ sequences, labels }] = exams
+  const corrector = trainCorrector(views, regionsOf(labels), options)
+  options.onProgress?.(1)
+  const fingerprints = [
+    ...(base?.training.fingerprints ?? []),
+    ...exams.map((exam) => exam.fingerprint),
+  ]
+  return {
+    name,
+    notice: [options.notice, base?.notice].filter(Boolean).join('\n\n'),
+    sequences,
+    labels,
+    training: {
+      examCount: exams.length,
+      patientCount: new Set(exams.map(({ patient }) => patient)).size,
+      seed,
+      base: base?.name ?? null,
+      fingerprints: [...new Set(fingerprints)].sort((a, b) => a - b),
+    },
+    validation: null,
+    ...trained,
+    corrector,
+  }
+}
