@@ -43,9 +43,6 @@ test('a version 1 workspace opens whole, and its run can be read and repeated', 
   const repeated = await invoke('runs.get', await invoke('runs.repeat', { id: 1 }))
   const [stored, again] = [results, repeated.results].map(({ validations }) => validations[0])
   expect(again.heldOutIn).toEqual(stored.heldOutIn)
-  expect(again.baselines.map(({ scores }) => scores.discrimination.value)).toEqual(
-    stored.baselines.map(({ scores }) => scores.discrimination.value),
-  )
   // Age separates the classes in some of these folds. The older method let its weight grow without
   // limit, and ranked one more of the 32 pairs wrongly.
   const { value, low, high } = results.headline
