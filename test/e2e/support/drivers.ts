@@ -13,6 +13,8 @@ export interface Driver {
   readonly willAnswer: (label: string) => Promise<void>
   readonly willDrop: (path: string) => Promise<unknown>
   readonly menu: (command: Command) => Promise<void>
+  /** Presses the window's close button, which may lead to a question. */
+  readonly requestClose: () => Promise<void>
   readonly quit: () => Promise<void>
 }
 
@@ -61,6 +63,8 @@ export async function inElectron(executablePath: string, launch: Launch): Promis
       app.evaluate(({ Menu }, id) => {
         Menu.getApplicationMenu()?.getMenuItemById(id)?.click()
       }, command),
+    requestClose: () =>
+      app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close()),
     quit: () => app.close(),
   }
 }
@@ -85,6 +89,7 @@ export async function inHost(browser: Browser, launch: Launch): Promise<Driver> 
       page.evaluate(`window.__fromHost.willDrop(...${JSON.stringify([basename(path), path])})`),
     menu: (command) =>
       page.keyboard.press(commands[command].accelerator.replace('CmdOrCtrl', 'Control')),
+    requestClose: async () => void quit(),
     async quit() {
       quit()
       await exited
