@@ -82,12 +82,12 @@ function previewLines({ sequences, rows, identifiers, notes, fileCount }: Folder
   const patientOf = (row: PreviewRow): string =>
     row.getsPseudonym ? `(patient ${numbers.get(row.patient)})` : row.patient
   const line = (row: PreviewRow, image: PreviewImage, state: string): string[] => {
-    const { id, name, seriesNumber, size, frames, problem } = image
+    const { id, name, seriesNumber, size, frames, problem, doubt } = image
     const mayIdentify = row.getsPseudonym || identifiers.length > 0
     const what =
       seriesNumber === undefined ? (mayIdentify ? '' : name) : `series ${seriesNumber}: ${name}`
     const shape = size ? [...size, ...(frames > 1 ? [frames] : [])].join('x') : ''
-    return [id, patientOf(row), row.exam, state, shape, what, problem ?? '']
+    return [id, patientOf(row), row.exam, state, shape, what, problem ?? doubt ?? '']
   }
   const open = rows.flatMap((row) => [
     ...row.cells
@@ -130,8 +130,16 @@ export async function importFolder(
   flags: FolderFlags,
   dryRun: boolean,
 ): Promise<string[]> {
-  const { cohort, key: keyPath, skipDamaged, labels, yes } = flags
-  const input = { ...scanInput(path, flags), cohort, keyPath, skipDamaged, labels, yes }
+  const { cohort, key: keyPath, skipDamaged, labels, maskPlacement, yes } = flags
+  const input = {
+    ...scanInput(path, flags),
+    cohort,
+    keyPath,
+    skipDamaged,
+    labels,
+    maskPlacement,
+    yes,
+  }
   if (dryRun) {
     const grid = await scanFolder(invoke, path, flags)
     return [...grid, ...effectLines(await invoke('imaging.previewImport', input))]

@@ -5,11 +5,13 @@ import {
   importSettings,
   listChanges,
 } from '../contract/import'
-import { absolutePath } from './arguments'
+import type { MaskPlacement } from '../contract/labels'
+import { absolutePath, maskPlacementOption } from './arguments'
 import { worded } from './wording'
 
 export interface ImportFlags {
   readonly key?: string
+  readonly maskPlacement?: MaskPlacement
   readonly yes?: boolean
 }
 
@@ -18,6 +20,7 @@ export function addImportFlags(command: Command): Command {
   const { keyPath, yes } = importSettings.shape
   return command
     .option('--key <file>', keyPath.description ?? '', absolutePath)
+    .addOption(maskPlacementOption())
     .option('--yes', yes.description ?? '')
 }
 

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { labelNaming } from '../engine/image/labels'
+import { maskPlacement } from '../engine/image/mask-grid'
 import type { Grid } from '../engine/image/volume'
 import { fileToWrite } from './api/paths'
 import type { CohortName, SurvivalRecord, Value, Variable } from './cohort'
@@ -17,6 +18,7 @@ export const cohortChoice = z
 export const importSettings = z.strictObject({
   cohort: cohortChoice,
   labels: labelNaming.optional(),
+  maskPlacement: maskPlacement.optional(),
   keyPath: fileToWrite
     .optional()
     .describe(

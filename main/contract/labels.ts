@@ -19,7 +19,7 @@ export {
   schemesFitting,
   unnamedLabel,
 } from '../engine/image/labels'
-export { coversSameVoxels, type MaskPlacement } from '../engine/image/mask-grid'
+export { coversSameVoxels, displacedFrom, type MaskPlacement } from '../engine/image/mask-grid'
 export { sharesVoxels } from '../engine/image/place'
 
 export const nameTheLabels: Remedy = {

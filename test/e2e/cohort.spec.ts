@@ -178,6 +178,7 @@ test("a folder's gaps and duplicates are shown, and it is sorted by a rule and g
   await button(page, 'Folder of scans…').click()
   const exams = page.getByRole('grid', { name: 'Exams found' }).locator('[aria-selected]')
   await expect(exams).toHaveText([/ReadyReady/, /GapDuplicate/])
+  await expect(page.getByRole('img', { name: 'The middle slice of t1ce' })).toBeVisible()
   await checkAccessibility(app)
 
   await page.getByRole('combobox', { name: /alpha/ }).selectOption('t2')

@@ -255,5 +255,11 @@ export function addCohortCommands(program: Command): void {
       ),
   )
   addEditCommands(parent)
+  cohortCommand(parent, 'deface', 'remove the face from the stored scans, for good').action(
+    (_, command: Command) =>
+      inWorkspace(command, async (invoke, cohort) => [
+        `Faces removed: ${await invoke('cohorts.deface', { cohort })}.`,
+      ]),
+  )
   addExportCommands(parent)
 }

@@ -9,6 +9,7 @@ import { withServices } from '../with-services'
 
 interface ConvertFlags {
   readonly format?: DicomFormat
+  readonly deface?: boolean
   readonly image?: number
   readonly volume?: number
   readonly reference?: string
@@ -40,6 +41,7 @@ export function addImagingCommands(program: Command): void {
       'name the labels: brats, brats-2023, or 1=necrosis,2=oedema',
       namingOf,
     )
+    .option('--deface', 'remove the face from a scan of a head')
     .addOption(maskPlacementOption())
     .action((inputPath: string, outputPath: string, flags: ConvertFlags, command: Command) =>
       withServices(command, async (invoke) => {
@@ -47,6 +49,7 @@ export function addImagingCommands(program: Command): void {
           inputPath,
           outputPath,
           format: flags.format,
+          deface: flags.deface,
           image: flags.image,
           volume: flags.volume,
           referencePath: flags.reference,

@@ -30,7 +30,9 @@ export function addImportCommand(program: Command): void {
     const path = absolutePath(source)
     const { workspace, dryRun = false } = options
     if (!existsSync(path)) throw new InputError(`${path} does not exist. Check the path.`)
-    if (options.ids === 'pseudonyms' && !options.key && !statSync(path).isDirectory()) {
+    const isFolder = statSync(path).isDirectory()
+    const isTable = !isFolder && !/\.zip$/i.test(path)
+    if (options.ids === 'pseudonyms' && !options.key && isTable) {
       throw new InputError("A table's patients get pseudonyms only with a key to keep them in.", {
         action: 'Name a new or an earlier key',
         setting: 'keyPath',
@@ -39,12 +41,14 @@ export function addImportCommand(program: Command): void {
     return withServices(command, async (invoke) => {
       if (!dryRun || existsSync(join(workspace, 'workspace.sqlite')))
         await invoke('workspace.create', { path: workspace })
-      if (!statSync(path).isDirectory())
+      if (isTable)
         return printLines(
           await importTable(invoke, path, { ...options, keyPath: options.key }, dryRun),
         )
       printLines(await importFolder(invoke, path, options, dryRun))
-      const tables = readdirSync(path).filter((name) => /\.(csv|tsv|xlsx)$/i.test(name))
+      const tables = (isFolder ? readdirSync(path) : []).filter((name) =>
+        /\.(csv|tsv|xlsx)$/i.test(name),
+      )
       if (tables.length > 0)
         console.error(
           `The folder's tables (${tables.length}) were not read. For clinical data, import each by its own path.`,

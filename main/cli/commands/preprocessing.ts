@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
+import type { MaskPlacement } from '../../contract/labels'
 import type { N4Settings, StrippingMethod, TransformKind } from '../../contract/preprocessing'
-import { absolutePath, wholeNumber } from '../arguments'
+import { absolutePath, maskPlacementOption, wholeNumber } from '../arguments'
 import { withServices } from '../with-services'
 
 function millimetres(text: string): number {
@@ -24,13 +25,26 @@ function addRegister(program: Command): void {
     )
     .option('--mask <file>', 'a segmentation of the moving image, to follow it', absolutePath)
     .option('--mask-out <file>', 'where to write the moved segmentation', absolutePath)
+    .addOption(maskPlacementOption())
   command.action(async (fixedPath: string, movingPath: string, outputPath: string) => {
-    const options = command.opts<{ transform: TransformKind; mask?: string; maskOut?: string }>()
-    const { transform, mask: path, maskOut } = options
+    const options = command.opts<{
+      transform: TransformKind
+      mask?: string
+      maskOut?: string
+      maskPlacement?: MaskPlacement
+    }>()
+    const { transform, mask: path, maskOut, maskPlacement } = options
     if (!path !== !maskOut) command.error('error: give --mask and --mask-out together')
     const mask = path && maskOut ? { path, outputPath: maskOut } : undefined
     await withServices(command, async (invoke) => {
-      await invoke('preprocessing.register', { fixedPath, movingPath, outputPath, transform, mask })
+      await invoke('preprocessing.register', {
+        fixedPath,
+        movingPath,
+        outputPath,
+        transform,
+        mask,
+        maskPlacement,
+      })
     })
   })
 }
@@ -42,13 +56,18 @@ function addN4(program: Command): void {
     .argument('<image>', 'a magnitude image', absolutePath)
     .argument('<output>', outputHelp, absolutePath)
     .option('--mask <file>', 'where to fit the field (default: all but the air)', absolutePath)
+    .addOption(maskPlacementOption())
     .option('--shrink-to-mm <mm>', 'fit to voxels about this far apart (default: 4)', millimetres)
     .option('--levels <n>', 'each halves the scale of the field (default: 3)', wholeNumber(1))
     .option('--iterations <n>', 'the most at each level (default: 50)', wholeNumber(1))
   command.action(async (imagePath: string, outputPath: string) => {
-    const { mask: maskPath, ...n4 } = command.opts<Partial<N4Settings> & { mask?: string }>()
+    const {
+      mask: maskPath,
+      maskPlacement,
+      ...n4
+    } = command.opts<Partial<N4Settings> & { mask?: string; maskPlacement?: MaskPlacement }>()
     await withServices(command, (invoke) =>
-      invoke('preprocessing.n4', { imagePath, outputPath, maskPath, n4 }),
+      invoke('preprocessing.n4', { imagePath, outputPath, maskPath, maskPlacement, n4 }),
     )
   })
 }

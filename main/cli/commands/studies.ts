@@ -131,13 +131,19 @@ export async function runRequestOf(
 ): Promise<CallInput<'runs.start'>> {
   keepHeapSmall()
   const options = command.optsWithGlobals<RunOptions>()
-  const { manifest, workspace, cohort, out, key: keyPath, yes } = options
+  const { manifest, workspace, cohort, out, key: keyPath, maskPlacement, yes } = options
   const study = await chosenStudy(invoke, source, options)
   const sourcePaths = [absolutePath(source), ...(manifest ? [manifest] : [])]
   await invoke('runs.prepareExport', { outPath: out, sourcePaths })
   await invoke(manifest ? 'workspace.create' : 'workspace.open', { path: workspace })
   if (!manifest) return { study, cohort }
-  const imported = await invoke('cohorts.importManifest', { path: manifest, cohort, keyPath, yes })
+  const imported = await invoke('cohorts.importManifest', {
+    path: manifest,
+    cohort,
+    keyPath,
+    maskPlacement,
+    yes,
+  })
   return { study, cohort: imported.cohort.id, selection: selectionOf(imported) }
 }
 

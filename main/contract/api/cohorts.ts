@@ -109,6 +109,8 @@ export const cohortCalls = {
         .describe('A colour such as #d55e00 for each value that is to change.'),
     }),
   ).returns<number>(),
+  /** Replaces the scans by copies without the face, for good. Gives the number that had one. */
+  'cohorts.deface': call(ofCohort, 'Removing faces').returns<number>(),
   /** CSV, TSV or XLSX by the extension. Gives the number of rows. */
   'cohorts.export': call(
     toFiles.extend({

@@ -27,6 +27,7 @@ const conversion = z.strictObject({
     .describe('The image on whose grid a segmentation is written.'),
   labels: labelNaming.optional(),
   maskPlacement: maskPlacement.optional(),
+  deface: z.boolean().optional().describe('Remove the face from a scan of a head.'),
 })
 
 export type ConversionRequest = z.output<typeof conversion>
@@ -46,6 +47,8 @@ export const imagingCalls = {
   'imaging.scanFolder': call(folderOptions, 'Scanning a folder').returns<FolderPreview>(),
   /** The last scan again, under other rules or choices, without reading anything. */
   'imaging.previewFolder': call(folderOptions).returns<FolderPreview>(),
+  /** A picture of one image of the last scan, as a data URL. Null once that scan is forgotten. */
+  'imaging.thumbnail': call(z.strictObject({ image: z.string() })).returns<string | null>(),
   /** What importing the last scan would add and replace. Changes nothing. */
   'imaging.previewImport': call(folderImport).returns<ImportEffects>(),
   'imaging.importFolder': call(folderImport, 'Importing a folder').returns<ImportResult>(),

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { maskPlacement } from '../../engine/image/mask-grid'
 import type { Transform } from '../jobs/preprocessing'
 import {
   adjustment,
@@ -19,6 +20,7 @@ export const preprocessingCalls = {
       transform: transformKind.default('rigid'),
       /** A mask of the moving image, which follows it. */
       mask: z.strictObject({ path: pathToRead, outputPath: fileToWrite }).optional(),
+      maskPlacement: maskPlacement.optional(),
     }),
     'Registering',
   ).returns<Transform>(),
@@ -27,6 +29,7 @@ export const preprocessingCalls = {
       imagePath: pathToRead,
       outputPath: fileToWrite,
       maskPath: pathToRead.optional(),
+      maskPlacement: maskPlacement.optional(),
       n4: n4Settings.prefault({}),
     }),
     'Correcting the bias field',

@@ -1,5 +1,6 @@
 import type { CohortLabel } from '../../engine/image/cohort-labels'
-import type { CountedLabel, LabelNaming } from '../../engine/image/labels'
+import type { CountedLabel } from '../../engine/image/labels'
+import type { ImageGeometry, MaskPlacement } from '../../engine/image/mask-grid'
 import type { Grid } from '../../engine/image/volume'
 import type { ConversionRequest, DicomFormat } from '../api/imaging'
 import type { FolderScan, SequenceRule } from '../folder'
@@ -29,7 +30,8 @@ export interface StoredVolume {
 }
 
 export interface StoredScan extends StoredVolume {
-  readonly grid: Grid
+  readonly geometry: ImageGeometry
+  readonly notes: readonly string[]
   readonly frames: number
   readonly secondsPerFrame: number | null
   readonly tags: TechnicalTags
@@ -40,6 +42,7 @@ export interface StoredScan extends StoredVolume {
 export interface StoredSegmentation extends StoredVolume {
   readonly grid: Grid
   readonly labels: readonly CountedLabel[]
+  readonly notes: readonly string[]
 }
 
 export interface Conversion {
@@ -61,7 +64,7 @@ export interface SourceCandidate {
 export type KeyRow = readonly [id: string, pseudonym: string]
 
 export interface ImagingJobs {
-  'imaging.convert': (input: ConversionRequest) => Conversion
+  'imaging.convert': (input: ConversionRequest & { readonly resourcesPath: string }) => Conversion
   /** Writes a stored mask as DICOM that refers to its source series. Gives the notes. */
   'imaging.exportDicom': (input: {
     readonly volumePath: string
@@ -73,12 +76,24 @@ export interface ImagingJobs {
     readonly path: string
   }) => readonly string[]
   'imaging.scanFolder': (input: { readonly path: string }) => FolderScan
+  /** A PNG picture of the middle slice, as a data URL. */
+  'imaging.thumbnail': (input: { readonly path: string; readonly dicom?: DicomSelection }) => string
+  /** Stores a copy of a stored scan without its face, and gives its key. The masks at `keptPaths` are spared. */
+  'imaging.defaceScan': (
+    input: StoreRequest & { readonly keptPaths: readonly string[]; readonly resourcesPath: string },
+  ) => string
   'imaging.readRules': (input: { readonly path: string }) => SequenceRule[]
   /** No rows where the file does not exist yet. */
   'imaging.readKey': (input: { readonly path: string }) => KeyRow[]
   'imaging.extendKey': (input: { readonly path: string; readonly rows: readonly KeyRow[] }) => void
   'imaging.storeScan': (input: StoreRequest & { readonly dicom?: DicomSelection }) => StoredScan
   'imaging.storeSegmentation': (
-    input: StoreRequest & { readonly imageGrid?: Grid; readonly naming?: LabelNaming },
+    input: StoreRequest & {
+      /** The scans of its exam. */
+      readonly scans?: readonly ImageGeometry[]
+      /** The grid of the series that a DICOM segmentation refers to. */
+      readonly imageGrid?: Grid
+      readonly placement?: MaskPlacement
+    },
   ) => StoredSegmentation
 }

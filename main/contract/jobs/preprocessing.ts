@@ -1,3 +1,4 @@
+import type { MaskPlacement } from '../../engine/image/mask-grid'
 import type { BiasField } from '../../engine/intensity/bias-field'
 import type { Route } from '../../engine/registration/route'
 import type { Transform } from '../../engine/registration/transform'
@@ -18,11 +19,13 @@ export interface PreprocessingJobs extends PreparationSteps {
     outputPath: string
     transform: TransformKind
     mask?: { path: string; outputPath: string }
+    maskPlacement?: MaskPlacement
   }) => FileReport & { transform: Transform }
   'preprocessing.correctFile': (input: {
     imagePath: string
     outputPath: string
     maskPath?: string
+    maskPlacement?: MaskPlacement
     n4: N4Settings
   }) => FileReport
   'preprocessing.stripFile': (input: {

@@ -66,14 +66,16 @@ const hasBlankHeader = ({ spacingMm, originMm, direction }: Grid): boolean =>
   within(originMm, [0, 0, 0], 0) &&
   within(direction.map(Math.abs), identityDirection, 0)
 
-/** Whether a mask that lies elsewhere may be the image's own array, saved with a wrong header. */
+/** Whether a mask may be the image's own array, saved with a wrong header. */
 function mayBeSameArray(mask: Grid, image: Grid): boolean {
   const hasSameSpacing = within(mask.spacingMm, image.spacingMm, 1e-3)
-  return (
-    sameSize(mask, image) &&
-    (hasSameSpacing || hasBlankHeader(mask) || hasBlankHeader(image)) &&
-    !coversSameVoxels(mask, image)
-  )
+  return sameSize(mask, image) && (hasSameSpacing || hasBlankHeader(mask) || hasBlankHeader(image))
+}
+
+/** The scan that a mask may have been drawn on, although its header puts it on none of them. */
+export function displacedFrom(mask: Grid, scans: readonly ImageGeometry[]): Grid | undefined {
+  if (scans.some(({ grid }) => coversSameVoxels(mask, grid))) return undefined
+  return scans.find(({ grid }) => mayBeSameArray(mask, grid))?.grid
 }
 
 /** The grid that lies among the voxels of `to` as `grid` lies among those of `from`. */
@@ -152,13 +154,13 @@ export function settleMaskGrid(
   const match = readings.find((reading) => coversSameVoxels(reading.mask, reading.image))
   if (match) return settle(match, matchingForm)
 
-  const twin = scans.find(({ grid }) => mayBeSameArray(mask.grid, grid))
+  const twin = displacedFrom(mask.grid, scans)
   if (twin && placement === 'voxels')
     return {
-      grid: twin.grid,
+      grid: twin,
       notes: [`${name} was laid on the image voxel for voxel, not by its header.`],
     }
-  if (twin && !placement) throw elsewhere(name, mask.grid, twin.grid)
+  if (twin && !placement) throw elsewhere(name, mask.grid, twin)
 
   // A cropped mask keeps the voxel centres of the form that it was drawn in.
   const fitting = readings.filter((reading) => sharesVoxels(reading.mask, reading.image))

@@ -1,5 +1,5 @@
 import type { DicomSelection } from '../../contract/jobs/imaging'
-import { allocateLike, type Voxels } from '../../engine/image/volume'
+import { allocateLike, type Volume, type Voxels } from '../../engine/image/volume'
 import { listFiles } from '../folder/list-files'
 import { FileError, truncated } from '../image/file-error'
 import type { ImageFile } from '../image/image-file'
@@ -70,7 +70,7 @@ function copySlice({ values, format }: FilePixels, slice: Slice, into: Voxels): 
 }
 
 /** Each slice is scaled by its own slope. The stored type is kept where all slices share it unscaled. */
-async function readFrames({ positions }: Layout): Promise<Voxels[]> {
+async function readFrames(positions: Layout['positions']): Promise<Voxels[]> {
   const byFile = new Map<string, { slice: Slice; z: number; t: number }[]>()
   positions.forEach((group, z) => {
     group.forEach((slice, t) => {
@@ -126,7 +126,7 @@ export async function readDicom(
   const image = findImage(path, choice)
   const { grid, secondsPerFrame, positions, corners, header, notes } = image
   const [[{ columns, rows }]] = positions
-  const frames = (await readFrames(image)).map((frame) =>
+  const frames = (await readFrames(positions)).map((frame) =>
     corners ? resampleStack(frame, [columns, rows], corners, grid, interpolation) : frame,
   )
   return {
@@ -136,5 +136,15 @@ export async function readDicom(
     header,
     notes,
     acquiredSlices: image.acquiredSlices,
+  }
+}
+
+export async function readMiddleSlice(path: string, selection: DicomSelection): Promise<Volume> {
+  const { grid, positions } = findImage(path, selection)
+  const [slice] = positions[positions.length >> 1]
+  const [voxels] = await readFrames([[slice]])
+  return {
+    grid: { ...grid, size: [slice.columns, slice.rows, 1], originMm: slice.positionMm },
+    voxels,
   }
 }

@@ -89,7 +89,10 @@ export const convert: Job<ImagingJobs['imaging.convert']> = async (request) => {
     return convertSegmentation(request)
   }
   const { series: whole, identifiers, notes: readNotes } = await readScan(inputPath, image)
-  const series = volume ? oneVolume(whole, volume, inputPath) : whole
+  const chosen = volume ? oneVolume(whole, volume, inputPath) : whole
+  const series = request.deface
+    ? await (await import('./deface')).withoutFace(chosen, request.resourcesPath, inputPath)
+    : chosen
   await writeSeries(outputPath, series)
   const notes =
     identifiers.length > 0

@@ -1,13 +1,19 @@
 import { createHash } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import type { ImagingJobs, StoreRequest } from '../../contract/jobs/imaging'
-import { countLabels, nameLabels } from '../../engine/image/labels'
-import type { Voxels } from '../../engine/image/volume'
-import { readScan, writeSeries } from '../../formats/image'
+import type { JobInput } from '../../contract/jobs'
+import type { ImagingJobs, StoredVolume, StoreRequest } from '../../contract/jobs/imaging'
+import { sameGrid } from '../../engine/image/geometry'
+import { countLabels } from '../../engine/image/labels'
+import { displacedFrom } from '../../engine/image/mask-grid'
+import { placeSegmentation } from '../../engine/image/place'
+import type { Segmentation, Series, Voxels } from '../../engine/image/volume'
+import { labelMask } from '../../engine/regions/sets'
+import { readScan, readSeries, writeSeries } from '../../formats/image'
 import { FileError } from '../../formats/image/file-error'
+import { isDicomSource } from '../../formats/image/read-image-file'
 import { toBytes, voxelTypeOf } from '../../formats/image/voxel-bytes'
-import { readSegmentation, writeSegmentation } from '../../formats/segmentation'
+import { readMaskOf, readSegmentation, writeSegmentation } from '../../formats/segmentation'
 import type { Job } from '../job'
 import { damageIn } from '../tables/volumes'
 
@@ -40,25 +46,55 @@ async function keepCopy(
   return true
 }
 
+async function keepScan(request: StoreRequest, series: Series): Promise<StoredVolume> {
+  const key = volumeKey(['scan', series.grid, series.secondsPerFrame], series.frames)
+  return {
+    key,
+    wasWritten: await keepCopy(request, key, 'scan', (path) => writeSeries(path, series)),
+  }
+}
+
 export const storeScan: Job<ImagingJobs['imaging.storeScan']> = async (request) => {
-  const { series, tags, identifiers } = await reading(
-    request,
-    readScan(request.sourcePath, request.dicom),
+  const { series, ...source } = await reading(request, readScan(request.sourcePath, request.dicom))
+  const { frames, secondsPerFrame } = series
+  return { ...(await keepScan(request, series)), frames: frames.length, secondsPerFrame, ...source }
+}
+
+export const defaceScan: Job<ImagingJobs['imaging.defaceScan']> = async (request) => {
+  const { withoutFace } = await import('./deface')
+  const kept = []
+  for (const path of request.keptPaths) kept.push(labelMask(await readSegmentation(path)))
+  const series = await withoutFace(
+    await readSeries(request.sourcePath),
+    request.resourcesPath,
+    'The scan',
+    kept,
   )
-  const { grid, frames, secondsPerFrame } = series
-  const key = volumeKey(['scan', grid, secondsPerFrame], frames)
-  const wasWritten = await keepCopy(request, key, 'scan', (path) => writeSeries(path, series))
-  return { key, wasWritten, grid, frames: frames.length, secondsPerFrame, tags, identifiers }
+  return (await keepScan(request, series)).key
+}
+
+/** A mask that was in doubt, and that the user placed by its header, is moved on to its scan's grid. */
+async function readSettled(
+  request: JobInput<'imaging.storeSegmentation'>,
+): Promise<{ segmentation: Segmentation; notes: string[] }> {
+  const { sourcePath, scans = [], imageGrid, placement, shownAs = 'The mask' } = request
+  const drawnOn =
+    imageGrid && isDicomSource(sourcePath)
+      ? [scans.find(({ grid }) => sameGrid(grid, imageGrid)) ?? { grid: imageGrid }]
+      : scans
+  const read = await readMaskOf(sourcePath, drawnOn, { placement }, shownAs)
+  const grid = displacedFrom(read.segmentation.grid, scans)
+  if (!grid) return read
+  const { segmentation, notes } = placeSegmentation(read.segmentation, grid, shownAs)
+  return { segmentation, notes: [...read.notes, ...notes] }
 }
 
 export const storeSegmentation: Job<ImagingJobs['imaging.storeSegmentation']> = async (request) => {
-  const read = await reading(request, readSegmentation(request.sourcePath, request.imageGrid))
-  const { grid, layers } = read
-  const labels = request.naming ? nameLabels(read.labels, request.naming) : read.labels
-  const segmentation = { grid, layers, labels }
+  const { segmentation, notes } = await reading(request, readSettled(request))
+  const { grid, layers, labels } = segmentation
   const key = volumeKey(['segmentation', grid, labels], layers)
   const wasWritten = await keepCopy(request, key, 'segmentation', (path) =>
     writeSegmentation(path, segmentation),
   )
-  return { key, wasWritten, grid, labels: countLabels(segmentation) }
+  return { key, wasWritten, grid, labels: countLabels(segmentation), notes }
 }

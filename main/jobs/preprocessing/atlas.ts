@@ -15,6 +15,7 @@ import {
   linearPart,
   moveGrid,
   rotation,
+  type Transform,
 } from '../../engine/registration/transform'
 import { warp } from '../../engine/registration/warp'
 import { readVolume } from '../../formats/image'
@@ -57,11 +58,11 @@ function placeAtlas(atlas: Volume, head: Volume): Linear {
 }
 
 /** How deep each point of the head lies in the brain of the registered atlas, in mm. */
-async function registerAtlas(
+export async function registerAtlas(
   image: Volume,
   resourcesPath: string,
   name: string,
-): Promise<{ depth: Volume<Float32Array>; findings: Finding[] }> {
+): Promise<{ depth: Volume<Float32Array>; transform: Transform; findings: Finding[] }> {
   const { size, spacingMm } = image.grid
   const [, middleMm] = size.map((length, axis) => length * spacingMm[axis]).sort((a, b) => a - b)
   if (middleMm < leastHeadMm) {
@@ -85,7 +86,7 @@ async function registerAtlas(
   const stored = await readVolume(join(resourcesPath, 'atlas', 'depth.nii.gz'))
   const depth = warp(stored, isotropic(head.grid), transform, 'linear', -128)
   depth.voxels.set(depth.voxels.map((value) => value * depthUnitMm))
-  return { depth, findings: [atlasFinding(sharpness(head, atlas, transform))] }
+  return { depth, transform, findings: [atlasFinding(sharpness(head, atlas, transform))] }
 }
 
 export async function stripByAtlas(

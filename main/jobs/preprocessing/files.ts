@@ -4,14 +4,15 @@ import { placeMask } from '../../engine/image/place'
 import type { Mask, Volume } from '../../engine/image/volume'
 import { removeBias, summariseField } from '../../engine/intensity/bias-field'
 import { otsuLevel, thresholdMask } from '../../engine/intensity/levels'
+import { labelMask } from '../../engine/regions/sets'
 import { warp } from '../../engine/registration/warp'
-import { readVolume, writeVolume } from '../../formats/image'
-import { readSegmentation, writeSegmentation } from '../../formats/segmentation'
+import { readImage, readVolume, writeVolume } from '../../formats/image'
+import { readMaskOf, writeSegmentation } from '../../formats/segmentation'
 import type { Job } from '../job'
 import { estimateBias } from './bias'
 import { outlineBrain } from './brain'
 import { alignmentFinding, biasFinding, brainVolumeFinding } from './findings'
-import { readMask, warpSegmentation, writeBrain } from './masks'
+import { warpSegmentation, writeBrain } from './masks'
 import { keepWithin } from './scans'
 
 export const registerFile: Job<PreprocessingJobs['preprocessing.registerFile']> = async ({
@@ -20,20 +21,25 @@ export const registerFile: Job<PreprocessingJobs['preprocessing.registerFile']> 
   outputPath,
   transform: kind,
   mask,
+  maskPlacement: placement,
 }) => {
   const fixed = await readVolume(fixedPath)
-  const moving = await readVolume(movingPath)
-  const segmentation = mask && (await readSegmentation(mask.path, moving.grid))
+  const { image: moving, geometry, notes } = await readImage(movingPath)
+  const drawn = mask && (await readMaskOf(mask.path, [geometry], { placement }))
   const { copyToRegister, register, stagesOf } = await import('./register')
   const { transform, sharpness } = await register(
     copyToRegister(fixed, fixedPath),
     copyToRegister(moving, movingPath),
     stagesOf[kind],
   )
-  const moved = segmentation && warpSegmentation(segmentation, fixed.grid, transform, mask.path)
+  const moved = drawn && warpSegmentation(drawn.segmentation, fixed.grid, transform, mask.path)
   await writeVolume(outputPath, warp(moving, fixed.grid, transform, 'cubic', 0))
   if (mask && moved) await writeSegmentation(mask.outputPath, moved.segmentation)
-  return { transform, notes: moved?.notes ?? [], findings: [alignmentFinding(sharpness)] }
+  return {
+    transform,
+    notes: [notes, drawn?.notes ?? [], moved?.notes ?? []].flat(),
+    findings: [alignmentFinding(sharpness)],
+  }
 }
 
 function tissueOf(image: Volume): Mask {
@@ -44,15 +50,20 @@ export const correctFile: Job<PreprocessingJobs['preprocessing.correctFile']> = 
   imagePath,
   outputPath,
   maskPath,
+  maskPlacement: placement,
   n4,
 }) => {
-  const image = await readVolume(imagePath)
-  const { mask, notes } = maskPath
-    ? placeMask(await readMask(maskPath, image.grid), image.grid, maskPath)
+  const { image, geometry, notes: readNotes } = await readImage(imagePath)
+  const drawn = maskPath && (await readMaskOf(maskPath, [geometry], { placement }))
+  const { mask, notes } = drawn
+    ? placeMask(labelMask(drawn.segmentation), image.grid, maskPath)
     : { mask: tissueOf(image), notes: [] }
   const field = await estimateBias(image, mask, n4, imagePath)
   await writeVolume(outputPath, removeBias(image, field))
-  return { notes, findings: [biasFinding(summariseField(field, mask).strength)] }
+  return {
+    notes: [...readNotes, ...(drawn ? drawn.notes : []), ...notes],
+    findings: [biasFinding(summariseField(field, mask).strength)],
+  }
 }
 
 export const stripFile: Job<PreprocessingJobs['preprocessing.stripFile']> = async ({

@@ -13,8 +13,8 @@ import type { Job } from '../job'
 import { readFirstFrame } from './align'
 import { brainVolumeFinding, coverageFinding, tumourOutsideFinding } from './findings'
 
-export async function readMask(path: string, imageGrid?: Grid): Promise<Mask> {
-  return labelMask(await readSegmentation(path, imageGrid))
+export async function readMask(path: string): Promise<Mask> {
+  return labelMask(await readSegmentation(path))
 }
 
 export function writeBrain(path: string, { grid, voxels }: Mask): Promise<void> {

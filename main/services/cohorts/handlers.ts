@@ -7,6 +7,8 @@ import { addVariables } from '../../store/queries/facts'
 import { loadCohort, readPatient } from '../../store/queries/load-cohort'
 import type { Handlers } from '../context'
 import { importTable, previewTable } from '../import/import-table'
+import { requireIdle } from '../workspace/opening'
+import { defaceCohort } from './deface'
 import { editFact } from './edits'
 import { exportCohort, exportSegmentations } from './exports'
 import { nameCohortLabels } from './name-labels'
@@ -54,6 +56,10 @@ export const cohortHandlers: Handlers<typeof cohortCalls> = {
       .transaction(async (db) =>
         nameCohortLabels(db, await requireCohort(db, cohort), naming, colours),
       ),
+  'cohorts.deface': (context, { cohort }) => {
+    requireIdle(context.session)
+    return defaceCohort(context, cohort)
+  },
   'cohorts.export': exportCohort,
   'cohorts.exportSegmentations': exportSegmentations,
 }

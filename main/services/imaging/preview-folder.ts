@@ -19,6 +19,11 @@ export function forgetScan({ session }: Context): void {
   lastScans.delete(session)
 }
 
+export async function thumbnailOf(context: Context, id: string): Promise<string | null> {
+  const image = lastScans.get(context.session)?.scan.images.find((found) => found.id === id)
+  return image ? context.run('imaging.thumbnail', { path: image.path, dicom: image.dicom }) : null
+}
+
 export interface FolderPlan {
   readonly scan: FolderScan
   readonly patients: readonly PlannedPatient[]
@@ -99,7 +104,7 @@ export async function previewFolder(
     ...new Set([...usualOrder.filter((name) => found.has(name)), ...[...found].sort()]),
   ].sort((a, b) => rank(a) - rank(b))
   const shown = ({ image, sequence, doubt }: Recognised, isTaken: boolean): PreviewImage => {
-    const { id, name, protocol, seriesNumber, frames, tags, problem } = image
+    const { id, name, protocol, seriesNumber, frames, tags, problem, isSegmentation } = image
     const [source, size] = [relative(options.path, image.path), image.grid?.size ?? null]
     return {
       id,
@@ -108,6 +113,7 @@ export async function previewFolder(
       frames,
       tags,
       problem,
+      isSegmentation,
       source,
       size,
       sequence,

@@ -1,9 +1,9 @@
 import { stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { InputError } from '../../contract/errors'
-import type { PlannedImage, PlannedRow } from '../../contract/import'
-import type { StoredVolume } from '../../contract/jobs/imaging'
-import { type LabelNaming, nameLabels } from '../../contract/labels'
+import type { ImportSettings, PlannedImage, PlannedRow } from '../../contract/import'
+import type { StoredScan, StoredVolume } from '../../contract/jobs/imaging'
+import { nameLabels } from '../../contract/labels'
 import { type DerivedEntry, findDerived } from '../../store/queries/derived'
 import type { NewScan } from '../../store/queries/exams'
 import type { NewSegmentation } from '../../store/queries/segmentations'
@@ -34,7 +34,7 @@ async function receiptKey({ path, dicom }: PlannedImage, as: string): Promise<st
   const paths = dicom?.filePaths ?? (singleFile.test(path) ? [path] : [])
   const stamps = await Promise.all(paths.map(stampOf))
   if (paths.length === 0 || stamps.includes(null)) return null
-  return contentKey('source-file/2', { as, paths, stamps, image: dicom?.imageKey })
+  return contentKey('source-file/3', { as, paths, stamps, image: dicom?.imageKey })
 }
 
 /**
@@ -44,7 +44,7 @@ async function receiptKey({ path, dicom }: PlannedImage, as: string): Promise<st
 export async function readImages(
   context: Context,
   row: PlannedRow,
-  naming: LabelNaming | undefined,
+  { labels: naming, maskPlacement: placement }: ImportSettings,
   written?: Set<string>,
 ): Promise<ReadImages> {
   const workspace = context.workspace()
@@ -68,27 +68,36 @@ export async function readImages(
   }
   const volumesPath = written && workspace.volumesPath
 
+  const tell = (note: string): void =>
+    context.note(`${row.patient}${row.exam ? `, ${row.exam}` : ''}: ${note}`)
+
   const scans: NewScan[] = []
+  const geometries: StoredScan['geometry'][] = []
   for (const scan of row.scans) {
     const { sequence, path: sourcePath, dicom, shownAs } = scan
-    const { key, tags, identifiers, grid, frames, secondsPerFrame } = await once(scan, 'scan', () =>
-      context.run('imaging.storeScan', { sourcePath, dicom, shownAs, volumesPath }),
+    const { key, tags, identifiers, geometry, frames, secondsPerFrame, notes } = await once(
+      scan,
+      'scan',
+      () => context.run('imaging.storeScan', { sourcePath, dicom, shownAs, volumesPath }),
     )
+    for (const note of notes) tell(`${sequence}: ${note}`)
+    geometries.push(geometry)
     if (identifiers.length > 0 && !row.found)
       context.note(
         `The source files hold identifiers (${identifiers.join(', ')}), which were not copied.`,
       )
     const study = row.found?.studyKey && { [studyKeyTag]: row.found.studyKey }
-    const summary = { grid, frames, secondsPerFrame }
+    const summary = { grid: geometry.grid, frames, secondsPerFrame }
     scans.push({ sequence, key, summary, tags: { ...tags, ...study } })
   }
   const segmentations: NewSegmentation[] = []
   for (const mask of row.masks) {
     const { kind, reader, sequence, path: sourcePath, shownAs } = mask
-    const imageGrid = mask.grid ?? scans.at(0)?.summary.grid
-    const { key, grid, labels } = await once(mask, 'mask', () =>
-      context.run('imaging.storeSegmentation', { sourcePath, shownAs, volumesPath, imageGrid }),
+    const placing = { scans: geometries, imageGrid: mask.grid, placement }
+    const { key, grid, labels, notes } = await once(mask, JSON.stringify(placing), () =>
+      context.run('imaging.storeSegmentation', { sourcePath, shownAs, volumesPath, ...placing }),
     )
+    notes.forEach(tell)
     if (labels.every(({ voxelCount }) => voxelCount === 0))
       throw new InputError(`${shownAs ?? sourcePath} is an empty mask. Mend it, or leave it out.`)
     const named = naming && kind === 'tumour' ? nameLabels(labels, naming) : labels

@@ -125,7 +125,7 @@ export async function previewImport(
     'Comparing images',
     plan,
     overlapsWith(destination),
-    (row) => readImages(context, row, settings.labels),
+    (row) => readImages(context, row, settings),
   )
   const { effects } = await effectsOf(withReadings(plan, readings), settings, destination)
   return { ...effects, questions: [...identities.questions, ...effects.questions] }
@@ -161,8 +161,7 @@ async function copyImages(
   written: Set<string>,
 ): Promise<Readings> {
   const overlaps = overlapsWith(destination)
-  const copy = (row: PlannedRow): Promise<ReadImages> =>
-    readImages(context, row, settings.labels, written)
+  const copy = (row: PlannedRow): Promise<ReadImages> => readImages(context, row, settings, written)
   const first = await readRows(context, 'Comparing images', plan, overlaps, copy)
   if (first.length < plan.rows.filter(hasImages).length) {
     const { effects } = await effectsOf(withReadings(plan, first), settings, destination)

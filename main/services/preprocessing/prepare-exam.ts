@@ -1,3 +1,4 @@
+import { displacedFrom } from '../../contract/labels'
 import { InputError } from '../../contract/errors'
 import {
   altersIntensities,
@@ -27,6 +28,20 @@ const brainSources = {
   mindgrab: 'The brain was outlined by MindGrab.',
 }
 
+/** An import settles this, unless the mask came without its scan or by an earlier release. */
+function requirePlaced({ scans }: SourceExam, mask: SourceMask, name: string): void {
+  if (!displacedFrom(mask.grid, scans)) return
+  throw new InputError(
+    `${name} has as many voxels as a scan, but by its header it lies elsewhere. It may have been saved without the scan's position.`,
+    {
+      action: 'Import it again beside its scan, and say how to place it',
+      setting: 'maskPlacement',
+      example: 'voxels|world',
+      call: 'tables.import',
+    },
+  )
+}
+
 /** All that needs no other patient. It uses no database but through `storage`. */
 export async function stageExam(
   context: Context,
@@ -45,6 +60,7 @@ export async function stageExam(
   const routeTo = await planRoutes(steps, exam, reference, settings.registration)
 
   async function moveMask(mask: SourceMask, name: string): Promise<string> {
+    requirePlaced(exam, mask, name)
     const route = await routeTo(canvasOf(exam, mask, reference))
     const moved = await steps.run('preprocessing.moveMask', { mask: mask.key }, { route, name })
     for (const note of moved.notes) steps.notes.add(note)

@@ -108,11 +108,37 @@ function RemoveSubsetDialog({
   )
 }
 
+function DefaceDialog({
+  listing,
+  onClose,
+}: {
+  listing: CohortListing
+  onClose: () => void
+}): ReactNode {
+  const { mutate } = useWork(async () => {
+    showDone(`Removed ${counted(await invoke('cohorts.deface', { cohort: listing.id }), 'face')}.`)
+  })
+  return (
+    <ConfirmDialog
+      title={`Remove the faces from the scans of ${listing.name}?`}
+      action="Remove faces"
+      destructive
+      onConfirm={mutate}
+      onClose={onClose}
+    >
+      A face can be recognised from a scan of the head. This replaces the workspace's scans for
+      good, and clears its cache. The brain, the masks and your source files are not changed.
+      Earlier runs keep their results, but cannot be repeated on the old scans.
+    </ConfirmDialog>
+  )
+}
+
 const dialogs = {
   'Name the labels…': LabelsDialog,
   'Add a variable…': VariableDialog,
   'Rename…': RenameDialog,
   'Remove this subset…': RemoveSubsetDialog,
+  'Remove faces…': DefaceDialog,
   'Workspace care…': CareDialog,
 }
 

@@ -1,12 +1,15 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
+import { preprocessingSettings } from '../../../main/contract/preprocessing'
 import { boundingBox, crop } from '../../../main/engine/image/box'
 import { countLabels } from '../../../main/engine/image/labels'
 import { resampleNearest } from '../../../main/engine/image/nearest'
 import { readVolume } from '../../../main/formats/image'
 import { encodeNifti } from '../../../main/formats/image/write-nifti'
 import { readSegmentation } from '../../../main/formats/segmentation'
+import { stageExam } from '../../../main/services/preprocessing/prepare-exam'
+import { emptyWorkspace } from '../../support/cohort'
 import { gridOf, orientationsOf } from '../../support/generated-image'
 import { refusal } from '../../support/messages'
 import { scratchFolder } from '../../support/scratch'
@@ -150,4 +153,39 @@ test.each([
 ])("NRRD's geometry is read from each axis (%#)", async (fields, spacingMm, originMm) => {
   const header = `NRRD0004\ntype: uint8\ndimension: 3\nsizes: 2 2 2\nencoding: raw\n${fields}\n\n12345678`
   expect((await readVolume(saved('a.nrrd', header))).grid).toMatchObject({ spacingMm, originMm })
+})
+
+describe('an import', () => {
+  async function importing(scan, mask, maskPlacement?) {
+    const { invoke, importText } = await emptyWorkspace()
+    await importText(`patient,flair,mask\nP1,${scan},${mask}\n`, { maskPlacement })
+    const [{ id }] = (await invoke('cohorts.listing', {})).rows
+    const [{ segmentations }] = (await invoke('cohorts.patient', { patientId: id })).exams
+    return segmentations[0].summary.grid
+  }
+
+  test('asks about a mask with another origin, and stores it where the answer puts it', async () => {
+    const [scan, mask] = [nifti({ grid, voxels: intensities }), maskOn(shifted(1, 0, 0))]
+    await expect(importing(scan, mask)).rejects.toThrow(/by its header it lies elsewhere/)
+    for (const answer of ['voxels', 'world'])
+      expect(await importing(scan, mask, answer)).toEqual(grid)
+  })
+
+  test("moves a mask that has its scan's sform to where the scan is stored", async () => {
+    const sform = shifted(1, -1, 2)
+    expect(await importing(nifti({ grid, voxels: intensities }, sform), maskOn(sform))).toEqual(
+      grid,
+    )
+  })
+
+  test('that could not compare a mask with its scan leaves the refusal to the run', async () => {
+    const exam = {
+      scans: [{ sequence: 'flair', key: 'scan', grid, frames: 1 }],
+      segmentation: { key: 'mask', grid: shifted(1, 0, 0), sequence: null },
+    }
+    const settings = preprocessingSettings.parse({})
+    expect(await refusal(stageExam({}, {}, exam, settings, { sequences: ['flair'] }))).toMatch(
+      /elsewhere.*maskPlacement/,
+    )
+  })
 })

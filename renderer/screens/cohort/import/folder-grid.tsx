@@ -12,6 +12,7 @@ import { Badge, type Tone } from '../../../components/badge'
 import { Button } from '../../../components/button'
 import { CellSelect, optionsOf } from '../../../components/choices'
 import { type Column, DataTable } from '../../../components/data-table'
+import { useReading } from './use-reading'
 
 const states: Record<PreviewCell['state'], [string, Tone]> = {
   ready: ['Ready', 'success'],
@@ -35,6 +36,16 @@ interface Corrections {
   readonly onRule: (image: PreviewImage, sequence: string) => void
 }
 
+/** Ids repeat from folder to folder, so no picture is kept once it is out of sight. */
+function Thumbnail({ image: { id, name, source } }: { image: PreviewImage }): ReactNode {
+  const { data } = useReading('imaging.thumbnail', { image: id })
+  return (
+    <div className="series-thumbnail">
+      {data && <img src={data} alt={`The middle slice of ${name || source}`} />}
+    </div>
+  )
+}
+
 function Image({
   image,
   cell,
@@ -46,7 +57,7 @@ function Image({
   cell?: PreviewCell
   sequences: readonly string[]
 }): ReactNode {
-  const { name, source, seriesNumber, size, frames, problem, sequence, isTaken } = image
+  const { name, source, seriesNumber, size, frames, problem, sequence, doubt, isTaken } = image
   const facts = [
     seriesNumber !== undefined && `series ${seriesNumber}`,
     size?.join(' × '),
@@ -63,6 +74,8 @@ function Image({
       <span className={`field-help ${problem ? 'danger' : ''}`}>
         {problem ?? facts.filter(Boolean).join(' · ')}
       </span>
+      {!problem && !image.isSegmentation && sequence !== ignored && <Thumbnail image={image} />}
+      {doubt && <span className="field-help">Unsure, because {doubt}.</span>}
       <div className="row">
         <CellSelect
           label={`Sequence of ${name || source}`}

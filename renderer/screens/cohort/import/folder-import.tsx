@@ -5,7 +5,7 @@ import {
   type PreviewCell,
   sequenceRule,
 } from '../../../../main/contract/folder'
-import type { LabelNaming } from '../../../../main/contract/labels'
+import type { LabelNaming, MaskPlacement } from '../../../../main/contract/labels'
 import { invoke } from '../../../api/invoke'
 import { Facts } from '../../../components/facts'
 import { Checkbox } from '../../../components/fields'
@@ -17,6 +17,7 @@ import { Select } from '../../../components/select'
 import { FolderGrid } from './folder-grid'
 import { ImportDialog, type ImportProps, useDestination } from './import-dialog'
 import { KeyField } from './key-field'
+import { MaskPlacementField } from './mask-placement-field'
 import { Rules } from './rules'
 import { useReading } from './use-reading'
 
@@ -48,6 +49,7 @@ export function FolderImport({ path, onClose }: ImportProps): ReactNode {
   const [start] = useState(folderOptions.parse({ path }))
   const [options, setOptions] = useState(start)
   const [labels, setLabels] = useState<LabelNaming>()
+  const [maskPlacement, setMaskPlacement] = useState<MaskPlacement>()
   const [keyPath, setKeyPath] = useState<string>()
   const [skipDamaged, setSkipDamaged] = useState(false)
   const change = (part: Partial<FolderOptions>): void => setOptions({ ...options, ...part })
@@ -59,7 +61,7 @@ export function FolderImport({ path, onClose }: ImportProps): ReactNode {
   // Headers are read once for each opening of this dialog; later previews only sort them again.
   const scan = useReading('imaging.scanFolder', { path })
   const query = useReading('imaging.previewFolder', scan.isSuccess ? settings : null)
-  const request = { ...settings, cohort, labels, keyPath, skipDamaged }
+  const request = { ...settings, cohort, labels, maskPlacement, keyPath, skipDamaged }
   const effects = useReading('imaging.previewImport', query.isSuccess && cohort ? request : null)
   const rows = query.data?.rows ?? []
   const count = (wanted: PreviewCell['state']): number =>
@@ -140,6 +142,7 @@ export function FolderImport({ path, onClose }: ImportProps): ReactNode {
                 onChange={(patientsFrom) => change({ patientsFrom })}
               />
               <LabelNamingField none="Name them later" value={labels} onChange={setLabels} />
+              <MaskPlacementField value={maskPlacement} onChange={setMaskPlacement} />
               <div>
                 <Checkbox
                   isSelected={options.acceptUnsure}

@@ -20,6 +20,7 @@ import { Tabs } from '../../../components/tabs'
 import { Endpoints } from './endpoints'
 import { ImportDialog, type ImportProps, useDestination } from './import-dialog'
 import { KeyField } from './key-field'
+import { MaskPlacementField } from './mask-placement-field'
 import { TableColumns } from './table-columns'
 import { useReading } from './use-reading'
 
@@ -76,6 +77,10 @@ export function TableImport({ path, onClose }: ImportProps): ReactNode {
         value={settings}
         onChange={(all) => setSettings(all as Settings)}
         only={['decimal', 'kind', 'repeated', 'examSeparator', 'matchOn', 'replaceEdits']}
+      />
+      <MaskPlacementField
+        value={settings.maskPlacement}
+        onChange={(maskPlacement) => change({ maskPlacement })}
       />
     </div>
   )

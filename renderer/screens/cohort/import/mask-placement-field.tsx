@@ -1,0 +1,25 @@
+import type { ReactNode } from 'react'
+import type { MaskPlacement } from '../../../../main/contract/labels'
+import { OptionalSelect } from '../../../components/choices'
+
+const options = [
+  { id: 'voxels', label: 'Lay it on its scan voxel for voxel' },
+  { id: 'world', label: 'Place it by its header' },
+  { id: 'qform', label: "Use NIfTI's qform" },
+  { id: 'sform', label: "Use NIfTI's sform" },
+] as const
+
+export function MaskPlacementField(props: {
+  value: MaskPlacement | undefined
+  onChange: (placement: MaskPlacement | undefined) => void
+}): ReactNode {
+  return (
+    <OptionalSelect
+      label="A mask whose place is in doubt"
+      none="Refuse it"
+      setting="maskPlacement"
+      options={options}
+      {...props}
+    />
+  )
+}
