@@ -47,6 +47,11 @@ export function toFault(error: unknown): Fault {
     const message = `There is not enough memory (${error.message}). Finished work is kept: run again with fewer workers.`
     return { kind: 'machine', message }
   }
+  // What a user supplies goes through `parseInput`, so this is a bug, and its message is raw JSON.
+  if (error instanceof Error && error.name === 'ZodError') {
+    const stack = `${error.message}\n${error.stack ?? ''}`
+    return { kind: 'failure', message: 'Gyrus met a value that it did not expect.', stack }
+  }
   if (error instanceof Error) return { kind: 'failure', message: error.message, stack: error.stack }
   return { kind: 'failure', message: String(error) }
 }

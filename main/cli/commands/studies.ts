@@ -3,6 +3,7 @@ import type { Command } from 'commander'
 import type { CallInput, Invoke } from '../../contract/api'
 import { InputError } from '../../contract/errors'
 import type { ImportResult } from '../../contract/import'
+import { message } from '../../contract/messages'
 import { absolutePath, type GlobalOptions, wholeNumber } from '../arguments'
 import { keepHeapSmall } from '../heap-growth'
 import { addImportFlags, type ImportFlags } from '../import-lines'
@@ -169,7 +170,11 @@ function addCheck(program: Command): void {
         study,
         cohort,
       })
-      if (problems.length > 0) throw new InputError(problems.map(worded).join('\n'))
+      if (problems.length > 0)
+        throw new InputError({
+          ...message('The study cannot run on this cohort.'),
+          details: problems,
+        })
       return [
         ...notes.map(worded),
         `Ready: ${patients} patients, ${featureCount} features, sequences ${sequences.join(', ') || 'none'}.`,

@@ -1,8 +1,10 @@
 import { EigenvalueDecomposition } from 'ml-matrix'
 import * as z from 'zod'
 import { InputError } from '../input-error'
+import { type Message, message } from '../message'
 import { sum } from '../statistics/descriptive'
 import { addProducts, addSymmetricProducts } from '../statistics/products'
+import type { Size } from './prospect'
 import { centred, descending, shifted, transpose, vectors } from './vectors'
 
 const LARGEST_SIDE = 2000
@@ -37,12 +39,17 @@ function makeLargestPositive(loadings: Float64Array): void {
   if (largest < 0) for (let j = 0; j < loadings.length; j++) loadings[j] = 0 - loadings[j]
 }
 
+export function tooLargeForAxes({ columnCount, rowCount }: Size): Message | undefined {
+  if (Math.min(columnCount, rowCount) <= LARGEST_SIDE) return undefined
+  return message(
+    `Principal components need at most ${LARGEST_SIDE} features or at most ${LARGEST_SIDE} rows, and there are ${columnCount} and ${rowCount}. Use fewer features.`,
+  )
+}
+
 /** The axes of centred columns that hold any variance, greatest first. */
 export function principalAxes(columns: readonly Float64Array[], rowCount: number): Axis[] {
-  if (Math.min(columns.length, rowCount) > LARGEST_SIDE)
-    throw new InputError(
-      `Principal components need at most ${LARGEST_SIDE} features or at most ${LARGEST_SIDE} rows, and there are ${columns.length} and ${rowCount}. Use fewer features.`,
-    )
+  const obstacle = tooLargeForAxes({ columnCount: columns.length, rowCount })
+  if (obstacle) throw new InputError(obstacle)
   const rows = transpose(columns, rowCount)
   let axes: Axis[]
   if (columns.length <= rowCount) axes = eigenpairs(columns, rows)

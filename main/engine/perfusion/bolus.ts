@@ -11,7 +11,22 @@ export interface Bolus {
   readonly firstPassEnd: number
 }
 
-type Overrides = Pick<PerfusionSettings, 'baselineFrames' | 'firstPassEndFrame'>
+export type Overrides = Pick<PerfusionSettings, 'baselineFrames' | 'firstPassEndFrame'>
+
+/** Why no bolus could be found in a series of this length, whatever it shows. */
+export function tooFewFrames(
+  count: number,
+  { baselineFrames, firstPassEndFrame = 0 }: Overrides,
+): string | null {
+  const last = count - 1
+  if (count < 6)
+    return `The series has ${count} frames, and perfusion needs at least 6. Check that this is the DSC series.`
+  if (baselineFrames && baselineFrames[1] >= last)
+    return `baselineFrames must end before the series' last frame, which is ${last}.`
+  return firstPassEndFrame > last
+    ? `firstPassEndFrame must lie within the series, whose last frame is ${last}.`
+    : null
+}
 
 /** Finds the bolus in a signal curve, best that of the whole brain. Frames given by the user win. */
 export function detectBolus(
@@ -19,19 +34,11 @@ export function detectBolus(
   { baselineFrames, firstPassEndFrame }: Overrides = {},
 ): Bolus {
   const last = signal.length - 1
-  if (last < 5)
-    throw new InputError(
-      `The series has ${signal.length} frames, and perfusion needs at least 6. Check that this is the DSC series.`,
-    )
-  if (baselineFrames && baselineFrames[1] >= last) {
-    throw new InputError(`baselineFrames must end before the series' last frame, which is ${last}.`)
-  }
+  const cause = tooFewFrames(signal.length, { baselineFrames, firstPassEndFrame })
+  if (cause) throw new InputError(cause)
   const [baselineStart, baselineEnd] = baselineFrames ?? detectBaseline(signal)
   const arrival = baselineEnd + 1
-  if (
-    firstPassEndFrame !== undefined &&
-    (firstPassEndFrame < arrival || firstPassEndFrame > last)
-  ) {
+  if (firstPassEndFrame !== undefined && firstPassEndFrame < arrival) {
     throw new InputError(
       `firstPassEndFrame must lie between the bolus's arrival, frame ${arrival}, and the last frame, ${last}.`,
     )

@@ -185,6 +185,9 @@ export function protocolFault(protocol: Protocol): string | null {
   if (new Set(byRow.map(({ use }) => use)).size > 1) {
     return 'The rows of a study can be time points or voxels, but not both'
   }
+  if (new Set(byRow.map(({ count, every }) => count ?? every)).size > 1) {
+    return 'The measurements must give the same number of time points or voxels'
+  }
   if (deltas?.over === 'frames' && !byRow.some(({ use }) => use === 'frames')) {
     return 'Deltas over frames need a frames measurement'
   }

@@ -1,11 +1,11 @@
 import { InputError } from '../input-error'
-import type { Column } from '../learning/dataset'
+import type { Column, SurvivalOutcome } from '../learning/dataset'
 import type { OutcomeKind } from '../learning/entries'
 import { pipelineProblems } from '../learning/obstacles'
 import type { NewSite, Prospect } from '../learning/prospect'
 import { about, type Message, message, within } from '../message'
 import { indices, placesOf } from '../statistics/descriptive'
-import { Random } from '../statistics/random'
+import type { Random } from '../statistics/random'
 import { type Choice, entryOf } from '../table'
 import type { CohortData } from './cohort-data'
 import { shortfallOf } from './enough-patients'
@@ -13,7 +13,7 @@ import { armsOf } from './fitting/arms'
 import { namedModels, variantsOf } from './fitting/variants'
 import type { AnalysisSettings } from './settings'
 import type { Fold } from './splitting/folds'
-import { repeatsOf, schemes, splitRepeat } from './splitting/schemes'
+import { repeatsOf, schemes, splitRepeat, withFoldsForReference } from './splitting/schemes'
 import { cutSurvival } from './survival-classes'
 
 /** What is known of the data before any feature has a value. Null is not known. */
@@ -68,23 +68,29 @@ function subgroupProblem({ variables }: CohortData, name: string): Message[] {
   return [message(cause, { action, setting: 'analysis.subgroups' })]
 }
 
-function* foldsOf({ dataset }: CohortData, choice: Choice, seed: number): Generator<Fold> {
+function* foldsOf({ dataset }: CohortData, choice: Choice, random: Random): Generator<Fold> {
   for (const repeat of indices(Math.min(repeatsOf(choice), mostRepeats)))
-    yield* splitRepeat(dataset, choice, repeat, new Random(seed))
+    yield* splitRepeat(dataset, choice, repeat, random)
+}
+
+function outlives({ days, events }: SurvivalOutcome, row: number, dead: number): boolean {
+  return days[row] > days[dead] || (days[row] === days[dead] && !events[row])
 }
 
 /** Where patients are ranked only within a fold, some fold must hold a pair that can be ranked. */
-function requireRankablePair(cohort: CohortData, choice: Choice, seed: number): void {
+function requireRankablePair(cohort: CohortData, choice: Choice, random: Random): void {
   if (entryOf(schemes, choice.use).pooled) return
   const { outcome } = cohort.dataset
-  for (const { heldOut } of foldsOf(cohort, choice, seed)) {
+  for (const { heldOut } of foldsOf(cohort, choice, random)) {
     const hasPair =
       outcome.kind === 'classes'
         ? heldOut.some((row) => outcome.labels[row] !== outcome.labels[heldOut[0]])
-        : heldOut.length > 1 && heldOut.some((row) => outcome.events[row])
+        : heldOut.some(
+            (row) => outcome.events[row] && heldOut.some((other) => outlives(outcome, other, row)),
+          )
     if (hasPair) return
   }
-  const lack = outcome.kind === 'classes' ? 'two classes' : 'an event and another patient'
+  const lack = outcome.kind === 'classes' ? 'two classes' : 'an event and a patient who outlived it'
   throw new InputError(`In ${choice.use}, no set of tested patients has ${lack} to compare.`, {
     action: 'Choose another validation',
     setting: '',
@@ -92,24 +98,27 @@ function requireRankablePair(cohort: CohortData, choice: Choice, seed: number): 
 }
 
 /** The sites that some fold tests without having trained on them. */
-function newSitesOf(cohort: CohortData, validation: readonly Choice[], seed: number): NewSite[] {
+function newSitesOf(cohort: CohortData, validation: Choice[], random: Random): NewSite[] {
   const { sites = [] } = cohort.dataset
-  const found = new Set<string>()
-  for (const choice of validation) {
-    for (const { training, heldOut } of foldsOf(cohort, choice, seed)) {
+  const fewestRows = new Map<string, number>()
+  // Sites are among what is already known, so there is a reference to judge added value against.
+  for (const choice of withFoldsForReference(validation)) {
+    for (const { training, heldOut } of foldsOf(cohort, choice, random)) {
       const trained = new Set(Array.from(training, (row) => sites[row]))
-      for (const row of heldOut) if (!trained.has(sites[row])) found.add(sites[row])
+      for (const [site, { length }] of placesOf(Array.from(heldOut, (row) => sites[row]))) {
+        if (!trained.has(site))
+          fewestRows.set(site, Math.min(length, fewestRows.get(site) ?? length))
+      }
     }
   }
-  const rows = placesOf(sites)
-  return [...found].sort().map((site) => ({ site, rowCount: rows.get(site)?.length ?? 0 }))
+  return Array.from(fewestRows, ([site, rowCount]) => ({ site, rowCount }))
 }
 
 /** Everything that would stop an analysis and can be known before a model is fitted. */
 export function analysisProblems(
   outline: Outline,
   settings: AnalysisSettings,
-  seed: number,
+  random: Random,
 ): Message[] {
   const problems: Message[] = []
   const { survivalCut } = settings
@@ -142,7 +151,7 @@ export function analysisProblems(
     const setting = `analysis.validation.${n}`
     const obstacle = entryOf(schemes, choice.use).obstacle?.({ siteCount })
     if (obstacle) problems.push(within(setting, obstacle))
-    else if (divided) attempt(problems, setting, () => requireRankablePair(divided, choice, seed))
+    else if (divided) attempt(problems, setting, () => requireRankablePair(divided, choice, random))
     return !obstacle
   })
 
@@ -157,7 +166,7 @@ export function analysisProblems(
     hasSites,
     replicatedRows,
     mayGainRows,
-    newSites: () => (newSites ??= divided ? newSitesOf(divided, validation, seed) : []),
+    newSites: () => (newSites ??= divided ? newSitesOf(divided, validation, random) : []),
   }
   namedModels(settings.models).forEach((model, n) => {
     const setting = `analysis.models.${n}`
@@ -173,8 +182,12 @@ export function analysisProblems(
   return problems
 }
 
-/** Refuses, with all its problems at once, an analysis that cannot be made of some data. */
-export function checkAnalysis(data: CohortData, settings: AnalysisSettings, seed: number): void {
+/** The same, of data that have been measured. */
+export function problemsOf(
+  data: CohortData,
+  settings: AnalysisSettings,
+  random: Random,
+): Message[] {
   const { columns, outcome, sites, replicates = [] } = data.dataset
   const covered = replicates.flatMap((own) =>
     own.map(({ values }) => values.reduce((count, x) => count + Number(Number.isFinite(x)), 0)),
@@ -186,7 +199,12 @@ export function checkAnalysis(data: CohortData, settings: AnalysisSettings, seed
     hasSites: sites !== undefined,
     replicatedRows: covered.reduce((most, count) => Math.max(most, count), 0),
   }
-  const details = analysisProblems(outline, settings, seed)
+  return analysisProblems(outline, settings, random)
+}
+
+/** Refuses, with all its problems at once, an analysis that cannot be made of some data. */
+export function checkAnalysis(data: CohortData, settings: AnalysisSettings, random: Random): void {
+  const details = problemsOf(data, settings, random)
   if (details.length === 1) throw new InputError(details[0])
   if (details.length > 1) throw new InputError({ ...message('No model can be trained.'), details })
 }

@@ -1,7 +1,7 @@
 import { placesOf } from '../statistics/descriptive'
 import { Random } from '../statistics/random'
 import { entryOf } from '../table'
-import { checkAnalysis } from './check'
+import { checkAnalysis, problemsOf } from './check'
 import { type Arm, armsOf } from './fitting/arms'
 import { type CohortData, takeCohort } from './cohort-data'
 import { shortfallOf } from './enough-patients'
@@ -9,7 +9,7 @@ import type { Fold } from './splitting/folds'
 import { hasReference } from './reference/variables'
 import type { SurvivalCut } from './results'
 import { type SampledRows, samplesOf } from './splitting/samples'
-import { schemes, splitRepeat } from './splitting/schemes'
+import { schemes, splitRepeat, withFoldsForReference } from './splitting/schemes'
 import type { AnalysisSettings } from './settings'
 import { cutSurvival } from './survival-classes'
 import { defaultHorizons } from './scoring/survival-scores'
@@ -48,21 +48,6 @@ export interface Analysis {
   readonly whole: Plan
   readonly subgroups: readonly SubgroupPlan[]
   readonly survivalCut: SurvivalCut | null
-}
-
-/**
- * A pooled scheme ranks patients whom different fits scored, and each fit leans away from the patient
- * that it left out. A reference of a few categories then scores far too low, and noise seems to add
- * to it. So added value needs a scheme that ranks within folds.
- */
-function withFoldsForReference(
-  validation: AnalysisSettings['validation'],
-  data: CohortData,
-): AnalysisSettings['validation'] {
-  const allPooled = validation.every(({ use }) => entryOf(schemes, use).pooled)
-  return allPooled && hasReference(data)
-    ? [...validation, { use: 'k-fold', folds: 5, repeats: 2 }]
-    : validation
 }
 
 export function planOf(data: CohortData, given: AnalysisSettings, random: Random): Plan {
@@ -105,15 +90,9 @@ function subgroupsOf({ data, settings, random }: Plan, variable: string): Subgro
         { ...settings, validation, importance: false },
         random.fork(`${variable}=${level}`),
       )
-      const oneSite =
-        validation[0].use === 'leave-one-site-out' && new Set(own.dataset.sites).size < 2
-      return {
-        variable,
-        level,
-        rows,
-        plan,
-        shortfall: oneSite ? 'it has only one site' : shortfallOf(own.dataset),
-      }
+      const alone = { ...plan.settings, survivalCut: undefined, subgroups: [] }
+      const obstacle = problemsOf(own, alone, plan.random).at(0)?.cause.replace(/\.$/, '')
+      return { variable, level, rows, plan, shortfall: shortfallOf(own.dataset) ?? obstacle }
     })
 }
 
@@ -123,12 +102,14 @@ export function planAnalysis(
   settings: AnalysisSettings,
   seed: number,
 ): Analysis {
-  checkAnalysis(source, settings, seed)
+  checkAnalysis(source, settings, new Random(seed))
   const { data, survivalCut } =
     settings.survivalCut === undefined
       ? { data: source, survivalCut: null }
       : cutSurvival(source, settings.survivalCut)
-  const validation = withFoldsForReference(settings.validation, data)
+  const validation = hasReference(data)
+    ? withFoldsForReference(settings.validation)
+    : settings.validation
   const whole = planOf(data, { ...settings, validation }, new Random(seed))
   const subgroups = settings.subgroups.flatMap((variable) => subgroupsOf(whole, variable))
   return { seed, whole, subgroups, survivalCut }

@@ -2,6 +2,7 @@ import { InputError } from '../../contract/errors'
 import { type Message, message } from '../../contract/messages'
 import type { PlannedCase, RunPlan } from '../../contract/run'
 import type { Recipe } from '../../contract/study'
+import { Random } from '../../engine/statistics/random'
 import { featureColumnsOf } from '../../engine/study/columns'
 import { allSequences, partsOf } from '../../engine/study/protocol'
 import { analysisProblems } from '../../engine/validation/check'
@@ -100,6 +101,6 @@ export function checkPlannedAnalysis(
   const arms = measured ? widenArms(plan.analysis.arms, recipe, measured) : plan.analysis.arms
   return [
     ...sharedNames(columns?.map(({ name }) => name) ?? []),
-    ...analysisProblems(outline, { ...plan.analysis, arms }, study.seed),
+    ...analysisProblems(outline, { ...plan.analysis, arms }, new Random(study.seed)),
   ]
 }

@@ -1,6 +1,7 @@
 import type { Exam } from '../../contract/cohort'
 import { message, type Remedy } from '../../contract/messages'
 import type { Recipe } from '../../contract/study'
+import { type Overrides, tooFewFrames } from '../../engine/perfusion/bolus'
 import { allSequences, partsOf, seriesSequences } from '../../engine/study/protocol'
 import { someOf } from '../../formats/table/table'
 import { type Findings, inNaturalOrder } from './findings'
@@ -49,6 +50,21 @@ function checkKinds(recipe: Recipe, exams: readonly Exam[], { problems }: Findin
             setting: 'measurements',
           }),
     )
+  }
+}
+
+/** A problem only where even the longest series is too short. Others fail by themselves. */
+function checkFrames(recipe: Recipe, exams: readonly Exam[], { problems }: Findings): void {
+  for (const { kind, choice, sequence } of partsOf(recipe)) {
+    const longest = exams
+      .flatMap(({ scans }) => scans.filter((scan) => scan.sequence === sequence))
+      .reduce((most, { summary }) => Math.max(most, summary.frames), 1)
+    // A variable's baseline frames take the place of the measurement's.
+    const given = { ...choice, ...(recipe.baselineVariable && { baselineFrames: undefined }) }
+    const cause =
+      kind.reads === 'series' && longest > 1 && tooFewFrames(longest, given as Overrides)
+    if (cause)
+      problems.push(message(cause, { action: 'Change the measurement', setting: 'measurements' }))
   }
 }
 
@@ -136,5 +152,6 @@ export function settleSequences(
     )
   }
   checkKinds(settled, exams, findings)
+  checkFrames(settled, exams, findings)
   return settleQuantitative(settled, findings)
 }

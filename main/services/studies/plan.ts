@@ -32,7 +32,7 @@ export function problemsOfRun({ plan, problems }: PlannedRun): readonly Note[] {
 
 export function refuseProblems(plan: RunPlan, problems: readonly Note[]): void {
   if (problems.length === 0) return
-  const cause = `The study ${plan.study.name} cannot run on the cohort ${plan.cohort.name}.`
+  const cause = `The study "${plan.study.name}" cannot run on the cohort ${plan.cohort.name}.`
   throw new InputError({ cause, remedies: [], details: problems })
 }
 

@@ -1,9 +1,14 @@
 import { describe, expect, test } from 'vitest'
+import { InputError } from '../../../main/engine/input-error'
 import { learners } from '../../../main/engine/learning/learners'
 import { selectors } from '../../../main/engine/learning/selectors'
 import { steps } from '../../../main/engine/learning/steps'
+import { Random } from '../../../main/engine/statistics/random'
+import { planAnalysis } from '../../../main/engine/validation/plan'
+import { analysisSettings } from '../../../main/engine/validation/settings'
 import { withSettings } from '../../support/messages'
 import { patient, planned } from '../../support/planned-cohort'
+import { analyseHere, syntheticCohort, withSurvival } from '../../support/synthetic-cohort'
 
 /** Twenty patients at two centres, each with an age of their own. All die within 200 days. */
 const cohort = (change = () => ({})) =>
@@ -165,4 +170,64 @@ test('all problems are found at once', () => {
       (pattern) => expect.stringMatching(pattern),
     ),
   )
+})
+
+test('the check finds frames that no series has', () => {
+  const patients = cohort()
+  for (const { exams } of patients) exams[0].scans[0].summary.frames = 8
+  const of = (baselineFrames) =>
+    problemsOf(
+      {
+        sequences: ['flair'],
+        measurements: [{ use: 'frames', sequences: ['flair'], baselineFrames }],
+      },
+      patients,
+    )
+  expect(of([0, 3])).toEqual([])
+  expect(of([0, 9])).toEqual([expect.stringContaining('last frame, which is 7')])
+})
+
+test('whatever passes the check is analysed without a refusal', () => {
+  const outcomes = { passed: 0, refused: 0 }
+  for (let seed = 0; seed < 50; seed++) {
+    const random = new Random(`check ${seed}`)
+    const oneOf = (...choices) => choices[random.integer(choices.length)]
+    const classed = syntheticCohort({ sizes: [oneOf(2, 3, 4, 8), oneOf(3, 8)], features: 3, seed })
+    const siteCount = oneOf(0, 2, 4, 4)
+    const sites = siteCount
+      ? classed.patients.map(() => `S${random.integer(siteCount)}`)
+      : undefined
+    const dataset = { ...oneOf(classed, withSurvival(classed)), sites }
+    const learner = { use: dataset.outcome.kind === 'classes' ? 'lda' : 'cox' }
+    const steps = oneOf([], [{ use: 'combat', newSite: oneOf('refuse', 'leave', 'estimate') }])
+    const validation = oneOf(
+      { use: 'k-fold', folds: oneOf(2, 10), repeats: 1 },
+      { use: 'leave-one-out' },
+      { use: 'leave-one-site-out' },
+      { use: 'hold-out', share: oneOf(0.1, 0.8) },
+      { use: 'bootstrap', repeats: 2 },
+    )
+    const settings = {
+      models: [{ steps, learner }, ...oneOf([], [{ learner }])],
+      validation: [validation],
+      permutations: oneOf(0, 0, 2),
+      subgroups: oneOf([], [], ['half']),
+    }
+    const variables = [{ name: 'half', values: dataset.patients.map((_, row) => `${row % 2}`) }]
+    try {
+      planAnalysis({ dataset, variables }, analysisSettings.parse(settings), 1)
+    } catch (error) {
+      expect(error).toBeInstanceOf(InputError)
+      outcomes.refused++
+      continue
+    }
+    expect
+      .soft(
+        () => analyseHere({ dataset, variables }, settings),
+        `${seed} ${JSON.stringify(settings)}`,
+      )
+      .not.toThrow()
+    outcomes.passed++
+  }
+  expect(Math.min(outcomes.passed, outcomes.refused)).toBeGreaterThan(10)
 })

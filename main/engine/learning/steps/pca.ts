@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { step } from '../entries'
-import { componentParams, principalComponents } from '../principal-axes'
+import { componentParams, principalComponents, tooLargeForAxes } from '../principal-axes'
 import { valuesOf } from '../training'
 import { freshName } from '../transforms/kind'
 import { dot, listOf } from '../vectors'
@@ -12,6 +12,7 @@ export const pca = step({
   stage: 'optional',
   narrows: true,
   params: z.strictObject(componentParams),
+  obstacle: tooLargeForAxes,
   fit(training, params) {
     const features = training.columns.filter(({ role }) => role === 'feature')
     if (features.length === 0) return {}

@@ -6,6 +6,7 @@ import { fitterOf, heldOutOf, predictFit, trainingOf } from './fitting'
 import { pairedFolds } from '../splitting/folds'
 import type { Plan } from '../plan'
 import type { Block } from '../splitting/samples'
+import { leavingNewSites } from './variants'
 
 export function scoreOf({ samples, settings }: Plan, blocks: readonly Block[]): number {
   const score =
@@ -33,6 +34,7 @@ export function innerScores(plan: Plan, rows: Int32Array, random: Random): numbe
   // Survival probabilities play no part in a choice.
   const ranking = { ...plan, settings: { ...settings, horizonsDays: [] } }
   pairedFolds(own, settings.inner.folds, random.fork('folds')).forEach((fold, number) => {
+    if (fold.training.length === 0) return
     const [training, tested] = [fold.training, fold.heldOut].map((places) =>
       places.map((place) => rows[place]),
     )
@@ -44,7 +46,7 @@ export function innerScores(plan: Plan, rows: Int32Array, random: Random): numbe
         candidate.variants.forEach(({ pipeline }, variant) => {
           byVariant[variant].push({
             samples: heldOut.samples,
-            predictions: predictFit(ranking, fit(pipeline), heldOut),
+            predictions: predictFit(ranking, fit(leavingNewSites(pipeline)), heldOut),
           })
         })
       }

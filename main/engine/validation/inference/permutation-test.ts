@@ -4,6 +4,7 @@ import { residualOf } from '../../statistics/projection'
 import type { Random } from '../../statistics/random'
 import { type CohortData, takeCohort } from '../cohort-data'
 import { innerScores } from '../fitting/inner-folds'
+import { leavingNewSites } from '../fitting/variants'
 import { foldsOf, isPooled, type Plan, planOf, referenceScheme } from '../plan'
 import { basisOf, filled, referenceTerms } from '../reference/terms'
 import { predictWithReference } from '../reference/reference-fold'
@@ -69,8 +70,12 @@ function shuffled(plan: Plan, random: Random): CohortData {
 /** One repeat of the reference plus the features, with every choice made again, after a shuffle. */
 export function permutedScore(original: Plan, permutation: number): number | null {
   const random = original.random.fork(`permutation ${permutation}`)
-  const plan = planOf(shuffled(original, random), original.settings, random)
-  const scheme = referenceScheme(plan)
+  const { settings } = original
+  const scheme = referenceScheme(original)
+  // Whole sites are held out alike whatever the outcomes, and are treated as in the real analysis.
+  const bySite = settings.validation[scheme].use === 'leave-one-site-out'
+  const models = bySite ? settings.models : settings.models.map(leavingNewSites)
+  const plan = planOf(shuffled(original, random), { ...settings, models }, random)
   const folds = foldsOf(plan, scheme, 0).map((fold, number) => {
     const own = random.fork(number)
     const inner = innerScores(plan, fold.training, own.fork('inner'))

@@ -174,3 +174,13 @@ export function splitRepeat(
 
 export const describeScheme = (choice: Choice): string =>
   entryOf(schemes, choice.use).describe(choice)
+
+/**
+ * A pooled scheme ranks patients whom different fits scored, and each fit leans away from the patient
+ * that it left out. A reference of a few categories then scores far too low, and noise seems to add
+ * to it. So added value needs a scheme that ranks within folds.
+ */
+export function withFoldsForReference(validation: Choice[]): Choice[] {
+  const allPooled = validation.every(({ use }) => entryOf(schemes, use).pooled)
+  return allPooled ? [...validation, { use: 'k-fold', folds: 5, repeats: 2 }] : validation
+}
