@@ -27,6 +27,16 @@ export interface CohortListing extends Omit<Cohort, 'patients' | 'labels'> {
   readonly rows: readonly PatientRow[]
 }
 
+/** What a cohort holds besides its table of patients. */
+export interface CohortContents {
+  readonly featureTables: readonly {
+    readonly name: string
+    readonly featureCount: number
+    readonly patientIds: readonly number[]
+  }[]
+  readonly isPseudonymised: boolean
+}
+
 export function listingOf({ patients, ...cohort }: Cohort): CohortListing {
   const exams = patients.flatMap((patient) => patient.exams)
   const held = exams

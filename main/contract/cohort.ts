@@ -121,6 +121,9 @@ export interface Cohort extends CohortName {
 
 export const defaultCohortName = 'main'
 
+/** Whether a cohort is one that Gyrus made, to keep the scans that a model was applied to. */
+export const isAppliedCohort = (name: string): boolean => /^applied-[0-9a-f]{8}$/.test(name)
+
 export const defaultExamName = 'baseline'
 
 /** Whether a patient's code is one that Gyrus made to hide their id. */

@@ -9,6 +9,7 @@ import {
   useRef,
   useState,
 } from 'react'
+import { ColumnResizer, fittingWidth, resized } from './column-widths'
 import './data-table.css'
 import { figure } from './format'
 
@@ -16,7 +17,7 @@ type Key = string | number
 
 export interface Column<Row> {
   readonly title: string
-  /** In pixels. Spare room goes to the columns that grow. */
+  /** In pixels. The first is widened to fit its texts, and spare room goes to those that grow. */
   readonly width: number
   readonly grows?: boolean
   readonly numeric?: boolean
@@ -100,6 +101,13 @@ export function DataTable<Row, Id extends Key>(props: DataTableProps<Row, Id>): 
     () => (sort.place in columns ? sortedBy(unsorted, columns[sort.place], sort.sign) : unsorted),
     [unsorted, columns, sort],
   )
+  const [userWidths, setUserWidths] = useState<ReadonlyMap<string, number>>(new Map())
+  const firstWidth = useMemo(() => fittingWidth(unsorted.map(columns[0].value)), [unsorted, columns])
+  const widths = columns.map(
+    ({ title, width }, place) => userWidths.get(title) ?? Math.max(width, place ? 0 : firstWidth),
+  )
+  const resize = (title: string, width: number): void =>
+    setUserWidths(new Map(userWidths).set(title, width))
   const chosen = useMemo(() => new Set(selected), [selected])
   const placeOf = (id: Id | undefined): number => rows.findIndex((row) => idOf(row) === id)
   const current = placeOf(selected.at(-1))
@@ -151,9 +159,9 @@ export function DataTable<Row, Id extends Key>(props: DataTableProps<Row, Id>): 
   }
 
   const gridTemplateColumns = columns
-    .map(({ width, grows }) => (grows ? `minmax(${width}px, 1fr)` : `${width}px`))
+    .map(({ title, grows }, place) => grows && !userWidths.has(title) ? `minmax(${widths[place]}px, 1fr)` : `${widths[place]}px`)
     .join(' ')
-  const minWidth = columns.reduce((sum, { width }) => sum + width, 0)
+  const minWidth = widths.reduce((sum, width) => sum + width, 0)
   const Arrow = sort.sign > 0 ? ArrowUp : ArrowDown
   return (
     <div
@@ -171,7 +179,7 @@ export function DataTable<Row, Id extends Key>(props: DataTableProps<Row, Id>): 
     >
       <div role="rowgroup" style={{ height: virtual.getTotalSize(), minWidth }}>
         <div role="row" className="data-header" aria-rowindex={1} style={{ gridTemplateColumns }}>
-          {columns.map(({ title, numeric }, place) => (
+          {columns.map(({ title, numeric, value }, place) => (
             <div
               key={place}
               role="columnheader"
@@ -183,10 +191,19 @@ export function DataTable<Row, Id extends Key>(props: DataTableProps<Row, Id>): 
               <button
                 title={title}
                 onClick={() => setSort({ place, sign: sort.place === place ? -sort.sign : 1 })}
+                aria-keyshortcuts="Shift+ArrowLeft Shift+ArrowRight"
+                onKeyDown={({ key, shiftKey }) => {
+                  const step = shiftKey && { ArrowLeft: -24, ArrowRight: 24 }[key]
+                  if (step) resize(title, resized(widths[place], step))
+                }}
               >
                 <span className="truncate">{title}</span>
                 {sort.place === place && <Arrow size={12} />}
               </button>
+              <ColumnResizer
+                onResize={(width) => resize(title, width)}
+                onFit={() => resize(title, fittingWidth([title, ...rows.map(value)]))}
+              />
             </div>
           ))}
         </div>

@@ -3,7 +3,7 @@ import type { MaskFormat } from '../../contract/api/cohorts'
 import type { Invoke } from '../../contract/api'
 import type { Edit, SurvivalRecord } from '../../contract/cohort'
 import { type Condition, filterRows } from '../../contract/cohort-filter'
-import type { CohortListing } from '../../contract/cohort-listing'
+import type { CohortContents, CohortListing } from '../../contract/cohort-listing'
 import { InputError } from '../../contract/errors'
 import { absolutePath } from '../arguments'
 import { addCondition, namingOf } from '../cohort-arguments'
@@ -15,9 +15,11 @@ import {
   workspaceCommand,
 } from '../in-workspace'
 import { addImportCommand } from './import'
+import { addRemovalCommands } from './removal'
 
 interface EditOptions {
   readonly exam?: string
+  readonly everyExam?: boolean
   readonly reason?: string
 }
 
@@ -30,7 +32,8 @@ function shown(value: Edit['before']): string {
     : String(value)
 }
 
-function patientLines(listing: CohortListing, filter: readonly Condition[]): string[] {
+function patientLines(listing: CohortListing & CohortContents, filter: readonly Condition[]): string[] {
+  const tables = listing.featureTables.map((table) => ({ ...table, holders: new Set(table.patientIds) }))
   return aligned([
     [
       'patient',
@@ -38,8 +41,9 @@ function patientLines(listing: CohortListing, filter: readonly Condition[]): str
       'excluded',
       ...listing.variables.map(({ name }) => name),
       ...listing.endpoints,
+      ...tables.map(({ name }) => `features: ${name}`),
     ],
-    ...filterRows(listing, filter).map(({ code, exams, exclusion, values, survival }) => [
+    ...filterRows(listing, filter).map(({ id, code, exams, exclusion, values, survival }) => [
       code,
       exams
         .map(({ name, sequences, readers }) =>
@@ -48,6 +52,7 @@ function patientLines(listing: CohortListing, filter: readonly Condition[]): str
         .join('; '),
       exclusion ?? '',
       ...[...values, ...survival].map(shown),
+      ...tables.map(({ featureCount, holders }) => (holders.has(id) ? featureCount : '')),
     ]),
   ])
 }
@@ -56,10 +61,10 @@ async function ownerOf(
   invoke: Invoke,
   cohort: string | undefined,
   code: string,
-  { exam, reason }: EditOptions,
-): Promise<{ patientId: number; examId: number | null; reason?: string }> {
+  { exam, everyExam, reason }: EditOptions,
+): Promise<Omit<EditOptions, 'exam'> & { patientId: number; examId: number | null }> {
   const [patientId] = await patientIdsOf(invoke, cohort, [code])
-  if (exam === undefined) return { patientId, examId: null, reason }
+  if (exam === undefined) return { patientId, examId: null, everyExam, reason }
   const { exams } = await invoke('cohorts.patient', { patientId })
   const examId = exams.find(({ name }) => name === exam)?.id
   if (examId !== undefined) return { patientId, examId, reason }
@@ -79,6 +84,7 @@ function addEditCommands(parent: Command): void {
   const editCommand = (usage: string, description: string): Command =>
     cohortCommand(parent, usage, description)
       .option('--exam <name>', 'change this exam alone')
+      .option('--every-exam', 'change every exam, though their values differ')
       .option('--reason <text>', 'why, for the history')
 
   editCommand('set <patient> <variable> <value>', 'change a value; "" makes it missing').action(
@@ -120,11 +126,13 @@ function addEditCommands(parent: Command): void {
       inWorkspace(command, async (invoke, cohort) => {
         const [patientId] = await patientIdsOf(invoke, cohort, [code])
         const edits = await invoke('cohorts.history', { patientId })
+        const { exams } = await invoke('cohorts.patient', { patientId })
         return aligned([
-          ['when', 'what', 'before', 'after', 'by', 'reason'],
-          ...edits.map(({ createdAt, name, before, after, origin, reason }) => [
+          ['when', 'what', 'exam', 'before', 'after', 'by', 'reason'],
+          ...edits.map(({ createdAt, name, examId, before, after, origin, reason }) => [
             createdAt,
             name,
+            exams.find(({ id }) => id === examId)?.name ?? '',
             shown(before),
             shown(after),
             origin,
@@ -201,9 +209,10 @@ function addExportCommands(parent: Command): void {
       ) =>
         inWorkspace(command, async (invoke, cohort) => {
           const path = absolutePath(folder)
-          return [
-            `Wrote ${await invoke('cohorts.exportSegmentations', { cohort, path, format, sourcePath, replace })} files to ${path}.`,
-          ]
+          const request = { cohort, path, format, sourcePath, replace }
+          const { files, failures } = await invoke('cohorts.exportSegmentations', request)
+          const failed = failures.length > 0 ? ` Not written: ${failures.length}.` : ''
+          return [`Wrote ${files} files to ${path}.${failed}`]
         }),
     )
 }
@@ -254,6 +263,7 @@ export function addCohortCommands(program: Command): void {
         invoke('cohorts.rename', { cohort, name }).then(() => []),
       ),
   )
+  addRemovalCommands(parent)
   addEditCommands(parent)
   cohortCommand(parent, 'deface', 'remove the face from the stored scans, for good').action(
     (_, command: Command) =>

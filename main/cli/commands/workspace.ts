@@ -1,6 +1,5 @@
 import type { Command } from 'commander'
-import type { CheckResult, Deletion, FileCount } from '../../contract/api/workspace'
-import { InputError } from '../../contract/errors'
+import type { CheckResult, FileCount } from '../../contract/api/workspace'
 import { about } from '../../contract/messages'
 import { absolutePath } from '../arguments'
 import {
@@ -13,6 +12,7 @@ import {
 } from '../in-workspace'
 import { withServices } from '../with-services'
 import { worded } from '../wording'
+import { deleteIfConfirmed, withYes } from './removal'
 
 const amount = ({ files, bytes }: FileCount): string =>
   `${files} files (${(bytes / 1e6).toFixed(1)} MB)`
@@ -27,14 +27,6 @@ function findings({ volumes, problems }: CheckResult): string[] {
     ),
     `Checked the database and ${volumes} volumes. Problems: ${problems.length}.`,
   ]
-}
-
-function losses({ patients, runs, models }: Deletion): string {
-  return [
-    ...patients,
-    ...runs.map(({ id, name }) => `run ${id} (${name})`),
-    ...models.map(({ name }) => `the model "${name}"`),
-  ].join(', ')
 }
 
 export function addWorkspaceCommands(program: Command): void {
@@ -78,21 +70,17 @@ export function addWorkspaceCommands(program: Command): void {
       ]),
     )
 
-  cohortCommand(
-    parent,
-    'delete-patient <patient...>',
-    'erase patients, with the runs and stored models made from them',
+  withYes(
+    cohortCommand(parent, 'delete-patient <patient...>', 'erase patients, with the runs and stored models made from them'),
+  ).action((codes: string[], _: unknown, command: Command) =>
+    inWorkspace(command, async (invoke, cohort) => {
+      const patientIds = await patientIdsOf(invoke, cohort, codes)
+      return deleteIfConfirmed(
+        command,
+        codes.join(', '),
+        () => invoke('workspace.previewDeletion', { patientIds }),
+        () => invoke('workspace.deletePatients', { patientIds }),
+      )
+    }),
   )
-    .option('--yes', 'delete; without this, only say what would go')
-    .action((codes: string[], { yes }: { yes?: boolean }, command: Command) =>
-      inWorkspace(command, async (invoke, cohort) => {
-        const patientIds = await patientIdsOf(invoke, cohort, codes)
-        if (yes)
-          return [`Deleted ${losses(await invoke('workspace.deletePatients', { patientIds }))}.`]
-        const deletion = await invoke('workspace.previewDeletion', { patientIds })
-        throw new InputError(
-          `This would delete ${losses(deletion)}, and cannot be undone. Give --yes to go on.`,
-        )
-      }),
-    )
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import type { CohortName, Edit, Patient } from '../cohort'
 import { condition } from '../cohort-filter'
-import type { CohortListing } from '../cohort-listing'
+import type { CohortContents, CohortListing } from '../cohort-listing'
 import { cohortChoice, type ImportEffects } from '../import'
 import { labelNaming } from '../labels'
 import {
@@ -10,9 +10,11 @@ import {
   tableImport,
   type TablePreview,
 } from '../table-import'
+import type { CaseFailure } from '../tasks'
 import { call } from './call'
 import { dicomFormat } from './imaging'
 import { fileToWrite, folderToWrite, pathToRead } from './paths'
+import type { Deletion } from './workspace'
 
 export interface CohortSummary extends CohortName {
   readonly patients: number
@@ -30,6 +32,7 @@ const edit = ofPatient.extend({
     .nullable()
     .default(null)
     .describe('The one exam to change. By default, the whole patient.'),
+  everyExam: z.boolean().default(false).describe("Change the whole patient, though the exams' values differ."),
   reason: z.string().default('').describe('Why, for the history.'),
 })
 const toFiles = ofCohort.extend({
@@ -40,6 +43,17 @@ const maskFormat = z.enum(['seg.nrrd', 'nii.gz', ...dicomFormat.options])
 
 export type MaskFormat = z.output<typeof maskFormat>
 
+const removal = ofCohort.extend({
+  what: z
+    .union([
+      z.strictObject({ kind: z.enum(['variable', 'table']), name }),
+      z.strictObject({ kind: z.literal('cohort') }),
+    ])
+    .describe('A variable with its history, an imported feature table, or the whole cohort.'),
+})
+
+export type Removal = z.output<typeof removal>
+
 export const cohortCalls = {
   /** What importing a manifest, a clinical table or a feature table would do. Changes nothing. */
   'tables.preview': call(tableImport).returns<TablePreview & { effects: ImportEffects }>(),
@@ -49,7 +63,7 @@ export const cohortCalls = {
   /** As `tables.import`, but refuses a table that names no images. */
   'cohorts.importManifest': call(tableImport, 'Importing a manifest').returns<TableImportResult>(),
   'cohorts.list': call(z.strictObject({})).returns<CohortSummary[]>(),
-  'cohorts.listing': call(ofCohort).returns<CohortListing>(),
+  'cohorts.listing': call(ofCohort).returns<CohortListing & CohortContents>(),
   'cohorts.patient': call(ofPatient).returns<Patient>(),
   'cohorts.history': call(ofPatient).returns<Edit[]>(),
   'cohorts.addVariable': call(
@@ -98,6 +112,8 @@ export const cohortCalls = {
     }),
   ).returns<CohortSummary>(),
   'cohorts.removeSubset': call(ofCohort).returns<void>(),
+  'cohorts.previewRemoval': call(removal).returns<Deletion>(),
+  'cohorts.remove': call(removal, 'Deleting data').returns<Deletion>(),
   'cohorts.rename': call(ofCohort.extend({ name: name.describe('The new name.') })).returns<void>(),
   /** Changes the cohort's list of labels. Gives the number of segmentations that changed. */
   'cohorts.nameLabels': call(
@@ -122,7 +138,7 @@ export const cohortCalls = {
     }),
     'Exporting the cohort',
   ).returns<number>(),
-  /** Into a folder. Gives the number of files. */
+  /** Into a folder. */
   'cohorts.exportSegmentations': call(
     toFiles.extend({
       path: folderToWrite().describe('The folder for the masks.'),
@@ -132,5 +148,5 @@ export const cohortCalls = {
         .describe('For DICOM: a folder with the series that the masks were drawn on.'),
     }),
     'Exporting segmentations',
-  ).returns<number>(),
+  ).returns<{ files: number; failures: readonly CaseFailure[] }>(),
 }

@@ -33,9 +33,11 @@ export interface FileCount {
   readonly bytes: number
 }
 
-/** What goes with the patients who are deleted. */
+/** What goes with the patients, the variable or the cohort that is deleted. */
 export interface Deletion {
   readonly patients: readonly string[]
+  /** The cohorts made for predictions, which lose their copies of these patients. */
+  readonly copies?: readonly string[]
   /** Runs and stored models cannot be unmade for one patient, so they go whole. */
   readonly runs: readonly { readonly id: number; readonly name: string }[]
   readonly models: readonly { readonly id: number; readonly name: string }[]

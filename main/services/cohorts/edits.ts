@@ -1,16 +1,22 @@
 import type { Cohort, Patient, Value, Variable } from '../../contract/cohort'
+import { listingOf } from '../../contract/cohort-listing'
 import { InputError } from '../../contract/errors'
+import { someOf } from '../../contract/messages'
+import { mainEndpoint } from '../../contract/table-import'
 import { applyFacts } from '../../store/queries/clinical'
+import { type CohortChoice, homeOf } from '../../store/queries/cohorts'
 import {
+  addVariables,
   deleteFacts,
   type Fact,
   insertFacts,
   storedFacts,
   subjectOf,
 } from '../../store/queries/facts'
-import { readPatient } from '../../store/queries/load-cohort'
+import { loadCohort, readCohort, readPatient } from '../../store/queries/load-cohort'
 import type { Db } from '../../store/tables'
 import type { Workspace } from '../../store/workspace'
+import { survivalHeadings } from './exports'
 
 export function variableOf(
   { variables, name: cohort }: Pick<Cohort, 'variables' | 'name'>,
@@ -20,13 +26,8 @@ export function variableOf(
     (candidate) => candidate.name.toLowerCase() === name.toLowerCase(),
   )
   if (variable) return variable
-  const names = variables
-    .map((candidate) => candidate.name)
-    .slice(0, 30)
-    .join(', ')
-  throw new InputError(
-    `The cohort ${cohort} has no variable "${name}". It has: ${names || 'none'}.`,
-  )
+  const names = someOf(variables.map((candidate) => candidate.name), 30)
+  throw new InputError(`The cohort ${cohort} has no variable "${name}". It has: ${names}.`)
 }
 
 /** Spells a category as these patients have it, so that `lgg` beside `LGG` makes no third class. */
@@ -68,24 +69,62 @@ async function handToExams(db: Db, { id, patients }: Cohort, fact: Fact): Promis
   )
 }
 
+/** Where a patient's exams hold different values, an edit must say whose it changes. */
+function requireOneValue({ code, exams }: Patient, { kind, name }: Fact): void {
+  const values = exams.map(({ variables, survival }) =>
+    JSON.stringify(kind === 'variable' ? variables.get(name) : survival.get(name.toLowerCase())),
+  )
+  if (new Set(values).size < 2) return
+  throw new InputError(
+    `The exams of ${code} (${someOf(exams.map((exam) => exam.name))}) differ in ${name}.`,
+    { action: 'Choose the exam to change', setting: 'exam' },
+    { action: 'Give every exam this value', setting: 'everyExam', value: 'true' },
+  )
+}
+
 /** Changes one value by hand, and records the change. */
-export async function editFact(workspace: Workspace, fact: Fact, reason: string): Promise<void> {
+export async function editFact(
+  workspace: Workspace,
+  { reason, everyExam, ...given }: Fact & { reason: string; everyExam: boolean },
+): Promise<void> {
   await workspace.transaction(async (db) => {
-    const cohort = await readPatient(db, fact.patientId)
-    if (fact.examId !== null && !cohort.patients[0].exams.some(({ id }) => id === fact.examId)) {
+    const cohort = await readPatient(db, given.patientId)
+    const [patient] = cohort.patients
+    if (given.examId !== null && !patient.exams.some(({ id }) => id === given.examId))
       throw new InputError("That exam is not this patient's.")
+    let fact: Fact = given
+    if (given.kind === 'variable') {
+      const variable = variableOf(cohort, given.name)
+      const everyone = variable.type === 'number' ? [] : (await readCohort(db, cohort)).patients
+      const others = everyone.filter(({ id, exams }) => id !== patient.id || (given.examId !== null && exams.length > 1))
+      const value = spellingsInUse(others, variable.name)(typed(variable, given.value))
+      fact = { ...given, name: variable.name, value }
     }
-    let checked = fact
-    if (fact.kind === 'variable') {
-      const variable = variableOf(cohort, fact.name)
-      checked = { ...fact, name: variable.name, value: typed(variable, fact.value) }
-    }
-    if (checked.examId !== null) await handToExams(db, cohort, checked)
-    await applyFacts(db, cohort.id, [checked], {
-      origin: 'edit',
-      source: '',
-      reason,
-      replaceEdits: true,
-    })
+    if (fact.examId !== null) await handToExams(db, cohort, fact)
+    else if (!everyExam) requireOneValue(patient, fact)
+    await applyFacts(db, cohort.id, [fact], { origin: 'edit', source: '', reason, replaceEdits: true })
   })
+}
+
+/** Refuses a name that filters and exports give to something else. */
+export async function addVariable(
+  workspace: Workspace,
+  choice: CohortChoice,
+  variable: Variable,
+): Promise<void> {
+  const cohort = await loadCohort(workspace, choice)
+  const { variables, endpoints, sequences } = listingOf(cohort)
+  const key = variable.name.toLowerCase()
+  if (variables.some(({ name }) => name.toLowerCase() === key))
+    throw new InputError(`The cohort has a variable "${variable.name}" already.`)
+  const taken = [
+    ...['patient', 'exam', 'exclusion', 'mask', ...sequences],
+    ...[mainEndpoint, ...endpoints].flatMap((name) => [name, ...survivalHeadings(name)]),
+  ]
+  if (taken.includes(key)) {
+    throw new InputError(
+      `Gyrus uses the name "${variable.name}" for one of its own columns. Choose another name.`,
+    )
+  }
+  await addVariables(workspace.db, homeOf(cohort), [variable])
 }

@@ -6,6 +6,7 @@ import type { Clinical, Cohort, Exam, Patient } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
 import { groupBy } from '../../contract/group-by'
 import { mainEndpoint } from '../../contract/table-import'
+import type { CaseFailure } from '../../contract/tasks'
 import type { CohortChoice } from '../../store/queries/cohorts'
 import { importedTablesOf, type ImportedTable } from '../../store/queries/imported-features'
 import { loadCohort } from '../../store/queries/load-cohort'
@@ -29,6 +30,10 @@ function included(context: Context, all: readonly Patient[]): Patient[] {
   if (patients.length < all.length)
     context.note(`Excluded patients left out: ${all.length - patients.length}.`)
   return patients
+}
+
+export function survivalHeadings(endpoint: string): string[] {
+  return endpoint === mainEndpoint ? ['survival_days', 'event'] : [`${endpoint}_days`, `${endpoint}_event`]
 }
 
 function clinicalCells({ variables, endpoints }: Cohort, held: Clinical): Cell[] {
@@ -92,9 +97,7 @@ export async function exportCohort(
     ...(byExam ? ['exam'] : []),
     ...(excluded ? ['exclusion'] : []),
     ...cohort.variables.map(({ name }) => name),
-    ...cohort.endpoints.flatMap((name) =>
-      name === mainEndpoint ? ['survival_days', 'event'] : [`${name}_days`, `${name}_event`],
-    ),
+    ...cohort.endpoints.flatMap(survivalHeadings),
   ]
   const features = joinFeatures(await importedTablesOf(workspace.db, cohort.id), header)
   const rows = patients.flatMap((patient) =>
@@ -127,7 +130,7 @@ const extensions: Readonly<Record<MaskFormat, string>> = {
   rtstruct: 'rtstruct.dcm',
 }
 
-/** Writes each reader's latest labels into a folder. Gives the number of files. */
+/** Writes each reader's latest labels into a folder. */
 export async function exportSegmentations(
   context: Context,
   {
@@ -143,7 +146,7 @@ export async function exportSegmentations(
     sourcePath?: string
     replace: boolean
   },
-): Promise<number> {
+): Promise<{ files: number; failures: CaseFailure[] }> {
   const workspace = context.workspace()
   const { patients, labels: cohortLabels } = await loadCohort(workspace, cohort)
   const files = included(context, patients).flatMap(({ code, exams }) =>
@@ -191,5 +194,6 @@ export async function exportSegmentations(
     },
   )
   if (dicom) context.note(namesPatient)
-  return results.filter(({ failure }) => !failure).length
+  const failures = results.flatMap(({ failure }) => failure ?? [])
+  return { files: results.length - failures.length, failures }
 }

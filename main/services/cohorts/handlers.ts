@@ -2,16 +2,18 @@ import type { cohortCalls } from '../../contract/api/cohorts'
 import { listingOf } from '../../contract/cohort-listing'
 import { InputError } from '../../contract/errors'
 import { historyOf } from '../../store/queries/clinical'
-import { cohortSummaries, homeOf, requireCohort } from '../../store/queries/cohorts'
-import { addVariables } from '../../store/queries/facts'
+import { cohortSummaries, homeOf, pseudonymisationOf, requireCohort } from '../../store/queries/cohorts'
+import { importedTableSummaries } from '../../store/queries/imported-features'
 import { loadCohort, readPatient } from '../../store/queries/load-cohort'
 import type { Handlers } from '../context'
 import { importTable, previewTable } from '../import/import-table'
-import { requireIdle } from '../workspace/opening'
 import { defaceCohort } from './deface'
-import { editFact } from './edits'
+import { erase } from '../workspace/erase'
+import { requireIdle, requireWritable } from '../workspace/opening'
+import { addVariable, editFact } from './edits'
 import { exportCohort, exportSegmentations } from './exports'
 import { nameCohortLabels } from './name-labels'
+import { planRemoval } from './removal'
 import { createSubset, requireFreeName, setExclusion } from './subsets'
 
 export const cohortHandlers: Handlers<typeof cohortCalls> = {
@@ -20,19 +22,24 @@ export const cohortHandlers: Handlers<typeof cohortCalls> = {
   'tables.import': (context, settings) => importTable(context, settings),
   'cohorts.importManifest': (context, settings) => importTable(context, settings, 'manifest'),
   'cohorts.list': (context) => cohortSummaries(context.workspace().db),
-  'cohorts.listing': async (context, { cohort }) =>
-    listingOf(await loadCohort(context.workspace(), cohort)),
+  'cohorts.listing': async (context, { cohort: choice }) => {
+    const workspace = context.workspace()
+    const cohort = await loadCohort(workspace, choice)
+    return {
+      ...listingOf(cohort),
+      featureTables: await importedTableSummaries(workspace.db, cohort.id),
+      isPseudonymised: (await pseudonymisationOf(workspace.db, homeOf(cohort))) !== null,
+    }
+  },
   'cohorts.patient': async (context, { patientId }) =>
     (await readPatient(context.workspace().db, patientId)).patients[0],
   'cohorts.history': (context, { patientId }) => historyOf(context.workspace().db, patientId),
-  'cohorts.addVariable': async (context, { cohort, ...variable }) => {
-    const { db } = context.workspace()
-    await addVariables(db, homeOf(await requireCohort(db, cohort)), [variable])
-  },
-  'cohorts.setValue': (context, { reason, variable, ...fact }) =>
-    editFact(context.workspace(), { ...fact, kind: 'variable', name: variable }, reason),
-  'cohorts.setSurvival': (context, { reason, endpoint, ...fact }) =>
-    editFact(context.workspace(), { ...fact, kind: 'survival', name: endpoint }, reason),
+  'cohorts.addVariable': (context, { cohort, ...variable }) =>
+    addVariable(context.workspace(), cohort, variable),
+  'cohorts.setValue': (context, { variable: name, ...edit }) =>
+    editFact(context.workspace(), { ...edit, kind: 'variable', name }),
+  'cohorts.setSurvival': (context, { endpoint: name, ...edit }) =>
+    editFact(context.workspace(), { ...edit, kind: 'survival', name }),
   'cohorts.exclude': (context, { cohort, patientIds, reason }) =>
     context.workspace().transaction((db) => setExclusion(db, cohort, patientIds, reason)),
   'cohorts.createSubset': (context, request) =>
@@ -41,8 +48,15 @@ export const cohortHandlers: Handlers<typeof cohortCalls> = {
     const { db } = context.workspace()
     const { id, name, parentId } = await requireCohort(db, cohort)
     if (parentId === null)
-      throw new InputError(`${name} is no subset. To remove its data, delete its patients.`)
+      throw new InputError(`${name} is no subset. To remove its data, remove the cohort.`)
     await db.deleteFrom('cohorts').where('id', '=', id).execute()
+  },
+  'cohorts.previewRemoval': async (context, removal) =>
+    (await planRemoval(context.workspace(), removal)).deletion,
+  'cohorts.remove': async (context, removal) => {
+    requireIdle(context.session)
+    const workspace = requireWritable(context)
+    return erase(workspace, await planRemoval(workspace, removal))
   },
   'cohorts.rename': (context, { cohort, name }) =>
     context.workspace().transaction(async (db) => {

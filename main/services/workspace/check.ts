@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs'
+import { utimes } from 'node:fs/promises'
 import { type CheckResult, type Problem, repairWorkspace } from '../../contract/api/workspace'
 import { InputError } from '../../contract/errors'
 import { holdersOf, type VolumeUse, volumesInUse } from '../../store/queries/volumes'
@@ -37,6 +38,8 @@ async function volumeProblem(
   )
     return null
   if (repair) await remove(path)
+  // An import trusts a copy whose times have not changed, so mark this one as changed.
+  else if (!missing && !workspace.readOnly) await utimes(path, new Date(), new Date())
   const remedy =
     kind === 'derived'
       ? 'The next run makes it again.'

@@ -1,12 +1,18 @@
 import { readFile } from 'node:fs/promises'
-import { join } from 'node:path'
-import type { Deletion } from '../../contract/api/workspace'
+import { isAppliedCohort } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
 import { batches } from '../../store/queries/batches'
-import { rememberTrainees } from '../../store/queries/trainees'
+import type { Db } from '../../store/tables'
 import type { Workspace } from '../../store/workspace'
-import { filesAt, namesIn, removeAll } from './files'
-import { sweep } from './reclaim'
+import { type Erasure, forgetFilters, runsHolding } from './erase'
+import { filesAt } from './files'
+
+interface StoredPatient {
+  readonly id: number
+  readonly code: string
+  readonly cohortId: number
+  readonly cohortName: string
+}
 
 async function mentions(folder: string, codes: readonly string[]): Promise<boolean> {
   // As a run's files spell an id: in JSON quotes, which the ids of other patients cannot imitate.
@@ -18,18 +24,46 @@ async function mentions(folder: string, codes: readonly string[]): Promise<boole
   return false
 }
 
-export async function planDeletion(
+/** The same people in the cohorts that Gyrus made for predictions, known by their id or by a scan. */
+async function appliedCopies(
+  db: Db,
+  all: readonly StoredPatient[],
+  patients: readonly StoredPatient[],
+): Promise<StoredPatient[]> {
+  const scans = await db
+    .selectFrom('scans')
+    .innerJoin('exams', 'exams.id', 'examId')
+    .select(['patientId', 'volumeKey'])
+    .execute()
+  const ids = new Set(patients.map(({ id }) => id))
+  const codes = new Set(patients.map(({ code }) => code))
+  const keys = new Set(scans.filter((scan) => ids.has(scan.patientId)).map((scan) => scan.volumeKey))
+  const holders = new Set(scans.filter((scan) => keys.has(scan.volumeKey)).map((scan) => scan.patientId))
+  return all.filter(
+    ({ id, code, cohortName }) =>
+      !ids.has(id) && isAppliedCohort(cohortName) && (codes.has(code) || holders.has(id)),
+  )
+}
+
+/** Plans the deletion of patients. With `wholeCohortId`, every run of that cohort goes too. */
+export async function patientErasure(
   { db, runPath }: Workspace,
   patientIds: readonly number[],
-): Promise<Deletion> {
+  wholeCohortId?: number,
+): Promise<Erasure> {
+  const all = await db
+    .selectFrom('patients')
+    .innerJoin('cohorts', 'cohorts.id', 'cohortId')
+    .select(['patients.id', 'code', 'cohortId', 'cohorts.name as cohortName'])
+    .execute()
   const wanted = new Set(patientIds)
-  const patients = (await db.selectFrom('patients').selectAll().execute()).filter(({ id }) =>
-    wanted.has(id),
-  )
-  if (patients.length < wanted.size)
-    throw new InputError('A patient is no longer in the workspace.')
+  const chosen = all.filter(({ id }) => wanted.has(id))
+  if (chosen.length < wanted.size) throw new InputError('A patient is no longer in the workspace.')
+  const copies = await appliedCopies(db, all, chosen)
+  const patients = [...chosen, ...copies]
+  const idBatches = [...batches(patients.map(({ id }) => id))]
   const used = new Set<number>()
-  for (const ids of batches(patientIds)) {
+  for (const ids of idBatches) {
     const inputs = await db
       .selectFrom('runInputs')
       .select('runId')
@@ -38,58 +72,29 @@ export async function planDeletion(
       .execute()
     for (const { runId } of inputs) used.add(runId)
   }
-  const allRuns = await db
-    .selectFrom('runs')
-    .leftJoin('cohorts', 'cohorts.id', 'cohortId')
-    .select(({ fn }) => ['runs.id', 'runs.name', fn.coalesce('parentId', 'cohortId').as('homeId')])
-    .orderBy('runs.id')
-    .execute()
-  const runs = []
-  for (const { id, name, homeId } of allRuns) {
+  const held = await runsHolding(db, async ({ id, homeId }) => {
+    if (used.has(id) || homeId === wholeCohortId) return true
     // A run also names the patients that it left out.
     const codes = patients
       .filter(({ cohortId }) => homeId === null || cohortId === homeId)
       .map(({ code }) => code)
-    if (used.has(id) || (codes.length > 0 && (await mentions(runPath(id), codes))))
-      runs.push({ id, name })
-  }
-  const models = await db
-    .selectFrom('models')
-    .select(['id', 'name'])
-    .where(
-      'runId',
-      'in',
-      runs.map(({ id }) => id),
-    )
-    .execute()
-  return { patients: patients.map(({ code }) => code), runs, models }
-}
-
-/** Leaves nothing of the patients in the workspace's folder: no row, volume, run, model, free page or automatic backup. */
-export async function deletePatients(
-  workspace: Workspace,
-  patientIds: readonly number[],
-): Promise<Deletion> {
-  const deletion = await planDeletion(workspace, patientIds)
-  await workspace.transaction(async (db) => {
-    for (const { id } of deletion.runs) await rememberTrainees(db, id)
-    for (const { id } of deletion.models)
-      await db.deleteFrom('models').where('id', '=', id).execute()
-    for (const { id } of deletion.runs) await db.deleteFrom('runs').where('id', '=', id).execute()
-    // What a whole cohort gave may hold a part of any patient, and a subset's filter may name one.
-    await db.deleteFrom('derived').where('examId', 'is', null).execute()
-    await db.deleteFrom('features').where('examId', 'is', null).execute()
-    await db
-      .updateTable('cohorts')
-      .set({ filter: null })
-      .where('filter', 'like', '%"patient"%')
-      .execute()
-    for (const ids of batches(patientIds))
-      await db.deleteFrom('patients').where('id', 'in', ids).execute()
+    return codes.length > 0 && mentions(runPath(id), codes)
   })
-  const backups = join(workspace.path, 'backups')
-  const automatic = (await namesIn(backups)).filter((name) => /^version-\d+\.sqlite$/.test(name))
-  await removeAll(automatic.map((name) => join(backups, name)))
-  await sweep(workspace)
-  return deletion
+  return {
+    deletion: {
+      patients: chosen.map(({ code }) => code),
+      copies: [...new Set(copies.map(({ cohortName }) => cohortName))],
+      ...held,
+    },
+    deleteRows: async (db) => {
+      await forgetFilters(db, 'patient')
+      // A key's fingerprint is made from every patient's row.
+      await db
+        .updateTable('cohorts')
+        .set({ keyFingerprint: null })
+        .where('id', 'in', [...new Set(patients.map(({ cohortId }) => cohortId))])
+        .execute()
+      for (const ids of idBatches) await db.deleteFrom('patients').where('id', 'in', ids).execute()
+    },
+  }
 }

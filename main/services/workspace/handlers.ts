@@ -2,7 +2,8 @@ import type { workspaceCalls } from '../../contract/api/workspace'
 import type { Handlers } from '../context'
 import { backUp, restore } from './backup'
 import { checkWorkspace } from './check'
-import { deletePatients, planDeletion } from './delete-patients'
+import { patientErasure } from './delete-patients'
+import { erase } from './erase'
 import { reclaim } from './reclaim'
 import {
   requireWritable,
@@ -37,10 +38,11 @@ export const workspaceHandlers: Handlers<typeof workspaceCalls> = {
     requireIdle(context.session)
     return reclaim(context, cache)
   },
-  'workspace.previewDeletion': (context, { patientIds }) =>
-    planDeletion(context.workspace(), patientIds),
-  'workspace.deletePatients': (context, { patientIds }) => {
+  'workspace.previewDeletion': async (context, { patientIds }) =>
+    (await patientErasure(context.workspace(), patientIds)).deletion,
+  'workspace.deletePatients': async (context, { patientIds }) => {
     requireIdle(context.session)
-    return deletePatients(requireWritable(context), patientIds)
+    const workspace = requireWritable(context)
+    return erase(workspace, await patientErasure(workspace, patientIds))
   },
 }

@@ -1,8 +1,8 @@
-import { type CohortName, defaultCohortName, type Pseudonymisation } from '../../contract/cohort'
+import { type CohortName, defaultCohortName, isAppliedCohort, type Pseudonymisation } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
 import type { Db } from '../tables'
 
-/** A cohort's id or name. With neither, the workspace's only cohort, subsets aside. */
+/** A cohort's id or name. With neither, the workspace's only cohort, aside from subsets and those made for predictions. */
 export type CohortChoice = number | string | undefined
 
 export function listCohorts(db: Db): Promise<CohortName[]> {
@@ -15,8 +15,9 @@ export function homeOf({ id, parentId }: CohortName): number {
 }
 
 function matching(cohorts: readonly CohortName[], choice: CohortChoice): CohortName[] {
+  const hasOwn = cohorts.some(({ name }) => !isAppliedCohort(name))
   return cohorts.filter(({ id, name, parentId }) => {
-    if (choice === undefined) return parentId === null
+    if (choice === undefined) return parentId === null && !(hasOwn && isAppliedCohort(name))
     return typeof choice === 'number' ? id === choice : name.toLowerCase() === choice.toLowerCase()
   })
 }

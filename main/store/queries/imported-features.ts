@@ -1,3 +1,4 @@
+import type { CohortContents } from '../../contract/cohort-listing'
 import { groupBy } from '../../contract/group-by'
 import type { Db } from '../tables'
 import { batches } from './batches'
@@ -101,14 +102,26 @@ export async function importedTablesOf(db: Db, cohortId: number): Promise<Import
   return tables
 }
 
-export async function importedTableNames(db: Db, cohortId: number): Promise<string[]> {
+/** Each table with its size and its patients, and none of its values. */
+export async function importedTableSummaries(
+  db: Db,
+  cohortId: number,
+): Promise<CohortContents['featureTables']> {
   const rows = await db
     .selectFrom('importedFeatures')
     .innerJoin('members', 'members.patientId', 'importedFeatures.patientId')
-    .select('tableName')
-    .distinct()
+    .select(['tableName', 'members.patientId'])
+    .select(({ fn }) => fn<number>('length', ['vector']).as('bytes'))
     .where('cohortId', '=', cohortId)
     .orderBy('tableName')
     .execute()
-  return rows.map(({ tableName }) => tableName)
+  return [...groupBy(rows, ({ tableName }) => tableName)].map(([name, own]) => ({
+    name,
+    featureCount: own[0].bytes / Float64Array.BYTES_PER_ELEMENT,
+    patientIds: [...new Set(own.map(({ patientId }) => patientId))],
+  }))
+}
+
+export async function importedTableNames(db: Db, cohortId: number): Promise<string[]> {
+  return (await importedTableSummaries(db, cohortId)).map(({ name }) => name)
 }

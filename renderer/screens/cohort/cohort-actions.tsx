@@ -1,7 +1,7 @@
 import { ChevronDown, Download } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { namesPatient } from '../../../main/contract/api/imaging'
-import type { CohortListing } from '../../../main/contract/cohort-listing'
+import type { CohortContents, CohortListing } from '../../../main/contract/cohort-listing'
 import { useWork } from '../../api/hooks'
 import { invoke } from '../../api/invoke'
 import { Button } from '../../components/button'
@@ -13,8 +13,10 @@ import { Menu } from '../../components/menu'
 import { Select } from '../../components/select'
 import { showDone } from '../../components/toasts'
 import { CareDialog } from './care-dialog'
+import { DeleteCohortDialog, DeleteDataDialog } from './delete-dialogs'
 import { LabelsDialog } from './labels-dialog'
 import { RenameDialog, VariableDialog } from './naming-dialogs'
+import { showFailures } from './show-failures'
 
 const formats = [
   { id: 'csv', label: 'The table, as CSV' },
@@ -38,6 +40,7 @@ function ExportDialog({
 }): ReactNode {
   const [format, setFormat] = useState<(typeof formats)[number]['id']>('csv')
   const [excluded, setExcluded] = useState(false)
+  const [replace, setReplace] = useState(false)
   const isTable = format === 'csv' || format === 'xlsx'
   const isDicom = format === 'dicom-seg' || format === 'rtstruct'
   const { mutate } = useWork(async () => {
@@ -50,13 +53,15 @@ function ExportDialog({
       ? chooseSavePath('Export the cohort', listing.name, format)
       : invoke('shell.chooseFolder', { title: 'Choose a folder for the masks' }))
     if (!path) return
-    const written = isTable
-      ? counted(await invoke('cohorts.export', { cohort, path, excluded, replace: true }), 'row')
-      : counted(
-          await invoke('cohorts.exportSegmentations', { cohort, path, format, sourcePath }),
-          'mask',
-        )
-    showDone(`Exported ${written} to ${path}.`)
+    if (isTable) {
+      const rows = await invoke('cohorts.export', { cohort, path, excluded, replace: true })
+      return showDone(`Exported ${counted(rows, 'row')} to ${path}.`)
+    }
+    const request = { cohort, path, format, sourcePath, replace }
+    const { files, failures } = await invoke('cohorts.exportSegmentations', request)
+    const done = `Exported ${counted(files, 'mask')} to ${path}.`
+    if (failures.length === 0) showDone(done)
+    else showFailures(`${done} These were not written:`, failures)
   })
   return (
     <ConfirmDialog
@@ -78,11 +83,13 @@ function ExportDialog({
           then for a folder for the masks. {namesPatient}
         </p>
       )}
-      {isTable && (
+      {isTable ? (
         <Checkbox isSelected={excluded} onChange={setExcluded}>
           Include excluded patients, with their reasons
         </Checkbox>
-      )}
+      ) : (
+<Checkbox isSelected={replace} onChange={setReplace}>Write over the masks of an earlier export to that folder</Checkbox>
+)}
     </ConfirmDialog>
   )
 }
@@ -136,20 +143,21 @@ function DefaceDialog({
 const dialogs = {
   'Name the labels…': LabelsDialog,
   'Add a variable…': VariableDialog,
+  'Delete a variable or a feature table…': DeleteDataDialog,
   'Rename…': RenameDialog,
   'Remove this subset…': RemoveSubsetDialog,
   'Remove faces…': DefaceDialog,
+  'Delete this cohort…': DeleteCohortDialog,
   'Workspace care…': CareDialog,
 }
 
-export function CohortActions({ listing }: { listing: CohortListing }): ReactNode {
+export function CohortActions({ listing }: { listing: CohortListing & CohortContents }): ReactNode {
   const [shown, setShown] = useState<keyof typeof dialogs | 'export' | null>(null)
   const Shown = shown === 'export' ? ExportDialog : shown && dialogs[shown]
-  const items = (Object.keys(dialogs) as (keyof typeof dialogs)[]).map((label) => ({
-    label,
-    onAction: () => setShown(label),
-    isDisabled: label === 'Remove this subset…' && listing.parentId === null,
-  }))
+  const unsuited = listing.parentId === null ? 'Remove this subset…' : 'Delete this cohort…'
+  const items = (Object.keys(dialogs) as (keyof typeof dialogs)[])
+    .filter((label) => label !== unsuited)
+    .map((label) => ({ label, onAction: () => setShown(label) }))
   return (
     <>
       <Menu items={items}>

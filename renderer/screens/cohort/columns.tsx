@@ -1,6 +1,7 @@
 import type { SurvivalRecord } from '../../../main/contract/cohort'
-import type { CohortListing, PatientRow } from '../../../main/contract/cohort-listing'
+import type { CohortContents, CohortListing, PatientRow } from '../../../main/contract/cohort-listing'
 import { Badge, type Tone } from '../../components/badge'
+import { fittingWidth } from '../../components/column-widths'
 import type { Column } from '../../components/data-table'
 import { figure } from '../../components/format'
 
@@ -12,27 +13,23 @@ const sequencesOf = ({ exams }: PatientRow): string[] =>
   [...new Set(exams.flatMap(({ sequences }) => sequences))].sort()
 const masksOf = ({ exams }: PatientRow): number => exams.flatMap(({ readers }) => readers).length
 
-function stateOf(row: PatientRow): [string, Tone] {
+function stateOf(row: PatientRow, isImaged: boolean): [string, Tone] {
   if (row.exclusion !== null) return ['Excluded', 'danger']
+  if (!isImaged) return ['Included', 'neutral']
   if (sequencesOf(row).length === 0) return ['No scans', 'neutral']
   return masksOf(row) === 0 ? ['No mask', 'warning'] : ['Ready', 'success']
 }
 
-/** Wide enough for most of a column's texts, judged from its first rows. */
-function widthFor(title: string, texts: readonly unknown[]): number {
-  const longest = Math.max(
-    title.length + 2,
-    ...texts.slice(0, 200).map((text) => (typeof text === 'string' ? text.length : 5)),
-  )
-  return Math.min(230, 26 + Math.ceil(longest * 7.6))
-}
+const widestVariable = 230
 
 export function columnsOf({
   rows,
   sequences,
   variables,
   endpoints,
-}: CohortListing): Column<PatientRow>[] {
+  featureTables,
+}: CohortListing & CohortContents): Column<PatientRow>[] {
+  const isImaged = sequences.length > 0
   const imaging: Column<PatientRow>[] = [
     {
       title: 'Sequences',
@@ -46,21 +43,21 @@ export function columnsOf({
   return [
     {
       title: 'Patient',
-      width:
-        10 +
-        widthFor(
-          'Patient',
-          rows.map(({ code }) => code),
-        ),
+      width: 90,
       value: ({ code }) => code,
     },
     {
       title: 'State',
       width: 96,
-      value: (row) => stateOf(row)[0],
-      cell: (row) => <Badge tone={stateOf(row)[1]}>{stateOf(row)[0]}</Badge>,
+      value: (row) => stateOf(row, isImaged)[0],
+      cell: (row) => <Badge tone={stateOf(row, isImaged)[1]}>{stateOf(row, isImaged)[0]}</Badge>,
     },
-    ...(sequences.length > 0 ? imaging : []),
+    ...(isImaged ? imaging : []),
+    ...featureTables.map(({ name, featureCount, patientIds }): Column<PatientRow> => {
+      const [title, holders] = [`Features: ${name}`, new Set(patientIds)]
+      const width = Math.min(widestVariable, fittingWidth([title]))
+      return { title, width, numeric: true, value: ({ id }) => (holders.has(id) ? featureCount : null) }
+    }),
     ...endpoints.map((name, at): Column<PatientRow> => ({
       title: `Survival: ${name}`,
       width: 150,
@@ -70,10 +67,7 @@ export function columnsOf({
     })),
     ...variables.map(({ name, type }, at): Column<PatientRow> => ({
       title: name,
-      width: widthFor(
-        name,
-        rows.map(({ values }) => values[at]),
-      ),
+      width: Math.min(widestVariable, Math.max(72, fittingWidth([name, ...rows.slice(0, 200).map(({ values }) => values[at])]))),
       numeric: type === 'number',
       value: ({ values }) => values[at],
     })),

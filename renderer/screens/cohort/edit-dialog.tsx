@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import type { Clinical, Patient, Variable } from '../../../main/contract/cohort'
+import type { Clinical, Exam, Patient, Variable } from '../../../main/contract/cohort'
 import type { CohortListing } from '../../../main/contract/cohort-listing'
 import { useWork } from '../../api/hooks'
 import { invoke } from '../../api/invoke'
@@ -19,6 +19,8 @@ interface EditDialogProps {
   readonly listing: CohortListing
   readonly patient: Patient
   readonly edited: Editable
+  /** The exam whose value was shown, where the patient has several. */
+  readonly exam: Exam | undefined
   readonly onClose: () => void
 }
 
@@ -31,6 +33,7 @@ export function EditDialog({
   listing,
   patient,
   edited: { name, type },
+  exam: shown,
   onClose,
 }: EditDialogProps): ReactNode {
   const entryOf = ({ variables, survival }: Clinical): { text: string; status: string | null } => {
@@ -40,8 +43,8 @@ export function EditDialog({
       status: record ? (record.event ? 'event' : 'censored') : null,
     }
   }
-  const [{ text, status }, setEntry] = useState(entryOf(patient))
-  const [examId, setExamId] = useState<number>()
+  const [{ text, status }, setEntry] = useState(entryOf(shown ?? patient))
+  const [examId, setExamId] = useState(shown?.id)
   const [reason, setReason] = useState('')
   const isEmpty = text.trim() === ''
   const number = typedNumber(text)
@@ -49,7 +52,7 @@ export function EditDialog({
   const notNumber =
     isNumeric && !isEmpty && (Number.isNaN(number) || (type === 'survival' && number < 0))
   const { mutate } = useWork(() => {
-    const edit = { patientId: patient.id, examId, reason }
+    const edit = { patientId: patient.id, examId, everyExam: true, reason }
     return type === 'survival'
       ? invoke('cohorts.setSurvival', {
           ...edit,

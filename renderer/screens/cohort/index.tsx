@@ -6,6 +6,7 @@ import { useCall, useWork } from '../../api/hooks'
 import { invoke } from '../../api/invoke'
 import { CohortSelect, useCohort } from '../../app/cohort-choice'
 import { useNavigation } from '../../app/navigation'
+import { Badge } from '../../components/badge'
 import { Button } from '../../components/button'
 import { Dialog } from '../../components/dialog'
 import { DropArea } from '../../components/drop-area'
@@ -104,9 +105,10 @@ export function CohortScreen(): ReactNode {
     <Screen
       title="Cohort"
       flush
-      controls={
-        cohortCount > 1 ? <CohortSelect /> : <span className="muted truncate">{cohort?.name}</span>
-      }
+      controls={<>
+        {cohortCount > 1 ? <CohortSelect /> : <span className="muted truncate">{cohort?.name}</span>}
+        {listing.data?.isPseudonymised && <Badge>Pseudonymised</Badge>}
+      </>}
       actions={actions}
     >
       {/* Scans go first, so that a table dropped with them finds its patients. */}

@@ -12,6 +12,7 @@ import { dateAndTime, figure } from '../../components/format'
 import { LabelName } from '../../components/label-name'
 import { Loaded } from '../../components/loaded'
 import { Notice } from '../../components/notice'
+import { Select } from '../../components/select'
 import { survivalText } from './columns'
 import { type Editable, EditDialog } from './edit-dialog'
 
@@ -67,6 +68,10 @@ function ExamDetails({ exam: { id, name, scans, segmentations } }: { exam: Exam 
 
 function Values({ listing, patient }: { listing: CohortListing; patient: Patient }): ReactNode {
   const [edited, setEdited] = useState<Editable>()
+  const [examId, setExamId] = useState<number>()
+  const { exams } = patient
+  const exam = exams.length > 1 ? (exams.find(({ id }) => id === examId) ?? exams[0]) : undefined
+  const { variables, survival } = exam ?? patient
   const endpoints = listing.endpoints.length > 0 ? listing.endpoints : [mainEndpoint]
   const all: Editable[] = [
     ...endpoints.map((name) => ({ name, type: 'survival' as const })),
@@ -74,7 +79,19 @@ function Values({ listing, patient }: { listing: CohortListing; patient: Patient
   ]
   return (
     <section>
-      <h3 className="eyebrow">Clinical</h3>
+      <div className="row">
+        <h3 className="eyebrow grow">Clinical</h3>
+        {exam && (
+          <Select
+            hideLabel
+            label="Values of the exam"
+            width={150}
+            options={exams.map(({ id, name }) => ({ id, label: name }))}
+            value={exam.id}
+            onChange={setExamId}
+          />
+        )}
+      </div>
       {all.map((field) => (
         <Pressable
           key={`${field.type} ${field.name}`}
@@ -86,7 +103,7 @@ function Values({ listing, patient }: { listing: CohortListing; patient: Patient
           </span>
           <span className="grow truncate number">
             {valueText(
-              (field.type === 'survival' ? patient.survival : patient.variables).get(field.name),
+              (field.type === 'survival' ? survival : variables).get(field.name),
             )}
           </span>
           <Pencil size={12} className="muted" />
@@ -97,6 +114,7 @@ function Values({ listing, patient }: { listing: CohortListing; patient: Patient
           listing={listing}
           patient={patient}
           edited={edited}
+          exam={exam}
           onClose={() => setEdited(undefined)}
         />
       )}
@@ -104,17 +122,17 @@ function Values({ listing, patient }: { listing: CohortListing; patient: Patient
   )
 }
 
-function History({ patientId }: { patientId: number }): ReactNode {
+function History({ patient: { id: patientId, exams } }: { patient: Patient }): ReactNode {
   const { data: edits = [] } = useCall('cohorts.history', { patientId })
   return (
     <section className="stack tight selectable">
       <h3 className="eyebrow">History</h3>
       {edits.length === 0 && <p className="muted">No value has changed since it was imported.</p>}
-      {edits.map(({ name, before, after, origin, reason, createdAt }, at) => (
+      {edits.map(({ examId, name, before, after, origin, reason, createdAt }, at) => (
         <div key={at}>
           {name}: {valueText(before)} → {valueText(after)}
           <p className="field-help">
-            {[dateAndTime(createdAt), origin === 'edit' ? 'by hand' : 'by a table', reason]
+            {[exams.length > 1 && (exams.find(({ id }) => id === examId)?.name ?? 'every exam'), dateAndTime(createdAt), origin === 'edit' ? 'by hand' : 'by a table', reason]
               .filter(Boolean)
               .join(' · ')}
           </p>
@@ -161,7 +179,7 @@ export function PatientDetails({
               <ExamDetails key={exam.id} exam={exam} />
             ))}
             <Values listing={listing} patient={patient} />
-            <History patientId={patient.id} />
+            <History patient={patient} />
           </>
         )}
       </Loaded>

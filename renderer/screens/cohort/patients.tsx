@@ -2,7 +2,7 @@ import { ListFilter, SearchX, X } from 'lucide-react'
 import { type ReactNode, useMemo, useRef, useState } from 'react'
 import { Button as Chip } from 'react-aria-components'
 import { type Condition, filterRows } from '../../../main/contract/cohort-filter'
-import type { CohortListing, PatientRow } from '../../../main/contract/cohort-listing'
+import type { CohortContents, CohortListing, PatientRow } from '../../../main/contract/cohort-listing'
 import { InputError } from '../../../main/contract/errors'
 import { useAction } from '../../api/hooks'
 import { openViewer } from '../../app/navigation'
@@ -15,7 +15,7 @@ import { Menu } from '../../components/menu'
 import { Segmented } from '../../components/segmented'
 import { useKeys } from '../../components/use-keys'
 import { columnsOf } from './columns'
-import { DeleteDialog } from './delete-dialog'
+import { DeletePatientsDialog } from './delete-dialogs'
 import { conditionText, FilterDialog } from './filter-dialog'
 import { ExcludeDialog, SubsetDialog } from './naming-dialogs'
 import { PatientDetails } from './patient-details'
@@ -40,7 +40,7 @@ function meeting(listing: CohortListing, filter: readonly Condition[]): PatientR
   }
 }
 
-export function Patients({ listing }: { listing: CohortListing }): ReactNode {
+export function Patients({ listing }: { listing: CohortListing & CohortContents }): ReactNode {
   const [search, setSearch] = useState('')
   const [filter, setFilter] = useState<Condition[]>([])
   const [show, setShow] = useState<(typeof shows)[number]>('All')
@@ -179,7 +179,7 @@ export function Patients({ listing }: { listing: CohortListing }): ReactNode {
       {dialog === 'subset' && (
         <SubsetDialog cohort={listing.id} patientIds={subset} onClose={close} />
       )}
-      {dialog === 'delete' && <DeleteDialog patientIds={selected} onClose={close} />}
+      {dialog === 'delete' && <DeletePatientsDialog patientIds={selected} onClose={close} />}
     </>
   )
 }

@@ -50,7 +50,7 @@ function Coding({
     })
   }
   return coding.slice(0, 30).map(({ value, meaning, count }) => (
-    <div key={value} className="field">
+    <div key={value} className="field" data-setting="eventValues censoredValues ignoredValues">
       <span className="field-label">
         “{value}” ({count}) means
       </span>
@@ -84,6 +84,7 @@ function EndpointCard({ endpoint, read, columns, onChange, onRemove }: EndpointP
   ): ReactNode => (
     <OptionalSelect
       key={key}
+      setting={key}
       label={label}
       none="None"
       options={optionsOf(columns)}
@@ -115,7 +116,7 @@ function EndpointCard({ endpoint, read, columns, onChange, onRemove }: EndpointP
           <>
             {column('time', 'Time', { start: undefined, end: undefined, unit: undefined })}
             <OptionalSelect
-              label="Unit"
+              label="Unit" setting="unit"
               none="Choose…"
               options={optionsOf(timeUnit.options)}
               value={endpoint.unit ?? read?.unit ?? undefined}
@@ -130,7 +131,7 @@ function EndpointCard({ endpoint, read, columns, onChange, onRemove }: EndpointP
               unit: undefined,
             })}
             <OptionalSelect
-              label="Order of dates"
+              label="Order of dates" setting="dateOrder"
               none="As found"
               options={dateOrders}
               value={endpoint.dateOrder}
@@ -148,6 +149,7 @@ function EndpointCard({ endpoint, read, columns, onChange, onRemove }: EndpointP
         {read && <Coding coding={read.coding} onChange={change} />}
         {!endpoint.event && (
           <Checkbox
+            setting="allEvents"
             isSelected={endpoint.allEvents ?? false}
             onChange={(allEvents) => change({ allEvents })}
           >

@@ -10,7 +10,7 @@ import {
 } from '../../../../main/contract/folder'
 import { Badge, type Tone } from '../../../components/badge'
 import { Button } from '../../../components/button'
-import { CellSelect, optionsOf } from '../../../components/choices'
+import { CellSelect, optionsOf, SettledText } from '../../../components/choices'
 import { type Column, DataTable } from '../../../components/data-table'
 import { useReading } from './use-reading'
 
@@ -32,7 +32,10 @@ interface Corrections {
     image: PreviewImage,
     sequence: string,
     rivals: readonly PreviewImage[],
+    reader?: string,
   ) => void
+  readonly readerOf: (image: PreviewImage) => string | undefined
+  readonly onEveryReader: () => void
   readonly onRule: (image: PreviewImage, sequence: string) => void
 }
 
@@ -50,7 +53,9 @@ function Image({
   image,
   cell,
   sequences,
+  readerOf,
   onChoose,
+  onEveryReader,
   onRule,
 }: Corrections & {
   image: PreviewImage
@@ -97,6 +102,18 @@ function Image({
           </Button>
         )}
       </div>
+      {cell?.sequence === tumourMask && cell.images.length > 1 && (isTaken ? (
+        <SettledText
+          key={readerOf(image)}
+          hideLabel
+          label={`Reader of ${name || source}`}
+          placeholder="Reader's name"
+          value={readerOf(image)}
+          onChange={(reader) => onChoose(image, tumourMask, [], reader)}
+        />
+      ) : (
+        <Button small onPress={onEveryReader}>Take every mask, as separate readers</Button>
+      ))}
     </div>
   )
 }
@@ -139,7 +156,7 @@ export function FolderGrid({
     ...row.others.map((image) => ({ image, cell: undefined })),
   ]
   return (
-    <div className="table-frame folder-grid">
+    <div className="table-frame folder-grid" data-setting="choices">
       <DataTable
         label="Exams found"
         columns={columns}

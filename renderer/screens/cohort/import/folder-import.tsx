@@ -3,6 +3,7 @@ import {
   type FolderOptions,
   folderOptions,
   type PreviewCell,
+  type PreviewImage,
   sequenceRule,
 } from '../../../../main/contract/folder'
 import type { LabelNaming, MaskPlacement } from '../../../../main/contract/labels'
@@ -13,11 +14,13 @@ import { LabelNamingField } from '../../../components/label-naming'
 import { Loaded } from '../../../components/loaded'
 import { Notes } from '../../../components/notes'
 import { ErrorNotice } from '../../../components/notice'
+import { byShowing, Remedies } from '../../../components/remedies/scope'
 import { Select } from '../../../components/select'
 import { FolderGrid } from './folder-grid'
 import { ImportDialog, type ImportProps, useDestination } from './import-dialog'
 import { KeyField } from './key-field'
 import { MaskPlacementField } from './mask-placement-field'
+import { everyReader } from './readers'
 import { Rules } from './rules'
 import { useReading } from './use-reading'
 
@@ -53,6 +56,10 @@ export function FolderImport({ path, onClose }: ImportProps): ReactNode {
   const [keyPath, setKeyPath] = useState<string>()
   const [skipDamaged, setSkipDamaged] = useState(false)
   const change = (part: Partial<FolderOptions>): void => setOptions({ ...options, ...part })
+  const choose = (chosen: FolderOptions['choices'], rivals: readonly PreviewImage[] = []): void => {
+    const replaced = new Set([...chosen.map(({ image }) => image), ...rivals.map(({ id }) => id)])
+    change({ choices: [...options.choices.filter(({ image }) => !replaced.has(image)), ...chosen] })
+  }
   // A rule that is half typed is left aside until it is whole.
   const settings = {
     ...options,
@@ -78,6 +85,7 @@ export function FolderImport({ path, onClose }: ImportProps): ReactNode {
             ? 'Mend what is reported above.'
             : null
   return (
+    <Remedies by={byShowing('cohort', 'keyPath', 'ids', 'duplicates', 'acceptUnsure', 'skipDamaged', 'choices')}>
     <ImportDialog
       path={path}
       hindrance={hindrance}
@@ -105,16 +113,9 @@ export function FolderImport({ path, onClose }: ImportProps): ReactNode {
             {rows.length > 0 && (
               <FolderGrid
                 preview={preview}
-                onChoose={({ id }, sequence, rivals) =>
-                  change({
-                    choices: [
-                      ...options.choices.filter(
-                        ({ image }) => image !== id && !rivals.some((rival) => rival.id === image),
-                      ),
-                      { image: id, sequence },
-                    ],
-                  })
-                }
+                readerOf={({ id }) => options.choices.find(({ image }) => image === id)?.reader}
+                onChoose={({ id: image }, sequence, rivals, reader) => choose([{ image, sequence, reader }], rivals)}
+                onEveryReader={() => choose(everyReader(preview))}
                 onRule={({ name }, sequence) =>
                   change({ rules: [{ sequence, words: [name], sure: true }, ...options.rules] })
                 }
@@ -123,14 +124,14 @@ export function FolderImport({ path, onClose }: ImportProps): ReactNode {
             <div className="form-grid">
               {destination}
               <Select
-                label="Pseudonyms"
+                label="Pseudonyms" setting="ids"
                 options={idOptions}
                 value={options.ids}
                 onChange={(ids) => change({ ids })}
               />
               <KeyField value={keyPath} onChange={setKeyPath} />
               <Select
-                label="Duplicates"
+                label="Duplicates" setting="duplicates"
                 options={duplicateOptions}
                 value={options.duplicates}
                 onChange={(duplicates) => change({ duplicates })}
@@ -145,12 +146,12 @@ export function FolderImport({ path, onClose }: ImportProps): ReactNode {
               <MaskPlacementField value={maskPlacement} onChange={setMaskPlacement} />
               <div>
                 <Checkbox
-                  isSelected={options.acceptUnsure}
+                  setting="acceptUnsure" isSelected={options.acceptUnsure}
                   onChange={(acceptUnsure) => change({ acceptUnsure })}
                 >
                   Take unsure guesses too
                 </Checkbox>
-                <Checkbox isSelected={skipDamaged} onChange={setSkipDamaged}>
+                <Checkbox setting="skipDamaged" isSelected={skipDamaged} onChange={setSkipDamaged}>
                   Leave out damaged images
                 </Checkbox>
               </div>
@@ -165,6 +166,6 @@ export function FolderImport({ path, onClose }: ImportProps): ReactNode {
           onChange={(rules) => change({ rules })}
         />
       )}
-    </ImportDialog>
+    </ImportDialog></Remedies>
   )
 }

@@ -1,4 +1,4 @@
-import { type ReactNode, useRef, useState } from 'react'
+import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { defaultCohortName } from '../../../../main/contract/cohort'
 import { InputError } from '../../../../main/contract/errors'
 import {
@@ -12,9 +12,10 @@ import { invoke } from '../../../api/invoke'
 import { useTasks } from '../../../api/tasks'
 import { useCohort } from '../../../app/cohort-choice'
 import { useNavigation } from '../../../app/navigation'
+import { markSaved, markUnsaved } from '../../../app/unsaved'
 import { Button } from '../../../components/button'
 import { OptionalSelect, optionsOf, SettledText } from '../../../components/choices'
-import { ConfirmDialog, Dialog } from '../../../components/dialog'
+import { Dialog } from '../../../components/dialog'
 import { Checkbox } from '../../../components/fields'
 import { fileNameOf } from '../../../components/file-dialogs'
 import { Notes } from '../../../components/notes'
@@ -42,7 +43,7 @@ export function useDestination(): [string | undefined, ReactNode] {
     <>
       {cohorts.length > 0 && (
         <OptionalSelect
-          label="Into the cohort"
+          label="Into the cohort" setting="cohort"
           none="A new cohort"
           options={optionsOf(cohorts.map(({ name }) => name))}
           value={existing}
@@ -50,7 +51,7 @@ export function useDestination(): [string | undefined, ReactNode] {
         />
       )}
       {!existing && (
-        <SettledText label="Name of the new cohort" value={fresh} onChange={setFresh} />
+        <SettledText setting="cohort" label="Name of the new cohort" value={fresh} onChange={setFresh} />
       )}
     </>,
   ]
@@ -84,7 +85,6 @@ export function ImportDialog(props: ImportDialogProps): ReactNode {
   const task = useTasks().findLast(
     ({ state, title }) => state === 'running' && /^(Importing|Scanning)/.test(title),
   )
-  const [isLeaving, setLeaving] = useState(false)
   const [confirmed, setConfirmed] = useState<string | null>(null)
   // The second press of a double click comes before the button is drawn as busy.
   const isImporting = useRef(false)
@@ -148,21 +148,14 @@ export function ImportDialog(props: ImportDialogProps): ReactNode {
       </div>
     </div>
   )
-  const leave = hasAnswers && !work.isPending ? (): void => setLeaving(true) : onClose
+  const unsaved = hasAnswers && !work.isPending ? 'Your answers for this import' : undefined
+  useEffect(() => {
+    if (unsaved) markUnsaved('import', { what: unsaved })
+    return () => markSaved('import')
+  }, [unsaved])
   return (
-    <Dialog title={`Import ${fileNameOf(path)}`} width={1100} actions={actions} onClose={leave}>
+    <Dialog title={`Import ${fileNameOf(path)}`} width={1100} actions={actions} unsaved={unsaved} onClose={onClose}>
       <div className="stack import-body">{children}</div>
-      {isLeaving && (
-        <ConfirmDialog
-          title="Leave this import?"
-          action="Discard the answers"
-          destructive
-          onConfirm={onClose}
-          onClose={() => setLeaving(false)}
-        >
-          Nothing has been imported yet, and the choices that you made here would be lost.
-        </ConfirmDialog>
-      )}
     </Dialog>
   )
 }

@@ -34,7 +34,7 @@ export function KeyField({ value, onChange }: KeyFieldProps): ReactNode {
     { label: 'Use no key', onAction: () => onChange(undefined), isDisabled: !value },
   ]
   return (
-    <div className="field">
+    <div className="field" data-setting="keyPath">
       <span className="field-label">Pseudonym key</span>
       <Menu items={items}>
         <Button icon={KeyRound}>{value ? fileNameOf(value) : 'Key…'}</Button>

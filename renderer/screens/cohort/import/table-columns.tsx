@@ -64,7 +64,7 @@ export function TableColumns({ columns, settings, onChange }: TableColumnsProps)
           .map(({ name, type, use, missing, values }) => {
             const way = overrides.find(({ id }) => settings[id].includes(name))?.id ?? ''
             return (
-              <tr key={name}>
+              <tr key={name} data-setting={use === 'personal' ? 'keep' : undefined}>
                 <td className="truncate" title={name}>
                   {name}
                 </td>

@@ -4,6 +4,7 @@ import {
   tableImport,
   type TablePreview,
 } from '../../../../main/contract/table-import'
+import { survivalColumns } from '../../../../main/contract/tables'
 import { invoke } from '../../../api/invoke'
 import { Button } from '../../../components/button'
 import { OptionalSelect, optionsOf, SettledText } from '../../../components/choices'
@@ -13,6 +14,7 @@ import { LabelNamingField } from '../../../components/label-naming'
 import { Loading } from '../../../components/loaded'
 import { Notes } from '../../../components/notes'
 import { ErrorNotice } from '../../../components/notice'
+import { byForm, byShowing, Remedies } from '../../../components/remedies/scope'
 import { SchemaFields } from '../../../components/schema-form'
 import { schemaOf } from '../../../components/schema-form/schema'
 import { Select } from '../../../components/select'
@@ -25,6 +27,7 @@ import { TableColumns } from './table-columns'
 import { useReading } from './use-reading'
 
 const schema = schemaOf(tableImport)
+const moreOptions = ['decimal', 'kind', 'repeated', 'examSeparator', 'matchOn', 'replaceEdits']
 const kinds = {
   manifest: 'Manifest of scans',
   clinical: 'Clinical table',
@@ -76,7 +79,7 @@ export function TableImport({ path, onClose }: ImportProps): ReactNode {
         path={[]}
         value={settings}
         onChange={(all) => setSettings(all as Settings)}
-        only={['decimal', 'kind', 'repeated', 'examSeparator', 'matchOn', 'replaceEdits']}
+        only={moreOptions}
       />
       <MaskPlacementField
         value={settings.maskPlacement}
@@ -85,6 +88,7 @@ export function TableImport({ path, onClose }: ImportProps): ReactNode {
     </div>
   )
   return (
+    <Remedies by={byForm(schema, settings, setSettings)}><Remedies by={byShowing(...Object.keys(survivalColumns.shape))}>
     <ImportDialog
       path={path}
       hindrance={hindrance}
@@ -107,7 +111,7 @@ export function TableImport({ path, onClose }: ImportProps): ReactNode {
         {destination}
         {sheets.length > 1 && (
           <Select
-            label="Sheet"
+            label="Sheet" setting="sheet"
             options={optionsOf(sheets)}
             value={settings.sheet ?? sheets[0]}
             // The answers about one sheet's columns do not fit another's.
@@ -117,13 +121,13 @@ export function TableImport({ path, onClose }: ImportProps): ReactNode {
         {preview ? (
           <>
             <Select
-              label="Column of patient ids"
+              label="Column of patient ids" setting="id"
               options={names}
               value={settings.id ?? recognised('id') ?? null}
               onChange={(id) => change({ id })}
             />
             <OptionalSelect
-              label="Column of exams"
+              label="Column of exams" setting="exam"
               none={(!settings.exam && recognised('exam')) || 'None'}
               options={names}
               value={settings.exam}
@@ -132,7 +136,7 @@ export function TableImport({ path, onClose }: ImportProps): ReactNode {
             {preview.join.unmatched.length > 0 &&
               preview.join.matched + preview.join.absent.length > 0 && (
                 <Select
-                  label="Ids that the cohort lacks"
+                  label="Ids that the cohort lacks" setting="unmatched"
                   options={unmatchedOptions}
                   value={preview.unmatched}
                   onChange={(unmatched) => change({ unmatched })}
@@ -148,7 +152,7 @@ export function TableImport({ path, onClose }: ImportProps): ReactNode {
           </>
         ) : (
           <SettledText
-            label="Column of patient ids"
+            label="Column of patient ids" setting="id"
             placeholder="Recognised by its name"
             value={settings.id}
             onChange={(id) => change({ id })}
@@ -161,14 +165,14 @@ export function TableImport({ path, onClose }: ImportProps): ReactNode {
           label="What the table holds"
           tabs={[
             {
-              id: 'columns',
+              id: 'columns', holds: ['keep', 'skip', 'categories', 'numbers'],
               label: `Columns (${preview.columns.length})`,
               content: (
                 <TableColumns columns={preview.columns} settings={settings} onChange={change} />
               ),
             },
             {
-              id: 'survival',
+              id: 'survival', holds: Object.keys(survivalColumns.shape),
               label: isOpen
                 ? 'Survival: needs an answer'
                 : `Survival (${preview.endpoints.length})`,
@@ -180,7 +184,7 @@ export function TableImport({ path, onClose }: ImportProps): ReactNode {
                 />
               ),
             },
-            { id: 'options', label: 'More options', content: options },
+            { id: 'options', holds: moreOptions, label: 'More options', content: options },
           ]}
         />
       ) : query.isFetching ? (
@@ -190,6 +194,6 @@ export function TableImport({ path, onClose }: ImportProps): ReactNode {
           {options}
         </Disclosure>
       )}
-    </ImportDialog>
+    </ImportDialog></Remedies></Remedies>
   )
 }
