@@ -15,6 +15,9 @@ export type TableImportOptions = Omit<Settings, 'path' | 'endpoints'> &
 
 const help = (setting: keyof Settings): string => tableImport.shape[setting].description ?? ''
 
+/** A column's name may hold a comma, as "Surname, first name" does. */
+const addName = (name: string, earlier: string[] = []): string[] => [...earlier, name]
+
 export function addTableImportOptions(command: Command): void {
   addTableOptions(command.optionsGroup('For a table:'))
     .option('--id <column>', help('id'))
@@ -27,7 +30,7 @@ export function addTableImportOptions(command: Command): void {
     )
     .addOption(new Option('--kind <kind>', help('kind')).choices(['clinical', 'features']))
     .option('--skip <columns>', help('skip'), commaList)
-    .option('--keep <columns>', help('keep'), commaList)
+    .option('--keep <column>', `${help('keep')} Repeat for more.`, addName)
     .option('--categories <columns>', help('categories'), commaList)
     .option('--numbers <columns>', help('numbers'), commaList)
     .option('--replace-edits', help('replaceEdits'))

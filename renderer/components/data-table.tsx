@@ -102,7 +102,10 @@ export function DataTable<Row, Id extends Key>(props: DataTableProps<Row, Id>): 
     [unsorted, columns, sort],
   )
   const [userWidths, setUserWidths] = useState<ReadonlyMap<string, number>>(new Map())
-  const firstWidth = useMemo(() => fittingWidth(unsorted.map(columns[0].value)), [unsorted, columns])
+  const firstWidth = useMemo(
+    () => fittingWidth(unsorted.map(columns[0].value)),
+    [unsorted, columns],
+  )
   const widths = columns.map(
     ({ title, width }, place) => userWidths.get(title) ?? Math.max(width, place ? 0 : firstWidth),
   )
@@ -159,7 +162,9 @@ export function DataTable<Row, Id extends Key>(props: DataTableProps<Row, Id>): 
   }
 
   const gridTemplateColumns = columns
-    .map(({ title, grows }, place) => grows && !userWidths.has(title) ? `minmax(${widths[place]}px, 1fr)` : `${widths[place]}px`)
+    .map(({ title, grows }, place) =>
+      grows && !userWidths.has(title) ? `minmax(${widths[place]}px, 1fr)` : `${widths[place]}px`,
+    )
     .join(' ')
   const minWidth = widths.reduce((sum, width) => sum + width, 0)
   const Arrow = sort.sign > 0 ? ArrowUp : ArrowDown

@@ -32,8 +32,14 @@ function shown(value: Edit['before']): string {
     : String(value)
 }
 
-function patientLines(listing: CohortListing & CohortContents, filter: readonly Condition[]): string[] {
-  const tables = listing.featureTables.map((table) => ({ ...table, holders: new Set(table.patientIds) }))
+function patientLines(
+  listing: CohortListing & CohortContents,
+  filter: readonly Condition[],
+): string[] {
+  const tables = listing.featureTables.map((table) => ({
+    ...table,
+    holders: new Set(table.patientIds),
+  }))
   return aligned([
     [
       'patient',

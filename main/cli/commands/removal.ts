@@ -32,7 +32,12 @@ export async function deleteIfConfirmed(
   )
 }
 
-function remove(command: Command, subject: string, what: Removal['what'], name?: string): Promise<void> {
+function remove(
+  command: Command,
+  subject: string,
+  what: Removal['what'],
+  name?: string,
+): Promise<void> {
   return inWorkspace(command, (invoke, chosen) => {
     const removal = { cohort: name ?? chosen, what }
     return deleteIfConfirmed(
@@ -55,7 +60,11 @@ export function addRemovalCommands(parent: Command): void {
       remove(command, `the feature table "${name}"`, { kind: 'table', name }),
   )
   withYes(
-    workspaceCommand(parent, 'remove <name>', 'erase a cohort, with its patients, subsets and runs'),
+    workspaceCommand(
+      parent,
+      'remove <name>',
+      'erase a cohort, with its patients, subsets and runs',
+    ),
   ).action((name: string, _: unknown, command: Command) =>
     remove(command, `the cohort ${name} with all its patients`, { kind: 'cohort' }, name),
   )

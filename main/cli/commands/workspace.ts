@@ -71,7 +71,11 @@ export function addWorkspaceCommands(program: Command): void {
     )
 
   withYes(
-    cohortCommand(parent, 'delete-patient <patient...>', 'erase patients, with the runs and stored models made from them'),
+    cohortCommand(
+      parent,
+      'delete-patient <patient...>',
+      'erase patients, with the runs and stored models made from them',
+    ),
   ).action((codes: string[], _: unknown, command: Command) =>
     inWorkspace(command, async (invoke, cohort) => {
       const patientIds = await patientIdsOf(invoke, cohort, codes)

@@ -32,7 +32,10 @@ const edit = ofPatient.extend({
     .nullable()
     .default(null)
     .describe('The one exam to change. By default, the whole patient.'),
-  everyExam: z.boolean().default(false).describe("Change the whole patient, though the exams' values differ."),
+  everyExam: z
+    .boolean()
+    .default(false)
+    .describe("Change the whole patient, though the exams' values differ."),
   reason: z.string().default('').describe('Why, for the history.'),
 })
 const toFiles = ofCohort.extend({

@@ -1,7 +1,7 @@
 import { dirname, relative } from 'node:path'
 import type { FoundExam, FoundImage, FoundPatient } from '../../contract/folder'
 import { groupBy } from '../../contract/group-by'
-import { looksLikeVisit, readVisit } from '../../engine/cohort/visit'
+import { isDated, readVisit } from '../../engine/cohort/visit'
 import type { Catalogue, SeriesHeader, Stack } from '../dicom/catalogue'
 import { type Identity, isHospitalNumber, withoutName } from '../dicom/identity'
 import { joinSplitSeries } from '../dicom/join-split'
@@ -20,14 +20,19 @@ function patientOf(id: string, identity: Identity, maybeName = false): FoundPati
   return { id, concern, birthDate: identity.birthDate }
 }
 
-/** A study is placed by its date and time. Where an anonymiser has removed them, a folder such as `preop` places it. */
+/** `pre` and `post` alone may be folders of series, before and after contrast. */
+function namesVisit(folder: string): boolean {
+  const visit = readVisit(folder)
+  return visit.stage !== null && !['before', 'after'].includes(visit.stage.id) && !isDated(visit)
+}
+
+/** A study is placed by its date and time, and is named by a folder such as `preop` where there is one. */
 function examOf({ studyStart, studyUid }: SeriesHeader, folders: readonly string[]): FoundExam {
   const [date, time] = studyStart.split(' ')
   const day = readVisit(date).dates.dmy
-  const named = readVisit(folders.find(looksLikeVisit) ?? 'study')
-  const dates =
-    day === undefined ? named.dates : { dmy: day + Number(`0.${time.replace(/\D/g, '')}`) }
-  return { visit: { ...named, name: 'study', dates }, name: null, studyKey: shortHash(studyUid) }
+  const name = folders.findLast(namesVisit) ?? null
+  const dates = day === undefined ? {} : { dmy: day + Number(`0.${time.replace(/\D/g, '')}`) }
+  return { visit: { ...readVisit(name ?? 'study'), dates }, name, studyKey: shortHash(studyUid) }
 }
 
 type Described = Omit<
@@ -46,7 +51,7 @@ function describe(root: string, path: string, header: SeriesHeader): Described {
     path,
     patient: hasId ? patientOf(identity.id, identity) : folderPatient,
     folderPatient,
-    exam: examOf(header, folders),
+    exam: examOf(header, [rootName, ...folders]),
     name: header.description,
     protocol: header.protocol,
     seriesNumber: header.seriesNumber,

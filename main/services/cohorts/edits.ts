@@ -26,7 +26,10 @@ export function variableOf(
     (candidate) => candidate.name.toLowerCase() === name.toLowerCase(),
   )
   if (variable) return variable
-  const names = someOf(variables.map((candidate) => candidate.name), 30)
+  const names = someOf(
+    variables.map((candidate) => candidate.name),
+    30,
+  )
   throw new InputError(`The cohort ${cohort} has no variable "${name}". It has: ${names}.`)
 }
 
@@ -96,13 +99,20 @@ export async function editFact(
     if (given.kind === 'variable') {
       const variable = variableOf(cohort, given.name)
       const everyone = variable.type === 'number' ? [] : (await readCohort(db, cohort)).patients
-      const others = everyone.filter(({ id, exams }) => id !== patient.id || (given.examId !== null && exams.length > 1))
+      const others = everyone.filter(
+        ({ id, exams }) => id !== patient.id || (given.examId !== null && exams.length > 1),
+      )
       const value = spellingsInUse(others, variable.name)(typed(variable, given.value))
       fact = { ...given, name: variable.name, value }
     }
     if (fact.examId !== null) await handToExams(db, cohort, fact)
     else if (!everyExam) requireOneValue(patient, fact)
-    await applyFacts(db, cohort.id, [fact], { origin: 'edit', source: '', reason, replaceEdits: true })
+    await applyFacts(db, cohort.id, [fact], {
+      origin: 'edit',
+      source: '',
+      reason,
+      replaceEdits: true,
+    })
   })
 }
 

@@ -33,7 +33,9 @@ function included(context: Context, all: readonly Patient[]): Patient[] {
 }
 
 export function survivalHeadings(endpoint: string): string[] {
-  return endpoint === mainEndpoint ? ['survival_days', 'event'] : [`${endpoint}_days`, `${endpoint}_event`]
+  return endpoint === mainEndpoint
+    ? ['survival_days', 'event']
+    : [`${endpoint}_days`, `${endpoint}_event`]
 }
 
 function clinicalCells({ variables, endpoints }: Cohort, held: Clinical): Cell[] {

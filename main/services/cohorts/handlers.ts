@@ -2,7 +2,12 @@ import type { cohortCalls } from '../../contract/api/cohorts'
 import { listingOf } from '../../contract/cohort-listing'
 import { InputError } from '../../contract/errors'
 import { historyOf } from '../../store/queries/clinical'
-import { cohortSummaries, homeOf, pseudonymisationOf, requireCohort } from '../../store/queries/cohorts'
+import {
+  cohortSummaries,
+  homeOf,
+  pseudonymisationOf,
+  requireCohort,
+} from '../../store/queries/cohorts'
 import { importedTableSummaries } from '../../store/queries/imported-features'
 import { loadCohort, readPatient } from '../../store/queries/load-cohort'
 import type { Handlers } from '../context'

@@ -13,7 +13,11 @@ import { type Erasure, forgetFilters, runsHolding, type StoredRun } from '../wor
 import { variableOf } from './edits'
 
 /** Whether a run's study names a variable or a table, or its plan holds the variable's values. */
-async function uses(workspace: Workspace, { id, study }: StoredRun, name: string): Promise<boolean> {
+async function uses(
+  workspace: Workspace,
+  { id, study }: StoredRun,
+  name: string,
+): Promise<boolean> {
   const names: string[] = []
   JSON.parse(study, (_, value: unknown) => typeof value === 'string' && names.push(value))
   const plan = await readRunFile(workspace, id, 'plan').catch(() => null)
@@ -52,7 +56,10 @@ export async function planRemoval(
         .where('kind', '=', 'variable')
         .where('patientId', 'in', ownPatients)
         .execute()
-      await db.deleteFrom('variables').where((row) => row.and({ cohortId, name })).execute()
+      await db
+        .deleteFrom('variables')
+        .where((row) => row.and({ cohortId, name }))
+        .execute()
       await forgetFilters(db, name)
     })
   }

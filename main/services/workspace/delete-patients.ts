@@ -37,8 +37,12 @@ async function appliedCopies(
     .execute()
   const ids = new Set(patients.map(({ id }) => id))
   const codes = new Set(patients.map(({ code }) => code))
-  const keys = new Set(scans.filter((scan) => ids.has(scan.patientId)).map((scan) => scan.volumeKey))
-  const holders = new Set(scans.filter((scan) => keys.has(scan.volumeKey)).map((scan) => scan.patientId))
+  const keys = new Set(
+    scans.filter((scan) => ids.has(scan.patientId)).map((scan) => scan.volumeKey),
+  )
+  const holders = new Set(
+    scans.filter((scan) => keys.has(scan.volumeKey)).map((scan) => scan.patientId),
+  )
   return all.filter(
     ({ id, code, cohortName }) =>
       !ids.has(id) && isAppliedCohort(cohortName) && (codes.has(code) || holders.has(id)),

@@ -1,4 +1,9 @@
-import { type CohortName, defaultCohortName, isAppliedCohort, type Pseudonymisation } from '../../contract/cohort'
+import {
+  type CohortName,
+  defaultCohortName,
+  isAppliedCohort,
+  type Pseudonymisation,
+} from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
 import type { Db } from '../tables'
 

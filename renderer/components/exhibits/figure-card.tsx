@@ -27,7 +27,7 @@ export function FigureCard({
   }
   return (
     <ExhibitCard exhibit={figure} extensions={['svg', 'png']} save={save}>
-      <div ref={frame} className="drawing" onClick={open} />
+      <div ref={frame} className={onSample ? 'drawing opens' : 'drawing'} onClick={open} />
     </ExhibitCard>
   )
 }

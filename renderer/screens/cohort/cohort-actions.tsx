@@ -88,8 +88,10 @@ function ExportDialog({
           Include excluded patients, with their reasons
         </Checkbox>
       ) : (
-<Checkbox isSelected={replace} onChange={setReplace}>Write over the masks of an earlier export to that folder</Checkbox>
-)}
+        <Checkbox isSelected={replace} onChange={setReplace}>
+          Write over the masks of an earlier export to that folder
+        </Checkbox>
+      )}
     </ConfirmDialog>
   )
 }

@@ -1,5 +1,9 @@
 import type { SurvivalRecord } from '../../../main/contract/cohort'
-import type { CohortContents, CohortListing, PatientRow } from '../../../main/contract/cohort-listing'
+import type {
+  CohortContents,
+  CohortListing,
+  PatientRow,
+} from '../../../main/contract/cohort-listing'
 import { Badge, type Tone } from '../../components/badge'
 import { fittingWidth } from '../../components/column-widths'
 import type { Column } from '../../components/data-table'
@@ -56,7 +60,12 @@ export function columnsOf({
     ...featureTables.map(({ name, featureCount, patientIds }): Column<PatientRow> => {
       const [title, holders] = [`Features: ${name}`, new Set(patientIds)]
       const width = Math.min(widestVariable, fittingWidth([title]))
-      return { title, width, numeric: true, value: ({ id }) => (holders.has(id) ? featureCount : null) }
+      return {
+        title,
+        width,
+        numeric: true,
+        value: ({ id }) => (holders.has(id) ? featureCount : null),
+      }
     }),
     ...endpoints.map((name, at): Column<PatientRow> => ({
       title: `Survival: ${name}`,
@@ -67,7 +76,10 @@ export function columnsOf({
     })),
     ...variables.map(({ name, type }, at): Column<PatientRow> => ({
       title: name,
-      width: Math.min(widestVariable, Math.max(72, fittingWidth([name, ...rows.slice(0, 200).map(({ values }) => values[at])]))),
+      width: Math.min(
+        widestVariable,
+        Math.max(72, fittingWidth([name, ...rows.slice(0, 200).map(({ values }) => values[at])])),
+      ),
       numeric: type === 'number',
       value: ({ values }) => values[at],
     })),

@@ -31,10 +31,15 @@ function EraseDialog({ preview, children, ...dialog }: EraseProps): ReactNode {
             <Notes
               tone="warning"
               notes={[
-                ...copies.map((name) => `The copies kept for predictions in ${name} are deleted too.`),
-                ...runs.map(({ id, name }) => `Run ${id} (${name}) holds this data, and is deleted too.`),
+                ...copies.map(
+                  (name) => `The copies kept for predictions in ${name} are deleted too.`,
+                ),
+                ...runs.map(
+                  ({ id, name }) => `Run ${id} (${name}) holds this data, and is deleted too.`,
+                ),
                 ...models.map(
-                  ({ id, name }) => `Model ${id} (${name}) came from such a run, and is deleted too.`,
+                  ({ id, name }) =>
+                    `Model ${id} (${name}) came from such a run, and is deleted too.`,
                 ),
               ]}
             />
@@ -63,9 +68,10 @@ export function DeletePatientsDialog({
     >
       {preview.data && (
         <p>
-          The scans, masks, values and features of <strong>{someOf(preview.data.patients, 8)}</strong>{' '}
-          leave this workspace and all its subsets. Your source files are not touched. This cannot be
-          undone: to leave a patient out of studies, exclude them instead.
+          The scans, masks, values and features of{' '}
+          <strong>{someOf(preview.data.patients, 8)}</strong> leave this workspace and all its
+          subsets. Your source files are not touched. This cannot be undone: to leave a patient out
+          of studies, exclude them instead.
         </p>
       )}
     </EraseDialog>

@@ -105,10 +105,16 @@ export function CohortScreen(): ReactNode {
     <Screen
       title="Cohort"
       flush
-      controls={<>
-        {cohortCount > 1 ? <CohortSelect /> : <span className="muted truncate">{cohort?.name}</span>}
-        {listing.data?.isPseudonymised && <Badge>Pseudonymised</Badge>}
-      </>}
+      controls={
+        <>
+          {cohortCount > 1 ? (
+            <CohortSelect />
+          ) : (
+            <span className="muted truncate">{cohort?.name}</span>
+          )}
+          {listing.data?.isPseudonymised && <Badge>Pseudonymised</Badge>}
+        </>
+      }
       actions={actions}
     >
       {/* Scans go first, so that a table dropped with them finds its patients. */}

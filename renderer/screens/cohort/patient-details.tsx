@@ -102,9 +102,7 @@ function Values({ listing, patient }: { listing: CohortListing; patient: Patient
             {field.type === 'survival' ? `Survival: ${field.name}` : field.name}
           </span>
           <span className="grow truncate number">
-            {valueText(
-              (field.type === 'survival' ? survival : variables).get(field.name),
-            )}
+            {valueText((field.type === 'survival' ? survival : variables).get(field.name))}
           </span>
           <Pencil size={12} className="muted" />
         </Pressable>
@@ -132,7 +130,12 @@ function History({ patient: { id: patientId, exams } }: { patient: Patient }): R
         <div key={at}>
           {name}: {valueText(before)} → {valueText(after)}
           <p className="field-help">
-            {[exams.length > 1 && (exams.find(({ id }) => id === examId)?.name ?? 'every exam'), dateAndTime(createdAt), origin === 'edit' ? 'by hand' : 'by a table', reason]
+            {[
+              exams.length > 1 && (exams.find(({ id }) => id === examId)?.name ?? 'every exam'),
+              dateAndTime(createdAt),
+              origin === 'edit' ? 'by hand' : 'by a table',
+              reason,
+            ]
               .filter(Boolean)
               .join(' · ')}
           </p>

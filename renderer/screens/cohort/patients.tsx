@@ -2,7 +2,11 @@ import { ListFilter, SearchX, X } from 'lucide-react'
 import { type ReactNode, useMemo, useRef, useState } from 'react'
 import { Button as Chip } from 'react-aria-components'
 import { type Condition, filterRows } from '../../../main/contract/cohort-filter'
-import type { CohortContents, CohortListing, PatientRow } from '../../../main/contract/cohort-listing'
+import type {
+  CohortContents,
+  CohortListing,
+  PatientRow,
+} from '../../../main/contract/cohort-listing'
 import { InputError } from '../../../main/contract/errors'
 import { useAction } from '../../api/hooks'
 import { openViewer } from '../../app/navigation'

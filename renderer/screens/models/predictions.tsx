@@ -4,6 +4,7 @@ import type { PredictedCase, Predictions } from '../../../main/contract/model'
 import { fixed } from '../../../main/report/figures/text'
 import { useCall, useWork } from '../../api/hooks'
 import { invoke } from '../../api/invoke'
+import { useHasScans } from '../../app/has-scans'
 import { openViewer } from '../../app/navigation'
 import { markSaved } from '../../app/unsaved'
 import { Badge } from '../../components/badge'
@@ -95,10 +96,10 @@ export function PredictionList({
   const predicted = new Set(cases.map(({ patient }) => patient))
   const seen = run?.patients.filter(({ name }) => predicted.has(name)).length ?? 0
   const shown = cases.find(({ id }) => id === selected[0]) ?? cases.at(0)
-  const open =
-    cohort === undefined
-      ? undefined
-      : ({ patient }: PredictedCase): void => openViewer({ subject: { patient, cohort } })
+  const hasScans = useHasScans(cohort)
+  const open = !hasScans
+    ? undefined
+    : ({ patient }: PredictedCase): void => openViewer({ subject: { patient, cohort } })
   return (
     <>
       {seen > 0 && (

@@ -10,6 +10,7 @@ import {
 } from '../../../main/report/figures/browser'
 import { outcomeGroups } from '../../../main/report/figures/results/wording'
 import { useCall } from '../../api/hooks'
+import { useHasScans } from '../../app/has-scans'
 import { type Column, DataTable } from '../../components/data-table'
 import { FigureCard } from '../../components/exhibits/figure-card'
 import { SearchField } from '../../components/fields'
@@ -22,7 +23,7 @@ const views = (['Distribution', 'Scatter', 'Correlation', 'PCA'] as const).map((
   label: id,
 }))
 const hints = {
-  Distribution: 'Choose a feature. Click a point to open that patient.',
+  Distribution: 'Choose a feature.',
   Scatter:
     'Shows the last two features chosen. Ctrl-click, or Shift and an arrow, chooses another.',
   Correlation:
@@ -37,6 +38,7 @@ function Browser({ run, table }: { run: RunDetails; table: RunFeatures }): React
   const { cohort, importance } = run.results
   const [search, setSearch] = useState('')
   const [selected, setSelected] = useState<string[]>([])
+  const hasScans = useHasScans(run.cohortId ?? undefined)
   const [view, setView] = useState<keyof typeof hints>('Distribution')
   const browsed = useMemo(() => outcomeGroups(cohort), [cohort])
   const all = useMemo(() => {
@@ -86,13 +88,17 @@ function Browser({ run, table }: { run: RunDetails; table: RunFeatures }): React
           <Segmented label="View" options={views} value={view} onChange={setView} />
         </div>
         {figure ? (
-          <FigureCard figure={figure} onSample={(name) => openerOf(run, name)?.()} />
+          <FigureCard
+            figure={figure}
+            onSample={hasScans ? (name) => openerOf(run, name)?.() : undefined}
+          />
         ) : (
           <p>No feature matches. Change the search.</p>
         )}
         <p className="field-help">
-          {hints[view]} These views use every patient, so they describe the cohort and validate
-          nothing.
+          {hints[view]}{' '}
+          {hasScans && view === 'Distribution' && 'Click a point to open that patient. '}These views
+          use every patient, so they describe the cohort and validate nothing.
         </p>
       </div>
     </div>

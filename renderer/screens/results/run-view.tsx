@@ -7,6 +7,7 @@ import { metricName } from '../../../main/report/figures/results/wording'
 import { capitalised } from '../../../main/report/figures/text'
 import { useCall, useWork } from '../../api/hooks'
 import { invoke } from '../../api/invoke'
+import { useHasScans } from '../../app/has-scans'
 import { Button } from '../../components/button'
 import { Disclosure } from '../../components/disclosure'
 import { FigureCard } from '../../components/exhibits/figure-card'
@@ -70,6 +71,7 @@ export function RunView({ run, runs, tab, onTab }: RunViewProps): ReactNode {
     () => ({ figures: figuresOf(results, facts.data), tables: tablesOf(results, facts.data) }),
     [results, facts.data],
   )
+  const hasScans = useHasScans(run.cohortId ?? undefined)
   if (facts.isPending) return <Loading />
   function exhibits(...shown: Section[]): ReactNode {
     const cards = shown.flatMap((name) => [
@@ -79,7 +81,7 @@ export function RunView({ run, runs, tab, onTab }: RunViewProps): ReactNode {
           <FigureCard
             key={`figure ${figure.id}`}
             figure={figure}
-            onSample={(sample) => openerOf(run, sample)?.()}
+            onSample={hasScans ? (sample) => openerOf(run, sample)?.() : undefined}
           />
         )),
       ...tables

@@ -2,6 +2,7 @@ import { type ReactNode, useMemo, useState } from 'react'
 import type { Results, Sample } from '../../../main/contract/results'
 import type { RunDetails } from '../../../main/contract/run'
 import { fixed, percent } from '../../../main/report/figures/text'
+import { useHasScans } from '../../app/has-scans'
 import { Badge } from '../../components/badge'
 import { type Column, DataTable } from '../../components/data-table'
 import { SearchField } from '../../components/fields'
@@ -57,6 +58,7 @@ function columnsOf({ cohort: { kind, classes, events } }: Results): Column<Row>[
 
 export function Samples({ run }: { run: RunDetails }): ReactNode {
   const { results } = run
+  const hasScans = useHasScans(run.cohortId ?? undefined)
   const [search, setSearch] = useState('')
   const [selected, setSelected] = useState<string[]>([])
   const columns = useMemo(() => columnsOf(results), [results])
@@ -71,7 +73,8 @@ export function Samples({ run }: { run: RunDetails }): ReactNode {
       <div className="row">
         <SearchField label="Search samples" value={search} onChange={setSearch} />
         <p className="muted">
-          Held-out predictions, averaged over the repeats. Click a row to open the patient.
+          Held-out predictions, averaged over the repeats.
+          {hasScans && ' Click a row to open the patient.'}
         </p>
       </div>
       <div className="table-frame fills">
@@ -83,7 +86,7 @@ export function Samples({ run }: { run: RunDetails }): ReactNode {
           idOf={({ id }) => id}
           selected={selected}
           onSelect={setSelected}
-          onOpen={({ id }) => openerOf(run, id)?.()}
+          onOpen={hasScans ? ({ id }) => openerOf(run, id)?.() : undefined}
         />
       </div>
     </>

@@ -151,7 +151,7 @@ test('label names outlast another import, and reach an export', async () => {
   expect(await invoke('cohorts.nameLabels', { naming: 'brats' })).toBe(2)
   await invoke('cohorts.importManifest', { path: manifestPath })
   const path = join(folder, 'masks')
-  expect(await invoke('cohorts.exportSegmentations', { path })).toBe(2)
+  expect(await invoke('cohorts.exportSegmentations', { path })).toEqual({ files: 2, failures: [] })
   const { labels, layers, grid } = await readSegmentation(join(path, 'P2_baseline.seg.nrrd'))
   expect(labels.map(({ name }) => name)).toEqual(['necrosis', 'oedema', 'enhancing'])
   expect([layers[0].indexOf(1), grid.originMm]).toEqual([2, smallGrid.originMm])

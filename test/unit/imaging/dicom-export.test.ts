@@ -201,7 +201,10 @@ describe("a cohort's masks", () => {
     ['rtstruct', (z) => [0, 0, z / 2]],
   ])('each go back to their own series, upright or tilted (%s, %#)', async (format, place) => {
     const { invoke, sourcePath, path } = await imported(place)
-    expect(await invoke('cohorts.exportSegmentations', { path, format, sourcePath })).toBe(2)
+    expect(await invoke('cohorts.exportSegmentations', { path, format, sourcePath })).toEqual({
+      files: 2,
+      failures: [],
+    })
     for (const [index, name] of readdirSync(path).sort().entries()) {
       const home = join(sourcePath, `P${index + 1}`)
       const { geometry } = await readScan(join(home, 'flair'))

@@ -116,7 +116,8 @@ function EndpointCard({ endpoint, read, columns, onChange, onRemove }: EndpointP
           <>
             {column('time', 'Time', { start: undefined, end: undefined, unit: undefined })}
             <OptionalSelect
-              label="Unit" setting="unit"
+              label="Unit"
+              setting="unit"
               none="Choose…"
               options={optionsOf(timeUnit.options)}
               value={endpoint.unit ?? read?.unit ?? undefined}
@@ -131,7 +132,8 @@ function EndpointCard({ endpoint, read, columns, onChange, onRemove }: EndpointP
               unit: undefined,
             })}
             <OptionalSelect
-              label="Order of dates" setting="dateOrder"
+              label="Order of dates"
+              setting="dateOrder"
               none="As found"
               options={dateOrders}
               value={endpoint.dateOrder}

@@ -102,18 +102,22 @@ function Image({
           </Button>
         )}
       </div>
-      {cell?.sequence === tumourMask && cell.images.length > 1 && (isTaken ? (
-        <SettledText
-          key={readerOf(image)}
-          hideLabel
-          label={`Reader of ${name || source}`}
-          placeholder="Reader's name"
-          value={readerOf(image)}
-          onChange={(reader) => onChoose(image, tumourMask, [], reader)}
-        />
-      ) : (
-        <Button small onPress={onEveryReader}>Take every mask, as separate readers</Button>
-      ))}
+      {cell?.sequence === tumourMask &&
+        cell.images.length > 1 &&
+        (isTaken ? (
+          <SettledText
+            key={readerOf(image)}
+            hideLabel
+            label={`Reader of ${name || source}`}
+            placeholder="Reader's name"
+            value={readerOf(image)}
+            onChange={(reader) => onChoose(image, tumourMask, [], reader)}
+          />
+        ) : (
+          <Button small onPress={onEveryReader}>
+            Take every mask, as separate readers
+          </Button>
+        ))}
     </div>
   )
 }

@@ -85,87 +85,107 @@ export function FolderImport({ path, onClose }: ImportProps): ReactNode {
             ? 'Mend what is reported above.'
             : null
   return (
-    <Remedies by={byShowing('cohort', 'keyPath', 'ids', 'duplicates', 'acceptUnsure', 'skipDamaged', 'choices')}>
-    <ImportDialog
-      path={path}
-      hindrance={hindrance}
-      effects={effects.isSuccess ? effects.data : undefined}
-      hasAnswers={options !== start || Boolean(labels ?? keyPath)}
-      onImport={(yes) => invoke('imaging.importFolder', { ...request, yes })}
-      onClose={onClose}
-    >
-      <Loaded query={scan.isSuccess ? query : scan}>
-        {(preview) => (
-          <>
-            <Facts
-              facts={{
-                Files: preview.fileCount,
-                Exams: rows.length,
-                'Ready to import': count('ready'),
-                Gaps: count('gap'),
-                Duplicates: count('duplicate'),
-                Unsure: count('unsure'),
-                Damaged: count('damaged'),
-              }}
-            />
-            <Notes notes={[...preview.notes, ...(effects.data?.notes ?? [])]} />
-            <ErrorNotice error={effects.error} />
-            {rows.length > 0 && (
-              <FolderGrid
-                preview={preview}
-                readerOf={({ id }) => options.choices.find(({ image }) => image === id)?.reader}
-                onChoose={({ id: image }, sequence, rivals, reader) => choose([{ image, sequence, reader }], rivals)}
-                onEveryReader={() => choose(everyReader(preview))}
-                onRule={({ name }, sequence) =>
-                  change({ rules: [{ sequence, words: [name], sure: true }, ...options.rules] })
-                }
-              />
-            )}
-            <div className="form-grid">
-              {destination}
-              <Select
-                label="Pseudonyms" setting="ids"
-                options={idOptions}
-                value={options.ids}
-                onChange={(ids) => change({ ids })}
-              />
-              <KeyField value={keyPath} onChange={setKeyPath} />
-              <Select
-                label="Duplicates" setting="duplicates"
-                options={duplicateOptions}
-                value={options.duplicates}
-                onChange={(duplicates) => change({ duplicates })}
-              />
-              <Select
-                label="Patients are told apart by"
-                options={patientOptions}
-                value={options.patientsFrom}
-                onChange={(patientsFrom) => change({ patientsFrom })}
-              />
-              <LabelNamingField none="Name them later" value={labels} onChange={setLabels} />
-              <MaskPlacementField value={maskPlacement} onChange={setMaskPlacement} />
-              <div>
-                <Checkbox
-                  setting="acceptUnsure" isSelected={options.acceptUnsure}
-                  onChange={(acceptUnsure) => change({ acceptUnsure })}
-                >
-                  Take unsure guesses too
-                </Checkbox>
-                <Checkbox setting="skipDamaged" isSelected={skipDamaged} onChange={setSkipDamaged}>
-                  Leave out damaged images
-                </Checkbox>
-              </div>
-            </div>
-          </>
-        )}
-      </Loaded>
-      {scan.isSuccess && (
-        <Rules
-          onSaved={() => void query.refetch()}
-          rules={options.rules}
-          onChange={(rules) => change({ rules })}
-        />
+    <Remedies
+      by={byShowing(
+        'cohort',
+        'keyPath',
+        'ids',
+        'duplicates',
+        'acceptUnsure',
+        'skipDamaged',
+        'choices',
       )}
-    </ImportDialog></Remedies>
+    >
+      <ImportDialog
+        path={path}
+        hindrance={hindrance}
+        effects={effects.isSuccess ? effects.data : undefined}
+        hasAnswers={options !== start || Boolean(labels ?? keyPath)}
+        onImport={(yes) => invoke('imaging.importFolder', { ...request, yes })}
+        onClose={onClose}
+      >
+        <Loaded query={scan.isSuccess ? query : scan}>
+          {(preview) => (
+            <>
+              <Facts
+                facts={{
+                  Files: preview.fileCount,
+                  Exams: rows.length,
+                  'Ready to import': count('ready'),
+                  Gaps: count('gap'),
+                  Duplicates: count('duplicate'),
+                  Unsure: count('unsure'),
+                  Damaged: count('damaged'),
+                }}
+              />
+              <Notes notes={[...preview.notes, ...(effects.data?.notes ?? [])]} />
+              <ErrorNotice error={effects.error} />
+              {rows.length > 0 && (
+                <FolderGrid
+                  preview={preview}
+                  readerOf={({ id }) => options.choices.find(({ image }) => image === id)?.reader}
+                  onChoose={({ id: image }, sequence, rivals, reader) =>
+                    choose([{ image, sequence, reader }], rivals)
+                  }
+                  onEveryReader={() => choose(everyReader(preview))}
+                  onRule={({ name }, sequence) =>
+                    change({ rules: [{ sequence, words: [name], sure: true }, ...options.rules] })
+                  }
+                />
+              )}
+              <div className="form-grid">
+                {destination}
+                <Select
+                  label="Pseudonyms"
+                  setting="ids"
+                  options={idOptions}
+                  value={options.ids}
+                  onChange={(ids) => change({ ids })}
+                />
+                <KeyField value={keyPath} onChange={setKeyPath} />
+                <Select
+                  label="Duplicates"
+                  setting="duplicates"
+                  options={duplicateOptions}
+                  value={options.duplicates}
+                  onChange={(duplicates) => change({ duplicates })}
+                />
+                <Select
+                  label="Patients are told apart by"
+                  options={patientOptions}
+                  value={options.patientsFrom}
+                  onChange={(patientsFrom) => change({ patientsFrom })}
+                />
+                <LabelNamingField none="Name them later" value={labels} onChange={setLabels} />
+                <MaskPlacementField value={maskPlacement} onChange={setMaskPlacement} />
+                <div>
+                  <Checkbox
+                    setting="acceptUnsure"
+                    isSelected={options.acceptUnsure}
+                    onChange={(acceptUnsure) => change({ acceptUnsure })}
+                  >
+                    Take unsure guesses too
+                  </Checkbox>
+                  <Checkbox
+                    setting="skipDamaged"
+                    isSelected={skipDamaged}
+                    onChange={setSkipDamaged}
+                  >
+                    Leave out damaged images
+                  </Checkbox>
+                </div>
+              </div>
+            </>
+          )}
+        </Loaded>
+        {scan.isSuccess && (
+          <Rules
+            onSaved={() => void query.refetch()}
+            rules={options.rules}
+            onChange={(rules) => change({ rules })}
+          />
+        )}
+      </ImportDialog>
+    </Remedies>
   )
 }

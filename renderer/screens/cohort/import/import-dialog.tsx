@@ -43,7 +43,8 @@ export function useDestination(): [string | undefined, ReactNode] {
     <>
       {cohorts.length > 0 && (
         <OptionalSelect
-          label="Into the cohort" setting="cohort"
+          label="Into the cohort"
+          setting="cohort"
           none="A new cohort"
           options={optionsOf(cohorts.map(({ name }) => name))}
           value={existing}
@@ -51,7 +52,12 @@ export function useDestination(): [string | undefined, ReactNode] {
         />
       )}
       {!existing && (
-        <SettledText setting="cohort" label="Name of the new cohort" value={fresh} onChange={setFresh} />
+        <SettledText
+          setting="cohort"
+          label="Name of the new cohort"
+          value={fresh}
+          onChange={setFresh}
+        />
       )}
     </>,
   ]
@@ -154,7 +160,13 @@ export function ImportDialog(props: ImportDialogProps): ReactNode {
     return () => markSaved('import')
   }, [unsaved])
   return (
-    <Dialog title={`Import ${fileNameOf(path)}`} width={1100} actions={actions} unsaved={unsaved} onClose={onClose}>
+    <Dialog
+      title={`Import ${fileNameOf(path)}`}
+      width={1100}
+      actions={actions}
+      unsaved={unsaved}
+      onClose={onClose}
+    >
       <div className="stack import-body">{children}</div>
     </Dialog>
   )

@@ -1,4 +1,8 @@
-import { type FolderOptions, type FolderPreview, tumourMask } from '../../../../main/contract/folder'
+import {
+  type FolderOptions,
+  type FolderPreview,
+  tumourMask,
+} from '../../../../main/contract/folder'
 
 const longestName = 60
 

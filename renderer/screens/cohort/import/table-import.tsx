@@ -88,112 +88,122 @@ export function TableImport({ path, onClose }: ImportProps): ReactNode {
     </div>
   )
   return (
-    <Remedies by={byForm(schema, settings, setSettings)}><Remedies by={byShowing(...Object.keys(survivalColumns.shape))}>
-    <ImportDialog
-      path={path}
-      hindrance={hindrance}
-      effects={query.isSuccess ? query.data.effects : undefined}
-      hasAnswers={settings !== start}
-      onImport={(yes) => invoke('tables.import', { ...settings, cohort, yes })}
-      onClose={onClose}
-    >
-      {preview && <Facts facts={factsOf(preview)} />}
-      <ErrorNotice
-        error={query.error}
-        action={
-          <Button small onPress={() => void query.refetch()}>
-            Read it again
-          </Button>
-        }
-      />
-      {preview && <Notes notes={[...preview.notes, ...(query.data?.effects.notes ?? [])]} />}
-      <div className="form-grid">
-        {destination}
-        {sheets.length > 1 && (
-          <Select
-            label="Sheet" setting="sheet"
-            options={optionsOf(sheets)}
-            value={settings.sheet ?? sheets[0]}
-            // The answers about one sheet's columns do not fit another's.
-            onChange={(sheet) => setSettings({ ...start, keyPath: settings.keyPath, sheet })}
+    <Remedies by={byForm(schema, settings, setSettings)}>
+      <Remedies by={byShowing(...Object.keys(survivalColumns.shape))}>
+        <ImportDialog
+          path={path}
+          hindrance={hindrance}
+          effects={query.isSuccess ? query.data.effects : undefined}
+          hasAnswers={settings !== start}
+          onImport={(yes) => invoke('tables.import', { ...settings, cohort, yes })}
+          onClose={onClose}
+        >
+          {preview && <Facts facts={factsOf(preview)} />}
+          <ErrorNotice
+            error={query.error}
+            action={
+              <Button small onPress={() => void query.refetch()}>
+                Read it again
+              </Button>
+            }
           />
-        )}
-        {preview ? (
-          <>
-            <Select
-              label="Column of patient ids" setting="id"
-              options={names}
-              value={settings.id ?? recognised('id') ?? null}
-              onChange={(id) => change({ id })}
-            />
-            <OptionalSelect
-              label="Column of exams" setting="exam"
-              none={(!settings.exam && recognised('exam')) || 'None'}
-              options={names}
-              value={settings.exam}
-              onChange={(exam) => change({ exam })}
-            />
-            {preview.join.unmatched.length > 0 &&
-              preview.join.matched + preview.join.absent.length > 0 && (
-                <Select
-                  label="Ids that the cohort lacks" setting="unmatched"
-                  options={unmatchedOptions}
-                  value={preview.unmatched}
-                  onChange={(unmatched) => change({ unmatched })}
-                />
-              )}
-            {preview.kind === 'manifest' && (
-              <LabelNamingField
-                none="Name them later"
-                value={settings.labels}
-                onChange={(labels) => change({ labels })}
+          {preview && <Notes notes={[...preview.notes, ...(query.data?.effects.notes ?? [])]} />}
+          <div className="form-grid">
+            {destination}
+            {sheets.length > 1 && (
+              <Select
+                label="Sheet"
+                setting="sheet"
+                options={optionsOf(sheets)}
+                value={settings.sheet ?? sheets[0]}
+                // The answers about one sheet's columns do not fit another's.
+                onChange={(sheet) => setSettings({ ...start, keyPath: settings.keyPath, sheet })}
               />
             )}
-          </>
-        ) : (
-          <SettledText
-            label="Column of patient ids" setting="id"
-            placeholder="Recognised by its name"
-            value={settings.id}
-            onChange={(id) => change({ id })}
-          />
-        )}
-        <KeyField value={settings.keyPath} onChange={(keyPath) => change({ keyPath })} />
-      </div>
-      {preview ? (
-        <Tabs
-          label="What the table holds"
-          tabs={[
-            {
-              id: 'columns', holds: ['keep', 'skip', 'categories', 'numbers'],
-              label: `Columns (${preview.columns.length})`,
-              content: (
-                <TableColumns columns={preview.columns} settings={settings} onChange={change} />
-              ),
-            },
-            {
-              id: 'survival', holds: Object.keys(survivalColumns.shape),
-              label: isOpen
-                ? 'Survival: needs an answer'
-                : `Survival (${preview.endpoints.length})`,
-              content: (
-                <Endpoints
-                  preview={preview}
-                  chosen={settings.endpoints}
-                  onChange={(endpoints) => change({ endpoints })}
+            {preview ? (
+              <>
+                <Select
+                  label="Column of patient ids"
+                  setting="id"
+                  options={names}
+                  value={settings.id ?? recognised('id') ?? null}
+                  onChange={(id) => change({ id })}
                 />
-              ),
-            },
-            { id: 'options', holds: moreOptions, label: 'More options', content: options },
-          ]}
-        />
-      ) : query.isFetching ? (
-        <Loading />
-      ) : (
-        <Disclosure title="More options" startsOpen>
-          {options}
-        </Disclosure>
-      )}
-    </ImportDialog></Remedies></Remedies>
+                <OptionalSelect
+                  label="Column of exams"
+                  setting="exam"
+                  none={(!settings.exam && recognised('exam')) || 'None'}
+                  options={names}
+                  value={settings.exam}
+                  onChange={(exam) => change({ exam })}
+                />
+                {preview.join.unmatched.length > 0 &&
+                  preview.join.matched + preview.join.absent.length > 0 && (
+                    <Select
+                      label="Ids that the cohort lacks"
+                      setting="unmatched"
+                      options={unmatchedOptions}
+                      value={preview.unmatched}
+                      onChange={(unmatched) => change({ unmatched })}
+                    />
+                  )}
+                {preview.kind === 'manifest' && (
+                  <LabelNamingField
+                    none="Name them later"
+                    value={settings.labels}
+                    onChange={(labels) => change({ labels })}
+                  />
+                )}
+              </>
+            ) : (
+              <SettledText
+                label="Column of patient ids"
+                setting="id"
+                placeholder="Recognised by its name"
+                value={settings.id}
+                onChange={(id) => change({ id })}
+              />
+            )}
+            <KeyField value={settings.keyPath} onChange={(keyPath) => change({ keyPath })} />
+          </div>
+          {preview ? (
+            <Tabs
+              label="What the table holds"
+              tabs={[
+                {
+                  id: 'columns',
+                  holds: ['keep', 'skip', 'categories', 'numbers'],
+                  label: `Columns (${preview.columns.length})`,
+                  content: (
+                    <TableColumns columns={preview.columns} settings={settings} onChange={change} />
+                  ),
+                },
+                {
+                  id: 'survival',
+                  holds: Object.keys(survivalColumns.shape),
+                  label: isOpen
+                    ? 'Survival: needs an answer'
+                    : `Survival (${preview.endpoints.length})`,
+                  content: (
+                    <Endpoints
+                      preview={preview}
+                      chosen={settings.endpoints}
+                      onChange={(endpoints) => change({ endpoints })}
+                    />
+                  ),
+                },
+                { id: 'options', holds: moreOptions, label: 'More options', content: options },
+              ]}
+            />
+          ) : query.isFetching ? (
+            <Loading />
+          ) : (
+            <Disclosure title="More options" startsOpen>
+              {options}
+            </Disclosure>
+          )}
+        </ImportDialog>
+      </Remedies>
+    </Remedies>
   )
 }
