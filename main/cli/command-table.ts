@@ -27,7 +27,7 @@ export const commandGroups: readonly CommandGroup[] = [
   },
   {
     summaries: {
-      convert: 'write an image or a segmentation as NIfTI or NRRD',
+      convert: 'write an image as NIfTI or NRRD, or a mask also as DICOM',
       scan: "show a folder's patients, exams and sequences",
     },
     load: async () => (await import('./commands/imaging')).addImagingCommands,

@@ -134,7 +134,7 @@ export interface FolderScan {
 
 export interface PreviewImage extends Pick<
   FoundImage,
-  'id' | 'name' | 'seriesNumber' | 'frames' | 'tags' | 'problem' | 'isSegmentation'
+  'id' | 'name' | 'seriesNumber' | 'frames' | 'tags' | 'problem'
 > {
   /** Within the folder. For the screen only: it may hold a name. */
   readonly source: string

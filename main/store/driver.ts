@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module'
 import { pathToFileURL } from 'node:url'
 import {
   CompiledQuery,
@@ -9,12 +10,15 @@ import {
   SqliteIntrospector,
   SqliteQueryCompiler,
 } from 'kysely'
-import sqlite3 from 'sqlite3'
+import type * as Sqlite from 'sqlite3'
 import pLimit from 'p-limit'
 import { explainFault } from './faults'
 import type { Db, Tables } from './tables'
 
-function connectionTo(database: sqlite3.Database, path: string): DatabaseConnection {
+// If an import of it failed, Node would end the process even though the failure is caught.
+const sqlite3 = createRequire(import.meta.url)('sqlite3') as typeof Sqlite
+
+function connectionTo(database: Sqlite.Database, path: string): DatabaseConnection {
   return {
     executeQuery: <Row>({ sql, parameters, query }: CompiledQuery) =>
       new Promise<QueryResult<Row>>((resolve, reject) => {
@@ -42,7 +46,7 @@ function connectionTo(database: sqlite3.Database, path: string): DatabaseConnect
 }
 
 /** One connection, lent to one query or transaction at a time. */
-function driverOf(database: sqlite3.Database, path: string): Driver {
+function driverOf(database: Sqlite.Database, path: string): Driver {
   const connection = connectionTo(database, path)
   const inTurn = pLimit(1)
   let release = (): void => undefined
@@ -92,8 +96,8 @@ export async function connect(
   const { OPEN_CREATE, OPEN_READONLY, OPEN_READWRITE, OPEN_URI } = sqlite3
   const mode = access === 'write' ? OPEN_READWRITE | OPEN_CREATE : OPEN_READONLY | OPEN_URI
   const name = access === 'read-unlocked' ? unlockedUri(path) : path
-  const database = await new Promise<sqlite3.Database>((resolve, reject) => {
-    const opened: sqlite3.Database = new sqlite3.Database(name, mode, (error) => {
+  const database = await new Promise<Sqlite.Database>((resolve, reject) => {
+    const opened: Sqlite.Database = new sqlite3.Database(name, mode, (error) => {
       if (error) reject(explainFault(error, path))
       else resolve(opened)
     })

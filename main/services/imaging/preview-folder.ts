@@ -104,7 +104,7 @@ export async function previewFolder(
     ...new Set([...usualOrder.filter((name) => found.has(name)), ...[...found].sort()]),
   ].sort((a, b) => rank(a) - rank(b))
   const shown = ({ image, sequence, doubt }: Recognised, isTaken: boolean): PreviewImage => {
-    const { id, name, protocol, seriesNumber, frames, tags, problem, isSegmentation } = image
+    const { id, name, protocol, seriesNumber, frames, tags, problem } = image
     const [source, size] = [relative(options.path, image.path), image.grid?.size ?? null]
     return {
       id,
@@ -113,7 +113,6 @@ export async function previewFolder(
       frames,
       tags,
       problem,
-      isSegmentation,
       source,
       size,
       sequence,

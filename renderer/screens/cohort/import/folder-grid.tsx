@@ -79,7 +79,9 @@ function Image({
       <span className={`field-help ${problem ? 'danger' : ''}`}>
         {problem ?? facts.filter(Boolean).join(' · ')}
       </span>
-      {!problem && !image.isSegmentation && sequence !== ignored && <Thumbnail image={image} />}
+      {!problem && ![ignored, tumourMask, brainMask].includes(sequence ?? '') && (
+        <Thumbnail image={image} />
+      )}
       {doubt && <span className="field-help">Unsure, because {doubt}.</span>}
       <div className="row">
         <CellSelect
