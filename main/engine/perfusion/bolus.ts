@@ -11,7 +11,7 @@ export interface Bolus {
   readonly firstPassEnd: number
 }
 
-export type Overrides = Pick<PerfusionSettings, 'baselineFrames' | 'firstPassEndFrame'>
+type Overrides = Pick<PerfusionSettings, 'baselineFrames' | 'firstPassEndFrame'>
 
 /** Why no bolus could be found in a series of this length, whatever it shows. */
 export function tooFewFrames(

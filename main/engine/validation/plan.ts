@@ -51,7 +51,7 @@ export interface Analysis {
 }
 
 export function planOf(data: CohortData, given: AnalysisSettings, random: Random): Plan {
-  const { columns, outcome } = data.dataset
+  const { columns } = data.dataset
   const samples = samplesOf(data.dataset, data.sampleNames)
   const models = namedModels(given.models)
   const variants = models.map(variantsOf)

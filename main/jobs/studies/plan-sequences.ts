@@ -1,7 +1,7 @@
 import type { Exam } from '../../contract/cohort'
 import { message, type Remedy } from '../../contract/messages'
 import type { Recipe } from '../../contract/study'
-import { type Overrides, tooFewFrames } from '../../engine/perfusion/bolus'
+import { tooFewFrames } from '../../engine/perfusion/bolus'
 import { allSequences, partsOf, seriesSequences } from '../../engine/study/protocol'
 import { someOf } from '../../formats/table/table'
 import { type Findings, inNaturalOrder } from './findings'
@@ -61,8 +61,7 @@ function checkFrames(recipe: Recipe, exams: readonly Exam[], { problems }: Findi
       .reduce((most, { summary }) => Math.max(most, summary.frames), 1)
     // A variable's baseline frames take the place of the measurement's.
     const given = { ...choice, ...(recipe.baselineVariable && { baselineFrames: undefined }) }
-    const cause =
-      kind.reads === 'series' && longest > 1 && tooFewFrames(longest, given as Overrides)
+    const cause = kind.reads === 'series' && longest > 1 && tooFewFrames(longest, given)
     if (cause)
       problems.push(message(cause, { action: 'Change the measurement', setting: 'measurements' }))
   }

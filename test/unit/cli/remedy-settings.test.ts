@@ -12,18 +12,24 @@ import { schemaOf, variantsOf } from '../../../renderer/components/schema-form/s
 const root = join(import.meta.dirname, '../../..')
 const sourceOf = (folder) =>
   readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' })
-.filter((path) => /\.tsx?$/.test(path))
+    .filter((path) => /\.tsx?$/.test(path))
     .map((path) => readFileSync(join(root, folder, path), 'utf8'))
     .join('\n')
 const [main, renderer] = [sourceOf('main'), sourceOf('renderer')]
-const written = (key) => [...new Set(Array.from(main.matchAll(new RegExp(`\\b${key}: '([^']+)'`, 'g')), ([, name]) => name))]
+const written = (key) => [
+  ...new Set(
+    Array.from(main.matchAll(new RegExp(`\\b${key}: '([^']+)'`, 'g')), ([, name]) => name),
+  ),
+]
 
 /** One that begins with a dot is a parameter of the entry that offers it. */
 const settings = written('setting').filter((setting) => !setting.startsWith('.'))
 
 function has(schema, [key, ...rest]) {
   if (key === undefined) return true
-  return variantsOf(schema).some(({ properties }) => properties?.[key] && has(properties[key], rest))
+  return variantsOf(schema).some(
+    ({ properties }) => properties?.[key] && has(properties[key], rest),
+  )
 }
 
 function keysOf(schema) {
@@ -34,8 +40,12 @@ function keysOf(schema) {
 }
 
 const study = schemaOf(studySettings)
-const ofCalls = settings.filter((setting) => !(isStudySetting(setting) && has(study, setting.split('.'))))
-const calls = Object.entries(api).map(([name, { input }]) => [name, keysOf(schemaOf(input))] as const)
+const ofCalls = settings.filter(
+  (setting) => !(isStudySetting(setting) && has(study, setting.split('.'))),
+)
+const calls = Object.entries(api).map(
+  ([name, { input }]) => [name, keysOf(schemaOf(input))] as const,
+)
 const callsWith = (setting) => calls.flatMap(([name, keys]) => (keys.includes(setting) ? name : []))
 
 test('remedies are found', () => {

@@ -1,5 +1,4 @@
 import { InputError } from '../../input-error'
-import type { OutcomeKind } from '../../learning/entries'
 import { choicesIn, tableOf } from '../../learning/obstacles'
 import { defaultLearner, type PipelineSettings, pipelineSettings } from '../../learning/settings'
 import { plainIssues } from '../../plain-issues'
