@@ -27,7 +27,7 @@ export function addImportFlags(command: Command): Command {
 export function effectLines({ changes, questions, notes }: ImportEffects): string[] {
   return [
     ...notes.map(worded),
-    `This would change: ${listChanges(changes) || 'nothing'}.`,
+    `To be stored: ${listChanges(changes) || 'nothing new'}.`,
     ...questions.map((question) => `Needs --yes: ${worded(question)}`),
   ]
 }

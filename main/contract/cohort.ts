@@ -22,8 +22,8 @@ export interface ScanSummary {
   /** More than 1 for a dynamic series. */
   readonly frames: number
   readonly secondsPerFrame?: number | null
-  /** Gyrus removed its face, or found that it had none. */
-  readonly isDefaced?: boolean
+  /** Its key before Gyrus removed its face, or found that it had none. */
+  readonly defacedFrom?: string
 }
 
 export interface SegmentationSummary {

@@ -75,18 +75,18 @@ export interface ImportPlan<Row extends PlannedRow = PlannedRow> {
 }
 
 /** The kinds of change that an import makes, as they are counted to the user. */
-export const changeNames = {
-  patients: 'new patients',
-  exams: 'new exams',
-  scans: 'new scans',
-  replacedScans: 'replaced scans',
-  restoredImages: 'damaged images restored',
-  segmentations: 'new masks',
-  renamedSegmentations: 'masks with new label names',
-  values: 'new values',
-  replacedValues: 'replaced values',
-  featureRows: 'new rows of features',
-  replacedFeatureRows: 'replaced rows of features',
+const changeNames = {
+  patients: 'new patient(s)',
+  exams: 'new exam(s)',
+  scans: 'new scan(s)',
+  replacedScans: 'replaced scan(s)',
+  restoredImages: 'damaged image(s) restored',
+  segmentations: 'new mask(s)',
+  renamedSegmentations: 'mask(s) with new label names',
+  values: 'new value(s)',
+  replacedValues: 'replaced value(s)',
+  featureRows: 'new row(s) of features',
+  replacedFeatureRows: 'replaced row(s) of features',
 }
 
 /** All are 0 for an import that was made before. */
@@ -96,7 +96,10 @@ export type ImportChanges = Readonly<Record<keyof typeof changeNames, number>>
 export function listChanges(changes: ImportChanges): string {
   return (Object.keys(changeNames) as (keyof ImportChanges)[])
     .filter((kind) => changes[kind] > 0)
-    .map((kind) => `${changeNames[kind]} ${changes[kind]}`)
+    .map(
+      (kind) =>
+        `${changes[kind]} ${changeNames[kind].replace('(s)', changes[kind] > 1 ? 's' : '')}`,
+    )
     .join(', ')
 }
 

@@ -1,1 +1,7 @@
-export { isSameVisit, orderVisits, readVisit, type Visit } from '../engine/cohort/visit'
+export {
+  isFirstVisit,
+  isSameVisit,
+  orderVisits,
+  readVisit,
+  type Visit,
+} from '../engine/cohort/visit'

@@ -13,11 +13,11 @@ export function fittingWidth(values: readonly unknown[]): number {
   if (!measurer || texts.length === 0) return 0
   const { fontSize, fontFamily } = getComputedStyle(document.body)
   measurer.font = `${fontSize} ${fontFamily}`
-  // In a table, every digit is as wide as a zero.
+  // In a table, every digit and hyphen is as wide as a zero.
   const widths = texts
     .sort((a, b) => b.length - a.length)
     .slice(0, 20)
-    .map((text) => measurer.measureText(text.replace(/\d/g, '0')).width)
+    .map((text) => measurer.measureText(text.replace(/[\d\p{P}]/gu, '0')).width)
   return Math.min(widestFit, Math.ceil(Math.max(...widths)) + padding)
 }
 

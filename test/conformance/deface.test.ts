@@ -15,6 +15,8 @@ test.skipIf(noReferenceData)(
     const { invoke, importText, path } = await emptyWorkspace()
     await importText(`patient,t1\nP1,${headPath}\n`)
     expect([await invoke('cohorts.deface', {}), await invoke('cohorts.deface', {})]).toEqual([1, 0])
+    // The same source again is no other scan, and does not bring the face back.
+    await importText(`patient,t1\nP1,${headPath}\n`)
 
     const stored = readdirSync(join(path, 'volumes'))
     expect(stored).toHaveLength(1)

@@ -122,7 +122,7 @@ test('a table is questioned before import, then edited, exported, backed up and 
 
   await page.getByRole('grid').press('ArrowDown')
   await button(page, 'age 61').click()
-  await page.getByRole('textbox', { name: 'Value' }).fill('6,1')
+  await page.getByRole('textbox', { name: 'Value' }).fill('6x')
   await expect(button(dialog, 'Save')).toBeDisabled()
   await page.getByRole('textbox', { name: 'Value' }).fill('16')
   await page.getByRole('textbox', { name: 'Reason' }).fill('Digits swapped')

@@ -96,6 +96,11 @@ export function readVisit(name: string, dateOrders: readonly DateOrder[] = []): 
 
 export const isDated = ({ dates }: Visit): boolean => Object.keys(dates).length > 0
 
+/** Whether a name says that this is the visit before any treatment, as `baseline` and `preop` do. */
+export function isFirstVisit(name: string): boolean {
+  return readVisit(name).stage?.latest === baselineStep
+}
+
 /** Whether two names are spellings of one visit, as `Pre-op` and `preoperative` are. */
 export function isSameVisit(a: string, b: string): boolean {
   return a === b || readVisit(a).key === readVisit(b).key

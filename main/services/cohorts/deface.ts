@@ -14,7 +14,7 @@ async function defaceScan(context: Context, { segmentations }: Exam, scan: Scan)
     volumesPath,
     resourcesPath: context.session.resourcesPath,
   })
-  const summary = JSON.stringify({ ...scan.summary, isDefaced: true })
+  const summary = JSON.stringify({ ...scan.summary, defacedFrom: scan.key })
   // Another cohort may hold the same scan, and its face would stay in the workspace.
   await db
     .updateTable('scans')
@@ -30,7 +30,7 @@ export async function defaceCohort(context: Context, cohort: CohortChoice): Prom
   const scans = patients.flatMap(({ code, exams }) =>
     exams.flatMap((exam) =>
       exam.scans
-        .filter(({ summary }) => !summary.isDefaced)
+        .filter(({ summary }) => summary.defacedFrom === undefined)
         .map((scan) => ({ exam, scan, subject: `${code}, ${exam.name}, ${scan.sequence}` })),
     ),
   )

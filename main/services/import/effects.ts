@@ -31,6 +31,20 @@ export interface SettledPlan extends ImportPlan<ReadRow> {
 
 const sum = (counts: readonly number[]): number => counts.reduce((a, b) => a + b, 0)
 
+/** A scan whose face was removed in the cohort is the same scan still, and its face must not come back. */
+function keepingFacesOff(row: ReadRow, exams: readonly Exam[]): ReadRow {
+  if (!row.images) return row
+  const defaced = new Map(
+    exams.flatMap(({ scans }) => scans.map((scan) => [scan.summary.defacedFrom, scan])),
+  )
+  const scans = row.images.scans.map((scan) => {
+    const { key, summary } = defaced.get(scan.key) ?? scan
+    return { ...scan, key, summary }
+  })
+  const receipts = row.images.receipts.filter(({ volumeKeys }) => !defaced.has(volumeKeys?.[0]))
+  return { ...row, images: { ...row.images, scans, receipts } }
+}
+
 function orderNotes(open: readonly { patient: string; pair: readonly string[] }[]): Note[] {
   if (open.length === 0) return []
   const [{ patient, pair }] = open
@@ -49,7 +63,10 @@ export async function effectsOf(
   const patients = [...groupBy(read.rows, ({ patient }) => patient)].map(([code, own]) => {
     const stored = held.get(code)
     const exams = stored?.exams ?? []
-    const rows = nameExams(own, exams)
+    const rows = nameExams(
+      own.map((row) => keepingFacesOff(row, exams)),
+      exams,
+    )
     const { ordered, open } = orderExams(rows, exams)
     return { code, stored, rows, ordered, open, newExams: ordered.length - exams.length }
   })

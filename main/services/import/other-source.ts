@@ -9,6 +9,7 @@ import { InputError } from '../../contract/errors'
 import { groupBy } from '../../contract/group-by'
 import type { ImportPlan } from '../../contract/import'
 import { type Note, someOf } from '../../contract/messages'
+import { isFirstVisit } from '../../contract/visit'
 import { examOf, type ReadRow, studyKeyTag } from './exam-names'
 
 /** A patient who is both in the source and in the cohort. */
@@ -47,11 +48,14 @@ function sharesScan({ stored, rows }: Match): boolean {
   )
 }
 
+/** Whether scans would join a stored exam that has others, or would give a patient a second first visit. */
 function joinsOtherScans({ stored, rows }: Match): boolean {
+  const hasFirst = stored.exams.some(({ name, scans }) => scans.length > 0 && isFirstVisit(name))
   return rows.some((row) => {
+    if (row.scans.length === 0) return false
     const held = storedExam(stored, row)?.scans.map(({ sequence }) => sequence) ?? []
-    const isReplacing = row.scans.some(({ sequence }) => held.includes(sequence))
-    return held.length > 0 && row.scans.length > 0 && !isReplacing
+    if (held.length === 0) return hasFirst && isFirstVisit(examOf(row) ?? '')
+    return !row.scans.some(({ sequence }) => held.includes(sequence))
   })
 }
 
@@ -133,7 +137,7 @@ export function otherSourceQuestions(
   ])
   const questions: [readonly string[], string][] = [
     [replaced, 'Other images would replace stored scans'],
-    [joined, 'Scans would join an exam whose stored scans came from another source'],
+    [joined, 'Scans would join those of the same visit from another source'],
     [patients, `The cohort holds other values of ${someOf(columns, 5)} for the same ids`],
   ]
   return questions

@@ -2,6 +2,7 @@ import { randomBytes, scrypt } from 'node:crypto'
 import { promisify } from 'node:util'
 import { isPseudonym, type Pseudonymisation } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
+import type { IdConcern } from '../../contract/folder'
 import type { KeyRow } from '../../contract/jobs/imaging'
 import { message, type Note, type Remedy } from '../../contract/messages'
 import { contentKey } from '../content-key'
@@ -13,6 +14,7 @@ import { remembered } from './remembered'
 export interface SourcePatient {
   readonly id: string
   readonly getsPseudonym: boolean
+  readonly concern?: IdConcern
   /** From a folder, where it may be empty. A table has none to derive a pseudonym from. */
   readonly birthDate?: string
 }
@@ -132,8 +134,11 @@ export async function identify(
   }
   const found = await Promise.all(patients.map(findCode))
   for (const code of found) unlisted.delete(code ?? '')
-  const hides = ({ birthDate, getsPseudonym }: SourcePatient): boolean =>
-    getsPseudonym || hidesEveryone || (birthDate === undefined && (by ?? key) !== null)
+  const hides = ({ birthDate, getsPseudonym, concern }: SourcePatient): boolean =>
+    getsPseudonym ||
+    hidesEveryone ||
+    Boolean(by && concern) ||
+    (birthDate === undefined && (by ?? key) !== null)
   const strangers = patients.filter((_, place) => found[place] === undefined)
   const isAdding = found.some((code) => code === undefined || !stored.has(code))
   const isFromTable = strangers.some(({ birthDate }) => birthDate === undefined)

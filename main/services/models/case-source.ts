@@ -57,7 +57,11 @@ async function measureManifest(
   const options = { ...reading, path, id, endpoints: request.endpoints, kind: 'clinical' }
   // Each version of a manifest is a cohort of its own, so nothing lingers from an earlier one.
   const key = contentKey('applied/1', { options, text: await readFile(path, 'base64') })
-  const settings = tableImport.parse({ ...options, cohort: `applied-${key.slice(0, 8)}` })
+  const settings = tableImport.parse({
+    ...options,
+    cohort: `applied-${key.slice(0, 8)}`,
+    yes: true,
+  })
   const { plan, preview } = await context.run('tables.plan', { settings, known: [] })
   for (const note of preview.notes) context.note(note)
   // The import's own advice is about keeping a cohort, and would mislead here.

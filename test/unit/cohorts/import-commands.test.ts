@@ -18,11 +18,11 @@ test('two manifests whose ids both start at 001 need a yes, and preop comes firs
   const north = 'patient,exam,flair,age\n001,postop,b.nii.gz,30\n001,preop,a.nii.gz,30'
   expect(run('import', file('north.csv', north)).status).toBe(0)
   const south = file('south.csv', 'patient,exam,flair\n001,preop,c.nii.gz')
-  expect(run('import', south, '--dry-run').stdout).toMatch(/replaced scans 1\.\nNeeds --yes/)
+  expect(run('import', south, '--dry-run').stdout).toMatch(/1 replaced scan\.\nNeeds --yes/)
   const study = ['run', 'gbm-survival', '--manifest', south, '--out', join(folder, 'out')]
   for (const { status, stderr } of [run('import', south), run(...study)])
     expect([status, stderr]).toEqual([2, expect.stringMatching(/--cohort.*--yes.*flair of 001/s)])
-  expect(run('import', south, '--yes').stdout).toContain('replaced scans 1')
+  expect(run('import', south, '--yes').stdout).toContain('1 replaced scan')
   expect(run('cohort', 'show').stdout).toContain('preop: flair; postop: flair')
 })
 

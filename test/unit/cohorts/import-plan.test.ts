@@ -30,6 +30,7 @@ describe('a second source with the same ids', () => {
       /replace stored scans \(2\)/,
     ],
     ['another sequence', 'patient,t2\n001,c.nii.gz\n002,d.nii.gz', /from another source \(2\)/],
+    ['a first visit', 'patient,exam,flair\n001,preop,c.nii.gz', /from another source \(1\)/],
     ['other ages', 'patient,age\n001,70\n002,65', /other values of age/],
     ['a visit 40 years on', 'patient,exam,flair,age\n001,postop,c.nii.gz,70', /values of age/],
   ])('is asked about when it brings %s', async (_, text, question) => {
@@ -51,7 +52,7 @@ describe('a second source with the same ids', () => {
     mkdirSync(join(path, '001'), { recursive: true })
     await images('scans/001/flair', 9)
     const { changes, questions } = await invoke('imaging.previewImport', { path })
-    expect(listChanges(changes)).toBe('replaced scans 1, new masks 1')
+    expect(listChanges(changes)).toBe('1 replaced scan, 1 new mask')
     expect(questions.join()).toContain('flair of 001')
     expect(await refusal(invoke('imaging.importFolder', { path }))).toContain('[yes=true]')
     expect((await invoke('imaging.importFolder', { path, yes: true })).changes).toEqual(changes)
@@ -67,16 +68,16 @@ describe('a second source with the same ids', () => {
 
 test.each([
   ['itself again', 'patient,flair,age,sex\n001,a.nii.gz,30,F\n002,b.nii.gz,41,M', ''],
-  ['a clinical sheet', 'patient,age,kps\n001,30,90\n002,41,70', 'new values 2'],
-  ['a correction', 'patient,age\n001,31\n002,41', 'replaced values 1'],
-  ['one recoded column', 'patient,age,sex\n001,30,female\n002,41,male', 'replaced values 2'],
-  ['a further sequence', 'patient,flair,t2\n001,a.nii.gz,c.nii.gz', 'new scans 1'],
-  ['masks', 'patient,mask\n001,a_seg.nii.gz', 'new masks 1'],
-  ['new patients', 'patient,flair\n003,c.nii.gz', 'new patients 1, new exams 1, new scans 1'],
+  ['a clinical sheet', 'patient,age,kps\n001,30,90\n002,41,70', '2 new values'],
+  ['a correction', 'patient,age\n001,31\n002,41', '1 replaced value'],
+  ['one recoded column', 'patient,age,sex\n001,30,female\n002,41,male', '2 replaced values'],
+  ['a further sequence', 'patient,flair,t2\n001,a.nii.gz,c.nii.gz', '1 new scan'],
+  ['masks', 'patient,mask\n001,a_seg.nii.gz', '1 new mask'],
+  ['new patients', 'patient,flair\n003,c.nii.gz', '1 new patient, 1 new exam, 1 new scan'],
   [
     'a later visit',
     'patient,exam,flair,age\n001,postop,c.nii.gz,31',
-    'new exams 1, new scans 1, replaced values 1',
+    '1 new exam, 1 new scan, 1 replaced value',
   ],
 ])('a cohort takes %s with no question, as the preview said', async (_, text, listed) => {
   const { importText, preview, state } = await firstHospital()
@@ -121,7 +122,7 @@ test('importing again restores a damaged scan, with no repair first', async () =
   truncateSync(join(path, 'volumes', `${exams[0].scans[0].key}.nrrd`), 400)
   expect((await invoke('workspace.check', {})).problems).toHaveLength(1)
   const { changes } = await invoke('tables.import', { path: manifestPath })
-  expect(listChanges(changes)).toBe('damaged images restored 1')
+  expect(listChanges(changes)).toBe('1 damaged image restored')
   expect((await invoke('workspace.check', {})).problems).toEqual([])
 })
 

@@ -277,7 +277,7 @@ describe('importing a folder', () => {
     expect(tasks.list().at(-1)?.notes.join()).toMatch(/1, 2, 4/)
     const before = volumes()
     const { changes } = await invoke('imaging.importFolder', { path, labels: 'brats' })
-    expect([listChanges(changes), volumes()]).toEqual(['masks with new label names 1', before])
+    expect([listChanges(changes), volumes()]).toEqual(['1 mask with new label names', before])
     expect((await invoke('cohorts.listing', {})).labels.map(({ name }) => name)).toEqual([
       'necrosis',
       'oedema',

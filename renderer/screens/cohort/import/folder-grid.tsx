@@ -109,9 +109,8 @@ function Image({
         (isTaken ? (
           <SettledText
             key={readerOf(image)}
-            hideLabel
             label={`Reader of ${name || source}`}
-            placeholder="Reader's name"
+            placeholder="Unnamed"
             value={readerOf(image)}
             onChange={(reader) => onChoose(image, tumourMask, [], reader)}
           />

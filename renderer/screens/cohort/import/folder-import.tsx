@@ -99,7 +99,7 @@ export function FolderImport({ path, onClose }: ImportProps): ReactNode {
       <ImportDialog
         path={path}
         hindrance={hindrance}
-        effects={effects.isSuccess ? effects.data : undefined}
+        effects={effects.isSuccess && !effects.isFetching ? effects.data : undefined}
         hasAnswers={options !== start || Boolean(labels ?? keyPath)}
         onImport={(yes) => invoke('imaging.importFolder', { ...request, yes })}
         onClose={onClose}

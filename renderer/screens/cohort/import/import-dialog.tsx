@@ -137,7 +137,7 @@ export function ImportDialog(props: ImportDialogProps): ReactNode {
             <TaskProgress task={task} inline />
           ) : (
             <>
-              {effects && <p>This would change: {listChanges(effects.changes) || 'nothing'}.</p>}
+              {effects && <p>To be stored: {listChanges(effects.changes) || 'nothing new'}.</p>}
               {hindrance}
             </>
           )}

@@ -93,7 +93,7 @@ export function TableImport({ path, onClose }: ImportProps): ReactNode {
         <ImportDialog
           path={path}
           hindrance={hindrance}
-          effects={query.isSuccess ? query.data.effects : undefined}
+          effects={query.isSuccess && !query.isFetching ? query.data.effects : undefined}
           hasAnswers={settings !== start}
           onImport={(yes) => invoke('tables.import', { ...settings, cohort, yes })}
           onClose={onClose}
