@@ -33,3 +33,8 @@ export function maskPlacementOption(): Option {
     "where headers leave a mask's place in doubt: take it voxel for voxel, or by its world coordinates, its qform or its sform",
   ).choices(['voxels', 'world', 'qform', 'sform'] satisfies MaskPlacement[])
 }
+
+/** For an option that may be a comma-separated list, be repeated, or both. */
+export function moreNames(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...commaList(text)]
+}

@@ -5,7 +5,12 @@ import type { SurvivalColumns } from '../contract/tables'
 import { commaList } from './arguments'
 import { effectLines, resultLine } from './import-lines'
 import { aligned } from './in-workspace'
-import { addSurvivalOptions, addTableOptions, survivalColumnsOf } from './table-options'
+import {
+  addPersonOptions,
+  addSurvivalOptions,
+  addTableOptions,
+  survivalColumnsOf,
+} from './table-options'
 import { worded } from './wording'
 
 type Settings = CallInput<'tables.import'>
@@ -19,7 +24,7 @@ const help = (setting: keyof Settings): string => tableImport.shape[setting].des
 const addName = (name: string, earlier: string[] = []): string[] => [...earlier, name]
 
 export function addTableImportOptions(command: Command): void {
-  addTableOptions(command.optionsGroup('For a table:'))
+  addPersonOptions(addTableOptions(command.optionsGroup('For a table:')))
     .option('--id <column>', help('id'))
     .option('--exam <column>', help('exam'))
     .option('--exam-separator <mark>', help('examSeparator'))

@@ -1,13 +1,15 @@
 import { type Command, Option } from 'commander'
 import {
+  classOptions,
   dateOrder,
+  personOptions,
   type SurvivalColumns,
   survivalColumns,
   type TableOptions,
   tableOptions,
   timeUnit,
 } from '../contract/tables'
-import { commaList } from './arguments'
+import { commaList, moreNames } from './arguments'
 
 const help = (setting: keyof SurvivalColumns): string =>
   survivalColumns.shape[setting].description ?? ''
@@ -31,6 +33,21 @@ export function addSurvivalOptions(command: Command): Command {
 /** Picks the endpoint's settings out of a command's options. */
 export function survivalColumnsOf(options: SurvivalColumns): SurvivalColumns {
   return survivalColumns.strip().parse(options)
+}
+
+export function addClassOptions(command: Command): Command {
+  const { positive, negative, leaveOut } = classOptions.shape
+  return command
+    .option('--positive <a,b>', positive.description ?? '', moreNames)
+    .option('--negative <a,b>', negative.description ?? '', moreNames)
+    .option('--leave-out <a,b>', leaveOut.description ?? '', moreNames)
+}
+
+export function addPersonOptions(command: Command): Command {
+  const { patient, patientSeparator } = personOptions.shape
+  return command
+    .option('--patient <column>', patient.description)
+    .option('--patient-separator <text>', patientSeparator.description)
 }
 
 export function addTableOptions(command: Command): Command {

@@ -5,6 +5,7 @@ import { type CohortLabel, entryOf } from './labels'
 export interface PatientRow {
   readonly id: number
   readonly code: string
+  readonly person: string
   readonly exclusion: string | null
   readonly exams: readonly {
     readonly id: number
@@ -49,9 +50,10 @@ export function listingOf({ patients, ...cohort }: Cohort): CohortListing {
       ...new Set(exams.flatMap(({ scans }) => scans.map(({ sequence }) => sequence))),
     ].sort(),
     labels: cohort.labels.map((label) => ({ ...label, count: uses.get(label)?.length ?? 0 })),
-    rows: patients.map(({ id, code, exclusion, exams, variables, survival }) => ({
+    rows: patients.map(({ id, code, person, exclusion, exams, variables, survival }) => ({
       id,
       code,
+      person,
       exclusion,
       exams: exams.map(({ id, name, scans, segmentations }) => ({
         id,

@@ -98,6 +98,8 @@ export interface Patient extends Clinical {
   readonly id: number
   /** The id that the user knows the patient by. */
   readonly code: string
+  /** Shared by all the ids of one person, such as `P1-pre` and `P1-post`. Folds keep a person whole. */
+  readonly person: string
   /** Why the patient is left out of studies; null for one who is not. */
   readonly exclusion: string | null
   readonly exams: readonly Exam[]
@@ -117,6 +119,13 @@ export interface Cohort extends CohortName {
   readonly labels: readonly CohortLabel[]
   /** In order of code, the excluded among them. */
   readonly patients: readonly Patient[]
+}
+
+const codeOrder = new Intl.Collator('en', { numeric: true })
+
+/** The order of a cohort's patients, on which its folds depend. */
+export function byCode(a: Pick<Patient, 'code'>, b: Pick<Patient, 'code'>): number {
+  return codeOrder.compare(a.code, b.code) || (a.code < b.code ? -1 : 1)
 }
 
 export const defaultCohortName = 'main'

@@ -61,6 +61,15 @@ export interface PlannedRow {
   readonly masks: readonly PlannedMask[]
 }
 
+/** Who the patients of a table are, as it shows or as the user says. */
+export interface StatedPeople {
+  readonly people: readonly (readonly [code: string, person: string])[]
+  /** The people's names may be original ids, and are not to be stored. */
+  readonly isSecret: boolean
+  /** The user said so, which outranks all evidence. */
+  readonly isFinal: boolean
+}
+
 /** What a folder or a table would put in the workspace. */
 export interface ImportPlan<Row extends PlannedRow = PlannedRow> {
   readonly variables: readonly Variable[]
@@ -72,6 +81,7 @@ export interface ImportPlan<Row extends PlannedRow = PlannedRow> {
   readonly examsByDate: boolean
   /** A patient's exams come earliest first. */
   readonly rows: readonly Row[]
+  readonly stated?: StatedPeople
 }
 
 /** The kinds of change that an import makes, as they are counted to the user. */

@@ -11,6 +11,7 @@ const studyKeys: Record<keyof Study, true> = {
   covariates: true,
   optionalCovariates: true,
   site: true,
+  volume: true,
   featureTables: true,
   sequences: true,
   optionalSequences: true,

@@ -42,7 +42,7 @@ export interface PlannedCase {
   /** An index into `RunPlan.classes`, where a variable gives the class. */
   readonly label: number | null
   readonly survival: SurvivalRecord | null
-  /** In the order of `RunPlan.importedFeatures`; null is missing. */
+  /** In the order of `RunPlan.importedFeatures`. NaN is missing, and JSON makes it null. */
   readonly imported: readonly (number | null)[]
 }
 
@@ -88,11 +88,21 @@ export interface RunPlan extends ExamPlan {
   readonly variables: readonly Variable[]
   readonly covariates: readonly string[]
   readonly site: string | null
+  /** The variable or imported feature that gives the tumour volume, where it is not measured. */
+  readonly volume?: string
   readonly importedFeatures: readonly string[]
+  /** For an imported feature of categories, the names that its values index. */
+  readonly importedLevels?: Readonly<Record<string, readonly string[]>>
   readonly featureCount: number
   readonly cases: readonly PlannedCase[]
   readonly exclusions: readonly Exclusion[]
   readonly notes: readonly Note[]
+}
+
+/** The patients whom the measured features showed to be copies of others. */
+export interface Copies {
+  readonly patients: number
+  readonly notes: readonly string[]
 }
 
 export interface StudyCheck {

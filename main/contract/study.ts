@@ -14,7 +14,9 @@ const namedClass = z.strictObject({
     .array(z.union([name, z.number()]))
     .max(100)
     .default([])
-    .describe('Values of the variable that mean this class, beside its name. Case is ignored.'),
+    .describe(
+      'Values of the variable that mean this class, beside its name. Case is ignored, and * stands for any text.',
+    ),
 })
 
 export const outcomeSettings = z.discriminatedUnion(
@@ -101,6 +103,11 @@ const studyFields = z.strictObject({
   site: name
     .optional()
     .describe('The variable that names the site or scanner, for ComBat and leave-one-site-out.'),
+  volume: name
+    .optional()
+    .describe(
+      "The variable or imported column that holds the tumour volume. By default it is measured, or found by its name in the study's tables.",
+    ),
   featureTables: names
     .default([])
     .describe('Imported feature tables whose columns join the features.'),

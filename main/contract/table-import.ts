@@ -4,6 +4,7 @@ import { type ImportResult, importSettings } from './import'
 import type { Note } from './messages'
 import {
   type ColumnType,
+  personOptions,
   type SurvivalColumns,
   survivalColumns,
   type SurvivalSummary,
@@ -29,6 +30,7 @@ export const tableImport = tableOptions.extend({
     .min(1)
     .optional()
     .describe('Splits an id such as P1_21 at the last such mark, into a patient and an exam.'),
+  ...personOptions.shape,
   matchOn: z
     .string()
     .optional()

@@ -16,6 +16,35 @@ export const tableOptions = z.strictObject({
 
 export type TableOptions = z.output<typeof tableOptions>
 
+/** Who each row is, where the ids and columns leave that open or mislead. */
+export const personOptions = z.strictObject({
+  patient: column
+    .optional()
+    .describe(
+      "The column of patients, where a patient's rows have different ids. The column of ids itself keeps every id apart.",
+    ),
+  patientSeparator: z
+    .string()
+    .min(1)
+    .optional()
+    .describe(
+      'The patient is the part of the id before the last such text, as _ gives P7 for P7_2.',
+    ),
+})
+
+export type PersonOptions = z.output<typeof personOptions>
+
+const values = z.array(z.string().min(1)).max(200).default([])
+
+/** What the values of a column of classes mean. */
+export const classOptions = z.strictObject({
+  positive: values.describe('The values that form the positive class; * stands for any text.'),
+  negative: values.describe(
+    'The values that form the negative class. Once both are given, any other value is left out.',
+  ),
+  leaveOut: values.describe('The values that are in no class, such as NOS or pending.'),
+})
+
 export const timeUnit = z.enum(['days', 'weeks', 'months', 'years'])
 export type TimeUnit = z.output<typeof timeUnit>
 

@@ -63,7 +63,8 @@ async function migrate(
   }
   for (let version = from; version < steps.length; version++) {
     await db.transaction().execute(async (transaction) => {
-      for (const statement of steps[version]) await execute(transaction, statement)
+      for (const step of steps[version])
+        await (typeof step === 'string' ? execute(transaction, step) : step(transaction))
       await execute(transaction, `pragma application_id = ${applicationId}`)
       await execute(transaction, `pragma user_version = ${version + 1}`)
     })

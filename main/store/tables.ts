@@ -24,7 +24,7 @@ export interface Tables {
     pseudonymisedBy: Pseudonymisation['by'] | null
     keyFingerprint: string | null
   }
-  patients: { id: Generated<number>; cohortId: number; code: string }
+  patients: { id: Generated<number>; cohortId: number; code: string; person: string | null }
   members: { cohortId: number; patientId: number; exclusion: string | null }
   exams: { id: Generated<number>; patientId: number; name: string; position: number }
   scans: {

@@ -17,7 +17,7 @@ const ageAlone = ({ baselines }) => baselines.find(({ name }) => name === 'clini
 
 describe.skipIf(noReferenceData)('training with defaults on UCSF-PDGM', () => {
   it('predicts IDH mutation as well as scikit-learn, and better than age', async () => {
-    const results = await train({ target: 'IDH', negative: ['wildtype'] })
+    const results = await train({ target: 'IDH', negative: ['wildtype'], positive: ['*'] })
     expect(results.cohort).toMatchObject({ features: 100, classPatients: [398, 103] })
     expect(results.headline.value).toBeGreaterThan(0.955)
     expect(Math.abs(ageAlone(results) - 0.9)).toBeLessThan(0.01)

@@ -3,7 +3,8 @@ import { join } from 'node:path'
 import { trainingTable } from '../../main/contract/training-table'
 import { Random } from '../../main/engine/statistics/random'
 import { planAnalysis } from '../../main/engine/validation/plan'
-import { readCohortData } from '../../main/formats/training-table'
+import { analysisSettings } from '../../main/engine/validation/settings'
+import { planTraining } from '../../main/jobs/analysis/read-table'
 import { packageModel } from '../../main/jobs/models/package'
 import { scratchFolder } from './scratch'
 import { testServices } from './services'
@@ -50,7 +51,7 @@ export function modelBench() {
       covariates: ['age', 'sex'],
       ...options,
     })
-    const { data } = await readCohortData(table, [])
+    const { data } = await planTraining(table, analysisSettings.parse({}), 1)
     const modelPath = fresh('.gyrus')
     const analysed = analyseHere(data, {
       models: [{ learner: { use: table.target ? 'lda' : 'cox' } }],

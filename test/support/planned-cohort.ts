@@ -40,7 +40,7 @@ export function patient(
     segmentations: [{ key: `mask${id}`, reader: '', sequence: null, summary }],
     brainMask: null,
   }))
-  return { ...clinical, id, code: `P${id}`, exclusion: null, exams, ...rest }
+  return { ...clinical, id, code: `P${id}`, person: `P${id}`, exclusion: null, exams, ...rest }
 }
 
 export function planned(study, patients, endpoints = []) {

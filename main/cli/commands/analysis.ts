@@ -3,8 +3,10 @@ import type { CallInput } from '../../contract/api'
 import { includeTrainingRows } from '../../contract/api/models'
 import type { SurvivalColumns, TableOptions } from '../../contract/tables'
 import { trainingTable } from '../../contract/training-table'
-import { absolutePath, commaList, type GlobalOptions } from '../arguments'
+import { absolutePath, type GlobalOptions, moreNames } from '../arguments'
 import {
+  addClassOptions,
+  addPersonOptions,
   addSurvivalOptions,
   addTableOptions,
   survivalColumnsOf,
@@ -19,11 +21,6 @@ type TrainOptions = Omit<CallInput<'analysis.train'>, 'path' | 'outPath'> &
 const help = (setting: keyof typeof trainingTable.shape): string =>
   trainingTable.shape[setting].description ?? ''
 
-/** An option may be a comma-separated list, be repeated, or both. */
-const moreNames = (text: string, earlier: string[] = []): string[] => [
-  ...earlier,
-  ...commaList(text),
-]
 const morePaths = (text: string, earlier: string[] = []): string[] => [
   ...earlier,
   absolutePath(text),
@@ -37,8 +34,6 @@ export function addAnalysisCommands(program: Command): void {
     .option('--id <column>', help('id'))
     .requiredOption('--out <folder>', 'The folder for the results.', absolutePath)
     .option('--target <column>', help('target'))
-    .option('--positive <a,b>', help('positive'), moreNames)
-    .option('--negative <a,b>', help('negative'), moreNames)
     .option('--covariates <a,b>', help('covariates'), moreNames)
     .option(
       '--study <file>',
@@ -49,13 +44,11 @@ export function addAnalysisCommands(program: Command): void {
     .option('--exclude <a,b>', help('exclude'), moreNames)
     .option('--join <table>', help('joinPaths'), morePaths)
     .option('--join-id <column>', help('joinId'))
-    .option('--patient <column>', help('patient'))
-    .option('--patient-separator <text>', help('patientSeparator'))
     .option('--vote', help('vote'))
     .option('--site <column>', help('site'))
     .option('--volume <column>', help('volume'))
     .option('--include-training-rows', includeTrainingRows.description)
-  addTableOptions(addSurvivalOptions(train)).action(
+  addTableOptions(addPersonOptions(addClassOptions(addSurvivalOptions(train)))).action(
     (path: string, options: TrainOptions, command: Command) =>
       withServices(command, async (invoke) => {
         const table = trainingTable.strip().parse({ ...options, path, joinPaths: options.join })

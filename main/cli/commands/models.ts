@@ -3,11 +3,13 @@ import type { CallInput, Invoke } from '../../contract/api'
 import { application, type ModelChoice, predicting, validating } from '../../contract/api/models'
 import { InputError } from '../../contract/errors'
 import type { SurvivalColumns, TableOptions } from '../../contract/tables'
-import { absolutePath, commaList, type GlobalOptions } from '../arguments'
+import { absolutePath, type GlobalOptions } from '../arguments'
 import { namingOf } from '../cohort-arguments'
 import { printLines } from '../in-workspace'
 import { addMapping } from '../study-options'
 import {
+  addClassOptions,
+  addPersonOptions,
   addSurvivalOptions,
   addTableOptions,
   survivalColumnsOf,
@@ -34,7 +36,10 @@ interface ApplyOptions
 type ValidateOptions = ApplyOptions &
   GlobalOptions &
   SurvivalColumns &
-  Pick<CallInput<'models.validate'>, 'target' | 'positive' | 'negative' | 'patient'> & {
+  Pick<
+    CallInput<'models.validate'>,
+    'target' | 'positive' | 'negative' | 'leaveOut' | 'patient' | 'patientSeparator'
+  > & {
     readonly out: string
   }
 
@@ -127,17 +132,15 @@ function addValidate(program: Command): void {
   )
     .requiredOption('--out <dir>', help('outPath'), absolutePath)
     .option('--target <column>', help('target'))
-    .option('--positive <a,b>', help('positive'), commaList)
-    .option('--negative <a,b>', help('negative'), commaList)
-    .option('--patient <column>', help('patient'))
-  addSurvivalOptions(validate).action(
+  addPersonOptions(addClassOptions(addSurvivalOptions(validate))).action(
     (model: string, input: string | undefined, _: unknown, command: Command) =>
       withServices(command, async (invoke) => {
         const options = command.optsWithGlobals<ValidateOptions>()
-        const { target, positive, negative, patient, seed, out } = options
+        const { target, positive, negative, leaveOut, patient, patientSeparator, seed, out } =
+          options
         const { validation, reportPath } = await invoke('models.validate', {
           ...(await applicationOf(invoke, model, input, options)),
-          ...{ target, positive, negative, patient, seed },
+          ...{ target, positive, negative, leaveOut, patient, patientSeparator, seed },
           survival: survivalColumnsOf(options),
           outPath: out,
         })

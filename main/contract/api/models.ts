@@ -8,13 +8,12 @@ import {
   validationFiles,
 } from '../model'
 import { cohortChoice } from '../import'
-import { survivalColumns, tableOptions } from '../tables'
+import { classOptions, personOptions, survivalColumns, tableOptions } from '../tables'
 import { trainingTable } from '../training-table'
 import { call } from './call'
 import { fileToWrite, folderToWrite, pathToRead } from './paths'
 
 const column = z.string().min(1)
-const values = z.array(z.string().min(1)).default([])
 
 const modelChoice = z.strictObject({
   modelId: z.int().optional().describe('A model of the workspace.'),
@@ -73,12 +72,9 @@ export const validating = application.extend({
   target: column
     .optional()
     .describe("The column of true classes. By default, the training data's."),
-  positive: values.describe("The values of the target that mean the model's positive class."),
-  negative: values.describe('The values that mean its negative class.'),
+  ...classOptions.shape,
   survival: survivalColumns.prefault({}).describe('The endpoint. By default it is recognised.'),
-  patient: column
-    .optional()
-    .describe("The column of patients, where a patient's rows have different ids."),
+  ...personOptions.shape,
   seed: z.int().min(0).default(1).describe('Fixes the bootstrap intervals.'),
   outPath: folderToWrite(...Object.values(validationFiles)).describe('The folder for the report.'),
 })

@@ -29,11 +29,10 @@ export interface AnalysisJobs {
   /** A job, so that starting Gyrus need not load the learners for their schemas. */
   'analysis.defaults': (input: null) => AnalysisSettings
   /** Gives what the user should be told of how the table was read. */
-  'analysis.readTable': (input: {
-    table: TrainingTable
-    subgroups: readonly string[]
-    datasetPath: string
-  }) => Note[]
+  'analysis.readTable': (input: AnalysisRequest & { table: TrainingTable }) => {
+    idName: string
+    notes: Note[]
+  }
   'analysis.plan': (input: KeyedRequest) => Unit[]
   'analysis.unit': (input: KeyedRequest & { unit: Unit }) => Finished
   /** Scores the finished units, and writes the results, the predictions and the model file. */

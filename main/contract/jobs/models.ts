@@ -41,6 +41,7 @@ export interface ManifestRow {
 export interface ScanCase {
   readonly name: string
   readonly patient: string
+  readonly person: string
   readonly failure: string | null
   /** Null where no image is measured. */
   readonly reading: Reading | null
@@ -104,7 +105,7 @@ export interface ModelJobs {
   }) => ScanPlan
   'models.predict': (input: Applying<Application> & { details: boolean }) => Predictions
   'models.savePredictions': (input: { table: PredictionTable; outPath?: string }) => string
-  'models.validate': (input: Applying<Validating> & { trainedOn: readonly string[] }) => {
+  'models.validate': (input: Applying<Validating> & { trainedOn: readonly string[] | null }) => {
     validation: ExternalValidation
     /** These may name patients, so they are shown and never written. */
     notes: Note[]

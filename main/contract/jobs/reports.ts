@@ -1,6 +1,7 @@
 import type { PlateKind, ReportFacts, RunFacts, SignalCurves, TileRow } from '../report'
 import type { Recipe } from '../study'
 import type { ExamFiles } from './studies'
+import type { Copies } from '../run'
 
 /** One sample that a picture shows. */
 export interface Sitter {
@@ -24,7 +25,7 @@ export interface PictureRequest {
 
 /** Where the data came from: a run, whose plan and account are beside its results, or a table. */
 export type ReportSource =
-  | { readonly id: number; readonly configurations: number }
+  | { readonly id: number; readonly configurations: number; readonly copies: Copies }
   | {
       readonly tableName: string
       readonly target: string | null

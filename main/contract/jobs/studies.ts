@@ -5,7 +5,7 @@ import type { RunFeatures, Template } from '../api/studies'
 import type { Cohort } from '../cohort'
 import type { Note } from '../messages'
 import type { PreparedExam } from '../preprocessing'
-import type { PlannedExam, RunPlan, Selection } from '../run'
+import type { Copies, PlannedExam, RunPlan, Selection } from '../run'
 import type { Span } from '../spool'
 import type { Recipe, Study } from '../study'
 
@@ -14,6 +14,8 @@ export type { ExamValues, MeasuredExam, Versions }
 export interface ImportedFeatures {
   readonly name: string
   readonly featureNames: readonly string[]
+  /** Those that the user asked for one by one, with the names of any categories. */
+  readonly vouched?: readonly { readonly name: string; readonly levels: readonly string[] | null }[]
   readonly rows: readonly {
     readonly patientId: number
     readonly examId: number | null
@@ -61,7 +63,7 @@ export interface StudyJobs {
     values: PlanValues<FiledValues>
     valuesPath: string
     datasetPath: string
-  }) => Pick<Study['analysis'], 'arms'>
+  }) => Pick<Study['analysis'], 'arms'> & { copies: Copies }
   'studies.readFeatures': (input: { path: string }) => RunFeatures
   'studies.demoSize': (input: { template: string }) => number
   /** Writes one patient's volumes, and gives their row of the manifest. */

@@ -5,6 +5,8 @@ export interface CohortData {
   readonly dataset: Dataset
   /** What the results call each row's sample, where that is not `dataset.samples`. It may repeat. */
   readonly sampleNames?: readonly string[]
+  /** Each row's place in the user's table, which is the order that predictions are written in. */
+  readonly tableRows?: readonly number[]
   /** Tumour volume by row, in any unit, for the volume-only baseline. NaN is missing. */
   readonly volume?: Float64Array
   /**
@@ -24,13 +26,14 @@ export interface CohortData {
 }
 
 export function takeCohort(data: CohortData, rows: readonly number[]): CohortData {
-  const { dataset, sampleNames, volume, acquisition, survival, variables } = data
+  const { dataset, sampleNames, tableRows, volume, acquisition, survival, variables } = data
   const numbers = (values: Float64Array): Float64Array =>
     Float64Array.from(rows, (row) => values[row])
   return {
     ...data,
     dataset: takeRows(dataset, rows),
     sampleNames: sampleNames && rows.map((row) => sampleNames[row]),
+    tableRows: tableRows && rows.map((row) => tableRows[row]),
     volume: volume && numbers(volume),
     acquisition: acquisition?.map((column) => ({ ...column, values: numbers(column.values) })),
     survival: survival && {

@@ -1,6 +1,9 @@
 import { InputError } from '../../contract/errors'
 import type { ColumnUse, TableImport, TablePreview } from '../../contract/table-import'
+import { namesId } from '../../engine/cohort/column-names'
+import { rolesOf } from '../../engine/cohort/roles'
 import { holdsDates, isIdentifier } from '../table/identifiers'
+import { columnsHolding, idColumnsOf } from '../table/ids'
 import {
   findColumn,
   isBookkeeping,
@@ -21,40 +24,26 @@ export interface ColumnUses {
   readonly reader: TableColumn | undefined
 }
 
-const idNames = [
-  'patient',
-  'patient id',
-  'subject id',
-  'participant id',
-  'case id',
-  'id',
-  'subject',
-  'case',
-]
 const examNames = ['exam', 'visit', 'timepoint', 'session']
 const leastFeatures = 50
 
-/** The column that matches most of the cohort; with no cohort, the one that is named like an id. */
+/** The column that is named like an id, unless another matches more of the cohort. */
 function idColumnOf(table: Table, known: ReadonlySet<string>): TableColumn {
-  const named = findColumn(table, ...idNames)
-  const matches = ({ texts }: TableColumn): number =>
-    new Set(texts.filter((text) => known.has(text))).size
-  if (named && (known.size === 0 || matches(named) > 0)) return requireColumn(table, named.name)
-  // A column of ages can match numeric ids by chance, so numbers count only under the name of an id.
-  const likeIds = table.columns.filter(({ name }) => /(ID|[\s_.-][iI]d)$/.test(name))
-  const best = [...likeIds, ...table.columns.filter(({ type }) => type === 'text')]
-    .map((column) => ({ column, count: matches(column) }))
-    .sort((a, b) => b.count - a.count)
-    .at(0)
-  if (best && best.count > 0) return best.column
-  const only = named ?? (likeIds.length === 1 ? likeIds[0] : undefined)
-  if (only) return only
+  const likeliest =
+    idColumnsOf(table)
+      .at(0)
+      ?.filter(({ name }) => namesId(name)) ?? []
+  const named = likeliest.length === 1 ? likeliest[0] : undefined
+  const holders = columnsHolding(table, known)
+  const found = named && holders.includes(named) ? named : (holders.at(0) ?? named)
+  if (found) return requireColumn(table, found.name)
   const names = someOf(
     table.columns.map(({ name }) => name),
     20,
   )
   throw new InputError(
-    `${table.path}: which column holds the patient ids? Name it "patient", or choose it with --id. The columns are: ${names}.`,
+    `${table.path}: which column holds the patient ids? The columns are: ${names}.`,
+    { action: 'Name it "patient", or choose it', setting: 'id' },
   )
 }
 
@@ -126,7 +115,19 @@ export function columnUsesOf(
   )
   const reader = images.length > 0 ? optional('reader', 'rater') : undefined
   assign('reader', [reader])
-  if (hasFeatures) assign('feature', numeric)
+  if (hasFeatures) {
+    const roles = rolesOf(
+      numeric.map(({ name, numbers }) => ({ name, values: numbers ?? new Float64Array() })),
+    )
+    assign(
+      'identifying',
+      numeric.filter((_, j) => roles[j] === 'record number'),
+    )
+    assign(
+      'feature',
+      numeric.filter((_, j) => roles[j] === 'feature'),
+    )
+  }
   assign('variable', rest())
   const kind = hasFeatures ? 'features' : images.length > 0 ? 'manifest' : 'clinical'
   return { kind, uses, images, id, exam, reader }

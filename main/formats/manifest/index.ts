@@ -1,8 +1,7 @@
 import type { ImportPlan } from '../../contract/import'
 import type { PlanRequest } from '../../contract/jobs/tables'
-import { message } from '../../contract/messages'
 import type { ColumnUse, TableImport, TablePreview } from '../../contract/table-import'
-import { joinIds, patientsOfVisits } from '../table/ids'
+import { joinIds } from '../table/ids'
 import { readTable } from '../table/read'
 import { requireColumn, someOf, type Table, type TableColumn } from '../table/table'
 import { categoriesOf } from '../table/columns'
@@ -12,6 +11,7 @@ import { readEndpoints } from './endpoints'
 import { ownersOf } from './owners'
 import { personalColumns } from './personal-columns'
 import { planRows } from './planned-rows'
+import { statedPeople } from './stated-people'
 
 /** The table with the types that the user chose. */
 function retyped(table: Table, { categories, numbers }: TableImport): Table {
@@ -44,7 +44,7 @@ export async function planImport({
   const uses = new Map(columnUses.uses)
   const usedAs = (use: ColumnUse): TableColumn[] =>
     table.columns.filter((column) => uses.get(column) === use)
-  const owners = ownersOf(table, columnUses, settings)
+  const owners = ownersOf(table, columnUses, settings, codes.size === 0)
   if (pseudonymised) {
     const chosen = settings.keep.map((name) => requireColumn(table, name).name)
     const allowed = new Set(
@@ -71,6 +71,15 @@ export async function planImport({
   })
   const { rows, disputed } = planRows(table, columnUses, contents, kept, settings.repeated)
 
+  const { stated, notes: peopleNotes } = statedPeople(
+    table,
+    columnUses,
+    settings,
+    kept,
+    new Set(codes.values()),
+    pseudonymised !== undefined,
+  )
+
   const preview = {
     kind,
     rowCount: table.rowCount,
@@ -87,18 +96,7 @@ export async function planImport({
   const notes = [
     ...table.notes,
     ...(ownerless.length > 0 ? [`Left out for want of an id: row ${someOf(ownerless)}.`] : []),
-    ...(unmatched === 'add' && patientsOfVisits(owners.map(({ id }) => id))
-      ? [
-          message(
-            'Some ids differ only after their last "_", and each is listed as another patient, though a study keeps them in one fold.',
-            {
-              action: 'To make them visits of one patient, import into a new cohort',
-              setting: 'examSeparator',
-              value: '_',
-            },
-          ),
-        ]
-      : []),
+    ...peopleNotes,
     ...notesOn(preview, disputed, pseudonymised !== undefined),
   ]
   return {
@@ -113,6 +111,7 @@ export async function planImport({
       examsByDate: columnUses.exam?.type === 'date',
       featureNames: contents.features.map(({ name }) => name),
       rows,
+      stated,
     },
   }
 }

@@ -29,6 +29,14 @@ function examsByDate(table: Table, column: TableColumn, ids: readonly string[]):
   return ids.map((id, row) => `day ${days[row] - (first.get(id) ?? 0)}`)
 }
 
+/** `visit 1`, `visit 2` and so on for the rows of an id that has several. */
+function numberedVisits(ids: readonly string[]): string[] {
+  const names = ids.map(() => '')
+  for (const rows of groupBy(ids.keys(), (row) => ids[row]).values())
+    if (rows.length > 1) rows.forEach((row, n) => (names[row] = `visit ${n + 1}`))
+  return names
+}
+
 function inOrder(exams: Owner[]): Owner[] {
   return exams.length > 1 ? orderVisits(exams, ({ exam }) => readVisit(exam ?? '')).ordered : exams
 }
@@ -37,7 +45,8 @@ function inOrder(exams: Owner[]): Owner[] {
 export function ownersOf(
   table: Table,
   { id, exam, kind }: ColumnUses,
-  { examSeparator }: TableImport,
+  { examSeparator, repeated }: TableImport,
+  isFirstSource: boolean,
 ): Owner[] {
   const texts = kind === 'manifest' ? id.texts : id.texts.map((text) => text || 'missing')
   const written = requireIds(table, { ...id, texts })
@@ -46,6 +55,14 @@ export function ownersOf(
     written[row].slice(patient.length + (examSeparator?.length ?? 0)),
   )
   if (exam) exams = exam.type === 'date' ? examsByDate(table, exam, ids) : [...exam.texts]
+  // Features that differ would all be lost, and in a new cohort the rows can be mistaken for no other exam.
+  else if (
+    kind === 'features' &&
+    isFirstSource &&
+    repeated === 'agree' &&
+    examSeparator === undefined
+  )
+    exams = numberedVisits(ids)
   const rows = [...ids.keys()].filter((row) => !isMissing(ids[row]))
   return [...groupBy(rows, (row) => ids[row])].flatMap(([patient, own]) =>
     inOrder(

@@ -1,8 +1,8 @@
-import type { SurvivalRecord, Value } from '../../contract/cohort'
+import type { SurvivalRecord } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
 import type { PlannedRow } from '../../contract/import'
 import type { TableImport } from '../../contract/table-import'
-import { categoriesOf } from '../table/columns'
+import { valuesOf } from '../table/columns'
 import { resolveCell } from '../table/paths'
 import type { Table, TableColumn } from '../table/table'
 import type { ColumnUses } from './column-uses'
@@ -14,11 +14,6 @@ export interface Contents {
   readonly variables: readonly TableColumn[]
   readonly features: readonly TableColumn[]
   readonly endpoints: readonly Endpoint[]
-}
-
-function valuesOf(column: TableColumn): readonly (Value | null)[] {
-  if (!column.numbers) return categoriesOf(column)
-  return Array.from(column.numbers, (value) => (Number.isNaN(value) ? null : value))
 }
 
 function imagesOf(

@@ -1,5 +1,6 @@
 import { InputError } from '../../contract/errors'
 import { groupBy } from '../../contract/group-by'
+import { valueKey } from '../../engine/cohort/categories'
 import type { Column } from '../../engine/learning/dataset'
 import type { Input } from '../../engine/model/inputs'
 import { imageColumnsOf } from '../manifest/image-columns'
@@ -7,7 +8,7 @@ import { categoriesOf, requireColumn, someOf } from '../table'
 import { isMissingNumber } from '../table/missing'
 import type { Table, TableColumn } from '../table/table'
 
-export const folded = (text: string): string => text.normalize().trim().toLowerCase()
+const folded = (text: string): string => text.normalize().trim().toLowerCase()
 
 /** Sees past letter case, and the dots that R puts for spaces, but keeps sigma-1.0 from sigma-10. */
 const spelling = (name: string): string => folded(name).replace(/[\s._-]/g, '_')
@@ -47,13 +48,13 @@ function numbersIn(
 
 /** A column's categories, spelt as the model spells those that it knows. Null is missing. */
 export function categoriesAmong(known: readonly string[], column: TableColumn): (string | null)[] {
-  const spelt = new Map(known.flatMap((name) => [folded(name), name].map((key) => [key, name])))
+  const spelt = new Map(known.flatMap((name) => [valueKey(name), name].map((key) => [key, name])))
   return categoriesOf(column).map(
     // A minus sign with no plus beside it reads as missing, but the model may know it.
     (own, row) =>
       own === null
         ? (spelt.get(column.texts[row]) ?? null)
-        : (spelt.get(own) ?? spelt.get(folded(own)) ?? own.normalize()),
+        : (spelt.get(own) ?? spelt.get(valueKey(own)) ?? own.normalize()),
   )
 }
 

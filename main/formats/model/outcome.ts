@@ -3,90 +3,22 @@ import { InputError } from '../../contract/errors'
 import type { Note } from '../../contract/messages'
 import { mainEndpoint } from '../../contract/table-import'
 import type { SurvivalColumns } from '../../contract/tables'
-import type { ClassOutcome, Outcome, SurvivalOutcome } from '../../engine/learning/dataset'
-import { median, placesOf } from '../../engine/statistics/descriptive'
+import { valueKey } from '../../engine/cohort/categories'
+import type { Outcome, SurvivalOutcome } from '../../engine/learning/dataset'
+import { median } from '../../engine/statistics/descriptive'
 import { readEndpoints } from '../manifest/endpoints'
-import { categoriesOf, findColumn, readSurvival, requireColumn, someOf, type Table } from '../table'
+import { findColumn, readSurvival, type Table } from '../table'
 import { previewSurvival } from '../table/survival'
-import { unitNamedIn } from '../table/times'
-import { folded } from './columns'
+import { chooseUnit, unitNamedIn } from '../table/times'
+import { classesIn } from './classes'
 import type { ModelFile } from './schema'
 
 type Stored<Kind> = Extract<ModelFile['outcome'], { kind: Kind }>
-type Classes = Stored<'classes'>['classes']
 
 /** Halfway, by ratio, between the two closest units: a month is 4.3 weeks. */
 const mostTimeRatio = 2
 
-function sameValue(a: string, b: string): boolean {
-  return folded(a) === folded(b) || Number(a) === Number(b)
-}
-
-/** Without the spaces, and the marks that join words. `IDH+` and `IDH-` stay apart. */
-const letters = (text: string): string => folded(text).replace(/\s|(?<=\p{L})[._-](?=\p{L})/gu, '')
-
-/** The user's values replace the model's, since another hospital may code its classes otherwise. */
-function meaningsOf(classes: Classes, { negative, positive }: Validating): Classes {
-  const sides = [negative, positive]
-  if (sides.flat().length === 0)
-    return classes.map((own) => ({ ...own, values: [own.name, ...own.values] }))
-  if (classes.length > 2) {
-    throw new InputError(
-      `--positive and --negative suit two classes, and the model has: ${someOf(classes.map(({ name }) => name))}. Give the table's classes those names.`,
-    )
-  }
-  const both = negative.find((value) => positive.some((other) => sameValue(value, other)))
-  if (both) throw new InputError(`"${both}" is in both --positive and --negative. Put it in one.`)
-  return classes.map(({ name }, label) => ({
-    name,
-    values: sides[label],
-    rest: sides[label].length === 0,
-  }))
-}
-
-function classesIn(
-  table: Table,
-  stored: Stored<'classes'>,
-  settings: Validating,
-  notes: Note[],
-): ClassOutcome {
-  const { target } = settings
-  const column = target ? requireColumn(table, target) : findColumn(table, ...stored.columns)
-  if (!column) {
-    throw new InputError(
-      `${table.path} has no "${stored.columns[0]}" to give each patient's true class. Name the column that does with --target.`,
-    )
-  }
-  const meanings = meaningsOf(stored.classes, settings)
-  const classes = meanings.map(({ name }) => name)
-  const labels = new Int32Array(table.rowCount).fill(-1)
-  const listed = meanings.flatMap(({ values }) => values)
-  const read = [...placesOf(categoriesOf(column))].flatMap(([value, rows]) => {
-    if (value === null) return []
-    const named = meanings.findIndex(({ values }) => values.some((own) => sameValue(own, value)))
-    const label = named >= 0 ? named : meanings.findIndex(({ rest }) => rest)
-    const alike = named < 0 && label >= 0 && listed.find((own) => letters(own) === letters(value))
-    if (alike) {
-      throw new InputError(
-        `${table.path}: "${value}" in column "${column.name}" may mean "${alike}", but would count as ${classes[label]}. Spell them alike, or list the values of each class with --negative and --positive.`,
-      )
-    }
-    for (const row of rows) labels[row] = label
-    return `${value} = ${label < 0 ? 'left out' : classes[label]} (${rows.length})`
-  })
-  const reading = `"${column.name}": ${read.length > 0 ? someOf(read, 20) : 'no values'}.`
-  if (new Set(labels.filter((label) => label >= 0)).size < 2) {
-    const cure =
-      classes.length > 2
-        ? 'write the values as the model does'
-        : 'say what the values mean with --positive and --negative'
-    throw new InputError(
-      `${table.path}: validation needs patients of at least two of the classes ${someOf(classes)}, and reads ${reading} Check --target, or ${cure}.`,
-    )
-  }
-  notes.push(reading)
-  return { kind: 'classes', classes, labels }
-}
+const sameValue = (a: string, b: string): boolean => valueKey(a) === valueKey(b)
 
 /** Another site's 1 may be a death, although training's was not. */
 function refuseReversedCodes(
@@ -102,7 +34,8 @@ function refuseReversedCodes(
   )
   if (reversed) {
     throw new InputError(
-      `${table.path}: in column "${plain.event}", ${reversed.value} usually means "${reversed.meaning}", but training's codes make it the opposite. Say which values are events with --event-values.`,
+      `${table.path}: in column "${plain.event}", ${reversed.value} usually means "${reversed.meaning}", but training's codes make it the opposite.`,
+      { action: 'Say which values are events', setting: 'eventValues' },
     )
   }
 }
@@ -126,7 +59,8 @@ function requireUnit(
     ? ` Training read "${trained.time}" in ${trained.unit ?? unitNamedIn(trained.time) ?? 'days'}.`
     : ''
   throw new InputError(
-    `${table.path}: the unit of column "${time}" is not plain, and the scores depend on it.${training} Give this table's with --unit.`,
+    `${table.path}: the unit of column "${time}" is not plain, and the scores depend on it.${training}`,
+    chooseUnit,
   )
 }
 
@@ -158,9 +92,10 @@ function survivalColumnsIn(
     return inherited
   }
   const guess = known(mainEndpoint)
-  const example = guess?.event ? `, as in --time "${guess.time}" --event "${guess.event}"` : ''
   throw new InputError(
-    `${table.path} has no columns that plainly hold the model's endpoint (${endpoint ?? columns.time ?? columns.start}). Name them with --time and --event${example}.`,
+    `${table.path} has no columns that plainly hold the model's endpoint (${endpoint ?? columns.time ?? columns.start}).`,
+    { action: 'Choose the column of times', setting: 'time', value: guess?.time },
+    { action: 'Choose the column of events', setting: 'event', value: guess?.event },
   )
 }
 

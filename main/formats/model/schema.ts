@@ -9,6 +9,7 @@ import { performance } from '../../engine/model/performance'
 import { probe } from '../../engine/model/probe'
 import { protocolFault } from '../../engine/study/protocol'
 import { classesOf, finalModel } from '../../engine/validation/fitting/final-model'
+import { trainees } from './trainees'
 
 // Every later release must read these shapes: add to them only what is optional or has a default,
 // or raise the format's version and add to upgrade.ts.
@@ -16,11 +17,10 @@ import { classesOf, finalModel } from '../../engine/validation/fitting/final-mod
 const outcome = z.discriminatedUnion('kind', [
   z.strictObject({
     kind: z.literal('classes'),
-    /** `values` mean the class, beside its name. A class that is `rest` takes every other value. */
-    classes: list(
-      z.strictObject({ name, values: list(name, limits.levels), rest: z.boolean() }),
-      limits.classes,
-    ).min(2),
+    /** `values` mean the class, beside its name. */
+    classes: list(z.strictObject({ name, values: list(name, limits.levels) }), limits.classes).min(
+      2,
+    ),
     /** The names under which a table may hold the class. */
     columns: list(name, 10),
   }),
@@ -70,6 +70,8 @@ const shape = z.strictObject({
     /** In the order of the model's inputs. */
     inputs: list(inputSummary, limits.columns),
   }),
+  /** Absent in a file of version 1. */
+  trainees: trainees.optional(),
   /** Null where it was withheld. */
   fitted: z.strictObject({ model: finalModel, probe }).nullable(),
 })

@@ -24,7 +24,15 @@ const firstContent = z.looseObject({
     .nullable(),
 })
 
-function fromVersion1(content: unknown): unknown {
+/** Drops `rest`, by which a class took every value that no other listed. Those are now asked about. */
+const firstClasses = z.looseObject({
+  outcome: z.looseObject({
+    classes: z.array(z.object({ name: z.unknown(), values: z.unknown() })),
+  }),
+})
+
+function fromVersion1(written: unknown): unknown {
+  const content = firstClasses.safeParse(written).data ?? written
   const { data } = firstContent.safeParse(content)
   if (!data?.recipe) return content
   const { algorithm, ...recipe } = data.recipe

@@ -1,4 +1,5 @@
 import { InputError } from '../../contract/errors'
+import { inOneSpelling } from '../../engine/cohort/categories'
 import { isDate } from '../../engine/cohort/dates'
 import { isMissingNumber, missingAmong } from './missing'
 import { type DecimalMark, markShownBy, parseNumber } from './numbers'
@@ -123,17 +124,15 @@ export function typeColumns(
   }
 }
 
-/**
- * A column's cells as categories, null where missing. Spellings that differ only in case, or as 1
- * and 1.0 do, are one category, which takes the commonest of them.
- */
+/** A column's cells as categories, null where missing. Spellings of one value are one category. */
 export function categoriesOf({ texts, numbers }: TableColumn): (string | null)[] {
   if (numbers) return Array.from(numbers, (value) => (Number.isNaN(value) ? null : String(value)))
-  const counts = new Map<string, number>()
-  for (const text of texts) counts.set(text, (counts.get(text) ?? 0) + 1)
-  const rarestFirst = [...counts].sort(([a, m], [b, n]) => m - n || (a < b ? 1 : -1))
-  const fold = (text: string): string => text.normalize().toLowerCase()
-  const spelling = new Map(rarestFirst.map(([text]) => [fold(text), text]))
-  const isMissing = missingAmong([...counts.keys()])
-  return texts.map((text) => (isMissing(text) ? null : (spelling.get(fold(text)) ?? text)))
+  const isMissing = missingAmong([...new Set(texts)])
+  return inOneSpelling(texts.map((text) => (isMissing(text) ? null : text)))
+}
+
+/** A column's cells as numbers or categories, null where missing. */
+export function valuesOf(column: TableColumn): readonly (number | string | null)[] {
+  if (!column.numbers) return categoriesOf(column)
+  return Array.from(column.numbers, (value) => (Number.isNaN(value) ? null : value))
 }

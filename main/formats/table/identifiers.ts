@@ -1,8 +1,6 @@
+import { namesHospitalNumber, namesPersonalDetail } from '../../engine/cohort/column-names'
 import { isDate } from '../../engine/cohort/dates'
 import { plainName, type TableColumn } from './table'
-
-const identifying =
-  /^(((patient|pt|pat|subject)('?s)?)?(first|last|full|family|given|middle|sur|fore|maiden)?(name|initials)|nameof(the)?patient|(patient'?s?|pt)?(dob|dateofbirth|birth(date|day|dt)|mrn#?)|(medicalrecord|hospital|nhs|accession|socialsecurity|insurance)(num(ber)?|n[or]|#)|accession(id)?|ssn|(home|street|email)?address|(tele)?phone(number)?|email|post(al)?code|zip(code)?)$/
 
 /** A hospital's id is a site's where patients share it, and otherwise a patient's. */
 function isHospitalNumber({ name, texts }: TableColumn, ids: readonly string[]): boolean {
@@ -13,7 +11,9 @@ function isHospitalNumber({ name, texts }: TableColumn, ids: readonly string[]):
 }
 
 export const isIdentifier = (column: TableColumn, ids: readonly string[]): boolean =>
-  identifying.test(plainName(column.name)) || isHospitalNumber(column, ids)
+  namesPersonalDetail(column.name) ||
+  namesHospitalNumber(column.name) ||
+  isHospitalNumber(column, ids)
 
 /** Dates as DICOM writes them, 20110403, have been read as numbers. */
 export function holdsDates({ type, texts, numbers }: TableColumn): boolean {

@@ -1,7 +1,18 @@
 import { InputError } from '../../contract/errors'
 import { groupBy } from '../../contract/group-by'
 import type { IdJoin } from '../../contract/table-import'
-import { replacementCharacter, someOf, type Table, type TableColumn } from './table'
+import { idNames } from '../../engine/cohort/column-names'
+import { isIdentifier } from './identifiers'
+import {
+  findColumn,
+  isBookkeeping,
+  replacementCharacter,
+  type Table,
+  type TableColumn,
+} from './table'
+
+/** The name of the ids of a table that has none: each row's number. */
+export const rowId = 'row'
 
 /** A column's cells as ids: text, exactly as written. */
 export function requireIds(table: Table, { name, texts }: TableColumn): readonly string[] {
@@ -18,6 +29,59 @@ export function requireIds(table: Table, { name, texts }: TableColumn): readonly
     )
   }
   return texts
+}
+
+/** Codes such as `P12`, unlike names, notes and paths. */
+function holdsCodes({ type, texts }: TableColumn): boolean {
+  return (
+    type === 'text' &&
+    2 * texts.filter((text) => /^[^\\/]*\d[^\\/]*$/.test(text)).length > texts.length
+  )
+}
+
+/** The columns that may hold ids, in groups from the likeliest: by their names, and then by their cells. */
+export function idColumnsOf({ columns }: Table): TableColumn[][] {
+  const usable = columns.filter(
+    (own) =>
+      !isBookkeeping(own) && !own.numbers?.some((value) => value % 1) && own.type !== 'empty',
+  )
+  const rankOf = (column: TableColumn): number => {
+    const rank = idNames.findIndex((fits) => fits(column.name))
+    return rank < 0 && holdsCodes(column) && !isIdentifier(column, column.texts)
+      ? idNames.length
+      : rank
+  }
+  return [...groupBy(usable, rankOf)]
+    .filter(([rank]) => rank >= 0)
+    .sort(([a], [b]) => a - b)
+    .map(([, group]) => group)
+}
+
+/** The columns that hold some of the known ids, the one that holds most first. */
+export function columnsHolding(table: Table, known: ReadonlySet<string>): TableColumn[] {
+  // Ages can match numeric ids by chance, so numbers count only under the name of an id.
+  const texts = table.columns.filter(({ type }) => type === 'text')
+  return [...new Set([...idColumnsOf(table).flat(), ...texts])]
+    .map((column) => ({ column, count: new Set(column.texts.filter((id) => known.has(id))).size }))
+    .filter(({ count }) => count > 0)
+    .sort((a, b) => b.count - a.count)
+    .map(({ column }) => column)
+}
+
+/** The column that names the rows: the usual one, or else the likely one that tells most apart, or their numbers. */
+export function rowNamesOf(table: Table, usualName?: string): TableColumn {
+  const usual = usualName === undefined ? undefined : findColumn(table, usualName)
+  const complete = idColumnsOf(table)
+    .flat()
+    .filter(({ texts }) => !texts.includes(''))
+  const countOf = ({ texts }: TableColumn): number => new Set(texts).size
+  const numbered = {
+    name: rowId,
+    type: 'text',
+    texts: table.rowNumbers.map(String),
+    numbers: null,
+  } as const
+  return usual ?? complete.toSorted((a, b) => countOf(b) - countOf(a)).at(0) ?? numbered
 }
 
 function looseForm(id: string): string {
@@ -51,38 +115,4 @@ export function patientsOf(ids: readonly string[], separator: string): string[] 
   return ids.map((id) =>
     id.lastIndexOf(separator) > 0 ? id.slice(0, id.lastIndexOf(separator)) : id,
   )
-}
-
-/** With fewer stems than this, they are more likely sites than patients. */
-const fewestStems = 15
-
-export const visitsNote = 'Ids that differ only after their last "_" are taken to be one patient'
-
-/** The patient of each id, if some ids look like one patient's visits, as P07_11 and P07_21 do. */
-export function patientsOfVisits(ids: readonly string[]): string[] | undefined {
-  const stems = patientsOf(ids, '_').map((stem, row) => (/\d$/.test(stem) ? stem : ids[row]))
-  const count = new Set(stems).size
-  return count >= fewestStems && count < new Set(ids).size ? stems : undefined
-}
-
-/** Makes one patient of all who have a row in the same group. */
-export function mergePatients(
-  patients: readonly string[],
-  groups: readonly number[][],
-): readonly string[] {
-  const into = new Map<string, string>()
-  const rootOf = (patient: string): string => {
-    while (into.has(patient)) patient = into.get(patient) ?? patient
-    return patient
-  }
-  for (const rows of groups) {
-    const [first, ...others] = new Set(rows.map((row) => rootOf(patients[row])))
-    for (const other of others) into.set(other, first)
-  }
-  return patients.map(rootOf)
-}
-
-/** Lists, for a note, the ids that were made one patient. */
-export function someMerged(groups: readonly string[][]): string {
-  return someOf(groups.map((ids) => `(${someOf(ids, 3)})`))
 }

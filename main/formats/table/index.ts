@@ -1,5 +1,5 @@
 export { categoriesOf } from './columns'
-export { patientsOf, requireIds } from './ids'
+export { requireIds } from './ids'
 export { readTable } from './read'
 export { readSurvival } from './survival'
 export {

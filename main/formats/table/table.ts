@@ -1,5 +1,5 @@
 import { InputError } from '../../contract/errors'
-import { type Note, someOf } from '../../contract/messages'
+import { type Note, type Remedy, someOf } from '../../contract/messages'
 import type { ColumnType } from '../../contract/tables'
 
 export { someOf }
@@ -51,7 +51,7 @@ export function findColumn(table: Table, ...names: string[]): TableColumn | unde
   return undefined
 }
 
-export function requireColumn(table: Table, name: string, advice = ''): TableColumn {
+export function requireColumn(table: Table, name: string, ...remedies: Remedy[]): TableColumn {
   const column = findColumn(table, name)
   if (column && findColumn(table, `${column.name} #2`)) {
     throw new InputError(
@@ -66,7 +66,8 @@ export function requireColumn(table: Table, name: string, advice = ''): TableCol
     20,
   )
   throw new InputError(
-    `${table.path} has no column "${name}". Its columns are: ${names}. ${advice}`.trimEnd(),
+    `${table.path} has no column "${name}". Its columns are: ${names}.`,
+    ...remedies,
   )
 }
 

@@ -1,149 +1,129 @@
+import type { Cohort } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
-import type { Note } from '../../contract/messages'
+import type { ImportedFeatures } from '../../contract/jobs/studies'
+import { about, type Note } from '../../contract/messages'
+import type { StudyInput } from '../../contract/study'
+import type { SurvivalColumns } from '../../contract/tables'
 import type { TrainingTable } from '../../contract/training-table'
-import type { Column } from '../../engine/learning/dataset'
-import { placesOf } from '../../engine/statistics/descriptive'
-import { type CohortData, takeCohort } from '../../engine/validation/cohort-data'
-import { copiesOutcome } from '../../engine/validation/outcome-copies'
-import { someOf } from '../table'
-import { categoriesAt, columnAt } from './columns'
+import { classesFromSides, mostClasses } from '../../engine/cohort/classes'
+import { categoriesOf, readSurvival, requireIds } from '../table'
+import { flattened, readJoined } from '../table/join'
+import { evidenceIn, peopleIn } from '../table/people'
+import { censoredTimeIn, type TableSurvival } from '../table/survival'
+import { cohortOfRows } from './cohort-of-rows'
 import { featuresIn } from './features'
-import { type JoinedTables, joinTables } from './joined'
-import { classesIn, survivalIn } from './outcome'
-import { patientsIn, withDuplicatesMerged } from './patients'
+import { type Located, NamedColumns, requireModelInput } from './named-columns'
 
-const volumeName =
-  /(shape|morph[a-z]*)[_.-](mesh|voxel)?[_-]?volume$|^(tumou?r[ _]?)?volume([ _]?(mm3|ml|cc))?$/i
-
-function volumeOf(
-  tables: JoinedTables,
-  chosen: string | undefined,
-  columns: readonly Column[],
-): Float64Array | undefined {
-  const column = chosen
-    ? columnAt(tables.require(chosen), 'feature')
-    : columns.find(({ name, levels }) => !levels && volumeName.test(name))
-  if (column?.levels)
-    throw new InputError(`The volume "${column.name}" must be a column of numbers. Check --volume.`)
-  if (column) tables.notes.push(`The volume-only baseline uses "${column.name}".`)
-  return column?.values
+/** A table of features as a cohort with no images, and the study that the options describe. */
+export interface TableStudy {
+  readonly cohort: Cohort
+  readonly features: ImportedFeatures
+  readonly study: StudyInput
+  readonly idName: string
+  readonly notes: Note[]
 }
 
-/** Every feature is accounted for: by name where they are few, and otherwise by how their names begin. */
-function describeFeatures(names: readonly string[]): string {
-  const families =
-    names.length > 30 ? names.map((name) => name.replace(/([_-])[^_-]*$/, '$1*')) : names
-  const listed = [...placesOf(families)].map(([family, places]) =>
-    places.length > 1 ? `${family} (${places.length})` : names[places[0]],
+function survivalIn(named: NamedColumns, settings: SurvivalColumns): TableSurvival | undefined {
+  const { time, start, end, event, censoredTime } = settings
+  const columns = [time, start, end, event, censoredTime].flatMap((name) =>
+    name ? [named.require(name)] : [],
   )
-  return `Features (${names.length}): ${someOf(listed, 200)}.`
+  if (columns.length === 0) return undefined
+  const [{ table }] = columns
+  const second = censoredTimeIn(table, settings)
+  if (second) named.require(second)
+  return readSurvival(table, settings)
 }
 
-/** `written` is each row's value of the target, before any were merged into a class. */
-function withoutOutcomeCopies(
-  data: CohortData,
-  tables: JoinedTables,
-  written?: readonly (string | null)[],
-): CohortData {
-  const { columns, outcome } = data.dataset
-  const copies = columns.filter(copiesOutcome(outcome, written))
-  const covariate = copies.find(({ role }) => role === 'covariate')
-  if (covariate) {
+function classOutcomeOf(
+  { table, column }: Located,
+  settings: TrainingTable,
+): StudyInput['outcome'] {
+  const where = `${table.path}: column "${column.name}"`
+  const classes = classesFromSides(where, categoriesOf(column), settings)
+  const chooseTarget = { action: 'Choose another column', setting: 'target' }
+  if (classes.length < 2) throw new InputError(`${where} does not hold two classes.`, chooseTarget)
+  if (classes.length > mostClasses) {
     throw new InputError(
-      `${tables.first.path}: the covariate "${covariate.name}" is a copy of the outcome. Leave it out.`,
+      `${where} has ${classes.length} different values, and there can be at most ${mostClasses} classes.`,
+      { action: 'Group them into two', setting: 'positive' },
+      { action: 'Predict a time to an event', setting: 'time' },
     )
   }
-  if (copies.length > 0) {
-    tables.notes.push(
-      `Not features, since they are copies of the outcome: ${someOf(copies.map(({ name }) => name))}.`,
-    )
-  }
-  return {
-    ...data,
-    dataset: { ...data.dataset, columns: columns.filter((column) => !copies.includes(column)) },
-  }
+  const listed = classes.map(({ name, values }) => ({ name, values: [...values] }))
+  return { use: 'classes', variable: column.name, classes: listed }
 }
 
 /** Reads a table of features, with any joined to it, and says what it took for what. */
-export async function readCohortData(
+export async function readTableStudy(
   settings: TrainingTable,
   subgroups: readonly string[],
-): Promise<{ data: CohortData; notes: Note[] }> {
-  const tables = await joinTables(settings)
-  const { ids, notes, first } = tables
-  const survival = survivalIn(tables, settings.survival)
-  const outcome = settings.target ? classesIn(tables, settings.target, settings) : survival
-  if (!outcome)
-    throw new InputError(
-      'Say what to predict: --target for classes, or --time and --event for survival.',
-    )
-  if (!settings.target && settings.positive.length + settings.negative.length > 0) {
-    throw new InputError(
-      '--positive and --negative need --target. For an event column, use --event-values.',
-    )
-  }
-  const patients = patientsIn(tables, settings)
-  const located = new Map(
-    settings.covariates.map((name) => tables.require(name)).map((own) => [own.column, own]),
-  )
-  const covariates = [...located.values()].map((own) => columnAt(own, 'covariate'))
-  const sites = settings.site ? categoriesAt(tables.require(settings.site)) : undefined
-  const variables = subgroups.map((name) => ({ name, values: categoriesAt(tables.require(name)) }))
-  const features = featuresIn(tables, settings)
-  const columns = [...covariates, ...features]
+): Promise<TableStudy> {
+  const joined = await readJoined(settings.path, settings)
+  const { notes } = joined
+  const table = flattened(joined)
+  const ids = requireIds(table, joined.ids)
+  const named = new NamedColumns(joined)
+  const optional = (name?: string): Located[] => (name ? [named.require(name)] : [])
 
-  const hasOutcome = (row: number): boolean =>
-    outcome.kind === 'classes' ? outcome.labels[row] >= 0 : !Number.isNaN(outcome.days[row])
-  const rows = ids.map((_, row) => row).filter(hasOutcome)
-  const siteless = rows.find((row) => sites?.[row] === null)
-  if (siteless !== undefined) {
+  const survival = survivalIn(named, settings.survival)
+  const target = optional(settings.target).at(0)
+  const chooseTarget = { action: 'Choose the column of classes', setting: 'target' }
+  if (!target && !survival) {
+    throw new InputError('Say what to predict.', chooseTarget, {
+      action: 'Choose the column of survival times',
+      setting: 'time',
+    })
+  }
+  if (!target && settings.positive.length + settings.negative.length > 0) {
     throw new InputError(
-      `${first.path}, row ${first.rowNumbers[siteless]} has no "${settings.site}". Give every row a site.`,
+      'Positive and negative values belong to a column of classes.',
+      chooseTarget,
+      {
+        action: "List an event column's events",
+        setting: 'eventValues',
+      },
     )
   }
-  const samples = settings.vote ? ids : ids.map((_, row) => String(row))
-  const everyRow: CohortData = {
-    dataset: {
-      rowCount: ids.length,
-      columns,
-      sites: sites?.map(String),
-      patients: withDuplicatesMerged(tables, patients, features),
-      samples,
+  const outcome = target ? classOutcomeOf(target, settings) : ({ use: 'survival' } as const)
+  const covariates = settings.covariates.map((name) => requireModelInput(named.require(name)))
+  const [site, volume] = [settings.site, settings.volume].map(
+    (name) => optional(name).at(0)?.column,
+  )
+  if (settings.patient !== joined.ids.name) optional(settings.patient)
+  const groupings = subgroups.map((name) => named.require(name).column)
+  const variables = [
+    ...new Set([target?.column, ...covariates, site, volume, ...groupings]),
+  ].filter((column) => column !== undefined)
+
+  const unnamed = table.columns.filter((column) => !named.taken.has(column))
+  const evidence = evidenceIn(ids, unnamed, site)
+  const { people, question, ...found } = peopleIn(table, joined.ids, settings, evidence)
+  if (question) throw new InputError(about(table.path, question))
+  const features = featuresIn(joined, named.taken, settings)
+  if (features.columns.length + covariates.length === 0) {
+    throw new InputError(`${table.path} has no numeric column left to use as a feature.`, {
+      action: 'Choose the features',
+      setting: 'features',
+    })
+  }
+  const numbered = table.columns.includes(joined.ids)
+    ? []
+    : ['The table has no ids, so its rows are named by their numbers.']
+  const rows = { ids, people, rowNumbers: table.rowNumbers, variables, survival, features }
+  const made = cohortOfRows(rows)
+  return {
+    ...made,
+    study: {
       outcome,
+      covariates: covariates.map(({ name }) => name),
+      site: site?.name,
+      volume: volume?.name,
+      featureTables: [made.features.name],
+      measurements: [],
+      exams: 'each',
     },
-    sampleNames: ids,
-    volume: volumeOf(tables, settings.volume, columns),
-    survival: outcome === survival ? undefined : survival,
-    variables,
+    idName: joined.ids.name,
+    notes: [...notes, ...numbered, ...(survival?.summary.notes ?? []), ...found.notes],
   }
-  const written = settings.target ? categoriesAt(tables.require(settings.target)) : undefined
-  const data = withoutOutcomeCopies(
-    takeCohort(everyRow, rows),
-    tables,
-    written && rows.map((row) => written[row]),
-  )
-
-  const { dataset } = data
-  if (dataset.columns.length === 0) {
-    throw new InputError(
-      `${first.path} has no numeric column left to use as a feature. Check the table and the options.`,
-    )
-  }
-  const repeated = [...placesOf(dataset.patients)]
-    .filter(([, own]) => own.length > 1)
-    .map(([patient]) => patient)
-  const leftOut = ids.length - rows.length
-  notes.push(
-    describeFeatures(
-      dataset.columns.filter(({ role }) => role === 'feature').map(({ name }) => name),
-    ),
-    ...(covariates.length > 0
-      ? [`Covariates: ${covariates.map(({ name }) => name).join(', ')}.`]
-      : []),
-    `${rows.length} rows of ${new Set(dataset.patients).size} patients.${leftOut > 0 ? ` Rows left out for having no outcome: ${leftOut}.` : ''}`,
-    ...(repeated.length > 0
-      ? [`Patients with several rows, which stay in one fold: ${someOf(repeated)}.`]
-      : []),
-  )
-  return { data, notes }
 }

@@ -4,7 +4,8 @@ import type { AnalysisJobs, Finished } from '../../contract/jobs/analysis'
 import { modelFileName } from '../../contract/model'
 import type { Results } from '../../contract/results'
 import { runFiles } from '../../contract/run'
-import { argMax } from '../../engine/statistics/descriptive'
+import { argMax, order } from '../../engine/statistics/descriptive'
+import type { Plan } from '../../engine/validation/plan'
 import { summarise } from '../../engine/validation/summary/summarise'
 import { type Cell, type Rows, writeTable } from '../../formats/table'
 import { writeAtomically } from '../../formats/write-atomically'
@@ -13,7 +14,12 @@ import { packageModel } from '../models/package'
 import { readSpool } from '../read-spool'
 import { analysisOf, forgetAnalysis } from './held-analysis'
 
-function predictionRows({ cohort, validations }: Results, idName: string): Rows {
+/** The samples in the order of the user's table, or else in the cohort's. */
+function writingOrder({ data: { tableRows }, samples }: Plan): number[] {
+  return [...order(samples.rows.map(([row]) => tableRows?.[row] ?? row))]
+}
+
+function predictionRows({ cohort, validations }: Results, idName: string, plan: Plan): Rows {
   const { classes, samples, kind } = cohort
   const [{ overall, heldOutIn }] = validations
   const grouped = samples.some(({ id, patient }) => id !== patient)
@@ -28,7 +34,8 @@ function predictionRows({ cohort, validations }: Results, idName: string): Rows 
       ...names,
       'folds',
     ],
-    rows: samples.flatMap(({ id, patient, label = 0, days, event }, i): Cell[][] => {
+    rows: writingOrder(plan).flatMap((i): Cell[][] => {
+      const { id, patient, label = 0, days, event } = samples[i]
       const scores = overall.outOfFold.scores[i]
       if (!scores) return []
       const outcome =
@@ -52,7 +59,10 @@ export const conclude: Job<AnalysisJobs['analysis.conclude']> = async (input) =>
     ? `With tumour regions standing in for ${standsInFor}: ${own.verdict}`
     : own.verdict
   const results = { ...own, verdict }
-  await writeTable(join(folderPath, runFiles.predictions), predictionRows(results, idName))
+  await writeTable(
+    join(folderPath, runFiles.predictions),
+    predictionRows(results, idName, analysis.whole),
+  )
   await writeAtomically(join(folderPath, runFiles.results), `${JSON.stringify(results, null, 1)}\n`)
   const packaged = await packageModel(
     analysis.whole,

@@ -1,4 +1,5 @@
 import type { Application } from '../../contract/api/models'
+import { InputError } from '../../contract/errors'
 import type { JobInput } from '../../contract/jobs'
 import type { CaseSource } from '../../contract/jobs/models'
 import { nameTheLabels } from '../../contract/labels'
@@ -10,8 +11,8 @@ import type { FinalModel } from '../../engine/validation/fitting/final-model'
 import { imageColumnsOf } from '../../formats/manifest/image-columns'
 import { type OpenModel, readModel, requireFitted } from '../../formats/model'
 import { inputColumns, matchNames } from '../../formats/model/columns'
-import { readInputTable } from '../../formats/model/input-table'
 import { findColumn, readTable, type Table, type TableColumn } from '../../formats/table'
+import { flattened, readJoined } from '../../formats/table/join'
 import { fillColumns, refuseEmptyInputs } from './empty-inputs'
 import { scanTable } from './scan-table'
 import { sitesIn } from './sites'
@@ -48,6 +49,21 @@ export async function isManifest({
   const [wanted, offered] = [features, table.columns].map((own) => own.map(({ name }) => name))
   const hasAll = wanted.length > 0 && !matchNames(wanted, offered).includes(undefined)
   return !hasAll && imageColumnsOf(table, table.columns).length > 0
+}
+
+/** A table of new patients, with the columns that it lacks taken from any that are joined to it. */
+async function readInputTable(
+  path: string,
+  { id, vote }: OpenModel['file']['rows'],
+  settings: Application,
+): Promise<{ table: Table; ids: TableColumn }> {
+  const joined = await readJoined(path, settings, id)
+  const table = flattened(joined)
+  if (!vote || table.columns.includes(joined.ids)) return { table, ids: joined.ids }
+  throw new InputError(`${path} has no "${id}" to say which rows vote together.`, {
+    action: 'Name that column',
+    setting: 'id',
+  })
 }
 
 export async function readCases(

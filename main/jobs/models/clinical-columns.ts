@@ -3,7 +3,7 @@ import { InputError } from '../../contract/errors'
 import { groupBy } from '../../contract/group-by'
 import type { JobInput } from '../../contract/jobs'
 import { mainEndpointColumns } from '../../contract/model'
-import { type Recipe, studySettings } from '../../contract/study'
+import type { Recipe } from '../../contract/study'
 import { mainEndpoint } from '../../contract/table-import'
 import { inputsOf } from '../../engine/model/inputs'
 import { featureColumnsOf } from '../../engine/study/columns'
@@ -12,7 +12,7 @@ import { type OpenModel, requireFitted } from '../../formats/model'
 import { matchNames } from '../../formats/model/columns'
 import { someOf } from '../../formats/table/table'
 import type { Candidate } from '../studies/plan-exams'
-import { importedReader } from '../studies/plan-variables'
+import { importedReader } from '../studies/plan-imported'
 
 type Request = JobInput<'models.planScans'>
 
@@ -24,12 +24,13 @@ export interface ClinicalColumn {
 /** Under their own names or, as in a study of several tables, after their table's. */
 function importedColumns({ tables }: Request, wanted: ReadonlySet<string>): ClinicalColumn[] {
   return [...groupBy(tables, ({ name }) => name).keys()].flatMap((table) => {
-    const study = studySettings.parse({ featureTables: [table] })
-    const reader = importedReader(study, tables, { problems: [], notes: [] })
+    const reader = importedReader([table], tables)
     let latest: { candidate: Candidate; values: (number | null)[] } | undefined
     const valuesOf = (candidate: Candidate): (number | null)[] => {
       if (latest?.candidate !== candidate) {
-        const values = reader.valuesOf(candidate.patient.id, candidate.exam?.id ?? null)
+        const values = reader
+          .valuesOf(candidate.patient.id, candidate.exam?.id ?? null)
+          .map((value) => (Number.isNaN(value) ? null : value))
         latest = { candidate, values }
       }
       return latest.values

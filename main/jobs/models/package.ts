@@ -11,6 +11,7 @@ import type { FinalModel } from '../../engine/validation/fitting/final-model'
 import type { Plan } from '../../engine/validation/plan'
 import { modelLimits } from '../../formats/model'
 import type { ModelFile } from '../../formats/model/schema'
+import { traineesOf } from '../../formats/model/trainees'
 import { writeAtomically } from '../../formats/write-atomically'
 import { encoded } from './library'
 import { provenanceOf } from './provenance'
@@ -46,13 +47,16 @@ export async function packageModel(
   const { seed, cohort } = results
   const [validation] = results.validations
   const { patients, classPatients, events } = cohort
+  const { scanKeys, ...provenance } = await provenanceOf(source, results, endpoints)
+  const inputs = inputsOf(model).map(({ name }) => name)
   const bare: ModelFile = {
-    ...(await provenanceOf(source, results, endpoints)),
+    ...provenance,
     gyrusVersion: version,
     seed,
     notice: null,
     performance: performanceOf(validation, validation.overall),
     training: { patients, classPatients: [...classPatients], events, inputs: [] },
+    trainees: traineesOf(plan.data.dataset, inputs, scanKeys),
     fitted: null,
   }
 

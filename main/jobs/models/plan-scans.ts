@@ -192,6 +192,7 @@ export async function planScans(input: JobInput<'models.planScans'>): Promise<Sc
         : [],
     cases: entries.map(({ candidate, ...entry }) => ({
       ...entry,
+      person: candidate?.patient.person ?? entry.patient,
       reading: (candidate && readingOf.get(candidate)) ?? null,
       cells: columns.map(({ valueOf }) => String((candidate && valueOf(candidate)) ?? '')),
     })),

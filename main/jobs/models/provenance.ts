@@ -10,10 +10,18 @@ import { mainEndpoint } from '../../contract/table-import'
 import type { TrainingTable } from '../../contract/training-table'
 import { labelSchemes } from '../../engine/image/labels'
 import type { ModelFile, ModelRecipe } from '../../formats/model/schema'
+import { rowId } from '../../formats/table/ids'
 import { readPlan } from '../reports/stored'
 
-type Provenance = Pick<ModelFile, 'name' | 'question' | 'outcome' | 'rows' | 'recipe'>
+type Provenance = Pick<ModelFile, 'name' | 'question' | 'outcome' | 'rows' | 'recipe'> & {
+  readonly scanKeys: readonly string[]
+}
 type Labels = ModelRecipe['labels']
+
+/** Without the `*` that took all other values, since another hospital's must be asked about. */
+function listed(values: readonly (string | number)[] = []): string[] {
+  return values.map(String).filter((value) => value !== '*')
+}
 
 function labelsTold({ study, recipe, exams }: RunPlan): Labels {
   const tellsApart =
@@ -74,8 +82,7 @@ function ofRun(
             kind: 'classes',
             classes: plan.classes.map((own, label) => ({
               name: own,
-              values: named?.classes.at(label)?.values.map(String) ?? [],
-              rest: false,
+              values: listed(named?.classes.at(label)?.values),
             })),
             columns: [...(named ? [named.variable] : []), 'class'],
           },
@@ -85,6 +92,7 @@ function ofRun(
       vote: results.cohort.rows > results.cohort.samples.length,
     },
     recipe: recipeOf(plan, scale),
+    scanKeys: plan.exams.flatMap(({ scans }) => scans.map(({ key }) => key)),
   }
 }
 
@@ -99,8 +107,7 @@ function ofTable(table: TrainingTable, { cohort, survivalCut }: Results): Proven
           kind: 'classes',
           classes: cohort.classes.map((name, label) => ({
             name,
-            values: sides.at(label) ?? [],
-            rest: sides.flat().length > 0 && sides[label].length === 0,
+            values: listed(sides.at(label)),
           })),
           columns: [target],
         }
@@ -110,8 +117,9 @@ function ofTable(table: TrainingTable, { cohort, survivalCut }: Results): Proven
           columns: survival,
           cutDays: survivalCut?.cutDays ?? null,
         },
-    rows: { id: table.id, site: table.site ?? null, vote: table.vote },
+    rows: { id: table.id ?? rowId, site: table.site ?? null, vote: table.vote },
     recipe: null,
+    scanKeys: [],
   }
 }
 

@@ -1,15 +1,10 @@
-import type { Validating } from '../../contract/api/models'
 import { InputError } from '../../contract/errors'
-import { trainingTable } from '../../contract/training-table'
 import { type Outcome, takeOutcome } from '../../engine/learning/dataset'
 import { fewestToSummarise } from '../../engine/model/distribution'
 import { countsOf, type ExternalValidation } from '../../engine/model/external-validation'
 import { placesOf } from '../../engine/statistics/descriptive'
 import { type SampledRows, samplesOf } from '../../engine/validation/splitting/samples'
 import { cutSurvival } from '../../engine/validation/survival-classes'
-import { findColumn } from '../../formats/table'
-import { JoinedTables } from '../../formats/training-table/joined'
-import { patientsIn } from '../../formats/training-table/patients'
 import type { Cases } from './cases'
 
 export interface ScoredCases {
@@ -19,13 +14,6 @@ export interface ScoredCases {
   readonly cohort: ExternalValidation['cohort']
   /** The counts of those left out, in words. */
   readonly leftOut: string
-}
-
-export function patientsOf({ table, ids }: Cases, asked: Validating['patient']): readonly string[] {
-  const patient = asked ?? findColumn(table, 'patient')?.name
-  const columns = table.columns.includes(ids) ? table.columns : [ids, ...table.columns]
-  const settings = trainingTable.parse({ path: table.path, id: ids.name, patient })
-  return patientsIn(new JoinedTables({ ...table, columns }, ids.name), settings)
 }
 
 /** Survival as the classes of training. Whoever was censored before the cut has the label −1. */

@@ -17,12 +17,12 @@ import { takeSurvival } from '../../engine/survival/survival'
 import { predictModel } from '../../engine/validation/fitting/final-model'
 import { readModel } from '../../formats/model'
 import { outcomeIn } from '../../formats/model/outcome'
-import { patientsOfVisits } from '../../formats/table/ids'
 import { writeAtomically } from '../../formats/write-atomically'
 import { validationDocument } from '../../report/external-validation'
 import { writeDocument } from '../reports/write-document'
 import { type Cases, readCases } from './cases'
-import { cutAt, patientsOf, type ScoredCases, scoredCases } from './scored-cases'
+import { cutAt, type ScoredCases, scoredCases } from './scored-cases'
+import { validationPeople } from './validation-people'
 
 function driftIn(
   { model, predictors, usable }: Cases,
@@ -54,11 +54,9 @@ export async function validate({
   const observed = outcomeIn(table, file, settings, notes)
   const cutDays = file.outcome.kind === 'survival' ? file.outcome.cutDays : null
   const outcome = cutDays === null ? observed : cutAt(observed, cutDays)
-  const codes = [...patientsOf(cases, settings.patient), ...trainedOn]
-  // A table's visits are grouped as it is read. Those of scans are grouped here, as a run's are.
-  const people = ('plan' in source && !settings.patient && patientsOfVisits(codes)) || codes
-  const trainees = new Set(people.slice(table.rowCount))
-  const chosen = scoredCases(cases, people.slice(0, table.rowCount), outcome, trainees)
+  const { people, trainees, ...found } = validationPeople(cases, source, file, settings, trainedOn)
+  notes.push(...found.notes)
+  const chosen = scoredCases(cases, people, outcome, trainees)
   const { scored, samples, cohort, leftOut } = chosen
 
   const predicted = predictModel(

@@ -115,7 +115,7 @@ export const gather: Job<ReportJobs['reports.gather']> = async ({
     return { facts, requests: [] }
   }
 
-  const { id, configurations } = source
+  const { id, configurations, copies } = source
   const [plan, account] = [await readPlan(folderPath), await readAccount(folderPath)]
   const { study, recipe } = plan
   const { outcome = null, replicates, featureTables } = study
@@ -137,11 +137,11 @@ export const gather: Job<ReportJobs['reports.gather']> = async ({
         : outcome?.use === 'survival'
           ? (outcome.endpoint ?? null)
           : null,
-    notes: plan.notes.map(causeOf),
-    flow: flowOf(results, measured, plan.cohort.name, plan),
+    notes: [...plan.notes.map(causeOf), ...copies.notes],
+    flow: flowOf(results, measured, plan.cohort.name, plan, copies.patients),
     characteristics: characteristicsOf(cohort, [
       ...planVariables(plan),
-      ...(outcome?.use === 'labels' ? [] : tumourVolumes(data)),
+      ...(outcome?.use === 'labels' || plan.volume !== undefined ? [] : tumourVolumes(data)),
     ]),
     run: {
       id,

@@ -9,7 +9,7 @@ import { analysisProblems } from '../../engine/validation/check'
 import type { CohortData } from '../../engine/validation/cohort-data'
 import { someOf } from '../../formats/table/table'
 import { type Findings, sameText } from './findings'
-import { outcomeOf } from './plan-imported'
+import { outcomeOf, valuesIn } from './plan-table'
 import { widenArms } from './widen-arms'
 
 /** The names of the image features; null while the sequences are not settled, or on a problem. */
@@ -43,10 +43,8 @@ function samplesOf(
 }
 
 function cohortOf(plan: RunPlan, samples: readonly PlannedCase[]): CohortData {
-  const valuesOf = (variable: string): (string | null)[] => {
-    const place = plan.variables.findIndex(({ name }) => name === variable)
-    return samples.map(({ values }) => values[place]?.toString() ?? null)
-  }
+  const valuesOf = (variable: string): (string | null)[] =>
+    valuesIn(plan, samples, variable).map((value) => value?.toString() ?? null)
   return {
     dataset: {
       rowCount: samples.length,

@@ -1,7 +1,9 @@
 import type { Clinical, Cohort, SurvivalRecord } from '../../contract/cohort'
+import { message, someOf } from '../../contract/messages'
 import type { StudyOutcome } from '../../contract/study'
-import { someOf } from '../../formats/table/table'
-import { type Findings, inNaturalOrder, sameText, variableNamed } from './findings'
+import { inOneSpelling, levelsOf } from '../../engine/cohort/categories'
+import { mostClasses, readClasses, withCounts } from '../../engine/cohort/classes'
+import { type Findings, sameText, variableNamed } from './findings'
 
 export interface OutcomeReader {
   /** Empty unless a variable gives the class. */
@@ -14,7 +16,7 @@ export interface OutcomeReader {
   readonly lack: (clinical: Clinical) => string | null
 }
 
-const mostClasses = 20
+const otherOutcome = { action: 'Choose another outcome', setting: 'outcome' }
 
 function survivalReader(
   cohort: Cohort,
@@ -32,46 +34,55 @@ function classReader(
   { variable: asked, classes: named }: Extract<StudyOutcome, { use: 'classes' }>,
   cohort: Cohort,
   cases: readonly Clinical[],
-  { problems }: Findings,
+  { problems, notes }: Findings,
 ): Omit<OutcomeReader, 'survival'> | null {
   const variable = variableNamed(cohort.variables, asked)?.name
   if (!variable) {
     problems.push(
-      `The study predicts the variable ${asked}, and the cohort has: ${someOf(cohort.variables.map(({ name }) => name))}. ` +
-        `Import it, or name another in outcome (--outcome NAME). To try the method, the tumour's labels can stand in for the classes (--outcome labels).`,
+      message(
+        `The study predicts the variable ${asked}, and the cohort has: ${someOf(cohort.variables.map(({ name }) => name))}.`,
+        otherOutcome,
+        {
+          action: "To try the method, let the tumour's labels stand in for the classes",
+          setting: 'outcome',
+          value: 'labels',
+        },
+      ),
     )
     return null
   }
-  const values = inNaturalOrder(
-    cases.flatMap(({ variables }) => variables.get(variable) ?? []).map(String),
-  )
-  const classes = named.length > 0 ? named : values.map((name) => ({ name, values: [] }))
-  const classOf = new Map(
-    values.map((value) => [
-      value,
-      classes.findIndex(({ name, values: others }) =>
-        [name, ...others].some((other) => sameText(other, value)),
-      ),
-    ]),
-  )
-  const found = new Set([...classOf.values()].filter((index) => index >= 0))
+  const written = cases.map(({ variables }) => variables.get(variable)?.toString() ?? null)
+  const values = inOneSpelling(written)
+  const levels = levelsOf(values)
+  const classes = named.length > 0 ? named : levels.map((name) => ({ name, values: [] }))
+  const listValues = { action: "List each class's values", setting: 'outcome.classes' }
   if (classes.length > mostClasses) {
-    problems.push(
-      `${variable} has ${classes.length} different values, too many for classes. Group them in outcome.classes.`,
-    )
-  } else if (found.size < Math.max(2, classes.length)) {
+    const cause = `${variable} has ${classes.length} different values, too many for classes.`
+    problems.push(message(cause, listValues))
+    return null
+  }
+  const { labels, unplaced } = readClasses(values, classes)
+  if (new Set(labels.filter((label) => label >= 0)).size < Math.max(2, classes.length)) {
     const wanted =
       named.length > 0
         ? `the classes ${someOf(named.map(({ name }) => name))}`
         : 'two classes or more'
     problems.push(
-      `The study needs ${wanted}, and ${variable} has the values: ${someOf(values)}. List each class's values in outcome.classes, or take the values as they are (--outcome ${variable}).`,
+      message(
+        `The study needs ${wanted}, and ${variable} has the values: ${withCounts(levels, values)}.`,
+        listValues,
+        {
+          action: 'Take the values as they are',
+          setting: 'outcome',
+          value: variable,
+        },
+      ),
     )
-  }
+  } else if (unplaced.length > 0)
+    notes.push(`Values of ${variable} that are in no class: ${withCounts(unplaced, values)}.`)
+  const classOf = new Map(written.map((value, n) => [value, labels[n]]))
   const label = ({ variables }: Clinical): number | null => {
-    const index = variables.has(variable)
-      ? (classOf.get(String(variables.get(variable))) ?? -1)
-      : -1
+    const index = classOf.get(variables.get(variable)?.toString() ?? null) ?? -1
     return index < 0 ? null : index
   }
   const lack = (clinical: Clinical): string | null => {
@@ -99,7 +110,10 @@ export function outcomeReader(
   findings.problems.push(
     cohort.endpoints.length === 0
       ? 'The study needs survival, and the cohort has none. Import a table with a time and an event column, or give the manifest the columns survival_days and event.'
-      : `The cohort has no endpoint named ${asked ?? 'overall'}. Name one of these in outcome (--outcome survival:NAME): ${someOf(cohort.endpoints)}.`,
+      : message(
+          `The cohort has no endpoint named ${asked ?? 'overall'}. It has: ${someOf(cohort.endpoints)}.`,
+          { ...otherOutcome, example: 'survival:NAME' },
+        ),
   )
   return open
 }

@@ -11,12 +11,12 @@ import { someOf } from '../../formats/table/table'
 import { checkPlannedAnalysis, measuredNames } from './check-analysis'
 import { type Findings, sameText } from './findings'
 import { type Candidate, candidatesOf, imagingLack, planExams } from './plan-exams'
-import { withoutImportedOutcome } from './plan-imported'
+import { guardPlan } from './plan-guard'
+import { importedReader, variablesNamedBy, withTableVariables } from './plan-imported'
 import { checkLabels } from './plan-labels'
 import { outcomeReader } from './plan-outcome'
-import { peopleOf } from './plan-people'
 import { settleSequences, withStudyNames } from './plan-sequences'
-import { importedReader, settleVariables } from './plan-variables'
+import { settleVariables } from './plan-variables'
 import { settleVoxelSizes } from './plan-voxel-sizes'
 
 const otherOutcome = { action: 'Choose another outcome', setting: 'outcome' }
@@ -66,7 +66,8 @@ function noteClasses({ study, classes, cases }: RunPlan, { notes }: Findings): v
     const counts = classes.map(
       (name, n) => `${name} (${cases.filter(({ label }) => label === n).length})`,
     )
-    notes.push(`The classes of ${outcome.variable}: ${counts.join(', ')}.`)
+    const positive = classes.length === 2 ? ` The positive class is ${classes[1]}.` : ''
+    notes.push(`The classes of ${outcome.variable}: ${counts.join(', ')}.${positive}`)
   }
   if (outcome?.use === 'labels' && outcome.standsInFor) {
     notes.push(
@@ -99,9 +100,9 @@ export function planRun({
 }: JobInput<'studies.plan'>): PlannedRun {
   const study = parseInput(studySettings, input.study, 'The study')
   const patients = selection ? selected(input.cohort.patients, selection) : input.cohort.patients
-  const cohort = { ...input.cohort, patients }
-  const unreadable = selection?.unreadable ?? []
   const findings: Findings = { problems: [], notes: [] }
+  const cohort = withTableVariables(study, { ...input.cohort, patients }, tables, findings)
+  const unreadable = selection?.unreadable ?? []
   const asked = recipeSettings.strip().parse(study)
   const everyone = cohort.patients.flatMap((patient) =>
     candidatesOf(
@@ -124,13 +125,14 @@ export function planRun({
     })
 
   const included = without(everyone, ({ patient }) => patient.exclusion)
+  const problemsBefore = findings.problems.length
   const outcome = outcomeReader(
     study.outcome,
     cohort,
     included.map(({ clinical }) => clinical),
     findings,
   )
-  const isOutcomeRead = findings.problems.length === 0
+  const isOutcomeRead = findings.problems.length === problemsBefore
   const known = without(included, ({ clinical }) => outcome.lack(clinical))
   const imaged = known.flatMap(({ exam }) =>
     exam?.scans.length && exam.segmentations.length ? [exam] : [],
@@ -162,7 +164,12 @@ export function planRun({
   }
   const measured = measuredNames(recipe, findings)
   const { subgroups, ...variables } = settleVariables(study, cohort, outcome.variable, findings)
-  const imported = importedReader(study, tables, findings)
+  const hasPart = variablesNamedBy(study)
+  const imported = importedReader(
+    study.featureTables,
+    tables,
+    (heading) => !hasPart.some((name) => sameText(name, heading)),
+  )
   if (!measures && study.featureTables.length + variables.covariates.length === 0) {
     findings.problems.push(
       message(
@@ -174,7 +181,7 @@ export function planRun({
     )
   }
 
-  const importedOf = ({ patient, exam }: Candidate): (number | null)[] =>
+  const importedOf = ({ patient, exam }: Candidate): number[] =>
     imported.valuesOf(patient.id, exam?.id ?? null)
   const candidates =
     findings.problems.length > 0
@@ -182,8 +189,7 @@ export function planRun({
       : without(known, (candidate) => {
           if (variables.site && !candidate.clinical.variables.has(variables.site))
             return `No value of ${variables.site}`
-          const unlisted =
-            imported.names.length > 0 && importedOf(candidate).every((value) => value === null)
+          const unlisted = imported.names.length > 0 && importedOf(candidate).every(Number.isNaN)
           return unlisted ? 'Not in the feature table' : imagingLack(candidate, recipe, sampled)
         })
   noteExclusions(exclusions, findings)
@@ -195,14 +201,10 @@ export function planRun({
     )
   }
   const { readings, ...exams } = planExams(candidates, recipe, sampled, study.replicates.readers)
-  const personOf = peopleOf(
-    [...new Set([...patients, ...exclusions].map(({ code }) => code))],
-    candidates,
-    measures,
-    findings,
-  )
+  const people = new Map(input.cohort.patients.map(({ code, person }) => [code, person]))
+  const personOf = (code: string): string => people.get(code) ?? code
   const caseOf = (candidate: Candidate, own: readonly Reading[]): PlannedCase => ({
-    patient: personOf(candidate.patient.code),
+    patient: candidate.patient.person,
     patientId: candidate.patient.id,
     examId: candidate.exam?.id ?? null,
     name: candidate.name,
@@ -216,6 +218,7 @@ export function planRun({
   const sequences = allSequences(recipe)
   const still = sequences.filter((name) => !seriesSequences(recipe).includes(name))
   const labelClasses = sampled?.map((id) => labelNames.find((name) => sameText(name, id)) ?? id)
+  const vouched = tables.flatMap((table) => table.vouched ?? [])
   const plan: RunPlan = {
     format: 1,
     study,
@@ -233,6 +236,9 @@ export function planRun({
     classes: labelClasses ?? outcome.classes,
     ...variables,
     importedFeatures: imported.names,
+    importedLevels: Object.fromEntries(
+      vouched.flatMap(({ name, levels }) => (levels ? [[name, levels]] : [])),
+    ),
     featureCount: (measured?.length ?? 0) + imported.names.length,
     cases,
     exclusions: exclusions.map(({ code, ...own }) =>
@@ -241,7 +247,14 @@ export function planRun({
     notes: findings.notes,
   }
   if (findings.problems.length === 0) noteClasses(plan, findings)
-  const whole = withoutImportedOutcome(plan, imported.headings)
+  const headings = new Map(imported.names.map((name, n) => [name, imported.headings[n]]))
+  for (const { name } of vouched) headings.delete(name)
+  const { variable } = outcome
+  const written =
+    variable === null
+      ? undefined
+      : candidates.map(({ clinical }) => clinical.variables.get(variable))
+  const whole = guardPlan(plan, headings, written, findings)
   // Where other problems leave it open who takes part, it is at most those who have an outcome.
   const atMost = (): PlannedCase[] | null =>
     isOutcomeRead && !named && known.length > 0 ? known.map((own) => caseOf(own, [])) : null
@@ -250,7 +263,7 @@ export function planRun({
   )
   const later = checkPlannedAnalysis(
     whole,
-    cases.length > 0 ? cases : atMost(),
+    cases.length > 0 ? whole.cases : atMost(),
     tablesFound ? measured : null,
   )
   return { plan: whole, problems: [...findings.problems, ...later] }

@@ -1,14 +1,16 @@
 import type { Value, Variable } from '../../contract/cohort'
 import type { PlanValues } from '../../contract/jobs/studies'
 import type { PlannedCase, RunPlan } from '../../contract/run'
-import type { Column } from '../../engine/learning/dataset'
+import { inOneSpelling, levelsOf } from '../../engine/cohort/categories'
+import type { Column, Outcome } from '../../engine/learning/dataset'
+import { transpose } from '../../engine/learning/vectors'
 import {
   type ExamRecord,
   featureColumnsFrom,
   presenceColumn,
   rowOrigins,
 } from '../../engine/study/tabulate'
-import { inNaturalOrder, sameText } from './findings'
+import { sameText } from './findings'
 
 export interface TableRow {
   readonly case: PlannedCase
@@ -45,11 +47,62 @@ function covariateColumn({ name, type }: Variable, values: readonly (Value | nul
       values: Float64Array.from(values, (value) => Number(value ?? NaN)),
     }
   }
-  const levels = inNaturalOrder(values.flatMap((value) => (value === null ? [] : String(value))))
+  const levels = levelsOf(values.map((value) => value?.toString() ?? null))
   const codes = Float64Array.from(values, (value) =>
     value === null ? NaN : levels.indexOf(String(value)),
   )
   return { name, role: 'covariate', values: codes, levels }
+}
+
+/** Each case's value of one of the plan's variables, with one spelling for each category. */
+export function valuesIn(
+  plan: RunPlan,
+  cases: readonly PlannedCase[],
+  variable: string,
+): (Value | null)[] {
+  const place = plan.variables.findIndex(({ name }) => name === variable)
+  const values = cases.map((item) => item.values[place])
+  if (plan.variables[place].type === 'number') return values
+  return inOneSpelling(values.map((value) => value?.toString() ?? null))
+}
+
+/** The columns that need no measuring, with a row for each of `cases`. */
+export function knownColumns(
+  plan: RunPlan,
+  cases: readonly PlannedCase[],
+): { imported: Column[]; covariates: Column[] } {
+  const { importedFeatures, importedLevels = {} } = plan
+  const rows = cases.map(({ imported }) => imported.map((value) => value ?? NaN))
+  return {
+    imported: transpose(rows, importedFeatures.length).map((values, n) => {
+      const name = importedFeatures[n]
+      const levels = Object.hasOwn(importedLevels, name) && { levels: importedLevels[name] }
+      return { name, role: 'feature', values, ...levels }
+    }),
+    covariates: plan.variables
+      .filter(({ name }) => plan.covariates.includes(name))
+      .map((variable) => covariateColumn(variable, valuesIn(plan, cases, variable.name))),
+  }
+}
+
+export function survivalOf(rows: readonly Pick<PlannedCase, 'survival'>[]): {
+  days: Float64Array
+  events: Uint8Array
+} {
+  return {
+    days: Float64Array.from(rows, ({ survival }) => survival?.days ?? NaN),
+    events: Uint8Array.from(rows, ({ survival }) => Number(survival?.event ?? false)),
+  }
+}
+
+/** The outcome of each of some rows. */
+export function outcomeOf(
+  { study, classes }: RunPlan,
+  rows: readonly Pick<PlannedCase, 'label' | 'survival'>[],
+): Outcome {
+  return study.outcome?.use === 'survival'
+    ? { kind: 'survival', ...survivalOf(rows) }
+    : { kind: 'classes', classes, labels: Int32Array.from(rows, ({ label }) => label ?? -1) }
 }
 
 export function planTable(plan: RunPlan, values: PlanValues): PlanTable {
@@ -81,23 +134,14 @@ export function planTable(plan: RunPlan, values: PlanValues): PlanTable {
     return { ...shared, sample: `${item.name} ${drawn.name}`, label }
   })
 
-  const valuesOf = (variable: string): (Value | null)[] => {
-    const place = plan.variables.findIndex(({ name }) => name === variable)
-    return rows.map((row) => row.case.values[place])
-  }
-  const imported = plan.importedFeatures.map((name, n) => ({
-    name,
-    role: 'feature' as const,
-    values: Float64Array.from(rows, (row) => row.case.imported[n] ?? NaN),
-  }))
+  const rowCases = rows.map((row) => row.case)
+  const valuesOf = (variable: string): (Value | null)[] => valuesIn(plan, rowCases, variable)
+  const { imported, covariates } = knownColumns(plan, rowCases)
   const presence = plan.recipe.regions
     .filter(({ name }) => origins.some(({ sample }) => sample.absent?.includes(name)))
     .map(({ name }) => presenceColumn(name, origins))
   const measured = featureColumnsFrom(plan.recipe, origins, recordsOf(0, 0))
   const features = [...measured, ...presence, ...imported]
-  const covariates = plan.variables
-    .filter(({ name }) => plan.covariates.includes(name))
-    .map((variable) => covariateColumn(variable, valuesOf(variable.name)))
   const readers = cases.reduce((most, { readings }) => Math.max(most, readings.length), 1)
   const replicates = [
     ...Array.from({ length: readers - 1 }, (_, n) => recordsOf(n + 1, 0)),

@@ -1,9 +1,8 @@
 import type { Cohort, Variable } from '../../contract/cohort'
-import type { ImportedFeatures } from '../../contract/jobs/studies'
+import { message, someOf } from '../../contract/messages'
 import type { RunPlan } from '../../contract/run'
 import type { Study } from '../../contract/study'
-import { someOf } from '../../formats/table/table'
-import { type Findings, sameText, variableNamed } from './findings'
+import { type Findings, variableNamed } from './findings'
 
 /** Described in the report's table of the cohort, whether or not the study uses them. */
 const customary = ['age', 'sex', 'gender']
@@ -13,7 +12,7 @@ export function settleVariables(
   { variables: held }: Cohort,
   outcomeVariable: string | null,
   { problems, notes }: Findings,
-): Pick<RunPlan, 'variables' | 'covariates' | 'site'> & { subgroups: string[] } {
+): Pick<RunPlan, 'variables' | 'covariates' | 'site' | 'volume'> & { subgroups: string[] } {
   const required = (name: string, role: string): Variable[] => {
     const variable = variableNamed(held, name)
     if (variable) return [variable]
@@ -44,67 +43,24 @@ export function settleVariables(
     }
   }
   const site = study.site ? required(study.site, 'the site') : []
+  const volume = study.volume ? required(study.volume, 'the tumour volume') : []
+  for (const { name } of volume.filter(({ type }) => type !== 'number'))
+    problems.push(
+      message(`The volume ${name} must hold numbers.`, {
+        action: 'Choose another',
+        setting: 'volume',
+      }),
+    )
   const subgroups = study.analysis.subgroups.flatMap((name) =>
     optional(name, 'analysis of subgroups'),
   )
   const described = customary.flatMap((name) => variableNamed(held, name) ?? [])
   if (study.baselineVariable) required(study.baselineVariable, "the baseline's last frame")
   return {
-    variables: [...new Set([...covariates, ...site, ...subgroups, ...described])],
+    variables: [...new Set([...covariates, ...site, ...volume, ...subgroups, ...described])],
     covariates: covariates.map(({ name }) => name),
     site: site.at(0)?.name ?? null,
+    volume: volume.at(0)?.name,
     subgroups: subgroups.map(({ name }) => name),
-  }
-}
-
-export interface ImportedReader {
-  readonly names: readonly string[]
-  /** The same, as their own tables spell them. */
-  readonly headings: readonly string[]
-  readonly valuesOf: (patientId: number, examId: number | null) => (number | null)[]
-}
-
-/** The columns of the imported tables that a study names. Those of several tables get a prefix. */
-export function importedReader(
-  { featureTables }: Study,
-  tables: readonly ImportedFeatures[],
-  { problems }: Findings,
-): ImportedReader {
-  const places = new Map<string, number>()
-  const headings: string[] = []
-  const rows = new Map<string, { places: number[]; values: Float64Array }[]>()
-  for (const asked of featureTables) {
-    const versions = tables.filter(({ name }) => sameText(name, asked))
-    if (versions.length === 0) {
-      problems.push(
-        `The cohort has no feature table named ${asked}. It has: ${someOf(new Set(tables.map(({ name }) => name)))}.`,
-      )
-    }
-    for (const table of versions) {
-      const columns = table.featureNames.map((feature) => {
-        const name = featureTables.length > 1 ? `${table.name}_${feature}` : feature
-        if (!places.has(name)) places.set(name, headings.push(feature) - 1)
-        return places.get(name) ?? 0
-      })
-      for (const { patientId, examId, values } of table.rows) {
-        const key = `${patientId}/${examId}`
-        rows.set(key, [...(rows.get(key) ?? []), { places: columns, values }])
-      }
-    }
-  }
-  return {
-    names: [...places.keys()],
-    headings,
-    valuesOf: (patientId, examId) => {
-      const row = new Array<number | null>(places.size).fill(null)
-      for (const owner of [null, examId]) {
-        for (const source of rows.get(`${patientId}/${owner}`) ?? []) {
-          source.values.forEach(
-            (value, n) => (row[source.places[n]] = Number.isNaN(value) ? null : value),
-          )
-        }
-      }
-      return row
-    },
   }
 }

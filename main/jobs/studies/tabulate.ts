@@ -2,23 +2,46 @@ import { join } from 'node:path'
 import { InputError } from '../../contract/errors'
 import type { JobInput, JobOutput } from '../../contract/jobs'
 import type { ExamValues, FiledValues, PlanValues } from '../../contract/jobs/studies'
-import { runFiles, type RunPlan } from '../../contract/run'
+import { causeOf } from '../../contract/messages'
+import { type Copies, runFiles, type RunPlan } from '../../contract/run'
+import { guardRows } from '../../engine/cohort/guard'
 import type { CohortData } from '../../engine/validation/cohort-data'
 import { writeDatasetFile } from '../../formats/dataset-file'
 import { readSpool } from '../read-spool'
 import { readPlan } from '../reports/stored'
 import { acquisitionColumns, asDatasetColumn } from './acquisition'
 import { writeFeatures } from './features-file'
-import { outcomeOf, survivalOf } from './plan-imported'
-import { type PlanTable, planTable } from './plan-table'
+import { outcomeOf, type PlanTable, planTable, survivalOf } from './plan-table'
 import { widenArms } from './widen-arms'
 
-function cohortDataOf(plan: RunPlan, table: PlanTable): CohortData {
+const noCopies: Copies = { patients: 0, notes: [] }
+
+/** By row: the variable or imported feature that the plan names, or else what was measured. */
+function volumeOf({ volume }: RunPlan, { rows, features, valuesOf }: PlanTable): Float64Array {
+  if (volume === undefined) return Float64Array.from(rows, ({ tumourVolumeMm3 }) => tumourVolumeMm3)
+  const feature = features.find(({ name }) => name === volume)
+  return feature?.values ?? Float64Array.from(valuesOf(volume), (value) => Number(value ?? NaN))
+}
+
+/** The measured features can show copies that the plan could not see, such as one scan saved twice. */
+function withCopiesMerged(table: PlanTable): { table: PlanTable; copies: Copies } {
+  const before = table.rows.map((row) => row.case.patient)
+  const { people, notes } = guardRows({
+    names: table.rows.map((row) => row.case.name),
+    people: before,
+    columns: table.features,
+  })
+  const rows = table.rows.map((row, n) => ({ ...row, case: { ...row.case, patient: people[n] } }))
+  const patients = new Set(before).size - new Set(people).size
+  return { table: { ...table, rows }, copies: { patients, notes: notes.map(causeOf) } }
+}
+
+export function cohortDataOf(plan: RunPlan, table: PlanTable): CohortData {
   const { rows, features, covariates, replicates, valuesOf } = table
   const known = rows.map(({ label, case: { survival } }) => ({ label, survival }))
   const survival = survivalOf(known)
   const use = plan.study.outcome?.use
-  const volume = Float64Array.from(rows, ({ tumourVolumeMm3 }) => tumourVolumeMm3)
+  const volume = volumeOf(plan, table)
   return {
     dataset: {
       rowCount: rows.length,
@@ -65,12 +88,14 @@ export async function tabulate({
   datasetPath,
 }: JobInput<'studies.tabulate'>): Promise<JobOutput<'studies.tabulate'>> {
   const plan = await readPlan(folderPath)
-  const table = tableFromFile(plan, values, valuesPath)
-  if (table.rows.length === 0) {
+  const measured = tableFromFile(plan, values, valuesPath)
+  if (measured.rows.length === 0) {
     throw new InputError('No patient could be measured. The failures above give the causes.')
   }
+  const { table, copies } =
+    plan.exams.length > 0 ? withCopiesMerged(measured) : { table: measured, copies: noCopies }
   await writeFeatures(join(folderPath, runFiles.features), plan, table)
   await writeDatasetFile(datasetPath, cohortDataOf(plan, table))
   const names = table.features.map(({ name }) => name)
-  return { arms: widenArms(plan.analysis.arms, plan.recipe, names) }
+  return { arms: widenArms(plan.analysis.arms, plan.recipe, names), copies }
 }

@@ -8,12 +8,13 @@ const lost = (reason: string, patients: number): FlowStage['excluded'] =>
 
 const personOf = ({ patient, person = patient }: Exclusion): string => person
 
-/** `measured` is the number of patients in the dataset. */
+/** `measured` is the number of patients in the dataset, where `copies` others were merged into them. */
 export function flowOf(
   { cohort, survivalCut }: Results,
   measured: number,
   source: string,
   plan: RunPlan | null,
+  copies = 0,
 ): FlowStage[] {
   const reason = `Censored before the cut at day ${Math.round(survivalCut?.cutDays ?? 0)}, so of unknown class`
   const censored = lost(reason, measured - cohort.patients)
@@ -42,6 +43,10 @@ export function flowOf(
   return [
     { name: `In the cohort "${source}"`, patients: planned.size + left.length, excluded: [] },
     { name: 'With the data that the study needs', patients: planned.size, excluded },
-    analysed([...lost('Preprocessing or extraction failed', planned.size - measured), ...censored]),
+    analysed([
+      ...lost('Preprocessing or extraction failed', planned.size - measured - copies),
+      ...lost('Copies of another patient, and counted with them', copies),
+      ...censored,
+    ]),
   ]
 }

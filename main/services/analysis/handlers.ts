@@ -29,24 +29,17 @@ export const analysisHandlers: Handlers<typeof analysisCalls> = {
       : { analysis: await context.run('analysis.defaults', null), seed: 1 }
     return withScratchFolder(async (scratchPath) => {
       const datasetPath = join(scratchPath, 'dataset')
-      const notes = await context.run('analysis.readTable', {
-        table,
-        subgroups: study.analysis.subgroups,
-        datasetPath,
-      })
+      const request = { datasetPath, settings: study.analysis, seed: seed ?? study.seed }
+      const { idName, notes } = await context.run('analysis.readTable', { ...request, table })
       for (const note of notes) context.note(note)
       const inputPaths = [table.path, ...table.joinPaths, ...(studyPath ? [studyPath] : [])]
       const trained = await replaceTogether(outPath, async (folderPath) => {
-        const { conclusion, model } = await analyse(
-          context,
-          { datasetPath, settings: study.analysis, seed: seed ?? study.seed },
-          {
-            folderPath,
-            idName: table.id ?? 'sample',
-            source: { table, includeTrainingRows },
-            endpoints: [],
-          },
-        )
+        const { conclusion, model } = await analyse(context, request, {
+          folderPath,
+          idName,
+          source: { table: { ...table, id: idName }, includeTrainingRows },
+          endpoints: [],
+        })
         await writeReport(context, folderPath, {
           datasetPath,
           source: {

@@ -61,7 +61,13 @@ async function planTable(
   const rows = plan.rows.map((row) =>
     isPseudonymised ? underPseudonym(row, identities.codes.get(row.patient) ?? row.patient) : row,
   )
-  return { preview, plan: { ...plan, rows }, identities, damaged: [] }
+  const stated = plan.stated && {
+    ...plan.stated,
+    people: plan.stated.people.map(
+      ([id, person]) => [identities.codes.get(id) ?? id, person] as const,
+    ),
+  }
+  return { preview, plan: { ...plan, rows, stated }, identities, damaged: [] }
 }
 
 export async function previewTable(

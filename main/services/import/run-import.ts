@@ -20,6 +20,7 @@ import {
   savePseudonymisation,
 } from '../../store/queries/cohorts'
 import { readCohort } from '../../store/queries/load-cohort'
+import { settlePeople } from '../../store/queries/people'
 import type { Db } from '../../store/tables'
 import type { Workspace } from '../../store/workspace'
 import { noteUnnamedLabels } from '../cohorts/labels'
@@ -196,6 +197,9 @@ async function commit(
   const { labels, keyPath } = settings
   const renamedSegmentations = labels ? await nameImportedLabels(db, cohort, labels, examIds) : 0
   const patients = [...plan.examOrder.keys()]
+  const held = new Set(destination?.cohort.patients.map(({ code }) => code))
+  const fresh = new Set(patients.filter((code) => !held.has(code)))
+  const peopleNotes = await settlePeople(db, homeOf(cohort), fresh, plan.stated)
   await savePseudonymisation(db, homeOf(cohort), await remember(patients))
   context.signal.throwIfAborted()
   // Before the commit, so that no pseudonym is ever stored without its key.
@@ -214,7 +218,7 @@ async function commit(
     return exam !== null && imaged.has(row.patient) ? { patient: row.patient, exam } : []
   })
   const changes = { ...effects.changes, renamedSegmentations, restoredImages: restoredImages.size }
-  return { cohort, patients, exams, changes, notes: effects.notes }
+  return { cohort, patients, exams, changes, notes: [...effects.notes, ...peopleNotes] }
 }
 
 const queues = new WeakMap<Workspace, LimitFunction>()

@@ -9,27 +9,27 @@ import {
   validationFiles,
 } from '../../contract/model'
 import { mainEndpoint } from '../../contract/table-import'
-import { requireCohort } from '../../store/queries/cohorts'
-import { patientIdsOf } from '../../store/queries/exams'
+import { homeOf, requireCohort } from '../../store/queries/cohorts'
+import { peopleOf } from '../../store/queries/people'
 import { traineesOf } from '../../store/queries/trainees'
 import { makeFolder } from '../../formats/write-atomically'
 import type { Context } from '../context'
 import { caseSourceOf } from './case-source'
 import { pathOfModel } from './library'
 
-/** A model file names no patient, but the workspace that trained it knows who they were. */
+/** The workspace that trained a model knows its patients, even where their scans have changed since. */
 async function trainedOn(
   context: Context,
   modelPath: string,
   { inputPath, cohort }: Validating,
-): Promise<string[]> {
-  if (inputPath !== undefined) return []
+): Promise<string[] | null> {
+  if (inputPath !== undefined) return null
   const workspace = context.workspace()
   const { fingerprint } = await context.run('models.inspect', { path: modelPath })
   const trainees = await traineesOf(workspace.db, fingerprint)
   // Those outside a subset count too, since it may hold another of their visits.
-  const ids = await patientIdsOf(workspace.db, await requireCohort(workspace.db, cohort))
-  return [...ids].filter(([, id]) => trainees.has(id)).map(([code]) => code)
+  const patients = await peopleOf(workspace.db, homeOf(await requireCohort(workspace.db, cohort)))
+  return patients.filter(({ id }) => trainees.has(id)).map(({ person }) => person)
 }
 
 export async function validateModel(

@@ -41,7 +41,7 @@ async function fillFolder(
   await writeJson(pathOf('plan'), { ...plan, notes: plan.notes.map(causeOf) })
   await context.run('studies.write', { path: pathOf('study'), study: plan.study })
   const [valuesPath, datasetPath] = ['values', 'dataset'].map((name) => join(folderPath, name))
-  const { prepared, scale, arms, ...counts } = await withSpool(valuesPath, async (put) => {
+  const { prepared, scale, arms, copies, ...counts } = await withSpool(valuesPath, async (put) => {
     const { values, prepared, account, interrupted } = await measurePlan(
       context,
       plan,
@@ -54,13 +54,14 @@ async function fillFolder(
     // WebAssembly never gives memory back, so training would otherwise stack on top of imaging.
     if (extracted > 0) context.session.retireIdleWorkers()
     context.progress('Gathering features', 0, 0)
-    const { arms } = await context.run('studies.tabulate', {
+    const { arms, copies } = await context.run('studies.tabulate', {
       folderPath,
       values,
       valuesPath,
       datasetPath,
     })
-    return { prepared, scale, arms, exams, extracted }
+    for (const note of copies.notes) context.note(note)
+    return { prepared, scale, arms, copies, exams, extracted }
   })
   try {
     const { outcome, seed } = plan.study
@@ -78,7 +79,7 @@ async function fillFolder(
     const configurations = await countConfigurations(workspace.db, id, plan.cohort.id)
     await writeReport(context, folderPath, {
       datasetPath,
-      source: { id, configurations },
+      source: { id, configurations, copies },
       images: { plan, prepared },
       inputPaths: [pathOf('study'), pathOf('features')],
       model,

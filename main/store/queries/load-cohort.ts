@@ -11,6 +11,7 @@ import type {
   Value,
   Variable,
 } from '../../contract/cohort'
+import { byCode } from '../../contract/cohort'
 import type { Adjustment } from '../../contract/preprocessing'
 import { InputError } from '../../contract/errors'
 import { groupBy } from '../../contract/group-by'
@@ -23,8 +24,6 @@ import { labelsOfCohort } from './labels'
 import { toSegmentation } from './segmentations'
 
 type Owned<Held> = readonly [examId: number | null, name: string, value: Held]
-
-const codeOrder = new Intl.Collator('en', { numeric: true })
 
 function toScan({
   id,
@@ -68,6 +67,7 @@ function latestOf(
 }
 
 interface Member extends Pick<Patient, 'id' | 'code' | 'exclusion'> {
+  readonly person: string | null
   /** JSON: for each value, its exam's id, its variable's id and itself. */
   readonly values: string | null
 }
@@ -104,7 +104,7 @@ async function patientsOf(
     .execute()
   const survival = groupBy(records, (row) => row.patientId)
 
-  return members.map(({ id, code, exclusion, values }): Patient => {
+  return members.map(({ id, code, person, exclusion, values }): Patient => {
     const named = (JSON.parse(values ?? '[]') as [number | null, number, Value][]).map(
       ([examId, variableId, value]): Owned<Value> => {
         const { name = '', type } = variableById.get(variableId) ?? {}
@@ -133,6 +133,7 @@ async function patientsOf(
     return {
       id,
       code,
+      person: person ?? code,
       exclusion,
       exams: visits,
       variables: first.variables,
@@ -164,6 +165,7 @@ export async function readCohort(db: Db, cohort: CohortName, onlyId?: number): P
     .select((member) => [
       'patients.id',
       'code',
+      'person',
       member.fn.coalesce('members.exclusion', 'home.exclusion').as('exclusion'),
       // One JSON text for each patient crosses from SQLite several times faster than a row a value.
       member
@@ -188,9 +190,7 @@ export async function readCohort(db: Db, cohort: CohortName, onlyId?: number): P
     variables: variables.map(({ name, type }) => ({ name, type })),
     endpoints: await endpointsOf(db, cohort.id, onlyId),
     labels: await labelsOfCohort(db, homeOf(cohort)),
-    patients: patients.sort(
-      (a, b) => codeOrder.compare(a.code, b.code) || (a.code < b.code ? -1 : 1),
-    ),
+    patients: patients.sort(byCode),
   }
 }
 

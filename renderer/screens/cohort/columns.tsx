@@ -44,12 +44,14 @@ export function columnsOf({
     { title: 'Exams', width: 72, numeric: true, value: ({ exams }) => exams.length },
     { title: 'Masks', width: 72, numeric: true, value: masksOf },
   ]
+  const people: Column<PatientRow> = { title: 'Person', width: 90, value: ({ person }) => person }
   return [
     {
       title: 'Patient',
       width: 90,
       value: ({ code }) => code,
     },
+    ...(rows.some(({ code, person }) => code !== person) ? [people] : []),
     {
       title: 'State',
       width: 96,

@@ -95,7 +95,12 @@ export function ModelView({
     </Remedies>
   )
   const hasClasses = model.classes.length > 0
-  const ofTruth = ['patient', 'seed', ...(hasClasses ? ['target', 'positive', 'negative'] : [])]
+  const ofTruth = [
+    'patient',
+    'patientSeparator',
+    'seed',
+    ...(hasClasses ? ['target', 'positive', 'negative', 'leaveOut'] : []),
+  ]
   const validation = (
     <Remedies by={(remedy) => bySource(remedy) ?? byForm(validationSchema, truth, onTruth)(remedy)}>
       <NewPatients model={model} source={source} onSource={onSource} error={validate.error}>

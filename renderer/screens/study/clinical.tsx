@@ -4,7 +4,7 @@ import { useCall } from '../../api/hooks'
 import { OptionalSelect, optionsOf, Toggles } from '../../components/choices'
 import { Checkbox } from '../../components/fields'
 import type { SectionProps } from './section'
-import { settingSchemas } from './settings'
+import { Settings, settingSchemas } from './settings'
 
 export function ClinicalSection({ study, listing, onChange }: SectionProps): ReactNode {
   const { outcome, covariates, optionalCovariates } = study
@@ -58,6 +58,9 @@ export function ClinicalSection({ study, listing, onChange }: SectionProps): Rea
         value={study.site}
         onChange={(site) => onChange({ ...study, site })}
       />
+      {study.measurements.length === 0 && (
+        <Settings study={study} onChange={onChange} only={['volume']} />
+      )}
       {tables.length > 0 && (
         <Toggles
           label="Feature tables"

@@ -82,6 +82,7 @@ const essential: (keyof Study)[] = [
   'covariates',
   'optionalCovariates',
   'site',
+  'volume',
   'featureTables',
   'sequences',
   'optionalSequences',

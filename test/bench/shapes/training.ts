@@ -83,7 +83,7 @@ try {
     ]
     printRow(
       'UCSF-PDGM, 501 × 100',
-      train(...table, '--target', 'IDH', '--negative', 'wildtype'),
+      train(...table, '--target', 'IDH', '--negative', 'wildtype', '--positive', '*'),
       train(...table, '--time', 'OS', '--event', '1-dead 0-alive'),
     )
   }

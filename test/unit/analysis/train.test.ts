@@ -67,8 +67,8 @@ it('writes the same results with any number of workers, and others with another 
     'id',
     'observed',
     'prediction',
-    'probability_high',
     'probability_low',
+    'probability_high',
     'folds',
   ])
   expect(one.predictions.map(({ id }) => id)).toEqual(clean.id)
@@ -123,7 +123,7 @@ it('joins survival from a second table, whose other columns stay out', async () 
     survival: { ...survival, eventValues: ['2'] },
   })
   expect(results.cohort).toMatchObject({ kind: 'survival', patients: 31, features: 3 })
-  expect(notes).toContain('Rows left out for having no outcome: 1')
+  expect(notes).toContain('Left out (No survival record): 000.')
   expect(predictions.map((row) => [Math.round(row.days), Number(row.event)])).toEqual(
     each((row) => [days[row], events[row]]).slice(1),
   )
@@ -146,8 +146,8 @@ it('takes the analysis and the seed from a study file', async () => {
 it.each([
   [{}, { target: undefined }, /Say what to predict/],
   [{}, { target: 'f0' }, /32 different values/],
-  [{}, { positive: ['medium'] }, /no value "medium". Its values are: high, low/],
-  [{ f1: clean.f1.with(2, '1.5?') }, {}, /row 4, column "f1".* --exclude/],
+  [{}, { positive: ['medium'] }, /no value "medium". Its values are: low \(16\), high \(16\)/],
+  [{ f1: clean.f1.with(2, '1.5?') }, {}, /row 4, column "f1".* \[exclude\]/],
   [{}, { exclude: ['f9'] }, /no column matches "f9"/],
   [{}, { exclude: ['f*'] }, /no numeric column left/],
   [{ grade: clean.grade.with(0, 'other') }, {}, /3 patients in each class, and "other" has 1/],
@@ -157,10 +157,7 @@ it.each([
     /row 6, column "age": "old" is not a number/,
   ],
 ])('refuses bad input with its cause (%#)', async (columns, options, message) => {
-  await expect(train({ ...clean, ...columns }, options)).rejects.toMatchObject({
-    name: 'InputError',
-    message: expect.stringMatching(message),
-  })
+  expect(await refusal(train({ ...clean, ...columns }, options))).toMatch(message)
 })
 
 it('never writes over its own table', async () => {
@@ -170,23 +167,28 @@ it('never writes over its own table', async () => {
   expect(existsSync(join(outPath, 'results.json'))).toBe(false)
 })
 
-it('numbers the rows of a table with no id, but asks where a column may be one', async () => {
+it('numbers the rows of a table with no id, and finds the ids of one that has them', async () => {
   const { id, ...anonymous } = clean
   const { predictions, notes } = await train(anonymous, { id: undefined })
   expect(predictions.map(({ row }) => Number(row))).toEqual(each((row) => row + 2))
-  expect(notes).toMatch(/each row is taken to be another patient/)
-  for (const column of [{ PatientID: each((row) => row >> 1) }, { who: id.map((n) => `P${n}`) }])
-    await expect(train({ ...column, ...anonymous }, { id: undefined })).rejects.toThrow(/--id/)
+  expect(notes).toMatch(/named by their numbers/)
+  const numbered = await train(
+    { PatientID: each((row) => row >> 1), ...anonymous },
+    { id: undefined },
+  )
+  expect(numbered.results.cohort).toMatchObject({ patients: 16, features: 3 })
+  const coded = await train({ ...anonymous, who: id.map((n) => `P${n}`) }, { id: undefined })
+  expect(coded.predictions[0].who).toBe('P000')
 })
 
-it('points to --join where the outcome is not in the table', () =>
-  expect(train(clean, { target: 'idh' })).rejects.toThrow(/no column "idh".*--join/))
+it('points to a join where the outcome is not in the table', async () =>
+  expect(await refusal(train(clean, { target: 'idh' }))).toMatch(/no column "idh".*\[joinPaths\]/))
 
 it('joins a table by the one column that holds the ids, whatever its name', async () => {
   const { grade, ...features } = clean
   const joined = (columns) => train(features, { joinPaths: [tableFile({ ...columns, grade })] })
   expect((await joined({ SubjectID: clean.id })).notes).toMatch(/by its column "SubjectID"/)
-  await expect(joined({ SubjectID: clean.id, ScanID: clean.id })).rejects.toThrow(/--join-id/)
+  expect(await refusal(joined({ SubjectID: clean.id, ScanID: clean.id }))).toMatch(/\[joinId\]/)
 })
 
 it('follows a patient column of a joined table, unless told to keep ids apart', async () => {
@@ -208,7 +210,7 @@ it('keeps one scan under two ids in one fold, but not rows that are alike by cha
   })
   expect(results.cohort.patients).toBe(16)
   expect(predictions.map(({ folds }) => folds)).toEqual(each((row) => predictions[row ^ 1].folds))
-  expect(notes).toContain('one patient: (000, 001), (002, 003)')
+  expect(notes).toContain('one fold: (000, 001), (002, 003)')
   const scores = await train({ ...clean, ...twice((scan, j) => (scan + j) % 5) })
   expect(scores.results.cohort.patients).toBe(32)
 })
@@ -237,7 +239,7 @@ it.each([[[]], [['3']]])(
         highest: grade.map((own) => Number(own === 4)),
         idh: grade.map((own) => Number(own < 4)),
       },
-      { positive, covariates: ['idh'] },
+      { positive, negative: positive.map(() => '*'), covariates: ['idh'] },
     )
     expect(notes).toContain('copies of the outcome: coded, highest.')
   },

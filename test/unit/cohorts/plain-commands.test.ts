@@ -60,8 +60,10 @@ test('import points out ids that look like the visits of one patient', async () 
     (await testServices().invoke('tables.preview', { path, ...more })).notes
       .map(withSettings)
       .join()
-  expect(await notes({})).toContain('[examSeparator=_]')
-  expect(await notes({ examSeparator: '_' })).not.toContain('[examSeparator=_]')
+  expect(await notes({})).toContain('P3_11, P3_21 are taken to be one patient')
+  expect(await notes({ examSeparator: '_' })).not.toContain(
+    'P3_11, P3_21 are taken to be one patient',
+  )
 })
 
 test('a study whose lines end in carriage returns is read whole', async () => {

@@ -108,8 +108,8 @@ test('another coding takes a mapping, and too few patients or the training table
   const { modelPath } = await train(syntheticRows())
   const rows = syntheticRows(30, 2)
   const coded = rows.map(({ grade, ...row }) => ({ ...row, who: grade === 'high' ? 4 : 2 }))
-  await expect(validate(modelPath, coded)).rejects.toThrow(/no "grade".*--target/)
-  await expect(validate(modelPath, coded, { target: 'who' })).rejects.toThrow(/--positive/)
+  expect(await refusal(validate(modelPath, coded))).toMatch(/no "grade".*\[target/)
+  expect(await refusal(validate(modelPath, coded, { target: 'who' }))).toMatch(/\[positive/)
   const mapped = await validate(modelPath, coded, { target: 'who', positive: ['4'] })
   expect(mapped.validation).toEqual((await validate(modelPath, rows)).validation)
 
@@ -117,9 +117,7 @@ test('another coding takes a mapping, and too few patients or the training table
     rows.filter((row) => row.grade === grade).slice(0, 2),
   )
   await expect(validate(modelPath, few)).rejects.toThrow(/would describe individuals/)
-  expect((await validate(modelPath, syntheticRows())).validation.warnings[0]).toMatch(
-    /no validation/,
-  )
+  await expect(validate(modelPath, syntheticRows())).rejects.toThrow(/training patients: 60/)
 })
 
 test("training's statuses are not forced on patients whose own differ", async () => {
@@ -152,7 +150,7 @@ test('three classes under other names are not sent to --positive, which takes tw
   const graded = (grades) => syntheticRows().map((row, n) => ({ ...row, grade: grades[n % 3] }))
   const { modelPath } = await train(graded([2, 3, 4]))
   await expect(validate(modelPath, graded(['II', 'III', 'IV']))).rejects.toThrow(
-    /II = left out.*write the values as the model does/,
+    /II \(20\).*Write them as the model does/,
   )
 })
 
@@ -161,8 +159,8 @@ test("training's codes do not reverse a plain 0 and 1", async () => {
   const oneIsAlive = syntheticRows().map((row) => ({ ...row, died: row.died + 1 }))
   const survival = { time: 'days', event: 'died', censoredValues: ['1'] }
   const { modelPath } = await train(oneIsAlive, {}, { target: undefined, survival })
-  await expect(validate(modelPath, syntheticRows(30, 2))).rejects.toThrow(
-    /opposite.*--event-values/,
+  expect(await refusal(validate(modelPath, syntheticRows(30, 2)))).toMatch(
+    /opposite.*\[eventValues/,
   )
 })
 
@@ -178,33 +176,33 @@ test("another site's times are taken to be in training's unit only if they are o
   const [inDays, inWeeks] = [1, 7].map((unit) => timed(syntheticRows(30, 2), unit))
 
   const ofWeeks = await trainedIn(7, 'weeks')
-  await expect(validate(ofWeeks, inDays)).rejects.toThrow(/"os" in weeks.*--unit/)
+  expect(await refusal(validate(ofWeeks, inDays))).toMatch(/"os" in weeks.*\[unit/)
   const stated = await validate(ofWeeks, inDays, { survival: { unit: 'days' } })
 
   const inherited = await validate(ofWeeks, inWeeks)
   expect(inherited.validation.headline.value).toBeCloseTo(stated.validation.headline.value, 9)
-  await expect(validate(ofWeeks, timed(syntheticRows(30, 2), 30.4))).rejects.toThrow(/--unit/)
+  expect(await refusal(validate(ofWeeks, timed(syntheticRows(30, 2), 30.4)))).toMatch(/\[unit/)
 
   const ofDays = await trainedIn(1)
-  await expect(validate(ofDays, inWeeks)).rejects.toThrow(/"os" in days.*--unit/)
+  expect(await refusal(validate(ofDays, inWeeks))).toMatch(/"os" in days.*\[unit/)
   const assumed = await validate(ofDays, inDays)
   expect(assumed.validation.headline.value).toBeCloseTo(stated.validation.headline.value, 9)
 })
 
-test('another spelling of a listed value does not join the class of all other values', async () => {
+test('a class of all other values is asked about again, and a spelling is not', async () => {
   const { train, validate } = modelBench()
   const typed = (rows, mutations) =>
     rows.map((row, n) => ({ ...row, grade: row.grade === 'high' ? 'wildtype' : mutations[n % 2] }))
   const training = typed(syntheticRows(), ['R132H', 'R172K'])
-  const { modelPath, text } = await train(training, {}, { negative: ['wildtype'] })
+  const { modelPath, text } = await train(training, {}, { negative: ['wildtype'], positive: ['*'] })
   expect(text).not.toContain('R172K')
   const rows = typed(syntheticRows(30, 2), ['R132H', 'R132C'])
-  const { validation } = await validate(modelPath, rows)
+  await expect(validate(modelPath, rows)).rejects.toThrow(/in no class: R132C \(\d+\), R132H/)
+  const { validation } = await validate(modelPath, rows, { positive: ['R132*'] })
   expect(validation.cohort.patients).toBe(30)
 
   const first = rows.findIndex(({ grade }) => grade === 'wildtype')
   const respelt = rows.with(first, { ...rows[first], grade: 'Wild-type' })
-  await expect(validate(modelPath, respelt)).rejects.toThrow(/"Wild-type".*may mean "wildtype"/)
-  const listed = await validate(modelPath, respelt, { negative: ['wildtype', 'Wild-type'] })
-  expect(listed.validation.headline).toEqual(validation.headline)
+  const again = await validate(modelPath, respelt, { positive: ['*'] })
+  expect(again.validation.headline).toEqual(validation.headline)
 })

@@ -17,12 +17,12 @@ describe('a study says what the cohort lacks, and how to map it', () => {
     [{ optionalSequences: ['t1', 't2'] }, /\[sequences=flair,t1ce]/],
     [
       { outcome: { use: 'classes', variable: 'idh' } },
-      /variable idh.*Grade, centre, age.*--outcome labels/,
+      /variable idh.*Grade, centre, age.*\[outcome=labels\]/,
     ],
     [{ outcome: { use: 'survival' } }, /needs survival/],
     [
       { outcome: { ...grade, classes: [{ name: 'low' }, { name: 'high' }] } },
-      /has the values: II, IV/,
+      /has the values: II \(3\), IV \(3\)/,
     ],
     [
       { outcome: { use: 'labels', labels: ['necrosis', 'oedema'] } },
@@ -122,35 +122,23 @@ test('voxels of different sizes get one size, unless the study chooses otherwise
   expect(resamplingOf({ commonVoxelSize: false })).toBeUndefined()
 })
 
-test('ids that look like visits of one patient stay in one fold', () => {
-  const codes = [...Array.from({ length: 20 }, (_, n) => `P${n}_11`), 'P3_21']
-  const patients = codes.map((code, id) =>
-    patient(id, { code, variables: { Grade: id % 2 ? 'II' : 'IV' } }),
-  )
-  const { cases } = planned({ outcome: grade }, patients).plan
-  expect(cases.filter((item) => item.patient === 'P3').map(({ name }) => name)).toEqual([
-    'P3_11',
-    'P3_21',
-  ])
-  expect(new Set(cases.map((item) => item.patient)).size).toBe(20)
-})
-
-test.each([
-  ['two visits of some take part', ['P3_21'], 'P3'],
-  ['one visit of each takes part', [], 'P3_11'],
-])('the flow counts people, not their visits, where %s', (_, more, name) => {
-  const known = [...Array.from({ length: 20 }, (_, n) => `P${n}_11`), ...more]
+test('the flow counts people, not their visits', () => {
+  const known = [...Array.from({ length: 20 }, (_, n) => `P${n}_11`), 'P3_21']
   const patients = [...known, 'P4_21', 'P30_11', 'P30_21'].map((code, id) =>
-    patient(id, { code, variables: known.includes(code) ? { Grade: id % 2 ? 'II' : 'IV' } : {} }),
+    patient(id, {
+      code,
+      person: code.slice(0, -3),
+      variables: known.includes(code) ? { Grade: id % 2 ? 'II' : 'IV' } : {},
+    }),
   )
   const { plan } = planned({ outcome: grade }, patients)
-  expect(plan.cases[3].patient).toBe(name)
+  expect(plan.cases[3].patient).toBe('P3')
   const flow = flowOf({ cohort: { patients: 20 } }, 20, 'main', plan)
   expect(flow.map((stage) => stage.patients)).toEqual([21, 20, 20])
   expect(flow[1].excluded).toMatchObject([{ patients: 1 }])
 })
 
-test('one exam under two ids is one patient, but a second lesion on a scan is not', () => {
+test('one scan under two ids is one patient, whatever its masks', () => {
   const patients = graded()
   const copyOf = (id, source, mask) => {
     const own = patient(id, { variables: { Grade: 'IV' } })
@@ -160,7 +148,7 @@ test('one exam under two ids is one patient, but a second lesion on a scan is no
   }
   const more = [copyOf(6, patients[2], true), copyOf(7, patients[3], false)]
   const { plan } = planned({ outcome: grade }, [...patients, ...more])
-  expect(plan.cases.map((own) => own.patient)).toEqual(['P1', 'P2', 'P3', 'P4', 'P5', 'P3', 'P7'])
+  expect(plan.cases.map((own) => own.patient)).toEqual(['P1', 'P2', 'P3', 'P4', 'P5', 'P3', 'P4'])
   expect(plan.cases[5].name).toBe('P6')
   expect(plan.notes.join()).toContain('stay in one fold: (P3, P6)')
 })

@@ -27,7 +27,16 @@ import { TableColumns } from './table-columns'
 import { useReading } from './use-reading'
 
 const schema = schemaOf(tableImport)
-const moreOptions = ['decimal', 'kind', 'repeated', 'examSeparator', 'matchOn', 'replaceEdits']
+const moreOptions = [
+  'decimal',
+  'kind',
+  'repeated',
+  'examSeparator',
+  'patient',
+  'patientSeparator',
+  'matchOn',
+  'replaceEdits',
+]
 const kinds = {
   manifest: 'Manifest of scans',
   clinical: 'Clinical table',

@@ -6,10 +6,6 @@ const fewestRows = 12
 /** Times in other units, even rounded to whole months, rank almost exactly alike. */
 const sameRanking = 0.995
 
-/** Names of what is known only once follow-up has ended, and so gives survival away. */
-export const followUp =
-  /surviv|follow[ _-]?up|death|disease[ _-]?free|progression|(^|[^a-z])(dead|alive|os|pfs|dfs)([^a-z]|$)/i
-
 /** Whether each value of one goes with exactly one value of the other. */
 function isRecoding(values: Numbers, codes: Numbers): boolean {
   const pairs = new Set(Array.from(values, (value, i) => `${value} ${codes[i]}`)).size

@@ -1,0 +1,46 @@
+/** The same for spellings of one value: `Wild-type` and `wildtype`, or 1 and 1.0. `IDH+` is not `IDH-`. */
+export function valueKey(value: string | number): string {
+  const text = String(value).normalize('NFKC').trim().toLowerCase()
+  if (/^[+-]?\d+\.\d*$/.test(text)) return String(Number(text))
+  return text.replace(/\p{Cf}|(?<!\d)\s+|\s+(?!\d)|(?<=\p{L})[\p{Pd}._](?=\p{L})/gu, '')
+}
+
+export function countsOf(values: readonly (string | null)[]): Map<string, number> {
+  const counts = new Map<string, number>()
+  for (const value of values) if (value !== null) counts.set(value, (counts.get(value) ?? 0) + 1)
+  return counts
+}
+
+/** Gives all spellings of a value the commonest of them. */
+export function inOneSpelling(values: readonly (string | null)[]): (string | null)[] {
+  const rarestFirst = [...countsOf(values)].sort(([a, m], [b, n]) => m - n || (a < b ? 1 : -1))
+  const commonest = new Map(rarestFirst.map(([text]) => [valueKey(text), text]))
+  const spelling = new Map(
+    rarestFirst.map(([text]) => [text, commonest.get(valueKey(text))?.replace(/\s+/g, ' ')]),
+  )
+  return values.map((value) => (value === null ? null : (spelling.get(value) ?? value)))
+}
+
+const lowWords =
+  /^(non|not|un|pseudo)|^(low(er)?|lgg?$|wt$|wild|neg|no$|n$|false|absent|benign|control|normal|healthy|intact|retained|alive|living|stable|good|mild|long)|(wild|wt$|neg(ative)?$|low$|[-–]$)/
+const highWords =
+  /^(high(er)?|hgg?$|gbm$|glioblast|pos|yes$|y$|true|present|malignant|dead|deceased|poor|severe|short)|(mut|methylated|codel|amplified|progress|recurren|relapse|pos(itive)?$|high$|\+$)/
+
+/** −1 for the absence of a finding or the milder one, 1 for the finding, and 0 for other words. */
+function leaningOf(value: string): number {
+  const key = valueKey(value)
+  return lowWords.test(key) ? -1 : Number(highWords.test(key))
+}
+
+const alphabet = new Intl.Collator('en', { numeric: true })
+
+/**
+ * The different values, in the order that a reader expects: `low` before `high`, `wildtype` before
+ * `mutant`, and otherwise by number or alphabet. Of two classes, the second is the positive one.
+ */
+export function levelsOf(values: readonly (string | null)[]): string[] {
+  const levels = [...countsOf(values).keys()]
+  return levels.every((level) => Number.isFinite(Number(level)))
+    ? levels.sort((a, b) => Number(a) - Number(b))
+    : levels.sort((a, b) => leaningOf(a) - leaningOf(b) || alphabet.compare(a, b))
+}

@@ -1,0 +1,83 @@
+// What a column's name hints at. This is the one list of such words for every route. A hint is
+// weighed with the column's values, which can also speak without it.
+
+const anyOf = (words: string): string => `(?:${words.trim().split(/\s+/).join('|')})`
+
+const person = anyOf(`patient(?:en|e|s)? pa[czj]+i?ente? subject sujet sujeto soggetto participante?
+  teilnehmer deelnemer proband(?:en)? person individual пациента? 患者 病人 受试者 被験者 환자`)
+const shortPerson = anyOf(`${person} pat pt subj? case fall hasta`)
+const number = anyOf(`id no nr num number nummer numero code codigo barcode key identifier uid #
+  номер 编号 番号 번호 号`)
+const hospitalNumber = anyOf(`(?:patient'?s?|pt)?mrn#? ssn accession(?:id)?
+  (?:medicalrecord|record|hospital|nhs|accession|socialsecurity|insurance)(?:num(?:ber)?|n[or]|#)`)
+const personalDetail = anyOf(`nameof(?:the)?patient (?:tele)?phone(?:number)? email
+  (?:(?:patient|pt|pat|subject)(?:'?s)?)?(?:first|last|full|family|given|middle|sur|fore|maiden)?(?:name|initials)
+  (?:patient'?s?|pt)?(?:dob|dateofbirth|birth(?:date|day|dt))
+  (?:home|street|email)?address post(?:al)?code zip(?:code)?`)
+const timeUnit = anyOf(`days weeks months years tage wochen monate jahre jours semaines mois dias
+  semanas meses giorni mesi dagen maanden`)
+const followUp = anyOf(`surviv survie supervivencia sobrevida sopravvivenza u?e?berleb overlev
+  follow.?up seguimiento nachbeobacht death deceased verstorben overleden fallec deces decedu?
+  disease.?free progress(?:ion|ed) recurren relaps re[cz][ie]div censor vital.?status
+  выживаем 生存 死亡 随访 复发 再発 생존 사망`)
+const followUpWord = anyOf(`dead died alive os pfs dfs rfs efs dss fu tod mort morte muerte obito
+  exitus suivi ${timeUnit}`)
+const age = anyOf('age alter edad eta idade leeftijd')
+const measurement = anyOf(`vol voxel pixel energy count area surface intensity sum mean median
+  mode max min range percentile shape glcm glrlm glszm gldm ngtdm order hist dose size`)
+
+/** In lower case, without accents, and with a space between words: `Überleben_OSDays` is `uberleben os days`. */
+function wordsOf(name: string): string {
+  return name
+    .normalize('NFKD')
+    .replace(/(?<=\p{Script=Latin})\p{M}+/gu, '')
+    .normalize('NFC')
+    .replace(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu}{2})(?=\p{Lu}\p{Ll}{2})/gu, ' ')
+    .replace(/[^\p{L}#']+/gu, ' ')
+    .trim()
+    .toLowerCase()
+}
+
+/** Tests a name's letters with nothing between them. */
+function spelt(pattern: string): (name: string) => boolean {
+  const expression = new RegExp(pattern, 'u')
+  return (name) => expression.test(wordsOf(name).replaceAll(' ', ''))
+}
+
+function worded(pattern: string): (name: string) => boolean {
+  const expression = new RegExp(pattern, 'u')
+  return (name) => expression.test(wordsOf(name))
+}
+
+export const namesPerson = spelt(
+  `^${shortPerson}${number}?$|${person}${number}$|^${number}(?:de|del|di|do|du)?${shortPerson}$|^pid$`,
+)
+export const namesHospitalNumber = spelt(`^${hospitalNumber}$`)
+export const namesPersonalDetail = spelt(`^${personalDetail}$`)
+
+/** From the likeliest name for a table's ids to the least likely. */
+export const idNames: readonly ((name: string) => boolean)[] = [
+  spelt(`^patient$|^${shortPerson}id$`),
+  spelt('^id$'),
+  namesPerson,
+  worded(`(?:^| )id$|^(?:sample|scan|exam|study|lesion)(?: ?${number})?$|^(?:no|nr|#|index)$`),
+]
+
+export const namesId = (name: string): boolean => idNames.some((fits) => fits(name))
+
+export const namesSite = worded(
+  '(?:^| )(?:site|cent(?:er|re|ro)|zentrum|hospital|clinic|klinik|institution|scanner|batch)(?: |$)',
+)
+
+/** Something that is known only once follow-up has ended, such as a time or a death. */
+export const namesFollowUp = worded(
+  `^(?!(?:.* )?${age}(?: |$))(?:.*${followUp}|(?:.* )?${followUpWord}(?: |$)|(?:time|event|status|time to event)$)`,
+)
+
+export const namesMeasurement = worded(`(?:^| )(?:${measurement}|${age}(?: |$))`)
+
+export function namesVolume(name: string): boolean {
+  return /(shape|morph[a-z]*|volumetric)[_.-](mesh|voxel)?[_-]?volume$|^(tumou?r[ _]?)?volume([ _]?(mm3|ml|cc))?$/i.test(
+    name,
+  )
+}

@@ -1,0 +1,207 @@
+import { type Column, takeNumbers } from '../learning/dataset'
+import { type Message, message, type Note, type Remedy, someOf } from '../message'
+import { mean, placesOf, squaredDeviations, sum } from '../statistics/descriptive'
+import { namesHospitalNumber, namesPerson, namesSite } from './column-names'
+import { fewestStems, mostVisits, stemsOf } from './id-stems'
+import { scaledValues, tellingFeatures } from './scaled-features'
+
+type Labels = readonly (string | null)[]
+
+/** A column that may say who each row is. */
+export interface Labelling {
+  readonly name: string
+  readonly labels: Labels
+  /** Its values may identify a patient, so they must not become anyone's name. */
+  readonly isSecret: boolean
+}
+
+/** All that a source shows of who its rows are. Every list has an entry for each row. */
+export interface Evidence {
+  readonly ids: readonly string[]
+  /** What was settled before. By default, each id is another person. */
+  readonly people?: readonly string[]
+  /** The ids whose stems have not been weighed before. By default, all. */
+  readonly fresh?: ReadonlySet<string>
+  /** The ids are those that pseudonyms hide, so no message may show one. */
+  readonly isSecret?: boolean
+  readonly columns?: readonly Labelling[]
+  readonly features?: readonly Column[]
+}
+
+export interface People {
+  /** A name for each row's person: the id, or what several ids have in common. */
+  readonly people: readonly string[]
+  readonly notes: readonly Note[]
+  /** What the evidence leaves open. With one, the people are provisional. */
+  readonly question: Message | null
+}
+
+/** Makes one person of all who have a row in the same group, under the first one's name. */
+export function mergePeople(
+  people: readonly string[],
+  groups: readonly (readonly number[])[],
+): string[] {
+  const into = new Map<string, string>()
+  const rootOf = (person: string): string => {
+    while (into.has(person)) person = into.get(person) ?? person
+    return person
+  }
+  for (const rows of groups) {
+    const [first, ...others] = new Set(rows.map((row) => rootOf(people[row])))
+    for (const other of others) into.set(other, first)
+  }
+  return people.map(rootOf)
+}
+
+/** The rows of each label, with one row for each id. */
+function groupsOf(labels: Labels, ids: readonly string[]): number[][] {
+  const groups = placesOf(labels)
+  groups.delete(null)
+  return Array.from(groups.values(), (rows) => [
+    ...new Map(rows.map((row) => [ids[row], row])).values(),
+  ])
+}
+
+/** Makes one person of the ids that share a label, and names them by it. */
+export function followLabels(
+  ids: readonly string[],
+  people: readonly string[],
+  { labels, isSecret }: Omit<Labelling, 'name'>,
+): string[] {
+  const groups = groupsOf(labels, ids).filter(({ length }) => length > 1)
+  const merged = mergePeople(people, groups)
+  const taken = new Set(merged)
+  const names = new Map(groups.map(([row]) => [merged[row], labels[row] ?? merged[row]]))
+  return merged.map((own) => {
+    const name = isSecret ? own : (names.get(own) ?? own)
+    return taken.has(name) ? own : name
+  })
+}
+
+/** Lists, for a note, the ids that became one person. */
+export function someMerged(ids: readonly string[], groups: readonly (readonly number[])[]): string {
+  const idsOf = (rows: readonly number[]): Set<string> => new Set(rows.map((row) => ids[row]))
+  return someOf(
+    groups.map((rows) => `(${someOf(idsOf(rows), 3)})`),
+    5,
+  )
+}
+
+/** Whether the rows of a group are clearly alike: the features' mean intraclass correlation. */
+function areAlike(groups: readonly number[][], scaled: readonly Float64Array[]): boolean {
+  const freedom = sum(groups.map(({ length }) => length - 1))
+  const within = scaled.map(
+    (values) => sum(groups.map((rows) => squaredDeviations(takeNumbers(values, rows)))) / freedom,
+  )
+  return 1 - mean(within) > Math.max(0.2, 1.5 * Math.sqrt(2 / freedom))
+}
+
+interface Candidate extends Omit<Labelling, 'name'> {
+  /** The rows that it groups, as the subject of a sentence. */
+  readonly subject: string
+  readonly remedy: Remedy
+  /** Its names say that it is the person. */
+  readonly isNamed: boolean
+  /** It is laid out as a person's would be, which is all there is to go by without features. */
+  readonly isOrderly: boolean
+}
+
+const chooseColumn: Remedy = { action: 'Name the column of patients', setting: 'patient' }
+
+function stemCandidates({ ids, fresh = new Set(ids), isSecret }: Evidence): Candidate[] {
+  const distinct = fresh.size > 0 ? [...new Set(ids)] : []
+  return stemsOf(distinct).map(({ stems, rests }) => {
+    const stemOf = new Map(distinct.map((id, n) => [id, stems[n]]))
+    const open = new Set([...fresh].map((id) => stemOf.get(id)))
+    const labels = ids.map((id) => (open.has(stemOf.get(id)) ? (stemOf.get(id) ?? null) : null))
+    const example = groupsOf(labels, ids).find(({ length }) => length > 1) ?? [0]
+    const separator = /^[^\p{L}\d]/u.exec(ids[example[0]].replace(labels[example[0]] ?? '', ''))
+    return {
+      labels,
+      isSecret: false,
+      subject: isSecret
+        ? 'Ids that begin or end alike'
+        : `Ids such as ${someOf(example.slice(0, 2).map((row) => ids[row]))}`,
+      remedy: separator
+        ? { action: 'Make them one patient', setting: 'patientSeparator', value: separator[0] }
+        : chooseColumn,
+      isNamed: rests === 'visits',
+      isOrderly: rests === 'series',
+    }
+  })
+}
+
+function columnCandidate({ name, labels, isSecret }: Labelling, ids: readonly string[]): Candidate {
+  const groups = groupsOf(labels, ids)
+  const runs = labels.filter((label, row) => label !== null && label !== labels[row - 1]).length
+  const isRegular = runs === groups.length || new Set(groups.map(({ length }) => length)).size === 1
+  return {
+    labels,
+    isSecret,
+    subject: `Rows with the same "${name}"`,
+    remedy: { action: 'Make them one patient', setting: 'patient', value: name },
+    isNamed:
+      (namesPerson(name) || namesHospitalNumber(name) || /^id$/i.test(name)) && groups.length >= 3,
+    isOrderly:
+      isRegular &&
+      labels.every((label) => label === null || /\d/.test(label)) &&
+      sum(groups.map(({ length }) => length)) <= mostVisits * groups.length,
+  }
+}
+
+/** Grouping too much costs a little precision, and grouping too little leaks. */
+function verdictOn(
+  { isNamed, isOrderly }: Candidate,
+  groups: readonly number[][],
+  scaled: () => Float64Array[],
+): 'follow' | 'ask' | 'ignore' {
+  if (isNamed) return 'follow'
+  const sizes = groups.map(({ length }) => length)
+  const repeatsEvenly =
+    sizes.length >= fewestStems &&
+    2 * sum(sizes.filter((size) => size > 1)) >= sum(sizes) &&
+    sizes.every((size) => size <= 3 * mean(sizes))
+  if (!repeatsEvenly) return 'ignore'
+  if (scaled().length < 3) return isOrderly ? 'ask' : 'ignore'
+  // Rows that are no more alike than strangers cannot give each other's outcome away.
+  if (!areAlike(groups, scaled())) return 'ignore'
+  return mean(sizes) <= mostVisits ? 'follow' : 'ask'
+}
+
+/**
+ * Works out which rows are one person, from the ids' stems and from the columns. `apart` is how the
+ * user can say that every id is another person.
+ */
+export function findPeople(evidence: Evidence, ...apart: Remedy[]): People {
+  const { ids, columns = [], features = [] } = evidence
+  let held: Float64Array[] | undefined
+  const scaled = (): Float64Array[] => (held ??= tellingFeatures(features, 64).map(scaledValues))
+  const sites = columns.filter(({ name }) => namesSite(name) && !namesHospitalNumber(name))
+  const isOneValue = (labels: Labels, groups: readonly number[][]): boolean =>
+    groups.every((rows) => rows.every((row) => labels[row] === labels[rows[0]]))
+  const candidates = [
+    ...stemCandidates(evidence),
+    ...columns.filter((own) => !sites.includes(own)).map((own) => columnCandidate(own, ids)),
+  ]
+  let people = evidence.people ?? ids
+  const notes: Note[] = []
+  let open: Candidate | undefined
+  for (const candidate of candidates) {
+    const groups = groupsOf(candidate.labels, ids)
+    const isSite = sites.some(
+      ({ labels }) => groupsOf(labels, ids).length === groups.length && isOneValue(labels, groups),
+    )
+    if (isSite || isOneValue(people, groups)) continue
+    const verdict = verdictOn(candidate, groups, scaled)
+    if (verdict === 'ask') open ??= candidate
+    if (verdict !== 'follow') continue
+    people = followLabels(ids, people, candidate)
+    notes.push(
+      message(`${candidate.subject} are taken to be one patient, and stay in one fold.`, ...apart),
+    )
+  }
+  // Once a column has said who is who, a wider grouping is a site.
+  if (!open || notes.length > 0) return { people, notes, question: null }
+  const cause = `${open.subject} may be one patient's visits, or different patients of one site. A patient's rows must stay in one fold.`
+  return { people, notes, question: message(cause, open.remedy, ...apart) }
+}

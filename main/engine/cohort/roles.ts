@@ -1,0 +1,69 @@
+import { moments } from '../learning/vectors'
+import { median } from '../statistics/descriptive'
+import { namesFollowUp, namesHospitalNumber, namesId, namesMeasurement } from './column-names'
+
+/** What a table's column of numbers is. Only a feature may predict an outcome unasked. */
+export type Role = 'feature' | 'record number' | 'follow-up'
+
+export interface NumberColumn {
+  readonly name: string
+  /** In the table's order. NaN is missing. */
+  readonly values: Float64Array
+}
+
+const fewestValues = 12
+/** Where more columns than this have the same look, it is how the features were stored. */
+const mostOddColumns = 4
+
+/** The known values, where all are whole and none is negative. */
+function countsIn({ values }: NumberColumn): Float64Array | null {
+  const isCount = (value: number): boolean => Number.isNaN(value) || (value >= 0 && value % 1 === 0)
+  return values.every(isCount) ? values.filter((value) => value >= 0) : null
+}
+
+/** Whether whole numbers were handed out one to a patient, rather than measured. */
+function areSerial(counts: Float64Array): boolean {
+  const distinct = [...new Set(counts)]
+  if (distinct.length < Math.max(fewestValues, counts.length / 12)) return false
+  const sorted = Float64Array.from(distinct).sort()
+  const [least, most] = [sorted[0], sorted[sorted.length - 1]]
+  const isLong = least >= 1e4 && String(most).length - String(least).length <= Number(least >= 1e5)
+  const rises = distinct.every((value, n) => value === sorted[n])
+  // Measurements this crowded would tie by chance, where each serial number is used equally often.
+  const expectedTies = distinct.length ** 2 / (2 * (most - least + 1))
+  const uses = new Map<number, number>()
+  for (const value of counts) uses.set(value, (uses.get(value) ?? 0) + 1)
+  return isLong || rises || (expectedTies > 5 && new Set(uses.values()).size === 1)
+}
+
+/** Whole days of follow-up: up to decades, and spread over several times their middle value. */
+function areDays(counts: Float64Array): boolean {
+  const { mean, sd } = moments(counts)
+  const isInRange = median(counts) >= 60 && counts.every((days) => days < 20_000)
+  return new Set(counts).size >= fewestValues && isInRange && sd > mean / 2
+}
+
+const isFlag = (counts: Float64Array | null | undefined): boolean =>
+  Boolean(counts && new Set(counts).size === 2 && counts.every((value) => value <= 2))
+
+/** The role of each of a table's columns of numbers, from its name and from its values. */
+export function rolesOf(columns: readonly NumberColumn[]): Role[] {
+  const counts = columns.map(countsIn)
+  const roles = columns.map(({ name }, j): Role => {
+    if (namesFollowUp(name)) return 'follow-up'
+    return counts[j] && (namesId(name) || namesHospitalNumber(name)) ? 'record number' : 'feature'
+  })
+  const oddOnes = (looksOdd: (own: Float64Array) => boolean): number[] => {
+    const found = counts.flatMap((own, j) =>
+      own && roles[j] === 'feature' && !namesMeasurement(columns[j].name) && looksOdd(own) ? j : [],
+    )
+    return found.length <= Math.min(mostOddColumns, columns.length / 2) ? found : []
+  }
+  for (const j of oddOnes(areSerial)) roles[j] = 'record number'
+  // Under any names, days beside a yes or no are a time and its event.
+  for (const j of oddOnes(areDays)) {
+    const partner = [j + 1, j - 1].find((k) => isFlag(counts[k]) || roles[k] === 'follow-up')
+    if (partner !== undefined) roles[j] = roles[partner] = 'follow-up'
+  }
+  return roles
+}

@@ -1,0 +1,40 @@
+import { InputError } from '../../contract/errors'
+import type { StatedPeople } from '../../contract/import'
+import { about, type Note } from '../../contract/messages'
+import type { ColumnUse, TableImport } from '../../contract/table-import'
+import { evidenceIn, peopleIn } from '../table/people'
+import type { Table } from '../table/table'
+import type { ColumnUses } from './column-uses'
+import type { Owner } from './owners'
+
+/** A column that is not stored can still show that two ids are one person's. */
+const telling: readonly (ColumnUse | undefined)[] = ['variable', 'feature', 'identifying']
+
+/** Who the table's patients are. `owners` go by their codes in the cohort, where it has them. */
+export function statedPeople(
+  table: Table,
+  { id, uses }: ColumnUses,
+  settings: TableImport,
+  owners: readonly Owner[],
+  known: ReadonlySet<string>,
+  isSecret: boolean,
+): { stated: StatedPeople; notes: readonly Note[] } {
+  const ids = [...id.texts]
+  for (const owner of owners) for (const row of owner.rows) ids[row] = owner.id
+  const fresh = new Set(owners.map((owner) => owner.id).filter((code) => !known.has(code)))
+  const columns = table.columns.filter((column) => telling.includes(uses.get(column)))
+  const { people, notes, question } = peopleIn(table, id, settings, {
+    ...evidenceIn(ids, columns),
+    fresh,
+    isSecret,
+  })
+  if (question) throw new InputError(about(table.path, question))
+  return {
+    stated: {
+      people: owners.map(({ id: code, rows }) => [code, people[rows[0]]]),
+      isSecret,
+      isFinal: (settings.patient ?? settings.patientSeparator) !== undefined,
+    },
+    notes,
+  }
+}

@@ -1,0 +1,70 @@
+import { InputError } from '../../contract/errors'
+import type { PersonOptions } from '../../contract/tables'
+import { namesHospitalNumber, namesPerson } from '../../engine/cohort/column-names'
+import {
+  type Evidence,
+  findPeople,
+  followLabels,
+  type Labelling,
+  type People,
+} from '../../engine/cohort/people'
+import { rolesOf } from '../../engine/cohort/roles'
+import { patientsOf } from './ids'
+import { isMissing } from './missing'
+import { isBookkeeping, requireColumn, type Table, type TableColumn } from './table'
+
+/** A column's values can name people in results only where it is headed as a code for them. */
+function labellingOf(column: TableColumn): Labelling {
+  const { name, numbers, texts } = column
+  const labels = texts.map((text) => (isMissing(text) ? null : text))
+  return { name, labels, isSecret: numbers !== null || !namesPerson(name) }
+}
+
+/** What some columns of a table show of who its rows are. */
+export function evidenceIn(
+  ids: readonly string[],
+  columns: readonly TableColumn[],
+  site?: TableColumn,
+): Required<Pick<Evidence, 'ids' | 'columns' | 'features'>> {
+  const usable = columns.filter((column) => !isBookkeeping(column) && column !== site)
+  const numeric = usable.flatMap(({ name, numbers }) =>
+    numbers ? { name, role: 'feature' as const, values: numbers } : [],
+  )
+  const roles = rolesOf(numeric)
+  const records = new Set(
+    numeric.filter((_, j) => roles[j] === 'record number').map(({ name }) => name),
+  )
+  const mayLabel = ({ name, type }: TableColumn): boolean =>
+    type === 'text' || type === 'category' || records.has(name) || namesHospitalNumber(name)
+  return {
+    ids,
+    columns: [
+      ...usable.filter(mayLabel).map(labellingOf),
+      ...(site ? [{ ...labellingOf(site), name: 'site' }] : []),
+    ],
+    features: numeric.filter((_, j) => roles[j] === 'feature'),
+  }
+}
+
+/** The person of each row: as the user says, or else as the evidence shows. */
+export function peopleIn(
+  table: Table,
+  idColumn: TableColumn,
+  { patient, patientSeparator }: PersonOptions,
+  evidence: Evidence,
+): People {
+  const { ids } = evidence
+  if (patient !== undefined && patientSeparator !== undefined)
+    throw new InputError(
+      'Patients can be told by a column or by a separator in the ids, but not by both.',
+    )
+  if (patient === undefined && patientSeparator === undefined) {
+    const apart = { action: 'Keep every id apart', setting: 'patient', value: idColumn.name }
+    return findPeople(evidence, apart)
+  }
+  const column = patient === idColumn.name ? idColumn : patient && requireColumn(table, patient)
+  const labelling = column
+    ? labellingOf(column)
+    : { labels: patientsOf(ids, patientSeparator ?? ''), isSecret: false }
+  return { people: followLabels(ids, ids, labelling), notes: [], question: null }
+}

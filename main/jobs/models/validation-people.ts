@@ -1,0 +1,72 @@
+import type { Validating } from '../../contract/api/models'
+import { InputError } from '../../contract/errors'
+import type { CaseSource } from '../../contract/jobs/models'
+import { about, type Note } from '../../contract/messages'
+import { guardRows } from '../../engine/cohort/guard'
+import type { ModelFile } from '../../formats/model/schema'
+import { traineeRows, traineeScans } from '../../formats/model/trainees'
+import { findColumn, requireIds } from '../../formats/table'
+import { evidenceIn, peopleIn } from '../../formats/table/people'
+import type { Cases } from './cases'
+
+export interface ValidationPeople {
+  /** The person of each row of the table. */
+  readonly people: readonly string[]
+  /** Those of them on whom the model was trained. */
+  readonly trainees: ReadonlySet<string>
+  readonly notes: readonly Note[]
+}
+
+const unchecked =
+  'The model file holds no fingerprints that fit these cases, so Gyrus cannot tell whether it was trained on any of them.'
+
+/**
+ * Who the cases of a validation are. `trainedOn` are the people whom the workspace knows as
+ * trainees, or null for a file, whose cases it cannot know.
+ */
+export function validationPeople(
+  { table, ids: idColumn }: Cases,
+  source: CaseSource,
+  { trainees, rows: trained }: ModelFile,
+  settings: Validating,
+  trainedOn: readonly string[] | null,
+): ValidationPeople {
+  const ids = requireIds(table, idColumn)
+  const plan = 'plan' in source ? source.plan : null
+  const codes = plan ? (findColumn(table, 'patient') ?? idColumn).texts : ids
+  const stored = new Map(plan?.cases.map(({ patient, person }) => [patient, person]))
+  const known = codes.map((code) => stored.get(code) ?? code)
+  const site = findColumn(table, settings.site ?? trained.site ?? 'site')
+  const others = table.columns.filter((column) => column !== idColumn)
+  const evidence = evidenceIn(ids, others, site)
+  // A cohort's people were settled when it was imported.
+  const settled = plan ? { ids, people: known, fresh: new Set<string>() } : evidence
+  const found = peopleIn(table, idColumn, settings, settled)
+  if (found.question) throw new InputError(about(table.path, found.question))
+  const { people, notes } = guardRows({
+    names: ids,
+    people: found.people,
+    columns: evidence.features,
+  })
+
+  const isTrainedScan = trainees && traineeScans(trainees)
+  const scanned = new Set(
+    plan?.cases
+      .filter(
+        ({ reading }) =>
+          reading && plan.exams[reading.exam].scans.some(({ key }) => isTrainedScan?.(key)),
+      )
+      .map(({ patient }) => patient),
+  )
+  const remembered = new Set(trainedOn)
+  const matched = trainees && traineeRows(trainees, table)
+  const canTell = Boolean(matched ?? trainedOn ?? (plan && trainees?.scans))
+  return {
+    people,
+    trainees: new Set([
+      ...(matched ?? []).map((row) => people[row]),
+      ...people.filter((_, row) => scanned.has(codes[row]) || remembered.has(known[row])),
+    ]),
+    notes: [...found.notes, ...notes, ...(canTell ? [] : [unchecked])],
+  }
+}
