@@ -71,6 +71,24 @@ function takeDays(tokens: string[]): number | null {
   return null
 }
 
+const mostWords = 10
+
+/** The stage that the longest run of words names, as in `pre op left`. Two stages in one name give none. */
+function findStage(words: readonly string[]): Pick<Visit, 'stage' | 'unknownWords'> {
+  for (let length = words.length > mostWords ? 0 : words.length; length > 0; length--) {
+    for (let start = 0; start + length <= words.length; start++) {
+      const run = words.slice(start, start + length).join('')
+      const found = stages.find((stage) => stage.words.test(run))
+      if (!found) continue
+      const rest = words.toSpliced(start, length)
+      if (findStage(rest).stage) return { stage: null, unknownWords: words.join('') }
+      const { id, earliest, latest } = found
+      return { stage: { id, earliest, latest }, unknownWords: rest.join('') }
+    }
+  }
+  return { stage: null, unknownWords: words.join('') }
+}
+
 /**
  * Reads a visit's name. An empty one is the baseline. `dateOrders` are those that suit all the
  * names of the source, where that is known.
@@ -82,11 +100,10 @@ export function readVisit(name: string, dateOrders: readonly DateOrder[] = []): 
   )
   const elapsed = takeDays(tokens)
   const numbers = tokens.filter(isNumber).map(Number)
-  const letters = tokens.filter((token) => !isNumber(token) && !visitWord.test(token)).join('')
-  const found = stages.find(({ words }) => words.test(letters))
-  const stage = found ? { id: found.id, earliest: found.earliest, latest: found.latest } : null
+  const { stage, unknownWords } = findStage(
+    tokens.filter((token) => !isNumber(token) && !visitWord.test(token)),
+  )
   const days = elapsed && stage?.id.startsWith('before') ? -Math.abs(elapsed) : elapsed
-  const unknownWords = stage ? '' : letters
   const orders = dateOrders.length > 0 ? dateOrders : (['dmy', 'mdy'] as const)
   const readings = orders.map((order) => [order, date ? parseDate(date, order) : NaN] as const)
   const dates = Object.fromEntries(readings.filter(([, day]) => !Number.isNaN(day)))
@@ -118,10 +135,13 @@ export function looksLikeVisit(word: string): boolean {
 }
 
 /** The steps of a patient's care between which a visit must lie. */
-function spanOf({ stage, days, numbers, unknownWords }: Visit): Omit<Stage, 'id'> {
+function spanOf(visit: Visit): Omit<Stage, 'id'> {
+  const { stage, days, numbers, unknownWords } = visit
   if (stage) return stage
   const count = days ?? (unknownWords === '' ? numbers.at(0) : undefined)
-  if (count === undefined) return { earliest: firstStep, latest: lastStep }
+  // A name that says nothing, beside one that says it is the first visit, is a later one.
+  if (count === undefined)
+    return { earliest: isDated(visit) ? firstStep : baselineStep + 1, latest: lastStep }
   if (count <= 0) return { earliest: firstStep, latest: baselineStep }
   // An early postoperative scan is made within days, so a visit weeks from baseline is after it.
   return { earliest: days !== null && days >= 14 ? 4 : baselineStep + 1, latest: lastStep }

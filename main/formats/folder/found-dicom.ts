@@ -1,7 +1,7 @@
 import { dirname, relative } from 'node:path'
 import type { FoundExam, FoundImage, FoundPatient } from '../../contract/folder'
 import { groupBy } from '../../contract/group-by'
-import { isDated, readVisit } from '../../engine/cohort/visit'
+import { isDated, looksLikeVisit, readVisit } from '../../engine/cohort/visit'
 import type { Catalogue, SeriesHeader, Stack } from '../dicom/catalogue'
 import { type Identity, isHospitalNumber, withoutName } from '../dicom/identity'
 import { joinSplitSeries } from '../dicom/join-split'
@@ -23,7 +23,12 @@ function patientOf(id: string, identity: Identity, maybeName = false): FoundPati
 /** `pre` and `post` alone may be folders of series, before and after contrast. */
 function namesVisit(folder: string): boolean {
   const visit = readVisit(folder)
-  return visit.stage !== null && !['before', 'after'].includes(visit.stage.id) && !isDated(visit)
+  return (
+    looksLikeVisit(folder) &&
+    visit.stage !== null &&
+    !['before', 'after'].includes(visit.stage.id) &&
+    !isDated(visit)
+  )
 }
 
 /** A study is placed by its date and time, and is named by a folder such as `preop` where there is one. */

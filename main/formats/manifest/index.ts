@@ -9,7 +9,7 @@ import { columnUsesOf } from './column-uses'
 import { countStored, notesOn, previewColumn } from './describe'
 import { readEndpoints } from './endpoints'
 import { ownersOf } from './owners'
-import { personalColumns } from './personal-columns'
+import { personalColumns, refuseRevealingExams } from './personal-columns'
 import { planRows } from './planned-rows'
 import { statedPeople } from './stated-people'
 
@@ -46,6 +46,7 @@ export async function planImport({
     table.columns.filter((column) => uses.get(column) === use)
   const owners = ownersOf(table, columnUses, settings, codes.size === 0)
   if (pseudonymised) {
+    refuseRevealingExams(table, owners)
     const chosen = settings.keep.map((name) => requireColumn(table, name).name)
     const allowed = new Set(
       [...chosen, ...pseudonymised.variables].map((name) => name.toLowerCase()),

@@ -1,6 +1,9 @@
+import { isPseudonym } from '../../contract/cohort'
+import { InputError } from '../../contract/errors'
 import { groupBy } from '../../contract/group-by'
+import { datePattern } from '../../engine/cohort/visit'
 import { missingAmong } from '../table/missing'
-import type { TableColumn } from '../table/table'
+import type { Table, TableColumn } from '../table/table'
 import type { Owner } from './owners'
 
 /** Each value that a column holds, with the number of people who have it. */
@@ -30,19 +33,39 @@ function areRecordNumbers(values: readonly string[]): boolean {
 }
 
 /** Whether a column's values, whatever it is called, are free text or could single out a person. */
-export function isPersonal(column: TableColumn, owners: readonly Owner[]): boolean {
+function isPersonal(column: TableColumn, owners: readonly Owner[]): boolean {
   const holders = holdersOf(column, owners)
   const singles = [...holders].filter(([, count]) => count === 1).map(([text]) => text)
   const cellCount = [...holders.values()].reduce((sum, count) => sum + count, 0)
   const isUnique = singles.length > 0 && singles.length >= 0.7 * cellCount
-  if (column.type === 'number') return isUnique && areRecordNumbers(singles)
-  if (isUnique) return singles.length >= 3 || singles.some((text) => nameOrCode.test(text))
+  // One person's visits may be listed under two or three ids.
+  const isRare = holders.size >= 10 && 3 * holders.size >= cellCount
+  const values = [...holders.keys()]
+  if (column.type === 'number') return (isUnique || isRare) && areRecordNumbers(values)
+  if (column.type === 'text' || (isUnique && singles.length >= 3)) return true
+  if (
+    (isUnique || isRare) &&
+    2 * values.filter((text) => nameOrCode.test(text)).length >= values.length
+  )
+    return true
   // Notes on a few patients, among others that say "none".
   const phrases = singles.filter((text) => wordCount(text) >= 3)
   return (
-    (column.type === 'text' && 2 * singles.length >= holders.size) ||
     (phrases.length >= 3 && 2 * phrases.length >= holders.size) ||
     phrases.some((text) => wordCount(text) >= 6)
+  )
+}
+
+/** An exam's name is stored as it is written, so it must not give away what a pseudonym hides. */
+export function refuseRevealingExams(table: Table, owners: readonly Owner[]): void {
+  const revealing = owners.find(
+    ({ id, exam }) =>
+      exam !== null &&
+      (datePattern.test(exam) || (id.length > 3 && exam.includes(id) && !isPseudonym(id))),
+  )
+  if (!revealing) return
+  throw new InputError(
+    `${table.path}, row ${table.rowNumbers[revealing.rows[0]]}: the exam's name holds a date or the patient's id, and the cohort is pseudonymised. Name the exams like "preop", or give a column of dates alone.`,
   )
 }
 

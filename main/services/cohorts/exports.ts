@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import type { MaskFormat } from '../../contract/api/cohorts'
 import { dicomFormat, namesPatient } from '../../contract/api/imaging'
 import type { Clinical, Cohort, Exam, Patient } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
 import { groupBy } from '../../contract/group-by'
+import { someOf } from '../../contract/messages'
 import { mainEndpoint } from '../../contract/table-import'
 import type { CaseFailure } from '../../contract/tasks'
 import type { CohortChoice } from '../../store/queries/cohorts'
@@ -151,7 +152,7 @@ export async function exportSegmentations(
 ): Promise<{ files: number; failures: CaseFailure[] }> {
   const workspace = context.workspace()
   const { patients, labels: cohortLabels } = await loadCohort(workspace, cohort)
-  const files = included(context, patients).flatMap(({ code, exams }) =>
+  const all = patients.flatMap(({ code, exams }) =>
     exams.flatMap((exam) =>
       exam.segmentations.map((mask) => {
         const { key, reader, summary } = mask
@@ -169,6 +170,17 @@ export async function exportSegmentations(
       }),
     ),
   )
+  const codes = new Set(included(context, patients).map(({ code }) => code))
+  const files = all.filter(({ code }) => codes.has(code))
+  const stale = all.filter(({ code, path }) => !codes.has(code) && existsSync(path))
+  if (stale.length > 0) {
+    throw new InputError(
+      `The folder holds earlier masks of patients who are now excluded: ${someOf(
+        stale.map(({ path }) => basename(path)),
+        5,
+      )}. Remove those files, or choose another folder.`,
+    )
+  }
   for (const [first, second] of groupBy(files, ({ path }) => path.toLowerCase()).values()) {
     if (second)
       throw new InputError(

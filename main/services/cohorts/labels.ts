@@ -1,5 +1,6 @@
 import type { CohortName } from '../../contract/cohort'
 import { isUnnamed, schemesFitting } from '../../contract/labels'
+import { message } from '../../contract/messages'
 import { homeOf } from '../../store/queries/cohorts'
 import { labelsOfCohort } from '../../store/queries/labels'
 import type { Context } from '../context'
@@ -10,7 +11,7 @@ export async function noteUnnamedLabels(context: Context, cohort: CohortName): P
   const values = labels.filter(isUnnamed).map(({ value }) => value)
   if (values.length < 2) return
   const naming = schemesFitting(values).at(0) ?? `${values[0]}=NAME,${values[1]}=NAME`
-  context.note(
-    `The masks hold the labels ${values.join(', ')}, which have no names. To name them: gyrus cohort labels ${naming}`,
-  )
+  const cause = `The masks hold the labels ${values.join(', ')}, which have no names.`
+  const remedy = { action: 'Name them', setting: 'labels', example: naming, call: 'tables.import' }
+  context.note(message(cause, remedy))
 }

@@ -52,7 +52,7 @@ export async function saveExams(
       .onConflict((conflict) =>
         conflict
           .columns(['patientId', 'name'])
-          .doUpdateSet(({ ref }) => ({ position: ref('excluded.position') })),
+          .doUpdateSet((row) => ({ position: row.ref('excluded.position') })),
       )
       .returning(['id', 'name'])
       .execute()

@@ -8,7 +8,6 @@ import { ConfirmDialog } from '../../components/dialog'
 import { TextField } from '../../components/fields'
 import { counted } from '../../components/format'
 import { Select } from '../../components/select'
-import { showDone } from '../../components/toasts'
 
 interface AskProps {
   readonly title: string

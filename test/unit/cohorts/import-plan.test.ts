@@ -151,6 +151,8 @@ test('an export of masks leaves out the excluded, names what failed, and can be 
     files: 1,
     failures: [{ subject: 'P2' }],
   })
+  await invoke('cohorts.exclude', { patientIds: [await idOf('CANARY-1')], reason: 'motion' })
+  expect(await refusal(exported({ replace: true }))).toContain('now excluded: CANARY-1_baseline')
 })
 
 test("a workbook's sheets and a cohort's feature tables are listed", async () => {

@@ -101,6 +101,12 @@ test('a manifest with a new key starts a pseudonymised cohort', async () => {
   expect(JSON.stringify(failures)).toMatch(/^(?!.*SECRET).*no such file/)
 })
 
+test.each(['SECRET1_MR', 'ses-20200215'])('an exam named %s is not stored', async (exam) => {
+  const { importText, keyPath } = await pseudonymised()
+  const sheet = importText(`id,exam,kps\nSECRET1,${exam},90`, { keyPath })
+  expect(await refusal(sheet)).toContain("holds a date or the patient's id")
+})
+
 test('two imports at once give each patient one pseudonym', async () => {
   const { scans, importFolder, keyPath, codes } = await withFolders()
   const path = await scans(...ids)
@@ -140,6 +146,8 @@ test('columns that single out a person are told by their values, whatever their 
     c: (n) => 48210 + 37 * n,
     d: (n) => `H00${n}`,
     e: (n) => (n % 10 ? 'none' : `moved to ward ${n}`),
+    g: (n) => `"${letters(n >> 1)}berg, Ann"`,
+    h: (n) => 7700120 + (n >> 1),
     f: (n) => 9 ** (6 + (n % 2)) + n,
   }
   const ordinary = {

@@ -17,6 +17,8 @@ test.each([
   'Pre-operative, postop, postop 3m, 6 months',
   'baseline, FU007d, FU016d',
   'ses-pre, ses-post',
+  'Pre-op 3T, early postop imaging, follow-up at home',
+  'preop, anything else',
   'ses-01, ses-02, ses-10',
   '11, 21',
   '000, 001, 100',

@@ -14,6 +14,7 @@ import { listChanges } from '../../../main/contract/import'
 import { type Grid, identityDirection } from '../../../main/engine/image/volume'
 import { readHeader } from '../../../main/formats/dicom/dataset'
 import { encodeNifti } from '../../../main/formats/image/write-nifti'
+import { withSettings } from '../../support/messages'
 import { scratchFolder } from '../../support/scratch'
 import { testServices } from '../../support/services'
 import { type Attributes, slice, writeDicom, writeSlices } from './dicom-files'
@@ -274,7 +275,7 @@ describe('importing a folder', () => {
       scans: 2,
       segmentations: 1,
     })
-    expect(tasks.list().at(-1)?.notes.join()).toMatch(/1, 2, 4/)
+    expect(tasks.list().at(-1)?.notes.map(withSettings).join()).toMatch(/1, 2, 4.*\[labels\]/)
     const before = volumes()
     const { changes } = await invoke('imaging.importFolder', { path, labels: 'brats' })
     expect([listChanges(changes), volumes()]).toEqual(['1 mask with new label names', before])
