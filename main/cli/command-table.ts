@@ -41,6 +41,13 @@ export const commandGroups: readonly CommandGroup[] = [
     load: async () => (await import('./commands/preprocessing')).addPreprocessingCommands,
   },
   {
+    summaries: {
+      segment: 'outline tumours automatically',
+      segmenter: 'train, show and share segmenters',
+    },
+    load: async () => (await import('./commands/segmenting')).addSegmentingCommands,
+  },
+  {
     summaries: { 'compare-masks': 'measure how well two readers agree' },
     load: async () => (await import('./commands/compare-masks')).addCompareMasks,
   },

@@ -16,6 +16,8 @@ export interface StudyOptions extends GlobalOptions {
   readonly labels?: LabelNaming
   readonly covariates?: string[]
   readonly audit?: boolean
+  readonly segmenter?: string
+  readonly reader?: string
 }
 
 export function addMapping(
@@ -44,6 +46,8 @@ export function addStudyOptions(command: Command): Command {
       namingOf,
     )
     .option('--covariates <a,b>', "use these clinical variables instead of the study's", commaList)
+    .option('--segmenter <id>', 'segment exams that have no mask, with glioma or a segmenter of the workspace')
+    .option('--reader <name>', "measure this reader's masks instead of the main ones")
     .option('--audit', 'add the optimism audit')
 }
 
@@ -77,6 +81,8 @@ export async function chosenStudy(
     sequences,
     covariates,
     audit,
+    segmenter,
+    reader,
   } = options
   return {
     ...study,
@@ -85,6 +91,8 @@ export async function chosenStudy(
     sequenceNames: [...map, ...study.sequenceNames],
     ...(sequences && { sequences, optionalSequences: [] }),
     ...(covariates && { covariates, optionalCovariates: [] }),
+    ...(segmenter && { segmenter }),
+    ...(reader && { reader }),
     ...(audit && { analysis: { ...study.analysis, audit } }),
   }
 }

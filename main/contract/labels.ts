@@ -5,6 +5,7 @@ export {
   type CohortLabel,
   entryOf,
   type ListedLabel,
+  namedByValue,
   namedList,
   sameName,
   shownAs,

@@ -25,6 +25,8 @@ const studyKeys: Record<keyof Study, true> = {
   deltas: true,
   sequenceNames: true,
   labels: true,
+  segmenter: true,
+  reader: true,
   exams: true,
   baselineVariable: true,
   preprocessing: true,

@@ -17,12 +17,18 @@ export function scanOf({ scans }: SourceExam, sequence: string): SourceScan {
   )
 }
 
-function best(scans: readonly SourceScan[]): SourceScan | undefined {
-  const still = scans.filter(({ frames }) => frames === 1)
+/** The scans that make the best references first. */
+export function inOrderOfPreference<Scan extends { readonly sequence: string }>(
+  scans: readonly Scan[],
+): Scan[] {
   const preferred = preferredReferences.flatMap((name) =>
-    still.filter(({ sequence }) => sequence === name),
+    scans.filter(({ sequence }) => sequence === name),
   )
-  return preferred.at(0) ?? still.at(0)
+  return [...new Set([...preferred, ...scans])]
+}
+
+function best(scans: readonly SourceScan[]): SourceScan | undefined {
+  return inOrderOfPreference(scans.filter(({ frames }) => frames === 1)).at(0)
 }
 
 /** The scans that a mask can have been drawn on: the one it names, or those whose voxels it shares. */

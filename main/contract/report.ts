@@ -1,6 +1,7 @@
 import type { RegionCurves } from '../engine/study/picture'
 import { modelFileName } from './model'
 import { type RunAccount, runFiles } from './run'
+import type { MaskCounts } from './segmenting'
 import type { Recipe, Study } from './study'
 
 /** Patients as they pass from the source to the analysis. */
@@ -65,6 +66,7 @@ export interface RunFacts extends Illustrations {
   readonly replicates: Study['replicates']
   readonly featureTables: readonly string[]
   readonly account: RunAccount
+  readonly masks?: MaskCounts
   /** The least and greatest spacing along each voxel axis of the source scans. */
   readonly voxels: readonly {
     readonly sequence: string

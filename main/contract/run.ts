@@ -3,6 +3,7 @@ import type { SurvivalRecord, Value, Variable } from './cohort'
 import type { Note } from './messages'
 import type { Needs, NyulScale, QualityScore, SourceExam } from './preprocessing'
 import type { Headline, Results } from './results'
+import type { MaskCounts } from './segmenting'
 import type { Recipe, Study } from './study'
 
 export interface Scanner {
@@ -94,6 +95,8 @@ export interface RunPlan extends ExamPlan {
   /** For an imported feature of categories, the names that its values index. */
   readonly importedLevels?: Readonly<Record<string, readonly string[]>>
   readonly featureCount: number
+  /** Of the main readers' masks. Absent from a plan that is older than segmenters. */
+  readonly masks?: MaskCounts
   readonly cases: readonly PlannedCase[]
   readonly exclusions: readonly Exclusion[]
   readonly notes: readonly Note[]

@@ -71,6 +71,11 @@ export const recipeSettings = protocolSettings.extend({
     .default([])
     .describe('For sequences that the cohort knows by another name.'),
   labels: labelNaming.optional(),
+  segmenter: name
+    .optional()
+    .describe(
+      'Segments the exams that have no mask: glioma, which is shipped, or the id of a segmenter of the workspace.',
+    ),
   exams: z
     .enum(['first', 'each'])
     .default('first')
@@ -112,6 +117,9 @@ const studyFields = z.strictObject({
     .default([])
     .describe('Imported feature tables whose columns join the features.'),
   ...recipeSettings.shape,
+  reader: name
+    .optional()
+    .describe("Whose masks to measure, such as a segmenter's. By default, each exam's main reader's."),
   commonVoxelSize: z
     .boolean()
     .default(true)

@@ -9,6 +9,7 @@ import { studyJobs } from './studies'
 import { modelJobs } from './models'
 import { reportJobs } from './reports'
 import { maskJobs } from './masks'
+import { segmentingJobs } from './segmenting'
 import { viewingJobs } from './viewing'
 
 export const jobs: JobTable<Jobs> = {
@@ -21,5 +22,6 @@ export const jobs: JobTable<Jobs> = {
   ...modelJobs,
   ...reportJobs,
   ...maskJobs,
+  ...segmentingJobs,
   ...viewingJobs,
 }

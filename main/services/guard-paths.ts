@@ -7,7 +7,7 @@ import { databaseName } from '../store/workspace'
 
 /** The names that Gyrus gives within a workspace. A user may keep other files there. */
 const ownName =
-  /^(workspace\.sqlite(-\w+)?$|(volumes|derived)\/[0-9a-f]{32}\.|runs\/\d+(\/|$)|models\/\d+\.gyrus|backups\/version-\d+\.sqlite$)/i
+  /^(workspace\.sqlite(-\w+)?$|(volumes|derived|segmenters)\/[0-9a-f]{32}\.|runs\/\d+(\/|$)|models\/\d+\.gyrus|backups\/version-\d+\.sqlite$)/i
 
 /** With links followed, as far as it exists. */
 function realPathOf(path: string): string {

@@ -11,6 +11,7 @@ import { modelHandlers } from './models/handlers'
 import { reportHandlers } from './reports/handlers'
 import { viewingHandlers } from './viewing/handlers'
 import { maskHandlers } from './masks/handlers'
+import { segmentingHandlers } from './segmenting/handlers'
 import { clusterHandlers } from './cluster/handlers'
 import { taskHandlers } from './tasks/handlers'
 
@@ -26,6 +27,7 @@ export const handlers: Handlers<Api> = {
   ...reportHandlers,
   ...viewingHandlers,
   ...maskHandlers,
+  ...segmentingHandlers,
   ...clusterHandlers,
   ...taskHandlers,
 }

@@ -160,6 +160,8 @@ export async function openWorkspace(
     derivedPath: (key, extension) => join(path, 'derived', `${key}${extension}`),
     runPath: (runId) => join(path, 'runs', String(runId)),
     modelPath: (modelId) => join(path, 'models', `${modelId}.gyrus`),
+    segmenterPath: (fingerprint) =>
+      join(path, 'segmenters', `${fingerprint.slice(0, 32)}.gyrus-segmenter`),
     close: () => (closing ??= close()),
   }
 }

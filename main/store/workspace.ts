@@ -4,7 +4,7 @@ import type { Db } from './tables'
 export const databaseName = 'workspace.sqlite'
 
 /** With the database, all that a workspace needs. */
-export const fileFolders = ['volumes', 'derived', 'runs', 'models']
+export const fileFolders = ['volumes', 'derived', 'runs', 'models', 'segmenters']
 
 /** For those who use a workspace's volumes without opening its database. */
 export function volumePathIn(workspacePath: string, key: string): string {
@@ -28,5 +28,6 @@ export interface Workspace {
   /** The folder of a run's files. */
   readonly runPath: (runId: number) => string
   readonly modelPath: (modelId: number) => string
+  readonly segmenterPath: (fingerprint: string) => string
   readonly close: () => Promise<void>
 }

@@ -1,7 +1,8 @@
 import { Argument, type Command, Option } from 'commander'
-import { type ClusterStage, clusterStages } from '../../contract/api/cluster'
+import { type ClusterStage, clusterStages, type WrittenJob } from '../../contract/api/cluster'
 import { absolutePath, wholeNumber } from '../arguments'
-import { inWorkspace, printLines, workspaceCommand, type WorkspaceOptions } from '../in-workspace'
+import { cohortCommand, inWorkspace, printLines, workspaceCommand, type WorkspaceOptions } from '../in-workspace'
+import { addSegmentOptions, segmentedLines, type SegmentOptions, segmentSettingsOf } from '../segmenter-options'
 import { withServices } from '../with-services'
 import { exportLines } from './runs'
 import { runCommand, runRequestOf } from './studies'
@@ -16,11 +17,33 @@ interface PlanOptions {
 const jobArgument = (): Argument =>
   new Argument('<job>', "the job's folder").argParser((text) => absolutePath(text))
 
-function addPlan(cluster: Command): void {
-  runCommand(cluster, 'plan <study>', 'Write the scripts that run a study as a Slurm job array')
+function addJobOptions(command: Command): Command {
+  return command
     .requiredOption('--job <dir>', 'a new folder for the job', absolutePath)
     .option('--tasks <n>', 'the most tasks to share the patients (default: 100)', wholeNumber(1))
     .option('--cpus <n>', 'the cores of each task (default: 1)', wholeNumber(1))
+}
+
+function submitLines({ exams, tasks, submitPath }: WrittenJob): string[] {
+  console.error(`${exams} exams in ${tasks} tasks. To submit them, run:`)
+  return [submitPath]
+}
+
+function addSegment(cluster: Command): void {
+  const description = 'Write the scripts that segment a cohort as a Slurm job array'
+  addJobOptions(addSegmentOptions(cohortCommand(cluster, 'segment', description))).action(
+    (options: Omit<PlanOptions, 'out'> & SegmentOptions, command: Command) =>
+      inWorkspace(command, async (invoke, cohort) => {
+        const { job: path, tasks, cpus } = options
+        const request = { ...segmentSettingsOf(options), cohort, path, tasks, cpus }
+        return submitLines(await invoke('cluster.planSegmenting', request))
+      }),
+  )
+}
+
+function addPlan(cluster: Command): void {
+  const description = 'Write the scripts that run a study as a Slurm job array'
+  addJobOptions(runCommand(cluster, 'plan <study>', description))
     .action((source: string, { job, out, tasks, cpus }: PlanOptions, command: Command) =>
       withServices(command, async (invoke) => {
         const request = await runRequestOf(invoke, source, command)
@@ -31,8 +54,7 @@ function addPlan(cluster: Command): void {
           tasks,
           cpus,
         })
-        console.error(`${written.exams} exams in ${written.tasks} tasks. To submit them, run:`)
-        printLines([written.submitPath])
+        printLines(submitLines(written))
       }),
     )
 }
@@ -64,6 +86,7 @@ function addStatus(cluster: Command): void {
 export function addClusterCommands(program: Command): void {
   const cluster = program.command('cluster').description('Share a study among the nodes of Slurm')
   addPlan(cluster)
+  addSegment(cluster)
   addStatus(cluster)
   workspaceCommand(cluster, 'task', "Compute one task's share, as the job's scripts do")
     .addArgument(jobArgument())
@@ -81,11 +104,12 @@ export function addClusterCommands(program: Command): void {
           invoke('cluster.task', { path, stage, task, workspacePath: workspace }),
         ),
     )
-  workspaceCommand(cluster, 'gather', "Take in the tasks' work, train, and write the results")
+  workspaceCommand(cluster, 'gather', "Take in the tasks' work, and save the masks or finish the study")
     .addArgument(jobArgument())
-    .requiredOption('--out <dir>', 'the folder for the results', absolutePath)
-    .action((path: string, { out }: { out: string }, command: Command) =>
+    .option('--out <dir>', "the folder for a study's results", absolutePath)
+    .action((path: string, { out }: { out?: string }, command: Command) =>
       inWorkspace(command, async (invoke) => {
+        if (!out) return segmentedLines(await invoke('cluster.gatherMasks', { path }))
         await invoke('runs.prepareExport', { outPath: out })
         return exportLines(invoke, await invoke('cluster.gather', { path }), out)
       }),

@@ -6,6 +6,7 @@ import type { SurvivalColumns, TableOptions } from '../../contract/tables'
 import { absolutePath, type GlobalOptions } from '../arguments'
 import { namingOf } from '../cohort-arguments'
 import { printLines } from '../in-workspace'
+import { segmenterNamed } from '../segmenter-options'
 import { addMapping } from '../study-options'
 import {
   addClassOptions,
@@ -29,6 +30,7 @@ interface ApplyOptions
     > {
   readonly workspace?: string
   readonly cohort?: string
+  readonly segmenter?: string
   readonly join?: string[]
   readonly map?: ApplicationInput['sequenceNames']
 }
@@ -77,6 +79,7 @@ function applyCommand(program: Command, name: string, description: string): Comm
       namingOf,
     )
     .option('--map <model=manifest>', help('sequenceNames'), addMapping)
+    .option('--segmenter <file>', help('segmenter'))
     .option('--any-algorithm', help('anyAlgorithm'))
   return addTableOptions(command)
 }
@@ -95,6 +98,7 @@ async function applicationOf(
   return {
     ...chosenModel(model, workspace),
     ...{ inputPath, cohort, id, joinId, site, newSite, labels, anyAlgorithm },
+    ...segmenterNamed(options.segmenter),
     cache: workspace !== undefined,
     reading: tableOptionsOf(options),
     joinPaths: join,

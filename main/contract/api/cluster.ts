@@ -1,11 +1,16 @@
 import * as z from 'zod'
 import type { RunEnding } from '../run'
+import type { Segmenting } from '../segmenting'
 import { call } from './call'
 import { folderToWrite, pathToRead } from './paths'
+import { cohortSegmenting } from './segmenting'
 import { runRequest } from './studies'
 
-/** `prepare` is there only where Nyul's scale must be learned before any exam can be measured. */
-export const clusterStages = ['prepare', 'measure'] as const
+/**
+ * `prepare` is there only where Nyul's scale must be learned before any exam can be measured.
+ * `segment` is the one stage of a job that makes masks.
+ */
+export const clusterStages = ['prepare', 'measure', 'segment'] as const
 
 export type ClusterStage = (typeof clusterStages)[number]
 
@@ -25,6 +30,18 @@ export const clusterSettings = runRequest.extend({
   cpus: z.int().min(1).default(1).describe('The cores of each task.'),
 })
 
+export const clusterSegmenting = cohortSegmenting.extend({
+  path: clusterSettings.shape.path,
+  tasks: clusterSettings.shape.tasks,
+  cpus: clusterSettings.shape.cpus,
+})
+
+export interface WrittenJob {
+  readonly exams: number
+  readonly tasks: number
+  readonly submitPath: string
+}
+
 export const clusterTask = job.extend({
   workspacePath: pathToRead.describe('The workspace, of which only the volumes are used.'),
   stage: z.enum(clusterStages).describe('The array that the task belongs to.'),
@@ -32,11 +49,9 @@ export const clusterTask = job.extend({
 })
 
 export const clusterCalls = {
-  'cluster.plan': call(clusterSettings, 'Writing the cluster job').returns<{
-    exams: number
-    tasks: number
-    submitPath: string
-  }>(),
+  'cluster.plan': call(clusterSettings, 'Writing the cluster job').returns<WrittenJob>(),
+  'cluster.planSegmenting': call(clusterSegmenting, 'Writing the cluster job').returns<WrittenJob>(),
+  'cluster.gatherMasks': call(job, 'Gathering the cluster job').returns<Segmenting>(),
   'cluster.task': call(clusterTask, 'Computing a share of the cohort').returns<void>(),
   'cluster.status': call(job).returns<StageStatus[]>(),
   'cluster.gather': call(job, 'Gathering the cluster job').returns<RunEnding>(),

@@ -11,6 +11,7 @@ import { modelCalls } from './models'
 import { reportCalls } from './reports'
 import { viewingCalls } from './viewing'
 import { maskCalls } from './masks'
+import { segmentingCalls } from './segmenting'
 import { clusterCalls } from './cluster'
 import { taskCalls } from './tasks'
 
@@ -26,6 +27,7 @@ export const api = {
   ...reportCalls,
   ...viewingCalls,
   ...maskCalls,
+  ...segmentingCalls,
   ...clusterCalls,
   ...taskCalls,
 }

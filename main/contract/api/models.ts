@@ -9,6 +9,7 @@ import {
 } from '../model'
 import { cohortChoice } from '../import'
 import { classOptions, personOptions, survivalColumns, tableOptions } from '../tables'
+import { segmenterChoice } from '../segmenting'
 import { trainingTable } from '../training-table'
 import { call } from './call'
 import { fileToWrite, folderToWrite, pathToRead } from './paths'
@@ -51,12 +52,28 @@ export const application = modelChoice.extend({
     .max(20)
     .default([])
     .describe("What these scans call the model's sequences."),
+  segmenter: segmenterChoice.shape.segmenter.describe(
+    "Segments the scans that have no mask: glioma, or a segmenter's file or id. By default, the model's own.",
+  ),
+  segmenterPath: segmenterChoice.shape.segmenterPath,
   anyAlgorithm: z
     .boolean()
     .default(false)
     .describe('Measure scans although the model was trained on another version of the features.'),
 })
 export type Application = z.output<typeof application>
+
+/** What the training cohort called a sequence counts only where the scans leave no doubt. */
+export function sequenceNamesFor(
+  trained: Pick<Application, 'sequenceNames'>,
+  settings: Pick<Application, 'sequenceNames'>,
+  present: ReadonlySet<string>,
+): Application['sequenceNames'] {
+  return [
+    ...settings.sequenceNames,
+    ...trained.sequenceNames.filter((own) => present.has(own.cohort) && !present.has(own.study)),
+  ]
+}
 
 export const predicting = application.extend({
   details: z

@@ -8,6 +8,7 @@ import type { StudyJobs } from './studies'
 import type { ModelJobs } from './models'
 import type { ReportJobs } from './reports'
 import type { MaskJobs } from './masks'
+import type { SegmentingJobs } from './segmenting'
 import type { ViewingJobs } from './viewing'
 
 /** Every job that a worker can run, as `name: (input) => output`. Bulk data travels as file paths. */
@@ -20,6 +21,7 @@ export type Jobs = TableJobs &
   ModelJobs &
   ReportJobs &
   MaskJobs &
+  SegmentingJobs &
   ViewingJobs
 
 export type JobName = keyof Jobs

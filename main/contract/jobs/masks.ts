@@ -11,6 +11,11 @@ export interface MaskFile {
 
 export interface MaskJobs {
   'masks.readLabels': (input: MaskFile) => CountedLabel[]
+  /** The first of some scans whose voxels a mask shares, or else the first of all. */
+  'masks.findCanvas': (input: {
+    path: string
+    scans: readonly { sequence: string; path: string }[]
+  }) => { sequence: string; path: string; labels: CountedLabel[] }
   /** Each region is some labels of the first mask, and some of the second. */
   'masks.compare': (input: {
     masks: readonly MaskFile[]

@@ -94,6 +94,21 @@ export function namedList(
   return [...declared, ...others].sort((a, b) => a.value - b.value)
 }
 
+/**
+ * A segmenter's labels under a cohort's names, where the cohort has named the very same set of
+ * values in its own words, as NCR, ED and ET for 1, 2 and 4. Otherwise they keep their names.
+ */
+export function namedByValue<L extends CohortLabel>(
+  labels: readonly L[],
+  list: readonly CohortLabel[],
+): L[] {
+  const entries = labels.flatMap((label) => list.find(({ value }) => value === label.value) ?? [])
+  const isElsewhere = (label: L): boolean =>
+    list.some((entry) => sameName(entry, label) && entry.value !== label.value)
+  const fits = labels.length > 1 && entries.length === labels.length && !labels.some(isElsewhere)
+  return labels.map((label, n) => (fits ? shownAs(label, entries[n]) : label))
+}
+
 export interface Adoption<L> {
   /** With an entry for each label that it lacked. */
   readonly list: ListedLabel[]

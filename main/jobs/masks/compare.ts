@@ -3,6 +3,7 @@ import { pack, unpackLabels } from '../../engine/editing/packing'
 import { agreement } from '../../engine/image/agreement'
 import { boxGrid, wholeBox } from '../../engine/image/box'
 import { countLabels } from '../../engine/image/labels'
+import { sharesVoxels } from '../../engine/image/place'
 import type { Segmentation } from '../../engine/image/volume'
 import { labelMask } from '../../engine/regions/sets'
 import { readSeries } from '../../formats/image'
@@ -21,6 +22,15 @@ export async function readMaskFile({ path, imagePath }: MaskFile): Promise<Segme
 
 export const readLabels: Job<MaskJobs['masks.readLabels']> = async (file) =>
   countLabels(await readMaskFile(file))
+
+export const findCanvas: Job<MaskJobs['masks.findCanvas']> = async ({ path, scans }) => {
+  const mask = await readMaskFile({ path, imagePath: scans[0].path })
+  const labels = countLabels(mask)
+  for (const scan of scans) {
+    if (sharesVoxels(mask.grid, (await readSeries(scan.path)).grid)) return { ...scan, labels }
+  }
+  return { ...scans[0], labels }
+}
 
 export const compare: Job<MaskJobs['masks.compare']> = async ({ masks, regions }) => {
   const [first, second] = [await readMaskFile(masks[0]), await readMaskFile(masks[1])]

@@ -1,4 +1,4 @@
-import type { Application } from '../../contract/api/models'
+import { type Application, sequenceNamesFor } from '../../contract/api/models'
 import type { Cohort } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
 import type { JobInput } from '../../contract/jobs'
@@ -42,11 +42,7 @@ function recipeFor({ path, file }: OpenModel, cohort: Cohort, settings: Applicat
   }
   const exams = cohort.patients.flatMap((patient) => patient.exams)
   const present = new Set(exams.flatMap(({ scans }) => scans.map(({ sequence }) => sequence)))
-  // What the training cohort called a sequence counts only where these scans leave no doubt.
-  const sequenceNames = [
-    ...settings.sequenceNames,
-    ...trained.sequenceNames.filter((own) => present.has(own.cohort) && !present.has(own.study)),
-  ]
+  const sequenceNames = sequenceNamesFor(trained, settings, present)
   const has = (name: string): boolean =>
     present.has(sequenceNames.find(({ study }) => study === name)?.cohort ?? name)
   const used = allSequences(trained)

@@ -46,12 +46,18 @@ function namingOf(labels: Labels, asked: Recipe['labels']): Recipe['labels'] {
   return Object.fromEntries(unambiguous.map(([{ value, name }]) => [value, name]))
 }
 
+/** A model that learned mostly from one segmenter's masks asks for it, though its study did not. */
+function segmenterOf({ recipe, masks }: RunPlan): string | undefined {
+  const isMostlyAutomatic = masks && masks.manual < masks.automatic + masks.accepted + masks.edited
+  return recipe.segmenter ?? (isMostlyAutomatic ? masks.segmenters[0] : undefined)
+}
+
 function recipeOf(plan: RunPlan, scale: NyulScale | null): ModelRecipe | null {
   const { recipe, study } = plan
   if (recipe.measurements.length === 0) return null
   const labels = labelsTold(plan)
   return {
-    settings: { ...recipe, labels: namingOf(labels, recipe.labels) },
+    settings: { ...recipe, labels: namingOf(labels, recipe.labels), segmenter: segmenterOf(plan) },
     versions: recipeVersions(recipe),
     scale,
     labels,

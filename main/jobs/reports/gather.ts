@@ -150,6 +150,7 @@ export const gather: Job<ReportJobs['reports.gather']> = async ({
       replicates,
       featureTables,
       configurations,
+      masks: plan.masks,
       voxels: voxelSizes(plan),
       directions: directionCorrelations(recipe, features),
       plates: [],

@@ -2,6 +2,7 @@ import type { StoredSegmentation } from '../../contract/cohort'
 import { nameTheLabels } from '../../contract/labels'
 import { message } from '../../contract/messages'
 import type { Recipe } from '../../contract/study'
+import { namedByValue, namedList } from '../../engine/image/cohort-labels'
 import { isUnnamed, labelSchemes, nameLabels, schemesFitting } from '../../engine/image/labels'
 import type { Label } from '../../engine/image/volume'
 import { InputError } from '../../engine/input-error'
@@ -10,11 +11,39 @@ import { type Findings, inNaturalOrder, sameText } from './findings'
 
 /** The labels that have voxels. The study names them only where the cohort has named none. */
 export function labelsOf({ summary }: StoredSegmentation, { labels: naming }: Recipe): Label[] {
-  const labels = summary.labels
+  const inStudyWords =
+    naming && summary.segmenter !== undefined
+      ? namedByValue(summary.labels, namedList([], naming))
+      : summary.labels
+  const labels = inStudyWords
     .filter(({ voxelCount }) => voxelCount > 0)
     .map(({ value, name, layer }) => ({ value, name, layer }))
   if (!naming || !labels.every(isUnnamed)) return labels
   return nameLabels(labels, naming).map(({ value, name, layer }) => ({ value, name, layer }))
+}
+
+/** Masks may number their labels differently, and a value then chooses different tissues in them. */
+function ambiguityOf(id: string | number, labels: readonly Label[]): string | null {
+  const named = labels.filter((label) => !isUnnamed(label))
+  const names = new Set(named.filter(({ value }) => sameText(value, id)).map(({ name }) => name.toLowerCase()))
+  const isElsewhere = ({ name, value }: Label): boolean =>
+    names.has(name.toLowerCase()) && !sameText(value, id)
+  return names.size > 1 || named.some(isElsewhere)
+    ? `The value ${id} does not stand for the same label in every mask (${someOf(names)}). Choose the label by its name.`
+    : null
+}
+
+/** Whether no one choice of labels is sure to mean the same in automatic masks as in the others. */
+function isLabelledInTwoWays(segmentations: readonly StoredSegmentation[], recipe: Recipe): boolean {
+  const labelsBy = (isAutomatic: boolean): Label[] =>
+    segmentations
+      .filter(({ summary }) => (summary.segmenter !== undefined) === isAutomatic)
+      .flatMap((mask) => labelsOf(mask, recipe))
+  const [automatic, others] = [labelsBy(true), labelsBy(false)]
+  if (automatic.length === 0 || others.length === 0) return false
+  // A name finds nothing in a mask that has none, and a bare value may mean anything.
+  if (others.some(isUnnamed)) return !automatic.every(isUnnamed)
+  return !others.some((label) => automatic.some(({ name }) => sameText(name, label.name)))
 }
 
 /** The names of the cohort's labels. Any that the study needs and none has is a problem. */
@@ -55,12 +84,14 @@ export function checkLabels(
       ),
     )
   }
-  for (const id of new Set([...asked, ...sampled])) {
-    const named = labels.filter((label) => sameText(label.value, id) && !isUnnamed(label))
-    const names = new Set(named.map(({ name }) => name.toLowerCase()))
-    if (names.size < 2) continue
+  const ids = [...new Set([...asked, ...sampled])]
+  for (const problem of ids.flatMap((id) => ambiguityOf(id, labels) ?? [])) problems.push(problem)
+  if (ids.length > 0 && isLabelledInTwoWays(segmentations, recipe)) {
     problems.push(
-      `The value ${id} stands for different labels in different masks: ${someOf(names)}. Choose the label by its name.`,
+      message(
+        `The study chooses labels, and the automatic masks are not labelled as the others are. The cohort has: ${described}.`,
+        { action: "Give the others the segmenter's names", setting: 'labels', example: '1=NAME,2=NAME' },
+      ),
     )
   }
   const byValue = labels.toSorted((a, b) => a.value - b.value)

@@ -1,6 +1,7 @@
 import { groupBy } from '../../contract/group-by'
 import { correctsBias, type PreprocessingSettings, usesNyul } from '../../contract/preprocessing'
 import type { RunFacts } from '../../contract/report'
+import { maskCountsText } from '../../contract/segmenting'
 import type { Recipe } from '../../contract/study'
 import type { FeatureSettings } from '../../engine/features/settings'
 import { regionKinds } from '../../engine/regions/table'
@@ -111,7 +112,7 @@ function imageTables({ recipe }: RunFacts): Table[] {
     ...tableIfAny({
       id: 'regions',
       title: 'Regions',
-      caption: 'Each is derived from the segmentation that was supplied.',
+      caption: 'Each is derived from the exam’s segmentation.',
       section: 'images',
       columns: [
         ['Region', 'text'],
@@ -162,6 +163,7 @@ export function imageMethods(run: RunFacts): Block[] {
   const { recipe, account, replicates } = run
   const sequences = allSequences(recipe)
   const { readers, marginsMm } = replicates
+  const masks = run.masks && maskCountsText(run.masks)
   const repeated = [
     ...(readers ? ["on any other readers' segmentations"] : []),
     ...(marginsMm.length > 0 ? [`with margins of ${listed(marginsMm.map(String))} mm`] : []),
@@ -180,6 +182,7 @@ export function imageMethods(run: RunFacts): Block[] {
         ]
       : []),
     { subheading: 'Regions and features' },
+    ...(masks ? [masks] : []),
     ...measurementBlocks(recipe),
     ...(repeated.length > 0 ? [`Features were measured again ${listed(repeated)}.`] : []),
     ...imageTables(run).map((table) => ({ table })),

@@ -1,5 +1,7 @@
+import { InputError } from '../../contract/errors'
 import type { RunEnding } from '../../contract/run'
 import { insertDerived } from '../../store/queries/derived'
+import type { Workspace } from '../../store/workspace'
 import { contentKey } from '../content-key'
 import type { Context } from '../context'
 import { carryOut } from '../studies/carry-out'
@@ -17,6 +19,20 @@ import {
 } from './job-folder'
 import { keysIn, readMeasurement, readStep } from './task-files'
 
+/** Puts the steps that a task computed for some exams into the workspace's cache. */
+export function gatherSteps(
+  workspace: Workspace,
+  folder: string,
+  examIds: ReadonlySet<number | null>,
+): Promise<void> {
+  return workspace.transaction(async (db) => {
+    for (const key of await keysIn(folder, 'steps')) {
+      const entry = await readStep(folder, key)
+      if (entry && examIds.has(entry.examId)) await insertDerived(db, entry)
+    }
+  })
+}
+
 /**
  * Puts what the tasks computed into the workspace's cache, and runs the study as usual on the
  * cohort as it now stands. Nothing is taken of an exam that has since been changed or deleted.
@@ -24,6 +40,8 @@ import { keysIn, readMeasurement, readStep } from './task-files'
 export async function gatherJob(context: Context, { path }: { path: string }): Promise<RunEnding> {
   const workspace = requireWritable(context)
   const job = await readJob(path)
+  if (!('study' in job))
+    throw new InputError(`The job in ${path} makes masks, and has no results to write.`)
   for (const stage of job.stages) requireFinished(path, job, stage)
   const plan = await runnablePlan(context, job.study, job.cohort, job.selection)
   const current = new Set(plan.exams.map((exam) => contentKey('planned-exam/1', exam)))
@@ -37,12 +55,7 @@ export async function gatherJob(context: Context, { path }: { path: string }): P
     const { exams } = await readJobFile<Share>(sharePath(path, task))
     const unchanged = exams.filter(({ exam }) => current.has(contentKey('planned-exam/1', exam)))
     const examIds = new Set(unchanged.map(({ exam }) => exam.id ?? null))
-    await workspace.transaction(async (db) => {
-      for (const key of await keysIn(folder, 'steps')) {
-        const entry = await readStep(folder, key)
-        if (entry && examIds.has(entry.examId)) await insertDerived(db, entry)
-      }
-    })
+    await gatherSteps(workspace, folder, examIds)
     for (const key of await keysIn(folder, 'measurements')) {
       const entry = await readMeasurement(folder, key)
       if (entry && examIds.has(entry.examId)) await store.save(key, entry.examId, entry.measured)

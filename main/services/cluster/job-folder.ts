@@ -3,26 +3,38 @@ import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { version } from '../../../package.json'
 import type { ClusterStage, StageStatus } from '../../contract/api/cluster'
+import type { CohortSegmenting } from '../../contract/api/segmenting'
 import { InputError } from '../../contract/errors'
 import type { ExamPlan, PlannedExam, Selection } from '../../contract/run'
 import type { Study } from '../../contract/study'
 import type { DerivedEntry } from '../../store/queries/derived'
 import type { StagedScan } from '../preprocessing/prepare-scan'
+import type { ChosenSegmenter } from '../segmenting/library'
 
-export interface ClusterJob {
+interface Job {
   readonly gyrusVersion: string
-  readonly study: Study
   /** Its id, since it may be renamed before the job is gathered. */
   readonly cohort: number
-  readonly selection: Selection | null
-  readonly plan: Omit<ExamPlan, 'exams'>
   readonly stages: readonly ClusterStage[]
   readonly tasks: number
 }
 
-export interface Share {
-  /** Each with its index among all the exams of the plan. */
-  readonly exams: readonly { readonly index: number; readonly exam: PlannedExam }[]
+export interface StudyJob extends Job {
+  readonly study: Study
+  readonly selection: Selection | null
+  readonly plan: Omit<ExamPlan, 'exams'>
+}
+
+export interface SegmentingJob extends Job {
+  readonly segmenter: ChosenSegmenter
+  readonly request: Pick<CohortSegmenting, 'sequenceNames' | 'missing' | 'examIds'>
+}
+
+export type ClusterJob = StudyJob | SegmentingJob
+
+export interface Share<Exam = PlannedExam> {
+  /** Each with its index among all the exams of the job. */
+  readonly exams: readonly { readonly index: number; readonly exam: Exam }[]
   /** The steps that the workspace had cached for them. */
   readonly known: readonly DerivedEntry<unknown>[]
 }

@@ -12,7 +12,6 @@ import { measureExam } from '../studies/measure-exam'
 import { requireWorkspaceAt } from '../workspace/opening'
 import { writeJson } from '../write-json'
 import {
-  type ClusterJob,
   readJob,
   readJobFile,
   type Receipt,
@@ -20,13 +19,15 @@ import {
   requireFinished,
   type Share,
   sharePath,
+  type StudyJob,
   taskNumbers,
   taskPath,
 } from './job-folder'
+import { segmentShare } from './segmenting'
 import { taskStores } from './task-files'
 
 /** From the same exams in the same order as a local run, so that it is the same to the last bit. */
-async function learnScale(folder: string, job: ClusterJob): Promise<NyulScale> {
+async function learnScale(folder: string, job: StudyJob): Promise<NyulScale> {
   requireFinished(folder, job, 'prepare')
   const receipts = []
   for (const task of taskNumbers(job))
@@ -47,10 +48,11 @@ export async function runTask(
     )
   }
   requireWorkspaceAt(workspacePath)
+  const volumePath = (key: string): string => volumePathIn(workspacePath, key)
+  if ('segmenter' in job) return segmentShare(given, path, job, task, volumePath)
   const share = await readJobFile<Share>(sharePath(path, task))
   const plan = { ...job.plan, exams: share.exams.map(({ exam }) => exam) }
   const context = explainingDamage(given, plan.exams)
-  const volumePath = (key: string): string => volumePathIn(workspacePath, key)
   const { storage, store } = taskStores(taskPath(path, task), volumePath, share.known)
   const scale =
     stage === 'measure' && job.stages.includes('prepare') ? await learnScale(path, job) : null

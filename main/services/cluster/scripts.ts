@@ -6,7 +6,8 @@ interface ScriptSettings {
   readonly stages: readonly ClusterStage[]
   readonly cpus: number
   readonly workspacePath: string
-  readonly outPath: string
+  /** A job that only makes masks has no results to write. */
+  readonly outPath?: string
 }
 
 /** One word of the shell, whatever it holds. */
@@ -32,7 +33,7 @@ exec ${gyrus} --jobs "\${SLURM_CPUS_PER_TASK:-${cpus}}" cluster ${command}
 
 function submitScript(stages: readonly ClusterStage[]): string {
   return `#!/bin/sh
-# Submits the tasks that have not finished, and then the job that gathers and trains.
+# Submits the tasks that have not finished, and then the job that gathers their work.
 # Its arguments go to every sbatch, as in: sh submit.sh --partition=short --time=2:00:00
 set -eu
 cd -- "$(dirname -- "$0")"
@@ -66,7 +67,7 @@ export function slurmScripts({
   outPath,
 }: ScriptSettings): Map<string, string> {
   const workspace = `--workspace ${quoted(workspacePath)}`
-  const gather = `gather . ${workspace} --out ${quoted(outPath)}`
+  const gather = `gather . ${workspace}${outPath ? ` --out ${quoted(outPath)}` : ''}`
   const scripts = new Map([
     ['submit.sh', submitScript(stages)],
     ['gather.sbatch', batchScript('gather', 'gather', cpus, gather)],

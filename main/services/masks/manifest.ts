@@ -7,8 +7,12 @@ import type { Context } from '../context'
 
 export interface ManifestExam extends Pick<PlannedRow, 'patient' | 'scans' | 'masks'> {
   readonly subject: string
-  /** The patient's id, with the exam's name where the patient has several. */
   readonly maskName: string
+}
+
+/** The exam's name is given where the patient has several. */
+export function maskFileName(patient: string, exam: string | null): string {
+  return `${fileSafe(exam === null ? patient : `${patient}_${exam}`)}.nii.gz`
 }
 
 /** The exams of a manifest, for work that needs no workspace. No image is read. */
@@ -23,8 +27,8 @@ export async function readManifest(context: Context, path: string): Promise<Mani
   const byPatient = groupBy(plan.rows, ({ patient }) => patient)
   return plan.rows.map(({ patient, exam, scans, masks }) => {
     const hasSeveral = (byPatient.get(patient)?.length ?? 0) > 1
-    const names = hasSeveral && exam !== null ? [patient, exam] : [patient]
-    const maskName = `${names.map(fileSafe).join('_')}.nii.gz`
-    return { patient, scans, masks, subject: names.join(' '), maskName }
+    const named = hasSeveral ? exam : null
+    const subject = named === null ? patient : `${patient} ${named}`
+    return { patient, scans, masks, subject, maskName: maskFileName(patient, named) }
   })
 }

@@ -13,6 +13,7 @@ import { loadCohort } from '../../store/queries/load-cohort'
 import { importTable } from '../import/import-table'
 import { contentKey } from '../content-key'
 import type { Context } from '../context'
+import { segmentForModel } from '../segmenting/before-planning'
 import { refuseInterrupted } from '../studies/machine-faults'
 import { inMemory, measurePlan } from '../studies/measure-plan'
 import { connectTo } from '../workspace/opening'
@@ -33,6 +34,7 @@ async function measureCohort(
   manifest?: Pick<JobInput<'models.planScans'>, 'source' | 'rows' | 'blankColumns'>,
 ): Promise<CaseSource> {
   const workspace = context.workspace()
+  await segmentForModel(context, modelPath, settings, choice)
   const cohort = await loadCohort(workspace, choice)
   const plan = await context.run('models.planScans', {
     modelPath,

@@ -14,7 +14,7 @@ import { dataChanges } from './compare-runs'
 import { createDemo } from './demo'
 import { exportRun, prepareRunFolder } from './export-run'
 import { stalenessOf } from './out-of-date'
-import { planStudy, problemsOfRun, refuseProblems, runnablePlan } from './plan'
+import { planStudy, problemsOfRun, refuseProblems, runnablePlan, segmentPending } from './plan'
 import { previewPlan } from './preview'
 import { finishedRun, readRunFile, runDetails, storedStudy } from './run-folder'
 
@@ -24,7 +24,7 @@ export const studyHandlers: Handlers<typeof studyCalls> = {
   'studies.read': ({ run }, input) => run('studies.read', input),
   'studies.save': ({ run }, input) => run('studies.write', input),
   'studies.check': async (context, { study, cohort }) => {
-    const planned = await planStudy(context, study, cohort)
+    const planned = await planStudy(context, study, cohort, null, true)
     const { notes, exclusions, cases, needs, featureCount } = planned.plan
     return {
       problems: problemsOfRun(planned),
@@ -37,9 +37,14 @@ export const studyHandlers: Handlers<typeof studyCalls> = {
     }
   },
   'studies.preview': async (context, { study, cohort, patientId }) => {
-    const { plan, problems } = await planStudy(context, study, cohort)
+    const { plan, problems } = await planStudy(context, study, cohort, null, true)
     refuseProblems(plan, problems)
-    return previewPlan(context, plan, patientId)
+    const chosen = plan.cases.find((item) => patientId === undefined || item.patientId === patientId)
+    const exams = (chosen?.readings ?? []).map(({ exam }) => plan.exams[exam])
+    const ready = (await segmentPending(context, plan, exams))
+      ? (await planStudy(context, study, cohort)).plan
+      : plan
+    return previewPlan(context, ready, patientId ?? chosen?.patientId)
   },
   'studies.createDemo': createDemo,
   'runs.start': async (context, { study, cohort, selection }) =>

@@ -1,25 +1,55 @@
 import { InputError } from '../../contract/errors'
 import type { PlannedRun } from '../../contract/jobs/studies'
 import { message, type Note } from '../../contract/messages'
-import type { RunPlan, Selection } from '../../contract/run'
+import type { PlannedExam, RunPlan, Selection } from '../../contract/run'
 import type { CohortChoice } from '../../store/queries/cohorts'
 import { importedTablesOf } from '../../store/queries/imported-features'
 import { loadCohort } from '../../store/queries/load-cohort'
 import type { Context } from '../context'
+import { isPending, segmentFor, withPendingMasks } from '../segmenting/before-planning'
+import { readerProblems, withMaskCounts, withMasksOf } from './plan-masks'
 
-/** Fits a study to a cohort as it now stands. A study with no outcome takes every patient. */
+type StudyInput = Readonly<Record<string, unknown>>
+
+const textOf = (setting: unknown): string | undefined =>
+  typeof setting === 'string' ? setting.trim() : undefined
+
+/**
+ * Fits a study to a cohort as it now stands. A study with no outcome takes every patient. With
+ * `foresee`, the masks that the study's segmenter is to make are taken as made.
+ */
 export async function planStudy(
   context: Context,
-  study: Readonly<Record<string, unknown>>,
+  study: StudyInput,
   choice: CohortChoice,
   selection?: Selection | null,
+  foresee = false,
 ): Promise<PlannedRun> {
   const workspace = context.workspace()
-  const cohort = await loadCohort(workspace, choice)
+  const stored = await loadCohort(workspace, choice)
+  const segmenter = foresee && textOf(study.segmenter)
+  const reader = textOf(study.reader)
+  const whole = segmenter ? await withPendingMasks(context, stored, segmenter, reader) : stored
+  const cohort = withMasksOf(whole, reader)
   const readsTables = Array.isArray(study.featureTables) && study.featureTables.length > 0
   const tables = readsTables ? await importedTablesOf(workspace.db, cohort.id) : []
   const text = await context.run('studies.plan', { study, cohort, tables, selection })
-  return JSON.parse(text) as PlannedRun
+  const { plan, problems } = JSON.parse(text) as PlannedRun
+  return {
+    plan: withMaskCounts(plan, cohort),
+    problems: [...readerProblems(whole, reader), ...problems],
+  }
+}
+
+/** Makes the masks that some of a foreseen plan's exams wait for. Says whether there were any. */
+export async function segmentPending(
+  context: Context,
+  { cohort, recipe: { segmenter, sequenceNames } }: RunPlan,
+  exams: readonly PlannedExam[],
+): Promise<boolean> {
+  const examIds = exams.flatMap(({ id, segmentation }) => (isPending(segmentation) ? (id ?? []) : []))
+  await segmentFor(context, cohort.id, examIds, { segmenter, sequenceNames })
+  return examIds.length > 0
 }
 
 export function problemsOfRun({ plan, problems }: PlannedRun): readonly Note[] {
@@ -36,14 +66,18 @@ export function refuseProblems(plan: RunPlan, problems: readonly Note[]): void {
   throw new InputError({ cause, remedies: [], details: problems })
 }
 
-/** The plan of a study that can run. */
+/** The plan of a study that can run. Exams with no mask are segmented first, where it asks for that. */
 export async function runnablePlan(
   context: Context,
-  study: Readonly<Record<string, unknown>>,
+  study: StudyInput,
   choice: CohortChoice,
   selection?: Selection | null,
 ): Promise<RunPlan> {
-  const planned = await planStudy(context, study, choice, selection)
-  refuseProblems(planned.plan, problemsOfRun(planned))
-  return planned.plan
+  const checkedPlan = async (foresee: boolean): Promise<RunPlan> => {
+    const planned = await planStudy(context, study, choice, selection, foresee)
+    refuseProblems(planned.plan, problemsOfRun(planned))
+    return planned.plan
+  }
+  const foreseen = await checkedPlan(true)
+  return (await segmentPending(context, foreseen, foreseen.exams)) ? checkedPlan(false) : foreseen
 }

@@ -1,0 +1,72 @@
+import type { ExamFiles, OnExam, PlacedFile } from '../../contract/jobs/segmenting'
+import { isStripped, shareOutline } from '../../engine/brain/outline'
+import { sameGrid } from '../../engine/image/geometry'
+import type { Grid, Volume } from '../../engine/image/volume'
+import { labelMask } from '../../engine/regions/sets'
+import { interiorOffset } from '../../engine/registration/interior'
+import { routeTransform } from '../../engine/registration/route'
+import {
+  gridCentreMm,
+  inverse,
+  type Linear,
+  linearPart,
+  moveGrid,
+  reachMm,
+} from '../../engine/registration/transform'
+import type { PreparedExam } from '../../engine/segmenter/segmenter'
+import { readVolume } from '../../formats/image'
+import { readMaskFile } from '../masks/compare'
+
+/** A volume brought on to the reference by moving its grid. No voxel is resampled. */
+function movedBack<Own extends { readonly grid: Grid }>(volume: Own, toVolume: Linear): Own {
+  return { ...volume, grid: moveGrid(volume.grid, [inverse(toVolume)]) }
+}
+
+function placed<Own extends { readonly grid: Grid }>(volume: Own, { route }: PlacedFile): Own {
+  const transform = route ? routeTransform(route) : []
+  return transform.length > 0 ? movedBack(volume, linearPart(transform)) : volume
+}
+
+/**
+ * Reads an exam and works on it, if it is prepared. An exam that arrives stripped and aligned is
+ * thus read only once.
+ */
+export async function onExam<Value>(
+  files: ExamFiles,
+  work: (exam: PreparedExam) => Promise<Value>,
+): Promise<OnExam<Value>> {
+  const volumes: Volume[] = []
+  for (const { path } of files.scans) volumes.push(await readVolume(path))
+  const [reference, ...others] = volumes
+  const brain =
+    files.brain &&
+    labelMask(await readMaskFile({ path: files.brain.path, imagePath: files.scans[0].path }))
+  const sharesOutline = (other: Volume): boolean =>
+    sameGrid(reference.grid, other.grid) && shareOutline(reference, other)
+  const isReady = (): boolean =>
+    others.length > 0 ? others.every(sharesOutline) : Boolean(brain) || isStripped(reference)
+  if (files.preparation === 'needed' || (files.preparation === 'unknown' && !isReady())) {
+    const grids = volumes.map(({ grid }) => grid)
+    const brainGrid = brain?.grid ?? null
+    return { unprepared: { grids, brainGrid, isStripped: volumes.every(isStripped) } }
+  }
+
+  const notes: string[] = []
+  const scans = files.scans.map((file, n): [string, Volume] => {
+    const volume = volumes[n]
+    const isUnchecked = n > 0 && files.preparation === 'unknown'
+    const offset = isUnchecked ? interiorOffset(reference, volume) : null
+    if (!offset) return [file.sequence, placed(volume, file)]
+    const mm = reachMm(offset, gridCentreMm(reference.grid)).toFixed(0)
+    notes.push(
+      `${file.sequence} has the outline of ${files.scans[0].sequence}, but lies up to ${mm} mm out of place within it. It was moved for the segmenter. Check its alignment before measuring it.`,
+    )
+    return [file.sequence, movedBack(volume, offset)]
+  })
+  const value = await work({
+    scans: Object.fromEntries(scans),
+    brain: files.brain && brain && placed(brain, files.brain),
+    grid: reference.grid,
+  })
+  return { value, notes }
+}

@@ -1,0 +1,84 @@
+import { maskStatus } from '../../contract/cohort'
+import { groupBy } from '../../contract/group-by'
+import { canvasOf, chooseReference, inOrderOfPreference } from '../../contract/preprocessing-plan'
+import { sourceExam } from '../../contract/source-exam'
+import type { CohortChoice } from '../../store/queries/cohorts'
+import { loadCohort } from '../../store/queries/load-cohort'
+import { listReviews } from '../../store/queries/reviews'
+import type { Context } from '../context'
+import { eachCase } from '../each-case'
+import type { LabelledMask } from '../masks/compare'
+import { readManifest } from '../masks/manifest'
+import { standingVerdict } from '../viewing/review'
+import { fileExam } from './file-storage'
+import type { UnreadExam } from './place-exam'
+
+/** An exam with a mask to learn from. */
+export interface TrainingCase {
+  readonly patient: string
+  readonly exam: UnreadExam
+  readonly mask: LabelledMask
+  /** The scan that the mask lies on. */
+  readonly canvas: string
+}
+
+export function noteLeftOut(context: Context, reasons: readonly (string | null)[]): void {
+  for (const [reason, { length }] of groupBy(reasons, (own) => own))
+    if (reason !== null) context.note(`Exams left out (${reason}): ${length}.`)
+}
+
+/** The main masks that a person stands behind: supplied, drawn, edited or accepted, and not marked to mend. */
+export async function casesOfCohort(context: Context, choice: CohortChoice): Promise<TrainingCase[]> {
+  const workspace = context.workspace()
+  const { patients } = await loadCohort(workspace, choice)
+  const reviews = await listReviews(workspace.db)
+  const judged = patients.flatMap((patient) =>
+    patient.exams
+      .filter(({ scans }) => scans.length > 0)
+      .map((exam) => {
+        const mask = exam.segmentations.at(0)
+        const reasons = [
+          patient.exclusion !== null && 'excluded',
+          !mask && 'no mask',
+          mask && maskStatus(mask) === 'automatic' && 'an automatic mask that nobody has accepted',
+          standingVerdict(exam, reviews.get(exam.id)) === 'mend' && 'marked to mend',
+        ]
+        return { patient, exam, mask, reason: reasons.find((own) => typeof own === 'string') ?? null }
+      }),
+  )
+  noteLeftOut(context, judged.map(({ reason }) => reason))
+  return judged.flatMap(({ patient, exam, mask, reason }) => {
+    const source = { ...sourceExam(patient, exam), baseline: null }
+    if (reason !== null || !mask || !source.segmentation) return []
+    const usual = chooseReference(source, exam.scans.map(({ sequence }) => sequence), undefined)
+    return {
+      patient: patient.code,
+      exam: source,
+      mask: { path: workspace.volumePath(mask.key), labels: mask.summary.labels },
+      canvas: canvasOf(source, source.segmentation, usual).sequence,
+    }
+  })
+}
+
+/** Each exam's first mask. */
+export async function casesOfManifest(context: Context, path: string): Promise<TrainingCase[]> {
+  const listed = (await readManifest(context, path)).map((exam) => ({
+    ...exam,
+    drawn: exam.scans.length > 0 ? exam.masks.find(({ kind }) => kind === 'tumour') : undefined,
+  }))
+  noteLeftOut(context, listed.map(({ drawn }) => (drawn ? null : 'no mask or no scan')))
+  const results = await eachCase(
+    context,
+    'Reading masks',
+    listed.flatMap(({ drawn, ...exam }) => (drawn ? { ...exam, path: drawn.path } : [])),
+    ({ subject }) => subject,
+    async (exam): Promise<TrainingCase> => {
+      const scans = inOrderOfPreference(exam.scans)
+      const canvas = await context.run('masks.findCanvas', { path: exam.path, scans })
+      const file = { path: exam.path, imagePath: scans[0].path }
+      const mask = { ...file, labels: canvas.labels }
+      return { patient: exam.patient, exam: fileExam(exam), mask, canvas: canvas.sequence }
+    },
+  )
+  return results.flatMap(({ value }) => value ?? [])
+}
