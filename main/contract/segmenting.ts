@@ -57,8 +57,8 @@ export interface TrainedSegmenter {
   readonly summary: SegmenterSummary
   /** The shipped segmenter on the same exams, where it has their sequences. */
   readonly shipped: readonly RegionSummary[]
-  /** How many of those exams the shipped segmenter was trained on. */
-  readonly seenByShipped: number
+  /** Why either Dice may be too high. Always show these. */
+  readonly cautions: readonly string[]
 }
 
 /** How many of the masks that a run measured came about in each way. */

@@ -77,6 +77,8 @@ export interface ViewedExam {
   /** Oldest first. */
   readonly versions: readonly StoredSegmentation[]
   readonly draft: Draft | null
+  /** Whether the exam stands accepted in Review. */
+  readonly accepted: boolean
 }
 
 export interface PackedScan extends Packed {

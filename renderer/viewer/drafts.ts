@@ -1,5 +1,5 @@
 import { pack } from '../../main/engine/editing/packing'
-import { type Input, invoke } from '../api/invoke'
+import { type Input, invoke, type Output } from '../api/invoke'
 import type { Session } from './editing/editor'
 
 /** One state of a session. Layers change in place, so this object is what tells states apart. */
@@ -71,7 +71,7 @@ export async function mayLeaveWorkspace(): Promise<boolean> {
   return true
 }
 
-export function writeVersion(session: Session): Promise<{ id: number; version: number }> {
+export function writeVersion(session: Session): Promise<Output<'viewing.saveVersion'>> {
   const [packed, edit] = [packedOf(session), unwritten.get(session.examId)]
   return inTurn(async () => {
     const saved = await invoke('viewing.saveVersion', packed)

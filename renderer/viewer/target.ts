@@ -7,8 +7,6 @@ export interface ViewerTarget {
   readonly sequence?: string
   /** The exams that Previous and Next step through. */
   readonly examIds?: readonly number[]
-  /** The cohort under review. With it, the viewer offers to accept each exam. */
-  readonly cohort?: number
   /** Opens with the segmentation tools in hand. */
   readonly mend?: boolean
   /** A study to try on this exam. Its regions are shown at once, and its features can be mapped. */

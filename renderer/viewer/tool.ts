@@ -32,6 +32,8 @@ export interface Tool {
   readonly help: string
   readonly edits?: boolean
   readonly press: (gesture: Gesture) => Drag
+  /** When the tool is chosen, and any mask that it edits is open. */
+  readonly onTaken?: () => void
   /** On Enter or a double click. */
   readonly finish?: (gesture: Omit<Gesture, 'point' | 'pointMm'>) => void
 }

@@ -1,5 +1,6 @@
 import { Contrast, Crosshair, Hand, Ruler } from 'lucide-react'
 import { along } from '../../main/engine/editing/vectors'
+import { scribbleTool } from './editing/scribbles'
 import { editingTools } from './editing/tools'
 import { type Gesture, setSketch, sketchOn, type Tool } from './tool'
 import { setRange, setView, type ToolId, useView } from './view'
@@ -63,4 +64,5 @@ export const tools: Record<ToolId, Tool> = {
     },
   },
   ...editingTools,
+  scribble: scribbleTool,
 }

@@ -8,7 +8,7 @@ import type { Vec3 } from '../../main/engine/image/volume'
 
 // prettier-ignore
 export type ToolId =
-  | 'cursor' | 'window' | 'pan' | 'ruler' | 'brush' | 'eraser' | 'polygon' | 'snake' | 'threshold' | 'grow'
+  | 'cursor' | 'window' | 'pan' | 'ruler' | 'brush' | 'eraser' | 'polygon' | 'snake' | 'threshold' | 'grow' | 'scribble'
 
 /** A line, an outline or a ball that is being drawn on one slice. */
 export interface Sketch {
@@ -67,6 +67,20 @@ export type View = typeof habits & typeof fresh
 export const useView = create<View>(() => ({ ...habits, ...fresh }))
 
 export const setView = useView.setState
+
+/** What the viewer is waiting for, oldest first. */
+export const useBusy = create<readonly { readonly text: string }[]>(() => [])
+
+/** Shows a busy sign, with a text such as "Growing", until some work has ended. */
+export async function whileBusy<Value>(text: string, work: () => Promise<Value>): Promise<Value> {
+  const entry = { text }
+  useBusy.setState((all) => [...all, entry], true)
+  try {
+    return await work()
+  } finally {
+    useBusy.setState((all) => all.filter((other) => other !== entry), true)
+  }
+}
 
 export function resetView(start: Partial<View>): void {
   setView({ ...fresh, ...start })

@@ -8,6 +8,7 @@ import { IconButton } from '../components/button'
 import { Segmented } from '../components/segmented'
 import { Select } from '../components/select'
 import { useKeys } from '../components/use-keys'
+import { AcceptButton } from './accept-button'
 import { planeNames } from './drawing/annotations'
 import type { ViewerTarget } from './target'
 import { useFetchAhead } from './use-fetch-ahead'
@@ -21,11 +22,8 @@ interface HeaderProps {
 
 const mostSequenceButtons = 5
 
-export function ViewerHeader({
-  viewed: { patient, exam, exams },
-  target,
-  onSavePicture,
-}: HeaderProps): ReactNode {
+export function ViewerHeader({ viewed, target, onSavePicture }: HeaderProps): ReactNode {
+  const { patient, exam, exams } = viewed
   const { sequence, layout, plane } = useView()
   const { examIds = [], study } = target
   const place = examIds.indexOf(exam.id)
@@ -75,6 +73,7 @@ export function ViewerHeader({
           />
         </span>
       )}
+      <AcceptButton viewed={viewed} onAccepted={next} />
       <span className="grow" />
       {layout !== 'planes' && (
         <Select

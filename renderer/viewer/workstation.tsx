@@ -5,6 +5,7 @@ import { closeViewer } from '../app/navigation'
 import { Loading } from '../components/loaded'
 import { ErrorNotice } from '../components/notice'
 import { useKeys } from '../components/use-keys'
+import { BusySign } from './busy-sign'
 import { savePicture } from './drawing/save-picture'
 import { redo, setEditor, undo, useEditor } from './editing/editor'
 import { editShown, hasDraft, resumeDraft, saveVersion } from './editing/sessions'
@@ -51,15 +52,18 @@ export function Workstation({
   const { mutate: run, isPending } = useWork((action: () => Promise<void>) => action())
 
   function choose(tool: ToolId): void {
-    const take = (): void =>
+    const take = (): void => {
       setView({ tool, sketch: null, ...(tools[tool].edits && { tab: 'segment' }) })
+      tools[tool].onTaken?.()
+    }
     if (!tools[tool].edits || useEditor.getState().session) take()
     else if (!isPending)
       run(() => (hasDraft(viewed) ? resumeDraft(viewed) : editShown(viewed)).then(take))
   }
 
   const open = useEffectEvent(() => {
-    if (target.mend) choose('brush')
+    const isFromSegmenter = viewed.exam.segmentations.at(0)?.summary.segmenter !== undefined
+    if (target.mend) choose(isFromSegmenter ? 'scribble' : 'brush')
     else if (hasDraft(viewed)) run(() => resumeDraft(viewed))
     else if (target.study) setView({ tab: 'overlay', overlaySource: 'study-regions' })
   })
@@ -119,6 +123,7 @@ export function Workstation({
       <ToolStrip onChoose={choose} />
       <div className="viewer-stage">
         <ErrorNotice error={loaded.error} />
+        <BusySign />
         {scene ? (
           <Panes ref={panesRef} viewed={viewed} scene={scene} />
         ) : (

@@ -80,7 +80,7 @@ function addSegment(program: Command): void {
 const diceCells = (scores?: RegionSummary): string[] =>
   [scores?.meanDice, scores?.worstDice].map((dice) => dice?.toFixed(3) ?? '-')
 
-function trainedLines({ summary, shipped, seenByShipped }: TrainedSegmenter): string[] {
+function trainedLines({ summary, shipped, cautions }: TrainedSegmenter): string[] {
   const { id, patientCount, sequences, validation } = summary
   const regions = [...new Set([...(validation ?? []), ...shipped].map(({ region }) => region))]
   const rows = regions.map((name) => [
@@ -91,9 +91,7 @@ function trainedLines({ summary, shipped, seenByShipped }: TrainedSegmenter): st
   return [
     `Trained ${id} on ${sequences.join(', ')} of ${patientCount} patients.`,
     ...(rows.length > 0 ? aligned([header, ...rows]) : []),
-    ...(seenByShipped > 0
-      ? [`The shipped segmenter was trained on ${seenByShipped} of these exams, so its Dice here is too high.`]
-      : []),
+    ...cautions,
   ]
 }
 

@@ -85,8 +85,8 @@ export const viewingCalls = {
   ).returns<Vec3[]>(),
   'viewing.saveDraft': call(edit).returns<void>(),
   'viewing.discardDraft': call(z.strictObject({ examId })).returns<void>(),
-  /** Stores the reader's next version, and drops the draft. */
-  'viewing.saveVersion': call(edit).returns<StoredSegmentation>(),
+  /** Stores the reader's next version, unless it is the same as the latest, and drops the draft. */
+  'viewing.saveVersion': call(edit).returns<StoredSegmentation & { isNew: boolean }>(),
 
   /** Worst first. */
   'viewing.review': call(z.strictObject({ cohort })).returns<ReviewRow[]>(),

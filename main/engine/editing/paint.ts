@@ -1,7 +1,7 @@
 import { boundingBox, crop } from '../image/box'
 import { indexMap } from '../image/geometry'
 import { forEachLabelled } from '../image/labels'
-import type { Grid, Label, Mask, Segmentation } from '../image/volume'
+import type { Grid, Label, Mask, Segmentation, Voxels } from '../image/volume'
 import { indexOf, offsetOf } from './slices'
 
 /** Voxels of one layer, with the values that they do not hold just now. */
@@ -15,16 +15,10 @@ export interface Change {
 export type Action = 'add' | 'fill' | 'erase'
 
 /**
- * Writes a mask into a segmentation, in place. The mask may have any of the segmentation's voxels in
- * any order, since it is placed by world coordinates. Returns what `swap` needs to undo it.
+ * Where a mask's voxels lie on a grid. The mask may have any of that grid's voxels in any order,
+ * since it is placed by world coordinates.
  */
-export function paint(
-  { grid, layers }: Segmentation,
-  mask: Mask,
-  { layer, value }: Label,
-  action: Action,
-): Change {
-  const voxels = layers[layer]
+export function offsetsOn(grid: Grid, mask: Mask): number[] {
   const { origin, steps } = indexMap(mask.grid, grid)
   const stride = (step: Grid['size']): number =>
     offsetOf(grid, [Math.round(step[0]), Math.round(step[1]), Math.round(step[2])])
@@ -32,16 +26,40 @@ export function paint(
   const offsets: number[] = []
   forEachLabelled(mask.voxels, (at) => {
     const [x, y, z] = indexOf(mask.grid, at)
-    const offset = first + x * strides[0] + y * strides[1] + z * strides[2]
+    offsets.push(first + x * strides[0] + y * strides[1] + z * strides[2])
+  })
+  return offsets
+}
+
+/**
+ * Writes a mask into a segmentation, in place. `add` covers only the values that `covers` allows,
+ * where 0 is the background. Returns what `swap` needs to undo it.
+ */
+export function paint(
+  { grid, layers }: Segmentation,
+  mask: Mask,
+  { layer, value }: Label,
+  action: Action,
+  covers: (held: number) => boolean = () => true,
+): Change {
+  const voxels = layers[layer]
+  const offsets = offsetsOn(grid, mask).filter((offset) => {
     const held = voxels[offset]
-    if (action === 'add' ? held !== value : held === (action === 'fill' ? 0 : value)) {
-      offsets.push(offset)
-    }
+    return action === 'add' ? held !== value && covers(held) : held === (action === 'fill' ? 0 : value)
   })
   const values = new Uint16Array(offsets.length).fill(action === 'erase' ? 0 : value)
   const change = { layer, offsets: Uint32Array.from(offsets), values }
   swap(layers, change)
   return change
+}
+
+/** What `swap` needs to turn one state of a layer into another. */
+export function changeBetween(before: Voxels, after: Voxels, layer: number): Change {
+  const changed: number[] = []
+  forEachLabelled(before, (at, value) => after[at] !== value && changed.push(at))
+  forEachLabelled(after, (at) => before[at] === 0 && changed.push(at))
+  const offsets = Uint32Array.from(changed)
+  return { layer, offsets, values: Uint16Array.from(offsets, (at) => after[at]) }
 }
 
 /** Exchanges a change's values with the segmentation's: once to undo it, and again to redo it. */

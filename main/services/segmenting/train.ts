@@ -67,6 +67,7 @@ type Checked = Extract<JobOutput<'segmenting.trainingExam'>, { value: unknown }>
 
 interface ReadyExam extends Checked {
   readonly patient: string
+  readonly isFromSegmenter: boolean
   readonly path: string
 }
 
@@ -95,7 +96,7 @@ async function prepareCases(
     'Preparing exams',
     [...cases.entries()],
     ([, { exam }]) => exam.subject,
-    async ([n, { patient, exam, mask, canvas }]) => {
+    async ([n, { patient, exam, mask, canvas, isFromSegmenter }]) => {
       const used = [...new Set([canvas, ...sequences])].map((name) => ({ sequence: name, source: name }))
       const path = join(folder, `${n}.exam`)
       const { value, warnings } = await onPlacedExam(context, storage, exam, used, (files) =>
@@ -109,7 +110,7 @@ async function prepareCases(
         }),
       )
       for (const warning of warnings) context.note(`${exam.subject}: ${warning}`)
-      return { ...value, patient, path }
+      return { ...value, patient, isFromSegmenter, path }
     },
   )
   refuseInterrupted(results.filter(({ interrupted }) => interrupted).length)
@@ -141,6 +142,20 @@ async function trainAndValidate(
   return (await Promise.all(scores)).flat()
 }
 
+function cautionsOf(ready: readonly ReadyExam[]): string[] {
+  const byShipped = ready.filter(({ seenByShipped }) => seenByShipped).length
+  const byBase = ready.filter(({ seenByBase }) => seenByBase).length
+  const fromSegmenter = ready.filter(({ isFromSegmenter }) => isFromSegmenter).length
+  return [
+    byShipped > 0 &&
+      `The shipped segmenter was trained on ${byShipped} of these exams, so its Dice here is too high.`,
+    byBase > 0 &&
+      `The segmenter that this one started from was trained on ${byBase} of these exams, so the cross-validated Dice is too high.`,
+    fromSegmenter > 0 &&
+      `${fromSegmenter} of these masks began as a segmenter's own, which favours that segmenter in the comparison.`,
+  ].filter((caution) => typeof caution === 'string')
+}
+
 export async function trainSegmenter(
   context: Context,
   request: SegmenterTraining,
@@ -164,12 +179,6 @@ export async function trainSegmenter(
 
   return withScratchFolder(async (folder) => {
     const ready = await prepareCases(context, cases, sequences, request, base, folder)
-    const seen = ready.filter(({ seenByBase }) => seenByBase).length
-    if (seen > 0) {
-      context.note(
-        `The segmenter ${base?.id} was trained on ${seen} of these exams, so the cross-validated Dice of one trained on top of it is too high.`,
-      )
-    }
     const patients = ready.map(({ patient }) => patient)
     const folds = await context.run('segmenting.folds', { patients, seed, folds: request.folds })
     const examPaths = ready.map((exam) => exam.path)
@@ -183,7 +192,6 @@ export async function trainSegmenter(
     })
     if (!manifestPath) await keepSegmenter(context, file)
     if (outPath) await writeAtomically(outPath, await readFile(path))
-    const seenByShipped = ready.filter((exam) => exam.seenByShipped).length
-    return { summary: summaryOf(file), shipped, seenByShipped }
+    return { summary: summaryOf(file), shipped, cautions: cautionsOf(ready) }
   })
 }

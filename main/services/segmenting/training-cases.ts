@@ -20,6 +20,7 @@ export interface TrainingCase {
   readonly mask: LabelledMask
   /** The scan that the mask lies on. */
   readonly canvas: string
+  readonly isFromSegmenter: boolean
 }
 
 export function noteLeftOut(context: Context, reasons: readonly (string | null)[]): void {
@@ -56,6 +57,7 @@ export async function casesOfCohort(context: Context, choice: CohortChoice): Pro
       exam: source,
       mask: { path: workspace.volumePath(mask.key), labels: mask.summary.labels },
       canvas: canvasOf(source, source.segmentation, usual).sequence,
+      isFromSegmenter: maskStatus(mask) !== 'manual',
     }
   })
 }
@@ -77,7 +79,7 @@ export async function casesOfManifest(context: Context, path: string): Promise<T
       const canvas = await context.run('masks.findCanvas', { path: exam.path, scans })
       const file = { path: exam.path, imagePath: scans[0].path }
       const mask = { ...file, labels: canvas.labels }
-      return { patient: exam.patient, exam: fileExam(exam), mask, canvas: canvas.sequence }
+      return { patient: exam.patient, exam: fileExam(exam), mask, canvas: canvas.sequence, isFromSegmenter: false }
     },
   )
   return results.flatMap(({ value }) => value ?? [])

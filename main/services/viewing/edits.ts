@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto'
-import type { SegmentationSummary } from '../../contract/cohort'
+import type { SegmentationSummary, StoredSegmentation } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
 import type { Draft } from '../../contract/viewing'
 import { batches } from '../../store/queries/batches'
@@ -75,6 +75,27 @@ export const saveDraft: Handler<'viewing.saveDraft'> = async (context, edit) => 
   await writeDraft(context, edit)
 }
 
+/** Whether a new mask would repeat a version: the same labels on the same tissue, however it is cropped. */
+async function isSameMask(
+  context: Context,
+  earlier: StoredSegmentation,
+  next: Pick<StoredSegmentation, 'key' | 'summary'>,
+): Promise<boolean> {
+  const [before, after] = [earlier, next].map(({ summary }) =>
+    summary.labels
+      .filter(({ voxelCount }) => voxelCount > 0)
+      .toSorted((a, b) => a.name.localeCompare(b.name)),
+  )
+  const factsOf = (labels: SegmentationSummary['labels'], { summary }: typeof next): string =>
+    JSON.stringify([labels.map(({ name, voxelCount }) => [name, voxelCount]), summary.mirrorShiftMm])
+  if (factsOf(before, earlier) !== factsOf(after, next)) return false
+  const agreements = await context.run('masks.compare', {
+    masks: [earlier, next].map(({ key }) => ({ path: context.workspace().volumePath(key) })),
+    regions: before.map((label, n) => [[label], [after[n]]]),
+  })
+  return agreements.every(({ dice }) => dice === 1)
+}
+
 export const saveVersion: Handler<'viewing.saveVersion'> = async (context, edit) => {
   const workspace = context.workspace()
   const { kind, reader: typed, sequence, mirrorShiftMm, segmenter } = edit.header
@@ -87,12 +108,15 @@ export const saveVersion: Handler<'viewing.saveVersion'> = async (context, edit)
     volumesPath: workspace.volumesPath,
   })
   const summary = { grid, labels, mirrorShiftMm, segmenter }
-  const version = await workspace.transaction(async (db) => {
-    // "ab" typed for "AB" is the same reader, and not a second one.
-    const readers = (await segmentationVersions(db, edit.examId)).map(({ reader }) => reader)
-    const reader = readers.find((known) => known.toLowerCase() === typed.toLowerCase()) ?? typed
-    return addSegmentation(db, edit.examId, { kind, reader, sequence, key, summary }, 'edit')
-  })
+  const versions = await segmentationVersions(workspace.db, edit.examId)
+  // "ab" typed for "AB" is the same reader, and not a second one.
+  const reader = versions.find((own) => own.reader.toLowerCase() === typed.toLowerCase())?.reader ?? typed
+  const latest = versions.findLast((own) => own.kind === kind && own.reader === reader)
+  const next = { kind, reader, sequence, key, summary }
+  const version =
+    latest && (await isSameMask(context, latest, next))
+      ? latest
+      : await workspace.transaction((db) => addSegmentation(db, edit.examId, next, 'edit'))
   await discardDraft(workspace, edit.examId)
-  return version
+  return { ...version, isNew: version !== latest }
 }

@@ -5,11 +5,13 @@ import { scanOf } from '../../contract/preprocessing-plan'
 import { sourceExam } from '../../contract/source-exam'
 import { saveDerived } from '../../store/queries/derived'
 import { loadCohort, loadExam } from '../../store/queries/load-cohort'
+import { findReview } from '../../store/queries/reviews'
 import { segmentationVersions } from '../../store/queries/segmentations'
 import type { Workspace } from '../../store/workspace'
 import { contentKey } from '../content-key'
 import { findDraft } from './edits'
 import type { Handler, InputOf } from './handler'
+import { standingVerdict } from './review'
 
 const thumbnailPx = 384
 
@@ -33,6 +35,7 @@ export const viewExam: Handler<'viewing.exam'> = async (context, target) => {
     exams: patient.exams.map((other) => ({ id: other.id, name: other.name })),
     versions: await segmentationVersions(workspace.db, id),
     draft: (await findDraft(workspace, id)) ?? null,
+    accepted: standingVerdict(exam, await findReview(workspace.db, id)) === 'accepted',
   }
 }
 

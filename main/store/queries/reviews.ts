@@ -10,6 +10,10 @@ export async function listReviews(db: Db): Promise<Map<number, Review>> {
   return new Map(rows.map((row) => [row.examId, row]))
 }
 
+export function findReview(db: Db, examId: number): Promise<Review | undefined> {
+  return db.selectFrom('reviews').selectAll().where('examId', '=', examId).executeTakeFirst()
+}
+
 export async function saveReview(db: Db, review: Insertable<Tables['reviews']>): Promise<void> {
   await db.replaceInto('reviews').values(review).execute()
 }

@@ -12,6 +12,7 @@ import { counted } from '../../components/format'
 import { Menu } from '../../components/menu'
 import { Select } from '../../components/select'
 import { showDone } from '../../components/toasts'
+import { SegmentingMenu } from '../../segmenting/segmenting-menu'
 import { CareDialog } from './care-dialog'
 import { DeleteCohortDialog, DeleteDataDialog } from './delete-dialogs'
 import { LabelsDialog } from './labels-dialog'
@@ -167,6 +168,7 @@ export function CohortActions({ listing }: { listing: CohortListing & CohortCont
           Manage <ChevronDown size={14} />
         </Button>
       </Menu>
+      {listing.sequences.length > 0 && <SegmentingMenu cohort={listing.id} />}
       <Button icon={Download} onPress={() => setShown('export')}>
         Export…
       </Button>

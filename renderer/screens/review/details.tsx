@@ -1,5 +1,6 @@
 import { CircleCheck, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
+import type { MaskStatus } from '../../../main/contract/cohort'
 import { Button } from '../../components/button'
 import { LabelName } from '../../components/label-name'
 import { Notice } from '../../components/notice'
@@ -13,7 +14,15 @@ interface DetailsProps extends VerdictProps {
   readonly children: ReactNode
 }
 
+const origins: Record<MaskStatus, string | null> = {
+  manual: null,
+  automatic: 'A segmenter made this mask, and nobody has accepted it yet.',
+  accepted: 'A segmenter made this mask, and it was accepted as it is.',
+  edited: 'A segmenter made this mask, and it was then edited.',
+}
+
 export function Details({ row, sequence, onJudge, onOpen, children }: DetailsProps): ReactNode {
+  const origin = row.maskStatus && origins[row.maskStatus]
   return (
     <aside className="review-details stack" aria-label="The chosen exam">
       <div className="row">
@@ -25,6 +34,7 @@ export function Details({ row, sequence, onJudge, onOpen, children }: DetailsPro
       <Thumbnail row={row} sequence={sequence} />
       <VerdictButtons row={row} onJudge={onJudge} />
       {children}
+      {origin && <p className="muted">{origin}</p>}
       {row.changed && <Notice>This exam has changed since it was reviewed.</Notice>}
       <ul className="row wrap">
         {row.labels.map((label) => (

@@ -9,9 +9,10 @@ import { Loaded } from '../../components/loaded'
 import { Screen } from '../../components/screen'
 import { Segmented } from '../../components/segmented'
 import { Select } from '../../components/select'
+import { SegmentingMenu } from '../../segmenting/segmenting-menu'
 import './review.css'
 import { Reviewer } from './reviewer'
-import { filters } from './verdicts'
+import { byPredictedDice, filters } from './verdicts'
 
 export function ReviewScreen(): ReactNode {
   const cohort = useCohort()
@@ -22,7 +23,8 @@ export function ReviewScreen(): ReactNode {
   const all = review.data ?? []
   const sequences = [...new Set(all.flatMap((row) => row.sequences))]
   const sequence = sequences.includes(liked) ? liked : sequences[0]
-  const rows = all.filter(filters[filter].keeps)
+  const listed = all.filter(filters[filter].keeps)
+  const rows = filter === 'automatic' ? listed.sort(byPredictedDice) : listed
 
   if (cohort === null || review.data?.length === 0) {
     const actions = (
@@ -44,7 +46,7 @@ export function ReviewScreen(): ReactNode {
       <CohortSelect />
       <Segmented
         label="Show"
-        options={Object.entries(filters).map(([id, { label, keeps }]) => ({
+        options={Object.entries(filters).filter(([id, { keeps }]) => id !== 'automatic' || id === filter || all.some(keeps)).map(([id, { label, keeps }]) => ({
           id: id as typeof filter,
           label: `${label} ${all.filter(keeps).length}`,
         }))}
@@ -63,6 +65,7 @@ export function ReviewScreen(): ReactNode {
         value={sequence}
         onChange={setLiked}
       />
+      <SegmentingMenu cohort={cohort.id} />
       <Button
         icon={Gauge}
         isPending={check.isPending}

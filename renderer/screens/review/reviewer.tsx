@@ -56,7 +56,7 @@ export function Reviewer({ cohort, all, rows, sequence }: ReviewerProps): ReactN
   const open = (mend: boolean): void => {
     choose(place)
     const examIds = rows.map(({ examId }) => examId)
-    openViewer({ subject: { examId: row.examId }, examIds, cohort, sequence, mend })
+    openViewer({ subject: { examId: row.examId }, examIds, sequence, mend })
   }
   const onJudge = (judgement: Omit<Judgement, 'row'>): void => {
     verdicts.give({ ...judgement, row })

@@ -18,9 +18,14 @@ export function badgeOf(row: ReviewRow): [Tone, string] | null {
   return row.changed ? ['accent', 'Changed'] : null
 }
 
+export function byPredictedDice(a: ReviewRow, b: ReviewRow): number {
+  return (a.predictedDice ?? 1) - (b.predictedDice ?? 1)
+}
+
 export const filters = {
   all: { label: 'All', keeps: () => true },
   open: { label: 'To review', keeps: ({ verdict }) => verdict === null || verdict === 'mend' },
+  automatic: { label: 'Automatic', keeps: ({ maskStatus, exclusion }) => maskStatus === 'automatic' && exclusion === null },
   flagged: { label: 'Flagged', keeps: isFlagged },
   excluded: { label: 'Excluded', keeps: ({ verdict }) => verdict === 'excluded' },
 } satisfies Record<string, { label: string; keeps: (row: ReviewRow) => boolean }>

@@ -1,8 +1,10 @@
 import type { ReactNode } from 'react'
+import { unnamedReader } from '../../../main/contract/mask-comparison'
 import type { Study } from '../../../main/contract/study'
-import { CellSelect, optionsOf } from '../../components/choices'
+import { CellSelect, OptionalSelect, optionsOf } from '../../components/choices'
 import { LabelNamingField } from '../../components/label-naming'
 import { Segmented } from '../../components/segmented'
+import { useSegmenters } from '../../segmenting/segmenter-field'
 import { labelValuesOf } from '../cohort/values-of'
 import type { SectionProps } from './section'
 import { Settings } from './settings'
@@ -23,6 +25,10 @@ export function ScansSection({ study, listing, onChange }: SectionProps): ReactN
       ...sequenceNames.map((pair) => pair.study),
     ]),
   ].sort()
+  const segmenters = useSegmenters()
+  const readers = listing.rows
+    .flatMap(({ exams }) => exams.flatMap((exam) => exam.readers))
+    .map((reader) => reader || unnamedReader)
   const needOf = (name: string): (typeof needs)[number]['id'] =>
     sequences.includes(name)
       ? 'sequences'
@@ -100,6 +106,22 @@ export function ScansSection({ study, listing, onChange }: SectionProps): ReactN
         values={labelValuesOf(listing)}
         value={study.labels}
         onChange={(labels) => onChange({ ...study, labels })}
+      />
+      <OptionalSelect
+        label="Masks"
+        setting="reader"
+        none="Each exam’s main reader’s"
+        options={optionsOf(readers)}
+        value={study.reader}
+        onChange={(reader) => onChange({ ...study, reader })}
+      />
+      <OptionalSelect
+        label="Exams with no mask"
+        setting="segmenter"
+        none="Leave them out"
+        options={segmenters.map(({ id }) => ({ id, label: `Segment them with ${id}` }))}
+        value={study.segmenter}
+        onChange={(segmenter) => onChange({ ...study, segmenter })}
       />
       <Settings study={study} onChange={onChange} only={['exams']} />
     </>

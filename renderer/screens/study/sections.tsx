@@ -88,6 +88,8 @@ const essential: (keyof Study)[] = [
   'optionalSequences',
   'sequenceNames',
   'labels',
+  'reader',
+  'segmenter',
   'exams',
 ]
 const ownSections: (keyof Study)[] = ['preprocessing', 'regions', 'features', 'analysis']

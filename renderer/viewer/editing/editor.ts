@@ -6,6 +6,7 @@ import type { Label, Mask, Segmentation } from '../../../main/engine/image/volum
 import { showError } from '../../components/toasts'
 import { noteEdit, writeDrafts } from '../drafts'
 import type { Picture } from '../scene'
+import { setView, useView } from '../view'
 
 /** A mask that is being edited. Its layers are changed in place. */
 export interface Session {
@@ -15,7 +16,7 @@ export interface Session {
 }
 
 /** All the changes of one stroke or one use of a tool. */
-type Step = readonly Change[]
+export type Step = readonly Change[]
 
 const mostSteps = 200
 
@@ -29,11 +30,15 @@ const idle = {
   unsaved: false,
   /** When the draft that this session took up was written. */
   restoredFrom: null as string | null,
+  /** What a tool may paint over: anything, only the background, or only the label of this value. */
+  paintOver: 'all' as 'all' | 'none' | number,
+  /** Whether a scribble says "not tumour". */
+  scribbleErases: false,
   /** The threshold tool's range, and the volume that it was set for. */
   threshold: null as { key: string; range: Range } | null,
 }
 
-const settings = { radiusMm: 4, ball: false, spareOthers: false, tolerance: 0.7 }
+const settings = { radiusMm: 4, ball: false, tolerance: 0.7 }
 
 export type Editor = typeof idle & typeof settings & { revision: number }
 
@@ -72,20 +77,45 @@ export interface Stroke {
   readonly end: () => number
 }
 
-/** Starts to draw the active label. A stroke whose session has ended meanwhile does nothing. */
-export function beginStroke(asked: Action): Stroke {
+function addStep(session: Session, step: Step): void {
+  setEditor(({ undoable }) => ({ undoable: [...undoable, step].slice(-mostSteps), redoable: [] }))
+  keepDraft(session)
+}
+
+/** The open session, if it is still the one that some work began in. */
+function stillOpen(begun: Session | null): Session | null {
+  const { session } = useEditor.getState()
+  return session?.segmentation.layers === begun?.segmentation.layers ? session : null
+}
+
+/** Makes a change as one step to undo. Null if it changes nothing, or its session has ended. */
+export function applyChange(begun: Session, change: Change): Step | null {
+  const session = stillOpen(begun)
+  if (!session || change.offsets.length === 0) return null
+  swap(session.segmentation.layers, change)
+  touch()
+  const step = [change]
+  addStep(session, step)
+  return step
+}
+
+/**
+ * Starts to draw the active label. Nothing is changed unseen: that label is shown, and hidden ones
+ * are spared. A stroke whose session has ended meanwhile does nothing.
+ */
+export function beginStroke(action: Action): Stroke {
   const editor = useEditor.getState()
   const label = activeLabel(editor)
-  const action = asked === 'add' && editor.spareOthers ? 'fill' : asked
+  const hidden = useView.getState().hiddenLabels.filter((value) => value !== editor.active)
+  setView({ labelsShown: true, hiddenLabels: hidden })
+  const { paintOver } = editor
+  const covers = (held: number): boolean =>
+    !hidden.includes(held) && (paintOver === 'all' || held === (paintOver === 'none' ? 0 : paintOver))
   const step: Change[] = []
-  const current = (): Session | null => {
-    const { session } = useEditor.getState()
-    return session?.segmentation.layers === editor.session?.segmentation.layers ? session : null
-  }
   return {
     apply: (mask) => {
-      const session = current()
-      const change = session && label && paint(session.segmentation, mask, label, action)
+      const session = stillOpen(editor.session)
+      const change = session && label && paint(session.segmentation, mask, label, action, covers)
       if (!session || !change?.offsets.length) return
       step.push(change)
       // The exam or the window may be left before the stroke ends.
@@ -94,13 +124,9 @@ export function beginStroke(asked: Action): Stroke {
       touch()
     },
     end: () => {
-      const session = current()
+      const session = stillOpen(editor.session)
       if (!session || step.length === 0) return 0
-      setEditor(({ undoable }) => ({
-        undoable: [...undoable, step].slice(-mostSteps),
-        redoable: [],
-      }))
-      keepDraft(session)
+      addStep(session, step)
       return step.reduce((sum, { offsets }) => sum + offsets.length, 0)
     },
   }

@@ -13,7 +13,7 @@ import { invoke } from '../../api/invoke'
 import { showDone } from '../../components/toasts'
 import { discardDraft, storeEdits, unwrittenSession, writeVersion } from '../drafts'
 import { shownScan, shownVersion } from '../scene'
-import { setView, useView } from '../view'
+import { setView, useView, whileBusy } from '../view'
 import { labelsQuery } from '../volumes'
 import { type Editor, type Session, setEditor, setLabels, startSession, useEditor } from './editor'
 
@@ -150,21 +150,25 @@ export function endSession(): void {
   setView({ tool: 'cursor', sketch: null })
 }
 
+/** The session goes on, with its tool and its history. */
 export async function saveVersion(session: Session, reader = session.header.reader): Promise<void> {
   const before = useEditor.getState()
-  const { id, version } = await writeVersion({ ...session, header: { ...session.header, reader } })
+  const header = { ...session.header, reader }
+  const saved = await whileBusy('Saving', () => writeVersion({ ...session, header }))
   await refresh()
   showDone(
-    version > 1
-      ? `Saved as version ${version}. Whatever used the earlier one is now out of date.`
-      : 'Saved as version 1.',
+    !saved.isNew
+      ? `The mask is the same as version ${saved.version}, so no version was added.`
+      : saved.version > 1
+        ? `Saved as version ${saved.version}. Whatever used the earlier one is now out of date.`
+        : 'Saved as version 1.',
   )
+  if (useView.getState().examId !== session.examId) return
+  setView({ segmentationId: saved.id })
   const now = useEditor.getState()
-  // Whatever was drawn during the save is in no version yet, so its session goes on.
-  const drawnSince = now.revision !== before.revision || now.session !== before.session
-  if (useView.getState().examId !== session.examId || drawnSince) return
-  endSession()
-  setView({ segmentationId: id })
+  // Whatever was drawn during the save is in no version yet.
+  if (now.session !== session || now.revision !== before.revision) return
+  setEditor({ unsaved: false, restoredFrom: null, session: { ...session, header } })
 }
 
 export async function discardEdits(examId: number): Promise<void> {

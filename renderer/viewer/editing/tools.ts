@@ -8,7 +8,7 @@ import type { Mask, Vec3 } from '../../../main/engine/image/volume'
 import { invoke } from '../../api/invoke'
 import { showDone, showError } from '../../components/toasts'
 import { type Gesture, setSketch, sketchOn, type Tool } from '../tool'
-import { setView, useView } from '../view'
+import { setView, useView, whileBusy } from '../view'
 import { beginStroke, thresholdOf, useEditor } from './editor'
 
 const closingPixels = 7
@@ -19,7 +19,7 @@ const usualReachMm = 30
 /** Applies a mask, once it has been made, as one step. */
 export function applyMask(made: Mask | Promise<Mask>, action: Action, ifNothing: string): void {
   const stroke = beginStroke(action)
-  Promise.resolve(made)
+  whileBusy('Working', () => Promise.resolve(made))
     .then((mask) => {
       stroke.apply(mask)
       if (stroke.end() === 0) showDone(ifNothing)

@@ -1,18 +1,22 @@
-import { Brain, Pencil, UserPlus } from 'lucide-react'
+import { Brain, Pencil, UserPlus, WandSparkles } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { ListBox, ListBoxItem } from 'react-aria-components'
 import type { StoredSegmentation } from '../../../main/contract/cohort'
-import { useWork } from '../../api/hooks'
+import { refresh, useWork } from '../../api/hooks'
+import { invoke } from '../../api/invoke'
 import { Badge } from '../../components/badge'
 import { Button } from '../../components/button'
 import { dateAndTime } from '../../components/format'
+import { SegmentDialog, type SegmentRequest } from '../../segmenting/segment-dialog'
 import { useEditor } from '../editing/editor'
 import { editBrain, editShown, startAfresh } from '../editing/sessions'
 import { shownVersion } from '../scene'
-import { setView, useView } from '../view'
+import { setView, useView, whileBusy } from '../view'
 import { EditPanel, ownerOf } from './edit-panel'
 import { NameDialog } from './name-dialog'
 import type { PanelProps } from './side-panel'
+
+const origins = { import: 'Imported', edit: 'Edited', automatic: 'Automatic' }
 
 function Versions({ viewed }: PanelProps): ReactNode {
   const shown = shownVersion(viewed, useView())
@@ -20,6 +24,18 @@ function Versions({ viewed }: PanelProps): ReactNode {
   const inUse = (id: number): boolean => [segmentations.at(0)?.id, brainMask?.id].includes(id)
   const { mutate: run, isPending } = useWork((action: () => Promise<void>) => action())
   const [naming, setNaming] = useState(false)
+  const [segmenting, setSegmenting] = useState(false)
+  const segment = async (request: SegmentRequest): Promise<void> => {
+    const examId = viewed.exam.id
+    const { reader } = await whileBusy('Segmenting', () =>
+      invoke('segmenting.cohort', { ...request, cohort: viewed.cohort.id, examIds: [examId] }),
+    )
+    const { exam } = await invoke('viewing.exam', { examId })
+    const made = exam.segmentations.find((mask) => mask.reader === reader)
+    await refresh()
+    if (made && useView.getState().examId === examId)
+      setView({ segmentationId: made.id, overlays: null, labelsShown: true, cursorMm: null })
+  }
   const versionOf = (version: StoredSegmentation): ReactNode => (
     <ListBoxItem
       key={version.id}
@@ -34,7 +50,7 @@ function Versions({ viewed }: PanelProps): ReactNode {
         {inUse(version.id) && <Badge tone="success">In use</Badge>}
       </span>
       <span className="field-help">
-        {version.origin === 'edit' ? 'Edited' : 'Imported'} {dateAndTime(version.createdAt)}
+        {origins[version.origin]} {dateAndTime(version.createdAt)}
       </span>
     </ListBoxItem>
   )
@@ -71,6 +87,9 @@ function Versions({ viewed }: PanelProps): ReactNode {
         </p>
       </section>
       <section>
+        <Button icon={WandSparkles} isDisabled={isPending} onPress={() => setSegmenting(true)}>
+          Segment automatically…
+        </Button>
         <Button icon={UserPlus} onPress={() => setNaming(true)}>
           Segment as a new reader…
         </Button>
@@ -78,6 +97,14 @@ function Versions({ viewed }: PanelProps): ReactNode {
           Correct the brain mask
         </Button>
       </section>
+      {segmenting && (
+        <SegmentDialog
+          title={`Segment ${viewed.patient.code}`}
+          sequences={viewed.exam.scans.map(({ sequence }) => sequence)}
+          onSegment={(request) => run(() => segment(request))}
+          onClose={() => setSegmenting(false)}
+        />
+      )}
       {naming && (
         <NameDialog
           title="Segment as a new reader"

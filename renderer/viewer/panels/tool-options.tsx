@@ -3,8 +3,10 @@ import { threshold } from '../../../main/engine/editing/threshold'
 import { type Grid, voxelCount } from '../../../main/engine/image/volume'
 import { Button } from '../../components/button'
 import { Checkbox } from '../../components/fields'
+import { Segmented } from '../../components/segmented'
+import { Select } from '../../components/select'
 import { Slider } from '../../components/slider'
-import { setEditor, thresholdOf, useEditor } from '../editing/editor'
+import { activeLabel, type Editor, setEditor, thresholdOf, useEditor } from '../editing/editor'
 import { applyMask } from '../editing/tools'
 import type { Picture } from '../scene'
 import { tools } from '../tools'
@@ -19,6 +21,7 @@ export function ToolOptions({ picture, grid }: { picture: Picture; grid: Grid })
     return (
       <p className="field-help">Choose a drawing tool on the left, or press B for the brush.</p>
     )
+  const labels = editor.session?.segmentation.labels ?? []
   const range = thresholdOf(editor, picture)
   const thresholdAll = (): void => {
     const everywhere = { grid, voxels: new Uint8Array(voxelCount(grid)).fill(1) }
@@ -70,13 +73,28 @@ export function ToolOptions({ picture, grid }: { picture: Picture; grid: Grid })
           onChange={(tolerance) => setEditor({ tolerance })}
         />
       )}
-      {tool !== 'eraser' && (
-        <Checkbox
-          isSelected={editor.spareOthers}
-          onChange={(spareOthers) => setEditor({ spareOthers })}
-        >
-          Leave other labels alone
-        </Checkbox>
+      {tool === 'scribble' && (
+        <Segmented
+          label="The stroke says"
+          options={[
+            { id: 'label', label: `This is ${activeLabel(editor)?.name}` },
+            { id: 'none', label: 'Not tumour' },
+          ]}
+          value={editor.scribbleErases ? 'none' : 'label'}
+          onChange={(says) => setEditor({ scribbleErases: says === 'none' })}
+        />
+      )}
+      {tool !== 'eraser' && tool !== 'scribble' && (
+        <Select<Editor['paintOver']>
+          label="Paint over"
+          options={[
+            { id: 'all', label: 'Anything that is shown' },
+            { id: 'none', label: 'No label' },
+            ...labels.map(({ value, name }) => ({ id: value, label: `Only ${name}` })),
+          ]}
+          value={editor.paintOver}
+          onChange={(paintOver) => setEditor({ paintOver })}
+        />
       )}
     </section>
   )

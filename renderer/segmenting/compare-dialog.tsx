@@ -1,0 +1,173 @@
+import { type ReactNode, useState } from 'react'
+import type { CohortListing } from '../../main/contract/cohort-listing'
+import { type MaskComparison, unnamedReader } from '../../main/contract/mask-comparison'
+import { useWork } from '../api/hooks'
+import { invoke } from '../api/invoke'
+import { Button } from '../components/button'
+import { optionsOf } from '../components/choices'
+import { Dialog } from '../components/dialog'
+import { chooseFile, chooseSavePath } from '../components/file-dialogs'
+import { ErrorNotice, Notice } from '../components/notice'
+import { Select } from '../components/select'
+import { showDone } from '../components/toasts'
+
+/** Runs one comparison, and writes its rows to a file if one is given. */
+type Compare = (outPath?: string) => Promise<MaskComparison>
+
+const maskExtensions = ['gz', 'nii', 'nrrd', 'mha', 'mhd', 'dcm']
+const mostRows = 200
+
+const fixed = (value: number | null, digits: number): string => value?.toFixed(digits) ?? '–'
+
+function NumberTable({ header, rows }: { header: string[]; rows: string[][] }): ReactNode {
+  const kindOf = (column: number): string => (column > 0 ? 'number' : '')
+  return (
+    <table className="table">
+      <thead>
+        <tr>
+          {header.map((text, column) => (
+            <th key={text} className={kindOf(column)}>
+              {text}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map((cells) => (
+          <tr key={cells[0]}>
+            {cells.map((text, column) => (
+              <td key={column} className={kindOf(column)}>
+                {text}
+              </td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  )
+}
+
+function Comparison({ comparison: { summary, rows } }: { comparison: MaskComparison }): ReactNode {
+  const [liked, setLiked] = useState('whole')
+  const regions = summary.map(({ region }) => region)
+  const region = regions.includes(liked) ? liked : regions[0]
+  const exams = rows.filter((row) => row.region === region).sort((a, b) => a.dice - b.dice)
+  return (
+    <>
+      <NumberTable
+        header={['Region', 'Mean Dice', 'Worst Dice', 'Median HD95, mm', 'Mean difference, ml']}
+        rows={summary.map((own) => [
+          own.region,
+          fixed(own.meanDice, 3),
+          fixed(own.worstDice, 3),
+          fixed(own.medianHausdorff95Mm, 1),
+          fixed(own.meanVolumeDifferenceMl, 1),
+        ])}
+      />
+      <p className="field-help">
+        HD95 is the 95% Hausdorff distance. A difference is the second volume less the first.
+      </p>
+      <Select
+        label={exams.length > mostRows ? `The worst ${mostRows} exams in` : 'Each exam, worst first, in'}
+        width={200}
+        options={optionsOf(regions)}
+        value={region}
+        onChange={setLiked}
+      />
+      <NumberTable
+        header={['Exam', 'Dice', 'HD95, mm', 'First, ml', 'Second, ml']}
+        rows={exams
+          .slice(0, mostRows)
+          .map((own) => [
+            own.subject,
+            fixed(own.dice, 3),
+            fixed(own.hausdorff95Mm, 1),
+            fixed(own.firstMl, 1),
+            fixed(own.secondMl, 1),
+          ])}
+      />
+    </>
+  )
+}
+
+async function chooseTwoFiles(): Promise<Compare | null> {
+  const firstPath = await chooseFile('Choose the first mask', 'Masks', maskExtensions)
+  const secondPath = firstPath && (await chooseFile('Choose the second mask', 'Masks', maskExtensions))
+  if (!firstPath || !secondPath) return null
+  return (outPath) => invoke('masks.compareFiles', { firstPath, secondPath, outPath })
+}
+
+export function CompareDialog({
+  listing,
+  onClose,
+}: {
+  listing: CohortListing
+  onClose: () => void
+}): ReactNode {
+  const all = listing.rows.flatMap(({ exams }) => exams.flatMap((exam) => exam.readers))
+  const known = [...new Set(all.map((reader) => reader || unnamedReader))]
+  const [readers, setReaders] = useState(known.slice(0, 2))
+  const shown = useWork(
+    async (choose: () => Promise<Compare | null>) => {
+      const compare = await choose()
+      return compare && { compare, comparison: await compare() }
+    },
+    { inlineError: true },
+  )
+  const save = useWork(async (compare: Compare) => {
+    const path = await chooseSavePath('Save the comparison', 'agreement', 'csv')
+    if (!path) return
+    await compare(path)
+    showDone(`Saved the comparison to ${path}.`)
+  })
+  const ofReaders: Compare = (outPath) =>
+    invoke('masks.compareReaders', { cohort: listing.id, readers, outPath })
+  const { data } = shown
+  const actions = (
+    <>
+      <Button onPress={() => shown.mutate(chooseTwoFiles)}>Compare two files…</Button>
+      <span className="grow" />
+      {data && (
+        <Button isPending={save.isPending} onPress={() => save.mutate(data.compare)}>
+          Save as CSV…
+        </Button>
+      )}
+      <Button
+        variant="primary"
+        isDisabled={new Set(readers).size < 2}
+        isPending={shown.isPending}
+        onPress={() => shown.mutate(() => Promise.resolve(ofReaders))}
+      >
+        Compare
+      </Button>
+    </>
+  )
+  return (
+    <Dialog title="Compare masks" width={680} actions={actions} onClose={onClose}>
+      {known.length < 2 ? (
+        <Notice>
+          Comparing a cohort takes two readers. Segment it automatically, or draw as a new reader in
+          the viewer.
+        </Notice>
+      ) : (
+        <div className="row">
+          {['First reader', 'Second reader'].map((label, place) => (
+            <Select
+              key={label}
+              label={label}
+              width={200}
+              options={optionsOf(known)}
+              value={readers[place]}
+              onChange={(reader) => {
+                setReaders(readers.with(place, reader))
+                shown.reset()
+              }}
+            />
+          ))}
+        </div>
+      )}
+      <ErrorNotice error={shown.error} />
+      {data && <Comparison comparison={data.comparison} />}
+    </Dialog>
+  )
+}

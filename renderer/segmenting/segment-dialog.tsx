@@ -1,0 +1,73 @@
+import { type ReactNode, useState } from 'react'
+import { type Segmenting, shippedSegmenter } from '../../main/contract/segmenting'
+import type { Input } from '../api/invoke'
+import { OptionalSelect, optionsOf } from '../components/choices'
+import { ConfirmDialog } from '../components/dialog'
+import { Checkbox } from '../components/fields'
+import { counted } from '../components/format'
+import { showDone } from '../components/toasts'
+import { SegmenterField, useSegmenters } from './segmenter-field'
+
+export type SegmentRequest = Pick<
+  Input<'segmenting.cohort'>,
+  'segmenter' | 'sequenceNames' | 'missing'
+>
+
+interface SegmentDialogProps {
+  readonly title: string
+  /** Those of the exams that are to be segmented. */
+  readonly sequences: readonly string[]
+  /** How many of several exams have a mask already, and how many have none. */
+  readonly counts?: { readonly masked: number; readonly bare: number }
+  readonly onSegment: (request: SegmentRequest) => void
+  readonly onClose: () => void
+}
+
+/** A failure is listed in the job tray, so success is claimed only for the masks that were made. */
+export function announceMasks({ exams }: Segmenting): void {
+  if (exams.length > 0) showDone(`Made ${counted(exams.length, 'automatic mask')}, to be reviewed.`)
+}
+
+export function SegmentDialog({ sequences, counts, onSegment, ...dialog }: SegmentDialogProps): ReactNode {
+  const segmenters = useSegmenters()
+  const [picked, setPicked] = useState<string>()
+  const [missing, setMissing] = useState(Boolean(counts?.bare))
+  const [names, setNames] = useState<Partial<Record<string, string>>>({})
+  const segmenter = picked ?? segmenters.at(-1)?.id ?? shippedSegmenter
+  const needed = segmenters.find(({ id }) => id === segmenter)?.sequences ?? []
+  const absent = needed.filter((name) => !sequences.includes(name))
+  const sequenceNames = absent.flatMap((study) => {
+    const cohort = names[study]
+    return cohort ? { study, cohort } : []
+  })
+  return (
+    <ConfirmDialog
+      {...dialog}
+      width={520}
+      action="Segment"
+      onConfirm={() => onSegment({ segmenter, sequenceNames, missing })}
+    >
+      <SegmenterField value={segmenter} onChange={setPicked} />
+      {absent.map((name) => (
+        <OptionalSelect
+          key={name}
+          label={`The scan that is ${name}`}
+          none="There is none"
+          options={optionsOf(sequences.filter((own) => !needed.includes(own)))}
+          value={names[name]}
+          onChange={(chosen) => setNames({ ...names, [name]: chosen })}
+        />
+      ))}
+      {counts && counts.bare > 0 && counts.masked > 0 && (
+        <Checkbox isSelected={missing} onChange={setMissing}>
+          Only the {counted(counts.bare, 'exam')} with no mask
+        </Checkbox>
+      )}
+      <p className="muted">
+        Scans are registered and stripped where they need it. Each mask is saved under the
+        segmenter’s name, and is marked as automatic until you accept it. No mask of yours is
+        replaced.
+      </p>
+    </ConfirmDialog>
+  )
+}

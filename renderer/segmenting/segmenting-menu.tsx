@@ -1,0 +1,67 @@
+import { ChevronDown, WandSparkles } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { create } from 'zustand'
+import type { CohortListing } from '../../main/contract/cohort-listing'
+import type { TrainedSegmenter } from '../../main/contract/segmenting'
+import { useCall, useWork } from '../api/hooks'
+import { type Input, invoke } from '../api/invoke'
+import { Button } from '../components/button'
+import { Menu } from '../components/menu'
+import { CompareDialog } from './compare-dialog'
+import { announceMasks, SegmentDialog, type SegmentRequest } from './segment-dialog'
+import { TrainDialog, TrainedDialog } from './train-dialog'
+
+/** Training outlasts the screen that began it, and its result waits for the next that has this menu. */
+const useTrained = create<{ trained: TrainedSegmenter | null }>(() => ({ trained: null }))
+
+function maskCounts({ rows }: CohortListing): { masked: number; bare: number } {
+  const exams = rows
+    .flatMap(({ exclusion, exams }) => (exclusion === null ? exams : []))
+    .filter(({ sequences }) => sequences.length > 0)
+  const masked = exams.filter(({ readers }) => readers.length > 0).length
+  return { masked, bare: exams.length - masked }
+}
+
+/** Segments a cohort, trains a segmenter on it, and compares its readers. */
+export function SegmentingMenu({ cohort }: { cohort: number }): ReactNode {
+  const [shown, setShown] = useState<'segment' | 'train' | 'compare' | null>(null)
+  const listing = useCall('cohorts.listing', { cohort }, { waiting: shown === null }).data
+  const { trained } = useTrained()
+  const segment = useWork(async (request: SegmentRequest) =>
+    announceMasks(await invoke('segmenting.cohort', { ...request, cohort })),
+  )
+  const train = useWork(async (request: Input<'segmenters.train'>) =>
+    useTrained.setState({ trained: await invoke('segmenters.train', request) }),
+  )
+  const onClose = (): void => setShown(null)
+  const items = [
+    { label: 'Segment automatically…', onAction: () => setShown('segment'), isDisabled: segment.isPending },
+    { label: 'Train a segmenter…', onAction: () => setShown('train'), isDisabled: train.isPending },
+    { label: 'Compare masks…', onAction: () => setShown('compare') },
+  ]
+  return (
+    <>
+      <Menu items={items}>
+        <Button icon={WandSparkles}>
+          Segment <ChevronDown size={14} />
+        </Button>
+      </Menu>
+      {listing && shown === 'segment' && (
+        <SegmentDialog
+          title={`Segment ${listing.name}`}
+          sequences={listing.sequences}
+          counts={maskCounts(listing)}
+          onSegment={segment.mutate}
+          onClose={onClose}
+        />
+      )}
+      {listing && shown === 'train' && (
+        <TrainDialog listing={listing} onTrain={train.mutate} onClose={onClose} />
+      )}
+      {listing && shown === 'compare' && <CompareDialog listing={listing} onClose={onClose} />}
+      {trained && shown === null && (
+        <TrainedDialog trained={trained} onClose={() => useTrained.setState({ trained: null })} />
+      )}
+    </>
+  )
+}
