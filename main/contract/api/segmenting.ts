@@ -6,7 +6,7 @@ import {
   type Segmenting,
   type TrainedSegmenter,
 } from '../segmenting'
-import { cohortChoice } from '../table-import'
+import { cohortChoice } from '../import'
 import { grid, labelList, type Packed, packedLabels } from '../viewing'
 import { call } from './call'
 import { fileToWrite, folderToWrite, pathToRead } from './paths'

@@ -30,11 +30,16 @@ export const correct: Job<SegmentingJobs['segmenting.correct']> = async (request
   const before = renumbered(layer, toOwn)
   const after = correctMask(
     await readData<Correction>(correctionPath),
-    { grid, voxels: before.slice() },
+    { grid, voxels: before },
     strokes.map(({ label, voxels }) => ({ label: toOwn.get(label) ?? 0, voxels })),
   ).voxels
-  // A label that the segmenter does not know is left as it was drawn.
-  forEachLabelled(before, (at) => (layer[at] = 0))
-  forEachLabelled(after, (at, value) => (layer[at] ||= toMask.get(value) ?? 0))
+  // The segmenter may choose a label that the mask lacks, and the stroke's own then stands for it.
+  const newest = strokes[strokes.length - 1].label
+  forEachLabelled(before, (at) => {
+    if (after[at] === 0) layer[at] = 0
+  })
+  forEachLabelled(after, (at, value) => {
+    if (value !== before[at]) layer[at] = toMask.get(value) ?? newest
+  })
   return pack(grid, [layer])
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import type { CorrectionTarget, Scribbling } from '../../contract/api/segmenting'
 import { InputError } from '../../contract/errors'
-import { entryOf, namedByValue } from '../../contract/labels'
+import { type CohortLabel, entryOf, namedByValue } from '../../contract/labels'
 import { canvasOf, chooseReference } from '../../contract/preprocessing-plan'
 import { segmenterAlgorithm, type SegmenterLabel } from '../../contract/segmenting'
 import { sourceExam } from '../../contract/source-exam'
@@ -48,21 +48,34 @@ export async function prepareCorrection(
   return { path, labels: file.labels }
 }
 
+/**
+ * For each label of a mask, the segmenter's value and the mask's. A label that the segmenter does
+ * not know, as a plain outline is, gets a spare value, which stands for tumour of no given kind.
+ */
+function valuePairs(
+  own: readonly SegmenterLabel[],
+  drawn: readonly CohortLabel[],
+): [own: number, inMask: number][] {
+  const isOutline = drawn.length === 1 && own.length > 1
+  const entries = isOutline ? [] : namedByValue(own, drawn).map((label) => entryOf(drawn, label))
+  const spare = Array.from({ length: 255 }, (_, n) => n + 1).filter((value) =>
+    own.every((label) => label.value !== value),
+  )
+  return drawn.map((label, n) => {
+    const known = entries.indexOf(label)
+    return [known < 0 ? spare[n % spare.length] : own[known].value, label.value]
+  })
+}
+
 export async function scribble(
   context: Context,
   { packed, labels, strokes, ...target }: Scribbling,
 ): Promise<Packed> {
   const { path, labels: own } = await prepareCorrection(context, target)
   const drawn = labels.filter(({ layer }) => layer === 0)
-  const values = namedByValue(own, drawn).flatMap((label, n) => {
-    const entry = entryOf(drawn, label)
-    return entry ? [[own[n].value, entry.value] as const] : []
-  })
   const newest = labels.find(({ value }) => value === strokes.at(-1)?.label)
-  if (newest && values.every(([, value]) => value !== newest.value)) {
-    throw new InputError(
-      `The segmenter knows ${own.map(({ name }) => name).join(', ')}, and not ${newest.name}. Draw that with the brush, or train a segmenter on this cohort.`,
-    )
-  }
+  if (newest && newest.layer !== 0)
+    throw new InputError(`${newest.name} overlaps other labels. Correct it with the brush.`)
+  const values = valuePairs(own, drawn)
   return context.run('segmenting.correct', { correctionPath: path, packed, strokes, values })
 }
