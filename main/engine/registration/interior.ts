@@ -7,7 +7,9 @@ import { sharpness, similarity } from './similarity'
 import { about, gridCentreMm, type Linear, rotation } from './transform'
 import { workingCopy } from './working-copy'
 
-const workingMm = 3
+/** Every exam is tested, so coarsely. Few are then searched. */
+const testingMm = 3
+const searchingMm = 2
 
 /** Points nearer than this to the brain's outline are not compared. */
 const marginMm = 10
@@ -15,16 +17,23 @@ const marginMm = 10
 /** Turns are searched in the millimetres by which they move a point this far out. */
 const radiusMm = 70
 
+/** Working copies, in which the moving one has no value near its outline. */
+function interiors(fixedScan: Volume, movingScan: Volume, mm: number): [Volume, Volume] | null {
+  const [fixed, moving] = [workingCopy(fixedScan, mm), workingCopy(movingScan, mm)]
+  if (!fixed || !moving) return null
+  const depths = depthIn(fillHoles(thresholdMask(moving, 0))).voxels
+  for (let at = 0; at < depths.length; at++) if (depths[at] < marginMm) moving.voxels[at] = NaN
+  return [fixed, moving]
+}
+
 /**
  * How a stripped scan lies against another with the same outline, judged by the tissue well within
  * it: one mask may have been laid over two scans that were never registered. Null where they agree.
  */
 export function interiorOffset(fixedScan: Volume, movingScan: Volume): Linear | null {
-  const [fixed, moving] = [workingCopy(fixedScan, workingMm), workingCopy(movingScan, workingMm)]
-  if (!fixed || !moving) return null
-  const depths = depthIn(fillHoles(thresholdMask(moving, 0))).voxels
-  for (let at = 0; at < depths.length; at++) if (depths[at] < marginMm) moving.voxels[at] = NaN
-  if (sharpness(fixed, moving, []) >= 0) return null
+  const coarse = interiors(fixedScan, movingScan, testingMm)
+  if (!coarse || sharpness(...coarse, []) >= 0) return null
+  const [fixed, moving] = interiors(fixedScan, movingScan, searchingMm) ?? coarse
   const transformAt = (at: readonly number[]): Linear =>
     about(
       'rigid',
