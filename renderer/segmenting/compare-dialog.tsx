@@ -105,7 +105,7 @@ export function CompareDialog({
   onClose: () => void
 }): ReactNode {
   const all = listing.rows.flatMap(({ exams }) => exams.flatMap((exam) => exam.readers))
-  const known = [...new Set(all.map((reader) => reader || unnamedReader))]
+  const known = [...new Set(all.toSorted().map((reader) => reader || unnamedReader))]
   const [readers, setReaders] = useState(known.slice(0, 2))
   const shown = useWork(
     async (choose: () => Promise<Compare | null>) => {

@@ -7,6 +7,7 @@ import {
 import { useCall, useWork } from '../api/hooks'
 import { invoke } from '../api/invoke'
 import { Button } from '../components/button'
+import { Disclosure } from '../components/disclosure'
 import { chooseFile, chooseSavePath } from '../components/file-dialogs'
 import { counted } from '../components/format'
 import { type Option, Select } from '../components/select'
@@ -61,8 +62,13 @@ export function SegmenterField({ value, onChange }: SegmenterFieldProps): ReactN
           setRemoving(false)
           onChange(id)
         }}
-        help={chosen?.notice}
+        help={chosen && segmenterOption(chosen).help}
       />
+      {chosen && (
+        <Disclosure title="Notice" summary="For research only: what it has seen, and whom to cite">
+          <p className="muted selectable">{chosen.notice}</p>
+        </Disclosure>
+      )}
       <div className="row">
         <Button small onPress={() => run(add)}>
           Add from a file…

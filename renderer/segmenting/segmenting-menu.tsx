@@ -48,7 +48,7 @@ export function SegmentingMenu({ cohort }: { cohort: number }): ReactNode {
       </Menu>
       {listing && shown === 'segment' && (
         <SegmentDialog
-          title={`Segment ${listing.name}`}
+          title={`Segment the cohort ${listing.name}`}
           sequences={listing.sequences}
           counts={maskCounts(listing)}
           onSegment={segment.mutate}

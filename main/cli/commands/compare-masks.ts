@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
-import type { Invoke } from '../../contract/api'
+import type { CallInput, Invoke } from '../../contract/api'
 import type { LabelNaming } from '../../contract/labels'
 import type { MaskComparison } from '../../contract/mask-comparison'
-import { absolutePath, commaList } from '../arguments'
+import { absolutePath, commaList, maskPlacementOption } from '../arguments'
 import { namingOf } from '../cohort-arguments'
 import { aligned } from '../in-workspace'
 import { withServices } from '../with-services'
@@ -13,6 +13,7 @@ interface CompareOptions {
   readonly readers?: string[]
   readonly labels?: LabelNaming
   readonly format?: 'csv' | 'json'
+  readonly maskPlacement?: CallInput<'masks.compareFiles'>['maskPlacement']
   readonly out?: string
 }
 
@@ -46,7 +47,7 @@ function summaryLines({ summary }: MaskComparison): string[] {
 
 function comparisonOf(
   given: readonly string[],
-  { workspace, cohort, readers, labels, format, out }: CompareOptions,
+  { workspace, cohort, readers, labels, format, out, maskPlacement }: CompareOptions,
 ): ((invoke: Invoke) => Promise<MaskComparison>) | null {
   const settings = { labels, format, outPath: out }
   if (workspace !== undefined) {
@@ -61,11 +62,11 @@ function comparisonOf(
   const [first, second] = [paths.at(0), paths.at(1)]
   if (first !== undefined && isTable(first)) {
     return (invoke) =>
-      invoke('masks.compareManifest', { ...settings, path: first, folderPath: second, readers })
+      invoke('masks.compareManifest', { ...settings, maskPlacement, path: first, folderPath: second, readers })
   }
   if (first === undefined || second === undefined) return null
   return (invoke) =>
-    invoke('masks.compareFiles', { ...settings, firstPath: first, secondPath: second })
+    invoke('masks.compareFiles', { ...settings, maskPlacement, firstPath: first, secondPath: second })
 }
 
 export function addCompareMasks(program: Command): void {
@@ -88,6 +89,7 @@ export function addCompareMasks(program: Command): void {
     .addOption(
       new Option('--format <format>', 'the output format (default: csv)').choices(['csv', 'json']),
     )
+    .addOption(maskPlacementOption())
     .option('--out <file>', 'where to write (default: standard output)', absolutePath)
   command.action(async () => {
     const compare = comparisonOf(command.args, command.opts<CompareOptions>())

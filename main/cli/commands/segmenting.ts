@@ -6,7 +6,7 @@ import type {
   SegmenterSummary,
   TrainedSegmenter,
 } from '../../contract/segmenting'
-import { absolutePath, commaList, type GlobalOptions, wholeNumber } from '../arguments'
+import { absolutePath, commaList, type GlobalOptions, maskPlacementOption, wholeNumber } from '../arguments'
 import { namingOf } from '../cohort-arguments'
 import { aligned, inWorkspace, printLines, workspaceCommand } from '../in-workspace'
 import { addSegmentOptions, segmentedLines, segmenterNamed, type SegmentOptions, segmentSettingsOf } from '../segmenter-options'
@@ -20,7 +20,7 @@ interface SourceOptions {
 
 type TrainOptions = SourceOptions &
   GlobalOptions &
-  Pick<CallInput<'segmenters.train'>, 'name' | 'sequences' | 'labels' | 'folds' | 'effort'> & {
+  Pick<CallInput<'segmenters.train'>, 'name' | 'sequences' | 'labels' | 'folds' | 'effort' | 'maskPlacement'> & {
     readonly base?: string | true
   }
 
@@ -103,17 +103,18 @@ function addTrain(parent: Command): void {
     .option('--sequences <a,b>', 'the scans to read (default: those that 90% of exams have)', commaList)
     .option('--labels <naming>', 'what unnamed labels mean: brats, brats-2023 or 1=NAME,2=NAME', namingOf)
     .option('--base [segmenter]', 'train on top of the shipped segmenter, or of this file or id')
+    .addOption(maskPlacementOption())
     .option('--folds <n>', 'of the cross-validation; 0 skips it (default: 3)', wholeNumber(0))
     .option('--effort <x>', 'scales the length of the training (default: 1)', Number)
     .action((manifest: string | undefined) =>
       withServices(command, async (invoke) => {
-        const { workspace, cohort, out, base, name, sequences, labels, folds, effort, seed } =
+        const { workspace, cohort, out, base, name, sequences, labels, folds, effort, seed, maskPlacement } =
           command.optsWithGlobals<TrainOptions>()
         const source = workspace
           ? { cohort: await cohortOf(invoke, workspace, manifest, cohort) }
           : { manifestPath: requireFiles(manifest, out)[0] }
         const trained = await invoke('segmenters.train', {
-          ...{ ...source, name, sequences, labels, folds, effort, seed },
+          ...{ ...source, name, sequences, labels, folds, effort, seed, maskPlacement },
           base: base === true ? {} : base === undefined ? undefined : segmenterNamed(base),
           outPath: out,
         })

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { maskPlacement } from '../../engine/image/mask-grid'
 import { labelNaming } from '../labels'
 import type { MaskComparison } from '../mask-comparison'
 import { cohortChoice } from '../import'
@@ -14,6 +15,8 @@ const comparison = z.strictObject({
   outPath: fileToWrite.describe('The file to write. With none, the text is returned.').optional(),
 })
 
+const ofFiles = comparison.extend({ maskPlacement: maskPlacement.optional() })
+
 const readers = z
   .array(z.string().trim())
   .length(2)
@@ -24,12 +27,12 @@ const title = 'Comparing masks'
 
 export const maskCalls = {
   'masks.compareFiles': call(
-    comparison.extend({ firstPath: pathToRead, secondPath: pathToRead }),
+    ofFiles.extend({ firstPath: pathToRead, secondPath: pathToRead }),
     title,
   ).returns<MaskComparison>(),
   /** Two readers of a manifest, or its main masks and those that `gyrus segment` wrote in a folder. */
   'masks.compareManifest': call(
-    comparison.extend({ path: pathToRead, folderPath: pathToRead.optional(), readers }),
+    ofFiles.extend({ path: pathToRead, folderPath: pathToRead.optional(), readers }),
     title,
   ).returns<MaskComparison>(),
   /** Each reader's latest masks, on the exams that both have read. */

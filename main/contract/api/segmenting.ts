@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { maskPlacement } from '../../engine/image/mask-grid'
 import { labelNaming } from '../labels'
 import {
   segmenterChoice,
@@ -40,6 +41,7 @@ export const segmenterTraining = z.strictObject({
     .describe('What to call the segmenter.'),
   sequences: z.array(name).min(1).optional().describe('By default, those that nearly all exams have.'),
   labels: labelNaming.optional(),
+  maskPlacement: maskPlacement.optional(),
   base: segmenterChoice.optional().describe('The segmenter to train on top of.'),
   folds: z.int().min(0).max(10).default(3).describe('Of the cross-validation; 0 or 1 skips it.'),
   effort: z.number().min(0.01).max(10).default(1).describe('Scales the length of the training.'),

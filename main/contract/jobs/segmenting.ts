@@ -16,7 +16,7 @@ export interface PlacedFile {
 export interface ExamFiles {
   /** By the segmenter's names for them. The first is the reference. */
   readonly scans: readonly (PlacedFile & { readonly sequence: string })[]
-  readonly brain?: PlacedFile
+  readonly brain?: PlacedFile & { readonly isStored?: boolean }
   /**
    * `unknown` has the job find out whether the scans are stripped and aligned as they are, and
    * `needed` has it only read their grids.

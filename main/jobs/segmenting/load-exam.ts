@@ -14,8 +14,8 @@ import {
   reachMm,
 } from '../../engine/registration/transform'
 import type { PreparedExam } from '../../engine/segmenter/segmenter'
-import { readVolume } from '../../formats/image'
-import { readMaskFile } from '../masks/compare'
+import { readImage } from '../../formats/image'
+import { readMaskOf } from '../../formats/segmentation'
 
 /** A volume brought on to the reference by moving its grid. No voxel is resampled. */
 function movedBack<Own extends { readonly grid: Grid }>(volume: Own, toVolume: Linear): Own {
@@ -35,12 +35,14 @@ export async function onExam<Value>(
   files: ExamFiles,
   work: (exam: PreparedExam) => Promise<Value>,
 ): Promise<OnExam<Value>> {
-  const volumes: Volume[] = []
-  for (const { path } of files.scans) volumes.push(await readVolume(path))
+  const images = []
+  for (const { path } of files.scans) images.push(await readImage(path))
+  const volumes = images.map(({ image }) => image)
   const [reference, ...others] = volumes
-  const brain =
-    files.brain &&
-    labelMask(await readMaskFile({ path: files.brain.path, imagePath: files.scans[0].path }))
+  // A workspace's masks were placed when they were imported.
+  const rules = files.brain?.isStored ? { placement: 'world' as const } : {}
+  const geometries = images.map(({ geometry }) => geometry)
+  const brain = files.brain && labelMask((await readMaskOf(files.brain.path, geometries, rules)).segmentation)
   const sharesOutline = (other: Volume): boolean =>
     sameGrid(reference.grid, other.grid) && shareOutline(reference, other)
   const isReady = (): boolean =>
@@ -51,7 +53,7 @@ export async function onExam<Value>(
     return { unprepared: { grids, brainGrid, isStripped: volumes.every(isStripped) } }
   }
 
-  const notes: string[] = []
+  const notes = images.flatMap((image) => image.notes)
   const scans = files.scans.map((file, n): [string, Volume] => {
     const volume = volumes[n]
     const isUnchecked = n > 0 && files.preparation === 'unknown'

@@ -13,7 +13,7 @@ import { type TrainingOptions, trainSegmenter } from '../../engine/segmenter/tra
 import { hasSeen, type TrainingExam, trainingExam } from '../../engine/segmenter/training-exam'
 import { readSegmenter, writeSegmenter } from '../../formats/segmenter'
 import type { Job, ReportProgress } from '../job'
-import { readMaskFile } from '../masks/compare'
+import { readMaskFile } from '../masks/mask-files'
 import { readData, writeData } from './data-file'
 import { describe } from './describe'
 import { onExam } from './load-exam'

@@ -1,5 +1,6 @@
 import type { SegmentationSummary } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
+import type { JobInput, JobOutput } from '../../contract/jobs'
 import type { MaskFile } from '../../contract/jobs/masks'
 import { type CohortLabel, isUnnamed, type LabelNaming, labelSchemes } from '../../contract/labels'
 import { type MaskComparison, summariseAgreement } from '../../contract/mask-comparison'
@@ -15,6 +16,16 @@ export interface LabelledMask extends MaskFile {
 export interface MaskPair {
   readonly subject: string
   readonly load: () => Promise<readonly LabelledMask[]>
+}
+
+/** Reads a user's mask, and passes on what was said of where it lies. */
+export async function locateMask(
+  context: Context,
+  request: JobInput<'masks.locate'>,
+): Promise<LabelledMask & JobOutput<'masks.locate'>> {
+  const found = await context.run('masks.locate', request)
+  for (const note of found.notes) context.note(note)
+  return { ...found, path: request.path }
 }
 
 export interface ComparisonSettings {

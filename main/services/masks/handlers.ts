@@ -2,16 +2,16 @@ import { basename, join } from 'node:path'
 import type { maskCalls } from '../../contract/api/masks'
 import type { Exam, Patient, StoredSegmentation } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
-import type { MaskFile } from '../../contract/jobs/masks'
+import type { JobInput } from '../../contract/jobs'
 import { unnamedReader } from '../../contract/mask-comparison'
 import { preprocessingSettings } from '../../contract/preprocessing'
-import { canvasOf, chooseReference } from '../../contract/preprocessing-plan'
+import { canvasOf, chooseReference, inOrderOfPreference } from '../../contract/preprocessing-plan'
 import { sourceExam } from '../../contract/source-exam'
 import { loadCohort } from '../../store/queries/load-cohort'
 import type { Context, Handlers } from '../context'
 import { stageExam } from '../preprocessing/prepare-exam'
 import { workspaceStorage } from '../preprocessing/steps'
-import { comparePairs, type LabelledMask, type MaskPair } from './compare'
+import { comparePairs, type LabelledMask, locateMask } from './compare'
 import { readManifest } from './manifest'
 
 interface ReadExam<Mask> {
@@ -27,7 +27,8 @@ function byReaders<Mask extends { readonly reader: string }, Own extends ReadExa
   exams: readonly (Own & ReadExam<Mask>)[],
   asked: readonly string[] | undefined,
 ): Own[] {
-  const known = [...new Set(exams.flatMap(({ masks }) => masks.map(({ reader }) => reader)))]
+  const fullest = exams.toSorted((a, b) => b.masks.length - a.masks.length)
+  const known = [...new Set(fullest.flatMap(({ masks }) => masks.map(({ reader }) => reader)))]
   const present = `The readers are: ${known.map(shown).join(', ') || 'none'}.`
   const remedy = { action: 'Choose two', setting: 'readers', example: 'FIRST,SECOND' }
   if (known.length < 2) throw new InputError(`A comparison needs two readers' masks. ${present}`)
@@ -52,12 +53,16 @@ function byReaders<Mask extends { readonly reader: string }, Own extends ReadExa
   return paired
 }
 
-function filePair(context: Context, subject: string, files: readonly MaskFile[]): MaskPair {
-  const read = async (file: MaskFile): Promise<LabelledMask> => ({
-    ...file,
-    labels: await context.run('masks.readLabels', file),
-  })
-  return { subject, load: async () => [await read(files[0]), await read(files[1])] }
+/** Two masks' files, each placed among the exam's scans or, with none, the second beside the first. */
+async function locatePair(
+  context: Context,
+  paths: readonly string[],
+  scanPaths: readonly string[],
+  placement: JobInput<'masks.locate'>['placement'],
+): Promise<LabelledMask[]> {
+  const first = await locateMask(context, { path: paths[0], scanPaths, placement })
+  const beside = scanPaths.length > 0 ? { scanPaths } : { scanPaths, grid: first.grid }
+  return [first, await locateMask(context, { path: paths[1], ...beside, placement })]
 }
 
 /** Masks that were drawn on different scans are brought together as a study would bring them. */
@@ -95,9 +100,8 @@ async function onOneScan(
 
 export const maskHandlers: Handlers<typeof maskCalls> = {
   'masks.compareFiles': async (context, { firstPath, secondPath, ...settings }) => {
-    const files = [{ path: firstPath }, { path: secondPath }]
     // Read here, so that a file that cannot be read is the call's own fault, and not one case's.
-    const masks = await filePair(context, '', files).load()
+    const masks = await locatePair(context, [firstPath, secondPath], [], settings.maskPlacement)
     const subject = basename(firstPath).replace(/(\.seg)?\.\w+(\.gz)?$/i, '')
     return comparePairs(context, [{ subject, load: () => Promise.resolve(masks) }], settings)
   },
@@ -112,13 +116,12 @@ export const maskHandlers: Handlers<typeof maskCalls> = {
         masks: [...own.slice(0, 1).map(({ path }) => ({ reader: '', path })), written],
       }
     })
-    const pairs = byReaders(context, exams, readers).map(({ subject, masks, scans }) =>
-      filePair(
-        context,
-        subject,
-        masks.map((mask) => ({ path: mask.path, imagePath: scans.at(0)?.path })),
-      ),
-    )
+    const pathsOf = (files: readonly { path: string }[]): string[] => files.map((file) => file.path)
+    const pairs = byReaders(context, exams, readers).map(({ subject, masks, scans }) => ({
+      subject,
+      load: () =>
+        locatePair(context, pathsOf(masks), pathsOf(inOrderOfPreference(scans)), settings.maskPlacement),
+    }))
     return comparePairs(context, pairs, settings)
   },
 

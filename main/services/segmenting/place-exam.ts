@@ -1,4 +1,4 @@
-import type { ExamFiles, OnExam, PlacedFile, Unprepared } from '../../contract/jobs/segmenting'
+import type { ExamFiles, OnExam, Unprepared } from '../../contract/jobs/segmenting'
 import {
   preprocessingSettings,
   type QualityScore,
@@ -85,10 +85,10 @@ async function prepare(
     const path = storage.volumePath(scan.key)
     scans.push({ sequence: used[n].sequence, path, route: await routeTo(scan) })
   }
-  let brain: PlacedFile | undefined
+  let brain: ExamFiles['brain']
   if (exam.brain) {
     const route = await routeTo(canvasOf(exam, exam.brain, reference))
-    brain = { path: storage.volumePath(exam.brain.key), route }
+    brain = { path: storage.volumePath(exam.brain.key), route, isStored: exam.id !== undefined }
   } else if (!isStripped) {
     const { method } = skullStripping
     const found = await steps.run('preprocessing.findBrain', { image: reference.key }, { method })
@@ -116,7 +116,7 @@ export async function onPlacedExam<Value>(
   const brainLiesElsewhere = exam.brain?.sequence && exam.brain.sequence !== used[0].source
   const first = await run({
     scans: scans.map(({ sequence, key }) => ({ sequence, path: storage.volumePath(key) })),
-    brain: exam.brain ? { path: storage.volumePath(exam.brain.key) } : undefined,
+    brain: exam.brain ? { path: storage.volumePath(exam.brain.key), isStored: exam.id !== undefined } : undefined,
     preparation: brainLiesElsewhere || scans.some((own) => own.adjustment) ? 'needed' : 'unknown',
   })
   if (!first.unprepared) return { value: first.value, preparation: [], warnings: first.notes }

@@ -5,6 +5,7 @@ import { InputError } from '../../contract/errors'
 import type { JobOutput } from '../../contract/jobs'
 import type { SegmenterFile, Training } from '../../contract/jobs/segmenting'
 import { segmenterLimits, type TrainedSegmenter } from '../../contract/segmenting'
+import { withScratchFolder } from '../../formats/scratch-folder'
 import { writeAtomically } from '../../formats/write-atomically'
 import type { Context } from '../context'
 import { eachCase } from '../each-case'
@@ -12,7 +13,7 @@ import { sharedLabels } from '../masks/shared-labels'
 import { workspaceStorage } from '../preprocessing/steps'
 import { refuseInterrupted } from '../studies/machine-faults'
 import { requireWritable } from '../workspace/opening'
-import { fileStorage, withScratchFolder } from './file-storage'
+import { fileStorage } from './file-storage'
 import { chooseSegmenter, fileFinder, keepSegmenter, summaryOf } from './library'
 import { onPlacedExam } from './place-exam'
 import { casesOfCohort, casesOfManifest, noteLeftOut, type TrainingCase } from './training-cases'
@@ -166,7 +167,7 @@ export async function trainSegmenter(
   if (outPath) await context.run('features.checkOutput', { path: outPath })
   const chosenBase = request.base && (await chooseSegmenter(context, request.base))
   const all = await (manifestPath
-    ? casesOfManifest(context, manifestPath)
+    ? casesOfManifest(context, manifestPath, request.maskPlacement)
     : casesOfCohort(context, request.cohort))
   if (all.length === 0) {
     throw new InputError(

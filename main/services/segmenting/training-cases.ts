@@ -1,3 +1,4 @@
+import type { SegmenterTraining } from '../../contract/api/segmenting'
 import { maskStatus } from '../../contract/cohort'
 import { groupBy } from '../../contract/group-by'
 import { canvasOf, chooseReference, inOrderOfPreference } from '../../contract/preprocessing-plan'
@@ -7,7 +8,7 @@ import { loadCohort } from '../../store/queries/load-cohort'
 import { listReviews } from '../../store/queries/reviews'
 import type { Context } from '../context'
 import { eachCase } from '../each-case'
-import type { LabelledMask } from '../masks/compare'
+import { type LabelledMask, locateMask } from '../masks/compare'
 import { readManifest } from '../masks/manifest'
 import { standingVerdict } from '../viewing/review'
 import { fileExam } from './file-storage'
@@ -63,7 +64,7 @@ export async function casesOfCohort(context: Context, choice: CohortChoice): Pro
 }
 
 /** Each exam's first mask. */
-export async function casesOfManifest(context: Context, path: string): Promise<TrainingCase[]> {
+export async function casesOfManifest(context: Context, path: string, placement: SegmenterTraining['maskPlacement']): Promise<TrainingCase[]> {
   const listed = (await readManifest(context, path)).map((exam) => ({
     ...exam,
     drawn: exam.scans.length > 0 ? exam.masks.find(({ kind }) => kind === 'tumour') : undefined,
@@ -76,10 +77,10 @@ export async function casesOfManifest(context: Context, path: string): Promise<T
     ({ subject }) => subject,
     async (exam): Promise<TrainingCase> => {
       const scans = inOrderOfPreference(exam.scans)
-      const canvas = await context.run('masks.findCanvas', { path: exam.path, scans })
-      const file = { path: exam.path, imagePath: scans[0].path }
-      const mask = { ...file, labels: canvas.labels }
-      return { patient: exam.patient, exam: fileExam(exam), mask, canvas: canvas.sequence, isFromSegmenter: false }
+      const scanPaths = scans.map((scan) => scan.path)
+      const mask = await locateMask(context, { path: exam.path, scanPaths, placement })
+      const canvas = scans[mask.scan].sequence
+      return { patient: exam.patient, exam: fileExam(exam), mask, canvas, isFromSegmenter: false }
     },
   )
   return results.flatMap(({ value }) => value ?? [])

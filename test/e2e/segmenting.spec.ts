@@ -1,0 +1,35 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { writeRingHead } from '../support/ring-heads'
+import { csvOf } from '../support/synthetic-scans'
+import { expect, test } from './support/app'
+import { button, fromMenu, patiently } from './support/screens'
+import { paneOf } from './support/viewer'
+
+test('scans with no mask are segmented, corrected by a scribble and accepted', async ({ app, folder }) => {
+  const { page } = app
+  const path = join(folder, 'manifest.csv')
+  writeFileSync(path, csvOf([{ ...(await writeRingHead(folder, 0)), mask: '' }]))
+  await app.createWorkspace(join(folder, 'workspace'))
+  await app.call('cohorts.importManifest', { path: await app.admit(path) })
+  await app.menu('review')
+  await fromMenu(page, 'Segment', /automatically/)
+  await button(page.getByRole('dialog'), 'Segment').click()
+  const card = page.getByRole('option', { name: /P0/ })
+  await expect(card).toContainText('Automatic', patiently)
+
+  await card.click()
+  await page.keyboard.press('m')
+  const oedema = page.getByRole('button', { name: /^oedema/ })
+  await oedema.click()
+  const before = await oedema.textContent()
+  // The cursor starts in the middle of the lesion, which is necrosis.
+  await paneOf(page, 'Axial').press(' ')
+  await expect(oedema).not.toHaveText(before!, patiently)
+  await page.keyboard.press('Control+z')
+  await expect(oedema).toHaveText(before!)
+  await page.keyboard.press('Control+y')
+  await button(page, /^Save and accept/).click()
+  await expect(page.locator('.viewer > header').getByText('Accepted')).toBeVisible()
+  expect(await app.call('viewing.review', {})).toMatchObject([{ verdict: 'accepted', maskStatus: 'edited' }])
+})
