@@ -22,7 +22,10 @@ export function segmenterNamed(text: string | undefined): SegmenterChoice {
 
 export function addSegmentOptions(command: Command): Command {
   return command
-    .option('--with <file>', "a segmenter's file, or its id in the workspace (default: the shipped glioma)")
+    .option(
+      '--with <file>',
+      "a segmenter's file, or its id in the workspace (default: the shipped glioma)",
+    )
     .option('--map <segmenter=cohort>', "what the scans call a segmenter's sequence", addMapping)
     .option('--missing', 'in a workspace, only the exams that have no mask')
 }

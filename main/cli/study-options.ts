@@ -46,7 +46,10 @@ export function addStudyOptions(command: Command): Command {
       namingOf,
     )
     .option('--covariates <a,b>', "use these clinical variables instead of the study's", commaList)
-    .option('--segmenter <id>', 'segment exams that have no mask, with glioma or a segmenter of the workspace')
+    .option(
+      '--segmenter <id>',
+      'segment exams that have no mask, with glioma or a segmenter of the workspace',
+    )
     .option('--reader <name>', "measure this reader's masks instead of the main ones")
     .option('--audit', 'add the optimism audit')
 }

@@ -18,7 +18,9 @@ export const segmenterChoice = z.strictObject({
     .string()
     .min(1)
     .optional()
-    .describe(`The id of a segmenter of the workspace. By default, the shipped ${shippedSegmenter}.`),
+    .describe(
+      `The id of a segmenter of the workspace. By default, the shipped ${shippedSegmenter}.`,
+    ),
   segmenterPath: pathToRead.optional().describe("A segmenter's file."),
 })
 export type SegmenterChoice = z.output<typeof segmenterChoice>

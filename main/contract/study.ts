@@ -119,7 +119,9 @@ const studyFields = z.strictObject({
   ...recipeSettings.shape,
   reader: name
     .optional()
-    .describe("Whose masks to measure, such as a segmenter's. By default, each exam's main reader's."),
+    .describe(
+      "Whose masks to measure, such as a segmenter's. By default, each exam's main reader's.",
+    ),
   commonVoxelSize: z
     .boolean()
     .default(true)

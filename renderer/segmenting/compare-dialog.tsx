@@ -68,7 +68,9 @@ function Comparison({ comparison: { summary, rows } }: { comparison: MaskCompari
         HD95 is the 95% Hausdorff distance. A difference is the second volume less the first.
       </p>
       <Select
-        label={exams.length > mostRows ? `The worst ${mostRows} exams in` : 'Each exam, worst first, in'}
+        label={
+          exams.length > mostRows ? `The worst ${mostRows} exams in` : 'Each exam, worst first, in'
+        }
         width={200}
         options={optionsOf(regions)}
         value={region}
@@ -92,7 +94,8 @@ function Comparison({ comparison: { summary, rows } }: { comparison: MaskCompari
 
 async function chooseTwoFiles(): Promise<Compare | null> {
   const firstPath = await chooseFile('Choose the first mask', 'Masks', maskExtensions)
-  const secondPath = firstPath && (await chooseFile('Choose the second mask', 'Masks', maskExtensions))
+  const secondPath =
+    firstPath && (await chooseFile('Choose the second mask', 'Masks', maskExtensions))
   if (!firstPath || !secondPath) return null
   return (outPath) => invoke('masks.compareFiles', { firstPath, secondPath, outPath })
 }

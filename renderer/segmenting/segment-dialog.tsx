@@ -28,7 +28,12 @@ export function announceMasks({ exams }: Segmenting): void {
   if (exams.length > 0) showDone(`Made ${counted(exams.length, 'automatic mask')}, to be reviewed.`)
 }
 
-export function SegmentDialog({ sequences, counts, onSegment, ...dialog }: SegmentDialogProps): ReactNode {
+export function SegmentDialog({
+  sequences,
+  counts,
+  onSegment,
+  ...dialog
+}: SegmentDialogProps): ReactNode {
   const segmenters = useSegmenters()
   const [picked, setPicked] = useState<string>()
   const [missing, setMissing] = useState(Boolean(counts?.bare))

@@ -35,7 +35,11 @@ export function SegmentingMenu({ cohort }: { cohort: number }): ReactNode {
   )
   const onClose = (): void => setShown(null)
   const items = [
-    { label: 'Segment automatically…', onAction: () => setShown('segment'), isDisabled: segment.isPending },
+    {
+      label: 'Segment automatically…',
+      onAction: () => setShown('segment'),
+      isDisabled: segment.isPending,
+    },
     { label: 'Train a segmenter…', onAction: () => setShown('train'), isDisabled: train.isPending },
     { label: 'Compare masks…', onAction: () => setShown('compare') },
   ]

@@ -29,7 +29,8 @@ export function AcceptButton({ viewed, onAccepted }: AcceptProps): ReactNode {
   })
   const isMain =
     session && unsaved
-      ? session.header.kind === 'tumour' && session.header.reader === (main ?? session.header).reader
+      ? session.header.kind === 'tumour' &&
+        session.header.reader === (main ?? session.header).reader
       : main !== undefined && shown?.id === main.id
   const isOpen = isMain && patient.exclusion === null && (unsaved || !viewed.accepted)
   const accept = (): void => mutate(undefined, { onSuccess: onAccepted })

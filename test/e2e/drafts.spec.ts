@@ -69,7 +69,9 @@ test('a stroke that cannot be written is held until it can', async ({
   writeFileSync(volumes, 'in the way')
   await startStroke(page, 200)
   await page.mouse.up()
-  await expect(page.getByRole('alert').first()).toContainText('cannot be written')
+  await expect(
+    page.getByRole('alert').filter({ hasText: 'cannot be written' }).first(),
+  ).toBeVisible()
   const painted = await paintedMl(page)
   expect(painted).toBeGreaterThan(0)
 

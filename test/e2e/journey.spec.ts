@@ -86,7 +86,7 @@ test('real patients go from a manifest to results that equal the command line, a
   await axial.press('b')
   await axial.click()
   await button(page, /^Save version/).click()
-  await expect(page.getByRole('option', { name: /v2/ })).toBeVisible()
+  await expect(page.getByText('Saved as version 2')).toBeVisible()
   await button(page, 'Back').click()
 
   await expect(page.getByText(`Out of date: ${edited} changed.`)).toBeVisible()

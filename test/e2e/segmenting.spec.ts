@@ -6,7 +6,10 @@ import { expect, test } from './support/app'
 import { button, fromMenu, patiently } from './support/screens'
 import { paneOf } from './support/viewer'
 
-test('scans with no mask are segmented, corrected by a scribble and accepted', async ({ app, folder }) => {
+test('scans with no mask are segmented, corrected by a scribble and accepted', async ({
+  app,
+  folder,
+}) => {
   const { page } = app
   const path = join(folder, 'manifest.csv')
   writeFileSync(path, csvOf([{ ...(await writeRingHead(folder, 0)), mask: '' }]))
@@ -20,16 +23,17 @@ test('scans with no mask are segmented, corrected by a scribble and accepted', a
 
   await card.click()
   await page.keyboard.press('m')
-  const oedema = page.getByRole('button', { name: /^oedema/ })
-  await oedema.click()
-  const before = await oedema.textContent()
-  // The cursor starts in the middle of the lesion, which is necrosis.
+  await page.getByRole('button', { name: /^oedema/ }).click()
+  const readOut = page.getByRole('group', { name: 'Under the cursor' })
+  await expect(readOut).toContainText('necrosis')
   await paneOf(page, 'Axial').press(' ')
-  await expect(oedema).not.toHaveText(before!, patiently)
+  await expect(readOut).toContainText('oedema', { timeout: 60_000 })
   await page.keyboard.press('Control+z')
-  await expect(oedema).toHaveText(before!)
+  await expect(readOut).toContainText('necrosis')
   await page.keyboard.press('Control+y')
   await button(page, /^Save and accept/).click()
   await expect(page.locator('.viewer > header').getByText('Accepted')).toBeVisible()
-  expect(await app.call('viewing.review', {})).toMatchObject([{ verdict: 'accepted', maskStatus: 'edited' }])
+  expect(await app.call('viewing.review', {})).toMatchObject([
+    { verdict: 'accepted', maskStatus: 'edited' },
+  ])
 })

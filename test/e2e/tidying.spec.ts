@@ -30,10 +30,9 @@ test('a mask is rid of islands, holes and gaps, and mirrored', async ({ app, fol
 
   async function expectVoxels(version: number, count: number) {
     await button(page, 'Save version').click()
-    await expect(page.getByRole('option', { name: `v${version}` })).toContainText('In use')
+    await expect(page.getByText(`Saved as version ${version}`)).toBeVisible()
     const { exam } = await app.call('viewing.exam', { patient: 'P' })
     expect(exam.segmentations[0].summary.labels[0].voxelCount).toBe(count)
-    await button(page, 'Edit this version').click()
   }
   await button(page, 'Edit this version').click()
   await button(page, 'Remove islands under').click()

@@ -82,7 +82,7 @@ test('a voxel painted on an oblique thick-slice scan lands there, and survives a
   await openExam(page, 'Oblique')
   await expect(page.getByText('were restored')).toBeVisible()
   await page.getByRole('button', { name: 'Save version' }).click()
-  await expect(page.getByRole('option', { name: /v1/ })).toBeVisible()
+  await expect(page.getByText('Saved as version 1')).toBeVisible()
 
   const { exam } = await app.call('viewing.exam', { patient: 'Oblique' })
   const saved = await readSegmentation(
@@ -166,6 +166,10 @@ test('an exam is reviewed, mended with each tool, and looked at in every way', a
   await expect(volume).toContainText(/7\.\d ml/)
   await app.checkAccessibility()
   await axial.press('Control+s')
+  // Saving keeps the tool and the history.
+  await expect(button('Save version')).toBeDisabled()
+  await expect(button('Undo')).toBeEnabled()
+  await button('Stop editing').click()
   await expect(page.getByRole('option', { name: /v2/ })).toContainText('In use')
 
   await app.menu('theme')
@@ -207,5 +211,6 @@ test('an exam is reviewed, mended with each tool, and looked at in every way', a
   await axial.press('e')
   await axial.press(' ')
   await button('Save version').click()
+  await button('Stop editing').click()
   await expect(page.getByRole('option', { name: /Brain mask, v1/ })).toContainText('In use')
 })

@@ -1,8 +1,19 @@
 import { Argument, type Command, Option } from 'commander'
 import { type ClusterStage, clusterStages, type WrittenJob } from '../../contract/api/cluster'
 import { absolutePath, wholeNumber } from '../arguments'
-import { cohortCommand, inWorkspace, printLines, workspaceCommand, type WorkspaceOptions } from '../in-workspace'
-import { addSegmentOptions, segmentedLines, type SegmentOptions, segmentSettingsOf } from '../segmenter-options'
+import {
+  cohortCommand,
+  inWorkspace,
+  printLines,
+  workspaceCommand,
+  type WorkspaceOptions,
+} from '../in-workspace'
+import {
+  addSegmentOptions,
+  segmentedLines,
+  type SegmentOptions,
+  segmentSettingsOf,
+} from '../segmenter-options'
 import { withServices } from '../with-services'
 import { exportLines } from './runs'
 import { runCommand, runRequestOf } from './studies'
@@ -43,8 +54,8 @@ function addSegment(cluster: Command): void {
 
 function addPlan(cluster: Command): void {
   const description = 'Write the scripts that run a study as a Slurm job array'
-  addJobOptions(runCommand(cluster, 'plan <study>', description))
-    .action((source: string, { job, out, tasks, cpus }: PlanOptions, command: Command) =>
+  addJobOptions(runCommand(cluster, 'plan <study>', description)).action(
+    (source: string, { job, out, tasks, cpus }: PlanOptions, command: Command) =>
       withServices(command, async (invoke) => {
         const request = await runRequestOf(invoke, source, command)
         const written = await invoke('cluster.plan', {
@@ -56,7 +67,7 @@ function addPlan(cluster: Command): void {
         })
         printLines(submitLines(written))
       }),
-    )
+  )
 }
 
 function addStatus(cluster: Command): void {
@@ -104,7 +115,11 @@ export function addClusterCommands(program: Command): void {
           invoke('cluster.task', { path, stage, task, workspacePath: workspace }),
         ),
     )
-  workspaceCommand(cluster, 'gather', "Take in the tasks' work, and save the masks or finish the study")
+  workspaceCommand(
+    cluster,
+    'gather',
+    "Take in the tasks' work, and save the masks or finish the study",
+  )
     .addArgument(jobArgument())
     .option('--out <dir>', "the folder for a study's results", absolutePath)
     .action((path: string, { out }: { out?: string }, command: Command) =>

@@ -62,11 +62,22 @@ function comparisonOf(
   const [first, second] = [paths.at(0), paths.at(1)]
   if (first !== undefined && isTable(first)) {
     return (invoke) =>
-      invoke('masks.compareManifest', { ...settings, maskPlacement, path: first, folderPath: second, readers })
+      invoke('masks.compareManifest', {
+        ...settings,
+        maskPlacement,
+        path: first,
+        folderPath: second,
+        readers,
+      })
   }
   if (first === undefined || second === undefined) return null
   return (invoke) =>
-    invoke('masks.compareFiles', { ...settings, maskPlacement, firstPath: first, secondPath: second })
+    invoke('masks.compareFiles', {
+      ...settings,
+      maskPlacement,
+      firstPath: first,
+      secondPath: second,
+    })
 }
 
 export function addCompareMasks(program: Command): void {

@@ -1,15 +1,23 @@
 import type { Command } from 'commander'
 import type { CallInput, Invoke } from '../../contract/api'
 import { InputError } from '../../contract/errors'
-import type {
-  RegionSummary,
-  SegmenterSummary,
-  TrainedSegmenter,
-} from '../../contract/segmenting'
-import { absolutePath, commaList, type GlobalOptions, maskPlacementOption, wholeNumber } from '../arguments'
+import type { RegionSummary, SegmenterSummary, TrainedSegmenter } from '../../contract/segmenting'
+import {
+  absolutePath,
+  commaList,
+  type GlobalOptions,
+  maskPlacementOption,
+  wholeNumber,
+} from '../arguments'
 import { namingOf } from '../cohort-arguments'
 import { aligned, inWorkspace, printLines, workspaceCommand } from '../in-workspace'
-import { addSegmentOptions, segmentedLines, segmenterNamed, type SegmentOptions, segmentSettingsOf } from '../segmenter-options'
+import {
+  addSegmentOptions,
+  segmentedLines,
+  segmenterNamed,
+  type SegmentOptions,
+  segmentSettingsOf,
+} from '../segmenter-options'
 import { withServices } from '../with-services'
 
 interface SourceOptions {
@@ -20,7 +28,10 @@ interface SourceOptions {
 
 type TrainOptions = SourceOptions &
   GlobalOptions &
-  Pick<CallInput<'segmenters.train'>, 'name' | 'sequences' | 'labels' | 'folds' | 'effort' | 'maskPlacement'> & {
+  Pick<
+    CallInput<'segmenters.train'>,
+    'name' | 'sequences' | 'labels' | 'folds' | 'effort' | 'maskPlacement'
+  > & {
     readonly base?: string | true
   }
 
@@ -29,7 +40,11 @@ function sourceCommand(parent: Command, name: string, description: string): Comm
     .command(name)
     .description(description)
     .argument('[manifest]', 'a table of patients and the paths of their scans', absolutePath)
-    .option('--workspace <dir>', "take this workspace's cohort; a manifest is imported first", absolutePath)
+    .option(
+      '--workspace <dir>',
+      "take this workspace's cohort; a manifest is imported first",
+      absolutePath,
+    )
     .option('--cohort <name>', "the cohort (default: the workspace's only one)")
 }
 
@@ -62,13 +77,19 @@ function addSegment(program: Command): void {
           const { workspace, out } = options
           const { missing, ...settings } = segmentSettingsOf(options)
           if (!workspace) {
-            if (missing) throw new InputError('--missing is for a workspace, given with --workspace.')
+            if (missing)
+              throw new InputError('--missing is for a workspace, given with --workspace.')
             const [path, outPath] = requireFiles(manifest, out)
             const done = await invoke('segmenting.manifest', { ...settings, path, outPath })
             return printLines(segmentedLines(done))
           }
           const cohort = await cohortOf(invoke, workspace, manifest, options.cohort)
-          const done = await invoke('segmenting.cohort', { ...settings, cohort, missing, outPath: out })
+          const done = await invoke('segmenting.cohort', {
+            ...settings,
+            cohort,
+            missing,
+            outPath: out,
+          })
           printLines(segmentedLines(done))
           console.error(`Exams with a mask by the reader ${done.reader}: ${done.exams.length}.`)
         },
@@ -85,7 +106,9 @@ function trainedLines({ summary, shipped, cautions }: TrainedSegmenter): string[
   const regions = [...new Set([...(validation ?? []), ...shipped].map(({ region }) => region))]
   const rows = regions.map((name) => [
     name,
-    ...[validation ?? [], shipped].flatMap((own) => diceCells(own.find(({ region }) => region === name))),
+    ...[validation ?? [], shipped].flatMap((own) =>
+      diceCells(own.find(({ region }) => region === name)),
+    ),
   ])
   const header = ['region', 'cross-validated Dice', 'worst', 'shipped Dice', 'worst']
   return [
@@ -100,16 +123,35 @@ function addTrain(parent: Command): void {
   command
     .option('--out <file>', "where to write the segmenter's file", absolutePath)
     .option('--name <name>', 'what to call it (default: local)')
-    .option('--sequences <a,b>', 'the scans to read (default: those that 90% of exams have)', commaList)
-    .option('--labels <naming>', 'what unnamed labels mean: brats, brats-2023 or 1=NAME,2=NAME', namingOf)
+    .option(
+      '--sequences <a,b>',
+      'the scans to read (default: those that 90% of exams have)',
+      commaList,
+    )
+    .option(
+      '--labels <naming>',
+      'what unnamed labels mean: brats, brats-2023 or 1=NAME,2=NAME',
+      namingOf,
+    )
     .option('--base [segmenter]', 'train on top of the shipped segmenter, or of this file or id')
     .addOption(maskPlacementOption())
     .option('--folds <n>', 'of the cross-validation; 0 skips it (default: 3)', wholeNumber(0))
     .option('--effort <x>', 'scales the length of the training (default: 1)', Number)
     .action((manifest: string | undefined) =>
       withServices(command, async (invoke) => {
-        const { workspace, cohort, out, base, name, sequences, labels, folds, effort, seed, maskPlacement } =
-          command.optsWithGlobals<TrainOptions>()
+        const {
+          workspace,
+          cohort,
+          out,
+          base,
+          name,
+          sequences,
+          labels,
+          folds,
+          effort,
+          seed,
+          maskPlacement,
+        } = command.optsWithGlobals<TrainOptions>()
         const source = workspace
           ? { cohort: await cohortOf(invoke, workspace, manifest, cohort) }
           : { manifestPath: requireFiles(manifest, out)[0] }
@@ -157,22 +199,32 @@ function addLibrary(parent: Command): void {
       inWorkspace(command, async (invoke) =>
         aligned([
           ['id', 'patients', 'sequences'],
-          ...(await invoke('segmenters.list', {})).map((own) => [own.id, own.patientCount, own.sequences.join(', ')]),
+          ...(await invoke('segmenters.list', {})).map((own) => [
+            own.id,
+            own.patientCount,
+            own.sequences.join(', '),
+          ]),
         ]),
       ),
   )
-  workspaceCommand(parent, 'import <file>', 'Add a segmenter to a workspace, and print its id').action(
-    (file: string, _: unknown, command: Command) =>
-      inWorkspace(command, async (invoke) => [
-        (await invoke('segmenters.import', { path: absolutePath(file) })).id,
-      ]),
+  workspaceCommand(
+    parent,
+    'import <file>',
+    'Add a segmenter to a workspace, and print its id',
+  ).action((file: string, _: unknown, command: Command) =>
+    inWorkspace(command, async (invoke) => [
+      (await invoke('segmenters.import', { path: absolutePath(file) })).id,
+    ]),
   )
-  workspaceCommand(parent, 'export <id> <file>', 'Write a segmenter to a file, for another site').action(
-    (id: string, file: string, _: unknown, command: Command) =>
-      inWorkspace(command, async (invoke) => {
-        await invoke('segmenters.export', { id, outPath: absolutePath(file) })
-        return []
-      }),
+  workspaceCommand(
+    parent,
+    'export <id> <file>',
+    'Write a segmenter to a file, for another site',
+  ).action((id: string, file: string, _: unknown, command: Command) =>
+    inWorkspace(command, async (invoke) => {
+      await invoke('segmenters.export', { id, outPath: absolutePath(file) })
+      return []
+    }),
   )
   workspaceCommand(parent, 'delete <id>', 'Remove a segmenter. Its masks stay.').action(
     (id: string, _: unknown, command: Command) =>

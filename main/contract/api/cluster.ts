@@ -50,7 +50,10 @@ export const clusterTask = job.extend({
 
 export const clusterCalls = {
   'cluster.plan': call(clusterSettings, 'Writing the cluster job').returns<WrittenJob>(),
-  'cluster.planSegmenting': call(clusterSegmenting, 'Writing the cluster job').returns<WrittenJob>(),
+  'cluster.planSegmenting': call(
+    clusterSegmenting,
+    'Writing the cluster job',
+  ).returns<WrittenJob>(),
   'cluster.gatherMasks': call(job, 'Gathering the cluster job').returns<Segmenting>(),
   'cluster.task': call(clusterTask, 'Computing a share of the cohort').returns<void>(),
   'cluster.status': call(job).returns<StageStatus[]>(),

@@ -36,10 +36,17 @@ export const segmenterTraining = z.strictObject({
   name: z
     .string()
     .trim()
-    .regex(/^[\p{L}\p{N}][\p{L}\p{N} _.-]{0,59}$/u, 'Use up to 60 letters, digits, spaces or dashes')
+    .regex(
+      /^[\p{L}\p{N}][\p{L}\p{N} _.-]{0,59}$/u,
+      'Use up to 60 letters, digits, spaces or dashes',
+    )
     .default('local')
     .describe('What to call the segmenter.'),
-  sequences: z.array(name).min(1).optional().describe('By default, those that nearly all exams have.'),
+  sequences: z
+    .array(name)
+    .min(1)
+    .optional()
+    .describe('By default, those that nearly all exams have.'),
   labels: labelNaming.optional(),
   maskPlacement: maskPlacement.optional(),
   base: segmenterChoice.optional().describe('The segmenter to train on top of.'),
@@ -63,7 +70,9 @@ export const scribbling = correction.extend({
   packed: packedLabels,
   labels: labelList,
   /** The newest is last. A label of 0 says "not tumour". Voxels are offsets on the mask's grid. */
-  strokes: z.array(z.strictObject({ label: z.int().min(0), voxels: z.instanceof(Uint32Array) })).min(1),
+  strokes: z
+    .array(z.strictObject({ label: z.int().min(0), voxels: z.instanceof(Uint32Array) }))
+    .min(1),
 })
 export type Scribbling = z.output<typeof scribbling>
 
@@ -87,7 +96,9 @@ export const segmentingCalls = {
   'segmenters.list': call(z.strictObject({})).returns<SegmenterSummary[]>(),
   'segmenters.inspect': call(segmenterChoice).returns<SegmenterSummary>(),
   'segmenters.import': call(z.strictObject({ path: pathToRead })).returns<SegmenterSummary>(),
-  'segmenters.export': call(z.strictObject({ id: z.string(), outPath: fileToWrite })).returns<void>(),
+  'segmenters.export': call(
+    z.strictObject({ id: z.string(), outPath: fileToWrite }),
+  ).returns<void>(),
   'segmenters.delete': call(z.strictObject({ id: z.string() })).returns<void>(),
   /** One that is trained on a cohort joins its workspace's segmenters. */
   'segmenters.train': call(segmenterTraining, 'Training a segmenter').returns<TrainedSegmenter>(),

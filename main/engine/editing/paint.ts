@@ -45,7 +45,9 @@ export function paint(
   const voxels = layers[layer]
   const offsets = offsetsOn(grid, mask).filter((offset) => {
     const held = voxels[offset]
-    return action === 'add' ? held !== value && covers(held) : held === (action === 'fill' ? 0 : value)
+    return action === 'add'
+      ? held !== value && covers(held)
+      : held === (action === 'fill' ? 0 : value)
   })
   const values = new Uint16Array(offsets.length).fill(action === 'erase' ? 0 : value)
   const change = { layer, offsets: Uint32Array.from(offsets), values }

@@ -26,7 +26,9 @@ const radiusMm = 70
 /** A working copy less its local mean. Slow shading, which two sequences may share anywhere, is gone. */
 function detailOf(copy: Volume<Float32Array>): Volume<Float32Array> {
   const means = resample(shrink(copy, 9), copy.grid, 'linear', 0).voxels
-  const voxels = copy.voxels.map((level, at) => Math.min(Math.max(0.5 + 3 * (level - means[at]), 0), 1))
+  const voxels = copy.voxels.map((level, at) =>
+    Math.min(Math.max(0.5 + 3 * (level - means[at]), 0), 1),
+  )
   return { grid: copy.grid, voxels }
 }
 
@@ -57,7 +59,9 @@ export function interiorOffset(fixedScan: Volume, movingScan: Volume): Linear | 
     )
   const measure = similarity(fixed, moving, 30_000)
   const objective = (at: readonly number[]): number => measure([transformAt(at)])
-  const starts = startsMm.flatMap((x) => startsMm.flatMap((y) => startsMm.map((z) => [x, y, z, 0, 0, 0])))
+  const starts = startsMm.flatMap((x) =>
+    startsMm.flatMap((y) => startsMm.map((z) => [x, y, z, 0, 0, 0])),
+  )
   const start = highest(starts.map((at) => ({ at, value: objective(at) })))
   return transformAt(climb(objective, start.at, 2, 0.25).at)
 }

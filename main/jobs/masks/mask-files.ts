@@ -20,7 +20,12 @@ export async function readMaskFile({ path, grid: settled }: MaskFile): Promise<S
   return unpackLabels({ ...packed, grid, box: wholeBox(grid) }, labels)
 }
 
-export const locate: Job<MaskJobs['masks.locate']> = async ({ path, scanPaths, grid, placement }) => {
+export const locate: Job<MaskJobs['masks.locate']> = async ({
+  path,
+  scanPaths,
+  grid,
+  placement,
+}) => {
   const geometries: ImageGeometry[] = grid ? [{ grid }] : []
   // The first scan is usually the mask's own, and the others then need not be read.
   const own = isDicomSource(path) || scanPaths.length < 2 ? null : await readSegmentation(path)
@@ -31,7 +36,12 @@ export const locate: Job<MaskJobs['masks.locate']> = async ({ path, scanPaths, g
   }
   const { segmentation, notes } = await readMaskOf(path, geometries, { placement })
   const scan = geometries.findIndex((geometry) => sharesVoxels(segmentation.grid, geometry.grid))
-  return { grid: segmentation.grid, labels: countLabels(segmentation), scan: Math.max(scan, 0), notes }
+  return {
+    grid: segmentation.grid,
+    labels: countLabels(segmentation),
+    scan: Math.max(scan, 0),
+    notes,
+  }
 }
 
 export const compare: Job<MaskJobs['masks.compare']> = async ({ masks, regions }) => {

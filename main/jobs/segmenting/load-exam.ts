@@ -42,7 +42,8 @@ export async function onExam<Value>(
   // A workspace's masks were placed when they were imported.
   const rules = files.brain?.isStored ? { placement: 'world' as const } : {}
   const geometries = images.map(({ geometry }) => geometry)
-  const brain = files.brain && labelMask((await readMaskOf(files.brain.path, geometries, rules)).segmentation)
+  const brain =
+    files.brain && labelMask((await readMaskOf(files.brain.path, geometries, rules)).segmentation)
   const sharesOutline = (other: Volume): boolean =>
     sameGrid(reference.grid, other.grid) && shareOutline(reference, other)
   const isReady = (): boolean =>

@@ -21,5 +21,10 @@ export const segmentExam: Job<SegmentingJobs['segmenting.segment']> = (request) 
     const labels = segmenter.labels.map((own) => ({ ...own, layer: 0, colour: colourOf(own) }))
     const segmentation = { grid: mask.grid, layers: [mask.voxels], labels }
     await writeSegmentation(request.outputPath, segmentation)
-    return { grid: mask.grid, labels: countLabels(segmentation), predictedDice: quality, lesionCount }
+    return {
+      grid: mask.grid,
+      labels: countLabels(segmentation),
+      predictedDice: quality,
+      lesionCount,
+    }
   })

@@ -37,7 +37,9 @@ export const prepareExam: Job<SegmentingJobs['segmenting.trainingExam']> = (requ
     })
     const prepared = trainingExam(exam, { grid, voxels }, request)
     await writeData(request.outputPath, prepared)
-    const [shipped, base] = await Promise.all([request.shippedPath, request.basePath].map(segmenterAt))
+    const [shipped, base] = await Promise.all(
+      [request.shippedPath, request.basePath].map(segmenterAt),
+    )
     return {
       shipped: shipped ? scoreExam(shipped, prepared) : null,
       seenByShipped: shipped ? hasSeen(shipped, prepared) : false,
@@ -58,7 +60,10 @@ async function load(
   return [exams, { name, seed, effort, base: await segmenterAt(basePath), onProgress }]
 }
 
-export const validate: Job<SegmentingJobs['segmenting.validateFold']> = async (request, progress) => {
+export const validate: Job<SegmentingJobs['segmenting.validateFold']> = async (
+  request,
+  progress,
+) => {
   const [exams, options] = await load(request, progress)
   return validateFold(exams, request.heldOut, options)
 }

@@ -25,7 +25,9 @@ export function labelsOf({ summary }: StoredSegmentation, { labels: naming }: Re
 /** Masks may number their labels differently, and a value then chooses different tissues in them. */
 function ambiguityOf(id: string | number, labels: readonly Label[]): string | null {
   const named = labels.filter((label) => !isUnnamed(label))
-  const names = new Set(named.filter(({ value }) => sameText(value, id)).map(({ name }) => name.toLowerCase()))
+  const names = new Set(
+    named.filter(({ value }) => sameText(value, id)).map(({ name }) => name.toLowerCase()),
+  )
   const isElsewhere = ({ name, value }: Label): boolean =>
     names.has(name.toLowerCase()) && !sameText(value, id)
   return names.size > 1 || named.some(isElsewhere)
@@ -34,7 +36,10 @@ function ambiguityOf(id: string | number, labels: readonly Label[]): string | nu
 }
 
 /** Whether no one choice of labels is sure to mean the same in automatic masks as in the others. */
-function isLabelledInTwoWays(segmentations: readonly StoredSegmentation[], recipe: Recipe): boolean {
+function isLabelledInTwoWays(
+  segmentations: readonly StoredSegmentation[],
+  recipe: Recipe,
+): boolean {
   const labelsBy = (isAutomatic: boolean): Label[] =>
     segmentations
       .filter(({ summary }) => (summary.segmenter !== undefined) === isAutomatic)
@@ -90,7 +95,11 @@ export function checkLabels(
     problems.push(
       message(
         `The study chooses labels, and the automatic masks are not labelled as the others are. The cohort has: ${described}.`,
-        { action: "Give the others the segmenter's names", setting: 'labels', example: '1=NAME,2=NAME' },
+        {
+          action: "Give the others the segmenter's names",
+          setting: 'labels',
+          example: '1=NAME,2=NAME',
+        },
       ),
     )
   }

@@ -74,7 +74,10 @@ export async function segmentShare(
 }
 
 /** Puts the tasks' masks into the cache, and then segments the cohort as usual, which recalls them. */
-export async function gatherMasks(context: Context, { path }: { path: string }): Promise<Segmenting> {
+export async function gatherMasks(
+  context: Context,
+  { path }: { path: string },
+): Promise<Segmenting> {
   const workspace = requireWritable(context)
   const job = await readJob(path)
   if (!('segmenter' in job)) {

@@ -120,7 +120,12 @@ export const maskHandlers: Handlers<typeof maskCalls> = {
     const pairs = byReaders(context, exams, readers).map(({ subject, masks, scans }) => ({
       subject,
       load: () =>
-        locatePair(context, pathsOf(masks), pathsOf(inOrderOfPreference(scans)), settings.maskPlacement),
+        locatePair(
+          context,
+          pathsOf(masks),
+          pathsOf(inOrderOfPreference(scans)),
+          settings.maskPlacement,
+        ),
     }))
     return comparePairs(context, pairs, settings)
   },

@@ -28,7 +28,8 @@ export async function storedSegmenter(context: Context, id: string): Promise<Seg
   const { workspace } = context.session
   const held = workspace ? await listSegmenters(workspace.db) : []
   const summary = held.find((own) => own.id === id)
-  if (workspace && summary) return { ...summary, path: workspace.segmenterPath(summary.fingerprint) }
+  if (workspace && summary)
+    return { ...summary, path: workspace.segmenterPath(summary.fingerprint) }
   const ids = [shippedSegmenter, ...held.map((own) => own.id)].join(', ')
   throw new InputError(
     `There is no segmenter "${id}" here, only ${ids}. Choose its file, or import that into the workspace.`,
@@ -61,13 +62,20 @@ export function fileFinder(
     return found
   }
   return async (available) => {
-    const found = file ?? (await shippedFor(shippedSequences.filter((own) => available.includes(own))))
+    const found =
+      file ?? (await shippedFor(shippedSequences.filter((own) => available.includes(own))))
     const absent = (found?.sequences ?? shippedSequences).filter((own) => !available.includes(own))
     if (found && absent.length === 0) return found
     throw new InputError(
       `The segmenter ${id} needs ${absent.join(found ? ' and ' : ' or ')}, and the exam has ${available.join(', ') || 'no scans'}.`,
       ...(available.length > 0
-        ? [{ action: 'If it has another name, say so', setting: 'sequenceNames', example: `${absent[0]}=NAME` }]
+        ? [
+            {
+              action: 'If it has another name, say so',
+              setting: 'sequenceNames',
+              example: `${absent[0]}=NAME`,
+            },
+          ]
         : []),
     )
   }

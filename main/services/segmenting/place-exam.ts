@@ -92,7 +92,8 @@ async function prepare(
   } else if (!isStripped) {
     const { method } = skullStripping
     const found = await steps.run('preprocessing.findBrain', { image: reference.key }, { method })
-    if (!found.alreadyStripped) steps.notes.add(`The skull was stripped from ${reference.sequence}.`)
+    if (!found.alreadyStripped)
+      steps.notes.add(`The skull was stripped from ${reference.sequence}.`)
     brain = { path: storage.volumePath(String(found.key)) }
   }
   return { scans, brain, preparation: 'done' }
@@ -116,7 +117,9 @@ export async function onPlacedExam<Value>(
   const brainLiesElsewhere = exam.brain?.sequence && exam.brain.sequence !== used[0].source
   const first = await run({
     scans: scans.map(({ sequence, key }) => ({ sequence, path: storage.volumePath(key) })),
-    brain: exam.brain ? { path: storage.volumePath(exam.brain.key), isStored: exam.id !== undefined } : undefined,
+    brain: exam.brain
+      ? { path: storage.volumePath(exam.brain.key), isStored: exam.id !== undefined }
+      : undefined,
     preparation: brainLiesElsewhere || scans.some((own) => own.adjustment) ? 'needed' : 'unknown',
   })
   if (!first.unprepared) return { value: first.value, preparation: [], warnings: first.notes }

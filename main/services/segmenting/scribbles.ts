@@ -28,7 +28,11 @@ export async function prepareCorrection(
   const workspace = context.workspace()
   const { patient, exam: stored } = await loadExam(workspace, examId)
   const exam = { ...sourceExam(patient, stored), baseline: null }
-  const usual = chooseReference(exam, exam.scans.map((scan) => scan.sequence), undefined)
+  const usual = chooseReference(
+    exam,
+    exam.scans.map((scan) => scan.sequence),
+    undefined,
+  )
   const canvas = canvasOf(exam, { key: '', grid, sequence }, usual)
   const chosen = await chooseSegmenter(context, { segmenter })
   const { file, used } = await readingFinder(context, chosen, [])(exam, canvas.sequence)

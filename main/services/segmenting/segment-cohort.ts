@@ -73,11 +73,20 @@ function saveVersion(
     const latest = versions.findLast((own) => own.kind === 'tumour' && own.reader === reader)
     // A person may have taken the mask over while the segmenter was at work.
     if (latest && (latest.key === key || maskStatus(latest) !== 'automatic')) return
-    await addSegmentation(db, examId, { kind: 'tumour', reader, sequence, key, summary }, 'automatic')
+    await addSegmentation(
+      db,
+      examId,
+      { kind: 'tumour', reader, sequence, key, summary },
+      'automatic',
+    )
   })
 }
 
-async function noteNewLabels(context: Context, cohort: Cohort, chosen: ChosenSegmenter): Promise<void> {
+async function noteNewLabels(
+  context: Context,
+  cohort: Cohort,
+  chosen: ChosenSegmenter,
+): Promise<void> {
   if (cohort.labels.every(isUnnamed)) return
   const labels = namedByValue((await fullFile(context, chosen)).labels, cohort.labels)
   const added = labels.filter((label) => !entryOf(cohort.labels, label)).map(({ name }) => name)

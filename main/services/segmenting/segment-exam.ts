@@ -43,7 +43,9 @@ export function readingFinder(
     const renamed = names
       .filter(({ cohort }) => still.includes(cohort))
       .map(({ study, cohort }) => ({ sequence: study, source: cohort }))
-    const untouched = still.filter((own) => names.every((pair) => pair.study !== own && pair.cohort !== own))
+    const untouched = still.filter((own) =>
+      names.every((pair) => pair.study !== own && pair.cohort !== own),
+    )
     const scans = [...renamed, ...untouched.map((sequence) => ({ sequence, source: sequence }))]
     const file = await fileFor(scans.map(({ sequence }) => sequence))
     const read = file.sequences.flatMap((name) => scans.find((own) => own.sequence === name) ?? [])
@@ -100,7 +102,9 @@ export function accountFor(
   exams: readonly FinishedExam[],
 ): SegmentedExam[] {
   const sentencesOf = ({ reading: { file }, mask }: FinishedExam): string[] => {
-    const absent = chosen.file ? [] : shippedSequences.filter((own) => !file.sequences.includes(own))
+    const absent = chosen.file
+      ? []
+      : shippedSequences.filter((own) => !file.sequences.includes(own))
     const alone = `There is no ${absent.join()} scan, so ${file.sequences.join()} alone was used, which is less accurate.`
     return [
       ...(absent.length > 0 ? [alone] : []),

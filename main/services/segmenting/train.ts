@@ -98,7 +98,10 @@ async function prepareCases(
     [...cases.entries()],
     ([, { exam }]) => exam.subject,
     async ([n, { patient, exam, mask, canvas, isFromSegmenter }]) => {
-      const used = [...new Set([canvas, ...sequences])].map((name) => ({ sequence: name, source: name }))
+      const used = [...new Set([canvas, ...sequences])].map((name) => ({
+        sequence: name,
+        source: name,
+      }))
       const path = join(folder, `${n}.exam`)
       const { value, warnings } = await onPlacedExam(context, storage, exam, used, (files) =>
         context.run('segmenting.trainingExam', {
@@ -163,7 +166,11 @@ export async function trainSegmenter(
 ): Promise<TrainedSegmenter> {
   const { manifestPath, outPath, name, seed, effort } = request
   if (!manifestPath) requireWritable(context)
-  else if (!outPath) throw new InputError('The segmenter has nowhere to go.', { action: 'Name its file', setting: 'outPath' })
+  else if (!outPath)
+    throw new InputError('The segmenter has nowhere to go.', {
+      action: 'Name its file',
+      setting: 'outPath',
+    })
   if (outPath) await context.run('features.checkOutput', { path: outPath })
   const chosenBase = request.base && (await chooseSegmenter(context, request.base))
   const all = await (manifestPath

@@ -30,7 +30,10 @@ export function noteLeftOut(context: Context, reasons: readonly (string | null)[
 }
 
 /** The main masks that a person stands behind: supplied, drawn, edited or accepted, and not marked to mend. */
-export async function casesOfCohort(context: Context, choice: CohortChoice): Promise<TrainingCase[]> {
+export async function casesOfCohort(
+  context: Context,
+  choice: CohortChoice,
+): Promise<TrainingCase[]> {
   const workspace = context.workspace()
   const { patients } = await loadCohort(workspace, choice)
   const reviews = await listReviews(workspace.db)
@@ -45,14 +48,26 @@ export async function casesOfCohort(context: Context, choice: CohortChoice): Pro
           mask && maskStatus(mask) === 'automatic' && 'an automatic mask that nobody has accepted',
           standingVerdict(exam, reviews.get(exam.id)) === 'mend' && 'marked to mend',
         ]
-        return { patient, exam, mask, reason: reasons.find((own) => typeof own === 'string') ?? null }
+        return {
+          patient,
+          exam,
+          mask,
+          reason: reasons.find((own) => typeof own === 'string') ?? null,
+        }
       }),
   )
-  noteLeftOut(context, judged.map(({ reason }) => reason))
+  noteLeftOut(
+    context,
+    judged.map(({ reason }) => reason),
+  )
   return judged.flatMap(({ patient, exam, mask, reason }) => {
     const source = { ...sourceExam(patient, exam), baseline: null }
     if (reason !== null || !mask || !source.segmentation) return []
-    const usual = chooseReference(source, exam.scans.map(({ sequence }) => sequence), undefined)
+    const usual = chooseReference(
+      source,
+      exam.scans.map(({ sequence }) => sequence),
+      undefined,
+    )
     return {
       patient: patient.code,
       exam: source,
@@ -64,12 +79,19 @@ export async function casesOfCohort(context: Context, choice: CohortChoice): Pro
 }
 
 /** Each exam's first mask. */
-export async function casesOfManifest(context: Context, path: string, placement: SegmenterTraining['maskPlacement']): Promise<TrainingCase[]> {
+export async function casesOfManifest(
+  context: Context,
+  path: string,
+  placement: SegmenterTraining['maskPlacement'],
+): Promise<TrainingCase[]> {
   const listed = (await readManifest(context, path)).map((exam) => ({
     ...exam,
     drawn: exam.scans.length > 0 ? exam.masks.find(({ kind }) => kind === 'tumour') : undefined,
   }))
-  noteLeftOut(context, listed.map(({ drawn }) => (drawn ? null : 'no mask or no scan')))
+  noteLeftOut(
+    context,
+    listed.map(({ drawn }) => (drawn ? null : 'no mask or no scan')),
+  )
   const results = await eachCase(
     context,
     'Reading masks',

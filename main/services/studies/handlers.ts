@@ -39,7 +39,9 @@ export const studyHandlers: Handlers<typeof studyCalls> = {
   'studies.preview': async (context, { study, cohort, patientId }) => {
     const { plan, problems } = await planStudy(context, study, cohort, null, true)
     refuseProblems(plan, problems)
-    const chosen = plan.cases.find((item) => patientId === undefined || item.patientId === patientId)
+    const chosen = plan.cases.find(
+      (item) => patientId === undefined || item.patientId === patientId,
+    )
     const exams = (chosen?.readings ?? []).map(({ exam }) => plan.exams[exam])
     const ready = (await segmentPending(context, plan, exams))
       ? (await planStudy(context, study, cohort)).plan

@@ -47,7 +47,9 @@ export async function segmentPending(
   { cohort, recipe: { segmenter, sequenceNames } }: RunPlan,
   exams: readonly PlannedExam[],
 ): Promise<boolean> {
-  const examIds = exams.flatMap(({ id, segmentation }) => (isPending(segmentation) ? (id ?? []) : []))
+  const examIds = exams.flatMap(({ id, segmentation }) =>
+    isPending(segmentation) ? (id ?? []) : [],
+  )
   await segmentFor(context, cohort.id, examIds, { segmenter, sequenceNames })
   return examIds.length > 0
 }

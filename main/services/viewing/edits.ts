@@ -87,7 +87,10 @@ async function isSameMask(
       .toSorted((a, b) => a.name.localeCompare(b.name)),
   )
   const factsOf = (labels: SegmentationSummary['labels'], { summary }: typeof next): string =>
-    JSON.stringify([labels.map(({ name, voxelCount }) => [name, voxelCount]), summary.mirrorShiftMm])
+    JSON.stringify([
+      labels.map(({ name, voxelCount }) => [name, voxelCount]),
+      summary.mirrorShiftMm,
+    ])
   if (factsOf(before, earlier) !== factsOf(after, next)) return false
   const agreements = await context.run('masks.compare', {
     masks: [earlier, next].map(({ key }) => ({ path: context.workspace().volumePath(key) })),
@@ -110,7 +113,8 @@ export const saveVersion: Handler<'viewing.saveVersion'> = async (context, edit)
   const summary = { grid, labels, mirrorShiftMm, segmenter }
   const versions = await segmentationVersions(workspace.db, edit.examId)
   // "ab" typed for "AB" is the same reader, and not a second one.
-  const reader = versions.find((own) => own.reader.toLowerCase() === typed.toLowerCase())?.reader ?? typed
+  const reader =
+    versions.find((own) => own.reader.toLowerCase() === typed.toLowerCase())?.reader ?? typed
   const latest = versions.findLast((own) => own.kind === kind && own.reader === reader)
   const next = { kind, reader, sequence, key, summary }
   const version =

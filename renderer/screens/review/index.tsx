@@ -46,10 +46,12 @@ export function ReviewScreen(): ReactNode {
       <CohortSelect />
       <Segmented
         label="Show"
-        options={Object.entries(filters).filter(([id, { keeps }]) => id !== 'automatic' || id === filter || all.some(keeps)).map(([id, { label, keeps }]) => ({
-          id: id as typeof filter,
-          label: `${label} ${all.filter(keeps).length}`,
-        }))}
+        options={Object.entries(filters)
+          .filter(([id, { keeps }]) => id !== 'automatic' || id === filter || all.some(keeps))
+          .map(([id, { label, keeps }]) => ({
+            id: id as typeof filter,
+            label: `${label} ${all.filter(keeps).length}`,
+          }))}
         value={filter}
         onChange={setFilter}
       />

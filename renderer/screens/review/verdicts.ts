@@ -25,7 +25,10 @@ export function byPredictedDice(a: ReviewRow, b: ReviewRow): number {
 export const filters = {
   all: { label: 'All', keeps: () => true },
   open: { label: 'To review', keeps: ({ verdict }) => verdict === null || verdict === 'mend' },
-  automatic: { label: 'Automatic', keeps: ({ maskStatus, exclusion }) => maskStatus === 'automatic' && exclusion === null },
+  automatic: {
+    label: 'Automatic',
+    keeps: ({ maskStatus, exclusion }) => maskStatus === 'automatic' && exclusion === null,
+  },
   flagged: { label: 'Flagged', keeps: isFlagged },
   excluded: { label: 'Excluded', keeps: ({ verdict }) => verdict === 'excluded' },
 } satisfies Record<string, { label: string; keeps: (row: ReviewRow) => boolean }>

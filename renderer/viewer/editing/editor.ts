@@ -110,7 +110,8 @@ export function beginStroke(action: Action): Stroke {
   setView({ labelsShown: true, hiddenLabels: hidden })
   const { paintOver } = editor
   const covers = (held: number): boolean =>
-    !hidden.includes(held) && (paintOver === 'all' || held === (paintOver === 'none' ? 0 : paintOver))
+    !hidden.includes(held) &&
+    (paintOver === 'all' || held === (paintOver === 'none' ? 0 : paintOver))
   const step: Change[] = []
   return {
     apply: (mask) => {

@@ -42,7 +42,12 @@ async function correct(begun: Session, scribble: Scribble): Promise<void> {
   const { grid, layers, labels } = session.segmentation
   const packed = pack(grid, [layers[0]])
   const strokes = [...standingScribbles(session), scribble]
-  const corrected = await invoke('segmenting.scribble', { ...targetOf(session), packed, labels, strokes })
+  const corrected = await invoke('segmenting.scribble', {
+    ...targetOf(session),
+    packed,
+    labels,
+    strokes,
+  })
   // Only what the stroke changed is applied, so whatever was drawn meanwhile stays.
   const step = applyChange(session, changeBetween(unpack(packed)[0], unpack(corrected)[0], 0))
   if (step) scribbleOf.set(step, scribble)

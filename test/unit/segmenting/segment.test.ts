@@ -66,7 +66,10 @@ test('a scan that was shifted under a shared brain mask is found out by its inte
   expect(interiorOffset(t1ce, flair)).toBeNull()
   const grid = { ...ringGrid, originMm: along(ringGrid.originMm, [0, 6, 0]) }
   const shifted = resample({ ...flair, grid }, ringGrid, 'linear', 0).voxels
-  const masked = { grid: ringGrid, voxels: shifted.map((v, at) => (t1ce.voxels[at] ? v || 100 : 0)) }
+  const masked = {
+    grid: ringGrid,
+    voxels: shifted.map((v, at) => (t1ce.voxels[at] ? v || 100 : 0)),
+  }
   expect(distance(movePoint(interiorOffset(t1ce, masked)!, [0, 0, 0]), [0, 6, 0])).toBeLessThan(1.5)
 })
 
@@ -89,17 +92,31 @@ test("a cohort's masks are automatic until accepted or edited, and are never mad
   // A stroke of "not tumour" through the lesion takes more than its own voxels, in other slices too.
   const [{ key, sequence, summary }] = (await view('P1')).exam.segmentations
   const packed = await invoke('viewing.labels', { key })
-  const stroke = maskOf(ringGrid, ([x, y, z]) => Math.abs(x + 30) < 2 && Math.abs(y + 5) < 7 && z === 5)
+  const stroke = maskOf(
+    ringGrid,
+    ([x, y, z]) => Math.abs(x + 30) < 2 && Math.abs(y + 5) < 7 && z === 5,
+  )
   const voxels = Uint32Array.from([...stroke.voxels.keys()].filter((at) => stroke.voxels[at]))
   const { labels, grid } = summary
   const request = { examId: second.exam.id, sequence, grid, packed, labels }
-  const corrected = await invoke('segmenting.scribble', { ...request, strokes: [{ label: 0, voxels }] })
+  const corrected = await invoke('segmenting.scribble', {
+    ...request,
+    strokes: [{ label: 0, voxels }],
+  })
   const [[before], [after]] = [unpack(packed), unpack(corrected)]
   const sliceOf = (at: number) => Math.floor(at / (48 * 54))
   expect(voxels.every((at) => before[at] !== 0 && after[at] === 0)).toBe(true)
-  expect(before.some((value, at) => value !== after[at] && sliceOf(at) !== sliceOf(voxels[0]))).toBe(true)
+  expect(
+    before.some((value, at) => value !== after[at] && sliceOf(at) !== sliceOf(voxels[0])),
+  ).toBe(true)
 
-  const header = { kind: 'tumour', reader: 'glioma', sequence, labels, segmenter: 'glioma' } as const
+  const header = {
+    kind: 'tumour',
+    reader: 'glioma',
+    sequence,
+    labels,
+    segmenter: 'glioma',
+  } as const
   const save = (layer) =>
     invoke('viewing.saveVersion', { examId: second.exam.id, header, packed: pack(grid, [layer]) })
   expect(await save(before)).toMatchObject({ isNew: false, origin: 'automatic' })
@@ -127,7 +144,10 @@ test('a cluster job segments a cohort with no database, and gathering saves its 
   const { invoke, importText, rows, folder, path: workspacePath } = await withHeads(2)
   await importText(csvOf(rows.map((row, n) => ({ ...row, mask: n === 0 ? row.mask : '' }))))
   const path = join(folder, 'job')
-  expect(await invoke('cluster.planSegmenting', { path, missing: true })).toMatchObject({ exams: 1, tasks: 1 })
+  expect(await invoke('cluster.planSegmenting', { path, missing: true })).toMatchObject({
+    exams: 1,
+    tasks: 1,
+  })
   await expect(invoke('cluster.gatherMasks', { path })).rejects.toThrow('have not finished: 0')
   await invoke('cluster.task', { path, workspacePath, stage: 'segment', task: 0 })
   const volumes = readdirSync(join(workspacePath, 'volumes'))

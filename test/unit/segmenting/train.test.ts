@@ -38,7 +38,9 @@ test('a segmenter learns from reviewed masks, and a study and its model then use
   expect(exams).toBe(8)
   const outPath = join(folder, 'results')
   await invoke('runs.export', { id, outPath })
-  expect(readFileSync(join(outPath, 'report.html'), 'utf8')).toContain('1 automatic and not reviewed')
+  expect(readFileSync(join(outPath, 'report.html'), 'utf8')).toContain(
+    '1 automatic and not reviewed',
+  )
 
   // Another site has the model and the segmenter as files, and no workspace that holds either.
   const inputPath = file('new.csv', `patient,flair\nP8,${rows[8].flair}\n`)
