@@ -38,7 +38,7 @@ describe('a name alone', () => {
       T1 AX DOTAREM | T1WI 增强 | 头颅增强T1WI | T1WI增强 术前 | T1WI+C | T1 après gado | T1 nach KM | T1 mit KM
       T1 sans FS gado | T1 dopo mdc | T1 com contraste | T1 pós-contraste | T1 AX C/C | T1 na contrast
       T1 po podaniu kontrastu | T1 s kontrastem | T1 kontrastlı | Т1 с контрастом | T1 με σκιαγραφικό
-      造影T1 | T1 造影後 | Ｔ１　Ｇｄ | T1 조영증강 | T1 조영 후 | T1 수술 전 조영 | T1 sau tiêm | T1 مع صبغة
+      造影T1 | T1 造影後 | Ｔ１ Ｇｄ | T1 조영증강 | T1 조영 후 | T1 수술 전 조영 | T1 sau tiêm | T1 مع صبغة
       AX T1 POST | T1 POST FS | T1 FS POST | t1_mprage_postcon | mpragePostGd | T1-Gd | T1 - Gd | T1 Gd-DTPA
       T1 C+ | T1 W/ CONTRAST | T1 MultiHance | T1 gadobutrol | ceT1 | T1wCE | PREOP T1 GAD | T1 STEALTH GAD`),
   )('"%s" is after contrast', (name) => expect(sequencesOf(name)).toEqual(['t1ce']))

@@ -17,7 +17,7 @@ const root = join(import.meta.dirname, '../../..')
 
 test('a worker starts although Node does not know one of its flags', async () => {
   const spawnWorker = childWorkers()
-  for (const _ of ['the first', 'a later one']) {
+  for (let started = 0; started < 2; started++) {
     const reply = await new Promise((onMessage, onExit) => {
       const worker = spawnWorker({ onMessage, onExit })
       onTestFinished(() => void worker.kill())
