@@ -1,12 +1,11 @@
-import { mkdtemp, readFile, rm } from 'node:fs/promises'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
+import { readFile } from 'node:fs/promises'
 import type { Application } from '../../contract/api/models'
 import { InputError, MachineFault } from '../../contract/errors'
 import type { JobInput } from '../../contract/jobs'
 import type { CaseSource } from '../../contract/jobs/models'
 import { message, type Note } from '../../contract/messages'
 import { type TableImport, tableImport } from '../../contract/table-import'
+import { withScratchFolder } from '../../formats/scratch-folder'
 import type { CohortChoice } from '../../store/queries/cohorts'
 import { importedTablesOf } from '../../store/queries/imported-features'
 import { loadCohort } from '../../store/queries/load-cohort'
@@ -83,13 +82,14 @@ async function inScratchWorkspace<Value>(
   context: Context,
   work: (own: Context) => Promise<Value>,
 ): Promise<Value> {
-  const path = await mkdtemp(join(tmpdir(), 'gyrus-'))
   try {
-    const workspace = await connectTo(path)
-    const session = { ...context.session, workspace }
-    return await work({ ...context, session, workspace: () => workspace }).finally(() =>
-      workspace.close(),
-    )
+    return await withScratchFolder(async (path) => {
+      const workspace = await connectTo(path)
+      const session = { ...context.session, workspace }
+      return work({ ...context, session, workspace: () => workspace }).finally(() =>
+        workspace.close(),
+      )
+    })
   } catch (error) {
     if (error instanceof MachineFault)
       context.note(
@@ -100,8 +100,6 @@ async function inScratchWorkspace<Value>(
         }),
       )
     throw error
-  } finally {
-    await rm(path, { recursive: true, force: true, maxRetries: 3 })
   }
 }
 
