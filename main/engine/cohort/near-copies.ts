@@ -1,8 +1,9 @@
 import { type Column, takeNumbers } from '../learning/dataset'
 import { eachDistances } from '../learning/distances'
 import { descending, nearest, range, transpose } from '../learning/vectors'
-import { argMax, mean, median, placesOf, sum } from '../statistics/descriptive'
+import { placesOf, sum } from '../statistics/descriptive'
 import { fewestStems } from './id-stems'
+import { copyCounts } from './neighbour-gaps'
 import { mergePeople } from './people'
 import { scaledValues, tellingFeatures } from './scaled-features'
 
@@ -68,49 +69,6 @@ function neighbourhoodsOf(
   return found
 }
 
-/** The p-value, as its negative logarithm, below which Benjamini and Hochberg's rule accepts. */
-function discoveryThreshold(surprises: readonly number[], rate: number): number {
-  const sorted = surprises.toSorted((a, b) => b - a)
-  const accepted = sorted.findLast((own, n) => Math.exp(-own) <= (rate * (n + 1)) / sorted.length)
-  return accepted ?? Infinity
-}
-
-/**
- * How many of each row's nearest people are copies of it.
- *
- * Among unrelated points that fill D dimensions, j × D × log(distance j+1 / distance j) is a unit
- * exponential (Levina and Bickel, 2004). D is estimated from the outer neighbours. Copies show as a
- * gap among the inner ones that is too wide for that law.
- */
-function copyCounts(neighbourhoods: readonly Neighbourhood[], peopleCount: number): number[] {
-  const inner = Math.max(1, (neighbourhoods[0].people.length >> 1) - 1)
-  const gaps = neighbourhoods.map(({ logDistances: own }) =>
-    own.slice(1).map((next, n) => (n + 1) * (next - own[n])),
-  )
-  const dimension = 1 / median(gaps.map((own) => mean(own.slice(inner))))
-  // Small groups are the likelier, so the j-th gap gets 1 / (j (j + 1)) of the error rate.
-  const scores = gaps.map((own) =>
-    own.slice(0, inner).map((gap, n) => dimension * gap - Math.log((n + 1) * (n + 2))),
-  )
-  const surprises = scores.map((own) => Math.max(0, ...own))
-
-  // One wide gap may be chance. Many of them show a table of repeated scans, and then less proves a copy.
-  const excess = mean(surprises.map((own) => Math.min(own, 6))) - 1
-  // Points along a line or a curve can be evenly or unevenly spaced by design.
-  const repeats = dimension > 2 && excess > Math.max(0.2, 3 * Math.sqrt(2 / peopleCount))
-  const mostRepeat = repeats && median(surprises) > 1
-  const threshold = mostRepeat ? 0 : repeats ? discoveryThreshold(surprises, 0.05) : Infinity
-
-  // Two outliers are far from the rest without being near each other, so a lone copy must also be
-  // near by the standard of the whole table.
-  const usual = median(neighbourhoods.map(({ logDistances }) => logDistances[inner]))
-  return neighbourhoods.map(({ logDistances }, n) => {
-    const count = argMax(scores[n]) + 1
-    const closeness = dimension * (Math.min(logDistances[count], usual) - logDistances[count - 1])
-    return surprises[n] >= threshold || closeness > Math.log(peopleCount) + 7 ? count : 0
-  })
-}
-
 /** Halves the rows by one feature after another, which keeps most near copies together. */
 function blocksOf(rows: number[], columns: readonly Float64Array[], depth = 0): number[][] {
   if (rows.length <= largestBlock) return [rows]
@@ -140,14 +98,19 @@ function nearCopies(features: readonly Column[], people: readonly string[]): num
     const peopleCount = new Set(block.map((row) => personOfRow[row])).size
     if (peopleCount < fewestPeople) return []
     const neighbourhoods = neighbourhoodsOf(columns, block, personOfRow, leastSquare)
-    const counts = copyCounts(neighbourhoods, peopleCount)
+    const { counts, mostRepeat } = copyCounts(
+      neighbourhoods.map(({ logDistances }) => logDistances),
+      peopleCount,
+    )
     const claims = neighbourhoods.flatMap(({ row, people: others }, n) =>
       others.slice(0, counts[n]).map((other) => [personOfRow[row], other]),
     )
     const claimed = new Set(claims.map((pair) => pair.join()))
-    return claims
-      .filter(([person, other]) => claimed.has(`${other},${person}`))
-      .map((pair) => pair.map((person) => rowsOfPeople[person][0]))
+    const mutual = claims.filter(([person, other]) => claimed.has(`${other},${person}`))
+    // Where most rows have copies, one that nobody claims back still belongs with its nearest.
+    const paired = new Set(mutual.flat())
+    const stray = mostRepeat ? claims.filter(([person]) => !paired.has(person)) : []
+    return [...mutual, ...stray].map((pair) => pair.map((person) => rowsOfPeople[person][0]))
   })
 }
 

@@ -6,6 +6,7 @@ import { findPeople } from '../../../main/engine/cohort/people'
 import { rolesOf } from '../../../main/engine/cohort/roles'
 import { range } from '../../../main/engine/learning/vectors'
 import { Random } from '../../../main/engine/statistics/random'
+import { visitsOfPeople } from '../../support/repeated-visits'
 
 const countPeople = (ids, more = {}) => new Set(findPeople({ ids, ...more }).people).size
 const twice = (name) => range(20).flatMap((n) => [name(n, 0), name(n, 1)])
@@ -65,14 +66,7 @@ test('a column of any name is followed only where its rows are alike', () => {
 })
 
 function copiesIn(sizes, features, alike, seed) {
-  const random = new Random(seed)
-  const who = sizes.flatMap((size, person) => Array(size).fill(person))
-  const own = sizes.map(() => range(features).map(() => Math.sqrt(alike) * random.normal()))
-  const columns = columnsOf(
-    features,
-    (person, j) => own[person][j] + Math.sqrt(1 - alike) * random.normal(),
-    who,
-  )
+  const { who, columns } = visitsOfPeople(sizes, features, alike, seed)
   const found = mergeCopies(columns, range(who.length).map(String))
   const split = who.filter((person, row) => found[row] !== found[who.indexOf(person)]).length
   return { people: new Set(found).size, split }

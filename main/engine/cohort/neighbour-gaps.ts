@@ -1,0 +1,62 @@
+import { argMax, mean, median } from '../statistics/descriptive'
+
+/** The p-value, as its negative logarithm, below which Benjamini and Hochberg's rule accepts. */
+function discoveryThreshold(surprises: readonly number[], rate: number): number {
+  const sorted = surprises.toSorted((a, b) => b - a)
+  const accepted = sorted.findLast((own, n) => Math.exp(-own) <= (rate * (n + 1)) / sorted.length)
+  return accepted ?? Infinity
+}
+
+/** Five standard deviations above the middle, by the median absolute deviation. */
+function upperFence(values: readonly number[]): number {
+  const middle = median(values)
+  return middle + 7.4 * median(values.map((value) => Math.abs(value - middle)))
+}
+
+/**
+ * How many of each row's nearest people are copies of it. `neighbours` holds, for each row, the
+ * logarithms of the distances to its nearest people, nearest first.
+ *
+ * Among unrelated points that fill D dimensions, j × D × log(distance j+1 / distance j) is a unit
+ * exponential (Levina and Bickel, 2004). D is estimated from the outer neighbours. Copies show as a
+ * gap among the inner ones that is too wide for that law.
+ */
+export function copyCounts(
+  neighbours: readonly (readonly number[])[],
+  peopleCount: number,
+): { counts: number[]; mostRepeat: boolean } {
+  const inner = Math.max(1, (neighbours[0].length >> 1) - 1)
+  const gaps = neighbours.map((own) => own.slice(1).map((next, n) => (n + 1) * (next - own[n])))
+  const dimension = 1 / median(gaps.map((own) => mean(own.slice(inner))))
+  // Small groups are the likelier, so the j-th gap gets 1 / (j (j + 1)) of the error rate.
+  const scores = gaps.map((own) =>
+    own.slice(0, inner).map((gap, n) => dimension * gap - Math.log((n + 1) * (n + 2))),
+  )
+  const surprises = scores.map((own) => Math.max(0, ...own))
+
+  // One wide gap may be chance. Many of them show a table of repeated scans, and then less proves a copy.
+  const excess = mean(surprises.map((own) => Math.min(own, 6))) - 1
+  // Points along a line or a curve can be evenly or unevenly spaced by design.
+  const repeats = dimension > 2 && excess > Math.max(0.2, 3 * Math.sqrt(2 / peopleCount))
+  const threshold = repeats ? discoveryThreshold(surprises, 0.05) : Infinity
+
+  // Two pairs that lie side by side also end in a gap, but a narrower one than each pair's own.
+  const counts = gaps.map(
+    (own) => argMax(own.slice(0, inner).map((gap, n) => gap / Math.sqrt(n + 1))) + 1,
+  )
+  const reaches = neighbours.map((own, n) => own[counts[n] - 1])
+  // Where most rows have copies, whatever is as near as theirs is a copy too.
+  const mostRepeat = repeats && median(surprises) > 1
+  const furthest = mostRepeat ? upperFence(reaches.filter((_, n) => surprises[n] > 1)) : -Infinity
+  const usualCount = median(counts)
+  // Two outliers are far from the rest without being near each other, so a lone copy must also be
+  // near by the standard of the whole table.
+  const usual = median(neighbours.map((own) => own[inner]))
+  const accepted = counts.map((count, n) => {
+    const closeness = dimension * (Math.min(neighbours[n][count], usual) - reaches[n])
+    if (surprises[n] >= threshold || closeness > Math.log(peopleCount) + 7) return count
+    const likely = Math.min(count, Math.ceil(usualCount))
+    return neighbours[n][likely - 1] <= furthest ? likely : 0
+  })
+  return { counts: accepted, mostRepeat }
+}
