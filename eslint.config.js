@@ -15,6 +15,16 @@ const impure = [
   'console',
 ]
 
+/** Refuses text that matches a pattern for a command-line option. */
+const noOptions = (pattern) => [
+  'error',
+  ...['Literal[value', 'TemplateElement[value.raw', 'JSXText[value'].map((node) => ({
+    selector: `${node}=/${pattern}/]`,
+    message: "Only main/cli names options. Give the message a remedy with the option's setting.",
+  })),
+]
+const option = String.raw`(?<![\w-]|var\()--[a-z]`
+
 export default defineConfig(
   globalIgnores(['out', 'dist', 'test-results', 'wasm/*/built']),
   js.configs.recommended,
@@ -42,6 +52,22 @@ export default defineConfig(
       ],
       'max-lines': ['error', { max: 350, skipBlankLines: true, skipComments: true }],
     },
+  },
+  {
+    files: ['main/**/*.ts'],
+    ignores: [
+      'main/cli/**',
+      // These write the command lines of other programs.
+      'main/formats/scratch-folder.ts',
+      'main/jobs/preprocessing/mindgrab.ts',
+      'main/services/cluster/scripts.ts',
+    ],
+    rules: { 'no-restricted-syntax': noOptions(option) },
+  },
+  {
+    files: ['renderer/**/*.{ts,tsx}'],
+    // A text that begins with two dashes is the name of a CSS property.
+    rules: { 'no-restricted-syntax': noOptions(`(?!^)${option}`) },
   },
   { files: ['renderer/**'], extends: [reactHooks.configs.flat.recommended] },
   {

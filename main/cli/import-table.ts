@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander'
 import type { CallInput, Invoke } from '../contract/api'
+import { parseInput } from '../contract/parse-input'
 import { tableImport, type TablePreview } from '../contract/table-import'
 import type { SurvivalColumns } from '../contract/tables'
 import { commaList } from './arguments'
@@ -48,9 +49,11 @@ function settingsOf(path: string, options: TableImportOptions): Settings {
   const columns = survivalColumnsOf(options)
   const described = options.endpoint !== undefined || Object.keys(columns).length > 0
   const endpoints = described ? [{ ...columns, name: options.endpoint }] : undefined
-  return tableImport
-    .strip()
-    .parse({ ...options, path, endpoints: options.survival ? endpoints : [] })
+  return parseInput(tableImport.strip(), {
+    ...options,
+    path,
+    endpoints: options.survival ? endpoints : [],
+  })
 }
 
 function previewLines({

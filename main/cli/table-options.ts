@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander'
+import { parseInput } from '../contract/parse-input'
 import {
   classOptions,
   dateOrder,
@@ -32,7 +33,7 @@ export function addSurvivalOptions(command: Command): Command {
 
 /** Picks the endpoint's settings out of a command's options. */
 export function survivalColumnsOf(options: SurvivalColumns): SurvivalColumns {
-  return survivalColumns.strip().parse(options)
+  return parseInput(survivalColumns.strip(), options)
 }
 
 export function addClassOptions(command: Command): Command {

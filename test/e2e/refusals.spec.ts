@@ -4,7 +4,7 @@ import { csvOf, scanStudy, syntheticScans } from '../support/synthetic-scans'
 import { expect, test } from './support/app'
 import { button, checkAccessibility, choose, patiently, tab } from './support/screens'
 
-test("a validation's refusals name their controls, and are answered there", async ({
+test("a validation's refusals lead to their controls, and no answer leaves an old result on screen", async ({
   app,
   folder,
 }) => {
@@ -32,16 +32,20 @@ test("a validation's refusals name their controls, and are answered there", asyn
   const panel = page.getByRole('tabpanel')
 
   await validate()
-  await expect(panel).toContainText('under Sequence names', patiently)
-  await button(page, /^Add/).first().click()
+  await button(panel, 'Say which of those is t2…').click(patiently)
+  await expect(button(page, 'Add to Sequence names')).toBeFocused()
+  await page.keyboard.press('Enter')
   await page.getByRole('textbox', { name: 'Study' }).fill('t2')
   await page.getByRole('textbox', { name: 'Cohort' }).fill('dwi')
   await validate()
-  await expect(panel).toContainText('under Unit', patiently)
+  await button(panel, /unit.*…$/).click(patiently)
+  await expect(button(page, /Unit$/)).toBeFocused()
   await checkAccessibility(app)
   await choose(page, 'Unit', 'months')
   await validate()
   const headline = page.getByRole('region', { name: 'Headline' })
   await expect(headline).toContainText('External C-index', patiently)
   await expect(headline).toBeInViewport()
+  await choose(page, 'Unit', 'weeks')
+  await expect(headline).toBeHidden()
 })

@@ -1,6 +1,7 @@
 import type { Command } from 'commander'
 import type { CallInput } from '../../contract/api'
 import { includeTrainingRows } from '../../contract/api/models'
+import { parseInput } from '../../contract/parse-input'
 import type { SurvivalColumns, TableOptions } from '../../contract/tables'
 import { trainingTable } from '../../contract/training-table'
 import { absolutePath, type GlobalOptions, moreNames } from '../arguments'
@@ -51,7 +52,11 @@ export function addAnalysisCommands(program: Command): void {
   addTableOptions(addPersonOptions(addClassOptions(addSurvivalOptions(train)))).action(
     (path: string, options: TrainOptions, command: Command) =>
       withServices(command, async (invoke) => {
-        const table = trainingTable.strip().parse({ ...options, path, joinPaths: options.join })
+        const table = parseInput(trainingTable.strip(), {
+          ...options,
+          path,
+          joinPaths: options.join,
+        })
         const { verdict } = await invoke('analysis.train', {
           ...table,
           reading: tableOptionsOf(options),

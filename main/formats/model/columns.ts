@@ -1,5 +1,6 @@
 import { InputError } from '../../contract/errors'
 import { groupBy } from '../../contract/group-by'
+import { joinMessages, message } from '../../contract/messages'
 import { valueKey } from '../../engine/cohort/categories'
 import type { Column } from '../../engine/learning/dataset'
 import type { Input } from '../../engine/model/inputs'
@@ -82,10 +83,16 @@ export function inputColumns(table: Table, inputs: readonly Input[], ids: TableC
   if (absent.length > 0) {
     const cure =
       imageColumnsOf(table, table.columns).length > 0
-        ? 'The model was trained on a table, so it cannot measure scans: extract the features as they were for training'
-        : 'Add them under those names, or give the table that has them with --join'
+        ? 'The model was trained on a table, so it cannot measure scans: extract the features as they were for training.'
+        : message('Add them under those names.', {
+            action: 'Join the table that has them',
+            setting: 'joinPaths',
+          })
     throw new InputError(
-      `${table.path} lacks ${absent.length} of the ${wanted.length} columns that the model reads: ${someOf(absent)}. ${cure}.`,
+      joinMessages([
+        `${table.path} lacks ${absent.length} of the ${wanted.length} columns that the model reads: ${someOf(absent)}.`,
+        cure,
+      ]),
     )
   }
   const claimed = new Set(found)

@@ -65,7 +65,9 @@ function refuseOpenMark({ name, texts }: RawColumn, { path, semicolons }: Typing
   if (open === undefined) return
   if (open.includes(',') || (semicolons && texts.some((text) => /^\d{1,3}$/.test(text)))) {
     throw new InputError(
-      `${path}: "${open}" in column "${name}" could be a decimal or a number of thousands. Save the table without thousands separators and with decimal points, or import it with --decimal point or --decimal comma.`,
+      `${path}: "${open}" in column "${name}" could be a decimal or a number of thousands. Save the table without thousands separators and with decimal points.`,
+      { action: 'Read the point as the decimal mark', setting: 'decimal', value: 'point' },
+      { action: 'Read the comma as the decimal mark', setting: 'decimal', value: 'comma' },
     )
   }
 }

@@ -148,7 +148,10 @@ export function readTimes(
   }
   if (time !== undefined || start === undefined || end === undefined) {
     throw new InputError(
-      'An endpoint needs either a column of times (--time) or two of dates (--start and --end).',
+      'An endpoint needs either a column of times or two of dates.',
+      { action: 'Choose the column of times', setting: 'time' },
+      { action: 'Choose the start dates', setting: 'start' },
+      { action: 'Choose the end dates', setting: 'end' },
     )
   }
   const columns = [requireColumn(table, start), requireColumn(table, end)]

@@ -6,16 +6,19 @@ import {
   type TableImport,
   type TablePreview,
 } from '../../../../main/contract/table-import'
-import { type EventCode, timeUnit } from '../../../../main/contract/tables'
+import { type EventCode, survivalColumns, timeUnit } from '../../../../main/contract/tables'
 import { Button, IconButton } from '../../../components/button'
 import { CellSelect, OptionalSelect, optionsOf, SettledText } from '../../../components/choices'
 import { Facts } from '../../../components/facts'
 import { Checkbox } from '../../../components/fields'
 import { Notes } from '../../../components/notes'
+import { byForm, Remedies } from '../../../components/remedies/scope'
+import { schemaOf } from '../../../components/schema-form/schema'
 import { Segmented } from '../../../components/segmented'
 
 type Endpoint = NonNullable<TableImport['endpoints']>[number]
 
+const schema = schemaOf(survivalColumns)
 const meanings = [
   { id: 'event', label: 'the event happened' },
   { id: 'censored', label: 'censored' },
@@ -110,7 +113,9 @@ function EndpointCard({ endpoint, read, columns, onChange, onRemove }: EndpointP
         )}
         <IconButton icon={Trash2} label={`Remove ${endpoint.name}`} onPress={onRemove} />
       </div>
-      <Notes tone="warning" notes={read?.questions ?? []} />
+      <Remedies by={byForm(schema, endpoint, onChange)}>
+        <Notes tone="warning" notes={read?.questions ?? []} />
+      </Remedies>
       <div className="form-grid">
         {source === 'time' ? (
           <>
