@@ -1,8 +1,15 @@
 import type { FolderImport } from '../../contract/api/imaging'
 import { InputError } from '../../contract/errors'
 import { tumourMask } from '../../contract/folder'
-import type { ImportEffects, ImportResult, PlannedImage, PlannedRow } from '../../contract/import'
+import type {
+  ImportEffects,
+  ImportResult,
+  PlannedImage,
+  PlannedRow,
+  StatedPeople,
+} from '../../contract/import'
 import { message, type Note } from '../../contract/messages'
+import { findPeople } from '../../contract/people'
 import type { CaseFailure } from '../../contract/tasks'
 import type { Context } from '../context'
 import type { PlannedExam, Recognised } from '../imaging/plan-folder'
@@ -66,6 +73,16 @@ function damageIn(patient: string, exams: readonly PlannedExam[]): CaseFailure[]
   )
 }
 
+/** Ids such as `S1_11` and `S1_21` show one person, which their pseudonyms no longer will. */
+function peopleBehind(codes: ReadonlyMap<string, string>): StatedPeople {
+  const { people } = findPeople({ ids: [...codes.keys()] })
+  return {
+    people: [...codes.values()].map((code, place) => [code, people[place]]),
+    isSecret: true,
+    isFinal: false,
+  }
+}
+
 /** Plans what the folder's grid shows as ready. */
 async function planFolderImport(
   context: Context,
@@ -97,9 +114,11 @@ async function planFolderImport(
         setting: 'keyPath',
       }),
   ].flatMap((note) => note || [])
+  const stated =
+    hidden > 0 ? peopleBehind(new Map([...(before.key ?? []), ...identities.codes])) : undefined
   const noTable = { variables: [], endpoints: [], featureNames: [], emptyNames: [] }
   return {
-    plan: { ...noTable, examsByDate: false, rows },
+    plan: { ...noTable, examsByDate: false, rows, stated },
     identities,
     damaged: patients.flatMap(({ code, exams }) => damageIn(code, exams)),
     gridNotes: folderNotes(folder),

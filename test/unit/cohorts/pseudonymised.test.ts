@@ -107,6 +107,16 @@ test.each(['SECRET1_MR', 'ses-20200215'])('an exam named %s is not stored', asyn
   expect(await refusal(sheet)).toContain("holds a date or the patient's id")
 })
 
+test('ids that show one person still do so behind their pseudonyms', async () => {
+  const { scans, importFolder, keyPath, invoke, path } = await withFolders()
+  const visits = Array.from({ length: 32 }, (_, n) => `SECRET${n >> 1}_${n % 2 ? 21 : 11}`)
+  await importFolder(await scans(...visits), { ids: 'pseudonyms', keyPath })
+  const people = new Set()
+  for (const { id } of (await invoke('cohorts.listing', {})).rows)
+    people.add((await invoke('cohorts.patient', { patientId: id })).person)
+  expect([people.size, filesHolding(path, /SECRET/)]).toEqual([16, []])
+})
+
 test('two imports at once give each patient one pseudonym', async () => {
   const { scans, importFolder, keyPath, codes } = await withFolders()
   const path = await scans(...ids)
