@@ -11,6 +11,7 @@ const longestDate = 48
 function dayNumber(year: string, month: number, day: string): number {
   if ((year.length !== 2 && year.length !== 4) || day.length > 2) return NaN
   const full = year.length === 4 ? Number(year) : Number(year) + (Number(year) < 69 ? 2000 : 1900)
+  // eslint-disable-next-line no-restricted-globals -- A calendar only: the clock is not read.
   const date = new Date(Date.UTC(full, month - 1, Number(day)))
   const real = date.getUTCMonth() === month - 1 && date.getUTCDate() === Number(day)
   return real && full >= 1800 && full < 2200 ? date.getTime() / millisecondsPerDay : NaN
