@@ -130,7 +130,7 @@ export async function importFolder(
   flags: FolderFlags,
   dryRun: boolean,
 ): Promise<string[]> {
-  const { cohort, key: keyPath, skipDamaged, labels, maskPlacement, yes } = flags
+  const { cohort, key: keyPath, skipDamaged, labels, maskPlacement, keepEmptyMasks, yes } = flags
   const input = {
     ...scanInput(path, flags),
     cohort,
@@ -138,6 +138,7 @@ export async function importFolder(
     skipDamaged,
     labels,
     maskPlacement,
+    keepEmptyMasks,
     yes,
   }
   if (dryRun) {

@@ -12,15 +12,17 @@ import { worded } from './wording'
 export interface ImportFlags {
   readonly key?: string
   readonly maskPlacement?: MaskPlacement
+  readonly keepEmptyMasks?: boolean
   readonly yes?: boolean
 }
 
 /** The options of every command that imports. */
 export function addImportFlags(command: Command): Command {
-  const { keyPath, yes } = importSettings.shape
+  const { keyPath, keepEmptyMasks, yes } = importSettings.shape
   return command
     .option('--key <file>', keyPath.description ?? '', absolutePath)
     .addOption(maskPlacementOption())
+    .option('--keep-empty-masks', keepEmptyMasks.description ?? '')
     .option('--yes', yes.description ?? '')
 }
 

@@ -1,8 +1,9 @@
 import type { Study, StudyOutcome } from './study'
 
 /** A study turned to another outcome. Its own question is then no longer the one that is answered. */
-export function changeOutcome(study: Study, outcome: StudyOutcome): Study {
+export function changeOutcome(study: Study, outcome: StudyOutcome | undefined): Study {
   const { outcome: before } = study
+  if (!outcome) return { ...study, outcome, question: before ? '' : study.question }
   if (outcome.use === 'survival')
     return { ...study, outcome, question: before?.use === 'survival' ? study.question : '' }
   const analysis = { ...study.analysis, survivalCut: undefined }

@@ -19,6 +19,12 @@ export const importSettings = z.strictObject({
   cohort: cohortChoice,
   labels: labelNaming.optional(),
   maskPlacement: maskPlacement.optional(),
+  keepEmptyMasks: z
+    .boolean()
+    .optional()
+    .describe(
+      'Take an empty tumour mask to mean that there is no tumour, as after a complete response.',
+    ),
   keyPath: fileToWrite
     .optional()
     .describe(

@@ -30,7 +30,9 @@ export interface ModelSummary {
   readonly notice: string | null
   readonly performance: Performance
   readonly patients: number
-  /** Those that its recipe reads. With none, it applies only to tables. */
+  /** Whether it has a recipe. If not, it applies only to tables. */
+  readonly readsImages: boolean
+  /** Those that its recipe reads. A recipe that measures only outlines has none. */
   readonly sequences: readonly string[]
 }
 

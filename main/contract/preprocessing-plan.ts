@@ -37,7 +37,12 @@ export function canvasesOf(exam: SourceExam, mask: SourceMask): SourceScan[] {
   return exam.scans.filter(({ grid }) => sharesVoxels(mask.grid, grid))
 }
 
-/** A study of a dynamic series alone takes the scan under its segmentation as the reference. */
+/** The scan of another exam that is most like this one. */
+export function counterpartOf({ sequence }: SourceScan, other: SourceExam): SourceScan | undefined {
+  return other.scans.find((scan) => scan.sequence === sequence) ?? best(other.scans)
+}
+
+/** A study of a dynamic series alone, or of no scan, takes the scan under its segmentation as the reference. */
 export function chooseReference(
   exam: SourceExam,
   sequences: readonly string[],
@@ -45,9 +50,16 @@ export function chooseReference(
 ): SourceScan {
   if (named) return scanOf(exam, named)
   const asked = sequences.map((sequence) => scanOf(exam, sequence))
-  if (asked.length === 0) throw new InputError('The exam has none of the sequences of the study.')
+  if (exam.scans.length === 0) throw new InputError('The exam has no scan.')
   const canvases = exam.segmentation ? canvasesOf(exam, exam.segmentation) : []
-  return best(asked) ?? best(canvases) ?? canvases.at(0) ?? best(exam.scans) ?? asked[0]
+  return (
+    best(asked) ??
+    best(canvases) ??
+    canvases.at(0) ??
+    best(exam.scans) ??
+    asked.at(0) ??
+    exam.scans[0]
+  )
 }
 
 /** The scan whose transform a mask follows. Where the grids leave it open, the reference comes first. */

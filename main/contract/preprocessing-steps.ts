@@ -2,6 +2,7 @@ import type { BiasField } from '../engine/intensity/bias-field'
 import type { Landmarks } from '../engine/regions/definition'
 import type { Route } from '../engine/registration/route'
 import type { Transform } from '../engine/registration/transform'
+import { adcSequence } from './diffusion'
 import {
   altersIntensities,
   correctsBias,
@@ -65,20 +66,33 @@ function step<Paths, Params, Result = unknown>(entry: StepEntry): Step<Paths, Pa
   return entry
 }
 
+interface LandmarkEntry<Name> {
+  readonly finds: Name
+  readonly version: number
+  /** What it is given beside the reference scan and the segmentation. */
+  readonly reads?: 'brain' | 'firstExam'
+}
+
 /** A step that finds a landmark on the reference scan, for the regions and measurements that need it. */
 function landmarkStep<Name extends keyof Landmarks>(
-  finds: Name,
-  version: number,
-): { readonly finds: Name } & Step<
-  { image: string; brain: string; segmentation?: string },
-  { route: Route },
-  { [Found in Name]: NonNullable<Landmarks[Name]> }
-> {
-  return { finds, version, affects: ({ needs }) => Boolean(needs[finds]) }
+  entry: LandmarkEntry<Name>,
+): LandmarkEntry<Name> &
+  Step<
+    { image: string; segmentation?: string; brain?: string; firstExam?: string },
+    { route: Route },
+    Required<Pick<Landmarks, Name>>
+  > {
+  return { ...entry, affects: ({ needs }) => Boolean(needs[entry.finds]) }
 }
 
 export const landmarkSteps = {
-  'preprocessing.findMidline': landmarkStep('midline', 1),
+  'preprocessing.findMidline': landmarkStep({ finds: 'midline', version: 1, reads: 'brain' }),
+  'preprocessing.fitToAtlas': landmarkStep({ finds: 'toAtlas', version: 1 }),
+  'preprocessing.fitToFirstExam': landmarkStep({
+    finds: 'toFirstExam',
+    version: 1,
+    reads: 'firstExam',
+  }),
 }
 
 /** Only the landmarks of a prepared exam. */
@@ -86,9 +100,11 @@ export function landmarksOf(exam: Landmarks): Landmarks {
   return Object.fromEntries(Object.values(landmarkSteps).map(({ finds }) => [finds, exam[finds]]))
 }
 
-/** Every landmark is found within the brain. */
 export function needsBrain(needs: Needs): boolean {
-  return Boolean(needs.brain) || Object.values(landmarkSteps).some(({ finds }) => needs[finds])
+  return (
+    Boolean(needs.brain) ||
+    Object.values(landmarkSteps).some(({ finds, reads }) => reads === 'brain' && needs[finds])
+  )
 }
 
 const always = (): boolean => true
@@ -114,6 +130,10 @@ export const preparationSteps = {
   'preprocessing.findMotion': step<{ series: string }, { always: boolean }, Motion>({
     version: 3,
     affects: ({ settings, hasSeries }) => hasSeries && settings.motionCorrection !== 'never',
+  }),
+  'preprocessing.computeAdc': step<{ series: string }, { bValues: readonly number[] }>({
+    version: 1,
+    affects: ({ needs }) => [...needs.sequences, ...(needs.optional ?? [])].includes(adcSequence),
   }),
   'preprocessing.findBrain': step<
     { image: string },

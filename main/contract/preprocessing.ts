@@ -171,6 +171,8 @@ export interface SourceScan {
   /** More than 1 for a dynamic series. */
   readonly frames: number
   readonly adjustment?: Adjustment | null
+  /** For an ADC map that is still to be computed: those of the diffusion series that `key` names. */
+  readonly bValues?: readonly number[]
 }
 
 export interface SourceMask {

@@ -1,4 +1,5 @@
 import type { RegionCurves } from '../engine/study/picture'
+import type { Description } from './description'
 import { modelFileName } from './model'
 import { type RunAccount, runFiles } from './run'
 import type { MaskCounts } from './segmenting'
@@ -35,7 +36,8 @@ export interface TileRow {
   readonly tiles: readonly Tile[]
 }
 
-export type PlateKind = 'regions' | 'tree-features' | 'descriptors' | 'gallery' | 'quality'
+export type PlateKind =
+  'regions' | 'tree-features' | 'descriptors' | 'gallery' | 'frequency' | 'quality'
 
 /** The mean signal of each region of one dynamic series. */
 export interface SignalCurves extends RegionCurves {
@@ -107,6 +109,8 @@ export interface ReportFacts {
     readonly missingCovariates: number
   }
   readonly run: RunFacts | null
+  /** Of a run with no outcome, which has no results.json. */
+  readonly description?: Description
   /** Why the run was out of date when it was exported. */
   readonly outOfDate?: readonly string[]
 }

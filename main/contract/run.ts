@@ -19,6 +19,8 @@ export interface PlannedExam extends SourceExam {
   readonly sampleLabels: readonly number[] | null
   readonly mirrorShiftMm: Vec3 | null
   readonly baselineFrames: readonly [number, number] | null
+  /** The patient's code and the exam's name. Plans of release 0.1.0 lack them. */
+  readonly names?: { readonly patient: string; readonly exam: string }
   /** By sequence, where the scans' tags say. */
   readonly scanners?: Readonly<Partial<Record<string, Scanner>>>
 }
@@ -160,14 +162,24 @@ export interface RunEnding extends Pick<RunAccount, 'exams' | 'extracted'> {
   readonly verdict: string
 }
 
-export interface RunDetails extends RunSummary {
+/** What is known of any finished run. */
+export interface FinishedRun extends RunSummary {
   readonly study: Study
-  readonly results: Results
   readonly account: RunAccount
   readonly notes: readonly string[]
   readonly exclusions: readonly Exclusion[]
   /** Whom the names of cases and of people stand for. A person's visits may each be a patient. */
   readonly patients: readonly { readonly name: string; readonly id: number }[]
+}
+
+export interface RunDetails extends FinishedRun {
+  readonly results: Results
+}
+
+/** A run with no outcome. Its description is among the facts of its report. */
+export interface DescriptiveRun extends FinishedRun {
+  readonly results?: undefined
+  readonly summary: string
 }
 
 /** What has changed since a run: the patients of its cohort, and the statistical method. */
@@ -192,6 +204,7 @@ export const runFiles = {
   account: 'account.json',
   study: 'study.yaml',
   features: 'features.csv',
+  measurements: 'measurements.csv',
   results: 'results.json',
   predictions: 'predictions.csv',
 } as const

@@ -1,8 +1,22 @@
-import type { Exam, StoredSegmentation } from './cohort'
-import type { SourceExam, SourceMask } from './preprocessing'
+import type { Exam, Scan, StoredSegmentation } from './cohort'
+import { bValuesOf } from './diffusion'
+import type { SourceExam, SourceMask, SourceScan } from './preprocessing'
 
 function sourceMask(stored: StoredSegmentation | null | undefined): SourceMask | null {
   return stored ? { key: stored.key, grid: stored.summary.grid, sequence: stored.sequence } : null
+}
+
+function sourceScan(scan: Scan): SourceScan {
+  const { sequence, key, summary, adjustment } = scan
+  const bValues = bValuesOf(scan)
+  return {
+    sequence,
+    key,
+    grid: summary.grid,
+    frames: summary.frames,
+    adjustment,
+    ...(bValues && { bValues }),
+  }
 }
 
 type Imaged = Pick<Exam, 'id' | 'name' | 'scans' | 'segmentations' | 'brainMask'>
@@ -17,13 +31,7 @@ export function sourceExam(
   return {
     id: exam.id,
     subject: patient.exams.length > 1 ? `${patient.code} ${exam.name}` : patient.code,
-    scans: exam.scans.map(({ sequence, key, summary: { grid, frames }, adjustment }) => ({
-      sequence,
-      key,
-      grid,
-      frames,
-      adjustment,
-    })),
+    scans: exam.scans.map(sourceScan),
     segmentation: sourceMask(segmentation),
     brain: sourceMask(exam.brainMask),
     baseline: exam.id === first.id ? null : sourceExam(patient, first),

@@ -6,7 +6,7 @@ import type { Cohort, Exam, MaskStatus, StoredSegmentation } from './cohort'
 import type { PreparedExam, QualityScore } from './preprocessing'
 
 export { voxelVolumeMm3 } from '../engine/image/volume'
-export { regionNeeds, regionVersions } from '../engine/regions/settings'
+export { regionNeeds, regionSequences, regionVersions } from '../engine/regions/settings'
 export type { Packed }
 
 /** A stored volume's name. Being hexadecimal, it can lead nowhere but into the workspace. */

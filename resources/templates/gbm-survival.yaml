@@ -12,7 +12,8 @@ optionalCovariates: [age, sex]
 # Hemispheres come from the estimated mid-sagittal plane.
 regions:
   - { name: brain, use: brain }
-  - { name: inner, use: labels, within: brain } # all abnormal tissue, oedema included
+  # All abnormal tissue, oedema included. A stray speck would grow a ring of its own, so it is dropped.
+  - { name: inner, use: labels, within: brain, leastIslandShare: 0.02 }
   - { name: brain&notum, use: difference, of: brain, without: inner }
   - { name: border, use: border, of: inner, width: 0.4, unit: depth, within: brain }
   - { name: outer, use: ring, of: inner, width: 0.4, unit: depth, within: brain }

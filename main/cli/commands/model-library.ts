@@ -28,7 +28,10 @@ function detailLines(model: ModelDetails): string[] {
     ['models', members.map((own) => `${own.model} on ${own.arm}`).join('; ') || 'withheld'],
     ['trained on', `${model.patients} patients, by Gyrus ${model.gyrusVersion}`],
     ['validation', `${scoreOf(model)}. ${model.performance.description}`],
-    ['scans', sequences.join(', ') || 'none: it reads tables'],
+    [
+      'scans',
+      sequences.join(', ') || (model.readsImages ? 'any, with its mask' : 'none: it reads tables'),
+    ],
     [
       'part versions',
       Object.entries(model.versions)

@@ -56,7 +56,9 @@ export function addRunsCommands(program: Command): void {
         inWorkspace(command, async (invoke) => {
           await invoke('runs.prepareExport', { outPath: out })
           const run = await invoke(call, { id })
-          return exportLines(invoke, 'results' in run ? { id, ...run.results } : run, out)
+          const verdict =
+            'verdict' in run ? run.verdict : run.results ? run.results.verdict : run.summary
+          return exportLines(invoke, { id: run.id, verdict }, out)
         }),
       )
   }

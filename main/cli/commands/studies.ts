@@ -143,6 +143,8 @@ export async function runRequestOf(
     cohort,
     keyPath,
     maskPlacement,
+    // To a study that only measures, a tumour that has gone is a finding.
+    keepEmptyMasks: options.keepEmptyMasks ?? !study.outcome,
     yes,
   })
   return { study, cohort: imported.cohort.id, selection: selectionOf(imported) }

@@ -3,6 +3,7 @@ import type { CohortName } from '../cohort'
 import { resultFileNames } from '../report'
 import {
   type DataChange,
+  type DescriptiveRun,
   type RunDetails,
   type RunEnding,
   runFiles,
@@ -93,7 +94,7 @@ export const studyCalls = {
   'runs.study': call(runId).returns<Study>(),
   'runs.dataChanges': call(runId.extend({ otherId: z.int() })).returns<DataChange>(),
   'runs.list': call(z.object({})).returns<RunSummary[]>(),
-  'runs.get': call(runId).returns<RunDetails>(),
+  'runs.get': call(runId).returns<RunDetails | DescriptiveRun>(),
   'runs.staleness': call(runId).returns<Staleness>(),
   'runs.features': call(runId).returns<RunFeatures>(),
   /** Makes the folder, so that a long run does not end by finding that it cannot be written, or holds a source. */

@@ -1,3 +1,4 @@
+import type { Details } from '../../engine/study/measurement'
 import type { PlateKind, ReportFacts, RunFacts, SignalCurves, TileRow } from '../report'
 import type { Recipe } from '../study'
 import type { ExamFiles } from './studies'
@@ -37,6 +38,14 @@ export type DraftFacts = Omit<ReportFacts, 'run'> & {
   readonly run: Omit<RunFacts, 'account'> | null
 }
 
+/** The facts that the data give, and the pictures that they still lack. */
+export interface GatheredFacts {
+  readonly facts: Omit<DraftFacts, 'createdAt' | 'versions' | 'hashes' | 'modelNotice'>
+  readonly requests: readonly PictureRequest[]
+}
+
+export type Footprints = Details['footprints']
+
 interface ReportedRun {
   readonly folderPath: string
   /** What only the workspace knows: why the run is out of date now. */
@@ -44,11 +53,17 @@ interface ReportedRun {
 }
 
 export interface ReportJobs {
-  /** The facts that the data give, and the pictures that they still lack. */
-  'reports.gather': (input: { folderPath: string; datasetPath: string; source: ReportSource }) => {
-    facts: Omit<DraftFacts, 'createdAt' | 'versions' | 'hashes' | 'modelNotice'>
-    requests: PictureRequest[]
-  }
+  'reports.gather': (input: {
+    folderPath: string
+    datasetPath: string
+    source: ReportSource
+  }) => GatheredFacts
+  /** The maps of where a run's tumours lie. `footprints` is by planned exam. */
+  'reports.frequency': (input: {
+    folderPath: string
+    footprints: readonly Footprints[]
+    resourcesPath: string
+  }) => TileRow[]
   /** `files` is by sitter. */
   'reports.draw': (input: {
     recipe: Recipe

@@ -8,6 +8,7 @@ import type { PreparedExam } from '../preprocessing'
 import type { Copies, PlannedExam, RunPlan, Selection } from '../run'
 import type { Span } from '../spool'
 import type { Recipe, Study } from '../study'
+import type { GatheredFacts } from './reports'
 
 export type { ExamValues, MeasuredExam, Versions }
 
@@ -56,7 +57,13 @@ export interface StudyJobs {
   }) => string
   /** The names of what is measured on an exam, and the versions of the code that measures it. */
   'studies.describe': (input: { recipe: Recipe }) => { names: string[]; versions: Versions }
-  'studies.measure': (input: ExamFiles & { recipe: Recipe; marginMm: number }) => MeasuredExam
+  /** For each division into habitats that is still to be learned, the values of some of the exam's voxels. */
+  'studies.sampleHabitats': (input: ExamFiles & { recipe: Recipe }) => number[][][]
+  /** The recipe with the clusters of those samples in it. */
+  'studies.learnHabitats': (input: { recipe: Recipe; samples: readonly number[][][][] }) => Recipe
+  'studies.measure': (
+    input: ExamFiles & { recipe: Recipe; marginMm: number; resourcesPath: string },
+  ) => MeasuredExam
   /** Reads the plan in a run's folder, and writes its features there. Gives the arms for those columns. */
   'studies.tabulate': (input: {
     folderPath: string
@@ -64,6 +71,13 @@ export interface StudyJobs {
     valuesPath: string
     datasetPath: string
   }) => Pick<Study['analysis'], 'arms'> & { copies: Copies }
+  /** For a run with no outcome: writes its tables, and gathers the facts of its report. */
+  'studies.describeRun': (input: {
+    folderPath: string
+    id: number
+    values: PlanValues<FiledValues>
+    valuesPath: string
+  }) => GatheredFacts
   'studies.readFeatures': (input: { path: string }) => RunFeatures
   'studies.demoSize': (input: { template: string }) => number
   /** Writes one patient's volumes, and gives their row of the manifest. */

@@ -46,6 +46,8 @@ export interface ViewingJobs {
     input: OverlayRequest & {
       regions: RegionSettings
       landmarks: Landmarks
+      /** The prepared scans whose values the regions read, by sequence. */
+      scanPaths: Readonly<Record<string, string>>
       mirrorShiftMm?: Vec3
     },
   ) => OverlayResult

@@ -1,6 +1,8 @@
 import * as z from 'zod'
+import type { Atlas } from '../atlas/atlas'
 import type { Midline } from '../brain/midline'
-import type { Grid, Mask, Segmentation, Vec3 } from '../image/volume'
+import type { Grid, Mask, Segmentation, Vec3, Volume } from '../image/volume'
+import type { Linear } from '../registration/transform'
 import type { Entry, Versioned } from '../table'
 
 /**
@@ -9,6 +11,10 @@ import type { Entry, Versioned } from '../table'
  */
 export interface Landmarks {
   readonly midline?: Midline | null
+  /** Carries a point of the exam into the atlas. Null where the scan is not of a whole head. */
+  readonly toAtlas?: Linear | null
+  /** Carries a point of the exam into the patient's first exam. */
+  readonly toFirstExam?: Linear
 }
 
 /** What a region or a measurement can ask preprocessing for. */
@@ -23,6 +29,10 @@ export function flagsOf(needs: readonly Need[]): NeedFlags {
 export interface Anatomy extends Landmarks {
   readonly segmentation: Segmentation
   readonly brain?: Mask | null
+  /** There wherever `toAtlas` is. */
+  readonly atlas?: Atlas
+  /** A prepared scan on the masks' grid, for the regions that read intensities. */
+  readonly scanOf?: (sequence: string) => Volume | undefined
   /** This patient's own adjustment of mirrored regions, added to the study's. */
   readonly mirrorShiftMm?: Vec3
 }
@@ -33,17 +43,31 @@ export interface Scene {
   readonly anatomy: Anatomy
   readonly brain: () => Mask
   readonly midline: () => Midline
+  readonly scan: (sequence: string) => Volume
   readonly region: (name: string) => Mask
   /** The furthest that any voxel of a region lies from the nearest voxel outside it. */
   readonly greatestDepthMm: (name: string) => number
   readonly note: (message: string) => void
 }
 
+export const sequenceName = z.string().trim().toLowerCase().min(1).max(60)
+
 export const regionName = z.string().trim().min(1).max(80)
 
 const common = {
   name: regionName.describe('Names the region in feature names and in other definitions.'),
   within: regionName.optional().describe('Keeps only the part inside this region.'),
+  leastIslandMl: z
+    .number()
+    .positive()
+    .optional()
+    .describe('Drops each connected piece of less than this many ml.'),
+  leastIslandShare: z
+    .number()
+    .gt(0)
+    .max(1)
+    .optional()
+    .describe('Drops each connected piece that is less than this share of the largest.'),
   extract: z
     .boolean()
     .default(true)
@@ -60,6 +84,10 @@ interface Kind<Params> extends Versioned {
   readonly needs?: readonly Need[]
   /** The regions that it is made from. */
   readonly sources?: (params: Params) => readonly (string | undefined)[]
+  /** The sequences whose values it reads. */
+  readonly sequences?: (params: Params) => readonly string[]
+  /** What is wrong with parameters that are each valid alone, if anything. */
+  readonly fault?: (params: Params) => string | null
   readonly compute: (scene: Scene, params: Params) => Mask
 }
 

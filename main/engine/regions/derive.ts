@@ -4,6 +4,7 @@ import type { Mask } from '../image/volume'
 import { argMax } from '../statistics/descriptive'
 import { entryOf } from '../table'
 import type { Anatomy, Scene } from './definition'
+import { withoutIslands } from './islands'
 import { intersect } from './sets'
 import type { RegionSettings } from './settings'
 import { regionKinds } from './table'
@@ -26,17 +27,21 @@ function required<Value>(value: Value | null | undefined, what: string): Value {
   return value
 }
 
-/** Masks for named regions. On a grid of one slice, every distance is measured within the slice. */
-export function deriveRegions(definitions: RegionSettings, anatomy: Anatomy): Regions {
+/** Derives each region when it is first asked for. */
+export function sceneOf(
+  definitions: RegionSettings,
+  anatomy: Anatomy,
+  note: (message: string) => void,
+): Scene {
   const made = new Map<string, Mask>()
-  const notes = new Set<string>()
   const scene: Scene = {
     grid: anatomy.segmentation.grid,
     anatomy,
     brain: () => required(anatomy.brain, 'brain mask'),
     midline: () => required(anatomy.midline, 'midline'),
+    scan: (sequence) => required(anatomy.scanOf?.(sequence), `${sequence} scan`),
     greatestDepthMm: (name) => greatestDepthMm(scene.region(name)),
-    note: (message) => notes.add(message),
+    note,
     region: (name) => {
       const known = made.get(name)
       if (known) return known
@@ -45,11 +50,19 @@ export function deriveRegions(definitions: RegionSettings, anatomy: Anatomy): Re
         `region "${name}"`,
       )
       const whole = entryOf(regionKinds, definition.use).compute(scene, definition)
-      const mask = definition.within ? intersect(whole, scene.region(definition.within)) : whole
+      const kept = definition.within ? intersect(whole, scene.region(definition.within)) : whole
+      const mask = withoutIslands(kept, definition)
       made.set(name, mask)
       return mask
     },
   }
+  return scene
+}
+
+/** Masks for named regions. On a grid of one slice, every distance is measured within the slice. */
+export function deriveRegions(definitions: RegionSettings, anatomy: Anatomy): Regions {
+  const notes = new Set<string>()
+  const scene = sceneOf(definitions, anatomy, (message) => notes.add(message))
   const extracted = definitions.filter(({ extract }) => extract)
   const masks = new Map(extracted.map(({ name }) => [name, scene.region(name)]))
   return { masks, notes: [...notes] }

@@ -15,6 +15,8 @@ function faultIn(definitions: readonly RegionDefinition[]): string | null {
   const sources = new Map<string, string[]>()
   for (const definition of definitions) {
     if (sources.has(definition.name)) return `Two regions are named "${definition.name}"`
+    const own = entryOf(regionKinds, definition.use).fault?.(definition)
+    if (own) return own
     sources.set(definition.name, sourcesOf(definition))
   }
   for (const [name, used] of sources) {
@@ -54,4 +56,9 @@ export function regionVersions(definitions: RegionSettings): Versions {
     'region',
     definitions.map(({ use }) => entryOf(regionKinds, use)),
   )
+}
+
+/** The sequences whose values these regions read. */
+export function regionSequences(definitions: RegionSettings): string[] {
+  return definitions.flatMap((own) => entryOf(regionKinds, own.use).sequences?.(own) ?? [])
 }

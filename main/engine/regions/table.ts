@@ -1,7 +1,9 @@
 import { border, rim, ring } from './bands'
 import type { RegionKind } from './definition'
+import { habitat } from './habitat'
 import { brain, difference, intersection, labels, union } from './sets'
 import { hemisphere, mirror } from './sides'
+import { threshold } from './threshold'
 
 export const regionKinds: readonly RegionKind[] = [
   labels,
@@ -14,4 +16,6 @@ export const regionKinds: readonly RegionKind[] = [
   border,
   hemisphere,
   mirror,
+  threshold,
+  habitat,
 ]

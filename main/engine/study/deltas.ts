@@ -5,7 +5,7 @@ import { ratio } from './comparisons'
 /** A feature in the tumour and in normal tissue, now and at the baseline. */
 type Transform = (t: number, n: number, t0: number, n0: number) => number
 
-/** The seven lists of Jeong et al., Quantitative Imaging in Medicine and Surgery, 2019. */
+/** The seven lists of Jeong et al., Quantitative Imaging in Medicine and Surgery, 2019, and then the change in percent. */
 export const deltaLists: readonly Transform[] = [
   (t) => t,
   (t, _n, t0) => t - t0,
@@ -14,6 +14,7 @@ export const deltaLists: readonly Transform[] = [
   (t, n, t0, n0) => t - n - (t0 - n0),
   (t, n, t0, n0) => ratio(t - n, t0 - n0),
   (t, n, t0, n0) => ratio(ratio(t, n), ratio(t0, n0)),
+  (t, _n, t0) => 100 * ratio(t - t0, Math.abs(t0)),
 ]
 
 export const deltaSettings = z
@@ -29,12 +30,12 @@ export const deltaSettings = z
       .min(1)
       .default([1, 2, 3, 4, 5, 6, 7])
       .describe(
-        'With 0 the baseline: 1 is T, 2 is T − T0, 3 is D = T − N, 4 is R = T / N, 5 is D − D0, 6 is D / D0 and 7 is R / R0.',
+        'With 0 the baseline: 1 is T, 2 is T − T0, 3 is D = T − N, 4 is R = T / N, 5 is D − D0, 6 is D / D0, 7 is R / R0 and 8 is the change of T in percent.',
       ),
   })
   .refine(
-    ({ normal, lists }) => normal !== undefined || lists.every((list) => list <= 2),
-    'Lists 3 to 7 need a normal region. Name one, or ask for lists 1 and 2 alone.',
+    ({ normal, lists }) => normal !== undefined || lists.every((list) => list <= 2 || list === 8),
+    'Lists 3 to 7 need a normal region. Name one, or ask for lists 1, 2 and 8 alone.',
   )
 
 export type DeltaSettings = z.output<typeof deltaSettings>

@@ -5,8 +5,8 @@ import type { Anatomy } from '../regions/definition'
 import { countInside } from '../regions/sets'
 import { partColumns } from './columns'
 import { operations } from './comparisons'
-import type { Measured } from './measurement'
-import { type Part, partsOf, type Protocol } from './protocol'
+import type { Details, Measured } from './measurement'
+import { type Part, partsOf, type Protocol, readsScans } from './protocol'
 import { subjectOf } from './subject'
 import { type Scan, workOf } from './work'
 
@@ -23,7 +23,7 @@ export interface Sampling {
   readonly marginMm: number
 }
 
-export interface MeasuredSample {
+export interface MeasuredSample extends Details {
   readonly label: number | null
   readonly rowCount: number
   /** The first and last of its rows that precede the bolus. */
@@ -106,6 +106,19 @@ function partRows(
   return merge ? [mergeRows(rows, merge)] : rows
 }
 
+function detailsOf(measured: readonly (Measured | null)[]): Details {
+  return measured.reduce<Details>(
+    (all, own) => ({
+      ...all,
+      ...(own?.details?.visits && { visits: { ...all.visits, ...own.details.visits } }),
+      ...(own?.details?.footprints && {
+        footprints: { ...all.footprints, ...own.details.footprints },
+      }),
+    }),
+    {},
+  )
+}
+
 /** Every measurement of a study, on one prepared exam. */
 export function measureExam(
   protocol: Protocol,
@@ -131,7 +144,8 @@ export function measureExam(
     )
     const tumourVolumeMm3 =
       countInside(subject.tumour()) * voxelVolumeMm3(anatomy.segmentation.grid)
-    if (tumourVolumeMm3 === 0) continue
+    // That a tumour has gone is a finding, but one with no features.
+    if (tumourVolumeMm3 === 0 && (label !== null || readsScans(protocol))) continue
     const measured = parts.map((part) => {
       const sharedShape = part.sequence === '' && part.kind.reads === 'image'
       const scan = sharedShape ? blankScan(anatomy) : (scans.get(part.sequence) ?? null)
@@ -156,6 +170,7 @@ export function measureExam(
       rowCount,
       baselineRows,
       tumourVolumeMm3,
+      ...detailsOf(measured),
       ...(absent.length > 0 && { absent }),
     })
   }

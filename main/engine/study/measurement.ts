@@ -1,12 +1,13 @@
 import * as z from 'zod'
 import { type FeatureSettings, featureSettings } from '../features/settings'
 import type { Mask, Series, Volume } from '../image/volume'
-import { type Need, regionName } from '../regions/definition'
+import { type Need, regionName, sequenceName } from '../regions/definition'
 import type { Entry, Versioned } from '../table'
+import type { Visit } from '../tumour/response'
 import { comparison } from './comparisons'
 import type { Subject } from './subject'
 
-export const sequenceName = z.string().trim().toLowerCase().min(1).max(60)
+export { sequenceName }
 
 const common = {
   name: z
@@ -59,6 +60,8 @@ export interface Quantity {
   readonly map?: string
   /** A length, an area or a volume, which is 0 for a region that is absent. */
   readonly isSize?: boolean
+  /** For a category: the names that its values index. */
+  readonly levels?: readonly string[]
 }
 
 /** An image with regions on its grid. */
@@ -83,7 +86,16 @@ export interface Work<Scan> {
   readonly baselineFrames: readonly [number, number] | null
 }
 
+/** What a run reads of a sample beside its values, by the name of the region. */
+export interface Details {
+  /** For the response between visits. */
+  readonly visits?: Readonly<Partial<Record<string, Visit>>>
+  /** For the cohort's frequency map. */
+  readonly footprints?: Readonly<Partial<Record<string, readonly number[]>>>
+}
+
 export interface Measured {
+  readonly details?: Details
   /** For each row, for each region, the quantities. */
   readonly rows: readonly (readonly Float64Array[])[]
   /** The first and last rows that precede the bolus. */
@@ -103,6 +115,8 @@ interface Kind<Params, Reads extends keyof Scans> extends Versioned {
   readonly merge: (params: Params) => 'maximum' | 'mean' | null
   /** Whether it measures the shape families, on regions that are the same in every sequence. */
   readonly measuresShape?: true
+  /** The regions that its parameters name. */
+  readonly sources?: (params: Params) => readonly string[]
   readonly needs?: (params: Params) => readonly Need[]
   readonly quantities: (params: Params, features: FeatureSettings) => readonly Quantity[]
   readonly measure: (work: Work<Scans[Reads]>, params: Params) => Measured
@@ -117,6 +131,29 @@ export function measurement<Shape extends z.ZodRawShape, Reads extends keyof Sca
 ): Measurement {
   const params = z.strictObject({ ...common, ...kind.params })
   return { ...kind, params } as unknown as Measurement
+}
+
+/** A measurement of the regions' outlines alone, which gives one row for each exam. */
+export function measure<Shape extends z.ZodRawShape>(
+  kind: Omit<Kind<z.output<z.ZodObject<Shape>>, 'nothing'>, 'reads' | 'merge' | 'views'> & {
+    readonly params: Shape
+  },
+): Measurement {
+  return measurement<Shape, 'nothing'>({
+    ...kind,
+    reads: 'nothing',
+    merge: () => 'mean',
+    views: () => [],
+  })
+}
+
+/** The one row of such a measurement. */
+export function eachRegion(
+  { subject, regions }: Work<null>,
+  valuesOf: (mask: Mask, name: string) => readonly number[],
+): Measured {
+  const masks = subject.regions(regions)
+  return { rows: [masks.map((mask, n) => Float64Array.from(valuesOf(mask, regions[n])))] }
 }
 
 /** A scan with the subject's regions, as they are. */

@@ -3,7 +3,7 @@ import { type Discretisation, spansBrain } from '../features/discretisation'
 import { type FeatureSettings, featureSettings } from '../features/settings'
 import { splitShape } from '../features/split-shape'
 import { flagsOf, type NeedFlags } from '../regions/definition'
-import { regionNeeds, regionSettings } from '../regions/settings'
+import { regionNeeds, regionSequences, regionSettings } from '../regions/settings'
 import { choiceOf, entryOf } from '../table'
 import { deltaSettings } from './deltas'
 import { type Measurement, type MeasurementChoice, sequenceName } from './measurement'
@@ -88,6 +88,14 @@ export function seriesSequences(protocol: Protocol): string[] {
   return protocol.measurements
     .filter(({ use }) => entryOf(measurements, use).reads === 'series')
     .flatMap(({ sequences }) => sequences ?? defaultSeries)
+}
+
+/** Whether any scan's values are read. If not, a scan serves only to find landmarks. */
+export function readsScans({ measurements: choices, regions }: Protocol): boolean {
+  return (
+    regionSequences(regions).length > 0 ||
+    choices.some(({ use }) => entryOf(measurements, use).reads !== 'nothing')
+  )
 }
 
 function sequencesOf(protocol: Protocol, choice: MeasurementChoice): string[] {
@@ -179,6 +187,12 @@ export function protocolFault(protocol: Protocol): string | null {
   ]
   const unknown = named.find((name) => !extracted.includes(name))
   if (unknown) return `"${unknown}" is not among the extracted regions: ${extracted.join(', ')}`
+  const stranger = protocol.measurements
+    .flatMap((choice) => entryOf(measurements, choice.use).sources?.(choice) ?? [])
+    .find((source) => !regions.some(({ name }) => name === source))
+  if (stranger) return `A measurement refers to "${stranger}", which is not among the regions`
+  const unlisted = regionSequences(regions).find((name) => !protocol.sequences.includes(name))
+  if (unlisted) return `A region reads ${unlisted}, so that must be listed in sequences`
   const byRow = protocol.measurements.filter(
     (choice) => entryOf(measurements, choice.use).merge(choice) === null,
   )

@@ -54,10 +54,11 @@ export function featureColumnsFrom(
   records: readonly (ExamRecord | null)[],
 ): Column[] {
   const planned = featureColumnsOf(protocol)
-  const columns = planned.map(({ name }) => ({
+  const columns = planned.map(({ name, quantity: { levels } }) => ({
     name,
     role: 'feature' as const,
     values: new Float64Array(origins.length).fill(NaN),
+    ...(levels && { levels }),
   }))
   let rows: Float64Array[] = []
   let before: Float64Array | undefined
@@ -73,7 +74,9 @@ export function featureColumnsFrom(
     }
     const now = rows.at(row)
     if (!now) return
-    planned.forEach(({ index, delta }, n) => {
+    planned.forEach(({ index, delta, quantity, sources }, n) => {
+      // Categories have no difference or ratio.
+      if (quantity.levels && (delta ?? sources.length > 1)) return
       columns[n].values[at] = delta
         ? deltaLists[delta.list - 1](
             now[index],

@@ -22,6 +22,7 @@ const glioma: CohortDesign = {
 
 export const cohortDesigns: Readonly<Record<string, CohortDesign>> = {
   'tumour-regions': glioma,
+  'tumour-volumes': { ...glioma, patients: 12, sequences: ['t1ce'] },
   'gbm-phenotypes': glioma,
   'gbm-survival': {
     ...glioma,

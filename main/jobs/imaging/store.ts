@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
+import { bValuesTag } from '../../contract/diffusion'
 import type { JobInput } from '../../contract/jobs'
 import type { ImagingJobs, StoredVolume, StoreRequest } from '../../contract/jobs/imaging'
 import { sameGrid } from '../../engine/image/geometry'
@@ -10,6 +11,7 @@ import { placeSegmentation } from '../../engine/image/place'
 import type { Segmentation, Series, Voxels } from '../../engine/image/volume'
 import { labelMask } from '../../engine/regions/sets'
 import { readScan, readSeries, writeSeries } from '../../formats/image'
+import { bValuesBeside } from '../../formats/image/b-values'
 import { FileError } from '../../formats/image/file-error'
 import { isDicomSource } from '../../formats/image/read-image-file'
 import { toBytes, voxelTypeOf } from '../../formats/image/voxel-bytes'
@@ -57,7 +59,15 @@ async function keepScan(request: StoreRequest, series: Series): Promise<StoredVo
 export const storeScan: Job<ImagingJobs['imaging.storeScan']> = async (request) => {
   const { series, ...source } = await reading(request, readScan(request.sourcePath, request.dicom))
   const { frames, secondsPerFrame } = series
-  return { ...(await keepScan(request, series)), frames: frames.length, secondsPerFrame, ...source }
+  const bValues =
+    frames.length > 1 && (await reading(request, bValuesBeside(request.sourcePath, frames.length)))
+  return {
+    ...(await keepScan(request, series)),
+    frames: frames.length,
+    secondsPerFrame,
+    ...source,
+    ...(bValues && { tags: { ...source.tags, [bValuesTag]: bValues.join(' ') } }),
+  }
 }
 
 export const defaceScan: Job<ImagingJobs['imaging.defaceScan']> = async (request) => {

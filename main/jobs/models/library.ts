@@ -22,6 +22,7 @@ export function summaryOf(file: ModelFile, fingerprint: string): ModelSummary {
     notice,
     performance,
     patients: file.training.patients,
+    readsImages: recipe !== null,
     sequences: recipe ? allSequences(recipe.settings) : [],
   }
 }

@@ -9,6 +9,7 @@ import {
 import { typeColumns } from '../../formats/table/columns'
 import type { Table, TableColumn } from '../../formats/table/table'
 import { acquisitionColumns } from '../studies/acquisition'
+import { cellsOf } from '../studies/features-file'
 
 interface Row {
   readonly case: ScanCase
@@ -56,12 +57,18 @@ export function scanTable(
     ...plan.recipe.regions.map(({ name }) => presenceColumn(name, origins)),
   ].filter(({ name }) => wanted.has(name))
   const volumes = Float64Array.from(origins, ({ sample }) => sample.tumourVolumeMm3)
-  const features = [...read, { name: 'tumour volume', values: volumes }].map(
-    ({ name, values: own }): TableColumn => {
-      const numbers = Float64Array.from(rows, ({ place }) => (place === null ? NaN : own[place]))
-      return { name, type: 'number', texts: [], numbers }
-    },
-  )
+  const atRows = (own: Float64Array): Float64Array =>
+    Float64Array.from(rows, ({ place }) => (place === null ? NaN : own[place]))
+  const categories = read.filter(({ levels }) => levels)
+  const features = [
+    ...read.filter(({ levels }) => !levels),
+    { name: 'tumour volume', values: volumes },
+  ].map(({ name, values: own }): TableColumn => ({
+    name,
+    type: 'number',
+    texts: [],
+    numbers: atRows(own),
+  }))
   const labelled = plan.exams.some(({ sampleLabels }) => sampleLabels)
   const plain = rows.every((row) => row.sample === row.case.patient) && !labelled
   const texts = [
@@ -69,6 +76,12 @@ export function scanTable(
     { name: 'patient', texts: rows.map((row) => row.case.patient) },
     ...(labelled ? [{ name: 'class', texts: rows.map(({ label }) => label) }] : []),
     ...plan.columns.map((name, n) => ({ name, texts: rows.map((row) => row.case.cells[n]) })),
+    ...categories.map((column) => ({
+      name: column.name,
+      texts: cellsOf({ ...column, values: atRows(column.values) }).map((cell) =>
+        String(cell ?? ''),
+      ),
+    })),
     ...acquisitionColumns(
       plan,
       rows.map((row) => row.case.reading),

@@ -1,24 +1,14 @@
-import { join } from 'node:path'
 import type { Finding } from '../../contract/jobs/preprocessing'
+import { extentsMm, leastHeadMm, placeAtlas } from '../../engine/atlas/fit'
 import { refineBrain } from '../../engine/brain/refine'
 import { boundingBox, crop } from '../../engine/image/box'
 import { resampleNearest } from '../../engine/image/nearest'
 import { type Grid, type Mask, vec3, type Volume, voxelCount } from '../../engine/image/volume'
 import { InputError } from '../../engine/input-error'
-import { firstGuess } from '../../engine/registration/first-guess'
-import { sharpness, similarity } from '../../engine/registration/similarity'
-import {
-  about,
-  gridCentreMm,
-  inverse,
-  type Linear,
-  linearPart,
-  moveGrid,
-  rotation,
-  type Transform,
-} from '../../engine/registration/transform'
+import { sharpness } from '../../engine/registration/similarity'
+import { inverse, moveGrid, type Transform } from '../../engine/registration/transform'
 import { warp } from '../../engine/registration/warp'
-import { readVolume } from '../../formats/image'
+import { atlasVolume } from '../../formats/atlas'
 import { runElastix, type Stage } from './elastix'
 import { atlasFinding } from './findings'
 import { copyToRegister } from './register'
@@ -29,9 +19,6 @@ const stages: readonly Stage[] = [
   { kind: 'affine', levelsMm: [6, 3], iterations: 300, samples: 2500 },
   { kind: 'bspline', levelsMm: [4, 2], iterations: 150, samples: 4000, latticeMm: 45 },
 ]
-
-/** The least that an image must span along its two longer axes to hold a head. */
-const leastHeadMm = 110
 
 /** `resources/atlas/depth` counts quarters of a millimetre inwards from the brain's surface. */
 const depthUnitMm = 0.25
@@ -46,36 +33,21 @@ function isotropic({ size, spacingMm, ...placement }: Grid): Grid {
   }
 }
 
-/** Some converters swap front and back in the header, so the atlas is also tried facing backwards. */
-function placeAtlas(atlas: Volume, head: Volume): Linear {
-  const turn = about('rigid', rotation([0, 0, Math.PI]), gridCentreMm(atlas.grid), [0, 0, 0])
-  const turned = { ...atlas, grid: moveGrid(atlas.grid, [turn]) }
-  const forwards = firstGuess(atlas, head, true)
-  const backwards = linearPart([turn, firstGuess(turned, head, true)])
-  const measure = similarity(atlas, head, 30_000)
-  const clearlyBetter = 1.05
-  return measure([backwards]) > clearlyBetter * measure([forwards]) ? backwards : forwards
-}
-
 /** How deep each point of the head lies in the brain of the registered atlas, in mm. */
 export async function registerAtlas(
   image: Volume,
   resourcesPath: string,
   name: string,
 ): Promise<{ depth: Volume<Float32Array>; transform: Transform; findings: Finding[] }> {
-  const { size, spacingMm } = image.grid
-  const [, middleMm] = size.map((length, axis) => length * spacingMm[axis]).sort((a, b) => a - b)
+  const [, middleMm] = extentsMm(image.grid)
   if (middleMm < leastHeadMm) {
     throw new InputError(
       `${name} spans only ${middleMm.toFixed(0)} mm, so it is not a whole head. Give an uncropped image, or a brain mask.`,
     )
   }
   const whole = copyToRegister(image, name)
-  const atlas = copyToRegister(
-    await readVolume(join(resourcesPath, 'atlas', 'head.nii.gz')),
-    'Atlas',
-  )
-  const guess = placeAtlas(atlas, whole)
+  const atlas = copyToRegister(await atlasVolume(resourcesPath, 'head'), 'Atlas')
+  const guess = placeAtlas(atlas, whole, 1.05)
   const near = { grid: moveGrid(atlas.grid, [guess]), voxels: atlas.voxels }
   // The neck and shoulders have no counterpart in the atlas.
   const extent = { grid: near.grid, voxels: new Uint8Array(voxelCount(near.grid)).fill(1) }
@@ -83,7 +55,7 @@ export async function registerAtlas(
   const head = box ? crop(whole, box) : whole
   const transform = [...(await runElastix(head, near, stages)), inverse(guess)]
 
-  const stored = await readVolume(join(resourcesPath, 'atlas', 'depth.nii.gz'))
+  const stored = await atlasVolume(resourcesPath, 'depth')
   const depth = warp(stored, isotropic(head.grid), transform, 'linear', -128)
   depth.voxels.set(depth.voxels.map((value) => value * depthUnitMm))
   return { depth, transform, findings: [atlasFinding(sharpness(head, atlas, transform))] }

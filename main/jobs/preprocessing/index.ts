@@ -4,9 +4,12 @@ import type { JobTable } from '../job'
 export const preprocessingJobs: JobTable<PreprocessingJobs> = {
   'preprocessing.align': async () => (await import('./align')).align,
   'preprocessing.findMotion': async () => (await import('./series')).findMotion,
+  'preprocessing.computeAdc': async () => (await import('./series')).computeAdc,
   'preprocessing.findBrain': async () => (await import('./brain')).findBrain,
   'preprocessing.findBias': async () => (await import('./bias')).findBias,
-  'preprocessing.findMidline': async () => (await import('./brain')).findMidline,
+  'preprocessing.findMidline': async () => (await import('./landmarks')).findMidline,
+  'preprocessing.fitToAtlas': async () => (await import('./landmarks')).fitToAtlas,
+  'preprocessing.fitToFirstExam': async () => (await import('./landmarks')).fitToFirstExam,
   'preprocessing.moveMask': async () => (await import('./masks')).moveMask,
   'preprocessing.keepTumour': async () => (await import('./masks')).keepTumour,
   'preprocessing.moveScan': async () => (await import('./scans')).moveScan,

@@ -1,6 +1,7 @@
 import type { PreparationSteps } from '../../contract/jobs/preprocessing'
 import { isStripped } from '../../engine/brain/outline'
 import { InputError } from '../../engine/input-error'
+import { adcOf } from '../../engine/intensity/adc'
 import { estimateMotion } from '../../engine/registration/motion'
 import { routeTransform } from '../../engine/registration/route'
 import {
@@ -11,7 +12,7 @@ import {
   reachMm,
 } from '../../engine/registration/transform'
 import { leavesAlone, warp } from '../../engine/registration/warp'
-import { readSeries, writeSeries } from '../../formats/image'
+import { readSeries, writeSeries, writeVolume } from '../../formats/image'
 import type { Job } from '../job'
 import { isNegligible } from './align'
 import { motionFinding } from './findings'
@@ -56,5 +57,14 @@ export const moveSeries: Job<PreparationSteps['preprocessing.moveSeries']> = asy
       : warp({ grid: series.grid, voxels }, grid, steps, interpolator, NaN).voxels
   })
   await writeSeries(outputPath, { ...series, grid, frames })
+  return { written: true }
+}
+
+export const computeAdc: Job<PreparationSteps['preprocessing.computeAdc']> = async ({
+  paths,
+  params: { bValues },
+  outputPath,
+}) => {
+  await writeVolume(outputPath, adcOf(await readSeries(paths.series), bValues))
   return { written: true }
 }

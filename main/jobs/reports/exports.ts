@@ -12,6 +12,7 @@ import type { Exhibit } from '../../report/figures/figure'
 import { spreadsheetOf } from '../../report/figures/tables/table'
 import { svgOf } from '../../report/markup'
 import { studyReport } from '../../report/study'
+import { descriptiveReport } from '../../report/study/description'
 import type { Job } from '../job'
 import { saveFigure } from './figure-files'
 import { readFacts, readResults } from './stored'
@@ -21,8 +22,10 @@ async function reportIn(
   folderPath: string,
   outOfDate?: readonly string[],
 ): Promise<ReportDocument> {
-  const facts = await readFacts({ folderPath })
-  return studyReport(await readResults(folderPath), outOfDate ? { ...facts, outOfDate } : facts)
+  const facts = { ...(await readFacts({ folderPath })), ...(outOfDate && { outOfDate }) }
+  return facts.description
+    ? descriptiveReport(facts, facts.description)
+    : studyReport(await readResults(folderPath), facts)
 }
 
 export async function writeReport({

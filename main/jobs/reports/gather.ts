@@ -38,7 +38,7 @@ function tableVariables({ dataset, variables = [] }: CohortData): Characteristic
   }))
 }
 
-function planVariables({ variables, cases, study: { outcome } }: RunPlan): Characteristic[] {
+export function planVariables({ variables, cases, study: { outcome } }: RunPlan): Characteristic[] {
   const byPatient = groupBy(cases, ({ patient }) => patient)
   // Free text may identify a patient.
   return variables.flatMap(({ name, type }, n) =>
@@ -71,6 +71,31 @@ function voxelSizes({ exams, mainExamCount, recipe }: RunPlan): RunFacts['voxels
     }))
 }
 
+export const isSynthetic = (patients: readonly string[]): boolean =>
+  patients.every((patient) => /^synthetic-\d+$/.test(patient))
+
+export function runFactsOf(
+  plan: RunPlan,
+  { id, configurations }: Pick<RunFacts, 'id' | 'configurations'>,
+  features: readonly Column[],
+): Omit<RunFacts, 'account'> {
+  const { study, recipe } = plan
+  const { outcome = null, replicates, featureTables } = study
+  return {
+    id,
+    outcome,
+    recipe,
+    replicates,
+    featureTables,
+    configurations,
+    masks: plan.masks,
+    voxels: voxelSizes(plan),
+    directions: directionCorrelations(recipe, features),
+    plates: [],
+    curves: [],
+  }
+}
+
 export const gather: Job<ReportJobs['reports.gather']> = async ({
   folderPath,
   datasetPath,
@@ -91,7 +116,7 @@ export const gather: Job<ReportJobs['reports.gather']> = async ({
     )
   const common = {
     format: 1,
-    synthetic: patients.every((patient) => /^synthetic-\d+$/.test(patient)),
+    synthetic: isSynthetic(patients),
     values: {
       all: analysed.length * features.length,
       missing: missingIn('feature'),
@@ -115,10 +140,10 @@ export const gather: Job<ReportJobs['reports.gather']> = async ({
     return { facts, requests: [] }
   }
 
-  const { id, configurations, copies } = source
+  const { copies } = source
   const [plan, account] = [await readPlan(folderPath), await readAccount(folderPath)]
-  const { study, recipe } = plan
-  const { outcome = null, replicates, featureTables } = study
+  const { study } = plan
+  const { outcome } = study
   const rows = placesOf(samples)
   const valuesOf = (feature: string): number[] => {
     const values = features.find(({ name }) => name === feature)?.values
@@ -143,19 +168,7 @@ export const gather: Job<ReportJobs['reports.gather']> = async ({
       ...planVariables(plan),
       ...(outcome?.use === 'labels' || plan.volume !== undefined ? [] : tumourVolumes(data)),
     ]),
-    run: {
-      id,
-      outcome,
-      recipe,
-      replicates,
-      featureTables,
-      configurations,
-      masks: plan.masks,
-      voxels: voxelSizes(plan),
-      directions: directionCorrelations(recipe, features),
-      plates: [],
-      curves: [],
-    },
+    run: runFactsOf(plan, source, features),
   }
   return { facts, requests: pictureRequests(plan, account, results, valuesOf) }
 }

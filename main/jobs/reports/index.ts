@@ -3,6 +3,7 @@ import type { JobTable } from '../job'
 
 export const reportJobs: JobTable<ReportJobs> = {
   'reports.gather': async () => (await import('./gather')).gather,
+  'reports.frequency': async () => (await import('./frequency')).frequencyRows,
   'reports.draw': async () => (await import('./draw')).draw,
   'reports.storeFacts': async () => (await import('./stored')).storeFacts,
   'reports.facts': async () => (await import('./stored')).readFacts,

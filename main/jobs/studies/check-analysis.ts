@@ -4,7 +4,7 @@ import type { PlannedCase, RunPlan } from '../../contract/run'
 import type { Recipe } from '../../contract/study'
 import { Random } from '../../engine/statistics/random'
 import { featureColumnsOf } from '../../engine/study/columns'
-import { allSequences, partsOf } from '../../engine/study/protocol'
+import { allSequences, partsOf, readsScans } from '../../engine/study/protocol'
 import { analysisProblems } from '../../engine/validation/check'
 import type { CohortData } from '../../engine/validation/cohort-data'
 import { someOf } from '../../formats/table/table'
@@ -14,7 +14,7 @@ import { widenArms } from './widen-arms'
 
 /** The names of the image features; null while the sequences are not settled, or on a problem. */
 export function measuredNames(recipe: Recipe, { problems }: Findings): string[] | null {
-  if (recipe.measurements.length > 0 && allSequences(recipe).length === 0) return null
+  if (readsScans(recipe) && allSequences(recipe).length === 0) return null
   try {
     return featureColumnsOf(recipe).map(({ name }) => name)
   } catch (error) {

@@ -2,6 +2,7 @@ import type { RunFeatures } from '../../contract/api/studies'
 import { groupBy } from '../../contract/group-by'
 import type { JobInput } from '../../contract/jobs'
 import type { RunPlan } from '../../contract/run'
+import type { Column } from '../../engine/learning/dataset'
 import { mergeRows } from '../../engine/study/measure-exam'
 import { readTable, writeTable } from '../../formats/table'
 import type { PlanTable, TableRow } from './plan-table'
@@ -27,15 +28,23 @@ function leadingColumns(plan: RunPlan, { rows, valuesOf }: PlanTable): [string, 
     column('sample', ({ sample }) => sample),
     column('patient', (row) => row.case.patient),
     ...(rows.some(({ row }) => row > 0) ? [column('row', ({ row }) => row)] : []),
-    ...outcome,
+    ...(plan.study.outcome ? outcome : []),
     ...(plan.site === null ? [] : [['site', valuesOf(plan.site)] as [string, Cell[]]]),
   ]
+}
+
+/** A column's numbers, or the names of its categories. Null is missing. */
+export function cellsOf({ values, levels }: Omit<Column, 'role'>): Cell[] {
+  return Array.from(values, (value) => (Number.isNaN(value) ? null : (levels?.[value] ?? value)))
 }
 
 export async function writeFeatures(path: string, plan: RunPlan, table: PlanTable): Promise<void> {
   const columns: [string, ArrayLike<Cell>][] = [
     ...leadingColumns(plan, table),
-    ...table.features.map(({ name, values }): [string, Float64Array] => [name, values]),
+    ...table.features.map((column): [string, ArrayLike<Cell>] => [
+      column.name,
+      column.levels ? cellsOf(column) : column.values,
+    ]),
     ...table.covariates.map(({ name }): [string, Cell[]] => [name, table.valuesOf(name)]),
   ]
   function* rows(): Generator<Cell[]> {

@@ -1,13 +1,16 @@
+import { InputError } from '../../contract/errors'
 import type { JobInput, JobOutput } from '../../contract/jobs'
 import type { ExamFiles } from '../../contract/jobs/studies'
 import { landmarksOf } from '../../contract/preprocessing-steps'
 import type { Recipe } from '../../contract/study'
+import type { Volume } from '../../engine/image/volume'
 import { labelMask } from '../../engine/regions/sets'
 import { measuredColumns } from '../../engine/study/columns'
 import { type ExamImages, type MeasuredExam, measureExam } from '../../engine/study/measure-exam'
 import { seriesSequences } from '../../engine/study/protocol'
 import { protocolVersions } from '../../engine/study/versions'
 import type { Scan } from '../../engine/study/work'
+import { readAtlas } from '../../formats/atlas'
 import { readSeries, readVolume } from '../../formats/image'
 import { readSegmentation } from '../../formats/segmentation'
 
@@ -29,7 +32,14 @@ export async function readExam(
   for (const { sequence, key } of prepared.scans) {
     scans.set(sequence, await (dynamic.includes(sequence) ? readSeries : readVolume)(paths[key]))
   }
+  const scanOf = (sequence: string): Volume | undefined => {
+    const scan = scans.get(sequence)
+    if (scan && 'frames' in scan)
+      throw new InputError(`A region reads the values of ${sequence}, which is a series over time.`)
+    return scan ?? undefined
+  }
   const anatomy = {
+    scanOf,
     segmentation: { ...(await readSegmentation(paths[segmentationKey])), labels: exam.labels },
     brain: brainKey ? labelMask(await readSegmentation(paths[brainKey])) : null,
     ...landmarksOf(prepared),
@@ -41,8 +51,14 @@ export async function readExam(
 export async function measure({
   recipe,
   marginMm,
+  resourcesPath,
   ...files
 }: JobInput<'studies.measure'>): Promise<MeasuredExam> {
   const images = await readExam(recipe, files)
-  return measureExam(recipe, images, { labels: files.exam.sampleLabels, marginMm })
+  const atlas = files.prepared.toAtlas ? await readAtlas(resourcesPath) : undefined
+  return measureExam(
+    recipe,
+    { ...images, anatomy: { ...images.anatomy, atlas } },
+    { labels: files.exam.sampleLabels, marginMm },
+  )
 }

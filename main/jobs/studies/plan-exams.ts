@@ -3,6 +3,7 @@ import type { PlannedExam, Reading } from '../../contract/run'
 import { sourceExam } from '../../contract/source-exam'
 import type { Recipe } from '../../contract/study'
 import { InputError } from '../../engine/input-error'
+import { allSequences, readsScans } from '../../engine/study/protocol'
 import { scannersOf } from './acquisition'
 import { sameText } from './findings'
 import { labelsOf } from './plan-labels'
@@ -52,11 +53,12 @@ export function imagingLack(
     const has = (name: string): boolean => scans.some(({ sequence }) => sequence === name)
     const absent = recipe.sequences.find((name) => !has(name))
     if (absent) return `No ${absent} scan`
-    if (![...recipe.sequences, ...recipe.optionalSequences].some(has))
-      return "None of the study's sequences"
+    if (scans.length === 0) return 'No scans'
+    const used = allSequences(recipe)
+    if (used.length > 0 && !used.some(has)) return "None of the study's sequences"
     if (segmentations.length === 0) return 'No segmentation'
     const labels = labelsOf(segmentations[0], recipe)
-    if (labels.length === 0) return 'An empty segmentation'
+    if (labels.length === 0 && readsScans(recipe)) return 'An empty segmentation'
     if (sampled && sampleLabelsOf(labels, sampled).length === 0) return "None of the study's labels"
   }
   return null
@@ -101,6 +103,7 @@ export function planExams(
         sampleLabels: sampled && sampleLabelsOf(labels, sampled),
         mirrorShiftMm: segmentation.summary.mirrorShiftMm ?? null,
         baselineFrames: baselineFramesOf(patient, exam, recipe),
+        names: { patient: patient.code, exam: exam.name },
         scanners: scannersOf(exam),
       }) - 1
     )

@@ -6,6 +6,7 @@ import { namedByValue, namedList } from '../../engine/image/cohort-labels'
 import { isUnnamed, labelSchemes, nameLabels, schemesFitting } from '../../engine/image/labels'
 import type { Label } from '../../engine/image/volume'
 import { InputError } from '../../engine/input-error'
+import { readsScans } from '../../engine/study/protocol'
 import { someOf } from '../../formats/table/table'
 import { type Findings, inNaturalOrder, sameText } from './findings'
 
@@ -51,6 +52,22 @@ function isLabelledInTwoWays(
   return !others.some((label) => automatic.some(({ name }) => sameText(name, label.name)))
 }
 
+/** Where only outlines are measured, a label that the study's scheme knows may be absent from a whole cohort. */
+function isPartOfScheme(
+  recipe: Recipe,
+  present: readonly Label[],
+  absent: readonly (string | number)[],
+): boolean {
+  if (readsScans(recipe) || !recipe.labels) return false
+  const known =
+    typeof recipe.labels === 'string'
+      ? labelSchemes[recipe.labels].labels.map(({ name }) => name)
+      : Object.values(recipe.labels)
+  return [...present.map(({ name }) => name), ...absent].every((id) =>
+    known.some((name) => sameText(name, id)),
+  )
+}
+
 /** The names of the cohort's labels. Any that the study needs and none has is a problem. */
 export function checkLabels(
   recipe: Recipe,
@@ -76,7 +93,11 @@ export function checkLabels(
   const absent = [...new Set([...asked, ...sampled])].filter(
     (id) => !labels.some(({ name, value }) => sameText(name, id) || sameText(value, id)),
   )
-  if (absent.length > 0 && segmentations.length > 0) {
+  if (absent.length > 0 && isPartOfScheme(recipe, labels, absent)) {
+    notes.push(
+      `No segmentation has the label ${someOf(absent.map(String))}, so its volume is 0 in every exam.`,
+    )
+  } else if (absent.length > 0 && segmentations.length > 0) {
     const scheme = schemesFitting(labels.map(({ value }) => value)).at(0)
     const action = scheme && `Name them as in ${labelSchemes[scheme].title}`
     problems.push(

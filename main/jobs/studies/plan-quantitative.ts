@@ -1,4 +1,7 @@
+import { message } from '../../contract/messages'
+import { settingsFor } from '../../contract/preprocessing'
 import type { Recipe } from '../../contract/study'
+import { regionSequences } from '../../engine/regions/settings'
 import { allSequences, seriesSequences } from '../../engine/study/protocol'
 import { someOf } from '../../formats/table/table'
 import type { Findings } from './findings'
@@ -52,4 +55,26 @@ export function settleQuantitative(recipe: Recipe, { notes }: Findings): Recipe 
     ...exempt,
   ]
   return { ...recipe, quantitative, preprocessing: { ...preprocessing, bySequence } }
+}
+
+/** Clusters of raw MRI would follow each scanner's gain, not the tissue. */
+export function checkHabitats(
+  { regions, preprocessing, quantitative }: Recipe,
+  { problems }: Findings,
+): void {
+  const arbitrary = regionSequences(regions.filter(({ use }) => use === 'habitat')).filter(
+    (name) =>
+      !quantitative?.includes(name) && settingsFor(preprocessing, name).standardisation === 'none',
+  )
+  if (arbitrary.length === 0) return
+  problems.push(
+    message(
+      `Habitats need values that mean the same in every scan, and these sequences are not standardised: ${someOf(new Set(arbitrary))}.`,
+      {
+        action: 'Standardise the scans',
+        setting: 'preprocessing.standardisation',
+        value: 'zscore',
+      },
+    ),
+  )
 }

@@ -1,11 +1,12 @@
 import type { Exam } from '../../contract/cohort'
+import { withComputedAdc } from '../../contract/diffusion'
 import { message, type Remedy } from '../../contract/messages'
 import type { Recipe } from '../../contract/study'
 import { tooFewFrames } from '../../engine/perfusion/bolus'
-import { allSequences, partsOf, seriesSequences } from '../../engine/study/protocol'
+import { allSequences, partsOf, readsScans, seriesSequences } from '../../engine/study/protocol'
 import { someOf } from '../../formats/table/table'
 import { type Findings, inNaturalOrder } from './findings'
-import { settleQuantitative } from './plan-quantitative'
+import { checkHabitats, settleQuantitative } from './plan-quantitative'
 
 /** Below this share of exams, most of an optional sequence's features would be guesses. */
 const enoughExams = 0.8
@@ -30,7 +31,7 @@ export function withStudyNames(exam: Exam, { sequenceNames }: Recipe): Exam {
   })
   return {
     ...exam,
-    scans: exam.scans.map(rename),
+    scans: withComputedAdc(exam.scans.map(rename)),
     segmentations: exam.segmentations.map(rename),
     brainMask: exam.brainMask && rename(exam.brainMask),
   }
@@ -74,6 +75,8 @@ export function settleSequences(
   findings: Findings,
 ): Recipe {
   if (recipe.measurements.length === 0) return { ...recipe, sequences: [], optionalSequences: [] }
+  // Outlines alone need no sequence: each is measured on the scan that it was drawn on.
+  if (!readsScans(recipe) && allSequences(recipe).length === 0) return recipe
   const scans = exams.flatMap((exam) => exam.scans)
   const countOf = (name: string): number => scans.filter(({ sequence }) => sequence === name).length
   const present = inNaturalOrder(scans.map(({ sequence }) => sequence))
@@ -152,5 +155,7 @@ export function settleSequences(
   }
   checkKinds(settled, exams, findings)
   checkFrames(settled, exams, findings)
-  return settleQuantitative(settled, findings)
+  const whole = settleQuantitative(settled, findings)
+  checkHabitats(whole, findings)
+  return whole
 }

@@ -4,6 +4,7 @@ import type { PlannedCase, RunPlan } from '../../contract/run'
 import { inOneSpelling, levelsOf } from '../../engine/cohort/categories'
 import type { Column, Outcome } from '../../engine/learning/dataset'
 import { transpose } from '../../engine/learning/vectors'
+import type { Details } from '../../engine/study/measurement'
 import {
   type ExamRecord,
   featureColumnsFrom,
@@ -20,6 +21,7 @@ export interface TableRow {
   /** Which of the sample's time points or voxels. */
   readonly row: number
   readonly tumourVolumeMm3: number
+  readonly details: Details
 }
 
 /** The cases of a plan that were measured, as rows and columns. */
@@ -123,7 +125,7 @@ export function planTable(plan: RunPlan, values: PlanValues): PlanTable {
   const origins = rowOrigins(recordsOf(0, 0).filter((record) => record !== null))
   const rows = origins.map(({ record, sample, row }): TableRow => {
     const item = cases[record]
-    const shared = { case: item, row, tumourVolumeMm3: sample.tumourVolumeMm3 }
+    const shared = { case: item, row, tumourVolumeMm3: sample.tumourVolumeMm3, details: sample }
     const drawn = plan.exams
       .at(item.readings.at(0)?.exam ?? 0)
       ?.labels.find(({ value }) => value === sample.label)

@@ -66,8 +66,12 @@ export function cohortDataOf(plan: RunPlan, table: PlanTable): CohortData {
 }
 
 /** Each exam's values are read as they are asked for, so only the table itself is held. */
-function tableFromFile(plan: RunPlan, filed: PlanValues<FiledValues>, path: string): PlanTable {
-  return readSpool(path, (read) => {
+export function measuredTable(
+  plan: RunPlan,
+  filed: PlanValues<FiledValues>,
+  path: string,
+): PlanTable {
+  const table = readSpool(path, (read) => {
     const examOf = ({ samples, span }: FiledValues): ExamValues => ({
       samples,
       get values() {
@@ -79,6 +83,8 @@ function tableFromFile(plan: RunPlan, filed: PlanValues<FiledValues>, path: stri
       filed.map((byMargin) => byMargin?.map(examOf) ?? null),
     )
   })
+  if (table.rows.length > 0) return table
+  throw new InputError('No patient could be measured. The failures above give the causes.')
 }
 
 export async function tabulate({
@@ -88,10 +94,7 @@ export async function tabulate({
   datasetPath,
 }: JobInput<'studies.tabulate'>): Promise<JobOutput<'studies.tabulate'>> {
   const plan = await readPlan(folderPath)
-  const measured = tableFromFile(plan, values, valuesPath)
-  if (measured.rows.length === 0) {
-    throw new InputError('No patient could be measured. The failures above give the causes.')
-  }
+  const measured = measuredTable(plan, values, valuesPath)
   const { table, copies } =
     plan.exams.length > 0 ? withCopiesMerged(measured) : { table: measured, copies: noCopies }
   await writeFeatures(join(folderPath, runFiles.features), plan, table)

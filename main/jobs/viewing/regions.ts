@@ -1,16 +1,21 @@
 import type { ViewingJobs } from '../../contract/jobs/viewing'
 import { boundingBox, crop } from '../../engine/image/box'
-import { voxelVolumeMm3 } from '../../engine/image/volume'
+import { type Volume, voxelVolumeMm3 } from '../../engine/image/volume'
 import { deriveRegions } from '../../engine/regions/derive'
 import { countInside } from '../../engine/regions/sets'
+import { readVolume } from '../../formats/image'
 import type { Job } from '../job'
 import { readBrain, writeOverlay } from './overlay-files'
 import { readLabelled } from './volumes'
 
 export const regions: Job<ViewingJobs['viewing.regions']> = async (request) => {
+  const scans = new Map<string, Volume>()
+  for (const [sequence, path] of Object.entries(request.scanPaths))
+    scans.set(sequence, await readVolume(path))
   const { masks, notes } = deriveRegions(request.regions, {
     segmentation: await readLabelled(request.segmentation),
     brain: await readBrain(request.brainPath),
+    scanOf: (sequence) => scans.get(sequence),
     ...request.landmarks,
     mirrorShiftMm: request.mirrorShiftMm,
   })

@@ -16,7 +16,7 @@ const mostLevels = 12
 const share = (count: number, { length }: readonly unknown[]): string =>
   `${count} (${percent(count / (length || 1))})`
 
-function quartiles(values: readonly number[]): string {
+export function quartiles(values: readonly number[]): string {
   if (values.length === 0) return '–'
   const [low, middle, high] = [0.25, 0.5, 0.75].map((p) => significant(quantile(values, p)))
   return `${middle} (${low}${low.startsWith('−') ? ' to ' : '–'}${high})`
@@ -85,7 +85,12 @@ function survivalRows(groups: readonly (readonly Sample[])[]): string[][] {
 
 /** All patients and, where each has one class, the patients of each class. */
 export function characteristicsOf(
-  { samples, classes, classPatients, patients }: Cohort,
+  {
+    samples,
+    classes,
+    classPatients,
+    patients,
+  }: Pick<Cohort, 'samples' | 'classes' | 'classPatients' | 'patients'>,
   variables: readonly Characteristic[],
 ): ReportFacts['characteristics'] {
   const firsts = [...placesOf(samples.map(({ patient }) => patient)).values()].map(

@@ -10,7 +10,10 @@ const personOf = ({ patient, person = patient }: Exclusion): string => person
 
 /** `measured` is the number of patients in the dataset, where `copies` others were merged into them. */
 export function flowOf(
-  { cohort, survivalCut }: Results,
+  {
+    cohort,
+    survivalCut,
+  }: Pick<Results, 'survivalCut'> & { readonly cohort: { readonly patients: number } },
   measured: number,
   source: string,
   plan: RunPlan | null,

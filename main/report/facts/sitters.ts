@@ -28,10 +28,43 @@ function sourcesOf({ cases, exams }: RunPlan): Map<string, Omit<Sitter, 'caption
   )
 }
 
+/** The exams of greatest concern. */
+export function qualityRequests(
+  { exams, recipe }: RunPlan,
+  { quality }: RunAccount,
+): PictureRequest[] {
+  const worst = [
+    ...groupBy(
+      quality.toSorted((a, b) => b.concern - a.concern),
+      ({ subject }) => subject,
+    ).values(),
+  ]
+  const flagged = worst
+    .slice(0, mostFlagged)
+    .flatMap(([{ subject, sequence: own, concern, summary }]): Sitter[] => {
+      const exam = exams.findIndex((planned) => planned.subject === subject)
+      const shown = own || allSequences(recipe).at(0)
+      return exam < 0 || !shown
+        ? []
+        : [
+            {
+              patient: subject,
+              exam,
+              label: null,
+              sequence: shown,
+              caption: `${subject}\n${shown}, concern ${fixed(concern)}\n${summary}`,
+            },
+          ]
+    })
+  return flagged.length > 0
+    ? [{ kind: 'quality', heading: 'Greatest concern first', sitters: flagged }]
+    : []
+}
+
 /** Chooses whom the report's pictures show. `valuesOf` gives a feature by sample, NaN where it is missing. */
 export function pictureRequests(
   plan: RunPlan,
-  { quality }: RunAccount,
+  account: RunAccount,
   results: Results,
   valuesOf: (feature: string) => readonly number[],
 ): PictureRequest[] {
@@ -138,29 +171,6 @@ export function pictureRequests(
       })
   }
 
-  const worst = [
-    ...groupBy(
-      quality.toSorted((a, b) => b.concern - a.concern),
-      ({ subject }) => subject,
-    ).values(),
-  ]
-  const flagged = worst
-    .slice(0, mostFlagged)
-    .flatMap(([{ subject, sequence: own, concern, summary }]): Sitter[] => {
-      const exam = exams.findIndex((planned) => planned.subject === subject)
-      const shown = own || allSequences(recipe)[0]
-      return exam < 0
-        ? []
-        : [
-            {
-              patient: subject,
-              exam,
-              label: null,
-              sequence: shown,
-              caption: `${subject}\n${shown}, concern ${fixed(concern)}\n${summary}`,
-            },
-          ]
-    })
-  requests.push({ kind: 'quality', heading: 'Greatest concern first', sitters: flagged })
+  requests.push(...qualityRequests(plan, account))
   return requests.filter(({ sitters }) => sitters.length > 0)
 }

@@ -3,9 +3,10 @@ import { encode } from 'fast-png'
 import type { Tile, TileRow } from '../../contract/report'
 import { channelsOf, usualRange, usualWindow } from '../../engine/editing/appearance'
 import { boundingBox, type Box, crop, growBox, wholeBox } from '../../engine/image/box'
-import type { Mask } from '../../engine/image/volume'
+import type { Mask, Volume } from '../../engine/image/volume'
 import type { SlicePicture } from '../../engine/study/picture'
 import { responseColours } from '../figures/facts/plates'
+import { significant } from '../figures/text'
 
 /** About what a tile is printed at. */
 const mostPixels = 320
@@ -118,4 +119,24 @@ export function regionRow(heading: string, { patient, picture }: Portrait): Tile
     }
   })
   return { heading, regions: [], scale: null, tiles: tiles.slice(0, 25) }
+}
+
+/** Axial slices of the atlas, coloured by the percentage of patients with tumour there, from 0 to `most`. */
+export function frequencyRow(
+  heading: string,
+  slices: readonly { readonly image: Volume; readonly percents: Volume }[],
+  most: number,
+): TileRow {
+  const scale = [0, most] as const
+  const colours = responseColours(256).map(channelsOf)
+  const tiles = slices.map(({ image, percents }): Tile => {
+    const mask = {
+      grid: image.grid,
+      voxels: Uint8Array.from(percents.voxels, (own) => Number(own > 0)),
+    }
+    const picture = { image, response: percents, regions: [{ name: '', mask }] }
+    const caption = `z = ${significant(image.grid.originMm[2])} mm`
+    return { ...tileOf({ patient: '', caption, picture }, scale, colours), outlines: [] }
+  })
+  return { heading, regions: [], scale, tiles }
 }

@@ -13,7 +13,16 @@ import { type Table, tableIfAny } from '../figures/tables/table'
 import { counted, listed } from '../figures/text'
 import { choiceText, parametersText } from './settings-text'
 
-const deltaLists = ['T', 'T − T0', 'D = T − N', 'R = T / N', 'D − D0', 'D / D0', 'R / R0']
+const deltaLists = [
+  'T',
+  'T − T0',
+  'D = T − N',
+  'R = T / N',
+  'D − D0',
+  'D / D0',
+  'R / R0',
+  'the change of T in percent',
+]
 
 function preprocessingText(settings: PreprocessingSettings): string {
   const { registration, biasCorrection, skullStripping, standardisation, reference } = settings
@@ -170,7 +179,7 @@ export function imageMethods(run: RunFacts): Block[] {
   ]
   return [
     { subheading: 'Images and preprocessing' },
-    `${examsText(recipe)} measured, in ${listed(sequences)}. ${preprocessingText(recipe.preprocessing)}${account.notes.length > 0 ? ' What was done:' : ''}`,
+    `${examsText(recipe)} measured${sequences.length > 0 ? `, in ${listed(sequences)}` : ' on the scan that its mask was drawn on'}. ${preprocessingText(recipe.preprocessing)}${account.notes.length > 0 ? ' What was done:' : ''}`,
     ...(account.notes.length > 0
       ? [
           {

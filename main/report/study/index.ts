@@ -9,20 +9,17 @@ import { counted, estimateText, listed } from '../figures/text'
 import { checklists, type Cite } from './checklists'
 import { imageMethods } from './image-methods'
 import { modelMethods, outcomeText, variantCount } from './model-methods'
+import {
+  blocksIn,
+  frontOf,
+  missingBlocks,
+  provenance,
+  readingBlocks,
+  researchOnly,
+} from './shared-parts'
 
 /** Limits has them all. */
 const mostCautions = 3
-
-function noticesOf({ synthetic, run, modelNotice }: ReportFacts): string[] {
-  const standIn = run?.outcome?.use === 'labels' && run.outcome.standsInFor
-  return [
-    synthetic &&
-      'This cohort is synthetic. Gyrus generated its scans and outcomes, so the figures below say nothing about real patients.',
-    standIn &&
-      `Tumour regions stand in for the real outcome (${standIn}). The figures below show only that the method runs: they do not answer its question.`,
-    modelNotice,
-  ].filter((notice) => typeof notice === 'string')
-}
 
 function triedText(results: Results, { run }: ReportFacts): string {
   const variants = variantCount(results)
@@ -88,50 +85,21 @@ function limitsOf(results: Results, { run }: ReportFacts): string[] {
       `The hazard ratio seems to change with time (p < 0.05) for ${listed(drifting)}.`,
     flagged > 0 &&
       `Quality checks call for a review of ${counted(flagged, 'exam')}, which stayed in the analysis.`,
-    'Gyrus is for research. It is not a medical device, and nothing here is a diagnosis.',
+    researchOnly,
   ].filter((limit) => typeof limit === 'string')
-}
-
-function provenance({ seed }: Results, facts: ReportFacts): Block {
-  const { versions, hashes, createdAt, run } = facts
-  return {
-    table: {
-      id: 'provenance',
-      title: 'What is needed to repeat this',
-      caption: run
-        ? `"gyrus runs repeat ${run.id}" carries out the stored run again.`
-        : 'The same table, options and seed give the same numbers.',
-      section: 'quality',
-      columns: [
-        ['Item', 'text'],
-        ['Value', 'text'],
-      ],
-      rows: [...versions, ['Time (UTC)', createdAt], ['Seed', String(seed)], ...hashes],
-    },
-  }
 }
 
 /** The report of a run, or of training on a table. */
 export function studyReport(results: Results, facts: ReportFacts): ReportDocument {
-  const { name, source, createdAt, notes, run } = facts
-  const [figures, tables] = [figuresOf(results, facts), tablesOf(results, facts)]
-  const shown = (section: Section): Block[] => [
-    ...figures.filter((figure) => figure.section === section).map((figure) => ({ figure })),
-    ...tables.filter((table) => table.section === section).map((table) => ({ table })),
-  ]
+  const { run } = facts
+  const exhibits = { figures: figuresOf(results, facts), tables: tablesOf(results, facts) }
   const part = (section: Section, ...more: Block[]): Part => ({
     heading: sections[section],
-    blocks: [...shown(section), ...more],
+    blocks: [...blocksIn(exhibits, section), ...more],
   })
-  const reasons = (run?.account.missing ?? [])
-    .slice(0, 20)
-    .map(({ text, exams }) => `${text} (${counted(exams, 'exam')})`)
   const parts: Part[] = [
     { heading: 'In brief', blocks: answerBlocks(results, facts) },
-    part(
-      'cohort',
-      ...(notes.length > 0 ? [{ subheading: 'How the data were read' }, { list: notes }] : []),
-    ),
+    part('cohort', ...readingBlocks(facts)),
     {
       heading: 'Methods',
       blocks: [
@@ -145,20 +113,13 @@ export function studyReport(results: Results, facts: ReportFacts): ReportDocumen
     part('comparison'),
     part('features'),
     part('images'),
-    part(
-      'quality',
-      ...(reasons.length > 0
-        ? [{ subheading: 'Why some values are missing' }, { list: reasons }]
-        : []),
-    ),
+    part('quality', ...missingBlocks(facts)),
     { heading: 'Limits', blocks: [{ list: limitsOf(results, facts) }] },
-    { heading: 'Versions, seed and hashes', blocks: [provenance(results, facts)] },
+    { heading: 'Versions, seed and hashes', blocks: [provenance(facts, results.seed)] },
   ]
   const report = {
-    title: name,
-    subtitle: `${run ? `Run ${run.id} on the cohort` : 'Trained on'} "${source}", ${createdAt.slice(0, 10)}. For research, not for diagnosis.`,
+    ...frontOf(facts),
     outOfDate: facts.outOfDate ?? (hasOlderMethod(results) ? [olderMethodNotice] : []),
-    notices: noticesOf(facts),
     parts,
   }
   const numbered = exhibitsOf(report)

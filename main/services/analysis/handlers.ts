@@ -7,7 +7,7 @@ import { withScratchFolder } from '../../formats/scratch-folder'
 import type { Handlers } from '../context'
 import { writeReport } from '../reports/write-report'
 import { analyse } from './analyse'
-import { holdsRun, noteOutdatedFigures } from './results-folder'
+import { factsIn, noteOutdatedFigures } from './results-folder'
 
 /** A report travels, and a folder's name may say whose data it holds. */
 function withoutFolders(note: string, paths: readonly string[]): string {
@@ -19,7 +19,7 @@ export const analysisHandlers: Handlers<typeof analysisCalls> = {
     context,
     { studyPath, seed, outPath, includeTrainingRows, ...table },
   ) => {
-    if (await holdsRun(outPath)) {
+    if ((await factsIn(outPath))?.run) {
       throw new InputError(
         `${outPath} holds the results of a run, whose study.yaml and features.csv would be left beside results that are not theirs. Choose another folder, such as ${join(outPath, 'trained')}.`,
       )

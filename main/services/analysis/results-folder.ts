@@ -4,11 +4,12 @@ import { join } from 'node:path'
 import { captionsFileName, type ReportFacts, reportFiles } from '../../contract/report'
 import type { Context } from '../context'
 
-/** Whether the results in a folder are a run's, which has a study and features among them. */
-export function holdsRun(folderPath: string): Promise<boolean> {
+/** The facts of the report in a folder of results; null for any other folder. */
+export function factsIn(folderPath: string): Promise<ReportFacts | null> {
   return readFile(join(folderPath, reportFiles.facts), 'utf8')
-    .then((text) => Boolean((JSON.parse(text) as ReportFacts).run))
-    .catch(() => false)
+    .then((text) => JSON.parse(text) as Partial<ReportFacts> | null)
+    .then((facts) => (facts?.flow ? (facts as ReportFacts) : null))
+    .catch(() => null)
 }
 
 /** They are left in place, since the user may have edited them. */

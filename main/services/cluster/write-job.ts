@@ -4,6 +4,7 @@ import type * as z from 'zod'
 import { version } from '../../../package.json'
 import type { clusterSettings, WrittenJob } from '../../contract/api/cluster'
 import { InputError } from '../../contract/errors'
+import { learnsHabitats } from '../../contract/habitats'
 import { type SourceExam, usesNyul } from '../../contract/preprocessing'
 import { groupBy } from '../../contract/group-by'
 import { derivedOfExams } from '../../store/queries/derived'
@@ -77,6 +78,11 @@ export async function writeJob(
   if (plan.exams.length === 0) {
     throw new InputError(
       'The study measures no image, so it has nothing to share out. Use "gyrus run".',
+    )
+  }
+  if (learnsHabitats(plan.recipe)) {
+    throw new InputError(
+      'Habitats are learned from the whole cohort at once, which a cluster job cannot do. Run the study on one machine, or give each habitat its clusters.',
     )
   }
   for (const note of plan.notes) context.note(note)

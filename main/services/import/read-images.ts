@@ -44,7 +44,7 @@ async function receiptKey({ path, dicom }: PlannedImage, as: string): Promise<st
 export async function readImages(
   context: Context,
   row: PlannedRow,
-  { labels: naming, maskPlacement: placement }: ImportSettings,
+  { labels: naming, maskPlacement: placement, keepEmptyMasks }: ImportSettings,
   written?: Set<string>,
 ): Promise<ReadImages> {
   const workspace = context.workspace()
@@ -98,8 +98,17 @@ export async function readImages(
       context.run('imaging.storeSegmentation', { sourcePath, shownAs, volumesPath, ...placing }),
     )
     notes.forEach(tell)
-    if (labels.every(({ voxelCount }) => voxelCount === 0))
-      throw new InputError(`${shownAs ?? sourcePath} is an empty mask. Mend it, or leave it out.`)
+    if (labels.every(({ voxelCount }) => voxelCount === 0)) {
+      const cause = `${shownAs ?? sourcePath} is an empty mask. Mend it, or leave it out.`
+      if (kind !== 'tumour') throw new InputError(cause)
+      const keep = {
+        action: 'If there is no tumour, keep it',
+        setting: 'keepEmptyMasks',
+        value: 'true',
+      }
+      if (!keepEmptyMasks) throw new InputError(cause, keep)
+      tell('The mask is empty, which is taken to mean that there is no tumour.')
+    }
     const named = naming && kind === 'tumour' ? nameLabels(labels, naming) : labels
     segmentations.push({ kind, reader, sequence, key, summary: { grid, labels: named } })
   }

@@ -11,7 +11,13 @@ import {
   type SourceMask,
   settingsFor,
 } from '../../contract/preprocessing'
-import { canvasesOf, canvasOf, chooseReference, scanOf } from '../../contract/preprocessing-plan'
+import {
+  canvasesOf,
+  canvasOf,
+  chooseReference,
+  counterpartOf,
+  scanOf,
+} from '../../contract/preprocessing-plan'
 import { landmarkSteps, needsBrain } from '../../contract/preprocessing-steps'
 import type { Context } from '../context'
 import { type BrainKeys, prepareScan, prepareSeries, type StagedScan } from './prepare-scan'
@@ -117,11 +123,19 @@ export async function stageExam(
   }
 
   const route = await routeTo(reference)
+  // An exam that was registered to the first lies on its grid already.
+  const { mode, betweenExams } = settings.registration
+  const first = mode !== 'never' && betweenExams === 'none' ? exam.baseline : null
   let landmarks: Landmarks = {}
   for (const name of Object.keys(landmarkSteps) as (keyof typeof landmarkSteps)[]) {
-    const { finds } = landmarkSteps[name]
-    if (!brain || !needs[finds]) continue
-    const volumes = { image: reference.key, brain: brain.withTumour, segmentation }
+    const { finds, reads } = landmarkSteps[name]
+    if (!needs[finds]) continue
+    const volumes = {
+      image: reference.key,
+      segmentation,
+      brain: reads === 'brain' ? brain?.withTumour : undefined,
+      firstExam: reads === 'firstExam' && first ? counterpartOf(reference, first)?.key : undefined,
+    }
     const found: Landmarks = await steps.run(name, volumes, { route })
     landmarks = { ...landmarks, [finds]: found[finds] }
   }

@@ -60,13 +60,23 @@ async function findBias(
   return field
 }
 
+/** The series is registered by its first volume, and the map follows it. */
+async function withAdcComputed(steps: Steps, scan: SourceScan): Promise<SourceScan> {
+  const { sequence, key, bValues } = scan
+  if (!bValues) return scan
+  const computed = await steps.run('preprocessing.computeAdc', { series: key }, { bValues })
+  steps.notes.add(`${sequence} was computed from a diffusion series, in 10⁻⁶ mm²/s.`)
+  return { ...scan, key: String(computed.key) }
+}
+
 export async function prepareScan(
   steps: Steps,
-  scan: SourceScan,
+  source: SourceScan,
   route: Route,
   settings: PreprocessingSettings,
   brain: BrainKeys | null,
 ): Promise<StagedScan> {
+  const scan = await withAdcComputed(steps, source)
   const { sequence, key } = scan
   const { skullStripping, standardisation, registration } = settings
   const field = await findBias(steps, scan, route, settings.biasCorrection, brain)

@@ -2,7 +2,7 @@ import { version } from '../../../package.json'
 import { toFault } from '../../contract/errors'
 import { groupBy } from '../../contract/group-by'
 import type { JobOutput } from '../../contract/jobs'
-import type { PictureRequest } from '../../contract/jobs/reports'
+import type { Footprints, PictureRequest } from '../../contract/jobs/reports'
 import type { PreparedExam } from '../../contract/preprocessing'
 import type { Illustrations } from '../../contract/report'
 import type { RunPlan } from '../../contract/run'
@@ -15,6 +15,7 @@ export interface RunImages {
   readonly plan: RunPlan
   /** By planned exam. */
   readonly prepared: readonly (PreparedExam | null)[]
+  readonly footprints: readonly Footprints[]
 }
 
 type Pictures = JobOutput<'reports.draw'>
@@ -41,6 +42,7 @@ async function picturesOf(
 
 export async function illustrate(
   context: Context,
+  folderPath: string,
   images: RunImages,
   requests: readonly PictureRequest[],
 ): Promise<Illustrations> {
@@ -56,6 +58,12 @@ export async function illustrate(
       return { kind: request.kind, ...pictures }
     }),
   )
+  const { footprints } = images
+  if (footprints.some((own) => Object.keys(own ?? {}).length > 0)) {
+    const { resourcesPath } = context.session
+    const rows = await context.run('reports.frequency', { folderPath, footprints, resourcesPath })
+    drawn.unshift({ kind: 'frequency', rows, curves: [] })
+  }
   return {
     plates: [...groupBy(drawn, ({ kind }) => kind)].flatMap(([kind, own]) => {
       const rows = own.flatMap((pictures) => pictures.rows)

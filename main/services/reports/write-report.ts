@@ -1,41 +1,38 @@
 import { basename, join } from 'node:path'
 import { version } from '../../../package.json'
-import type { DraftFacts, ReportSource } from '../../contract/jobs/reports'
+import type { DraftFacts, GatheredFacts, ReportSource } from '../../contract/jobs/reports'
 import { reportFiles } from '../../contract/report'
 import { runFiles } from '../../contract/run'
 import { sha256Of } from '../content-key'
 import type { Context } from '../context'
 import { illustrate, type RunImages } from './illustrate'
 
-interface Reported {
-  readonly datasetPath: string
-  readonly source: ReportSource
+interface Sources {
   /** Of a run, for its pictures. */
   readonly images?: RunImages
-  /** The files that the analysis was made from. */
+  /** The files whose hashes the report gives. */
   readonly inputPaths: readonly string[]
-  readonly model: { readonly fingerprint: string; readonly notice: string | null }
+  readonly model?: { readonly fingerprint: string; readonly notice: string | null }
+}
+
+interface Reported extends Sources {
+  readonly datasetPath: string
+  readonly source: ReportSource
 }
 
 async function hashOf(path: string): Promise<readonly [string, string]> {
   return [`SHA-256 of ${basename(path)}`, await sha256Of(path)]
 }
 
-/** Writes report.json and report.html beside results.json. */
-export async function writeReport(
+/** Adds pictures and hashes to a report's facts, and writes report.json and report.html. */
+export async function finishReport(
   context: Context,
   folderPath: string,
-  reported: Reported,
+  { facts, requests }: GatheredFacts,
+  { images, inputPaths, model }: Sources,
 ): Promise<void> {
-  const { datasetPath, source, images, inputPaths, model } = reported
-  context.progress('Writing the report', 0, 0)
-  const { facts, requests } = await context.run('reports.gather', {
-    folderPath,
-    datasetPath,
-    source,
-  })
-  const pictures = images && (await illustrate(context, images, requests))
-  const hashes = await Promise.all([...inputPaths, join(folderPath, runFiles.results)].map(hashOf))
+  const pictures = images && (await illustrate(context, folderPath, images, requests))
+  const hashes = await Promise.all(inputPaths.map(hashOf))
   const whole: DraftFacts = {
     ...facts,
     createdAt: new Date().toISOString(),
@@ -43,8 +40,8 @@ export async function writeReport(
       ['Gyrus', version],
       ['Node.js', `${process.versions.node} (${process.platform}, ${process.arch})`],
     ],
-    hashes: [...hashes, ["The model's fingerprint", model.fingerprint]],
-    modelNotice: model.notice,
+    hashes: model ? [...hashes, ["The model's fingerprint", model.fingerprint]] : hashes,
+    modelNotice: model?.notice ?? null,
     run: facts.run && { ...facts.run, ...pictures },
   }
   await context.run('reports.storeFacts', { folderPath, facts: whole })
@@ -52,4 +49,16 @@ export async function writeReport(
     folderPath,
     reportPath: join(folderPath, reportFiles.report),
   })
+}
+
+/** Writes the report of the results.json in a folder. */
+export async function writeReport(
+  context: Context,
+  folderPath: string,
+  { datasetPath, source, ...sources }: Reported,
+): Promise<void> {
+  context.progress('Writing the report', 0, 0)
+  const gathered = await context.run('reports.gather', { folderPath, datasetPath, source })
+  const inputPaths = [...sources.inputPaths, join(folderPath, runFiles.results)]
+  await finishReport(context, folderPath, gathered, { ...sources, inputPaths })
 }

@@ -2,9 +2,16 @@ import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { version } from '../../../package.json'
 import { toFault } from '../../contract/errors'
+import type { FiledValues, PlanValues } from '../../contract/jobs/studies'
 import { causeOf } from '../../contract/messages'
-import type { Conclusion } from '../../contract/results'
-import { type RunAccount, type RunEnding, runFiles, type RunPlan } from '../../contract/run'
+import type { NyulScale } from '../../contract/preprocessing'
+import {
+  type RunAccount,
+  type RunEnding,
+  runFiles,
+  type RunPlan,
+  type RunSummary,
+} from '../../contract/run'
 import { withoutPaths } from '../../contract/without-paths'
 import { codesOf, endpointsOf, requireCohort } from '../../store/queries/cohorts'
 import { countConfigurations } from '../../store/queries/configurations'
@@ -12,7 +19,8 @@ import { beginRun, endRun } from '../../store/queries/runs'
 import { analyse } from '../analysis/analyse'
 import { contentKey } from '../content-key'
 import type { Context } from '../context'
-import { writeReport } from '../reports/write-report'
+import type { RunImages } from '../reports/illustrate'
+import { finishReport, writeReport } from '../reports/write-report'
 import { withSpool } from '../spool'
 import { requireWritable } from '../workspace/opening'
 import { writeJson } from '../write-json'
@@ -30,65 +38,114 @@ function noteAccount(context: Context, { exams, extracted, missing, notes }: Run
   )
 }
 
+type Finding = Pick<RunSummary, 'headline'> & Pick<RunEnding, 'verdict'>
+
+/** A run whose exams have been measured. Their values are in the spool at `valuesPath` until it is closed. */
+interface MeasuredRun {
+  readonly id: number
+  readonly plan: RunPlan
+  readonly folderPath: string
+  readonly values: PlanValues<FiledValues>
+  readonly valuesPath: string
+  readonly images: RunImages
+  readonly scale: NyulScale | null
+}
+
+const inputPathsIn = (folderPath: string): string[] =>
+  [runFiles.study, runFiles.features].map((name) => join(folderPath, name))
+
+/** Gathers the features while their spool is open, and gives what is left to do once it is closed. */
+type Conclude = (context: Context, run: MeasuredRun) => Promise<() => Promise<Finding>>
+
+const describe: Conclude = async (context, { id, folderPath, values, valuesPath, images }) => {
+  const gathered = await context.run('studies.describeRun', { folderPath, id, values, valuesPath })
+  return async () => {
+    context.progress('Writing the report', 0, 0)
+    await finishReport(context, folderPath, gathered, {
+      images,
+      inputPaths: inputPathsIn(folderPath),
+    })
+    return { headline: null, verdict: gathered.facts.description?.summary ?? '' }
+  }
+}
+
+const train: Conclude = async (context, run) => {
+  const { id, plan, folderPath, values, valuesPath, images, scale } = run
+  const { db } = context.workspace()
+  const datasetPath = join(folderPath, 'dataset')
+  const tabulation = { folderPath, values, valuesPath, datasetPath }
+  const { arms, copies } = await context.run('studies.tabulate', tabulation)
+  for (const note of copies.notes) context.note(note)
+  return async () => {
+    try {
+      const { outcome, seed } = plan.study
+      const { conclusion, model } = await analyse(
+        context,
+        { datasetPath, settings: { ...plan.analysis, arms }, seed },
+        {
+          folderPath,
+          idName: 'sample',
+          standsInFor: outcome?.use === 'labels' ? outcome.standsInFor : undefined,
+          source: { runPath: folderPath, scale, runId: id },
+          endpoints: await endpointsOf(db, plan.cohort.id),
+        },
+      )
+      const configurations = await countConfigurations(db, id, plan.cohort.id)
+      await writeReport(context, folderPath, {
+        datasetPath,
+        source: { id, configurations, copies },
+        images,
+        inputPaths: inputPathsIn(folderPath),
+        model,
+      })
+      for (const warning of conclusion.warnings) context.note(warning)
+      return conclusion
+    } finally {
+      await rm(datasetPath, { force: true })
+    }
+  }
+}
+
 async function fillFolder(
   context: Context,
-  plan: RunPlan,
+  asked: RunPlan,
   id: number,
-): Promise<Conclusion & Pick<RunAccount, 'exams' | 'extracted'>> {
-  const workspace = context.workspace()
-  const folderPath = workspace.runPath(id)
+): Promise<Finding & Pick<RunAccount, 'exams' | 'extracted'>> {
+  const folderPath = context.workspace().runPath(id)
   const pathOf = (name: keyof typeof runFiles): string => join(folderPath, runFiles[name])
-  await writeJson(pathOf('plan'), { ...plan, notes: plan.notes.map(causeOf) })
-  await context.run('studies.write', { path: pathOf('study'), study: plan.study })
-  const [valuesPath, datasetPath] = ['values', 'dataset'].map((name) => join(folderPath, name))
-  const { prepared, scale, arms, copies, ...counts } = await withSpool(valuesPath, async (put) => {
-    const { values, prepared, account, interrupted } = await measurePlan(
+  const store = (plan: RunPlan): Promise<void> =>
+    writeJson(pathOf('plan'), { ...plan, notes: plan.notes.map(causeOf) })
+  await store(asked)
+  await context.run('studies.write', { path: pathOf('study'), study: asked.study })
+  const valuesPath = join(folderPath, 'values')
+  const { finish, ...counts } = await withSpool(valuesPath, async (put) => {
+    const { recipe, values, prepared, account, interrupted } = await measurePlan(
       context,
-      plan,
+      asked,
       async ({ samples, values }) => ({ samples, span: await put(values) }),
     )
     refuseInterrupted(interrupted)
     noteAccount(context, account)
+    const plan = { ...asked, recipe }
+    if (recipe !== asked.recipe) await store(plan)
     await writeJson(pathOf('account'), account)
     const { scale, exams, extracted } = account
     // WebAssembly never gives memory back, so training would otherwise stack on top of imaging.
     if (extracted > 0) context.session.retireIdleWorkers()
     context.progress('Gathering features', 0, 0)
-    const { arms, copies } = await context.run('studies.tabulate', {
+    const footprints = values.map((byMargin) => byMargin?.[0].samples.at(0)?.footprints)
+    const run = {
+      id,
+      plan,
       folderPath,
       values,
       valuesPath,
-      datasetPath,
-    })
-    for (const note of copies.notes) context.note(note)
-    return { prepared, scale, arms, copies, exams, extracted }
+      images: { plan, prepared, footprints },
+      scale,
+    }
+    return { finish: await (plan.study.outcome ? train : describe)(context, run), exams, extracted }
   })
-  try {
-    const { outcome, seed } = plan.study
-    const { conclusion, model } = await analyse(
-      context,
-      { datasetPath, settings: { ...plan.analysis, arms }, seed },
-      {
-        folderPath,
-        idName: 'sample',
-        standsInFor: outcome?.use === 'labels' ? outcome.standsInFor : undefined,
-        source: { runPath: folderPath, scale, runId: id },
-        endpoints: await endpointsOf(workspace.db, plan.cohort.id),
-      },
-    )
-    const configurations = await countConfigurations(workspace.db, id, plan.cohort.id)
-    await writeReport(context, folderPath, {
-      datasetPath,
-      source: { id, configurations, copies },
-      images: { plan, prepared },
-      inputPaths: [pathOf('study'), pathOf('features')],
-      model,
-    })
-    for (const warning of conclusion.warnings) context.note(warning)
-    return { ...conclusion, ...counts }
-  } finally {
-    await rm(datasetPath, { force: true })
-  }
+  return { ...(await finish()), ...counts }
 }
 
 /** Carries out a plan as a new run. Whatever earlier runs finished is recalled. */

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs'
-import { copyFile, readdir } from 'node:fs/promises'
+import { copyFile, readdir, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { InputError } from '../../contract/errors'
-import { outOfDateReportName } from '../../contract/report'
+import { outOfDateReportName, resultFileNames } from '../../contract/report'
 import { runFiles } from '../../contract/run'
 import { replaceTogether } from '../../formats/replace-together'
 import { makeFolder } from '../../formats/write-atomically'
-import { holdsRun, noteOutdatedFigures } from '../analysis/results-folder'
+import { factsIn, noteOutdatedFigures } from '../analysis/results-folder'
 import type { Context } from '../context'
 import { outOfDateNotices } from './out-of-date'
 import { finishedRun } from './run-folder'
@@ -17,14 +17,27 @@ const internal: readonly string[] = [runFiles.plan, runFiles.account, outOfDateR
 /** A user's own files often have these names. They are replaced only as part of an earlier export. */
 const commonNames = [runFiles.study, runFiles.features]
 
+function refuseToReplace(path: string): never {
+  throw new InputError(
+    `${path} is not from an earlier run, and would be written over by a result. Choose another folder for the results.`,
+  )
+}
+
 export async function prepareRunFolder(outPath: string): Promise<void> {
   await makeFolder(outPath)
   const taken = commonNames.find((name) => existsSync(join(outPath, name)))
-  if (taken && !(await holdsRun(outPath))) {
-    throw new InputError(
-      `${join(outPath, taken)} is not from an earlier run, and would be written over by a result. Choose another folder for the results.`,
-    )
-  }
+  if (taken && !(await factsIn(outPath))?.run) refuseToReplace(join(outPath, taken))
+}
+
+/** The files of the folder's earlier run that one with `names` would not replace, and would be mistaken for its own. */
+async function earlierFilesIn(outPath: string, names: readonly string[]): Promise<string[]> {
+  const facts = await factsIn(outPath)
+  const { measurements } = runFiles
+  const isOurs = Boolean(facts?.description?.measurements)
+  if (names.includes(measurements) && !isOurs && existsSync(join(outPath, measurements)))
+    refuseToReplace(join(outPath, measurements))
+  const earlier = [...(facts ? resultFileNames : []), ...(isOurs ? [measurements] : [])]
+  return earlier.filter((name) => !names.includes(name))
 }
 
 /** Copies a run's results to a folder, and gives their paths. */
@@ -36,10 +49,12 @@ export async function exportRun(context: Context, id: number, outPath: string): 
   const names = entries
     .filter((entry) => entry.isFile() && !internal.includes(entry.name))
     .map(({ name }) => name)
+  const outdated = await earlierFilesIn(outPath, names)
   await replaceTogether(outPath, async (stagingPath) => {
     for (const name of names)
       await copyFile(join(workspace.runPath(id), name), join(stagingPath, name))
   })
+  for (const name of outdated) await rm(join(outPath, name), { force: true })
   noteOutdatedFigures(context, outPath)
   const outOfDate = await outOfDateNotices(context, id)
   for (const notice of outOfDate) context.note(notice)

@@ -14,7 +14,7 @@ import { dataChanges } from './compare-runs'
 import { createDemo } from './demo'
 import { exportRun, prepareRunFolder } from './export-run'
 import { stalenessOf } from './out-of-date'
-import { planStudy, problemsOfRun, refuseProblems, runnablePlan, segmentPending } from './plan'
+import { planStudy, refuseProblems, runnablePlan, segmentPending } from './plan'
 import { previewPlan } from './preview'
 import { finishedRun, readRunFile, runDetails, storedStudy } from './run-folder'
 
@@ -27,7 +27,7 @@ export const studyHandlers: Handlers<typeof studyCalls> = {
     const planned = await planStudy(context, study, cohort, null, true)
     const { notes, exclusions, cases, needs, featureCount } = planned.plan
     return {
-      problems: problemsOfRun(planned),
+      problems: planned.problems,
       notes,
       exclusions,
       patients: new Set(cases.map(({ patientId }) => patientId)).size,

@@ -90,7 +90,8 @@ export async function measureExam(
     let measured = await store.find(key)
     if (!measured) {
       const files = examFiles(exam, prepared, store.volumePath)
-      measured = await context.run('studies.measure', { ...files, recipe, marginMm })
+      const { resourcesPath } = context.session
+      measured = await context.run('studies.measure', { ...files, recipe, marginMm, resourcesPath })
       await store.save(key, exam.id ?? null, measured)
       extracted = true
     }

@@ -1,17 +1,22 @@
 import { InputError } from '../../contract/errors'
 import { groupBy } from '../../contract/group-by'
+import { learnsHabitats } from '../../contract/habitats'
 import type { ExamValues, PlanValues } from '../../contract/jobs/studies'
 import type { NyulScale, PreparedExam } from '../../contract/preprocessing'
 import type { CountedNote, ExamPlan, RunAccount } from '../../contract/run'
 import { withoutPaths } from '../../contract/without-paths'
+import type { Recipe } from '../../contract/study'
 import type { Context } from '../context'
 import { eachCase } from '../each-case'
 import { prepareExams } from '../preprocessing/prepare-exams'
 import { sharedSentences } from '../shared-sentences'
+import { withLearnedHabitats } from './learn-habitats'
 import { explainingDamage } from './machine-faults'
 import { measureExam, workspaceMeasurements } from './measure-exam'
 
 export interface MeasuredPlan<Values> {
+  /** The plan's, with the clusters of its habitats. */
+  readonly recipe: Recipe
   readonly values: PlanValues<Values>
   /** By planned exam; null where preprocessing failed. */
   readonly prepared: readonly (PreparedExam | null)[]
@@ -40,12 +45,12 @@ export async function measurePlan<Values>(
   keep: (exam: ExamValues) => Promise<Values>,
   frozenScale: NyulScale | null = null,
 ): Promise<MeasuredPlan<Values>> {
-  const { recipe, needs, exams, mainExamCount } = plan
+  const { needs, exams, mainExamCount } = plan
   const context = explainingDamage(given, exams)
   const main = await prepareExams(
     context,
     exams.slice(0, mainExamCount),
-    recipe.preprocessing,
+    plan.recipe.preprocessing,
     needs,
     frozenScale,
   )
@@ -53,13 +58,16 @@ export async function measurePlan<Values>(
   const others = await prepareExams(
     context,
     exams.slice(mainExamCount),
-    recipe.preprocessing,
+    plan.recipe.preprocessing,
     needs,
     main.scale,
   )
   const preparations = [...main.exams, ...others.exams]
   const ready = preparations.filter((result) => result.value !== undefined)
 
+  const recipe = learnsHabitats(plan.recipe)
+    ? await withLearnedHabitats(context, plan.recipe, main.exams)
+    : plan.recipe
   const { names, versions } = await context.run('studies.describe', { recipe })
   const store = await workspaceMeasurements(context.workspace(), names)
   const shared = sharedSentences()
@@ -69,7 +77,7 @@ export async function measurePlan<Values>(
     ready,
     (result) => result.case.subject,
     async ({ case: exam, value: prepared }) => {
-      const measuring = { plan, versions, store }
+      const measuring = { plan: { ...plan, recipe }, versions, store }
       const { byMargin, extracted } = await measureExam(context, measuring, exam, prepared)
       const [{ notes, reasons, fewGreyLevels }] = byMargin
       const kept = []
@@ -91,6 +99,7 @@ export async function measurePlan<Values>(
   const attempts = [...preparations, ...results]
   const failures = attempts.flatMap(({ failure }) => failure ?? [])
   return {
+    recipe,
     values: exams.map((exam) => byExam.get(exam) ?? null),
     prepared: preparations.map(({ value }) => value ?? null),
     interrupted: attempts.filter(({ interrupted }) => interrupted).length,

@@ -8,11 +8,13 @@ import { cohortChangesOf } from './run-inputs'
 /** A run whose cohort was deleted has nothing to be compared with, but its method can still be old. */
 export async function stalenessOf(context: Context, id: number): Promise<Staleness> {
   const workspace = context.workspace()
-  const { cohortId } = await requireRun(workspace.db, id)
+  const { cohortId, headline } = await requireRun(workspace.db, id)
   const changes =
     cohortId === null
       ? { changed: [], added: [], removed: [] }
       : await cohortChangesOf(context, id, await readRunFile(workspace, id, 'plan'))
+  // A run with no outcome has no statistics to be out of date.
+  if (!headline) return changes
   const results = await readRunFile(workspace, id, 'results')
   return hasOlderMethod(results) ? { ...changes, olderMethod: true } : changes
 }

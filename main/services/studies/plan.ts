@@ -1,6 +1,6 @@
 import { InputError } from '../../contract/errors'
 import type { PlannedRun } from '../../contract/jobs/studies'
-import { message, type Note } from '../../contract/messages'
+import type { Note } from '../../contract/messages'
 import type { PlannedExam, RunPlan, Selection } from '../../contract/run'
 import type { CohortChoice } from '../../store/queries/cohorts'
 import { importedTablesOf } from '../../store/queries/imported-features'
@@ -54,14 +54,6 @@ export async function segmentPending(
   return examIds.length > 0
 }
 
-export function problemsOfRun({ plan, problems }: PlannedRun): readonly Note[] {
-  const unasked = message('The study has no outcome.', {
-    action: 'Say what it should predict',
-    setting: 'outcome',
-  })
-  return plan.study.outcome ? problems : [unasked, ...problems]
-}
-
 export function refuseProblems(plan: RunPlan, problems: readonly Note[]): void {
   if (problems.length === 0) return
   const cause = `The study "${plan.study.name}" cannot run on the cohort ${plan.cohort.name}.`
@@ -77,7 +69,7 @@ export async function runnablePlan(
 ): Promise<RunPlan> {
   const checkedPlan = async (foresee: boolean): Promise<RunPlan> => {
     const planned = await planStudy(context, study, choice, selection, foresee)
-    refuseProblems(planned.plan, problemsOfRun(planned))
+    refuseProblems(planned.plan, planned.problems)
     return planned.plan
   }
   const foreseen = await checkedPlan(true)

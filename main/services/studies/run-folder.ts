@@ -2,8 +2,15 @@ import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { InputError } from '../../contract/errors'
 import { causeOf } from '../../contract/messages'
+import { type ReportFacts, reportFiles } from '../../contract/report'
 import type { Results } from '../../contract/results'
-import { type RunAccount, type RunDetails, runFiles, type RunPlan } from '../../contract/run'
+import {
+  type DescriptiveRun,
+  type RunAccount,
+  type RunDetails,
+  runFiles,
+  type RunPlan,
+} from '../../contract/run'
 import type { Study } from '../../contract/study'
 import { upgradeRecipe } from '../../contract/upgrade-recipe'
 import { requireRun, studyOfRun } from '../../store/queries/runs'
@@ -13,6 +20,7 @@ interface Stored {
   plan: RunPlan
   account: RunAccount
   results: Results
+  facts: ReportFacts
 }
 
 export async function readRunFile<Name extends keyof Stored>(
@@ -20,7 +28,7 @@ export async function readRunFile<Name extends keyof Stored>(
   id: number,
   name: Name,
 ): Promise<Stored[Name]> {
-  const path = join(workspace.runPath(id), runFiles[name])
+  const path = join(workspace.runPath(id), { ...runFiles, ...reportFiles }[name])
   try {
     return JSON.parse(await readFile(path, 'utf8')) as Stored[Name]
   } catch {
@@ -43,7 +51,10 @@ export async function storedStudy({ db }: Workspace, id: number): Promise<Study>
   return upgradeRecipe(await studyOfRun(db, id))
 }
 
-export async function runDetails(workspace: Workspace, id: number): Promise<RunDetails> {
+export async function runDetails(
+  workspace: Workspace,
+  id: number,
+): Promise<RunDetails | DescriptiveRun> {
   const run = await finishedRun(workspace, id)
   const { study, notes, exclusions, cases } = await readRunFile(workspace, id, 'plan')
   const patients = new Map([
@@ -57,6 +68,8 @@ export async function runDetails(workspace: Workspace, id: number): Promise<RunD
     exclusions,
     patients: Array.from(patients, ([name, patientId]) => ({ name, id: patientId })),
     account: await readRunFile(workspace, id, 'account'),
-    results: await readRunFile(workspace, id, 'results'),
+    ...(study.outcome
+      ? { results: await readRunFile(workspace, id, 'results') }
+      : { summary: (await readRunFile(workspace, id, 'facts')).description?.summary ?? '' }),
   }
 }

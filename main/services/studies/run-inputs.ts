@@ -46,6 +46,7 @@ function caseInputs({
       scans: _scans,
       subject: _subject,
       scanners: _scanners,
+      names: _names,
       baseline,
       ...exam
     } = exams[index]

@@ -1,10 +1,10 @@
 import type { StoredSegmentation } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
 import type { JobInput, JobOutput } from '../../contract/jobs'
-import type { Needs, PreparedExam } from '../../contract/preprocessing'
+import { type Needs, type PreparedExam, settingsFor } from '../../contract/preprocessing'
 import { landmarksOf } from '../../contract/preprocessing-steps'
 import { sourceExam } from '../../contract/source-exam'
-import { regionNeeds, regionVersions } from '../../contract/viewing'
+import { regionNeeds, regionSequences, regionVersions } from '../../contract/viewing'
 import { findDerived, saveDerived } from '../../store/queries/derived'
 import { loadExam } from '../../store/queries/load-cohort'
 import { segmentationVersions } from '../../store/queries/segmentations'
@@ -77,12 +77,25 @@ export const prepare: Handler<'viewing.prepare'> = async (context, { brain, ...p
 
 export const regionsOf: Handler<'viewing.regions'> = async (context, input) => {
   const { regions } = input
-  const staged = await stage(context, input, regionNeeds(regions))
+  const read = regionSequences(regions)
+  if (read.some((name) => settingsFor(input.preprocessing, name).standardisation === 'nyul')) {
+    throw new InputError(
+      "These regions read values on Nyul's scale, which is learned from the whole cohort, so only a run can draw them.",
+    )
+  }
+  const sequences = [...new Set([...input.sequences, ...read])]
+  const staged = await stage(context, { ...input, sequences }, regionNeeds(regions))
   const { prepared, drawn } = staged
   const { segmentationKey, brainKey } = prepared
   const mirrorShiftMm = input.mirrorShiftMm ?? drawn?.summary.mirrorShiftMm
   const request = { regions, landmarks: landmarksOf(prepared), mirrorShiftMm }
+  const scans = prepared.scans.filter(({ sequence }) => read.includes(sequence))
+  const { volumePath } = context.workspace()
+  const scanPaths = Object.fromEntries(
+    scans.map(({ sequence, key }) => [sequence, volumePath(key)]),
+  )
   const key = contentKey('viewing.regions/1', [
+    scans,
     regionVersions(regions),
     request,
     segmentationKey,
@@ -90,7 +103,7 @@ export const regionsOf: Handler<'viewing.regions'> = async (context, input) => {
     brainKey,
   ])
   const made = await recalled(context, input.examId, key, () =>
-    context.run('viewing.regions', { ...request, ...filesOf(context, staged) }),
+    context.run('viewing.regions', { ...request, scanPaths, ...filesOf(context, staged) }),
   )
   return { kind: 'regions', prepared, ...made }
 }

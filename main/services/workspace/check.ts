@@ -88,14 +88,14 @@ export async function checkWorkspace(
         message: `The volume ${failure.subject} could not be checked: ${failure.message}`,
       })
   }
-  for (const { id, name } of await workspace.db
+  for (const { id, name, headline } of await workspace.db
     .selectFrom('runs')
-    .select(['id', 'name'])
+    .select(['id', 'name', 'headline'])
     .where('state', '=', 'done')
     .execute()) {
-    const reading = Promise.all(
-      (['plan', 'account', 'results'] as const).map((own) => readRunFile(workspace, id, own)),
-    )
+    // A run with no outcome has no headline, and no results but its report's facts.
+    const files = ['plan', 'account', headline === null ? 'facts' : 'results'] as const
+    const reading = Promise.all(files.map((own) => readRunFile(workspace, id, own)))
     if (await isUnreadable(reading))
       problems.push({
         subjects: [],

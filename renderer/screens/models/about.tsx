@@ -61,7 +61,9 @@ export function About({ model }: { model: ModelDetails }): ReactNode {
             Learner: [...new Set(members.map((member) => member.model))].join(', ') || 'withheld',
             'Training patients': model.patients,
             Inputs: inputs.length,
-            Reads: sequences.join(', ') || 'tables only',
+            Reads:
+              sequences.join(', ') ||
+              (model.readsImages ? 'any scan, with its mask' : 'tables only'),
             ...(sites.length > 0 && { Sites: sites.join(', ') }),
           }}
         />

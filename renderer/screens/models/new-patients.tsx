@@ -93,7 +93,7 @@ export function NewPatients({
         summary="Label names, sequences, sites, columns"
       >
         <div className="form-grid">
-          {model.sequences.length > 0 && (
+          {model.readsImages && (
             <LabelNamingField
               none="As in the model's study"
               value={source.labels}

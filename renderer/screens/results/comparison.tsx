@@ -128,7 +128,7 @@ export function Comparison({
   run: RunDetails
   runs: readonly RunSummary[]
 }): ReactNode {
-  const others = runs.filter(({ id, state }) => id !== run.id && state === 'done')
+  const others = runs.filter(({ id, headline }) => id !== run.id && headline !== null)
   const [chosen, setChosen] = useState<number>()
   const other =
     others.find(({ id }) => id === chosen) ??
@@ -152,7 +152,9 @@ export function Comparison({
         value={other.id}
         onChange={setChosen}
       />
-      <Loaded query={query}>{(details) => <SideBySide run={run} other={details} />}</Loaded>
+      <Loaded query={query}>
+        {(details) => details.results && <SideBySide run={run} other={details} />}
+      </Loaded>
     </>
   )
 }

@@ -11,6 +11,7 @@ import { EmptyState } from '../../components/empty-state'
 import { Loaded } from '../../components/loaded'
 import { Screen } from '../../components/screen'
 import { TaskProgress } from '../../components/task-progress'
+import { DescriptionView } from './description-view'
 import './results.css'
 import { RunActions } from './run-actions'
 import { useRunAgain } from './run-again'
@@ -104,9 +105,13 @@ export function ResultsScreen(): ReactNode {
                 </EmptyState>
               ) : run.state === 'done' ? (
                 <Loaded query={details}>
-                  {(data) => (
-                    <RunView key={data.id} run={data} runs={runs} tab={tab} onTab={setTab} />
-                  )}
+                  {(data) =>
+                    data.results ? (
+                      <RunView key={data.id} run={data} runs={runs} tab={tab} onTab={setTab} />
+                    ) : (
+                      <DescriptionView key={data.id} run={data} tab={tab} onTab={setTab} />
+                    )
+                  }
                 </Loaded>
               ) : (
                 <Unfinished run={run} />

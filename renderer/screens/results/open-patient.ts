@@ -1,5 +1,5 @@
 import { InputError } from '../../../main/contract/errors'
-import type { RunDetails } from '../../../main/contract/run'
+import type { FinishedRun } from '../../../main/contract/run'
 import { invoke } from '../../api/invoke'
 import { openViewer } from '../../app/navigation'
 import { showError } from '../../components/toasts'
@@ -20,7 +20,7 @@ function namedBy<Item>(
 }
 
 /** What opens the viewer at the exam of a sample or subject, if that names a patient of the run. */
-export function openerOf({ patients }: RunDetails, sample: string): (() => void) | undefined {
+export function openerOf({ patients }: FinishedRun, sample: string): (() => void) | undefined {
   const patient = namedBy(sample, patients, ({ name }) => name)
   return patient && (() => void open(patient.id, sample).catch(showError))
 }

@@ -70,7 +70,9 @@ export function RunActions({ run }: { run: RunSummary }): ReactNode {
             onAction: () => act(() => exportTo('reports.export', run)),
           },
           {
-            label: 'Results: features, predictions, study and model…',
+            label: run.headline
+              ? 'Results: features, predictions, study and model…'
+              : 'Results: measurements, features and study…',
             onAction: () => act(() => exportTo('runs.export', run)),
           },
           { label: 'Model…', isDisabled: !model, onAction: () => setDialog('model') },

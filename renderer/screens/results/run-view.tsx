@@ -1,61 +1,19 @@
-import { RefreshCw } from 'lucide-react'
 import { type ReactNode, useMemo } from 'react'
 import type { RunDetails, RunSummary } from '../../../main/contract/run'
 import { figuresOf, tablesOf } from '../../../main/report/figures'
-import type { Section } from '../../../main/report/figures/figure'
 import { metricName } from '../../../main/report/figures/results/wording'
 import { capitalised } from '../../../main/report/figures/text'
-import { useCall, useWork } from '../../api/hooks'
-import { invoke } from '../../api/invoke'
-import { useHasScans } from '../../app/has-scans'
-import { Button } from '../../components/button'
-import { Disclosure } from '../../components/disclosure'
-import { FigureCard } from '../../components/exhibits/figure-card'
+import { useCall } from '../../api/hooks'
 import { Headline } from '../../components/exhibits/headline'
-import { TableCard } from '../../components/exhibits/table-card'
 import { counted } from '../../components/format'
-import { LeftOut } from '../../components/left-out'
 import { Loading } from '../../components/loaded'
 import { Notes } from '../../components/notes'
-import { ErrorNotice, Notice } from '../../components/notice'
+import { ErrorNotice } from '../../components/notice'
 import { Tabs } from '../../components/tabs'
-import { startRun } from '../study/start-run'
 import { Comparison } from './comparison'
 import { FeatureBrowser } from './feature-browser'
-import { openerOf } from './open-patient'
-import { useStaleness } from './run-list'
+import { failuresOf, OutOfDate, useExhibits, WhatWasDone } from './run-parts'
 import { Samples } from './samples'
-
-const mostNamed = 3
-
-function OutOfDate({ run }: { run: RunDetails }): ReactNode {
-  const stale = useStaleness(run)
-  const { mutate, isPending } = useWork((cohort: number) => startRun(run.study, cohort))
-  const { cohortId } = run
-  if (!stale) return null
-  const changes = (['changed', 'added', 'removed'] as const)
-    .filter((how) => stale[how].length > 0)
-    .map(
-      (how) =>
-        `${stale[how].length > mostNamed ? counted(stale[how].length, 'patient') : stale[how].join(', ')} ${how}`,
-    )
-  const reasons = [
-    ...(stale.olderMethod
-      ? ['its intervals and verdict came from an older method, which could claim too much']
-      : []),
-    ...changes,
-  ]
-  const action = cohortId !== null && (
-    <Button icon={RefreshCw} isPending={isPending} onPress={() => mutate(cohortId)}>
-      Bring up to date
-    </Button>
-  )
-  return (
-    <Notice tone="warning" action={action}>
-      Out of date: {reasons.join('; ')}. A new run measures only what is new, and this one is kept.
-    </Notice>
-  )
-}
 
 interface RunViewProps {
   readonly run: RunDetails
@@ -65,44 +23,14 @@ interface RunViewProps {
 }
 
 export function RunView({ run, runs, tab, onTab }: RunViewProps): ReactNode {
-  const { id, results, study, account } = run
+  const { id, results, study } = run
   const facts = useCall('reports.facts', { id })
   const { figures, tables } = useMemo(
     () => ({ figures: figuresOf(results, facts.data), tables: tablesOf(results, facts.data) }),
     [results, facts.data],
   )
-  const hasScans = useHasScans(run.cohortId ?? undefined)
+  const exhibits = useExhibits(run, figures, tables)
   if (facts.isPending) return <Loading />
-  function exhibits(...shown: Section[]): ReactNode {
-    const cards = shown.flatMap((name) => [
-      ...figures
-        .filter(({ section }) => section === name)
-        .map((figure) => (
-          <FigureCard
-            key={`figure ${figure.id}`}
-            figure={figure}
-            onSample={hasScans ? (sample) => openerOf(run, sample)?.() : undefined}
-          />
-        )),
-      ...tables
-        .filter(({ section }) => section === name)
-        .map((table) => (
-          <TableCard
-            key={table.id}
-            table={table}
-            openerOf={name === 'quality' ? (subject) => openerOf(run, subject) : undefined}
-            save={(outPath) => invoke('reports.exportOne', { id, exhibit: table.id, outPath })}
-          />
-        )),
-    ])
-    return cards.length > 0 && <div className="exhibits">{cards}</div>
-  }
-  const notes = [
-    ...run.notes,
-    ...[...account.notes, ...account.missing].map(
-      ({ text, exams }) => `${text} (${counted(exams, 'exam')})`,
-    ),
-  ]
   const reference = results.reference?.variables.length
     ? [
         { ...results.reference.alone, name: 'reference' },
@@ -124,31 +52,14 @@ export function RunView({ run, runs, tab, onTab }: RunViewProps): ReactNode {
           {capitalised(results.validations[0].description)}.
         </p>
       </Headline>
-      <Notes
-        tone="warning"
-        notes={[
-          ...account.failures.map(
-            ({ patient, reason }) => `${patient} could not be measured: ${reason}`,
-          ),
-          ...results.warnings,
-        ]}
-      />
+      <Notes tone="warning" notes={[...failuresOf(run), ...results.warnings]} />
       <ErrorNotice error={facts.error} />
       {exhibits('performance')}
     </>
   )
   const cohort = (
     <>
-      <LeftOut exclusions={run.exclusions} />
-      <Disclosure
-        title="What was done"
-        summary={`Measured ${account.extracted} of ${counted(account.exams, 'exam')} in this run`}
-      >
-        <p className="muted">
-          Seed {run.seed}, Gyrus {run.gyrusVersion}.
-        </p>
-        <Notes notes={notes} />
-      </Disclosure>
+      <WhatWasDone run={run} />
       {exhibits('cohort', 'quality')}
     </>
   )

@@ -14,8 +14,9 @@ import type { SectionProps } from './section'
 import { Settings, settingSchemas } from './settings'
 
 const mostClasses = 20
+const noOutcome = 'nothing'
 
-function outcomesOf(listing: CohortListing): (Option<string> & { outcome: StudyOutcome })[] {
+function outcomesOf(listing: CohortListing): (Option<string> & { outcome?: StudyOutcome })[] {
   const classes = listing.variables.flatMap(({ name }) => {
     const values = valuesOf(listing, name)
     const help = values.map(([value, count]) => `${value} (${count})`).join(', ')
@@ -47,6 +48,11 @@ function outcomesOf(listing: CohortListing): (Option<string> & { outcome: StudyO
     ...classes,
     ...survival,
     { id: 'labels', label: "The tumour's labels", help, outcome: { use: 'labels', labels: [] } },
+    {
+      id: noOutcome,
+      label: 'Nothing: only measure',
+      help: 'The run gives tables and a descriptive report, and trains no model.',
+    },
   ]
 }
 
@@ -62,7 +68,7 @@ function idOf(outcome: StudyOutcome, { endpoints }: CohortListing): string {
 export function OutcomeSection({ study, listing, onChange }: SectionProps): ReactNode {
   const { outcome } = study
   const options = outcomesOf(listing)
-  const chosen = options.find(({ id }) => outcome && id === idOf(outcome, listing))
+  const chosen = options.find(({ id }) => id === (outcome ? idOf(outcome, listing) : noOutcome))
   const variant = variantsOf(settingSchemas.outcome).find((one) => isOf(one, outcome))
   const setOutcome = (changed: unknown): void =>
     onChange({ ...study, outcome: changed as StudyOutcome })

@@ -59,7 +59,7 @@ export function Preview({ study, listing, check }: PreviewProps): ReactNode {
   const leftOut = new Set(check.exclusions.map(({ patient }) => patient))
   const patients = listing.rows.filter(({ code, exams }) => !leftOut.has(code) && exams.length > 0)
   const patient = patients.find(({ code }) => code === chosen) ?? patients.at(0)
-  if (!patient || check.sequences.length === 0) return null
+  if (!patient || study.measurements.length === 0) return null
   const request = { study, cohort: listing.id, patientId: patient.id }
   const isCurrent = JSON.stringify(variables) === JSON.stringify(request)
   const { preprocessing, regions, features } = study

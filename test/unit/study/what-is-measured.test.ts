@@ -140,12 +140,15 @@ test('maps are told from weighted scans by their names', () => {
   expect(settleQuantitative(recipe, { problems: [], notes: [] }).quantitative).toEqual(maps)
 })
 
-test('a common voxel size is frozen into the model', async () => {
+test('a label that is only slice thickness is not credited to the features', async () => {
   const { run, invoke } = await cohort(30, (n) => ({ sliceMm: n % 2 ? 5 : 2 }))
-  const { modelPath } = await run({
+  const { results, modelPath } = await run({
     sequences: ['flair'],
     features: { families: [{ use: 'glcm' }, { use: 'statistics' }] },
   })
   const { recipe } = await invoke('models.inspect', { modelPath })
   expect(recipe.measurements[0].features.resample.spacingMm).toBe(2.4)
+  // Resampling leaves thick slices smoother, so the features still tell the classes apart.
+  expect(results.headline.value).toBeGreaterThan(0.9)
+  expect(['unproven', 'negligible']).toContain(results.addedValue)
 })

@@ -3,7 +3,7 @@ import { boundingBox, crop } from '../../image/box'
 import { type Mask, voxelVolumeMm3 } from '../../image/volume'
 import { shareAcrossMidline } from '../../regions/sides'
 import { mean } from '../../statistics/descriptive'
-import { measurement } from '../measurement'
+import { eachRegion, measure } from '../measurement'
 
 /** The positions of a mask's voxels along each voxel axis, about their mean. */
 function centredPositionsMm({ grid, voxels }: Mask): number[][] {
@@ -35,34 +35,30 @@ function principalDiameterMm(positions: readonly number[][]): number {
   return along.reduce((x, y) => Math.max(x, y)) - along.reduce((x, y) => Math.min(x, y))
 }
 
-export const geometry = measurement({
+export const geometry = measure({
   id: 'geometry',
   version: 1,
   doc: "Each region's volume in mm³, its diameter in mm along its first principal axis, and the share of it across the midline from its centre of mass.",
-  reads: 'nothing',
   params: {},
-  merge: () => 'mean',
   needs: () => ['brain', 'midline'],
   quantities: () => [
     { name: 'volume', isSize: true },
     { name: 'diameter', isSize: true },
     { name: 'across-midline' },
   ],
-  views: () => [],
-  measure: ({ subject, regions }) => {
-    const { midline } = subject.anatomy
+  measure: (work) => {
+    const { midline } = work.subject.anatomy
     if (!midline) throw new Error('Geometry is measured with a midline')
-    const row = subject.regions(regions).map((mask) => {
+    return eachRegion(work, (mask) => {
       const box = boundingBox(mask)
-      if (!box) return Float64Array.of(0, NaN, NaN)
+      if (!box) return [0, NaN, NaN]
       const region = crop(mask, box)
       const positions = centredPositionsMm(region)
-      return Float64Array.of(
+      return [
         positions[0].length * voxelVolumeMm3(mask.grid),
         principalDiameterMm(positions),
         shareAcrossMidline(region, midline),
-      )
+      ]
     })
-    return { rows: [row] }
   },
 })

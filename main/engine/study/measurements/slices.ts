@@ -90,6 +90,10 @@ function anatomyOn(grid: Grid, anatomy: Anatomy): Anatomy {
     ...anatomy,
     segmentation: { ...segmentation, grid, layers },
     brain: brain && resampleNearest(brain, grid),
+    scanOf: (sequence) => {
+      const scan = anatomy.scanOf?.(sequence)
+      return scan && resampleNearest(scan, grid)
+    },
   }
 }
 

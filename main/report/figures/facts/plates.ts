@@ -52,6 +52,14 @@ const exhibits: Record<
     across: 5,
     rowsAbreast: 1,
   },
+  frequency: {
+    title: 'Where the tumours lie',
+    caption:
+      'Colour is the percentage of patients whose tumour covers each point of the Colin 27 atlas. Each patient counts once, by their first exam.',
+    section: 'images',
+    across: 8,
+    rowsAbreast: 1,
+  },
   quality: {
     title: 'The exams of lowest quality',
     caption: 'Those with the greatest concern on any check, whether or not it calls for review.',
@@ -120,7 +128,13 @@ function tilePanel(canvas: Canvas, tile: Tile, slot: number, outlinePx: number):
   return { nodes: [group], width: slot, height: side + 2 + lineCount(text) * linePx }
 }
 
-function rowPanel(canvas: Canvas, row: TileRow, slot: number, width: number): Panel {
+function rowPanel(
+  canvas: Canvas,
+  row: TileRow,
+  slot: number,
+  width: number,
+  scaleName: string,
+): Panel {
   const { regions, scale, tiles } = row
   const keys = regions.map((name, n) => ({
     name,
@@ -138,7 +152,7 @@ function rowPanel(canvas: Canvas, row: TileRow, slot: number, width: number): Pa
       6,
     ),
     ...(scale
-      ? [colourBar(canvas, 'Response', [significant(scale[0]), significant(scale[1])], colours)]
+      ? [colourBar(canvas, scaleName, [significant(scale[0]), significant(scale[1])], colours)]
       : []),
     ...(keys.length > 0 ? [legend(canvas, 'line', keys, width)] : []),
   )
@@ -152,15 +166,18 @@ export function plateFigure({ kind, rows }: Illustrations['plates'][number]): Fi
   const longest = Math.max(...rows.map(({ tiles }) => tiles.length))
   const slot = fullWidth / (rows.length === 1 && longest <= 3 ? 3 : across)
   const width = Math.min(fullWidth / abreast, longest * slot)
-  const colour = rows.some(({ scale }) => scale)
-    ? ' Colour is the filter response in the regions that the feature describes, before any z-scoring, and is clipped at its 2nd and 98th percentiles.'
-    : ''
+  const colour =
+    kind !== 'frequency' && rows.some(({ scale }) => scale)
+      ? ' Colour is the filter response in the regions that the feature describes, before any z-scoring, and is clipped at its 2nd and 98th percentiles.'
+      : ''
   return figure(
     { ...exhibit, id: `pictures-${kind}`, caption: `${caption}${colour} ${convention}` },
     (canvas) =>
       grid(
         canvas,
-        rows.map((row) => rowPanel(canvas, row, slot, width)),
+        rows.map((row) =>
+          rowPanel(canvas, row, slot, width, kind === 'frequency' ? 'Patients (%)' : 'Response'),
+        ),
         abreast,
         12,
       ),

@@ -55,6 +55,7 @@ export function FolderImport({ path, onClose }: ImportProps): ReactNode {
   const [maskPlacement, setMaskPlacement] = useState<MaskPlacement>()
   const [keyPath, setKeyPath] = useState<string>()
   const [skipDamaged, setSkipDamaged] = useState(false)
+  const [keepEmptyMasks, setKeepEmptyMasks] = useState(false)
   const change = (part: Partial<FolderOptions>): void => setOptions({ ...options, ...part })
   const choose = (chosen: FolderOptions['choices'], rivals: readonly PreviewImage[] = []): void => {
     const replaced = new Set([...chosen.map(({ image }) => image), ...rivals.map(({ id }) => id)])
@@ -68,7 +69,15 @@ export function FolderImport({ path, onClose }: ImportProps): ReactNode {
   // Headers are read once for each opening of this dialog; later previews only sort them again.
   const scan = useReading('imaging.scanFolder', { path })
   const query = useReading('imaging.previewFolder', scan.isSuccess ? settings : null)
-  const request = { ...settings, cohort, labels, maskPlacement, keyPath, skipDamaged }
+  const request = {
+    ...settings,
+    cohort,
+    labels,
+    maskPlacement,
+    keyPath,
+    skipDamaged,
+    keepEmptyMasks,
+  }
   const effects = useReading('imaging.previewImport', query.isSuccess && cohort ? request : null)
   const rows = query.data?.rows ?? []
   const count = (wanted: PreviewCell['state']): number =>
@@ -165,6 +174,13 @@ export function FolderImport({ path, onClose }: ImportProps): ReactNode {
                     onChange={(acceptUnsure) => change({ acceptUnsure })}
                   >
                     Take unsure guesses too
+                  </Checkbox>
+                  <Checkbox
+                    setting="keepEmptyMasks"
+                    isSelected={keepEmptyMasks}
+                    onChange={setKeepEmptyMasks}
+                  >
+                    An empty mask means no tumour
                   </Checkbox>
                   <Checkbox
                     setting="skipDamaged"

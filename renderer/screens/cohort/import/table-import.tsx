@@ -31,6 +31,7 @@ const moreOptions = [
   'decimal',
   'kind',
   'repeated',
+  'keepEmptyMasks',
   'examSeparator',
   'patient',
   'patientSeparator',

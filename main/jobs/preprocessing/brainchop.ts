@@ -15,18 +15,24 @@ interface Program {
   }
 }
 
+type Network = 'mindgrab' | 'mindsnap'
+
 type Start = (options: object) => Promise<Program>
 
 /** The package's own entry runs only in a browser, so its CPU program is loaded directly. */
-async function loadProgram(): Promise<Start> {
+async function loadProgram(network: Network): Promise<Start> {
   const manifestPath = createRequire(import.meta.url).resolve('@brainchop/core/package.json')
-  const url = pathToFileURL(join(dirname(manifestPath), 'dist', 'brainchop-mindgrab.js'))
+  const url = pathToFileURL(join(dirname(manifestPath), 'dist', `brainchop-${network}.js`))
   return ((await import(/* @vite-ignore */ url.href)) as { default: Start }).default
 }
 
-/** The brain as the MindGrab network finds it, on every core. */
-export async function mindGrab({ grid, voxels }: Volume): Promise<Mask> {
-  const start = await loadProgram()
+/** Runs one of BrainChop's networks on every core. `outputWords` name /result.nii as the wanted output. */
+export async function runNetwork(
+  network: Network,
+  { grid, voxels }: Volume,
+  outputWords: readonly string[],
+): Promise<Volume> {
+  const start = await loadProgram(network)
   // The program sizes its threads from `navigator`, which Node 20 lacks.
   if (!('navigator' in globalThis)) {
     Object.assign(globalThis, { navigator: { hardwareConcurrency: availableParallelism() } })
@@ -38,8 +44,14 @@ export async function mindGrab({ grid, voxels }: Volume): Promise<Mask> {
   const exited = new Promise<number>((resolve) => (onExit = resolve))
   const program = await start({ noInitialRun: true, print, printErr: print, onExit })
   program.FS.writeFile('/head.nii', encodeNifti({ grid, frames, secondsPerFrame: null }))
-  program.callMain(['--mask', '/mask.nii', '-backend', 'cpu', '-o', '/brain.nii', '/head.nii'])
-  if ((await exited) !== 0) throw new Error(`MindGrab failed: ${log.join(' ')}`)
-  const mask = parseNifti('mask.nii', Buffer.from(program.FS.readFile('/mask.nii')))
-  return thresholdMask({ grid, voxels: mask.frames[0] }, 0)
+  program.callMain([...outputWords, '-backend', 'cpu', '/head.nii'])
+  if ((await exited) !== 0) throw new Error(`${network} failed: ${log.join(' ')}`)
+  const result = parseNifti('result.nii', Buffer.from(program.FS.readFile('/result.nii')))
+  return { grid, voxels: result.frames[0] }
+}
+
+/** The brain as the MindGrab network finds it. */
+export async function mindGrab(head: Volume): Promise<Mask> {
+  const words = ['--mask', '/result.nii', '-o', '/brain.nii']
+  return thresholdMask(await runNetwork('mindgrab', head, words), 0)
 }

@@ -1,0 +1,20 @@
+import type { Scan } from './cohort'
+
+/** Among a diffusion series' tags: the b-value of each volume in s/mm², with spaces between. */
+export const bValuesTag = 'DiffusionBValues'
+
+export const adcSequence = 'adc'
+
+/** An exam's scans and, if it has a diffusion series but no ADC map, the map that is to be computed. */
+export function withComputedAdc(scans: readonly Scan[]): readonly Scan[] {
+  const series = scans.find(({ tags }) => bValuesTag in tags)
+  if (!series || scans.some(({ sequence }) => sequence === adcSequence)) return scans
+  return [...scans, { ...series, sequence: adcSequence, summary: { ...series.summary, frames: 1 } }]
+}
+
+/** For such a map, the b-values of the series that its key names. */
+export function bValuesOf({ tags, summary }: Scan): number[] | undefined {
+  return summary.frames === 1 && bValuesTag in tags
+    ? String(tags[bValuesTag]).split(' ').map(Number)
+    : undefined
+}

@@ -1,0 +1,27 @@
+import type { Volume } from '../image/volume'
+
+/** A voxel of `Atlas.structures` holds its structure's place in this list. */
+export const structures = [
+  'frontal',
+  'temporal',
+  'parietal',
+  'occipital',
+  'insula',
+  'thalamus',
+  'basal_ganglia',
+  'internal_capsule',
+  'corpus_callosum',
+  'brainstem',
+  'cerebellum',
+] as const
+export type Structure = (typeof structures)[number]
+
+/** The values of `Atlas.tissues`. */
+export const tissueLabels = { cortex: 1, ventricle: 2 } as const
+
+/** The labels of the Colin 27 head, whose midline is the plane x = 0. They share one grid. */
+export interface Atlas {
+  /** Every voxel belongs to a structure, even outside the brain: a tumour pushes tissue aside. */
+  readonly structures: Volume
+  readonly tissues: Volume
+}

@@ -1,0 +1,125 @@
+import { volumeMl } from '../brain/outline'
+import { distanceTo } from '../image/distance'
+import { resampleNearest } from '../image/nearest'
+import { pointsOf } from '../image/points'
+import {
+  type Grid,
+  identityDirection,
+  type Mask,
+  type Vec3,
+  vec3,
+  type Volume,
+} from '../image/volume'
+import { sampleLinear } from '../registration/sample'
+import { fromIndices, inverse, type Linear, moveGrid, movePoints } from '../registration/transform'
+import { argMax } from '../statistics/descriptive'
+import { lesionsOf } from '../tumour/lesions'
+import { type Atlas, structures, tissueLabels } from './atlas'
+
+export const sides = ['left', 'right', 'both'] as const
+
+/** A region is on both sides if the lesser holds `share` of it, or a separate lesion that is `lesionShare` of it. */
+const bilateral = { share: 0.2, lesionShare: 0.05, offMidlineMm: 5 }
+
+export interface Place {
+  readonly side: (typeof sides)[number]
+  readonly leftShare: number
+  /** The furthest that it reaches into the side that holds less of it. */
+  readonly acrossMidlineMm: number
+  /** In the atlas, towards the left, the back and the top. */
+  readonly centreMm: Vec3
+  /** In the order of `structures`. */
+  readonly shares: readonly number[]
+  /** The index of the structure that holds most of it. */
+  readonly chiefStructure: number
+  readonly ventricleDistanceMm: number
+  readonly cortexDistanceMm: number
+}
+
+function meanPoint(points: Float64Array): Vec3 {
+  return vec3((axis) => {
+    let total = 0
+    for (let at = axis; at < points.length; at += 3) total += points[at]
+    return (3 * total) / points.length
+  })
+}
+
+/** Distances to an atlas tissue in the patient's millimetres, since the atlas is larger than most heads. */
+function distancesTo({ grid, voxels }: Volume, label: number, toAtlas: Linear): Volume {
+  const { direction } = moveGrid(grid, [inverse(toAtlas)])
+  const spacingMm = vec3(
+    (axis) =>
+      grid.spacingMm[axis] * Math.hypot(direction[axis], direction[3 + axis], direction[6 + axis]),
+  )
+  const tissue = new Uint8Array(voxels.length)
+  for (let at = 0; at < voxels.length; at++) if (voxels[at] === label) tissue[at] = 1
+  return distanceTo({ grid: { ...grid, spacingMm }, voxels: tissue })
+}
+
+/** Gives the place of any region of one exam; null for an empty one. */
+export function locator(atlas: Atlas, toAtlas: Linear): (region: Mask) => Place | null {
+  const { grid } = atlas.structures
+  const [toVentricle, toCortex] = [tissueLabels.ventricle, tissueLabels.cortex].map((label) =>
+    distancesTo(atlas.tissues, label, toAtlas),
+  )
+  const inAtlas = (mask: Mask): Float64Array => {
+    const points = pointsOf(mask)
+    movePoints(toAtlas, points)
+    return points
+  }
+  return (region) => {
+    const points = inAtlas(region)
+    const count = points.length / 3
+    if (count === 0) return null
+    const leftMm = points.filter((_, at) => at % 3 === 0)
+    const leftShare = leftMm.filter((mm) => mm > 0).length / count
+    const across = leftShare > 0.5 ? -1 : 1
+    const isBilateral =
+      Math.min(leftShare, 1 - leftShare) >= bilateral.share ||
+      lesionsOf(region, bilateral.lesionShare * volumeMl(region)).some(
+        ({ mask }) => across * meanPoint(inAtlas(mask))[0] > bilateral.offMidlineMm,
+      )
+
+    const indices = points.slice()
+    movePoints(inverse(fromIndices(grid)), indices)
+    for (let at = 0; at < indices.length; at++)
+      indices[at] = Math.min(Math.max(indices[at], 0), grid.size[at % 3] - 1)
+    const counts = structures.map(() => 0)
+    for (let at = 0; at < indices.length; at += 3) {
+      const row = Math.round(indices[at + 1]) + grid.size[1] * Math.round(indices[at + 2])
+      counts[atlas.structures.voxels[Math.round(indices[at]) + grid.size[0] * row]]++
+    }
+    // The distances are to voxel centres, and a tissue's surface is half a voxel nearer.
+    const nearestMm = (distances: Volume): number => {
+      const least = sampleLinear(distances, indices).reduce((a, b) => Math.min(a, b))
+      return Math.max(0, least - Math.min(...distances.grid.spacingMm) / 2)
+    }
+    return {
+      side: isBilateral ? 'both' : leftShare > 0.5 ? 'left' : 'right',
+      leftShare,
+      acrossMidlineMm: leftMm.reduce((most, mm) => Math.max(most, across * mm), 0),
+      centreMm: meanPoint(points),
+      shares: counts.map((own) => own / count),
+      chiefStructure: argMax(counts),
+      ventricleDistanceMm: nearestMm(toVentricle),
+      cortexDistanceMm: nearestMm(toCortex),
+    }
+  }
+}
+
+/** The axial slices of the atlas on which a cohort's tumours are counted. */
+export const frequencyGrid: Grid = {
+  size: [80, 96, 8],
+  spacingMm: [2, 2, 14],
+  originMm: [-79, -79, -34],
+  direction: identityDirection,
+}
+
+/** A region on `frequencyGrid`, as the start and the end of each run of its voxels in turn. */
+export function footprintOf(region: Mask, toAtlas: Linear): number[] {
+  const { voxels } = resampleNearest(region, moveGrid(frequencyGrid, [inverse(toAtlas)]))
+  const edges: number[] = []
+  for (let at = 0; at <= voxels.length; at++)
+    if ((voxels[at] || 0) !== (voxels[at - 1] || 0)) edges.push(at)
+  return edges
+}

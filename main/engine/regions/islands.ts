@@ -1,0 +1,22 @@
+import { boundingBox, crop, uncrop } from '../image/box'
+import { components } from '../image/components'
+import { type Mask, voxelVolumeMm3 } from '../image/volume'
+import type { RegionDefinition } from './definition'
+
+/** A region less the connected pieces that its definition finds too small. */
+export function withoutIslands(
+  region: Mask,
+  { leastIslandMl = 0, leastIslandShare = 0 }: RegionDefinition,
+): Mask {
+  const box = leastIslandMl + leastIslandShare > 0 && boundingBox(region)
+  if (!box) return region
+  const { labels, sizes } = components(crop(region, box))
+  const fewestVoxels = Math.max(
+    (1000 * leastIslandMl) / voxelVolumeMm3(region.grid),
+    leastIslandShare * sizes.reduce((a, b) => Math.max(a, b)),
+  )
+  const kept = Uint8Array.from(labels, (label) =>
+    Number(label > 0 && sizes[label - 1] >= fewestVoxels),
+  )
+  return uncrop(kept, box, region.grid)
+}

@@ -1,0 +1,26 @@
+import * as z from 'zod'
+import { regionKind, regionName, sequenceName } from './definition'
+
+export const threshold = regionKind({
+  id: 'threshold',
+  version: 1,
+  doc: "The part of a region where one sequence's values lie in a range, such as low ADC. The values are those that preprocessing leaves.",
+  params: {
+    of: regionName.describe('The region to divide.'),
+    sequence: sequenceName.describe('The sequence whose values are read.'),
+    from: z.number().optional().describe('The least value that is kept.'),
+    below: z.number().optional().describe('Values from this one upwards are left out.'),
+  },
+  sources: ({ of }) => [of],
+  sequences: ({ sequence }) => [sequence],
+  fault: ({ from = -Infinity, below = Infinity }) =>
+    from < below ? null : 'A threshold keeps nothing unless "from" is less than "below"',
+  compute: ({ region, scan }, { of, sequence, from = -Infinity, below = Infinity }) => {
+    const { grid, voxels: inside } = region(of)
+    const values = scan(sequence).voxels
+    const voxels = new Uint8Array(inside.length)
+    for (let at = 0; at < inside.length; at++)
+      if (inside[at] && values[at] >= from && values[at] < below) voxels[at] = 1
+    return { grid, voxels }
+  },
+})

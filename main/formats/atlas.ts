@@ -1,0 +1,24 @@
+import { join } from 'node:path'
+import type { Atlas } from '../engine/atlas/atlas'
+import type { Volume } from '../engine/image/volume'
+import { readVolume } from './image'
+
+const read = new Map<string, Promise<Volume>>()
+
+/** One of the volumes in `resources/atlas`. A worker reads each once, so callers must not change it. */
+export function atlasVolume(
+  resourcesPath: string,
+  name: 'head' | 'depth' | 'structures' | 'tissues',
+): Promise<Volume> {
+  const path = join(resourcesPath, 'atlas', `${name}.nii.gz`)
+  const volume = read.get(path) ?? readVolume(path)
+  read.set(path, volume)
+  return volume
+}
+
+export async function readAtlas(resourcesPath: string): Promise<Atlas> {
+  return {
+    structures: await atlasVolume(resourcesPath, 'structures'),
+    tissues: await atlasVolume(resourcesPath, 'tissues'),
+  }
+}

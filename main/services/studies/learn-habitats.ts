@@ -1,0 +1,28 @@
+import type { PreparedExam } from '../../contract/preprocessing'
+import type { PlannedExam } from '../../contract/run'
+import type { Recipe } from '../../contract/study'
+import type { Context } from '../context'
+import type { CaseResult } from '../each-case'
+import { examFiles } from './measure-exam'
+
+/** A recipe with the clusters that these exams' voxels give. No outcome is seen. */
+export async function withLearnedHabitats(
+  context: Context,
+  recipe: Recipe,
+  exams: readonly CaseResult<PlannedExam, PreparedExam>[],
+): Promise<Recipe> {
+  const { volumePath } = context.workspace()
+  const files = exams.flatMap(({ case: exam, value }) =>
+    value ? examFiles(exam, value, volumePath) : [],
+  )
+  if (files.length === 0) return recipe
+  let done = 0
+  const samples = await Promise.all(
+    files.map(async (own) => {
+      const sample = await context.run('studies.sampleHabitats', { ...own, recipe })
+      context.progress('Learning habitats', ++done, files.length)
+      return sample
+    }),
+  )
+  return context.run('studies.learnHabitats', { recipe, samples })
+}
