@@ -59,7 +59,7 @@ export default defineConfig(
       'main/cli/**',
       // These write the command lines of other programs.
       'main/formats/scratch-folder.ts',
-      'main/jobs/preprocessing/mindgrab.ts',
+      'main/jobs/preprocessing/brainchop.ts',
       'main/services/cluster/scripts.ts',
     ],
     rules: { 'no-restricted-syntax': noOptions(option) },

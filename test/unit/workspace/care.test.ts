@@ -137,7 +137,7 @@ test('nothing of a deleted patient is left in any file', async () => {
         .values({ ...run, name })
         .executeTakeFirst()
       mkdirSync(workspace.runPath(insertId), { recursive: true })
-      for (const file of ['plan.json', 'account.json', 'results.json'])
+      for (const file of ['plan.json', 'account.json', 'report.json'])
         writeFileSync(join(workspace.runPath(insertId), file), text)
     }
     await workspace.db.insertInto('runInputs').values({ runId: 1, patientId, keys: '[]' }).execute()
