@@ -1,6 +1,7 @@
 import type { Exam, Scan, StoredSegmentation } from './cohort'
 import { bValuesOf } from './diffusion'
 import type { SourceExam, SourceMask, SourceScan } from './preprocessing'
+import { canvasOf, chooseReference } from './preprocessing-plan'
 
 function sourceMask(stored: StoredSegmentation | null | undefined): SourceMask | null {
   return stored ? { key: stored.key, grid: stored.summary.grid, sequence: stored.sequence } : null
@@ -36,4 +37,11 @@ export function sourceExam(
     brain: sourceMask(exam.brainMask),
     baseline: exam.id === first.id ? null : sourceExam(patient, first),
   }
+}
+
+/** The scan that a mask lies on or, with no mask, the exam's usual reference. */
+export function frameOf(exam: SourceExam, mask?: Omit<SourceMask, 'key'> | null): SourceScan {
+  const sequences = exam.scans.map(({ sequence }) => sequence)
+  const usual = chooseReference(exam, sequences, undefined)
+  return mask ? canvasOf(exam, { ...mask, key: '' }, usual) : usual
 }

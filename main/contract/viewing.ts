@@ -5,6 +5,8 @@ import type { Grid, Label, Mat3, Vec3 } from '../engine/image/volume'
 import type { Cohort, Exam, MaskStatus, StoredSegmentation } from './cohort'
 import type { PreparedExam, QualityScore } from './preprocessing'
 
+export { sameGrid } from '../engine/image/geometry'
+export { gridOnReference } from '../engine/registration/route'
 export { voxelVolumeMm3 } from '../engine/image/volume'
 export { regionNeeds, regionSequences, regionVersions } from '../engine/regions/settings'
 export type { Packed }
@@ -103,6 +105,9 @@ export interface OverlayItem {
 
 export const verdict = z.enum(['accepted', 'mend', 'excluded'])
 export type Verdict = z.output<typeof verdict>
+
+/** A piece of a mask is stray if it is this small, and this far from the rest. */
+export const strayPiece = { belowMl: 0.5, apartMm: 15 }
 
 /** What a reviewer must confirm before an exam is accepted. */
 export const acceptanceDoubts = {

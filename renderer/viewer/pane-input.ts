@@ -66,11 +66,8 @@ export function usePaneInput(
       if (slices !== 0) moveCursor(2, slices)
       return
     }
-    // The point under the pointer stays there.
-    const { zoom, panMm } = useView.getState()
-    const offset = between(pane.centreMm, toWorld(pane, event.offsetX, event.offsetY))
-    zoomBy(Math.exp(-event.deltaY / 600))
-    setView((now) => ({ panMm: along(panMm, offset, 1 - zoom / now.zoom) }))
+    const offsetMm = between(pane.centreMm, toWorld(pane, event.offsetX, event.offsetY))
+    zoomBy(Math.exp(-event.deltaY / 600), offsetMm)
   })
   // React listens to the wheel passively, and so could not keep the page itself from zooming.
   useEffect(() => {

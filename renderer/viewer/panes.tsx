@@ -14,7 +14,7 @@ interface PanesProps {
 
 export function Panes({ viewed, scene, ref }: PanesProps): ReactNode {
   const { layout, plane, overlays } = useView()
-  const outlineKey = overlays?.prepared.brainKey ?? viewed.exam.brainMask?.key ?? scene.main.key
+  const outlineKey = overlays?.prepared.brainKey ?? viewed.exam.brainMask?.key ?? scene.frame.key
   const slices =
     layout === 'planes'
       ? planes.map((each) => ({ id: each, picture: scene.main, plane: each }))

@@ -21,7 +21,7 @@ function valueAt({ grid, voxels }: Volume, pointMm: Vec3): number {
 /** What lies under the cursor. */
 export function ReadOut({ scene }: { scene: Scene }): ReactNode {
   const { convention } = usePreferences()
-  const { cursorMm, main, pictures, moving, overlay, segmentation } = scene
+  const { cursorMm, main, pictures, moving, overlays, segmentation } = scene
   const position = cursorMm.map(
     (mm, axis) => `${(mm < 0 ? 'RAI' : 'LPS')[axis]} ${Math.abs(mm).toFixed(1)}`,
   )
@@ -33,7 +33,7 @@ export function ReadOut({ scene }: { scene: Scene }): ReactNode {
     <div className="read-out row number selectable" role="group" aria-label="Under the cursor">
       <span>{position.join('  ')} mm</span>
       <span className="muted">voxel {voxelAt(main.volume.grid, cursorMm)?.join(', ') ?? '–'}</span>
-      {[...pictures, moving, overlay].map(
+      {[...pictures, moving, ...overlays].map(
         (picture, place) =>
           picture && (
             <span key={place} className="truncate">

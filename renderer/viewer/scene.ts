@@ -1,6 +1,8 @@
 import { useQueries } from '@tanstack/react-query'
 import { useMemo } from 'react'
 import type { Scan, StoredSegmentation } from '../../main/contract/cohort'
+import type { SourceMask } from '../../main/contract/preprocessing'
+import { frameOf, sourceExam } from '../../main/contract/source-exam'
 import type { ViewedExam } from '../../main/contract/viewing'
 import { adjustedGrid } from '../../main/engine/editing/adjust'
 import { type Range, usualWindow } from '../../main/engine/editing/appearance'
@@ -17,6 +19,7 @@ import {
   type Volume,
 } from '../../main/engine/image/volume'
 import { useEditor } from './editing/editor'
+import { type Placement, usePlacements } from './use-placements'
 import { useView, type View } from './view'
 import { labelsQuery, type LoadedScan, scanQuery } from './volumes'
 
@@ -30,6 +33,8 @@ export interface Picture {
   readonly range: Range
   /** Whether this is a preprocessed copy, rather than the scan as imported. */
   readonly prepared: boolean
+  /** Whether it has yet to be registered, or could not be. */
+  readonly isByHeader: boolean
 }
 
 export interface Scene {
@@ -43,7 +48,9 @@ export interface Scene {
   /** Every sequence that is on screen. */
   readonly pictures: readonly Picture[]
   readonly moving: Picture | null
-  readonly overlay: Picture | null
+  readonly overlays: readonly Picture[]
+  /** The scan that the labels lie on, and that the others are aligned with. */
+  readonly frame: Scan
   readonly segmentation: Segmentation | null
 }
 
@@ -61,10 +68,34 @@ export function shownVersion(
   return versions.find(({ id }) => id === segmentationId) ?? exam.segmentations.at(0)
 }
 
+/** The scan that a mask lies on or, with none, the exam's reference. */
+export function frameScan(
+  viewed: ViewedExam,
+  mask?: Pick<SourceMask, 'grid' | 'sequence'>,
+): Scan {
+  const { exam, patient } = viewed
+  return shownScan(viewed, frameOf(sourceExam({ code: patient.code, exams: [exam] }, exam), mask))
+}
+
+/** The chosen one is first. */
+export function sequencesOnScreen(viewed: ViewedExam, view: View): string[] {
+  const others = view.layout === 'sequences' ? viewed.exam.scans : []
+  return [...new Set([shownScan(viewed, view), ...others].map(({ sequence }) => sequence))]
+}
+
+/** The overlays, unless they were made for other sequences, on which they would mislead. */
+export function fittingOverlays(viewed: ViewedExam, view: View): View['overlays'] {
+  const made = view.overlays?.prepared.scans.map(({ sequence }) => sequence) ?? []
+  const shown = sequencesOnScreen(viewed, view)
+  const isOfChosen = view.overlays?.kind !== 'maps' || made[0] === shown[0]
+  return isOfChosen && shown.every((sequence) => made.includes(sequence)) ? view.overlays : null
+}
+
 type Source = Pick<Picture, 'name' | 'key' | 'prepared'> & { role: 'scan' | 'moving' | 'overlay' }
 
 function sourcesOf(viewed: ViewedExam, view: View): Source[] {
-  const { comparison, overlays, layout } = view
+  const { comparison, layout } = view
+  const overlays = fittingOverlays(viewed, view)
   const prepared = (comparison ?? overlays)?.prepared
   const source = (name: string, role: Source['role']): Source => {
     const { key } = shownScan(viewed, { sequence: name })
@@ -75,22 +106,23 @@ function sourcesOf(viewed: ViewedExam, view: View): Source[] {
     return [source(comparison.prepared.reference, 'scan'), source(comparison.sequence, 'moving')]
   }
   const scans = layout === 'sequences' ? viewed.exam.scans : [shownScan(viewed, view)]
-  const item = overlays?.items.find(({ name }) => name === view.overlayName)
+  const items = overlays?.items.filter(({ name }) => view.overlayNames.includes(name)) ?? []
   return [
     ...scans.map(({ sequence }) => source(sequence, 'scan')),
-    ...(item ? [{ ...item, role: 'overlay' as const, prepared: true }] : []),
+    ...items.map((item) => ({ ...item, role: 'overlay' as const, prepared: true })),
   ]
 }
 
-function pictureOf(source: Source, scan: LoadedScan, view: View): Picture {
+function pictureOf(source: Source, scan: LoadedScan, view: View, placement: Placement): Picture {
   const { comparison, ranges, frame } = view
   const grid =
     source.role === 'moving' && comparison
       ? adjustedGrid(scan.grid, comparison.prepared.grid, comparison.adjustment)
-      : scan.grid
+      : (placement.grid ?? scan.grid)
   const usual = source.role === 'overlay' ? scan.range : usualWindow(scan.range)
   const volume = { grid, voxels: scan.frames[Math.min(frame, scan.frames.length - 1)] }
-  return { ...source, scan, volume, range: ranges.get(source.key) ?? usual }
+  const { isByHeader } = placement
+  return { ...source, scan, volume, isByHeader, range: ranges.get(source.key) ?? usual }
 }
 
 /** Loads what the view asks for. The scene is null until all of it has come. */
@@ -99,7 +131,17 @@ export function useScene(viewed: ViewedExam): { scene: Scene | null; error: Erro
   const session = useEditor(({ session }) => session)
   const sources = sourcesOf(viewed, view)
   const version = shownVersion(viewed, view)
-  const movedKey = (view.comparison ?? view.overlays)?.prepared.segmentationKey
+  const prepared = (view.comparison ?? fittingOverlays(viewed, view))?.prepared
+  const movedKey = prepared?.segmentationKey
+  const frame = frameScan(
+    viewed,
+    session
+      ? { grid: session.segmentation.grid, sequence: session.header.sequence }
+      : version && { grid: version.summary.grid, sequence: version.sequence },
+  )
+  // Scans that were prepared lie on one grid already.
+  const unprepared = prepared ? [] : sequencesOnScreen(viewed, view)
+  const placementOf = usePlacements(viewed, unprepared, frame.sequence)
   const labelKeys = version && !session ? [movedKey ?? version.key] : []
   // Two sequences can be one and the same volume.
   const keys = [...new Set(sources.map(({ key }) => key))]
@@ -123,10 +165,10 @@ export function useScene(viewed: ViewedExam): { scene: Scene | null; error: Erro
   const inRole = (role: Source['role']): Picture[] =>
     sources
       .filter((source) => source.role === role)
-      .map((source) => pictureOf(source, scans[keys.indexOf(source.key)].data as LoadedScan, view))
+      .map((source) => pictureOf(source, scans[keys.indexOf(source.key)].data as LoadedScan, view, placementOf(source.name)))
   const pictures = inRole('scan')
   const main = pictures.find(({ name }) => name === view.sequence) ?? pictures[0]
-  const own = main.scan.grid
+  const own = main.volume.grid
   const filled = canonicalGrid(boxGrid(own, main.scan.box))
   const middleMm = indexToWorld(
     filled,
@@ -141,7 +183,8 @@ export function useScene(viewed: ViewedExam): { scene: Scene | null; error: Erro
     main,
     pictures,
     moving: inRole('moving').at(0) ?? null,
-    overlay: inRole('overlay').at(0) ?? null,
+    overlays: inRole('overlay'),
+    frame,
     segmentation,
   }
   return { scene, error }

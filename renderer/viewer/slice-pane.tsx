@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react'
+import { along, axisOf } from '../../main/engine/editing/vectors'
 import type { Plane } from '../../main/engine/image/orient'
 import { usePreferences } from '../app/preferences'
 import { annotate, planeNames } from './drawing/annotations'
@@ -10,7 +11,7 @@ import { markersOf, paneGeometry } from './pane-geometry'
 import { usePaneInput } from './pane-input'
 import type { Picture, Scene } from './scene'
 import { useCanvases } from './use-canvases'
-import { useView } from './view'
+import { setView, useView } from './view'
 
 interface SlicePaneProps {
   readonly scene: Scene
@@ -33,7 +34,7 @@ export function SlicePane({ scene, picture, plane }: SlicePaneProps): ReactNode 
   // Drawing may be done in software, so a slice is drawn again only when it would look different.
   const looks = JSON.stringify([
     pane,
-    [picture, scene.moving, scene.overlay].map((p) => p && [p.key, p.range, p.volume.grid]),
+    [picture, scene.moving, ...scene.overlays].map((p) => p && [p.key, p.range, p.volume.grid]),
     [view.frame, view.smooth, view.comparison?.mode, view.comparison?.mix, view.overlayOpacity],
     [view.labelsShown, view.labelStyle, view.hiddenLabels, threshold, editor.revision],
   ])
@@ -44,7 +45,7 @@ export function SlicePane({ scene, picture, plane }: SlicePaneProps): ReactNode 
   useEffect(() => {
     const request = contexts && requestAnimationFrame(() => draw(contexts[0]))
     return () => cancelAnimationFrame(request ?? 0)
-  }, [contexts, looks, scene.segmentation])
+  }, [contexts, looks, scene.segmentation, view.preview])
 
   useEffect(() => {
     if (!contexts) return
@@ -54,7 +55,10 @@ export function SlicePane({ scene, picture, plane }: SlicePaneProps): ReactNode 
   })
 
   const { left, top } = markersOf(pane)
+  const goToSlice = (z: number): void =>
+    setView({ cursorMm: along(scene.cursorMm, axisOf(pane.stack, 2), (z - pane.z) * pane.stack.spacingMm[2]) })
   return (
+<div className="slice-pane">
     <div
       ref={paneRef}
       className={`pane tool-${view.tool}`}
@@ -64,6 +68,18 @@ export function SlicePane({ scene, picture, plane }: SlicePaneProps): ReactNode 
       {...input}
     >
       {canvases}
+    </div>
+      <input
+        type="range"
+        aria-label={`${planeNames[plane]} slice of ${picture.name}`}
+        // The pane's own keys step through its slices.
+        tabIndex={-1}
+        min={1}
+        max={pane.stack.size[2]}
+        value={pane.z + 1}
+        onChange={({ target }) => goToSlice(target.valueAsNumber - 1)}
+        onPointerUp={() => paneRef.current?.focus()}
+      />
     </div>
   )
 }

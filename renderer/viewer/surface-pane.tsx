@@ -8,6 +8,7 @@ import type { Segmentation } from '../../main/engine/image/volume'
 import { useCall } from '../api/hooks'
 import { invoke } from '../api/invoke'
 import { ErrorNotice } from '../components/notice'
+import { regionColourOf } from './drawing/colour-scale'
 import {
   cameraAt,
   drawCompass,
@@ -19,7 +20,7 @@ import {
 import { Pen } from './drawing/pen'
 import { visibleLabels } from './drawing/slice-layers'
 import { useEditor } from './editing/editor'
-import type { Scene } from './scene'
+import type { Picture, Scene } from './scene'
 import { useCanvases } from './use-canvases'
 import { useView } from './view'
 
@@ -39,6 +40,17 @@ async function shapesOf({ grid, layers, labels }: Segmentation): Promise<Map<num
       shapeOf(surface, colourOf(label), n > 0 && n === drawn.length - 1 ? 0.8 : 0),
     ]),
   )
+}
+
+async function regionShapes(regions: readonly Picture[], colours: readonly string[]): Promise<Shape[]> {
+  const labels = [{ value: 1, name: 'region', layer: 0 }]
+  const shapes = []
+  for (const [n, { volume }] of regions.entries()) {
+    const packed = pack(volume.grid, [Uint8Array.from(volume.voxels)])
+    const [surface] = await invoke('viewing.surfaces', { packed, labels })
+    if (surface.triangles.length > 0) shapes.push(shapeOf(surface, colours[n], 0.7))
+  }
+  return shapes
 }
 
 function useDisposal(shapes: Iterable<Shape> | undefined): void {
@@ -84,6 +96,13 @@ export function SurfacePane({
     structuralSharing: false,
     gcTime: 0,
   })
+  const overlaid = view.overlays?.kind === 'regions' ? scene.overlays : []
+  const regions = useQuery({
+    queryKey: ['region surfaces', overlaid.map(({ key }) => key)],
+    queryFn: () => regionShapes(overlaid, overlaid.map(({ name }) => regionColourOf(view, name))),
+    structuralSharing: false,
+    gcTime: 0,
+  }).data
   const outline = useCall('viewing.outline', settled ? { key: outlineKey } : null, {
     fixed: true,
     keepPrevious: true,
@@ -94,6 +113,7 @@ export function SurfacePane({
   )
   const labelShapes = useMemo(() => [...(lesion.data?.values() ?? [])], [lesion.data])
   useDisposal(shell)
+  useDisposal(regions)
   useDisposal(labelShapes)
 
   const shown = visibleLabels(scene, view).map(({ value }) => value)
@@ -101,7 +121,7 @@ export function SurfacePane({
     const centreMm = between(view.panMm, scene.centreMm)
     const camera = cameraAt(orbit, centreMm, Math.max(...scene.extentMm), size)
     const shapes = [...(lesion.data ?? [])].filter(([value]) => shown.includes(value))
-    const all = [...shapes.map(([, shape]) => shape), ...shell]
+    const all = [...shapes.map(([, shape]) => shape), ...(regions ?? []), ...shell]
     if (settled) drawSurfaces(picture, all, camera)
     if (shell.length > 0 && !lesion.isFetching) picture.canvas.dataset.drawn = 'surfaces'
     const pen = new Pen(writing, size)
@@ -112,7 +132,7 @@ export function SurfacePane({
   useEffect(() => {
     const request = contexts && requestAnimationFrame(() => draw(contexts))
     return () => cancelAnimationFrame(request ?? 0)
-  }, [contexts, orbit, shell, labelShapes, shownText])
+  }, [contexts, orbit, shell, labelShapes, regions, shownText])
 
   const { moveProps } = useMove({
     onMove: ({ deltaX, deltaY, pointerType }) => {

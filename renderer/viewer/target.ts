@@ -1,4 +1,5 @@
 import type { Input } from '../api/invoke'
+import type { Comparison } from './view'
 
 /** What `openViewer` shows. */
 export interface ViewerTarget {
@@ -7,6 +8,8 @@ export interface ViewerTarget {
   readonly sequence?: string
   /** The exams that Previous and Next step through. */
   readonly examIds?: readonly number[]
+  /** A correction of the alignment that was left unsaved, to take up again. */
+  readonly comparison?: Comparison
   /** Opens with the segmentation tools in hand. */
   readonly mend?: boolean
   /** A study to try on this exam. Its regions are shown at once, and its features can be mapped. */

@@ -8,10 +8,11 @@ import { fitToPanes, type ToolId, useView } from './view'
 
 export function ToolStrip({ onChoose }: { onChoose: (tool: ToolId) => void }): ReactNode {
   const chosen = useView(({ tool }) => tool)
+  const isComparing = useView(({ comparison }) => comparison !== null)
   const { undoable, redoable } = useEditor()
   return (
     <Toolbar className="tool-strip" orientation="vertical" aria-label="Tools">
-      {Object.entries(tools).map(([id, { label, key, icon: Icon }]) => (
+      {Object.entries(tools).filter(([id]) => id !== 'move' || isComparing || chosen === id).map(([id, { label, key, icon: Icon }]) => (
         <Fragment key={id}>
           {id === 'brush' && <hr />}
           <Hint label={label} shortcut={key}>

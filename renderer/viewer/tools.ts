@@ -1,8 +1,10 @@
-import { Contrast, Crosshair, Hand, Ruler } from 'lucide-react'
+import { Contrast, Crosshair, Hand } from 'lucide-react'
 import { along } from '../../main/engine/editing/vectors'
+import { moveTool } from './alignment'
 import { scribbleTool } from './editing/scribbles'
 import { editingTools } from './editing/tools'
-import { type Gesture, setSketch, sketchOn, type Tool } from './tool'
+import { measuringTools } from './rulers'
+import type { Gesture, Tool } from './tool'
 import { setRange, setView, type ToolId, useView } from './view'
 
 export const tools: Record<ToolId, Tool> = {
@@ -51,18 +53,8 @@ export const tools: Record<ToolId, Tool> = {
       }
     },
   },
-  ruler: {
-    label: 'Ruler',
-    key: 'R',
-    icon: Ruler,
-    help: 'Drag, or click both ends.',
-    press: ({ pane, pointMm }) => {
-      const begun = sketchOn(pane, 'ruler')
-      const points = begun.length === 1 ? [begun[0], pointMm] : [pointMm]
-      setSketch(pane, 'ruler', points)
-      return { move: (to) => setSketch(pane, 'ruler', [points[0], to.pointMm]) }
-    },
-  },
+  ...measuringTools,
+  move: moveTool,
   ...editingTools,
   scribble: scribbleTool,
 }

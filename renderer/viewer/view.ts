@@ -4,11 +4,12 @@ import type { adjustment, PreparedExam } from '../../main/contract/preprocessing
 import type { Overlays } from '../../main/contract/viewing'
 import type { Range } from '../../main/engine/editing/appearance'
 import type { Plane } from '../../main/engine/image/orient'
-import type { Vec3 } from '../../main/engine/image/volume'
+import { along } from '../../main/engine/editing/vectors'
+import type { Mask, Vec3 } from '../../main/engine/image/volume'
 
 // prettier-ignore
 export type ToolId =
-  | 'cursor' | 'window' | 'pan' | 'ruler' | 'brush' | 'eraser' | 'polygon' | 'snake' | 'threshold' | 'grow' | 'scribble'
+  | 'cursor' | 'window' | 'pan' | 'ruler' | 'brush' | 'eraser' | 'polygon' | 'snake' | 'threshold' | 'grow' | 'diameters' | 'move' | 'scribble'
 
 /** A line, an outline or a ball that is being drawn on one slice. */
 export interface Sketch {
@@ -22,9 +23,16 @@ export interface Sketch {
 export interface Comparison {
   readonly prepared: PreparedExam
   readonly sequence: string
-  readonly mode: 'blend' | 'checkerboard'
+  readonly mode: 'blend' | 'checkerboard' | 'colours'
   readonly mix: number
   readonly adjustment: z.output<typeof adjustment>
+  /** The correction that the workspace has. */
+  readonly saved: z.output<typeof adjustment>
+}
+
+export interface ShownOverlays extends Overlays {
+  /** Makes them again for other sequences, of which a feature map is of the first. */
+  readonly remake: (sequences: string[]) => Promise<Overlays>
 }
 
 /** How the user likes to look, which lasts from one patient to the next. */
@@ -55,9 +63,14 @@ const fresh = {
   labelsShown: true,
   hiddenLabels: [] as readonly number[],
   sketch: null as Sketch | null,
+  /** Finished measurements: one line, or two at right angles. */
+  rulers: [] as readonly Sketch[],
+  /** What a tool would take if it were let go now. */
+  preview: null as Mask | null,
   overlaySource: 'ring',
-  overlays: null as Overlays | null,
-  overlayName: '',
+  overlays: null as ShownOverlays | null,
+  /** Any number of regions, or one map. */
+  overlayNames: [] as readonly string[],
   comparison: null as Comparison | null,
 }
 
@@ -95,8 +108,12 @@ export function setRange(key: string, range: Range): void {
   setView(({ ranges }) => ({ ranges: new Map(ranges).set(key, range) }))
 }
 
-export function zoomBy(factor: number): void {
-  setView(({ zoom }) => ({ zoom: Math.min(Math.max(zoom * factor, 0.25), 32) }))
+/** The point that lies `offsetMm` from the middle of the panes stays where it is on screen. */
+export function zoomBy(factor: number, offsetMm: Vec3): void {
+  setView(({ zoom: before, panMm }) => {
+    const zoom = Math.min(Math.max(before * factor, 0.25), 32)
+    return { zoom, panMm: along(panMm, offsetMm, 1 - before / zoom) }
+  })
 }
 
 export function fitToPanes(): void {

@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react'
 import type { ViewedExam } from '../../main/contract/viewing'
+import { between } from '../../main/engine/editing/vectors'
 import { queryClient, useWork } from '../api/hooks'
 import { closeViewer } from '../app/navigation'
 import { Loading } from '../components/loaded'
@@ -17,6 +18,7 @@ import type { ViewerTarget } from './target'
 import { TimeCurve } from './time-curve'
 import { ToolStrip } from './tool-strip'
 import { tools } from './tools'
+import { useOverlaysInStep } from './use-overlays-in-step'
 import { fitToPanes, setView, showSequence, type ToolId, useView, zoomBy } from './view'
 import { ViewerHeader } from './viewer-header'
 import { scanQuery } from './volumes'
@@ -27,7 +29,7 @@ function useLastScene(scene: Scene | null): Scene | null {
   const id = (shown: Scene | null): unknown[] => [
     shown?.main.key,
     shown?.segmentation,
-    shown?.overlay?.key,
+    shown?.overlays.map(({ key }) => key).join(),
     String(shown?.cursorMm),
     String(shown?.centreMm),
   ]
@@ -48,6 +50,7 @@ export function Workstation({
 }): ReactNode {
   const loaded = useScene(viewed)
   const scene = useLastScene(loaded.scene)
+  useOverlaysInStep(viewed)
   const panesRef = useRef<HTMLDivElement>(null)
   const { mutate: run, isPending } = useWork((action: () => Promise<void>) => action())
 
@@ -63,7 +66,8 @@ export function Workstation({
 
   const open = useEffectEvent(() => {
     const isFromSegmenter = viewed.exam.segmentations.at(0)?.summary.segmenter !== undefined
-    if (target.mend) choose(isFromSegmenter ? 'scribble' : 'brush')
+    if (target.comparison) setView({ comparison: target.comparison, tab: 'align' })
+    else if (target.mend) choose(isFromSegmenter ? 'scribble' : 'brush')
     else if (hasDraft(viewed)) run(() => resumeDraft(viewed))
     else if (target.study) setView({ tab: 'overlay', overlaySource: 'study-regions' })
   })
@@ -88,6 +92,9 @@ export function Workstation({
     const { session, unsaved } = useEditor.getState()
     if (session && unsaved && !isPending) run(() => saveVersion(session))
   }
+  const zoom = (factor: number): void => {
+    if (scene) zoomBy(factor, between(scene.centreMm, scene.cursorMm))
+  }
   useKeys({
     ...Object.fromEntries(
       Object.entries(tools).map(([id, { key }]) => [key, () => choose(id as ToolId)]),
@@ -97,11 +104,12 @@ export function Workstation({
     ),
     L: () => setView(({ labelsShown }) => ({ labelsShown: !labelsShown })),
     '0': fitToPanes,
-    '+': () => zoomBy(1.25),
-    '=': () => zoomBy(1.25),
-    '-': () => zoomBy(0.8),
+    '+': () => zoom(1.25),
+    '=': () => zoom(1.25),
+    '-': () => zoom(0.8),
     '[': () => resizeBrush(0.8),
     ']': () => resizeBrush(1.25),
+    Delete: () => setView(({ rulers }) => ({ rulers: rulers.slice(0, -1) })),
     'Ctrl+Z': undo,
     'Ctrl+Y': redo,
     'Ctrl+Shift+Z': redo,

@@ -44,6 +44,21 @@ test('a mask is rid of islands, holes and gaps, and mirrored', async ({ app, fol
   await button(page, 'Fill holes').click()
   await expect(page.getByText('There are no empty holes.')).toBeVisible()
 
+  const volume = page.getByRole('button', { name: /^label 1/ })
+  // A margin of one voxel takes the block to 8³ voxels, and adds a layer of 100 to each of its faces.
+  for (const [item, expected] of [['Shrink', '4.1 ml'], ['Widen', '12.8 ml']]) {
+    await fromMenu(page, 'Smooth or resize by', item)
+    await expect(volume).toContainText(expected)
+    await button(page, 'Undo').click()
+  }
+  await button(page, 'Hide label 1').click()
+  await button(page, 'Clear this label').click()
+  await expect(volume).toContainText('0.00 ml')
+  await expect(button(page, 'Hide label 1')).toBeVisible()
+  await button(page, 'Undo').click()
+  await button(page, 'Save version').click()
+  await expect(page.getByText('The mask is the same as version 4')).toBeVisible()
+
   await button(page, 'Mirror to the other side…').click()
   await expect(page.getByRole('option', { name: /^mirror/ })).toContainText(/[78]\.\d ml/)
   await page.getByRole('textbox', { name: 'Left' }).fill('4')

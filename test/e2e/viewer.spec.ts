@@ -182,6 +182,14 @@ test('an exam is reviewed, mended with each tool, and looked at in every way', a
   await button('Show').click()
   await expect(readOut).toContainText(/original_cm_\S+ \d/)
   await app.checkAccessibility()
+  // t2 is twice t1, so its map of means is too.
+  await page.getByRole('button', { name: /Texture maps/ }).click()
+  await page.getByRole('option', { name: 'Intensity maps' }).click()
+  await button('Show').click()
+  await expect(readOut).toContainText(/_mean [23]\d\d/)
+  await page.getByRole('radio', { name: 't2' }).click()
+  await expect(readOut).toContainText(/_mean [56]\d\d/)
+  await page.getByRole('radio', { name: 't1' }).click()
 
   await page.getByRole('tab', { name: 'Align' }).click()
   await button('Register and compare').click()
@@ -193,9 +201,16 @@ test('an exam is reviewed, mended with each tool, and looked at in every way', a
   await page.getByRole('textbox', { name: 'Left' }).fill('-20')
   await page.keyboard.press('Enter')
   await expect(readOut).toContainText(/t2 [12]\d\d/)
+  await app.willAnswer('Go back')
+  await axial.press('Escape')
+  await expect(page.getByRole('textbox', { name: 'Left' })).toHaveValue('-20')
   await button('Save correction').click()
   await expect(button('Save correction')).toBeDisabled()
   await button('Stop comparing').click()
+
+  // Outside the comparison too, t2 now lies where it was moved to.
+  await page.getByRole('radio', { name: 't2' }).click()
+  await expect(readOut).toContainText(/t2 [12]\d\d/)
 
   await page.getByRole('radio', { name: 'dsc' }).click()
   await page.getByRole('slider', { name: 'Frame of dsc' }).fill('2')

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import type { Surface } from '../../engine/editing/surface'
-import type { Vec3 } from '../../engine/image/volume'
+import { planes } from '../../engine/image/orient'
+import type { Grid, Vec3 } from '../../engine/image/volume'
 import { regionSettings } from '../../engine/regions/settings'
 import type { StoredSegmentation } from '../cohort'
 import { type PreparedExam, preprocessingSettings } from '../preprocessing'
@@ -22,7 +23,8 @@ import { call } from './call'
 
 const examId = z.int()
 const volume = z.strictObject({ key: volumeKey })
-const frame = volume.extend({ frame: z.int().min(0) })
+/** `placed` is the grid on which the viewer has laid the scan's voxels. */
+const frame = volume.extend({ frame: z.int().min(0), placed: grid })
 const cohort = z.union([z.int(), z.string()]).optional()
 const edit = z.strictObject({ examId, header: editHeader, packed: packedLabels })
 
@@ -46,7 +48,9 @@ export const viewingCalls = {
   'viewing.voxels': call(volume).returns<PackedScan>(),
   'viewing.labels': call(volume).returns<Packed>(),
   /** The largest slice of an exam's labels on one of its scans, as a PNG `data:` address. */
-  'viewing.thumbnail': call(z.strictObject({ examId, sequence: z.string() })).returns<string>(),
+  'viewing.thumbnail': call(z.strictObject({ examId, sequence: z.string(), plane: z.enum(planes).default('axial') })).returns<string>(),
+  /** The grid on which a scan lies aligned with another. It is registered if need be. */
+  'viewing.place': call(z.strictObject({ examId, sequence: z.string(), reference: z.string() })).returns<Grid>(),
   /** One surface for each label, in order. */
   'viewing.surfaces': call(z.strictObject({ packed: packedLabels, labels: labelList })).returns<
     Surface[]

@@ -1,6 +1,7 @@
 import type { Growth } from '../../engine/editing/grow'
 import type { Surface } from '../../engine/editing/surface'
 import type { CountedLabel } from '../../engine/image/labels'
+import type { Plane } from '../../engine/image/orient'
 import type { Grid, Label, Vec3 } from '../../engine/image/volume'
 import type { RegionSettings } from '../../engine/regions/settings'
 import type { Landmarks } from '../../engine/regions/definition'
@@ -33,13 +34,18 @@ interface OverlayResult {
 export interface ViewingJobs {
   'viewing.voxels': (input: { path: string }) => PackedScan
   'viewing.labels': (input: { path: string }) => Packed
-  /** Writes a PNG of the axial slice with most labels. */
+  /** Writes a PNG of the slice with most labels. */
   'viewing.thumbnail': (input: {
     imagePath: string
+    /** Where the image's voxels lie beside the labels. */
+    placed: Grid
     segmentation?: LabelledFile
+    plane: Plane
     sizePx: number
     outputPath: string
   }) => void
+  /** Counts the small pieces of a mask that lie far from the rest. */
+  'viewing.strayPieces': (input: { path: string }) => number
   'viewing.surfaces': (input: Drawn) => Surface[]
   'viewing.outline': (input: { path: string }) => Surface
   'viewing.regions': (
@@ -55,10 +61,11 @@ export interface ViewingJobs {
   'viewing.maps': (
     input: OverlayRequest & { imagePath: string; features: unknown },
   ) => OverlayResult
-  'viewing.grow': (input: Growth & { path: string; frame: number; grid: Grid }) => Packed
+  'viewing.grow': (input: Growth & { path: string; frame: number; placed: Grid; grid: Grid }) => Packed
   'viewing.snake': (input: {
     path: string
     frame: number
+    placed: Grid
     slice: Grid
     outlineMm: readonly Vec3[]
   }) => Vec3[]

@@ -1,5 +1,5 @@
 import type { Label, Voxels } from '../image/volume'
-import { typicalRange } from '../intensity/levels'
+import { sortedSample, typicalRange } from '../intensity/levels'
 
 /** The values shown as the two ends of a scale. */
 export type Range = readonly [low: number, high: number]
@@ -13,6 +13,15 @@ export function usualRange(voxels: Voxels): Range {
 /** The first window for a scan. It has headroom, since a lesion is often the brightest thing there. */
 export function usualWindow([low, high]: Range): Range {
   return [low, low + 1.15 * (high - low)]
+}
+
+/** A sample of the values above a range's low end, which is the background, in equal bins. The last takes all above. */
+export function histogramOf(voxels: Voxels, [low, high]: Range, bins: number): number[] {
+  const counts = new Array<number>(bins).fill(0)
+  for (const value of sortedSample(voxels)) {
+    if (value > low) counts[Math.min(bins - 1, Math.floor((bins * (value - low)) / (high - low)))]++
+  }
+  return counts
 }
 
 // Okabe and Ito's colours, which colour-blind readers can tell apart. BraTS's 1, 2 and 4 get their own.

@@ -1,7 +1,7 @@
-import { boundingBox, crop } from '../image/box'
+import { boundingBox, crop, growBox } from '../image/box'
 import { indexMap } from '../image/geometry'
 import { forEachLabelled } from '../image/labels'
-import type { Grid, Label, Mask, Segmentation, Voxels } from '../image/volume'
+import { type Grid, type Label, type Mask, type Segmentation, vec3, type Voxels } from '../image/volume'
 import { indexOf, offsetOf } from './slices'
 
 /** Voxels of one layer, with the values that they do not hold just now. */
@@ -74,12 +74,13 @@ export function swap(layers: Segmentation['layers'], { layer, offsets, values }:
   }
 }
 
-/** One label as a mask, cropped to the labels of its layer; null where that layer is empty. */
-export function croppedLabel({ grid, layers }: Segmentation, { layer, value }: Label): Mask | null {
+/** One label as a mask, cropped to the labels of its layer and a margin; null where that layer is empty. */
+export function croppedLabel({ grid, layers }: Segmentation, { layer, value }: Label, marginMm = 0): Mask | null {
   const volume = { grid, voxels: layers[layer] }
   const box = boundingBox(volume)
   if (!box) return null
-  const part = crop(volume, box)
+  const margin = vec3((axis) => Math.ceil(marginMm / grid.spacingMm[axis]))
+  const part = crop(volume, growBox(box, margin, grid))
   const voxels = new Uint8Array(part.voxels.length)
   for (let at = 0; at < voxels.length; at++) voxels[at] = part.voxels[at] === value ? 1 : 0
   return { grid: part.grid, voxels }

@@ -4,10 +4,12 @@ import { boxGrid, crop, wholeBox } from '../image/box'
 import { components } from '../image/components'
 import { depthIn, distanceTo } from '../image/distance'
 import { worldToIndex } from '../image/geometry'
+import { dilate, erode, fillHoles } from '../image/morphology'
 import { resampleNearest } from '../image/nearest'
 import type { Plane } from '../image/orient'
 import { type Mask, type Vec3, voxelVolumeMm3 } from '../image/volume'
-import { stackOf } from './slices'
+import { subtract } from '../regions/sets'
+import { sliceOf, stackOf } from './slices'
 
 /** The separate pieces of a mask that are smaller than a volume. The largest is never among them. */
 export function islandsOf(mask: Mask, belowMm3: number): Mask {
@@ -19,6 +21,29 @@ export function islandsOf(mask: Mask, belowMm3: number): Mask {
     if (labels[at] > 0 && sizes[labels[at] - 1] < limit) voxels[at] = 1
   }
   return { grid: mask.grid, voxels }
+}
+
+/** How many pieces of a mask are smaller than a volume, and further than a distance from all larger ones. */
+export function countStrayPieces(mask: Mask, belowMm3: number, apartMm: number): number {
+  const islands = islandsOf(mask, belowMm3)
+  const { labels, sizes } = components(islands, 'corners')
+  if (sizes.length === 0) return 0
+  const distances = distanceTo(subtract(mask, islands)).voxels
+  const near = new Set<number>()
+  for (let at = 0; at < labels.length; at++)
+    if (labels[at] > 0 && distances[at] <= apartMm) near.add(labels[at])
+  return sizes.length - near.size
+}
+
+/** Fills clefts and then removes spurs that are narrower than a ball. The mask needs twice that margin. */
+export function smoothed(mask: Mask, radiusMm: number): Mask {
+  return dilate(erode(erode(dilate(mask, radiusMm), radiusMm), radiusMm), radiusMm)
+}
+
+/** The one slice of a mask that holds a point, with its holes filled. Empty where none does. */
+export function filledSlice(mask: Mask, plane: Plane, pointMm: Vec3): Mask {
+  const stack = stackOf(mask.grid, plane)
+  return fillHoles(resampleNearest(mask, sliceOf(stack, Math.round(worldToIndex(stack, pointMm)[2]))))
 }
 
 /** A drawn slice as signed distances to its outline, positive inside. */

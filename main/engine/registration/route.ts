@@ -1,5 +1,5 @@
 import { type Grid, type Vec3, vec3 } from '../image/volume'
-import { about, gridCentreMm, inverse, rotation, type Transform } from './transform'
+import { about, gridCentreMm, inverse, linearPart, moveGrid, rotation, type Transform } from './transform'
 
 /** A registration mended by hand. */
 export interface Adjustment {
@@ -38,4 +38,10 @@ export function reversed(leg: Leg): Leg {
     return inverse(step)
   })
   return { ...leg, transform, adjustment: null }
+}
+
+/** Where a route of linear steps puts a scan's own voxels, beside its reference. None is resampled. */
+export function gridOnReference(grid: Grid, route: Route): Grid {
+  const transform = routeTransform(route)
+  return transform.length > 0 ? moveGrid(grid, [inverse(linearPart(transform))]) : grid
 }

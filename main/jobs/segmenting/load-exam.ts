@@ -4,12 +4,10 @@ import { sameGrid } from '../../engine/image/geometry'
 import type { Grid, Volume } from '../../engine/image/volume'
 import { labelMask } from '../../engine/regions/sets'
 import { interiorOffset } from '../../engine/registration/interior'
-import { routeTransform } from '../../engine/registration/route'
+import { gridOnReference } from '../../engine/registration/route'
 import {
   gridCentreMm,
   inverse,
-  type Linear,
-  linearPart,
   moveGrid,
   reachMm,
 } from '../../engine/registration/transform'
@@ -17,14 +15,8 @@ import type { PreparedExam } from '../../engine/segmenter/segmenter'
 import { readImage } from '../../formats/image'
 import { readMaskOf } from '../../formats/segmentation'
 
-/** A volume brought on to the reference by moving its grid. No voxel is resampled. */
-function movedBack<Own extends { readonly grid: Grid }>(volume: Own, toVolume: Linear): Own {
-  return { ...volume, grid: moveGrid(volume.grid, [inverse(toVolume)]) }
-}
-
 function placed<Own extends { readonly grid: Grid }>(volume: Own, { route }: PlacedFile): Own {
-  const transform = route ? routeTransform(route) : []
-  return transform.length > 0 ? movedBack(volume, linearPart(transform)) : volume
+  return route ? { ...volume, grid: gridOnReference(volume.grid, route) } : volume
 }
 
 /**
@@ -64,7 +56,7 @@ export async function onExam<Value>(
     notes.push(
       `${file.sequence} has the outline of ${files.scans[0].sequence}, but lies up to ${mm} mm out of place within it. It was moved for the segmenter. Check its alignment before measuring it.`,
     )
-    return [file.sequence, movedBack(volume, offset)]
+    return [file.sequence, { ...volume, grid: moveGrid(volume.grid, [inverse(offset)]) }]
   })
   const value = await work({
     scans: Object.fromEntries(scans),

@@ -6,6 +6,7 @@ export const viewingJobs: JobTable<ViewingJobs> = {
   'viewing.labels': async () => (await import('./volumes')).labels,
   'viewing.writeLabels': async () => (await import('./volumes')).writeLabels,
   'viewing.thumbnail': async () => (await import('./slice-picture')).thumbnail,
+  'viewing.strayPieces': async () => (await import('./stray-pieces')).strayPieces,
   'viewing.surfaces': async () => (await import('./surfaces')).surfaces,
   'viewing.outline': async () => (await import('./surfaces')).outline,
   'viewing.regions': async () => (await import('./regions')).regions,

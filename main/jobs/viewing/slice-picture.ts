@@ -12,11 +12,11 @@ export function slicePng(request: SliceRequest): Uint8Array {
 }
 
 export const thumbnail: Job<ViewingJobs['viewing.thumbnail']> = async (request) => {
-  const { grid, frames } = await readSeries(request.imagePath)
+  const { frames } = await readSeries(request.imagePath)
   const png = slicePng({
-    image: { grid, voxels: frames[0] },
+    image: { grid: request.placed, voxels: frames[0] },
     segmentation: request.segmentation && (await readLabelled(request.segmentation)),
-    plane: 'axial',
+    plane: request.plane,
     sizePx: request.sizePx,
   })
   await writeAtomically(request.outputPath, png)

@@ -5,8 +5,8 @@ import { InputError } from '../../contract/errors'
 import type { JobInput } from '../../contract/jobs'
 import { unnamedReader } from '../../contract/mask-comparison'
 import { preprocessingSettings } from '../../contract/preprocessing'
-import { canvasOf, chooseReference, inOrderOfPreference } from '../../contract/preprocessing-plan'
-import { sourceExam } from '../../contract/source-exam'
+import { inOrderOfPreference } from '../../contract/preprocessing-plan'
+import { frameOf, sourceExam } from '../../contract/source-exam'
 import { loadCohort } from '../../store/queries/load-cohort'
 import type { Context, Handlers } from '../context'
 import { stageExam } from '../preprocessing/prepare-exam'
@@ -76,11 +76,10 @@ async function onOneScan(
   const sources = masks.map((mask) => sourceExam(patient, exam, mask))
   const keys = masks.map(({ key }) => key)
   if (exam.scans.length > 1) {
-    const sequences = exam.scans.map(({ sequence }) => sequence)
-    const reference = chooseReference(sources[0], sequences, undefined)
+    const reference = frameOf(sources[0])
     const source = { ...sources[0], baseline: null }
     const drawn = sources.flatMap(({ segmentation }) => segmentation ?? [])
-    const isApart = new Set(drawn.map((mask) => canvasOf(source, mask, reference))).size > 1
+    const isApart = new Set(drawn.map((mask) => frameOf(source, mask))).size > 1
     for (const [n, segmentation] of isApart ? drawn.entries() : []) {
       const { segmentationKey } = await stageExam(
         context,

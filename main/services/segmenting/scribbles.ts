@@ -2,9 +2,8 @@ import { existsSync } from 'node:fs'
 import type { CorrectionTarget, Scribbling } from '../../contract/api/segmenting'
 import { InputError } from '../../contract/errors'
 import { type CohortLabel, entryOf, namedByValue } from '../../contract/labels'
-import { canvasOf, chooseReference } from '../../contract/preprocessing-plan'
 import { segmenterAlgorithm, type SegmenterLabel } from '../../contract/segmenting'
-import { sourceExam } from '../../contract/source-exam'
+import { frameOf, sourceExam } from '../../contract/source-exam'
 import type { Packed } from '../../contract/viewing'
 import { saveDerived } from '../../store/queries/derived'
 import { loadExam } from '../../store/queries/load-cohort'
@@ -28,12 +27,7 @@ export async function prepareCorrection(
   const workspace = context.workspace()
   const { patient, exam: stored } = await loadExam(workspace, examId)
   const exam = { ...sourceExam(patient, stored), baseline: null }
-  const usual = chooseReference(
-    exam,
-    exam.scans.map((scan) => scan.sequence),
-    undefined,
-  )
-  const canvas = canvasOf(exam, { key: '', grid, sequence }, usual)
+  const canvas = frameOf(exam, { grid, sequence })
   const chosen = await chooseSegmenter(context, { segmenter })
   const { file, used } = await readingFinder(context, chosen, [])(exam, canvas.sequence)
   const key = contentKey(`segmenting.correction/${segmenterAlgorithm}`, [

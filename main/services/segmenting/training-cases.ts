@@ -1,8 +1,8 @@
 import type { SegmenterTraining } from '../../contract/api/segmenting'
 import { maskStatus } from '../../contract/cohort'
 import { groupBy } from '../../contract/group-by'
-import { canvasOf, chooseReference, inOrderOfPreference } from '../../contract/preprocessing-plan'
-import { sourceExam } from '../../contract/source-exam'
+import { inOrderOfPreference } from '../../contract/preprocessing-plan'
+import { frameOf, sourceExam } from '../../contract/source-exam'
 import type { CohortChoice } from '../../store/queries/cohorts'
 import { loadCohort } from '../../store/queries/load-cohort'
 import { listReviews } from '../../store/queries/reviews'
@@ -62,17 +62,12 @@ export async function casesOfCohort(
   )
   return judged.flatMap(({ patient, exam, mask, reason }) => {
     const source = { ...sourceExam(patient, exam), baseline: null }
-    if (reason !== null || !mask || !source.segmentation) return []
-    const usual = chooseReference(
-      source,
-      exam.scans.map(({ sequence }) => sequence),
-      undefined,
-    )
+    if (reason !== null || !mask) return []
     return {
       patient: patient.code,
       exam: source,
       mask: { path: workspace.volumePath(mask.key), labels: mask.summary.labels },
-      canvas: canvasOf(source, source.segmentation, usual).sequence,
+      canvas: frameOf(source, source.segmentation).sequence,
       isFromSegmenter: maskStatus(mask) !== 'manual',
     }
   })

@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
 import { InputError } from '../../contract/errors'
 import { scanOf } from '../../contract/preprocessing-plan'
-import { sourceExam } from '../../contract/source-exam'
+import { frameOf, sourceExam } from '../../contract/source-exam'
+import { sameGrid } from '../../contract/viewing'
 import { saveDerived } from '../../store/queries/derived'
 import { loadCohort, loadExam } from '../../store/queries/load-cohort'
 import { findReview } from '../../store/queries/reviews'
@@ -11,6 +12,7 @@ import type { Workspace } from '../../store/workspace'
 import { contentKey } from '../content-key'
 import { findDraft } from './edits'
 import type { Handler, InputOf } from './handler'
+import { placedGrid } from './placement'
 import { standingVerdict } from './review'
 
 const thumbnailPx = 384
@@ -39,12 +41,19 @@ export const viewExam: Handler<'viewing.exam'> = async (context, target) => {
   }
 }
 
-export const thumbnail: Handler<'viewing.thumbnail'> = async (context, { examId, sequence }) => {
+export const thumbnail: Handler<'viewing.thumbnail'> = async (context, { examId, sequence, plane }) => {
   const workspace = context.workspace()
   const { patient, exam } = await loadExam(workspace, examId)
-  const scan = scanOf(sourceExam(patient, exam), sequence)
+  const source = sourceExam(patient, exam)
+  const scan = scanOf(source, sequence)
   const drawn = exam.segmentations.at(0)
-  const key = contentKey('viewing.thumbnail/1', [scan.key, drawn?.key, drawn?.summary.labels])
+  const canvas = source.segmentation ? frameOf(source, source.segmentation) : scan
+  // Scans on one grid are nearly always aligned, and a gallery cannot wait to make sure.
+  const isAligned = sameGrid(scan.grid, canvas.grid) && !scan.adjustment && !canvas.adjustment
+  const placed = isAligned
+    ? scan.grid
+    : await placedGrid(context, patient, exam, sequence, canvas.sequence)
+  const key = contentKey('viewing.thumbnail/2', [scan.key, placed, plane, drawn?.key, drawn?.summary.labels])
   const outputPath = workspace.derivedPath(key, '.png')
   if (!existsSync(outputPath)) {
     await context.run('viewing.thumbnail', {
@@ -53,6 +62,8 @@ export const thumbnail: Handler<'viewing.thumbnail'> = async (context, { examId,
         path: workspace.volumePath(drawn.key),
         labels: drawn.summary.labels,
       },
+      placed,
+      plane,
       sizePx: thumbnailPx,
       outputPath,
     })

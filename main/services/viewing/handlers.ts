@@ -3,6 +3,7 @@ import type { Handlers } from '../context'
 import { discardDraft, saveDraft, saveVersion } from './edits'
 import { thumbnail, viewExam } from './exam'
 import { mapsOf, prepare, regionsOf } from './overlays'
+import { placeScan } from './placement'
 import { checkQuality, judge, reviewRows } from './review'
 
 export const viewingHandlers: Handlers<typeof viewingCalls> = {
@@ -12,6 +13,7 @@ export const viewingHandlers: Handlers<typeof viewingCalls> = {
   'viewing.labels': ({ run, workspace }, { key }) =>
     run('viewing.labels', { path: workspace().volumePath(key) }),
   'viewing.thumbnail': thumbnail,
+  'viewing.place': placeScan,
   'viewing.surfaces': ({ run }, drawn) => run('viewing.surfaces', drawn),
   'viewing.outline': ({ run, workspace }, { key }) =>
     run('viewing.outline', { path: workspace().volumePath(key) }),

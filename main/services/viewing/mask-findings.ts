@@ -1,5 +1,8 @@
 import type { StoredSegmentation } from '../../contract/cohort'
-import type { ReviewRow } from '../../contract/viewing'
+import { type ReviewRow, strayPiece } from '../../contract/viewing'
+import { findDerived, saveDerived } from '../../store/queries/derived'
+import { contentKey } from '../content-key'
+import type { Context } from '../context'
 
 type Finding = ReviewRow['findings'][number]
 
@@ -9,8 +12,20 @@ const leastDice = 0.7
 /** Few brain tumours lie outside this range, in ml, with their oedema. */
 const usualMl = [0.1, 350]
 
-/** What can be said of an exam's main mask without reading it. A concern of 1 or more flags it. */
-export function maskFindings(mask: StoredSegmentation | undefined, tumourMm3: number): Finding[] {
+export const strayPiecesKey = (mask: StoredSegmentation): string =>
+  contentKey('viewing.strayPieces/1', [mask.key, strayPiece])
+
+/** Counts a mask's stray pieces, for Review to recall. */
+export async function checkPieces(context: Context, examId: number, mask: StoredSegmentation): Promise<void> {
+  const workspace = context.workspace()
+  const key = strayPiecesKey(mask)
+  if ((await findDerived(workspace, key)) !== undefined) return
+  const result = await context.run('viewing.strayPieces', { path: workspace.volumePath(mask.key) })
+  await saveDerived(workspace, { key, examId, result })
+}
+
+/** What is known of an exam's main mask. A concern of 1 or more flags it. */
+export function maskFindings(mask: StoredSegmentation | undefined, tumourMm3: number, strayPieces = 0): Finding[] {
   const finding = (concern: number, summary: string): Finding => ({
     sequence: '',
     concern,
@@ -33,6 +48,10 @@ export function maskFindings(mask: StoredSegmentation | undefined, tumourMm3: nu
         `The mask holds ${Number(ml.toPrecision(3))} ml, which is very ${size} for a tumour.`,
       ),
     )
+  }
+  if (strayPieces > 0) {
+    const pieces = strayPieces === 1 ? 'One small piece lies' : `${strayPieces} small pieces lie`
+    findings.push(finding(1, `${pieces} over ${strayPiece.apartMm} mm from the rest of the mask.`))
   }
   return findings
 }

@@ -9,7 +9,7 @@ import { loadCohort, loadExam, readCohort } from '../../store/queries/load-cohor
 import { listQuality } from '../../store/queries/quality'
 import {
   deleteReview,
-  examsWithDerived,
+  derivedResults,
   listReviews,
   type Review,
   saveReview,
@@ -18,10 +18,11 @@ import { setAccepted } from '../../store/queries/segmentations'
 import type { Workspace } from '../../store/workspace'
 import { setExclusion } from '../cohorts/subsets'
 import { contentKey } from '../content-key'
+import { eachCase } from '../each-case'
 import { prepareExams } from '../preprocessing/prepare-exams'
 import { draftKey, findDraft } from './edits'
 import type { Handler } from './handler'
-import { maskFindings } from './mask-findings'
+import { checkPieces, maskFindings, strayPiecesKey } from './mask-findings'
 
 /** What a verdict is about. A segmenter's second opinion beside the main mask changes nothing. */
 function inputsKeyOf({ scans, segmentations, brainMask }: Exam): string {
@@ -57,16 +58,18 @@ export const reviewRows: Handler<'viewing.review'> = async (context, { cohort })
   )
   const scores = groupBy(await listQuality(db, { cohortId }), ({ examId }) => examId)
   const reviews = await listReviews(db)
-  const drafted = await examsWithDerived(
+  const drafted = await derivedResults(
     db,
     exams.map(({ exam }) => draftKey(exam.id)),
   )
+  const mainMasks = exams.flatMap(({ exam }) => exam.segmentations.slice(0, 1))
+  const strays = await derivedResults<number>(db, mainMasks.map(strayPiecesKey))
   const rows = exams.map(({ patient, exam }): ReviewRow => {
     const review = reviews.get(exam.id)
     const verdict = standingVerdict(exam, review)
     const mask = exam.segmentations.at(0)
     const tumourMm3 = tumourMm3Of(exam)
-    const findings = [...maskFindings(mask, tumourMm3), ...(scores.get(exam.id) ?? [])]
+    const findings = [...maskFindings(mask, tumourMm3, mask && strays.get(strayPiecesKey(mask))), ...(scores.get(exam.id) ?? [])]
     return {
       examId: exam.id,
       patientId: patient.id,
@@ -76,7 +79,7 @@ export const reviewRows: Handler<'viewing.review'> = async (context, { cohort })
       verdict: patient.exclusion === null ? verdict : 'excluded',
       changed: verdict === null && review !== undefined && review.verdict !== 'excluded',
       exclusion: patient.exclusion,
-      hasDraft: drafted.has(exam.id),
+      hasDraft: drafted.has(draftKey(exam.id)),
       labels: mask?.summary.labels.filter(({ voxelCount }) => voxelCount > 0) ?? [],
       tumourMm3,
       maskStatus: mask ? maskStatus(mask) : null,
@@ -93,8 +96,12 @@ export const reviewRows: Handler<'viewing.review'> = async (context, { cohort })
 /** Prepares every exam with the default settings, which scores it. A study then reuses that work. */
 export const checkQuality: Handler<'viewing.checkQuality'> = async (context, { cohort }) => {
   const { patients } = await loadCohort(context.workspace(), cohort)
-  const exams = patients
-    .filter(({ exclusion }) => exclusion === null)
+  const included = patients.filter(({ exclusion }) => exclusion === null)
+  const masks = included.flatMap(({ code, exams }) =>
+    exams.flatMap(({ id, segmentations }) => segmentations.slice(0, 1).map((mask) => ({ code, id, mask }))),
+  )
+  await eachCase(context, 'Checking masks', masks, ({ code }) => code, ({ id, mask }) => checkPieces(context, id, mask))
+  const exams = included
     .flatMap((patient) => patient.exams.map((exam) => sourceExam(patient, exam)))
     .filter(({ scans }) => scans.length > 0)
   const sequencesOf = ({ scans }: (typeof exams)[number]): string[] =>

@@ -22,15 +22,12 @@ export async function deleteReview(db: Db, examId: number): Promise<void> {
   await db.deleteFrom('reviews').where('examId', '=', examId).execute()
 }
 
-/** The exams that own a derived entry with any of these keys. */
-export async function examsWithDerived(
-  db: Db,
-  keys: readonly string[],
-): Promise<Set<number | null>> {
-  const examIds = new Set<number | null>()
+/** The results of those derived entries that exist, by key. */
+export async function derivedResults<Result>(db: Db, keys: readonly string[]): Promise<Map<string, Result>> {
+  const results = new Map<string, Result>()
   for (const batch of batches(keys)) {
-    const rows = await db.selectFrom('derived').select('examId').where('key', 'in', batch).execute()
-    for (const { examId } of rows) examIds.add(examId)
+    const rows = await db.selectFrom('derived').select(['key', 'result']).where('key', 'in', batch).execute()
+    for (const { key, result } of rows) results.set(key, JSON.parse(result) as Result)
   }
-  return examIds
+  return results
 }

@@ -1,6 +1,7 @@
 import { CircleCheck, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { MaskStatus } from '../../../main/contract/cohort'
+import { planes } from '../../../main/engine/image/orient'
 import { Button } from '../../components/button'
 import { LabelName } from '../../components/label-name'
 import { Notice } from '../../components/notice'
@@ -31,7 +32,11 @@ export function Details({ row, sequence, onJudge, onOpen, children }: DetailsPro
           Open <kbd>Enter</kbd>
         </Button>
       </div>
-      <Thumbnail row={row} sequence={sequence} />
+      <div className="review-planes">
+        {planes.map((plane) => (
+          <Thumbnail key={plane} row={row} sequence={sequence} plane={plane} />
+        ))}
+      </div>
       <VerdictButtons row={row} onJudge={onJudge} />
       {children}
       {origin && <p className="muted">{origin}</p>}

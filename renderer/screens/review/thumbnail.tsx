@@ -2,28 +2,35 @@ import { useQuery } from '@tanstack/react-query'
 import pLimit from 'p-limit'
 import type { ReactNode } from 'react'
 import type { ReviewRow } from '../../../main/contract/viewing'
+import type { Plane } from '../../../main/engine/image/orient'
 import { invoke } from '../../api/invoke'
 
 // A card that has scrolled away by its turn asks for nothing, and a worker stays free for the viewer.
 const inTurn = pLimit(2)
 
-export function Thumbnail({ row, sequence }: { row: ReviewRow; sequence: string }): ReactNode {
+interface ThumbnailProps {
+  readonly row: ReviewRow
+  readonly sequence: string
+  readonly plane?: Plane
+}
+
+export function Thumbnail({ row, sequence, plane = 'axial' }: ThumbnailProps): ReactNode {
   const { examId, sequences, inputsKey, labels } = row
   const shown = sequences.includes(sequence) ? sequence : sequences[0]
   const { data, error } = useQuery({
-    queryKey: ['thumbnail', examId, shown, inputsKey, labels],
+    queryKey: ['thumbnail', examId, shown, plane, inputsKey, labels],
     queryFn: ({ signal }) =>
       inTurn(() =>
-        signal.aborted ? '' : invoke('viewing.thumbnail', { examId, sequence: shown }),
+        signal.aborted ? '' : invoke('viewing.thumbnail', { examId, sequence: shown, plane }),
       ),
     gcTime: 60_000,
   })
   return (
     <div className="thumbnail">
-      {data && <img src={data} alt={`The ${shown} slice with most labels`} draggable={false} />}
+      {data && <img src={data} alt={`The ${plane} ${shown} slice with most labels`} draggable={false} />}
       {error && <p>{error.message}</p>}
-      <span aria-hidden>R</span>
-      <span aria-hidden>L</span>
+      <span aria-hidden>{plane === 'sagittal' ? 'A' : 'R'}</span>
+      <span aria-hidden>{plane === 'sagittal' ? 'P' : 'L'}</span>
       <small>{shown}</small>
     </div>
   )

@@ -1,10 +1,11 @@
-import { obliquityDegrees } from '../../../main/engine/editing/slices'
+import { nearestIndex, obliquityDegrees } from '../../../main/engine/editing/slices'
 import { distance } from '../../../main/engine/editing/vectors'
+import type { Vec3 } from '../../../main/engine/image/volume'
 import { figure } from '../../components/format'
 import { markersOf, type PaneGeometry, toScreen } from '../pane-geometry'
 import type { Picture, Scene } from '../scene'
 import type { Sketch, View } from '../view'
-import { mapColours } from './colour-scale'
+import { mapColours, regionColourOf } from './colour-scale'
 import { inks, type Pen } from './pen'
 
 const inset = 12
@@ -19,7 +20,8 @@ function drawCaptions(pen: Pen, pane: PaneGeometry, picture: Picture, scene: Sce
   const lastLine = height - inset
   pen.text(`${planeNames[plane]} ${pane.z + 1}/${stack.size[2]}`, [inset, inset + 2], 'left')
   if (tilt > 0) pen.text(`oblique ${tilt}°`, [inset, inset + 18], 'left')
-  pen.text(picture.prepared ? `${name}, preprocessed` : name, [width - inset, inset + 2], 'right')
+  const state = picture.prepared ? ', preprocessed' : picture.isByHeader ? ', not registered' : ''
+  pen.text(name + state, [width - inset, inset + 2], 'right')
   pen.text(
     `W ${figure(high - low, 3)}  L ${figure((low + high) / 2, 3)}`,
     [inset, lastLine],
@@ -42,21 +44,37 @@ function drawCaptions(pen: Pen, pane: PaneGeometry, picture: Picture, scene: Sce
 /** Open in the middle, so that it hides nothing of what it points at. */
 function drawCrosshair(pen: Pen, pane: PaneGeometry, { cursorMm }: Scene): void {
   const [x, y] = toScreen(pane, cursorMm).map((at) => Math.floor(at) + 0.5)
+  const reach = Math.abs(x) + Math.abs(y) + pane.width + pane.height
   // prettier-ignore
   for (const [dx, dy] of [[1, 0], [-1, 0], [0, 1], [0, -1]]) {
-    pen.line([[x + 7 * dx, y + 7 * dy], [x + 26 * dx, y + 26 * dy]], inks.cursor)
+    pen.line([[x + 7 * dx, y + 7 * dy], [x + reach * dx, y + reach * dy]], inks.cursor)
   }
 }
 
+/** One line with its length, or two with their lengths and the product of those. */
+function drawRuler(pen: Pen, pane: PaneGeometry, pointsMm: readonly Vec3[]): void {
+  const points = pointsMm.map((point) => toScreen(pane, point))
+  for (const point of points) pen.circle(point, 3, inks.sketch)
+  const ends = [1, 3].filter((end) => end < points.length)
+  for (const end of ends) pen.line(points.slice(end - 1, end + 1), inks.sketch)
+  if (ends.length === 0) return
+  const lengths = ends.map((end) => distance(pointsMm[end - 1], pointsMm[end]))
+  const product = ends.length > 1 ? ` = ${(lengths[0] * lengths[1]).toFixed(0)} mm²` : ''
+  const text = `${lengths.map((mm) => mm.toFixed(1)).join(' × ')} mm${product}`
+  const [x, y] = points[1]
+  const isOnRight = x > pane.width / 2 && x + 8 * text.length > pane.width
+  pen.text(text, [x + (isOnRight ? -8 : 8), y - 10], isOnRight ? 'right' : 'left', inks.marker)
+}
+
 function drawSketch(pen: Pen, pane: PaneGeometry, { shape, pointsMm }: Sketch): void {
+  if (shape === 'ruler') return drawRuler(pen, pane, pointsMm)
   const points = pointsMm.map((point) => toScreen(pane, point))
   const [x, y] = points[points.length - 1]
   pen.line(points, inks.sketch)
   pen.circle(points[0], 3, inks.sketch)
   if (shape === 'outline' || points.length < 2) return
   const lengthMm = distance(pointsMm[0], pointsMm[1])
-  if (shape === 'ball') pen.circle(points[0], lengthMm / pane.mmPerPixel, inks.sketch)
-  else pen.circle([x, y], 3, inks.sketch)
+  pen.circle(points[0], lengthMm / pane.mmPerPixel, inks.sketch)
   pen.text(`${lengthMm.toFixed(1)} mm`, [x + 8, y - 10], 'left', inks.marker)
 }
 
@@ -81,8 +99,15 @@ export function annotate(
   const { sketch, crosshair, overlays } = view
   drawCaptions(pen, pane, picture, scene)
   if (crosshair) drawCrosshair(pen, pane, scene)
-  if (sketch?.plane === pane.plane && sketch.z === pane.z) drawSketch(pen, pane, sketch)
-  if (!scene.overlay) return
-  pen.text(scene.overlay.name, [pane.width - inset, inset + 18], 'right')
-  if (overlays?.kind === 'maps') drawColourBar(pen, pane, scene.overlay)
+  for (const drawn of [...view.rulers, sketch]) {
+    if (drawn?.plane !== pane.plane) continue
+    // By its place, since a slice's number differs from one sequence to another.
+    if (nearestIndex(pane.stack, drawn.pointsMm[0])[2] === pane.z) drawSketch(pen, pane, drawn)
+  }
+  scene.overlays.forEach((overlay, n) => {
+    const place = [pane.width - inset, inset + 18 + 15 * n] as const
+    if (overlays?.kind !== 'maps') return pen.text(overlay.name, place, 'right', regionColourOf(view, overlay.name))
+    pen.text(`${overlay.name} of ${overlays.prepared.scans[0].sequence}`, place, 'right')
+    drawColourBar(pen, pane, overlay)
+  })
 }

@@ -1,3 +1,5 @@
+import type { View } from '../view'
+
 /** Nine even stops of viridis (van der Walt and Smith), which grows steadily lighter. */
 // prettier-ignore
 export const mapColours = [
@@ -5,3 +7,11 @@ export const mapColours = [
 ]
 
 export const regionColour = '#ff7ad9'
+
+/** None is a colour that labels have by default. */
+const regionColours = [regionColour, '#5ee6ff', '#b79bff', '#ffb27a', '#a6f28f', '#ffffff']
+
+export function regionColourOf({ overlays }: Pick<View, 'overlays'>, name: string): string {
+  const place = overlays?.items.findIndex((item) => item.name === name) ?? 0
+  return regionColours[Math.max(place, 0) % regionColours.length]
+}

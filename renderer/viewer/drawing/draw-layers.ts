@@ -15,6 +15,10 @@ export interface Layer {
   readonly opacity: number
   readonly range?: Range
   readonly smooth?: boolean
+  /** The red, green and blue of an image's brightest value. */
+  readonly tint?: readonly number[]
+  /** Adds its light to the layers below, rather than covering them. */
+  readonly adds?: boolean
   /** In CSS pixels; see the shaders. */
   readonly pixels?: number
 }
@@ -42,6 +46,7 @@ function sheetFor(kind: Layer['kind'], order: number): Sheet {
           range: { value: [0, 1] },
           opacity: { value: 1 },
           pixels: { value: 0 },
+          tint: { value: [1, 1, 1] },
         },
         transparent: true,
         depthTest: false,
@@ -88,10 +93,11 @@ export function drawLayers(
 ): void {
   const scene = new three.Scene()
   const textures = layers.map(textureOf)
-  layers.forEach(({ kind, grid, opacity, range = [0, 1], pixels = 0 }, order) => {
+  layers.forEach(({ kind, grid, opacity, range = [0, 1], pixels = 0, tint = [1, 1, 1], adds }, order) => {
     const sheet = sheetFor(kind, order)
-    const values = { voxels: textures[order], range, opacity, pixels: pixels * devicePixelRatio }
+    const values = { voxels: textures[order], range, opacity, tint, pixels: pixels * devicePixelRatio }
     for (const [name, value] of Object.entries(values)) sheet.material.uniforms[name].value = value
+    sheet.material.blending = adds ? three.AdditiveBlending : three.NormalBlending
     place(sheet, grid)
     scene.add(sheet)
   })

@@ -3,7 +3,7 @@ import type { Size } from '../pane-geometry'
 export type Point = readonly [x: number, y: number]
 
 /** Panes are black in both themes, as images are read on black. */
-export const inks = { text: '#d5dce4', marker: '#ffd479', cursor: '#62c3dcb0', sketch: '#ffffff' }
+export const inks = { text: '#d5dce4', marker: '#ffd479', cursor: '#62c3dc80', sketch: '#ffffff' }
 
 /** Draws on a cleared canvas, in CSS pixels. */
 export class Pen {

@@ -12,7 +12,7 @@ import {
 } from '../../../main/engine/image/volume'
 import type { Picture, Scene } from '../scene'
 import type { View } from '../view'
-import { regionColour } from './colour-scale'
+import { regionColour, regionColourOf } from './colour-scale'
 import type { Layer } from './draw-layers'
 import { missing } from './slice-shaders'
 
@@ -81,14 +81,14 @@ function colouredLayer(
 
 const opaque = (colour: string): number[] => [...channelsOf(colour), 255]
 
-function rangeLayer(volume: Volume, slice: Grid, [low, high]: Range, opacity: number): Layer {
-  const colour = opaque(regionColour)
+function rangeLayer(volume: Volume, slice: Grid, [low, high]: Range, opacity: number, hex = regionColour): Layer {
+  const colour = opaque(hex)
   return colouredLayer(volume, slice, (v) => (v >= low && v <= high ? colour : undefined), opacity)
 }
 
-function overlayLayer({ volume, range }: Picture, slice: Grid, view: View): Layer {
+function overlayLayer({ volume, range, name }: Picture, slice: Grid, view: View): Layer {
   const opacity = view.overlayOpacity
-  if (view.overlays?.kind === 'regions') return rangeLayer(volume, slice, [1, 1], opacity)
+  if (view.overlays?.kind === 'regions') return rangeLayer(volume, slice, [1, 1], opacity, regionColourOf(view, name))
   const { grid, voxels } = resampleNearest(volume, canvasFor(volume, slice), NaN)
   return { kind: 'map', grid, data: filled(voxels, missing), range, opacity }
 }
@@ -106,14 +106,18 @@ export function sliceLayers(
   view: View,
   threshold: Range | null,
 ): Layer[] {
-  const { moving, overlay, segmentation } = scene
+  const { moving, overlays, segmentation } = scene
   const layers = [imageLayer(picture, slice, view.smooth)]
   if (moving && view.comparison) {
     const { mode, mix } = view.comparison
     const pixels = mode === 'checkerboard' ? squarePixels : 0
-    layers.push({ ...imageLayer(moving, slice, view.smooth), opacity: mix, pixels })
+    const above = imageLayer(moving, slice, view.smooth)
+    // Magenta and green add up to grey where the two scans agree.
+    if (mode === 'colours') layers.splice(0, 1, { ...layers[0], tint: [1, 0, 1] }, { ...above, tint: [0, 1, 0], adds: true })
+    else layers.push({ ...above, opacity: mix, pixels })
   }
-  if (overlay) layers.push(overlayLayer(overlay, slice, view))
+  for (const overlay of overlays) layers.push(overlayLayer(overlay, slice, view))
+  if (view.preview) layers.push(rangeLayer(view.preview, slice, [1, 1], 0.25))
   if (threshold) layers.push(rangeLayer(picture.volume, slice, threshold, 0.15))
   segmentation?.layers.forEach((voxels, layer) => {
     const labels = visibleLabels(scene, view).filter((label) => label.layer === layer)

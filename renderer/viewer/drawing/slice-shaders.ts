@@ -26,10 +26,11 @@ const stops = mapColours.map((colour) => `vec3(${channelsOf(colour).join()})`)
 /** `pixels` is the side of a checkerboard's squares for an image, and the outline's width for labels. */
 export const fragmentShaders = {
   image: /* glsl */ `${inputs}
+    uniform vec3 tint;
     void main() {
       vec2 square = floor(gl_FragCoord.xy / max(pixels, 1.0));
       float shown = pixels > 0.0 ? mod(square.x + square.y, 2.0) : opacity;
-      gl_FragColor = vec4(vec3(clamp(shareOf(texture2D(voxels, place).r), 0.0, 1.0)), shown);
+      gl_FragColor = vec4(tint * clamp(shareOf(texture2D(voxels, place).r), 0.0, 1.0), shown);
     }`,
 
   map: /* glsl */ `${inputs}

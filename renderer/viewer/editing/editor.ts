@@ -72,7 +72,8 @@ function touch(): void {
 }
 
 export interface Stroke {
-  readonly apply: (mask: Mask) => void
+  /** By default, with the action that the stroke began with. */
+  readonly apply: (mask: Mask, action?: Action) => void
   /** Makes all that was applied one step to undo. Says how many voxels changed. */
   readonly end: () => number
 }
@@ -114,9 +115,9 @@ export function beginStroke(action: Action): Stroke {
     (paintOver === 'all' || held === (paintOver === 'none' ? 0 : paintOver))
   const step: Change[] = []
   return {
-    apply: (mask) => {
+    apply: (mask, own = action) => {
       const session = stillOpen(editor.session)
-      const change = session && label && paint(session.segmentation, mask, label, action, covers)
+      const change = session && label && paint(session.segmentation, mask, label, own, covers)
       if (!session || !change?.offsets.length) return
       step.push(change)
       // The exam or the window may be left before the stroke ends.

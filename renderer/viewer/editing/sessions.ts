@@ -12,7 +12,7 @@ import { queryClient, refresh } from '../../api/hooks'
 import { invoke } from '../../api/invoke'
 import { showDone } from '../../components/toasts'
 import { discardDraft, storeEdits, unwrittenSession, writeVersion } from '../drafts'
-import { shownScan, shownVersion } from '../scene'
+import { frameScan, shownScan, shownVersion } from '../scene'
 import { setView, useView, whileBusy } from '../view'
 import { labelsQuery } from '../volumes'
 import { type Editor, type Session, setEditor, setLabels, startSession, useEditor } from './editor'
@@ -82,9 +82,9 @@ export async function resumeDraft(viewed: ViewedExam): Promise<void> {
   begin(viewed, draft, await copyToEdit(viewed, draft.key), start)
 }
 
-/** Starts an empty segmentation on the scan that is shown. */
+/** Starts an empty segmentation on the reference, with which the other scans are aligned. */
 export function startAfresh(viewed: ViewedExam, reader: string): void {
-  const { sequence, summary } = shownScan(viewed, useView.getState())
+  const { sequence, summary } = frameScan(viewed)
   const known = viewed.exam.segmentations.at(0)?.summary.labels
   const first = viewed.cohort.labels.length > 0 ? [] : [{ value: 1, name: 'tumour', layer: 0 }]
   const labels = known?.length ? known : first

@@ -27,6 +27,14 @@ export function applyMask(made: Mask | Promise<Mask>, action: Action, ifNothing:
     .catch(showError)
 }
 
+/** Gives the active label another shape, as one step. Says how many voxels changed. */
+export function reshape(before: Mask, after: Mask): number {
+  const stroke = beginStroke('add')
+  stroke.apply(after)
+  stroke.apply({ ...before, voxels: before.voxels.map((was, at) => was & ~after.voxels[at]) }, 'erase')
+  return stroke.end()
+}
+
 function brushing(erases: boolean): Tool['press'] {
   return (start) => {
     const { radiusMm, ball } = useEditor.getState()
@@ -79,20 +87,33 @@ function outlining(settle: Settle): Pick<Tool, 'press' | 'finish'> {
   return { press, finish }
 }
 
-/** A tool that works within a ball, dragged out from its centre. */
+/** A tool that works within a ball, dragged out from its centre. What it would take shows meanwhile. */
 function reaching(make: (centre: Gesture, reachMm: number) => Mask | Promise<Mask>): Tool['press'] {
   return (start) => {
     let reachMm = 0
+    const drag = { isPreviewing: false, isReleased: false }
+    // One preview is made at a time, and the next is of wherever the drag has got to by then.
+    const preview = async (): Promise<void> => {
+      drag.isPreviewing = true
+      const shownMm = reachMm
+      const mask = await Promise.resolve(make(start, shownMm)).catch(() => null)
+      drag.isPreviewing = false
+      if (drag.isReleased) return
+      setView({ preview: mask })
+      if (reachMm !== shownMm) await preview()
+    }
+    const isDragged = (): boolean => reachMm > closingPixels * start.pane.mmPerPixel
     return {
       move: ({ pointMm }) => {
         reachMm = distance(start.pointMm, pointMm)
         setSketch(start.pane, 'ball', [start.pointMm, pointMm])
+        if (!drag.isPreviewing && isDragged()) void preview()
       },
       release: () => {
-        const dragged = reachMm > closingPixels * start.pane.mmPerPixel
-        setView({ sketch: null })
+        drag.isReleased = true
+        setView({ sketch: null, preview: null })
         applyMask(
-          make(start, dragged ? reachMm : usualReachMm),
+          make(start, isDragged() ? reachMm : usualReachMm),
           start.erasing ? 'erase' : 'add',
           'Nothing new was found there. Try a wider range or tolerance.',
         )
@@ -132,8 +153,8 @@ export const editingTools = {
     icon: Magnet,
     edits: true,
     help: 'Outline the lesion roughly, as a polygon. The outline then settles on the nearest edges.',
-    ...outlining((outlineMm, { pane: { slice }, picture: { key } }) =>
-      invoke('viewing.snake', { key, frame: useView.getState().frame, slice, outlineMm }),
+    ...outlining((outlineMm, { pane: { slice }, picture: { key, volume } }) =>
+      invoke('viewing.snake', { key, placed: volume.grid, frame: useView.getState().frame, slice, outlineMm }),
     ),
   },
   threshold: {
@@ -153,10 +174,10 @@ export const editingTools = {
     icon: Sprout,
     edits: true,
     help: 'Press on a part of the lesion that stands out, and drag to just past its furthest edge.',
-    press: reaching(async ({ pane, picture: { key }, pointMm: seedMm }, reachMm) => {
+    press: reaching(async ({ pane, picture: { key, volume }, pointMm: seedMm }, reachMm) => {
       const { tolerance } = useEditor.getState()
       const { frame } = useView.getState()
-      const growth = { key, frame, grid: pane.stack, seedMm, reachMm, tolerance }
+      const growth = { key, frame, placed: volume.grid, grid: pane.stack, seedMm, reachMm, tolerance }
       const packed = await invoke('viewing.grow', growth)
       return { grid: packed.grid, voxels: unpack(packed)[0] as Uint8Array }
     }),

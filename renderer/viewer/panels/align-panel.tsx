@@ -3,8 +3,6 @@ import {
   adjustment as adjustmentSchema,
   type PreparedExam,
 } from '../../../main/contract/preprocessing'
-import { chooseReference } from '../../../main/contract/preprocessing-plan'
-import { sourceExam } from '../../../main/contract/source-exam'
 import { useAction } from '../../api/hooks'
 import { Button } from '../../components/button'
 import { ErrorNotice, Notice } from '../../components/notice'
@@ -12,9 +10,10 @@ import { Segmented } from '../../components/segmented'
 import { Select } from '../../components/select'
 import { Slider } from '../../components/slider'
 import { showDone } from '../../components/toasts'
+import { changeComparison, isAlignmentUnsaved } from '../alignment'
 import { useEditor } from '../editing/editor'
 import { endSession } from '../editing/sessions'
-import { shownScan } from '../scene'
+import { frameScan, shownScan } from '../scene'
 import { type Comparison, setView, useView } from '../view'
 import { shiftLabels, TripleFields } from './number-fields'
 import type { PanelProps } from './side-panel'
@@ -27,26 +26,25 @@ function Compared({
 }: Pick<PanelProps, 'viewed'> & { comparison: Comparison }): ReactNode {
   const { sequence, prepared, mode, mix, adjustment } = comparison
   const adjust = useAction('preprocessing.adjust')
-  const change = (part: Partial<Comparison>): void =>
-    setView({ comparison: { ...comparison, ...part } })
-  const is = (other: unknown): boolean =>
-    JSON.stringify(adjustmentSchema.parse(other ?? {})) === JSON.stringify(adjustment)
+  const isNone = JSON.stringify(adjustment) === JSON.stringify(none)
+  const onSuccess = (): void => {
+    changeComparison({ saved: adjustment })
+    showDone(`Saved. Whatever used ${sequence} is now out of date.`)
+  }
   const save = (): void =>
-    adjust.mutate(
-      { examId: viewed.exam.id, sequence, adjustment: is(none) ? null : adjustment },
-      { onSuccess: () => showDone(`Saved. Whatever used ${sequence} is now out of date.`) },
-    )
+    adjust.mutate({ examId: viewed.exam.id, sequence, adjustment: isNone ? null : adjustment }, { onSuccess })
   return (
     <>
       <section>
         <Segmented
           label="Comparison"
           options={[
-            { id: 'checkerboard', label: 'Checkerboard' },
+            { id: 'checkerboard', label: 'Squares' },
             { id: 'blend', label: 'Blend' },
+            { id: 'colours', label: 'Colours' },
           ]}
           value={mode}
-          onChange={(chosen) => change({ mode: chosen })}
+          onChange={(chosen) => changeComparison({ mode: chosen })}
         />
         {mode === 'blend' && (
           <Slider
@@ -55,9 +53,13 @@ function Compared({
             maxValue={1}
             step={0.05}
             value={mix}
-            onChange={(share) => change({ mix: share })}
+            onChange={(share) => changeComparison({ mix: share })}
           />
         )}
+        {mode === 'colours' && (
+          <p className="field-help">{prepared.reference} is magenta, and {sequence} is green.</p>
+        )}
+        <p className="field-help">Press V to drag {sequence} into place, and hold Alt to turn it.</p>
         {prepared.notes.map((note) => (
           <p key={note} className="field-help">
             {note}
@@ -76,23 +78,23 @@ function Compared({
           title="Move by, in mm"
           labels={shiftLabels}
           values={adjustment.translationMm}
-          onChange={(translationMm) => change({ adjustment: { ...adjustment, translationMm } })}
+          onChange={(translationMm) => changeComparison({ adjustment: { ...adjustment, translationMm } })}
         />
         <TripleFields
           title="Turn by, in degrees"
           labels={['Pitch', 'Roll', 'Yaw']}
           values={adjustment.rotationDegrees}
-          onChange={(rotationDegrees) => change({ adjustment: { ...adjustment, rotationDegrees } })}
+          onChange={(rotationDegrees) => changeComparison({ adjustment: { ...adjustment, rotationDegrees } })}
         />
         <div className="row">
           <Button
             variant="primary"
-            isDisabled={is(shownScan(viewed, { sequence }).adjustment)}
+            isDisabled={!isAlignmentUnsaved(comparison)}
             onPress={save}
           >
             Save correction
           </Button>
-          <Button isDisabled={is(none)} onPress={() => change({ adjustment: none })}>
+          <Button isDisabled={isNone} onPress={() => changeComparison({ adjustment: none })}>
             Reset
           </Button>
         </div>
@@ -103,13 +105,13 @@ function Compared({
 }
 
 export function AlignPanel({ viewed, target }: PanelProps): ReactNode {
-  const { exam, patient } = viewed
+  const { exam } = viewed
   const { comparison } = useView()
   const sequences = exam.scans.map(({ sequence }) => sequence)
-  const source = sourceExam({ code: patient.code, exams: [exam] }, exam)
-  const reference = chooseReference(source, sequences, undefined).sequence
+  const reference = frameScan(viewed).sequence
   const others = sequences.filter((sequence) => sequence !== reference)
-  const [sequence, setSequence] = useState(comparison?.sequence ?? others[0])
+  const [picked, setSequence] = useState(comparison?.sequence ?? others[0])
+  const sequence = comparison?.sequence ?? picked
   const prepare = useAction('viewing.prepare', { inlineError: true })
   if (others.length === 0)
     return <p className="muted">This exam has one scan, so there is nothing to align.</p>
@@ -121,7 +123,7 @@ export function AlignPanel({ viewed, target }: PanelProps): ReactNode {
     setView({
       overlays: null,
       segmentationId: null,
-      comparison: { prepared, sequence, adjustment, mode: 'checkerboard', mix: 0.5 },
+      comparison: { prepared, sequence, adjustment, saved: adjustment, mode: 'checkerboard', mix: 0.5 },
     })
   }
   // Between exams, a scan would lie on another grid than the one that corrections turn about.

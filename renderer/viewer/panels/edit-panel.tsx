@@ -2,7 +2,6 @@ import { Ellipsis } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { EditHeader } from '../../../main/contract/viewing'
 import { freeValue } from '../../../main/engine/image/cohort-labels'
-import { sharesVoxels } from '../../../main/engine/image/place'
 import { useWork } from '../../api/hooks'
 import { Badge } from '../../components/badge'
 import { Button, IconButton } from '../../components/button'
@@ -12,6 +11,7 @@ import { Menu } from '../../components/menu'
 import { Notice } from '../../components/notice'
 import { activeLabel, type Session, setLabels, useEditor } from '../editing/editor'
 import { discardEdits, endSession, renameLabel, saveVersion } from '../editing/sessions'
+import { useBusy } from '../view'
 import { LabelList } from './label-list'
 import { NameDialog } from './name-dialog'
 import type { PanelProps } from './side-panel'
@@ -28,6 +28,7 @@ export function EditPanel({
   session,
 }: PanelProps & { session: Session }): ReactNode {
   const editor = useEditor()
+  const isBusy = useBusy((work) => work.length > 0)
   const { unsaved, restoredFrom } = editor
   const { header, segmentation } = session
   const { labels } = segmentation
@@ -71,15 +72,14 @@ export function EditPanel({
             {unsaved ? 'Discard…' : 'Stop editing'}
           </Button>
         </div>
-        {!sharesVoxels(segmentation.grid, scene.main.volume.grid) && (
+        {scene.main.isByHeader && !isBusy && (
           <Notice tone="warning">
-            This mask was not drawn on the voxels of {scene.main.name}, which is placed by its
-            header alone.
+            {scene.main.name} could not be registered, and is placed by its header alone.
           </Notice>
         )}
       </section>
       <ToolOptions picture={scene.main} grid={segmentation.grid} />
-      {label && <TidyActions session={session} label={label} />}
+      {label && <TidyActions session={session} label={label} cursorMm={scene.cursorMm} />}
 
       {asking === 'add' && (
         <NameDialog

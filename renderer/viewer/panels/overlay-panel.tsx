@@ -10,29 +10,36 @@ import { ErrorNotice, Notice } from '../../components/notice'
 import { NumberField } from '../../components/number-field'
 import { Select } from '../../components/select'
 import { Slider } from '../../components/slider'
+import { regionColourOf } from '../drawing/colour-scale'
 import { useEditor } from '../editing/editor'
 import { endSession, saveMirrorShift } from '../editing/sessions'
-import { type Scene, shownVersion } from '../scene'
+import { type Scene, sequencesOnScreen, shownVersion } from '../scene'
 import { setRange, setView, useView } from '../view'
 import { RangeFields, shiftLabels, TripleFields } from './number-fields'
 import { type OverlayRequest, overlaySources } from './overlay-sources'
 import type { PanelProps } from './side-panel'
 
-function Shown({ overlays, scene: { overlay } }: { overlays: Overlays; scene: Scene }): ReactNode {
-  const { overlayName, overlayOpacity } = useView()
+function Shown({ overlays, scene }: { overlays: Overlays; scene: Scene }): ReactNode {
+  const view = useView()
+  const { overlayNames, overlayOpacity } = view
+  const areMaps = overlays.kind === 'maps'
+  const map = areMaps ? scene.overlays.at(0) : undefined
   return (
     <section>
       <ListBox
         className="overlay-list"
         aria-label="Overlays"
-        selectionMode="single"
-        selectionBehavior="replace"
-        disallowEmptySelection
-        selectedKeys={[overlayName]}
-        onSelectionChange={([name]) => setView({ overlayName: String(name) })}
+        selectionMode={areMaps ? 'single' : 'multiple'}
+        selectionBehavior={areMaps ? 'replace' : 'toggle'}
+        disallowEmptySelection={areMaps}
+        selectedKeys={overlayNames}
+        onSelectionChange={(chosen) =>
+          setView({ overlayNames: overlays.items.map(({ name }) => name).filter((name) => chosen === 'all' || chosen.has(name)) })
+        }
       >
         {overlays.items.map(({ name, volumeMm3 }) => (
           <ListBoxItem key={name} id={name} className="label-row row" textValue={name}>
+            {!areMaps && <span className="swatch" style={{ background: regionColourOf(view, name) }} />}
             <span className="grow truncate" title={name}>
               {name}
             </span>
@@ -50,11 +57,11 @@ function Shown({ overlays, scene: { overlay } }: { overlays: Overlays; scene: Sc
         value={overlayOpacity}
         onChange={(opacity) => setView({ overlayOpacity: opacity })}
       />
-      {overlay && overlays.kind === 'maps' && (
+      {map && (
         <RangeFields
           labels={['Colours from', 'To']}
-          range={overlay.range}
-          onChange={(range) => setRange(overlay.key, range)}
+          range={map.range}
+          onChange={(range) => setRange(map.key, range)}
         />
       )}
       {overlays.notes.map((note) => (
@@ -83,18 +90,13 @@ export function OverlayPanel({ viewed, target, scene }: PanelProps): ReactNode {
   const load = useWork((request: OverlayRequest) => source.load(request), { inlineError: true })
 
   function show(change: Partial<OverlayRequest> = {}): void {
-    const sequences = [...new Set([view.sequence, ...scene.pictures.map(({ name }) => name)])]
-    const exam = {
-      examId,
-      sequences,
-      segmentationId: version?.id,
-      preprocessing: target.study?.preprocessing,
-    }
+    const exam = { examId, segmentationId: version?.id, preprocessing: target.study?.preprocessing }
+    const requestFor = (sequences: string[]): OverlayRequest => ({ exam: { ...exam, sequences }, widthMm, mirrorShiftMm, ...change })
     // Only the newest request's answer is heard, and only while this panel is open.
     const onSuccess = (overlays: Overlays): void => {
       if (useEditor.getState().unsaved) return
-      const { name } =
-        overlays.items.find((item) => item.name === view.overlayName) ?? overlays.items[0]
+      const names = overlays.items.map(({ name }) => name)
+      const kept = names.filter((name) => view.overlayNames.includes(name))
       endSession()
       const overlayOpacity =
         overlays.kind === view.overlays?.kind
@@ -103,8 +105,8 @@ export function OverlayPanel({ viewed, target, scene }: PanelProps): ReactNode {
             ? 0.85
             : 0.35
       setView({
-        overlays,
-        overlayName: name,
+        overlays: { ...overlays, remake: (sequences) => source.load(requestFor(sequences)) },
+        overlayNames: kept.length > 0 ? kept : names.slice(0, 1),
         overlayOpacity,
         // Label colours would be read as values of a map.
         labelsShown: overlays.kind === 'regions',
@@ -112,7 +114,7 @@ export function OverlayPanel({ viewed, target, scene }: PanelProps): ReactNode {
         segmentationId: version?.id ?? null,
       })
     }
-    load.mutate({ exam, widthMm, mirrorShiftMm, ...change }, { onSuccess })
+    load.mutate(requestFor(sequencesOnScreen(viewed, view)), { onSuccess })
   }
   const open = useEffectEvent(() => {
     if (version && !view.overlays && ['study-regions', 'mirror'].includes(source.id)) show()

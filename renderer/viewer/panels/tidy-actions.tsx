@@ -1,24 +1,36 @@
 import { type ReactNode, useState } from 'react'
 import { type Action, croppedLabel } from '../../../main/engine/editing/paint'
-import { betweenSlices, islandsOf } from '../../../main/engine/editing/tidy'
-import { fillHoles } from '../../../main/engine/image/morphology'
+import { betweenSlices, filledSlice, islandsOf, smoothed } from '../../../main/engine/editing/tidy'
+import { dilate, erode, fillHoles } from '../../../main/engine/image/morphology'
 import { planes } from '../../../main/engine/image/orient'
-import type { Label, Mask } from '../../../main/engine/image/volume'
+import type { Label, Mask, Vec3 } from '../../../main/engine/image/volume'
 import { Button } from '../../components/button'
 import { Menu } from '../../components/menu'
 import { NumberField } from '../../components/number-field'
 import { showDone } from '../../components/toasts'
 import type { Session } from '../editing/editor'
-import { applyMask } from '../editing/tools'
+import { applyMask, reshape } from '../editing/tools'
 import { setView } from '../view'
 
+interface TidyProps {
+  readonly session: Session
+  readonly label: Label
+  readonly cursorMm: Vec3
+}
+
 /** What can be done to the whole of one label. */
-export function TidyActions({ session, label }: { session: Session; label: Label }): ReactNode {
+export function TidyActions({ session, label, cursorMm }: TidyProps): ReactNode {
   const [islandMl, setIslandMl] = useState(0.5)
+  const [marginMm, setMarginMm] = useState(2)
   const tidy = (action: Action, make: (mask: Mask) => Mask, ifNothing: string) => (): void => {
     const mask = croppedLabel(session.segmentation, label)
     if (mask) applyMask(make(mask), action, ifNothing)
     else showDone(ifNothing)
+  }
+  const byMargin = (change: (mask: Mask, mm: number) => Mask) => (): void => {
+    const mask = croppedLabel(session.segmentation, label, 2 * marginMm)
+    if (!mask || reshape(mask, change(mask, marginMm)) === 0)
+      showDone('Nothing changed. Try a larger margin.')
   }
   return (
     <section>
@@ -35,7 +47,21 @@ export function TidyActions({ session, label }: { session: Session; label: Label
       >
         <Button>Interpolate between slices</Button>
       </Menu>
-      <Button onPress={tidy('fill', fillHoles, 'There are no empty holes.')}>Fill holes</Button>
+      <div className="row">
+        <Button onPress={tidy('fill', fillHoles, 'There are no empty holes.')}>Fill holes</Button>
+        <Menu
+          items={planes.map((plane) => ({
+            label: `In this ${plane} slice`,
+            onAction: tidy(
+              'fill',
+              (mask) => filledSlice(mask, plane, cursorMm),
+              'This slice has no empty holes.',
+            ),
+          }))}
+        >
+          <Button>In one slice</Button>
+        </Menu>
+      </div>
       <div className="row">
         <Button
           onPress={tidy(
@@ -55,6 +81,27 @@ export function TidyActions({ session, label }: { session: Session; label: Label
         />
         ml
       </div>
+      <div className="row">
+        <Menu
+          items={[
+            { label: 'Smooth', onAction: byMargin(smoothed) },
+            { label: 'Widen', onAction: byMargin(dilate) },
+            { label: 'Shrink', onAction: byMargin(erode) },
+          ]}
+        >
+          <Button>Smooth or resize by</Button>
+        </Menu>
+        <NumberField
+          label="Margin in mm"
+          hideLabel
+          minValue={0}
+          maxValue={30}
+          value={marginMm}
+          onChange={(mm) => setMarginMm(mm || 0)}
+        />
+        mm
+      </div>
+      <Button onPress={tidy('erase', (mask) => mask, 'It is empty already.')}>Clear this label</Button>
       {session.header.kind === 'tumour' && (
         <Button onPress={() => setView({ tab: 'overlay', overlaySource: 'mirror' })}>
           Mirror to the other side…

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import type { Range } from '../../../main/engine/editing/appearance'
 import { threshold } from '../../../main/engine/editing/threshold'
 import { type Grid, voxelCount } from '../../../main/engine/image/volume'
 import { Button } from '../../components/button'
@@ -11,6 +12,7 @@ import { applyMask } from '../editing/tools'
 import type { Picture } from '../scene'
 import { tools } from '../tools'
 import { useView } from '../view'
+import { Histogram } from './histogram'
 import { RangeFields } from './number-fields'
 
 export function ToolOptions({ picture, grid }: { picture: Picture; grid: Grid }): ReactNode {
@@ -23,6 +25,7 @@ export function ToolOptions({ picture, grid }: { picture: Picture; grid: Grid })
     )
   const labels = editor.session?.segmentation.labels ?? []
   const range = thresholdOf(editor, picture)
+  const setThreshold = (chosen: Range): void => setEditor({ threshold: { key: picture.key, range: chosen } })
   const thresholdAll = (): void => {
     const everywhere = { grid, voxels: new Uint8Array(voxelCount(grid)).fill(1) }
     applyMask(
@@ -53,11 +56,12 @@ export function ToolOptions({ picture, grid }: { picture: Picture; grid: Grid })
       )}
       {tool === 'threshold' && (
         <>
+          <Histogram picture={picture} range={range} onChange={setThreshold} />
           <RangeFields
             open
             labels={['From', 'To']}
             range={range}
-            onChange={(chosen) => setEditor({ threshold: { key: picture.key, range: chosen } })}
+            onChange={setThreshold}
           />
           <Button onPress={thresholdAll}>Apply to the whole scan</Button>
         </>

@@ -139,6 +139,10 @@ it('previews a corrected registration just where a study then puts the scan', as
   const plain = await prepared(true)
   const previewMm = centreOfMassMm({ ...plain, grid: adjustedGrid(plain.grid, grid, adjustment) })!
   expect(distance(previewMm, centreOfMassMm(await prepared(false))!)).toBeLessThan(0.5)
+  const { exam } = await invoke('viewing.exam', { examId })
+  const placed = await invoke('viewing.place', { examId, sequence: 't2', reference: 't1' })
+  const asStored = thresholdMask(await volume(exam.scans[1].key), 400)
+  expect(distance(previewMm, centreOfMassMm({ ...asStored, grid: placed })!)).toBeLessThan(0.01)
   // (28, -20) turned by 10° is (31.05, -14.83).
   expect(distance(previewMm, [37.05, -14.83, 9])).toBeLessThan(0.5)
 })

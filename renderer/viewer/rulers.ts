@@ -1,0 +1,51 @@
+import { Ruler, Cross } from 'lucide-react'
+import { along, between, distance, unit } from '../../main/engine/editing/vectors'
+import { dot } from '../../main/engine/image/geometry'
+import type { Vec3 } from '../../main/engine/image/volume'
+import { setSketch, sketchOn, type Tool } from './tool'
+import { setView, useView } from './view'
+
+/** The point across from `fromMm`, at right angles to a line, that is nearest to `toMm`. */
+function across([a, b]: readonly Vec3[], fromMm: Vec3, toMm: Vec3): Vec3 {
+  const line = unit(between(a, b))
+  return along(toMm, line, -dot(between(fromMm, toMm), line))
+}
+
+/** Draws lines, each by a drag or by a click on both ends, and keeps them once there are enough. */
+function measuring(lineCount: number): Tool['press'] {
+  return ({ pane, pointMm }) => {
+    const begun = sketchOn(pane, 'ruler')
+    const fixed = begun.length % 2 === 1 ? begun : [...begun, pointMm]
+    const from = fixed[fixed.length - 1]
+    const drawTo = (toMm: Vec3): void => {
+      const end = fixed.length > 1 ? across(fixed, from, toMm) : toMm
+      setSketch(pane, 'ruler', distance(from, end) > 0 ? [...fixed, end] : fixed)
+    }
+    drawTo(pointMm)
+    return {
+      move: (to) => drawTo(to.pointMm),
+      release: () => {
+        const { sketch, rulers } = useView.getState()
+        if (sketch?.pointsMm.length === 2 * lineCount)
+          setView({ rulers: [...rulers, sketch], sketch: null })
+      },
+    }
+  }
+}
+
+export const measuringTools = {
+  ruler: {
+    label: 'Ruler',
+    key: 'R',
+    icon: Ruler,
+    help: 'Drag, or click both ends. Delete removes the last measurement.',
+    press: measuring(1),
+  },
+  diameters: {
+    label: 'Two diameters',
+    key: 'D',
+    icon: Cross,
+    help: 'Draw the longest diameter, and then the one across it, which is kept at right angles.',
+    press: measuring(2),
+  },
+} satisfies Record<string, Tool>
