@@ -23,7 +23,9 @@ useView.subscribe(({ comparison }, { comparison: before, examId }) => {
   if (comparison === before) return
   if (comparison) {
     const what = `Your correction to the alignment of ${comparison.sequence}`
-    return isAlignmentUnsaved(comparison) ? markUnsaved(unsavedKey, { what }) : markSaved(unsavedKey)
+    return isAlignmentUnsaved(comparison)
+      ? markUnsaved(unsavedKey, { what })
+      : markSaved(unsavedKey)
   }
   void mayDiscard(unsavedKey).then((agreed) => {
     if (agreed || !before || examId === null) return
@@ -54,17 +56,24 @@ export const moveTool: Tool = {
     if (!comparison) return {}
     const { translationMm, rotationDegrees } = comparison.adjustment
     const { grid } = comparison.prepared
-    const middleMm = indexToWorld(grid, vec3((axis) => (grid.size[axis] - 1) / 2))
+    const middleMm = indexToWorld(
+      grid,
+      vec3((axis) => (grid.size[axis] - 1) / 2),
+    )
     const centreMm = along(middleMm, translationMm)
     const normal = axisOf(start.pane.stack, 2).map(Math.abs)
     const axis = normal.indexOf(Math.max(...normal))
     return {
       move: ({ pointMm }) => {
-        const turn = degreesAbout(axis, centreMm, pointMm) - degreesAbout(axis, centreMm, start.pointMm)
+        const turn =
+          degreesAbout(axis, centreMm, pointMm) - degreesAbout(axis, centreMm, start.pointMm)
         const degrees = vec3((own) => (own === axis ? ((turn + 540) % 360) - 180 : 0))
         const adjustment = start.erasing
           ? { translationMm, rotationDegrees: toTenths(along(rotationDegrees, degrees)) }
-          : { translationMm: toTenths(along(translationMm, between(start.pointMm, pointMm))), rotationDegrees }
+          : {
+              translationMm: toTenths(along(translationMm, between(start.pointMm, pointMm))),
+              rotationDegrees,
+            }
         changeComparison({ adjustment })
       },
     }

@@ -4,6 +4,7 @@ import { worldToIndex } from '../../main/engine/image/geometry'
 import { type Grid, type Vec3, vec3, type Volume } from '../../main/engine/image/volume'
 import { usePreferences } from '../app/preferences'
 import { figure } from '../components/format'
+import { useEditor } from './editing/editor'
 import type { Scene } from './scene'
 
 /** The voxel under a point; null outside the grid. */
@@ -21,6 +22,8 @@ function valueAt({ grid, voxels }: Volume, pointMm: Vec3): number {
 /** What lies under the cursor. */
 export function ReadOut({ scene }: { scene: Scene }): ReactNode {
   const { convention } = usePreferences()
+  // Edits change voxels in place, so nothing else says that the label here may be another.
+  useEditor(({ revision }) => revision)
   const { cursorMm, main, pictures, moving, overlays, segmentation } = scene
   const position = cursorMm.map(
     (mm, axis) => `${(mm < 0 ? 'RAI' : 'LPS')[axis]} ${Math.abs(mm).toFixed(1)}`,

@@ -69,10 +69,7 @@ export function shownVersion(
 }
 
 /** The scan that a mask lies on or, with none, the exam's reference. */
-export function frameScan(
-  viewed: ViewedExam,
-  mask?: Pick<SourceMask, 'grid' | 'sequence'>,
-): Scan {
+export function frameScan(viewed: ViewedExam, mask?: Pick<SourceMask, 'grid' | 'sequence'>): Scan {
   const { exam, patient } = viewed
   return shownScan(viewed, frameOf(sourceExam({ code: patient.code, exams: [exam] }, exam), mask))
 }
@@ -165,7 +162,14 @@ export function useScene(viewed: ViewedExam): { scene: Scene | null; error: Erro
   const inRole = (role: Source['role']): Picture[] =>
     sources
       .filter((source) => source.role === role)
-      .map((source) => pictureOf(source, scans[keys.indexOf(source.key)].data as LoadedScan, view, placementOf(source.name)))
+      .map((source) =>
+        pictureOf(
+          source,
+          scans[keys.indexOf(source.key)].data as LoadedScan,
+          view,
+          placementOf(source.name),
+        ),
+      )
   const pictures = inRole('scan')
   const main = pictures.find(({ name }) => name === view.sequence) ?? pictures[0]
   const own = main.volume.grid

@@ -56,19 +56,25 @@ export function SlicePane({ scene, picture, plane }: SlicePaneProps): ReactNode 
 
   const { left, top } = markersOf(pane)
   const goToSlice = (z: number): void =>
-    setView({ cursorMm: along(scene.cursorMm, axisOf(pane.stack, 2), (z - pane.z) * pane.stack.spacingMm[2]) })
+    setView({
+      cursorMm: along(
+        scene.cursorMm,
+        axisOf(pane.stack, 2),
+        (z - pane.z) * pane.stack.spacingMm[2],
+      ),
+    })
   return (
-<div className="slice-pane">
-    <div
-      ref={paneRef}
-      className={`pane tool-${view.tool}`}
-      role="application"
-      aria-label={`${planeNames[plane]} ${picture.name}, slice ${pane.z + 1} of ${pane.stack.size[2]}, ${left} on the left, ${top} at the top`}
-      tabIndex={0}
-      {...input}
-    >
-      {canvases}
-    </div>
+    <div className="slice-pane">
+      <div
+        ref={paneRef}
+        className={`pane tool-${view.tool}`}
+        role="application"
+        aria-label={`${planeNames[plane]} ${picture.name}, slice ${pane.z + 1} of ${pane.stack.size[2]}, ${left} on the left, ${top} at the top`}
+        tabIndex={0}
+        {...input}
+      >
+        {canvases}
+      </div>
       <input
         type="range"
         aria-label={`${planeNames[plane]} slice of ${picture.name}`}

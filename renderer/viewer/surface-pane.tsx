@@ -42,7 +42,10 @@ async function shapesOf({ grid, layers, labels }: Segmentation): Promise<Map<num
   )
 }
 
-async function regionShapes(regions: readonly Picture[], colours: readonly string[]): Promise<Shape[]> {
+async function regionShapes(
+  regions: readonly Picture[],
+  colours: readonly string[],
+): Promise<Shape[]> {
   const labels = [{ value: 1, name: 'region', layer: 0 }]
   const shapes = []
   for (const [n, { volume }] of regions.entries()) {
@@ -99,7 +102,11 @@ export function SurfacePane({
   const overlaid = view.overlays?.kind === 'regions' ? scene.overlays : []
   const regions = useQuery({
     queryKey: ['region surfaces', overlaid.map(({ key }) => key)],
-    queryFn: () => regionShapes(overlaid, overlaid.map(({ name }) => regionColourOf(view, name))),
+    queryFn: () =>
+      regionShapes(
+        overlaid,
+        overlaid.map(({ name }) => regionColourOf(view, name)),
+      ),
     structuralSharing: false,
     gcTime: 0,
   }).data

@@ -12,21 +12,23 @@ export function ToolStrip({ onChoose }: { onChoose: (tool: ToolId) => void }): R
   const { undoable, redoable } = useEditor()
   return (
     <Toolbar className="tool-strip" orientation="vertical" aria-label="Tools">
-      {Object.entries(tools).filter(([id]) => id !== 'move' || isComparing || chosen === id).map(([id, { label, key, icon: Icon }]) => (
-        <Fragment key={id}>
-          {id === 'brush' && <hr />}
-          <Hint label={label} shortcut={key}>
-            <ToggleButton
-              className="button quiet icon"
-              aria-label={label}
-              isSelected={id === chosen}
-              onPress={() => onChoose(id as ToolId)}
-            >
-              <Icon size={16} />
-            </ToggleButton>
-          </Hint>
-        </Fragment>
-      ))}
+      {Object.entries(tools)
+        .filter(([id]) => id !== 'move' || isComparing || chosen === id)
+        .map(([id, { label, key, icon: Icon }]) => (
+          <Fragment key={id}>
+            {id === 'brush' && <hr />}
+            <Hint label={label} shortcut={key}>
+              <ToggleButton
+                className="button quiet icon"
+                aria-label={label}
+                isSelected={id === chosen}
+                onPress={() => onChoose(id as ToolId)}
+              >
+                <Icon size={16} />
+              </ToggleButton>
+            </Hint>
+          </Fragment>
+        ))}
       <hr />
       <IconButton
         icon={Undo2}

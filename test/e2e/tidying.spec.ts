@@ -46,7 +46,10 @@ test('a mask is rid of islands, holes and gaps, and mirrored', async ({ app, fol
 
   const volume = page.getByRole('button', { name: /^label 1/ })
   // A margin of one voxel takes the block to 8³ voxels, and adds a layer of 100 to each of its faces.
-  for (const [item, expected] of [['Shrink', '4.1 ml'], ['Widen', '12.8 ml']]) {
+  for (const [item, expected] of [
+    ['Shrink', '4.1 ml'],
+    ['Widen', '12.8 ml'],
+  ]) {
     await fromMenu(page, 'Smooth or resize by', item)
     await expect(volume).toContainText(expected)
     await button(page, 'Undo').click()

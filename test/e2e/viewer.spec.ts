@@ -165,6 +165,8 @@ test('an exam is reviewed, mended with each tool, and looked at in every way', a
   await button('Undo').click()
   await expect(volume).toContainText(/7\.\d ml/)
   await app.checkAccessibility()
+  await axial.press('e')
+  await axial.click({ position: { x: at.x + 24, y: at.y } })
   await axial.press('Control+s')
   // Saving keeps the tool and the history.
   await expect(button('Save version')).toBeDisabled()

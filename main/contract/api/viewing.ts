@@ -48,9 +48,13 @@ export const viewingCalls = {
   'viewing.voxels': call(volume).returns<PackedScan>(),
   'viewing.labels': call(volume).returns<Packed>(),
   /** The largest slice of an exam's labels on one of its scans, as a PNG `data:` address. */
-  'viewing.thumbnail': call(z.strictObject({ examId, sequence: z.string(), plane: z.enum(planes).default('axial') })).returns<string>(),
+  'viewing.thumbnail': call(
+    z.strictObject({ examId, sequence: z.string(), plane: z.enum(planes).default('axial') }),
+  ).returns<string>(),
   /** The grid on which a scan lies aligned with another. It is registered if need be. */
-  'viewing.place': call(z.strictObject({ examId, sequence: z.string(), reference: z.string() })).returns<Grid>(),
+  'viewing.place': call(
+    z.strictObject({ examId, sequence: z.string(), reference: z.string() }),
+  ).returns<Grid>(),
   /** One surface for each label, in order. */
   'viewing.surfaces': call(z.strictObject({ packed: packedLabels, labels: labelList })).returns<
     Surface[]

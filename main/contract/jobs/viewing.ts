@@ -61,7 +61,9 @@ export interface ViewingJobs {
   'viewing.maps': (
     input: OverlayRequest & { imagePath: string; features: unknown },
   ) => OverlayResult
-  'viewing.grow': (input: Growth & { path: string; frame: number; placed: Grid; grid: Grid }) => Packed
+  'viewing.grow': (
+    input: Growth & { path: string; frame: number; placed: Grid; grid: Grid },
+  ) => Packed
   'viewing.snake': (input: {
     path: string
     frame: number

@@ -1,7 +1,14 @@
 import { boundingBox, crop, growBox } from '../image/box'
 import { indexMap } from '../image/geometry'
 import { forEachLabelled } from '../image/labels'
-import { type Grid, type Label, type Mask, type Segmentation, vec3, type Voxels } from '../image/volume'
+import {
+  type Grid,
+  type Label,
+  type Mask,
+  type Segmentation,
+  vec3,
+  type Voxels,
+} from '../image/volume'
 import { indexOf, offsetOf } from './slices'
 
 /** Voxels of one layer, with the values that they do not hold just now. */
@@ -75,7 +82,11 @@ export function swap(layers: Segmentation['layers'], { layer, offsets, values }:
 }
 
 /** One label as a mask, cropped to the labels of its layer and a margin; null where that layer is empty. */
-export function croppedLabel({ grid, layers }: Segmentation, { layer, value }: Label, marginMm = 0): Mask | null {
+export function croppedLabel(
+  { grid, layers }: Segmentation,
+  { layer, value }: Label,
+  marginMm = 0,
+): Mask | null {
   const volume = { grid, voxels: layers[layer] }
   const box = boundingBox(volume)
   if (!box) return null

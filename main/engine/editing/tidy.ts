@@ -43,7 +43,9 @@ export function smoothed(mask: Mask, radiusMm: number): Mask {
 /** The one slice of a mask that holds a point, with its holes filled. Empty where none does. */
 export function filledSlice(mask: Mask, plane: Plane, pointMm: Vec3): Mask {
   const stack = stackOf(mask.grid, plane)
-  return fillHoles(resampleNearest(mask, sliceOf(stack, Math.round(worldToIndex(stack, pointMm)[2]))))
+  return fillHoles(
+    resampleNearest(mask, sliceOf(stack, Math.round(worldToIndex(stack, pointMm)[2]))),
+  )
 }
 
 /** A drawn slice as signed distances to its outline, positive inside. */

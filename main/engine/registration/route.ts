@@ -1,5 +1,13 @@
 import { type Grid, type Vec3, vec3 } from '../image/volume'
-import { about, gridCentreMm, inverse, linearPart, moveGrid, rotation, type Transform } from './transform'
+import {
+  about,
+  gridCentreMm,
+  inverse,
+  linearPart,
+  moveGrid,
+  rotation,
+  type Transform,
+} from './transform'
 
 /** A registration mended by hand. */
 export interface Adjustment {

@@ -5,12 +5,7 @@ import type { Grid, Volume } from '../../engine/image/volume'
 import { labelMask } from '../../engine/regions/sets'
 import { interiorOffset } from '../../engine/registration/interior'
 import { gridOnReference } from '../../engine/registration/route'
-import {
-  gridCentreMm,
-  inverse,
-  moveGrid,
-  reachMm,
-} from '../../engine/registration/transform'
+import { gridCentreMm, inverse, moveGrid, reachMm } from '../../engine/registration/transform'
 import type { PreparedExam } from '../../engine/segmenter/segmenter'
 import { readImage } from '../../formats/image'
 import { readMaskOf } from '../../formats/segmentation'

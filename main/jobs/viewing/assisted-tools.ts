@@ -11,7 +11,13 @@ async function readFrame(path: string, frame: number, grid: Grid): Promise<Volum
   return { grid, voxels: frames[Math.min(frame, frames.length - 1)] }
 }
 
-export const grow: Job<ViewingJobs['viewing.grow']> = async ({ path, frame, placed, grid, ...growth }) => {
+export const grow: Job<ViewingJobs['viewing.grow']> = async ({
+  path,
+  frame,
+  placed,
+  grid,
+  ...growth
+}) => {
   const region = growRegion(await readFrame(path, frame, placed), grid, growth)
   return pack(region.grid, [region.voxels])
 }

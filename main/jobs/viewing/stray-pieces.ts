@@ -6,4 +6,8 @@ import type { Job } from '../job'
 import { readMaskFile } from '../masks/mask-files'
 
 export const strayPieces: Job<ViewingJobs['viewing.strayPieces']> = async (file) =>
-  countStrayPieces(labelMask(await readMaskFile(file)), 1000 * strayPiece.belowMl, strayPiece.apartMm)
+  countStrayPieces(
+    labelMask(await readMaskFile(file)),
+    1000 * strayPiece.belowMl,
+    strayPiece.apartMm,
+  )

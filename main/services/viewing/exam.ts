@@ -41,7 +41,10 @@ export const viewExam: Handler<'viewing.exam'> = async (context, target) => {
   }
 }
 
-export const thumbnail: Handler<'viewing.thumbnail'> = async (context, { examId, sequence, plane }) => {
+export const thumbnail: Handler<'viewing.thumbnail'> = async (
+  context,
+  { examId, sequence, plane },
+) => {
   const workspace = context.workspace()
   const { patient, exam } = await loadExam(workspace, examId)
   const source = sourceExam(patient, exam)
@@ -53,7 +56,13 @@ export const thumbnail: Handler<'viewing.thumbnail'> = async (context, { examId,
   const placed = isAligned
     ? scan.grid
     : await placedGrid(context, patient, exam, sequence, canvas.sequence)
-  const key = contentKey('viewing.thumbnail/2', [scan.key, placed, plane, drawn?.key, drawn?.summary.labels])
+  const key = contentKey('viewing.thumbnail/2', [
+    scan.key,
+    placed,
+    plane,
+    drawn?.key,
+    drawn?.summary.labels,
+  ])
   const outputPath = workspace.derivedPath(key, '.png')
   if (!existsSync(outputPath)) {
     await context.run('viewing.thumbnail', {

@@ -16,7 +16,11 @@ export const strayPiecesKey = (mask: StoredSegmentation): string =>
   contentKey('viewing.strayPieces/1', [mask.key, strayPiece])
 
 /** Counts a mask's stray pieces, for Review to recall. */
-export async function checkPieces(context: Context, examId: number, mask: StoredSegmentation): Promise<void> {
+export async function checkPieces(
+  context: Context,
+  examId: number,
+  mask: StoredSegmentation,
+): Promise<void> {
   const workspace = context.workspace()
   const key = strayPiecesKey(mask)
   if ((await findDerived(workspace, key)) !== undefined) return
@@ -25,7 +29,11 @@ export async function checkPieces(context: Context, examId: number, mask: Stored
 }
 
 /** What is known of an exam's main mask. A concern of 1 or more flags it. */
-export function maskFindings(mask: StoredSegmentation | undefined, tumourMm3: number, strayPieces = 0): Finding[] {
+export function maskFindings(
+  mask: StoredSegmentation | undefined,
+  tumourMm3: number,
+  strayPieces = 0,
+): Finding[] {
   const finding = (concern: number, summary: string): Finding => ({
     sequence: '',
     concern,

@@ -69,7 +69,10 @@ export const reviewRows: Handler<'viewing.review'> = async (context, { cohort })
     const verdict = standingVerdict(exam, review)
     const mask = exam.segmentations.at(0)
     const tumourMm3 = tumourMm3Of(exam)
-    const findings = [...maskFindings(mask, tumourMm3, mask && strays.get(strayPiecesKey(mask))), ...(scores.get(exam.id) ?? [])]
+    const findings = [
+      ...maskFindings(mask, tumourMm3, mask && strays.get(strayPiecesKey(mask))),
+      ...(scores.get(exam.id) ?? []),
+    ]
     return {
       examId: exam.id,
       patientId: patient.id,
@@ -98,9 +101,17 @@ export const checkQuality: Handler<'viewing.checkQuality'> = async (context, { c
   const { patients } = await loadCohort(context.workspace(), cohort)
   const included = patients.filter(({ exclusion }) => exclusion === null)
   const masks = included.flatMap(({ code, exams }) =>
-    exams.flatMap(({ id, segmentations }) => segmentations.slice(0, 1).map((mask) => ({ code, id, mask }))),
+    exams.flatMap(({ id, segmentations }) =>
+      segmentations.slice(0, 1).map((mask) => ({ code, id, mask })),
+    ),
   )
-  await eachCase(context, 'Checking masks', masks, ({ code }) => code, ({ id, mask }) => checkPieces(context, id, mask))
+  await eachCase(
+    context,
+    'Checking masks',
+    masks,
+    ({ code }) => code,
+    ({ id, mask }) => checkPieces(context, id, mask),
+  )
   const exams = included
     .flatMap((patient) => patient.exams.map((exam) => sourceExam(patient, exam)))
     .filter(({ scans }) => scans.length > 0)

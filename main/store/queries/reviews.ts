@@ -23,10 +23,17 @@ export async function deleteReview(db: Db, examId: number): Promise<void> {
 }
 
 /** The results of those derived entries that exist, by key. */
-export async function derivedResults<Result>(db: Db, keys: readonly string[]): Promise<Map<string, Result>> {
+export async function derivedResults<Result>(
+  db: Db,
+  keys: readonly string[],
+): Promise<Map<string, Result>> {
   const results = new Map<string, Result>()
   for (const batch of batches(keys)) {
-    const rows = await db.selectFrom('derived').select(['key', 'result']).where('key', 'in', batch).execute()
+    const rows = await db
+      .selectFrom('derived')
+      .select(['key', 'result'])
+      .where('key', 'in', batch)
+      .execute()
     for (const { key, result } of rows) results.set(key, JSON.parse(result) as Result)
   }
   return results

@@ -27,7 +27,9 @@ export function Thumbnail({ row, sequence, plane = 'axial' }: ThumbnailProps): R
   })
   return (
     <div className="thumbnail">
-      {data && <img src={data} alt={`The ${plane} ${shown} slice with most labels`} draggable={false} />}
+      {data && (
+        <img src={data} alt={`The ${plane} ${shown} slice with most labels`} draggable={false} />
+      )}
       {error && <p>{error.message}</p>}
       <span aria-hidden>{plane === 'sagittal' ? 'A' : 'R'}</span>
       <span aria-hidden>{plane === 'sagittal' ? 'P' : 'L'}</span>

@@ -106,7 +106,8 @@ export function annotate(
   }
   scene.overlays.forEach((overlay, n) => {
     const place = [pane.width - inset, inset + 18 + 15 * n] as const
-    if (overlays?.kind !== 'maps') return pen.text(overlay.name, place, 'right', regionColourOf(view, overlay.name))
+    if (overlays?.kind !== 'maps')
+      return pen.text(overlay.name, place, 'right', regionColourOf(view, overlay.name))
     pen.text(`${overlay.name} of ${overlays.prepared.scans[0].sequence}`, place, 'right')
     drawColourBar(pen, pane, overlay)
   })

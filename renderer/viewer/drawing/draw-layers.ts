@@ -93,14 +93,23 @@ export function drawLayers(
 ): void {
   const scene = new three.Scene()
   const textures = layers.map(textureOf)
-  layers.forEach(({ kind, grid, opacity, range = [0, 1], pixels = 0, tint = [1, 1, 1], adds }, order) => {
-    const sheet = sheetFor(kind, order)
-    const values = { voxels: textures[order], range, opacity, tint, pixels: pixels * devicePixelRatio }
-    for (const [name, value] of Object.entries(values)) sheet.material.uniforms[name].value = value
-    sheet.material.blending = adds ? three.AdditiveBlending : three.NormalBlending
-    place(sheet, grid)
-    scene.add(sheet)
-  })
+  layers.forEach(
+    ({ kind, grid, opacity, range = [0, 1], pixels = 0, tint = [1, 1, 1], adds }, order) => {
+      const sheet = sheetFor(kind, order)
+      const values = {
+        voxels: textures[order],
+        range,
+        opacity,
+        tint,
+        pixels: pixels * devicePixelRatio,
+      }
+      for (const [name, value] of Object.entries(values))
+        sheet.material.uniforms[name].value = value
+      sheet.material.blending = adds ? three.AdditiveBlending : three.NormalBlending
+      place(sheet, grid)
+      scene.add(sheet)
+    },
+  )
   drawScene(target, scene, cameraFor(pane))
   for (const texture of textures) texture.dispose()
 }

@@ -81,14 +81,21 @@ function colouredLayer(
 
 const opaque = (colour: string): number[] => [...channelsOf(colour), 255]
 
-function rangeLayer(volume: Volume, slice: Grid, [low, high]: Range, opacity: number, hex = regionColour): Layer {
+function rangeLayer(
+  volume: Volume,
+  slice: Grid,
+  [low, high]: Range,
+  opacity: number,
+  hex = regionColour,
+): Layer {
   const colour = opaque(hex)
   return colouredLayer(volume, slice, (v) => (v >= low && v <= high ? colour : undefined), opacity)
 }
 
 function overlayLayer({ volume, range, name }: Picture, slice: Grid, view: View): Layer {
   const opacity = view.overlayOpacity
-  if (view.overlays?.kind === 'regions') return rangeLayer(volume, slice, [1, 1], opacity, regionColourOf(view, name))
+  if (view.overlays?.kind === 'regions')
+    return rangeLayer(volume, slice, [1, 1], opacity, regionColourOf(view, name))
   const { grid, voxels } = resampleNearest(volume, canvasFor(volume, slice), NaN)
   return { kind: 'map', grid, data: filled(voxels, missing), range, opacity }
 }
@@ -113,7 +120,13 @@ export function sliceLayers(
     const pixels = mode === 'checkerboard' ? squarePixels : 0
     const above = imageLayer(moving, slice, view.smooth)
     // Magenta and green add up to grey where the two scans agree.
-    if (mode === 'colours') layers.splice(0, 1, { ...layers[0], tint: [1, 0, 1] }, { ...above, tint: [0, 1, 0], adds: true })
+    if (mode === 'colours')
+      layers.splice(
+        0,
+        1,
+        { ...layers[0], tint: [1, 0, 1] },
+        { ...above, tint: [0, 1, 0], adds: true },
+      )
     else layers.push({ ...above, opacity: mix, pixels })
   }
   for (const overlay of overlays) layers.push(overlayLayer(overlay, slice, view))

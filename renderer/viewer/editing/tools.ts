@@ -31,7 +31,10 @@ export function applyMask(made: Mask | Promise<Mask>, action: Action, ifNothing:
 export function reshape(before: Mask, after: Mask): number {
   const stroke = beginStroke('add')
   stroke.apply(after)
-  stroke.apply({ ...before, voxels: before.voxels.map((was, at) => was & ~after.voxels[at]) }, 'erase')
+  stroke.apply(
+    { ...before, voxels: before.voxels.map((was, at) => was & ~after.voxels[at]) },
+    'erase',
+  )
   return stroke.end()
 }
 
@@ -154,7 +157,13 @@ export const editingTools = {
     edits: true,
     help: 'Outline the lesion roughly, as a polygon. The outline then settles on the nearest edges.',
     ...outlining((outlineMm, { pane: { slice }, picture: { key, volume } }) =>
-      invoke('viewing.snake', { key, placed: volume.grid, frame: useView.getState().frame, slice, outlineMm }),
+      invoke('viewing.snake', {
+        key,
+        placed: volume.grid,
+        frame: useView.getState().frame,
+        slice,
+        outlineMm,
+      }),
     ),
   },
   threshold: {
@@ -177,7 +186,15 @@ export const editingTools = {
     press: reaching(async ({ pane, picture: { key, volume }, pointMm: seedMm }, reachMm) => {
       const { tolerance } = useEditor.getState()
       const { frame } = useView.getState()
-      const growth = { key, frame, placed: volume.grid, grid: pane.stack, seedMm, reachMm, tolerance }
+      const growth = {
+        key,
+        frame,
+        placed: volume.grid,
+        grid: pane.stack,
+        seedMm,
+        reachMm,
+        tolerance,
+      }
       const packed = await invoke('viewing.grow', growth)
       return { grid: packed.grid, voxels: unpack(packed)[0] as Uint8Array }
     }),

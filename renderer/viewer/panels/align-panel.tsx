@@ -32,7 +32,10 @@ function Compared({
     showDone(`Saved. Whatever used ${sequence} is now out of date.`)
   }
   const save = (): void =>
-    adjust.mutate({ examId: viewed.exam.id, sequence, adjustment: isNone ? null : adjustment }, { onSuccess })
+    adjust.mutate(
+      { examId: viewed.exam.id, sequence, adjustment: isNone ? null : adjustment },
+      { onSuccess },
+    )
   return (
     <>
       <section>
@@ -57,9 +60,13 @@ function Compared({
           />
         )}
         {mode === 'colours' && (
-          <p className="field-help">{prepared.reference} is magenta, and {sequence} is green.</p>
+          <p className="field-help">
+            {prepared.reference} is magenta, and {sequence} is green.
+          </p>
         )}
-        <p className="field-help">Press V to drag {sequence} into place, and hold Alt to turn it.</p>
+        <p className="field-help">
+          Press V to drag {sequence} into place, and hold Alt to turn it.
+        </p>
         {prepared.notes.map((note) => (
           <p key={note} className="field-help">
             {note}
@@ -78,20 +85,20 @@ function Compared({
           title="Move by, in mm"
           labels={shiftLabels}
           values={adjustment.translationMm}
-          onChange={(translationMm) => changeComparison({ adjustment: { ...adjustment, translationMm } })}
+          onChange={(translationMm) =>
+            changeComparison({ adjustment: { ...adjustment, translationMm } })
+          }
         />
         <TripleFields
           title="Turn by, in degrees"
           labels={['Pitch', 'Roll', 'Yaw']}
           values={adjustment.rotationDegrees}
-          onChange={(rotationDegrees) => changeComparison({ adjustment: { ...adjustment, rotationDegrees } })}
+          onChange={(rotationDegrees) =>
+            changeComparison({ adjustment: { ...adjustment, rotationDegrees } })
+          }
         />
         <div className="row">
-          <Button
-            variant="primary"
-            isDisabled={!isAlignmentUnsaved(comparison)}
-            onPress={save}
-          >
+          <Button variant="primary" isDisabled={!isAlignmentUnsaved(comparison)} onPress={save}>
             Save correction
           </Button>
           <Button isDisabled={isNone} onPress={() => changeComparison({ adjustment: none })}>
@@ -123,7 +130,14 @@ export function AlignPanel({ viewed, target }: PanelProps): ReactNode {
     setView({
       overlays: null,
       segmentationId: null,
-      comparison: { prepared, sequence, adjustment, saved: adjustment, mode: 'checkerboard', mix: 0.5 },
+      comparison: {
+        prepared,
+        sequence,
+        adjustment,
+        saved: adjustment,
+        mode: 'checkerboard',
+        mix: 0.5,
+      },
     })
   }
   // Between exams, a scan would lie on another grid than the one that corrections turn about.

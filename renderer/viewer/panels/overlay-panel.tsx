@@ -34,12 +34,18 @@ function Shown({ overlays, scene }: { overlays: Overlays; scene: Scene }): React
         disallowEmptySelection={areMaps}
         selectedKeys={overlayNames}
         onSelectionChange={(chosen) =>
-          setView({ overlayNames: overlays.items.map(({ name }) => name).filter((name) => chosen === 'all' || chosen.has(name)) })
+          setView({
+            overlayNames: overlays.items
+              .map(({ name }) => name)
+              .filter((name) => chosen === 'all' || chosen.has(name)),
+          })
         }
       >
         {overlays.items.map(({ name, volumeMm3 }) => (
           <ListBoxItem key={name} id={name} className="label-row row" textValue={name}>
-            {!areMaps && <span className="swatch" style={{ background: regionColourOf(view, name) }} />}
+            {!areMaps && (
+              <span className="swatch" style={{ background: regionColourOf(view, name) }} />
+            )}
             <span className="grow truncate" title={name}>
               {name}
             </span>
@@ -91,7 +97,12 @@ export function OverlayPanel({ viewed, target, scene }: PanelProps): ReactNode {
 
   function show(change: Partial<OverlayRequest> = {}): void {
     const exam = { examId, segmentationId: version?.id, preprocessing: target.study?.preprocessing }
-    const requestFor = (sequences: string[]): OverlayRequest => ({ exam: { ...exam, sequences }, widthMm, mirrorShiftMm, ...change })
+    const requestFor = (sequences: string[]): OverlayRequest => ({
+      exam: { ...exam, sequences },
+      widthMm,
+      mirrorShiftMm,
+      ...change,
+    })
     // Only the newest request's answer is heard, and only while this panel is open.
     const onSuccess = (overlays: Overlays): void => {
       if (useEditor.getState().unsaved) return

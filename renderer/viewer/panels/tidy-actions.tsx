@@ -101,7 +101,9 @@ export function TidyActions({ session, label, cursorMm }: TidyProps): ReactNode 
         />
         mm
       </div>
-      <Button onPress={tidy('erase', (mask) => mask, 'It is empty already.')}>Clear this label</Button>
+      <Button onPress={tidy('erase', (mask) => mask, 'It is empty already.')}>
+        Clear this label
+      </Button>
       {session.header.kind === 'tumour' && (
         <Button onPress={() => setView({ tab: 'overlay', overlaySource: 'mirror' })}>
           Mirror to the other side…

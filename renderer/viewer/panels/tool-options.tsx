@@ -25,7 +25,8 @@ export function ToolOptions({ picture, grid }: { picture: Picture; grid: Grid })
     )
   const labels = editor.session?.segmentation.labels ?? []
   const range = thresholdOf(editor, picture)
-  const setThreshold = (chosen: Range): void => setEditor({ threshold: { key: picture.key, range: chosen } })
+  const setThreshold = (chosen: Range): void =>
+    setEditor({ threshold: { key: picture.key, range: chosen } })
   const thresholdAll = (): void => {
     const everywhere = { grid, voxels: new Uint8Array(voxelCount(grid)).fill(1) }
     applyMask(
@@ -57,12 +58,7 @@ export function ToolOptions({ picture, grid }: { picture: Picture; grid: Grid })
       {tool === 'threshold' && (
         <>
           <Histogram picture={picture} range={range} onChange={setThreshold} />
-          <RangeFields
-            open
-            labels={['From', 'To']}
-            range={range}
-            onChange={setThreshold}
-          />
+          <RangeFields open labels={['From', 'To']} range={range} onChange={setThreshold} />
           <Button onPress={thresholdAll}>Apply to the whole scan</Button>
         </>
       )}

@@ -11,8 +11,16 @@ const grid = centredGrid([41, 41, 41], [2, 2, 2])
 const inBall = (point, centre = [0, 0, 0], radiusMm = 14) => distance(point, centre) < radiusMm
 
 test('only small pieces that lie far from the rest are stray', () => {
-  const pieces = [[[22, 0, 0], 3], [[-34, 0, 0], 3], [[0, 34, 0], 3], [[0, -34, 0], 6]]
-  const mask = maskOf(grid, (at) => inBall(at) || pieces.some(([centre, mm]) => inBall(at, centre, mm)))
+  const pieces = [
+    [[22, 0, 0], 3],
+    [[-34, 0, 0], 3],
+    [[0, 34, 0], 3],
+    [[0, -34, 0], 6],
+  ]
+  const mask = maskOf(
+    grid,
+    (at) => inBall(at) || pieces.some(([centre, mm]) => inBall(at, centre, mm)),
+  )
   expect(countStrayPieces(mask, 500, 15)).toBe(2)
 })
 

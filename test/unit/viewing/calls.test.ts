@@ -75,7 +75,7 @@ it('numbers each reader apart, keeps overlapping layers, and refuses an empty ma
       header: { ...header, reader, labels: layered },
       packed: pack(grid, drawn),
     })
-  expect(await save('AB')).toMatchObject({ reader: 'AB', version: 1 })
+  expect(await save('AB', [ball(9), layers[1]])).toMatchObject({ reader: 'AB', version: 1 })
   const second = await save(' ab')
   expect(second).toMatchObject({ reader: 'AB', version: 2 })
   expect(unpack(await invoke('viewing.labels', { key: second.key }))).toEqual(layers)
