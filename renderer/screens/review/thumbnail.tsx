@@ -33,7 +33,7 @@ export function Thumbnail({ row, sequence, plane = 'axial' }: ThumbnailProps): R
       {error && <p>{error.message}</p>}
       <span aria-hidden>{plane === 'sagittal' ? 'A' : 'R'}</span>
       <span aria-hidden>{plane === 'sagittal' ? 'P' : 'L'}</span>
-      <small>{shown}</small>
+      {plane === 'axial' && <small>{shown}</small>}
     </div>
   )
 }

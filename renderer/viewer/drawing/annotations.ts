@@ -61,9 +61,9 @@ function drawRuler(pen: Pen, pane: PaneGeometry, pointsMm: readonly Vec3[]): voi
   const lengths = ends.map((end) => distance(pointsMm[end - 1], pointsMm[end]))
   const product = ends.length > 1 ? ` = ${(lengths[0] * lengths[1]).toFixed(0)} mm²` : ''
   const text = `${lengths.map((mm) => mm.toFixed(1)).join(' × ')} mm${product}`
-  const [x, y] = points[1]
-  const isOnRight = x > pane.width / 2 && x + 8 * text.length > pane.width
-  pen.text(text, [x + (isOnRight ? -8 : 8), y - 10], isOnRight ? 'right' : 'left', inks.marker)
+  // Below all the ends, so that it covers nothing of what is measured.
+  const [x, y] = points.reduce((lowest, point) => (point[1] > lowest[1] ? point : lowest))
+  pen.text(text, [x, y + 14], 'center', inks.marker)
 }
 
 function drawSketch(pen: Pen, pane: PaneGeometry, { shape, pointsMm }: Sketch): void {

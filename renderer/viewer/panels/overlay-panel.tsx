@@ -96,7 +96,9 @@ export function OverlayPanel({ viewed, target, scene }: PanelProps): ReactNode {
   const load = useWork((request: OverlayRequest) => source.load(request), { inlineError: true })
 
   function show(change: Partial<OverlayRequest> = {}): void {
-    const exam = { examId, segmentationId: version?.id, preprocessing: target.study?.preprocessing }
+    // Unless a study says otherwise, overlays lie on the scan that the others are aligned with.
+    const preprocessing = target.study?.preprocessing ?? { reference: scene.frame.sequence }
+    const exam = { examId, segmentationId: version?.id, preprocessing }
     const requestFor = (sequences: string[]): OverlayRequest => ({
       exam: { ...exam, sequences },
       widthMm,
