@@ -6,7 +6,7 @@ import type { Versions } from '../engine/table'
 import type { Recipe } from './study'
 
 export type { Drift, InputSummary } from '../engine/model/distribution'
-export type { ExternalValidation } from '../engine/model/external-validation'
+export type { Characteristic, ExternalValidation } from '../engine/model/external-validation'
 export type { Driver, Performance }
 
 export const modelFileName = 'model.gyrus'

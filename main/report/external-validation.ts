@@ -1,4 +1,4 @@
-import type { Drift, ExternalValidation, InputSummary } from '../contract/model'
+import type { Drift, ExternalValidation } from '../contract/model'
 import type { Scores } from '../contract/results'
 import { rangeSds } from '../engine/model/distribution'
 import type { Block, ReportDocument } from './document'
@@ -7,38 +7,16 @@ import { curveChart } from './figures/charts/curves'
 import { rowChart } from './figures/charts/rows'
 import type { Figure } from './figures/figure'
 import { figure, lookOf } from './figures/panel'
+import { cohortTables, comparisonExhibits, summaryText } from './figures/external'
 import { scoreFigures } from './figures/results/scores'
 import { scoreTables, summaryCells, summaryColumns } from './figures/tables/scores'
 import { type Table, type TableCell, tableIfAny } from './figures/tables/table'
-import { counted, estimateText, fixed, pClause, percent, significant } from './figures/text'
+import { estimateText, fixed, pClause } from './figures/text'
 
 const mostDrawn = 20
 
 const tables = (some: readonly Table[]): Block[] => some.map((table) => ({ table }))
 const figures = (some: readonly Figure[]): Block[] => some.map((own) => ({ figure: own }))
-
-function patientBlocks({ cohort, model }: ExternalValidation): Block[] {
-  const { patients, samples, classes, events, leftOut } = cohort
-  return tables(
-    tableIfAny({
-      id: 'patients',
-      title: 'Who was scored',
-      caption: `The model was trained on ${counted(model.patients, 'patient')}.`,
-      section: 'cohort',
-      columns: [
-        ['Group', 'text'],
-        ['Count', 'number'],
-      ],
-      rows: [
-        ['Patients', patients],
-        ...(samples > patients ? [['Samples', samples]] : []),
-        ...classes.map((own) => [`Patients with the class ${own.name}`, own.patients]),
-        ...(events === null ? [] : [['Patients with an event', events]]),
-        ...leftOut.map((own) => [`Left out: ${own.reason.toLowerCase()}`, own.samples]),
-      ],
-    }),
-  )
-}
 
 function survivalBlocks({ survivalGroups, scores }: ExternalValidation): Block[] {
   if (!survivalGroups) return []
@@ -153,11 +131,6 @@ function recalibrationBlocks({ recalibrated, scores, cohort }: ExternalValidatio
   ]
 }
 
-function summaryText({ moments, levels }: InputSummary): string | null {
-  if (moments) return `${significant(moments.mean)} ± ${significant(moments.sd)}`
-  return levels?.map(({ name, share }) => `${name} ${percent(share)}`).join(', ') ?? null
-}
-
 function driftBlocks(drift: readonly Drift[]): Block[] {
   const rows = drift
     .flatMap(({ training: { name }, shift }) =>
@@ -208,6 +181,7 @@ function driftBlocks(drift: readonly Drift[]): Block[] {
 
 export function validationDocument(validation: ExternalValidation): ReportDocument {
   const { model, verdict, warnings, gyrusVersion, seed, drift } = validation
+  const comparison = comparisonExhibits(validation)
   const baselines = model.performance.baselines.map((own) => `${own.name}, ${estimateText(own)}`)
   return {
     title: `External validation of ${model.name}`,
@@ -221,7 +195,8 @@ export function validationDocument(validation: ExternalValidation): ReportDocume
         heading: 'Answer',
         blocks: [verdict, ...(warnings.length > 0 ? [{ list: warnings }] : [])],
       },
-      { heading: 'Patients', blocks: patientBlocks(validation) },
+      { heading: 'Patients', blocks: tables(cohortTables(validation)) },
+      { heading: 'Added value', blocks: [...figures(comparison.figures), ...tables(comparison.tables)] },
       { heading: 'Performance', blocks: performanceBlocks(validation) },
       { heading: 'Feature drift', blocks: driftBlocks(drift) },
       { heading: 'After recalibration', blocks: recalibrationBlocks(validation) },

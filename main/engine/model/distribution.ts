@@ -62,6 +62,17 @@ export function summariseInput(
   return { ...bare, moments: { mean: roundedTo(mean, precision), sd: roundedTo(sd, precision) } }
 }
 
+/** Of a column that no model reads. It names only the levels that enough patients share. */
+export function summariseColumn(
+  { name, values, levels }: Omit<Column, 'role'>,
+  patients: readonly string[],
+): InputSummary {
+  const isCommon = (_: string, code: number): boolean =>
+    new Set(patients.filter((_, row) => values[row] === code)).size >= fewestToSummarise
+  const input = { name, role: 'covariate' as const, levels: levels?.filter(isCommon).slice(0, limits.levels) }
+  return summariseInput(input, { ...input, values, levels }, patients)
+}
+
 /** For each row, whether its value is beyond the training range, or of a category that it lacked. */
 export function outsideRange(input: Input, { moments }: InputSummary, column: Column): boolean[] {
   if (input.levels) {

@@ -5,9 +5,13 @@ import { riskGroupsOf } from '../validation/scoring/risk-groups'
 import { countPatients, type Prediction, type Samples } from '../validation/splitting/samples'
 import { scorePredictions } from '../validation/scoring/score-predictions'
 import type { Calibration, Estimate, Scores } from '../validation/scoring/scores'
-import { type Drift, fewestToSummarise } from './distribution'
+import { conclusionOf, formatGain, siteSentences } from '../validation/inference/verdict'
+import { noInformation } from '../validation/reference/baselines'
+import { type Drift, fewestToSummarise, type InputSummary } from './distribution'
+import { type ExternalComparison, externalResamples } from './external-comparison'
 import { describeHeadline, headlineOf, type Performance } from './performance'
 import { recalibrate } from './recalibrate'
+import { referenceName } from './reference'
 
 export interface SurvivalGroups {
   readonly groups: readonly {
@@ -19,8 +23,15 @@ export interface SurvivalGroups {
   readonly logRankP: number
 }
 
+/** One variable among the training patients and among the new ones. Null where it is not known. */
+export interface Characteristic {
+  readonly name: string
+  readonly training: InputSummary | null
+  readonly external: InputSummary | null
+}
+
 /** The results.json of an external validation. It holds aggregates alone. */
-export interface ExternalValidation {
+export interface ExternalValidation extends ExternalComparison {
   readonly format: 1
   readonly gyrusVersion: string
   readonly seed: number
@@ -30,6 +41,8 @@ export interface ExternalValidation {
     readonly fingerprint: string
     readonly notice: string | null
     readonly patients: number
+    readonly classPatients: readonly number[]
+    readonly events: number | null
     readonly performance: Performance
   }
   readonly headline: Performance['headline']
@@ -42,6 +55,10 @@ export interface ExternalValidation {
     readonly events: number | null
     readonly leftOut: readonly { readonly reason: string; readonly samples: number }[]
   }
+  /** The clinical variables and the volume, for the table of the cohort. */
+  readonly characteristics: readonly Characteristic[]
+  /** Voxel sizes and scanners. */
+  readonly acquisition: readonly Characteristic[]
   /** Of the model as it was sent. */
   readonly scores: Scores
   readonly survivalGroups: SurvivalGroups | null
@@ -54,8 +71,6 @@ export interface ExternalValidation {
   /** The largest shift first. */
   readonly drift: readonly Drift[]
 }
-
-const resamples = 1000
 
 function withoutSmallBins<Own extends { calibration: Calibration }>(own: Own): Own {
   const bins = own.calibration.bins.filter(({ samples }) => samples >= fewestToSummarise)
@@ -72,7 +87,7 @@ export function scoreExternally(
     const scores = scorePredictions(
       samples,
       own,
-      { horizonsDays, resamples },
+      { horizonsDays, resamples: externalResamples },
       random.fork('resamples'),
     )
     return scores.kind === 'classes'
@@ -146,11 +161,15 @@ export function countsOf(samples: Samples): Omit<ExternalValidation['cohort'], '
   }
 }
 
+/** `comparison.reference` is null where the features' added value could not be judged. */
 export function externalVerdict(
   found: Performance['headline'],
   home: Performance['headline'],
-  patients: number,
+  { patients, classes }: ExternalValidation['cohort'],
+  { addedValue, reference, baselines, sites }: ExternalComparison,
+  usesImages: boolean,
 ): string {
+  const metric = found.metric === 'auc' ? 'AUC' : 'C-index'
   const chance =
     found.low > 0.5
       ? 'It does better than chance here.'
@@ -158,7 +177,41 @@ export function externalVerdict(
         ? 'It does worse than chance here: check how the outcome is coded.'
         : 'There is no evidence that it does better than chance here.'
   const relation = home.value > found.high ? 'above' : home.value < found.low ? 'below' : 'within'
-  return `On these ${patients} patients the model has ${found.metric === 'auc' ? 'an' : 'a'} ${describeHeadline(found)}. ${chance} Its figure on its own cohort, ${home.value.toFixed(3)}, lies ${relation} that interval.`
+  const parts = baselines
+    .filter(({ name }) => name !== noInformation && name !== referenceName)
+    .map(({ name, value }) => `${name} ${value.toFixed(3)}`)
+  const informed = reference && reference.variables.length > 0
+  return [
+    reference
+      ? conclusionOf(addedValue, reference.variables)
+      : 'Whether the features add anything could not be judged on these patients.',
+    !usesImages && 'The model holds no image feature.',
+    `On these ${patients} patients the model has ${found.metric === 'auc' ? 'an' : 'a'} ${describeHeadline(found)}.`,
+    (informed || !reference || found.high < 0.5) && chance,
+    `Its figure on its own cohort, ${home.value.toFixed(3)}, lies ${relation} that interval.`,
+    ...(sites ? siteSentences(sites, classes.map(({ name }) => name), metric) : []),
+    informed &&
+      `The reference model scores ${reference.alone.value.toFixed(3)}${sites ? ' within sites' : ''}, so the model's gain is ${formatGain(reference.gain)}.`,
+    parts.length > 0 && `The baselines score: ${parts.join(', ')}.`,
+  ]
+    .filter(Boolean)
+    .join(' ')
+}
+
+/** A difference of a tenth in voxel size or field strength changes many texture features. */
+const notableShare = 0.1
+
+/** Says how these scans differ from the training scans, where they do. */
+export function acquisitionWarnings(acquisition: readonly Characteristic[]): string[] {
+  const differences = acquisition.flatMap(({ name, training, external }) => {
+    const [then, now] = [training, external].map((own) => own?.moments?.mean)
+    return then !== undefined && now !== undefined && Math.abs(now - then) > notableShare * then
+      ? `${name} is ${Number(now.toPrecision(3))} here and was ${Number(then.toPrecision(3))} in training`
+      : []
+  })
+  return differences.length > 0
+    ? [`These scans differ from the training scans, which can change the features. On average, ${differences.join('; ')}.`]
+    : []
 }
 
 /** The customary least number of the rarer outcome for an external validation. */

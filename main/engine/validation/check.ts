@@ -29,7 +29,7 @@ export interface Outline {
   readonly mayGainRows?: boolean
 }
 
-const mostLevels = 12
+export const mostSubgroups = 12
 /** The repeats whose folds are looked at. More would only slow the check. */
 const mostRepeats = 200
 
@@ -60,9 +60,9 @@ function shortfallProblem({ dataset }: CohortData, cutDays?: number): Message[] 
 function subgroupProblem({ variables }: CohortData, name: string): Message[] {
   const values = variables?.find((variable) => variable.name === name)?.values
   const levels = new Set(values?.filter((value) => value !== null)).size
-  if (values && levels <= mostLevels) return []
+  if (values && levels <= mostSubgroups) return []
   const cause = values
-    ? `"${name}" has ${levels} values, and subgroups can have at most ${mostLevels}.`
+    ? `"${name}" has ${levels} values, and subgroups can have at most ${mostSubgroups}.`
     : `There is no clinical variable "${name}" to form subgroups by.`
   const action = 'Choose a variable with a few categories'
   return [message(cause, { action, setting: 'analysis.subgroups' })]

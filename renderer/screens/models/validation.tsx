@@ -1,5 +1,6 @@
 import { type ReactNode, useMemo } from 'react'
 import type { ExternalValidation } from '../../../main/contract/model'
+import { cohortTables, comparisonExhibits } from '../../../main/report/figures/external'
 import { scoreFigures } from '../../../main/report/figures/results/scores'
 import { scoreTables } from '../../../main/report/figures/tables/scores'
 import { useWork } from '../../api/hooks'
@@ -26,8 +27,14 @@ export function Validation({
   validation: ExternalValidation
   reportPath: string
 }): ReactNode {
-  const { headline, verdict, warnings, scores, model } = validation
-  const figures = useMemo(() => scoreFigures({ name: 'Model', scores }, [], source), [scores])
+  const { headline, verdict, warnings, scores, model, baselines } = validation
+  const { figures, tables } = useMemo(() => {
+    const comparison = comparisonExhibits(validation)
+    return {
+      figures: [...comparison.figures, ...scoreFigures({ name: 'Model', scores }, [], source)],
+      tables: [...comparison.tables, ...scoreTables(scores, source), ...cohortTables(validation)],
+    }
+  }, [validation, scores])
   const { mutate: act } = useWork((work: () => Promise<unknown>) => work())
   const actions = (
     <>
@@ -50,7 +57,7 @@ export function Validation({
         <Headline
           metric={`External ${metricNames[headline.metric]}`}
           estimate={headline}
-          baselines={[{ ...model.performance.headline, name: 'where it was made' }]}
+          baselines={[...baselines, { ...model.performance.headline, name: 'where it was made' }]}
           question={model.question}
         >
           <p>{verdict}</p>
@@ -65,7 +72,7 @@ export function Validation({
         {figures.map((figure) => (
           <FigureCard key={figure.id} figure={figure} />
         ))}
-        {scoreTables(scores, source).map((table) => (
+        {tables.map((table) => (
           <TableCard key={table.id} table={table} />
         ))}
       </div>

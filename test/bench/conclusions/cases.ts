@@ -45,6 +45,9 @@ export const cases = {
     title: 'Offsets of three sites, 90, leave-one-site-out',
     cohort: siteOffset,
     settings: { validation: [{ use: 'leave-one-site-out' }] },
+    // Within a site nothing predicts, and this scheme ranks within sites.
+    chance: true,
+    newPatients: (seed) => siteOffset(-1 - seed, 1500),
   },
   survival: {
     title: 'Survival that age predicts, 60, 2 repeats',

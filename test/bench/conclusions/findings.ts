@@ -5,8 +5,11 @@ const present = (entries) => Object.fromEntries(entries.filter(([, value]) => va
 const interval = (estimate, truth?) =>
   estimate && [estimate.value, estimate.low, estimate.high, truth]
 
-/** The p-values of one cohort's results whose null hypothesis is true, and its intervals. */
-export function findingsOf(results, { chance = false, power = false, logHazardRatios = [] }) {
+/**
+ * The p-values of one cohort's results whose null hypothesis is true, and its intervals. `fresh`
+ * holds the scores of the same fitted models on new patients.
+ */
+export function findingsOf(results, { chance = false, power = false, logHazardRatios = [] }, fresh?) {
   const { reference, validations, hazardRatios, permutationTest, addedValue } = results
   const [{ overall, baselines, comparisons, riskGroups, sites }] = validations
   const { scores } = overall
@@ -15,7 +18,7 @@ export function findingsOf(results, { chance = false, power = false, logHazardRa
   const terms = cox?.terms ?? []
   const half = chance ? 0.5 : undefined
   const positive = scores.classes?.[1]
-  const forecast = positive ?? scores.horizons[0]
+  const horizon = scores.horizons?.[0]
   const pValues = present([
     ['gain over the reference', reference.gain.p],
     ...baselines.map(({ name, gain }) => [`gain over ${name}`, chance ? gain.p : null]),
@@ -39,18 +42,18 @@ export function findingsOf(results, { chance = false, power = false, logHazardRa
     ['difference of two arms', interval(rivals?.difference, 0)],
     ['difference in accuracy', interval(rivals?.mcNemar?.difference, 0)],
     ['within sites', interval(sites?.within, 0.5)],
-    ...(sites?.each ?? []).flatMap(({ name, discrimination, accuracy }) => [
+    ...(sites?.each ?? []).flatMap(({ name, discrimination, accuracy }, n) => [
       [`AUC of site ${name}`, interval(discrimination, 0.5)],
-      [`accuracy of site ${name}`, interval(accuracy)],
+      [`accuracy of site ${name}`, interval(accuracy, fresh?.sites.each[n].accuracy.value)],
     ]),
-    ['accuracy', interval(scores.accuracy)],
-    ['balanced accuracy', interval(scores.balancedAccuracy, half)],
-    ['Brier score', interval(scores.brier ?? forecast?.brier)],
+    ['accuracy', interval(scores.accuracy, fresh?.scores.accuracy.value)],
+    ['balanced accuracy', interval(scores.balancedAccuracy, fresh?.scores.balancedAccuracy.value ?? half)],
+    ['Brier score', interval(scores.brier ?? horizon?.brier, fresh?.scores.brier.value)],
     ...['sensitivity', 'specificity', 'precision', 'f'].map((name) => [
       name,
-      interval(positive?.[name]),
+      interval(positive?.[name], fresh?.scores.classes[1][name]?.value),
     ]),
-    ['time-dependent AUC', interval(scores.horizons?.[0]?.auc, half)],
+    ['time-dependent AUC', interval(horizon?.auc, half)],
     ...terms.map(({ hazardRatio }, j) => [
       `hazard ratio ${j + 1}`,
       interval(hazardRatio, Math.exp(logHazardRatios[j])),

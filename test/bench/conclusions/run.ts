@@ -10,6 +10,7 @@ import { cpuSeconds } from '../cpu-time'
 import { printHeader, printRow, verdict } from '../markdown'
 import { cases } from './cases'
 import { coverages, findingsOf, rejections } from './findings'
+import { onNewPatients } from './new-patients'
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
@@ -23,7 +24,7 @@ const [folder, ...chosen] = positionals
 const cohorts = Number(options.cohorts)
 
 function recordsOf(id: string) {
-  const { cohort, settings, ...design } = cases[id]
+  const { cohort, settings, newPatients, ...design } = cases[id]
   const path = join(folder, `${id}-${options.learner ?? 'default'}.jsonl`)
   const lines = existsSync(path) ? readFileSync(path, 'utf8').split('\n').slice(0, -1) : []
   const models = options.learner ? [{ learner: { use: options.learner } }] : []
@@ -35,7 +36,7 @@ function recordsOf(id: string) {
     const results =
       !isRefused && analyseHere(data, { models, resamples: 200, ...settings }, seed).results
     lines.push(
-      JSON.stringify(results && { ...findingsOf(results, design), seconds: cpuSeconds() - start }),
+      JSON.stringify(results && { ...findingsOf(results, design, newPatients && onNewPatients(data, newPatients(seed), results)), seconds: cpuSeconds() - start }),
     )
     appendFileSync(path, `${lines.at(-1)}\n`)
   }

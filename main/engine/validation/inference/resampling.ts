@@ -1,5 +1,6 @@
 import { transpose, vectors } from '../../learning/vectors'
 import { type Numbers, quantileOfSorted, sum } from '../../statistics/descriptive'
+import { z95 } from '../../statistics/distributions'
 import { type Interval, proportionInterval } from '../../statistics/intervals'
 import { addProducts } from '../../statistics/products'
 import type { Random } from '../../statistics/random'
@@ -93,6 +94,16 @@ export class Resampling {
   proportion(numerators: Float64Array, denominators: Float64Array): Estimate {
     const drawn = this.ratio(numerators, denominators)
     return this.estimate(drawn, this.shareInterval(drawn.value, this.patientsBehind(denominators)))
+  }
+
+  /**
+   * A mean squared error. Predictions that hardly vary leave resampling nothing to move, although
+   * other patients would give another fit. So the floor is the variance that fitting one number adds.
+   */
+  squaredError(errors: Float64Array, weights: Float64Array): Estimate {
+    const drawn = this.ratio(errors, weights)
+    const margin = (z95 * Math.sqrt(2 * this.inflation) * drawn.value) / this.patientsBehind(weights)
+    return this.estimate(drawn, { low: Math.max(drawn.value - margin, 0), high: Math.min(drawn.value + margin, 1) })
   }
 
   /** How many independent cases some weights on the samples amount to, at most. */

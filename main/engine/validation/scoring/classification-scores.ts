@@ -83,7 +83,7 @@ export function classificationScores(
       tested,
     ),
     balancedAccuracy: resampling.estimate(balanced, intervalOfMean(recalls)),
-    brier: resampling.estimate(resampling.ratio(squaredErrors, tested)),
+    brier: resampling.squaredError(squaredErrors, tested),
     confusion: classes.map((_, truth) =>
       perClass.map(({ called }) => sum(called.filter((_, i) => labels[i] === truth))),
     ),

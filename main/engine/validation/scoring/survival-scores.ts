@@ -46,7 +46,7 @@ export function survivalScores(
     // Uno's cumulative/dynamic AUC and Graf's Brier score, both weighted for censoring.
     const auc = resampling.draw(aucOf(blocks, 0, positive), weights)
     const errors = meanBySample(blocks, count, (own, i) => [(1 - own[1 + h] - positive[i]) ** 2])
-    const brier = resampling.ratio(
+    const brier = resampling.squaredError(
       weights.map((weight, i) => weight * (errors[i]?.[0] ?? 0)),
       weights,
     )
@@ -56,7 +56,7 @@ export function survivalScores(
       {
         day,
         auc: defined(resampling.estimate(auc, aucFloor(auc, resampling, cases, controls))),
-        brier: defined(resampling.estimate(brier)),
+        brier: defined(brier),
         calibration: calibrationOf(forecast, resampling),
         decisionCurve: decisionCurveOf(forecast, resampling),
       },
