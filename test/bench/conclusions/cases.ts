@@ -63,8 +63,8 @@ export const cases = {
     logHazardRatios: [0, 0],
   },
   arms: {
-    title: 'Two arms of noise, 40 + 20, 1 repeat',
-    cohort: gaussian([40, 20]),
+    title: 'Two arms of noise, 30 + 30, 1 repeat',
+    cohort: gaussian([30, 30]),
     // A vote needs no inner folds, and leaves each arm's own score as it is.
     settings: { arms, combine: { arms: 'vote' }, validation: kFold(1) },
     chance: true,
