@@ -113,3 +113,15 @@ export function survivalByAge(
   const columns = [column('age', 'covariate', age), sex, ...dataset.columns]
   return { dataset: { ...dataset, columns, outcome } }
 }
+
+/** The same cohort, except that the first feature also follows the class, and so does add. */
+export function withSignal(data, effect = 1.8) {
+  const { columns, outcome } = data.dataset
+  const stronger = (column) => ({
+    ...column,
+    values: column.values.map((value, row) => value + effect * outcome.labels[row]),
+  })
+  const changed = columns.map((column) => (column.name === 'f0' ? stronger(column) : column))
+  return { ...data, dataset: { ...data.dataset, columns: changed } }
+}
+

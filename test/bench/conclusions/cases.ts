@@ -4,6 +4,7 @@ import {
   siteOffset,
   sliceThickness,
   survivalByAge,
+  withSignal,
 } from '../../support/confounded-cohorts'
 import { syntheticCohort, withSurvival } from '../../support/synthetic-cohort'
 
@@ -20,14 +21,14 @@ const arms = [
 
 /**
  * The models are the defaults unless `settings` names one. Where `chance` is set, nothing at all
- * predicts the outcome. `power` marks the cases in which the features do add.
+ * predicts the outcome. `power` marks the cases in which the features do add, with any target.
  */
 export const cases = {
   noise: { title: 'Noise, 30 + 30', cohort: gaussian([30, 30]), chance: true },
   power: {
     title: 'Two of eight features predict, 30 + 30',
     cohort: gaussian([30, 30], { informative: 2, effect: 1.2 }),
-    power: true,
+    power: { atLeast: 0.9 },
   },
   events: {
     title: 'Noise, 5 events in 100',
@@ -35,7 +36,12 @@ export const cases = {
     settings: { horizonsDays: [700] },
     chance: true,
   },
-  covariates: { title: 'Age and volume predict, 100', cohort: ageAndVolume },
+  covariates: {
+    title: 'Age and volume predict, 100, 2 repeats',
+    cohort: ageAndVolume,
+    settings: { validation: kFold(2) },
+    newPatients: (seed) => ageAndVolume(-1 - seed, 2000),
+  },
   sites: {
     title: 'Offsets of three sites, 90, 2 repeats',
     cohort: siteOffset,
@@ -86,9 +92,15 @@ export const cases = {
     settings: { validation: [{ use: 'leave-one-out' }] },
     chance: true,
   },
+  'power-beyond': {
+    title: 'One of nine features adds to age and volume, 100, 2 repeats',
+    cohort: (seed) => withSignal(ageAndVolume(seed)),
+    settings: { validation: kFold(2) },
+    power: { atLeast: 0 },
+  },
   permutations: {
-    title: 'Age and volume predict, 60, 1 repeat, 39 permutations of `lda`',
+    title: 'Age and volume predict, 60, 3 folds, 39 permutations of `lda`',
     cohort: (seed) => ageAndVolume(seed, 60),
-    settings: { validation: kFold(1), permutations: 39, models: [{ learner: { use: 'lda' } }] },
+    settings: { validation: [{ use: 'k-fold', folds: 3, repeats: 1 }], permutations: 39, models: [{ learner: { use: 'lda' } }] },
   },
 }

@@ -9,7 +9,7 @@ const interval = (estimate, truth?) =>
  * The p-values of one cohort's results whose null hypothesis is true, and its intervals. `fresh`
  * holds the scores of the same fitted models on new patients.
  */
-export function findingsOf(results, { chance = false, power = false, logHazardRatios = [] }, fresh?) {
+export function findingsOf(results, { chance = false, power, logHazardRatios = [] }, fresh?) {
   const { reference, validations, hazardRatios, permutationTest, addedValue } = results
   const [{ overall, baselines, comparisons, riskGroups, sites }] = validations
   const { scores } = overall
@@ -35,9 +35,9 @@ export function findingsOf(results, { chance = false, power = false, logHazardRa
     ['gain over the reference', interval(reference.gain.difference, chance ? 0 : undefined)],
     ['reference', interval(reference.alone, half)],
     ['reference plus features', interval(reference.withFeatures, half)],
-    ...baselines.slice(1).flatMap(({ name, scores: own, gain }) => [
+    ...baselines.slice(1).flatMap(({ name, scores: own, gain }, b) => [
       [name, interval(own.discrimination, half)],
-      [`gain over ${name}`, interval(gain.difference, chance ? 0 : undefined)],
+      [`gain over ${name}`, interval(gain.difference, chance ? 0 : fresh?.gains[b + 1])],
     ]),
     ['difference of two arms', interval(rivals?.difference, 0)],
     ['difference in accuracy', interval(rivals?.mcNemar?.difference, 0)],
@@ -73,8 +73,11 @@ function shares(records, part, judge) {
 export const rejections = (records) => shares(records, 'pValues', (all) => all.map((p) => p < 0.05))
 
 /** Where the truth is not known, it is what the procedure scores on average in cohorts of this size. */
-export const coverages = (records) =>
+export const coverages = (records, { alwaysMean = false } = {}) =>
   shares(records, 'intervals', (all) => {
     const usual = mean(all.map(([value]) => value))
-    return all.map(([, low, high, truth]) => low <= (truth ?? usual) && (truth ?? usual) <= high)
+    return all.map(([, low, high, known]) => {
+      const truth = alwaysMean ? usual : (known ?? usual)
+      return low <= truth && truth <= high
+    })
   })

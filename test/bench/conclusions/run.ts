@@ -65,7 +65,7 @@ for (const id of chosen.length > 0 ? chosen : Object.keys(cases)) {
   const rejected = rejections(records).sort((a, b) => b.share - a.share)
   const held = coverages(records).sort((a, b) => a.share - b.share)
   const isMet = cases[id].power
-    ? adds > 0.9
+    ? adds > cases[id].power.atLeast
     : adds <= 0.03 && rejected[0].share <= 0.07 && held[0].share >= 0.93
   const shown = options.details ? Infinity : 1
   printRow(
@@ -77,4 +77,8 @@ for (const id of chosen.length > 0 ? chosen : Object.keys(cases)) {
     mean(records.map(({ seconds }) => seconds)).toFixed(2),
     verdict('all', isMet),
   )
+  if (cases[id].newPatients) {
+    const byMean = coverages(records, { alwaysMean: true }).sort((a, b) => a.share - b.share)
+    printRow('The same, against the mean of the cohorts', '', '', '', named(byMean.slice(0, shown)), '', '')
+  }
 }

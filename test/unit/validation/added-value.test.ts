@@ -5,23 +5,12 @@ import { foldsOf, planAnalysis } from '../../../main/engine/validation/plan'
 import { referenceTerms } from '../../../main/engine/validation/reference/terms'
 import { analysisSettings } from '../../../main/engine/validation/settings'
 import { schemes } from '../../../main/engine/validation/splitting/schemes'
-import { ageAndVolume, bentAge, fewEvents, siteOffset, sliceThickness } from '../../support/confounded-cohorts'
+import { ageAndVolume, bentAge, fewEvents, siteOffset, sliceThickness, withSignal } from '../../support/confounded-cohorts'
 import { analyseHere, syntheticCohort } from '../../support/synthetic-cohort'
 
 const once = { validation: [{ use: 'k-fold', repeats: 1 }] }
 const lda = { models: [{ learner: { use: 'lda' } }] }
 const resultsOf = (data, settings = {}) => analyseHere(data, { ...once, ...settings }).results
-
-/** The first feature also follows the class. */
-function withSignal(data, effect = 1.8) {
-  const { columns, outcome } = data.dataset
-  const stronger = (column) => ({
-    ...column,
-    values: column.values.map((value, row) => value + effect * outcome.labels[row]),
-  })
-  const changed = columns.map((column) => (column.name === 'f0' ? stronger(column) : column))
-  return { ...data, dataset: { ...data.dataset, columns: changed } }
-}
 
 it.each([
   [0.7, 0.001, 0.006, 'negligible'],
