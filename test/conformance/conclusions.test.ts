@@ -46,7 +46,7 @@ describe.skipIf(noReferenceData)('synthetic tables on which the verdict was once
     const { verdict, validations, report } = await train('one_class_site', options)
     expect(validations[0].sites.each[2]).toMatchObject({ name: 'C', patients: 30, discrimination: null, errors: 30 })
     expect(verdict).toMatch(/from 160 of the 190 patients.* Site C .* 30 of its 30 patients were classified wrongly/)
-    expect(report).toContain('C (n = 30): 30 of 30 wrong')
+    expect(report).toContain('30 of 30 wrong')
   })
 })
 

@@ -5,7 +5,8 @@ import { leastUsefulGain } from './added-value'
 const mostNamed = 6
 
 export function formatEstimate({ value, low, high }: Estimate): string {
-  return `${value.toFixed(3)} (95% interval ${low.toFixed(3)} to ${high.toFixed(3)})`
+  const [a, b, c] = [value, low, high].map((number) => number.toFixed(3).replace('-0.000', '0.000'))
+  return `${a} (95% interval ${b} to ${c})`
 }
 
 export function formatGain({ difference, p }: Difference): string {

@@ -19,7 +19,7 @@ import { summariseSignature } from './signature-summary'
 import { summariseScheme } from './summarise-scheme'
 import { type Finished, repeatsWithImportance, type Unit } from '../units'
 import { verdictOf } from '../inference/verdict'
-import { dataWarnings, foldWarnings, hazardWarnings } from './warnings'
+import { dataWarnings, foldWarnings, hazardWarnings, siteWarnings } from './warnings'
 
 export interface Analysed {
   readonly results: Results
@@ -110,6 +110,7 @@ export function summarise(analysis: Analysis, finished: readonly Finished[]): An
     ),
     warnings: [
       ...dataWarnings(analysis, cohort),
+      ...siteWarnings(first),
       ...hazardWarnings(hazardRatios),
       ...foldWarnings(folds),
     ],

@@ -3,8 +3,9 @@ import { auc } from '../../statistics/auc'
 import { mean, placesOf } from '../../statistics/descriptive'
 import { survivalPairsOf } from '../../survival/concordance'
 import { membersOf, scoredClasses } from '../scoring/discrimination'
+import { namesInWords } from '../inference/verdict'
 import type { Analysis } from '../plan'
-import type { Cohort, HazardRatios } from '../results'
+import type { Cohort, HazardRatios, Validation } from '../results'
 import type { FoldResult } from '../fitting/run-fold'
 
 const smallCohort = 50
@@ -102,4 +103,12 @@ export function hazardWarnings(tables: readonly HazardRatios[]): string[] {
       ({ name, proportionalHazardsP }) =>
         `The effect of the ${name} changes with time (proportional-hazards p = ${proportionalHazardsP.toPrecision(2)}), so a hazard ratio is only its average.`,
     )
+}
+
+export function siteWarnings({ sites }: Validation): string[] {
+  const pure = (sites?.each ?? []).filter(({ classPatients }) => classPatients.filter(Boolean).length === 1)
+  const names = namesInWords(pure.map(({ name }) => name))
+  return pure.length > 0
+    ? [`All patients of ${pure.length > 1 ? 'each of the sites' : 'site'} ${names} are of one class, so a model can get them right by recognising the site.`]
+    : []
 }
