@@ -5,6 +5,7 @@ import { isStudySetting, messageOf, type Note, type Remedy } from '../contract/m
 /** Options that are not named after their setting, nor after it without "Path". */
 const optionNames: Readonly<Partial<Record<string, string>>> = {
   sequenceNames: 'map',
+  columnNames: 'column',
   choices: 'choose',
   cache: 'workspace',
   'outcome.classes': 'positive',
@@ -35,7 +36,8 @@ function optionWords(option: Option, { value, example }: Remedy): string {
   const [, placeholder] = option.flags.split(/ [<[]|[>\]]/) as (string | undefined)[]
   if (placeholder === undefined) return option.flags
   const chosen = value === undefined || value === 'true' ? undefined : quoted(value)
-  const shown = chosen ?? example ?? option.argChoices?.join('|') ?? placeholder.toUpperCase()
+  const pattern = example?.includes(' ') ? quoted(example) : example
+  const shown = chosen ?? pattern ?? option.argChoices?.join('|') ?? placeholder.toUpperCase()
   return `${option.long ?? ''} ${shown}`
 }
 

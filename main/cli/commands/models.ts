@@ -1,9 +1,9 @@
-import { type Command, Option } from 'commander'
+import { type Command, InvalidArgumentError, Option } from 'commander'
 import type { CallInput, Invoke } from '../../contract/api'
 import { application, type ModelChoice, predicting, validating } from '../../contract/api/models'
 import { InputError } from '../../contract/errors'
 import type { SurvivalColumns, TableOptions } from '../../contract/tables'
-import { absolutePath, type GlobalOptions } from '../arguments'
+import { absolutePath, commaList, type GlobalOptions } from '../arguments'
 import { namingOf } from '../cohort-arguments'
 import { printLines } from '../in-workspace'
 import { segmenterNamed } from '../segmenter-options'
@@ -33,6 +33,7 @@ interface ApplyOptions
   readonly segmenter?: string
   readonly join?: string[]
   readonly map?: ApplicationInput['sequenceNames']
+  readonly column?: ApplicationInput['columnNames']
 }
 
 type ValidateOptions = ApplyOptions &
@@ -40,13 +41,23 @@ type ValidateOptions = ApplyOptions &
   SurvivalColumns &
   Pick<
     CallInput<'models.validate'>,
-    'target' | 'positive' | 'negative' | 'leaveOut' | 'patient' | 'patientSeparator'
+    'subgroups' | 'target' | 'positive' | 'negative' | 'leaveOut' | 'patient' | 'patientSeparator'
   > & {
     readonly out: string
   }
 
 const settings = { ...predicting.shape, ...validating.shape }
 const help = (setting: keyof typeof settings): string => settings[setting].description ?? ''
+
+/** A column's name may hold commas, so this takes one pair and no list. */
+function addColumnName(
+  text: string,
+  earlier: ApplicationInput['columnNames'] = [],
+): ApplicationInput['columnNames'] {
+  const [, model, here] = /^(.+?)=(.+)$/.exec(text) ?? []
+  if (!model) throw new InvalidArgumentError("Give the model's name and then yours, as in age=Age_years.")
+  return [...earlier, { model, here }]
+}
 
 function applyCommand(program: Command, name: string, description: string): Command {
   const command = program
@@ -80,6 +91,7 @@ function applyCommand(program: Command, name: string, description: string): Comm
     )
     .option('--map <model=manifest>', help('sequenceNames'), addMapping)
     .option('--segmenter <file>', help('segmenter'))
+    .option('--column <model=here>', `${help('columnNames')} Give it once for each.`, addColumnName)
     .option('--any-algorithm', help('anyAlgorithm'))
   return addTableOptions(command)
 }
@@ -103,6 +115,7 @@ async function applicationOf(
     reading: tableOptionsOf(options),
     joinPaths: join,
     sequenceNames: map,
+    columnNames: options.column,
   }
 }
 
@@ -136,6 +149,7 @@ function addValidate(program: Command): void {
   )
     .requiredOption('--out <dir>', help('outPath'), absolutePath)
     .option('--target <column>', help('target'))
+    .option('--subgroups <a,b>', help('subgroups'), commaList)
   addPersonOptions(addClassOptions(addSurvivalOptions(validate))).action(
     (model: string, input: string | undefined, _: unknown, command: Command) =>
       withServices(command, async (invoke) => {
@@ -146,6 +160,7 @@ function addValidate(program: Command): void {
           ...(await applicationOf(invoke, model, input, options)),
           ...{ target, positive, negative, leaveOut, patient, patientSeparator, seed },
           survival: survivalColumnsOf(options),
+          subgroups: options.subgroups,
           outPath: out,
         })
         printLines([validation.verdict, reportPath])

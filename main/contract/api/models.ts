@@ -56,6 +56,11 @@ export const application = modelChoice.extend({
     "Segments the scans that have no mask: glioma, or a segmenter's file or id. By default, the model's own.",
   ),
   segmenterPath: segmenterChoice.shape.segmenterPath,
+  columnNames: z
+    .array(z.strictObject({ model: column, here: column }))
+    .max(5000)
+    .default([])
+    .describe("What these data call the model's columns."),
   anyAlgorithm: z
     .boolean()
     .default(false)
@@ -92,6 +97,11 @@ export const validating = application.extend({
   ...classOptions.shape,
   survival: survivalColumns.prefault({}).describe('The endpoint. By default it is recognised.'),
   ...personOptions.shape,
+  subgroups: z
+    .array(column)
+    .max(5)
+    .default([])
+    .describe('Columns, within each of whose values the model is also scored.'),
   seed: z.int().min(0).default(1).describe('Fixes the bootstrap intervals.'),
   outPath: folderToWrite(...Object.values(validationFiles)).describe('The folder for the report.'),
 })

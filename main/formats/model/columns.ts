@@ -1,6 +1,7 @@
+import type { Application } from '../../contract/api/models'
 import { InputError } from '../../contract/errors'
 import { groupBy } from '../../contract/group-by'
-import { joinMessages, message } from '../../contract/messages'
+import { joinMessages, message, type Remedy } from '../../contract/messages'
 import { valueKey } from '../../engine/cohort/categories'
 import type { Column } from '../../engine/learning/dataset'
 import type { Input } from '../../engine/model/inputs'
@@ -29,6 +30,33 @@ export function matchNames(
     return found?.length === 1 && rivals.get(spelling(name))?.length === 1 ? found[0] : undefined
   })
 }
+
+/** The columns, with a copy under the model's name of each one that the user says stands for it. */
+export function withModelNames<Named extends { readonly name: string }>(
+  source: string,
+  columns: readonly Named[],
+  columnNames: Application['columnNames'],
+): Named[] {
+  const offered = columns.map(({ name }) => name)
+  const copies = columnNames.map(({ model, here }) => {
+    const [found] = matchNames([here], offered)
+    const column = columns.find(({ name }) => name === found)
+    if (column) return { ...column, name: model }
+    throw new InputError(`${source} has no column "${here}" to read as "${model}". It has ${someOf(offered)}.`, {
+      action: 'Check the name',
+      setting: 'columnNames',
+    })
+  })
+  const replaced = new Set(copies.map(({ name }) => spelling(name)))
+  return [...columns.filter(({ name }) => !replaced.has(spelling(name))), ...copies]
+}
+
+/** For a column of the model that the data lack under its name. */
+export const mapColumn = (name: string): Remedy => ({
+  action: 'If a column has another name here, map it',
+  setting: 'columnNames',
+  example: `${name}=NAME`,
+})
 
 function numbersIn(
   table: Table,
@@ -87,7 +115,7 @@ export function inputColumns(table: Table, inputs: readonly Input[], ids: TableC
         : message('Add them under those names.', {
             action: 'Join the table that has them',
             setting: 'joinPaths',
-          })
+          }, mapColumn(absent[0]))
     throw new InputError(
       joinMessages([
         `${table.path} lacks ${absent.length} of the ${wanted.length} columns that the model reads: ${someOf(absent)}.`,

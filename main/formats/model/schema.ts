@@ -7,6 +7,7 @@ import { inputSummary } from '../../engine/model/distribution'
 import { inputsOf } from '../../engine/model/inputs'
 import { performance } from '../../engine/model/performance'
 import { probe } from '../../engine/model/probe'
+import { fittedReference } from '../../engine/model/reference'
 import { protocolFault } from '../../engine/study/protocol'
 import { classesOf, finalModel } from '../../engine/validation/fitting/final-model'
 import { trainees } from './trainees'
@@ -72,6 +73,8 @@ const shape = z.strictObject({
   }),
   /** Absent in a file of version 1. */
   trainees: trainees.optional(),
+  /** Absent in a file of version 1. */
+  reference: fittedReference.optional(),
   /** Null where it was withheld. */
   fitted: z.strictObject({ model: finalModel, probe }).nullable(),
 })
@@ -84,12 +87,12 @@ export function classNames({ outcome }: ModelFile): string[] {
 }
 
 function partsAgree(file: ModelFile): boolean {
-  const { fitted, training } = file
+  const { fitted, reference, training } = file
   if (!fitted) return file.notice !== null
   const inputs = inputsOf(fitted.model)
+  const models = [fitted, ...(reference?.baselines ?? [])].map(({ model }) => model)
   return (
-    JSON.stringify(classesOf(fitted.model.members[0].pipeline)) ===
-      JSON.stringify(classNames(file)) &&
+    models.every(({ members }) => JSON.stringify(classesOf(members[0].pipeline)) === JSON.stringify(classNames(file))) &&
     inputs.length === training.inputs.length &&
     inputs.every((input, j) => input.name === training.inputs[j].name)
   )

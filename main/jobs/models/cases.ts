@@ -10,7 +10,7 @@ import { placesOf } from '../../engine/statistics/descriptive'
 import type { FinalModel } from '../../engine/validation/fitting/final-model'
 import { imageColumnsOf } from '../../formats/manifest/image-columns'
 import { type OpenModel, readModel, requireFitted } from '../../formats/model'
-import { inputColumns, matchNames } from '../../formats/model/columns'
+import { inputColumns, matchNames, withModelNames } from '../../formats/model/columns'
 import { findColumn, readTable, type Table, type TableColumn } from '../../formats/table'
 import { flattened, readJoined } from '../../formats/table/join'
 import { fillColumns, refuseEmptyInputs } from './empty-inputs'
@@ -47,7 +47,8 @@ export async function isManifest({
   if (!opened.file.recipe) return false
   const table = await readTable(path, settings.reading)
   const [wanted, offered] = [features, table.columns].map((own) => own.map(({ name }) => name))
-  const hasAll = wanted.length > 0 && !matchNames(wanted, offered).includes(undefined)
+  const mapped = settings.columnNames.map(({ model }) => model)
+  const hasAll = wanted.length > 0 && !matchNames(wanted, [...offered, ...mapped]).includes(undefined)
   return !hasAll && imageColumnsOf(table, table.columns).length > 0
 }
 
@@ -58,7 +59,8 @@ async function readInputTable(
   settings: Application,
 ): Promise<{ table: Table; ids: TableColumn }> {
   const joined = await readJoined(path, settings, id)
-  const table = flattened(joined)
+  const whole = flattened(joined)
+  const table = { ...whole, columns: withModelNames(path, whole.columns, settings.columnNames) }
   if (!vote || table.columns.includes(joined.ids)) return { table, ids: joined.ids }
   throw new InputError(`${path} has no "${id}" to say which rows vote together.`, {
     action: 'Name that column',

@@ -9,7 +9,7 @@ import { inputsOf } from '../../engine/model/inputs'
 import { featureColumnsOf } from '../../engine/study/columns'
 import { presenceName } from '../../engine/study/tabulate'
 import { type OpenModel, requireFitted } from '../../formats/model'
-import { matchNames } from '../../formats/model/columns'
+import { mapColumn, matchNames, withModelNames } from '../../formats/model/columns'
 import { someOf } from '../../formats/table/table'
 import type { Candidate } from '../studies/plan-exams'
 import { importedReader } from '../studies/plan-imported'
@@ -68,7 +68,7 @@ export function clinicalColumns(
   recipe: Recipe,
   request: Request,
 ): ClinicalColumn[] {
-  const { cohort, blankColumns, source } = request
+  const { cohort, blankColumns, source, settings } = request
   const measured = new Set([
     ...featureColumnsOf(recipe).map(({ name }) => name),
     ...recipe.regions.map(({ name }) => presenceName(name)),
@@ -76,7 +76,9 @@ export function clinicalColumns(
   const wanted = inputsOf(requireFitted(opened).model)
     .map(({ name }) => name)
     .filter((name) => !measured.has(name))
-  const imported = importedColumns(request, new Set(wanted))
+  const mapped = settings.columnNames.map(({ here }) => here)
+  const volume = opened.file.reference?.volumeColumn ?? []
+  const imported = importedColumns(request, new Set([wanted, mapped, volume].flat()))
   const twice = [...groupBy(imported, ({ name }) => name)].find(([, own]) => own.length > 1)
   if (twice) {
     throw new InputError(
@@ -89,7 +91,8 @@ export function clinicalColumns(
   const all = [...imported, ...endpointColumns(request), ...variables].filter(
     ({ name }) => !measured.has(name),
   )
-  const columns = [...groupBy(all, ({ name }) => name).values()].map(([first]) => first)
+  const distinct = [...groupBy(all, ({ name }) => name).values()].map(([first]) => first)
+  const columns = withModelNames(source, distinct, settings.columnNames)
   const found = matchNames(
     wanted,
     columns.map(({ name }) => name),
@@ -98,5 +101,6 @@ export function clinicalColumns(
   if (absent.length === 0) return columns
   throw new InputError(
     `The model also reads ${someOf(absent)}, which ${source} lacks. Add each as a column under that name.`,
+    mapColumn(absent[0]),
   )
 }

@@ -6,6 +6,7 @@ import { summariseInput } from '../../engine/model/distribution'
 import { inputsOf } from '../../engine/model/inputs'
 import { describeHeadline, performanceOf } from '../../engine/model/performance'
 import { probeOf } from '../../engine/model/probe'
+import { fitReference } from '../../engine/model/reference'
 import { forSharing, holdsRows, substituteOf } from '../../engine/model/sharing'
 import type { FinalModel } from '../../engine/validation/fitting/final-model'
 import type { Plan } from '../../engine/validation/plan'
@@ -47,7 +48,7 @@ export async function packageModel(
   const { seed, cohort } = results
   const [validation] = results.validations
   const { patients, classPatients, events } = cohort
-  const { scanKeys, ...provenance } = await provenanceOf(source, results, endpoints)
+  const { scanKeys, volumeColumn, ...provenance } = await provenanceOf(source, results, endpoints)
   const inputs = inputsOf(model).map(({ name }) => name)
   const bare: ModelFile = {
     ...provenance,
@@ -57,6 +58,7 @@ export async function packageModel(
     performance: performanceOf(validation, validation.overall),
     training: { patients, classPatients: [...classPatients], events, inputs: [] },
     trainees: traineesOf(plan.data.dataset, inputs, scanKeys),
+    reference: fitReference(plan, volumeColumn),
     fitted: null,
   }
 

@@ -15,6 +15,8 @@ import { readPlan } from '../reports/stored'
 
 type Provenance = Pick<ModelFile, 'name' | 'question' | 'outcome' | 'rows' | 'recipe'> & {
   readonly scanKeys: readonly string[]
+  /** Where the volume was not measured, but read from a column. */
+  readonly volumeColumn?: string
 }
 type Labels = ModelRecipe['labels']
 
@@ -99,6 +101,7 @@ function ofRun(
     },
     recipe: recipeOf(plan, scale),
     scanKeys: plan.exams.flatMap(({ scans }) => scans.map(({ key }) => key)),
+    volumeColumn: plan.volume,
   }
 }
 
@@ -126,6 +129,7 @@ function ofTable(table: TrainingTable, { cohort, survivalCut }: Results): Proven
     rows: { id: table.id ?? rowId, site: table.site ?? null, vote: table.vote },
     recipe: null,
     scanKeys: [],
+    volumeColumn: table.volume,
   }
 }
 

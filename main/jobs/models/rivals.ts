@@ -9,7 +9,7 @@ import { type Input, inputsOf } from '../../engine/model/inputs'
 import { type FittedBaseline, predictBaseline, referenceName, variablesOf } from '../../engine/model/reference'
 import { mostSubgroups } from '../../engine/validation/check'
 import { volumeName, volumeVariables } from '../../engine/validation/reference/variables'
-import { categoriesAmong, inputColumns, matchNames } from '../../formats/model/columns'
+import { categoriesAmong, inputColumns, mapColumn, matchNames } from '../../formats/model/columns'
 import type { ModelFile } from '../../formats/model/schema'
 import { categoriesOf, findColumn, requireColumn, someOf, type TableColumn } from '../../formats/table'
 import type { Cases } from './cases'
@@ -136,11 +136,7 @@ export function readRivals(file: ModelFile, cases: Cases, chosen: ScoredCases, s
   const warnings: Note[] = isWithheld ? [withoutReference] : []
   if (absent.size > 0) {
     warnings.push(
-      message(`The reference model reads ${someOf([...absent])}, which these data lack, so the model was not compared with it.`, {
-        action: 'Add it, or say which column holds it',
-        setting: 'columnNames',
-        example: `${[...absent][0]}=NAME`,
-      }),
+      message(`The reference model reads ${someOf([...absent])}, which these data lack, so the model was not compared with it.`, mapColumn([...absent][0])),
     )
   }
 

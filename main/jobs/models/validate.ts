@@ -1,10 +1,13 @@
 import { join } from 'node:path'
 import { version } from '../../../package.json'
 import type { JobInput, JobOutput } from '../../contract/jobs'
+import { causeOf } from '../../contract/messages'
 import { validationFiles } from '../../contract/model'
 import { takePredictors } from '../../engine/learning/dataset'
 import { type Drift, driftOf, type InputSummary } from '../../engine/model/distribution'
+import { compareExternally } from '../../engine/model/external-comparison'
 import {
+  acquisitionWarnings,
   type ExternalValidation,
   externalVerdict,
   externalWarnings,
@@ -21,6 +24,7 @@ import { writeAtomically } from '../../formats/write-atomically'
 import { validationDocument } from '../../report/external-validation'
 import { writeDocument } from '../reports/write-document'
 import { type Cases, readCases } from './cases'
+import { readRivals } from './rivals'
 import { cutAt, type ScoredCases, scoredCases } from './scored-cases'
 import { validationPeople } from './validation-people'
 
@@ -65,13 +69,18 @@ export async function validate({
     scored.map((n) => usable[n].places),
   )
   const { predictions } = predicted
-  const results = scoreExternally(
-    samples,
-    predictions,
-    model.horizonsDays,
-    new Random(settings.seed),
-  )
+  const random = new Random(settings.seed)
+  const results = scoreExternally(samples, predictions, model.horizonsDays, random)
+  const { rivals, warnings: unread, ...described } = readRivals(file, cases, chosen, settings)
+  const comparison = compareExternally(samples, predictions, rivals, random)
   const drift = driftIn(cases, chosen, training.inputs)
+  const { patients, classPatients, events } = training
+  const warnings = [
+    ...unread,
+    ...acquisitionWarnings(described.acquisition),
+    ...externalWarnings(cohort, drift, patients),
+    ...predicted.notes,
+  ]
   const survival =
     observed.kind === 'survival' &&
     takeSurvival(
@@ -82,10 +91,12 @@ export async function validate({
     format: 1,
     gyrusVersion: version,
     seed: settings.seed,
-    model: { name, question, fingerprint, notice, patients: training.patients, performance },
-    verdict: externalVerdict(results.headline, performance.headline, cohort.patients),
-    warnings: [...externalWarnings(cohort, drift, training.patients), ...predicted.notes],
+    model: { name, question, fingerprint, notice, patients, classPatients, events, performance },
+    verdict: externalVerdict(results.headline, performance.headline, cohort, comparison, rivals.usesImages),
+    warnings: warnings.map(causeOf),
     cohort,
+    ...described,
+    ...comparison,
     ...results,
     survivalGroups: survival ? survivalGroupsOf(samples, survival, predictions) : null,
     drift,
@@ -96,7 +107,7 @@ export async function validate({
   await writeAtomically(pathOf('results'), `${JSON.stringify(validation, null, 1)}\n`)
   return {
     validation,
-    notes: leftOut ? [...notes, `Left out. ${leftOut}`] : notes,
+    notes: [...notes, ...(leftOut ? [`Left out. ${leftOut}`] : []), ...warnings],
     failures: cases.samples.flatMap(({ rows, failure }) =>
       failure ? { patient: ids.texts[rows[0]], reason: failure } : [],
     ),

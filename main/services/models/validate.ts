@@ -65,7 +65,7 @@ export async function validateModel(
         : settings,
     trainedOn: await trainedOn(context, modelPath, settings),
   })
-  for (const note of [...notes, ...validation.warnings]) context.note(note)
+  for (const note of notes) context.note(note)
   for (const { patient, reason } of failures) context.fail(patient, reason)
   return { validation, reportPath: join(outPath, validationFiles.report) }
 }

@@ -98,7 +98,7 @@ export function ModelView({
   const ofTruth = [
     'patient',
     'patientSeparator',
-    'seed',
+    'subgroups', 'seed',
     ...(hasClasses ? ['target', 'positive', 'negative', 'leaveOut'] : []),
   ]
   const validation = (
