@@ -62,10 +62,10 @@ it.skipIf(noReferenceData).each([1, 2, 3])(
       joinId: 'ID',
       id: 'SubjectID',
       covariates: ['Age_at_scan_years', 'Gender', 'IDH1', 'MGMT', 'GTR_over90percent'],
-      survival: { censoredValues: ['Deceased - uncertain date of death'] },
+      survival: { time: 'Survival_from_surgery_days_UPDATED', event: 'Survival_Status', censoredTime: 'Survival_Censor', censoredValues: ['Deceased - uncertain date of death'] },
       ...{ studyPath, seed, outPath },
     })
-    console.log(JSON.stringify(reference))
+    expect(reference.variables).toHaveLength(6)
     expect(addedValue).not.toBe('adds')
   },
 )

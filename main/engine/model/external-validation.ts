@@ -183,7 +183,7 @@ export function externalVerdict(
   const informed = reference && reference.variables.length > 0
   return [
     reference
-      ? conclusionOf(addedValue, reference.variables)
+      ? conclusionOf(addedValue, reference)
       : 'Whether the features add anything could not be judged on these patients.',
     !usesImages && 'The model holds no image feature.',
     `On these ${patients} patients the model has ${found.metric === 'auc' ? 'an' : 'a'} ${describeHeadline(found)}.`,

@@ -241,7 +241,7 @@ export interface Headline extends Estimate {
   readonly metric: Metric
 }
 
-/** `negligible` is a gain that is clearly above 0, but under 0.01. */
+/** `adds` is a gain that is clearly 0.01 or more. `negligible` is one that is clearly above 0, but under 0.01. */
 export type AddedValue = 'adds' | 'negligible' | 'unproven'
 
 /** A regression on all that is known without the features, against the model with the same variables. */

@@ -148,7 +148,7 @@ function referenceText({ reference, cohort, validations }: Results): string {
     joined.length > 0 &&
       `Acquisition joined the reference where it predicted the outcome among the training patients (p < 0.05): ${listed(joined)}.`,
     `The reference was compared, on the same folds (${validations[validation].description}), with the model given both these variables and the features.`,
-    `The features are said to add if the interval of the gain lies above 0, the gain is at least ${leastUsefulGain}, and that model is better than chance.`,
+    `The features are said to add if the whole interval of the gain lies above ${leastUsefulGain}, and that model is better than chance.`,
   ]
     .filter(Boolean)
     .join(' ')

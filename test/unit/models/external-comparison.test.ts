@@ -57,7 +57,7 @@ test('a good score is not added value where the features have lost their meaning
 test("an offset between the new sites is not the features' merit", async () => {
   const { train, validate } = modelBench()
   const { modelPath } = await train(syntheticRows(100), {}, { covariates: [] })
-  const rows = syntheticRows(200, 2).map((row, n) => {
+  const rows = syntheticRows(200, 3).map((row, n) => {
     const isNorth = row.site === 'North'
     return { ...row, f0: row.f0 + 5 * Number(isNorth), grade: isNorth === n % 10 > 1 ? 'high' : 'benign' }
   })
@@ -70,12 +70,12 @@ test('columns can be mapped, and a reference that lacks one is not stood in for'
   const { modelPath } = await train(withVolume(syntheticRows(200)), {}, { volume: 'size' })
   const rows = withVolume(syntheticRows(100, 2))
   const renamed = rows.map(({ age, size, ...row }) => ({ ...row, 'Age, years': age, cc: size }))
-  expect(await refusal(validate(modelPath, renamed))).toMatch(/lacks 1 .*"age".*columnNames/s)
+  expect(await refusal(validate(modelPath, renamed))).toMatch(/lacks 1 .*: age\..*columnNames/s)
 
   const age = { model: 'age', here: 'Age, years' }
   const partly = (await validate(modelPath, renamed, { columnNames: [age] })).validation
   expect(partly).toMatchObject({ addedValue: 'unproven', reference: null })
-  expect(partly.warnings[0]).toContain('"size"')
+  expect(partly.warnings[0]).toContain('reads size')
 
   const columnNames = [age, { model: 'size', here: 'cc' }]
   const whole = (await validate(modelPath, renamed, { columnNames })).validation

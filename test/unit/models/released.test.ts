@@ -42,6 +42,14 @@ test.each([
   )
 })
 
+test('a version 1 file holds no reference, so its added value elsewhere is unproven', async () => {
+  const { validate, folder } = modelBench()
+  const rows = (await syntheticScans(folder, 6)).map((row) => ({ ...row, sex: 'F', site: 'South' }))
+  const { validation } = await validate(modelPath, rows)
+  expect(validation).toMatchObject({ addedValue: 'unproven', reference: null, baselines: { length: 1 } })
+  expect(validation.warnings[0]).toContain('does not hold its reference model')
+})
+
 test('a version 1 file depends on the parts that it uses, and on no other', async () => {
   const { invoke } = modelBench()
   expect((await invoke('models.inspect', { modelPath })).versions).toEqual({

@@ -88,6 +88,9 @@ test('scans give what their features give, whoever else is predicted with them',
   })
   expect(validation.cohort.leftOut).toEqual([{ reason: 'Among the training patients', samples: 8 }])
   expect(validation.scores).toEqual(external.validation.scores)
+  expect(validation.reference.variables).toContain('age')
+  const spacing = validation.acquisition.find(({ name }) => name.endsWith('slice spacing (mm)'))
+  expect(spacing.external.moments).toEqual(spacing.training.moments)
   await expect(invoke('models.validate', { modelId, outPath })).rejects.toThrow(/results of a run/)
 })
 

@@ -14,7 +14,8 @@ const resultsOf = (data, settings = {}) => analyseHere(data, { ...once, ...setti
 
 it.each([
   [0.7, 0.001, 0.006, 'negligible'],
-  [0.7, 0.001, 0.01, 'adds'],
+  [0.7, 0.001, 0.012, 'unproven'],
+  [0.7, 0.01, 0.02, 'adds'],
   [0.7, 0, 0.05, 'unproven'],
   [0.5, 0.05, 0.2, 'unproven'],
 ])('a score of at least %d, with a gain from %d of %d, is %s', (least, low, value, expected) => {

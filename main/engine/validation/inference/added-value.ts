@@ -15,10 +15,14 @@ import { resamplingOf } from './inflation'
 /** A smaller gain in AUC or C-index changes no decision, however sure it is. */
 export const leastUsefulGain = 0.01
 
-/** A reference of noise can score below chance, so beating it is not enough. */
+/**
+ * To add, the gain must be clearly more than negligible, so that a small one does not pass or fail
+ * with the seed. A reference of noise can score below chance, so beating it is not enough.
+ */
 export function addedValueOf(score: Estimate, { difference }: Difference): AddedValue {
   if (difference.low <= 0 || score.low <= 0.5) return 'unproven'
-  return difference.value < leastUsefulGain ? 'negligible' : 'adds'
+  if (difference.low >= leastUsefulGain) return 'adds'
+  return difference.value < leastUsefulGain ? 'negligible' : 'unproven'
 }
 
 /** `units` are the folds of the reference's scheme. `firstRepeat` is what a permutation test must beat. */

@@ -22,7 +22,7 @@ export function namesInWords(names: readonly string[]): string {
 }
 
 /** The answer in one sentence. With no `variables`, the reference is chance. */
-export function conclusionOf(addedValue: AddedValue, variables: readonly string[]): string {
+export function conclusionOf(addedValue: AddedValue, { variables, gain }: Pick<ReferenceComparison, 'variables' | 'gain'>): string {
   const known = variables.length > 0 && `what is known from ${namesInWords(variables)}`
   if (addedValue === 'negligible')
     return `The features add a negligible amount, under ${leastUsefulGain}, to ${known || 'chance'}.`
@@ -31,6 +31,9 @@ export function conclusionOf(addedValue: AddedValue, variables: readonly string[
       ? `The features add to ${known}.`
       : 'The features predict the outcome better than chance; there was no clinical variable or volume to compare them with.'
   }
+  const { low } = gain.difference
+  if (low > 0 && low < leastUsefulGain)
+    return `It is unproven that the features add more than a negligible amount (${leastUsefulGain}) to ${known || 'chance'}.`
   return `There is no evidence that the features ${known ? `add to ${known}` : 'predict the outcome better than chance'}.`
 }
 
@@ -94,7 +97,7 @@ export function verdictOf(
   const hasFeatures = cohort.features > 0
   return [
     hasFeatures
-      ? conclusionOf(addedValue, variables)
+      ? conclusionOf(addedValue, reference)
       : 'The model has no features, only clinical variables.',
     hasFeatures && !usesImages && 'The final model holds no image feature.',
     `The model's ${metric} is ${score}${partial ? `, from ${patients} of the ${cohort.patients} patients` : ''}.`,
