@@ -196,7 +196,10 @@ export function validationDocument(validation: ExternalValidation): ReportDocume
         blocks: [verdict, ...(warnings.length > 0 ? [{ list: warnings }] : [])],
       },
       { heading: 'Patients', blocks: tables(cohortTables(validation)) },
-      { heading: 'Added value', blocks: [...figures(comparison.figures), ...tables(comparison.tables)] },
+      {
+        heading: 'Added value',
+        blocks: [...figures(comparison.figures), ...tables(comparison.tables)],
+      },
       { heading: 'Performance', blocks: performanceBlocks(validation) },
       { heading: 'Feature drift', blocks: driftBlocks(drift) },
       { heading: 'After recalibration', blocks: recalibrationBlocks(validation) },

@@ -9,7 +9,11 @@ const fault = (name) => referencePath('faults/tables', name)
 
 async function train(name, options) {
   const outPath = scratchFolder()
-  const results = await trainedResults(testServices(), { path: fault(`${name}.csv`), outPath, ...options })
+  const results = await trainedResults(testServices(), {
+    path: fault(`${name}.csv`),
+    outPath,
+    ...options,
+  })
   return { ...results, report: readFileSync(join(outPath, 'report.html'), 'utf8') }
 }
 
@@ -17,14 +21,26 @@ describe.skipIf(noReferenceData)('synthetic tables on which the verdict was once
   const grade = { id: 'patient', target: 'grade' }
 
   it('age and volume together leave nothing for noise to add', async () => {
-    const { addedValue, reference, baselines } = await train('age_and_volume', { ...grade, covariates: ['age'] })
+    const { addedValue, reference, baselines } = await train('age_and_volume', {
+      ...grade,
+      covariates: ['age'],
+    })
     expect(addedValue).toBe('unproven')
-    expect(baselines.map(({ name }) => name)).toEqual(['no information', 'clinical only', 'volume only'])
-    expect(reference.alone.value).toBeGreaterThan(Math.max(...baselines.map(({ value }) => value)) + 0.05)
+    expect(baselines.map(({ name }) => name)).toEqual([
+      'no information',
+      'clinical only',
+      'volume only',
+    ])
+    expect(reference.alone.value).toBeGreaterThan(
+      Math.max(...baselines.map(({ value }) => value)) + 0.05,
+    )
   })
 
   it("a site's offset is chance within each site", async () => {
-    const { addedValue, verdict, validations, report } = await train('site_offset', { ...grade, site: 'site' })
+    const { addedValue, verdict, validations, report } = await train('site_offset', {
+      ...grade,
+      site: 'site',
+    })
     const { within, each } = validations[0].sites
     expect(addedValue).toBe('unproven')
     expect(verdict).not.toContain('better than chance')
@@ -38,14 +54,22 @@ describe.skipIf(noReferenceData)('synthetic tables on which the verdict was once
     const options = { ...grade, covariates: ['age'], studyPath: fault('age_and_noise.yaml') }
     const { permutationTest, reference } = await train('age_and_noise', options)
     expect(permutationTest.p).toBeGreaterThan(0.05)
-    for (const score of permutationTest.permuted) expect(score).toBeCloseTo(reference.alone.value, 0.7)
+    for (const score of permutationTest.permuted)
+      expect(score).toBeCloseTo(reference.alone.value, 0.7)
   })
 
   it('a site with one class is named, with its errors', async () => {
     const options = { id: 'ID', target: 'y', site: 'site', studyPath: fault('one_class_site.yaml') }
     const { verdict, validations, report } = await train('one_class_site', options)
-    expect(validations[0].sites.each[2]).toMatchObject({ name: 'C', patients: 30, discrimination: null, errors: 30 })
-    expect(verdict).toMatch(/from 160 of the 190 patients.* Site C .* 30 of its 30 patients were classified wrongly/)
+    expect(validations[0].sites.each[2]).toMatchObject({
+      name: 'C',
+      patients: 30,
+      discrimination: null,
+      errors: 30,
+    })
+    expect(verdict).toMatch(
+      /from 160 of the 190 patients.* Site C .* 30 of its 30 patients were classified wrongly/,
+    )
     expect(report).toContain('30 of 30 wrong')
   })
 })
@@ -62,7 +86,12 @@ it.skipIf(noReferenceData).each([1, 2, 3])(
       joinId: 'ID',
       id: 'SubjectID',
       covariates: ['Age_at_scan_years', 'Gender', 'IDH1', 'MGMT', 'GTR_over90percent'],
-      survival: { time: 'Survival_from_surgery_days_UPDATED', event: 'Survival_Status', censoredTime: 'Survival_Censor', censoredValues: ['Deceased - uncertain date of death'] },
+      survival: {
+        time: 'Survival_from_surgery_days_UPDATED',
+        event: 'Survival_Status',
+        censoredTime: 'Survival_Censor',
+        censoredValues: ['Deceased - uncertain date of death'],
+      },
       ...{ studyPath, seed, outPath },
     })
     expect(reference.variables).toHaveLength(6)

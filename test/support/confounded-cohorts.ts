@@ -124,4 +124,3 @@ export function withSignal(data, effect = 1.8) {
   const changed = columns.map((column) => (column.name === 'f0' ? stronger(column) : column))
   return { ...data, dataset: { ...data.dataset, columns: changed } }
 }
-

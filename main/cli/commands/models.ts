@@ -55,7 +55,8 @@ function addColumnName(
   earlier: ApplicationInput['columnNames'] = [],
 ): ApplicationInput['columnNames'] {
   const [, model, here] = /^(.+?)=(.+)$/.exec(text) ?? []
-  if (!model) throw new InvalidArgumentError("Give the model's name and then yours, as in age=Age_years.")
+  if (!model)
+    throw new InvalidArgumentError("Give the model's name and then yours, as in age=Age_years.")
   return [...earlier, { model, here }]
 }
 

@@ -69,7 +69,11 @@ export function summariseColumn(
 ): InputSummary {
   const isCommon = (_: string, code: number): boolean =>
     new Set(patients.filter((_, row) => values[row] === code)).size >= fewestToSummarise
-  const input = { name, role: 'covariate' as const, levels: levels?.filter(isCommon).slice(0, limits.levels) }
+  const input = {
+    name,
+    role: 'covariate' as const,
+    levels: levels?.filter(isCommon).slice(0, limits.levels),
+  }
   return summariseInput(input, { ...input, values, levels }, patients)
 }
 

@@ -7,7 +7,13 @@ import type { AddedValue, Headline } from '../validation/results'
 import { scoresByGroup, siteScoresOf } from '../validation/scoring/groups'
 import { type Ranked, rankingOf } from '../validation/scoring/ranking'
 import type { Difference, Estimate, GroupScores, SiteScores } from '../validation/scoring/scores'
-import { type Block, blocksByGroup, blocksWithin, type Prediction, type Samples } from '../validation/splitting/samples'
+import {
+  type Block,
+  blocksByGroup,
+  blocksWithin,
+  type Prediction,
+  type Samples,
+} from '../validation/splitting/samples'
 import { fewestToSummarise } from './distribution'
 import { referenceName } from './reference'
 
@@ -39,13 +45,19 @@ export interface ExternalComparison {
 
 /** All lists are by sample. */
 export interface Rivals {
-  readonly baselines: readonly { readonly name: string; readonly predictions: readonly Prediction[] }[]
+  readonly baselines: readonly {
+    readonly name: string
+    readonly predictions: readonly Prediction[]
+  }[]
   /** The reference's variables: none if it is chance, and null if it cannot be scored. */
   readonly variables: readonly string[] | null
   /** Without one, whatever the model gains is not due to images. */
   readonly usesImages: boolean
   readonly sites?: readonly string[]
-  readonly subgroups: readonly { readonly name: string; readonly values: readonly (string | null)[] }[]
+  readonly subgroups: readonly {
+    readonly name: string
+    readonly values: readonly (string | null)[]
+  }[]
 }
 
 const blocksOf = (predictions: readonly Prediction[]): Block[] => [
@@ -64,7 +76,9 @@ function subgroupsOf(
   return scoresByGroup(model, values, resampling)
     .filter(isLargeEnough)
     .map((group) => {
-      const [first, second] = [own, rival].map((all) => rankingOf(all.get(group.name) ?? [], resampling))
+      const [first, second] = [own, rival].map((all) =>
+        rankingOf(all.get(group.name) ?? [], resampling),
+      )
       const score = defined(second.estimate)
       return { variable, ...group, reference: score, gain: score && compare(first, second) }
     })
@@ -108,8 +122,12 @@ export function compareExternally(
     baselines,
     reference,
     addedValue:
-      reference && usesImages && beatsAll ? addedValueOf(reference.model, reference.gain) : 'unproven',
+      reference && usesImages && beatsAll
+        ? addedValueOf(reference.model, reference.gain)
+        : 'unproven',
     sites: bySite ? { ...bySite, each: bySite.each.filter(isLargeEnough) } : null,
-    subgroups: rivals.subgroups.flatMap((variable) => subgroupsOf(variable, model, informed, resampling)),
+    subgroups: rivals.subgroups.flatMap((variable) =>
+      subgroupsOf(variable, model, informed, resampling),
+    ),
   }
 }

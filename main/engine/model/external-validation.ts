@@ -189,7 +189,13 @@ export function externalVerdict(
     `On these ${patients} patients the model has ${found.metric === 'auc' ? 'an' : 'a'} ${describeHeadline(found)}.`,
     (informed || !reference || found.high < 0.5) && chance,
     `Its figure on its own cohort, ${home.value.toFixed(3)}, lies ${relation} that interval.`,
-    ...(sites ? siteSentences(sites, classes.map(({ name }) => name), metric) : []),
+    ...(sites
+      ? siteSentences(
+          sites,
+          classes.map(({ name }) => name),
+          metric,
+        )
+      : []),
     informed &&
       `The reference model scores ${reference.alone.value.toFixed(3)}${sites ? ' within sites' : ''}, so the model's gain is ${formatGain(reference.gain)}.`,
     parts.length > 0 && `The baselines score: ${parts.join(', ')}.`,
@@ -210,7 +216,9 @@ export function acquisitionWarnings(acquisition: readonly Characteristic[]): str
       : []
   })
   return differences.length > 0
-    ? [`These scans differ from the training scans, which can change the features. On average, ${differences.join('; ')}.`]
+    ? [
+        `These scans differ from the training scans, which can change the features. On average, ${differences.join('; ')}.`,
+      ]
     : []
 }
 

@@ -8,7 +8,12 @@ import { modelOf } from '../validation/fitting/fitting'
 import type { Plan } from '../validation/plan'
 import { baselinesOf, fitBaseline } from '../validation/reference/baselines'
 import { bend, bendName, bentColumn, referenceTerms } from '../validation/reference/terms'
-import { clinicalVariables, isVolume, siteVariables, volumeName } from '../validation/reference/variables'
+import {
+  clinicalVariables,
+  isVolume,
+  siteVariables,
+  volumeName,
+} from '../validation/reference/variables'
 import type { Prediction } from '../validation/splitting/samples'
 import { type InputSummary, inputSummary, summariseColumn } from './distribution'
 import { type Input, inputsOf } from './inputs'
@@ -53,9 +58,12 @@ export function fitReference(plan: Plan, volumeColumn = volumeName): FittedRefer
     if (own.length === 0) return []
     const fit = fitBaseline(plan, own, rows, plan.random.fork('final'))
     const ofBaseline = { ...plan, data: { dataset: { ...data.dataset, columns: own } } }
-    return [{ ...rest, model: { ...forSharing(modelOf(plan, [fit]), ofBaseline), horizonsDays: [] } }]
+    return [
+      { ...rest, model: { ...forSharing(modelOf(plan, [fit]), ofBaseline), horizonsDays: [] } },
+    ]
   })
-  const summaryOf = (column: Omit<Column, 'role'>): InputSummary => summariseColumn(column, patients)
+  const summaryOf = (column: Omit<Column, 'role'>): InputSummary =>
+    summariseColumn(column, patients)
   const volume = data.volume ? [{ name: volumeName, values: data.volume }] : []
   return {
     baselines,
@@ -77,5 +85,6 @@ export function predictBaseline(
     const column = named.get(own.variable)
     return column ? bentColumn(column, own) : []
   })
-  return predictModel(model, { ...variables, columns: [...variables.columns, ...bent] }, samples).predictions
+  return predictModel(model, { ...variables, columns: [...variables.columns, ...bent] }, samples)
+    .predictions
 }

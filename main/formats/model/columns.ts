@@ -42,10 +42,13 @@ export function withModelNames<Named extends { readonly name: string }>(
     const [found] = matchNames([here], offered)
     const column = columns.find(({ name }) => name === found)
     if (column) return { ...column, name: model }
-    throw new InputError(`${source} has no column "${here}" to read as "${model}". It has ${someOf(offered)}.`, {
-      action: 'Check the name',
-      setting: 'columnNames',
-    })
+    throw new InputError(
+      `${source} has no column "${here}" to read as "${model}". It has ${someOf(offered)}.`,
+      {
+        action: 'Check the name',
+        setting: 'columnNames',
+      },
+    )
   })
   const replaced = new Set(copies.map(({ name }) => spelling(name)))
   return [...columns.filter(({ name }) => !replaced.has(spelling(name))), ...copies]
@@ -112,10 +115,14 @@ export function inputColumns(table: Table, inputs: readonly Input[], ids: TableC
     const cure =
       imageColumnsOf(table, table.columns).length > 0
         ? 'The model was trained on a table, so it cannot measure scans: extract the features as they were for training.'
-        : message('Add them under those names.', {
-            action: 'Join the table that has them',
-            setting: 'joinPaths',
-          }, mapColumn(absent[0]))
+        : message(
+            'Add them under those names.',
+            {
+              action: 'Join the table that has them',
+              setting: 'joinPaths',
+            },
+            mapColumn(absent[0]),
+          )
     throw new InputError(
       joinMessages([
         `${table.path} lacks ${absent.length} of the ${wanted.length} columns that the model reads: ${someOf(absent)}.`,

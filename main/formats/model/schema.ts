@@ -92,7 +92,10 @@ function partsAgree(file: ModelFile): boolean {
   const inputs = inputsOf(fitted.model)
   const models = [fitted, ...(reference?.baselines ?? [])].map(({ model }) => model)
   return (
-    models.every(({ members }) => JSON.stringify(classesOf(members[0].pipeline)) === JSON.stringify(classNames(file))) &&
+    models.every(
+      ({ members }) =>
+        JSON.stringify(classesOf(members[0].pipeline)) === JSON.stringify(classNames(file)),
+    ) &&
     inputs.length === training.inputs.length &&
     inputs.every((input, j) => input.name === training.inputs[j].name)
   )

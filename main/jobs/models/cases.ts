@@ -48,7 +48,8 @@ export async function isManifest({
   const table = await readTable(path, settings.reading)
   const [wanted, offered] = [features, table.columns].map((own) => own.map(({ name }) => name))
   const mapped = settings.columnNames.map(({ model }) => model)
-  const hasAll = wanted.length > 0 && !matchNames(wanted, [...offered, ...mapped]).includes(undefined)
+  const hasAll =
+    wanted.length > 0 && !matchNames(wanted, [...offered, ...mapped]).includes(undefined)
   return !hasAll && imageColumnsOf(table, table.columns).length > 0
 }
 

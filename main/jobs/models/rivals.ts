@@ -6,12 +6,23 @@ import { type InputSummary, summariseColumn } from '../../engine/model/distribut
 import type { Rivals } from '../../engine/model/external-comparison'
 import type { Characteristic } from '../../engine/model/external-validation'
 import { type Input, inputsOf } from '../../engine/model/inputs'
-import { type FittedBaseline, predictBaseline, referenceName, variablesOf } from '../../engine/model/reference'
+import {
+  type FittedBaseline,
+  predictBaseline,
+  referenceName,
+  variablesOf,
+} from '../../engine/model/reference'
 import { mostSubgroups } from '../../engine/validation/check'
 import { volumeName, volumeVariables } from '../../engine/validation/reference/variables'
 import { categoriesAmong, inputColumns, mapColumn, matchNames } from '../../formats/model/columns'
 import type { ModelFile } from '../../formats/model/schema'
-import { categoriesOf, findColumn, requireColumn, someOf, type TableColumn } from '../../formats/table'
+import {
+  categoriesOf,
+  findColumn,
+  requireColumn,
+  someOf,
+  type TableColumn,
+} from '../../formats/table'
 import type { Cases } from './cases'
 import type { ScoredCases } from './scored-cases'
 
@@ -22,7 +33,12 @@ const withoutReference =
 
 function categoryColumn(name: string, names: readonly (string | null)[]): Column {
   const levels = [...new Set(names)].filter((own) => own !== null).sort()
-  return { name, role, levels, values: Float64Array.from(names, (own) => (own === null ? NaN : levels.indexOf(own))) }
+  return {
+    name,
+    role,
+    levels,
+    values: Float64Array.from(names, (own) => (own === null ? NaN : levels.indexOf(own))),
+  }
 }
 
 /** Reads what the new table knows of its scored patients, beside the model's own inputs. */
@@ -75,20 +91,34 @@ class KnownVariables {
     const { table, ids } = this.cases
     if (name === reference?.siteVariable) {
       const sites = this.siteColumn && categoriesAmong(levels ?? [], this.siteColumn)
-      return categoryColumn(name, this.rows.map((row) => sites?.[row] ?? null))
+      return categoryColumn(
+        name,
+        this.rows.map((row) => sites?.[row] ?? null),
+      )
     }
-    if (levels && reference?.acquisition.some((own) => own.name === name)) return this.described(name, levels)
+    if (levels && reference?.acquisition.some((own) => own.name === name))
+      return this.described(name, levels)
     const column = this.find(name)
     const read = column && inputColumns(table, [{ ...input, name: column.name }], ids)[0]
     const own = read && this.ofScored({ ...read, name })
-    const isVolume = name === volumeName && reference?.baselines.some((baseline) => baseline.name === 'volume only')
+    const isVolume =
+      name === volumeName &&
+      reference?.baselines.some((baseline) => baseline.name === 'volume only')
     return own && isVolume ? volumeVariables({ volume: own.values })[0] : own
   }
 
   summary(name: string, training: InputSummary | null): Characteristic {
-    const column = this.described(name, training?.levels?.map((level) => level.name))
+    const column = this.described(
+      name,
+      training?.levels?.map((level) => level.name),
+    )
     const { ofRow, patients } = this.chosen.samples
-    const external = column && summariseColumn(column, Array.from(ofRow, (sample) => patients[sample]))
+    const external =
+      column &&
+      summariseColumn(
+        column,
+        Array.from(ofRow, (sample) => patients[sample]),
+      )
     return { name, training, external: external ?? null }
   }
 
@@ -108,7 +138,10 @@ class KnownVariables {
     })
     if (columns.length < inputs.length) return undefined
     const variables = { rowCount: this.rows.length, columns }
-    return { name: baseline.name, predictions: predictBaseline(baseline, variables, this.chosen.samples.rows) }
+    return {
+      name: baseline.name,
+      predictions: predictBaseline(baseline, variables, this.chosen.samples.rows),
+    }
   }
 }
 
@@ -120,7 +153,12 @@ export interface ReadRivals {
 }
 
 /** The baselines' predictions for the scored patients, with the groups and summaries that describe them. */
-export function readRivals(file: ModelFile, cases: Cases, chosen: ScoredCases, settings: Validating): ReadRivals {
+export function readRivals(
+  file: ModelFile,
+  cases: Cases,
+  chosen: ScoredCases,
+  settings: Validating,
+): ReadRivals {
   const { reference, training, performance, rows } = file
   const { table, model } = cases
   const site = settings.site
@@ -136,7 +174,10 @@ export function readRivals(file: ModelFile, cases: Cases, chosen: ScoredCases, s
   const warnings: Note[] = isWithheld ? [withoutReference] : []
   if (absent.size > 0) {
     warnings.push(
-      message(`The reference model reads ${someOf([...absent])}, which these data lack, so the model was not compared with it.`, mapColumn([...absent][0])),
+      message(
+        `The reference model reads ${someOf([...absent])}, which these data lack, so the model was not compared with it.`,
+        mapColumn([...absent][0]),
+      ),
     )
   }
 
@@ -145,20 +186,30 @@ export function readRivals(file: ModelFile, cases: Cases, chosen: ScoredCases, s
     const values = known.categories(column)
     const count = new Set(values.filter((value) => value !== null)).size
     if (count <= mostSubgroups) return { name: column.name, values }
-    throw new InputError(`"${column.name}" has ${count} values, and subgroups can have at most ${mostSubgroups}.`, {
-      action: 'Group its values first, or choose another column',
-      setting: 'subgroups',
-    })
+    throw new InputError(
+      `"${column.name}" has ${count} values, and subgroups can have at most ${mostSubgroups}.`,
+      {
+        action: 'Group its values first, or choose another column',
+        setting: 'subgroups',
+      },
+    )
   })
 
   const inputs = inputsOf(model)
-  const clinical = reference?.characteristics ?? training.inputs.filter((_, j) => inputs[j].role === 'covariate')
-  const isClinical = (name: string): boolean => name !== volumeName && clinical.some((own) => own.name === name)
+  const clinical =
+    reference?.characteristics ?? training.inputs.filter((_, j) => inputs[j].role === 'covariate')
+  const isClinical = (name: string): boolean =>
+    name !== volumeName && clinical.some((own) => own.name === name)
   const others = subgroups.filter(({ name }) => !isClinical(name))
   return {
     rivals: {
       baselines,
-      variables: isWithheld || absent.size > 0 ? null : fitted ? variablesOf(fitted).map(({ name }) => name) : [],
+      variables:
+        isWithheld || absent.size > 0
+          ? null
+          : fitted
+            ? variablesOf(fitted).map(({ name }) => name)
+            : [],
       usesImages: inputs.some((input) => input.role === 'feature' && !isClinical(input.name)),
       sites: site && known.categories(site).map((own) => own ?? 'unknown'),
       subgroups,

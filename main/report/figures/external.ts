@@ -32,7 +32,12 @@ function characteristicRow({ name, training, external }: Characteristic): TableC
   return [name, cell(training), cell(external) ?? 'not known']
 }
 
-export function cohortTables({ cohort, model, characteristics, acquisition }: ExternalValidation): Table[] {
+export function cohortTables({
+  cohort,
+  model,
+  characteristics,
+  acquisition,
+}: ExternalValidation): Table[] {
   const { patients, samples, classes, events, leftOut } = cohort
   const counts = (name: string, then: number | null, now: number): TableCell[] => [
     name,
@@ -47,13 +52,16 @@ export function cohortTables({ cohort, model, characteristics, acquisition }: Ex
     ...tableIfAny({
       id: 'patients',
       title: 'The patients, in training and here',
-      caption: 'Number (%), mean ± standard deviation, or the shares of the values that five or more patients have.',
+      caption:
+        'Number (%), mean ± standard deviation, or the shares of the values that five or more patients have.',
       section: 'cohort',
       columns: [['Characteristic', 'text'], ...cohorts],
       rows: [
         ['Patients', model.patients, patients],
         ...(samples > patients ? [['Samples', null, samples]] : []),
-        ...classes.map((own, n) => counts(`With the class ${own.name}`, model.classPatients.at(n) ?? null, own.patients)),
+        ...classes.map((own, n) =>
+          counts(`With the class ${own.name}`, model.classPatients.at(n) ?? null, own.patients),
+        ),
         ...(events === null ? [] : [counts('With an event', model.events, events)]),
         ...characteristics.map(characteristicRow),
         ...leftOut.map((own) => [`Left out: ${own.reason.toLowerCase()}`, null, own.samples]),
@@ -62,7 +70,8 @@ export function cohortTables({ cohort, model, characteristics, acquisition }: Ex
     ...tableIfAny({
       id: 'acquisition',
       title: 'Voxel sizes and scanners, in training and here',
-      caption: 'As the scans were acquired, before any resampling: mean ± standard deviation, or shares.',
+      caption:
+        'As the scans were acquired, before any resampling: mean ± standard deviation, or shares.',
       section: 'cohort',
       columns: [['Setting', 'text'], ...cohorts],
       rows: acquisition.map(characteristicRow),
@@ -73,8 +82,15 @@ export function cohortTables({ cohort, model, characteristics, acquisition }: Ex
 function comparisonFigures(validation: ExternalValidation): Figure[] {
   const { headline, baselines, sites, subgroups } = validation
   const cohort = outcomeOf(validation)
-  const chart = (id: string, title: string, caption: string, rowsOf: (canvas: Canvas) => Row[]): Figure =>
-    figure({ id, title, caption, section }, (canvas) => scoreChart(canvas, { cohort }, rowsOf(canvas)))
+  const chart = (
+    id: string,
+    title: string,
+    caption: string,
+    rowsOf: (canvas: Canvas) => Row[],
+  ): Figure =>
+    figure({ id, title, caption, section }, (canvas) =>
+      scoreChart(canvas, { cohort }, rowsOf(canvas)),
+    )
   const variables = [...new Set(subgroups.map(({ variable }) => variable))]
   return [
     chart(
@@ -83,16 +99,33 @@ function comparisonFigures(validation: ExternalValidation): Figure[] {
       'All were fitted to the training patients and are scored on the new ones, with 95% intervals. The dashed line is chance.',
       ({ theme }) => [
         estimateRow('model', headline),
-        ...baselines.map(({ name, value, low, high }) => ({ ...estimateRow(name, { value, low, high }), colour: theme.muted })),
+        ...baselines.map(({ name, value, low, high }) => ({
+          ...estimateRow(name, { value, low, high }),
+          colour: theme.muted,
+        })),
       ],
     ),
     ...(sites
-      ? [chart('sites', 'The model within each site', `With 95% intervals. ${smallGroups}`, (canvas) => siteRows(canvas, sites))]
+      ? [
+          chart(
+            'sites',
+            'The model within each site',
+            `With 95% intervals. ${smallGroups}`,
+            (canvas) => siteRows(canvas, sites),
+          ),
+        ]
       : []),
     ...(subgroups.length > 0
       ? [
-          chart('subgroups', 'The model in each subgroup', `With 95% intervals. ${smallGroups}`, () =>
-            variables.flatMap((name) => [{ name }, ...subgroups.filter(({ variable }) => variable === name).map(groupRow)]),
+          chart(
+            'subgroups',
+            'The model in each subgroup',
+            `With 95% intervals. ${smallGroups}`,
+            () =>
+              variables.flatMap((name) => [
+                { name },
+                ...subgroups.filter(({ variable }) => variable === name).map(groupRow),
+              ]),
           ),
         ]
       : []),
@@ -124,7 +157,14 @@ function comparisonTables(validation: ExternalValidation): Table[] {
         ['model', headline, null, null],
         ...baselines.map((own) => [own.name, own, own.gain.difference, own.gain.p]),
         ...(informed && sites
-          ? [['reference, within sites', reference.alone, reference.gain.difference, reference.gain.p]]
+          ? [
+              [
+                'reference, within sites',
+                reference.alone,
+                reference.gain.difference,
+                reference.gain.p,
+              ],
+            ]
           : []),
       ],
     }),
@@ -146,6 +186,9 @@ function comparisonTables(validation: ExternalValidation): Table[] {
   ]
 }
 
-export function comparisonExhibits(validation: ExternalValidation): { figures: Figure[]; tables: Table[] } {
+export function comparisonExhibits(validation: ExternalValidation): {
+  figures: Figure[]
+  tables: Table[]
+} {
   return { figures: comparisonFigures(validation), tables: comparisonTables(validation) }
 }

@@ -98,7 +98,8 @@ export function ModelView({
   const ofTruth = [
     'patient',
     'patientSeparator',
-    'subgroups', 'seed',
+    'subgroups',
+    'seed',
     ...(hasClasses ? ['target', 'positive', 'negative', 'leaveOut'] : []),
   ]
   const validation = (

@@ -14,7 +14,16 @@ import { schemaOf } from '../../components/schema-form/schema'
 import { Select } from '../../components/select'
 
 const schema = schemaOf(application)
-const reading = ['id', 'site', 'cache', 'anyAlgorithm', 'sequenceNames', 'columnNames', 'reading', 'joinId']
+const reading = [
+  'id',
+  'site',
+  'cache',
+  'anyAlgorithm',
+  'sequenceNames',
+  'columnNames',
+  'reading',
+  'joinId',
+]
 const newSites = [
   { id: 'leave', label: 'Leave its features as they are' },
   { id: 'estimate', label: 'Estimate its effect from its own patients' },

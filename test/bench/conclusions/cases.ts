@@ -40,7 +40,7 @@ export const cases = {
     title: 'Age and volume predict, 100, 2 repeats',
     cohort: ageAndVolume,
     settings: { validation: kFold(2) },
-    newPatients: (seed) => ageAndVolume(-1 - seed, 2000),
+    newPatients: (seed) => ageAndVolume(-1 - seed, 1000),
   },
   sites: {
     title: 'Offsets of three sites, 90, 2 repeats',
@@ -101,6 +101,10 @@ export const cases = {
   permutations: {
     title: 'Age and volume predict, 60, 3 folds, 39 permutations of `lda`',
     cohort: (seed) => ageAndVolume(seed, 60),
-    settings: { validation: [{ use: 'k-fold', folds: 3, repeats: 1 }], permutations: 39, models: [{ learner: { use: 'lda' } }] },
+    settings: {
+      validation: [{ use: 'k-fold', folds: 3, repeats: 1 }],
+      permutations: 39,
+      models: [{ learner: { use: 'lda' } }],
+    },
   },
 }

@@ -47,7 +47,10 @@ export function findingsOf(results, { chance = false, power, logHazardRatios = [
       [`accuracy of site ${name}`, interval(accuracy, fresh?.sites.each[n].accuracy.value)],
     ]),
     ['accuracy', interval(scores.accuracy, fresh?.scores.accuracy.value)],
-    ['balanced accuracy', interval(scores.balancedAccuracy, fresh?.scores.balancedAccuracy.value ?? half)],
+    [
+      'balanced accuracy',
+      interval(scores.balancedAccuracy, fresh?.scores.balancedAccuracy.value ?? half),
+    ],
     ['Brier score', interval(scores.brier ?? horizon?.brier, fresh?.scores.brier.value)],
     ...['sensitivity', 'specificity', 'precision', 'f'].map((name) => [
       name,

@@ -38,7 +38,9 @@ export function onNewPatients(data, others, { settings, seed }) {
   const units = unitsOf(own).filter(({ kind }) => kind === 'fold')
   const folds = units.map(({ repeat, fold }, n) => {
     const { training, heldOut } = foldsOf(own.whole, 0, repeat)[fold]
-    const tested = newRows.filter((row) => (sites ? sites[row] === sites[heldOut[0]] : row % units.length === n))
+    const tested = newRows.filter((row) =>
+      sites ? sites[row] === sites[heldOut[0]] : row % units.length === n,
+    )
     const random = plan.random.fork(`${settings.validation[0].use} ${repeat} fold ${fold}`)
     return runFold(plan, { training, heldOut: Int32Array.from(tested) }, random)
   })

@@ -36,7 +36,16 @@ function recordsOf(id: string) {
     const results =
       !isRefused && analyseHere(data, { models, resamples: 200, ...settings }, seed).results
     lines.push(
-      JSON.stringify(results && { ...findingsOf(results, design, newPatients && onNewPatients(data, newPatients(seed), results)), seconds: cpuSeconds() - start }),
+      JSON.stringify(
+        results && {
+          ...findingsOf(
+            results,
+            design,
+            newPatients && onNewPatients(data, newPatients(seed), results),
+          ),
+          seconds: cpuSeconds() - start,
+        },
+      ),
     )
     appendFileSync(path, `${lines.at(-1)}\n`)
   }
@@ -79,6 +88,14 @@ for (const id of chosen.length > 0 ? chosen : Object.keys(cases)) {
   )
   if (cases[id].newPatients) {
     const byMean = coverages(records, { alwaysMean: true }).sort((a, b) => a.share - b.share)
-    printRow('The same, against the mean of the cohorts', '', '', '', named(byMean.slice(0, shown)), '', '')
+    printRow(
+      'The same, against the mean of the cohorts',
+      '',
+      '',
+      '',
+      named(byMean.slice(0, shown)),
+      '',
+      '',
+    )
   }
 }

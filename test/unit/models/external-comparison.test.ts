@@ -8,16 +8,29 @@ import { refusal } from '../../support/messages'
 import { modelBench, survivalTable, syntheticRows } from '../../support/models'
 
 const withVolume = (rows) => rows.map((row, n) => ({ ...row, size: 1000 + ((37 * n) % 101) }))
-const aucOf = (rows, scoreOf) => auc(rows.map(scoreOf), rows.map(({ grade }) => Number(grade === 'high')))
+const aucOf = (rows, scoreOf) =>
+  auc(
+    rows.map(scoreOf),
+    rows.map(({ grade }) => Number(grade === 'high')),
+  )
 const named = (list, wanted) => list.find(({ name }) => name === wanted)
 
 test('the baselines come from the model file, and are scored on the new patients', async () => {
   const { train, validate } = modelBench()
-  const { modelPath } = await train(withVolume(syntheticRows(200)), {}, { covariates: ['age'], volume: 'size' })
+  const { modelPath } = await train(
+    withVolume(syntheticRows(200)),
+    {},
+    { covariates: ['age'], volume: 'size' },
+  )
   const rows = withVolume(syntheticRows(200, 2)).map(({ site, ...row }) => row)
   const { validation, reportPath } = await validate(modelPath, rows, { subgroups: ['sex'] })
   const { baselines, headline, addedValue, reference, subgroups, characteristics } = validation
-  expect(baselines.map(({ name }) => name)).toEqual(['no information', 'clinical only', 'volume only', 'reference'])
+  expect(baselines.map(({ name }) => name)).toEqual([
+    'no information',
+    'clinical only',
+    'volume only',
+    'reference',
+  ])
   // A regression on age alone ranks the patients by their age.
   const byAge = aucOf(rows, ({ age }) => age)
   expect(baselines[1].value).toBeCloseTo(byAge, 12)
@@ -59,7 +72,11 @@ test("an offset between the new sites is not the features' merit", async () => {
   const { modelPath } = await train(syntheticRows(100), {}, { covariates: [] })
   const rows = syntheticRows(200, 3).map((row, n) => {
     const isNorth = row.site === 'North'
-    return { ...row, f0: row.f0 + 5 * Number(isNorth), grade: isNorth === n % 10 > 1 ? 'high' : 'benign' }
+    return {
+      ...row,
+      f0: row.f0 + 5 * Number(isNorth),
+      grade: isNorth === n % 10 > 1 ? 'high' : 'benign',
+    }
   })
   const { headline, addedValue, sites } = (await validate(modelPath, rows)).validation
   expect([headline.low > 0.6, sites.within.low < 0.5, addedValue]).toEqual([true, true, 'unproven'])
@@ -80,7 +97,9 @@ test('columns can be mapped, and a reference that lacks one is not stood in for'
   const columnNames = [age, { model: 'size', here: 'cc' }]
   const whole = (await validate(modelPath, renamed, { columnNames })).validation
   expect(whole).toEqual((await validate(modelPath, rows)).validation)
-  expect((await predict(modelPath, renamed, { columnNames })).cases).toEqual((await predict(modelPath, rows)).cases)
+  expect((await predict(modelPath, renamed, { columnNames })).cases).toEqual(
+    (await predict(modelPath, rows)).cases,
+  )
   expect(await refusal(predict(modelPath, rows, { columnNames }))).toMatch(/no column "Age, years"/)
 })
 
@@ -92,7 +111,7 @@ test('a voxel size is pointed out where it differs, even if it never varied in t
     )
     return { name, training, external }
   }
-  expect(acquisitionWarnings([compared('pixel size', 1, 1.05), compared('slice spacing', 1, 5)])).toEqual([
-    expect.stringMatching(/On average, slice spacing is 5 here and was 1 in training\.$/),
-  ])
+  expect(
+    acquisitionWarnings([compared('pixel size', 1, 1.05), compared('slice spacing', 1, 5)]),
+  ).toEqual([expect.stringMatching(/On average, slice spacing is 5 here and was 1 in training\.$/)])
 })

@@ -46,7 +46,11 @@ test('a version 1 file holds no reference, so its added value elsewhere is unpro
   const { validate, folder } = modelBench()
   const rows = (await syntheticScans(folder, 6)).map((row) => ({ ...row, sex: 'F', site: 'South' }))
   const { validation } = await validate(modelPath, rows)
-  expect(validation).toMatchObject({ addedValue: 'unproven', reference: null, baselines: { length: 1 } })
+  expect(validation).toMatchObject({
+    addedValue: 'unproven',
+    reference: null,
+    baselines: { length: 1 },
+  })
   expect(validation.warnings[0]).toContain('does not hold its reference model')
 })
 

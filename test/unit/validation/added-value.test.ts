@@ -5,7 +5,14 @@ import { foldsOf, planAnalysis } from '../../../main/engine/validation/plan'
 import { referenceTerms } from '../../../main/engine/validation/reference/terms'
 import { analysisSettings } from '../../../main/engine/validation/settings'
 import { schemes } from '../../../main/engine/validation/splitting/schemes'
-import { ageAndVolume, bentAge, fewEvents, siteOffset, sliceThickness, withSignal } from '../../support/confounded-cohorts'
+import {
+  ageAndVolume,
+  bentAge,
+  fewEvents,
+  siteOffset,
+  sliceThickness,
+  withSignal,
+} from '../../support/confounded-cohorts'
 import { analyseHere, syntheticCohort } from '../../support/synthetic-cohort'
 
 const once = { validation: [{ use: 'k-fold', repeats: 1 }] }
@@ -23,7 +30,10 @@ it.each([
 })
 
 it('does not credit the features with what age and volume know together', () => {
-  const { baselines, headline, addedValue, reference, verdict } = resultsOf(ageAndVolume(1, 400), lda)
+  const { baselines, headline, addedValue, reference, verdict } = resultsOf(
+    ageAndVolume(1, 400),
+    lda,
+  )
   expect(headline.value - Math.max(...baselines.map(({ value }) => value))).toBeGreaterThan(0.01)
   expect([addedValue, reference.variables]).toEqual(['unproven', ['age', 'tumour volume']])
   expect(verdict).toMatch(/^There is no evidence .* from age and tumour volume\./)
@@ -43,15 +53,21 @@ it('says so when the final model holds no image feature', () => {
 })
 
 describe('sites', () => {
-  it.each(schemes.map(({ id }) => id))("a site's offset is unproven under %s, and a real effect adds", (use) => {
-    const settings = { ...lda, validation: [use === 'bootstrap' ? { use, repeats: 20 } : { use }] }
-    const { addedValue, validations, reference } = resultsOf(siteOffset(2, 150), settings)
-    const { within, each } = validations[reference.validation].sites
-    expect(addedValue).toBe('unproven')
-    expect([within.low < 0.5, within.high > 0.5]).toEqual([true, true])
-    expect(each.map(({ name }) => name)).toEqual(['A', 'B', 'C'])
-    expect(resultsOf(withSignal(siteOffset(2, 240), 2.5), settings).addedValue).toBe('adds')
-  })
+  it.each(schemes.map(({ id }) => id))(
+    "a site's offset is unproven under %s, and a real effect adds",
+    (use) => {
+      const settings = {
+        ...lda,
+        validation: [use === 'bootstrap' ? { use, repeats: 20 } : { use }],
+      }
+      const { addedValue, validations, reference } = resultsOf(siteOffset(2, 150), settings)
+      const { within, each } = validations[reference.validation].sites
+      expect(addedValue).toBe('unproven')
+      expect([within.low < 0.5, within.high > 0.5]).toEqual([true, true])
+      expect(each.map(({ name }) => name)).toEqual(['A', 'B', 'C'])
+      expect(resultsOf(withSignal(siteOffset(2, 240), 2.5), settings).addedValue).toBe('adds')
+    },
+  )
 
   it('are allowed for although ComBat harmonises them', () => {
     const models = [{ steps: [{ use: 'combat' }] }]
@@ -63,7 +79,9 @@ describe('sites', () => {
     const { dataset } = fewEvents(1, 20, 60)
     const sites = dataset.patients.map((_, row) => (row < 45 ? 'North' : 'South'))
     const { verdict } = resultsOf({ dataset: { ...dataset, sites } })
-    expect(verdict).toMatch(/Site South has no event, .* \d+ of its 15 patients were placed at high risk/)
+    expect(verdict).toMatch(
+      /Site South has no event, .* \d+ of its 15 patients were placed at high risk/,
+    )
   })
 })
 
@@ -78,9 +96,15 @@ describe('acquisition', () => {
   it('is chosen without the held-out outcomes', () => {
     const dataset = syntheticCohort({ features: 1 })
     const planOf = (acquisition) =>
-      planAnalysis({ dataset, acquisition }, analysisSettings.parse({ validation: [{ use: 'k-fold', folds: 2 }] }), 1).whole
+      planAnalysis(
+        { dataset, acquisition },
+        analysisSettings.parse({ validation: [{ use: 'k-fold', folds: 2 }] }),
+        1,
+      ).whole
     const [{ training, heldOut }] = foldsOf(planOf([]), 0, 0)
-    const values = Float64Array.from(dataset.outcome.labels, (label, row) => (heldOut.includes(row) ? label : 0.5))
+    const values = Float64Array.from(dataset.outcome.labels, (label, row) =>
+      heldOut.includes(row) ? label : 0.5,
+    )
     const plan = planOf([{ name: 'thickness', values }])
     expect(referenceTerms(plan, heldOut).acquisition).toEqual(['thickness'])
     expect(referenceTerms(plan, training).acquisition).toEqual([])
@@ -88,7 +112,11 @@ describe('acquisition', () => {
 })
 
 describe('the permutation test', () => {
-  const settings = { ...lda, validation: [{ use: 'k-fold', folds: 3, repeats: 1 }], permutations: 19 }
+  const settings = {
+    ...lda,
+    validation: [{ use: 'k-fold', folds: 3, repeats: 1 }],
+    permutations: 19,
+  }
   const pOf = (data) => resultsOf(data, settings).permutationTest.p
 
   // The mean of 24 uniform p-values has a standard deviation of 0.06.

@@ -5,7 +5,11 @@ import {
   concordanceIndex,
   concordanceNullVariance,
 } from '../../../main/engine/survival/concordance'
-import { compare, compareAccuracy } from '../../../main/engine/validation/inference/comparison'
+import {
+  compare,
+  compareAccuracy,
+  gainOver,
+} from '../../../main/engine/validation/inference/comparison'
 
 const ranked = (value, below, above, draws) => ({
   estimate: { value, low: value - below, high: value + above },
@@ -23,6 +27,15 @@ it('combines two intervals by how their scores vary together', () => {
   // Unrelated scores: the margins add as the sides of a right triangle. Scores in step: they cancel.
   expect(differenceFrom([1, 1, 2, 2])).toEqual(near(0.2 - 0.1, 0.2 + 0.05))
   expect(differenceFrom([1, 2, 1, 2])).toEqual(near(0.2 - 0.02, 0.2 + 0.01))
+})
+
+it('narrows the lower limit of a gain only where the baseline clearly beats chance', () => {
+  const model = ranked(0.9, 0.08, 0.04, [1, 2, 1, 2])
+  const lowOver = (value) =>
+    gainOver(model, ranked(value, 0.1, 0.06, [1, 1, 2, 2]), 2).difference.low
+  expect(lowOver(0.55)).toBeCloseTo(0.35 - 0.1, 9)
+  // A margin of 0.1 on a lead of 0.2 keeps a quarter of the added variance.
+  expect(lowOver(0.7)).toBeCloseTo(0.2 - 0.1 * Math.sqrt(1.25 / 2), 9)
 })
 
 it('gives a p under 0.05 exactly when the interval excludes 0', () => {

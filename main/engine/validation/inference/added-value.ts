@@ -9,7 +9,7 @@ import { rankingOf } from '../scoring/ranking'
 import type { Difference, Estimate } from '../scoring/scores'
 import type { Block } from '../splitting/samples'
 import type { Finished } from '../units'
-import { compare } from './comparison'
+import { gainOver } from './comparison'
 import { resamplingOf } from './inflation'
 
 /** A smaller gain in AUC or C-index changes no decision, however sure it is. */
@@ -59,7 +59,7 @@ export function compareWithReference(
       validation,
       alone: reference.estimate,
       withFeatures: extended.estimate,
-      gain: compare(extended, reference),
+      gain: gainOver(extended, reference, resampling.inflation),
     },
     firstRepeat: discriminationOf(outcome, blocksOf(first, layout))(),
   }

@@ -34,6 +34,20 @@ export function compare(first: Ranked, second: Ranked): Difference {
 }
 
 /**
+ * A model less a baseline. Overlapping folds add variance to a score as far as its model is fitted to
+ * noise, which a regression on a few variables that clearly predict is not. The lower limit then
+ * keeps only part of `inflation`: the squared ratio of the baseline's margin to its lead over chance.
+ * The upper limit keeps all of it, since cross-validation errs most by scoring noise too low.
+ */
+export function gainOver(model: Ranked, baseline: Ranked, inflation: number): Difference {
+  const { value, low, high } = compare(model, baseline).difference
+  const own = baseline.estimate
+  const noise = own.low > 0.5 ? ((own.value - own.low) / (own.value - 0.5)) ** 2 : 1
+  const kept = (1 + (inflation - 1) * noise) / inflation
+  return differenceWithin(value, Math.sqrt(kept) * (value - low), high - value)
+}
+
+/**
  * McNemar's test of two accuracies, with its variance multiplied by `inflation`. Each patient counts
  * once, however many samples it has, as in Durkalski's form of the test.
  */

@@ -102,8 +102,12 @@ export class Resampling {
    */
   squaredError(errors: Float64Array, weights: Float64Array): Estimate {
     const drawn = this.ratio(errors, weights)
-    const margin = (z95 * Math.sqrt(2 * this.inflation) * drawn.value) / this.patientsBehind(weights)
-    return this.estimate(drawn, { low: Math.max(drawn.value - margin, 0), high: Math.min(drawn.value + margin, 1) })
+    const margin =
+      (z95 * Math.sqrt(2 * this.inflation) * drawn.value) / this.patientsBehind(weights)
+    return this.estimate(drawn, {
+      low: Math.max(drawn.value - margin, 0),
+      high: Math.min(drawn.value + margin, 1),
+    })
   }
 
   /** How many independent cases some weights on the samples amount to, at most. */

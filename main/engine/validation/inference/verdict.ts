@@ -22,7 +22,10 @@ export function namesInWords(names: readonly string[]): string {
 }
 
 /** The answer in one sentence. With no `variables`, the reference is chance. */
-export function conclusionOf(addedValue: AddedValue, { variables, gain }: Pick<ReferenceComparison, 'variables' | 'gain'>): string {
+export function conclusionOf(
+  addedValue: AddedValue,
+  { variables, gain }: Pick<ReferenceComparison, 'variables' | 'gain'>,
+): string {
   const known = variables.length > 0 && `what is known from ${namesInWords(variables)}`
   if (addedValue === 'negligible')
     return `The features add a negligible amount, under ${leastUsefulGain}, to ${known || 'chance'}.`

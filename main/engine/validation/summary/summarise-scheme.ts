@@ -1,6 +1,6 @@
 import { argMax, mean } from '../../statistics/descriptive'
 import { armMembers, overallMembers } from '../fitting/combination'
-import { compare, compareAccuracy } from '../inference/comparison'
+import { compare, compareAccuracy, gainOver } from '../inference/comparison'
 import { accuracyOf, discriminationOf, finiteOrNull } from '../scoring/discrimination'
 import { blocksOf, evaluate, type Evaluated, type Layout } from '../scoring/evaluation'
 import { vote } from '../fitting/final-model'
@@ -87,11 +87,9 @@ export function summariseScheme(
     ...same,
     evaluation: { ...same.evaluation, name },
   })
-  const compared = (first: Evaluated, second: Evaluated): Comparison => ({
+  const names = (first: Evaluated, second: Evaluated): Pick<Comparison, 'first' | 'second'> => ({
     first: first.evaluation.name,
     second: second.evaluation.name,
-    ...compare(first.ranked, second.ranked),
-    mcNemar: null,
   })
 
   const modelCount = settings.models.length
@@ -159,10 +157,15 @@ export function summariseScheme(
     })),
     baselines: baselinesOf(plan.data).map((own, place) => {
       const baseline = scored(own.name, baselineBlocks(plan, own, place, folds))
-      return { ...baseline.evaluation, gain: compared(overall, baseline) }
+      const gain = gainOver(overall.ranked, baseline.ranked, resampling.inflation)
+      return {
+        ...baseline.evaluation,
+        gain: { ...names(overall, baseline), ...gain, mcNemar: null },
+      }
     }),
     comparisons: rivals.flatMap(pairsOf).map(([first, second]) => ({
-      ...compared(first, second),
+      ...names(first, second),
+      ...compare(first.ranked, second.ranked),
       mcNemar: compareAccuracy(
         samples,
         first.evaluation.outOfFold.scores,

@@ -106,9 +106,13 @@ export function hazardWarnings(tables: readonly HazardRatios[]): string[] {
 }
 
 export function siteWarnings({ sites }: Validation): string[] {
-  const pure = (sites?.each ?? []).filter(({ classPatients }) => classPatients.filter(Boolean).length === 1)
+  const pure = (sites?.each ?? []).filter(
+    ({ classPatients }) => classPatients.filter(Boolean).length === 1,
+  )
   const names = namesInWords(pure.map(({ name }) => name))
   return pure.length > 0
-    ? [`All patients of ${pure.length > 1 ? 'each of the sites' : 'site'} ${names} are of one class, so a model can get them right by recognising the site.`]
+    ? [
+        `All patients of ${pure.length > 1 ? 'each of the sites' : 'site'} ${names} are of one class, so a model can get them right by recognising the site.`,
+      ]
     : []
 }

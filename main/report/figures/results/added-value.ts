@@ -34,7 +34,11 @@ export function addedValue(results: Results): Figure[] {
 export function groupRow({ name, patients, samples, discrimination, errors }: GroupScores): Row {
   const label = `${name} (n = ${patients})`
   if (discrimination) return estimateRow(label, discrimination)
-  return { name: label, value: NaN, text: errors === null ? 'no pair to rank' : `${errors} of ${samples} wrong` }
+  return {
+    name: label,
+    value: NaN,
+    text: errors === null ? 'no pair to rank' : `${errors} of ${samples} wrong`,
+  }
 }
 
 export function siteRows(canvas: Canvas, { within, each }: SiteScores): Row[] {
