@@ -173,7 +173,11 @@ export const preparationSteps = {
     { image: string },
     { from: readonly number[]; to: readonly number[] }
   >({ version: 1, affects: ({ settings }) => usesNyul(settings) }),
-  // It gives only a quality score.
+  // These two give only a quality score.
+  'preprocessing.scoreCorrection': step<{ fixed: string; moving: string }, { route: Route }>({
+    version: 1,
+    affects: () => false,
+  }),
   'preprocessing.measureCoverage': step<{ image: string; segmentation: string }, { route: Route }>({
     version: 1,
     affects: () => false,

@@ -39,6 +39,9 @@ export function shrink({ grid, voxels: source }: Volume, targetMm: number): Volu
   return { grid: { ...grid, size, spacingMm, originMm }, voxels }
 }
 
+/** The spacing at which scans are registered. */
+export const workingMm = 2
+
 /** Below this share of the typical range, a voxel of a working copy is taken for air. */
 export const airLevel = 0.1
 

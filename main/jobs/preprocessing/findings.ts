@@ -12,14 +12,18 @@ export function alignmentFinding(sharpness: number): Finding {
     concern: 2 ** ((0.05 - sharpness) / 0.05),
     summary:
       sharpness > 0
-        ? `A shift of ${probeShiftMm} mm loses ${percent(sharpness)} of the mutual information (a sound fit loses over 5%).`
-        : `A shift of ${probeShiftMm} mm fits better, so the registration has probably failed.`,
+        ? `The fit is ${sharpness > 0.05 ? 'sound' : 'doubtful'}: moving it by ${probeShiftMm} mm makes the match ${percent(sharpness)} worse, and over 5% is sound.`
+        : `The fit is probably wrong: moving it by ${probeShiftMm} mm gives a better match.`,
   }
 }
 
 export function atlasFinding(sharpness: number): Finding {
   const { summary, ...scores } = alignmentFinding(sharpness)
-  return { ...scores, measure: 'atlasFit', summary: `Fit of the atlas: ${summary}` }
+  return {
+    ...scores,
+    measure: 'atlasFit',
+    summary: `The brain was found with an atlas. ${summary}`,
+  }
 }
 
 export function motionFinding(mm: number): Finding {

@@ -3,6 +3,7 @@ import type { JobTable } from '../job'
 
 export const preprocessingJobs: JobTable<PreprocessingJobs> = {
   'preprocessing.align': async () => (await import('./align')).align,
+  'preprocessing.scoreCorrection': async () => (await import('./align')).scoreCorrection,
   'preprocessing.findMotion': async () => (await import('./series')).findMotion,
   'preprocessing.computeAdc': async () => (await import('./series')).computeAdc,
   'preprocessing.findBrain': async () => (await import('./brain')).findBrain,

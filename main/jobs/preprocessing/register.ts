@@ -4,10 +4,8 @@ import { InputError } from '../../engine/input-error'
 import { firstGuess } from '../../engine/registration/first-guess'
 import { sharpness } from '../../engine/registration/similarity'
 import { inverse, moveGrid, type Transform } from '../../engine/registration/transform'
-import { workingCopy } from '../../engine/registration/working-copy'
+import { workingCopy, workingMm } from '../../engine/registration/working-copy'
 import { runElastix, type Stage } from './elastix'
-
-const workingMm = 2
 
 /** Elastix's smoothing needs this many voxels along each axis. */
 const fewestVoxels = 4

@@ -35,6 +35,7 @@ export async function planRoutes(
     fixedName: string,
   ): Promise<Route['legs'][number]> {
     const { sequence, adjustment = null } = moving
+    const scoreCount = steps.quality.length
     const found =
       kind &&
       (await steps.run(
@@ -45,8 +46,16 @@ export async function planRoutes(
       ))
     const done = found ? describe(found, kind, fixedName) : `placed on ${fixedName} by its header`
     steps.notes.add(`${sequence} was ${done}.`)
-    if (adjustment) steps.notes.add(`The position of ${sequence} was corrected by hand.`)
-    return { fixedGrid: fixed.grid, transform: found?.transform ?? [], adjustment }
+    const own = { fixedGrid: fixed.grid, transform: found?.transform ?? [], adjustment }
+    if (adjustment) {
+      steps.notes.add(`The position of ${sequence} was corrected by hand.`)
+      // The automatic score is of a position that the scan no longer has.
+      steps.quality.splice(scoreCount)
+      const volumes = { fixed: fixed.key, moving: moving.key }
+      const route = { grid: fixed.grid, legs: [own] }
+      await steps.run('preprocessing.scoreCorrection', volumes, { route }, sequence)
+    }
+    return own
   }
 
   // The viewer corrects scans against the exam's usual reference, whichever a study chooses.

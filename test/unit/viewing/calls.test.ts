@@ -147,6 +147,24 @@ it('previews a corrected registration just where a study then puts the scan', as
   expect(distance(previewMm, [37.05, -14.83, 9])).toBeLessThan(0.5)
 })
 
+it('scores an alignment as it was corrected, and flags a stray piece of a mask', async () => {
+  const { invoke, examId } = await cohort()
+  const adjustment = { translationMm: [12, 0, 0] }
+  await invoke('preprocessing.adjust', { examId, sequence: 't2', adjustment } as never)
+  const stray = maskOf(grid, (at) => distance(at, lesionMm) < 9 || distance(at, [-30, 20, 0]) < 3)
+  await invoke('viewing.saveVersion', { examId, header, packed: pack(grid, [stray.voxels]) })
+  await invoke('viewing.checkQuality', {})
+  const flagged = (await invoke('viewing.review', {}))[1].findings.filter(
+    ({ concern }) => concern >= 1,
+  )
+  expect(flagged.map(({ sequence, summary }) => `${sequence} ${summary}`.trim())).toEqual(
+    expect.arrayContaining([
+      expect.stringMatching(/^t2 The fit is probably wrong/),
+      expect.stringMatching(/^One small piece lies/),
+    ]),
+  )
+})
+
 it('mirrors a lesion with the shift that was kept, and maps features within it', async () => {
   const { invoke, examId, volume } = await cohort()
   const shifted = { ...header, mirrorShiftMm: [0, 9, 0] } as const
