@@ -56,6 +56,8 @@ jobs:
       # The conformance tests need reference data that may not be redistributed.
       - name: Unit tests
         run: npx vitest run test/unit
+        env:
+          GYRUS_SLOW_TESTS: ${{ runner.os == 'Linux' && '1' || '' }}
       - name: Window tests, in Electron
         if: ${{ !cancelled() }}
         run: ${{ matrix.display }} npm run test:e2e

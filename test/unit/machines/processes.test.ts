@@ -6,8 +6,10 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { childWorkers } from '../../../main/cli/child-workers'
 import { withScratchFolder } from '../../../main/formats/scratch-folder'
 import { readStudy } from '../../../main/formats/study-file'
+import { cliPath } from '../../support/cli'
 import { smallWorkspace } from '../../support/cohort'
 import { scratchFolder } from '../../support/scratch'
+import { smallStudy, watchedServices } from '../../support/small-study'
 
 vi.mock('../../../main/cli/heap-growth', () => ({
   workerHeapFlags: ['--a-flag-that-v8-has-dropped'],
@@ -28,26 +30,22 @@ test('a worker starts although Node does not know one of its flags', async () =>
 })
 
 describe.skipIf(process.platform === 'win32')('a scratch folder', () => {
-  test.each(['SIGKILL', 'SIGHUP'])(
-    'is removed after %s to its whole process group',
-    async (signal) => {
-      const parent = scratchFolder()
-      const script = `
+  test('is removed when a closed terminal ends its whole process group', async () => {
+    const parent = scratchFolder()
+    const script = `
       const { withScratchFolder } = await import(${JSON.stringify(join(root, 'main/formats/scratch-folder.ts'))})
       await withScratchFolder(async (path) => {
         fs.writeFileSync(path + '/scan.nrrd', 'voxels')
         console.log('working')
         await new Promise(() => process.stdin.resume())
       }, process.argv[1])`
-      const args = ['--import', 'tsx', '--input-type=module', '-e', script, join(parent, 'work')]
-      const child = spawn(process.execPath, args, { detached: true })
-      await once(child.stdout, 'data')
-      expect(readdirSync(parent)).toHaveLength(1)
-      process.kill(-child.pid, signal)
-      await expect.poll(() => readdirSync(parent), { timeout: 20_000 }).toEqual([])
-    },
-    60_000,
-  )
+    const args = ['--import', 'tsx', '--input-type=module', '-e', script, join(parent, 'work')]
+    const child = spawn(process.execPath, args, { detached: true })
+    await once(child.stdout, 'data')
+    expect(readdirSync(parent)).toHaveLength(1)
+    process.kill(-child.pid, 'SIGHUP')
+    await expect.poll(() => readdirSync(parent), { timeout: 20_000 }).toEqual([])
+  }, 60_000)
 
   test("that a power cut left is removed by the next backup, and a living process's is not", async () => {
     const { invoke } = await smallWorkspace()
@@ -115,3 +113,32 @@ describe.skipIf(process.platform === 'win32')("sqlite3's binary", () => {
     expect([mended.status, mended.stderr]).toEqual([status, expect.stringContaining('Compiling')])
   })
 })
+
+test.skipIf(process.platform === 'win32')(
+  'a killed predict leaves no scan in the temporary folder',
+  async () => {
+    const { manifestPath, path } = await smallStudy()
+    const { invoke, run } = await watchedServices(path)
+    await invoke('cohorts.importManifest', { path: manifestPath })
+    await run()
+    const TMPDIR = scratchFolder()
+    const args = [
+      cliPath,
+      '--jobs',
+      '1',
+      'predict',
+      join(path, 'runs', '1', 'model.gyrus'),
+      manifestPath,
+    ]
+    const child = spawn(process.execPath, args, {
+      env: { ...process.env, TMPDIR },
+      stdio: 'ignore',
+    })
+    const left = () => readdirSync(TMPDIR, { recursive: true })
+    await expect.poll(() => left().join(), { timeout: 60_000, interval: 5 }).toMatch(/\.nrrd/)
+    child.kill('SIGKILL')
+    expect((await once(child, 'exit'))[1]).toBe('SIGKILL')
+    await expect.poll(left, { timeout: 20_000 }).toEqual([])
+  },
+  120_000,
+)
