@@ -21,12 +21,9 @@ export function varianceInflationOf(folds: readonly FoldSizes[], sampleCount: nu
   return Math.max(1, 2 * (trained + (1 - trained) / repeats))
 }
 
-/**
- * The same for a test of predicted classes or risk groups. Cutting a normal score in two leaves
- * 2/π of its variance, and so that share of what the swapping of roles adds.
- */
+/** The same for a test of predicted classes or risk groups, which take each sample's mean over the repeats. */
 export function inflationOfGroups(folds: readonly FoldSizes[]): number {
-  return folds.length < 2 ? 1 : 1 + 2 / Math.PI
+  return folds.length < 2 ? 1 : 2
 }
 
 export function resamplingOf(

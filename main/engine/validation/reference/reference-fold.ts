@@ -4,12 +4,11 @@ import type { Random } from '../../statistics/random'
 import { overallMembers } from '../fitting/combination'
 import { voteBySample } from '../fitting/final-model'
 import { fitterOf, heldOutOf, predictFit, trainingOf } from '../fitting/fitting'
-import type { Candidate, Plan } from '../plan'
+import type { Plan } from '../plan'
 import type { Fold } from '../splitting/folds'
 import type { Block, Prediction } from '../splitting/samples'
 import { fitBaseline } from './baselines'
 import { referenceTerms } from './terms'
-import { isVolume, volumeName } from './variables'
 
 /** What one fold adds to the comparison with the reference model. */
 export interface ReferenceFold {
@@ -35,13 +34,19 @@ const forRanking = (plan: Plan): Plan => ({
   settings: { ...plan.settings, horizonsDays: [] },
 })
 
-/** Whether a candidate's learner is always given a variable. Volume is often one of the features. */
-function isGiven({ data }: Plan, { arm, model }: Candidate, { name }: Column): boolean {
-  return arm.columns.some((column) =>
-    column.name === name
-      ? column.role === 'covariate' && model.covariates === 'protected'
-      : name === volumeName && model.selectors.length === 0 && isVolume(data, column),
-  )
+/** Whether the candidates that the fold chose keep every column of the reference already. */
+function hasAll(
+  { candidates }: Plan,
+  members: readonly number[],
+  reference: readonly Column[],
+): boolean {
+  return members.every((member) => {
+    const { arm, model } = candidates[member]
+    const isKept = ({ name }: Column): boolean =>
+      model.covariates === 'protected' &&
+      arm.columns.some((column) => column.name === name && column.role === 'covariate')
+    return reference.every(isKept)
+  })
 }
 
 /** The model that the inner folds chose, fitted with the reference's columns as covariates that it must keep. */
@@ -71,12 +76,6 @@ export function predictWithReference(
     samples: heldOutOf(plan, [], fold.heldOut).samples,
     predictions: voteBySample(voters, plan.settings.combine.vote, plan.samples.outcome.kind),
   }
-}
-
-function hasAll(plan: Plan, members: readonly number[], reference: readonly Column[]): boolean {
-  return members.every((member) =>
-    reference.every((column) => isGiven(plan, plan.candidates[member], column)),
-  )
 }
 
 export function runReference(
