@@ -36,6 +36,8 @@ export interface SegmentationSummary {
   readonly segmenter?: string
   /** The Dice that the segmenter expects of an automatic mask, from 0 to 1. */
   readonly predictedDice?: number
+  /** What the exam calls that segmenter's sequences, where it has other names for them. */
+  readonly sequenceNames?: { study: string; cohort: string }[]
 }
 
 export interface Scan {

@@ -5,6 +5,7 @@ import type { PlannedRun } from '../../contract/jobs/studies'
 import { message } from '../../contract/messages'
 import { parseInput } from '../../contract/parse-input'
 import type { Exclusion, PlannedCase, Reading, RunPlan, Selection } from '../../contract/run'
+import { shippedSegmenter } from '../../contract/segmenting'
 import { recipeSettings, type Study, studySettings } from '../../contract/study'
 import { allSequences, protocolNeeds, seriesSequences } from '../../engine/study/protocol'
 import { someOf } from '../../formats/table/table'
@@ -140,7 +141,14 @@ export function planRun({
   const measures = asked.measurements.length > 0
   if (measures && imaged.length === 0 && known.length > 0) {
     findings.problems.push(
-      'No patient has both scans and a segmentation. Import masks, or draw them in the viewer.',
+      message(
+        'No patient has both scans and a segmentation. Import masks, or draw them in the viewer.',
+        {
+          action: 'For gliomas, segment them automatically',
+          setting: 'segmenter',
+          value: shippedSegmenter,
+        },
+      ),
     )
   }
   const recipe = imaged.length > 0 || !measures ? settleSequences(asked, imaged, findings) : asked

@@ -8,6 +8,8 @@ import type { Context } from '../context'
 export interface ManifestExam extends Pick<PlannedRow, 'patient' | 'scans' | 'masks'> {
   readonly subject: string
   readonly maskName: string
+  /** Where the manifest says that several ids are one person, what they have in common. */
+  readonly person: string
 }
 
 /** The exam's name is given where the patient has several. */
@@ -25,10 +27,12 @@ export async function readManifest(context: Context, path: string): Promise<Mani
     )
   }
   const byPatient = groupBy(plan.rows, ({ patient }) => patient)
+  const people = new Map(plan.stated?.people)
   return plan.rows.map(({ patient, exam, scans, masks }) => {
     const hasSeveral = (byPatient.get(patient)?.length ?? 0) > 1
     const named = hasSeveral ? exam : null
     const subject = named === null ? patient : `${patient} ${named}`
-    return { patient, scans, masks, subject, maskName: maskFileName(patient, named) }
+    const person = people.get(patient) ?? patient
+    return { patient, person, scans, masks, subject, maskName: maskFileName(patient, named) }
   })
 }

@@ -1,7 +1,7 @@
 import { type Application, sequenceNamesFor } from '../../contract/api/models'
 import type { Cohort, Exam, StoredSegmentation } from '../../contract/cohort'
-import { about } from '../../contract/messages'
-import { masksToMeasure, type SegmenterChoice } from '../../contract/segmenting'
+import { about, message } from '../../contract/messages'
+import { masksToMeasure, type SegmenterChoice, shippedSegmenter } from '../../contract/segmenting'
 import type { Recipe } from '../../contract/study'
 import type { CohortChoice } from '../../store/queries/cohorts'
 import { loadCohort } from '../../store/queries/load-cohort'
@@ -74,7 +74,14 @@ export async function segmentForModel(
   if (bare.length === 0) return
   const { recipe } = await context.run('models.inspect', { path: modelPath })
   const { segmenter = recipe?.segmenter, segmenterPath } = settings
-  if (!recipe || (segmenter ?? segmenterPath) === undefined) return
+  if (!recipe) return
+  if ((segmenter ?? segmenterPath) === undefined) {
+    const action = 'For gliomas, segment them automatically'
+    const remedy = { action, setting: 'segmenter', value: shippedSegmenter }
+    return context.note(
+      message('Some exams have no mask, and the model names no segmenter.', remedy),
+    )
+  }
   const present = new Set(bare.flatMap(({ scans }) => scans.map(({ sequence }) => sequence)))
   const sequenceNames = sequenceNamesFor(recipe, settings, present)
   const examIds = bare.map((exam) => exam.id)

@@ -1,22 +1,43 @@
 import { existsSync } from 'node:fs'
 import type { CorrectionTarget, Scribbling } from '../../contract/api/segmenting'
+import type { Exam } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
 import { type CohortLabel, entryOf, namedByValue } from '../../contract/labels'
-import { segmenterAlgorithm, type SegmenterLabel } from '../../contract/segmenting'
+import {
+  segmenterAlgorithm,
+  type SegmenterLabel,
+  shippedSegmenter,
+} from '../../contract/segmenting'
 import { frameOf, sourceExam } from '../../contract/source-exam'
 import type { Packed } from '../../contract/viewing'
 import { saveDerived } from '../../store/queries/derived'
 import { loadExam } from '../../store/queries/load-cohort'
+import { segmentationVersions } from '../../store/queries/segmentations'
+import { listSegmenters } from '../../store/queries/segmenters'
 import { contentKey } from '../content-key'
 import type { Context } from '../context'
 import { workspaceStorage } from '../preprocessing/steps'
-import { chooseSegmenter } from './library'
+import { chooseSegmenter, type ChosenSegmenter } from './library'
 import { onPlacedExam, placementInputs } from './place-exam'
 import { readingFinder } from './segment-exam'
 
 interface PreparedCorrection {
   readonly path: string
   readonly labels: readonly SegmenterLabel[]
+}
+
+/** The mask's own segmenter if it is still here, or else the workspace's newest that can read the exam. */
+async function segmenterToAsk(
+  context: Context,
+  { scans }: Exam,
+  own: string | undefined,
+): Promise<ChosenSegmenter> {
+  const held = await listSegmenters(context.workspace().db)
+  const isHere = own === shippedSegmenter || held.some(({ id }) => id === own)
+  const newest = held.findLast(({ sequences }) =>
+    sequences.every((name) => scans.some(({ sequence }) => sequence === name)),
+  )
+  return chooseSegmenter(context, { segmenter: isHere ? own : newest?.id })
 }
 
 /** Works out what the segmenter sees of an exam, or recalls it. */
@@ -28,8 +49,12 @@ export async function prepareCorrection(
   const { patient, exam: stored } = await loadExam(workspace, examId)
   const exam = { ...sourceExam(patient, stored), baseline: null }
   const canvas = frameOf(exam, { grid, sequence })
-  const chosen = await chooseSegmenter(context, { segmenter })
-  const { file, used } = await readingFinder(context, chosen, [])(exam, canvas.sequence)
+  const chosen = await segmenterToAsk(context, stored, segmenter)
+  const made = (await segmentationVersions(workspace.db, examId)).findLast(
+    ({ reader, origin }) => reader === chosen.id && origin === 'automatic',
+  )
+  const readingOf = readingFinder(context, chosen, made?.summary.sequenceNames ?? [])
+  const { file, used } = await readingOf(exam, canvas.sequence)
   const key = contentKey(`segmenting.correction/${segmenterAlgorithm}`, [
     file.fingerprint,
     placementInputs(exam, used),

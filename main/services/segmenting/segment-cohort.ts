@@ -63,11 +63,12 @@ function saveVersion(
   cohort: Cohort,
   examId: number,
   reader: string,
+  sequenceNames: CohortSegmenting['sequenceNames'],
   { key, sequence, value }: ExamMask & { readonly key: string },
 ): Promise<void> {
   const { grid, predictedDice } = value
   const labels = namedByValue(value.labels, cohort.labels)
-  const summary = { grid, labels, segmenter: reader, predictedDice }
+  const summary = { grid, labels, segmenter: reader, predictedDice, sequenceNames }
   return workspace.transaction(async (db) => {
     const versions = await segmentationVersions(db, examId)
     const latest = versions.findLast((own) => own.kind === 'tumour' && own.reader === reader)
@@ -117,7 +118,7 @@ export async function segmentCohort(
     async (exam) => {
       const reading = await readingOf(exam)
       const mask = await segmentStoredExam(context, workspaceStorage(workspace), exam, reading)
-      await saveVersion(workspace, cohort, exam.id, chosen.id, mask)
+      await saveVersion(workspace, cohort, exam.id, chosen.id, request.sequenceNames, mask)
       const path = outPath === undefined ? null : join(outPath, exam.maskName)
       if (path !== null) {
         const file = { volumePath: workspace.volumePath(mask.key), labels: mask.value.labels, path }

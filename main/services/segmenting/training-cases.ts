@@ -1,6 +1,7 @@
 import type { SegmenterTraining } from '../../contract/api/segmenting'
 import { maskStatus } from '../../contract/cohort'
 import { groupBy } from '../../contract/group-by'
+import { findPeople } from '../../contract/people'
 import { inOrderOfPreference } from '../../contract/preprocessing-plan'
 import { frameOf, sourceExam } from '../../contract/source-exam'
 import type { CohortChoice } from '../../store/queries/cohorts'
@@ -16,6 +17,7 @@ import type { UnreadExam } from './place-exam'
 
 /** An exam with a mask to learn from. */
 export interface TrainingCase {
+  /** The person, whose visits may have several ids. */
   readonly patient: string
   readonly exam: UnreadExam
   readonly mask: LabelledMask
@@ -64,7 +66,7 @@ export async function casesOfCohort(
     const source = { ...sourceExam(patient, exam), baseline: null }
     if (reason !== null || !mask) return []
     return {
-      patient: patient.code,
+      patient: patient.person,
       exam: source,
       mask: { path: workspace.volumePath(mask.key), labels: mask.summary.labels },
       canvas: frameOf(source, source.segmentation).sequence,
@@ -79,8 +81,12 @@ export async function casesOfManifest(
   path: string,
   placement: SegmenterTraining['maskPlacement'],
 ): Promise<TrainingCase[]> {
-  const listed = (await readManifest(context, path)).map((exam) => ({
+  const exams = await readManifest(context, path)
+  const ids = exams.map(({ patient }) => patient)
+  const { people } = findPeople({ ids, people: exams.map(({ person }) => person) })
+  const listed = exams.map((exam, n) => ({
     ...exam,
+    patient: people[n],
     drawn: exam.scans.length > 0 ? exam.masks.find(({ kind }) => kind === 'tumour') : undefined,
   }))
   noteLeftOut(

@@ -12,6 +12,7 @@ import { ErrorNotice } from '../../components/notice'
 import { SchemaFields } from '../../components/schema-form'
 import { schemaOf } from '../../components/schema-form/schema'
 import { Select } from '../../components/select'
+import { segmenterOption, useSegmenters } from '../../segmenting/segmenter-field'
 
 const schema = schemaOf(application)
 const reading = [
@@ -49,6 +50,7 @@ export function NewPatients({
   children,
 }: NewPatientsProps): ReactNode {
   const { data: cohorts = [] } = useCall('cohorts.list', {})
+  const segmenters = useSegmenters()
   const change = (part: Partial<Application>): void => onSource({ ...source, ...part })
   const { mutate: choose } = useWork(async () => {
     const inputPath = await chooseFile(
@@ -97,7 +99,7 @@ export function NewPatients({
       </div>
       <ErrorNotice error={error} />
       <Disclosure
-        holds={['labels', 'newSite', ...reading]}
+        holds={['labels', 'segmenter', 'newSite', ...reading]}
         title="How to read them"
         summary="Label names, sequences, sites, columns"
       >
@@ -107,6 +109,16 @@ export function NewPatients({
               none="As in the model's study"
               value={source.labels}
               onChange={(labels) => change({ labels })}
+            />
+          )}
+          {model.readsImages && (
+            <OptionalSelect
+              label="Segment scans with no mask by"
+              setting="segmenter"
+              none="As in the model's study"
+              options={segmenters.map(segmenterOption)}
+              value={source.segmenter}
+              onChange={(segmenter) => change({ segmenter })}
             />
           )}
           {model.sites.length > 0 && (
