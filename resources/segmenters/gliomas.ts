@@ -8,7 +8,7 @@ import { trainingExam, type TrainingExam } from '../../main/engine/segmenter/tra
 import { readVolume } from '../../main/formats/image'
 
 /** The training effort of the shipped segmenters. */
-export const shippedEffort = 0.5
+export const shippedEffort = 2
 
 export interface Glioma {
   readonly patient: string

@@ -26,9 +26,10 @@ test('the archive holds the app, and no source or build tool', () => {
   expect(existsSync(installed('resources', 'app-update.yml'))).toBe(false)
 })
 
-test('native code, wasm and the atlas are plain files', () => {
-  const binaries = entries().filter((entry) => /\.(node|wasm|zst|gz)$/.test(entry))
+test('native code, wasm, the atlas and the segmenters are plain files', () => {
+  const binaries = entries().filter((entry) => /\.(node|wasm|zst|gz|gyrus-segmenter)$/.test(entry))
   expect(binaries).toContain('/node_modules/sqlite3/build/Release/node_sqlite3.node')
+  expect(binaries).toContain('/resources/segmenters/glioma-flair-t1ce.gyrus-segmenter')
   expect(binaries.filter((entry) => !existsSync(unpacked(entry)))).toEqual([])
 })
 

@@ -1,9 +1,10 @@
 import { boundingBox, type Box, crop, growBox } from '../image/box'
 import { type Grid, type Mask, vec3 } from '../image/volume'
+import { blockOffsets, forEachBlock } from './blocks'
 import type { Probabilities } from './features/context'
 import { describeBelief, describeFine, describeScans } from './features/describe'
 import type { Sheet } from './features/sheet'
-import { blockOffsets, forEachBlock, type Level } from './head'
+import { type Level } from './head'
 import { Maps } from './maps'
 import { predict } from './network'
 import type { Ensemble, Region } from './segmenter'
@@ -75,59 +76,60 @@ function fillLattice({ grid, brain }: Level, points: Int32Array, sparse: Probabi
 }
 
 /**
- * A head on its way through the stages at 2 mm. The first stage decides every other voxel of the
- * brain along each axis. The later ones decide every voxel near what the first found.
+ * A head on its way through the two stages at 2 mm. The first decides every other voxel of the
+ * brain along each axis. The second decides every voxel near what the first found.
  */
 export class Cascade {
   private stagesRun = 0
-  private sheet: Sheet
-  private isDescribed = true
-  /** For each region, its latest probability at each of the sheet's voxels. */
+  private described: Sheet | null = null
+  private points: Int32Array = new Int32Array()
+  /** For each region, its latest probability at each of the points. */
   private latest: Float32Array[] = []
 
   constructor(
     readonly level: Level,
     private readonly regions: readonly Region[],
-  ) {
-    this.sheet = describeScans(
-      level,
-      pointsWhere(level, () => true, 2),
-    )
-  }
+  ) {}
 
   /** What the next stage decides from, and the latest probabilities of the same voxels. */
   next(): { sheet: Sheet; latest: readonly Float32Array[] } {
-    if (!this.isDescribed) {
+    const { level } = this
+    if (!this.described && this.stagesRun > 0) {
       const probabilities = this.probabilities()
-      if (this.stagesRun === 1) {
-        this.sheet = describeScans(this.level, candidates(this.level, probabilities, 0.06))
-        this.latest = probabilities.map((map) => this.sheet.read(map))
-      }
-      describeBelief(this.sheet, this.level, this.regions, probabilities)
-      this.isDescribed = true
+      const sheet = describeScans(level, candidates(level, probabilities, 0.08))
+      describeBelief(sheet, level, this.regions, probabilities)
+      this.latest = probabilities.map((map) => sheet.read(map))
+      this.described = sheet
     }
-    return { sheet: this.sheet, latest: this.latest }
+    this.described ??= describeScans(
+      level,
+      pointsWhere(level, () => true, 2),
+    )
+    return { sheet: this.described, latest: this.latest }
   }
 
   advance(ensemble: Ensemble): void {
-    this.latest = predictRegions(ensemble, this.next().sheet, this.regions)
+    const { sheet } = this.next()
+    this.latest = predictRegions(ensemble, sheet, this.regions)
+    this.points = sheet.points
+    this.described = null
     this.stagesRun++
-    this.isDescribed = false
   }
 
+  /** What the last stage that ran believes. */
   probabilities(): Probabilities {
-    const { points } = this.sheet
+    const { level, points } = this
     const maps = this.latest.map((own) =>
-      scatter(new Float32Array(this.level.brain.length), points, own),
+      scatter(new Float32Array(level.brain.length), points, own),
     )
-    if (this.stagesRun === 1 && !this.isDescribed) fillLattice(this.level, points, maps)
+    if (this.stagesRun === 1) fillLattice(level, points, maps)
     return maps
   }
 }
 
 /** The voxels that the stage at 1 mm decides. */
 export function fineCandidates(level: Level, probabilities: Probabilities): Int32Array {
-  return candidates(level, probabilities, 0.04)
+  return candidates(level, probabilities, 0.06)
 }
 
 /** The last stage, on a box of the head at 1 mm. */
@@ -151,7 +153,7 @@ export function refine(
 export function fineBoxAround(coarse: Mask): Box | null {
   const tight = boundingBox(coarse)
   if (!tight) return null
-  return doubled(growBox(tight, [5, 5, 5], coarse.grid))
+  return doubled(growBox(tight, [3, 3, 3], coarse.grid))
 }
 
 /** A box of the 2 mm grid, on the 1 mm grid. */

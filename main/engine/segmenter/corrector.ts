@@ -1,18 +1,11 @@
 import { boundingBox, type Box, crop, growBox } from '../image/box'
 import type { Mask, Voxels } from '../image/volume'
-import { thresholdMask } from '../intensity/levels'
-import type { Random } from '../statistics/random'
 import { pointsWhere } from './cascade'
-import { draw } from './examples'
-import { describeStroke, type StrokeView } from './features/stroke'
-import { type Examples, rowsOf } from './fit-network'
+import { describeStroke, marks, type StrokeView } from './features/stroke'
 import type { Level } from './head'
-import type { Region } from './segmenter'
-import { errorsOf, strokeIn } from './simulate-stroke'
-import type { TrainingView } from './training-views'
-
-/** The corrector's two classes: a voxel stays as it is, or follows the stroke. */
-export const followsStroke: Region = { name: 'follows', holds: Uint8Array.of(0, 1) }
+import { Maps } from './maps'
+import { predict } from './network'
+import type { Ensemble } from './segmenter'
 
 /** How far from a stroke the mask can change, in voxels of 2 mm. */
 const reach = 20
@@ -23,7 +16,7 @@ export function boxAroundStroke(stroke: Mask): Box | null {
   return tight && growBox(tight, [reach, reach, reach], stroke.grid)
 }
 
-/** `inside` is the region as the mask has it now, on the box alone. */
+/** `inside` is the region as the mask has it now, on the box alone. The rest cover the level. */
 export function strokeView(
   level: Level,
   box: Box,
@@ -39,52 +32,37 @@ export function strokeView(
     values: part(scan.values),
     covered: part(scan.covered),
   }))
-  const stroke: number[] = []
-  const marks = part(drawn)
-  for (let at = marks.indexOf(1); at >= 0; at = marks.indexOf(1, at + 1)) stroke.push(at)
   return {
     level: { ...level, grid, brain, scans },
     probability: part(probability),
     agrees: adds ? inside : inside.map((value) => 1 - value),
     adds,
-    stroke: Int32Array.from(stroke),
+    drawn: part(drawn),
   }
 }
 
-/** Simulated strokes in the largest errors of one view, and which voxels ought to follow each. */
-export function strokeExamples(
-  { cascade, classes }: TrainingView,
-  regions: readonly Region[],
-  random: Random,
-): Examples[] {
-  const { level } = cascade
-  const { grid } = level
-  const r = random.uniform() < 0.7 ? 0 : random.integer(regions.length)
-  const probability = cascade.probabilities()[r]
-  const found = thresholdMask({ grid, voxels: probability }, 0.3 + 0.35 * random.uniform())
-  const truth = classes.map((index) => regions[r].holds[index])
-  const errors = errorsOf(grid, found.voxels, truth).filter(({ size }) => size >= 8)
-  return errors.slice(0, 4).flatMap((error) => {
-    const drawn = new Uint8Array(classes.length)
-    const longestMm = random.uniform() < 0.25 ? 2 + random.integer(20) : 60
-    for (const at of strokeIn(error.mask(), random.integer(3), longestMm)) drawn[at] = 1
-    const box = boxAroundStroke({ grid, voxels: drawn })
-    if (!box) return []
-    const view = strokeView(level, box, probability, crop(found, box).voxels, drawn, error.isMissed)
-    const wanted = crop({ grid, voxels: truth }, box).voxels
-    const follows = (at: number): number => Number(wanted[at] === Number(view.adds))
-    const open = pointsWhere(view.level, (at) => view.agrees[at] === 0)
-    const interestOf = (n: number): number =>
-      0.02 + follows(open[n]) + Math.abs(Number(!view.adds) - view.probability[open[n]])
-    const { rows, weights } = draw(open.length, interestOf, 1000, random)
-    const points = rows.map((n) => open[n])
-    if (points.length === 0) return []
-    return {
-      ...rowsOf(describeStroke(view, points)),
-      classes: Uint8Array.from(points, follows),
-      weights,
-      // A stroke that adds has the whole box to choose from, so each of its voxels is drawn less often.
-      regionWeights: [Math.sqrt(open.length / 10_000)],
+/**
+ * The voxels that a stroke may move, and a layer of those on its side already, so that the new edge
+ * can be interpolated. Tissue that is far from any sign of a lesion is left out.
+ */
+export function openVoxels({ level, agrees, adds, drawn, probability }: StrokeView): Int32Array {
+  return Maps.use(level.grid.size, (maps) => {
+    const settled = maps.filter('erode', maps.load(agrees), [1])
+    if (!adds) return pointsWhere(level, (at) => settled[at] === 0)
+    const near = maps.take()
+    for (let at = 0; at < near.length; at++) {
+      near[at] = drawn[at] === marks.newest || agrees[at] || probability[at] > 0.05 ? 1 : 0
     }
+    maps.filter('dilate', near, [1, 2, 3], near)
+    return pointsWhere(level, (at) => settled[at] === 0 && near[at] > 0)
   })
+}
+
+/** For each voxel of a stroke's box, the chance that it belongs on the stroke's side. */
+export function chancesOf(corrector: Ensemble, view: StrokeView): Float32Array {
+  const points = openVoxels(view)
+  const [, follows] = predict(corrector, describeStroke(view, points), 2)
+  const chances = new Float32Array(view.agrees)
+  for (let n = 0; n < points.length; n++) chances[points[n]] = follows[n]
+  return chances
 }

@@ -24,7 +24,7 @@ export function findLesions(
   const main = argMax(masses)
   const kept = sizes.map((size, n) => {
     const mm3 = size * voxelVolumeMm3(grid)
-    if (n + 1 === main && mm3 >= 12 * leastMm3) return true
+    if (n + 1 === main && mm3 >= 24 * leastMm3) return true
     return mm3 >= leastMm3 && masses[n + 1] >= leastConfidence * size
   })
   for (let at = 0; at < labels.length; at++) {

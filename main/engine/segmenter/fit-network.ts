@@ -1,4 +1,4 @@
-import { indices } from '../statistics/descriptive'
+import { indices, mean } from '../statistics/descriptive'
 import type { Random } from '../statistics/random'
 import { featureSteps, type Sheet } from './features/sheet'
 import { batchSize, Network, softmax, weightSteps } from './network'
@@ -28,16 +28,18 @@ export function rowsOf(
   return { inputs, rows }
 }
 
-/** An ensemble to start from, and which of its classes stands for each new class. */
+/** An ensemble to start from, and which of its classes stand for each new class. */
 export interface Start {
   readonly ensemble: Ensemble
   readonly classCount: number
-  readonly classes: readonly number[]
+  readonly classes: readonly (readonly number[])[]
 }
 
 export interface Fitting {
   readonly regions: readonly Region[]
   readonly steps: number
+  /** In deviations of each feature. */
+  readonly inputNoise: number
   readonly random: Random
   readonly start: Start | null
 }
@@ -59,10 +61,10 @@ function scaling(views: readonly Examples[], start: Start | null): Omit<Ensemble
   const pairs = inputs.map((name, n) => {
     const known = start?.ensemble.inputs.indexOf(name) ?? -1
     if (start && known >= 0) return [start.ensemble.means[known], start.ensemble.scales[known]]
-    const mean = sums[n] / count
-    return [mean, 1 / Math.sqrt(squares[n] / count - mean ** 2 + 0.005)].map(rounded)
+    const centre = sums[n] / count
+    return [centre, 1 / Math.sqrt(squares[n] / count - centre ** 2 + 0.005)].map(rounded)
   })
-  return { inputs, means: pairs.map(([mean]) => mean), scales: pairs.map(([, scale]) => scale) }
+  return { inputs, means: pairs.map(([centre]) => centre), scales: pairs.map(([, scale]) => scale) }
 }
 
 function randomWeights({ sizes, offsets, weightCount }: Network, random: Random): Float32Array {
@@ -95,8 +97,10 @@ function inheritedWeights(
   const last = sizes.length - 2
   weights.set(stored.subarray(old.offsets[1], old.offsets[last]), offsets[1])
   classes.forEach((known, n) => {
-    const first = old.offsets[last] + known * sizes[last]
-    weights.set(stored.subarray(first, first + sizes[last]), offsets[last] + n * sizes[last])
+    for (let unit = 0; unit < sizes[last]; unit++) {
+      const own = known.map((index) => stored[old.offsets[last] + index * sizes[last] + unit])
+      weights[offsets[last] + n * sizes[last] + unit] = mean(own)
+    }
   })
   return weights.map((weight) => weight / weightSteps)
 }
@@ -128,11 +132,14 @@ function writeErrors(
   }
 }
 
+const weightDecay = 0.5
+
+/** Stochastic gradient descent, at a rate that rises quickly and then falls to 0. */
 function descend(
   network: Network,
   initial: Float32Array,
   views: readonly Examples[],
-  { regions, steps, start }: Fitting,
+  { regions, steps, inputNoise, start }: Fitting,
   random: Random,
 ): Int16Array {
   const { space, sizes, offsets, values, features, weightCount, classCount } = network
@@ -147,7 +154,7 @@ function descend(
   const [drawnViews, drawnRows] = [new Int32Array(batchSize), new Int32Array(batchSize)]
   const top = sizes.length - 1
   const noise = network.array(
-    Float32Array.from({ length: weightCount }, () => 0.2 * random.normal()),
+    Float32Array.from({ length: weightCount }, () => inputNoise * random.normal()),
   )
   for (let step = 0; step < steps; step++) {
     for (let voxel = 0; voxel < batchSize; voxel++) {
@@ -181,7 +188,7 @@ function descend(
     }
     const rate = (start ? 0.002 : 0.004) * Math.min((step + 1) / 100, 1 - step / steps)
     const arrays = [weights, slopes, firsts, seconds, anchors].map((array) => array.byteOffset)
-    adam(...arrays, weightCount, rate, 0.15)
+    adam(...arrays, weightCount, rate, weightDecay)
   }
   return Int16Array.from(weights, (weight) =>
     Math.max(-32_767, Math.min(32_767, Math.round(weight * weightSteps))),

@@ -5,11 +5,21 @@ import { boundingBox, type Box, boxGrid, crop } from '../image/box'
 import { cornerIndices, indexMap, indexToWorld, worldToIndex } from '../image/geometry'
 import { fillHoles } from '../image/morphology'
 import { resampleNearest } from '../image/nearest'
-import { canonicalGrid } from '../image/orient'
+import { canonicalGrid, orient } from '../image/orient'
 import { resample } from '../image/resample'
-import { type Grid, type Mask, type Vec3, vec3, type Volume, voxelCount } from '../image/volume'
+import {
+  type Grid,
+  type Mask,
+  type Vec3,
+  vec3,
+  type Volume,
+  voxelCount,
+  voxelVolumeMm3,
+} from '../image/volume'
 import { InputError } from '../input-error'
+import { countInside } from '../regions/sets'
 import { shrink, shrinkFactors } from '../registration/working-copy'
+import { blockOffsets, forEachBlock } from './blocks'
 import { intensityStep, normalise, noValue } from './normalise'
 import { missingSequences, type PreparedExam } from './segmenter'
 
@@ -61,17 +71,9 @@ function coverageOf(scan: Volume, sequence: string): Mask {
   return fillHoles(crop(mask, box))
 }
 
-function countOf(voxels: Uint8Array): number {
-  let count = 0
-  for (let at = 0; at < voxels.length; at++) count += voxels[at]
-  return count
-}
-
 /** The tightest of the scans that cover the whole brain: thick slices spill past its surface. */
 function brainAmong(coverages: readonly Mask[]): Mask {
-  const volumes = coverages.map(({ grid, voxels }) =>
-    grid.spacingMm.reduce((volume, mm) => volume * mm, countOf(voxels)),
-  )
+  const volumes = coverages.map((mask) => countInside(mask) * voxelVolumeMm3(mask.grid))
   const whole = volumes.filter((volume) => volume >= 0.85 * Math.max(...volumes))
   return coverages[volumes.indexOf(Math.min(...whole))]
 }
@@ -100,12 +102,17 @@ function gridAround(brain: Mask, output: Grid): Grid {
   return boxGrid(lattice, { start, size })
 }
 
+/** Upright, with voxels much smaller than 1 mm averaged together. */
+function standardCopy(scan: Volume): Volume {
+  const isFine = shrinkFactors(scan.grid, 0.8).some((factor) => factor > 1)
+  return isFine ? shrink(orient(scan), 0.8) : orient(scan)
+}
+
 function valuesOn(grid: Grid, scan: Volume): Volume['voxels'] {
   const { origin, steps } = indexMap(grid, scan.grid)
   const isWhole = (value: number): boolean => Math.abs(value - Math.round(value)) < 1e-4
   const sharesCentres = [origin, ...steps].every((vector) => vector.every(isWhole))
-  if (shrinkFactors(scan.grid, 0.8).some((factor) => factor > 1)) scan = shrink(scan, 0.8)
-  else if (sharesCentres) return resampleNearest(scan, grid, 'nearest').voxels
+  if (sharesCentres) return resampleNearest(scan, grid, 'nearest').voxels
   return resample(scan, grid, 'linear', 'nearest').voxels
 }
 
@@ -115,7 +122,7 @@ function normalisedScan(sequence: string, scan: Volume, coverage: Mask, brain: M
   for (let at = 0; at < valid.length; at++) {
     if (brain.voxels[at] === 0 || !Number.isFinite(values[at])) valid[at] = 0
   }
-  if (countOf(valid) < 0.2 * countOf(brain.voxels)) {
+  if (countInside({ voxels: valid }) < 0.2 * countInside(brain)) {
     throw new InputError(
       `The ${sequence} scan covers less than a fifth of the brain. Check that the scans are of one head, and aligned.`,
     )
@@ -134,15 +141,16 @@ export function prepareHead(exam: PreparedExam, sequences: readonly string[]): H
       `The segmenter needs ${sequences.join(' and ')}, and this exam has no ${missing.join(' and no ')}.`,
     )
   }
-  const coverages = sequences.map((sequence) => coverageOf(exam.scans[sequence], sequence))
-  const given = exam.brain ?? brainAmong(coverages)
+  const copies = sequences.map((sequence) => standardCopy(exam.scans[sequence]))
+  const coverages = copies.map((scan, n) => coverageOf(scan, sequences[n]))
+  const given = exam.brain ? orient(exam.brain) : brainAmong(coverages)
   const grid = gridAround(given, exam.grid)
   const brain = resampleNearest(given, grid)
   for (let at = 0; at < brain.voxels.length; at++) if (brain.voxels[at]) brain.voxels[at] = 1
   const scans = Object.fromEntries(
     sequences.map((sequence, n) => [
       sequence,
-      normalisedScan(sequence, exam.scans[sequence], coverages[n], brain),
+      normalisedScan(sequence, copies[n], coverages[n], brain),
     ]),
   )
   const coarse = halve({ grid, brain: brain.voxels, scans }, sequences.slice(-1))
@@ -151,25 +159,6 @@ export function prepareHead(exam: PreparedExam, sequences: readonly string[]): H
   const midline = symmetryPlane(lifted, coarseBrain)
   const centreMm = centreOfMassMm(coarseBrain) ?? grid.originMm
   return { grid, brain: brain.voxels, scans, midline, centreMm }
-}
-
-/** Calls back with each 2 mm voxel and the first of the eight 1 mm voxels in it. */
-export function forEachBlock(
-  { size }: Pick<Grid, 'size'>,
-  visit: (coarse: number, fine: number) => void,
-): void {
-  for (let z = 0, at = 0; z < size[2]; z += 2) {
-    for (let y = 0; y < size[1]; y += 2) {
-      for (let x = 0; x < size[0]; x += 2) visit(at++, x + size[0] * (y + size[1] * z))
-    }
-  }
-}
-
-export function blockOffsets({ size: [width, height] }: Pick<Grid, 'size'>): Int32Array {
-  return Int32Array.from(
-    { length: 8 },
-    (_, n) => (n & 1) + width * (((n >> 1) & 1) + height * (n >> 2)),
-  )
 }
 
 function halve(

@@ -1,6 +1,7 @@
 import type { Vec3 } from '../image/volume'
 import { cholesky, solveCholesky } from '../learning/cholesky'
 import { median, quantile } from '../statistics/descriptive'
+import { blockOffsets } from './blocks'
 
 /** Normalised intensities are stored as int8, in these steps. */
 export const intensityStep = 1 / 16
@@ -22,10 +23,7 @@ interface Sample {
 function sampleBlocks(values: ArrayLike<number>, valid: Uint8Array, size: Vec3): Sample[] {
   const [width, height, depth] = size
   const stride = Math.max(1, Math.round(Math.cbrt(valid.length / 30_000)))
-  const corners = Array.from(
-    { length: 8 },
-    (_, n) => (n & 1) + width * (((n >> 1) & 1) + height * (n >> 2)),
-  )
+  const corners = [...blockOffsets({ size })]
   const samples: Sample[] = []
   for (let z = 0; z < depth - 1; z += stride) {
     for (let y = 0; y < height - 1; y += stride) {
@@ -62,7 +60,7 @@ function fitTissueLevel(samples: readonly Sample[]): Float64Array {
   field[0] = median(samples.map(({ value }) => value))
   for (let round = 0; round < 5; round++) {
     const residuals = samples.map(({ terms, value }) => value - evaluate(field, terms))
-    const reach = 2.8 * robustSpread(residuals)
+    const reach = 3 * robustSpread(residuals)
     if (!(reach > 0)) break
     const rows = Array.from({ length: termCount }, () => new Float64Array(termCount))
     field.fill(0)
@@ -73,7 +71,7 @@ function fitTissueLevel(samples: readonly Sample[]): Float64Array {
         for (let j = 0; j <= i; j++) rows[i][j] += weight * terms[i] * terms[j]
       }
     })
-    for (let i = 1; i < termCount; i++) rows[i][i] += (i < 4 ? 0.002 : 0.01) * rows[0][0]
+    for (let i = 1; i < termCount; i++) rows[i][i] += (i < 4 ? 0.001 : 0.006) * rows[0][0]
     cholesky(rows)
     solveCholesky(rows, field)
   }
@@ -108,6 +106,7 @@ export function normalise(
   const spread = robustSpread(
     samples.map(({ terms, value }) => contrast(value, evaluate(field, terms))),
   )
+  if (spread < 1e-6) return null
   // Halfway between the tissue's own spread and a fixed share of its distance from fluid: the
   // first varies with noise, and the second with how well the fluid was suppressed.
   const unit = Math.sqrt(0.22 * Math.max(spread, 0.02))

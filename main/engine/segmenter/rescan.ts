@@ -40,14 +40,14 @@ function rescanOne(
   const [bright, dark, inLesion] = [
     gain * factor(0.12),
     gain * factor(0.15),
-    factor(0.25) * 0.93 - 1,
+    factor(0.33) * 0.85 - 1,
   ]
   const [darkInLesion, shiftInLesion] = [factor(0.3) - 1, 0.2 * random.normal()]
   const offset = 0.12 * random.normal()
   const grain = (Math.max(0, random.normal()) * 0.35) / mm ** 1.5
   const [alongX, alongY, alongZ] = waves(level, random)
   // A scan that misses the top or the bottom of the head, or its front or back.
-  const cut = random.uniform() < 0.06 && level.scans.length > 1
+  const cut = random.uniform() < 0.1 && level.scans.length > 1
   const [cutAxis, cutSide] = [1 + random.integer(2), random.uniform() < 0.5 ? -1 : 1]
   const cutAt =
     worldToIndex(grid, level.centreMm)[cutAxis] + (cutSide * (20 + 25 * random.uniform())) / mm

@@ -1,14 +1,16 @@
 import { type Box, boxGrid } from '../image/box'
+import { distanceTo } from '../image/distance'
 import { indexToWorld, worldToIndex } from '../image/geometry'
 import { resampleNearest } from '../image/nearest'
 import { type Grid, type Vec3, type Volume, voxelCount } from '../image/volume'
-import { doubled, enlarge, pointsWhere } from './cascade'
-import { boxAroundStroke, strokeView } from './corrector'
-import { logit, type Probabilities } from './features/context'
-import { describeStroke } from './features/stroke'
-import { blockOffsets, forEachBlock, type Head, type Level, prepareHead } from './head'
-import { predict } from './network'
-import { segmentHead } from './segment'
+import { mean } from '../statistics/descriptive'
+import { blockOffsets, forEachBlock } from './blocks'
+import { doubled, enlarge } from './cascade'
+import { boxAroundStroke, chancesOf, strokeView } from './corrector'
+import { type Probabilities } from './features/context'
+import { marks, type StrokeView } from './features/stroke'
+import { type Level, prepareHead } from './head'
+import { segmentCoarsely } from './segment'
 import { type Ensemble, type PreparedExam, regionsOf, type Segmenter } from './segmenter'
 
 export interface Stroke {
@@ -23,29 +25,28 @@ export interface Correction extends Pick<Segmenter, 'labels' | 'corrector'> {
   readonly brain: Volume<Uint8Array>
   readonly coarse: Level
   /** At 2 mm. */
-  readonly probabilities: Probabilities
-  /** For each region, what the last stage added to its logit at 1 mm: the fine lie of its edges. */
-  readonly details: readonly Volume<Float32Array>[]
-}
-
-export function correctionOf(segmenter: Segmenter, head: Head): Correction {
-  const { coarse, rough, box, probabilities } = segmentHead(segmenter, head)
-  const details = enlarge(coarse.grid, rough, box).map((before, r) => ({
-    grid: boxGrid(head.grid, box),
-    voxels: probabilities[r].map((after, at) => after && logit(after) - logit(before[at])),
-  }))
-  const { labels, corrector } = segmenter
-  const brain = { grid: head.grid, voxels: head.brain }
-  return { labels, corrector, brain, coarse, probabilities: rough, details }
+  readonly rough: Probabilities
 }
 
 export function startCorrection(segmenter: Segmenter, exam: PreparedExam): Correction {
-  return correctionOf(segmenter, prepareHead(exam, segmenter.sequences))
+  const head = prepareHead(exam, segmenter.sequences)
+  const { labels, corrector } = segmenter
+  return {
+    labels,
+    corrector,
+    brain: { grid: head.grid, voxels: head.brain },
+    ...segmentCoarsely(segmenter, head),
+  }
 }
 
-/** The voxels of a grid that a stroke on another grid passes through. */
-function drawnOn(grid: Grid, from: Grid, voxels: readonly number[]): Uint8Array {
-  const drawn = new Uint8Array(voxelCount(grid))
+/** Marks the voxels of a grid that a stroke on another grid passes through, unless they have a mark. */
+function drawnOn(
+  grid: Grid,
+  from: Grid,
+  voxels: readonly number[],
+  mark: number = marks.newest,
+  drawn: Uint8Array = new Uint8Array(voxelCount(grid)),
+): Uint8Array {
   const [width, height] = from.size
   for (const at of voxels) {
     const index: Vec3 = [
@@ -55,10 +56,28 @@ function drawnOn(grid: Grid, from: Grid, voxels: readonly number[]): Uint8Array 
     ]
     const [x, y, z] = worldToIndex(grid, indexToWorld(from, index)).map(Math.round)
     if ([x, y, z].every((place, axis) => place >= 0 && place < grid.size[axis])) {
-      drawn[x + grid.size[0] * (y + grid.size[1] * z)] = 1
+      drawn[x + grid.size[0] * (y + grid.size[1] * z)] ||= mark
     }
   }
   return drawn
+}
+
+/**
+ * A stroke that hugs the mask's edge marks an error thinner than the corrector's voxels, and a stroke
+ * among earlier ones is a touch-up. Both say less about tissue that is far away.
+ */
+function temper(chances: Float32Array, view: StrokeView, insideCounts: Uint8Array): Float32Array {
+  const newest = view.drawn.map((mark) => Number(mark === marks.newest))
+  const insideShare = mean(insideCounts.filter((_, at) => newest[at])) / 8
+  const onEdge = view.adds ? insideShare : 1 - insideShare
+  const isTouchUp = view.drawn.includes(marks.opposite)
+  const perMm = 0.25 * onEdge + (isTouchUp ? 0.05 : 0)
+  const distancesMm = distanceTo({ grid: view.level.grid, voxels: newest }).voxels
+  return chances.map((chance, at) => {
+    if (chance === 0 || chance === 1) return chance
+    const odds = chance * Math.exp(-perMm * distancesMm[at])
+    return odds / (odds + 1 - chance)
+  })
 }
 
 /** 1 at each voxel of the doubled box that follows a stroke into region `r`, or out of it. */
@@ -76,30 +95,14 @@ function followers(
   forEachBlock(inside.grid, (at, first) => {
     for (let n = 0; n < 8; n++) counts[at] += inside.voxels[first + offsets[n]]
   })
-  // A block that is only partly on the stroke's side still has voxels to decide.
-  const coarseInside = counts.map((count) => Number(count >= (adds ? 6 : 3)))
-  const view = strokeView(
-    correction.coarse,
-    box,
-    correction.probabilities[r],
-    coarseInside,
-    drawn,
-    adds,
-  )
-  const points = pointsWhere(view.level, (at) => view.agrees[at] === 0)
-  const [, follows] = predict(corrector, describeStroke(view, points), 2)
-  const chances = Float32Array.from(view.agrees, (value) => value * 0.6)
-  points.forEach((at, n) => (chances[at] = follows[n]))
+  const coarseInside = counts.map((count) => Number(count >= 4))
+  const view = strokeView(correction.coarse, box, correction.rough[r], coarseInside, drawn, adds)
+  const chances = temper(chancesOf(corrector, view), view, counts)
   const [fine] = enlarge(view.level.grid, [chances], { start: [0, 0, 0], size: inside.grid.size })
-  const detail = resampleNearest(correction.details[r], inside.grid).voxels
-  const brain = resampleNearest(correction.brain, inside.grid).voxels
-  const trust = (adds ? 1 : -1) * 0.5
-  const result = new Uint8Array(fine.length)
-  for (let at = 0; at < result.length; at++) {
-    if (fine[at] < 0.1 || (adds && brain[at] === 0)) continue
-    result[at] = Number(logit(fine[at]) + trust * detail[at] > 0)
-  }
-  return result
+  const { voxels } = resampleNearest(correction.brain, inside.grid)
+  for (let at = 0; at < voxels.length; at++)
+    voxels[at] = fine[at] > 0.53 && (voxels[at] || !adds) ? 1 : 0
+  return voxels
 }
 
 /** For each region, 1 at each label value that it holds. A label that is unknown is only in the whole. */
@@ -111,7 +114,12 @@ function membersByValue({ labels }: Correction): Uint8Array[] {
   })
 }
 
-function spread(correction: Correction, mask: Volume<Uint8Array>, { label, voxels }: Stroke): void {
+function spread(
+  correction: Correction,
+  mask: Volume<Uint8Array>,
+  { label, voxels }: Stroke,
+  earlier: readonly Stroke[],
+): void {
   const members = membersByValue(correction)
   const { grid: coarseGrid } = correction.coarse
   const stroke = Array.from(voxels)
@@ -129,6 +137,10 @@ function spread(correction: Correction, mask: Volume<Uint8Array>, { label, voxel
     const drawn = drawnOn(coarseGrid, mask.grid, wrong)
     // A stroke that only grazes another label is not about that label.
     if (wrong.length < (r === 0 ? 0.05 : 0.25) * stroke.length || !drawn.includes(1)) return
+    for (const other of earlier) {
+      const mark = own[other.label] === own[label] ? marks.same : marks.opposite
+      drawnOn(coarseGrid, mask.grid, Array.from(other.voxels), mark, drawn)
+    }
     const inside = { grid: before.grid, voxels: before.voxels.map((value) => own[value]) }
     const follows = followers(correction, corrector, r, box, inside, drawn, own[label] === 1)
     for (let at = 0; at < flips.length; at++) {
@@ -148,7 +160,8 @@ function spread(correction: Correction, mask: Volume<Uint8Array>, { label, voxel
 
 /**
  * Spreads the last stroke through the mask in 3D, and leaves the rest as it is, hand edits too. The
- * voxels under every stroke keep the label that they were given.
+ * voxels under every stroke keep the label that they were given. A label that the segmenter lacks
+ * counts as tumour, and spreads with its own value.
  */
 export function correctMask(
   correction: Correction,
@@ -156,7 +169,8 @@ export function correctMask(
   strokes: readonly Stroke[],
 ): Volume<Uint8Array> {
   const corrected = { grid: mask.grid, voxels: mask.voxels.slice() }
-  for (const stroke of strokes.slice(-1)) spread(correction, corrected, stroke)
+  for (const stroke of strokes.slice(-1))
+    spread(correction, corrected, stroke, strokes.slice(0, -1))
   for (const { label, voxels } of strokes) {
     for (let n = 0; n < voxels.length; n++) corrected.voxels[voxels[n]] = label
   }

@@ -18,15 +18,9 @@ export interface Segmented {
   readonly lesionCount: number
 }
 
-export interface HeadResult extends Pick<Segmented, 'quality' | 'lesionCount' | 'probability'> {
+export interface HeadResult extends Omit<Segmented, 'mask'> {
   /** On the head's grid. */
   readonly classes: Volume<Uint8Array>
-  readonly coarse: Level
-  /** Of the last stage at 2 mm. */
-  readonly rough: Probabilities
-  /** The part of the head's grid which `probabilities` cover. */
-  readonly box: Box
-  readonly probabilities: Probabilities
 }
 
 const noBox: Box = { start: [0, 0, 0], size: [2, 2, 2] }
@@ -34,13 +28,21 @@ const noBox: Box = { start: [0, 0, 0], size: [2, 2, 2] }
 /** What it takes to segment. */
 export type Stages = Pick<Segmenter, 'sequences' | 'labels' | 'stages' | 'leastVolumesMm3'>
 
+/** The stages at 2 mm. */
+export function segmentCoarsely(
+  { sequences, labels, stages }: Stages,
+  head: Head,
+): { coarse: Level; rough: Probabilities } {
+  const coarse = coarseLevel(head, sequences)
+  const cascade = new Cascade(coarse, regionsOf(labels))
+  for (const stage of coarseStages) cascade.advance(stages[stage])
+  return { coarse, rough: cascade.probabilities() }
+}
+
 export function segmentHead(segmenter: Stages, head: Head): HeadResult {
   const { sequences, stages, leastVolumesMm3 } = segmenter
   const regions = regionsOf(segmenter.labels)
-  const coarse = coarseLevel(head, sequences)
-  const cascade = new Cascade(coarse, regions)
-  for (const stage of coarseStages) cascade.advance(stages[stage])
-  const rough = cascade.probabilities()
+  const { coarse, rough } = segmentCoarsely(segmenter, head)
   const box = fineBoxAround(findLesions(coarse.grid, rough[0], leastVolumesMm3[0]).mask) ?? noBox
   const level = fineLevel(head, sequences, box)
   const probabilities = refine(stages.refine, level, regions, enlarge(coarse.grid, rough, box))
@@ -48,10 +50,6 @@ export function segmentHead(segmenter: Stages, head: Head): HeadResult {
   const classes = classify(lesions.mask.voxels, regions, probabilities, leastVolumesMm3)
   return {
     classes: uncrop(classes, box, head.grid),
-    coarse,
-    rough,
-    box,
-    probabilities,
     probability: { grid: level.grid, voxels: probabilities[0] },
     // An empty mask is the worst that there can be if it is wrong, so it is reviewed first.
     quality: lesions.count > 0 ? mean(expectedDice(classes, regions, probabilities)) : 0,

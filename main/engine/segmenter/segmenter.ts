@@ -30,7 +30,7 @@ export interface Ensemble {
 }
 
 /** The stages at 2 mm, in order. Each sees the probabilities of the one before, as `refine` does at 1 mm. */
-export const coarseStages = ['locate', 'outline', 'revise'] as const
+export const coarseStages = ['locate', 'outline'] as const
 export type StageName = (typeof coarseStages)[number] | 'refine'
 
 export interface RegionSummary {

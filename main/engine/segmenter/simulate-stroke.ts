@@ -1,7 +1,7 @@
 import { boundingBox, crop, growBox } from '../image/box'
 import { components, largestComponent } from '../image/components'
 import { depthIn } from '../image/distance'
-import { type Grid, type Mask, vec3 } from '../image/volume'
+import { type Grid, type Mask, vec3, type Volume } from '../image/volume'
 import { argMax } from '../statistics/descriptive'
 
 /** A connected piece of a mask that is wrong in one way. */
@@ -32,23 +32,27 @@ export function errorsOf(grid: Grid, found: Uint8Array, truth: Uint8Array): Mask
     .sort((a, b) => b.size - a.size)
 }
 
-/** The shortest path from a pixel of a slice's mask to the pixel that is furthest along the mask. */
-function pathFrom(start: number, { grid, voxels }: Mask): number[] {
+/** The shortest path from a pixel of a slice's mask to the furthest one, by the deepest pixels. */
+function pathFrom(start: number, { grid, voxels: depths }: Volume): number[] {
   const [a, b] = [1, grid.size[0], grid.size[0] * grid.size[1]].filter((_, n) => grid.size[n] > 1)
-  const before = new Map([[start, -1]])
-  let last = start
-  for (last of before.keys()) {
-    for (const step of [a, -a, b, -b, a + b, a - b, b - a, -a - b]) {
-      if (voxels[last + step] && !before.has(last + step)) before.set(last + step, last)
-    }
+  const around = (at: number): number[] =>
+    [a, -a, b, -b, a + b, a - b, b - a, -a - b].map((step) => at + step)
+  const stepsTo = new Map([[start, 0]])
+  for (const [at, steps] of stepsTo) {
+    for (const next of around(at))
+      if (depths[next] > 0 && !stepsTo.has(next)) stepsTo.set(next, steps + 1)
   }
-  const path = []
-  for (let at = last; at >= 0; at = before.get(at) ?? -1) path.push(at)
+  const [[last, length]] = [...stepsTo].slice(-1)
+  const path = [last]
+  for (let steps = length - 1; steps >= 0; steps--) {
+    const before = around(path[path.length - 1]).filter((at) => stepsTo.get(at) === steps)
+    path.push(before[argMax(before.map((at) => depths[at]))])
+  }
   return path
 }
 
 /**
- * The line that a reader might draw in an error: one voxel wide, along the inside of its largest
+ * The line that a reader might draw in an error: one voxel wide, along the length of its largest
  * cross-section in the slices of one axis, and at most `longestMm` long.
  */
 export function strokeIn(error: Mask, sliceAxis: number, longestMm: number): Int32Array {
@@ -64,14 +68,8 @@ export function strokeIn(error: Mask, sliceAxis: number, longestMm: number): Int
     largestComponent(crop(error, sliceBox(n))),
   )
   const chosen = argMax(sections.map(({ voxels }) => voxels.reduce((sum, value) => sum + value, 0)))
-  const section = sections[chosen]
-  const depths = depthIn(section).voxels
-  const deepest = argMax(depths)
-  const inner = {
-    ...section,
-    voxels: section.voxels.map((_, at) => Number(depths[at] >= 0.4 * depths[deepest])),
-  }
-  const path = pathFrom(pathFrom(deepest, inner)[0], inner)
+  const depths = depthIn(sections[chosen])
+  const path = pathFrom(pathFrom(argMax(depths.voxels), depths)[0], depths)
   const excess = Math.max(0, path.length - Math.ceil(longestMm / grid.spacingMm[0]))
   const { start, size } = sliceBox(chosen)
   return Int32Array.from(

@@ -1,6 +1,5 @@
 import { InputError } from '../input-error'
 import { Random } from '../statistics/random'
-import { followsStroke, strokeExamples } from './corrector'
 import { regionCounts } from './decide'
 import { coarseExamples, fineExamples } from './examples'
 import { type Examples, fitEnsemble, type Start } from './fit-network'
@@ -14,6 +13,7 @@ import {
   segmenterLimits,
   type StageName,
 } from './segmenter'
+import { trainCorrector } from './train-corrector'
 import type { TrainingExam } from './training-exam'
 import { fineView, makeViews, type TrainingView } from './training-views'
 
@@ -29,19 +29,25 @@ export interface TrainingOptions {
 }
 
 /** Batches for each network, at an effort of 1. */
-const steps = { locate: 2000, outline: 4000, revise: 3000, refine: 7000, corrector: 5000 } as const
+const steps = { locate: 2000, outline: 4000, refine: 7000 } as const
 
-/** A label starts from the base's label of its name, or else of its value, or else from its last. */
+/**
+ * A label starts from the base's label of its name, or of its value where both use the same values.
+ * Any other starts from the mean of the base's labels.
+ */
 function startFrom(base: Segmenter, labels: readonly SegmenterLabel[], stage: StageName): Start {
+  const known = base.labels.map((label, n) => ({ ...label, index: n + 1 }))
+  const sharesValues = known.every(({ value }) => labels.some((label) => label.value === value))
   const classes = labels.map(({ name, value }) => {
-    const named = base.labels.findIndex((label) => label.name === name)
-    const valued = base.labels.findIndex((label) => label.value === value)
-    return 1 + (named >= 0 ? named : valued >= 0 ? valued : base.labels.length - 1)
+    const match =
+      known.find((label) => label.name === name) ??
+      known.find((label) => sharesValues && label.value === value)
+    return (match ? [match] : known).map(({ index }) => index)
   })
   return {
     ensemble: base.stages[stage],
     classCount: base.labels.length + 1,
-    classes: [0, ...classes],
+    classes: [[0], ...classes],
   }
 }
 
@@ -89,13 +95,14 @@ export function trainStages(
     fitEnsemble(sets, {
       regions,
       steps: Math.ceil(steps[stage] * Math.sqrt(effort)),
+      inputNoise: stage === 'refine' ? 0.25 : 0.35,
       random: random.fork(stage),
       start: base ? startFrom(base, labels, stage) : null,
     })
 
-  const [locate, outline, revise] = coarseStages.map((stage, index) => {
+  const [locate, outline] = coarseStages.map((stage, index) => {
     const examples = views.map((view, n) => {
-      onProgress?.(0.1 + 0.22 * (index + n / views.length))
+      onProgress?.(0.15 + 0.25 * (index + n / views.length))
       return coarseExamples(view, regions, view.random.fork(stage))
     })
     const sets = Array.from({ length: groupCount }, (_, group) => {
@@ -111,31 +118,13 @@ export function trainStages(
 
   const whole = views.filter(({ exam }) => exam !== null)
   const fine = whole.slice(-Math.max(exams.length, Math.ceil(24 * effort))).map((view, n, all) => {
-    onProgress?.(0.76 + (0.16 * n) / all.length)
+    onProgress?.(0.65 + (0.15 * n) / all.length)
     const made = fineView(view)
     return made && fineExamples(made, regions, view.random.fork('refine'))
   })
-  const sets = Array.from({ length: Math.ceil(effort / 2) }, () => required(fine))
-  const stages = { locate, outline, revise, refine: fit('refine', sets) }
+  const sets = Array.from({ length: Math.ceil(effort) }, () => required(fine))
+  const stages = { locate, outline, refine: fit('refine', sets) }
   return { stages, leastVolumesMm3: leastVolumes(exams, regions), views }
-}
-
-/** Null where the stages made no errors to learn strokes from. */
-function trainCorrector(
-  views: readonly TrainingView[],
-  regions: readonly Region[],
-  { seed, base, effort = 1 }: TrainingOptions,
-): Ensemble | null {
-  const strokes = views
-    .slice(0, Math.ceil(40 * effort))
-    .flatMap((view) => strokeExamples(view, regions, view.random.fork('strokes')))
-  if (strokes.length === 0) return null
-  return fitEnsemble([strokes], {
-    regions: [followsStroke],
-    steps: Math.ceil(steps.corrector * Math.sqrt(effort)),
-    random: new Random(seed).fork('corrector'),
-    start: base?.corrector ? { ensemble: base.corrector, classCount: 2, classes: [0, 1] } : null,
-  })
 }
 
 /** All the exams have the same sequences and labels. */

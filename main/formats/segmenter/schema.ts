@@ -76,7 +76,7 @@ export const segmenterFile = z
     stages: z.strictObject({
       locate: ensemble,
       outline: ensemble,
-      revise: ensemble,
+
       refine: ensemble,
     }),
     corrector: ensemble.nullable(),

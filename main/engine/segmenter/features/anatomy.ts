@@ -39,7 +39,7 @@ export function mirrorPoints(level: Level, points: Int32Array): Int32Array {
 export function addDepth(sheet: Sheet, maps: Maps, level: Level): void {
   maps.scope(() => {
     const brain = maps.load(level.brain)
-    for (const step of [1, 2, 4, 8]) {
+    for (const step of [1, 2, 4]) {
       sheet.sample(`brain ${step}`, maps.filter('blur', brain, [step], brain))
     }
   })
@@ -47,14 +47,11 @@ export function addDepth(sheet: Sheet, maps: Maps, level: Level): void {
 
 /** Stands in for an atlas. Left and right are alike, so nothing is learned about one side alone. */
 export function addPosition(sheet: Sheet, level: Level): void {
-  const { midline, centreMm } = level
+  const { midline } = level
   const world = moved(level, sheet.points, [fromIndices(level.grid)])
   const fromMidlineMm = (n: number): number =>
     Math.abs(
       dot(midline.normal, [world[3 * n], world[3 * n + 1], world[3 * n + 2]]) - midline.offsetMm,
     )
   sheet.add('lateral', (n) => Math.sqrt(fromMidlineMm(n) / 50))
-  // Some converters swap front and back in the header.
-  sheet.add('polar', (n) => Math.abs(world[3 * n + 1] - centreMm[1]) / 50)
-  sheet.add('superior', (n) => (world[3 * n + 2] - centreMm[2]) / 50)
 }

@@ -52,56 +52,84 @@ function deviations(meanSquares: Float32Array, means: Float32Array): Float32Arra
 }
 
 /** Opening removes thin bright things, and closing fills thin dark ones. */
-function addMorphology(sheet: Sheet, maps: Maps, name: string, map: Float32Array): void {
+function addMorphology(
+  sheet: Sheet,
+  maps: Maps,
+  name: string,
+  map: Float32Array,
+  steps: readonly number[],
+): void {
   for (const [first, second] of [
     ['erode', 'dilate'],
     ['dilate', 'erode'],
   ] as const) {
     maps.scope(() => {
-      const [extreme, restored] = [maps.filter(first, map, [1]), maps.take()]
-      sheet.sample(`${name} ${first} 1`, extreme)
-      sheet.sample(`${name} ${first} and undo 1`, maps.filter(second, extreme, [1], restored))
-      sheet.sample(`${name} ${first} 3`, maps.filter(first, extreme, [2], extreme))
-      sheet.sample(`${name} ${first} and undo 3`, maps.filter(second, extreme, [1, 2], restored))
+      const extreme = maps.filter(first, map, steps)
+      sheet.sample(`${name} ${first} ${steps.length}`, extreme)
+      sheet.sample(
+        `${name} ${first} and undo ${steps.length}`,
+        maps.filter(second, extreme, steps, extreme),
+      )
     })
   }
 }
 
-/** What one scan looks like around each voxel and, where they are given, around its mirror image. */
-export function addAppearance(
+/** What one scan looks like within a few voxels of each voxel. */
+export function addDetail(
   sheet: Sheet,
   maps: Maps,
   { sequence: name, values, covered }: LevelScan,
-  fade: Float32Array,
-  mirrored: Int32Array | null,
 ): void {
   maps.scope(() => {
     const image = maps.load(values)
-    const [blurred, work] = [maps.take(), maps.take()]
+    const [blurred, squares] = [maps.take(), maps.take()]
     sheet.sample(name, image)
-    sheet.sample(`${name} covered`, maps.load(covered, work))
-    addMorphology(sheet, maps, name, image)
-
-    maps.multiply(image, image, work)
-    for (const step of [1, 2, 4, 8]) {
-      maps.filter('blur', step === 1 ? image : blurred, [step], blurred)
-      sheet.sample(`${name} blur ${step}`, blurred)
-      if (mirrored && step > 1) sheet.sample(`${name} mirror ${step}`, blurred, mirrored)
-      if (step > 2) continue
-      const squares = sheet.read(maps.filter('blur', work, [step], work))
-      sheet.put(`${name} deviation ${step}`, deviations(squares, sheet.read(blurred)))
+    sheet.sample(`${name} covered`, maps.load(covered, squares))
+    addMorphology(sheet, maps, name, image, [1])
+    maps.multiply(image, image, squares)
+    for (const step of [1, 2]) {
+      const means = sheet.read(maps.filter('blur', step === 1 ? image : blurred, [step], blurred))
+      const meanSquares = sheet.read(maps.filter('blur', squares, [step], squares))
+      sheet.put(`${name} blur ${step}`, means)
+      sheet.put(`${name} deviation ${step}`, deviations(meanSquares, means))
       if (step === 1) addShape(sheet, maps, name, blurred)
     }
+  })
+}
 
-    maps.filter('blur', maps.ramp(image, -1, -1, work), [1, 2], work)
-    sheet.sample(`${name} dark 2`, work)
+/** What one scan looks like further around each voxel, and around its mirror image. */
+export function addSurroundings(
+  sheet: Sheet,
+  maps: Maps,
+  { sequence: name, values }: LevelScan,
+  fade: Float32Array,
+  mirrored: Int32Array,
+): void {
+  maps.scope(() => {
+    const image = maps.load(values)
+    addMorphology(sheet, maps, name, image, [1, 2])
+    const [blurred, work] = [maps.filter('blur', image, [1]), maps.take()]
+    // The two sides never match exactly, so the brightest near the mirror image counts too.
+    sheet.sample(`${name} mirror brightest`, maps.filter('dilate', blurred, [1, 1], work), mirrored)
+    sheet.sample(`${name} mirror 2`, maps.filter('blur', blurred, [2], blurred), mirrored)
+    sheet.sample(`${name} mirror 4`, maps.filter('blur', blurred, [4], blurred), mirrored)
+    sheet.sample(`${name} blur 4`, blurred)
+
+    sheet.sample(
+      `${name} dark 2`,
+      maps.filter('blur', maps.ramp(image, -1, -1, work), [1, 2], work),
+    )
     sheet.sample(`${name} dark 4`, maps.filter('blur', work, [4], work))
 
-    maps.filter('blur', maps.ramp(image, 1, -1, work), [1], work)
-    addEnclosure(sheet, maps, name, work, fade)
-    for (const step of [2, 4, 8]) {
-      sheet.sample(`${name} bright ${step}`, maps.filter('blur', work, [step], work))
-      if (mirrored && step === 2) sheet.sample(`${name} mirror bright`, work, mirrored)
-    }
+    addEnclosure(
+      sheet,
+      maps,
+      name,
+      maps.filter('blur', maps.ramp(image, 1, -1, work), [1], work),
+      fade,
+    )
+    sheet.sample(`${name} bright 2`, maps.filter('blur', work, [2], work))
+    sheet.sample(`${name} mirror bright`, work, mirrored)
+    sheet.sample(`${name} bright 4`, maps.filter('blur', work, [4], work))
   })
 }

@@ -1,9 +1,7 @@
-import { components } from '../../image/components'
-import { thresholdMask } from '../../intensity/levels'
+import { sum } from '../../statistics/descriptive'
 import type { Level } from '../head'
 import type { Maps } from '../maps'
 import type { Region } from '../segmenter'
-import { addEnclosure } from './enclosure'
 import type { Sheet } from './sheet'
 
 /** For each region, its probability at every voxel of a level. */
@@ -13,7 +11,7 @@ export function logit(probability: number): number {
   return Math.log((probability + 0.002) / (1.002 - probability))
 }
 
-/** The mean of a scan over a kind of tissue, near each voxel and in the whole level. */
+/** The mean of a scan over a kind of tissue near each voxel. */
 function tissueMeans(
   sheet: Sheet,
   maps: Maps,
@@ -21,14 +19,37 @@ function tissueMeans(
   weight: Float32Array,
   total: number,
   nearby: Float32Array,
-): { local: Float32Array; overall: number } {
+): Float32Array {
   const sums = maps.load(values)
   const overall = maps.dot(sums, weight) / (total + 1)
   const local = sheet.read(maps.filter('blur', maps.multiply(sums, weight, sums), [1, 2, 4], sums))
   // Far from the tissue, its local mean gives way to its overall mean.
   for (let n = 0; n < local.length; n++)
     local[n] = (local[n] + 0.002 * overall) / (nearby[n] + 0.002)
-  return { local, overall }
+  return local
+}
+
+const binsPerUnit = 16
+const binCount = 16 * binsPerUnit
+
+function binOf(value: number): number {
+  return Math.max(0, Math.min(binCount - 1, binCount / 2 + binsPerUnit * value)) | 0
+}
+
+/** Replaces values by the logit of their rank among a map's weighted values. No change of contrast alters it. */
+function ranksAmong(
+  values: Float32Array,
+  map: Float32Array,
+  weight: Float32Array,
+  covered: Uint8Array,
+): Float32Array {
+  const counts = new Float64Array(binCount)
+  for (let at = 0; at < map.length; at += 7) if (covered[at]) counts[binOf(map[at])] += weight[at]
+  const total = sum(counts) + 1e-9
+  let below = 0
+  const logits = counts.map((count) => logit(((below += count) - count / 2) / total))
+  for (let n = 0; n < values.length; n++) values[n] = logits[binOf(values[n])]
+  return values
 }
 
 /** Moves values to a scale that is 0 at one level and about 1 at another, in place. */
@@ -40,9 +61,15 @@ function between(values: Float32Array, from: Float32Array, to: Float32Array): Fl
   return values
 }
 
+/** The weight of normal tissue: the brain, where a lesion is unlikely. */
+function normalTissue(maps: Maps, brain: Float32Array, whole: Float32Array): Float32Array {
+  const weight = maps.load(whole)
+  return maps.multiply(maps.ramp(weight, -2, 1, weight), brain, weight)
+}
+
 /**
  * What the stage before believed around each voxel, and how the voxel compares with this patient's
- * own lesion and normal tissue. That comparison is what adapts to a scanner's contrast.
+ * own lesion and normal tissue nearby. That comparison is what adapts to a scanner's contrast.
  */
 export function addContext(
   sheet: Sheet,
@@ -50,80 +77,48 @@ export function addContext(
   level: Level,
   regions: readonly Region[],
   probabilities: Probabilities,
-  fade: Float32Array,
 ): void {
-  const { points } = sheet
   maps.scope(() => {
     const brain = maps.load(level.brain)
-    const [weight, blurred] = [maps.take(), maps.take()]
-    const meansOver = (nearby: Float32Array): ReturnType<typeof tissueMeans>[] => {
+    const [weight, blurred] = [normalTissue(maps, brain, probabilities[0]), maps.take()]
+    const meansOver = (nearby: Float32Array): Float32Array[] => {
       const total = maps.dot(weight, brain)
       return level.scans.map(({ values }) =>
         maps.scope(() => tissueMeans(sheet, maps, values, weight, total, nearby)),
       )
     }
-    maps.multiply(maps.ramp(maps.load(probabilities[0], weight), -2, 1, weight), brain, weight)
     const normal = meansOver(sheet.read(maps.filter('blur', weight, [1, 2, 4], blurred)))
-    level.scans.forEach(({ sequence }, s) => {
-      sheet.put(`${sequence} in normal tissue`, normal[s].local)
-    })
+    level.scans.forEach(({ sequence }, s) => sheet.put(`${sequence} in normal tissue`, normal[s]))
 
     regions.forEach(({ name }, r) => {
       const region = `region ${name}`
       maps.load(probabilities[r], weight)
-      sheet.add(`${region} logit`, (n) => logit(weight[points[n]]))
-      addEnclosure(sheet, maps, region, weight, fade)
+      sheet.add(`${region} logit`, (n) => logit(weight[sheet.points[n]]))
       sheet.sample(`${region} blur 1`, maps.filter('blur', weight, [1], blurred))
       sheet.sample(`${region} blur 2`, maps.filter('blur', blurred, [2], blurred))
-      const nearby = sheet.read(maps.filter('blur', blurred, [4], blurred))
-      sheet.sampleRoot(`${region} blur 4`, blurred)
-      sheet.sampleRoot(`${region} blur 8`, maps.filter('blur', blurred, [8], blurred))
-      meansOver(nearby).forEach(({ local, overall }, s) => {
+      sheet.sampleRoot(`${region} blur 4`, maps.filter('blur', blurred, [4], blurred))
+      meansOver(sheet.read(blurred)).forEach((local, s) => {
         const { sequence, values } = level.scans[s]
         sheet.put(`${sequence} in ${region}`, local)
-        sheet.constant(`${sequence} in all ${region}`, overall)
-        sheet.put(
-          `${sequence} towards ${region}`,
-          between(sheet.read(values), normal[s].local, local),
-        )
+        sheet.put(`${sequence} towards ${region}`, between(sheet.read(values), normal[s], local))
       })
     })
   })
 }
 
-/** How the nearest lesion compares with the patient's others: a speck beside a tumour is seldom one. */
-export function addLesions(
-  sheet: Sheet,
-  maps: Maps,
-  { grid }: Level,
-  regions: readonly Region[],
-  probabilities: Probabilities,
-): void {
-  const { labels, sizes } = components(
-    thresholdMask({ grid, voxels: probabilities[0] }, 0.5),
-    'faces',
-  )
-  const masses = regions.map(() => new Float64Array(sizes.length + 1))
+/** How each voxel ranks among all of the patient's normal tissue. */
+export function addRanks(sheet: Sheet, maps: Maps, level: Level, whole: Float32Array): void {
   maps.scope(() => {
-    // Numbered by size, so that dilation gives each voxel the largest lesion near it.
-    const bySize = sizes.map((_, n) => n + 1).sort((a, b) => sizes[a - 1] - sizes[b - 1])
-    const ranks = new Int32Array(sizes.length + 1)
-    bySize.forEach((label, n) => (ranks[label] = n + 1))
-    const nearest = maps.take().fill(0)
-    for (let at = 0; at < labels.length; at++) {
-      if (labels[at] === 0) continue
-      const rank = (nearest[at] = ranks[labels[at]])
-      for (let r = 0; r < masses.length; r++) masses[r][rank] += probabilities[r][at]
+    const [weight, blurred] = [normalTissue(maps, maps.load(level.brain), whole), maps.take()]
+    for (const { sequence, values, covered } of level.scans) {
+      maps.load(values, blurred)
+      for (const step of [0, 1, 2]) {
+        if (step > 0) maps.filter('blur', blurred, [step], blurred)
+        sheet.put(
+          `${sequence} rank ${step}`,
+          ranksAmong(sheet.read(blurred), blurred, weight, covered),
+        )
+      }
     }
-    const lesion = sheet.read(maps.filter('dilate', nearest, [1, 1], nearest))
-    const [whole] = masses
-    regions.forEach(({ name }, r) => {
-      const logMass = masses[r].map((mass) => Math.log(mass + 10))
-      sheet.add(`lesion's ${name}`, (n) => logMass[lesion[n]])
-    })
-    sheet.add("lesion's share", (n) => Math.sqrt(whole[lesion[n]] / (whole[sizes.length] + 10)))
-    sheet.add("lesion's confidence", (n) =>
-      lesion[n] ? whole[lesion[n]] / sizes[bySize[lesion[n] - 1] - 1] : 0.5,
-    )
   })
 }

@@ -2,9 +2,9 @@ import type { Level } from '../head'
 import { Maps } from '../maps'
 import type { Region } from '../segmenter'
 import { addDepth, addPosition, mirrorPoints } from './anatomy'
-import { addAppearance } from './appearance'
-import { addContext, addLesions, type Probabilities } from './context'
-import { rayFade } from './enclosure'
+import { addDetail, addSurroundings } from './appearance'
+import { addContext, addRanks, type Probabilities } from './context'
+import { addEnclosure, rayFade } from './enclosure'
 import { Sheet } from './sheet'
 
 /** The features of some voxels that depend on the scans alone, in a whole head at 2 mm. */
@@ -14,12 +14,15 @@ export function describeScans(level: Level, points: Int32Array): Sheet {
   Maps.use(level.grid.size, (maps) => {
     const [fade, mirrored] = [rayFade(maps), mirrorPoints(level, points)]
     addDepth(sheet, maps, level)
-    for (const scan of level.scans) addAppearance(sheet, maps, scan, fade, mirrored)
+    for (const scan of level.scans) {
+      addDetail(sheet, maps, scan)
+      addSurroundings(sheet, maps, scan, fade, mirrored)
+    }
   })
   return sheet
 }
 
-/** Adds, or replaces, the features that depend on the stage before. */
+/** Adds the features that depend on the stage before. */
 export function describeBelief(
   sheet: Sheet,
   level: Level,
@@ -27,8 +30,12 @@ export function describeBelief(
   probabilities: Probabilities,
 ): void {
   Maps.use(level.grid.size, (maps) => {
-    addContext(sheet, maps, level, regions, probabilities, rayFade(maps))
-    addLesions(sheet, maps, level, regions, probabilities)
+    addContext(sheet, maps, level, regions, probabilities)
+    addRanks(sheet, maps, level, probabilities[0])
+    const [fade, map] = [rayFade(maps), maps.take()]
+    regions.forEach(({ name }, r) => {
+      addEnclosure(sheet, maps, `region ${name}`, maps.load(probabilities[r], map), fade)
+    })
   })
 }
 
@@ -41,10 +48,9 @@ export function describeFine(
 ): Sheet {
   const sheet = new Sheet(points)
   Maps.use(level.grid.size, (maps) => {
-    const fade = rayFade(maps)
     addDepth(sheet, maps, level)
-    for (const scan of level.scans) addAppearance(sheet, maps, scan, fade, null)
-    addContext(sheet, maps, level, regions, probabilities, fade)
+    for (const scan of level.scans) addDetail(sheet, maps, scan)
+    addContext(sheet, maps, level, regions, probabilities)
   })
   return sheet
 }

@@ -1,10 +1,14 @@
 import { distanceTo } from '../../image/distance'
+import { voxelCount } from '../../image/volume'
 import { mean } from '../../statistics/descriptive'
 import type { Level } from '../head'
 import { Maps } from '../maps'
 import { addDepth } from './anatomy'
 import { logit } from './context'
 import { Sheet } from './sheet'
+
+/** The newest stroke, and earlier ones on its side of the region's edge or on the other. */
+export const marks = { newest: 1, same: 2, opposite: 3 } as const
 
 /** A stroke that moves voxels into a region or out of it, and the box of the head around it. */
 export interface StrokeView {
@@ -14,7 +18,8 @@ export interface StrokeView {
   /** 1 where the mask is already on the stroke's side: in the region, for a stroke that adds. */
   readonly agrees: Uint8Array
   readonly adds: boolean
-  readonly stroke: Int32Array
+  /** One of `marks` under each stroke. */
+  readonly drawn: Uint8Array
 }
 
 /** How well each voxel is joined to the stroke: the best product of `passage` along any path. */
@@ -32,18 +37,32 @@ function flood(
   return to
 }
 
+function marked(drawn: Uint8Array, mark: number): Int32Array {
+  const voxels: number[] = []
+  for (let at = drawn.indexOf(mark); at >= 0; at = drawn.indexOf(mark, at + 1)) voxels.push(at)
+  return Int32Array.from(voxels)
+}
+
+function addDistance(sheet: Sheet, name: string, { grid }: Level, stroke: Int32Array): void {
+  const farthestMm = 50
+  if (stroke.length === 0) return sheet.constant(name, Math.sqrt(farthestMm))
+  const voxels = new Uint8Array(voxelCount(grid))
+  for (const at of stroke) voxels[at] = 1
+  const distancesMm = distanceTo({ grid, voxels }).voxels
+  sheet.add(name, (n) => Math.sqrt(Math.min(distancesMm[sheet.points[n]], farthestMm)))
+}
+
 /** How each voxel compares with those under the stroke, and how near to it and well joined it is. */
 export function describeStroke(view: StrokeView, points: Int32Array): Sheet {
-  const { level, probability, agrees, stroke } = view
+  const { level, probability, agrees, drawn } = view
   const side = view.adds ? 1 : -1
   const sheet = new Sheet(points)
-  const drawn = new Uint8Array(agrees.length)
-  for (const at of stroke) drawn[at] = 1
-  const distancesMm = distanceTo({ grid: level.grid, voxels: drawn }).voxels
+  const [stroke, same, opposite] = Object.values(marks).map((mark) => marked(drawn, mark))
   sheet.constant('side', side)
   sheet.constant('length', Math.log(stroke.length))
-  sheet.add('distance', (n) => distancesMm[points[n]] / 10)
-  sheet.add('log distance', (n) => Math.log(1 + distancesMm[points[n]]))
+  addDistance(sheet, 'distance', level, stroke)
+  addDistance(sheet, 'distance to same', level, same)
+  addDistance(sheet, 'distance to opposite', level, opposite)
 
   Maps.use(level.grid.size, (maps) => {
     const [map, blurred, reached] = [maps.take(), maps.take(), maps.take()]
@@ -55,6 +74,13 @@ export function describeStroke(view: StrokeView, points: Int32Array): Sheet {
       sheet.constant(`${name} under`, under)
       sheet.add(`${name} gap`, (n) => side * (values[points[n]] - under))
       sheet.add(`${name} apart`, (n) => Math.abs(values[points[n]] - under))
+      const against = opposite.length > 0 ? mean(sheet.read(values, opposite)) : null
+      if (against === null) sheet.constant(`${name} nearer`, 0)
+      else
+        sheet.add(
+          `${name} nearer`,
+          (n) => Math.abs(values[points[n]] - against) - Math.abs(values[points[n]] - under),
+        )
       return under
     }
     addDepth(sheet, maps, level)
@@ -64,7 +90,7 @@ export function describeStroke(view: StrokeView, points: Int32Array): Sheet {
       for (let at = 0; at < alike.length; at++) alike[at] += (blurred[at] - under) ** 2
       compare(`${sequence} blur 2`, maps.filter('blur', blurred, [2], blurred))
     }
-    maps.load(agrees, blurred)
+    sheet.sample('mask', maps.load(agrees, blurred))
     for (const step of [1, 2, 4])
       compare(`mask ${step}`, maps.filter('blur', blurred, [step], blurred))
 
@@ -75,7 +101,7 @@ export function describeStroke(view: StrokeView, points: Int32Array): Sheet {
     sheet.sample('logit', map)
     const under = compare('logit blur 1', maps.filter('blur', map, [1], blurred))
     for (let at = 0; at < map.length; at++) {
-      const open = level.brain[at] * (1 - agrees[at])
+      const open = level.brain[at] * (1 - 0.4 * agrees[at])
       const shortfall = Math.max(0, under - blurred[at])
       alike[at] = (0.95 * open) / (1 + alike[at])
       likely[at] = (0.95 * open) / (1 + 0.3 * shortfall * shortfall)
