@@ -21,15 +21,18 @@ export function inOneSpelling(values: readonly (string | null)[]): (string | nul
   return values.map((value) => (value === null ? null : (spelling.get(value) ?? value)))
 }
 
+const negation =
+  /(?<!\p{L})(no[nt]?|without|kein\p{L}*|nicht|sans|sin|senza|нет?)(?!\p{L})|(?<!\p{L})(no[nt]|un|pseudo)|[无非未否阴]/iu
 const lowWords =
-  /^(non|not|un|pseudo)|^(low(er)?|lgg?$|wt$|wild|neg|no$|n$|false|absent|benign|control|normal|healthy|intact|retained|alive|living|stable|good|mild|long)|(wild|wt$|neg(ative)?$|low$|[-–]$)/
+  /^(low|lgg?$|n$|nein|nee$|false|absent|benign|control|normal|healthy|intact|retained|alive|living|stable|good|mild|long|niedrig|baj[oa]|baix[oa]|laag|低|野生)|(wild|wt$|^neg|neg(ativ[eo]?)?$|low$|[-–]$)/
 const highWords =
-  /^(high(er)?|hgg?$|gbm$|glioblast|pos|yes$|y$|true|present|malignant|dead|deceased|poor|severe|short)|(mut|methylated|codel|amplified|progress|recurren|relapse|pos(itive)?$|high$|\+$)/
+  /^(high|hgg?$|gbm$|glioblast|pos|yes$|y$|true|present|malign|dead|deceased|poor|severe|short)|(mut|methylated|codel|amplified|progress|recurren|relapse|pos(itive)?$|high$|\+$)/
 
 /** −1 for the absence of a finding or the milder one, 1 for the finding, and 0 for other words. */
 function leaningOf(value: string): number {
   const key = valueKey(value)
-  return lowWords.test(key) ? -1 : Number(highWords.test(key))
+  const words = value.replace(/(?<=\p{Lu}{2})(?=\p{Ll})|(?<=\p{Ll})(?=\p{Lu})/gu, ' ')
+  return negation.test(words) || lowWords.test(key) ? -1 : Number(highWords.test(key))
 }
 
 const alphabet = new Intl.Collator('en', { numeric: true })

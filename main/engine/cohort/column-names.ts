@@ -16,12 +16,14 @@ const personalDetail = anyOf(`nameof(?:the)?patient (?:tele)?phone(?:number)? em
   (?:home|street|email)?address post(?:al)?code zip(?:code)?`)
 const timeUnit = anyOf(`days weeks months years tage wochen monate jahre jours semaines mois dias
   semanas meses giorni mesi dagen maanden`)
-const followUp = anyOf(`surviv survie supervivencia sobrevida sopravvivenza u?e?berleb overlev
-  follow.?up seguimiento nachbeobacht death deceased verstorben overleden fallec deces decedu?
-  disease.?free progress(?:ion|ed) recurren relaps re[cz][ie]div censor vital.?status
-  выживаем 生存 死亡 随访 复发 再発 생존 사망`)
-const followUpWord = anyOf(`dead died alive os pfs dfs rfs efs dss fu tod mort morte muerte obito
-  exitus suivi ${timeUnit}`)
+const followUpStem = anyOf(`surviv survie supervivencia sobrevida sopravvivenza u?e?berleb overlev
+  przezyc sagkal follow.?up seguimi?ento nachbeobacht death deceased mortal verstorben overleden fallec
+  deces decedu? disease.?free progress(?:ion|ed) recurren relaps re[cz][ie]div censor zensi vital.?status
+  last.?(?:contact|seen|visit|known) выживаем смерт рецидив 生存 死亡 随访 复发 再発 생존 사망`)
+const endpoint = anyOf('os pfs dfs rfs efs dss fu surv')
+const followUpWord =
+  anyOf(`${endpoint}(?:time|stat(?:us)?|event|cens|${timeUnit})? dead died alive tod
+  morte? muerte obito exitus zgon suivi evento? evenement ereignis cens tte`)
 const age = anyOf('age alter edad eta idade leeftijd')
 const measurement = anyOf(`vol voxel pixel energy count area surface intensity sum mean median
   mode max min range percentile shape glcm glrlm glszm gldm ngtdm order hist dose size`)
@@ -49,9 +51,11 @@ function worded(pattern: string): (name: string) => boolean {
   return (name) => expression.test(wordsOf(name))
 }
 
-export const namesPerson = spelt(
+const speltAsPerson = spelt(
   `^${shortPerson}${number}?$|${person}${number}$|^${number}(?:de|del|di|do|du)?${shortPerson}$|^pid$`,
 )
+/** `pT` is a tumour's stage, and `PT` a clotting time. */
+export const namesPerson = (name: string): boolean => !/^[pP]T$/.test(name) && speltAsPerson(name)
 export const namesHospitalNumber = spelt(`^${hospitalNumber}$`)
 export const namesPersonalDetail = spelt(`^${personalDetail}$`)
 
@@ -60,7 +64,9 @@ export const idNames: readonly ((name: string) => boolean)[] = [
   spelt(`^patient$|^${shortPerson}id$`),
   spelt('^id$'),
   namesPerson,
-  worded(`(?:^| )id$|^(?:sample|scan|exam|study|lesion)(?: ?${number})?$|^(?:no|nr|#|index)$`),
+  worded(
+    `(?:^| )(?:id|nr)$|^(?:sample|scan|exam|study|lesion|serial|index)(?: ?${number})?$|^${number}$`,
+  ),
 ]
 
 export const namesId = (name: string): boolean => idNames.some((fits) => fits(name))
@@ -69,10 +75,19 @@ export const namesSite = worded(
   '(?:^| )(?:site|cent(?:er|re|ro)|zentrum|hospital|clinic|klinik|institution|scanner|batch)(?: |$)',
 )
 
-/** Something that is known only once follow-up has ended, such as a time or a death. */
-export const namesFollowUp = worded(
-  `^(?!(?:.* )?${age}(?: |$))(?:.*${followUp}|(?:.* )?${followUpWord}(?: |$)|(?:time|event|status|time to event)$)`,
-)
+/** From the plainest sign of follow-up to the weakest. A unit of time also measures age and smoking. */
+const followUpSigns = [
+  followUpStem,
+  `(?<=^| )${followUpWord}(?= |$)`,
+  `(?<!(?:^| )(?:${age}|pack) .*)(?<=^| )${timeUnit}(?= |$)(?!.* ${age}(?: |$))`,
+  `^${anyOf('time zeit temps tiempo tempo tijd время 时间 status outcome')}$`,
+].map((pattern) => new RegExp(pattern, 'u'))
+
+/** The word by which a name speaks of what is known only after follow-up, such as a time or a death. */
+export function followUpWordIn(name: string): string | undefined {
+  const words = wordsOf(name)
+  return followUpSigns.map((sign) => sign.exec(words)?.[0]).find(Boolean)
+}
 
 export const namesMeasurement = worded(`(?:^| )(?:${measurement}|${age}(?: |$))`)
 

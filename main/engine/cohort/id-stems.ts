@@ -1,6 +1,7 @@
 import { range } from '../learning/vectors'
 import { placesOf } from '../statistics/descriptive'
 import { countsOf } from './categories'
+import { namesSite } from './column-names'
 import { isDated, looksLikeVisit, readVisit } from './visit'
 
 /** One way to cut every id into a part that may name the person, and the rest. */
@@ -45,6 +46,7 @@ function judged(cuts: readonly Cut[], atEnd: boolean): Stems[] {
   const [stems, rests] = [cuts.map(([stem]) => stem), cuts.map(([, rest]) => rest)]
   const groups = [...placesOf(stems).values()]
   if (groups.length === stems.length || groups.length < 3) return []
+  if (mostAre(stems, (stem) => namesSite(/(\p{L}+)\P{L}?\d+$/u.exec(stem)?.[1] ?? ''))) return []
   const largest = groups.reduce((most, { length }) => Math.max(most, length), 0)
   const isSeries = atEnd && sharesFirstVisit(groups, rests)
   const areFew = groups.length >= Math.max(fewestStems, 3 * new Set(rests).size)

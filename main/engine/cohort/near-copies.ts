@@ -1,11 +1,11 @@
 import { type Column, takeNumbers } from '../learning/dataset'
 import { eachDistances } from '../learning/distances'
-import { descending, nearest, range, transpose } from '../learning/vectors'
-import { placesOf, sum } from '../statistics/descriptive'
+import { descending, moments, nearest, range, transpose } from '../learning/vectors'
+import { median, placesOf, sum } from '../statistics/descriptive'
 import { fewestStems } from './id-stems'
 import { copyCounts } from './neighbour-gaps'
 import { mergePeople } from './people'
-import { scaledValues, tellingFeatures } from './scaled-features'
+import { scaledValues, type TellingFeature, tellingFeatures } from './scaled-features'
 
 /** Rows that agree in fewer different fractions than this may be equal by chance. */
 const fewestFractions = 5
@@ -78,6 +78,18 @@ function blocksOf(rows: number[], columns: readonly Float64Array[], depth = 0): 
   return halves.flatMap((half) => blocksOf(half, columns, depth + 1))
 }
 
+/**
+ * Normal scores draw outliers together. So a few patients who lie far from the rest, such as a rare
+ * class or a small site, must also be alike in the features' own units.
+ */
+function areClose(rows: readonly number[], telling: readonly TellingFeature[]): boolean {
+  const shares = telling.map(({ column, spread }) => {
+    const known = takeNumbers(column.values, rows).filter(Number.isFinite)
+    return known.length > 1 ? moments(known).sd / spread : 0
+  })
+  return median(shares) < 0.5
+}
+
 function nearCopies(features: readonly Column[], people: readonly string[]): number[][] {
   const rowsOfPeople = [...placesOf(people).values()]
   const personOfRow = new Int32Array(people.length)
@@ -102,9 +114,12 @@ function nearCopies(features: readonly Column[], people: readonly string[]): num
       neighbourhoods.map(({ logDistances }) => logDistances),
       peopleCount,
     )
-    const claims = neighbourhoods.flatMap(({ row, people: others }, n) =>
-      others.slice(0, counts[n]).map((other) => [personOfRow[row], other]),
-    )
+    const claims = neighbourhoods.flatMap(({ row, people: others }, n) => {
+      const copies = others.slice(0, counts[n])
+      const group = [row, ...copies.map((other) => rowsOfPeople[other][0])]
+      const stands = mostRepeat || copies.length < 2 || areClose(group, telling)
+      return stands ? copies.map((other) => [personOfRow[row], other]) : []
+    })
     const claimed = new Set(claims.map((pair) => pair.join()))
     const mutual = claims.filter(([person, other]) => claimed.has(`${other},${person}`))
     // Where most rows have copies, one that nobody claims back still belongs with its nearest.
@@ -121,6 +136,7 @@ function nearCopies(features: readonly Column[], people: readonly string[]): num
 export function mergeCopies(features: readonly Column[], people: readonly string[]): string[] {
   const exact = mergePeople(people, exactCopies(features, people.length))
   const near = mergePeople(exact, nearCopies(features, exact))
-  // A few tight clusters are classes or sites.
-  return new Set(near).size < fewestStems ? exact : near
+  // A few large, tight clusters are classes or sites.
+  const count = new Set(near).size
+  return count < fewestStems && new Set(exact).size > 3 * count ? exact : near
 }

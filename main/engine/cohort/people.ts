@@ -108,11 +108,12 @@ interface Candidate extends Omit<Labelling, 'name'> {
 
 const chooseColumn: Remedy = { action: 'Name the column of patients', setting: 'patient' }
 
-function stemCandidates({ ids, fresh = new Set(ids), isSecret }: Evidence): Candidate[] {
-  const distinct = fresh.size > 0 ? [...new Set(ids)] : []
+function stemCandidates({ ids, fresh = new Set(ids), isSecret, features }: Evidence): Candidate[] {
+  const distinct = fresh.size > 0 || features?.length ? [...new Set(ids)] : []
   return stemsOf(distinct).map(({ stems, rests }) => {
     const stemOf = new Map(distinct.map((id, n) => [id, stems[n]]))
-    const open = new Set([...fresh].map((id) => stemOf.get(id)))
+    // Only features can speak for other stems, and those may come in a later table.
+    const open = new Set([...(rests === 'other' ? distinct : fresh)].map((id) => stemOf.get(id)))
     const labels = ids.map((id) => (open.has(stemOf.get(id)) ? (stemOf.get(id) ?? null) : null))
     const example = groupsOf(labels, ids).find(({ length }) => length > 1) ?? [0]
     const separator = /^[^\p{L}\d]/u.exec(ids[example[0]].replace(labels[example[0]] ?? '', ''))

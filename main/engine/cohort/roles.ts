@@ -1,6 +1,7 @@
 import { moments } from '../learning/vectors'
-import { median } from '../statistics/descriptive'
-import { namesFollowUp, namesHospitalNumber, namesId, namesMeasurement } from './column-names'
+import { median, placesOf } from '../statistics/descriptive'
+import { countsOf } from './categories'
+import { followUpWordIn, namesHospitalNumber, namesId, namesMeasurement } from './column-names'
 
 /** What a table's column of numbers is. Only a feature may predict an outcome unasked. */
 export type Role = 'feature' | 'record number' | 'follow-up'
@@ -14,6 +15,8 @@ export interface NumberColumn {
 const fewestValues = 12
 /** Where more columns than this have the same look, it is how the features were stored. */
 const mostOddColumns = 4
+/** A word that more names than this share, as in `followup_glcm_Contrast`, names a visit or a region. */
+const mostFollowUpColumns = 12
 
 /** The known values, where all are whole and none is negative. */
 function countsIn({ values }: NumberColumn): Float64Array | null {
@@ -29,11 +32,13 @@ function areSerial(counts: Float64Array): boolean {
   const [least, most] = [sorted[0], sorted[sorted.length - 1]]
   const isLong = least >= 1e4 && String(most).length - String(least).length <= Number(least >= 1e5)
   const rises = distinct.every((value, n) => value === sorted[n])
-  // Measurements this crowded would tie by chance, where each serial number is used equally often.
-  const expectedTies = distinct.length ** 2 / (2 * (most - least + 1))
-  const uses = new Map<number, number>()
-  for (const value of counts) uses.set(value, (uses.get(value) ?? 0) + 1)
-  return isLong || rises || (expectedTies > 5 && new Set(uses.values()).size === 1)
+  // Measurements this crowded would tie and leave gaps by chance. Serial numbers do neither.
+  const span = most - least + 1
+  const isEven = new Set([...placesOf(counts).values()].map(({ length }) => length)).size === 1
+  const expectedTies = distinct.length ** 2 / (2 * span)
+  const expectedGaps = span * Math.exp(-counts.length / span)
+  const isGapless = distinct.length === span && expectedGaps > 3
+  return isLong || rises || (expectedTies > 5 && isEven) || isGapless
 }
 
 /** Whole days of follow-up: up to decades, and spread over several times their middle value. */
@@ -49,8 +54,10 @@ const isFlag = (counts: Float64Array | null | undefined): boolean =>
 /** The role of each of a table's columns of numbers, from its name and from its values. */
 export function rolesOf(columns: readonly NumberColumn[]): Role[] {
   const counts = columns.map(countsIn)
+  const words = columns.map(({ name }) => followUpWordIn(name) ?? null)
+  const uses = countsOf(words)
   const roles = columns.map(({ name }, j): Role => {
-    if (namesFollowUp(name)) return 'follow-up'
+    if ((uses.get(words[j] ?? '') ?? Infinity) <= mostFollowUpColumns) return 'follow-up'
     return counts[j] && (namesId(name) || namesHospitalNumber(name)) ? 'record number' : 'feature'
   })
   const oddOnes = (looksOdd: (own: Float64Array) => boolean): number[] => {

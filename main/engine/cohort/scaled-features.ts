@@ -1,11 +1,13 @@
 import type { Column } from '../learning/dataset'
 import { moments, range, shifted } from '../learning/vectors'
-import { quantileOfSorted } from '../statistics/descriptive'
+import { countUpTo, quantileOfSorted } from '../statistics/descriptive'
+import { normalQuantile, normalTwoSided } from '../statistics/distributions'
 
 /** A feature that varies enough, and is known often enough, to tell one patient from another. */
 export interface TellingFeature {
   readonly column: Column
-  readonly median: number
+  /** Its known values, in rising order. */
+  readonly sorted: Float64Array
   /** The standard deviation, estimated from the middle of the distribution. */
   readonly spread: number
   /** The smallest difference between two of its values. */
@@ -26,7 +28,7 @@ function tellingFeatureOf(column: Column): TellingFeature | null {
   }
   const spread = (quantileOfSorted(sorted, 0.84) - quantileOfSorted(sorted, 0.16)) / 2
   if (spread === 0 || distinct < Math.min(20, Math.max(6, values.length / 12))) return null
-  return { column, median: quantileOfSorted(sorted, 0.5), spread, resolution }
+  return { column, sorted, spread, resolution }
 }
 
 /** Up to `most` telling features, taken evenly from the first column to the last. */
@@ -41,11 +43,21 @@ export function tellingFeatures(columns: readonly Column[], most: number): Telli
   return found
 }
 
-/** Standard scores with the long tails drawn in. A missing value takes the median. */
-export function scaledValues({ column, median, spread }: TellingFeature): Float64Array {
-  const values = column.values.map((value) =>
-    Number.isFinite(value) ? Math.asinh((value - median) / spread) : 0,
-  )
-  const { mean, sd } = moments(values)
-  return shifted(values, mean, sd)
+/**
+ * Normal scores, so that the crowded end of a skewed feature does not look like copies. They are
+ * linear between a few quantiles, which keeps close values close. A missing value takes the middle.
+ */
+export function scaledValues({ column, sorted }: TellingFeature): Float64Array {
+  const widest = normalQuantile(sorted.length / (sorted.length + 1))
+  const [outer, inner] = [2 / 3, 1 / 3].map((part) => normalTwoSided(part * widest) / 2)
+  const shares = [0, outer, inner, 0.5, 1 - inner, 1 - outer, 1]
+  const knots = shares.map((share) => quantileOfSorted(sorted, share))
+  const segments = knots.length - 1
+  const scores = column.values.map((value) => {
+    if (!Number.isFinite(value)) return segments / 2
+    const n = countUpTo(knots, value) - 1
+    return n === segments ? n : n + (value - knots[n]) / (knots[n + 1] - knots[n])
+  })
+  const { mean, sd } = moments(scores)
+  return shifted(scores, mean, sd)
 }

@@ -1,7 +1,8 @@
 import { InputError } from '../../contract/errors'
 import { groupBy } from '../../contract/group-by'
 import type { IdJoin } from '../../contract/table-import'
-import { idNames } from '../../engine/cohort/column-names'
+import { idNames, namesPerson, namesSite } from '../../engine/cohort/column-names'
+import { fewestStems } from '../../engine/cohort/id-stems'
 import { isIdentifier } from './identifiers'
 import {
   findColumn,
@@ -71,10 +72,14 @@ export function columnsHolding(table: Table, known: ReadonlySet<string>): TableC
 /** The column that names the rows: the usual one, or else the likely one that tells most apart, or their numbers. */
 export function rowNamesOf(table: Table, usualName?: string): TableColumn {
   const usual = usualName === undefined ? undefined : findColumn(table, usualName)
+  const countOf = ({ texts }: TableColumn): number => new Set(texts).size
+  // A few values under a name such as `study`, `lesion` or `class_id` are categories.
   const complete = idColumnsOf(table)
     .flat()
-    .filter(({ texts }) => !texts.includes(''))
-  const countOf = ({ texts }: TableColumn): number => new Set(texts).size
+    .filter(({ name, texts }) => !texts.includes('') && !namesSite(name))
+    .filter(
+      (own) => countOf(own) >= Math.min(namesPerson(own.name) ? 3 : fewestStems, table.rowCount),
+    )
   const numbered = {
     name: rowId,
     type: 'text',

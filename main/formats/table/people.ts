@@ -1,6 +1,6 @@
 import { InputError } from '../../contract/errors'
 import type { PersonOptions } from '../../contract/tables'
-import { namesHospitalNumber, namesPerson } from '../../engine/cohort/column-names'
+import { namesPerson, namesSite } from '../../engine/cohort/column-names'
 import {
   type Evidence,
   findPeople,
@@ -35,7 +35,7 @@ export function evidenceIn(
     numeric.filter((_, j) => roles[j] === 'record number').map(({ name }) => name),
   )
   const mayLabel = ({ name, type }: TableColumn): boolean =>
-    type === 'text' || type === 'category' || records.has(name) || namesHospitalNumber(name)
+    type === 'text' || type === 'category' || records.has(name) || namesSite(name)
   return {
     ids,
     columns: [

@@ -63,6 +63,15 @@ export async function readTableStudy(
   const { notes } = joined
   const table = flattened(joined)
   const ids = requireIds(table, joined.ids)
+  if (settings.vote && settings.id === undefined && new Set(ids).size === ids.length) {
+    throw new InputError(
+      `${table.path}: no two rows have the same "${joined.ids.name}", so none can vote together.`,
+      {
+        action: 'Name the column that says which rows vote together',
+        setting: 'id',
+      },
+    )
+  }
   const named = new NamedColumns(joined)
   const optional = (name?: string): Located[] => (name ? [named.require(name)] : [])
 

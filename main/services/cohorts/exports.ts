@@ -95,8 +95,13 @@ export async function exportCohort(
   const cohort = await loadCohort(workspace, choice)
   const patients = excluded ? cohort.patients : included(context, cohort.patients)
   const byExam = patients.some(({ exams }) => exams.length > 1)
+  // Training on the export must keep one person's ids together, whatever showed that at import.
+  const byPerson =
+    patients.some(({ code, person }) => person !== code) &&
+    !cohort.variables.some(({ name }) => name.toLowerCase() === 'person')
   const header = [
     'patient',
+    ...(byPerson ? ['person'] : []),
     ...(byExam ? ['exam'] : []),
     ...(excluded ? ['exclusion'] : []),
     ...cohort.variables.map(({ name }) => name),
@@ -107,6 +112,7 @@ export async function exportCohort(
     (patient.exams.length > 0 ? patient.exams : [undefined]).map((exam) => ({
       cells: [
         patient.code,
+        ...(byPerson ? [patient.person] : []),
         ...(byExam ? [exam?.name ?? null] : []),
         ...(excluded ? [patient.exclusion] : []),
         ...clinicalCells(cohort, exam ?? patient),

@@ -31,6 +31,7 @@ test.each([
   [(n, v) => `${'AB'[v]}_S${n}`],
   [(n, v) => `TCGA-0${n % 4}-${1000 + 2 * n + v}`],
   [(n, v) => `${2 * n + v}`],
+  [(n, v) => `Site${n}-00${v + 1}`],
 ])('ids such as these are 40 patients (%#)', (name) => {
   expect(countPeople(twice(name))).toBe(40)
 })
@@ -42,6 +43,11 @@ test.each(['participant_id', 'Patientennummer', 'ID paciente', '患者编号', '
     expect(countPeople(range(40).map(String), { columns })).toBe(20)
   },
 )
+
+test('a tumour stage names no patient', () => {
+  const columns = [{ name: 'pT', labels: twice((n) => `T${n % 4}`), isSecret: false }]
+  expect(countPeople(range(40).map(String), { columns })).toBe(40)
+})
 
 const columnsOf = (count, valueOf, rows) =>
   range(count).map((j) => ({
@@ -76,6 +82,7 @@ test.each([
   ['pairs', Array(60).fill(2), 300, 0.5],
   ['threes', Array(40).fill(3), 60, 0.8],
   ['three pairs among singles', range(100).map((n) => (n < 3 ? 2 : 1)), 40, 0.98],
+  ['seven pairs', Array(7).fill(2), 30, 0.99],
   ['few features', Array(60).fill(2), 10, 0.99],
 ])('near copies are found among %s', (_, sizes, features, alike) => {
   expect(copiesIn(sizes, features, alike, 1)).toEqual({ people: sizes.length, split: 0 })
@@ -85,6 +92,17 @@ test('strangers are not merged', () => {
   for (const seed of range(60)) {
     const [people, features] = [[16, 40, 150][seed % 3], [5, 10, 30, 200][seed % 4]]
     expect(copiesIn(Array(people).fill(1), features, 0, seed).people).toBe(people)
+  }
+})
+
+test.each([
+  ['a few skewed features', 3, (random) => Math.exp(2 * random.normal())],
+  ['a rare class far from the rest', 30, (random, row) => (row < 5 ? 8 : 0) + random.normal()],
+])('strangers are not merged by %s', (_, features, valueOf) => {
+  for (const seed of range(30)) {
+    const random = new Random(seed)
+    const columns = columnsOf(features, (row) => valueOf(random, row), range(60))
+    expect(new Set(mergeCopies(columns, range(60).map(String))).size).toBe(60)
   }
 })
 
@@ -101,6 +119,14 @@ test('record numbers and follow-up are told by their names or their values', () 
     ['kuollut', () => random.integer(2), 'follow-up'],
     ['Überleben (Monate)', () => 30 * random.uniform(), 'follow-up'],
     ['OS_days', days, 'follow-up'],
+    ...['age_at_death', 'mortality', 'OStime', 'futime', 'surv_time', 'last contact'].map(
+      (name) => [name, () => random.uniform(), 'follow-up'],
+    ),
+    ['event_observed', () => random.integer(2), 'follow-up'],
+    ['xxx', (n) => (37 * n) % 53, 'record number'],
+    ['Numéro', () => random.integer(999), 'record number'],
+    ['pack_years', () => random.integer(40), 'feature'],
+    ...range(20).map((j) => [`followup_x${j}`, () => random.normal(), 'feature']),
     ['original_glcm_Id', () => random.uniform(), 'feature'],
     ['time_to_peak', () => random.uniform(), 'feature'],
     ['Age in years', () => 20 + random.integer(60), 'feature'],
@@ -121,6 +147,11 @@ test.each([
   'IDH-wt,IDH-mut',
   'Wildtype,Mutated',
   'unmethylated,methylated',
+  'MGMT unmethylated,MGMT methylated',
+  'no mutation,mutation',
+  'nein,ja',
+  'niedrig,hoch',
+  '阴性,阳性',
   'non-codel,codel',
   'negative,positive',
   'no,yes',

@@ -3,7 +3,10 @@ import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { InputError } from '../../../main/contract/errors'
+import { studySettings } from '../../../main/contract/study'
+import { trainingTable } from '../../../main/contract/training-table'
 import { Random } from '../../../main/engine/statistics/random'
+import { planTraining } from '../../../main/jobs/analysis/read-table'
 import { refusal } from '../../support/messages'
 import { routes, validated } from '../../support/routes'
 import { scratchFolder } from '../../support/scratch'
@@ -30,6 +33,12 @@ function noise({ seed = 1, people = 40, visits = 2, features = 24, alike = 0.9 }
     }))
   })
   return random.shuffle(rows.flat())
+}
+
+async function peopleTrainedOn(path, options = {}) {
+  const table = trainingTable.parse({ path, target: 'y', ...options })
+  const { data } = await planTraining(table, studySettings.parse({}).analysis, 1)
+  return new Set(data.dataset.patients).size
 }
 
 const word = fc.stringMatching(/^[a-zäé]{3,8}$/)
@@ -90,8 +99,7 @@ test.each(Object.entries(routes))(
 )
 
 test('the person is stored at import, later tables add to them, and deletion forgets an id', async () => {
-  const { invoke } = testServices(1)
-  await invoke('workspace.create', { path: join(scratchFolder(), 'workspace') })
+  const invoke = await newWorkspace()
   const importRows = (rows, options = {}) =>
     invoke('tables.import', { path: fileOf(rows), id: 'scan', unmatched: 'add', ...options })
   const people = async () => {
@@ -121,6 +129,48 @@ test('the person is stored at import, later tables add to them, and deletion for
     { patient: 'scan' },
   )
   expect(await people()).toMatchObject({ 'A3-pre': 'A3-pre', 'A3-post': 'A3-post' })
+})
+
+test.each(['study', 'lesion', 'class_id', 'site_id'])(
+  'a few categories under the name %s are not taken for the ids',
+  async (name) => {
+    const rows = noise({ visits: 1 }, (person) => ({ [name]: 'ABC'[person % 3] }))
+    expect(await peopleTrainedOn(fileOf(rows))).toBe(40)
+  },
+)
+
+test('voting is refused where the ids that were guessed never repeat', async () => {
+  const rows = noise({}, (person, visit) => ({ index: 2 * person + visit, patient: `P${person}` }))
+  expect(await refusal(peopleTrainedOn(fileOf(rows), { vote: true }))).toMatch(
+    /no two rows have the same "index".*\[id\]/,
+  )
+})
+
+async function newWorkspace() {
+  const { invoke } = testServices(1)
+  await invoke('workspace.create', { path: join(scratchFolder(), 'workspace') })
+  return invoke
+}
+
+test('features show who is who although the clinical sheet came first', async () => {
+  const invoke = await newWorkspace()
+  const rows = noise({ alike: 0.5 }, (person, visit) => ({ id: `${'xy'[visit]}-${person}` }))
+  await invoke('tables.import', { path: fileOf(rows.map(({ id, y }) => ({ id, y }))) })
+  await invoke('tables.import', { path: fileOf(rows), kind: 'features' })
+  const listing = await invoke('cohorts.listing', {})
+  expect(new Set(listing.rows.map(({ person }) => person)).size).toBe(40)
+})
+
+test('an export keeps the people whom an unstored column showed', async () => {
+  const invoke = await newWorkspace()
+  const rows = noise({ alike: 0 }, (person, visit, random) => ({
+    ...unrelated(person, visit, random),
+    MRN: 5000001 + person,
+  }))
+  await invoke('tables.import', { path: fileOf(rows), kind: 'features' })
+  const path = join(scratchFolder(), 'cohort.csv')
+  await invoke('cohorts.export', { path })
+  expect(await peopleTrainedOn(path)).toBe(40)
 })
 
 test('validation knows a trainee under another id and with fewer digits, and their other visit', async () => {
