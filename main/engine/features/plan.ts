@@ -133,7 +133,10 @@ function planImage(
   }
 }
 
-function makePlan(settings: FeatureSettings): Plan {
+/** The families that are computed on each image. Shape is measured once, on the unfiltered one. */
+export function familiesByImage(
+  settings: FeatureSettings,
+): { image: Partial<FeatureSettings['images'][number]>; choices: Choice[] }[] {
   const ofShape = ({ use }: Choice): boolean => entryOf(families, use).ofShape === true
   const chosen = settings.images.map((image) => image.families ?? settings.families)
   const shapes = new Map(
@@ -142,16 +145,19 @@ function makePlan(settings: FeatureSettings): Plan {
       .filter(ofShape)
       .map((choice) => [JSON.stringify(choice), choice]),
   )
-  const images = [
-    planImage(settings, {}, [...shapes.values()]),
-    ...settings.images.map((image, n) =>
-      planImage(
-        settings,
-        image,
-        chosen[n].filter((choice) => !ofShape(choice)),
-      ),
-    ),
-  ].filter(({ measurements }) => measurements.length > 0)
+  return [
+    { image: {}, choices: [...shapes.values()] },
+    ...settings.images.map((image, n) => ({
+      image,
+      choices: chosen[n].filter((choice) => !ofShape(choice)),
+    })),
+  ]
+}
+
+function makePlan(settings: FeatureSettings): Plan {
+  const images = familiesByImage(settings)
+    .map(({ image, choices }) => planImage(settings, image, choices))
+    .filter(({ measurements }) => measurements.length > 0)
   const count = images.reduce(
     (sum, { responses, measurements }) =>
       measurements.reduce((total, { features }) => total + responses.length * features.length, sum),

@@ -283,7 +283,7 @@ export interface Results {
   readonly signature?: Signature
   /** The fall in held-out AUC or C-index when a feature's values are swapped for other patients'. */
   readonly importance: readonly { readonly name: string; readonly drop: number }[]
-  /** The features that matter most, for scatter plots and for finding extreme patients. */
+  /** For scatter plots: the features of most permutation importance, then those of the signature. */
   readonly featureValues: readonly FeatureValues[]
   /** For survival: a Cox model of the covariates. */
   readonly hazardRatios: readonly HazardRatios[]

@@ -3,6 +3,7 @@ import { correctsBias, type PreprocessingSettings, usesNyul } from '../../contra
 import type { RunFacts } from '../../contract/report'
 import { maskCountsText } from '../../contract/segmenting'
 import type { Recipe } from '../../contract/study'
+import { familiesByImage } from '../../engine/features/plan'
 import type { FeatureSettings } from '../../engine/features/settings'
 import { regionKinds } from '../../engine/regions/table'
 import { measurements } from '../../engine/study/measurements'
@@ -114,6 +115,21 @@ function measurementBlocks(recipe: Recipe): Block[] {
   return [{ list }, ...(exceptions ? [exceptions] : []), ...(changes ? [changes] : [])]
 }
 
+/** Each image that was measured, with its default grey levels and what was computed on it. */
+function imageRows(features: FeatureSettings, readsVoxels: boolean): (string | null)[][] {
+  const imageText = ({ filter, zScore }: Partial<FeatureSettings['images'][number]>): string =>
+    (filter ? choiceText(filter) : 'unfiltered') + (zScore ? ', z-scored over the brain' : '')
+  if (readsVoxels)
+    return features.images.map((image) => [imageText(image), null, "none: each voxel's own value"])
+  return familiesByImage(features)
+    .filter(({ choices }) => choices.length > 0)
+    .map(({ image, choices }) => [
+      imageText(image),
+      parametersText(image.discretise ?? features.discretise),
+      choices.map(choiceText).join('\n'),
+    ])
+}
+
 function imageTables({ recipe }: RunFacts): Table[] {
   const parts = askedParts(recipe).filter(({ kind }) => kind.reads !== 'nothing')
   const byChoice = new Map(parts.map(({ choice, features }) => [choice, features]))
@@ -147,14 +163,9 @@ function imageTables({ recipe }: RunFacts): Table[] {
         ['Families', 'text'],
       ],
       rows: [...byChoice].flatMap(([{ name, use }, features]) =>
-        features.images.map(({ filter, families, discretise, zScore }) => [
+        imageRows(features, use === 'voxels').map((cells) => [
           byChoice.size > 1 ? (name ?? use) : null,
-          (filter ? choiceText(filter) : 'unfiltered') +
-            (zScore ? ', z-scored over the brain' : ''),
-          use === 'voxels' ? null : parametersText(discretise ?? features.discretise),
-          use === 'voxels'
-            ? "none: each voxel's own value"
-            : (families ?? features.families).map(choiceText).join('\n'),
+          ...cells,
         ]),
       ),
     }),

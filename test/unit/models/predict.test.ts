@@ -94,6 +94,20 @@ test('gaps, extremes and unknown categories are flagged, and an empty row keeps 
   ])
 })
 
+test("a categorical variable drives a prediction once, under the patient's own category", async () => {
+  const { train, predict } = modelBench()
+  const rows = syntheticRows().map((row, n) => ({ ...row, sex: ['M', 'F', 'M', 'other'][n % 4] }))
+  const { modelPath } = await train(rows)
+  const typical = { f0: 5, f1: 0, f2: 1, age: 60 }
+  const patients = ['M', 'F', ''].map((sex, id) => ({ id, ...typical, sex }))
+  const { cases } = await predict(modelPath, patients, { details: true })
+  expect(
+    cases.map(({ drivers }) => drivers.map(({ name }) => name).filter((name) => /sex/.test(name))),
+  ).toEqual([['sex=M'], ['sex=F'], ['sex (taken as M)']])
+  for (const { drivers } of cases)
+    expect(drivers.reduce((sum, { share }) => sum + Math.abs(share), 0)).toBeCloseTo(1)
+})
+
 test('an input that no patient has is refused, unless training lacked it as often', async () => {
   const { train, predict, validate } = modelBench()
   const { modelPath } = await train(

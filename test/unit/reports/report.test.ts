@@ -111,6 +111,19 @@ it.each([
   expect(html.replace(/base64,[^")]*/g, '')).not.toContain('NaN')
 })
 
+it('calls no feature leading for its place in the table', async () => {
+  const filler = (row) => [row % 3, row % 5, row % 7, row % 4]
+  const { results } = await train(
+    ['id', 'grade', 'w', 'x', 'y', 'z', ...plain],
+    (row) => [...graded(row), ...filler(row)],
+    { target: 'grade' },
+    { importance: false, models: [{ learner: { use: 'lda' } }] },
+  )
+  const leading = results.featureValues.map(({ name }) => name)
+  expect(leading.toSorted()).toEqual(results.signature.features.map(({ name }) => name).sort())
+  expect(leading[0]).toMatch(/^[ab]/)
+})
+
 it('accounts for every item of CLEAR', async () => {
   const { document } = await train(['id', 'grade', ...plain], graded, { target: 'grade' })
   const table = document.querySelector('#table-checklist-clear')
@@ -238,6 +251,7 @@ it('pictures a run, says that it is synthetic and a stand-in, and counts its con
             directions: 'apart',
             features: ['contrast', 'joint_entr'],
           },
+          { use: 'morphology', features: ['volume'] },
         ],
       },
       measurements: [{ use: 'slices' }],
@@ -261,6 +275,13 @@ it('pictures a run, says that it is synthetic and a stand-in, and counts its con
   expect([...document.querySelectorAll('.notice')].map((notice) => notice.textContent)).toEqual([
     expect.stringContaining('synthetic'),
     expect.stringContaining('stand in for the real outcome (diagnosis)'),
+  ])
+  const measured = [...document.querySelectorAll('#table-feature-settings tbody tr')]
+  expect(
+    measured.map(({ textContent }) => textContent.match(/unfiltered|local-sd|morphology|glcm/g)),
+  ).toEqual([
+    ['unfiltered', 'morphology'],
+    ['local-sd', 'glcm'],
   ])
   const plates = ['regions', 'tree-features', 'descriptors', 'gallery', 'quality']
   expect(ids).toEqual(

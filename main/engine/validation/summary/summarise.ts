@@ -49,6 +49,15 @@ function usesImages({ data }: Plan, { members }: FinalModel): boolean {
   )
 }
 
+/** Only what was ranked, best first. The columns that a model merely reads are in no order. */
+function leadingFeatures(
+  importance: Results['importance'],
+  signature: Results['signature'],
+): string[] {
+  const chosen = signature?.features.toSorted((a, b) => b.share - a.share) ?? []
+  return [...importance.filter(({ drop }) => drop > 0), ...chosen].map(({ name }) => name)
+}
+
 /** `finished` is in the order of `unitsOf`. */
 export function summarise(analysis: Analysis, finished: readonly Finished[]): Analysed {
   const { whole, seed, survivalCut } = analysis
@@ -85,11 +94,7 @@ export function summarise(analysis: Analysis, finished: readonly Finished[]): An
   const hazardRatios = hazardRatiosOf(whole)
   const permuted = ofKind('permutation').map(({ output }) => output)
   const leaked = ofKind('audit').map(({ output }) => output)
-  const telling = [
-    ...final.fits.flatMap(({ selected }) => (selected.length <= 10 ? selected : [])),
-    ...importance.map(({ name }) => name),
-    ...final.fits.flatMap(({ selected }) => selected),
-  ]
+  const signature = summariseSignature(whole, final.signature, folds)
   const { reference, firstRepeat } = compareWithReference(whole, foldsIn(0, referenceScheme(whole)))
   const addedValue =
     cohort.features > 0 ? addedValueOf(reference.withFeatures, reference.gain) : 'unproven'
@@ -120,9 +125,9 @@ export function summarise(analysis: Analysis, finished: readonly Finished[]): An
     arms: whole.arms.map(({ name, stems }) => ({ name, features: stems.size })),
     validations,
     fits: final.fits,
-    signature: summariseSignature(whole, final.signature, folds),
+    signature,
     importance,
-    featureValues: featureValuesOf(whole, telling),
+    featureValues: featureValuesOf(whole, leadingFeatures(importance, signature)),
     hazardRatios,
     survivalCut,
     subgroups,
