@@ -49,9 +49,9 @@ export function driversOf(
   predictedClasses: readonly (string | null)[],
 ): Driver[][] {
   const byMember = members.map(({ pipeline }) => ({
-...contributions(pipeline, predictors),
-nameOf: namerOf(pipeline, predictors),
-}))
+    ...contributions(pipeline, predictors),
+    nameOf: namerOf(pipeline, predictors),
+  }))
   return samples.map((rows, sample) => {
     const totals = new Map<string, number>()
     let voters = 0

@@ -57,19 +57,26 @@ function typed({ name, type }: Variable, value: Value | null): Value | null {
   )
 }
 
-/** Moves a value from the patient to each exam that has none of its own, so that one exam's can be cleared. */
-async function handToExams(db: Db, { id, patients }: Cohort, fact: Fact): Promise<void> {
+/**
+ * The facts that carry out an edit. Where it is of one exam, or an exam has a value of its own, the
+ * patient's value first moves to the exams, so that each one's change is stored and recorded apart.
+ */
+async function factsOfEdit(db: Db, { id, patients }: Cohort, fact: Fact): Promise<Fact[]> {
   const held = (await storedFacts(db, [fact])).get(subjectOf(fact)) ?? []
+  if ([fact, ...held].every(({ examId }) => examId === null)) return [fact]
+  const { exams } = patients[0]
   const shared = held.find(({ examId }) => examId === null)
-  if (!shared) return
-  const heirs = patients[0].exams.filter((exam) => !held.some(({ examId }) => examId === exam.id))
-  await deleteFacts(db, [shared])
-  await insertFacts(
-    db,
-    id,
-    heirs.map((exam) => ({ ...shared, examId: exam.id })),
-    shared.source,
-  )
+  if (shared) {
+    const heirs = exams.filter((exam) => !held.some(({ examId }) => examId === exam.id))
+    await deleteFacts(db, [shared])
+    await insertFacts(
+      db,
+      id,
+      heirs.map((exam) => ({ ...shared, examId: exam.id })),
+      shared.source,
+    )
+  }
+  return fact.examId === null ? exams.map((exam) => ({ ...fact, examId: exam.id })) : [fact]
 }
 
 /** Where a patient's exams hold different values, an edit must say whose it changes. */
@@ -105,9 +112,8 @@ export async function editFact(
       const value = spellingsInUse(others, variable.name)(typed(variable, given.value))
       fact = { ...given, name: variable.name, value }
     }
-    if (fact.examId !== null) await handToExams(db, cohort, fact)
-    else if (!everyExam) requireOneValue(patient, fact)
-    await applyFacts(db, cohort.id, [fact], {
+    if (fact.examId === null && !everyExam) requireOneValue(patient, fact)
+    await applyFacts(db, cohort.id, await factsOfEdit(db, cohort, fact), {
       origin: 'edit',
       source: '',
       reason,

@@ -30,10 +30,12 @@ export interface TableSource {
 
 const nameOf = ({ path }: TableSource): string => basename(path).replace(/\.[^.]+$/, '')
 
-export function changeBy(source: TableSource): Change {
+export function changeBy(source: TableSource, before: Cohort | undefined): Change {
   const { replaceEdits = false } = source
   const name = contentKey('table-name/1', nameOf(source))
-  return { origin: 'import', source: name, reason: '', replaceEdits }
+  const known = new Set(before?.patients.flatMap(({ exams }) => exams.map(({ id }) => id)))
+  const isNewExam = (examId: number): boolean => !known.has(examId)
+  return { origin: 'import', source: name, reason: '', replaceEdits, isNewExam }
 }
 
 /** A plan's clinical cells. A category is spelled as the cohort's other patients have it. */
@@ -115,7 +117,7 @@ export async function commitPlan(
   }
 
   await addVariables(db, cohortId, plan.variables)
-  await applyFacts(db, cohortId, factsOf(plan, owners, before), changeBy(source))
+  await applyFacts(db, cohortId, factsOf(plan, owners, before), changeBy(source, before))
   await retypeVariables(db, cohortId, plan.variables)
   await saveImportedTable(db, featureTableOf(plan, owners, source))
   return imaged

@@ -87,7 +87,12 @@ export async function effectsOf(
   const facts = factsOf(plan, owners, destination?.cohort)
   const clinical =
     destination &&
-    (await compareFacts(destination.db, destination.cohort.id, facts, changeBy(source)))
+    (await compareFacts(
+      destination.db,
+      destination.cohort.id,
+      facts,
+      changeBy(source, destination.cohort),
+    ))
   const replaced = new Set(clinical?.history.map(({ fact }) => subjectOf(fact)))
   const features = featureTableOf(plan, owners, source)
   const states = destination

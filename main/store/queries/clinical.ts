@@ -17,6 +17,8 @@ export interface Change {
   readonly source: string
   readonly reason: string
   readonly replaceEdits: boolean
+  /** Whether the table brings this exam, which no earlier edit can have been about. */
+  readonly isNewExam?: (examId: number) => boolean
 }
 
 /** What storing some facts would do. */
@@ -56,6 +58,19 @@ async function handEdited(db: Db, cohortId: number): Promise<Map<string, (number
 const same = (a: Fact['value'], b: Fact['value']): boolean =>
   a === b || JSON.stringify(a) === JSON.stringify(b)
 
+/** Whether a table's fact would undo an edit of one exam, or with null, of the whole patient. */
+function wouldUndo(
+  { examId }: Fact,
+  editedExamId: number | null,
+  held: readonly StoredFact[],
+  { isNewExam }: Change,
+): boolean {
+  if (examId === null) return true
+  if (editedExamId !== null) return editedExamId === examId
+  // A visit that came after the edit has its value from a table, or is about to.
+  return !isNewExam?.(examId) && !held.some((own) => own.examId === examId && own.source !== '')
+}
+
 /** A patient's fact replaces those of the patient's exams. An empty cell clears only what the same table gave before. */
 export async function compareFacts(
   db: Db,
@@ -84,11 +99,7 @@ export async function compareFacts(
       displaced.every(({ value }) => same(value, fact.value)) &&
       (fact.value === null || own || same(inherited, fact.value))
     if (unchanged) continue
-    if (
-      edited
-        ?.get(subject)
-        ?.some((examId) => examId === null || fact.examId === null || examId === fact.examId)
-    ) {
+    if (edited?.get(subject)?.some((examId) => wouldUndo(fact, examId, held, change))) {
       keptEdits++
       continue
     }

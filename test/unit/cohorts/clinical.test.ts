@@ -273,3 +273,26 @@ test('a visit is matched whatever its case and spaces, unless the table tells tw
   const apart = await importText('id,visit,kps\nP2,a,60\nP2,A,50')
   expect(apart.changes).toMatchObject({ exams: 1, replacedValues: 0 })
 })
+
+test('a visit that is added after an edit takes its own value, and can be corrected', async () => {
+  const { invoke, importText, idOf } = await emptyWorkspace()
+  await importText('patient,exam,age\nP1,preop,50\n')
+  const patientId = await idOf('P1')
+  await invoke('cohorts.addVariable', { name: 'kps', type: 'number' })
+  await invoke('cohorts.setValue', { patientId, variable: 'kps', value: 90 })
+  for (const later of [60, 70]) {
+    await importText(`patient,exam,kps\nP1,preop,80\nP1,postop,${later}\n`, { yes: true })
+    const { exams } = await invoke('cohorts.patient', { patientId })
+    expect(exams.map(({ variables }) => variables.get('kps'))).toEqual([90, later])
+  }
+})
+
+test('an edit of every exam records what each one held, and nothing that did not change', async () => {
+  const { invoke, importText, idOf } = await emptyWorkspace()
+  await importText('patient,exam,age,kps\nP1,preop,50,90\nP1,postop,50,\nP1,FU1,51,70\n')
+  const patientId = await idOf('P1')
+  for (const _again of [0, 1])
+    await invoke('cohorts.setValue', { patientId, variable: 'kps', value: 70, everyExam: true })
+  const history = await invoke('cohorts.history', { patientId })
+  expect(history.map(({ before }) => before)).toEqual([null, 90])
+})
