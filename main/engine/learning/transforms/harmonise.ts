@@ -2,13 +2,15 @@ import * as z from 'zod'
 import { InputError } from '../../input-error'
 import { type Message, message } from '../../message'
 import { placesOf } from '../../statistics/descriptive'
-import type { Predictors } from '../dataset'
+import { type Predictors, takeNumbers } from '../dataset'
 import type { NewSite } from '../prospect'
 import { areDistinct, limits, list, name, numbers, positive } from '../stored'
-import { addScaled, moments } from '../vectors'
+import { addScaled, centred, dot, moments } from '../vectors'
 import { byName, keepNeeded, sameColumns, type TransformKind } from './kind'
 
 const LEAST_ROWS_TO_ESTIMATE = 10
+/** Differences this small, relative to the values, are rounding error. */
+const ROUNDING = 1e-10
 
 export const newSitePolicy = z.enum(['refuse', 'leave', 'estimate'])
 
@@ -16,6 +18,11 @@ export const harmoniseSchema = z.strictObject({
   kind: z.literal('harmonise'),
   sites: list(name, limits.levels),
   newSite: newSitePolicy,
+  /**
+   * Whether a new site is estimated in its own units. Files of the first release lack this, and go on
+   * predicting as they did.
+   */
+  inOwnUnits: z.literal(true).optional(),
   covariates: list(name, limits.columns),
   columns: list(
     z.strictObject({
@@ -65,12 +72,38 @@ export function newSiteObstacle(
 }
 
 /** Returns the note that goes with the predictions, unless the site must be refused. */
-function admitNewSite(site: string, rowCount: number, { newSite }: Harmonise): string {
+function admitNewSite(site: string, rowCount: number, transform: Harmonise): string {
+  const { newSite, inOwnUnits, covariates } = transform
   const obstacle = newSiteObstacle({ site, rowCount }, newSite, 'newSite')
   if (obstacle) throw new InputError(obstacle)
-  return newSite === 'leave'
-    ? `ComBat was not fitted to the site "${site}"; its features were left as they are.`
-    : `ComBat was not fitted to the site "${site}"; it was harmonised from the ${rowCount} rows predicted together.`
+  const unseen = `ComBat was not fitted to the site "${site}"`
+  if (newSite === 'leave') return `${unseen}; its features were left as they are.`
+  const estimated = `${unseen}; it was harmonised from the ${rowCount} rows predicted together.`
+  return inOwnUnits || covariates.length === 0
+    ? estimated
+    : `${estimated} This model is from an older Gyrus, whose estimate is wrong if the site's features are in other units than training's. Train the model again.`
+}
+
+/**
+ * A new site's deviations from what its covariates lead one to expect, with training's spread. The
+ * covariates' effect is in the site's own units, as the feature is, so its size is fitted there.
+ */
+function ownResiduals(values: Float64Array, expected: Float64Array, sd: number): Float64Array {
+  const { means, columns: [residuals, effect] } = centred([values, expected], values.length)
+  const squares = dot(effect, effect)
+  if (Math.sqrt(squares) > ROUNDING * (Math.abs(means[1]) + sd))
+    addScaled(residuals, -dot(effect, residuals) / squares, effect)
+  const spread = Math.sqrt(dot(residuals, residuals) / (values.length - 1))
+  const varies = spread > ROUNDING * (Math.abs(means[0]) + moments(values).sd)
+  return residuals.map((residual) => (varies ? (residual * sd) / spread : 0))
+}
+
+/** The same as the first release found them, taking the covariates' effect in training's units. */
+function residualsInTrainingUnits(values: Float64Array, expected: Float64Array, sd: number): Float64Array {
+  const residuals = values.map((value, i) => value - expected[i])
+  const own = moments(residuals)
+  const stretch = own.sd > 1e-8 * sd && sd > 0 ? own.sd / sd : 1
+  return residuals.map((residual) => (residual - own.mean) / stretch)
 }
 
 /** expected + (x − expected − shift) / stretch, where the covariates give the expected value. */
@@ -81,6 +114,7 @@ export const harmonise: TransformKind<Harmonise> = {
       if (known < 0) note(admitNewSite(site, rows.length, transform))
       return { known, rows }
     })
+    const estimate = transform.inOwnUnits ? ownResiduals : residualsInTrainingUnits
     const named = byName(predictors.columns)
     const covariates = transform.covariates.flatMap((name) => named.get(name)?.values ?? [])
     const effects = byName(transform.columns)
@@ -91,15 +125,14 @@ export const harmonise: TransformKind<Harmonise> = {
       covariates.forEach((covariate, j) => addScaled(expected, effect.slopes[j], covariate))
       const values = column.values.slice()
       for (const { known, rows } of groups) {
-        let [shift, stretch] = [effect.shifts[known], effect.stretches[known]]
-        if (known < 0) {
-          if (transform.newSite === 'leave') continue
-          const own = moments(Float64Array.from(rows, (row) => values[row] - expected[row]))
-          shift = own.mean
-          stretch = own.sd > 1e-8 * effect.sd && effect.sd > 0 ? own.sd / effect.sd : 1
+        if (known >= 0) {
+          const [shift, stretch] = [effect.shifts[known], effect.stretches[known]]
+          for (const row of rows)
+            values[row] = expected[row] + (values[row] - expected[row] - shift) / stretch
+        } else if (transform.newSite === 'estimate') {
+          const residuals = estimate(takeNumbers(values, rows), takeNumbers(expected, rows), effect.sd)
+          rows.forEach((row, i) => (values[row] = expected[row] + residuals[i]))
         }
-        for (const row of rows)
-          values[row] = expected[row] + (values[row] - expected[row] - shift) / stretch
       }
       return { ...column, values }
     })
