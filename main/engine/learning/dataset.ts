@@ -1,5 +1,11 @@
 import { vectors } from './vectors'
 
+/** Values of a source column that become one level, or that are missing where `name` is null. */
+export interface Merge {
+  readonly name: string | null
+  readonly values: readonly string[]
+}
+
 export interface Column {
   readonly name: string
   /** Covariates are clinical: by default no selector drops them and no penalty shrinks them. */
@@ -8,6 +14,10 @@ export interface Column {
   readonly values: Float64Array
   /** For a categorical column: the names that its values index. */
   readonly levels?: readonly string[]
+  /** The level that the others are compared with. By default, the commonest. */
+  readonly reference?: string
+  /** How the levels were made, which a model repeats for new patients. */
+  readonly merges?: readonly Merge[]
 }
 
 /** All that a fitted pipeline may see of the rows it predicts. */
@@ -76,9 +86,9 @@ function takeTexts(values: readonly string[], rows: Rows): string[] {
 
 function takeColumns(columns: readonly Column[], rows: Rows): Column[] {
   const [places, taken] = [Int32Array.from(rows), vectors(columns.length, rows.length)]
-  return columns.map(({ name, role, values: source, levels }, j) => {
-    const values = takeNumbers(source, places, taken[j])
-    return levels ? { name, role, values, levels } : { name, role, values }
+  return columns.map((column, j) => {
+    const values = takeNumbers(column.values, places, taken[j])
+    return column.levels ? { ...column, values } : { name: column.name, role: column.role, values }
   })
 }
 

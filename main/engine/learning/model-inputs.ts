@@ -1,38 +1,46 @@
 import { InputError } from '../input-error'
 import type { Column, Predictors } from './dataset'
 import type { FittedPipeline } from './fitted'
+import { levelKey, levelNames, mergedNames, OTHER_LEVEL } from './levels'
 import { transformKind } from './transforms'
 import { byName } from './transforms/kind'
 
 type Note = (message: string) => void
 
-function fold(level: string): string {
-  return level.trim().toLowerCase()
+type Input = FittedPipeline['inputs'][number]
+
+/** What a pipeline makes of a level that it does not know. */
+function fallbackOf({ transforms }: FittedPipeline, { name, levels = [] }: Input): string {
+  const averages = transforms.some(
+    (own) => own.kind === 'indicators' && own.columns.some((column) => column.name === name && column.known),
+  )
+  return averages ? 'given their average effect' : `taken as ${levels[0]}`
 }
 
 /** Matches levels by name, since another table numbers them differently or holds them as numbers. */
-function recode(column: Column, levels: readonly string[], note: Note): Float64Array {
-  const codes = new Map(levels.map((level, code) => [fold(level), code]))
-  levels.forEach((level, code) => codes.set(level, code))
-  let unknown = 0
-  const values = column.values.map((value) => {
-    if (Number.isNaN(value)) return NaN
-    const level = column.levels?.[value] ?? String(value)
-    const code = codes.get(level) ?? codes.get(fold(level))
-    if (code === undefined) unknown++
-    return code ?? NaN
-  })
+function recode(column: Column, fitted: FittedPipeline, input: Input, note: Note): Float64Array {
+  const { levels = [], merges } = input
+  const codes = new Map(levels.map((level, code) => [levelKey(level), code]))
+  const exact = new Map(levels.map((level, code) => [level, code]))
+  const values = new Float64Array(
+    mergedNames(levelNames(column), merges).map((level) =>
+      level === null ? NaN : (exact.get(level) ?? codes.get(levelKey(level)) ?? OTHER_LEVEL),
+    ),
+  )
+  const unknown = values.filter((code) => code === OTHER_LEVEL).length
   if (unknown > 0)
     note(
-      `In ${unknown} of the rows, "${column.name}" is none of ${levels.join(', ')}; it was taken as ${levels[0]}.`,
+      `In ${unknown} of the rows, "${column.name}" is none of ${levels.join(', ')}; it was ${fallbackOf(fitted, input)}.`,
     )
   return values
 }
 
 /** The pipeline's inputs, found by name, with categorical values as indices into its own levels. */
-export function matchInputs({ inputs }: FittedPipeline, given: Predictors, note: Note): Column[] {
+export function matchInputs(fitted: FittedPipeline, given: Predictors, note: Note): Column[] {
+  const { inputs } = fitted
   const named = byName(given.columns)
-  return inputs.map(({ name, role, levels }) => {
+  return inputs.map((input) => {
+    const { name, role, levels } = input
     const column = named.get(name)
     if (!column) {
       const absent = inputs.filter((input) => !named.has(input.name))
@@ -41,7 +49,7 @@ export function matchInputs({ inputs }: FittedPipeline, given: Predictors, note:
         `The model needs the column "${name}"${more}, which the data lack. Supply the columns that it was trained on.`,
       )
     }
-    if (levels) return { name, role, levels, values: recode(column, levels, note) }
+    if (levels) return { name, role, levels, values: recode(column, fitted, input, note) }
     if (column.levels?.length)
       throw new InputError(
         `The model needs numbers in the column "${name}", which holds text. Correct or empty those cells.`,

@@ -43,7 +43,8 @@ export function fitLearner(
     .reverse()
   const inputs = front.inputs
     .filter(({ name }) => needed.has(name))
-    .map(({ name, role, levels }) => ({ name, role, ...(levels && { levels: [...levels] }) }))
+    .map(({ name, role, levels, merges }) => ({ name, role, ...(levels && { levels: [...levels] }),
+ ...(merges?.length && { merges: merges.map((merge) => ({ ...merge, values: [...merge.values] })) }) }))
   return {
     outcome,
     inputs,

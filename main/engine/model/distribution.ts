@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import type { Column } from '../learning/dataset'
+import { levelKey, levelNames, mergedNames } from '../learning/levels'
 import { limits, list, name } from '../learning/stored'
 import { mean, variance } from '../statistics/descriptive'
 import type { Input } from './inputs'
@@ -33,10 +34,8 @@ export function momentsOf({ values }: Column): { mean: number; sd: number } {
 }
 
 /** A categorical column's rows by name, as the pipeline matches them; null where missing. */
-function levelNames({ values, levels }: Column): (string | null)[] {
-  return Array.from(values, (value) =>
-    Number.isNaN(value) ? null : (levels?.[value] ?? String(value)).trim().toLowerCase(),
-  )
+function levelKeys(column: Column, { merges }: Input): (string | null)[] {
+  return mergedNames(levelNames(column), merges).map((name) => name && levelKey(name))
 }
 
 export function summariseInput(
@@ -49,9 +48,9 @@ export function summariseInput(
   const bare = { name: input.name, missing, moments: null, levels: null }
   if (new Set(rows).size < fewestToSummarise) return bare
   if (input.levels) {
-    const names = levelNames(column)
+    const names = levelKeys(column, input)
     const levels = input.levels.map((level) => {
-      const count = names.filter((own) => own === level.trim().toLowerCase()).length
+      const count = names.filter((own) => own === levelKey(level)).length
       return { name: level, share: roundedTo(count / rows.length, 0.01) }
     })
     return { ...bare, levels }
@@ -80,8 +79,8 @@ export function summariseColumn(
 /** For each row, whether its value is beyond the training range, or of a category that it lacked. */
 export function outsideRange(input: Input, { moments }: InputSummary, column: Column): boolean[] {
   if (input.levels) {
-    const known = new Set(input.levels.map((level) => level.trim().toLowerCase()))
-    return levelNames(column).map((level) => level !== null && !known.has(level))
+    const known = new Set(input.levels.map(levelKey))
+    return levelKeys(column, input).map((level) => level !== null && !known.has(level))
   }
   return Array.from(
     column.values,

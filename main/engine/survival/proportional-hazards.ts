@@ -33,13 +33,13 @@ export function checkProportionalHazards(
       new PartialLikelihood(data, eta, (day) => ((timeOn.get(day) ?? 0) - centre) ** power),
   )
   const blocks = byPower.map((likelihood) => likelihood.information(data.columns))
-  // The p coefficients, then their p slopes in time.
-  const score = [...columns.map(() => 0), ...data.columns.map((column) => byPower[1].score(column))]
+  // The p coefficients, whose scores are 0 unless they were shrunk, then their p slopes in time.
+  const score = [0, 1].flatMap((power) => data.columns.map((column) => byPower[power].score(column)))
   const information = (j: number, k: number): number =>
     blocks[Number(j >= p) + Number(k >= p)][(j % p) * p + (k % p)]
 
   const terms = columns.map((_, j) => j)
-  const test = (slopes: readonly number[]): ChiSquare & { rank: number } => {
+  const statisticOf = (slopes: readonly number[]): { chiSquare: number; rank: number } => {
     const kept = [...terms, ...slopes.map((j) => p + j)]
     const part = kept.flatMap((j) => kept.map((k) => information(j, k)))
     const { values, rank } = symmetricInverse(part, kept.length)
@@ -47,8 +47,13 @@ export function checkProportionalHazards(
       values,
       kept.map((j) => score[j]),
     )
-    const df = slopes.length > 0 ? rank - test([]).rank : 0
-    return { chiSquare, df, p: chiSquareTail(chiSquare, df), rank }
+    return { chiSquare, rank }
+  }
+  const without = statisticOf([])
+  const test = (slopes: readonly number[]): ChiSquare => {
+    const own = statisticOf(slopes)
+    const [chiSquare, df] = [own.chiSquare - without.chiSquare, own.rank - without.rank]
+    return { chiSquare, df, p: chiSquareTail(chiSquare, df) }
   }
   return { terms: terms.map((j) => test([j])), overall: test(terms) }
 }

@@ -7,6 +7,7 @@ import { about, type Message, message, within } from '../message'
 import { indices, placesOf } from '../statistics/descriptive'
 import type { Random } from '../statistics/random'
 import { type Choice, entryOf } from '../table'
+import { levelProblems, withChosenLevels } from './clinical-levels'
 import type { CohortData } from './cohort-data'
 import { shortfallOf } from './enough-patients'
 import { armsOf } from './fitting/arms'
@@ -20,7 +21,7 @@ import { cutSurvival } from './survival-classes'
 export interface Outline {
   readonly kind: OutcomeKind
   readonly columns: readonly Pick<Column, 'name' | 'role'>[] | null
-  /** The patients with their outcomes, sites and clinical variables. No column is read. */
+  /** The patients with their outcomes, sites and clinical variables. No feature is read. */
   readonly cohort: CohortData | null
   readonly hasSites: boolean
   /** The most rows that one other reader or perturbed mask covers. */
@@ -138,7 +139,13 @@ export function analysisProblems(
   }
   const shortfall = cohort ? shortfallProblem(cohort, cutDays) : []
   problems.push(...shortfall)
-  for (const name of settings.subgroups) if (cohort) problems.push(...subgroupProblem(cohort, name))
+  if (cohort) {
+    const recoded = withChosenLevels(cohort, settings.levels)
+    problems.push(
+      ...levelProblems(cohort, settings.levels),
+      ...settings.subgroups.flatMap((name) => subgroupProblem(recoded, name)),
+    )
+  }
   if (kind === 'survival' && settings.inner.metric === 'accuracy') {
     const setting = 'analysis.inner.metric'
     const remedy = { action: 'Choose by the C-index', setting, value: 'discrimination' }
@@ -195,7 +202,7 @@ export function problemsOf(
   const outline: Outline = {
     kind: outcome.kind,
     columns,
-    cohort: { ...data, dataset: { ...data.dataset, columns: [], replicates: undefined } },
+    cohort: { ...data, dataset: { ...data.dataset, columns: columns.filter(({ role }) => role === 'covariate'), replicates: undefined } },
     hasSites: sites !== undefined,
     replicatedRows: covered.reduce((most, count) => Math.max(most, count), 0),
   }

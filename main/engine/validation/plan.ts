@@ -2,6 +2,7 @@ import { placesOf } from '../statistics/descriptive'
 import { Random } from '../statistics/random'
 import { entryOf } from '../table'
 import { checkAnalysis, problemsOf } from './check'
+import { withChosenLevels } from './clinical-levels'
 import { type Arm, armsOf } from './fitting/arms'
 import { type CohortData, takeCohort } from './cohort-data'
 import { shortfallOf } from './enough-patients'
@@ -103,10 +104,11 @@ export function planAnalysis(
   seed: number,
 ): Analysis {
   checkAnalysis(source, settings, new Random(seed))
+  const recoded = withChosenLevels(source, settings.levels)
   const { data, survivalCut } =
     settings.survivalCut === undefined
-      ? { data: source, survivalCut: null }
-      : cutSurvival(source, settings.survivalCut)
+      ? { data: recoded, survivalCut: null }
+      : cutSurvival(recoded, settings.survivalCut)
   const validation = hasReference(data)
     ? withFoldsForReference(settings.validation)
     : settings.validation

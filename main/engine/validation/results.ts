@@ -188,6 +188,7 @@ export interface Subgroup {
   readonly fits: readonly FitDescription[]
 }
 
+/** Where no model can be fitted, there are no terms, tests or concordance, and the notes say why. */
 export interface HazardRatios {
   readonly name: string
   readonly terms: readonly {
@@ -196,18 +197,25 @@ export interface HazardRatios {
     readonly p: number
     /** A small value means that the hazard ratio changes with time. */
     readonly proportionalHazardsP: number
+    /** Of a level, its own. Of a number, those of the whole table. */
+    readonly patients?: number
+    readonly events?: number
+    /** By a weak prior, because it rests on few events or would be infinite. */
+    readonly isShrunk?: boolean
   }[]
-  readonly proportionalHazardsP: number
+  readonly proportionalHazardsP?: number
   /** The tests of all terms at once, as χ² on `df` degrees of freedom. */
-  readonly tests: {
+  readonly tests?: {
     readonly likelihoodRatio: number
     readonly wald: number
     readonly score: number
     readonly df: number
   }
   /** On the patients that this Cox model was fitted to, so not validated. */
-  readonly concordance: { readonly value: number; readonly standardError: number }
+  readonly concordance?: { readonly value: number; readonly standardError: number }
   readonly patients: number
+  readonly events?: number
+  readonly notes?: readonly string[]
 }
 
 export interface SurvivalCut {

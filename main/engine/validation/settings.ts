@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { pipelineSettings } from '../learning/settings'
 import { choiceOf } from '../table'
+import { levelSettingsList } from './clinical-levels'
 import { schemes } from './splitting/schemes'
 
 const name = z.string().trim().min(1).max(100)
@@ -112,6 +113,9 @@ export const analysisSettings = z.strictObject({
     .describe(
       'The days at which predicted survival is scored. By default, the deciles of the event times.',
     ),
+  levels: levelSettingsList
+    .default([])
+    .describe('For clinical variables: the values to merge into one level, those that mean missing, and the reference level. A variable of numbers that is listed here becomes categorical.'),
   subgroups: z
     .array(name)
     .max(5)

@@ -4,6 +4,7 @@ import { groupBy } from '../../contract/group-by'
 import { joinMessages, message, type Remedy } from '../../contract/messages'
 import { valueKey } from '../../engine/cohort/categories'
 import type { Column } from '../../engine/learning/dataset'
+import { mergedNames } from '../../engine/learning/levels'
 import type { Input } from '../../engine/model/inputs'
 import { imageColumnsOf } from '../manifest/image-columns'
 import { categoriesOf, requireColumn, someOf } from '../table'
@@ -92,7 +93,8 @@ export function categoriesAmong(known: readonly string[], column: TableColumn): 
 
 function categoryColumn(table: Table, input: Input, column: TableColumn, ids: TableColumn): Column {
   const known = input.levels ?? []
-  const names = categoriesAmong(known, column)
+  const merged = input.merges?.flatMap(({ values }) => values) ?? []
+  const names = mergedNames(categoriesAmong([...known, ...merged], column), input.merges)
   const levels = [...new Set(names)].filter((name) => name !== null)
   // One patient's strange value is a rare category. Only strange ones are another coding, such as Male for M.
   const holders = new Set(ids.texts.filter((_, row) => names[row] !== null))

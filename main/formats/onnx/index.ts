@@ -15,7 +15,8 @@ import { addMemberVote, addPercentile, addRowVote } from './votes'
 
 const description =
   'A Gyrus radiomics model, for research only. "inputs" has one column for each entry of the ' +
-  'metadata "inputs": NaN where missing, and the index of its level where categorical. ' +
+  'metadata "inputs": NaN where missing, and the index of its level where categorical (after ' +
+  'its "merges", if any; -1 for any other value). ' +
   '"site", if asked for, indexes the metadata "sites". "sample", if asked for, numbers from 0 the ' +
   'samples whose rows vote.'
 
@@ -25,12 +26,16 @@ function withSharedLevels(model: FinalModel, inputs: readonly Input[]): FinalMod
   return mapTransforms(model, (transform, pipeline) => {
     if (transform.kind !== 'indicators') return transform
     const own = byName(pipeline.inputs)
-    const renumbered = (name: string, level: number): number =>
-      shared.get(name)?.levels?.indexOf(own.get(name)?.levels?.[level] ?? '') ?? level
-    const columns = transform.columns.map(({ name, indicators }) => ({
-      name,
-      indicators: indicators.map((each) => ({ ...each, level: renumbered(name, each.level) })),
-    }))
+    const columns = transform.columns.map(({ name, indicators, known, isKept }) => {
+      const renumbered = (code: number | null): number | null =>
+        code === null ? null : (shared.get(name)?.levels?.indexOf(own.get(name)?.levels?.[code] ?? '') ?? code)
+      return {
+        name,
+        indicators: indicators.map((each) => ({ ...each, level: renumbered(each.level) })),
+        known: known?.map(renumbered),
+        isKept,
+      }
+    })
     return { ...transform, columns }
   })
 }

@@ -1,4 +1,5 @@
 import type { Transform } from '../../engine/learning/transforms'
+import type { Encoding } from '../../engine/learning/transforms/indicators'
 import { byName } from '../../engine/learning/transforms/kind'
 import type { Graph, Value } from './graph'
 
@@ -27,21 +28,30 @@ function entriesOf<Entry extends { name: string }>(
   return names.map((name) => named.get(name))
 }
 
+function isFinite(graph: Graph, value: Value): Value {
+  return graph.apply('Less', [graph.apply('Abs', [value]), graph.scalar(Infinity)])
+}
+
+/** One column's indicators. A missing value is given a code that no level has, and then matched like any. */
+function indicatorsOf(graph: Graph, table: Table, { name, indicators, known }: Encoding): Value {
+  const missing = Number.MAX_VALUE
+  const values = take(graph, table, [name])
+  const codes = graph.apply('Where', [isFinite(graph, values), values, graph.scalar(missing)])
+  const matches = (wanted: readonly (number | null)[]): Value =>
+    graph.cast(graph.apply('Equal', [codes, graph.vector(wanted.map((code) => code ?? missing))]), 'double')
+  const own = matches(indicators.map(({ level }) => level))
+  if (!known) return own
+  const isKnown = graph.cast(graph.sum(matches(known), 1, true), 'bool')
+  return graph.apply('Where', [isKnown, own, graph.vector(indicators.map(({ share = 0 }) => share))])
+}
+
 function indicators(graph: Graph, table: Table, { columns }: Of<'indicators'>): Table {
-  const encoded = byName(columns)
-  const plain = table.names.filter((name) => !encoded.has(name))
-  const made = columns.flatMap(({ name: source, indicators }) =>
-    indicators.map((each) => ({ ...each, source })),
-  )
-  const codes = take(
-    graph,
-    table,
-    made.map(({ source }) => source),
-  )
-  const matches = graph.apply('Equal', [codes, graph.vector(made.map(({ level }) => level))])
+  const replaced = byName(columns.filter(({ isKept }) => !isKept))
+  const plain = table.names.filter((name) => !replaced.has(name))
+  const made = columns.map((encoding) => indicatorsOf(graph, table, encoding))
   return join(graph, table, plain, {
-    value: graph.cast(matches, 'double'),
-    names: made.map(({ name }) => name),
+    value: graph.apply('Concat', made, { axis: 1 }),
+    names: columns.flatMap((encoding) => encoding.indicators.map(({ name }) => name)),
   })
 }
 
@@ -53,8 +63,7 @@ function join(graph: Graph, table: Table, kept: readonly string[], added: Table)
 
 function fill(graph: Graph, table: Table, { columns }: Of<'fill'>): Table {
   const fills = graph.vector(entriesOf(table, columns).map((entry) => entry?.value ?? NaN))
-  const isFinite = graph.apply('Less', [graph.apply('Abs', [table.value]), graph.scalar(Infinity)])
-  return { ...table, value: graph.apply('Where', [isFinite, table.value, fills]) }
+  return { ...table, value: graph.apply('Where', [isFinite(graph, table.value), table.value, fills]) }
 }
 
 function rescale(graph: Graph, table: Table, { columns }: Of<'rescale'>): Table {

@@ -54,7 +54,7 @@ function cohortOf(plan: RunPlan, samples: readonly PlannedCase[]): CohortData {
       samples: samples.map(({ name }) => name),
       outcome: outcomeOf(plan, samples),
     },
-    variables: plan.analysis.subgroups.map((name) => ({ name, values: valuesOf(name) })),
+    variables: [...new Set([...plan.covariates, ...plan.analysis.subgroups])].map((name) => ({ name, values: valuesOf(name) })),
   }
 }
 

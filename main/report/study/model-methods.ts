@@ -54,8 +54,20 @@ export function missingText({ values }: ReportFacts): string {
       ? 'No feature value was missing.'
       : `${values.missing.toLocaleString('en-GB')} of ${counted(values.all, 'feature value')} were missing (${share < 0.005 ? 'under 1%' : percent(share)}), and were imputed from the training patients of each fold.`
   return values.missingCovariates > 0
-    ? `${features} Missing covariate values (${values.missingCovariates}) were filled in within each fold.`
+    ? `${features} Missing covariate values (${values.missingCovariates}) formed a level of their own; in a covariate of numbers, that level stood beside the training median.`
     : features
+}
+
+/** Runs of the first release have no such settings. */
+function levelsText({ settings }: Results): string[] {
+  return ((settings as Partial<Results['settings']>).levels ?? []).map(({ variable, merge, missing, reference }) => {
+    const choices = [
+      ...merge.map(({ name, values }) => `${listed(values.map(String))} formed the level ${name}`),
+      ...(missing.length > 0 ? [`${listed(missing.map(String))} counted as missing`] : []),
+      ...(reference === undefined ? [] : [`the reference level was ${reference}`]),
+    ]
+    return `${variable} was categorical${choices.length > 0 ? `: ${choices.join('; ')}` : ''}.`
+  })
 }
 
 export function balanceText(results: Results): string {
@@ -256,6 +268,7 @@ export function modelMethods(results: Results, facts: ReportFacts): Block[] {
       covariates.length > 0
         ? `The clinical covariates (${listed(covariates)}) ${treatment}.`
         : 'There were no clinical covariates.',
+      ...levelsText(results),
       arms.length > 1 &&
         `The features formed ${arms.length} arms: ${listed(arms.map((arm) => `${arm.name} (${counted(arm.features, 'feature')})`))}.`,
       `The ${settings.models.length > 1 ? 'models were' : 'model was'} ${pipelines.join('; and ')}.`,

@@ -3,6 +3,8 @@ import { studySettings } from '../../../main/contract/study'
 import { useCall } from '../../api/hooks'
 import { OptionalSelect, optionsOf, Toggles } from '../../components/choices'
 import { Checkbox } from '../../components/fields'
+import { withLevels } from './level-edits'
+import { VariableLevels } from './levels'
 import type { SectionProps } from './section'
 import { Settings, settingSchemas } from './settings'
 
@@ -29,8 +31,9 @@ export function ClinicalSection({ study, listing, onChange }: SectionProps): Rea
     const optional = optionalCovariates.filter(
       (name) => absent.includes(name) || names.includes(asInCohort(name)),
     )
+    const dropped = chosen.filter((name) => !names.includes(name) && !study.analysis.subgroups.map(asInCohort).includes(name))
     onChange({
-      ...study,
+      ...dropped.reduce((own, name) => withLevels(own, name, undefined), study),
       optionalCovariates: optional,
       covariates: names.filter((name) => !optional.map(asInCohort).includes(name)),
     })
@@ -49,6 +52,9 @@ export function ClinicalSection({ study, listing, onChange }: SectionProps): Rea
         value={chosen}
         onChange={choose}
       />
+      {[...new Set([...chosen, ...study.analysis.levels.map(({ variable }) => asInCohort(variable))])].map((variable) => (
+        <VariableLevels key={variable} {...{ study, listing, onChange, variable }} />
+      ))}
       <OptionalSelect
         label="Site"
         setting="site"

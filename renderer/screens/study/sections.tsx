@@ -100,7 +100,7 @@ const measuring = Object.keys(settingSchemas).filter(
   (key) => ![...essential, ...ownSections].includes(key as keyof Study),
 )
 const validating = Object.keys(settingSchemas.analysis.properties ?? {}).filter(
-  (key) => ![...modelling, 'survivalCut'].includes(key),
+  (key) => ![...modelling, 'survivalCut', 'levels'].includes(key),
 )
 
 export const sections: readonly Section[] = [
@@ -108,7 +108,7 @@ export const sections: readonly Section[] = [
     name: 'Essentials',
     hint: 'Outcome, scans, covariates',
     holds: ([first, second]) =>
-      essential.includes(first as keyof Study) || second === 'survivalCut',
+      essential.includes(first as keyof Study) || second === 'survivalCut' || second === 'levels',
     Form: Essentials,
   },
   derived('Preprocessing', 'Align, correct, standardise', 'preprocessing'),

@@ -86,6 +86,18 @@ test('exports tied neighbours, a constant model, an absent class and a new site'
   expect(await gapOf(data, { steps }, twoSites)).toBeLessThan(1e-5)
 })
 
+test('exports missing as a level, and the average effect of a rare level', async () => {
+  const data = withGaps(2)
+  const [age, sex] = data.columns.slice(-2)
+  for (const row of [20, 21, 22, 80]) age.values[row] = sex.values[row + 5] = NaN
+  sex.levels = [...sex.levels, 'rare']
+  sex.values[30] = sex.values[88] = 2
+  expect(fit(takeRows(data, range(60))).features.map(({ name }) => name)).toEqual(
+    expect.arrayContaining(['age', 'age=missing', 'sex=missing']),
+  )
+  expect(await gapOf(data, {})).toBeLessThan(1e-5)
+})
+
 test.each(['cox', 'blend'])('%s also gives its survival curves', async (use) => {
   const data = withGaps(0)
   const fitted = fit(data, { learner: { use } })

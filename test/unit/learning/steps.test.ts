@@ -31,6 +31,7 @@ test('imputation fills gaps with the median and drops useless features', () => {
   expect(plain(prepared(datasetOf(columns, classes([0, 0, 0, 1, 1, 1])), unscaled))).toEqual({
     gaps: [1, 3, 10, 3, 2, 4],
     'sparse covariate': [1, 2, 1.5, 1.5, 1.5, 1.5],
+    'sparse covariate=missing': [0, 0, 1, 1, 1, 1],
   })
 })
 
@@ -51,16 +52,16 @@ describe('encoding', () => {
   const fitted = fit(data, { steps: [unscaled], learner: { use: 'lda' } })
 
   test('takes the commonest level as reference, avoids taken names, and stores no rare level', () => {
-    expect(plain(transformPipeline(fitted, data))['grade=2′']).toEqual([1, 1, 0, 0, 0, 0, 0])
+    expect(plain(transformPipeline(fitted, data))['grade=2′']).toEqual([1, 1, 0, 0, 0, 0.4, 0.4])
     expect(JSON.stringify(fitted)).not.toContain('CANARY')
   })
 
   test('matches levels by name in another table, and reports unknown ones', () => {
     const other = (grade) => ({ rowCount: 3, columns: [grade, column('grade=2', [1, 1, 1])] })
     const text = other({ ...column('grade', [2, 0, 1]), levels: ['HIGH', 'new', '2'] })
-    expect(plain(transformPipeline(fitted, text))['grade=2′']).toEqual([1, 0, 0])
+    expect(plain(transformPipeline(fitted, text))['grade=2′']).toEqual([1, 0, 0.4])
     expect(predictPipeline(fitted, text).notes).toEqual([
-      expect.stringMatching(/In 1 of the rows, "grade".*taken as High/),
+      expect.stringMatching(/In 1 of the rows, "grade".*average effect/),
     ])
     expect(
       plain(transformPipeline(fitted, other(column('grade', [2, NaN, 2]))))['grade=2′'],

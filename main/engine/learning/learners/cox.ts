@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { message } from '../../message'
 import { sum } from '../../statistics/descriptive'
 import { fitCox } from '../../survival/cox'
+import { fitFiniteCox } from '../../survival/finite-cox'
 import { learner } from '../entries'
 import { proportionalHazards } from '../models/linear'
 import { valuesOf } from '../training'
@@ -11,7 +12,7 @@ const MOST_COLUMNS = 200
 
 export const cox = learner({
   id: 'cox',
-  doc: "Cox's proportional-hazards regression, with intervals for its hazard ratios. For a few columns: about one for every ten events. If a hazard ratio would be infinite, all are shrunk by a ridge penalty and given without intervals.",
+  doc: "Cox's proportional-hazards regression, with intervals for its hazard ratios. For a few columns: about one for every ten events. A weak prior shrinks a hazard ratio that rests on few events or would be infinite. With no more events than columns, all are shrunk by a ridge penalty and given without intervals.",
   outcomes: ['survival'],
   params: z.strictObject({
     ties: z
@@ -29,8 +30,10 @@ export const cox = learner({
   fit(training, { ties }, { note }) {
     const { outcome, weights } = training
     const columns = valuesOf(training)
-    const fit = columns.length < sum(outcome.events) && fitCox(columns, outcome, { ties, weights })
+    const fit = columns.length < sum(outcome.events) && fitFiniteCox(columns, outcome, { ties, weights })
     if (fit && fit.converged) {
+      if (fit.isShrunk.includes(true))
+        note('Some hazard ratios rest on few events or would be infinite, so a weak prior shrank them.')
       const model = proportionalHazards(training, Array.from(fit.coefficients))
       if (new Set(training.patients).size < training.rowCount) {
         note('Hazard ratios have no intervals, because some patients have several rows.')

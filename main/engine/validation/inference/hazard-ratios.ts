@@ -1,8 +1,10 @@
-import type { Column } from '../../learning/dataset'
-import { placesOf } from '../../statistics/descriptive'
+import { type Column, takeNumbers } from '../../learning/dataset'
+import { countLevels } from '../../learning/levels'
+import { range } from '../../learning/vectors'
+import { sum } from '../../statistics/descriptive'
 import { z95 } from '../../statistics/distributions'
 import { concordanceError, concordanceIndex } from '../../survival/concordance'
-import { fitCox } from '../../survival/cox'
+import { fewEvents, fitFiniteCox } from '../../survival/finite-cox'
 import { linearPredictor } from '../../survival/partial-likelihood'
 import { checkProportionalHazards } from '../../survival/proportional-hazards'
 import { type Survival, takeSurvival } from '../../survival/survival'
@@ -10,79 +12,104 @@ import type { Plan } from '../plan'
 import type { HazardRatios } from '../results'
 import { firstSamples } from '../scoring/risk-groups'
 
-type Term = Pick<Column, 'name' | 'values' | 'levels'>
+interface Term {
+  readonly name: string
+  readonly values: Float64Array
+  readonly isLevel: boolean
+}
 
+const tableName = 'clinical covariates'
 const mostTerms = 50
 
-/** A category becomes a term for each level but its commonest. */
-function expand({ name, values, levels }: Term): Term[] {
-  if (!levels) return [{ name, values }]
-  const [reference, ...others] = [...placesOf(values)]
-    .sort(([a, m], [b, n]) => n.length - m.length || a - b)
-    .map(([code]) => code)
-  return others.map((code) => ({
-    name: `${name}: ${levels[code]} against ${levels[reference]}`,
-    values: values.map((value) => Number(value === code)),
+const quoted = (items: readonly { name: string }[]): string => items.map(({ name }) => `"${name}"`).join(', ')
+
+/** Two numbers with gaps, such as 0, 1 and an empty cell, are a category whose third level is missing. */
+function asCategoryIfCoded(column: Column): Column {
+  if (column.levels || column.values.every(Number.isFinite)) return column
+  const codes = [...new Set(column.values.filter(Number.isFinite))].sort((a, b) => a - b)
+  if (codes.length > 2) return column
+  const levels = codes.map(String)
+  const values = column.values.map((value) => (Number.isFinite(value) ? codes.indexOf(value) : NaN))
+  return { ...column, values, levels, reference: levels[0] }
+}
+
+/** A category becomes a term for each level but its reference, and one for missing. */
+function termsOf(column: Column): Term[] {
+  const { name, values } = column
+  if (!column.levels) return [{ name, values, isLevel: false }]
+  const counted = countLevels(column, Array.from(values, (_, row) => String(row)))
+  const levels = [...counted, ...(values.includes(NaN) ? [{ code: NaN, name: 'missing' }] : [])]
+  return levels.slice(1).map((level) => ({
+    name: `${name}: ${level.name} against ${levels[0].name}`,
+    values: values.map((value) => Number(Object.is(value, level.code))),
+    isLevel: true,
   }))
 }
 
-/** On the cases with no missing value. Nothing where the model has no finite estimate. */
-function coxTable(
-  name: string,
-  columns: readonly Term[],
-  all: Survival,
-  cases: readonly number[],
-): HazardRatios[] {
-  const complete = cases.filter((i) => columns.every(({ values }) => Number.isFinite(values[i])))
-  const survival = takeSurvival(all, complete)
-  const terms = columns.flatMap((column) =>
-    expand({ ...column, values: Float64Array.from(complete, (i) => column.values[i]) }),
-  )
-  if (terms.length === 0 || terms.length > mostTerms) return []
+function fitted(terms: readonly Term[], survival: Survival): Omit<HazardRatios, 'name' | 'patients'> {
   const values = terms.map((term) => term.values)
-  const fit = fitCox(values, survival)
-  const { coefficients, standardErrors, pValues, converged } = fit
-  if (!converged) return []
+  const fit = fitFiniteCox(values, survival)
+  const { coefficients, standardErrors, pValues, isShrunk, likelihoodRatio, wald, score, df } = fit
   const check = checkProportionalHazards(values, survival, coefficients)
-  const rows = terms
-    .map((term, j) => {
-      const [value, low, high] = [0, -z95, z95].map((z) =>
-        Math.exp(coefficients[j] + z * standardErrors[j]),
-      )
-      return {
-        name: term.name,
-        hazardRatio: { value, low, high },
-        p: pValues[j],
-        proportionalHazardsP: check.terms[j].p,
-      }
-    })
-    .filter(({ hazardRatio }) => Number.isFinite(hazardRatio.high))
-  if (rows.length === 0) return []
-  const { likelihoodRatio, wald, score, df } = fit
-  const risks = linearPredictor(values, coefficients, complete.length)
-  return [
-    {
+  const rows = terms.map(({ name, values, isLevel }, j) => {
+    const [value, low, high] = [0, -z95, z95].map((z) => Math.exp(coefficients[j] + z * standardErrors[j]))
+    return {
       name,
-      terms: rows,
-      proportionalHazardsP: check.overall.p,
-      tests: { likelihoodRatio, wald, score, df },
-      concordance: {
-        value: concordanceIndex(risks, survival),
-        standardError: concordanceError(risks, survival),
-      },
-      patients: complete.length,
-    },
-  ]
+      hazardRatio: { value, low, high },
+      p: pValues[j],
+      proportionalHazardsP: check.terms[j].p,
+      patients: isLevel ? sum(values) : values.length,
+      events: values.filter((value, row) => (!isLevel || value === 1) && survival.events[row]).length,
+      isShrunk: isShrunk[j],
+    }
+  })
+  const shown = rows.filter(({ hazardRatio }) => Number.isFinite(hazardRatio.high))
+  const [lost, shrunk] = [rows.filter((row) => !shown.includes(row)), shown.filter((row) => row.isShrunk)]
+  const risks = linearPredictor(values, coefficients, survival.days.length)
+  const notes = []
+  if (shrunk.length > 0)
+    notes.push(`Where a level has fewer than ${fewEvents} events, or a plain estimate would be infinite, a weak prior shrinks the hazard ratio towards 1. That applies to ${shrunk.length} of the ${shown.length} terms.`)
+  if (lost.length > 0)
+    notes.push(`There is no hazard ratio for ${quoted(lost)}: the other terms determine it, or its unit is too large.`)
+  if (shown.length === 0) return { terms: [], notes }
+  return {
+    terms: shown,
+    notes,
+    proportionalHazardsP: check.overall.p,
+    tests: { likelihoodRatio, wald, score, df },
+    concordance: { value: concordanceIndex(risks, survival), standardError: concordanceError(risks, survival) },
+  }
+}
+
+/** `covariates` and `all` are by patient. A table with no terms says why in its notes. */
+export function coxTable(covariates: readonly Column[], all: Survival): HazardRatios {
+  const columns = covariates.map(asCategoryIfCoded)
+  const gapped = columns.filter(({ levels, values }) => !levels && !values.every(Number.isFinite))
+  const complete = range(all.days.length).filter((i) => gapped.every(({ values }) => Number.isFinite(values[i])))
+  const survival = takeSurvival(all, complete)
+  const kept = columns.map((column) => ({ ...column, values: takeNumbers(column.values, complete) }))
+  const constant = kept.filter(({ values }) => new Set(values).size < 2)
+  const terms = kept.filter((column) => !constant.includes(column)).flatMap(termsOf)
+  const table = { name: tableName, patients: complete.length, events: sum(survival.events) }
+
+  const notes = []
+  if (gapped.length > 0)
+    notes.push(`Of ${all.days.length} patients, ${all.days.length - complete.length} are left out for a missing value of ${quoted(gapped)}.`)
+  if (table.events === 0) notes.push('No patient who is left had an event, so there are no hazard ratios.')
+  else if (constant.length > 0) notes.push(`There is no hazard ratio for ${quoted(constant)}: every patient has the same value.`)
+  if (terms.length > mostTerms)
+    notes.push(`The covariates make ${terms.length} terms, and the table can have ${mostTerms}. Merge levels, or use fewer covariates.`)
+  if (table.events === 0 || terms.length === 0 || terms.length > mostTerms) return { ...table, terms: [], notes }
+  const own = fitted(terms, survival)
+  return { ...table, ...own, notes: [...notes, ...(own.notes ?? [])] }
 }
 
 export function hazardRatiosOf(plan: Plan): HazardRatios[] {
   const { outcome, rows } = plan.samples
-  if (outcome.kind !== 'survival') return []
-  const covariates = plan.data.dataset.columns
-    .filter(({ role }) => role === 'covariate')
-    .map((column) => ({
-      ...column,
-      values: Float64Array.from(rows, ([row]) => column.values[row]),
-    }))
-  return coxTable('clinical covariates', covariates, outcome, firstSamples(plan))
+  const covariates = plan.data.dataset.columns.filter(({ role }) => role === 'covariate')
+  if (outcome.kind !== 'survival' || covariates.length === 0) return []
+  const cases = firstSamples(plan)
+  const firstRows = cases.map((sample) => rows[sample][0])
+  const byPatient = covariates.map((column) => ({ ...column, values: takeNumbers(column.values, firstRows) }))
+  return [coxTable(byPatient, takeSurvival(outcome, cases))]
 }

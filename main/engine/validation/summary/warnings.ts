@@ -97,12 +97,12 @@ export function foldWarnings(folds: readonly FoldResult[]): string[] {
 }
 
 export function hazardWarnings(tables: readonly HazardRatios[]): string[] {
-  return tables
-    .filter(({ proportionalHazardsP }) => proportionalHazardsP < 0.05)
-    .map(
-      ({ name, proportionalHazardsP }) =>
-        `The effect of the ${name} changes with time (proportional-hazards p = ${proportionalHazardsP.toPrecision(2)}), so a hazard ratio is only its average.`,
-    )
+  return tables.flatMap(({ name, terms, notes = [], proportionalHazardsP = 1 }) => {
+    if (terms.length === 0) return `There is no Cox table of the ${name}. ${notes.join(' ')}`
+    return proportionalHazardsP < 0.05
+      ? `The effect of the ${name} changes with time (proportional-hazards p = ${proportionalHazardsP.toPrecision(2)}), so a hazard ratio is only its average.`
+      : []
+  })
 }
 
 export function siteWarnings({ sites }: Validation): string[] {

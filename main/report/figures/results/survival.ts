@@ -150,14 +150,23 @@ export function ratioChart(canvas: Canvas, rows: readonly Row[]): Panel {
   return rowChart(canvas, { mark: 'point', x, neutral: 1 }, rows)
 }
 
-export function hazardRatios({ hazardRatios: models }: Results): Figure[] {
+/** Whom each Cox table is of, and what it had to work round. */
+export function coxTablesText({ hazardRatios: models }: Results): string {
+  return models
+    .map(({ name, patients, events, notes = [] }) =>
+      [`The Cox model of the ${name} is of ${counted(patients, 'patient')}${events === undefined ? '' : ` with ${counted(events, 'event')}`}.`, ...notes].join(' '),
+    )
+    .join(' ')
+}
+
+export function hazardRatios(results: Results): Figure[] {
+  const models = results.hazardRatios.filter(({ terms }) => terms.length > 0)
   if (models.length === 0) return []
   const rows = models.flatMap(({ name, terms, patients }) => [
     { name: `${capitalised(name)} (n = ${patients})` },
-    ...terms.map((term) => ratioRow(term.name, term.hazardRatio, term.p)),
+    ...terms.map((term) => ratioRow(term.isShrunk ? `${term.name} (shrunk)` : term.name, term.hazardRatio, term.p)),
   ])
-  const caption =
-    'One Cox model under each heading, on patients with no missing value, with 95% intervals. The ratio of a numeric covariate is for one unit.'
+  const caption = `${coxTablesText(results)} The intervals are 95%. The ratio of a numeric covariate is for one unit.`
   return [
     figure(
       { id: 'hazard-ratios', title: 'Hazard ratios', caption, section: 'performance' },

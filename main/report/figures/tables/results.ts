@@ -1,5 +1,6 @@
 import type { Comparison, Results } from '../../../contract/results'
 import { sum } from '../../../engine/statistics/descriptive'
+import { coxTablesText } from '../results/survival'
 import { fittedTrees, leafText, type Tree } from '../results/tree'
 import { candidateName, leadingFits, metricName } from '../results/wording'
 import { capitalised, fixed, significant } from '../text'
@@ -151,22 +152,26 @@ function audit({ audit: own, cohort }: Results): Table[] {
   })
 }
 
-function hazardRatios({ hazardRatios: models }: Results): Table[] {
+function hazardRatios(results: Results): Table[] {
+  const models = results.hazardRatios
   return tableIfAny({
     id: 'hazard-ratios',
     title: 'Cox models',
     caption:
-      'With 95% intervals. A small proportional-hazards p means that the ratio changes with time.',
+      `${coxTablesText(results)} The intervals are 95%. A small proportional-hazards p means that the ratio changes with time.`,
     section: 'performance',
     columns: [
       ['Model', 'text'],
       ['Term', 'text'],
+      ['Patients', 'number'],
+      ['Events', 'number'],
       ['Hazard ratio', 'estimate'],
       ['p', 'p'],
       ['Proportional-hazards p', 'p'],
+      ['Shrunk', 'text'],
     ],
     rows: models.flatMap(({ name, terms }) =>
-      terms.map((term) => [name, term.name, term.hazardRatio, term.p, term.proportionalHazardsP]),
+      terms.map((term) => [models.length > 1 ? name : null, term.name, term.patients ?? null, term.events ?? null, term.hazardRatio, term.p, term.proportionalHazardsP, term.isShrunk ? 'yes' : null]),
     ),
   })
 }
