@@ -1,3 +1,4 @@
+import type { AnalysisSettings } from './results'
 import type { Recipe } from './study'
 
 /** What release 0.1.0 did, before these settings were there to choose otherwise. */
@@ -6,4 +7,9 @@ const firstRelease: Partial<Recipe> = { shape: 'each-sequence', absentRegions: '
 /** A stored recipe, from a model file or a run, that still measures what it did when it was stored. */
 export function upgradeRecipe<Stored extends object>(stored: Stored): Stored {
   return { ...firstRelease, ...stored }
+}
+
+/** The stored settings of an analysis, with those that release 0.1.0 did not have. */
+export function upgradeAnalysis(stored: Omit<AnalysisSettings, 'levels'>): AnalysisSettings {
+  return { levels: [], ...stored }
 }

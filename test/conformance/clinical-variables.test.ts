@@ -44,7 +44,7 @@ describe.skipIf(noReferenceData)('with real clinical variables', () => {
       expect(hazardRatio.low).toBeGreaterThan(0.001)
       expect(hazardRatio.high).toBeLessThan(1000)
     }
-    const { table } = await services.invoke('models.predict', { modelPath: join(outPath, 'model.gyrus'), inputPath: path, ...tables })
+    const { table } = await services.invoke('models.predict', { modelPath: join(outPath, 'model.gyrus'), inputPath: path, details: true, ...tables })
     const at = table.header.findIndex((name) => /^surviv.*900/i.test(name))
     console.log(table.header, Math.max(...table.rows.map((row) => row[at])))
     expect(terms.find(({ name }) => name.startsWith('MGMT status: missing')).patients).toBe(80)

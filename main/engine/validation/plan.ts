@@ -91,7 +91,7 @@ function subgroupsOf({ data, settings, random }: Plan, variable: string): Subgro
         { ...settings, validation, importance: false },
         random.fork(`${variable}=${level}`),
       )
-      const alone = { ...plan.settings, survivalCut: undefined, subgroups: [] }
+      const alone = { ...plan.settings, survivalCut: undefined, levels: [], subgroups: [] }
       const obstacle = problemsOf(own, alone, plan.random).at(0)?.cause.replace(/\.$/, '')
       return { variable, level, rows, plan, shortfall: shortfallOf(own.dataset) ?? obstacle }
     })

@@ -1,6 +1,7 @@
 import { groupBy } from '../../contract/group-by'
 import type { ReportFacts } from '../../contract/report'
 import type { Results } from '../../contract/results'
+import { upgradeAnalysis } from '../../contract/upgrade-recipe'
 import { learners } from '../../engine/learning/learners'
 import { selectors } from '../../engine/learning/selectors'
 import { steps } from '../../engine/learning/steps'
@@ -58,9 +59,8 @@ export function missingText({ values }: ReportFacts): string {
     : features
 }
 
-/** Runs of the first release have no such settings. */
 function levelsText({ settings }: Results): string[] {
-  return ((settings as Partial<Results['settings']>).levels ?? []).map(({ variable, merge, missing, reference }) => {
+  return upgradeAnalysis(settings).levels.map(({ variable, merge, missing, reference }) => {
     const choices = [
       ...merge.map(({ name, values }) => `${listed(values.map(String))} formed the level ${name}`),
       ...(missing.length > 0 ? [`${listed(missing.map(String))} counted as missing`] : []),

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import type { studyCalls } from '../../contract/api/studies'
 import { InputError } from '../../contract/errors'
 import { runFiles } from '../../contract/run'
-import { upgradeRecipe } from '../../contract/upgrade-recipe'
+import { upgradeAnalysis, upgradeRecipe } from '../../contract/upgrade-recipe'
 import { importedTableNames } from '../../store/queries/imported-features'
 import { deleteRun, listRuns, requireRun } from '../../store/queries/runs'
 import { rememberTrainees } from '../../store/queries/trainees'
@@ -55,7 +55,7 @@ export const studyHandlers: Handlers<typeof studyCalls> = {
     const workspace = context.workspace()
     await requireRun(workspace.db, id)
     const plan = await readRunFile(workspace, id, 'plan')
-    return carryOut(context, { ...plan, recipe: upgradeRecipe(plan.recipe) })
+    return carryOut(context, { ...plan, recipe: upgradeRecipe(plan.recipe), analysis: upgradeAnalysis(plan.analysis) })
   },
   'runs.resume': async (context, { id }) => {
     const workspace = context.workspace()

@@ -12,7 +12,7 @@ import {
   type RunPlan,
 } from '../../contract/run'
 import type { Study } from '../../contract/study'
-import { upgradeRecipe } from '../../contract/upgrade-recipe'
+import { upgradeAnalysis, upgradeRecipe } from '../../contract/upgrade-recipe'
 import { requireRun, studyOfRun } from '../../store/queries/runs'
 import type { Workspace } from '../../store/workspace'
 
@@ -48,7 +48,8 @@ export async function finishedRun(workspace: Workspace, id: number): ReturnType<
 
 /** The study of any run, finished or not, as this release spells it. */
 export async function storedStudy({ db }: Workspace, id: number): Promise<Study> {
-  return upgradeRecipe(await studyOfRun(db, id))
+  const study = await studyOfRun(db, id)
+  return { ...upgradeRecipe(study), analysis: upgradeAnalysis(study.analysis) }
 }
 
 export async function runDetails(

@@ -65,7 +65,7 @@ describe('encoding', () => {
     ])
     expect(
       plain(transformPipeline(fitted, other(column('grade', [2, NaN, 2]))))['grade=2′'],
-    ).toEqual([1, 0, 1])
+    ).toEqual([1, 0.4, 1])
   })
 })
 

@@ -86,12 +86,16 @@ test('gaps, extremes and unknown categories are flagged, and an empty row keeps 
     [[], 0],
   ])
   expect(cases[1].drivers[0]).toEqual({ name: 'f0', share: expect.closeTo(1, 1) })
-  expect(cases[2].probabilities).toEqual(cases[0].probabilities)
   expect(notes.join()).toMatch(/"sex" is none of M, F/)
   expect(table.rows[4].slice(0, 4)).toEqual(['007', null, null, null])
   expect(tasks.list().at(-1).failures).toEqual([
     { subject: '007', message: expect.stringMatching(/No value/) },
   ])
+  // An unknown category has the average effect of the known ones.
+  const [women] = (await predict(modelPath, [{ ...typical, sex: 'F' }])).cases
+  const chances = [cases[0], cases[2], women].map(({ probabilities }) => probabilities[1])
+  expect(chances[1]).toBeGreaterThan(chances[0])
+  expect(chances[1]).toBeLessThan(chances[2])
 })
 
 test("a categorical variable drives a prediction once, under the patient's own category", async () => {
