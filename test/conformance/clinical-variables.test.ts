@@ -46,7 +46,6 @@ describe.skipIf(noReferenceData)('with real clinical variables', () => {
     }
     const { table } = await services.invoke('models.predict', { modelPath: join(outPath, 'model.gyrus'), inputPath: path, details: true, ...tables })
     const at = table.header.findIndex((name) => /^surviv.*900/i.test(name))
-    console.log(table.header, Math.max(...table.rows.map((row) => row[at])))
     expect(terms.find(({ name }) => name.startsWith('MGMT status: missing')).patients).toBe(80)
     expect(Math.max(...table.rows.map((row) => row[at]))).toBeLessThan(0.999)
   })

@@ -32,7 +32,6 @@ test("a covariate's levels are merged, and its reference chosen, in the study", 
   await expect(button(page, /^Levels of IDH/)).toContainText('2 levels, against mutant')
   await expect(button(page, 'Run the study')).toBeEnabled(patiently)
   await checkAccessibility(app)
-  await page.screenshot({ path: '/tmp/model/levels.png' })
 
   const saved = join(folder, 'saved.yaml')
   await app.willChoose(saved)

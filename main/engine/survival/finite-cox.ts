@@ -1,17 +1,14 @@
-import { weakPrecision } from '../learning/weak-prior'
+import { codeRange, weakPrecision } from '../learning/weak-prior'
 import { type CoxFit, type CoxOptions, fitCox } from './cox'
 import type { Survival } from './survival'
 
 /** With fewer events in a level, the plain estimate of its hazard ratio is biased away from 1. */
 export const fewEvents = 5
 
-/** Whether a column has two values, and few events at one of them. */
+/** Whether a column marks a level, and nearly all the events are on one side of it. */
 function isSparse(values: Float64Array, { events }: Survival): boolean {
-  const sides = [...new Set(values)]
-  return (
-    sides.length === 2 &&
-    sides.some((side) => values.filter((value, row) => value === side && events[row]).length < fewEvents)
-  )
+  const eventsBeside = (side: number): number => values.filter((value, row) => value !== side && events[row]).length
+  return codeRange(values)?.some((side) => eventsBeside(side) < fewEvents) ?? false
 }
 
 /**

@@ -49,7 +49,7 @@ describe('a model', () => {
   })
 
   test.each(['blend', 'coxnet', 'cox'])('%s does not promise survival to a level with no event', (use) => {
-    const rare = category('x', repeat(['usual', 100], ['rare', 2]))
+    const rare = category('x', repeat(['lone', 1], ['usual', 99], ['rare', 2]))
     const days = range(102).map((row) => 10 * row + 5)
     const fitted = fit(datasetOf([rare], survival(days, repeat([1, 100], [0, 2]))), { learner: { use } })
     const [chance] = predictSurvival(fitted, { rowCount: 1, columns: [category('x', ['rare'])] }, [900])
