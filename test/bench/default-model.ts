@@ -29,16 +29,17 @@ function train(file: string) {
   const results = JSON.parse(readFileSync(join(out, 'results.json'), 'utf8'))
   return {
     auc: results.headline.value,
+    brier: results.validations[0].overall.scores.brier.value,
     signatureAuc: results.signature?.discrimination.value ?? NaN,
     seconds: sum(times.trim().split(' ').map(Number)),
     kilobytes: statSync(join(out, 'model.gyrus')).size / 1000,
   }
 }
 
-const print = (name: string, { auc, signatureAuc, seconds, kilobytes }) =>
-  printRow(name, auc.toFixed(4), signatureAuc.toFixed(4), seconds.toFixed(2), kilobytes.toFixed(0))
+const print = (name: string, { auc, brier, signatureAuc, seconds, kilobytes }) =>
+  printRow(name, auc.toFixed(4), brier.toFixed(4), signatureAuc.toFixed(4), seconds.toFixed(2), kilobytes.toFixed(0))
 
-printHeader('table', 'AUC', "signature's AUC", 'CPU seconds', 'model file, kB')
+printHeader('table', 'AUC', 'Brier score', "signature's AUC", 'CPU seconds', 'model file, kB')
 const measured = readdirSync(folder)
   .filter((file) => /\.csv(\.gz)?$/.test(file))
   .map((file) => {
@@ -49,6 +50,7 @@ const measured = readdirSync(folder)
 const meanOf = (key: string) => mean(measured.map((own) => own[key]))
 print('mean', {
   auc: meanOf('auc'),
+  brier: meanOf('brier'),
   signatureAuc: meanOf('signatureAuc'),
   seconds: meanOf('seconds'),
   kilobytes: meanOf('kilobytes'),

@@ -87,7 +87,8 @@ export function VariableLevels({ study, listing, onChange, variable }: SectionPr
   const counts = valuesOf(listing, variable)
   const chosen = levelsIn(study, variable)
   const isCategory = listing.variables.some(({ name, type }) => name === variable && type === 'category')
-  if (!chosen && !isCategory && (counts.length === 0 || counts.length > mostCodes)) return null
+  const areCodes = counts.length <= mostCodes && counts.some(([, patients]) => patients > 1)
+  if (!chosen && !isCategory && !areCodes) return null
   const untouched: Levels = { variable, merge: [], missing: [] }
   const levels = chosen ?? (isCategory ? untouched : undefined)
   const change = (changed: Levels | undefined): void => onChange(withLevels(study, variable, changed))
