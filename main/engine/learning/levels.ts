@@ -1,14 +1,9 @@
+import { valueKey } from '../cohort/categories'
 import { placesOf } from '../statistics/descriptive'
 import type { Column, Merge } from './dataset'
 
 /** The code of a value that is known, but is none of a column's levels. NaN is missing. */
 export const OTHER_LEVEL = -1
-
-/** Two spellings of one value have one key: letter case and the form of a number do not matter. */
-export function levelKey(text: string): string {
-  const folded = text.normalize().trim().toLowerCase()
-  return /^-?\d+(\.\d+)?$/.test(folded) ? String(Number(folded)) : folded
-}
 
 /** A column's values as text, with null for a missing one. A number is its own name. */
 export function levelNames({ values, levels }: Pick<Column, 'values' | 'levels'>): (string | null)[] {
@@ -20,11 +15,11 @@ export function mergedNames(names: readonly (string | null)[], merges: readonly 
   if (merges.length === 0) return [...names]
   const targets = new Map(
     merges.flatMap(({ name, values }) =>
-      [...(name === null ? [] : [name]), ...values].map((value) => [levelKey(value), name] as const),
+      [...(name === null ? [] : [name]), ...values].map((value) => [valueKey(value), name] as const),
     ),
   )
   return names.map((name) => {
-    const target = name === null ? undefined : targets.get(levelKey(name))
+    const target = name === null ? undefined : targets.get(valueKey(name))
     return target === undefined ? name : target
   })
 }

@@ -1,7 +1,8 @@
 import { InputError } from '../input-error'
 import type { Column, Predictors } from './dataset'
 import type { FittedPipeline } from './fitted'
-import { levelKey, levelNames, mergedNames, OTHER_LEVEL } from './levels'
+import { valueKey } from '../cohort/categories'
+import { levelNames, mergedNames, OTHER_LEVEL } from './levels'
 import { transformKind } from './transforms'
 import { byName } from './transforms/kind'
 
@@ -20,11 +21,11 @@ function fallbackOf({ transforms }: FittedPipeline, { name, levels = [] }: Input
 /** Matches levels by name, since another table numbers them differently or holds them as numbers. */
 function recode(column: Column, fitted: FittedPipeline, input: Input, note: Note): Float64Array {
   const { levels = [], merges } = input
-  const codes = new Map(levels.map((level, code) => [levelKey(level), code]))
+  const codes = new Map(levels.map((level, code) => [valueKey(level), code]))
   const exact = new Map(levels.map((level, code) => [level, code]))
   const values = new Float64Array(
     mergedNames(levelNames(column), merges).map((level) =>
-      level === null ? NaN : (exact.get(level) ?? codes.get(levelKey(level)) ?? OTHER_LEVEL),
+      level === null ? NaN : (exact.get(level) ?? codes.get(valueKey(level)) ?? OTHER_LEVEL),
     ),
   )
   const unknown = values.filter((code) => code === OTHER_LEVEL).length

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import type { Column } from '../learning/dataset'
-import { levelKey, levelNames, mergedNames } from '../learning/levels'
+import { valueKey } from '../cohort/categories'
+import { levelNames, mergedNames } from '../learning/levels'
 import { limits, list, name } from '../learning/stored'
 import { mean, variance } from '../statistics/descriptive'
 import type { Input } from './inputs'
@@ -35,7 +36,7 @@ export function momentsOf({ values }: Column): { mean: number; sd: number } {
 
 /** A categorical column's rows by name, as the pipeline matches them; null where missing. */
 function levelKeys(column: Column, { merges }: Input): (string | null)[] {
-  return mergedNames(levelNames(column), merges).map((name) => name && levelKey(name))
+  return mergedNames(levelNames(column), merges).map((name) => name && valueKey(name))
 }
 
 export function summariseInput(
@@ -50,7 +51,7 @@ export function summariseInput(
   if (input.levels) {
     const names = levelKeys(column, input)
     const levels = input.levels.map((level) => {
-      const count = names.filter((own) => own === levelKey(level)).length
+      const count = names.filter((own) => own === valueKey(level)).length
       return { name: level, share: roundedTo(count / rows.length, 0.01) }
     })
     return { ...bare, levels }
@@ -79,7 +80,7 @@ export function summariseColumn(
 /** For each row, whether its value is beyond the training range, or of a category that it lacked. */
 export function outsideRange(input: Input, { moments }: InputSummary, column: Column): boolean[] {
   if (input.levels) {
-    const known = new Set(input.levels.map(levelKey))
+    const known = new Set(input.levels.map(valueKey))
     return levelKeys(column, input).map((level) => level !== null && !known.has(level))
   }
   return Array.from(

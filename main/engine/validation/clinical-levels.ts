@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import type { Column, Merge } from '../learning/dataset'
-import { levelKey, levelNames, mergedNames } from '../learning/levels'
+import { levelsOf, valueKey } from '../cohort/categories'
+import { levelNames, mergedNames } from '../learning/levels'
 import { areDistinct, limits } from '../learning/stored'
 import { type Message, message } from '../message'
 import type { CohortData } from './cohort-data'
@@ -9,7 +10,7 @@ import type { CohortData } from './cohort-data'
 const level = z.union([z.string().trim().min(1).max(200), z.number(), z.boolean()])
 const levels = z.array(level).max(limits.levels)
 
-export const levelSettings = z.strictObject({
+const levelSettings = z.strictObject({
   variable: z.string().trim().min(1).max(500).describe('A covariate, or a variable of the subgroups.'),
   merge: z
     .array(
@@ -24,7 +25,7 @@ export const levelSettings = z.strictObject({
   missing: levels.default([]).describe('Values that mean that it is not known, such as "indeterminate".'),
   reference: level.optional().describe('The level that the others are compared with. By default, the commonest.'),
 })
-export type LevelSettings = z.infer<typeof levelSettings>
+type LevelSettings = z.infer<typeof levelSettings>
 
 /** A variable's values by row, as text. Null is missing. */
 type Variable = NonNullable<CohortData['variables']>[number]
@@ -33,26 +34,24 @@ type Variable = NonNullable<CohortData['variables']>[number]
 const mostLevels = 50
 const mostListed = 12
 
-export function mergesOf({ merge, missing }: LevelSettings): Merge[] {
+function mergesOf({ merge, missing }: LevelSettings): Merge[] {
   return [
     ...merge.map(({ name, values }) => ({ name: String(name), values: values.map(String) })),
     ...(missing.length > 0 ? [{ name: null, values: missing.map(String) }] : []),
   ]
 }
 
-export const isSameName = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase()
-
-const distinct = (names: readonly (string | null)[]): string[] => [...new Set(names)].filter((name) => name !== null)
+const isSameName = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase()
 
 function referenceAmong(names: readonly string[], { reference }: LevelSettings): string | undefined {
-  return reference === undefined ? undefined : names.find((name) => levelKey(name) === levelKey(String(reference)))
+  return reference === undefined ? undefined : names.find((name) => valueKey(name) === valueKey(String(reference)))
 }
 
 /** A column of numbers that has settings becomes categorical too. */
 function withLevels(column: Column, settings: LevelSettings): Column {
   const merges = mergesOf(settings)
   const names = mergedNames(levelNames(column), merges)
-  const levels = distinct(names).sort(new Intl.Collator('en', { numeric: true }).compare)
+  const levels = levelsOf(names)
   const values = Float64Array.from(names, (name) => (name === null ? NaN : levels.indexOf(name)))
   return { ...column, values, levels, merges, reference: referenceAmong(levels, settings) }
 }
@@ -74,12 +73,12 @@ export function withChosenLevels(data: CohortData, all: readonly LevelSettings[]
 
 function faultOf(settings: LevelSettings, { name, values }: Variable): string | undefined {
   const merges = mergesOf(settings)
-  const claims = merges.flatMap((own) => [...new Set([...(own.name === null ? [] : [own.name]), ...own.values].map(levelKey))])
+  const claims = merges.flatMap((own) => [...new Set([...(own.name === null ? [] : [own.name]), ...own.values].map(valueKey))])
   const twice = claims.find((key, n) => claims.indexOf(key) < n)
   if (twice !== undefined) return `The value "${twice}" of "${name}" is given to two levels.`
 
   const listed = (some: readonly string[]): string => `${some.slice(0, mostListed).join(', ')}${some.length > mostListed ? ' and more' : ''}`
-  const [before, after] = [values, mergedNames(values, merges)].map(distinct)
+  const [before, after] = [values, mergedNames(values, merges)].map(levelsOf)
   if (after.length > mostLevels)
     return `"${name}" would have ${after.length} levels, and the most is ${mostLevels}.`
   const empty = settings.merge.find((own) => !after.includes(String(own.name)))

@@ -61,6 +61,9 @@ export function significant(value: number): string {
   return withMinus(String(size >= 1000 ? Math.round(value) : Number(value.toPrecision(3))))
 }
 
+/** Six significant figures, for the terms of an equation, which can nearly cancel each other. */
+export const precise = (value: number): string => withMinus(String(Number(value.toPrecision(6))))
+
 export const percent = (share: number): string => `${Math.round(100 * share)}%`
 
 export function estimateText({ value, low, high }: Estimate): string {

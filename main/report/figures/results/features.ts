@@ -141,7 +141,7 @@ function explained(
     .slice(0, mostFits)
     .map((fit) => ({ name: candidateName(results, fit), explanation: fit.explanation }))
   return signature && signature.features.length > 0 && hasTerms(signature.explanation)
-    ? [...models, { name: 'the sparse signature', explanation: signature.explanation }]
+    ? [...models, { name: 'sparse signature', explanation: signature.explanation }]
     : models
 }
 

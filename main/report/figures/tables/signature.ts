@@ -60,12 +60,12 @@ export function signatureTable(results: Results): Table[] {
   return tableIfAny({
     id: 'signature',
     title: `The sparse signature${results.arms.length > 1 ? ` on ${signature.arm}` : ''}`,
-    caption: `${signatureText(results, signature)} ${readingOf(signature)} The coefficients are shrunk, and are rounded here; results.json has them in full.`,
+    caption: `${signatureText(results, signature)} ${readingOf(signature)} The coefficients are shrunk, and have no intervals.`,
     section: 'features',
     columns: [
       ['Class', 'text'],
       ['Term', 'text'],
-      ['Coefficient', 'number'],
+      ['Coefficient', 'coefficient'],
       ['Per standard deviation', 'number'],
       ['Hazard ratio', 'number'],
       ['Folds that selected it', 'share'],

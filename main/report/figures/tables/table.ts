@@ -1,8 +1,8 @@
 import type { Estimate } from '../../../contract/results'
 import type { Exhibit } from '../figure'
-import { estimateText, fixed, percent, pText, significant } from '../text'
+import { estimateText, fixed, percent, precise, pText, significant } from '../text'
 
-export type ColumnKind = 'text' | 'number' | 'score' | 'share' | 'p' | 'estimate'
+export type ColumnKind = 'text' | 'number' | 'coefficient' | 'score' | 'share' | 'p' | 'estimate'
 export type TableCell = string | number | Estimate | null
 
 export interface Table extends Exhibit {
@@ -12,7 +12,7 @@ export interface Table extends Exhibit {
   readonly printedRows?: number
 }
 
-const formats = { score: fixed, share: percent, p: pText, number: significant }
+const formats = { score: fixed, share: percent, p: pText, number: significant, coefficient: precise }
 
 export function cellText(cell: TableCell, kind: ColumnKind): string {
   if (cell === null) return '–'
