@@ -20,6 +20,7 @@ export function checkProportionalHazards(
   columns: readonly Numbers[],
   survival: Survival,
   coefficients: Numbers,
+  isInOverall: (column: number) => boolean = () => true,
 ): { terms: ChiSquare[]; overall: ChiSquare } {
   const p = columns.length
   const steps = kaplanMeier(survival)
@@ -55,5 +56,5 @@ export function checkProportionalHazards(
     const [chiSquare, df] = [own.chiSquare - without.chiSquare, own.rank - without.rank]
     return { chiSquare, df, p: chiSquareTail(chiSquare, df) }
   }
-  return { terms: terms.map((j) => test([j])), overall: test(terms) }
+  return { terms: terms.map((j) => test([j])), overall: test(terms.filter(isInOverall)) }
 }

@@ -195,8 +195,8 @@ export interface HazardRatios {
     readonly name: string
     readonly hazardRatio: Estimate
     readonly p: number
-    /** A small value means that the hazard ratio changes with time. */
-    readonly proportionalHazardsP: number
+    /** A small value means that the hazard ratio changes with time. A shrunken term has none. */
+    readonly proportionalHazardsP: number | null
     /** Of a level, its own. Of a number, those of the whole table. */
     readonly patients?: number
     readonly events?: number

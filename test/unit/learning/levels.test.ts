@@ -69,7 +69,7 @@ describe('the Cox table', () => {
     expect([patients, events]).toEqual([40, 37])
     expect(terms).toMatchObject([
       { name: 'age', patients: 40, events: 37, isShrunk: false },
-      { name: 'IDH: mut against wt', patients: 3, events: 0, isShrunk: true },
+      { name: 'IDH: mut against wt', patients: 3, events: 0, isShrunk: true, proportionalHazardsP: null },
       { name: 'IDH: missing against wt', patients: 10, events: 10, isShrunk: false },
     ])
     expect(terms[1].hazardRatio.low).toBeGreaterThan(0.001)

@@ -50,14 +50,15 @@ function fitted(terms: readonly Term[], survival: Survival): Omit<HazardRatios, 
   const values = terms.map((term) => term.values)
   const fit = fitFiniteCox(values, survival)
   const { coefficients, standardErrors, pValues, isShrunk, likelihoodRatio, wald, score, df } = fit
-  const check = checkProportionalHazards(values, survival, coefficients)
+  // On a handful of events this test rejects twice as often as it should, so shrunken terms have none.
+  const check = checkProportionalHazards(values, survival, coefficients, (j) => !isShrunk[j])
   const rows = terms.map(({ name, values, isLevel }, j) => {
     const [value, low, high] = [0, -z95, z95].map((z) => Math.exp(coefficients[j] + z * standardErrors[j]))
     return {
       name,
       hazardRatio: { value, low, high },
       p: pValues[j],
-      proportionalHazardsP: check.terms[j].p,
+      proportionalHazardsP: isShrunk[j] ? null : check.terms[j].p,
       patients: isLevel ? sum(values) : values.length,
       events: values.filter((value, row) => (!isLevel || value === 1) && survival.events[row]).length,
       isShrunk: isShrunk[j],
@@ -75,7 +76,7 @@ function fitted(terms: readonly Term[], survival: Survival): Omit<HazardRatios, 
   return {
     terms: shown,
     notes,
-    proportionalHazardsP: check.overall.p,
+    ...(check.overall.df > 0 && { proportionalHazardsP: check.overall.p }),
     tests: { likelihoodRatio, wald, score, df },
     concordance: { value: concordanceIndex(risks, survival), standardError: concordanceError(risks, survival) },
   }
