@@ -37,7 +37,14 @@ function train(file: string) {
 }
 
 const print = (name: string, { auc, brier, signatureAuc, seconds, kilobytes }) =>
-  printRow(name, auc.toFixed(4), brier.toFixed(4), signatureAuc.toFixed(4), seconds.toFixed(2), kilobytes.toFixed(0))
+  printRow(
+    name,
+    auc.toFixed(4),
+    brier.toFixed(4),
+    signatureAuc.toFixed(4),
+    seconds.toFixed(2),
+    kilobytes.toFixed(0),
+  )
 
 printHeader('table', 'AUC', 'Brier score', "signature's AUC", 'CPU seconds', 'model file, kB')
 const measured = readdirSync(folder)

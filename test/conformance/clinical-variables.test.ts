@@ -27,7 +27,10 @@ describe.skipIf(noReferenceData)('with real clinical variables', () => {
     const services = testServices()
     const outPath = scratchFolder()
     const studyPath = join(scratchFolder(), 'study.yaml')
-    writeFileSync(studyPath, 'analysis: { validation: [{ use: k-fold, repeats: 1 }], horizonsDays: [900], importance: false }')
+    writeFileSync(
+      studyPath,
+      'analysis: { validation: [{ use: k-fold, repeats: 1 }], horizonsDays: [900], importance: false }',
+    )
     const tables = {
       joinPaths: [referencePath('tables/ucsf_pdgm/UCSF-PDGM-metadata_v2.csv')],
       id: 'ID',
@@ -44,7 +47,12 @@ describe.skipIf(noReferenceData)('with real clinical variables', () => {
       expect(hazardRatio.low).toBeGreaterThan(0.001)
       expect(hazardRatio.high).toBeLessThan(1000)
     }
-    const { table } = await services.invoke('models.predict', { modelPath: join(outPath, 'model.gyrus'), inputPath: path, details: true, ...tables })
+    const { table } = await services.invoke('models.predict', {
+      modelPath: join(outPath, 'model.gyrus'),
+      inputPath: path,
+      details: true,
+      ...tables,
+    })
     const at = table.header.findIndex((name) => /^surviv.*900/i.test(name))
     expect(terms.find(({ name }) => name.startsWith('MGMT status: missing')).patients).toBe(80)
     expect(Math.max(...table.rows.map((row) => row[at]))).toBeLessThan(0.999)

@@ -5,10 +5,16 @@ import { csvOf, scanStudy, syntheticScans } from '../support/synthetic-scans'
 import { expect, test } from './support/app'
 import { button, checkAccessibility, choose, patiently } from './support/screens'
 
-test("a covariate's levels are merged, and its reference chosen, in the study", async ({ app, folder }) => {
+test("a covariate's levels are merged, and its reference chosen, in the study", async ({
+  app,
+  folder,
+}) => {
   const { page } = app
   const spellings = ['wildtype', 'R132H', 'wildtype', 'R132C', 'wildtype', 'equivocal']
-  const rows = (await syntheticScans(folder, 12)).map((row, n) => ({ ...row, IDH: spellings[n % 6] }))
+  const rows = (await syntheticScans(folder, 12)).map((row, n) => ({
+    ...row,
+    IDH: spellings[n % 6],
+  }))
   const manifest = await app.admit(join(folder, 'manifest.csv'))
   writeFileSync(manifest, csvOf(rows))
   await app.createWorkspace(join(folder, 'workspace'))
@@ -28,7 +34,10 @@ test("a covariate's levels are merged, and its reference chosen, in the study", 
     await level.fill('mutant')
     await level.press('Enter')
   }
-  await page.getByRole('row', { name: /^equivocal/ }).locator('.check').click()
+  await page
+    .getByRole('row', { name: /^equivocal/ })
+    .locator('.check')
+    .click()
   await expect(button(page, /^Levels of IDH/)).toContainText('2 levels, against mutant')
   await expect(button(page, 'Run the study')).toBeEnabled(patiently)
   await checkAccessibility(app)
@@ -39,6 +48,11 @@ test("a covariate's levels are merged, and its reference chosen, in the study", 
   await expect
     .poll(() => existsSync(saved) && parse(readFileSync(saved, 'utf8')).analysis.levels)
     .toEqual([
-      { variable: 'IDH', merge: [{ name: 'mutant', values: ['R132H', 'R132C'] }], missing: ['equivocal'], reference: 'mutant' },
+      {
+        variable: 'IDH',
+        merge: [{ name: 'mutant', values: ['R132H', 'R132C'] }],
+        missing: ['equivocal'],
+        reference: 'mutant',
+      },
     ])
 })

@@ -19,10 +19,15 @@ const shape = z.strictObject({
   /** The columns that prediction needs. A categorical column's reference level comes first. */
   inputs: list(
     z.strictObject({
- name, role, levels: list(name, limits.levels).min(1).optional(),
- /** The values that the study merged into a level, or took as missing where `name` is null. */
- merges: list(z.strictObject({ name: name.nullable(), values: list(name, limits.levels) }), limits.levels).optional(),
- }),
+      name,
+      role,
+      levels: list(name, limits.levels).min(1).optional(),
+      /** The values that the study merged into a level, or took as missing where `name` is null. */
+      merges: list(
+        z.strictObject({ name: name.nullable(), values: list(name, limits.levels) }),
+        limits.levels,
+      ).optional(),
+    }),
     limits.columns,
   ),
   transforms: list(transformSchema, 16),

@@ -13,7 +13,9 @@ type Input = FittedPipeline['inputs'][number]
 /** What a pipeline makes of a level that it does not know. */
 function fallbackOf({ transforms }: FittedPipeline, { name, levels = [] }: Input): string {
   const averages = transforms.some(
-    (own) => own.kind === 'indicators' && own.columns.some((column) => column.name === name && column.known),
+    (own) =>
+      own.kind === 'indicators' &&
+      own.columns.some((column) => column.name === name && column.known),
   )
   return averages ? 'given their average effect' : `taken as ${levels[0]}`
 }

@@ -43,8 +43,14 @@ export function fitLearner(
     .reverse()
   const inputs = front.inputs
     .filter(({ name }) => needed.has(name))
-    .map(({ name, role, levels, merges }) => ({ name, role, ...(levels && { levels: [...levels] }),
- ...(merges?.length && { merges: merges.map((merge) => ({ ...merge, values: [...merge.values] })) }) }))
+    .map(({ name, role, levels, merges }) => ({
+      name,
+      role,
+      ...(levels && { levels: [...levels] }),
+      ...(merges?.length && {
+        merges: merges.map((merge) => ({ ...merge, values: [...merge.values] })),
+      }),
+    }))
   return {
     outcome,
     inputs,

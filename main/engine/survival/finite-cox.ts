@@ -7,7 +7,8 @@ export const fewEvents = 5
 
 /** Whether a column marks a level, and nearly all the events are on one side of it. */
 function isSparse(values: Float64Array, { events }: Survival): boolean {
-  const eventsBeside = (side: number): number => values.filter((value, row) => value !== side && events[row]).length
+  const eventsBeside = (side: number): number =>
+    values.filter((value, row) => value !== side && events[row]).length
   return codeRange(values)?.some((side) => eventsBeside(side) < fewEvents) ?? false
 }
 

@@ -35,7 +35,9 @@ export function checkProportionalHazards(
   )
   const blocks = byPower.map((likelihood) => likelihood.information(data.columns))
   // The p coefficients, whose scores are 0 unless they were shrunk, then their p slopes in time.
-  const score = [0, 1].flatMap((power) => data.columns.map((column) => byPower[power].score(column)))
+  const score = [0, 1].flatMap((power) =>
+    data.columns.map((column) => byPower[power].score(column)),
+  )
   const information = (j: number, k: number): number =>
     blocks[Number(j >= p) + Number(k >= p)][(j % p) * p + (k % p)]
 

@@ -202,7 +202,14 @@ export function problemsOf(
   const outline: Outline = {
     kind: outcome.kind,
     columns,
-    cohort: { ...data, dataset: { ...data.dataset, columns: columns.filter(({ role }) => role === 'covariate'), replicates: undefined } },
+    cohort: {
+      ...data,
+      dataset: {
+        ...data.dataset,
+        columns: columns.filter(({ role }) => role === 'covariate'),
+        replicates: undefined,
+      },
+    },
     hasSites: sites !== undefined,
     replicatedRows: covered.reduce((most, count) => Math.max(most, count), 0),
   }

@@ -11,7 +11,12 @@ const level = z.union([z.string().trim().min(1).max(200), z.number(), z.boolean(
 const levels = z.array(level).max(limits.levels)
 
 const levelSettings = z.strictObject({
-  variable: z.string().trim().min(1).max(500).describe('A covariate, or a variable of the subgroups.'),
+  variable: z
+    .string()
+    .trim()
+    .min(1)
+    .max(500)
+    .describe('A covariate, or a variable of the subgroups.'),
   merge: z
     .array(
       z.strictObject({
@@ -22,8 +27,12 @@ const levelSettings = z.strictObject({
     .max(100)
     .default([])
     .describe('Values that become one level. Any other value stays a level of its own.'),
-  missing: levels.default([]).describe('Values that mean that it is not known, such as "indeterminate".'),
-  reference: level.optional().describe('The level that the others are compared with. By default, the commonest.'),
+  missing: levels
+    .default([])
+    .describe('Values that mean that it is not known, such as "indeterminate".'),
+  reference: level
+    .optional()
+    .describe('The level that the others are compared with. By default, the commonest.'),
 })
 type LevelSettings = z.infer<typeof levelSettings>
 
@@ -43,8 +52,13 @@ function mergesOf({ merge, missing }: LevelSettings): Merge[] {
 
 const isSameName = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase()
 
-function referenceAmong(names: readonly string[], { reference }: LevelSettings): string | undefined {
-  return reference === undefined ? undefined : names.find((name) => valueKey(name) === valueKey(String(reference)))
+function referenceAmong(
+  names: readonly string[],
+  { reference }: LevelSettings,
+): string | undefined {
+  return reference === undefined
+    ? undefined
+    : names.find((name) => valueKey(name) === valueKey(String(reference)))
 }
 
 /** A column of numbers that has settings becomes categorical too. */
@@ -59,7 +73,8 @@ function withLevels(column: Column, settings: LevelSettings): Column {
 /** The data with the levels that the study asks for. No outcome is read, so this may precede the folds. */
 export function withChosenLevels(data: CohortData, all: readonly LevelSettings[]): CohortData {
   if (all.length === 0) return data
-  const settingsOf = (name: string): LevelSettings | undefined => all.find(({ variable }) => isSameName(variable, name))
+  const settingsOf = (name: string): LevelSettings | undefined =>
+    all.find(({ variable }) => isSameName(variable, name))
   const columns = data.dataset.columns.map((column) => {
     const settings = column.role === 'covariate' ? settingsOf(column.name) : undefined
     return settings ? withLevels(column, settings) : column
@@ -73,11 +88,14 @@ export function withChosenLevels(data: CohortData, all: readonly LevelSettings[]
 
 function faultOf(settings: LevelSettings, { name, values }: Variable): string | undefined {
   const merges = mergesOf(settings)
-  const claims = merges.flatMap((own) => [...new Set([...(own.name === null ? [] : [own.name]), ...own.values].map(valueKey))])
+  const claims = merges.flatMap((own) => [
+    ...new Set([...(own.name === null ? [] : [own.name]), ...own.values].map(valueKey)),
+  ])
   const twice = claims.find((key, n) => claims.indexOf(key) < n)
   if (twice !== undefined) return `The value "${twice}" of "${name}" is given to two levels.`
 
-  const listed = (some: readonly string[]): string => `${some.slice(0, mostListed).join(', ')}${some.length > mostListed ? ' and more' : ''}`
+  const listed = (some: readonly string[]): string =>
+    `${some.slice(0, mostListed).join(', ')}${some.length > mostListed ? ' and more' : ''}`
   const [before, after] = [values, mergedNames(values, merges)].map(levelsOf)
   if (after.length > mostLevels)
     return `"${name}" would have ${after.length} levels, and the most is ${mostLevels}.`
@@ -90,19 +108,30 @@ function faultOf(settings: LevelSettings, { name, values }: Variable): string | 
 }
 
 /** Settings that do not fit the data, and so would be ignored without a word. */
-export function levelProblems({ dataset, variables = [] }: CohortData, all: readonly LevelSettings[]): Message[] {
+export function levelProblems(
+  { dataset, variables = [] }: CohortData,
+  all: readonly LevelSettings[],
+): Message[] {
   const covariates = dataset.columns.filter(({ role }) => role === 'covariate')
-  const known = [...covariates.map((column) => ({ name: column.name, values: levelNames(column) })), ...variables]
+  const known = [
+    ...covariates.map((column) => ({ name: column.name, values: levelNames(column) })),
+    ...variables,
+  ]
   return all.flatMap((settings) => {
     const variable = known.find(({ name }) => isSameName(name, settings.variable))
     const cause = variable
       ? faultOf(settings, variable)
       : `The study sets the levels of "${settings.variable}", which is neither a covariate nor a variable of the subgroups.`
-    return cause ? [message(cause, { action: 'Correct or remove its levels', setting: 'analysis.levels' })] : []
+    return cause
+      ? [message(cause, { action: 'Correct or remove its levels', setting: 'analysis.levels' })]
+      : []
   })
 }
 
 export const levelSettingsList = z
   .array(levelSettings)
   .max(200)
-  .refine((list) => areDistinct(list.map(({ variable }) => variable.toLowerCase())), 'List each variable only once')
+  .refine(
+    (list) => areDistinct(list.map(({ variable }) => variable.toLowerCase())),
+    'List each variable only once',
+  )

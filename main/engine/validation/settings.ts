@@ -115,7 +115,9 @@ export const analysisSettings = z.strictObject({
     ),
   levels: levelSettingsList
     .default([])
-    .describe('For clinical variables: the values to merge into one level, those that mean missing, and the reference level. A variable of numbers that is listed here becomes categorical.'),
+    .describe(
+      'For clinical variables: the values to merge into one level, those that mean missing, and the reference level. A variable of numbers that is listed here becomes categorical.',
+    ),
   subgroups: z
     .array(name)
     .max(5)

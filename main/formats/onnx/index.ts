@@ -28,7 +28,9 @@ function withSharedLevels(model: FinalModel, inputs: readonly Input[]): FinalMod
     const own = byName(pipeline.inputs)
     const columns = transform.columns.map(({ name, indicators, known, isKept }) => {
       const renumbered = (code: number | null): number | null =>
-        code === null ? null : (shared.get(name)?.levels?.indexOf(own.get(name)?.levels?.[code] ?? '') ?? code)
+        code === null
+          ? null
+          : (shared.get(name)?.levels?.indexOf(own.get(name)?.levels?.[code] ?? '') ?? code)
       return {
         name,
         indicators: indicators.map((each) => ({ ...each, level: renumbered(each.level) })),

@@ -38,11 +38,18 @@ function indicatorsOf(graph: Graph, table: Table, { name, indicators, known }: E
   const values = take(graph, table, [name])
   const codes = graph.apply('Where', [isFinite(graph, values), values, graph.scalar(missing)])
   const matches = (wanted: readonly (number | null)[]): Value =>
-    graph.cast(graph.apply('Equal', [codes, graph.vector(wanted.map((code) => code ?? missing))]), 'double')
+    graph.cast(
+      graph.apply('Equal', [codes, graph.vector(wanted.map((code) => code ?? missing))]),
+      'double',
+    )
   const own = matches(indicators.map(({ level }) => level))
   if (!known) return own
   const isKnown = graph.cast(graph.sum(matches(known), 1, true), 'bool')
-  return graph.apply('Where', [isKnown, own, graph.vector(indicators.map(({ share = 0 }) => share))])
+  return graph.apply('Where', [
+    isKnown,
+    own,
+    graph.vector(indicators.map(({ share = 0 }) => share)),
+  ])
 }
 
 function indicators(graph: Graph, table: Table, { columns }: Of<'indicators'>): Table {
@@ -63,7 +70,10 @@ function join(graph: Graph, table: Table, kept: readonly string[], added: Table)
 
 function fill(graph: Graph, table: Table, { columns }: Of<'fill'>): Table {
   const fills = graph.vector(entriesOf(table, columns).map((entry) => entry?.value ?? NaN))
-  return { ...table, value: graph.apply('Where', [isFinite(graph, table.value), table.value, fills]) }
+  return {
+    ...table,
+    value: graph.apply('Where', [isFinite(graph, table.value), table.value, fills]),
+  }
 }
 
 function rescale(graph: Graph, table: Table, { columns }: Of<'rescale'>): Table {

@@ -54,7 +54,10 @@ function cohortOf(plan: RunPlan, samples: readonly PlannedCase[]): CohortData {
       samples: samples.map(({ name }) => name),
       outcome: outcomeOf(plan, samples),
     },
-    variables: [...new Set([...plan.covariates, ...plan.analysis.subgroups])].map((name) => ({ name, values: valuesOf(name) })),
+    variables: [...new Set([...plan.covariates, ...plan.analysis.subgroups])].map((name) => ({
+      name,
+      values: valuesOf(name),
+    })),
   }
 }
 

@@ -55,7 +55,11 @@ export const studyHandlers: Handlers<typeof studyCalls> = {
     const workspace = context.workspace()
     await requireRun(workspace.db, id)
     const plan = await readRunFile(workspace, id, 'plan')
-    return carryOut(context, { ...plan, recipe: upgradeRecipe(plan.recipe), analysis: upgradeAnalysis(plan.analysis) })
+    return carryOut(context, {
+      ...plan,
+      recipe: upgradeRecipe(plan.recipe),
+      analysis: upgradeAnalysis(plan.analysis),
+    })
   },
   'runs.resume': async (context, { id }) => {
     const workspace = context.workspace()

@@ -31,7 +31,9 @@ export function ClinicalSection({ study, listing, onChange }: SectionProps): Rea
     const optional = optionalCovariates.filter(
       (name) => absent.includes(name) || names.includes(asInCohort(name)),
     )
-    const dropped = chosen.filter((name) => !names.includes(name) && !study.analysis.subgroups.map(asInCohort).includes(name))
+    const dropped = chosen.filter(
+      (name) => !names.includes(name) && !study.analysis.subgroups.map(asInCohort).includes(name),
+    )
     onChange({
       ...dropped.reduce((own, name) => withLevels(own, name, undefined), study),
       optionalCovariates: optional,
@@ -52,7 +54,12 @@ export function ClinicalSection({ study, listing, onChange }: SectionProps): Rea
         value={chosen}
         onChange={choose}
       />
-      {[...new Set([...chosen, ...study.analysis.levels.map(({ variable }) => asInCohort(variable))])].map((variable) => (
+      {[
+        ...new Set([
+          ...chosen,
+          ...study.analysis.levels.map(({ variable }) => asInCohort(variable)),
+        ]),
+      ].map((variable) => (
         <VariableLevels key={variable} {...{ study, listing, onChange, variable }} />
       ))}
       <OptionalSelect

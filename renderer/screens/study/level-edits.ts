@@ -2,7 +2,8 @@ import type { Study } from '../../../main/contract/study'
 
 export type Levels = Study['analysis']['levels'][number]
 
-const isSame = (a: unknown, b: unknown): boolean => String(a).toLowerCase() === String(b).toLowerCase()
+const isSame = (a: unknown, b: unknown): boolean =>
+  String(a).toLowerCase() === String(b).toLowerCase()
 
 export function levelsIn({ analysis }: Study, variable: string): Levels | undefined {
   return analysis.levels.find((own) => isSame(own.variable, variable))
@@ -11,19 +12,30 @@ export function levelsIn({ analysis }: Study, variable: string): Levels | undefi
 /** The study with one variable's levels replaced, or with `undefined`, removed. */
 export function withLevels(study: Study, variable: string, levels: Levels | undefined): Study {
   const others = study.analysis.levels.filter((own) => !isSame(own.variable, variable))
-  return { ...study, analysis: { ...study.analysis, levels: levels ? [...others, levels] : others } }
+  return {
+    ...study,
+    analysis: { ...study.analysis, levels: levels ? [...others, levels] : others },
+  }
 }
 
 /** The level that a value belongs to, or null if it counts as missing. */
 export function levelOf({ merge, missing }: Levels, value: string): string | null {
   if (missing.some((own) => isSame(own, value))) return null
-  const merged = merge.find(({ name, values }) => [name, ...values].some((own) => isSame(own, value)))
+  const merged = merge.find(({ name, values }) =>
+    [name, ...values].some((own) => isSame(own, value)),
+  )
   return merged ? String(merged.name) : value
 }
 
 /** Moves one of the variable's `values` into a level. The reference follows it if its old level is gone. */
-export function moved(levels: Levels, values: readonly string[], value: string, level: string | null): Levels {
-  const others = (list: Levels['missing']): Levels['missing'] => list.filter((own) => !isSame(own, value))
+export function moved(
+  levels: Levels,
+  values: readonly string[],
+  value: string,
+  level: string | null,
+): Levels {
+  const others = (list: Levels['missing']): Levels['missing'] =>
+    list.filter((own) => !isSame(own, value))
   const merge = levels.merge.map((own) => ({ ...own, values: others(own.values) }))
   const missing = others(levels.missing)
   if (level === null) missing.push(value)
@@ -33,6 +45,8 @@ export function moved(levels: Levels, values: readonly string[], value: string, 
     else merge.push({ name: level, values: [value] })
   }
   const changed = { ...levels, merge: merge.filter((own) => own.values.length > 0), missing }
-  const isLeft = levels.reference === undefined || values.some((own) => isSame(levelOf(changed, own), levels.reference))
+  const isLeft =
+    levels.reference === undefined ||
+    values.some((own) => isSame(levelOf(changed, own), levels.reference))
   return isLeft ? changed : { ...changed, reference: level ?? undefined }
 }

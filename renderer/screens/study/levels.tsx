@@ -23,7 +23,8 @@ function LevelTable({ levels, counts, onChange }: TableProps): ReactNode {
   return (
     <>
       <p className="field-help">
-        Give several values the same level to merge them. Patients with a missing value form a level of their own.
+        Give several values the same level to merge them. Patients with a missing value form a level
+        of their own.
       </p>
       <table className="table wide study-levels">
         <thead>
@@ -83,23 +84,41 @@ function summaryOf(levels: Levels, values: readonly string[]): string {
 }
 
 /** The levels of one clinical variable. A measurement has none, and shows nothing. */
-export function VariableLevels({ study, listing, onChange, variable }: SectionProps & { variable: string }): ReactNode {
+export function VariableLevels({
+  study,
+  listing,
+  onChange,
+  variable,
+}: SectionProps & { variable: string }): ReactNode {
   const counts = valuesOf(listing, variable)
   const chosen = levelsIn(study, variable)
-  const isCategory = listing.variables.some(({ name, type }) => name === variable && type === 'category')
+  const isCategory = listing.variables.some(
+    ({ name, type }) => name === variable && type === 'category',
+  )
   const areCodes = counts.length <= mostCodes && counts.some(([, patients]) => patients > 1)
   if (!chosen && !isCategory && !areCodes) return null
   const untouched: Levels = { variable, merge: [], missing: [] }
   const levels = chosen ?? (isCategory ? untouched : undefined)
-  const change = (changed: Levels | undefined): void => onChange(withLevels(study, variable, changed))
+  const change = (changed: Levels | undefined): void =>
+    onChange(withLevels(study, variable, changed))
   return (
     <Disclosure
       title={`Levels of ${variable}`}
       holds={['analysis.levels']}
-      summary={levels ? summaryOf(levels, counts.map(([value]) => value)) : 'taken as a number'}
+      summary={
+        levels
+          ? summaryOf(
+              levels,
+              counts.map(([value]) => value),
+            )
+          : 'taken as a number'
+      }
     >
       {!isCategory && (
-        <Checkbox isSelected={levels !== undefined} onChange={(isOn) => change(isOn ? untouched : undefined)}>
+        <Checkbox
+          isSelected={levels !== undefined}
+          onChange={(isOn) => change(isOn ? untouched : undefined)}
+        >
           Take its values as categories
         </Checkbox>
       )}

@@ -36,12 +36,16 @@ const harmonised = (pipeline, rows) =>
 
 const withFeatures = (rows, change) => ({
   ...rows,
-  columns: rows.columns.map((own) => (own.role === 'feature' ? { ...own, values: own.values.map(change) } : own)),
+  columns: rows.columns.map((own) =>
+    own.role === 'feature' ? { ...own, values: own.values.map(change) } : own,
+  ),
 })
 
 test('agrees with neuroCombat, with a numeric and a categorical covariate', () => {
   // neuroCombat stops iterating its priors at a change of 1e-4.
-  expect(largestGap(harmonised(fitted(data, {}), data), peer.empiricalBayes.flat())).toBeLessThan(1e-4)
+  expect(largestGap(harmonised(fitted(data, {}), data), peer.empiricalBayes.flat())).toBeLessThan(
+    1e-4,
+  )
   const plain = fitted(data, { empiricalBayes: false })
   expect(largestGap(harmonised(plain, data), peer.plain.flat())).toBeLessThan(1e-5)
 })
@@ -50,18 +54,29 @@ test.each([1, 40, 1e-3])(
   "brings new sites, in units %s times training's, to where neuroCombat's reference site does",
   (unit) => {
     const pipeline = fitted(siteA, { newSite: 'estimate' })
-    const found = harmonised(pipeline, withFeatures(otherSites, (value) => unit * value + 7))
-    expect(largestGap(found, peer.towardsA.flatMap((values) => values.slice(12)))).toBeLessThan(1e-5)
+    const found = harmonised(
+      pipeline,
+      withFeatures(otherSites, (value) => unit * value + 7),
+    )
+    expect(
+      largestGap(
+        found,
+        peer.towardsA.flatMap((values) => values.slice(12)),
+      ),
+    ).toBeLessThan(1e-5)
   },
 )
 
 test('a feature that is constant at the new site takes the value that its covariates expect', () => {
-  const found = harmonised(fitted(siteA, { newSite: 'estimate' }), withFeatures(otherSites, () => 0.1))
+  const found = harmonised(
+    fitted(siteA, { newSite: 'estimate' }),
+    withFeatures(otherSites, () => 0.1),
+  )
   const expected = range(24).map((row) => 5 + 0.05 * peer.age[row + 12] - 0.7 * peer.sex[row + 12])
   expect(largestGap(found.slice(0, 24), expected)).toBeLessThan(1e-5)
 })
 
-test("a model of the first release keeps its estimate of a new site, and says that it may be wrong", () => {
+test('a model of the first release keeps its estimate of a new site, and says that it may be wrong', () => {
   const text = JSON.stringify(fitted(siteA, { newSite: 'estimate' }))
   const older = fittedPipeline.parse(JSON.parse(text.replace('"inOwnUnits":true,', '')))
   const siteB = withFeatures(takePredictors(otherSites, range(12)), (value) => 40 * value)

@@ -23,7 +23,11 @@ describe('a model', () => {
     const inWords = fit(datasetOf([category('mgmt', names)], outcome))
     const codes = names.map((name) => (name === null ? NaN : Number(name === 'positive')))
     const inCodes = fit(datasetOf([column('mgmt', codes, 'covariate')], outcome))
-    for (const [name, code, share] of [['positive', 1, 0.8], ['negative', 0, 0.5], [null, NaN, 0.2]]) {
+    for (const [name, code, share] of [
+      ['positive', 1, 0.8],
+      ['negative', 0, 0.5],
+      [null, NaN, 0.2],
+    ]) {
       expect(chanceFor(inWords, category('mgmt', [name]))).toBeCloseTo(share, 2)
       expect(chanceFor(inCodes, column('mgmt', [code]))).toBeCloseTo(share, 2)
     }
@@ -35,33 +39,56 @@ describe('a model', () => {
     for (const reference of ['positive', 'unsure']) {
       const fitted = fit(datasetOf([{ ...category('mgmt', known), reference }], outcome))
       expect(fitted.inputs[0].levels[0]).toBe(reference)
-      for (const name of ['other', null]) expect(chanceFor(fitted, category('mgmt', [name]))).toBeCloseTo(average, 2)
-      const { notes } = predictPipeline(fitted, { rowCount: 1, columns: [category('mgmt', ['other'])] })
+      for (const name of ['other', null])
+        expect(chanceFor(fitted, category('mgmt', [name]))).toBeCloseTo(average, 2)
+      const { notes } = predictPipeline(fitted, {
+        rowCount: 1,
+        columns: [category('mgmt', ['other'])],
+      })
       expect(notes.join()).toContain('average effect')
     }
   })
 
-  test.each(['blend', 'logistic', 'signature'])('%s shrinks a level that separates the classes', (use) => {
-    const data = datasetOf([category('x', repeat(['usual', 100], ['rare', 3]))], classes(repeat([0, 50], [1, 53])))
-    const [{ terms }] = explainPipeline(fit(data, { learner: { use } })).weights
-    // The root of 3 / (1 + exp(b)) = b / 2.5², with the intercept near 0.
-    expect(terms[0].perUnit).toBeCloseTo(2.07, 1)
-  })
+  test.each(['blend', 'logistic', 'signature'])(
+    '%s shrinks a level that separates the classes',
+    (use) => {
+      const data = datasetOf(
+        [category('x', repeat(['usual', 100], ['rare', 3]))],
+        classes(repeat([0, 50], [1, 53])),
+      )
+      const [{ terms }] = explainPipeline(fit(data, { learner: { use } })).weights
+      // The root of 3 / (1 + exp(b)) = b / 2.5², with the intercept near 0.
+      expect(terms[0].perUnit).toBeCloseTo(2.07, 1)
+    },
+  )
 
-  test.each(['blend', 'coxnet', 'cox'])('%s does not promise survival to a level with no event', (use) => {
-    const rare = category('x', repeat(['lone', 1], ['usual', 99], ['rare', 2]))
-    const days = range(102).map((row) => 10 * row + 5)
-    const fitted = fit(datasetOf([rare], survival(days, repeat([1, 100], [0, 2]))), { learner: { use } })
-    const [chance] = predictSurvival(fitted, { rowCount: 1, columns: [category('x', ['rare'])] }, [900])
-    expect(chance).toBeGreaterThan(0.3)
-    expect(chance).toBeLessThan(0.95)
-  })
+  test.each(['blend', 'coxnet', 'cox'])(
+    '%s does not promise survival to a level with no event',
+    (use) => {
+      const rare = category('x', repeat(['lone', 1], ['usual', 99], ['rare', 2]))
+      const days = range(102).map((row) => 10 * row + 5)
+      const fitted = fit(datasetOf([rare], survival(days, repeat([1, 100], [0, 2]))), {
+        learner: { use },
+      })
+      const [chance] = predictSurvival(
+        fitted,
+        { rowCount: 1, columns: [category('x', ['rare'])] },
+        [900],
+      )
+      expect(chance).toBeGreaterThan(0.3)
+      expect(chance).toBeLessThan(0.95)
+    },
+  )
 })
 
 describe('the Cox table', () => {
   const days = range(40).map((row) => 10 + ((row * 17) % 40))
   const outcome = survival(days, repeat([1, 37], [0, 3]))
-  const age = column('age', range(40).map((row) => 50 + ((row * 7) % 23)), 'covariate')
+  const age = column(
+    'age',
+    range(40).map((row) => 50 + ((row * 7) % 23)),
+    'covariate',
+  )
 
   test("counts each level's patients, with missing as one, and shrinks only the level with no event", () => {
     const idh = category('IDH', repeat(['wt', 27], [null, 10], ['mut', 3]))
@@ -69,7 +96,13 @@ describe('the Cox table', () => {
     expect([patients, events]).toEqual([40, 37])
     expect(terms).toMatchObject([
       { name: 'age', patients: 40, events: 37, isShrunk: false },
-      { name: 'IDH: mut against wt', patients: 3, events: 0, isShrunk: true, proportionalHazardsP: null },
+      {
+        name: 'IDH: mut against wt',
+        patients: 3,
+        events: 0,
+        isShrunk: true,
+        proportionalHazardsP: null,
+      },
       { name: 'IDH: missing against wt', patients: 10, events: 10, isShrunk: false },
     ])
     expect(terms[1].hazardRatio.low).toBeGreaterThan(0.001)
@@ -88,7 +121,9 @@ describe('the Cox table', () => {
     const twin = { ...gapped, name: 'twin' }
     const table = coxTable([gapped, twin, column('same', repeat([1, 40]), 'covariate')], outcome)
     expect(table.patients).toBe(35)
-    expect(table.notes.join(' ')).toMatch(/5 are left out .* for "same": every .* for "twin": the other terms/)
+    expect(table.notes.join(' ')).toMatch(
+      /5 are left out .* for "same": every .* for "twin": the other terms/,
+    )
     const late = { ...age, values: age.values.map((value, row) => (row < 37 ? NaN : value)) }
     expect(coxTable([late], outcome)).toMatchObject({ terms: [], patients: 3, events: 0 })
     expect(coxTable([late], outcome).notes.join()).toContain('No patient who is left had an event')
@@ -102,7 +137,12 @@ describe("a study's levels", () => {
     return { ...row, idh: n % 10 ? own[n % own.length] : 'equivocal', who: 2 + (n % 3) }
   })
   const levels = [
-    { variable: 'IDH', merge: [{ name: 'mutant', values: ['r132h', 'R132C', 'R172K'] }], missing: ['equivocal'], reference: 'mutant' },
+    {
+      variable: 'IDH',
+      merge: [{ name: 'mutant', values: ['r132h', 'R132C', 'R172K'] }],
+      missing: ['equivocal'],
+      reference: 'mutant',
+    },
     { variable: 'who', merge: [{ name: 'low', values: [2, 3] }], reference: 4 },
   ]
   const options = { covariates: ['idh', 'who'] }
@@ -111,9 +151,19 @@ describe("a study's levels", () => {
     const bench = modelBench()
     const { modelPath, model } = await bench.train(rows, { levels }, options)
     const names = model.members[0].pipeline.features.map(({ name }) => name)
-    expect(names.filter((name) => name.includes('='))).toEqual(['idh=wildtype', 'idh=missing', 'who=low'])
+    expect(names.filter((name) => name.includes('='))).toEqual([
+      'idh=wildtype',
+      'idh=missing',
+      'who=low',
+    ])
 
-    const cases = [['mutant', 2], ['R172K', 3], ['equivocal', 4], ['', 4], ['wildtype', 4]]
+    const cases = [
+      ['mutant', 2],
+      ['R172K', 3],
+      ['equivocal', 4],
+      ['', 4],
+      ['wildtype', 4],
+    ]
     const others = cases.map(([idh, who], n) => ({ ...rows[1], id: `new${n}`, idh, who }))
     const { table } = await bench.predict(modelPath, others)
     const at = table.header.findIndex((name) => /high/.test(name))
@@ -127,7 +177,10 @@ describe("a study's levels", () => {
     [{ variable: 'mgmt' }, /"mgmt", which is neither a covariate/],
     [{ variable: 'idh', reference: 'wt' }, /"wt" is not a level of "idh", which has .*wildtype/],
     [{ variable: 'idh', merge: [{ name: 'a', values: ['R132X'] }] }, /No patient has .* "a"/],
-    [{ variable: 'idh', merge: [{ name: 'a', values: ['R132H'] }], missing: ['r132h'] }, /two levels/],
+    [
+      { variable: 'idh', merge: [{ name: 'a', values: ['R132H'] }], missing: ['r132h'] },
+      /two levels/,
+    ],
   ])('that do not fit the data are refused: %j', async (settings, cause) => {
     await expect(modelBench().train(rows, { levels: [settings] }, options)).rejects.toThrow(cause)
   })

@@ -30,10 +30,13 @@ export const cox = learner({
   fit(training, { ties }, { note }) {
     const { outcome, weights } = training
     const columns = valuesOf(training)
-    const fit = columns.length < sum(outcome.events) && fitFiniteCox(columns, outcome, { ties, weights })
+    const fit =
+      columns.length < sum(outcome.events) && fitFiniteCox(columns, outcome, { ties, weights })
     if (fit && fit.converged) {
       if (fit.isShrunk.includes(true))
-        note('Some hazard ratios rest on few events or would be infinite, so a weak prior shrank them.')
+        note(
+          'Some hazard ratios rest on few events or would be infinite, so a weak prior shrank them.',
+        )
       const model = proportionalHazards(training, Array.from(fit.coefficients))
       if (new Set(training.patients).size < training.rowCount) {
         note('Hazard ratios have no intervals, because some patients have several rows.')

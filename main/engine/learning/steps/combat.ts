@@ -121,6 +121,15 @@ export const combat = step({
     }))
     const sites = [...bySite.keys()]
     const names = covariates.map(({ name }) => name)
-    return { transform: { kind: 'harmonise', sites, newSite, inOwnUnits: true, covariates: names, columns } }
+    return {
+      transform: {
+        kind: 'harmonise',
+        sites,
+        newSite,
+        inOwnUnits: true,
+        covariates: names,
+        columns,
+      },
+    }
   },
 })

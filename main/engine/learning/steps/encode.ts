@@ -25,7 +25,9 @@ function hasMissingLevel({ values }: Column, { patients, minPatients }: Context)
   return (
     !Number.isFinite(sum(values)) &&
     [true, false].every(
-      (isKnown) => new Set(patients.filter((_, row) => Number.isFinite(values[row]) === isKnown)).size >= minPatients,
+      (isKnown) =>
+        new Set(patients.filter((_, row) => Number.isFinite(values[row]) === isKnown)).size >=
+        minPatients,
     )
   )
 }
@@ -41,7 +43,9 @@ function encodeCategory(source: Column, context: Context): Encoded {
     .filter((level) => level.patients >= minPatients)
     .slice(0, limits.levels - 1)
   const codes = new Map(common.map(({ code }, position) => [code, position]))
-  const values = source.values.map((code) => (Number.isNaN(code) ? NaN : (codes.get(code) ?? OTHER_LEVEL)))
+  const values = source.values.map((code) =>
+    Number.isNaN(code) ? NaN : (codes.get(code) ?? OTHER_LEVEL),
+  )
   const column = { ...source, levels: common.map((level) => level.name), values }
 
   const total = sum(common.map((level) => level.patients))
@@ -58,7 +62,9 @@ function encodeCategory(source: Column, context: Context): Encoded {
   if (indicators.length === 0)
     note(`"${name}" was left out: fewer than two of its levels have ${minPatients} patients.`)
   else if (values.includes(OTHER_LEVEL))
-    note(`Some levels of "${name}" have fewer than ${minPatients} training patients, and were given the average effect of the others. Such levels can be merged in the study.`)
+    note(
+      `Some levels of "${name}" have fewer than ${minPatients} training patients, and were given the average effect of the others. Such levels can be merged in the study.`,
+    )
   return { column, encoding: { name, indicators, known } }
 }
 

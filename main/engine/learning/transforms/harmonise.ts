@@ -89,7 +89,10 @@ function admitNewSite(site: string, rowCount: number, transform: Harmonise): str
  * covariates' effect is in the site's own units, as the feature is, so its size is fitted there.
  */
 function ownResiduals(values: Float64Array, expected: Float64Array, sd: number): Float64Array {
-  const { means, columns: [residuals, effect] } = centred([values, expected], values.length)
+  const {
+    means,
+    columns: [residuals, effect],
+  } = centred([values, expected], values.length)
   const squares = dot(effect, effect)
   if (Math.sqrt(squares) > ROUNDING * (Math.abs(means[1]) + sd))
     addScaled(residuals, -dot(effect, residuals) / squares, effect)
@@ -99,7 +102,11 @@ function ownResiduals(values: Float64Array, expected: Float64Array, sd: number):
 }
 
 /** The same as the first release found them, taking the covariates' effect in training's units. */
-function residualsInTrainingUnits(values: Float64Array, expected: Float64Array, sd: number): Float64Array {
+function residualsInTrainingUnits(
+  values: Float64Array,
+  expected: Float64Array,
+  sd: number,
+): Float64Array {
   const residuals = values.map((value, i) => value - expected[i])
   const own = moments(residuals)
   const stretch = own.sd > 1e-8 * sd && sd > 0 ? own.sd / sd : 1
@@ -130,7 +137,11 @@ export const harmonise: TransformKind<Harmonise> = {
           for (const row of rows)
             values[row] = expected[row] + (values[row] - expected[row] - shift) / stretch
         } else if (transform.newSite === 'estimate') {
-          const residuals = estimate(takeNumbers(values, rows), takeNumbers(expected, rows), effect.sd)
+          const residuals = estimate(
+            takeNumbers(values, rows),
+            takeNumbers(expected, rows),
+            effect.sd,
+          )
           rows.forEach((row, i) => (values[row] = expected[row] + residuals[i]))
         }
       }

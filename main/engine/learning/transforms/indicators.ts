@@ -35,7 +35,9 @@ function encoded(column: Column, { indicators, known, isKept }: Encoding): Colum
   const made = indicators.map(({ name, level, share = 0 }) => ({
     name,
     role: column.role,
-    values: new Float64Array(codes.map((own) => (!learned || learned.has(own) ? Number(own === level) : share))),
+    values: new Float64Array(
+      codes.map((own) => (!learned || learned.has(own) ? Number(own === level) : share)),
+    ),
   }))
   return isKept ? [column, ...made] : made
 }

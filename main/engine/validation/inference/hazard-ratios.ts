@@ -21,7 +21,8 @@ interface Term {
 const tableName = 'clinical covariates'
 const mostTerms = 50
 
-const quoted = (items: readonly { name: string }[]): string => items.map(({ name }) => `"${name}"`).join(', ')
+const quoted = (items: readonly { name: string }[]): string =>
+  items.map(({ name }) => `"${name}"`).join(', ')
 
 /** Two numbers with gaps, such as 0, 1 and an empty cell, are a category whose third level is missing. */
 function asCategoryIfCoded(column: Column): Column {
@@ -37,7 +38,10 @@ function asCategoryIfCoded(column: Column): Column {
 function termsOf(column: Column): Term[] {
   const { name, values } = column
   if (!column.levels) return [{ name, values, isLevel: false }]
-  const counted = countLevels(column, Array.from(values, (_, row) => String(row)))
+  const counted = countLevels(
+    column,
+    Array.from(values, (_, row) => String(row)),
+  )
   const levels = [...counted, ...(values.includes(NaN) ? [{ code: NaN, name: 'missing' }] : [])]
   return levels.slice(1).map((level) => ({
     name: `${name}: ${level.name} against ${levels[0].name}`,
@@ -46,39 +50,55 @@ function termsOf(column: Column): Term[] {
   }))
 }
 
-function fitted(terms: readonly Term[], survival: Survival): Omit<HazardRatios, 'name' | 'patients'> {
+function fitted(
+  terms: readonly Term[],
+  survival: Survival,
+): Omit<HazardRatios, 'name' | 'patients'> {
   const values = terms.map((term) => term.values)
   const fit = fitFiniteCox(values, survival)
   const { coefficients, standardErrors, pValues, isShrunk, likelihoodRatio, wald, score, df } = fit
   // On a handful of events this test rejects twice as often as it should, so shrunken terms have none.
   const check = checkProportionalHazards(values, survival, coefficients, (j) => !isShrunk[j])
   const rows = terms.map(({ name, values, isLevel }, j) => {
-    const [value, low, high] = [0, -z95, z95].map((z) => Math.exp(coefficients[j] + z * standardErrors[j]))
+    const [value, low, high] = [0, -z95, z95].map((z) =>
+      Math.exp(coefficients[j] + z * standardErrors[j]),
+    )
     return {
       name,
       hazardRatio: { value, low, high },
       p: pValues[j],
       proportionalHazardsP: isShrunk[j] ? null : check.terms[j].p,
       patients: isLevel ? sum(values) : values.length,
-      events: values.filter((value, row) => (!isLevel || value === 1) && survival.events[row]).length,
+      events: values.filter((value, row) => (!isLevel || value === 1) && survival.events[row])
+        .length,
       isShrunk: isShrunk[j],
     }
   })
   const shown = rows.filter(({ hazardRatio }) => Number.isFinite(hazardRatio.high))
-  const [lost, shrunk] = [rows.filter((row) => !shown.includes(row)), shown.filter((row) => row.isShrunk)]
+  const [lost, shrunk] = [
+    rows.filter((row) => !shown.includes(row)),
+    shown.filter((row) => row.isShrunk),
+  ]
   const risks = linearPredictor(values, coefficients, survival.days.length)
   const notes = []
   if (shrunk.length > 0)
-    notes.push(`Where a level has fewer than ${fewEvents} events, or a plain estimate would be infinite, a weak prior shrinks the hazard ratio towards 1. That applies to ${shrunk.length} of the ${shown.length} terms.`)
+    notes.push(
+      `Where a level has fewer than ${fewEvents} events, or a plain estimate would be infinite, a weak prior shrinks the hazard ratio towards 1. That applies to ${shrunk.length} of the ${shown.length} terms.`,
+    )
   if (lost.length > 0)
-    notes.push(`There is no hazard ratio for ${quoted(lost)}: the other terms determine it, or its unit is too large.`)
+    notes.push(
+      `There is no hazard ratio for ${quoted(lost)}: the other terms determine it, or its unit is too large.`,
+    )
   if (shown.length === 0) return { terms: [], notes }
   return {
     terms: shown,
     notes,
     ...(check.overall.df > 0 && { proportionalHazardsP: check.overall.p }),
     tests: { likelihoodRatio, wald, score, df },
-    concordance: { value: concordanceIndex(risks, survival), standardError: concordanceError(risks, survival) },
+    concordance: {
+      value: concordanceIndex(risks, survival),
+      standardError: concordanceError(risks, survival),
+    },
   }
 }
 
@@ -86,21 +106,35 @@ function fitted(terms: readonly Term[], survival: Survival): Omit<HazardRatios, 
 export function coxTable(covariates: readonly Column[], all: Survival): HazardRatios {
   const columns = covariates.map(asCategoryIfCoded)
   const gapped = columns.filter(({ levels, values }) => !levels && !values.every(Number.isFinite))
-  const complete = range(all.days.length).filter((i) => gapped.every(({ values }) => Number.isFinite(values[i])))
+  const complete = range(all.days.length).filter((i) =>
+    gapped.every(({ values }) => Number.isFinite(values[i])),
+  )
   const survival = takeSurvival(all, complete)
-  const kept = columns.map((column) => ({ ...column, values: takeNumbers(column.values, complete) }))
+  const kept = columns.map((column) => ({
+    ...column,
+    values: takeNumbers(column.values, complete),
+  }))
   const constant = kept.filter(({ values }) => new Set(values).size < 2)
   const terms = kept.filter((column) => !constant.includes(column)).flatMap(termsOf)
   const table = { name: tableName, patients: complete.length, events: sum(survival.events) }
 
   const notes = []
   if (gapped.length > 0)
-    notes.push(`Of ${all.days.length} patients, ${all.days.length - complete.length} are left out for a missing value of ${quoted(gapped)}.`)
-  if (table.events === 0) notes.push('No patient who is left had an event, so there are no hazard ratios.')
-  else if (constant.length > 0) notes.push(`There is no hazard ratio for ${quoted(constant)}: every patient has the same value.`)
+    notes.push(
+      `Of ${all.days.length} patients, ${all.days.length - complete.length} are left out for a missing value of ${quoted(gapped)}.`,
+    )
+  if (table.events === 0)
+    notes.push('No patient who is left had an event, so there are no hazard ratios.')
+  else if (constant.length > 0)
+    notes.push(
+      `There is no hazard ratio for ${quoted(constant)}: every patient has the same value.`,
+    )
   if (terms.length > mostTerms)
-    notes.push(`The covariates make ${terms.length} terms, and the table can have ${mostTerms}. Merge levels, or use fewer covariates.`)
-  if (table.events === 0 || terms.length === 0 || terms.length > mostTerms) return { ...table, terms: [], notes }
+    notes.push(
+      `The covariates make ${terms.length} terms, and the table can have ${mostTerms}. Merge levels, or use fewer covariates.`,
+    )
+  if (table.events === 0 || terms.length === 0 || terms.length > mostTerms)
+    return { ...table, terms: [], notes }
   const own = fitted(terms, survival)
   return { ...table, ...own, notes: [...notes, ...(own.notes ?? [])] }
 }
@@ -111,6 +145,9 @@ export function hazardRatiosOf(plan: Plan): HazardRatios[] {
   if (outcome.kind !== 'survival' || covariates.length === 0) return []
   const cases = firstSamples(plan)
   const firstRows = cases.map((sample) => rows[sample][0])
-  const byPatient = covariates.map((column) => ({ ...column, values: takeNumbers(column.values, firstRows) }))
+  const byPatient = covariates.map((column) => ({
+    ...column,
+    values: takeNumbers(column.values, firstRows),
+  }))
   return [coxTable(byPatient, takeSurvival(outcome, cases))]
 }

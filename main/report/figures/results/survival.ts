@@ -154,7 +154,10 @@ export function ratioChart(canvas: Canvas, rows: readonly Row[]): Panel {
 export function coxTablesText({ hazardRatios: models }: Results): string {
   return models
     .map(({ name, patients, events, notes = [] }) =>
-      [`The Cox model of the ${name} is of ${counted(patients, 'patient')}${events === undefined ? '' : ` with ${counted(events, 'event')}`}.`, ...notes].join(' '),
+      [
+        `The Cox model of the ${name} is of ${counted(patients, 'patient')}${events === undefined ? '' : ` with ${counted(events, 'event')}`}.`,
+        ...notes,
+      ].join(' '),
     )
     .join(' ')
 }
@@ -164,7 +167,9 @@ export function hazardRatios(results: Results): Figure[] {
   if (models.length === 0) return []
   const rows = models.flatMap(({ name, terms, patients }) => [
     { name: `${capitalised(name)} (n = ${patients})` },
-    ...terms.map((term) => ratioRow(term.isShrunk ? `${term.name} (shrunk)` : term.name, term.hazardRatio, term.p)),
+    ...terms.map((term) =>
+      ratioRow(term.isShrunk ? `${term.name} (shrunk)` : term.name, term.hazardRatio, term.p),
+    ),
   ])
   const caption = `${coxTablesText(results)} The intervals are 95%. The ratio of a numeric covariate is for one unit.`
   return [

@@ -157,8 +157,7 @@ function hazardRatios(results: Results): Table[] {
   return tableIfAny({
     id: 'hazard-ratios',
     title: 'Cox models',
-    caption:
-      `${coxTablesText(results)} The intervals are 95%. A small proportional-hazards p means that the ratio changes with time.`,
+    caption: `${coxTablesText(results)} The intervals are 95%. A small proportional-hazards p means that the ratio changes with time.`,
     section: 'performance',
     columns: [
       ['Model', 'text'],
@@ -171,7 +170,16 @@ function hazardRatios(results: Results): Table[] {
       ['Shrunk', 'text'],
     ],
     rows: models.flatMap(({ name, terms }) =>
-      terms.map((term) => [models.length > 1 ? name : null, term.name, term.patients ?? null, term.events ?? null, term.hazardRatio, term.p, term.proportionalHazardsP, term.isShrunk ? 'yes' : null]),
+      terms.map((term) => [
+        models.length > 1 ? name : null,
+        term.name,
+        term.patients ?? null,
+        term.events ?? null,
+        term.hazardRatio,
+        term.p,
+        term.proportionalHazardsP,
+        term.isShrunk ? 'yes' : null,
+      ]),
     ),
   })
 }

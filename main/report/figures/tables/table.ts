@@ -12,7 +12,13 @@ export interface Table extends Exhibit {
   readonly printedRows?: number
 }
 
-const formats = { score: fixed, share: percent, p: pText, number: significant, coefficient: precise }
+const formats = {
+  score: fixed,
+  share: percent,
+  p: pText,
+  number: significant,
+  coefficient: precise,
+}
 
 export function cellText(cell: TableCell, kind: ColumnKind): string {
   if (cell === null) return '–'
