@@ -1,5 +1,5 @@
-import { ArrowLeft, Camera, ChevronLeft, ChevronRight } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { ArrowLeft, Camera, ChevronLeft, ChevronRight, GalleryHorizontal } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
 import type { ViewedExam } from '../../main/contract/viewing'
 import { planes } from '../../main/engine/image/orient'
 import { closeViewer, openViewer } from '../app/navigation'
@@ -11,6 +11,7 @@ import { useKeys } from '../components/use-keys'
 import { AcceptButton } from './accept-button'
 import { planeNames } from './drawing/annotations'
 import type { ViewerTarget } from './target'
+import { Timeline } from './timeline'
 import { useFetchAhead } from './use-fetch-ahead'
 import { setView, showSequence, useView } from './view'
 
@@ -26,6 +27,7 @@ export function ViewerHeader({ viewed, target, onSavePicture }: HeaderProps): Re
   const { patient, exam, exams } = viewed
   const { sequence, layout, plane } = useView()
   const { examIds = [], study } = target
+  const [showsTimeline, setShowsTimeline] = useState(false)
   const place = examIds.indexOf(exam.id)
   const open = (examId: number): void => openViewer({ subject: { examId }, examIds, study })
   const [previous, next] = [place - 1, place + 1].map((at) =>
@@ -52,6 +54,21 @@ export function ViewerHeader({ viewed, target, onSavePicture }: HeaderProps): Re
           options={exams.map(({ id, name }) => ({ id, label: name }))}
           value={exam.id}
           onChange={open}
+        />
+      )}
+      {exams.length > 1 && (
+        <IconButton
+          icon={GalleryHorizontal}
+          label="Visits side by side"
+          onPress={() => setShowsTimeline(true)}
+        />
+      )}
+      {showsTimeline && (
+        <Timeline
+          viewed={viewed}
+          sequence={sequence}
+          onOpen={open}
+          onClose={() => setShowsTimeline(false)}
         />
       )}
       {place >= 0 && (

@@ -5,7 +5,7 @@ import { planes } from '../../../main/engine/image/orient'
 import { Button } from '../../components/button'
 import { LabelName } from '../../components/label-name'
 import { Notice } from '../../components/notice'
-import { Thumbnail } from './thumbnail'
+import { Thumbnail } from '../../components/thumbnail'
 import { VerdictButtons, type VerdictProps } from './verdict-buttons'
 
 interface DetailsProps extends VerdictProps {

@@ -11,7 +11,7 @@ import {
 import type { ReviewRow } from '../../../main/contract/viewing'
 import { Badge } from '../../components/badge'
 import { millilitres } from '../../components/format'
-import { Thumbnail } from './thumbnail'
+import { Thumbnail } from '../../components/thumbnail'
 import { badgeOf, isFlagged } from './verdicts'
 
 interface GalleryProps {
