@@ -8,7 +8,7 @@ import type { CallInput, CallName, CallOutput } from '../../../main/contract/api
 import { fromReply } from '../../../main/contract/errors'
 import { browserSwitches } from '../../host/electron'
 import { howToGetABrowser, installedChromium, installedElectron } from '../../host/installed.js'
-import { type Driver, inElectron, inHost } from './drivers'
+import { type Driver, inElectron, inHost, type Launch } from './drivers'
 
 export { expect }
 
@@ -75,13 +75,45 @@ function appOn(driver: Driver) {
 
 export type App = ReturnType<typeof appOn>
 
+/** Chromium for the host. There is none where Electron is installed. */
+export async function startHostBrowser() {
+  const executablePath = installedElectron() ? undefined : await installedChromium()
+  return executablePath ? chromium.launch({ executablePath, args: browserSwitches }) : undefined
+}
+
+/** Starts Gyrus with its profile in the folder, and waits until its page listens. */
+export async function startApp(
+  hostBrowser: Browser | undefined,
+  folder: string,
+  given: Pick<Launch, 'onProblem' | 'scaleFactor'>,
+) {
+  const options: Launch = {
+    ...given,
+    userDataPath: join(folder, 'profile'),
+    watch(page) {
+      page.setDefaultTimeout(30_000)
+      page.on('pageerror', (error) => given.onProblem(error.stack ?? error.message))
+      page.on('console', (line) => line.type() === 'error' && given.onProblem(line.text()))
+    },
+  }
+  const driver = await (hostBrowser
+    ? inHost(hostBrowser, options)
+    : inElectron(installedElectron()!, options))
+  // A menu command that is sent before the page listens is lost.
+  await driver.page.getByRole('button').first().waitFor()
+  await driver.page.evaluate(
+    () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))),
+  )
+  return appOn(driver)
+}
+
 interface Fixtures {
   /** An empty folder, removed after the test. */
   folder: string
   /** Any of these fails the test. One that expects a problem takes it out. */
   problems: string[]
   /** Starts Gyrus; after `quit`, again with the same profile. */
-  launch: () => Promise<App>
+  launch: (options?: Pick<Launch, 'scaleFactor'>) => Promise<App>
   app: App
 }
 
@@ -89,10 +121,7 @@ interface Fixtures {
 export const test = base.extend<Fixtures, { hostBrowser: Browser | undefined }>({
   hostBrowser: [
     async ({}, use) => {
-      const executablePath = installedElectron() ? undefined : await installedChromium()
-      const browser = executablePath
-        ? await chromium.launch({ executablePath, args: browserSwitches })
-        : undefined
+      const browser = await startHostBrowser()
       await use(browser)
       await browser?.close()
     },
@@ -112,29 +141,13 @@ export const test = base.extend<Fixtures, { hostBrowser: Browser | undefined }>(
   },
 
   async launch({ hostBrowser, folder, problems }, use, testInfo) {
-    const electron = installedElectron()
-    testInfo.skip(!electron && !hostBrowser, howToGetABrowser)
+    testInfo.skip(!installedElectron() && !hostBrowser, howToGetABrowser)
     const drivers: Driver[] = []
-    await use(async () => {
-      const options: Parameters<typeof inHost>[1] = {
-        userDataPath: join(folder, 'profile'),
-        onProblem: (message) => problems.push(message),
-        watch(page) {
-          page.setDefaultTimeout(30_000)
-          page.on('pageerror', (error) => problems.push(error.stack ?? error.message))
-          page.on('console', (line) => line.type() === 'error' && problems.push(line.text()))
-        },
-      }
-      const driver = await (hostBrowser
-        ? inHost(hostBrowser, options)
-        : inElectron(electron!, options))
-      drivers.push(driver)
-      // A menu command that is sent before the page listens is lost.
-      await driver.page.getByRole('button').first().waitFor()
-      await driver.page.evaluate(
-        () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))),
-      )
-      return appOn(driver)
+    await use(async (options) => {
+      const onProblem = (message: string) => void problems.push(message)
+      const app = await startApp(hostBrowser, folder, { onProblem, ...options })
+      drivers.push(app)
+      return app
     })
     for (const { page, quit } of drivers.filter(({ page }) => !page.isClosed())) {
       if (testInfo.errors.length > 0)

@@ -16,10 +16,14 @@ export interface Driver {
   /** Presses the window's close button, which may lead to a question. */
   readonly requestClose: () => Promise<void>
   readonly quit: () => Promise<void>
+  /** Ends the main process with no warning. In the host, that is the caller's own process. */
+  readonly kill: () => void
 }
 
 export interface Launch {
   readonly userDataPath: string
+  /** Device pixels for each CSS pixel: 2 on a HiDPI screen. */
+  readonly scaleFactor?: number
   readonly watch: (page: Page) => void
   readonly onProblem: (message: string) => void
 }
@@ -29,7 +33,11 @@ export async function inElectron(executablePath: string, launch: Launch): Promis
     executablePath,
     // Playwright would turn off the sandbox that the app ships with. Chromium has none for root.
     chromiumSandbox: process.getuid?.() !== 0,
-    args: [appPath(), `--user-data-dir=${launch.userDataPath}`],
+    args: [
+      appPath(),
+      `--user-data-dir=${launch.userDataPath}`,
+      ...(launch.scaleFactor ? [`--force-device-scale-factor=${launch.scaleFactor}`] : []),
+    ],
   })
   const page = await app.firstWindow()
   launch.watch(page)
@@ -66,11 +74,15 @@ export async function inElectron(executablePath: string, launch: Launch): Promis
     requestClose: () =>
       app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close()),
     quit: () => app.close(),
+    kill: () => void app.process().kill('SIGKILL'),
   }
 }
 
 export async function inHost(browser: Browser, launch: Launch): Promise<Driver> {
-  const context = await browser.newContext({ viewport: { width: 1280, height: 800 } })
+  const context = await browser.newContext({
+    viewport: { width: 1280, height: 800 },
+    deviceScaleFactor: launch.scaleFactor,
+  })
   const answers: string[][] = []
   const labels: string[] = []
   const { page, exited, quit } = await launchInHost({
@@ -90,6 +102,7 @@ export async function inHost(browser: Browser, launch: Launch): Promise<Driver> 
     menu: (command) =>
       page.keyboard.press(commands[command].accelerator.replace('CmdOrCtrl', 'Control')),
     requestClose: async () => void quit(),
+    kill: () => void process.kill(process.pid, 'SIGKILL'),
     async quit() {
       quit()
       await exited
