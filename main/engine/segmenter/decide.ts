@@ -6,7 +6,7 @@ import type { Probabilities } from './features/context'
 import type { Region } from './segmenter'
 
 /** Dice is highest at a threshold of half the Dice itself (Lipton et al., ECML 2014), so under 0.5. */
-export const threshold = 0.45
+export const threshold = 0.4
 
 /** A lesion needs this mean probability. Normal tissue that looks odd seldom reaches it. */
 const leastConfidence = 0.7

@@ -33,6 +33,8 @@ export interface Start {
   readonly ensemble: Ensemble
   readonly classCount: number
   readonly classes: readonly (readonly number[])[]
+  /** How much of the change that training makes is kept, from 0 to 1. */
+  readonly share: number
 }
 
 export interface Fitting {
@@ -190,6 +192,8 @@ function descend(
     const arrays = [weights, slopes, firsts, seconds, anchors].map((array) => array.byteOffset)
     adam(...arrays, weightCount, rate, weightDecay)
   }
+  if (start)
+    weights.set(weights.map((weight, n) => initial[n] + start.share * (weight - initial[n])))
   return Int16Array.from(weights, (weight) =>
     Math.max(-32_767, Math.min(32_767, Math.round(weight * weightSteps))),
   )

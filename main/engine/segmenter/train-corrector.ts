@@ -4,7 +4,7 @@ import { Random } from '../statistics/random'
 import { boxAroundStroke, chancesOf, openVoxels, strokeView } from './corrector'
 import { draw } from './examples'
 import { describeStroke, marks, type StrokeView } from './features/stroke'
-import { type Examples, fitEnsemble, rowsOf } from './fit-network'
+import { type Examples, fitEnsemble, rowsOf, type Start } from './fit-network'
 import type { Ensemble, Region } from './segmenter'
 import { errorsOf, strokeIn } from './simulate-stroke'
 import type { TrainingOptions } from './train'
@@ -84,7 +84,8 @@ function simulateReader(
 export function trainCorrector(
   views: readonly TrainingView[],
   regions: readonly Region[],
-  { seed, base, effort = 1 }: TrainingOptions,
+  start: Start | null,
+  { seed, effort = 1 }: TrainingOptions,
 ): Ensemble | null {
   const random = new Random(seed).fork('corrector')
   const examples: Examples[] = []
@@ -101,9 +102,7 @@ export function trainCorrector(
       steps: Math.ceil(steps * Math.sqrt(effort)),
       inputNoise: 0.2,
       random,
-      start: base?.corrector
-        ? { ensemble: base.corrector, classCount: 2, classes: [[0], [1]] }
-        : null,
+      start,
     })
   }
   return corrector

@@ -2,17 +2,17 @@ import { InputError } from '../input-error'
 import { Random } from '../statistics/random'
 import { regionCounts } from './decide'
 import { coarseExamples, fineExamples } from './examples'
-import { type Examples, fitEnsemble, type Start } from './fit-network'
+import { type Examples, fitEnsemble } from './fit-network'
 import {
   coarseStages,
   type Ensemble,
   type Region,
   regionsOf,
   type Segmenter,
-  type SegmenterLabel,
   segmenterLimits,
   type StageName,
 } from './segmenter'
+import { startFrom } from './start'
 import { trainCorrector } from './train-corrector'
 import type { TrainingExam } from './training-exam'
 import { fineView, makeViews, type TrainingView } from './training-views'
@@ -30,26 +30,6 @@ export interface TrainingOptions {
 
 /** Batches for each network, at an effort of 1. */
 const steps = { locate: 2000, outline: 4000, refine: 7000 } as const
-
-/**
- * A label starts from the base's label of its name, or of its value where both use the same values.
- * Any other starts from the mean of the base's labels.
- */
-function startFrom(base: Segmenter, labels: readonly SegmenterLabel[], stage: StageName): Start {
-  const known = base.labels.map((label, n) => ({ ...label, index: n + 1 }))
-  const sharesValues = known.every(({ value }) => labels.some((label) => label.value === value))
-  const classes = labels.map(({ name, value }) => {
-    const match =
-      known.find((label) => label.name === name) ??
-      known.find((label) => sharesValues && label.value === value)
-    return (match ? [match] : known).map(({ index }) => index)
-  })
-  return {
-    ensemble: base.stages[stage],
-    classCount: base.labels.length + 1,
-    classes: [[0], ...classes],
-  }
-}
 
 /** A quarter of the smallest that the region was in training, and at most a quarter of a millilitre. */
 function leastVolumes(exams: readonly TrainingExam[], regions: readonly Region[]): number[] {
@@ -88,7 +68,8 @@ export function trainStages(
   const [{ labels }] = exams
   const regions = regionsOf(labels)
   const random = new Random(seed)
-  const viewCount = Math.max(exams.length, Math.ceil(effort * Math.min(72, 24 + 2 * exams.length)))
+  const wanted = effort * Math.min(72, 24 + 2 * exams.length)
+  const viewCount = Math.ceil(Math.max(wanted, exams.length + 24 * effort))
   const views = makeViews(exams, viewCount, effort > 1 ? 5 : 3, random.fork('views'))
   const groupCount = new Set(views.map(({ group }) => group)).size
   const fit = (stage: StageName, sets: readonly Examples[][]): Ensemble =>
@@ -97,7 +78,7 @@ export function trainStages(
       steps: Math.ceil(steps[stage] * Math.sqrt(effort)),
       inputNoise: stage === 'refine' ? 0.25 : 0.35,
       random: random.fork(stage),
-      start: base ? startFrom(base, labels, stage) : null,
+      start: startFrom(base, stage, exams),
     })
 
   const [locate, outline] = coarseStages.map((stage, index) => {
@@ -135,7 +116,12 @@ export function trainSegmenter(
   const { name, seed, base } = options
   const { views, ...trained } = trainStages(exams, options)
   const [{ sequences, labels }] = exams
-  const corrector = trainCorrector(views, regionsOf(labels), options)
+  const corrector = trainCorrector(
+    views,
+    regionsOf(labels),
+    startFrom(base, 'corrector', exams),
+    options,
+  )
   options.onProgress?.(1)
   const fingerprints = [
     ...(base?.training.fingerprints ?? []),

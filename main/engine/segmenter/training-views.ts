@@ -38,7 +38,7 @@ function coarseCopy(exam: TrainingExam): Labelled {
   return { level, classes }
 }
 
-/** Groups are numbered from 0 with no gaps. Where there are views to spare, each exam's first is unchanged. */
+/** Groups are numbered from 0 with no gaps. Each exam's first view keeps its anatomy, and its intensities too where there are views to spare. */
 export function makeViews(
   exams: readonly TrainingExam[],
   count: number,
@@ -54,7 +54,7 @@ export function makeViews(
     const index = n % exams.length
     const group = groups[index]
     const isUnchanged = n < exams.length && count >= 2 * exams.length
-    const kind = isUnchanged ? 1 : random.uniform()
+    const kind = n < exams.length ? 1 : random.uniform()
     let head = kind < 0.3 ? heal(copies[index]) : copies[index]
     if (kind > 0.08 && kind < 0.4) {
       const donors = copies.filter((_, other) => groups[other] === group)
