@@ -8,6 +8,7 @@ import { migrations } from '../../../main/store/migrations'
 import { openWorkspace } from '../../../main/store/open'
 import { labelsOfCohort } from '../../../main/store/queries/labels'
 import { emptyWorkspace, smallGrid, smallWorkspace } from '../../support/cohort'
+import { withSettings } from '../../support/messages'
 import { scratchFolder } from '../../support/scratch'
 
 const labelled = (names) =>
@@ -85,6 +86,15 @@ test('files that number their regions differently share one list, which lends no
     [2, 'cavity', 10],
     [1, 'GTV', 20],
   ])
+  const choosing = (label) => ({ regions: [{ name: 'chosen', use: 'labels', labels: [label] }] })
+  const problemsOf = async (label) =>
+    (await made.invoke('studies.check', { study: choosing(label) })).problems
+      .map(withSettings)
+      .join()
+  expect(await problemsOf(1)).toContain(
+    'The value 1 does not stand for the same label in every mask',
+  )
+  expect(await problemsOf('GTV')).not.toContain('label')
   await made.importText('patient,flair,mask\nC,a.nii.gz,a_seg.nii.gz\n')
   expect((await exported(made, 'C')).map(([, name]) => name)).toEqual([
     'label 1',

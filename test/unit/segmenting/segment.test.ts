@@ -10,7 +10,7 @@ import { movePoint } from '../../../main/engine/registration/transform'
 import { readVolume } from '../../../main/formats/image'
 import { maskOf } from '../../support/ball-head'
 import { emptyWorkspace } from '../../support/cohort'
-import { refusal } from '../../support/messages'
+import { refusal, withSettings } from '../../support/messages'
 import { ringGrid, writeRingHead } from '../../support/ring-heads'
 import { csvOf } from '../../support/synthetic-scans'
 
@@ -138,6 +138,21 @@ test("a cohort's masks are automatic until accepted or edited, and are never mad
   expect(await notesOf({ reader: 'glioma' })).toContainEqual(
     expect.stringMatching(/^Of 3 masks, 3 came .* 1 automatic and not reviewed/),
   )
+})
+
+test('a study does not choose labels from automatic masks and from unnamed ones alike', async () => {
+  const { invoke, importText, rows } = await withHeads(2)
+  await importText(csvOf(rows.map((row, n) => ({ ...row, mask: n === 0 ? row.mask : '' }))))
+  const study = {
+    segmenter: 'glioma',
+    regions: [{ name: 'oedema', use: 'labels', labels: ['oedema'] }],
+  }
+  const problemsOf = async (labels) =>
+    (await invoke('studies.check', { study: { ...study, labels } })).problems
+      .map(withSettings)
+      .join()
+  expect(await problemsOf(undefined)).toContain('not labelled as the others are')
+  expect(await problemsOf('brats')).not.toContain('label')
 })
 
 test('a cluster job segments a cohort with no database, and gathering saves its masks', async () => {
