@@ -142,8 +142,11 @@ export async function importFolder(
     yes,
   }
   if (dryRun) {
-    const grid = await scanFolder(invoke, path, flags)
-    return [...grid, ...effectLines(await invoke('imaging.previewImport', input))]
+    const scan = await invoke('imaging.scanFolder', scanInput(path, flags))
+    const effects = await invoke('imaging.previewImport', input)
+    const hidden = new Set(effects.hiddenIds)
+    const rows = scan.rows.map((row) => ({ ...row, getsPseudonym: row.getsPseudonym || hidden.has(row.patient) }))
+    return [...previewLines({ ...scan, rows }), ...effectLines(effects)]
   }
   const result = await invoke('imaging.importFolder', input)
   if (flags.saveRules && flags.rules)

@@ -1,4 +1,5 @@
 export {
+  isDated,
   isFirstVisit,
   isSameVisit,
   orderVisits,

@@ -49,8 +49,8 @@ export const imagingCalls = {
   'imaging.previewFolder': call(folderOptions).returns<FolderPreview>(),
   /** A picture of one image of the last scan, as a data URL. Null once that scan is forgotten. */
   'imaging.thumbnail': call(z.strictObject({ image: z.string() })).returns<string | null>(),
-  /** What importing the last scan would add and replace. Changes nothing. */
-  'imaging.previewImport': call(folderImport).returns<ImportEffects>(),
+  /** What importing the last scan would add and replace. Changes nothing. `hiddenIds` would go by pseudonyms. */
+  'imaging.previewImport': call(folderImport).returns<ImportEffects & { hiddenIds: string[] }>(),
   'imaging.importFolder': call(folderImport, 'Importing a folder').returns<ImportResult>(),
   'imaging.sequenceRules': call(z.strictObject({})).returns<{
     saved: SequenceRule[]

@@ -7,6 +7,8 @@ export interface PlanRequest {
   readonly settings: TableImport
   /** The cohort's patients: the id by which the table knows each, and their own. */
   readonly known: readonly (readonly [id: string, code: string])[]
+  /** Earlier releases stored a name such as `ses-20200215` as written, and tables must still join on it. */
+  readonly holdsDatedExams?: boolean
   /** Given for a pseudonymised cohort, with the variables that it holds already. */
   readonly pseudonymised?: { readonly variables: readonly string[] }
 }

@@ -31,7 +31,7 @@ export const datePattern =
   /(?<!\d)((19|20)\d\d[-_./]?[01]\d[-_./]?[0-3]\d|[0-3]\d[-_./]?[0-3]\d[-_./]?(19|20)\d\d)(?!\d)/
 
 /** The date in a visit's name, written as a table would write it. */
-function dateIn(name: string): string | undefined {
+export function dateIn(name: string): string | undefined {
   const digits = datePattern.exec(name)?.[0].replace(/\D/g, '')
   return [digits, digits?.replace(/(..)(..)/, '$1/$2/')].find(
     (text) => text !== undefined && possibleOrders([text]).length > 0,

@@ -86,6 +86,21 @@ function homeOf({ folders }: FileName): { home: string[]; exam: string } {
   return { home, exam }
 }
 
+/** In `preop/P1` and `postop/P1` the visit is above the patient. One such folder alone only names the collection. */
+function homesOf(files: readonly FileName[]): ReturnType<typeof homeOf>[] {
+  const homes = files.map(homeOf)
+  const above = homes.map(({ home, exam }) =>
+    exam === ''
+      ? home.slice(1, -1).findLast((name) => isVisit(name) && !datePattern.test(name))
+      : undefined,
+  )
+  if (new Set(above.filter(Boolean)).size < 2) return homes
+  return homes.map(({ home, exam }, n) => ({
+    home: home.filter((name) => name !== above[n]),
+    exam: above[n] ?? exam,
+  }))
+}
+
 /** Whether the names in a folder begin with their patients' ids, so that the folder is not one patient's. */
 function holdsPatients(folder: string, isTop: boolean, prefixes: readonly string[]): boolean {
   const distinct = [...new Set(prefixes)]
@@ -115,7 +130,8 @@ function idsInNames(files: readonly FileName[]): string[] {
 
 export function nameFiles(files: readonly FileName[]): NamedFile[] {
   const ids = idsInNames(files)
-  const placed = files.map((file, n) => ({ ...file, ...homeOf(file), prefix: ids[n] }))
+  const homes = homesOf(files)
+  const placed = files.map((file, n) => ({ ...file, ...homes[n], prefix: ids[n] }))
   const sharedHomes = new Set(
     [...groupBy(placed, ({ home }) => home.join('/'))]
       .filter(([path, own]) => {

@@ -31,11 +31,10 @@ function retyped(table: Table, { categories, numbers }: TableImport): Table {
 }
 
 /** Reads a manifest, a clinical table or a feature table, and says what importing it would do. */
-export async function planImport({
-  settings,
-  known,
-  pseudonymised,
-}: PlanRequest): Promise<{ preview: TablePreview; plan: ImportPlan }> {
+export async function planImport(
+  request: PlanRequest,
+): Promise<{ preview: TablePreview; plan: ImportPlan }> {
+  const { settings, known, pseudonymised } = request
   const table = retyped(await readTable(settings.path, settings), settings)
   const codes = new Map(known)
   const endpoints = readEndpoints(table, settings.endpoints)
@@ -44,7 +43,7 @@ export async function planImport({
   const uses = new Map(columnUses.uses)
   const usedAs = (use: ColumnUse): TableColumn[] =>
     table.columns.filter((column) => uses.get(column) === use)
-  const owners = ownersOf(table, columnUses, settings, codes.size === 0)
+  const { owners, isByDate } = ownersOf(table, columnUses, request)
   if (pseudonymised) {
     refuseRevealingExams(table, owners)
     const chosen = settings.keep.map((name) => requireColumn(table, name).name)
@@ -109,7 +108,7 @@ export async function planImport({
       })),
       endpoints: contents.endpoints.map((endpoint) => endpoint.preview.name),
       emptyNames: table.columns.filter(({ type }) => type === 'empty').map(({ name }) => name),
-      examsByDate: columnUses.exam?.type === 'date',
+      examsByDate: isByDate,
       featureNames: contents.features.map(({ name }) => name),
       rows,
       stated,

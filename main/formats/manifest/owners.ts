@@ -1,11 +1,11 @@
 import { InputError } from '../../contract/errors'
 import { groupBy } from '../../contract/group-by'
-import type { TableImport } from '../../contract/table-import'
-import { parseDate, possibleOrders } from '../../engine/cohort/dates'
-import { orderVisits, readVisit } from '../../engine/cohort/visit'
+import type { PlanRequest } from '../../contract/jobs/tables'
+import { isDate, parseDate, possibleOrders } from '../../engine/cohort/dates'
+import { dateIn, orderVisits, readVisit } from '../../engine/cohort/visit'
 import { patientsOf, requireIds } from '../table/ids'
 import { isMissing } from '../table/missing'
-import type { Table, TableColumn } from '../table/table'
+import type { Table } from '../table/table'
 import type { ColumnUses } from './column-uses'
 
 /** A patient, or one exam of a patient, and the rows that describe it. */
@@ -15,18 +15,33 @@ export interface Owner {
   readonly rows: readonly number[]
 }
 
-/** Dates can identify a patient, so exams that a table names by date are named by their days from the first. */
-function examsByDate(table: Table, column: TableColumn, ids: readonly string[]): string[] {
-  const orders = possibleOrders(requireIds(table, column))
+/**
+ * Dates can identify a patient, so exams whose names hold one, such as `ses-20200215`, are named by
+ * their days from the first. Null where no name holds a date.
+ */
+function examsByDate(table: Table, names: readonly string[], ids: readonly string[]): string[] | null {
+  const dates = names.map((name) => (isDate(name) ? name : dateIn(name)))
+  const written = dates.filter((date) => date !== undefined)
+  if (written.length === 0) return null
+  const orders = possibleOrders(written)
   if (orders.length !== 1) {
     throw new InputError(
-      `${table.path}: the dates in "${column.name}" do not show whether the day or the month is first. Write them as 2011-04-03, or name the exams.`,
+      `${table.path}: the exams' dates do not show whether the day or the month is first. Write them as 2011-04-03, or name the exams.`,
     )
   }
-  const days = column.texts.map((text) => parseDate(text, orders[0]))
+  const days = dates.map((date) => (date === undefined ? Infinity : parseDate(date, orders[0])))
   const first = new Map<string, number>()
   ids.forEach((id, row) => first.set(id, Math.min(first.get(id) ?? Infinity, days[row])))
-  return ids.map((id, row) => `day ${days[row] - (first.get(id) ?? 0)}`)
+  const nameOfDay = new Map(ids.map((id, row) => [`${id} ${days[row]}`, names[row]]))
+  return ids.map((id, row) => {
+    const start = first.get(id) ?? Infinity
+    if (start === Infinity) return names[row]
+    if (days[row] < Infinity && nameOfDay.get(`${id} ${days[row]}`) === names[row])
+      return `day ${days[row] - start}`
+    throw new InputError(
+      `${table.path}, row ${table.rowNumbers[row]}: no date is stored, and this exam cannot be named by its day. Give each of the patient's exams another date, or name them without dates.`,
+    )
+  })
 }
 
 /** `visit 1`, `visit 2` and so on for the rows of an id that has several. */
@@ -45,32 +60,34 @@ function inOrder(exams: Owner[]): Owner[] {
 export function ownersOf(
   table: Table,
   { id, exam, kind }: ColumnUses,
-  { examSeparator, repeated }: TableImport,
-  isFirstSource: boolean,
-): Owner[] {
+  { settings, known, holdsDatedExams }: PlanRequest,
+): { owners: Owner[]; isByDate: boolean } {
+  const { examSeparator, repeated } = settings
   const texts = kind === 'manifest' ? id.texts : id.texts.map((text) => text || 'missing')
   const written = requireIds(table, { ...id, texts })
   const ids = examSeparator === undefined ? written : patientsOf(written, examSeparator)
   let exams = ids.map((patient, row) =>
     written[row].slice(patient.length + (examSeparator?.length ?? 0)),
   )
-  if (exam) exams = exam.type === 'date' ? examsByDate(table, exam, ids) : [...exam.texts]
+  if (exam) exams = [...exam.texts]
   // Features that differ would all be lost, and in a new cohort the rows can be mistaken for no other exam.
   else if (
     kind === 'features' &&
-    isFirstSource &&
+    known.length === 0 &&
     repeated === 'agree' &&
     examSeparator === undefined
   )
     exams = numberedVisits(ids)
+  const byDate = holdsDatedExams && exam?.type !== 'date' ? null : examsByDate(table, exams, ids)
   const rows = [...ids.keys()].filter((row) => !isMissing(ids[row]))
-  return [...groupBy(rows, (row) => ids[row])].flatMap(([patient, own]) =>
+  const owners = [...groupBy(rows, (row) => ids[row])].flatMap(([patient, own]) =>
     inOrder(
-      [...groupBy(own, (row) => exams[row])].map(([name, rows]) => ({
+      [...groupBy(own, (row) => (byDate ?? exams)[row])].map(([name, rows]) => ({
         id: patient,
         exam: name || null,
         rows,
       })),
     ),
   )
+  return { owners, isByDate: byDate !== null }
 }

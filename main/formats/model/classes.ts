@@ -45,7 +45,8 @@ function readingOf(
   }))
   const reading = readClasses(values, meanings, leaveOut)
   if (reading.unplaced.length === 0 || sides.every(({ length }) => length > 0)) return reading
-  if (listed.size === 0) throw askAbout(where, reading.unplaced, values, classes)
+  const hasBoth = reading.labels.includes(0) && reading.labels.includes(1)
+  if (listed.size === 0 || hasBoth) throw askAbout(where, reading.unplaced, values, classes)
   return readClasses(values, classesFromSides(where, values, settings), leaveOut)
 }
 

@@ -18,7 +18,7 @@ export interface ValidationPeople {
 }
 
 const unchecked =
-  'The model file holds no fingerprints that fit these cases, so Gyrus cannot tell whether it was trained on any of them.'
+  'Gyrus cannot be sure that the model was trained on none of these cases: it holds no fingerprints that fit them, or their values have too few digits.'
 
 /**
  * Who the cases of a validation are. `trainedOn` are the people whom the workspace knows as
@@ -60,11 +60,11 @@ export function validationPeople(
   )
   const remembered = new Set(trainedOn)
   const matched = trainees && traineeRows(trainees, table)
-  const canTell = Boolean(matched ?? trainedOn ?? (plan && trainees?.scans))
+  const canTell = matched?.isSure === true || Boolean(trainedOn ?? (plan && trainees?.scans))
   return {
     people,
     trainees: new Set([
-      ...(matched ?? []).map((row) => people[row]),
+      ...(matched?.rows ?? []).map((row) => people[row]),
       ...people.filter((_, row) => scanned.has(codes[row]) || remembered.has(known[row])),
     ]),
     notes: [...found.notes, ...notes, ...(canTell ? [] : [unchecked])],

@@ -129,11 +129,12 @@ async function planFolderImport(
 export async function previewFolderImport(
   context: Context,
   settings: FolderImport,
-): Promise<ImportEffects> {
+): Promise<ImportEffects & { hiddenIds: string[] }> {
   const before = await readBefore(context, settings)
   const planned = await planFolderImport(context, settings, before)
   const effects = await previewImport(context, settings, before, planned)
-  return { ...effects, notes: [...planned.notes, ...effects.notes] }
+  const hiddenIds = [...planned.identities.codes].flatMap(([id, code]) => (code === id ? [] : id))
+  return { ...effects, notes: [...planned.notes, ...effects.notes], hiddenIds }
 }
 
 export async function importFolder(

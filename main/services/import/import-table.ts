@@ -5,6 +5,7 @@ import type { ImportEffects, PlannedRow } from '../../contract/import'
 import type { PlanRequest } from '../../contract/jobs/tables'
 import { about, joinMessages } from '../../contract/messages'
 import type { TableImport, TableImportResult, TablePreview } from '../../contract/table-import'
+import { isDated, readVisit } from '../../contract/visit'
 import { variableOf } from '../cohorts/edits'
 import type { Context } from '../context'
 import { identify, useNewCohort } from './pseudonyms'
@@ -49,6 +50,9 @@ async function planTable(
   const { preview, plan } = await context.run('tables.plan', {
     settings,
     known: knownIds(settings, before),
+    holdsDatedExams: before.destination?.cohort.patients.some(({ exams }) =>
+      exams.some(({ name }) => isDated(readVisit(name))),
+    ),
     pseudonymised: isPseudonymised
       ? { variables: before.destination?.cohort.variables.map(({ name }) => name) ?? [] }
       : undefined,

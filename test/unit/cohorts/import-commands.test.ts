@@ -32,6 +32,7 @@ test('a name enters a pseudonymised cohort only by choice, and can be removed', 
   await images('scans/H1/flair', 1)
   const key = ['--key', join(folder, 'key.csv')]
   run('import', join(folder, 'scans'), '--ids', 'pseudonyms', ...key)
+  expect(run('import', join(folder, 'scans'), '--dry-run', ...key).stdout).toMatch(/^(?!.*H1).*\(patient 1\)/s)
   const name = 'Surname, first name'
   const sheet = file('sheet.csv', `id,"${name}",Record number,age\nH1,"Canary, Ann",7700123,50`)
   const stored = () =>

@@ -102,6 +102,14 @@ test('a dated follow-up is not taken for day 0', async () => {
   expect(await visits('P1')).toEqual(['day 0: 1', 'day 30: 1'])
 })
 
+test.each(['ses-', ''])('an exam named like %s20200215 is stored by its day', async (prefix) => {
+  const { list, visits } = await withVisits()
+  const later = `P1,${prefix}20200316,b.nii.gz`
+  await expect(list('P1,preop,a.nii.gz', later)).rejects.toThrow(/cannot be named by its day/)
+  await list(later, `P1,${prefix}20200215,a.nii.gz`)
+  expect(await visits('P1')).toEqual(['day 0: 1', 'day 30: 1'])
+})
+
 test("the main reader is the table's first, whatever the order of a patient's rows", async () => {
   const { importText, examsOf } = await withVisits()
   const row = ([patient, reader, mask]) => `${patient},${reader},a.nii.gz,${mask}_seg.nii.gz`

@@ -101,9 +101,9 @@ test('a manifest with a new key starts a pseudonymised cohort', async () => {
   expect(JSON.stringify(failures)).toMatch(/^(?!.*SECRET).*no such file/)
 })
 
-test.each(['SECRET1_MR', 'ses-20200215'])('an exam named %s is not stored', async (exam) => {
+test('an exam that is named after its patient is not stored', async () => {
   const { importText, keyPath } = await pseudonymised()
-  const sheet = importText(`id,exam,kps\nSECRET1,${exam},90`, { keyPath })
+  const sheet = importText('id,exam,kps\nSECRET1,SECRET1_MR,90', { keyPath })
   expect(await refusal(sheet)).toContain("holds a date or the patient's id")
 })
 

@@ -135,6 +135,11 @@ describe('the grid of a folder of files', () => {
       ['P1 week-2 t1', 'P1 week-10 t1', 'P2 baseline t2', 'P2 follow-up-1 t1'],
     ],
     [
+      'visits above the patients',
+      ['postop/P1/t1', 'preop/P1/t1', 'preop/P2/t1', 'preop/P2/t2'],
+      ['P1 preop t1', 'P1 postop t1', 'P2 preop t1 t2'],
+    ],
+    [
       'one flat folder',
       ['P1_t1', 'P1_seg', 'P2_t1', 'P2_followup_t1'],
       ['P1 baseline t1 mask', 'P2 baseline t1', 'P2 followup t1'],
