@@ -145,7 +145,10 @@ export async function importFolder(
     const scan = await invoke('imaging.scanFolder', scanInput(path, flags))
     const effects = await invoke('imaging.previewImport', input)
     const hidden = new Set(effects.hiddenIds)
-    const rows = scan.rows.map((row) => ({ ...row, getsPseudonym: row.getsPseudonym || hidden.has(row.patient) }))
+    const rows = scan.rows.map((row) => ({
+      ...row,
+      getsPseudonym: row.getsPseudonym || hidden.has(row.patient),
+    }))
     return [...previewLines({ ...scan, rows }), ...effectLines(effects)]
   }
   const result = await invoke('imaging.importFolder', input)

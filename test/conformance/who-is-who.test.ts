@@ -61,7 +61,9 @@ describe.skipIf(noReferenceData)('who is who', () => {
       expect(await refusal(validate({}))).toMatch(
         /in no class: not tested \(2\), NOS \(8\), pending \(2\), mutnat \(2\)\./,
       )
-      expect(await refusal(validate({ negative: ['wildtype'] }))).toMatch(/no class: not tested \(2\), NOS \(8\), pending \(2\), mutnat \(2\)\./)
+      expect(await refusal(validate({ negative: ['wildtype'] }))).toMatch(
+        /no class: not tested \(2\), NOS \(8\), pending \(2\), mutnat \(2\)\./,
+      )
       const answered = await validate({ positive: ['mutant', 'mutnat'], negative: ['wildtype'] })
       expect(answered.cohort.classes.map(({ patients }) => patients)).toEqual([20, 22])
     })

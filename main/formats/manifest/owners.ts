@@ -19,7 +19,11 @@ export interface Owner {
  * Dates can identify a patient, so exams whose names hold one, such as `ses-20200215`, are named by
  * their days from the first. Null where no name holds a date.
  */
-function examsByDate(table: Table, names: readonly string[], ids: readonly string[]): string[] | null {
+function examsByDate(
+  table: Table,
+  names: readonly string[],
+  ids: readonly string[],
+): string[] | null {
   const dates = names.map((name) => (isDate(name) ? name : dateIn(name)))
   const written = dates.filter((date) => date !== undefined)
   if (written.length === 0) return null

@@ -21,7 +21,10 @@ const prints = z.string().regex(/^[0-9a-f]*$/)
 
 /** A few features, each rounded to a step, and the fingerprints of the training rows' values in them. */
 const band = z.strictObject({
-  columns: list(z.strictObject({ name, step: z.number().positive(), decimals: z.int().optional() }), mostColumns),
+  columns: list(
+    z.strictObject({ name, step: z.number().positive(), decimals: z.int().optional() }),
+    mostColumns,
+  ),
   prints,
 })
 type Band = z.infer<typeof band>
@@ -72,7 +75,9 @@ function bandsOf(
     const own = telling.slice(place * mostColumns, (place + 1) * mostColumns)
     // Coarse steps survive a table being saved with fewer digits. Few columns need fine ones.
     const steps = 2 ** Math.max(8, Math.ceil(48 / own.length))
-    const bits = own.map(({ spread, resolution }) => Math.log2(3 * Math.min(steps, spread / resolution)))
+    const bits = own.map(({ spread, resolution }) =>
+      Math.log2(3 * Math.min(steps, spread / resolution)),
+    )
     if (own.length < fewestColumns || 2 ** sum(bits) < leastOdds * firstRows.length) return []
     const columns = own.map(({ column, spread }) => ({
       name: column.name,
@@ -80,7 +85,9 @@ function bandsOf(
       decimals: precisionOf(column.values).decimals,
     }))
     const holders = placesOf(
-      firstRows.map((row) => rowPrint(own.map(({ column }, j) => stepOf(column.values[row], columns[j].step)))),
+      firstRows.map((row) =>
+        rowPrint(own.map(({ column }, j) => stepOf(column.values[row], columns[j].step))),
+      ),
     )
     // What two patients share could be a stranger's too.
     const unique = [...holders].flatMap(([print, places]) =>
@@ -143,7 +150,11 @@ export function traineeRows({ rows }: Trainees, table: Table): { rows: number[];
     if (values.length < columns.length) return []
     const known = unpacked(prints)
     const spans = columns.map((column, j) => stepsBeforeRounding(column, values[j]))
-    return (row: number) => isKnown(spans.map((spanOf) => spanOf(row)), known)
+    return (row: number) =>
+      isKnown(
+        spans.map((spanOf) => spanOf(row)),
+        known,
+      )
   })
   const answers = range(table.rowCount).map((row) => tests.map((test) => test(row)))
   return {

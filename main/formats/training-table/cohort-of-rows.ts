@@ -34,14 +34,25 @@ function patientsOf({ ids, people, rowNumbers, variables, survival }: Rows): Pat
         : [],
     ),
   })
+  // The voxels of one lesion all have the same values, and a table may hold a million of them.
+  const shared = new Map<string, Clinical>()
+  const sharedOf = (row: number): Clinical => {
+    const key = JSON.stringify([
+      cells.map((own) => own[row]),
+      survival?.days[row],
+      survival?.events[row],
+    ])
+    const clinical = shared.get(key) ?? clinicalOf(row)
+    shared.set(key, clinical)
+    return clinical
+  }
+  const noImages = { scans: [], segmentations: [], brainMask: null }
   return Array.from(placesOf(ids), ([code, rows]): Patient => {
     const exams = rows.map((row) => ({
       id: row,
       name: `row ${rowNumbers[row]}`,
-      scans: [],
-      segmentations: [],
-      brainMask: null,
-      ...clinicalOf(row),
+      ...noImages,
+      ...sharedOf(row),
     }))
     const [{ id, variables, survival }] = exams
     return { id, code, person: people[id], exclusion: null, exams, variables, survival }

@@ -32,12 +32,14 @@ test('a name enters a pseudonymised cohort only by choice, and can be removed', 
   await images('scans/H1/flair', 1)
   const key = ['--key', join(folder, 'key.csv')]
   run('import', join(folder, 'scans'), '--ids', 'pseudonyms', ...key)
-  expect(run('import', join(folder, 'scans'), '--dry-run', ...key).stdout).toMatch(/^(?!.*H1).*\(patient 1\)/s)
+  expect(run('import', join(folder, 'scans'), '--dry-run', ...key).stdout).toMatch(
+    /^(?!.*H1).*\(patient 1\)/s,
+  )
   const name = 'Surname, first name'
   const sheet = file('sheet.csv', `id,"${name}",Record number,age\nH1,"Canary, Ann",7700123,50`)
   const stored = () =>
     readFileSync(join(workspace, 'workspace.sqlite'), 'latin1').match(/Canary|7700123/g)
-  expect(run('import', sheet, ...key).stderr).toMatch(/first name, Record number.*--keep/)
+  expect(run('import', sheet, ...key).stderr).toMatch(/Record number.*first name.*--keep/s)
   expect(stored()).toBeNull()
   run('import', sheet, ...key, '--keep', name)
   expect(run('cohort', 'remove-variable', name).status).toBe(2)
