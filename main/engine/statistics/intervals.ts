@@ -47,3 +47,8 @@ export function pOfInterval({ value, low, high }: Interval & { readonly value: n
   const margin = value > 0 ? value - low : high - value
   return normalTwoSided((z95 * value) / margin)
 }
+
+/** To three decimals. One just under 0.05 is not rounded up to it, which would contradict its interval. */
+export const pText = (p: number): string =>
+  p < 0.001 ? '< 0.001' : (p < 0.05 ? Math.min(p, 0.049) : p).toFixed(3)
+export const pClause = (p: number): string => `p ${p < 0.001 ? '' : '= '}${pText(p)}`

@@ -1,149 +1,21 @@
 import type { Validating } from '../../contract/api/models'
 import { InputError } from '../../contract/errors'
 import { message, type Note } from '../../contract/messages'
-import { type Column, takeNumbers } from '../../engine/learning/dataset'
-import { type InputSummary, summariseColumn } from '../../engine/model/distribution'
 import type { Rivals } from '../../engine/model/external-comparison'
 import type { Characteristic } from '../../engine/model/external-validation'
-import { type Input, inputsOf } from '../../engine/model/inputs'
-import {
-  type FittedBaseline,
-  predictBaseline,
-  referenceName,
-  variablesOf,
-} from '../../engine/model/reference'
+import { inputsOf } from '../../engine/model/inputs'
+import { referenceName, variablesOf } from '../../engine/model/reference'
 import { mostSubgroups } from '../../engine/validation/check'
-import { volumeName, volumeVariables } from '../../engine/validation/reference/variables'
-import { categoriesAmong, inputColumns, mapColumn, matchNames } from '../../formats/model/columns'
+import { volumeName } from '../../engine/validation/reference/variables'
+import { mapColumn } from '../../formats/model/columns'
 import type { ModelFile } from '../../formats/model/schema'
-import {
-  categoriesOf,
-  findColumn,
-  requireColumn,
-  someOf,
-  type TableColumn,
-} from '../../formats/table'
+import { findColumn, requireColumn, someOf } from '../../formats/table'
 import type { Cases } from './cases'
+import { KnownVariables } from './known-variables'
 import type { ScoredCases } from './scored-cases'
-
-const role = 'covariate' as const
 
 const withoutReference =
   'This model file is from an earlier release, and does not hold its reference model, so the model cannot be compared with the clinical variables or the volume here. Train it again to get a file that does.'
-
-function categoryColumn(name: string, names: readonly (string | null)[]): Column {
-  const levels = [...new Set(names)].filter((own) => own !== null).sort()
-  return {
-    name,
-    role,
-    levels,
-    values: Float64Array.from(names, (own) => (own === null ? NaN : levels.indexOf(own))),
-  }
-}
-
-/** Reads what the new table knows of its scored patients, beside the model's own inputs. */
-class KnownVariables {
-  /** The table's rows of each scored sample, one after another. */
-  private readonly rows: number[]
-
-  constructor(
-    private readonly file: ModelFile,
-    private readonly cases: Cases,
-    private readonly chosen: ScoredCases,
-    private readonly siteColumn: TableColumn | undefined,
-  ) {
-    this.rows = chosen.scored.flatMap((n) => cases.usable[n].rows)
-  }
-
-  /** The name under which the training data had it. */
-  columnName(name: string): string {
-    return name === volumeName ? (this.file.reference?.volumeColumn ?? name) : name
-  }
-
-  private find(name: string): TableColumn | undefined {
-    const { columns } = this.cases.table
-    const offered = columns.map((column) => column.name)
-    const found = [this.columnName(name), name].map((own) => matchNames([own], offered)[0])
-    return columns.find((column) => column.name === (found[0] ?? found[1]))
-  }
-
-  /** Undefined where no scored patient has a value. */
-  private ofScored(column: Column): Column | undefined {
-    const values = takeNumbers(column.values, this.rows)
-    return values.some(Number.isFinite) ? { ...column, values } : undefined
-  }
-
-  /** Whatever the table holds, as numbers or as categories. */
-  described(name: string, known?: readonly string[]): Column | undefined {
-    const column = this.find(name)
-    if (!column) return undefined
-    return this.ofScored(
-      column.numbers && !known
-        ? { name, role, values: column.numbers }
-        : categoryColumn(name, categoriesAmong(known ?? [], column)),
-    )
-  }
-
-  /** As a baseline reads it. New sites and scanners are expected, but another coding of a clinical variable is refused. */
-  forBaseline(input: Input): Column | undefined {
-    const { name, levels } = input
-    const { reference } = this.file
-    const { table, ids } = this.cases
-    if (name === reference?.siteVariable) {
-      const sites = this.siteColumn && categoriesAmong(levels ?? [], this.siteColumn)
-      return categoryColumn(
-        name,
-        this.rows.map((row) => sites?.[row] ?? null),
-      )
-    }
-    if (levels && reference?.acquisition.some((own) => own.name === name))
-      return this.described(name, levels)
-    const column = this.find(name)
-    const read = column && inputColumns(table, [{ ...input, name: column.name }], ids)[0]
-    const own = read && this.ofScored({ ...read, name })
-    const isVolume =
-      name === volumeName &&
-      reference?.baselines.some((baseline) => baseline.name === 'volume only')
-    return own && isVolume ? volumeVariables({ volume: own.values })[0] : own
-  }
-
-  summary(name: string, training: InputSummary | null): Characteristic {
-    const column = this.described(
-      name,
-      training?.levels?.map((level) => level.name),
-    )
-    const { ofRow, patients } = this.chosen.samples
-    const external =
-      column &&
-      summariseColumn(
-        column,
-        Array.from(ofRow, (sample) => patients[sample]),
-      )
-    return { name, training, external: external ?? null }
-  }
-
-  /** By scored sample. */
-  categories(column: TableColumn): (string | null)[] {
-    const all = categoriesOf(column)
-    return this.chosen.samples.rows.map(([row]) => all[this.rows[row]])
-  }
-
-  /** Undefined if the table lacks one of its variables, whose name is then added to `absent`. */
-  predict(baseline: FittedBaseline, absent: Set<string>): Rivals['baselines'][number] | undefined {
-    const inputs = variablesOf(baseline)
-    const columns = inputs.flatMap((input) => {
-      const column = this.forBaseline(input)
-      if (!column) absent.add(this.columnName(input.name))
-      return column ?? []
-    })
-    if (columns.length < inputs.length) return undefined
-    const variables = { rowCount: this.rows.length, columns }
-    return {
-      name: baseline.name,
-      predictions: predictBaseline(baseline, variables, this.chosen.samples.rows),
-    }
-  }
-}
 
 export interface ReadRivals {
   readonly rivals: Rivals

@@ -1,3 +1,4 @@
+import { pClause } from '../../statistics/intervals'
 import type { AddedValue, Cohort, ReferenceComparison, Validation } from '../results'
 import type { Difference, Estimate, GroupScores, SiteScores } from '../scoring/scores'
 import { leastUsefulGain } from './added-value'
@@ -10,9 +11,7 @@ export function formatEstimate({ value, low, high }: Estimate): string {
 }
 
 export function formatGain({ difference, p }: Difference): string {
-  // Rounding down keeps a p just under 0.05 from being printed as 0.050.
-  const clause = p < 0.001 ? '< 0.001' : `= ${(Math.floor(1000 * p) / 1000).toFixed(3)}`
-  return `${formatEstimate(difference).slice(0, -1)}; p ${clause})`
+  return `${formatEstimate(difference).slice(0, -1)}; ${pClause(p)})`
 }
 
 export function namesInWords(names: readonly string[]): string {

@@ -12,11 +12,12 @@ export interface Baseline {
 }
 
 export const noInformation = 'no information'
+export const volumeOnly = 'volume only'
 
 export function baselinesOf(data: CohortData): Baseline[] {
   const informed = [
     { name: 'clinical only', columns: clinicalVariables(data) },
-    { name: 'volume only', columns: volumeVariables(data) },
+    { name: volumeOnly, columns: volumeVariables(data) },
   ]
   return [
     { name: noInformation, columns: [] },
