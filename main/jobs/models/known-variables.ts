@@ -1,4 +1,5 @@
 import { type Column, takeNumbers } from '../../engine/learning/dataset'
+import { mergedNames } from '../../engine/learning/levels'
 import { type InputSummary, summariseColumn } from '../../engine/model/distribution'
 import type { Rivals } from '../../engine/model/external-comparison'
 import type { Characteristic } from '../../engine/model/external-validation'
@@ -60,10 +61,12 @@ export class KnownVariables {
   private described(name: string, known?: readonly string[]): Column | undefined {
     const column = this.find(name)
     if (!column) return undefined
+    const { baselines = [] } = this.file.reference ?? {}
+    const merges = baselines.flatMap(variablesOf).find((input) => input.name === name)?.merges
     return this.ofScored(
       column.numbers && !known
         ? { name, role, values: column.numbers }
-        : categoryColumn(name, categoriesAmong(known ?? [], column)),
+        : categoryColumn(name, mergedNames(categoriesAmong(known ?? [], column), merges)),
     )
   }
 
@@ -85,8 +88,7 @@ export class KnownVariables {
     const read = column && inputColumns(table, [{ ...input, name: column.name }], ids)[0]
     const own = read && this.ofScored({ ...read, name })
     const isVolume =
-      name === volumeName &&
-      reference?.baselines.some((baseline) => baseline.name === volumeOnly)
+      name === volumeName && reference?.baselines.some((baseline) => baseline.name === volumeOnly)
     return own && isVolume ? volumeVariables({ volume: own.values })[0] : own
   }
 
@@ -127,4 +129,3 @@ export class KnownVariables {
     }
   }
 }
-

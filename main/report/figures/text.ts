@@ -71,8 +71,7 @@ export function estimateText({ value, low, high }: Estimate): string {
   return `${a} (${b}${low < 0 ? ' to ' : '–'}${c})`
 }
 
-export const pText = (p: number): string => (p < 0.001 ? '< 0.001' : p.toFixed(3))
-export const pClause = (p: number): string => `p ${p < 0.001 ? '' : '= '}${pText(p)}`
+export { pClause, pText } from '../../engine/statistics/intervals'
 
 export const counted = (count: number, noun: string): string =>
   `${count.toLocaleString('en-GB')} ${noun}${count === 1 ? '' : 's'}`

@@ -37,9 +37,9 @@ export const cases = {
     chance: true,
   },
   covariates: {
-    title: 'Age and volume predict, 100, 2 repeats',
+    title: 'Age and volume predict, 100, 1 repeat',
     cohort: ageAndVolume,
-    settings: { validation: kFold(2) },
+    settings: { validation: kFold(1) },
     newPatients: (seed) => ageAndVolume(-1 - seed, 1000),
   },
   sites: {

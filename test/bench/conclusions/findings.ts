@@ -1,6 +1,7 @@
 import { mean } from '../../../main/engine/statistics/descriptive'
 
-const present = (entries) => Object.fromEntries(entries.filter(([, value]) => value != null))
+const present = (entries) =>
+  Object.fromEntries(entries.filter(([, value]) => value !== null && value !== undefined))
 /** `truth` is left out where it is not known. */
 const interval = (estimate, truth?) =>
   estimate && [estimate.value, estimate.low, estimate.high, truth]

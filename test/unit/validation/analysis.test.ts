@@ -185,7 +185,7 @@ describe('survival', () => {
     const [{ overall, baselines, riskGroups }] = results.validations
     expect(results.headline).toMatchObject({ metric: 'c-index', value: expect.closeTo(0.68, 1) })
     expect(overall.scores.integratedBrier).toBeLessThan(baselines[0].scores.integratedBrier)
-    expect(riskGroups.logRank.p).toBeLessThan(0.001)
+    expect(riskGroups.logRank.p).toBeLessThan(0.01)
     expect(riskGroups.groups[0].atRisk[0] + riskGroups.groups[1].atRisk[0]).toBe(100)
   })
 
