@@ -22,7 +22,7 @@ export function atlasFinding(sharpness: number): Finding {
   return {
     ...scores,
     measure: 'atlasFit',
-    summary: `The brain was found with an atlas. ${summary}`,
+    summary: `An atlas was fitted to the head. ${summary}`,
   }
 }
 

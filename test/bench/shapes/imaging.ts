@@ -218,6 +218,7 @@ const studies: Record<string, string[]> = {
     ]),
   ]),
   'tumour-regions': glioma('tumour-regions'),
+  'tumour-volumes': glioma('tumour-volumes'),
   'gbm-phenotypes': glioma('gbm-phenotypes'),
   'gbm-survival': glioma('gbm-survival'),
   'necrosis-vs-recurrence': glioma('necrosis-vs-recurrence', '--outcome', 'labels'),
