@@ -173,7 +173,7 @@ test('an imported table is enough, and its copies of the outcome are not feature
     { name: 'high', values: [3, 4] },
   ]
   for (const [outcome, dropped, features] of [
-    [{ use: 'classes', variable: 'grade', classes }, 'Grade, target.', 2],
+    [{ use: 'classes', variable: 'grade', classes }, 'target.', 2],
     [{ use: 'survival' }, 'weeks.', 3],
   ]) {
     const { id } = await invoke('runs.start', {
@@ -184,7 +184,7 @@ test('an imported table is enough, and its copies of the outcome are not feature
       },
     })
     const { notes, results } = await invoke('runs.get', { id })
-    expect(notes.at(-1)).toContain(`named after it: ${dropped}`)
+    expect(notes.at(-1)).toContain(`copies of the outcome: ${dropped}`)
     expect(results.cohort.features).toBe(features)
   }
 })
