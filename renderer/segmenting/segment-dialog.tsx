@@ -35,10 +35,9 @@ export function SegmentDialog({
   ...dialog
 }: SegmentDialogProps): ReactNode {
   const segmenters = useSegmenters()
-  const [picked, setPicked] = useState<string>()
+  const [segmenter, setSegmenter] = useState(shippedSegmenter)
   const [missing, setMissing] = useState(Boolean(counts?.bare))
   const [names, setNames] = useState<Partial<Record<string, string>>>({})
-  const segmenter = picked ?? segmenters.at(-1)?.id ?? shippedSegmenter
   const needed = segmenters.find(({ id }) => id === segmenter)?.sequences ?? []
   const absent = needed.filter((name) => !sequences.includes(name))
   const sequenceNames = absent.flatMap((study) => {
@@ -52,7 +51,7 @@ export function SegmentDialog({
       action="Segment"
       onConfirm={() => onSegment({ segmenter, sequenceNames, missing })}
     >
-      <SegmenterField value={segmenter} onChange={setPicked} />
+      <SegmenterField value={segmenter} onChange={setSegmenter} />
       {absent.map((name) => (
         <OptionalSelect
           key={name}

@@ -9,6 +9,7 @@ import {
   labelSchemes,
   type ListedLabel,
   nameLabels,
+  namedByValue,
   namedList,
   sameName,
   shownAs,
@@ -79,7 +80,9 @@ async function replaceList(
   let list = named
   let changed = 0
   for (const version of versions) {
-    const adopted = adoptLabels(list, before(version) ?? version.summary.labels.map(follow))
+    const own = before(version) ?? version.summary.labels.map(follow)
+    const isFromSegmenter = version.summary.segmenter !== undefined
+    const adopted = adoptLabels(list, isFromSegmenter ? namedByValue(own, named) : own)
     const saved = await saveLabels(db, version, adopted.labels)
     if (!latest.has(version)) continue
     list = adopted.list

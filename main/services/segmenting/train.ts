@@ -134,7 +134,7 @@ async function trainAndValidate(
   const progressOf = (place: number) => (share: number) => {
     shares[place] = share
     const done = shares.reduce((sum, own) => sum + own)
-    context.progress('Training', (100 * done) / shares.length, 100)
+    context.progress('Training', Math.floor((100 * done) / shares.length), 100)
   }
   const final = context.run('segmenting.train', { ...training, outputPath }, progressOf(0))
   const scores = folds.map((heldOut, n) =>

@@ -138,6 +138,10 @@ test("a cohort's masks are automatic until accepted or edited, and are never mad
   expect(await notesOf({ reader: 'glioma' })).toContainEqual(
     expect.stringMatching(/^Of 3 masks, 3 came .* 1 automatic and not reviewed/),
   )
+
+  await invoke('cohorts.nameLabels', { naming: { 1: 'NCR', 2: 'ED', 4: 'ET' } })
+  const listed = (await invoke('cohorts.listing', {})).labels
+  expect(listed.map(({ name, count }) => `${name} ${count}`)).toEqual(['NCR 4', 'ED 4', 'ET 4'])
 })
 
 test('a study does not choose labels from automatic masks and from unnamed ones alike', async () => {
