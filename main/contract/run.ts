@@ -118,8 +118,6 @@ export interface StudyCheck {
   readonly exclusions: readonly Exclusion[]
   readonly sequences: readonly string[]
   readonly featureCount: number
-  /** The imported feature tables that the study could name. */
-  readonly featureTables: readonly string[]
 }
 
 export interface CountedNote {

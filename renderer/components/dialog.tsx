@@ -1,8 +1,10 @@
 import { X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import * as Aria from 'react-aria-components'
+import { useWork } from '../api/hooks'
 import { askToDiscard } from '../app/unsaved'
 import { Button, IconButton } from './button'
+import { ErrorNotice } from './notice'
 
 interface DialogProps {
   readonly title: string
@@ -53,8 +55,7 @@ interface ConfirmProps extends Omit<DialogProps, 'actions'> {
   readonly isDisabled?: boolean
 }
 
-/** A question or a small form, which Enter confirms. It closes either way. */
-export function ConfirmDialog({
+function SubmitDialog({
   action,
   onConfirm,
   destructive,
@@ -83,11 +84,36 @@ export function ConfirmDialog({
         onSubmit={(event) => {
           event.preventDefault()
           onConfirm()
-          props.onClose()
         }}
       >
         {children}
       </Aria.Form>
     </Dialog>
+  )
+}
+
+/** A question or a small form, which Enter confirms. It closes at once, and long work goes on behind it. */
+export function ConfirmDialog({ onConfirm, ...props }: ConfirmProps): ReactNode {
+  const confirm = (): void => {
+    onConfirm()
+    props.onClose()
+  }
+  return <SubmitDialog {...props} onConfirm={confirm} />
+}
+
+interface FormProps extends Omit<ConfirmProps, 'onConfirm'> {
+  readonly work: () => Promise<unknown>
+}
+
+/** A form for quick work. It stays open if the work is refused, so that what was typed is not lost. */
+export function FormDialog({ work, isDisabled, children, ...props }: FormProps): ReactNode {
+  const { mutate, error, isPending } = useWork(() => work().then(props.onClose), {
+    inlineError: true,
+  })
+  return (
+    <SubmitDialog {...props} isDisabled={isDisabled} onConfirm={() => isPending || mutate()}>
+      {children}
+      <ErrorNotice error={error} />
+    </SubmitDialog>
   )
 }

@@ -46,7 +46,7 @@ test('markup in ids, columns and values stays text, and training rows leave only
   await app.menu('study')
   await button(page, /^your own/i).click()
   await choose(page, 'Predict', /^kind/)
-  await button(page, 'texture').click()
+  await expect(button(page, 'texture')).toHaveAttribute('aria-pressed', 'true')
   await page.getByRole('textbox', { name: 'Name', exact: true }).fill(markup)
   await button(page, '__proto__').click()
   await expect(page.getByRole('complementary')).toContainText('Features50')

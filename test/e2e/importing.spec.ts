@@ -131,11 +131,21 @@ test('a second source needs a yes, an edit changes one exam, and long ids show w
 
   await cell.click()
   await button(page, 'kps 90').click()
-  await page.getByRole('textbox', { name: 'Value' }).fill('80')
-  await page.keyboard.press('Enter')
+  const value = page.getByRole('textbox', { name: 'Value' })
+  await value.fill('80')
+  for (const exam of ['Every exam', 'preop']) await choose(page, 'For', exam)
+  await expect(value).toHaveValue('80')
+  await value.press('Enter')
   await expect(page.getByRole('complementary')).toContainText(/kps: 90 → 80preop/)
   await choose(page, 'Values of the exam', 'postop')
   await expect(button(page, 'kps 70')).toBeVisible()
+
+  await fromMenu(page, 'Manage', /Add a variable/)
+  await dialog.getByRole('textbox').fill('patient')
+  await page.keyboard.press('Enter')
+  await expect(dialog.getByRole('alert')).toContainText('Choose another name')
+  await expect(dialog.getByRole('textbox')).toHaveValue('patient')
+  await button(dialog, 'Cancel').click()
 
   await fromMenu(page, 'Manage', /Delete this cohort/)
   await button(dialog, 'Delete for good').click()

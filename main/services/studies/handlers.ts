@@ -4,7 +4,6 @@ import type { studyCalls } from '../../contract/api/studies'
 import { InputError } from '../../contract/errors'
 import { runFiles } from '../../contract/run'
 import { upgradeAnalysis, upgradeRecipe } from '../../contract/upgrade-recipe'
-import { importedTableNames } from '../../store/queries/imported-features'
 import { deleteRun, listRuns, requireRun } from '../../store/queries/runs'
 import { rememberTrainees } from '../../store/queries/trainees'
 import type { Handlers } from '../context'
@@ -33,7 +32,6 @@ export const studyHandlers: Handlers<typeof studyCalls> = {
       patients: new Set(cases.map(({ patientId }) => patientId)).size,
       sequences: [...needs.sequences, ...(needs.optional ?? [])],
       featureCount,
-      featureTables: await importedTableNames(context.workspace().db, planned.plan.cohort.id),
     }
   },
   'studies.preview': async (context, { study, cohort, patientId }) => {

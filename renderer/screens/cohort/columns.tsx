@@ -7,7 +7,7 @@ import type {
 import { Badge, type Tone } from '../../components/badge'
 import { fittingWidth } from '../../components/column-widths'
 import type { Column } from '../../components/data-table'
-import { figure } from '../../components/format'
+import { counted, figure } from '../../components/format'
 
 export function survivalText({ days, event }: SurvivalRecord): string {
   return `${figure(days)} d, ${event ? 'event' : 'censored'}`
@@ -24,7 +24,7 @@ function stateOf(row: PatientRow, isImaged: boolean): [string, Tone] {
   return masksOf(row) === 0 ? ['No mask', 'warning'] : ['Ready', 'success']
 }
 
-const widestVariable = 230
+const widestVariable = 320
 
 export function columnsOf({
   rows,
@@ -60,13 +60,11 @@ export function columnsOf({
     },
     ...(isImaged ? imaging : []),
     ...featureTables.map(({ name, featureCount, patientIds }): Column<PatientRow> => {
-      const [title, holders] = [`Features: ${name}`, new Set(patientIds)]
-      const width = Math.min(widestVariable, fittingWidth([title]))
+      const holders = new Set(patientIds)
       return {
-        title,
-        width,
-        numeric: true,
-        value: ({ id }) => (holders.has(id) ? featureCount : null),
+        title: `Table: ${name}`,
+        width: fittingWidth([`Table: ${name}`]),
+        value: ({ id }) => (holders.has(id) ? counted(featureCount, 'feature') : null),
       }
     }),
     ...endpoints.map((name, at): Column<PatientRow> => ({

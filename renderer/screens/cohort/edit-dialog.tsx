@@ -1,10 +1,10 @@
 import { type ReactNode, useState } from 'react'
 import type { Clinical, Exam, Patient, Variable } from '../../../main/contract/cohort'
 import type { CohortListing } from '../../../main/contract/cohort-listing'
-import { useWork } from '../../api/hooks'
+import { someOf } from '../../../main/contract/messages'
 import { invoke } from '../../api/invoke'
 import { OptionalSelect } from '../../components/choices'
-import { ConfirmDialog } from '../../components/dialog'
+import { FormDialog } from '../../components/dialog'
 import { TextField } from '../../components/fields'
 import { Select } from '../../components/select'
 import { numberAdvice, typedNumber } from '../../components/typed-number'
@@ -43,15 +43,18 @@ export function EditDialog({
       status: record ? (record.event ? 'event' : 'censored') : null,
     }
   }
-  const [{ text, status }, setEntry] = useState(entryOf(shown ?? patient))
   const [examId, setExamId] = useState(shown?.id)
+  // What has been typed stays when another exam is chosen.
+  const [entry, setEntry] = useState<ReturnType<typeof entryOf>>()
+  const { text, status } =
+    entry ?? entryOf(patient.exams.find(({ id }) => id === examId) ?? patient)
   const [reason, setReason] = useState('')
   const isEmpty = text.trim() === ''
   const number = typedNumber(text)
   const isNumeric = type === 'number' || type === 'survival'
   const notNumber =
     isNumeric && !isEmpty && (Number.isNaN(number) || (type === 'survival' && number < 0))
-  const { mutate } = useWork(() => {
+  const save = (): Promise<void> => {
     const edit = { patientId: patient.id, examId, everyExam: true, reason }
     return type === 'survival'
       ? invoke('cohorts.setSurvival', {
@@ -64,19 +67,14 @@ export function EditDialog({
           variable: name,
           value: isEmpty ? null : isNumeric ? number : text,
         })
-  })
-  const known =
-    type === 'category'
-      ? valuesOf(listing, name)
-          .slice(0, 8)
-          .map(([value]) => value)
-      : []
+  }
+  const known = type === 'category' ? valuesOf(listing, name).map(([value]) => value) : []
   return (
-    <ConfirmDialog
+    <FormDialog
       title={`Edit ${name} of ${patient.code}`}
       action="Save"
       isDisabled={notNumber || (type === 'survival' && !isEmpty && !status)}
-      onConfirm={mutate}
+      work={save}
       onClose={onClose}
     >
       {patient.exams.length > 1 && (
@@ -85,16 +83,13 @@ export function EditDialog({
           none="Every exam"
           options={patient.exams.map((exam) => ({ id: exam.id, label: exam.name }))}
           value={examId}
-          onChange={(id) => {
-            setExamId(id)
-            setEntry(entryOf(patient.exams.find((exam) => exam.id === id) ?? patient))
-          }}
+          onChange={setExamId}
         />
       )}
       <TextField
         autoFocus
         label={type === 'survival' ? 'Days' : 'Value'}
-        help={`Empty is missing. ${known.length > 0 ? `In use: ${known.join(', ')}.` : ''}`}
+        help={`Empty is missing. ${known.length > 0 ? `In use: ${someOf(known, 8)}.` : ''}`}
         error={notNumber ? (number < 0 ? 'Give 0 days or more.' : numberAdvice(text)) : undefined}
         value={text}
         onChange={(typed) => setEntry({ text: typed, status })}
@@ -114,6 +109,6 @@ export function EditDialog({
         value={reason}
         onChange={setReason}
       />
-    </ConfirmDialog>
+    </FormDialog>
   )
 }

@@ -2,9 +2,8 @@ import { type ReactNode, useState } from 'react'
 import type { CohortListing } from '../../../main/contract/cohort-listing'
 import type { LabelNaming } from '../../../main/contract/labels'
 import { colourOf } from '../../../main/engine/editing/appearance'
-import { useWork } from '../../api/hooks'
 import { invoke } from '../../api/invoke'
-import { ConfirmDialog } from '../../components/dialog'
+import { FormDialog } from '../../components/dialog'
 import { counted } from '../../components/format'
 import { LabelNamingField } from '../../components/label-naming'
 import { showDone } from '../../components/toasts'
@@ -18,20 +17,20 @@ interface LabelsDialogProps {
 export function LabelsDialog({ listing, onClose }: LabelsDialogProps): ReactNode {
   const [naming, setNaming] = useState<LabelNaming>()
   const [colours, setColours] = useState<Partial<Record<string, string>>>({})
-  const { mutate } = useWork(async () => {
+  const save = async (): Promise<void> => {
     const changed = await invoke('cohorts.nameLabels', {
       cohort: listing.id,
       naming: naming ?? {},
       colours: colours as Record<string, string>,
     })
     showDone(`Named the labels of ${counted(changed, 'mask')}.`)
-  })
+  }
   return (
-    <ConfirmDialog
+    <FormDialog
       title="Name the labels"
       action="Name"
       isDisabled={!naming && Object.keys(colours).length === 0}
-      onConfirm={mutate}
+      work={save}
       onClose={onClose}
     >
       <p className="muted">Every mask of the cohort uses these values, names and colours.</p>
@@ -73,6 +72,6 @@ export function LabelsDialog({ listing, onClose }: LabelsDialogProps): ReactNode
         value={naming}
         onChange={setNaming}
       />
-    </ConfirmDialog>
+    </FormDialog>
   )
 }

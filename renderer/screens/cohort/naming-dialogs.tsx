@@ -1,10 +1,9 @@
 import { type ReactNode, useState } from 'react'
 import type { Variable } from '../../../main/contract/cohort'
 import type { CohortListing } from '../../../main/contract/cohort-listing'
-import { useWork } from '../../api/hooks'
 import { invoke } from '../../api/invoke'
 import { goTo } from '../../app/navigation'
-import { ConfirmDialog } from '../../components/dialog'
+import { FormDialog } from '../../components/dialog'
 import { TextField } from '../../components/fields'
 import { counted } from '../../components/format'
 import { Select } from '../../components/select'
@@ -23,12 +22,11 @@ interface AskProps {
 /** Asks for one line of text, and acts on it. */
 function Ask({ label, help, start = '', work, children, ...dialog }: AskProps): ReactNode {
   const [text, setText] = useState(start)
-  const { mutate } = useWork(work)
   return (
-    <ConfirmDialog {...dialog} isDisabled={!text.trim()} onConfirm={() => mutate(text)}>
+    <FormDialog {...dialog} isDisabled={!text.trim()} work={() => work(text)}>
       <TextField autoFocus label={label} help={help} value={text} onChange={setText} />
       {children}
-    </ConfirmDialog>
+    </FormDialog>
   )
 }
 

@@ -4,11 +4,12 @@ import { Button as Pressable } from 'react-aria-components'
 import { type Edit, type Exam, type Patient } from '../../../main/contract/cohort'
 import type { CohortListing, PatientRow } from '../../../main/contract/cohort-listing'
 import { mainEndpoint } from '../../../main/contract/table-import'
+import { voxelVolumeMm3 } from '../../../main/engine/image/volume'
 import { useAction, useCall } from '../../api/hooks'
 import { openViewer } from '../../app/navigation'
 import { Badge } from '../../components/badge'
 import { Button, IconButton } from '../../components/button'
-import { dateAndTime, figure } from '../../components/format'
+import { dateAndTime, figure, millilitres } from '../../components/format'
 import { LabelName } from '../../components/label-name'
 import { Loaded } from '../../components/loaded'
 import { Notice } from '../../components/notice'
@@ -56,7 +57,7 @@ function ExamDetails({ exam: { id, name, scans, segmentations } }: { exam: Exam 
             <div key={label.value} className="row">
               <LabelName label={label} />
               <span className="muted number">
-                {label.voxelCount.toLocaleString('en-GB')} voxels
+                {millilitres(label.voxelCount * voxelVolumeMm3(summary.grid))}
               </span>
             </div>
           ))}
@@ -98,10 +99,10 @@ function Values({ listing, patient }: { listing: CohortListing; patient: Patient
           className="patient-value row"
           onPress={() => setEdited(field)}
         >
-          <span className="muted truncate">
+          <span className="muted whole">
             {field.type === 'survival' ? `Survival: ${field.name}` : field.name}
           </span>
-          <span className="grow truncate number">
+          <span className="grow whole">
             {valueText((field.type === 'survival' ? survival : variables).get(field.name))}
           </span>
           <Pencil size={12} className="muted" />

@@ -27,8 +27,16 @@ const shortcuts = [
 ].join('\n')
 
 /** The pages of docs/, in the order of the work; any other follows. */
-const firstPages = ['guide.md', 'shortcuts', 'viewer.md']
-const rank = (id: string): number => (firstPages.includes(id) ? firstPages.indexOf(id) : 99)
+const firstPages = [
+  ...['guide', 'shortcuts', 'images', 'tables', 'workspace', 'viewer', 'segmentation', 'study'],
+  ...['preprocessing', 'regions', 'features', 'filters', 'measurements', 'perfusion', 'learners'],
+  ...['validation', 'leaks', 'reports', 'models', 'troubleshooting'],
+]
+
+function rank(id: string): number {
+  const place = firstPages.indexOf(id.replace('.md', ''))
+  return place < 0 ? firstPages.length : place
+}
 
 const pages = Object.entries({ shortcuts, ...texts })
   .map(([path, text]) => ({

@@ -79,9 +79,7 @@ export function CaseDetails({
           {drivers.map(({ name, share }) => (
             <div key={name}>
               <div className="row">
-                <span className="grow truncate" title={name}>
-                  {name}
-                </span>
+                <span className="grow whole">{name}</span>
                 <span className="number">
                   {share < 0 ? '−' : '+'}
                   {percent(Math.abs(share))}

@@ -43,7 +43,7 @@ function columnsOf(classes: readonly string[]): Column<PredictedCase>[] {
     ),
   ]
   return [
-    { title: 'Patient', width: 200, grows: true, value: ({ id }) => id },
+    { title: 'Patient', width: 200, value: ({ id }) => id },
     {
       title: 'Flag',
       width: 110,

@@ -70,7 +70,11 @@ export function WhatWasDone({ run }: { run: FinishedRun }): ReactNode {
       <LeftOut exclusions={run.exclusions} />
       <Disclosure
         title="What was done"
-        summary={`Measured ${account.extracted} of ${counted(account.exams, 'exam')} in this run`}
+        summary={
+          account.exams > 0
+            ? `Measured ${account.extracted} of ${counted(account.exams, 'exam')} in this run`
+            : 'No scans were measured'
+        }
       >
         <p className="muted">
           Seed {run.seed}, Gyrus {run.gyrusVersion}.

@@ -50,7 +50,7 @@ function columnsOf({ cohort: { kind, classes, events } }: Results): Column<Row>[
     ...classes.map((name, at) => score(`P(${name})`, at)),
   ]
   return [
-    { title: 'Sample', width: 240, grows: true, value: ({ id }) => id },
+    { title: 'Sample', width: 240, value: ({ id }) => id },
     ...(kind === 'classes' ? ofClasses : [score('Risk percentile', 0)]),
     ...(events === null ? [] : survival),
   ]

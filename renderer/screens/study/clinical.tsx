@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react'
 import { studySettings } from '../../../main/contract/study'
-import { useCall } from '../../api/hooks'
 import { OptionalSelect, optionsOf, Toggles } from '../../components/choices'
 import { Checkbox } from '../../components/fields'
 import { withLevels } from './level-edits'
@@ -22,11 +21,7 @@ export function ClinicalSection({ study, listing, onChange }: SectionProps): Rea
     ...covariates,
     ...optionalCovariates.filter((name) => !absent.includes(name)),
   ].map(asInCohort)
-  // The check of any study lists the cohort's tables, and this one is valid while the draft may not be.
-  const imported =
-    useCall('studies.check', { study: { measurements: [] }, cohort: listing.id }).data
-      ?.featureTables ?? []
-  const tables = [...imported, ...study.featureTables]
+  const tables = [...listing.featureTables.map(({ name }) => name), ...study.featureTables]
   function choose(names: readonly string[]): void {
     const optional = optionalCovariates.filter(
       (name) => absent.includes(name) || names.includes(asInCohort(name)),

@@ -12,6 +12,7 @@ import { type Option, Select } from '../../components/select'
 import { valuesOf } from '../cohort/values-of'
 import type { SectionProps } from './section'
 import { Settings, settingSchemas } from './settings'
+import { TwoClasses } from './two-classes'
 
 const mostClasses = 20
 const noOutcome = 'nothing'
@@ -111,6 +112,11 @@ export function OutcomeSection({ study, listing, onChange }: SectionProps): Reac
           holds={['outcome.classes']}
           summary={outcome.classes?.map(({ name }) => name).join(', ') || 'each value is a class'}
         >
+          <TwoClasses
+            counts={valuesOf(listing, outcome.variable).slice(0, mostClasses)}
+            classes={outcome.classes}
+            onChange={(classes) => setOutcome({ ...outcome, classes })}
+          />
           {details(['classes'])}
           <div className="row">
             <Button

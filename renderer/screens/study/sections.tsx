@@ -25,6 +25,9 @@ function Card({ title, children }: { title: string; children: ReactNode }): Reac
   )
 }
 
+const usesScans = ({ study, listing }: SectionProps): boolean =>
+  listing.sequences.length > 0 || study.measurements.length > 0
+
 function Essentials(props: SectionProps): ReactNode {
   const { study, onChange } = props
   return (
@@ -40,11 +43,14 @@ function Essentials(props: SectionProps): ReactNode {
           />
         </div>
       </Card>
-      <Card title="Scans and labels">
-        <ScansSection {...props} />
-      </Card>
+      {usesScans(props) && (
+        <Card title="Scans and labels">
+          <ScansSection {...props} />
+        </Card>
+      )}
       <Card title="Clinical data">
         <ClinicalSection {...props} />
+        {!usesScans(props) && <Settings {...props} only={['exams']} />}
       </Card>
       <Card title="Runs">
         <Settings {...props} only={['name', 'seed']} />

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import { Button as Pressable } from 'react-aria-components'
-import type { CohortListing } from '../../../main/contract/cohort-listing'
+import type { CohortContents, CohortListing } from '../../../main/contract/cohort-listing'
 import { type Study, studySettings } from '../../../main/contract/study'
 import { useCall } from '../../api/hooks'
 import { Badge } from '../../components/badge'
@@ -8,7 +8,7 @@ import { counted } from '../../components/format'
 import { Loaded } from '../../components/loaded'
 
 interface TemplatesProps {
-  readonly listing: CohortListing
+  readonly listing: CohortListing & CohortContents
   readonly onChoose: (study: Study) => void
 }
 
@@ -39,15 +39,22 @@ export function Templates({ listing, onChoose }: TemplatesProps): ReactNode {
       {fit}
     </Pressable>
   )
-  const own = studySettings.parse({
-    optionalSequences: listing.sequences.filter((name) => name !== 'dsc'),
-    // A cohort with no scans is studied by its tables alone.
-    ...(listing.sequences.length === 0 && { measurements: [] }),
-  })
+  const hasScans = listing.sequences.length > 0
+  const own = card(
+    'your own',
+    'Ask your own question',
+    `${hasScans ? 'Standard features of the whole tumour' : "The cohort's tables"} and the default model. You choose the outcome.`,
+    studySettings.parse(
+      hasScans
+        ? { optionalSequences: listing.sequences.filter((name) => name !== 'dsc') }
+        : { measurements: [], featureTables: listing.featureTables.map(({ name }) => name) },
+    ),
+  )
   return (
     <Loaded query={templates}>
       {(all) => (
         <div className="templates">
+          {!hasScans && own}
           {all
             .map((template) => ({
               ...template,
@@ -60,15 +67,10 @@ export function Templates({ listing, onChoose }: TemplatesProps): ReactNode {
                 study.question,
                 source ?? 'A first study. It needs only scans and masks.',
                 study,
-                <Fit study={study} cohort={listing.id} />,
+                hasScans ? <Fit study={study} cohort={listing.id} /> : <Badge>Needs scans</Badge>,
               ),
             )}
-          {card(
-            'your own',
-            'Ask your own question',
-            'Standard features of the whole tumour and the default model. You choose the outcome.',
-            own,
-          )}
+          {hasScans && own}
         </div>
       )}
     </Loaded>

@@ -139,10 +139,10 @@ export function FolderGrid({
         grows: true,
         value: ({ patient, getsPseudonym }) => (getsPseudonym ? `${patient} → pseudonym` : patient),
       },
-      { title: 'Exam', width: 90, value: ({ exam }) => exam },
+      { title: 'Exam', width: 84, value: ({ exam }) => exam },
       ...sequences.map((title, at): Column<PreviewRow> => ({
         title,
-        width: 92,
+        width: 84,
         value: ({ cells }) => cells[at].state,
         cell: ({ cells }) => (
           <Badge tone={states[cells[at].state][1]}>{states[cells[at].state][0]}</Badge>

@@ -55,7 +55,7 @@ export function TableColumns({ columns, settings, onChange }: TableColumnsProps)
           <th style={{ width: 80 }} className="number">
             Missing
           </th>
-          <th style={{ width: '36%' }}>Commonest values</th>
+          <th style={{ width: '28%' }}>Commonest values</th>
         </tr>
       </thead>
       <tbody>
@@ -63,11 +63,10 @@ export function TableColumns({ columns, settings, onChange }: TableColumnsProps)
           .filter((column) => !unlisted.has(column))
           .map(({ name, type, use, missing, values }) => {
             const way = overrides.find(({ id }) => settings[id].includes(name))?.id ?? ''
+            const commonest = values.map(([value, count]) => `${value} (${count})`).join(', ')
             return (
               <tr key={name} data-setting={use === 'personal' ? 'keep' : undefined}>
-                <td className="truncate" title={name}>
-                  {name}
-                </td>
+                <td className="whole">{name}</td>
                 <td>
                   <Badge tone={uses[use][1]}>{uses[use][0]}</Badge>
                 </td>
@@ -94,8 +93,8 @@ export function TableColumns({ columns, settings, onChange }: TableColumnsProps)
                   )}
                 </td>
                 <td className="number">{missing}</td>
-                <td className="truncate muted">
-                  {values.map(([value, count]) => `${value} (${count})`).join(', ')}
+                <td className="truncate muted" title={commonest}>
+                  {commonest}
                 </td>
               </tr>
             )

@@ -53,9 +53,12 @@ function factsOf({ kind, rowCount, patientCount, join }: TablePreview): Record<s
     'Read as': kinds[kind],
     Rows: rowCount,
     Patients: patientCount,
-    'Matched in the cohort': join.matched,
-    'Only in the table': join.unmatched.length,
-    'Only in the cohort': join.absent.length,
+    // A new cohort has nobody to match.
+    ...(join.matched + join.absent.length > 0 && {
+      'Matched in the cohort': join.matched,
+      'Only in the table': join.unmatched.length,
+      'Only in the cohort': join.absent.length,
+    }),
   }
 }
 
