@@ -150,6 +150,23 @@ function columnCandidate({ name, labels, isSecret }: Labelling, ids: readonly st
   }
 }
 
+/** Beside plain ids, a column such as the scan's name may hold `P1-pre` and `P1-post`. */
+function stemsInColumn({ name, labels }: Labelling): Candidate[] {
+  const distinct = [...new Set(labels)].filter((label) => label !== null)
+  const visits = stemsOf(distinct).filter(({ rests }) => rests === 'visits')
+  return visits.map(({ stems }) => {
+    const stemOf = new Map<string | null, string>(distinct.map((label, n) => [label, stems[n]]))
+    return {
+      labels: labels.map((label) => stemOf.get(label) ?? null),
+      isSecret: true,
+      subject: `Rows whose "${name}" differs only by a visit`,
+      remedy: chooseColumn,
+      isNamed: false,
+      isOrderly: false,
+    }
+  })
+}
+
 /** Grouping too much costs a little precision, and grouping too little leaks. */
 function verdictOn(
   { isNamed, isOrderly }: Candidate,
@@ -180,9 +197,11 @@ export function findPeople(evidence: Evidence, ...apart: Remedy[]): People {
   const sites = columns.filter(({ name }) => namesSite(name) && !namesHospitalNumber(name))
   const isOneValue = (labels: Labels, groups: readonly number[][]): boolean =>
     groups.every((rows) => rows.every((row) => labels[row] === labels[rows[0]]))
+  const others = columns.filter((own) => !sites.includes(own))
   const candidates = [
     ...stemCandidates(evidence),
-    ...columns.filter((own) => !sites.includes(own)).map((own) => columnCandidate(own, ids)),
+    ...others.map((own) => columnCandidate(own, ids)),
+    ...(features.length > 0 ? others.flatMap(stemsInColumn) : []),
   ]
   let people = evidence.people ?? ids
   const notes: Note[] = []

@@ -172,7 +172,7 @@ function byNumber(a: Visit, b: Visit): number {
 }
 
 /** Negative if `a` came first, positive if `b` did, and 0 where their names leave it open. */
-export function compareVisits(a: Visit, b: Visit): number {
+function compareVisits(a: Visit, b: Visit): number {
   const isTimed = a.days !== null && b.days !== null
   return byDate(a, b) || (isTimed && byNumber(a, b)) || byStage(a, b) || byNumber(a, b)
 }

@@ -3,7 +3,7 @@ import type { ColumnUse, TableImport, TablePreview } from '../../contract/table-
 import { namesId } from '../../engine/cohort/column-names'
 import { rolesOf } from '../../engine/cohort/roles'
 import { holdsDates, isIdentifier } from '../table/identifiers'
-import { columnsHolding, idColumnsOf } from '../table/ids'
+import { columnsHolding, holdsCategories, idColumnsOf } from '../table/ids'
 import {
   findColumn,
   isBookkeeping,
@@ -121,7 +121,7 @@ export function columnUsesOf(
     )
     assign(
       'identifying',
-      numeric.filter((_, j) => roles[j] === 'record number'),
+      numeric.filter((column, j) => roles[j] === 'record number' && !holdsCategories(column)),
     )
     assign(
       'feature',

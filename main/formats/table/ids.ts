@@ -32,12 +32,25 @@ export function requireIds(table: Table, { name, texts }: TableColumn): readonly
   return texts
 }
 
+/** The ids of a column that nobody named. A row that lacks one goes by its number. */
+export function guessedIds(table: Table, column: TableColumn): readonly string[] {
+  const texts = column.texts.map((text, row) => text || `${rowId} ${table.rowNumbers[row]}`)
+  return requireIds(table, { ...column, texts })
+}
+
 /** Codes such as `P12`, unlike names, notes and paths. */
 function holdsCodes({ type, texts }: TableColumn): boolean {
   return (
     type === 'text' &&
     2 * texts.filter((text) => /^[^\\/]*\d[^\\/]*$/.test(text)).length > texts.length
   )
+}
+
+/** A few values that repeat, under a name such as `study`, `class_id` or `site_id`, are no ids. */
+export function holdsCategories({ name, texts }: TableColumn): boolean {
+  const count = new Set(texts).size
+  const areFew = count < (namesPerson(name) ? 3 : fewestStems)
+  return 2 * count <= texts.length && (areFew || namesSite(name))
 }
 
 /** The columns that may hold ids, in groups from the likeliest: by their names, and then by their cells. */
@@ -73,20 +86,20 @@ export function columnsHolding(table: Table, known: ReadonlySet<string>): TableC
 export function rowNamesOf(table: Table, usualName?: string): TableColumn {
   const usual = usualName === undefined ? undefined : findColumn(table, usualName)
   const countOf = ({ texts }: TableColumn): number => new Set(texts).size
-  // A few values under a name such as `study`, `lesion` or `class_id` are categories.
-  const complete = idColumnsOf(table)
+  const likely = idColumnsOf(table)
     .flat()
-    .filter(({ name, texts }) => !texts.includes('') && !namesSite(name))
-    .filter(
-      (own) => countOf(own) >= Math.min(namesPerson(own.name) ? 3 : fewestStems, table.rowCount),
-    )
+    .filter((own) => !holdsCategories(own))
+    .sort((a, b) => countOf(b) - countOf(a))
+  // Row numbers in place of ids that have a few gaps would hide who is who.
+  const withGaps = (most: number): TableColumn | undefined =>
+    likely.find(({ texts }) => texts.filter((text) => text === '').length <= most)
   const numbered = {
     name: rowId,
     type: 'text',
     texts: table.rowNumbers.map(String),
     numbers: null,
   } as const
-  return usual ?? complete.toSorted((a, b) => countOf(b) - countOf(a)).at(0) ?? numbered
+  return usual ?? withGaps(0) ?? withGaps(table.rowCount / 5) ?? numbered
 }
 
 function looseForm(id: string): string {

@@ -1,5 +1,5 @@
 export { categoriesOf } from './columns'
-export { requireIds } from './ids'
+export { guessedIds, requireIds } from './ids'
 export { readTable } from './read'
 export { readSurvival } from './survival'
 export {

@@ -71,7 +71,7 @@ export function requireColumn(table: Table, name: string, ...remedies: Remedy[])
   )
 }
 
-/** PyRadiomics' diagnostics, and the row numbers that pandas and R save: never features. */
+/** PyRadiomics' diagnostics, and the row numbers that pandas, R and a run's features.csv hold: never features. */
 export function isBookkeeping({ name }: TableColumn): boolean {
-  return /^(diagnostics_|general_info_|unnamed:? \d+$)/i.test(name)
+  return /^(diagnostics_|general_info_|unnamed:? \d+$|row$)/i.test(name)
 }

@@ -21,7 +21,7 @@ export interface Times {
   readonly notes: readonly string[]
 }
 
-export const daysPer: Record<TimeUnit, number> = {
+const daysPer: Record<TimeUnit, number> = {
   days: 1,
   weeks: 7,
   months: 365.25 / 12,

@@ -6,7 +6,7 @@ import type { StudyInput } from '../../contract/study'
 import type { SurvivalColumns } from '../../contract/tables'
 import type { TrainingTable } from '../../contract/training-table'
 import { classesFromSides, mostClasses } from '../../engine/cohort/classes'
-import { categoriesOf, readSurvival, requireIds } from '../table'
+import { categoriesOf, guessedIds, readSurvival, requireIds } from '../table'
 import { flattened, readJoined } from '../table/join'
 import { evidenceIn, peopleIn } from '../table/people'
 import { censoredTimeIn, type TableSurvival } from '../table/survival'
@@ -62,7 +62,10 @@ export async function readTableStudy(
   const joined = await readJoined(settings.path, settings)
   const { notes } = joined
   const table = flattened(joined)
-  const ids = requireIds(table, joined.ids)
+  const ids = (settings.id === undefined && !settings.vote ? guessedIds : requireIds)(
+    table,
+    joined.ids,
+  )
   if (settings.vote && settings.id === undefined && new Set(ids).size === ids.length) {
     throw new InputError(
       `${table.path}: no two rows have the same "${joined.ids.name}", so none can vote together.`,

@@ -5,7 +5,7 @@ import { about, type Note } from '../../contract/messages'
 import { guardRows } from '../../engine/cohort/guard'
 import type { ModelFile } from '../../formats/model/schema'
 import { traineeRows, traineeScans } from '../../formats/model/trainees'
-import { findColumn, requireIds } from '../../formats/table'
+import { findColumn, guessedIds, requireIds } from '../../formats/table'
 import { evidenceIn, peopleIn } from '../../formats/table/people'
 import type { Cases } from './cases'
 
@@ -31,7 +31,10 @@ export function validationPeople(
   settings: Validating,
   trainedOn: readonly string[] | null,
 ): ValidationPeople {
-  const ids = requireIds(table, idColumn)
+  const ids = (settings.id === undefined && !trained.vote ? guessedIds : requireIds)(
+    table,
+    idColumn,
+  )
   const plan = 'plan' in source ? source.plan : null
   const codes = plan ? (findColumn(table, 'patient') ?? idColumn).texts : ids
   const stored = new Map(plan?.cases.map(({ patient, person }) => [patient, person]))

@@ -146,6 +146,27 @@ test('voting is refused where the ids that were guessed never repeat', async () 
   )
 })
 
+test('visits are seen in a second column of names, and in ids that have a gap', async () => {
+  const rows = noise({ alike: 0.5, features: 8 }, (person, visit) => ({
+    id: 2 * person + visit,
+    file: `P${person}_${['pre', 'post'][visit]}.nii`,
+  }))
+  expect(await peopleTrainedOn(fileOf(rows))).toBe(40)
+  const gapped = rows.map(({ id: _id, file, ...row }, n) => ({ id: n === 5 ? '' : file, ...row }))
+  expect(await peopleTrainedOn(fileOf(gapped))).toBe(41)
+})
+
+test('an imported feature table keeps its numbered sites as a variable', async () => {
+  const invoke = await newWorkspace()
+  const rows = noise({ visits: 1 }, (person) => ({ id: `P${person}`, site_id: person % 3 }))
+  const { preview } = await invoke('tables.import', {
+    path: fileOf(rows),
+    id: 'id',
+    kind: 'features',
+  })
+  expect(preview.columns.find(({ name }) => name === 'site_id').use).toBe('variable')
+})
+
 async function newWorkspace() {
   const { invoke } = testServices(1)
   await invoke('workspace.create', { path: join(scratchFolder(), 'workspace') })
