@@ -70,19 +70,30 @@ function withLevels(column: Column, settings: LevelSettings): Column {
   return { ...column, values, levels, merges, reference: referenceAmong(levels, settings) }
 }
 
+function settingsOf(all: readonly LevelSettings[], name: string): LevelSettings | undefined {
+  return all.find(({ variable }) => isSameName(variable, name))
+}
+
+/** A variable's values as the study's levels; nothing if the study leaves it as it is. */
+export function inChosenLevels(
+  { name, values }: Variable,
+  all: readonly LevelSettings[],
+): Variable['values'] | undefined {
+  const settings = settingsOf(all, name)
+  return settings && mergedNames(values, mergesOf(settings))
+}
+
 /** The data with the levels that the study asks for. No outcome is read, so this may precede the folds. */
 export function withChosenLevels(data: CohortData, all: readonly LevelSettings[]): CohortData {
   if (all.length === 0) return data
-  const settingsOf = (name: string): LevelSettings | undefined =>
-    all.find(({ variable }) => isSameName(variable, name))
   const columns = data.dataset.columns.map((column) => {
-    const settings = column.role === 'covariate' ? settingsOf(column.name) : undefined
+    const settings = column.role === 'covariate' ? settingsOf(all, column.name) : undefined
     return settings ? withLevels(column, settings) : column
   })
-  const variables = data.variables?.map(({ name, values }) => {
-    const settings = settingsOf(name)
-    return { name, values: settings ? mergedNames(values, mergesOf(settings)) : values }
-  })
+  const variables = data.variables?.map((own) => ({
+    ...own,
+    values: inChosenLevels(own, all) ?? own.values,
+  }))
   return { ...data, dataset: { ...data.dataset, columns }, variables }
 }
 

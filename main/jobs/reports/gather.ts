@@ -3,9 +3,11 @@ import type { ReportJobs } from '../../contract/jobs/reports'
 import { causeOf } from '../../contract/messages'
 import type { RunFacts } from '../../contract/report'
 import type { RunPlan } from '../../contract/run'
+import { upgradeAnalysis } from '../../contract/upgrade-recipe'
 import type { Column } from '../../engine/learning/dataset'
 import { mean, placesOf, sum } from '../../engine/statistics/descriptive'
 import { allSequences } from '../../engine/study/protocol'
+import { inChosenLevels, withChosenLevels } from '../../engine/validation/clinical-levels'
 import type { CohortData } from '../../engine/validation/cohort-data'
 import { readDatasetFile } from '../../formats/dataset-file'
 import { type Characteristic, characteristicsOf } from '../../report/facts/characteristics'
@@ -38,14 +40,23 @@ function tableVariables({ dataset, variables = [] }: CohortData): Characteristic
   }))
 }
 
-export function planVariables({ variables, cases, study: { outcome } }: RunPlan): Characteristic[] {
-  const byPatient = groupBy(cases, ({ patient }) => patient)
-  // Free text may identify a patient.
-  return variables.flatMap(({ name, type }, n) =>
-    type === 'text' || (outcome?.use === 'classes' && outcome.variable === name)
-      ? []
-      : { name, valueOf: (patient) => byPatient.get(patient)?.[0].values[n] ?? null },
-  )
+export function planVariables({
+  variables,
+  cases,
+  study: { outcome },
+  analysis,
+}: RunPlan): Characteristic[] {
+  const rows = placesOf(cases.map(({ patient }) => patient))
+  const { levels } = upgradeAnalysis(analysis)
+  return variables.flatMap(({ name, type }, n) => {
+    // Free text may identify a patient.
+    if (type === 'text' || (outcome?.use === 'classes' && outcome.variable === name)) return []
+    const given = cases.map(({ values }) => values[n])
+    const values =
+      inChosenLevels({ name, values: given.map((value) => value?.toString() ?? null) }, levels) ??
+      given
+    return { name, valueOf: (patient) => values[rows.get(patient)?.[0] ?? -1] ?? null }
+  })
 }
 
 function tumourVolumes({ dataset, volume }: CohortData): Characteristic[] {
@@ -102,7 +113,7 @@ export const gather: Job<ReportJobs['reports.gather']> = async ({
   source,
 }) => {
   const results = await readResults(folderPath)
-  const data = await readDatasetFile(datasetPath)
+  const data = withChosenLevels(await readDatasetFile(datasetPath), results.settings.levels)
   const { columns, patients, samples } = data.dataset
   const { cohort } = results
   const features = columns.filter(({ role }) => role === 'feature')

@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { explainPipeline } from '../../../main/engine/learning/explain'
 import { predictPipeline, predictSurvival } from '../../../main/engine/learning/predict'
@@ -171,6 +173,39 @@ describe("a study's levels", () => {
     expect(chances[1]).toBe(chances[0])
     expect(chances[3]).toBe(chances[2])
     expect(new Set(chances).size).toBe(3)
+  })
+
+  test("describe the patients of a report, and are applied to another hospital's", async () => {
+    const bench = modelBench()
+    const outPath = bench.fresh()
+    const analysis = { levels, validation: [{ use: 'k-fold', repeats: 1 }], resamples: 100 }
+    const studyPath = bench.file(JSON.stringify({ analysis }), '.yaml')
+    const table = {
+      path: bench.file(rows),
+      id: 'id',
+      target: 'grade',
+      features: ['f*'],
+      ...options,
+    }
+    await bench.invoke('analysis.train', { ...table, studyPath, outPath })
+    const { characteristics } = JSON.parse(readFileSync(join(outPath, 'report.json'), 'utf8'))
+    expect(
+      characteristics.rows.map(([title]) => title).filter((title) => title.includes(':')),
+    ).toEqual(['idh: mutant', 'idh: wildtype', 'idh: missing', 'who: 4', 'who: low'])
+
+    const others = syntheticRows(40, 2).map((row, n) => ({
+      ...row,
+      idh: row.sex === 'F' ? 'R172K' : 'wildtype',
+      who: 2 + (n % 3),
+    }))
+    const [raw, merged] = await Promise.all(
+      [others, others.map((row) => ({ ...row, idh: row.idh.replace('R172K', 'mutant') }))].map(
+        (own) => bench.validate(join(outPath, 'model.gyrus'), own),
+      ),
+    )
+    expect(raw.validation.headline).toEqual(merged.validation.headline)
+    expect(raw.validation.baselines).toEqual(merged.validation.baselines)
+    expect(raw.validation.baselines.length).toBeGreaterThan(1)
   })
 
   test.each([
