@@ -6,7 +6,7 @@ import { join } from 'node:path'
 import { trainSegmenter } from '../../main/engine/segmenter/train'
 import { writeSegmenter } from '../../main/formats/segmenter'
 import { shippedSegmenterPath, shippedSequences } from '../../main/formats/segmenter/shipped'
-import { listGliomas, shippedEffort, trainingExams } from './gliomas'
+import { listGliomas, trainingExams } from './gliomas'
 
 const titles: Record<string, string> = { flair: 'FLAIR', t1ce: 'post-contrast T1' }
 
@@ -21,7 +21,7 @@ for (const sequences of shippedSequences) {
     name: `Glioma (${sequences.map((sequence) => titles[sequence]).join(' and ')})`,
     notice: notice.replace(/^#.*/, '').trim(),
     seed: 1,
-    effort: shippedEffort,
+    effort: 2,
   })
   const path = shippedSegmenterPath(join(import.meta.dirname, '..'), sequences) as string
   console.log(path, await writeSegmenter(path, segmenter))

@@ -7,9 +7,6 @@ import type { PreparedExam } from '../../main/engine/segmenter/segmenter'
 import { trainingExam, type TrainingExam } from '../../main/engine/segmenter/training-exam'
 import { readVolume } from '../../main/formats/image'
 
-/** The training effort of the shipped segmenters. */
-export const shippedEffort = 2
-
 export interface Glioma {
   readonly patient: string
   readonly read: () => Promise<{ exam: PreparedExam; mask: Volume }>

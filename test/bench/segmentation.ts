@@ -1,6 +1,6 @@
 // Measures the segmenter on the 24 reference gliomas, cross-validated by patient. It needs a build.
 //
-//   npx tsx test/bench/segmentation.ts [--folds 4] [--effort 2] [--sequences flair,t1ce] [--quick]
+//   npx tsx test/bench/segmentation.ts [--folds 3] [--effort 1] [--sequences flair,t1ce] [--quick]
 //
 // --quick leaves out the degraded scans and the scribbles.
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
@@ -18,7 +18,7 @@ import { trainSegmenter } from '../../main/engine/segmenter/train'
 import { correlation, mean, median, order } from '../../main/engine/statistics/descriptive'
 import { readVolume, writeVolume } from '../../main/formats/image'
 import { writeSegmenter } from '../../main/formats/segmenter'
-import { listGliomas, shippedEffort, trainingExams } from '../../resources/segmenters/gliomas'
+import { listGliomas, trainingExams } from '../../resources/segmenters/gliomas'
 import { gyrus } from '../support/cli'
 import { overlap } from '../support/misalign'
 import { referencePath } from '../support/reference-data'
@@ -27,8 +27,8 @@ import { printHeader, printRow } from './markdown'
 
 const { values: options } = parseArgs({
   options: {
-    folds: { type: 'string', default: '4' },
-    effort: { type: 'string', default: String(shippedEffort) },
+    folds: { type: 'string', default: '3' },
+    effort: { type: 'string', default: '1' },
     sequences: { type: 'string', default: 'flair,t1ce' },
     quick: { type: 'boolean', default: false },
   },

@@ -12,9 +12,16 @@ export interface ExamScore {
   readonly quality: number
 }
 
-/** The exams that each fold holds out, given each exam's patient. There are none for one patient. */
+/**
+ * The exams that each fold holds out, given each exam's patient. There are none for one patient.
+ * Neighbouring ids tend to share a site and a scanner, so they are dealt to different folds.
+ */
 export function patientFolds(patients: readonly string[], seed: number, foldCount = 3): number[][] {
-  const people = new Random(seed).fork('folds').shuffle([...new Set(patients)].sort())
+  const random = new Random(seed).fork('folds')
+  const sorted = [...new Set(patients)].sort()
+  const people = sorted.flatMap((_, n) =>
+    n % foldCount === 0 ? random.shuffle(sorted.slice(n, n + foldCount)) : [],
+  )
   if (people.length < 2) return []
   const folds = Array.from({ length: Math.min(foldCount, people.length) }, (): number[] => [])
   patients.forEach((patient, exam) => folds[people.indexOf(patient) % folds.length].push(exam))
@@ -25,14 +32,24 @@ export function patientFolds(patients: readonly string[], seed: number, foldCoun
 export function scoreExam(segmenter: Stages, exam: TrainingExam): ExamScore {
   const { classes, quality } = segmentHead(segmenter, exam.head)
   const known = regionsOf(segmenter.labels)
+  const classCount = segmenter.labels.length + 1
+  const pairs = new Int32Array((exam.labels.length + 1) * classCount)
+  for (let at = 0; at < exam.classes.length; at++) {
+    const pair = exam.classes[at] * classCount + classes.voxels[at]
+    if (pair > 0) pairs[pair]++
+  }
   const dice = regionsOf(exam.labels).flatMap(({ name, holds }): [string, number][] => {
     const found = known.find((region) => region.name === name)?.holds
     if (!found) return []
     let [shared, total] = [0, 0]
-    for (let at = 0; at < exam.classes.length; at++) {
-      shared += holds[exam.classes[at]] & found[classes.voxels[at]]
-      total += holds[exam.classes[at]] + found[classes.voxels[at]]
-    }
+    pairs.forEach((count, pair) => {
+      const [inTruth, inFound] = [
+        holds[Math.floor(pair / found.length)],
+        found[pair % found.length],
+      ]
+      shared += count * inTruth * inFound
+      total += count * (inTruth + inFound)
+    })
     return [[name, total > 0 ? (2 * shared) / total : 1]]
   })
   return { dice: Object.fromEntries(dice), quality }

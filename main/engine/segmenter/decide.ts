@@ -6,7 +6,7 @@ import type { Probabilities } from './features/context'
 import type { Region } from './segmenter'
 
 /** Dice is highest at a threshold of half the Dice itself (Lipton et al., ECML 2014), so under 0.5. */
-export const threshold = 0.4
+const thresholds = { whole: 0.45, part: 0.4 } as const
 
 /** A lesion needs this mean probability. Normal tissue that looks odd seldom reaches it. */
 const leastConfidence = 0.7
@@ -17,7 +17,7 @@ export function findLesions(
   whole: Float32Array,
   leastMm3: number,
 ): { mask: Mask; count: number } {
-  const mask = thresholdMask({ grid, voxels: whole }, threshold)
+  const mask = thresholdMask({ grid, voxels: whole }, thresholds.whole)
   const { labels, sizes } = components(mask)
   const masses = new Float64Array(sizes.length + 1)
   for (let at = 0; at < labels.length; at++) if (labels[at]) masses[labels[at]] += whole[at]
@@ -34,17 +34,17 @@ export function findLesions(
 }
 
 /** The class of a lesion's voxel whose regions agree best with the probabilities. */
-export function likeliestClass(
+function likeliestClass(
   regions: readonly Region[],
   probabilities: Probabilities,
   at: number,
-  barred: readonly boolean[] = [],
+  barred: readonly boolean[],
 ): number {
   let [best, bestScore] = [1, -Infinity]
   for (let index = 1; index < regions[0].holds.length; index++) {
     let score = 0
     for (let r = 1; r < regions.length; r++) {
-      if (regions[r].holds[index]) score += barred[r] ? -10 : probabilities[r][at] - threshold
+      if (regions[r].holds[index]) score += barred[r] ? -10 : probabilities[r][at] - thresholds.part
     }
     if (score > bestScore) [best, bestScore] = [index, score]
   }

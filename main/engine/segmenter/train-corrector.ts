@@ -50,7 +50,9 @@ function simulateReader(
   const { grid } = level
   const r = random.uniform() < 0.75 ? 0 : random.integer(regions.length)
   const probability = cascade.probabilities()[r]
-  const found = thresholdMask({ grid, voxels: probability }, 0.35 + 0.2 * random.uniform())
+  // Some readers start from an empty mask.
+  const startLevel = random.uniform() < 0.2 ? 2 : 0.3 + 0.2 * random.uniform()
+  const found = thresholdMask({ grid, voxels: probability }, startLevel)
   const truth = classes.map((index) => regions[r].holds[index])
   const strokes: { voxels: Int32Array; adds: boolean }[] = []
   const examples: Examples[] = []
