@@ -1,4 +1,4 @@
-import type { Cohort, SurvivalRecord, Value } from './cohort'
+import { maskStatus, type Cohort, type SurvivalRecord, type Value } from './cohort'
 import { groupBy } from './group-by'
 import { type CohortLabel, entryOf } from './labels'
 
@@ -13,6 +13,8 @@ export interface PatientRow {
     readonly sequences: readonly string[]
     /** One for each segmentation; empty where no reader was named. */
     readonly readers: readonly string[]
+    /** Whether the main mask is a segmenter's that nobody has accepted. */
+    readonly isAutomatic: boolean
   }[]
   /** In the order of the listing's variables. */
   readonly values: readonly (Value | null)[]
@@ -60,6 +62,7 @@ export function listingOf({ patients, ...cohort }: Cohort): CohortListing {
         name,
         sequences: scans.map(({ sequence }) => sequence),
         readers: segmentations.map(({ reader }) => reader),
+        isAutomatic: segmentations.slice(0, 1).some((mask) => maskStatus(mask) === 'automatic'),
       })),
       values: cohort.variables.map(({ name }) => variables.get(name) ?? null),
       survival: cohort.endpoints.map((name) => survival.get(name) ?? null),

@@ -21,6 +21,7 @@ function stateOf(row: PatientRow, isImaged: boolean): [string, Tone] {
   if (row.exclusion !== null) return ['Excluded', 'danger']
   if (!isImaged) return ['Included', 'neutral']
   if (sequencesOf(row).length === 0) return ['No scans', 'neutral']
+  if (row.exams.some(({ isAutomatic }) => isAutomatic)) return ['Automatic', 'accent']
   return masksOf(row) === 0 ? ['No mask', 'warning'] : ['Ready', 'success']
 }
 

@@ -48,10 +48,11 @@ function ExamDetails({ exam: { id, name, scans, segmentations } }: { exam: Exam 
           </span>
         </div>
       ))}
-      {segmentations.map(({ reader, version, summary }) => (
+      {segmentations.map(({ reader, version, summary, origin, accepted }) => (
         <div key={reader}>
           <p className="field-help">
             Mask{reader && ` by ${reader}`}, version {version}
+            {origin === 'automatic' && (accepted ? ', automatic and accepted' : ', automatic')}
           </p>
           {summary.labels.map((label) => (
             <div key={label.value} className="row">
