@@ -30,7 +30,7 @@ export const explanation = z.strictObject({
         per: z.number(),
         perLabel: z.enum(['unit', 'sd']),
         ratio: z.number(),
-        /** Wald's 95% interval and p-value, for an unpenalised model. They ignore any selection. */
+        /** Wald's 95% interval and p-value, for an unpenalised model whose features were not selected. */
         low: z.number().optional(),
         high: z.number().optional(),
         p: z.number().optional(),

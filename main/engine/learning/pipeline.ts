@@ -10,6 +10,14 @@ import { limits } from './stored'
 import { transformKind } from './transforms'
 import { range, moments } from './vectors'
 
+/** Features that were selected for their outcome look significant even in noise, so they get no intervals. */
+function withoutErrors(model: FittedPipeline['model']): FittedPipeline['model'] {
+  if (model.kind !== 'linear') return model
+  const bare = { ...model }
+  delete bare.standardErrors
+  return bare
+}
+
 /** Fits a learner after a front, and keeps only what that learner's predictions depend on. */
 export function fitLearner(
   front: Front,
@@ -19,10 +27,13 @@ export function fitLearner(
   const { training, outcome, selection } = front
   const choice = learner ?? defaultLearner
   const notes = new Set(front.notes)
-  const whole = fitModel(training, choice, {
+  const fitted = fitModel(training, choice, {
     random: random.fork('learner'),
     note: (message) => notes.add(message),
   })
+  const whole = selection.some(({ kept, offered }) => kept < offered)
+    ? withoutErrors(fitted)
+    : fitted
   const inputCount = training.columns.length
   const { model, used } = modelKind(whole).compact?.(whole, inputCount) ?? {
     model: whole,

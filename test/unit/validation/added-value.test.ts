@@ -133,3 +133,11 @@ describe('the permutation test', () => {
     expect(pOf(withSignal(ageAndVolume(1)))).toBe(0.05)
   })
 })
+
+it('gives no p-value to a feature that was selected for its outcome', () => {
+  const ratiosOf = (selectors) =>
+    resultsOf(fewEvents(1, 60), { models: [{ selectors, learner: { use: 'cox' } }] }).fits[0]
+      .explanation.hazardRatios
+  expect(ratiosOf([]).map(({ p }) => typeof p)).toEqual(Array(8).fill('number'))
+  expect(ratiosOf([{ use: 'mrmr', count: 2 }]).map(({ p }) => p)).toEqual([undefined, undefined])
+})

@@ -196,8 +196,8 @@ export function fittedRatios(results: Results): Figure[] {
         })
       const intervals =
         terms[0].low === undefined
-          ? 'The ratios are shrunk by a penalty, and have no intervals.'
-          : "Wald's 95% intervals ignore any selection of features."
+          ? 'The ratios have no intervals, which a penalty or a selection of features would make misleading.'
+          : "With Wald's 95% intervals."
       const caption = `${intervals}${firstOf(terms.length, 'strongest')} ${describesOnly}`
       return figure(
         {
