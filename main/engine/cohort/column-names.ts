@@ -1,7 +1,7 @@
 // What a column's name hints at. This is the one list of such words for every route. A hint is
 // weighed with the column's values, which can also speak without it.
 
-const anyOf = (words: string): string => `(?:${words.trim().split(/\s+/).join('|')})`
+import { anyOf, withoutAccents } from './spelling'
 
 const person = anyOf(`patient(?:en|e|s)? pa[czj]+i?ente? subject sujet sujeto soggetto participante?
   teilnehmer deelnemer proband(?:en)? person individual пациента? 患者 病人 受试者 被験者 환자`)
@@ -30,10 +30,7 @@ const measurement = anyOf(`vol voxel pixel energy count area surface intensity s
 
 /** In lower case, without accents, and with a space between words: `Überleben_OSDays` is `uberleben os days`. */
 function wordsOf(name: string): string {
-  return name
-    .normalize('NFKD')
-    .replace(/(?<=\p{Script=Latin})\p{M}+/gu, '')
-    .normalize('NFC')
+  return withoutAccents(name)
     .replace(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu}{2})(?=\p{Lu}\p{Ll}{2})/gu, ' ')
     .replace(/[^\p{L}#']+/gu, ' ')
     .trim()

@@ -3,7 +3,7 @@
  * spaces or punctuation.
  */
 
-const anyOf = (words: string): string => `(?:${words.trim().split(/\s+/).join('|')})`
+import { anyOf } from './spelling'
 
 const whole = (pattern: string): RegExp => new RegExp(`^(?:${pattern})$`, 'u')
 

@@ -1,4 +1,5 @@
 import { type DateOrder, parseDate, possibleOrders } from './dates'
+import { withoutAccents } from './spelling'
 import {
   baselineStep,
   firstStep,
@@ -45,10 +46,7 @@ export function dateOrdersOf(names: readonly string[]): DateOrder[] {
 
 /** Words and numbers. A hyphen is a minus only after a space or an underscore: `day -7`, not `day-7`. */
 function tokensOf(name: string): string[] {
-  const plain = name
-    .normalize('NFKD')
-    .replace(/(?<=\p{Script=Latin})\p{M}+/gu, '')
-    .normalize('NFC')
+  const plain = withoutAccents(name)
     .replace(/(?<=\p{Ll}{2})(?=\p{Lu})/gu, ' ')
     .toLowerCase()
     .replace(/\bf\/u\b/, 'fu')

@@ -1,4 +1,5 @@
 import { InputError } from '../../contract/errors'
+import { someOf } from '../../contract/messages'
 import type { ColumnUse, TableImport, TablePreview } from '../../contract/table-import'
 import { namesId } from '../../engine/cohort/column-names'
 import { rolesOf } from '../../engine/cohort/roles'
@@ -8,7 +9,6 @@ import {
   findColumn,
   isBookkeeping,
   requireColumn,
-  someOf,
   type Table,
   type TableColumn,
 } from '../table/table'

@@ -1,6 +1,13 @@
 import { groupBy } from '../../contract/group-by'
 import type { PlannedRow } from '../../contract/import'
-import { about, joinMessages, message, type Note, type Remedy } from '../../contract/messages'
+import {
+  about,
+  joinMessages,
+  message,
+  type Note,
+  type Remedy,
+  someOf,
+} from '../../contract/messages'
 import type {
   ColumnPreview,
   ColumnUse,
@@ -9,7 +16,7 @@ import type {
 } from '../../contract/table-import'
 import { categoriesOf } from '../table/columns'
 import { missingAmong } from '../table/missing'
-import { someOf, type TableColumn } from '../table/table'
+import { type TableColumn } from '../table/table'
 
 const mostValuesShown = 8
 

@@ -1,6 +1,5 @@
-import { InputError } from '../../contract/errors'
 import type { StatedPeople } from '../../contract/import'
-import { about, type Note } from '../../contract/messages'
+import type { Note } from '../../contract/messages'
 import type { ColumnUse, TableImport } from '../../contract/table-import'
 import { evidenceIn, peopleIn } from '../table/people'
 import type { Table } from '../table/table'
@@ -23,12 +22,11 @@ export function statedPeople(
   for (const owner of owners) for (const row of owner.rows) ids[row] = owner.id
   const fresh = new Set(owners.map((owner) => owner.id).filter((code) => !known.has(code)))
   const columns = table.columns.filter((column) => telling.includes(uses.get(column)))
-  const { people, notes, question } = peopleIn(table, id, settings, {
+  const { people, notes } = peopleIn(table, id, settings, {
     ...evidenceIn(ids, columns),
     fresh,
     isSecret,
   })
-  if (question) throw new InputError(about(table.path, question))
   return {
     stated: {
       people: owners.map(({ id: code, rows }) => [code, people[rows[0]]]),

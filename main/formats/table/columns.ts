@@ -1,9 +1,10 @@
 import { InputError } from '../../contract/errors'
+import { someOf } from '../../contract/messages'
 import { inOneSpelling } from '../../engine/cohort/categories'
 import { isDate } from '../../engine/cohort/dates'
 import { isMissingNumber, missingAmong } from './missing'
 import { type DecimalMark, markShownBy, parseNumber } from './numbers'
-import { someOf, type Table, type TableColumn } from './table'
+import { type Table, type TableColumn } from './table'
 
 export interface RawColumn {
   readonly name: string

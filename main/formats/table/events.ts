@@ -1,7 +1,7 @@
-import { message } from '../../contract/messages'
+import { message, someOf } from '../../contract/messages'
 import type { EventCode, Question, SurvivalColumns } from '../../contract/tables'
 import { categoriesOf } from './columns'
-import { someOf, type TableColumn } from './table'
+import { type TableColumn } from './table'
 
 type Meaning = EventCode['meaning']
 

@@ -1,8 +1,8 @@
 import { InputError } from '../../contract/errors'
+import { someOf } from '../../contract/messages'
 import type { RawColumn } from './columns'
 import { checkLimit } from './limits'
 import { markShownBy } from './numbers'
-import { someOf } from './table'
 
 interface Row {
   readonly cells: readonly string[]

@@ -1,4 +1,5 @@
 import { InputError } from '../../contract/errors'
+import { about } from '../../contract/messages'
 import type { PersonOptions } from '../../contract/tables'
 import { namesPerson, namesSite } from '../../engine/cohort/column-names'
 import {
@@ -46,13 +47,13 @@ export function evidenceIn(
   }
 }
 
-/** The person of each row: as the user says, or else as the evidence shows. */
+/** The person of each row: as the user says, or else as the evidence shows. Asks where that leaves it open. */
 export function peopleIn(
   table: Table,
   idColumn: TableColumn,
   { patient, patientSeparator }: PersonOptions,
   evidence: Evidence,
-): People {
+): Omit<People, 'question'> {
   const { ids } = evidence
   if (patient !== undefined && patientSeparator !== undefined)
     throw new InputError(
@@ -60,11 +61,13 @@ export function peopleIn(
     )
   if (patient === undefined && patientSeparator === undefined) {
     const apart = { action: 'Keep every id apart', setting: 'patient', value: idColumn.name }
-    return findPeople(evidence, apart)
+    const { question, ...found } = findPeople(evidence, apart)
+    if (question) throw new InputError(about(table.path, question))
+    return found
   }
   const column = patient === idColumn.name ? idColumn : patient && requireColumn(table, patient)
   const labelling = column
     ? labellingOf(column)
     : { labels: patientsOf(ids, patientSeparator ?? ''), isSecret: false }
-  return { people: followLabels(ids, ids, labelling), notes: [], question: null }
+  return { people: followLabels(ids, ids, labelling), notes: [] }
 }

@@ -1,9 +1,9 @@
 import { InputError } from '../../contract/errors'
-import { about, message } from '../../contract/messages'
+import { about, message, someOf } from '../../contract/messages'
 import type { EventCode, Question, SurvivalColumns, SurvivalSummary } from '../../contract/tables'
 import { readEvents } from './events'
 import { isMissingNumber } from './missing'
-import { plainName, requireColumn, someOf, type Table } from './table'
+import { plainName, requireColumn, type Table } from './table'
 import { chooseUnit, readTimes, type Time } from './times'
 
 export interface TableSurvival {

@@ -2,8 +2,6 @@ import { InputError } from '../../contract/errors'
 import { type Note, type Remedy, someOf } from '../../contract/messages'
 import type { ColumnType } from '../../contract/tables'
 
-export { someOf }
-
 export interface TableColumn {
   readonly name: string
   readonly type: ColumnType

@@ -2,8 +2,8 @@ import { readFile } from 'node:fs/promises'
 import { unzipSync } from 'fflate'
 import readExcelFile from 'read-excel-file/node'
 import { InputError } from '../../contract/errors'
+import { someOf } from '../../contract/messages'
 import { checkLimit } from './limits'
-import { someOf } from './table'
 
 function textOf(cell: unknown): string {
   if (cell instanceof Date)

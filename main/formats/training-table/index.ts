@@ -1,7 +1,7 @@
 import type { Cohort } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
 import type { ImportedFeatures } from '../../contract/jobs/studies'
-import { about, type Note } from '../../contract/messages'
+import type { Note } from '../../contract/messages'
 import type { StudyInput } from '../../contract/study'
 import type { SurvivalColumns } from '../../contract/tables'
 import type { TrainingTable } from '../../contract/training-table'
@@ -110,8 +110,7 @@ export async function readTableStudy(
 
   const unnamed = table.columns.filter((column) => !named.taken.has(column))
   const evidence = evidenceIn(ids, unnamed, site)
-  const { people, question, ...found } = peopleIn(table, joined.ids, settings, evidence)
-  if (question) throw new InputError(about(table.path, question))
+  const { people, ...found } = peopleIn(table, joined.ids, settings, evidence)
   const features = featuresIn(joined, named.taken, settings)
   if (features.columns.length + covariates.length === 0) {
     throw new InputError(`${table.path} has no numeric column left to use as a feature.`, {

@@ -1,9 +1,8 @@
 import { InputError } from '../../contract/errors'
 import type { FeatureCase, FeatureParams } from '../../contract/jobs/features'
-import { message, type Note } from '../../contract/messages'
+import { message, type Note, someOf } from '../../contract/messages'
 import { unnamedLabel } from '../../engine/image/labels'
 import type { Label } from '../../engine/image/volume'
-import { someOf } from '../../formats/table/table'
 
 function listed(labels: readonly Label[]): string {
   const names = labels.map(({ value, name }) =>

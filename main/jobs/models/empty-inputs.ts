@@ -1,7 +1,6 @@
 import { InputError } from '../../contract/errors'
-import { joinMessages, type Note } from '../../contract/messages'
+import { joinMessages, type Note, someOf } from '../../contract/messages'
 import type { InputSummary } from '../../engine/model/distribution'
-import { someOf } from '../../formats/table/table'
 
 /** Gaps that training's own share of them would give less often than this are no accident. */
 const leastChance = 0.01

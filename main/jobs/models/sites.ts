@@ -1,10 +1,10 @@
 import type { Application } from '../../contract/api/models'
 import { InputError } from '../../contract/errors'
-import type { Remedy } from '../../contract/messages'
+import { type Remedy, someOf } from '../../contract/messages'
 import { combatsOf, sitesOf } from '../../engine/model/inputs'
 import type { FinalModel } from '../../engine/validation/fitting/final-model'
 import { categoriesAmong } from '../../formats/model/columns'
-import { findColumn, requireColumn, someOf, type Table } from '../../formats/table'
+import { findColumn, requireColumn, type Table } from '../../formats/table'
 
 const forNewSite: readonly Remedy[] = [
   { action: "Use a new site's features as they are", setting: 'newSite', value: 'leave' },

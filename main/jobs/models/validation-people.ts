@@ -1,7 +1,6 @@
 import type { Validating } from '../../contract/api/models'
-import { InputError } from '../../contract/errors'
 import type { CaseSource } from '../../contract/jobs/models'
-import { about, type Note } from '../../contract/messages'
+import type { Note } from '../../contract/messages'
 import { guardRows } from '../../engine/cohort/guard'
 import type { ModelFile } from '../../formats/model/schema'
 import { traineeRows, traineeScans } from '../../formats/model/trainees'
@@ -45,7 +44,6 @@ export function validationPeople(
   // A cohort's people were settled when it was imported.
   const settled = plan ? { ids, people: known, fresh: new Set<string>() } : evidence
   const found = peopleIn(table, idColumn, settings, settled)
-  if (found.question) throw new InputError(about(table.path, found.question))
   const { people, notes } = guardRows({
     names: ids,
     people: found.people,

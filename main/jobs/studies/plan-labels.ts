@@ -1,13 +1,12 @@
 import type { StoredSegmentation } from '../../contract/cohort'
 import { nameTheLabels } from '../../contract/labels'
-import { message } from '../../contract/messages'
+import { message, someOf } from '../../contract/messages'
 import type { Recipe } from '../../contract/study'
 import { namedByValue, namedList } from '../../engine/image/cohort-labels'
 import { isUnnamed, labelSchemes, nameLabels, schemesFitting } from '../../engine/image/labels'
 import type { Label } from '../../engine/image/volume'
 import { InputError } from '../../engine/input-error'
 import { readsScans } from '../../engine/study/protocol'
-import { someOf } from '../../formats/table/table'
 import { type Findings, inNaturalOrder, sameText } from './findings'
 
 /** The labels that have voxels. The study names them only where the cohort has named none. */

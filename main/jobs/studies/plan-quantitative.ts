@@ -1,9 +1,8 @@
-import { message } from '../../contract/messages'
+import { message, someOf } from '../../contract/messages'
 import { settingsFor } from '../../contract/preprocessing'
 import type { Recipe } from '../../contract/study'
 import { regionSequences } from '../../engine/regions/settings'
 import { allSequences, seriesSequences } from '../../engine/study/protocol'
-import { someOf } from '../../formats/table/table'
 import type { Findings } from './findings'
 
 /** The usual names of maps whose values mean the same from one scan to the next. */

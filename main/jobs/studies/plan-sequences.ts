@@ -1,10 +1,9 @@
 import type { Exam } from '../../contract/cohort'
 import { withComputedAdc } from '../../contract/diffusion'
-import { message, type Remedy } from '../../contract/messages'
+import { message, type Remedy, someOf } from '../../contract/messages'
 import type { Recipe } from '../../contract/study'
 import { tooFewFrames } from '../../engine/perfusion/bolus'
 import { allSequences, partsOf, readsScans, seriesSequences } from '../../engine/study/protocol'
-import { someOf } from '../../formats/table/table'
 import { type Findings, inNaturalOrder } from './findings'
 import { checkHabitats, settleQuantitative } from './plan-quantitative'
 

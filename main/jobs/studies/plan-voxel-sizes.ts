@@ -1,3 +1,4 @@
+import { someOf } from '../../contract/messages'
 import type { PlannedExam } from '../../contract/run'
 import type { Recipe } from '../../contract/study'
 import { type FeatureSettings, featureSettings } from '../../engine/features/settings'
@@ -5,7 +6,6 @@ import type { Grid } from '../../engine/image/volume'
 import { median } from '../../engine/statistics/descriptive'
 import type { MeasurementChoice } from '../../engine/study/measurement'
 import { type Part, partsOf } from '../../engine/study/protocol'
-import { someOf } from '../../formats/table/table'
 import { voxelSides } from './acquisition'
 import type { Findings } from './findings'
 
