@@ -10,6 +10,9 @@ export function upgradeRecipe<Stored extends object>(stored: Stored): Stored {
 }
 
 /** The stored settings of an analysis, with those that release 0.1.0 did not have. */
-export function upgradeAnalysis(stored: Omit<AnalysisSettings, 'levels'>): AnalysisSettings {
-  return { levels: [], ...stored }
+export function upgradeAnalysis(
+  stored: Omit<AnalysisSettings, 'levels'> & Partial<AnalysisSettings>,
+): AnalysisSettings {
+  // The keys keep their order, so that a repeated run writes the same bytes.
+  return { ...stored, levels: stored.levels ?? [] }
 }
