@@ -6,7 +6,7 @@ import {
   useQuery,
   type UseQueryResult,
 } from '@tanstack/react-query'
-import { useEffect, useEffectEvent } from 'react'
+import { useEffect, useEffectEvent, useRef } from 'react'
 import type { Command } from '../../main/contract/commands'
 import { dismissErrors, showError } from '../components/toasts'
 import { bridge, type Input, invoke, type Name, type Output } from './invoke'
@@ -62,19 +62,30 @@ export function useCall<N extends Name>(
 interface ActionOptions {
   /** The caller shows `error` itself, so no toast does. */
   readonly inlineError?: boolean
+  /** Ignores `mutate` while the work is under way. A double click comes before a button is drawn as busy. */
+  readonly oneAtATime?: boolean
 }
 
 /** Runs any steps that change something (a dialog, then calls), and refreshes every reading. */
 export function useWork<Argument = void, Result = void>(
   work: (argument: Argument) => Promise<Result>,
-  { inlineError = false }: ActionOptions = {},
+  { inlineError = false, oneAtATime = false }: ActionOptions = {},
 ): UseMutationResult<Result, Error, Argument> {
-  return useMutation({
+  const isBusy = useRef(false)
+  const mutation = useMutation({
     mutationFn: work,
     onMutate: dismissErrors,
     onError: inlineError ? undefined : showError,
-    onSettled: () => void refresh(),
+    onSettled: () => {
+      isBusy.current = false
+      void refresh()
+    },
   })
+  const mutateOnce: typeof mutation.mutate = (...given) => {
+    if (!isBusy.current) mutation.mutate(...given)
+    isBusy.current = true
+  }
+  return oneAtATime ? { ...mutation, mutate: mutateOnce } : mutation
 }
 
 /** `useWork` for a single call. */

@@ -106,12 +106,13 @@ interface FormProps extends Omit<ConfirmProps, 'onConfirm'> {
 }
 
 /** A form for quick work. It stays open if the work is refused, so that what was typed is not lost. */
-export function FormDialog({ work, isDisabled, children, ...props }: FormProps): ReactNode {
-  const { mutate, error, isPending } = useWork(() => work().then(props.onClose), {
+export function FormDialog({ work, children, ...props }: FormProps): ReactNode {
+  const { mutate, error } = useWork(() => work().then(props.onClose), {
     inlineError: true,
+    oneAtATime: true,
   })
   return (
-    <SubmitDialog {...props} isDisabled={isDisabled} onConfirm={() => isPending || mutate()}>
+    <SubmitDialog {...props} onConfirm={mutate}>
       {children}
       <ErrorNotice error={error} />
     </SubmitDialog>

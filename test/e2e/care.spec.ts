@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { readVolume, writeVolume } from '../../main/formats/image'
 import { readSegmentation } from '../../main/formats/segmentation'
 import { centredGrid, inLesion, maskOf } from '../support/ball-head'
 import { csvOf, scanStudy, syntheticScans } from '../support/synthetic-scans'
@@ -62,10 +63,15 @@ test('masks are exported, space is reclaimed without the drafts, and damage is r
   await expect(dialog).toContainText('are sound')
 })
 
-test('a run is repeated exactly', async ({ app, folder }) => {
+test('a run is repeated exactly, and names the exam that it could not measure', async ({
+  app,
+  folder,
+}) => {
   const { page } = app
   const path = await app.admit(join(folder, 'manifest.csv'))
-  writeFileSync(path, csvOf(await syntheticScans(folder, 8)))
+  writeFileSync(path, csvOf(await syntheticScans(folder, 9)))
+  const { grid, voxels } = await readVolume(join(folder, '8_flair.nii'))
+  await writeVolume(join(folder, '8_flair.nii'), { grid, voxels: voxels.fill(0) })
   await app.createWorkspace(join(folder, 'workspace'))
   await app.call('cohorts.importManifest', { path })
   await app.call('runs.start', { study: scanStudy })
@@ -73,6 +79,7 @@ test('a run is repeated exactly', async ({ app, folder }) => {
   await expectRun(page, 1)
   await fromMenu(page, 'Run 1', /Repeat/)
   await expectRun(page, 2)
+  await expect(page.getByRole('region', { name: 'Messages' })).toContainText(/left out:.*CANARY-8/)
   const [first, second] = await Promise.all([1, 2].map((id) => app.call('runs.get', { id })))
   expect(second.results).toEqual(first.results)
 })

@@ -18,7 +18,7 @@ test("a validation's refusals lead to their controls, and no answer leaves an ol
   await app.call('runs.start', { study: { ...scanStudy, outcome: { use: 'survival' }, analysis } })
 
   const others = rows
-    .slice(20)
+    .slice(18)
     .map(({ t2, survival_days, ...row }) => ({ ...row, dwi: t2, survival: survival_days / 30 }))
   writeFileSync(join(folder, 'others.csv'), csvOf(others))
   await app.menu('models')
@@ -46,6 +46,7 @@ test("a validation's refusals lead to their controls, and no answer leaves an ol
   const headline = page.getByRole('region', { name: 'Headline' })
   await expect(headline).toContainText('External C-index', patiently)
   await expect(headline).toBeInViewport()
+  await expect(panel).toContainText(/Left out.*training patients: 2/)
   await choose(page, 'Unit', 'weeks')
   await expect(headline).toBeHidden()
 })

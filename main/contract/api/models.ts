@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { labelNaming } from '../../engine/image/labels'
+import type { Note } from '../messages'
 import {
   type ExternalValidation,
   type ListedModel,
@@ -132,5 +133,7 @@ export const modelCalls = {
   'models.validate': call(validating, 'Validating the model').returns<{
     validation: ExternalValidation
     reportPath: string
+    /** How the patients were read, and who was left out. The warnings are among them. */
+    notes: readonly Note[]
   }>(),
 }

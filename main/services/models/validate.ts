@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Validating } from '../../contract/api/models'
 import { InputError } from '../../contract/errors'
+import type { Note } from '../../contract/messages'
 import {
   type ExternalValidation,
   mainEndpointColumns,
@@ -35,7 +36,7 @@ async function trainedOn(
 export async function validateModel(
   context: Context,
   settings: Validating,
-): Promise<{ validation: ExternalValidation; reportPath: string }> {
+): Promise<{ validation: ExternalValidation; reportPath: string; notes: readonly Note[] }> {
   const { outPath, inputPath, survival } = settings
   const modelPath = await pathOfModel(context, settings)
   const holds = (name: string): boolean => existsSync(join(outPath, name))
@@ -67,5 +68,5 @@ export async function validateModel(
   })
   for (const note of notes) context.note(note)
   for (const { patient, reason } of failures) context.fail(patient, reason)
-  return { validation, reportPath: join(outPath, validationFiles.report) }
+  return { validation, notes, reportPath: join(outPath, validationFiles.report) }
 }

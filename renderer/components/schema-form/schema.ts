@@ -89,6 +89,7 @@ export function summaryOf(schema: Schema, value: unknown, all = false): string {
     return value
       .map((item, at) => summaryOf(variant?.prefixItems?.[at] ?? variant?.items ?? {}, item))
       .join(', ')
+  if (typeof value === 'boolean') return value ? 'on' : 'off'
   if (typeof value !== 'object' || value === null) return Number.isNaN(value) ? '' : String(value)
   const { use, ...fields } = value as Fields
   const parts = Object.entries(fields)

@@ -11,13 +11,13 @@ import { chooseSavePath } from '../../components/file-dialogs'
 import { counted } from '../../components/format'
 import { Menu } from '../../components/menu'
 import { Select } from '../../components/select'
+import { showOutcome } from '../../components/show-outcome'
 import { showDone } from '../../components/toasts'
 import { SegmentingMenu } from '../../segmenting/segmenting-menu'
 import { CareDialog } from './care-dialog'
 import { DeleteCohortDialog, DeleteDataDialog } from './delete-dialogs'
 import { LabelsDialog } from './labels-dialog'
 import { RenameDialog, VariableDialog } from './naming-dialogs'
-import { showFailures } from './show-failures'
 
 const formats = [
   { id: 'csv', label: 'The table, as CSV' },
@@ -60,9 +60,11 @@ function ExportDialog({
     }
     const request = { cohort, path, format, sourcePath, replace }
     const { files, failures } = await invoke('cohorts.exportSegmentations', request)
-    const done = `Exported ${counted(files, 'mask')} to ${path}.`
-    if (failures.length === 0) showDone(done)
-    else showFailures(`${done} These were not written:`, failures)
+    showOutcome(
+      `Exported ${counted(files, 'mask')} to ${path}.`,
+      'These were not written:',
+      failures,
+    )
   })
   return (
     <ConfirmDialog

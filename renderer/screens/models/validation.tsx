@@ -1,10 +1,10 @@
 import { type ReactNode, useMemo } from 'react'
-import type { ExternalValidation } from '../../../main/contract/model'
+import { causeOf } from '../../../main/contract/messages'
 import { cohortTables, comparisonExhibits } from '../../../main/report/figures/external'
 import { scoreFigures } from '../../../main/report/figures/results/scores'
 import { scoreTables } from '../../../main/report/figures/tables/scores'
 import { useWork } from '../../api/hooks'
-import { invoke } from '../../api/invoke'
+import { invoke, type Output } from '../../api/invoke'
 import { Button } from '../../components/button'
 import { FigureCard } from '../../components/exhibits/figure-card'
 import { Headline } from '../../components/exhibits/headline'
@@ -22,11 +22,9 @@ function bringIntoView(element: HTMLElement | null): void {
 
 export function Validation({
   validation,
+  notes,
   reportPath,
-}: {
-  validation: ExternalValidation
-  reportPath: string
-}): ReactNode {
+}: Output<'models.validate'>): ReactNode {
   const { headline, verdict, warnings, scores, model, baselines } = validation
   const { figures, tables } = useMemo(() => {
     const comparison = comparisonExhibits(validation)
@@ -64,6 +62,7 @@ export function Validation({
         </Headline>
       </div>
       <Notes tone="warning" notes={warnings} />
+      <Notes notes={notes.filter((note) => !warnings.includes(causeOf(note)))} />
       <Notice tone="success" action={actions}>
         The report adds feature drift and recalibration. It holds only aggregates, so it can be sent
         back.

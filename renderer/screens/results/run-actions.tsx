@@ -3,13 +3,13 @@ import { type ReactNode, useState } from 'react'
 import type { RunSummary } from '../../../main/contract/run'
 import { useCall, useWork } from '../../api/hooks'
 import { invoke } from '../../api/invoke'
-import { goTo } from '../../app/navigation'
 import { Button } from '../../components/button'
 import { ConfirmDialog } from '../../components/dialog'
 import { counted } from '../../components/format'
 import { Menu } from '../../components/menu'
 import { showDone } from '../../components/toasts'
 import { ExportModelDialog } from '../models/export-dialog'
+import { startRun } from '../study/start-run'
 import { useRunAgain } from './run-again'
 
 async function exportTo(call: 'runs.export' | 'reports.export', { id }: RunSummary): Promise<void> {
@@ -38,10 +38,7 @@ export function RunActions({ run }: { run: RunSummary }): ReactNode {
   const model = useCall('models.list', {}).data?.find(({ runId }) => runId === id)
   const { mutate: act } = useWork((work: () => Promise<unknown>) => work())
   const close = (): void => setDialog(null)
-  const repeat = (): void => {
-    goTo('results', { runId: null })
-    act(() => invoke('runs.repeat', { id }))
-  }
+  const repeat = (): void => act(() => startRun('runs.repeat', { id }))
   return (
     <>
       <Menu

@@ -3,6 +3,7 @@ import { useWork } from '../../api/hooks'
 import { invoke } from '../../api/invoke'
 import { goTo } from '../../app/navigation'
 import { useDraft } from '../study/draft'
+import { startRun } from '../study/start-run'
 
 /** The ways on from a run: to its study on the Study screen, or to a new run of that study. */
 export function useRunAgain({ id, cohortId }: RunSummary): Record<'edit' | 'resume', () => void> {
@@ -10,9 +11,6 @@ export function useRunAgain({ id, cohortId }: RunSummary): Record<'edit' | 'resu
   const edit = useWork(async () => {
     if (await replace(await invoke('runs.study', { id }))) goTo('study', { cohortId })
   })
-  const resume = useWork(() => {
-    goTo('results', { runId: null })
-    return invoke('runs.resume', { id })
-  })
+  const resume = useWork(() => startRun('runs.resume', { id }), { oneAtATime: true })
   return { edit: () => edit.mutate(), resume: () => resume.mutate() }
 }

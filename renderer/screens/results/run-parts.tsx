@@ -24,7 +24,10 @@ const mostNamed = 3
 
 export function OutOfDate({ run }: { run: FinishedRun }): ReactNode {
   const stale = useStaleness(run)
-  const { mutate, isPending } = useWork((cohort: number) => startRun(run.study, cohort))
+  const { mutate, isPending } = useWork(
+    (cohort: number) => startRun('runs.start', { study: run.study, cohort }),
+    { oneAtATime: true },
+  )
   const { cohortId } = run
   if (!stale) return null
   const changes = (['changed', 'added', 'removed'] as const)

@@ -49,11 +49,14 @@ export function Readiness({
   const check = study && query.data
   const isReady = check?.problems.length === 0
   const { markKept } = useDraft()
-  const { mutate, isPending } = useWork(async (valid: Study) => {
-    await startRun(valid, listing.id)
-    markKept(draft)
-  })
-  const run = (): void => (study && isReady && !isPending ? mutate(study) : undefined)
+  const { mutate, isPending } = useWork(
+    async (valid: Study) => {
+      await startRun('runs.start', { study: valid, cohort: listing.id })
+      markKept(draft)
+    },
+    { oneAtATime: true },
+  )
+  const run = (): void => (study && isReady ? mutate(study) : undefined)
   useKeys({ 'Ctrl+Enter': run })
   return (
     <aside className="side-pane stack" aria-label="Check and run" tabIndex={0}>

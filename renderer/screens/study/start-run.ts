@@ -1,13 +1,16 @@
-import type { Study } from '../../../main/contract/study'
-import { invoke } from '../../api/invoke'
+import { type Input, invoke } from '../../api/invoke'
 import { goTo } from '../../app/navigation'
-import { showDone } from '../../components/toasts'
+import { showOutcome } from '../../components/show-outcome'
 
-/** Shows Results, where the run appears as the newest. */
-export async function startRun(study: Study, cohort: number): Promise<void> {
+/** Shows Results, where the run appears as the newest, and says how it ended. */
+export async function startRun<Call extends 'runs.start' | 'runs.repeat' | 'runs.resume'>(
+  call: Call,
+  input: Input<Call>,
+): Promise<void> {
   goTo('results', { runId: null })
-  const { id, exams, extracted } = await invoke('runs.start', { study, cohort })
-  showDone(
-    `Run ${id} has finished. Exams measured: ${extracted}. Recalled from earlier: ${exams - extracted}.`,
-  )
+  const { id, exams, extracted } = await invoke(call, input)
+  const task = (await invoke('tasks.list', {})).findLast(({ runId }) => runId === id)
+  const counts = ` Exams measured: ${extracted}. Recalled from earlier: ${exams - extracted}.`
+  const done = `Run ${id} has finished.${exams > 0 ? counts : ''}`
+  showOutcome(done, 'These could not be measured, and were left out:', task?.failures ?? [])
 }

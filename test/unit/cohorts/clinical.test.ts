@@ -291,7 +291,7 @@ test('an edit of every exam records what each one held, and nothing that did not
   const { invoke, importText, idOf } = await emptyWorkspace()
   await importText('patient,exam,age,kps\nP1,preop,50,90\nP1,postop,50,\nP1,FU1,51,70\n')
   const patientId = await idOf('P1')
-  for (const _again of [0, 1])
+  for (let time = 0; time < 2; time++)
     await invoke('cohorts.setValue', { patientId, variable: 'kps', value: 70, everyExam: true })
   const history = await invoke('cohorts.history', { patientId })
   expect(history.map(({ before }) => before)).toEqual([null, 90])

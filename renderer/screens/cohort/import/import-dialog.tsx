@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useRef, useState } from 'react'
+import { type ReactNode, useEffect, useState } from 'react'
 import { defaultCohortName } from '../../../../main/contract/cohort'
 import { InputError } from '../../../../main/contract/errors'
 import {
@@ -20,9 +20,8 @@ import { Checkbox } from '../../../components/fields'
 import { fileNameOf } from '../../../components/file-dialogs'
 import { Notes } from '../../../components/notes'
 import { ErrorNotice } from '../../../components/notice'
+import { showOutcome } from '../../../components/show-outcome'
 import { TaskProgress } from '../../../components/task-progress'
-import { showDone } from '../../../components/toasts'
-import { showFailures } from '../show-failures'
 
 export interface ImportProps {
   readonly path: string
@@ -63,16 +62,11 @@ export function useDestination(): [string | undefined, ReactNode] {
   ]
 }
 
-/** Green only where everything came in. What did not is named, and stays until it is dismissed. */
 function showResult({ changes, failures }: ImportResult): void {
   const listed = listChanges(changes)
-  const done = listed ? `Imported: ${listed}.` : 'This was imported before. Nothing changed.'
-  if (failures.length === 0) showDone(done)
-  else
-    showFailures(
-      `${listed ? done : 'Nothing changed.'} These could not be read, and were left out:`,
-      failures,
-    )
+  const unchanged = `${failures.length === 0 ? 'This was imported before. ' : ''}Nothing changed.`
+  const done = listed ? `Imported: ${listed}.` : unchanged
+  showOutcome(done, 'These could not be read, and were left out:', failures)
 }
 
 interface ImportDialogProps extends ImportProps {
@@ -92,16 +86,14 @@ export function ImportDialog(props: ImportDialogProps): ReactNode {
     ({ state, title }) => state === 'running' && /^(Importing|Scanning)/.test(title),
   )
   const [confirmed, setConfirmed] = useState<string | null>(null)
-  // The second press of a double click comes before the button is drawn as busy.
-  const isImporting = useRef(false)
   const work = useWork(
     async (yes: boolean) => {
-      const result = await onImport(yes).finally(() => (isImporting.current = false))
+      const result = await onImport(yes)
       useNavigation.setState({ cohortId: result.cohort.id })
       showResult(result)
       onClose()
     },
-    { inlineError: true },
+    { inlineError: true, oneAtATime: true },
   )
   const refusal = work.error instanceof InputError ? work.error.note : undefined
   const isAsking = refusal?.remedies.some(({ setting }) => setting === 'yes')
@@ -114,10 +106,6 @@ export function ImportDialog(props: ImportDialogProps): ReactNode {
   const hindrance =
     props.hindrance ??
     (questions.length > 0 && !yes ? 'Import into a new cohort, or tick the box above.' : null)
-  const start = (): void => {
-    if (!isImporting.current) work.mutate(yes)
-    isImporting.current = true
-  }
   const cancel = (): void => {
     if (task) void invoke('tasks.cancel', { id: task.id })
     onClose()
@@ -147,7 +135,7 @@ export function ImportDialog(props: ImportDialogProps): ReactNode {
           variant="primary"
           isDisabled={hindrance !== null && !work.isPending}
           isPending={work.isPending}
-          onPress={start}
+          onPress={() => work.mutate(yes)}
         >
           Import
         </Button>
