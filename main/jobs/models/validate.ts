@@ -20,6 +20,7 @@ import { takeSurvival } from '../../engine/survival/survival'
 import { predictModel } from '../../engine/validation/fitting/final-model'
 import { readModel } from '../../formats/model'
 import { outcomeIn } from '../../formats/model/outcome'
+import { replaceTogether } from '../../formats/replace-together'
 import { writeAtomically } from '../../formats/write-atomically'
 import { validationDocument } from '../../report/external-validation'
 import { writeDocument } from '../reports/write-document'
@@ -107,10 +108,11 @@ export async function validate({
     survivalGroups: survival ? survivalGroupsOf(samples, survival, predictions) : null,
     drift,
   }
-  const pathOf = (own: keyof typeof validationFiles): string =>
-    join(settings.outPath, validationFiles[own])
-  await writeDocument(pathOf('report'), validationDocument(validation))
-  await writeAtomically(pathOf('results'), `${JSON.stringify(validation, null, 1)}\n`)
+  await replaceTogether(settings.outPath, async (folderPath) => {
+    const { report, results } = validationFiles
+    await writeDocument(join(folderPath, report), validationDocument(validation))
+    await writeAtomically(join(folderPath, results), `${JSON.stringify(validation, null, 1)}\n`)
+  })
   return {
     validation,
     notes: [...notes, ...(leftOut ? [`Left out. ${leftOut}`] : []), ...warnings],

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs'
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { parseHTML } from 'linkedom'
 import { expect, test } from 'vitest'
@@ -39,6 +39,16 @@ test('the AUC is that of counting pairs, and a planted drift is found', async ()
   const offsetOf = ({ scores }) => scores.classes[1].calibration.offset
   expect(offsetOf(validation)).toBeLessThan(-0.2)
   expect(offsetOf(validation.recalibrated)).toBeCloseTo(0, 6)
+})
+
+test('a validation whose results cannot be written leaves the earlier report', async () => {
+  const { train, validate, fresh } = modelBench()
+  const { modelPath } = await train(syntheticRows(40))
+  const outPath = fresh()
+  mkdirSync(join(outPath, 'results.json'), { recursive: true })
+  writeFileSync(join(outPath, 'report.html'), 'earlier')
+  await expect(validate(modelPath, syntheticRows(40, 2), { outPath })).rejects.toThrow(/results.json/)
+  expect(readFileSync(join(outPath, 'report.html'), 'utf8')).toBe('earlier')
 })
 
 test('recalibration recovers a known slope and intercept', () => {
