@@ -25,7 +25,9 @@ export const builtInRules: Rule[] = [
       '*localizer*|*localiser*|loc|*scout*|survey|calibration|*mip|sub|subtraction|screen save|screensave|phoenix*|field map*|fieldmap*|defacemask',
     ],
   },
-  { sequence: 'adc', words: ['adc*|apparent diffusion'] },
+  // Other maps of a diffusion series carry its name, or that of the ADC.
+  { sequence: ignored, words: ['eadc|exp|exponential|fa|colfa', '*adc|diff*|dwi*'], dynamic: false },
+  { sequence: 'adc', words: ['adc*|dadc*|apparent diffusion'] },
   { sequence: 'dsc', words: ['dsc*'], dynamic: true },
   { sequence: 'dce', words: ['dce*'], dynamic: true },
   { sequence: 'dce', words: ['perf*|pwi', t1], dynamic: true, sure: false },

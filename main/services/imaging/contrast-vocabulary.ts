@@ -22,35 +22,42 @@ export const vocabulary = {
   /** Stands for the agent beside a sign or a preposition, as in `+C`, and is too short to trust alone. */
   initial: 'c k g gc iv к с',
   before: `
-    pre prae avant av vor antes ante prima przed pred pries voor fore for ennen inainte before
+    pre prae pra avant vor antes previo prima przed pred pries voor innan ennen inainte before prior
     sebelum truoc до перед προ πριν قبل לפני ก่อน`,
   after: `
-    post pos apres ap nach dopo despues tras apos depois po na efter etter dupa after setelah sau
+    post apres nach dopo despues apos depois efter etter dupa after setelah
     после після μετα بعد אחרי หลัง`,
+  /** These have other meanings too, such as anteroposterior, and are trusted only before the agent. */
+  maybeBefore: 'for fore ante no ss ni be',
+  maybeAfter: 'ap po pos na tras sau',
   without: `
-    without wo no non not sans ss ni ohne kein keine sin sem senza zonder geen utan uden uten bez brez
-    be ilman ilma fara khong tanpa без χωρις بدون ללא בלי ไม่ 无 無 非 未 不 비`,
+    without wo non not sans ohne kein keine nein sin sem senza zonder geen utan uden uten bez brez
+    ilman ilma fara khong tanpa без χωρις بدون ללא בלי ไม่ 无 無 非 未 不 비`,
   with: 'with w avec mit con com met med z ze cu co dengan со з із με مع עם',
   /** These follow the word that they qualify, as in Turkish, Hungarian, Chinese, Japanese and Korean. */
-  thenBefore: 'oncesi once elott* nelkul* yok free none off 無し なし 前 전(?![가-힣]) 없음',
+  thenBefore: `
+    oncesi once olmadan verilmeden elott* nelkul* yok free none off neg negativ*
+    無し なし 前(?!\\p{sc=Han}) 전(?![가-힣]) 없음`,
   thenAfter: 'sonrasi sonra utan(i|a) jalkeen 有り あり 后 後 후(?![가-힣])',
   /** What else a scan can come before or after. */
   event: `
     op ops oper* surg* chir* cirug* cirurg* quir* resect* resek* biops* bx rt crt xrt radio* rad srs
     tx treat* therap* chemo* ablat* litt embol* interv* ameliyat mutet* fossa fosse proc* scan
-    опер* 手术 手術 术 術 放疗 治疗 治療 수술 치료`,
+    опер* 手术 手術 术前 术后 術前 術後 术 術 放疗 治疗 治療 수술 치료`,
   /** What else a scan can be taken with or without. */
   option: 'fs fat* fett* sat spir spair mt mtc flow* fc moco corr* norm* filt* grasa gras dixon',
   /** Stands between a preposition and the agent: "après injection de", "senza mezzo di contrasto". */
   filler: `
-    de di del do da d l la le el of the mezzo medio meio produit product gabe podani* admin* ev
-    intraven* substanta srodka введени* внутривен* в 注射 注入 חומר`,
+    de di del do da d l la le el of to von the mezzo medio meio produit product gabe podani* admin* ev
+    intraven* substanta srodka введени* внутривен* в 注射 注入 投与 주입 חומר`,
   conjunction: 'and et und y e en och og ve и',
   /** Says how the scan was taken, and so is not what a preposition before it refers to. */
   technical: `
     t wi ax axi axial* axiale assiale tra trans* trace sag sagit* cor coron* obl* se tse fse gre ge ffe
     tfe fl tfl flash fspgr spgr mprage mp rage mpr bravo vibe space cube vista ir flair iso vol*
-    thin brain head nav* stealth mm p ns nd rpt repeat acq run rec reg image img scans? mri? nii`,
+    thin brain head nav* stealth mm p ns nd rpt repeat acq run rec reg image img scans? mri? nii
+    axiaal tse?fs multi* echo sense cs dyn* delay* late spin tumou?r neuronav* navi* brainlab ml
+    扫描 轴位 横断位 横断 矢状位 矢状断 冠状位 冠状断 前額断 水平断 头颅 颅脑 頭部 薄层`,
 } as const
 
 export type WordKind = keyof typeof vocabulary

@@ -9,7 +9,8 @@ export interface Statement {
   readonly isFirm: boolean
 }
 
-type Token = WordKind | 'plus' | 'minus' | 'unknown'
+/** A minus sign belongs to the word that it touches. `unknownAsian` is in a script whose negations follow the noun. */
+type Token = WordKind | 'plus' | 'leadingMinus' | 'trailingMinus' | 'unknown' | 'unknownAsian'
 
 const entriesOf = (kind: WordKind): string[] => vocabulary[kind].trim().split(/\s+/)
 
@@ -24,7 +25,7 @@ const wholeWords = kinds.map((kind) => [kind, new RegExp(`^(?:${anyOf(kind)})$`,
 
 /** Words that were run together, as in `mpragePostGd` and `preop`. */
 const compound = new RegExp(
-  `^(${anyOf('technical', 'option')})??(${anyOf('before', 'after', 'without', 'with')})?(${anyOf('contrast', 'agent', 'event', 'option')}|(?<=pre|post|wo)c|con)?$`,
+  `^(${anyOf('technical', 'option')})??(${anyOf('before', 'after', 'maybeBefore', 'maybeAfter', 'without', 'with')})?(${anyOf('contrast', 'agent', 'event', 'option')}|(?<=pre|post|wo)c|con)?$`,
   'u',
 )
 
@@ -53,24 +54,30 @@ export function plainText(text: string): string {
 
 /** Shorthand whose meaning lies in its punctuation, or in two words together, spelt out. */
 const shorthand: readonly (readonly [RegExp, string])[] = [
-  [/(?<![a-z])(w[/_ .]o|w\/out|s\/|(s|o)\.? (?=contr|gd|gad|km|mdc))(?!(?<=o)[a-z])/g, ' without '],
-  [/(?<![a-z])(c\/|sa? (?=kontr)|m\.? (?=km))/g, ' with '],
-  [/(?<![a-z])v\.? (?=km)/g, ' before '],
-  [/(?<![a-z])n\.? (?=km)/g, ' after '],
+  [/(?<![a-z])(w[/_ .]o|w\/out|s\/|(s|o)[._ ]+(?=contr|gd|gad|km|mdc))(?!(?<=o)[a-z])/g, ' without '],
+  [/(?<![a-z])(c\/|sa? (?=kontr)|m[._ ]+(?=km))/g, ' with '],
+  [/(?<![a-z])v[._ ]+(?=km)/g, ' before '],
+  [/(?<![a-z])n[._ ]+(?=km)/g, ' after '],
   [/(?<![a-z])i\.v\.?/g, ' iv '],
   [/(?<![a-z])m\.d\.c\.?/g, ' mdc '],
   [/(?<![a-z])(can|doi) quang/g, '$1quang'],
+  [/前[后後]|전후/g, ' before and after '],
+  [/(?<=_)ce-(?=gad|gd)/g, ' with '],
+  [/\d+ ?(h|hrs?|hours?|days?|wks?|weeks?|months?)(?![a-z])/g, ' op '],
   [/phase[-_ ]?contrast|\d ?cm(?![a-z])/g, ' '],
   [/t1(wi?)?c(?![a-z])|(?<![a-z])ct1/g, ' t1 +c '],
   [/(?<=post|pre|gd|gad|km|ce|ax|sag|cor)t1/g, ' t1'],
   [/t1n(?![a-z])/g, ' t1 native '],
   // A hyphen usually joins two words. It is a minus sign only where it touches just one.
-  [/\(-\)|(?<=\p{L})[-−](?=$|[\s_)])|(?<=^|[\s_(])[-−](?=\p{L})/gu, ' − '],
+  [/(?<=\p{L})(\(-\)|[-−](?=$|[\s_)]))/gu, ' ⌐ '],
+  [/(?<=^|[\s_(])[-−](?=\p{L})/gu, ' ¬ '],
+  [/\(-\)/g, ' ⌐ ¬ '],
 ]
 
 function kindOf(word: string): Token | undefined {
   if (word === '+') return 'plus'
-  if (word === '−') return 'minus'
+  if (word === '¬') return 'leadingMinus'
+  if (word === '⌐') return 'trailingMinus'
   if (/^\d/.test(word)) return 'technical'
   return wholeWords.find(([, pattern]) => pattern.test(word))?.[0]
 }
@@ -79,7 +86,7 @@ function tokensOfWord(word: string): Token[] {
   const kind = kindOf(word)
   if (kind) return [kind]
   const [, ...parts] = compound.exec(word) ?? []
-  if (parts.length === 0) return ['unknown']
+  if (parts.length === 0) return [unspacedScript.test(word) ? 'unknownAsian' : 'unknown']
   // In `precon` and `postcon`, con is short for contrast.
   const spelt = parts.with(2, parts[2] === 'con' ? 'contrast' : parts[2])
   return spelt.filter(Boolean).map((part) => kindOf(part) ?? 'unknown')
@@ -91,7 +98,7 @@ function tokensOf(name: string): Token[] {
   const text = shorthand
     .reduce((spelt, [pattern, words]) => spelt.replace(pattern, words), plainText(name))
     .replace(unspacedWords, ' $& ')
-  const words = text.match(/\d+d?(?![a-z])|\d+|[a-z]+|(?:(?![a-z])[\p{L}\p{M}])+|[+−]/gu) ?? []
+  const words = text.match(/\d+d?(?![a-z])|\d+|[a-z]+|(?:(?![a-z])[\p{L}\p{M}])+|[+¬⌐]/gu) ?? []
   const tokens = words.flatMap(tokensOfWord).filter((token) => token !== 'filler')
   // "IV contrast" and "contrast enhanced" each name the agent once.
   return tokens.filter(
@@ -105,32 +112,43 @@ function tokensOf(name: string): Token[] {
 
 const prepositions: Partial<Record<Token, Phase>> = {
   before: 'before',
+  maybeBefore: 'before',
   without: 'before',
   after: 'after',
+  maybeAfter: 'after',
   with: 'after',
 }
-const signs: Partial<Record<Token, Phase>> = { minus: 'before', plus: 'after' }
-const postpositions: Partial<Record<Token, Phase>> = { thenBefore: 'before', thenAfter: 'after' }
+const preceding: Partial<Record<Token, Phase>> = { ...prepositions, leadingMinus: 'before', plus: 'after' }
+const following: Partial<Record<Token, Phase>> = { thenBefore: 'before', thenAfter: 'after', trailingMinus: 'before', plus: 'after' }
 
-/** An agent is taken as given, unless a word or a sign beside it says otherwise. */
+const isUnknown = (token: Token): boolean => token === 'unknown' || token === 'unknownAsian'
+
+/** An agent is taken as given, unless a word or a sign beside it says otherwise, as an unknown word may. */
 function ofAgent(token: Token, previous: Token, next: Token): Statement[] {
-  const phases = [prepositions[previous] ?? signs[previous], postpositions[next] ?? signs[next]]
+  const phases = [preceding[previous], following[next]]
   const stated = phases.filter((phase) => phase !== undefined)
   if (stated.length > 0)
     return [{ phase: stated.includes('before') ? 'before' : 'after', isFirm: true }]
-  const mayBeNegated = token === 'contrast' && (previous === 'unknown' || next === 'unknown')
+  // A Latin word after a short name is usually a remark, as in `t1ce_stripped`.
+  const mayBeNegated =
+    isUnknown(previous) || next === 'unknownAsian' || (token === 'contrast' && next === 'unknown')
   return [{ phase: 'after', isFirm: token !== 'initial' && !mayBeNegated }]
 }
 
 /** `T1 POST` speaks of contrast; `T1 POST-OP` and `T1 sans FS` do not. */
 function ofPreposition(token: Token, phase: Phase, previous: Token, next: Token): Statement[] {
-  const isOfTime = token === 'before' || token === 'after'
+  const isAmbiguous = token === 'maybeBefore' || token === 'maybeAfter'
+  const isOfTime = token === 'before' || token === 'after' || isAmbiguous
   const hasObject = isAgent(next) || next === 'initial' || next === 'event'
-  if (hasObject || (!isOfTime && (next === 'option' || next === 'unknown'))) return []
+  if (hasObject || (next === 'option' && (!isOfTime || isAmbiguous))) return []
+  // In "contrast not given", the negation may reach back.
+  const mayReachBack = token === 'without' && isAgent(previous)
+  if (!isOfTime && isUnknown(next) && !mayReachBack) return []
   // The w of `T1w` stands for "weighted", so "with" counts only as the other half of "without".
   const isPaired = [previous, next].some((other) => other === 'without' || other === 'conjunction')
   if (token === 'with' && !isPaired) return []
-  return [{ phase, isFirm: next !== 'unknown' }]
+  const mayHaveOtherObject = isUnknown(next) || isUnknown(previous) || previous === 'event'
+  return [{ phase, isFirm: !isAmbiguous && !mayHaveOtherObject }]
 }
 
 /** All that a series description or a file name says about contrast. */

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest'
+import { ignored } from '../../../main/contract/folder'
 import { examRecogniser } from '../../../main/services/imaging/recognise'
 
 const recognise = examRecogniser([])
@@ -29,7 +30,8 @@ describe('a name alone', () => {
       头颅T1WI平扫 | T1WI增强前 | T1WI 非造影 | T1 造影なし | T1 単純 | T1 조영전 | T1 조영증강 전 | 비조영 T1
       T1 trước tiêm thuốc | T1 tanpa kontras | T1 بدون صبغة | AX T1 PRE | T1 pre FS | t1_mprage_precontrast
       AX T1 W/O CONTRAST | T1 WO | T1 non-contrast | T1 non-enhanced | T1 C- | T1 -C | T1 Gd(-) | T1 NO GAD
-      T1 POST-OP PRE GAD | T1 pré-gado | t1pre | T1 PRECON | T1 contrast-free | T1 ohne FS ohne KM`),
+      T1 POST-OP PRE GAD | T1 pré-gado | t1pre | T1 PRECON | T1 contrast-free | T1 ohne FS ohne KM
+      T1 prä KM | T1 ohne Gabe von KM | T1 o.KM | T1 prior to gad | T1 Gd投与前 | T1 조영제 주입 전 | T1 ss gado`),
   )('"%s" is before contrast', (name) => expect(sequencesOf(name)).toEqual(['t1']))
 
   test.each(
@@ -40,14 +42,17 @@ describe('a name alone', () => {
       T1 po podaniu kontrastu | T1 s kontrastem | T1 kontrastlı | Т1 с контрастом | T1 με σκιαγραφικό
       造影T1 | T1 造影後 | Ｔ１ Ｇｄ | T1 조영증강 | T1 조영 후 | T1 수술 전 조영 | T1 sau tiêm | T1 مع صبغة
       AX T1 POST | T1 POST FS | T1 FS POST | t1_mprage_postcon | mpragePostGd | T1-Gd | T1 - Gd | T1 Gd-DTPA
-      T1 C+ | T1 W/ CONTRAST | T1 MultiHance | T1 gadobutrol | ceT1 | T1wCE | PREOP T1 GAD | T1 STEALTH GAD`),
+      T1 C+ | T1 W/ CONTRAST | T1 MultiHance | T1 gadobutrol | ceT1 | T1wCE | PREOP T1 GAD | T1 STEALTH GAD
+      T1 +C -FS | T1 FS- GAD | T1 造影 前額断 | 术前增强T1WI | T1增强扫描 | t1ce_stripped | acq-xy_ce-gad_T1w`),
   )('"%s" is after contrast', (name) => expect(sequencesOf(name)).toEqual(['t1ce']))
 
   test.each(
     list(`
       AX T1 | AX T1 POST-OP | T1 postop | T1 PRE-OP | T1 sans FS | T1 post fossa | T1WI 术后 | T1 수술 후
       T1 post radiotherapy | T1 post lunch | T1 sans et avec gado | T1 W/WO | T1 pre+post | T1WI平扫+增强
-      T1 xyz kontrasto | T1 space | T1 2cm | T1 phase contrast | T1-C | T1 AX SEG 2 | T1 mask`),
+      T1 xyz kontrasto | T1 space | T1 2cm | T1 phase contrast | T1-C | T1 AX SEG 2 | T1 mask
+      T1 pas de gado | T1 without any gad | T1 u. Gd | T1 没有增强 | T1 造影剤使用せず | T1 조영제 미사용 | T1 AV GADO
+      T1 Gd not given | T1 AX AP | T1 HEAD POS 2 | T1 for stealth | T1 3 months post | T1增强前后 | T1 Gd 前頭葉`),
   )('"%s" is a T1 that is unsure', (name) => expect(sequencesOf(name)[0]).toMatch(/^t1(ce)?\?$/))
 })
 
@@ -77,6 +82,11 @@ test.each([
     't1 t1ce t1?',
   ],
   ['a segmented k-space', ['T1 AX SEG 2', 'T1 +C'], 't1 t1ce'],
+  [
+    'the maps of a diffusion series',
+    ['dADC', 'eADC', 'Exponential Apparent Diffusion Coefficient', 'ep2d_diff_FA', 'ep2d_diff_ADC'],
+    `adc ${ignored} ${ignored} ${ignored} adc`,
+  ],
   ['a label map saved as a series', ['tumour seg'], 'mask'],
   [
     "a researcher's file names",
