@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { InputError } from '../input-error'
 import type { Remedy } from '../message'
-import { cornerIndices, indexMap, indexToWorld, multiply, worldToIndex } from './geometry'
+import { cornerIndices, headerRoundingVoxels, indexMap, indexToWorld, multiply, worldToIndex } from './geometry'
 import { extent, sharesVoxels } from './place'
 import { type Grid, identityDirection, type Mat3, type Vec3, vec3, voxelCount } from './volume'
 
@@ -50,10 +50,13 @@ export function withinTolerance(mask: Grid, image: Grid, tolerance: number): boo
   )
 }
 
-/** Whether two grids have the same voxels to the nearest one, in any order or direction of the axes. */
+/**
+ * Whether two grids have the same voxels to the nearest one, in any order or direction of the axes.
+ * A shift of half a voxel has no nearest one, whichever way its header was rounded.
+ */
 export function coversSameVoxels(a: Grid, b: Grid): boolean {
   const isAtEnd = (index: number, axis: number): boolean =>
-    [0, b.size[axis] - 1].some((end) => Math.abs(index - end) < 0.5)
+    [0, b.size[axis] - 1].some((end) => Math.abs(index - end) < 0.5 - headerRoundingVoxels)
   return (
     voxelCount(a) === voxelCount(b) &&
     cornerIndices(a).every((corner) => worldToIndex(b, indexToWorld(a, corner)).every(isAtEnd))

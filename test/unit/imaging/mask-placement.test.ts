@@ -58,6 +58,7 @@ describe("a mask with the image's voxels and another header", () => {
 
   test.each([
     ['whole voxels away', shifted(1, 0, 0)],
+    ['half a voxel away, less its rounding', shifted(0.24999, 0, 0)],
     ['a voxel and a half away', shifted(0, 0, 3)],
     ['with no geometry', gridOf(grid.size, [1, 1, 1], [0, 0, 0])],
     ['mirrored about its origin', { ...grid, direction: [-1, 0, 0, 0, -1, 0, 0, 0, 1] }],
@@ -76,6 +77,12 @@ describe("a mask with the image's voxels and another header", () => {
     const turned = nifti(resampleNearest({ grid, voxels: lesion }, orientationsOf(grid)[29]))
     for (const answer of [undefined, 'voxels'])
       expect(await meanOf(image(), turned, answer)).toBe(200)
+  })
+
+  test.each([252, 254])('is no question where it has only one form (code %i is 0)', async (at) => {
+    const bytes = bytesOf({ grid: shifted(0.1, 0, 0), voxels: lesion })
+    bytes.writeInt16LE(0, at)
+    expect(await meanOf(image(), saved('mask.nii', bytes))).toBe(200)
   })
 
   test("follows PyRadiomics' correctMask and geometryTolerance", async () => {
