@@ -9,6 +9,8 @@ import type { Subject } from './subject'
 
 export { sequenceName }
 
+const voxelSide = z.number().min(0.01).max(100)
+
 const common = {
   name: z
     .string()
@@ -28,6 +30,12 @@ const common = {
     .optional()
     .describe('Which regions to measure. By default, all that are extracted.'),
   features: featureSettings.optional().describe("Replaces the study's features section."),
+  trainedVoxelMm: z
+    .tuple([voxelSide, voxelSide, voxelSide])
+    .optional()
+    .describe(
+      'Set in a model file: the sides of the training voxels, across, front to back and upwards. Voxels that differ by over a tenth are resampled to them.',
+    ),
   comparisons: z
     .array(comparison)
     .max(100)

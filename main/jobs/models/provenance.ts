@@ -12,6 +12,7 @@ import { labelSchemes } from '../../engine/image/labels'
 import type { ModelFile, ModelRecipe } from '../../formats/model/schema'
 import { rowId } from '../../formats/table/ids'
 import { readPlan } from '../reports/stored'
+import { withTrainedVoxels } from '../studies/plan-voxel-sizes'
 
 type Provenance = Pick<ModelFile, 'name' | 'question' | 'outcome' | 'rows' | 'recipe'> & {
   readonly scanKeys: readonly string[]
@@ -59,7 +60,7 @@ function recipeOf(plan: RunPlan, scale: NyulScale | null): ModelRecipe | null {
   if (recipe.measurements.length === 0) return null
   const labels = labelsTold(plan)
   return {
-    settings: { ...recipe, labels: namingOf(labels, recipe.labels), segmenter: segmenterOf(plan) },
+    settings: { ...recipe, measurements: withTrainedVoxels(plan), labels: namingOf(labels, recipe.labels), segmenter: segmenterOf(plan) },
     versions: recipeVersions(recipe),
     scale,
     labels,

@@ -8,17 +8,20 @@ import type { Findings } from './findings'
 /** The usual names of maps whose values mean the same from one scan to the next. */
 const mapNames = [
   // Diffusion
-  /^(e?adc.*|diffusivity|fa|md|ad|rd|mk|kurtosis)(maps?)?$/,
+  /^(e|d|n|r|dwi|dti|mean|min)?adc|^(dti|dki)?(diffusivity|anisotropy|fa|md|ad|rd|mk|kurtosis)(maps?)?$/,
+  /^apparentdiffusion/,
   // Perfusion and permeability
-  /^([nrc]{0,2}cb[vf]|mtt|ttp|tmax|psr|ktrans|kep|ve|vp|iauc)(maps?)?$/,
+  /^([nrc]{0,2}|rel|norm|corr|dsc|asl)cb[vf]|^(dce)?ktrans|^blood(volume|flow)$|^(r|rel)?(mtt|ttp|tmax|psr|kep|ve|vp|iauc)(maps?)?$/,
   // Relaxometry, susceptibility, transfer, PET and CT
   /^(qsm|mtr|aptw?|suvr?|tbr|pet|ct)(maps?)?$/,
   /^(t1|t2|r1|r2|pd)?(star)?maps?$/,
 ]
 
 function isNamedLikeMap(sequence: string): boolean {
-  const words = sequence.split(/[^a-z0-9]+/)
-  return words.some((word) => mapNames.some((pattern) => pattern.test(word)))
+  const words = sequence.match(/[a-z0-9]+/g) ?? []
+  // A name may be written as two words, as `k_trans` is.
+  const pairs = words.slice(1).map((word, n) => words[n] + word)
+  return [...words, ...pairs].some((word) => mapNames.some((pattern) => pattern.test(word)))
 }
 
 /** Settles which sequences keep their units, and exempts them from N4 and standardisation. */

@@ -1,11 +1,13 @@
 import { someOf } from '../../contract/messages'
-import type { PlannedExam } from '../../contract/run'
+import { chooseReference } from '../../contract/preprocessing-plan'
+import type { PlannedExam, RunPlan } from '../../contract/run'
 import type { Recipe } from '../../contract/study'
 import { type FeatureSettings, featureSettings } from '../../engine/features/settings'
+import { canonicalGrid } from '../../engine/image/orient'
 import type { Grid } from '../../engine/image/volume'
 import { median } from '../../engine/statistics/descriptive'
 import type { MeasurementChoice } from '../../engine/study/measurement'
-import { type Part, partsOf } from '../../engine/study/protocol'
+import { allSequences, type Part, partsOf } from '../../engine/study/protocol'
 import { voxelSides } from './acquisition'
 import type { Findings } from './findings'
 
@@ -81,4 +83,33 @@ export function settleVoxelSizes(
   const measurements = recipe.measurements.map(settle)
   notes.push(...said)
   return { ...recipe, measurements }
+}
+
+/** The grids that a part is measured on: a series' own, or that of the exam's reference. */
+function gridsMeasured({ kind, sequence }: Part, recipe: Recipe, exam: PlannedExam): Grid[] {
+  if (kind.reads === 'series')
+    return exam.scans.filter((scan) => scan.sequence === sequence).map(({ grid }) => grid)
+  const { reference, registration } = recipe.preprocessing
+  const canvas = (registration.betweenExams !== 'none' && exam.baseline) || exam
+  const has = (name: string): boolean => canvas.scans.some((scan) => scan.sequence === name)
+  const named = reference !== undefined && has(reference) ? reference : undefined
+  return [chooseReference(canvas, allSequences(recipe).filter(has), named).grid]
+}
+
+/** A run's measurements for its model: each that was not resampled records the size of its voxels. */
+export function withTrainedVoxels({ study, recipe, exams }: RunPlan): Recipe['measurements'] {
+  const parts = partsOf({ ...recipe, shape: 'each-sequence' })
+  return recipe.measurements.map((choice) => {
+    const { resample } = choice.features ?? recipe.features
+    if (!study.commonVoxelSize || resample || choice.field || choice.use === 'voxels') return choice
+    const spacings = parts
+      .filter((part) => part.choice === choice && part.sequence !== '')
+      .flatMap((part) => exams.flatMap((exam) => gridsMeasured(part, recipe, exam)))
+      .map((grid) => canonicalGrid(grid).spacingMm)
+    const sides = [0, 1, 2].map((axis) => spacings.map((spacingMm) => spacingMm[axis]))
+    const measured = choice.use === 'slices' ? sides.slice(0, 2) : sides
+    if (spacings.length === 0 || measured.some(differ)) return choice
+    const [x, y, z] = sides.map((own) => Number(median(own).toPrecision(4)))
+    return { ...choice, trainedVoxelMm: [x, y, z] }
+  })
 }

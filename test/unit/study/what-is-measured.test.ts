@@ -135,9 +135,30 @@ test('ADC keeps its units while the other sequences are standardised, unless it 
 
 test('maps are told from weighted scans by their names', () => {
   const maps = ['adc', 'adc_b1000', 'dti-fa', 'rcbv', 'nrcbv', 'cbf map', 'ktrans', 't1map', 'suv']
-  const scans = ['t1', 'ct1', 't1ce', 't2star', 'flair', 'dwi', 'swi', 'pd', 'mprage']
-  const recipe = recipeSettings.parse({ sequences: [...maps, ...scans] })
+  maps.push('adc_map', 'dadc', 'ncbv', 'rcbvcorr', 'relcbf', 'k_trans', 'fa', 'blood volume')
+  const scans = ['t1', 'headcoil', 'ct1', 't1ce', 't2star', 'flair', 'dwi', 'swi', 'pd', 'mprage']
+  const recipe = recipeSettings.parse({ sequences: maps, optionalSequences: scans })
   expect(settleQuantitative(recipe, { problems: [], notes: [] }).quantitative).toEqual(maps)
+})
+
+test('a model of uniform voxels resamples new scans of another size, and no others', async () => {
+  const { run, invoke, predict, rows, folder } = await cohort(6, () => ({}))
+  const families = [{ use: 'glcm' }]
+  const modelOf = async (features, more = {}) =>
+    (await run({ sequences: ['flair'], features: { families, ...features }, ...more })).modelPath
+  const [usual, never] = [await modelOf({}), await modelOf({}, { commonVoxelSize: false })]
+  const { recipe } = await invoke('models.inspect', { modelPath: usual })
+  expect(recipe.measurements[0].trainedVoxelMm).toEqual([2, 2, 2])
+
+  const thick = await cohort(1, () => ({ sliceMm: 5 }))
+  const predicted = async (modelPath, { folder, rows: [{ flair, mask }] }) =>
+    (await predict(modelPath, [{ patient: 'N', flair: join(folder, flair), mask: join(folder, mask) }])).table.rows
+  expect(await predicted(usual, { folder, rows })).toEqual(await predicted(never, { folder, rows }))
+  const resampled = await predicted(usual, thick)
+  expect(resampled).not.toEqual(await predicted(never, thick))
+  expect(resampled).toEqual(
+    await predicted(await modelOf({ resample: { spacingMm: [null, null, 2] } }), thick),
+  )
 })
 
 test('a label that is only slice thickness is not credited to the features', async () => {
