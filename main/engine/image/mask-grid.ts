@@ -1,7 +1,14 @@
 import * as z from 'zod'
 import { InputError } from '../input-error'
 import type { Remedy } from '../message'
-import { cornerIndices, headerRoundingVoxels, indexMap, indexToWorld, multiply, worldToIndex } from './geometry'
+import {
+  cornerIndices,
+  headerRoundingVoxels,
+  indexMap,
+  indexToWorld,
+  multiply,
+  worldToIndex,
+} from './geometry'
 import { extent, sharesVoxels } from './place'
 import { type Grid, identityDirection, type Mat3, type Vec3, vec3, voxelCount } from './volume'
 

@@ -46,6 +46,15 @@ export const regionSettings = z
 
 export type RegionSettings = z.output<typeof regionSettings>
 
+/** The regions that choose labels by name, and those that are made from them. */
+export function regionsOfNamedLabels(definitions: RegionSettings): string[] {
+  const needsNames = (own: RegionDefinition): boolean =>
+    (own.use === 'labels' &&
+      ((own.labels ?? []) as (string | number)[]).some((id) => Number.isNaN(Number(id)))) ||
+    definitions.some((other) => sourcesOf(own).includes(other.name) && needsNames(other))
+  return definitions.filter(needsNames).map(({ name }) => name)
+}
+
 /** What preprocessing must find for these regions. */
 export function regionNeeds(definitions: RegionSettings): NeedFlags {
   return flagsOf(definitions.flatMap(({ use }) => entryOf(regionKinds, use).needs ?? []))

@@ -1,11 +1,13 @@
 import type { FeatureVector } from '../features/extract'
+import { isUnnamed } from '../image/labels'
 import { type Volume, voxelCount, voxelVolumeMm3 } from '../image/volume'
 import { InputError } from '../input-error'
 import type { Anatomy } from '../regions/definition'
 import { countInside } from '../regions/sets'
+import { regionsOfNamedLabels } from '../regions/settings'
 import { partColumns } from './columns'
 import { operations } from './comparisons'
-import type { Details, Measured } from './measurement'
+import type { Details, Measured, Work } from './measurement'
 import { type Part, partsOf, type Protocol, readsScans } from './protocol'
 import { subjectOf } from './subject'
 import { type Scan, workOf } from './work'
@@ -31,6 +33,8 @@ export interface MeasuredSample extends Details {
   readonly tumourVolumeMm3: number
   /** The measured regions that it lacks, where the protocol counts that as information. */
   readonly absent?: readonly string[]
+  /** The regions that its mask says nothing about. */
+  readonly unknown?: readonly string[]
 }
 
 export interface MeasuredExam {
@@ -106,6 +110,26 @@ function partRows(
   return merge ? [mergeRows(rows, merge)] : rows
 }
 
+/** A mask whose labels have no names does not say that a part is absent: it says nothing of the parts. */
+function unknownRegions(protocol: Protocol, { segmentation: { labels } }: Anatomy): string[] {
+  const isUndivided = !readsScans(protocol) && labels.length > 0 && labels.every(isUnnamed)
+  return isUndivided ? regionsOfNamedLabels(protocol.regions) : []
+}
+
+/** Measures a part in the regions that are known. The others get missing values. */
+function measureKnown(part: Part, work: Work<Scan>, unknown: readonly string[]): Measured | null {
+  const { kind, choice, features } = part
+  if (unknown.length === 0) return kind.measure(work, choice)
+  if (kind.sources?.(choice).some((name) => unknown.includes(name))) return null
+  const regions = part.regions.filter((name) => !unknown.includes(name))
+  const measured = kind.measure({ ...work, regions }, choice)
+  const missing = new Float64Array(kind.quantities(choice, features).length).fill(NaN)
+  const rows = measured.rows.map((row) =>
+    part.regions.map((name) => (regions.includes(name) ? row[regions.indexOf(name)] : missing)),
+  )
+  return { ...measured, rows }
+}
+
 function detailsOf(measured: readonly (Measured | null)[]): Details {
   return measured.reduce<Details>(
     (all, own) => ({
@@ -126,6 +150,7 @@ export function measureExam(
   { labels, marginMm }: Sampling,
 ): MeasuredExam {
   const parts = partsOf(protocol)
+  const unknown = unknownRegions(protocol, anatomy)
   const notes = new Set<string>()
   const reasons = new Set<string>()
   const coarse: string[] = []
@@ -151,7 +176,7 @@ export function measureExam(
       const scan = sharedShape ? blankScan(anatomy) : (scans.get(part.sequence) ?? null)
       if (!scan && part.kind.reads !== 'nothing') return null
       const work = workOf(protocol, part, { subject, scan, baselineFrames }, gather)
-      return part.kind.measure(work, part.choice)
+      return measureKnown(part, work, unknown)
     })
     const absent = protocol.absentRegions === 'zero' ? subject.absent() : []
     const blocks = parts.map((part, n) => partRows(part, measured[n], absent))
@@ -172,6 +197,7 @@ export function measureExam(
       tumourVolumeMm3,
       ...detailsOf(measured),
       ...(absent.length > 0 && { absent }),
+      ...(unknown.length > 0 && { unknown }),
     })
   }
   const values = joined(pieces)

@@ -95,7 +95,7 @@ export const presenceName = (region: string): string => `${region}_present`
 /** A column of 1 and 0 that says which rows have a region. */
 export function presenceColumn(region: string, origins: readonly RowOrigin[]): Column {
   const values = Float64Array.from(origins, ({ sample }) =>
-    Number(!sample.absent?.includes(region)),
+    sample.unknown?.includes(region) ? NaN : Number(!sample.absent?.includes(region)),
   )
   return { name: presenceName(region), role: 'feature', values }
 }

@@ -18,7 +18,9 @@ function resamplingTo(trainedMm: Vec3, grid: Grid): FeatureSettings['resample'] 
   const spacingMm = wantedMm.map((mm, axis) =>
     grid.size[axis] > 1 && Math.abs(grid.spacingMm[axis] / mm - 1) > notableShare ? mm : null,
   )
-  return spacingMm.some(Boolean) ? featureSettings.parse({ resample: { spacingMm } }).resample : undefined
+  return spacingMm.some(Boolean)
+    ? featureSettings.parse({ resample: { spacingMm } }).resample
+    : undefined
 }
 
 export function workOf(

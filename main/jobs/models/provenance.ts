@@ -60,7 +60,12 @@ function recipeOf(plan: RunPlan, scale: NyulScale | null): ModelRecipe | null {
   if (recipe.measurements.length === 0) return null
   const labels = labelsTold(plan)
   return {
-    settings: { ...recipe, measurements: withTrainedVoxels(plan), labels: namingOf(labels, recipe.labels), segmenter: segmenterOf(plan) },
+    settings: {
+      ...recipe,
+      measurements: withTrainedVoxels(plan),
+      labels: namingOf(labels, recipe.labels),
+      segmenter: segmenterOf(plan),
+    },
     versions: recipeVersions(recipe),
     scale,
     labels,

@@ -27,6 +27,7 @@ export function responsesIn(plan: RunPlan, { rows }: PlanTable): Description['re
           const first = examOf(plan, own[0])
           if (own.length < 2 || first.baseline) return []
           const seen = own.flatMap(({ details }) => details.visits?.[region] ?? [])
+          if (seen.length < own.length) return []
           const visits = responsesOf(seen, choice.minorResponse === true).map((response, n) => ({
             ...response,
             exam: examOf(plan, own[n]).names?.exam ?? '',

@@ -22,6 +22,37 @@ export function labelsOf({ summary }: StoredSegmentation, { labels: naming }: Re
   return nameLabels(labels, naming).map(({ value, name, layer }) => ({ value, name, layer }))
 }
 
+/** A plain outline of the whole tumour, as most programs save one. */
+function isBinary(labels: readonly Label[]): boolean {
+  return labels.length === 1 && isUnnamed(labels[0]) && [1, 255].includes(labels[0].value)
+}
+
+const nameTheOneLabel = {
+  action: 'If that label is the enhancing tumour, say so',
+  setting: 'labels',
+  example: '1=enhancing',
+}
+
+/** Where only outlines are measured, a cohort of binary masks is not read as BraTS necrosis. */
+export function settleLabels(
+  recipe: Recipe,
+  segmentations: readonly StoredSegmentation[],
+  { notes }: Findings,
+): Recipe {
+  if (readsScans(recipe) || typeof recipe.labels !== 'string') return recipe
+  const bare = { ...recipe, labels: undefined }
+  const unnamed = segmentations
+    .map((segmentation) => labelsOf(segmentation, bare))
+    .filter((labels) => labels.length > 0 && labels.every(isUnnamed))
+  const binary = unnamed.filter(isBinary)
+  if (binary.length === 0) return recipe
+  if (binary.length === unnamed.length) return bare
+  notes.push(
+    `Masks with only one label, among others that have more: ${binary.length}. They count as all necrosis. If they outline the whole tumour, only its columns are right for them.`,
+  )
+  return recipe
+}
+
 /** Masks may number their labels differently, and a value then chooses different tissues in them. */
 function ambiguityOf(id: string | number, labels: readonly Label[]): string | null {
   const named = labels.filter((label) => !isUnnamed(label))
@@ -51,17 +82,17 @@ function isLabelledInTwoWays(
   return !others.some((label) => automatic.some(({ name }) => sameText(name, label.name)))
 }
 
-/** Where only outlines are measured, a label that the study's scheme knows may be absent from a whole cohort. */
+/** Where only outlines are measured, a label that BraTS or the study knows may be absent from a whole cohort. */
 function isPartOfScheme(
   recipe: Recipe,
   present: readonly Label[],
   absent: readonly (string | number)[],
 ): boolean {
-  if (readsScans(recipe) || !recipe.labels) return false
-  const known =
-    typeof recipe.labels === 'string'
-      ? labelSchemes[recipe.labels].labels.map(({ name }) => name)
-      : Object.values(recipe.labels)
+  if (readsScans(recipe)) return false
+  const known = [
+    ...labelSchemes.brats.labels.map(({ name }) => name),
+    ...(typeof recipe.labels === 'object' ? Object.values(recipe.labels) : []),
+  ]
   return [...present.map(({ name }) => name), ...absent].every((id) =>
     known.some((name) => sameText(name, id)),
   )
@@ -92,7 +123,15 @@ export function checkLabels(
   const absent = [...new Set([...asked, ...sampled])].filter(
     (id) => !labels.some(({ name, value }) => sameText(name, id) || sameText(value, id)),
   )
-  if (absent.length > 0 && isPartOfScheme(recipe, labels, absent)) {
+  const isUndivided = labels.length > 0 && labels.every((label) => isBinary([label]))
+  if (absent.length > 0 && isUndivided && !readsScans(recipe) && sampled.length === 0) {
+    notes.push(
+      message(
+        `The masks have one label, which is taken as the whole tumour. The columns that need ${someOf(absent.map(String))} are left empty.`,
+        nameTheOneLabel,
+      ),
+    )
+  } else if (absent.length > 0 && isPartOfScheme(recipe, labels, absent)) {
     notes.push(
       `No segmentation has the label ${someOf(absent.map(String))}, so its volume is 0 in every exam.`,
     )

@@ -13,7 +13,7 @@ import { type Findings, sameText } from './findings'
 import { type Candidate, candidatesOf, imagingLack, planExams } from './plan-exams'
 import { guardPlan } from './plan-guard'
 import { importedReader, variablesNamedBy, withTableVariables } from './plan-imported'
-import { checkLabels } from './plan-labels'
+import { checkLabels, settleLabels } from './plan-labels'
 import { outcomeReader } from './plan-outcome'
 import { settleSequences, withStudyNames } from './plan-sequences'
 import { settleVariables } from './plan-variables'
@@ -150,9 +150,10 @@ export function planRun({
       ),
     )
   }
-  const recipe = imaged.length > 0 || !measures ? settleSequences(asked, imaged, findings) : asked
+  const settled = imaged.length > 0 || !measures ? settleSequences(asked, imaged, findings) : asked
   const named = study.outcome?.use === 'labels' ? study.outcome.labels : null
   const segmentations = measures ? imaged.flatMap((exam) => exam.segmentations) : []
+  const recipe = settleLabels(settled, segmentations, findings)
   const labelNames = checkLabels(recipe, named ?? [], segmentations, findings)
   const sampled = named && (named.length > 0 ? named : labelNames)
   if (sampled?.length === 1) {

@@ -26,7 +26,11 @@ export const builtInRules: Rule[] = [
     ],
   },
   // Other maps of a diffusion series carry its name, or that of the ADC.
-  { sequence: ignored, words: ['eadc|exp|exponential|fa|colfa', '*adc|diff*|dwi*'], dynamic: false },
+  {
+    sequence: ignored,
+    words: ['eadc|exp|exponential|fa|colfa', '*adc|diff*|dwi*'],
+    dynamic: false,
+  },
   { sequence: 'adc', words: ['adc*|dadc*|apparent diffusion'] },
   { sequence: 'dsc', words: ['dsc*'], dynamic: true },
   { sequence: 'dce', words: ['dce*'], dynamic: true },

@@ -54,7 +54,10 @@ export function plainText(text: string): string {
 
 /** Shorthand whose meaning lies in its punctuation, or in two words together, spelt out. */
 const shorthand: readonly (readonly [RegExp, string])[] = [
-  [/(?<![a-z])(w[/_ .]o|w\/out|s\/|(s|o)[._ ]+(?=contr|gd|gad|km|mdc))(?!(?<=o)[a-z])/g, ' without '],
+  [
+    /(?<![a-z])(w[/_ .]o|w\/out|s\/|(s|o)[._ ]+(?=contr|gd|gad|km|mdc))(?!(?<=o)[a-z])/g,
+    ' without ',
+  ],
   [/(?<![a-z])(c\/|sa? (?=kontr)|m[._ ]+(?=km))/g, ' with '],
   [/(?<![a-z])v[._ ]+(?=km)/g, ' before '],
   [/(?<![a-z])n[._ ]+(?=km)/g, ' after '],
@@ -118,8 +121,17 @@ const prepositions: Partial<Record<Token, Phase>> = {
   maybeAfter: 'after',
   with: 'after',
 }
-const preceding: Partial<Record<Token, Phase>> = { ...prepositions, leadingMinus: 'before', plus: 'after' }
-const following: Partial<Record<Token, Phase>> = { thenBefore: 'before', thenAfter: 'after', trailingMinus: 'before', plus: 'after' }
+const preceding: Partial<Record<Token, Phase>> = {
+  ...prepositions,
+  leadingMinus: 'before',
+  plus: 'after',
+}
+const following: Partial<Record<Token, Phase>> = {
+  thenBefore: 'before',
+  thenAfter: 'after',
+  trailingMinus: 'before',
+  plus: 'after',
+}
 
 const isUnknown = (token: Token): boolean => token === 'unknown' || token === 'unknownAsian'
 

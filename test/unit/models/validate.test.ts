@@ -47,7 +47,9 @@ test('a validation whose results cannot be written leaves the earlier report', a
   const outPath = fresh()
   mkdirSync(join(outPath, 'results.json'), { recursive: true })
   writeFileSync(join(outPath, 'report.html'), 'earlier')
-  await expect(validate(modelPath, syntheticRows(40, 2), { outPath })).rejects.toThrow(/results.json/)
+  await expect(validate(modelPath, syntheticRows(40, 2), { outPath })).rejects.toThrow(
+    /results.json/,
+  )
   expect(readFileSync(join(outPath, 'report.html'), 'utf8')).toBe('earlier')
 })
 

@@ -152,7 +152,11 @@ test('a model of uniform voxels resamples new scans of another size, and no othe
 
   const thick = await cohort(1, () => ({ sliceMm: 5 }))
   const predicted = async (modelPath, { folder, rows: [{ flair, mask }] }) =>
-    (await predict(modelPath, [{ patient: 'N', flair: join(folder, flair), mask: join(folder, mask) }])).table.rows
+    (
+      await predict(modelPath, [
+        { patient: 'N', flair: join(folder, flair), mask: join(folder, mask) },
+      ])
+    ).table.rows
   expect(await predicted(usual, { folder, rows })).toEqual(await predicted(never, { folder, rows }))
   const resampled = await predicted(usual, thick)
   expect(resampled).not.toEqual(await predicted(never, thick))

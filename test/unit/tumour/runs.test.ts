@@ -99,6 +99,26 @@ test('tumour-volumes gives each exam its volumes and its response, with no outco
   )
 })
 
+test('binary masks give the whole tumour, and are not read as necrosis', async () => {
+  const binary = (radiusMm) => (point) => Number(balls([0, radiusMm])(point) === 4)
+  const { run } = await imported([
+    { patient: 'A', exam: 'month 0', t1ce, mask: binary(9) },
+    { patient: 'A', exam: 'month 3', t1ce, mask: binary(12) },
+    { patient: 'B', exam: 'month 0', t1ce, mask: balls() },
+  ])
+  const { table } = await run(template)
+  const [first] = table('measurements.csv')
+  expect(Math.abs(first.whole_ml / ((4 / 3) * Math.PI * 0.9 ** 3) - 1)).toBeLessThan(0.05)
+  expect(first.whole_lesions).toBe('1')
+  const ofParts = Object.keys(first).filter((name) => /^(core|enh|necr|oed|vasari)/.test(name))
+  expect(new Set(ofParts.map((name) => first[name]))).toEqual(new Set(['']))
+  expect(table('features.csv').map((row) => row.necrosis_present)).toEqual(['', '', '0'])
+
+  const named = (await run({ ...template, labels: { 1: 'enhancing' } })).table('measurements.csv')
+  expect(named[0]).toMatchObject({ enhancing_ml: first.whole_ml, necrosis_ml: '0' })
+  expect(named[1].enhancing_response_by_volume).toBe('PD')
+})
+
 test('ADC from a diffusion series is within 1% of the truth, and a default run leaves it so', async () => {
   const { folder, file, invoke, fresh } = modelBench()
   const random = new Random('diffusion')
