@@ -164,7 +164,9 @@ test('a batch finishes its good cases, lists the others, and passes its columns 
 test('no input is overwritten', async () => {
   const { save, invoke, extract, imagePath } = await desk()
   const batchPath = await save('batch.csv', 'Image,Mask\nimage.nrrd,mask.nrrd\n')
-  await expect(extract(mask, { outPath: join(imagePath, 'a.csv') })).rejects.toThrow('is a file')
+  await expect(extract(mask, { outPath: join(imagePath, 'a.csv') })).rejects.toThrow(
+    'a file and a folder',
+  )
   await expect(extract(mask, { outPath: imagePath })).rejects.toThrow('also an input')
   await expect(invoke('features.extractBatch', { batchPath, outPath: batchPath })).rejects.toThrow(
     'also an input',
