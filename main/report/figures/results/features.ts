@@ -212,7 +212,10 @@ export function fittedRatios(results: Results): Figure[] {
   )
 }
 
-export function featurePairs({ featureValues: all, importance: drops, cohort }: Results): Figure[] {
+export function featurePairs(results: Results): Figure[] {
+  const { featureValues: all, importance: drops, signature, cohort } = results
+  // Older results list features even where nothing ranked them.
+  if (drops.length === 0 && !signature) return []
   const dropOf = new Map(drops.map(({ name, drop }) => [name, drop]))
   const featureValues = all.toSorted(
     (a, b) => (dropOf.get(b.name) ?? 0) - (dropOf.get(a.name) ?? 0),
