@@ -163,7 +163,7 @@ test('an imported table is enough, and its copies of the outcome are not feature
     texture: random.normal(),
     Grade: 1 + (n % 4),
     target: Number(n % 4 > 1),
-    weeks: (100 + 40 * n) / 7,
+    t: (100 + 40 * n) / 7,
   }))
   await importText(csvOf(table), { kind: 'features' }, 'radiomics.csv')
   const study = { featureTables: ['radiomics'], measurements: [] }
@@ -173,7 +173,7 @@ test('an imported table is enough, and its copies of the outcome are not feature
   ]
   for (const [outcome, dropped, features] of [
     [{ use: 'classes', variable: 'grade', classes }, 'target.', 2],
-    [{ use: 'survival' }, 'weeks.', 3],
+    [{ use: 'survival' }, 't.', 3],
   ]) {
     const { id } = await invoke('runs.start', {
       study: {
