@@ -42,7 +42,10 @@ function flagNotes(cases: readonly PredictedCase[], inputCount: number): string[
     return flagged.length > 0 ? [`${lead}: ${someOf(named)}.`] : []
   }
   return [
-    ...listing('Inputs outside the training range', ({ outside }) => outside.length),
+    ...listing(
+      'Inputs over 3 standard deviations from the training mean, or of a new category',
+      ({ outside }) => outside.length,
+    ),
     ...listing('Missing inputs, filled in from the training data', ({ missing }) => missing),
   ]
 }

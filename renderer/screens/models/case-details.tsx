@@ -51,7 +51,7 @@ export function CaseDetails({
   const warnings = [
     failure ?? [],
     outside.length > 0
-      ? `Outside the training range, so the prediction is less sure: ${outside.slice(0, 8).join(', ')}${outside.length > 8 ? ' and more' : ''}.`
+      ? `Unusual for the training patients, so the prediction is less sure: ${outside.slice(0, 8).join(', ')}${outside.length > 8 ? ' and more' : ''}.`
       : [],
     missing > 0 ? `${counted(missing, 'input')} had no value and had to be filled in.` : [],
   ].flat()
