@@ -1,5 +1,6 @@
 import { centreOfMassMm } from '../brain/centre'
 import { leftOfMm } from '../brain/midline'
+import { indexOf } from '../editing/slices'
 import { boundingBox } from '../image/box'
 import { indexToWorld, worldToIndex } from '../image/geometry'
 import { type Vec3, vec3 } from '../image/volume'
@@ -60,7 +61,7 @@ export function transplant(host: Labelled, donor: Labelled, random: Random): Lab
   const sites = pointsWhere(host.level, (at) => host.level.brain[at + 5 * width * height] > 0, 3)
   if (sites.length === 0) return host
   const site = sites[random.integer(sites.length)]
-  const to = [site % width, Math.floor(site / width) % height, Math.floor(site / width / height)]
+  const to = indexOf(host.level.grid, site)
   const scale = 0.5 + 0.75 * random.uniform()
   const axes = random.shuffle([0, 1, 2])
   const result = copyOf(host)
@@ -69,26 +70,25 @@ export function transplant(host: Labelled, donor: Labelled, random: Random): Lab
     const blend = maps.load(donor.classes.map((index) => Math.min(index, 1)))
     maps.filter('blur', maps.filter('dilate', blend, [1, 1], blend), [1], blend)
     const reach = (scale * Math.max(...box.size)) / 1.5 + 3
-    const index = [0, 0, 0]
-    pointsWhere(host.level, (at) => {
-      index[0] = at % width
-      if (Math.abs(index[0] - to[0]) > reach) return false
-      index[1] = ((at / width) | 0) % height
-      index[2] = (at / width / height) | 0
+    const sourceOf = (at: number): number | null => {
+      const index = indexOf(host.level.grid, at)
       let source = 0
       for (let axis = 2; axis >= 0; axis--) {
         const place = Math.round(from[axis] + (index[axes[axis]] - to[axes[axis]]) / scale)
-        if (place < 0 || place >= size[axis]) return false
+        if (place < 0 || place >= size[axis]) return null
         source = source * size[axis] + place
       }
-      const share = blend[source]
-      if (share === 0 || host.classes[at] || !donor.level.brain[source]) return false
+      return source
+    }
+    for (const at of pointsWhere(host.level, (at) => Math.abs((at % width) - to[0]) <= reach)) {
+      const source = sourceOf(at)
+      if (source === null || blend[source] === 0) continue
+      if (host.classes[at] || !donor.level.brain[source]) continue
       result.classes[at] = donor.classes[source]
       result.level.scans.forEach(({ values }, n) => {
-        values[at] += share * (donor.level.scans[n].values[source] - values[at])
+        values[at] += blend[source] * (donor.level.scans[n].values[source] - values[at])
       })
-      return false
-    })
+    }
   })
   return result
 }
@@ -96,22 +96,16 @@ export function transplant(host: Labelled, donor: Labelled, random: Random): Lab
 /** The head with a bright patch on its surface, such as the fat or dura that skull stripping leaves. */
 export function addRemnant(head: Labelled, random: Random): Labelled {
   const { level, classes } = head
-  const [width, height] = level.grid.size
   const result = copyOf(head)
   Maps.use(level.grid.size, (maps) => {
     const inner = maps.filter('blur', maps.load(level.brain), [1, 2])
     const limit = 0.7 + 0.2 * random.uniform()
     const surface = pointsWhere(level, (at) => inner[at] < limit && classes[at] === 0)
-    const placeOf = (at: number): Vec3 => [
-      at % width,
-      ((at / width) | 0) % height,
-      (at / width / height) | 0,
-    ]
-    const [x, y, z] = placeOf(surface[random.integer(surface.length)])
+    const [x, y, z] = indexOf(level.grid, surface[random.integer(surface.length)])
     const radius = 5 + 12 * random.uniform()
     const gains = level.scans.map(() => Math.max(0, 6 * random.uniform() - 0.5))
     for (const at of surface) {
-      const place = placeOf(at)
+      const place = indexOf(level.grid, at)
       const away = ((place[0] - x) ** 2 + (place[1] - y) ** 2 + (place[2] - z) ** 2) / radius ** 2
       if (away >= 1) continue
       const share = Math.min(1, 2 * (1 - away)) * Math.min(1, 10 * (limit - inner[at]))

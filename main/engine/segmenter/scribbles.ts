@@ -1,8 +1,9 @@
+import { indexOf } from '../editing/slices'
 import { type Box, boxGrid } from '../image/box'
 import { distanceTo } from '../image/distance'
 import { indexToWorld, worldToIndex } from '../image/geometry'
 import { resampleNearest } from '../image/nearest'
-import { type Grid, type Vec3, type Volume, voxelCount } from '../image/volume'
+import { type Grid, type Volume, voxelCount } from '../image/volume'
 import { mean } from '../statistics/descriptive'
 import { blockOffsets, forEachBlock } from './blocks'
 import { doubled, enlarge } from './cascade'
@@ -47,14 +48,8 @@ function drawnOn(
   mark: number = marks.newest,
   drawn: Uint8Array = new Uint8Array(voxelCount(grid)),
 ): Uint8Array {
-  const [width, height] = from.size
   for (const at of voxels) {
-    const index: Vec3 = [
-      at % width,
-      Math.floor(at / width) % height,
-      Math.floor(at / width / height),
-    ]
-    const [x, y, z] = worldToIndex(grid, indexToWorld(from, index)).map(Math.round)
+    const [x, y, z] = worldToIndex(grid, indexToWorld(from, indexOf(from, at))).map(Math.round)
     if ([x, y, z].every((place, axis) => place >= 0 && place < grid.size[axis])) {
       drawn[x + grid.size[0] * (y + grid.size[1] * z)] ||= mark
     }

@@ -1,3 +1,4 @@
+import { indexOf } from '../editing/slices'
 import { boundingBox, crop, growBox } from '../image/box'
 import { components, largestComponent } from '../image/components'
 import { depthIn } from '../image/distance'
@@ -71,15 +72,11 @@ export function strokeIn(error: Mask, sliceAxis: number, longestMm: number): Int
   const depths = depthIn(sections[chosen])
   const path = pathFrom(pathFrom(argMax(depths.voxels), depths)[0], depths)
   const excess = Math.max(0, path.length - Math.ceil(longestMm / grid.spacingMm[0]))
-  const { start, size } = sliceBox(chosen)
+  const { start } = sliceBox(chosen)
   return Int32Array.from(
     path.slice(Math.floor(excess / 2), path.length - Math.ceil(excess / 2)),
     (at) => {
-      const [x, y, z] = [
-        at % size[0],
-        Math.floor(at / size[0]) % size[1],
-        Math.floor(at / size[0] / size[1]),
-      ]
+      const [x, y, z] = indexOf(depths.grid, at)
       return start[0] + x + grid.size[0] * (start[1] + y + grid.size[1] * (start[2] + z))
     },
   )

@@ -45,7 +45,7 @@ export function addDepth(sheet: Sheet, maps: Maps, level: Level): void {
   })
 }
 
-/** Stands in for an atlas. Left and right are alike, so nothing is learned about one side alone. */
+/** The distance from the midline. Left and right are alike, so nothing is learned about one side alone. */
 export function addPosition(sheet: Sheet, level: Level): void {
   const { midline } = level
   const world = moved(level, sheet.points, [fromIndices(level.grid)])

@@ -22,7 +22,7 @@ export function describeScans(level: Level, points: Int32Array): Sheet {
   return sheet
 }
 
-/** Adds the features that depend on the stage before. */
+/** Adds the features that depend on what the stage before believed. */
 export function describeBelief(
   sheet: Sheet,
   level: Level,
