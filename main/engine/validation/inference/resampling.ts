@@ -98,13 +98,12 @@ export class Resampling {
 
   /**
    * A mean squared error. Predictions that hardly vary leave resampling nothing to move, although
-   * other patients would give another fit. So the floor is the variance that fitting an intercept
-   * and a slope adds: that of a chi-square with two degrees of freedom.
+   * other patients would give another fit. So the floor is the variance that fitting one number adds.
    */
   squaredError(errors: Float64Array, weights: Float64Array): Estimate {
     const drawn = this.ratio(errors, weights)
     const margin =
-      (z95 * Math.sqrt(4 * this.inflation) * drawn.value) / this.patientsBehind(weights)
+      (z95 * Math.sqrt(2 * this.inflation) * drawn.value) / this.patientsBehind(weights)
     return this.estimate(drawn, {
       low: Math.max(drawn.value - margin, 0),
       high: Math.min(drawn.value + margin, 1),
