@@ -79,6 +79,13 @@ it("does not narrow an interval when each patient's sample is repeated", () => {
   }
 })
 
+it('lets the Brier score of a constant prediction be as low as chance could hide', () => {
+  const labels = Array.from({ length: 100 }, (_, i) => i % 2)
+  const { brier } = score(labels, Array(100).fill(0.5))
+  // By hand: 0.25 − B = 1.96² × 4 B / 100.
+  expect(brier).toMatchObject({ value: 0.25, low: expect.closeTo(0.25 / 1.15366, 5) })
+})
+
 it('gives the net benefit worked out by hand', () => {
   const { decisionCurve } = score([0, 0, 0, 1, 1], [0.1, 0.1, 0.3, 0.1, 0.9]).classes[1]
   // At 0.2: one true and one false positive among five, the latter weighing 0.2 / 0.8.

@@ -20,6 +20,17 @@ export function defined(estimate: Estimate): Estimate | null {
 }
 
 /**
+ * How far below a Brier score its score interval reaches. As in Wilson's interval, the variance is
+ * that at the limit: a calibrated model that scores B has squared errors of variance 4 B (B₀ − B),
+ * where B₀ is the uninformed score. A model that happened to learn nothing shows none of it.
+ */
+function brierMargin(value: number, uninformed: number, count: number): number {
+  const [score, k] = [Math.min(value, uninformed), (4 * z95 ** 2) / count]
+  const half = score + (k * uninformed) / 2
+  return score - (half - Math.sqrt(half ** 2 - (1 + k) * score ** 2)) / (1 + k)
+}
+
+/**
  * Bootstrap samples of patients. Every statistic is computed on the same ones, which pairs the
  * comparisons. The variance behind every interval is multiplied by `inflation`.
  */
@@ -99,13 +110,16 @@ export class Resampling {
   /**
    * A mean squared error. Predictions that hardly vary leave resampling nothing to move, although
    * other patients would give another fit. So the floor is the variance that fitting one number adds.
+   * With two classes, `uninformed` is the score of always predicting the prevalence.
    */
-  squaredError(errors: Float64Array, weights: Float64Array): Estimate {
+  squaredError(errors: Float64Array, weights: Float64Array, uninformed?: number): Estimate {
     const drawn = this.ratio(errors, weights)
-    const margin =
-      (z95 * Math.sqrt(2 * this.inflation) * drawn.value) / this.patientsBehind(weights)
+    const count = this.patientsBehind(weights)
+    const margin = (z95 * Math.sqrt(2 * this.inflation) * drawn.value) / count
+    const below =
+      uninformed === undefined ? 0 : brierMargin(drawn.value, uninformed, count / this.inflation)
     return this.estimate(drawn, {
-      low: Math.max(drawn.value - margin, 0),
+      low: Math.max(drawn.value - Math.max(margin, below), 0),
       high: Math.min(drawn.value + margin, 1),
     })
   }

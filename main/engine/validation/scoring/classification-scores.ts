@@ -66,6 +66,7 @@ export function classificationScores(
     return { scores, called, hits, patients, recall: resampling.ratio(hits, positives) }
   })
 
+  const prevalence = sum(tested.filter((_, i) => labels[i] === 1)) / sum(tested)
   const present = perClass.filter(({ patients }) => patients > 0)
   const balanced = {
     value: mean(present.map(({ recall }) => recall.value)),
@@ -83,7 +84,11 @@ export function classificationScores(
       tested,
     ),
     balancedAccuracy: resampling.estimate(balanced, intervalOfMean(recalls)),
-    brier: resampling.squaredError(squaredErrors, tested),
+    brier: resampling.squaredError(
+      squaredErrors,
+      tested,
+      classes.length === 2 ? prevalence * (1 - prevalence) : undefined,
+    ),
     confusion: classes.map((_, truth) =>
       perClass.map(({ called }) => sum(called.filter((_, i) => labels[i] === truth))),
     ),
