@@ -1,18 +1,16 @@
 import { indexOf } from '../editing/slices'
 import { type Box, boxGrid } from '../image/box'
-import { distanceTo } from '../image/distance'
 import { indexToWorld, worldToIndex } from '../image/geometry'
 import { resampleNearest } from '../image/nearest'
 import { type Grid, type Volume, voxelCount } from '../image/volume'
-import { mean } from '../statistics/descriptive'
 import { blockOffsets, forEachBlock } from './blocks'
 import { doubled, enlarge } from './cascade'
 import { boxAroundStroke, chancesOf, strokeView } from './corrector'
-import { type Probabilities } from './features/context'
-import { marks, type StrokeView } from './features/stroke'
-import { type Level, prepareHead } from './head'
-import { segmentCoarsely } from './segment'
+import { marks } from './features/stroke'
+import { fineLevel, type Head, prepareHead } from './head'
+import { type Belief, runStages } from './segment'
 import { type Ensemble, type PreparedExam, regionsOf, type Segmenter } from './segmenter'
+import { fineFollowers } from './stroke-edge'
 
 export interface Stroke {
   /** A label's value, or 0 for "not tumour". */
@@ -22,22 +20,14 @@ export interface Stroke {
 }
 
 /** All that strokes need to know of an exam. It is plain data. */
-export interface Correction extends Pick<Segmenter, 'labels' | 'corrector'> {
-  readonly brain: Volume<Uint8Array>
-  readonly coarse: Level
-  /** At 2 mm. */
-  readonly rough: Probabilities
+export interface Correction extends Belief, Pick<Segmenter, 'labels' | 'corrector'> {
+  readonly head: Head
 }
 
 export function startCorrection(segmenter: Segmenter, exam: PreparedExam): Correction {
   const head = prepareHead(exam, segmenter.sequences)
   const { labels, corrector } = segmenter
-  return {
-    labels,
-    corrector,
-    brain: { grid: head.grid, voxels: head.brain },
-    ...segmentCoarsely(segmenter, head),
-  }
+  return { labels, corrector, head, ...runStages(segmenter, head) }
 }
 
 /** Marks the voxels of a grid that a stroke on another grid passes through, unless they have a mark. */
@@ -57,47 +47,47 @@ function drawnOn(
   return drawn
 }
 
-/**
- * A stroke that hugs the mask's edge marks an error thinner than the corrector's voxels, and a stroke
- * among earlier ones is a touch-up. Both say less about tissue that is far away.
- */
-function temper(chances: Float32Array, view: StrokeView, insideCounts: Uint8Array): Float32Array {
-  const newest = view.drawn.map((mark) => Number(mark === marks.newest))
-  const insideShare = mean(insideCounts.filter((_, at) => newest[at])) / 8
-  const onEdge = view.adds ? insideShare : 1 - insideShare
-  const isTouchUp = view.drawn.includes(marks.opposite)
-  const perMm = 0.25 * onEdge + (isTouchUp ? 0.05 : 0)
-  const distancesMm = distanceTo({ grid: view.level.grid, voxels: newest }).voxels
-  return chances.map((chance, at) => {
-    if (chance === 0 || chance === 1) return chance
-    const odds = chance * Math.exp(-perMm * distancesMm[at])
-    return odds / (odds + 1 - chance)
-  })
+/** Region `r`'s probability on a box of the head: the last stage's, where it was asked. */
+function fineProbability(
+  { head, coarse, rough, fine }: Correction,
+  r: number,
+  box: Box,
+): Float32Array {
+  const [probability] = enlarge(coarse.grid, [rough[r]], box)
+  const refined = { grid: fine.grid, voxels: fine.probabilities[r] }
+  const { voxels } = resampleNearest(refined, boxGrid(head.grid, box))
+  for (let at = 0; at < voxels.length; at++) if (voxels[at] > 0) probability[at] = voxels[at]
+  return probability
 }
 
-/** 1 at each voxel of the doubled box that follows a stroke into region `r`, or out of it. */
+/**
+ * 1 at each voxel of the doubled box that follows a stroke into region `r`, or out of it. `drawn` has
+ * the strokes' marks on the whole head at 2 mm, and `stroke` has the newest on the doubled box.
+ */
 function followers(
   correction: Correction,
   corrector: Ensemble,
   r: number,
   box: Box,
   inside: Volume<Uint8Array>,
-  drawn: Uint8Array,
-  adds: boolean,
+  { drawn, stroke, adds }: { drawn: Uint8Array; stroke: Uint8Array; adds: boolean },
 ): Uint8Array {
+  const { head, coarse, rough } = correction
   const offsets = blockOffsets(inside.grid)
   const counts = new Uint8Array(voxelCount(box))
   forEachBlock(inside.grid, (at, first) => {
     for (let n = 0; n < 8; n++) counts[at] += inside.voxels[first + offsets[n]]
   })
   const coarseInside = counts.map((count) => Number(count >= 4))
-  const view = strokeView(correction.coarse, box, correction.rough[r], coarseInside, drawn, adds)
-  const chances = temper(chancesOf(corrector, view), view, counts)
-  const [fine] = enlarge(view.level.grid, [chances], { start: [0, 0, 0], size: inside.grid.size })
-  const { voxels } = resampleNearest(correction.brain, inside.grid)
-  for (let at = 0; at < voxels.length; at++)
-    voxels[at] = fine[at] > 0.53 && (voxels[at] || !adds) ? 1 : 0
-  return voxels
+  const view = strokeView(coarse, box, rough[r], coarseInside, drawn, adds)
+  const sequences = coarse.scans.map(({ sequence }) => sequence)
+  return fineFollowers(view, chancesOf(corrector, view), {
+    level: fineLevel(head, sequences, doubled(box)),
+    probability: fineProbability(correction, r, doubled(box)),
+    agrees: adds ? inside.voxels : inside.voxels.map((value) => 1 - value),
+    adds,
+    drawn: stroke,
+  })
 }
 
 /** For each region, 1 at each label value that it holds. A label that is unknown is only in the whole. */
@@ -121,7 +111,7 @@ function spread(
   const box = boxAroundStroke({ grid: coarseGrid, voxels: drawnOn(coarseGrid, mask.grid, stroke) })
   const { corrector } = correction
   if (!box || !corrector) return
-  const before = resampleNearest(mask, boxGrid(correction.brain.grid, doubled(box)))
+  const before = resampleNearest(mask, boxGrid(correction.head.grid, doubled(box)))
   // Bit r says whether a voxel is in region r.
   const bitsOf = Uint16Array.from({ length: 256 }, (_, value) =>
     members.reduce((bits, own, r) => bits | (own[value] << r), 0),
@@ -137,9 +127,13 @@ function spread(
       drawnOn(coarseGrid, mask.grid, Array.from(other.voxels), mark, drawn)
     }
     const inside = { grid: before.grid, voxels: before.voxels.map((value) => own[value]) }
-    const follows = followers(correction, corrector, r, box, inside, drawn, own[label] === 1)
+    const follows = followers(correction, corrector, r, box, inside, {
+      drawn,
+      stroke: drawnOn(before.grid, mask.grid, wrong),
+      adds: own[label] === 1,
+    })
     for (let at = 0; at < flips.length; at++) {
-      if (follows[at] && inside.voxels[at] !== own[label]) flips[at] |= 1 << r
+      if (follows[at]) flips[at] |= 1 << r
     }
   })
   // A voxel takes the label that is in just the regions that it should be, or else the stroke's.

@@ -1,6 +1,6 @@
 import { type Box, uncrop } from '../image/box'
 import { resampleNearest } from '../image/nearest'
-import type { Volume } from '../image/volume'
+import type { Grid, Volume } from '../image/volume'
 import { mean } from '../statistics/descriptive'
 import { Cascade, enlarge, fineBoxAround, refine } from './cascade'
 import { classify, expectedDice, findLesions } from './decide'
@@ -28,29 +28,39 @@ const noBox: Box = { start: [0, 0, 0], size: [2, 2, 2] }
 /** What it takes to segment. */
 export type Stages = Pick<Segmenter, 'sequences' | 'labels' | 'stages' | 'leastVolumesMm3'>
 
-/** The stages at 2 mm. */
-export function segmentCoarsely(
-  { sequences, labels, stages }: Stages,
-  head: Head,
-): { coarse: Level; rough: Probabilities } {
-  const coarse = coarseLevel(head, sequences)
-  const cascade = new Cascade(coarse, regionsOf(labels))
-  for (const stage of coarseStages) cascade.advance(stages[stage])
-  return { coarse, rough: cascade.probabilities() }
+/** What the stages believe of a head. */
+export interface Belief {
+  readonly coarse: Level
+  /** At 2 mm. */
+  readonly rough: Probabilities
+  /** At 1 mm, on a box around the lesions. They are 0 where the last stage was not asked. */
+  readonly fine: { readonly box: Box; readonly grid: Grid; readonly probabilities: Probabilities }
 }
 
-export function segmentHead(segmenter: Stages, head: Head): HeadResult {
-  const { sequences, stages, leastVolumesMm3 } = segmenter
-  const regions = regionsOf(segmenter.labels)
-  const { coarse, rough } = segmentCoarsely(segmenter, head)
+export function runStages(
+  { sequences, labels, stages, leastVolumesMm3 }: Stages,
+  head: Head,
+): Belief {
+  const regions = regionsOf(labels)
+  const coarse = coarseLevel(head, sequences)
+  const cascade = new Cascade(coarse, regions)
+  for (const stage of coarseStages) cascade.advance(stages[stage])
+  const rough = cascade.probabilities()
   const box = fineBoxAround(findLesions(coarse.grid, rough[0], leastVolumesMm3[0]).mask) ?? noBox
   const level = fineLevel(head, sequences, box)
   const probabilities = refine(stages.refine, level, regions, enlarge(coarse.grid, rough, box))
-  const lesions = findLesions(level.grid, probabilities[0], leastVolumesMm3[0])
+  return { coarse, rough, fine: { box, grid: level.grid, probabilities } }
+}
+
+export function segmentHead(segmenter: Stages, head: Head): HeadResult {
+  const { leastVolumesMm3 } = segmenter
+  const regions = regionsOf(segmenter.labels)
+  const { box, grid, probabilities } = runStages(segmenter, head).fine
+  const lesions = findLesions(grid, probabilities[0], leastVolumesMm3[0])
   const classes = classify(lesions.mask.voxels, regions, probabilities, leastVolumesMm3)
   return {
     classes: uncrop(classes, box, head.grid),
-    probability: { grid: level.grid, voxels: probabilities[0] },
+    probability: { grid, voxels: probabilities[0] },
     // An empty mask is the worst that there can be if it is wrong, so it is reviewed first.
     quality: lesions.count > 0 ? mean(expectedDice(classes, regions, probabilities)) : 0,
     lesionCount: lesions.count,

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeAll, expect, test } from 'vitest'
 import { distance } from '../../../main/engine/editing/vectors'
+import { dilate } from '../../../main/engine/image/morphology'
 import { resampleNearest } from '../../../main/engine/image/nearest'
 import { permuteGrid } from '../../../main/engine/image/orient'
 import { patientFolds, scoreExam } from '../../../main/engine/segmenter/cross-validate'
@@ -130,6 +131,20 @@ test('one stroke restores a lesion in 3D, and leaves the rest of the mask alone'
       byHand.voxels,
     ).dice,
   ).toBe(1)
+})
+
+test('a stroke on a rim that is too wide trims it in 3D, and keeps the lesions', () => {
+  const { exam, mask } = head([-18, -20, 6, 11], [20, 15, -6, 8])
+  const ball = maskOf(grid, (point) => distance(point, [-18, -20, 6]) < 11)
+  const rim = dilate(ball, 2).voxels.map((value, at) => value - ball.voxels[at])
+  const tooWide = { grid, voxels: rim.map((value, at) => mask.voxels[at] || 7 * value) }
+  const stroke = strokeIn({ grid, voxels: rim }, 2, 60)
+  const correction = startCorrection(segmenter, exam)
+  const { voxels } = correctMask(correction, tooWide, [{ label: 0, voxels: stroke }])
+  const keptShare = (isIn) => mean(voxels.filter((_, at) => isIn(at)).map(Math.sign))
+  expect(keptShare((at) => rim[at])).toBeLessThan(0.5)
+  expect(keptShare((at) => ball.voxels[at])).toBeGreaterThan(0.95)
+  expect(keptShare((at) => mask.voxels[at] && !ball.voxels[at])).toBe(1)
 })
 
 test("folds keep a patient's exams together, and hold each out once", () => {

@@ -37,7 +37,7 @@ function flood(
   return to
 }
 
-function marked(drawn: Uint8Array, mark: number): Int32Array {
+export function marked(drawn: Uint8Array, mark: number): Int32Array {
   const voxels: number[] = []
   for (let at = drawn.indexOf(mark); at >= 0; at = drawn.indexOf(mark, at + 1)) voxels.push(at)
   return Int32Array.from(voxels)
