@@ -37,5 +37,3 @@ export const deltaSettings = z
     ({ normal, lists }) => normal !== undefined || lists.every((list) => list <= 2 || list === 8),
     'Lists 3 to 7 need a normal region. Name one, or ask for lists 1, 2 and 8 alone.',
   )
-
-export type DeltaSettings = z.output<typeof deltaSettings>

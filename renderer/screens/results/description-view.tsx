@@ -5,8 +5,8 @@ import { useCall } from '../../api/hooks'
 import { Loading } from '../../components/loaded'
 import { Notes } from '../../components/notes'
 import { ErrorNotice } from '../../components/notice'
-import { Tabs } from '../../components/tabs'
-import { failuresOf, OutOfDate, useExhibits, WhatWasDone } from './run-parts'
+import { failuresOf, useExhibits, WhatWasDone } from './run-parts'
+import { RunTabs } from './run-tabs'
 
 interface DescriptionViewProps {
   readonly run: DescriptiveRun
@@ -46,16 +46,6 @@ export function DescriptionView({ run, tab, onTab }: DescriptionViewProps): Reac
     { id: 'images', label: 'Place', content: exhibits('images') },
     { id: 'response', label: 'Response', content: exhibits('performance') },
     { id: 'cohort', label: 'Cohort and quality', content: cohort },
-  ].filter(({ content }) => content !== false)
-  return (
-    <>
-      <OutOfDate run={run} />
-      <Tabs
-        label="Results of the run"
-        tabs={tabs}
-        value={tabs.some((one) => one.id === tab) ? tab : 'summary'}
-        onChange={onTab}
-      />
-    </>
-  )
+  ]
+  return <RunTabs run={run} tabs={tabs} tab={tab} onTab={onTab} />
 }

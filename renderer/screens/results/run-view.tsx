@@ -9,10 +9,10 @@ import { counted } from '../../components/format'
 import { Loading } from '../../components/loaded'
 import { Notes } from '../../components/notes'
 import { ErrorNotice } from '../../components/notice'
-import { Tabs } from '../../components/tabs'
 import { Comparison } from './comparison'
 import { FeatureBrowser } from './feature-browser'
-import { failuresOf, OutOfDate, useExhibits, WhatWasDone } from './run-parts'
+import { failuresOf, useExhibits, WhatWasDone } from './run-parts'
+import { RunTabs } from './run-tabs'
 import { Samples } from './samples'
 
 interface RunViewProps {
@@ -72,16 +72,6 @@ export function RunView({ run, runs, tab, onTab }: RunViewProps): ReactNode {
     { id: 'samples', label: 'Predictions', content: <Samples run={run} /> },
     { id: 'browser', label: 'Browse features', content: <FeatureBrowser run={run} /> },
     { id: 'runs', label: 'Compare runs', content: <Comparison run={run} runs={runs} /> },
-  ].filter(({ content }) => content !== false)
-  return (
-    <>
-      <OutOfDate run={run} />
-      <Tabs
-        label="Results of the run"
-        tabs={tabs}
-        value={tabs.some((one) => one.id === tab) ? tab : 'summary'}
-        onChange={onTab}
-      />
-    </>
-  )
+  ]
+  return <RunTabs run={run} tabs={tabs} tab={tab} onTab={onTab} />
 }

@@ -1,0 +1,28 @@
+import type { ReactNode } from 'react'
+import type { FinishedRun } from '../../../main/contract/run'
+import { Tabs } from '../../components/tabs'
+import { OutOfDate } from './run-parts'
+
+interface RunTabsProps {
+  readonly run: FinishedRun
+  /** A tab whose content is `false` is left out. */
+  readonly tabs: readonly { id: string; label: string; content: ReactNode }[]
+  readonly tab: string
+  readonly onTab: (tab: string) => void
+}
+
+/** The tabs of a finished run. One that lacks the chosen tab shows its summary. */
+export function RunTabs({ run, tabs, tab, onTab }: RunTabsProps): ReactNode {
+  const shown = tabs.filter(({ content }) => content !== false)
+  return (
+    <>
+      <OutOfDate run={run} />
+      <Tabs
+        label="Results of the run"
+        tabs={shown}
+        value={shown.some(({ id }) => id === tab) ? tab : 'summary'}
+        onChange={onTab}
+      />
+    </>
+  )
+}
