@@ -8,7 +8,7 @@ import {
 } from '@tanstack/react-query'
 import { useEffect, useEffectEvent, useRef } from 'react'
 import type { Command } from '../../main/contract/commands'
-import { dismissErrors, showError } from '../components/toasts'
+import { dismissErrors, showError } from '../components/feedback/toasts'
 import { bridge, type Input, invoke, type Name, type Output } from './invoke'
 
 // Nothing changes but through this window, so an answer holds until an action has run.

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { CohortSummary } from '../../main/contract/api/cohorts'
 import { useCall } from '../api/hooks'
-import { Select } from '../components/select'
+import { Select } from '../components/controls/select'
 import { useNavigation } from './navigation'
 
 /** The cohort that every screen works on: undefined while loading, and null where there is none. */

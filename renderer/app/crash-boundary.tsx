@@ -1,7 +1,7 @@
 import { Bug } from 'lucide-react'
 import { Component, type ReactNode } from 'react'
-import { Button } from '../components/button'
-import { EmptyState } from '../components/empty-state'
+import { Button } from '../components/controls/button'
+import { EmptyState } from '../components/layout/empty-state'
 
 interface State {
   readonly error: Error | null

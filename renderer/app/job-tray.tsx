@@ -5,11 +5,11 @@ import { causeOf } from '../../main/contract/messages'
 import type { Task } from '../../main/contract/tasks'
 import { useAction, useCall, useCommands } from '../api/hooks'
 import { dismissTask, useTasks } from '../api/tasks'
-import { Badge, type Tone } from '../components/badge'
-import { Button, IconButton } from '../components/button'
-import { counted } from '../components/format'
-import { MessageText } from '../components/message-text'
-import { TaskProgress } from '../components/task-progress'
+import { Badge, type Tone } from '../components/data/badge'
+import { Button, IconButton } from '../components/controls/button'
+import { counted } from '../components/data/format'
+import { MessageText } from '../components/feedback/message-text'
+import { TaskProgress } from '../components/feedback/task-progress'
 
 function outcomeOf({ state, failures }: Task): [Tone, string] {
   if (state === 'failed') return ['danger', 'Failed']

@@ -1,5 +1,5 @@
 import { type ComponentType, type ReactNode, useEffect, useState } from 'react'
-import { Loading } from '../components/loaded'
+import { Loading } from '../components/feedback/loaded'
 
 export type OnDemand<Props = object> = ComponentType<Props> & { preload: () => Promise<unknown> }
 

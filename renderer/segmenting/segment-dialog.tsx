@@ -1,11 +1,11 @@
 import { type ReactNode, useState } from 'react'
 import { type Segmenting, shippedSegmenter } from '../../main/contract/segmenting'
 import type { Input } from '../api/invoke'
-import { OptionalSelect, optionsOf } from '../components/choices'
-import { ConfirmDialog } from '../components/dialog'
-import { Checkbox } from '../components/fields'
-import { counted } from '../components/format'
-import { showDone } from '../components/toasts'
+import { OptionalSelect, optionsOf } from '../components/controls/choices'
+import { ConfirmDialog } from '../components/layout/dialog'
+import { Checkbox } from '../components/controls/fields'
+import { counted } from '../components/data/format'
+import { showDone } from '../components/feedback/toasts'
 import { SegmenterField, useSegmenters } from './segmenter-field'
 
 export type SegmentRequest = Pick<

@@ -6,12 +6,12 @@ import {
 } from '../../main/contract/segmenting'
 import { useCall, useWork } from '../api/hooks'
 import { invoke } from '../api/invoke'
-import { Button } from '../components/button'
-import { Disclosure } from '../components/disclosure'
-import { chooseFile, chooseSavePath } from '../components/file-dialogs'
-import { counted } from '../components/format'
-import { type Option, Select } from '../components/select'
-import { showDone } from '../components/toasts'
+import { Button } from '../components/controls/button'
+import { Disclosure } from '../components/layout/disclosure'
+import { chooseFile, chooseSavePath } from '../components/files/file-dialogs'
+import { counted } from '../components/data/format'
+import { type Option, Select } from '../components/controls/select'
+import { showDone } from '../components/feedback/toasts'
 
 export function useSegmenters(): readonly SegmenterSummary[] {
   return useCall('segmenters.list', {}).data ?? []

@@ -3,7 +3,7 @@ import { offsetOf } from '../../main/engine/editing/slices'
 import { worldToIndex } from '../../main/engine/image/geometry'
 import { type Grid, type Vec3, vec3, type Volume } from '../../main/engine/image/volume'
 import { usePreferences } from '../app/preferences'
-import { figure } from '../components/format'
+import { figure } from '../components/data/format'
 import { useEditor } from './editing/editor'
 import type { Scene } from './scene'
 

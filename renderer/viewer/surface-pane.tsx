@@ -7,7 +7,7 @@ import { between } from '../../main/engine/editing/vectors'
 import type { Segmentation } from '../../main/engine/image/volume'
 import { useCall } from '../api/hooks'
 import { invoke } from '../api/invoke'
-import { ErrorNotice } from '../components/notice'
+import { ErrorNotice } from '../components/feedback/notice'
 import { regionColourOf } from './drawing/colour-scale'
 import {
   cameraAt,

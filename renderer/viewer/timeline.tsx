@@ -4,10 +4,10 @@ import type { Exam } from '../../main/contract/cohort'
 import type { ViewedExam } from '../../main/contract/viewing'
 import { voxelVolumeMm3 } from '../../main/engine/image/volume'
 import { useCall } from '../api/hooks'
-import { Dialog } from '../components/dialog'
-import { millilitres } from '../components/format'
-import { Loaded } from '../components/loaded'
-import { Thumbnail } from '../components/thumbnail'
+import { Dialog } from '../components/layout/dialog'
+import { millilitres } from '../components/data/format'
+import { Loaded } from '../components/feedback/loaded'
+import { Thumbnail } from '../components/data/thumbnail'
 
 /** Of the main reader's mask; null where the exam has none. */
 function volumeMm3Of({ segmentations }: Exam, name: string): number | null {

@@ -1,7 +1,7 @@
 import { Maximize, Redo2, Undo2 } from 'lucide-react'
 import { Fragment, type ReactNode } from 'react'
 import { ToggleButton, Toolbar } from 'react-aria-components'
-import { Hint, IconButton } from '../components/button'
+import { Hint, IconButton } from '../components/controls/button'
 import { redo, undo, useEditor } from './editing/editor'
 import { tools } from './tools'
 import { fitToPanes, type ToolId, useView } from './view'

@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent } from 'react'
 import type { ViewedExam } from '../../main/contract/viewing'
-import { showError } from '../components/toasts'
+import { showError } from '../components/feedback/toasts'
 import { fittingOverlays, sequencesOnScreen } from './scene'
 import { setView, useView, whileBusy } from './view'
 

@@ -4,10 +4,10 @@ import type {
   CohortListing,
   PatientRow,
 } from '../../../main/contract/cohort-listing'
-import { Badge, type Tone } from '../../components/badge'
-import { fittingWidth } from '../../components/column-widths'
-import type { Column } from '../../components/data-table'
-import { counted, figure } from '../../components/format'
+import { Badge, type Tone } from '../../components/data/badge'
+import { fittingWidth } from '../../components/data/column-widths'
+import type { Column } from '../../components/data/data-table'
+import { counted, figure } from '../../components/data/format'
 
 export function survivalText({ days, event }: SurvivalRecord): string {
   return `${figure(days)} d, ${event ? 'event' : 'censored'}`

@@ -4,11 +4,11 @@ import type { Deletion } from '../../../main/contract/api/workspace'
 import type { CohortContents, CohortListing } from '../../../main/contract/cohort-listing'
 import { someOf } from '../../../main/contract/messages'
 import { useAction, useCall } from '../../api/hooks'
-import { ConfirmDialog } from '../../components/dialog'
-import { counted } from '../../components/format'
-import { Loaded } from '../../components/loaded'
-import { Notes } from '../../components/notes'
-import { Select } from '../../components/select'
+import { ConfirmDialog } from '../../components/layout/dialog'
+import { counted } from '../../components/data/format'
+import { Loaded } from '../../components/feedback/loaded'
+import { Notes } from '../../components/feedback/notes'
+import { Select } from '../../components/controls/select'
 
 interface EraseProps {
   readonly title: string

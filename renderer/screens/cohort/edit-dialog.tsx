@@ -3,11 +3,11 @@ import type { Clinical, Exam, Patient, Variable } from '../../../main/contract/c
 import type { CohortListing } from '../../../main/contract/cohort-listing'
 import { someOf } from '../../../main/contract/messages'
 import { invoke } from '../../api/invoke'
-import { OptionalSelect } from '../../components/choices'
-import { FormDialog } from '../../components/dialog'
-import { TextField } from '../../components/fields'
-import { Select } from '../../components/select'
-import { numberAdvice, typedNumber } from '../../components/typed-number'
+import { OptionalSelect } from '../../components/controls/choices'
+import { FormDialog } from '../../components/layout/dialog'
+import { TextField } from '../../components/controls/fields'
+import { Select } from '../../components/controls/select'
+import { numberAdvice, typedNumber } from '../../components/controls/typed-number'
 import { valuesOf } from './values-of'
 
 export interface Editable {

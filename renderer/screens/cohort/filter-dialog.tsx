@@ -1,11 +1,11 @@
 import { type ReactNode, useState } from 'react'
 import type { Condition } from '../../../main/contract/cohort-filter'
 import type { CohortListing } from '../../../main/contract/cohort-listing'
-import { optionsOf, Toggles } from '../../components/choices'
-import { ConfirmDialog } from '../../components/dialog'
-import { TextField } from '../../components/fields'
-import { Select } from '../../components/select'
-import { numberAdvice, typedNumber } from '../../components/typed-number'
+import { optionsOf, Toggles } from '../../components/controls/choices'
+import { ConfirmDialog } from '../../components/layout/dialog'
+import { TextField } from '../../components/controls/fields'
+import { Select } from '../../components/controls/select'
+import { numberAdvice, typedNumber } from '../../components/controls/typed-number'
 import { valuesOf } from './values-of'
 
 const words: Record<Condition['is'], string> = {

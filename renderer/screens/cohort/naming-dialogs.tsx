@@ -3,10 +3,10 @@ import type { Variable } from '../../../main/contract/cohort'
 import type { CohortListing } from '../../../main/contract/cohort-listing'
 import { invoke } from '../../api/invoke'
 import { goTo } from '../../app/navigation'
-import { FormDialog } from '../../components/dialog'
-import { TextField } from '../../components/fields'
-import { counted } from '../../components/format'
-import { Select } from '../../components/select'
+import { FormDialog } from '../../components/layout/dialog'
+import { TextField } from '../../components/controls/fields'
+import { counted } from '../../components/data/format'
+import { Select } from '../../components/controls/select'
 
 interface AskProps {
   readonly title: string

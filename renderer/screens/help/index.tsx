@@ -3,7 +3,7 @@ import { Link, ListBox, ListBoxItem } from 'react-aria-components'
 import Markdown, { type Components } from 'react-markdown'
 import remarkGfm from 'remark-gfm'
 import { commands } from '../../../main/contract/commands'
-import { Dialog } from '../../components/dialog'
+import { Dialog } from '../../components/layout/dialog'
 import './help.css'
 
 const texts = import.meta.glob<string>('../../../docs/**/*.md', {

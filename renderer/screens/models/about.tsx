@@ -4,8 +4,8 @@ import { tableIfAny } from '../../../main/report/figures/tables/table'
 import { capitalised, percent } from '../../../main/report/figures/text'
 import { Headline } from '../../components/exhibits/headline'
 import { TableCard } from '../../components/exhibits/table-card'
-import { Facts } from '../../components/facts'
-import { Panel } from '../../components/screen'
+import { Facts } from '../../components/data/facts'
+import { Panel } from '../../components/layout/screen'
 import { metricNames } from '../results/run-list'
 
 export function About({ model }: { model: ModelDetails }): ReactNode {

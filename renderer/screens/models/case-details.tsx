@@ -4,11 +4,11 @@ import type { PredictedCase } from '../../../main/contract/model'
 import { curveChart } from '../../../main/report/figures/charts/curves'
 import { figure, lookOf } from '../../../main/report/figures/panel'
 import { fixed, percent } from '../../../main/report/figures/text'
-import { Button } from '../../components/button'
+import { Button } from '../../components/controls/button'
 import { FigureCard } from '../../components/exhibits/figure-card'
-import { Facts } from '../../components/facts'
-import { counted } from '../../components/format'
-import { Notes } from '../../components/notes'
+import { Facts } from '../../components/data/facts'
+import { counted } from '../../components/data/format'
+import { Notes } from '../../components/feedback/notes'
 
 interface CaseDetailsProps {
   readonly predicted: PredictedCase

@@ -11,11 +11,11 @@ import {
 import { outcomeGroups } from '../../../main/report/figures/results/wording'
 import { useCall } from '../../api/hooks'
 import { useHasScans } from '../../app/has-scans'
-import { type Column, DataTable } from '../../components/data-table'
+import { type Column, DataTable } from '../../components/data/data-table'
 import { FigureCard } from '../../components/exhibits/figure-card'
-import { SearchField } from '../../components/fields'
-import { Loaded } from '../../components/loaded'
-import { Segmented } from '../../components/segmented'
+import { SearchField } from '../../components/controls/fields'
+import { Loaded } from '../../components/feedback/loaded'
+import { Segmented } from '../../components/controls/segmented'
 import { openerOf } from './open-patient'
 
 const views = (['Distribution', 'Scatter', 'Correlation', 'PCA'] as const).map((id) => ({

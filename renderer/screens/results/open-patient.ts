@@ -2,7 +2,7 @@ import { InputError } from '../../../main/contract/errors'
 import type { FinishedRun } from '../../../main/contract/run'
 import { invoke } from '../../api/invoke'
 import { openViewer } from '../../app/navigation'
-import { showError } from '../../components/toasts'
+import { showError } from '../../components/feedback/toasts'
 
 /**
  * The item with the longest name that begins `text`. A sample is named by its patient, then its exam

@@ -4,9 +4,9 @@ import type { RunSummary, Staleness } from '../../../main/contract/run'
 import { estimateText } from '../../../main/report/figures/text'
 import { useCall } from '../../api/hooks'
 import { useNavigation } from '../../app/navigation'
-import { Badge } from '../../components/badge'
-import { dateAndTime } from '../../components/format'
-import { ItemList } from '../../components/item-list'
+import { Badge } from '../../components/data/badge'
+import { dateAndTime } from '../../components/data/format'
+import { ItemList } from '../../components/data/item-list'
 
 export const metricNames = { auc: 'AUC', 'c-index': 'C-index' }
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { FinishedRun } from '../../../main/contract/run'
-import { Tabs } from '../../components/tabs'
+import { Tabs } from '../../components/layout/tabs'
 import { OutOfDate } from './run-parts'
 
 interface RunTabsProps {

@@ -3,9 +3,9 @@ import type { Results, Sample } from '../../../main/contract/results'
 import type { RunDetails } from '../../../main/contract/run'
 import { fixed, percent } from '../../../main/report/figures/text'
 import { useHasScans } from '../../app/has-scans'
-import { Badge } from '../../components/badge'
-import { type Column, DataTable } from '../../components/data-table'
-import { SearchField } from '../../components/fields'
+import { Badge } from '../../components/data/badge'
+import { type Column, DataTable } from '../../components/data/data-table'
+import { SearchField } from '../../components/controls/fields'
 import { openerOf } from './open-patient'
 
 interface Row extends Sample {

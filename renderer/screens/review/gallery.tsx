@@ -9,9 +9,9 @@ import {
   useState,
 } from 'react'
 import type { ReviewRow } from '../../../main/contract/viewing'
-import { Badge } from '../../components/badge'
-import { millilitres } from '../../components/format'
-import { Thumbnail } from '../../components/thumbnail'
+import { Badge } from '../../components/data/badge'
+import { millilitres } from '../../components/data/format'
+import { Thumbnail } from '../../components/data/thumbnail'
 import { badgeOf, isFlagged } from './verdicts'
 
 interface GalleryProps {

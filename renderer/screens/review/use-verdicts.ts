@@ -3,7 +3,7 @@ import { useState } from 'react'
 import type { ReviewRow, Verdict } from '../../../main/contract/viewing'
 import { amend, refresh } from '../../api/hooks'
 import { invoke } from '../../api/invoke'
-import { showError } from '../../components/toasts'
+import { showError } from '../../components/feedback/toasts'
 
 export interface Judgement {
   /** As it was before the verdict. */

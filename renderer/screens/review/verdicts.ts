@@ -1,5 +1,5 @@
 import type { ReviewRow, Verdict } from '../../../main/contract/viewing'
-import type { Tone } from '../../components/badge'
+import type { Tone } from '../../components/data/badge'
 
 const verdictBadges: Record<Verdict, [Tone, string]> = {
   accepted: ['success', 'Accepted'],

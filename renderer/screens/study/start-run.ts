@@ -1,6 +1,6 @@
 import { type Input, invoke } from '../../api/invoke'
 import { goTo } from '../../app/navigation'
-import { showOutcome } from '../../components/show-outcome'
+import { showOutcome } from '../../components/feedback/show-outcome'
 
 /** Shows Results, where the run appears as the newest, and says how it ended. */
 export async function startRun<Call extends 'runs.start' | 'runs.repeat' | 'runs.resume'>(

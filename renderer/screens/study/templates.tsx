@@ -3,9 +3,9 @@ import { Button as Pressable } from 'react-aria-components'
 import type { CohortContents, CohortListing } from '../../../main/contract/cohort-listing'
 import { type Study, studySettings } from '../../../main/contract/study'
 import { useCall } from '../../api/hooks'
-import { Badge } from '../../components/badge'
-import { counted } from '../../components/format'
-import { Loaded } from '../../components/loaded'
+import { Badge } from '../../components/data/badge'
+import { counted } from '../../components/data/format'
+import { Loaded } from '../../components/feedback/loaded'
 
 interface TemplatesProps {
   readonly listing: CohortListing & CohortContents

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { Toggles } from '../../components/choices'
+import { Toggles } from '../../components/controls/choices'
 import { type Classes, sidesOf, withSide } from './class-edits'
 
 interface TwoClassesProps {

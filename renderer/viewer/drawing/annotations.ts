@@ -1,7 +1,7 @@
 import { nearestIndex, obliquityDegrees } from '../../../main/engine/editing/slices'
 import { distance } from '../../../main/engine/editing/vectors'
 import type { Vec3 } from '../../../main/engine/image/volume'
-import { figure } from '../../components/format'
+import { figure } from '../../components/data/format'
 import { markersOf, type PaneGeometry, toScreen } from '../pane-geometry'
 import type { Picture, Scene } from '../scene'
 import type { Sketch, View } from '../view'

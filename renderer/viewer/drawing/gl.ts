@@ -1,6 +1,6 @@
 import { type Camera, type Object3D, WebGLRenderer } from 'three'
 import { InputError } from '../../../main/contract/errors'
-import { showError } from '../../components/toasts'
+import { showError } from '../../components/feedback/toasts'
 
 let renderer: WebGLRenderer | undefined
 

@@ -1,5 +1,5 @@
 import { invoke } from '../../api/invoke'
-import { showDone } from '../../components/toasts'
+import { showDone } from '../../components/feedback/toasts'
 
 /** Saves the panes as they are on screen. Neither the picture nor its name says who the patient is. */
 export async function savePicture(panes: HTMLElement): Promise<void> {

@@ -10,7 +10,7 @@ import {
 } from '../../../main/engine/image/volume'
 import { queryClient, refresh } from '../../api/hooks'
 import { invoke } from '../../api/invoke'
-import { showDone } from '../../components/toasts'
+import { showDone } from '../../components/feedback/toasts'
 import { discardDraft, storeEdits, unwrittenSession, writeVersion } from '../drafts'
 import { frameScan, shownScan, shownVersion } from '../scene'
 import { setView, useView, whileBusy } from '../view'

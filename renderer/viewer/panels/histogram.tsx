@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo } from 'react'
 import { histogramOf, type Range, usualWindow } from '../../../main/engine/editing/appearance'
-import { figure } from '../../components/format'
-import { Slider } from '../../components/slider'
+import { figure } from '../../components/data/format'
+import { Slider } from '../../components/controls/slider'
 import { regionColour } from '../drawing/colour-scale'
 import type { Picture } from '../scene'
 

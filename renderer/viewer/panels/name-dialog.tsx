@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
-import { ConfirmDialog } from '../../components/dialog'
-import { TextField } from '../../components/fields'
+import { ConfirmDialog } from '../../components/layout/dialog'
+import { TextField } from '../../components/controls/fields'
 
 interface NameDialogProps {
   readonly title: string

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { Range } from '../../../main/engine/editing/appearance'
-import { NumberField } from '../../components/number-field'
+import { NumberField } from '../../components/controls/number-field'
 
 /** Digits enough for what anyone types, and not the noise of a range that was computed. */
 const shown = (value: number): number =>

@@ -5,7 +5,7 @@ import { studySettings } from '../../../main/contract/study'
 import { unsuitedToOutcome } from '../../../main/contract/suited-to-outcome'
 import { pathOfSetting, withSetting } from '../../../renderer/components/remedies/settings'
 import { schemaOf } from '../../../renderer/components/schema-form/schema'
-import { numberAdvice, typedNumber } from '../../../renderer/components/typed-number'
+import { numberAdvice, typedNumber } from '../../../renderer/components/controls/typed-number'
 
 const schema = schemaOf(studySettings)
 const study = studySettings.parse({

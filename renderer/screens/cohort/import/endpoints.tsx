@@ -7,14 +7,19 @@ import {
   type TablePreview,
 } from '../../../../main/contract/table-import'
 import { type EventCode, survivalColumns, timeUnit } from '../../../../main/contract/tables'
-import { Button, IconButton } from '../../../components/button'
-import { CellSelect, OptionalSelect, optionsOf, SettledText } from '../../../components/choices'
-import { Facts } from '../../../components/facts'
-import { Checkbox } from '../../../components/fields'
-import { Notes } from '../../../components/notes'
+import { Button, IconButton } from '../../../components/controls/button'
+import {
+  CellSelect,
+  OptionalSelect,
+  optionsOf,
+  SettledText,
+} from '../../../components/controls/choices'
+import { Facts } from '../../../components/data/facts'
+import { Checkbox } from '../../../components/controls/fields'
+import { Notes } from '../../../components/feedback/notes'
 import { byForm, Remedies } from '../../../components/remedies/scope'
 import { schemaOf } from '../../../components/schema-form/schema'
-import { Segmented } from '../../../components/segmented'
+import { Segmented } from '../../../components/controls/segmented'
 
 type Endpoint = NonNullable<TableImport['endpoints']>[number]
 

@@ -8,10 +8,10 @@ import {
   type PreviewRow,
   tumourMask,
 } from '../../../../main/contract/folder'
-import { Badge, type Tone } from '../../../components/badge'
-import { Button } from '../../../components/button'
-import { CellSelect, optionsOf, SettledText } from '../../../components/choices'
-import { type Column, DataTable } from '../../../components/data-table'
+import { Badge, type Tone } from '../../../components/data/badge'
+import { Button } from '../../../components/controls/button'
+import { CellSelect, optionsOf, SettledText } from '../../../components/controls/choices'
+import { type Column, DataTable } from '../../../components/data/data-table'
 import { useReading } from './use-reading'
 
 const states: Record<PreviewCell['state'], [string, Tone]> = {

@@ -1,14 +1,14 @@
 import { KeyRound } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useWork } from '../../../api/hooks'
-import { Button } from '../../../components/button'
+import { Button } from '../../../components/controls/button'
 import {
   chooseFile,
   chooseSavePath,
   fileNameOf,
   tableExtensions,
-} from '../../../components/file-dialogs'
-import { Menu } from '../../../components/menu'
+} from '../../../components/files/file-dialogs'
+import { Menu } from '../../../components/controls/menu'
 
 interface KeyFieldProps {
   readonly value: string | undefined

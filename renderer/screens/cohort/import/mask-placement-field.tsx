@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { MaskPlacement } from '../../../../main/contract/labels'
-import { OptionalSelect } from '../../../components/choices'
+import { OptionalSelect } from '../../../components/controls/choices'
 
 const options = [
   { id: 'voxels', label: 'Lay it on its scan voxel for voxel' },

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { ColumnPreview, ColumnUse, TableImport } from '../../../../main/contract/table-import'
-import { Badge, type Tone } from '../../../components/badge'
-import { CellSelect } from '../../../components/choices'
+import { Badge, type Tone } from '../../../components/data/badge'
+import { CellSelect } from '../../../components/controls/choices'
 
 const uses: Record<ColumnUse, [string, Tone]> = {
   id: ['Patient id', 'accent'],

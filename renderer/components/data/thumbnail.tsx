@@ -1,9 +1,9 @@
 import { useQuery } from '@tanstack/react-query'
 import pLimit from 'p-limit'
 import type { ReactNode } from 'react'
-import type { ReviewRow } from '../../main/contract/viewing'
-import type { Plane } from '../../main/engine/image/orient'
-import { invoke } from '../api/invoke'
+import type { ReviewRow } from '../../../main/contract/viewing'
+import type { Plane } from '../../../main/engine/image/orient'
+import { invoke } from '../../api/invoke'
 import './thumbnail.css'
 
 // A card that has scrolled away by its turn asks for nothing, and a worker stays free for the viewer.

@@ -1,7 +1,7 @@
 import { type DragEvent, type ReactNode, useState } from 'react'
-import { InputError } from '../../main/contract/errors'
-import { bridge } from '../api/invoke'
-import { showError } from './toasts'
+import { InputError } from '../../../main/contract/errors'
+import { bridge } from '../../api/invoke'
+import { showError } from '../feedback/toasts'
 
 interface DropAreaProps {
   /** Shown while something is held over the area. */

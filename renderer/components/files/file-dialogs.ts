@@ -1,4 +1,4 @@
-import { invoke } from '../api/invoke'
+import { invoke } from '../../api/invoke'
 
 export const tableExtensions = ['csv', 'tsv', 'txt', 'xlsx']
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import * as Aria from 'react-aria-components'
-import type { Option } from './select'
+import type { Option } from '../controls/select'
 
 interface TabsProps<Id> {
   readonly label: string

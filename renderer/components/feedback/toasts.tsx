@@ -1,7 +1,7 @@
 import { X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { create } from 'zustand'
-import { IconButton } from './button'
+import { IconButton } from '../controls/button'
 import { ErrorNotice, Notice } from './notice'
 
 interface Toast {

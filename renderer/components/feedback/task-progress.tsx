@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import { ProgressBar } from 'react-aria-components'
-import type { Task } from '../../main/contract/tasks'
-import { duration } from './format'
+import type { Task } from '../../../main/contract/tasks'
+import { duration } from '../data/format'
 
 export function TaskProgress({ task, inline }: { task: Task; inline?: boolean }): ReactNode {
   const { title, stage, done, total, secondsLeft } = task

@@ -1,7 +1,7 @@
 import type { UseQueryResult } from '@tanstack/react-query'
 import { Loader } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { Button } from './button'
+import { Button } from '../controls/button'
 import { ErrorNotice } from './notice'
 
 export function Loading({ label = 'Loading' }: { label?: string }): ReactNode {

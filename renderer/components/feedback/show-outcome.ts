@@ -1,6 +1,6 @@
-import { InputError } from '../../main/contract/errors'
-import { about } from '../../main/contract/messages'
-import type { CaseFailure } from '../../main/contract/tasks'
+import { InputError } from '../../../main/contract/errors'
+import { about } from '../../../main/contract/messages'
+import type { CaseFailure } from '../../../main/contract/tasks'
 import { showDone, showError } from './toasts'
 
 const mostNamed = 6

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import { causeOf, type Note } from '../../main/contract/messages'
-import type { Tone } from './badge'
+import { causeOf, type Note } from '../../../main/contract/messages'
+import type { Tone } from '../data/badge'
 import { MessageText } from './message-text'
 import { Notice } from './notice'
 

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react'
-import { groupBy } from '../../main/contract/group-by'
-import type { Exclusion } from '../../main/contract/run'
-import { Disclosure } from './disclosure'
-import { counted } from './format'
+import { groupBy } from '../../../main/contract/group-by'
+import type { Exclusion } from '../../../main/contract/run'
+import { Disclosure } from '../layout/disclosure'
+import { counted } from '../data/format'
 
 /** The patients whom a study leaves out, by reason. Shows nothing for none. */
 export function LeftOut({ exclusions }: { exclusions: readonly Exclusion[] }): ReactNode {

@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronRight } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { Button } from 'react-aria-components'
-import './forms.css'
+import '../controls/forms.css'
 
 interface DisclosureProps {
   readonly title: string

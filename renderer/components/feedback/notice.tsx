@@ -1,7 +1,7 @@
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { toFault } from '../../main/contract/errors'
-import type { Tone } from './badge'
+import { toFault } from '../../../main/contract/errors'
+import type { Tone } from '../data/badge'
 import { MessageText } from './message-text'
 
 const icons = {

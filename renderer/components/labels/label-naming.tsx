@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
-import { type LabelNaming, labelSchemes, schemesFitting } from '../../main/contract/labels'
-import { OptionalSelect } from './choices'
-import { TextField } from './fields'
+import { type LabelNaming, labelSchemes, schemesFitting } from '../../../main/contract/labels'
+import { OptionalSelect } from '../controls/choices'
+import { TextField } from '../controls/fields'
 
 interface LabelNamingProps {
   /** The values that the masks hold, where they have been read. */

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react'
-import { messageOf, type Note } from '../../main/contract/messages'
-import { Button } from './button'
-import { ancestorsOf, reveal } from './remedies/reveal'
-import { type Handling, useRemedyHandler } from './remedies/scope'
+import { messageOf, type Note } from '../../../main/contract/messages'
+import { Button } from '../controls/button'
+import { ancestorsOf, reveal } from '../remedies/reveal'
+import { type Handling, useRemedyHandler } from '../remedies/scope'
 
 function carryOut({ set, open, control }: Handling, button: Element): void {
   // The message may go as soon as the setting changes, and its button with it.

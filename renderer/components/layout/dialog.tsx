@@ -1,10 +1,10 @@
 import { X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import * as Aria from 'react-aria-components'
-import { useWork } from '../api/hooks'
-import { askToDiscard } from '../app/unsaved'
-import { Button, IconButton } from './button'
-import { ErrorNotice } from './notice'
+import { useWork } from '../../api/hooks'
+import { askToDiscard } from '../../app/unsaved'
+import { Button, IconButton } from '../controls/button'
+import { ErrorNotice } from '../feedback/notice'
 
 interface DialogProps {
   readonly title: string

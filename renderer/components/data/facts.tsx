@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import './forms.css'
+import '../controls/forms.css'
 
 /** A few figures to be taken in at a glance, each under its name. */
 export function Facts({ facts }: { facts: Readonly<Record<string, ReactNode>> }): ReactNode {

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import { ListBox, ListBoxItem } from 'react-aria-components'
-import './forms.css'
+import '../controls/forms.css'
 
 interface ItemListProps<Id> {
   readonly label: string
