@@ -1,5 +1,5 @@
 # High against low grade from how texture changes as a contrast bolus passes.
-# After Jeong et al., Quantitative Imaging in Medicine and Surgery, 2019. See docs/methods/dsc-grading.md.
+# After Jeong et al., Quantitative Imaging in Medicine and Surgery, 2019. See docs/reference/methods/dsc-grading.md.
 name: dsc-grading
 question: Does the change of texture during a DSC series tell high-grade glioma from low-grade?
 seed: 1

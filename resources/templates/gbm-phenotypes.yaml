@@ -1,5 +1,5 @@
 # Necrosis, enhancement or oedema from co-occurrence texture in three planes.
-# After Chaddad, Desrosiers and Toews, SPIE Medical Imaging 2016. See docs/methods/gbm-phenotypes.md.
+# After Chaddad, Desrosiers and Toews, SPIE Medical Imaging 2016. See docs/reference/methods/gbm-phenotypes.md.
 name: gbm-phenotypes
 question: Can co-occurrence texture tell a glioblastoma's necrosis, enhancement and oedema apart?
 seed: 1

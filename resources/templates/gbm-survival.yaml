@@ -1,5 +1,5 @@
 # Short against long survival from the texture of 13 regions of pre-operative FLAIR.
-# After Heydari, MSc thesis, University of Alberta, 2009. See docs/methods/gbm-survival.md.
+# After Heydari, MSc thesis, University of Alberta, 2009. See docs/reference/methods/gbm-survival.md.
 name: gbm-survival
 question: Does the texture of pre-operative FLAIR tell short survival from long?
 seed: 1

@@ -1,5 +1,5 @@
 # Radiation necrosis against recurrent tumour, from 120 texture maps of each sequence.
-# After Tiwari et al., SPIE Medical Imaging 2014. See docs/methods/necrosis-vs-recurrence.md.
+# After Tiwari et al., SPIE Medical Imaging 2014. See docs/reference/methods/necrosis-vs-recurrence.md.
 name: necrosis-vs-recurrence
 question: Does texture tell radiation necrosis from recurrent tumour, and in which sequence best?
 seed: 1

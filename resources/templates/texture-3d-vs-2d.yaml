@@ -1,6 +1,6 @@
 # The type of a childhood brain tumour from T1 and T2, and whether 3D texture beats 2D.
 # After Fetit, Novak, Peet and Arvanitis, NMR in Biomedicine 28, 2015.
-# See docs/methods/texture-3d-vs-2d.md.
+# See docs/reference/methods/texture-3d-vs-2d.md.
 name: texture-3d-vs-2d
 question: Does texture tell the types of tumour apart, and is 3D texture better at it than 2D?
 seed: 1

@@ -1,5 +1,5 @@
 # A first study: tell necrosis, oedema and enhancing tumour apart from their appearance.
-# It needs only scans and a label map. Every setting is described in docs/study.md.
+# It needs only scans and a label map. Every setting is described in docs/reference/study.md.
 name: tumour-regions
 question: Can intensity, shape and texture tell necrosis, oedema and enhancing tumour apart?
 seed: 1

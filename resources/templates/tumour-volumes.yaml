@@ -1,5 +1,5 @@
 # The volumes, place and response of each tumour, with no outcome to predict.
-# It writes measurements.csv, with a row for each exam. See docs/measurements.md.
+# It writes measurements.csv, with a row for each exam. See docs/reference/measurements.md.
 name: tumour-volumes
 question: How large is each tumour, where does it lie, and has it changed?
 

@@ -1,5 +1,5 @@
 // The default model's held-out AUC and CPU time on a folder of tables, through the built command
-// line, for docs/learners.md. Each table is a .csv or .csv.gz with the classes in a column "Target"
+// line, for docs/reference/learners.md. Each table is a .csv or .csv.gz with the classes in a column "Target"
 // and an "ID" column that is not used, as in radMLBench.
 // npx tsx test/bench/default-model.ts FOLDER [CLI]
 import { execFileSync } from 'node:child_process'

@@ -1,7 +1,7 @@
 import type { Finding } from '../../contract/jobs/preprocessing'
 import { probeShiftMm } from '../../engine/registration/similarity'
 
-// Each concern is scaled to reach 1 at the limit that docs/preprocessing.md gives for its measure.
+// Each concern is scaled to reach 1 at the limit that docs/reference/preprocessing.md gives for its measure.
 
 const percent = (share: number): string => `${Number((100 * share).toPrecision(3))}%`
 

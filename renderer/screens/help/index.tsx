@@ -28,9 +28,9 @@ const shortcuts = [
 
 /** The pages of docs/, in the order of the work; any other follows. */
 const firstPages = [
-  ...['guide', 'shortcuts', 'images', 'tables', 'workspace', 'viewer', 'segmentation', 'study'],
+  ...['overview', 'shortcuts', 'images', 'tables', 'workspace', 'viewer', 'segmentation', 'study'],
   ...['preprocessing', 'regions', 'features', 'filters', 'measurements', 'perfusion', 'learners'],
-  ...['validation', 'leaks', 'reports', 'models', 'troubleshooting'],
+  ...['validation', 'leakage', 'reports', 'models', 'troubleshooting'],
 ]
 
 function rank(id: string): number {
@@ -54,7 +54,9 @@ export function Help({ onClose }: { onClose: () => void }): ReactNode {
       const target = pages.find(({ id }) => id === href.split('#')[0].replace(/.*\//, ''))
       return target ? <Link onPress={() => setPage(target)}>{children}</Link> : children
     },
-    img: ({ src, alt }) => <img src={pictures[`../../../docs/${src}`]} alt={alt} />,
+    img: ({ src, alt }) => (
+      <img src={pictures[`../../../docs/${String(src).replace('../', '')}`]} alt={alt} />
+    ),
   }
   return (
     <Dialog title="Help" width={1060} onClose={onClose}>

@@ -5,7 +5,7 @@ import { featureSettings } from '../../../main/engine/features/settings'
 import { families } from '../../../main/engine/features/table'
 import { formatted, parameterTable } from '../../support/parameter-table'
 
-const path = join(import.meta.dirname, '../../../docs/feature-reference.md')
+const path = join(import.meta.dirname, '../../../docs/reference/feature-reference.md')
 
 const introduction = `# Feature reference
 
@@ -41,7 +41,7 @@ function section(family) {
   ]
 }
 
-test('docs/feature-reference.md is current', async () => {
+test('docs/reference/feature-reference.md is current', async () => {
   const page = [
     introduction,
     '## Settings',

@@ -5,7 +5,7 @@ import { responseNames } from '../../../main/engine/filters/apply'
 import { filters } from '../../../main/engine/filters/table'
 import { formatted, parameterTable } from '../../support/parameter-table'
 
-const path = join(import.meta.dirname, '../../../docs/filters.md')
+const path = join(import.meta.dirname, '../../../docs/reference/filters.md')
 
 function section({ id, doc, params }) {
   const names = responseNames({ use: id }).map((name) => `\`${name}\``)
@@ -16,7 +16,7 @@ function section({ id, doc, params }) {
   )
 }
 
-test('the reference in docs/filters.md is current', async () => {
+test('the reference in docs/reference/filters.md is current', async () => {
   const [manual] = readFileSync(path, 'utf8').split('## Reference')
   const note =
     'This section is generated from the table of filters by `npx vitest run -u test/unit/filters/reference`.'

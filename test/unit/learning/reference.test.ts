@@ -6,9 +6,9 @@ import { selectors } from '../../../main/engine/learning/selectors'
 import { steps } from '../../../main/engine/learning/steps'
 import { formatted, parameterTable } from '../../support/parameter-table'
 
-const path = join(import.meta.dirname, '../../../docs/learners.md')
+const path = join(import.meta.dirname, '../../../docs/reference/learners.md')
 
-test('the reference in docs/learners.md is current', async () => {
+test('the reference in docs/reference/learners.md is current', async () => {
   const [manual] = readFileSync(path, 'utf8').split('## Reference')
   const tables = Object.entries({ Steps: steps, Selectors: selectors, Learners: learners })
   const page = [

@@ -141,7 +141,7 @@ test('perfusion maps and frames are measured, and the run is stale when the outl
 })
 
 test("the manual's example study runs", async () => {
-  const manual = readFileSync(join(import.meta.dirname, '../../../docs/study.md'), 'utf8')
+  const manual = readFileSync(join(import.meta.dirname, '../../../docs/reference/study.md'), 'utf8')
   const study = parse(/```yaml\n([^`]*use: mr8[^`]*)```/.exec(manual)[1])
   const { run } = await cohort()
   const { column, results } = await run({
