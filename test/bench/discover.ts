@@ -1,15 +1,21 @@
 import { readdirSync } from 'node:fs'
-import type { BenchCase } from './case'
+import type { BenchCase, ProcessCase } from './case'
 
-const folder = new URL('cases/', import.meta.url)
-
-/** The cases of one file in `cases/`. */
-export async function casesIn(file: string): Promise<BenchCase[]> {
-  return (await import(new URL(file, folder).href)).cases
+/** What each folder's files export as `cases`. */
+interface Folders {
+  cases: BenchCase
+  processes: ProcessCase
 }
 
-export async function discoverCases() {
-  const files = readdirSync(folder).filter((file) => file.endsWith('.ts'))
-  const found = await Promise.all(files.map(casesIn))
+export async function casesIn<Folder extends keyof Folders>(
+  folder: Folder,
+  file: string,
+): Promise<Folders[Folder][]> {
+  return (await import(new URL(`${folder}/${file}`, import.meta.url).href)).cases
+}
+
+export async function discoverCases<Folder extends keyof Folders>(folder: Folder) {
+  const files = readdirSync(new URL(folder, import.meta.url)).filter((file) => file.endsWith('.ts'))
+  const found = await Promise.all(files.map((file) => casesIn(folder, file)))
   return found.flatMap((cases, n) => cases.map((each) => ({ ...each, file: files[n] })))
 }

@@ -4,7 +4,7 @@ import { secondsOf } from './cpu-time'
 import { casesIn } from './discover'
 
 const [file, id] = process.argv.slice(2)
-const work = await (await casesIn(file)).find((each) => each.id === id).prepare()
+const work = await (await casesIn('cases', file)).find((each) => each.id === id).prepare()
 
 // V8 optimises code only after running it, as Numba compiles Pictologics in its first call.
 const first = await secondsOf(work)

@@ -28,7 +28,7 @@ export const cases: BenchCase[] = [
     id: 'small',
     peers: [
       { peer: 'pictologics', floor: 2 },
-      { peer: 'pyradiomics', aim: 100 },
+      { peer: 'pyradiomics', floor: 100, aim: 200 },
     ],
     prepare: extraction(brain1, { setting }),
   },
@@ -36,18 +36,21 @@ export const cases: BenchCase[] = [
     id: 'large',
     peers: [
       { peer: 'pictologics', floor: 3 },
-      { peer: 'pyradiomics', floor: 20, aim: 100 },
+      { peer: 'pyradiomics', floor: 100, aim: 200 },
     ],
     prepare: extraction(glioma, { setting }),
   },
   {
     id: 'filters',
-    peers: [{ peer: 'pictologics', floor: 3, aim: 8 }, { peer: 'pyradiomics' }],
+    peers: [
+      { peer: 'pictologics', floor: 3, aim: 8 },
+      { peer: 'pyradiomics', floor: 40, aim: 60 },
+    ],
     prepare: extraction(glioma, { setting, imageType }),
   },
   {
     id: 'maps',
-    peers: [{ peer: 'pyradiomics', floor: 30, aim: 100 }],
+    peers: [{ peer: 'pyradiomics', floor: 100, aim: 300 }],
     async prepare() {
       const [input, settings] = await load(brain1, { setting, featureClass: { glcm } })
       return () => [...featureMaps(input, settings)]

@@ -14,7 +14,7 @@ import type { BenchCase } from '../case'
 export const cases: BenchCase[] = [
   {
     id: 'classify',
-    peers: [{ peer: 'sklearn', floor: 5, aim: 15 }],
+    peers: [{ peer: 'sklearn', floor: 15, aim: 40 }],
     prepare() {
       const data = referenceDataset('bench/classify_60x1500.csv')
       const settings = pipelineSettings.parse({
@@ -34,7 +34,7 @@ export const cases: BenchCase[] = [
   },
   {
     id: 'forest',
-    peers: [{ peer: 'sksurv', floor: 5, aim: 15 }],
+    peers: [{ peer: 'sksurv', floor: 25, aim: 50 }],
     prepare() {
       const data = referenceDataset('bench/survival_300x1000.csv')
       const learner = { use: 'survival-forest', trees: 100, minLeaf: 3 }
@@ -44,7 +44,7 @@ export const cases: BenchCase[] = [
   },
   {
     id: 'coxnet',
-    peers: [{ peer: 'sksurv', floor: 1, aim: 2 }],
+    peers: [{ peer: 'sksurv', floor: 3, aim: 6 }],
     prepare() {
       const { columns, rowCount, outcome } = referenceDataset('bench/survival_300x1000.csv')
       const weights = new Float64Array(rowCount).fill(1)

@@ -11,7 +11,7 @@ const settings = { shrinkToMm: 3, levels: 4, iterations: 50 }
 export const cases: BenchCase[] = [
   {
     id: 'n4',
-    peers: [{ peer: 'simpleitk', floor: 0.7, aim: 2 }],
+    peers: [{ peer: 'simpleitk', floor: 3, aim: 5 }],
     prepare: async () => {
       const image = await readVolume(referencePath('raw_heads/brain1/brain1_image.nrrd'))
       const mask = await readMask(
