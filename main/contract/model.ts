@@ -1,13 +1,14 @@
 import type { InputSummary } from '../engine/model/distribution'
 import type { Driver } from '../engine/model/drivers'
+import type { ExternalValidation } from '../engine/model/external-validation'
 import type { Performance } from '../engine/model/performance'
 import type { Note } from './messages'
 import type { Versions } from '../engine/table'
 import type { Recipe } from './study'
 
 export type { Drift, InputSummary } from '../engine/model/distribution'
-export type { Characteristic, ExternalValidation } from '../engine/model/external-validation'
-export type { Driver, Performance }
+export type { Characteristic } from '../engine/model/external-validation'
+export type { Driver, ExternalValidation, Performance }
 
 export const modelFileName = 'model.gyrus'
 /** As a run's features.csv and a manifest name them. */
@@ -28,12 +29,39 @@ export interface ModelSummary {
   readonly holdsTrainingRows: boolean
   /** Says so where this is not the model behind its run's headline. Always show it. */
   readonly notice: string | null
+  /** Set where it was trained on synthetic patients. */
+  readonly synthetic?: true
   readonly performance: Performance
   readonly patients: number
   /** Whether it has a recipe. If not, it applies only to tables. */
   readonly readsImages: boolean
   /** Those that its recipe reads. A recipe that measures only outlines has none. */
   readonly sequences: readonly string[]
+}
+
+/** What anyone who uses a model must be told. */
+export function modelNotices({
+  notice,
+  synthetic,
+}: Pick<ModelSummary, 'notice' | 'synthetic'>): string[] {
+  return [
+    ...(synthetic
+      ? ['This model was trained on synthetic data. It says nothing about real patients.']
+      : []),
+    ...(notice ? [notice] : []),
+  ]
+}
+
+export const syntheticValidationNotice =
+  'The model or its validation used synthetic data, so these figures say nothing about real patients.'
+
+/** The last external validation of a model of the workspace. */
+export interface KeptValidation {
+  readonly validation: ExternalValidation
+  readonly reportPath: string
+  /** Null where the patients came from a file. */
+  readonly cohortName: string | null
+  readonly createdAt: string
 }
 
 export interface ListedModel extends ModelSummary {

@@ -23,6 +23,8 @@ export interface ReportDocument {
   readonly outOfDate?: readonly string[]
   /** What a reader must know before any figure. */
   readonly notices: readonly string[]
+  /** Marks each figure as one of synthetic data. */
+  readonly synthetic?: boolean
   /** One with no blocks is left out. */
   readonly parts: readonly Part[]
 }
@@ -84,7 +86,7 @@ export function documentHtml(report: ReportDocument, fontsFor: (text: string) =>
     if ('table' in block) return tableMarkup(block.table, tables.indexOf(block.table) + 1)
     const { figure } = block
     const caption = captionOf(`Figure ${figures.indexOf(figure) + 1}`, figure)
-    const svg = svgOf(figure)
+    const svg = svgOf(figure, report.synthetic)
     const narrow = Number(/viewBox="0 0 (\d+)/.exec(svg)?.[1]) < narrowPx
     return markup`<figure id="figure-${figure.id}" class="${narrow ? 'narrow' : ''}">${new Markup(svg)}<figcaption>${caption}</figcaption></figure>\n`
   }

@@ -1,4 +1,4 @@
-import type { Drift, ExternalValidation } from '../contract/model'
+import { type Drift, type ExternalValidation, syntheticValidationNotice } from '../contract/model'
 import type { Scores } from '../contract/results'
 import { rangeSds } from '../engine/model/distribution'
 import type { Block, ReportDocument } from './document'
@@ -186,7 +186,9 @@ export function validationDocument(validation: ExternalValidation): ReportDocume
   return {
     title: `External validation of ${model.name}`,
     subtitle: model.question,
+    synthetic: validation.synthetic,
     notices: [
+      ...(validation.synthetic ? [syntheticValidationNotice] : []),
       'For research, not for diagnosis. This report holds aggregates alone: no id, and no value or prediction of any one patient.',
       ...(model.notice ? [model.notice] : []),
     ],

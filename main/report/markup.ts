@@ -25,9 +25,13 @@ export function markup(parts: TemplateStringsArray, ...fills: Fill[]): Markup {
 }
 
 /** A figure for print, as XML that can stand alone or lie within HTML. */
-export function svgOf(figure: Figure): string {
+export function svgOf(figure: Figure, synthetic = false): string {
   const parsed = new DOMParser().parseFromString('<svg/>', 'image/svg+xml')
-  const svg = figure.render({ document: parsed as unknown as Document, theme: printTheme })
+  const svg = figure.render({
+    document: parsed as unknown as Document,
+    theme: printTheme,
+    synthetic,
+  })
   svg.setAttribute('xmlns', 'http://www.w3.org/2000/svg')
   // Coordinates need no more than a hundredth of a pixel, and are most of a figure's size.
   for (const path of Array.from(svg.querySelectorAll('path')))

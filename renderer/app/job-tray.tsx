@@ -74,6 +74,7 @@ function Job({ task }: { task: Task }): ReactNode {
 export function JobTray(): ReactNode {
   const tasks = useTasks()
   const { data: workspace } = useCall('workspace.current', {})
+  const { data: synthetic } = useCall('workspace.holdsSynthetic', workspace ? {} : null)
   const [open, setOpen] = useState(false)
   useCommands({ jobs: () => setOpen(!open) })
   const shown = tasks.findLast(({ state }) => state === 'running') ?? tasks.at(-1)
@@ -85,6 +86,7 @@ export function JobTray(): ReactNode {
         </strong>
       )}
       {workspace?.readOnly && <Badge tone="warning">Read-only</Badge>}
+      {workspace && synthetic && <Badge tone="warning">Holds synthetic data</Badge>}
       <span className="muted grow truncate">For research, not for diagnosis</span>
       <span className="row" role="status">
         {shown && titleOf(shown)}

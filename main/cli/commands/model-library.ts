@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import type { Invoke } from '../../contract/api'
 import { includeTrainingRows, type ModelChoice } from '../../contract/api/models'
-import type { ModelDetails, ModelSummary } from '../../contract/model'
+import { type ModelDetails, modelNotices, type ModelSummary } from '../../contract/model'
 import { absolutePath, wholeNumber } from '../arguments'
 import { aligned, inWorkspace, printLines, workspaceCommand } from '../in-workspace'
 import { withServices } from '../with-services'
@@ -40,7 +40,7 @@ function detailLines(model: ModelDetails): string[] {
     ],
     ['sites', sites.join(', ')],
     ['training rows', model.holdsTrainingRows ? 'held in the file' : 'none'],
-    ['notice', model.notice ?? ''],
+    ['notice', modelNotices(model).join(' ')],
     ['sha256', model.fingerprint],
   ]
   const rows = inputs.map(({ name, moments, levels }) => [

@@ -3,6 +3,7 @@ import { labelNaming } from '../../engine/image/labels'
 import type { Note } from '../messages'
 import {
   type ExternalValidation,
+  type KeptValidation,
   type ListedModel,
   type ModelDetails,
   type Predictions,
@@ -130,6 +131,7 @@ export const modelCalls = {
       outPath: fileToWrite.optional(),
     }),
   ).returns<string>(),
+  'models.lastValidation': call(z.strictObject({ id: z.int() })).returns<KeptValidation | null>(),
   'models.validate': call(validating, 'Validating the model').returns<{
     validation: ExternalValidation
     reportPath: string

@@ -52,6 +52,8 @@ export const workspaceCalls = {
   /** Makes the folder and the workspace where they are absent, and opens it. */
   'workspace.create': call(folder).returns<WorkspaceInfo>(),
   'workspace.close': call(nothing).returns<void>(),
+  /** Whether any of its patients is synthetic. */
+  'workspace.holdsSynthetic': call(nothing).returns<boolean>(),
   'workspace.current': call(nothing).returns<WorkspaceInfo | null>(),
   'workspace.backup': call(
     z.strictObject({ path: folderToWrite().describe('A new or empty folder.') }),

@@ -35,6 +35,8 @@ export interface ExternalValidation extends ExternalComparison {
   readonly format: 1
   readonly gyrusVersion: string
   readonly seed: number
+  /** Whether the model was trained, or is validated, on synthetic patients. */
+  readonly synthetic: boolean
   readonly model: {
     readonly name: string
     readonly question: string

@@ -59,6 +59,8 @@ const shape = z.strictObject({
   seed: z.int(),
   /** Why this is not the model behind its run's headline. */
   notice: name.nullable(),
+  /** Present where it was trained on synthetic patients. */
+  synthetic: z.literal(true).optional(),
   outcome,
   /** How the training table named its rows, and whether those with one id voted. */
   rows: z.strictObject({ id: name, site: name.nullable(), vote: z.boolean() }),

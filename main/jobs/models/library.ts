@@ -20,6 +20,7 @@ export function summaryOf(file: ModelFile, fingerprint: string): ModelSummary {
     members: fitted?.model.members.map(({ arm, model }) => ({ arm, model })) ?? [],
     holdsTrainingRows: fitted !== null && holdsRows(fitted.model),
     notice,
+    synthetic: file.synthetic,
     performance,
     patients: file.training.patients,
     readsImages: recipe !== null,

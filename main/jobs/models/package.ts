@@ -8,6 +8,7 @@ import { describeHeadline, performanceOf } from '../../engine/model/performance'
 import { probeOf } from '../../engine/model/probe'
 import { fitReference } from '../../engine/model/reference'
 import { forSharing, holdsRows, substituteOf } from '../../engine/model/sharing'
+import { anySynthetic } from '../../engine/synthetic/patient-ids'
 import type { FinalModel } from '../../engine/validation/fitting/final-model'
 import type { Plan } from '../../engine/validation/plan'
 import { modelLimits } from '../../formats/model'
@@ -55,6 +56,7 @@ export async function packageModel(
     gyrusVersion: version,
     seed,
     notice: null,
+    ...(anySynthetic(plan.data.dataset.patients) && { synthetic: true }),
     performance: performanceOf(validation, validation.overall),
     training: { patients, classPatients: [...classPatients], events, inputs: [] },
     trainees: traineesOf(plan.data.dataset, inputs, scanKeys),

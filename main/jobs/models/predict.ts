@@ -1,6 +1,6 @@
 import type { JobInput } from '../../contract/jobs'
 import { someOf } from '../../contract/messages'
-import type { PredictedCase, Predictions } from '../../contract/model'
+import { modelNotices, type PredictedCase, type Predictions } from '../../contract/model'
 import { followUpDays } from '../../engine/learning/predict'
 import { range } from '../../engine/learning/vectors'
 import { type InputSummary, outsideRange } from '../../engine/model/distribution'
@@ -106,7 +106,7 @@ export async function predict({
     cases,
     table: predictionTable(repeats ? byRow : cases, layout),
     notes: [
-      ...(file.notice ? [file.notice] : []),
+      ...modelNotices(file),
       ...table.notes,
       ...(repeats
         ? [`Rows with the same "${ids.name}" vote, as in training, and each shows the result.`]

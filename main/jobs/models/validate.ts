@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { version } from '../../../package.json'
 import type { JobInput, JobOutput } from '../../contract/jobs'
 import { causeOf } from '../../contract/messages'
-import { validationFiles } from '../../contract/model'
+import { modelNotices, validationFiles } from '../../contract/model'
 import { takePredictors } from '../../engine/learning/dataset'
 import { type Drift, driftOf, type InputSummary } from '../../engine/model/distribution'
 import { compareExternally } from '../../engine/model/external-comparison'
@@ -17,6 +17,7 @@ import {
 import { inputsOf } from '../../engine/model/inputs'
 import { Random } from '../../engine/statistics/random'
 import { takeSurvival } from '../../engine/survival/survival'
+import { anySynthetic } from '../../engine/synthetic/patient-ids'
 import { predictModel } from '../../engine/validation/fitting/final-model'
 import { readModel } from '../../formats/model'
 import { outcomeIn } from '../../formats/model/outcome'
@@ -55,7 +56,7 @@ export async function validate({
   const { name, question, notice, performance, training } = file
   const cases = await readCases(opened, source, settings)
   const { model, table, ids, usable, predictors } = cases
-  const notes = [...(notice ? [notice] : []), ...table.notes]
+  const notes = [...modelNotices(file), ...table.notes]
   const observed = outcomeIn(table, file, settings, notes)
   const cutDays = file.outcome.kind === 'survival' ? file.outcome.cutDays : null
   const outcome = cutDays === null ? observed : cutAt(observed, cutDays)
@@ -92,6 +93,7 @@ export async function validate({
     format: 1,
     gyrusVersion: version,
     seed: settings.seed,
+    synthetic: file.synthetic ?? anySynthetic(ids.texts),
     model: { name, question, fingerprint, notice, patients, classPatients, events, performance },
     verdict: externalVerdict(
       results.headline,

@@ -105,7 +105,7 @@ export const exportAll: Job<ReportJobs['reports.export']> = async (
       written.push(...(await writeNotices(outPath, report.outOfDate)))
     },
     ...figures.map((figure, n) => async () => {
-      const svg = svgOf(figure)
+      const svg = svgOf(figure, report.synthetic)
       for (const format of formatsOf.figure)
         await saveFigure({ svg, outPath: path(`${stemOf('figure', n, figure)}.${format}`) })
     }),
@@ -126,11 +126,12 @@ export async function exportOne({
   exhibit,
   outPath,
 }: JobInput<'reports.exportOne'>): Promise<void> {
-  const { figures, tables } = exhibitsOf(await reportIn(folderPath))
+  const report = await reportIn(folderPath)
+  const { figures, tables } = exhibitsOf(report)
   const figure = figures.find(({ id }) => id === exhibit)
   const table = tables.find(({ id }) => id === exhibit)
   if (table && /\.(csv|xlsx)$/i.test(outPath)) return writeTable(outPath, spreadsheetOf(table))
-  if (figure) return saveFigure({ svg: svgOf(figure), outPath })
+  if (figure) return saveFigure({ svg: svgOf(figure, report.synthetic), outPath })
   throw new InputError(
     table
       ? `${outPath}: a table is saved as .csv or .xlsx. End its name with one of them.`

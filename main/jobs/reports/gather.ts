@@ -7,6 +7,7 @@ import { upgradeAnalysis } from '../../contract/upgrade-recipe'
 import type { Column } from '../../engine/learning/dataset'
 import { mean, placesOf, sum } from '../../engine/statistics/descriptive'
 import { allSequences } from '../../engine/study/protocol'
+import { anySynthetic } from '../../engine/synthetic/patient-ids'
 import { inChosenLevels, withChosenLevels } from '../../engine/validation/clinical-levels'
 import type { CohortData } from '../../engine/validation/cohort-data'
 import { readDatasetFile } from '../../formats/dataset-file'
@@ -82,9 +83,6 @@ function voxelSizes({ exams, mainExamCount, recipe }: RunPlan): RunFacts['voxels
     }))
 }
 
-export const isSynthetic = (patients: readonly string[]): boolean =>
-  patients.every((patient) => /^synthetic-\d+$/.test(patient))
-
 export function runFactsOf(
   plan: RunPlan,
   { id, configurations }: Pick<RunFacts, 'id' | 'configurations'>,
@@ -127,7 +125,7 @@ export const gather: Job<ReportJobs['reports.gather']> = async ({
     )
   const common = {
     format: 1,
-    synthetic: isSynthetic(patients),
+    synthetic: anySynthetic(patients),
     values: {
       all: analysed.length * features.length,
       missing: missingIn('feature'),

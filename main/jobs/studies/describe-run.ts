@@ -11,7 +11,8 @@ import { characteristicsOf, quartiles } from '../../report/facts/characteristics
 import { flowOf } from '../../report/facts/flow'
 import { qualityRequests } from '../../report/facts/sitters'
 import { counted } from '../../report/figures/text'
-import { isSynthetic, planVariables, runFactsOf } from '../reports/gather'
+import { anySynthetic } from '../../engine/synthetic/patient-ids'
+import { planVariables, runFactsOf } from '../reports/gather'
 import { readAccount, readPlan } from '../reports/stored'
 import { writeFeatures } from './features-file'
 import { measurementColumns, type NamedCells, responsesIn } from './measurements-table'
@@ -80,7 +81,7 @@ export async function describeRun({
     name: plan.study.name,
     question: plan.study.question,
     source: plan.cohort.name,
-    synthetic: isSynthetic(people),
+    synthetic: anySynthetic(people),
     target: null,
     notes: plan.notes.map(causeOf),
     flow: flowOf({ cohort, survivalCut: null }, people.length, plan.cohort.name, plan),

@@ -27,6 +27,8 @@ export const windowTheme: Theme = {
 export interface Canvas {
   readonly document: Document
   readonly theme: Theme
+  /** A figure of synthetic data says so within its frame, since it may be copied without its caption. */
+  readonly synthetic?: boolean
 }
 
 export const sections = {

@@ -168,9 +168,17 @@ export function ofSamples(names: readonly string[]): Plot.RenderFunction {
   }
 }
 
+function syntheticMark(canvas: Canvas, width: number): Panel {
+  const style = { 'text-anchor': 'end', fill: canvas.theme.muted }
+  return { nodes: [label(canvas, 'Synthetic data', width, 0, style)], width, height: linePx }
+}
+
 export function figure(exhibit: Exhibit, draw: (canvas: Canvas) => Panel): Figure {
   const render = (canvas: Canvas): SVGSVGElement => {
-    const panel = draw(canvas)
+    const drawn = draw(canvas)
+    const panel = canvas.synthetic
+      ? stack(canvas, drawn, syntheticMark(canvas, drawn.width))
+      : drawn
     const [width, height] = [panel.width, panel.height].map((size) => Math.ceil(size + 2 * border))
     const attributes = {
       width,

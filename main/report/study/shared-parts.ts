@@ -22,12 +22,13 @@ function noticesOf({ synthetic, run, modelNotice }: ReportFacts): string[] {
 
 export function frontOf(
   facts: ReportFacts,
-): Pick<ReportDocument, 'title' | 'subtitle' | 'notices'> {
-  const { name, source, createdAt, run } = facts
+): Pick<ReportDocument, 'title' | 'subtitle' | 'notices' | 'synthetic'> {
+  const { name, source, createdAt, run, synthetic } = facts
   return {
     title: name,
     subtitle: `${run ? `Run ${run.id} on the cohort` : 'Trained on'} "${source}", ${createdAt.slice(0, 10)}. For research, not for diagnosis.`,
     notices: noticesOf(facts),
+    synthetic,
   }
 }
 

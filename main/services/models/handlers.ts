@@ -3,6 +3,7 @@ import { listModels } from '../../store/queries/models'
 import type { Handlers } from '../context'
 import { requireWritable } from '../workspace/opening'
 import { caseSourceOf } from './case-source'
+import { lastValidation } from './last-validation'
 import { addModel, pathOfModel, removeModel } from './library'
 import { validateModel } from './validate'
 
@@ -38,5 +39,6 @@ export const modelHandlers: Handlers<typeof modelCalls> = {
     return predictions
   },
   'models.savePredictions': ({ run }, input) => run('models.savePredictions', input),
+  'models.lastValidation': (context, { id }) => lastValidation(context.workspace(), id),
   'models.validate': validateModel,
 }

@@ -9,6 +9,7 @@ import { rememberTrainees } from '../../store/queries/trainees'
 import type { Workspace } from '../../store/workspace'
 import type { Context } from '../context'
 import { requireWritable } from '../workspace/opening'
+import { lastValidationPaths } from './last-validation'
 
 /** The file is whole before its row is committed. */
 export function addModel(
@@ -28,7 +29,8 @@ export async function removeModel(workspace: Workspace, id: number): Promise<voi
   const { runId } = await requireModel(workspace.db, id)
   if (runId !== null) await rememberTrainees(workspace.db, runId)
   await deleteModel(workspace.db, id)
-  await rm(workspace.modelPath(id), { force: true })
+  const paths = [workspace.modelPath(id), ...Object.values(lastValidationPaths(workspace, id))]
+  for (const path of paths) await rm(path, { force: true })
 }
 
 /** Only its run says whose values such a model holds, so it must not outlast that run. */

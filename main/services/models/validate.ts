@@ -16,6 +16,7 @@ import { traineesOf } from '../../store/queries/trainees'
 import { makeFolder } from '../../formats/write-atomically'
 import type { Context } from '../context'
 import { caseSourceOf } from './case-source'
+import { keepValidation } from './last-validation'
 import { pathOfModel } from './library'
 
 /** The workspace that trained a model knows its patients, even where their scans have changed since. */
@@ -37,7 +38,7 @@ export async function validateModel(
   context: Context,
   settings: Validating,
 ): Promise<{ validation: ExternalValidation; reportPath: string; notes: readonly Note[] }> {
-  const { outPath, inputPath, survival } = settings
+  const { modelId, outPath, inputPath, survival } = settings
   const modelPath = await pathOfModel(context, settings)
   const holds = (name: string): boolean => existsSync(join(outPath, name))
   if (holds('predictions.csv') && holds(modelFileName) && holds(validationFiles.results)) {
@@ -68,5 +69,17 @@ export async function validateModel(
   })
   for (const note of notes) context.note(note)
   for (const { patient, reason } of failures) context.fail(patient, reason)
-  return { validation, notes, reportPath: join(outPath, validationFiles.report) }
+  const reportPath = join(outPath, validationFiles.report)
+  if (modelId !== undefined && !context.workspace().readOnly) {
+    const workspace = context.workspace()
+    const cohort =
+      inputPath === undefined ? await requireCohort(workspace.db, settings.cohort) : null
+    await keepValidation(workspace, modelId, {
+      validation,
+      reportPath,
+      cohortName: cohort?.name ?? null,
+      createdAt: new Date().toISOString(),
+    })
+  }
+  return { validation, notes, reportPath }
 }

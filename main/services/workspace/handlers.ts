@@ -1,4 +1,5 @@
 import type { workspaceCalls } from '../../contract/api/workspace'
+import { holdsSyntheticPatients } from '../../store/queries/synthetic'
 import type { Handlers } from '../context'
 import { backUp, restore } from './backup'
 import { checkWorkspace } from './check'
@@ -30,6 +31,7 @@ export const workspaceHandlers: Handlers<typeof workspaceCalls> = {
     await closeCurrent(session)
   },
   'workspace.current': ({ session: { workspace } }) => workspace && infoOf(workspace),
+  'workspace.holdsSynthetic': (context) => holdsSyntheticPatients(context.workspace().db),
   'workspace.backup': (context, { path }) => backUp(context, path),
   'workspace.restore': (context, { backupPath, path }) => restore(context, backupPath, path),
   'workspace.check': (context, { repair }) =>

@@ -1,7 +1,8 @@
-import { type MouseEvent, type ReactNode, useLayoutEffect, useRef } from 'react'
+import { type MouseEvent, type ReactNode, use, useLayoutEffect, useRef } from 'react'
 import { type Figure, printTheme, windowTheme } from '../../../main/report/figures/figure'
 import { invoke } from '../../api/invoke'
 import { ExhibitCard } from './exhibit-card'
+import { SyntheticFigures } from './synthetic'
 
 export function FigureCard({
   figure,
@@ -11,13 +12,15 @@ export function FigureCard({
   onSample?: (name: string) => void
 }): ReactNode {
   const frame = useRef<HTMLDivElement>(null)
+  const synthetic = use(SyntheticFigures)
   useLayoutEffect(
-    () => frame.current?.replaceChildren(figure.render({ document, theme: windowTheme })),
-    [figure],
+    () =>
+      frame.current?.replaceChildren(figure.render({ document, theme: windowTheme, synthetic })),
+    [figure, synthetic],
   )
   const save = (outPath: string): Promise<void> => {
     const svg = new XMLSerializer().serializeToString(
-      figure.render({ document, theme: printTheme }),
+      figure.render({ document, theme: printTheme, synthetic }),
     )
     return invoke('reports.saveFigure', { svg, outPath })
   }

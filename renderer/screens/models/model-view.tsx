@@ -1,12 +1,13 @@
 import { ClipboardCheck, Play } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { application, validating } from '../../../main/contract/api/models'
-import type { ListedModel, ModelDetails } from '../../../main/contract/model'
+import { type ListedModel, type ModelDetails, modelNotices } from '../../../main/contract/model'
 import { survivalColumns } from '../../../main/contract/tables'
-import { useWork } from '../../api/hooks'
+import { useCall, useWork } from '../../api/hooks'
 import { invoke } from '../../api/invoke'
 import { markSaved, markUnsaved, mayDiscard } from '../../app/unsaved'
 import { Button } from '../../components/controls/button'
+import { SyntheticFigures } from '../../components/exhibits/synthetic'
 import { Disclosure } from '../../components/layout/disclosure'
 import { EmptyState } from '../../components/layout/empty-state'
 import { Notes } from '../../components/feedback/notes'
@@ -17,7 +18,7 @@ import { Tabs } from '../../components/layout/tabs'
 import { About } from './about'
 import { isChosen, NewPatients } from './new-patients'
 import { PredictionList, predictionsKey, SavePredictions } from './predictions'
-import { Validation } from './validation'
+import { LastValidation, Validation } from './validation'
 
 const applicationSchema = schemaOf(application)
 const validationSchema = schemaOf(validating)
@@ -53,7 +54,8 @@ export function ModelView({
     },
     { inlineError: true },
   )
-  // What is shown always belongs to the patients who are named above it.
+  const { data: last } = useCall('models.lastValidation', { id: modelId })
+  // What is shown always belongs to the patients who are named above it, or names its own.
   const onSource = (changed: typeof source): void => {
     const take = (): void => {
       setSource(changed)
@@ -140,6 +142,8 @@ export function ModelView({
       </Disclosure>
       {validate.data ? (
         <Validation {...validate.data} />
+      ) : last && validate.isIdle ? (
+        <LastValidation {...last} />
       ) : (
         <EmptyState icon={ClipboardCheck} title="Choose patients whose outcome is known">
           The model is scored on them as it stands. Any patient of this workspace who trained it is
@@ -153,8 +157,8 @@ export function ModelView({
     { id: 'validate', label: 'External validation', content: validation },
   ]
   return (
-    <>
-      <Notes tone="warning" notes={model.notice ? [model.notice] : []} />
+    <SyntheticFigures value={model.synthetic ?? false}>
+      <Notes tone="warning" notes={modelNotices(model)} />
       <Tabs
         label="The model"
         tabs={[
@@ -162,6 +166,6 @@ export function ModelView({
           ...(model.members.length > 0 ? uses : []),
         ]}
       />
-    </>
+    </SyntheticFigures>
   )
 }

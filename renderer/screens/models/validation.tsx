@@ -1,13 +1,16 @@
 import { type ReactNode, useMemo } from 'react'
 import { causeOf } from '../../../main/contract/messages'
+import type { KeptValidation } from '../../../main/contract/model'
 import { cohortTables, comparisonExhibits } from '../../../main/report/figures/external'
 import { scoreFigures } from '../../../main/report/figures/results/scores'
 import { scoreTables } from '../../../main/report/figures/tables/scores'
 import { useWork } from '../../api/hooks'
 import { invoke, type Output } from '../../api/invoke'
 import { Button } from '../../components/controls/button'
+import { dateAndTime } from '../../components/data/format'
 import { FigureCard } from '../../components/exhibits/figure-card'
 import { Headline } from '../../components/exhibits/headline'
+import { SyntheticFigures } from '../../components/exhibits/synthetic'
 import { TableCard } from '../../components/exhibits/table-card'
 import { Notes } from '../../components/feedback/notes'
 import { Notice } from '../../components/feedback/notice'
@@ -68,13 +71,27 @@ export function Validation({
         back.
       </Notice>
       <div className="exhibits">
-        {figures.map((figure) => (
-          <FigureCard key={figure.id} figure={figure} />
-        ))}
+        <SyntheticFigures value={validation.synthetic}>
+          {figures.map((figure) => (
+            <FigureCard key={figure.id} figure={figure} />
+          ))}
+        </SyntheticFigures>
         {tables.map((table) => (
           <TableCard key={table.id} table={table} />
         ))}
       </div>
+    </>
+  )
+}
+
+export function LastValidation({ cohortName, createdAt, ...kept }: KeptValidation): ReactNode {
+  const patients = cohortName === null ? 'patients from a file' : `the cohort ${cohortName}`
+  return (
+    <>
+      <p className="muted">
+        The last validation, on {patients}, as the data stood on {dateAndTime(createdAt)}.
+      </p>
+      <Validation {...kept} notes={[]} />
     </>
   )
 }

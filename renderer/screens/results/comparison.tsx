@@ -8,6 +8,7 @@ import { tableIfAny } from '../../../main/report/figures/tables/table'
 import { useCall } from '../../api/hooks'
 import { EmptyState } from '../../components/layout/empty-state'
 import { FigureCard } from '../../components/exhibits/figure-card'
+import { FiguresOfRun } from '../../components/exhibits/synthetic'
 import { TableCard } from '../../components/exhibits/table-card'
 import { Loaded } from '../../components/feedback/loaded'
 import { Notice } from '../../components/feedback/notice'
@@ -113,9 +114,11 @@ function SideBySide({ run, other }: { run: RunDetails; other: RunDetails }): Rea
         {tables.map((table) => (
           <TableCard key={table.id} table={table} />
         ))}
-        {figures.map((figure) => (
-          <FigureCard key={figure.id} figure={figure} />
-        ))}
+        <FiguresOfRun id={run.id}>
+          {figures.map((figure) => (
+            <FigureCard key={figure.id} figure={figure} />
+          ))}
+        </FiguresOfRun>
       </div>
     </>
   )

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import type { FinishedRun } from '../../../main/contract/run'
+import { FiguresOfRun } from '../../components/exhibits/synthetic'
 import { Tabs } from '../../components/layout/tabs'
 import { OutOfDate } from './run-parts'
 
@@ -15,7 +16,7 @@ interface RunTabsProps {
 export function RunTabs({ run, tabs, tab, onTab }: RunTabsProps): ReactNode {
   const shown = tabs.filter(({ content }) => content !== false)
   return (
-    <>
+    <FiguresOfRun id={run.id}>
       <OutOfDate run={run} />
       <Tabs
         label="Results of the run"
@@ -23,6 +24,6 @@ export function RunTabs({ run, tabs, tab, onTab }: RunTabsProps): ReactNode {
         value={shown.some(({ id }) => id === tab) ? tab : 'summary'}
         onChange={onTab}
       />
-    </>
+    </FiguresOfRun>
   )
 }
