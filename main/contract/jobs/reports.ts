@@ -5,7 +5,7 @@ import type { ExamFiles } from './studies'
 import type { Copies } from '../run'
 
 /** One sample that a picture shows. */
-export interface Sitter {
+export interface ExamplePatient {
   /** The patient's code, and their exam's name if that is needed to find it. */
   readonly patient: string
   /** An index into the plan's exams. */
@@ -21,7 +21,7 @@ export interface PictureRequest {
   readonly kind: PlateKind | 'curves'
   readonly heading: string
   readonly feature?: string
-  readonly sitters: readonly Sitter[]
+  readonly examples: readonly ExamplePatient[]
 }
 
 /** Where the data came from: a run, whose plan and account are beside its results, or a table. */
@@ -64,7 +64,7 @@ export interface ReportJobs {
     footprints: readonly Footprints[]
     resourcesPath: string
   }) => TileRow[]
-  /** `files` is by sitter. */
+  /** `files` is by example. */
   'reports.draw': (input: {
     recipe: Recipe
     request: PictureRequest

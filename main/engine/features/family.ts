@@ -50,6 +50,8 @@ export interface FamilyContext {
 export interface Family<M = unknown, Params extends z.ZodObject = z.ZodObject>
   extends Entry<Params>, Versioned {
   readonly title: string
+  /** Begins the readable names of its features, as in "GLCM contrast". Empty where they need nothing. */
+  readonly shortTitle: string
   /** The prefix of IBSI's tags. */
   readonly tag: string
   /** PyRadiomics' feature class. */

@@ -16,6 +16,9 @@ export interface FilterInput {
   readonly reuse?: Float64Array
 }
 
+/** A pattern in the name of a response, and the words that replace it for a reader. */
+export type ResponseTitle = readonly [pattern: RegExp, words: string]
+
 export interface Filter<Params extends z.ZodObject = z.ZodObject> extends Entry<Params>, Versioned {
   /**
    * Whether the filter works along the file's own axes. Any other is given the image turned to
@@ -25,6 +28,8 @@ export interface Filter<Params extends z.ZodObject = z.ZodObject> extends Entry<
   /** Whether the image always wraps round, as it does for any filter with a periodic `boundary`. */
   readonly wraps?: boolean
   names(params: z.output<Params>): string[]
+  /** The first pattern that matches is used. It sees `1p5` as `1.5`, and hyphens that remain become spaces. */
+  readonly titles: readonly ResponseTitle[]
   /** How far, in voxels, a response depends on the image. Infinity asks for all of it. */
   reach(params: z.output<Params>, spacingMm: Vec3): Vec3
   /** One array over the box for each name, in their order, each computed when it is asked for. */

@@ -5,6 +5,7 @@ import { filter } from './filter'
 export const original = filter({
   id: 'original',
   version: 1,
+  titles: [[/^original$/, '']],
   doc: 'The image itself, unfiltered.',
   params: z.strictObject({}),
   fileAxes: true,

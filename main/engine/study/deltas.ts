@@ -6,15 +6,24 @@ import { ratio } from './comparisons'
 type Transform = (t: number, n: number, t0: number, n0: number) => number
 
 /** The seven lists of Jeong et al., Quantitative Imaging in Medicine and Surgery, 2019, and then the change in percent. */
-export const deltaLists: readonly Transform[] = [
-  (t) => t,
-  (t, _n, t0) => t - t0,
-  (t, n) => t - n,
-  (t, n) => ratio(t, n),
-  (t, n, t0, n0) => t - n - (t0 - n0),
-  (t, n, t0, n0) => ratio(t - n, t0 - n0),
-  (t, n, t0, n0) => ratio(ratio(t, n), ratio(t0, n0)),
-  (t, _n, t0) => 100 * ratio(t - t0, Math.abs(t0)),
+export const deltaLists: readonly { readonly title: string; readonly apply: Transform }[] = [
+  { title: '', apply: (t) => t },
+  { title: 'change from baseline', apply: (t, _n, t0) => t - t0 },
+  { title: 'difference from normal tissue', apply: (t, n) => t - n },
+  { title: 'ratio to normal tissue', apply: (t, n) => ratio(t, n) },
+  {
+    title: 'change in the difference from normal tissue',
+    apply: (t, n, t0, n0) => t - n - (t0 - n0),
+  },
+  {
+    title: 'difference from normal tissue, relative to baseline',
+    apply: (t, n, t0, n0) => ratio(t - n, t0 - n0),
+  },
+  {
+    title: 'ratio to normal tissue, relative to baseline',
+    apply: (t, n, t0, n0) => ratio(ratio(t, n), ratio(t0, n0)),
+  },
+  { title: '% change from baseline', apply: (t, _n, t0) => 100 * ratio(t - t0, Math.abs(t0)) },
 ]
 
 export const deltaSettings = z

@@ -62,6 +62,8 @@ export type MeasurementChoice = z.output<z.ZodObject<typeof common>> & {
 /** One value that is measured in every region. */
 export interface Quantity {
   readonly name: string
+  /** Its readable name. A radiomic feature has none here: that comes from its family and filter. */
+  readonly title?: string
   /** The filter response that it describes, if any. */
   readonly image?: string
   /** The perfusion map that the response is of. */

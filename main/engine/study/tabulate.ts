@@ -78,7 +78,7 @@ export function featureColumnsFrom(
       // Categories have no difference or ratio.
       if (quantity.levels && (delta ?? sources.length > 1)) return
       columns[n].values[at] = delta
-        ? deltaLists[delta.list - 1](
+        ? deltaLists[delta.list - 1].apply(
             now[index],
             now[delta.normalIndex],
             before?.[index] ?? NaN,

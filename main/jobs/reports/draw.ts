@@ -2,22 +2,22 @@ import type { ReportJobs } from '../../contract/jobs/reports'
 import type { SignalCurves } from '../../contract/report'
 import { featureColumnsOf } from '../../engine/study/columns'
 import { examPicture, featurePicture, regionCurves } from '../../engine/study/picture'
-import { type Portrait, regionRow, tileRow } from '../../report/facts/tiles'
+import { type PatientPicture, regionRow, tileRow } from '../../report/facts/tiles'
 import type { Job } from '../job'
 import { readExam } from '../studies/measure'
 
 export const draw: Job<ReportJobs['reports.draw']> = async ({ recipe, request, files }) => {
-  const { kind, heading, feature, sitters } = request
+  const { kind, heading, feature, examples } = request
   const column =
     feature === undefined
       ? undefined
       : featureColumnsOf(recipe).find(({ name }) => name === feature)
-  const portraits: Portrait[] = []
+  const pictures: PatientPicture[] = []
   const curves: SignalCurves[] = []
   for (const [
     n,
     { patient, caption, label, sequence = column?.part.sequence },
-  ] of sitters.entries()) {
+  ] of examples.entries()) {
     const { prepared } = files[n]
     const scans = prepared.scans.filter((scan) => scan.sequence === sequence)
     const brainKey = kind === 'gallery' ? null : prepared.brainKey
@@ -30,11 +30,11 @@ export const draw: Job<ReportJobs['reports.draw']> = async ({ recipe, request, f
     const picture = column
       ? featurePicture(recipe, exam, label, column, kind === 'regions')
       : examPicture(exam, label)
-    if (picture) portraits.push({ patient, caption, picture, closeUp: kind === 'descriptors' })
+    if (picture) pictures.push({ patient, caption, picture, closeUp: kind === 'descriptors' })
   }
-  if (portraits.length === 0) return { rows: [], curves }
+  if (pictures.length === 0) return { rows: [], curves }
   return {
-    rows: [kind === 'regions' ? regionRow(heading, portraits[0]) : tileRow(heading, portraits)],
+    rows: [kind === 'regions' ? regionRow(heading, pictures[0]) : tileRow(heading, pictures)],
     curves,
   }
 }

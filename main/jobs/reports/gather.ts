@@ -14,7 +14,7 @@ import { readDatasetFile } from '../../formats/dataset-file'
 import { type Characteristic, characteristicsOf } from '../../report/facts/characteristics'
 import { directionCorrelations } from '../../report/facts/directions'
 import { flowOf } from '../../report/facts/flow'
-import { pictureRequests } from '../../report/facts/sitters'
+import { pictureRequests } from '../../report/facts/picture-requests'
 import type { Job } from '../job'
 import { readAccount, readPlan, readResults } from './stored'
 

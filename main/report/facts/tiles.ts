@@ -12,7 +12,7 @@ import { significant } from '../figures/text'
 const mostPixels = 320
 const leastCloseUpMm = 70
 
-export interface Portrait {
+export interface PatientPicture {
   readonly patient: string
   readonly caption: string
   readonly picture: SlicePicture
@@ -45,7 +45,7 @@ function responsesWithin({ response, regions }: SlicePicture): number[] {
   )
 }
 
-function frameOf({ picture: { image, regions }, closeUp }: Portrait): Box {
+function frameOf({ picture: { image, regions }, closeUp }: PatientPicture): Box {
   const { grid } = image
   const region = closeUp && boundingBox(regions[0].mask)
   if (!region) return growBox(boundingBox(image) ?? wholeBox(grid), [4, 4, 0], grid)
@@ -56,10 +56,14 @@ function frameOf({ picture: { image, regions }, closeUp }: Portrait): Box {
 }
 
 /** On canonical axes, rows run to the patient's left and then backwards: a radiologist's view as it is. */
-function tileOf(portrait: Portrait, scale: TileRow['scale'], colours: readonly number[][]): Tile {
-  const { patient, caption, picture } = portrait
+function tileOf(
+  shown: PatientPicture,
+  scale: TileRow['scale'],
+  colours: readonly number[][],
+): Tile {
+  const { patient, caption, picture } = shown
   const { grid } = picture.image
-  const box = frameOf(portrait)
+  const box = frameOf(shown)
   const image = crop(picture.image, box).voxels
   const response = picture.response && crop(picture.response, box).voxels
   const masks = picture.regions.map(({ mask }) => crop(mask, box))
@@ -90,9 +94,9 @@ function tileOf(portrait: Portrait, scale: TileRow['scale'], colours: readonly n
 }
 
 /** Pictures of the same regions, on one colour scale. It leaves out the most extreme 2% at each end. */
-export function tileRow(heading: string, portraits: readonly Portrait[]): TileRow {
+export function tileRow(heading: string, pictures: readonly PatientPicture[]): TileRow {
   const sorted = Float64Array.from(
-    portraits.flatMap(({ picture }) => responsesWithin(picture)),
+    pictures.flatMap(({ picture }) => responsesWithin(picture)),
   ).sort()
   const margin = Math.floor(sorted.length / 50)
   const scale =
@@ -100,14 +104,14 @@ export function tileRow(heading: string, portraits: readonly Portrait[]): TileRo
   const colours = scale ? responseColours(256).map(channelsOf) : []
   return {
     heading,
-    regions: portraits.at(0)?.picture.regions.map(({ name }) => name) ?? [],
+    regions: pictures.at(0)?.picture.regions.map(({ name }) => name) ?? [],
     scale,
-    tiles: portraits.map((portrait) => tileOf(portrait, scale, colours)),
+    tiles: pictures.map((shown) => tileOf(shown, scale, colours)),
   }
 }
 
 /** A tile for each region of one picture. */
-export function regionRow(heading: string, { patient, picture }: Portrait): TileRow {
+export function regionRow(heading: string, { patient, picture }: PatientPicture): TileRow {
   const tile = tileOf({ patient, caption: '', picture }, null, [])
   const tiles = picture.regions.map(({ name }, n) => {
     const { path } = tile.outlines[n]

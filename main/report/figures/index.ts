@@ -1,6 +1,7 @@
 import type { ReportFacts } from '../../contract/report'
 import type { Results } from '../../contract/results'
 import { factFigures } from './facts'
+import { type FeatureNamer, featureNamerOf } from './feature-names'
 import { type Exhibit, type Figure, sections } from './figure'
 import { addedValue, sites } from './results/added-value'
 import {
@@ -33,7 +34,7 @@ import { tableMakers } from './tables/results'
 import type { Table } from './tables/table'
 
 /** Each gives nothing unless the results hold what it needs. */
-const figureMakers: readonly ((results: Results) => Figure[])[] = [
+const figureMakers: readonly ((results: Results, nameOf: FeatureNamer) => Figure[])[] = [
   survivalHistogram,
   addedValue,
   headline,
@@ -65,15 +66,17 @@ function bySection<Item extends Exhibit>(items: readonly Item[]): Item[] {
 
 /** Nothing is drawn until it is rendered. `facts` adds the flow of patients and the pictures. */
 export function figuresOf(results: Results, facts?: ReportFacts): Figure[] {
+  const nameOf = featureNamerOf(results, facts?.run?.recipe)
   return bySection([
     ...(facts ? factFigures(facts) : []),
-    ...figureMakers.flatMap((make) => make(results)),
+    ...figureMakers.flatMap((make) => make(results, nameOf)),
   ])
 }
 
 export function tablesOf(results: Results, facts?: ReportFacts): Table[] {
+  const nameOf = featureNamerOf(results, facts?.run?.recipe)
   return bySection([
     ...(facts ? factTables(facts) : []),
-    ...tableMakers.flatMap((make) => make(results)),
+    ...tableMakers.flatMap((make) => make(results, nameOf)),
   ])
 }

@@ -27,8 +27,8 @@ async function picturesOf(
   asked: PictureRequest,
 ): Promise<Pictures> {
   const workspace = context.workspace()
-  const request = { ...asked, sitters: asked.sitters.filter(({ exam }) => prepared[exam]) }
-  const files = request.sitters.flatMap(({ exam }) =>
+  const request = { ...asked, examples: asked.examples.filter(({ exam }) => prepared[exam]) }
+  const files = request.examples.flatMap(({ exam }) =>
     prepared[exam] ? examFiles(exams[exam], prepared[exam], workspace.volumePath) : [],
   )
   const shown = files.map((own) => [own.exam, own.prepared])

@@ -96,6 +96,7 @@ export const histogram = family({
   id: 'histogram',
   version: 1,
   title: 'Intensity histogram',
+  shortTitle: 'histogram',
   tag: 'ih',
   doc: 'The distribution of the grey levels x after discretisation, with n(i) voxels at level i.',
   params: z.strictObject({

@@ -109,6 +109,7 @@ export const ivh = family({
   id: 'ivh',
   version: 1,
   title: 'Intensity-volume histogram',
+  shortTitle: 'IVH',
   tag: 'ivh',
   doc: 'How much of the volume reaches each intensity. With a width or whole numbers, the intensities span the re-segmentation range, where there is one.',
   params: z.strictObject({

@@ -137,6 +137,7 @@ export const localIntensity = family({
   id: 'localIntensity',
   version: 1,
   title: 'Local intensity',
+  shortTitle: '',
   tag: 'loc',
   doc: 'The mean of the image within a sphere of 1 cm³, which may reach beyond the region.',
   params: z.strictObject({ features: featureChoice(features) }),

@@ -75,6 +75,7 @@ export const statistics = family({
   id: 'statistics',
   version: 1,
   title: 'Intensity statistics',
+  shortTitle: 'intensity',
   tag: 'stat',
   pyradiomics: 'firstorder',
   doc: 'The distribution of the N values x in the region, with no regard to where they lie.',

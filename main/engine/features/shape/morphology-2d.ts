@@ -101,6 +101,7 @@ export const morphology2d = family({
   id: 'morphology2d',
   version: 1,
   title: 'Morphology in one slice',
+  shortTitle: 'slice',
   tag: 'morph2d',
   pyradiomics: 'shape2D',
   doc: 'The size and form of a region that lies in one slice, from a marching-squares outline of area A and perimeter P.',

@@ -257,6 +257,7 @@ export const morphology = family({
   id: 'morphology',
   version: 1,
   title: 'Morphology',
+  shortTitle: '',
   tag: 'morph',
   pyradiomics: 'shape',
   doc: "The region's size and form, mostly from a marching-cubes mesh of volume V and area A.",

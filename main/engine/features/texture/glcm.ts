@@ -11,6 +11,7 @@ export const glcm = family({
   id: 'glcm',
   version: 1,
   title: 'Grey level co-occurrence (GLCM)',
+  shortTitle: 'GLCM',
   tag: 'cm',
   pyradiomics: 'glcm',
   doc: 'How often level j lies one step from level i: p(i, j), over Ng levels, with k = |i − j| and marginal entropies HX and HY.',

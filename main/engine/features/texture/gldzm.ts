@@ -69,6 +69,7 @@ export const gldzm = family({
   id: 'gldzm',
   version: 1,
   title: 'Grey level distance zone (GLDZM)',
+  shortTitle: 'GLDZM',
   tag: 'dzm',
   doc: "The share p(i, j) of the Ns connected zones of one grey level i whose nearest voxel lies j steps from the region's outside.",
   params: z.strictObject({ features: featureChoice(features), ...aggregationParams }),

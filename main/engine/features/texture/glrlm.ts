@@ -55,6 +55,7 @@ export const glrlm = family({
   id: 'glrlm',
   version: 1,
   title: 'Grey level run length (GLRLM)',
+  shortTitle: 'GLRLM',
   tag: 'rlm',
   pyradiomics: 'glrlm',
   doc: 'The share p(i, j) of the Ns straight runs of one grey level i that are j voxels long.',

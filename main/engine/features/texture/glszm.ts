@@ -30,6 +30,7 @@ export const glszm = family({
   id: 'glszm',
   version: 1,
   title: 'Grey level size zone (GLSZM)',
+  shortTitle: 'GLSZM',
   tag: 'szm',
   pyradiomics: 'glszm',
   doc: 'The share p(i, j) of the Ns connected zones of one grey level i that hold j voxels.',

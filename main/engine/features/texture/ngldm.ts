@@ -46,6 +46,7 @@ export const ngldm = family({
   id: 'ngldm',
   version: 1,
   title: 'Neighbouring grey level dependence (NGLDM, GLDM)',
+  shortTitle: 'NGLDM',
   tag: 'ngl',
   pyradiomics: 'gldm',
   doc: 'The share p(i, j) of the Ns voxels that have grey level i and j − 1 neighbours of a like level.',

@@ -108,6 +108,7 @@ export const ngtdm = family({
   id: 'ngtdm',
   version: 1,
   title: 'Neighbourhood grey tone difference (NGTDM)',
+  shortTitle: 'NGTDM',
   tag: 'ngt',
   pyradiomics: 'ngtdm',
   doc: "For each of the Ng levels i that occur, its share p(i) of the N voxels, and the sum s(i) of their distances from their neighbours' mean level.",

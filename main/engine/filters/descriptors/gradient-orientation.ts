@@ -5,7 +5,7 @@ import { windowSum } from '../ibsi/mean'
 import { centralDifferences } from '../linear/differences'
 import { afterStage } from '../linear/separable'
 import { oddWidth, plane } from '../params'
-import { windowed } from './windows'
+import { windowed, windowedTitles } from './windows'
 
 const binDegrees = 18
 const binCount = 360 / binDegrees
@@ -37,6 +37,7 @@ function sharesBetween(
 export const gradientOrientation = filter({
   id: 'gradient-orientation',
   version: 1,
+  titles: windowedTitles('hog-(\\d+)-(\\d+)', 'gradient orientation $1–$2°'),
   doc: 'Histograms of gradient orientation: the share of the window whose gradient points into a sector, measured from x towards y. There are 20 sectors of 18°, 19 of 36° and 18 of 54°, named like `hog-72-107`.',
   params: z.strictObject({
     windowVoxels: oddWidth(9, 'The width of the square around each voxel.'),

@@ -6,7 +6,7 @@ import { type Vec3, vec3, voxelCount } from '../../image/volume'
 import { evenReach, filter, type FilterInput } from '../filter'
 import { oddWidth, plane } from '../params'
 import { greyLevels, quantise, range, rangeOf, reachGiven } from './grey-levels'
-import { windowed } from './windows'
+import { windowed, windowedTitles } from './windows'
 
 /** Haralick's first 13 features by his names, and the co-occurrence features that they are. */
 const featureIds = {
@@ -67,6 +67,7 @@ export function* haralickMaps(
 export const haralick = filter({
   id: 'haralick',
   version: 1,
+  titles: windowedTitles(`haralick-(${haralickNames.join('|')})`, 'Haralick $1'),
   doc: "Haralick's 13 features of the symmetric co-occurrence matrix of the window around each voxel, with the four directions merged. Logarithms are to base 2.",
   params: haralickParams,
   names: ({ windowVoxels }) =>

@@ -7,7 +7,7 @@ import { convolve, convolveEach } from '../linear/separable'
 import { rangeOf, reachGiven } from './grey-levels'
 import { haralickMaps, haralickNames, haralickParams } from './haralick'
 import { lawsMasks } from './laws-bank'
-import { windowed } from './windows'
+import { windowed, windowedTitles } from './windows'
 
 const levelCount = 3
 const masks = lawsMasks.filter((mask) => mask.includes('L5') && mask !== 'L5L5')
@@ -75,6 +75,11 @@ function* bands(image: Volume): Generator<Volume<Float64Array>> {
 export const laplacianPyramid = filter({
   id: 'laplacian-pyramid',
   version: 1,
+  titles: [
+    [/^laplacian-(\d)$/, 'Laplacian pyramid level $1'],
+    [/^laplacian-([A-Z\d]+)$/, 'Laplacian pyramid Laws $1'],
+    ...windowedTitles(`laplacian-(${haralickNames.join('|')})`, 'Laplacian pyramid Haralick $1'),
+  ],
   doc: "Three band-pass levels of Burt and Adelson's pyramid at full size, then, of the first level, the 13 Haralick maps and the 8 Laws masks that pair L5 with another. The first level's grey levels span a quarter of the width of `range`, centred on zero.",
   params: haralickParams,
   names: ({ windowVoxels }) => [

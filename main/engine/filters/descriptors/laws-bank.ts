@@ -12,6 +12,7 @@ export const lawsMasks = patterns.flatMap((y) => patterns.map((x) => x + y))
 export const lawsBank = filter({
   id: 'laws-2d',
   version: 1,
+  titles: [[/^laws-(\w+)$/, 'Laws $1']],
   doc: "The signed responses of Laws' 25 masks of 5 × 5, each named by its kernels along x and y.",
   params: z.strictObject({ plane, boundary }),
   names: () => lawsMasks.map((mask) => `laws-${mask}`),

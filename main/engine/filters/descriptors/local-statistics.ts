@@ -5,7 +5,7 @@ import type { Vec3 } from '../../image/volume'
 import { evenReach, filter, type FilterInput } from '../filter'
 import { boundary, dimensions, oddWidth, plane } from '../params'
 import { greyLevels, quantise, range, rangeOf, reachGiven } from './grey-levels'
-import { mapWindows, windowed, windowOffsets } from './windows'
+import { mapWindows, windowed, windowedTitles, windowOffsets } from './windows'
 
 interface Window {
   readonly windowVoxels: number
@@ -42,6 +42,7 @@ function readWindows(
 export const localSd = filter({
   id: 'local-sd',
   version: 1,
+  titles: windowedTitles('local-sd', 'local SD'),
   doc: 'The standard deviation of the window around each voxel, with divisor n − 1.',
   params: z.strictObject(windowParams(9)),
   names: ({ windowVoxels, dimensions }) => [windowed('local-sd', windowVoxels, 9, dimensions)],
@@ -67,6 +68,7 @@ export const localSd = filter({
 export const localRange = filter({
   id: 'local-range',
   version: 1,
+  titles: windowedTitles('local-range', 'local range'),
   doc: 'The highest less the lowest intensity in the window around each voxel.',
   params: z.strictObject(windowParams(9)),
   names: ({ windowVoxels, dimensions }) => [windowed('local-range', windowVoxels, 9, dimensions)],
@@ -89,6 +91,7 @@ export const localRange = filter({
 export const localEntropy = filter({
   id: 'local-entropy',
   version: 1,
+  titles: windowedTitles('local-entropy', 'local entropy'),
   doc: 'The entropy, in bits, of the grey levels in the window around each voxel.',
   params: z.strictObject({ greyLevels: greyLevels(256), range, ...windowParams(9) }),
   names: ({ windowVoxels, dimensions }) => [windowed('local-entropy', windowVoxels, 9, dimensions)],
@@ -118,6 +121,7 @@ export const localEntropy = filter({
 export const dependence = filter({
   id: 'dependence',
   version: 1,
+  titles: windowedTitles('dependence', 'local dependence'),
   doc: "Grey-level dependence: how many of a voxel's neighbours have its grey level, or one near it.",
   params: z.strictObject({
     greyLevels: greyLevels(64),

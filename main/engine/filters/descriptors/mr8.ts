@@ -46,6 +46,12 @@ let bank: { readonly oriented: PlanarKernel[][]; readonly round: PlanarKernel } 
 export const mr8 = filter({
   id: 'mr8',
   version: 1,
+  titles: [
+    [/^mr([1-3])$/, 'edge filter MR$1'],
+    [/^mr([4-6])$/, 'bar filter MR$1'],
+    [/^mr7$/, 'Gaussian filter MR7'],
+    [/^mr8$/, 'LoG filter MR8'],
+  ],
   doc: "Varma and Zisserman's maximum response bank of 49 × 49 kernels. `mr1` to `mr3` are edges and `mr4` to `mr6` bars, at scales (1, 3), (2, 6) and (4, 12) pixels, each the largest absolute response of six angles. `mr7` is a Gaussian of sigma 10 and `mr8` its Laplacian.",
   params: z.strictObject({ plane, boundary }),
   names: () => Array.from({ length: 8 }, (_, n) => `mr${n + 1}`),

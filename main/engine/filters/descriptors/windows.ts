@@ -1,6 +1,6 @@
 import { padBox } from '../../image/block'
 import { type Vec3, voxelCount } from '../../image/volume'
-import type { FilterInput } from '../filter'
+import type { FilterInput, ResponseTitle } from '../filter'
 
 /** The offsets of a window's voxels from its first corner, in the box padded by the window's radius. */
 export function windowOffsets({ box }: FilterInput, radius: Vec3): Int32Array {
@@ -35,4 +35,12 @@ export function mapWindows(
 /** A name that shows the window only where it is not the usual one. */
 export function windowed(name: string, width: number, usualWidth: number, dimensions = 2): string {
   return `${name}${width === usualWidth ? '' : `-${width}`}${dimensions === 3 ? '-3D' : ''}`
+}
+
+/** The titles of the names that `windowed` gives. `pattern` matches a name without its window. */
+export function windowedTitles(pattern: string, words: string): ResponseTitle[] {
+  return [
+    [new RegExp(`^${pattern}(?=(-3D)?$)`), words],
+    [new RegExp(`^${pattern}-(?<width>\\d+)(?=(-3D)?$)`), `${words} over $<width> voxels`],
+  ]
 }

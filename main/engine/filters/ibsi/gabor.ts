@@ -104,6 +104,10 @@ function* inEachPlane(
 export const gabor = filter({
   id: 'gabor',
   version: 1,
+  titles: [
+    [/^gabor-s([\d.]+)-l([\d.]+)-g([\d.]+)-a([\d.]+)/, 'Gabor σ $1 mm λ $2 mm γ $3 at $4°'],
+    [/^gabor-s([\d.]+)-l([\d.]+)-g([\d.]+)/, 'Gabor σ $1 mm λ $2 mm γ $3'],
+  ],
   doc: 'A plane wave under a Gaussian envelope, in 2D, as IBSI defines it: stripes of one width and direction.',
   params,
   names: ({

@@ -29,6 +29,10 @@ export function lawsKernels(name: string): Separable {
 export const laws = filter({
   id: 'laws',
   version: 1,
+  titles: [
+    [/^laws-(.+)-energy(\d+)$/, 'Laws $1 energy within $2 voxels'],
+    [/^laws-/, 'Laws '],
+  ],
   doc: "Laws' level, edge, spot, wave and ripple kernels, as IBSI defines them, or their local energy.",
   params: z
     .strictObject({

@@ -72,6 +72,10 @@ export function laplacianOfGaussian(
 export const log = filter({
   id: 'log',
   version: 1,
+  titles: [
+    [/^log-([\d.]+)mm-3D$/, 'LoG $1 mm'],
+    [/^log-([\d.]+)mm-2D$/, 'LoG $1 mm 2D'],
+  ],
   doc: 'The Laplacian of a Gaussian, as IBSI defines it: blobs and edges at a scale. Along an axis where sigma is under 0.8 voxels, as across thick slices, the kernel is rebalanced so that it does not respond to plain brightness.',
   params: z.strictObject({ sigmaMm: sigmasMm, cutoffSigmas, ...spatial }),
   names: ({ sigmaMm, dimensions }) =>

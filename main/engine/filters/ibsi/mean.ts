@@ -34,6 +34,7 @@ export function windowMean(
 export const mean = filter({
   id: 'mean',
   version: 1,
+  titles: [[/^mean-(\d+)-(\dD)$/, 'mean of $1 voxels $2']],
   doc: 'The mean over a cube or square of voxels.',
   params: z.strictObject({
     supportVoxels: oddWidth(5, 'The width of the cube or square.'),

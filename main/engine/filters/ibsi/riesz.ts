@@ -45,6 +45,10 @@ function reader(grid: Grid, boundary: Boundary, respond: (box: Box) => Float64Ar
 export const riesz = filter({
   id: 'riesz',
   version: 1,
+  titles: [
+    [/^riesz-(\d+)-log-([\d.]+)mm$/, 'Riesz $1 of LoG $2 mm'],
+    [/^riesz-(\d+)-simoncelli-(\d+)$/, 'Riesz $1 of Simoncelli level $2'],
+  ],
   doc: 'The Riesz transform of a Laplacian of a Gaussian or a Simoncelli band, as IBSI defines it: derivatives along the axes at one scale.',
   params: z
     .strictObject({

@@ -17,6 +17,7 @@ export function simoncelliGain(level: number): Transfer['gain'] {
 export const simoncelli = filter({
   id: 'simoncelli',
   version: 1,
+  titles: [[/^simoncelli-(\d+)-(\dD)$/, 'Simoncelli wavelet level $1 $2']],
   doc: "Simoncelli's isotropic band-pass wavelet, as IBSI defines it. Its scale is in voxels, so resample to cubes first.",
   params: z.strictObject({
     levels: z

@@ -76,6 +76,7 @@ function bandsOf({ bands, dimensions }: { bands?: string[]; dimensions: number }
 export const wavelet = filter({
   id: 'wavelet',
   version: 1,
+  titles: [[/^wavelet-([\w.]+)-(\d+)-([LH]+)/, 'wavelet $1 level $2 $3']],
   doc: 'Bands of the undecimated separable wavelet transform, as IBSI defines it.',
   params: z
     .strictObject({

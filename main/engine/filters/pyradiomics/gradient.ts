@@ -5,6 +5,7 @@ import { gradientMagnitude } from '../linear/differences'
 export const gradient = filter({
   id: 'gradient',
   version: 1,
+  titles: [[/^gradient$/, 'gradient']],
   doc: "PyRadiomics' Gradient image: the length of the gradient, by central differences.",
   params: z.strictObject({
     useSpacing: z.boolean().default(true).describe('Takes differences per mm and not per voxel.'),

@@ -119,6 +119,7 @@ function localPatterns(
 export const lbp2d = filter({
   id: 'lbp-2d',
   version: 1,
+  titles: [[/^lbp-(\dD)/, 'local binary pattern $1']],
   doc: "PyRadiomics' LBP2D image: the local binary pattern of each voxel within its slice.",
   params,
   fileAxes: true,

@@ -7,6 +7,10 @@ import { margin, recursiveLaplacian } from './recursive-laplacian'
 export const pyradiomicsLog = filter({
   id: 'pyradiomics-log',
   version: 1,
+  titles: [
+    [/^log-sigma-(\d+)(?:-0)?-mm-3D$/, 'LoG $1 mm'],
+    [/^log-sigma-(\d+)-(\d+)-mm-3D$/, 'LoG $1.$2 mm'],
+  ],
   doc: "PyRadiomics' LoG images, with its names: ITK's recursive Laplacian of a Gaussian, times σ². Missing where the image is too thin for the scale.",
   params: z.strictObject({
     sigmaMm: sigmasMm,

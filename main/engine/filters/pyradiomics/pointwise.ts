@@ -5,12 +5,14 @@ import { type Filter, filter, wholeImage } from '../filter'
 /** A function of each intensity, scaled by the largest absolute intensity in the whole image. */
 function pointwise(
   id: string,
+  title: string,
   formula: string,
   scaled: (largest: number) => (value: number) => number,
 ): Filter {
   return filter({
     id,
     version: 1,
+    titles: [[new RegExp(`^${id}$`), title]],
     doc: `PyRadiomics' image of this name: ${formula}, where m is the largest |x| in the whole image.`,
     params: z.strictObject({}),
     fileAxes: true,
@@ -29,18 +31,20 @@ function pointwise(
   })
 }
 
-export const square = pointwise('square', 'x² / m', (largest) => {
+export const square = pointwise('square', 'squared', 'x² / m', (largest) => {
   const scale = 1 / Math.sqrt(largest)
   return (x) => (scale * x) ** 2
 })
 
 export const squareRoot = pointwise(
   'squareroot',
+  'square root',
   '√(m |x|) with the sign of x',
   (largest) => (x) => Math.sign(x) * Math.sqrt(Math.abs(x) * largest),
 )
 
 export const logarithm = pointwise(
+  'logarithm',
   'logarithm',
   'm ln(|x| + 1) / ln(m + 1) with the sign of x',
   (largest) => {
@@ -49,7 +53,12 @@ export const logarithm = pointwise(
   },
 )
 
-export const exponential = pointwise('exponential', 'exp(x ln(m) / m)', (largest) => {
-  const scale = Math.log(largest) / largest
-  return (x) => Math.exp(scale * x)
-})
+export const exponential = pointwise(
+  'exponential',
+  'exponential',
+  'exp(x ln(m) / m)',
+  (largest) => {
+    const scale = Math.log(largest) / largest
+    return (x) => Math.exp(scale * x)
+  },
+)

@@ -64,6 +64,10 @@ function approximation(input: FilterInput, low: Separable, times: number): Filte
 export const pyradiomicsWavelet = filter({
   id: 'pyradiomics-wavelet',
   version: 1,
+  titles: [
+    [/^wavelet-([LH]+)$/, 'wavelet $1'],
+    [/^wavelet(\d+)-([LH]+)$/, 'wavelet level $1 $2'],
+  ],
   doc: "PyRadiomics' Wavelet images, with its names. A band's letters follow the file's axes.",
   params,
   fileAxes: true,

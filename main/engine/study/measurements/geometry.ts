@@ -42,9 +42,9 @@ export const geometry = measure({
   params: {},
   needs: () => ['brain', 'midline'],
   quantities: () => [
-    { name: 'volume', isSize: true },
-    { name: 'diameter', isSize: true },
-    { name: 'across-midline' },
+    { name: 'volume', title: 'volume (mm³)', isSize: true },
+    { name: 'diameter', title: 'diameter along the principal axis (mm)', isSize: true },
+    { name: 'across-midline', title: 'share across the midline' },
   ],
   measure: (work) => {
     const { midline } = work.subject.anatomy

@@ -20,16 +20,33 @@ export function placeOf({ anatomy, note }: Subject, region: Mask): Place | null 
 }
 
 const values: readonly (Quantity & { readonly of: (place: Place) => number })[] = [
-  { name: 'side', levels: sides, of: ({ side }) => sides.indexOf(side) },
-  { name: 'lobe', levels: structures, of: ({ chiefStructure }) => chiefStructure },
-  { name: 'left_share', of: ({ leftShare }) => leftShare },
-  ...structures.map((name, n) => ({ name: `${name}_share`, of: ({ shares }: Place) => shares[n] })),
-  { name: 'ventricle_distance_mm', of: ({ ventricleDistanceMm }) => ventricleDistanceMm },
-  { name: 'cortex_distance_mm', of: ({ cortexDistanceMm }) => cortexDistanceMm },
+  { name: 'side', title: 'side', levels: sides, of: ({ side }) => sides.indexOf(side) },
+  {
+    name: 'lobe',
+    title: 'chief lobe',
+    levels: structures,
+    of: ({ chiefStructure }) => chiefStructure,
+  },
+  { name: 'left_share', title: 'share on the left', of: ({ leftShare }) => leftShare },
+  ...structures.map((name, n) => ({
+    name: `${name}_share`,
+    title: `${name.replace('_', ' ')} share`,
+    of: ({ shares }: Place) => shares[n],
+  })),
+  {
+    name: 'ventricle_distance_mm',
+    title: 'distance to the ventricles (mm)',
+    of: ({ ventricleDistanceMm }) => ventricleDistanceMm,
+  },
+  {
+    name: 'cortex_distance_mm',
+    title: 'distance to the cortex (mm)',
+    of: ({ cortexDistanceMm }) => cortexDistanceMm,
+  },
   // MNI coordinates run to the right and to the front, and ours the other way.
-  { name: 'mni_x_mm', of: ({ centreMm }) => -centreMm[0] },
-  { name: 'mni_y_mm', of: ({ centreMm }) => -centreMm[1] },
-  { name: 'mni_z_mm', of: ({ centreMm }) => centreMm[2] },
+  { name: 'mni_x_mm', title: 'centre, MNI x (mm)', of: ({ centreMm }) => -centreMm[0] },
+  { name: 'mni_y_mm', title: 'centre, MNI y (mm)', of: ({ centreMm }) => -centreMm[1] },
+  { name: 'mni_z_mm', title: 'centre, MNI z (mm)', of: ({ centreMm }) => centreMm[2] },
 ]
 
 export const place = measure({
@@ -38,7 +55,7 @@ export const place = measure({
   doc: 'Where each region lies in the Colin 27 atlas, which is model-labelled and fitted by an affine transform with the tumour masked out: its side, its chief lobe, its share in each lobe and deep structure, its distances to the ventricles and the cortex, and its centre.',
   params: {},
   needs: () => ['toAtlas'],
-  quantities: () => values.map(({ name, levels }) => ({ name, levels })),
+  quantities: () => values.map(({ name, title, levels }) => ({ name, title, levels })),
   measure: (work) => {
     const { toAtlas } = work.subject.anatomy
     const footprints: Record<string, number[]> = {}

@@ -17,7 +17,7 @@ export const response = measure({
       .describe('Whether there is a minor response, as there is for non-enhancing tumours.'),
   },
   needs: () => ['toFirstExam'],
-  quantities: () => [{ name: 'measurable_lesions' }],
+  quantities: () => [{ name: 'measurable_lesions', title: 'number of measurable lesions' }],
   measure: (work, { leastMl }) => {
     const { toFirstExam } = work.subject.anatomy
     if (!toFirstExam) throw new Error('Response is measured against the first exam')

@@ -13,7 +13,7 @@ export const size = measure({
   version: 1,
   doc: "Each region's volume in ml: its number of voxels times the volume of one.",
   params: {},
-  quantities: () => [{ name: 'ml', isSize: true }],
+  quantities: () => [{ name: 'ml', title: 'volume (ml)', isSize: true }],
   measure: (work) => eachRegion(work, (mask) => [volumeMl(mask)]),
 })
 
@@ -23,7 +23,7 @@ export const proportion = measure({
   doc: "Each region's volume as a share of another's, from 0 to 1.",
   params: { of: regionName.describe('The region that stands for the whole.') },
   sources: ({ of }) => [of],
-  quantities: () => [{ name: 'share' }],
+  quantities: ({ of }) => [{ name: 'share', title: `share of ${of}` }],
   measure: (work, { of }) => {
     const whole = countInside(work.subject.regions([of])[0])
     return eachRegion(work, (mask) => [ratio(countInside(mask), whole)])
@@ -41,7 +41,11 @@ export const lesions = measure({
   version: 1,
   doc: "The number of each region's separate lesions. For the largest, its longest diameter in an axial slice, and the longest at right angles to that, in mm.",
   params: { leastMl: leastLesionMl },
-  quantities: () => ['lesions', 'diameter_mm', 'perpendicular_mm'].map((name) => ({ name })),
+  quantities: () => [
+    { name: 'lesions', title: 'number of lesions' },
+    { name: 'diameter_mm', title: 'longest axial diameter (mm)' },
+    { name: 'perpendicular_mm', title: 'perpendicular diameter (mm)' },
+  ],
   measure: (work, { leastMl }) =>
     eachRegion(work, (mask) => {
       const found = lesionsOf(mask, leastMl)
@@ -57,7 +61,7 @@ export const rimThickness = measure({
   doc: 'The mean thickness in mm of each region as a rim round a centre. With no centre, that is its mean radius.',
   params: { around: regionName.describe('The region that it surrounds, such as necrosis.') },
   sources: ({ around }) => [around],
-  quantities: () => [{ name: 'rim_mm', isSize: true }],
+  quantities: () => [{ name: 'rim_mm', title: 'rim thickness (mm)', isSize: true }],
   measure: (work, { around }) =>
     eachRegion(work, (mask) => [rimThicknessMm(mask, work.subject.regions([around])[0])]),
 })

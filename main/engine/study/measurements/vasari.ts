@@ -134,7 +134,12 @@ export const vasari = measure({
   },
   sources: ({ enhancing, necrosis }) => [enhancing, necrosis],
   needs: () => ['toAtlas'],
-  quantities: () => features.map(({ name, levels }) => ({ name: `vasari_${name}`, levels })),
+  quantities: () =>
+    features.map(({ name, levels }) => ({
+      name: `vasari_${name}`,
+      title: `VASARI F${name.slice(1).replaceAll('_', ' ')}`,
+      levels,
+    })),
   measure: (work, params) =>
     eachRegion(work, (whole) => {
       const { subject } = work

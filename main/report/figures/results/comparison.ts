@@ -3,6 +3,7 @@ import { groupBy } from '../../../contract/group-by'
 import { unitAxis } from '../charts/axes'
 import { curveChart } from '../charts/curves'
 import { divergingBar, matrixChart } from '../charts/matrix'
+import type { FeatureNamer } from '../feature-names'
 import type { Canvas, Figure } from '../figure'
 import { figure, fullWidth, lookOf, type Panel, stack } from '../panel'
 import { capitalised, percent } from '../text'
@@ -176,11 +177,13 @@ export function samplesByArm({
   ]
 }
 
-export function sharedFeatures({
-  validations: [{ sharedFeatures: all, arms }],
-}: Results): Figure[] {
+export function sharedFeatures(
+  { validations: [{ sharedFeatures: all, arms }] }: Results,
+  nameOf: FeatureNamer,
+): Figure[] {
   if (all.length === 0) return []
   const shared = all.slice(0, 25)
+  const rows = shared.map(({ name }) => nameOf(name))
   const columns = arms.map(({ name }) => name)
   const cells = shared.flatMap((feature, row) =>
     feature.arms.map((arm) => ({ row, column: columns.indexOf(arm), strength: 0.7, text: '•' })),
@@ -196,7 +199,7 @@ export function sharedFeatures({
       },
       (canvas) =>
         matrixChart(canvas, {
-          rows: shared.map(({ name }) => name),
+          rows,
           columns,
           cells,
           width: fullWidth,

@@ -2,6 +2,7 @@ import type { FitDescription, Results } from '../../../contract/results'
 import { extent, unitAxis } from '../charts/axes'
 import { groupLegend, scatterChart, thinning } from '../charts/points'
 import { type Row, rowChart } from '../charts/rows'
+import type { FeatureNamer } from '../feature-names'
 import type { Canvas, Figure } from '../figure'
 import { figure, multiples, type Panel, stack } from '../panel'
 import { fixed, percent, significant } from '../text'
@@ -30,7 +31,7 @@ function bars(canvas: Canvas, label: string, rows: readonly Row[]): Panel {
   return rowChart(canvas, { mark: 'bar', x: { label, domain } }, shown)
 }
 
-export function stability(results: Results): Figure[] {
+export function stability(results: Results, nameOf: FeatureNamer): Figure[] {
   const offered = new Map(results.arms.map(({ name, features }) => [name, features]))
   const selecting = results.validations[0].candidates
     .filter(
@@ -49,7 +50,7 @@ export function stability(results: Results): Figure[] {
       const { features, index, meanSelected } = candidate.stability
       const rows = features
         .slice(0, mostRows)
-        .map(({ name, share }) => ({ name, value: share, text: percent(share) }))
+        .map(({ name, share }) => ({ name: nameOf(name), value: share, text: percent(share) }))
       const agreement =
         index === null
           ? ''
@@ -63,12 +64,12 @@ export function stability(results: Results): Figure[] {
     })
 }
 
-export function importance(results: Results): Figure[] {
+export function importance(results: Results, nameOf: FeatureNamer): Figure[] {
   const all = results.importance.filter(({ drop }) => drop !== 0)
   if (all.length === 0) return []
   const rows = all
     .slice(0, mostRows)
-    .map(({ name, drop }) => ({ name, value: drop, text: fixed(drop, 3) }))
+    .map(({ name, drop }) => ({ name: nameOf(name), value: drop, text: fixed(drop, 3) }))
   const caption = `What the held-out score loses when a feature's values are swapped for other patients'. Correlated features stand in for each other, so each may seem to matter little. Of a wide model, each fold tries the 30 features that it relies on most. Features that change nothing are left out.${all.length > mostRows ? ` These are the ${mostRows} highest.` : ''}`
   return [
     figure({ id: 'importance', title: 'Permutation importance', caption, section }, (canvas) =>
@@ -91,12 +92,12 @@ export function widestRanking({
     .at(0)
 }
 
-export function ranking(results: Results): Figure[] {
+export function ranking(results: Results, nameOf: FeatureNamer): Figure[] {
   const found = widestRanking(results)
   if (!found) return []
   const { features, groups } = found.ranking
   const all = features.map(({ name, rank, score }) => ({
-    name,
+    name: nameOf(name),
     value: score,
     text: `${fixed(score)}, rank ${rank}`,
   }))
@@ -145,7 +146,7 @@ function explained(
     : models
 }
 
-export function weights(results: Results): Figure[] {
+export function weights(results: Results, nameOf: FeatureNamer): Figure[] {
   const linear = explained(results, (own) =>
     (own.weights ?? []).some(({ terms }) => terms.some(({ perSd }) => perSd !== 0)),
   )
@@ -158,7 +159,7 @@ export function weights(results: Results): Figure[] {
         .filter(({ perSd }) => perSd !== 0)
         .sort((a, b) => Math.abs(b.perSd) - Math.abs(a.perSd))
         .slice(0, each)
-        .map((term) => ({ name: term.name, value: term.perSd })),
+        .map((term) => ({ name: nameOf(term.name), value: term.perSd })),
     ])
     const caption = `The largest weights, up to ${each} under a heading. A positive one favours the class named first. ${describesOnly}`
     return figure(
@@ -173,7 +174,7 @@ export function weights(results: Results): Figure[] {
   })
 }
 
-export function fittedRatios(results: Results): Figure[] {
+export function fittedRatios(results: Results, nameOf: FeatureNamer): Figure[] {
   const termsOf = ({ hazardRatios = [] }: Explanation): typeof hazardRatios =>
     hazardRatios.filter(({ ratio }) => ratio !== 1)
   return explained(results, (own) => termsOf(own).length > 0).map(
@@ -186,10 +187,10 @@ export function fittedRatios(results: Results): Figure[] {
           // A level of a category is named variable=level, and has no unit.
           const term =
             perLabel === 'sd'
-              ? `${name} (per SD)`
+              ? `${nameOf(name)} (per SD)`
               : name.includes('=')
-                ? name
-                : `${name} (per unit)`
+                ? nameOf(name)
+                : `${nameOf(name)} (per unit)`
           return low === undefined || high === undefined || p === undefined
             ? { name: term, value, text: fixed(value, 3) }
             : ratioRow(term, { value, low, high }, p)
@@ -212,14 +213,15 @@ export function fittedRatios(results: Results): Figure[] {
   )
 }
 
-export function featurePairs(results: Results): Figure[] {
+export function featurePairs(results: Results, nameOf: FeatureNamer): Figure[] {
   const { featureValues: all, importance: drops, signature, cohort } = results
   // Older results list features even where nothing ranked them.
   if (drops.length === 0 && !signature) return []
   const dropOf = new Map(drops.map(({ name, drop }) => [name, drop]))
-  const featureValues = all.toSorted(
-    (a, b) => (dropOf.get(b.name) ?? 0) - (dropOf.get(a.name) ?? 0),
-  )
+  const featureValues = all
+    .toSorted((a, b) => (dropOf.get(b.name) ?? 0) - (dropOf.get(a.name) ?? 0))
+    .slice(0, 4)
+    .map(({ name, values }) => ({ name: nameOf(name), values }))
   const pairs = [0, 2]
     .map((first) => featureValues.slice(first, first + 2))
     .filter(({ length }) => length === 2)

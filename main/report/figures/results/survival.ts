@@ -5,6 +5,7 @@ import { extent, framed, marginRight, unitAxis } from '../charts/axes'
 import { type Curve, curveMarks } from '../charts/curves'
 import { histogramChart } from '../charts/histogram'
 import { type Row, rowChart } from '../charts/rows'
+import type { FeatureNamer } from '../feature-names'
 import type { Canvas, Figure } from '../figure'
 import { figure, label, legend, lookOf, type Panel, stack } from '../panel'
 import {
@@ -162,13 +163,13 @@ export function coxTablesText({ hazardRatios: models }: Results): string {
     .join(' ')
 }
 
-export function hazardRatios(results: Results): Figure[] {
+export function hazardRatios(results: Results, nameOf: FeatureNamer): Figure[] {
   const models = results.hazardRatios.filter(({ terms }) => terms.length > 0)
   if (models.length === 0) return []
   const rows = models.flatMap(({ name, terms, patients }) => [
     { name: `${capitalised(name)} (n = ${patients})` },
     ...terms.map((term) =>
-      ratioRow(term.isShrunk ? `${term.name} (shrunk)` : term.name, term.hazardRatio, term.p),
+      ratioRow(`${nameOf(term.name)}${term.isShrunk ? ' (shrunk)' : ''}`, term.hazardRatio, term.p),
     ),
   ])
   const caption = `${coxTablesText(results)} The intervals are 95%. The ratio of a numeric covariate is for one unit.`

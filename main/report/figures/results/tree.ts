@@ -1,5 +1,6 @@
 import type { FitDescription, Results } from '../../../contract/results'
 import { argMax } from '../../../engine/statistics/descriptive'
+import type { FeatureNamer } from '../feature-names'
 import type { Canvas, Figure } from '../figure'
 import { element, figure, fullWidth, label, lookOf, type Panel } from '../panel'
 import { lineCount, linePx, percent, significant, textWidth, widest, wrap } from '../text'
@@ -106,8 +107,21 @@ export function fittedTrees(results: Results): { fit: FitDescription; tree: Tree
     .slice(0, 3)
 }
 
-export function trees(results: Results): Figure[] {
-  return fittedTrees(results).map(({ fit, tree }, n) => {
+/** The same, with readable names at their splits. */
+export function namedTrees(
+  results: Results,
+  nameOf: FeatureNamer,
+): { fit: FitDescription; tree: Tree }[] {
+  return fittedTrees(results).map(({ fit, tree }) => ({
+    fit,
+    tree: tree.map((node) =>
+      node.split ? { ...node, split: { ...node.split, name: nameOf(node.split.name) } } : node,
+    ),
+  }))
+}
+
+export function trees(results: Results, nameOf: FeatureNamer): Figure[] {
+  return namedTrees(results, nameOf).map(({ fit, tree }, n) => {
     const cut =
       tree.filter(({ split }) => split).length >= mostLeaves
         ? ' Dots mark a node that is split further: the table of rules has every leaf.'

@@ -1,13 +1,14 @@
 import type { Comparison, Results } from '../../../contract/results'
 import { sum } from '../../../engine/statistics/descriptive'
+import type { FeatureNamer } from '../feature-names'
 import { coxTablesText } from '../results/survival'
-import { fittedTrees, leafText, type Tree } from '../results/tree'
+import { leafText, namedTrees, type Tree } from '../results/tree'
 import { candidateName, leadingFits, metricName } from '../results/wording'
 import { capitalised, fixed, significant } from '../text'
 import { addedValueTable, siteTables } from './added-value'
 import { classRows, scoreTables, summaryCells, summaryColumns } from './scores'
 import { signatureTable } from './signature'
-import { type Table, type TableCell, tableIfAny } from './table'
+import { featureCell, type Table, type TableCell, tableIfAny } from './table'
 
 function performance({ validations, cohort }: Results): Table[] {
   const several = validations.length > 1
@@ -152,7 +153,7 @@ function audit({ audit: own, cohort }: Results): Table[] {
   })
 }
 
-function hazardRatios(results: Results): Table[] {
+function hazardRatios(results: Results, nameOf: FeatureNamer): Table[] {
   const models = results.hazardRatios
   return tableIfAny({
     id: 'hazard-ratios',
@@ -172,7 +173,7 @@ function hazardRatios(results: Results): Table[] {
     rows: models.flatMap(({ name, terms }) =>
       terms.map((term) => [
         models.length > 1 ? name : null,
-        term.name,
+        featureCell(term.name, nameOf),
         term.patients ?? null,
         term.events ?? null,
         term.hazardRatio,
@@ -184,7 +185,7 @@ function hazardRatios(results: Results): Table[] {
   })
 }
 
-function finalFeatures(results: Results): Table[] {
+function finalFeatures(results: Results, nameOf: FeatureNamer): Table[] {
   const fits = leadingFits(results).filter(({ inFinalModel }) => inFinalModel)
   const rows = fits.flatMap((fit) => {
     const own = results.validations[0].candidates.find(
@@ -200,7 +201,7 @@ function finalFeatures(results: Results): Table[] {
       .toSorted((a, b) => (strengths.get(b) ?? 0) - (strengths.get(a) ?? 0))
       .map((name) => [
         fits.length > 1 ? candidateName(results, fit) : null,
-        name,
+        featureCell(name, nameOf),
         strengths.get(name) ?? null,
         shares.get(name) ?? unlisted,
       ])
@@ -234,8 +235,8 @@ function leafRows(tree: Tree, classes: readonly string[]): TableCell[][] {
   })
 }
 
-function rules(results: Results): Table[] {
-  return fittedTrees(results).flatMap(({ fit, tree }, n) =>
+function rules(results: Results, nameOf: FeatureNamer): Table[] {
+  return namedTrees(results, nameOf).flatMap(({ fit, tree }, n) =>
     tableIfAny({
       id: `tree-rules-${n + 1}`,
       title: `Rules of the tree: ${candidateName(results, fit)}`,
@@ -251,7 +252,7 @@ function rules(results: Results): Table[] {
   )
 }
 
-export const tableMakers = [
+export const tableMakers: readonly ((results: Results, nameOf: FeatureNamer) => Table[])[] = [
   addedValueTable,
   performance,
   siteTables,

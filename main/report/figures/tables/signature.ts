@@ -1,7 +1,8 @@
 import type { Results, Signature } from '../../../contract/results'
+import type { FeatureNamer } from '../feature-names'
 import { metricName } from '../results/wording'
 import { counted, estimateText } from '../text'
-import { type Table, type TableCell, tableIfAny } from './table'
+import { featureCell, type Table, type TableCell, tableIfAny } from './table'
 
 /** What the signature is, and how it did beside the model. */
 function signatureText(
@@ -13,7 +14,7 @@ function signatureText(
   return `A LASSO ${regression} regression, fitted to all patients, kept ${size}. Fitted afresh in each of the model's folds, its held-out ${metricName(cohort)} is ${estimateText(discrimination)}, where the model's is ${estimateText(headline)}.`
 }
 
-function termRows({ explanation, features }: Signature): TableCell[][] {
+function termRows({ explanation, features }: Signature, nameOf: FeatureNamer): TableCell[][] {
   const shares = new Map(features.map(({ name, share }) => [name, share]))
   const { weights = [], hazardRatios = [] } = explanation
   const ofClasses = weights.flatMap(({ class: name, intercept, terms }) => {
@@ -25,7 +26,7 @@ function termRows({ explanation, features }: Signature): TableCell[][] {
         .sort((a, b) => Math.abs(b.perSd) - Math.abs(a.perSd))
         .map((term) => [
           equation,
-          term.name,
+          featureCell(term.name, nameOf),
           term.perUnit,
           term.perSd,
           null,
@@ -35,7 +36,7 @@ function termRows({ explanation, features }: Signature): TableCell[][] {
   })
   const ofSurvival = hazardRatios.map(({ name, ratio, per }) => [
     null,
-    name,
+    featureCell(name, nameOf),
     Math.log(ratio) / per,
     null,
     ratio,
@@ -53,10 +54,10 @@ function readingOf({ explanation: { weights } }: Signature): string {
     : `A class's score is ${sum}, and the probabilities are the softmax of the scores.`
 }
 
-export function signatureTable(results: Results): Table[] {
+export function signatureTable(results: Results, nameOf: FeatureNamer): Table[] {
   const { signature } = results
   if (!signature) return []
-  const rows = termRows(signature)
+  const rows = termRows(signature, nameOf)
   return tableIfAny({
     id: 'signature',
     title: `The sparse signature${results.arms.length > 1 ? ` on ${signature.arm}` : ''}`,

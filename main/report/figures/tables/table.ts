@@ -1,9 +1,25 @@
 import type { Estimate } from '../../../contract/results'
+import type { FeatureNamer } from '../feature-names'
 import type { Exhibit } from '../figure'
 import { estimateText, fixed, percent, precise, pText, significant } from '../text'
 
 export type ColumnKind = 'text' | 'number' | 'coefficient' | 'score' | 'share' | 'p' | 'estimate'
-export type TableCell = string | number | Estimate | null
+
+/** A reader sees the name. A spreadsheet gets the id, with the name in the next column. */
+export interface FeatureCell {
+  readonly id: string
+  readonly name: string
+}
+
+export type TableCell = string | number | Estimate | FeatureCell | null
+
+export const featureCell = (id: string, nameOf: FeatureNamer): FeatureCell => ({
+  id,
+  name: nameOf(id),
+})
+
+export const isFeatureCell = (cell: TableCell): cell is FeatureCell =>
+  cell !== null && typeof cell === 'object' && 'id' in cell
 
 export interface Table extends Exhibit {
   readonly columns: readonly (readonly [name: string, kind: ColumnKind])[]
@@ -23,6 +39,7 @@ const formats = {
 export function cellText(cell: TableCell, kind: ColumnKind): string {
   if (cell === null) return '–'
   if (typeof cell === 'string') return cell
+  if (isFeatureCell(cell)) return cell.name
   if (typeof cell === 'object') return estimateText(cell)
   return kind === 'text' || kind === 'estimate' ? String(cell) : formats[kind](cell)
 }
@@ -32,13 +49,17 @@ export function spreadsheetOf({ columns, rows }: Table): {
   header: string[]
   rows: (string | number | null)[][]
 } {
+  const hasNames = columns.map((_, n) => rows.some((row) => isFeatureCell(row[n])))
   return {
-    header: columns.flatMap(([name, kind]) =>
-      kind === 'estimate' ? [name, `${name} low`, `${name} high`] : name,
-    ),
+    header: columns.flatMap(([name, kind], n) => {
+      if (hasNames[n]) return [name, `${name} name`]
+      return kind === 'estimate' ? [name, `${name} low`, `${name} high`] : name
+    }),
     rows: rows.map((row) =>
       row.flatMap((cell, n) => {
+        if (isFeatureCell(cell)) return [cell.id, cell.name]
         if (cell !== null && typeof cell === 'object') return [cell.value, cell.low, cell.high]
+        if (hasNames[n]) return [cell, cell]
         return columns[n][1] === 'estimate' ? [cell, null, null] : [cell]
       }),
     ),

@@ -1,4 +1,4 @@
-import type { PictureRequest, Sitter } from '../../contract/jobs/reports'
+import type { PictureRequest, ExamplePatient } from '../../contract/jobs/reports'
 import { groupBy } from '../../contract/group-by'
 import type { Results } from '../../contract/results'
 import type { RunAccount, RunPlan } from '../../contract/run'
@@ -13,7 +13,7 @@ import { fixed, percent, significant } from '../figures/text'
 const [mostTreeFeatures, galleryWidth, mostGroups, mostFlagged] = [4, 5, 4, 4]
 
 /** The exam and label behind each sample's name. */
-function sourcesOf({ cases, exams }: RunPlan): Map<string, Omit<Sitter, 'caption'>> {
+function sourcesOf({ cases, exams }: RunPlan): Map<string, Omit<ExamplePatient, 'caption'>> {
   return new Map(
     cases.flatMap(({ name, readings }) =>
       readings.slice(0, 1).flatMap(({ exam }) => {
@@ -41,7 +41,7 @@ export function qualityRequests(
   ]
   const flagged = worst
     .slice(0, mostFlagged)
-    .flatMap(([{ subject, sequence: own, concern, summary }]): Sitter[] => {
+    .flatMap(([{ subject, sequence: own, concern, summary }]): ExamplePatient[] => {
       const exam = exams.findIndex((planned) => planned.subject === subject)
       const shown = own || allSequences(recipe).at(0)
       return exam < 0 || !shown
@@ -57,7 +57,7 @@ export function qualityRequests(
           ]
     })
   return flagged.length > 0
-    ? [{ kind: 'quality', heading: 'Greatest concern first', sitters: flagged }]
+    ? [{ kind: 'quality', heading: 'Greatest concern first', examples: flagged }]
     : []
 }
 
@@ -73,7 +73,7 @@ export function pictureRequests(
   if (parts.length === 0 || exams.length === 0) return []
   const sources = sourcesOf(plan)
   const { groups, samples } = outcomeGroups(results.cohort)
-  const sitter = (n: number, detail?: string): Sitter[] => {
+  const example = (n: number, detail?: string): ExamplePatient[] => {
     const { name, patient, group } = samples[n]
     const source = sources.get(name)
     return source
@@ -99,7 +99,7 @@ export function pictureRequests(
       kind: 'regions',
       heading: `${samples[first.n].name}, ${parts[0].sequence}`,
       feature: columns[0].name,
-      sitters: sitter(first.n),
+      examples: example(first.n),
     },
   ]
 
@@ -110,10 +110,10 @@ export function pictureRequests(
     .slice(0, mostTreeFeatures)) {
     const order = ranked(feature)
     const ends = [...order.slice(0, 1), ...order.slice(-1)]
-    const sitters = ends.flatMap(({ n, value }, end) =>
-      sitter(n, `${end ? 'highest' : 'lowest'}: ${significant(value)}`),
+    const examples = ends.flatMap(({ n, value }, end) =>
+      example(n, `${end ? 'highest' : 'lowest'}: ${significant(value)}`),
     )
-    requests.push({ kind: 'tree-features', heading: feature, feature, sitters })
+    requests.push({ kind: 'tree-features', heading: feature, feature, examples })
   }
 
   const ranking = (widestRanking(results)?.ranking.features ?? []).filter(({ name }) =>
@@ -123,7 +123,7 @@ export function pictureRequests(
     const order = ranked(ranking[0].name)
     const typical = byGroup.flatMap(([group]) => {
       const own = order.filter(({ n }) => samples[n].group === group)
-      return own.length > 0 ? sitter(own[own.length >> 1].n) : []
+      return own.length > 0 ? example(own[own.length >> 1].n) : []
     })
     const shown = typical.length > 2 ? [0, -1] : [0, 1, -2, -1]
     for (const { name, rank } of shown.flatMap((place) => ranking.at(place) ?? []))
@@ -131,7 +131,7 @@ export function pictureRequests(
         kind: 'descriptors',
         heading: `Rank ${rank}: ${name}`,
         feature: name,
-        sitters: typical,
+        examples: typical,
       })
   }
 
@@ -150,13 +150,13 @@ export function pictureRequests(
       { length: count },
       (_, place) => own[Math.round((place * (own.length - 1)) / Math.max(1, count - 1))],
     )
-    const sitters = spread.flatMap(({ n, scores }) =>
-      sitter(n, `${samples[n].group === label ? 'correct' : 'wrong'} (${percent(scores[label])})`),
+    const examples = spread.flatMap(({ n, scores }) =>
+      example(n, `${samples[n].group === label ? 'correct' : 'wrong'} (${percent(scores[label])})`),
     )
     requests.push({
       kind: 'gallery',
       heading: `Predicted ${name} (${count} of ${own.length}), ${sequence}`,
-      sitters: sitters.map((one) => ({ ...one, sequence })),
+      examples: examples.map((one) => ({ ...one, sequence })),
     })
   })
 
@@ -167,10 +167,10 @@ export function pictureRequests(
         kind: 'curves',
         heading: '',
         feature: dynamic.name,
-        sitters: sitter(members[0]),
+        examples: example(members[0]),
       })
   }
 
   requests.push(...qualityRequests(plan, account))
-  return requests.filter(({ sitters }) => sitters.length > 0)
+  return requests.filter(({ examples }) => examples.length > 0)
 }
