@@ -1,6 +1,7 @@
+import { cross } from '../../engine/image/geometry'
 import { type Vec3, vec3 } from '../../engine/image/volume'
 import { FileError } from '../image/file-error'
-import { cross, norm, scaled } from '../image/grid-from-axes'
+import { norm, scaled } from '../image/grid-from-axes'
 import { checkSize } from '../image/limits'
 import { DamagedDicom, type Dataset } from './dataset'
 import type { Keyword } from './tags'

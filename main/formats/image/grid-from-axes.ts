@@ -12,9 +12,6 @@ export const scaled = (a: Vec3, factor: number): Vec3 => vec3((axis) => a[axis] 
 export const along = (from: Vec3, step: Vec3, times: number): Vec3 =>
   vec3((axis) => from[axis] + step[axis] * times)
 
-export const cross = (a: Vec3, b: Vec3): Vec3 =>
-  vec3((i) => a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3])
-
 export const eachAxis = (axis: (index: number) => Vec3): Axes => [axis(0), axis(1), axis(2)]
 
 /** About a tenth of a degree: more than rounding, less than any gantry tilt. */

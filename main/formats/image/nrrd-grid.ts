@@ -1,6 +1,7 @@
+import { cross } from '../../engine/image/geometry'
 import { type Grid, type Vec3, vec3 } from '../../engine/image/volume'
 import { FileError } from './file-error'
-import { cross, eachAxis, gridFromAxes, norm, scaled } from './grid-from-axes'
+import { eachAxis, gridFromAxes, norm, scaled } from './grid-from-axes'
 
 type Fields = ReadonlyMap<string, string>
 

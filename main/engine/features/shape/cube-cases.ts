@@ -1,7 +1,7 @@
-import { dot } from '../../image/geometry'
+import { cross, dot } from '../../image/geometry'
 import { type Vec3, vec3 } from '../../image/volume'
 import type { Convention } from '../family'
-import { cross, mean, minus } from './vectors'
+import { mean, minus } from './vectors'
 
 // A cube joins eight voxel centres. Its case has bit dy + 2 dz + 4 dx set where that corner is inside.
 function cornerAt(bit: number): Vec3 {
