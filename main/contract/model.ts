@@ -75,6 +75,8 @@ export interface ModelDetails extends ModelSummary {
   /** Those that ComBat was fitted to. */
   readonly sites: readonly string[]
   readonly horizonsDays: readonly number[]
+  /** The probability above which the positive class is predicted. Null for the most probable class. */
+  readonly threshold: number | null
   readonly recipe: Recipe | null
   /** Of the parts that its recipe uses. */
   readonly versions: Versions

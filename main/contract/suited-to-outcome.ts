@@ -14,6 +14,8 @@ export function unsuitedToOutcome({ outcome, analysis }: Study): Set<string> {
   const entries = [...steps, ...selectors, ...learners]
   return new Set([
     ...entries.filter(({ outcomes }) => !outcomes.includes(kind)).map(({ id }) => id),
-    kind === 'survival' ? 'analysis.inner.metric=accuracy' : 'analysis.horizonsDays',
+    ...(kind === 'survival'
+      ? ['analysis.inner.metric=accuracy', 'analysis.threshold']
+      : ['analysis.horizonsDays']),
   ])
 }

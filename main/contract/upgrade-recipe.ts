@@ -11,8 +11,12 @@ export function upgradeRecipe<Stored extends object>(stored: Stored): Stored {
 
 /** The stored settings of an analysis, with those that release 0.1.0 did not have. */
 export function upgradeAnalysis(
-  stored: Omit<AnalysisSettings, 'levels'> & Partial<AnalysisSettings>,
+  stored: Omit<AnalysisSettings, 'levels' | 'threshold'> & Partial<AnalysisSettings>,
 ): AnalysisSettings {
   // The keys keep their order, so that a repeated run writes the same bytes.
-  return { ...stored, levels: stored.levels ?? [] }
+  return {
+    ...stored,
+    levels: stored.levels ?? [],
+    threshold: stored.threshold ?? { use: 'fixed', value: 0.5 },
+  }
 }

@@ -77,6 +77,8 @@ measurements:
     rename: [[diameter, maxdiam]]
 
 analysis:
+  # The more probable class is predicted. Remove this line to choose a threshold in each fold.
+  threshold: { use: fixed, value: 0.5 }
   # The thesis's 30 weeks. Write "mixture" to have the cohort's survival times propose a cut.
   # Patients censored before the cut are left out and counted.
   survivalCut: 210

@@ -39,6 +39,8 @@ measurements:
     rename: [[original, intensity], [_stat_median, '']]
 
 analysis:
+  # The more probable class is predicted. Remove this line to choose a threshold in each fold.
+  threshold: { use: fixed, value: 0.5 }
   # The ranking of all sequences together gives each sequence's score.
   arms:
     - { name: all sequences, features: ['*'] }

@@ -67,6 +67,8 @@ measurements:
           families: *gradient
 
 analysis:
+  # The more probable class is predicted. Remove this line to choose a threshold in each fold.
+  threshold: { use: fixed, value: 0.5 }
   # All on the same folds, and compared by McNemar's test.
   arms:
     - { name: 3D, features: ['3d_*'] }

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { parse } from 'csv-parse/sync'
 import type { Column, Dataset } from '../../main/engine/learning/dataset'
-import { fitFront } from '../../main/engine/learning/front'
-import { fitPipeline } from '../../main/engine/learning/pipeline'
+import { frontFitter } from '../../main/engine/learning/front'
+import { fitLearner } from '../../main/engine/learning/pipeline'
 import { predictPipeline } from '../../main/engine/learning/predict'
 import { pipelineSettings } from '../../main/engine/learning/settings'
 import { Random } from '../../main/engine/statistics/random'
@@ -101,11 +101,14 @@ export function syntheticDataset(
   }
 }
 
-export const fit = (data, settings = {}, seed = 1) =>
-  fitPipeline(data, pipelineSettings.parse(settings), new Random(seed))
+export const fit = (data, settings = {}, seed = 1) => {
+  const parsed = pipelineSettings.parse(settings)
+  const random = new Random(seed)
+  return fitLearner(frontFitter(data, random)(parsed), parsed.learner, random)
+}
 
 export const frontOf = (data, settings = {}) =>
-  fitFront(data, pipelineSettings.parse(settings), new Random(1))
+  frontFitter(data, new Random(1))(pipelineSettings.parse(settings))
 
 /** Probabilities, row-major, or risks. */
 export function predicted(fitted, predictors) {

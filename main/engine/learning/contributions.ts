@@ -13,10 +13,17 @@ export interface Contributions {
   /** Of `fitted.features`. */
   readonly names: readonly string[]
   readonly scale: 'risk' | 'log-odds' | 'probability'
-  /** For classes, by row: the class that its contributions speak for, which is the predicted one. */
+  /** For classes, by row: the class that its contributions speak for, by default the most probable. */
   readonly classes?: readonly string[]
   /** By row, then by feature: how far that feature moves the row from a typical training row. */
   readonly values: readonly Float64Array[]
+}
+
+interface Focus {
+  /** The class that every row's contributions should speak for, as an index into the pipeline's classes. */
+  readonly towards?: number
+  /** Where each feature takes a prediction of its own, only these are tried and the others stay 0. */
+  readonly only?: ReadonlySet<string>
 }
 
 /** Saabas' attribution: each split on a row's path is credited with the change that it makes. */
@@ -52,7 +59,11 @@ function mixFor({ link }: Model, label: number, classCount: number): number[] {
  * For linear models, trees and their blend, a row's contributions add up to its score less that of a typical row.
  * For the others, each is the probability lost when that feature alone is set to its training mean.
  */
-export function contributions(fitted: FittedPipeline, predictors: Predictors): Contributions {
+export function contributions(
+  fitted: FittedPipeline,
+  predictors: Predictors,
+  { towards, only }: Focus = {},
+): Contributions {
   const { model, outcome, features } = fitted
   const { rowCount } = predictors
   const columns = valuesOf(transformPipeline(fitted, predictors))
@@ -62,7 +73,10 @@ export function contributions(fitted: FittedPipeline, predictors: Predictors): C
   const probabilitiesFor = (given: readonly Float64Array[]): Float64Array =>
     probabilitiesOf(model.link, modelKind(model).scores(model, given, rowCount), k)
   const p = probabilitiesFor(columns)
-  const labels = range(rowCount).map((row) => argMax(p.subarray(row * k, (row + 1) * k)))
+  const wanted = outcome.kind === 'classes' ? outcome.learned.indexOf(towards ?? -1) : -1
+  const labels = range(rowCount).map((row) =>
+    wanted >= 0 ? wanted : argMax(p.subarray(row * k, (row + 1) * k)),
+  )
 
   const isAdditive = model.kind === 'linear' || model.kind === 'trees' || model.kind === 'blend'
   if (isAdditive) {
@@ -85,7 +99,8 @@ export function contributions(fitted: FittedPipeline, predictors: Predictors): C
         )
     })
   } else
-    features.forEach(({ mean }, j) => {
+    features.forEach(({ name, mean }, j) => {
+      if (only && !only.has(name)) return
       const without = probabilitiesFor(columns.with(j, new Float64Array(rowCount).fill(mean)))
       labels.forEach(
         (label, row) => (values[row][j] = p[row * k + label] - without[row * k + label]),

@@ -162,7 +162,3 @@ export function frontFitter(source: Dataset, random: Random): (settings: FrontSe
     return front
   }
 }
-
-export function fitFront(source: Dataset, settings: FrontSettings, random: Random): Front {
-  return frontFitter(source, random)(settings)
-}

@@ -1,11 +1,10 @@
 import type { Random } from '../statistics/random'
 import type { Choice } from '../table'
-import type { Dataset } from './dataset'
 import { fitModel } from './fit-model'
 import type { FittedPipeline } from './fitted'
-import { fitFront, type Front } from './front'
+import type { Front } from './front'
 import { modelKind } from './models'
-import { defaultLearner, type PipelineSettings } from './settings'
+import { defaultLearner } from './settings'
 import { limits } from './stored'
 import { transformKind } from './transforms'
 import { range, moments } from './vectors'
@@ -72,13 +71,4 @@ export function fitLearner(
     model,
     notes: [...notes].slice(-limits.notes),
   }
-}
-
-/** Sees `training` and nothing else. The result is plain JSON. */
-export function fitPipeline(
-  training: Dataset,
-  settings: PipelineSettings,
-  random: Random,
-): FittedPipeline {
-  return fitLearner(fitFront(training, settings, random), settings.learner, random)
 }

@@ -43,15 +43,19 @@ function namerOf(
  * each counts by its shares; those that were outvoted do not count.
  */
 export function driversOf(
-  { members }: FinalModel,
+  { members, threshold }: FinalModel,
   predictors: Predictors,
   samples: readonly (readonly number[])[],
   predictedClasses: readonly (string | null)[],
 ): Driver[][] {
-  const byMember = members.map(({ pipeline }) => ({
-    ...contributions(pipeline, predictors),
-    nameOf: namerOf(pipeline, predictors),
-  }))
+  // A threshold can predict the less probable class, so each member then speaks for both classes.
+  const sides = threshold && threshold.value !== 0.5 ? [0, 1] : [undefined]
+  const byMember = members.flatMap(({ pipeline }) =>
+    sides.map((towards) => ({
+      ...contributions(pipeline, predictors, { towards }),
+      nameOf: namerOf(pipeline, predictors),
+    })),
+  )
   return samples.map((rows, sample) => {
     const totals = new Map<string, number>()
     let voters = 0

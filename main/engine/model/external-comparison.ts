@@ -1,4 +1,5 @@
 import type { Random } from '../statistics/random'
+import type { FinalModel } from '../validation/fitting/final-model'
 import { addedValueOf } from '../validation/inference/added-value'
 import { compare } from '../validation/inference/comparison'
 import { defined, Resampling } from '../validation/inference/resampling'
@@ -13,6 +14,7 @@ import {
   blocksWithin,
   type Prediction,
   type Samples,
+  wholeBlock,
 } from '../validation/splitting/samples'
 import { fewestToSummarise } from './distribution'
 import { referenceName } from './reference'
@@ -60,9 +62,7 @@ export interface Rivals {
   }[]
 }
 
-const blocksOf = (predictions: readonly Prediction[]): Block[] => [
-  { samples: predictions.map((_, sample) => sample), predictions },
-]
+const blocksOf = (predictions: readonly Prediction[]): Block[] => [wholeBlock(predictions)]
 
 const isLargeEnough = ({ patients }: GroupScores): boolean => patients >= fewestToSummarise
 
@@ -87,12 +87,13 @@ function subgroupsOf(
 export function compareExternally(
   samples: Samples,
   predictions: readonly Prediction[],
+  { threshold }: Pick<FinalModel, 'threshold' | 'horizonsDays'>,
   rivals: Rivals,
   random: Random,
 ): ExternalComparison {
   const { variables, usesImages } = rivals
   const resampling = new Resampling(samples, externalResamples, random.fork('resamples'))
-  const model = blocksOf(predictions)
+  const model = [wholeBlock(predictions, threshold?.value)]
   const chance = blocksOf(predictions.map((own) => own.map(() => 0)))
   const all = [
     { name: noInformation, blocks: chance },

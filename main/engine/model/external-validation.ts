@@ -1,6 +1,8 @@
-import { argMax, placesOf } from '../statistics/descriptive'
+import { placesOf } from '../statistics/descriptive'
 import type { Random } from '../statistics/random'
 import { stepAt, type Survival, takeSurvival } from '../survival/survival'
+import type { FinalModel } from '../validation/fitting/final-model'
+import { predictedClass } from '../validation/scoring/predicted-class'
 import { riskGroupsOf } from '../validation/scoring/risk-groups'
 import { countPatients, type Prediction, type Samples } from '../validation/splitting/samples'
 import { scorePredictions } from '../validation/scoring/score-predictions'
@@ -46,6 +48,8 @@ export interface ExternalValidation extends ExternalComparison {
     readonly classPatients: readonly number[]
     readonly events: number | null
     readonly performance: Performance
+    /** Null where the most probable class is predicted, and for survival. */
+    readonly threshold: NonNullable<FinalModel['threshold']> | null
   }
   readonly headline: Performance['headline']
   readonly verdict: string
@@ -82,21 +86,21 @@ function withoutSmallBins<Own extends { calibration: Calibration }>(own: Own): O
 export function scoreExternally(
   samples: Samples,
   predictions: readonly Prediction[],
-  horizonsDays: readonly number[],
+  { horizonsDays, threshold }: Pick<FinalModel, 'horizonsDays' | 'threshold'>,
   random: Random,
 ): Pick<ExternalValidation, 'headline' | 'scores' | 'recalibrated'> {
-  const score = (own: readonly Prediction[]): Scores => {
+  const score = (own: readonly Prediction[], above?: number): Scores => {
     const scores = scorePredictions(
       samples,
       own,
-      { horizonsDays, resamples: externalResamples },
+      { horizonsDays, resamples: externalResamples, threshold: above },
       random.fork('resamples'),
     )
     return scores.kind === 'classes'
       ? { ...scores, classes: scores.classes.map(withoutSmallBins) }
       : { ...scores, horizons: scores.horizons.map(withoutSmallBins) }
   }
-  const scores = score(predictions)
+  const scores = score(predictions, threshold?.value)
   const fit = recalibrate(samples.outcome, predictions, horizonsDays)
   return {
     headline: headlineOf(scores),
@@ -114,12 +118,15 @@ export function survivalGroupsOf(
   { patients, outcome }: Samples,
   survival: Survival,
   predictions: readonly Prediction[],
+  threshold?: number,
 ): SurvivalGroups | null {
   const cases = [...placesOf(patients).values()].map(([first]) => first)
   const byClass = outcome.kind === 'classes'
   const { groups, tickDays, logRank } = riskGroupsOf(
     takeSurvival(survival, cases),
-    cases.map((i) => (byClass ? argMax(predictions[i]) : Number(predictions[i][0] > 0.5))),
+    cases.map((i) =>
+      byClass ? predictedClass(predictions[i], threshold) : Number(predictions[i][0] > 0.5),
+    ),
     byClass ? outcome.classes.map((name) => `predicted ${name}`) : ['low risk', 'high risk'],
   )
   if (groups.some((group) => group.patients < fewestToSummarise)) return null

@@ -4,6 +4,7 @@ import { byName } from '../learning/transforms/kind'
 import { indices } from '../statistics/descriptive'
 import type { FinalModel } from '../validation/fitting/final-model'
 import { fitterOf, modelOf, trainingOf } from '../validation/fitting/fitting'
+import { carryingThreshold } from '../validation/fitting/threshold'
 import type { Plan } from '../validation/plan'
 import type { CandidateResult, Results } from '../validation/results'
 import { defaultHorizons } from '../validation/scoring/survival-scores'
@@ -29,7 +30,8 @@ export function substituteOf(
     if (!chosen) throw new Error('The results are not of this analysis')
     const fitter = fitterOf(trainingOf(plan, arm.columns, rows), plan.random.fork('final'))
     const own = modelOf(plan, [{ ...fitter(chosen.pipeline), arm: arm.name, model: model.name }])
-    if (!holdsRows(own)) return { model: own, result: candidates[c] }
+    if (!holdsRows(own))
+      return { model: carryingThreshold(plan, own, fits[c].threshold), result: candidates[c] }
   }
   return undefined
 }

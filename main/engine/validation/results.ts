@@ -41,6 +41,8 @@ export interface Cohort {
 export interface OutOfFold {
   /** A probability for each class, or one risk: its percentile, 0 to 1, among the training patients. */
   readonly scores: readonly (readonly number[] | null)[]
+  /** The class given by the mean probabilities at the mean threshold. Absent for survival. */
+  readonly predicted?: readonly (number | null)[]
   /** The share of repeats in which the class was right. Empty for survival. */
   readonly correct: readonly (number | null)[]
 }
@@ -164,6 +166,8 @@ export interface FitDescription {
   readonly explanation: Explanation
   /** For a Cox learner: a small p means that the column's hazard ratio changes with time. */
   readonly proportionalHazards: readonly { readonly name: string; readonly p: number }[]
+  /** For two classes. */
+  readonly threshold?: number
 }
 
 /** A LASSO regression on the covariates and at most ten features: a model that can be written down. */
@@ -175,6 +179,16 @@ export interface Signature {
   readonly features: readonly { readonly name: string; readonly share: number }[]
   /** Its `weights`, or for survival its `hazardRatios`. */
   readonly explanation: Explanation
+}
+
+/** Of two classes, the positive one is predicted where its probability is above the threshold. */
+export interface Threshold {
+  /** The final model's. */
+  readonly value: number
+  /** How it is chosen, in words that follow "The threshold is". */
+  readonly rule: string
+  /** The one that each fold of the first validation chose from its own training patients. */
+  readonly folds: readonly number[]
 }
 
 export interface Subgroup {
@@ -288,6 +302,7 @@ export interface Results {
   /** The first gives the headline. */
   readonly validations: readonly Validation[]
   readonly fits: readonly FitDescription[]
+  readonly threshold?: Threshold
   readonly signature?: Signature
   /** The fall in held-out AUC or C-index when a feature's values are swapped for other patients'. */
   readonly importance: readonly { readonly name: string; readonly drop: number }[]

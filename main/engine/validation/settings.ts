@@ -3,6 +3,7 @@ import { pipelineSettings } from '../learning/settings'
 import { choiceOf } from '../table'
 import { levelSettingsList } from './clinical-levels'
 import { schemes } from './splitting/schemes'
+import { thresholdRule } from './threshold-rules'
 
 const name = z.string().trim().min(1).max(100)
 
@@ -100,6 +101,11 @@ export const analysisSettings = z.strictObject({
     })
     .prefault({})
     .describe('The inner folds in which parameters, models and arms are chosen.'),
+  threshold: thresholdRule
+    .prefault({ use: 'youden' })
+    .describe(
+      'For two classes: how the probability above which the positive class is predicted is chosen from the training patients of each fold.',
+    ),
   survivalCut: z
     .union([z.number().positive(), z.literal('mixture')])
     .optional()

@@ -98,6 +98,7 @@ function partsAgree(file: ModelFile): boolean {
       ({ members }) =>
         JSON.stringify(classesOf(members[0].pipeline)) === JSON.stringify(classNames(file)),
     ) &&
+    (!fitted.model.threshold || classNames(file).length === 2) &&
     inputs.length === training.inputs.length &&
     inputs.every((input, j) => input.name === training.inputs[j].name)
   )

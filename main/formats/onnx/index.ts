@@ -18,7 +18,8 @@ const description =
   'metadata "inputs": NaN where missing, and the index of its level where categorical (after ' +
   'its "merges", if any; -1 for any other value). ' +
   '"site", if asked for, indexes the metadata "sites". "sample", if asked for, numbers from 0 the ' +
-  'samples whose rows vote.'
+  'samples whose rows vote. With the metadata "threshold", the second class is predicted where ' +
+  'its probability is above that.'
 
 /** Has every member number a category's levels as the graph's one input does. */
 function withSharedLevels(model: FinalModel, inputs: readonly Input[]): FinalModel {
@@ -108,5 +109,11 @@ export function modelToOnnx(model: FinalModel, rowsVote: boolean): Uint8Array {
       : tables
     graph.output(name, addMemberVote(graph, voters, majority(memberVote)), width)
   }
-  return graph.encode(description, { inputs, sites: sitesOf(model), classes, days })
+  return graph.encode(description, {
+    inputs,
+    sites: sitesOf(model),
+    classes,
+    days,
+    ...(model.threshold && { threshold: model.threshold.value }),
+  })
 }

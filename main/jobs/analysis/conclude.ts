@@ -4,8 +4,9 @@ import type { AnalysisJobs, Finished } from '../../contract/jobs/analysis'
 import { modelFileName } from '../../contract/model'
 import type { Results } from '../../contract/results'
 import { runFiles } from '../../contract/run'
-import { argMax, order } from '../../engine/statistics/descriptive'
+import { order } from '../../engine/statistics/descriptive'
 import type { Plan } from '../../engine/validation/plan'
+import { heldOutClass } from '../../engine/validation/scoring/predicted-class'
 import { summarise } from '../../engine/validation/summary/summarise'
 import { type Cell, type Rows, writeTable } from '../../formats/table'
 import { writeAtomically } from '../../formats/write-atomically'
@@ -39,7 +40,9 @@ function predictionRows({ cohort, validations }: Results, idName: string, plan: 
       const scores = overall.outOfFold.scores[i]
       if (!scores) return []
       const outcome =
-        kind === 'classes' ? [classes[label], classes[argMax(scores)]] : [days, Number(event)]
+        kind === 'classes'
+          ? [classes[label], classes[heldOutClass(overall.outOfFold, i)]]
+          : [days, Number(event)]
       return [[id, ...(grouped ? [patient] : []), ...outcome, ...scores, heldOutIn[i].join(' ')]]
     }),
   }

@@ -41,6 +41,7 @@ export async function inspect({ path }: JobInput<'models.inspect'>): Promise<Mod
     inputs: training.inputs,
     sites: fitted ? sitesOf(fitted.model) : [],
     horizonsDays: fitted?.model.horizonsDays ?? [],
+    threshold: fitted?.model.threshold?.value ?? null,
     recipe: recipe?.settings ?? null,
     versions: recipe?.versions ?? {},
   }

@@ -6,8 +6,8 @@ import { range } from '../../engine/learning/vectors'
 import { type InputSummary, outsideRange } from '../../engine/model/distribution'
 import { driversOf } from '../../engine/model/drivers'
 import { inputsOf } from '../../engine/model/inputs'
-import { argMax } from '../../engine/statistics/descriptive'
 import { type FinalModel, predictModel } from '../../engine/validation/fitting/final-model'
+import { predictedClass } from '../../engine/validation/scoring/predicted-class'
 import { readModel } from '../../formats/model'
 import { classNames } from '../../formats/model/schema'
 import { findColumn } from '../../formats/table'
@@ -50,6 +50,14 @@ function flagNotes(cases: readonly PredictedCase[], inputCount: number): string[
   ]
 }
 
+/** A class that is predicted at a probability under a half would otherwise look like a mistake. */
+function thresholdNotes({ threshold }: FinalModel, classes: readonly string[]): string[] {
+  if (!threshold || threshold.value === 0.5) return []
+  return [
+    `"${classes[1]}" is predicted where its probability is above the model's threshold of ${Number(threshold.value.toPrecision(3))}.`,
+  ]
+}
+
 /** Even steps through the training follow-up, and the model's own horizons. */
 function curveDaysOf({ members, horizonsDays }: FinalModel): number[] {
   const lastDay = followUpDays(members[0].pipeline)
@@ -75,7 +83,9 @@ export async function predict({
     predictors,
     places,
   )
-  const called = predictions.map((own) => classes.at(argMax(own)) ?? null)
+  const called = predictions.map(
+    (own) => classes.at(predictedClass(own, model.threshold?.value)) ?? null,
+  )
   const drivers = details ? driversOf(model, predictors, places, called) : []
   const flags = flagsOf(read, file.training.inputs)
   const patients = findColumn(table, 'patient') ?? ids
@@ -107,6 +117,7 @@ export async function predict({
     table: predictionTable(repeats ? byRow : cases, layout),
     notes: [
       ...modelNotices(file),
+      ...thresholdNotes(model, classes),
       ...table.notes,
       ...(repeats
         ? [`Rows with the same "${ids.name}" vote, as in training, and each shows the result.`]

@@ -72,9 +72,9 @@ export async function validate({
   )
   const { predictions } = predicted
   const random = new Random(settings.seed)
-  const results = scoreExternally(samples, predictions, model.horizonsDays, random)
+  const results = scoreExternally(samples, predictions, model, random)
   const { rivals, warnings: unread, ...described } = readRivals(file, cases, chosen, settings)
-  const comparison = compareExternally(samples, predictions, rivals, random)
+  const comparison = compareExternally(samples, predictions, model, rivals, random)
   const drift = driftIn(cases, chosen, training.inputs)
   const { patients, classPatients, events } = training
   const warnings = [
@@ -94,7 +94,17 @@ export async function validate({
     gyrusVersion: version,
     seed: settings.seed,
     synthetic: file.synthetic ?? anySynthetic(ids.texts),
-    model: { name, question, fingerprint, notice, patients, classPatients, events, performance },
+    model: {
+      name,
+      question,
+      fingerprint,
+      notice,
+      patients,
+      classPatients,
+      events,
+      performance,
+      threshold: model.threshold ?? null,
+    },
     verdict: externalVerdict(
       results.headline,
       performance.headline,
@@ -107,7 +117,9 @@ export async function validate({
     ...described,
     ...comparison,
     ...results,
-    survivalGroups: survival ? survivalGroupsOf(samples, survival, predictions) : null,
+    survivalGroups: survival
+      ? survivalGroupsOf(samples, survival, predictions, model.threshold?.value)
+      : null,
     drift,
   }
   await replaceTogether(settings.outPath, async (folderPath) => {

@@ -2,7 +2,7 @@ import type { PictureRequest, ExamplePatient } from '../../contract/jobs/reports
 import { groupBy } from '../../contract/group-by'
 import type { Results } from '../../contract/results'
 import type { RunAccount, RunPlan } from '../../contract/run'
-import { argMax } from '../../engine/statistics/descriptive'
+import { heldOutClass } from '../../engine/validation/scoring/predicted-class'
 import { featureColumnsOf } from '../../engine/study/columns'
 import { allSequences, partsOf } from '../../engine/study/protocol'
 import { widestRanking } from '../figures/results/features'
@@ -138,12 +138,11 @@ export function pictureRequests(
   const selected = leadingFits(results)[0].selected
   const { sequence } = (columns.find(({ name }) => selected.includes(name)) ?? columns[0]).part
   const { classes } = results.cohort
-  const predicted = results.validations[0].overall.outOfFold.scores.flatMap((scores, n) =>
-    scores ? [{ n, scores }] : [],
-  )
+  const { outOfFold } = results.validations[0].overall
+  const predicted = outOfFold.scores.flatMap((scores, n) => (scores ? [{ n, scores }] : []))
   classes.slice(0, mostGroups).forEach((name, label) => {
     const own = predicted
-      .filter(({ scores }) => argMax(scores) === label)
+      .filter(({ n }) => heldOutClass(outOfFold, n) === label)
       .sort((a, b) => b.scores[label] - a.scores[label])
     const count = Math.min(galleryWidth, own.length)
     const spread = Array.from(

@@ -115,7 +115,9 @@ export function choiceOfModelText(results: Results): string {
     .join(' ')
 }
 
-export function outputText({ cohort }: Results): string {
+export function outputText({ cohort, threshold }: Results): string {
+  if (threshold)
+    return `A model gives a probability, and predicts "${cohort.classes[1]}" where it is above a threshold. The threshold is ${threshold.rule}. No held-out patient had a part in it.`
   return cohort.kind === 'classes'
     ? 'A model gives a probability for each class, and predicts the most probable; no threshold was tuned.'
     : "A model gives a risk, as a percentile of its training patients' risks, and a survival curve."

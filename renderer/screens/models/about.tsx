@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { ModelDetails } from '../../../main/contract/model'
 import { tableIfAny } from '../../../main/report/figures/tables/table'
-import { capitalised, percent } from '../../../main/report/figures/text'
+import { capitalised, percent, significant } from '../../../main/report/figures/text'
 import { Headline } from '../../components/exhibits/headline'
 import { TableCard } from '../../components/exhibits/table-card'
 import { Facts } from '../../components/data/facts'
@@ -9,7 +9,7 @@ import { Panel } from '../../components/layout/screen'
 import { metricNames } from '../results/run-list'
 
 export function About({ model }: { model: ModelDetails }): ReactNode {
-  const { performance, inputs, members, classes, sequences, sites } = model
+  const { performance, inputs, members, classes, sequences, sites, threshold } = model
   const section = 'features'
   const tables = [
     ...tableIfAny({
@@ -58,6 +58,9 @@ export function About({ model }: { model: ModelDetails }): ReactNode {
         <Facts
           facts={{
             Predicts: classes.join(', ') || 'survival',
+            ...(threshold !== null && {
+              Threshold: `${classes[1]} above a probability of ${significant(threshold)}`,
+            }),
             Learner: [...new Set(members.map((member) => member.model))].join(', ') || 'withheld',
             'Training patients': model.patients,
             Inputs: inputs.length,

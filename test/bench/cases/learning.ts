@@ -3,12 +3,10 @@ import { Design } from '../../../main/engine/learning/elastic-net/design'
 import { coxLoss } from '../../../main/engine/learning/elastic-net/losses'
 import { PATH_TOLERANCE, penaltyPath } from '../../../main/engine/learning/elastic-net/path'
 import { Solver } from '../../../main/engine/learning/elastic-net/solver'
-import { fitPipeline } from '../../../main/engine/learning/pipeline'
 import { predictPipeline } from '../../../main/engine/learning/predict'
 import { pipelineSettings } from '../../../main/engine/learning/settings'
-import { Random } from '../../../main/engine/statistics/random'
 import { holdingOut } from '../../../main/engine/validation/splitting/folds'
-import { referenceDataset } from '../../support/learning'
+import { fit, referenceDataset } from '../../support/learning'
 import type { BenchCase } from '../case'
 
 export const cases: BenchCase[] = [
@@ -27,7 +25,7 @@ export const cases: BenchCase[] = [
       return () =>
         data.patients.map((_, row) => {
           const { training, heldOut } = holdingOut(Int32Array.of(row), data.rowCount)
-          const fitted = fitPipeline(takeRows(data, training), settings, new Random(row))
+          const fitted = fit(takeRows(data, training), settings, row)
           return predictPipeline(fitted, takePredictors(data, heldOut))
         })
     },
@@ -39,7 +37,7 @@ export const cases: BenchCase[] = [
       const data = referenceDataset('bench/survival_300x1000.csv')
       const learner = { use: 'survival-forest', trees: 100, minLeaf: 3 }
       const settings = pipelineSettings.parse({ learner })
-      return () => fitPipeline(data, settings, new Random(0))
+      return () => fit(data, settings, 0)
     },
   },
   {

@@ -18,7 +18,7 @@ test('the file predicts what the fitted model does, with columns found by name',
   expect(table.rows).toEqual(
     predictModel(model, data.dataset).predictions.map((p, n) => [
       rows[n].id,
-      p[1] > p[0] ? 'high' : 'benign',
+      p[1] > model.threshold.value ? 'high' : 'benign',
       ...p,
     ]),
   )

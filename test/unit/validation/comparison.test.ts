@@ -57,7 +57,7 @@ it("is McNemar's χ², divided by the inflation, and counts a patient's samples 
     const outcome = { kind: 'classes', classes: ['no', 'yes'], labels: all.map(() => 1) }
     const [first, second] = [0, 1].map((n) => all.map(({ pair }) => [1 - pair[n], pair[n]]))
     const patients = all.map(({ patient }) => `P${patient}`)
-    return compareAccuracy({ outcome, patients }, first, second, inflation)
+    return compareAccuracy({ outcome, patients }, { scores: first }, { scores: second }, inflation)
   }
   // McNemar's χ² is (10 − 2)² / (10 + 2).
   expect(testOf(1, 1)).toMatchObject({ onlyFirst: 10, onlySecond: 2, difference: { value: 0.4 } })

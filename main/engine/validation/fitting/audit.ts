@@ -1,6 +1,6 @@
 import { frontFitter } from '../../learning/front'
 import { steps } from '../../learning/steps'
-import { argMax, indices } from '../../statistics/descriptive'
+import { argMax, indices, mean } from '../../statistics/descriptive'
 import { entryOf } from '../../table'
 import { overallMembers } from './combination'
 import { accuracyOf, discriminationOf, finiteOrNull } from '../scoring/discrimination'
@@ -10,7 +10,8 @@ import { fitterOf, heldOutOf, predictFit, trainingOf } from './fitting'
 import { scoreOf } from './inner-folds'
 import { foldsOf, isPooled, type Plan } from '../plan'
 import type { Audit, Validation } from '../results'
-import type { Block } from '../splitting/samples'
+import { thresholdOf } from './threshold'
+import { type Block, pool, withThreshold } from '../splitting/samples'
 import { repeatsOf } from '../splitting/schemes'
 
 /** Leaks on purpose: selects on all patients, validates only the learner, and keeps the best variant. */
@@ -29,11 +30,20 @@ export function auditCandidate(plan: Plan, candidate: number): Block[] {
     const preparing = pipeline.steps.filter((step) => !balancing.includes(step))
     const { columns } = frontOfAll({ ...pipeline, steps: preparing }).training
     const remainder = { ...pipeline, steps: balancing, selectors: [] }
-    return folds.map((fold, number) => {
+    const tested = folds.map((fold, number) => {
       const fit = fitterOf(trainingOf(plan, columns, fold.training), random.fork(number))(remainder)
       const heldOut = heldOutOf(plan, columns, fold.heldOut)
-      return { samples: heldOut.samples, predictions: predictFit(plan, fit, heldOut) }
+      const block = { samples: heldOut.samples, predictions: predictFit(plan, fit, heldOut) }
+      return { block, positiveShare: fit.positiveShare }
     })
+    // A threshold that is searched for leaks too: it is the best one for the held-out patients.
+    const threshold = thresholdOf(plan, [
+      {
+        positiveShare: mean(tested.map(({ positiveShare }) => positiveShare)),
+        training: pool(tested.map(({ block }) => block)),
+      },
+    ])
+    return tested.map(({ block }) => withThreshold(block, threshold))
   })
   return tried[
     argMax(tried.map((own) => scoreOf(plan, blocksOf(own, { pooled: isPooled(plan, 0) }))))

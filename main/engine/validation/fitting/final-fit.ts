@@ -11,7 +11,8 @@ import type { Arm } from './arms'
 import { overallMembers } from './combination'
 import type { FinalModel } from './final-model'
 import { fitterOf, modelOf, trainingOf } from './fitting'
-import { innerScores } from './inner-folds'
+import { validateWithin } from './inner-folds'
+import { carryingThreshold, searchesThreshold, thresholdOf } from './threshold'
 import type { Plan } from '../plan'
 import type { FitDescription, Ranking } from '../results'
 import { bestScores } from './run-fold'
@@ -67,7 +68,8 @@ function hazardCheck(
 export function fitFinal(plan: Plan): FinalFit {
   const random = plan.random.fork('final')
   const rows = indices(plan.data.dataset.rowCount)
-  const inner = innerScores(plan, rows, random.fork('inner'))
+  const within = validateWithin(plan, rows, random.fork('inner'), searchesThreshold(plan))
+  const inner = within.scores
   const members = overallMembers(
     plan.settings,
     bestScores(inner.map((scores) => ({ inner: scores }))),
@@ -76,6 +78,7 @@ export function fitFinal(plan: Plan): FinalFit {
     const training = trainingOf(plan, arm.columns, rows)
     const { values, pipeline } = variants[argMax(inner[c])]
     const fit = fitterOf(training, random)(pipeline)
+    const basis = { positiveShare: fit.positiveShare, training: within.predictions.at(c) }
     const description: FitDescription = {
       arm: arm.name,
       model: model.name,
@@ -85,22 +88,28 @@ export function fitFinal(plan: Plan): FinalFit {
       rankings: rankingsOf(fit.pipeline, arm, plan.arms),
       explanation: explainPipeline(fit.pipeline),
       proportionalHazards: hazardCheck(fit.pipeline, training),
+      threshold: thresholdOf(plan, [basis]),
     }
-    return { member: { ...fit, arm: arm.name, model: model.name }, description }
+    return { member: { ...fit, arm: arm.name, model: model.name }, description, basis }
   })
   const sparse = signatureOf(plan, inner)
   const { arm } = plan.candidates[sparse.candidate]
   const { pipeline } = fitterOf(trainingOf(plan, arm.columns, rows), random)(sparse.pipeline)
+  const model = modelOf(
+    plan,
+    members.map((c) => fitted[c].member),
+  )
+  const threshold = thresholdOf(
+    plan,
+    members.map((c) => fitted[c].basis),
+  )
   return {
     signature: {
       arm: arm.name,
       selected: featuresOf(pipeline),
       explanation: explainPipeline(pipeline),
     },
-    model: modelOf(
-      plan,
-      members.map((c) => fitted[c].member),
-    ),
+    model: carryingThreshold(plan, model, threshold),
     fits: fitted.map(({ description }) => description),
   }
 }

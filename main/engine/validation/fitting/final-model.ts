@@ -40,6 +40,10 @@ export const finalModel = z.strictObject({
   rowVote: voting,
   /** The days for which a survival model gives probabilities. */
   horizonsDays: z.array(z.number().positive()).max(20),
+  /** Of two classes. Without one, as in files of the first release, the most probable class is predicted. */
+  threshold: z
+    .strictObject({ value: z.number().min(0).max(1), rule: z.string().max(500) })
+    .optional(),
 })
 export type FinalModel = z.infer<typeof finalModel>
 

@@ -9,6 +9,7 @@ import { frontFitter } from '../../learning/front'
 import { fitLearner } from '../../learning/pipeline'
 import { predictPipeline } from '../../learning/predict'
 import type { PipelineSettings } from '../../learning/settings'
+import { classTotals, type Training } from '../../learning/training'
 import { placesOf } from '../../statistics/descriptive'
 import type { Random } from '../../statistics/random'
 import { type FinalModel, type Member, predictModel } from './final-model'
@@ -19,6 +20,19 @@ import type { Prediction } from '../splitting/samples'
 export interface Fit extends Pick<Member, 'pipeline' | 'riskScale'> {
   /** What the selectors kept or, where there are none, what the learner uses. */
   readonly selected: string[]
+  /**
+   * Of two classes, the positive one's share of the rows that the learner saw, after any balancing.
+   * It is 0.5 for a model with no input, which predicts that very share for everyone.
+   */
+  readonly positiveShare: number
+}
+
+function positiveShareOf({ outcome, weights }: Training, { features }: Fit['pipeline']): number {
+  if (outcome.kind !== 'classes' || outcome.classes.length !== 2 || features.length === 0)
+    return 0.5
+  const [negatives, positives] = classTotals(outcome, weights)
+  // Rounded, so that classes which were weighted to be equal give exactly a half.
+  return Number((positives / (negatives + positives)).toFixed(6))
 }
 
 export function trainingOf({ data }: Plan, columns: readonly Column[], rows: Int32Array): Dataset {
@@ -43,6 +57,7 @@ export function fitterOf(training: Dataset, random: Random): (settings: Pipeline
     return {
       pipeline,
       selected,
+      positiveShare: positiveShareOf(front.training, pipeline),
       ...(own?.kind === 'survival' && { riskScale: fitRiskScale(own.risks) }),
     }
   }

@@ -1,11 +1,12 @@
 import { takeOutcome } from '../../learning/dataset'
+import { argMax } from '../../statistics/descriptive'
 import type { Random } from '../../statistics/random'
 import { involvesChoice } from './combination'
 import { accuracyOf, discriminationOf } from '../scoring/discrimination'
 import { fitterOf, heldOutOf, predictFit, trainingOf } from './fitting'
 import { pairedFolds } from '../splitting/folds'
-import type { Plan } from '../plan'
-import type { Block } from '../splitting/samples'
+import type { Candidate, Plan } from '../plan'
+import { type Block, pool } from '../splitting/samples'
 import { leavingNewSites } from './variants'
 
 export function scoreOf({ samples, settings }: Plan, blocks: readonly Block[]): number {
@@ -16,14 +17,14 @@ export function scoreOf({ samples, settings }: Plan, blocks: readonly Block[]): 
   return Number.isNaN(score) ? 0 : score
 }
 
-/**
- * Cross-validates every variant of every candidate within the training rows. Where there is
- * nothing to choose, nothing is fitted and the score is 0.
- */
-export function innerScores(plan: Plan, rows: Int32Array, random: Random): number[][] {
-  const { data, settings, arms, candidates } = plan
-  const choosing = involvesChoice(settings, arms.length)
-  const contested = candidates.filter(({ variants }) => choosing || variants.length > 1)
+/** For each of `contested` and each of its variants, the predictions of every inner fold. */
+function innerPredictions(
+  plan: Plan,
+  contested: readonly Candidate[],
+  rows: Int32Array,
+  random: Random,
+): Map<Candidate, Block[][]> {
+  const { data, settings } = plan
   const blocks = new Map(
     contested.map((candidate) => [candidate, candidate.variants.map((): Block[] => [])]),
   )
@@ -52,7 +53,36 @@ export function innerScores(plan: Plan, rows: Int32Array, random: Random): numbe
       }
     }
   })
-  return candidates.map(
-    (candidate) => blocks.get(candidate)?.map((folds) => scoreOf(plan, folds)) ?? [0],
+  return blocks
+}
+
+interface InnerValidation {
+  /** By candidate, then by variant. */
+  readonly scores: number[][]
+  /** By candidate, where asked for: its best variant's predictions of the training samples. */
+  readonly predictions: Block[]
+}
+
+/**
+ * Cross-validates every variant of every candidate within the training rows. Where there is
+ * nothing to choose the score is 0, and nothing is fitted unless the predictions are asked for.
+ */
+export function validateWithin(
+  plan: Plan,
+  rows: Int32Array,
+  random: Random,
+  withPredictions = false,
+): InnerValidation {
+  const { settings, arms, candidates } = plan
+  const choosing = involvesChoice(settings, arms.length)
+  const contested = candidates.filter(({ variants }) => choosing || variants.length > 1)
+  const blocks = innerPredictions(plan, withPredictions ? candidates : contested, rows, random)
+  const byCandidate = candidates.map((candidate) => blocks.get(candidate) ?? [])
+  const scores = candidates.map((candidate, c) =>
+    contested.includes(candidate) ? byCandidate[c].map((folds) => scoreOf(plan, folds)) : [0],
   )
+  return {
+    scores,
+    predictions: withPredictions ? byCandidate.map((own, c) => pool(own[argMax(scores[c])])) : [],
+  }
 }

@@ -1,3 +1,4 @@
+import type { Column } from '../../learning/dataset'
 import { argMax } from '../../statistics/descriptive'
 import type { Random } from '../../statistics/random'
 import { overallMembers } from './combination'
@@ -5,14 +6,15 @@ import { voteBySample } from './final-model'
 import { type Fit, fitterOf, heldOutOf, modelOf, predictFit, trainingOf } from './fitting'
 import type { Fold } from '../splitting/folds'
 import { type Perturbed, perturb } from './importance'
-import { innerScores } from './inner-folds'
+import { validateWithin } from './inner-folds'
+import { searchesThreshold, type ThresholdBasis, thresholdOf } from './threshold'
 import { featuresOf, signatureOf } from './signature'
 import type { Plan } from '../plan'
 import { baselinesOf, fitBaseline } from '../reference/baselines'
 import { type ReferenceFold, runReference } from '../reference/reference-fold'
-import type { Block, Prediction } from '../splitting/samples'
+import { type Block, type Prediction, withThreshold } from '../splitting/samples'
 
-export interface CandidateFold {
+export interface CandidateFold extends ThresholdBasis {
   /** By variant. */
   readonly inner: readonly number[]
   readonly predictions: readonly (readonly Prediction[])[]
@@ -25,7 +27,10 @@ export interface FoldResult {
   readonly samples: readonly number[]
   readonly trainingSamples: number
   readonly candidates: readonly CandidateFold[]
-  readonly baselines: readonly (readonly Prediction[])[]
+  readonly baselines: readonly {
+    readonly predictions: readonly Prediction[]
+    readonly threshold?: number
+  }[]
   readonly reference?: ReferenceFold
   readonly signature?: {
     readonly predictions: readonly Prediction[]
@@ -48,14 +53,32 @@ export function blockOf(
   const voters = members.map(
     (member) => fold.candidates[member].predictions[argMax(fold.candidates[member].inner)],
   )
-  return {
-    samples: fold.samples,
-    predictions: voteBySample(voters, plan.settings.combine.vote, plan.samples.outcome.kind),
-  }
+  const predictions = voteBySample(voters, plan.settings.combine.vote, plan.samples.outcome.kind)
+  const bases = members.map((member) => fold.candidates[member])
+  return withThreshold({ samples: fold.samples, predictions }, thresholdOf(plan, bases))
 }
 
 export function overallBlock(plan: Plan, fold: FoldResult): Block {
   return blockOf(plan, fold, overallMembers(plan.settings, bestScores(fold.candidates)))
+}
+
+/** A regression on a few variables hardly overfits, so its threshold can be searched without inner folds. */
+function runBaseline(
+  plan: Plan,
+  columns: readonly Column[],
+  fold: Fold,
+  random: Random,
+): FoldResult['baselines'][number] {
+  const fit = fitBaseline(plan, columns, fold.training, random)
+  const predict = (rows: Int32Array): Block => {
+    const given = heldOutOf(plan, columns, rows)
+    return { samples: given.samples, predictions: predictFit(plan, fit, given) }
+  }
+  const training = searchesThreshold(plan) ? predict(fold.training) : undefined
+  return {
+    predictions: predict(fold.heldOut).predictions,
+    threshold: thresholdOf(plan, [{ positiveShare: fit.positiveShare, training }]),
+  }
 }
 
 /** Chooses and fits everything on a fold's training rows, then predicts its held-out rows. */
@@ -66,7 +89,8 @@ export function runFold(
   { withImportance = false, withReference = false, withSignature = false } = {},
 ): FoldResult {
   const notes = new Set<string>()
-  const inner = innerScores(plan, fold.training, random.fork('inner'))
+  const within = validateWithin(plan, fold.training, random.fork('inner'), searchesThreshold(plan))
+  const inner = within.scores
   const fits: Fit[] = []
   const sparse = signatureOf(plan, inner)
   let signature: FoldResult['signature']
@@ -88,16 +112,14 @@ export function runFold(
           selected: featuresOf(fit.pipeline),
         }
       }
-      return [{ inner: inner[c], predictions, selected: fits[c].selected }]
+      const { selected, positiveShare } = fits[c]
+      const training = within.predictions.at(c)
+      return [{ inner: inner[c], predictions, selected, positiveShare, training }]
     })
   })
 
   const baselines = baselinesOf(plan.data).map(({ columns }) =>
-    predictFit(
-      plan,
-      fitBaseline(plan, columns, fold.training, random),
-      heldOutOf(plan, columns, fold.heldOut),
-    ),
+    runBaseline(plan, columns, fold, random),
   )
   const members = overallMembers(plan.settings, bestScores(candidates)).map(
     (member) => fits[member],

@@ -1,7 +1,8 @@
-import { argMax, correlation, mean, placesOf, sum } from '../../statistics/descriptive'
+import { correlation, mean, placesOf, sum } from '../../statistics/descriptive'
 import { z95 } from '../../statistics/distributions'
 import { pOfInterval } from '../../statistics/intervals'
 import type { OutOfFold } from '../results'
+import { heldOutClass } from '../scoring/predicted-class'
 import type { Ranked } from '../scoring/ranking'
 import type { Comparison, Difference } from '../scoring/scores'
 import type { Samples } from '../splitting/samples'
@@ -53,16 +54,15 @@ export function gainOver(model: Ranked, baseline: Ranked, inflation: number): Di
  */
 export function compareAccuracy(
   { outcome, patients }: Samples,
-  first: OutOfFold['scores'],
-  second: OutOfFold['scores'],
+  first: Pick<OutOfFold, 'scores' | 'predicted'>,
+  second: Pick<OutOfFold, 'scores' | 'predicted'>,
   inflation: number,
 ): Comparison['mcNemar'] {
   if (outcome.kind === 'survival') return null
-  const tested = first.flatMap((own, i) => {
-    const other = second[i]
-    if (!own || !other) return []
-    const [a, b] = [own, other].map((scores) => Number(argMax(scores) === outcome.labels[i]))
-    return { patient: patients[i], lead: a - b }
+  const tested = patients.flatMap((patient, i) => {
+    if (!first.scores[i] || !second.scores[i]) return []
+    const [a, b] = [first, second].map((own) => Number(heldOutClass(own, i) === outcome.labels[i]))
+    return { patient, lead: a - b }
   })
   const leads = [...placesOf(tested.map(({ patient }) => patient)).values()].map((own) =>
     mean(own.map((i) => tested[i].lead)),

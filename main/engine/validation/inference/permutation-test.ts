@@ -3,7 +3,7 @@ import { indices, placesOf } from '../../statistics/descriptive'
 import { residualOf } from '../../statistics/projection'
 import type { Random } from '../../statistics/random'
 import { type CohortData, takeCohort } from '../cohort-data'
-import { innerScores } from '../fitting/inner-folds'
+import { validateWithin } from '../fitting/inner-folds'
 import { leavingNewSites } from '../fitting/variants'
 import { foldsOf, isPooled, type Plan, planOf, referenceScheme } from '../plan'
 import { basisOf, filled, referenceTerms } from '../reference/terms'
@@ -78,7 +78,7 @@ export function permutedScore(original: Plan, permutation: number): number | nul
   const plan = planOf(shuffled(original, random), { ...settings, models }, random)
   const folds = foldsOf(plan, scheme, 0).map((fold, number) => {
     const own = random.fork(number)
-    const inner = innerScores(plan, fold.training, own.fork('inner'))
+    const inner = validateWithin(plan, fold.training, own.fork('inner')).scores
     return predictWithReference(plan, fold, inner, referenceTerms(plan, fold.training).columns, own)
   })
   const blocks = blocksOf(folds, { pooled: isPooled(plan, scheme) })

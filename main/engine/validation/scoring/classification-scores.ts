@@ -1,7 +1,8 @@
 import type { ClassOutcome } from '../../learning/dataset'
-import { argMax, mean, sum } from '../../statistics/descriptive'
+import { mean, sum } from '../../statistics/descriptive'
 import { calibrationOf, decisionCurveOf } from './calibration'
 import { membersOf } from './discrimination'
+import { predictedClass } from './predicted-class'
 import { classAuc, intervalOfMean, type Ranked } from './ranking'
 import { defined, type Resampling } from '../inference/resampling'
 import { blocksToDraw, placementsOf, rocCurve } from './roc'
@@ -22,7 +23,9 @@ export function classificationScores(
   const drawn = blocksToDraw(blocks, labels)
   const tested = bySample(() => [1])(0)
   const probabilityOf = bySample((prediction) => prediction)
-  const calledAs = bySample((prediction) => classes.map((_, k) => Number(k === argMax(prediction))))
+  const calledAs = bySample((prediction, _, threshold) =>
+    classes.map((_, k) => Number(k === predictedClass(prediction, threshold))),
+  )
   const squaredErrors = bySample((prediction, sample) => [
     sum(prediction.map((p, k) => (p - Number(k === labels[sample])) ** 2)) /
       (classes.length === 2 ? 2 : 1),

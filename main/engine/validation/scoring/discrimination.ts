@@ -1,9 +1,10 @@
 import { type ClassOutcome, type Outcome } from '../../learning/dataset'
 import { classPairs, type PairCount, type PairCounter } from '../../statistics/auc'
-import { argMax, mean, type Numbers, sum } from '../../statistics/descriptive'
+import { mean, type Numbers, sum } from '../../statistics/descriptive'
 import { survivalPairs } from '../../survival/concordance'
 import { takeSurvival } from '../../survival/survival'
 import type { Block } from '../splitting/samples'
+import { predictedClass } from './predicted-class'
 
 /** A statistic of the samples, for any weights on them. NaN where it is undefined. */
 export type Statistic = (weights?: Numbers) => number
@@ -85,8 +86,10 @@ export function discriminationFrom(byBlock: readonly (readonly PairCount[])[]): 
 export function accuracyOf(outcome: Outcome, blocks: readonly Block[]): number {
   if (outcome.kind === 'survival') return NaN
   return mean(
-    blocks.flatMap(({ samples, predictions }) =>
-      samples.map((sample, i) => Number(argMax(predictions[i]) === outcome.labels[sample])),
+    blocks.flatMap(({ samples, predictions, thresholds }) =>
+      samples.map((sample, i) =>
+        Number(predictedClass(predictions[i], thresholds?.[i]) === outcome.labels[sample]),
+      ),
     ),
   )
 }

@@ -1,5 +1,6 @@
-import { argMax, mean, placesOf, quantile, variance } from '../../statistics/descriptive'
+import { mean, placesOf, quantile, variance } from '../../statistics/descriptive'
 import { discriminationOf } from './discrimination'
+import { classesOverRepeats, predictedClass } from './predicted-class'
 import type { Ranked } from './ranking'
 import type { Resampling } from '../inference/resampling'
 import type { Evaluation, Spread } from '../results'
@@ -57,8 +58,9 @@ export function evaluate(
     outcome.kind === 'classes'
       ? {
           scores: meanBySample(folds, patients.length, (prediction) => prediction),
-          correct: meanBySample(folds, patients.length, (prediction, sample) => [
-            Number(argMax(prediction) === outcome.labels[sample]),
+          predicted: classesOverRepeats(folds, patients.length),
+          correct: meanBySample(folds, patients.length, (prediction, sample, threshold) => [
+            Number(predictedClass(prediction, threshold) === outcome.labels[sample]),
           ]).map((own) => own && own[0]),
         }
       : { scores: meanBySample(folds, patients.length, ([risk]) => [risk]), correct: [] }

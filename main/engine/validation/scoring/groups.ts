@@ -1,4 +1,3 @@
-import { argMax } from '../../statistics/descriptive'
 import { defined, type Resampling } from '../inference/resampling'
 import {
   type Block,
@@ -7,6 +6,7 @@ import {
   countPatients,
   meanBySample,
 } from '../splitting/samples'
+import { classesOverRepeats } from './predicted-class'
 import { rankingOf } from './ranking'
 import type { GroupScores, SiteScores } from './scores'
 
@@ -27,8 +27,8 @@ function groupScores(name: string, blocks: readonly Block[], resampling: Resampl
     return { ...common, classPatients: [], events, accuracy: null, errors: null, highRisk }
   }
   const tested = Float64Array.from(means, (own) => Number(own !== null))
-  const right = Float64Array.from(means, (own, i) =>
-    Number(own !== null && argMax(own) === outcome.labels[i]),
+  const right = Float64Array.from(classesOverRepeats(blocks, patients.length), (label, i) =>
+    Number(label === outcome.labels[i]),
   )
   return {
     ...common,

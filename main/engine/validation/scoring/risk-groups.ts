@@ -1,10 +1,11 @@
-import { argMax, placesOf } from '../../statistics/descriptive'
+import { placesOf } from '../../statistics/descriptive'
 import { chiSquareTail } from '../../statistics/distributions'
 import { kaplanMeier, medianSurvival } from '../../survival/kaplan-meier'
 import { logRank } from '../../survival/log-rank'
 import { type Survival, takeSurvival } from '../../survival/survival'
 import type { Plan } from '../plan'
 import type { OutOfFold, RiskGroups } from '../results'
+import { heldOutClass } from './predicted-class'
 
 const month = 365.25 / 12
 const tickStepsDays = [1, 7, ...[1, 3, 6, 12, 24, 60].map((months) => months * month)]
@@ -57,7 +58,7 @@ export function firstSamples({ samples }: Plan): number[] {
 
 export function predictedGroups(
   plan: Plan,
-  { scores }: OutOfFold,
+  outOfFold: OutOfFold,
   inflation: number,
 ): RiskGroups | null {
   const { outcome, patients } = plan.samples
@@ -67,9 +68,14 @@ export function predictedGroups(
     outcome.kind === 'survival' || own.every((i) => outcome.labels[i] === outcome.labels[own[0]])
   if (!survival || ![...placesOf(patients).values()].every(isOneClass)) return null
   const cases = firstSamples(plan).flatMap((sample) => {
-    const own = scores[sample]
+    const own = outOfFold.scores[sample]
     if (!own || Number.isNaN(survival.days[sample])) return []
-    return [{ sample, group: outcome.kind === 'classes' ? argMax(own) : Number(own[0] > 0.5) }]
+    return [
+      {
+        sample,
+        group: outcome.kind === 'classes' ? heldOutClass(outOfFold, sample) : Number(own[0] > 0.5),
+      },
+    ]
   })
   if (cases.length === 0) return null
   const names =

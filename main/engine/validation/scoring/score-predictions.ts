@@ -3,7 +3,7 @@ import type { Random } from '../../statistics/random'
 import { classificationScores } from './classification-scores'
 import { type Ranked, rankingOf } from './ranking'
 import { Resampling } from '../inference/resampling'
-import type { Block, Prediction, Samples } from '../splitting/samples'
+import { type Block, type Prediction, type Samples, wholeBlock } from '../splitting/samples'
 import type { Scores } from './scores'
 import { survivalScores } from './survival-scores'
 
@@ -37,10 +37,14 @@ export function scoreBlocks(
 export function scorePredictions(
   samples: Samples,
   predictions: readonly Prediction[],
-  options: { readonly horizonsDays: readonly number[]; readonly resamples: number },
+  options: {
+    readonly horizonsDays: readonly number[]
+    readonly resamples: number
+    readonly threshold?: number
+  },
   random: Random,
 ): Scores {
-  const block = { samples: predictions.map((_, sample) => sample), predictions }
+  const block = wholeBlock(predictions, options.threshold)
   const resampling = new Resampling(samples, options.resamples, random)
   return scoreBlocks([block], resampling, options.horizonsDays).scores
 }

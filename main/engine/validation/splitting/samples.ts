@@ -19,6 +19,8 @@ export interface Block {
   /** Indices into the samples. */
   readonly samples: readonly number[]
   readonly predictions: readonly Prediction[]
+  /** For two classes: the threshold of the fit behind each prediction. Without, the most probable class is predicted. */
+  readonly thresholds?: readonly number[]
 }
 
 export interface SampledRows extends Samples {
@@ -66,13 +68,13 @@ export function countPatients(
 export function meanBySample(
   blocks: readonly Block[],
   sampleCount: number,
-  measure: (prediction: Prediction, sample: number) => Numbers,
+  measure: (prediction: Prediction, sample: number, threshold?: number) => Numbers,
 ): (number[] | null)[] {
   const sums = new Array<number[] | null>(sampleCount).fill(null)
   const counts = new Int32Array(sampleCount)
-  for (const { samples, predictions } of blocks) {
+  for (const { samples, predictions, thresholds } of blocks) {
     samples.forEach((sample, i) => {
-      const values = measure(predictions[i], sample)
+      const values = measure(predictions[i], sample, thresholds?.[i])
       const own = (sums[sample] ??= new Array<number>(values.length).fill(0))
       for (let k = 0; k < values.length; k++) own[k] += values[k]
       counts[sample]++
@@ -81,10 +83,22 @@ export function meanBySample(
   return sums.map((own, sample) => own && own.map((total) => total / counts[sample]))
 }
 
+export function withThreshold(block: Block, threshold: number | undefined): Block {
+  return threshold === undefined
+    ? block
+    : { ...block, thresholds: block.samples.map(() => threshold) }
+}
+
+/** One model's predictions of every sample. */
+export function wholeBlock(predictions: readonly Prediction[], threshold?: number): Block {
+  return withThreshold({ samples: predictions.map((_, sample) => sample), predictions }, threshold)
+}
+
 export function pool(blocks: readonly Block[]): Block {
   return {
     samples: blocks.flatMap(({ samples }) => samples),
     predictions: blocks.flatMap(({ predictions }) => predictions),
+    ...(blocks.at(0)?.thresholds && { thresholds: blocks.flatMap((own) => own.thresholds ?? []) }),
   }
 }
 
@@ -94,13 +108,14 @@ export function blocksByGroup(
   groups: readonly (string | null)[],
 ): Map<string, Block[]> {
   const byGroup = new Map<string, Block[]>()
-  for (const { samples, predictions } of blocks) {
+  for (const { samples, predictions, thresholds } of blocks) {
     for (const [group, places] of placesOf(samples.map((sample) => groups[sample]))) {
       if (group === null) continue
       const own = byGroup.get(group) ?? []
       own.push({
         samples: places.map((place) => samples[place]),
         predictions: places.map((place) => predictions[place]),
+        thresholds: thresholds && places.map((place) => thresholds[place]),
       })
       byGroup.set(group, own)
     }

@@ -4,6 +4,7 @@ import { compare, compareAccuracy, gainOver } from '../inference/comparison'
 import { accuracyOf, discriminationOf, finiteOrNull } from '../scoring/discrimination'
 import { blocksOf, evaluate, type Evaluated, type Layout } from '../scoring/evaluation'
 import { vote } from '../fitting/final-model'
+import { thresholdOf } from '../fitting/threshold'
 import { inflationOfGroups, resamplingOf } from '../inference/inflation'
 import { isPooled, type Plan } from '../plan'
 import { type Baseline, baselinesOf } from '../reference/baselines'
@@ -11,7 +12,7 @@ import { siteScoresOf } from '../scoring/groups'
 import type { Sweep, Validation } from '../results'
 import { predictedGroups } from '../scoring/risk-groups'
 import { bestScores, blockOf, type FoldResult, overallBlock } from '../fitting/run-fold'
-import type { Block } from '../splitting/samples'
+import { type Block, withThreshold } from '../splitting/samples'
 import { describeScheme } from '../splitting/schemes'
 import type { Comparison } from '../scoring/scores'
 import { sharedFeaturesOf, stabilityOf } from '../scoring/stability'
@@ -20,17 +21,16 @@ import type { Finished } from '../units'
 function sweepsOf(plan: Plan, c: number, folds: readonly FoldResult[], layout: Layout): Sweep[] {
   const { model, variants } = plan.candidates[c]
   const { outcome } = plan.samples
+  const thresholds = folds.map(({ candidates }) => thresholdOf(plan, [candidates[c]]))
   return model.tune.map(({ entry, parameter, values }, tuned) => ({
     entry,
     parameter,
     points: values.map((value) => {
       const has = (variant: number): boolean => variants[variant].values[tuned] === value
-      const blocks = folds.map(({ samples, candidates }) => {
+      const blocks = folds.map(({ samples, candidates }, n) => {
         const { inner, predictions } = candidates[c]
-        return {
-          samples,
-          predictions: predictions[argMax(inner.map((score, v) => (has(v) ? score : -1)))],
-        }
+        const best = argMax(inner.map((score, v) => (has(v) ? score : -1)))
+        return withThreshold({ samples, predictions: predictions[best] }, thresholds[n])
       })
       return {
         value,
@@ -48,10 +48,12 @@ function baselineBlocks(
   place: number,
   folds: readonly FoldResult[],
 ): Block[] {
-  const blocks = folds.map(({ samples, baselines }) => ({
-    samples,
-    predictions: baselines[place],
-  }))
+  const blocks = folds.map(({ samples, baselines }) =>
+    withThreshold(
+      { samples, predictions: baselines[place].predictions },
+      baselines[place].threshold,
+    ),
+  )
   if (columns.length > 0) return blocks
   // A training set's class shares lean away from its held-out patients, which would score below chance.
   const same = vote(
@@ -168,8 +170,8 @@ export function summariseScheme(
       ...compare(first.ranked, second.ranked),
       mcNemar: compareAccuracy(
         samples,
-        first.evaluation.outOfFold.scores,
-        second.evaluation.outOfFold.scores,
+        first.evaluation.outOfFold,
+        second.evaluation.outOfFold,
         inflationOfGroups(folds),
       ),
     })),

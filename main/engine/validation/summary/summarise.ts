@@ -125,6 +125,10 @@ export function summarise(analysis: Analysis, finished: readonly Finished[]): An
     arms: whole.arms.map(({ name, stems }) => ({ name, features: stems.size })),
     validations,
     fits: final.fits,
+    threshold: final.model.threshold && {
+      ...final.model.threshold,
+      folds: folds.flatMap(({ block }) => block.thresholds?.[0] ?? []),
+    },
     signature,
     importance,
     featureValues: featureValuesOf(whole, leadingFeatures(importance, signature)),

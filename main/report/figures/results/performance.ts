@@ -1,5 +1,5 @@
 import type { Estimate, Results } from '../../../contract/results'
-import { argMax } from '../../../engine/statistics/descriptive'
+import { heldOutClass } from '../../../engine/validation/scoring/predicted-class'
 import { extent, unitAxis } from '../charts/axes'
 import { histogramChart } from '../charts/histogram'
 import { stripChart, stripKey, thinning } from '../charts/points'
@@ -80,7 +80,7 @@ export function probabilities({ cohort, validations: [{ overall }] }: Results): 
         const own = scores[n]
         return {
           ...sample,
-          tip: `${sample.name}: predicted ${groups[argMax(own ?? [])]}`,
+          tip: `${sample.name}: predicted ${groups[heldOutClass(overall.outOfFold, n)]}`,
           value: own?.[label] ?? NaN,
         }
       })

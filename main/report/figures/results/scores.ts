@@ -192,7 +192,7 @@ export function scoreFigures(model: Scored, rivals: readonly Scored[], source: s
       exhibit(
         'confusion',
         'Confusion matrix',
-        'Counts by most probable class, averaged over any repeats, and shaded by their share of the row.',
+        'Counts by predicted class, averaged over any repeats, and shaded by their share of the row.',
         (canvas) => confusionChart(canvas, scores, classes.length > 5 ? 600 : 336),
       ),
     )
