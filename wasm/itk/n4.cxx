@@ -3,6 +3,7 @@
 // Arguments: size (3), spacing (3), origin (3), direction (9), shrink factors (3), levels, iterations.
 // Inputs:    0 the image (float32), 1 the mask (uint8).
 // Output:    0 the cubic B-spline control points of the log field (float32, x fastest).
+#include "fixed-options.h"
 #include "itkN4BiasFieldCorrectionImageFilter.h"
 #include "itkShrinkImageFilter.h"
 #include "memory-io.h"

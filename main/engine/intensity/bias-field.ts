@@ -6,50 +6,66 @@ import { sortedSample, valuesWithin } from './levels'
 /** The logarithm of a multiplicative field: a cube of cubic B-spline control points, x fastest. */
 export type BiasField = readonly number[]
 
-/** Evaluates the last axis of a lattice at `length` points, and makes it the first. */
-function expandLast(values: ArrayLike<number>, points: number, length: number): Float32Array {
-  const others = values.length / points
+/** The value of a spline at one of the evenly spaced steps along one of a lattice's lines. */
+type LineSampler = (line: number, step: number) => number
+
+/** Samples the last axis of a lattice, which has `points` control points, at `length` steps. */
+function alongLast(values: ArrayLike<number>, points: number, length: number): LineSampler {
+  const lines = values.length / points
   const spans = points - 3
   const weights = new Float64Array(4 * length)
-  const firsts = Int32Array.from({ length }, (_, n) => {
+  const firsts = Int32Array.from({ length }, (_, step) => {
     // ITK draws the last voxel a thousandth of a step back into the last span.
-    const position = (Math.min(n, length - 1.001) * spans) / (length - 1)
+    const position = (Math.min(step, length - 1.001) * spans) / (length - 1)
     const span = Math.floor(position)
-    splineWeights(position - span, weights, 4 * n)
-    return span * others
+    splineWeights(position - span, weights, 4 * step)
+    return span * lines
   })
-  const expanded = new Float32Array(others * length)
-  for (let other = 0, at = 0; other < others; other++) {
-    for (let n = 0; n < length; n++) {
-      const first = firsts[n] + other
-      expanded[at++] =
-        weights[4 * n] * values[first] +
-        weights[4 * n + 1] * values[first + others] +
-        weights[4 * n + 2] * values[first + 2 * others] +
-        weights[4 * n + 3] * values[first + 3 * others]
-    }
+  return (line, step) => {
+    const first = firsts[step] + line
+    return Math.fround(
+      weights[4 * step] * values[first] +
+        weights[4 * step + 1] * values[first + lines] +
+        weights[4 * step + 2] * values[first + 2 * lines] +
+        weights[4 * step + 3] * values[first + 3 * lines],
+    )
+  }
+}
+
+/** Evaluates the last axis of a lattice at `length` steps, and makes it the first. */
+function expandLast(values: ArrayLike<number>, points: number, length: number): Float32Array {
+  const valueAt = alongLast(values, points, length)
+  const expanded = new Float32Array((values.length / points) * length)
+  for (let line = 0, at = 0; at < expanded.length; line++) {
+    for (let step = 0; step < length; step++) expanded[at++] = valueAt(line, step)
   }
   return expanded
 }
 
+/** For each row of a grid, the control points of the field along that row. */
+function rowSplines(field: BiasField, { size }: Grid): [values: Float32Array, points: number] {
+  const points = Math.round(Math.cbrt(field.length))
+  return [expandLast(expandLast(field, points, size[2]), points, size[1]), points]
+}
+
 /** The log field at every voxel. As in ITK, the lattice is stretched from the first voxel to the last. */
 export function logField(field: BiasField, grid: Grid): Volume<Float32Array> {
-  const points = Math.round(Math.cbrt(field.length))
-  const [width, height, depth] = grid.size
-  const voxels = expandLast(
-    expandLast(expandLast(field, points, depth), points, height),
-    points,
-    width,
-  )
-  return { grid, voxels }
+  return { grid, voxels: expandLast(...rowSplines(field, grid), grid.size[0]) }
 }
 
 export function removeBias(
   { grid, voxels: source }: Volume,
   field: BiasField,
 ): Volume<Float32Array> {
-  const { voxels } = logField(field, grid)
-  for (let at = 0; at < voxels.length; at++) voxels[at] = source[at] * Math.exp(-voxels[at])
+  const [width] = grid.size
+  const logFieldAt = alongLast(...rowSplines(field, grid), width)
+  const voxels = new Float32Array(source.length)
+  for (let row = 0, at = 0; at < voxels.length; row++) {
+    for (let x = 0; x < width; x++, at++) {
+      // Most of a stripped scan is zero, which no field changes.
+      if (source[at] !== 0) voxels[at] = source[at] * Math.exp(-logFieldAt(row, x))
+    }
+  }
   return { grid, voxels }
 }
 
