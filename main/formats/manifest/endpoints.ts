@@ -1,9 +1,11 @@
 import { InputError } from '../../contract/errors'
 import { type EndpointPreview, mainEndpoint, type TableImport } from '../../contract/table-import'
-import type { SurvivalColumns } from '../../contract/tables'
+import { messageOf } from '../../contract/messages'
+import type { Question, SurvivalColumns } from '../../contract/tables'
 import { meansDeath } from '../table/events'
 import { censoredTimeIn, previewSurvival, type TableSurvival } from '../table/survival'
 import { plainName, requireColumn, type Table } from '../table/table'
+import { askForStart, recogniseDates } from './dated-endpoint'
 
 export interface Endpoint extends Pick<TableSurvival, 'days' | 'events'> {
   readonly preview: EndpointPreview
@@ -91,7 +93,42 @@ function recognise(table: Table): Map<string, SurvivalColumns> {
     if (!taken && columns.some((column) => column.name === `${name}_event`))
       found.set(name, { time, event: `${name}_event` })
   }
+  const dated = found.has(mainEndpoint) ? undefined : recogniseDates(table)
+  if (dated) found.set(mainEndpoint, dated)
   return found
+}
+
+/** Fills in what was not chosen, unless the choice is of other times than the recognised ones. */
+function completed(chosen: SurvivalColumns, guess: SurvivalColumns | undefined): SurvivalColumns {
+  const fits =
+    guess?.end === undefined
+      ? chosen.start === undefined &&
+        plainName(chosen.time ?? guess?.time ?? '') === plainName(guess?.time ?? '')
+      : chosen.time === undefined && chosen.end === undefined
+  if (!guess || !fits) return chosen
+  return {
+    ...chosen,
+    ...(guess.end === undefined
+      ? { time: guess.time }
+      : { start: chosen.start ?? guess.start, end: guess.end }),
+    event: chosen.event ?? (chosen.allEvents ? undefined : guess.event),
+    censoredTime: chosen.censoredTime ?? guess.censoredTime,
+  }
+}
+
+/** An endpoint of which nothing can be read until a question is answered. */
+function unread(
+  { rowCount }: Table,
+  name: string,
+  columns: SurvivalColumns,
+  question: Question,
+): Endpoint {
+  const counts = { events: 0, censored: 0, dropped: rowCount }
+  return {
+    days: new Float64Array(rowCount).fill(NaN),
+    events: new Uint8Array(rowCount),
+    preview: { ...counts, name, columns, unit: null, coding: [], notes: [], questions: [question] },
+  }
 }
 
 /** The endpoints that were asked for, with recognised columns where they name none, or else all that are recognised. */
@@ -103,20 +140,16 @@ export function readEndpoints(table: Table, asked: TableImport['endpoints']): En
     throw new InputError('Two endpoints have the same name. Rename one.')
   }
   return wanted.map(({ name, ...chosen }) => {
-    const guess = recognised.get(name)
-    const fits =
-      guess &&
-      chosen.start === undefined &&
-      plainName(chosen.time ?? guess.time ?? '') === plainName(guess.time ?? '')
-    const columns = fits
-      ? {
-          ...chosen,
-          time: guess.time,
-          event: chosen.event ?? (chosen.allEvents ? undefined : guess.event),
-          censoredTime: chosen.censoredTime ?? guess.censoredTime,
-        }
-      : chosen
-    const { days, events, summary } = previewSurvival(table, columns)
-    return { days, events, preview: { ...summary, name, columns } }
+    const columns = completed(chosen, recognised.get(name))
+    const question = askForStart(table, columns)
+    if (question) return unread(table, name, columns, question)
+    try {
+      const { days, events, summary } = previewSurvival(table, columns)
+      return { days, events, preview: { ...summary, name, columns } }
+    } catch (error) {
+      // A slip among dates that nobody asked to read must not keep the rest of the table out.
+      if (asked || columns.end === undefined || !(error instanceof InputError)) throw error
+      return unread(table, name, columns, messageOf(error.note))
+    }
   })
 }

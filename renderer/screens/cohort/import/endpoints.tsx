@@ -83,7 +83,7 @@ interface EndpointProps {
 }
 
 function EndpointCard({ endpoint, read, columns, onChange, onRemove }: EndpointProps): ReactNode {
-  const [source, setSource] = useState<'time' | 'dates'>(endpoint.start ? 'dates' : 'time')
+  const [source, setSource] = useState<'time' | 'dates'>((endpoint.start ?? endpoint.end) ? 'dates' : 'time')
   const change = (part: Partial<Endpoint>): void => onChange({ ...endpoint, ...part })
   const column = (
     key: 'time' | 'censoredTime' | 'start' | 'end' | 'event',
@@ -96,7 +96,8 @@ function EndpointCard({ endpoint, read, columns, onChange, onRemove }: EndpointP
       label={label}
       none="None"
       options={optionsOf(columns)}
-      value={endpoint[key]}
+      // A column that is left open is read as it was recognised.
+      value={endpoint[key] ?? read?.columns[key]}
       onChange={(name) => change({ ...along, [key]: name })}
     />
   )
