@@ -130,9 +130,10 @@ async function doubtAbout(workspace: Workspace, exam: Exam): Promise<string | nu
 }
 
 export const judge: Handler<'viewing.judge'> = async (context, input) => {
-  const { cohort, examId, verdict, note, confirmed } = input
+  const { examId, verdict, note, confirmed } = input
   const workspace = context.workspace()
-  const { patient, exam } = await loadExam(workspace, examId)
+  const { cohort: home, patient, exam } = await loadExam(workspace, examId)
+  const cohort = input.cohort ?? home.id
   const doubt = verdict === 'accepted' && !confirmed ? await doubtAbout(workspace, exam) : null
   await workspace.transaction(async (db) => {
     if (verdict === 'excluded')

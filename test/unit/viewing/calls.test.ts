@@ -8,6 +8,7 @@ import { along, distance } from '../../../main/engine/editing/vectors'
 import { voxelCount } from '../../../main/engine/image/volume'
 import { thresholdMask } from '../../../main/engine/intensity/levels'
 import { centredGrid, lesionMm, maskOf, writeBallHeads } from '../../support/ball-head'
+import { smallWorkspace } from '../../support/cohort'
 import { scratchFolder } from '../../support/scratch'
 import { testServices } from '../../support/services'
 
@@ -183,4 +184,12 @@ it('mirrors a lesion with the shift that was kept, and maps features within it',
   const values = [...(await volume(mean.key)).voxels].filter(Number.isFinite)
   expect(values).toHaveLength(items[0].volumeMm3! / 27)
   expect(values.every((value) => Math.abs(value - 300) <= 8)).toBe(true)
+})
+
+it("accepts an exam in its own cohort, where a workspace has several and none is named", async () => {
+  const { invoke, manifestPath } = await smallWorkspace()
+  const [{ examId }] = await invoke('viewing.review', {})
+  await invoke('cohorts.importManifest', { path: manifestPath, cohort: 'other' })
+  await invoke('viewing.judge', { examId, verdict: 'accepted' })
+  expect(await invoke('viewing.exam', { examId })).toMatchObject({ accepted: true })
 })
