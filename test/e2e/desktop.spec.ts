@@ -8,7 +8,7 @@ import { indexToWorld } from '../../main/engine/image/geometry'
 import { centredGrid, lesionMm } from '../support/ball-head'
 import { csvOf, scanStudy } from '../support/synthetic-scans'
 import { type App, expect, test } from './support/app'
-import { button, choose, confirmImport, patientRows, saving, tab } from './support/screens'
+import { button, choose, confirmImport, fromMenu, patientRows, saving, tab } from './support/screens'
 import { lesionLevel, middleOfGrey, openExam, paneOf, reviewBallHeads } from './support/viewer'
 
 const supportPath = (name: string) => fileURLToPath(new URL(`support/${name}`, import.meta.url))
@@ -140,6 +140,11 @@ test('a dropped model predicts a cohort of tables, which is offered no viewer', 
   await tab(page, 'Predictions')
   await page.getByRole('row', { name: /^T0 / }).click()
   await expect(page.getByText('Held-out predictions, averaged')).not.toContainText('open')
+
+  await fromMenu(page, 'Run 1', 'Edit its study')
+  await expect(page.getByRole('listbox', { name: 'Parts of the study' }).getByRole('option')).toHaveText([
+    /^Essentials/, /^Models/, /^Validation/
+  ])
 
   await app.menu('models')
   await app.drop(page.getByText('No models yet'), path)

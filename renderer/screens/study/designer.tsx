@@ -10,7 +10,7 @@ import { byForm, type Handler, Remedies } from '../../components/remedies/scope'
 import { Issues } from '../../components/schema-form/issues'
 import { Readiness } from './readiness'
 import type { SectionProps } from './section'
-import { sections } from './sections'
+import { applies, type Section, sections } from './sections'
 import { studySchema } from './settings'
 
 export function Designer(props: SectionProps): ReactNode {
@@ -40,16 +40,21 @@ export function Designer(props: SectionProps): ReactNode {
     useNavigation.setState({ askedSetting: null })
     void reveal(asked, [document.body])
   }, [asked])
-  const items = sections.map(({ name, hint, holds }) => ({
-    id: name,
-    name,
+  const isFaulty = ({ holds }: Section): boolean => issues.some(({ path }) => holds(path))
+  // A remedy may lead to a part that has no effect, and a study file may have a fault in one.
+  const listed = sections.filter(
+    (section) => applies(section, props) || section.name === shown || isFaulty(section),
+  )
+  const items = listed.map((section) => ({
+    id: section.name,
+    name: section.name,
     content: (
       <>
         <div className="row">
-          <strong className="grow">{name}</strong>
-          {issues.some(({ path }) => holds(path)) && <Badge tone="warning">Mend</Badge>}
+          <strong className="grow">{section.name}</strong>
+          {isFaulty(section) && <Badge tone="warning">Mend</Badge>}
         </div>
-        <p className="field-help">{hint}</p>
+        <p className="field-help">{section.hint}</p>
       </>
     ),
   }))

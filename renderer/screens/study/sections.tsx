@@ -109,6 +109,13 @@ const validating = Object.keys(settingSchemas.analysis.properties ?? {}).filter(
   (key) => ![...modelling, 'survivalCut', 'levels'].includes(key),
 )
 
+const imaging: readonly Section[] = [
+  derived('Preprocessing', 'Align, correct, standardise', 'preprocessing'),
+  derived('Regions', 'Where to measure', undefined, ['regions']),
+  derived('Features', 'Filters and families', 'features'),
+  derived('Measurements', 'Volumes, slices, frames', undefined, measuring),
+]
+
 export const sections: readonly Section[] = [
   {
     name: 'Essentials',
@@ -117,10 +124,12 @@ export const sections: readonly Section[] = [
       essential.includes(first as keyof Study) || second === 'survivalCut' || second === 'levels',
     Form: Essentials,
   },
-  derived('Preprocessing', 'Align, correct, standardise', 'preprocessing'),
-  derived('Regions', 'Where to measure', undefined, ['regions']),
-  derived('Features', 'Filters and families', 'features'),
-  derived('Measurements', 'Volumes, slices, frames', undefined, measuring),
+  ...imaging,
   derived('Models', 'Selection and learners', 'analysis', modelling),
   derived('Validation', 'Folds and intervals', 'analysis', validating),
 ]
+
+/** Whether a part has any effect. A study of tables alone measures no scans. */
+export function applies(section: Section, props: SectionProps): boolean {
+  return usesScans(props) || !imaging.includes(section)
+}
