@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { expect } from 'vitest'
+import type { Exam, SurvivalRecord } from '../../../main/contract/cohort'
 import { unpack } from '../../../main/engine/editing/packing'
 import type { Services } from '../../../main/services'
 
@@ -12,7 +13,8 @@ export interface ModelledMask {
 export interface ModelledExam {
   name: string
   scan: Int16Array
-  values: Record<string, string | number>
+  /** Its variables, and its survival under the endpoint's name. */
+  values: Record<string, string | number | SurvivalRecord>
   /** The variables that were changed by hand, which a later table leaves alone. */
   edited: Set<string>
   /** By reader, the main one first. */
@@ -33,9 +35,14 @@ export interface ModelledCohort {
   patients: Map<string, ModelledPatient>
   /** By value. A label that has no name has no entry. */
   labelNames: Record<number, string>
+  /** By name: each member's code, with the reason if they are excluded from that subset alone. */
+  subsets: Map<string, Map<string, string | null>>
 }
 
 export const labelValues = [1, 2, 4]
+
+export const valuesOf = ({ variables, survival }: Exam) =>
+  Object.fromEntries([...variables, ...survival])
 
 export const included = ({ patients }: ModelledCohort) =>
   [...patients.values()].filter(({ exclusion }) => exclusion === null)
@@ -70,7 +77,7 @@ export async function expectStored(
     const patient = await invoke('cohorts.patient', { patientId })
     expect(patient.exclusion, code).toBe(exclusion)
     expect(
-      patient.exams.map(({ name, variables }) => [name, Object.fromEntries(variables)]),
+      patient.exams.map((exam) => [exam.name, valuesOf(exam)]),
       code,
     ).toEqual(exams.map(({ name, values }) => [name, values]))
 
@@ -89,5 +96,17 @@ export async function expectStored(
       expect(viewed.draft?.reader, code).toBe(draft?.reader)
       if (draft) await expectMask(viewed.draft!.key, viewed.draft!.labels, draft.voxels)
     }
+  }
+}
+
+/** An exclusion from the whole cohort holds in each subset, and one from a subset nowhere else. */
+export async function expectSubsets({ invoke }: Services, { patients, subsets }: ModelledCohort) {
+  const stored = (await invoke('cohorts.list', {})).filter(({ parentId }) => parentId !== null)
+  expect(stored.map(({ name }) => name).sort()).toEqual([...subsets.keys()].sort())
+  for (const [name, members] of subsets) {
+    const { rows } = await invoke('cohorts.listing', { cohort: name })
+    expect(new Map(rows.map(({ code, exclusion }) => [code, exclusion])), name).toEqual(
+      new Map([...members].map(([code, own]) => [code, own ?? patients.get(code)!.exclusion])),
+    )
   }
 }

@@ -13,18 +13,21 @@ import { scratchFolder } from '../../support/scratch'
 import { inlineWorker } from '../../support/services'
 import {
   expectStored,
+  expectSubsets,
   included,
   labelValues,
   maskFilesOf,
   type ModelledCohort,
   type ModelledExam,
   type ModelledPatient,
+  valuesOf,
 } from './modelled-cohort'
 
 const seeds = (process.env.GYRUS_TEST_SEEDS ?? '1').split(',')
 const actionCount = 500
 const codes = Array.from({ length: 14 }, (_, n) => `P${10 + n}`)
 const visits = ['preop', 'postop']
+const survivals = [100, 250].flatMap((days) => [true, false].map((event) => ({ days, event })))
 const study = {
   name: 'synthetic',
   outcome: { use: 'classes', variable: 'grade' },
@@ -57,9 +60,12 @@ async function randomUser(seed: string) {
   let files = 0
   const newPath = (ending: string) => join(folder, `${++files}${ending}`)
 
-  const cohort: ModelledCohort = { patients: new Map(), labelNames: {} }
+  const cohort: ModelledCohort = { patients: new Map(), labelNames: {}, subsets: new Map() }
   const runStates = new Map<number, string>()
   const runFeatures = new Map<number, string>()
+  /** The patients whom the cohort held when each run began, and those whom it was to measure. */
+  const runPatients = new Map<number, { held: ModelledPatient[]; measured: string[] }>()
+  const endings = new Set<string>()
   const underWay = []
   const touched = new Set<string>()
 
@@ -94,6 +100,7 @@ async function randomUser(seed: string) {
     age: () => 50 + random.integer(4),
     kps: () => pick([70, 80, 90]),
     grade: () => pick(['HGG', 'LGG']),
+    overall: () => pick(survivals),
   }
 
   async function imageFile(voxels) {
@@ -127,9 +134,7 @@ async function randomUser(seed: string) {
   async function addExam(patient: ModelledPatient, name: string, scan: Int16Array) {
     const viewed = await invoke('viewing.exam', { patient: patient.code, exam: name })
     const { exams } = await invoke('cohorts.patient', { patientId: viewed.patient.id })
-    const { kps: _, ...values } = Object.fromEntries(
-      exams.find((own) => own.name === name).variables,
-    )
+    const { kps: _, ...values } = valuesOf(exams.find((own) => own.name === name))
     for (const earlier of patient.exams) expect(earlier.values).toMatchObject(values)
     const exam: ModelledExam = { name, scan, values, edited: new Set(), masks: new Map() }
     patient.exams.splice(visits.indexOf(name), 0, exam)
@@ -186,26 +191,25 @@ async function randomUser(seed: string) {
     const value = chance(0.1) ? null : newValue[variable]()
     const [ofExam, everyExam] = [chance(0.5), chance(0.5)]
     const earlier = await invoke('cohorts.history', { patientId })
+    const whose = { patientId, examId: ofExam ? examId : null, everyExam }
+    const typed = typeof value === 'string' ? value.toLowerCase() : value
     const refusal = await refusalOf(
-      invoke('cohorts.setValue', {
-        patientId,
-        examId: ofExam ? examId : null,
-        everyExam,
-        variable,
-        value: typeof value === 'string' ? value.toLowerCase() : value,
-      }),
+      variable === 'overall'
+        ? invoke('cohorts.setSurvival', { ...whose, value })
+        : invoke('cohorts.setValue', { ...whose, variable, value: typed }),
     )
-    const differ = new Set(patient.exams.map(({ values }) => values[variable])).size > 1
+    const held = ({ values }: ModelledExam) => JSON.stringify(values[variable] ?? null)
+    const differ = new Set(patient.exams.map(held)).size > 1
     expect(refusal !== null).toBe(differ && !ofExam && !everyExam)
     if (refusal) return
 
     const changed = (ofExam ? [exam] : patient.exams).filter(
-      ({ values }) => (values[variable] ?? null) !== value,
+      (own) => held(own) !== JSON.stringify(value),
     )
     const history = await invoke('cohorts.history', { patientId })
     const added = history.slice(0, history.length - earlier.length)
-    expect(new Set(added.map(({ before, after }) => `${before} to ${after}`))).toEqual(
-      new Set(changed.map(({ values }) => `${values[variable] ?? null} to ${value}`)),
+    expect(new Set(added.map(({ before, after }) => JSON.stringify([before, after])))).toEqual(
+      new Set(changed.map(({ values }) => JSON.stringify([values[variable] ?? null, value]))),
     )
     for (const { values, edited } of changed) {
       edited.add(variable)
@@ -218,6 +222,54 @@ async function randomUser(seed: string) {
     const { patient, patientId } = await someExam()
     patient.exclusion = chance(0.25) ? pick(['Motion', 'Consent withdrawn']) : null
     await invoke('cohorts.exclude', { patientIds: [patientId], reason: patient.exclusion })
+  }
+
+  /** Makes a subset, excludes or includes one of its patients, or removes it. */
+  async function changeSubset() {
+    const name = pick(['north', 'south'])
+    const members = cohort.subsets.get(name)
+    const { rows } = await invoke('cohorts.listing', { cohort: members && name })
+    if (!members) {
+      const chosen = rows.filter((_, n) => n === 0 || chance(0.4))
+      await invoke('cohorts.createSubset', { name, patientIds: chosen.map(({ id }) => id) })
+      cohort.subsets.set(name, new Map(chosen.map(({ code }) => [code, null])))
+    } else if (rows.length === 0 || chance(0.15)) {
+      await invoke('cohorts.removeSubset', { cohort: name })
+      cohort.subsets.delete(name)
+    } else {
+      const [{ id, code }, reason] = [pick(rows), pick(['Too young', null])]
+      const refusal = await refusalOf(
+        invoke('cohorts.exclude', { cohort: name, patientIds: [id], reason }),
+      )
+      const isExcludedAtHome = cohort.patients.get(code)!.exclusion !== null
+      expect(refusal !== null).toBe(reason === null && isExcludedAtHome)
+      if (!refusal) members.set(code, reason)
+      touched.add(code)
+    }
+  }
+
+  /** The runs that go with a patient are those that the preview named, and no others. */
+  async function deletePatient() {
+    if (cohort.patients.size < 10) return importScans()
+    const { patient, patientId } = await someExam()
+    const request = { patientIds: [patientId] }
+    const { runs } = await invoke('workspace.previewDeletion', request)
+    const refusal = await refusalOf(invoke('workspace.deletePatients', request))
+    expect(refusal !== null, 'refused while a run is under way').toBe(underWay.length > 0)
+    if (refusal) return
+    for (const [runId, { held, measured }] of runPatients) {
+      const goes = runs.some(({ id }) => id === runId)
+      if (!held.includes(patient)) expect(goes).toBe(false)
+      else if (measured.includes(patient.code)) expect(goes).toBe(true)
+      if (goes) for (const known of [runStates, runFeatures, runPatients]) known.delete(runId)
+    }
+    for (const holder of [cohort.patients, ...cohort.subsets.values()]) holder.delete(patient.code)
+    touchAll()
+  }
+
+  function touchAll() {
+    touched.clear()
+    for (const code of cohort.patients.keys()) touched.add(code)
   }
 
   async function judge() {
@@ -266,6 +318,8 @@ async function randomUser(seed: string) {
     if (release instanceof Error) return expect(release.message).toMatch(/patients|class/)
     const { id: taskId, runId } = services.tasks.list().at(-1)!
     runStates.set(runId, 'running')
+    const measured = expected.map(([code]) => code as string)
+    runPatients.set(runId, { held: [...cohort.patients.values()], measured })
     underWay.push({ taskId, runId, release, ended, expected })
   }
 
@@ -296,11 +350,14 @@ async function randomUser(seed: string) {
   async function exportAll() {
     const [tablePath, masksPath] = [newPath('.csv'), newPath('-masks')]
     await invoke('cohorts.export', { path: tablePath })
-    const cells = ({ age = '', grade = '', kps = '' }) => [age, grade, kps].join()
+    const cells = ({ age = '', grade = '', kps = '', survival_days = '', event = '' }) =>
+      [age, grade, kps, survival_days, event].join()
+    const asRow = ({ overall, ...row }) =>
+      overall ? { ...row, survival_days: overall.days, event: Number(overall.event) } : row
     expect(csvIn(tablePath).map((row) => [row.patient, cells(row)])).toEqual(
       included(cohort)
         .sort((a, b) => a.code.localeCompare(b.code))
-        .flatMap(({ code, exams }) => exams.map(({ values }) => [code, cells(values)])),
+        .flatMap(({ code, exams }) => exams.map(({ values }) => [code, cells(asRow(values))])),
     )
     await invoke('cohorts.exportSegmentations', { path: masksPath, format: 'nii.gz' })
     const masks = maskFilesOf(cohort, masksPath)
@@ -315,7 +372,7 @@ async function randomUser(seed: string) {
     services = start()
     await invoke('workspace.open', { path })
     if (chance(0.5)) await invoke('workspace.reclaim', { cache: chance(0.5) })
-    for (const code of cohort.patients.keys()) touched.add(code)
+    touchAll()
   }
 
   await importScans(codes.slice(0, 11), true)
@@ -325,6 +382,8 @@ async function randomUser(seed: string) {
     [importValues, 6],
     [edit, 25],
     [exclude, 8],
+    [changeSubset, 6],
+    [deletePatient, 2],
     [judge, 8],
     [draw, 24],
     [name, 4],
@@ -335,23 +394,25 @@ async function randomUser(seed: string) {
     [restart, 2],
   ].flatMap(([action, weight]) => Array(weight).fill(action))
 
-  /** Compares the patients whom the last action was about, and every run. A restart compares all. */
+  /** Compares the patients whom the last action was about, and every run. A restart or a deletion compares all. */
   async function compare() {
     await expectStored(services, cohort, touched)
+    await expectSubsets(services, cohort)
     touched.clear()
     const runs = await invoke('runs.list')
     expect(new Map(runs.map(({ id, state }) => [id, state]))).toEqual(runStates)
+    for (const { state } of runs) endings.add(state)
     for (const [id, text] of runFeatures)
       expect(readFileSync(join(path, 'runs', String(id), 'features.csv'), 'utf8')).toBe(text)
   }
-  return { next: () => pick(weighted), restart, compare, runStates }
+  return { next: () => pick(weighted), restart, compare, endings }
 }
 
 it.each(seeds)(
   'loses nothing, and changes nothing unasked, in 500 random actions (seed %s)',
   { timeout: 600_000 },
   async (seed) => {
-    const { next, restart, compare, runStates } = await randomUser(seed)
+    const { next, restart, compare, endings } = await randomUser(seed)
     const actions = [...Array.from({ length: actionCount }, next), restart]
     for (const [n, action] of actions.entries()) {
       try {
@@ -362,6 +423,6 @@ it.each(seeds)(
         throw error
       }
     }
-    expect(new Set(runStates.values())).toEqual(new Set(['done', 'cancelled']))
+    expect(endings).toEqual(new Set(['running', 'done', 'cancelled']))
   },
 )
