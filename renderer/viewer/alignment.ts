@@ -1,6 +1,7 @@
 import { Move } from 'lucide-react'
-import { along, axisOf, between } from '../../main/engine/editing/vectors'
-import { indexToWorld } from '../../main/engine/image/geometry'
+import { turnedFurther } from '../../main/engine/editing/adjust'
+import { along, between } from '../../main/engine/editing/vectors'
+import { cross, indexToWorld } from '../../main/engine/image/geometry'
 import { type Vec3, vec3 } from '../../main/engine/image/volume'
 import { openViewer } from '../app/navigation'
 import { markSaved, markUnsaved, mayDiscard } from '../app/unsaved'
@@ -40,12 +41,6 @@ type Triple = [number, number, number]
 
 const toTenths = (values: Vec3): Triple => values.map((own) => Math.round(10 * own) / 10) as Triple
 
-/** The angle of a point about a world axis through a centre, in degrees. */
-function degreesAbout(axis: number, centreMm: Vec3, pointMm: Vec3): number {
-  const offset = between(centreMm, pointMm)
-  return (Math.atan2(offset[(axis + 2) % 3], offset[(axis + 1) % 3]) * 180) / Math.PI
-}
-
 export const moveTool: Tool = {
   label: 'Move the compared scan',
   key: 'V',
@@ -61,20 +56,17 @@ export const moveTool: Tool = {
       vec3((axis) => (grid.size[axis] - 1) / 2),
     )
     const centreMm = along(middleMm, translationMm)
-    const normal = axisOf(start.pane.stack, 2).map(Math.abs)
-    const axis = normal.indexOf(Math.max(...normal))
+    const normal = cross(start.pane.right, start.pane.up)
+    const from = between(centreMm, start.pointMm)
     return {
       move: ({ pointMm }) => {
-        const turn =
-          degreesAbout(axis, centreMm, pointMm) - degreesAbout(axis, centreMm, start.pointMm)
-        const degrees = vec3((own) => (own === axis ? ((turn + 540) % 360) - 180 : 0))
-        const adjustment = start.erasing
-          ? { translationMm, rotationDegrees: toTenths(along(rotationDegrees, degrees)) }
-          : {
-              translationMm: toTenths(along(translationMm, between(start.pointMm, pointMm))),
-              rotationDegrees,
-            }
-        changeComparison({ adjustment })
+        const turned = turnedFurther(rotationDegrees, normal, from, between(centreMm, pointMm))
+        const moved = along(translationMm, between(start.pointMm, pointMm))
+        changeComparison({
+          adjustment: start.erasing
+            ? { translationMm, rotationDegrees: toTenths(turned) }
+            : { translationMm: toTenths(moved), rotationDegrees },
+        })
       },
     }
   },

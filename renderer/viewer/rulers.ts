@@ -11,6 +11,15 @@ function across([a, b]: readonly Vec3[], fromMm: Vec3, toMm: Vec3): Vec3 {
   return along(toMm, line, -dot(between(fromMm, toMm), line))
 }
 
+/** The length of one line, or the lengths of two with their product. Empty before a line is whole. */
+export function measurementText(pointsMm: readonly Vec3[]): string {
+  const ends = [1, 3].filter((end) => end < pointsMm.length)
+  if (ends.length === 0) return ''
+  const lengths = ends.map((end) => distance(pointsMm[end - 1], pointsMm[end]))
+  const product = ends.length > 1 ? ` = ${(lengths[0] * lengths[1]).toFixed(0)} mm²` : ''
+  return `${lengths.map((mm) => mm.toFixed(1)).join(' × ')} mm${product}`
+}
+
 /** Draws lines, each by a drag or by a click on both ends, and keeps them once there are enough. */
 function measuring(lineCount: number): Tool['press'] {
   return ({ pane, pointMm }) => {

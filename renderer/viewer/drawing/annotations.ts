@@ -3,6 +3,7 @@ import { distance } from '../../../main/engine/editing/vectors'
 import type { Vec3 } from '../../../main/engine/image/volume'
 import { figure } from '../../components/data/format'
 import { markersOf, type PaneGeometry, toScreen } from '../pane-geometry'
+import { measurementText } from '../rulers'
 import type { Picture, Scene } from '../scene'
 import type { Sketch, View } from '../view'
 import { mapColours, regionColourOf } from './colour-scale'
@@ -51,19 +52,14 @@ function drawCrosshair(pen: Pen, pane: PaneGeometry, { cursorMm }: Scene): void 
   }
 }
 
-/** One line with its length, or two with their lengths and the product of those. */
 function drawRuler(pen: Pen, pane: PaneGeometry, pointsMm: readonly Vec3[]): void {
   const points = pointsMm.map((point) => toScreen(pane, point))
   for (const point of points) pen.circle(point, 3, inks.sketch)
-  const ends = [1, 3].filter((end) => end < points.length)
-  for (const end of ends) pen.line(points.slice(end - 1, end + 1), inks.sketch)
-  if (ends.length === 0) return
-  const lengths = ends.map((end) => distance(pointsMm[end - 1], pointsMm[end]))
-  const product = ends.length > 1 ? ` = ${(lengths[0] * lengths[1]).toFixed(0)} mm²` : ''
-  const text = `${lengths.map((mm) => mm.toFixed(1)).join(' × ')} mm${product}`
+  for (let end = 1; end < points.length; end += 2)
+    pen.line(points.slice(end - 1, end + 1), inks.sketch)
   // Below all the ends, so that it covers nothing of what is measured.
   const [x, y] = points.reduce((lowest, point) => (point[1] > lowest[1] ? point : lowest))
-  pen.text(text, [x, y + 14], 'center', inks.marker)
+  pen.text(measurementText(pointsMm), [x, y + 14], 'center', inks.marker)
 }
 
 function drawSketch(pen: Pen, pane: PaneGeometry, { shape, pointsMm }: Sketch): void {

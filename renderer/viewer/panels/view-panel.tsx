@@ -8,6 +8,7 @@ import { useEditor } from '../editing/editor'
 import { tools } from '../tools'
 import { setRange, setView, useView } from '../view'
 import { LabelList } from './label-list'
+import { MeasurementList } from './measurement-list'
 import { RangeFields } from './number-fields'
 import type { PanelProps } from './side-panel'
 
@@ -40,6 +41,7 @@ export function ViewPanel({ scene: { main, segmentation } }: PanelProps): ReactN
           />
         </section>
       )}
+      <MeasurementList />
       <section>
         <h2 className="eyebrow">Scan</h2>
         <p className="muted number">
