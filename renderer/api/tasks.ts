@@ -1,7 +1,7 @@
 import { create } from 'zustand'
-import type { Task } from '../../main/contract/tasks'
+import type { CaseFailure, Task } from '../../main/contract/tasks'
 import { refresh } from './hooks'
-import { bridge, invoke } from './invoke'
+import { bridge, type Input, invoke, type Name, type Output } from './invoke'
 
 /** The session's long calls, oldest first, as they progress. */
 export const useTasks = create<readonly Task[]>(() => [])
@@ -12,6 +12,22 @@ function update(task: Task): void {
     [...others, task].sort((a, b) => a.id - b.id),
     true,
   )
+}
+
+export interface BatchOutcome<Answer> {
+  readonly answer: Answer
+  readonly failures: readonly CaseFailure[]
+}
+
+/** Calls a task that goes on past a case that fails, and gives those cases beside its answer. */
+export async function invokeBatch<N extends Name>(
+  name: N,
+  input: Input<N>,
+): Promise<BatchOutcome<Output<N>>> {
+  const lastId = (await invoke('tasks.list', {})).at(-1)?.id ?? 0
+  const answer = await invoke(name, input)
+  const own = (await invoke('tasks.list', {})).find(({ id }) => id > lastId)
+  return { answer, failures: own?.failures ?? [] }
 }
 
 export async function dismissTask(id: number): Promise<void> {

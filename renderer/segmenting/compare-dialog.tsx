@@ -2,17 +2,19 @@ import { type ReactNode, useState } from 'react'
 import type { CohortListing } from '../../main/contract/cohort-listing'
 import { type MaskComparison, unnamedReader } from '../../main/contract/mask-comparison'
 import { useWork } from '../api/hooks'
-import { invoke } from '../api/invoke'
+import { type BatchOutcome, invokeBatch } from '../api/tasks'
 import { Button } from '../components/controls/button'
 import { optionsOf } from '../components/controls/choices'
 import { Dialog } from '../components/layout/dialog'
 import { chooseFile, chooseSavePath } from '../components/files/file-dialogs'
 import { ErrorNotice, Notice } from '../components/feedback/notice'
 import { Select } from '../components/controls/select'
-import { showDone } from '../components/feedback/toasts'
+import { errorNaming, showOutcome } from '../components/feedback/show-outcome'
 
 /** Runs one comparison, and writes its rows to a file if one is given. */
-type Compare = (outPath?: string) => Promise<MaskComparison>
+type Compare = (outPath?: string) => Promise<BatchOutcome<MaskComparison>>
+
+const leftOut = 'These could not be compared, and are left out:'
 
 const maskExtensions = ['gz', 'nii', 'nrrd', 'mha', 'mhd', 'dcm']
 const mostRows = 200
@@ -55,9 +57,17 @@ function Comparison({ comparison: { summary, rows } }: { comparison: MaskCompari
   return (
     <>
       <NumberTable
-        header={['Region', 'Mean Dice', 'Worst Dice', 'Median HD95, mm', 'Mean difference, ml']}
+        header={[
+          'Region',
+          'Exams',
+          'Mean Dice',
+          'Worst Dice',
+          'Median HD95, mm',
+          'Mean difference, ml',
+        ]}
         rows={summary.map((own) => [
           own.region,
+          String(own.exams),
           fixed(own.meanDice, 3),
           fixed(own.worstDice, 3),
           fixed(own.medianHausdorff95Mm, 1),
@@ -97,7 +107,7 @@ async function chooseTwoFiles(): Promise<Compare | null> {
   const secondPath =
     firstPath && (await chooseFile('Choose the second mask', 'Masks', maskExtensions))
   if (!firstPath || !secondPath) return null
-  return (outPath) => invoke('masks.compareFiles', { firstPath, secondPath, outPath })
+  return (outPath) => invokeBatch('masks.compareFiles', { firstPath, secondPath, outPath })
 }
 
 export function CompareDialog({
@@ -113,18 +123,18 @@ export function CompareDialog({
   const shown = useWork(
     async (choose: () => Promise<Compare | null>) => {
       const compare = await choose()
-      return compare && { compare, comparison: await compare() }
+      return compare && { compare, ...(await compare()) }
     },
     { inlineError: true },
   )
   const save = useWork(async (compare: Compare) => {
     const path = await chooseSavePath('Save the comparison', 'agreement', 'csv')
     if (!path) return
-    await compare(path)
-    showDone(`Saved the comparison to ${path}.`)
+    const { failures } = await compare(path)
+    showOutcome(`Saved the comparison to ${path}.`, leftOut, failures)
   })
   const ofReaders: Compare = (outPath) =>
-    invoke('masks.compareReaders', { cohort: listing.id, readers, outPath })
+    invokeBatch('masks.compareReaders', { cohort: listing.id, readers, outPath })
   const { data } = shown
   const actions = (
     <>
@@ -169,8 +179,8 @@ export function CompareDialog({
           ))}
         </div>
       )}
-      <ErrorNotice error={shown.error} />
-      {data && <Comparison comparison={data.comparison} />}
+      <ErrorNotice error={shown.error ?? errorNaming(leftOut, data?.failures ?? [])} />
+      {data && <Comparison comparison={data.answer} />}
     </Dialog>
   )
 }

@@ -1,11 +1,13 @@
 import { type ReactNode, useState } from 'react'
 import { type Segmenting, shippedSegmenter } from '../../main/contract/segmenting'
 import type { Input } from '../api/invoke'
+import { invokeBatch } from '../api/tasks'
 import { OptionalSelect, optionsOf } from '../components/controls/choices'
 import { ConfirmDialog } from '../components/layout/dialog'
 import { Checkbox } from '../components/controls/fields'
 import { counted } from '../components/data/format'
-import { showDone } from '../components/feedback/toasts'
+import { showOutcome } from '../components/feedback/show-outcome'
+import { showHint } from '../components/feedback/toasts'
 import { SegmenterField, useSegmenters } from './segmenter-field'
 
 export type SegmentRequest = Pick<
@@ -23,9 +25,15 @@ interface SegmentDialogProps {
   readonly onClose: () => void
 }
 
-/** A failure is listed in the job tray, so success is claimed only for the masks that were made. */
-export function announceMasks({ exams }: Segmenting): void {
-  if (exams.length > 0) showDone(`Made ${counted(exams.length, 'automatic mask')}, to be reviewed.`)
+/** Segments exams of a cohort, and says how that went. */
+export async function segmentExams(request: Input<'segmenting.cohort'>): Promise<Segmenting> {
+  const { answer, failures } = await invokeBatch('segmenting.cohort', request)
+  const made = answer.exams.length
+  const done =
+    made > 0 ? `Made ${counted(made, 'automatic mask')}, to be reviewed.` : 'No mask was made.'
+  if (made + failures.length === 0) showHint(`${done} Those that were accepted or edited are kept.`)
+  else showOutcome(done, 'These could not be segmented:', failures)
+  return answer
 }
 
 export function SegmentDialog({

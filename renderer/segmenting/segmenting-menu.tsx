@@ -4,15 +4,18 @@ import { create } from 'zustand'
 import type { CohortListing } from '../../main/contract/cohort-listing'
 import type { TrainedSegmenter } from '../../main/contract/segmenting'
 import { useCall, useWork } from '../api/hooks'
-import { type Input, invoke } from '../api/invoke'
+import type { Input } from '../api/invoke'
+import { type BatchOutcome, invokeBatch } from '../api/tasks'
 import { Button } from '../components/controls/button'
 import { Menu } from '../components/controls/menu'
 import { CompareDialog } from './compare-dialog'
-import { announceMasks, SegmentDialog, type SegmentRequest } from './segment-dialog'
+import { SegmentDialog, segmentExams, type SegmentRequest } from './segment-dialog'
 import { TrainDialog, TrainedDialog } from './train-dialog'
 
 /** Training outlasts the screen that began it, and its result waits for the next that has this menu. */
-const useTrained = create<{ trained: TrainedSegmenter | null }>(() => ({ trained: null }))
+const useTrained = create<{ trained: BatchOutcome<TrainedSegmenter> | null }>(() => ({
+  trained: null,
+}))
 
 function maskCounts({ rows }: CohortListing): { masked: number; bare: number } {
   const exams = rows
@@ -27,11 +30,9 @@ export function SegmentingMenu({ cohort }: { cohort: number }): ReactNode {
   const [shown, setShown] = useState<'segment' | 'train' | 'compare' | null>(null)
   const listing = useCall('cohorts.listing', { cohort }, { waiting: shown === null }).data
   const { trained } = useTrained()
-  const segment = useWork(async (request: SegmentRequest) =>
-    announceMasks(await invoke('segmenting.cohort', { ...request, cohort })),
-  )
+  const segment = useWork((request: SegmentRequest) => segmentExams({ ...request, cohort }))
   const train = useWork(async (request: Input<'segmenters.train'>) =>
-    useTrained.setState({ trained: await invoke('segmenters.train', request) }),
+    useTrained.setState({ trained: await invokeBatch('segmenters.train', request) }),
   )
   const onClose = (): void => setShown(null)
   const items = [

@@ -3,12 +3,14 @@ import type { CohortListing } from '../../main/contract/cohort-listing'
 import type { RegionSummary, TrainedSegmenter } from '../../main/contract/segmenting'
 import { useWork } from '../api/hooks'
 import type { Input } from '../api/invoke'
+import type { BatchOutcome } from '../api/tasks'
 import { Button } from '../components/controls/button'
 import { OptionalSelect, optionsOf, Toggles } from '../components/controls/choices'
 import { ConfirmDialog, Dialog } from '../components/layout/dialog'
 import { TextField } from '../components/controls/fields'
 import { counted } from '../components/data/format'
-import { Notice } from '../components/feedback/notice'
+import { ErrorNotice, Notice } from '../components/feedback/notice'
+import { errorNaming } from '../components/feedback/show-outcome'
 import { exportSegmenter, segmenterOption, useSegmenters } from './segmenter-field'
 
 interface TrainDialogProps {
@@ -71,12 +73,13 @@ function DiceCell({ scores }: { scores: RegionSummary | undefined }): ReactNode 
 }
 
 export function TrainedDialog({
-  trained: { summary, shipped, cautions },
+  trained: { answer, failures },
   onClose,
 }: {
-  trained: TrainedSegmenter
+  trained: BatchOutcome<TrainedSegmenter>
   onClose: () => void
 }): ReactNode {
+  const { summary, shipped, cautions } = answer
   const { id, patientCount, sequences, validation } = summary
   const { mutate: save } = useWork(() => exportSegmenter(id))
   const actions = (
@@ -93,6 +96,7 @@ export function TrainedDialog({
         It learned from {sequences.join(' and ')} of {counted(patientCount, 'patient')}, and is now
         among the workspace’s segmenters.
       </p>
+      <ErrorNotice error={errorNaming('It could not learn from these:', failures)} />
       {validation ? (
         <table className="table">
           <thead>

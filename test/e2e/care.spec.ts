@@ -52,6 +52,14 @@ test('masks are exported, space is reclaimed without the drafts, and damage is r
 
   const damaged = volumePath(exam.scans[0].key)
   writeFileSync(damaged, 'not a volume')
+  await button(dialog, 'Close').last().click()
+  await app.menu('review')
+  await button(page, 'Check quality').click()
+  await expect(page.getByRole('region', { name: 'Messages' })).toContainText(
+    'could not be scored:P',
+  )
+  await app.menu('cohort')
+  await fromMenu(page, 'Manage', /care/)
   await button(dialog, 'Check').click()
   await expect(dialog).toContainText('is damaged')
   await expect(dialog).not.toContainText('--')

@@ -8,7 +8,15 @@ import { indexToWorld } from '../../main/engine/image/geometry'
 import { centredGrid, lesionMm } from '../support/ball-head'
 import { csvOf, scanStudy } from '../support/synthetic-scans'
 import { type App, expect, test } from './support/app'
-import { button, choose, confirmImport, fromMenu, patientRows, saving, tab } from './support/screens'
+import {
+  button,
+  choose,
+  confirmImport,
+  fromMenu,
+  patientRows,
+  saving,
+  tab,
+} from './support/screens'
 import { lesionLevel, middleOfGrey, openExam, paneOf, reviewBallHeads } from './support/viewer'
 
 const supportPath = (name: string) => fileURLToPath(new URL(`support/${name}`, import.meta.url))
@@ -142,9 +150,9 @@ test('a dropped model predicts a cohort of tables, which is offered no viewer', 
   await expect(page.getByText('Held-out predictions, averaged')).not.toContainText('open')
 
   await fromMenu(page, 'Run 1', 'Edit its study')
-  await expect(page.getByRole('listbox', { name: 'Parts of the study' }).getByRole('option')).toHaveText([
-    /^Essentials/, /^Models/, /^Validation/
-  ])
+  await expect(
+    page.getByRole('listbox', { name: 'Parts of the study' }).getByRole('option'),
+  ).toHaveText([/^Essentials/, /^Models/, /^Validation/])
 
   await app.menu('models')
   await app.drop(page.getByText('No models yet'), path)

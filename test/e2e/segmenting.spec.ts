@@ -1,7 +1,6 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { writeRingHead } from '../support/ring-heads'
-import { csvOf } from '../support/synthetic-scans'
 import { expect, test } from './support/app'
 import { button, fromMenu, patiently } from './support/screens'
 import { paneOf } from './support/viewer'
@@ -12,7 +11,9 @@ test('scans with no mask are segmented, corrected by a scribble and accepted', a
 }) => {
   const { page } = app
   const path = join(folder, 'manifest.csv')
-  writeFileSync(path, csvOf([{ ...(await writeRingHead(folder, 0)), mask: '' }]))
+  const { flair, t1ce } = await writeRingHead(folder, 0)
+  // The segmenter cannot read P1's only sequence.
+  writeFileSync(path, `patient,flair,t1ce,adc\nP0,${flair},${t1ce},\nP1,,,${flair}`)
   await app.createWorkspace(join(folder, 'workspace'))
   await app.call('cohorts.importManifest', { path: await app.admit(path) })
   await app.menu('review')
@@ -20,6 +21,9 @@ test('scans with no mask are segmented, corrected by a scribble and accepted', a
   await button(page.getByRole('dialog'), 'Segment').click()
   const card = page.getByRole('option', { name: /P0/ })
   await expect(card).toContainText('Automatic', patiently)
+
+  await expect(page.getByRole('alert')).toContainText(/Made 1 .*could not be segmented:P1/)
+  await expect(page.locator('.toasts .success-tone')).toHaveCount(0)
 
   await card.click()
   await page.keyboard.press('m')
@@ -34,6 +38,7 @@ test('scans with no mask are segmented, corrected by a scribble and accepted', a
   await button(page, /^Save and accept/).click()
   await expect(page.locator('.viewer > header').getByText('Accepted')).toBeVisible()
   expect(await app.call('viewing.review', {})).toMatchObject([
+    { subject: 'P1', verdict: null },
     { verdict: 'accepted', maskStatus: 'edited' },
   ])
 })

@@ -6,6 +6,7 @@ import { ErrorNotice, Notice } from './notice'
 
 interface Toast {
   readonly message: string
+  readonly tone?: 'success' | 'accent'
   readonly error?: Error
 }
 
@@ -23,11 +24,19 @@ function dismiss(toast: Toast): void {
   useToasts.setState((toasts) => toasts.filter((other) => other !== toast), true)
 }
 
-/** Says briefly that something worked. */
-export function showDone(message: string): void {
-  const toast = { message }
+function showBriefly(toast: Toast): void {
   show(toast)
   setTimeout(dismiss, messageMs, toast)
+}
+
+/** Says briefly that something worked. */
+export function showDone(message: string): void {
+  showBriefly({ message, tone: 'success' })
+}
+
+/** Says briefly why an action changed nothing. */
+export function showHint(message: string): void {
+  showBriefly({ message, tone: 'accent' })
 }
 
 /** Stays until it is dismissed, or the user starts something else. */
@@ -57,7 +66,7 @@ export function Toasts(): ReactNode {
         {toasts
           .filter(({ error }) => !error)
           .map((toast) => (
-            <Notice key={toast.message} tone="success" action={close(toast)}>
+            <Notice key={toast.message} tone={toast.tone} action={close(toast)}>
               {toast.message}
             </Notice>
           ))}

@@ -4,6 +4,7 @@ import { namesPatient } from '../../../main/contract/api/imaging'
 import type { CohortContents, CohortListing } from '../../../main/contract/cohort-listing'
 import { useWork } from '../../api/hooks'
 import { invoke } from '../../api/invoke'
+import { invokeBatch } from '../../api/tasks'
 import { Button } from '../../components/controls/button'
 import { ConfirmDialog } from '../../components/layout/dialog'
 import { Checkbox } from '../../components/controls/fields'
@@ -128,7 +129,8 @@ function DefaceDialog({
   onClose: () => void
 }): ReactNode {
   const { mutate } = useWork(async () => {
-    showDone(`Removed ${counted(await invoke('cohorts.deface', { cohort: listing.id }), 'face')}.`)
+    const { answer, failures } = await invokeBatch('cohorts.deface', { cohort: listing.id })
+    showOutcome(`Removed ${counted(answer, 'face')}.`, 'These scans may still show one:', failures)
   })
   return (
     <ConfirmDialog

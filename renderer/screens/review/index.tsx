@@ -1,11 +1,13 @@
 import { Gauge, ScanEye } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { useAction, useCall } from '../../api/hooks'
+import { useCall, useWork } from '../../api/hooks'
+import { invokeBatch } from '../../api/tasks'
 import { CohortSelect, useCohort } from '../../app/cohort-choice'
 import { goTo } from '../../app/navigation'
 import { Button } from '../../components/controls/button'
 import { EmptyState } from '../../components/layout/empty-state'
 import { Loaded } from '../../components/feedback/loaded'
+import { showOutcome } from '../../components/feedback/show-outcome'
 import { Screen } from '../../components/layout/screen'
 import { Segmented } from '../../components/controls/segmented'
 import { Select } from '../../components/controls/select'
@@ -14,10 +16,15 @@ import './review.css'
 import { Reviewer } from './reviewer'
 import { byPredictedDice, filters } from './verdicts'
 
+async function checkQuality(cohort: number): Promise<void> {
+  const { failures } = await invokeBatch('viewing.checkQuality', { cohort })
+  showOutcome('Quality was checked.', 'These exams could not be scored:', failures)
+}
+
 export function ReviewScreen(): ReactNode {
   const cohort = useCohort()
   const review = useCall('viewing.review', cohort ? { cohort: cohort.id } : null)
-  const check = useAction('viewing.checkQuality')
+  const check = useWork(checkQuality)
   const [filter, setFilter] = useState<keyof typeof filters>('all')
   const [liked, setLiked] = useState('t1ce')
   const all = review.data ?? []
@@ -68,11 +75,7 @@ export function ReviewScreen(): ReactNode {
         onChange={setLiked}
       />
       <SegmentingMenu cohort={cohort.id} />
-      <Button
-        icon={Gauge}
-        isPending={check.isPending}
-        onPress={() => check.mutate({ cohort: cohort.id })}
-      >
+      <Button icon={Gauge} isPending={check.isPending} onPress={() => check.mutate(cohort.id)}>
         Check quality
       </Button>
     </>

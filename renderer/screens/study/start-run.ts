@@ -1,4 +1,5 @@
-import { type Input, invoke } from '../../api/invoke'
+import type { Input } from '../../api/invoke'
+import { invokeBatch } from '../../api/tasks'
 import { goTo } from '../../app/navigation'
 import { showOutcome } from '../../components/feedback/show-outcome'
 
@@ -8,9 +9,9 @@ export async function startRun<Call extends 'runs.start' | 'runs.repeat' | 'runs
   input: Input<Call>,
 ): Promise<void> {
   goTo('results', { runId: null })
-  const { id, exams, extracted } = await invoke(call, input)
-  const task = (await invoke('tasks.list', {})).findLast(({ runId }) => runId === id)
+  const { answer, failures } = await invokeBatch(call, input)
+  const { id, exams, extracted } = answer
   const counts = ` Exams measured: ${extracted}. Recalled from earlier: ${exams - extracted}.`
   const done = `Run ${id} has finished.${exams > 0 ? counts : ''}`
-  showOutcome(done, 'These could not be measured, and were left out:', task?.failures ?? [])
+  showOutcome(done, 'These could not be measured, and were left out:', failures)
 }

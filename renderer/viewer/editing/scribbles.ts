@@ -4,7 +4,7 @@ import { pack, unpack } from '../../../main/engine/editing/packing'
 import { changeBetween, offsetsOn } from '../../../main/engine/editing/paint'
 import { sweep } from '../../../main/engine/editing/shapes'
 import { invoke } from '../../api/invoke'
-import { showDone, showError } from '../../components/feedback/toasts'
+import { showHint, showError } from '../../components/feedback/toasts'
 import { type Gesture, setSketch, type Tool } from '../tool'
 import { setView, whileBusy } from '../view'
 import { applyChange, type Session, type Step, useEditor } from './editor'
@@ -51,13 +51,13 @@ async function correct(begun: Session, scribble: Scribble): Promise<void> {
   // Only what the stroke changed is applied, so whatever was drawn meanwhile stays.
   const step = applyChange(session, changeBetween(unpack(packed)[0], unpack(corrected)[0], 0))
   if (step) scribbleOf.set(step, scribble)
-  else showDone('The mask agrees with that stroke already.')
+  else showHint('The mask agrees with that stroke already.')
 }
 
 const press: Tool['press'] = (start) => {
   const { session, active, scribbleErases } = useEditor.getState()
   if (session?.header.kind !== 'tumour') {
-    showDone('Scribbles correct a tumour. Use the brush for the brain mask.')
+    showHint('Scribbles correct a tumour. Use the brush for the brain mask.')
     return {}
   }
   const { pane } = start

@@ -6,7 +6,7 @@ import { threshold } from '../../../main/engine/editing/threshold'
 import { distance } from '../../../main/engine/editing/vectors'
 import type { Mask, Vec3 } from '../../../main/engine/image/volume'
 import { invoke } from '../../api/invoke'
-import { showDone, showError } from '../../components/feedback/toasts'
+import { showHint, showError } from '../../components/feedback/toasts'
 import { type Gesture, setSketch, sketchOn, type Tool } from '../tool'
 import { setView, useView, whileBusy } from '../view'
 import { beginStroke, thresholdOf, useEditor } from './editor'
@@ -22,7 +22,7 @@ export function applyMask(made: Mask | Promise<Mask>, action: Action, ifNothing:
   whileBusy('Working', () => Promise.resolve(made))
     .then((mask) => {
       stroke.apply(mask)
-      if (stroke.end() === 0) showDone(ifNothing)
+      if (stroke.end() === 0) showHint(ifNothing)
     })
     .catch(showError)
 }

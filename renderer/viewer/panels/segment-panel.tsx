@@ -7,7 +7,7 @@ import { invoke } from '../../api/invoke'
 import { Badge } from '../../components/data/badge'
 import { Button } from '../../components/controls/button'
 import { dateAndTime } from '../../components/data/format'
-import { SegmentDialog, type SegmentRequest } from '../../segmenting/segment-dialog'
+import { SegmentDialog, segmentExams, type SegmentRequest } from '../../segmenting/segment-dialog'
 import { useEditor } from '../editing/editor'
 import { editBrain, editShown, startAfresh } from '../editing/sessions'
 import { shownVersion } from '../scene'
@@ -28,7 +28,7 @@ function Versions({ viewed }: PanelProps): ReactNode {
   const segment = async (request: SegmentRequest): Promise<void> => {
     const examId = viewed.exam.id
     const { reader } = await whileBusy('Segmenting', () =>
-      invoke('segmenting.cohort', { ...request, cohort: viewed.cohort.id, examIds: [examId] }),
+      segmentExams({ ...request, cohort: viewed.cohort.id, examIds: [examId] }),
     )
     const { exam } = await invoke('viewing.exam', { examId })
     const made = exam.segmentations.find((mask) => mask.reader === reader)

@@ -7,7 +7,7 @@ import type { Label, Mask, Vec3 } from '../../../main/engine/image/volume'
 import { Button } from '../../components/controls/button'
 import { Menu } from '../../components/controls/menu'
 import { NumberField } from '../../components/controls/number-field'
-import { showDone } from '../../components/feedback/toasts'
+import { showHint } from '../../components/feedback/toasts'
 import type { Session } from '../editing/editor'
 import { applyMask, reshape } from '../editing/tools'
 import { setView } from '../view'
@@ -25,12 +25,12 @@ export function TidyActions({ session, label, cursorMm }: TidyProps): ReactNode 
   const tidy = (action: Action, make: (mask: Mask) => Mask, ifNothing: string) => (): void => {
     const mask = croppedLabel(session.segmentation, label)
     if (mask) applyMask(make(mask), action, ifNothing)
-    else showDone(ifNothing)
+    else showHint(ifNothing)
   }
   const byMargin = (change: (mask: Mask, mm: number) => Mask) => (): void => {
     const mask = croppedLabel(session.segmentation, label, 2 * marginMm)
     if (!mask || reshape(mask, change(mask, marginMm)) === 0)
-      showDone('Nothing changed. Try a larger margin.')
+      showHint('Nothing changed. Try a larger margin.')
   }
   return (
     <section>

@@ -31,10 +31,22 @@ test('of two dates from which survival could be counted, the user chooses', asyn
 })
 
 test.each([
-  ['only the deaths have an end', 'id,age,surgery,death\nP1,50,2011-04-03,2011-04-13\nP2,60,2011-04-03,'],
-  ['nothing says who died', 'id,age,surgery,last seen\nP1,50,2011-04-03,2011-04-13\nP2,60,2011-04-03,2011-05-03'],
-  ['a death comes before its start', 'id,age,surgery,death,last seen\nP1,50,2011-04-03,2010-04-13,\nP2,60,2011-04-03,,2011-05-03'],
-  ['day and month could be swapped', 'id,age,surgery,death,last seen\nP1,50,03/04/2011,05/06/2011,\nP2,60,03/04/2011,,07/08/2011'],
+  [
+    'only the deaths have an end',
+    'id,age,surgery,death\nP1,50,2011-04-03,2011-04-13\nP2,60,2011-04-03,',
+  ],
+  [
+    'nothing says who died',
+    'id,age,surgery,last seen\nP1,50,2011-04-03,2011-04-13\nP2,60,2011-04-03,2011-05-03',
+  ],
+  [
+    'a death comes before its start',
+    'id,age,surgery,death,last seen\nP1,50,2011-04-03,2010-04-13,\nP2,60,2011-04-03,,2011-05-03',
+  ],
+  [
+    'day and month could be swapped',
+    'id,age,surgery,death,last seen\nP1,50,03/04/2011,05/06/2011,\nP2,60,03/04/2011,,07/08/2011',
+  ],
 ])('the rest of a table is imported without survival where %s', async (_, text) => {
   const { importText, clinical } = await emptyWorkspace()
   await importText(text)

@@ -186,7 +186,7 @@ it('mirrors a lesion with the shift that was kept, and maps features within it',
   expect(values.every((value) => Math.abs(value - 300) <= 8)).toBe(true)
 })
 
-it("accepts an exam in its own cohort, where a workspace has several and none is named", async () => {
+it('accepts an exam in its own cohort, where a workspace has several and none is named', async () => {
   const { invoke, manifestPath } = await smallWorkspace()
   const [{ examId }] = await invoke('viewing.review', {})
   await invoke('cohorts.importManifest', { path: manifestPath, cohort: 'other' })

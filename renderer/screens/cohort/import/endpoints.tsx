@@ -83,7 +83,9 @@ interface EndpointProps {
 }
 
 function EndpointCard({ endpoint, read, columns, onChange, onRemove }: EndpointProps): ReactNode {
-  const [source, setSource] = useState<'time' | 'dates'>((endpoint.start ?? endpoint.end) ? 'dates' : 'time')
+  const [source, setSource] = useState<'time' | 'dates'>(
+    (endpoint.start ?? endpoint.end) ? 'dates' : 'time',
+  )
   const change = (part: Partial<Endpoint>): void => onChange({ ...endpoint, ...part })
   const column = (
     key: 'time' | 'censoredTime' | 'start' | 'end' | 'event',
