@@ -1,35 +1,28 @@
 import type { Volume } from '../image/volume'
 import { Random } from '../statistics/random'
+import { bins, JointHistogram } from './joint-histogram'
 import { sampleLinear } from './sample'
-import { fromIndices, inverse, type Transform, translation } from './transform'
-import { pointMover } from './warp'
+import { fromIndices, inverse, linearPart, type Transform, translation } from './transform'
+import { isLinear, pointMover } from './warp'
 
-const bins = 16
-
-const binOf = (level: number): number => Math.min(bins - 1, (level * bins) | 0)
-
-function entropy(counts: Float64Array, total: number): number {
+function entropy(counts: Int32Array, total: number): number {
   let sum = 0
   for (const count of counts) if (count > 0) sum -= count * Math.log(count / total)
   return sum / total
 }
 
-function weightedInformation(fixedBins: Uint8Array, levels: Float64Array): number {
-  const joint = new Float64Array(bins * bins)
-  for (let n = 0; n < levels.length; n++) {
-    if (!Number.isNaN(levels[n])) joint[bins * fixedBins[n] + binOf(levels[n])]++
-  }
-  const rows = new Float64Array(bins)
-  const columns = new Float64Array(bins)
+function weightedInformation(joint: Int32Array, samples: number): number {
+  const rows = new Int32Array(bins)
+  const columns = new Int32Array(bins)
   let total = 0
   for (let cell = 0; cell < joint.length; cell++) {
     rows[Math.floor(cell / bins)] += joint[cell]
     columns[cell % bins] += joint[cell]
     total += joint[cell]
   }
-  if (total < levels.length / 50) return 0
+  if (total < samples / 50) return 0
   const information = entropy(rows, total) + entropy(columns, total) - entropy(joint, total)
-  return information * Math.sqrt(total / levels.length)
+  return information * Math.sqrt(total / samples)
 }
 
 /**
@@ -42,18 +35,22 @@ export function similarity(
   samples: number,
 ): (transform: Transform) => number {
   const random = new Random('similarity')
-  const indices = Float64Array.from(
-    { length: 3 * samples },
-    (_, at) => random.uniform() * (fixed.grid.size[at % 3] - 1),
-  )
-  const fixedBins = new Uint8Array(sampleLinear(fixed, indices).map(binOf))
-  const points = new Float64Array(indices.length)
-  const levels = new Float64Array(samples)
+  const indices = new Float64Array(3 * samples)
+  for (let at = 0; at < indices.length; at++) {
+    indices[at] = random.uniform() * (fixed.grid.size[at % 3] - 1)
+  }
+  const histogram = new JointHistogram(sampleLinear(fixed, indices), moving)
+  histogram.setPoints(indices)
   const [toWorld, toMoving] = [fromIndices(fixed.grid), inverse(fromIndices(moving.grid))]
   return (transform) => {
-    points.set(indices)
-    pointMover([toWorld, ...transform, toMoving])(points)
-    return weightedInformation(fixedBins, sampleLinear(moving, points, levels))
+    const steps = [toWorld, ...transform, toMoving]
+    if (isLinear(steps)) return weightedInformation(histogram.count(linearPart(steps)), samples)
+    const points = indices.slice()
+    pointMover(steps)(points)
+    histogram.setPoints(points)
+    const value = weightedInformation(histogram.count(translation([0, 0, 0])), samples)
+    histogram.setPoints(indices)
+    return value
   }
 }
 

@@ -20,7 +20,8 @@ export interface Deformation {
 export type Transform = readonly (Linear | Deformation)[]
 
 export function mat3(entry: (row: number, column: number) => number): Mat3 {
-  return Array.from({ length: 9 }, (_, at) => entry(Math.floor(at / 3), at % 3)) as unknown as Mat3
+  const row = (n: number): Vec3 => [entry(n, 0), entry(n, 1), entry(n, 2)]
+  return [...row(0), ...row(1), ...row(2)]
 }
 
 function product(a: Mat3, b: Mat3): Mat3 {
