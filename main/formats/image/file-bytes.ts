@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs'
-import { constants, gunzipSync, gzipSync, unzipSync } from 'node:zlib'
+import { constants, deflateRawSync, gunzipSync, gzipSync, unzipSync } from 'node:zlib'
 import { diskBytes } from './disk-bytes'
 import { accessing, truncated } from './file-error'
+import { gzipRuns } from './gzip-runs'
 import { archiveAt, readEntry } from './zip-archive'
 
 /** The whole file, or no more than its first `length` bytes. It may be in a ZIP archive. */
@@ -64,8 +65,26 @@ function repeatsWords(bytes: Uint8Array): boolean {
   return balance > 0
 }
 
-/** Most scans are runs of zeros around noise, where searching for longer matches gains little. */
-export function deflate(bytes: Uint8Array): Buffer {
+/** Whether the words that are not background are as good as random, as interpolated float32 values are. */
+function isNoise(bytes: Uint8Array): boolean {
+  if (bytes.byteOffset % 4 !== 0) return false
+  const words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >>> 2)
+  const step = Math.floor(words.length / 20_000) | 1
+  const sample = []
+  for (let at = 1; at < words.length; at += step) {
+    if (words[at] !== words[at - 1]) sample.push(words[at])
+  }
+  const packed = deflateRawSync(Int32Array.from(sample), { strategy: constants.Z_RLE })
+  return sample.length > 500 && packed.length > 0.85 * 4 * sample.length
+}
+
+/**
+ * Gzips voxels, after a header if they have one. Most scans are runs of zeros around noise, where
+ * searching for longer matches gains little.
+ */
+export function deflate(bytes: Uint8Array, header?: Uint8Array): Buffer {
+  if (isNoise(bytes)) return gzipRuns(header ? [header, bytes] : [bytes])
   const strategy = repeatsWords(bytes) ? constants.Z_DEFAULT_STRATEGY : constants.Z_RLE
-  return gzipSync(bytes, { level: 1, strategy, chunkSize: 1 << 20 })
+  const whole = header ? Buffer.concat([header, bytes]) : bytes
+  return gzipSync(whole, { level: 1, strategy, chunkSize: 1 << 20 })
 }

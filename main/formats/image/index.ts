@@ -5,7 +5,8 @@ import { writeAtomically } from '../write-atomically'
 import { deflate } from './file-bytes'
 import { FileError } from './file-error'
 import { isDicomSource, readImageFile } from './read-image-file'
-import { encodeNifti } from './write-nifti'
+import { seriesBytes } from './voxel-bytes'
+import { niftiHeader } from './write-nifti'
 import { encodeNrrd } from './write-nrrd'
 
 /** A scan, and all else that is ever taken from its header. */
@@ -72,8 +73,8 @@ export async function readVolume(path: string): Promise<Volume> {
 
 export async function writeSeries(path: string, series: Series): Promise<void> {
   if (/\.nrrd$/i.test(path)) return writeAtomically(path, encodeNrrd(series))
-  if (/\.nii$/i.test(path)) return writeAtomically(path, encodeNifti(series))
-  if (/\.nii\.gz$/i.test(path)) return writeAtomically(path, deflate(encodeNifti(series)))
+  if (/\.nii$/i.test(path)) return writeAtomically(path, [niftiHeader(series), seriesBytes(series)])
+  if (/\.nii\.gz$/i.test(path)) return writeAtomically(path, deflate(seriesBytes(series), niftiHeader(series)))
   throw new FileError(
     path,
     'images are written as NIfTI or NRRD. End the name in .nii.gz, .nii or .nrrd.',

@@ -24,7 +24,7 @@ function quaternion(grid: Grid, handedness: number): Vec3 {
 }
 
 /** NIfTI-1, with the qform and the sform alike so that every reader finds the same place. */
-export function encodeNifti(series: Series): Buffer {
+export function niftiHeader(series: Series): Buffer {
   const { grid, frames, secondsPerFrame } = series
   const header = Buffer.alloc(352)
   const shorts = (offset: number, ...values: number[]): void => {
@@ -47,5 +47,9 @@ export function encodeNifti(series: Series): Buffer {
   floats(256, ...quaternion(grid, handedness), ...origin)
   floats(280, ...origin.flatMap((offset, row) => [...axes.map((axis) => axis[row]), offset]))
   header.write('n+1', 344)
-  return Buffer.concat([header, seriesBytes(series)])
+  return header
+}
+
+export function encodeNifti(series: Series): Buffer {
+  return Buffer.concat([niftiHeader(series), seriesBytes(series)])
 }

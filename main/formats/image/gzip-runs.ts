@@ -1,0 +1,120 @@
+import { crc32 } from 'node:zlib'
+
+// Gzip (RFC 1951 and 1952) for voxels that are noise on a uniform background, as a resampled scan's
+// are. Runs of one 32-bit value are coded, and all else is stored as it is. zlib would save a tenth
+// more, and take several times as long both to write and to read.
+
+/** A shorter run is not worth the two blocks that it starts. */
+const leastRunWords = 8
+const mostMatchBytes = 256
+const mostStoredBytes = 0xffff
+
+const gzipHeader = [0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff]
+
+/** Huffman codes are sent with their highest bit first, unlike all other fields. */
+function reversedBits(code: number, count: number): number {
+  let reversed = 0
+  for (let bit = 0; bit < count; bit++) reversed |= ((code >> bit) & 1) << (count - 1 - bit)
+  return reversed
+}
+
+/** In the fixed Huffman code, the bits that repeat `length` bytes from four bytes back. */
+function matchOf(length: number): { bits: number; count: number } {
+  const rest = length - 3
+  const extraCount = Math.max(0, 29 - Math.clz32(rest))
+  const symbol = 257 + 4 * extraCount + (rest >> extraCount)
+  const [code, codeCount] = symbol < 280 ? [symbol - 256, 7] : [symbol - 280 + 0xc0, 8]
+  const extra = rest & ((1 << extraCount) - 1)
+  const fourBack = reversedBits(3, 5)
+  return {
+    bits: reversedBits(code, codeCount) | (extra << codeCount) | (fourBack << (codeCount + extraCount)),
+    count: codeCount + extraCount + 5,
+  }
+}
+
+/** By the number of words, less one. */
+const matches = Array.from({ length: mostMatchBytes / 4 }, (_, n) => matchOf(4 * (n + 1)))
+
+class DeflateStream {
+  private end = gzipHeader.length
+  private pending = 0
+  private pendingCount = 0
+
+  constructor(private readonly packed: Buffer) {
+    packed.set(gzipHeader)
+  }
+
+  store(bytes: Uint8Array): void {
+    for (let from = 0; from < bytes.length; from += mostStoredBytes) {
+      this.storedBlock(bytes.subarray(from, from + mostStoredBytes), false)
+    }
+  }
+
+  /** Repeats the last word. */
+  repeat(words: number): void {
+    const [fixedBlock, endOfBlock] = [0b010, 0]
+    this.send(fixedBlock, 3)
+    for (let left = words; left > 0; left -= matches.length) {
+      const { bits, count } = matches[Math.min(left, matches.length) - 1]
+      this.send(bits, count)
+    }
+    this.send(endOfBlock, 7)
+  }
+
+  finish(checksum: number, length: number): Buffer {
+    this.storedBlock(new Uint8Array(0), true)
+    this.packed.writeUInt32LE(checksum, this.end)
+    this.packed.writeUInt32LE(length >>> 0, this.end + 4)
+    return this.packed.subarray(0, this.end + 8)
+  }
+
+  private storedBlock(bytes: Uint8Array, isLast: boolean): void {
+    this.send(Number(isLast), 3)
+    this.send(0, -this.pendingCount & 7)
+    this.send(bytes.length, 16)
+    this.send(bytes.length ^ 0xffff, 16)
+    this.packed.set(bytes, this.end)
+    this.end += bytes.length
+  }
+
+  private send(bits: number, count: number): void {
+    this.pending |= bits << this.pendingCount
+    for (this.pendingCount += count; this.pendingCount >= 8; this.pendingCount -= 8) {
+      this.packed[this.end++] = this.pending
+      this.pending >>>= 8
+    }
+  }
+}
+
+/** The end of the run of equal words that begins at `from`. */
+function endOfRun(words: Int32Array, from: number): number {
+  const word = words[from]
+  let end = from + 1
+  while (end < words.length && words[end] === word) end++
+  return end
+}
+
+/** One gzip stream of the parts in turn. Each starts on a whole word of its buffer. */
+export function gzipRuns(parts: readonly Uint8Array[]): Buffer {
+  const length = parts.reduce((sum, part) => sum + part.length, 0)
+  const stream = new DeflateStream(Buffer.allocUnsafeSlow(Math.ceil(1.001 * length) + 1024))
+  let checksum = 0
+  for (const part of parts) {
+    // zlib starts afresh when it is given no bytes.
+    if (part.length > 0) checksum = crc32(part, checksum)
+    const words = new Int32Array(part.buffer, part.byteOffset, part.length >>> 2)
+    let sent = 0
+    for (let at = 0; at + leastRunWords < words.length; at++) {
+      if (words[at] !== words[at + leastRunWords]) continue
+      const end = endOfRun(words, at)
+      if (end - at > leastRunWords) {
+        stream.store(part.subarray(sent, 4 * (at + 1)))
+        stream.repeat(end - at - 1)
+        sent = 4 * end
+      }
+      at = end - 1
+    }
+    stream.store(part.subarray(sent))
+  }
+  return stream.finish(checksum, length)
+}

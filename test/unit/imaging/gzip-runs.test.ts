@@ -1,0 +1,34 @@
+import { gunzipSync } from 'node:zlib'
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { Random } from '../../../main/engine/statistics/random'
+import { deflate } from '../../../main/formats/image/file-bytes'
+import { gzipRuns } from '../../../main/formats/image/gzip-runs'
+import { toBytes } from '../../../main/formats/image/voxel-bytes'
+
+const random = new Random('gzip')
+const noise = (length) => Array.from({ length }, () => random.normal())
+
+test('zlib reads back any mixture of runs and noise', () => {
+  const stretch = fc.tuple(fc.integer({ min: 0, max: 200 }), fc.constantFrom(0, -1.5, NaN, null))
+  const part = fc.tuple(fc.array(stretch, { maxLength: 12 }), fc.nat(3)).map(([stretches, cut]) => {
+    const values = stretches.flatMap(([n, value]) => (value === null ? noise(n) : Array(n).fill(value)))
+    const bytes = toBytes(Float32Array.from(values))
+    return bytes.subarray(0, Math.max(0, bytes.length - cut))
+  })
+  fc.assert(
+    fc.property(fc.array(part, { maxLength: 3 }), (parts) =>
+      gunzipSync(gzipRuns(parts)).equals(Buffer.concat(parts)),
+    ),
+    { seed: 1, numRuns: 300 },
+  )
+})
+
+test('a background takes almost no room, and whole numbers are still compressed', () => {
+  const tissue = noise(40_000)
+  const scan = (values) => toBytes(Float32Array.from([...Array(160_000).fill(-2.5), ...values]))
+  const [interpolated, rounded] = [tissue, tissue.map((value) => Math.round(50 * value))].map(scan)
+  expect(gunzipSync(deflate(interpolated)).equals(interpolated)).toBe(true)
+  expect(deflate(interpolated).length).toBeLessThan(1.04 * 4 * tissue.length)
+  expect(deflate(rounded).length).toBeLessThan(0.5 * 4 * tissue.length)
+})
