@@ -5,6 +5,7 @@ import type { Transform } from '../engine/registration/transform'
 import { adcSequence } from './diffusion'
 import {
   altersIntensities,
+  type Compatibility,
   correctsBias,
   type N4Settings,
   type Needs,
@@ -50,9 +51,11 @@ export interface Request {
   readonly hasSeries: boolean
 }
 
-interface StepEntry {
+export interface StepEntry {
   /** Raise it when the step's output changes by more than rounding error. */
   readonly version: number
+  /** For a step that has changed since release 0.1.0: the version that it runs for `compatibility`. */
+  readonly firstVersion?: number
   /** Whether the step can change the features of a study that asks for this. */
   readonly affects: (request: Request) => boolean
 }
@@ -162,9 +165,10 @@ export const preparationSteps = {
       field: BiasField | null
       strip: 'always' | 'auto' | 'never'
       standardisation: 'none' | 'zscore' | 'nyul'
+      compatibility: Compatibility
     },
     { stripped: boolean; landmarks: readonly number[] | null }
-  >({ version: 2, affects: always }),
+  >({ version: 3, firstVersion: 2, affects: always }),
   'preprocessing.moveSeries': step<
     { series: string },
     { route: Route; interpolator: Interpolator; motion: Motion }

@@ -118,8 +118,17 @@ export const preprocessingSettings = z.strictObject({
     .describe(
       'Other settings for single sequences. A quantitative map gets neither step unless it is asked for here.',
     ),
+  compatibility: z
+    .enum(['0.1.0'])
+    .optional()
+    .describe(
+      'Prepares scans exactly as that release did, which is slower. Its models and runs have this set for them.',
+    ),
 })
 export type PreprocessingSettings = z.output<typeof preprocessingSettings>
+
+/** The earlier release whose results a step must repeat, if any. */
+export type Compatibility = PreprocessingSettings['compatibility']
 
 /** The settings as they apply to one sequence. */
 export function settingsFor(settings: PreprocessingSettings, name: string): PreprocessingSettings {

@@ -1,7 +1,7 @@
 import { protocolNeeds, seriesSequences } from '../engine/study/protocol'
 import { protocolVersions } from '../engine/study/versions'
 import type { Versions } from '../engine/table'
-import { preparationSteps } from './preprocessing-steps'
+import { preparationSteps, type StepEntry } from './preprocessing-steps'
 import type { Recipe } from './study'
 
 /** The version of each part that takes scans to this recipe's features, and of no other part. */
@@ -11,9 +11,11 @@ export function recipeVersions(recipe: Recipe): Versions {
     needs: protocolNeeds(recipe),
     hasSeries: seriesSequences(recipe).length > 0,
   }
-  const steps = Object.entries(preparationSteps)
+  const versionOf = ({ version, firstVersion = version }: StepEntry): number =>
+    recipe.preprocessing.compatibility ? firstVersion : version
+  const steps = Object.entries<StepEntry>(preparationSteps)
     .filter(([, { affects }]) => affects(request))
-    .map(([name, { version }]) => [name.replace('.', '/'), version] as const)
+    .map(([name, step]) => [name.replace('.', '/'), versionOf(step)] as const)
   return { ...Object.fromEntries(steps), ...protocolVersions(recipe) }
 }
 

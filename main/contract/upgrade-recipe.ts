@@ -6,7 +6,9 @@ const firstRelease: Partial<Recipe> = { shape: 'each-sequence', absentRegions: '
 
 /** A stored recipe, from a model file or a run, that still measures what it did when it was stored. */
 export function upgradeRecipe<Stored extends object>(stored: Stored): Stored {
-  return { ...firstRelease, ...stored }
+  if ('absentRegions' in stored) return stored
+  const { preprocessing } = stored as Partial<Recipe>
+  return { ...firstRelease, ...stored, preprocessing: { ...preprocessing, compatibility: '0.1.0' } }
 }
 
 /** The stored settings of an analysis, with those that release 0.1.0 did not have. */

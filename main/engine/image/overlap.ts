@@ -1,6 +1,6 @@
 import type { IndexMap } from './geometry'
 import { halfUp } from './nearest'
-import type { Vec3 } from './volume'
+import type { Vec3, Voxels } from './volume'
 
 /** Where a voxel of one grid lies along an axis of another. */
 export function place(
@@ -21,6 +21,9 @@ function isInside(map: IndexMap, size: Vec3, x: number, y: number, z: number): b
   return true
 }
 
+/** A row that moves less than this along an axis, for each voxel, runs parallel to its faces. */
+const leastStep = 1e-6
+
 /**
  * For each row of the target in turn, the first x that lies within the source and the one after
  * the last. The source is convex, so what a row has outside it lies at the row's two ends.
@@ -29,8 +32,21 @@ export function spansInside(map: IndexMap, target: Vec3, source: Vec3): Int32Arr
   const spans = new Int32Array(2 * target[1] * target[2])
   for (let z = 0, at = 0; z < target[2]; z++) {
     for (let y = 0; y < target[1]; y++) {
+      // Each face of the source cuts the row at one point. The cuts are taken a voxel wide, and
+      // `isInside` settles the last steps, so that rounding cannot move an end.
       let first = 0
       let end = target[0]
+      for (let axis = 0; axis < 3; axis++) {
+        const start = place(map, axis, 0, y, z) + halfUp
+        const step = map.steps[0][axis]
+        if (Math.abs(step) > leastStep) {
+          const atZero = -start / step
+          const atEnd = (source[axis] - start) / step
+          first = Math.max(first, Math.floor(Math.min(atZero, atEnd)))
+          end = Math.min(end, Math.ceil(Math.max(atZero, atEnd)) + 1)
+        } else if (start < -0.1 || start > source[axis] + 0.1) end = 0
+      }
+      if (end <= first) first = end = target[0]
       while (first < end && !isInside(map, source, first, y, z)) first++
       while (first < end && !isInside(map, source, end - 1, y, z)) end--
       spans[at++] = first
@@ -41,7 +57,7 @@ export function spansInside(map: IndexMap, target: Vec3, source: Vec3): Int32Arr
 }
 
 /** Sets each row to one value outside its span. */
-export function fillOutside(voxels: Float64Array, spans: Int32Array, value: number): void {
+export function fillOutside(voxels: Voxels, spans: Int32Array, value: number): void {
   const width = (2 * voxels.length) / spans.length
   for (let at = 0, row = 0; at < spans.length; at += 2, row += width) {
     if (spans[at] > 0) voxels.fill(value, row, row + spans[at])

@@ -62,7 +62,8 @@ export function resample(
   return finished(voxels)
 }
 
-function sourceBox(
+/** The part of a volume that has any effect on the values at a grid's voxels. */
+export function sourceBox(
   map: IndexMap,
   grid: Grid,
   size: Vec3,

@@ -27,7 +27,8 @@ function matchOf(length: number): { bits: number; count: number } {
   const extra = rest & ((1 << extraCount) - 1)
   const fourBack = reversedBits(3, 5)
   return {
-    bits: reversedBits(code, codeCount) | (extra << codeCount) | (fourBack << (codeCount + extraCount)),
+    bits:
+      reversedBits(code, codeCount) | (extra << codeCount) | (fourBack << (codeCount + extraCount)),
     count: codeCount + extraCount + 5,
   }
 }

@@ -74,7 +74,8 @@ export async function readVolume(path: string): Promise<Volume> {
 export async function writeSeries(path: string, series: Series): Promise<void> {
   if (/\.nrrd$/i.test(path)) return writeAtomically(path, encodeNrrd(series))
   if (/\.nii$/i.test(path)) return writeAtomically(path, [niftiHeader(series), seriesBytes(series)])
-  if (/\.nii\.gz$/i.test(path)) return writeAtomically(path, deflate(seriesBytes(series), niftiHeader(series)))
+  if (/\.nii\.gz$/i.test(path))
+    return writeAtomically(path, deflate(seriesBytes(series), niftiHeader(series)))
   throw new FileError(
     path,
     'images are written as NIfTI or NRRD. End the name in .nii.gz, .nii or .nrrd.',

@@ -1,7 +1,7 @@
 import type { PreparationSteps } from '../../contract/jobs/preprocessing'
 import { shareOutline } from '../../engine/brain/outline'
 import { sameGrid } from '../../engine/image/geometry'
-import type { Grid, Volume } from '../../engine/image/volume'
+import type { Grid } from '../../engine/image/volume'
 import { routeTransform } from '../../engine/registration/route'
 import { sharpness } from '../../engine/registration/similarity'
 import {
@@ -12,15 +12,9 @@ import {
 } from '../../engine/registration/transform'
 import { isLinear } from '../../engine/registration/warp'
 import { workingCopy, workingMm } from '../../engine/registration/working-copy'
-import { readSeries } from '../../formats/image'
 import type { Job } from '../job'
 import { alignmentFinding } from './findings'
-
-/** A dynamic series is aligned by its first frame, which precedes any bolus. */
-export async function readFirstFrame(path: string): Promise<Volume> {
-  const { grid, frames } = await readSeries(path)
-  return { grid, voxels: frames[0] }
-}
+import { readFirstFrame, readStepSeries } from './inputs'
 
 /** Whether a transform moves the brain so little that resampling would lose more than it gained. */
 export function isNegligible(transform: Transform, grid: Grid): boolean {
@@ -33,7 +27,7 @@ export const align: Job<PreparationSteps['preprocessing.align']> = async ({
   params: { kind, always },
 }) => {
   const fixed = await readFirstFrame(paths.fixed)
-  const { grid, frames } = await readSeries(paths.moving)
+  const { grid, frames } = await readStepSeries(paths.moving)
   const moving = { grid, voxels: frames[0] }
   const onOneGrid = sameGrid(fixed.grid, grid)
   if (!always && onOneGrid && shareOutline(fixed, moving)) {

@@ -4,7 +4,7 @@ import { isStripped, strippedOutline } from '../../engine/brain/outline'
 import type { Mask, Volume } from '../../engine/image/volume'
 import type { Finding } from '../../contract/jobs/preprocessing'
 import type { Job } from '../job'
-import { readFirstFrame } from './align'
+import { readFirstFrame } from './inputs'
 import { writeBrain } from './masks'
 
 export interface FoundBrain {

@@ -5,7 +5,7 @@ import type { Mask, Volume } from '../../engine/image/volume'
 import { removeBias, summariseField } from '../../engine/intensity/bias-field'
 import { otsuLevel, thresholdMask } from '../../engine/intensity/levels'
 import { labelMask } from '../../engine/regions/sets'
-import { warp } from '../../engine/registration/warp'
+import { warpScan } from '../../engine/registration/warp-scan'
 import { readImage, readVolume, writeVolume } from '../../formats/image'
 import { readMaskOf, writeSegmentation } from '../../formats/segmentation'
 import type { Job } from '../job'
@@ -33,7 +33,7 @@ export const registerFile: Job<PreprocessingJobs['preprocessing.registerFile']> 
     stagesOf[kind],
   )
   const moved = drawn && warpSegmentation(drawn.segmentation, fixed.grid, transform, mask.path)
-  await writeVolume(outputPath, warp(moving, fixed.grid, transform, 'cubic', 0))
+  await writeVolume(outputPath, warpScan(moving, fixed.grid, transform, 0))
   if (mask && moved) await writeSegmentation(mask.outputPath, moved.segmentation)
   return {
     transform,

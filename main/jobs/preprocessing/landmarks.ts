@@ -10,8 +10,9 @@ import { leavesAlone, warp } from '../../engine/registration/warp'
 import { workingCopy } from '../../engine/registration/working-copy'
 import { atlasVolume } from '../../formats/atlas'
 import type { Job } from '../job'
-import { align, readFirstFrame } from './align'
+import { align } from './align'
 import { atlasFinding } from './findings'
+import { readFirstFrame } from './inputs'
 import { readMask } from './masks'
 
 async function onPreparedGrid(path: string, route: Route): Promise<Volume> {

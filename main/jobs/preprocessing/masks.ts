@@ -10,12 +10,14 @@ import { isLinear, leavesAlone, warp } from '../../engine/registration/warp'
 import { valuesWithin } from '../../engine/intensity/levels'
 import { readSegmentation, writeSegmentation } from '../../formats/segmentation'
 import type { Job } from '../job'
-import { readFirstFrame } from './align'
 import { brainVolumeFinding, coverageFinding, tumourOutsideFinding } from './findings'
+import { oncePerFile, readFirstFrame, volumeBytes } from './inputs'
 
-export async function readMask(path: string): Promise<Mask> {
-  return labelMask(await readSegmentation(path))
-}
+/** All of a segmentation's labels together. It is shared between steps, and must not be changed. */
+export const readMask = oncePerFile<Mask>(
+  async (path) => labelMask(await readSegmentation(path)),
+  volumeBytes,
+)
 
 export function writeBrain(path: string, { grid, voxels }: Mask): Promise<void> {
   const labels = [{ value: 1, name: 'brain', layer: 0 }]

@@ -5,8 +5,10 @@ import { removeBias } from '../../engine/intensity/bias-field'
 import { mapLandmarks, nyulLandmarks, zScore } from '../../engine/intensity/standardise'
 import { routeTransform } from '../../engine/registration/route'
 import { leavesAlone, warp } from '../../engine/registration/warp'
+import { warpScan } from '../../engine/registration/warp-scan'
 import { readVolume, writeVolume } from '../../formats/image'
 import type { Job } from '../job'
+import { readFirstFrame } from './inputs'
 import { readMask } from './masks'
 
 export function keepWithin({ grid, voxels: source }: Volume, mask: Mask): Volume {
@@ -18,10 +20,10 @@ export function keepWithin({ grid, voxels: source }: Volume, mask: Mask): Volume
 /** Corrects a scan on its own grid, resamples it once, and then strips and standardises it. */
 export const moveScan: Job<PreparationSteps['preprocessing.moveScan']> = async ({
   paths,
-  params: { route, interpolator, field, strip, standardisation },
+  params: { route, interpolator, field, strip, standardisation, compatibility },
   outputPath,
 }) => {
-  const source = await readVolume(paths.image)
+  const source = await readFirstFrame(paths.image)
   const transform = routeTransform(route)
   const stays = transform.length === 0 && leavesAlone(source.grid, route.grid, [])
   // Resampling smears the outline of a stripped scan, so it is then stripped again.
@@ -29,7 +31,12 @@ export const moveScan: Job<PreparationSteps['preprocessing.moveScan']> = async (
   let image = field ? removeBias(source, field) : source
   const brain = paths.brain ? await readMask(paths.brain) : null
   const wanted = stripped ? brain?.voxels : undefined
-  if (!stays) image = warp(image, route.grid, transform, interpolator, NaN, wanted)
+  if (!stays) {
+    image =
+      interpolator === 'cubic' && !compatibility
+        ? warpScan(image, route.grid, transform, NaN, wanted)
+        : warp(image, route.grid, transform, interpolator, NaN, wanted)
+  }
   let landmarks = null
   if (brain) {
     if (stripped) image = keepWithin(image, brain)

@@ -78,14 +78,21 @@ export async function prepareScan(
 ): Promise<StagedScan> {
   const scan = await withAdcComputed(steps, source)
   const { sequence, key } = scan
-  const { skullStripping, standardisation, registration } = settings
+  const { skullStripping, standardisation, registration, compatibility } = settings
   const field = await findBias(steps, scan, route, settings.biasCorrection, brain)
   const strip = skullStripping.mode === 'auto' && brain?.byHand ? 'always' : skullStripping.mode
   const usesBrain = strip !== 'never' || standardisation !== 'none'
   const moved = await steps.run(
     'preprocessing.moveScan',
     { image: key, brain: usesBrain ? brain?.withTumour : undefined },
-    { route, interpolator: registration.interpolator, field, strip, standardisation },
+    {
+      route,
+      interpolator: registration.interpolator,
+      field,
+      strip,
+      standardisation,
+      compatibility,
+    },
   )
   if (strip !== 'never') {
     steps.notes.add(`${sequence} ${moved.stripped ? 'was' : 'arrived'} skull-stripped.`)

@@ -12,7 +12,9 @@ const noise = (length) => Array.from({ length }, () => random.normal())
 test('zlib reads back any mixture of runs and noise', () => {
   const stretch = fc.tuple(fc.integer({ min: 0, max: 200 }), fc.constantFrom(0, -1.5, NaN, null))
   const part = fc.tuple(fc.array(stretch, { maxLength: 12 }), fc.nat(3)).map(([stretches, cut]) => {
-    const values = stretches.flatMap(([n, value]) => (value === null ? noise(n) : Array(n).fill(value)))
+    const values = stretches.flatMap(([n, value]) =>
+      value === null ? noise(n) : Array(n).fill(value),
+    )
     const bytes = toBytes(Float32Array.from(values))
     return bytes.subarray(0, Math.max(0, bytes.length - cut))
   })
