@@ -7,7 +7,7 @@ import { transformPipeline } from '../../main/engine/learning/model-inputs'
 import { modelKind } from '../../main/engine/learning/models'
 import { principalComponents } from '../../main/engine/learning/principal-axes'
 import { searchSubsets } from '../../main/engine/learning/selectors/cfs'
-import { mdlCuts } from '../../main/engine/learning/selectors/discretise'
+import { MdlDiscretiser } from '../../main/engine/learning/selectors/discretise'
 import { valuesOf } from '../../main/engine/learning/training'
 import { range } from '../../main/engine/learning/vectors'
 import { weakPrecision } from '../../main/engine/learning/weak-prior'
@@ -150,7 +150,10 @@ describe.skipIf(noReferenceData).each(['breast_cancer', 'wine'])('%s', (name) =>
     const weka = statsJson('weka.json').results[name]
     const cuts = (encoding) =>
       Object.fromEntries(
-        data.columns.map((each) => [each.name, mdlCuts(each.values, data.outcome, encoding).cuts]),
+        data.columns.map((each) => [
+          each.name,
+          new MdlDiscretiser(data.outcome, encoding).cut(each.values).cuts,
+        ]),
       )
     expect(cuts('rows')).toEqual(weka.cut_points)
     expect(cuts('distinct')).toEqual(weka.cut_points_better_encoding)

@@ -8,7 +8,19 @@ import asc from 'assemblyscript/asc'
 const folder = import.meta.dirname
 const sources = (await readdir(folder)).map(parse).filter(({ ext }) => ext === '.ts')
 const names = process.argv.length > 2 ? process.argv.slice(2) : sources.map(({ name }) => name)
-const flags = ['-O3', '--noAssert', '--runtime', 'stub', '--enable', 'simd', '--use', 'abort=']
+// Warning 112 is about vectors passed to JavaScript, but it also fires on those shared between files.
+const flags = [
+  '--disableWarning',
+  '112',
+  '-O3',
+  '--noAssert',
+  '--runtime',
+  'stub',
+  '--enable',
+  'simd',
+  '--use',
+  'abort=',
+]
 
 await mkdir(join(folder, 'built'), { recursive: true })
 for (const name of names) {

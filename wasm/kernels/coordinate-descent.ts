@@ -1,25 +1,7 @@
 // Coordinate descent for penalised weighted least squares (Friedman, Hastie and Tibshirani, 2010).
 // Vectors are f64, of `rows` values, a multiple of 4. The columns come first in memory.
 // Imports its memory, and uses none of it for itself.
-
-function sumOfLanes(a: v128, b: v128): f64 {
-  const both = f64x2.add(a, b)
-  return f64x2.extract_lane(both, 0) + f64x2.extract_lane(both, 1)
-}
-
-function product(a: usize, b: usize, offset: usize): v128 {
-  return f64x2.mul(v128.load(a + offset), v128.load(b + offset))
-}
-
-function dot(a: usize, b: usize, bytes: usize): f64 {
-  let even = f64x2.splat(0)
-  let odd = even
-  for (let i: usize = 0; i < bytes; i += 32) {
-    even = f64x2.add(even, product(a, b, i))
-    odd = f64x2.add(odd, product(a, b, i + 16))
-  }
-  return sumOfLanes(even, odd)
-}
+import { addTo, dot, product, sumOfLanes } from './arithmetic/vectors'
 
 function weightedSquares(a: usize, weights: usize, bytes: usize): f64 {
   let even = f64x2.splat(0)
@@ -29,10 +11,6 @@ function weightedSquares(a: usize, weights: usize, bytes: usize): f64 {
     odd = f64x2.add(odd, f64x2.mul(product(a, weights, i + 16), v128.load(a + i + 16)))
   }
   return sumOfLanes(even, odd)
-}
-
-function addTo(target: usize, factor: v128, values: v128): void {
-  v128.store(target, f64x2.add(v128.load(target), f64x2.mul(factor, values)))
 }
 
 /** Writes each column's dot product with `vector` to `out`. */

@@ -3,9 +3,16 @@ import type { Numbers } from '../statistics/descriptive'
 /** Counts are mostly small whole numbers, and looking one up is far quicker than a logarithm. */
 let known: Float64Array | undefined
 
+/** n log₂ n for each whole number n, from 0 to at least `most`. */
+export function xLog2xTable(most: number): Float64Array {
+  if (!known || known.length <= most)
+    known = new Float64Array(Math.max(8192, most + 1)).map((_, n) => n && n * Math.log2(n))
+  return known
+}
+
 export function xLog2x(x: number): number {
-  known ??= new Float64Array(8192).map((_, n) => n && n * Math.log2(n))
-  if ((x | 0) === x && x >= 0 && x < known.length) return known[x]
+  const table = known ?? xLog2xTable(0)
+  if ((x | 0) === x && x >= 0 && x < table.length) return table[x]
   return x > 0 ? x * Math.log2(x) : 0
 }
 

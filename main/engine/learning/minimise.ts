@@ -1,34 +1,76 @@
-import { addScaled, dot, shifted } from './vectors'
+import { bytes } from '../../../wasm/kernels/built/quasi-newton'
+import { memoryOf } from '../kernel'
 
 const MEMORY = 10
 const MOST_HALVINGS = 40
 
-/** Returns the value at `point`, and writes its gradient. */
+/** Returns the value at `point`, and writes its gradient. It must not call `minimise` itself. */
 type Objective = (point: Float64Array, gradient: Float64Array) => number
 
-interface Change {
-  readonly step: Float64Array
-  readonly turn: Float64Array
-  readonly product: number
+/** What wasm/kernels/quasi-newton.ts exports. Vectors are given by their addresses. */
+interface Kernel {
+  dot(a: number, b: number, bytes: number): number
+  combine(
+    target: number,
+    ofA: number,
+    a: number,
+    ofB: number,
+    b: number,
+    probe: number,
+    bytes: number,
+  ): number
 }
 
-function direction(gradient: Float64Array, changes: readonly Change[]): Float64Array {
-  const result = shifted(gradient, 0, -1)
-  const shares = changes.map(({ step, turn, product }) => {
-    const share = dot(step, result) / product
-    addScaled(result, -share, turn)
-    return share
-  })
-  const latest = changes.at(0)
-  const scale = latest
-    ? latest.product / dot(latest.turn, latest.turn)
-    : 1 / Math.max(Math.sqrt(dot(gradient, gradient)), 1)
-  for (let i = 0; i < result.length; i++) result[i] *= scale
-  for (let i = changes.length - 1; i >= 0; i--) {
-    const { step, turn, product } = changes[i]
-    addScaled(result, shares[i] - dot(turn, result) / product, step)
+const memoryFor = memoryOf<Kernel>(bytes)
+
+/** A step that was taken, and how the gradient changed over it. */
+interface Change {
+  readonly step: number
+  readonly turn: number
+  /** The dot product of the two. */
+  product: number
+  /** How much of `turn` the first loop of the recursion took away. */
+  share: number
+}
+
+/**
+ * Writes the quasi-Newton step to `target`, by Nocedal's two loops over the latest changes, newest
+ * first. Returns the objective's slope along it. Each pass also takes the product that the next needs.
+ */
+function findStep(
+  kernel: Kernel,
+  size: number,
+  target: number,
+  gradient: number,
+  changes: readonly Change[],
+): number {
+  if (changes.length === 0) {
+    const scale = 1 / Math.max(Math.sqrt(kernel.dot(gradient, gradient, size)), 1)
+    return kernel.combine(target, -scale, gradient, 0, gradient, gradient, size)
   }
-  return result
+  const [latest] = changes
+  const scale = latest.product / kernel.dot(latest.turn, latest.turn, size)
+  let product = kernel.combine(target, -1, gradient, 0, gradient, latest.step, size)
+  for (let n = 0; n < changes.length; n++) {
+    const change = changes[n]
+    change.share = product / change.product
+    const isOldest = n === changes.length - 1
+    const gain = isOldest ? scale : 1
+    const probe = isOldest ? change.turn : changes[n + 1].step
+    product = kernel.combine(target, gain, target, -gain * change.share, change.turn, probe, size)
+  }
+  for (let n = changes.length - 1; n >= 0; n--) {
+    const change = changes[n]
+    const factor = change.share - product / change.product
+    const probe = n > 0 ? changes[n - 1].turn : gradient
+    product = kernel.combine(target, 1, target, factor, change.step, probe, size)
+  }
+  return product
+}
+
+function exceeds(gradient: Float64Array, tolerance: number): boolean {
+  for (let i = 0; i < gradient.length; i++) if (Math.abs(gradient[i]) > tolerance) return true
+  return false
 }
 
 /** Limited-memory BFGS with backtracking. Stops when no slope exceeds `tolerance`, or no step gains. */
@@ -38,30 +80,38 @@ export function minimise(
   iterations: number,
   tolerance: number,
 ): Float64Array {
-  let [point, gradient] = [start, new Float64Array(start.length)]
-  let value = objective(point, gradient)
-  let changes: Change[] = []
-  for (let i = 0; i < iterations && gradient.some((slope) => Math.abs(slope) > tolerance); i++) {
-    const step = direction(gradient, changes)
-    const [next, nextGradient] = [point.slice(), gradient.slice()]
+  const padded = 4 * Math.ceil(start.length / 4)
+  const size = 8 * padded
+  const { kernel, floats } = memoryFor(size * (4 + 2 * (MEMORY + 1)))
+  const vector = (): Float64Array => floats(padded).subarray(0, start.length)
+  let here = { point: vector(), gradient: vector() }
+  let next = { point: vector(), gradient: vector() }
+  const history = floats(2 * (MEMORY + 1) * padded).byteOffset
+  const changes: Change[] = []
+  here.point.set(start)
+  let value = objective(here.point, here.gradient)
+  for (let i = 0; i < iterations && exceeds(here.gradient, tolerance); i++) {
+    // The history is a ring, with one more place than is remembered.
+    const step = history + 2 * size * (i % (MEMORY + 1))
+    const turn = step + size
+    const gradient = here.gradient.byteOffset
+    let slope = findStep(kernel, size, step, gradient, changes)
     for (let halvings = 0; ; halvings++) {
-      if (halvings === MOST_HALVINGS) return point
-      next.set(point)
-      addScaled(next, 1, step)
-      const nextValue = objective(next, nextGradient)
-      if (nextValue <= value + 1e-4 * dot(gradient, step)) {
+      if (halvings === MOST_HALVINGS) return here.point.slice()
+      kernel.combine(next.point.byteOffset, 1, here.point.byteOffset, 1, step, step, size)
+      const nextValue = objective(next.point, next.gradient)
+      if (nextValue <= value + 1e-4 * slope) {
         // Rounding hides any further gain, as it can in a sum over thousands of rows.
-        if (halvings > 0 && nextValue === value) return point
+        if (halvings > 0 && nextValue === value) return here.point.slice()
         value = nextValue
         break
       }
-      for (let j = 0; j < step.length; j++) step[j] /= 2
+      slope = kernel.combine(step, 0.5, step, 0, step, gradient, size)
     }
-    const turn = nextGradient.slice()
-    addScaled(turn, -1, gradient)
-    const product = dot(step, turn)
-    changes = product > 0 ? [{ step, turn, product }, ...changes.slice(0, MEMORY - 1)] : []
-    ;[point, gradient] = [next, nextGradient]
+    const product = kernel.combine(turn, 1, next.gradient.byteOffset, -1, gradient, step, size)
+    changes.unshift({ step, turn, product, share: 0 })
+    changes.length = product > 0 ? Math.min(changes.length, MEMORY) : 0
+    ;[here, next] = [next, here]
   }
-  return point
+  return here.point.slice()
 }

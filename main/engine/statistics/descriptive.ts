@@ -56,6 +56,8 @@ export function indices(count: number): Int32Array {
 }
 
 const SMALL_BUCKET = 24
+/** Working space for short lists, where making an array would take longer than the sorting. */
+const [keptRows, keptEnds] = [new Int32Array(1024), new Int32Array(1024)]
 
 /** Deals `rows` into as many equal-width buckets of value, and the crowded buckets again. */
 function distribute(values: Numbers, rows: Int32Array): void {
@@ -71,18 +73,27 @@ function distribute(values: Numbers, rows: Int32Array): void {
   const scale = (count - 1) / (high - low)
   if (!(scale > 0 && scale < Infinity))
     return void rows.sort((a, b) => values[a] - values[b] || a - b)
-  const dealt = rows.slice()
-  const ends = new Int32Array(count + 1)
-  for (let i = 0; i < count; i++) ends[(((values[dealt[i]] - low) * scale) | 0) + 1]++
+  const dealt = count < keptRows.length ? keptRows : new Int32Array(count)
+  const ends = count < keptEnds.length ? keptEnds : new Int32Array(count + 1)
+  for (let i = 0; i <= count; i++) ends[i] = 0
+  for (let i = 0; i < count; i++) {
+    dealt[i] = rows[i]
+    ends[(((values[rows[i]] - low) * scale) | 0) + 1]++
+  }
   for (let bucket = 0; bucket < count; bucket++) ends[bucket + 1] += ends[bucket]
   for (let i = 0; i < count; i++) rows[ends[((values[dealt[i]] - low) * scale) | 0]++] = dealt[i]
+  const crowded = []
   for (let bucket = 0, start = 0; bucket < count; start = ends[bucket++])
-    if (ends[bucket] - start > SMALL_BUCKET) distribute(values, rows.subarray(start, ends[bucket]))
+    if (ends[bucket] - start > SMALL_BUCKET) crowded.push(rows.subarray(start, ends[bucket]))
+  for (const bucket of crowded) distribute(values, bucket)
 }
 
 /** The indices that put the values in ascending order; ties keep theirs. A bucket sort, finished by insertion. */
-export function order(values: Numbers): Int32Array {
-  const rows = indices(values.length)
+export function order(
+  values: Numbers,
+  rows: Int32Array = new Int32Array(values.length),
+): Int32Array {
+  for (let i = 0; i < rows.length; i++) rows[i] = i
   if (rows.length > SMALL_BUCKET) distribute(values, rows)
   for (let i = 1; i < rows.length; i++) {
     const row = rows[i]

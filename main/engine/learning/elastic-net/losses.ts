@@ -16,6 +16,13 @@ export interface Loss {
     residual: Float64Array,
     curvature: Float64Array,
   ): number
+  /** The same for every output at once, where that is quicker than one by one. */
+  evaluateAll?(
+    scores: readonly Float64Array[],
+    weights: Float64Array,
+    residuals: readonly Float64Array[],
+    curvatures: readonly Float64Array[],
+  ): number
 }
 
 /** A loss at some scores, with its negative slopes and its curvatures by output and then by row. */
@@ -29,10 +36,12 @@ export function residualsOf(
   loss: Loss,
   scores: readonly Float64Array[],
   weights: Float64Array,
+  residuals: readonly Float64Array[] = vectors(loss.outputs, weights.length),
+  curvatures: readonly Float64Array[] = vectors(loss.outputs, weights.length),
 ): Residuals {
-  const curvatures = vectors(2 * loss.outputs, weights.length)
-  const residuals = curvatures.splice(loss.outputs)
-  const [value] = residuals.map((own, k) => loss.evaluate(scores, weights, k, own, curvatures[k]))
+  const value =
+    loss.evaluateAll?.(scores, weights, residuals, curvatures) ??
+    residuals.map((own, k) => loss.evaluate(scores, weights, k, own, curvatures[k]))[0]
   return { value, residuals, curvatures }
 }
 
@@ -92,19 +101,32 @@ function binomialLoss(labels: Int32Array): Loss {
 export function logLoss({ classes, labels }: ClassOutcome): Loss {
   if (classes.length === 2) return binomialLoss(labels)
   const p = new Float64Array(classes.length)
+  /** Writes the slopes and curvatures of as many outputs as are given, from `first` on. */
+  function evaluateFrom(
+    first: number,
+    scores: readonly Float64Array[],
+    weights: Float64Array,
+    residuals: readonly Float64Array[],
+    curvatures: readonly Float64Array[],
+  ): number {
+    let loss = 0
+    for (let row = 0; row < weights.length; row++) {
+      for (let k = 0; k < p.length; k++) p[k] = scores[k][row]
+      loss += weights[row] * (softmax(p) - scores[labels[row]][row])
+      for (let n = 0, k = first; n < residuals.length; n++, k++) {
+        residuals[n][row] = weights[row] * (Number(labels[row] === k) - p[k])
+        curvatures[n][row] = weights[row] * Math.max(p[k] * (1 - p[k]), LEAST_VARIANCE)
+      }
+    }
+    return loss
+  }
   return {
     outputs: classes.length,
     hasIntercept: true,
-    evaluate(scores, weights, output, residual, curvature) {
-      let loss = 0
-      for (let row = 0; row < weights.length; row++) {
-        for (let k = 0; k < p.length; k++) p[k] = scores[k][row]
-        loss += weights[row] * (softmax(p) - scores[labels[row]][row])
-        residual[row] = weights[row] * (Number(labels[row] === output) - p[output])
-        curvature[row] = weights[row] * Math.max(p[output] * (1 - p[output]), LEAST_VARIANCE)
-      }
-      return loss
-    },
+    evaluate: (scores, weights, output, residual, curvature) =>
+      evaluateFrom(output, scores, weights, [residual], [curvature]),
+    evaluateAll: (scores, weights, residuals, curvatures) =>
+      evaluateFrom(0, scores, weights, residuals, curvatures),
   }
 }
 

@@ -165,7 +165,8 @@ export function fitElasticNet(
   const path = penaltyPath(solver, params)
   const { penalty } = params
   if (penalty !== 'auto') {
-    if (params.l1Ratio > 0)
+    if (params.l1Ratio === 0) solver.approachRidge(penalty)
+    else
       for (const larger of path.filter((value) => value > penalty))
         solver.solve(larger, PATH_TOLERANCE)
     solver.solve(penalty, FIXED_TOLERANCE)

@@ -1,12 +1,15 @@
 import { sum } from '../../statistics/descriptive'
+import { minimise } from '../minimise'
 import { vectors } from '../vectors'
 import { Acceleration } from './acceleration'
 import type { Design } from './design'
-import type { Loss } from './losses'
+import { type Loss, residualsOf } from './losses'
 
 const SWEEPS = 3
 const MOST_ROUNDS = 2000
 const MOST_HALVINGS = 30
+const MOST_APPROACHES = 200
+const APPROACH_TOLERANCE = 1e-9
 
 /**
  * Minimises mean loss + penalty × (l1Ratio × |β|₁ + (1 − l1Ratio) × |β|² / 2) over a design, by
@@ -87,6 +90,39 @@ export class Solver {
       this.optimise(tolerance * this.totalWeight)
       this.measureSlopes()
     }
+  }
+
+  /**
+   * Moves close to the solution of a ridge penalty, for `solve` to finish. That loss is smooth, so
+   * L-BFGS gets there in far fewer steps than coordinate descent takes on correlated columns.
+   */
+  approachRidge(penalty: number): void {
+    const { design, criterion, scores, weights, totalWeight } = this
+    const { outputs } = criterion
+    this.load(
+      this.isWorking.fill(1).fill(Number(criterion.hasIntercept), -1),
+      0,
+      penalty * totalWeight,
+    )
+    const { working, l2, slopes } = design
+    const count = this.workingCount
+    const [residuals, curvatures] = [0, 1].map(() => vectors(outputs, design.rowCount))
+    const meanLoss = (point: Float64Array, gradient: Float64Array): number => {
+      for (let output = 0; output < outputs; output++) this.score(point, output)
+      let { value } = residualsOf(criterion, scores, weights, residuals, curvatures)
+      for (let output = 0, i = 0; output < outputs; output++) {
+        design.residual.set(residuals[output])
+        design.correlate()
+        for (let k = 0; k < count; k++, i++) {
+          value += (l2[k] * point[i] * point[i]) / 2
+          gradient[i] = (l2[k] * point[i] - slopes[working[k]]) / totalWeight
+        }
+      }
+      return value / totalWeight
+    }
+    const start = new Float64Array(outputs * count)
+    this.readWorking(start)
+    this.writeWorking(minimise(meanLoss, start, MOST_APPROACHES, APPROACH_TOLERANCE))
   }
 
   /** The path is nearly linear in the penalty, so its last step predicts most of the next. */
@@ -175,9 +211,7 @@ export class Solver {
     if (this.points[0].length !== outputs * count)
       this.points = this.scratch.map((vector) => vector.subarray(0, outputs * count))
     const [point, before, leap] = this.points
-    coefficients.forEach((beta, output) => {
-      for (let k = 0; k < count; k++) point[output * count + k] = beta[design.working[k]]
-    })
+    this.readWorking(point)
     acceleration.restart(point)
     let value = this.moveTo(point)
     for (let round = 0, distance = Infinity; round < MOST_ROUNDS && distance > tolerance; round++) {
@@ -205,7 +239,19 @@ export class Solver {
       value = leapt < value ? leapt : this.moveTo(point)
       acceleration.restart(point)
     }
-    coefficients.forEach((beta, output) => {
+    this.writeWorking(point)
+  }
+
+  private readWorking(point: Float64Array): void {
+    const { design, workingCount: count } = this
+    this.coefficients.forEach((beta, output) => {
+      for (let k = 0; k < count; k++) point[output * count + k] = beta[design.working[k]]
+    })
+  }
+
+  private writeWorking(point: Float64Array): void {
+    const { design, workingCount: count } = this
+    this.coefficients.forEach((beta, output) => {
       for (let k = 0; k < count; k++) beta[design.working[k]] = point[output * count + k]
     })
   }

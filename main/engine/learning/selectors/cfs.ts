@@ -4,7 +4,7 @@ import type { ClassOutcome, Column } from '../dataset'
 import { selector } from '../entries'
 import { information } from '../entropy'
 import { descending, range } from '../vectors'
-import { mdlCuts } from './discretise'
+import { MdlDiscretiser } from './discretise'
 
 const LEAST_IMPROVEMENT = 1e-5
 
@@ -79,9 +79,10 @@ export function searchSubsets(
   outcome: ClassOutcome,
   patience: number,
 ): Search {
+  const discretiser = new MdlDiscretiser(outcome, 'distinct')
   // A feature without a cut is constant once discretised, and could add nothing.
   const features = columns.flatMap(({ values }, column) => {
-    const { cuts } = mdlCuts(values, outcome, 'distinct')
+    const { cuts } = discretiser.cut(values)
     if (cuts.length === 0) return []
     const codes = Int32Array.from(values, (value) => countUpTo(cuts, value))
     return { column, ...discrete(codes, cuts.length + 1) }

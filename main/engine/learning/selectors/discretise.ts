@@ -1,56 +1,118 @@
 import { order } from '../../statistics/descriptive'
 import type { ClassOutcome } from '../dataset'
-import { information } from '../entropy'
+import { xLog2xTable } from '../entropy'
 
 /** What naming a cut costs: the bits to pick one of the rows, or one of the distinct values. */
 export type CutEncoding = 'rows' | 'distinct'
 
-/** Fayyad and Irani's (1993) cuts, ascending, and the bits per row that they gain in all. */
-export function mdlCuts(
-  values: Float64Array,
-  { classes, labels }: ClassOutcome,
-  encoding: CutEncoding,
-): { cuts: number[]; gain: number } {
-  const sorted = order(values)
-  const [all, left, right] = [0, 1, 2].map(() => new Float64Array(classes.length))
-  const count = (counts: Float64Array, start: number, end: number): void => {
-    counts.fill(0)
-    for (let i = start; i < end; i++) counts[labels[sorted[i]]]++
-  }
-  /** The number of classes present, times their entropy. */
-  const description = (counts: Float64Array, rows: number): number =>
-    (counts.filter(Boolean).length * information(counts)) / rows
+/** Fayyad and Irani's (1993) discretisation, for any number of columns that share one outcome. */
+export class MdlDiscretiser {
+  private readonly terms: Float64Array
+  /** The present column's rows in ascending order, and their values and labels in that order. */
+  private readonly rows: Int32Array
+  private readonly values: Float64Array
+  private readonly labels: Int32Array
+  /** By class: the rows of a span, and those on each side of a cut in it. */
+  private readonly all: Int32Array
+  private readonly left: Int32Array
+  private readonly right: Int32Array
+  /** By the number of classes present: the bits to say which of them lie on each side of a cut. */
+  private readonly sideCosts: Float64Array
 
-  const cuts: number[] = []
-  let gain = 0
-  const pending = [[0, sorted.length]]
-  for (let span = pending.pop(); span; span = pending.pop()) {
-    const [start, end] = span
-    count(all, start, end)
-    left.fill(0)
-    right.set(all)
-    let [least, middle, distinct] = [information(all) - 1e-9, 0, 0]
-    for (let i = start; i < end - 1; i++) {
-      left[labels[sorted[i]]]++
-      right[labels[sorted[i]]]--
-      if (values[sorted[i]] === values[sorted[i + 1]]) continue
-      distinct++
-      const remaining = information(left) + information(right)
-      if (remaining < least) [least, middle] = [remaining, i + 1]
-    }
-    if (middle === 0) continue
-    count(left, start, middle)
-    count(right, middle, end)
-    const cost =
-      Math.log2(encoding === 'rows' ? end - start - 1 : distinct) +
-      Math.log2(3 ** all.filter(Boolean).length - 2) -
-      description(all, end - start) +
-      description(left, middle - start) +
-      description(right, end - middle)
-    if (information(all) - least <= cost) continue
-    gain += (information(all) - least) / sorted.length
-    cuts.push((values[sorted[middle - 1]] + values[sorted[middle]]) / 2)
-    pending.push([start, middle], [middle, end])
+  constructor(
+    private readonly outcome: ClassOutcome,
+    private readonly encoding: CutEncoding,
+  ) {
+    const [rowCount, classCount] = [outcome.labels.length, outcome.classes.length]
+    this.terms = xLog2xTable(rowCount)
+    this.rows = new Int32Array(rowCount)
+    this.values = new Float64Array(rowCount)
+    this.labels = new Int32Array(rowCount)
+    this.all = new Int32Array(classCount)
+    this.left = new Int32Array(classCount)
+    this.right = new Int32Array(classCount)
+    this.sideCosts = new Float64Array(classCount + 1).map((_, count) => Math.log2(3 ** count - 2))
   }
-  return { cuts: cuts.sort((a, b) => a - b), gain }
+
+  /** A column's cuts, ascending, and the bits per row that they gain in all. */
+  cut(column: Float64Array): { cuts: number[]; gain: number } {
+    const { rows, values, labels } = this
+    order(column, rows)
+    for (let i = 0; i < rows.length; i++) {
+      values[i] = column[rows[i]]
+      labels[i] = this.outcome.labels[rows[i]]
+    }
+    const cuts: number[] = []
+    let gain = 0
+    const pending = [0, rows.length]
+    while (pending.length > 0) {
+      const end = pending.pop() ?? 0
+      const start = pending.pop() ?? 0
+      const best = this.bestCut(start, end)
+      if (!best) continue
+      const { middle } = best
+      gain += best.gain / rows.length
+      cuts.push((values[middle - 1] + values[middle]) / 2)
+      pending.push(start, middle, middle, end)
+    }
+    return { cuts: cuts.length > 1 ? cuts.sort((a, b) => a - b) : cuts, gain }
+  }
+
+  /** The cut of a span that gains most bits, if it gains more than it costs to describe. */
+  private bestCut(start: number, end: number): { middle: number; gain: number } | null {
+    const { values, labels, terms, all, left, right } = this
+    const classCount = this.count(all, start, end)
+    if (classCount < 2) return null
+    const whole = this.information(all, end - start)
+    for (let k = 0; k < left.length; k++) left[k] = 0
+    let least = whole - 1e-9
+    let middle = 0
+    let distinct = 0
+    for (let i = start + 1; i < end; i++) {
+      left[labels[i - 1]]++
+      if (values[i - 1] === values[i]) continue
+      distinct++
+      let leftTerms = 0
+      let rightTerms = 0
+      for (let k = 0; k < left.length; k++) {
+        leftTerms += terms[left[k]]
+        rightTerms += terms[all[k] - left[k]]
+      }
+      const remaining = terms[i - start] - leftTerms + (terms[end - i] - rightTerms)
+      if (remaining < least) {
+        least = remaining
+        middle = i
+      }
+    }
+    if (middle === 0) return null
+    const cost =
+      Math.log2(this.encoding === 'rows' ? end - start - 1 : distinct) +
+      this.sideCosts[classCount] -
+      (classCount * whole) / (end - start) +
+      this.description(left, start, middle) +
+      this.description(right, middle, end)
+    return whole - least > cost ? { middle, gain: whole - least } : null
+  }
+
+  /** Counts a span's rows by class, and returns the number of classes present. */
+  private count(counts: Int32Array, start: number, end: number): number {
+    const { labels } = this
+    for (let k = 0; k < counts.length; k++) counts[k] = 0
+    for (let i = start; i < end; i++) counts[labels[i]]++
+    let present = 0
+    for (let k = 0; k < counts.length; k++) present += Number(counts[k] > 0)
+    return present
+  }
+
+  /** The entropy of the counts in bits, times their total. */
+  private information(counts: Int32Array, total: number): number {
+    let terms = 0
+    for (let k = 0; k < counts.length; k++) terms += this.terms[counts[k]]
+    return this.terms[total] - terms
+  }
+
+  /** The number of classes in a span, times their entropy. */
+  private description(counts: Int32Array, start: number, end: number): number {
+    return (this.count(counts, start, end) * this.information(counts, end - start)) / (end - start)
+  }
 }

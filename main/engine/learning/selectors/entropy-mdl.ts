@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { selector } from '../entries'
 import { descending } from '../vectors'
-import { mdlCuts } from './discretise'
+import { MdlDiscretiser } from './discretise'
 
 export const entropyMdl = selector({
   id: 'entropy-mdl',
@@ -15,7 +15,8 @@ export const entropyMdl = selector({
       .describe('Keeps no more than this many, the most informative.'),
   }),
   select({ columns, outcome }, { atMost }) {
-    const scores = columns.map(({ values }) => mdlCuts(values, outcome, 'rows').gain)
+    const discretiser = new MdlDiscretiser(outcome, 'rows')
+    const scores = columns.map(({ values }) => discretiser.cut(values).gain)
     const informative = descending(scores).filter((j) => scores[j] > 0)
     return { kept: informative.slice(0, atMost), scores }
   },

@@ -1,0 +1,112 @@
+import { bytes } from '../../../../wasm/kernels/built/network'
+import { InputError } from '../../input-error'
+import { memoryOf } from '../../kernel'
+import { sum } from '../../statistics/descriptive'
+import type { ClassOutcome } from '../dataset'
+import type { Training } from '../training'
+import { range } from '../vectors'
+
+const MOST_VALUES = 200_000_000
+
+/** What wasm/kernels/network.ts exports. */
+type Kernel = Record<'forward' | 'squash' | 'blameUnits', (...args: number[]) => void> &
+  Record<'backward' | 'softmaxErrors', (...args: number[]) => number>
+
+const memoryFor = memoryOf<Kernel>(bytes)
+
+/** The kernel works in blocks of four. What is added to fill one is zero, and stays so. */
+const padded = (count: number): number => 4 * Math.ceil(count / 4)
+
+/** Where a layer's parameters lie in the vector of all of them. */
+export class Layer {
+  readonly height: number
+  readonly width: number
+  readonly end: number
+
+  constructor(
+    readonly inputs: number,
+    readonly units: number,
+    readonly start: number,
+  ) {
+    this.height = padded(inputs)
+    this.width = padded(units)
+    this.end = start + (this.height + 1) * this.width
+  }
+
+  /** The places of a unit's weights, and then of its intercept. */
+  placesOf(unit: number): number[] {
+    return [...range(this.inputs), this.height].map((row) => this.start + row * this.width + unit)
+  }
+}
+
+/**
+ * The mean log loss of a tanh layer and a softmax layer, with weight decay, as a function that also
+ * writes its gradient. There is one kernel memory, so the function lasts until another is made.
+ */
+export function networkLoss(
+  { columns, outcome, weights, rowCount }: Training<ClassOutcome>,
+  hidden: Layer,
+  output: Layer,
+  decay: number,
+): (point: Float64Array, gradient: Float64Array) => number {
+  const rows = padded(rowCount)
+  const perRow = hidden.height + 2 * hidden.width + output.width + 3
+  const valueCount = rows * perRow + 2 * output.end + output.height * output.width
+  // Training keeps some 25 more copies of the parameters.
+  if (valueCount > MOST_VALUES || 25 * output.end > MOST_VALUES)
+    throw new InputError(
+      `A network of ${hidden.units} units is too large for ${columns.length} columns of ${rowCount} rows. Use fewer units, or put a selector before it.`,
+    )
+  const { kernel, floats, integers } = memoryFor(8 * valueCount)
+  const [table, shares, parameters, slopes] = [
+    rows * hidden.height,
+    rows,
+    output.end,
+    output.end,
+  ].map(floats)
+  const [activity, blame, errors, transposed] = [
+    rows * hidden.width,
+    rows * hidden.width,
+    rows * output.width,
+    output.height * output.width,
+  ].map((length) => floats(length).byteOffset)
+  const totals = floats(rows)
+  const labels = integers(rows)
+  labels.set(outcome.labels)
+  const total = sum(weights)
+  for (let row = 0; row < rowCount; row++) shares[row] = weights[row] / total
+  columns.forEach(({ values }, column) => {
+    for (let row = 0; row < rowCount; row++) table[row * hidden.height + column] = values[row]
+  })
+
+  const [first, second] = [hidden, output].map(({ start }) => parameters.byteOffset + 8 * start)
+  const [firstSlopes, secondSlopes] = [hidden, output].map(
+    ({ start }) => slopes.byteOffset + 8 * start,
+  )
+  const [inputs, units, classes] = [hidden.height, hidden.width, output.width]
+  const [tableAt, labelsAt, sharesAt, totalsAt] = [table, labels, shares, totals].map(
+    (array) => array.byteOffset,
+  )
+  const penalty = decay / total
+  return (point, gradient) => {
+    parameters.set(point)
+    kernel.forward(first, inputs, units, rows, tableAt, activity)
+    kernel.squash(activity, rows * units)
+    kernel.forward(second, units, classes, rows, activity, errors)
+    let loss = kernel.softmaxErrors(
+      errors,
+      rows,
+      classes,
+      output.units,
+      labelsAt,
+      sharesAt,
+      totalsAt,
+    )
+    for (let row = 0; row < rowCount; row++) loss += shares[row] * Math.log(totals[row])
+    loss += kernel.backward(second, units, classes, rows, activity, errors, penalty, secondSlopes)
+    kernel.blameUnits(second, units, classes, rows, activity, errors, transposed, blame)
+    loss += kernel.backward(first, inputs, units, rows, tableAt, blame, penalty, firstSlopes)
+    gradient.set(slopes)
+    return loss
+  }
+}
