@@ -29,13 +29,13 @@ export const tableImport = tableOptions.extend({
     .string()
     .min(1)
     .optional()
-    .describe('Splits an id such as P1_21 at the last such mark, into a patient and an exam.'),
+    .describe('Splits each id into a patient and an exam. For example, _ splits P1_21 into P1 and 21.'),
   ...personOptions.shape,
   matchOn: z
     .string()
     .optional()
     .describe(
-      "A variable of the cohort that holds the table's ids, where those are not the patients' own.",
+      "The cohort's variable to match on, if the table uses other ids than the cohort.",
     ),
   unmatched: z
     .enum(['add', 'skip'])
@@ -47,13 +47,13 @@ export const tableImport = tableOptions.extend({
     .enum(['agree', 'first', 'last'])
     .default('agree')
     .describe(
-      'Of several rows with one id: keep the values on which they agree, or the first or last row.',
+      'If several rows have the same id, keep the values on which they agree, the first row or the last row.',
     ),
   kind: z
     .enum(['clinical', 'features'])
     .optional()
     .describe(
-      'Whether columns of numbers are clinical variables or features. By default, 50 or more that make up most of the table are features.',
+      'Whether columns of numbers are clinical variables or features. By default, they are features if there are at least 50 and they make up most of the table.',
     ),
   skip: z.array(z.string()).default([]).describe('Columns to leave out.'),
   keep: z
@@ -72,7 +72,7 @@ export const tableImport = tableOptions.extend({
     .array(endpoint)
     .optional()
     .describe(
-      'The survival endpoints. By default they are recognised; so are the columns of one that names none.',
+      'The survival endpoints. By default, the endpoints and their columns are recognised.',
     ),
   replaceEdits: z
     .boolean()

@@ -11,7 +11,7 @@ export const tableOptions = z.strictObject({
   decimal: z
     .enum(['point', 'comma'])
     .optional()
-    .describe('The decimal mark. Needed only where the table leaves it open, as 1,234 does.'),
+    .describe('The decimal mark. It is needed only if the numbers are ambiguous, like 1,234.'),
 })
 
 export type TableOptions = z.output<typeof tableOptions>
@@ -21,14 +21,14 @@ export const personOptions = z.strictObject({
   patient: column
     .optional()
     .describe(
-      "The column of patients, where a patient's rows have different ids. The column of ids itself keeps every id apart.",
+      "The column that names the patient, if one patient has several ids. Name the id column to treat every id as a different patient.",
     ),
   patientSeparator: z
     .string()
     .min(1)
     .optional()
     .describe(
-      'The patient is the part of the id before the last such text, as _ gives P7 for P7_2.',
+      'The patient is the part of the id before this separator. For example, _ makes P7_2 a row of the patient P7.',
     ),
 })
 
@@ -61,7 +61,7 @@ export const survivalColumns = z.strictObject({
   end: column.optional().describe('The column of dates of the event or of last follow-up.'),
   dateOrder: dateOrder
     .optional()
-    .describe('The order of day, month and year. Needed only where the dates leave it open.'),
+    .describe('The order of day, month and year. It is needed only if the dates are ambiguous.'),
   event: column.optional().describe('The column that says whether the event happened.'),
   eventValues: z.array(z.string()).optional().describe('The values that mean the event happened.'),
   censoredValues: z.array(z.string()).optional().describe('The values that mean censored.'),

@@ -1,38 +1,70 @@
-import { format, resolveConfig } from 'prettier'
 import * as z from 'zod'
-
-const cell = (text) => text.replaceAll('|', '\\|')
 
 function valuesOf(schema) {
   const options = schema.enum ?? (schema.const === undefined ? null : [schema.const])
   if (options)
     return options.length > 8 ? 'a name' : options.map((option) => `\`${option}\``).join(', ')
-  if (schema.anyOf) return schema.anyOf.map(valuesOf).filter(Boolean).join(' or ')
+  if (schema.anyOf) return [...new Set(schema.anyOf.map(valuesOf))].join(' or ')
   if (schema.prefixItems) return `list of ${schema.prefixItems.length}`
-  if (schema.type === 'array') return 'list'
-  return (
-    { integer: 'whole number', boolean: 'true, false', string: 'text', object: 'settings' }[
-      schema.type
-    ] ?? schema.type
+  const words = { array: 'list', integer: 'whole number', boolean: 'true, false', string: 'text' }
+  return schema.type === 'object' || !schema.type ? 'settings' : (words[schema.type] ?? schema.type)
+}
+
+export function markdownTable(header: string[], rows: string[][]) {
+  if (rows.length === 0) return ''
+  return [header, header.map(() => '---'), ...rows]
+    .map((cells) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`)
+    .join('\n')
+}
+
+function settingsOf(params) {
+  const { properties } = z.toJSONSchema(params, { io: 'input', unrepresentable: 'any' })
+  return Object.entries(properties).map(([name, schema]) => ({
+    name: `\`${name}\``,
+    values: valuesOf(schema),
+    preset:
+      schema.default === undefined
+        ? ''
+        : `\`${JSON.stringify(schema.default).replaceAll('"', '')}\``,
+    meaning: schema.description ?? '',
+  }))
+}
+
+function settingsTable(settings) {
+  return markdownTable(
+    ['Setting', 'Values', 'Default', 'Meaning'],
+    settings.map(({ name, values, preset, meaning }) => [name, values, preset, meaning]),
   )
 }
 
 /** A zod object's settings as a Markdown table; empty where it has none. */
-export function parameterTable(params) {
-  const { properties } = z.toJSONSchema(params, { io: 'input', unrepresentable: 'any' })
-  const rows = Object.entries(properties).map(([name, schema]) => {
-    const standard =
-      schema.default === undefined
-        ? ''
-        : `\`${JSON.stringify(schema.default).replaceAll('"', '')}\``
-    return `| \`${name}\` | ${valuesOf(schema)} | ${standard} | ${cell(schema.description ?? '')} |`
-  })
-  return rows.length === 0
-    ? ''
-    : ['| setting | values | default | meaning |', '| - | - | - | - |', ...rows].join('\n')
+export const parameterTable = (params) => settingsTable(settingsOf(params))
+
+/**
+ * For a page of many entries. A setting that several entries have in common is explained once, in
+ * `sharedTable`. `tableOf` gives an entry's other settings, and names the shared ones that it takes.
+ */
+export function sharedSettings(entries: readonly { params: z.ZodObject }[]) {
+  const all = entries.flatMap(({ params }) => settingsOf(params))
+  const isSame = (a, b) => a.name === b.name && a.values === b.values && a.meaning === b.meaning
+  const shared = new Map()
+  for (const setting of all)
+    if (!shared.has(setting.name) && all.filter((other) => isSame(other, setting)).length > 1)
+      shared.set(setting.name, setting)
+  const isShared = (setting) => shared.has(setting.name) && isSame(shared.get(setting.name), setting)
+  const mention = ({ name, preset }) =>
+    preset === shared.get(name).preset ? name : `${name} (default ${preset || 'none'})`
+  return {
+    sharedTable: settingsTable([...shared.values()]),
+    tableOf(params) {
+      const settings = settingsOf(params)
+      const mentions = settings.filter(isShared).map(mention)
+      return paragraphs([
+        settingsTable(settings.filter((setting) => !isShared(setting))),
+        mentions.length > 0 ? `[Shared settings](#shared-settings): ${mentions.join(', ')}.` : '',
+      ])
+    },
+  }
 }
 
-/** Markdown as the project's formatter would leave it at that path. */
-export async function formatted(markdown, path) {
-  return format(markdown, { ...(await resolveConfig(path)), filepath: path })
-}
+export const paragraphs = (parts: string[]) => parts.filter(Boolean).join('\n\n')

@@ -103,8 +103,8 @@ export const validating = application.extend({
     .array(column)
     .max(5)
     .default([])
-    .describe('Columns, within each of whose values the model is also scored.'),
-  seed: z.int().min(0).default(1).describe('Fixes the bootstrap intervals.'),
+    .describe('Columns that define subgroups. The model is also scored in each subgroup.'),
+  seed: z.int().min(0).default(1).describe('The random seed of the bootstrap intervals.'),
   outPath: folderToWrite(...Object.values(validationFiles)).describe('The folder for the report.'),
 })
 export type Validating = z.output<typeof validating>

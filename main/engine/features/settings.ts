@@ -22,7 +22,7 @@ const normalise = z.strictObject({
     .default('brain')
     .describe('The voxels whose mean and standard deviation are used. Brain needs a brain mask.'),
   scale: z.number().positive().default(1).describe('Multiplies the z-scores.'),
-  clipSigma: z.number().positive().describe('Hold z-scores within this distance of 0.').optional(),
+  clipSigma: z.number().positive().describe('Clips z-scores at plus and minus this value.').optional(),
 })
 
 const spacing = z.number().min(0.01).max(100)
@@ -33,15 +33,15 @@ const resample = z.strictObject({
       error: 'give one spacing from 0.01 to 100 mm, or three (null leaves an axis as it is)',
     })
     .describe(
-      'The new spacing: one number, or one for each voxel axis, where null leaves an axis alone.',
+      'The new voxel size. Give one number, or one for each axis. null leaves an axis unchanged.',
     ),
   interpolator: z
     .enum(['nearest', 'linear', 'cubic'])
     .default('cubic')
-    .describe('For the image. Cubic is a B-spline.'),
+    .describe('The interpolation of the image. Cubic is a B-spline.'),
   maskInterpolator: z
     .enum(['nearest', 'linear'])
-    .describe('For the mask. By default linear, or nearest under the PyRadiomics convention.')
+    .describe('The interpolation of the mask. The default is linear for IBSI, and nearest for PyRadiomics.')
     .optional(),
   maskThreshold: z
     .number()
@@ -63,17 +63,17 @@ const resegment = z.strictObject({
   sigma: z
     .union([z.number().positive(), limits])
     .describe(
-      'Then keep those within this many standard deviations of the mean, or within a pair such as [-3, 2].',
+      'Keep the voxels within this many standard deviations of the mean. A pair such as [-3, 2] gives separate limits.',
     )
     .optional(),
-  shape: z.boolean().default(false).describe('Measure shape on the voxels that are kept, too.'),
+  shape: z.boolean().default(false).describe('Also use only the kept voxels for shape features.'),
 })
 
 const image = z.strictObject({
   filter: filterChoice.describe('The filter. With none, the image itself is measured.').optional(),
-  families: familyList.describe('Families for this image, in place of the common ones.').optional(),
+  families: familyList.describe('Separate feature families for this image.').optional(),
   discretise: discretisation
-    .describe('Grey levels for this image, in place of the common ones.')
+    .describe('Separate grey levels for this image.')
     .optional(),
   zScore: z
     .boolean()
@@ -87,7 +87,7 @@ const maps = z.strictObject({
     .min(1)
     .max(15)
     .default(1)
-    .describe('The window reaches this many voxels each way.'),
+    .describe('The radius of the window, in voxels.'),
   plane: z
     .enum(texturePlanes)
     .describe('Keep the window within one slice of this plane.')
@@ -108,39 +108,39 @@ export const featureSettings = z.strictObject({
   convention: z
     .enum(conventions)
     .default('ibsi')
-    .describe("Whose names, bin edges, grid and edge cases to follow: IBSI's or PyRadiomics'."),
-  normalise: normalise.describe('Turn the image into z-scores first.').optional(),
-  resample: resample.describe('Interpolate the image and the mask to another spacing.').optional(),
+    .describe("Whether feature names and definitions follow IBSI or PyRadiomics."),
+  normalise: normalise.describe('Converts the intensities to z-scores before measuring.').optional(),
+  resample: resample.describe('Resamples the image and the mask to another voxel size.').optional(),
   cropMargin: z
     .int()
     .min(0)
     .describe(
-      "Cut the image this many voxels from the region before filtering, as PyRadiomics' padDistance does.",
+      "Crops the image to the region plus this many voxels before filtering, like padDistance in PyRadiomics.",
     )
     .optional(),
-  resegment: resegment.describe('Leave out voxels by their value.').optional(),
+  resegment: resegment.describe('Leaves out voxels with extreme intensities.').optional(),
   smallestRegion: z
     .strictObject({
-      voxels: z.int().min(1).default(1).describe('The fewest voxels.'),
+      voxels: z.int().min(1).default(1).describe('The minimum number of voxels.'),
       dimensions: z
         .int()
         .min(0)
         .max(3)
         .default(0)
-        .describe('The fewest axes along which it is over one voxel long.'),
+        .describe('The region must be longer than one voxel along this many axes.'),
     })
-    .describe('Refuse a region that is smaller than this.')
+    .describe('Refuses a region that is smaller than this.')
     .optional(),
   images: z
     .array(image)
     .min(1)
     .max(200)
     .prefault([{}])
-    .describe('The images to measure: the scan itself, and responses of filters.'),
+    .describe('The images to measure: the scan itself, and filtered images.'),
   discretise: discretisation
     .default({ bins: 32 })
     .describe(
-      'How values become grey levels. A fixed number of bins suits MRI, whose units are arbitrary.',
+      'How intensities are divided into grey levels. A fixed number of bins suits MRI, whose units are arbitrary.',
     ),
   families: familyList
     .prefault(ibsiFamilies.map(({ id }) => ({ use: id })))

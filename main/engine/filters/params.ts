@@ -26,7 +26,7 @@ export const spatial = { dimensions: dimensions(3), plane, boundary }
 export const rotationInvariant = z
   .boolean()
   .default(false)
-  .describe('Pools the responses of the filter turned through every right angle.')
+  .describe('Combines the responses over all rotations by right angles.')
 
 export function pooling(
   standard: 'max' | 'average',

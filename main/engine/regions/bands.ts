@@ -5,13 +5,13 @@ import { type RegionKind, regionKind, regionName } from './definition'
 import { subtract } from './sets'
 
 const params = {
-  of: regionName.describe('The region whose outline is followed.'),
-  width: z.number().positive().max(200).describe('How far the band reaches from the outline.'),
+  of: regionName.describe('The region around which the band is made.'),
+  width: z.number().positive().max(200).describe('The width of the band.'),
   unit: z
     .enum(['mm', 'depth'])
     .default('mm')
     .describe("With depth, the width is a fraction of a region's greatest depth."),
-  depthOf: regionName.optional().describe('Whose depth, if not that of the region followed.'),
+  depthOf: regionName.optional().describe('Another region whose depth sets the width.'),
 }
 
 function band(

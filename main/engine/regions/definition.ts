@@ -61,17 +61,17 @@ const common = {
     .number()
     .positive()
     .optional()
-    .describe('Drops each connected piece of less than this many ml.'),
+    .describe('Removes pieces that are smaller than this volume, in ml.'),
   leastIslandShare: z
     .number()
     .gt(0)
     .max(1)
     .optional()
-    .describe('Drops each connected piece that is less than this share of the largest.'),
+    .describe('Removes pieces that are smaller than this share of the largest piece.'),
   extract: z
     .boolean()
     .default(true)
-    .describe('Whether to extract features here. Turn off for a region that only serves others.'),
+    .describe('Whether to extract features here. Turn it off for a region that only helps to define other regions.'),
 }
 
 /** One region as a study spells it. */

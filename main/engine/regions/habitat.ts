@@ -36,7 +36,7 @@ const params = {
   number: z
     .int()
     .min(1)
-    .describe('Which of them this is. They are numbered from the lowest in the first sequence.'),
+    .describe('The number of this habitat. Habitat 1 has the lowest values in the first sequence.'),
   clusters: clusters
     .optional()
     .describe('By default they are learned from the cohort, and frozen into the model file.'),

@@ -89,7 +89,7 @@ const several = z.array(regionName).min(2)
 export const union = regionKind({
   id: 'union',
   version: 1,
-  doc: 'Whatever lies in any of several regions.',
+  doc: 'The voxels that are in any of several regions.',
   params: { of: several.describe('The regions to join.') },
   sources: ({ of }) => of,
   compute: ({ region }, { of }) => of.map(region).reduce(unite),
@@ -98,7 +98,7 @@ export const union = regionKind({
 export const intersection = regionKind({
   id: 'intersection',
   version: 1,
-  doc: 'Whatever lies in all of several regions.',
+  doc: 'The voxels that are in all of several regions.',
   params: { of: several.describe('The regions to overlap.') },
   sources: ({ of }) => of,
   compute: ({ region }, { of }) => of.map(region).reduce(intersect),
@@ -107,7 +107,7 @@ export const intersection = regionKind({
 export const difference = regionKind({
   id: 'difference',
   version: 1,
-  doc: 'One region less another.',
+  doc: 'One region without another.',
   params: {
     of: regionName.describe('The region to start from.'),
     without: regionName.describe('The region to take away.'),

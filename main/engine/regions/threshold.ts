@@ -4,11 +4,11 @@ import { regionKind, regionName, sequenceName } from './definition'
 export const threshold = regionKind({
   id: 'threshold',
   version: 1,
-  doc: "The part of a region where one sequence's values lie in a range, such as low ADC. The values are those that preprocessing leaves.",
+  doc: "The part of a region where one sequence's values lie in a range, such as low ADC. It uses the preprocessed values.",
   params: {
     of: regionName.describe('The region to divide.'),
     sequence: sequenceName.describe('The sequence whose values are read.'),
-    from: z.number().optional().describe('The least value that is kept.'),
+    from: z.number().optional().describe('The lowest value that is kept.'),
     below: z.number().optional().describe('Values from this one upwards are left out.'),
   },
   sources: ({ of }) => [of],

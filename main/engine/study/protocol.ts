@@ -16,14 +16,14 @@ export const protocolSettings = z.strictObject({
     .max(20)
     .default([])
     .describe(
-      'The sequences that every patient must have. With none here or below, those that most patients have.',
+      'The sequences that every patient must have. If no sequence is listed, the study uses those that most patients have.',
     ),
   optionalSequences: z
     .array(sequenceName)
     .max(20)
     .default([])
     .describe(
-      'Used where at least four patients in five have them. The features of those who do not are missing values.',
+      'Sequences that are used if at least 80% of patients have them. The other patients get missing values.',
     ),
   quantitative: z
     .array(sequenceName)
@@ -45,13 +45,13 @@ export const protocolSettings = z.strictObject({
     .enum(['once', 'each-sequence'])
     .default('once')
     .describe(
-      "Where several sequences are measured, a region's shape is the same in all. With once, it gets one set of columns, with no sequence in their names.",
+      "A region has the same shape in every sequence. Choose whether to measure it once or for each sequence.",
     ),
   absentRegions: z
     .enum(['zero', 'missing'])
     .default('zero')
     .describe(
-      'With zero, a region that an exam lacks has a size of 0, and a column says who has the region. With missing, all its features are missing values.',
+      'What to record if an exam lacks a region: a size of zero with a column for its presence, or only missing values.',
     ),
   deltas: deltaSettings
     .optional()

@@ -4,24 +4,26 @@ import { expect, test } from 'vitest'
 import { learners } from '../../../main/engine/learning/learners'
 import { selectors } from '../../../main/engine/learning/selectors'
 import { steps } from '../../../main/engine/learning/steps'
-import { formatted, parameterTable } from '../../support/parameter-table'
+import { paragraphs, sharedSettings } from '../../support/parameter-table'
 
 const path = join(import.meta.dirname, '../../../docs/reference/learners.md')
 
 test('the reference in docs/reference/learners.md is current', async () => {
-  const [manual] = readFileSync(path, 'utf8').split('## Reference')
+  const [written] = readFileSync(path, 'utf8').split('## Shared settings')
   const tables = Object.entries({ Steps: steps, Selectors: selectors, Learners: learners })
-  const page = [
-    `${manual}## Reference`,
-    'Generated from the tables by `npx vitest run -u test/unit/learning/reference`.',
+  const { sharedTable, tableOf } = sharedSettings(tables.flatMap(([, table]) => table))
+  const page = paragraphs([
+    `${written}## Shared settings`,
+    'Several selectors and learners have these settings.',
+    sharedTable,
     ...tables.flatMap(([title, table]) => [
-      `### ${title}`,
+      `## ${title}`,
       ...table.flatMap(({ id, doc, outcomes, params }) => [
-        `#### \`${id}\``,
-        `For ${outcomes.join(' and ')}. ${doc}`,
-        parameterTable(params),
+        `### \`${id}\``,
+        outcomes.length > 1 ? doc : `For ${outcomes[0]} only. ${doc}`,
+        tableOf(params),
       ]),
     ]),
-  ]
-  await expect(await formatted(page.join('\n\n'), path)).toMatchFileSnapshot(path)
+  ])
+  await expect(`${page}\n`).toMatchFileSnapshot(path)
 })

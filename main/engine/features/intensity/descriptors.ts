@@ -55,7 +55,7 @@ export const descriptors = {
   min: {
     name: 'Minimum',
     pyradiomics: 'Minimum',
-    doc: 'The least value.',
+    doc: 'The lowest value.',
     compute: ({ distribution }) => distribution.min,
   },
   p10: { ...percentile(10), pyradiomics: '10Percentile' },
@@ -63,7 +63,7 @@ export const descriptors = {
   max: {
     name: 'Maximum',
     pyradiomics: 'Maximum',
-    doc: 'The greatest value.',
+    doc: 'The highest value.',
     compute: ({ distribution }) => distribution.max,
   },
   iqr: {
@@ -75,13 +75,13 @@ export const descriptors = {
   range: {
     name: 'Range',
     pyradiomics: 'Range',
-    doc: 'The maximum less the minimum.',
+    doc: 'The maximum minus the minimum.',
     compute: ({ distribution: d }) => d.max - d.min,
   },
   mad: {
     name: 'Mean absolute deviation',
     pyradiomics: 'MeanAbsoluteDeviation',
-    doc: 'Σ |x − μ| / N. A spread that outliers move less than the variance.',
+    doc: 'Σ |x − μ| / N. Less sensitive to outliers than the variance.',
     compute: ({ distribution }) => distribution.moments.meanDeviation,
   },
   rmad: {

@@ -85,7 +85,7 @@ const features: Feature<Intensities>[] = [
     id: 'mode',
     name: 'Mode',
     ibsi: 'AMMC',
-    doc: 'The most common level; of several, the nearest to the mean.',
+    doc: 'The most common grey level. In a tie, the level nearest to the mean.',
     compute: mode,
   },
   ...gradientFeatures(1, ['12CE', '8E6O']),

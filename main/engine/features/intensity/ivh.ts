@@ -37,7 +37,7 @@ const features: Feature<Curve>[] = [
     id: `i${percent}`,
     name: `Intensity at ${percent}% volume`,
     ibsi: 'GBPN',
-    doc: `The least intensity that at most ${percent}% of the volume reaches.`,
+    doc: `The lowest intensity that at most ${percent}% of the volume reaches.`,
     undefinedWhen: topHeavy,
     compute: (curve) => intensityAt(curve, percent),
   })),
@@ -111,7 +111,7 @@ export const ivh = family({
   title: 'Intensity-volume histogram',
   shortTitle: 'IVH',
   tag: 'ivh',
-  doc: 'How much of the volume reaches each intensity. With a width or whole numbers, the intensities span the re-segmentation range, where there is one.',
+  doc: 'The share of the volume at or above each intensity. With a bin width or whole numbers, the curve spans the resegmentation range, if there is one.',
   params: z.strictObject({
     features: featureChoice(features),
     steps: z

@@ -121,14 +121,14 @@ const features: Feature<Peaks>[] = [
     id: 'peak_loc',
     name: 'Local intensity peak',
     ibsi: 'VJGA',
-    doc: "The sphere's mean at the region's brightest voxel; of several, the greatest.",
+    doc: "The mean in the sphere around the brightest voxel. If several voxels are brightest, the highest such mean.",
     compute: ({ local }) => local,
   },
   {
     id: 'peak_glob',
     name: 'Global intensity peak',
     ibsi: '0F91',
-    doc: "The greatest of the sphere's means over all the region's voxels.",
+    doc: "The highest mean in a sphere around any voxel of the region.",
     compute: ({ global }) => global,
   },
 ]

@@ -58,7 +58,7 @@ const features: Feature<Values>[] = [
     name: 'Standard deviation',
     pyradiomics: 'StandardDeviation',
     onRequestIn: 'pyradiomics',
-    doc: 'σ, the root of the variance.',
+    doc: 'σ, the square root of the variance.',
     compute: ({ distribution }) => Math.sqrt(distribution.moments.variance),
   },
   { id: 'entropy', ...descriptors.entropy },
@@ -78,7 +78,7 @@ export const statistics = family({
   shortTitle: 'intensity',
   tag: 'stat',
   pyradiomics: 'firstorder',
-  doc: 'The distribution of the N values x in the region, with no regard to where they lie.',
+  doc: 'First-order statistics of the N intensities x in the region.',
   params: z.strictObject({
     features: featureChoice(features),
     percentiles: percentilesParam,

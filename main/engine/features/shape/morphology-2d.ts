@@ -68,7 +68,7 @@ const features: Feature<Outline>[] = [
     id: 'pa',
     name: 'Perimeter to area ratio',
     pyradiomics: 'PerimeterSurfaceRatio',
-    doc: 'P / A, per mm. High for a small or ragged region.',
+    doc: 'P / A, per mm. High for a small or irregular region.',
     compute: ({ perimeterMm, areaMm2 }) => perimeterMm / areaMm2,
   },
   {
@@ -83,7 +83,7 @@ const features: Feature<Outline>[] = [
     name: 'Circular disproportion',
     pyradiomics: 'SphericalDisproportion',
     onRequestIn: 'pyradiomics',
-    doc: 'P over the perimeter of a circle of area A.',
+    doc: 'P divided by the perimeter of a circle of area A.',
     compute: (outline) => 1 / circularity(outline),
   },
   {
@@ -104,7 +104,7 @@ export const morphology2d = family({
   shortTitle: 'slice',
   tag: 'morph2d',
   pyradiomics: 'shape2D',
-  doc: 'The size and form of a region that lies in one slice, from a marching-squares outline of area A and perimeter P.',
+  doc: 'The size and shape of a region that lies in one slice, from a marching-squares outline of area A and perimeter P.',
   params: z.strictObject({
     features: featureChoice(features),
     plane: z.enum(texturePlanes).default('axial').describe('The plane of the slice.'),

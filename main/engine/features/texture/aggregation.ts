@@ -13,7 +13,7 @@ export const aggregationParams = {
     .enum(['3D', '2.5D', '2D'])
     .default('3D')
     .describe(
-      '3D looks through the volume. 2.5D looks within slices and pools their counts. 2D measures each slice and averages the features.',
+      "3D uses neighbours in all directions. 2.5D uses neighbours within slices, and pools the slices' matrices. 2D measures each slice, and averages the features.",
     ),
   planes: z
     .array(z.enum(texturePlanes))

@@ -45,7 +45,7 @@ export const glcmFeatures: Feature<Cooccurrences>[] = [
     name: 'Joint variance',
     ibsi: 'UR99',
     pyradiomics: 'SumSquares',
-    doc: 'Σ (i − μ)² p(i, j). The spread of those levels.',
+    doc: 'Σ (i − μ)² p(i, j). The variance of the levels of the pairs.',
     compute: ({ row }) => row.variance,
   },
   {
@@ -131,7 +131,7 @@ export const glcmFeatures: Feature<Cooccurrences>[] = [
     name: 'Inverse difference',
     ibsi: 'IB1Z',
     pyradiomics: 'Id',
-    doc: 'Σ p(i, j) / (1 + k), also called homogeneity. High where neighbours are alike.',
+    doc: 'Σ p(i, j) / (1 + k), also called homogeneity. High where neighbours are similar.',
     compute: ({ inverseDifference }) => inverseDifference,
   },
   {
@@ -155,7 +155,7 @@ export const glcmFeatures: Feature<Cooccurrences>[] = [
     name: 'Normalised inverse difference moment',
     ibsi: '1QCO',
     pyradiomics: 'Idmn',
-    doc: 'Σ p(i, j) / (1 + k² / Ng²). The same, relative to the number of levels.',
+    doc: 'Σ p(i, j) / (1 + k² / Ng²). The inverse difference moment, relative to the number of levels.',
     compute: ({ normalisedInverseDifferenceMoment }) => normalisedInverseDifferenceMoment,
   },
   {
@@ -191,7 +191,7 @@ export const glcmFeatures: Feature<Cooccurrences>[] = [
     name: 'Cluster tendency',
     ibsi: 'DG8W',
     pyradiomics: 'ClusterTendency',
-    doc: 'Σ (i + j − μi − μj)² p(i, j). High where like levels gather in patches.',
+    doc: 'Σ (i + j − μi − μj)² p(i, j). High where similar levels form patches.',
     compute: ({ sum }) => sum.variance,
   },
   {

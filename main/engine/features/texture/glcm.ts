@@ -14,7 +14,7 @@ export const glcm = family({
   shortTitle: 'GLCM',
   tag: 'cm',
   pyradiomics: 'glcm',
-  doc: 'How often level j lies one step from level i: p(i, j), over Ng levels, with k = |i − j| and marginal entropies HX and HY.',
+  doc: 'p(i, j) is how often grey level j is a neighbour of grey level i. There are Ng levels, k = |i − j|, and HX and HY are the marginal entropies.',
   params: z.strictObject({
     features: featureChoice(glcmFeatures),
     ...directionalParams,
@@ -23,13 +23,13 @@ export const glcm = family({
       .min(1)
       .default([1])
       .describe(
-        'Lengths of the step, in voxels. Each has its own columns; PyRadiomics pools them.',
+        'The distances between the voxels of a pair. Each distance gives its own features, but PyRadiomics pools them.',
       ),
     symmetric: z
       .boolean()
       .default(true)
       .describe(
-        'Count each pair both ways. Otherwise opposite directions differ: 8 in a plane, 26 in 3D.',
+        'Counts each pair in both directions. If off, there are 8 directions in a plane and 26 in 3D.',
       ),
     offsets: z
       .array(
@@ -40,7 +40,7 @@ export const glcm = family({
       .min(1)
       .max(100)
       .describe(
-        'Steps to use in place of the usual directions, in voxels towards left, posterior and superior.',
+        'Your own offsets instead of the usual directions, in voxels towards left, posterior and superior.',
       )
       .optional(),
   }),

@@ -58,7 +58,7 @@ export const glrlm = family({
   shortTitle: 'GLRLM',
   tag: 'rlm',
   pyradiomics: 'glrlm',
-  doc: 'The share p(i, j) of the Ns straight runs of one grey level i that are j voxels long.',
+  doc: 'A run is a straight line of voxels with one grey level. Of the Ns runs, the share p(i, j) has level i and length j.',
   params: z.strictObject({ features: featureChoice(features), ...directionalParams }),
   features,
   absentWhen: 'no line in that direction meets the region twice',

@@ -33,7 +33,7 @@ export const glszm = family({
   shortTitle: 'GLSZM',
   tag: 'szm',
   pyradiomics: 'glszm',
-  doc: 'The share p(i, j) of the Ns connected zones of one grey level i that hold j voxels.',
+  doc: 'A zone is a connected group of voxels with one grey level. Of the Ns zones, the share p(i, j) has level i and j voxels.',
   params: z.strictObject({ features: featureChoice(features), ...aggregationParams }),
   features,
   mappable: true,

@@ -49,7 +49,7 @@ export const ngldm = family({
   shortTitle: 'NGLDM',
   tag: 'ngl',
   pyradiomics: 'gldm',
-  doc: 'The share p(i, j) of the Ns voxels that have grey level i and j − 1 neighbours of a like level.',
+  doc: 'Of the Ns voxels, the share p(i, j) has grey level i, and j − 1 neighbours of a similar level.',
   params: z.strictObject({
     features: featureChoice(features),
     ...neighbourhoodParams,
@@ -58,7 +58,7 @@ export const ngldm = family({
       .min(0)
       .max(4096)
       .default(0)
-      .describe('A neighbour is alike if its grey level differs by no more than this.'),
+      .describe('A neighbour is similar if its grey level differs by no more than this.'),
   }),
   features,
   mappable: true,

@@ -111,7 +111,7 @@ export const ngtdm = family({
   shortTitle: 'NGTDM',
   tag: 'ngt',
   pyradiomics: 'ngtdm',
-  doc: "For each of the Ng levels i that occur, its share p(i) of the N voxels, and the sum s(i) of their distances from their neighbours' mean level.",
+  doc: "Ng grey levels occur in the N voxels, and p(i) is the share of level i. s(i) sums the absolute difference between each voxel of level i and the mean of its neighbours.",
   params: z.strictObject({ features: featureChoice(features), ...neighbourhoodParams }),
   features,
   absentWhen: 'no voxel has a neighbour in the region',

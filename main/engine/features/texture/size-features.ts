@@ -29,7 +29,7 @@ function formulas({ item, size, small, large }: Words): Record<Kind, Formula> {
     const traits = [sizeWord, levelWord].filter(Boolean)
     return {
       name: capitalise(`${traits.join(' ')} emphasis`),
-      doc: `Σ ${factors}${divisors}. High where many ${item}s are of the ${traits.join(', ')} kind.`,
+      doc: `Σ ${factors}${divisors}. High for ${traits.join('s with ')}s.`,
       compute: (matrix) => matrix.emphasis(level, extent),
     }
   }
@@ -44,27 +44,27 @@ function formulas({ item, size, small, large }: Words): Record<Kind, Formula> {
     largeHigh: emphasis(1, 1),
     levelNonUniformity: {
       name: 'Grey level non-uniformity',
-      doc: `Ns Σ p(i)². Low where ${item}s are spread evenly over the levels; grows with the region.`,
+      doc: `Ns Σ p(i)². Low where ${item}s are spread evenly over the grey levels. It grows with the volume.`,
       compute: ({ level, total }) => total * level.uniformity,
     },
     normalisedLevelNonUniformity: {
       name: 'Normalised grey level non-uniformity',
-      doc: `Σ p(i)². The same, free of the number of ${item}s.`,
+      doc: `Σ p(i)². It does not depend on the number of ${item}s.`,
       compute: ({ level }) => level.uniformity,
     },
     sizeNonUniformity: {
       name: capitalise(`${size} non-uniformity`),
-      doc: `Ns Σ p(j)². Low where every ${size} is equally common; grows with the region.`,
+      doc: `Ns Σ p(j)². Low where every ${size} is equally common. It grows with the volume.`,
       compute: ({ size, total }) => total * size.uniformity,
     },
     normalisedSizeNonUniformity: {
       name: `Normalised ${size} non-uniformity`,
-      doc: `Σ p(j)². The same, free of the number of ${item}s.`,
+      doc: `Σ p(j)². It does not depend on the number of ${item}s.`,
       compute: ({ size }) => size.uniformity,
     },
     percentage: {
       name: capitalise(`${item} percentage`),
-      doc: `The number of ${item}s for each voxel. High in a fine texture.`,
+      doc: `The number of ${item}s divided by the number of voxels. High in a fine texture.`,
       compute: ({ total, voxelCount }) => total / voxelCount,
     },
     levelVariance: {

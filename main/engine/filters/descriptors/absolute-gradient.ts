@@ -7,7 +7,7 @@ export const absoluteGradient = filter({
   id: 'absolute-gradient',
   version: 1,
   titles: [[/^absolute-gradient(-3D)?$/, 'absolute gradient$1']],
-  doc: "The root of the summed squares of the differences between a voxel's opposite neighbours, neither halved nor divided by the spacing.",
+  doc: "The gradient's length, from the differences between a voxel's opposite neighbours. These differences are not halved or divided by the voxel size.",
   params: z.strictObject({ dimensions: dimensions(2), plane }),
   names: ({ dimensions }) => [dimensions === 3 ? 'absolute-gradient-3D' : 'absolute-gradient'],
   reach: ({ dimensions }) => evenReach(1, dimensions),

@@ -10,7 +10,7 @@ export function greyLevels(standard: number): z.ZodDefault<z.ZodNumber> {
     .min(2)
     .max(1024)
     .default(standard)
-    .describe('The number of equal bins that `range` is cut into.')
+    .describe('The number of grey levels within `range`.')
 }
 
 export const range = z
@@ -18,7 +18,7 @@ export const range = z
   .refine(([low, high]) => low < high, 'Give the lower intensity first.')
   .optional()
   .describe(
-    "The intensities that the grey levels span; those beyond join the end levels. The whole image's lowest and highest if left out.",
+    "The lowest and highest intensity for the grey levels. Intensities beyond them are clipped. The default is the whole image's range.",
   )
 
 export function rangeOf(voxels: Voxels): Range {

@@ -80,7 +80,7 @@ export const laplacianPyramid = filter({
     [/^laplacian-([A-Z\d]+)$/, 'Laplacian pyramid Laws $1'],
     ...windowedTitles(`laplacian-(${haralickNames.join('|')})`, 'Laplacian pyramid Haralick $1'),
   ],
-  doc: "Three band-pass levels of Burt and Adelson's pyramid at full size, then, of the first level, the 13 Haralick maps and the 8 Laws masks that pair L5 with another. The first level's grey levels span a quarter of the width of `range`, centred on zero.",
+  doc: "Three band-pass levels of Burt and Adelson's pyramid at full size, and 21 maps of the first level. These are the 13 Haralick maps and the 8 Laws masks that pair L5 with another kernel. The first level's grey levels span a quarter of the width of `range`, centred on zero.",
   params: haralickParams,
   names: ({ windowVoxels }) => [
     ...Array.from({ length: levelCount }, (_, n) => `laplacian-${n + 1}`),

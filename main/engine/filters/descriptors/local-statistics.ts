@@ -69,7 +69,7 @@ export const localRange = filter({
   id: 'local-range',
   version: 1,
   titles: windowedTitles('local-range', 'local range'),
-  doc: 'The highest less the lowest intensity in the window around each voxel.',
+  doc: 'The highest minus the lowest intensity in the window around each voxel.',
   params: z.strictObject(windowParams(9)),
   names: ({ windowVoxels, dimensions }) => [windowed('local-range', windowVoxels, 9, dimensions)],
   reach: radiusOf,

@@ -27,7 +27,7 @@ const params = z.strictObject({
     .max(72)
     .default([0, 45, 90, 135])
     .describe('The directions of the wave, from x towards y.'),
-  rotationInvariant: z.boolean().default(false).describe('Pools the angles into one response.'),
+  rotationInvariant: z.boolean().default(false).describe('Combines all angles into one response.'),
   pooling: pooling('average'),
   orthogonalPlanes: z
     .boolean()
@@ -108,7 +108,7 @@ export const gabor = filter({
     [/^gabor-s([\d.]+)-l([\d.]+)-g([\d.]+)-a([\d.]+)/, 'Gabor σ $1 mm λ $2 mm γ $3 at $4°'],
     [/^gabor-s([\d.]+)-l([\d.]+)-g([\d.]+)/, 'Gabor σ $1 mm λ $2 mm γ $3'],
   ],
-  doc: 'A plane wave under a Gaussian envelope, in 2D, as IBSI defines it: stripes of one width and direction.',
+  doc: 'The 2D Gabor filter, as IBSI defines it. It finds stripes of one width and direction.',
   params,
   names: ({
     sigmaMm,

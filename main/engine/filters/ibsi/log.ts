@@ -76,7 +76,7 @@ export const log = filter({
     [/^log-([\d.]+)mm-3D$/, 'LoG $1 mm'],
     [/^log-([\d.]+)mm-2D$/, 'LoG $1 mm 2D'],
   ],
-  doc: 'The Laplacian of a Gaussian, as IBSI defines it: blobs and edges at a scale. Along an axis where sigma is under 0.8 voxels, as across thick slices, the kernel is rebalanced so that it does not respond to plain brightness.',
+  doc: 'The Laplacian of a Gaussian, as IBSI defines it. It finds blobs and edges of one size. If sigma is under 0.8 voxels along an axis, the kernel is corrected so that uniform tissue gives no response.',
   params: z.strictObject({ sigmaMm: sigmasMm, cutoffSigmas, ...spatial }),
   names: ({ sigmaMm, dimensions }) =>
     sigmaMm.map((sigma) => `log-${spelt(sigma)}mm-${dimensions}D`),

@@ -24,7 +24,7 @@ export const simoncelli = filter({
       .array(z.int().min(1).max(6))
       .min(1)
       .default([1])
-      .describe('The bands wanted. Each level doubles the scale.'),
+      .describe('The levels to compute. Each level doubles the scale.'),
     ...spatial,
   }),
   names: ({ levels, dimensions }) => levels.map((level) => `simoncelli-${level}-${dimensions}D`),

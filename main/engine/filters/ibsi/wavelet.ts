@@ -91,7 +91,7 @@ export const wavelet = filter({
         .array(z.string().regex(/^[LH]{2,3}$/, 'Spell a band with L and H, such as LLH.'))
         .min(1)
         .optional()
-        .describe('Low or high pass along x, y and (in 3D) z. All bands if left out.'),
+        .describe('L is low-pass and H is high-pass, along x, y and z. The default is all bands.'),
       rotationInvariant,
       pooling: pooling('average'),
       ...spatial,

@@ -19,7 +19,7 @@ const params = z.strictObject({
     .min(0)
     .max(2)
     .default(2)
-    .describe("The voxel axis of the slices: 2 less PyRadiomics' `force2Ddimension`."),
+    .describe("The voxel axis of the slices. It is 2 minus PyRadiomics' `force2Ddimension`."),
 })
 
 type Params = z.output<typeof params>

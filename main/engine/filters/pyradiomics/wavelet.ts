@@ -10,13 +10,13 @@ import { allBands, waveletKernels, waveletName } from '../linear/wavelets'
 const params = z.strictObject({
   wavelet: waveletName,
   level: z.int().min(1).max(6).default(1).describe('How many levels of bands are given.'),
-  startLevel: z.int().min(0).max(6).default(0).describe('How many levels are passed over first.'),
+  startLevel: z.int().min(0).max(6).default(0).describe('How many levels are skipped first.'),
   skipAxis: z
     .int()
     .min(0)
     .max(2)
     .optional()
-    .describe("A voxel axis left unfiltered: 2 less PyRadiomics' `force2Ddimension`."),
+    .describe("A voxel axis that is not filtered. It is 2 minus PyRadiomics' `force2Ddimension`."),
 })
 
 type Params = z.output<typeof params>

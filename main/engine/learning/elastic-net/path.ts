@@ -21,23 +21,23 @@ export const penaltyParams = {
     .union([z.literal('auto'), z.number().positive()])
     .default('auto')
     .describe(
-      "λ, on the mean loss of standardised features (scikit-learn's C is 1 / (λ × rows)). auto chooses it by cross-validation among the training patients.",
+      'The penalty λ, for standardised features. "auto" chooses it in inner folds. The C of scikit-learn is 1 / (λ × rows).',
     ),
   rule: z
     .enum(['best', 'paired-se', 'one-se'])
     .default('best')
     .describe(
-      'For auto. best: the penalty of least held-out loss. paired-se: the largest whose loss is within one standard error of that, by their difference in each fold. one-se: the same by the standard error of the loss itself, as in glmnet, which keeps fewest features.',
+      'How the penalty is chosen. "best" has the lowest held-out loss. "one-se" is the largest penalty within one standard error of that loss, as in glmnet, and keeps the fewest features. "paired-se" uses the standard error of the difference between the two losses.',
     ),
-  folds: z.int().min(2).max(20).default(5).describe('For auto: the number of inner folds.'),
-  pathLength: z.int().min(2).max(1000).default(30).describe('For auto: how many penalties to try.'),
+  folds: z.int().min(2).max(20).default(5).describe('The number of inner folds.'),
+  pathLength: z.int().min(2).max(1000).default(30).describe('The number of penalties to try.'),
   pathRatio: z
     .number()
     .min(1e-6)
     .max(0.9)
     .default(0.01)
     .describe(
-      'For auto: the least penalty, as a share of the LASSO penalty that keeps no feature.',
+      'The smallest penalty to try, as a share of the LASSO penalty that keeps no feature.',
     ),
 }
 

@@ -39,7 +39,7 @@ function fitCovariates(training: Training): LinearModel {
 
 export const blend = learner({
   id: 'blend',
-  doc: 'The default. A weighted mean of ridge regression, two elastic nets and extremely randomised trees, on features whose outliers are drawn in. Inner folds calibrate it, and let the features count only as far as they add to the covariates.',
+  doc: 'The default. A weighted mean of ridge regression, two elastic nets and extremely randomised trees, calibrated in inner folds. The features count only as far as they add to the covariates.',
   outcomes: ['classes', 'survival'],
   params: z.strictObject({
     maxFeatures: z
@@ -47,7 +47,7 @@ export const blend = learner({
       .min(1)
       .default(300)
       .describe(
-        'The most features to use: those most related to what the covariates leave unexplained.',
+        'The maximum number of features. Those that add most to the covariates are used.',
       ),
     trees: z.int().min(1).max(limits.trees).default(100).describe('The number of trees.'),
     folds: z.int().min(2).max(20).default(5).describe('The number of inner folds.'),

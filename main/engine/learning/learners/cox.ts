@@ -12,7 +12,7 @@ const MOST_COLUMNS = 200
 
 export const cox = learner({
   id: 'cox',
-  doc: "Cox's proportional-hazards regression, with intervals for its hazard ratios. For a few columns: about one for every ten events. A weak prior shrinks a hazard ratio that rests on few events or would be infinite. With no more events than columns, all are shrunk by a ridge penalty and given without intervals.",
+  doc: "Cox's proportional-hazards regression, with intervals for its hazard ratios. Use at most about one variable for every ten events. A weak prior shrinks a hazard ratio that rests on few events or would be infinite. With no more events than variables, a ridge penalty is used and there are no intervals.",
   outcomes: ['survival'],
   params: z.strictObject({
     ties: z

@@ -15,7 +15,7 @@ export const coxnet = learner({
       .unwrap()
       .optional()
       .describe(
-        'For auto, as in logistic. By default paired-se where there are covariates to fall back on, and otherwise best.',
+        'How the penalty is chosen, as in logistic regression. The default is "paired-se" if there are covariates, and otherwise "best".',
       ),
   }),
   fit(training, params, fitting) {

@@ -19,7 +19,7 @@ export const lda = learner({
       .max(1)
       .default(0)
       .describe(
-        'Draws the correlations towards 0. Worth raising when there are nearly as many features as rows.',
+        'Shrinks the correlations towards 0. Raise it if there are nearly as many features as rows.',
       ),
   }),
   fit(training, { shrinkage }) {

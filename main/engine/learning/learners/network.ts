@@ -22,8 +22,8 @@ export const network = learner({
       .number()
       .min(0)
       .default(1)
-      .describe('Half this times the squared weights is added to the summed log loss.'),
-    iterations: z.int().min(1).max(100_000).default(200).describe('The most training steps.'),
+      .describe('The L2 penalty. The loss gains this value times half the sum of the squared weights.'),
+    iterations: z.int().min(1).max(100_000).default(200).describe('The maximum number of training steps.'),
   }),
   fit(training, { units, decay, iterations }, { random }) {
     const [inputs, classes] = [training.columns.length, training.outcome.classes.length]

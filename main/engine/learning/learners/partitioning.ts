@@ -56,7 +56,7 @@ const level = z.number().min(1e-6).max(1)
 
 export const partitioning = learner({
   id: 'partitioning',
-  doc: 'Recursive partitioning with amalgamation: one tree split by the log-rank test, whose leaves of similar survival are then joined into a few risk groups.',
+  doc: 'Recursive partitioning analysis. One tree is split by the log-rank test. Leaves with similar survival are then joined into a few risk groups.',
   outcomes: ['survival'],
   params: z.strictObject({
     minLeaf: minLeafParam(15),
@@ -68,11 +68,11 @@ export const partitioning = learner({
       .boolean()
       .default(true)
       .describe(
-        'Corrects that p-value for the cuts and the columns tried. Without it, noise is split too.',
+        'Corrects the p-value of a split for multiple testing. Without it, noise is split too.',
       ),
     mergeAlpha: level
       .default(0.05)
-      .describe('Groups next in risk are joined if their log-rank p-value is larger.'),
+      .describe('Two neighbouring risk groups are joined if their log-rank p-value is above this.'),
   }),
   fit(training, params, { random }) {
     const { outcome, rowCount, weights } = training

@@ -5,7 +5,7 @@ import { Impurity, impurityParam } from '../trees/impurity'
 
 export const randomForest = learner({
   id: 'random-forest',
-  doc: "Breiman's random forest: the mean class shares of many deep trees, each grown on a bootstrap sample of patients. Finds interactions and needs little tuning.",
+  doc: "Breiman's random forest: the mean class shares of many deep trees, each grown on a bootstrap sample of patients. It finds interactions and needs little tuning.",
   outcomes: ['classes'],
   params: z.strictObject({ ...forestParams, criterion: impurityParam }),
   fit(training, params, { random }) {

@@ -6,7 +6,7 @@ import { LogRankSplit } from '../trees/log-rank-split'
 
 export const survivalForest = learner({
   id: 'survival-forest',
-  doc: 'A random survival forest (Ishwaran et al., 2008): trees split by the log-rank test, with their hazards averaged. Assumes neither linear effects nor proportional hazards.',
+  doc: 'A random survival forest (Ishwaran et al., 2008): trees split by the log-rank test, with their hazards averaged. It assumes neither linear effects nor proportional hazards.',
   outcomes: ['survival'],
   params: z.strictObject({
     ...forestParams,

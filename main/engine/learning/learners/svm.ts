@@ -30,7 +30,7 @@ function heldOutDecisions(
 
 export const svm = learner({
   id: 'svm',
-  doc: 'A C-support-vector machine, one for each pair of classes. The linear kind is stored as weights; the RBF kind consists of training rows.',
+  doc: 'A support vector machine for each pair of classes. A linear model stores only weights. An RBF model stores training rows.',
   outcomes: ['classes'],
   params: z.strictObject({
     kernel: z
@@ -53,9 +53,9 @@ export const svm = learner({
       .boolean()
       .default(true)
       .describe(
-        "Turns decision values into probabilities by Platt's method, in inner folds. Otherwise they are taken as log odds, and the boundary is the machine's own.",
+        "Turns decision values into probabilities by Platt's method, in inner folds. If off, the decision values are taken as log odds.",
       ),
-    tolerance: z.number().min(1e-10).max(0.1).default(1e-3).describe("The solver's stopping gap."),
+    tolerance: z.number().min(1e-10).max(0.1).default(1e-3).describe("The tolerance at which the solver stops."),
   }),
   obstacle({ rowCount }) {
     if (rowCount <= MOST_ROWS) return undefined

@@ -97,7 +97,7 @@ export function searchSubsets(
 
 export const cfs = selector({
   id: 'cfs',
-  doc: "Hall's correlation-based subset selection, as in Weka: a best-first search for features that say much about the class and little about each other, after entropy-MDL discretisation. Scores are symmetric uncertainties with the class.",
+  doc: "Hall's correlation-based feature selection, as in Weka. A best-first search finds features that are related to the class but not to each other, after entropy-MDL discretisation. Scores are symmetric uncertainties with the class.",
   outcomes: ['classes'],
   params: z.strictObject({
     patience: z
@@ -105,12 +105,12 @@ export const cfs = selector({
       .min(1)
       .max(100)
       .default(5)
-      .describe('How many fruitless expansions end the search.'),
+      .describe('The search ends after this many steps without improvement.'),
     locallyPredictive: z
       .boolean()
       .default(true)
       .describe(
-        'Afterwards adds each feature that says more about the class than about any kept feature.',
+        'Afterwards, adds each feature that is more related to the class than to any kept feature.',
       ),
   }),
   select({ columns, outcome }, { patience, locallyPredictive }) {

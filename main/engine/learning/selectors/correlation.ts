@@ -84,7 +84,7 @@ class Kept {
 
 export const correlation = selector({
   id: 'correlation',
-  doc: 'Prunes near-duplicates: takes the features in turn, and keeps each unless it correlates too strongly with one already kept.',
+  doc: 'Removes redundant features. It takes the features in order, and drops each one that is strongly correlated with a feature already kept.',
   outcomes: ['classes', 'survival'],
   params: z.strictObject({
     threshold: z
@@ -96,12 +96,12 @@ export const correlation = selector({
     method: z
       .enum(['pearson', 'spearman'])
       .default('pearson')
-      .describe('Of the values, or of their ranks.'),
+      .describe('Pearson correlates the values, and Spearman correlates their ranks.'),
     prefer: z
       .enum(['outcome', 'order'])
       .default('outcome')
       .describe(
-        'Which come first: those most associated with the outcome, or the earlier columns.',
+        'Which features are preferred: those most associated with the outcome, or the earlier columns.',
       ),
   }),
   select(candidates, { threshold, method, prefer }) {

@@ -12,7 +12,7 @@ export const entropyMdl = selector({
       .int()
       .min(1)
       .optional()
-      .describe('Keeps no more than this many, the most informative.'),
+      .describe('The maximum number of features. The most informative are kept.'),
   }),
   select({ columns, outcome }, { atMost }) {
     const discretiser = new MdlDiscretiser(outcome, 'rows')

@@ -7,7 +7,7 @@ import { descending } from '../vectors'
 export function intersectionOf(table: readonly Selector[]): Selector {
   return selector({
     id: 'intersection',
-    doc: 'Offers the same features to several selectors, and keeps those that all of them choose. Scores count the selectors that chose a feature.',
+    doc: 'Runs several selectors, and keeps the features that all of them choose. Scores count the selectors that chose a feature.',
     outcomes: ['classes', 'survival'],
     params: z.strictObject({
       of: z.array(choiceOf(table)).min(2).max(10).describe('The selectors.'),
@@ -15,7 +15,7 @@ export function intersectionOf(table: readonly Selector[]): Selector {
         .int()
         .min(1)
         .optional()
-        .describe('Keeps a feature that this many choose, instead of all; 1 gives their union.'),
+        .describe('Keeps a feature if at least this many selectors choose it. 1 gives their union.'),
     }),
     select(candidates, { of, votes = of.length }, fitting) {
       const scores = new Float64Array(candidates.columns.length)

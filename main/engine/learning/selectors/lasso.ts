@@ -7,7 +7,7 @@ import { descending, moments } from '../vectors'
 
 export const lasso = selector({
   id: 'lasso',
-  doc: 'Keeps the features that a LASSO regression on the outcome gives a weight, beside the unpenalised covariates; for survival, a Cox regression. Scores are absolute weights per standard deviation.',
+  doc: 'Keeps the features that have a non-zero weight in a LASSO regression. Covariates are in the regression, without a penalty. Survival uses Cox regression. Scores are absolute weights per standard deviation.',
   outcomes: ['classes', 'survival'],
   params: z.strictObject({
     regression: z

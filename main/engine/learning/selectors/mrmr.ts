@@ -8,7 +8,7 @@ const LEAST_REDUNDANCY = 1e-3
 
 export const mrmr = selector({
   id: 'mrmr',
-  doc: "Minimum redundancy, maximum relevance (Ding and Peng's quotient form): adds, one at a time, the feature with the best ratio of its F statistic (for survival, Cox's χ²) to its mean absolute correlation with those chosen. Copies of a chosen feature are passed over. Scores are those statistics.",
+  doc: "Minimum redundancy, maximum relevance (Ding and Peng). Each step adds the feature with the best ratio of relevance to redundancy. Relevance, which is the score, is the F statistic or Cox's χ². Redundancy is the mean absolute correlation with the chosen features.",
   outcomes: ['classes', 'survival'],
   params: z.strictObject({
     count: z.int().min(1).max(10_000).default(10).describe('How many features to keep.'),

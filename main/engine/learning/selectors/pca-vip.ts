@@ -7,7 +7,7 @@ import { descending, dot, moments } from '../vectors'
 
 export const pcaVip = selector({
   id: 'pca-vip',
-  doc: "Ranks the features by their importance in projection: their squared loadings on the principal components, weighted by how much of the class label each component explains. Every feature's score is stored; the squares average 1.",
+  doc: "Ranks the features by variable importance in projection (VIP). This sums a feature's squared PCA loadings, weighted by how well each component explains the class. The mean squared score is 1.",
   outcomes: ['classes'],
   ranksAll: true,
   params: z.strictObject({

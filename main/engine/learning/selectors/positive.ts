@@ -13,7 +13,7 @@ import { relevance } from './association'
 
 export const positive = selector({
   id: 'positive',
-  doc: 'Forward selection of "positive" features: tries each in turn, most associated with the class first, and keeps it if it raises a learner\'s accuracy in inner folds. The first is always kept. Scores are the accuracies reached.',
+  doc: 'Forward selection of "positive" features. It starts with the feature most associated with the class. It keeps each next feature if this raises a learner\'s accuracy in inner folds. The first is always kept. Scores are the accuracies reached.',
   outcomes: ['classes'],
   params: z.strictObject({
     learner: choiceOf(learners.filter(({ outcomes }) => outcomes.includes('classes')))

@@ -11,19 +11,19 @@ const significance = z.strictObject({
     .positive()
     .max(1)
     .default(0.05)
-    .describe('Keeps features with a smaller p-value, once corrected; 1 keeps all.'),
+    .describe('Keeps the features whose corrected p-value is below this. 1 keeps all.'),
   correction: z
     .enum(['fdr', 'bonferroni', 'none'])
     .default('fdr')
     .describe(
-      "For the number of features tested. fdr is Benjamini and Hochberg's false-discovery control.",
+      'The correction for multiple testing. "fdr" is the Benjamini-Hochberg method.',
     ),
-  atMost: z.int().min(1).optional().describe('Keeps no more than this many, the most significant.'),
+  atMost: z.int().min(1).optional().describe('The maximum number of features. The most significant are kept.'),
   atLeast: z
     .int()
     .min(0)
     .default(0)
-    .describe('Keeps this many, the most significant, even if they fail the test.'),
+    .describe('The minimum number of features. The most significant are kept even if they fail the test.'),
 })
 
 function keepSignificant(
@@ -78,7 +78,7 @@ export const tTest = selector({
 
 export const mannWhitney = selector({
   id: 'mann-whitney',
-  doc: `Keeps the features whose ranks differ between classes; outliers do not sway it. ${pairsAndScores}`,
+  doc: `Keeps the features whose ranks differ between classes. It is robust to outliers. ${pairsAndScores}`,
   outcomes: ['classes'],
   params: significance,
   select: (candidates, params) =>
@@ -95,7 +95,7 @@ export const anova = selector({
 
 export const univariateCox = selector({
   id: 'univariate-cox',
-  doc: 'Keeps the features that alone are associated with survival, by the score test of a Cox model. Scores are corrected p-values.',
+  doc: 'Keeps the features that are associated with survival in a univariate Cox model, by the score test. Scores are corrected p-values.',
   outcomes: ['survival'],
   params: significance,
   select: (candidates, params) => keepSignificant(coxScoreTests(candidates), params),

@@ -52,7 +52,7 @@ export const combat = step({
     newSite: newSitePolicy
       .default('refuse')
       .describe(
-        'For a site that training did not include. refuse: stop and say so. leave: use its features as they are. estimate: harmonise it from its own rows (at least 10), without outcomes.',
+        'What to do with a site that was not in the training data. "refuse" stops. "leave" uses its features unchanged. "estimate" harmonises the site from at least 10 of its own rows.',
       ),
     keepCovariates: z
       .boolean()
@@ -63,7 +63,7 @@ export const combat = step({
     empiricalBayes: z
       .boolean()
       .default(true)
-      .describe("Steadies small sites' estimates by pooling over the features."),
+      .describe("Makes the estimates for small sites more stable, by pooling over the features."),
   }),
   obstacle({ hasSites, newSites, mayGainRows }, { newSite }) {
     if (!hasSites) return siteless

@@ -77,7 +77,7 @@ function encodeColumn(column: Column, context: Context): Encoded {
 
 export const encode = step({
   id: 'encode',
-  doc: 'Turns a categorical column into a 0/1 column for each level but the reference, which by default is the commonest. Missing is a level of its own, also in a covariate of numbers. A rare or unknown level gets the average effect of the others.',
+  doc: 'Turns a categorical variable into one 0/1 column for each level, except the reference level. Missing values form their own level. A rare or unknown level gets the average effect of the others.',
   outcomes: ['classes', 'survival'],
   stage: 'essential',
   params: z.strictObject({

@@ -26,17 +26,17 @@ function gatherIfVarying(values: Float64Array, known: Float64Array): number {
 
 export const impute = step({
   id: 'impute',
-  doc: 'Fills missing and infinite values from the training rows, and leaves out columns that are constant or mostly missing there.',
+  doc: 'Fills in missing and infinite values. It leaves out columns that are constant or mostly missing in the training rows.',
   outcomes: ['classes', 'survival'],
   stage: 'essential',
   params: z.strictObject({
-    method: z.enum(['median', 'mean']).default('median').describe('What fills a gap.'),
+    method: z.enum(['median', 'mean']).default('median').describe('The training value that replaces a missing value.'),
     maxMissing: z
       .number()
       .min(0)
       .max(1)
       .default(0.5)
-      .describe('A feature missing in a greater share of the rows is left out. Covariates stay.'),
+      .describe('A feature is left out if more than this share of its values is missing. Covariates are always kept.'),
   }),
   fit(training, { method, maxMissing }, { note }) {
     const { rowCount } = training

@@ -40,16 +40,16 @@ export function intraclassCorrelation(
 
 export const robustness = step({
   id: 'robustness',
-  doc: "Keeps the features that agree, by intraclass correlation, between the training patients' masks and those of other readers or perturbed masks. A feature that was not measured again is kept.",
+  doc: "Keeps the features that are reproducible between readers or perturbed masks, by their intraclass correlation (ICC) in the training patients. A feature that was not measured again is kept.",
   outcomes: ['classes', 'survival'],
   stage: 'optional',
   narrows: true,
   params: z.strictObject({
-    minIcc: z.number().min(0).max(1).default(0.75).describe('The least correlation to keep.'),
+    minIcc: z.number().min(0).max(1).default(0.75).describe('The minimum ICC of a kept feature.'),
     form: z
       .enum(['agreement', 'consistency'])
       .default('agreement')
-      .describe("ICC(2,1), or ICC(3,1), which forgives a reader's constant offset."),
+      .describe("Agreement is ICC(2,1). Consistency is ICC(3,1), which ignores a constant difference between readers."),
   }),
   obstacle: ({ replicatedRows, mayGainRows }) =>
     replicatedRows < (mayGainRows ? 1 : LEAST_ROWS) ? unreplicated : undefined,

@@ -25,10 +25,10 @@ export interface Growth {
 }
 
 export function minLeafParam(usual: number): z.ZodDefault<z.ZodInt> {
-  return z.int().min(1).default(usual).describe('The fewest rows in a leaf.')
+  return z.int().min(1).default(usual).describe('The minimum number of rows in a leaf.')
 }
 
-export const maxDepthParam = z.int().min(1).describe('The most splits from the root to a leaf.')
+export const maxDepthParam = z.int().min(1).describe('The maximum depth of a tree.')
 
 /** A node's value is the weighted mean of its children's, so that changes along a path add up. */
 export function averageUpwards({ feature, right, size, value }: Tree): void {

@@ -8,7 +8,7 @@ import type { Sorter } from './sorter'
 export const impurityParam = z
   .enum(['gini', 'information-gain'])
   .default('gini')
-  .describe('What a split should improve.')
+  .describe('The measure that chooses each split.')
 
 /** The fall in weighted Gini impurity or entropy. Leaves hold class shares. */
 export class Impurity implements Criterion {

@@ -21,7 +21,7 @@ export const proportion = measure({
   id: 'proportion',
   version: 1,
   doc: "Each region's volume as a share of another's, from 0 to 1.",
-  params: { of: regionName.describe('The region that stands for the whole.') },
+  params: { of: regionName.describe('The region that counts as 100%.') },
   sources: ({ of }) => [of],
   quantities: ({ of }) => [{ name: 'share', title: `share of ${of}` }],
   measure: (work, { of }) => {

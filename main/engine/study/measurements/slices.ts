@@ -18,17 +18,17 @@ const params = {
     .max(25)
     .refine((count) => count % 2 === 1, 'Give an odd number, so that there is a middle slice.')
     .default(1)
-    .describe('How many slices: the one with most tumour, and as many on either side of it.'),
+    .describe('The number of slices, centred on the slice with the most tumour.'),
   gapMm: z
     .number()
     .positive()
     .default(5)
-    .describe('How far apart they are, rounded to whole slices and at least one.'),
+    .describe('The distance between these slices. It is rounded to a whole number of slices.'),
   combine: z
     .enum(['maximum', 'mean'])
     .default('maximum')
     .describe(
-      "How the slices' values become one. A slice in which a value is missing is passed over.",
+      "How the slices' values are combined. Missing values are skipped.",
     ),
   field: z
     .strictObject({

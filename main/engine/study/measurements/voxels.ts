@@ -46,7 +46,7 @@ function sampleResponses(
 export const voxels = measurement({
   id: 'voxels',
   version: 1,
-  doc: "The filter responses at a sample of each region's voxels. Each voxel is a row, and a patient's rows vote. Of the features section it uses the filters alone.",
+  doc: "The filter responses at a sample of each region's voxels. Each voxel is a row, and a patient's rows vote. Only the filters of the features section are used.",
   reads: 'image',
   params: {
     count: z.int().min(1).max(10_000).default(200).describe('How many voxels of each region.'),
