@@ -29,14 +29,14 @@ export const tableImport = tableOptions.extend({
     .string()
     .min(1)
     .optional()
-    .describe('Splits each id into a patient and an exam. For example, _ splits P1_21 into P1 and 21.'),
+    .describe(
+      'Splits each id into a patient and an exam. For example, _ splits P1_21 into P1 and 21.',
+    ),
   ...personOptions.shape,
   matchOn: z
     .string()
     .optional()
-    .describe(
-      "The cohort's variable to match on, if the table uses other ids than the cohort.",
-    ),
+    .describe("The cohort's variable to match on, if the table uses other ids than the cohort."),
   unmatched: z
     .enum(['add', 'skip'])
     .optional()

@@ -21,7 +21,7 @@ export const personOptions = z.strictObject({
   patient: column
     .optional()
     .describe(
-      "The column that names the patient, if one patient has several ids. Name the id column to treat every id as a different patient.",
+      'The column that names the patient, if one patient has several ids. Name the id column to treat every id as a different patient.',
     ),
   patientSeparator: z
     .string()

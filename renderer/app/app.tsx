@@ -103,7 +103,7 @@ export function App(): ReactNode {
         )}
         <Toasts />
         <JobTray />
-        {helpShown && <Help onClose={() => setHelpShown(false)} />}
+        {helpShown && <Help hasWorkspace={!!workspace} onClose={() => setHelpShown(false)} />}
       </div>
     </RemediesElsewhere>
   )

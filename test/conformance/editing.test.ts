@@ -69,7 +69,7 @@ function outline(image: Volume, truth: Mask) {
 }
 
 describe.skipIf(noReferenceData)('the assisted tools against BraTS labels', () => {
-  it('reach the Dice that docs/window/viewer.md gives', async () => {
+  it('reach the Dice that docs/reference/drawing-tools.md gives', async () => {
     const folders = readdirSync(referencePath('glioma')).filter((name) => name.startsWith('Brats'))
     const scores = new Map<string, number[]>()
     const add = (name: string, score: number) =>

@@ -24,7 +24,7 @@ test('a workspace is offered again after a restart, with the theme and the help'
   await expect(page.getByRole('contentinfo')).toContainText('Glioma 2026')
   await app.menu('help')
   await page.getByRole('option', { name: 'Shortcuts' }).click()
-  await page.getByRole('link', { name: 'their own page' }).click()
+  await page.getByRole('link', { name: 'viewer', exact: true }).click()
   await expect(page.getByRole('heading', { level: 1, name: /viewer/i })).toBeVisible()
   await app.checkAccessibility()
 })

@@ -51,7 +51,8 @@ export function sharedSettings(entries: readonly { params: z.ZodObject }[]) {
   for (const setting of all)
     if (!shared.has(setting.name) && all.filter((other) => isSame(other, setting)).length > 1)
       shared.set(setting.name, setting)
-  const isShared = (setting) => shared.has(setting.name) && isSame(shared.get(setting.name), setting)
+  const isShared = (setting) =>
+    shared.has(setting.name) && isSame(shared.get(setting.name), setting)
   const mention = ({ name, preset }) =>
     preset === shared.get(name).preset ? name : `${name} (default ${preset || 'none'})`
   return {

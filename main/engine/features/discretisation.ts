@@ -37,7 +37,7 @@ export const discretisation = z.union(
 
 /** The `discretise` parameter of a family that reads grey levels. */
 export const ownDiscretisation = discretisation
-  .describe("Separate grey levels for this family.")
+  .describe('Separate grey levels for this family.')
   .optional()
 
 export type Discretisation = z.output<typeof discretisation>

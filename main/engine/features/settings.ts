@@ -22,7 +22,11 @@ const normalise = z.strictObject({
     .default('brain')
     .describe('The voxels whose mean and standard deviation are used. Brain needs a brain mask.'),
   scale: z.number().positive().default(1).describe('Multiplies the z-scores.'),
-  clipSigma: z.number().positive().describe('Clips z-scores at plus and minus this value.').optional(),
+  clipSigma: z
+    .number()
+    .positive()
+    .describe('Clips z-scores at plus and minus this value.')
+    .optional(),
 })
 
 const spacing = z.number().min(0.01).max(100)
@@ -41,7 +45,9 @@ const resample = z.strictObject({
     .describe('The interpolation of the image. Cubic is a B-spline.'),
   maskInterpolator: z
     .enum(['nearest', 'linear'])
-    .describe('The interpolation of the mask. The default is linear for IBSI, and nearest for PyRadiomics.')
+    .describe(
+      'The interpolation of the mask. The default is linear for IBSI, and nearest for PyRadiomics.',
+    )
     .optional(),
   maskThreshold: z
     .number()
@@ -72,9 +78,7 @@ const resegment = z.strictObject({
 const image = z.strictObject({
   filter: filterChoice.describe('The filter. With none, the image itself is measured.').optional(),
   families: familyList.describe('Separate feature families for this image.').optional(),
-  discretise: discretisation
-    .describe('Separate grey levels for this image.')
-    .optional(),
+  discretise: discretisation.describe('Separate grey levels for this image.').optional(),
   zScore: z
     .boolean()
     .default(false)
@@ -82,12 +86,7 @@ const image = z.strictObject({
 })
 
 const maps = z.strictObject({
-  radius: z
-    .int()
-    .min(1)
-    .max(15)
-    .default(1)
-    .describe('The radius of the window, in voxels.'),
+  radius: z.int().min(1).max(15).default(1).describe('The radius of the window, in voxels.'),
   plane: z
     .enum(texturePlanes)
     .describe('Keep the window within one slice of this plane.')
@@ -108,14 +107,16 @@ export const featureSettings = z.strictObject({
   convention: z
     .enum(conventions)
     .default('ibsi')
-    .describe("Whether feature names and definitions follow IBSI or PyRadiomics."),
-  normalise: normalise.describe('Converts the intensities to z-scores before measuring.').optional(),
+    .describe('Whether feature names and definitions follow IBSI or PyRadiomics.'),
+  normalise: normalise
+    .describe('Converts the intensities to z-scores before measuring.')
+    .optional(),
   resample: resample.describe('Resamples the image and the mask to another voxel size.').optional(),
   cropMargin: z
     .int()
     .min(0)
     .describe(
-      "Crops the image to the region plus this many voxels before filtering, like padDistance in PyRadiomics.",
+      'Crops the image to the region plus this many voxels before filtering, like padDistance in PyRadiomics.',
     )
     .optional(),
   resegment: resegment.describe('Leaves out voxels with extreme intensities.').optional(),

@@ -71,7 +71,9 @@ const common = {
   extract: z
     .boolean()
     .default(true)
-    .describe('Whether to extract features here. Turn it off for a region that only helps to define other regions.'),
+    .describe(
+      'Whether to extract features here. Turn it off for a region that only helps to define other regions.',
+    ),
 }
 
 /** One region as a study spells it. */

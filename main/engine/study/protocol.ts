@@ -45,7 +45,7 @@ export const protocolSettings = z.strictObject({
     .enum(['once', 'each-sequence'])
     .default('once')
     .describe(
-      "A region has the same shape in every sequence. Choose whether to measure it once or for each sequence.",
+      'A region has the same shape in every sequence. Choose whether to measure it once or for each sequence.',
     ),
   absentRegions: z
     .enum(['zero', 'missing'])

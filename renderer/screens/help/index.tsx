@@ -1,84 +1,69 @@
-import { type ReactNode, useState } from 'react'
-import { Link, ListBox, ListBoxItem } from 'react-aria-components'
-import Markdown, { type Components } from 'react-markdown'
-import remarkGfm from 'remark-gfm'
-import { commands } from '../../../main/contract/commands'
+import { ArrowLeft } from 'lucide-react'
+import { type KeyboardEvent, type ReactNode, useCallback, useRef, useState } from 'react'
+import { Autocomplete } from 'react-aria-components'
+import { useNavigation } from '../../app/navigation'
+import { IconButton } from '../../components/controls/button'
+import { SearchField } from '../../components/controls/fields'
 import { Dialog } from '../../components/layout/dialog'
 import './help.css'
+import { useHighlight } from './highlight'
+import { PageList, ResultList } from './lists'
+import { PageView } from './page-view'
+import type { Place } from './sections'
 
-const texts = import.meta.glob<string>('../../../docs/**/*.md', {
-  eager: true,
-  query: '?raw',
-  import: 'default',
-})
-const pictures = import.meta.glob<string>('../../../docs/**/*.png', {
-  eager: true,
-  import: 'default',
-})
-
-const modifier = navigator.userAgent.includes('Mac') ? 'Cmd' : 'Ctrl'
-const shortcuts = [
-  '# Shortcuts',
-  'The keys of the viewer and the Review screen are on [their own page](viewer.md).\n',
-  '| Action | Keys |\n| --- | --- |',
-  ...Object.values(commands).map(
-    ({ label, accelerator }) => `| ${label} | \`${accelerator.replace('CmdOrCtrl', modifier)}\` |`,
-  ),
-].join('\n')
-
-/** The pages of docs/, in the order of the work; any other follows. */
-const firstPages = [
-  ...['overview', 'shortcuts', 'images', 'tables', 'workspace', 'viewer', 'segmentation', 'study'],
-  ...['preprocessing', 'regions', 'features', 'filters', 'measurements', 'perfusion', 'learners'],
-  ...['validation', 'leakage', 'reports', 'models', 'troubleshooting'],
-]
-
-function rank(id: string): number {
-  const place = firstPages.indexOf(id.replace('.md', ''))
-  return place < 0 ? firstPages.length : place
+interface HelpProps {
+  readonly hasWorkspace: boolean
+  readonly onClose: () => void
 }
 
-const pages = Object.entries({ shortcuts, ...texts })
-  .map(([path, text]) => ({
-    id: path.replace(/.*\//, ''),
-    title: /^# (.*)/m.exec(text)?.[1].replaceAll('`', '') ?? path,
-    text,
-  }))
-  .sort((a, b) => rank(a.id) - rank(b.id))
+/** The page about the screen that Help covers. */
+function firstPlace(hasWorkspace: boolean): Place {
+  const { screen, viewing } = useNavigation.getState()
+  const name = !hasWorkspace ? 'overview' : viewing ? 'viewer' : screen
+  return { path: `window/${name}.md` }
+}
 
-export function Help({ onClose }: { onClose: () => void }): ReactNode {
-  const [page, setPage] = useState(pages[0])
-  const components: Components = {
-    // The window goes nowhere, so only a link to another page of help is a link.
-    a: ({ href = '', children }) => {
-      const target = pages.find(({ id }) => id === href.split('#')[0].replace(/.*\//, ''))
-      return target ? <Link onPress={() => setPage(target)}>{children}</Link> : children
-    },
-    img: ({ src, alt }) => (
-      <img src={pictures[`../../../docs/${String(src).replace('../', '')}`]} alt={alt} />
-    ),
+function Manual({ hasWorkspace }: Pick<HelpProps, 'hasWorkspace'>): ReactNode {
+  // The place that is shown comes first, followed by the earlier ones.
+  const [history, setHistory] = useState(() => [firstPlace(hasWorkspace)])
+  const [place] = history
+  const go = useCallback((next: Place) => setHistory((earlier) => [next, ...earlier]), [])
+  const [query, setQuery] = useState('')
+  const isSearching = query.trim() !== ''
+  const root = useRef<HTMLDivElement>(null)
+  useHighlight(root, query)
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key !== 'f' || !(event.ctrlKey || event.metaKey)) return
+    event.preventDefault()
+    root.current?.querySelector('input')?.select()
   }
   return (
-    <Dialog title="Help" width={1060} onClose={onClose}>
-      <div className="help">
-        <ListBox
-          aria-label="Pages"
-          items={pages}
-          selectionMode="single"
-          selectionBehavior="replace"
-          disallowEmptySelection
-          escapeKeyBehavior="none"
-          selectedKeys={[page.id]}
-          onSelectionChange={([id]) => setPage(pages.find((other) => other.id === id) ?? page)}
-        >
-          {({ title }) => <ListBoxItem className="option">{title}</ListBoxItem>}
-        </ListBox>
-        <article key={page.id} className="selectable" tabIndex={0}>
-          <Markdown remarkPlugins={[remarkGfm]} components={components}>
-            {page.text}
-          </Markdown>
-        </article>
+    <div ref={root} className="help" onKeyDownCapture={onKeyDown}>
+      <div className="stack">
+        <Autocomplete inputValue={query} onInputChange={setQuery}>
+          <div className="row">
+            <IconButton
+              icon={ArrowLeft}
+              label="Previous page"
+              isDisabled={history.length === 1}
+              onPress={() => setHistory(history.slice(1))}
+            />
+            <SearchField label="Search the manual" autoFocus />
+          </div>
+          {isSearching && <ResultList query={query} place={place} onGo={go} />}
+        </Autocomplete>
+        {!isSearching && <PageList place={place} onGo={go} />}
       </div>
+      <PageView place={place} onGo={go} />
+    </div>
+  )
+}
+
+export function Help({ hasWorkspace, onClose }: HelpProps): ReactNode {
+  return (
+    <Dialog title="Help" width={1160} onClose={onClose}>
+      <Manual hasWorkspace={hasWorkspace} />
     </Dialog>
   )
 }

@@ -3,7 +3,12 @@ import { expect, test } from 'vitest'
 import { isStandard } from '../../../main/engine/features/plan'
 import { featureSettings } from '../../../main/engine/features/settings'
 import { families } from '../../../main/engine/features/table'
-import { markdownTable, paragraphs, parameterTable, sharedSettings } from '../../support/parameter-table'
+import {
+  markdownTable,
+  paragraphs,
+  parameterTable,
+  sharedSettings,
+} from '../../support/parameter-table'
 
 const path = join(import.meta.dirname, '../../../docs/reference/feature-reference.md')
 

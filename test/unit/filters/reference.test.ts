@@ -16,7 +16,11 @@ function section({ id, doc, params }) {
       ? `${names.length} images, from ${names[0]} to ${names.at(-1)}`
       : names.join(', ')
   const isObvious = images === `\`${id}\``
-  return [`### \`${id}\``, isObvious ? doc : `${doc} By default it gives ${images}.`, tableOf(params)]
+  return [
+    `### \`${id}\``,
+    isObvious ? doc : `${doc} By default it gives ${images}.`,
+    tableOf(params),
+  ]
 }
 
 test('the reference in docs/reference/filters.md is current', async () => {

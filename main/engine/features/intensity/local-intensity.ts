@@ -121,14 +121,14 @@ const features: Feature<Peaks>[] = [
     id: 'peak_loc',
     name: 'Local intensity peak',
     ibsi: 'VJGA',
-    doc: "The mean in the sphere around the brightest voxel. If several voxels are brightest, the highest such mean.",
+    doc: 'The mean in the sphere around the brightest voxel. If several voxels are brightest, the highest such mean.',
     compute: ({ local }) => local,
   },
   {
     id: 'peak_glob',
     name: 'Global intensity peak',
     ibsi: '0F91',
-    doc: "The highest mean in a sphere around any voxel of the region.",
+    doc: 'The highest mean in a sphere around any voxel of the region.',
     compute: ({ global }) => global,
   },
 ]

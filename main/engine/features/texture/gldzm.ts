@@ -71,7 +71,7 @@ export const gldzm = family({
   title: 'Grey level distance zone (GLDZM)',
   shortTitle: 'GLDZM',
   tag: 'dzm',
-  doc: "Of the Ns zones, the share p(i, j) has grey level i and lies j steps from the edge of the region.",
+  doc: 'Of the Ns zones, the share p(i, j) has grey level i and lies j steps from the edge of the region.',
   params: z.strictObject({ features: featureChoice(features), ...aggregationParams }),
   features,
   variants: (params, context) => zoneVariants(params, context, depthsOf),

@@ -111,7 +111,7 @@ export const ngtdm = family({
   shortTitle: 'NGTDM',
   tag: 'ngt',
   pyradiomics: 'ngtdm',
-  doc: "Ng grey levels occur in the N voxels, and p(i) is the share of level i. s(i) sums the absolute difference between each voxel of level i and the mean of its neighbours.",
+  doc: 'Ng grey levels occur in the N voxels, and p(i) is the share of level i. s(i) sums the absolute difference between each voxel of level i and the mean of its neighbours.',
   params: z.strictObject({ features: featureChoice(features), ...neighbourhoodParams }),
   features,
   absentWhen: 'no voxel has a neighbour in the region',

@@ -46,9 +46,7 @@ export const blend = learner({
       .int()
       .min(1)
       .default(300)
-      .describe(
-        'The maximum number of features. Those that add most to the covariates are used.',
-      ),
+      .describe('The maximum number of features. Those that add most to the covariates are used.'),
     trees: z.int().min(1).max(limits.trees).default(100).describe('The number of trees.'),
     folds: z.int().min(2).max(20).default(5).describe('The number of inner folds.'),
   }),

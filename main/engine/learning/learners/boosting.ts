@@ -51,7 +51,12 @@ export const boosting = learner({
   doc: 'Gradient boosting of shallow trees on the log loss. It is often the most accurate with many patients, but overconfident with few.',
   outcomes: ['classes'],
   params: z.strictObject({
-    rounds: z.int().min(1).max(limits.trees).default(100).describe('The number of trees for each class.'),
+    rounds: z
+      .int()
+      .min(1)
+      .max(limits.trees)
+      .default(100)
+      .describe('The number of trees for each class.'),
     learningRate: z
       .number()
       .min(1e-4)

@@ -22,8 +22,15 @@ export const network = learner({
       .number()
       .min(0)
       .default(1)
-      .describe('The L2 penalty. The loss gains this value times half the sum of the squared weights.'),
-    iterations: z.int().min(1).max(100_000).default(200).describe('The maximum number of training steps.'),
+      .describe(
+        'The L2 penalty. The loss gains this value times half the sum of the squared weights.',
+      ),
+    iterations: z
+      .int()
+      .min(1)
+      .max(100_000)
+      .default(200)
+      .describe('The maximum number of training steps.'),
   }),
   fit(training, { units, decay, iterations }, { random }) {
     const [inputs, classes] = [training.columns.length, training.outcome.classes.length]

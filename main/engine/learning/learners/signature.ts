@@ -9,7 +9,11 @@ export const signature = learner({
   doc: 'One short equation: LASSO logistic or Cox regression on the covariates and a few features, whose number is chosen in inner folds. Every analysis reports one beside its model.',
   outcomes: ['classes', 'survival'],
   params: z.strictObject({
-    maxFeatures: z.int().min(1).default(10).describe('The maximum number of features in the equation.'),
+    maxFeatures: z
+      .int()
+      .min(1)
+      .default(10)
+      .describe('The maximum number of features in the equation.'),
   }),
   fit(training, { maxFeatures }, fitting) {
     const fit = fitSparse(training, lossOf(training.outcome), maxFeatures, fitting)

@@ -55,7 +55,12 @@ export const svm = learner({
       .describe(
         "Turns decision values into probabilities by Platt's method, in inner folds. If off, the decision values are taken as log odds.",
       ),
-    tolerance: z.number().min(1e-10).max(0.1).default(1e-3).describe("The tolerance at which the solver stops."),
+    tolerance: z
+      .number()
+      .min(1e-10)
+      .max(0.1)
+      .default(1e-3)
+      .describe('The tolerance at which the solver stops.'),
   }),
   obstacle({ rowCount }) {
     if (rowCount <= MOST_ROWS) return undefined

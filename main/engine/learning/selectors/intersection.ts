@@ -15,7 +15,9 @@ export function intersectionOf(table: readonly Selector[]): Selector {
         .int()
         .min(1)
         .optional()
-        .describe('Keeps a feature if at least this many selectors choose it. 1 gives their union.'),
+        .describe(
+          'Keeps a feature if at least this many selectors choose it. 1 gives their union.',
+        ),
     }),
     select(candidates, { of, votes = of.length }, fitting) {
       const scores = new Float64Array(candidates.columns.length)

@@ -15,15 +15,19 @@ const significance = z.strictObject({
   correction: z
     .enum(['fdr', 'bonferroni', 'none'])
     .default('fdr')
-    .describe(
-      'The correction for multiple testing. "fdr" is the Benjamini-Hochberg method.',
-    ),
-  atMost: z.int().min(1).optional().describe('The maximum number of features. The most significant are kept.'),
+    .describe('The correction for multiple testing. "fdr" is the Benjamini-Hochberg method.'),
+  atMost: z
+    .int()
+    .min(1)
+    .optional()
+    .describe('The maximum number of features. The most significant are kept.'),
   atLeast: z
     .int()
     .min(0)
     .default(0)
-    .describe('The minimum number of features. The most significant are kept even if they fail the test.'),
+    .describe(
+      'The minimum number of features. The most significant are kept even if they fail the test.',
+    ),
 })
 
 function keepSignificant(

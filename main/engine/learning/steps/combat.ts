@@ -63,7 +63,7 @@ export const combat = step({
     empiricalBayes: z
       .boolean()
       .default(true)
-      .describe("Makes the estimates for small sites more stable, by pooling over the features."),
+      .describe('Makes the estimates for small sites more stable, by pooling over the features.'),
   }),
   obstacle({ hasSites, newSites, mayGainRows }, { newSite }) {
     if (!hasSites) return siteless

@@ -30,13 +30,18 @@ export const impute = step({
   outcomes: ['classes', 'survival'],
   stage: 'essential',
   params: z.strictObject({
-    method: z.enum(['median', 'mean']).default('median').describe('The training value that replaces a missing value.'),
+    method: z
+      .enum(['median', 'mean'])
+      .default('median')
+      .describe('The training value that replaces a missing value.'),
     maxMissing: z
       .number()
       .min(0)
       .max(1)
       .default(0.5)
-      .describe('A feature is left out if more than this share of its values is missing. Covariates are always kept.'),
+      .describe(
+        'A feature is left out if more than this share of its values is missing. Covariates are always kept.',
+      ),
   }),
   fit(training, { method, maxMissing }, { note }) {
     const { rowCount } = training

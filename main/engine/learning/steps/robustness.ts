@@ -40,7 +40,7 @@ export function intraclassCorrelation(
 
 export const robustness = step({
   id: 'robustness',
-  doc: "Keeps the features that are reproducible between readers or perturbed masks, by their intraclass correlation (ICC) in the training patients. A feature that was not measured again is kept.",
+  doc: 'Keeps the features that are reproducible between readers or perturbed masks, by their intraclass correlation (ICC) in the training patients. A feature that was not measured again is kept.',
   outcomes: ['classes', 'survival'],
   stage: 'optional',
   narrows: true,
@@ -49,7 +49,9 @@ export const robustness = step({
     form: z
       .enum(['agreement', 'consistency'])
       .default('agreement')
-      .describe("Agreement is ICC(2,1). Consistency is ICC(3,1), which ignores a constant difference between readers."),
+      .describe(
+        'Agreement is ICC(2,1). Consistency is ICC(3,1), which ignores a constant difference between readers.',
+      ),
   }),
   obstacle: ({ replicatedRows, mayGainRows }) =>
     replicatedRows < (mayGainRows ? 1 : LEAST_ROWS) ? unreplicated : undefined,

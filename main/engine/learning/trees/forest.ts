@@ -12,7 +12,9 @@ const forest = z.strictObject({
   featuresPerSplit: z
     .union([z.literal('sqrt'), z.int().min(1)])
     .default('sqrt')
-    .describe('The number of random features tried at each split. Covariates are always tried as well.'),
+    .describe(
+      'The number of random features tried at each split. Covariates are always tried as well.',
+    ),
   minLeaf: minLeafParam(1),
   maxDepth: maxDepthParam.optional(),
 })

@@ -27,9 +27,7 @@ const params = {
   combine: z
     .enum(['maximum', 'mean'])
     .default('maximum')
-    .describe(
-      "How the slices' values are combined. Missing values are skipped.",
-    ),
+    .describe("How the slices' values are combined. Missing values are skipped."),
   field: z
     .strictObject({
       pixels: z.int().min(16).max(2048).describe('The width and height.'),
