@@ -1,5 +1,6 @@
 import type { Study } from './study'
 
+export { countedNoteText, countNotes } from '../engine/exam-notes'
 export * from '../engine/message'
 
 /** Listed here, since the study's schema would load the whole engine. */

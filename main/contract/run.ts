@@ -1,3 +1,4 @@
+import type { CountedNote } from '../engine/exam-notes'
 import type { Label, Vec3 } from '../engine/image/volume'
 import type { SurvivalRecord, Value, Variable } from './cohort'
 import type { Note } from './messages'
@@ -118,11 +119,6 @@ export interface StudyCheck {
   readonly exclusions: readonly Exclusion[]
   readonly sequences: readonly string[]
   readonly featureCount: number
-}
-
-export interface CountedNote {
-  readonly text: string
-  readonly exams: number
 }
 
 /** What happened when a plan was carried out, for the report. */

@@ -1,5 +1,5 @@
 import type { Exhibit, Figure } from './figures/figure'
-import { cellText, type Table } from './figures/tables/table'
+import { cellText, type Table, usualPrintedRows } from './figures/tables/table'
 import { Markup, markup, svgOf } from './markup'
 import { stylesheet } from './stylesheet'
 
@@ -29,8 +29,6 @@ export interface ReportDocument {
   readonly parts: readonly Part[]
 }
 
-/** Longer tables are whole only when exported. */
-const mostRows = 60
 /** Two figures narrower than this stand side by side. */
 const narrowPx = 360
 const policy = "default-src 'none'; img-src data:; font-src data:; style-src 'unsafe-inline'"
@@ -49,7 +47,7 @@ function captionOf(name: string, { title, caption }: Exhibit): Markup {
 }
 
 function tableMarkup(table: Table, number: number): Markup {
-  const { id, columns, rows, printedRows = mostRows } = table
+  const { id, columns, rows, printedRows = usualPrintedRows } = table
   const classes = columns.map(([, kind], n) => {
     if (kind !== 'text') return 'figures'
     const longWord = rows.some((row) => /\S{22}/.test(cellText(row[n], kind)))
@@ -86,7 +84,7 @@ export function documentHtml(report: ReportDocument, fontsFor: (text: string) =>
     if ('table' in block) return tableMarkup(block.table, tables.indexOf(block.table) + 1)
     const { figure } = block
     const caption = captionOf(`Figure ${figures.indexOf(figure) + 1}`, figure)
-    const svg = svgOf(figure, report.synthetic)
+    const svg = svgOf(figure, { synthetic: report.synthetic })
     const narrow = Number(/viewBox="0 0 (\d+)/.exec(svg)?.[1]) < narrowPx
     return markup`<figure id="figure-${figure.id}" class="${narrow ? 'narrow' : ''}">${new Markup(svg)}<figcaption>${caption}</figcaption></figure>\n`
   }

@@ -1,5 +1,5 @@
 import { DOMParser } from 'linkedom'
-import { type Figure, printTheme } from './figures/figure'
+import { type Figure, type FigureMarks, printTheme } from './figures/figure'
 
 /** XML has no way to write these, even as a reference. */
 const unwritable = /(?![\t\n\r])[\p{Cc}\p{Cs}\ufffe\uffff]/gu
@@ -25,12 +25,12 @@ export function markup(parts: TemplateStringsArray, ...fills: Fill[]): Markup {
 }
 
 /** A figure for print, as XML that can stand alone or lie within HTML. */
-export function svgOf(figure: Figure, synthetic = false): string {
+export function svgOf(figure: Figure, marks: FigureMarks = {}): string {
   const parsed = new DOMParser().parseFromString('<svg/>', 'image/svg+xml')
   const svg = figure.render({
     document: parsed as unknown as Document,
     theme: printTheme,
-    synthetic,
+    ...marks,
   })
   svg.setAttribute('xmlns', 'http://www.w3.org/2000/svg')
   // Coordinates need no more than a hundredth of a pixel, and are most of a figure's size.

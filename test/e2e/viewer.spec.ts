@@ -182,15 +182,15 @@ test('an exam is reviewed, mended with each tool, and looked at in every way', a
   await page.getByRole('button', { name: /Ring and rim/ }).click()
   await page.getByRole('option', { name: 'Texture maps' }).click()
   await button('Show').click()
-  await expect(readOut).toContainText(/original_cm_\S+ \d/)
+  await expect(readOut).toContainText(/GLCM [a-z ]+ \d/)
   await app.checkAccessibility()
   // t2 is twice t1, so its map of means is too.
   await page.getByRole('button', { name: /Texture maps/ }).click()
   await page.getByRole('option', { name: 'Intensity maps' }).click()
   await button('Show').click()
-  await expect(readOut).toContainText(/_mean [23]\d\d/)
+  await expect(readOut).toContainText(/Intensity mean [23]\d\d/)
   await page.getByRole('radio', { name: 't2' }).click()
-  await expect(readOut).toContainText(/_mean [56]\d\d/)
+  await expect(readOut).toContainText(/Intensity mean [56]\d\d/)
   await page.getByRole('radio', { name: 't1' }).click()
 
   await page.getByRole('tab', { name: 'Align' }).click()

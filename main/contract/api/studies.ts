@@ -11,7 +11,7 @@ import {
   type Staleness,
   type StudyCheck,
 } from '../run'
-import type { Study } from '../study'
+import type { Recipe, Study } from '../study'
 import { cohortChoice } from '../import'
 import { call } from './call'
 import { fileToWrite, folderToWrite, pathToRead } from './paths'
@@ -44,6 +44,8 @@ export interface Template {
 
 export interface StudyPreview {
   readonly subject: string
+  /** With its sequences settled for the cohort. */
+  readonly recipe: Recipe
   /** Of the exam's first row. */
   readonly features: readonly { readonly name: string; readonly value: number | null }[]
   readonly notes: readonly string[]

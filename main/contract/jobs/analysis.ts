@@ -1,5 +1,6 @@
 import type { Finished, Unit } from '../../engine/validation/units'
 import type { Note } from '../messages'
+import type { FlowStage } from '../report'
 import type { AnalysisSettings, Conclusion } from '../results'
 import type { Span } from '../spool'
 import type { TrainingTable } from '../training-table'
@@ -32,6 +33,7 @@ export interface AnalysisJobs {
   'analysis.readTable': (input: AnalysisRequest & { table: TrainingTable }) => {
     idName: string
     notes: Note[]
+    flow: FlowStage[]
   }
   'analysis.plan': (input: KeyedRequest) => Unit[]
   'analysis.unit': (input: KeyedRequest & { unit: Unit }) => Finished

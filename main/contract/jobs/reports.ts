@@ -1,5 +1,5 @@
 import type { Details } from '../../engine/study/measurement'
-import type { PlateKind, ReportFacts, RunFacts, SignalCurves, TileRow } from '../report'
+import type { FlowStage, PlateKind, ReportFacts, RunFacts, SignalCurves, TileRow } from '../report'
 import type { Recipe } from '../study'
 import type { ExamFiles } from './studies'
 import type { Copies } from '../run'
@@ -30,6 +30,8 @@ export type ReportSource =
   | {
       readonly tableName: string
       readonly target: string | null
+      /** Up to the plan. */
+      readonly flow: readonly FlowStage[]
       readonly notes: readonly string[]
     }
 
@@ -87,6 +89,6 @@ export interface ReportJobs {
       of: number
     },
   ) => string[]
-  'reports.exportOne': (input: { folderPath: string; exhibit: string; outPath: string }) => void
+  'reports.exportOne': (input: { folderPath: string; exhibit: string; outPath: string; outOfDate?: readonly string[] }) => void
   'reports.saveFigure': (input: { svg: string; outPath: string }) => void
 }

@@ -4,6 +4,8 @@ import { matchPattern } from '../validation/fitting/arms'
 import { countsOf, levelsOf, valueKey } from './categories'
 
 export const mostClasses = 20
+/** How many of its values the name of a class spells out. */
+const mostInName = 3
 
 /** A class, with the values that mean it beside its name. In a value, `*` stands for any text. */
 export interface ClassMeaning {
@@ -125,8 +127,9 @@ export function classesFromSides(where: string, values: Values, sides: Sides): C
   return groups.map((group, side) => {
     const other = groups[1 - side]
     // The name is published, and a rare value is a fact about one patient.
-    const isRest = lists[side + 1].includes('*') && group.length > 1 && other.length === 1
-    const name = group.length === 1 ? group[0] : isRest ? `not ${other[0]}` : someOf(group, 3)
+    const isAllElse = group.length > mostInName && group.length + other.length === levels.length
+    const isRest = (lists[side + 1].includes('*') || isAllElse) && other.length === 1
+    const name = group.length === 1 ? group[0] : isRest ? `not ${other[0]}` : someOf(group, mostInName)
     return { name, values: group }
   })
 }

@@ -78,11 +78,12 @@ export function family<M, Params extends z.ZodObject>(entry: Family<M, Params>):
 
 /** The `features` parameter of every family. */
 export function featureChoice(
-  features: readonly { id: string }[],
+  features: readonly { id: string; name: string }[],
 ): z.ZodOptional<z.ZodType<'all' | string[]>> {
   const ids = features.map(({ id }) => id)
+  const labels = Object.fromEntries(features.map(({ id, name }) => [id, name]))
   return z
-    .union([z.literal('all'), z.array(z.enum(ids))], {
+    .union([z.literal('all'), z.array(z.enum(ids).meta({ labels }))], {
       error: `give "all" or a list of: ${ids.join(', ')}`,
     })
     .describe("The features to compute. By default, the convention's standard set.")

@@ -102,9 +102,14 @@ export function featureNamer(ids: Iterable<string> = [], protocol?: Protocol | n
   }
 }
 
+/** Puts readable names for the ids in a sentence: those in quotation marks, and those with an underscore. */
+export function withFeatureNames(sentence: string, nameOf: FeatureNamer): string {
+  return sentence.replace(/(?<=")[^"\s]+(?=")|[^\s,;:()"]*_[^\s,;:()"]*\w/g, (id) => nameOf(id))
+}
+
 /** Whether every word of a search is in the feature's readable name or in its id. */
-export function matchesSearch(search: string, id: string, nameOf: FeatureNamer): boolean {
-  const text = `${nameOf(id)} ${id}`.toLowerCase()
+export function matchesSearch(search: string, { id, name }: { id: string; name: string }): boolean {
+  const text = `${name} ${id}`.toLowerCase()
   return search
     .toLowerCase()
     .split(/[\s,:]+/)

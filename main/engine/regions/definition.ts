@@ -90,7 +90,7 @@ interface Kind<Params> extends Versioned {
   readonly sequences?: (params: Params) => readonly string[]
   /** What is wrong with parameters that are each valid alone, if anything. */
   readonly fault?: (params: Params) => string | null
-  readonly compute: (scene: Scene, params: Params) => Mask
+  readonly compute: (scene: Scene, params: Params & { readonly name: string }) => Mask
 }
 
 export type RegionKind = Entry & Kind<RegionDefinition>

@@ -59,15 +59,15 @@ export const labels = regionKind({
       .optional()
       .describe('Label values or names, in any letter case. By default, every label.'),
   },
-  compute: ({ anatomy: { segmentation }, note }, { labels: asked }) => {
+  compute: ({ anatomy: { segmentation }, note }, { name: region, labels: asked }) => {
     const wanted = asked?.flatMap((id) => {
       const text = String(id).toLowerCase()
       const named = segmentation.labels.filter(({ name }) => name.toLowerCase() === text)
       const valued = segmentation.labels.filter(({ value }) => String(value) === text)
       const found = typeof id === 'string' && named.length > 0 ? named : valued
       if (found.length === 0) {
-        const present = segmentation.labels.map(({ value, name }) => `${value} (${name})`)
-        note(`There is no label ${id}; the segmentation has ${present.join(', ') || 'none'}.`)
+        const present = segmentation.labels.map(({ value, name }) => `"${value} (${name})"`)
+        note(`The region "${region}" needs the label "${id}", but the mask has ${present.length > 0 ? `only ${present.join(', ')}` : 'no labels'}.`)
       }
       return found
     })

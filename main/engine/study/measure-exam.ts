@@ -155,11 +155,11 @@ export function measureExam(
   const reasons = new Set<string>()
   const coarse: string[] = []
   let vectorCount = 0
-  const gather = (vector: FeatureVector): void => {
+  const gather = (vector: FeatureVector, region: string, sequence: string): void => {
     vectorCount++
-    for (const note of vector.notes) if (note !== vector.fewGreyLevels) notes.add(note)
-    for (const reason of Object.values(vector.reasons)) reasons.add(reason)
-    if (vector.fewGreyLevels) coarse.push(vector.fewGreyLevels)
+    for (const note of vector.notes) if (note !== vector.fewGreyLevels) notes.add(`Region "${region}"${sequence && ` of ${sequence}`}: ${note}`)
+    for (const reason of Object.values(vector.reasons)) reasons.add(`Region "${region}": ${reason}.`)
+    if (vector.fewGreyLevels) coarse.push(`Region "${region}": ${vector.fewGreyLevels}`)
   }
   const samples: MeasuredSample[] = []
   const pieces: Float64Array[] = []
@@ -167,6 +167,7 @@ export function measureExam(
     const subject = subjectOf(anatomy, protocol.regions, { label, marginMm }, (note) =>
       notes.add(note),
     )
+    const labelName = anatomy.segmentation.labels.find(({ value }) => value === label)?.name
     const tumourVolumeMm3 =
       countInside(subject.tumour()) * voxelVolumeMm3(anatomy.segmentation.grid)
     // That a tumour has gone is a finding, but one with no features.
@@ -175,7 +176,8 @@ export function measureExam(
       const sharedShape = part.sequence === '' && part.kind.reads === 'image'
       const scan = sharedShape ? blankScan(anatomy) : (scans.get(part.sequence) ?? null)
       if (!scan && part.kind.reads !== 'nothing') return null
-      const work = workOf(protocol, part, { subject, scan, baselineFrames }, gather)
+      const work = workOf(protocol, part, { subject, scan, baselineFrames }, (vector, region) =>
+ gather(vector, labelName === undefined ? region : `${region} (${labelName})`, part.sequence))
       return measureKnown(part, work, unknown)
     })
     const absent = protocol.absentRegions === 'zero' ? subject.absent() : []

@@ -27,7 +27,7 @@ export function workOf(
   protocol: Protocol,
   { regions, features, keepsUnits, choice: { trainedVoxelMm } }: Part,
   given: Pick<Work<Scan>, 'scan' | 'baselineFrames'> & { readonly subject: Subject },
-  onVector: (vector: FeatureVector) => void,
+  onVector: (vector: FeatureVector, region: string) => void,
 ): Work<Scan> {
   // Z-scored over itself, the brain would have a mean of 0 and an SD of 1 in every patient.
   const exempt = features.images.some(({ zScore }) => zScore)
@@ -49,7 +49,7 @@ export function workOf(
       const only = { image, masks: [masks[exempt]], brain }
       vectors.splice(exempt, 1, ...extractRegions(only, withoutZScores(settings)))
     }
-    vectors.forEach(onVector)
+    vectors.forEach((vector, n) => onVector(vector, regions[n]))
     return vectors.map(({ values }) => values)
   }
   return { ...given, regions, features, keepsUnits, extract }

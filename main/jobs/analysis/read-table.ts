@@ -1,6 +1,7 @@
 import { InputError } from '../../contract/errors'
 import type { AnalysisJobs } from '../../contract/jobs/analysis'
 import { type Note, someOf } from '../../contract/messages'
+import type { FlowStage } from '../../contract/report'
 import type { AnalysisSettings } from '../../contract/results'
 import type { RunPlan } from '../../contract/run'
 import type { TrainingTable } from '../../contract/training-table'
@@ -8,6 +9,7 @@ import { placesOf } from '../../engine/statistics/descriptive'
 import type { CohortData } from '../../engine/validation/cohort-data'
 import { writeDatasetFile } from '../../formats/dataset-file'
 import { readTableStudy } from '../../formats/training-table'
+import { plannedFlow } from '../../report/facts/flow'
 import type { Job } from '../job'
 import { planRun } from '../studies/plan-run'
 import { planTable } from '../studies/plan-table'
@@ -41,7 +43,7 @@ export async function planTraining(
   table: TrainingTable,
   analysis: AnalysisSettings,
   seed: number,
-): Promise<{ data: CohortData; idName: string; notes: Note[] }> {
+): Promise<{ data: CohortData; idName: string; notes: Note[]; flow: FlowStage[] }> {
   const { cohort, features, study, idName, notes } = await readTableStudy(table, analysis.subgroups)
   const { plan, problems } = planRun({
     study: { ...study, analysis, seed },
@@ -66,6 +68,7 @@ export async function planTraining(
     },
     idName,
     notes: [...notes, ...plan.notes, ...describeRows(plan)],
+    flow: plannedFlow(plan, 'the table'),
   }
 }
 

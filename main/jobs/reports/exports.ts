@@ -8,8 +8,8 @@ import { captionsFileName, reportFiles } from '../../contract/report'
 import { findColumn, readTable, writeTable } from '../../formats/table'
 import { writeAtomically } from '../../formats/write-atomically'
 import { exhibitsOf, type ReportDocument } from '../../report/document'
-import type { Exhibit } from '../../report/figures/figure'
-import { spreadsheetOf } from '../../report/figures/tables/table'
+import { type Exhibit, type FigureMarks, outOfDateMark } from '../../report/figures/figure'
+import { spreadsheetOf, type Table } from '../../report/figures/tables/table'
 import { svgOf } from '../../report/markup'
 import { studyReport } from '../../report/study'
 import { descriptiveReport } from '../../report/study/description'
@@ -59,6 +59,21 @@ export async function markOutOfDate({
 
 const formatsOf = { figure: ['svg', 'png'], table: ['csv', 'xlsx'] }
 
+const marksOf = ({ synthetic, outOfDate = [] }: ReportDocument): FigureMarks => ({
+  synthetic,
+  outOfDate: outOfDate.length > 0,
+})
+
+/** A table that is saved alone has no caption or notice beside it, so a last column says it. */
+function markedTable(table: Table, { outOfDate }: FigureMarks): Table {
+  if (!outOfDate) return table
+  return {
+    ...table,
+    columns: [...table.columns, ['Note', 'text']],
+    rows: table.rows.map((row) => [...row, outOfDateMark]),
+  }
+}
+
 function stemOf(kind: string, n: number, { id }: Exhibit): string {
   return `${kind}s/${kind}-${String(n + 1).padStart(2, '0')}-${id}`
 }
@@ -105,7 +120,7 @@ export const exportAll: Job<ReportJobs['reports.export']> = async (
       written.push(...(await writeNotices(outPath, report.outOfDate)))
     },
     ...figures.map((figure, n) => async () => {
-      const svg = svgOf(figure, report.synthetic)
+      const svg = svgOf(figure, marksOf(report))
       for (const format of formatsOf.figure)
         await saveFigure({ svg, outPath: path(`${stemOf('figure', n, figure)}.${format}`) })
     }),
@@ -125,13 +140,14 @@ export async function exportOne({
   folderPath,
   exhibit,
   outPath,
+  outOfDate,
 }: JobInput<'reports.exportOne'>): Promise<void> {
-  const report = await reportIn(folderPath)
+  const report = await reportIn(folderPath, outOfDate)
   const { figures, tables } = exhibitsOf(report)
   const figure = figures.find(({ id }) => id === exhibit)
   const table = tables.find(({ id }) => id === exhibit)
-  if (table && /\.(csv|xlsx)$/i.test(outPath)) return writeTable(outPath, spreadsheetOf(table))
-  if (figure) return saveFigure({ svg: svgOf(figure, report.synthetic), outPath })
+  if (table && /\.(csv|xlsx)$/i.test(outPath)) return writeTable(outPath, spreadsheetOf(markedTable(table, marksOf(report))))
+  if (figure) return saveFigure({ svg: svgOf(figure, marksOf(report)), outPath })
   throw new InputError(
     table
       ? `${outPath}: a table is saved as .csv or .xlsx. End its name with one of them.`

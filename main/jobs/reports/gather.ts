@@ -13,7 +13,7 @@ import type { CohortData } from '../../engine/validation/cohort-data'
 import { readDatasetFile } from '../../formats/dataset-file'
 import { type Characteristic, characteristicsOf } from '../../report/facts/characteristics'
 import { directionCorrelations } from '../../report/facts/directions'
-import { flowOf } from '../../report/facts/flow'
+import { flowOf, plannedFlow } from '../../report/facts/flow'
 import { pictureRequests } from '../../report/facts/picture-requests'
 import type { Job } from '../job'
 import { readAccount, readPlan, readResults } from './stored'
@@ -134,7 +134,7 @@ export const gather: Job<ReportJobs['reports.gather']> = async ({
   } as const
   const measured = new Set(patients).size
   if ('tableName' in source) {
-    const { tableName, target, notes } = source
+    const { tableName, target, notes, flow } = source
     const facts = {
       ...common,
       name: `A model of ${target ?? 'survival'}`,
@@ -142,7 +142,7 @@ export const gather: Job<ReportJobs['reports.gather']> = async ({
       source: tableName,
       target,
       notes,
-      flow: flowOf(results, measured, tableName, null),
+      flow: flowOf(results, flow, measured),
       characteristics: characteristicsOf(cohort, tableVariables(data)),
       run: null,
     }
@@ -172,7 +172,7 @@ export const gather: Job<ReportJobs['reports.gather']> = async ({
           ? (outcome.endpoint ?? null)
           : null,
     notes: [...plan.notes.map(causeOf), ...copies.notes],
-    flow: flowOf(results, measured, plan.cohort.name, plan, copies.patients),
+    flow: flowOf(results, plannedFlow(plan, 'the cohort'), measured, copies.patients),
     characteristics: characteristicsOf(cohort, [
       ...planVariables(plan),
       ...(outcome?.use === 'labels' || plan.volume !== undefined ? [] : tumourVolumes(data)),

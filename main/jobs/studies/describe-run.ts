@@ -8,7 +8,7 @@ import type { Column } from '../../engine/learning/dataset'
 import { sum } from '../../engine/statistics/descriptive'
 import { writeTable } from '../../formats/table'
 import { characteristicsOf, quartiles } from '../../report/facts/characteristics'
-import { flowOf } from '../../report/facts/flow'
+import { flowOf, plannedFlow } from '../../report/facts/flow'
 import { qualityRequests } from '../../report/facts/picture-requests'
 import { counted } from '../../report/figures/text'
 import { anySynthetic } from '../../engine/synthetic/patient-ids'
@@ -84,7 +84,7 @@ export async function describeRun({
     synthetic: anySynthetic(people),
     target: null,
     notes: plan.notes.map(causeOf),
-    flow: flowOf({ cohort, survivalCut: null }, people.length, plan.cohort.name, plan),
+    flow: flowOf({ cohort, survivalCut: null }, plannedFlow(plan, 'the cohort'), people.length),
     characteristics: characteristicsOf(cohort, planVariables(plan)),
     values: {
       all: rows.length * features.length,

@@ -4,12 +4,13 @@ import type { JobInput } from '../../contract/jobs'
 import type { RunPlan } from '../../contract/run'
 import type { Column } from '../../engine/learning/dataset'
 import { mergeRows } from '../../engine/study/measure-exam'
+import { volumeName } from '../../engine/validation/reference/variables'
 import { readTable, writeTable } from '../../formats/table'
 import type { PlanTable, TableRow } from './plan-table'
 
 type Cell = string | number | null
 
-/** The columns that say what a row is. All after them are features, and then covariates. */
+/** The columns that say what a row is. After them come the features, the covariates and the tumour volume. */
 const leadingNames = ['sample', 'patient', 'row', 'class', 'survival_days', 'event', 'site']
 
 function leadingColumns(plan: RunPlan, { rows, valuesOf }: PlanTable): [string, Cell[]][] {
@@ -38,6 +39,15 @@ export function cellsOf({ values, levels }: Omit<Column, 'role'>): Cell[] {
   return Array.from(values, (value) => (Number.isNaN(value) ? null : (levels?.[value] ?? value)))
 }
 
+/** The volume of the reference model in mm³, unless that was read from one of the other columns. */
+function volumeColumns(plan: RunPlan, { rows, features, covariates }: PlanTable): [string, Cell[]][] {
+  const isMeasured = plan.study.outcome && plan.volume === undefined && plan.exams.length > 0
+  const isTaken = [...features, ...covariates].some(({ name }) => name.toLowerCase() === volumeName)
+  if (!isMeasured || isTaken) return []
+  const values = Float64Array.from(rows, ({ tumourVolumeMm3 }) => tumourVolumeMm3)
+  return [[volumeName, cellsOf({ name: volumeName, values })]]
+}
+
 export async function writeFeatures(path: string, plan: RunPlan, table: PlanTable): Promise<void> {
   const columns: [string, ArrayLike<Cell>][] = [
     ...leadingColumns(plan, table),
@@ -46,6 +56,7 @@ export async function writeFeatures(path: string, plan: RunPlan, table: PlanTabl
       column.levels ? cellsOf(column) : column.values,
     ]),
     ...table.covariates.map(({ name }): [string, Cell[]] => [name, table.valuesOf(name)]),
+    ...volumeColumns(plan, table),
   ]
   function* rows(): Generator<Cell[]> {
     for (const row of table.rows.keys()) yield columns.map(([, cells]) => cells[row])

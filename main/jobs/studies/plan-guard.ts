@@ -1,6 +1,7 @@
 import type { PlannedCase, RunPlan } from '../../contract/run'
 import { namesVolume } from '../../engine/cohort/column-names'
 import { guardRows } from '../../engine/cohort/guard'
+import { volumeName } from '../../engine/validation/reference/variables'
 import type { Findings } from './findings'
 import { knownColumns, outcomeOf } from './plan-table'
 
@@ -44,9 +45,11 @@ export function guardPlan(
   const kept = <Item>(items: readonly Item[]): readonly Item[] =>
     barred.size === 0 ? items : items.filter((_, n) => isKept[n])
   const renamed = new Map(cases.map(({ patient }, n) => [patient, people[n]]))
-  const likeVolume = [...covariates, ...kept(imported)].find(
+  const likeVolumes = [...covariates, ...kept(imported)].filter(
     ({ name, levels }) => !levels && namesVolume(name),
   )
+  // A run's features.csv has the whole tumour's volume under this name, beside those of its regions.
+  const likeVolume = likeVolumes.find(({ name }) => name === volumeName) ?? likeVolumes.at(0)
   const volume = plan.volume ?? (plan.exams.length === 0 ? likeVolume?.name : undefined)
   if (volume !== undefined) findings.notes.push(`The tumour volume is taken from "${volume}".`)
   return {

@@ -3,6 +3,7 @@ import { parseInput } from '../../contract/parse-input'
 import { featureMaps } from '../../engine/features/maps'
 import { featureSettings } from '../../engine/features/settings'
 import { featureVersions } from '../../engine/features/versions'
+import { featureNamer } from '../../engine/naming/feature-names'
 import { labelMask } from '../../engine/regions/sets'
 import { readVolume } from '../../formats/image'
 import type { Job } from '../job'
@@ -21,9 +22,10 @@ export const maps: Job<ViewingJobs['viewing.maps']> = async (request) => {
     mask: labelMask(await readLabelled(request.segmentation)),
     brain: await readBrain(request.brainPath),
   }
+  const nameOf = featureNamer()
   const items = []
   for (const { name, volume } of featureMaps(subject, features)) {
-    items.push({ name, key: await writeOverlay(request.volumesPath, volume) })
+    items.push({ name: nameOf(name), key: await writeOverlay(request.volumesPath, volume) })
   }
   return { items, notes: [] }
 }

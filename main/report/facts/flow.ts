@@ -8,35 +8,16 @@ const lost = (reason: string, patients: number): FlowStage['excluded'] =>
 
 const personOf = ({ patient, person = patient }: Exclusion): string => person
 
-/** `measured` is the number of patients in the dataset, where `copies` others were merged into them. */
-export function flowOf(
-  {
-    cohort,
-    survivalCut,
-  }: Pick<Results, 'survivalCut'> & { readonly cohort: { readonly patients: number } },
-  measured: number,
+/** The stages up to the plan: everyone in the source, and those whom the study can use. */
+export function plannedFlow(
+  { cases, exclusions }: Pick<RunPlan, 'cases' | 'exclusions'>,
   source: string,
-  plan: RunPlan | null,
-  copies = 0,
 ): FlowStage[] {
-  const reason = `Censored before the cut at day ${Math.round(survivalCut?.cutDays ?? 0)}, so of unknown class`
-  const censored = lost(reason, measured - cohort.patients)
-  const analysed = (excluded: FlowStage['excluded']): FlowStage => ({
-    name: 'Analysed',
-    patients: cohort.patients,
-    excluded,
-  })
-  if (!plan)
-    return [
-      { name: `With an outcome in ${source}`, patients: measured, excluded: [] },
-      analysed(censored),
-    ]
-
-  const planned = new Set(plan.cases.map(({ patient }) => patient))
+  const planned = new Set(cases.map(({ patient }) => patient))
   // A patient may lose one exam and keep another, or be left out for several reasons.
   const left = [
     ...groupBy(
-      plan.exclusions.filter((own) => !planned.has(personOf(own))),
+      exclusions.filter((own) => !planned.has(personOf(own))),
       personOf,
     ).values(),
   ]
@@ -44,12 +25,26 @@ export function flowOf(
     .map(([text, { length }]) => ({ reason: text, patients: length }))
     .sort((a, b) => b.patients - a.patients)
   return [
-    { name: `In the cohort "${source}"`, patients: planned.size + left.length, excluded: [] },
+    { name: `In ${source}`, patients: planned.size + left.length, excluded: [] },
     { name: 'With the data that the study needs', patients: planned.size, excluded },
-    analysed([
-      ...lost('Preprocessing or extraction failed', planned.size - measured - copies),
-      ...lost('Copies of another patient, and counted with them', copies),
-      ...censored,
-    ]),
   ]
+}
+
+/** The whole flow. `measured` is the number of patients in the dataset, where `copies` others were merged into them. */
+export function flowOf(
+  {
+    cohort,
+    survivalCut,
+  }: Pick<Results, 'survivalCut'> & { readonly cohort: { readonly patients: number } },
+  planned: readonly FlowStage[],
+  measured: number,
+  copies = 0,
+): FlowStage[] {
+  const censored = `Censored before the cut at day ${Math.round(survivalCut?.cutDays ?? 0)}, so of unknown class`
+  const excluded = [
+    ...lost('Preprocessing or extraction failed', planned[planned.length - 1].patients - measured - copies),
+    ...lost('Copies of another patient, and counted with them', copies),
+    ...lost(censored, measured - cohort.patients),
+  ]
+  return [...planned, { name: 'Analysed', patients: cohort.patients, excluded }]
 }

@@ -9,6 +9,7 @@ import {
 } from '../../engine/tumour/response'
 import { type Axis, extent, framed } from './charts/axes'
 import { factFigures } from './facts'
+import { type FeatureNamer, featureNamer } from './feature-names'
 import type { Canvas, Figure } from './figure'
 import {
   figure,
@@ -22,7 +23,8 @@ import {
   stack,
 } from './panel'
 import { factTables } from './tables/facts'
-import { type Table, tableIfAny } from './tables/table'
+import { featureIdsTable } from './tables/feature-ids'
+import { featureCell, type Table, tableIfAny } from './tables/table'
 import { counted } from './text'
 
 type RegionResponse = Description['responses'][number]
@@ -229,7 +231,7 @@ function responseTable({ region, patients }: RegionResponse, n: number): Table {
   }
 }
 
-function valueTables({ measurements, features, featureCount }: Description): Table[] {
+function valueTables({ measurements, features, featureCount }: Description, nameOf: FeatureNamer): Table[] {
   const rest =
     featureCount > features.length ? ` The first ${features.length} of ${featureCount}.` : ''
   const byExam = measurements && {
@@ -239,7 +241,7 @@ function valueTables({ measurements, features, featureCount }: Description): Tab
     section: 'features' as const,
     columns: measurements.header.map((name, n) => {
       const isNumber = measurements.rows.some((row) => typeof row[n] === 'number')
-      return [name, isNumber ? 'number' : 'text'] as const
+      return [nameOf(name), isNumber ? 'number' : 'text'] as const
     }),
     rows: measurements.rows,
   }
@@ -255,7 +257,7 @@ function valueTables({ measurements, features, featureCount }: Description): Tab
         ['Rows with a value', 'number'],
         ['Values', 'text'],
       ],
-      rows: features,
+      rows: features.map(([id, ...cells]) => [featureCell(id, nameOf), ...cells]),
       printedRows: 100,
     }),
   ]
@@ -267,8 +269,10 @@ export function descriptionExhibits(
   description: Description,
 ): { figures: Figure[]; tables: Table[] } {
   const { responses } = description
+  const nameOf = featureNamer(description.features.map(([id]) => id), facts.run?.recipe)
+  const tables = [...factTables(facts), ...valueTables(description, nameOf), ...responses.map(responseTable)]
   return {
-    figures: [...factFigures(facts), ...responses.flatMap(responseFigures)],
-    tables: [...factTables(facts), ...valueTables(description), ...responses.map(responseTable)],
+    figures: [...factFigures(facts, nameOf), ...responses.flatMap(responseFigures)],
+    tables: [...tables, ...featureIdsTable(description.measurements?.header ?? [], tables, nameOf)],
   }
 }

@@ -145,12 +145,12 @@ function comparisonTables(validation: ExternalValidation): Table[] {
     ...tableIfAny({
       id: 'baselines',
       title: 'The gain over each baseline',
-      caption: `The model less the baseline, on the same ${cohort.patients} patients, with 95% intervals.${informed ? ` ${referenceText(reference)}` : ''}`,
+      caption: `The model's score minus the baseline's, on the same ${cohort.patients} patients, with 95% intervals.${informed ? ` ${referenceText(reference)}` : ''}`,
       section,
       columns: [
         ['Predictor', 'text'],
         [capitalised(metricName(outcome)), 'estimate'],
-        ['Gain', 'estimate'],
+        ['Gain', 'difference'],
         ['p', 'p'],
       ],
       rows: [
@@ -178,9 +178,9 @@ function comparisonTables(validation: ExternalValidation): Table[] {
     ...tableIfAny({
       id: 'subgroups',
       title: 'Each subgroup',
-      caption: `With 95% intervals, not adjusted for the number of subgroups. The gain is the model less the reference. ${smallGroups}`,
+      caption: `With 95% intervals, not adjusted for the number of subgroups. The gain is the model's score minus the reference's. ${smallGroups}`,
       section,
-      columns: [...groups.columns, ['Gain', 'estimate']],
+      columns: [...groups.columns, ['Gain', 'difference']],
       rows: groups.rows.map((row, n) => [...row, subgroups[n].gain?.difference ?? null]),
     }),
   ]

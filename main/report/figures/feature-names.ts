@@ -1,8 +1,9 @@
+import type { ModelDetails } from '../../contract/model'
 import type { FitDescription, Results } from '../../contract/results'
 import { type FeatureNamer, featureNamer } from '../../engine/naming/feature-names'
 import type { Protocol } from '../../engine/study/protocol'
 
-export { type FeatureNamer, featureNamer, matchesSearch } from '../../engine/naming/feature-names'
+export { type FeatureNamer, featureNamer, matchesSearch, withFeatureNames } from '../../engine/naming/feature-names'
 
 const idsOf = (items: readonly { readonly name: string }[] = []): string[] =>
   items.map(({ name }) => name)
@@ -32,4 +33,9 @@ function idsIn(results: Results): string[] {
 /** The readable names of a run's features: each is the same in all its figures, tables and text. */
 export function featureNamerOf(results: Results, protocol?: Protocol | null): FeatureNamer {
   return featureNamer(idsIn(results), protocol)
+}
+
+/** The names of a model's inputs. A model of a table has no recipe. */
+export function inputNamerOf({ inputs, recipe }: Pick<ModelDetails, 'inputs' | 'recipe'>): FeatureNamer {
+  return featureNamer(idsOf(inputs), recipe)
 }

@@ -24,11 +24,17 @@ export const windowTheme: Theme = {
   series: ['#2b8fd0', '#e06a10', '#0fa87c', '#cc79a7', '#d99a00', '#62bdee', '#8d949c', '#a8854a'],
 }
 
-export interface Canvas {
+/** What a figure says within its own frame, since it may be copied without its caption. */
+export interface FigureMarks {
+  readonly synthetic?: boolean
+  readonly outOfDate?: boolean
+}
+
+export const outOfDateMark = 'Out of date: run the study again'
+
+export interface Canvas extends FigureMarks {
   readonly document: Document
   readonly theme: Theme
-  /** A figure of synthetic data says so within its frame, since it may be copied without its caption. */
-  readonly synthetic?: boolean
 }
 
 export const sections = {

@@ -1,7 +1,7 @@
 import type { ReportFacts } from '../../contract/report'
 import type { Results } from '../../contract/results'
 import { factFigures } from './facts'
-import { type FeatureNamer, featureNamerOf } from './feature-names'
+import { type FeatureNamer, featureNamerOf, withFeatureNames } from './feature-names'
 import { type Exhibit, type Figure, sections } from './figure'
 import { addedValue, sites } from './results/added-value'
 import {
@@ -30,6 +30,7 @@ import {
 import { hazardRatios, predictedSurvival, survivalHistogram } from './results/survival'
 import { trees } from './results/tree'
 import { factTables } from './tables/facts'
+import { featureIdsTable, recording } from './tables/feature-ids'
 import { tableMakers } from './tables/results'
 import type { Table } from './tables/table'
 
@@ -64,19 +65,28 @@ function bySection<Item extends Exhibit>(items: readonly Item[]): Item[] {
   return Object.keys(sections).flatMap((name) => items.filter(({ section }) => section === name))
 }
 
-/** Nothing is drawn until it is rendered. `facts` adds the flow of patients and the pictures. */
-export function figuresOf(results: Results, facts?: ReportFacts): Figure[] {
-  const nameOf = featureNamerOf(results, facts?.run?.recipe)
-  return bySection([
-    ...(facts ? factFigures(facts) : []),
-    ...figureMakers.flatMap((make) => make(results, nameOf)),
-  ])
+export interface RunExhibits {
+  readonly figures: Figure[]
+  readonly tables: Table[]
+  readonly nameOf: FeatureNamer
 }
 
-export function tablesOf(results: Results, facts?: ReportFacts): Table[] {
+/** Nothing is drawn until it is rendered. `facts` adds the flow of patients and the pictures. */
+export function runExhibits(results: Results, facts?: ReportFacts): RunExhibits {
   const nameOf = featureNamerOf(results, facts?.run?.recipe)
-  return bySection([
+  const shownIds = new Set<string>()
+  const shownName = recording(nameOf, shownIds)
+  const inOrder = <Item extends Exhibit>(items: readonly Item[]): Item[] =>
+    bySection(items).map((item) => ({ ...item, caption: withFeatureNames(item.caption, shownName) }))
+  const figures = inOrder([
+    ...(facts ? factFigures(facts, shownName) : []),
+    ...figureMakers.flatMap((make) => make(results, shownName)),
+  ])
+  const tables = inOrder([
     ...(facts ? factTables(facts) : []),
     ...tableMakers.flatMap((make) => make(results, nameOf)),
   ])
+  // The warnings are printed beside the exhibits, and may name features of their own.
+  for (const warning of results.warnings) withFeatureNames(warning, shownName)
+  return { figures, tables: [...tables, ...featureIdsTable(shownIds, tables, nameOf)], nameOf }
 }

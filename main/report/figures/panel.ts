@@ -1,5 +1,5 @@
 import * as Plot from '@observablehq/plot'
-import type { Canvas, Exhibit, Figure, Theme } from './figure'
+import { type Canvas, type Exhibit, type Figure, outOfDateMark, type Theme } from './figure'
 import { fontFamily, fontPx, lineCount, linePx, textWidth, wrap } from './text'
 
 const namespace = 'http://www.w3.org/2000/svg'
@@ -168,17 +168,17 @@ export function ofSamples(names: readonly string[]): Plot.RenderFunction {
   }
 }
 
-function syntheticMark(canvas: Canvas, width: number): Panel {
+function markPanels(canvas: Canvas, width: number): Panel[] {
   const style = { 'text-anchor': 'end', fill: canvas.theme.muted }
-  return { nodes: [label(canvas, 'Synthetic data', width, 0, style)], width, height: linePx }
+  return [canvas.synthetic && 'Synthetic data', canvas.outOfDate && outOfDateMark].flatMap((text) =>
+    text ? { nodes: [label(canvas, text, width, 0, style)], width, height: linePx } : [],
+  )
 }
 
 export function figure(exhibit: Exhibit, draw: (canvas: Canvas) => Panel): Figure {
   const render = (canvas: Canvas): SVGSVGElement => {
     const drawn = draw(canvas)
-    const panel = canvas.synthetic
-      ? stack(canvas, drawn, syntheticMark(canvas, drawn.width))
-      : drawn
+    const panel = stack(canvas, drawn, ...markPanels(canvas, drawn.width))
     const [width, height] = [panel.width, panel.height].map((size) => Math.ceil(size + 2 * border))
     const attributes = {
       width,

@@ -61,6 +61,22 @@ export function significant(value: number): string {
   return withMinus(String(size >= 1000 ? Math.round(value) : Number(value.toPrecision(3))))
 }
 
+/**
+ * One format for numbers that stand together, such as an axis's ticks: all get the same decimals
+ * and, if they are very large or very small, the same exponent. The largest keeps up to `figures`
+ * significant figures.
+ */
+export function commonFormat(values: readonly number[], figures = 3): (value: number) => string {
+  const finite = values.filter(Number.isFinite)
+  const largest = finite.reduce((most, value) => Math.max(most, Math.abs(value)), 0)
+  const power = largest > 0 ? Math.floor(Math.log10(largest) + 1e-9) : 0
+  const exponent = power < -4 || power > 5 ? power : 0
+  const digitsOf = (value: number, decimals: number): string => fixed(value / 10 ** exponent, decimals)
+  let decimals = Math.max(0, figures - 1 - (power - exponent))
+  while (decimals > 0 && finite.every((value) => digitsOf(value, decimals).endsWith('0'))) decimals--
+  return (value) => digitsOf(value, decimals) + (exponent === 0 ? '' : `e${fixed(exponent, 0)}`)
+}
+
 /** Six significant figures, for the terms of an equation, which can nearly cancel each other. */
 export const precise = (value: number): string => withMinus(String(Number(value.toPrecision(6))))
 
@@ -70,6 +86,10 @@ export function estimateText({ value, low, high }: Estimate): string {
   const [a, b, c] = [value, low, high].map((n) => (Math.abs(n) < 100 ? fixed(n) : significant(n)))
   return `${a} (${b}${low < 0 ? ' to ' : '–'}${c})`
 }
+
+/** A difference between two scores is judged against 0.01, so it needs three decimals. */
+export const differenceText = ({ value, low, high }: Estimate): string =>
+  `${fixed(value, 3)} (${fixed(low, 3)} to ${fixed(high, 3)})`
 
 export { pClause, pText } from '../../engine/statistics/intervals'
 

@@ -1,4 +1,5 @@
 import { groupBy } from '../../contract/group-by'
+import { countedNoteText } from '../../contract/messages'
 import { correctsBias, type PreprocessingSettings, usesNyul } from '../../contract/preprocessing'
 import type { RunFacts } from '../../contract/report'
 import { maskCountsText } from '../../contract/segmenting'
@@ -197,7 +198,7 @@ export function imageMethods(run: RunFacts): Block[] {
             list: account.notes
               .toSorted((a, b) => Number(b.exams > 1) - Number(a.exams > 1))
               .slice(0, 40)
-              .map(({ text, exams }) => `${text} (${exams} of ${account.exams} exams)`),
+              .map((note) => countedNoteText(note, account.exams)),
           },
         ]
       : []),

@@ -2,7 +2,7 @@ import { hasOlderMethod, olderMethodNotice } from '../../contract/out-of-date'
 import type { ReportFacts } from '../../contract/report'
 import type { Results } from '../../contract/results'
 import { type Block, exhibitsOf, type Part, type ReportDocument } from '../document'
-import { figuresOf, tablesOf } from '../figures'
+import { runExhibits } from '../figures'
 import { type Section, sections } from '../figures/figure'
 import { candidateName, metricName } from '../figures/results/wording'
 import { counted, estimateText, listed } from '../figures/text'
@@ -92,7 +92,7 @@ function limitsOf(results: Results, { run }: ReportFacts): string[] {
 /** The report of a run, or of training on a table. */
 export function studyReport(results: Results, facts: ReportFacts): ReportDocument {
   const { run } = facts
-  const exhibits = { figures: figuresOf(results, facts), tables: tablesOf(results, facts) }
+  const exhibits = runExhibits(results, facts)
   const part = (section: Section, ...more: Block[]): Part => ({
     heading: sections[section],
     blocks: [...blocksIn(exhibits, section), ...more],

@@ -1,8 +1,8 @@
+import { countedNoteText } from '../../contract/messages'
 import type { ReportFacts } from '../../contract/report'
 import type { Block, ReportDocument } from '../document'
 import type { Figure, Section } from '../figures/figure'
 import type { Table } from '../figures/tables/table'
-import { counted } from '../figures/text'
 
 // What the report of a model and that of a run with no outcome have in common.
 
@@ -49,7 +49,7 @@ export function readingBlocks({ notes }: ReportFacts): Block[] {
 export function missingBlocks({ run }: ReportFacts): Block[] {
   const list = (run?.account.missing ?? [])
     .slice(0, 20)
-    .map(({ text, exams }) => `${text} (${counted(exams, 'exam')})`)
+    .map((note) => countedNoteText(note, run?.account.exams ?? 0))
   return list.length > 0 ? [{ subheading: 'Why some values are missing' }, { list }] : []
 }
 

@@ -30,7 +30,7 @@ export const analysisHandlers: Handlers<typeof analysisCalls> = {
     return withScratchFolder(async (scratchPath) => {
       const datasetPath = join(scratchPath, 'dataset')
       const request = { datasetPath, settings: study.analysis, seed: seed ?? study.seed }
-      const { idName, notes } = await context.run('analysis.readTable', { ...request, table })
+      const { idName, notes, flow } = await context.run('analysis.readTable', { ...request, table })
       for (const note of notes) context.note(note)
       const inputPaths = [table.path, ...table.joinPaths, ...(studyPath ? [studyPath] : [])]
       const trained = await replaceTogether(outPath, async (folderPath) => {
@@ -45,6 +45,7 @@ export const analysisHandlers: Handlers<typeof analysisCalls> = {
           source: {
             tableName: basename(table.path),
             target: table.target ?? null,
+ flow,
             notes: notes.map((note) => withoutFolders(causeOf(note), inputPaths)),
           },
           inputPaths,

@@ -71,6 +71,7 @@ export const reportHandlers: Handlers<typeof reportCalls> = {
       folderPath: await folderOf(context, source),
       exhibit,
       outPath,
+      outOfDate: await noticesOf(context, source),
     }),
   'reports.saveFigure': (context, input) => context.run('reports.saveFigure', input),
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { version } from '../../../package.json'
 import { toFault } from '../../contract/errors'
 import type { FiledValues, PlanValues } from '../../contract/jobs/studies'
-import { causeOf } from '../../contract/messages'
+import { causeOf, countedNoteText } from '../../contract/messages'
 import type { NyulScale } from '../../contract/preprocessing'
 import {
   type RunAccount,
@@ -30,9 +30,9 @@ import { caseKeys } from './run-inputs'
 
 function noteAccount(context: Context, { exams, extracted, missing, notes }: RunAccount): void {
   if (exams === 0) return
-  for (const note of notes) context.note(`${note.text} (${note.exams} of ${exams} exams)`)
+  for (const note of notes) context.note(countedNoteText(note, exams))
   for (const reason of missing)
-    context.note(`Some values are missing in ${reason.exams} of ${exams} exams: ${reason.text}`)
+    context.note(`Some values are missing. ${countedNoteText(reason, exams)}`)
   context.note(
     `Features were extracted from ${extracted} exams, and recalled for ${exams - extracted}.`,
   )

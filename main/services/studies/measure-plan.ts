@@ -1,9 +1,9 @@
 import { InputError } from '../../contract/errors'
-import { groupBy } from '../../contract/group-by'
 import { learnsHabitats } from '../../contract/habitats'
 import type { ExamValues, PlanValues } from '../../contract/jobs/studies'
+import { countNotes } from '../../contract/messages'
 import type { NyulScale, PreparedExam } from '../../contract/preprocessing'
-import type { CountedNote, ExamPlan, RunAccount } from '../../contract/run'
+import type { ExamPlan, RunAccount } from '../../contract/run'
 import { withoutPaths } from '../../contract/without-paths'
 import type { Recipe } from '../../contract/study'
 import type { Context } from '../context'
@@ -23,14 +23,6 @@ export interface MeasuredPlan<Values> {
   readonly account: RunAccount
   /** How many exams failed by a fault of the machine. */
   readonly interrupted: number
-}
-
-function counted(byExam: readonly (readonly string[])[]): CountedNote[] {
-  const groups = groupBy(
-    byExam.flatMap((texts) => [...new Set(texts)]),
-    (text) => text,
-  )
-  return [...groups].map(([text, { length }]) => ({ text, exams: length }))
 }
 
 export const inMemory = (exam: ExamValues): Promise<ExamValues> => Promise.resolve(exam)
@@ -109,10 +101,8 @@ export async function measurePlan<Values>(
         patient: subject,
         reason: withoutPaths(message),
       })),
-      notes: counted(
-        measured.map(({ case: item, value }) => [...item.value.notes, ...value.notes]),
-      ),
-      missing: counted(measured.map(({ value }) => value.reasons)),
+      notes: countNotes(measured.map(({ case: item, value }) => ({ subject: item.case.subject, notes: [...item.value.notes, ...value.notes] }))),
+      missing: countNotes(measured.map(({ case: item, value }) => ({ subject: item.case.subject, notes: value.reasons }))),
       quality: main.exams.flatMap(({ case: { subject }, value }) =>
         (value?.quality ?? []).map((score) => ({ subject, ...score })),
       ),

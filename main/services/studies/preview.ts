@@ -26,6 +26,7 @@ export async function previewPlan(
   )
   return {
     subject: exam.subject,
+    recipe: plan.recipe,
     features: names.map((name, n) => ({ name, value: Number.isNaN(row[n]) ? null : row[n] })),
     notes: [...account.notes, ...account.missing].map(({ text }) => text),
     seconds,

@@ -118,7 +118,7 @@ export const mapsOf: Handler<'viewing.maps'> = async (context, input) => {
   const imageKey = prepared.scans[0].key
   const keys = [imageKey, prepared.segmentationKey, prepared.brainKey]
   const versions = await context.run('viewing.mapsVersions', { features })
-  const key = contentKey('viewing.maps/2', [versions, features, keys])
+  const key = contentKey('viewing.maps/3', [versions, features, keys])
   const imagePath = context.workspace().volumePath(imageKey)
   const made = await recalled(context, input.examId, key, () =>
     context.run('viewing.maps', { features, imagePath, ...filesOf(context, staged) }),

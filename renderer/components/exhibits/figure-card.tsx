@@ -1,8 +1,11 @@
-import { type MouseEvent, type ReactNode, use, useLayoutEffect, useRef } from 'react'
+import { createContext, type MouseEvent, type ReactNode, use, useLayoutEffect, useRef } from 'react'
 import { type Figure, printTheme, windowTheme } from '../../../main/report/figures/figure'
 import { invoke } from '../../api/invoke'
 import { ExhibitCard } from './exhibit-card'
 import { SyntheticFigures } from './synthetic'
+
+/** Whether the figures within are of a run that is out of date. One that is saved then says so. */
+export const OutOfDateFigures = createContext(false)
 
 export function FigureCard({
   figure,
@@ -13,6 +16,7 @@ export function FigureCard({
 }): ReactNode {
   const frame = useRef<HTMLDivElement>(null)
   const synthetic = use(SyntheticFigures)
+  const outOfDate = use(OutOfDateFigures)
   useLayoutEffect(
     () =>
       frame.current?.replaceChildren(figure.render({ document, theme: windowTheme, synthetic })),
@@ -20,7 +24,7 @@ export function FigureCard({
   )
   const save = (outPath: string): Promise<void> => {
     const svg = new XMLSerializer().serializeToString(
-      figure.render({ document, theme: printTheme, synthetic }),
+      figure.render({ document, theme: printTheme, synthetic, outOfDate }),
     )
     return invoke('reports.saveFigure', { svg, outPath })
   }

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
 import { Link } from 'react-aria-components'
-import { cellText, type Table } from '../../../main/report/figures/tables/table'
+import { cellText, isFeatureCell, type Table } from '../../../main/report/figures/tables/table'
+import { FeatureName } from '../data/feature-name'
 import { ExhibitCard } from './exhibit-card'
 
 interface TableCardProps {
@@ -35,7 +36,7 @@ export function TableCard({ table, save, openerOf }: TableCardProps): ReactNode 
                   const open = at === 0 && typeof cell === 'string' && openerOf?.(text)
                   return (
                     <td key={at} className={classOf(at)}>
-                      {open ? <Link onPress={open}>{text}</Link> : text}
+                      {isFeatureCell(cell) ? <FeatureName {...cell} /> : open ? <Link onPress={open}>{text}</Link> : text}
                     </td>
                   )
                 })}

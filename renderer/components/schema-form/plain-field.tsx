@@ -59,7 +59,7 @@ export function PlainField({
     return (
       <Toggles
         {...labelled}
-        options={optionsOf(items.enum)}
+        options={items.enum.map((id) => ({ id, label: items.labels?.[id] ?? String(id) }))}
         value={(value ?? []) as Scalar[]}
         onChange={setList}
       />

@@ -9,6 +9,8 @@ export interface Schema {
   readonly default?: unknown
   readonly const?: Scalar
   readonly enum?: readonly Scalar[]
+  /** What a reader calls each value of the enum. */
+  readonly labels?: Readonly<Record<string, string>>
   readonly anyOf?: readonly Schema[]
   readonly oneOf?: readonly Schema[]
   readonly properties?: Readonly<Record<string, Schema>>

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
 import type { ModelDetails } from '../../../main/contract/model'
-import { tableIfAny } from '../../../main/report/figures/tables/table'
+import type { FeatureNamer } from '../../../main/report/figures/feature-names'
+import { featureCell, tableIfAny } from '../../../main/report/figures/tables/table'
 import { capitalised, percent, significant } from '../../../main/report/figures/text'
 import { Headline } from '../../components/exhibits/headline'
 import { TableCard } from '../../components/exhibits/table-card'
@@ -8,7 +9,7 @@ import { Facts } from '../../components/data/facts'
 import { Panel } from '../../components/layout/screen'
 import { metricNames } from '../results/run-list'
 
-export function About({ model }: { model: ModelDetails }): ReactNode {
+export function About({ model, nameOf }: { model: ModelDetails; nameOf: FeatureNamer }): ReactNode {
   const { performance, inputs, members, classes, sequences, sites, threshold } = model
   const section = 'features'
   const tables = [
@@ -36,7 +37,7 @@ export function About({ model }: { model: ModelDetails }): ReactNode {
         ['Missing', 'share'],
       ],
       rows: inputs.map(({ name, moments, levels, missing }) => [
-        name,
+        featureCell(name, nameOf),
         moments?.mean ?? null,
         moments?.sd ?? null,
         levels?.map((level) => `${level.name} ${percent(level.share)}`).join(', ') ?? null,

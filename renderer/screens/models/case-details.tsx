@@ -2,9 +2,11 @@ import { ScanEye } from 'lucide-react'
 import { type ReactNode, useMemo } from 'react'
 import type { PredictedCase } from '../../../main/contract/model'
 import { curveChart } from '../../../main/report/figures/charts/curves'
+import type { FeatureNamer } from '../../../main/report/figures/feature-names'
 import { figure, lookOf } from '../../../main/report/figures/panel'
 import { fixed, percent } from '../../../main/report/figures/text'
 import { Button } from '../../components/controls/button'
+import { FeatureName } from '../../components/data/feature-name'
 import { FigureCard } from '../../components/exhibits/figure-card'
 import { Facts } from '../../components/data/facts'
 import { counted } from '../../components/data/format'
@@ -14,6 +16,7 @@ interface CaseDetailsProps {
   readonly predicted: PredictedCase
   readonly classes: readonly string[]
   readonly curveDays: readonly number[]
+  readonly nameOf: FeatureNamer
   readonly onOpen?: () => void
 }
 
@@ -21,6 +24,7 @@ export function CaseDetails({
   predicted,
   classes,
   curveDays,
+  nameOf,
   onOpen,
 }: CaseDetailsProps): ReactNode {
   const { id, failure, prediction, probabilities, survival, drivers, outside, missing } = predicted
@@ -51,7 +55,7 @@ export function CaseDetails({
   const warnings = [
     failure ?? [],
     outside.length > 0
-      ? `Unusual for the training patients, so the prediction is less sure: ${outside.slice(0, 8).join(', ')}${outside.length > 8 ? ' and more' : ''}.`
+      ? `Unusual for the training patients, so the prediction is less sure: ${outside.slice(0, 8).map(nameOf).join('; ')}${outside.length > 8 ? ' and more' : ''}.`
       : [],
     missing > 0 ? `${counted(missing, 'input')} had no value and had to be filled in.` : [],
   ].flat()
@@ -79,7 +83,7 @@ export function CaseDetails({
           {drivers.map(({ name, share }) => (
             <div key={name}>
               <div className="row">
-                <span className="grow whole">{name}</span>
+                <span className="grow whole"><FeatureName id={name} name={nameOf(name)} /></span>
                 <span className="number">
                   {share < 0 ? '−' : '+'}
                   {percent(Math.abs(share))}

@@ -1,8 +1,9 @@
 import { ClipboardCheck, Play } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useMemo, useState } from 'react'
 import { application, validating } from '../../../main/contract/api/models'
 import { type ListedModel, type ModelDetails, modelNotices } from '../../../main/contract/model'
 import { survivalColumns } from '../../../main/contract/tables'
+import { inputNamerOf } from '../../../main/report/figures/feature-names'
 import { useCall, useWork } from '../../api/hooks'
 import { invoke } from '../../api/invoke'
 import { markSaved, markUnsaved, mayDiscard } from '../../app/unsaved'
@@ -33,6 +34,7 @@ export function ModelView({
 }): ReactNode {
   const [source, setSource] = useState(application.parse({ modelId }))
   const [truth, setTruth] = useState<Fields>({})
+  const nameOf = useMemo(() => inputNamerOf(model), [model])
   const predict = useWork(
     async () => {
       // From the start, since a long prediction would be lost as much as a finished one.
@@ -87,7 +89,7 @@ export function ModelView({
         </Button>
       </NewPatients>
       {predict.data ? (
-        <PredictionList predictions={predict.data} cohort={source.cohort} runId={runId} />
+        <PredictionList predictions={predict.data} cohort={source.cohort} runId={runId} nameOf={nameOf} />
       ) : (
         <EmptyState icon={Play} title="Choose the new patients">
           Their scans are prepared and measured as the training scans were. Predictions are for
@@ -162,7 +164,7 @@ export function ModelView({
       <Tabs
         label="The model"
         tabs={[
-          { id: 'about', label: 'About', content: <About model={model} /> },
+          { id: 'about', label: 'About', content: <About model={model} nameOf={nameOf} /> },
           ...(model.members.length > 0 ? uses : []),
         ]}
       />

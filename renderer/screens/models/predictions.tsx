@@ -1,6 +1,7 @@
 import { Download } from 'lucide-react'
 import { type ReactNode, useMemo, useState } from 'react'
 import type { PredictedCase, Predictions } from '../../../main/contract/model'
+import type { FeatureNamer } from '../../../main/report/figures/feature-names'
 import { fixed } from '../../../main/report/figures/text'
 import { useCall, useWork } from '../../api/hooks'
 import { invoke } from '../../api/invoke'
@@ -84,9 +85,11 @@ export function PredictionList({
   predictions,
   cohort,
   runId,
+  nameOf,
 }: {
   predictions: Predictions
   runId: number | null
+  nameOf: FeatureNamer
   cohort?: string | number
 }): ReactNode {
   const { cases, curveDays, notes, model } = predictions
@@ -123,7 +126,7 @@ export function PredictionList({
           <CaseDetails
             predicted={shown}
             classes={model.classes}
-            curveDays={curveDays}
+            curveDays={curveDays} nameOf={nameOf}
             onOpen={open && (() => open(shown))}
           />
         </div>

@@ -1,6 +1,7 @@
 import { type ReactNode, useDeferredValue, useMemo, useState } from 'react'
 import type { RunFeatures } from '../../../main/contract/api/studies'
 import type { RunDetails } from '../../../main/contract/run'
+import type { Recipe } from '../../../main/contract/study'
 import {
   type BrowsedFeature,
   componentsFigure,
@@ -8,10 +9,12 @@ import {
   distributionFigure,
   scatterFigure,
 } from '../../../main/report/figures/browser'
+import { featureNamer, matchesSearch } from '../../../main/report/figures/feature-names'
 import { outcomeGroups } from '../../../main/report/figures/results/wording'
 import { useCall } from '../../api/hooks'
 import { useHasScans } from '../../app/has-scans'
 import { type Column, DataTable } from '../../components/data/data-table'
+import { FeatureName } from '../../components/data/feature-name'
 import { FigureCard } from '../../components/exhibits/figure-card'
 import { SearchField } from '../../components/controls/fields'
 import { Loaded } from '../../components/feedback/loaded'
@@ -30,11 +33,22 @@ const hints = {
     'Of the chosen features or, with fewer than three chosen, of all that the search finds.',
   PCA: 'Of the chosen features or, with fewer than three chosen, of all that the search finds.',
 }
-const columns: Column<BrowsedFeature>[] = [
-  { title: 'Feature', width: 200, grows: true, value: ({ name }) => name },
+
+interface ListedFeature extends BrowsedFeature {
+  readonly id: string
+}
+
+const columns: Column<ListedFeature>[] = [
+  { title: 'Feature', width: 200, grows: true, value: ({ name }) => name, cell: (feature) => <FeatureName {...feature} /> },
 ]
 
-function Browser({ run, table }: { run: RunDetails; table: RunFeatures }): ReactNode {
+interface FeatureBrowserProps {
+  readonly run: RunDetails
+  /** How the features were measured, where the run measured them. */
+  readonly recipe?: Recipe
+}
+
+function Browser({ run, recipe, table }: FeatureBrowserProps & { table: RunFeatures }): ReactNode {
   const { cohort, importance } = run.results
   const [search, setSearch] = useState('')
   const [selected, setSelected] = useState<string[]>([])
@@ -45,21 +59,20 @@ function Browser({ run, table }: { run: RunDetails; table: RunFeatures }): React
     const rowOf = new Map(table.samples.map(({ name }, row) => [name, row]))
     const rows = browsed.samples.map(({ name }) => rowOf.get(name) ?? -1)
     const drops = new Map(importance.map(({ name, drop }) => [name, Math.max(0, drop)]))
+    const nameOf = featureNamer(table.columns.map(({ name }) => name), recipe)
     return table.columns
-      .map(({ name, values }) => ({
-        name,
+      .map(({ name: id, values }) => ({
+        id,
+ name: nameOf(id),
         values: Float64Array.from(rows, (row) => values[row] ?? NaN),
       }))
-      .sort((a, b) => (drops.get(b.name) ?? 0) - (drops.get(a.name) ?? 0))
-  }, [table, browsed, importance])
-  const found = useMemo(() => {
-    const words = search.toLowerCase().split(/\s+/)
-    return all.filter(({ name }) => words.every((word) => name.toLowerCase().includes(word)))
-  }, [all, search])
+      .sort((a, b) => (drops.get(b.id) ?? 0) - (drops.get(a.id) ?? 0))
+  }, [table, browsed, importance, recipe])
+  const found = useMemo(() => all.filter((feature) => matchesSearch(search, feature)), [all, search])
   const [listed, picked] = [useDeferredValue(found), useDeferredValue(selected)]
   const figure = useMemo(() => {
-    const byName = new Map(listed.map((feature) => [feature.name, feature]))
-    const chosen = picked.flatMap((name) => byName.get(name) ?? [])
+    const byId = new Map(listed.map((feature) => [feature.id, feature]))
+    const chosen = picked.flatMap((id) => byId.get(id) ?? [])
     const [x, y = x] = new Set([...chosen.toReversed(), ...listed.slice(0, 2)])
     const many = chosen.length > 2 ? chosen : listed
     if (listed.length === 0) return null
@@ -77,7 +90,7 @@ function Browser({ run, table }: { run: RunDetails; table: RunFeatures }): React
             multiple
             columns={columns}
             rows={found}
-            idOf={({ name }) => name}
+            idOf={({ id }) => id}
             selected={selected}
             onSelect={setSelected}
           />
@@ -105,7 +118,7 @@ function Browser({ run, table }: { run: RunDetails; table: RunFeatures }): React
   )
 }
 
-export function FeatureBrowser({ run }: { run: RunDetails }): ReactNode {
+export function FeatureBrowser({ run, recipe }: FeatureBrowserProps): ReactNode {
   const query = useCall('runs.features', { id: run.id }, { fixed: true })
-  return <Loaded query={query}>{(table) => <Browser run={run} table={table} />}</Loaded>
+  return <Loaded query={query}>{(table) => <Browser run={run} recipe={recipe} table={table} />}</Loaded>
 }

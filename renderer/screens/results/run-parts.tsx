@@ -1,5 +1,6 @@
 import { RefreshCw } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { countedNoteText } from '../../../main/contract/messages'
 import type { FinishedRun } from '../../../main/contract/run'
 import type { Figure, Section } from '../../../main/report/figures/figure'
 import type { Table } from '../../../main/report/figures/tables/table'
@@ -65,7 +66,7 @@ export function WhatWasDone({ run }: { run: FinishedRun }): ReactNode {
   const notes = [
     ...run.notes,
     ...[...account.notes, ...account.missing].map(
-      ({ text, exams }) => `${text} (${counted(exams, 'exam')})`,
+      (note) => countedNoteText(note, account.exams),
     ),
   ]
   return (

@@ -1,7 +1,9 @@
 import type { ReactNode } from 'react'
 import type { FinishedRun } from '../../../main/contract/run'
+import { OutOfDateFigures } from '../../components/exhibits/figure-card'
 import { FiguresOfRun } from '../../components/exhibits/synthetic'
 import { Tabs } from '../../components/layout/tabs'
+import { useStaleness } from './run-list'
 import { OutOfDate } from './run-parts'
 
 interface RunTabsProps {
@@ -15,15 +17,17 @@ interface RunTabsProps {
 /** The tabs of a finished run. One that lacks the chosen tab shows its summary. */
 export function RunTabs({ run, tabs, tab, onTab }: RunTabsProps): ReactNode {
   const shown = tabs.filter(({ content }) => content !== false)
+  const staleness = useStaleness(run)
   return (
     <FiguresOfRun id={run.id}>
       <OutOfDate run={run} />
+<OutOfDateFigures value={staleness !== undefined}>
       <Tabs
         label="Results of the run"
         tabs={shown}
         value={shown.some(({ id }) => id === tab) ? tab : 'summary'}
         onChange={onTab}
-      />
+      /></OutOfDateFigures>
     </FiguresOfRun>
   )
 }

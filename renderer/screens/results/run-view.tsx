@@ -1,6 +1,7 @@
 import { type ReactNode, useMemo } from 'react'
 import type { RunDetails, RunSummary } from '../../../main/contract/run'
-import { figuresOf, tablesOf } from '../../../main/report/figures'
+import { runExhibits } from '../../../main/report/figures'
+import { withFeatureNames } from '../../../main/report/figures/feature-names'
 import { metricName } from '../../../main/report/figures/results/wording'
 import { capitalised } from '../../../main/report/figures/text'
 import { useCall } from '../../api/hooks'
@@ -25,8 +26,8 @@ interface RunViewProps {
 export function RunView({ run, runs, tab, onTab }: RunViewProps): ReactNode {
   const { id, results, study } = run
   const facts = useCall('reports.facts', { id })
-  const { figures, tables } = useMemo(
-    () => ({ figures: figuresOf(results, facts.data), tables: tablesOf(results, facts.data) }),
+  const { figures, tables, nameOf } = useMemo(
+    () => runExhibits(results, facts.data),
     [results, facts.data],
   )
   const exhibits = useExhibits(run, figures, tables)
@@ -45,14 +46,14 @@ export function RunView({ run, runs, tab, onTab }: RunViewProps): ReactNode {
         baselines={[...results.baselines, ...reference]}
         question={study.question}
       >
-        <p>{results.verdict}</p>
+        <p>{withFeatureNames(results.verdict, nameOf)}</p>
         <p className="muted">
           {counted(results.cohort.patients, 'patient')},{' '}
           {counted(results.cohort.features, 'feature')}.{' '}
           {capitalised(results.validations[0].description)}.
         </p>
       </Headline>
-      <Notes tone="warning" notes={[...failuresOf(run), ...results.warnings]} />
+      <Notes tone="warning" notes={[...failuresOf(run), ...results.warnings.map((warning) => withFeatureNames(warning, nameOf))]} />
       <ErrorNotice error={facts.error} />
       {exhibits('performance')}
     </>
@@ -70,7 +71,7 @@ export function RunView({ run, runs, tab, onTab }: RunViewProps): ReactNode {
     { id: 'images', label: 'Images', content: exhibits('images') },
     { id: 'cohort', label: 'Cohort and quality', content: cohort },
     { id: 'samples', label: 'Predictions', content: <Samples run={run} /> },
-    { id: 'browser', label: 'Browse features', content: <FeatureBrowser run={run} /> },
+    { id: 'browser', label: 'Browse features', content: <FeatureBrowser run={run} recipe={facts.data?.run?.recipe} /> },
     { id: 'runs', label: 'Compare runs', content: <Comparison run={run} runs={runs} /> },
   ]
   return <RunTabs run={run} tabs={tabs} tab={tab} onTab={onTab} />

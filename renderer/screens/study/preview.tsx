@@ -1,9 +1,10 @@
 import { ScanEye } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useMemo, useState } from 'react'
 import type { StudyPreview } from '../../../main/contract/api/studies'
 import type { CohortListing } from '../../../main/contract/cohort-listing'
 import type { StudyCheck } from '../../../main/contract/run'
 import type { Study } from '../../../main/contract/study'
+import { featureNamer, matchesSearch } from '../../../main/report/figures/feature-names'
 import { useAction } from '../../api/hooks'
 import { openViewer } from '../../app/navigation'
 import { Button } from '../../components/controls/button'
@@ -16,26 +17,28 @@ import { duration } from '../../components/data/format'
 import { Notes } from '../../components/feedback/notes'
 import { ErrorNotice } from '../../components/feedback/notice'
 
-const columns: Column<StudyPreview['features'][number]>[] = [
+const columns: Column<StudyPreview['features'][number] & { readonly id: string }>[] = [
   { title: 'Feature', width: 300, grows: true, value: ({ name }) => name },
   { title: 'Value', width: 130, numeric: true, value: ({ value }) => value },
+  { title: 'Id', width: 300, value: ({ id }) => id },
 ]
 
 function Values({ preview, onClose }: { preview: StudyPreview; onClose: () => void }): ReactNode {
   const [search, setSearch] = useState('')
   const [selected, setSelected] = useState<string[]>([])
-  const rows = preview.features.filter(({ name }) =>
-    name.toLowerCase().includes(search.toLowerCase()),
-  )
+  const rows = useMemo(() => {
+    const nameOf = featureNamer(preview.features.map(({ name }) => name), preview.recipe)
+    return preview.features.map(({ name: id, value }) => ({ id, name: nameOf(id), value }))
+  }, [preview])
   return (
-    <Dialog title={`Features of ${preview.subject}`} width={680} onClose={onClose}>
+    <Dialog title={`Features of ${preview.subject}`} width={900} onClose={onClose}>
       <SearchField label="Search features" value={search} onChange={setSearch} />
       <div className="table-frame" style={{ height: '55vh' }}>
         <DataTable
           label="Features"
           columns={columns}
-          rows={rows}
-          idOf={({ name }) => name}
+          rows={rows.filter((feature) => matchesSearch(search, feature))}
+          idOf={({ id }) => id}
           selected={selected}
           onSelect={setSelected}
         />

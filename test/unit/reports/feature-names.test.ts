@@ -6,7 +6,7 @@ import { featureNames } from '../../../main/engine/features/plan'
 import { featureSettings } from '../../../main/engine/features/settings'
 import { families } from '../../../main/engine/features/table'
 import { filters } from '../../../main/engine/filters/table'
-import { featureNamer, matchesSearch } from '../../../main/engine/naming/feature-names'
+import { featureNamer, matchesSearch, withFeatureNames } from '../../../main/engine/naming/feature-names'
 import { responseTitle } from '../../../main/engine/naming/radiomic-id'
 import { featureColumnsOf } from '../../../main/engine/study/columns'
 
@@ -99,9 +99,16 @@ describe('readable names of features', () => {
     )
   })
 
+  test('a sentence gets names for its ids, and keeps all else', () => {
+    const sentence = 'In "my_table.csv", "original_glcm_Idm" beat age and original_shape_Flatness.'
+    expect(withFeatureNames(sentence, featureNamer())).toBe(
+      'In "my_table.csv", "GLCM inverse difference moment" beat age and Flatness.',
+    )
+  })
+
   test('a search finds the name and the id', () => {
-    const finds = (search: string) =>
-      matchesSearch(search, 't1ce_et_original_cm_joint_entr_3D_avg', featureNamer())
+    const id = 't1ce_et_original_cm_joint_entr_3D_avg'
+    const finds = (search: string) => matchesSearch(search, { id, name: featureNamer()(id) })
     expect(['entropy GLCM', 'cm_joint', 'T1ce, enhancing:', 'flair'].map(finds)).toEqual([
       true,
       true,

@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { DOMParser } from 'linkedom'
 import { expect, it } from 'vitest'
 import { characteristicsOf } from '../../../main/report/facts/characteristics'
-import { flowOf } from '../../../main/report/facts/flow'
+import { flowOf, plannedFlow } from '../../../main/report/facts/flow'
 import { regionRow } from '../../../main/report/facts/tiles'
 import {
   componentsFigure,
@@ -192,7 +192,7 @@ it('accounts for every patient in the flow, once', () => {
       reason: n === 2 ? 'No mask' : 'No scan',
     })),
   }
-  const stages = flowOf({ cohort: { patients: 2 }, survivalCut: { cutDays: 210 } }, 3, 'main', plan)
+  const stages = flowOf({ cohort: { patients: 2 }, survivalCut: { cutDays: 210 } }, plannedFlow(plan, 'the cohort'), 3)
   expect(
     stages.map(({ patients, excluded }) => [patients, excluded.map((own) => own.patients)]),
   ).toEqual([

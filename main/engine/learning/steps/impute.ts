@@ -60,7 +60,7 @@ export const impute = step({
       return usable
     })
     if (droppedFeatures > 0)
-      note(`Features left out as constant or mostly missing: ${droppedFeatures}.`)
+      note(`Left out ${droppedFeatures} of the features as constant or mostly missing.`)
     return { training: { ...training, columns }, transform: { kind: 'fill', columns: fills } }
   },
 })

@@ -1,6 +1,8 @@
 import { knownRows, type Outcome, takeNumbers, takeOutcome } from '../../learning/dataset'
+import { mergeNotes } from '../../merge-notes'
+import { someOf } from '../../message'
 import { auc } from '../../statistics/auc'
-import { mean, placesOf } from '../../statistics/descriptive'
+import { mean } from '../../statistics/descriptive'
 import { survivalPairsOf } from '../../survival/concordance'
 import { membersOf, scoredClasses } from '../scoring/discrimination'
 import { namesInWords } from '../inference/verdict'
@@ -32,6 +34,17 @@ function loneScorer(outcome: Outcome): (values: Float64Array) => number {
   }
 }
 
+function smallClassWarnings({ classes, classPatients }: Cohort): string[] {
+  const small = classPatients.flatMap((count, label) => (count < smallClass ? [{ count, label }] : []))
+  const notes = small.map(({ count, label }) =>
+    `The class "${classes[label]}" has ${count} patients, so one of them moves its sensitivity by ${Math.round(100 / count)} points.`)
+  if (notes.length < 3) return notes
+  const counts = small.map(({ count, label }) => `"${classes[label]}" (${count})`)
+  return [
+    `These classes have fewer than ${smallClass} patients, so one patient moves their sensitivity by over ${100 / smallClass} points: ${someOf(counts)}.`,
+  ]
+}
+
 /** What can be said before any model is fitted. */
 export function dataWarnings(
   { whole, subgroups, survivalCut }: Analysis,
@@ -44,12 +57,7 @@ export function dataWarnings(
       `With ${cohort.patients} patients, every figure is uncertain: read its interval, and treat the result as exploratory.`,
     )
   }
-  cohort.classPatients.forEach((count, label) => {
-    if (count >= smallClass) return
-    warnings.push(
-      `The class "${cohort.classes[label]}" has ${count} patients, so one of them moves its sensitivity by ${Math.round(100 / count)} points.`,
-    )
-  })
+  warnings.push(...smallClassWarnings(cohort))
   if (cohort.kind === 'survival' && cohort.events !== null && cohort.events < fewEvents) {
     warnings.push(
       `Only ${cohort.events} patients had an event, which is too few to support more than one or two predictors.`,
@@ -68,7 +76,8 @@ export function dataWarnings(
       .slice(0, 5)
       .map(({ name }) => `"${name}"`)
       .join(', ')
-    warnings.push(
+    // This one can overturn the result, so it comes first.
+    warnings.unshift(
       `Near-perfect as a single predictor: ${names}${more}. Check that it is not derived from the outcome or measured after it; in a small cohort it may also be chance.`,
     )
   }
@@ -89,11 +98,11 @@ export function dataWarnings(
 }
 
 /** What the fits had to work round, commonest first. */
-export function foldWarnings(folds: readonly FoldResult[]): string[] {
-  return [...placesOf(folds.flatMap(({ notes }) => notes))]
-    .sort(([, a], [, b]) => b.length - a.length)
+export function foldWarnings(folds: readonly Pick<FoldResult, 'notes'>[]): string[] {
+  return mergeNotes(folds.map(({ notes }) => notes), { acrossNames: true })
+    .sort((a, b) => b.sources.length - a.sources.length)
     .slice(0, mostNotes)
-    .map(([note, places]) => `In ${places.length} of ${folds.length} folds: ${note}`)
+    .map(({ text, sources }) => `In ${sources.length} of ${folds.length} folds: ${text}`)
 }
 
 export function hazardWarnings(tables: readonly HazardRatios[]): string[] {

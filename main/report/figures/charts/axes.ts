@@ -1,7 +1,7 @@
 import * as Plot from '@observablehq/plot'
 import type { Canvas } from '../figure'
 import { label, type Panel, plot } from '../panel'
-import { lineCount, linePx, significant, widest, wrap } from '../text'
+import { commonFormat, lineCount, linePx, widest, wrap } from '../text'
 
 export interface Axis {
   readonly label: string
@@ -15,7 +15,6 @@ export const unitAxis = (label: string): Axis => ({
   label,
   domain: [0, 1],
   ticks: [0, 0.2, 0.4, 0.6, 0.8, 1],
-  format: (value) => value.toFixed(1),
 })
 
 /** The range of some values with a little room at each end, but none beyond zero. */
@@ -31,24 +30,36 @@ export function extent(values: readonly number[]): [number, number] {
 function roundTicks([low, high]: Axis['domain'], most: number): number[] {
   const power = 10 ** Math.floor(Math.log10((high - low) / most))
   const step = power * ([1, 2, 5].find((n) => (high - low) / (n * power) <= most) ?? 10)
-  const first = Math.ceil(low / step)
-  return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, n) => (first + n) * step)
+  const first = Math.ceil(low / step - 1e-9)
+  return Array.from({ length: Math.floor(high / step + 1e-9) - first + 1 }, (_, n) => (first + n) * step)
 }
 
+/** 1, 2 and 5 times each power of ten, or fewer where the range is wide. */
 function logTicks([low, high]: Axis['domain'], most: number): number[] {
-  const powers = roundTicks([Math.log2(low), Math.log2(high)], most).filter(Number.isInteger)
-  return powers.length > 2 ? powers.map((power) => 2 ** power) : roundTicks([low, high], most)
+  const first = Math.floor(Math.log10(low))
+  const powers = Array.from({ length: Math.ceil(Math.log10(high)) - first + 1 }, (_, n) => 10 ** (first + n))
+  const [fine, coarse] = [[1, 2, 5], [1]].map((steps) =>
+    powers
+      .flatMap((power) => steps.map((step) => step * power))
+      .filter((tick) => tick >= low && tick <= high),
+  )
+  if (fine.length < 3) return roundTicks([low, high], most)
+  return fine.length <= 1.5 * most || coarse.length < 2 ? fine : coarse
 }
+
+/** Enough to tell any two ticks apart, and few enough to hide the rounding error of their steps. */
+const tickFigures = 12
 
 /** Plot's options for an axis `length` pixels long. */
 export function scaleOf(
   { domain, ticks, format, log }: Axis,
   length: number,
 ): Plot.ScaleOptions & { ticks: number[]; tickFormat: (value: number) => string } {
-  const values = [...(ticks ?? (log ? logTicks : roundTicks)(domain, Math.max(3, length / 55)))]
-  const distinct = new Set(values.map(significant)).size === values.length
-  const tickFormat =
-    format ?? (distinct ? significant : (value) => String(Number(value.toPrecision(9))))
+  const within = (most: number): number[] => (log ? logTicks : roundTicks)(domain, most)
+  const roomy = within(Math.max(4, length / 48))
+  const isCrowded = widest(roomy.map(commonFormat(roomy, tickFigures))) + 8 > length / roomy.length
+  const values = [...(ticks ?? (isCrowded ? within(Math.max(2, roomy.length / 2)) : roomy))]
+  const tickFormat = format ?? commonFormat(values, tickFigures)
   return {
     type: log ? 'log' : 'linear',
     domain,

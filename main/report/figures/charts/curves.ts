@@ -49,6 +49,20 @@ export function curveMarks({
   ]
 }
 
+/** Ends a line where it crosses `floor`, and takes it up again where it returns. Intervals are clipped. */
+export function cutBelow(points: readonly Point[], floor: number): Point[] {
+  return points.flatMap((point, n) => {
+    const { x, y, low = y, high = y } = point
+    const own = { x, y: y < floor ? NaN : y, low: Math.max(floor, low), high: Math.max(floor, high) }
+    const before = points[Math.max(0, n - 1)]
+    if (before.y < floor === y < floor) return own
+    const share = (floor - before.y) / (y - before.y)
+    const between = (from: number, to: number): number => from + share * (to - from)
+    const crossing = { x: between(before.x, x), y: floor, low: floor }
+    return [{ ...crossing, high: between(before.high ?? before.y, high) }, own]
+  })
+}
+
 /** A thin grey line for chance, or for the ideal. */
 export function reference(
   { theme }: Canvas,

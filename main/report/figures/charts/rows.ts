@@ -30,7 +30,7 @@ export function rowChart(
 ): Panel {
   const { theme } = canvas
   const clamp = (value = NaN): number => Math.max(x.domain[0], Math.min(x.domain[1], value))
-  const names = rows.map(({ name, value }) => wrap(name, value === undefined ? 270 : 300))
+  const names = rows.map(({ name, value }) => wrap(name, value === undefined ? 270 : 320))
   const marginLeft = Math.ceil(1.08 * widest(names)) + 12
   const marginRight = widest(rows.map(({ text = '' }) => text)) + 24
   let bottom = 0

@@ -3,6 +3,7 @@ import type { DirectionCorrelation, ReportFacts, SignalCurves } from '../../../c
 import { correlationChart } from '../browser'
 import { extent } from '../charts/axes'
 import { curveChart } from '../charts/curves'
+import type { FeatureNamer } from '../feature-names'
 import type { Canvas, Figure } from '../figure'
 import { figure, lookOf, multiples, type Panel } from '../panel'
 import { counted } from '../text'
@@ -63,12 +64,12 @@ function directionFigure(
   )
 }
 
-export function factFigures({ flow, run }: ReportFacts): Figure[] {
+export function factFigures({ flow, run }: ReportFacts, nameOf: FeatureNamer): Figure[] {
   if (!run) return [flowFigure(flow)]
   return [
     flowFigure(flow),
     ...run.directions.map(directionFigure),
-    ...run.plates.map(plateFigure),
+    ...run.plates.map((plate) => plateFigure(plate, nameOf)),
     ...signalFigures(run.curves),
   ]
 }

@@ -1,6 +1,8 @@
 import * as Plot from '@observablehq/plot'
 import type { Illustrations, PlateKind, Tile, TileRow } from '../../../contract/report'
+import { placeTitle } from '../../../engine/naming/places'
 import { colourBar } from '../charts/matrix'
+import type { FeatureNamer } from '../feature-names'
 import type { Canvas, Exhibit, Figure } from '../figure'
 import {
   element,
@@ -13,7 +15,7 @@ import {
   type Panel,
   stack,
 } from '../panel'
-import { lineCount, linePx, significant, wrap } from '../text'
+import { commonFormat, lineCount, linePx, wrap } from '../text'
 
 const convention = "Axial slices, with the patient's right (R) on the left."
 
@@ -141,6 +143,7 @@ function rowPanel(
     colour: outlineColours[n % outlineColours.length],
     symbol: 'circle' as const,
   }))
+  const format = commonFormat(scale ?? [])
   const colours = scale ? responseColours(40).map((fill) => ({ fill })) : []
   return stack(
     canvas,
@@ -152,13 +155,26 @@ function rowPanel(
       6,
     ),
     ...(scale
-      ? [colourBar(canvas, scaleName, [significant(scale[0]), significant(scale[1])], colours)]
+      ? [colourBar(canvas, scaleName, [format(scale[0]), format(scale[1])], colours)]
       : []),
     ...(keys.length > 0 ? [legend(canvas, 'line', keys, width)] : []),
   )
 }
 
-export function plateFigure({ kind, rows }: Illustrations['plates'][number]): Figure {
+/** A stored heading ends with the id of its feature, or with the name of its sequence. */
+function readableHeading(heading: string, kind: PlateKind, nameOf: FeatureNamer): string {
+  if (kind === 'tree-features' || kind === 'descriptors')
+    return heading.replace(/^(Rank \d+: |)(.*)/, (_, rank: string, id: string) => rank + nameOf(id))
+  return heading.replace(/(?<=, )[^,]+$/, placeTitle)
+}
+
+export function plateFigure({ kind, rows: stored }: Illustrations['plates'][number], nameOf: FeatureNamer): Figure {
+  const sharesLegend = stored.every(({ regions }) => String(regions) === String(stored[0].regions))
+  const rows = stored.map((row, n) => ({
+    ...row,
+    heading: readableHeading(row.heading, kind, nameOf),
+    regions: sharesLegend && n < stored.length - 1 ? [] : row.regions,
+  }))
   const { across, rowsAbreast, caption, ...exhibit } = exhibits[kind]
   const abreast = rows.every(({ tiles }) => tiles.length * rowsAbreast <= across)
     ? Math.min(rowsAbreast, rows.length)

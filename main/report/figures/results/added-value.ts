@@ -7,7 +7,7 @@ import type {
 import type { Row } from '../charts/rows'
 import type { Canvas, Figure } from '../figure'
 import { figure, type Panel } from '../panel'
-import { estimateText, listed, pClause } from '../text'
+import { differenceText, listed, pClause } from '../text'
 import { estimateRow, scoreChart } from './performance'
 
 const section = 'performance'
@@ -21,7 +21,7 @@ export function addedValue(results: Results): Figure[] {
   const { reference, validations, cohort } = results
   if (!reference || reference.variables.length === 0 || cohort.features === 0) return []
   const { alone, withFeatures, gain, validation } = reference
-  const caption = `${referenceText(reference)} Both are scored on the same held-out patients (${validations[validation].description}), with 95% intervals. The gain is ${estimateText(gain.difference)}, ${pClause(gain.p)}. The dashed line is chance.`
+  const caption = `${referenceText(reference)} Both are scored on the same held-out patients (${validations[validation].description}), with 95% intervals. The gain is ${differenceText(gain.difference)}, ${pClause(gain.p)}. The dashed line is chance.`
   const draw = (canvas: Canvas): Panel =>
     scoreChart(canvas, results, [
       { ...estimateRow('reference', alone), colour: canvas.theme.muted },

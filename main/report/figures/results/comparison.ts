@@ -8,8 +8,8 @@ import type { Canvas, Figure } from '../figure'
 import { figure, fullWidth, lookOf, type Panel, stack } from '../panel'
 import { capitalised, percent } from '../text'
 import { estimateRow, scoreChart } from './performance'
-import { confusionPanels, rocPanels, type Scored } from './scores'
-import { metricName, rocAveraging, sampleNoun } from './wording'
+import { confusionPanels, rocAveraging, rocPanels, type Scored } from './scores'
+import { metricName, sampleNoun } from './wording'
 
 const section = 'comparison'
 const rowsOnAPage = 48
@@ -68,7 +68,7 @@ export function rivalCurves(results: Results): Figure[] {
       {
         id: `roc-compared-${n + 1}`,
         title: `ROC curves ${of}`,
-        caption: `Held-out predictions${against}. The legend gives each AUC.${rocAveraging(results)}`,
+        caption: `Held-out predictions${against}. The legend gives each AUC.${rocAveraging(rivals)}`,
         section,
       },
       (canvas) => rocPanels(canvas, rivals),

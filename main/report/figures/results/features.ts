@@ -5,7 +5,7 @@ import { type Row, rowChart } from '../charts/rows'
 import type { FeatureNamer } from '../feature-names'
 import type { Canvas, Figure } from '../figure'
 import { figure, multiples, type Panel, stack } from '../panel'
-import { fixed, percent, significant } from '../text'
+import { commonFormat, fixed, percent } from '../text'
 import { ratioChart, ratioRow } from './survival'
 import { candidateName, fitOfEachModel, metricName, outcomeGroups, sampleNoun } from './wording'
 
@@ -16,15 +16,16 @@ const mostRows = 20
 const mostFits = 3
 
 export const describesOnly =
-  'It was fitted to all patients, so it describes the model and says nothing of its performance.'
+  'The model was fitted to all patients, so this describes it and does not show how well it performs.'
 
 const firstOf = (count: number, order: string): string =>
   count > mostRows ? ` The ${mostRows} ${order} of ${count}.` : ''
 
 function bars(canvas: Canvas, label: string, rows: readonly Row[]): Panel {
   const domain = extent([0, ...rows.map(({ value = 0 }) => value)])
+  const format = commonFormat(rows.flatMap(({ value }) => value ?? []))
   const shown = rows.map((row) => ({
-    text: row.value === undefined ? undefined : significant(row.value),
+    text: row.value === undefined ? undefined : format(row.value),
     colour: canvas.theme.series[(row.value ?? 0) < 0 ? 1 : 0],
     ...row,
   }))
@@ -65,12 +66,14 @@ export function stability(results: Results, nameOf: FeatureNamer): Figure[] {
 }
 
 export function importance(results: Results, nameOf: FeatureNamer): Figure[] {
-  const all = results.importance.filter(({ drop }) => drop !== 0)
+  const largest = results.importance.reduce((most, { drop }) => Math.max(most, Math.abs(drop)), 0)
+  // A bar under this share of the longest would be too thin to see.
+  const all = results.importance.filter(({ drop }) => Math.abs(drop) > largest / 200)
   if (all.length === 0) return []
   const rows = all
     .slice(0, mostRows)
-    .map(({ name, drop }) => ({ name: nameOf(name), value: drop, text: fixed(drop, 3) }))
-  const caption = `What the held-out score loses when a feature's values are swapped for other patients'. Correlated features stand in for each other, so each may seem to matter little. Of a wide model, each fold tries the 30 features that it relies on most. Features that change nothing are left out.${all.length > mostRows ? ` These are the ${mostRows} highest.` : ''}`
+    .map(({ name, drop }) => ({ name: nameOf(name), value: drop }))
+  const caption = `How far the held-out score falls when a feature's values are shuffled among the patients. Correlated features can replace each other, so each may seem to matter little. Each fold tests at most the 30 features that its model relies on most. Features with almost no effect are left out.${all.length > mostRows ? ` These are the ${mostRows} highest.` : ''}`
   return [
     figure({ id: 'importance', title: 'Permutation importance', caption, section }, (canvas) =>
       bars(canvas, `Fall in ${metricName(results.cohort)}`, rows),
@@ -153,6 +156,7 @@ export function weights(results: Results, nameOf: FeatureNamer): Figure[] {
   return linear.map(({ name: model, explanation }, n) => {
     const equations = (explanation.weights ?? []).slice(0, 6)
     const each = Math.floor(24 / equations.length)
+    const isCut = equations.some(({ terms }) => terms.filter(({ perSd }) => perSd !== 0).length > each)
     const rows = equations.flatMap(({ class: name, versus, terms }) => [
       { name: `${name} against ${versus ?? 'the rest'}` },
       ...terms
@@ -161,7 +165,7 @@ export function weights(results: Results, nameOf: FeatureNamer): Figure[] {
         .slice(0, each)
         .map((term) => ({ name: nameOf(term.name), value: term.perSd })),
     ])
-    const caption = `The largest weights, up to ${each} under a heading. A positive one favours the class named first. ${describesOnly}`
+    const caption = `${isCut ? `The ${each} largest weights of each equation. ` : ''}A positive weight favours the class named first. ${describesOnly}`
     return figure(
       {
         id: `weights-${n + 1}`,
@@ -192,7 +196,7 @@ export function fittedRatios(results: Results, nameOf: FeatureNamer): Figure[] {
                 ? nameOf(name)
                 : `${nameOf(name)} (per unit)`
           return low === undefined || high === undefined || p === undefined
-            ? { name: term, value, text: fixed(value, 3) }
+            ? { name: term, value, text: fixed(value) }
             : ratioRow(term, { value, low, high }, p)
         })
       const intervals =

@@ -7,8 +7,8 @@ import { type Row, rowChart } from '../charts/rows'
 import type { Canvas, Figure } from '../figure'
 import { figure, multiples, multipleWidth, type Panel, stack } from '../panel'
 import { capitalised, counted, estimateText, fixed, listed, pClause } from '../text'
-import { scoreFigures } from './scores'
-import { metricName, outcomeGroups, rocAveraging, sampleNoun } from './wording'
+import { rocAveraging, scoreFigures } from './scores'
+import { metricName, outcomeGroups, sampleNoun } from './wording'
 
 export const estimateRow = (name: string, estimate: Estimate): Row => ({
   name,
@@ -22,11 +22,12 @@ export function scoreChart(
   rows: readonly Row[],
   mark: 'bar' | 'point' = 'point',
 ): Panel {
-  return rowChart(
-    canvas,
-    { mark, x: unitAxis(capitalised(metricName(cohort))), neutral: 0.5 },
-    rows,
-  )
+  // A bar must start at 0. Points need only room for chance and for the lowest interval.
+  const lowest = Math.min(0.4, ...rows.map(({ value = 1, low = value }) => low).filter(Number.isFinite))
+  const start = mark === 'bar' ? 0 : Math.max(0, Math.floor(10 * lowest) / 10)
+  const label = capitalised(metricName(cohort))
+  const x = start > 0 ? { label, domain: [start, 1] as const } : unitAxis(label)
+  return rowChart(canvas, { mark, x, neutral: 0.5 }, rows)
 }
 
 export function headline(results: Results): Figure[] {
@@ -42,7 +43,7 @@ export function headline(results: Results): Figure[] {
     return scoreChart(canvas, results, rows)
   }
   const caption =
-    'On held-out patients and the same folds, with 95% intervals. "Model" is the whole procedure, with any choice or vote among arms and learners. The dashed line is chance.'
+    'All are scored on the same held-out patients, with 95% intervals. The model is the whole procedure, including any choice or vote among arms and learners. The dashed line is chance.'
   return [
     figure(
       {
@@ -65,7 +66,7 @@ export function heldOutScores(results: Results): Figure[] {
     `Held-out predictions (${description}).`,
   )
   return figures.map((own) =>
-    own.id === 'roc' ? { ...own, caption: own.caption + rocAveraging(results) } : own,
+    own.id === 'roc' ? { ...own, caption: own.caption + rocAveraging([overall, ...baselines.slice(1)]) } : own,
   )
 }
 

@@ -6,7 +6,7 @@ import type {
 } from '../../../contract/results'
 import { sum } from '../../../engine/statistics/descriptive'
 import { extent, unitAxis } from '../charts/axes'
-import { type Curve, curveChart, diagonal, reference } from '../charts/curves'
+import { type Curve, curveChart, cutBelow, diagonal, reference } from '../charts/curves'
 import { matrixChart } from '../charts/matrix'
 import type { Canvas, Figure } from '../figure'
 import { figure, heading, lookOf, multiples, type Panel, stack } from '../panel'
@@ -29,16 +29,30 @@ function areaUnder(roc: ClassScores['roc']): number {
   return sum(roc.slice(1).map(([x, y], n) => ((x - roc[n][0]) * (y + roc[n][1])) / 2))
 }
 
+/** The area under the curve as it is drawn, where that reads differently from the AUC. */
+function drawnArea({ roc, auc }: ClassScores): string | null {
+  const area = areaUnder(roc)
+  return auc && Math.abs(area - auc.value) >= 0.005 && fixed(area) !== fixed(auc.value) ? fixed(area) : null
+}
+
+/** For a caption: what the square brackets of a legend mean, if there are any. */
+export function rocAveraging(procedures: readonly Scored[]): string {
+  return procedures.some(({ scores }) => shownClasses(scores).some(drawnArea))
+    ? ' An AUC compares patients within a fold, but a curve pools small folds. Where the area under the drawn curve differs, it is in square brackets.'
+    : ''
+}
+
 /** A panel for each class, with a curve for each procedure. */
 export function rocPanels(canvas: Canvas, procedures: readonly Scored[]): Panel {
   const classes = shownClasses(procedures[0].scores).slice(0, mostPanels)
   return multiples(canvas, [...classes.entries()], ([place, { name }], width) => {
     const curves = procedures.flatMap((procedure, n): Curve[] => {
-      const { roc, auc } = shownClasses(procedure.scores)[place]
+      const scored = shownClasses(procedure.scores)[place]
+      const { roc, auc } = scored
       if (!auc) return []
       const score = width < 300 && procedures.length > 3 ? fixed(auc.value) : estimateText(auc)
-      const area = areaUnder(roc)
-      const own = Math.abs(area - auc.value) < 0.005 ? '' : ` [${fixed(area)}]`
+      const area = drawnArea(scored)
+      const own = area ? ` [${area}]` : ''
       const points = roc.map(([x, y]) => ({ x, y }))
       return [{ name: `${procedure.name}: ${score}${own}`, points, ...lookOf(canvas.theme, n) }]
     })
@@ -51,18 +65,19 @@ export function rocPanels(canvas: Canvas, procedures: readonly Scored[]): Panel 
   })
 }
 
-function confusionChart(
+export function confusionChart(
   canvas: Canvas,
   { confusion, classes }: ClassificationScores,
   width: number,
 ): Panel {
   const names = classes.map(({ name }) => name)
+  const decimals = confusion.flat().every((count) => fixed(count, 1).endsWith('.0')) ? 0 : 1
   const cells = confusion.flatMap((counts, row) =>
     counts.map((count, column) => ({
       row,
       column,
       strength: count / (sum(counts) || 1),
-      text: String(Number(count.toFixed(1))),
+      text: fixed(count, decimals),
     })),
   )
   return matrixChart(canvas, {
@@ -94,7 +109,7 @@ function forecastsOf(scores: Scores): readonly Forecast[] {
     .map((horizon) => ({ ...horizon, name: `Event by day ${Math.round(horizon.day)}` }))
 }
 
-function calibrationChart(canvas: Canvas, { name, calibration }: Forecast, width: number): Panel {
+export function calibrationChart(canvas: Canvas, { name, calibration }: Forecast, width: number): Panel {
   const { bins, slope, offset } = calibration
   const model: Curve = {
     name: `${slope === null ? '' : `slope ${fixed(slope)}, `}offset ${fixed(offset)}`,
@@ -117,21 +132,17 @@ function decisionChart(canvas: Canvas, { name, decisionCurve }: Forecast, width:
   const top =
     1.08 * Math.max(0.05, ...decisionCurve.flatMap(({ model, treatAll }) => [model.high, treatAll]))
   const floor = -top / 4
-  const above = (value: number): number => Math.max(floor, value)
-  const points = decisionCurve.map(({ threshold, model }) => ({
-    x: threshold,
-    y: above(model.value),
-    low: above(model.low),
-    high: above(model.high),
-  }))
-  const all = decisionCurve.map(({ threshold, treatAll }) => ({ x: threshold, y: above(treatAll) }))
+  const points = decisionCurve.map(({ threshold, model }) => ({ ...model, x: threshold, y: model.value }))
+  const all = decisionCurve.map(({ threshold, treatAll }) => ({ x: threshold, y: treatAll }))
   const y = { label: 'Net benefit', domain: [floor, top] as const }
-  return curveChart(canvas, { x: unitAxis('Threshold probability'), y, width, title: name }, [
-    { name: 'model', points, interval: 'band', ...lookOf(canvas.theme, 0) },
-    { name: 'act on all', points: all, ...lookOf(canvas.theme, 1) },
+  // One margin for all panels, so that they are of one size whatever their ticks.
+  const frame = { x: unitAxis('Threshold probability'), y, width, marginLeft: 58, title: name }
+  return curveChart(canvas, frame, [
+    { name: 'model', points: cutBelow(points, floor), interval: 'band', ...lookOf(canvas.theme, 0) },
+    { name: 'treat all', points: cutBelow(all, floor), ...lookOf(canvas.theme, 1) },
     reference(
       canvas,
-      'on none',
+      'treat none',
       diagonal.map(({ x }) => ({ x, y: 0 })),
     ),
   ])
@@ -212,7 +223,7 @@ export function scoreFigures(model: Scored, rivals: readonly Scored[], source: s
     exhibit(
       'calibration',
       'Calibration',
-      'Groups of about equal size, with 95% intervals. Ideally the slope is 1, and the offset (observed less predicted) is 0.',
+      'Groups of about equal size, with 95% intervals. Ideally the slope is 1, and the offset (observed minus predicted) is 0.',
       (canvas) =>
         multiples(canvas, forecasts, (forecast, width) =>
           calibrationChart(canvas, forecast, width),
@@ -221,7 +232,7 @@ export function scoreFigures(model: Scored, rivals: readonly Scored[], source: s
     exhibit(
       'decision-curve',
       'Decision curves',
-      'The net benefit of acting on every probability at or above a threshold, with its 95% interval. Values below the axis are drawn on it.',
+      'The net benefit of treating every patient whose probability is at or above a threshold, with its 95% interval. A curve ends where it falls below the chart.',
       (canvas) =>
         multiples(canvas, forecasts, (forecast, width) => decisionChart(canvas, forecast, width)),
     ),

@@ -21,7 +21,7 @@ import {
 } from '../text'
 import { daysPerMonth } from './wording'
 
-function kaplanMeierChart(canvas: Canvas, { groups, tickDays, logRank }: RiskGroups): Panel {
+export function kaplanMeierChart(canvas: Canvas, { groups, tickDays, logRank }: RiskGroups): Panel {
   const width = 560
   const [unit, unitDays] = (tickDays.at(1) ?? 0) > 28 ? ['months', daysPerMonth] : ['days', 1]
   const lastDay = Math.max(1, ...groups.map(({ steps }) => steps.at(-1)?.day ?? 0))

@@ -14,11 +14,6 @@ export function metricName({ kind, classes }: Pick<Cohort, 'kind' | 'classes'>):
 export const isPooled = ({ validations }: Results): boolean =>
   entryOf(schemes, validations[0].scheme).pooled
 
-export const rocAveraging = (results: Results): string =>
-  isPooled(results)
-    ? ''
-    : ' An AUC compares patients within a fold. Where folds are small, a curve ranks together all folds that hold as many of each class; its own area, if different, is in square brackets.'
-
 export const sampleNoun = ({ samples, patients }: Cohort): string =>
   samples.length === patients ? 'patient' : 'sample'
 

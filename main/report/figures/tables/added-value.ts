@@ -17,7 +17,7 @@ export function addedValueTable({ reference, addedValue, validations, cohort }: 
     columns: [
       ['Reference', 'estimate'],
       ['Reference plus features', 'estimate'],
-      ['Gain', 'estimate'],
+      ['Gain', 'difference'],
       ['p', 'p'],
       ['Added value', 'text'],
     ],

@@ -1,6 +1,7 @@
 import { groupBy } from '../../../contract/group-by'
 import type { QualityScore } from '../../../contract/preprocessing'
 import type { ReportFacts, RunFacts } from '../../../contract/report'
+import { placeTitle } from '../../../engine/naming/places'
 import { median } from '../../../engine/statistics/descriptive'
 import { significant } from '../text'
 import { type Table, tableIfAny } from './table'
@@ -20,7 +21,7 @@ function runTables({ account: { quality, failures }, voxels }: RunFacts): Table[
   const range = ([low, high]: readonly [number, number]): string =>
     [...new Set([low, high].map(significant))].join('–')
   const nameOf = ({ measure, sequence }: QualityScore): string =>
-    checks[measure] + (sequence ? `, ${sequence}` : '')
+    checks[measure] + (sequence ? `, ${placeTitle(sequence)}` : '')
   return [
     ...tableIfAny({
       id: 'scans',
@@ -33,7 +34,7 @@ function runTables({ account: { quality, failures }, voxels }: RunFacts): Table[
         ['Voxel size (mm)', 'text'],
       ],
       rows: voxels.map(({ sequence, scans, spacingMm }) => [
-        sequence,
+        placeTitle(sequence),
         scans,
         spacingMm.map(range).join(' × '),
       ]),
@@ -88,7 +89,7 @@ export function factTables({ characteristics: { header, rows }, run }: ReportFac
     id: 'cohort',
     title: 'The patients analysed',
     caption:
-      "Median (quartiles) or number (%). Where a patient has several samples, the first one's values are counted.",
+      "Median (quartiles) or number (%). Each patient counts once, with the values of their first sample.",
     section: 'cohort',
     columns: header.map((name) => [name, 'text']),
     rows,

@@ -17,13 +17,13 @@ function performance({ validations, cohort }: Results): Table[] {
     ...tableIfAny({
       id: 'performance',
       title: 'The model and its baselines',
-      caption: `Held-out patients (${validations.map((own) => own.description).join('; ')}), with 95% intervals. The gain is the model's ${metricName(cohort)} less the baseline's. Beating each baseline alone does not show added value.`,
+      caption: `Held-out patients (${validations.map((own) => own.description).join('; ')}), with 95% intervals. The gain is the model's ${metricName(cohort)} minus the baseline's. Beating each baseline alone does not show added value.`,
       section: 'performance',
       columns: [
         ['Scheme', 'text'],
         ['Predictor', 'text'],
         ...summaryColumns(metricName(cohort)),
-        ['Gain', 'estimate'],
+        ['Gain', 'difference'],
       ],
       rows: validations.flatMap(({ scheme, overall: own, baselines }) => [
         [several ? scheme : null, 'model', ...summaryCells(own.scores), null],
@@ -111,14 +111,14 @@ function comparisons({ validations, cohort }: Results): Table[] {
         printedRows,
         title: `Paired comparisons: ${description}`,
         caption:
-          'First less second on the same folds, with its 95% interval. Each p-value is that of the difference to its left, and is under 0.05 exactly when the interval excludes 0. None is adjusted for the number of comparisons.',
+          'First minus second on the same folds, with its 95% interval. Each p-value is that of the difference to its left, and is under 0.05 exactly when the interval excludes 0. None is adjusted for the number of comparisons.',
         section,
         columns: [
           ['First', 'text'],
           ['Second', 'text'],
-          [`Difference in ${metric}`, 'estimate'],
+          [`Difference in ${metric}`, 'difference'],
           ['p', 'p'],
-          ['Difference in accuracy', 'estimate'],
+          ['Difference in accuracy', 'difference'],
           ['McNemar p', 'p'],
         ],
         rows: pairs.toSorted((a, b) => placeOf(a) - placeOf(b)).map(comparisonRow),
@@ -197,21 +197,22 @@ function finalFeatures(results: Results, nameOf: FeatureNamer): Table[] {
     const strengths = new Map(
       fit.explanation.importances?.map(({ name, importance }) => [name, importance]),
     )
+    const offered = results.arms.find(({ name }) => name === fit.arm)?.features
+    const selects = own?.stability.meanSelected !== offered
     return fit.selected
       .toSorted((a, b) => (strengths.get(b) ?? 0) - (strengths.get(a) ?? 0))
       .map((name) => [
         fits.length > 1 ? candidateName(results, fit) : null,
         featureCell(name, nameOf),
         strengths.get(name) ?? null,
-        shares.get(name) ?? unlisted,
+        selects ? (shares.get(name) ?? unlisted) : null,
       ])
   })
   return tableIfAny({
     id: 'selected-features',
-    printedRows: 25,
+    printedRows: 15,
     title: `Features of the final model${fits.length === 1 ? `: ${candidateName(results, fits[0])}` : ''}`,
-    caption:
-      "As selected on all patients. The share is of the learner's own measure of importance. Folds are counted for the 100 features selected most often.",
+    caption: `The model was fitted to all patients. Importance is the learner's own measure.${rows.some((row) => row[3] !== null) ? ' Folds are counted for the 100 features selected most often.' : ''}`,
     section: 'features',
     columns: [
       ['Member', 'text'],

@@ -1,9 +1,9 @@
 import type { Estimate } from '../../../contract/results'
 import type { FeatureNamer } from '../feature-names'
 import type { Exhibit } from '../figure'
-import { estimateText, fixed, percent, precise, pText, significant } from '../text'
+import { differenceText, estimateText, fixed, percent, precise, pText, significant } from '../text'
 
-export type ColumnKind = 'text' | 'number' | 'coefficient' | 'score' | 'share' | 'p' | 'estimate'
+export type ColumnKind = 'text' | 'number' | 'coefficient' | 'score' | 'share' | 'p' | 'estimate' | 'difference'
 
 /** A reader sees the name. A spreadsheet gets the id, with the name in the next column. */
 export interface FeatureCell {
@@ -28,6 +28,9 @@ export interface Table extends Exhibit {
   readonly printedRows?: number
 }
 
+/** A longer table is whole only when it is exported. */
+export const usualPrintedRows = 60
+
 const formats = {
   score: fixed,
   share: percent,
@@ -36,12 +39,15 @@ const formats = {
   coefficient: precise,
 }
 
+const hasInterval = (kind: ColumnKind): kind is 'estimate' | 'difference' =>
+  kind === 'estimate' || kind === 'difference'
+
 export function cellText(cell: TableCell, kind: ColumnKind): string {
   if (cell === null) return '–'
   if (typeof cell === 'string') return cell
   if (isFeatureCell(cell)) return cell.name
-  if (typeof cell === 'object') return estimateText(cell)
-  return kind === 'text' || kind === 'estimate' ? String(cell) : formats[kind](cell)
+  if (typeof cell === 'object') return (kind === 'difference' ? differenceText : estimateText)(cell)
+  return kind === 'text' || hasInterval(kind) ? String(cell) : formats[kind](cell)
 }
 
 /** For a spreadsheet: numbers keep every digit, and an estimate takes three columns. */
@@ -53,14 +59,14 @@ export function spreadsheetOf({ columns, rows }: Table): {
   return {
     header: columns.flatMap(([name, kind], n) => {
       if (hasNames[n]) return [name, `${name} name`]
-      return kind === 'estimate' ? [name, `${name} low`, `${name} high`] : name
+      return hasInterval(kind) ? [name, `${name} low`, `${name} high`] : name
     }),
     rows: rows.map((row) =>
       row.flatMap((cell, n) => {
         if (isFeatureCell(cell)) return [cell.id, cell.name]
         if (cell !== null && typeof cell === 'object') return [cell.value, cell.low, cell.high]
         if (hasNames[n]) return [cell, cell]
-        return columns[n][1] === 'estimate' ? [cell, null, null] : [cell]
+        return hasInterval(columns[n][1]) ? [cell, null, null] : [cell]
       }),
     ),
   }

@@ -1,0 +1,40 @@
+import type { FeatureNamer } from '../feature-names'
+import { isFeatureCell, type Table, tableIfAny, usualPrintedRows } from './table'
+
+export const featureIdsTableId = 'feature-ids'
+
+/** A namer that keeps the ids that it is asked for. */
+export function recording(nameOf: FeatureNamer, asked: Set<string>): FeatureNamer {
+  return (id) => {
+    asked.add(id)
+    return nameOf(id)
+  }
+}
+
+/** Leads from each readable name to its id: for the features in `drawn`, and those that `tables` print. */
+export function featureIdsTable(
+  drawn: Iterable<string>,
+  tables: readonly Table[],
+  nameOf: FeatureNamer,
+): Table[] {
+  const printed = tables.flatMap(({ rows, printedRows = usualPrintedRows }) =>
+    rows.slice(0, printedRows).flatMap((row) => row.filter(isFeatureCell).map(({ id }) => id)),
+  )
+  const rows = [...new Set([...drawn, ...printed])]
+    .map((id) => [nameOf(id), id])
+    .filter(([name, id]) => name !== id)
+    .sort(([a], [b]) => a.localeCompare(b, 'en', { numeric: true }))
+  return tableIfAny({
+    id: featureIdsTableId,
+    title: 'Names and ids of the features',
+    caption:
+      'Figures and tables show the name. Data files and the model use the id.',
+    section: 'features',
+    columns: [
+      ['Name', 'text'],
+      ['Id', 'text'],
+    ],
+    rows,
+    printedRows: Infinity,
+  })
+}
