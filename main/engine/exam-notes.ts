@@ -23,7 +23,10 @@ export function countNotes(
 }
 
 /** As in `The region "core" is empty (2 of 24 exams: P07, P12).` */
-export function countedNoteText({ text, exams, subjects = [] }: CountedNote, total: number): string {
+export function countedNoteText(
+  { text, exams, subjects = [] }: CountedNote,
+  total: number,
+): string {
   const more = exams > subjects.length ? ` and ${exams - subjects.length} more` : ''
   const who = subjects.length > 0 ? `: ${subjects.join(', ')}${more}` : ''
   return `${text.replace(/\.$/, '')} (${exams} of ${total} exams${who}).`

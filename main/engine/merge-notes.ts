@@ -22,7 +22,8 @@ function joinParts(parts: readonly string[]): string {
     distinct.sort((a, b) => Number(a) - Number(b))
     return `${distinct[0]}–${distinct[distinct.length - 1]}`
   }
-  const others = distinct.length > mostNames ? [`one of ${distinct.length - mostNames + 1} others`] : []
+  const others =
+    distinct.length > mostNames ? [`one of ${distinct.length - mostNames + 1} others`] : []
   const shown = [...distinct.slice(0, mostNames - others.length), ...others]
   return new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(shown)
 }
@@ -44,7 +45,10 @@ export function mergeNotes(
       const key = parts
         .map((part, n) => (n % 2 === 0 || (isName(part) && !acrossNames) ? part : isName(part)))
         .join('\n')
-      const group = groups.get(key) ?? { notes: new Map<string, string[]>(), sources: new Set<number>() }
+      const group = groups.get(key) ?? {
+        notes: new Map<string, string[]>(),
+        sources: new Set<number>(),
+      }
       groups.set(key, group)
       group.notes.set(note, parts)
       group.sources.add(source)

@@ -89,6 +89,11 @@ export interface ReportJobs {
       of: number
     },
   ) => string[]
-  'reports.exportOne': (input: { folderPath: string; exhibit: string; outPath: string; outOfDate?: readonly string[] }) => void
+  'reports.exportOne': (input: {
+    folderPath: string
+    exhibit: string
+    outPath: string
+    outOfDate?: readonly string[]
+  }) => void
   'reports.saveFigure': (input: { svg: string; outPath: string }) => void
 }

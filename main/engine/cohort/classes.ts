@@ -129,7 +129,8 @@ export function classesFromSides(where: string, values: Values, sides: Sides): C
     // The name is published, and a rare value is a fact about one patient.
     const isAllElse = group.length > mostInName && group.length + other.length === levels.length
     const isRest = (lists[side + 1].includes('*') || isAllElse) && other.length === 1
-    const name = group.length === 1 ? group[0] : isRest ? `not ${other[0]}` : someOf(group, mostInName)
+    const name =
+      group.length === 1 ? group[0] : isRest ? `not ${other[0]}` : someOf(group, mostInName)
     return { name, values: group }
   })
 }

@@ -67,7 +67,9 @@ export const labels = regionKind({
       const found = typeof id === 'string' && named.length > 0 ? named : valued
       if (found.length === 0) {
         const present = segmentation.labels.map(({ value, name }) => `"${value} (${name})"`)
-        note(`The region "${region}" needs the label "${id}", but the mask has ${present.length > 0 ? `only ${present.join(', ')}` : 'no labels'}.`)
+        note(
+          `The region "${region}" needs the label "${id}", but the mask has ${present.length > 0 ? `only ${present.join(', ')}` : 'no labels'}.`,
+        )
       }
       return found
     })

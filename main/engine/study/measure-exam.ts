@@ -157,8 +157,11 @@ export function measureExam(
   let vectorCount = 0
   const gather = (vector: FeatureVector, region: string, sequence: string): void => {
     vectorCount++
-    for (const note of vector.notes) if (note !== vector.fewGreyLevels) notes.add(`Region "${region}"${sequence && ` of ${sequence}`}: ${note}`)
-    for (const reason of Object.values(vector.reasons)) reasons.add(`Region "${region}": ${reason}.`)
+    for (const note of vector.notes)
+      if (note !== vector.fewGreyLevels)
+        notes.add(`Region "${region}"${sequence && ` of ${sequence}`}: ${note}`)
+    for (const reason of Object.values(vector.reasons))
+      reasons.add(`Region "${region}": ${reason}.`)
     if (vector.fewGreyLevels) coarse.push(`Region "${region}": ${vector.fewGreyLevels}`)
   }
   const samples: MeasuredSample[] = []
@@ -177,7 +180,12 @@ export function measureExam(
       const scan = sharedShape ? blankScan(anatomy) : (scans.get(part.sequence) ?? null)
       if (!scan && part.kind.reads !== 'nothing') return null
       const work = workOf(protocol, part, { subject, scan, baselineFrames }, (vector, region) =>
- gather(vector, labelName === undefined ? region : `${region} (${labelName})`, part.sequence))
+        gather(
+          vector,
+          labelName === undefined ? region : `${region} (${labelName})`,
+          part.sequence,
+        ),
+      )
       return measureKnown(part, work, unknown)
     })
     const absent = protocol.absentRegions === 'zero' ? subject.absent() : []

@@ -146,7 +146,8 @@ export async function exportOne({
   const { figures, tables } = exhibitsOf(report)
   const figure = figures.find(({ id }) => id === exhibit)
   const table = tables.find(({ id }) => id === exhibit)
-  if (table && /\.(csv|xlsx)$/i.test(outPath)) return writeTable(outPath, spreadsheetOf(markedTable(table, marksOf(report))))
+  if (table && /\.(csv|xlsx)$/i.test(outPath))
+    return writeTable(outPath, spreadsheetOf(markedTable(table, marksOf(report))))
   if (figure) return saveFigure({ svg: svgOf(figure, marksOf(report)), outPath })
   throw new InputError(
     table

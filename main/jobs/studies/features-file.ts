@@ -40,7 +40,10 @@ export function cellsOf({ values, levels }: Omit<Column, 'role'>): Cell[] {
 }
 
 /** The volume of the reference model in mm³, unless that was read from one of the other columns. */
-function volumeColumns(plan: RunPlan, { rows, features, covariates }: PlanTable): [string, Cell[]][] {
+function volumeColumns(
+  plan: RunPlan,
+  { rows, features, covariates }: PlanTable,
+): [string, Cell[]][] {
   const isMeasured = plan.study.outcome && plan.volume === undefined && plan.exams.length > 0
   const isTaken = [...features, ...covariates].some(({ name }) => name.toLowerCase() === volumeName)
   if (!isMeasured || isTaken) return []

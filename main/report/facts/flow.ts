@@ -42,7 +42,10 @@ export function flowOf(
 ): FlowStage[] {
   const censored = `Censored before the cut at day ${Math.round(survivalCut?.cutDays ?? 0)}, so of unknown class`
   const excluded = [
-    ...lost('Preprocessing or extraction failed', planned[planned.length - 1].patients - measured - copies),
+    ...lost(
+      'Preprocessing or extraction failed',
+      planned[planned.length - 1].patients - measured - copies,
+    ),
     ...lost('Copies of another patient, and counted with them', copies),
     ...lost(censored, measured - cohort.patients),
   ]

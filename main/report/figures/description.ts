@@ -231,7 +231,10 @@ function responseTable({ region, patients }: RegionResponse, n: number): Table {
   }
 }
 
-function valueTables({ measurements, features, featureCount }: Description, nameOf: FeatureNamer): Table[] {
+function valueTables(
+  { measurements, features, featureCount }: Description,
+  nameOf: FeatureNamer,
+): Table[] {
   const rest =
     featureCount > features.length ? ` The first ${features.length} of ${featureCount}.` : ''
   const byExam = measurements && {
@@ -269,8 +272,15 @@ export function descriptionExhibits(
   description: Description,
 ): { figures: Figure[]; tables: Table[] } {
   const { responses } = description
-  const nameOf = featureNamer(description.features.map(([id]) => id), facts.run?.recipe)
-  const tables = [...factTables(facts), ...valueTables(description, nameOf), ...responses.map(responseTable)]
+  const nameOf = featureNamer(
+    description.features.map(([id]) => id),
+    facts.run?.recipe,
+  )
+  const tables = [
+    ...factTables(facts),
+    ...valueTables(description, nameOf),
+    ...responses.map(responseTable),
+  ]
   return {
     figures: [...factFigures(facts, nameOf), ...responses.flatMap(responseFigures)],
     tables: [...tables, ...featureIdsTable(description.measurements?.header ?? [], tables, nameOf)],

@@ -3,7 +3,12 @@ import type { FitDescription, Results } from '../../contract/results'
 import { type FeatureNamer, featureNamer } from '../../engine/naming/feature-names'
 import type { Protocol } from '../../engine/study/protocol'
 
-export { type FeatureNamer, featureNamer, matchesSearch, withFeatureNames } from '../../engine/naming/feature-names'
+export {
+  type FeatureNamer,
+  featureNamer,
+  matchesSearch,
+  withFeatureNames,
+} from '../../engine/naming/feature-names'
 
 const idsOf = (items: readonly { readonly name: string }[] = []): string[] =>
   items.map(({ name }) => name)
@@ -36,6 +41,9 @@ export function featureNamerOf(results: Results, protocol?: Protocol | null): Fe
 }
 
 /** The names of a model's inputs. A model of a table has no recipe. */
-export function inputNamerOf({ inputs, recipe }: Pick<ModelDetails, 'inputs' | 'recipe'>): FeatureNamer {
+export function inputNamerOf({
+  inputs,
+  recipe,
+}: Pick<ModelDetails, 'inputs' | 'recipe'>): FeatureNamer {
   return featureNamer(idsOf(inputs), recipe)
 }

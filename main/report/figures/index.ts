@@ -77,7 +77,10 @@ export function runExhibits(results: Results, facts?: ReportFacts): RunExhibits 
   const shownIds = new Set<string>()
   const shownName = recording(nameOf, shownIds)
   const inOrder = <Item extends Exhibit>(items: readonly Item[]): Item[] =>
-    bySection(items).map((item) => ({ ...item, caption: withFeatureNames(item.caption, shownName) }))
+    bySection(items).map((item) => ({
+      ...item,
+      caption: withFeatureNames(item.caption, shownName),
+    }))
   const figures = inOrder([
     ...(facts ? factFigures(facts, shownName) : []),
     ...figureMakers.flatMap((make) => make(results, shownName)),

@@ -170,8 +170,9 @@ export function ofSamples(names: readonly string[]): Plot.RenderFunction {
 
 function markPanels(canvas: Canvas, width: number): Panel[] {
   const style = { 'text-anchor': 'end', fill: canvas.theme.muted }
-  return [canvas.synthetic && 'Synthetic data', canvas.outOfDate && outOfDateMark].flatMap((text) =>
-    text ? { nodes: [label(canvas, text, width, 0, style)], width, height: linePx } : [],
+  return [canvas.synthetic && 'Synthetic data', canvas.outOfDate && outOfDateMark].flatMap(
+    (text) =>
+      text ? { nodes: [label(canvas, text, width, 0, style)], width, height: linePx } : [],
   )
 }
 

@@ -71,9 +71,11 @@ export function commonFormat(values: readonly number[], figures = 3): (value: nu
   const largest = finite.reduce((most, value) => Math.max(most, Math.abs(value)), 0)
   const power = largest > 0 ? Math.floor(Math.log10(largest) + 1e-9) : 0
   const exponent = power < -4 || power > 5 ? power : 0
-  const digitsOf = (value: number, decimals: number): string => fixed(value / 10 ** exponent, decimals)
+  const digitsOf = (value: number, decimals: number): string =>
+    fixed(value / 10 ** exponent, decimals)
   let decimals = Math.max(0, figures - 1 - (power - exponent))
-  while (decimals > 0 && finite.every((value) => digitsOf(value, decimals).endsWith('0'))) decimals--
+  while (decimals > 0 && finite.every((value) => digitsOf(value, decimals).endsWith('0')))
+    decimals--
   return (value) => digitsOf(value, decimals) + (exponent === 0 ? '' : `e${fixed(exponent, 0)}`)
 }
 

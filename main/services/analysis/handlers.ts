@@ -45,7 +45,7 @@ export const analysisHandlers: Handlers<typeof analysisCalls> = {
           source: {
             tableName: basename(table.path),
             target: table.target ?? null,
- flow,
+            flow,
             notes: notes.map((note) => withoutFolders(causeOf(note), inputPaths)),
           },
           inputPaths,

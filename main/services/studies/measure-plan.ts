@@ -101,8 +101,18 @@ export async function measurePlan<Values>(
         patient: subject,
         reason: withoutPaths(message),
       })),
-      notes: countNotes(measured.map(({ case: item, value }) => ({ subject: item.case.subject, notes: [...item.value.notes, ...value.notes] }))),
-      missing: countNotes(measured.map(({ case: item, value }) => ({ subject: item.case.subject, notes: value.reasons }))),
+      notes: countNotes(
+        measured.map(({ case: item, value }) => ({
+          subject: item.case.subject,
+          notes: [...item.value.notes, ...value.notes],
+        })),
+      ),
+      missing: countNotes(
+        measured.map(({ case: item, value }) => ({
+          subject: item.case.subject,
+          notes: value.reasons,
+        })),
+      ),
       quality: main.exams.flatMap(({ case: { subject }, value }) =>
         (value?.quality ?? []).map((score) => ({ subject, ...score })),
       ),

@@ -36,7 +36,13 @@ export function TableCard({ table, save, openerOf }: TableCardProps): ReactNode 
                   const open = at === 0 && typeof cell === 'string' && openerOf?.(text)
                   return (
                     <td key={at} className={classOf(at)}>
-                      {isFeatureCell(cell) ? <FeatureName {...cell} /> : open ? <Link onPress={open}>{text}</Link> : text}
+                      {isFeatureCell(cell) ? (
+                        <FeatureName {...cell} />
+                      ) : open ? (
+                        <Link onPress={open}>{text}</Link>
+                      ) : (
+                        text
+                      )}
                     </td>
                   )
                 })}

@@ -83,7 +83,9 @@ export function CaseDetails({
           {drivers.map(({ name, share }) => (
             <div key={name}>
               <div className="row">
-                <span className="grow whole"><FeatureName id={name} name={nameOf(name)} /></span>
+                <span className="grow whole">
+                  <FeatureName id={name} name={nameOf(name)} />
+                </span>
                 <span className="number">
                   {share < 0 ? '−' : '+'}
                   {percent(Math.abs(share))}

@@ -89,7 +89,12 @@ export function ModelView({
         </Button>
       </NewPatients>
       {predict.data ? (
-        <PredictionList predictions={predict.data} cohort={source.cohort} runId={runId} nameOf={nameOf} />
+        <PredictionList
+          predictions={predict.data}
+          cohort={source.cohort}
+          runId={runId}
+          nameOf={nameOf}
+        />
       ) : (
         <EmptyState icon={Play} title="Choose the new patients">
           Their scans are prepared and measured as the training scans were. Predictions are for

@@ -126,7 +126,8 @@ export function PredictionList({
           <CaseDetails
             predicted={shown}
             classes={model.classes}
-            curveDays={curveDays} nameOf={nameOf}
+            curveDays={curveDays}
+            nameOf={nameOf}
             onOpen={open && (() => open(shown))}
           />
         </div>

@@ -39,7 +39,13 @@ interface ListedFeature extends BrowsedFeature {
 }
 
 const columns: Column<ListedFeature>[] = [
-  { title: 'Feature', width: 200, grows: true, value: ({ name }) => name, cell: (feature) => <FeatureName {...feature} /> },
+  {
+    title: 'Feature',
+    width: 200,
+    grows: true,
+    value: ({ name }) => name,
+    cell: (feature) => <FeatureName {...feature} />,
+  },
 ]
 
 interface FeatureBrowserProps {
@@ -59,16 +65,22 @@ function Browser({ run, recipe, table }: FeatureBrowserProps & { table: RunFeatu
     const rowOf = new Map(table.samples.map(({ name }, row) => [name, row]))
     const rows = browsed.samples.map(({ name }) => rowOf.get(name) ?? -1)
     const drops = new Map(importance.map(({ name, drop }) => [name, Math.max(0, drop)]))
-    const nameOf = featureNamer(table.columns.map(({ name }) => name), recipe)
+    const nameOf = featureNamer(
+      table.columns.map(({ name }) => name),
+      recipe,
+    )
     return table.columns
       .map(({ name: id, values }) => ({
         id,
- name: nameOf(id),
+        name: nameOf(id),
         values: Float64Array.from(rows, (row) => values[row] ?? NaN),
       }))
       .sort((a, b) => (drops.get(b.id) ?? 0) - (drops.get(a.id) ?? 0))
   }, [table, browsed, importance, recipe])
-  const found = useMemo(() => all.filter((feature) => matchesSearch(search, feature)), [all, search])
+  const found = useMemo(
+    () => all.filter((feature) => matchesSearch(search, feature)),
+    [all, search],
+  )
   const [listed, picked] = [useDeferredValue(found), useDeferredValue(selected)]
   const figure = useMemo(() => {
     const byId = new Map(listed.map((feature) => [feature.id, feature]))
@@ -120,5 +132,7 @@ function Browser({ run, recipe, table }: FeatureBrowserProps & { table: RunFeatu
 
 export function FeatureBrowser({ run, recipe }: FeatureBrowserProps): ReactNode {
   const query = useCall('runs.features', { id: run.id }, { fixed: true })
-  return <Loaded query={query}>{(table) => <Browser run={run} recipe={recipe} table={table} />}</Loaded>
+  return (
+    <Loaded query={query}>{(table) => <Browser run={run} recipe={recipe} table={table} />}</Loaded>
+  )
 }

@@ -65,9 +65,7 @@ export function WhatWasDone({ run }: { run: FinishedRun }): ReactNode {
   const { account } = run
   const notes = [
     ...run.notes,
-    ...[...account.notes, ...account.missing].map(
-      (note) => countedNoteText(note, account.exams),
-    ),
+    ...[...account.notes, ...account.missing].map((note) => countedNoteText(note, account.exams)),
   ]
   return (
     <>

@@ -21,13 +21,14 @@ export function RunTabs({ run, tabs, tab, onTab }: RunTabsProps): ReactNode {
   return (
     <FiguresOfRun id={run.id}>
       <OutOfDate run={run} />
-<OutOfDateFigures value={staleness !== undefined}>
-      <Tabs
-        label="Results of the run"
-        tabs={shown}
-        value={shown.some(({ id }) => id === tab) ? tab : 'summary'}
-        onChange={onTab}
-      /></OutOfDateFigures>
+      <OutOfDateFigures value={staleness !== undefined}>
+        <Tabs
+          label="Results of the run"
+          tabs={shown}
+          value={shown.some(({ id }) => id === tab) ? tab : 'summary'}
+          onChange={onTab}
+        />
+      </OutOfDateFigures>
     </FiguresOfRun>
   )
 }

@@ -53,7 +53,13 @@ export function RunView({ run, runs, tab, onTab }: RunViewProps): ReactNode {
           {capitalised(results.validations[0].description)}.
         </p>
       </Headline>
-      <Notes tone="warning" notes={[...failuresOf(run), ...results.warnings.map((warning) => withFeatureNames(warning, nameOf))]} />
+      <Notes
+        tone="warning"
+        notes={[
+          ...failuresOf(run),
+          ...results.warnings.map((warning) => withFeatureNames(warning, nameOf)),
+        ]}
+      />
       <ErrorNotice error={facts.error} />
       {exhibits('performance')}
     </>
@@ -71,7 +77,11 @@ export function RunView({ run, runs, tab, onTab }: RunViewProps): ReactNode {
     { id: 'images', label: 'Images', content: exhibits('images') },
     { id: 'cohort', label: 'Cohort and quality', content: cohort },
     { id: 'samples', label: 'Predictions', content: <Samples run={run} /> },
-    { id: 'browser', label: 'Browse features', content: <FeatureBrowser run={run} recipe={facts.data?.run?.recipe} /> },
+    {
+      id: 'browser',
+      label: 'Browse features',
+      content: <FeatureBrowser run={run} recipe={facts.data?.run?.recipe} />,
+    },
     { id: 'runs', label: 'Compare runs', content: <Comparison run={run} runs={runs} /> },
   ]
   return <RunTabs run={run} tabs={tabs} tab={tab} onTab={onTab} />

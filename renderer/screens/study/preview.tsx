@@ -27,7 +27,10 @@ function Values({ preview, onClose }: { preview: StudyPreview; onClose: () => vo
   const [search, setSearch] = useState('')
   const [selected, setSelected] = useState<string[]>([])
   const rows = useMemo(() => {
-    const nameOf = featureNamer(preview.features.map(({ name }) => name), preview.recipe)
+    const nameOf = featureNamer(
+      preview.features.map(({ name }) => name),
+      preview.recipe,
+    )
     return preview.features.map(({ name: id, value }) => ({ id, name: nameOf(id), value }))
   }, [preview])
   return (

@@ -118,7 +118,11 @@ describe('regions', () => {
     expect([...masks.keys()]).toEqual(['a', '__proto__'])
     expect(masks.get('a').voxels).toEqual(layer.map((value) => Number(value === 4)))
     expect(masks.get('__proto__').voxels).toEqual(layer.map((value) => Number(value > 0)))
-    expect(notes).toEqual([expect.stringMatching(/^The region "\w+" needs the label "3", but the mask has only "2 \(oedema\)", "4 \(Enhancing\)"\.$/)])
+    expect(notes).toEqual([
+      expect.stringMatching(
+        /^The region "\w+" needs the label "3", but the mask has only "2 \(oedema\)", "4 \(Enhancing\)"\.$/,
+      ),
+    ])
   })
 
   it('mirrors, shifts and trims a region, in 3D and in a slice', () => {

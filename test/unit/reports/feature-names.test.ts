@@ -6,7 +6,11 @@ import { featureNames } from '../../../main/engine/features/plan'
 import { featureSettings } from '../../../main/engine/features/settings'
 import { families } from '../../../main/engine/features/table'
 import { filters } from '../../../main/engine/filters/table'
-import { featureNamer, matchesSearch, withFeatureNames } from '../../../main/engine/naming/feature-names'
+import {
+  featureNamer,
+  matchesSearch,
+  withFeatureNames,
+} from '../../../main/engine/naming/feature-names'
 import { responseTitle } from '../../../main/engine/naming/radiomic-id'
 import { featureColumnsOf } from '../../../main/engine/study/columns'
 

@@ -192,7 +192,11 @@ it('accounts for every patient in the flow, once', () => {
       reason: n === 2 ? 'No mask' : 'No scan',
     })),
   }
-  const stages = flowOf({ cohort: { patients: 2 }, survivalCut: { cutDays: 210 } }, plannedFlow(plan, 'the cohort'), 3)
+  const stages = flowOf(
+    { cohort: { patients: 2 }, survivalCut: { cutDays: 210 } },
+    plannedFlow(plan, 'the cohort'),
+    3,
+  )
   expect(
     stages.map(({ patients, excluded }) => [patients, excluded.map((own) => own.patients)]),
   ).toEqual([

@@ -8,7 +8,9 @@ it('gives one line with a range for a note that differs from fold to fold', () =
   const folds = [12, 9, 100, 9].map((count) => ({
     notes: [`${count} of 200 features were robust (ICC ≥ 0.75).`],
   }))
-  const sites = ['A', 'B'].map((site) => ({ notes: [`The site "${site}" has one training patient.`] }))
+  const sites = ['A', 'B'].map((site) => ({
+    notes: [`The site "${site}" has one training patient.`],
+  }))
   expect(foldWarnings([...sites, ...folds])).toEqual([
     'In 4 of 6 folds: 9–100 of 200 features were robust (ICC ≥ 0.75).',
     'In 2 of 6 folds: The site "A" or "B" has one training patient.',

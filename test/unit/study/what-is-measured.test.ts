@@ -82,6 +82,7 @@ test('an absent region has a volume of 0 and an indicator, in a run and in its m
   const { features, results, modelPath } = await run(study)
   expect(features[0]).toEqual({
     ...{ sample: 'P0', patient: 'P0', class: 'A' },
+    'tumour volume': expect.stringMatching(/^[1-9]\d*$/),
     t1ce_enhancing_original_morph_com: '',
     t1ce_enhancing_original_stat_mean: '',
     flair_enhancing_original_morph_com: '',

@@ -35,9 +35,13 @@ function loneScorer(outcome: Outcome): (values: Float64Array) => number {
 }
 
 function smallClassWarnings({ classes, classPatients }: Cohort): string[] {
-  const small = classPatients.flatMap((count, label) => (count < smallClass ? [{ count, label }] : []))
-  const notes = small.map(({ count, label }) =>
-    `The class "${classes[label]}" has ${count} patients, so one of them moves its sensitivity by ${Math.round(100 / count)} points.`)
+  const small = classPatients.flatMap((count, label) =>
+    count < smallClass ? [{ count, label }] : [],
+  )
+  const notes = small.map(
+    ({ count, label }) =>
+      `The class "${classes[label]}" has ${count} patients, so one of them moves its sensitivity by ${Math.round(100 / count)} points.`,
+  )
   if (notes.length < 3) return notes
   const counts = small.map(({ count, label }) => `"${classes[label]}" (${count})`)
   return [
@@ -99,7 +103,10 @@ export function dataWarnings(
 
 /** What the fits had to work round, commonest first. */
 export function foldWarnings(folds: readonly Pick<FoldResult, 'notes'>[]): string[] {
-  return mergeNotes(folds.map(({ notes }) => notes), { acrossNames: true })
+  return mergeNotes(
+    folds.map(({ notes }) => notes),
+    { acrossNames: true },
+  )
     .sort((a, b) => b.sources.length - a.sources.length)
     .slice(0, mostNotes)
     .map(({ text, sources }) => `In ${sources.length} of ${folds.length} folds: ${text}`)

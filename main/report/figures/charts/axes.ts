@@ -31,13 +31,19 @@ function roundTicks([low, high]: Axis['domain'], most: number): number[] {
   const power = 10 ** Math.floor(Math.log10((high - low) / most))
   const step = power * ([1, 2, 5].find((n) => (high - low) / (n * power) <= most) ?? 10)
   const first = Math.ceil(low / step - 1e-9)
-  return Array.from({ length: Math.floor(high / step + 1e-9) - first + 1 }, (_, n) => (first + n) * step)
+  return Array.from(
+    { length: Math.floor(high / step + 1e-9) - first + 1 },
+    (_, n) => (first + n) * step,
+  )
 }
 
 /** 1, 2 and 5 times each power of ten, or fewer where the range is wide. */
 function logTicks([low, high]: Axis['domain'], most: number): number[] {
   const first = Math.floor(Math.log10(low))
-  const powers = Array.from({ length: Math.ceil(Math.log10(high)) - first + 1 }, (_, n) => 10 ** (first + n))
+  const powers = Array.from(
+    { length: Math.ceil(Math.log10(high)) - first + 1 },
+    (_, n) => 10 ** (first + n),
+  )
   const [fine, coarse] = [[1, 2, 5], [1]].map((steps) =>
     powers
       .flatMap((power) => steps.map((step) => step * power))

@@ -53,7 +53,12 @@ export function curveMarks({
 export function cutBelow(points: readonly Point[], floor: number): Point[] {
   return points.flatMap((point, n) => {
     const { x, y, low = y, high = y } = point
-    const own = { x, y: y < floor ? NaN : y, low: Math.max(floor, low), high: Math.max(floor, high) }
+    const own = {
+      x,
+      y: y < floor ? NaN : y,
+      low: Math.max(floor, low),
+      high: Math.max(floor, high),
+    }
     const before = points[Math.max(0, n - 1)]
     if (before.y < floor === y < floor) return own
     const share = (floor - before.y) / (y - before.y)

@@ -154,9 +154,7 @@ function rowPanel(
       Math.round(width / slot),
       6,
     ),
-    ...(scale
-      ? [colourBar(canvas, scaleName, [format(scale[0]), format(scale[1])], colours)]
-      : []),
+    ...(scale ? [colourBar(canvas, scaleName, [format(scale[0]), format(scale[1])], colours)] : []),
     ...(keys.length > 0 ? [legend(canvas, 'line', keys, width)] : []),
   )
 }
@@ -168,7 +166,10 @@ function readableHeading(heading: string, kind: PlateKind, nameOf: FeatureNamer)
   return heading.replace(/(?<=, )[^,]+$/, placeTitle)
 }
 
-export function plateFigure({ kind, rows: stored }: Illustrations['plates'][number], nameOf: FeatureNamer): Figure {
+export function plateFigure(
+  { kind, rows: stored }: Illustrations['plates'][number],
+  nameOf: FeatureNamer,
+): Figure {
   const sharesLegend = stored.every(({ regions }) => String(regions) === String(stored[0].regions))
   const rows = stored.map((row, n) => ({
     ...row,

@@ -70,9 +70,7 @@ export function importance(results: Results, nameOf: FeatureNamer): Figure[] {
   // A bar under this share of the longest would be too thin to see.
   const all = results.importance.filter(({ drop }) => Math.abs(drop) > largest / 200)
   if (all.length === 0) return []
-  const rows = all
-    .slice(0, mostRows)
-    .map(({ name, drop }) => ({ name: nameOf(name), value: drop }))
+  const rows = all.slice(0, mostRows).map(({ name, drop }) => ({ name: nameOf(name), value: drop }))
   const caption = `How far the held-out score falls when a feature's values are shuffled among the patients. Correlated features can replace each other, so each may seem to matter little. Each fold tests at most the 30 features that its model relies on most. Features with almost no effect are left out.${all.length > mostRows ? ` These are the ${mostRows} highest.` : ''}`
   return [
     figure({ id: 'importance', title: 'Permutation importance', caption, section }, (canvas) =>
@@ -156,7 +154,9 @@ export function weights(results: Results, nameOf: FeatureNamer): Figure[] {
   return linear.map(({ name: model, explanation }, n) => {
     const equations = (explanation.weights ?? []).slice(0, 6)
     const each = Math.floor(24 / equations.length)
-    const isCut = equations.some(({ terms }) => terms.filter(({ perSd }) => perSd !== 0).length > each)
+    const isCut = equations.some(
+      ({ terms }) => terms.filter(({ perSd }) => perSd !== 0).length > each,
+    )
     const rows = equations.flatMap(({ class: name, versus, terms }) => [
       { name: `${name} against ${versus ?? 'the rest'}` },
       ...terms

@@ -23,7 +23,10 @@ export function scoreChart(
   mark: 'bar' | 'point' = 'point',
 ): Panel {
   // A bar must start at 0. Points need only room for chance and for the lowest interval.
-  const lowest = Math.min(0.4, ...rows.map(({ value = 1, low = value }) => low).filter(Number.isFinite))
+  const lowest = Math.min(
+    0.4,
+    ...rows.map(({ value = 1, low = value }) => low).filter(Number.isFinite),
+  )
   const start = mark === 'bar' ? 0 : Math.max(0, Math.floor(10 * lowest) / 10)
   const label = capitalised(metricName(cohort))
   const x = start > 0 ? { label, domain: [start, 1] as const } : unitAxis(label)
@@ -66,7 +69,9 @@ export function heldOutScores(results: Results): Figure[] {
     `Held-out predictions (${description}).`,
   )
   return figures.map((own) =>
-    own.id === 'roc' ? { ...own, caption: own.caption + rocAveraging([overall, ...baselines.slice(1)]) } : own,
+    own.id === 'roc'
+      ? { ...own, caption: own.caption + rocAveraging([overall, ...baselines.slice(1)]) }
+      : own,
   )
 }
 

@@ -32,7 +32,9 @@ function areaUnder(roc: ClassScores['roc']): number {
 /** The area under the curve as it is drawn, where that reads differently from the AUC. */
 function drawnArea({ roc, auc }: ClassScores): string | null {
   const area = areaUnder(roc)
-  return auc && Math.abs(area - auc.value) >= 0.005 && fixed(area) !== fixed(auc.value) ? fixed(area) : null
+  return auc && Math.abs(area - auc.value) >= 0.005 && fixed(area) !== fixed(auc.value)
+    ? fixed(area)
+    : null
 }
 
 /** For a caption: what the square brackets of a legend mean, if there are any. */
@@ -109,7 +111,11 @@ function forecastsOf(scores: Scores): readonly Forecast[] {
     .map((horizon) => ({ ...horizon, name: `Event by day ${Math.round(horizon.day)}` }))
 }
 
-export function calibrationChart(canvas: Canvas, { name, calibration }: Forecast, width: number): Panel {
+export function calibrationChart(
+  canvas: Canvas,
+  { name, calibration }: Forecast,
+  width: number,
+): Panel {
   const { bins, slope, offset } = calibration
   const model: Curve = {
     name: `${slope === null ? '' : `slope ${fixed(slope)}, `}offset ${fixed(offset)}`,
@@ -132,13 +138,22 @@ function decisionChart(canvas: Canvas, { name, decisionCurve }: Forecast, width:
   const top =
     1.08 * Math.max(0.05, ...decisionCurve.flatMap(({ model, treatAll }) => [model.high, treatAll]))
   const floor = -top / 4
-  const points = decisionCurve.map(({ threshold, model }) => ({ ...model, x: threshold, y: model.value }))
+  const points = decisionCurve.map(({ threshold, model }) => ({
+    ...model,
+    x: threshold,
+    y: model.value,
+  }))
   const all = decisionCurve.map(({ threshold, treatAll }) => ({ x: threshold, y: treatAll }))
   const y = { label: 'Net benefit', domain: [floor, top] as const }
   // One margin for all panels, so that they are of one size whatever their ticks.
   const frame = { x: unitAxis('Threshold probability'), y, width, marginLeft: 58, title: name }
   return curveChart(canvas, frame, [
-    { name: 'model', points: cutBelow(points, floor), interval: 'band', ...lookOf(canvas.theme, 0) },
+    {
+      name: 'model',
+      points: cutBelow(points, floor),
+      interval: 'band',
+      ...lookOf(canvas.theme, 0),
+    },
     { name: 'treat all', points: cutBelow(all, floor), ...lookOf(canvas.theme, 1) },
     reference(
       canvas,

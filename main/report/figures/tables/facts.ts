@@ -89,7 +89,7 @@ export function factTables({ characteristics: { header, rows }, run }: ReportFac
     id: 'cohort',
     title: 'The patients analysed',
     caption:
-      "Median (quartiles) or number (%). Each patient counts once, with the values of their first sample.",
+      'Median (quartiles) or number (%). Each patient counts once, with the values of their first sample.',
     section: 'cohort',
     columns: header.map((name) => [name, 'text']),
     rows,

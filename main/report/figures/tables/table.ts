@@ -3,7 +3,8 @@ import type { FeatureNamer } from '../feature-names'
 import type { Exhibit } from '../figure'
 import { differenceText, estimateText, fixed, percent, precise, pText, significant } from '../text'
 
-export type ColumnKind = 'text' | 'number' | 'coefficient' | 'score' | 'share' | 'p' | 'estimate' | 'difference'
+export type ColumnKind =
+  'text' | 'number' | 'coefficient' | 'score' | 'share' | 'p' | 'estimate' | 'difference'
 
 /** A reader sees the name. A spreadsheet gets the id, with the name in the next column. */
 export interface FeatureCell {
