@@ -145,9 +145,9 @@ export const preparationSteps = {
   >({ version: 2, affects: usesBrain }),
   'preprocessing.findBias': step<
     { image: string; brain: string },
-    { route: Route; n4: N4Settings; always: boolean },
+    { route: Route; n4: N4Settings; always: boolean; compatibility: Compatibility },
     { field: BiasField | null }
-  >({ version: 1, affects: ({ settings }) => correctsBias(settings) }),
+  >({ version: 2, firstVersion: 1, affects: ({ settings }) => correctsBias(settings) }),
   'preprocessing.moveMask': step<
     { mask: string },
     { route: Route; name: string },

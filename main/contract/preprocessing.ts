@@ -24,7 +24,7 @@ export const n4Settings = z.strictObject({
     .number()
     .min(0.5)
     .max(20)
-    .default(4)
+    .default(5)
     .describe('The field is fitted to voxels about this far apart. Thicker slices are all kept.'),
   levels: z
     .int()

@@ -6,6 +6,7 @@ import { leftOfMm } from '../../main/engine/brain/midline'
 import { isStripped, shareOutline, strippedOutline } from '../../main/engine/brain/outline'
 import { symmetryPlane } from '../../main/engine/brain/symmetry'
 import { dot, multiply } from '../../main/engine/image/geometry'
+import { resampleNearest } from '../../main/engine/image/nearest'
 import { logField } from '../../main/engine/intensity/bias-field'
 import { thresholdMask, valuesWithin } from '../../main/engine/intensity/levels'
 import { movePoint } from '../../main/engine/registration/transform'
@@ -13,7 +14,7 @@ import { warp } from '../../main/engine/registration/warp'
 import { shrink } from '../../main/engine/registration/working-copy'
 import { variance } from '../../main/engine/statistics/descriptive'
 import { readVolume, writeVolume } from '../../main/formats/image'
-import { estimateBias } from '../../main/jobs/preprocessing/bias'
+import { estimateBias, fittingGrid } from '../../main/jobs/preprocessing/bias'
 import { outlineBrain } from '../../main/jobs/preprocessing/brain'
 import { readMask } from '../../main/jobs/preprocessing/masks'
 import { resourcesPath } from '../../main/services/installation'
@@ -92,7 +93,10 @@ describe.skipIf(noReferenceData)('N4', () => {
     for (const [at, value] of expected) expect(Math.abs(voxels[at] - value)).toBeLessThan(1e-5)
   })
 
-  it('removes most of a known smooth field by default', async () => {
+  it.each([
+    ['a file', (grid) => grid],
+    ['a study', (grid) => fittingGrid(grid, n4Settings.parse({}).shrinkToMm)],
+  ])('removes most of a known smooth field by default, for %s', async (_, fitted) => {
     const { grid, voxels } = shrink(await readVolume(rawHead('colin27/ch2.nii.gz')), 2)
     const brain = thresholdMask(
       shrink(await readMask(rawHead('colin27/ch2_brainmask.nii.gz')), 2),
@@ -108,7 +112,8 @@ describe.skipIf(noReferenceData)('N4', () => {
       return 0.5 * x - 0.4 * z + 0.2 * Math.sin(5 * y)
     })
     const biased = { grid, voxels: voxels.map((value, at) => value * Math.exp(known[at])) }
-    const found = logField(await estimateBias(biased, brain, n4Settings.parse({}), 'colin'), grid)
+    const [image, mask] = [biased, brain].map((volume) => resampleNearest(volume, fitted(grid)))
+    const found = logField(await estimateBias(image, mask, n4Settings.parse({}), 'colin'), grid)
     const spread = (values) => Math.sqrt(variance(valuesWithin({ grid, voxels: values }, brain)))
     const left = spread(found.voxels.map((value, at) => value - known[at])) / spread(known)
     expect(left).toBeLessThan(0.3)

@@ -57,7 +57,7 @@ function addN4(program: Command): void {
     .argument('<output>', outputHelp, absolutePath)
     .option('--mask <file>', 'where to fit the field (default: all but the air)', absolutePath)
     .addOption(maskPlacementOption())
-    .option('--shrink-to-mm <mm>', 'fit to voxels about this far apart (default: 4)', millimetres)
+    .option('--shrink-to-mm <mm>', 'fit to voxels about this far apart (default: 5)', millimetres)
     .option('--levels <n>', 'each halves the scale of the field (default: 3)', wholeNumber(1))
     .option('--iterations <n>', 'the most at each level (default: 50)', wholeNumber(1))
   command.action(async (imagePath: string, outputPath: string) => {

@@ -2,7 +2,7 @@ import type { PreparationSteps } from '../../contract/jobs/preprocessing'
 import type { N4Settings } from '../../contract/preprocessing'
 import { isStripped, volumeMl } from '../../engine/brain/outline'
 import { resampleNearest } from '../../engine/image/nearest'
-import type { Mask, Volume } from '../../engine/image/volume'
+import { type Grid, type Mask, vec3, type Volume } from '../../engine/image/volume'
 import { InputError } from '../../engine/input-error'
 import { type BiasField, summariseField } from '../../engine/intensity/bias-field'
 import { sortedSample, thresholdMask, valuesWithin } from '../../engine/intensity/levels'
@@ -11,9 +11,9 @@ import { routeTransform } from '../../engine/registration/route'
 import { moveGrid } from '../../engine/registration/transform'
 import { shrinkFactors } from '../../engine/registration/working-copy'
 import { quantileOfSorted } from '../../engine/statistics/descriptive'
-import { readVolume } from '../../formats/image'
 import type { Job } from '../job'
 import { biasFinding } from './findings'
+import { readFirstFrame } from './inputs'
 import { readMask } from './masks'
 
 const leastTissueMl = 5
@@ -49,12 +49,28 @@ export async function estimateBias(
   })
 }
 
+/**
+ * The voxels that N4 is fitted to. They run from the first voxel of the scan to its last, as a
+ * field's lattice does, so a field that is fitted on this grid holds for the whole scan.
+ */
+export function fittingGrid(grid: Grid, targetMm: number): Grid {
+  const factors = shrinkFactors(grid, targetMm)
+  const size = vec3((axis) => Math.floor(grid.size[axis] / factors[axis]))
+  const spacingMm = vec3((axis) => {
+    const stride = size[axis] > 1 ? (grid.size[axis] - 1) / (size[axis] - 1) : 1
+    return stride * grid.spacingMm[axis]
+  })
+  return { ...grid, size, spacingMm }
+}
+
 export const findBias: Job<PreparationSteps['preprocessing.findBias']> = async ({
   paths,
-  params: { route, n4, always },
+  params: { route, n4, always, compatibility },
 }) => {
-  const image = await readVolume(paths.image)
-  if (!always && isStripped(image)) return { field: null }
+  const scan = await readFirstFrame(paths.image)
+  if (!always && isStripped(scan)) return { field: null }
+  // Release 0.1.0 left the choice of voxels to ITK, and so made every mask at the scan's full size.
+  const image = compatibility ? scan : resampleNearest(scan, fittingGrid(scan.grid, n4.shrinkToMm))
   const prepared = await readMask(paths.brain)
   const brain = resampleNearest(
     { ...prepared, grid: moveGrid(prepared.grid, routeTransform(route)) },

@@ -42,14 +42,14 @@ async function findBias(
   steps: Steps,
   { sequence, key }: SourceScan,
   route: Route,
-  { mode, ...n4 }: PreprocessingSettings['biasCorrection'],
+  { biasCorrection: { mode, ...n4 }, compatibility }: PreprocessingSettings,
   brain: BrainKeys | null,
 ): Promise<BiasField | null> {
   if (mode === 'never' || !brain) return null
   const { field } = await steps.run(
     'preprocessing.findBias',
     { image: key, brain: brain.found },
-    { route, n4, always: mode === 'always' },
+    { route, n4, always: mode === 'always', compatibility },
     sequence,
   )
   steps.notes.add(
@@ -79,7 +79,7 @@ export async function prepareScan(
   const scan = await withAdcComputed(steps, source)
   const { sequence, key } = scan
   const { skullStripping, standardisation, registration, compatibility } = settings
-  const field = await findBias(steps, scan, route, settings.biasCorrection, brain)
+  const field = await findBias(steps, scan, route, settings, brain)
   const strip = skullStripping.mode === 'auto' && brain?.byHand ? 'always' : skullStripping.mode
   const usesBrain = strip !== 'never' || standardisation !== 'none'
   const moved = await steps.run(

@@ -78,7 +78,7 @@ function regionWork(use: string): Work {
 function stepInputs({ t1ce: { grid }, nod }: Exam) {
   const still = { grid, legs: [] }
   const route = { grid, legs: [{ fixedGrid: grid, transform: [nod], adjustment: null }] }
-  const n4 = { shrinkToMm: 4, levels: 3, iterations: 50 }
+  const n4 = { shrinkToMm: 5, levels: 3, iterations: 50 }
   const [interpolator, field] = ['cubic', Array(64).fill(0.1)]
   const masks = { brain: 'brain', segmentation: 'tumour' }
   const scale = (step: number) => Array.from({ length: 11 }, (_, n) => step * n)
