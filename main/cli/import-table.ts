@@ -99,5 +99,8 @@ export async function importTable(
     return [...previewLines(preview), ...effectLines(preview.effects)]
   }
   const { preview, ...result } = await invoke('tables.import', settings)
-  return [`Read ${preview.rowCount} rows with ${preview.patientCount} ids.`, resultLine(result)]
+  return [
+    `Rows read: ${preview.rowCount}. Different ids: ${preview.patientCount}.`,
+    resultLine(result),
+  ]
 }

@@ -31,7 +31,7 @@ export const outcomeSettings = z.discriminatedUnion(
           .max(50)
           .default([])
           .describe(
-            'With two, the second is the positive one. Patients in none are left out. By default, each value is a class.',
+            'With two classes, the second is the positive class. Patients in no class are left out. By default, each value is a class.',
           ),
       })
       .describe('A class that a clinical variable gives, such as grade or diagnosis.'),
@@ -91,17 +91,23 @@ export const recipeSettings = protocolSettings.extend({
 })
 
 const studyFields = z.strictObject({
-  name: name.default('study').describe('Names its runs.'),
+  name: name.default('study').describe('The name of the study and its runs.'),
   question: z
     .string()
     .max(1000)
     .default('')
-    .describe('What it asks, in plain words. It heads the report.'),
-  seed: z.int().min(0).default(1).describe('With the study, this fixes every result.'),
+    .describe('The question of the study, in plain words. The report begins with it.'),
+  seed: z
+    .int()
+    .min(0)
+    .default(1)
+    .describe('The random seed. The same study, data and seed give the same results.'),
   outcome: outcomeSettings.optional().describe('What is to be predicted.'),
   covariates: names
     .default([])
-    .describe('Clinical variables that join the features, and make the clinical baseline.'),
+    .describe(
+      'Clinical variables that the model uses together with the features. They also form the clinical baseline.',
+    ),
   optionalCovariates: names
     .default([])
     .describe('Covariates that are left out, with a note, where the cohort lacks them.'),

@@ -41,7 +41,7 @@ function settingsTable(settings) {
 export const parameterTable = (params) => settingsTable(settingsOf(params))
 
 /**
- * For a page of many entries. A setting that several entries have in common is explained once, in
+ * For a page of many entries. A setting that three or more entries have in common is explained once, in
  * `sharedTable`. `tableOf` gives an entry's other settings, and names the shared ones that it takes.
  */
 export function sharedSettings(entries: readonly { params: z.ZodObject }[]) {
@@ -49,7 +49,7 @@ export function sharedSettings(entries: readonly { params: z.ZodObject }[]) {
   const isSame = (a, b) => a.name === b.name && a.values === b.values && a.meaning === b.meaning
   const shared = new Map()
   for (const setting of all)
-    if (!shared.has(setting.name) && all.filter((other) => isSame(other, setting)).length > 1)
+    if (!shared.has(setting.name) && all.filter((other) => isSame(other, setting)).length >= 3)
       shared.set(setting.name, setting)
   const isShared = (setting) =>
     shared.has(setting.name) && isSame(shared.get(setting.name), setting)

@@ -109,10 +109,13 @@ async function planFolderImport(
       `Patients who go by a pseudonym, as the cohort or the key requires: ${hidden}.`,
     !before.key &&
       identities.newKeyRows.length > 0 &&
-      message('With no key, the pseudonyms cannot be traced back or joined to a table.', {
-        action: 'Keep a key, now or by importing again,',
-        setting: 'keyPath',
-      }),
+      message(
+        'With no key, the pseudonyms cannot be traced back or joined to a table. You can also make a key later, by importing again.',
+        {
+          action: 'Save a key',
+          setting: 'keyPath',
+        },
+      ),
   ].flatMap((note) => note || [])
   const stated =
     hidden > 0 ? peopleBehind(new Map([...(before.key ?? []), ...identities.codes])) : undefined

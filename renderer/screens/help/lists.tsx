@@ -45,23 +45,25 @@ export function ResultList({ query, place, onGo }: ListProps & { query: string }
       className="help-list"
       renderEmptyState={() => <p className="muted option">Nothing was found. Try another word.</p>}
     >
-      {results.map(({ page: { path, title }, section: { anchor, heading, level }, snippet }, rank) => (
-        <ListBoxItem
-          // Named by rank, so that the focus stays on the best result while typing reorders them.
-          key={rank}
-          id={rank}
-          textValue={heading}
-          className="option help-result"
-          data-shown={(path === place.path && anchor === place.anchor) || undefined}
-          onAction={() => onGo({ path, anchor })}
-        >
-          <span>
-            {level > 1 && `${title} › `}
-            <strong>{heading}</strong>
-          </span>
-          <span className="muted">{snippet}</span>
-        </ListBoxItem>
-      ))}
+      {results.map(
+        ({ page: { path, title }, section: { anchor, heading, level }, snippet }, rank) => (
+          <ListBoxItem
+            // Named by rank, so that the focus stays on the best result while typing reorders them.
+            key={rank}
+            id={rank}
+            textValue={heading}
+            className="option help-result"
+            data-shown={(path === place.path && anchor === place.anchor) || undefined}
+            onAction={() => onGo({ path, anchor })}
+          >
+            <span>
+              {level > 1 && `${title} › `}
+              <strong>{heading}</strong>
+            </span>
+            <span className="muted">{snippet}</span>
+          </ListBoxItem>
+        ),
+      )}
     </ListBox>
   )
 }

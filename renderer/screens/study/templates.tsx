@@ -46,7 +46,11 @@ export function Templates({ listing, onChoose }: TemplatesProps): ReactNode {
     `${hasScans ? 'Standard features of the whole tumour' : "The cohort's tables"} and the default model. You choose the outcome.`,
     studySettings.parse(
       hasScans
-        ? { optionalSequences: listing.sequences.filter((name) => name !== 'dsc') }
+        ? {
+            optionalSequences: listing.sequences.filter((name) => name !== 'dsc'),
+            // MRI intensities have arbitrary units, which differ between scanners.
+            features: { normalise: { over: 'brain' } },
+          }
         : { measurements: [], featureTables: listing.featureTables.map(({ name }) => name) },
     ),
   )

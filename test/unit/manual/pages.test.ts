@@ -42,8 +42,8 @@ test('every control that those steps name in bold is in the window', () => {
   const source = filesUnder('renderer', /\.tsx?$/)
     .map((path) => readFileSync(join(root, 'renderer', path), 'utf8'))
     .join()
-  // A form that is made from a schema names these controls after their settings.
-  const fromSchemas = ['Kind', 'Normalise']
+  // A form that is made from a schema names such a control after its setting.
+  const fromSchemas = ['Kind']
   const absent = windowSections.flatMap(({ path, body }) =>
     [...body.matchAll(/\*\*(.+?)\*\*/g)]
       .filter(([, name]) => !source.includes(name) && !fromSchemas.includes(name))
