@@ -15,7 +15,8 @@ export function useKeys(actions: Readonly<Record<string, (() => unknown) | undef
     // AltGr, which many keyboards need for brackets, arrives as Ctrl and Alt.
     const held = (ctrlKey && !altKey) || metaKey ? `Ctrl+${shiftKey ? 'Shift+' : ''}` : ''
     const action = actions[held + (key.length === 1 ? key.toUpperCase() : key)]
-    if (!action) return
+    // A letter that is held down would otherwise give its verdict on one exam after another.
+    if (!action || (event.repeat && !held && /^[a-z]$/i.test(key))) return
     event.preventDefault()
     action()
   })

@@ -63,7 +63,7 @@ export function Details({ row, sequence, onJudge, onOpen, children }: DetailsPro
               <CircleCheck size={14} color="var(--success)" />
             )}
             <span>
-              {of && <strong>{of} </strong>}
+              {of && <strong>{of}: </strong>}
               {summary}
             </span>
           </li>

@@ -75,7 +75,7 @@ export function ReviewScreen(): ReactNode {
         onChange={setLiked}
       />
       <SegmentingMenu cohort={cohort.id} />
-      <Button icon={Gauge} isPending={check.isPending} onPress={() => check.mutate(cohort.id)}>
+      <Button icon={Gauge} preventFocusOnPress isPending={check.isPending} onPress={() => check.mutate(cohort.id)}>
         Check quality
       </Button>
     </>

@@ -193,3 +193,15 @@ it('accepts an exam in its own cohort, where a workspace has several and none is
   await invoke('viewing.judge', { examId, verdict: 'accepted' })
   expect(await invoke('viewing.exam', { examId })).toMatchObject({ accepted: true })
 })
+
+it('flags a mask that is too small or too large for a tumour', async () => {
+  const { invoke, examId } = await cohort()
+  const findingsWith = async (radiusMm: number) => {
+    await invoke('viewing.saveVersion', { examId, header, packed: pack(grid, [ball(radiusMm)]) })
+    const rows = await invoke('viewing.review', {})
+    return rows.find((row) => row.examId === examId)!.findings.map(({ summary }) => summary)
+  }
+  expect(await findingsWith(2)).toEqual([expect.stringContaining('very small')])
+  expect(await findingsWith(12)).toEqual([])
+  expect(await findingsWith(50)).toEqual([expect.stringContaining('very large')])
+})
