@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import type { CaseFailure, Task } from '../../main/contract/tasks'
+import type { Task } from '../../main/contract/tasks'
 import { refresh } from './hooks'
 import { bridge, type Input, invoke, type Name, type Output } from './invoke'
 
@@ -14,9 +14,8 @@ function update(task: Task): void {
   )
 }
 
-export interface BatchOutcome<Answer> {
+export interface BatchOutcome<Answer> extends Pick<Task, 'failures' | 'notes'> {
   readonly answer: Answer
-  readonly failures: readonly CaseFailure[]
 }
 
 /** Calls a task that goes on past a case that fails, and gives those cases beside its answer. */
@@ -27,7 +26,7 @@ export async function invokeBatch<N extends Name>(
   const lastId = (await invoke('tasks.list', {})).at(-1)?.id ?? 0
   const answer = await invoke(name, input)
   const own = (await invoke('tasks.list', {})).find(({ id }) => id > lastId)
-  return { answer, failures: own?.failures ?? [] }
+  return { answer, failures: own?.failures ?? [], notes: own?.notes ?? [] }
 }
 
 export async function dismissTask(id: number): Promise<void> {

@@ -7,6 +7,7 @@ import { Button } from '../components/controls/button'
 import { optionsOf } from '../components/controls/choices'
 import { Dialog } from '../components/layout/dialog'
 import { chooseFile, chooseSavePath } from '../components/files/file-dialogs'
+import { Notes } from '../components/feedback/notes'
 import { ErrorNotice, Notice } from '../components/feedback/notice'
 import { Select } from '../components/controls/select'
 import { errorNaming, showOutcome } from '../components/feedback/show-outcome'
@@ -107,7 +108,10 @@ async function chooseTwoFiles(): Promise<Compare | null> {
   const secondPath =
     firstPath && (await chooseFile('Choose the second mask', 'Masks', maskExtensions))
   if (!firstPath || !secondPath) return null
-  return (outPath) => invokeBatch('masks.compareFiles', { firstPath, secondPath, outPath })
+  return async (outPath) => {
+    const outcome = await invokeBatch('masks.compareFiles', { firstPath, secondPath, outPath })
+    return { ...outcome, notes: [`Compared ${firstPath} and ${secondPath}.`, ...outcome.notes] }
+  }
 }
 
 export function CompareDialog({
@@ -180,6 +184,7 @@ export function CompareDialog({
         </div>
       )}
       <ErrorNotice error={shown.error ?? errorNaming(leftOut, data?.failures ?? [])} />
+      <Notes notes={data?.notes ?? []} />
       {data && <Comparison comparison={data.answer} />}
     </Dialog>
   )

@@ -28,7 +28,9 @@ function maskCounts({ rows }: CohortListing): { masked: number; bare: number } {
 /** Segments a cohort, trains a segmenter on it, and compares its readers. */
 export function SegmentingMenu({ cohort }: { cohort: number }): ReactNode {
   const [shown, setShown] = useState<'segment' | 'train' | 'compare' | null>(null)
-  const listing = useCall('cohorts.listing', { cohort }, { waiting: shown === null }).data
+  const { data: listing, refetch } = useCall('cohorts.listing', { cohort }, { waiting: shown === null })
+  // A dialog takes its first choices from the listing, which may be from before the last masks.
+  const open = (dialog: typeof shown): void => void refetch().then(() => setShown(dialog))
   const { trained } = useTrained()
   const segment = useWork((request: SegmentRequest) => segmentExams({ ...request, cohort }))
   const train = useWork(async (request: Input<'segmenters.train'>) =>
@@ -38,11 +40,11 @@ export function SegmentingMenu({ cohort }: { cohort: number }): ReactNode {
   const items = [
     {
       label: 'Segment automatically…',
-      onAction: () => setShown('segment'),
+      onAction: () => open('segment'),
       isDisabled: segment.isPending,
     },
-    { label: 'Train a segmenter…', onAction: () => setShown('train'), isDisabled: train.isPending },
-    { label: 'Compare masks…', onAction: () => setShown('compare') },
+    { label: 'Train a segmenter…', onAction: () => open('train'), isDisabled: train.isPending },
+    { label: 'Compare masks…', onAction: () => open('compare') },
   ]
   return (
     <>
