@@ -28,7 +28,11 @@ function maskCounts({ rows }: CohortListing): { masked: number; bare: number } {
 /** Segments a cohort, trains a segmenter on it, and compares its readers. */
 export function SegmentingMenu({ cohort }: { cohort: number }): ReactNode {
   const [shown, setShown] = useState<'segment' | 'train' | 'compare' | null>(null)
-  const { data: listing, refetch } = useCall('cohorts.listing', { cohort }, { waiting: shown === null })
+  const { data: listing, refetch } = useCall(
+    'cohorts.listing',
+    { cohort },
+    { waiting: shown === null },
+  )
   // A dialog takes its first choices from the listing, which may be from before the last masks.
   const open = (dialog: typeof shown): void => void refetch().then(() => setShown(dialog))
   const { trained } = useTrained()

@@ -40,9 +40,9 @@ export function TrainDialog({ listing, onTrain, onClose }: TrainDialogProps): Re
       onClose={onClose}
     >
       <p className="muted">
-        It learns from the masks of the cohort {listing.name} that were imported, drawn, edited or accepted,
-        and not from those that are marked to mend. This takes a few minutes, and you can go on
-        working.
+        It learns from the masks of the cohort {listing.name} that were imported, drawn, edited or
+        accepted, and not from those that are marked to mend. This takes a few minutes, and you can
+        go on working.
       </p>
       <TextField label="Name" maxLength={60} value={name} onChange={setName} />
       <Toggles

@@ -5,7 +5,8 @@ import { type Grid, type Vec3, vec3, type Volume } from '../../main/engine/image
 import { usePreferences } from '../app/preferences'
 import { figure } from '../components/data/format'
 import { useEditor } from './editing/editor'
-import type { Scene } from './scene'
+import type { Picture, Scene } from './scene'
+import { useView } from './view'
 
 /** The voxel under a point; null outside the grid. */
 export function voxelAt(grid: Grid, pointMm: Vec3): Vec3 | null {
@@ -32,6 +33,12 @@ export function ReadOut({ scene }: { scene: Scene }): ReactNode {
     ({ value, layer }) =>
       valueAt({ grid: segmentation.grid, voxels: segmentation.layers[layer] }, cursorMm) === value,
   )
+  const areRegions = useView((view) => view.overlays?.kind === 'regions')
+  const readingOf = (picture: Picture): string => {
+    const value = valueAt(picture.volume, cursorMm)
+    if (areRegions && overlays.includes(picture)) return value > 0 ? 'inside' : 'outside'
+    return figure(value, 5)
+  }
   return (
     <div className="read-out row number selectable" role="group" aria-label="Under the cursor">
       <span>{position.join('  ')} mm</span>
@@ -40,8 +47,7 @@ export function ReadOut({ scene }: { scene: Scene }): ReactNode {
         (picture, place) =>
           picture && (
             <span key={place} className="truncate">
-              <span className="muted">{picture.name}</span>{' '}
-              {figure(valueAt(picture.volume, cursorMm), 5)}
+              <span className="muted">{picture.name}</span> {readingOf(picture)}
             </span>
           ),
       )}

@@ -15,7 +15,10 @@ function across([a, b]: readonly Vec3[], fromMm: Vec3, toMm: Vec3): Vec3 {
 export function measurementText(pointsMm: readonly Vec3[]): string {
   const ends = [1, 3].filter((end) => end < pointsMm.length)
   if (ends.length === 0) return ''
-  const lengths = ends.map((end) => distance(pointsMm[end - 1], pointsMm[end]))
+  // Rounded first, so that the product is that of the numbers shown.
+  const lengths = ends.map(
+    (end) => Math.round(10 * distance(pointsMm[end - 1], pointsMm[end])) / 10,
+  )
   const product = ends.length > 1 ? ` = ${(lengths[0] * lengths[1]).toFixed(0)} mm²` : ''
   return `${lengths.map((mm) => mm.toFixed(1)).join(' × ')} mm${product}`
 }

@@ -1,4 +1,4 @@
-import { useQueries } from '@tanstack/react-query'
+import { useQueries, useQuery } from '@tanstack/react-query'
 import { useMemo } from 'react'
 import type { Scan, StoredSegmentation } from '../../main/contract/cohort'
 import type { SourceMask } from '../../main/contract/preprocessing'
@@ -9,7 +9,7 @@ import { type Range, usualWindow } from '../../main/engine/editing/appearance'
 import { focusOf, uprightGrid } from '../../main/engine/editing/slices'
 import { along } from '../../main/engine/editing/vectors'
 import { boxGrid } from '../../main/engine/image/box'
-import { indexToWorld } from '../../main/engine/image/geometry'
+import { indexToWorld, sameGrid } from '../../main/engine/image/geometry'
 import { canonicalGrid, sliceAxisOf } from '../../main/engine/image/orient'
 import {
   type Grid,
@@ -143,6 +143,8 @@ export function useScene(viewed: ViewedExam): { scene: Scene | null; error: Erro
   // Two sequences can be one and the same volume.
   const keys = [...new Set(sources.map(({ key }) => key))]
   const scans = useQueries({ queries: keys.map(scanQuery) })
+  // The reference decides the scale and the centre, so that changing the sequence moves nothing.
+  const reference = useQuery(scanQuery(frame.key))
   const labelLoads = useQueries({ queries: labelKeys.map(labelsQuery) })
   const stored = labelLoads.at(0)?.data
   const labels = version?.summary.labels
@@ -158,7 +160,7 @@ export function useScene(viewed: ViewedExam): { scene: Scene | null; error: Erro
 
   const loads = [...scans, ...labelLoads]
   const error = loads.find(({ error }) => error)?.error ?? null
-  if (loads.some(({ data }) => !data)) return { scene: null, error }
+  if (reference.isPending || loads.some(({ data }) => !data)) return { scene: null, error }
   const inRole = (role: Source['role']): Picture[] =>
     sources
       .filter((source) => source.role === role)
@@ -173,7 +175,10 @@ export function useScene(viewed: ViewedExam): { scene: Scene | null; error: Erro
   const pictures = inRole('scan')
   const main = pictures.find(({ name }) => name === view.sequence) ?? pictures[0]
   const own = main.volume.grid
-  const filled = canonicalGrid(boxGrid(own, main.scan.box))
+  // A study may prepare the scans on another one, which lies elsewhere.
+  const isElsewhere = prepared && !sameGrid(prepared.grid, frame.summary.grid)
+  const framed = reference.data && !isElsewhere ? reference.data : { ...main.scan, grid: own }
+  const filled = canonicalGrid(boxGrid(framed.grid, framed.box))
   const middleMm = indexToWorld(
     filled,
     vec3((axis) => (filled.size[axis] - 1) / 2),

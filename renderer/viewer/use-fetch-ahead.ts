@@ -1,12 +1,14 @@
 import { useEffect } from 'react'
 import { queryClient } from '../api/hooks'
 import { invoke } from '../api/invoke'
+import { frameScan, shownScan } from './scene'
 import { labelsQuery, scanQuery } from './volumes'
 
 async function fetchExam(examId: number, sequence: string): Promise<void> {
-  const { scans, segmentations } = (await invoke('viewing.exam', { examId })).exam
-  const scan = scans.find((each) => each.sequence === sequence)
-  if (scan?.summary.frames === 1) void queryClient.prefetchQuery(scanQuery(scan.key))
+  const viewed = await invoke('viewing.exam', { examId })
+  const { segmentations } = viewed.exam
+  for (const { key, summary } of [shownScan(viewed, { sequence }), frameScan(viewed)])
+    if (summary.frames === 1) void queryClient.prefetchQuery(scanQuery(key))
   for (const { key } of segmentations.slice(0, 1)) void queryClient.prefetchQuery(labelsQuery(key))
 }
 

@@ -95,6 +95,14 @@ export async function whileBusy<Value>(text: string, work: () => Promise<Value>)
   }
 }
 
+/** The same for work that holds up the page, which therefore starts only once the sign is drawn. */
+export function whileBlocked(text: string, work: () => void): Promise<void> {
+  return whileBusy(text, async () => {
+    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))
+    work()
+  })
+}
+
 export function resetView(start: Partial<View>): void {
   setView({ ...fresh, ...start })
 }

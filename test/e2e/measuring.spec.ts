@@ -7,7 +7,7 @@ import { rotation } from '../../main/engine/registration/transform'
 import { writeVolume } from '../../main/formats/image'
 import { centredGrid, maskOf, sampled } from '../support/ball-head'
 import { expect, test } from './support/app'
-import { button, tab } from './support/screens'
+import { button, choose, tab } from './support/screens'
 import { drag, findPixels, openExam, paneOf, pressAndMove } from './support/viewer'
 
 // Oblique, with three voxel sizes, and stored in another order than the screen's.
@@ -29,9 +29,11 @@ test('an oblique, anisotropic scan is measured, grown in and aligned by dragging
   const { page } = app
   const scan = sampled(grid, (point) => (inBlock(point) ? 300 : 100 + 20 * Math.sin(point[0] / 9)))
   await writeVolume(join(folder, 'scan.nii'), scan)
+  const cutShort = scan.voxels.map((value, at) => (at < scan.voxels.length / 5 ? 0 : value))
+  await writeVolume(join(folder, 'short.nii'), { grid, voxels: cutShort })
   await writeVolume(join(folder, 'mask.nii'), maskOf(grid, inBlock))
   const path = await app.admit(join(folder, 'manifest.csv'))
-  writeFileSync(path, 'patient,t1,t2,mask\nP,scan.nii,scan.nii,mask.nii')
+  writeFileSync(path, 'patient,t1,t2,dwi,mask\nP,scan.nii,scan.nii,short.nii,mask.nii')
   await app.createWorkspace(join(folder, 'workspace'))
   await app.call('cohorts.importManifest', { path })
   // With a second cohort, a call that names none is refused.
@@ -57,6 +59,16 @@ test('an oblique, anisotropic scan is measured, grown in and aligned by dragging
     await drag(pane, [left, top], [right, bottom])
   }
 
+  await test.step('a sequence that covers less is shown at the same place and scale', async () => {
+    const before = await findPixels(coronal, bright)
+    await page.getByRole('radio', { name: 'dwi' }).click()
+    await expect(coronal.locator('[data-drawn=dwi]')).toBeVisible()
+    const after = await findPixels(coronal, bright)
+    expect(Math.hypot(after.left - before.left, after.top - before.top)).toBeLessThan(2)
+    await page.getByRole('radio', { name: 't1' }).click()
+    await expect(coronal.locator('[data-drawn=t1]')).toBeVisible()
+  })
+
   await test.step('rulers', async () => {
     await axial.press('r')
     await measureDiagonal(axial)
@@ -72,14 +84,14 @@ test('an oblique, anisotropic scan is measured, grown in and aligned by dragging
     await drag(axial, [left, y], [right, y])
     await drag(axial, [x, top], [x + 40, bottom])
     const [long, short, product] = await expectMm(2, 36, 20)
-    expect(Math.abs(product - long * short)).toBeLessThan(4)
+    expect(product).toBe(Math.round(long * short))
     const slice = await axial.getAttribute('aria-label')
     await axial.press('PageUp')
-    await button(measurements.nth(2), /^Axial/).click()
+    await button(measurements.nth(2), /Axial$/).click()
     await expect(axial).toHaveAccessibleName(slice!)
     await axial.press('Delete')
     await button(page, 'Remove measurement 1').click()
-    await expect(measurements).toHaveText([/^Coronal/])
+    await expect(measurements).toHaveText([/Coronal$/])
     await axial.press('-')
   })
 
@@ -101,6 +113,7 @@ test('an oblique, anisotropic scan is measured, grown in and aligned by dragging
 
   await test.step('in colour, the compared scan is green and follows the pointer', async () => {
     await tab(page, 'Align')
+    await choose(page, 'Scan to compare with t1', 't2')
     await button(page, 'Register and compare').click()
     await page.getByRole('radio', { name: 'Colours' }).click()
     const fixed = await findPixels(axial, { ...bright, channel: 0 })

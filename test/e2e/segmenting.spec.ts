@@ -14,7 +14,13 @@ test('scans with no mask are segmented, corrected by a scribble and accepted', a
   const path = join(folder, 'manifest.csv')
   const { flair, t1ce, mask } = await writeRingHead(folder, 0)
   // The segmenter cannot read P1's only sequence.
-  writeFileSync(path, csvOf([{ patient: 'P0', flair, t1ce, adc: '', mask: '' }, { patient: 'P1', flair: '', t1ce: '', adc: flair, mask }]))
+  writeFileSync(
+    path,
+    csvOf([
+      { patient: 'P0', flair, t1ce, adc: '', mask: '' },
+      { patient: 'P1', flair: '', t1ce: '', adc: flair, mask },
+    ]),
+  )
   await app.createWorkspace(join(folder, 'workspace'))
   await app.call('cohorts.importManifest', { path: await app.admit(path) })
   await app.menu('review')
@@ -48,7 +54,9 @@ test('scans with no mask are segmented, corrected by a scribble and accepted', a
   await expect(readOut).toContainText('necrosis')
   await page.keyboard.press('Control+y')
   await button(page, /^Save and accept/).click()
-  await expect.poll(() => app.call('viewing.review', {})).toContainEqual(
-    expect.objectContaining({ subject: 'P0', verdict: 'accepted', maskStatus: 'edited' }),
-  )
+  await expect
+    .poll(() => app.call('viewing.review', {}))
+    .toContainEqual(
+      expect.objectContaining({ subject: 'P0', verdict: 'accepted', maskStatus: 'edited' }),
+    )
 })

@@ -120,8 +120,12 @@ test('an exam is reviewed, mended with each tool, and looked at in every way', a
   await cards.nth(0).click()
   await page.keyboard.press('a')
   await cards.nth(1).click()
-  await page.keyboard.press('a')
+  // A key that is held down repeats, and must accept only the exam that was seen.
+  await page.keyboard.down('a')
+  await page.keyboard.down('a')
+  await page.keyboard.up('a')
   await expect(cards).toHaveText([/Excluded/, /Accepted/, /Second/])
+  await expect(page.getByRole('button', { name: /^Undo the verdict/ })).toContainText('First')
   await page.keyboard.press('Control+z')
   await expect(cards.nth(1)).not.toContainText('Accepted')
   await page.getByRole('button', { name: /^Accept A/ }).click()
@@ -178,7 +182,7 @@ test('an exam is reviewed, mended with each tool, and looked at in every way', a
   await page.getByRole('tab', { name: 'Overlay' }).click()
   await button('Show').click()
   await page.getByRole('option', { name: /^rim/ }).click()
-  await expect(readOut).toContainText('rim 0')
+  await expect(readOut).toContainText('rim outside')
   await page.getByRole('button', { name: /Ring and rim/ }).click()
   await page.getByRole('option', { name: 'Texture maps' }).click()
   await button('Show').click()
@@ -203,9 +207,11 @@ test('an exam is reviewed, mended with each tool, and looked at in every way', a
   await page.getByRole('textbox', { name: 'Left' }).fill('-20')
   await page.keyboard.press('Enter')
   await expect(readOut).toContainText(/t2 [12]\d\d/)
-  await app.willAnswer('Go back')
-  await axial.press('Escape')
-  await expect(page.getByRole('textbox', { name: 'Left' })).toHaveValue('-20')
+  for (const key of ['Escape', '2']) {
+    await app.willAnswer('Go back')
+    await axial.press(key)
+    await expect(page.getByRole('textbox', { name: 'Left' })).toHaveValue('-20')
+  }
   await button('Save correction').click()
   await expect(button('Save correction')).toBeDisabled()
   await button('Stop comparing').click()
@@ -213,6 +219,13 @@ test('an exam is reviewed, mended with each tool, and looked at in every way', a
   // Outside the comparison too, t2 now lies where it was moved to.
   await page.getByRole('radio', { name: 't2' }).click()
   await expect(readOut).toContainText(/t2 [12]\d\d/)
+  // And under an overlay, which is made on the reference.
+  await page.getByRole('tab', { name: 'Overlay' }).click()
+  await page.getByRole('button', { name: /Ring and rim/ }).click()
+  await page.getByRole('option', { name: 'Brain and hemispheres' }).click()
+  await button('Show').click()
+  await expect(readOut).toContainText(/t2 [12]\d\d.*brain inside/)
+  await button('Remove the overlay').click()
 
   await page.getByRole('radio', { name: 'dsc' }).click()
   await page.getByRole('slider', { name: 'Frame of dsc' }).fill('2')

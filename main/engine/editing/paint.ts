@@ -38,6 +38,30 @@ export function offsetsOn(grid: Grid, mask: Mask): number[] {
   return offsets
 }
 
+type Covers = (held: number) => boolean
+
+function wouldChange(held: number, value: number, action: Action, covers: Covers): boolean {
+  if (action === 'add') return held !== value && covers(held)
+  return held === (action === 'fill' ? 0 : value)
+}
+
+/** The part of a mask that `paint` would change. */
+export function partToPaint(
+  { grid, layers }: Segmentation,
+  mask: Mask,
+  { layer, value }: Label,
+  action: Action,
+  covers: Covers,
+): Mask {
+  const offsets = offsetsOn(grid, mask)
+  const voxels = new Uint8Array(mask.voxels.length)
+  let next = 0
+  forEachLabelled(mask.voxels, (at) => {
+    voxels[at] = Number(wouldChange(layers[layer][offsets[next++]], value, action, covers))
+  })
+  return { grid: mask.grid, voxels }
+}
+
 /**
  * Writes a mask into a segmentation, in place. `add` covers only the values that `covers` allows,
  * where 0 is the background. Returns what `swap` needs to undo it.
@@ -47,15 +71,12 @@ export function paint(
   mask: Mask,
   { layer, value }: Label,
   action: Action,
-  covers: (held: number) => boolean = () => true,
+  covers: Covers = () => true,
 ): Change {
   const voxels = layers[layer]
-  const offsets = offsetsOn(grid, mask).filter((offset) => {
-    const held = voxels[offset]
-    return action === 'add'
-      ? held !== value && covers(held)
-      : held === (action === 'fill' ? 0 : value)
-  })
+  const offsets = offsetsOn(grid, mask).filter((offset) =>
+    wouldChange(voxels[offset], value, action, covers),
+  )
   const values = new Uint16Array(offsets.length).fill(action === 'erase' ? 0 : value)
   const change = { layer, offsets: Uint32Array.from(offsets), values }
   swap(layers, change)

@@ -37,7 +37,10 @@ export function brainVolumeFinding(ml: number): Finding {
 }
 
 export function tumourOutsideFinding(share: number): Finding {
-  const summary = share === 0 ? 'All of the tumour lies inside the brain mask.' : `${percent(share)} of the tumour lay outside the brain mask, and was added to it.`
+  const summary =
+    share === 0
+      ? 'All of the tumour lies inside the brain mask.'
+      : `${percent(share)} of the tumour lay outside the brain mask, and was added to it.`
   return { measure: 'tumourOutsideBrain', value: share, concern: share / 0.05, summary }
 }
 

@@ -75,7 +75,12 @@ export function ReviewScreen(): ReactNode {
         onChange={setLiked}
       />
       <SegmentingMenu cohort={cohort.id} />
-      <Button icon={Gauge} preventFocusOnPress isPending={check.isPending} onPress={() => check.mutate(cohort.id)}>
+      <Button
+        icon={Gauge}
+        preventFocusOnPress
+        isPending={check.isPending}
+        onPress={() => check.mutate(cohort.id)}
+      >
         Check quality
       </Button>
     </>

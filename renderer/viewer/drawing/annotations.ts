@@ -71,7 +71,7 @@ function drawSketch(pen: Pen, pane: PaneGeometry, { shape, pointsMm }: Sketch): 
   if (shape === 'outline' || points.length < 2) return
   const lengthMm = distance(pointsMm[0], pointsMm[1])
   pen.circle(points[0], lengthMm / pane.mmPerPixel, inks.sketch)
-  pen.text(`${lengthMm.toFixed(1)} mm`, [x + 8, y - 10], 'left', inks.marker)
+  pen.text(`radius ${lengthMm.toFixed(1)} mm`, [x + 8, y - 10], 'left', inks.marker)
 }
 
 function drawColourBar(pen: Pen, { width, height }: PaneGeometry, { range }: Picture): void {

@@ -130,8 +130,8 @@ export function sliceLayers(
     else layers.push({ ...above, opacity: mix, pixels })
   }
   for (const overlay of overlays) layers.push(overlayLayer(overlay, slice, view))
-  if (view.preview) layers.push(rangeLayer(view.preview, slice, [1, 1], 0.25))
-  if (threshold) layers.push(rangeLayer(picture.volume, slice, threshold, 0.15))
+  if (view.preview) layers.push(rangeLayer(view.preview, slice, [1, 1], 0.35))
+  else if (threshold) layers.push(rangeLayer(picture.volume, slice, threshold, 0.15))
   segmentation?.layers.forEach((voxels, layer) => {
     const labels = visibleLabels(scene, view).filter((label) => label.layer === layer)
     const colours = new Map(labels.map((label) => [label.value, opaque(colourOf(label))]))

@@ -1,7 +1,13 @@
 import { create } from 'zustand'
 import type { EditHeader } from '../../../main/contract/viewing'
 import type { Range } from '../../../main/engine/editing/appearance'
-import { type Action, type Change, paint, swap } from '../../../main/engine/editing/paint'
+import {
+  type Action,
+  type Change,
+  paint,
+  partToPaint,
+  swap,
+} from '../../../main/engine/editing/paint'
 import type { Label, Mask, Segmentation } from '../../../main/engine/image/volume'
 import { showError } from '../../components/feedback/toasts'
 import { noteEdit, writeDrafts } from '../drafts'
@@ -100,6 +106,22 @@ export function applyChange(begun: Session, change: Change): Step | null {
   return step
 }
 
+/** Which values a tool may paint over just now. Hidden labels are spared. */
+function coverable({ paintOver }: Editor): (held: number) => boolean {
+  const { hiddenLabels } = useView.getState()
+  return (held) =>
+    !hiddenLabels.includes(held) &&
+    (paintOver === 'all' || held === (paintOver === 'none' ? 0 : paintOver))
+}
+
+/** The voxels of a mask that a stroke with it would change. */
+export function previewOf(mask: Mask, action: Action): Mask | null {
+  const editor = useEditor.getState()
+  const label = activeLabel(editor)
+  if (!editor.session || !label) return null
+  return partToPaint(editor.session.segmentation, mask, label, action, coverable(editor))
+}
+
 /**
  * Starts to draw the active label. Nothing is changed unseen: that label is shown, and hidden ones
  * are spared. A stroke whose session has ended meanwhile does nothing.
@@ -109,10 +131,7 @@ export function beginStroke(action: Action): Stroke {
   const label = activeLabel(editor)
   const hidden = useView.getState().hiddenLabels.filter((value) => value !== editor.active)
   setView({ labelsShown: true, hiddenLabels: hidden })
-  const { paintOver } = editor
-  const covers = (held: number): boolean =>
-    !hidden.includes(held) &&
-    (paintOver === 'all' || held === (paintOver === 'none' ? 0 : paintOver))
+  const covers = coverable(editor)
   const step: Change[] = []
   return {
     apply: (mask, own = action) => {

@@ -8,8 +8,8 @@ import type { Mask, Vec3 } from '../../../main/engine/image/volume'
 import { invoke } from '../../api/invoke'
 import { showHint, showError } from '../../components/feedback/toasts'
 import { type Gesture, setSketch, sketchOn, type Tool } from '../tool'
-import { setView, useView, whileBusy } from '../view'
-import { beginStroke, thresholdOf, useEditor } from './editor'
+import { setView, useView, whileBlocked, whileBusy } from '../view'
+import { beginStroke, previewOf, thresholdOf, useEditor } from './editor'
 
 const closingPixels = 7
 /** A drag with more points than this is a whole outline, drawn freehand. */
@@ -25,6 +25,13 @@ export function applyMask(made: Mask | Promise<Mask>, action: Action, ifNothing:
       if (stroke.end() === 0) showHint(ifNothing)
     })
     .catch(showError)
+}
+
+/** Changes the whole of the mask that is open now, which may take a moment. */
+export function changeWhole(work: () => void): void {
+  const openLayers = (): unknown => useEditor.getState().session?.segmentation.layers
+  const begun = openLayers()
+  whileBlocked('Working', () => openLayers() === begun && work()).catch(showError)
 }
 
 /** Gives the active label another shape, as one step. Says how many voxels changed. */
@@ -93,6 +100,7 @@ function outlining(settle: Settle): Pick<Tool, 'press' | 'finish'> {
 /** A tool that works within a ball, dragged out from its centre. What it would take shows meanwhile. */
 function reaching(make: (centre: Gesture, reachMm: number) => Mask | Promise<Mask>): Tool['press'] {
   return (start) => {
+    const action = start.erasing ? 'erase' : 'add'
     let reachMm = 0
     const drag = { isPreviewing: false, isReleased: false }
     // One preview is made at a time, and the next is of wherever the drag has got to by then.
@@ -102,7 +110,7 @@ function reaching(make: (centre: Gesture, reachMm: number) => Mask | Promise<Mas
       const mask = await Promise.resolve(make(start, shownMm)).catch(() => null)
       drag.isPreviewing = false
       if (drag.isReleased) return
-      setView({ preview: mask })
+      setView({ preview: mask && previewOf(mask, action) })
       if (reachMm !== shownMm) await preview()
     }
     const isDragged = (): boolean => reachMm > closingPixels * start.pane.mmPerPixel
@@ -117,7 +125,7 @@ function reaching(make: (centre: Gesture, reachMm: number) => Mask | Promise<Mas
         setView({ sketch: null, preview: null })
         applyMask(
           make(start, isDragged() ? reachMm : usualReachMm),
-          start.erasing ? 'erase' : 'add',
+          action,
           'Nothing new was found there. Try a wider range or tolerance.',
         )
       },

@@ -22,8 +22,8 @@ export function MeasurementList(): ReactNode {
         {rulers.map((ruler, place) => (
           <li key={place} className="row tight">
             <Button className="label-row grow" onPress={() => goTo(ruler)}>
-              <span className="muted">{planeNames[ruler.plane]}</span>{' '}
-              <span className="number">{measurementText(ruler.pointsMm)}</span>
+              <div className="number">{measurementText(ruler.pointsMm)}</div>
+              <div className="field-help">{planeNames[ruler.plane]}</div>
             </Button>
             <IconButton
               small

@@ -9,7 +9,7 @@ import { Menu } from '../../components/controls/menu'
 import { NumberField } from '../../components/controls/number-field'
 import { showHint } from '../../components/feedback/toasts'
 import type { Session } from '../editing/editor'
-import { applyMask, reshape } from '../editing/tools'
+import { applyMask, changeWhole, reshape } from '../editing/tools'
 import { setView } from '../view'
 
 interface TidyProps {
@@ -22,16 +22,18 @@ interface TidyProps {
 export function TidyActions({ session, label, cursorMm }: TidyProps): ReactNode {
   const [islandMl, setIslandMl] = useState(0.5)
   const [marginMm, setMarginMm] = useState(2)
-  const tidy = (action: Action, make: (mask: Mask) => Mask, ifNothing: string) => (): void => {
-    const mask = croppedLabel(session.segmentation, label)
-    if (mask) applyMask(make(mask), action, ifNothing)
-    else showHint(ifNothing)
-  }
-  const byMargin = (change: (mask: Mask, mm: number) => Mask) => (): void => {
-    const mask = croppedLabel(session.segmentation, label, 2 * marginMm)
-    if (!mask || reshape(mask, change(mask, marginMm)) === 0)
-      showHint('Nothing changed. Try a larger margin.')
-  }
+  const tidy = (action: Action, make: (mask: Mask) => Mask, ifNothing: string) => (): void =>
+    changeWhole(() => {
+      const mask = croppedLabel(session.segmentation, label)
+      if (mask) applyMask(make(mask), action, ifNothing)
+      else showHint(ifNothing)
+    })
+  const byMargin = (change: (mask: Mask, mm: number) => Mask) => (): void =>
+    changeWhole(() => {
+      const mask = croppedLabel(session.segmentation, label, 2 * marginMm)
+      if (!mask || reshape(mask, change(mask, marginMm)) === 0)
+        showHint('Nothing changed. Try a larger margin.')
+    })
   return (
     <section>
       <h2 className="eyebrow truncate">All of {label.name}</h2>

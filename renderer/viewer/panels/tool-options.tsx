@@ -8,7 +8,7 @@ import { Segmented } from '../../components/controls/segmented'
 import { Select } from '../../components/controls/select'
 import { Slider } from '../../components/controls/slider'
 import { activeLabel, type Editor, setEditor, thresholdOf, useEditor } from '../editing/editor'
-import { applyMask } from '../editing/tools'
+import { applyMask, changeWhole } from '../editing/tools'
 import type { Picture } from '../scene'
 import { tools } from '../tools'
 import { useView } from '../view'
@@ -59,7 +59,7 @@ export function ToolOptions({ picture, grid }: { picture: Picture; grid: Grid })
         <>
           <Histogram picture={picture} range={range} onChange={setThreshold} />
           <RangeFields open labels={['From', 'To']} range={range} onChange={setThreshold} />
-          <Button onPress={thresholdAll}>Apply to the whole scan</Button>
+          <Button onPress={() => changeWhole(thresholdAll)}>Apply to the whole scan</Button>
         </>
       )}
       {tool === 'grow' && (

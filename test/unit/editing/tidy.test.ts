@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { histogramOf } from '../../../main/engine/editing/appearance'
-import { changeBetween, paint, swap } from '../../../main/engine/editing/paint'
+import { changeBetween, paint, partToPaint, swap } from '../../../main/engine/editing/paint'
 import { countStrayPieces, filledSlice, smoothed } from '../../../main/engine/editing/tidy'
 import { distance } from '../../../main/engine/editing/vectors'
 import { agreement } from '../../../main/engine/image/agreement'
@@ -45,7 +45,15 @@ test('painting covers only the values that it may, and a change between states c
   const layers = [Uint8Array.of(0, 1, 2)]
   const everywhere = { grid: row, voxels: Uint8Array.of(1, 1, 1) }
   const label = { value: 4, name: 'new', layer: 0 }
-  paint({ grid: row, layers, labels: [] }, everywhere, label, 'add', (held) => held !== 1)
+  const stroke = [
+    { grid: row, layers, labels: [] },
+    everywhere,
+    label,
+    'add',
+    (held) => held !== 1,
+  ] as const
+  expect([...partToPaint(...stroke).voxels]).toEqual([1, 0, 1])
+  paint(...stroke)
   expect([...layers[0]]).toEqual([4, 1, 4])
   swap(layers, changeBetween(Uint8Array.of(0, 1, 4), Uint8Array.of(2, 0, 4), 0))
   expect([...layers[0]]).toEqual([2, 0, 4])
