@@ -53,7 +53,7 @@ function userFolder() {
     at,
     type,
     follow,
-    table: (path: string) => parse<any>(read(path), { columns: true, cast: true, bom: true }),
+    table: (path: string) => parse(read(path), { columns: true, cast: true, bom: true }),
     json: (path: string) => JSON.parse(read(path)),
     write: (path: string, rows: object[]) => writeFileSync(at(path), csvOf(rows)),
   }
