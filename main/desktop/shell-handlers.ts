@@ -55,7 +55,7 @@ export function shellHandlers(
     'shell.forgetWorkspace': ({ path }) => {
       recent.forget(path)
     },
-    'shell.demoPath': () => chosen.admit(join(app.getPath('userData'), 'Demo')),
+    'shell.demoPath': () => chosen.admit(join(app.getPath('userData'), 'Synthetic demo')),
     'shell.askToDiscard': (question) =>
       confirm(window, { ...question, go: 'Discard', stay: 'Go back' }),
     'shell.answerClosing': ({ agreed }) => answerClosing(agreed),

@@ -8,7 +8,7 @@ const read = new Map<string, Promise<Volume>>()
 /** One of the volumes in `resources/atlas`. A worker reads each once, so callers must not change it. */
 export function atlasVolume(
   resourcesPath: string,
-  name: 'head' | 'depth' | 'structures' | 'tissues',
+  name: 'head' | 'brain' | 'depth' | 'structures' | 'tissues',
 ): Promise<Volume> {
   const path = join(resourcesPath, 'atlas', `${name}.nii.gz`)
   const volume = read.get(path) ?? readVolume(path)

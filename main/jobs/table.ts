@@ -10,6 +10,7 @@ import { modelJobs } from './models'
 import { reportJobs } from './reports'
 import { maskJobs } from './masks'
 import { segmentingJobs } from './segmenting'
+import { demoJobs } from './demo'
 import { viewingJobs } from './viewing'
 
 export const jobs: JobTable<Jobs> = {
@@ -23,5 +24,6 @@ export const jobs: JobTable<Jobs> = {
   ...reportJobs,
   ...maskJobs,
   ...segmentingJobs,
+  ...demoJobs,
   ...viewingJobs,
 }

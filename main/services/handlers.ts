@@ -13,6 +13,7 @@ import { viewingHandlers } from './viewing/handlers'
 import { maskHandlers } from './masks/handlers'
 import { segmentingHandlers } from './segmenting/handlers'
 import { clusterHandlers } from './cluster/handlers'
+import { demoHandlers } from './demo/handlers'
 import { taskHandlers } from './tasks/handlers'
 
 export const handlers: Handlers<Api> = {
@@ -29,5 +30,6 @@ export const handlers: Handlers<Api> = {
   ...maskHandlers,
   ...segmentingHandlers,
   ...clusterHandlers,
+  ...demoHandlers,
   ...taskHandlers,
 }

@@ -31,7 +31,7 @@ export async function newWorkspace(): Promise<void> {
 
 export async function openDemo(): Promise<void> {
   const path = await invoke('shell.demoPath', {})
-  await switching(() => invoke('studies.createDemo', { path }))
+  await switching(() => invoke('demo.open', { path }))
 }
 
 export function closeWorkspace(): Promise<void> {

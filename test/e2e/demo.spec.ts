@@ -14,7 +14,32 @@ import {
   tab,
 } from './support/screens'
 
-test('the synthetic demo is studied, explored and exported, and its model applied elsewhere', async ({
+test('the demo leaves masks to review, a run and a validated model, all called synthetic', async ({
+  app,
+}) => {
+  test.setTimeout(patiently.timeout)
+  const { page } = app
+  // A small demo is made first, which the button then finds and opens.
+  await app.call('demo.open', { path: await app.call('shell.demoPath', {}), patients: 12 })
+  await app.call('workspace.close', {})
+  await page.reload()
+  await button(page, /^Try the demo/).click()
+  await expect(patientRows(page)).toHaveCount(7)
+  await expect(page.getByRole('contentinfo')).toContainText('Holds synthetic data')
+  await app.menu('review')
+  await expect(page.getByText('Automatic').first()).toBeVisible()
+  await app.menu('results')
+  await expectRun(page, 1)
+  await expect(page.locator('.drawing:visible').first()).toContainText('Synthetic data')
+  await app.menu('models')
+  await expect(page.getByText('This model was trained on synthetic data')).toBeVisible()
+  await tab(page, 'External validation')
+  await expect(page.getByText('The last validation, on the cohort site-b')).toBeVisible()
+  await expect(page.getByRole('region', { name: 'Headline' })).toContainText('External C-index')
+  await checkAccessibility(app)
+})
+
+test('a synthetic cohort is studied, explored and exported, and its model applied elsewhere', async ({
   app,
   folder,
 }) => {
@@ -25,7 +50,8 @@ test('the synthetic demo is studied, explored and exported, and its model applie
     await app.menu('theme')
     await checkAccessibility(app)
   }
-  await button(page, /^Try the demo/).click()
+  await app.call('demo.createCohort', { path: await app.admit(join(folder, 'here')), patients: 10 })
+  await page.reload()
   await patientRows(page).first().click(patiently)
   await expect(page.locator('.screen-header')).toContainText('synthetic')
   await expect(page.getByText('No value has changed')).toBeVisible()
@@ -130,7 +156,7 @@ test('the synthetic demo is studied, explored and exported, and its model applie
     const modelPath = await exportAs('model.gyrus', /^Gyrus/)
 
     const path = await app.admit(join(folder, 'elsewhere'))
-    await app.call('studies.createDemo', { path, patients: 6, seed: 2 })
+    await app.call('demo.createCohort', { path, patients: 6, seed: 2 })
     await page.reload()
     await expect(patientRows(page)).toHaveCount(6)
     await app.menu('models')

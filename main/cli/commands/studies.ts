@@ -1,10 +1,9 @@
-import { join } from 'node:path'
 import type { Command } from 'commander'
 import type { CallInput, Invoke } from '../../contract/api'
 import { InputError } from '../../contract/errors'
 import type { ImportResult } from '../../contract/import'
 import { message } from '../../contract/messages'
-import { absolutePath, type GlobalOptions, wholeNumber } from '../arguments'
+import { absolutePath } from '../arguments'
 import { keepHeapSmall } from '../heap-growth'
 import { addImportFlags, type ImportFlags } from '../import-lines'
 import {
@@ -17,27 +16,12 @@ import {
 import { addStudyOptions, chosenStudy, type StudyOptions, templateNamed } from '../study-options'
 import { withServices } from '../with-services'
 import { worded } from '../wording'
+import { addDemo } from './demo'
 import { addRunsCommands, exportLines } from './runs'
 
 interface RunOptions extends StudyOptions, WorkspaceOptions, ImportFlags {
   readonly manifest?: string
   readonly out: string
-}
-
-interface DemoOptions extends GlobalOptions {
-  readonly out?: string
-  readonly template: string
-  readonly patients?: number
-  readonly effect?: number
-  readonly cohortOnly?: boolean
-}
-
-async function runStudy(
-  invoke: Invoke,
-  input: CallInput<'runs.start'>,
-  outPath: string,
-): Promise<void> {
-  printLines(await exportLines(invoke, await invoke('runs.start', input), outPath))
 }
 
 /** The cohort may hold patients and exams from other manifests, which are not to take part. */
@@ -48,49 +32,6 @@ function selectionOf({
 }: ImportResult): CallInput<'runs.start'>['selection'] {
   const failed = new Set(failures.map(({ subject }) => subject))
   return { patients: patients.filter((code) => !failed.has(code)), exams, unreadable: [...failed] }
-}
-
-function addDemo(program: Command): void {
-  program
-    .command('demo')
-    .description("Run a whole study on a synthetic cohort, and print the report's path")
-    .option('--out <dir>', 'the folder for its workspace and results (default: gyrus-demo)')
-    .option('--template <name>', 'the study, for which a cohort is generated', 'tumour-regions')
-    .option('--patients <n>', 'how many patients', wholeNumber(6))
-    .option('--effect <x>', 'scales the planted difference; 0 plants none', Number)
-    .option('--cohort-only', "only generate the cohort, and print its manifest's path")
-    .action((_: unknown, command: Command) =>
-      withServices(command, async (invoke) => {
-        const {
-          out = 'gyrus-demo',
-          template,
-          patients,
-          effect,
-          seed,
-          cohortOnly,
-        } = command.optsWithGlobals<DemoOptions>()
-        const { id, study } = await templateNamed(invoke, template)
-        const path = join(absolutePath(out), 'workspace')
-        const cohort = await invoke('studies.createDemo', {
-          path,
-          template: id,
-          patients,
-          effect,
-          seed,
-        })
-        console.error(
-          `The cohort ${cohort.name} is synthetic: generated heads, and no real patient.`,
-        )
-        if (cohortOnly) return printLines([join(path, cohort.name, 'manifest.csv')])
-        await invoke('runs.prepareExport', { outPath: absolutePath(out) })
-        const question = `Synthetic data. ${study.question}`
-        await runStudy(
-          invoke,
-          { study: { ...study, question, seed: seed ?? study.seed }, cohort: cohort.id },
-          absolutePath(out),
-        )
-      }),
-    )
 }
 
 function addInit(program: Command): void {
@@ -153,9 +94,10 @@ export async function runRequestOf(
 function addRun(program: Command): void {
   runCommand(program, 'run <study>', "Run a study, given as a file or a template's name").action(
     (source: string, { out }: RunOptions, command: Command) =>
-      withServices(command, async (invoke) =>
-        runStudy(invoke, await runRequestOf(invoke, source, command), out),
-      ),
+      withServices(command, async (invoke) => {
+        const ending = await invoke('runs.start', await runRequestOf(invoke, source, command))
+        printLines(await exportLines(invoke, ending, out))
+      }),
   )
 }
 

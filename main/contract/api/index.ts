@@ -13,6 +13,7 @@ import { viewingCalls } from './viewing'
 import { maskCalls } from './masks'
 import { segmentingCalls } from './segmenting'
 import { clusterCalls } from './cluster'
+import { demoCalls } from './demo'
 import { taskCalls } from './tasks'
 
 export const api = {
@@ -29,6 +30,7 @@ export const api = {
   ...maskCalls,
   ...segmentingCalls,
   ...clusterCalls,
+  ...demoCalls,
   ...taskCalls,
 }
 

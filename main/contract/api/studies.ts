@@ -1,5 +1,4 @@
 import * as z from 'zod'
-import type { CohortName } from '../cohort'
 import { resultFileNames } from '../report'
 import {
   type DataChange,
@@ -33,7 +32,6 @@ const selection = z
   )
 export const runRequest = studyOnCohort.extend({ selection: selection.optional() })
 const runId = z.object({ id: z.int() })
-const template = z.string().regex(/^[a-z0-9-]+$/)
 
 export interface Template {
   readonly id: string
@@ -61,24 +59,6 @@ export interface RunFeatures {
   readonly columns: readonly { readonly name: string; readonly values: Float64Array }[]
 }
 
-export const demoSettings = z.object({
-  path: folderToWrite().describe('The folder for the demo workspace.'),
-  template: template.default('tumour-regions').describe('The template that the cohort suits.'),
-  patients: z
-    .int()
-    .min(6)
-    .max(10_000)
-    .optional()
-    .describe("By default, the template's own number."),
-  effect: z
-    .number()
-    .min(0)
-    .max(5)
-    .default(1)
-    .describe('Scales the planted difference; 0 plants none.'),
-  seed: z.int().min(0).default(1),
-})
-
 export const studyCalls = {
   'studies.templates': call(z.object({})).returns<Template[]>(),
   'studies.read': call(z.object({ path: pathToRead })).returns<Study>(),
@@ -88,7 +68,6 @@ export const studyCalls = {
     studyOnCohort.extend({ patientId: z.int().optional() }),
     'Previewing the study',
   ).returns<StudyPreview>(),
-  'studies.createDemo': call(demoSettings, 'Making the synthetic cohort').returns<CohortName>(),
   'runs.start': call(runRequest, 'Running the study').returns<RunEnding>(),
   'runs.repeat': call(runId, 'Repeating the run').returns<RunEnding>(),
   /** Runs an unfinished run's study again, on its cohort as that now stands. */

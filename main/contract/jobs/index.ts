@@ -9,6 +9,7 @@ import type { ModelJobs } from './models'
 import type { ReportJobs } from './reports'
 import type { MaskJobs } from './masks'
 import type { SegmentingJobs } from './segmenting'
+import type { DemoJobs } from './demo'
 import type { ViewingJobs } from './viewing'
 
 /** Every job that a worker can run, as `name: (input) => output`. Bulk data travels as file paths. */
@@ -22,6 +23,7 @@ export type Jobs = TableJobs &
   ReportJobs &
   MaskJobs &
   SegmentingJobs &
+  DemoJobs &
   ViewingJobs
 
 export type JobName = keyof Jobs

@@ -79,17 +79,4 @@ export interface StudyJobs {
     valuesPath: string
   }) => GatheredFacts
   'studies.readFeatures': (input: { path: string }) => RunFeatures
-  'studies.demoSize': (input: { template: string }) => number
-  /** Writes one patient's volumes, and gives their row of the manifest. */
-  'studies.synthesise': (input: {
-    template: string
-    index: number
-    effect: number
-    seed: number
-    folderPath: string
-  }) => Record<string, string | number>
-  'studies.writeManifest': (input: {
-    path: string
-    rows: readonly Record<string, string | number>[]
-  }) => void
 }

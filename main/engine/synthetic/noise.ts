@@ -1,9 +1,10 @@
+import { sum } from '../statistics/descriptive'
 import type { Random } from '../statistics/random'
 
 /** A smooth random field over world millimetres, mostly within -1 to 1. */
 export type Field = (x: number, y: number, z: number) => number
 
-const period = 32
+const period = 16
 
 const ease = (t: number): number => t * t * (3 - 2 * t)
 
@@ -29,4 +30,30 @@ export function noiseField(random: Random, scaleMm: number): Field {
     const far = alongX(i, j, k + 1, a) * (1 - b) + alongX(i, j + 1, k + 1, a) * b
     return near * (1 - c) + far * c
   }
+}
+
+/** Coarse noise with finer noise on top, which looks more like tissue than either alone. */
+export function roughField(random: Random, scaleMm: number): Field {
+  const coarse = noiseField(random.fork('coarse'), scaleMm)
+  const fine = noiseField(random.fork('fine'), scaleMm / 2.3)
+  return (x, y, z) => 0.88 * coarse(x, y, z) + 0.48 * fine(y, z, x)
+}
+
+/** 0 up to `low` and 1 from `high`, with a smooth rise between them. */
+export function ramp(low: number, high: number, value: number): number {
+  return value <= low ? 0 : value >= high ? 1 : ease((value - low) / (high - low))
+}
+
+export function between(random: Random, low: number, high: number): number {
+  return low + (high - low) * random.uniform()
+}
+
+/** One of the keys, with a chance in proportion to its weight. */
+export function weightedChoice<Key extends string>(
+  random: Random,
+  weights: Readonly<Record<Key, number>>,
+): Key {
+  const keys = Object.keys(weights) as Key[]
+  let left = random.uniform() * sum(keys.map((key) => weights[key]))
+  return keys.find((key) => (left -= weights[key]) < 0) ?? keys[0]
 }

@@ -1,104 +1,108 @@
-import {
-  type Grid,
-  identityDirection,
-  type Mask,
-  type Series,
-  type Vec3,
-  vec3,
-  type Volume,
-  voxelCount,
-} from '../image/volume'
+import type { Grid, Series, Vec3, Volume } from '../image/volume'
 import type { Random } from '../statistics/random'
-import type { Head } from './head'
-import { noiseField } from './noise'
-import { type AnatomicalSequence, isBrain, type Tissue, tissueNames, tissues } from './tissues'
+import { atlasLevels } from './anatomy'
+import type { Phantom } from './phantom'
+import {
+  type AnatomicalSequence,
+  healthyTissues,
+  lesionTissues,
+  type PaintedTissue,
+  paintedTissues,
+  type Property,
+} from './tissues'
 
-/** What the planted differences between patients act on. */
-export interface LesionTraits {
-  /** The size of the lesion's mottling. */
-  readonly grainMm: number
-  /** Multiplies the depth of the lesion's mottling. */
-  readonly heterogeneity: number
-  /** Multiplies the blood volume of the enhancing rim and the oedema. */
-  readonly vascularity: number
+export interface Scanner {
+  readonly spacingMm: Vec3
+  /** The brightness of typical brain, in the scanner's own units. */
+  readonly gain: number
+  /** The standard deviation of the noise, as a share of that brightness. */
+  readonly noise: number
+  /** How much brighter the coil makes the edge of the brain than its centre. */
+  readonly shading: number
+  /** Multiplies the differences between tissues. */
+  readonly contrast: number
 }
 
-/** A head sampled on a grid: each voxel's index in `tissueNames`, and its relative texture. */
-export interface Phantom {
-  readonly grid: Grid
-  readonly tissue: Uint8Array
-  readonly texture: Float32Array
+/** A property of each mixture of healthy tissues, by its brightness in the atlas. */
+function healthyValues(property: Property): Float32Array {
+  return Float32Array.from({ length: 256 }, (_, level) => {
+    // At the brain's edge, fluid fills only part of a voxel.
+    if (level < atlasLevels.fluid)
+      return healthyTissues.fluid[property] * (level / atlasLevels.fluid) ** 2
+    const [low, high] =
+      level < atlasLevels.grey ? (['fluid', 'grey'] as const) : (['grey', 'white'] as const)
+    const share = (level - atlasLevels[low]) / (atlasLevels[high] - atlasLevels[low])
+    return (1 - share) * healthyTissues[low][property] + share * healthyTissues[high][property]
+  })
 }
 
-export function centredGrid(size: Vec3, spacingMm: Vec3): Grid {
-  const originMm = vec3((axis) => (-(size[axis] - 1) * spacingMm[axis]) / 2)
-  return { size, spacingMm, originMm, direction: identityDirection }
-}
-
-export function samplePhantom(
-  head: Head,
-  traits: LesionTraits,
-  grid: Grid,
-  random: Random,
-): Phantom {
-  const tissue = new Uint8Array(voxelCount(grid))
-  const texture = new Float32Array(tissue.length)
-  const lesionGrain = noiseField(random.fork('lesion'), traits.grainMm)
-  const normalGrain = noiseField(random.fork('normal'), 6)
-  const [xs, ys, zs] = grid.size.map((length, axis) =>
-    Array.from({ length }, (_, index) => grid.originMm[axis] + index * grid.spacingMm[axis]),
-  )
-  let voxel = 0
-  for (const z of zs) {
-    for (const y of ys) {
-      for (const x of xs) {
-        const name = head(x, y, z)
-        if (name !== 'air') {
-          const { label, mottle } = tissues[name]
-          const grain = label ? traits.heterogeneity * lesionGrain(x, y, z) : normalGrain(x, y, z)
-          tissue[voxel] = tissueNames.indexOf(name)
-          texture[voxel] = Math.exp(mottle * grain)
-        }
-        voxel++
-      }
-    }
+/** A property of every voxel. `scaleOf` multiplies it in one tissue of the lesion. */
+function propertyMap(
+  { levels, layers }: Phantom,
+  property: Property,
+  scaleOf: (tissue: PaintedTissue) => number,
+): Float32Array {
+  const healthy = healthyValues(property)
+  const values = new Float32Array(levels.length)
+  for (let at = 0; at < values.length; at++) values[at] = healthy[levels[at]]
+  for (const tissue of Object.keys(paintedTissues) as PaintedTissue[]) {
+    const [mean, mottle] = paintedTissues[tissue][property]
+    const scale = lesionTissues.includes(tissue) ? scaleOf(tissue) : 1
+    for (const { voxel, share, grain } of layers[tissue])
+      values[voxel] += share * (scale * mean * Math.exp((mottle * grain) / mean) - values[voxel])
   }
-  return { grid, tissue, texture }
+  return values
 }
 
-function byTissue({ grid, tissue }: Phantom, valueOf: (name: Tissue) => number): Mask {
-  const values = tissueNames.map(valueOf)
-  return { grid, voxels: tissue.map((index) => values[index]) }
+/** Gaussian noise, drawn from a table since a scan needs so much of it. */
+function noiseSource(sd: number, random: Random): () => number {
+  const table = Float32Array.from({ length: 2048 }, () => sd * random.normal())
+  let state = 1 + random.integer(2 ** 30)
+  return () => {
+    // Marsaglia's xorshift.
+    state ^= state << 13
+    state ^= state >>> 17
+    state ^= state << 5
+    return table[state >>> 21]
+  }
 }
 
-export function labelMap(phantom: Phantom): Volume<Uint8Array> {
-  return byTissue(phantom, (name) => tissues[name].label)
+/** The coil's sensitivity along each axis. Their product is the bias field. */
+function shadingOf(grid: Grid, shading: number, random: Random): Float32Array[] {
+  return grid.size.map((length, axis) => {
+    const slope = 0.4 * random.normal()
+    return Float32Array.from({ length }, (_, index) => {
+      const offset = (grid.originMm[axis] + index * grid.spacingMm[axis]) / 70
+      return Math.exp(shading * (offset * offset + slope * offset))
+    })
+  })
 }
 
-export function brainMask(phantom: Phantom): Mask {
-  return byTissue(phantom, (name) => Number(isBrain(name)))
-}
-
-const noiseSd = 11
-
-/** One sequence, with a scanner gain of its own and the blur of partial volume within the slice. */
+/** One sequence, with the skull stripped. */
 export function anatomicalScan(
-  { grid, tissue, texture }: Phantom,
+  phantom: Phantom,
   sequence: AnatomicalSequence,
+  scanner: Scanner,
   random: Random,
 ): Volume<Int16Array> {
-  const gain = Math.exp(0.25 * random.normal())
+  const { grid, levels } = phantom
   // Lesions differ from patient to patient, so that no one feature gives a tissue away.
-  const brightness = tissueNames.map(
-    (name) => tissues[name][sequence] * Math.exp(tissues[name].label ? 0.2 * random.normal() : 0),
-  )
-  const sharp = texture.map((factor, voxel) => factor * brightness[tissue[voxel]])
-  const voxels = new Int16Array(sharp.length)
-  const [width] = grid.size
-  for (let i = width; i < voxels.length - width; i++) {
-    const around = sharp[i - 1] + sharp[i + 1] + sharp[i - width] + sharp[i + width]
-    const value = 0.6 * sharp[i] + 0.1 * around
-    if (value > 0) voxels[i] = Math.round(gain * Math.abs(value + noiseSd * random.normal()))
+  const values = propertyMap(phantom, sequence, () => Math.exp(0.07 * random.normal()))
+  const gain = scanner.gain * Math.exp(0.15 * random.normal())
+  const [acrossX, acrossY, acrossZ] = shadingOf(grid, scanner.shading, random)
+  const noise = noiseSource(scanner.noise, random)
+  const { contrast } = scanner
+  const voxels = new Int16Array(values.length)
+  let at = 0
+  for (const ofSlice of acrossZ) {
+    for (const ofRow of acrossY) {
+      for (let x = 0; x < acrossX.length; x++, at++) {
+        if (levels[at] === 0) continue
+        const signal = (1 + contrast * (values[at] - 1)) * ofSlice * ofRow * acrossX[x]
+        // 0 is kept for the outside of the brain.
+        voxels[at] = 1 + gain * Math.abs(signal + noise())
+      }
+    }
   }
   return { grid, voxels }
 }
@@ -114,29 +118,25 @@ function bolus(secondsAfterArrival: number): number {
 
 /** A DSC series: the T2*-weighted signal falls exponentially with blood volume as the bolus passes. */
 export function perfusionSeries(
-  { grid, tissue, texture }: Phantom,
-  { vascularity }: LesionTraits,
+  phantom: Phantom,
+  vascularity: number,
   frameCount: number,
   random: Random,
 ): Series {
   const arrivalSeconds = secondsPerFrame * (9 + 3 * random.uniform())
   const dose = 0.2 * Math.exp(0.1 * random.normal())
-  const baseline = tissueNames.map((name) => (isBrain(name) ? 1 : 0.3) * tissues[name].t2)
-  const bloodVolume = tissueNames.map(
-    (name) =>
-      tissues[name].bloodVolume * (name === 'enhancing' || name === 'oedema' ? vascularity : 1),
-  )
+  const baseline = propertyMap(phantom, 't2', () => 1)
+  const bloodVolume = propertyMap(phantom, 'bloodVolume', () => vascularity)
+  const noise = noiseSource(0.025, random)
   const frames = Array.from({ length: frameCount }, (_, frame) => {
     const concentration = dose * bolus(frame * secondsPerFrame - arrivalSeconds)
-    const voxels = new Int16Array(tissue.length)
-    for (let i = 0; i < voxels.length; i++) {
-      if (tissue[i] === 0) continue
-      const fall = Math.exp(-concentration * bloodVolume[tissue[i]] * texture[i] ** 2)
-      voxels[i] = Math.round(
-        Math.abs(baseline[tissue[i]] * texture[i] * fall + noiseSd * random.normal()),
-      )
+    const voxels = new Int16Array(baseline.length)
+    for (let at = 0; at < voxels.length; at++) {
+      if (phantom.levels[at] === 0) continue
+      const signal = baseline[at] * Math.exp(-concentration * bloodVolume[at])
+      voxels[at] = 1 + 450 * Math.abs(signal + noise())
     }
     return voxels
   })
-  return { grid, frames, secondsPerFrame }
+  return { grid: phantom.grid, frames, secondsPerFrame }
 }

@@ -13,7 +13,4 @@ export const studyJobs: JobTable<StudyJobs> = {
   'studies.measure': async () => (await import('./measure')).measure,
   'studies.tabulate': async () => (await import('./tabulate')).tabulate,
   'studies.readFeatures': async () => (await import('./features-file')).readFeatures,
-  'studies.demoSize': async () => (await import('./synthesise')).demoSize,
-  'studies.synthesise': async () => (await import('./synthesise')).synthesise,
-  'studies.writeManifest': async () => (await import('./synthesise')).writeManifest,
 }

@@ -10,7 +10,6 @@ import type { Handlers } from '../context'
 import { removeModelsHoldingRows } from '../models/library'
 import { carryOut } from './carry-out'
 import { dataChanges } from './compare-runs'
-import { createDemo } from './demo'
 import { exportRun, prepareRunFolder } from './export-run'
 import { stalenessOf } from './out-of-date'
 import { planStudy, refuseProblems, runnablePlan, segmentPending } from './plan'
@@ -46,7 +45,6 @@ export const studyHandlers: Handlers<typeof studyCalls> = {
       : plan
     return previewPlan(context, ready, patientId ?? chosen?.patientId)
   },
-  'studies.createDemo': createDemo,
   'runs.start': async (context, { study, cohort, selection }) =>
     carryOut(context, await runnablePlan(context, study, cohort, selection)),
   'runs.repeat': async (context, { id }) => {

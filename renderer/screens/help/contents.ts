@@ -11,6 +11,7 @@ export const contents: Readonly<Record<string, readonly string[]>> = {
     'window/shortcuts.md',
   ],
   Tasks: [
+    'demo.md',
     'tasks/volumes-from-pacs.md',
     'tasks/correct-masks.md',
     'tasks/scans-to-model.md',

@@ -11,7 +11,7 @@ import './welcome.css'
 const starts: [string, string, LucideIcon, () => Promise<unknown>][] = [
   ['New workspace', 'A folder for your cohorts, masks, runs and models.', FolderPlus, newWorkspace],
   ['Open workspace', 'Carry on with one from this computer or a drive.', FolderOpen, openWorkspace],
-  ['Try the demo', 'A synthetic cohort, ready to review and study.', Sparkles, openDemo],
+  ['Try the demo', 'A whole study of synthetic patients, in about a minute.', Sparkles, openDemo],
 ]
 
 export function WelcomeScreen({ onHelp }: { onHelp: () => void }): ReactNode {

@@ -3,30 +3,55 @@ import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { boundingBox } from '../../../main/engine/image/box'
 import { indexToWorld } from '../../../main/engine/image/geometry'
-import { vec3, type Volume } from '../../../main/engine/image/volume'
+import { resample } from '../../../main/engine/image/resample'
+import { type Vec3, vec3, type Volume } from '../../../main/engine/image/volume'
 import { moveGrid } from '../../../main/engine/registration/transform'
 import { Random } from '../../../main/engine/statistics/random'
-import { headWithLesion } from '../../../main/engine/synthetic/head'
-import * as scans from '../../../main/engine/synthetic/scans'
+import { growGlioma } from '../../../main/engine/synthetic/glioma'
+import { usualTraits } from '../../../main/engine/synthetic/patient'
+import { brainMask, centredGrid, samplePhantom } from '../../../main/engine/synthetic/phantom'
+import { anatomicalScan, perfusionSeries } from '../../../main/engine/synthetic/scans'
 import { writeSeries, writeVolume } from '../../../main/formats/image'
+import { readAnatomy } from '../../../main/jobs/demo/anatomy'
 import { rigidAbout } from '../../support/misalign'
 import { slice, writeDicom, writeSlices } from '../../unit/imaging/dicom-files'
 
-const traits = { grainMm: 4.5, heterogeneity: 1, vascularity: 1 }
+const anatomy = await readAnatomy(join(import.meta.dirname, '../../../resources'))
+const glioma = growGlioma(anatomy, usualTraits(new Random(1)), new Random(1))
+const scanner = {
+  spacingMm: [1, 1, 1],
+  gain: 450,
+  noise: 0.03,
+  shading: 0.05,
+  contrast: 1,
+} as const
 
-function phantom(spacingMm: [number, number, number]) {
-  const size = vec3((axis) => Math.round([240, 240, 155][axis] / spacingMm[axis]))
-  const grid = scans.centredGrid(size, spacingMm)
-  return scans.samplePhantom(headWithLesion(new Random(1)), traits, grid, new Random(2))
+/** The head is a little smaller than the atlas, and centred on the origin. */
+const toAtlas = (pointMm: Vec3) => vec3((axis) => 1.08 * pointMm[axis] + [0, 17, 9][axis])
+
+function phantom(spacingMm: Vec3) {
+  const grid = centredGrid([240, 240, 155], spacingMm)
+  return samplePhantom({ anatomy, age: 60, glioma, toAtlas }, grid, new Random(2))
+}
+
+/** Synthetic scans have no skull, and skull stripping needs one. Every sequence gets the atlas's. */
+function withSkull({ grid, voxels }: Volume): Volume {
+  const spacingMm = vec3((axis) => 1.08 * grid.spacingMm[axis])
+  const head = resample(
+    anatomy.head,
+    { ...grid, spacingMm, originMm: toAtlas(grid.originMm) },
+    'linear',
+  )
+  return { grid, voxels: voxels.map((value, at) => value || 4.8 * head.voxels[at]) }
 }
 
 /** A field of view of 240 x 240 x 155 mm. */
 export function syntheticExam(mm: number) {
   const sampled = phantom([mm, mm, mm])
   const [t1ce, flair] = (['t1ce', 'flair'] as const).map((sequence) =>
-    scans.anatomicalScan(sampled, sequence, new Random(sequence)),
+    withSkull(anatomicalScan(sampled, sequence, scanner, new Random(sequence))),
   )
-  const tumour = scans.labelMap(sampled)
+  const tumour = sampled.truth
   const nod = rigidAbout(t1ce.grid, [6, 2, -3], [3, -4, 2])
   return {
     mm,
@@ -35,7 +60,7 @@ export function syntheticExam(mm: number) {
     nod,
     tumour,
     box: boundingBox(tumour),
-    brain: scans.brainMask(sampled),
+    brain: brainMask(sampled),
   }
 }
 
@@ -117,6 +142,6 @@ export async function writeExam(folder: string, exam: Exam) {
   writeSeg(path('seg.dcm'), exam.brain)
   writeRtStruct(path('rtstruct.dcm'), exam.brain)
   const coarse = phantom([2 * exam.mm, 2 * exam.mm, 6 * exam.mm])
-  await writeSeries(path('dsc.nrrd'), scans.perfusionSeries(coarse, traits, 50, new Random(3)))
+  await writeSeries(path('dsc.nrrd'), perfusionSeries(coarse, 1, 50, new Random(3)))
   return path
 }

@@ -13,7 +13,7 @@ import { crop } from '../../../main/engine/image/box'
 import { deriveRegions } from '../../../main/engine/regions/derive'
 import { regionSettings } from '../../../main/engine/regions/settings'
 import { regionKinds } from '../../../main/engine/regions/table'
-import { cohortDesigns } from '../../../main/engine/synthetic/cohorts'
+import { syntheticTemplates } from '../../../main/engine/synthetic/cohorts'
 import { preprocessingJobs } from '../../../main/jobs/preprocessing'
 import { noReferenceData, referencePath } from '../../support/reference-data'
 import { cpuSeconds, secondsOf } from '../cpu-time'
@@ -212,7 +212,7 @@ const studies: Record<string, string[]> = {
       name,
       ['convert', join(syntaxes, name), fresh('.nii')],
     ]),
-    ...Object.keys(cohortDesigns).map((name) => [
+    ...syntheticTemplates.map((name) => [
       `demo-${name}`,
       ['demo', '--template', name, '--out', fresh()],
     ]),

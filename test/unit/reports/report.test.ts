@@ -236,7 +236,7 @@ it('writes the same report again from its folder, and refuses a folder it cannot
 
 it('pictures a run, says that it is synthetic and a stand-in, and counts its configurations', async () => {
   const { invoke } = testServices(1)
-  const { name } = await invoke('studies.createDemo', { path: scratchFolder(), patients: 6 })
+  const { name } = await invoke('demo.createCohort', { path: scratchFolder(), patients: 6 })
   const run = async (bins) => {
     const study = {
       sequences: ['flair'],

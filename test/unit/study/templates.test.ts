@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { studySettings } from '../../../main/contract/study'
 import { featureColumnsOf } from '../../../main/engine/study/columns'
-import { cohortDesigns } from '../../../main/engine/synthetic/cohorts'
+import { syntheticTemplates } from '../../../main/engine/synthetic/cohorts'
 import { readStudy, writeStudy } from '../../../main/formats/study-file'
 import { scratchFolder } from '../../support/scratch'
 
@@ -19,7 +19,7 @@ test.each(ids)('%s survives saving, and has a synthetic cohort', async (id) => {
   expect(await readStudy(path)).toEqual(study)
   expect(studySettings.parse(JSON.parse(JSON.stringify(study)))).toEqual(study)
   expect(study.name).toBe(id)
-  expect(cohortDesigns).toHaveProperty([id])
+  expect(syntheticTemplates).toContain(id)
 })
 
 test("gbm-survival has the thesis's 700 texture features under its names", async () => {
