@@ -1,5 +1,6 @@
 import type { Exhibit, Figure } from './figures/figure'
 import { cellText, type Table, usualPrintedRows } from './figures/tables/table'
+import { counted } from './figures/text'
 import { Markup, markup, svgOf } from './markup'
 import { stylesheet } from './stylesheet'
 
@@ -7,6 +8,7 @@ import { stylesheet } from './stylesheet'
 export type Block =
   | string
   | { readonly subheading: string }
+  | { readonly verdict: string }
   | { readonly list: readonly string[] }
   | { readonly figure: Figure }
   | { readonly table: Table }
@@ -25,21 +27,61 @@ export interface ReportDocument {
   readonly notices: readonly string[]
   /** Marks each figure as one of synthetic data. */
   readonly synthetic?: boolean
+  /** Fills the first page, with the title and the contents. Its figure shrinks to fit. */
+  readonly firstPage?: readonly Block[]
   /** One with no blocks is left out. */
   readonly parts: readonly Part[]
 }
 
+/** A longer table may continue on the next page, so that it leaves no gap before it. */
+const mostUnbrokenRows = 6
 /** Two figures narrower than this stand side by side. */
 const narrowPx = 360
 const policy = "default-src 'none'; img-src data:; font-src data:; style-src 'unsafe-inline'"
 
 /** In the order of their numbers. */
-export function exhibitsOf({ parts }: ReportDocument): { figures: Figure[]; tables: Table[] } {
-  const blocks = parts.flatMap((part) => part.blocks).filter((block) => typeof block === 'object')
+export function exhibitsOf({ firstPage = [], parts }: ReportDocument): { figures: Figure[]; tables: Table[] } {
+  const blocks = [...firstPage, ...parts.flatMap((part) => part.blocks)].filter((block) => typeof block === 'object')
   return {
     figures: blocks.flatMap((block) => ('figure' in block ? block.figure : [])),
     tables: blocks.flatMap((block) => ('table' in block ? block.table : [])),
   }
+}
+
+/** A block with its own sentences changed. A figure keeps its drawing, and a table its cells. */
+export function reworded(block: Block, reword: (text: string) => string): Block {
+  if (typeof block === 'string') return reword(block)
+  if ('verdict' in block) return { verdict: reword(block.verdict) }
+  if ('list' in block) return { list: block.list.map(reword) }
+  return 'figure' in block ? { figure: { ...block.figure, caption: reword(block.figure.caption) } } : block
+}
+
+interface FirstPage {
+  readonly question: string
+  readonly verdict: string
+  readonly explanation: string
+  readonly figure: Figure
+  /** The weightiest first. The section Limits must have them all. */
+  readonly cautions: readonly string[]
+}
+
+const mostCautions = 4
+
+export function firstPageBlocks({ question, verdict, explanation, figure, cautions }: FirstPage): Block[] {
+  const more = cautions.length - mostCautions
+  const list = [
+    ...cautions.slice(0, mostCautions),
+    ...(more > 0 ? [`The section Limits has ${counted(more, 'more caution')}.`] : []),
+  ]
+  return [
+    { subheading: 'Question' },
+    question,
+    { subheading: 'Answer' },
+    { verdict },
+    explanation,
+    { figure },
+    ...(list.length > 0 ? [{ subheading: 'Cautions' }, { list }] : []),
+  ]
 }
 
 function captionOf(name: string, { title, caption }: Exhibit): Markup {
@@ -52,7 +94,7 @@ function tableMarkup(table: Table, number: number): Markup {
     if (kind !== 'text') return 'figures'
     const longWord = rows.some((row) => /\S{22}/.test(cellText(row[n], kind)))
     if (longWord) return ''
-    return rows.every((row) => cellText(row[n], kind).length < 14) ? 'tight' : 'brief'
+    return rows.every((row) => cellText(row[n], kind).length < 15) ? 'tight' : 'brief'
   })
   const head = columns.map(
     ([name], n) => markup`<th scope="col" class="${classes[n]}">${name}</th>`,
@@ -67,32 +109,56 @@ function tableMarkup(table: Table, number: number): Markup {
     rows.length > printedRows
       ? ` The first ${printedRows} of ${rows.length} rows; the exported table has them all.`
       : ''
-  return markup`<table id="table-${id}" class="${rows.length < 16 ? 'short' : ''}">
+  return markup`<table id="table-${id}" class="${rows.length <= mostUnbrokenRows ? 'short' : ''}">
 <caption>${captionOf(`Table ${number}`, table)}${rest}</caption>
 <thead><tr>${head}</tr></thead><tbody>${body}</tbody></table>\n`
 }
 
+/** Each pair has a row of its own, since a page cannot break within a row. */
+function inRows(items: readonly { readonly html: Markup; readonly isNarrow?: boolean }[]): Markup[] {
+  const rows: Markup[] = []
+  for (let n = 0; n < items.length; n++) {
+    const isPair = items[n].isNarrow && items.at(n + 1)?.isNarrow
+    rows.push(isPair ? markup`<div class="pair">${items[n].html}${items[++n].html}</div>\n` : items[n].html)
+  }
+  return rows
+}
+
+function textMarkup(block: Exclude<Block, { figure: Figure } | { table: Table }>): Markup {
+  if (typeof block === 'string') return markup`<p>${block}</p>\n`
+  if ('subheading' in block) return markup`<h3>${block.subheading}</h3>\n`
+  if ('list' in block) return markup`<ul>${block.list.map((item) => markup`<li>${item}</li>`)}</ul>\n`
+  const [conclusion, ...rest] = block.verdict.split(/(?<=\.)(?= [A-Z])/)
+  return markup`<p><b>${conclusion}</b>${rest}</p>\n`
+}
+
 /** One file that loads nothing and runs nothing. `fontsFor` gives the CSS of the fonts that a text needs. */
 export function documentHtml(report: ReportDocument, fontsFor: (text: string) => string): string {
-  const { title, subtitle, outOfDate = [], notices } = report
+  const { title, subtitle, outOfDate = [], notices, firstPage } = report
   const { figures, tables } = exhibitsOf(report)
-  const blockMarkup = (block: Block): Markup => {
-    if (typeof block === 'string') return markup`<p>${block}</p>\n`
-    if ('subheading' in block) return markup`<h3>${block.subheading}</h3>\n`
-    if ('list' in block)
-      return markup`<ul>${block.list.map((item) => markup`<li>${item}</li>`)}</ul>\n`
-    if ('table' in block) return tableMarkup(block.table, tables.indexOf(block.table) + 1)
-    const { figure } = block
+  const drawn = (figure: Figure): { html: Markup; isNarrow: boolean } => {
     const caption = captionOf(`Figure ${figures.indexOf(figure) + 1}`, figure)
     const svg = svgOf(figure, { synthetic: report.synthetic })
-    const narrow = Number(/viewBox="0 0 (\d+)/.exec(svg)?.[1]) < narrowPx
-    return markup`<figure id="figure-${figure.id}" class="${narrow ? 'narrow' : ''}">${new Markup(svg)}<figcaption>${caption}</figcaption></figure>\n`
+    return {
+      html: markup`<figure id="figure-${figure.id}">${new Markup(svg)}<figcaption>${caption}</figcaption></figure>\n`,
+      isNarrow: Number(/viewBox="0 0 (\d+)/.exec(svg)?.[1]) < narrowPx,
+    }
   }
+  const blocksMarkup = (blocks: readonly Block[]): Markup[] =>
+    inRows(
+      blocks.map((block) => {
+        if (typeof block === 'object' && 'figure' in block) return drawn(block.figure)
+        if (typeof block === 'object' && 'table' in block)
+          return { html: tableMarkup(block.table, tables.indexOf(block.table) + 1) }
+        return { html: textMarkup(block) }
+      }),
+    )
   const parts = report.parts.filter(({ blocks }) => blocks.length > 0)
-  const body = markup`<header><h1>${title}</h1><p>${subtitle}</p></header>
+  const body = markup`<header class="${firstPage ? 'first-page' : ''}"><h1>${title}</h1><p class="subtitle">${subtitle}</p>
 ${[...outOfDate, ...notices].map((notice) => markup`<p class="notice">${notice}</p>\n`)}
-<nav>${parts.map(({ heading }, n) => markup`<a href="#part-${n + 1}">${n + 1}. ${heading}</a> `)}</nav>
-<main>${parts.map(({ heading, blocks }, n) => markup`<h2 id="part-${n + 1}">${n + 1}. ${heading}</h2>\n${blocks.map(blockMarkup)}`)}</main>`
+${blocksMarkup(firstPage ?? [])}
+<nav>${parts.map(({ heading }, n) => markup`<a href="#part-${n + 1}">${n + 1}. ${heading}</a> `)}</nav></header>
+<main>${parts.map(({ heading, blocks }, n) => markup`<h2 id="part-${n + 1}">${n + 1}. ${heading}</h2>\n${blocksMarkup(blocks)}`)}</main>`
   return markup`<!doctype html>
 <html lang="en-GB"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${policy}">

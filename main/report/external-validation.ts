@@ -1,37 +1,41 @@
 import { type Drift, type ExternalValidation, syntheticValidationNotice } from '../contract/model'
 import type { Scores } from '../contract/results'
+import type { Recipe } from '../contract/study'
 import { rangeSds } from '../engine/model/distribution'
-import type { Block, ReportDocument } from './document'
+import { noInformation } from '../engine/validation/reference/baselines'
+import { type Block, firstPageBlocks, type ReportDocument, reworded } from './document'
 import { extent, unitAxis } from './figures/charts/axes'
 import { curveChart } from './figures/charts/curves'
 import { rowChart } from './figures/charts/rows'
-import type { Figure } from './figures/figure'
-import { figure, lookOf } from './figures/panel'
-import { cohortTables, comparisonExhibits, summaryText } from './figures/external'
+import { type FeatureNamer, featureNamer, withFeatureNames } from './figures/feature-names'
+import type { Canvas, Figure } from './figures/figure'
+import { figure, lookOf, type Panel } from './figures/panel'
+import { cohortTables, comparisonExhibits, outcomeOf, summaryText } from './figures/external'
+import { estimateRow } from './figures/results/performance'
 import { scoreFigures } from './figures/results/scores'
+import { summaryFigure } from './figures/summary'
+import { featureIdsTable } from './figures/tables/feature-ids'
 import { scoreTables, summaryCells, summaryColumns } from './figures/tables/scores'
-import { type Table, type TableCell, tableIfAny } from './figures/tables/table'
-import { estimateText, fixed, pClause } from './figures/text'
+import { featureCell, type Table, type TableCell, tableIfAny } from './figures/tables/table'
+import { counted, estimateText, fixed, pClause } from './figures/text'
 
 const mostDrawn = 20
 
 const tables = (some: readonly Table[]): Block[] => some.map((table) => ({ table }))
 const figures = (some: readonly Figure[]): Block[] => some.map((own) => ({ figure: own }))
 
-function survivalBlocks({ survivalGroups, scores }: ExternalValidation): Block[] {
-  if (!survivalGroups) return []
+function survivalCurves({ survivalGroups, scores }: ExternalValidation): { caption: string; draw: (canvas: Canvas) => Panel } | undefined {
+  if (!survivalGroups) return undefined
   const { groups, logRankP } = survivalGroups
-  const days = groups[0].points.map(({ day }) => day)
   const grouping =
     scores.kind === 'survival' ? "High risk is a risk above the training patients' median. " : ''
-  const caption = `Kaplan–Meier estimates with 95% intervals, on round days alone, since each step of a whole curve is one patient. ${grouping}Log-rank ${pClause(logRankP)}.`
-  const chart = figure(
-    { id: 'survival', title: 'Survival by predicted group', caption, section: 'performance' },
-    (canvas) =>
+  return {
+    caption: `Kaplan–Meier estimates with 95% intervals. They are given only on round days, since each step of a whole curve would show one patient. ${grouping}Log-rank ${pClause(logRankP)}.`,
+    draw: (canvas) =>
       curveChart(
         canvas,
         {
-          x: { label: 'Time (days)', domain: extent(days) },
+          x: { label: 'Time (days)', domain: extent(groups[0].points.map(({ day }) => day)) },
           y: unitAxis('Probability of no event'),
           width: 560,
           height: 230,
@@ -45,6 +49,16 @@ function survivalBlocks({ survivalGroups, scores }: ExternalValidation): Block[]
           ...lookOf(canvas.theme, n),
         })),
       ),
+  }
+}
+
+function survivalBlocks(validation: ExternalValidation): Block[] {
+  const [curves, groups] = [survivalCurves(validation), validation.survivalGroups?.groups]
+  if (!curves || !groups) return []
+  const days = groups[0].points.map(({ day }) => day)
+  const chart = figure(
+    { id: 'survival', title: 'Survival by predicted group', caption: curves.caption, section: 'performance' },
+    curves.draw,
   )
   const atRisk = tableIfAny({
     id: 'at-risk',
@@ -66,24 +80,24 @@ function performanceBlocks(validation: ExternalValidation): Block[] {
   const home = ['accuracy', 'balanced accuracy', 'Brier score'].map(
     (wanted) => measures.find(({ name }) => name === wanted) ?? null,
   )
-  const source = 'The model as it was sent.'
+  const source = 'The model is unchanged, and is scored on the new patients.'
   const summary = tableIfAny({
     id: 'summary',
-    title: 'On this cohort and on its own',
-    caption: `With 95% intervals. On its own cohort: ${description}`,
+    title: 'The new patients and the training cohort',
+    caption: `With 95% intervals. The training cohort was scored by ${description}.`,
     section: 'performance',
     columns: [
       ['Patients', 'text'],
       ...summaryColumns(headline.metric === 'auc' ? 'AUC' : 'C-index'),
     ],
     rows: [
-      ['This cohort', ...summaryCells(scores)],
-      ['Its own cohort', model.performance.headline, ...home, null],
+      ['New patients', ...summaryCells(scores)],
+      ['Training cohort', model.performance.headline, ...home, null],
     ],
   })
   return [
     ...tables([...summary, ...scoreTables(scores, source)]),
-    ...figures(scoreFigures({ name: 'the model', scores }, [], source)),
+    ...figures(scoreFigures({ name: 'model', scores }, [], source)),
     ...survivalBlocks(validation),
   ]
 }
@@ -95,7 +109,7 @@ function errorCells(scores: Scores): TableCell[] {
 function recalibrationBlocks({ recalibrated, scores, cohort }: ExternalValidation): Block[] {
   if (!recalibrated)
     return [
-      'The model could not be recalibrated: its predictions do not vary, a class is absent, or they part the outcomes perfectly.',
+      'The model could not be recalibrated: its predictions do not vary, a class is absent, or they separate the outcomes perfectly.',
     ]
   const { slope, intercepts } = recalibrated
   const shifts = cohort.classes
@@ -120,7 +134,7 @@ function recalibrationBlocks({ recalibrated, scores, cohort }: ExternalValidatio
     section: 'performance',
     columns: [['Model', 'text'], ...summaryColumns('').slice(-2)],
     rows: [
-      ['As it was sent', ...errorCells(scores)],
+      ['Unchanged', ...errorCells(scores)],
       ['Recalibrated here', ...errorCells(recalibrated.scores)],
     ],
   })
@@ -131,10 +145,10 @@ function recalibrationBlocks({ recalibrated, scores, cohort }: ExternalValidatio
   ]
 }
 
-function driftBlocks(drift: readonly Drift[]): Block[] {
+function driftBlocks(drift: readonly Drift[], nameOf: FeatureNamer): Block[] {
   const rows = drift
     .flatMap(({ training: { name }, shift }) =>
-      shift === null ? [] : { name, value: shift, text: fixed(shift) },
+      shift === null ? [] : { name: nameOf(name), value: shift, text: fixed(shift) },
     )
     .slice(0, mostDrawn)
   const label = 'Shift of the mean (training standard deviations)'
@@ -168,7 +182,7 @@ function driftBlocks(drift: readonly Drift[]): Block[] {
     rows: drift
       .slice(0, 2 * mostDrawn)
       .map(({ training, external, shift, outside }) => [
-        training.name,
+        featureCell(training.name, nameOf),
         summaryText(training),
         summaryText(external),
         shift,
@@ -179,39 +193,62 @@ function driftBlocks(drift: readonly Drift[]): Block[] {
   return [...figures(rows.length > 0 ? [chart] : []), ...tables(table)]
 }
 
-export function validationDocument(validation: ExternalValidation): ReportDocument {
-  const { model, verdict, warnings, gyrusVersion, seed, drift } = validation
+function firstPage(validation: ExternalValidation): Block[] {
+  const { model, verdict, warnings, headline, baselines, scores } = validation
+  return firstPageBlocks({
+    question: `${model.question} How well does the model "${model.name}" do in new patients?`.trim(),
+    verdict,
+    explanation: `The model was trained on ${counted(model.patients, 'patient')}, and was applied here with no change to what it had learned.`,
+    figure: summaryFigure({
+      cohort: outcomeOf(validation),
+      rows: [
+        estimateRow('model', headline),
+        ...baselines.filter(({ name }) => name !== noInformation).map(({ name, value, low, high }) => estimateRow(name, { value, low, high })),
+      ],
+      rowsCaption: 'The new patients, with 95% intervals. The dashed line is chance.',
+      procedures: [{ name: 'model', scores }],
+      curves: survivalCurves(validation),
+    }),
+    cautions: warnings,
+  })
+}
+
+/** `recipe` is the model's, where it measures scans. */
+export function validationDocument(validation: ExternalValidation, recipe?: Recipe | null): ReportDocument {
+  const { model, warnings, gyrusVersion, seed, drift } = validation
+  const inputs = drift.map(({ training }) => training.name)
+  const nameOf = featureNamer(inputs, recipe)
+  const named = (blocks: readonly Block[]): Block[] =>
+    blocks.map((block) => reworded(block, (text) => withFeatureNames(text, nameOf)))
   const comparison = comparisonExhibits(validation)
   const baselines = model.performance.baselines.map((own) => `${own.name}, ${estimateText(own)}`)
   return {
     title: `External validation of ${model.name}`,
-    subtitle: model.question,
+    subtitle: 'For research, not for diagnosis. This report holds only summaries: no id, and no value or prediction of any one patient.',
     synthetic: validation.synthetic,
     notices: [
       ...(validation.synthetic ? [syntheticValidationNotice] : []),
-      'For research, not for diagnosis. This report holds aggregates alone: no id, and no value or prediction of any one patient.',
       ...(model.notice ? [model.notice] : []),
     ],
+    firstPage: named(firstPage(validation)),
     parts: [
-      {
-        heading: 'Answer',
-        blocks: [verdict, ...(warnings.length > 0 ? [{ list: warnings }] : [])],
-      },
       { heading: 'Patients', blocks: tables(cohortTables(validation)) },
       {
         heading: 'Added value',
         blocks: [...figures(comparison.figures), ...tables(comparison.tables)],
       },
       { heading: 'Performance', blocks: performanceBlocks(validation) },
-      { heading: 'Feature drift', blocks: driftBlocks(drift) },
+      { heading: 'Feature drift', blocks: driftBlocks(drift, nameOf) },
       { heading: 'After recalibration', blocks: recalibrationBlocks(validation) },
+      { heading: 'Limits', blocks: named(warnings.length > 0 ? [{ list: warnings }] : []) },
+      { heading: 'Names of the features', blocks: tables(featureIdsTable(inputs.slice(0, 2 * mostDrawn), [], nameOf)) },
       {
         heading: 'Provenance',
         blocks: [
           {
             list: [
               `Model SHA-256: ${model.fingerprint}`,
-              `Baselines on its own cohort: ${baselines.join('; ')}.`,
+              `Baselines in the training cohort: ${baselines.join('; ')}.`,
               `Validated by Gyrus ${gyrusVersion}. Intervals are from bootstrap samples of patients, with seed ${seed}.`,
             ],
           },

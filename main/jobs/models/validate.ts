@@ -124,7 +124,7 @@ export async function validate({
   }
   await replaceTogether(settings.outPath, async (folderPath) => {
     const { report, results } = validationFiles
-    await writeDocument(join(folderPath, report), validationDocument(validation))
+    await writeDocument(join(folderPath, report), validationDocument(validation, file.recipe?.settings))
     await writeAtomically(join(folderPath, results), `${JSON.stringify(validation, null, 1)}\n`)
   })
   return {

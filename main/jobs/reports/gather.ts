@@ -137,7 +137,7 @@ export const gather: Job<ReportJobs['reports.gather']> = async ({
     const { tableName, target, notes, flow } = source
     const facts = {
       ...common,
-      name: `A model of ${target ?? 'survival'}`,
+      name: `Predicting ${target ?? 'survival'}`,
       question: '',
       source: tableName,
       target,

@@ -5,19 +5,19 @@ import { descriptionExhibits, notJudged } from '../figures/description'
 import type { Section } from '../figures/figure'
 import { imageMethods } from './image-methods'
 import {
-  blocksIn,
   frontOf,
   missingBlocks,
   provenance,
   readingBlocks,
   researchOnly,
 } from './shared-parts'
+import { sectionBlocks } from './topics'
 
 /** The report of a run with no outcome. */
 export function descriptiveReport(facts: ReportFacts, description: Description): ReportDocument {
   const { question, run } = facts
   const exhibits = descriptionExhibits(facts, description)
-  const shown = (section: Section): Block[] => blocksIn(exhibits, section)
+  const shown = (section: Section): Block[] => sectionBlocks(exhibits, section)
   const isPlaced = run?.plates.some(({ kind }) => kind === 'frequency')
   const limits = [
     'Every value describes the masks that were given. An error in a mask is an error here.',

@@ -6,6 +6,7 @@ import { maskCountsText } from '../../contract/segmenting'
 import type { Recipe } from '../../contract/study'
 import { familiesByImage } from '../../engine/features/plan'
 import type { FeatureSettings } from '../../engine/features/settings'
+import { placeTitle } from '../../engine/naming/places'
 import { regionKinds } from '../../engine/regions/table'
 import { measurements } from '../../engine/study/measurements'
 import { allSequences, type Part, partsOf } from '../../engine/study/protocol'
@@ -99,8 +100,8 @@ function measurementBlocks(recipe: Recipe): Block[] {
         `the ${by.replace('-', ' ')} of ${listed(pairs.map((pair) => `${pair.of} against ${pair.with}`))}`,
     )
     return [
-      `${choice.name ?? choice.use}: ${entryOf(measurements, choice.use).doc}`,
-      `It gave ${counted(kind.quantities(choice, features).length, 'value')} for ${reported.length > 1 ? `each of ${reported.length} regions` : `the region "${reported[0]}"`}${kind.reads === 'nothing' ? '' : `, in ${listed(own.map(({ sequence }) => sequence))}`}.`,
+      `${choice.name ? `${choice.name}: ` : ''}${entryOf(measurements, choice.use).doc}`,
+      `This gave ${counted(kind.quantities(choice, features).length, 'value')} for ${reported.length > 1 ? `each of ${reported.length} regions` : `the region "${reported[0]}"`}${kind.reads === 'nothing' ? '' : `, in ${listed(own.map(({ sequence }) => placeTitle(sequence)))}`}.`,
       parameters && `Settings: ${parameters}.`,
       compared.length > 0 && `It also took ${listed(compared)}.`,
       kind.reads !== 'nothing' && kind.id !== 'voxels' && extractionText(features),
@@ -191,7 +192,7 @@ export function imageMethods(run: RunFacts): Block[] {
   ]
   return [
     { subheading: 'Images and preprocessing' },
-    `${examsText(recipe)} measured${sequences.length > 0 ? `, in ${listed(sequences)}` : ' on the scan that its mask was drawn on'}. ${preprocessingText(recipe.preprocessing)}${account.notes.length > 0 ? ' What was done:' : ''}`,
+    `${examsText(recipe)} measured${sequences.length > 0 ? `, in ${listed(sequences.map(placeTitle))}` : ' on the scan that its mask was drawn on'}. ${preprocessingText(recipe.preprocessing)}${account.notes.length > 0 ? ' What was done:' : ''}`,
     ...(account.notes.length > 0
       ? [
           {

@@ -8,6 +8,7 @@ import { steps } from '../../engine/learning/steps'
 import { type Choice, type Entry, entryOf } from '../../engine/table'
 import { leastUsefulGain } from '../../engine/validation/inference/added-value'
 import type { Block } from '../document'
+import { endpointName } from '../figures/question'
 import { candidateName, isPooled, metricName } from '../figures/results/wording'
 import { type Table, tableIfAny } from '../figures/tables/table'
 import { counted, fixed, listed, percent } from '../figures/text'
@@ -22,11 +23,23 @@ export const usesStep = ({ settings }: Results, ...ids: string[]): boolean =>
   settings.models.some((model) => model.steps.some(({ use }) => ids.includes(use)))
 
 /** Arms × models × tuned values. */
-export function variantCount({ settings, arms }: Results): number {
+function variantCount({ settings, arms }: Results): number {
   const variants = settings.models.map(({ tune }) =>
     tune.reduce((count, { values }) => count * values.length, 1),
   )
   return arms.length * variants.reduce((a, b) => a + b)
+}
+
+function triedText(results: Results, { run }: ReportFacts): string {
+  const variants = variantCount(results)
+  const within =
+    variants === 1
+      ? 'This analysis tried one pipeline.'
+      : `This analysis tried ${variants} combinations of arm, model and tuned value, and the main result allows for that.`
+  if (!run) return `${within} Gyrus keeps no count of other analyses of a table, so the author must report them.`
+  return run.configurations === 1
+    ? `${within} The workspace held no other study of this cohort.`
+    : `${within} The workspace held ${run.configurations} different studies of this cohort, and the main result does not allow for picking among them.`
 }
 
 export function outcomeText(
@@ -36,7 +49,7 @@ export function outcomeText(
   const { classes, classPatients, kind, events, patients } = cohort
   const named = target ? ` ("${target}")` : ''
   if (kind === 'survival')
-    return `The outcome was the time to an event${named}. Of ${counted(patients, 'patient')}, ${events} had the event and the rest were censored.`
+    return `The outcome was ${endpointName(target)}. Of ${counted(patients, 'patient')}, ${events} had the event and the rest were censored.`
   const sizes = listed(
     classes.map((name, n) => `${name} (${counted(classPatients[n], 'patient')})`),
   )
@@ -55,7 +68,7 @@ export function missingText({ values }: ReportFacts): string {
       ? 'No feature value was missing.'
       : `${values.missing.toLocaleString('en-GB')} of ${counted(values.all, 'feature value')} were missing (${share < 0.005 ? 'under 1%' : percent(share)}), and were imputed from the training patients of each fold.`
   return values.missingCovariates > 0
-    ? `${features} Missing covariate values (${values.missingCovariates}) formed a level of their own; in a covariate of numbers, that level stood beside the training median.`
+    ? `${features} Missing covariate values (${values.missingCovariates}) formed a category of their own. In a numeric covariate, they were also replaced by the training median.`
     : features
 }
 
@@ -101,7 +114,7 @@ export function choiceOfModelText(results: Results): string {
     .filter(({ inFinalModel }) => inFinalModel)
     .map(
       (fit) =>
-        candidateName(results, fit) +
+        `"${candidateName(results, fit)}"` +
         fit.tuned.map(({ parameter, value }) => ` (${parameter} ${value})`).join(''),
     )
   return [
@@ -123,18 +136,18 @@ export function outputText({ cohort, threshold }: Results): string {
     : "A model gives a risk, as a percentile of its training patients' risks, and a survival curve."
 }
 
-export function validationText({ validations }: Results): string {
+function validationText({ validations }: Results): string {
   const schemes = validations.map(
     ({ description, folds }) => `${description} (${counted(folds, 'fold')} in all)`,
   )
-  return `Validation was internal: ${listed(schemes)}.${schemes.length > 1 ? ' The first gives the headline.' : ''} Folds divided patients, never rows. Every step of a pipeline, from imputation to selection and tuning, saw only the training patients of its fold.`
+  return `Validation was internal: ${listed(schemes)}.${schemes.length > 1 ? ' The first gives the main result.' : ''} Folds divided patients, never rows. Every step of a pipeline, from imputation to selection and tuning, saw only the training patients of its fold.`
 }
 
-export function measuresText(results: Results): string {
+function measuresText(results: Results): string {
   const { cohort } = results
   const ranking = isPooled(results)
-    ? 'The headline ranks all held-out predictions together.'
-    : 'The headline compares only patients who were held out in the same fold.'
+    ? 'The main result ranks all held-out predictions together.'
+    : 'The main result compares only patients who were held out in the same fold.'
   const measures =
     cohort.kind === 'survival'
       ? "Discrimination is Harrell's C-index. Time-dependent AUC, the Brier score, calibration and net benefit are given at fixed horizons, weighted for censoring."
@@ -142,7 +155,7 @@ export function measuresText(results: Results): string {
   return `${measures} ${ranking}`
 }
 
-export function intervalsText({ settings, validations, method }: Results): string {
+function intervalsText({ settings, validations, method }: Results): string {
   const [{ varianceInflation = 1 }] = validations
   const which = method ? 'Their variance' : 'The variance of those of discrimination'
   const inflated =
@@ -168,7 +181,7 @@ function referenceText({ reference, cohort, validations }: Results): string {
     .join(' ')
 }
 
-export function baselinesText(results: Results): string {
+function baselinesText(results: Results): string {
   return `The baselines (${listed(results.baselines.map(({ name }) => name))}) were validated on the same folds.${referenceText(results)}`
 }
 
@@ -192,7 +205,7 @@ function testsText({
     permutationTest &&
       `A permutation test repeated the whole analysis on ${counted(permutationTest.permuted.length, 'shuffle')} of the outcome.`,
     audit &&
-      'An optimism audit selected and tuned on all patients on purpose; its figure is biased, and is never the headline.',
+      'An optimism audit selected and tuned on all patients on purpose; its figure is biased, and is never the main result.',
   ]
     .filter(Boolean)
     .join(' ')
@@ -258,7 +271,7 @@ export function modelMethods(results: Results, facts: ReportFacts): Block[] {
   )
   const pipelines = [...bySelection].map(
     ([selection, own]) =>
-      `${listed(own.map(({ name = '' }) => name))}, ${selection ? `after selection by ${selection}` : 'with no separate selection'}`,
+      `${listed(own.map(({ name = '' }) => `"${name}"`))}, ${selection ? `after selection by ${selection}` : 'with no separate selection'}`,
   )
   const imported = facts.run?.featureTables ?? []
   return [
@@ -284,8 +297,10 @@ export function modelMethods(results: Results, facts: ReportFacts): Block[] {
       .join(' '),
     ...pipelineTable(results).map((table) => ({ table })),
     { subheading: 'Validation and statistics' },
-    `${validationText(results)} ${baselinesText(results)}`,
+    validationText(results),
+    baselinesText(results),
     `${measuresText(results)} ${intervalsText(results)}`,
     testsText(results),
+    triedText(results, facts),
   ]
 }

@@ -1,8 +1,6 @@
 import { countedNoteText } from '../../contract/messages'
 import type { ReportFacts } from '../../contract/report'
 import type { Block, ReportDocument } from '../document'
-import type { Figure, Section } from '../figures/figure'
-import type { Table } from '../figures/tables/table'
 
 // What the report of a model and that of a run with no outcome have in common.
 
@@ -30,16 +28,6 @@ export function frontOf(
     notices: noticesOf(facts),
     synthetic,
   }
-}
-
-export function blocksIn(
-  { figures, tables }: { figures: readonly Figure[]; tables: readonly Table[] },
-  section: Section,
-): Block[] {
-  return [
-    ...figures.filter((figure) => figure.section === section).map((figure) => ({ figure })),
-    ...tables.filter((table) => table.section === section).map((table) => ({ table })),
-  ]
 }
 
 export function readingBlocks({ notes }: ReportFacts): Block[] {

@@ -16,7 +16,7 @@ import { Notes } from '../../components/feedback/notes'
 import { Notice } from '../../components/feedback/notice'
 import { metricNames } from '../results/run-list'
 
-const source = 'Of the model as it was sent, on the new patients.'
+const source = 'The model is unchanged, and is scored on the new patients.'
 
 /** Open settings can fill the window above the result. */
 function bringIntoView(element: HTMLElement | null): void {

@@ -2,6 +2,7 @@ import { type ReactNode, useMemo } from 'react'
 import type { RunDetails, RunSummary } from '../../../main/contract/run'
 import { runExhibits } from '../../../main/report/figures'
 import { withFeatureNames } from '../../../main/report/figures/feature-names'
+import { questionOf } from '../../../main/report/figures/question'
 import { metricName } from '../../../main/report/figures/results/wording'
 import { capitalised } from '../../../main/report/figures/text'
 import { useCall } from '../../api/hooks'
@@ -44,7 +45,7 @@ export function RunView({ run, runs, tab, onTab }: RunViewProps): ReactNode {
         metric={metricName(results.cohort)}
         estimate={results.headline}
         baselines={[...results.baselines, ...reference]}
-        question={study.question}
+        question={facts.data ? withFeatureNames(questionOf(results, facts.data), nameOf) : study.question}
       >
         <p>{withFeatureNames(results.verdict, nameOf)}</p>
         <p className="muted">

@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { expect, it } from 'vitest'
 import { countedNoteText, countNotes } from '../../../main/engine/exam-notes'
 import { mergeNotes } from '../../../main/engine/merge-notes'
-import { foldWarnings } from '../../../main/engine/validation/summary/warnings'
+import { foldWarnings } from '../../../main/engine/validation/summary/fold-warnings'
 
 it('gives one line with a range for a note that differs from fold to fold', () => {
   const folds = [12, 9, 100, 9].map((count) => ({

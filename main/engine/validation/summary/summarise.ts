@@ -19,7 +19,8 @@ import { summariseSignature } from './signature-summary'
 import { summariseScheme } from './summarise-scheme'
 import { type Finished, repeatsWithImportance, type Unit } from '../units'
 import { verdictOf } from '../inference/verdict'
-import { dataWarnings, foldWarnings, hazardWarnings, siteWarnings } from './warnings'
+import { foldWarnings } from './fold-warnings'
+import { dataWarnings, hazardWarnings, siteWarnings } from './warnings'
 
 export interface Analysed {
   readonly results: Results

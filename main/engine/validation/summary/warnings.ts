@@ -1,5 +1,4 @@
 import { knownRows, type Outcome, takeNumbers, takeOutcome } from '../../learning/dataset'
-import { mergeNotes } from '../../merge-notes'
 import { someOf } from '../../message'
 import { auc } from '../../statistics/auc'
 import { mean } from '../../statistics/descriptive'
@@ -8,13 +7,11 @@ import { membersOf, scoredClasses } from '../scoring/discrimination'
 import { namesInWords } from '../inference/verdict'
 import type { Analysis } from '../plan'
 import type { Cohort, HazardRatios, Validation } from '../results'
-import type { FoldResult } from '../fitting/run-fold'
 
 const smallCohort = 50
 const smallClass = 10
 const fewEvents = 20
 const nearPerfect = { classes: 0.99, survival: 0.95 }
-const mostNotes = 10
 
 /** How well complete values rank the outcome by themselves, in whichever direction: 0.5 to 1. */
 function loneScorer(outcome: Outcome): (values: Float64Array) => number {
@@ -99,17 +96,6 @@ export function dataWarnings(
       )
   }
   return warnings
-}
-
-/** What the fits had to work round, commonest first. */
-export function foldWarnings(folds: readonly Pick<FoldResult, 'notes'>[]): string[] {
-  return mergeNotes(
-    folds.map(({ notes }) => notes),
-    { acrossNames: true },
-  )
-    .sort((a, b) => b.sources.length - a.sources.length)
-    .slice(0, mostNotes)
-    .map(({ text, sources }) => `In ${sources.length} of ${folds.length} folds: ${text}`)
 }
 
 export function hazardWarnings(tables: readonly HazardRatios[]): string[] {

@@ -58,7 +58,7 @@ export function sites(results: Results): Figure[] {
   const caption = `Held-out patients (${description}), with 95% intervals. "Within sites" ranks only patients of the same site against each other, so a difference between sites cannot raise it.`
   const draw = (canvas: Canvas): Panel =>
     scoreChart(canvas, results, [
-      estimateRow('headline', overall.scores.discrimination),
+      estimateRow('all patients', overall.scores.discrimination),
       ...siteRows(canvas, own),
     ])
   return [figure({ id: 'sites', title: 'The model within each site', caption, section }, draw)]

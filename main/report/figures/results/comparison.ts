@@ -28,7 +28,7 @@ export function candidateBars(results: Results): Figure[] {
   const byModel = [...groupBy(candidates, ({ model }) => model)]
   const crossed = arms.length > 1 && byModel.length > 1
   const pages = pagesOf(byModel, Math.max(1, Math.floor(rowsOnAPage / (arms.length + 1))))
-  const caption = `Held-out patients (${description}), with 95% intervals. The best of these bars flatters itself by having been picked: the headline is the figure to quote.`
+  const caption = `Held-out patients (${description}), with 95% intervals. The best of these scores is too optimistic, because it was picked. Quote the main result instead.`
   return pages.map((page, n) => {
     const title = `${capitalised(metricName(results.cohort))} of each ${crossed ? 'model on each arm' : arms.length > 1 ? 'arm' : 'model'}`
     const draw = (canvas: Canvas): Panel => {
@@ -118,7 +118,7 @@ export function sweeps({ validations: [{ candidates }], settings, cohort }: Resu
           ...lookOf(canvas.theme, a),
         })),
       )
-    const caption = `Held-out scores of ${model} with the value fixed. They describe its effect only: the value behind the headline was chosen in inner folds.`
+    const caption = `Held-out scores of ${model} with the value fixed. They describe its effect only: the value behind the main result was chosen in inner folds.`
     return figure(
       {
         id: `tuning-${n + 1}`,
@@ -137,7 +137,7 @@ export function samplesByArm({
   settings,
 }: Results): Figure[] {
   if (arms.length < 2 || cohort.kind !== 'classes' || cohort.samples.length > mostSamples) return []
-  const columns = [...arms, { ...overall, name: 'headline' }]
+  const columns = [...arms, { ...overall, name: 'whole model' }]
   const samples = [...cohort.samples.entries()].sort(
     ([, a], [, b]) => (a.label ?? 0) - (b.label ?? 0),
   )

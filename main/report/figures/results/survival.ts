@@ -96,12 +96,13 @@ export function kaplanMeierFigure(riskGroups: RiskGroups, grouping: string): Fig
   )
 }
 
+export const riskGroupsText = ({ kind }: Results['cohort']): string =>
+  kind === 'classes'
+    ? 'Patients are grouped by the class predicted while they were held out.'
+    : 'High risk is a held-out risk above the median of the training patients.'
+
 export function predictedSurvival({ cohort, validations: [{ riskGroups }] }: Results): Figure[] {
-  const grouping =
-    cohort.kind === 'classes'
-      ? 'Patients are grouped by the class predicted while they were held out.'
-      : 'High risk is a held-out risk above the median of the training patients.'
-  return riskGroups ? [kaplanMeierFigure(riskGroups, grouping)] : []
+  return riskGroups ? [kaplanMeierFigure(riskGroups, riskGroupsText(cohort))] : []
 }
 
 export function survivalHistogram({ survivalCut }: Results): Figure[] {
