@@ -40,8 +40,13 @@ const narrowPx = 360
 const policy = "default-src 'none'; img-src data:; font-src data:; style-src 'unsafe-inline'"
 
 /** In the order of their numbers. */
-export function exhibitsOf({ firstPage = [], parts }: ReportDocument): { figures: Figure[]; tables: Table[] } {
-  const blocks = [...firstPage, ...parts.flatMap((part) => part.blocks)].filter((block) => typeof block === 'object')
+export function exhibitsOf({ firstPage = [], parts }: ReportDocument): {
+  figures: Figure[]
+  tables: Table[]
+} {
+  const blocks = [...firstPage, ...parts.flatMap((part) => part.blocks)].filter(
+    (block) => typeof block === 'object',
+  )
   return {
     figures: blocks.flatMap((block) => ('figure' in block ? block.figure : [])),
     tables: blocks.flatMap((block) => ('table' in block ? block.table : [])),
@@ -53,7 +58,9 @@ export function reworded(block: Block, reword: (text: string) => string): Block 
   if (typeof block === 'string') return reword(block)
   if ('verdict' in block) return { verdict: reword(block.verdict) }
   if ('list' in block) return { list: block.list.map(reword) }
-  return 'figure' in block ? { figure: { ...block.figure, caption: reword(block.figure.caption) } } : block
+  return 'figure' in block
+    ? { figure: { ...block.figure, caption: reword(block.figure.caption) } }
+    : block
 }
 
 interface FirstPage {
@@ -67,7 +74,13 @@ interface FirstPage {
 
 const mostCautions = 4
 
-export function firstPageBlocks({ question, verdict, explanation, figure, cautions }: FirstPage): Block[] {
+export function firstPageBlocks({
+  question,
+  verdict,
+  explanation,
+  figure,
+  cautions,
+}: FirstPage): Block[] {
   const more = cautions.length - mostCautions
   const list = [
     ...cautions.slice(0, mostCautions),
@@ -115,11 +128,15 @@ function tableMarkup(table: Table, number: number): Markup {
 }
 
 /** Each pair has a row of its own, since a page cannot break within a row. */
-function inRows(items: readonly { readonly html: Markup; readonly isNarrow?: boolean }[]): Markup[] {
+function inRows(
+  items: readonly { readonly html: Markup; readonly isNarrow?: boolean }[],
+): Markup[] {
   const rows: Markup[] = []
   for (let n = 0; n < items.length; n++) {
     const isPair = items[n].isNarrow && items.at(n + 1)?.isNarrow
-    rows.push(isPair ? markup`<div class="pair">${items[n].html}${items[++n].html}</div>\n` : items[n].html)
+    rows.push(
+      isPair ? markup`<div class="pair">${items[n].html}${items[++n].html}</div>\n` : items[n].html,
+    )
   }
   return rows
 }
@@ -127,7 +144,8 @@ function inRows(items: readonly { readonly html: Markup; readonly isNarrow?: boo
 function textMarkup(block: Exclude<Block, { figure: Figure } | { table: Table }>): Markup {
   if (typeof block === 'string') return markup`<p>${block}</p>\n`
   if ('subheading' in block) return markup`<h3>${block.subheading}</h3>\n`
-  if ('list' in block) return markup`<ul>${block.list.map((item) => markup`<li>${item}</li>`)}</ul>\n`
+  if ('list' in block)
+    return markup`<ul>${block.list.map((item) => markup`<li>${item}</li>`)}</ul>\n`
   const [conclusion, ...rest] = block.verdict.split(/(?<=\.)(?= [A-Z])/)
   return markup`<p><b>${conclusion}</b>${rest}</p>\n`
 }

@@ -24,7 +24,10 @@ const mostDrawn = 20
 const tables = (some: readonly Table[]): Block[] => some.map((table) => ({ table }))
 const figures = (some: readonly Figure[]): Block[] => some.map((own) => ({ figure: own }))
 
-function survivalCurves({ survivalGroups, scores }: ExternalValidation): { caption: string; draw: (canvas: Canvas) => Panel } | undefined {
+function survivalCurves({
+  survivalGroups,
+  scores,
+}: ExternalValidation): { caption: string; draw: (canvas: Canvas) => Panel } | undefined {
   if (!survivalGroups) return undefined
   const { groups, logRankP } = survivalGroups
   const grouping =
@@ -57,7 +60,12 @@ function survivalBlocks(validation: ExternalValidation): Block[] {
   if (!curves || !groups) return []
   const days = groups[0].points.map(({ day }) => day)
   const chart = figure(
-    { id: 'survival', title: 'Survival by predicted group', caption: curves.caption, section: 'performance' },
+    {
+      id: 'survival',
+      title: 'Survival by predicted group',
+      caption: curves.caption,
+      section: 'performance',
+    },
     curves.draw,
   )
   const atRisk = tableIfAny({
@@ -196,14 +204,17 @@ function driftBlocks(drift: readonly Drift[], nameOf: FeatureNamer): Block[] {
 function firstPage(validation: ExternalValidation): Block[] {
   const { model, verdict, warnings, headline, baselines, scores } = validation
   return firstPageBlocks({
-    question: `${model.question} How well does the model "${model.name}" do in new patients?`.trim(),
+    question:
+      `${model.question} How well does the model "${model.name}" do in new patients?`.trim(),
     verdict,
     explanation: `The model was trained on ${counted(model.patients, 'patient')}, and was applied here with no change to what it had learned.`,
     figure: summaryFigure({
       cohort: outcomeOf(validation),
       rows: [
         estimateRow('model', headline),
-        ...baselines.filter(({ name }) => name !== noInformation).map(({ name, value, low, high }) => estimateRow(name, { value, low, high })),
+        ...baselines
+          .filter(({ name }) => name !== noInformation)
+          .map(({ name, value, low, high }) => estimateRow(name, { value, low, high })),
       ],
       rowsCaption: 'The new patients, with 95% intervals. The dashed line is chance.',
       procedures: [{ name: 'model', scores }],
@@ -214,7 +225,10 @@ function firstPage(validation: ExternalValidation): Block[] {
 }
 
 /** `recipe` is the model's, where it measures scans. */
-export function validationDocument(validation: ExternalValidation, recipe?: Recipe | null): ReportDocument {
+export function validationDocument(
+  validation: ExternalValidation,
+  recipe?: Recipe | null,
+): ReportDocument {
   const { model, warnings, gyrusVersion, seed, drift } = validation
   const inputs = drift.map(({ training }) => training.name)
   const nameOf = featureNamer(inputs, recipe)
@@ -224,7 +238,8 @@ export function validationDocument(validation: ExternalValidation, recipe?: Reci
   const baselines = model.performance.baselines.map((own) => `${own.name}, ${estimateText(own)}`)
   return {
     title: `External validation of ${model.name}`,
-    subtitle: 'For research, not for diagnosis. This report holds only summaries: no id, and no value or prediction of any one patient.',
+    subtitle:
+      'For research, not for diagnosis. This report holds only summaries: no id, and no value or prediction of any one patient.',
     synthetic: validation.synthetic,
     notices: [
       ...(validation.synthetic ? [syntheticValidationNotice] : []),
@@ -241,7 +256,10 @@ export function validationDocument(validation: ExternalValidation, recipe?: Reci
       { heading: 'Feature drift', blocks: driftBlocks(drift, nameOf) },
       { heading: 'After recalibration', blocks: recalibrationBlocks(validation) },
       { heading: 'Limits', blocks: named(warnings.length > 0 ? [{ list: warnings }] : []) },
-      { heading: 'Names of the features', blocks: tables(featureIdsTable(inputs.slice(0, 2 * mostDrawn), [], nameOf)) },
+      {
+        heading: 'Names of the features',
+        blocks: tables(featureIdsTable(inputs.slice(0, 2 * mostDrawn), [], nameOf)),
+      },
       {
         heading: 'Provenance',
         blocks: [

@@ -124,7 +124,10 @@ export async function validate({
   }
   await replaceTogether(settings.outPath, async (folderPath) => {
     const { report, results } = validationFiles
-    await writeDocument(join(folderPath, report), validationDocument(validation, file.recipe?.settings))
+    await writeDocument(
+      join(folderPath, report),
+      validationDocument(validation, file.recipe?.settings),
+    )
     await writeAtomically(join(folderPath, results), `${JSON.stringify(validation, null, 1)}\n`)
   })
   return {

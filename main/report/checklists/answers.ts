@@ -39,7 +39,10 @@ export const dataSplit: Answering = ({ results: { validations }, facts: { run } 
   const split = `By patient: ${listed(validations.map(({ description }) => description))}. Each pipeline was fitted within its training set.`
   const recipe = run?.recipe
   return recipe && (usesNyul(recipe.preprocessing) || learnsHabitats(recipe))
-    ? partly(split, "Nyul's scale or the habitats were learned first, from all scans and no outcome.")
+    ? partly(
+        split,
+        "Nyul's scale or the habitats were learned first, from all scans and no outcome.",
+      )
     : done(split)
 }
 

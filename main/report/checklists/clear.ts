@@ -8,7 +8,8 @@ export function clearItems(evidence: Evidence): Item[] {
   const { results, facts, cite } = evidence
   const { cohort } = results
   const measured = (text: string): Item[2] => answers.ofMeasured(evidence, text)
-  const filtered = usesStep(results, 'robustness') && 'Features that differed between masks were removed.'
+  const filtered =
+    usesStep(results, 'robustness') && 'Features that differed between masks were removed.'
   return [
     ['1–3', 'Title, abstract and keywords'],
     ['4–5', 'Background and rationale'],
@@ -47,11 +48,35 @@ export function clearItems(evidence: Evidence): Item[] {
     ['38', 'Internal or external testing', done('Internal only.')],
     ['39', 'Measures of performance', done(answers.statisticsMethods)],
     ['40', 'Uncertainty', answers.uncertainty(evidence)],
-    ['41', 'Statistical comparisons', done(cite('added-value', 'performance', 'tests-1'), 'They are paired, and not adjusted for their number.')],
+    [
+      '41',
+      'Statistical comparisons',
+      done(
+        cite('added-value', 'performance', 'tests-1'),
+        'They are paired, and not adjusted for their number.',
+      ),
+    ],
     ['42', 'Comparison with other predictors', answers.otherPredictors(evidence)],
-    ['43', 'Explaining the model', done(cite('contributions', 'importance', 'nomogram*', 'tree-1', 'weights-1', 'fitted-hazard-ratios-1'))],
+    [
+      '43',
+      'Explaining the model',
+      done(
+        cite(
+          'contributions',
+          'importance',
+          'nomogram*',
+          'tree-1',
+          'weights-1',
+          'fitted-hazard-ratios-1',
+        ),
+      ),
+    ],
     ['44', 'Characteristics of the patients', done(cite('cohort'))],
-    ['45', 'Flow of patients', partly(cite('patient-flow'), 'Add anyone who was excluded before the data reached Gyrus.')],
+    [
+      '45',
+      'Flow of patients',
+      partly(cite('patient-flow'), 'Add anyone who was excluded before the data reached Gyrus.'),
+    ],
     ['46', 'Statistics of the features', done(cite('stability-1', 'selected-features', 'icc*'))],
     ['47', 'Performance', done(cite('performance', 'classes', 'horizons', 'calibration'))],
     ['48', 'Performance of other predictors', answers.otherPredictors(evidence)],

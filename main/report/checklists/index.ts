@@ -32,7 +32,10 @@ function reportingChecklist(name: string, source: string, items: readonly Item[]
 function metricsChecklist(evidence: Evidence): Block[] {
   const items = metricsItems(evidence)
   const table: Table = {
-    ...heading('METRICS', 'Kocak et al., Insights into Imaging 2024;15:8 (doi:10.1186/s13244-023-01572-w)'),
+    ...heading(
+      'METRICS',
+      'Kocak et al., Insights into Imaging 2024;15:8 (doi:10.1186/s13244-023-01572-w)',
+    ),
     columns: ['Item', 'Subject', 'Weight', 'Status', 'Answer'].map((title) => [title, 'text']),
     rows: items.map(([number, subject, weight, answer]) => [
       number,

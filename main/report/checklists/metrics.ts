@@ -4,14 +4,31 @@ import { placeTitle } from '../../engine/naming/places'
 import { capitalised, counted, listed, percent } from '../figures/text'
 import { usesStep } from '../study/model-methods'
 import * as answers from './answers'
-import { type Answer, done, type Evidence, forAuthor, inapplicable, lacking, partly, type Status } from './items'
+import {
+  type Answer,
+  done,
+  type Evidence,
+  forAuthor,
+  inapplicable,
+  lacking,
+  partly,
+  type Status,
+} from './items'
 
 /** The weights are those of the paper's Table 1, and sum to 1. */
-export type WeightedItem = readonly [number: string, subject: string, weight: number, answer?: Answer]
+export type WeightedItem = readonly [
+  number: string,
+  subject: string,
+  weight: number,
+  answer?: Answer,
+]
 
 function severalCentres({ results: { cohort } }: Evidence): Answer | undefined {
   const { length } = cohort.sites
-  return done(length > 1 && `The data have ${length} sites.`) ?? lacking(length === 1 && 'The data have one site.')
+  return (
+    done(length > 1 && `The data have ${length} sites.`) ??
+    lacking(length === 1 && 'The data have one site.')
+  )
 }
 
 /** Items 9 and 10. Of a mask that was supplied, only the author knows who or what made it. */
@@ -25,13 +42,16 @@ function automaticMasks({ facts: { run } }: Evidence): { evaluated?: Answer; sin
     return { evaluated }
   }
   return {
-    evaluated: forAuthor(`Nobody reviewed ${counted(automatic, 'mask')}. Compare a sample of them with an expert's.`),
+    evaluated: forAuthor(
+      `Nobody reviewed ${counted(automatic, 'mask')}. Compare a sample of them with an expert's.`,
+    ),
     single: done(accepted + edited + manual === 0 && 'One segmenter made every mask.'),
   }
 }
 
 function robustFeatures({ results, facts, cite }: Evidence): Answer | undefined {
-  if (usesStep(results, 'robustness')) return done('Features with a low ICC were removed in each fold.', cite('icc*'))
+  if (usesStep(results, 'robustness'))
+    return done('Features with a low ICC were removed in each fold.', cite('icc*'))
   return (
     partly(cite('icc*'), 'The ICC was measured, but no feature was removed for it.') ??
     lacking(answers.measuredScans(facts) && 'The study has no robustness step.')
@@ -45,7 +65,11 @@ function redundantFeatures({ results, cite }: Evidence): Answer | undefined {
     const isSparse =
       (explanation.weights ?? explanation.hazardRatios) !== undefined &&
       selected.length < (arms.find(({ name }) => name === arm)?.features ?? 0) / 2
-    return isSparse || Boolean(own?.selectors.length) || Boolean(own?.steps.some(({ use }) => use === 'pca'))
+    return (
+      isSparse ||
+      Boolean(own?.selectors.length) ||
+      Boolean(own?.steps.some(({ use }) => use === 'pca'))
+    )
   }
   if (fits.filter(({ inFinalModel }) => inFinalModel).every(reduces))
     return done(cite('pipelines', 'stability-1', 'selected-features'))
@@ -59,13 +83,15 @@ function dimensionality({ cite }: Evidence): Answer | undefined {
   return done(cite('sample-size'))
 }
 
-function oneSequence({ facts, cite }: Evidence): Answer | undefined {
+function oneSequence({ results, facts, cite }: Evidence): Answer | undefined {
   if (!facts.run || !answers.measuredScans(facts)) return undefined
   const sequences = allSequences(facts.run.recipe).map(placeTitle)
   if (sequences.length < 2) return done(sequences.length === 1 && `Only ${sequences[0]} was used.`)
   return (
-    partly(cite('samples-by-arm') && cite('tests-1'), 'This counts if the arms compare each sequence alone with all of them.') ??
-    lacking(`${listed(sequences)} were used together, and were not compared.`)
+    partly(
+      results.arms.length > 1 && cite('tests-1'),
+      'This counts if the arms compare each sequence alone with all of them.',
+    ) ?? lacking(`${listed(sequences)} were used together, and were not compared.`)
   )
 }
 
@@ -87,27 +113,65 @@ export function metricsItems(evidence: Evidence): WeightedItem[] {
     ['9', 'Automatic segmentation evaluated', 0.0225, masks.evaluated],
     ['10', 'Test masks from one reader or one tool', 0.0112, masks.single],
     ['11', 'Preprocessing described', 0.0622, measured('Methods: Images and preprocessing.')],
-    ['12', 'Standardised extraction software', 0.0311, measured(`${facts.versions[0].join(' ')}. Methods: Regions and features.`)],
+    [
+      '12',
+      'Standardised extraction software',
+      0.0311,
+      measured(`${facts.versions[0].join(' ')}. Methods: Regions and features.`),
+    ],
     ['13', 'Extraction settings reported', 0.0415, measured(cite('feature-settings'))],
     ['14', 'Unstable features removed', 0.02, robustFeatures(evidence)],
     ['15', 'Redundant features removed', 0.02, redundantFeatures(evidence)],
     ['16', 'Number of features suits the sample size', 0.03, dimensionality(evidence)],
-    ['17', 'Robustness of end-to-end deep learning', 0.02, inapplicable('The model reads features, not images.')],
+    [
+      '17',
+      'Robustness of end-to-end deep learning',
+      0.02,
+      inapplicable('The model reads features, not images.'),
+    ],
     ['18', 'Data divided without leaks', 0.0599, answers.dataSplit(evidence)],
-    ['19', 'Confounders handled', 0.03, answers.confounders(evidence) ?? lacking('No clinical variable, volume or site was given.')],
-    ['20', 'Suitable measures of performance', 0.0352, done(cite('performance', 'confusion', 'classes', 'horizons'))],
+    [
+      '19',
+      'Confounders handled',
+      0.03,
+      answers.confounders(evidence) ?? lacking('No clinical variable, volume or site was given.'),
+    ],
+    [
+      '20',
+      'Suitable measures of performance',
+      0.0352,
+      done(cite('performance', 'confusion', 'classes', 'horizons')),
+    ],
     ['21', 'Uncertainty', 0.0234, answers.uncertainty(evidence)],
-    ['22', 'Calibration', 0.0176, done(cite('calibration')) ?? lacking('It could not be measured.')],
+    [
+      '22',
+      'Calibration',
+      0.0176,
+      done(cite('calibration')) ?? lacking('It could not be measured.'),
+    ],
     ['23', 'One sequence, or proof that several are better', 0.0117, oneSequence(evidence)],
-    ['24', 'Compared with a predictor that is not radiomic', 0.0293, answers.otherPredictors(evidence) ?? lacking('No clinical variable or volume was given.')],
+    [
+      '24',
+      'Compared with a predictor that is not radiomic',
+      0.0293,
+      answers.otherPredictors(evidence) ?? lacking('No clinical variable or volume was given.'),
+    ],
     ['25', 'Compared with a simple model', 0.0176, done(cite('performance'))],
-    ['26', 'Internal testing', 0.0375, done(`${capitalised(results.validations[0].description)}, with all selection and tuning nested inside.`)],
+    [
+      '26',
+      'Internal testing',
+      0.0375,
+      done(
+        `${capitalised(results.validations[0].description)}, with all selection and tuning nested inside.`,
+      ),
+    ],
     [
       '27',
       'External testing',
       0.0749,
-      partly(bySite && 'Each site was held out in turn, but the final model was trained on all of them.') ??
-        lacking('Validate the model file on the patients of another centre.'),
+      partly(
+        bySite && 'Each site was held out in turn, but the final model was trained on all of them.',
+      ) ?? lacking('Validate the model file on the patients of another centre.'),
     ],
     ['28', 'Data shared', 0.0075],
     ['29', 'Code shared', 0.0075],
@@ -118,7 +182,12 @@ export function metricsItems(evidence: Evidence): WeightedItem[] {
 /** The conditions of METRICS, and how much of the score the run settles. */
 export function metricsSummary(items: readonly WeightedItem[]): string {
   const weightOf = (...wanted: Status[]): number =>
-    sum(items.map(([, , weight, answer]) => (wanted.includes(answer?.status ?? 'author') ? weight : 0)))
-  const share = (...wanted: Status[]): string => percent(weightOf(...wanted) / (1 - weightOf('inapplicable')))
+    sum(
+      items.map(([, , weight, answer]) =>
+        wanted.includes(answer?.status ?? 'author') ? weight : 0,
+      ),
+    )
+  const share = (...wanted: Status[]): string =>
+    percent(weightOf(...wanted) / (1 - weightOf('inapplicable')))
   return `The score is the weight of the items that are met, divided by the weight of those that apply. This run meets ${share('done')} by itself, and the author may add up to ${share('partly', 'author')}. Items 8 to 10 apply only with segmentation, item 9 only if that is fully automatic, item 12 only to hand-crafted features, items 14 to 16 only to a table of features, and item 17 only to end-to-end deep learning.`
 }

@@ -13,18 +13,32 @@ export function tripodItems(evidence: Evidence): Item[] {
   const events = cohort.events === null ? '' : `, of whom ${cohort.events} had an event`
   const external = inapplicable('No separate data were evaluated.')
   const groups = cite('subgroups', 'group*')
-  const harmonised = usesStep(results, 'combat') ? 'ComBat harmonised the sites within each fold.' : ''
+  const harmonised = usesStep(results, 'combat')
+    ? 'ComBat harmonised the sites within each fold.'
+    : ''
   return [
     ['1–2', 'Title and abstract'],
     ['3a–3c', 'Clinical context, intended use and known inequalities'],
-    ['4', 'Aims', done('A model was developed and validated internally.', questionOf(results, facts))],
+    [
+      '4',
+      'Aims',
+      done('A model was developed and validated internally.', questionOf(results, facts)),
+    ],
     ['5a–5b', 'Sources and dates of the data'],
     ['6a–6c', 'Setting, eligibility and treatments'],
-    ['7', 'Preparing and checking the data', measured(`Methods: Images and preprocessing. ${cite('quality')}`)],
+    [
+      '7',
+      'Preparing and checking the data',
+      measured(`Methods: Images and preprocessing. ${cite('quality')}`),
+    ],
     ['8a', 'Outcome', answers.outcome(evidence)],
     ['8b–8c', 'Who assessed the outcome, and whether blind'],
     ['9a', 'The first choice of predictors'],
-    ['9b', 'Definitions of the predictors', measured(`Methods: Regions and features. ${cite('feature-settings')}`)],
+    [
+      '9b',
+      'Definitions of the predictors',
+      measured(`Methods: Regions and features. ${cite('feature-settings')}`),
+    ],
     ['9c', 'Who assessed the predictors'],
     ['10', 'Sample size', done(cite('sample-size'))],
     ['11', 'Missing data', done(missingText(facts))],
@@ -50,7 +64,14 @@ export function tripodItems(evidence: Evidence): Item[] {
       done(cite('model-formula')) ??
         partly(facts.modelNotice ?? 'It is in the file model.gyrus.', 'Add the terms of access.'),
     ],
-    ['23a', 'Performance', done(`The ${metricName(cohort)} is ${estimateText(headline)}.`, cite('performance', 'subgroups', 'group*'))],
+    [
+      '23a',
+      'Performance',
+      done(
+        `The ${metricName(cohort)} is ${estimateText(headline)}.`,
+        cite('performance', 'subgroups', 'group*'),
+      ),
+    ],
     ['23b', 'Performance in each centre', done(cite('sites*'))],
     ['24', 'Results of updating', external],
     ['25', 'Interpretation'],

@@ -15,7 +15,10 @@ import { capitalised, percent, significant } from './text'
 const section = 'performance'
 const smallGroups = 'A group of fewer than five patients is not shown.'
 
-export function outcomeOf({ scores, cohort }: ExternalValidation): Pick<Cohort, 'kind' | 'classes'> {
+export function outcomeOf({
+  scores,
+  cohort,
+}: ExternalValidation): Pick<Cohort, 'kind' | 'classes'> {
   return { kind: scores.kind, classes: cohort.classes.map(({ name }) => name) }
 }
 

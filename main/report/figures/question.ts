@@ -28,7 +28,8 @@ function predictorsOf({ run }: ReportFacts): string {
 function taskOf({ cohort, survivalCut }: Results, { target, run }: ReportFacts): string {
   const { kind, classes } = cohort
   if (kind === 'survival') return `predict ${endpointName(target)}`
-  if (survivalCut) return `predict ${endpointName(target)} beyond ${Math.round(survivalCut.cutDays)} days`
+  if (survivalCut)
+    return `predict ${endpointName(target)} beyond ${Math.round(survivalCut.cutDays)} days`
   const named = classes.length <= mostClasses
   if (run?.outcome?.use === 'labels')
     return `distinguish ${named ? listed(classes) : 'the regions of a tumour'}`

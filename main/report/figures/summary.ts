@@ -3,7 +3,14 @@ import type { Row } from './charts/rows'
 import type { Canvas, Figure } from './figure'
 import { figure, fullWidth, grid, heading, type Panel, stack } from './panel'
 import { scoreChart } from './results/performance'
-import { calibrationChart, confusionChart, rocAveraging, rocPanels, type Scored, shownClasses } from './results/scores'
+import {
+  calibrationChart,
+  confusionChart,
+  rocAveraging,
+  rocPanels,
+  type Scored,
+  shownClasses,
+} from './results/scores'
 
 /** The lower part of the figure. */
 interface Detail {
@@ -35,12 +42,17 @@ function classDetail(procedures: readonly Scored[], scores: Scores): Detail | un
   if (classes.length > mostRocPanels) {
     return {
       caption: '(B) Counts of observed against predicted classes.',
-      draw: (canvas) => titled(canvas, 'B. Confusion matrix', confusionChart(canvas, scores, fullWidth / 2)),
+      draw: (canvas) =>
+        titled(canvas, 'B. Confusion matrix', confusionChart(canvas, scores, fullWidth / 2)),
     }
   }
-  const roc = (canvas: Canvas): Panel => titled(canvas, 'B. ROC curves', rocPanels(canvas, procedures))
+  const roc = (canvas: Canvas): Panel =>
+    titled(canvas, 'B. ROC curves', rocPanels(canvas, procedures))
   if (classes.length > 1)
-    return { caption: `(B) Each class against the rest, with its AUC.${rocAveraging(procedures)}`, draw: roc }
+    return {
+      caption: `(B) Each class against the rest, with its AUC.${rocAveraging(procedures)}`,
+      draw: roc,
+    }
   const [positive] = classes
   return {
     caption: `(B) ROC curves for "${positive.name}", each with its AUC.${rocAveraging(procedures)} (C) Calibration, in groups of about equal size.`,
@@ -59,11 +71,14 @@ export function summaryFigure({ cohort, rows, rowsCaption, procedures, curves }:
   }
   const detail = classDetail(procedures, procedures[0].scores) ?? survival
   const caption = detail ? `(A) ${rowsCaption} ${detail.caption}` : rowsCaption
-  return figure({ id: 'summary', title: 'The main result', caption, section: 'performance' }, (canvas) => {
-    const coloured = rows.map((row, n) => (n > 0 ? { ...row, colour: canvas.theme.muted } : row))
-    const chart = scoreChart(canvas, { cohort }, coloured)
-    return detail
-      ? grid(canvas, [titled(canvas, 'A. Discrimination', chart), detail.draw(canvas)], 1)
-      : chart
-  })
+  return figure(
+    { id: 'summary', title: 'The main result', caption, section: 'performance' },
+    (canvas) => {
+      const coloured = rows.map((row, n) => (n > 0 ? { ...row, colour: canvas.theme.muted } : row))
+      const chart = scoreChart(canvas, { cohort }, coloured)
+      return detail
+        ? grid(canvas, [titled(canvas, 'A. Discrimination', chart), detail.draw(canvas)], 1)
+        : chart
+    },
+  )
 }

@@ -4,13 +4,7 @@ import type { Block, ReportDocument } from '../document'
 import { descriptionExhibits, notJudged } from '../figures/description'
 import type { Section } from '../figures/figure'
 import { imageMethods } from './image-methods'
-import {
-  frontOf,
-  missingBlocks,
-  provenance,
-  readingBlocks,
-  researchOnly,
-} from './shared-parts'
+import { frontOf, missingBlocks, provenance, readingBlocks, researchOnly } from './shared-parts'
 import { sectionBlocks } from './topics'
 
 /** The report of a run with no outcome. */

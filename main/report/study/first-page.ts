@@ -17,18 +17,25 @@ function mainFigure(results: Results): Figure {
   // The first baseline knows nothing: it is the dashed line, and the diagonal.
   const rivals = baselines.slice(1)
   const compared = reference && reference.variables.length > 0 && cohort.features > 0
-  const otherFolds = reference?.validation ? ` It was scored by ${validations[reference.validation].description}.` : ''
+  const otherFolds = reference?.validation
+    ? ` It was scored by ${validations[reference.validation].description}.`
+    : ''
   return summaryFigure({
     cohort,
     rows: [
       estimateRow('model', overall.scores.discrimination),
       ...(compared
-        ? [estimateRow('reference plus features', reference.withFeatures), estimateRow('reference', reference.alone)]
+        ? [
+            estimateRow('reference plus features', reference.withFeatures),
+            estimateRow('reference', reference.alone),
+          ]
         : rivals.map(({ name, scores }) => estimateRow(name, scores.discrimination))),
     ],
     rowsCaption: `Held-out patients, with 95% intervals. The dashed line is chance.${compared ? ` ${referenceText(reference)}${otherFolds}` : ''}`,
     procedures: [{ ...overall, name: 'model' }, ...rivals],
-    curves: riskGroups ? { caption: riskGroupsText(cohort), draw: (canvas) => kaplanMeierChart(canvas, riskGroups) } : undefined,
+    curves: riskGroups
+      ? { caption: riskGroupsText(cohort), draw: (canvas) => kaplanMeierChart(canvas, riskGroups) }
+      : undefined,
   })
 }
 

@@ -21,7 +21,9 @@ function citing(report: ReportDocument): Cite {
   return (...ids) => {
     const numbered = (kind: string, exhibits: readonly Exhibit[]): string[] => {
       const numbers = exhibits.flatMap((exhibit, n) => (hasId(exhibit, ids) ? String(n + 1) : []))
-      return numbers.length > 0 ? [`${kind}${numbers.length > 1 ? 's' : ''} ${listed(numbers)}.`] : []
+      return numbers.length > 0
+        ? [`${kind}${numbers.length > 1 ? 's' : ''} ${listed(numbers)}.`]
+        : []
     }
     return [...numbered('Figure', figures), ...numbered('Table', tables)].join(' ')
   }
@@ -61,9 +63,9 @@ export function studyReport(results: Results, facts: ReportFacts): ReportDocumen
     ],
   }
   const appendices = [
+    { heading: 'Versions, seed and hashes', blocks: [provenance(facts, results.seed)] },
     { heading: 'Reporting checklists', blocks: checklists({ results, facts, cite: citing(body) }) },
     { heading: 'Names of the features', blocks: tables.filter(isIds).map((table) => ({ table })) },
-    { heading: 'Versions, seed and hashes', blocks: [provenance(facts, results.seed)] },
   ]
   return { ...body, parts: [...body.parts, ...appendices] }
 }

@@ -14,7 +14,9 @@ export function cautionsOf(results: Results, { run }: ReportFacts): string[] {
   const { validations, warnings, baselines } = results
   const bySite = validations.some(({ scheme }) => scheme === 'leave-one-site-out')
   const { failures = [], quality = [] } = run?.account ?? {}
-  const flagged = new Set(quality.filter(({ concern }) => concern >= 1).map(({ subject }) => subject)).size
+  const flagged = new Set(
+    quality.filter(({ concern }) => concern >= 1).map(({ subject }) => subject),
+  ).size
   return sentences([
     ...warnings.filter((warning) => !isFoldWarning(warning)),
     run &&
@@ -22,8 +24,10 @@ export function cautionsOf(results: Results, { run }: ReportFacts): string[] {
       `The workspace held ${run.configurations} different studies of this cohort, including this one. If this one was picked for its result, the result is too optimistic.`,
     !baselines.some(({ name }) => name.startsWith('clinical')) &&
       'No clinical variable was compared, so the features may only repeat what the clinic already knows.',
-    failures.length > 0 && `${counted(failures.length, 'exam')} could not be measured. The section Quality review gives the causes.`,
-    flagged > 0 && `The quality checks call for a review of ${counted(flagged, 'exam')}, which stayed in the analysis.`,
+    failures.length > 0 &&
+      `${counted(failures.length, 'exam')} could not be measured. The section Quality review gives the causes.`,
+    flagged > 0 &&
+      `The quality checks call for a review of ${counted(flagged, 'exam')}, which stayed in the analysis.`,
     `Validation was internal${bySite ? ', although whole sites were held out' : ''}. Scanners, protocols and outlines differ between hospitals, so the model may do worse elsewhere.`,
   ])
 }
@@ -42,9 +46,15 @@ export function limitBlocks(results: Results, facts: ReportFacts): Block[] {
     'The intervals allow for which patients happened to be in this cohort. They do not allow for other hospitals, or for other analyses that were tried.',
     cohort.features > cohort.patients &&
       `There are more features (${cohort.features}) than patients (${cohort.patients}), so another cohort might select quite different ones.`,
-    changing.length > 0 && `The hazard ratio seems to change with time (p < 0.05) for ${listed(changing)}.`,
+    changing.length > 0 &&
+      `The hazard ratio seems to change with time (p < 0.05) for ${listed(changing)}.`,
     researchOnly,
   ])
   const ofFolds = warnings.filter(isFoldWarning)
-  return [{ list }, ...(ofFolds.length > 0 ? [{ subheading: 'What happened in the folds' }, { list: ofFolds }] : [])]
+  return [
+    { list },
+    ...(ofFolds.length > 0
+      ? [{ subheading: 'What happened in the folds' }, { list: ofFolds }]
+      : []),
+  ]
 }

@@ -36,7 +36,8 @@ function triedText(results: Results, { run }: ReportFacts): string {
     variants === 1
       ? 'This analysis tried one pipeline.'
       : `This analysis tried ${variants} combinations of arm, model and tuned value, and the main result allows for that.`
-  if (!run) return `${within} Gyrus keeps no count of other analyses of a table, so the author must report them.`
+  if (!run)
+    return `${within} Gyrus keeps no count of other analyses of a table, so the author must report them.`
   return run.configurations === 1
     ? `${within} The workspace held no other study of this cohort.`
     : `${within} The workspace held ${run.configurations} different studies of this cohort, and the main result does not allow for picking among them.`

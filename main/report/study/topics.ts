@@ -19,7 +19,16 @@ const topics: Partial<Record<Section, Readonly<Record<string, readonly string[]>
   },
   features: {
     'The model as a formula': ['model-formula', 'signature*', 'nomogram*'],
-    'Which features matter': ['contributions', 'importance', 'selected-features', 'stability*', 'shared-features', 'ranking', 'arm-scores', 'feature-pairs'],
+    'Which features matter': [
+      'contributions',
+      'importance',
+      'selected-features',
+      'stability*',
+      'shared-features',
+      'ranking',
+      'arm-scores',
+      'feature-pairs',
+    ],
     'The fitted models': ['weights*', 'fitted-hazard-ratios*', 'tree*'],
     'Agreement between masks': ['icc*'],
   },
@@ -31,9 +40,13 @@ export function sectionBlocks(
   section: Section,
 ): Block[] {
   const exhibits = [...figures, ...tables].filter((exhibit) => exhibit.section === section)
-  const blockOf = (exhibit: Figure | Table): Block => ('render' in exhibit ? { figure: exhibit } : { table: exhibit })
+  const blockOf = (exhibit: Figure | Table): Block =>
+    'render' in exhibit ? { figure: exhibit } : { table: exhibit }
   const placed = Object.entries(topics[section] ?? {})
-    .map(([subheading, ids]) => ({ subheading, own: ids.flatMap((id) => exhibits.filter((exhibit) => hasId(exhibit, [id]))) }))
+    .map(([subheading, ids]) => ({
+      subheading,
+      own: ids.flatMap((id) => exhibits.filter((exhibit) => hasId(exhibit, [id]))),
+    }))
     .filter(({ own }) => own.length > 0)
   const rest = exhibits.filter((exhibit) => !placed.some(({ own }) => own.includes(exhibit)))
   return [

@@ -45,7 +45,9 @@ export function RunView({ run, runs, tab, onTab }: RunViewProps): ReactNode {
         metric={metricName(results.cohort)}
         estimate={results.headline}
         baselines={[...results.baselines, ...reference]}
-        question={facts.data ? withFeatureNames(questionOf(results, facts.data), nameOf) : study.question}
+        question={
+          facts.data ? withFeatureNames(questionOf(results, facts.data), nameOf) : study.question
+        }
       >
         <p>{withFeatureNames(results.verdict, nameOf)}</p>
         <p className="muted">

@@ -12,7 +12,10 @@ import {
   pairedCorrelation,
   scatterFigure,
 } from '../../../main/report/figures/browser'
+import { scaleOf } from '../../../main/report/figures/charts/axes'
+import { cutBelow } from '../../../main/report/figures/charts/curves'
 import { windowTheme } from '../../../main/report/figures/figure'
+import { endpointName } from '../../../main/report/figures/question'
 import { kaplanMeierFigure } from '../../../main/report/figures/results/survival'
 import { spreadsheetOf } from '../../../main/report/figures/tables/table'
 import { estimateText, fixed, textWidth, wrap } from '../../../main/report/figures/text'
@@ -49,6 +52,55 @@ it('wraps any text within its width and lines, and loses none that fits', () => 
 it('writes a true minus, and no negative zero', () => {
   expect(fixed(-0.001)).toBe('0.00')
   expect(estimateText({ value: 0.1, low: -0.25, high: 0.4 })).toBe('0.10 (−0.25 to 0.40)')
+})
+
+const tickTexts = (domain, log = false) => {
+  const { ticks, tickFormat } = scaleOf({ label: '', domain, log }, 250)
+  return ticks.map(tickFormat)
+}
+
+it("writes all of an axis's ticks in one format", () => {
+  expect(tickTexts([0, 0.0016])).toEqual(['0.0000', '0.0005', '0.0010', '0.0015'])
+  expect(tickTexts([0, 1.6e-7])).toEqual(['0.0e−7', '0.5e−7', '1.0e−7', '1.5e−7'])
+  expect(tickTexts([0.4, 6], true)).toEqual(['0.5', '1.0', '2.0', '5.0'])
+  const [whole, power] = [fc.integer({ min: -999, max: 999 }), fc.integer({ min: -12, max: 12 })]
+  fc.assert(
+    fc.property(whole, fc.integer({ min: 1, max: 999 }), power, (start, span, exponent) => {
+      const domain = [start, start + span].map((end) => end * 10 ** exponent)
+      const texts = tickTexts(domain)
+      const shapes = texts.map((text) =>
+        text.replace(/^−?\d+/, '').replace(/\.\d+/, (digits) => digits.length),
+      )
+      expect(new Set(shapes).size).toBe(1)
+      expect(new Set(texts).size).toBe(texts.length)
+      const { ticks } = scaleOf({ label: '', domain }, 250)
+      texts.forEach((text, n) => {
+        expect((Number(text.replaceAll('−', '-')) - ticks[n]) / 10 ** exponent).toBeCloseTo(0, 6)
+      })
+    }),
+    { seed: 3, numRuns: 500 },
+  )
+})
+
+it('ends a curve where it leaves the chart', () => {
+  const points = [1, -3, 1].map((y, x) => ({ x, y }))
+  expect(cutBelow(points, -1).map(({ x, y }) => [x, y])).toEqual([
+    [0, 1],
+    [0.5, -1],
+    [1, NaN],
+    [1.5, -1],
+    [2, 1],
+  ])
+})
+
+it('says an endpoint as a sentence would', () => {
+  expect([null, 'overall', 'PFS', 'progression-free', 'relapse'].map(endpointName)).toEqual([
+    'survival',
+    'overall survival',
+    'progression-free survival',
+    'progression-free survival',
+    'the endpoint "relapse"',
+  ])
 })
 
 it('gives each mark its own sample, also after a missing value', () => {

@@ -124,10 +124,15 @@ it('calls no feature leading for its place in the table', async () => {
   expect(leading[0]).toMatch(/^[ab]/)
 })
 
-it('accounts for every item of CLEAR', async () => {
-  const { document } = await train(['id', 'grade', ...plain], graded, { target: 'grade' })
-  const table = document.querySelector('#table-checklist-clear')
-  const answered = [...table.querySelectorAll('td:first-child')].map((cell) => cell.textContent)
+const rowsOf = (document, id) =>
+  [...document.querySelectorAll(`#table-${id} tbody tr`)].map((row) =>
+    [...row.children].map((cell) => cell.textContent),
+  )
+
+it('accounts for every item of the checklists, and ticks only what was computed', async () => {
+  const alone = await train(['id', 'grade', ...plain], graded, { target: 'grade' })
+  const table = alone.document.querySelector('#table-checklist-clear')
+  const answered = rowsOf(alone.document, 'checklist-clear').map(([item]) => item)
   const items = [...answered, ...table.nextElementSibling.textContent.match(/\d+(–\d+)?/g)].flatMap(
     (range) => {
       const [first, last = first] = range.split('–').map(Number)
@@ -135,6 +140,65 @@ it('accounts for every item of CLEAR', async () => {
     },
   )
   expect(items.sort((a, b) => a - b)).toEqual(Array.from({ length: 58 }, (_, n) => n + 1))
+  const metrics = rowsOf(alone.document, 'checklist-metrics')
+  expect(metrics.map(([item]) => Number(item))).toEqual(Array.from({ length: 30 }, (_, n) => n + 1))
+  expect(metrics.reduce((total, [, , weight]) => total + Number(weight), 0)).toBeCloseTo(1, 10)
+
+  const rich = await train(
+    ['id', 'grade', 'site', 'age', ...plain],
+    (row) => [...graded(row), `site ${row % 2}`, 40 + ((7 * row) % 30)],
+    { target: 'grade', site: 'site', covariates: ['age'] },
+    { models: [{ selectors: [{ use: 'pca-vip', count: 2 }], learner: { use: 'lda' } }] },
+  )
+  // Centres, redundant features, confounders, other predictors and external testing.
+  const statuses = ({ document }) =>
+    [4, 15, 19, 24, 27].map((item) => rowsOf(document, 'checklist-metrics')[item - 1][3])
+  expect(statuses(alone)).toEqual(['Author', 'In part', 'Not done', 'Not done', 'Not done'])
+  expect(statuses(rich)).toEqual(['✓ Done', '✓ Done', '✓ Done', '✓ Done', 'Not done'])
+  const byCentre = ({ document }) =>
+    rowsOf(document, 'checklist-tripod-ai').some(([item]) => item === '23b')
+  expect([alone, rich].map(byCentre)).toEqual([false, true])
+  expect(
+    [alone, rich].map(({ document }) => document.querySelector('.first-page h3 + p').textContent),
+  ).toEqual([
+    'Can the features predict grade (low or high)?',
+    'Do the features help to predict grade (low or high), beyond what is known from age and site?',
+  ])
+})
+
+it('opens with the answer, shows names, and leads from them to the ids', async () => {
+  const ids = ['Idm', 'Contrast', 'JointEntropy', 'Imc1'].map((name) => `original_glcm_${name}`)
+  const { document, results, invoke, path } = await train(
+    ['id', 'grade', 'flat', ...ids],
+    (row) => [...graded(row), 1],
+    { target: 'grade' },
+    { models: [{ learner: { use: 'lda' } }] },
+  )
+  const first = document.querySelector('.first-page')
+  expect(first.textContent).toContain(results.verdict)
+  expect(first.querySelectorAll('figure')).toHaveLength(1)
+  expect(first.querySelector('li').textContent).toContain('With 32 patients')
+  expect(results.warnings.at(-1)).toMatch(/^In 3 of 3 folds: Left out 1 /)
+  expect(first.textContent).not.toContain('folds: ')
+
+  expect(rowsOf(document, 'feature-ids')).toContainEqual(['GLCM joint entropy', ids[2]])
+  for (const exhibit of document.querySelectorAll('figure, table:not(#table-feature-ids)'))
+    expect(exhibit.textContent).not.toContain('original_')
+  const outPath = join(path, 'saved.csv')
+  await invoke('reports.exportOne', { path, exhibit: 'selected-features', outPath })
+  expect(parse(readFileSync(outPath), { columns: true })).toContainEqual(
+    expect.objectContaining({ Feature: ids[2], 'Feature name': 'GLCM joint entropy' }),
+  )
+
+  // Results of the first method are out of date, and whatever is saved from them says so.
+  writeFileSync(join(path, 'results.json'), JSON.stringify({ ...results, method: undefined }))
+  for (const [exhibit, name] of [
+    ['roc', 'saved.svg'],
+    ['performance', 'saved.csv'],
+  ]) {
+    await invoke('reports.exportOne', { path, exhibit, outPath: join(path, name) })
+    expect(readFileSync(join(path, name), 'utf8')).toContain('Out of date')
+  }
 })
 
 it('reports survival, and exports a PNG that knows its resolution', async () => {

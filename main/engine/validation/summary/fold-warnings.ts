@@ -4,7 +4,10 @@ const mostNotes = 10
 
 /** What the fits had to work round, commonest first. */
 export function foldWarnings(folds: readonly { readonly notes: readonly string[] }[]): string[] {
-  return mergeNotes(folds.map(({ notes }) => notes), { acrossNames: true })
+  return mergeNotes(
+    folds.map(({ notes }) => notes),
+    { acrossNames: true },
+  )
     .sort((a, b) => b.sources.length - a.sources.length)
     .slice(0, mostNotes)
     .map(({ text, sources }) => `In ${sources.length} of ${folds.length} folds: ${text}`)
