@@ -2,6 +2,7 @@ import type { CohortLabel } from '../engine/image/cohort-labels'
 import type { CountedLabel } from '../engine/image/labels'
 import type { Grid, Vec3 } from '../engine/image/volume'
 import type { Adjustment } from '../engine/registration/route'
+import type { RigidEngine } from './preprocessing'
 import type { TechnicalTags } from './jobs/imaging'
 
 export type Value = number | string
@@ -48,6 +49,8 @@ export interface Scan {
   readonly summary: ScanSummary
   readonly tags: TechnicalTags
   readonly adjustment: Adjustment | null
+  /** Whose registration the adjustment corrects, if there is one. */
+  readonly adjustedAfter?: RigidEngine
 }
 
 export interface StoredSegmentation {

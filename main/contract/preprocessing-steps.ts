@@ -11,6 +11,7 @@ import {
   type Needs,
   type PreprocessingSettings,
   type QualityScore,
+  type RigidEngine,
   type StrippingMethod,
   type TransformKind,
   usesNyul,
@@ -93,7 +94,7 @@ export const landmarkSteps = {
   'preprocessing.fitToAtlas': landmarkStep({ finds: 'toAtlas', version: 1 }),
   'preprocessing.fitToFirstExam': landmarkStep({
     finds: 'toFirstExam',
-    version: 1,
+    version: 2,
     reads: 'firstExam',
   }),
 }
@@ -123,10 +124,11 @@ type Interpolator = 'linear' | 'cubic'
 export const preparationSteps = {
   'preprocessing.align': step<
     { fixed: string; moving: string },
-    { kind: TransformKind; always: boolean },
+    { kind: TransformKind; always: boolean; rigidEngine: RigidEngine },
     Alignment
   >({
-    version: 2,
+    version: 3,
+    firstVersion: 2,
     affects: ({ settings: { registration } }) =>
       registration.mode !== 'never' || registration.betweenExams !== 'none',
   }),

@@ -10,6 +10,9 @@ const mode = z.enum(['auto', 'always', 'never'])
 export const transformKind = z.enum(['rigid', 'affine', 'bspline'])
 export type TransformKind = z.output<typeof transformKind>
 
+/** What fits a rigid transform. Release 0.1.0 used elastix, which still fits all other kinds. */
+export type RigidEngine = 'ITK' | 'elastix'
+
 export const strippingMethod = z
   .enum(['atlas', 'mindgrab'])
   .default('atlas')
@@ -180,6 +183,8 @@ export interface SourceScan {
   /** More than 1 for a dynamic series. */
   readonly frames: number
   readonly adjustment?: Adjustment | null
+  /** Whose registration the adjustment corrects. It holds for that one alone. */
+  readonly adjustedAfter?: RigidEngine
   /** For an ADC map that is still to be computed: those of the diffusion series that `key` names. */
   readonly bValues?: readonly number[]
 }

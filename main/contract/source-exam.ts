@@ -8,7 +8,7 @@ function sourceMask(stored: StoredSegmentation | null | undefined): SourceMask |
 }
 
 function sourceScan(scan: Scan): SourceScan {
-  const { sequence, key, summary, adjustment } = scan
+  const { sequence, key, summary, adjustment, adjustedAfter } = scan
   const bValues = bValuesOf(scan)
   return {
     sequence,
@@ -16,6 +16,7 @@ function sourceScan(scan: Scan): SourceScan {
     grid: summary.grid,
     frames: summary.frames,
     adjustment,
+    ...(adjustedAfter && { adjustedAfter }),
     ...(bValues && { bValues }),
   }
 }

@@ -20,7 +20,8 @@ const mostInterruptions = 5
 
 /**
  * Works through a batch with every worker busy, and gives the results in the order of the cases.
- * A case that throws is recorded as failed and the others go on.
+ * A case that throws is recorded as failed and the others go on. A spare case is in hand, so that
+ * no worker waits on the database; with none, a case's jobs tend to stay on one worker.
  */
 export async function eachCase<Case, Value>(
   context: Context,
@@ -28,6 +29,7 @@ export async function eachCase<Case, Value>(
   cases: readonly Case[],
   subjectOf: (item: Case) => string,
   work: (item: Case) => Promise<Value>,
+  spareCases = 1,
 ): Promise<CaseResult<Case, Value>[]> {
   let done = 0
   let interruptions: string[] = []
@@ -52,8 +54,7 @@ export async function eachCase<Case, Value>(
       context.progress(stage, ++done, cases.length)
     }
   }
-  // One case more than there are workers is in hand, so that none waits on the database.
-  const results = await pLimit(context.session.workerCount + 1).map(cases, attempt)
+  const results = await pLimit(context.session.workerCount + spareCases).map(cases, attempt)
   context.signal.throwIfAborted()
   if (hopeless()) throw new MachineFault(interruptions[0])
   return results.filter((result) => result !== null)

@@ -44,14 +44,27 @@ configure_header(itkBSplineScatteredDataPointSetToImageFilter.hxx
 configure_header(itkBSplineControlPointImageFilter.hxx
   "this->m_KernelOrder3->Evaluate" "KernelOrder3Type::FastEvaluate")
 
-add_executable(n4 n4.cxx)
+function(add_pipeline name)
+  add_executable(${name} ${name}.cxx ${ARGN})
+  target_compile_options(${name} PRIVATE -ffile-prefix-map=${CMAKE_BINARY_DIR}=.)
+  # The filters are templates, so ITK's core is the only library that has to be compiled.
+  target_link_libraries(${name} ITKCommon)
+  # The objects are still optimised together: -fno-lto only keeps Emscripten's ordinary system libraries.
+  target_link_options(${name} PRIVATE -fno-lto
+    -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=node -sINVOKE_RUN=0 -sEXIT_RUNTIME=0
+    -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=1MB -sEXCEPTION_STACK_TRACES
+    -sEXPORTED_RUNTIME_METHODS=callMain,ccall,lengthBytesUTF8,stringToUTF8,UTF8ToString,stackSave,stackRestore,HEAPU8
+    --pre-js=${CMAKE_SOURCE_DIR}/capture-output.js)
+endfunction()
+
+add_pipeline(n4)
 target_include_directories(n4 BEFORE PRIVATE ${CMAKE_BINARY_DIR}/n4-headers)
-target_compile_options(n4 PRIVATE -ffile-prefix-map=${CMAKE_BINARY_DIR}=.)
-# The filters are templates, so ITK's core is the only library that has to be compiled.
-target_link_libraries(n4 ITKCommon)
-# The objects are still optimised together: -fno-lto only keeps Emscripten's ordinary system libraries.
-target_link_options(n4 PRIVATE -fno-lto
-  -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=node -sINVOKE_RUN=0 -sEXIT_RUNTIME=0
-  -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=1MB -sEXCEPTION_STACK_TRACES
-  -sEXPORTED_RUNTIME_METHODS=callMain,ccall,lengthBytesUTF8,stringToUTF8,UTF8ToString,stackSave,stackRestore,HEAPU8
-  --pre-js=${CMAKE_SOURCE_DIR}/capture-output.js)
+
+# The metric needs only these three files of the many libraries that its module depends on.
+set(modules ${ITKImageGrid_SOURCE}/../../..)
+add_pipeline(register
+  ${modules}/Core/Transform/src/itkTransformBase.cxx
+  ${modules}/Filtering/Smoothing/src/itkRecursiveGaussianImageFilter.cxx
+  ${modules}/Numerics/Optimizers/src/itkSingleValuedCostFunction.cxx)
+# A fit takes less than this, and growing a memory would slow every typed array in the process.
+target_link_options(register PRIVATE -sINITIAL_MEMORY=48MB)

@@ -45,7 +45,7 @@ configure=(emcmake cmake -G Ninja -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_STANDAR
 
 [ -f itk/build.ninja ] || "${configure[@]}" -S source -B itk \
   -DBUILD_TESTING=OFF -DBUILD_EXAMPLES=OFF -DBUILD_SHARED_LIBS=OFF \
-  -DITK_BUILD_DEFAULT_MODULES=OFF -DITKGroup_Core=OFF -DModule_ITKBiasCorrection=ON \
+  -DITK_BUILD_DEFAULT_MODULES=OFF -DITKGroup_Core=OFF -DModule_ITKBiasCorrection=ON -DModule_ITKRegistrationMethodsv4=ON \
   -DITK_LEGACY_REMOVE=ON -DITK_DYNAMIC_LOADING=OFF -DITK_FORBID_DOWNLOADS=ON -DITK_TEMPLATE_VISIBILITY_DEFAULT=OFF \
   -DITK_C_OPTIMIZATION_FLAGS= -DITK_CXX_OPTIMIZATION_FLAGS= -DNO_FLOAT_EXCEPTIONS=ON
 cmake --build itk --parallel "$jobs" --target ITKCommon
@@ -55,7 +55,9 @@ cmake --build pipelines --parallel "$jobs"
 
 cd "$here"
 mkdir -p built
-cp "$work/pipelines/n4.js" built/
-zstd -qf -19 "$work/pipelines/n4.wasm" -c >built/n4.wasm.zst
+for name in n4 register; do
+  cp "$work/pipelines/$name.js" built/
+  zstd -qf -19 "$work/pipelines/$name.wasm" -c >"built/$name.wasm.zst"
+done
 # A test compares these sums, so the modules cannot drift from their source unnoticed.
-sha256sum build.sh CMakeLists.txt ./*.cxx ./*.h ./*.js built/n4.* >built/SHA256SUMS
+sha256sum build.sh CMakeLists.txt ./*.cxx ./*.h ./*.js built/*.js built/*.zst >built/SHA256SUMS

@@ -1,4 +1,5 @@
 import { Distribution } from '../features/intensity/distribution'
+import { boundingBox, crop, growBox } from '../image/box'
 import { largestComponent } from '../image/components'
 import { depthIn } from '../image/distance'
 import { fillHoles } from '../image/morphology'
@@ -54,12 +55,14 @@ const skullShare = 0.15
  * too, so it must also be no larger than a brain, and have no dark layer of bone under its surface.
  */
 export function isStripped(image: Volume): boolean {
-  const thin = thinOut(image)
-  const inside = largestComponent(strippedOutline(thin))
-  const count = countInside(inside)
-  if (count === 0 || count > 0.9 * inside.voxels.length || volumeMl(inside) > largestBrainMl) {
-    return false
-  }
+  const whole = thinOut(image)
+  const outline = largestComponent(strippedOutline(whole))
+  const box = boundingBox(outline)
+  const isTooLarge =
+    countInside(outline) > 0.9 * outline.voxels.length || volumeMl(outline) > largestBrainMl
+  if (!box || isTooLarge) return false
+  const around = growBox(box, [1, 1, 1], whole.grid)
+  const [thin, inside] = [crop(whole, around), crop(outline, around)]
   const values = valuesWithin(thin, inside)
   const low = Math.min(0, typicalRange(values)[0])
   const median = new Distribution(values).quantile(0.5)
@@ -75,12 +78,15 @@ export function isStripped(image: Volume): boolean {
   return bone <= skullShare * shell
 }
 
-/** Whether two images on one grid were stripped by one mask, as only aligned images can have been. */
-export function shareOutline(a: Volume, b: Volume): boolean {
+/** One scan may stop short of the other, so the smaller outline has only to lie within the larger. */
+export function outlinesNest(a: Volume, b: Volume): boolean {
   const [first, second] = [a, b].map((image) => unlikeBackground(thinOut(image)))
   let both = 0
   for (let at = 0; at < first.voxels.length; at++) both += first.voxels[at] & second.voxels[at]
-  // One scan may stop short of the other, so the smaller has only to lie within the larger.
-  const nested = both >= 0.997 * Math.min(countInside(first), countInside(second))
-  return nested && isStripped(a) && isStripped(b)
+  return both >= 0.997 * Math.min(countInside(first), countInside(second))
+}
+
+/** Whether two images on one grid were stripped by one mask, as only aligned images can have been. */
+export function shareOutline(a: Volume, b: Volume): boolean {
+  return outlinesNest(a, b) && isStripped(a) && isStripped(b)
 }

@@ -62,3 +62,6 @@ export function workingCopy(volume: Volume, targetMm: number): Volume<Float32Arr
   const margin = vec3((axis) => Math.ceil(marginMm / grid.spacingMm[axis]))
   return box && crop(small, growBox(box, margin, grid))
 }
+
+export const notRegistered =
+  'The images could not be registered. Check that they show the same head and overlap.'

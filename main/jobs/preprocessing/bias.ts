@@ -1,6 +1,6 @@
 import type { PreparationSteps } from '../../contract/jobs/preprocessing'
 import type { N4Settings } from '../../contract/preprocessing'
-import { isStripped, volumeMl } from '../../engine/brain/outline'
+import { volumeMl } from '../../engine/brain/outline'
 import { resampleNearest } from '../../engine/image/nearest'
 import { type Grid, type Mask, vec3, type Volume } from '../../engine/image/volume'
 import { InputError } from '../../engine/input-error'
@@ -13,7 +13,7 @@ import { shrinkFactors } from '../../engine/registration/working-copy'
 import { quantileOfSorted } from '../../engine/statistics/descriptive'
 import type { Job } from '../job'
 import { biasFinding } from './findings'
-import { readFirstFrame } from './inputs'
+import { isStrippedFile, readFirstFrame } from './inputs'
 import { readMask } from './masks'
 
 const leastTissueMl = 5
@@ -68,7 +68,7 @@ export const findBias: Job<PreparationSteps['preprocessing.findBias']> = async (
   params: { route, n4, always, compatibility },
 }) => {
   const scan = await readFirstFrame(paths.image)
-  if (!always && isStripped(scan)) return { field: null }
+  if (!always && (await isStrippedFile(paths.image))) return { field: null }
   // Release 0.1.0 left the choice of voxels to ITK, and so made every mask at the scan's full size.
   const image = compatibility ? scan : resampleNearest(scan, fittingGrid(scan.grid, n4.shrinkToMm))
   const prepared = await readMask(paths.brain)

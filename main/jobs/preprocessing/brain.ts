@@ -4,7 +4,7 @@ import { isStripped, strippedOutline } from '../../engine/brain/outline'
 import type { Mask, Volume } from '../../engine/image/volume'
 import type { Finding } from '../../contract/jobs/preprocessing'
 import type { Job } from '../job'
-import { readFirstFrame } from './inputs'
+import { isStrippedFile, readFirstFrame } from './inputs'
 import { writeBrain } from './masks'
 
 export interface FoundBrain {
@@ -18,9 +18,9 @@ export async function outlineBrain(
   method: StrippingMethod,
   resourcesPath: string,
   name: string,
+  alreadyStripped = isStripped(image),
 ): Promise<FoundBrain> {
-  if (isStripped(image))
-    return { mask: strippedOutline(image), alreadyStripped: true, findings: [] }
+  if (alreadyStripped) return { mask: strippedOutline(image), alreadyStripped: true, findings: [] }
   if (method === 'mindgrab') {
     const { mindGrab } = await import('./brainchop')
     return { mask: await mindGrab(image), alreadyStripped: false, findings: [] }
@@ -36,7 +36,13 @@ export const findBrain: Job<PreparationSteps['preprocessing.findBrain']> = async
   resourcesPath,
 }) => {
   const image = await readFirstFrame(paths.image)
-  const { mask, ...found } = await outlineBrain(image, method, resourcesPath, 'The reference scan')
+  const { mask, ...found } = await outlineBrain(
+    image,
+    method,
+    resourcesPath,
+    'The reference scan',
+    await isStrippedFile(paths.image),
+  )
   await writeBrain(outputPath, mask)
   return { ...found, written: true }
 }

@@ -2,6 +2,7 @@ import { elastixNode } from '@itk-wasm/elastix'
 import { type Mat3, type Vec3, vec3, type Volume } from '../../engine/image/volume'
 import { InputError } from '../../engine/input-error'
 import { about, mat3, rotation, type Transform } from '../../engine/registration/transform'
+import { notRegistered } from '../../engine/registration/working-copy'
 import { toItkImage } from '../../formats/image/itk-image'
 
 /** One transform to be fitted, from coarse to fine. */
@@ -107,9 +108,7 @@ export async function runElastix(
     const maps = transformParameterObject as ParameterMap[]
     return stages.map(({ kind }, n) => stepOf(kind, maps[n]))
   } catch {
-    throw new InputError(
-      'The images could not be registered. Check that they show the same head and overlap.',
-    )
+    throw new InputError(notRegistered)
   } finally {
     process.exitCode = exitCode
   }

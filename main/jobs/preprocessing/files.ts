@@ -13,6 +13,7 @@ import { estimateBias } from './bias'
 import { outlineBrain } from './brain'
 import { alignmentFinding, biasFinding, brainVolumeFinding } from './findings'
 import { warpSegmentation, writeBrain } from './masks'
+import { copyToRegister, register } from './register'
 import { keepWithin } from './scans'
 
 export const registerFile: Job<PreprocessingJobs['preprocessing.registerFile']> = async ({
@@ -26,11 +27,10 @@ export const registerFile: Job<PreprocessingJobs['preprocessing.registerFile']> 
   const fixed = await readVolume(fixedPath)
   const { image: moving, geometry, notes } = await readImage(movingPath)
   const drawn = mask && (await readMaskOf(mask.path, [geometry], { placement }))
-  const { copyToRegister, register, stagesOf } = await import('./register')
   const { transform, sharpness } = await register(
     copyToRegister(fixed, fixedPath),
     copyToRegister(moving, movingPath),
-    stagesOf[kind],
+    kind,
   )
   const moved = drawn && warpSegmentation(drawn.segmentation, fixed.grid, transform, mask.path)
   await writeVolume(outputPath, warpScan(moving, fixed.grid, transform, 0))

@@ -1,12 +1,13 @@
 // The steps of one exam read the same few volumes again and again, so a worker keeps the latest.
 // What these functions return is shared between steps, and must never be changed.
 import { statSync } from 'node:fs'
+import { isStripped } from '../../engine/brain/outline'
 import type { Series, Volume } from '../../engine/image/volume'
 import { readSeries } from '../../formats/image'
 
 /** Enough for two full-size exams in hand, or for one scan of 512 x 512 x 300 and its copies. */
 const mostBytes = 192 * 2 ** 20
-const mostKept = 16
+const mostKept = 32
 
 /** The most recently used is last. */
 const kept = new Map<string, { value: unknown; bytes: number }>()
@@ -56,3 +57,5 @@ export async function readFirstFrame(path: string): Promise<Volume> {
   const { grid, frames } = await readStepSeries(path)
   return { grid, voxels: frames[0] }
 }
+
+export const isStrippedFile = oncePerFile(async (path) => isStripped(await readFirstFrame(path)))

@@ -72,7 +72,7 @@ export const fitToFirstExam: Job<PreparationSteps['preprocessing.fitToFirstExam'
   const byHeaders = translation([0, 0, 0])
   if (!firstExam) return { toFirstExam: byHeaders }
   const paths = { fixed: image, moving: firstExam }
-  const params = { kind: 'rigid', always: false } as const
+  const params = { kind: 'rigid', always: false, rigidEngine: 'ITK' } as const
   const { transform, findings = [] } = await align({ ...input, paths, params }, progress)
   const isClear = findings.every(({ concern }) => concern < 1)
   return { toFirstExam: isClear ? linearPart(transform) : byHeaders, findings }

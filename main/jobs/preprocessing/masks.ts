@@ -19,6 +19,16 @@ export const readMask = oncePerFile<Mask>(
   volumeBytes,
 )
 
+/** A mask within its bounding box. Null for an empty one. */
+const readCropped = oncePerFile(
+  async (path) => {
+    const whole = await readMask(path)
+    const box = boundingBox(whole)
+    return box && { box, mask: crop(whole, box) }
+  },
+  (cropped) => volumeBytes(cropped && cropped.mask),
+)
+
 export function writeBrain(path: string, { grid, voxels }: Mask): Promise<void> {
   const labels = [{ value: 1, name: 'brain', layer: 0 }]
   return writeSegmentation(path, { grid, layers: [voxels], labels })
@@ -70,10 +80,10 @@ export const keepTumour: Job<PreparationSteps['preprocessing.keepTumour']> = asy
   const brain = await readMask(paths.brain)
   const findings = [brainVolumeFinding(volumeMl(brain))]
   if (!paths.segmentation) return { findings }
-  const tumour = await readMask(paths.segmentation)
-  const outside = countInside(subtract(tumour, brain))
-  findings.push(tumourOutsideFinding(outside && outside / countInside(tumour)))
-  if (outside > 0) await writeBrain(outputPath, unite(brain, tumour))
+  const tumour = await readCropped(paths.segmentation)
+  const outside = tumour ? countInside(subtract(tumour.mask, crop(brain, tumour.box))) : 0
+  findings.push(tumourOutsideFinding(tumour ? outside / countInside(tumour.mask) : 0))
+  if (outside > 0) await writeBrain(outputPath, unite(brain, await readMask(paths.segmentation)))
   return { written: outside > 0, findings }
 }
 
@@ -82,10 +92,8 @@ export const measureCoverage: Job<PreparationSteps['preprocessing.measureCoverag
   paths,
   params: { route },
 }) => {
-  const whole = await readMask(paths.segmentation)
-  const box = boundingBox(whole)
-  if (!box) return {}
-  const tumour = crop(whole, box)
+  const tumour = (await readCropped(paths.segmentation))?.mask
+  if (!tumour) return {}
   const source = await readFirstFrame(paths.image)
   const image = warp(source, tumour.grid, routeTransform(route), 'nearest', NaN)
   const covered = valuesWithin(image, tumour).filter((value) => value !== 0).length

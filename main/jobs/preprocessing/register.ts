@@ -1,11 +1,11 @@
-import type { TransformKind } from '../../contract/preprocessing'
+import type { RigidEngine, TransformKind } from '../../contract/preprocessing'
 import type { Volume } from '../../engine/image/volume'
 import { InputError } from '../../engine/input-error'
 import { firstGuess } from '../../engine/registration/first-guess'
 import { sharpness } from '../../engine/registration/similarity'
 import { inverse, moveGrid, type Transform } from '../../engine/registration/transform'
 import { workingCopy, workingMm } from '../../engine/registration/working-copy'
-import { runElastix, type Stage } from './elastix'
+import type { Stage } from './elastix'
 
 /** Elastix's smoothing needs this many voxels along each axis. */
 const fewestVoxels = 4
@@ -15,7 +15,8 @@ const affine: Stage = { kind: 'affine', levelsMm: [4, 2], iterations: 500, sampl
 const bspline: Stage = { ...affine, kind: 'bspline', iterations: 300, latticeMm: 20 }
 const roughRigid: Stage = { ...rigid, levelsMm: [4], iterations: 100 }
 
-export const stagesOf: Readonly<Record<TransformKind, readonly Stage[]>> = {
+/** What elastix runs. Its rigid stage alone is how release 0.1.0 registered rigidly. */
+const stagesOf: Readonly<Record<TransformKind, readonly Stage[]>> = {
   rigid: [rigid],
   affine: [roughRigid, affine],
   bspline: [roughRigid, affine, bspline],
@@ -23,7 +24,11 @@ export const stagesOf: Readonly<Record<TransformKind, readonly Stage[]>> = {
 
 /** `name` stands for the image in messages. */
 export function copyToRegister(image: Volume, name: string): Volume<Float32Array> {
-  const copy = workingCopy(image, workingMm)
+  return registrable(workingCopy(image, workingMm), name)
+}
+
+/** A working copy, unless it cannot be registered. */
+export function registrable(copy: Volume<Float32Array> | null, name: string): Volume<Float32Array> {
   if (!copy) throw new InputError(`${name} is blank, so it cannot be registered.`)
   if (Math.min(...copy.grid.size) < fewestVoxels) {
     throw new InputError(
@@ -42,10 +47,19 @@ export interface Registration {
 export async function register(
   fixed: Volume<Float32Array>,
   moving: Volume<Float32Array>,
-  stages: readonly Stage[],
+  kind: TransformKind,
+  rigidEngine: RigidEngine = 'ITK',
 ): Promise<Registration> {
   const guess = firstGuess(fixed, moving)
-  const near = { grid: moveGrid(moving.grid, [inverse(guess)]), voxels: moving.voxels }
-  const transform = [...(await runElastix(fixed, near, stages)), guess]
+  // Each engine is loaded only when it is needed.
+  let transform: Transform
+  if (kind === 'rigid' && rigidEngine === 'ITK') {
+    const { fitRigid } = await import('./fit-rigid')
+    transform = [await fitRigid(fixed, moving, guess)]
+  } else {
+    const { runElastix } = await import('./elastix')
+    const near = { grid: moveGrid(moving.grid, [inverse(guess)]), voxels: moving.voxels }
+    transform = [...(await runElastix(fixed, near, stagesOf[kind])), guess]
+  }
   return { transform, sharpness: sharpness(fixed, moving, transform) }
 }

@@ -1,5 +1,4 @@
 import type { PreparationSteps } from '../../contract/jobs/preprocessing'
-import { isStripped } from '../../engine/brain/outline'
 import type { Mask, Volume } from '../../engine/image/volume'
 import { removeBias } from '../../engine/intensity/bias-field'
 import { mapLandmarks, nyulLandmarks, zScore } from '../../engine/intensity/standardise'
@@ -8,7 +7,7 @@ import { leavesAlone, warp } from '../../engine/registration/warp'
 import { warpScan } from '../../engine/registration/warp-scan'
 import { readVolume, writeVolume } from '../../formats/image'
 import type { Job } from '../job'
-import { readFirstFrame } from './inputs'
+import { isStrippedFile, readFirstFrame } from './inputs'
 import { readMask } from './masks'
 
 export function keepWithin({ grid, voxels: source }: Volume, mask: Mask): Volume {
@@ -27,7 +26,8 @@ export const moveScan: Job<PreparationSteps['preprocessing.moveScan']> = async (
   const transform = routeTransform(route)
   const stays = transform.length === 0 && leavesAlone(source.grid, route.grid, [])
   // Resampling smears the outline of a stripped scan, so it is then stripped again.
-  const stripped = strip === 'always' || (strip === 'auto' && !(stays && isStripped(source)))
+  const stripped =
+    strip === 'always' || (strip === 'auto' && !(stays && (await isStrippedFile(paths.image))))
   let image = field ? removeBias(source, field) : source
   const brain = paths.brain ? await readMask(paths.brain) : null
   const wanted = stripped ? brain?.voxels : undefined

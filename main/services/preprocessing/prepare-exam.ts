@@ -63,7 +63,7 @@ export async function stageExam(
   const sequences = [...new Set([...needs.sequences, ...present])]
   const sources = sequences.map((sequence) => scanOf(exam, sequence))
   const reference = chooseReference(exam, sequences, settings.reference)
-  const routeTo = await planRoutes(steps, exam, reference, settings.registration)
+  const routeTo = await planRoutes(steps, exam, reference, settings)
 
   async function moveMask(mask: SourceMask, name: string): Promise<string> {
     requirePlaced(exam, mask, name)

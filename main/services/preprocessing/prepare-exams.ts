@@ -45,6 +45,8 @@ export async function prepareExams<Exam extends SourceExam>(
       }
       return { ...ready, notes: shared(ready.notes) }
     },
+    // A worker keeps the volumes that the steps of one exam share.
+    0,
   )
   if (!usesNyul(settings)) return { exams: staged, scale: null }
 

@@ -1,6 +1,7 @@
 import type { Alignment, Route } from '../../contract/jobs/preprocessing'
 import type {
   PreprocessingSettings,
+  RigidEngine,
   SourceExam,
   SourceScan,
   TransformKind,
@@ -12,9 +13,15 @@ export type RouteTo = (scan: SourceScan) => Promise<Route>
 
 const kindNames = { rigid: 'rigid', affine: 'affine', bspline: 'B-spline' }
 
-function describe({ outcome }: Alignment, kind: TransformKind, fixed: string): string {
+function describe(
+  { outcome }: Alignment,
+  kind: TransformKind,
+  rigidEngine: RigidEngine,
+  fixed: string,
+): string {
   if (outcome === 'moved') {
-    return `registered to ${fixed} (${kindNames[kind]}, mutual information, elastix)`
+    const engine = kind === 'rigid' ? rigidEngine : 'elastix'
+    return `registered to ${fixed} (${kindNames[kind]}, mutual information, ${engine})`
   }
   return outcome === 'still'
     ? `found to be aligned with ${fixed} already, and not moved`
@@ -26,7 +33,7 @@ export async function planRoutes(
   steps: Steps,
   exam: SourceExam,
   reference: SourceScan,
-  { mode, transform, betweenExams }: PreprocessingSettings['registration'],
+  { registration: { mode, transform, betweenExams }, compatibility }: PreprocessingSettings,
 ): Promise<RouteTo> {
   async function leg(
     fixed: SourceScan,
@@ -35,16 +42,19 @@ export async function planRoutes(
     fixedName: string,
   ): Promise<Route['legs'][number]> {
     const { sequence, adjustment = null } = moving
+    const rigidEngine = moving.adjustedAfter ?? (compatibility ? 'elastix' : 'ITK')
     const scoreCount = steps.quality.length
     const found =
       kind &&
       (await steps.run(
         'preprocessing.align',
         { fixed: fixed.key, moving: moving.key },
-        { kind, always: mode === 'always' },
+        { kind, always: mode === 'always', rigidEngine },
         sequence,
       ))
-    const done = found ? describe(found, kind, fixedName) : `placed on ${fixedName} by its header`
+    const done = found
+      ? describe(found, kind, rigidEngine, fixedName)
+      : `placed on ${fixedName} by its header`
     steps.notes.add(`${sequence} was ${done}.`)
     const own = { fixedGrid: fixed.grid, transform: found?.transform ?? [], adjustment }
     if (adjustment) {

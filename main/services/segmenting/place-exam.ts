@@ -76,10 +76,10 @@ async function prepare(
   used: readonly UsedScan[],
   isStripped: boolean,
 ): Promise<ExamFiles> {
-  const { registration, skullStripping } = preprocessingSettings.parse({})
+  const settings = preprocessingSettings.parse({})
   const sources = used.map(({ source }) => scanNamed(exam.scans, source))
   const [reference] = sources
-  const routeTo = await planRoutes(steps, exam, reference, registration)
+  const routeTo = await planRoutes(steps, exam, reference, settings)
   const scans = []
   for (const [n, scan] of sources.entries()) {
     const path = storage.volumePath(scan.key)
@@ -90,7 +90,7 @@ async function prepare(
     const route = await routeTo(canvasOf(exam, exam.brain, reference))
     brain = { path: storage.volumePath(exam.brain.key), route, isStored: exam.id !== undefined }
   } else if (!isStripped) {
-    const { method } = skullStripping
+    const { method } = settings.skullStripping
     const found = await steps.run('preprocessing.findBrain', { image: reference.key }, { method })
     if (!found.alreadyStripped)
       steps.notes.add(`The skull was stripped from ${reference.sequence}.`)

@@ -19,8 +19,12 @@ export async function placedGrid(
 ): Promise<Scan['summary']['grid']> {
   const source = { ...sourceExam(patient, exam), baseline: null }
   const steps = new Steps(context, workspaceStorage(context.workspace()), exam.id)
-  const { registration } = preprocessingSettings.parse({})
-  const routeTo = await planRoutes(steps, source, scanOf(source, reference), registration)
+  const routeTo = await planRoutes(
+    steps,
+    source,
+    scanOf(source, reference),
+    preprocessingSettings.parse({}),
+  )
   const scan = scanOf(source, sequence)
   return gridOnReference(scan.grid, await routeTo(scan))
 }

@@ -33,6 +33,7 @@ const cancelled: Reply<never> = { ok: false, fault: { kind: 'cancelled', message
 
 /** Runs jobs on worker processes, started on demand, one job at a time on each. */
 export class WorkerPool {
+  /** In the order in which they last finished a job. */
   private readonly workers = new Set<Worker>()
   private readonly waiting: Ticket[] = []
   private closed = false
@@ -81,7 +82,7 @@ export class WorkerPool {
   close(): void {
     this.closed = true
     for (const ticket of this.waiting.splice(0)) ticket.settle(cancelled)
-    for (const worker of this.workers) this.stop(worker, cancelled)
+    for (const worker of [...this.workers]) this.stop(worker, cancelled)
   }
 
   private dispatch(): void {
@@ -96,7 +97,8 @@ export class WorkerPool {
         ticket.settle(cancelled)
         continue
       }
-      const worker = idle.at(0) ?? this.start()
+      // The worker that finished last may still hold what the next step of its exam reads.
+      const worker = idle.at(-1) ?? this.start()
       worker.ticket = ticket
       worker.process.send(ticket.request)
     }
@@ -127,6 +129,7 @@ export class WorkerPool {
   private release(worker: Worker, reply: Reply<unknown>): void {
     worker.ticket?.settle(reply)
     worker.ticket = null
+    if (this.workers.delete(worker)) this.workers.add(worker)
     this.dispatch()
   }
 

@@ -12,7 +12,6 @@ import type {
   Variable,
 } from '../../contract/cohort'
 import { byCode } from '../../contract/cohort'
-import type { Adjustment } from '../../contract/preprocessing'
 import { InputError } from '../../contract/errors'
 import { groupBy } from '../../contract/group-by'
 import type { TechnicalTags } from '../../contract/jobs/imaging'
@@ -22,6 +21,7 @@ import { batches } from './batches'
 import { type CohortChoice, endpointsOf, homeOf, requireCohort } from './cohorts'
 import { labelsOfCohort } from './labels'
 import { toSegmentation } from './segmentations'
+import { storedAdjustment } from './quality'
 
 type Owned<Held> = readonly [examId: number | null, name: string, value: Held]
 
@@ -39,7 +39,7 @@ function toScan({
     key: volumeKey,
     summary: JSON.parse(summary) as ScanSummary,
     tags: JSON.parse(tags) as TechnicalTags,
-    adjustment: JSON.parse(adjustment ?? 'null') as Adjustment | null,
+    ...storedAdjustment(adjustment),
   }
 }
 

@@ -1,4 +1,10 @@
-import type { Adjustment, QualityRow, QualityScore } from '../../contract/preprocessing'
+import type { Scan } from '../../contract/cohort'
+import type {
+  Adjustment,
+  QualityRow,
+  QualityScore,
+  RigidEngine,
+} from '../../contract/preprocessing'
 import type { Db } from '../tables'
 import type { Workspace } from '../workspace'
 
@@ -56,17 +62,31 @@ export async function listQuality(
   return (await query.execute()) as QualityRow[]
 }
 
+/** Release 0.1.0 did not record whose registration a correction was made to, as it had only elastix. */
+export function storedAdjustment(json: string | null): Pick<Scan, 'adjustment' | 'adjustedAfter'> {
+  if (json === null) return { adjustment: null }
+  const { after = 'elastix', ...adjustment } = JSON.parse(json) as Adjustment & {
+    after?: RigidEngine
+  }
+  return { adjustment, adjustedAfter: after }
+}
+
+/** A correction that is edited stays with the registration that it was first made to. */
 export async function saveAdjustment(
   db: Db,
   examId: number,
   sequence: string,
   adjustment: Adjustment | null,
 ): Promise<boolean> {
-  const { numUpdatedRows } = await db
-    .updateTable('scans')
-    .set({ adjustment: adjustment === null ? null : JSON.stringify(adjustment) })
+  const scan = await db
+    .selectFrom('scans')
+    .select(['id', 'adjustment'])
     .where('examId', '=', examId)
     .where('sequence', '=', sequence)
-    .executeTakeFirstOrThrow()
-  return numUpdatedRows > 0
+    .executeTakeFirst()
+  if (!scan) return false
+  const after = storedAdjustment(scan.adjustment).adjustedAfter ?? 'ITK'
+  const stored = adjustment && JSON.stringify({ ...adjustment, after })
+  await db.updateTable('scans').set({ adjustment: stored }).where('id', '=', scan.id).execute()
+  return true
 }

@@ -94,7 +94,7 @@ describe('Nyul standardisation', () => {
   })
 })
 
-it('has an N4 module that was built from the sources beside it', () => {
+it('has ITK modules that were built from the sources beside them', () => {
   const folder = join(import.meta.dirname, '../../../wasm/itk')
   const sums = readFileSync(join(folder, 'built/SHA256SUMS'), 'utf8').trim().split('\n')
   const listed = sums.map((line) => line.split(/\s+/))
@@ -106,7 +106,10 @@ it('has an N4 module that was built from the sources beside it', () => {
   }
   const sources = readdirSync(folder).filter((name) => /\.(cxx|h|js|txt|sh)$/.test(name))
   expect(listed.map(([, name]) => name.replace('./', ''))).toEqual(
-    expect.arrayContaining([...sources, 'built/n4.js', 'built/n4.wasm.zst']),
+    expect.arrayContaining([
+      ...sources,
+      ...['n4', 'register'].flatMap((name) => [`built/${name}.js`, `built/${name}.wasm.zst`]),
+    ]),
   )
 })
 
@@ -119,7 +122,7 @@ it("N4 passes on ITK's reason for failing", async () => {
     shrinkFactors: [1, 1, 1],
   }
   await expect(runN4({ ...input, levels: 1, iterations: 1 })).rejects.toThrow(
-    /N4 failed: .*Zero-valued spacing/s,
+    /n4 failed: .*Zero-valued spacing/s,
   )
   expect(process.exitCode).toBeFalsy()
 })
