@@ -1,15 +1,34 @@
 import { components } from '../image/components'
+import { fillHoles } from '../image/morphology'
 import { type Grid, type Mask, voxelVolumeMm3 } from '../image/volume'
 import { thresholdMask } from '../intensity/levels'
 import { argMax } from '../statistics/descriptive'
 import type { Probabilities } from './features/context'
 import type { Region } from './segmenter'
 
-/** Dice is highest at a threshold of half the Dice itself (Lipton et al., ECML 2014), so under 0.5. */
-const thresholds = { whole: 0.45, part: 0.4 } as const
+/** The probability at which a voxel of a lesion joins one of its regions, such as the core. */
+const partThreshold = 0.4
+
+/** A hole in a lesion is filled where it has this probability. A ventricle has less. */
+const holeThreshold = 0.05
 
 /** A lesion needs this mean probability. Normal tissue that looks odd seldom reaches it. */
 const leastConfidence = 0.7
+
+/**
+ * Dice is highest at a threshold of half the Dice itself (Lipton et al., ECML 2014), so a doubtful
+ * tumour is outlined more widely. The true error is about twice what the probabilities expect.
+ */
+function wholeThreshold(whole: Float32Array): number {
+  let [shared, total] = [0, 0]
+  for (let at = 0; at < whole.length; at++) {
+    const inside = Number(whole[at] > partThreshold)
+    shared += inside * whole[at]
+    total += inside + whole[at]
+  }
+  const expectedError = total > 0 ? 1 - (2 * shared) / total : 0
+  return Math.max(0.2, (1 - 2 * expectedError) / 2)
+}
 
 /** Every lesion that is large and sure enough, however many there are. The main one may be in doubt, if it is large. */
 export function findLesions(
@@ -17,7 +36,7 @@ export function findLesions(
   whole: Float32Array,
   leastMm3: number,
 ): { mask: Mask; count: number } {
-  const mask = thresholdMask({ grid, voxels: whole }, thresholds.whole)
+  const mask = thresholdMask({ grid, voxels: whole }, wholeThreshold(whole))
   const { labels, sizes } = components(mask)
   const masses = new Float64Array(sizes.length + 1)
   for (let at = 0; at < labels.length; at++) if (labels[at]) masses[labels[at]] += whole[at]
@@ -33,6 +52,18 @@ export function findLesions(
   return { mask, count: kept.filter(Boolean).length }
 }
 
+/**
+ * Fills, in place, what a lesion surrounds in an axial, a coronal or a sagittal slice, unless the
+ * segmenter is sure that it is not tumour.
+ */
+export function closeHoles(lesions: Mask, whole: Float32Array): void {
+  for (const { voxels } of [0, 1, 2].map((axis) => fillHoles(lesions, axis))) {
+    for (let at = 0; at < voxels.length; at++) {
+      if (voxels[at] && whole[at] > holeThreshold) lesions.voxels[at] = 1
+    }
+  }
+}
+
 /** The class of a lesion's voxel whose regions agree best with the probabilities. */
 function likeliestClass(
   regions: readonly Region[],
@@ -40,11 +71,13 @@ function likeliestClass(
   at: number,
   barred: readonly boolean[],
 ): number {
+  // A doubtful voxel is in the lesion already, so only the shares of its probability count.
+  const scale = Math.max(1, 0.5 / probabilities[0][at])
   let [best, bestScore] = [1, -Infinity]
   for (let index = 1; index < regions[0].holds.length; index++) {
     let score = 0
     for (let r = 1; r < regions.length; r++) {
-      if (regions[r].holds[index]) score += barred[r] ? -10 : probabilities[r][at] - thresholds.part
+      if (regions[r].holds[index]) score += barred[r] ? -10 : scale * probabilities[r][at] - partThreshold
     }
     if (score > bestScore) [best, bestScore] = [index, score]
   }

@@ -3,7 +3,7 @@ import { resampleNearest } from '../image/nearest'
 import type { Grid, Volume } from '../image/volume'
 import { mean } from '../statistics/descriptive'
 import { Cascade, enlarge, fineBoxAround, refine } from './cascade'
-import { classify, expectedDice, findLesions } from './decide'
+import { classify, closeHoles, expectedDice, findLesions } from './decide'
 import type { Probabilities } from './features/context'
 import { coarseLevel, fineLevel, type Head, type Level, prepareHead } from './head'
 import { coarseStages, type PreparedExam, regionsOf, type Segmenter } from './segmenter'
@@ -57,6 +57,7 @@ export function segmentHead(segmenter: Stages, head: Head): HeadResult {
   const regions = regionsOf(segmenter.labels)
   const { box, grid, probabilities } = runStages(segmenter, head).fine
   const lesions = findLesions(grid, probabilities[0], leastVolumesMm3[0])
+  closeHoles(lesions.mask, probabilities[0])
   const classes = classify(lesions.mask.voxels, regions, probabilities, leastVolumesMm3)
   return {
     classes: uncrop(classes, box, head.grid),
