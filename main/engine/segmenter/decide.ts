@@ -77,7 +77,8 @@ function likeliestClass(
   for (let index = 1; index < regions[0].holds.length; index++) {
     let score = 0
     for (let r = 1; r < regions.length; r++) {
-      if (regions[r].holds[index]) score += barred[r] ? -10 : scale * probabilities[r][at] - partThreshold
+      if (regions[r].holds[index])
+        score += barred[r] ? -10 : scale * probabilities[r][at] - partThreshold
     }
     if (score > bestScore) [best, bestScore] = [index, score]
   }

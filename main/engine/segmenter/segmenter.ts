@@ -2,7 +2,7 @@ import { labelSchemes } from '../image/labels'
 import type { Grid, Mask, Volume } from '../image/volume'
 
 /** Raise it when the same segmenter file would give another mask. */
-export const segmenterAlgorithm = 1
+export const segmenterAlgorithm = 2
 
 export const segmenterLimits = { labels: 8, sequences: 6, exams: 200 } as const
 

@@ -1,0 +1,37 @@
+import { expect, test } from 'vitest'
+import { distance } from '../../../main/engine/editing/vectors'
+import { closeHoles, findLesions } from '../../../main/engine/segmenter/decide'
+import { sampled } from '../../support/ball-head'
+
+const grid = {
+  size: [41, 41, 41],
+  spacingMm: [1, 1, 1],
+  originMm: [-20, -20, -20],
+  direction: [1, 0, 0, 0, 1, 0, 0, 0, 1],
+}
+const at = (x, y, z) => x + 20 + 41 * (y + 20 + 41 * (z + 20))
+
+/** Probabilities that depend on the distance from the centre. */
+const rings = (probabilityAt) =>
+  Float32Array.from(sampled(grid, (point) => probabilityAt(distance(point, [0, 0, 0]))).voxels)
+
+test('a doubtful margin joins the lesion only where there is much doubt', () => {
+  // Volumes go as the cube of the radius, so the expected Dice is 0.974 with the thin margin
+  // (threshold 0.47) and 0.705 with the wide one (threshold 0.21).
+  const withMargin = (outerMm) => rings((mm) => (mm < 12 ? 1 : mm < outerMm ? 0.35 : 0))
+  const holdsMargin = (whole) => findLesions(grid, whole, 250).mask.voxels[at(12, 0, 0)]
+  expect(holdsMargin(withMargin(12.6))).toBe(0)
+  expect(holdsMargin(withMargin(18))).toBe(1)
+})
+
+test('a hole is filled unless the segmenter is sure that it is not tumour', () => {
+  const filled = (inHole) => {
+    const whole = rings((mm) => (mm < 4 ? inHole : mm < 12 ? 1 : 0))
+    const { mask } = findLesions(grid, whole, 250)
+    expect(mask.voxels[at(0, 0, 0)]).toBe(0)
+    closeHoles(mask, whole)
+    return mask.voxels[at(0, 0, 0)]
+  }
+  expect(filled(0.2)).toBe(1)
+  expect(filled(0.01)).toBe(0)
+})
