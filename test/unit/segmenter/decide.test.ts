@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
+import { indexOf } from '../../../main/engine/editing/slices'
 import { distance } from '../../../main/engine/editing/vectors'
 import { closeHoles, findLesions } from '../../../main/engine/segmenter/decide'
-import { sampled } from '../../support/ball-head'
 
 const grid = {
   size: [41, 41, 41],
@@ -13,11 +13,11 @@ const at = (x, y, z) => x + 20 + 41 * (y + 20 + 41 * (z + 20))
 
 /** Probabilities that depend on the distance from the centre. */
 const rings = (probabilityAt) =>
-  Float32Array.from(sampled(grid, (point) => probabilityAt(distance(point, [0, 0, 0]))).voxels)
+  new Float32Array(41 ** 3).map((_, n) => probabilityAt(distance(indexOf(grid, n), [20, 20, 20])))
 
 test('a doubtful margin joins the lesion only where there is much doubt', () => {
-  // Volumes go as the cube of the radius, so the expected Dice is 0.974 with the thin margin
-  // (threshold 0.47) and 0.705 with the wide one (threshold 0.21).
+  // Volumes go as the cube of the radius, so the expected Dice is 0.973 with the thin margin
+  // (threshold 0.47) and 0.706 with the wide one (threshold 0.21).
   const withMargin = (outerMm) => rings((mm) => (mm < 12 ? 1 : mm < outerMm ? 0.35 : 0))
   const holdsMargin = (whole) => findLesions(grid, whole, 250).mask.voxels[at(12, 0, 0)]
   expect(holdsMargin(withMargin(12.6))).toBe(0)
