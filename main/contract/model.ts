@@ -96,7 +96,7 @@ export interface PredictedCase {
   readonly survival: readonly number[]
   /** The strongest first. Empty unless details were asked for. */
   readonly drivers: readonly Driver[]
-  /** The inputs that lie outside the training range, or are of a category that it lacked. */
+  /** The inputs that lie far from their training mean, or are of a category that training lacked. */
   readonly outside: readonly string[]
   /** How many inputs had no value, and were filled in. */
   readonly missing: number

@@ -51,9 +51,15 @@ test('a folder keeps two readers and one key, and its masks are exported twice',
   await app.willAnswer('Go back')
   await button(dialog, 'Close').click()
   await expect(dialog).toContainText('To be stored: 2 new patients')
-  await button(dialog, 'Import').dblclick()
+  // On a slow machine the second click comes before the button is drawn as busy.
+  await button(dialog, 'Import').evaluate((own: HTMLElement) => {
+    own.click()
+    own.click()
+  })
   await expect(page.getByRole('alert')).toContainText(/left out:.*P-\w+, baseline: t2/)
   await expect(patientRows(page)).toHaveCount(2)
+  const tasks = await app.call('tasks.list', {})
+  expect(tasks.filter(({ title }) => title.startsWith('Importing'))).toHaveLength(1)
   expect(readFileSync(join(folder, 'key.csv'), 'utf8').match(/P-/g)).toHaveLength(2)
 
   mkdirSync(join(folder, 'masks'))

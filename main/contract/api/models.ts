@@ -87,7 +87,7 @@ export const predicting = application.extend({
     .boolean()
     .default(false)
     .describe(
-      'Add survival probabilities, the features that drove each prediction, those outside the training range, and the cause of a failure.',
+      'Add survival probabilities, the features that drove each prediction, those over 3 standard deviations from their training mean, and the cause of a failure.',
     ),
   outPath: fileToWrite.optional().describe('A CSV, TSV or XLSX file for the predictions.'),
 })

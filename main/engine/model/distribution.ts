@@ -8,7 +8,7 @@ import type { Input } from './inputs'
 
 /** A summary of fewer patients comes too close to their own values, and is left out. */
 export const fewestToSummarise = 5
-/** The training range, in standard deviations from the mean. True extremes are patients' values. */
+/** A value further from the mean is unusual. The true range is not kept, as its ends are patients' values. */
 export const rangeSds = 3
 
 const share = z.number().min(0).max(1)
@@ -77,7 +77,7 @@ export function summariseColumn(
   return summariseInput(input, { ...input, values, levels }, patients)
 }
 
-/** For each row, whether its value is beyond the training range, or of a category that it lacked. */
+/** For each row, whether its value is far from the training mean, or of a category that training lacked. */
 export function outsideRange(input: Input, { moments }: InputSummary, column: Column): boolean[] {
   if (input.levels) {
     const known = new Set(input.levels.map(valueKey))
@@ -97,7 +97,7 @@ export interface Drift {
    * whose share moved most. Null where either side has no summary.
    */
   readonly shift: number | null
-  /** The share of rows outside the training range. */
+  /** The share of rows whose value is unusual for the training patients. */
   readonly outside: number
 }
 

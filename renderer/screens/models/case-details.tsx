@@ -55,7 +55,7 @@ export function CaseDetails({
   const warnings = [
     failure ?? [],
     outside.length > 0
-      ? `Unusual for the training patients, so the prediction is less sure: ${outside.slice(0, 8).map(nameOf).join('; ')}${outside.length > 8 ? ' and more' : ''}.`
+      ? `Check these values, each over 3 standard deviations from its training mean or of a new category: ${outside.slice(0, 8).map(nameOf).join('; ')}${outside.length > 8 ? ' and more' : ''}.`
       : [],
     missing > 0 ? `${counted(missing, 'input')} had no value and had to be filled in.` : [],
   ].flat()

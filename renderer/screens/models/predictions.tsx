@@ -23,7 +23,7 @@ import { CaseDetails } from './case-details'
 export const predictionsKey = 'predictions'
 
 const flagOf = ({ failure, outside }: PredictedCase): string | null =>
-  failure ? 'Failed' : outside.length > 0 ? 'Out of range' : null
+  failure ? 'Failed' : outside.length > 0 ? 'Unusual values' : null
 
 function columnsOf(classes: readonly string[]): Column<PredictedCase>[] {
   const score = (
