@@ -1,4 +1,6 @@
-import { mergeNotes } from './merge-notes'
+import { type MergedNote, mergeNotes } from './merge-notes'
+import { someOf } from './message'
+import { placesOf } from './statistics/descriptive'
 
 /** Something that happened to some of a run's exams. */
 export interface CountedNote {
@@ -10,10 +12,32 @@ export interface CountedNote {
 
 const mostNamed = 5
 
+export const aboutRegion = (region: string, note: string): string => `Region "${region}": ${note}`
+
+/** One note for all the regions of which the same exams were told the same thing. */
+function acrossRegions(notes: readonly MergedNote[]): MergedNote[] {
+  const parsed = notes.map((note) => {
+    const [, region, rest] = /^Region ("[^"]*"): (.*)$/s.exec(note.text) ?? [
+      undefined,
+      '',
+      note.text,
+    ]
+    return { ...note, region, rest }
+  })
+  const alike = placesOf(
+    parsed.map(({ region, rest, sources }) => [!region, rest, sources].join('\n')),
+  )
+  return [...alike.values()].map((places) => {
+    const { text, rest, sources } = parsed[places[0]]
+    const regions = someOf(places.map((n) => parsed[n].region))
+    return { text: places.length > 1 ? `Regions ${regions}: ${rest}` : text, sources }
+  })
+}
+
 export function countNotes(
   exams: readonly { readonly subject: string; readonly notes: readonly string[] }[],
 ): CountedNote[] {
-  return mergeNotes(exams.map(({ notes }) => notes)).map(({ text, sources }) => ({
+  return acrossRegions(mergeNotes(exams.map(({ notes }) => notes))).map(({ text, sources }) => ({
     text,
     exams: sources.length,
     ...(sources.length < exams.length && {

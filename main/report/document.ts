@@ -1,6 +1,5 @@
 import type { Exhibit, Figure } from './figures/figure'
 import { cellText, type Table, usualPrintedRows } from './figures/tables/table'
-import { counted } from './figures/text'
 import { Markup, markup, svgOf } from './markup'
 import { stylesheet } from './stylesheet'
 
@@ -72,7 +71,7 @@ interface FirstPage {
   readonly cautions: readonly string[]
 }
 
-const mostCautions = 4
+const mostCautions = 5
 
 export function firstPageBlocks({
   question,
@@ -81,11 +80,13 @@ export function firstPageBlocks({
   figure,
   cautions,
 }: FirstPage): Block[] {
-  const more = cautions.length - mostCautions
-  const list = [
-    ...cautions.slice(0, mostCautions),
-    ...(more > 0 ? [`The section Limits has ${counted(more, 'more caution')}.`] : []),
-  ]
+  const list =
+    cautions.length > mostCautions
+      ? [
+          ...cautions.slice(0, mostCautions - 1),
+          `The section Limits has ${cautions.length - mostCautions + 1} more cautions.`,
+        ]
+      : cautions
   return [
     { subheading: 'Question' },
     question,

@@ -28,9 +28,10 @@ figure { margin: 12pt 0; break-inside: avoid }
 .pair > figure { flex: 1; min-width: 0; margin: 0 }
 .first-page > figure { margin: 4pt 0 6pt }
 @media print {
-  .first-page { display: flex; flex-direction: column; min-height: 261mm; break-after: page }
-  .first-page > figure { flex: 1 1 0px; min-height: 85mm; max-height: max-content; display: flex; flex-direction: column }
-  .first-page svg { min-height: 0; width: 100% }
+  .first-page { display: flex; flex-direction: column; min-height: 261mm; break-after: page; font-size: 9pt; line-height: 1.35 }
+  .first-page > figure { display: contents }
+  .first-page svg { flex: 1 1 0px; min-height: 30mm; max-height: max-content; width: 100%; margin-top: 2pt }
+  .first-page figcaption { margin-bottom: 4pt }
   .first-page > nav { margin-top: auto; padding-top: 4pt; border-top: .5pt solid #ccc }
   .first-page + main > h2:first-child { margin-top: 0 }
 }

@@ -1,3 +1,4 @@
+import { aboutRegion } from '../exam-notes'
 import type { FeatureVector } from '../features/extract'
 import { isUnnamed } from '../image/labels'
 import { type Volume, voxelCount, voxelVolumeMm3 } from '../image/volume'
@@ -159,10 +160,12 @@ export function measureExam(
     vectorCount++
     for (const note of vector.notes)
       if (note !== vector.fewGreyLevels)
-        notes.add(`Region "${region}"${sequence && ` of ${sequence}`}: ${note}`)
+        notes.add(
+          aboutRegion(region, sequence ? `${note.replace(/\.$/, '')} (${sequence}).` : note),
+        )
     for (const reason of Object.values(vector.reasons))
-      reasons.add(`Region "${region}": ${reason}.`)
-    if (vector.fewGreyLevels) coarse.push(`Region "${region}": ${vector.fewGreyLevels}`)
+      reasons.add(aboutRegion(region, `${reason}.`))
+    if (vector.fewGreyLevels) coarse.push(aboutRegion(region, vector.fewGreyLevels))
   }
   const samples: MeasuredSample[] = []
   const pieces: Float64Array[] = []

@@ -29,7 +29,7 @@ function taskOf({ cohort, survivalCut }: Results, { target, run }: ReportFacts):
   const { kind, classes } = cohort
   if (kind === 'survival') return `predict ${endpointName(target)}`
   if (survivalCut)
-    return `predict ${endpointName(target)} beyond ${Math.round(survivalCut.cutDays)} days`
+    return `predict ${endpointName(target)} at ${Math.round(survivalCut.cutDays)} days`
   const named = classes.length <= mostClasses
   if (run?.outcome?.use === 'labels')
     return `distinguish ${named ? listed(classes) : 'the regions of a tumour'}`

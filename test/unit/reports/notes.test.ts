@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
-import { countedNoteText, countNotes } from '../../../main/engine/exam-notes'
+import { aboutRegion, countedNoteText, countNotes } from '../../../main/engine/exam-notes'
 import { mergeNotes } from '../../../main/engine/merge-notes'
 import { foldWarnings } from '../../../main/engine/validation/summary/fold-warnings'
 
@@ -28,6 +28,18 @@ it('names the exams of a note, and keeps regions and sequences apart', () => {
     't2 was moved by 3 mm (1 of 2 exams: P1).',
     'The region "ring 1" is empty (1 of 2 exams: P1).',
     'The region "ring 2" is empty (1 of 2 exams: P2).',
+  ])
+})
+
+it('gives one line for the regions of which the same exams were told the same', () => {
+  const empty = (...regions) => regions.map((region) => aboutRegion(region, 'it is empty.'))
+  const notes = countNotes([
+    { subject: 'P1', notes: empty('rim', 'core', 'ring') },
+    { subject: 'P2', notes: empty('core') },
+  ])
+  expect(notes.map((note) => countedNoteText(note, 2))).toEqual([
+    'Regions "rim", "ring": it is empty (1 of 2 exams: P1).',
+    'Region "core": it is empty (2 of 2 exams).',
   ])
 })
 
