@@ -1,11 +1,11 @@
-import { EigenvalueDecomposition } from 'ml-matrix'
 import * as z from 'zod'
 import { InputError } from '../input-error'
 import { type Message, message } from '../message'
 import { sum } from '../statistics/descriptive'
 import { addProducts, addSymmetricProducts } from '../statistics/products'
+import { leadingEigenpairs } from './eigen/symmetric'
 import type { Size } from './prospect'
-import { centred, descending, shifted, transpose, vectors } from './vectors'
+import { centred, shifted, transpose, vectors } from './vectors'
 
 const LARGEST_SIDE = 2000
 const NEGLIGIBLE = 1e-12
@@ -17,19 +17,21 @@ export interface Axis {
   readonly loadings: Float64Array
 }
 
-function eigenpairs(sides: readonly Float64Array[], transposed: readonly Float64Array[]): Axis[] {
+/** Says how many axes are wanted, from the squares of all that hold any variance, greatest first. */
+type AxisCount = (squares: Float64Array) => number
+
+function eigenpairs(
+  sides: readonly Float64Array[],
+  transposed: readonly Float64Array[],
+  countOf: AxisCount,
+): Axis[] {
   const products = vectors(sides.length, sides.length)
   addSymmetricProducts(products, sides, transposed)
-  const { realEigenvalues: values, eigenvectorMatrix } = new EigenvalueDecomposition(products, {
-    assumeSymmetric: true,
+  const pairs = leadingEigenpairs(products, (values) => {
+    const squares = values.filter((value) => value > NEGLIGIBLE * values[0])
+    return Math.min(countOf(squares), squares.length)
   })
-  const floor = NEGLIGIBLE * Math.max(...values)
-  return descending(values)
-    .filter((i) => values[i] > floor)
-    .map((i) => ({
-      squares: values[i],
-      loadings: Float64Array.from(eigenvectorMatrix.getColumn(i)),
-    }))
+  return pairs.vectors.map((loadings, i) => ({ squares: pairs.values[i], loadings }))
 }
 
 function makeLargestPositive(loadings: Float64Array): void {
@@ -47,15 +49,15 @@ export function tooLargeForAxes({ columnCount, rowCount }: Size): Message | unde
 }
 
 /** The axes of centred columns that hold any variance, greatest first. */
-export function principalAxes(columns: readonly Float64Array[], rowCount: number): Axis[] {
+export function principalAxes(columns: readonly Float64Array[], rowCount: number, countOf: AxisCount = () => Infinity): Axis[] {
   const obstacle = tooLargeForAxes({ columnCount: columns.length, rowCount })
   if (obstacle) throw new InputError(obstacle)
   const rows = transpose(columns, rowCount)
   let axes: Axis[]
-  if (columns.length <= rowCount) axes = eigenpairs(columns, rows)
+  if (columns.length <= rowCount) axes = eigenpairs(columns, rows, countOf)
   else {
     // A wide table has the same spectrum as its transpose, whose products are fewer.
-    const pairs = eigenpairs(rows, columns)
+    const pairs = eigenpairs(rows, columns, countOf)
     const loadings = vectors(pairs.length, columns.length)
     const shares = pairs.map((pair) => shifted(pair.loadings, 0, Math.sqrt(pair.squares)))
     addProducts(loadings, shares, rows)
@@ -81,8 +83,9 @@ export function principalComponents(
   { variance, components }: { variance: number; components?: number },
 ): { means: Float64Array; axes: Axis[] } {
   const { means, columns: deviations } = centred(columns, rowCount)
-  const axes = principalAxes(deviations, rowCount)
-  let wanting = variance * sum(axes.map(({ squares }) => squares))
-  const enough = axes.findIndex(({ squares }) => (wanting -= squares) <= 0) + 1 || axes.length
-  return { means, axes: axes.slice(0, components ?? enough) }
+  const enough: AxisCount = (squares) => {
+    let wanting = variance * sum(squares)
+    return components ?? (squares.findIndex((own) => (wanting -= own) <= 0) + 1 || Infinity)
+  }
+  return { means, axes: principalAxes(deviations, rowCount, enough) }
 }
