@@ -4,9 +4,13 @@ import { learner } from '../entries'
 import { leafFinder, type Tree } from '../models/trees'
 import { limits } from '../stored'
 import { classTotals, valuesOf } from '../training'
+import { BIN_COUNT, Bins } from '../trees/bins'
 import { type Criterion, Grower, maxDepthParam, minLeafParam } from '../trees/grower'
 import type { Sorter } from '../trees/sorter'
 import { range, vectors } from '../vectors'
+
+/** With more rows than this, histograms find cuts sooner than sorted rows do. */
+const MOST_UNBINNED_ROWS = 1000
 
 /** Splits by least squares on the residuals; a leaf takes one Newton step (Friedman, 2001). */
 class Residuals implements Criterion {
@@ -48,7 +52,7 @@ class Residuals implements Criterion {
 
 export const boosting = learner({
   id: 'boosting',
-  doc: 'Gradient boosting of shallow trees on the log loss. It is often the most accurate with many patients, but overconfident with few.',
+  doc: `Gradient boosting of shallow trees on the log loss. It is often the most accurate with many patients, but overconfident with few. With more than ${MOST_UNBINNED_ROWS} rows, each feature is cut only between ${BIN_COUNT} bins of about equal size.`,
   outcomes: ['classes'],
   params: z.strictObject({
     rounds: z
@@ -82,7 +86,7 @@ export const boosting = learner({
     const scores = base.map((score) => new Float64Array(rowCount).fill(score))
     const criterion = new Residuals(loss.outputs, rowCount)
     // Drawing every feature, in random order, shares tied splits among them from round to round.
-    const grower = new Grower(training, criterion, { ...params, featuresPerSplit: columns.length })
+    const grower = new Grower(training, criterion, { ...params, featuresPerSplit: columns.length, bins: rowCount > MOST_UNBINNED_ROWS ? new Bins(columns, rowCount) : undefined })
     const leavesOf = leafFinder(columns, rowCount)
     const trees = range(params.rounds).flatMap(() => {
       const weights = training.weights.slice()

@@ -3,6 +3,7 @@ import { indices } from '../../statistics/descriptive'
 import type { Random } from '../../statistics/random'
 import { LEAF, type Tree } from '../models/trees'
 import { type Training, valuesOf } from '../training'
+import type { Bins, Partition } from './bins'
 import { Sorter } from './sorter'
 
 /** What a tree is grown to separate. */
@@ -22,6 +23,8 @@ export interface Growth {
   /** How many features each node tries, drawn at random; by default all. Covariates are always tried. */
   readonly featuresPerSplit?: number
   readonly minGain?: number
+  /** For a least-squares criterion that tries every feature: cuts are then tried between bins only. */
+  readonly bins?: Bins
 }
 
 export function minLeafParam(usual: number): z.ZodDefault<z.ZodInt> {
@@ -55,7 +58,8 @@ export class Grower {
   /** By column: its place in the latest draw. */
   private readonly turns: Int32Array
   private readonly rows: Int32Array
-  private readonly best = { column: LEAF, gain: 0.5, leftCount: 0 }
+  /** `cut` is the last place on the left among the sorted rows, or with bins the last bin. */
+  private readonly best = { column: LEAF, gain: 0.5, cut: 0 }
 
   constructor(
     training: Training,
@@ -102,11 +106,8 @@ export class Grower {
         criterion.close(tree, node)
         continue
       }
-      sorter.sort(best.column)
-      for (let i = start; i < end; i++) rows[i] = sorter.sorted[i - start]
-      const middle = start + best.leftCount
-      const values = this.columns[best.column]
-      const [below, above] = [values[rows[middle - 1]], values[rows[middle]]]
+      const { leftCount, below, above } = this.partition(start, end)
+      const middle = start + leftCount
       const midpoint = (below + above) / 2
       tree.threshold[node] = midpoint < above ? midpoint : below
       this.gains[best.column] += best.gain
@@ -119,9 +120,20 @@ export class Grower {
     return tree
   }
 
+  /** Puts the rows on the left of the best cut before the others. */
+  private partition(start: number, end: number): Partition {
+    const { sorter, growth, rows } = this
+    const { column, cut } = this.best
+    if (growth.bins) return growth.bins.partition(column, cut, rows.subarray(start, end))
+    sorter.sort(column)
+    for (let i = start; i < end; i++) rows[i] = sorter.sorted[i - start]
+    const values = this.columns[column]
+    return { leftCount: cut + 1, below: values[rows[start + cut]], above: values[rows[start + cut + 1]] }
+  }
+
   private search(start: number, end: number, random: Random): void {
     const { candidates, covariateCount, turns, best } = this
-    const { featuresPerSplit, minGain = 1e-12 } = this.growth
+    const { featuresPerSplit, minGain = 1e-12, bins } = this.growth
     const count = end - start
     best.gain = minGain
     this.sorter.choose(this.rows, start, end)
@@ -136,8 +148,27 @@ export class Grower {
     // Where all are tried the draw only settles ties, so they are read as they lie in memory.
     for (let at = 0; at < candidates.length; at++)
       turns[featuresPerSplit === undefined ? candidates[at] : this.draw(at, random)] = at
-    for (let column = 0; column < turns.length; column++)
-      this.tryColumn(column, count, best.column !== LEAF && turns[column] < turns[best.column])
+    if (bins) this.searchBins(bins, start, end)
+    else
+      for (let column = 0; column < turns.length; column++)
+        this.tryColumn(column, count, this.winsTies(column))
+  }
+
+  private winsTies(column: number): boolean {
+    return this.best.column !== LEAF && this.turns[column] < this.turns[this.best.column]
+  }
+
+  private searchBins(bins: Bins, start: number, end: number): void {
+    const { best } = this
+    bins.choose(this.sorter, this.rows, start, end)
+    for (let column = 0; column < this.columns.length; column++) {
+      const gain = bins.bestGain(column, this.growth.minLeaf, best.gain)
+      if (gain > best.gain || (gain === best.gain && this.winsTies(column))) {
+        best.column = column
+        best.gain = gain
+        best.cut = bins.latestCut
+      }
+    }
   }
 
   /** The column of a turn: the covariates in order, and then any feature that has not had one. */
@@ -161,7 +192,7 @@ export class Grower {
     if (cut >= 0 && (winsTies || sorter.gains[cut] > best.gain)) {
       best.column = column
       best.gain = sorter.gains[cut]
-      best.leftCount = cut + 1
+      best.cut = cut
     }
     return true
   }
