@@ -49,7 +49,11 @@ export function tooLargeForAxes({ columnCount, rowCount }: Size): Message | unde
 }
 
 /** The axes of centred columns that hold any variance, greatest first. */
-export function principalAxes(columns: readonly Float64Array[], rowCount: number, countOf: AxisCount = () => Infinity): Axis[] {
+export function principalAxes(
+  columns: readonly Float64Array[],
+  rowCount: number,
+  countOf: AxisCount = () => Infinity,
+): Axis[] {
   const obstacle = tooLargeForAxes({ columnCount: columns.length, rowCount })
   if (obstacle) throw new InputError(obstacle)
   const rows = transpose(columns, rowCount)

@@ -4,12 +4,9 @@ import { inOneSpelling } from '../../engine/cohort/categories'
 import { isDate } from '../../engine/cohort/dates'
 import { isMissingNumber, missingAmong } from './missing'
 import { type DecimalMark, markShownBy, parseNumber } from './numbers'
-import { type Table, type TableColumn } from './table'
-
-export interface RawColumn {
-  readonly name: string
-  readonly texts: readonly string[]
-}
+import type { MarkEvidence, RawColumn } from './raw-column'
+import { RUN_LENGTH } from './sheet'
+import { type Table, type TableColumn, withLazyTexts } from './table'
 
 export interface Typing {
   readonly path: string
@@ -24,28 +21,21 @@ const mostCategories = 30
 /** A code with leading zeros, or a censored time as BraTS writes it: neither is a slip. */
 const expectedAmongNumbers = /^\d+$|^alive ?\(/i
 
-function provenMark(texts: readonly string[]): DecimalMark | undefined {
-  for (const text of texts) {
-    const mark = markShownBy(text)
-    if (mark === 'point' || mark === 'comma') return mark
-  }
-  return undefined
+/** Calls `read` for each column and run of rows, until it returns false for that column. */
+function readInRuns(
+  raw: readonly RawColumn[],
+  read: (index: number, first: number) => boolean,
+): void {
+  const rowCount = raw.at(0)?.rowCount ?? 0
+  let open = [...raw.keys()]
+  for (let first = 0; first < rowCount && open.length > 0; first += RUN_LENGTH)
+    open = open.filter((index) => read(index, first))
 }
 
-/** A row's cells lie together in memory, so all columns are read for a few rows before the next few. */
-const rowsAtOnce = 32
-
-function readNumbers(
-  texts: readonly string[],
-  mark: DecimalMark,
-  first: number,
-  numbers: Float64Array,
-): boolean {
-  for (let row = first; row < Math.min(first + rowsAtOnce, texts.length); row++) {
-    numbers[row] = parseNumber(texts[row], mark)
-    if (Number.isNaN(numbers[row]) && !isMissingNumber(texts[row])) return false
-  }
-  return true
+function markEvidenceIn(raw: readonly RawColumn[]): MarkEvidence[] {
+  const evidence = raw.map((): MarkEvidence => ({}))
+  readInRuns(raw, (index, first) => raw[index].readMarks(first, evidence[index]))
+  return evidence
 }
 
 /** Null for a column in which a cell is neither a number nor missing. */
@@ -53,24 +43,37 @@ function numbersOf(
   raw: readonly RawColumn[],
   marks: readonly DecimalMark[],
 ): (Float64Array | null)[] {
-  const columns = raw.map(({ texts }): Float64Array | null => new Float64Array(texts.length))
-  for (let first = 0; first < (raw.at(0)?.texts.length ?? 0); first += rowsAtOnce)
-    columns.forEach((numbers, j) => {
-      if (numbers && !readNumbers(raw[j].texts, marks[j], first, numbers)) columns[j] = null
-    })
+  const columns = raw.map(({ rowCount }): Float64Array | null => new Float64Array(rowCount))
+  readInRuns(raw, (index, first) => {
+    const numbers = columns[index]
+    if (numbers && raw[index].readNumbers(first, marks[index], numbers)) return true
+    columns[index] = null
+    return false
+  })
   return columns
 }
 
-function refuseOpenMark({ name, texts }: RawColumn, { path, semicolons }: Typing): void {
-  const open = texts.find((text) => markShownBy(text) === 'either')
-  if (open === undefined) return
-  if (open.includes(',') || (semicolons && texts.some((text) => /^\d{1,3}$/.test(text)))) {
+function refuseOpenMark(column: RawColumn, open: string, { path, semicolons }: Typing): void {
+  if (open.includes(',') || (semicolons && column.texts.some((text) => /^\d{1,3}$/.test(text)))) {
     throw new InputError(
-      `${path}: "${open}" in column "${name}" could be a decimal or a number of thousands. Save the table without thousands separators and with decimal points.`,
+      `${path}: "${open}" in column "${column.name}" could be a decimal or a number of thousands. Save the table without thousands separators and with decimal points.`,
       { action: 'Read the point as the decimal mark', setting: 'decimal', value: 'point' },
       { action: 'Read the comma as the decimal mark', setting: 'decimal', value: 'comma' },
     )
   }
+}
+
+/** The first cell that is no number, if at most a quarter of the cells are such. */
+function strayAmongNumbers(texts: readonly string[], mark: DecimalMark): string | undefined {
+  const strays: string[] = []
+  let present = 0
+  for (const text of texts) {
+    if (isMissingNumber(text)) continue
+    present++
+    if (Number.isNaN(parseNumber(text, mark)) && !expectedAmongNumbers.test(text)) strays.push(text)
+    if (strays.length > texts.length / 4) return undefined
+  }
+  return strays.length <= present / 4 ? strays.at(0) : undefined
 }
 
 function wordsColumn({ name, texts }: RawColumn): TableColumn {
@@ -90,7 +93,8 @@ export function typeColumns(
   raw: readonly RawColumn[],
   typing: Typing,
 ): Pick<Table, 'columns' | 'numberOf' | 'notes'> {
-  const proven = raw.map(({ texts }) => provenMark(texts))
+  const evidence = markEvidenceIn(raw)
+  const proven = evidence.map((own) => own.proven)
   const votes = (mark: DecimalMark): number => proven.filter((vote) => vote === mark).length
   const lead = votes('comma') - votes('point')
   const tableMark = typing.decimal ?? (lead === 0 ? undefined : lead > 0 ? 'comma' : 'point')
@@ -101,16 +105,12 @@ export function typeColumns(
     const known = proven[index] ?? tableMark
     const [mark, numbers] = [marks[index], parsed[index]]
     if (numbers?.some((value) => !Number.isNaN(value))) {
-      if (!known) refuseOpenMark(column, typing)
-      return { ...column, type: 'number', numbers }
+      const { open } = evidence[index]
+      if (!known && open !== undefined) refuseOpenMark(column, open, typing)
+      return withLazyTexts({ name: column.name, type: 'number', numbers }, () => column.texts)
     }
-    const present = column.texts.filter((text) => !isMissingNumber(text))
-    const strays = present.filter(
-      (text) => Number.isNaN(parseNumber(text, mark)) && !expectedAmongNumbers.test(text),
-    )
-    if (strays.length > 0 && strays.length <= present.length / 4) {
-      spoilt.push(`${column.name} ("${strays[0].slice(0, 30)}")`)
-    }
+    const stray = strayAmongNumbers(column.texts, mark)
+    if (stray !== undefined) spoilt.push(`${column.name} ("${stray.slice(0, 30)}")`)
     return wordsColumn(column)
   })
   return {
@@ -128,8 +128,10 @@ export function typeColumns(
 }
 
 /** A column's cells as categories, null where missing. Spellings of one value are one category. */
-export function categoriesOf({ texts, numbers }: TableColumn): (string | null)[] {
+export function categoriesOf(column: TableColumn): (string | null)[] {
+  const { numbers } = column
   if (numbers) return Array.from(numbers, (value) => (Number.isNaN(value) ? null : String(value)))
+  const { texts } = column
   const isMissing = missingAmong([...new Set(texts)])
   return inOneSpelling(texts.map((text) => (isMissing(text) ? null : text)))
 }

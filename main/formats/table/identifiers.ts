@@ -3,10 +3,10 @@ import { isDate } from '../../engine/cohort/dates'
 import { plainName, type TableColumn } from './table'
 
 /** A hospital's id is a site's where patients share it, and otherwise a patient's. */
-function isHospitalNumber({ name, texts }: TableColumn, ids: readonly string[]): boolean {
+function isHospitalNumber(column: TableColumn, ids: readonly string[]): boolean {
   return (
-    /^(hospital|nhs|medicalrecord)id$/.test(plainName(name)) &&
-    2 * new Set(texts).size > new Set(ids).size
+    /^(hospital|nhs|medicalrecord)id$/.test(plainName(column.name)) &&
+    2 * new Set(column.texts).size > new Set(ids).size
   )
 }
 
@@ -16,7 +16,8 @@ export const isIdentifier = (column: TableColumn, ids: readonly string[]): boole
   isHospitalNumber(column, ids)
 
 /** Dates as DICOM writes them, 20110403, have been read as numbers. */
-export function holdsDates({ type, texts, numbers }: TableColumn): boolean {
+export function holdsDates(column: TableColumn): boolean {
+  const { type, numbers } = column
   if (!numbers?.some((value) => value > 1e7)) return type === 'date'
-  return 2 * texts.filter(isDate).length > numbers.filter(Number.isFinite).length
+  return 2 * column.texts.filter(isDate).length > numbers.filter(Number.isFinite).length
 }

@@ -39,11 +39,10 @@ export function guessedIds(table: Table, column: TableColumn): readonly string[]
 }
 
 /** Codes such as `P12`, unlike names, notes and paths. */
-function holdsCodes({ type, texts }: TableColumn): boolean {
-  return (
-    type === 'text' &&
-    2 * texts.filter((text) => /^[^\\/]*\d[^\\/]*$/.test(text)).length > texts.length
-  )
+function holdsCodes(column: TableColumn): boolean {
+  if (column.type !== 'text') return false
+  const { texts } = column
+  return 2 * texts.filter((text) => /^[^\\/]*\d[^\\/]*$/.test(text)).length > texts.length
 }
 
 /** A few values that repeat, under a name such as `study`, `class_id` or `site_id`, are no ids. */

@@ -3,7 +3,7 @@ import { type Note, someOf } from '../../contract/messages'
 import type { TableOptions } from '../../contract/tables'
 import { columnsHolding, joinIds, requireIds, rowNamesOf } from './ids'
 import { readTable } from './read'
-import { findColumn, requireColumn, type Table, type TableColumn } from './table'
+import { findColumn, requireColumn, type Table, type TableColumn, withLazyTexts } from './table'
 
 export interface JoinSettings {
   readonly reading: TableOptions
@@ -62,11 +62,13 @@ function aligned(table: Table, column: TableColumn, ids: readonly string[]): Tab
     rowNumbers: rows.map((row) => table.rowNumbers[row] ?? 0),
     columns: table.columns
       .filter((other) => other !== column)
-      .map(({ texts, numbers, ...other }) => ({
-        ...other,
-        texts: rows.map((row) => texts[row] ?? ''),
-        numbers: numbers && Float64Array.from(rows, (row) => numbers[row] ?? NaN),
-      })),
+      .map((other) => {
+        const { name, type, numbers } = other
+        return withLazyTexts(
+          { name, type, numbers: numbers && Float64Array.from(rows, (row) => numbers[row] ?? NaN) },
+          () => rows.map((row) => other.texts[row] ?? ''),
+        )
+      }),
     notes: [
       ...table.notes,
       `Joined ${matched} ids from ${table.path} by its column "${column.name}".${listed('Not in it', absent)}${listed('Only in it', unmatched)}${hint}`,

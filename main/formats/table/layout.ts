@@ -1,24 +1,59 @@
 import { InputError } from '../../contract/errors'
 import { someOf } from '../../contract/messages'
-import type { RawColumn } from './columns'
 import { checkLimit } from './limits'
 import { markShownBy } from './numbers'
+import { clean, RawColumn } from './raw-column'
+import type { Sheet } from './sheet'
 
-interface Row {
-  readonly cells: readonly string[]
+/** A row of a sheet. Few rows are ever read whole: a header, a title or a total. */
+class Row {
+  /** As a spreadsheet shows it. */
   readonly number: number
+  readonly length: number
   /** The place of its last cell that is not empty, counted from 1. */
   readonly extent: number
+  private madeCells: readonly string[] | undefined
+
+  constructor(
+    private readonly sheet: Sheet,
+    readonly place: number,
+  ) {
+    this.number = place + 1
+    let extent = (this.length = sheet.lengthOf(place))
+    while (extent > 0 && this.isBlank(extent - 1)) extent--
+    this.extent = extent
+  }
+
+  get cells(): readonly string[] {
+    return (this.madeCells ??= Array.from({ length: this.length }, (_, column) =>
+      this.cell(column),
+    ))
+  }
+
+  /** The number of empty cells before its first that is not. */
+  get indent(): number {
+    let column = 0
+    while (column < this.extent && this.isBlank(column)) column++
+    return column
+  }
+
+  cell(column: number): string {
+    return this.sheet.textAt(this.place, column)
+  }
+
+  repeats(other: Row): boolean {
+    if (this.extent !== other.extent) return false
+    for (let column = 0; column < this.length; column++)
+      if (this.cell(column) !== (other.cells[column] ?? '')) return false
+    return true
+  }
+
+  private isBlank(column: number): boolean {
+    return this.cell(column).trim() === ''
+  }
 }
 
 const sampledRows = 60
-
-/** Takes off space, and the marks by which spreadsheets keep a cell as text: ="007" and '=A1. */
-function clean(cell: string): string {
-  const text = cell.trim()
-  if (text[0] === "'" && /^'+[=+\-@]/.test(text)) return text.slice(1)
-  return text[0] === '=' && /^="[^"]*"$/.test(text) ? text.slice(2, -1) : text
-}
 
 const filledIn = ({ cells }: Row): number => cells.filter((cell) => cell.trim() !== '').length
 
@@ -27,9 +62,7 @@ function headerPlace(rows: readonly Row[]): number {
   const sample = rows.slice(0, sampledRows)
   const extents = sample.map(({ extent }) => extent).sort((a, b) => a - b)
   const usual = extents[Math.floor(extents.length * 0.75)]
-  const indent = Math.min(
-    ...sample.map(({ cells }) => cells.findIndex((cell) => cell.trim() !== '')).slice(-2),
-  )
+  const indent = Math.min(...sample.slice(-2).map((row) => row.indent))
   const width = usual - indent
   const place = sample.findIndex((row) => {
     const filled = filledIn(row)
@@ -45,13 +78,12 @@ const summaryWord = /^((grand )?totals?|sum|mean|average|median|sd):?$/i
  * shaped like an id and come after an empty row or with no delimiter at all.
  */
 function withoutFooter(body: readonly Row[], header: Row): readonly Row[] {
-  const firstCell = ({ cells }: Row): string =>
-    cells.find((cell) => cell.trim() !== '')?.trim() ?? ''
+  const firstCell = (row: Row): string => row.cell(row.indent).trim()
   if (filledIn(header) < 2) return body
   const last = body.findLastIndex((row) => filledIn(row) > 1 && !summaryWord.test(firstCell(row)))
   const start = body.findIndex((row, place) => {
     if (place <= last || last < 0) return false
-    const apart = row.number > body[place - 1].number + 1 || row.cells.length === 1
+    const apart = row.number > body[place - 1].number + 1 || row.length === 1
     return summaryWord.test(firstCell(row)) || (apart && /\s|^[^\p{L}\d]+$/u.test(firstCell(row)))
   })
   return start < 0 ? body : body.slice(0, start)
@@ -78,19 +110,15 @@ function namesOf({ cells }: Row, notes: string[]): string[] {
 /** Finds the header and the rows among the cells of a sheet, and turns them into columns. */
 export function layOut(
   path: string,
-  cells: readonly string[][],
+  sheet: Sheet,
 ): { columns: RawColumn[]; rowNumbers: number[]; notes: string[] } {
-  const rows = cells
-    .map((row, place) => ({
-      cells: row,
-      number: place + 1,
-      extent: row.findLastIndex((cell) => cell.trim() !== '') + 1,
-    }))
-    .filter(({ extent }) => extent > 0)
+  const rows = Array.from({ length: sheet.rowCount }, (_, place) => new Row(sheet, place)).filter(
+    ({ extent }) => extent > 0,
+  )
   if (rows.length === 0) throw new InputError(`${path} is empty.`)
   const place = headerPlace(rows)
   const header = rows[place]
-  const width = header.cells.length
+  const width = header.length
   checkLimit(path, 'columns', width)
   checkLimit(path, 'cells', width * rows.length)
   if (header.cells.filter((cell) => markShownBy(cell.trim())).length > filledIn(header) / 2) {
@@ -98,10 +126,8 @@ export function layOut(
       `${path}, row ${header.number}: this should name the columns, but holds numbers. Add a row of names above the data.`,
     )
   }
-  const isHeader = (row: Row): boolean =>
-    row.extent === header.extent && row.cells.every((cell, at) => cell === (header.cells[at] ?? ''))
   const body = withoutFooter(
-    rows.slice(place + 1).filter((row) => !isHeader(row)),
+    rows.slice(place + 1).filter((row) => !row.repeats(header)),
     header,
   )
   if (body.length === 0) throw new InputError(`${path} has no rows below its header.`)
@@ -115,25 +141,22 @@ export function layOut(
   const notes: string[] = []
   const numbersOf = (some: readonly Row[]): string =>
     someOf(some.map(({ number }) => String(number)))
-  const kept = new Set([header, ...body])
-  const skipped = rows.filter((row) => !kept.has(row))
+  const isKept = new Uint8Array(sheet.rowCount)
+  for (const row of body) isKept[row.place] = 1
+  const skipped = rows.filter((row) => row !== header && !isKept[row.place])
   if (skipped.length > 0)
     notes.push(`Skipped as a title, a note, a total or a second header: row ${numbersOf(skipped)}.`)
-  const short = body.filter((row) => row.cells.length < header.extent)
+  const short = body.filter((row) => row.length < header.extent)
   if (short.length > 0)
     notes.push(`Shorter than the header, so the last cells are missing: row ${numbersOf(short)}.`)
 
-  const columns = namesOf(header, notes).map((name) => ({
-    name,
-    texts: new Array<string>(body.length),
-  }))
-  body.forEach((row, at) => {
-    for (let column = 0; column < width; column++)
-      columns[column].texts[at] = clean(row.cells[column] ?? '')
-  })
+  const places = Int32Array.from(body.map((row) => row.place))
+  const columns = namesOf(header, notes).map(
+    (name, column) => new RawColumn(name, sheet, places, column),
+  )
   return {
     columns: columns.filter(
-      ({ texts }, at) => header.cells[at].trim() !== '' || texts.some((text) => text !== ''),
+      (column, at) => header.cell(at).trim() !== '' || column.texts.some((text) => text !== ''),
     ),
     rowNumbers: body.map(({ number }) => number),
     notes,

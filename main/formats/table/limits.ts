@@ -1,6 +1,6 @@
 import { InputError } from '../../contract/errors'
 
-const limits = {
+export const limits = {
   bytes: 400_000_000,
   'bytes once unpacked': 300_000_000,
   cells: 30_000_000,

@@ -37,7 +37,7 @@ export async function parseTable(
   const source = /\.xls[xm]$/i.test(path)
     ? { ...(await (await import('./workbook')).parseWorkbook(path, bytes, sheet)), delimiter: '' }
     : parseDelimited(path, bytes)
-  const { columns, rowNumbers, notes } = layOut(path, source.rows)
+  const { columns, rowNumbers, notes } = layOut(path, source.sheet)
   const typed = typeColumns(columns, {
     path,
     // A workbook's own numbers come with a point, whatever mark is typed in its text cells.

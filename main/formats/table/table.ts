@@ -5,10 +5,29 @@ import type { ColumnType } from '../../contract/tables'
 export interface TableColumn {
   readonly name: string
   readonly type: ColumnType
-  /** The cells as they were written, without surrounding space. Ids and paths come from here. */
+  /**
+   * The cells as they were written, without surrounding space. Ids and paths come from here. For
+   * numbers they are made on first use, which takes far longer than reading the numbers did.
+   */
   readonly texts: readonly string[]
   /** For a column of numbers, with NaN where one is missing. */
   readonly numbers: Float64Array | null
+}
+
+/** A column whose texts are made when they are first read. */
+export function withLazyTexts(
+  { name, type, numbers }: Omit<TableColumn, 'texts'>,
+  makeTexts: () => readonly string[],
+): TableColumn {
+  let texts: readonly string[] | undefined
+  return {
+    name,
+    type,
+    numbers,
+    get texts() {
+      return (texts ??= makeTexts())
+    },
+  }
 }
 
 export interface Table {

@@ -4,6 +4,7 @@ import readExcelFile from 'read-excel-file/node'
 import { InputError } from '../../contract/errors'
 import { someOf } from '../../contract/messages'
 import { checkLimit } from './limits'
+import { type Sheet, sheetOfTexts } from './sheet'
 
 function textOf(cell: unknown): string {
   if (cell instanceof Date)
@@ -39,7 +40,7 @@ export async function parseWorkbook(
   path: string,
   bytes: Buffer,
   name: string | undefined,
-): Promise<{ rows: string[][]; notes: string[] }> {
+): Promise<{ sheet: Sheet; notes: string[] }> {
   const sheets = (await readSheets(path, bytes)).filter(({ data }) => data.length > 0)
   const names = someOf(sheets.map(({ sheet }) => `"${sheet}"`))
   const chosen = sheets.find(
@@ -52,7 +53,7 @@ export async function parseWorkbook(
   }
   checkLimit(path, 'cells', chosen.data.length * chosen.data[0].length)
   return {
-    rows: chosen.data.map((row) => row.map(textOf)),
+    sheet: sheetOfTexts(chosen.data.map((row) => row.map(textOf))),
     notes:
       sheets.length > 1 && name === undefined
         ? [`Read the sheet "${chosen.sheet}" of ${names}.`]

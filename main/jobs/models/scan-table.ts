@@ -7,6 +7,7 @@ import {
   rowOrigins,
 } from '../../engine/study/tabulate'
 import { typeColumns } from '../../formats/table/columns'
+import { RawColumn } from '../../formats/table/raw-column'
 import type { Table, TableColumn } from '../../formats/table/table'
 import { acquisitionColumns } from '../studies/acquisition'
 import { cellsOf } from '../studies/features-file'
@@ -87,11 +88,14 @@ export function scanTable(
       rows.map((row) => row.case.reading),
     ).map(({ name, cells }) => ({ name, texts: cells.map((cell) => String(cell ?? '')) })),
   ]
-  const { columns, numberOf } = typeColumns(texts, {
-    path: plan.source,
-    decimal: 'point',
-    semicolons: false,
-  })
+  const { columns, numberOf } = typeColumns(
+    texts.map((column) => RawColumn.of(column.name, column.texts)),
+    {
+      path: plan.source,
+      decimal: 'point',
+      semicolons: false,
+    },
+  )
   return {
     table: {
       path: plan.source,

@@ -1,17 +1,14 @@
-// Times the built `gyrus train` by the wall clock, and reading a table in CPU seconds.
+// Times the built `gyrus train` by the wall clock.
 // npm run build && npx tsx test/bench/shapes/training.ts
 import { execFileSync } from 'node:child_process'
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { readTable } from '../../../main/formats/table'
 import { syntheticDataset } from '../../support/learning'
 import { noReferenceData, referencePath } from '../../support/reference-data'
-import { secondsOf } from '../cpu-time'
 import { printHeader, printRow, seconds } from '../markdown'
 
 const cli = join(import.meta.dirname, '../../../out/main/cli.js')
-const python = process.env.GYRUS_PEER_PYTHON
 const folder = mkdtempSync(join(tmpdir(), 'gyrus-bench-'))
 const sizeOf = (rows, features) => `${rows.toLocaleString('en')} × ${features.toLocaleString('en')}`
 
@@ -40,14 +37,6 @@ function train(...args: string[]) {
     stdio: 'pipe',
   })
   return seconds((performance.now() - start) / 1000)
-}
-
-function pandas(path: string) {
-  const program = `import pandas, sys, time
-start = time.process_time()
-pandas.read_csv(sys.argv[1], float_precision='round_trip')
-print(time.process_time() - start)`
-  return python ? seconds(Number(execFileSync(python, ['-c', program, path]))) : ''
 }
 
 try {
@@ -86,16 +75,6 @@ try {
       train(...table, '--target', 'IDH', '--negative', 'wildtype', '--positive', '*'),
       train(...table, '--time', 'OS', '--event', '1-dead 0-alive'),
     )
-  }
-
-  console.log()
-  printHeader('a CSV file of full-precision numbers', 'Gyrus', 'pandas')
-  for (const [rows, features] of [
-    [200, 20_000],
-    [5000, 1000],
-  ]) {
-    const path = writeTable(2, rows, features)
-    printRow(sizeOf(rows, features), seconds(await secondsOf(() => readTable(path))), pandas(path))
   }
 } finally {
   rmSync(folder, { recursive: true })

@@ -14,7 +14,8 @@ test('bins keep the order of the values, and never part equal ones', () => {
     ).sort()
     const bins = binsOf(values)
     const isRight = (row) =>
-      bins[row + 1] === bins[row] || (bins[row + 1] === bins[row] + 1 && values[row + 1] > values[row])
+      bins[row + 1] === bins[row] ||
+      (bins[row + 1] === bins[row] + 1 && values[row + 1] > values[row])
     expect(range(1499).every(isRight)).toBe(true)
     expect(bins[1499] + 1).toBe(Math.min(new Set(values).size, 256))
   })
@@ -34,7 +35,8 @@ test.each([
   const random = new Random(count)
   const features = range(11).map((j) => range(1100).map(() => random.integer(1 + 25 * j) / 7))
   const labels = range(1100).map(
-    (row) => (Number(features[3][row] + 3 * random.normal() > 5) + Number(features[9][row] > 20)) % count,
+    (row) =>
+      (Number(features[3][row] + 3 * random.normal() > 5) + Number(features[9][row] > 20)) % count,
   )
   const weights = Float64Array.from(labels, (_, row) => (row < 900 ? 0.5 + random.uniform() : 0))
   const [exact, binned] = [900, 1100].map((rows) => {

@@ -86,7 +86,11 @@ export const boosting = learner({
     const scores = base.map((score) => new Float64Array(rowCount).fill(score))
     const criterion = new Residuals(loss.outputs, rowCount)
     // Drawing every feature, in random order, shares tied splits among them from round to round.
-    const grower = new Grower(training, criterion, { ...params, featuresPerSplit: columns.length, bins: rowCount > MOST_UNBINNED_ROWS ? new Bins(columns, rowCount) : undefined })
+    const grower = new Grower(training, criterion, {
+      ...params,
+      featuresPerSplit: columns.length,
+      bins: rowCount > MOST_UNBINNED_ROWS ? new Bins(columns, rowCount) : undefined,
+    })
     const leavesOf = leafFinder(columns, rowCount)
     const trees = range(params.rounds).flatMap(() => {
       const weights = training.weights.slice()

@@ -128,7 +128,11 @@ export class Grower {
     sorter.sort(column)
     for (let i = start; i < end; i++) rows[i] = sorter.sorted[i - start]
     const values = this.columns[column]
-    return { leftCount: cut + 1, below: values[rows[start + cut]], above: values[rows[start + cut + 1]] }
+    return {
+      leftCount: cut + 1,
+      below: values[rows[start + cut]],
+      above: values[rows[start + cut + 1]],
+    }
   }
 
   private search(start: number, end: number, random: Random): void {

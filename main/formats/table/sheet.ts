@@ -1,0 +1,34 @@
+import type { DecimalMark } from './numbers'
+
+/** A row's cells lie together in memory, so all columns are read for this many rows before the next run. */
+export const RUN_LENGTH = 32
+
+/** The cells of a file, empty rows included. A cell's text is made only when it is asked for. */
+export interface Sheet {
+  readonly rowCount: number
+  lengthOf(row: number): number
+  /** Empty beyond the end of the row. */
+  textAt(row: number, column: number): string
+  /**
+   * A short cut that makes no text, for a column's cells in a run of `rows` from `first`. It gives those
+   * that it can tell are plain numbers with this decimal mark, and NaN for the others. The next call
+   * overwrites the result.
+   */
+  plainNumbers(
+    rows: Int32Array,
+    first: number,
+    column: number,
+    mark: DecimalMark | 'none',
+  ): Float64Array
+}
+
+const noNumbers = new Float64Array(RUN_LENGTH).fill(NaN)
+
+export function sheetOfTexts(rows: readonly (readonly string[])[]): Sheet {
+  return {
+    rowCount: rows.length,
+    lengthOf: (row) => rows[row].length,
+    textAt: (row, column) => rows[row][column] ?? '',
+    plainNumbers: () => noNumbers,
+  }
+}
