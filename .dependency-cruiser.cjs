@@ -2,22 +2,37 @@
 const layers = {
   'main/engine': ['wasm/kernels'],
   'main/contract': ['main/engine'],
-  'main/formats': ['main/engine', 'main/contract', 'wasm'],
-  'main/store': ['main/engine', 'main/contract'],
-  'main/report': ['main/engine', 'main/contract'],
-  'main/jobs': ['main/engine', 'main/contract', 'main/formats', 'main/report', 'wasm'],
+  'main/rules': ['main/engine', 'main/contract'],
+  'main/formats': ['main/engine', 'main/contract', 'main/rules', 'wasm'],
+  'main/store': ['main/engine', 'main/contract', 'main/rules'],
+  'main/report': ['main/engine', 'main/contract', 'main/rules'],
+  'main/jobs': [
+    'main/engine',
+    'main/contract',
+    'main/rules',
+    'main/formats',
+    'main/report',
+    'wasm',
+  ],
   'main/services': [
     'main/contract',
+    'main/rules',
     'main/store',
     'main/formats/write-atomically',
     'main/formats/refuse-to-overwrite',
     'main/formats/replace-together',
     'main/formats/scratch-folder',
   ],
-  'main/desktop': ['main/contract', 'main/services', 'main/formats/write-atomically'],
-  'main/cli': ['main/contract', 'main/services'],
+  'main/desktop': ['main/contract', 'main/rules', 'main/services', 'main/formats/write-atomically'],
+  'main/cli': ['main/contract', 'main/rules', 'main/services'],
   preload: ['main/contract'],
-  renderer: ['main/contract', 'main/report/figures', 'main/engine/image', 'main/engine/editing'],
+  renderer: [
+    'main/contract',
+    'main/rules',
+    'main/report/figures',
+    'main/engine/image',
+    'main/engine/editing',
+  ],
 }
 
 const anyOf = (parts) => `^(${parts.join('|')})(/|\\.ts$)`
@@ -34,12 +49,20 @@ module.exports = {
       name: 'no-cycles',
       severity: 'error',
       from: {},
-      to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
+      to: { circular: true },
     },
     {
       name: 'pure-parts-use-no-node',
       severity: 'error',
-      from: { path: anyOf(['main/engine', 'main/contract', 'main/report/figures', 'renderer']) },
+      from: {
+        path: anyOf([
+          'main/engine',
+          'main/contract',
+          'main/rules',
+          'main/report/figures',
+          'renderer',
+        ]),
+      },
       to: { dependencyTypes: ['core'] },
     },
     {

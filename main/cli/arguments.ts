@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
 import { InvalidArgumentError, Option } from 'commander'
-import type { MaskPlacement } from '../contract/labels'
+import type { MaskPlacement } from '../rules/labels'
 
 export interface GlobalOptions {
   readonly jobs?: number

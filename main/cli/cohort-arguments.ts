@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from 'commander'
 import type { Condition } from '../contract/cohort-filter'
-import { type LabelNaming, labelNaming } from '../contract/labels'
+import { type LabelNaming, labelNaming } from '../rules/labels'
 import { commaList } from './arguments'
 
 /** Reads `brats`, or `1=necrosis,2=oedema`. */

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import type { CallInput, Invoke } from '../contract/api'
 import type { FolderOptions, FolderPreview, PreviewImage, PreviewRow } from '../contract/folder'
-import type { LabelNaming } from '../contract/labels'
+import type { LabelNaming } from '../rules/labels'
 import { absolutePath } from './arguments'
 import { effectLines, type ImportFlags, resultLine } from './import-lines'
 import { aligned } from './in-workspace'

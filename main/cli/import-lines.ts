@@ -1,11 +1,7 @@
 import type { Command } from 'commander'
-import {
-  type ImportEffects,
-  type ImportResult,
-  importSettings,
-  listChanges,
-} from '../contract/import'
-import type { MaskPlacement } from '../contract/labels'
+import { type ImportEffects, type ImportResult, importSettings } from '../contract/import'
+import { listChanges } from '../rules/import-changes'
+import type { MaskPlacement } from '../rules/labels'
 import { absolutePath, maskPlacementOption } from './arguments'
 import { worded } from './wording'
 

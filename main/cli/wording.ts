@@ -1,6 +1,7 @@
 import { Command, type Option } from 'commander'
 import type { CallName } from '../contract/api'
-import { isStudySetting, messageOf, type Note, type Remedy } from '../contract/messages'
+import { messageOf, type Note, type Remedy } from '../contract/messages'
+import { isStudySetting } from '../rules/study-settings'
 
 /** Options that are not named after their setting, nor after it without "Path". */
 const optionNames: Readonly<Partial<Record<string, string>>> = {

@@ -2,8 +2,8 @@ import type { CohortLabel } from '../engine/image/cohort-labels'
 import type { CountedLabel } from '../engine/image/labels'
 import type { Grid, Vec3 } from '../engine/image/volume'
 import type { Adjustment } from '../engine/registration/route'
+import type { TechnicalTags } from './images'
 import type { RigidEngine } from './preprocessing'
-import type { TechnicalTags } from './jobs/imaging'
 
 export type Value = number | string
 
@@ -73,11 +73,6 @@ export interface StoredSegmentation {
 /** `manual` was imported or drawn. The others began with a segmenter. */
 export type MaskStatus = 'manual' | 'automatic' | 'accepted' | 'edited'
 
-export function maskStatus({ origin, accepted, summary }: StoredSegmentation): MaskStatus {
-  if (origin === 'automatic') return accepted ? 'accepted' : 'automatic'
-  return summary.segmenter === undefined ? 'manual' : 'edited'
-}
-
 /** A variable or an endpoint that is missing has no entry. */
 export interface Clinical {
   readonly variables: ReadonlyMap<string, Value>
@@ -126,22 +121,9 @@ export interface Cohort extends CohortName {
   readonly patients: readonly Patient[]
 }
 
-const codeOrder = new Intl.Collator('en', { numeric: true })
-
-/** The order of a cohort's patients, on which its folds depend. */
-export function byCode(a: Pick<Patient, 'code'>, b: Pick<Patient, 'code'>): number {
-  return codeOrder.compare(a.code, b.code) || (a.code < b.code ? -1 : 1)
-}
-
 export const defaultCohortName = 'main'
 
-/** Whether a cohort is one that Gyrus made, to keep the scans that a model was applied to. */
-export const isAppliedCohort = (name: string): boolean => /^applied-[0-9a-f]{8}$/.test(name)
-
 export const defaultExamName = 'baseline'
-
-/** Whether a patient's code is one that Gyrus made to hide their id. */
-export const isPseudonym = (code: string): boolean => /^P-[0-9A-F]{12}$/.test(code)
 
 /** What a cohort remembers of its pseudonyms, so that a later import finds the same people. */
 export interface Pseudonymisation {
@@ -162,3 +144,8 @@ export interface Edit {
   readonly reason: string
   readonly createdAt: string
 }
+
+/** Among a diffusion series' tags: the b-value of each volume in s/mm², with spaces between. */
+export const bValuesTag = 'DiffusionBValues'
+
+export const adcSequence = 'adc'

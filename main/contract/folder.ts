@@ -2,7 +2,7 @@ import * as z from 'zod'
 import type { Visit } from '../engine/cohort/visit'
 import type { Grid } from '../engine/image/volume'
 import { pathToRead } from './api/paths'
-import type { DicomSelection, TechnicalTags } from './jobs/imaging'
+import type { DicomSelection, TechnicalTags } from './images'
 import type { Note } from './messages'
 
 /** Besides sequences, an image can be one of these, or be left out. */

@@ -5,7 +5,7 @@ import type { Grid } from '../engine/image/volume'
 import { fileToWrite } from './api/paths'
 import type { CohortName, SurvivalRecord, Value, Variable } from './cohort'
 import type { FoundExam } from './folder'
-import type { DicomSelection } from './jobs/imaging'
+import type { DicomSelection } from './images'
 import type { Note } from './messages'
 import type { CaseFailure } from './tasks'
 
@@ -91,7 +91,7 @@ export interface ImportPlan<Row extends PlannedRow = PlannedRow> {
 }
 
 /** The kinds of change that an import makes, as they are counted to the user. */
-const changeNames = {
+export const changeNames = {
   patients: 'new patient(s)',
   exams: 'new exam(s)',
   scans: 'new scan(s)',
@@ -107,17 +107,6 @@ const changeNames = {
 
 /** All are 0 for an import that was made before. */
 export type ImportChanges = Readonly<Record<keyof typeof changeNames, number>>
-
-/** The changes as a list for a sentence. Empty where there are none. */
-export function listChanges(changes: ImportChanges): string {
-  return (Object.keys(changeNames) as (keyof ImportChanges)[])
-    .filter((kind) => changes[kind] > 0)
-    .map(
-      (kind) =>
-        `${changes[kind]} ${changeNames[kind].replace('(s)', changes[kind] > 1 ? 's' : '')}`,
-    )
-    .join(', ')
-}
 
 /** What an import would do to its cohort. */
 export interface ImportEffects {

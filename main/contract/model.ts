@@ -39,22 +39,6 @@ export interface ModelSummary {
   readonly sequences: readonly string[]
 }
 
-/** What anyone who uses a model must be told. */
-export function modelNotices({
-  notice,
-  synthetic,
-}: Pick<ModelSummary, 'notice' | 'synthetic'>): string[] {
-  return [
-    ...(synthetic
-      ? ['This model was trained on synthetic data. It says nothing about real patients.']
-      : []),
-    ...(notice ? [notice] : []),
-  ]
-}
-
-export const syntheticValidationNotice =
-  'The model or its validation used synthetic data, so these figures say nothing about real patients.'
-
 /** The last external validation of a model of the workspace. */
 export interface KeptValidation {
   readonly validation: ExternalValidation

@@ -2,7 +2,7 @@ import type { BiasField } from '../engine/intensity/bias-field'
 import type { Landmarks } from '../engine/regions/definition'
 import type { Route } from '../engine/registration/route'
 import type { Transform } from '../engine/registration/transform'
-import { adcSequence } from './diffusion'
+import { adcSequence } from './cohort'
 import {
   altersIntensities,
   type Compatibility,

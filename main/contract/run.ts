@@ -2,7 +2,7 @@ import type { CountedNote } from '../engine/exam-notes'
 import type { Label, Vec3 } from '../engine/image/volume'
 import type { SurvivalRecord, Value, Variable } from './cohort'
 import type { Note } from './messages'
-import type { Needs, NyulScale, QualityScore, SourceExam } from './preprocessing'
+import type { Needs, NyulScale, PreparedExam, QualityScore, SourceExam } from './preprocessing'
 import type { Headline, Results } from './results'
 import type { MaskCounts } from './segmenting'
 import type { Recipe, Study } from './study'
@@ -202,3 +202,10 @@ export const runFiles = {
   results: 'results.json',
   predictions: 'predictions.csv',
 } as const
+
+/** A prepared exam, with the file of each of its volumes by key. */
+export interface ExamFiles {
+  readonly exam: PlannedExam
+  readonly prepared: PreparedExam
+  readonly paths: Readonly<Record<string, string>>
+}

@@ -1,9 +1,8 @@
 import type * as z from 'zod'
 import type { Calls, OutputOf } from '../contract/api/call'
 import type { JobInput, JobName, JobOutput } from '../contract/jobs'
-import type { Note } from '../contract/messages'
 import type { Workspace } from '../store/workspace'
-import type { TaskList } from './tasks/task-list'
+import type { TaskControls, TaskList } from './tasks/task-list'
 
 /** What lasts from one call to the next. */
 export interface Session {
@@ -17,7 +16,7 @@ export interface Session {
 }
 
 /** What a service is handed for the length of one call. */
-export interface Context {
+export interface Context extends TaskControls {
   readonly session: Session
   /** The open workspace; an `InputError` where there is none. */
   readonly workspace: () => Workspace
@@ -27,14 +26,6 @@ export interface Context {
     input: JobInput<Name>,
     onProgress?: (done: number, total: number) => void,
   ) => Promise<JobOutput<Name>>
-  readonly signal: AbortSignal
-  readonly progress: (stage: string, done: number, total: number) => void
-  /** Says which run the task carries out, so that cancelling a run stops the right task. */
-  readonly nameRun: (runId: number) => void
-  /** Tells the user something: the job tray lists it and the command line prints it. */
-  readonly note: (note: Note) => void
-  /** Records a case that failed without stopping the others. The command line then exits with 1. */
-  readonly fail: (subject: string, note: Note) => void
 }
 
 export type Handlers<Table extends Calls> = {

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import { isStudySetting } from '../../main/contract/messages'
+import { isStudySetting } from '../../main/rules/study-settings'
 import { type Handler, Remedies } from '../components/remedies/scope'
 import { CareDialog } from '../screens/cohort/care-dialog'
 import { goTo, useNavigation } from './navigation'

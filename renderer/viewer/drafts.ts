@@ -1,6 +1,6 @@
 import { pack } from '../../main/engine/editing/packing'
 import { type Input, invoke, type Output } from '../api/invoke'
-import type { Session } from './editing/editor'
+import type { Session } from './editing/session'
 
 /** One state of a session. Layers change in place, so this object is what tells states apart. */
 interface Edit {

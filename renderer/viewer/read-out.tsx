@@ -5,7 +5,8 @@ import { type Grid, type Vec3, vec3, type Volume } from '../../main/engine/image
 import { usePreferences } from '../app/preferences'
 import { figure } from '../components/data/format'
 import { useEditor } from './editing/editor'
-import type { Picture, Scene } from './scene'
+import type { Picture } from './picture'
+import type { Scene } from './scene'
 import { useView } from './view'
 
 /** The voxel under a point; null outside the grid. */

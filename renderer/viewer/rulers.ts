@@ -1,6 +1,6 @@
 import { Ruler, Cross } from 'lucide-react'
-import { along, between, distance, unit } from '../../main/engine/editing/vectors'
-import { dot } from '../../main/engine/image/geometry'
+import { along, between, distance } from '../../main/engine/editing/vectors'
+import { dot, unit } from '../../main/engine/image/geometry'
 import type { Vec3 } from '../../main/engine/image/volume'
 import { setSketch, sketchOn, type Tool } from './tool'
 import { setView, useView } from './view'

@@ -2,40 +2,21 @@ import { useQueries, useQuery } from '@tanstack/react-query'
 import { useMemo } from 'react'
 import type { Scan, StoredSegmentation } from '../../main/contract/cohort'
 import type { SourceMask } from '../../main/contract/preprocessing'
-import { frameOf, sourceExam } from '../../main/contract/source-exam'
+import { frameOf, sourceExam } from '../../main/rules/source-exam'
 import type { ViewedExam } from '../../main/contract/viewing'
 import { adjustedGrid } from '../../main/engine/editing/adjust'
-import { type Range, usualWindow } from '../../main/engine/editing/appearance'
+import { usualWindow } from '../../main/engine/editing/appearance'
 import { focusOf, uprightGrid } from '../../main/engine/editing/slices'
 import { along } from '../../main/engine/editing/vectors'
 import { boxGrid } from '../../main/engine/image/box'
 import { indexToWorld, sameGrid } from '../../main/engine/image/geometry'
 import { canonicalGrid, sliceAxisOf } from '../../main/engine/image/orient'
-import {
-  type Grid,
-  type Segmentation,
-  type Vec3,
-  vec3,
-  type Volume,
-} from '../../main/engine/image/volume'
+import { type Grid, type Segmentation, type Vec3, vec3 } from '../../main/engine/image/volume'
 import { useEditor } from './editing/editor'
+import type { Picture } from './picture'
 import { type Placement, usePlacements } from './use-placements'
 import { useView, type View } from './view'
 import { labelsQuery, type LoadedScan, scanQuery } from './volumes'
-
-/** A scan or an overlay as it is shown now. */
-export interface Picture {
-  readonly name: string
-  readonly key: string
-  readonly scan: LoadedScan
-  /** The frame that is shown. */
-  readonly volume: Volume
-  readonly range: Range
-  /** Whether this is a preprocessed copy, rather than the scan as imported. */
-  readonly prepared: boolean
-  /** Whether it has yet to be registered, or could not be. */
-  readonly isByHeader: boolean
-}
 
 export interface Scene {
   /** Whose slices the panes show. */

@@ -20,7 +20,8 @@ import {
 import { Pen } from './drawing/pen'
 import { visibleLabels } from './drawing/slice-layers'
 import { useEditor } from './editing/editor'
-import type { Picture, Scene } from './scene'
+import type { Picture } from './picture'
+import type { Scene } from './scene'
 import { useCanvases } from './use-canvases'
 import { useView } from './view'
 

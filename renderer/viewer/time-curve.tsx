@@ -3,8 +3,8 @@ import { offsetOf } from '../../main/engine/editing/slices'
 import type { Vec3 } from '../../main/engine/image/volume'
 import { figure } from '../components/data/format'
 import { Slider } from '../components/controls/slider'
+import type { Picture } from './picture'
 import { voxelAt } from './read-out'
-import type { Picture } from './scene'
 import { setView, useView } from './view'
 
 /** The frames of a dynamic series, under the signal of the voxel at the cursor. */

@@ -2,7 +2,8 @@ import type { LucideIcon } from 'lucide-react'
 import type { Vec3 } from '../../main/engine/image/volume'
 import type { Point } from './drawing/pen'
 import type { PaneGeometry } from './pane-geometry'
-import type { Picture, Scene } from './scene'
+import type { Picture } from './picture'
+import type { Scene } from './scene'
 import { setView, type Sketch, useView } from './view'
 
 export interface Surroundings {

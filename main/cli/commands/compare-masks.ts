@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import type { CallInput, Invoke } from '../../contract/api'
-import type { LabelNaming } from '../../contract/labels'
+import type { LabelNaming } from '../../rules/labels'
 import type { MaskComparison } from '../../contract/mask-comparison'
 import { absolutePath, commaList, maskPlacementOption } from '../arguments'
 import { namingOf } from '../cohort-arguments'

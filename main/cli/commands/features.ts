@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander'
-import type { MaskPlacement } from '../../contract/labels'
+import type { MaskPlacement } from '../../rules/labels'
 import { absolutePath, maskPlacementOption } from '../arguments'
 import { withServices } from '../with-services'
 

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander'
 import type { DicomFormat } from '../../contract/api/imaging'
-import type { LabelNaming, MaskPlacement } from '../../contract/labels'
+import type { LabelNaming, MaskPlacement } from '../../rules/labels'
 import { absolutePath, maskPlacementOption, wholeNumber } from '../arguments'
 import { namingOf } from '../cohort-arguments'
 import { addScanOptions, type FolderFlags, scanFolder } from '../folder-options'

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
-import type { MaskPlacement } from '../../contract/labels'
+import type { MaskPlacement } from '../../rules/labels'
 import type { N4Settings, StrippingMethod, TransformKind } from '../../contract/preprocessing'
 import { absolutePath, maskPlacementOption, wholeNumber } from '../arguments'
 import { withServices } from '../with-services'

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import type { Command } from 'commander'
 import type { Invoke } from '../../contract/api'
-import { changedPatients, isOutOfDate } from '../../contract/out-of-date'
+import { changedPatients, isOutOfDate } from '../../rules/out-of-date'
 import type { RunEnding, RunSummary } from '../../contract/run'
 import { absolutePath, wholeNumber } from '../arguments'
 import { aligned, inWorkspace, workspaceCommand } from '../in-workspace'

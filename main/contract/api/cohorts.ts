@@ -3,7 +3,7 @@ import type { CohortName, Edit, Patient } from '../cohort'
 import { condition } from '../cohort-filter'
 import type { CohortContents, CohortListing } from '../cohort-listing'
 import { cohortChoice, type ImportEffects } from '../import'
-import { labelNaming } from '../labels'
+import { labelNaming } from '../../engine/image/labels'
 import {
   type TableImportResult,
   mainEndpoint,

@@ -70,18 +70,6 @@ export const application = modelChoice.extend({
 })
 export type Application = z.output<typeof application>
 
-/** What the training cohort called a sequence counts only where the scans leave no doubt. */
-export function sequenceNamesFor(
-  trained: Pick<Application, 'sequenceNames'>,
-  settings: Pick<Application, 'sequenceNames'>,
-  present: ReadonlySet<string>,
-): Application['sequenceNames'] {
-  return [
-    ...settings.sequenceNames,
-    ...trained.sequenceNames.filter((own) => present.has(own.cohort) && !present.has(own.study)),
-  ]
-}
-
 export const predicting = application.extend({
   details: z
     .boolean()

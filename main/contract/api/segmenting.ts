@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { maskPlacement } from '../../engine/image/mask-grid'
-import { labelNaming } from '../labels'
+import { labelNaming } from '../../engine/image/labels'
 import {
   segmenterChoice,
   type SegmenterSummary,

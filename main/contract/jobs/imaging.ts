@@ -4,16 +4,7 @@ import type { ImageGeometry, MaskPlacement } from '../../engine/image/mask-grid'
 import type { Grid } from '../../engine/image/volume'
 import type { ConversionRequest, DicomFormat } from '../api/imaging'
 import type { FolderScan, SequenceRule } from '../folder'
-import type { Note } from '../messages'
-
-/** The allow-listed DICOM attributes of a scan, by keyword. */
-export type TechnicalTags = Readonly<Record<string, string | number>>
-
-/** One image among a folder's DICOM files. */
-export interface DicomSelection {
-  readonly filePaths: readonly string[]
-  readonly imageKey: string
-}
+import type { Conversion, DicomSelection, TechnicalTags } from '../images'
 
 export interface StoreRequest {
   readonly sourcePath: string
@@ -43,14 +34,6 @@ export interface StoredSegmentation extends StoredVolume {
   readonly grid: Grid
   readonly labels: readonly CountedLabel[]
   readonly notes: readonly string[]
-}
-
-export interface Conversion {
-  readonly grid: Grid
-  readonly frames: number
-  /** Null for a scan. */
-  readonly labels: readonly CountedLabel[] | null
-  readonly notes: readonly Note[]
 }
 
 /** A DICOM series that a stored scan may have been imported from. */

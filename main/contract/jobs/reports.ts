@@ -1,8 +1,7 @@
 import type { Details } from '../../engine/study/measurement'
 import type { FlowStage, PlateKind, ReportFacts, RunFacts, SignalCurves, TileRow } from '../report'
 import type { Recipe } from '../study'
-import type { ExamFiles } from './studies'
-import type { Copies } from '../run'
+import type { Copies, ExamFiles } from '../run'
 
 /** One sample that a picture shows. */
 export interface ExamplePatient {

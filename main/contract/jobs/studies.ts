@@ -4,8 +4,7 @@ import type { Versions } from '../../engine/table'
 import type { RunFeatures, Template } from '../api/studies'
 import type { Cohort } from '../cohort'
 import type { Note } from '../messages'
-import type { PreparedExam } from '../preprocessing'
-import type { Copies, PlannedExam, RunPlan, Selection } from '../run'
+import type { Copies, ExamFiles, RunPlan, Selection } from '../run'
 import type { Span } from '../spool'
 import type { Recipe, Study } from '../study'
 import type { GatheredFacts } from './reports'
@@ -27,13 +26,6 @@ export interface ImportedFeatures {
 export interface PlannedRun {
   readonly plan: RunPlan
   readonly problems: readonly Note[]
-}
-
-/** A prepared exam, with the file of each of its volumes by key. */
-export interface ExamFiles {
-  readonly exam: PlannedExam
-  readonly prepared: PreparedExam
-  readonly paths: Readonly<Record<string, string>>
 }
 
 /** An exam whose float64 values are in a spool. */

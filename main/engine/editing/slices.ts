@@ -1,9 +1,9 @@
 import { type Box, boxGrid } from '../image/box'
-import { dot, cornerIndices, indexToWorld, worldToIndex } from '../image/geometry'
+import { cornerIndices, dot, indexToWorld, unit, worldToIndex } from '../image/geometry'
 import { forEachLabelled } from '../image/labels'
 import { canonicalGrid, permuteGrid, type Plane } from '../image/orient'
 import { type Grid, identityDirection, type Segmentation, type Vec3, vec3 } from '../image/volume'
-import { along, axisOf, unit } from './vectors'
+import { along, axisOf } from './vectors'
 
 /** Radiological shows the patient's right on the left of the screen; neurological, on the right. */
 export type Convention = 'radiological' | 'neurological'

@@ -22,7 +22,7 @@ const tension = 0.1
 const rigidity = 0.08
 const stepPixels = 0.3
 
-function canvasAround(slice: Grid, outlineMm: readonly Vec3[]): Grid {
+function gridAround(slice: Grid, outlineMm: readonly Vec3[]): Grid {
   const { size, spacingMm, ...place } = boxGrid(slice, boxAround(slice, outlineMm, 0))
   const count = (axis: number): number => Math.ceil((size[axis] * spacingMm[axis]) / pixelMm)
   const tight: Grid = {
@@ -71,20 +71,20 @@ function across([u, v]: Point, [dx, dy]: Point): Point {
 
 /** Lets a rough closed outline on a slice settle on the edges near it: a gradient-vector-flow snake. */
 export function snake(image: Volume, slice: Grid, outlineMm: readonly Vec3[]): Vec3[] {
-  const canvas = canvasAround(slice, outlineMm)
+  const grid = gridAround(slice, outlineMm)
   const flow = gradientVectorFlow(
-    edgesNear(softened(image, canvas, blurMm), outlineMm),
+    edgesNear(softened(image, grid, blurMm), outlineMm),
     flowIterations,
   )
   let points = outlineMm.map((pointMm): Point => {
-    const [x, y] = worldToIndex(canvas, pointMm)
+    const [x, y] = worldToIndex(grid, pointMm)
     return [x, y]
   })
   for (let step = 0; step < steps; step++) {
     if (step % stepsBetweenRespacing === 0) points = respaced(points)
     points = points.map((point, n, all) => {
       const [before, after] = [all[(n + all.length - 1) % all.length], all[(n + 1) % all.length]]
-      const pull = across(pullAt(flow, canvas, point), [after[0] - before[0], after[1] - before[1]])
+      const pull = across(pullAt(flow, grid, point), [after[0] - before[0], after[1] - before[1]])
       const moved = (axis: number): number => {
         const [a, b, c, d, e] = [-2, -1, 0, 1, 2].map(
           (shift) => all[(n + shift + all.length) % all.length][axis],
@@ -95,5 +95,5 @@ export function snake(image: Volume, slice: Grid, outlineMm: readonly Vec3[]): V
       return [moved(0), moved(1)]
     })
   }
-  return points.map(([x, y]) => indexToWorld(canvas, [x, y, 0]))
+  return points.map(([x, y]) => indexToWorld(grid, [x, y, 0]))
 }

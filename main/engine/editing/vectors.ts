@@ -13,11 +13,6 @@ export function distance(from: Vec3, to: Vec3): number {
   return Math.hypot(...between(from, to))
 }
 
-export function unit(v: Vec3): Vec3 {
-  const length = Math.hypot(...v)
-  return vec3((axis) => v[axis] / length)
-}
-
 /** The unit world direction of a voxel axis. */
 export function axisOf({ direction }: Grid, axis: number): Vec3 {
   return vec3((row) => direction[3 * row + axis])

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { voxelCount, type Vec3 } from '../image/volume'
 import { InputError } from '../input-error'
-import type { Convention } from './family'
+import type { Convention } from './convention'
 import type { Distribution } from './intensity/distribution'
 import { type Block, type Range, type Region, runStarts } from './region'
 

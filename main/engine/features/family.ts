@@ -1,10 +1,8 @@
 import * as z from 'zod'
 import type { Entry, Versioned } from '../table'
+import type { Convention } from './convention'
 import type { Discretisation } from './discretisation'
 import type { Sample } from './sample'
-
-export const conventions = ['ibsi', 'pyradiomics'] as const
-export type Convention = (typeof conventions)[number]
 
 /** One number, computed from a measure of type `M`: a matrix's sums, a distribution, a shape. */
 export interface Feature<M> {

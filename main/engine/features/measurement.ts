@@ -1,4 +1,5 @@
-import type { Convention, Family, Feature, Variant } from './family'
+import type { Convention } from './convention'
+import type { Family, Feature, Variant } from './family'
 import type { Sample } from './sample'
 
 /** One variant of one family: a run of columns that share their matrices. */

@@ -3,7 +3,7 @@ import { indexToWorld } from '../image/geometry'
 import { resample } from '../image/resample'
 import { allocateLike, type Grid, type Vec3, vec3, type Volume, voxelCount } from '../image/volume'
 import { InputError } from '../input-error'
-import type { Convention } from './family'
+import type { Convention } from './convention'
 import { paint, type Region, regionOf } from './region'
 import type { FeatureSettings } from './settings'
 

@@ -1,6 +1,6 @@
 import { type Box, wholeBox } from '../image/box'
+import type { Convention } from './convention'
 import { type Discretisation, discretise, type GreyLevels } from './discretisation'
-import type { Convention } from './family'
 import { Distribution } from './intensity/distribution'
 import { type Block, narrow, type Region, valuesIn } from './region'
 

@@ -1,8 +1,8 @@
 import * as z from 'zod'
 import { filterChoice } from '../filters/table'
 import { choiceOf } from '../table'
+import { conventions } from './convention'
 import { discretisation } from './discretisation'
-import { conventions } from './family'
 import { families, ibsiFamilies } from './table'
 import { texturePlanes } from './texture/directions'
 

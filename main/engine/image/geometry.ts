@@ -80,3 +80,8 @@ export function sameGrid(a: Grid, b: Grid): boolean {
     ),
   )
 }
+
+export function unit(v: Vec3): Vec3 {
+  const length = Math.hypot(...v)
+  return vec3((axis) => v[axis] / length)
+}

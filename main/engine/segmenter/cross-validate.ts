@@ -1,8 +1,8 @@
 import { mean, median } from '../statistics/descriptive'
 import { Random } from '../statistics/random'
 import { segmentHead, type Stages } from './segment'
-import { regionsOf, type RegionSummary } from './segmenter'
-import { type TrainingOptions, trainStages } from './train'
+import { regionsOf, type RegionSummary, type TrainingOptions } from './segmenter'
+import { trainStages } from './train'
 import type { TrainingExam } from './training-exam'
 
 export interface ExamScore {

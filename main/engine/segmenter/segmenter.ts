@@ -92,3 +92,14 @@ export function regionsOf(labels: readonly SegmenterLabel[]): Region[] {
   const alone = names.map((name) => region(name === 'whole' ? 'whole (label)' : name, [name]))
   return [region('whole', names), ...(names.length > 1 ? alone : [])]
 }
+
+export interface TrainingOptions {
+  readonly name: string
+  readonly notice?: string
+  readonly seed: number
+  /** A segmenter to start from. Its labels and sequences may differ from the exams'. */
+  readonly base?: Segmenter
+  /** Scales the number of views, steps and networks, and so the time. The default is 1. */
+  readonly effort?: number
+  readonly onProgress?: (fraction: number) => void
+}

@@ -5,9 +5,8 @@ import { boxAroundStroke, chancesOf, openVoxels, strokeView } from './corrector'
 import { draw } from './examples'
 import { describeStroke, marks, type StrokeView } from './features/stroke'
 import { type Examples, fitEnsemble, rowsOf, type Start } from './fit-network'
-import type { Ensemble, Region } from './segmenter'
+import type { Ensemble, Region, TrainingOptions } from './segmenter'
 import { errorsOf, strokeIn } from './simulate-stroke'
-import type { TrainingOptions } from './train'
 import type { TrainingView } from './training-views'
 
 /** The corrector's two classes: a voxel belongs on the stroke's side, or does not. */

@@ -11,22 +11,12 @@ import {
   type Segmenter,
   segmenterLimits,
   type StageName,
+  type TrainingOptions,
 } from './segmenter'
 import { startFrom } from './start'
 import { trainCorrector } from './train-corrector'
 import type { TrainingExam } from './training-exam'
 import { fineView, makeViews, type TrainingView } from './training-views'
-
-export interface TrainingOptions {
-  readonly name: string
-  readonly notice?: string
-  readonly seed: number
-  /** A segmenter to start from. Its labels and sequences may differ from the exams'. */
-  readonly base?: Segmenter
-  /** Scales the number of views, steps and networks, and so the time. The default is 1. */
-  readonly effort?: number
-  readonly onProgress?: (fraction: number) => void
-}
 
 /** Batches for each network, at an effort of 1. */
 const steps = { locate: 2000, outline: 4000, refine: 7000 } as const

@@ -1,4 +1,4 @@
-import type { TechnicalTags } from '../../contract/jobs/imaging'
+import type { TechnicalTags } from '../../contract/images'
 import { fileSize } from '../image/file-bytes'
 import { FileError } from '../image/file-error'
 import { DamagedDicom, type Dataset, readHeader } from './dataset'

@@ -1,4 +1,4 @@
-import type { DicomSelection } from '../../contract/jobs/imaging'
+import type { DicomSelection } from '../../contract/images'
 import { allocateLike, type Volume, type Voxels } from '../../engine/image/volume'
 import { listFiles } from '../folder/list-files'
 import { FileError, truncated } from '../image/file-error'

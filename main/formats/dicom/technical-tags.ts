@@ -1,4 +1,4 @@
-import type { TechnicalTags } from '../../contract/jobs/imaging'
+import type { TechnicalTags } from '../../contract/images'
 import type { Dataset } from './dataset'
 import { framesOf } from './frames'
 import { echoTimeMs } from './slices'

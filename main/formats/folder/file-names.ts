@@ -1,4 +1,4 @@
-import { groupBy } from '../../contract/group-by'
+import { groupBy } from '../../rules/group-by'
 import { datePattern, looksLikeVisit } from '../../engine/cohort/visit'
 
 /** What the folders and the name of an image file say about it. */

@@ -1,6 +1,6 @@
 import { dirname, relative } from 'node:path'
 import type { FoundExam, FoundImage, FoundPatient } from '../../contract/folder'
-import { groupBy } from '../../contract/group-by'
+import { groupBy } from '../../rules/group-by'
 import { isDated, looksLikeVisit, readVisit } from '../../engine/cohort/visit'
 import type { Catalogue, SeriesHeader, Stack } from '../dicom/catalogue'
 import { type Identity, isHospitalNumber, withoutName } from '../dicom/identity'

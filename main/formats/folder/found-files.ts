@@ -1,6 +1,6 @@
 import { basename, dirname, relative, sep } from 'node:path'
 import type { FoundImage } from '../../contract/folder'
-import { groupBy } from '../../contract/group-by'
+import { groupBy } from '../../rules/group-by'
 import { dateOrdersOf, isDated, orderVisits, readVisit } from '../../engine/cohort/visit'
 import { imageExtension, readImageHeader } from '../image/read-image-file'
 import { listsSegments } from '../segmentation/slicer-segments'

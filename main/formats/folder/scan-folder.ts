@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { dirname, join, sep } from 'node:path'
 import type { FolderScan, FoundImage } from '../../contract/folder'
-import { groupBy } from '../../contract/group-by'
+import { groupBy } from '../../rules/group-by'
 import { Catalogue } from '../dicom/catalogue'
 import { imageExtension, isDicomFile } from '../image/read-image-file'
 import { attempt } from './found'

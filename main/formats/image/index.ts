@@ -1,4 +1,5 @@
-import type { DicomSelection, StoredScan } from '../../contract/jobs/imaging'
+import type { DicomSelection } from '../../contract/images'
+import type { StoredScan } from '../../contract/jobs/imaging'
 import type { ImageGeometry } from '../../engine/image/mask-grid'
 import type { Series, Volume } from '../../engine/image/volume'
 import { writeAtomically } from '../write-atomically'

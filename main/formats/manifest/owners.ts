@@ -1,5 +1,5 @@
 import { InputError } from '../../contract/errors'
-import { groupBy } from '../../contract/group-by'
+import { groupBy } from '../../rules/group-by'
 import type { PlanRequest } from '../../contract/jobs/tables'
 import { isDate, parseDate, possibleOrders } from '../../engine/cohort/dates'
 import { dateIn, orderVisits, readVisit } from '../../engine/cohort/visit'

@@ -1,6 +1,6 @@
-import { isPseudonym } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
-import { groupBy } from '../../contract/group-by'
+import { isPseudonym } from '../../rules/cohort-names'
+import { groupBy } from '../../rules/group-by'
 import { datePattern } from '../../engine/cohort/visit'
 import { missingAmong } from '../table/missing'
 import type { Table, TableColumn } from '../table/table'

@@ -1,6 +1,6 @@
 import type { Application } from '../../contract/api/models'
 import { InputError } from '../../contract/errors'
-import { groupBy } from '../../contract/group-by'
+import { groupBy } from '../../rules/group-by'
 import { joinMessages, message, type Remedy, someOf } from '../../contract/messages'
 import { valueKey } from '../../engine/cohort/categories'
 import type { Column } from '../../engine/learning/dataset'

@@ -1,7 +1,7 @@
 import * as z from 'zod'
-import { recipeVersions } from '../../contract/recipe-versions'
+import { recipeVersions } from '../../rules/recipe-versions'
 import { recipeSettings } from '../../contract/study'
-import { upgradeRecipe } from '../../contract/upgrade-recipe'
+import { upgradeRecipe } from '../../rules/upgrade-recipe'
 
 /** Version 1 had one name for all the code that measured features. */
 const firstAlgorithm = 'features/1 measurements/1'

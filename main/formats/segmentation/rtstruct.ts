@@ -1,4 +1,4 @@
-import { groupBy } from '../../contract/group-by'
+import { groupBy } from '../../rules/group-by'
 import { type Box, boxGrid } from '../../engine/image/box'
 import { worldToIndex } from '../../engine/image/geometry'
 import { forEachLabelled, unnamedLabel } from '../../engine/image/labels'

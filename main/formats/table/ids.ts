@@ -1,5 +1,5 @@
 import { InputError } from '../../contract/errors'
-import { groupBy } from '../../contract/group-by'
+import { groupBy } from '../../rules/group-by'
 import type { IdJoin } from '../../contract/table-import'
 import { idNames, namesPerson, namesSite } from '../../engine/cohort/column-names'
 import { fewestStems } from '../../engine/cohort/id-stems'

@@ -1,6 +1,7 @@
 import { type ConversionRequest, namesPatient } from '../../contract/api/imaging'
 import { InputError } from '../../contract/errors'
-import type { Conversion, ImagingJobs } from '../../contract/jobs/imaging'
+import type { Conversion } from '../../contract/images'
+import type { ImagingJobs } from '../../contract/jobs/imaging'
 import { countLabels, nameLabels, unnamedLabel } from '../../engine/image/labels'
 import type { ImageGeometry } from '../../engine/image/mask-grid'
 import { placeSegmentation } from '../../engine/image/place'

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { bValuesTag } from '../../contract/diffusion'
+import { bValuesTag } from '../../contract/cohort'
 import type { JobInput } from '../../contract/jobs'
 import type { ImagingJobs, StoredVolume, StoreRequest } from '../../contract/jobs/imaging'
 import { sameGrid } from '../../engine/image/geometry'

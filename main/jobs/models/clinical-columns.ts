@@ -1,6 +1,6 @@
 import type { Value } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
-import { groupBy } from '../../contract/group-by'
+import { groupBy } from '../../rules/group-by'
 import type { JobInput } from '../../contract/jobs'
 import { someOf } from '../../contract/messages'
 import { mainEndpointColumns } from '../../contract/model'

@@ -1,11 +1,12 @@
-import { type Application, sequenceNamesFor } from '../../contract/api/models'
+import type { Application } from '../../contract/api/models'
 import type { Cohort } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
 import type { JobInput } from '../../contract/jobs'
 import type { ManifestRow, ScanPlan } from '../../contract/jobs/models'
-import { nameTheLabels } from '../../contract/labels'
+import { nameTheLabels } from '../../rules/labels'
 import { message, type Note, someOf } from '../../contract/messages'
-import { changedParts } from '../../contract/recipe-versions'
+import { sequenceNamesFor } from '../../rules/models'
+import { changedParts } from '../../rules/recipe-versions'
 import { type Recipe, recipeSettings } from '../../contract/study'
 import { unnamedLabel } from '../../engine/image/labels'
 import type { Label } from '../../engine/image/volume'
@@ -16,7 +17,7 @@ import { type OpenModel, readModel, requireFitted } from '../../formats/model'
 import { matchNames } from '../../formats/model/columns'
 import { classNames, type ModelRecipe } from '../../formats/model/schema'
 import { sameText } from '../studies/findings'
-import { type Candidate, candidatesOf, imagingLack, planExams } from '../studies/plan-exams'
+import { type Candidate, candidatesOf, missingImaging, planExams } from '../studies/plan-exams'
 import { labelsOf } from '../studies/plan-labels'
 import { mapSequence, withStudyNames } from '../studies/plan-sequences'
 import { type ClinicalColumn, clinicalColumns } from './clinical-columns'
@@ -155,7 +156,7 @@ export async function planScans(input: JobInput<'models.planScans'>): Promise<Sc
   const lackOf = (candidate: Candidate): string | null => {
     const lack = labelLack(candidate, recipe, file.recipe?.labels ?? [])
     if (lack) mislabelled.add(candidate.name)
-    return lack ?? imagingLack(candidate, recipe, sampled)
+    return lack ?? missingImaging(candidate, recipe, sampled)
   }
   const entries = entriesOf(cohort, recipe, rows).map((entry) =>
     entry.candidate ? { ...entry, failure: lackOf(entry.candidate) } : entry,

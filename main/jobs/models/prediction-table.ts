@@ -1,6 +1,6 @@
 import type { JobInput } from '../../contract/jobs'
 import type { PredictedCase, PredictionTable } from '../../contract/model'
-import { withoutPaths } from '../../contract/without-paths'
+import { withoutPaths } from '../../rules/without-paths'
 import { csvText, writeTable } from '../../formats/table'
 
 type Cell = PredictionTable['rows'][number][number]

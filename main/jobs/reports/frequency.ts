@@ -1,4 +1,4 @@
-import { groupBy } from '../../contract/group-by'
+import { groupBy } from '../../rules/group-by'
 import type { JobInput } from '../../contract/jobs'
 import type { TileRow } from '../../contract/report'
 import type { PlannedCase, RunPlan } from '../../contract/run'

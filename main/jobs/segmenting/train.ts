@@ -8,8 +8,8 @@ import {
   summariseScores,
   validateFold,
 } from '../../engine/segmenter/cross-validate'
-import type { Segmenter } from '../../engine/segmenter/segmenter'
-import { type TrainingOptions, trainSegmenter } from '../../engine/segmenter/train'
+import type { Segmenter, TrainingOptions } from '../../engine/segmenter/segmenter'
+import { trainSegmenter } from '../../engine/segmenter/train'
 import { hasSeen, type TrainingExam, trainingExam } from '../../engine/segmenter/training-exam'
 import { readSegmenter, writeSegmenter } from '../../formats/segmenter'
 import type { Job, ReportProgress } from '../job'

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import type { Description } from '../../contract/description'
-import { groupBy } from '../../contract/group-by'
+import { groupBy } from '../../rules/group-by'
 import type { JobInput, JobOutput } from '../../contract/jobs'
 import { causeOf } from '../../contract/messages'
 import { runFiles } from '../../contract/run'

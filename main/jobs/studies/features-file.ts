@@ -1,5 +1,5 @@
 import type { RunFeatures } from '../../contract/api/studies'
-import { groupBy } from '../../contract/group-by'
+import { groupBy } from '../../rules/group-by'
 import type { JobInput } from '../../contract/jobs'
 import type { RunPlan } from '../../contract/run'
 import type { Column } from '../../engine/learning/dataset'

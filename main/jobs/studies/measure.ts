@@ -1,7 +1,7 @@
 import { InputError } from '../../contract/errors'
 import type { JobInput, JobOutput } from '../../contract/jobs'
-import type { ExamFiles } from '../../contract/jobs/studies'
 import { landmarksOf } from '../../contract/preprocessing-steps'
+import type { ExamFiles } from '../../contract/run'
 import type { Recipe } from '../../contract/study'
 import type { Volume } from '../../engine/image/volume'
 import { labelMask } from '../../engine/regions/sets'

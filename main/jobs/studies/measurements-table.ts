@@ -1,6 +1,6 @@
 import type { Value } from '../../contract/cohort'
 import type { Description, PatientResponse } from '../../contract/description'
-import { groupBy } from '../../contract/group-by'
+import { groupBy } from '../../rules/group-by'
 import type { PlannedExam, RunPlan } from '../../contract/run'
 import { featureColumnsOf } from '../../engine/study/columns'
 import { partsOf } from '../../engine/study/protocol'

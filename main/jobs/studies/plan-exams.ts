@@ -1,6 +1,6 @@
 import type { Clinical, Exam, Patient } from '../../contract/cohort'
 import type { PlannedExam, Reading } from '../../contract/run'
-import { sourceExam } from '../../contract/source-exam'
+import { sourceExam } from '../../rules/source-exam'
 import type { Recipe } from '../../contract/study'
 import { InputError } from '../../engine/input-error'
 import { allSequences, readsScans } from '../../engine/study/protocol'
@@ -42,7 +42,7 @@ function sampleLabelsOf(labels: PlannedExam['labels'], sampled: readonly string[
 }
 
 /** Why a candidate's images cannot be measured, if they cannot. */
-export function imagingLack(
+export function missingImaging(
   { exam, baseline }: Candidate,
   recipe: Recipe,
   sampled: readonly string[] | null,

@@ -1,5 +1,5 @@
 import type { StoredSegmentation } from '../../contract/cohort'
-import { nameTheLabels } from '../../contract/labels'
+import { nameTheLabels } from '../../rules/labels'
 import { message, someOf } from '../../contract/messages'
 import type { Recipe } from '../../contract/study'
 import { namedByValue, namedList } from '../../engine/image/cohort-labels'

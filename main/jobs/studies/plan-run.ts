@@ -1,5 +1,5 @@
 import type { Patient } from '../../contract/cohort'
-import { groupBy } from '../../contract/group-by'
+import { groupBy } from '../../rules/group-by'
 import type { JobInput } from '../../contract/jobs'
 import type { PlannedRun } from '../../contract/jobs/studies'
 import { message, someOf } from '../../contract/messages'
@@ -10,7 +10,7 @@ import { recipeSettings, type Study, studySettings } from '../../contract/study'
 import { allSequences, protocolNeeds, seriesSequences } from '../../engine/study/protocol'
 import { checkPlannedAnalysis, measuredNames } from './check-analysis'
 import { type Findings, sameText } from './findings'
-import { type Candidate, candidatesOf, imagingLack, planExams } from './plan-exams'
+import { type Candidate, candidatesOf, missingImaging, planExams } from './plan-exams'
 import { guardPlan } from './plan-guard'
 import { importedReader, variablesNamedBy, withTableVariables } from './plan-imported'
 import { checkLabels, settleLabels } from './plan-labels'
@@ -198,7 +198,7 @@ export function planRun({
           if (variables.site && !candidate.clinical.variables.has(variables.site))
             return `No value of ${variables.site}`
           const unlisted = imported.names.length > 0 && importedOf(candidate).every(Number.isNaN)
-          return unlisted ? 'Not in the feature table' : imagingLack(candidate, recipe, sampled)
+          return unlisted ? 'Not in the feature table' : missingImaging(candidate, recipe, sampled)
         })
   noteExclusions(exclusions, findings)
   if (measures) noteMainReaders(candidates, findings)

@@ -1,5 +1,5 @@
 import type { Exam } from '../../contract/cohort'
-import { withComputedAdc } from '../../contract/diffusion'
+import { withComputedAdc } from '../../rules/diffusion'
 import { message, type Remedy, someOf } from '../../contract/messages'
 import type { Recipe } from '../../contract/study'
 import { tooFewFrames } from '../../engine/perfusion/bolus'

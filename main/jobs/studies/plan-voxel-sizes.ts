@@ -1,5 +1,5 @@
 import { someOf } from '../../contract/messages'
-import { chooseReference } from '../../contract/preprocessing-plan'
+import { chooseReference } from '../../rules/choose-scans'
 import type { PlannedExam, RunPlan } from '../../contract/run'
 import type { Recipe } from '../../contract/study'
 import { type FeatureSettings, featureSettings } from '../../engine/features/settings'
@@ -90,10 +90,10 @@ function gridsMeasured({ kind, sequence }: Part, recipe: Recipe, exam: PlannedEx
   if (kind.reads === 'series')
     return exam.scans.filter((scan) => scan.sequence === sequence).map(({ grid }) => grid)
   const { reference, registration } = recipe.preprocessing
-  const canvas = (registration.betweenExams !== 'none' && exam.baseline) || exam
-  const has = (name: string): boolean => canvas.scans.some((scan) => scan.sequence === name)
+  const target = (registration.betweenExams !== 'none' && exam.baseline) || exam
+  const has = (name: string): boolean => target.scans.some((scan) => scan.sequence === name)
   const named = reference !== undefined && has(reference) ? reference : undefined
-  return [chooseReference(canvas, allSequences(recipe).filter(has), named).grid]
+  return [chooseReference(target, allSequences(recipe).filter(has), named).grid]
 }
 
 /** A run's measurements for its model: each that was not resampled records the size of its voxels. */

@@ -1,4 +1,4 @@
-import { groupBy } from '../../contract/group-by'
+import { groupBy } from '../../rules/group-by'
 import type { Recipe } from '../../contract/study'
 import { type FeatureColumn, featureColumnsOf } from '../../engine/study/columns'
 import { presenceName } from '../../engine/study/tabulate'

@@ -1,4 +1,4 @@
-import { groupBy } from '../../contract/group-by'
+import { groupBy } from '../../rules/group-by'
 import type { DirectionCorrelation } from '../../contract/report'
 import type { Column } from '../../engine/learning/dataset'
 import { mean } from '../../engine/statistics/descriptive'

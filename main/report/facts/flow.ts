@@ -1,4 +1,4 @@
-import { groupBy } from '../../contract/group-by'
+import { groupBy } from '../../rules/group-by'
 import type { FlowStage } from '../../contract/report'
 import type { Results } from '../../contract/results'
 import type { Exclusion, RunPlan } from '../../contract/run'

@@ -1,5 +1,5 @@
 import type { PictureRequest, ExamplePatient } from '../../contract/jobs/reports'
-import { groupBy } from '../../contract/group-by'
+import { groupBy } from '../../rules/group-by'
 import type { Results } from '../../contract/results'
 import type { RunAccount, RunPlan } from '../../contract/run'
 import { heldOutClass } from '../../engine/validation/scoring/predicted-class'

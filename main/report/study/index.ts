@@ -1,4 +1,4 @@
-import { hasOlderMethod, olderMethodNotice } from '../../contract/out-of-date'
+import { hasOlderMethod, olderMethodNotice } from '../../rules/out-of-date'
 import type { ReportFacts } from '../../contract/report'
 import type { Results } from '../../contract/results'
 import { checklists } from '../checklists'

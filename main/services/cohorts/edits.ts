@@ -1,8 +1,8 @@
 import type { Cohort, Patient, Value, Variable } from '../../contract/cohort'
-import { listingOf } from '../../contract/cohort-listing'
 import { InputError } from '../../contract/errors'
 import { someOf } from '../../contract/messages'
 import { mainEndpoint } from '../../contract/table-import'
+import { listingOf } from '../../rules/list-cohort'
 import { applyFacts } from '../../store/queries/clinical'
 import { type CohortChoice, homeOf } from '../../store/queries/cohorts'
 import {

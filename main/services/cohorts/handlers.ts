@@ -1,6 +1,6 @@
 import type { cohortCalls } from '../../contract/api/cohorts'
-import { listingOf } from '../../contract/cohort-listing'
 import { InputError } from '../../contract/errors'
+import { listingOf } from '../../rules/list-cohort'
 import { historyOf } from '../../store/queries/clinical'
 import {
   cohortSummaries,

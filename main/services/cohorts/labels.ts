@@ -1,5 +1,5 @@
 import type { CohortName } from '../../contract/cohort'
-import { isUnnamed, schemesFitting } from '../../contract/labels'
+import { isUnnamed, schemesFitting } from '../../rules/labels'
 import { message } from '../../contract/messages'
 import { homeOf } from '../../store/queries/cohorts'
 import { labelsOfCohort } from '../../store/queries/labels'

@@ -13,7 +13,7 @@ import {
   namedList,
   sameName,
   shownAs,
-} from '../../contract/labels'
+} from '../../rules/labels'
 import { homeOf } from '../../store/queries/cohorts'
 import { labelsOfCohort, saveCohortLabels } from '../../store/queries/labels'
 import { readCohort } from '../../store/queries/load-cohort'

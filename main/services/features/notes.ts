@@ -1,4 +1,4 @@
-import { groupBy } from '../../contract/group-by'
+import { groupBy } from '../../rules/group-by'
 import type { JobOutput } from '../../contract/jobs'
 import type { Note } from '../../contract/messages'
 

@@ -10,8 +10,8 @@ import {
   type SequenceRule,
   tumourMask,
 } from '../../contract/folder'
-import { groupBy } from '../../contract/group-by'
-import { orderVisits } from '../../contract/visit'
+import { groupBy } from '../../rules/group-by'
+import { orderVisits } from '../../rules/visit'
 import { examRecogniser, isMask, type Recognition } from './recognise'
 
 export interface Recognised extends Recognition {

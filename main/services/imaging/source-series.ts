@@ -2,9 +2,9 @@ import type { Exam, StoredSegmentation } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
 import type { FoundImage } from '../../contract/folder'
 import type { SourceCandidate } from '../../contract/jobs/imaging'
-import { coversSameVoxels, sharesVoxels } from '../../contract/labels'
+import { coversSameVoxels, sharesVoxels } from '../../rules/labels'
 import type { Context } from '../context'
-import { studyKeyTag } from '../import/exam-names'
+import { studyKeyTag } from '../import/read-images'
 
 export async function sourceImages(
   context: Context,

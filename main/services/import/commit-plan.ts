@@ -17,8 +17,7 @@ import { addSegmentation } from '../../store/queries/segmentations'
 import type { Db } from '../../store/tables'
 import { spellingsInUse } from '../cohorts/edits'
 import { contentKey } from '../content-key'
-import type { SettledPlan } from './effects'
-import { examOf } from './exam-names'
+import { examOf, type ReadRow } from './exam-names'
 
 /** Whose values a row holds: a patient's, or one exam's. */
 export type Owner = Pick<Fact, 'patientId' | 'examId'>
@@ -121,4 +120,10 @@ export async function commitPlan(
   await retypeVariables(db, cohortId, plan.variables)
   await saveImportedTable(db, featureTableOf(plan, owners, source))
   return imaged
+}
+
+/** A plan whose exams have their names in the cohort. */
+export interface SettledPlan extends ImportPlan<ReadRow> {
+  /** Each patient's exams, stored and new, earliest first. */
+  readonly examOrder: ReadonlyMap<string, readonly string[]>
 }

@@ -1,5 +1,5 @@
 import type { Cohort, Exam } from '../../contract/cohort'
-import { groupBy } from '../../contract/group-by'
+import { groupBy } from '../../rules/group-by'
 import type { ImportEffects, ImportPlan } from '../../contract/import'
 import { message, type Note, someOf } from '../../contract/messages'
 import { compareFacts } from '../../store/queries/clinical'
@@ -7,7 +7,14 @@ import { isNewMask, lastImportedMasks } from '../../store/queries/exams'
 import { subjectOf } from '../../store/queries/facts'
 import { compareFeatureRows } from '../../store/queries/imported-features'
 import type { Db } from '../../store/tables'
-import { changeBy, factsOf, featureTableOf, type Owner, type TableSource } from './commit-plan'
+import {
+  changeBy,
+  factsOf,
+  featureTableOf,
+  type Owner,
+  type SettledPlan,
+  type TableSource,
+} from './commit-plan'
 import { examOf, nameExams, orderExams, type ReadRow } from './exam-names'
 import { keptCellsNotes } from './kept-cells'
 import {
@@ -21,12 +28,6 @@ import {
 export interface Destination {
   readonly db: Db
   readonly cohort: Cohort
-}
-
-/** A plan whose exams have their names in the cohort. */
-export interface SettledPlan extends ImportPlan<ReadRow> {
-  /** Each patient's exams, stored and new, earliest first. */
-  readonly examOrder: ReadonlyMap<string, readonly string[]>
 }
 
 const sum = (counts: readonly number[]): number => counts.reduce((a, b) => a + b, 0)

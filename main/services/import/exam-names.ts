@@ -1,11 +1,8 @@
 import { defaultExamName, type Exam } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
 import type { PlannedRow } from '../../contract/import'
-import { isSameVisit, orderVisits, readVisit } from '../../contract/visit'
-import type { ReadImages } from './read-images'
-
-/** The tag under which a scan keeps the hash of its DICOM study's UID. */
-export const studyKeyTag = 'StudyKey'
+import { isSameVisit, orderVisits, readVisit } from '../../rules/visit'
+import { type ReadImages, studyKeyTag } from './read-images'
 
 /** A planned row with what its images hold, where they have been read. */
 export interface ReadRow extends PlannedRow {

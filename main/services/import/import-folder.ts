@@ -9,7 +9,7 @@ import type {
   StatedPeople,
 } from '../../contract/import'
 import { message, type Note } from '../../contract/messages'
-import { findPeople } from '../../contract/people'
+import { findPeople } from '../../rules/people'
 import type { CaseFailure } from '../../contract/tasks'
 import type { Context } from '../context'
 import type { PlannedExam, Recognised } from '../imaging/plan-folder'

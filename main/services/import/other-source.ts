@@ -1,16 +1,12 @@
-import {
-  type Cohort,
-  type Exam,
-  isPseudonym,
-  type Patient,
-  type Value,
-} from '../../contract/cohort'
+import type { Cohort, Exam, Patient, Value } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
-import { groupBy } from '../../contract/group-by'
+import { isPseudonym } from '../../rules/cohort-names'
+import { groupBy } from '../../rules/group-by'
 import type { ImportPlan } from '../../contract/import'
 import { type Note, someOf } from '../../contract/messages'
-import { isFirstVisit } from '../../contract/visit'
-import { examOf, type ReadRow, studyKeyTag } from './exam-names'
+import { isFirstVisit } from '../../rules/visit'
+import { examOf, type ReadRow } from './exam-names'
+import { studyKeyTag } from './read-images'
 
 /** A patient who is both in the source and in the cohort. */
 export interface Match {

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { InputError } from '../../contract/errors'
 import type { ImportSettings, PlannedImage, PlannedRow } from '../../contract/import'
 import type { StoredScan, StoredVolume } from '../../contract/jobs/imaging'
-import { nameLabels } from '../../contract/labels'
+import { nameLabels } from '../../rules/labels'
 import { type DerivedEntry, findDerived } from '../../store/queries/derived'
 import type { NewScan } from '../../store/queries/exams'
 import type { NewSegmentation } from '../../store/queries/segmentations'
@@ -11,7 +11,6 @@ import { volumesInUse } from '../../store/queries/volumes'
 import { contentKey } from '../content-key'
 import type { Context } from '../context'
 import { namesIn, removeAll } from '../workspace/files'
-import { studyKeyTag } from './exam-names'
 import { remembered } from './remembered'
 
 /** What a row's image files hold. */
@@ -126,3 +125,6 @@ export async function removeStrays(context: Context, written: ReadonlySet<string
     await removeAll(halfWritten.map((name) => join(volumesPath, name)))
   }
 }
+
+/** The tag under which a scan keeps the hash of its DICOM study's UID. */
+export const studyKeyTag = 'StudyKey'

@@ -1,5 +1,5 @@
 import { InputError } from '../../contract/errors'
-import { groupBy } from '../../contract/group-by'
+import { groupBy } from '../../rules/group-by'
 import type { PlannedRow } from '../../contract/import'
 import { tableImport } from '../../contract/table-import'
 import { fileSafe } from '../cohorts/exports'

@@ -5,7 +5,7 @@ import {
   type LabelNaming,
   nameLabels,
   schemesFitting,
-} from '../../contract/labels'
+} from '../../rules/labels'
 import { message } from '../../contract/messages'
 import type { Context } from '../context'
 

@@ -1,4 +1,4 @@
-import { displacedFrom } from '../../contract/labels'
+import { displacedFrom } from '../../rules/labels'
 import { InputError } from '../../contract/errors'
 import {
   altersIntensities,
@@ -12,12 +12,12 @@ import {
   settingsFor,
 } from '../../contract/preprocessing'
 import {
-  canvasesOf,
-  canvasOf,
+  scansUnderMask,
+  scanUnderMask,
   chooseReference,
   counterpartOf,
   scanOf,
-} from '../../contract/preprocessing-plan'
+} from '../../rules/choose-scans'
 import { landmarkSteps, needsBrain } from '../../contract/preprocessing-steps'
 import type { Context } from '../context'
 import { type BrainKeys, prepareScan, prepareSeries, type StagedScan } from './prepare-scan'
@@ -67,7 +67,7 @@ export async function stageExam(
 
   async function moveMask(mask: SourceMask, name: string): Promise<string> {
     requirePlaced(exam, mask, name)
-    const route = await routeTo(canvasOf(exam, mask, reference))
+    const route = await routeTo(scanUnderMask(exam, mask, reference))
     const moved = await steps.run('preprocessing.moveMask', { mask: mask.key }, { route, name })
     for (const note of moved.notes) steps.notes.add(note)
     return moved.key ?? mask.key
@@ -112,12 +112,12 @@ export async function stageExam(
   }
 
   if (exam.segmentation) {
-    const canvas = canvasOf(exam, exam.segmentation, reference)
-    for (const other of canvasesOf(exam, exam.segmentation)) {
-      if (other === canvas || !sources.includes(other)) continue
+    const drawnOn = scanUnderMask(exam, exam.segmentation, reference)
+    for (const other of scansUnderMask(exam, exam.segmentation)) {
+      if (other === drawnOn || !sources.includes(other)) continue
       if ((await routeTo(other)).legs.every(({ transform }) => transform.length === 0)) continue
       steps.notes.add(
-        `The segmentation does not say which scan it was drawn on, and was taken to lie on ${canvas.sequence}.`,
+        `The segmentation does not say which scan it was drawn on, and was taken to lie on ${drawnOn.sequence}.`,
       )
     }
   }

@@ -6,7 +6,7 @@ import {
   type SourceExam,
   usesNyul,
 } from '../../contract/preprocessing'
-import { learnNyulScale } from '../../contract/preprocessing-plan'
+import { learnNyulScale } from '../../rules/choose-scans'
 import { saveQuality } from '../../store/queries/quality'
 import type { Context } from '../context'
 import { type CaseResult, eachCase } from '../each-case'

@@ -6,7 +6,7 @@ import type {
   SourceScan,
   TransformKind,
 } from '../../contract/preprocessing'
-import { chooseReference, reversed, scanOf } from '../../contract/preprocessing-plan'
+import { chooseReference, reversed, scanOf } from '../../rules/choose-scans'
 import type { Steps } from './steps'
 
 export type RouteTo = (scan: SourceScan) => Promise<Route>

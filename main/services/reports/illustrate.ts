@@ -1,6 +1,6 @@
 import { version } from '../../../package.json'
 import { toFault } from '../../contract/errors'
-import { groupBy } from '../../contract/group-by'
+import { groupBy } from '../../rules/group-by'
 import type { JobOutput } from '../../contract/jobs'
 import type { Footprints, PictureRequest } from '../../contract/jobs/reports'
 import type { PreparedExam } from '../../contract/preprocessing'

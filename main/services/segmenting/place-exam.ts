@@ -6,7 +6,7 @@ import {
   type SourceMask,
   type SourceScan,
 } from '../../contract/preprocessing'
-import { canvasOf } from '../../contract/preprocessing-plan'
+import { scanUnderMask } from '../../rules/choose-scans'
 import { preparationSteps } from '../../contract/preprocessing-steps'
 import type { Context } from '../context'
 import { planRoutes } from '../preprocessing/routes'
@@ -87,7 +87,7 @@ async function prepare(
   }
   let brain: ExamFiles['brain']
   if (exam.brain) {
-    const route = await routeTo(canvasOf(exam, exam.brain, reference))
+    const route = await routeTo(scanUnderMask(exam, exam.brain, reference))
     brain = { path: storage.volumePath(exam.brain.key), route, isStored: exam.id !== undefined }
   } else if (!isStripped) {
     const { method } = settings.skullStripping

@@ -2,13 +2,13 @@ import { existsSync } from 'node:fs'
 import type { CorrectionTarget, Scribbling } from '../../contract/api/segmenting'
 import type { Exam } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
-import { type CohortLabel, entryOf, namedByValue } from '../../contract/labels'
+import { type CohortLabel, entryOf, namedByValue } from '../../rules/labels'
 import {
   segmenterAlgorithm,
   type SegmenterLabel,
   shippedSegmenter,
 } from '../../contract/segmenting'
-import { frameOf, sourceExam } from '../../contract/source-exam'
+import { frameOf, sourceExam } from '../../rules/source-exam'
 import type { Packed } from '../../contract/viewing'
 import { saveDerived } from '../../store/queries/derived'
 import { loadExam } from '../../store/queries/load-cohort'
@@ -48,13 +48,13 @@ export async function prepareCorrection(
   const workspace = context.workspace()
   const { patient, exam: stored } = await loadExam(workspace, examId)
   const exam = { ...sourceExam(patient, stored), baseline: null }
-  const canvas = frameOf(exam, { grid, sequence })
+  const drawnOn = frameOf(exam, { grid, sequence })
   const chosen = await segmenterToAsk(context, stored, segmenter)
   const made = (await segmentationVersions(workspace.db, examId)).findLast(
     ({ reader, origin }) => reader === chosen.id && origin === 'automatic',
   )
   const readingOf = readingFinder(context, chosen, made?.summary.sequenceNames ?? [])
-  const { file, used } = await readingOf(exam, canvas.sequence)
+  const { file, used } = await readingOf(exam, drawnOn.sequence)
   const key = contentKey(`segmenting.correction/${segmenterAlgorithm}`, [
     file.fingerprint,
     placementInputs(exam, used),

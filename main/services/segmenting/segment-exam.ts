@@ -1,5 +1,5 @@
 import type { SegmenterSettings } from '../../contract/api/segmenting'
-import { groupBy } from '../../contract/group-by'
+import { groupBy } from '../../rules/group-by'
 import type { AutomaticMask, SegmenterFile } from '../../contract/jobs/segmenting'
 import { type SegmentedExam, segmenterAlgorithm } from '../../contract/segmenting'
 import { voxelVolumeMm3 } from '../../contract/viewing'

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import type { SegmenterSettings } from '../../contract/api/segmenting'
 import { InputError } from '../../contract/errors'
-import { groupBy } from '../../contract/group-by'
+import { groupBy } from '../../rules/group-by'
 import type { Segmenting } from '../../contract/segmenting'
 import { withScratchFolder } from '../../formats/scratch-folder'
 import type { Context } from '../context'

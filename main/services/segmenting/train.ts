@@ -97,8 +97,8 @@ async function prepareCases(
     'Preparing exams',
     [...cases.entries()],
     ([, { exam }]) => exam.subject,
-    async ([n, { patient, exam, mask, canvas, isFromSegmenter }]) => {
-      const used = [...new Set([canvas, ...sequences])].map((name) => ({
+    async ([n, { patient, exam, mask, drawnOn, isFromSegmenter }]) => {
+      const used = [...new Set([drawnOn, ...sequences])].map((name) => ({
         sequence: name,
         source: name,
       }))

@@ -1,9 +1,9 @@
 import type { SegmenterTraining } from '../../contract/api/segmenting'
-import { maskStatus } from '../../contract/cohort'
-import { groupBy } from '../../contract/group-by'
-import { findPeople } from '../../contract/people'
-import { inOrderOfPreference } from '../../contract/preprocessing-plan'
-import { frameOf, sourceExam } from '../../contract/source-exam'
+import { groupBy } from '../../rules/group-by'
+import { maskStatus } from '../../rules/masks'
+import { findPeople } from '../../rules/people'
+import { inOrderOfPreference } from '../../rules/choose-scans'
+import { frameOf, sourceExam } from '../../rules/source-exam'
 import type { CohortChoice } from '../../store/queries/cohorts'
 import { loadCohort } from '../../store/queries/load-cohort'
 import { listReviews } from '../../store/queries/reviews'
@@ -22,7 +22,7 @@ export interface TrainingCase {
   readonly exam: UnreadExam
   readonly mask: LabelledMask
   /** The scan that the mask lies on. */
-  readonly canvas: string
+  readonly drawnOn: string
   readonly isFromSegmenter: boolean
 }
 
@@ -69,7 +69,7 @@ export async function casesOfCohort(
       patient: patient.person,
       exam: source,
       mask: { path: workspace.volumePath(mask.key), labels: mask.summary.labels },
-      canvas: frameOf(source, source.segmentation).sequence,
+      drawnOn: frameOf(source, source.segmentation).sequence,
       isFromSegmenter: maskStatus(mask) !== 'manual',
     }
   })
@@ -102,8 +102,8 @@ export async function casesOfManifest(
       const scans = inOrderOfPreference(exam.scans)
       const scanPaths = scans.map((scan) => scan.path)
       const mask = await locateMask(context, { path: exam.path, scanPaths, placement })
-      const canvas = scans[mask.scan].sequence
-      return { patient: exam.patient, exam: fileExam(exam), mask, canvas, isFromSegmenter: false }
+      const drawnOn = scans[mask.scan].sequence
+      return { patient: exam.patient, exam: fileExam(exam), mask, drawnOn, isFromSegmenter: false }
     },
   )
   return results.flatMap(({ value }) => value ?? [])

@@ -12,7 +12,7 @@ import {
   type RunPlan,
   type RunSummary,
 } from '../../contract/run'
-import { withoutPaths } from '../../contract/without-paths'
+import { withoutPaths } from '../../rules/without-paths'
 import { codesOf, endpointsOf, requireCohort } from '../../store/queries/cohorts'
 import { countConfigurations } from '../../store/queries/configurations'
 import { beginRun, endRun } from '../../store/queries/runs'

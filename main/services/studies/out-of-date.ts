@@ -1,4 +1,4 @@
-import { changedCohortNotice, hasOlderMethod, olderMethodNotice } from '../../contract/out-of-date'
+import { changedCohortNotice, hasOlderMethod, olderMethodNotice } from '../../rules/out-of-date'
 import type { Staleness } from '../../contract/run'
 import { requireRun } from '../../store/queries/runs'
 import type { Context } from '../context'

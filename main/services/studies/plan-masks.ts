@@ -2,7 +2,7 @@ import type { Cohort, Exam } from '../../contract/cohort'
 import { unnamedReader } from '../../contract/mask-comparison'
 import { message, type Note } from '../../contract/messages'
 import type { RunPlan } from '../../contract/run'
-import { countMasks, maskCountsText, masksToMeasure } from '../../contract/segmenting'
+import { countMasks, maskCountsText, masksToMeasure } from '../../rules/masks'
 
 const examsOf = ({ patients }: Cohort): Exam[] => patients.flatMap(({ exams }) => exams)
 

@@ -12,7 +12,7 @@ import {
   type RunPlan,
 } from '../../contract/run'
 import type { Study } from '../../contract/study'
-import { upgradeAnalysis, upgradeRecipe } from '../../contract/upgrade-recipe'
+import { upgradeAnalysis, upgradeRecipe } from '../../rules/upgrade-recipe'
 import { requireRun, studyOfRun } from '../../store/queries/runs'
 import type { Workspace } from '../../store/workspace'
 

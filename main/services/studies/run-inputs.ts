@@ -1,6 +1,6 @@
-import { groupBy } from '../../contract/group-by'
+import { groupBy } from '../../rules/group-by'
 import type { SourceExam, SourceScan } from '../../contract/preprocessing'
-import { canvasOf, chooseReference } from '../../contract/preprocessing-plan'
+import { scanUnderMask, chooseReference } from '../../rules/choose-scans'
 import type { PlannedCase, RunPlan, Staleness } from '../../contract/run'
 import { codesOf } from '../../store/queries/cohorts'
 import { inputsOfRun } from '../../store/queries/runs'
@@ -20,7 +20,7 @@ function scansRead(exam: SourceExam, sequences: readonly string[], named?: strin
   const corrected = exam.scans.some(({ adjustment }) => adjustment)
   const all = exam.scans.map(({ sequence }) => sequence)
   const usual = corrected ? chooseReference(exam, all, undefined) : reference
-  const others = [reference, usual, ...masks.map((mask) => canvasOf(exam, mask, reference))]
+  const others = [reference, usual, ...masks.map((mask) => scanUnderMask(exam, mask, reference))]
   return exam.scans.filter((scan) => sequences.includes(scan.sequence) || others.includes(scan))
 }
 

@@ -2,9 +2,18 @@ import { setMaxListeners } from 'node:events'
 import { Cancelled, toFault } from '../../contract/errors'
 import { causeOf, messageOf, type Note } from '../../contract/messages'
 import type { CaseFailure, Task } from '../../contract/tasks'
-import type { Context } from '../context'
 
-export type TaskControls = Pick<Context, 'signal' | 'progress' | 'nameRun' | 'note' | 'fail'>
+/** How a running task reports to the user, and learns that it was cancelled. */
+export interface TaskControls {
+  readonly signal: AbortSignal
+  readonly progress: (stage: string, done: number, total: number) => void
+  /** Says which run the task carries out, so that cancelling a run stops the right task. */
+  readonly nameRun: (runId: number) => void
+  /** Tells the user something: the job tray lists it and the command line prints it. */
+  readonly note: (note: Note) => void
+  /** Records a case that failed without stopping the others. The command line then exits with 1. */
+  readonly fail: (subject: string, note: Note) => void
+}
 
 interface Running {
   readonly controller: AbortController

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
 import { InputError } from '../../contract/errors'
-import { scanOf } from '../../contract/preprocessing-plan'
-import { frameOf, sourceExam } from '../../contract/source-exam'
+import { scanOf } from '../../rules/choose-scans'
+import { frameOf, sourceExam } from '../../rules/source-exam'
 import { sameGrid } from '../../contract/viewing'
 import { saveDerived } from '../../store/queries/derived'
 import { loadCohort, loadExam } from '../../store/queries/load-cohort'
@@ -50,12 +50,12 @@ export const thumbnail: Handler<'viewing.thumbnail'> = async (
   const source = sourceExam(patient, exam)
   const scan = scanOf(source, sequence)
   const drawn = exam.segmentations.at(0)
-  const canvas = source.segmentation ? frameOf(source, source.segmentation) : scan
+  const drawnOn = source.segmentation ? frameOf(source, source.segmentation) : scan
   // Scans on one grid are nearly always aligned, and a gallery cannot wait to make sure.
-  const isAligned = sameGrid(scan.grid, canvas.grid) && !scan.adjustment && !canvas.adjustment
+  const isAligned = sameGrid(scan.grid, drawnOn.grid) && !scan.adjustment && !drawnOn.adjustment
   const placed = isAligned
     ? scan.grid
-    : await placedGrid(context, patient, exam, sequence, canvas.sequence)
+    : await placedGrid(context, patient, exam, sequence, drawnOn.sequence)
   const key = contentKey('viewing.thumbnail/2', [
     scan.key,
     placed,

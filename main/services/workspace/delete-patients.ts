@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises'
-import { isAppliedCohort } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
+import { isAppliedCohort } from '../../rules/cohort-names'
 import { batches } from '../../store/queries/batches'
 import type { Db } from '../../store/tables'
 import type { Workspace } from '../../store/workspace'

@@ -1,10 +1,6 @@
-import {
-  type CohortName,
-  defaultCohortName,
-  isAppliedCohort,
-  type Pseudonymisation,
-} from '../../contract/cohort'
+import { type CohortName, defaultCohortName, type Pseudonymisation } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
+import { isAppliedCohort } from '../../rules/cohort-names'
 import type { Db } from '../tables'
 
 /** A cohort's id or name. With neither, the workspace's only cohort, aside from subsets and those made for predictions. */

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { groupBy } from '../../contract/group-by'
+import { groupBy } from '../../rules/group-by'
 import type { Db } from '../tables'
 import type { Workspace } from '../workspace'
 import { batches } from './batches'

@@ -1,5 +1,5 @@
 import type { SurvivalRecord, Value, Variable } from '../../contract/cohort'
-import { groupBy } from '../../contract/group-by'
+import { groupBy } from '../../rules/group-by'
 import type { Db } from '../tables'
 import { batches } from './batches'
 

@@ -1,5 +1,5 @@
 import type { CohortContents } from '../../contract/cohort-listing'
-import { groupBy } from '../../contract/group-by'
+import { groupBy } from '../../rules/group-by'
 import type { Db } from '../tables'
 import { batches } from './batches'
 

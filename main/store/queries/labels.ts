@@ -1,9 +1,4 @@
-import {
-  adoptLabels,
-  type CohortLabel,
-  type ListedLabel,
-  withoutGuesses,
-} from '../../contract/labels'
+import { adoptLabels, type CohortLabel, type ListedLabel, withoutGuesses } from '../../rules/labels'
 import type { Db } from '../tables'
 
 /** The labels of a cohort that is no subset, in order of value. */

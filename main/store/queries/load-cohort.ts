@@ -11,10 +11,10 @@ import type {
   Value,
   Variable,
 } from '../../contract/cohort'
-import { byCode } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
-import { groupBy } from '../../contract/group-by'
-import type { TechnicalTags } from '../../contract/jobs/imaging'
+import type { TechnicalTags } from '../../contract/images'
+import { byCode } from '../../rules/cohort-names'
+import { groupBy } from '../../rules/group-by'
 import type { Db, Tables } from '../tables'
 import type { Workspace } from '../workspace'
 import { batches } from './batches'

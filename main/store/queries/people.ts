@@ -1,4 +1,4 @@
-import { groupBy } from '../../contract/group-by'
+import { groupBy } from '../../rules/group-by'
 import type { StatedPeople } from '../../contract/import'
 import type { Note } from '../../contract/messages'
 import { namesPerson } from '../../engine/cohort/column-names'

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { groupBy } from '../../../main/contract/group-by'
+import { groupBy } from '../../../main/rules/group-by'
 import type { Exclusion } from '../../../main/contract/run'
 import { Disclosure } from '../layout/disclosure'
 import { counted } from '../data/format'

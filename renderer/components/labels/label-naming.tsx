@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { type LabelNaming, labelSchemes, schemesFitting } from '../../../main/contract/labels'
+import { type LabelNaming, labelSchemes, schemesFitting } from '../../../main/rules/labels'
 import { OptionalSelect } from '../controls/choices'
 import { TextField } from '../controls/fields'
 

@@ -1,7 +1,7 @@
 import { FolderSearch, Table2, Upload, Users } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { CohortListing } from '../../../main/contract/cohort-listing'
-import { unnamedLabel } from '../../../main/contract/labels'
+import { unnamedLabel } from '../../../main/rules/labels'
 import { useCall, useWork } from '../../api/hooks'
 import { invoke } from '../../api/invoke'
 import { CohortSelect, useCohort } from '../../app/cohort-choice'

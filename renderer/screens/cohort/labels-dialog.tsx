@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import type { CohortListing } from '../../../main/contract/cohort-listing'
-import type { LabelNaming } from '../../../main/contract/labels'
+import type { LabelNaming } from '../../../main/rules/labels'
 import { colourOf } from '../../../main/engine/editing/appearance'
 import { invoke } from '../../api/invoke'
 import { FormDialog } from '../../components/layout/dialog'

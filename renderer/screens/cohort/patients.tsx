@@ -1,13 +1,14 @@
 import { ListFilter, SearchX, X } from 'lucide-react'
 import { type ReactNode, useMemo, useRef, useState } from 'react'
 import { Button as Chip } from 'react-aria-components'
-import { type Condition, filterRows } from '../../../main/contract/cohort-filter'
+import type { Condition } from '../../../main/contract/cohort-filter'
 import type {
   CohortContents,
   CohortListing,
   PatientRow,
 } from '../../../main/contract/cohort-listing'
 import { InputError } from '../../../main/contract/errors'
+import { filterRows } from '../../../main/rules/filter-cohort'
 import { useAction } from '../../api/hooks'
 import { openViewer } from '../../app/navigation'
 import { Button, Hint } from '../../components/controls/button'

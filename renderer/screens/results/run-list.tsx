@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { isOutOfDate } from '../../../main/contract/out-of-date'
+import { isOutOfDate } from '../../../main/rules/out-of-date'
 import type { RunSummary, Staleness } from '../../../main/contract/run'
 import { estimateText } from '../../../main/report/figures/text'
 import { useCall } from '../../api/hooks'

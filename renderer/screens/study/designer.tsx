@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useMemo, useState } from 'react'
-import { changeOutcome, outcomeNamed } from '../../../main/contract/change-outcome'
+import { changeOutcome, outcomeNamed } from '../../../main/rules/change-outcome'
 import { plainIssues } from '../../../main/contract/parse-input'
 import { studySettings } from '../../../main/contract/study'
 import { useNavigation } from '../../app/navigation'

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { changeOutcome } from '../../../main/contract/change-outcome'
+import { changeOutcome } from '../../../main/rules/change-outcome'
 import type { CohortListing } from '../../../main/contract/cohort-listing'
 import type { StudyOutcome } from '../../../main/contract/study'
 import { mainEndpoint } from '../../../main/contract/table-import'

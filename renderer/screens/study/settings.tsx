@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import { type Study, studySettings } from '../../../main/contract/study'
-import { unsuitedToOutcome } from '../../../main/contract/suited-to-outcome'
+import { unsuitedToOutcome } from '../../../main/rules/suited-to-outcome'
 import { SchemaFields } from '../../components/schema-form'
 import { Withheld } from '../../components/schema-form/issues'
 import { type Schema, schemaOf } from '../../components/schema-form/schema'

@@ -10,7 +10,8 @@ import {
   type Volume,
   type Voxels,
 } from '../../../main/engine/image/volume'
-import type { Picture, Scene } from '../scene'
+import type { Picture } from '../picture'
+import type { Scene } from '../scene'
 import type { View } from '../view'
 import { regionColour, regionColourOf } from './colour-scale'
 import type { Layer } from './draw-layers'

@@ -1,5 +1,4 @@
 import { create } from 'zustand'
-import type { EditHeader } from '../../../main/contract/viewing'
 import type { Range } from '../../../main/engine/editing/appearance'
 import {
   type Action,
@@ -8,18 +7,12 @@ import {
   partToPaint,
   swap,
 } from '../../../main/engine/editing/paint'
-import type { Label, Mask, Segmentation } from '../../../main/engine/image/volume'
+import type { Label, Mask } from '../../../main/engine/image/volume'
 import { showError } from '../../components/feedback/toasts'
 import { noteEdit, writeDrafts } from '../drafts'
-import type { Picture } from '../scene'
+import type { Picture } from '../picture'
 import { setView, useView } from '../view'
-
-/** A mask that is being edited. Its layers are changed in place. */
-export interface Session {
-  readonly examId: number
-  readonly header: Omit<EditHeader, 'labels'>
-  readonly segmentation: Segmentation
-}
+import type { Session } from './session'
 
 /** All the changes of one stroke or one use of a tool. */
 export type Step = readonly Change[]

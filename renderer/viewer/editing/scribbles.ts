@@ -7,7 +7,8 @@ import { invoke } from '../../api/invoke'
 import { showHint, showError } from '../../components/feedback/toasts'
 import { type Gesture, setSketch, type Tool } from '../tool'
 import { setView, whileBusy } from '../view'
-import { applyChange, type Session, type Step, useEditor } from './editor'
+import { applyChange, type Step, useEditor } from './editor'
+import type { Session } from './session'
 
 type Scribble = Scribbling['strokes'][number]
 

@@ -15,7 +15,8 @@ import { discardDraft, storeEdits, unwrittenSession, writeVersion } from '../dra
 import { frameScan, shownScan, shownVersion } from '../scene'
 import { setView, useView, whileBusy } from '../view'
 import { labelsQuery } from '../volumes'
-import { type Editor, type Session, setEditor, setLabels, startSession, useEditor } from './editor'
+import { type Editor, setEditor, setLabels, startSession, useEditor } from './editor'
+import type { Session } from './session'
 
 /**
  * A copy to draw on. A mask that was cropped from a scan is put back on the whole scan, so that it

@@ -16,7 +16,7 @@ import { endSession } from '../editing/sessions'
 import { frameScan, shownScan } from '../scene'
 import { type Comparison, setView, useView } from '../view'
 import { shiftLabels, TripleFields } from './number-fields'
-import type { PanelProps } from './side-panel'
+import type { PanelProps } from './panel-props'
 
 const none = adjustmentSchema.parse({})
 

@@ -3,7 +3,7 @@ import { histogramOf, type Range, usualWindow } from '../../../main/engine/editi
 import { figure } from '../../components/data/format'
 import { Slider } from '../../components/controls/slider'
 import { regionColour } from '../drawing/colour-scale'
-import type { Picture } from '../scene'
+import type { Picture } from '../picture'
 
 const bins = 64
 

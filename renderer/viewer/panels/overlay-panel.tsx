@@ -17,7 +17,7 @@ import { type Scene, sequencesOnScreen, shownVersion } from '../scene'
 import { setRange, setView, useView } from '../view'
 import { RangeFields, shiftLabels, TripleFields } from './number-fields'
 import { type OverlayRequest, overlaySources } from './overlay-sources'
-import type { PanelProps } from './side-panel'
+import type { PanelProps } from './panel-props'
 
 function Shown({ overlays, scene }: { overlays: Overlays; scene: Scene }): ReactNode {
   const view = useView()

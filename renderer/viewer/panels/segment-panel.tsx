@@ -14,7 +14,7 @@ import { shownVersion } from '../scene'
 import { setView, useView, whileBusy } from '../view'
 import { EditPanel, ownerOf } from './edit-panel'
 import { NameDialog } from './name-dialog'
-import type { PanelProps } from './side-panel'
+import type { PanelProps } from './panel-props'
 
 const origins = { import: 'Imported', edit: 'Edited', automatic: 'Automatic' }
 

@@ -1,21 +1,14 @@
 import type { ReactNode } from 'react'
-import type { ViewedExam } from '../../../main/contract/viewing'
 import { Notice } from '../../components/feedback/notice'
 import { Tabs } from '../../components/layout/tabs'
 import { useEditor } from '../editing/editor'
 import type { Scene } from '../scene'
-import type { ViewerTarget } from '../target'
 import { setView, useView } from '../view'
 import { AlignPanel } from './align-panel'
 import { OverlayPanel } from './overlay-panel'
+import type { PanelProps } from './panel-props'
 import { SegmentPanel } from './segment-panel'
 import { ViewPanel } from './view-panel'
-
-export interface PanelProps {
-  readonly viewed: ViewedExam
-  readonly target: ViewerTarget
-  readonly scene: Scene
-}
 
 export function SidePanel({
   scene,

@@ -8,7 +8,7 @@ import { Button } from '../../components/controls/button'
 import { Menu } from '../../components/controls/menu'
 import { NumberField } from '../../components/controls/number-field'
 import { showHint } from '../../components/feedback/toasts'
-import type { Session } from '../editing/editor'
+import type { Session } from '../editing/session'
 import { applyMask, changeWhole, reshape } from '../editing/tools'
 import { setView } from '../view'
 

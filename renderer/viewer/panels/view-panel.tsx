@@ -10,7 +10,7 @@ import { setRange, setView, useView } from '../view'
 import { LabelList } from './label-list'
 import { MeasurementList } from './measurement-list'
 import { RangeFields } from './number-fields'
-import type { PanelProps } from './side-panel'
+import type { PanelProps } from './panel-props'
 
 export function ViewPanel({ scene: { main, segmentation } }: PanelProps): ReactNode {
   const view = useView()

@@ -5,8 +5,8 @@ import { expect, test } from 'vitest'
 import { commandGroups } from '../../../main/cli/command-table'
 import { commandsOfCalls, optionNameOf } from '../../../main/cli/wording'
 import { api } from '../../../main/contract/api'
-import { isStudySetting } from '../../../main/contract/messages'
 import { studySettings } from '../../../main/contract/study'
+import { isStudySetting } from '../../../main/rules/study-settings'
 import { schemaOf, variantsOf } from '../../../renderer/components/schema-form/schema'
 
 const root = join(import.meta.dirname, '../../..')

@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { withoutPaths } from '../../../main/contract/without-paths'
+import { withoutPaths } from '../../../main/rules/without-paths'
 import { smallStudy, watchedServices } from '../../support/small-study'
 import { scanStudy as study } from '../../support/synthetic-scans'
 

@@ -1,6 +1,6 @@
 import { cross, dot } from '../../image/geometry'
 import { type Vec3, vec3 } from '../../image/volume'
-import type { Convention } from '../family'
+import type { Convention } from '../convention'
 import { mean, minus } from './vectors'
 
 // A cube joins eight voxel centres. Its case has bit dy + 2 dz + 4 dx set where that corner is inside.

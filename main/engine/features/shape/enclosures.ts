@@ -1,10 +1,10 @@
 // eslint-disable-next-line @typescript-eslint/triple-slash-reference -- every project that imports this file needs it
 /// <reference path="./quickhull.d.ts" />
 import quickHull from 'quickhull3d/dist/quickhull3d.js'
-import { cross, dot, invert } from '../../image/geometry'
+import { cross, dot, invert, unit } from '../../image/geometry'
 import { type Mat3, type Vec3, vec3 } from '../../image/volume'
 import type { Solid } from './surface'
-import { minus, principalVariances, unit } from './vectors'
+import { minus, principalVariances } from './vectors'
 
 export interface Hull extends Solid {
   /** x, y and z in turn. */

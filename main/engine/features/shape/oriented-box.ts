@@ -1,9 +1,8 @@
-import { cross } from '../../image/geometry'
+import { cross, unit } from '../../image/geometry'
 import { type Vec3, vec3 } from '../../image/volume'
 import { Chain } from './chain'
 import { cuboid, type Hull } from './enclosures'
 import type { Solid } from './surface'
-import { unit } from './vectors'
 
 /** Of the point that starts at `at` in a list of x, y and z in turn. */
 function along(points: Float64Array, at: number, direction: Vec3): number {

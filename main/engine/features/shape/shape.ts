@@ -1,5 +1,5 @@
 import { type Vec3, vec3 } from '../../image/volume'
-import type { Convention } from '../family'
+import type { Convention } from '../convention'
 import type { Region } from '../region'
 import type { Sample } from '../sample'
 import { type Autocorrelation, autocorrelationOf } from './autocorrelation'

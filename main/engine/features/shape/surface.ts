@@ -1,8 +1,8 @@
 import { bytes } from '../../../../wasm/kernels/built/surface'
 import { voxelVolumeMm3 } from '../../image/volume'
 import { InputError } from '../../input-error'
-import type { Convention } from '../family'
 import { memoryOf, unsigned } from '../../kernel'
+import type { Convention } from '../convention'
 import type { Region } from '../region'
 import { facetsOf } from './cube-cases'
 

@@ -4,11 +4,6 @@ export function minus(a: Vec3, b: Vec3): Vec3 {
   return [a[0] - b[0], a[1] - b[1], a[2] - b[2]]
 }
 
-export function unit(a: Vec3): Vec3 {
-  const length = Math.hypot(...a)
-  return vec3((axis) => a[axis] / length)
-}
-
 export function mean(points: readonly Vec3[]): Vec3 {
   return vec3((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length)
 }

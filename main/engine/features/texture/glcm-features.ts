@@ -1,4 +1,5 @@
-import type { Convention, Feature } from '../family'
+import type { Convention } from '../convention'
+import type { Feature } from '../family'
 import type { Cooccurrences } from './matrices'
 
 const flat = 'every pair has the same grey level'

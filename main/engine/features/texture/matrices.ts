@@ -1,5 +1,5 @@
 import type { Vec3 } from '../../image/volume'
-import type { Convention } from '../family'
+import type { Convention } from '../convention'
 import type { Patch } from './patch'
 
 /** Steps whose counts go into one matrix, each with a weight. */

@@ -1,5 +1,5 @@
 import * as Plot from '@observablehq/plot'
-import { groupBy } from '../../../contract/group-by'
+import { groupBy } from '../../../rules/group-by'
 import { quantileOfSorted } from '../../../engine/statistics/descriptive'
 import type { Canvas } from '../figure'
 import { legend, lookOf, ofSamples, type Panel } from '../panel'

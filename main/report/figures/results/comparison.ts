@@ -1,5 +1,5 @@
 import type { CandidateResult, Results } from '../../../contract/results'
-import { groupBy } from '../../../contract/group-by'
+import { groupBy } from '../../../rules/group-by'
 import { unitAxis } from '../charts/axes'
 import { curveChart } from '../charts/curves'
 import { divergingBar, matrixChart } from '../charts/matrix'

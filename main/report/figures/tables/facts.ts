@@ -1,4 +1,4 @@
-import { groupBy } from '../../../contract/group-by'
+import { groupBy } from '../../../rules/group-by'
 import type { QualityScore } from '../../../contract/preprocessing'
 import type { ReportFacts, RunFacts } from '../../../contract/report'
 import { placeTitle } from '../../../engine/naming/places'

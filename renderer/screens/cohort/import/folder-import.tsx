@@ -6,7 +6,7 @@ import {
   type PreviewImage,
   sequenceRule,
 } from '../../../../main/contract/folder'
-import type { LabelNaming, MaskPlacement } from '../../../../main/contract/labels'
+import type { LabelNaming, MaskPlacement } from '../../../../main/rules/labels'
 import { invoke } from '../../../api/invoke'
 import { Facts } from '../../../components/data/facts'
 import { Checkbox } from '../../../components/controls/fields'

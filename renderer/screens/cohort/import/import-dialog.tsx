@@ -1,12 +1,9 @@
 import { type ReactNode, useEffect, useState } from 'react'
 import { defaultCohortName } from '../../../../main/contract/cohort'
 import { InputError } from '../../../../main/contract/errors'
-import {
-  type ImportEffects,
-  type ImportResult,
-  listChanges,
-} from '../../../../main/contract/import'
+import type { ImportEffects, ImportResult } from '../../../../main/contract/import'
 import { causeOf } from '../../../../main/contract/messages'
+import { listChanges } from '../../../../main/rules/import-changes'
 import { useCall, useWork } from '../../../api/hooks'
 import { invoke } from '../../../api/invoke'
 import { useTasks } from '../../../api/tasks'

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { MaskPlacement } from '../../../../main/contract/labels'
+import type { MaskPlacement } from '../../../../main/rules/labels'
 import { OptionalSelect } from '../../../components/controls/choices'
 
 const options = [

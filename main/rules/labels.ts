@@ -1,4 +1,4 @@
-import type { Remedy } from './messages'
+import type { Remedy } from '../contract/messages'
 
 export {
   adoptLabels,

@@ -1,4 +1,4 @@
-import type { Study, StudyOutcome } from './study'
+import type { Study, StudyOutcome } from '../contract/study'
 
 /** A study turned to another outcome. Its own question is then no longer the one that is answered. */
 export function changeOutcome(study: Study, outcome: StudyOutcome | undefined): Study {

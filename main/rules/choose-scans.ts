@@ -1,6 +1,6 @@
 import { sharesVoxels } from '../engine/image/place'
-import { InputError } from './errors'
-import type { SourceExam, SourceMask, SourceScan } from './preprocessing'
+import { InputError } from '../contract/errors'
+import type { SourceExam, SourceMask, SourceScan } from '../contract/preprocessing'
 
 export { learnNyulScale } from '../engine/intensity/nyul-scale'
 export { reversed } from '../engine/registration/route'
@@ -32,7 +32,7 @@ function best(scans: readonly SourceScan[]): SourceScan | undefined {
 }
 
 /** The scans that a mask can have been drawn on: the one it names, or those whose voxels it shares. */
-export function canvasesOf(exam: SourceExam, mask: SourceMask): SourceScan[] {
+export function scansUnderMask(exam: SourceExam, mask: SourceMask): SourceScan[] {
   if (mask.sequence) return [scanOf(exam, mask.sequence)]
   return exam.scans.filter(({ grid }) => sharesVoxels(mask.grid, grid))
 }
@@ -51,11 +51,11 @@ export function chooseReference(
   if (named) return scanOf(exam, named)
   const asked = sequences.map((sequence) => scanOf(exam, sequence))
   if (exam.scans.length === 0) throw new InputError('The exam has no scan.')
-  const canvases = exam.segmentation ? canvasesOf(exam, exam.segmentation) : []
+  const underMask = exam.segmentation ? scansUnderMask(exam, exam.segmentation) : []
   return (
     best(asked) ??
-    best(canvases) ??
-    canvases.at(0) ??
+    best(underMask) ??
+    underMask.at(0) ??
     best(exam.scans) ??
     asked.at(0) ??
     exam.scans[0]
@@ -63,7 +63,13 @@ export function chooseReference(
 }
 
 /** The scan whose transform a mask follows. Where the grids leave it open, the reference comes first. */
-export function canvasOf(exam: SourceExam, mask: SourceMask, reference: SourceScan): SourceScan {
-  const canvases = canvasesOf(exam, mask)
-  return canvases.includes(reference) ? reference : (best(canvases) ?? canvases.at(0) ?? reference)
+export function scanUnderMask(
+  exam: SourceExam,
+  mask: SourceMask,
+  reference: SourceScan,
+): SourceScan {
+  const underMask = scansUnderMask(exam, mask)
+  return underMask.includes(reference)
+    ? reference
+    : (best(underMask) ?? underMask.at(0) ?? reference)
 }

@@ -1,4 +1,4 @@
-import type { Recipe } from './study'
+import type { Recipe } from '../contract/study'
 
 /** Whether a recipe has habitats whose clusters must first be learned from the cohort. */
 export function learnsHabitats({ regions }: Recipe): boolean {

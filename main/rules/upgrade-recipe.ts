@@ -1,5 +1,5 @@
-import type { AnalysisSettings } from './results'
-import type { Recipe } from './study'
+import type { AnalysisSettings } from '../contract/results'
+import type { Recipe } from '../contract/study'
 
 /** What release 0.1.0 did, before these settings were there to choose otherwise. */
 const firstRelease: Partial<Recipe> = { shape: 'each-sequence', absentRegions: 'missing' }

@@ -1,6 +1,6 @@
 import { currentMethod } from '../engine/validation/method'
-import type { Results } from './results'
-import type { Staleness } from './run'
+import type { Results } from '../contract/results'
+import type { Staleness } from '../contract/run'
 
 /** Written beside the exported files of an out-of-date run, which themselves stay as they were stored. */
 export const outOfDateFileName = 'OUT-OF-DATE.txt'

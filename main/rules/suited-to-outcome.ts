@@ -1,7 +1,7 @@
 import { learners } from '../engine/learning/learners'
 import { selectors } from '../engine/learning/selectors'
 import { steps } from '../engine/learning/steps'
-import type { Study } from './study'
+import type { Study } from '../contract/study'
 
 /**
  * What a form need not offer for a study's outcome: the ids of steps, selectors and learners, the

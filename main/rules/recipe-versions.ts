@@ -1,8 +1,8 @@
 import { protocolNeeds, seriesSequences } from '../engine/study/protocol'
 import { protocolVersions } from '../engine/study/versions'
 import type { Versions } from '../engine/table'
-import { preparationSteps, type StepEntry } from './preprocessing-steps'
-import type { Recipe } from './study'
+import { preparationSteps, type StepEntry } from '../contract/preprocessing-steps'
+import type { Recipe } from '../contract/study'
 
 /** The version of each part that takes scans to this recipe's features, and of no other part. */
 export function recipeVersions(recipe: Recipe): Versions {

@@ -1,9 +1,4 @@
-import type { Scan } from './cohort'
-
-/** Among a diffusion series' tags: the b-value of each volume in s/mm², with spaces between. */
-export const bValuesTag = 'DiffusionBValues'
-
-export const adcSequence = 'adc'
+import { adcSequence, bValuesTag, type Scan } from '../contract/cohort'
 
 /** An exam's scans and, if it has a diffusion series but no ADC map, the map that is to be computed. */
 export function withComputedAdc(scans: readonly Scan[]): readonly Scan[] {

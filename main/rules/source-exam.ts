@@ -1,7 +1,7 @@
-import type { Exam, Scan, StoredSegmentation } from './cohort'
+import type { Exam, Scan, StoredSegmentation } from '../contract/cohort'
 import { bValuesOf } from './diffusion'
-import type { SourceExam, SourceMask, SourceScan } from './preprocessing'
-import { canvasOf, chooseReference } from './preprocessing-plan'
+import type { SourceExam, SourceMask, SourceScan } from '../contract/preprocessing'
+import { scanUnderMask, chooseReference } from './choose-scans'
 
 function sourceMask(stored: StoredSegmentation | null | undefined): SourceMask | null {
   return stored ? { key: stored.key, grid: stored.summary.grid, sequence: stored.sequence } : null
@@ -44,5 +44,5 @@ export function sourceExam(
 export function frameOf(exam: SourceExam, mask?: Omit<SourceMask, 'key'> | null): SourceScan {
   const sequences = exam.scans.map(({ sequence }) => sequence)
   const usual = chooseReference(exam, sequences, undefined)
-  return mask ? canvasOf(exam, { ...mask, key: '' }, usual) : usual
+  return mask ? scanUnderMask(exam, { ...mask, key: '' }, usual) : usual
 }

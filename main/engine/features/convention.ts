@@ -1,0 +1,3 @@
+export const conventions = ['ibsi', 'pyradiomics'] as const
+
+export type Convention = (typeof conventions)[number]

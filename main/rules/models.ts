@@ -1,0 +1,30 @@
+import type { Application } from '../contract/api/models'
+import type { ModelSummary } from '../contract/model'
+
+/** What anyone who uses a model must be told. */
+export function modelNotices({
+  notice,
+  synthetic,
+}: Pick<ModelSummary, 'notice' | 'synthetic'>): string[] {
+  return [
+    ...(synthetic
+      ? ['This model was trained on synthetic data. It says nothing about real patients.']
+      : []),
+    ...(notice ? [notice] : []),
+  ]
+}
+
+export const syntheticValidationNotice =
+  'The model or its validation used synthetic data, so these figures say nothing about real patients.'
+
+/** What the training cohort called a sequence counts only where the scans leave no doubt. */
+export function sequenceNamesFor(
+  trained: Pick<Application, 'sequenceNames'>,
+  settings: Pick<Application, 'sequenceNames'>,
+  present: ReadonlySet<string>,
+): Application['sequenceNames'] {
+  return [
+    ...settings.sequenceNames,
+    ...trained.sequenceNames.filter((own) => present.has(own.cohort) && !present.has(own.study)),
+  ]
+}
