@@ -1,5 +1,6 @@
 import type { Response } from '../engine/tumour/response'
 import type { Value } from './cohort'
+import type { Reliability } from './results'
 
 /** How one region of one patient changed, visit by visit from the baseline. */
 export interface PatientResponse {
@@ -20,6 +21,8 @@ export interface Description {
     readonly header: readonly string[]
     readonly rows: readonly (readonly (Value | null)[])[]
   } | null
+  /** Empty without replicates. Older runs have none. */
+  readonly reliability?: readonly Reliability[]
   /** Of the patients who have several visits. */
   readonly responses: readonly {
     readonly region: string

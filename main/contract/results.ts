@@ -1,6 +1,9 @@
 import type { Results } from '../engine/validation/results'
 
 export type { FinalModel } from '../engine/validation/fitting/final-model'
+export type { Equation, Term } from '../engine/validation/formula/formula'
+export type { Nomogram, NomogramAxis, WrittenModel } from '../engine/validation/formula/nomogram'
+export type * from '../engine/validation/result-parts'
 export type * from '../engine/validation/results'
 export type * from '../engine/validation/scoring/scores'
 export type { AnalysisSettings } from '../engine/validation/settings'

@@ -5,9 +5,16 @@ import { compare } from '../validation/inference/comparison'
 import { defined, Resampling } from '../validation/inference/resampling'
 import { noInformation } from '../validation/reference/baselines'
 import type { AddedValue, Headline } from '../validation/results'
+import { forecastScores } from '../validation/scoring/forecast-scores'
 import { scoresByGroup, siteScoresOf } from '../validation/scoring/groups'
 import { type Ranked, rankingOf } from '../validation/scoring/ranking'
-import type { Difference, Estimate, GroupScores, SiteScores } from '../validation/scoring/scores'
+import type {
+  Difference,
+  Estimate,
+  ForecastScores,
+  GroupScores,
+  SiteScores,
+} from '../validation/scoring/scores'
 import {
   type Block,
   blocksByGroup,
@@ -43,6 +50,8 @@ export interface ExternalComparison {
   /** Null for one site. Here and in `subgroups`, a group that is too small to summarise is left out. */
   readonly sites: SiteScores | null
   readonly subgroups: readonly ExternalSubgroup[]
+  /** The decisions and calibration in all the new patients. Older results have none. */
+  readonly forecasts?: readonly ForecastScores[]
 }
 
 /** All lists are by sample. */
@@ -71,9 +80,10 @@ function subgroupsOf(
   model: readonly Block[],
   reference: readonly Block[] | undefined,
   resampling: Resampling,
+  horizonsDays: readonly number[],
 ): ExternalSubgroup[] {
   const [own, rival] = [model, reference ?? []].map((blocks) => blocksByGroup(blocks, values))
-  return scoresByGroup(model, values, resampling)
+  return scoresByGroup(model, values, resampling, horizonsDays)
     .filter(isLargeEnough)
     .map((group) => {
       const [first, second] = [own, rival].map((all) =>
@@ -87,7 +97,7 @@ function subgroupsOf(
 export function compareExternally(
   samples: Samples,
   predictions: readonly Prediction[],
-  { threshold }: Pick<FinalModel, 'threshold' | 'horizonsDays'>,
+  { threshold, horizonsDays }: Pick<FinalModel, 'threshold' | 'horizonsDays'>,
   rivals: Rivals,
   random: Random,
 ): ExternalComparison {
@@ -118,7 +128,7 @@ export function compareExternally(
       : null
   // A part of the reference may travel better than the whole, as when volumes come in another unit.
   const beatsAll = baselines.every(({ gain }) => gain.difference.low > 0)
-  const bySite = sites && siteScoresOf(model, sites, resampling)
+  const bySite = sites && siteScoresOf(model, sites, resampling, horizonsDays)
   return {
     baselines,
     reference,
@@ -126,9 +136,10 @@ export function compareExternally(
       reference && usesImages && beatsAll
         ? addedValueOf(reference.model, reference.gain)
         : 'unproven',
+    forecasts: forecastScores(model, resampling, horizonsDays),
     sites: bySite ? { ...bySite, each: bySite.each.filter(isLargeEnough) } : null,
     subgroups: rivals.subgroups.flatMap((variable) =>
-      subgroupsOf(variable, model, informed, resampling),
+      subgroupsOf(variable, model, informed, resampling, horizonsDays),
     ),
   }
 }

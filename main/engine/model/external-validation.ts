@@ -7,6 +7,7 @@ import { riskGroupsOf } from '../validation/scoring/risk-groups'
 import { countPatients, type Prediction, type Samples } from '../validation/splitting/samples'
 import { scorePredictions } from '../validation/scoring/score-predictions'
 import type { Calibration, Estimate, Scores } from '../validation/scoring/scores'
+import type { ScoreRatio } from '../validation/result-parts'
 import { conclusionOf, formatGain, siteSentences } from '../validation/inference/verdict'
 import { noInformation } from '../validation/reference/baselines'
 import { type Drift, fewestToSummarise, type InputSummary } from './distribution'
@@ -49,7 +50,7 @@ export interface ExternalValidation extends ExternalComparison {
     readonly events: number | null
     readonly performance: Performance
     /** Null where the most probable class is predicted, and for survival. */
-    readonly threshold: NonNullable<FinalModel['threshold']> | null
+    readonly threshold?: NonNullable<FinalModel['threshold']> | null
   }
   readonly headline: Performance['headline']
   readonly verdict: string
@@ -67,6 +68,8 @@ export interface ExternalValidation extends ExternalComparison {
   readonly acquisition: readonly Characteristic[]
   /** Of the model as it was sent. */
   readonly scores: Scores
+  /** Of the model's feature score. Older results have none. */
+  readonly scoreRatios?: readonly ScoreRatio[]
   readonly survivalGroups: SurvivalGroups | null
   /** Fitted to and scored on the same patients, so it validates nothing. */
   readonly recalibrated: {

@@ -55,6 +55,12 @@ export function indices(count: number): Int32Array {
   return all
 }
 
+/** All the items or, of more than `most`, that many at even steps. */
+export function evenlySpaced<Item>(items: ArrayLike<Item>, most: number): Item[] {
+  const count = Math.min(items.length, most)
+  return Array.from({ length: count }, (_, n) => items[Math.floor((n * items.length) / count)])
+}
+
 const SMALL_BUCKET = 24
 /** Working space for short lists, where making an array would take longer than the sorting. */
 const [keptRows, keptEnds] = [new Int32Array(1024), new Int32Array(1024)]

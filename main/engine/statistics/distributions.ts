@@ -28,3 +28,25 @@ export function fisherTail(f: number, numeratorDf: number, denominatorDf: number
 export function chiSquareTail(chiSquare: number, df: number): number {
   return chiSquare <= 0 || df === 0 ? 1 : gammainc(chiSquare / 2, df / 2, true, true)
 }
+
+/** The value whose upper tail is `tail`, for a tail under a half. */
+export function fisherCritical(tail: number, numeratorDf: number, denominatorDf: number): number {
+  // As a normal deviate, the tail is nearly linear in log F, so false position needs few steps.
+  const wanted = normalQuantile(tail)
+  const excess = (logF: number): number =>
+    normalQuantile(Math.max(fisherTail(Math.exp(logF), numeratorDf, denominatorDf), 1e-300)) -
+    wanted
+  let [a, b] = [0, Math.min(3 * Math.sqrt(1 / numeratorDf + 1 / denominatorDf), 10)]
+  let [excessA, excessB] = [excess(a), excess(b)]
+  // With far less than one degree of freedom, the value lies beyond any that matters.
+  while (excessA * excessB > 0 && Math.abs(b) < 100) excessB = excess((b *= excessA > 0 ? 2 : -2))
+  for (let steps = 0; steps < 50 && excessA * excessB < 0 && Math.abs(excessB) > 1e-9; steps++) {
+    const next = b - (excessB * (b - a)) / (excessB - excessA)
+    const excessNext = excess(next)
+    // The Illinois rule: an end that stays is given half its weight.
+    if (excessNext * excessB < 0) [a, excessA] = [b, excessB]
+    else excessA /= 2
+    ;[b, excessB] = [next, excessNext]
+  }
+  return Math.exp(b)
+}

@@ -14,6 +14,8 @@ export interface CohortData {
    * as categories. Those that predict the outcome join the reference model.
    */
   readonly acquisition?: readonly Omit<Column, 'role'>[]
+  /** How many of the dataset's replicates, from the first, are other readers' masks. The rest are perturbed. */
+  readonly readerReplicates?: number
   /** Columns that join the covariates in the clinical-only baseline although their role is `feature`. */
   readonly clinicalFeatures?: readonly string[]
   /** Survival by row where the outcome is a class, for Kaplan-Meier curves. NaN days are unknown. */

@@ -3,7 +3,23 @@ import type { SurvivalStep } from '../survival/kaplan-meier'
 import type { LogRank } from '../survival/log-rank'
 import type { Mixture } from '../survival/mixture'
 import type { AnalysisSettings } from './settings'
-import type { Comparison, Difference, Estimate, Metric, Scores, SiteScores } from './scoring/scores'
+import type {
+  Comparison,
+  Difference,
+  Estimate,
+  ForecastScores,
+  Metric,
+  Scores,
+  SiteScores,
+} from './scoring/scores'
+import type { WrittenModel } from './formula/nomogram'
+import type {
+  CohortContributions,
+  GroupedScores,
+  HeldOutRatios,
+  Reliability,
+  SampleSize,
+} from './result-parts'
 
 /** One column of a feature for figures, by sample: the mean of its rows, null where all are missing. */
 export interface FeatureValues {
@@ -179,6 +195,13 @@ export interface Signature {
   readonly features: readonly { readonly name: string; readonly share: number }[]
   /** Its `weights`, or for survival its `hazardRatios`. */
   readonly explanation: Explanation
+  /** Absent where it has too many inputs to write down, as after principal components. */
+  readonly formula?: WrittenModel
+  /** Held out, as its discrimination is. */
+  readonly calibration?: readonly Pick<
+    ForecastScores,
+    'class' | 'day' | 'observed' | 'predicted' | 'slope' | 'brier'
+  >[]
 }
 
 /** Of two classes, the positive one is predicted where its probability is above the threshold. */
@@ -303,7 +326,18 @@ export interface Results {
   readonly validations: readonly Validation[]
   readonly fits: readonly FitDescription[]
   readonly threshold?: Threshold
+  /** The first validation's decisions and calibration, in all patients. */
+  readonly forecasts?: readonly ForecastScores[]
+  /** The same, with its discrimination, in each subgroup and each level of a categorical covariate. */
+  readonly groups?: readonly GroupedScores[]
+  /** Of the final model itself, where that is one short regression. */
+  readonly formula?: WrittenModel
   readonly signature?: Signature
+  readonly scoreRatios?: readonly HeldOutRatios[]
+  readonly contributions?: CohortContributions
+  /** Empty without replicates. */
+  readonly reliability?: readonly Reliability[]
+  readonly sampleSize?: SampleSize
   /** The fall in held-out AUC or C-index when a feature's values are swapped for other patients'. */
   readonly importance: readonly { readonly name: string; readonly drop: number }[]
   /** For scatter plots: the features of most permutation importance, then those of the signature. */

@@ -5,6 +5,7 @@ import type { Rivals } from '../../engine/model/external-comparison'
 import type { Characteristic } from '../../engine/model/external-validation'
 import type { Input } from '../../engine/model/inputs'
 import { type FittedBaseline, predictBaseline, variablesOf } from '../../engine/model/reference'
+import type { Adjustment } from '../../engine/validation/inference/score-ratios'
 import { volumeOnly } from '../../engine/validation/reference/baselines'
 import { volumeName, volumeVariables } from '../../engine/validation/reference/variables'
 import { categoriesAmong, inputColumns, matchNames } from '../../formats/model/columns'
@@ -57,12 +58,16 @@ export class KnownVariables {
     return values.some(Number.isFinite) ? { ...column, values } : undefined
   }
 
+  /** A variable as the baselines read it, with its reference level first. */
+  private inTraining(name: string): Input | undefined {
+    return this.file.reference?.baselines.flatMap(variablesOf).find((input) => input.name === name)
+  }
+
   /** Whatever the table holds, as numbers or as categories. */
   private described(name: string, known?: readonly string[]): Column | undefined {
     const column = this.find(name)
     if (!column) return undefined
-    const { baselines = [] } = this.file.reference ?? {}
-    const merges = baselines.flatMap(variablesOf).find((input) => input.name === name)?.merges
+    const merges = this.inTraining(name)?.merges
     return this.ofScored(
       column.numbers && !known
         ? { name, role, values: column.numbers }
@@ -111,6 +116,29 @@ export class KnownVariables {
   categories(column: TableColumn): (string | null)[] {
     const all = categoriesOf(column)
     return this.chosen.samples.rows.map(([row]) => all[this.rows[row]])
+  }
+
+  /** By scored sample: those of the clinical variables that the table has, and then the volume and the site. */
+  adjustment(clinical: readonly InputSummary[]): Adjustment {
+    const firstRows = this.chosen.samples.rows.map(([row]) => row)
+    const bySample = (column: Column): Column => ({
+      ...column,
+      values: takeNumbers(column.values, firstRows),
+    })
+    const covariates = clinical.flatMap(({ name, levels }) => {
+      const column = this.described(
+        name,
+        levels?.map((level) => level.name),
+      )
+      return column ? { ...bySample(column), reference: this.inTraining(name)?.levels?.at(0) } : []
+    })
+    const volume = this.described(volumeName)
+    const sites = this.siteColumn && this.categories(this.siteColumn)
+    const others = [
+      ...volumeVariables({ volume: volume?.levels ? undefined : volume?.values }).map(bySample),
+      ...(sites && new Set(sites).size > 1 ? [categoryColumn('site', sites)] : []),
+    ]
+    return { covariates, others }
   }
 
   /** Undefined if the table lacks one of its variables, whose name is then added to `absent`. */

@@ -6,6 +6,9 @@ import type { Characteristic } from '../../engine/model/external-validation'
 import { inputsOf } from '../../engine/model/inputs'
 import { referenceName, variablesOf } from '../../engine/model/reference'
 import { mostSubgroups } from '../../engine/validation/check'
+import { featureScores, typicalValues } from '../../engine/validation/fitting/feature-scores'
+import type { ScoreRatio } from '../../engine/validation/result-parts'
+import { scoreRatios } from '../../engine/validation/inference/score-ratios'
 import { volumeName } from '../../engine/validation/reference/variables'
 import { mapColumn } from '../../formats/model/columns'
 import type { ModelFile } from '../../formats/model/schema'
@@ -21,6 +24,7 @@ export interface ReadRivals {
   readonly rivals: Rivals
   readonly characteristics: readonly Characteristic[]
   readonly acquisition: readonly Characteristic[]
+  readonly scoreRatios: readonly ScoreRatio[]
   readonly warnings: readonly Note[]
 }
 
@@ -73,6 +77,14 @@ export function readRivals(
   const isClinical = (name: string): boolean =>
     name !== volumeName && clinical.some((own) => own.name === name)
   const others = subgroups.filter(({ name }) => !isClinical(name))
+  const scores = featureScores(
+    model,
+    cases.predictors,
+    chosen.scored.map((n) => cases.usable[n].places),
+    typicalValues(
+      cases.predictors.columns.filter(({ name, role }) => role === 'covariate' || isClinical(name)),
+    ),
+  )
   return {
     rivals: {
       baselines,
@@ -91,6 +103,11 @@ export function readRivals(
       ...others.map(({ name }) => known.summary(name, null)),
     ],
     acquisition: (reference?.acquisition ?? []).map((own) => known.summary(own.name, own)),
+    scoreRatios: scoreRatios(
+      chosen.samples,
+      scores,
+      known.adjustment(clinical.filter(({ name }) => name !== volumeName)),
+    ),
     warnings,
   }
 }

@@ -6,6 +6,7 @@ import { causeOf } from '../../contract/messages'
 import { runFiles } from '../../contract/run'
 import type { Column } from '../../engine/learning/dataset'
 import { sum } from '../../engine/statistics/descriptive'
+import { reliabilityOf } from '../../engine/validation/summary/reliability'
 import { writeTable } from '../../formats/table'
 import { characteristicsOf, quartiles } from '../../report/facts/characteristics'
 import { flowOf, plannedFlow } from '../../report/facts/flow'
@@ -69,6 +70,14 @@ export async function describeRun({
     measurements:
       columns.length > 0 ? { header: shown.map(([name]) => name), rows: rowsOf(shown) } : null,
     responses,
+    reliability: reliabilityOf(
+      {
+        columns: features,
+        patients: rows.map((row) => row.case.patient),
+        replicates: table.replicates,
+      },
+      table.readerReplicates,
+    ),
   }
   const cohort = {
     patients: people.length,

@@ -30,6 +30,8 @@ export interface PlanTable {
   readonly features: readonly Column[]
   readonly covariates: readonly Column[]
   readonly replicates: readonly (readonly Column[])[]
+  /** How many of them, from the first, are other readers' masks. The rest are grown or shrunk. */
+  readonly readerReplicates: number
   readonly valuesOf: (variable: string) => (Value | null)[]
 }
 
@@ -149,5 +151,5 @@ export function planTable(plan: RunPlan, values: PlanValues): PlanTable {
     ...Array.from({ length: readers - 1 }, (_, n) => recordsOf(n + 1, 0)),
     ...plan.marginsMm.slice(1).map((_, n) => recordsOf(0, n + 1)),
   ].map((records) => featureColumnsFrom(plan.recipe, origins, records))
-  return { rows, features, covariates, replicates, valuesOf }
+  return { rows, features, covariates, replicates, readerReplicates: readers - 1, valuesOf }
 }

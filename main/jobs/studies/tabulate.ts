@@ -52,6 +52,7 @@ export function cohortDataOf(plan: RunPlan, table: PlanTable): CohortData {
       outcome: outcomeOf(plan, known),
       replicates: replicates.length > 0 ? replicates : undefined,
     },
+    readerReplicates: table.readerReplicates,
     volume: volume.every(Number.isNaN) ? undefined : volume,
     acquisition: acquisitionColumns(
       plan,

@@ -23,6 +23,7 @@ import {
   stack,
 } from './panel'
 import { factTables } from './tables/facts'
+import { iccFigures, iccTables } from './results/reliability'
 import { featureIdsTable } from './tables/feature-ids'
 import { featureCell, type Table, tableIfAny } from './tables/table'
 import { counted } from './text'
@@ -271,7 +272,7 @@ export function descriptionExhibits(
   facts: ReportFacts,
   description: Description,
 ): { figures: Figure[]; tables: Table[] } {
-  const { responses } = description
+  const { responses, reliability = [] } = description
   const nameOf = featureNamer(
     description.features.map(([id]) => id),
     facts.run?.recipe,
@@ -279,10 +280,15 @@ export function descriptionExhibits(
   const tables = [
     ...factTables(facts),
     ...valueTables(description, nameOf),
+    ...iccTables(reliability, nameOf),
     ...responses.map(responseTable),
   ]
   return {
-    figures: [...factFigures(facts, nameOf), ...responses.flatMap(responseFigures)],
+    figures: [
+      ...factFigures(facts, nameOf),
+      ...iccFigures(reliability, [], nameOf),
+      ...responses.flatMap(responseFigures),
+    ],
     tables: [...tables, ...featureIdsTable(description.measurements?.header ?? [], tables, nameOf)],
   }
 }

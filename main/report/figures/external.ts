@@ -5,8 +5,10 @@ import type { Canvas, Figure } from './figure'
 import { figure } from './panel'
 import { groupRow, referenceText, siteRows } from './results/added-value'
 import { estimateRow, scoreChart } from './results/performance'
+import { ratioFigure, ratioTable } from './results/score-ratios'
 import { metricName } from './results/wording'
 import { groupCells } from './tables/added-value'
+import { groupTables, namedWithin } from './tables/groups'
 import { type Table, type TableCell, tableIfAny } from './tables/table'
 import { capitalised, percent, significant } from './text'
 
@@ -193,5 +195,21 @@ export function comparisonExhibits(validation: ExternalValidation): {
   figures: Figure[]
   tables: Table[]
 } {
-  return { figures: comparisonFigures(validation), tables: comparisonTables(validation) }
+  const { cohort, headline, forecasts, sites, subgroups, model, scoreRatios = [] } = validation
+  const ratios = scoreRatios.map((own) => ({ ...own, name: 'the model' }))
+  const source = 'Of the model as it was sent, on the new patients.'
+  const groups = groupTables({
+    outcome: outcomeOf(validation),
+    all: { patients: cohort.patients, headline, forecasts },
+    groups: [
+      ...namedWithin('site', sites?.each ?? []),
+      ...subgroups.flatMap((own) => namedWithin(own.variable, [own])),
+    ],
+    threshold: model.threshold,
+    source,
+  })
+  return {
+    figures: [...comparisonFigures(validation), ...ratioFigure(ratios, source)],
+    tables: [...comparisonTables(validation), ...groups, ...ratioTable(ratios, source)],
+  }
 }

@@ -27,6 +27,10 @@ import {
   probabilities,
   subgroups,
 } from './results/performance'
+import { contributionFigures } from './results/contributions'
+import { nomograms } from './results/nomogram'
+import { reliabilityFigures } from './results/reliability'
+import { scoreRatioFigure } from './results/score-ratios'
 import { hazardRatios, predictedSurvival, survivalHistogram } from './results/survival'
 import { trees } from './results/tree'
 import { factTables } from './tables/facts'
@@ -39,6 +43,7 @@ const figureMakers: readonly ((results: Results, nameOf: FeatureNamer) => Figure
   survivalHistogram,
   addedValue,
   headline,
+  scoreRatioFigure,
   sites,
   heldOutScores,
   probabilities,
@@ -51,6 +56,9 @@ const figureMakers: readonly ((results: Results, nameOf: FeatureNamer) => Figure
   sweeps,
   rivalCurves,
   samplesByArm,
+  nomograms,
+  contributionFigures,
+  reliabilityFigures,
   stability,
   sharedFeatures,
   importance,

@@ -2,7 +2,6 @@ import { describe, expect, test } from 'vitest'
 import { takePredictors, takeRows } from '../../../main/engine/learning/dataset'
 import { transformPipeline } from '../../../main/engine/learning/model-inputs'
 import { predictPipeline } from '../../../main/engine/learning/predict'
-import { intraclassCorrelation } from '../../../main/engine/learning/steps/robustness'
 import { classTotals, valuesOf } from '../../../main/engine/learning/training'
 import { moments, range } from '../../../main/engine/learning/vectors'
 import {
@@ -136,17 +135,6 @@ describe('ComBat', () => {
       /needs the site/,
     )
   })
-})
-
-test("the intraclass correlations are those of Shrout and Fleiss's example", () => {
-  const judges = [
-    [9, 6, 8, 7, 10, 6],
-    [2, 1, 4, 1, 5, 2],
-    [5, 3, 6, 2, 6, 4],
-    [8, 2, 8, 6, 9, 7],
-  ].map((ratings) => Float64Array.from([...ratings, NaN]))
-  expect(intraclassCorrelation(judges, 'agreement')).toBeCloseTo(0.29, 2)
-  expect(intraclassCorrelation(judges, 'consistency')).toBeCloseTo(0.71, 2)
 })
 
 test('the robustness step drops the feature that a second reader does not repeat', () => {

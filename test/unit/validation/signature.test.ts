@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { auc } from '../../../main/engine/statistics/auc'
-import { signatureTable } from '../../../main/report/figures/tables/signature'
+import { formulaTables } from '../../../main/report/figures/tables/formula'
 import { analyseHere, syntheticCohort, withSurvival } from '../../support/synthetic-cohort'
 
 const once = { validation: [{ use: 'k-fold', repeats: 1 }] }
@@ -19,8 +19,9 @@ test('the signature is a short equation of the planted features, which works on 
   expect(discrimination.low).toBeGreaterThan(0.75)
 
   const others = syntheticCohort({ ...design, seed: 1 })
-  const [{ rows }] = signatureTable(results)
-  const valueOf = (term, row) => others.columns.find(({ name }) => name === term)?.values[row] ?? 1
+  const [{ rows }] = formulaTables(results, String)
+  const valueOf = (term, row) =>
+    others.columns.find(({ name }) => name === term.id)?.values[row] ?? 1
   const logOdds = others.patients.map((_, row) =>
     rows.reduce((total, [term, coefficient]) => total + coefficient * valueOf(term, row), 0),
   )
@@ -36,7 +37,10 @@ test('it stays short where many features matter, and comes beside any model and 
     expect(signature.features.length).toBeGreaterThan(3)
     expect(signature.features.length).toBeLessThanOrEqual(10)
   }
-  expect(signatureTable(ofSurvival)[0].columns.map(([name]) => name)).toContain('Hazard ratio')
+  expect(formulaTables(ofSurvival, String).map(({ id }) => id)).toEqual([
+    'signature',
+    'signature-baseline',
+  ])
 })
 
 test('its score is held out, so noise is at chance', () => {

@@ -1,41 +1,30 @@
 import * as z from 'zod'
 import { InputError } from '../../input-error'
 import { message } from '../../message'
-import { mean, squaredDeviations, sum } from '../../statistics/descriptive'
+import {
+  fewestRowsForIcc,
+  intraclassCorrelation,
+  meanSquaresOf,
+} from '../../statistics/intraclass-correlation'
+import type { Column } from '../dataset'
 import { step } from '../entries'
 import { byName } from '../transforms/kind'
-import { range } from '../vectors'
-
-const LEAST_ROWS = 3
 
 const unreplicated = message(
-  `The robustness step needs features from a second reader or from perturbed masks, for ${LEAST_ROWS} patients or more of each training set.`,
+  `The robustness step needs features from a second reader or from perturbed masks, for ${fewestRowsForIcc} patients or more of each training set.`,
   { action: 'Have the masks measured again', setting: 'replicates' },
   { action: 'Remove the step', setting: '' },
 )
 
-/**
- * The two-way, single-measurement intraclass correlation of Shrout and Fleiss (1979), over the rows
- * that every reader measured: ICC(2,1) for agreement, ICC(3,1) for consistency. NaN if undefined.
- */
-export function intraclassCorrelation(
-  readings: readonly Float64Array[],
-  form: 'agreement' | 'consistency',
-): number {
-  const rows = range(readings[0].length).filter((row) =>
-    readings.every((values) => Number.isFinite(values[row])),
-  )
-  const [n, k] = [rows.length, readings.length]
-  if (n < LEAST_ROWS) return NaN
-  const table = readings.map((values) => rows.map((row) => values[row]))
-  const rowSquares =
-    k * squaredDeviations(rows.map((_, i) => mean(table.map((column) => column[i]))))
-  const withinReaders = sum(table.map((column) => squaredDeviations(column)))
-  const betweenRows = rowSquares / (n - 1)
-  const betweenReaders = (n * squaredDeviations(table.map(mean))) / (k - 1)
-  const error = (withinReaders - rowSquares) / ((n - 1) * (k - 1))
-  const readerBias = form === 'agreement' ? (k * (betweenReaders - error)) / n : 0
-  return (betweenRows - error) / (betweenRows + (k - 1) * error + readerBias)
+/** Each replicate's columns by name. A reader of only a row or two would leave every correlation undefined. */
+export function usableReplicates(
+  replicates: readonly (readonly Column[])[],
+): Map<string, Column>[] {
+  return replicates
+    .filter((own) =>
+      own.some(({ values }) => values.filter(Number.isFinite).length >= fewestRowsForIcc),
+    )
+    .map(byName)
 }
 
 export const robustness = step({
@@ -54,21 +43,16 @@ export const robustness = step({
       ),
   }),
   obstacle: ({ replicatedRows, mayGainRows }) =>
-    replicatedRows < (mayGainRows ? 1 : LEAST_ROWS) ? unreplicated : undefined,
+    replicatedRows < (mayGainRows ? 1 : fewestRowsForIcc) ? unreplicated : undefined,
   fit(training, { minIcc, form }, { note }) {
     const features = training.columns.filter(({ role }) => role === 'feature')
     if (features.length === 0) return {}
-    // A reader of only a row or two would leave every correlation undefined.
-    const replicates = (training.replicates ?? [])
-      .filter((own) =>
-        own.some(({ values }) => values.filter(Number.isFinite).length >= LEAST_ROWS),
-      )
-      .map(byName)
+    const replicates = usableReplicates(training.replicates ?? [])
     if (replicates.length === 0) throw new InputError(unreplicated)
     const columns = training.columns.filter(({ name, role, values, levels }) => {
       const others = replicates.flatMap((replicate) => replicate.get(name)?.values ?? [])
       if (role === 'covariate' || levels || others.length === 0) return true
-      return intraclassCorrelation([values, ...others], form) >= minIcc
+      return intraclassCorrelation(meanSquaresOf([values, ...others]), form) >= minIcc
     })
     const dropped = training.columns.length - columns.length
     note(

@@ -13,15 +13,17 @@ import type { FinalModel } from './final-model'
 import { fitterOf, modelOf, trainingOf } from './fitting'
 import { validateWithin } from './inner-folds'
 import { carryingThreshold, searchesThreshold, thresholdOf } from './threshold'
+import { writtenModel } from '../formula/written-model'
 import type { Plan } from '../plan'
-import type { FitDescription, Ranking } from '../results'
+import type { FitDescription, Ranking, Signature } from '../results'
 import { bestScores } from './run-fold'
 import { featuresOf, signatureOf } from './signature'
 
 export interface FinalFit {
   readonly model: FinalModel
   readonly fits: readonly FitDescription[]
-  readonly signature: Pick<FitDescription, 'arm' | 'selected' | 'explanation'>
+  readonly signature: Pick<FitDescription, 'arm' | 'selected' | 'explanation'> &
+    Pick<Signature, 'formula'>
 }
 
 const keptAtEachEnd = 100
@@ -108,6 +110,7 @@ export function fitFinal(plan: Plan): FinalFit {
       arm: arm.name,
       selected: featuresOf(pipeline),
       explanation: explainPipeline(pipeline),
+      formula: writtenModel(plan, pipeline),
     },
     model: carryingThreshold(plan, model, threshold),
     fits: fitted.map(({ description }) => description),

@@ -2,6 +2,7 @@ import type { Column } from '../../learning/dataset'
 import { argMax } from '../../statistics/descriptive'
 import type { Random } from '../../statistics/random'
 import { overallMembers } from './combination'
+import { heldOutFeatureScores } from './feature-scores'
 import { voteBySample } from './final-model'
 import { type Fit, fitterOf, heldOutOf, modelOf, predictFit, trainingOf } from './fitting'
 import type { Fold } from '../splitting/folds'
@@ -36,6 +37,8 @@ export interface FoldResult {
     readonly predictions: readonly Prediction[]
     readonly selected: readonly string[]
   }
+  /** See `heldOutFeatureScores`. They come with the signature. */
+  readonly featureScores?: Record<'model' | 'signature', readonly (readonly number[] | null)[]>
   readonly perturbed: readonly Perturbed[]
   readonly notes: readonly string[]
 }
@@ -94,6 +97,7 @@ export function runFold(
   const fits: Fit[] = []
   const sparse = signatureOf(plan, inner)
   let signature: FoldResult['signature']
+  let signatureFit: Fit | undefined
   const candidates = plan.arms.flatMap((arm) => {
     const fitter = fitterOf(trainingOf(plan, arm.columns, fold.training), random)
     const heldOut = heldOutOf(plan, arm.columns, fold.heldOut)
@@ -107,6 +111,7 @@ export function runFold(
       })
       if (withSignature && c === sparse.candidate) {
         const fit = fitter(sparse.pipeline)
+        signatureFit = fit
         signature = {
           predictions: predictFit(plan, fit, heldOut),
           selected: featuresOf(fit.pipeline),
@@ -130,7 +135,13 @@ export function runFold(
     candidates,
     baselines,
     ...(withReference && { reference: runReference(plan, fold, inner, random) }),
-    ...(signature && { signature }),
+    ...(signatureFit && {
+      signature,
+      featureScores: {
+        model: heldOutFeatureScores(plan, modelOf(plan, members), fold),
+        signature: heldOutFeatureScores(plan, modelOf(plan, [signatureFit]), fold),
+      },
+    }),
     perturbed: withImportance
       ? perturb(plan, modelOf(plan, members), fold, random.fork('importance'), notes)
       : [],

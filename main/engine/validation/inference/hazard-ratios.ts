@@ -1,5 +1,4 @@
 import { type Column, takeNumbers } from '../../learning/dataset'
-import { countLevels } from '../../learning/levels'
 import { range } from '../../learning/vectors'
 import { sum } from '../../statistics/descriptive'
 import { z95 } from '../../statistics/distributions'
@@ -11,44 +10,12 @@ import { type Survival, takeSurvival } from '../../survival/survival'
 import type { Plan } from '../plan'
 import type { HazardRatios } from '../results'
 import { firstSamples } from '../scoring/risk-groups'
-
-interface Term {
-  readonly name: string
-  readonly values: Float64Array
-  readonly isLevel: boolean
-}
+import { completeTerms, mostTerms, type Term } from './regression-terms'
 
 const tableName = 'clinical covariates'
-const mostTerms = 50
 
 const quoted = (items: readonly { name: string }[]): string =>
   items.map(({ name }) => `"${name}"`).join(', ')
-
-/** Two numbers with gaps, such as 0, 1 and an empty cell, are a category whose third level is missing. */
-function asCategoryIfCoded(column: Column): Column {
-  if (column.levels || column.values.every(Number.isFinite)) return column
-  const codes = [...new Set(column.values.filter(Number.isFinite))].sort((a, b) => a - b)
-  if (codes.length > 2) return column
-  const levels = codes.map(String)
-  const values = column.values.map((value) => (Number.isFinite(value) ? codes.indexOf(value) : NaN))
-  return { ...column, values, levels, reference: levels[0] }
-}
-
-/** A category becomes a term for each level but its reference, and one for missing. */
-function termsOf(column: Column): Term[] {
-  const { name, values } = column
-  if (!column.levels) return [{ name, values, isLevel: false }]
-  const counted = countLevels(
-    column,
-    Array.from(values, (_, row) => String(row)),
-  )
-  const levels = [...counted, ...(values.includes(NaN) ? [{ code: NaN, name: 'missing' }] : [])]
-  return levels.slice(1).map((level) => ({
-    name: `${name}: ${level.name} against ${levels[0].name}`,
-    values: values.map((value) => Number(Object.is(value, level.code))),
-    isLevel: true,
-  }))
-}
 
 function fitted(
   terms: readonly Term[],
@@ -104,18 +71,13 @@ function fitted(
 
 /** `covariates` and `all` are by patient. A table with no terms says why in its notes. */
 export function coxTable(covariates: readonly Column[], all: Survival): HazardRatios {
-  const columns = covariates.map(asCategoryIfCoded)
-  const gapped = columns.filter(({ levels, values }) => !levels && !values.every(Number.isFinite))
-  const complete = range(all.days.length).filter((i) =>
-    gapped.every(({ values }) => Number.isFinite(values[i])),
-  )
+  const {
+    cases: complete,
+    terms,
+    gapped,
+    constant,
+  } = completeTerms(covariates, range(all.days.length))
   const survival = takeSurvival(all, complete)
-  const kept = columns.map((column) => ({
-    ...column,
-    values: takeNumbers(column.values, complete),
-  }))
-  const constant = kept.filter(({ values }) => new Set(values).size < 2)
-  const terms = kept.filter((column) => !constant.includes(column)).flatMap(termsOf)
   const table = { name: tableName, patients: complete.length, events: sum(survival.events) }
 
   const notes = []

@@ -1,4 +1,5 @@
 import { order, sum } from '../../statistics/descriptive'
+import { fitLogistic } from '../../statistics/logistic-regression'
 import type { Resampling } from '../inference/resampling'
 import type { Calibration, NetBenefit } from './scores'
 
@@ -13,29 +14,18 @@ const thresholds = Array.from({ length: 19 }, (_, i) => (i + 1) / 20)
 const mostBins = 10
 const samplesPerBin = 15
 
-/** The slope of a logistic regression of the outcome on the predicted log odds. */
-function calibrationSlope({ probabilities, positive, weights }: Forecast): number | null {
-  const logOdds = probabilities.map((p) => Math.max(-7, Math.min(7, Math.log(p / (1 - p)))))
-  let [intercept, slope] = [0, 0]
-  for (let steps = 0; steps < 25; steps++) {
-    let [g0, g1, h00, h01, h11] = [0, 0, 0, 0, 0]
-    logOdds.forEach((x, i) => {
-      const p = 1 / (1 + Math.exp(-intercept - slope * x))
-      const [residual, curvature] = [weights[i] * (positive[i] - p), weights[i] * p * (1 - p)]
-      g0 += residual
-      g1 += residual * x
-      h00 += curvature
-      h01 += curvature * x
-      h11 += curvature * x * x
-    })
-    const determinant = h00 * h11 - h01 ** 2
-    if (!(determinant > 1e-9 * h00 * h11)) return null
-    const step = (h00 * g1 - h01 * g0) / determinant
-    intercept += (h11 * g0 - h01 * g1) / determinant
-    slope += step
-    if (Math.abs(step) < 1e-9) return slope
-  }
-  return null
+/** Kept within ±7, since a tree can give a probability of 0 or 1. */
+export const logOddsOf = (p: number): number => Math.max(-7, Math.min(7, Math.log(p / (1 - p))))
+
+/** Of a logistic regression of the outcome on the predicted log odds. Null where it has no finite value. */
+export function calibrationSlope({
+  probabilities,
+  positive,
+  weights,
+}: Forecast): { slope: number; standardError: number } | null {
+  const fit = fitLogistic([probabilities.map(logOddsOf)], positive, { weights })
+  const [[slope], [standardError]] = [fit.coefficients, fit.standardErrors]
+  return fit.converged && Number.isFinite(standardError) ? { slope, standardError } : null
 }
 
 export function calibrationOf(forecast: Forecast, resampling: Resampling): Calibration {
@@ -58,7 +48,7 @@ export function calibrationOf(forecast: Forecast, resampling: Resampling): Calib
     return { predicted: weightedMean(members, probabilities), observed, samples: members.length }
   })
   const offset = weightedMean(known, positive) - weightedMean(known, probabilities)
-  return { bins, offset, slope: calibrationSlope(forecast) }
+  return { bins, offset, slope: calibrationSlope(forecast)?.slope ?? null }
 }
 
 /** Vickers and Elkin's net benefit of acting on every probability at or above a threshold. */

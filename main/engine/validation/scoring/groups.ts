@@ -6,11 +6,17 @@ import {
   countPatients,
   meanBySample,
 } from '../splitting/samples'
+import { forecastScores } from './forecast-scores'
 import { classesOverRepeats } from './predicted-class'
 import { rankingOf } from './ranking'
 import type { GroupScores, SiteScores } from './scores'
 
-function groupScores(name: string, blocks: readonly Block[], resampling: Resampling): GroupScores {
+function groupScores(
+  name: string,
+  blocks: readonly Block[],
+  resampling: Resampling,
+  horizonsDays: readonly number[],
+): GroupScores {
   const { outcome, patients } = resampling.samples
   const means = meanBySample(blocks, patients.length, (prediction) => prediction)
   const patientsWith = (has: (sample: number) => unknown): number =>
@@ -20,6 +26,7 @@ function groupScores(name: string, blocks: readonly Block[], resampling: Resampl
     patients: patientsWith(() => true),
     samples: means.filter((own) => own !== null).length,
     discrimination: defined(rankingOf(blocks, resampling).estimate),
+    forecasts: forecastScores(blocks, resampling, horizonsDays),
   }
   if (outcome.kind === 'survival') {
     const highRisk = means.filter((own) => own && own[0] > 0.5).length
@@ -47,19 +54,21 @@ export function scoresByGroup(
   blocks: readonly Block[],
   groups: readonly (string | null)[],
   resampling: Resampling,
+  horizonsDays: readonly number[],
 ): GroupScores[] {
   return [...blocksByGroup(blocks, groups)]
     .sort(([a], [b]) => (a < b ? -1 : 1))
-    .map(([name, own]) => groupScores(name, own, resampling))
+    .map(([name, own]) => groupScores(name, own, resampling, horizonsDays))
 }
 
 export function siteScoresOf(
   blocks: readonly Block[],
   sites: readonly string[],
   resampling: Resampling,
+  horizonsDays: readonly number[],
 ): SiteScores {
   return {
     within: defined(rankingOf(blocksWithin(blocks, sites), resampling).estimate),
-    each: scoresByGroup(blocks, sites, resampling),
+    each: scoresByGroup(blocks, sites, resampling, horizonsDays),
   }
 }

@@ -96,6 +96,29 @@ export interface Comparison extends Partial<Difference> {
     (Partial<Difference> & { readonly onlyFirst: number; readonly onlySecond: number }) | null
 }
 
+/**
+ * The decisions and the calibration for one yes-or-no outcome: a class, or an event by a day. For
+ * survival, a patient at high risk is called positive, and every share is weighted for censoring.
+ */
+export interface ForecastScores {
+  readonly class: string | null
+  readonly day: number | null
+  /** Patients who are known to have the outcome, and known not to. */
+  readonly cases: number
+  readonly controls: number
+  /** With under ten of either. There is then no slope. */
+  readonly isTooSmall: boolean
+  readonly sensitivity: Estimate | null
+  readonly specificity: Estimate | null
+  readonly positivePredictiveValue: Estimate | null
+  readonly negativePredictiveValue: Estimate | null
+  /** The share with the outcome, and the mean of its predicted probability. */
+  readonly observed: Estimate
+  readonly predicted: number
+  readonly slope: Estimate | null
+  readonly brier: Estimate
+}
+
 /** One model's predictions, scored on the patients of one site or subgroup. */
 export interface GroupScores {
   readonly name: string
@@ -111,6 +134,8 @@ export interface GroupScores {
   readonly errors: number | null
   /** Samples with a risk above the median of the training patients. Null for classes. */
   readonly highRisk: number | null
+  /** Empty for a group that was not followed to the horizon. Older results have none. */
+  readonly forecasts?: readonly ForecastScores[]
 }
 
 export interface SiteScores {

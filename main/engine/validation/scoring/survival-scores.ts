@@ -15,6 +15,10 @@ export function defaultHorizons({ days, events }: Survival): number[] {
   return [...new Set(deciles.map((day) => Math.max(1, Math.round(day))))]
 }
 
+/** The place of the horizon that stands for them all, where only one can be shown. */
+export const middleHorizon = (horizonsDays: readonly number[]): number =>
+  (horizonsDays.length - 1) >> 1
+
 /** By the trapezoid rule. */
 function meanBrier(horizons: readonly HorizonScores[]): number | null {
   const points = horizons.flatMap(({ day, brier }) => (brier ? [{ day, value: brier.value }] : []))

@@ -4,12 +4,13 @@ import { resamplingOf } from '../inference/inflation'
 import { isPooled, type Plan } from '../plan'
 import type { Signature } from '../results'
 import { blocksOf } from '../scoring/evaluation'
+import { forecastScores } from '../scoring/forecast-scores'
 import { rankingOf } from '../scoring/ranking'
 
 /** The signature of all patients, with what the signatures of the first validation's folds did. */
 export function summariseSignature(
   plan: Plan,
-  { arm, selected, explanation }: FinalFit['signature'],
+  { arm, selected, explanation, formula }: FinalFit['signature'],
   folds: readonly FoldResult[],
 ): Signature {
   const blocks = blocksOf(
@@ -18,10 +19,22 @@ export function summariseSignature(
   )
   const shareOf = (name: string): number =>
     folds.filter(({ signature }) => signature?.selected.includes(name)).length / folds.length
+  const resampling = resamplingOf(plan, folds)
   return {
     arm,
-    discrimination: rankingOf(blocks, resamplingOf(plan, folds)).estimate,
+    discrimination: rankingOf(blocks, resampling).estimate,
     features: selected.map((name) => ({ name, share: shareOf(name) })),
     explanation,
+    formula,
+    calibration: forecastScores(blocks, resampling, plan.settings.horizonsDays).map(
+      ({ class: name, day, observed, predicted, slope, brier }) => ({
+        class: name,
+        day,
+        observed,
+        predicted,
+        slope,
+        brier,
+      }),
+    ),
   }
 }

@@ -182,6 +182,7 @@ export function summariseScheme(
         overall.blocks,
         samples.rows.map(([row]) => sites[row]),
         resampling,
+        settings.horizonsDays,
       ),
     }),
   }

@@ -6,15 +6,18 @@ import { hazardRatiosOf } from '../inference/hazard-ratios'
 import { importanceOf } from '../fitting/importance'
 import { resamplingOf } from '../inference/inflation'
 import { permutationTestOf } from '../inference/permutation-test'
-import { type Analysis, isPooled, type Plan, referenceScheme, type SubgroupPlan } from '../plan'
-import { defined } from '../inference/resampling'
+import { type Analysis, isPooled, type Plan, referenceScheme } from '../plan'
 import { addedValueOf, compareWithReference } from '../inference/added-value'
 import { currentMethod } from '../method'
 import type { Results, Subgroup } from '../results'
-import { type FoldResult, overallBlock } from '../fitting/run-fold'
-import { blocksWithin } from '../splitting/samples'
-import { rankingOf } from '../scoring/ranking'
-import type { Estimate } from '../scoring/scores'
+import { overallBlock } from '../fitting/run-fold'
+import { writtenModel } from '../formula/written-model'
+import { forecastScores } from '../scoring/forecast-scores'
+import { cohortContributions } from './cohort-contributions'
+import { groupsOf } from './group-summary'
+import { heldOutRatios } from './ratio-summary'
+import { reliabilityOf } from './reliability'
+import { sampleSizeOf } from './sample-size'
 import { summariseSignature } from './signature-summary'
 import { summariseScheme } from './summarise-scheme'
 import { type Finished, repeatsWithImportance, type Unit } from '../units'
@@ -25,21 +28,6 @@ import { dataWarnings, hazardWarnings, siteWarnings } from './warnings'
 export interface Analysed {
   readonly results: Results
   readonly model: FinalModel
-}
-
-/** The whole cohort's held-out predictions, scored on one subgroup's samples. */
-function scoreWithin(
-  whole: Plan,
-  folds: readonly FoldResult[],
-  { rows }: SubgroupPlan,
-): Estimate | null {
-  const members = new Set(rows.map((row) => whole.samples.ofRow[row]))
-  const groups = whole.samples.ids.map((_, sample) => (members.has(sample) ? 'subgroup' : null))
-  const blocks = blocksOf(
-    folds.map((fold) => overallBlock(whole, fold)),
-    { pooled: isPooled(whole, 0) },
-  )
-  return defined(rankingOf(blocksWithin(blocks, groups), resamplingOf(whole, folds)).estimate)
 }
 
 function usesImages({ data }: Plan, { members }: FinalModel): boolean {
@@ -77,11 +65,20 @@ export function summarise(analysis: Analysis, finished: readonly Finished[]): An
     repeat,
     block: overallBlock(whole, output),
   }))
+  const blocks = blocksOf(
+    folds.map(({ block }) => block),
+    { pooled: isPooled(whole, 0) },
+  )
+  const resampling = resamplingOf(whole, folds)
+  const groups = groupsOf(whole, blocks, resampling)
   const subgroups = analysis.subgroups.map((subgroup, i): Subgroup => ({
     variable: subgroup.variable,
     level: subgroup.level,
     cohort: cohortOf(subgroup.plan),
-    wholeCohortModel: scoreWithin(whole, folds, subgroup),
+    wholeCohortModel:
+      groups
+        .find(({ variable }) => variable === subgroup.variable)
+        ?.groups.find(({ name }) => name === subgroup.level)?.discrimination ?? null,
     validation: subgroup.shortfall ? null : summariseScheme(subgroup.plan, 0, foldsIn(i + 1, 0)),
     fits: ofKind('final').find(({ part }) => part === i + 1)?.output.fits ?? [],
   }))
@@ -99,6 +96,8 @@ export function summarise(analysis: Analysis, finished: readonly Finished[]): An
   const { reference, firstRepeat } = compareWithReference(whole, foldsIn(0, referenceScheme(whole)))
   const addedValue =
     cohort.features > 0 ? addedValueOf(reference.withFeatures, reference.gain) : 'unproven'
+  const leading = leadingFeatures(importance, signature)
+  const { members } = final.model
   const results: Results = {
     format: 1,
     method: currentMethod,
@@ -130,9 +129,16 @@ export function summarise(analysis: Analysis, finished: readonly Finished[]): An
       ...final.model.threshold,
       folds: folds.flatMap(({ block }) => block.thresholds?.[0] ?? []),
     },
+    forecasts: forecastScores(blocks, resampling, whole.settings.horizonsDays),
+    groups,
+    formula: members.length === 1 ? writtenModel(whole, members[0].pipeline) : undefined,
     signature,
+    scoreRatios: heldOutRatios(whole, folds),
+    contributions: cohortContributions(whole, final.model, leading),
+    reliability: reliabilityOf(whole.data.dataset, whole.data.readerReplicates),
+    sampleSize: sampleSizeOf(whole, first.overall.scores.discrimination),
     importance,
-    featureValues: featureValuesOf(whole, leadingFeatures(importance, signature)),
+    featureValues: featureValuesOf(whole, leading),
     hazardRatios,
     survivalCut,
     subgroups,

@@ -143,12 +143,12 @@ export function ratioRow(name: string, ratio: Estimate, p: number): Row {
   return { name, ...ratio, text: `${estimateText(ratio)}, ${pClause(p)}` }
 }
 
-export function ratioChart(canvas: Canvas, rows: readonly Row[]): Panel {
+export function ratioChart(canvas: Canvas, rows: readonly Row[], ratio = 'Hazard ratio'): Panel {
   const logs = rows.flatMap(({ value = 1, low = value, high = value }) => [low, high].map(Math.log))
   const [low, high] = extent([-0.1, 0.1, ...logs.map((log) => Math.max(-5, Math.min(5, log)))]).map(
     Math.exp,
   )
-  const x = { label: 'Hazard ratio (log scale)', domain: [low, high] as const, log: true }
+  const x = { label: `${ratio} (log scale)`, domain: [low, high] as const, log: true }
   return rowChart(canvas, { mark: 'point', x, neutral: 1 }, rows)
 }
 

@@ -1,11 +1,17 @@
 import type { Comparison, Results } from '../../../contract/results'
 import { sum } from '../../../engine/statistics/descriptive'
 import type { FeatureNamer } from '../feature-names'
+import { contributionTable } from '../results/contributions'
+import { reliabilityTables } from '../results/reliability'
+import { scoreRatioTable } from '../results/score-ratios'
 import { coxTablesText } from '../results/survival'
 import { leafText, namedTrees, type Tree } from '../results/tree'
 import { candidateName, leadingFits, metricName } from '../results/wording'
 import { capitalised, fixed, significant } from '../text'
 import { addedValueTable, siteTables } from './added-value'
+import { formulaTables } from './formula'
+import { heldOutGroupTables } from './groups'
+import { sampleSizeTable } from './sample-size'
 import { classRows, scoreTables, summaryCells, summaryColumns } from './scores'
 import { signatureTable } from './signature'
 import { featureCell, type Table, type TableCell, tableIfAny } from './table'
@@ -254,13 +260,19 @@ function rules(results: Results, nameOf: FeatureNamer): Table[] {
 }
 
 export const tableMakers: readonly ((results: Results, nameOf: FeatureNamer) => Table[])[] = [
+  sampleSizeTable,
   addedValueTable,
   performance,
+  heldOutGroupTables,
   siteTables,
+  scoreRatioTable,
   hazardRatios,
   audit,
   comparisons,
+  formulaTables,
   signatureTable,
   finalFeatures,
+  contributionTable,
+  reliabilityTables,
   rules,
 ]

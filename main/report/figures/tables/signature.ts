@@ -1,18 +1,7 @@
 import type { Results, Signature } from '../../../contract/results'
 import type { FeatureNamer } from '../feature-names'
-import { metricName } from '../results/wording'
-import { counted, estimateText } from '../text'
+import { signatureText } from '../results/formulas'
 import { featureCell, type Table, type TableCell, tableIfAny } from './table'
-
-/** What the signature is, and how it did beside the model. */
-function signatureText(
-  { cohort, headline }: Results,
-  { features, discrimination }: Signature,
-): string {
-  const regression = cohort.kind === 'classes' ? 'logistic' : 'Cox'
-  const size = features.length > 0 ? counted(features.length, 'feature') : 'no feature'
-  return `A LASSO ${regression} regression, fitted to all patients, kept ${size}. Fitted afresh in each of the model's folds, its held-out ${metricName(cohort)} is ${estimateText(discrimination)}, where the model's is ${estimateText(headline)}.`
-}
 
 function termRows({ explanation, features }: Signature, nameOf: FeatureNamer): TableCell[][] {
   const shares = new Map(features.map(({ name, share }) => [name, share]))
@@ -54,14 +43,15 @@ function readingOf({ explanation: { weights } }: Signature): string {
     : `A class's score is ${sum}, and the probabilities are the softmax of the scores.`
 }
 
+/** For a signature with no formula: one of principal components, or that of an older run. */
 export function signatureTable(results: Results, nameOf: FeatureNamer): Table[] {
   const { signature } = results
-  if (!signature) return []
+  if (!signature || signature.formula) return []
   const rows = termRows(signature, nameOf)
   return tableIfAny({
     id: 'signature',
     title: `The sparse signature${results.arms.length > 1 ? ` on ${signature.arm}` : ''}`,
-    caption: `${signatureText(results, signature)} ${readingOf(signature)} The coefficients are shrunk, and have no intervals.`,
+    caption: `${signatureText(results)} ${readingOf(signature)} The coefficients are shrunk, and have no intervals.`,
     section: 'features',
     columns: [
       ['Class', 'text'],

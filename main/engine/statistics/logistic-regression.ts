@@ -1,0 +1,76 @@
+import type { Numbers } from './descriptive'
+import { multiply, quadraticForm, symmetricInverse } from './symmetric-inverse'
+
+interface LogisticOptions {
+  readonly weights?: Numbers
+  /** For each column, λ of a penalty λβ²/2 on the summed log likelihood. */
+  readonly ridge?: Numbers
+}
+
+export interface LogisticFit {
+  /** By column, without the intercept. 0, with an infinite error, for one that earlier ones determine. */
+  readonly coefficients: Float64Array
+  readonly standardErrors: Float64Array
+  /** False where the columns separate the outcomes, so that some coefficient has no finite value. */
+  readonly converged: boolean
+}
+
+const mostSteps = 25
+
+/** The gradient of the log likelihood, and the lower triangle of its information. The intercept is first. */
+function derivativesAt(
+  beta: Float64Array,
+  columns: readonly Numbers[],
+  positive: Numbers,
+  { weights, ridge }: LogisticOptions,
+): { score: Float64Array; information: Float64Array } {
+  const size = beta.length
+  const score = new Float64Array(size)
+  const information = new Float64Array(size * size)
+  const row = new Float64Array(size).fill(1)
+  for (let i = 0; i < positive.length; i++) {
+    let logOdds = beta[0]
+    for (let j = 1; j < size; j++) logOdds += beta[j] * (row[j] = columns[j - 1][i])
+    const p = 1 / (1 + Math.exp(-logOdds))
+    const weight = weights?.[i] ?? 1
+    for (let j = 0; j < size; j++) {
+      score[j] += weight * (positive[i] - p) * row[j]
+      for (let k = 0; k <= j; k++)
+        information[j * size + k] += weight * p * (1 - p) * row[j] * row[k]
+    }
+  }
+  for (let j = 1; ridge && j < size; j++) {
+    score[j] -= ridge[j - 1] * beta[j]
+    information[j * size + j] += ridge[j - 1]
+  }
+  return { score, information }
+}
+
+/** Logistic regression with an intercept, by Newton's method, for a few columns. */
+export function fitLogistic(
+  columns: readonly Numbers[],
+  positive: Numbers,
+  options: LogisticOptions = {},
+): LogisticFit {
+  const size = columns.length + 1
+  const beta = new Float64Array(size)
+  const start = derivativesAt(beta, columns, positive, options)
+  const startInverse = symmetricInverse(start.information, size)
+  let [point, inverse] = [start, startInverse]
+  let converged = false
+  for (let steps = 0; steps < mostSteps && !converged; steps++) {
+    const step = multiply(inverse.values, point.score)
+    // Measured by the information at the start, which does not vanish as a coefficient runs away.
+    converged = quadraticForm(start.information, step) < 1e-12
+    step.forEach((change, j) => (beta[j] += change))
+    point = derivativesAt(beta, columns, positive, options)
+    inverse = symmetricInverse(point.information, size)
+  }
+  return {
+    coefficients: beta.slice(1),
+    standardErrors: beta
+      .map((_, j) => Math.sqrt(inverse.values[j * size + j]) || Infinity)
+      .slice(1),
+    converged: converged && inverse.rank === startInverse.rank,
+  }
+}

@@ -1,0 +1,89 @@
+import type { Column, Predictors } from '../../learning/dataset'
+import { followUpDays } from '../../learning/predict'
+import { moments, transpose } from '../../learning/vectors'
+import { evenlySpaced } from '../../statistics/descriptive'
+import type { Plan } from '../plan'
+import { clinicalVariables } from '../reference/variables'
+import { logOddsOf } from '../scoring/calibration'
+import type { Fold } from '../splitting/folds'
+import { type FinalModel, predictModel } from './final-model'
+import { heldOutOf } from './fitting'
+
+// A model's score holds its covariates, so it cannot be adjusted for them as it is. The feature score
+// is what the model predicts when every patient is given the same clinical values.
+
+/** A tree's leaf can have no hazard at all, and the logarithm must stay finite. */
+const [leastHazard, mostHazard] = [1e-4, 700]
+/** Enough to give a fit's scores their mean and spread. */
+const mostTrainingSamples = 60
+
+/** The median of each, or for a category a level in the middle of its list. */
+export function typicalValues(columns: readonly Column[]): Map<string, number> {
+  return new Map(
+    columns.map(({ name, values }) => {
+      const sorted = values.filter(Number.isFinite).sort()
+      return [name, sorted[sorted.length >> 1] ?? NaN]
+    }),
+  )
+}
+
+/**
+ * By scored class, then by sample: the log odds or, for survival, the log cumulative hazard halfway
+ * through the follow-up. The columns in `clinical` are set to its values.
+ */
+export function featureScores(
+  model: FinalModel,
+  predictors: Predictors,
+  samples: readonly (readonly number[])[],
+  clinical: ReadonlyMap<string, number>,
+): Float64Array[] {
+  const columns = predictors.columns.map((column) => {
+    const value = clinical.get(column.name)
+    return value === undefined ? column : { ...column, values: column.values.map(() => value) }
+  })
+  const { pipeline } = model.members[0]
+  const horizonsDays = [followUpDays(pipeline) / 2]
+  const { predictions } = predictModel(
+    { ...model, horizonsDays },
+    { ...predictors, columns },
+    samples,
+  )
+  const scores = predictions.map((own) =>
+    pipeline.outcome.kind === 'survival'
+      ? [Math.log(Math.min(Math.max(-Math.log(own[1]), leastHazard), mostHazard))]
+      : own.slice(own.length === 2 ? 1 : 0).map(logOddsOf),
+  )
+  return transpose(scores, scores[0].length)
+}
+
+/** Less than this is rounding error: the model's features do not move its score. */
+export const leastSpread = 1e-9
+
+/**
+ * By scored class, then by held-out sample: the feature score in standard deviations of the fold's
+ * training samples, which puts all folds on one scale. Null where the features do not move it.
+ */
+export function heldOutFeatureScores(
+  plan: Plan,
+  model: FinalModel,
+  fold: Fold,
+): (number[] | null)[] {
+  const { data, samples } = plan
+  const used = new Set(
+    model.members.flatMap(({ pipeline }) => pipeline.inputs.map(({ name }) => name)),
+  )
+  const columns = data.dataset.columns.filter(({ name }) => used.has(name))
+  const known = clinicalVariables(data).filter(({ name }) => used.has(name))
+  const clinical = typicalValues(heldOutOf(plan, known, fold.training).predictors.columns)
+  const scoresOf = (rows: Int32Array): Float64Array[] => {
+    const given = heldOutOf(plan, columns, rows)
+    return featureScores(model, given.predictors, given.rows, clinical)
+  }
+  const trained = [...new Set(fold.training.map((row) => samples.ofRow[row]))]
+  const some = evenlySpaced(trained, mostTrainingSamples).flatMap((sample) => samples.rows[sample])
+  const scales = scoresOf(Int32Array.from(some)).map(moments)
+  return scoresOf(fold.heldOut).map((scores, k) => {
+    const { mean, sd } = scales[k]
+    return sd > leastSpread ? Array.from(scores, (score) => (score - mean) / sd) : null
+  })
+}

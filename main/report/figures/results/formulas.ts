@@ -1,0 +1,60 @@
+import type { Results, WrittenModel } from '../../../contract/results'
+import { counted, estimateText, fixed, listed, percent } from '../text'
+import { candidateName, metricName } from './wording'
+
+/** A formula, with the words that keep it from being taken for another model. */
+export interface NamedFormula {
+  readonly id: 'model' | 'signature'
+  readonly name: string
+  readonly formula: WrittenModel
+  /** What it is, and how it did on held-out patients. */
+  readonly standing: string
+}
+
+function calibrationText({ signature }: Results): string {
+  const [own, ...others] = signature?.calibration ?? []
+  if (!own || others.length > 0) return ''
+  const outcome = own.day === null ? `"${own.class}"` : `an event by day ${own.day}`
+  const slope = own.slope ? `, with a calibration slope of ${estimateText(own.slope)}` : ''
+  return ` It predicted ${outcome} in ${percent(own.predicted)} where ${percent(own.observed.value)} was observed${slope} and a Brier score of ${fixed(own.brier.value)}.`
+}
+
+const modelName = (results: Results): string =>
+  listed(results.fits.filter((fit) => fit.inFinalModel).map((fit) => candidateName(results, fit)))
+
+/** What the signature is, and how it did beside the model. */
+export function signatureText(results: Results): string {
+  const { cohort, headline, signature } = results
+  if (!signature) return ''
+  const regression = cohort.kind === 'classes' ? 'logistic' : 'Cox'
+  const size =
+    signature.features.length > 0 ? counted(signature.features.length, 'feature') : 'no feature'
+  return `The signature is a LASSO ${regression} regression, fitted to all patients, which kept ${size}. It is not the final model (${modelName(results)}), which the headline and the model file belong to. Fitted afresh in each fold, the signature had a held-out ${metricName(cohort)} of ${estimateText(signature.discrimination)}, and the model ${estimateText(headline)}.${calibrationText(results)}`
+}
+
+const hasFeatures = ({ equations }: WrittenModel): boolean =>
+  equations[0].terms.some(({ role }) => role === 'feature')
+
+function modelText(results: Results, formula: WrittenModel): string {
+  const { cohort, headline } = results
+  const content =
+    hasFeatures(formula) || cohort.features === 0
+      ? ''
+      : ' Fitted to all patients, it kept no feature.'
+  return `This is the final model itself (${modelName(results)}), as in the model file.${content} The procedure that made it, repeated in each fold, had a held-out ${metricName(cohort)} of ${estimateText(headline)}.`
+}
+
+/** The model where it is a short regression, and the signature unless it is the very same. */
+export function formulasOf(results: Results): NamedFormula[] {
+  const { formula, signature, arms } = results
+  const formulas: NamedFormula[] = formula
+    ? [{ id: 'model', name: 'the final model', formula, standing: modelText(results, formula) }]
+    : []
+  if (!signature?.formula || JSON.stringify(signature.formula) === JSON.stringify(formula))
+    return formulas
+  // Without features both are a regression on the covariates, which one nomogram shows.
+  const isRepeated = formula && !hasFeatures(formula) && !hasFeatures(signature.formula)
+  const own = isRepeated ? { ...signature.formula, nomograms: [] } : signature.formula
+  const name = `the sparse signature${arms.length > 1 ? ` on ${signature.arm}` : ''}`
+  return [...formulas, { id: 'signature', name, formula: own, standing: signatureText(results) }]
+}
