@@ -39,7 +39,8 @@ export function childWorkers(expected: readonly JobName[] = []): SpawnWorker {
       child.on('exit', (code, signal) => {
         if (code !== badOption || !isTuned || forked.killed)
           return onExit(signal ?? `code ${String(code)}`)
-        // V8's flags come and go with its versions, and Electron has its own V8. They only save memory.
+        // These flags only save memory. Leave them out where this V8, such as Electron's, does not
+        // know them.
         flags = []
         adopt(forkWorker(expected, flags), false)
         if (lastRequest) send(lastRequest)

@@ -2,7 +2,10 @@ import type { Command } from 'commander'
 
 /** Commands that are loaded together, and only when one of them is asked for. */
 interface CommandGroup {
-  /** One line for each in `gyrus --help`, which therefore loads none. */
+  /**
+   * Each command's line in `gyrus --help`. They are listed here so that the help need not load any
+   * command.
+   */
   readonly summaries: Readonly<Record<string, string>>
   readonly load: () => Promise<(program: Command) => void>
 }
@@ -84,7 +87,9 @@ export const commandGroups: readonly CommandGroup[] = [
   },
 ]
 
-/** Adds the command that the arguments name or, where they name none, the list of them all. */
+/**
+ * Adds only the command that the arguments name. If they name none, adds the list of all commands.
+ */
 export async function addCommands(program: Command, args: readonly string[]): Promise<void> {
   const [named] = args.flatMap((arg) =>
     commandGroups.filter(({ summaries }) => Object.hasOwn(summaries, arg)),

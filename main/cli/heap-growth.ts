@@ -7,8 +7,8 @@ import { setFlagsFromString } from 'node:v8'
 const growthFlag = '--heap-growing-percent=20'
 
 /**
- * Node 24 would let the young generation of each worker grow far beyond Node 20's, which this is.
- * The workers fill the cores, so threads that share the collecting only add to its cost.
+ * Keep each worker's young generation at Node 20's size, since Node 24 lets it grow much larger.
+ * The workers already fill the cores, so parallel garbage collection only adds cost.
  */
 export const workerHeapFlags = [growthFlag, '--max-semi-space-size=16', '--single-threaded-gc']
 

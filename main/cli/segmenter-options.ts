@@ -12,7 +12,7 @@ export interface SegmentOptions {
   readonly missing?: boolean
 }
 
-/** Reads a segmenter's file, or its id. An id never has a slash or the files' extension. */
+/** Tells a segmenter's file path from its id. An id never has a slash or the file extension. */
 export function segmenterNamed(text: string | undefined): SegmenterChoice {
   if (text === undefined) return {}
   const isFile = statSync(text, { throwIfNoEntry: false })?.isFile()

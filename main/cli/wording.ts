@@ -3,7 +3,10 @@ import type { CallName } from '../contract/api'
 import { messageOf, type Note, type Remedy } from '../contract/messages'
 import { isStudySetting } from '../rules/study-settings'
 
-/** Options that are not named after their setting, nor after it without "Path". */
+/**
+ * The settings whose option has a different name. By default the option is the setting's name,
+ * without "Path".
+ */
 const optionNames: Readonly<Partial<Record<string, string>>> = {
   sequenceNames: 'map',
   columnNames: 'column',
@@ -27,7 +30,7 @@ export function optionNameOf(setting: string): string {
   return optionNames[setting] ?? setting.replace(/Paths?$/, '')
 }
 
-/** As a shell takes it for one argument. */
+/** Quotes a value so that a shell reads it as one argument. */
 function quoted(value: string): string {
   if (/^[\p{L}\p{N}_.,:=+@%/-]+$/u.test(value)) return value
   return /["$`\\!]/.test(value) ? `'${value.replaceAll("'", "'\\''")}'` : `"${value}"`
@@ -58,7 +61,8 @@ function hasOption(command: Command, name: string): boolean {
 
 function remedyWords(remedy: Remedy, command: Command): string {
   const { action, setting, value, call } = remedy
-  // Another command's setting may share its name with an option that means something else here.
+  // A remedy may refer to another command, whose option can have the same name as a different
+  // option here.
   const other = call && commandsOfCalls[call]
   const isOwn = !other || other.split(' ').at(-1) === command.name()
   const option =
@@ -72,7 +76,8 @@ function remedyWords(remedy: Remedy, command: Command): string {
     const path = setting.replace(/\.\d+/g, '') + (value === undefined ? '' : `: ${value}`)
     return `${action} (${path} in ${isOptional ? 'the file of --study' : 'the study file'}).`
   }
-  // Such a command imports its manifest with no options of its own.
+  // A command with a `--manifest` option imports the manifest itself, and has no options for that
+  // import.
   const imports = hasOption(command, 'manifest')
   return imports ? `${action} with ${otherCommandWords('import', remedy)}.` : `${action}.`
 }
@@ -86,7 +91,7 @@ export function inCommandWords(note: Note, command: Command): string {
 
 let running = new Command()
 
-/** Has `worded` use the options of whichever of the program's commands runs. */
+/** Makes `worded` use the options of the command that is running. */
 export function wordForRunningCommand(program: Command): void {
   program.hook('preAction', (_, command) => {
     running = command

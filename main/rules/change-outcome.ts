@@ -1,6 +1,6 @@
 import type { Study, StudyOutcome } from '../contract/study'
 
-/** A study turned to another outcome. Its own question is then no longer the one that is answered. */
+/** Changes a study's outcome, and replaces its question, which described the old outcome. */
 export function changeOutcome(study: Study, outcome: StudyOutcome | undefined): Study {
   const { outcome: before } = study
   if (!outcome) return { ...study, outcome, question: before ? '' : study.question }

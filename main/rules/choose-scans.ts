@@ -31,7 +31,10 @@ function best(scans: readonly SourceScan[]): SourceScan | undefined {
   return inOrderOfPreference(scans.filter(({ frames }) => frames === 1)).at(0)
 }
 
-/** The scans that a mask can have been drawn on: the one it names, or those whose voxels it shares. */
+/**
+ * The scans that a mask may have been drawn on: the scan that it names, or else those on the same
+ * grid.
+ */
 export function scansUnderMask(exam: SourceExam, mask: SourceMask): SourceScan[] {
   if (mask.sequence) return [scanOf(exam, mask.sequence)]
   return exam.scans.filter(({ grid }) => sharesVoxels(mask.grid, grid))
@@ -62,7 +65,10 @@ export function chooseReference(
   )
 }
 
-/** The scan whose transform a mask follows. Where the grids leave it open, the reference comes first. */
+/**
+ * The scan that a mask was drawn on, whose transform it follows. If several have its grid, prefer
+ * the reference.
+ */
 export function scanUnderMask(
   exam: SourceExam,
   mask: SourceMask,

@@ -7,7 +7,7 @@ export function withComputedAdc(scans: readonly Scan[]): readonly Scan[] {
   return [...scans, { ...series, sequence: adcSequence, summary: { ...series.summary, frames: 1 } }]
 }
 
-/** For such a map, the b-values of the series that its key names. */
+/** For an ADC map that is to be computed, the b-values of its diffusion series. */
 export function bValuesOf({ tags, summary }: Scan): number[] | undefined {
   return summary.frames === 1 && bValuesTag in tags
     ? String(tags[bValuesTag]).split(' ').map(Number)

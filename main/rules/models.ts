@@ -17,7 +17,10 @@ export function modelNotices({
 export const syntheticValidationNotice =
   'The model or its validation used synthetic data, so these figures say nothing about real patients.'
 
-/** What the training cohort called a sequence counts only where the scans leave no doubt. */
+/**
+ * Combines the user's sequence names with the training cohort's. A training name applies only if
+ * these scans have that name and lack the study's own.
+ */
 export function sequenceNamesFor(
   trained: Pick<Application, 'sequenceNames'>,
   settings: Pick<Application, 'sequenceNames'>,

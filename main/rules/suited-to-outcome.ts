@@ -4,8 +4,8 @@ import { steps } from '../engine/learning/steps'
 import type { Study } from '../contract/study'
 
 /**
- * What a form need not offer for a study's outcome: the ids of steps, selectors and learners, the
- * paths of settings, and choices written as `path=value`.
+ * The choices that a form should hide because they do not suit the study's outcome: ids of steps,
+ * selectors and learners, paths of settings, and choices written as `path=value`.
  */
 export function unsuitedToOutcome({ outcome, analysis }: Study): Set<string> {
   if (!outcome) return new Set()

@@ -6,7 +6,10 @@ const folders = String.raw`(?:${part}*[^/\\:"\s][/\\])*`
 const name = String.raw`(?:${part}*?\.[a-z]\w*(?:\.\w+)*|${part}*(?=: )|[^\s:"]*[^\s:".,)])`
 const absolutePath = new RegExp(`${root}${folders}${name}?`, 'gi')
 
-/** For a message that is stored or exported, since the names of files and folders often hold people's. */
+/**
+ * Removes file paths from a message that is stored or exported, because they often contain
+ * patients' names.
+ */
 export function withoutPaths(text: string): string {
   return text.replace(absolutePath, '(a file)')
 }

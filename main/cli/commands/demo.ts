@@ -16,7 +16,7 @@ interface DemoOptions extends GlobalOptions {
   readonly cohortOnly?: boolean
 }
 
-/** Gives the lines to print. */
+/** Runs the demo, and returns the lines to print. */
 async function demo(invoke: Invoke, options: DemoOptions): Promise<string[]> {
   const { out = 'gyrus-demo', patients, effect, seed, cohortOnly } = options
   const outPath = absolutePath(out)

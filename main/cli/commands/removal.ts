@@ -18,7 +18,10 @@ function losses(subject: string, { copies, runs, models }: Deletion): string {
   ].join(', ')
 }
 
-/** Deletes only after a yes. Without one, says what would go and ends as an open question. */
+/**
+ * Deletes only if the user confirmed it. Otherwise, lists what would be deleted and asks for
+ * confirmation.
+ */
 export async function deleteIfConfirmed(
   command: Command,
   subject: string,

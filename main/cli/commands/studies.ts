@@ -24,7 +24,7 @@ interface RunOptions extends StudyOptions, WorkspaceOptions, ImportFlags {
   readonly out: string
 }
 
-/** The cohort may hold patients and exams from other manifests, which are not to take part. */
+/** Selects only this manifest's exams. The cohort may also hold exams from earlier imports. */
 function selectionOf({
   patients,
   exams,
@@ -84,7 +84,7 @@ export async function runRequestOf(
     cohort,
     keyPath,
     maskPlacement,
-    // To a study that only measures, a tumour that has gone is a finding.
+    // If the study only measures, an empty mask is a result (the tumour has gone), so keep it.
     keepEmptyMasks: options.keepEmptyMasks ?? !study.outcome,
     yes,
   })

@@ -1,4 +1,7 @@
-/** The same for spellings of one value: `Wild-type` and `wildtype`, or 1 and 1.0. `IDH+` is not `IDH-`. */
+/**
+ * A key that is equal for all spellings of one value, such as `Wild-type` and `wildtype`, or 1 and
+ * 1.0. `IDH+` and `IDH-` differ.
+ */
 export function valueKey(value: string | number): string {
   const text = String(value).normalize('NFKC').trim().toLowerCase()
   if (/^[+-]?\d+\.\d*$/.test(text)) return String(Number(text))
@@ -11,7 +14,7 @@ export function countsOf(values: readonly (string | null)[]): Map<string, number
   return counts
 }
 
-/** Gives all spellings of a value the commonest of them. */
+/** Replaces each spelling of a value by its commonest spelling. */
 export function inOneSpelling(values: readonly (string | null)[]): (string | null)[] {
   const rarestFirst = [...countsOf(values)].sort(([a, m], [b, n]) => m - n || (a < b ? 1 : -1))
   const commonest = new Map(rarestFirst.map(([text]) => [valueKey(text), text]))
@@ -28,8 +31,11 @@ const lowWords =
 const highWords =
   /^(high|hgg?$|gbm$|glioblast|pos|yes$|y$|true|present|malign|dead|deceased|poor|severe|short)|(mut|methylated|codel|amplified|progress|recurren|relapse|pos(itive)?$|high$|\+$)/
 
-/** −1 for the absence of a finding or the milder one, 1 for the finding, and 0 for other words. */
-function leaningOf(value: string): number {
+/**
+ * −1 for a word that means absent or mild, 1 for a word that means present or severe, and 0 for
+ * other words.
+ */
+function severityOf(value: string): number {
   const key = valueKey(value)
   const words = value.replace(/(?<=\p{Lu}{2})(?=\p{Ll})|(?<=\p{Ll})(?=\p{Lu})/gu, ' ')
   return negation.test(words) || lowWords.test(key) ? -1 : Number(highWords.test(key))
@@ -45,5 +51,5 @@ export function levelsOf(values: readonly (string | null)[]): string[] {
   const levels = [...countsOf(values).keys()]
   return levels.every((level) => Number.isFinite(Number(level)))
     ? levels.sort((a, b) => Number(a) - Number(b))
-    : levels.sort((a, b) => leaningOf(a) - leaningOf(b) || alphabet.compare(a, b))
+    : levels.sort((a, b) => severityOf(a) - severityOf(b) || alphabet.compare(a, b))
 }

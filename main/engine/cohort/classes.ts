@@ -4,16 +4,18 @@ import { matchPattern } from '../validation/fitting/arms'
 import { countsOf, levelsOf, valueKey } from './categories'
 
 export const mostClasses = 20
-/** How many of its values the name of a class spells out. */
+/** A class's name lists at most this many of its values. */
 const mostInName = 3
 
-/** A class, with the values that mean it beside its name. In a value, `*` stands for any text. */
+/**
+ * A class, and the values that belong to it besides its own name. In a value, `*` matches any text.
+ */
 export interface ClassMeaning {
   readonly name: string
   readonly values: readonly (string | number)[]
 }
 
-/** What a user says of a column's values. */
+/** How the user divided a column's values into classes. */
 export interface Sides {
   readonly positive: readonly string[]
   readonly negative: readonly string[]
@@ -22,7 +24,10 @@ export interface Sides {
 
 type Values = readonly (string | null)[]
 
-/** The list that holds a value: by the value itself, else by a pattern, and last by a bare `*`. */
+/**
+ * Finds the list that holds a value. An exact match comes first, then a pattern, and last a bare
+ * `*`.
+ */
 function listHolding(lists: readonly (readonly (string | number)[])[], value: string): number {
   const tests = [
     (own: string) => valueKey(own) === valueKey(value),
@@ -64,7 +69,7 @@ export function readClasses(
   }
 }
 
-/** The question to ask of values that could belong to any class, or to none. */
+/** Asks the user what to do with values that belong to no class. */
 export function askAbout(
   where: string,
   open: readonly string[],
@@ -84,7 +89,10 @@ export function askAbout(
   )
 }
 
-/** A list on the command line is split at commas, which a value may hold too. */
+/**
+ * The command line splits a list at commas. This joins the parts of any value that itself contains
+ * a comma.
+ */
 export function rejoined(list: readonly string[], levels: readonly string[]): string[] {
   const keys = new Set(levels.map(valueKey))
   const whole: string[] = []
@@ -98,8 +106,8 @@ export function rejoined(list: readonly string[], levels: readonly string[]): st
 }
 
 /**
- * The classes that a user's lists make of a column's values, the negative one first. With no list,
- * each value is a class. With one, the other class is the one value that is left.
+ * Makes classes from the user's lists of values, with the negative class first. With no list, each
+ * value is a class. With one list, the only remaining value becomes the other class.
  */
 export function classesFromSides(where: string, values: Values, sides: Sides): ClassMeaning[] {
   const levels = levelsOf(values)
@@ -126,7 +134,7 @@ export function classesFromSides(where: string, values: Values, sides: Sides): C
     throw new InputError(`${where} has no value left for the other class.`)
   return groups.map((group, side) => {
     const other = groups[1 - side]
-    // The name is published, and a rare value is a fact about one patient.
+    // Class names appear in reports, so leave out rare values, which could identify a patient.
     const isAllElse = group.length > mostInName && group.length + other.length === levels.length
     const isRest = (lists[side + 1].includes('*') || isAllElse) && other.length === 1
     const name =

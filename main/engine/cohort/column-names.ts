@@ -1,5 +1,5 @@
-// What a column's name hints at. This is the one list of such words for every route. A hint is
-// weighed with the column's values, which can also speak without it.
+// The words by which a column's name hints at its role. Every import uses these lists. The column's
+// values are checked too, and can decide the role without a hint.
 
 import { anyOf, withoutAccents } from './spelling'
 
@@ -37,7 +37,7 @@ function wordsOf(name: string): string {
     .toLowerCase()
 }
 
-/** Tests a name's letters with nothing between them. */
+/** Matches a pattern against a name's letters, ignoring spaces and punctuation. */
 function spelt(pattern: string): (name: string) => boolean {
   const expression = new RegExp(pattern, 'u')
   return (name) => expression.test(wordsOf(name).replaceAll(' ', ''))
@@ -72,7 +72,10 @@ export const namesSite = worded(
   '(?:^| )(?:site|cent(?:er|re|ro)|zentrum|hospital|clinic|klinik|institution|scanner|batch)(?: |$)',
 )
 
-/** From the plainest sign of follow-up to the weakest. A unit of time also measures age and smoking. */
+/**
+ * Words that suggest follow-up, strongest first. A unit of time is weak, because age and smoking
+ * use it too.
+ */
 const followUpSigns = [
   followUpStem,
   `(?<=^| )${followUpWord}(?= |$)`,
@@ -80,7 +83,10 @@ const followUpSigns = [
   `^${anyOf('time zeit temps tiempo tempo tijd время 时间 status outcome')}$`,
 ].map((pattern) => new RegExp(pattern, 'u'))
 
-/** The word by which a name speaks of what is known only after follow-up, such as a time or a death. */
+/**
+ * The word in a column's name, if any, that suggests follow-up data, such as a survival time or a
+ * death.
+ */
 export function followUpWordIn(name: string): string | undefined {
   const words = wordsOf(name)
   return followUpSigns.map((sign) => sign.exec(words)?.[0]).find(Boolean)

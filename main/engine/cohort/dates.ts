@@ -44,7 +44,10 @@ export function isDate(text: string): boolean {
   return !Number.isNaN(parseDate(text, 'dmy')) || !Number.isNaN(parseDate(text, 'mdy'))
 }
 
-/** The orders under which all of these are dates. Two that give the same days count as one. */
+/**
+ * The orders of day and month under which every text is a valid date. Orders that give the same
+ * dates count as one.
+ */
 export function possibleOrders(texts: readonly string[]): DateOrder[] {
   const orders = (['dmy', 'mdy'] as const).filter((order) =>
     texts.every((text) => !Number.isNaN(parseDate(text, order))),

@@ -13,7 +13,10 @@ export interface Rows {
   readonly columns: readonly Column[]
   /** The content keys of each row's scans and mask. */
   readonly images?: readonly ({ readonly scans: string; readonly mask: string } | null)[]
-  /** The features that came from a user's table and may be anything, each with its heading there. */
+  /**
+   * The features that came from a user's table, with their headings. Only these can be ids or
+   * follow-up in disguise.
+   */
   readonly headings?: ReadonlyMap<string, string>
   /** Where it is given, no column may be a copy of it. */
   readonly outcome?: Outcome
@@ -58,7 +61,10 @@ function barredColumns(
   return barred
 }
 
-/** Rows with the same scans are one head, unless so many share them that they must be a phantom's. */
+/**
+ * Groups the rows that have the same scans. Scans that very many patients share are taken for a
+ * phantom, and ignored.
+ */
 function sameImages({ images = [], people }: Rows): number[][] {
   const sharing = (keys: readonly (string | undefined)[]): number[][] =>
     [...placesOf(keys)].flatMap(([key, rows]) => (key === undefined ? [] : [rows]))

@@ -4,10 +4,13 @@ import { countsOf } from './categories'
 import { namesSite } from './column-names'
 import { isDated, looksLikeVisit, readVisit } from './visit'
 
-/** One way to cut every id into a part that may name the person, and the rest. */
+/** One way to split every id into a stem, which may name the person, and a suffix or prefix. */
 export interface Stems {
   readonly stems: readonly string[]
-  /** `visits`: the rest names a visit. `series`: the rest counts up within each stem. */
+  /**
+   * What the other part of each id is: the name of a visit, a number that counts up within each
+   * stem, or neither.
+   */
   readonly rests: 'visits' | 'series' | 'other'
 }
 
@@ -23,7 +26,10 @@ function mostAre(texts: readonly string[], fits: (text: string) => boolean): boo
   return sample.length > 0 && sample.filter(fits).length >= 0.8 * sample.length
 }
 
-/** Nearly every patient has a first visit, where the patients of a site have numbers of their own. */
+/**
+ * Tells visits from sites. Nearly all patients have a visit 1, but each site numbers its patients
+ * differently.
+ */
 function sharesFirstVisit(groups: readonly number[][], rests: readonly string[]): boolean {
   const [[commonest]] = [...countsOf(rests)].sort(([, m], [, n]) => n - m)
   const mostHaveIt = (some: readonly number[][]): boolean =>
@@ -31,12 +37,13 @@ function sharesFirstVisit(groups: readonly number[][], rests: readonly string[])
   return mostHaveIt(groups) && mostHaveIt(groups.filter(({ length }) => length > 1))
 }
 
-/** An id's stem, the rest of it, and the mark between them. */
+/** An id's stem, its other part, and the separator between them. */
 type Cut = readonly [stem: string, rest: string, mark: string]
 
 function namesVisit(rest: string, atEnd: boolean): boolean {
   const visit = readVisit(rest)
-  // S1_07 and S2_07 are two sites' patients as often as two sessions, so a prefix must say more.
+  // S1_07 and S2_07 may be two sessions or two sites, so a prefix counts only if it clearly names a
+  // visit.
   if (!atEnd) return looksLikeVisit(rest) && visit.stage !== null
   // In 07_FU2, the first number is the patient's.
   return looksLikeVisit(rest) && (isDated(visit) || !/^\d+[^\p{L}\d]/u.test(rest))
@@ -63,10 +70,10 @@ function judged(cuts: readonly Cut[], atEnd: boolean): Stems[] {
   return [{ stems, rests: areVisits ? 'visits' : isSeries ? 'series' : 'other' }]
 }
 
-/** The places where an id can be cut: its marks, or else its changes between letters and digits. */
+/** Where an id can be split: at its separators, or else between letters and digits. */
 const cutPlaces = [/[^\p{L}\d]+/gu, /(?<=\d)(?=\p{L})|(?<=\p{L})(?=\d)/gu]
 
-/** The cuts under which some of these different ids share a stem, as `P1-pre` and `P1-post` do. */
+/** Finds the ways to split these ids so that some share a stem, as `P1-pre` and `P1-post` do. */
 export function stemsOf(ids: readonly string[]): Stems[] {
   return cutPlaces.flatMap((pattern) => {
     const places = ids.map((id) => [...id.matchAll(pattern)])

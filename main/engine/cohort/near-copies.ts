@@ -5,19 +5,25 @@ import { median, placesOf, sum } from '../statistics/descriptive'
 import { fewestStems } from './id-stems'
 import { copyCounts } from './neighbour-gaps'
 import { mergePeople } from './people'
-import { scaledValues, type TellingFeature, tellingFeatures } from './scaled-features'
+import { scaledValues, type DistinguishingFeature, distinguishingFeatures } from './scaled-features'
 
-/** Rows that agree in fewer different fractions than this may be equal by chance. */
+/**
+ * Two rows must share at least this many different non-integer values, or they could be equal by
+ * chance.
+ */
 const fewestFractions = 5
 const fewestFeatures = 3
 const fewestPeople = 12
-/** The most copies of one patient that can be told from a cluster of patients, such as a site. */
+/**
+ * A larger group of similar rows is taken for a cluster of patients, such as a site, and not for
+ * copies.
+ */
 const largestGroup = 12
-/** A patient's other rows, such as voxels or time points, add nothing to these. */
+/** Compare at most this many rows of one patient. More voxels or time points add nothing. */
 const rowsOfPerson = 4
 /** Every pair of rows is compared up to this size. A larger table is searched in blocks. */
 const largestBlock = 6000
-/** Multiplications for one block, which sets how many features are compared. */
+/** The budget of multiplications for one block. It limits how many features are compared. */
 const work = 2e9
 
 function exactCopies(features: readonly Column[], rowCount: number): number[][] {
@@ -79,11 +85,14 @@ function blocksOf(rows: number[], columns: readonly Float64Array[], depth = 0): 
 }
 
 /**
- * Normal scores draw outliers together. So a few patients who lie far from the rest, such as a rare
- * class or a small site, must also be alike in the features' own units.
+ * Normal scores bring outliers close together, so patients of a rare class or a small site can look
+ * like copies. Check that the rows are also close in the features' own units.
  */
-function areClose(rows: readonly number[], telling: readonly TellingFeature[]): boolean {
-  const shares = telling.map(({ column, spread }) => {
+function areClose(
+  rows: readonly number[],
+  distinguishing: readonly DistinguishingFeature[],
+): boolean {
+  const shares = distinguishing.map(({ column, spread }) => {
     const known = takeNumbers(column.values, rows).filter(Number.isFinite)
     return known.length > 1 ? moments(known).sd / spread : 0
   })
@@ -96,16 +105,23 @@ function nearCopies(features: readonly Column[], people: readonly string[]): num
   rowsOfPeople.forEach((rows, person) => rows.forEach((row) => (personOfRow[row] = person)))
   const sampled = rowsOfPeople.flatMap((rows) => rows.slice(0, rowsOfPerson))
   const blockSize = Math.min(sampled.length, largestBlock)
-  const telling = tellingFeatures(features, Math.min(500, Math.ceil(work / blockSize ** 2)))
-  if (telling.length < fewestFeatures) return []
-  const columns = telling.map(scaledValues)
+  const distinguishing = distinguishingFeatures(
+    features,
+    Math.min(500, Math.ceil(work / blockSize ** 2)),
+  )
+  if (distinguishing.length < fewestFeatures) return []
+  const columns = distinguishing.map(scaledValues)
   // Rows that are mostly missing would all be alike.
   const rows = sampled.filter(
     (row) =>
-      2 * telling.filter(({ column }) => Number.isNaN(column.values[row])).length < telling.length,
+      2 * distinguishing.filter(({ column }) => Number.isNaN(column.values[row])).length <
+      distinguishing.length,
   )
-  // Values that were rounded can be equal without the rows being that close.
-  const leastSquare = sum(telling.map(({ resolution, spread }) => (resolution / spread) ** 2 / 6))
+  // Rounded values can be equal even when the rows differ, so a distance is never less than the
+  // rounding.
+  const leastSquare = sum(
+    distinguishing.map(({ resolution, spread }) => (resolution / spread) ** 2 / 6),
+  )
   return blocksOf(rows, columns).flatMap((block) => {
     const peopleCount = new Set(block.map((row) => personOfRow[row])).size
     if (peopleCount < fewestPeople) return []
@@ -117,12 +133,13 @@ function nearCopies(features: readonly Column[], people: readonly string[]): num
     const claims = neighbourhoods.flatMap(({ row, people: others }, n) => {
       const copies = others.slice(0, counts[n])
       const group = [row, ...copies.map((other) => rowsOfPeople[other][0])]
-      const stands = mostRepeat || copies.length < 2 || areClose(group, telling)
+      const stands = mostRepeat || copies.length < 2 || areClose(group, distinguishing)
       return stands ? copies.map((other) => [personOfRow[row], other]) : []
     })
     const claimed = new Set(claims.map((pair) => pair.join()))
     const mutual = claims.filter(([person, other]) => claimed.has(`${other},${person}`))
-    // Where most rows have copies, one that nobody claims back still belongs with its nearest.
+    // If most rows have copies, join an unpaired row to its nearest neighbour, even if that one has
+    // a nearer row.
     const paired = new Set(mutual.flat())
     const stray = mostRepeat ? claims.filter(([person]) => !paired.has(person)) : []
     return [...mutual, ...stray].map((pair) => pair.map((person) => rowsOfPeople[person][0]))

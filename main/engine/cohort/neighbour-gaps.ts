@@ -28,29 +28,32 @@ export function copyCounts(
   const inner = Math.max(1, (neighbours[0].length >> 1) - 1)
   const gaps = neighbours.map((own) => own.slice(1).map((next, n) => (n + 1) * (next - own[n])))
   const dimension = 1 / median(gaps.map((own) => mean(own.slice(inner))))
-  // Small groups are the likelier, so the j-th gap gets 1 / (j (j + 1)) of the error rate.
+  // Small groups of copies are the most common, so the j-th gap gets 1 / (j (j + 1)) of the error
+  // rate.
   const scores = gaps.map((own) =>
     own.slice(0, inner).map((gap, n) => dimension * gap - Math.log((n + 1) * (n + 2))),
   )
   const surprises = scores.map((own) => Math.max(0, ...own))
 
-  // One wide gap may be chance. Many of them show a table of repeated scans, and then less proves a copy.
+  // One wide gap may be chance. Many wide gaps show that the table has repeated scans, so a
+  // narrower gap is then enough.
   const excess = mean(surprises.map((own) => Math.min(own, 6))) - 1
   // Points along a line or a curve can be evenly or unevenly spaced by design.
   const repeats = dimension > 2 && excess > Math.max(0.2, 3 * Math.sqrt(2 / peopleCount))
   const threshold = repeats ? discoveryThreshold(surprises, 0.05) : Infinity
 
-  // Two pairs that lie side by side also end in a gap, but a narrower one than each pair's own.
+  // Two pairs that lie close together also have a gap after them, but it is narrower than the gap
+  // after each pair.
   const counts = gaps.map(
     (own) => argMax(own.slice(0, inner).map((gap, n) => gap / Math.sqrt(n + 1))) + 1,
   )
   const reaches = neighbours.map((own, n) => own[counts[n] - 1])
-  // Where most rows have copies, whatever is as near as theirs is a copy too.
+  // If most rows have copies, any neighbour that is as close as those copies is a copy too.
   const mostRepeat = repeats && median(surprises) > 1
   const furthest = mostRepeat ? upperFence(reaches.filter((_, n) => surprises[n] > 1)) : -Infinity
   const usualCount = median(counts)
-  // Two outliers are far from the rest without being near each other, so a lone copy must also be
-  // near by the standard of the whole table.
+  // Two outliers can be each other's nearest neighbours and still be far apart. So a single pair
+  // must also be close compared with the table's usual distances.
   const usual = median(neighbours.map((own) => own[inner]))
   const accepted = counts.map((count, n) => {
     const closeness = dimension * (Math.min(neighbours[n][count], usual) - reaches[n])

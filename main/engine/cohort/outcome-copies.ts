@@ -12,14 +12,17 @@ function isRecoding(values: Numbers, codes: Numbers): boolean {
   return pairs > 1 && [values, codes].every((own) => new Set(Array.from(own)).size === pairs)
 }
 
-/** Whether the class settles a column that varies, as it does a 0/1 for one class of three. */
+/**
+ * Whether a column's value can be worked out from the class, as with a 0/1 column for one of three
+ * classes.
+ */
 function followsFrom(classes: readonly unknown[], values: Float64Array, rows: Int32Array): boolean {
   const valueOf = new Map<unknown, number>()
   for (const row of rows) {
     if ((valueOf.get(classes[row]) ?? values[row]) !== values[row]) return false
     valueOf.set(classes[row], values[row])
   }
-  // The first row of each class agrees with itself, and shows nothing.
+  // The first row of each class always agrees with itself, so do not count it as evidence.
   return rows.length - valueOf.size >= fewestRows && new Set(valueOf.values()).size > 1
 }
 
@@ -45,7 +48,8 @@ export function copiesOutcome(
     if (rows.length < Math.min(fewestRows, values.length)) return false
     const own = takeNumbers(values, rows)
     if (!hasMoreValuesThan(own, codeCount) && isRecoding(own, takeNumbers(codes, rows))) return true
-    // A covariate was asked for, and may rightly follow from the class, as IDH does from a diagnosis.
+    // The user chose each covariate, and it may rightly follow from the class, as IDH does from a
+    // diagnosis.
     if (classes && role === 'feature' && followsFrom(classes, values, rows)) return true
     if (!days) return false
     const dayRanks =

@@ -3,28 +3,32 @@ import { type Message, message, type Note, type Remedy, someOf } from '../messag
 import { mean, placesOf, squaredDeviations, sum } from '../statistics/descriptive'
 import { namesHospitalNumber, namesPerson, namesSite } from './column-names'
 import { fewestStems, mostVisits, stemsOf } from './id-stems'
-import { scaledValues, tellingFeatures } from './scaled-features'
+import { scaledValues, distinguishingFeatures } from './scaled-features'
 
 type Labels = readonly (string | null)[]
 
 /** A column that may say who each row is. */
-export interface Labelling {
+export interface GroupingColumn {
   readonly name: string
   readonly labels: Labels
-  /** Its values may identify a patient, so they must not become anyone's name. */
+  /** Its values may identify a patient, so they must not be used as a person's name in Gyrus. */
   readonly isSecret: boolean
 }
 
-/** All that a source shows of who its rows are. Every list has an entry for each row. */
+/**
+ * What a source tells about which rows belong to one person. Every list has an entry for each row.
+ */
 export interface Evidence {
   readonly ids: readonly string[]
-  /** What was settled before. By default, each id is another person. */
+  /**
+   * Each row's person, as decided by an earlier import. By default, each id is a different person.
+   */
   readonly people?: readonly string[]
-  /** The ids whose stems have not been weighed before. By default, all. */
+  /** The ids that no earlier import has checked for shared stems. By default, all of them. */
   readonly fresh?: ReadonlySet<string>
-  /** The ids are those that pseudonyms hide, so no message may show one. */
+  /** The ids will be replaced by pseudonyms, so no message may show one. */
   readonly isSecret?: boolean
-  readonly columns?: readonly Labelling[]
+  readonly columns?: readonly GroupingColumn[]
   readonly features?: readonly Column[]
 }
 
@@ -32,11 +36,16 @@ export interface People {
   /** A name for each row's person: the id, or what several ids have in common. */
   readonly people: readonly string[]
   readonly notes: readonly Note[]
-  /** What the evidence leaves open. With one, the people are provisional. */
+  /**
+   * A question for the user, if the evidence is unclear. Until it is answered, `people` is
+   * provisional.
+   */
   readonly question: Message | null
 }
 
-/** Makes one person of all who have a row in the same group, under the first one's name. */
+/**
+ * Merges the people who have rows in the same group. Each merged person keeps the first one's name.
+ */
 export function mergePeople(
   people: readonly string[],
   groups: readonly (readonly number[])[],
@@ -66,7 +75,7 @@ function groupsOf(labels: Labels, ids: readonly string[]): number[][] {
 export function followLabels(
   ids: readonly string[],
   people: readonly string[],
-  { labels, isSecret }: Omit<Labelling, 'name'>,
+  { labels, isSecret }: Omit<GroupingColumn, 'name'>,
 ): string[] {
   const groups = groupsOf(labels, ids).filter(({ length }) => length > 1)
   const merged = mergePeople(people, groups)
@@ -96,14 +105,17 @@ function areAlike(groups: readonly number[][], scaled: readonly Float64Array[]):
   return 1 - mean(within) > Math.max(0.2, 1.5 * Math.sqrt(2 / freedom))
 }
 
-interface Candidate extends Omit<Labelling, 'name'> {
-  /** The rows that it groups, as the subject of a sentence. */
+interface Candidate extends Omit<GroupingColumn, 'name'> {
+  /** Describes the grouped rows, for use as the subject of a message. */
   readonly subject: string
   readonly remedy: Remedy
-  /** Its names say that it is the person. */
+  /** The column's name, or the visit names in the ids, show that this grouping is by person. */
   readonly isNamed: boolean
-  /** It is laid out as a person's would be, which is all there is to go by without features. */
-  readonly isOrderly: boolean
+  /**
+   * The groups have the regular pattern of patients' visits. Without features, this is the only
+   * evidence.
+   */
+  readonly isRegularPattern: boolean
 }
 
 const chooseColumn: Remedy = { action: 'Name the column of patients', setting: 'patient' }
@@ -112,7 +124,8 @@ function stemCandidates({ ids, fresh = new Set(ids), isSecret, features }: Evide
   const distinct = fresh.size > 0 || features?.length ? [...new Set(ids)] : []
   return stemsOf(distinct).map(({ stems, rests }) => {
     const stemOf = new Map(distinct.map((id, n) => [id, stems[n]]))
-    // Only features can speak for other stems, and those may come in a later table.
+    // Stems of the kind 'other' can be judged only by features. A later table may bring those, so
+    // check all ids again.
     const open = new Set([...(rests === 'other' ? distinct : fresh)].map((id) => stemOf.get(id)))
     const labels = ids.map((id) => (open.has(stemOf.get(id)) ? (stemOf.get(id) ?? null) : null))
     const example = groupsOf(labels, ids).find(({ length }) => length > 1) ?? [0]
@@ -127,12 +140,15 @@ function stemCandidates({ ids, fresh = new Set(ids), isSecret, features }: Evide
         ? { action: 'Make them one patient', setting: 'patientSeparator', value: separator[0] }
         : chooseColumn,
       isNamed: rests === 'visits',
-      isOrderly: rests === 'series',
+      isRegularPattern: rests === 'series',
     }
   })
 }
 
-function columnCandidate({ name, labels, isSecret }: Labelling, ids: readonly string[]): Candidate {
+function columnCandidate(
+  { name, labels, isSecret }: GroupingColumn,
+  ids: readonly string[],
+): Candidate {
   const groups = groupsOf(labels, ids)
   const runs = labels.filter((label, row) => label !== null && label !== labels[row - 1]).length
   const isRegular = runs === groups.length || new Set(groups.map(({ length }) => length)).size === 1
@@ -143,15 +159,18 @@ function columnCandidate({ name, labels, isSecret }: Labelling, ids: readonly st
     remedy: { action: 'Make them one patient', setting: 'patient', value: name },
     isNamed:
       (namesPerson(name) || namesHospitalNumber(name) || /^id$/i.test(name)) && groups.length >= 3,
-    isOrderly:
+    isRegularPattern:
       isRegular &&
       labels.every((label) => label === null || /\d/.test(label)) &&
       sum(groups.map(({ length }) => length)) <= mostVisits * groups.length,
   }
 }
 
-/** Beside plain ids, a column such as the scan's name may hold `P1-pre` and `P1-post`. */
-function stemsInColumn({ name, labels }: Labelling): Candidate[] {
+/**
+ * Even if the ids are plain, another column, such as the scan's name, may hold `P1-pre` and
+ * `P1-post`.
+ */
+function stemsInColumn({ name, labels }: GroupingColumn): Candidate[] {
   const distinct = [...new Set(labels)].filter((label) => label !== null)
   const visits = stemsOf(distinct).filter(({ rests }) => rests === 'visits')
   return visits.map(({ stems }) => {
@@ -162,14 +181,17 @@ function stemsInColumn({ name, labels }: Labelling): Candidate[] {
       subject: `Rows whose "${name}" differs only by a visit`,
       remedy: chooseColumn,
       isNamed: false,
-      isOrderly: false,
+      isRegularPattern: false,
     }
   })
 }
 
-/** Grouping too much costs a little precision, and grouping too little leaks. */
-function verdictOn(
-  { isNamed, isOrderly }: Candidate,
+/**
+ * Decides whether to group the rows. In doubt, group them: that costs a little precision, but not
+ * grouping them can leak.
+ */
+function decideGrouping(
+  { isNamed, isRegularPattern }: Candidate,
   groups: readonly number[][],
   scaled: () => Float64Array[],
 ): 'follow' | 'ask' | 'ignore' {
@@ -180,20 +202,22 @@ function verdictOn(
     2 * sum(sizes.filter((size) => size > 1)) >= sum(sizes) &&
     sizes.every((size) => size <= 3 * mean(sizes))
   if (!repeatsEvenly) return 'ignore'
-  if (scaled().length < 3) return isOrderly ? 'ask' : 'ignore'
-  // Rows that are no more alike than strangers cannot give each other's outcome away.
+  if (scaled().length < 3) return isRegularPattern ? 'ask' : 'ignore'
+  // If the rows are no more alike than unrelated patients, splitting them across folds leaks
+  // nothing.
   if (!areAlike(groups, scaled())) return 'ignore'
   return mean(sizes) <= mostVisits ? 'follow' : 'ask'
 }
 
 /**
- * Works out which rows are one person, from the ids' stems and from the columns. `apart` is how the
- * user can say that every id is another person.
+ * Works out which rows are one person, from the ids' stems and from the columns. `apart` holds the
+ * remedies by which the user can say that every id is a different person.
  */
 export function findPeople(evidence: Evidence, ...apart: Remedy[]): People {
   const { ids, columns = [], features = [] } = evidence
   let held: Float64Array[] | undefined
-  const scaled = (): Float64Array[] => (held ??= tellingFeatures(features, 64).map(scaledValues))
+  const scaled = (): Float64Array[] =>
+    (held ??= distinguishingFeatures(features, 64).map(scaledValues))
   const sites = columns.filter(({ name }) => namesSite(name) && !namesHospitalNumber(name))
   const isOneValue = (labels: Labels, groups: readonly number[][]): boolean =>
     groups.every((rows) => rows.every((row) => labels[row] === labels[rows[0]]))
@@ -212,7 +236,7 @@ export function findPeople(evidence: Evidence, ...apart: Remedy[]): People {
       ({ labels }) => groupsOf(labels, ids).length === groups.length && isOneValue(labels, groups),
     )
     if (isSite || isOneValue(people, groups)) continue
-    const verdict = verdictOn(candidate, groups, scaled)
+    const verdict = decideGrouping(candidate, groups, scaled)
     if (verdict === 'ask') open ??= candidate
     if (verdict !== 'follow') continue
     people = followLabels(ids, people, candidate)
@@ -220,7 +244,8 @@ export function findPeople(evidence: Evidence, ...apart: Remedy[]): People {
       message(`${candidate.subject} are taken to be one patient, and stay in one fold.`, ...apart),
     )
   }
-  // Once a column has said who is who, a wider grouping is a site.
+  // If one grouping has already identified the patients, any wider grouping is a site, so do not
+  // ask about it.
   if (!open || notes.length > 0) return { people, notes, question: null }
   const cause = `${open.subject} may be one patient's visits, or different patients of one site. A patient's rows must stay in one fold.`
   return { people, notes, question: message(cause, open.remedy, ...apart) }

@@ -13,18 +13,24 @@ export interface NumberColumn {
 }
 
 const fewestValues = 12
-/** Where more columns than this have the same look, it is how the features were stored. */
-const mostOddColumns = 4
-/** A word that more names than this share, as in `followup_glcm_Contrast`, names a visit or a region. */
+/**
+ * If more columns than this look like ids or days, the table simply stores its features as whole
+ * numbers.
+ */
+const mostSuspectColumns = 4
+/**
+ * A follow-up word in more column names than this, as in `followup_glcm_Contrast`, names a visit or
+ * a region.
+ */
 const mostFollowUpColumns = 12
 
-/** The known values, where all are whole and none is negative. */
-function countsIn({ values }: NumberColumn): Float64Array | null {
+/** The column's known values, if all are whole numbers and none is negative. Otherwise null. */
+function wholeNumbersIn({ values }: NumberColumn): Float64Array | null {
   const isCount = (value: number): boolean => Number.isNaN(value) || (value >= 0 && value % 1 === 0)
   return values.every(isCount) ? values.filter((value) => value >= 0) : null
 }
 
-/** Whether whole numbers were handed out one to a patient, rather than measured. */
+/** Whether whole numbers are serial numbers, such as record ids, and not measurements. */
 function areSerial(counts: Float64Array): boolean {
   const distinct = [...new Set(counts)]
   if (distinct.length < Math.max(fewestValues, counts.length / 12)) return false
@@ -32,7 +38,8 @@ function areSerial(counts: Float64Array): boolean {
   const [least, most] = [sorted[0], sorted[sorted.length - 1]]
   const isLong = least >= 1e4 && String(most).length - String(least).length <= Number(least >= 1e5)
   const rises = distinct.every((value, n) => value === sorted[n])
-  // Measurements this crowded would tie and leave gaps by chance. Serial numbers do neither.
+  // Measured values in so narrow a range would have ties and gaps by chance. Serial numbers have
+  // neither.
   const span = most - least + 1
   const isEven = new Set([...placesOf(counts).values()].map(({ length }) => length)).size === 1
   const expectedTies = distinct.length ** 2 / (2 * span)
@@ -41,7 +48,7 @@ function areSerial(counts: Float64Array): boolean {
   return isLong || rises || (expectedTies > 5 && isEven) || isGapless
 }
 
-/** Whole days of follow-up: up to decades, and spread over several times their middle value. */
+/** Whether whole numbers look like days of follow-up: months to decades long, and widely spread. */
 function areDays(counts: Float64Array): boolean {
   const { mean, sd } = moments(counts)
   const isInRange = median(counts) >= 60 && counts.every((days) => days < 20_000)
@@ -53,22 +60,23 @@ const isFlag = (counts: Float64Array | null | undefined): boolean =>
 
 /** The role of each of a table's columns of numbers, from its name and from its values. */
 export function rolesOf(columns: readonly NumberColumn[]): Role[] {
-  const counts = columns.map(countsIn)
+  const counts = columns.map(wholeNumbersIn)
   const words = columns.map(({ name }) => followUpWordIn(name) ?? null)
   const uses = countsOf(words)
   const roles = columns.map(({ name }, j): Role => {
     if ((uses.get(words[j] ?? '') ?? Infinity) <= mostFollowUpColumns) return 'follow-up'
     return counts[j] && (namesId(name) || namesHospitalNumber(name)) ? 'record number' : 'feature'
   })
-  const oddOnes = (looksOdd: (own: Float64Array) => boolean): number[] => {
+  const columnsThat = (passes: (own: Float64Array) => boolean): number[] => {
     const found = counts.flatMap((own, j) =>
-      own && roles[j] === 'feature' && !namesMeasurement(columns[j].name) && looksOdd(own) ? j : [],
+      own && roles[j] === 'feature' && !namesMeasurement(columns[j].name) && passes(own) ? j : [],
     )
-    return found.length <= Math.min(mostOddColumns, columns.length / 2) ? found : []
+    return found.length <= Math.min(mostSuspectColumns, columns.length / 2) ? found : []
   }
-  for (const j of oddOnes(areSerial)) roles[j] = 'record number'
-  // Under any names, days beside a yes or no are a time and its event.
-  for (const j of oddOnes(areDays)) {
+  for (const j of columnsThat(areSerial)) roles[j] = 'record number'
+  // A column of days next to a yes-or-no column is a survival time and its event, whatever their
+  // names.
+  for (const j of columnsThat(areDays)) {
     const partner = [j + 1, j - 1].find((k) => isFlag(counts[k]) || roles[k] === 'follow-up')
     if (partner !== undefined) roles[j] = roles[partner] = 'follow-up'
   }

@@ -4,7 +4,7 @@ import { countUpTo, quantileOfSorted } from '../statistics/descriptive'
 import { normalQuantile, normalTwoSided } from '../statistics/distributions'
 
 /** A feature that varies enough, and is known often enough, to tell one patient from another. */
-export interface TellingFeature {
+export interface DistinguishingFeature {
   readonly column: Column
   /** Its known values, in rising order. */
   readonly sorted: Float64Array
@@ -16,7 +16,7 @@ export interface TellingFeature {
 
 const mostMissing = 0.2
 
-function tellingFeatureOf(column: Column): TellingFeature | null {
+function tellingFeatureOf(column: Column): DistinguishingFeature | null {
   const { values, levels } = column
   const sorted = values.filter(Number.isFinite).sort()
   if (levels || sorted.length < Math.max(2, (1 - mostMissing) * values.length)) return null
@@ -31,10 +31,15 @@ function tellingFeatureOf(column: Column): TellingFeature | null {
   return { column, sorted, spread, resolution }
 }
 
-/** Up to `most` telling features, taken evenly from the first column to the last. */
-export function tellingFeatures(columns: readonly Column[], most: number): TellingFeature[] {
+/**
+ * Up to `most` features that distinguish patients, taken evenly from the first column to the last.
+ */
+export function distinguishingFeatures(
+  columns: readonly Column[],
+  most: number,
+): DistinguishingFeature[] {
   const stride = Math.ceil(columns.length / most)
-  const found: TellingFeature[] = []
+  const found: DistinguishingFeature[] = []
   for (const first of range(stride))
     for (let j = first; j < columns.length && found.length < most; j += stride) {
       const feature = tellingFeatureOf(columns[j])
@@ -47,7 +52,7 @@ export function tellingFeatures(columns: readonly Column[], most: number): Telli
  * Normal scores, so that the crowded end of a skewed feature does not look like copies. They are
  * linear between a few quantiles, which keeps close values close. A missing value takes the middle.
  */
-export function scaledValues({ column, sorted }: TellingFeature): Float64Array {
+export function scaledValues({ column, sorted }: DistinguishingFeature): Float64Array {
   const widest = normalQuantile(sorted.length / (sorted.length + 1))
   const [outer, inner] = [2 / 3, 1 / 3].map((part) => normalTwoSided(part * widest) / 2)
   const shares = [0, outer, inner, 0.5, 1 - inner, 1 - outer, 1]

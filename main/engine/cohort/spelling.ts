@@ -1,4 +1,4 @@
-/** A pattern for any of the words in a list that is parted by spaces. */
+/** A pattern that matches any word of a space-separated list. */
 export const anyOf = (words: string): string => `(?:${words.trim().split(/\s+/).join('|')})`
 
 /** Takes the accents off Latin letters, and leaves other scripts whole. */

@@ -24,7 +24,10 @@ export interface Visit {
   readonly numbers: readonly number[]
   /** The letters that were not understood: `cycle` for `cycle 3`. */
   readonly unknownWords: string
-  /** Days since 1970 under each possible order of day and month. Empty for a name with no date. */
+  /**
+   * The date in the name as days since 1970, for each possible order of day and month. Empty if
+   * there is no date.
+   */
   readonly dates: Partial<Readonly<Record<DateOrder, number>>>
 }
 
@@ -132,12 +135,12 @@ export function looksLikeVisit(word: string): boolean {
   return visit.stage !== null || visit.days !== null || isDated(visit) || isCounted
 }
 
-/** The steps of a patient's care between which a visit must lie. */
+/** The earliest and latest stage of care at which a visit can have taken place. */
 function spanOf(visit: Visit): Omit<Stage, 'id'> {
   const { stage, days, numbers, unknownWords } = visit
   if (stage) return stage
   const count = days ?? (unknownWords === '' ? numbers.at(0) : undefined)
-  // A name that says nothing, beside one that says it is the first visit, is a later one.
+  // A visit with an uninformative name comes after one whose name says that it is the first.
   if (count === undefined)
     return { earliest: isDated(visit) ? firstStep : baselineStep + 1, latest: lastStep }
   if (count <= 0) return { earliest: firstStep, latest: baselineStep }
@@ -176,8 +179,8 @@ function compareVisits(a: Visit, b: Visit): number {
 }
 
 /**
- * Puts one patient's visits in order of time. Where the names leave that open the given order
- * stands, and `open` holds the first such pair.
+ * Sorts one patient's visits by time. If the names do not decide the order of two visits, they keep
+ * their given order, and `open` holds the first such pair.
  */
 export function orderVisits<Item>(
   items: readonly Item[],

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
 import * as z from 'zod'
-import { tellingFeatures } from '../../engine/cohort/scaled-features'
+import { distinguishingFeatures } from '../../engine/cohort/scaled-features'
 import type { Column, Dataset } from '../../engine/learning/dataset'
 import { list, name } from '../../engine/learning/stored'
 import { range } from '../../engine/learning/vectors'
@@ -68,7 +68,9 @@ function bandsOf(
   { patients, samples }: Dataset,
 ): Band[] {
   // Saving with few decimals spoils the small features, so those are kept apart from the large.
-  const telling = tellingFeatures(features, count * mostColumns).sort((a, b) => b.spread - a.spread)
+  const telling = distinguishingFeatures(features, count * mostColumns).sort(
+    (a, b) => b.spread - a.spread,
+  )
   const bandCount = Math.max(1, Math.floor(telling.length / mostColumns))
   const firstRows = Array.from(placesOf(samples).values(), ([row]) => row).slice(0, mostPrints)
   return range(bandCount).flatMap((place) => {

@@ -6,7 +6,7 @@ import {
   type Evidence,
   findPeople,
   followLabels,
-  type Labelling,
+  type GroupingColumn,
   type People,
 } from '../../engine/cohort/people'
 import { rolesOf } from '../../engine/cohort/roles'
@@ -15,7 +15,7 @@ import { isMissing } from './missing'
 import { isBookkeeping, requireColumn, type Table, type TableColumn } from './table'
 
 /** A column's values can name people in results only where it is headed as a code for them. */
-function labellingOf(column: TableColumn): Labelling {
+function groupingColumnOf(column: TableColumn): GroupingColumn {
   const { name, numbers, texts } = column
   const labels = texts.map((text) => (isMissing(text) ? null : text))
   return { name, labels, isSecret: numbers !== null || !namesPerson(name) }
@@ -40,8 +40,8 @@ export function evidenceIn(
   return {
     ids,
     columns: [
-      ...usable.filter(mayLabel).map(labellingOf),
-      ...(site ? [{ ...labellingOf(site), name: 'site' }] : []),
+      ...usable.filter(mayLabel).map(groupingColumnOf),
+      ...(site ? [{ ...groupingColumnOf(site), name: 'site' }] : []),
     ],
     features: numeric.filter((_, j) => roles[j] === 'feature'),
   }
@@ -67,7 +67,7 @@ export function peopleIn(
   }
   const column = patient === idColumn.name ? idColumn : patient && requireColumn(table, patient)
   const labelling = column
-    ? labellingOf(column)
+    ? groupingColumnOf(column)
     : { labels: patientsOf(ids, patientSeparator ?? ''), isSecret: false }
   return { people: followLabels(ids, ids, labelling), notes: [] }
 }

@@ -2,7 +2,7 @@ import { groupBy } from '../../rules/group-by'
 import type { StatedPeople } from '../../contract/import'
 import type { Note } from '../../contract/messages'
 import { namesPerson } from '../../engine/cohort/column-names'
-import { findPeople, followLabels, type Labelling } from '../../engine/cohort/people'
+import { findPeople, followLabels, type GroupingColumn } from '../../engine/cohort/people'
 import type { Db } from '../tables'
 
 interface StoredPerson {
@@ -27,13 +27,13 @@ async function personVariables(
   db: Db,
   cohortId: number,
   patients: readonly StoredPerson[],
-): Promise<Labelling[]> {
+): Promise<GroupingColumn[]> {
   const variables = await db
     .selectFrom('variables')
     .select(['id', 'name', 'type'])
     .where('cohortId', '=', cohortId)
     .execute()
-  const labellings: Labelling[] = []
+  const groupingColumns: GroupingColumn[] = []
   for (const { id, name, type } of variables.filter((own) => namesPerson(own.name))) {
     const rows = await db
       .selectFrom('variableValues')
@@ -44,9 +44,9 @@ async function personVariables(
       rows.map(({ patientId, value }) => [patientId, String(JSON.parse(value))]),
     )
     const labels = patients.map((patient) => values.get(patient.id) ?? null)
-    labellings.push({ name, labels, isSecret: type === 'number' })
+    groupingColumns.push({ name, labels, isSecret: type === 'number' })
   }
-  return labellings
+  return groupingColumns
 }
 
 /**
