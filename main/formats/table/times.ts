@@ -135,7 +135,11 @@ function fromDates(
     if (days < 0) refuse(table, last, row, `this date is before the one in "${start.name}"`)
     return { days, source: last === end ? 'plain' : 'second' }
   })
-  return { times, unit: 'days', questions: [], notes: [`Time is the days between ${names}.`] }
+  const notes = [
+    `Time is the days between ${names}.`,
+    ...columns.slice(2).map(({ name }) => `Where "${end.name}" is empty, it ends at "${name}".`),
+  ]
+  return { times, unit: 'days', questions: [], notes }
 }
 
 export function readTimes(
