@@ -126,6 +126,8 @@ export function useScene(viewed: ViewedExam): { scene: Scene | null; error: Erro
   const scans = useQueries({ queries: keys.map(scanQuery) })
   // The reference decides the scale and the centre, so that changing the sequence moves nothing.
   const reference = useQuery(scanQuery(frame.key))
+  // A study may prepare the scans on another one, which lies elsewhere.
+  const isElsewhere = prepared && !sameGrid(prepared.grid, frame.summary.grid)
   const labelLoads = useQueries({ queries: labelKeys.map(labelsQuery) })
   const stored = labelLoads.at(0)?.data
   const labels = version?.summary.labels
@@ -156,8 +158,6 @@ export function useScene(viewed: ViewedExam): { scene: Scene | null; error: Erro
   const pictures = inRole('scan')
   const main = pictures.find(({ name }) => name === view.sequence) ?? pictures[0]
   const own = main.volume.grid
-  // A study may prepare the scans on another one, which lies elsewhere.
-  const isElsewhere = prepared && !sameGrid(prepared.grid, frame.summary.grid)
   const framed = reference.data && !isElsewhere ? reference.data : { ...main.scan, grid: own }
   const filled = canonicalGrid(boxGrid(framed.grid, framed.box))
   const middleMm = indexToWorld(
