@@ -3,7 +3,7 @@
 //   npx tsx resources/segmenters/build.ts ../shared/data/glioma
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { trainSegmenter } from '../../main/engine/segmenter/train'
+import { trainSegmenter } from '../../main/engine/segmenter/training/train'
 import { writeSegmenter } from '../../main/formats/segmenter'
 import { shippedSegmenterPath, shippedSequences } from '../../main/formats/segmenter/shipped'
 import { listGliomas, trainingExams } from './gliomas'

@@ -4,7 +4,7 @@ import { parse } from 'csv-parse/sync'
 import { labelSchemes } from '../../main/engine/image/labels'
 import type { Volume } from '../../main/engine/image/volume'
 import type { PreparedExam } from '../../main/engine/segmenter/segmenter'
-import { trainingExam, type TrainingExam } from '../../main/engine/segmenter/training-exam'
+import { trainingExam, type TrainingExam } from '../../main/engine/segmenter/training/training-exam'
 import { readVolume } from '../../main/formats/image'
 
 export interface Glioma {

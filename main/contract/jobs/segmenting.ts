@@ -1,7 +1,7 @@
 import type { CountedLabel } from '../../engine/image/labels'
 import type { Grid, Label } from '../../engine/image/volume'
 import type { Route } from '../../engine/registration/route'
-import type { ExamScore } from '../../engine/segmenter/cross-validate'
+import type { ExamScore } from '../../engine/segmenter/training/cross-validate'
 import type { Scribbling } from '../api/segmenting'
 import type { RegionSummary, SegmenterLabel, SegmenterSummary } from '../segmenting'
 import type { Packed } from '../viewing'

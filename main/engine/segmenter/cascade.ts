@@ -2,8 +2,8 @@ import { boundingBox, type Box, crop, growBox } from '../image/box'
 import { type Grid, type Mask, vec3 } from '../image/volume'
 import { blockOffsets, forEachBlock } from './blocks'
 import type { Probabilities } from './features/context'
-import { describeBelief, describeFine, describeScans } from './features/describe'
-import type { Sheet } from './features/sheet'
+import { describePreviousStage, describeFine, describeScans } from './features/describe'
+import type { FeatureTable } from './features/feature-table'
 import { type Level } from './head'
 import { Maps } from './maps'
 import { predict } from './network'
@@ -12,7 +12,10 @@ import type { Ensemble, Region } from './segmenter'
 /** Bounds the memory that features take. */
 const mostPointsAtOnce = 350_000
 
-/** The brain's voxels that pass a test, of every `stride`-th along each axis and off the grid's faces. */
+/**
+ * The brain's voxels that pass a test. It takes every `stride`-th voxel along each axis, and skips
+ * the grid's faces.
+ */
 export function pointsWhere(
   { grid, brain }: Pick<Level, 'grid' | 'brain'>,
   passes: (at: number) => boolean,
@@ -39,15 +42,15 @@ export function candidates(level: Level, [whole]: Probabilities, least: number):
   })
 }
 
-/** For each region, its probability at each of a sheet's voxels. */
+/** For each region, its probability at each voxel of a feature table. */
 function predictRegions(
   ensemble: Ensemble,
-  sheet: Sheet,
+  table: FeatureTable,
   regions: readonly Region[],
 ): Float32Array[] {
-  const byClass = predict(ensemble, sheet, regions[0].holds.length)
+  const byClass = predict(ensemble, table, regions[0].holds.length)
   return regions.map(({ holds }) => {
-    const sums = new Float32Array(sheet.points.length)
+    const sums = new Float32Array(table.points.length)
     byClass.forEach((own, index) => {
       if (holds[index]) for (let n = 0; n < sums.length; n++) sums[n] += own[n]
     })
@@ -76,12 +79,12 @@ function fillLattice({ grid, brain }: Level, points: Int32Array, sparse: Probabi
 }
 
 /**
- * A head on its way through the two stages at 2 mm. The first decides every other voxel of the
- * brain along each axis. The second decides every voxel near what the first found.
+ * Runs the two 2 mm stages on a head, one at a time. The first classifies every second voxel of the
+ * brain along each axis. The second classifies every voxel near what the first found.
  */
 export class Cascade {
   private stagesRun = 0
-  private described: Sheet | null = null
+  private described: FeatureTable | null = null
   private points: Int32Array = new Int32Array()
   /** For each region, its latest probability at each of the points. */
   private latest: Float32Array[] = []
@@ -91,32 +94,35 @@ export class Cascade {
     private readonly regions: readonly Region[],
   ) {}
 
-  /** What the next stage decides from, and the latest probabilities of the same voxels. */
-  next(): { sheet: Sheet; latest: readonly Float32Array[] } {
+  /**
+   * The input features of the next stage, and the previous stage's probabilities at the same
+   * voxels.
+   */
+  next(): { table: FeatureTable; latest: readonly Float32Array[] } {
     const { level } = this
     if (!this.described && this.stagesRun > 0) {
       const probabilities = this.probabilities()
-      const sheet = describeScans(level, candidates(level, probabilities, 0.08))
-      describeBelief(sheet, level, this.regions, probabilities)
-      this.latest = probabilities.map((map) => sheet.read(map))
-      this.described = sheet
+      const table = describeScans(level, candidates(level, probabilities, 0.08))
+      describePreviousStage(table, level, this.regions, probabilities)
+      this.latest = probabilities.map((map) => table.read(map))
+      this.described = table
     }
     this.described ??= describeScans(
       level,
       pointsWhere(level, () => true, 2),
     )
-    return { sheet: this.described, latest: this.latest }
+    return { table: this.described, latest: this.latest }
   }
 
   advance(ensemble: Ensemble): void {
-    const { sheet } = this.next()
-    this.latest = predictRegions(ensemble, sheet, this.regions)
-    this.points = sheet.points
+    const { table } = this.next()
+    this.latest = predictRegions(ensemble, table, this.regions)
+    this.points = table.points
     this.described = null
     this.stagesRun++
   }
 
-  /** What the last stage that ran believes. */
+  /** The probabilities from the latest stage that has run. */
   probabilities(): Probabilities {
     const { level, points } = this
     const maps = this.latest.map((own) =>
@@ -127,7 +133,7 @@ export class Cascade {
   }
 }
 
-/** The voxels that the stage at 1 mm decides. */
+/** The voxels that the 1 mm stage classifies. */
 export function fineCandidates(level: Level, probabilities: Probabilities): Int32Array {
   return candidates(level, probabilities, 0.06)
 }
@@ -143,8 +149,8 @@ export function refine(
   const maps = regions.map(() => new Float32Array(level.brain.length))
   for (let first = 0; first < points.length; first += mostPointsAtOnce) {
     const some = points.subarray(first, first + mostPointsAtOnce)
-    const sheet = describeFine(level, regions, rough, some)
-    predictRegions(ensemble, sheet, regions).forEach((own, r) => scatter(maps[r], some, own))
+    const table = describeFine(level, regions, rough, some)
+    predictRegions(ensemble, table, regions).forEach((own, r) => scatter(maps[r], some, own))
   }
   return maps
 }

@@ -30,7 +30,10 @@ function wholeThreshold(whole: Float32Array): number {
   return Math.max(0.2, (1 - 2 * expectedError) / 2)
 }
 
-/** Every lesion that is large and sure enough, however many there are. The main one may be in doubt, if it is large. */
+/**
+ * Keeps every lesion that is large enough and probable enough. The main lesion is kept even at a
+ * low probability, if it is large.
+ */
 export function findLesions(
   grid: Grid,
   whole: Float32Array,
@@ -71,7 +74,8 @@ function likeliestClass(
   at: number,
   barred: readonly boolean[],
 ): number {
-  // A doubtful voxel is in the lesion already, so only the shares of its probability count.
+  // This voxel is already in the lesion, so scale up low probabilities before comparing the
+  // regions.
   const scale = Math.max(1, 0.5 / probabilities[0][at])
   let [best, bestScore] = [1, -Infinity]
   for (let index = 1; index < regions[0].holds.length; index++) {
@@ -93,8 +97,8 @@ export function regionCounts(regions: readonly Region[], classes: Uint8Array): n
 }
 
 /**
- * The class of each voxel of the lesions, on a 1 mm grid. A trace of a region, such as a vessel in a
- * tumour that does not enhance, takes its next likeliest class.
+ * The class of each voxel of the lesions, on a 1 mm grid. If a region is tiny, such as a vessel in
+ * a tumour that does not enhance, its voxels take their next likeliest class.
  */
 export function classify(
   lesions: Uint8Array,
@@ -124,7 +128,7 @@ export function expectedDice(
       shared += inside * map[at]
       total += inside + map[at]
     }
-    // The 100 mm³ make an empty region right where the probabilities are all but empty too.
+    // Adding 100 mm³ gives an empty region a Dice near 1 when its probabilities are also near 0.
     return (2 * shared + 100) / (total + 100)
   })
 }

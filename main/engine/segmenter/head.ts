@@ -25,7 +25,7 @@ import { missingSequences, type PreparedExam } from './segmenter'
 
 /** An exam as the segmenter sees it: upright, at 1 mm, cropped to the brain and normalised. */
 export interface Head {
-  /** Its size is even, and the brain stays clear of its faces. */
+  /** Its size is even along each axis, and the brain does not touch its faces. */
   readonly grid: Grid
   readonly brain: Uint8Array
   readonly scans: Readonly<Record<string, Int8Array>>
@@ -35,7 +35,7 @@ export interface Head {
 
 export interface LevelScan {
   readonly sequence: string
-  /** 0, which is normal tissue, where there is no value. */
+  /** Normalised intensities. A voxel with no value has 0, the level of normal tissue. */
   readonly values: Float32Array
   /** 1 where there is a value. */
   readonly covered: Uint8Array
@@ -49,7 +49,10 @@ export interface Level extends Omit<Head, 'scans'> {
 const marginMm = 4
 const largestBrainMm = 300
 
-/** The value that most corners of a stripped scan share. Other units may have moved it from 0. */
+/**
+ * The background value of a stripped scan, taken from its corners. Rescaling may have moved it from
+ * 0.
+ */
 function backgroundOf({ grid, voxels }: Volume): number {
   const corners = cornerIndices(grid).map(
     ([x, y, z]) => voxels[x + grid.size[0] * (y + grid.size[1] * z)],
@@ -57,7 +60,10 @@ function backgroundOf({ grid, voxels }: Volume): number {
   return corners.find((value) => corners.filter((other) => other === value).length > 4) ?? NaN
 }
 
-/** Where a scan is not background, cropped to that. Dark fluid within it counts. */
+/**
+ * The voxels that a scan covers, cropped to their bounding box. Dark fluid inside the brain counts
+ * as covered.
+ */
 function coverageOf(scan: Volume, sequence: string): Mask {
   const { voxels } = scan
   const background = backgroundOf(scan)
@@ -71,7 +77,10 @@ function coverageOf(scan: Volume, sequence: string): Mask {
   return fillHoles(crop(mask, box))
 }
 
-/** The tightest of the scans that cover the whole brain: thick slices spill past its surface. */
+/**
+ * Takes the brain from the smallest coverage that is still complete, since thick slices reach past
+ * the brain's surface.
+ */
 function brainAmong(coverages: readonly Mask[]): Mask {
   const volumes = coverages.map((mask) => countInside(mask) * voxelVolumeMm3(mask.grid))
   const whole = volumes.filter((volume) => volume >= 0.85 * Math.max(...volumes))

@@ -23,7 +23,7 @@ export class Workspace {
     ;[this.kernel, this.buffer] = instantiate<Kernel>(bytes, byteCount + 65_536)
   }
 
-  /** An array that may hold anything. */
+  /** An uninitialised array. */
   floats(length: number): Float32Array {
     const array = new Float32Array(this.buffer, this.used, length)
     this.used += gapBytes * (1 + Math.ceil(array.byteLength / gapBytes))

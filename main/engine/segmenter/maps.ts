@@ -22,7 +22,10 @@ export class Maps {
     this.spare = this.take()
   }
 
-  /** The memory is kept for the next call, since fresh pages cost more than the filters do. */
+  /**
+   * The memory is reused by the next call, because allocating new pages takes longer than the
+   * filters do.
+   */
   static use<Result>(size: Vec3, work: (maps: Maps) => Result): Result {
     const byteCount = 4 * mostMaps * voxelCount({ size })
     // Pages that are never touched cost nothing, so there is room for any brain from the start.
@@ -35,7 +38,7 @@ export class Maps {
     return this.space.scope(work)
   }
 
-  /** A map that may hold anything. */
+  /** An uninitialised map. */
   take(): Float32Array {
     return this.space.floats(this.count)
   }

@@ -1,5 +1,5 @@
 import { InputError } from '../input-error'
-import { featureSteps, type Sheet } from './features/sheet'
+import { featureSteps, type FeatureTable } from './features/feature-table'
 import { Workspace } from './kernel'
 import type { Ensemble } from './segmenter'
 
@@ -11,18 +11,21 @@ export const weightSteps = 2048
 
 const hiddenUnits = [64, 32]
 
-/** A feature that is further than this many deviations from its mean counts as this far. */
+/** Standardised features are clipped at this many standard deviations. */
 const featureLimit = 5
 
 /**
- * The units of each layer, from the inputs to the classes, in whole fours. Unit 0 of every layer
- * but the last is always 1, so that its weights are the next layer's biases.
+ * The number of units in each layer, rounded up to a multiple of four for SIMD. Unit 0 of every
+ * layer but the last is always 1, so that its weights are the next layer's biases.
  */
 export function layerSizes(inputCount: number, classCount: number): number[] {
   return [inputCount + 1, ...hiddenUnits, classCount].map((units) => 4 * Math.ceil(units / 4))
 }
 
-/** Where each layer's weights start, and last their count. A unit's weights lie together. */
+/**
+ * The offset of each layer's weights, followed by their total count. Each unit's weights are
+ * contiguous.
+ */
 export function weightOffsets(sizes: readonly number[]): number[] {
   const offsets = [0]
   for (let n = 1; n < sizes.length; n++) offsets.push(offsets[n - 1] + sizes[n - 1] * sizes[n])
@@ -34,9 +37,9 @@ export class Network {
   readonly space: Workspace
   readonly sizes: readonly number[]
   readonly offsets: readonly number[]
-  /** A row of `batchSize` voxels for each input, as a sheet stores them. */
+  /** The batch's features: `batchSize` values for each input. */
   readonly features: Int16Array
-  /** Likewise for each unit, by layer. */
+  /** For each layer, `batchSize` values for each unit. */
   readonly values: readonly Float32Array[]
   private readonly means: Float32Array
   private readonly scales: Float32Array
@@ -61,7 +64,7 @@ export class Network {
     return this.offsets[this.offsets.length - 1]
   }
 
-  /** A copy that the kernel can reach. */
+  /** Copies an array into the kernel's memory. */
   array(values: ArrayLike<number>): Float32Array {
     const array = this.space.floats(values.length)
     array.set(values)
@@ -106,10 +109,14 @@ export function softmax(rows: Float32Array, classCount: number): void {
   }
 }
 
-/** For each class, its probability at each of the sheet's voxels. */
-export function predict(ensemble: Ensemble, sheet: Sheet, classCount: number): Float32Array[] {
+/** For each class, its probability at each voxel of a feature table. */
+export function predict(
+  ensemble: Ensemble,
+  table: FeatureTable,
+  classCount: number,
+): Float32Array[] {
   const columns = ensemble.inputs.map((name) => {
-    const column = sheet.columns.get(name)
+    const column = table.columns.get(name)
     if (column) return column
     throw new InputError(
       `The segmenter uses a feature that this release does not have ("${name}"). Update Gyrus, or train it again.`,
@@ -119,7 +126,7 @@ export function predict(ensemble: Ensemble, sheet: Sheet, classCount: number): F
   const members = ensemble.networks.map((stored) =>
     network.array(Float32Array.from(stored, (weight) => weight / weightSteps)),
   )
-  const count = sheet.points.length
+  const count = table.points.length
   const result = Array.from({ length: classCount }, () => new Float32Array(count))
   const mean = new Float32Array(classCount * batchSize)
   for (let first = 0; first < count; first += batchSize) {

@@ -46,7 +46,7 @@ function evaluate(coefficients: Float64Array, terms: readonly number[]): number 
   return sum
 }
 
-/** Of the residuals, as a normal distribution's standard deviation. */
+/** The median absolute residual, scaled to estimate a normal standard deviation. */
 function robustSpread(residuals: readonly number[]): number {
   return 1.4826 * median(residuals.map(Math.abs))
 }
@@ -107,8 +107,8 @@ export function normalise(
     samples.map(({ terms, value }) => contrast(value, evaluate(field, terms))),
   )
   if (spread < 1e-6) return null
-  // Halfway between the tissue's own spread and a fixed share of its distance from fluid: the
-  // first varies with noise, and the second with how well the fluid was suppressed.
+  // The unit is the geometric mean of two estimates. The tissue's own spread varies with noise, and
+  // its distance from fluid varies with how well the fluid was suppressed.
   const unit = Math.sqrt(0.22 * Math.max(spread, 0.02))
   const [width, height, depth] = size
   const result = new Int8Array(valid.length).fill(noValue)

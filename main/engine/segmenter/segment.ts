@@ -11,7 +11,7 @@ import { coarseStages, type PreparedExam, regionsOf, type Segmenter } from './se
 export interface Segmented {
   /** Label values on the exam's grid. All are 0 where there is no tumour. */
   readonly mask: Volume<Uint8Array>
-  /** Of any label, on a 1 mm grid around the lesions. */
+  /** The probability of the whole tumour, on a 1 mm grid around the lesions. */
   readonly probability: Volume<Float32Array>
   /** The predicted mean Dice of the regions. */
   readonly quality: number
@@ -25,22 +25,25 @@ export interface HeadResult extends Omit<Segmented, 'mask'> {
 
 const noBox: Box = { start: [0, 0, 0], size: [2, 2, 2] }
 
-/** What it takes to segment. */
+/** The parts of a segmenter that are needed to segment an exam. */
 export type Stages = Pick<Segmenter, 'sequences' | 'labels' | 'stages' | 'leastVolumesMm3'>
 
-/** What the stages believe of a head. */
-export interface Belief {
+/** The probabilities that the stages give for a head. */
+export interface StageOutput {
   readonly coarse: Level
   /** At 2 mm. */
   readonly rough: Probabilities
-  /** At 1 mm, on a box around the lesions. They are 0 where the last stage was not asked. */
+  /**
+   * At 1 mm, on a box around the lesions. They are 0 at voxels that the last stage did not
+   * classify.
+   */
   readonly fine: { readonly box: Box; readonly grid: Grid; readonly probabilities: Probabilities }
 }
 
 export function runStages(
   { sequences, labels, stages, leastVolumesMm3 }: Stages,
   head: Head,
-): Belief {
+): StageOutput {
   const regions = regionsOf(labels)
   const coarse = coarseLevel(head, sequences)
   const cascade = new Cascade(coarse, regions)
@@ -62,7 +65,7 @@ export function segmentHead(segmenter: Stages, head: Head): HeadResult {
   return {
     classes: uncrop(classes, box, head.grid),
     probability: { grid, voxels: probabilities[0] },
-    // An empty mask is the worst that there can be if it is wrong, so it is reviewed first.
+    // If an empty mask is wrong, the whole tumour was missed, so put it first in Review.
     quality: lesions.count > 0 ? mean(expectedDice(classes, regions, probabilities)) : 0,
     lesionCount: lesions.count,
   }

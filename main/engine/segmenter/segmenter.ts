@@ -14,9 +14,9 @@ export interface SegmenterLabel {
 /** Scans that are aligned in world coordinates. Each may have its own grid and units. */
 export interface PreparedExam {
   readonly scans: Readonly<Record<string, Volume>>
-  /** Without it, the scans are taken to be stripped already. */
+  /** The brain mask. Without it, the scans are assumed to be skull-stripped. */
   readonly brain?: Mask
-  /** Where the mask is wanted. */
+  /** The grid of the output mask. */
   readonly grid: Grid
 }
 

@@ -2,7 +2,9 @@ import { readFile } from 'node:fs/promises'
 import { deserialize, serialize } from 'node:v8'
 import { writeAtomically } from '../../formats/write-atomically'
 
-/** Hands objects and typed arrays from one job to another. Only Gyrus's own files are read so. */
+/**
+ * Passes objects and typed arrays from one job to another. Use it only for files that Gyrus wrote.
+ */
 export function writeData(path: string, value: unknown): Promise<void> {
   return writeAtomically(path, serialize(value))
 }

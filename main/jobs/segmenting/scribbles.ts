@@ -33,7 +33,7 @@ export const correct: Job<SegmentingJobs['segmenting.correct']> = async (request
     { grid, voxels: before },
     strokes.map(({ label, voxels }) => ({ label: toOwn.get(label) ?? 0, voxels })),
   ).voxels
-  // The segmenter may choose a label that the mask lacks, and the stroke's own then stands for it.
+  // The segmenter may choose a label that this mask does not have. Use the stroke's label then.
   const newest = strokes[strokes.length - 1].label
   forEachLabelled(before, (at) => {
     if (after[at] === 0) layer[at] = 0

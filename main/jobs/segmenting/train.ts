@@ -7,10 +7,14 @@ import {
   scoreExam,
   summariseScores,
   validateFold,
-} from '../../engine/segmenter/cross-validate'
+} from '../../engine/segmenter/training/cross-validate'
 import type { Segmenter, TrainingOptions } from '../../engine/segmenter/segmenter'
-import { trainSegmenter } from '../../engine/segmenter/train'
-import { hasSeen, type TrainingExam, trainingExam } from '../../engine/segmenter/training-exam'
+import { trainSegmenter } from '../../engine/segmenter/training/train'
+import {
+  hasSeen,
+  type TrainingExam,
+  trainingExam,
+} from '../../engine/segmenter/training/training-exam'
 import { readSegmenter, writeSegmenter } from '../../formats/segmenter'
 import type { Job, ReportProgress } from '../job'
 import { readMaskFile } from '../masks/mask-files'

@@ -11,7 +11,10 @@ import { insertSegmenter, listSegmenters } from '../../store/queries/segmenters'
 import type { Context } from '../context'
 import { requireWritable } from '../workspace/opening'
 
-/** A segmenter's file or, with none, the shipped segmenter, which has one for each set of sequences. */
+/**
+ * The chosen segmenter. With no file, it is the shipped one, which has a file for each set of
+ * sequences.
+ */
 export interface ChosenSegmenter {
   readonly id: string
   readonly file: SegmenterFile | null
@@ -47,7 +50,10 @@ export async function chooseSegmenter(
   return { id: file.id, file }
 }
 
-/** Finds the file for an exam with some sequences, and asks once for each set of them. */
+/**
+ * Finds the segmenter's file for an exam's sequences, and remembers the answer for each set of
+ * sequences.
+ */
 export function fileFinder(
   context: Context,
   { id, file }: ChosenSegmenter,
@@ -95,7 +101,10 @@ export async function keepSegmenter(context: Context, file: SegmenterFile): Prom
   return { ...file, path }
 }
 
-/** As `chooseSegmenter`, but a file joins the workspace, so that its masks can be corrected later. */
+/**
+ * Like `chooseSegmenter`, but also copies a file into the workspace, so that its masks can be
+ * corrected later.
+ */
 export async function chooseAndKeep(
   context: Context,
   choice: SegmenterChoice,

@@ -34,7 +34,7 @@ export interface ExamResult<Value> {
   readonly warnings: readonly string[]
 }
 
-/** All of an exam that decides where its scans are placed, for a content key. */
+/** The parts of an exam that decide where its scans are placed. They go into a content key. */
 export function placementInputs(exam: UnreadExam, used: readonly UsedScan[]): unknown {
   const isAdjusted = exam.scans.some(({ adjustment }) => adjustment)
   return {
@@ -103,8 +103,8 @@ const warningOf = ({ sequence, summary }: QualityScore): string =>
   sequence ? `${sequence}: ${summary}` : summary
 
 /**
- * Runs a job on an exam's scans, of which the first is the reference. The job tries them as they
- * are, and only if they are not stripped and aligned are they prepared, and the job run again.
+ * Runs a job on an exam's scans, of which the first is the reference. The job first tries the scans
+ * as they are. If they are not stripped and aligned, they are prepared and the job runs again.
  */
 export async function onPlacedExam<Value>(
   context: Context,

@@ -29,7 +29,9 @@ function isTakenOver({ segmentations }: Exam, reader: string): boolean {
   return segmentations.some((mask) => mask.reader === reader && maskStatus(mask) !== 'automatic')
 }
 
-/** The exams that a request asks for, less those whose mask from this segmenter a person took over. */
+/**
+ * The requested exams, except those where a person has accepted or edited this segmenter's mask.
+ */
 export function examsToSegment(
   context: Context,
   { patients }: Cohort,
@@ -73,7 +75,7 @@ function saveVersion(
   return workspace.transaction(async (db) => {
     const versions = await segmentationVersions(db, examId)
     const latest = versions.findLast((own) => own.kind === 'tumour' && own.reader === reader)
-    // A person may have taken the mask over while the segmenter was at work.
+    // A person may have accepted or edited the mask while the segmenter was running.
     if (latest && (latest.key === key || maskStatus(latest) !== 'automatic')) return
     await addSegmentation(
       db,

@@ -28,7 +28,7 @@ export async function checkMaskFolder(
   await context.run('segmenting.checkOutputs', { folderPath, paths, inputPaths })
 }
 
-/** Where every exam lacks what the segmenter needs, that is one fault of the input, and not many. */
+/** If no exam has the scans that the segmenter needs, report that once and not for each exam. */
 export async function requireAnyReadable(readings: readonly Promise<unknown>[]): Promise<void> {
   const settled = await Promise.allSettled(readings)
   const first = settled.at(0)

@@ -31,7 +31,9 @@ export function noteLeftOut(context: Context, reasons: readonly (string | null)[
     if (reason !== null) context.note(`Exams left out (${reason}): ${length}.`)
 }
 
-/** The main masks that a person stands behind: supplied, drawn, edited or accepted, and not marked to mend. */
+/**
+ * The main masks that a person supplied, drew, edited or accepted, and did not mark for correction.
+ */
 export async function casesOfCohort(
   context: Context,
   choice: CohortChoice,

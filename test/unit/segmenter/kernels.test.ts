@@ -1,8 +1,8 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { rayFade } from '../../../main/engine/segmenter/features/enclosure'
-import { Sheet } from '../../../main/engine/segmenter/features/sheet'
-import { fitEnsemble, rowsOf } from '../../../main/engine/segmenter/fit-network'
+import { FeatureTable } from '../../../main/engine/segmenter/features/feature-table'
+import { fitEnsemble, rowsOf } from '../../../main/engine/segmenter/training/fit-network'
 import { Maps } from '../../../main/engine/segmenter/maps'
 import { predict } from '../../../main/engine/segmenter/network'
 import { regionsOf } from '../../../main/engine/segmenter/segmenter'
@@ -59,13 +59,13 @@ test('a ray carries a fading value in its own direction, and does not wrap round
 
 test('a network learns the known probabilities of a pattern that no line separates', () => {
   const random = new Random('quadrants')
-  const sheet = new Sheet(indices(20_000))
-  const [x, y] = [0, 1].map(() => Float32Array.from(sheet.points, () => random.normal()))
-  sheet.put('x', x)
-  sheet.put('y', y)
+  const table = new FeatureTable(indices(20_000))
+  const [x, y] = [0, 1].map(() => Float32Array.from(table.points, () => random.normal()))
+  table.put('x', x)
+  table.put('y', y)
   const truth = x.map((_, n) => 1 / (1 + Math.exp(-2 * x[n] * y[n])))
   const examples = {
-    ...rowsOf(sheet),
+    ...rowsOf(table),
     classes: Uint8Array.from(truth, (chance) => Number(random.uniform() < chance)),
     weights: truth.map(() => 1),
     regionWeights: [1],
@@ -78,6 +78,6 @@ test('a network learns the known probabilities of a pattern that no line separat
     random,
     start: null,
   })
-  const [, found] = predict(ensemble, sheet, 2)
+  const [, found] = predict(ensemble, table, 2)
   expect(mean(found.map((chance, n) => Math.abs(chance - truth[n])))).toBeLessThan(0.03)
 })

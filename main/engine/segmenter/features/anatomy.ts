@@ -9,7 +9,7 @@ import {
 } from '../../registration/transform'
 import type { Level } from '../head'
 import type { Maps } from '../maps'
-import type { Sheet } from './sheet'
+import type { FeatureTable } from './feature-table'
 
 /** Where voxels go under a transform of their indices, as x, y and z in turn. */
 function moved({ grid }: Level, points: Int32Array, transform: Transform): Float64Array {
@@ -36,22 +36,22 @@ export function mirrorPoints(level: Level, points: Int32Array): Int32Array {
 }
 
 /** How near each voxel is to the brain's surface. */
-export function addDepth(sheet: Sheet, maps: Maps, level: Level): void {
+export function addDepth(table: FeatureTable, maps: Maps, level: Level): void {
   maps.scope(() => {
     const brain = maps.load(level.brain)
     for (const step of [1, 2, 4]) {
-      sheet.sample(`brain ${step}`, maps.filter('blur', brain, [step], brain))
+      table.sample(`brain ${step}`, maps.filter('blur', brain, [step], brain))
     }
   })
 }
 
 /** The distance from the midline. Left and right are alike, so nothing is learned about one side alone. */
-export function addPosition(sheet: Sheet, level: Level): void {
+export function addPosition(table: FeatureTable, level: Level): void {
   const { midline } = level
-  const world = moved(level, sheet.points, [fromIndices(level.grid)])
+  const world = moved(level, table.points, [fromIndices(level.grid)])
   const fromMidlineMm = (n: number): number =>
     Math.abs(
       dot(midline.normal, [world[3 * n], world[3 * n + 1], world[3 * n + 2]]) - midline.offsetMm,
     )
-  sheet.add('lateral', (n) => Math.sqrt(fromMidlineMm(n) / 50))
+  table.add('lateral', (n) => Math.sqrt(fromMidlineMm(n) / 50))
 }

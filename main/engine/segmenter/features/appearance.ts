@@ -1,14 +1,14 @@
 import type { LevelScan } from '../head'
 import type { Maps } from '../maps'
 import { addEnclosure } from './enclosure'
-import type { Sheet } from './sheet'
+import type { FeatureTable } from './feature-table'
 
 /**
- * The gradient, and what tells a tube (a vessel) from a sheet (cortex, or a rim) and a blob. Like
- * all the features, they stay the same when the head is turned.
+ * The gradient, and Hessian features that tell a tube (a vessel) from a sheet (cortex, or a rim)
+ * and a blob. Like all the features, they do not change when the head is rotated.
  */
-function addShape(sheet: Sheet, maps: Maps, name: string, map: Float32Array): void {
-  const { points } = sheet
+function addShape(table: FeatureTable, maps: Maps, name: string, map: Float32Array): void {
+  const { points } = table
   const y = maps.size[0]
   const z = y * maps.size[1]
   const [slope, bend, spread, skew] = [0, 1, 2, 3].map(() => new Float32Array(points.length))
@@ -38,10 +38,10 @@ function addShape(sheet: Sheet, maps: Maps, name: string, map: Float32Array): vo
     spread[n] = Math.sqrt(squares)
     skew[n] = (7 * determinant) / (squares + 1e-4)
   }
-  sheet.put(`${name} slope`, slope)
-  sheet.put(`${name} bend`, bend)
-  sheet.put(`${name} anisotropy`, spread)
-  sheet.put(`${name} tubeness`, skew)
+  table.put(`${name} slope`, slope)
+  table.put(`${name} bend`, bend)
+  table.put(`${name} anisotropy`, spread)
+  table.put(`${name} tubeness`, skew)
 }
 
 function deviations(meanSquares: Float32Array, means: Float32Array): Float32Array {
@@ -53,7 +53,7 @@ function deviations(meanSquares: Float32Array, means: Float32Array): Float32Arra
 
 /** Opening removes thin bright things, and closing fills thin dark ones. */
 function addMorphology(
-  sheet: Sheet,
+  table: FeatureTable,
   maps: Maps,
   name: string,
   map: Float32Array,
@@ -65,8 +65,8 @@ function addMorphology(
   ] as const) {
     maps.scope(() => {
       const extreme = maps.filter(first, map, steps)
-      sheet.sample(`${name} ${first} ${steps.length}`, extreme)
-      sheet.sample(
+      table.sample(`${name} ${first} ${steps.length}`, extreme)
+      table.sample(
         `${name} ${first} and undo ${steps.length}`,
         maps.filter(second, extreme, steps, extreme),
       )
@@ -76,30 +76,30 @@ function addMorphology(
 
 /** What one scan looks like within a few voxels of each voxel. */
 export function addDetail(
-  sheet: Sheet,
+  table: FeatureTable,
   maps: Maps,
   { sequence: name, values, covered }: LevelScan,
 ): void {
   maps.scope(() => {
     const image = maps.load(values)
     const [blurred, squares] = [maps.take(), maps.take()]
-    sheet.sample(name, image)
-    sheet.sample(`${name} covered`, maps.load(covered, squares))
-    addMorphology(sheet, maps, name, image, [1])
+    table.sample(name, image)
+    table.sample(`${name} covered`, maps.load(covered, squares))
+    addMorphology(table, maps, name, image, [1])
     maps.multiply(image, image, squares)
     for (const step of [1, 2]) {
-      const means = sheet.read(maps.filter('blur', step === 1 ? image : blurred, [step], blurred))
-      const meanSquares = sheet.read(maps.filter('blur', squares, [step], squares))
-      sheet.put(`${name} blur ${step}`, means)
-      sheet.put(`${name} deviation ${step}`, deviations(meanSquares, means))
-      if (step === 1) addShape(sheet, maps, name, blurred)
+      const means = table.read(maps.filter('blur', step === 1 ? image : blurred, [step], blurred))
+      const meanSquares = table.read(maps.filter('blur', squares, [step], squares))
+      table.put(`${name} blur ${step}`, means)
+      table.put(`${name} deviation ${step}`, deviations(meanSquares, means))
+      if (step === 1) addShape(table, maps, name, blurred)
     }
   })
 }
 
 /** What one scan looks like further around each voxel, and around its mirror image. */
 export function addSurroundings(
-  sheet: Sheet,
+  table: FeatureTable,
   maps: Maps,
   { sequence: name, values }: LevelScan,
   fade: Float32Array,
@@ -107,29 +107,29 @@ export function addSurroundings(
 ): void {
   maps.scope(() => {
     const image = maps.load(values)
-    addMorphology(sheet, maps, name, image, [1, 2])
+    addMorphology(table, maps, name, image, [1, 2])
     const [blurred, work] = [maps.filter('blur', image, [1]), maps.take()]
     // The two sides never match exactly, so the brightest near the mirror image counts too.
-    sheet.sample(`${name} mirror brightest`, maps.filter('dilate', blurred, [1, 1], work), mirrored)
-    sheet.sample(`${name} mirror 2`, maps.filter('blur', blurred, [2], blurred), mirrored)
-    sheet.sample(`${name} mirror 4`, maps.filter('blur', blurred, [4], blurred), mirrored)
-    sheet.sample(`${name} blur 4`, blurred)
+    table.sample(`${name} mirror brightest`, maps.filter('dilate', blurred, [1, 1], work), mirrored)
+    table.sample(`${name} mirror 2`, maps.filter('blur', blurred, [2], blurred), mirrored)
+    table.sample(`${name} mirror 4`, maps.filter('blur', blurred, [4], blurred), mirrored)
+    table.sample(`${name} blur 4`, blurred)
 
-    sheet.sample(
+    table.sample(
       `${name} dark 2`,
       maps.filter('blur', maps.ramp(image, -1, -1, work), [1, 2], work),
     )
-    sheet.sample(`${name} dark 4`, maps.filter('blur', work, [4], work))
+    table.sample(`${name} dark 4`, maps.filter('blur', work, [4], work))
 
     addEnclosure(
-      sheet,
+      table,
       maps,
       name,
       maps.filter('blur', maps.ramp(image, 1, -1, work), [1], work),
       fade,
     )
-    sheet.sample(`${name} bright 2`, maps.filter('blur', work, [2], work))
-    sheet.sample(`${name} mirror bright`, work, mirrored)
-    sheet.sample(`${name} bright 4`, maps.filter('blur', work, [4], work))
+    table.sample(`${name} bright 2`, maps.filter('blur', work, [2], work))
+    table.sample(`${name} mirror bright`, work, mirrored)
+    table.sample(`${name} bright 4`, maps.filter('blur', work, [4], work))
   })
 }

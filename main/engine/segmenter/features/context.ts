@@ -2,7 +2,7 @@ import { sum } from '../../statistics/descriptive'
 import type { Level } from '../head'
 import type { Maps } from '../maps'
 import type { Region } from '../segmenter'
-import type { Sheet } from './sheet'
+import type { FeatureTable } from './feature-table'
 
 /** For each region, its probability at every voxel of a level. */
 export type Probabilities = readonly Float32Array[]
@@ -13,7 +13,7 @@ export function logit(probability: number): number {
 
 /** The mean of a scan over a kind of tissue near each voxel. */
 function tissueMeans(
-  sheet: Sheet,
+  table: FeatureTable,
   maps: Maps,
   values: Float32Array,
   weight: Float32Array,
@@ -22,8 +22,8 @@ function tissueMeans(
 ): Float32Array {
   const sums = maps.load(values)
   const overall = maps.dot(sums, weight) / (total + 1)
-  const local = sheet.read(maps.filter('blur', maps.multiply(sums, weight, sums), [1, 2, 4], sums))
-  // Far from the tissue, its local mean gives way to its overall mean.
+  const local = table.read(maps.filter('blur', maps.multiply(sums, weight, sums), [1, 2, 4], sums))
+  // Far from the tissue, the local mean is unreliable, so it tends to the overall mean.
   for (let n = 0; n < local.length; n++)
     local[n] = (local[n] + 0.002 * overall) / (nearby[n] + 0.002)
   return local
@@ -68,11 +68,12 @@ function normalTissue(maps: Maps, brain: Float32Array, whole: Float32Array): Flo
 }
 
 /**
- * What the stage before believed around each voxel, and how the voxel compares with this patient's
- * own lesion and normal tissue nearby. That comparison is what adapts to a scanner's contrast.
+ * The previous stage's probabilities around each voxel, and how the voxel compares with this
+ * patient's own lesion and normal tissue nearby. This comparison adapts the segmenter to a
+ * scanner's contrast.
  */
 export function addContext(
-  sheet: Sheet,
+  table: FeatureTable,
   maps: Maps,
   level: Level,
   regions: readonly Region[],
@@ -84,39 +85,39 @@ export function addContext(
     const meansOver = (nearby: Float32Array): Float32Array[] => {
       const total = maps.dot(weight, brain)
       return level.scans.map(({ values }) =>
-        maps.scope(() => tissueMeans(sheet, maps, values, weight, total, nearby)),
+        maps.scope(() => tissueMeans(table, maps, values, weight, total, nearby)),
       )
     }
-    const normal = meansOver(sheet.read(maps.filter('blur', weight, [1, 2, 4], blurred)))
-    level.scans.forEach(({ sequence }, s) => sheet.put(`${sequence} in normal tissue`, normal[s]))
+    const normal = meansOver(table.read(maps.filter('blur', weight, [1, 2, 4], blurred)))
+    level.scans.forEach(({ sequence }, s) => table.put(`${sequence} in normal tissue`, normal[s]))
 
     regions.forEach(({ name }, r) => {
       const region = `region ${name}`
       maps.load(probabilities[r], weight)
-      sheet.add(`${region} logit`, (n) => logit(weight[sheet.points[n]]))
-      sheet.sample(`${region} blur 1`, maps.filter('blur', weight, [1], blurred))
-      sheet.sample(`${region} blur 2`, maps.filter('blur', blurred, [2], blurred))
-      sheet.sampleRoot(`${region} blur 4`, maps.filter('blur', blurred, [4], blurred))
-      meansOver(sheet.read(blurred)).forEach((local, s) => {
+      table.add(`${region} logit`, (n) => logit(weight[table.points[n]]))
+      table.sample(`${region} blur 1`, maps.filter('blur', weight, [1], blurred))
+      table.sample(`${region} blur 2`, maps.filter('blur', blurred, [2], blurred))
+      table.sampleRoot(`${region} blur 4`, maps.filter('blur', blurred, [4], blurred))
+      meansOver(table.read(blurred)).forEach((local, s) => {
         const { sequence, values } = level.scans[s]
-        sheet.put(`${sequence} in ${region}`, local)
-        sheet.put(`${sequence} towards ${region}`, between(sheet.read(values), normal[s], local))
+        table.put(`${sequence} in ${region}`, local)
+        table.put(`${sequence} towards ${region}`, between(table.read(values), normal[s], local))
       })
     })
   })
 }
 
 /** How each voxel ranks among all of the patient's normal tissue. */
-export function addRanks(sheet: Sheet, maps: Maps, level: Level, whole: Float32Array): void {
+export function addRanks(table: FeatureTable, maps: Maps, level: Level, whole: Float32Array): void {
   maps.scope(() => {
     const [weight, blurred] = [normalTissue(maps, maps.load(level.brain), whole), maps.take()]
     for (const { sequence, values, covered } of level.scans) {
       maps.load(values, blurred)
       for (const step of [0, 1, 2]) {
         if (step > 0) maps.filter('blur', blurred, [step], blurred)
-        sheet.put(
+        table.put(
           `${sequence} rank ${step}`,
-          ranksAmong(sheet.read(blurred), blurred, weight, covered),
+          ranksAmong(table.read(blurred), blurred, weight, covered),
         )
       }
     }

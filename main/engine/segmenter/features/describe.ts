@@ -5,36 +5,36 @@ import { addDepth, addPosition, mirrorPoints } from './anatomy'
 import { addDetail, addSurroundings } from './appearance'
 import { addContext, addRanks, type Probabilities } from './context'
 import { addEnclosure, rayFade } from './enclosure'
-import { Sheet } from './sheet'
+import { FeatureTable } from './feature-table'
 
 /** The features of some voxels that depend on the scans alone, in a whole head at 2 mm. */
-export function describeScans(level: Level, points: Int32Array): Sheet {
-  const sheet = new Sheet(points)
-  addPosition(sheet, level)
+export function describeScans(level: Level, points: Int32Array): FeatureTable {
+  const table = new FeatureTable(points)
+  addPosition(table, level)
   Maps.use(level.grid.size, (maps) => {
     const [fade, mirrored] = [rayFade(maps), mirrorPoints(level, points)]
-    addDepth(sheet, maps, level)
+    addDepth(table, maps, level)
     for (const scan of level.scans) {
-      addDetail(sheet, maps, scan)
-      addSurroundings(sheet, maps, scan, fade, mirrored)
+      addDetail(table, maps, scan)
+      addSurroundings(table, maps, scan, fade, mirrored)
     }
   })
-  return sheet
+  return table
 }
 
-/** Adds the features that depend on what the stage before believed. */
-export function describeBelief(
-  sheet: Sheet,
+/** Adds the features that depend on the previous stage's probabilities. */
+export function describePreviousStage(
+  table: FeatureTable,
   level: Level,
   regions: readonly Region[],
   probabilities: Probabilities,
 ): void {
   Maps.use(level.grid.size, (maps) => {
-    addContext(sheet, maps, level, regions, probabilities)
-    addRanks(sheet, maps, level, probabilities[0])
+    addContext(table, maps, level, regions, probabilities)
+    addRanks(table, maps, level, probabilities[0])
     const [fade, map] = [rayFade(maps), maps.take()]
     regions.forEach(({ name }, r) => {
-      addEnclosure(sheet, maps, `region ${name}`, maps.load(probabilities[r], map), fade)
+      addEnclosure(table, maps, `region ${name}`, maps.load(probabilities[r], map), fade)
     })
   })
 }
@@ -45,12 +45,12 @@ export function describeFine(
   regions: readonly Region[],
   probabilities: Probabilities,
   points: Int32Array,
-): Sheet {
-  const sheet = new Sheet(points)
+): FeatureTable {
+  const table = new FeatureTable(points)
   Maps.use(level.grid.size, (maps) => {
-    addDepth(sheet, maps, level)
-    for (const scan of level.scans) addDetail(sheet, maps, scan)
-    addContext(sheet, maps, level, regions, probabilities)
+    addDepth(table, maps, level)
+    for (const scan of level.scans) addDetail(table, maps, scan)
+    addContext(table, maps, level, regions, probabilities)
   })
-  return sheet
+  return table
 }

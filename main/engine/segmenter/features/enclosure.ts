@@ -1,6 +1,6 @@
 import type { Vec3 } from '../../image/volume'
 import type { Maps } from '../maps'
-import type { Sheet } from './sheet'
+import type { FeatureTable } from './feature-table'
 
 const lines: readonly Vec3[] = [
   [1, 1, 0],
@@ -11,7 +11,9 @@ const lines: readonly Vec3[] = [
   [0, -1, 1],
 ]
 
-/** What is left of a value after each step of a ray. */
+/**
+ * The factor by which a ray's value fades at each step. It is 0 at the edges, which stops the ray.
+ */
 export function rayFade(maps: Maps): Float32Array {
   const [width, height, depth] = maps.size
   const fade = maps.take().fill(0.97)
@@ -25,7 +27,10 @@ export function rayFade(maps: Maps): Float32Array {
   return fade
 }
 
-/** Takes in one line's two rays. Smaller and larger are found with no branch to mispredict. */
+/**
+ * Adds one line's two rays to the sums. The minimum and maximum use `Math.abs`, which avoids
+ * branches.
+ */
 function tally(
   points: Int32Array,
   forth: Float32Array,
@@ -49,13 +54,13 @@ function tally(
  * both ways along six lines, and each brings back the largest value that it meets.
  */
 export function addEnclosure(
-  sheet: Sheet,
+  table: FeatureTable,
   maps: Maps,
   name: string,
   map: Float32Array,
   fade: Float32Array,
 ): void {
-  const { points } = sheet
+  const { points } = table
   const sums = [0, 0, 0, 32].map((start) => new Float32Array(points.length).fill(start))
   maps.scope(() => {
     const [forth, back] = [maps.take(), maps.take()]
@@ -65,8 +70,8 @@ export function addEnclosure(
       tally(points, forth, back, sums)
     }
   })
-  sheet.put(`${name} rays`, sums[0], 1 / 12)
-  sheet.put(`${name} between`, sums[1], 1 / 6)
-  sheet.put(`${name} bridged`, sums[2])
-  sheet.put(`${name} enclosed`, sums[3])
+  table.put(`${name} rays`, sums[0], 1 / 12)
+  table.put(`${name} between`, sums[1], 1 / 6)
+  table.put(`${name} bridged`, sums[2])
+  table.put(`${name} enclosed`, sums[3])
 }

@@ -5,9 +5,12 @@ import type { Level } from '../head'
 import { Maps } from '../maps'
 import { addDepth } from './anatomy'
 import { logit } from './context'
-import { Sheet } from './sheet'
+import { FeatureTable } from './feature-table'
 
-/** The newest stroke, and earlier ones on its side of the region's edge or on the other. */
+/**
+ * The marks under strokes: the newest stroke, earlier strokes that agree with it, and earlier
+ * strokes that oppose it.
+ */
 export const marks = { newest: 1, same: 2, opposite: 3 } as const
 
 /** A stroke that moves voxels into a region or out of it, and the box of the head around it. */
@@ -15,7 +18,10 @@ export interface StrokeView {
   readonly level: Level
   /** The region's probability, as the segmenter gave it. */
   readonly probability: Float32Array
-  /** 1 where the mask is already on the stroke's side: in the region, for a stroke that adds. */
+  /**
+   * 1 where the mask already agrees with the stroke: inside the region if the stroke adds, and
+   * outside if it removes.
+   */
   readonly agrees: Uint8Array
   readonly adds: boolean
   /** One of `marks` under each stroke. */
@@ -43,54 +49,57 @@ export function marked(drawn: Uint8Array, mark: number): Int32Array {
   return Int32Array.from(voxels)
 }
 
-function addDistance(sheet: Sheet, name: string, { grid }: Level, stroke: Int32Array): void {
+function addDistance(table: FeatureTable, name: string, { grid }: Level, stroke: Int32Array): void {
   const farthestMm = 50
-  if (stroke.length === 0) return sheet.constant(name, Math.sqrt(farthestMm))
+  if (stroke.length === 0) return table.constant(name, Math.sqrt(farthestMm))
   const voxels = new Uint8Array(voxelCount(grid))
   for (const at of stroke) voxels[at] = 1
   const distancesMm = distanceTo({ grid, voxels }).voxels
-  sheet.add(name, (n) => Math.sqrt(Math.min(distancesMm[sheet.points[n]], farthestMm)))
+  table.add(name, (n) => Math.sqrt(Math.min(distancesMm[table.points[n]], farthestMm)))
 }
 
-/** How each voxel compares with those under the stroke, and how near to it and well joined it is. */
-export function describeStroke(view: StrokeView, points: Int32Array): Sheet {
+/**
+ * For each voxel: how it compares with the voxels under the stroke, how far from the stroke it is,
+ * and how well connected.
+ */
+export function describeStroke(view: StrokeView, points: Int32Array): FeatureTable {
   const { level, probability, agrees, drawn } = view
   const side = view.adds ? 1 : -1
-  const sheet = new Sheet(points)
+  const table = new FeatureTable(points)
   const [stroke, same, opposite] = Object.values(marks).map((mark) => marked(drawn, mark))
-  sheet.constant('side', side)
-  sheet.constant('length', Math.log(stroke.length))
-  addDistance(sheet, 'distance', level, stroke)
-  addDistance(sheet, 'distance to same', level, same)
-  addDistance(sheet, 'distance to opposite', level, opposite)
+  table.constant('side', side)
+  table.constant('length', Math.log(stroke.length))
+  addDistance(table, 'distance', level, stroke)
+  addDistance(table, 'distance to same', level, same)
+  addDistance(table, 'distance to opposite', level, opposite)
 
   Maps.use(level.grid.size, (maps) => {
     const [map, blurred, reached] = [maps.take(), maps.take(), maps.take()]
     const [alike, likely] = [maps.take().fill(0), maps.take()]
     /** Adds a map, its mean under the stroke and the gap between them. Returns that mean. */
     const compare = (name: string, values: Float32Array): number => {
-      const under = mean(sheet.read(values, stroke))
-      sheet.sample(name, values)
-      sheet.constant(`${name} under`, under)
-      sheet.add(`${name} gap`, (n) => side * (values[points[n]] - under))
-      sheet.add(`${name} apart`, (n) => Math.abs(values[points[n]] - under))
-      const against = opposite.length > 0 ? mean(sheet.read(values, opposite)) : null
-      if (against === null) sheet.constant(`${name} nearer`, 0)
+      const under = mean(table.read(values, stroke))
+      table.sample(name, values)
+      table.constant(`${name} under`, under)
+      table.add(`${name} gap`, (n) => side * (values[points[n]] - under))
+      table.add(`${name} apart`, (n) => Math.abs(values[points[n]] - under))
+      const against = opposite.length > 0 ? mean(table.read(values, opposite)) : null
+      if (against === null) table.constant(`${name} nearer`, 0)
       else
-        sheet.add(
+        table.add(
           `${name} nearer`,
           (n) => Math.abs(values[points[n]] - against) - Math.abs(values[points[n]] - under),
         )
       return under
     }
-    addDepth(sheet, maps, level)
+    addDepth(table, maps, level)
     for (const { sequence, values } of level.scans) {
-      sheet.sample(sequence, maps.load(values, map))
+      table.sample(sequence, maps.load(values, map))
       const under = compare(`${sequence} blur 1`, maps.filter('blur', map, [1], blurred))
       for (let at = 0; at < alike.length; at++) alike[at] += (blurred[at] - under) ** 2
       compare(`${sequence} blur 2`, maps.filter('blur', blurred, [2], blurred))
     }
-    sheet.sample('mask', maps.load(agrees, blurred))
+    table.sample('mask', maps.load(agrees, blurred))
     for (const step of [1, 2, 4])
       compare(`mask ${step}`, maps.filter('blur', blurred, [step], blurred))
 
@@ -98,7 +107,7 @@ export function describeStroke(view: StrokeView, points: Int32Array): Sheet {
     for (let at = 0; at < map.length; at++) {
       map[at] = probability[at] > 0 ? side * logit(probability[at]) : lowest
     }
-    sheet.sample('logit', map)
+    table.sample('logit', map)
     const under = compare('logit blur 1', maps.filter('blur', map, [1], blurred))
     for (let at = 0; at < map.length; at++) {
       const open = level.brain[at] * (1 - 0.4 * agrees[at])
@@ -110,11 +119,11 @@ export function describeStroke(view: StrokeView, points: Int32Array): Sheet {
       ['alike', alike],
       ['likely', likely],
     ] as const) {
-      sheet.sample(name, passage)
+      table.sample(name, passage)
       flood(maps, stroke, passage, reached)
-      sheet.add(`joined ${name}`, (n) => Math.sqrt(reached[points[n]]))
-      sheet.sample(`joined ${name} nearby`, maps.filter('blur', reached, [1, 2], reached))
+      table.add(`joined ${name}`, (n) => Math.sqrt(reached[points[n]]))
+      table.sample(`joined ${name} nearby`, maps.filter('blur', reached, [1, 2], reached))
     }
   })
-  return sheet
+  return table
 }

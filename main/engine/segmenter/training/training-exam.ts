@@ -1,15 +1,15 @@
-import { forEachLabelled } from '../image/labels'
-import { resampleNearest } from '../image/nearest'
-import type { Volume } from '../image/volume'
-import { InputError } from '../input-error'
-import { Random } from '../statistics/random'
-import { type Head, prepareHead } from './head'
+import { forEachLabelled } from '../../image/labels'
+import { resampleNearest } from '../../image/nearest'
+import type { Volume } from '../../image/volume'
+import { InputError } from '../../input-error'
+import { Random } from '../../statistics/random'
+import { type Head, prepareHead } from '../head'
 import {
   type PreparedExam,
   type Segmenter,
   type SegmenterLabel,
   segmenterLimits,
-} from './segmenter'
+} from '../segmenter'
 
 export interface TrainingSetup {
   readonly patient: string
@@ -21,7 +21,7 @@ export interface TrainingExam extends TrainingSetup {
   readonly head: Head
   /** On the head's grid. */
   readonly classes: Uint8Array
-  /** A hash of the size of each label, which tells this mask from others and says nothing of it. */
+  /** A hash of the labels' voxel counts. It recognises this mask again without revealing it. */
   readonly fingerprint: number
 }
 
@@ -70,7 +70,7 @@ export function trainingExam(exam: PreparedExam, mask: Volume, setup: TrainingSe
   return { patient, sequences, labels, head, classes, fingerprint }
 }
 
-/** Whether a segmenter learned from this very mask, so that its Dice there is no test. */
+/** Whether a segmenter was trained on this very mask. If so, its Dice on this exam is too high. */
 export function hasSeen({ training }: Segmenter, { fingerprint }: TrainingExam): boolean {
   return fingerprint !== 0 && training.fingerprints.includes(fingerprint)
 }

@@ -1,14 +1,14 @@
-import { centreOfMassMm } from '../brain/centre'
-import { leftOfMm } from '../brain/midline'
-import { indexOf } from '../editing/slices'
-import { boundingBox } from '../image/box'
-import { indexToWorld, worldToIndex } from '../image/geometry'
-import { type Vec3, vec3 } from '../image/volume'
-import type { Random } from '../statistics/random'
-import { pointsWhere } from './cascade'
-import { mirrorPoints } from './features/anatomy'
-import { Maps } from './maps'
-import type { Labelled } from './rescan'
+import { centreOfMassMm } from '../../brain/centre'
+import { leftOfMm } from '../../brain/midline'
+import { indexOf } from '../../editing/slices'
+import { boundingBox } from '../../image/box'
+import { indexToWorld, worldToIndex } from '../../image/geometry'
+import { type Vec3, vec3 } from '../../image/volume'
+import type { Random } from '../../statistics/random'
+import { pointsWhere } from '../cascade'
+import { mirrorPoints } from '../features/anatomy'
+import { Maps } from '../maps'
+import type { Labelled } from './augment-scanner'
 
 function copyOf({ level, classes }: Labelled): Labelled {
   const scans = level.scans.map((scan) => ({
@@ -20,7 +20,7 @@ function copyOf({ level, classes }: Labelled): Labelled {
 }
 
 /** The head with its affected half replaced by the mirror image of the other. */
-export function heal(source: Labelled): Labelled {
+export function withoutLesion(source: Labelled): Labelled {
   const { level, classes } = source
   const { grid, midline } = level
   const lesionMm = centreOfMassMm({ grid, voxels: classes })

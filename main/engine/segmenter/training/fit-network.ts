@@ -1,8 +1,8 @@
-import { indices, mean } from '../statistics/descriptive'
-import type { Random } from '../statistics/random'
-import { featureSteps, type Sheet } from './features/sheet'
-import { batchSize, Network, softmax, weightSteps } from './network'
-import type { Ensemble, Region } from './segmenter'
+import { indices, mean } from '../../statistics/descriptive'
+import type { Random } from '../../statistics/random'
+import { featureSteps, type FeatureTable } from '../features/feature-table'
+import { batchSize, Network, softmax, weightSteps } from '../network'
+import type { Ensemble, Region } from '../segmenter'
 
 /** Voxels to learn from, all of one view of one exam. */
 export interface Examples {
@@ -17,7 +17,7 @@ export interface Examples {
 }
 
 export function rowsOf(
-  { columns, points }: Sheet,
+  { columns, points }: FeatureTable,
   chosen = indices(points.length),
 ): Pick<Examples, 'inputs' | 'rows'> {
   const inputs = [...columns.keys()]
@@ -28,7 +28,7 @@ export function rowsOf(
   return { inputs, rows }
 }
 
-/** An ensemble to start from, and which of its classes stand for each new class. */
+/** A trained ensemble to start from, and which of its classes correspond to each new class. */
 export interface Start {
   readonly ensemble: Ensemble
   readonly classCount: number
@@ -40,13 +40,16 @@ export interface Start {
 export interface Fitting {
   readonly regions: readonly Region[]
   readonly steps: number
-  /** In deviations of each feature. */
+  /** The noise added to the inputs, in standard deviations of each feature. */
   readonly inputNoise: number
   readonly random: Random
   readonly start: Start | null
 }
 
-/** Features that the start knows keep its scaling, so that its weights keep their meaning. */
+/**
+ * Features that the starting ensemble already uses keep their scaling, so that its weights stay
+ * valid.
+ */
 function scaling(views: readonly Examples[], start: Start | null): Omit<Ensemble, 'networks'> {
   const [{ inputs }] = views
   const [sums, squares] = [inputs, inputs].map(({ length }) => new Float64Array(length))
@@ -108,8 +111,8 @@ function inheritedWeights(
 }
 
 /**
- * Writes one voxel's slope of the loss by each logit. The loss is the sum, over the regions, of the
- * cross-entropy of being in the region or out of it.
+ * Writes one voxel's gradient of the loss with respect to each logit. The loss is the sum, over the
+ * regions, of the binary cross-entropy of being in the region.
  */
 function writeErrors(
   errors: Float32Array,
@@ -165,7 +168,7 @@ function descend(
       for (let n = 0; n < inputCount; n++) features[n * batchSize + voxel] = rows[first + n]
     }
     network.standardise()
-    // Noise on the inputs stops the network from knowing a patient by a feature's exact value.
+    // Noise on the inputs stops the network from recognising a patient by a feature's exact value.
     for (let n = 1; n <= inputCount; n++) {
       const [row, from] = [
         values[0].byteOffset + 4 * n * batchSize,

@@ -6,8 +6,8 @@ function stored(value: number): number {
   return scaled > 32_767 ? 32_767 : scaled < -32_767 ? -32_767 : scaled
 }
 
-/** Columns of named features, with a row for each of some voxels. */
-export class Sheet {
+/** A table of named features, with a row for each chosen voxel. */
+export class FeatureTable {
   readonly columns = new Map<string, Int16Array>()
 
   /** No voxel may lie on a face of its grid. */

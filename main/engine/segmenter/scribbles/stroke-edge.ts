@@ -1,11 +1,11 @@
-import { wholeBox } from '../image/box'
-import { distanceTo } from '../image/distance'
-import { mean } from '../statistics/descriptive'
-import { enlarge, pointsWhere } from './cascade'
-import { logit } from './features/context'
-import { marked, marks, type StrokeView } from './features/stroke'
-import type { Level } from './head'
-import { Maps } from './maps'
+import { wholeBox } from '../../image/box'
+import { distanceTo } from '../../image/distance'
+import { mean } from '../../statistics/descriptive'
+import { enlarge, pointsWhere } from '../cascade'
+import { logit } from '../features/context'
+import { marked, marks, type StrokeView } from '../features/stroke'
+import type { Level } from '../head'
+import { Maps } from '../maps'
 
 /**
  * What each clue adds to the log odds that a voxel follows a stroke along the mask's edge. They come
@@ -29,10 +29,16 @@ const weights = {
 /** An earlier stroke's pull falls by a factor of e over this distance. */
 const pullMm = 7
 
-/** A stroke with this share of its surroundings on its side already runs wholly along the edge. */
+/**
+ * A stroke counts as running along the edge if this share of the voxels around it already agree
+ * with it.
+ */
 const shareAtEdge = 0.3
 
-/** A voxel that has no more than this chance, and this share of neighbours on the stroke's side, stays. */
+/**
+ * A voxel is not changed if both its probability and its share of agreeing neighbours are at most
+ * this.
+ */
 const leastChance = 0.05
 
 /** The factor on the odds that comes from where the strokes lie. It varies slowly, so 2 mm is fine enough. */
@@ -76,11 +82,11 @@ function mixScans({ scans }: Level, factors: readonly number[], to: Float32Array
 }
 
 /**
- * 1 at each voxel of 1 mm that follows a stroke. `chances` are the corrector's, on the `coarse` view.
- * They decide a stroke that lies deep in an error. A stroke along the mask's edge marks an error
- * thinner than the corrector's voxels, so there the scans and the segmenter's last stage count more.
+ * Finds the 1 mm voxels that a stroke changes. `chances` are the corrector's probabilities at 2 mm,
+ * and they decide a stroke that lies deep inside an error. A stroke along the mask's edge marks an
+ * error thinner than 2 mm, so there the scans and the segmenter's 1 mm probabilities count more.
  */
-export function fineFollowers(
+export function changedAtEdge(
   coarse: StrokeView,
   chances: Float32Array,
   fine: StrokeView,

@@ -1,15 +1,18 @@
-import { voxelVolumeMm3 } from '../image/volume'
-import type { Random } from '../statistics/random'
-import { fineCandidates } from './cascade'
-import { regionCounts } from './decide'
-import type { Probabilities } from './features/context'
-import { describeFine } from './features/describe'
+import { voxelVolumeMm3 } from '../../image/volume'
+import type { Random } from '../../statistics/random'
+import { fineCandidates } from '../cascade'
+import { regionCounts } from '../decide'
+import type { Probabilities } from '../features/context'
+import { describeFine } from '../features/describe'
 import { type Examples, rowsOf } from './fit-network'
-import type { Labelled } from './rescan'
-import type { Region } from './segmenter'
+import type { Labelled } from './augment-scanner'
+import type { Region } from '../segmenter'
 import type { TrainingView } from './training-views'
 
-/** About `wanted` rows, each with a chance in proportion to its interest, and weights that undo that. */
+/**
+ * Importance sampling: draws about `wanted` rows, each with a probability in proportion to its
+ * interest, and returns weights that correct for this.
+ */
 export function draw(
   rowCount: number,
   interestOf: (row: number) => number,
@@ -33,7 +36,7 @@ export function draw(
   }
 }
 
-/** A voxel is the more worth learning from, the more the stage before erred there. */
+/** Voxels where the previous stage was wrong are sampled more often. */
 function interest(
   regions: readonly Region[],
   index: number,
@@ -57,14 +60,14 @@ function regionWeights(
   )
 }
 
-/** Labelled voxels for a view's next stage. Null where that stage has nothing to decide. */
+/** Training voxels for a view's next stage. Null if that stage has no voxels to classify. */
 export function coarseExamples(
   { cascade, classes }: TrainingView,
   regions: readonly Region[],
   random: Random,
 ): Examples | null {
-  const { sheet, latest } = cascade.next()
-  const own = Uint8Array.from(sheet.points, (at) => classes[at])
+  const { table, latest } = cascade.next()
+  const own = Uint8Array.from(table.points, (at) => classes[at])
   const isFirst = latest.length === 0
   const { rows, weights } = draw(
     own.length,
@@ -75,9 +78,9 @@ export function coarseExamples(
   if (rows.length === 0) return null
   const labelled = { level: cascade.level, classes }
   return {
-    ...rowsOf(sheet, rows),
+    ...rowsOf(table, rows),
     classes: Uint8Array.from(rows, (n) => own[n]),
-    // The first stage must miss nothing, so there the lesion keeps its greater share.
+    // The first stage must miss no lesion, so do not correct for the oversampling of lesion voxels.
     weights: isFirst ? weights.fill(1) : weights,
     regionWeights: isFirst ? regions.map(() => 1) : regionWeights(labelled, regions, own.length),
   }

@@ -1,12 +1,12 @@
-import { crop } from '../image/box'
-import type { Random } from '../statistics/random'
-import { blockOffsets, forEachBlock } from './blocks'
-import { Cascade, enlarge, fineBoxAround } from './cascade'
-import type { Probabilities } from './features/context'
-import { coarseLevel, fineLevel } from './head'
-import { addRemnant, heal, transplant } from './remake-head'
-import { type Labelled, rescan, withoutEnhancement } from './rescan'
-import { regionsOf } from './segmenter'
+import { crop } from '../../image/box'
+import type { Random } from '../../statistics/random'
+import { blockOffsets, forEachBlock } from '../blocks'
+import { Cascade, enlarge, fineBoxAround } from '../cascade'
+import type { Probabilities } from '../features/context'
+import { coarseLevel, fineLevel } from '../head'
+import { addRemnant, withoutLesion, transplant } from './augment-anatomy'
+import { type Labelled, rescan, withoutEnhancement } from './augment-scanner'
+import { regionsOf } from '../segmenter'
 import type { TrainingExam } from './training-exam'
 
 /** One augmented copy of an exam at 2 mm, part of the way through the stages. */
@@ -38,7 +38,10 @@ function coarseCopy(exam: TrainingExam): Labelled {
   return { level, classes }
 }
 
-/** Groups are numbered from 0 with no gaps. Each exam's first view keeps its anatomy, and its intensities too where there are views to spare. */
+/**
+ * Makes the augmented views. Groups are numbered from 0 with no gaps. Each exam's first view keeps
+ * its anatomy, and also its intensities if there are at least two views for each exam.
+ */
 export function makeViews(
   exams: readonly TrainingExam[],
   count: number,
@@ -55,7 +58,7 @@ export function makeViews(
     const group = groups[index]
     const isUnchanged = n < exams.length && count >= 2 * exams.length
     const kind = n < exams.length ? 1 : random.uniform()
-    let head = kind < 0.3 ? heal(copies[index]) : copies[index]
+    let head = kind < 0.3 ? withoutLesion(copies[index]) : copies[index]
     if (kind > 0.08 && kind < 0.4) {
       const donors = copies.filter((_, other) => groups[other] === group)
       head = transplant(head, donors[random.integer(donors.length)], random)

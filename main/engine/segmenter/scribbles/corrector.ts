@@ -1,22 +1,25 @@
-import { boundingBox, type Box, crop, growBox } from '../image/box'
-import type { Mask, Voxels } from '../image/volume'
-import { pointsWhere } from './cascade'
-import { describeStroke, marks, type StrokeView } from './features/stroke'
-import type { Level } from './head'
-import { Maps } from './maps'
-import { predict } from './network'
-import type { Ensemble } from './segmenter'
+import { boundingBox, type Box, crop, growBox } from '../../image/box'
+import type { Mask, Voxels } from '../../image/volume'
+import { pointsWhere } from '../cascade'
+import { describeStroke, marks, type StrokeView } from '../features/stroke'
+import type { Level } from '../head'
+import { Maps } from '../maps'
+import { predict } from '../network'
+import type { Ensemble } from '../segmenter'
 
 /** How far from a stroke the mask can change, in voxels of 2 mm. */
 const reach = 20
 
-/** The box of a 2 mm level that a stroke can change. Null for a stroke that misses the level. */
+/** The box of the 2 mm grid that a stroke can change. Null if the stroke lies outside the grid. */
 export function boxAroundStroke(stroke: Mask): Box | null {
   const tight = boundingBox(stroke)
   return tight && growBox(tight, [reach, reach, reach], stroke.grid)
 }
 
-/** `inside` is the region as the mask has it now, on the box alone. The rest cover the level. */
+/**
+ * `inside` is the region in the current mask, cropped to the box. The other arrays cover the whole
+ * level.
+ */
 export function strokeView(
   level: Level,
   box: Box,
@@ -42,8 +45,8 @@ export function strokeView(
 }
 
 /**
- * The voxels that a stroke may move, and a layer of those on its side already, so that the new edge
- * can be interpolated. Tissue that is far from any sign of a lesion is left out.
+ * The voxels that a stroke may change, plus one layer of voxels that already agree with it, so that
+ * the new edge can be interpolated. Tissue far from any sign of a lesion is left out.
  */
 export function openVoxels({ level, agrees, adds, drawn, probability }: StrokeView): Int32Array {
   return Maps.use(level.grid.size, (maps) => {

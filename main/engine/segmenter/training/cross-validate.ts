@@ -1,14 +1,14 @@
-import { mean, median } from '../statistics/descriptive'
-import { Random } from '../statistics/random'
-import { segmentHead, type Stages } from './segment'
-import { regionsOf, type RegionSummary, type TrainingOptions } from './segmenter'
+import { mean, median } from '../../statistics/descriptive'
+import { Random } from '../../statistics/random'
+import { segmentHead, type Stages } from '../segment'
+import { regionsOf, type RegionSummary, type TrainingOptions } from '../segmenter'
 import { trainStages } from './train'
 import type { TrainingExam } from './training-exam'
 
 export interface ExamScore {
-  /** By region. It is 1 where the region is in neither mask. */
+  /** For each region. It is 1 if the region is in neither mask. */
   readonly dice: Readonly<Record<string, number>>
-  /** As the segmenter predicted it. */
+  /** The Dice that the segmenter predicted for its own mask. */
   readonly quality: number
 }
 

@@ -1,6 +1,6 @@
-import { InputError } from '../input-error'
-import { Random } from '../statistics/random'
-import { regionCounts } from './decide'
+import { InputError } from '../../input-error'
+import { Random } from '../../statistics/random'
+import { regionCounts } from '../decide'
 import { coarseExamples, fineExamples } from './examples'
 import { type Examples, fitEnsemble } from './fit-network'
 import {
@@ -12,7 +12,7 @@ import {
   segmenterLimits,
   type StageName,
   type TrainingOptions,
-} from './segmenter'
+} from '../segmenter'
 import { startFrom } from './start'
 import { trainCorrector } from './train-corrector'
 import type { TrainingExam } from './training-exam'
@@ -21,7 +21,10 @@ import { fineView, makeViews, type TrainingView } from './training-views'
 /** Batches for each network, at an effort of 1. */
 const steps = { locate: 2000, outline: 4000, refine: 7000 } as const
 
-/** A quarter of the smallest that the region was in training, and at most a quarter of a millilitre. */
+/**
+ * The smallest volume to keep for each region: a quarter of its smallest volume in training, and at
+ * most 0.25 ml.
+ */
 function leastVolumes(exams: readonly TrainingExam[], regions: readonly Region[]): number[] {
   const counts = exams.map(({ classes }) => regionCounts(regions, classes))
   return regions.map((_, r) =>

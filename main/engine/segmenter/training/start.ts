@@ -1,13 +1,15 @@
 import type { Start } from './fit-network'
-import { missingSequences, type Segmenter, type StageName } from './segmenter'
+import { missingSequences, type Segmenter, type StageName } from '../segmenter'
 import type { TrainingExam } from './training-exam'
 
-/** With this many new patients, the result lies halfway between the base and what they alone teach. */
+/**
+ * With this many new patients, the weights end halfway between the base's and the retrained ones.
+ */
 const halfwayPatients = 8
 
 /**
- * For each label, the base's class of its name, or of its value where both use the same values.
- * Null where there is neither.
+ * For each label, the base's class with the same name, or with the same value if both use the same
+ * values. Null if there is no match.
  */
 function matchLabels(base: Segmenter, { labels }: TrainingExam): (number | null)[] {
   const sharesValues = base.labels.every(({ value }) =>
@@ -21,8 +23,9 @@ function matchLabels(base: Segmenter, { labels }: TrainingExam): (number | null)
 }
 
 /**
- * How one of a base's ensembles is trained further. A few patients would make it forget all others,
- * so where the base can do the task already, it moves only part of the way (Wortsman et al., CVPR 2022).
+ * Sets up the fine-tuning of one of a base's ensembles. Training on a few patients would make it
+ * forget the others, so if the task is the same, the weights move only part of the way (Wortsman et
+ * al., CVPR 2022).
  */
 export function startFrom(
   base: Segmenter | undefined,

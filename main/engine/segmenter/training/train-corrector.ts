@@ -1,15 +1,15 @@
-import { crop, uncrop } from '../image/box'
-import { thresholdMask } from '../intensity/levels'
-import { Random } from '../statistics/random'
-import { boxAroundStroke, chancesOf, openVoxels, strokeView } from './corrector'
+import { crop, uncrop } from '../../image/box'
+import { thresholdMask } from '../../intensity/levels'
+import { Random } from '../../statistics/random'
+import { boxAroundStroke, chancesOf, openVoxels, strokeView } from '../scribbles/corrector'
 import { draw } from './examples'
-import { describeStroke, marks, type StrokeView } from './features/stroke'
+import { describeStroke, marks, type StrokeView } from '../features/stroke'
 import { type Examples, fitEnsemble, rowsOf, type Start } from './fit-network'
-import type { Ensemble, Region, TrainingOptions } from './segmenter'
-import { errorsOf, strokeIn } from './simulate-stroke'
+import type { Ensemble, Region, TrainingOptions } from '../segmenter'
+import { errorsOf, strokeIn } from '../scribbles/simulate-stroke'
 import type { TrainingView } from './training-views'
 
-/** The corrector's two classes: a voxel belongs on the stroke's side, or does not. */
+/** The corrector's two classes: a voxel should agree with the stroke, or should not. */
 const followsStroke: Region = { name: 'follows', holds: Uint8Array.of(0, 1) }
 
 function examplesOf(view: StrokeView, truth: Uint8Array, random: Random): Examples | null {
@@ -36,8 +36,8 @@ function examplesOf(view: StrokeView, truth: Uint8Array, random: Random): Exampl
 }
 
 /**
- * A simulated reader corrects one view, with a stroke in a large error each time. The corrector so
- * far applies the strokes, so that the next one learns to mend what it spoils.
+ * Simulates a reader who corrects one view, with a stroke in a large error each time. The current
+ * corrector applies the strokes, so that the next one also learns to undo its mistakes.
  */
 function simulateReader(
   { cascade, classes }: TrainingView,
@@ -81,7 +81,7 @@ function simulateReader(
   return examples
 }
 
-/** Null where the stages made no errors to learn strokes from. */
+/** Trains the network that spreads strokes. Null if the stages made no errors to learn from. */
 export function trainCorrector(
   views: readonly TrainingView[],
   regions: readonly Region[],

@@ -1,8 +1,8 @@
-import { worldToIndex } from '../image/geometry'
-import { Random } from '../statistics/random'
-import type { Level, LevelScan } from './head'
-import { Maps } from './maps'
-import type { SegmenterLabel } from './segmenter'
+import { worldToIndex } from '../../image/geometry'
+import { Random } from '../../statistics/random'
+import type { Level, LevelScan } from '../head'
+import { Maps } from '../maps'
+import type { SegmenterLabel } from '../segmenter'
 
 export interface Labelled {
   readonly level: Level
@@ -81,14 +81,16 @@ function rescanOne(
 }
 
 /**
- * The same head from another scanner: other contrast in the tissue and in the lesion, a bias field,
- * noise, thick slices or a short field of view. One `random` changes each level of a head alike.
+ * Simulates the same head on another scanner, with other contrast in the tissue and in the lesion,
+ * a bias field, noise, thick slices or a short field of view. The same `random` gives the same
+ * change at 1 mm and at 2 mm.
  */
 export function rescan({ level, classes }: Labelled, random: Random): Labelled {
   const scans = Maps.use(level.grid.size, (maps) => {
     const lesion = maps.take()
     for (let at = 0; at < classes.length; at++) lesion[at] = classes[at] ? 1 : 0
-    // The change fades out beyond the lesion, so that it does not draw the outline.
+    // The change fades out gradually beyond the lesion, so that it does not reveal the true
+    // outline.
     const steps = level.grid.spacingMm[0] === 1 ? [1, 2, 4] : [1, 2]
     maps.filter('blur', maps.filter('dilate', lesion, steps.slice(0, -1), lesion), steps, lesion)
     return level.scans.map((scan, n) =>

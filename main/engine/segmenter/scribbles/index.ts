@@ -1,16 +1,16 @@
-import { indexOf } from '../editing/slices'
-import { type Box, boxGrid } from '../image/box'
-import { indexToWorld, worldToIndex } from '../image/geometry'
-import { resampleNearest } from '../image/nearest'
-import { type Grid, type Volume, voxelCount } from '../image/volume'
-import { blockOffsets, forEachBlock } from './blocks'
-import { doubled, enlarge } from './cascade'
+import { indexOf } from '../../editing/slices'
+import { type Box, boxGrid } from '../../image/box'
+import { indexToWorld, worldToIndex } from '../../image/geometry'
+import { resampleNearest } from '../../image/nearest'
+import { type Grid, type Volume, voxelCount } from '../../image/volume'
+import { blockOffsets, forEachBlock } from '../blocks'
+import { doubled, enlarge } from '../cascade'
 import { boxAroundStroke, chancesOf, strokeView } from './corrector'
-import { marks } from './features/stroke'
-import { fineLevel, type Head, prepareHead } from './head'
-import { type Belief, runStages } from './segment'
-import { type Ensemble, type PreparedExam, regionsOf, type Segmenter } from './segmenter'
-import { fineFollowers } from './stroke-edge'
+import { marks } from '../features/stroke'
+import { fineLevel, type Head, prepareHead } from '../head'
+import { type StageOutput, runStages } from '../segment'
+import { type Ensemble, type PreparedExam, regionsOf, type Segmenter } from '../segmenter'
+import { changedAtEdge } from './stroke-edge'
 
 export interface Stroke {
   /** A label's value, or 0 for "not tumour". */
@@ -19,8 +19,10 @@ export interface Stroke {
   readonly voxels: ArrayLike<number>
 }
 
-/** All that strokes need to know of an exam. It is plain data. */
-export interface Correction extends Belief, Pick<Segmenter, 'labels' | 'corrector'> {
+/**
+ * Everything about an exam that is needed to apply strokes. It is plain data, so it can be cached.
+ */
+export interface Correction extends StageOutput, Pick<Segmenter, 'labels' | 'corrector'> {
   readonly head: Head
 }
 
@@ -47,7 +49,10 @@ function drawnOn(
   return drawn
 }
 
-/** Region `r`'s probability on a box of the head: the last stage's, where it was asked. */
+/**
+ * Region `r`'s probability on a box of the head: the 1 mm stage's where it ran, and the 2 mm
+ * stage's elsewhere.
+ */
 function fineProbability(
   { head, coarse, rough, fine }: Correction,
   r: number,
@@ -61,10 +66,10 @@ function fineProbability(
 }
 
 /**
- * 1 at each voxel of the doubled box that follows a stroke into region `r`, or out of it. `drawn` has
- * the strokes' marks on the whole head at 2 mm, and `stroke` has the newest on the doubled box.
+ * Finds the 1 mm voxels that a stroke moves into region `r`, or out of it. `drawn` marks all
+ * strokes on the whole head at 2 mm, and `stroke` marks the newest on the box at 1 mm.
  */
-function followers(
+function changedVoxels(
   correction: Correction,
   corrector: Ensemble,
   r: number,
@@ -81,7 +86,7 @@ function followers(
   const coarseInside = counts.map((count) => Number(count >= 4))
   const view = strokeView(coarse, box, rough[r], coarseInside, drawn, adds)
   const sequences = coarse.scans.map(({ sequence }) => sequence)
-  return fineFollowers(view, chancesOf(corrector, view), {
+  return changedAtEdge(view, chancesOf(corrector, view), {
     level: fineLevel(head, sequences, doubled(box)),
     probability: fineProbability(correction, r, doubled(box)),
     agrees: adds ? inside.voxels : inside.voxels.map((value) => 1 - value),
@@ -90,7 +95,10 @@ function followers(
   })
 }
 
-/** For each region, 1 at each label value that it holds. A label that is unknown is only in the whole. */
+/**
+ * For each region, 1 at each label value that it holds. An unknown label belongs only to the whole
+ * tumour.
+ */
 function membersByValue({ labels }: Correction): Uint8Array[] {
   return regionsOf(labels).map(({ holds }, r) => {
     const members = new Uint8Array(256).fill(Number(r === 0), 1)
@@ -120,14 +128,14 @@ function spread(
   members.slice(0, label === 0 ? 1 : undefined).forEach((own, r) => {
     const wrong = stroke.filter((at) => own[mask.voxels[at]] !== own[label])
     const drawn = drawnOn(coarseGrid, mask.grid, wrong)
-    // A stroke that only grazes another label is not about that label.
+    // Ignore a region if only a small part of the stroke disagrees with it.
     if (wrong.length < (r === 0 ? 0.05 : 0.25) * stroke.length || !drawn.includes(1)) return
     for (const other of earlier) {
       const mark = own[other.label] === own[label] ? marks.same : marks.opposite
       drawnOn(coarseGrid, mask.grid, Array.from(other.voxels), mark, drawn)
     }
     const inside = { grid: before.grid, voxels: before.voxels.map((value) => own[value]) }
-    const follows = followers(correction, corrector, r, box, inside, {
+    const follows = changedVoxels(correction, corrector, r, box, inside, {
       drawn,
       stroke: drawnOn(before.grid, mask.grid, wrong),
       adds: own[label] === 1,
@@ -136,7 +144,8 @@ function spread(
       if (follows[at]) flips[at] |= 1 << r
     }
   })
-  // A voxel takes the label that is in just the regions that it should be, or else the stroke's.
+  // Give each changed voxel the label that belongs to exactly its new regions. If there is none,
+  // use the stroke's label.
   const values = [label, ...correction.labels.map(({ value }) => value)]
   const changes = flips.map((flip, at) => {
     const bits = flip && bitsOf[before.voxels[at]] ^ flip
@@ -148,9 +157,9 @@ function spread(
 }
 
 /**
- * Spreads the last stroke through the mask in 3D, and leaves the rest as it is, hand edits too. The
- * voxels under every stroke keep the label that they were given. A label that the segmenter lacks
- * counts as tumour, and spreads with its own value.
+ * Spreads the last stroke through the mask in 3D. The rest of the mask is unchanged, including
+ * edits made by hand. The voxels under every stroke keep the label that they were given. A label
+ * that the segmenter does not know counts as tumour, and spreads with its own value.
  */
 export function correctMask(
   correction: Correction,

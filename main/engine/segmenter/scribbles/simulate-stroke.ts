@@ -1,13 +1,13 @@
-import { indexOf } from '../editing/slices'
-import { boundingBox, crop, growBox } from '../image/box'
-import { components, largestComponent } from '../image/components'
-import { depthIn } from '../image/distance'
-import { type Grid, type Mask, vec3, type Volume } from '../image/volume'
-import { argMax } from '../statistics/descriptive'
+import { indexOf } from '../../editing/slices'
+import { boundingBox, crop, growBox } from '../../image/box'
+import { components, largestComponent } from '../../image/components'
+import { depthIn } from '../../image/distance'
+import { type Grid, type Mask, vec3, type Volume } from '../../image/volume'
+import { argMax } from '../../statistics/descriptive'
 
 /** A connected piece of a mask that is wrong in one way. */
 export interface MaskError {
-  /** Whether the mask lacks it, as opposed to holding it wrongly. */
+  /** True for tumour that the mask missed, and false for tissue that it wrongly includes. */
   readonly isMissed: boolean
   readonly size: number
   readonly mask: () => Mask
@@ -33,7 +33,10 @@ export function errorsOf(grid: Grid, found: Uint8Array, truth: Uint8Array): Mask
     .sort((a, b) => b.size - a.size)
 }
 
-/** The shortest path from a pixel of a slice's mask to the furthest one, by the deepest pixels. */
+/**
+ * The shortest path in a slice's mask from one pixel to the furthest one, kept as far from the edge
+ * as possible.
+ */
 function pathFrom(start: number, { grid, voxels: depths }: Volume): number[] {
   const [a, b] = [1, grid.size[0], grid.size[0] * grid.size[1]].filter((_, n) => grid.size[n] > 1)
   const around = (at: number): number[] =>
