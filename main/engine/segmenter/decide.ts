@@ -2,9 +2,12 @@ import { components } from '../image/components'
 import { fillHoles } from '../image/morphology'
 import { type Grid, type Mask, voxelVolumeMm3 } from '../image/volume'
 import { thresholdMask } from '../intensity/levels'
-import { argMax } from '../statistics/descriptive'
+import { argMax, sum } from '../statistics/descriptive'
 import type { Probabilities } from './features/context'
 import type { Region } from './segmenter'
+
+/** The probability at which a voxel counts towards finding a lesion. */
+const detectionThreshold = 0.45
 
 /** The probability at which a voxel of a lesion joins one of its regions, such as the core. */
 const partThreshold = 0.4
@@ -19,7 +22,7 @@ const leastConfidence = 0.7
  * Dice is highest at a threshold of half the Dice itself (Lipton et al., ECML 2014), so a doubtful
  * tumour is outlined more widely. The true error is about twice what the probabilities expect.
  */
-function wholeThreshold(whole: Float32Array): number {
+function outlineThreshold(whole: Float32Array): number {
   let [shared, total] = [0, 0]
   for (let at = 0; at < whole.length; at++) {
     const inside = Number(whole[at] > partThreshold)
@@ -27,19 +30,15 @@ function wholeThreshold(whole: Float32Array): number {
     total += inside + whole[at]
   }
   const expectedError = total > 0 ? 1 - (2 * shared) / total : 0
-  return Math.max(0.2, (1 - 2 * expectedError) / 2)
+  return Math.min(detectionThreshold, Math.max(0.2, (1 - 2 * expectedError) / 2))
 }
 
 /**
- * Keeps every lesion that is large enough and probable enough. The main lesion is kept even at a
- * low probability, if it is large.
+ * The voxels of every lesion that is large enough and probable enough. The main lesion is kept even
+ * at a low probability, if it is large.
  */
-export function findLesions(
-  grid: Grid,
-  whole: Float32Array,
-  leastMm3: number,
-): { mask: Mask; count: number } {
-  const mask = thresholdMask({ grid, voxels: whole }, wholeThreshold(whole))
+function detectLesions(grid: Grid, whole: Float32Array, leastMm3: number): Uint8Array {
+  const mask = thresholdMask({ grid, voxels: whole }, detectionThreshold)
   const { labels, sizes } = components(mask)
   const masses = new Float64Array(sizes.length + 1)
   for (let at = 0; at < labels.length; at++) if (labels[at]) masses[labels[at]] += whole[at]
@@ -52,7 +51,22 @@ export function findLesions(
   for (let at = 0; at < labels.length; at++) {
     if (labels[at] && !kept[labels[at] - 1]) mask.voxels[at] = 0
   }
-  return { mask, count: kept.filter(Boolean).length }
+  return mask.voxels
+}
+
+/** Detects lesions at a fixed threshold, so that doubt alone never makes one, and then outlines them. */
+export function findLesions(
+  grid: Grid,
+  whole: Float32Array,
+  leastMm3: number,
+): { mask: Mask; count: number } {
+  const detected = detectLesions(grid, whole, leastMm3)
+  const mask = thresholdMask({ grid, voxels: whole }, outlineThreshold(whole))
+  const { labels, sizes } = components(mask)
+  const kept = new Uint8Array(sizes.length + 1)
+  for (let at = 0; at < labels.length; at++) if (detected[at]) kept[labels[at]] = 1
+  for (let at = 0; at < labels.length; at++) mask.voxels[at] = kept[labels[at]]
+  return { mask, count: sum(kept) }
 }
 
 /**

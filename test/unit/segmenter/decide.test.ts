@@ -17,11 +17,17 @@ const rings = (probabilityAt) =>
 
 test('a doubtful margin joins the lesion only where there is much doubt', () => {
   // Volumes go as the cube of the radius, so the expected Dice is 0.973 with the thin margin
-  // (threshold 0.47) and 0.706 with the wide one (threshold 0.21).
+  // (threshold 0.45) and 0.706 with the wide one (threshold 0.21).
   const withMargin = (outerMm) => rings((mm) => (mm < 12 ? 1 : mm < outerMm ? 0.35 : 0))
   const holdsMargin = (whole) => findLesions(grid, whole, 250).mask.voxels[at(12, 0, 0)]
   expect(holdsMargin(withMargin(12.6))).toBe(0)
   expect(holdsMargin(withMargin(18))).toBe(1)
+})
+
+test('doubt alone makes no lesion, however wide it is', () => {
+  const doubtful = rings((mm) => (mm < 3 ? 0.5 : mm < 18 ? 0.4 : 0))
+  const { mask, count } = findLesions(grid, doubtful, 250)
+  expect([count, mask.voxels.includes(1)]).toEqual([0, false])
 })
 
 test('a hole is filled unless the segmenter is sure that it is not tumour', () => {
