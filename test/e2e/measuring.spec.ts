@@ -69,6 +69,28 @@ test('an oblique, anisotropic scan is measured, grown in and aligned by dragging
     await expect(coronal.locator('[data-drawn=t1]')).toBeVisible()
   })
 
+  await test.step('zooming keeps the point under the pointer, and the slider changes the slice', async () => {
+    const before = await findPixels(axial, bright)
+    await axial.hover({ position: { x: before.left, y: before.top } })
+    await page.keyboard.down('Control')
+    await page.mouse.wheel(0, -200)
+    await page.keyboard.up('Control')
+    await expect
+      .poll(async () => (await findPixels(axial, bright)).count)
+      .toBeGreaterThan(1.5 * before.count)
+    const after = await findPixels(axial, bright)
+    expect(Math.hypot(after.left - before.left, after.top - before.top)).toBeLessThan(2)
+    await page.keyboard.down('Control')
+    await page.mouse.wheel(0, 200)
+    await page.keyboard.up('Control')
+
+    const slider = page.getByRole('slider', { name: 'Axial slice of t1' })
+    await slider.fill('3')
+    await expect(axial).toHaveAccessibleName(/slice 3 of 21/)
+    expect((await findPixels(axial, bright)).count).toBe(0)
+    await slider.fill('11')
+  })
+
   await test.step('rulers', async () => {
     await axial.press('r')
     await measureDiagonal(axial)
