@@ -11,7 +11,13 @@ import { rowChart } from './figures/charts/rows'
 import { type FeatureNamer, featureNamer, withFeatureNames } from './figures/feature-names'
 import type { Canvas, Figure } from './figures/figure'
 import { figure, lookOf, type Panel } from './figures/panel'
-import { cohortTables, comparisonExhibits, outcomeOf, summaryText } from './figures/external'
+import {
+  cohortTables,
+  comparisonExhibits,
+  outcomeOf,
+  summaryText,
+  unchangedModel,
+} from './figures/external'
 import { estimateRow } from './figures/results/performance'
 import { scoreFigures } from './figures/results/scores'
 import { summaryFigure } from './figures/summary'
@@ -89,7 +95,6 @@ function performanceBlocks(validation: ExternalValidation): Block[] {
   const home = ['accuracy', 'balanced accuracy', 'Brier score'].map(
     (wanted) => measures.find(({ name }) => name === wanted) ?? null,
   )
-  const source = 'The model is unchanged, and is scored on the new patients.'
   const summary = tableIfAny({
     id: 'summary',
     title: 'The new patients and the training cohort',
@@ -105,8 +110,8 @@ function performanceBlocks(validation: ExternalValidation): Block[] {
     ],
   })
   return [
-    ...tables([...summary, ...scoreTables(scores, source)]),
-    ...figures(scoreFigures({ name: 'model', scores }, [], source)),
+    ...tables([...summary, ...scoreTables(scores, unchangedModel)]),
+    ...figures(scoreFigures({ name: 'model', scores }, [], unchangedModel)),
     ...survivalBlocks(validation),
   ]
 }

@@ -26,6 +26,12 @@ export function ofMeasured({ facts }: Evidence, evidence: string): Answer | unde
 export const outcome: Answering = ({ results, facts }) =>
   partly(outcomeText(results, facts), 'Add how and when it was established.')
 
+export const sampleSize: Answering = ({ cite }) =>
+  done(
+    cite('sample-size'),
+    'It was computed after the analysis, so say how the size was first decided.',
+  )
+
 export const acquisition: Answering = ({ cite }) =>
   partly(cite('scans'), 'It gives the voxel sizes. Add the scanners and the protocol.')
 

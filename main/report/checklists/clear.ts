@@ -16,7 +16,7 @@ export function clearItems(evidence: Evidence): Item[] {
     ['6', 'Aim', (facts.question ? done : partly)(questionOf(results, facts))],
     ['7', 'Guidelines followed'],
     ['8', 'Ethics and consent'],
-    ['9', 'Sample size', done(cite('sample-size'))],
+    ['9', 'Sample size', answers.sampleSize(evidence)],
     ['10', 'Retrospective or prospective design'],
     ['11', 'Who was eligible'],
     ['12', 'A diagram of the pipeline'],
@@ -62,7 +62,7 @@ export function clearItems(evidence: Evidence): Item[] {
       'Explaining the model',
       done(
         cite(
-          'contributions',
+          'contributions*',
           'importance',
           'nomogram*',
           'tree-1',

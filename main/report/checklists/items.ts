@@ -2,9 +2,9 @@ import type { ReportFacts } from '../../contract/report'
 import type { Results } from '../../contract/results'
 
 export const statuses = {
-  done: '✓ Done',
+  done: '✓ Yes',
   partly: 'In part',
-  lacking: 'Not done',
+  lacking: 'No',
   inapplicable: 'Does not apply',
   author: 'Author',
 } as const

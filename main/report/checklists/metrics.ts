@@ -2,6 +2,7 @@ import { allSequences } from '../../engine/study/protocol'
 import { sum } from '../../engine/statistics/descriptive'
 import { placeTitle } from '../../engine/naming/places'
 import { capitalised, counted, listed, percent } from '../figures/text'
+import { sampleSizeNeed } from '../study/further-methods'
 import { usesStep } from '../study/model-methods'
 import * as answers from './answers'
 import {
@@ -79,8 +80,12 @@ function redundantFeatures({ results, cite }: Evidence): Answer | undefined {
   )
 }
 
-function dimensionality({ cite }: Evidence): Answer | undefined {
-  return done(cite('sample-size'))
+function dimensionality({ results, cite }: Evidence): Answer | undefined {
+  const need = sampleSizeNeed(results)
+  if (!need) return undefined
+  const { patients } = results.cohort
+  const answer = patients >= need.most ? done : patients >= need.least ? partly : lacking
+  return answer(`${need.text}, and the study has ${patients}.`, cite('sample-size'))
 }
 
 function oneSequence({ results, facts, cite }: Evidence): Answer | undefined {

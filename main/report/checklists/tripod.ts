@@ -12,7 +12,9 @@ export function tripodItems(evidence: Evidence): Item[] {
   const measured = (text: string): Item[2] => answers.ofMeasured(evidence, text)
   const events = cohort.events === null ? '' : `, of whom ${cohort.events} had an event`
   const external = inapplicable('No separate data were evaluated.')
-  const groups = cite('subgroups', 'group*')
+  // The tables of groups have a row for all patients even where there is no group.
+  const groups = results.groups?.length ? cite('subgroups', 'group*') : cite('subgroups')
+  const sites = cohort.sites.length > 1 && cite('sites*', 'group*')
   const harmonised = usesStep(results, 'combat')
     ? 'ComBat harmonised the sites within each fold.'
     : ''
@@ -40,17 +42,17 @@ export function tripodItems(evidence: Evidence): Item[] {
       measured(`Methods: Regions and features. ${cite('feature-settings')}`),
     ],
     ['9c', 'Who assessed the predictors'],
-    ['10', 'Sample size', done(cite('sample-size'))],
+    ['10', 'Sample size', answers.sampleSize(evidence)],
     ['11', 'Missing data', done(missingText(facts))],
     ['12a', 'How the data were used', answers.dataSplit(evidence)],
     ['12b', 'Handling of the predictors', done(cite('pipelines'))],
     ['12c', 'Building the model', done(choiceOfModelText(results), cite('pipelines'))],
-    ['12d', 'Differences between centres', done(cite('sites*'), harmonised)],
+    ['12d', 'Differences between centres', done(sites, harmonised)],
     ['12e', 'Measures of performance', done(answers.statisticsMethods)],
     ['12f–12g', 'Updating and applying a model under evaluation', external],
     ['13', 'Class imbalance', answers.classBalance(evidence)],
     ['14', 'Fairness', partly(groups, 'Add which groups matter for fairness, and why.')],
-    ['15', 'What the model gives', done(outputText(results), cite('threshold'))],
+    ['15', 'What the model gives', done(outputText(results))],
     ['16', 'Development against evaluation data', external],
     ['17', 'Ethics and consent'],
     ['18a–18f', 'Funding, interests, protocol, registration and sharing'],
@@ -61,8 +63,11 @@ export function tripodItems(evidence: Evidence): Item[] {
     [
       '22',
       'The full model',
-      done(cite('model-formula')) ??
-        partly(facts.modelNotice ?? 'It is in the file model.gyrus.', 'Add the terms of access.'),
+      done(cite('model-*', 'nomogram-model*')) ??
+        partly(
+          facts.modelNotice ?? 'It is in the file model.gyrus.',
+          `Add the terms of access.${results.signature ? ` The signature is printed in full: ${cite('signature*', 'nomogram-signature*')}` : ''}`,
+        ),
     ],
     [
       '23a',
@@ -72,7 +77,7 @@ export function tripodItems(evidence: Evidence): Item[] {
         cite('performance', 'subgroups', 'group*'),
       ),
     ],
-    ['23b', 'Performance in each centre', done(cite('sites*'))],
+    ['23b', 'Performance in each centre', done(sites)],
     ['24', 'Results of updating', external],
     ['25', 'Interpretation'],
     ['26', 'Limits', answers.limits(evidence)],

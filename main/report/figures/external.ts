@@ -14,6 +14,8 @@ import { capitalised, percent, significant } from './text'
 
 // The exhibits of an external validation that its report and the window both show.
 
+export const unchangedModel = 'The model is unchanged, and is scored on the new patients.'
+
 const section = 'performance'
 const smallGroups = 'A group of fewer than five patients is not shown.'
 
@@ -197,7 +199,6 @@ export function comparisonExhibits(validation: ExternalValidation): {
 } {
   const { cohort, headline, forecasts, sites, subgroups, model, scoreRatios = [] } = validation
   const ratios = scoreRatios.map((own) => ({ ...own, name: 'the model' }))
-  const source = 'Of the model as it was sent, on the new patients.'
   const groups = groupTables({
     outcome: outcomeOf(validation),
     all: { patients: cohort.patients, headline, forecasts },
@@ -206,10 +207,10 @@ export function comparisonExhibits(validation: ExternalValidation): {
       ...subgroups.flatMap((own) => namedWithin(own.variable, [own])),
     ],
     threshold: model.threshold,
-    source,
+    source: unchangedModel,
   })
   return {
-    figures: [...comparisonFigures(validation), ...ratioFigure(ratios, source)],
-    tables: [...comparisonTables(validation), ...groups, ...ratioTable(ratios, source)],
+    figures: [...comparisonFigures(validation), ...ratioFigure(ratios, unchangedModel)],
+    tables: [...comparisonTables(validation), ...groups, ...ratioTable(ratios, unchangedModel)],
   }
 }

@@ -10,6 +10,7 @@ import { type Exhibit, type Section, sections } from '../figures/figure'
 import { featureIdsTableId } from '../figures/tables/feature-ids'
 import { listed } from '../figures/text'
 import { firstPage } from './first-page'
+import { furtherMethods } from './further-methods'
 import { imageMethods } from './image-methods'
 import { limitBlocks } from './limits'
 import { modelMethods, outcomeText } from './model-methods'
@@ -45,7 +46,7 @@ export function studyReport(results: Results, facts: ReportFacts): ReportDocumen
     { subheading: 'Outcome' },
     outcomeText(results, facts),
     ...(run && run.account.exams > 0 ? imageMethods(run) : []),
-    ...named(modelMethods(results, facts)),
+    ...named([...modelMethods(results, facts), ...furtherMethods(results)]),
   ]
   const body: ReportDocument = {
     ...frontOf(facts),

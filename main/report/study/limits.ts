@@ -4,6 +4,7 @@ import { isFoldWarning } from '../../engine/validation/summary/fold-warnings'
 import type { Block } from '../document'
 import { candidateName } from '../figures/results/wording'
 import { counted, listed } from '../figures/text'
+import { sampleSizeNeed } from './further-methods'
 import { researchOnly } from './shared-parts'
 
 const sentences = (some: readonly (string | false | null | undefined)[]): string[] =>
@@ -11,7 +12,8 @@ const sentences = (some: readonly (string | false | null | undefined)[]): string
 
 /** What could change a reader's mind about the answer, the weightiest first. */
 export function cautionsOf(results: Results, { run }: ReportFacts): string[] {
-  const { validations, warnings, baselines } = results
+  const { cohort, validations, warnings, baselines } = results
+  const need = sampleSizeNeed(results)
   const bySite = validations.some(({ scheme }) => scheme === 'leave-one-site-out')
   const { failures = [], quality = [] } = run?.account ?? {}
   const flagged = new Set(
@@ -22,6 +24,9 @@ export function cautionsOf(results: Results, { run }: ReportFacts): string[] {
     run &&
       run.configurations > 1 &&
       `The workspace held ${run.configurations} different studies of this cohort, including this one. If this one was picked for its result, the result is too optimistic.`,
+    need &&
+      cohort.patients < need.least &&
+      `${need.text}, but the study has ${cohort.patients}. The fitted model may be unstable.`,
     !baselines.some(({ name }) => name.startsWith('clinical')) &&
       'No clinical variable was compared, so the features may only repeat what the clinic already knows.',
     failures.length > 0 &&

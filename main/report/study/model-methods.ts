@@ -291,8 +291,6 @@ export function modelMethods(results: Results, facts: ReportFacts): Block[] {
       cohort.kind === 'classes' && balanceText(results),
       choiceOfModelText(results),
       outputText(results),
-      results.signature &&
-        'A sparse signature, a LASSO regression on the covariates and at most ten features, was fitted and validated beside it.',
     ]
       .filter(Boolean)
       .join(' '),

@@ -11,16 +11,16 @@ const topics: Partial<Record<Section, Readonly<Record<string, readonly string[]>
   performance: {
     'Against the reference and the baselines': ['added-value', 'discrimination', 'performance'],
     Discrimination: ['roc', 'probabilities', 'horizons', 'kaplan-meier'],
-    Classification: ['threshold', 'confusion', 'classes'],
+    Classification: ['confusion', 'classes'],
     'Calibration and net benefit': ['calibration', 'decision-curve'],
-    'Adjusted for the covariates': ['score-ratios', 'hazard-ratios'],
-    'Sites and subgroups': ['sites*', 'subgroups', 'group*'],
+    'Odds and hazard ratios': ['score-ratios', 'hazard-ratios'],
+    'All patients, sites and subgroups': ['sites*', 'subgroups', 'group*'],
     'Checks for chance and bias': ['permutation-test', 'optimism-audit'],
   },
   features: {
-    'The model as a formula': ['model-formula', 'signature*', 'nomogram*'],
+    'The model as a formula': ['model-*', 'nomogram-model*', 'signature*', 'nomogram-signature*'],
     'Which features matter': [
-      'contributions',
+      'contributions*',
       'importance',
       'selected-features',
       'stability*',

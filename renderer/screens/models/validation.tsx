@@ -1,7 +1,11 @@
 import { type ReactNode, useMemo } from 'react'
 import { causeOf } from '../../../main/contract/messages'
 import type { KeptValidation } from '../../../main/contract/model'
-import { cohortTables, comparisonExhibits } from '../../../main/report/figures/external'
+import {
+  cohortTables,
+  comparisonExhibits,
+  unchangedModel,
+} from '../../../main/report/figures/external'
 import { scoreFigures } from '../../../main/report/figures/results/scores'
 import { scoreTables } from '../../../main/report/figures/tables/scores'
 import { useWork } from '../../api/hooks'
@@ -15,8 +19,6 @@ import { TableCard } from '../../components/exhibits/table-card'
 import { Notes } from '../../components/feedback/notes'
 import { Notice } from '../../components/feedback/notice'
 import { metricNames } from '../results/run-list'
-
-const source = 'The model is unchanged, and is scored on the new patients.'
 
 /** Open settings can fill the window above the result. */
 function bringIntoView(element: HTMLElement | null): void {
@@ -32,8 +34,15 @@ export function Validation({
   const { figures, tables } = useMemo(() => {
     const comparison = comparisonExhibits(validation)
     return {
-      figures: [...comparison.figures, ...scoreFigures({ name: 'Model', scores }, [], source)],
-      tables: [...comparison.tables, ...scoreTables(scores, source), ...cohortTables(validation)],
+      figures: [
+        ...comparison.figures,
+        ...scoreFigures({ name: 'Model', scores }, [], unchangedModel),
+      ],
+      tables: [
+        ...comparison.tables,
+        ...scoreTables(scores, unchangedModel),
+        ...cohortTables(validation),
+      ],
     }
   }, [validation, scores])
   const { mutate: act } = useWork((work: () => Promise<unknown>) => work())

@@ -153,8 +153,10 @@ it('accounts for every item of the checklists, and ticks only what was computed'
   // Centres, redundant features, confounders, other predictors and external testing.
   const statuses = ({ document }) =>
     [4, 15, 19, 24, 27].map((item) => rowsOf(document, 'checklist-metrics')[item - 1][3])
-  expect(statuses(alone)).toEqual(['Author', 'In part', 'Not done', 'Not done', 'Not done'])
-  expect(statuses(rich)).toEqual(['✓ Done', '✓ Done', '✓ Done', '✓ Done', 'Not done'])
+  expect(statuses(alone)).toEqual(['Author', 'In part', 'No', 'No', 'No'])
+  expect(statuses(rich)).toEqual(['✓ Yes', '✓ Yes', '✓ Yes', '✓ Yes', 'No'])
+  const sampleSize = rowsOf(rich.document, 'checklist-metrics')[15]
+  expect(sampleSize[4]).toContain(`${rich.results.sampleSize.scenarios[0].patients.all} `)
   const byCentre = ({ document }) =>
     rowsOf(document, 'checklist-tripod-ai').some(([item]) => item === '23b')
   expect([alone, rich].map(byCentre)).toEqual([false, true])
