@@ -103,7 +103,7 @@ function captionOf(name: string, { title, caption }: Exhibit): Markup {
 }
 
 function tableMarkup(table: Table, number: number): Markup {
-  const { id, columns, rows, printedRows = usualPrintedRows } = table
+  const { id, columns, rows, footnote, printedRows = usualPrintedRows } = table
   const classes = columns.map(([, kind], n) => {
     if (kind !== 'text') return 'figures'
     const longWord = rows.some((row) => /\S{22}/.test(cellText(row[n], kind)))
@@ -125,7 +125,8 @@ function tableMarkup(table: Table, number: number): Markup {
       : ''
   return markup`<table id="table-${id}" class="${rows.length <= mostUnbrokenRows ? 'short' : ''}">
 <caption>${captionOf(`Table ${number}`, table)}${rest}</caption>
-<thead><tr>${head}</tr></thead><tbody>${body}</tbody></table>\n`
+<thead><tr>${head}</tr></thead><tbody>${body}</tbody></table>
+${footnote ? markup`<p class="footnote">${footnote}</p>\n` : ''}`
 }
 
 /** Each pair has a row of its own, since a page cannot break within a row. */

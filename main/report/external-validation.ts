@@ -255,7 +255,7 @@ export function validationDocument(
     parts: [
       { heading: 'Patients', blocks: tables(cohortTables(validation)) },
       {
-        heading: 'Added value',
+        heading: 'Added value and subgroups',
         blocks: [...figures(comparison.figures), ...tables(comparison.tables)],
       },
       { heading: 'Performance', blocks: performanceBlocks(validation) },

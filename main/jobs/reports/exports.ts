@@ -99,7 +99,9 @@ export const exportAll: Job<ReportJobs['reports.export']> = async (
     exhibits.map((own, n) => [
       `${kind} ${n + 1}`,
       own.title,
-      report.outOfDate?.length ? `Out of date. ${own.caption}` : own.caption,
+      [report.outOfDate?.length && 'Out of date.', own.caption, 'footnote' in own && own.footnote]
+        .filter(Boolean)
+        .join(' '),
       stemOf(kind.toLowerCase(), n, own),
     ]),
   )

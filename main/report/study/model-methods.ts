@@ -141,14 +141,14 @@ function validationText({ validations }: Results): string {
   const schemes = validations.map(
     ({ description, folds }) => `${description} (${counted(folds, 'fold')} in all)`,
   )
-  return `Validation was internal: ${listed(schemes)}.${schemes.length > 1 ? ' The first gives the main result.' : ''} Folds divided patients, never rows. Every step of a pipeline, from imputation to selection and tuning, saw only the training patients of its fold.`
+  return `Validation was internal: ${listed(schemes)}.${schemes.length > 1 ? ' The first gives the main result.' : ''} All rows of a patient stayed in the same fold. Every step of a pipeline, from imputation to selection and tuning, saw only the training patients of its fold.`
 }
 
 function measuresText(results: Results): string {
   const { cohort } = results
   const ranking = isPooled(results)
     ? 'The main result ranks all held-out predictions together.'
-    : 'The main result compares only patients who were held out in the same fold.'
+    : 'The main result compares each patient only with others who were held out in the same fold.'
   const measures =
     cohort.kind === 'survival'
       ? "Discrimination is Harrell's C-index. Time-dependent AUC, the Brier score, calibration and net benefit are given at fixed horizons, weighted for censoring."
@@ -172,7 +172,7 @@ function referenceText({ reference, cohort, validations }: Results): string {
   const joined = acquisition.map(({ name, share }) => `${name} in ${percent(share)} of folds`)
   return [
     ` Added value was judged against a reference model: a ${cohort.kind === 'classes' ? 'logistic' : 'Cox'} regression on ${listed(variables)}.`,
-    'A numeric variable was given a linear spline, with a knot at its mean, where the training patients showed that its effect was not straight (p < 0.01).',
+    'A numeric variable was given a linear spline, with a knot at its mean, where the training patients showed that its effect was not linear (p < 0.01).',
     joined.length > 0 &&
       `Acquisition joined the reference where it predicted the outcome among the training patients (p < 0.05): ${listed(joined)}.`,
     `The reference was compared, on the same folds (${validations[validation].description}), with the model given both these variables and the features.`,

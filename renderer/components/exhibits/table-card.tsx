@@ -12,7 +12,7 @@ interface TableCardProps {
 }
 
 export function TableCard({ table, save, openerOf }: TableCardProps): ReactNode {
-  const { title, columns, rows } = table
+  const { title, columns, rows, footnote } = table
   const classOf = (at: number): string | undefined =>
     columns[at][1] === 'text' ? undefined : 'number'
   return (
@@ -51,6 +51,11 @@ export function TableCard({ table, save, openerOf }: TableCardProps): ReactNode 
           </tbody>
         </table>
       </div>
+      {footnote?.split('\n').map((line) => (
+        <p key={line} className="selectable">
+          {line}
+        </p>
+      ))}
     </ExhibitCard>
   )
 }

@@ -16,7 +16,7 @@ export interface Marked {
 
 type Dot = Marked & { readonly x: number; readonly y: number }
 
-const mostPrinted = 500
+const mostPrinted = 600
 
 /** For a caption, where there are too many samples to mark each. */
 export const thinning = (count: number, most = mostPrinted): string =>

@@ -242,7 +242,7 @@ export function featurePairs(results: Results, nameOf: FeatureNamer): Figure[] {
     })
     return stack(canvas, charts, groupLegend(canvas, groups, charts.width))
   }
-  const caption = `One mark for each ${sampleNoun(cohort)}. These features were picked with the outcome in view, so they separate the groups better here than they would in new patients.${thinning(samples.length)}`
+  const caption = `One mark for each ${sampleNoun(cohort)}. These features were picked for their link with the outcome, so they separate the groups better here than they would in new patients.${thinning(samples.length)}`
   return [
     figure(
       { id: 'feature-pairs', title: 'Leading features, two at a time', caption, section },

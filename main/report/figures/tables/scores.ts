@@ -47,7 +47,7 @@ export function scoreTables(scores: Scores, source: string): Table[] {
   return tableIfAny({
     id: 'classes',
     title: 'Scores of each class',
-    caption: `Each class against the rest, with 95% intervals. Sensitivity is also called recall. ${source}`,
+    caption: `Each class against the rest, with 95% intervals. Precision is the positive predictive value. ${source}`,
     section,
     columns: [
       ['Class', 'text'],

@@ -25,6 +25,8 @@ export const isFeatureCell = (cell: TableCell): cell is FeatureCell =>
 export interface Table extends Exhibit {
   readonly columns: readonly (readonly [name: string, kind: ColumnKind])[]
   readonly rows: readonly (readonly TableCell[])[]
+  /** Printed below the table, for a formula or for details that would crowd the caption. It may have several lines. */
+  readonly footnote?: string
   /** How many rows a report prints, if not its usual limit. */
   readonly printedRows?: number
 }
