@@ -68,6 +68,8 @@ export const idNames: readonly ((name: string) => boolean)[] = [
 
 export const namesId = (name: string): boolean => idNames.some((fits) => fits(name))
 
+export const namesDate = worded('(?:^| )(?:date|datum|fecha)(?: |$)')
+
 export const namesSite = worded(
   '(?:^| )(?:site|cent(?:er|re|ro)|zentrum|hospital|clinic|klinik|institution|scanner|batch)(?: |$)',
 )

@@ -1,4 +1,8 @@
-import { namesHospitalNumber, namesPersonalDetail } from '../../engine/cohort/column-names'
+import {
+  namesDate,
+  namesHospitalNumber,
+  namesPersonalDetail,
+} from '../../engine/cohort/column-names'
 import { isDate } from '../../engine/cohort/dates'
 import { plainName, type TableColumn } from './table'
 
@@ -15,9 +19,13 @@ export const isIdentifier = (column: TableColumn, ids: readonly string[]): boole
   namesHospitalNumber(column.name) ||
   isHospitalNumber(column, ids)
 
-/** Dates as DICOM writes them, 20110403, have been read as numbers. */
+/** A spreadsheet counts days from 1900, and saves that count where a cell has no date format. */
+const isDayCount = (value: number): boolean => value > 20_000 && value < 60_000
+
+/** Dates as DICOM writes them, 20110403, or as counts of days have been read as numbers. */
 export function holdsDates(column: TableColumn): boolean {
   const { type, numbers } = column
+  if (namesDate(column.name) && numbers?.filter(Number.isFinite).every(isDayCount)) return true
   if (!numbers?.some((value) => value > 1e7)) return type === 'date'
   return 2 * column.texts.filter(isDate).length > numbers.filter(Number.isFinite).length
 }

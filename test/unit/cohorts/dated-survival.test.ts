@@ -47,6 +47,10 @@ test.each([
     'day and month could be swapped',
     'id,age,surgery,death,last seen\nP1,50,03/04/2011,05/06/2011,\nP2,60,03/04/2011,,07/08/2011',
   ],
+  [
+    'a spreadsheet saved its dates as counts of days',
+    'id,age,Date of surgery,DeathDate\nP1,50,40656,41012\nP2,60,40648,',
+  ],
 ])('the rest of a table is imported without survival where %s', async (_, text) => {
   const { importText, clinical } = await emptyWorkspace()
   await importText(text)
