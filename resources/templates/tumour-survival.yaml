@@ -15,6 +15,7 @@ regions:
   - { name: whole, use: labels }
   - { name: core, use: labels, labels: [necrosis, enhancing] }
   - { name: enhancing, use: labels, labels: [enhancing] }
+  - { name: necrosis, use: labels, labels: [necrosis], extract: false }
 
 # A small cohort can support only a few features.
 features:
@@ -23,16 +24,17 @@ features:
   discretise: { bins: 32 }
   families:
     - { use: morphology, features: [volume, sphericity] }
-    - { use: statistics, features: [mean, sd, skew] }
-    - { use: glcm, features: [contrast, joint_entr] }
+    - { use: statistics, features: [mean, sd] }
+    - { use: glcm, features: [contrast] }
 
 measurements:
   - { use: volume, regions: [whole, core] }
   - { use: proportion, of: core, regions: [enhancing] }
+  - { use: rim-thickness, regions: [enhancing], around: necrosis }
 
 analysis:
   # Imputation, scaling and the model are fitted within each training fold. Age is not penalised.
   models:
     - name: elastic-net Cox regression
       learner: { use: coxnet, l1Ratio: 0.5, penalty: 0.2 }
-  validation: [{ use: k-fold, folds: 5, repeats: 3 }]
+  validation: [{ use: k-fold, folds: 5, repeats: 5 }]

@@ -27,7 +27,7 @@ test('the demo leaves masks to review, a run and a validated model, all called s
   await expect(patientRows(page)).toHaveCount(7)
   await expect(page.getByRole('contentinfo')).toContainText('Holds synthetic data')
   await app.menu('review')
-  await expect(page.getByText('Automatic').first()).toBeVisible()
+  await expect(page.getByText('Automatic').filter({ visible: true }).first()).toBeVisible()
   await app.menu('results')
   await expectRun(page, 1)
   await expect(page.locator('.drawing:visible').first()).toContainText('Synthetic data')

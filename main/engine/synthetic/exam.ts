@@ -35,7 +35,7 @@ export function syntheticExam(
     if (sequence !== 'dsc')
       return [sequence, anatomicalScan(phantom, sequence, scanner, noise)] as const
     const coarse = samplePhantom(brain, perfusionGrid, random.fork('texture'))
-    return [sequence, perfusionSeries(coarse, traits.vascularity, perfusionFrames, noise)] as const
+    return [sequence, perfusionSeries(coarse, perfusionFrames, noise)] as const
   })
   return { scans, truth: phantom.truth, brain: brainMask(phantom) }
 }

@@ -22,7 +22,7 @@ export interface LesionTraits {
   readonly grainMm: number
   /** Multiplies the depth of the lesion's mottling. */
   readonly heterogeneity: number
-  /** Multiplies the blood volume of the lesion. */
+  /** Multiplies the lesion's blood volume, and the brightness that contrast adds to its rim. */
   readonly vascularity: number
 }
 

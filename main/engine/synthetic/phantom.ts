@@ -27,6 +27,8 @@ export interface Phantom {
   /** The healthy tissue, as its brightness in the atlas. 0 outside the brain. */
   readonly levels: Uint8Array
   readonly layers: Layers
+  /** The lesion's trait of that name. */
+  readonly vascularity: number
   /** The true outline, with the labels of BraTS. */
   readonly truth: Mask
 }
@@ -131,7 +133,13 @@ export function samplePhantom(
     paintAgeing(spot)
     levels[spot.voxel] = Math.round(spot.level)
   })
-  return { grid, levels, layers, truth: { grid, voxels: truth } }
+  return {
+    grid,
+    levels,
+    layers,
+    vascularity: glioma.traits.vascularity,
+    truth: { grid, voxels: truth },
+  }
 }
 
 export function brainMask({ grid, levels }: Phantom): Mask {

@@ -87,7 +87,11 @@ export function anatomicalScan(
 ): Volume<Int16Array> {
   const { grid, levels } = phantom
   // Lesions differ from patient to patient, so that no one feature gives a tissue away.
-  const values = propertyMap(phantom, sequence, () => Math.exp(0.07 * random.normal()))
+  const { t1, t1ce } = paintedTissues.enhancing
+  const uptake = (t1[0] + phantom.vascularity * (t1ce[0] - t1[0])) / t1ce[0]
+  const values = propertyMap(phantom, sequence, (tissue) =>
+    sequence === 't1ce' && tissue === 'enhancing' ? uptake : Math.exp(0.07 * random.normal()),
+  )
   const gain = scanner.gain * Math.exp(0.15 * random.normal())
   const [acrossX, acrossY, acrossZ] = shadingOf(grid, scanner.shading, random)
   const noise = noiseSource(scanner.noise, random)
@@ -117,16 +121,11 @@ function bolus(secondsAfterArrival: number): number {
 }
 
 /** A DSC series: the T2*-weighted signal falls exponentially with blood volume as the bolus passes. */
-export function perfusionSeries(
-  phantom: Phantom,
-  vascularity: number,
-  frameCount: number,
-  random: Random,
-): Series {
+export function perfusionSeries(phantom: Phantom, frameCount: number, random: Random): Series {
   const arrivalSeconds = secondsPerFrame * (9 + 3 * random.uniform())
   const dose = 0.2 * Math.exp(0.1 * random.normal())
   const baseline = propertyMap(phantom, 't2', () => 1)
-  const bloodVolume = propertyMap(phantom, 'bloodVolume', () => vascularity)
+  const bloodVolume = propertyMap(phantom, 'bloodVolume', () => phantom.vascularity)
   const noise = noiseSource(0.025, random)
   const frames = Array.from({ length: frameCount }, (_, frame) => {
     const concentration = dose * bolus(frame * secondsPerFrame - arrivalSeconds)

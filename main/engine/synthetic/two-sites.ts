@@ -22,7 +22,7 @@ const scanners = {
 } as const satisfies Record<string, Scanner>
 
 /** Aggressiveness is in standard deviations, and age in decades. */
-export const hazardRatios = { aggressiveness: 2.5, age: 1.3, biopsy: 1.4, methylated: 0.7 }
+export const hazardRatios = { aggressiveness: 3, age: 1.3, biopsy: 1.4, methylated: 0.7 }
 
 /** Of a patient of 60 with average aggressiveness, a resection and unmethylated MGMT. */
 const medianSurvivalMonths = 13
@@ -57,8 +57,9 @@ function traitsOf(aggressiveness: number, random: Random): LesionTraits {
     ...usual,
     enhances,
     oedemaMl: usual.oedemaMl * (enhances ? 1 : 0.5),
-    rimMm: usual.rimMm * Math.exp(0.33 * aggressiveness + 0.06 * random.normal()),
-    heterogeneity: Math.exp(0.25 * aggressiveness + 0.08 * random.normal()),
+    rimMm: usual.rimMm * Math.exp(0.4 * aggressiveness + 0.06 * random.normal()),
+    vascularity: Math.exp(0.2 * aggressiveness + 0.05 * random.normal()),
+    heterogeneity: Math.exp(0.2 * aggressiveness + 0.08 * random.normal()),
   }
 }
 

@@ -142,6 +142,6 @@ export async function writeExam(folder: string, exam: Exam) {
   writeSeg(path('seg.dcm'), exam.brain)
   writeRtStruct(path('rtstruct.dcm'), exam.brain)
   const coarse = phantom([2 * exam.mm, 2 * exam.mm, 6 * exam.mm])
-  await writeSeries(path('dsc.nrrd'), perfusionSeries(coarse, 1, 50, new Random(3)))
+  await writeSeries(path('dsc.nrrd'), perfusionSeries(coarse, 50, new Random(3)))
   return path
 }

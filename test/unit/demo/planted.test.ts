@@ -56,7 +56,7 @@ test('survival follows the hazard ratios that the docs give', () => {
     Number(new RegExp(`^\\| ${name}[^|]*\\| ([\\d.]+)`, 'm').exec(page)[1]),
   )
   expect(documented).toEqual(Object.values(hazardRatios))
-  const tested = cohort(4000).filter(({ clinical }) => clinical.MGMT !== 'unknown')
+  const tested = cohort(8000).filter(({ clinical }) => clinical.MGMT !== 'unknown')
   const variablesOf = ({ aggressiveness, clinical }) => [
     aggressiveness,
     (clinical.Age - 60) / 10,
@@ -67,14 +67,14 @@ test('survival follows the hazard ratios that the docs give', () => {
   expect(Math.min(...scores(tested, variablesOf, [0, 0, 0, 0]))).toBeGreaterThan(3)
 })
 
-test('aggressiveness has a C-index of about 0.71, and of 0.5 where no effect is planted', () => {
+test('aggressiveness has a C-index of about 0.74, and of 0.5 where no effect is planted', () => {
   const aggressiveness = (patient) => patient.aggressiveness
-  expect(cIndex(cohort(3000), aggressiveness)).toBeCloseTo(0.71, 1.7)
+  expect(cIndex(cohort(3000), aggressiveness)).toBeCloseTo(0.74, 1.7)
   expect(cIndex(cohort(3000, 0), aggressiveness)).toBeCloseTo(0.5, 1.7)
   expect(cIndex(cohort(3000), ({ visits }) => visits[0].traits.coreMl)).toBeCloseTo(0.5, 1.2)
   for (let seed = 1; seed <= 30; seed++) {
     const atSiteA = cohort(80, 1, seed).filter(({ site }) => site === 'site-a')
-    expect(Math.abs(cIndex(atSiteA, aggressiveness) - 0.71)).toBeLessThan(0.1)
+    expect(Math.abs(cIndex(atSiteA, aggressiveness) - 0.74)).toBeLessThan(0.1)
   }
 })
 
@@ -100,9 +100,9 @@ test('the true masks outline what the scans show, and more of an aggressive tumo
     const contrast = (voxels, sequence) => mean(voxels, sequence) / mean(healthy, sequence)
     expect(contrast(oedema, 'flair')).toBeGreaterThan(1.4)
     expect(contrast(necrosis, 't2')).toBeGreaterThan(1.3)
-    expect(contrast(necrosis, 't1ce')).toBeLessThan(1)
     if (visit.traits.enhances) {
       expect(contrast(enhancing, 't1ce')).toBeGreaterThan(1.35)
+      expect(contrast(necrosis, 't1ce')).toBeLessThan(0.7 * contrast(enhancing, 't1ce'))
       expect(contrast(enhancing, 't1')).toBeLessThan(1.1)
     }
     return enhancing.length / (enhancing.length + necrosis.length)
