@@ -25,6 +25,12 @@ const arms = [
  */
 export const cases = {
   noise: { title: 'Noise, 30 + 30', cohort: gaussian([30, 30]), chance: true },
+  unequal: {
+    title: 'Noise, 45 + 15, 2 repeats',
+    cohort: gaussian([45, 15]),
+    settings: { validation: kFold(2) },
+    chance: true,
+  },
   power: {
     title: 'Two of eight features predict, 30 + 30',
     cohort: gaussian([30, 30], { informative: 2, effect: 1.2 }),

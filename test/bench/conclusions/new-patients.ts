@@ -48,8 +48,8 @@ export function onNewPatients(data, others, { settings, seed }) {
   const resampling = new Resampling(plan.samples, 1, plan.random)
   const { scores } = scoreBlocks(blocks, resampling, [])
   const gains = folds[0].baselines.map((_, b) => {
-    const baseline = folds.map(({ samples, baselines }) => ({ samples, predictions: baselines[b] }))
+    const baseline = folds.map(({ samples, baselines }) => ({ samples, ...baselines[b] }))
     return scores.discrimination.value - discriminationOf(plan.samples.outcome, baseline)()
   })
-  return { scores, gains, sites: sites && siteScoresOf(blocks, sites, resampling) }
+  return { scores, gains, sites: sites && siteScoresOf(blocks, sites, resampling, []) }
 }

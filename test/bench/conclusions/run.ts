@@ -1,5 +1,5 @@
 // How often the verdict, the p-values and the 95% intervals are wrong in synthetic cohorts, for
-// docs/reference/validation.md. Each cohort's findings are kept in FOLDER, so a stopped run carries on.
+// docs/reference/validation-checks.md. Each cohort's findings are kept in FOLDER, so a stopped run carries on.
 // npx tsx test/bench/conclusions/run.ts FOLDER [--cohorts 1000] [--learner ID] [--details] [CASE...]
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'

@@ -4,7 +4,7 @@ import { indices, mean } from '../../../main/engine/statistics/descriptive'
 import { analyseHere, syntheticCohort, withSurvival } from '../../support/synthetic-cohort'
 
 // One cohort's AUC on noise has a standard deviation near 0.1, and the tolerance is three of their
-// mean's. NOISE_SEEDS=20 gives the figures in docs/reference/validation.md.
+// mean's. NOISE_SEEDS=20 gives the figures in docs/reference/validation-checks.md.
 const seeds = [...indices(Number(process.env.NOISE_SEEDS ?? 4))]
 const tolerance = 0.3 / Math.sqrt(seeds.length)
 const filter = { use: 't-test', alpha: 1, atMost: 20 }

@@ -15,8 +15,8 @@ function calibrationText({ signature }: Results): string {
   const [own, ...others] = signature?.calibration ?? []
   if (!own || others.length > 0) return ''
   const outcome = own.day === null ? `"${own.class}"` : `an event by day ${own.day}`
-  const slope = own.slope ? `, with a calibration slope of ${estimateText(own.slope)}` : ''
-  return ` It predicted ${outcome} in ${percent(own.predicted)} where ${percent(own.observed.value)} was observed${slope} and a Brier score of ${fixed(own.brier.value)}.`
+  const slope = own.slope ? `, and its calibration slope ${estimateText(own.slope)}` : ''
+  return ` It predicted ${outcome} in ${percent(own.predicted)} where ${percent(own.observed.value)} was observed. Its Brier score was ${fixed(own.brier.value)}${slope}.`
 }
 
 const modelName = (results: Results): string =>

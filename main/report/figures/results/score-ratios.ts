@@ -1,4 +1,5 @@
 import type { Ratio, Results, ScoreRatio } from '../../../contract/results'
+import { fewestToJudge } from '../../../engine/validation/scoring/forecast-scores'
 import type { Row } from '../charts/rows'
 import type { Figure } from '../figure'
 import { figure } from '../panel'
@@ -23,6 +24,9 @@ function headingOf({ name, class: label }: NamedRatio): string {
   return `${capitalised(name)}${label === null ? '' : `, for ${label}`}`
 }
 
+const isOfFew = ({ class: label, patients, events }: ScoreRatio): boolean =>
+  Math.min(events, label === null ? events : patients - events) < fewestToJudge
+
 function captionOf(all: readonly NamedRatio[], source: string): string {
   const isShrunk = all.some((own) =>
     [own, ...own.covariates].some(
@@ -34,6 +38,7 @@ function captionOf(all: readonly NamedRatio[], source: string): string {
     source,
     isShrunk &&
       'A shrunk ratio would be infinite or rests on few events, so a weak prior drew it towards 1.',
+    all.some(isOfFew) && 'With under ten patients on one side of the outcome, an interval is only a rough guide.',
     'A ratio above 1 shows an association; the verdict asks for more, a gain in discrimination.',
   ]
     .filter(Boolean)
