@@ -38,6 +38,8 @@ export const contents: Readonly<Record<string, readonly string[]>> = {
     'reference/leakage.md',
     'reference/learners.md',
     'reference/validation.md',
+    'reference/reviewer-questions.md',
+    'reference/validation-checks.md',
     'reference/reports.md',
     'reference/models.md',
     'reference/security.md',

@@ -17,7 +17,9 @@ for (let seed = 0; seed < 100; seed++) {
   const { predictions } = predictModel(model, others)
   const thresholds = { share: 20 / 80, searched: model.threshold.value, half: 0.5 }
   for (const [name, threshold] of Object.entries(thresholds)) {
-    const right = predictions.map(([, p], n) => Number(Number(p > threshold) === others.outcome.labels[n]))
+    const right = predictions.map(([, p], n) =>
+      Number(Number(p > threshold) === others.outcome.labels[n]),
+    )
     // With equal classes, the index is twice the accuracy less one.
     found[name].push(2 * mean(right) - 1)
   }

@@ -7,7 +7,7 @@ import { clinicalVariables } from '../reference/variables'
 import { logOddsOf } from '../scoring/calibration'
 import type { Fold } from '../splitting/folds'
 import { type FinalModel, predictModel } from './final-model'
-import { heldOutOf } from './fitting'
+import { columnsReadBy, heldOutOf } from './fitting'
 
 // A model's score holds its covariates, so it cannot be adjusted for them as it is. The feature score
 // is what the model predicts when every patient is given the same clinical values.
@@ -69,11 +69,10 @@ export function heldOutFeatureScores(
   fold: Fold,
 ): (number[] | null)[] {
   const { data, samples } = plan
-  const used = new Set(
-    model.members.flatMap(({ pipeline }) => pipeline.inputs.map(({ name }) => name)),
+  const columns = columnsReadBy(plan, model)
+  const known = clinicalVariables(data).filter(({ name }) =>
+    columns.some((own) => own.name === name),
   )
-  const columns = data.dataset.columns.filter(({ name }) => used.has(name))
-  const known = clinicalVariables(data).filter(({ name }) => used.has(name))
   const clinical = typicalValues(heldOutOf(plan, known, fold.training).predictors.columns)
   const scoresOf = (rows: Int32Array): Float64Array[] => {
     const given = heldOutOf(plan, columns, rows)

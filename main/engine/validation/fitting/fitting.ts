@@ -80,6 +80,12 @@ export function modelOf(
   }
 }
 
+/** The columns of the dataset that any member of a model reads. */
+export function columnsReadBy({ data }: Plan, { members }: FinalModel): Column[] {
+  const read = new Set(members.flatMap(({ pipeline }) => pipeline.inputs.map(({ name }) => name)))
+  return data.dataset.columns.filter(({ name }) => read.has(name))
+}
+
 /** Held-out rows, without their outcome. */
 export interface HeldOut {
   readonly predictors: Predictors

@@ -5,7 +5,7 @@ import type { Random } from '../../statistics/random'
 import { discriminationFrom, pairsIn } from '../scoring/discrimination'
 import { blocksOf } from '../scoring/evaluation'
 import { type FinalModel, predictModel } from './final-model'
-import { heldOutOf } from './fitting'
+import { columnsReadBy, heldOutOf } from './fitting'
 import type { Fold } from '../splitting/folds'
 import { isPooled, type Plan } from '../plan'
 import type { Results } from '../results'
@@ -43,9 +43,6 @@ export function perturb(
   random: Random,
   notes: Set<string>,
 ): Perturbed[] {
-  const used = new Set(
-    model.members.flatMap(({ pipeline }) => pipeline.inputs.map(({ name }) => name)),
-  )
   const tried = new Set(model.members.flatMap(({ pipeline }) => leadingInputs(pipeline)))
   if (tried.size > mostColumns) {
     notes.add(
@@ -53,7 +50,7 @@ export function perturb(
     )
     return []
   }
-  const sources = plan.data.dataset.columns.filter(({ name }) => used.has(name))
+  const sources = columnsReadBy(plan, model)
   const { predictors, rows } = heldOutOf(plan, sources, fold.heldOut)
   const ranking = { ...model, horizonsDays: [] }
   return sources.flatMap((source, j) => {

@@ -4,7 +4,7 @@ import { importancesOf } from '../../learning/explain'
 import { transformPipeline } from '../../learning/model-inputs'
 import { evenlySpaced, indices, mean, placesOf, ranks, sum } from '../../statistics/descriptive'
 import type { FinalModel } from '../fitting/final-model'
-import { type HeldOut, heldOutOf } from '../fitting/fitting'
+import { columnsReadBy, type HeldOut, heldOutOf } from '../fitting/fitting'
 import type { Plan } from '../plan'
 import { scoredClasses } from '../scoring/discrimination'
 import type { CohortContributions } from '../result-parts'
@@ -68,14 +68,14 @@ function meanShares(byMember: readonly (readonly Part[])[]): Part[] {
 /** `leading` names the columns to try first, for a model whose every column takes a prediction of its own. */
 export function cohortContributions(
   plan: Plan,
-  { members }: FinalModel,
+  model: FinalModel,
   leading: readonly string[],
 ): CohortContributions {
+  const { members } = model
   const { outcome, rows } = plan.samples
-  const used = new Set(members.flatMap(({ pipeline }) => pipeline.inputs.map(({ name }) => name)))
   const given = heldOutOf(
     plan,
-    plan.data.dataset.columns.filter(({ name }) => used.has(name)),
+    columnsReadBy(plan, model),
     Int32Array.from(
       evenlySpaced(
         indices(rows.length),

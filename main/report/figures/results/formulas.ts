@@ -16,7 +16,7 @@ function calibrationText({ signature }: Results): string {
   if (!own || others.length > 0) return ''
   const outcome = own.day === null ? `"${own.class}"` : `an event by day ${own.day}`
   const slope = own.slope ? `, and its calibration slope ${estimateText(own.slope)}` : ''
-  return ` It predicted ${outcome} in ${percent(own.predicted)} where ${percent(own.observed.value)} was observed. Its Brier score was ${fixed(own.brier.value)}${slope}.`
+  return ` The signature predicted ${outcome} in ${percent(own.predicted)} where ${percent(own.observed.value)} was observed. Its Brier score was ${fixed(own.brier.value)}${slope}.`
 }
 
 const modelName = (results: Results): string =>

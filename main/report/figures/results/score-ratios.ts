@@ -38,7 +38,8 @@ function captionOf(all: readonly NamedRatio[], source: string): string {
     source,
     isShrunk &&
       'A shrunk ratio would be infinite or rests on few events, so a weak prior drew it towards 1.',
-    all.some(isOfFew) && 'With under ten patients on one side of the outcome, an interval is only a rough guide.',
+    all.some(isOfFew) &&
+      'With under ten patients on one side of the outcome, an interval is only a rough guide.',
     'A ratio above 1 shows an association; the verdict asks for more, a gain in discrimination.',
   ]
     .filter(Boolean)
