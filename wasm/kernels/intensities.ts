@@ -3,9 +3,11 @@
 export const bucketCount = 4096
 export const results: usize = 64
 export const sizes: usize = 128
+/** Neighbours often tie, and each increment of a count waits for the last. So four take turns in four tables. */
+const copies = 4
 const levelSlots = 65536
 /** The grey levels' edges (f64), as the caller wrote them, and their numbers of values (u32). */
-export const edges: usize = sizes + 4 * bucketCount
+export const edges: usize = sizes + 4 * copies * bucketCount
 export const tallies: usize = edges + 8 * levelSlots
 export const values: usize = tallies + 4 * levelSlots
 
@@ -84,25 +86,66 @@ export function findDeviation(count: u32, low: f64, high: f64, centre: f64): voi
 }
 
 function bucketsAt(count: u32): usize {
-  return values + 8 * count + 16
+  return values + 8 * count + 32
 }
 
 function outputAt(count: u32): usize {
   return (bucketsAt(count) + 2 * count + 31) & ~7
 }
 
+/** The nearest whole numbers to (value − least) × perUnit, held from 0 to `highest`, in the low bits of the lanes. */
+function scaled(at: usize, least: v128, perUnit: v128, highest: v128): v128 {
+  const place = f64x2.mul(f64x2.sub(v128.load(at), least), perUnit)
+  const held = f64x2.pmin(highest, f64x2.pmax(f64x2.splat(0), place))
+  // Adding 2^52 rounds to a whole number, which is left in the low bits.
+  return f64x2.add(held, f64x2.splat(4503599627370496.0))
+}
+
+/** Lists those numbers (u16) for every value, and for up to 3 more. */
+function listScaled(count: u32, least: f64, perUnit: f64, highest: f64, list: usize): void {
+  const leasts = f64x2.splat(least)
+  const perUnits = f64x2.splat(perUnit)
+  const highests = f64x2.splat(highest)
+  for (let at = values, end = values + 8 * count; at < end; at += 32, list += 8) {
+    const low = inline.always(scaled(at, leasts, perUnits, highests))
+    const high = inline.always(scaled(at + 16, leasts, perUnits, highests))
+    const four = i32x4.shuffle(low, high, 0, 2, 4, 6)
+    v128.store64_lane(list, i16x8.narrow_i32x4_u(four, four), 0)
+  }
+}
+
+function increment(address: usize): void {
+  store<u32>(address, load<u32>(address) + 1)
+}
+
+/** Counts how often each number below `length` is in a list (u16). The table has room for its copies. */
+function countListed(list: usize, count: u32, table: usize, length: u32, tables: u32): void {
+  const apart = tables > 1 ? 4 * length : 0
+  memory.fill(table, 0, 4 * length * tables)
+  let at = list
+  for (const end = list + 2 * (count & ~3); at < end; at += 8) {
+    increment(table + 4 * u32(load<u16>(at)))
+    increment(table + apart + 4 * u32(load<u16>(at, 2)))
+    increment(table + 2 * apart + 4 * u32(load<u16>(at, 4)))
+    increment(table + 3 * apart + 4 * u32(load<u16>(at, 6)))
+  }
+  for (; at < list + 2 * count; at += 2) increment(table + 4 * u32(load<u16>(at)))
+  for (let bin = table; bin < table + apart; bin += 4) {
+    const others = load<u32>(bin + apart) + load<u32>(bin + 2 * apart) + load<u32>(bin + 3 * apart)
+    store<u32>(bin, load<u32>(bin) + others)
+  }
+}
+
+/** Several tables repay clearing and adding them up only for a list that is much longer. */
+function tablesFor(count: u32, length: u32): u32 {
+  return length <= u32(bucketCount) && count > 4 * length ? copies : 1
+}
+
 /** Notes each value's bucket, of equal widths from `least`, and counts the buckets' sizes. */
 export function fillBuckets(count: u32, least: f64, perUnit: f64): void {
   const buckets = bucketsAt(count)
-  memory.fill(sizes, 0, 4 * bucketCount)
-  for (let n: u32 = 0; n < count; n++) {
-    // Adding 2^52 rounds to a whole number, which is left in the low bits.
-    const bucket = u32(
-      reinterpret<u64>((load<f64>(8 * n, values) - least) * perUnit + 4503599627370496.0),
-    )
-    store<u16>(buckets + 2 * n, bucket)
-    store<u32>(4 * bucket, load<u32>(4 * bucket, sizes) + 1, sizes)
-  }
+  listScaled(count, least, perUnit, bucketCount - 1, buckets)
+  countListed(buckets, count, sizes, bucketCount, tablesFor(count, bucketCount))
   v128.store(buckets + 2 * count, i16x8.splat(-1))
 }
 
@@ -131,14 +174,14 @@ export function gatherBucket(count: u32, bucket: u32): usize {
  */
 export function findLevels(count: u32, levelCount: i32, low: f64, perUnit: f64): usize {
   const levels = outputAt(count)
-  memory.fill(tallies, 0, 4 * (levelCount + 1))
+  listScaled(count, low + 0.5 / perUnit, perUnit, levelCount - 1, levels)
   for (let n: u32 = 0; n < count; n++) {
     const value = load<f64>(8 * n, values)
-    let bin = min(max(i32((value - low) * perUnit), 0), levelCount - 1)
+    let bin = u32(load<u16>(levels + 2 * n))
     while (value < load<f64>(8 * bin, edges)) bin--
     while (value >= load<f64>(8 * bin, edges + 8)) bin++
     store<u16>(levels + 2 * n, bin + 1)
-    store<u32>(4 * bin, load<u32>(4 * bin, tallies + 4) + 1, tallies + 4)
   }
+  countListed(levels, count, tallies, levelCount + 1, tablesFor(count, levelCount + 1))
   return levels
 }

@@ -2,30 +2,9 @@
 // Matrices are f64 and stored by row, and every count of rows, inputs or units is a multiple of 4.
 // A layer is a row of weights for each of its inputs, and then a row of intercepts.
 // Imports its memory, and uses none of it for itself.
-import { addBlock } from './arithmetic/block'
+import { addProduct } from './arithmetic/block'
 import { exp } from './arithmetic/exp'
 import { dot } from './arithmetic/vectors'
-
-/** Adds factors × sources to a matrix of `rows` by `width`. */
-function addProduct(
-  target: usize,
-  rows: usize,
-  width: usize,
-  sources: usize,
-  factors: usize,
-  perRow: usize,
-  perTerm: usize,
-  depth: i32,
-): void {
-  const stride = (<usize>width) << 3
-  for (let row: usize = 0; row < rows; row += 4) {
-    for (let column: usize = 0; column < stride; column += 32) {
-      const to = target + row * stride + column
-      const by = factors + row * perRow
-      inline.always(addBlock(to, sources + column, stride, by, perRow, perTerm, depth, false))
-    }
-  }
-}
 
 /** Writes each row's weighted sums. */
 export function forward(
@@ -41,7 +20,7 @@ export function forward(
     for (let at: usize = 0; at < 8 * units; at += 16)
       v128.store(row + at, v128.load(intercepts + at))
   }
-  addProduct(sums, rows, units, layer, signals, 8 * inputs, 8, inputs)
+  addProduct(sums, 8 * units, rows, units, layer, 8 * units, signals, 8 * inputs, 8, inputs)
 }
 
 /**
@@ -61,7 +40,7 @@ export function backward(
   const weightBytes: usize = 8 * inputs * units
   for (let at: usize = 0; at < weightBytes; at += 16)
     v128.store(slopes + at, f64x2.mul(f64x2.splat(decay), v128.load(layer + at)))
-  addProduct(slopes, inputs, units, errors, signals, 8, 8 * inputs, rows)
+  addProduct(slopes, 8 * units, inputs, units, errors, 8 * units, signals, 8, 8 * inputs, rows)
   for (let at: usize = 0; at < 8 * units; at += 16) {
     let total = f64x2.splat(0)
     for (let row = errors; row < errors + 8 * rows * units; row += 8 * units)
@@ -99,7 +78,7 @@ export function blameUnits(
       )
   }
   memory.fill(blame, 0, 8 * rows * inputs)
-  addProduct(blame, rows, inputs, transposed, errors, 8 * units, 8, units)
+  addProduct(blame, 8 * inputs, rows, inputs, transposed, 8 * inputs, errors, 8 * units, 8, units)
   for (let at: usize = 0; at < 8 * rows * inputs; at += 16) {
     const signal = v128.load(signals + at)
     const slope = f64x2.sub(f64x2.splat(1), f64x2.mul(signal, signal))

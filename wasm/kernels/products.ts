@@ -25,7 +25,7 @@ export function addTile(
       const to = targets + row + column
       const by = factors + row
       const from = sources + column
-      if (isGap) inline.always(addBlock(to, from, stride, by, stride, 8, depth, true))
-      else inline.always(addBlock(to, from, stride, by, stride, 8, depth, false))
+      if (isGap) inline.always(addBlock(to, stride, from, stride, by, stride, 8, depth, true))
+      else inline.always(addBlock(to, stride, from, stride, by, stride, 8, depth, false))
     }
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { voxelCount, type Vec3 } from '../image/volume'
+import type { Vec3 } from '../image/volume'
 import { InputError } from '../input-error'
 import type { Convention } from './convention'
 import type { Distribution } from './intensity/distribution'
@@ -116,13 +116,17 @@ function rangeSpanned(rule: Discretisation, own: Range, { ranges }: Block): Rang
   }
 }
 
-/** Turns a region's values into grey levels. A value beyond the outer edges joins the nearest level. */
+/**
+ * Turns a region's values into grey levels, in an array over its box that is zero outside it. A value
+ * beyond the outer edges joins the nearest level.
+ */
 export function discretise(
   region: Region,
   distribution: Distribution,
   rule: Discretisation,
   convention: Convention,
   image: Block,
+  voxels: Uint16Array,
 ): GreyLevels {
   const range = rangeSpanned(rule, distribution, image)
   const { count, edge } =
@@ -130,7 +134,6 @@ export function discretise(
       ? ibsiBins(rule, range)
       : pyradiomicsBins(rule, range, image.voxels instanceof Float32Array ? Math.fround : Number)
   const { levels: listed, tallies } = distribution.levels(count, edge)
-  const voxels = new Uint16Array(voxelCount(region.box))
   scatter(listed, region.runs, runStarts(region, region.box), voxels)
   const highest = tallies.findLastIndex((tally) => tally > 0)
   const levels = 'bins' in rule && convention === 'ibsi' ? count : highest

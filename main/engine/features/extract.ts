@@ -5,7 +5,7 @@ import { coarseMessage, isCoarse } from './coarse'
 import { type ImagePlan, type Plan, planOf } from './plan'
 import { type Block, type Region, regionOf } from './region'
 import { responsesOf } from './responses'
-import { type Sample, sampleOf } from './sample'
+import { type Sample, SampleArrays, sampleOf } from './sample'
 import { prepareScene, preparesByRegion, type Scene } from './scene'
 import type { FeatureSettings } from './settings'
 import { subjectOf } from './subject'
@@ -85,6 +85,9 @@ function extractScene(given: Scene, settings: FeatureSettings, plan: Plan): Feat
       'no voxel of the region has a usable value'
     )
   })
+  const arrays = subjects.map((subject) =>
+    typeof subject === 'string' ? undefined : new SampleArrays(subject.region),
+  )
   const anyLeft = subjects.some((subject) => typeof subject !== 'string')
   for (const entry of plan.images) {
     const unaltered = !entry.filter && !entry.zScore
@@ -101,6 +104,7 @@ function extractScene(given: Scene, settings: FeatureSettings, plan: Plan): Feat
                 subject.region,
                 unaltered ? withRangesOf(subject, next.value) : next.value,
                 settings.convention,
+                arrays[n],
               )
         if (sample && typeof sample !== 'string' && typeof subject !== 'string') {
           const lost = subject.region.voxelCount - sample.region.voxelCount

@@ -63,6 +63,8 @@ export interface Family<M = unknown, Params extends z.ZodObject = z.ZodObject>
   addedFeatures?(params: z.output<Params>): Feature<M>[]
   /** Whether these features need grey levels, in a family where only some do. */
   readsLevels?(chosen: readonly string[]): boolean
+  /** Whether these features cut the values nowhere, so that a value's last digit cannot move them further. */
+  isContinuous?(chosen: readonly string[]): boolean
   /** Whether it can be measured in a sliding window. */
   readonly mappable?: true
   /** How far beyond the region it reads the image. */

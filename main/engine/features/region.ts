@@ -1,5 +1,5 @@
 import { type Box, boxGrid } from '../image/box'
-import { stretchesOf } from '../image/labels'
+import { countVoxels, runsOf, wholeRows } from '../image/runs'
 import { type Grid, type Mask, type Vec3, vec3, voxelCount, type Voxels } from '../image/volume'
 
 /** A set of voxels as runs along x, in raster order. Work on it follows its size, not the image's. */
@@ -22,14 +22,10 @@ export interface Range {
 export interface Block {
   readonly box: Box
   readonly voxels: Voxels
+  /** If given, `voxels` lists the voxels of these runs of the box alone. */
+  readonly runs?: Int32Array
   /** What grey levels may span in place of a region's own values. */
   readonly ranges?: { readonly brain?: Range; readonly resegmentation?: Range }
-}
-
-function countVoxels(runs: Int32Array): number {
-  let count = 0
-  for (let n = 3; n < runs.length; n += 4) count += runs[n]
-  return count
 }
 
 /** A region in the smallest box that holds it, from runs on a grid whose first voxel is `origin`. */
@@ -54,43 +50,15 @@ function enclose(runs: Int32Array, grid: Grid, origin: Vec3): Region {
   }
 }
 
-function addRuns(
-  voxels: Uint8Array,
-  start: number,
-  end: number,
-  width: number,
-  height: number,
-  runs: number[],
-): void {
-  for (let at = start; at < end;) {
-    while (at < end && voxels[at] === 0) at++
-    if (at === end) return
-    const row = (at / width) | 0
-    const first = at
-    const rowEnd = Math.min((row + 1) * width, end)
-    while (at < rowEnd && voxels[at] !== 0) at++
-    runs.push(first - row * width, row % height, (row / height) | 0, at - first)
-  }
-}
-
 /** A mask's voxels, or null where it has none. `origin` places a cropped mask in its image. */
 export function regionOf({ grid, voxels }: Mask, origin: Vec3 = [0, 0, 0]): Region | null {
-  const stretches = stretchesOf(voxels)
-  const runs: number[] = []
-  for (let n = 0; n < stretches.length; n += 2) {
-    addRuns(voxels, stretches[n], stretches[n + 1], grid.size[0], grid.size[1], runs)
-  }
-  return runs.length > 0 ? enclose(new Int32Array(runs), grid, origin) : null
+  const runs = runsOf(voxels, grid.size)
+  return runs.length > 0 ? enclose(runs, grid, origin) : null
 }
 
 /** Every voxel of a box. */
 export function boxRegion(grid: Grid, box: Box): Region {
-  const [width, height, depth] = box.size
-  const runs = new Int32Array(4 * height * depth)
-  for (let row = 0; row < height * depth; row++) {
-    runs.set([0, row % height, Math.floor(row / height), width], 4 * row)
-  }
-  return { box, grid: boxGrid(grid, box), runs, voxelCount: voxelCount(box) }
+  return { box, grid: boxGrid(grid, box), runs: wholeRows(box.size), voxelCount: voxelCount(box) }
 }
 
 /** The same voxels in the smallest box that holds them. */
@@ -99,7 +67,10 @@ export function tighten({ runs, grid, box }: Region): Region {
 }
 
 /** Where each run starts in an array over a box of the image. */
-export function runStarts({ runs, box }: Region, { start, size }: Box): Int32Array {
+export function runStarts(
+  { runs, box }: Pick<Region, 'runs' | 'box'>,
+  { start, size }: Box,
+): Int32Array {
   const width = size[0]
   const area = width * size[1]
   const first =
@@ -124,11 +95,30 @@ export function forEachRun(
   }
 }
 
-/** A block's values at a region's voxels, in raster order. */
-export function valuesIn(region: Region, { box, voxels }: Block): Float64Array {
-  const { runs } = region
+/** Where each run starts in the list of some other runs of a box, which hold all of the region. */
+function listStarts(region: Region, box: Box, listed: Int32Array): Int32Array {
   const starts = runStarts(region, box)
-  const values = new Float64Array(region.voxelCount)
+  const others = runStarts({ runs: listed, box }, box)
+  for (let n = 0, other = 0, before = 0; n < starts.length; n++) {
+    while (others[other] + listed[4 * other + 3] <= starts[n]) before += listed[4 * other++ + 3]
+    starts[n] += before - others[other]
+  }
+  return starts
+}
+
+/**
+ * A block's values at a region's voxels, in raster order. They are written to `target`, unless the
+ * block is that very list already.
+ */
+export function valuesIn(
+  region: Region,
+  { box, voxels, runs: listed }: Block,
+  target: () => Float64Array = () => new Float64Array(region.voxelCount),
+): Float64Array {
+  if (listed && voxels instanceof Float64Array && voxels.length === region.voxelCount) return voxels
+  const { runs } = region
+  const starts = listed ? listStarts(region, box, listed) : runStarts(region, box)
+  const values = target()
   for (let n = 0, to = 0; n < starts.length; n++) {
     for (let at = starts[n], end = at + runs[4 * n + 3]; at < end; at++) values[to++] = voxels[at]
   }

@@ -1,18 +1,29 @@
-import { applyFilter } from '../filters/apply'
+import { applyFilterOrList } from '../filters/apply'
 import { rangeOf } from '../filters/descriptors/grey-levels'
-import { growBox } from '../image/box'
+import { Arena } from '../filters/linear/arena'
+import { type Box, growBox } from '../image/box'
 import { voxelCount } from '../image/volume'
 import { requireBrain, spreadOf, zScores } from './normalise'
 import type { ImagePlan } from './plan'
 import { type Block, paint, type Region, valuesIn } from './region'
 import { blockOf, boxAround, marginVoxels, type Scene } from './scene'
 
+/** Most of a scene's filters are wanted at the same voxels. */
+const latestMasks = new WeakMap<Scene, { regions: readonly (Region | null)[]; mask: Uint8Array }>()
+
+/** The regions' voxels in the smallest box that holds them all. */
+function maskOf(scene: Scene, regions: readonly (Region | null)[], box: Box): Uint8Array {
+  const latest = latestMasks.get(scene)
+  if (latest?.regions.every((region, n) => region === regions[n])) return latest.mask
+  const mask = new Uint8Array(voxelCount(box))
+  for (const region of regions) if (region) paint(region, box, mask)
+  latestMasks.set(scene, { regions, mask })
+  return mask
+}
+
 /** An entry's images over all the regions, each lasting until the next. `margin` is in voxels around them. */
-export function* responsesOf(
-  { image, regions, brain }: Scene,
-  entry: ImagePlan,
-  margin = 0,
-): Generator<Block> {
+export function* responsesOf(scene: Scene, entry: ImagePlan, margin = 0): Generator<Block> {
+  const { image, regions, brain } = scene
   const scored = entry.zScore || entry.spansBrain ? requireBrain(brain) : null
   const zScored = (block: Block, within: Region): Block => {
     const spread = spreadOf(valuesIn(within, block))
@@ -30,10 +41,23 @@ export function* responsesOf(
   }
   const read = [...regions, scored]
   const box = growBox(boxAround(read), marginVoxels(entry.marginMm, image.grid, margin), image.grid)
-  const wanted = entry.marginMm > 0 || margin > 0 ? undefined : new Uint8Array(voxelCount(box))
-  for (const region of read) if (region && wanted) paint(region, box, wanted)
-  const reuse = new Float64Array(voxelCount(box))
-  for (const { voxels } of applyFilter(entry.filter, { image, box, wanted, reuse })) {
-    yield standardise({ box, voxels })
+  // A family that reads around the regions needs the whole box.
+  const readsAround = entry.marginMm > 0 || margin > 0
+  const wanted = readsAround ? undefined : maskOf(scene, read, box)
+  const lastDigitsMatter = !entry.measurements.every(({ family, features }) =>
+    family.isContinuous?.(features.map(({ id }) => id)),
+  )
+  const [arena, reuse] = Arena.lease([voxelCount(box)])
+  try {
+    for (const { voxels, runs } of applyFilterOrList(entry.filter, {
+      image,
+      box,
+      wanted,
+      reuse,
+      lastDigitsMatter,
+    }))
+      yield standardise({ box, voxels, runs: wanted && runs })
+  } finally {
+    arena.release()
   }
 }

@@ -1,5 +1,6 @@
 import { type Box, wholeBox } from '../image/box'
 import type { Convention } from './convention'
+import { voxelCount } from '../image/volume'
 import { type Discretisation, discretise, type GreyLevels } from './discretisation'
 import { Distribution } from './intensity/distribution'
 import { type Block, narrow, type Region, valuesIn } from './region'
@@ -20,15 +21,38 @@ export interface Sample {
   histogram(rule: Discretisation): Uint32Array
 }
 
+/**
+ * Arrays for the samples of one region, where each is done with before the next is made. Fresh memory
+ * for each response would cost more than its features.
+ */
+export class SampleArrays {
+  private values?: Float64Array
+  private readonly lattices = new Map<Discretisation, Uint16Array>()
+
+  constructor(private readonly region: Region) {}
+
+  readonly forValues = (): Float64Array =>
+    (this.values ??= new Float64Array(this.region.voxelCount))
+
+  /** Zero outside the region. */
+  forLevels(rule: Discretisation): Uint16Array {
+    const lattice = this.lattices.get(rule) ?? new Uint16Array(voxelCount(this.region.box))
+    this.lattices.set(rule, lattice)
+    return lattice
+  }
+}
+
 /** A whole region, less its voxels with no finite value; null where none is left. */
 export function sampleOf(
   outline: Region,
   region: Region,
   surroundings: Block,
   convention: Convention,
+  arrays = new SampleArrays(region),
 ): Sample | null {
   if (region.voxelCount === 0) return null
-  const distribution = new Distribution(valuesIn(region, surroundings))
+  // A distribution is known by its array, and the same memory holds one response after another.
+  const distribution = new Distribution(valuesIn(region, surroundings, arrays.forValues).subarray())
   const { values } = distribution
   if (!distribution.finite) {
     const known = narrow(region, values, -Number.MAX_VALUE, Number.MAX_VALUE)
@@ -37,7 +61,8 @@ export function sampleOf(
   const levels = new Map<Discretisation, GreyLevels>()
   const greyLevels = (rule: Discretisation): GreyLevels => {
     const found =
-      levels.get(rule) ?? discretise(region, distribution, rule, convention, surroundings)
+      levels.get(rule) ??
+      discretise(region, distribution, rule, convention, surroundings, arrays.forLevels(rule))
     levels.set(rule, found)
     return found
   }

@@ -6,6 +6,7 @@ import { type Choice, entryOf } from '../table'
 import { type Filter, type FilterInput, wholeImage } from './filter'
 import { anatomicalFrame, fileFrame, type Frame, inFrame } from './frame'
 import { filters } from './table'
+import { listOver, spreadOver, wantedRuns } from './wanted'
 
 export interface Response extends Volume<Float64Array> {
   readonly name: string
@@ -69,32 +70,54 @@ function boxRead(resolved: Resolved, box: Box, { grid, voxels }: Volume): Box {
     : growBox(box, reach, grid)
 }
 
+/** The responses as the filter gives them: over the box, or as lists. */
+function* respond(resolved: Resolved, given: FilterInput): Generator<Float64Array> {
+  const { image, box } = given
+  const { entry, params } = resolved
+  const read = boxRead(resolved, box, image)
+  const part = voxelCount(read) === voxelCount(image.grid) ? image : crop(image, read)
+  const gapped = hasMissing(part.voxels) ? crop(image, box).voxels : null
+  const gaps = gapped && entry.lists ? listOver(wantedRuns(given), box.size, gapped) : gapped
+  const input: FilterInput = {
+    ...given,
+    image: gaps ? crop(fillMissing(image), read) : part,
+    box: { start: vec3((axis) => box.start[axis] - read.start[axis]), size: box.size },
+  }
+  const frame = frameOf(resolved, image.grid)
+  for (const voxels of inFrame(
+    input,
+    frame,
+    (turned) => entry.apply(turned, params),
+    entry.lists,
+  )) {
+    if (gaps) blankMissing(voxels, gaps)
+    yield voxels
+  }
+}
+
 /**
  * A filter's responses over a box of a whole image, one at a time. A voxel with no value has no
  * response, and its neighbours are filtered across the gap.
  */
-export function* applyFilter(
-  choice: Choice,
-  { image, box, wanted, reuse }: FilterInput,
-): Generator<Response> {
-  const resolved = resolve(choice)
-  const read = boxRead(resolved, box, image)
-  const part = voxelCount(read) === voxelCount(image.grid) ? image : crop(image, read)
-  const gapped = hasMissing(part.voxels) ? crop(image, box).voxels : null
-  const input: FilterInput = {
-    image: gapped ? crop(fillMissing(image), read) : part,
-    box: { start: vec3((axis) => box.start[axis] - read.start[axis]), size: box.size },
-    wanted,
-    reuse,
-  }
+export function* applyFilter(choice: Choice, input: FilterInput): Generator<Response> {
+  const { image, box, reuse } = input
   const names = responseNames(choice)
   const grid = boxGrid(image.grid, box)
-  const frame = frameOf(resolved, image.grid)
   let n = 0
-  for (const voxels of inFrame(input, frame, (turned) =>
-    resolved.entry.apply(turned, resolved.params),
-  )) {
-    if (gapped) blankMissing(voxels, gapped)
-    yield { name: names[n++], grid, voxels }
+  for (const { voxels, runs } of applyFilterOrList(choice, input)) {
+    const whole = runs
+      ? spreadOver(runs, box.size, voxels, reuse ?? new Float64Array(voxelCount(box)))
+      : voxels
+    yield { name: names[n++], grid, voxels: whole }
   }
+}
+
+/** The same, but a response that comes with runs is a list of their voxels, and lasts until the next. */
+export function* applyFilterOrList(
+  choice: Choice,
+  input: FilterInput,
+): Generator<{ voxels: Float64Array; runs?: Int32Array }> {
+  const resolved = resolve(choice)
+  const runs = resolved.entry.lists ? wantedRuns(input) : undefined
+  for (const voxels of respond(resolved, input)) yield { voxels, runs }
 }

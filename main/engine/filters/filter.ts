@@ -7,13 +7,18 @@ export interface FilterInput {
   readonly image: Volume
   /** Where responses are wanted. */
   readonly box: Box
-  /** Over the box, non-zero at the voxels that will be read. The others may hold anything. */
+  /** Over the box, non-zero at the voxels that will be read. The others may hold anything. It is never changed. */
   readonly wanted?: Uint8Array
   /**
    * An array over the box that each response may be written to in place of a new one, for a caller
    * that is done with one response before it asks for the next. Fresh memory costs more than most filters.
    */
   readonly reuse?: Float64Array
+  /**
+   * Whether the responses will be cut at bin edges or percentiles. Where many voxels tie, the last
+   * digit then decides on which side they fall, so a filter may not round in a quicker way.
+   */
+  readonly lastDigitsMatter?: boolean
 }
 
 /** A pattern in the name of a response, and the words that replace it for a reader. */
@@ -27,12 +32,17 @@ export interface Filter<Params extends z.ZodObject = z.ZodObject> extends Entry<
   readonly fileAxes?: boolean
   /** Whether the image always wraps round, as it does for any filter with a periodic `boundary`. */
   readonly wraps?: boolean
+  /**
+   * Whether each response is a list of the wanted voxels alone, in raster order, which lasts until the
+   * next is asked for. A region is read far sooner from a list than from all over a box.
+   */
+  readonly lists?: boolean
   names(params: z.output<Params>): string[]
   /** The first pattern that matches is used. It sees `1p5` as `1.5`, and hyphens that remain become spaces. */
   readonly titles: readonly ResponseTitle[]
   /** How far, in voxels, a response depends on the image. Infinity asks for all of it. */
   reach(params: z.output<Params>, spacingMm: Vec3): Vec3
-  /** One array over the box for each name, in their order, each computed when it is asked for. */
+  /** One array over the box, or one list, for each name, in their order, each computed when it is asked for. */
   apply(input: FilterInput, params: z.output<Params>): Iterable<Float64Array>
 }
 

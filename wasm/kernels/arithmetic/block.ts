@@ -6,11 +6,12 @@ function addTerm(sum: v128, factor: v128, source: v128, isGap: bool): v128 {
 
 /**
  * Four rows by four columns of a matrix product, whose sixteen sums stay in registers while all their
- * terms pass. The rows of the target and of the sources are `stride` bytes apart. The factor of row i
- * and term k is at i × `perRow` + k × `perTerm`, so the factors may be stored transposed.
+ * terms pass. Strides are in bytes from one row to the next. The factor of row i and term k is at
+ * i × `perRow` + k × `perTerm`, so the factors may be stored transposed.
  */
 export function addBlock(
   to: usize,
+  toStride: usize,
   sources: usize,
   stride: usize,
   factors: usize,
@@ -19,9 +20,9 @@ export function addBlock(
   depth: i32,
   isGap: bool,
 ): void {
-  const second = stride
-  const third = stride << 1
-  const fourth = third + stride
+  const second = toStride
+  const third = toStride << 1
+  const fourth = third + toStride
   const twoRows = perRow << 1
   const threeRows = twoRows + perRow
   let a0 = v128.load(to)
@@ -57,4 +58,28 @@ export function addBlock(
   v128.store(to + third, c1, 16)
   v128.store(to + fourth, d0)
   v128.store(to + fourth, d1, 16)
+}
+
+/** Adds factors × sources to a matrix of `rows` by `columns`, each rounded up to a multiple of 4. */
+export function addProduct(
+  target: usize,
+  toStride: u32,
+  rows: u32,
+  columns: u32,
+  sources: usize,
+  stride: u32,
+  factors: usize,
+  perRow: u32,
+  perTerm: u32,
+  depth: i32,
+): void {
+  for (let row: u32 = 0; row < rows; row += 4) {
+    for (let column: u32 = 0; column < 8 * columns; column += 32) {
+      const to = target + row * toStride + column
+      const by = factors + row * perRow
+      inline.always(
+        addBlock(to, toStride, sources + column, stride, by, perRow, perTerm, depth, false),
+      )
+    }
+  }
 }

@@ -3,6 +3,7 @@
 export const levelSlots = 4097
 export const tabulatedLogarithms = 4096
 export const mostLanczosSteps = 1024
+export const noteBytes = 4096
 
 export let results: usize = 0
 export let offsets: usize = 0
@@ -12,6 +13,8 @@ export let depths: usize = 0
 export let tones: usize = 0
 export let logarithms: usize = 0
 export let packings: usize = 0
+export let ranks: usize = 0
+export let notes: usize = 0
 export let histogram: usize = 0
 export let vectors: usize = 0
 export let tridiagonal: usize = 0
@@ -45,7 +48,9 @@ export function reserve(latticeVoxels: u32, mostCells: u32, denseCells: u32): us
   tones = take(levelSlots * 16)
   logarithms = take(tabulatedLogarithms * 8)
   packings = take(256 * 16)
-  histogram = take(levelSlots * 4)
+  ranks = take(256 * 16)
+  notes = take(noteBytes)
+  histogram = take(levelSlots * 16)
   vectors = take(levelSlots * 8 * 4)
   tridiagonal = take(mostLanczosSteps * 16)
   rows = take(levelSlots * 16)

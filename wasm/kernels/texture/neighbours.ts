@@ -1,6 +1,6 @@
 // A neighbourhood holds each step's opposite, so its offsets are even in number.
 import { addToCell } from './cells'
-import { chunks, dense, lattice, offsets, results, tones } from './memory'
+import { chunks, dense, lattice, levelSlots, offsets, results, tones } from './memory'
 import { chunksEnd, levelCount, voxelCount } from './patch'
 import { countLanes, emptyTable, laneStarts, suitsTable } from './table'
 
@@ -42,29 +42,40 @@ export function addDependences(offsetCount: u32, tolerance: i32): void {
 }
 
 /** Two voxels' distances from their neighbours' mean, each added with a count to its level's tone. */
-function addTones(at: usize, excesses: v128, neighbours: v128, leastCounted: v128): void {
+function addTones(
+  at: usize,
+  table: usize,
+  apart: u32,
+  excesses: v128,
+  neighbours: v128,
+  leastCounted: v128,
+): void {
   const one = f64x2.splat(1)
   const found = f64x2.convert_low_i32x4_s(neighbours)
   const gaps = f64x2.div(f64x2.convert_low_i32x4_s(excesses), f64x2.pmax(found, one))
   const counted = v128.and(one, f64x2.ge(found, leastCounted))
-  const first = tones + 16 * u32(load<u16>(at))
+  const first = table + 16 * u32(load<u16>(at))
   v128.store(first, f64x2.add(v128.load(first), i64x2.shuffle(counted, gaps, 0, 2)))
-  const second = tones + 16 * u32(load<u16>(at, 2))
+  const second = table + apart + 16 * u32(load<u16>(at, 2))
   v128.store(second, f64x2.add(v128.load(second), i64x2.shuffle(counted, gaps, 1, 3)))
 }
 
 function addFourTones(
   at: usize,
+  table: usize,
+  apart: u32,
   levels: v128,
   neighbours: v128,
   sums: v128,
   leastCounted: v128,
 ): void {
   const excesses = i32x4.abs(i32x4.sub(i32x4.mul(levels, neighbours), sums))
-  inline.always(addTones(at, excesses, neighbours, leastCounted))
+  inline.always(addTones(at, table, apart, excesses, neighbours, leastCounted))
   inline.always(
     addTones(
       at + 4,
+      table + 2 * apart,
+      apart,
       i64x2.shuffle(excesses, excesses, 1, 1),
       i64x2.shuffle(neighbours, neighbours, 1, 1),
       leastCounted,
@@ -82,7 +93,11 @@ export function sumToneDifferences(offsetCount: u32, countIsolated: bool): void 
   const zero = i16x8.splat(0)
   // Neighbours are read two at a time, in batches whose levels can be summed in 16 bits.
   const batchBytes = 8 * (32767 / levelCount)
-  memory.fill(tones, 0, 16 * (levelCount + 1))
+  // Each addition to a tone waits for the last, so with few levels each lane has a table of its own.
+  const table = tones
+  const hasCopies = levelCount < u32(levelSlots / 8) && levelCount * 64 < voxelCount
+  const apart: u32 = hasCopies ? 16 * (levelCount + 1) : 0
+  memory.fill(table, 0, 7 * apart + 16 * (levelCount + 1))
   for (let chunk = chunks; chunk < chunksEnd; chunk += 4) {
     const at = lattice + load<u32>(chunk)
     let found = i16x8.splat(i16(offsetCount))
@@ -103,6 +118,8 @@ export function sumToneDifferences(offsetCount: u32, countIsolated: bool): void 
     inline.always(
       addFourTones(
         at,
+        table,
+        apart,
         i32x4.extend_low_i16x8_u(level),
         i32x4.extend_low_i16x8_u(found),
         low,
@@ -112,11 +129,17 @@ export function sumToneDifferences(offsetCount: u32, countIsolated: bool): void 
     inline.always(
       addFourTones(
         at + 8,
+        table + 4 * apart,
+        apart,
         i32x4.extend_high_i16x8_u(level),
         i32x4.extend_high_i16x8_u(found),
         high,
         leastCounted,
       ),
     )
+  }
+  for (let tone = table; tone < table + apart; tone += 16) {
+    for (let copy = tone + apart; copy < table + 8 * apart; copy += apart)
+      v128.store(tone, f64x2.add(v128.load(tone), v128.load(copy)))
   }
 }

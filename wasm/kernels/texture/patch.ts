@@ -2,7 +2,7 @@
 // is one fixed offset away and needs no bounds check. Its voxels are visited in chunks of eight
 // lanes; a lane outside the region has level 0.
 import { chunks, depthLattice, depths, histogram, lattice, levels } from './memory'
-import { countLanes } from './table'
+import { countLanes, hasCopies, laneStarts, mergeCopies } from './table'
 
 /** `chunks` holds byte offsets into the lattice, up to this address. */
 export let chunksEnd: usize = 0
@@ -81,9 +81,12 @@ export function levelHistogram(): usize {
   const counts = histogram
   if (histogramKnown) return counts
   histogramKnown = true
-  memory.fill(counts, 0, 4 * (levelCount + 1))
+  const cells = levelCount + 1
+  const starts = laneStarts(cells)
+  memory.fill(counts, 0, (hasCopies(cells) ? 32 : 4) * cells)
   for (let chunk = chunks; chunk < chunksEnd; chunk += 4) {
-    inline.always(countLanes(counts, v128.load(lattice + load<u32>(chunk))))
+    inline.always(countLanes(counts, i16x8.add(v128.load(lattice + load<u32>(chunk)), starts)))
   }
+  mergeCopies(counts, cells)
   return counts
 }

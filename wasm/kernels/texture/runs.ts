@@ -5,26 +5,21 @@ import { chunks, dense, lattice, packings, scratch, zones } from './memory'
 import { chunksEnd, levelCount, levelHistogram } from './patch'
 import { increment, laneBits } from './table'
 
-/** For each set of eight lanes, the swizzle that moves them to the front. */
-export function preparePackings(): void {
-  for (let lanes: u32 = 0; lanes < 256; lanes++) {
-    let at = packings + 16 * lanes
-    for (let rest = lanes; rest; rest &= rest - 1, at += 2)
-      store<u16>(at, 0x0202 * ctz(rest) + 0x0100)
-  }
-}
-
 /** No run that was last listed is longer. */
 let longestRun: u32 = 0
 
-/** Lists in `zones` where each longer run is counted in a table of lengths by levels; returns the list's end. */
-function listLongerRuns(step: u32): usize {
+/**
+ * Lists in `zones` where each longer run is counted in a table of lengths by levels; returns the list's
+ * end. `isFar` says that a step always leaves the chunk, as it does in all directions but one.
+ */
+function listLongerRuns(step: u32, isFar: bool): usize {
   const voxels = lattice
   const places = scratch
   const swizzles = packings
   const end = chunksEnd
   const zero = i16x8.splat(0)
-  const one = i16x8.splat(1)
+  // V8 would build a constant anew at every turn of the loop.
+  const one = i16x8.splat(i16(step > 0))
   const strides = i32x4.splat(((levelCount + 1) << 18) | 4)
   let longest = zero
   let list = zones
@@ -36,7 +31,7 @@ function listLongerRuns(step: u32): usize {
       i16x8.eq(level, zero),
     )
     let place: v128
-    if (step >= 16) {
+    if (isFar) {
       place = i16x8.add(v128.and(v128.load(places + at - step), continues), one)
     } else if (step === 2) {
       // A prefix sum that restarts where a run does, by doubling the reach three times.
@@ -81,6 +76,14 @@ function listLongerRuns(step: u32): usize {
   return list
 }
 
+function listFarRuns(step: u32): usize {
+  return inline.always(listLongerRuns(step, true))
+}
+
+function listNearRuns(step: u32): usize {
+  return inline.always(listLongerRuns(step, false))
+}
+
 /**
  * Adds the runs along a positive offset to the matrix. With `unlessAllSingle` it adds nothing, and
  * returns false, where every run is one voxel long.
@@ -88,7 +91,7 @@ function listLongerRuns(step: u32): usize {
 export function addRuns(offset: u32, weight: f64, unlessAllSingle: bool): bool {
   const side = levelCount + 1
   const table = dense
-  const end = listLongerRuns(2 * offset)
+  const end = offset >= 8 ? listFarRuns(2 * offset) : listNearRuns(2 * offset)
   if (unlessAllSingle && end === zones) return false
   for (let run = zones; run < end; run += 4) increment(table + load<u32>(run))
   const histogram = levelHistogram()

@@ -39,7 +39,7 @@ export function countLanes(table: usize, cell: v128): void {
  * Neighbours often fall in one cell, and each increment of it waits for the last. So where a table
  * is small beside the patch, each lane counts in a copy of its own.
  */
-function hasCopies(cells: u32): bool {
+export function hasCopies(cells: u32): bool {
   return cells <= 2048 && cells * 64 <= voxelCount
 }
 
@@ -48,8 +48,8 @@ export function laneStarts(cells: u32): v128 {
   return i16x8.mul(i16x8(0, 1, 2, 3, 4, 5, 6, 7), i16x8.splat(hasCopies(cells) ? i16(cells) : 0))
 }
 
-function mergeCopies(cells: u32): void {
-  const table = dense
+export function mergeCopies(table: usize, cells: u32): void {
+  if (!hasCopies(cells)) return
   const bytes = 4 * cells
   for (let at = table; at < table + bytes; at += 4) {
     let count: u32 = 0
@@ -62,7 +62,7 @@ function mergeCopies(cells: u32): void {
 /** Moves the table's counts to the matrix; `symmetric` adds its transpose too. */
 export function emptyTable(rows: u32, columns: u32, weight: f64, symmetric: bool): void {
   const table = dense
-  if (hasCopies(rows * columns)) mergeCopies(rows * columns)
+  mergeCopies(table, rows * columns)
   for (let i: u32 = 1; i < rows; i++) {
     for (let j: u32 = 1; j < columns; j++) {
       let count = load<i32>(table + 4 * (i * columns + j))

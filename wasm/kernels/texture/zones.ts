@@ -1,7 +1,19 @@
-// Zones are found by union-find over runs along x. A record in `zones` is 12 bytes: its parent's
-// address, its size, its grey level and its least depth. A parent always comes before its child.
+// Zones are found by union-find over runs along x. `zones` holds four lists, with an entry for each
+// run: its parent's address, its size, its grey level and its least depth. A run is known by its address
+// in the first list, and a parent always comes before its child.
 import { addToCell } from './cells'
-import { chunks, depthLattice, lattice, offsets, scratch, zones } from './memory'
+import {
+  chunks,
+  depthLattice,
+  lattice,
+  noteBytes,
+  notes,
+  offsets,
+  packings,
+  ranks,
+  scratch,
+  zones,
+} from './memory'
 import { chunksEnd } from './patch'
 import { laneBits } from './table'
 
@@ -16,49 +28,97 @@ function rootOf(record: u32): u32 {
   return root
 }
 
-/** Gives each voxel the record of its run; returns the end of the records. */
-function labelRuns(joinAlongX: bool, byDepth: bool): u32 {
-  const voxels = lattice
-  const labels = scratch
-  const end = chunksEnd
-  let record = u32(zones) - 12
-  let size: u32 = 0
-  let least: u32 = 0
-  for (let chunk = chunks; chunk < end; chunk += 4) {
-    const first = load<u32>(chunk)
-    for (let at = first; at < first + 16; at += 2) {
-      const level = load<u16>(voxels + at)
-      // All ones where the run goes on. A stretch outside the region is a run of level 0.
-      const same = -(u32(level === load<u16>(voxels + at - 2)) & u32(joinAlongX))
-      record += 12 & ~same
-      size = (size & same) + 1
-      store<u32>(record, record)
-      store<u32>(record, size, 4)
-      store<u16>(record, level, 8)
-      store<u32>(labels + 2 * at, record)
-      if (byDepth) {
-        least = min<u32>(least | ~same, load<u16>(depthLattice + at))
-        store<u16>(record, least, 10)
-      }
-    }
-  }
-  return record + 12
+function storeWidened(to: usize, lanes: v128, start: v128): void {
+  v128.store(to, i32x4.add(i32x4.extend_low_i16x8_u(lanes), start))
+  v128.store(to, i32x4.add(i32x4.extend_high_i16x8_u(lanes), start), 16)
 }
 
-/** Joins the runs of a chunk's voxels to others. Bits 8n to 8n + 7 stand for the offset `offset + n`. */
-function join(labels: usize, offset: i32, links: u32): void {
-  for (; links; links &= links - 1) {
-    const bit = ctz(links)
-    const label = labels + 4 * (bit & 7)
-    const own = inline.always(rootOf(load<u32>(label)))
-    const other = inline.always(rootOf(load<u32>(label + 4 * (offset + (bit >> 3)))))
-    store<u32>(max(own, other), min(own, other))
+/**
+ * Labels each voxel with its run, and lists each run's level and its first voxel, counted along the
+ * chunks. A stretch outside the region is a run of level 0. Returns the number of runs.
+ */
+function labelRuns(joinAlongX: bool, firsts: usize, levels: usize): u32 {
+  const voxels = lattice
+  const labels = scratch
+  const parents = u32(zones)
+  const end = chunksEnd
+  const joins = i16x8.splat(joinAlongX ? -1 : 0)
+  const lanes = i16x8.shr_u(v128.load(ranks + 16 * 0xfe), 2)
+  const steps = i16x8.shl(lanes, 2)
+  let count: u32 = 0
+  let voxel: u32 = 0
+  for (let chunk = chunks; chunk < end; chunk += 4, voxel += 8) {
+    const at = load<u32>(chunk)
+    const level = v128.load(voxels + at)
+    const goesOn = v128.and(i16x8.eq(level, v128.load(voxels + at - 2)), joins)
+    const starts = ~inline.always(laneBits(goesOn, goesOn)) & 0xff
+    const swizzle = v128.load(packings + 16 * starts)
+    const next = parents + 4 * count
+    inline.always(
+      storeWidened(labels + 2 * at, v128.load(ranks + 16 * starts), i32x4.splat(next - 4)),
+    )
+    inline.always(storeWidened(next, steps, i32x4.splat(next)))
+    inline.always(
+      storeWidened(firsts + 4 * count, i8x16.swizzle(lanes, swizzle), i32x4.splat(voxel)),
+    )
+    v128.store(levels + 2 * count, i8x16.swizzle(level, swizzle))
+    count += popcnt(starts)
   }
+  store<u32>(firsts + 4 * count, voxel)
+  return count
+}
+
+function findLeastDepths(depths: usize, count: u32): void {
+  memory.fill(depths, 0xff, 2 * count)
+  for (let chunk = chunks; chunk < chunksEnd; chunk += 4) {
+    const first = load<u32>(chunk)
+    for (let at = first; at < first + 16; at += 2) {
+      const least = depths + ((load<u32>(scratch + 2 * at) - u32(zones)) >> 1)
+      store<u16>(least, min(load<u16>(least), load<u16>(depthLattice + at)))
+    }
+  }
+}
+
+/**
+ * Notes some links of a chunk's voxels, where there are any, and returns the new end of the notes. A note
+ * is the address of the chunk's labels, that of their neighbours', and the links. Bits 8n to 8n + 7
+ * stand for the offset `offset + n`.
+ */
+function noteLinks(end: usize, labels: usize, offset: i32, links: u32): usize {
+  store<u32>(end, labels)
+  store<u32>(end, labels + 4 * offset, 4)
+  store<u32>(end, links, 8)
+  return end + select<u32>(12, 0, links)
+}
+
+/** Joins the noted runs. One loop takes every link, since the end of a short loop is rarely predicted. */
+function joinNoted(end: usize): void {
+  let note = notes
+  for (let links = load<u32>(note, 8); note < end;) {
+    const bit = ctz(links)
+    const own = inline.always(rootOf(load<u32>(load<u32>(note) + 4 * (bit & 7))))
+    const other = inline.always(
+      rootOf(load<u32>(load<u32>(note, 4) + 4 * ((bit & 7) + (bit >> 3)))),
+    )
+    store<u32>(max(own, other), min(own, other))
+    links &= links - 1
+    const isDone = u32(links === 0)
+    links |= load<u32>(note, 20) & -isDone
+    note += 12 * isDone
+  }
+}
+
+/** Joins what is noted once the notes could overflow with another chunk's. Returns their new end. */
+function joinIfFull(end: usize): usize {
+  if (end < notes + noteBytes - 12 * 16) return end
+  joinNoted(end)
+  return notes
 }
 
 /** Joins voxels that touch, within a plane across x. The offsets point backwards. */
 function joinVoxels(offsetCount: u32): void {
   const zero = i16x8.splat(0)
+  let noted = notes
   for (let chunk = chunks; chunk < chunksEnd; chunk += 4) {
     const at = load<u32>(chunk)
     const level = v128.load(lattice + at)
@@ -66,9 +126,11 @@ function joinVoxels(offsetCount: u32): void {
       const offset = load<i32>(offsets + 4 * n)
       const same = i16x8.eq(level, v128.load(lattice + at + 2 * offset))
       const links = inline.always(laneBits(v128.andnot(same, i16x8.eq(level, zero)), zero))
-      inline.always(join(scratch + 2 * at, offset, links))
+      noted = inline.always(noteLinks(noted, scratch + 2 * at, offset, links))
     }
+    noted = inline.always(joinIfFull(noted))
   }
+  joinNoted(noted)
 }
 
 /**
@@ -82,6 +144,7 @@ function joinRuns(offsetCount: u32): void {
   const rows = offsets
   const end = chunksEnd
   const zero = i16x8.splat(0)
+  let noted = notes
   for (let chunk = chunks; chunk < end; chunk += 4) {
     const at = load<u32>(chunk)
     const level = v128.load(voxels + at)
@@ -97,25 +160,44 @@ function joinRuns(offsetCount: u32): void {
       const after = i16x8.eq(level, v128.load(neighbour, 4))
       const same =
         inline.always(laneBits(before, beside)) | (inline.always(laneBits(after, zero)) << 16)
-      inline.always(join(labels + 2 * at, offset, same & ~(same << 8) & open))
+      noted = inline.always(noteLinks(noted, labels + 2 * at, offset, same & ~(same << 8) & open))
       if (n === 0) open &= ~(same | (((same >> 8) & 0xff) * 0x010101))
     }
+    noted = inline.always(joinIfFull(noted))
   }
+  joinNoted(noted)
 }
 
 /** Adds each connected zone of one grey level to the matrix, by its size or by its least depth. */
 export function addZones(offsetCount: u32, joinAlongX: bool, byDepth: bool): void {
-  const end = labelRuns(joinAlongX, byDepth)
+  const room: u32 = 2 * u32(chunksEnd - chunks) + 12
+  const parents = u32(zones)
+  const sizes = parents + 4 * room
+  const levels = sizes + 4 * room
+  const depths = levels + 2 * room
+  const count = labelRuns(joinAlongX, sizes, levels)
+  for (let at = sizes; at < sizes + 4 * count; at += 16)
+    v128.store(at, i32x4.sub(v128.load(at, 4), v128.load(at)))
+  if (byDepth) findLeastDepths(depths, count)
   if (joinAlongX) joinRuns(offsetCount)
   else joinVoxels(offsetCount)
-  for (let record = end - 12; record >= u32(zones); record -= 12) {
-    const parent = load<u32>(record)
-    const level = load<u16>(record, 8)
-    if (parent !== record) {
-      store<u32>(parent, load<u32>(parent, 4) + load<u32>(record, 4), 4)
-      if (byDepth) store<u16>(parent, min(load<u16>(parent, 10), load<u16>(record, 10)), 10)
-    } else if (level > 0) {
-      inline.always(addToCell(level, byDepth ? load<u16>(record, 10) : load<u32>(record, 4), 1))
+  // Each run hands its size on to its parent. The roots are listed where the labels were.
+  let roots = scratch
+  for (let run: u32 = 4 * count; run > 0;) {
+    run -= 4
+    const parent = load<u32>(parents + run) - parents
+    const isRoot = u32(parent === run)
+    store<u32>(sizes + parent, load<u32>(sizes + parent) + (load<u32>(sizes + run) & (isRoot - 1)))
+    if (byDepth) {
+      const least = depths + (parent >> 1)
+      store<u16>(least, min(load<u16>(least), load<u16>(depths + (run >> 1))))
     }
+    store<u32>(roots, run)
+    roots += 4 * (isRoot & u32(load<u16>(levels + (run >> 1)) > 0))
+  }
+  for (let root = scratch; root < roots; root += 4) {
+    const run = load<u32>(root)
+    const measure: u32 = byDepth ? load<u16>(depths + (run >> 1)) : load<u32>(sizes + run)
+    inline.always(addToCell(load<u16>(levels + (run >> 1)), measure, 1))
   }
 }

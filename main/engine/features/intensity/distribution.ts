@@ -1,6 +1,7 @@
 import { bytes } from '../../../../wasm/kernels/built/intensities'
 import { InputError } from '../../input-error'
 import { instantiate, unsigned } from '../../kernel'
+import { order } from '../../statistics/descriptive'
 
 /** The kernel needs 18 bytes for each, and has 32-bit addresses. */
 const mostValues = 1 << 27
@@ -72,8 +73,8 @@ export class Distribution {
   /** False where a value is NaN or infinite; nothing else then means anything. */
   readonly finite: boolean
   private centralMoments?: Moments
-  /** Stretches of the sorted values, each with the rank of its first. */
-  private readonly sorted: { first: number; values: Float64Array }[] = []
+  /** Stretches of the sorted values, each with the rank of its first, and their order. */
+  private readonly sorted: { first: number; values: Float64Array; places: Int32Array }[] = []
 
   constructor(readonly values: Float64Array) {
     const { kernel, results } = load(values)
@@ -141,22 +142,23 @@ export class Distribution {
   }
 
   private valueAt(rank: number): number {
-    for (const { first, values } of this.sorted) {
-      if (rank >= first && rank < first + values.length) return values[rank - first]
+    for (const { first, values, places } of this.sorted) {
+      if (rank >= first && rank < first + values.length) return values[places[rank - first]]
     }
     const { first, values } = this.stretchAround(rank)
-    this.sorted.push({ first, values: values.sort() })
-    return values[rank - first]
+    const places = order(values)
+    this.sorted.push({ first, values, places })
+    return values[places[rank - first]]
   }
 
   /** The values fall into buckets of equal width, and only the bucket that holds a rank is sorted. */
   private stretchAround(rank: number): { first: number; values: Float64Array } {
     const count = this.values.length
-    if (count < fewestBucketed) return { first: 0, values: this.values.slice() }
+    if (count < fewestBucketed) return { first: 0, values: this.values }
     const loaded = load(this.values)
     const { kernel, sizes, values } = loaded
     const perUnit = (sizes.length - 1) / (this.max - this.min)
-    if (!(perUnit > 0 && perUnit < Infinity)) return { first: 0, values: this.values.slice() }
+    if (!(perUnit > 0 && perUnit < Infinity)) return { first: 0, values: this.values }
     if (!loaded.bucketed) kernel.fillBuckets(count, this.min, perUnit)
     loaded.bucketed = true
     let bucket = 0

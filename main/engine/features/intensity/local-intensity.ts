@@ -89,16 +89,12 @@ function peaksOf(sample: Sample): Peaks {
   })
   const isWhole = sumRows(surroundings, box, sums, counts)
   const sumSpheres = (from: Float64Array, centre: number, length: number, to: Float64Array): void =>
-    arena.loops.convolve(
+    arena.loops.convolveRow(
       from.byteOffset + 8 * centre,
       to.byteOffset,
+      length,
       taps.byteOffset,
       bounds.length,
-      length,
-      1,
-      1,
-      0,
-      0,
     )
   // Where no value is missing, every sphere holds the same number.
   if (isWhole) numbers.fill(bounds.reduce((sum, offset, n) => sum + (n % 2 ? offset : -offset), 0))

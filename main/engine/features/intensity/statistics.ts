@@ -91,6 +91,7 @@ export const statistics = family({
   features,
   addedFeatures: ({ percentiles }) => chosenPercentiles(percentiles),
   readsLevels,
+  isContinuous: (chosen) => !readsLevels(chosen) && !chosen.includes('rmad'),
   mappable: true,
   variants({ shift }, { discretise, chosen }) {
     const binned = readsLevels(chosen)

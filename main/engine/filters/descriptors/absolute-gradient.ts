@@ -9,6 +9,7 @@ export const absoluteGradient = filter({
   titles: [[/^absolute-gradient(-3D)?$/, 'absolute gradient$1']],
   doc: "The gradient's length, from the differences between a voxel's opposite neighbours. These differences are not halved or divided by the voxel size.",
   params: z.strictObject({ dimensions: dimensions(2), plane }),
+  lists: true,
   names: ({ dimensions }) => [dimensions === 3 ? 'absolute-gradient-3D' : 'absolute-gradient'],
   reach: ({ dimensions }) => evenReach(1, dimensions),
   *apply(input, { dimensions }) {

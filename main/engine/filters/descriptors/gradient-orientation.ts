@@ -1,10 +1,11 @@
 import * as z from 'zod'
-import { voxelCount } from '../../image/volume'
-import { evenReach, filter } from '../filter'
-import { windowSum } from '../ibsi/mean'
-import { centralDifferences } from '../linear/differences'
-import { afterStage } from '../linear/separable'
+import { foldRun } from '../../image/block'
+import { countVoxels } from '../../image/runs'
+import type { Volume } from '../../image/volume'
+import { evenReach, filter, type FilterInput } from '../filter'
+import { Arena } from '../linear/arena'
 import { oddWidth, plane } from '../params'
+import { wantedRuns, wantedSlices } from '../wanted'
 import { windowed, windowedTitles } from './windows'
 
 const binDegrees = 18
@@ -15,23 +16,86 @@ const sectors = [1, 2, 3].flatMap((bins) =>
   Array.from({ length: binCount + 1 - bins }, (_, first) => ({ first, end: first + bins })),
 )
 
-/** The bin of each gradient's direction, or -1 where there is no gradient. */
-function directionBins([dx, dy]: Iterable<Float64Array>): Float64Array {
-  return dx.map((x, at) => {
-    if (x === 0 && dy[at] === 0) return -1
-    // Right angles fall on bin edges, and belong to the bin that they open.
-    return Math.floor((Math.atan2(dy[at], x) / (2 * Math.PI) + 1) * binCount + 1e-9) % binCount
-  })
+/** The bin after the last, for a voxel with no gradient. */
+const noDirection = binCount
+
+/** Right angles fall on bin edges, and belong to the bin that they open. So each edge is a little early. */
+const edgeAngles = Float64Array.from(
+  { length: binCount / 2 },
+  (_, n) => (2 * Math.PI * (n + 1 - 1e-9)) / binCount,
+)
+const [edgeCosines, edgeSines] = [Math.cos, Math.sin].map((wave) => edgeAngles.map(wave))
+
+/** Counts the edges that a gradient has passed within its half of the circle, which is quicker than its angle. */
+function directionBin(dx: number, dy: number): number {
+  if (dx === 0 && dy === 0) return noDirection
+  const isSecondHalf = +(dy < 0) | (+(dy === 0) & +(dx < 0))
+  const sign = 1 - 2 * isSecondHalf
+  const [x, y] = [sign * dx, sign * dy]
+  let bin = (isSecondHalf * binCount) / 2
+  for (let n = 0; n < binCount / 2; n++) bin += +(y * edgeCosines[n] >= x * edgeSines[n])
+  return bin === binCount ? 0 : bin
 }
 
-function sharesBetween(
-  low: Uint32Array,
-  high: Uint32Array,
-  total: number,
-  shares: Float64Array,
-): Float64Array {
-  for (let at = 0; at < shares.length; at++) shares[at] = (high[at] - low[at]) / total
-  return shares
+/** Writes the direction bins of a slice at every combination of an x and a y index. */
+function writeBins(
+  { grid, voxels }: Volume,
+  z: number,
+  xs: Int32Array,
+  ys: Int32Array,
+  bins: Uint16Array,
+): void {
+  const [width, height] = grid.size
+  const aspect = grid.spacingMm[0] / grid.spacingMm[1]
+  for (let n = 0, to = 0; n < ys.length; n++) {
+    const row = width * (ys[n] + height * z)
+    const before = ys[n] > 0 ? row - width : row
+    const after = ys[n] + 1 < height ? row + width : row
+    for (let m = 0; m < xs.length; m++) {
+      const x = xs[m]
+      const dx = voxels[row + Math.min(x + 1, width - 1)] - voxels[row + Math.max(x - 1, 0)]
+      bins[to++] = directionBin(dx, aspect * voxels[after + x] - aspect * voxels[before + x])
+    }
+  }
+}
+
+/** Each sector's share of the window, as a list of the wanted voxels. */
+function* sectorShares(input: FilterInput, side: number): Generator<Float64Array> {
+  const { image, box } = input
+  const runs = wantedRuns(input)
+  const count = countVoxels(runs)
+  // For each bin edge, how many of a window's gradients lie below it. A sector is a difference of two.
+  const perEdge = Math.ceil(count / 4) + 2
+  const [arena, shares, below, slice, columns] = Arena.lease([
+    count,
+    (binCount + 1) * perEdge,
+    Math.ceil(((box.size[0] + side) * (box.size[1] + side)) / 4),
+    box.size[0] + side,
+  ])
+  const belowEdge = (edge: number): number => below.byteOffset + 8 * perEdge * edge
+  try {
+    below.fill(0, 0, perEdge)
+    const bins = new Uint16Array(slice.buffer, slice.byteOffset, 4 * slice.length)
+    let to = belowEdge(1)
+    for (const { z, runs: own, ...spans } of wantedSlices(input, runs, 0)) {
+      const [xs, ys] = [spans.columns, spans.rows].map(([first, end], axis) =>
+        foldRun(first - (side >> 1), end - first + side - 1, image.grid.size[axis], 'mirror'),
+      )
+      writeBins(image, z, xs, ys, bins)
+      const origin = box.start[0] - spans.columns[0] + xs.length * (box.start[1] - spans.rows[0])
+      for (let n = 0; n < own.length; to += 2 * own[n + 3], n += 4) {
+        const corner = bins.byteOffset + 2 * (origin + own[n] + xs.length * own[n + 1])
+        const [row, length, work] = [2 * xs.length, own[n + 3], columns.byteOffset]
+        arena.loops.countBelow(corner, row, length, side, binCount, work, to, 8 * perEdge)
+      }
+    }
+    for (const { first, end } of sectors) {
+      arena.loops.writeShares(belowEdge(first), belowEdge(end), count, side ** 2, shares.byteOffset)
+      yield shares
+    }
+  } finally {
+    arena.release()
+  }
 }
 
 export const gradientOrientation = filter({
@@ -43,30 +107,11 @@ export const gradientOrientation = filter({
     windowVoxels: oddWidth(9, 'The width of the square around each voxel.'),
     plane,
   }),
+  lists: true,
   names: ({ windowVoxels }) =>
     sectors.map(({ first, end }) =>
       windowed(`hog-${first * binDegrees}-${end * binDegrees - 1}`, windowVoxels, 9),
     ),
   reach: ({ windowVoxels }) => evenReach(1 + (windowVoxels >> 1), 2),
-  *apply(input, { windowVoxels }) {
-    const radius = windowVoxels >> 1
-    const [dx, dy] = input.image.grid.spacingMm
-    const { image, box } = afterStage(input, evenReach(radius, 2), 'mirror', (over) =>
-      directionBins(centralDifferences(over, [1, dx / dy], 'nearest')),
-    )
-    const bins = new Int8Array(image.voxels)
-    const voxels = new Uint8Array(bins.length)
-    const response = input.reuse ?? new Float64Array(voxelCount(box))
-    // For each bin edge, how many of a window's gradients lie below it. A sector is a difference of two.
-    const below = [new Uint32Array(response.length)]
-    for (let bin = 0; bin < binCount; bin++) {
-      for (let at = 0; at < bins.length; at++) voxels[at] |= Number(bins[at] === bin)
-      const marked = { image: { grid: image.grid, voxels }, box, reuse: response }
-      below.push(new Uint32Array(windowSum(marked, radius, 2, 'mirror')))
-    }
-    for (const { first, end } of sectors) {
-      const shares = input.reuse ?? new Float64Array(response.length)
-      yield sharesBetween(below[first], below[end], windowVoxels ** 2, shares)
-    }
-  },
+  apply: (input, { windowVoxels }) => sectorShares(input, windowVoxels),
 })

@@ -36,13 +36,19 @@ export function reachGiven(fixed: Range | undefined, reach: Vec3): Vec3 {
   return fixed ? reach : wholeImage
 }
 
-/** Grey levels from 1. */
-export function quantise(values: Voxels, [low, high]: Range, count: number): Uint16Array {
-  const levels = new Uint16Array(values.length)
+/** Grey levels from 1. They are written to `levels`, for the values from `first` up to `end`. */
+export function quantise(
+  values: Voxels,
+  [low, high]: Range,
+  count: number,
+  levels: Uint16Array = new Uint16Array(values.length),
+  first = 0,
+  end = values.length,
+): Uint16Array {
   const span = high - low || 1
-  for (let at = 0; at < values.length; at++) {
-    levels[at] =
-      1 + Math.min(count - 1, Math.max(0, Math.floor((count * (values[at] - low)) / span)))
+  for (let at = first; at < end; at++) {
+    const level = (count * (values[at] - low)) / span
+    levels[at] = level >= count ? count : level > 0 ? 1 + (level | 0) : 1
   }
   return levels
 }

@@ -1,11 +1,13 @@
 import * as z from 'zod'
 import { slidingGlcm } from '../../features/texture/sliding-glcm'
-import { readBlock } from '../../image/block'
 import { crop, growBox, uncrop } from '../../image/box'
+import { runsOf } from '../../image/runs'
 import { type Vec3, vec3, voxelCount } from '../../image/volume'
 import { evenReach, filter, type FilterInput } from '../filter'
 import { oddWidth, plane } from '../params'
-import { greyLevels, quantise, range, rangeOf, reachGiven } from './grey-levels'
+import { listOver } from '../wanted'
+import { greyLevels, quantise, type Range, range, rangeOf, reachGiven } from './grey-levels'
+import { runningHaralick } from './running-haralick'
 import { windowed, windowedTitles } from './windows'
 
 /** Haralick's first 13 features by his names, and the co-occurrence features that they are. */
@@ -41,27 +43,36 @@ export const haralickParams = z.strictObject({
   plane,
 })
 
-export function* haralickMaps(
-  { image, box, wanted, reuse }: FilterInput,
-  params: z.output<typeof haralickParams>,
+/** Counts each window's matrix afresh, and measures it as the co-occurrence family does. */
+function* windowByWindow(
+  input: FilterInput,
+  windowVoxels: number,
+  greyLevels: number,
+  limits: Range,
 ): Generator<Float64Array> {
-  const radius = evenReach(params.windowVoxels >> 1, 2)
+  const { image, box, wanted } = input
+  const radius = evenReach(windowVoxels >> 1, 2)
   const near = growBox(box, radius, image.grid)
   const { grid, voxels } = crop(image, near)
-  const levels = quantise(voxels, params.range ?? rangeOf(image.voxels), params.greyLevels)
+  const levels = quantise(voxels, limits, greyLevels)
   const within = { start: vec3((axis) => box.start[axis] - near.start[axis]), size: box.size }
   const centres = uncrop(wanted ?? new Uint8Array(voxelCount(box)).fill(1), within, grid).voxels
-  for (const map of slidingGlcm(
-    levels,
-    near.size,
-    params.greyLevels,
-    radius,
-    directions,
-    Object.values(featureIds),
-    centres,
-  )) {
-    yield readBlock({ grid, voxels: map }, within, 'nearest', reuse)
-  }
+  const runs = runsOf(centres, near.size)
+  const ids = Object.values(featureIds)
+  for (const map of slidingGlcm(levels, near.size, greyLevels, radius, directions, ids, centres))
+    yield listOver(runs, near.size, map)
+}
+
+/**
+ * Each map as a list of the wanted voxels. Running sums are five times quicker, but round the last
+ * digit in another way. These maps are full of ties, so that would move a histogram's features by up to 2%.
+ */
+export function haralickMaps(
+  input: FilterInput,
+  { windowVoxels, greyLevels, range }: z.output<typeof haralickParams>,
+): Iterable<Float64Array> {
+  const measure = input.lastDigitsMatter ? windowByWindow : runningHaralick
+  return measure(input, windowVoxels, greyLevels, range ?? rangeOf(input.image.voxels))
 }
 
 export const haralick = filter({
@@ -70,6 +81,7 @@ export const haralick = filter({
   titles: windowedTitles(`haralick-(${haralickNames.join('|')})`, 'Haralick $1'),
   doc: "Haralick's 13 features of the symmetric co-occurrence matrix of the window around each voxel, with the four directions merged. Logarithms are to base 2.",
   params: haralickParams,
+  lists: true,
   names: ({ windowVoxels }) =>
     haralickNames.map((name) => windowed(`haralick-${name}`, windowVoxels, 5)),
   reach: ({ windowVoxels, range }) => reachGiven(range, evenReach(windowVoxels >> 1, 2)),

@@ -1,74 +1,47 @@
-import { type Box, crop, growBox, wholeBox } from '../../image/box'
-import { type Grid, type Vec3, vec3, type Volume, voxelCount } from '../../image/volume'
+import { type Box, boxGrid, growBox } from '../../image/box'
+import { countVoxels } from '../../image/runs'
+import { vec3, voxelCount } from '../../image/volume'
 import { evenReach, filter, type FilterInput } from '../filter'
 import { lawsKernels } from '../ibsi/laws'
-import { identity } from '../linear/kernel'
-import { convolve, convolveEach } from '../linear/separable'
+import { Arena } from '../linear/arena'
+import { convolveWanted } from '../linear/separable'
+import { wantedRuns, type WantedSlice, wantedSlices } from '../wanted'
 import { rangeOf, reachGiven } from './grey-levels'
 import { haralickMaps, haralickNames, haralickParams } from './haralick'
 import { lawsMasks } from './laws-bank'
+import { SlicePyramid } from './pyramid-levels'
 import { windowed, windowedTitles } from './windows'
 
 const levelCount = 3
 const masks = lawsMasks.filter((mask) => mask.includes('L5') && mask !== 'L5L5')
 
-/** Burt and Adelson's binomial kernel. Reflecting about the edge pixel keeps even pixels even. */
-function blur(image: Volume, gain: number): Float64Array {
-  const [x, y] = image.grid.size.map((length) =>
-    length === 1 ? identity : [1, 4, 6, 4, 1].map((weight) => (gain * weight) / 16),
-  )
-  return convolve({ image, box: wholeBox(image.grid) }, [x, y, identity], 'reflect')
-}
-
-/** Copies between the even pixels of each slice and a volume of half the width and height. */
-function copyEven(size: Vec3, fine: Float64Array, coarse: Float64Array, toCoarse: boolean): void {
-  for (let z = 0, n = 0; z < size[2]; z++) {
-    for (let y = 0; y < size[1]; y += 2) {
-      for (let at = size[0] * (y + size[1] * z), end = at + size[0]; at < end; at += 2, n++) {
-        if (toCoarse) coarse[n] = fine[at]
-        else fine[at] = coarse[n]
-      }
-    }
+/** Copies a slice's rectangle to an array over a box that holds it. */
+function copyRectangle(
+  slice: Float64Array,
+  width: number,
+  { z, columns, rows }: WantedSlice,
+  { start, size }: Box,
+  target: Float64Array,
+): void {
+  for (let y = rows[0]; y < rows[1]; y++) {
+    const shift = size[0] * (y - start[1] + size[1] * (z - start[2])) - start[0] - width * y
+    for (let at = width * y + columns[0]; at < width * y + columns[1]; at++)
+      target[at + shift] = slice[at]
   }
 }
 
-function reduce(image: Volume): Volume<Float64Array> {
-  const [width, height, depth] = image.grid.size
-  const grid: Grid = { ...image.grid, size: [Math.ceil(width / 2), Math.ceil(height / 2), depth] }
-  const voxels = new Float64Array(voxelCount(grid))
-  copyEven(image.grid.size, blur(image, 1), voxels, true)
-  return { grid, voxels }
-}
-
-function expand(coarser: Float64Array, grid: Grid): Float64Array {
-  const voxels = new Float64Array(voxelCount(grid))
-  copyEven(grid.size, voxels, coarser, false)
-  return blur({ grid, voxels }, 2)
-}
-
-/** What the bands over a box draw on. It starts on a pixel that every level keeps. */
-function surroundings(box: Box, grid: Grid, windowVoxels: number): Box {
-  const period = 2 ** levelCount
-  // Each level blurs by two of its pixels on the way down, and again on the way up.
-  const reach = Math.max(4 * (period - 1), 4 + (windowVoxels >> 1))
-  const { start, size } = growBox(box, evenReach(reach, 2), grid)
-  const slack = vec3((axis) => (axis < 2 ? start[axis] % period : 0))
-  return {
-    start: vec3((axis) => start[axis] - slack[axis]),
-    size: vec3((axis) => size[axis] + slack[axis]),
-  }
-}
-
-/** Each level of the Gaussian pyramid less the next, brought back to full size. */
-function* bands(image: Volume): Generator<Volume<Float64Array>> {
-  const finerGrids: Grid[] = []
-  for (let level = image; finerGrids.length < levelCount;) {
-    const next = reduce(level)
-    const band = expand(next.voxels, level.grid)
-    for (let at = 0; at < band.length; at++) band[at] = level.voxels[at] - band[at]
-    yield { grid: image.grid, voxels: finerGrids.reduceRight(expand, band) }
-    finerGrids.push(level.grid)
-    level = next
+/** Copies a slice's runs, which are counted from a box's corner, to a list from the place `to` on. */
+function copyRuns(
+  slice: Float64Array,
+  width: number,
+  { runs }: WantedSlice,
+  { start }: Box,
+  list: Float64Array,
+  to: number,
+): void {
+  for (let n = 0; n < runs.length; n += 4) {
+    const first = start[0] + runs[n] + width * (start[1] + runs[n + 1])
+    for (let at = first; at < first + runs[n + 3]; at++) list[to++] = slice[at]
   }
 }
 
@@ -82,6 +55,7 @@ export const laplacianPyramid = filter({
   ],
   doc: "Three band-pass levels of Burt and Adelson's pyramid at full size, and 21 maps of the first level. These are the 13 Haralick maps and the 8 Laws masks that pair L5 with another kernel. The first level's grey levels span a quarter of the width of `range`, centred on zero.",
   params: haralickParams,
+  lists: true,
   names: ({ windowVoxels }) => [
     ...Array.from({ length: levelCount }, (_, n) => `laplacian-${n + 1}`),
     ...haralickNames.map((name) => windowed(`laplacian-${name}`, windowVoxels, 5)),
@@ -89,14 +63,40 @@ export const laplacianPyramid = filter({
   ],
   // Which pixels are kept is counted from the slice's corner, so all of the slice is needed.
   reach: ({ range }) => reachGiven(range, evenReach(Infinity, 2)),
-  *apply({ image, box: inImage, wanted, reuse }, params) {
-    const near = surroundings(inImage, image.grid, params.windowVoxels)
-    const box = { ...inImage, start: vec3((axis) => inImage.start[axis] - near.start[axis]) }
-    const [first, ...coarser] = bands(crop(image, near))
-    for (const band of [first, ...coarser]) yield crop(band, box).voxels
-    const [low, high] = params.range ?? rangeOf(image.voxels)
-    const input: FilterInput = { image: first, box, wanted, reuse }
-    yield* haralickMaps(input, { ...params, range: [(low - high) / 8, (high - low) / 8] })
-    yield* convolveEach(input, masks.map(lawsKernels), 'mirror', reuse)
+  *apply(input, params) {
+    const { image, box } = input
+    const [width, height] = image.grid.size
+    // The first band is filtered again, by Haralick's window and Laws' masks.
+    const margin = Math.max(params.windowVoxels >> 1, 2)
+    const near = growBox(box, evenReach(margin, 2), image.grid)
+    const runs = wantedRuns(input)
+    const [arena, first, ...bands] = Arena.lease([
+      voxelCount(near),
+      ...Array<number>(levelCount).fill(countVoxels(runs)),
+    ])
+    try {
+      const pyramid = new SlicePyramid(width, height, levelCount)
+      let listed = 0
+      for (const slice of wantedSlices(input, runs, margin)) {
+        const voxels = image.voxels.subarray(slice.z * width * height)
+        let n = 0
+        for (const band of pyramid.bands(voxels, [slice.columns, slice.rows])) {
+          if (n === 0) copyRectangle(band, width, slice, near, first)
+          copyRuns(band, width, slice, box, bands[n++], listed)
+        }
+        listed += countVoxels(slice.runs)
+      }
+      yield* bands
+      const [low, high] = params.range ?? rangeOf(image.voxels)
+      const ofFirst: FilterInput = {
+        ...input,
+        image: { grid: boxGrid(image.grid, near), voxels: first },
+        box: { ...box, start: vec3((axis) => box.start[axis] - near.start[axis]) },
+      }
+      yield* haralickMaps(ofFirst, { ...params, range: [(low - high) / 8, (high - low) / 8] })
+      yield* convolveWanted(ofFirst, masks.map(lawsKernels), 'mirror')
+    } finally {
+      arena.release()
+    }
   },
 })

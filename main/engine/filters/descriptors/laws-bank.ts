@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { filter } from '../filter'
 import { lawsKernels } from '../ibsi/laws'
-import { convolveEach } from '../linear/separable'
+import { convolveWanted } from '../linear/separable'
 import { boundary, plane } from '../params'
 
 const patterns = ['L5', 'E5', 'S5', 'W5', 'R5']
@@ -15,8 +15,8 @@ export const lawsBank = filter({
   titles: [[/^laws-(\w+)$/, 'Laws $1']],
   doc: "The signed responses of Laws' 25 masks of 5 × 5, each named by its kernels along x and y.",
   params: z.strictObject({ plane, boundary }),
+  lists: true,
   names: () => lawsMasks.map((mask) => `laws-${mask}`),
   reach: () => [2, 2, 0],
-  apply: (input, { boundary }) =>
-    convolveEach(input, lawsMasks.map(lawsKernels), boundary, input.reuse),
+  apply: (input, { boundary }) => convolveWanted(input, lawsMasks.map(lawsKernels), boundary),
 })

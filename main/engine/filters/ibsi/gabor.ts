@@ -95,9 +95,12 @@ function* inEachPlane(
   angles: readonly number[],
 ): Generator<Float64Array> {
   for (const plane of planes) {
-    yield* inFrame(input, anatomicalFrame(input.image.grid, plane), (turned) => [
-      respond(turned, settings, angles),
-    ])
+    // The planes' responses are pooled, so each needs an array of its own.
+    yield* inFrame(
+      { ...input, reuse: undefined },
+      anatomicalFrame(input.image.grid, plane),
+      (turned) => [respond(turned, settings, angles)],
+    )
   }
 }
 

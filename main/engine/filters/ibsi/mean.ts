@@ -2,21 +2,8 @@ import * as z from 'zod'
 import type { Boundary } from '../../image/boundary'
 import { evenReach, filter, type FilterInput } from '../filter'
 import { identity, sampled } from '../linear/kernel'
-import { convolveEach } from '../linear/separable'
+import { convolve } from '../linear/separable'
 import { oddWidth, spatial } from '../params'
-
-/** Writes to the input's `reuse`, if it has one. */
-export function windowSum(
-  input: FilterInput,
-  radius: number,
-  dimensions: number,
-  boundary: Boundary,
-): Float64Array {
-  const ones = sampled(radius, () => 1)
-  const kernels = [ones, ones, dimensions === 3 ? ones : identity] as const
-  const [sums] = convolveEach(input, [kernels], boundary, input.reuse)
-  return sums
-}
 
 /** Sums first and divides once, so that the mean of whole numbers is exact. */
 export function windowMean(
@@ -25,7 +12,8 @@ export function windowMean(
   dimensions: number,
   boundary: Boundary,
 ): Float64Array {
-  const sums = windowSum({ ...input, reuse: undefined }, radius, dimensions, boundary)
+  const ones = sampled(radius, () => 1)
+  const sums = convolve(input, [ones, ones, dimensions === 3 ? ones : identity], boundary)
   const count = (2 * radius + 1) ** dimensions
   for (let at = 0; at < sums.length; at++) sums[at] /= count
   return sums

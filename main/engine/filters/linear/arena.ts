@@ -1,13 +1,38 @@
 import { bytes } from '../../../../wasm/kernels/built/filtering'
+import type { Voxels } from '../../image/volume'
 import { InputError } from '../../input-error'
 import { instantiate } from '../../kernel'
 
-type Loops = Readonly<
-  Record<'convolve' | 'project' | 'recurse' | 'fourier', (...args: number[]) => void>
->
+/** What wasm/kernels/filtering.ts exports. */
+type LoopName =
+  | 'addProduct'
+  | 'convolveRow'
+  | 'convolveRows'
+  | 'copyRows'
+  | 'countBelow'
+  | 'fourier'
+  | 'prepareHaralick'
+  | 'project'
+  | 'recurse'
+  | 'slideHaralick'
+  | 'widenFloat32'
+  | 'widenInt16'
+  | 'widenUint16'
+  | 'writeShares'
+
+type Loops = Readonly<Record<LoopName, (...args: number[]) => void>>
+
+/** The usual types of a scan. */
+const wideners = new Map<unknown, LoopName>([
+  [Int16Array, 'widenInt16'],
+  [Uint16Array, 'widenUint16'],
+  [Float32Array, 'widenFloat32'],
+])
 
 const pageValues = 8192
-const mostValues = 2 ** 28 - pageValues
+const fewestValues = 2 ** 20
+const mostValues = 2 ** 28 - pageValues - fewestValues
+const mostKept = 4
 const mostKeptValues = 2 ** 24
 /** The loops read and write whole vectors, up to this far past the end of an array. */
 const spillValues = 16
@@ -17,7 +42,8 @@ const spillValues = 16
  * `memory.grow` slows all typed-array code in the process by a third.
  */
 export class Arena {
-  private static spare: Arena | undefined
+  /** Released arenas, smallest first. A filter may hold one while it leases another. */
+  private static spares: Arena[] = []
   readonly loops: Loops
   private readonly values: Float64Array
   private used = 0
@@ -37,17 +63,37 @@ export class Arena {
           'Resample to larger voxels, crop the image, or use a smaller scale.',
       )
     }
-    let arena = Arena.spare
-    if (arena && arena.values.length >= capacity) Arena.spare = undefined
-    else arena = new Arena(Math.max(capacity, mostKeptValues / 4))
+    const spare = Arena.spares.findIndex(({ values }) => values.length >= capacity)
+    // With a little room to spare, so that a slightly larger region need not start afresh.
+    const arena =
+      spare >= 0
+        ? Arena.spares.splice(spare, 1)[0]
+        : new Arena(Math.max(capacity + Math.min(capacity >> 2, fewestValues), fewestValues))
     arena.used = spillValues
     return [arena, ...lengths.map((length) => arena.take(length))]
   }
 
-  /** The largest arena of modest size is kept, since fresh pages cost more than most filters. */
+  /** Arenas are kept up to a modest total, the largest first, since fresh pages cost more than most filters. */
   release(): void {
-    const { length } = this.values
-    if (length <= mostKeptValues && length > (Arena.spare?.values.length ?? 0)) Arena.spare = this
+    let room = mostKeptValues
+    Arena.spares = [this, ...Arena.spares]
+      .sort((a, b) => b.values.length - a.values.length)
+      .filter(({ values: { length } }) => length <= room && (room -= length) >= 0)
+      .slice(0, mostKept)
+      .reverse()
+  }
+
+  /** `target.set(voxels)` for one of the arena's arrays, in a third of the time. Up to 3 more values change. */
+  copyIn(target: Float64Array, voxels: Voxels): void {
+    const widener = wideners.get(voxels.constructor)
+    if (!widener) {
+      target.set(voxels)
+      return
+    }
+    const { buffer, byteOffset, byteLength, length } = voxels
+    const from = target.byteOffset + 8 * length - byteLength
+    new Uint8Array(target.buffer, from).set(new Uint8Array(buffer, byteOffset, byteLength))
+    this.loops[widener](from, target.byteOffset, length)
   }
 
   private take(length: number): Float64Array {
@@ -55,4 +101,9 @@ export class Arena {
     this.used += length + spillValues + (length & 1)
     return this.values.subarray(start, start + length)
   }
+}
+
+/** The same memory as 32-bit words. */
+export function asWords({ buffer, byteOffset, length }: Float64Array): Uint32Array {
+  return new Uint32Array(buffer, byteOffset, 2 * length)
 }

@@ -7,11 +7,23 @@ const waves = [
   { omega: 2.0787, lambda: -1.3732, smooth: [-0.3531, 0.0902], curved: [0.3446, -2.2355] },
 ] as const
 
-/**
- * The numbers that the `recurse` loop takes: the poles, then the weights of the Gaussian, which
- * sums to 1, and of σ² times its second derivative, which sums to 0 and is exact on a parabola.
- */
-export function dericheFilters(sigmaVoxels: number): number[] {
+/** A state is the input, plus `feedback` times the last state and the one before. */
+interface Resonator {
+  readonly feedback: readonly number[]
+  /** The state at which it settles on a constant input of 1. */
+  readonly gain: number
+}
+
+/** Two filters that share their resonators, as the `recurse` loop takes them. */
+export interface DericheFilters {
+  readonly resonators: readonly Resonator[]
+  /** The weights of the Gaussian, which sums to 1. */
+  readonly smooth: readonly number[]
+  /** The weights of σ² times its second derivative, which sums to 0 and is exact on a parabola. */
+  readonly curved: readonly number[]
+}
+
+export function dericheFilters(sigmaVoxels: number): DericheFilters {
   const resonators = waves.map((wave) => {
     const decay = Math.exp(wave.lambda / sigmaVoxels)
     const cos = decay * Math.cos(wave.omega / sigmaVoxels)
@@ -45,10 +57,24 @@ export function dericheFilters(sigmaVoxels: number): number[] {
   const smooth = weightsOf('smooth').map((weight, _, all) => weight / momentsOf(all)[0])
   const level = weightsOf('curved').map((weight, n, all) => weight - momentsOf(all)[0] * smooth[n])
   const curved = level.map((weight) => (2 * sigmaVoxels ** 2 * weight) / momentsOf(level)[1])
-  return [
-    ...resonators.flatMap(({ feedback }) => feedback),
-    ...resonators.map(({ gain }) => gain),
-    ...smooth,
-    ...curved,
-  ]
+  return { resonators, smooth, curved }
+}
+
+/**
+ * The states that a margin of `length` values leaves, as weights of those values from the furthest to
+ * the nearest: each resonator's last state and the one before. The furthest value goes on for ever,
+ * so even an empty margin has a weight, for the value at the edge.
+ */
+export function marginWeights({ resonators }: DericheFilters, length: number): Float64Array[] {
+  return resonators.flatMap(({ feedback: [p, q], gain }) => {
+    const echoes = [1, p]
+    while (echoes.length < length)
+      echoes.push(p * echoes[echoes.length - 1] + q * echoes[echoes.length - 2])
+    return [1, 2].map((age) => {
+      const weights = new Float64Array(Math.max(length, 1))
+      weights[0] = gain
+      for (let n = 1; n <= length - age; n++) weights[0] -= weights[n] = echoes[length - age - n]
+      return weights
+    })
+  })
 }

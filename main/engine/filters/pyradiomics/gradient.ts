@@ -11,6 +11,7 @@ export const gradient = filter({
     useSpacing: z.boolean().default(true).describe('Takes differences per mm and not per voxel.'),
   }),
   fileAxes: true,
+  lists: true,
   names: () => ['gradient'],
   reach: () => [1, 1, 1],
   *apply(input, { useSpacing }) {

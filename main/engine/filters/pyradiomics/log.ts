@@ -1,7 +1,10 @@
 import * as z from 'zod'
-import { vec3, voxelCount } from '../../image/volume'
+import { countVoxels } from '../../image/runs'
+import { vec3 } from '../../image/volume'
 import { filter } from '../filter'
+import { Arena } from '../linear/arena'
 import { sigmasMm } from '../params'
+import { wantedRuns } from '../wanted'
 import { margin, recursiveLaplacian } from './recursive-laplacian'
 
 export const pyradiomicsLog = filter({
@@ -22,6 +25,7 @@ export const pyradiomicsLog = filter({
       ),
   }),
   fileAxes: true,
+  lists: true,
   names: ({ sigmaMm, wholeNumberNames }) =>
     sigmaMm.map((sigma) => {
       const text = Number.isInteger(sigma) && !wholeNumberNames ? sigma.toFixed(1) : String(sigma)
@@ -31,13 +35,17 @@ export const pyradiomicsLog = filter({
     vec3((axis) => Math.max(3, margin(Math.max(...sigmaMm), spacingMm)[axis])),
   *apply(input, { sigmaMm }) {
     const { size, spacingMm } = input.image.grid
-    for (const sigma of sigmaMm) {
-      const fits = size.every(
-        (length, axis) => length >= Math.max(4, Math.ceil(sigma / spacingMm[axis]) + 1),
-      )
-      yield fits
-        ? recursiveLaplacian(input, sigma)
-        : new Float64Array(voxelCount(input.box)).fill(NaN)
+    const [arena, list] = Arena.lease([countVoxels(wantedRuns(input))])
+    try {
+      for (const sigma of sigmaMm) {
+        const fits = size.every(
+          (length, axis) => length >= Math.max(4, Math.ceil(sigma / spacingMm[axis]) + 1),
+        )
+        if (fits) recursiveLaplacian(input, sigma, list)
+        yield fits ? list : list.fill(NaN)
+      }
+    } finally {
+      arena.release()
     }
   },
 })

@@ -1,100 +1,212 @@
 import { type Box, growBox } from '../../image/box'
-import { type Vec3, vec3, type Volume, voxelCount } from '../../image/volume'
+import { type Vec3, vec3, type Volume } from '../../image/volume'
 import type { FilterInput } from '../filter'
 import { Arena } from '../linear/arena'
+import { wantedRuns } from '../wanted'
 import { dericheFilters } from './deriche'
+import { Axis, stateCount } from './recursive-axis'
 
 /** The recursive kernel's tail has fallen to about 1e-8 here, below ITK's own float32 rounding. */
 export function margin(sigmaMm: number, spacingMm: Vec3): Vec3 {
   return vec3((axis) => Math.ceil((14 * sigmaMm) / spacingMm[axis]))
 }
 
-/** Addresses of the part of a sum that has no derivative yet, and of the parts that have one. */
-interface Parts {
-  readonly smooth: number
-  readonly curved: number
+const roundedUp = (count: number): number => 4 * Math.ceil(count / 4)
+
+/** The wanted runs of one x-z plane, and the columns that they span. */
+interface PlaneRuns {
+  /** Three numbers for each: its start in the plane, its length, and its place in the list of all. */
+  readonly runs: number[]
+  left: number
+  right: number
 }
 
-/** The two filters along one axis, with the `recurse` loop's arguments from `stride` to `toColumn`. */
-interface Pass extends Parts {
-  readonly recurse: Arena['loops']['recurse']
-  readonly layout: readonly number[]
+function runsByPlane(runs: Int32Array, width: number, height: number): PlaneRuns[] {
+  const planes = Array.from({ length: height }, (): PlaneRuns => ({
+    runs: [],
+    left: width,
+    right: 0,
+  }))
+  for (let n = 0, place = 0; n < runs.length; place += runs[n + 3], n += 4) {
+    const plane = planes[runs[n + 1]]
+    plane.runs.push(runs[n] + width * runs[n + 2], runs[n + 3], place)
+    plane.left = Math.min(plane.left, runs[n])
+    plane.right = Math.max(plane.right, runs[n] + runs[n + 3])
+  }
+  return planes
 }
 
-function run(pass: Pass, from: number, weights: number, to: number, adds = 0, curvedTo = 0): void {
-  pass.recurse(from, ...pass.layout, weights, to, adds, pass.curved, curvedTo)
+function copyRuns(plane: Float64Array, runs: readonly number[], list: Float64Array): void {
+  for (let n = 0; n < runs.length; n += 3) {
+    let to = runs[n + 2]
+    for (let at = runs[n], end = at + runs[n + 1]; at < end; at++) list[to++] = plane[at]
+  }
 }
 
-function shifted({ smooth, curved }: Parts, bytes: number): Parts {
-  return { smooth: smooth + bytes, curved: curved + bytes }
-}
+/** The passes of one scale over one box. Addresses and strides are in bytes. */
+class Passes {
+  readonly arena: Arena
+  private readonly x: Axis
+  private readonly y: Axis
+  private readonly z: Axis
+  /** The strides of a slice as it is read, of its states along y, and of the condensed slice. */
+  private readonly rawRow: number
+  private readonly statesRow: number
+  private readonly row: number
+  private readonly sliceBytes: number
+  private readonly planeBytes: number
+  private readonly raw: Float64Array
+  private readonly statesY: Float64Array
+  private readonly plane: Float64Array
+  private readonly work: number
+  private readonly slice: number
+  private readonly statesZ: number
+  /** After the passes along y and x: the part of the sum that has no derivative yet, and those that have one. */
+  private readonly smoothY: number
+  private readonly curvedY: number
+  private readonly smoothX: number
+  private readonly curvedX: number
 
-/** One x-z plane of a box that lies within the image. */
-function readSlab(
-  { grid, voxels }: Volume,
-  { start, size }: Box,
-  y: number,
-  slab: Float64Array,
-): void {
-  const area = grid.size[0] * grid.size[1]
-  let from = start[0] + grid.size[0] * (start[1] + y) + area * start[2]
-  for (let to = 0; to < slab.length; to += size[0], from += area) {
-    slab.set(voxels.subarray(from, from + size[0]), to)
+  constructor(
+    private readonly image: Volume,
+    box: Box,
+    private readonly read: Box,
+    sigmaMm: number,
+  ) {
+    const [width, height, depth] = box.size
+    // Whole rows of the image are read, since one long copy is quicker than many short ones.
+    const rawRow = image.grid.size[0]
+    const row = stateCount + roundedUp(width)
+    const sliceValues = row * (stateCount + roundedUp(height))
+    const planeValues = width * (stateCount + depth)
+    // Blocks of four and the forward run both read a few rows past the end.
+    const [arena, raw, statesY, plane, statesZ, ...arrays] = Arena.lease([
+      rawRow * (read.size[1] + 3),
+      (rawRow + 4) * stateCount,
+      width * depth,
+      sliceValues * stateCount + 2 * row,
+      ...vec3((axis) => Axis.tableLength(read.size[axis], box.size[axis])),
+      8 * (Math.max(...box.size) + 2),
+      sliceValues + 2 * row,
+      ...[0, 1].map(() => (row + 2) * height),
+      ...[0, 1].map(() => planeValues * height + 2 * width),
+    ])
+    this.arena = arena
+    this.raw = raw
+    this.statesY = statesY
+    this.plane = plane
+    this.statesZ = statesZ.fill(0).byteOffset
+    this.rawRow = 8 * rawRow
+    this.statesRow = 8 * (rawRow + 4)
+    this.row = 8 * row
+    this.sliceBytes = 8 * sliceValues
+    this.planeBytes = 8 * planeValues
+    ;[this.work, this.slice, this.smoothY, this.curvedY, this.smoothX, this.curvedX] = arrays
+      .slice(3)
+      .map(({ byteOffset }) => byteOffset)
+    ;[this.x, this.y, this.z] = [0, 1, 2].map((axis) => {
+      const filters = dericheFilters(sigmaMm / image.grid.spacingMm[axis])
+      const first = box.start[axis] - read.start[axis]
+      return new Axis(filters, read.size[axis], first, box.size[axis], arrays[axis])
+    })
+  }
+
+  /** Condenses a slice of the part that is read, and filters it or adds it to a margin's states. */
+  addSlice(n: number): void {
+    const { z, slice, sliceBytes } = this
+    this.condenseSlice(n)
+    for (const { first, length, state, weights } of z.margins) {
+      if (n < first || n >= first + length) continue
+      const to = this.statesZ + sliceBytes * state
+      const own = weights + 32 * (n - first)
+      this.arena.loops.addProduct(to, sliceBytes, 4, sliceBytes / 8, slice, 0, own, 8, 32, 1)
+    }
+    if (n >= z.first && n < z.first + z.count) this.filterSlice(slice, stateCount + n - z.first)
+  }
+
+  /** Once every slice is added. */
+  filterStates(): void {
+    for (let n = 0; n < stateCount; n++) this.filterSlice(this.statesZ + this.sliceBytes * n, n)
+  }
+
+  /** Filters the wanted columns of an x-z plane along z, which completes them. */
+  finishPlane(n: number, { runs, left, right }: PlaneRuns, list: Float64Array): void {
+    const { z, work } = this
+    const { recurse } = this.arena.loops
+    const line = 8 * this.x.count
+    const smooth = this.smoothX + this.planeBytes * n + 8 * left
+    const curved = this.curvedX + this.planeBytes * n + 8 * left
+    const to = this.plane.byteOffset + 8 * left
+    recurse(smooth, line, right - left, z.count, z.poles, work, line, 8, z.curved, to, 0, 0, 0)
+    recurse(curved, line, right - left, z.count, z.poles, work, line, 8, z.smooth, to, 1, 0, 0)
+    copyRuns(this.plane, runs, list)
+  }
+
+  private condenseSlice(n: number): void {
+    const { image, read, y, raw, rawRow, statesY, statesRow } = this
+    const { size } = image.grid
+    const start = read.start[0] + size[0] * (read.start[1] + size[1] * (read.start[2] + n))
+    const end = start + size[0] * (read.size[1] - 1) + read.size[0]
+    this.arena.copyIn(raw, image.voxels.subarray(start, end))
+    statesY.fill(0)
+    for (const { first, length, state, weights } of y.margins) {
+      const to = statesY.byteOffset + statesRow * state
+      const from = raw.byteOffset + rawRow * first
+      this.arena.loops.addProduct(
+        to,
+        statesRow,
+        4,
+        read.size[0],
+        from,
+        rawRow,
+        weights,
+        8,
+        32,
+        length,
+      )
+    }
+    this.condenseRows(statesY.byteOffset, statesRow, stateCount, this.slice)
+    const rows = raw.byteOffset + rawRow * y.first
+    this.condenseRows(rows, rawRow, y.count, this.slice + this.row * stateCount)
+  }
+
+  /** Makes some rows of the image into lines along x. */
+  private condenseRows(from: number, stride: number, rows: number, to: number): void {
+    const { x, row } = this
+    const { addProduct, copyRows } = this.arena.loops
+    copyRows(from + 8 * x.first, stride, rows, x.count, to, row)
+    for (const { first, length, state, weights } of x.margins)
+      addProduct(to + 8 * state, row, rows, 4, weights, 32, from + 8 * first, stride, 8, length)
+  }
+
+  /** Filters a condensed slice along y and x, into place `n` of the lines along z. Both passes transpose. */
+  // prettier-ignore
+  private filterSlice(from: number, n: number): void {
+    const { x, y, row, work, smoothY, curvedY, planeBytes } = this
+    const { recurse } = this.arena.loops
+    const smooth = this.smoothX + 8 * x.count * n
+    const curved = this.curvedX + 8 * x.count * n
+    const line = 8 * y.count
+    recurse(from, row, stateCount + x.count, y.count, y.poles, work, 8, line, y.smooth, smoothY, 0, y.curved, curvedY)
+    recurse(smoothY, line, y.count, x.count, x.poles, work, 8, planeBytes, x.smooth, smooth, 0, x.curved, curved)
+    recurse(curvedY, line, y.count, x.count, x.poles, work, 8, planeBytes, x.smooth, curved, 1, 0, 0)
   }
 }
 
 /**
- * σ² (D²x Gy Gz + Gx D²y Gz + Gx Gy D²z). Each x-z slab is filtered while it is in the cache, by two
- * passes that transpose it, and then each slice is filtered along y.
+ * σ² (D²x Gy Gz + Gx D²y Gz + Gx Gy D²z), written to a list of the wanted voxels. The margins are
+ * most of what is read, but the recursion needs only the states that they leave. So each margin is
+ * first condensed to its four states, which the passes along the other axes filter like any other
+ * values. Each slice is condensed and filtered along y and x while it is in the cache.
  */
-export function recursiveLaplacian(
-  { image, box, reuse }: FilterInput,
-  sigmaMm: number,
-): Float64Array {
+export function recursiveLaplacian(input: FilterInput, sigmaMm: number, list: Float64Array): void {
+  const { image, box } = input
   const read = growBox(box, margin(sigmaMm, image.grid.spacingMm), image.grid)
-  const [wide, high, deep] = read.size
-  const [width, height, depth] = box.size
-  const [arena, tables, states, slab, slice, ...arrays] = Arena.lease([
-    3 * 32,
-    16 * (Math.max(...box.size) + 1),
-    wide * deep,
-    width * height,
-    ...[0, 1].map(() => wide * depth),
-    ...[0, 1].map(() => width * high * depth),
-  ])
-  const [afterZ, afterX] = [0, 2].map((n) => ({
-    smooth: arrays[n].byteOffset,
-    curved: arrays[n + 1].byteOffset,
-  }))
-  const along = (axis: number, source: readonly number[], target: readonly number[]): Pass => {
-    const table = tables.subarray(32 * axis)
-    dericheFilters(sigmaMm / image.grid.spacingMm[axis]).forEach((value, n) =>
-      table.fill(value, 2 * n, 2 * n + 2),
-    )
-    const span = [read.size[axis], box.start[axis] - read.start[axis], box.size[axis]]
-    return {
-      recurse: arena.loops.recurse,
-      layout: [...source, ...span, table.byteOffset, states.byteOffset, ...target],
-      ...shifted({ smooth: 8 * 12, curved: 8 * 22 }, table.byteOffset),
-    }
-  }
-  const z = along(2, [8 * wide, wide], [8, 8 * depth])
-  const x = along(0, [8 * depth, depth], [8, 8 * width * high])
-  const y = along(1, [8 * width, width], [8 * width, 8])
-  for (let row = 0; row < high; row++) {
-    const to = shifted(afterX, 8 * width * row)
-    readSlab(image, read, row, slab)
-    run(z, slab.byteOffset, z.smooth, afterZ.smooth, 0, afterZ.curved)
-    run(x, afterZ.smooth, x.smooth, to.smooth, 0, to.curved)
-    run(x, afterZ.curved, x.smooth, to.curved, 1)
-  }
-  const response = reuse ?? new Float64Array(voxelCount(box))
-  for (let n = 0; n < depth; n++) {
-    const from = shifted(afterX, 8 * width * high * n)
-    run(y, from.smooth, y.curved, slice.byteOffset)
-    run(y, from.curved, y.smooth, slice.byteOffset, 1)
-    response.set(slice, n * slice.length)
-  }
-  arena.release()
-  return response
+  const passes = new Passes(image, box, read, sigmaMm)
+  for (let n = 0; n < read.size[2]; n++) passes.addSlice(n)
+  passes.filterStates()
+  runsByPlane(wantedRuns(input), box.size[0], box.size[1]).forEach((plane, n) => {
+    if (plane.right > 0) passes.finishPlane(n, plane, list)
+  })
+  passes.arena.release()
 }

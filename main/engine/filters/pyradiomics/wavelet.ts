@@ -4,7 +4,7 @@ import { boxGrid, reachesPast } from '../../image/box'
 import { type Vec3, vec3 } from '../../image/volume'
 import { filter, type FilterInput } from '../filter'
 import { identity } from '../linear/kernel'
-import { afterStage, convolve, convolveEach, marginOf, type Separable } from '../linear/separable'
+import { afterStage, convolve, convolveWanted, marginOf, type Separable } from '../linear/separable'
 import { allBands, waveletKernels, waveletName } from '../linear/wavelets'
 
 const params = z.strictObject({
@@ -21,7 +21,6 @@ const params = z.strictObject({
 
 type Params = z.output<typeof params>
 
-/** PyWavelets filters x first; here z goes first, so its letter must change slowest. */
 function bandsOf({ skipAxis }: Params): string[] {
   return allBands(skipAxis === undefined ? 3 : 2)
 }
@@ -38,9 +37,10 @@ function reachOf(settings: Params): Vec3 {
 }
 
 /** The image wraps round, after an axis of odd length has gained a copy of its first voxel. */
-function wrapped({ image, box }: FilterInput, settings: Params): FilterInput {
+function wrapped(input: FilterInput, settings: Params): FilterInput {
+  const { image, box, wanted } = input
   const margin = reachOf(settings)
-  if (!reachesPast(box, margin, image.grid)) return { image, box }
+  if (!reachesPast(box, margin, image.grid)) return input
   const padded = padBox(box, margin)
   const runs = image.grid.size.map((length, axis) =>
     foldRun(padded.start[axis], padded.size[axis], length + (length % 2), 'periodic').map(
@@ -50,6 +50,7 @@ function wrapped({ image, box }: FilterInput, settings: Params): FilterInput {
   return {
     image: { grid: boxGrid(image.grid, padded), voxels: gather(image, runs) },
     box: { start: margin, size: box.size },
+    wanted,
   }
 }
 
@@ -72,6 +73,7 @@ export const pyradiomicsWavelet = filter({
   params,
   fileAxes: true,
   wraps: true,
+  lists: true,
   names: (settings) => {
     const [low, ...details] = bandsOf(settings)
     const prefix = (level: number): string => `wavelet${level === 1 ? '' : level}-`
@@ -86,11 +88,10 @@ export const pyradiomicsWavelet = filter({
     const [low, ...details] = bandsOf(settings).map((band) => bandKernels(settings, band))
     for (let level = 1; level <= settings.level; level++) {
       const bands = level < settings.level ? details : [...details, low]
-      yield* convolveEach(
+      yield* convolveWanted(
         approximation(source, low, settings.startLevel + level - 1),
         bands,
         'periodic',
-        input.reuse,
       )
     }
   },

@@ -1,0 +1,61 @@
+import { countVoxels } from '../../image/runs'
+import type { FilterInput } from '../filter'
+import { Arena, asWords } from '../linear/arena'
+import { wantedRuns, wantedSlices } from '../wanted'
+import { quantise, type Range } from './grey-levels'
+
+const featureCount = 13
+
+function writeFixedPoint(table: Float64Array, unit: number, valueOf: (n: number) => number): void {
+  const words = asWords(table)
+  for (let n = 0; n < table.length; n++) {
+    const whole = Math.round(valueOf(n) * unit)
+    words[2 * n] = whole % 2 ** 32
+    words[2 * n + 1] = whole / 2 ** 32
+  }
+}
+
+/** Haralick's 13 maps, each a list of the wanted voxels, from sums that are updated as the window slides. */
+export function* runningHaralick(
+  input: FilterInput,
+  windowVoxels: number,
+  greyLevels: number,
+  limits: Range,
+): Generator<Float64Array> {
+  const { image, box } = input
+  const [width, height] = image.grid.size
+  const area = width * height
+  const radius = windowVoxels >> 1
+  const runs = wantedRuns(input)
+  const count = countVoxels(runs)
+  // A voxel is in at most eight pairs.
+  const mostCount = 8 * windowVoxels ** 2
+  const [arena, features, slice, counts, terms, closenesses, pairs] = Arena.lease([
+    featureCount * count,
+    Math.ceil(area / 4),
+    Math.ceil(((greyLevels + 4) * (greyLevels + 1)) / 2),
+    mostCount + 1,
+    greyLevels,
+    5 * windowVoxels,
+  ])
+  try {
+    const unit = 2 ** Math.floor(62 - Math.log2(mostCount * Math.log2(mostCount)))
+    writeFixedPoint(terms, unit, (n) => n && n * Math.log2(n))
+    writeFixedPoint(closenesses, unit, (k) => 1 / (1 + k * k))
+    const tables = [counts.fill(0), terms, closenesses, pairs].map(({ byteOffset }) => byteOffset)
+    const { prepareHaralick, slideHaralick } = arena.loops
+    prepareHaralick(slice.byteOffset, width, height, radius, greyLevels, ...tables, unit)
+    const levels = new Uint16Array(slice.buffer, slice.byteOffset, area)
+    let to = features.byteOffset
+    for (const { z, runs: own, columns, rows } of wantedSlices(input, runs, radius)) {
+      const values = image.voxels.subarray(z * area, (z + 1) * area)
+      for (let row = rows[0] * width; row < rows[1] * width; row += width)
+        quantise(values, limits, greyLevels, levels, row + columns[0], row + columns[1])
+      for (let n = 0; n < own.length; to += 8 * own[n + 3], n += 4)
+        slideHaralick(box.start[0] + own[n], box.start[1] + own[n + 1], own[n + 3], to, 8 * count)
+    }
+    for (let n = 0; n < featureCount; n++) yield features.subarray(n * count, (n + 1) * count)
+  } finally {
+    arena.release()
+  }
+}
