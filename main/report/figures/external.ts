@@ -211,6 +211,6 @@ export function comparisonExhibits(validation: ExternalValidation): {
   })
   return {
     figures: [...comparisonFigures(validation), ...ratioFigure(ratios, unchangedModel)],
-    tables: [...comparisonTables(validation), ...groups, ...ratioTable(ratios, unchangedModel)],
+    tables: [...comparisonTables(validation), ...groups, ...ratioTable(ratios)],
   }
 }

@@ -49,6 +49,16 @@ test("a covariate inside the model gives the features' score no credit", () => {
   expect(scoreRatios[0].ratios[0].unadjusted.low).toBeLessThan(1)
 })
 
+test('a hold-out counts only its tested patients, and a score that parts them has a shrunken ratio', () => {
+  const cohort = syntheticCohort({ features: 2, informative: 1, effect: 6 })
+  const results = resultsOf(cohort, { ...quick('lda'), validation: [{ use: 'hold-out' }] })
+  const { unadjusted } = results.scoreRatios[0].ratios[0]
+  expect(unadjusted.isShrunk).toBe(true)
+  expect(unadjusted.value).toBeLessThan(100)
+  const { rows } = runExhibits(results).tables.find(({ id }) => id === 'group-calibration')
+  expect(rows[0][1]).toBe(18)
+})
+
 test("a regression's contributions are its terms, whichever class is predicted", () => {
   const cohort = syntheticCohort({ features: 3, informative: 1 })
   const { contributions, formula } = resultsOf(cohort, quick('lda'))
@@ -136,10 +146,13 @@ test("a group's decisions and calibration are those of counting its predictions"
       12,
     ),
   })
+  expect(results.forecasts[0].sensitivity).toEqual(
+    results.validations[0].overall.scores.classes[1].sensitivity,
+  )
   expect(common.slope.low < 1 && common.slope.high > 1).toBe(true)
   expect(rare).toMatchObject({ cases: 5, isTooSmall: true, slope: null })
   const table = runExhibits(results).tables.find(({ id }) => id === 'group-classification')
-  expect(table.rows.map(([name]) => name)).toEqual(['All patients', 'sex = F', 'sex = M *'])
+  expect(table.rows.map(([name]) => name)).toEqual(['All patients', 'sex: F', 'sex: M *'])
 })
 
 test("a site's observed risk is its own Kaplan-Meier estimate, and none beyond its follow-up", () => {
@@ -172,9 +185,9 @@ test('an external validation has the adjusted ratio and the tables of groups', a
   const { rows } = comparisonExhibits(external).tables.find(({ id }) => id === 'group-calibration')
   expect(rows.map(([name]) => name)).toEqual([
     'All patients',
-    'site = North',
-    'site = South',
-    'sex = F',
-    'sex = M',
+    'site: North',
+    'site: South',
+    'sex: F',
+    'sex: M',
   ])
 })

@@ -36,10 +36,13 @@ function fitOf(
     return values.map((value) => value - centre)
   })
   const plain = fitLogistic(centred, positive, { weights })
-  const fit = plain.converged
-    ? plain
-    : fitLogistic(centred, positive, { weights, ridge: columns.map(weakPrecision) })
-  return { ...fit, isShrunk: columns.map(() => !plain.converged) }
+  const ridge = columns.map(weakPrecision)
+  // Where the outcomes are nearly separated, an estimate is finite but less certain than the prior.
+  const isVague = (error: number, j: number): boolean =>
+    Number.isFinite(error) && error ** 2 * ridge[j] > 1
+  const isShrunk = !plain.converged || plain.standardErrors.some(isVague)
+  const fit = isShrunk ? fitLogistic(centred, positive, { weights, ridge }) : plain
+  return { ...fit, isShrunk: columns.map(() => isShrunk) }
 }
 
 /** A patient's samples share a weight of 1, so that each patient counts once. */

@@ -28,16 +28,13 @@ function scoresOf(
   const { probabilities, positive, weights, called, squaredErrors } = decisions
   const weighted = (of: (sample: number) => number): Float64Array =>
     weights.map((w, i) => w * of(i))
-  const shareOf = (part: Float64Array, whole: Float64Array): Estimate => {
-    const value = Math.min(sum(part) / sum(whole), 1)
-    return { value, ...resampling.shareInterval(value, resampling.patientsBehind(whole)) }
-  }
   const [positives, negatives] = [1, 0].map((side) => weighted((i) => Number(positive[i] === side)))
   const hits = weighted((i) => positive[i] * called[i])
   const rejections = weighted((i) => (1 - positive[i]) * (1 - called[i]))
   const [cases, controls] = [positives, negatives].map((own) =>
     countPatients(resampling.samples, (i) => own[i] > 0),
   )
+  const observed = sum(positives) / sum(weights)
   const isTooSmall = Math.min(cases, controls) < fewestToJudge
   const fit = isTooSmall ? null : calibrationSlope(decisions)
   // The weights count samples, and the standard error should count patients.
@@ -49,21 +46,24 @@ function scoresOf(
     cases,
     controls,
     isTooSmall,
-    sensitivity: defined(shareOf(hits, positives)),
-    specificity: defined(shareOf(rejections, negatives)),
+    sensitivity: defined(resampling.proportion(hits, positives)),
+    specificity: defined(resampling.proportion(rejections, negatives)),
     positivePredictiveValue: defined(
-      shareOf(
+      resampling.proportion(
         hits,
         weighted((i) => called[i]),
       ),
     ),
     negativePredictiveValue: defined(
-      shareOf(
+      resampling.proportion(
         rejections,
         weighted((i) => 1 - called[i]),
       ),
     ),
-    observed: shareOf(positives, weights),
+    observed: {
+      value: observed,
+      ...resampling.shareInterval(observed, resampling.patientsBehind(weights)),
+    },
     predicted: sum(weighted((i) => probabilities[i])) / sum(weights),
     slope: fit && { value: fit.slope, low: fit.slope - margin, high: fit.slope + margin },
     brier: resampling.squaredError(

@@ -12,9 +12,9 @@ import { candidateName, sampleNoun } from './wording'
 type Outcome = CohortContributions['outcomes'][number]
 
 const section = 'features'
-const rowPx = 30
+const rowPx = 28
 /** With several classes, each figure shows fewer. */
-const mostOfSeveral = 8
+const [mostOfOne, mostOfSeveral] = [12, 8]
 /** Blue to red through purple, whose ends differ in lightness too, and which shows on white and on dark. */
 const [lowColour, highColour] = [
   [30, 136, 229],
@@ -131,7 +131,7 @@ export function contributionFigures(results: Results, nameOf: FeatureNamer): Fig
   const noun = sampleNoun(cohort)
   return all.outcomes.flatMap(({ class: name, features }, n) => {
     const shown = features
-      .slice(0, several ? mostOfSeveral : undefined)
+      .slice(0, several ? mostOfSeveral : mostOfOne)
       .map((own) => ({ ...own, name: nameOf(own.name) }))
     if (shown.length === 0) return []
     const caption = [
@@ -165,9 +165,9 @@ export function contributionTable({ contributions: all }: Results, nameOf: Featu
     columns: [
       ['Class', 'text'],
       ['Feature', 'text'],
-      ['Mean absolute contribution', 'number'],
-      ['Lowest', 'number'],
-      ['Highest', 'number'],
+      ['Mean absolute contribution', 'difference'],
+      ['Lowest', 'difference'],
+      ['Highest', 'difference'],
     ],
     rows: all.outcomes.flatMap(({ class: name, features }) =>
       features.map((own) => [

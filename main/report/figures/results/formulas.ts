@@ -29,7 +29,7 @@ export function signatureText(results: Results): string {
   const regression = cohort.kind === 'classes' ? 'logistic' : 'Cox'
   const size =
     signature.features.length > 0 ? counted(signature.features.length, 'feature') : 'no feature'
-  return `The signature is a LASSO ${regression} regression, fitted to all patients, which kept ${size}. It is not the final model (${modelName(results)}), which the headline and the model file belong to. Fitted afresh in each fold, the signature had a held-out ${metricName(cohort)} of ${estimateText(signature.discrimination)}, and the model ${estimateText(headline)}.${calibrationText(results)}`
+  return `The signature is a LASSO ${regression} regression, fitted to all patients, which kept ${size}. It is not the final model (${modelName(results)}), which the main result and the model file belong to. Fitted afresh in each fold, the signature had a held-out ${metricName(cohort)} of ${estimateText(signature.discrimination)}, and the model ${estimateText(headline)}.${calibrationText(results)}`
 }
 
 const hasFeatures = ({ equations }: WrittenModel): boolean =>

@@ -5,7 +5,7 @@ import { type Ruler, rulerPanel, rulerWidth, type Tick } from '../charts/rulers'
 import type { FeatureNamer } from '../feature-names'
 import type { Canvas, Figure } from '../figure'
 import { figure, grid, type Panel } from '../panel'
-import { precise, wrap } from '../text'
+import { commonFormat, precise, wrap } from '../text'
 import { formulasOf } from './formulas'
 
 const mostAxes = 20
@@ -51,25 +51,23 @@ function roundValues(ends: readonly number[], lengthPx: number): number[] {
   )
 }
 
-const valueText = (value: number): string =>
-  value !== 0 && (Math.abs(value) < 1e-4 || Math.abs(value) >= 1e6)
-    ? value.toExponential().replaceAll('-', '−').replace('+', '')
-    : precise(value)
-
 function inputRuler(name: string, { marks, isContinuous }: NomogramAxis): Ruler {
-  const ticks = marks.map(({ value, points }): Tick => ({
-    at: points / 100,
-    text: typeof value === 'string' ? wrap(value, 150, 1) : valueText(Number(value.toPrecision(6))),
+  const places = marks.map(({ points }) => points / 100)
+  const numbers = marks.flatMap(({ value }) => (typeof value === 'number' ? value : []))
+  const length = places[1] - places[0]
+  const between = isContinuous ? roundValues(numbers, 1.8 * Math.abs(length) * rulerWidth) : []
+  const format = commonFormat([...numbers, ...between], 6)
+  const ticks = marks.map(({ value }, n): Tick => ({
+    at: places[n],
+    text: typeof value === 'string' ? wrap(value, 150, 1) : format(value),
     isNeeded: true,
   }))
-  if (!isContinuous) return { name, ticks }
-  const [from, to] = marks.map(({ value }) => Number(value))
-  const length = ticks[1].at - ticks[0].at
-  const between = roundValues([from, to], 1.8 * Math.abs(length) * rulerWidth).map((value) => ({
-    at: ticks[0].at + (length * (value - from)) / (to - from),
-    text: valueText(value),
-  }))
-  return { name, ticks: [...ticks, ...between] }
+  const placeOf = (value: number): number =>
+    places[0] + (length * (value - numbers[0])) / (numbers[1] - numbers[0])
+  return {
+    name,
+    ticks: [...ticks, ...between.map((value) => ({ at: placeOf(value), text: format(value) }))],
+  }
 }
 
 function pointsRuler(name: string, low: number, high: number): Ruler {
@@ -104,7 +102,7 @@ function totalRulers(nomogram: Nomogram, scales: readonly OutcomeScale[]): Ruler
     values
       .map((value) => ({
         at: (pointsOf(scoreOf(value)) - low) / (high - low),
-        text: precise(value),
+        text: commonFormat(values, 6)(value),
       }))
       .filter(({ at }) => at >= 0 && at <= 1)
   const probabilities = scales.map(({ name, probabilityOf, scoreOf }): Ruler => {

@@ -27,17 +27,20 @@ function headingOf({ name, class: label }: NamedRatio): string {
 const isOfFew = ({ class: label, patients, events }: ScoreRatio): boolean =>
   Math.min(events, label === null ? events : patients - events) < fewestToJudge
 
-function captionOf(all: readonly NamedRatio[], source: string): string {
+const meaning =
+  "A feature score is what a model predicts when every patient is given the same clinical values, so only the features move it. Its ratio is for one standard deviation, with Wald's 95% interval."
+
+function notesOf(all: readonly NamedRatio[]): string {
   const isShrunk = all.some((own) =>
     [own, ...own.covariates].some(
       ({ unadjusted, adjusted }) => unadjusted?.isShrunk || adjusted?.isShrunk,
     ),
   )
   return [
-    "A feature score is what a model predicts when every patient is given the same clinical values, so only the features move it. Its ratio is for one standard deviation, with Wald's 95% interval.",
-    source,
+    all.some((own) => own.covariates.length > 0) &&
+      "A covariate's ratio is for one unit. Patients who lack a numeric covariate are left out.",
     isShrunk &&
-      'A shrunk ratio would be infinite or rests on few events, so a weak prior drew it towards 1.',
+      'A shrunk ratio would be extreme or rests on few events, so a weak prior drew it towards 1.',
     all.some(isOfFew) &&
       'With under ten patients on one side of the outcome, an interval is only a rough guide.',
     'A ratio above 1 shows an association; the verdict asks for more, a gain in discrimination.',
@@ -63,13 +66,13 @@ export function ratioFigure(all: readonly NamedRatio[], source: string): Figure[
     ])
   const title = `The ${ratioName(all)} of the feature score`
   return [
-    figure({ id, title, caption: captionOf(all, source), section }, (canvas) =>
+    figure({ id, title, caption: `${meaning} ${source}`, section }, (canvas) =>
       ratioChart(canvas, rows, `${capitalised(ratioName(all))} per standard deviation`),
     ),
   ]
 }
 
-export function ratioTable(all: readonly NamedRatio[], source: string): Table[] {
+export function ratioTable(all: readonly NamedRatio[]): Table[] {
   if (all.length === 0) return []
   const row = (heading: string, term: string, ...ratios: (Ratio | null)[]): TableCell[] => [
     heading,
@@ -89,13 +92,12 @@ export function ratioTable(all: readonly NamedRatio[], source: string): Table[] 
       : []),
   ])
   const name = ratioName(all)
-  const covariates = all.some((own) => own.covariates.length > 0)
-    ? " A covariate's ratio is for one unit. Patients who lack a numeric covariate are left out."
-    : ''
   return tableIfAny({
     id,
     title: `Unadjusted and adjusted ${name}s`,
-    caption: captionOf(all, source) + covariates,
+    caption:
+      'For one standard deviation of the feature score, alone and beside the covariates, with 95% intervals.',
+    footnote: notesOf(all),
     section,
     columns: [
       ['Regression', 'text'],
@@ -133,4 +135,4 @@ function heldOut({ scoreRatios = [] }: Results): [all: NamedRatio[], source: str
 }
 
 export const scoreRatioFigure = (results: Results): Figure[] => ratioFigure(...heldOut(results))
-export const scoreRatioTable = (results: Results): Table[] => ratioTable(...heldOut(results))
+export const scoreRatioTable = (results: Results): Table[] => ratioTable(heldOut(results)[0])

@@ -34,7 +34,7 @@ function equationText({ intercept, terms }: Equation, nameOf: FeatureNamer): str
     ([id, coefficient]) =>
       ` ${coefficient < 0 ? '−' : '+'} ${precise(Math.abs(coefficient))} × [${nameOf(id)}]`,
   )
-  return `Score = ${precise(intercept)}${products.join('')}.`
+  return `Score = ${precise(intercept)}${products.join('')}`
 }
 
 function readingOf({ link, equations }: WrittenModel): string {
@@ -66,10 +66,10 @@ function termTable(results: Results, own: NamedFormula, nameOf: FeatureNamer): T
         ]),
     ]
   })
-  const caption = [
-    standing,
+  const written =
     (equations.length === 1 && equationText(equations[0], nameOf)) ||
-      'A score is the intercept plus each value times its coefficient.',
+    'A score is the intercept plus each value times its coefficient.'
+  const notes = [
     readingOf(formula),
     'Values are in their own units, as measured.',
     equations[0].terms.some((term) => 'levels' in term) &&
@@ -83,7 +83,8 @@ function termTable(results: Results, own: NamedFormula, nameOf: FeatureNamer): T
   return tableIfAny({
     id: id === 'signature' ? id : 'model-formula',
     title: `The formula of ${name}`,
-    caption: caption.filter(Boolean).join(' '),
+    caption: standing,
+    footnote: `${written}\n${notes.filter(Boolean).join(' ')}`,
     section,
     columns: [
       ['Site', 'text'],

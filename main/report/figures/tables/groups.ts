@@ -31,7 +31,7 @@ interface Grouped {
 }
 
 export const namedWithin = (variable: string, groups: readonly GroupScores[]): Group[] =>
-  groups.map((group) => ({ ...group, name: `${variable} = ${group.name}` }))
+  groups.map((group) => ({ ...group, name: `${variable}: ${group.name}` }))
 
 function decisionText({ outcome, threshold }: Grouped, day: number | null): string {
   if (outcome.kind === 'survival')
@@ -130,10 +130,11 @@ export function groupTables(grouped: Grouped): Table[] {
 
 export function heldOutGroupTables(results: Results): Table[] {
   const { cohort, headline, forecasts, groups = [], threshold } = results
-  const [{ sites, description }] = results.validations
+  const [{ sites, description, heldOutIn }] = results.validations
+  const tested = cohort.samples.filter((_, sample) => heldOutIn[sample].length > 0)
   return groupTables({
     outcome: cohort,
-    all: { patients: cohort.patients, headline, forecasts },
+    all: { patients: new Set(tested.map(({ patient }) => patient)).size, headline, forecasts },
     groups: [
       ...namedWithin('site', sites && sites.each.length > 1 ? sites.each : []),
       ...groups.flatMap((own) => namedWithin(own.variable, own.groups)),

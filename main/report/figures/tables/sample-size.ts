@@ -28,6 +28,8 @@ export function sampleSizeTable(results: Results): Table[] {
   const caption = [
     answerText(results, sampleSize),
     `They are for developing a regression on ${counted(parameters.features + parameters.covariates, 'candidate parameter')}${shares.length > 2 ? ' in each equation' : ''}: ${parameters.features} for the features and ${parameters.covariates} for the covariates.`,
+  ]
+  const notes = [
     'Every column that was offered to a model and varies is counted, before any selection: a number as one, and a category as its levels less one.',
     `They assume ${frequencyText(results, sampleSize)}, as in this cohort.`,
     `R² is Cox and Snell's, and can be at most ${fixed(scenarios[0].highestRSquared, 3)} here.`,
@@ -67,7 +69,8 @@ export function sampleSizeTable(results: Results): Table[] {
   return tableIfAny({
     id: 'sample-size',
     title: "Sample size by Riley's criteria",
-    caption: caption.filter(Boolean).join(' '),
+    caption: caption.join(' '),
+    footnote: notes.filter(Boolean).join(' '),
     section: 'cohort',
     columns: [
       ['Criterion', 'text'],
