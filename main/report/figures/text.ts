@@ -76,8 +76,7 @@ export function commonFormat(values: readonly number[], figures = 3): (value: nu
   let decimals = Math.max(0, figures - 1 - (power - exponent))
   while (decimals > 0 && finite.every((value) => digitsOf(value, decimals).endsWith('0')))
     decimals--
-  return (value) =>
-    digitsOf(value, decimals) + (exponent === 0 || value === 0 ? '' : `e${fixed(exponent, 0)}`)
+  return (value) => digitsOf(value, decimals) + (exponent === 0 ? '' : `e${fixed(exponent, 0)}`)
 }
 
 /** Six significant figures, for the terms of an equation, which can nearly cancel each other. */

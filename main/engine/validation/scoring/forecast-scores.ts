@@ -8,7 +8,7 @@ import { type Block, countPatients, meanBySample } from '../splitting/samples'
 import { calibrationSlope, type Forecast } from './calibration'
 import { membersOf, scoredClasses } from './discrimination'
 import { predictedClass } from './predicted-class'
-import type { Estimate, ForecastScores } from './scores'
+import type { ForecastScores } from './scores'
 import { middleHorizon } from './survival-scores'
 
 /** With fewer patients on either side, an interval is too wide to say much, and a slope is not fitted. */
