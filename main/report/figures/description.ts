@@ -245,7 +245,7 @@ function valueTables(
     section: 'features' as const,
     columns: measurements.header.map((name, n) => {
       const isNumber = measurements.rows.some((row) => typeof row[n] === 'number')
-      return [nameOf(name), isNumber ? 'number' : 'text'] as const
+      return [nameOf(name), isNumber ? 'number' : 'text', name] as const
     }),
     rows: measurements.rows,
   }
@@ -257,7 +257,7 @@ function valueTables(
       caption: `Median (quartiles), or the number in each category, over all rows of features.csv.${rest}`,
       section: 'features',
       columns: [
-        ['Name', 'text'],
+        ['Feature', 'text'],
         ['Rows with a value', 'number'],
         ['Values', 'text'],
       ],

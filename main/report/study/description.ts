@@ -5,7 +5,7 @@ import { descriptionExhibits, notJudged } from '../figures/description'
 import type { Section } from '../figures/figure'
 import { imageMethods } from './image-methods'
 import { frontOf, missingBlocks, provenance, readingBlocks, researchOnly } from './shared-parts'
-import { sectionBlocks } from './topics'
+import { namesPart, sectionBlocks } from './topics'
 
 /** The report of a run with no outcome. */
 export function descriptiveReport(facts: ReportFacts, description: Description): ReportDocument {
@@ -33,6 +33,7 @@ export function descriptiveReport(facts: ReportFacts, description: Description):
       { heading: 'Quality review', blocks: [...shown('quality'), ...missingBlocks(facts)] },
       { heading: 'Limits', blocks: [{ list: limits }] },
       { heading: 'Versions and hashes', blocks: [provenance(facts)] },
+      namesPart(exhibits.tables),
     ],
   }
 }

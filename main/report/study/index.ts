@@ -7,7 +7,6 @@ import { type Block, exhibitsOf, type Part, type ReportDocument, reworded } from
 import { runExhibits } from '../figures'
 import { withFeatureNames } from '../figures/feature-names'
 import { type Exhibit, type Section, sections } from '../figures/figure'
-import { featureIdsTableId } from '../figures/tables/feature-ids'
 import { listed } from '../figures/text'
 import { firstPage } from './first-page'
 import { furtherMethods } from './further-methods'
@@ -15,7 +14,7 @@ import { imageMethods } from './image-methods'
 import { limitBlocks } from './limits'
 import { modelMethods, outcomeText } from './model-methods'
 import { frontOf, missingBlocks, provenance, readingBlocks } from './shared-parts'
-import { hasId, sectionBlocks } from './topics'
+import { hasId, namesPart, sectionBlocks } from './topics'
 
 function citing(report: ReportDocument): Cite {
   const { figures, tables } = exhibitsOf(report)
@@ -33,11 +32,9 @@ function citing(report: ReportDocument): Cite {
 /** The report of a run, or of training on a table. */
 export function studyReport(results: Results, facts: ReportFacts): ReportDocument {
   const { run } = facts
-  const { figures, tables, nameOf } = runExhibits(results, facts)
+  const { nameOf, ...exhibits } = runExhibits(results, facts)
   const named = (blocks: readonly Block[]): Block[] =>
     blocks.map((block) => reworded(block, (text) => withFeatureNames(text, nameOf)))
-  const isIds = ({ id }: Exhibit): boolean => id === featureIdsTableId
-  const exhibits = { figures, tables: tables.filter((table) => !isIds(table)) }
   const part = (section: Section, ...more: Block[]): Part => ({
     heading: sections[section],
     blocks: [...sectionBlocks(exhibits, section), ...more],
@@ -66,7 +63,7 @@ export function studyReport(results: Results, facts: ReportFacts): ReportDocumen
   const appendices = [
     { heading: 'Versions, seed and hashes', blocks: [provenance(facts, results.seed)] },
     { heading: 'Reporting checklists', blocks: checklists({ results, facts, cite: citing(body) }) },
-    { heading: 'Names of the features', blocks: tables.filter(isIds).map((table) => ({ table })) },
+    namesPart(exhibits.tables),
   ]
   return { ...body, parts: [...body.parts, ...appendices] }
 }

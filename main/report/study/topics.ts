@@ -1,5 +1,6 @@
-import type { Block } from '../document'
+import type { Block, Part } from '../document'
 import type { Exhibit, Figure, Section } from '../figures/figure'
+import { featureIdsTableId } from '../figures/tables/feature-ids'
 import type { Table } from '../figures/tables/table'
 
 /** Whether an exhibit has one of these ids. An id that ends in `*` stands for all that begin so. */
@@ -18,6 +19,7 @@ const topics: Partial<Record<Section, Readonly<Record<string, readonly string[]>
     'Checks for chance and bias': ['permutation-test', 'optimism-audit'],
   },
   features: {
+    'The values': ['measurements', 'values'],
     'The model as a formula': ['model-*', 'nomogram-model*', 'signature*', 'nomogram-signature*'],
     'Which features matter': [
       'contributions*',
@@ -39,7 +41,7 @@ export function sectionBlocks(
   { figures, tables }: { readonly figures: readonly Figure[]; readonly tables: readonly Table[] },
   section: Section,
 ): Block[] {
-  const exhibits = [...figures, ...tables].filter((exhibit) => exhibit.section === section)
+  const exhibits = [...figures, ...tables].filter((exhibit) => exhibit.section === section && exhibit.id !== featureIdsTableId)
   const blockOf = (exhibit: Figure | Table): Block =>
     'render' in exhibit ? { figure: exhibit } : { table: exhibit }
   const placed = Object.entries(topics[section] ?? {})
@@ -54,4 +56,10 @@ export function sectionBlocks(
     ...(placed.length > 0 && rest.length > 0 ? [{ subheading: 'Other results' }] : []),
     ...rest.map(blockOf),
   ]
+}
+
+/** The table of names and ids is an appendix, not a part of its section. */
+export function namesPart(tables: readonly Table[]): Part {
+  const blocks = tables.filter(({ id }) => id === featureIdsTableId).map((table) => ({ table }))
+  return { heading: 'Names of the features', blocks }
 }

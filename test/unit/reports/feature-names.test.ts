@@ -5,6 +5,7 @@ import { studySettings } from '../../../main/contract/study'
 import { featureNames } from '../../../main/engine/features/plan'
 import { featureSettings } from '../../../main/engine/features/settings'
 import { families } from '../../../main/engine/features/table'
+import { glcm } from '../../../main/engine/features/texture/glcm'
 import { filters } from '../../../main/engine/filters/table'
 import {
   featureNamer,
@@ -13,6 +14,7 @@ import {
 } from '../../../main/engine/naming/feature-names'
 import { responseTitle } from '../../../main/engine/naming/radiomic-id'
 import { featureColumnsOf } from '../../../main/engine/study/columns'
+import { schemaOf, variantsOf } from '../../../renderer/components/schema-form/schema'
 
 function protocolOf(template: string) {
   const study = studySettings.parse(parse(readFileSync(`resources/templates/${template}`, 'utf8')))
@@ -108,6 +110,11 @@ describe('readable names of features', () => {
     expect(withFeatureNames(sentence, featureNamer())).toBe(
       'In "my_table.csv", "GLCM inverse difference moment" beat age and Flatness.',
     )
+  })
+
+  test("a family's picker gets the names of its features", () => {
+    const { items } = variantsOf(schemaOf(glcm.params).properties.features).find(({ items }) => items)
+    expect(items.enum.map((id) => items.labels[id])).toContain('Joint entropy')
   })
 
   test('a search finds the name and the id', () => {

@@ -50,7 +50,8 @@ function flowChart(canvas: Canvas, stages: readonly FlowStage[]): Panel {
 }
 
 export function flowFigure(stages: readonly FlowStage[]): Figure {
-  const caption = 'Every patient of the analysis was used to fit the final model.'
+  const caption = 
+    stages[0].patients > stages[stages.length - 1].patients ? 'A patient who was excluded for several reasons is counted under the first.' : 'No patient was excluded.'
   return figure(
     { id: 'patient-flow', title: 'Flow of patients', caption, section: 'cohort' },
     (canvas) => flowChart(canvas, stages),

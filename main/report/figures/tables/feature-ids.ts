@@ -27,7 +27,7 @@ export function featureIdsTable(
   return tableIfAny({
     id: featureIdsTableId,
     title: 'Names and ids of the features',
-    caption: 'Figures and tables show the name. Data files and the model use the id.',
+    caption: 'Figures and tables show the name. Data files and model files use the id.',
     section: 'features',
     columns: [
       ['Name', 'text'],

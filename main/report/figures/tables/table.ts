@@ -23,7 +23,8 @@ export const isFeatureCell = (cell: TableCell): cell is FeatureCell =>
   cell !== null && typeof cell === 'object' && 'id' in cell
 
 export interface Table extends Exhibit {
-  readonly columns: readonly (readonly [name: string, kind: ColumnKind])[]
+  /** Where a column is a feature, a spreadsheet is headed by its id. */
+  readonly columns: readonly (readonly [name: string, kind: ColumnKind, id?: string])[]
   readonly rows: readonly (readonly TableCell[])[]
   /** Printed below the table, for a formula or for details that would crowd the caption. It may have several lines. */
   readonly footnote?: string
@@ -60,7 +61,7 @@ export function spreadsheetOf({ columns, rows }: Table): {
 } {
   const hasNames = columns.map((_, n) => rows.some((row) => isFeatureCell(row[n])))
   return {
-    header: columns.flatMap(([name, kind], n) => {
+    header: columns.flatMap(([title, kind, name = title], n) => {
       if (hasNames[n]) return [name, `${name} name`]
       return hasInterval(kind) ? [name, `${name} low`, `${name} high`] : name
     }),
