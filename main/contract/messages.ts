@@ -1,2 +1,1 @@
-export { countedNoteText, countNotes } from '../engine/exam-notes'
 export * from '../engine/message'

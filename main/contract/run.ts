@@ -1,4 +1,3 @@
-import type { CountedNote } from '../engine/exam-notes'
 import type { Label, Vec3 } from '../engine/image/volume'
 import type { SurvivalRecord, Value, Variable } from './cohort'
 import type { Note } from './messages'
@@ -119,6 +118,14 @@ export interface StudyCheck {
   readonly exclusions: readonly Exclusion[]
   readonly sequences: readonly string[]
   readonly featureCount: number
+}
+
+/** Something that happened to some of a run's exams. */
+export interface CountedNote {
+  readonly text: string
+  readonly exams: number
+  /** The first few of them by the cohort's codes, unless it happened to all. Older runs lack this. */
+  readonly subjects?: readonly string[]
 }
 
 /** What happened when a plan was carried out, for the report. */

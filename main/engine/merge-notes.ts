@@ -60,3 +60,5 @@ export function mergeNotes(
     return { text, sources: [...sources] }
   })
 }
+
+export const aboutRegion = (region: string, note: string): string => `Region "${region}": ${note}`

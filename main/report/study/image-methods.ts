@@ -1,5 +1,5 @@
+import { countedNoteText } from '../../rules/exam-notes'
 import { groupBy } from '../../rules/group-by'
-import { countedNoteText } from '../../contract/messages'
 import { correctsBias, type PreprocessingSettings, usesNyul } from '../../contract/preprocessing'
 import type { RunFacts } from '../../contract/report'
 import type { Recipe } from '../../contract/study'

@@ -1,5 +1,5 @@
-import { countedNoteText } from '../../contract/messages'
 import type { ReportFacts } from '../../contract/report'
+import { countedNoteText } from '../../rules/exam-notes'
 import type { Block, ReportDocument } from '../document'
 
 // What the report of a model and that of a run with no outcome have in common.

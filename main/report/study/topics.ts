@@ -41,7 +41,9 @@ export function sectionBlocks(
   { figures, tables }: { readonly figures: readonly Figure[]; readonly tables: readonly Table[] },
   section: Section,
 ): Block[] {
-  const exhibits = [...figures, ...tables].filter((exhibit) => exhibit.section === section && exhibit.id !== featureIdsTableId)
+  const exhibits = [...figures, ...tables].filter(
+    (exhibit) => exhibit.section === section && exhibit.id !== featureIdsTableId,
+  )
   const blockOf = (exhibit: Figure | Table): Block =>
     'render' in exhibit ? { figure: exhibit } : { table: exhibit }
   const placed = Object.entries(topics[section] ?? {})

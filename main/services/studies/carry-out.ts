@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { version } from '../../../package.json'
 import { toFault } from '../../contract/errors'
 import type { FiledValues, PlanValues } from '../../contract/jobs/studies'
-import { causeOf, countedNoteText } from '../../contract/messages'
+import { causeOf } from '../../contract/messages'
 import type { NyulScale } from '../../contract/preprocessing'
 import {
   type RunAccount,
@@ -12,6 +12,7 @@ import {
   type RunPlan,
   type RunSummary,
 } from '../../contract/run'
+import { countedNoteText } from '../../rules/exam-notes'
 import { withoutPaths } from '../../rules/without-paths'
 import { codesOf, endpointsOf, requireCohort } from '../../store/queries/cohorts'
 import { countConfigurations } from '../../store/queries/configurations'

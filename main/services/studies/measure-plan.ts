@@ -1,7 +1,7 @@
 import { InputError } from '../../contract/errors'
+import { countNotes } from '../../rules/exam-notes'
 import { learnsHabitats } from '../../rules/habitats'
 import type { ExamValues, PlanValues } from '../../contract/jobs/studies'
-import { countNotes } from '../../contract/messages'
 import type { NyulScale, PreparedExam } from '../../contract/preprocessing'
 import type { ExamPlan, RunAccount } from '../../contract/run'
 import { withoutPaths } from '../../rules/without-paths'

@@ -113,7 +113,9 @@ describe('readable names of features', () => {
   })
 
   test("a family's picker gets the names of its features", () => {
-    const { items } = variantsOf(schemaOf(glcm.params).properties.features).find(({ items }) => items)
+    const { items } = variantsOf(schemaOf(glcm.params).properties.features).find(
+      ({ items }) => items,
+    )
     expect(items.enum.map((id) => items.labels[id])).toContain('Joint entropy')
   })
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
-import { aboutRegion, countedNoteText, countNotes } from '../../../main/engine/exam-notes'
-import { mergeNotes } from '../../../main/engine/merge-notes'
+import { countedNoteText, countNotes } from '../../../main/rules/exam-notes'
+import { aboutRegion, mergeNotes } from '../../../main/engine/merge-notes'
 import { foldWarnings } from '../../../main/engine/validation/summary/fold-warnings'
 
 it('gives one line with a range for a note that differs from fold to fold', () => {

@@ -50,8 +50,10 @@ function flowChart(canvas: Canvas, stages: readonly FlowStage[]): Panel {
 }
 
 export function flowFigure(stages: readonly FlowStage[]): Figure {
-  const caption = 
-    stages[0].patients > stages[stages.length - 1].patients ? 'A patient who was excluded for several reasons is counted under the first.' : 'No patient was excluded.'
+  const caption =
+    stages[0].patients > stages[stages.length - 1].patients
+      ? 'A patient who was excluded for several reasons is counted under the first.'
+      : 'No patient was excluded.'
   return figure(
     { id: 'patient-flow', title: 'Flow of patients', caption, section: 'cohort' },
     (canvas) => flowChart(canvas, stages),

@@ -1,20 +1,11 @@
-import { type MergedNote, mergeNotes } from './merge-notes'
-import { someOf } from './message'
-import { placesOf } from './statistics/descriptive'
-
-/** Something that happened to some of a run's exams. */
-export interface CountedNote {
-  readonly text: string
-  readonly exams: number
-  /** The first few of them by the cohort's codes, unless it happened to all. Older runs lack this. */
-  readonly subjects?: readonly string[]
-}
+import type { CountedNote } from '../contract/run'
+import { type MergedNote, mergeNotes } from '../engine/merge-notes'
+import { someOf } from '../engine/message'
+import { placesOf } from '../engine/statistics/descriptive'
 
 const mostNamed = 5
 
-export const aboutRegion = (region: string, note: string): string => `Region "${region}": ${note}`
-
-/** One note for all the regions of which the same exams were told the same thing. */
+/** One note for all the regions of which the same exams were told the same thing. It reads what `aboutRegion` writes. */
 function acrossRegions(notes: readonly MergedNote[]): MergedNote[] {
   const parsed = notes.map((note) => {
     const [, region, rest] = /^Region ("[^"]*"): (.*)$/s.exec(note.text) ?? [
