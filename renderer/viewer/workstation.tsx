@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react'
 import type { ViewedExam } from '../../main/contract/viewing'
 import { between } from '../../main/engine/editing/vectors'
+import { anySynthetic } from '../../main/rules/people'
 import { queryClient, useWork } from '../api/hooks'
 import { closeViewer } from '../app/navigation'
 import { Loading } from '../components/feedback/loaded'
@@ -125,7 +126,10 @@ export function Workstation({
         viewed={viewed}
         target={target}
         onSavePicture={() =>
-          run(async () => void (panesRef.current && (await savePicture(panesRef.current))))
+          run(async () => {
+            if (panesRef.current)
+              await savePicture(panesRef.current, anySynthetic([viewed.patient.code]))
+          })
         }
       />
       <ToolStrip onChoose={choose} />

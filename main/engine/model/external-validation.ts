@@ -192,6 +192,9 @@ export function externalVerdict(
   const parts = baselines
     .filter(({ name }) => name !== noInformation && name !== referenceName)
     .map(({ name, value }) => `${name} ${value.toFixed(3)}`)
+  const unbeaten = baselines
+    .filter(({ gain }) => !(gain.difference.low > 0))
+    .map(({ name }) => name)
   const informed = reference && reference.variables.length > 0
   return [
     reference
@@ -211,6 +214,11 @@ export function externalVerdict(
     informed &&
       `The reference model scores ${reference.alone.value.toFixed(3)}${sites ? ' within sites' : ''}, so the model's gain is ${formatGain(reference.gain)}.`,
     parts.length > 0 && `The baselines score: ${parts.join(', ')}.`,
+    // Without this, a clear gain over the reference would seem to contradict the first sentence.
+    informed &&
+      reference.gain.difference.low > 0 &&
+      unbeaten.length > 0 &&
+      `To add value, it must also beat every baseline, and it is not clearly better than: ${unbeaten.join(', ')}.`,
   ]
     .filter(Boolean)
     .join(' ')

@@ -1,12 +1,14 @@
 import { type Structure, structures, tissueLabels } from '../atlas/atlas'
+import { indexOf } from '../editing/slices'
 import { gaussianBlur } from '../filters/gaussian'
-import { boundingBox, crop, growBox } from '../image/box'
+import { boundingBox, type Box, crop, growBox } from '../image/box'
 import { depthIn, distanceTo } from '../image/distance'
 import { indexToWorld } from '../image/geometry'
 import { type Grid, type Mask, type Vec3, vec3, voxelVolumeMm3 } from '../image/volume'
 import type { Random } from '../statistics/random'
 import { type Anatomy, atlasLevels, fieldOf } from './anatomy'
-import { type Field, ramp, roughField, weightedChoice } from './noise'
+import { type Field, ramp, roughField } from './noise'
+import { weightedChoice } from './random-choices'
 import { type Spread, spread } from './spread'
 
 /** What sets one tumour apart from another, and what planted differences act on. */
@@ -40,12 +42,6 @@ export interface Glioma {
 export const coreReachMm = 20
 
 const lobeShares = { frontal: 0.38, temporal: 0.3, parietal: 0.24, occipital: 0.08 }
-
-const indexOf = ({ size: [width, height] }: Grid, voxel: number): Vec3 => [
-  voxel % width,
-  Math.floor(voxel / width) % height,
-  Math.floor(voxel / (width * height)),
-]
 
 /** A voxel of white matter in one lobe, clear of the midline, the ventricles and the surface. */
 function chooseOrigin(anatomy: Anatomy, random: Random): number {
@@ -100,7 +96,7 @@ function reached(grid: Grid, { arrival, end }: Spread): Mask {
   return { grid, voxels }
 }
 
-function boxAround(mask: Mask, marginMm: number): ReturnType<typeof growBox> {
+function boxAround(mask: Mask, marginMm: number): Box {
   const margin = vec3((axis) => Math.ceil(marginMm / mask.grid.spacingMm[axis]))
   const box = boundingBox(mask)
   if (!box) throw new Error('A synthetic lesion is empty')

@@ -4,7 +4,8 @@ import { rotation } from '../registration/transform'
 import type { Random } from '../statistics/random'
 import type { Anatomy } from './anatomy'
 import type { Glioma } from './glioma'
-import { between, noiseField, ramp } from './noise'
+import { noiseField, ramp } from './noise'
+import { between } from './random-choices'
 
 /** Takes a point of a patient's scan to the point of the atlas whose tissue lies there. */
 export type ToAtlas = (pointMm: Vec3) => Vec3
@@ -17,7 +18,7 @@ const ventricleReachMm: Vec3 = [26, 50, 26]
 export function headShape(age: number, random: Random): ToAtlas {
   // The atlas is larger than most heads.
   const size = between(random, 0.87, 0.93)
-  const scales = vec3((axis) => size * between(random, 0.96, 1.04))
+  const scales = vec3(() => size * between(random, 0.96, 1.04))
   const side = random.integer(2) ? 1 : -1
   const tilt = rotation(vec3((axis) => (axis === 0 ? 0.12 : 0.05) * between(random, -1, 1)))
   const widening = Math.min(0.36, 0.1 + 0.006 * (age - 60) + 0.08 * random.normal())

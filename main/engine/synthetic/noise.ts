@@ -1,4 +1,3 @@
-import { sum } from '../statistics/descriptive'
 import type { Random } from '../statistics/random'
 
 /** A smooth random field over world millimetres, mostly within -1 to 1. */
@@ -42,18 +41,4 @@ export function roughField(random: Random, scaleMm: number): Field {
 /** 0 up to `low` and 1 from `high`, with a smooth rise between them. */
 export function ramp(low: number, high: number, value: number): number {
   return value <= low ? 0 : value >= high ? 1 : ease((value - low) / (high - low))
-}
-
-export function between(random: Random, low: number, high: number): number {
-  return low + (high - low) * random.uniform()
-}
-
-/** One of the keys, with a chance in proportion to its weight. */
-export function weightedChoice<Key extends string>(
-  random: Random,
-  weights: Readonly<Record<Key, number>>,
-): Key {
-  const keys = Object.keys(weights) as Key[]
-  let left = random.uniform() * sum(keys.map((key) => weights[key]))
-  return keys.find((key) => (left -= weights[key]) < 0) ?? keys[0]
 }

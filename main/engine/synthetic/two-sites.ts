@@ -1,7 +1,6 @@
 import { normalQuantile } from '../statistics/distributions'
 import { Random } from '../statistics/random'
 import type { LesionTraits } from './glioma'
-import { between, weightedChoice } from './noise'
 import {
   clamp,
   type CohortSettings,
@@ -9,6 +8,7 @@ import {
   type SyntheticVisit,
   usualTraits,
 } from './patient'
+import { between, weightedChoice } from './random-choices'
 import type { Scanner } from './scans'
 import { anatomicalSequences } from './tissues'
 
@@ -97,7 +97,7 @@ export function twoSitePatient(
   const monthsToDeath =
     medianSurvivalMonths * (-Math.log2(ofSurvival) / hazard) ** (1 / weibullShape)
   const monthsFollowed = between(random, 12, 54)
-  const months = Math.ceil(10 * Math.min(monthsToDeath, monthsFollowed)) / 10
+  const months = Math.min(monthsToDeath, monthsFollowed)
   const site = index < patients - patientsAtSiteB(patients) ? 'site-a' : 'site-b'
   // Only a tumour that was not resected is followed up, since no surgical cavity is simulated.
   const isFollowedUp = surgery === 'biopsy' && months > followUpMonth
@@ -119,7 +119,7 @@ export function twoSitePatient(
       Surgery: surgery,
       IDH: random.uniform() < (traits.enhances ? 0.1 : 0.85) ? 'mutant' : 'wildtype',
       MGMT: random.uniform() < 0.12 ? 'unknown' : isMethylated ? 'methylated' : 'unmethylated',
-      'Overall survival (months)': months,
+      'Overall survival (days)': Math.ceil((months * 365.25) / 12),
       'Vital status': monthsToDeath <= monthsFollowed ? 'Dead' : 'Alive',
     },
   }

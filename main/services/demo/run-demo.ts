@@ -68,7 +68,7 @@ export async function runDemo(caller: Context, settings: DemoSettings): Promise<
   await exportRun(context, id, outPath)
   const model = (await listModels(db)).find(({ runId }) => runId === id)
   if (!model) throw new Error('The demo run left no model')
-  tell(story.modelled(home, plan.featureCount, model))
+  tell(story.modelled(home, model))
   const reportPath = join(outPath, reportFiles.report)
   if (!other) return { reportPath, validationPath: null }
 

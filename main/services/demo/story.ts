@@ -33,16 +33,12 @@ export function awaitingReview(rows: readonly ReviewRow[]): string {
   if (!first) return 'No automatic mask is waiting for review.'
   return (
     `Nobody has reviewed ${waiting.length} automatic masks. ` +
-    `Look first at ${first.subject}, whose predicted Dice is ${figure(first.predictedDice)}.`
+    `The least certain is that of ${first.subject}, with a predicted Dice of ${figure(first.predictedDice)}.`
   )
 }
 
-export function modelled(
-  { cohort }: DemoSite,
-  featureCount: number,
-  { performance }: ModelSummary,
-): string {
-  return `Measured ${featureCount} features and modelled survival at ${cohort.name}: cross-validated ${cIndex(performance.headline)}.`
+export function modelled({ cohort }: DemoSite, { performance }: ModelSummary): string {
+  return `Measured the tumours and modelled survival at ${cohort.name}: cross-validated ${cIndex(performance.headline)}.`
 }
 
 export function validated({ cohort }: DemoSite, { headline }: ExternalValidation): string {

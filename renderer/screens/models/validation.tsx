@@ -29,7 +29,8 @@ export function Validation({
   validation,
   notes,
   reportPath,
-}: Output<'models.validate'>): ReactNode {
+  isEarlier = false,
+}: Output<'models.validate'> & { isEarlier?: boolean }): ReactNode {
   const { headline, verdict, warnings, scores, model, baselines } = validation
   const { figures, tables } = useMemo(() => {
     const comparison = comparisonExhibits(validation)
@@ -63,7 +64,7 @@ export function Validation({
   )
   return (
     <>
-      <div ref={bringIntoView}>
+      <div ref={isEarlier ? undefined : bringIntoView}>
         <Headline
           metric={`External ${metricNames[headline.metric]}`}
           estimate={headline}
@@ -100,7 +101,7 @@ export function LastValidation({ cohortName, createdAt, ...kept }: KeptValidatio
       <p className="muted">
         The last validation, on {patients}, as the data stood on {dateAndTime(createdAt)}.
       </p>
-      <Validation {...kept} notes={[]} />
+      <Validation {...kept} notes={[]} isEarlier />
     </>
   )
 }

@@ -2,7 +2,7 @@ import { invoke } from '../../api/invoke'
 import { showDone } from '../../components/feedback/toasts'
 
 /** Saves the panes as they are on screen. Neither the picture nor its name says who the patient is. */
-export async function savePicture(panes: HTMLElement): Promise<void> {
+export async function savePicture(panes: HTMLElement, isSynthetic: boolean): Promise<void> {
   const whole = panes.getBoundingClientRect()
   const scaled = (pixels: number): number => Math.round(pixels * devicePixelRatio)
   const picture = new OffscreenCanvas(scaled(whole.width), scaled(whole.height))
@@ -10,6 +10,14 @@ export async function savePicture(panes: HTMLElement): Promise<void> {
   for (const canvas of panes.querySelectorAll('canvas')) {
     const { left, top } = canvas.getBoundingClientRect()
     context?.drawImage(canvas, scaled(left - whole.left), scaled(top - whole.top))
+  }
+  if (context && isSynthetic) {
+    Object.assign(context, {
+      font: `${scaled(12)}px sans-serif`,
+      fillStyle: '#ffffff',
+      textAlign: 'right',
+    })
+    context.fillText('Synthetic data', picture.width - scaled(12), picture.height - scaled(32))
   }
   const path = await invoke('shell.saveFile', {
     title: 'Save a picture',

@@ -6,10 +6,10 @@ import { join, resolve } from 'node:path'
 import { chromium } from '@playwright/test'
 import { howToGetABrowser, installedChromium, packagePath } from '../../host/installed.js'
 import { inHost } from './drivers'
-import { button, patientRows, patiently, tab } from './screens'
+import { button, patiently, tab } from './screens'
 
 const demoPath = process.argv.at(2)
-const shownPatient = 'synthetic-003'
+const shownPatient = 'synthetic-018'
 
 const executablePath = await installedChromium()
 if (!executablePath) throw new Error(`No browser was found. ${howToGetABrowser}`)
@@ -57,8 +57,7 @@ try {
 
   await menu('study')
   await button(page, /^tumour-survival/i).click()
-  await button(page, 'Measure').click()
-  await button(page, 'Show the values').waitFor()
+  await button(page, 'Run the study').and(page.locator(':enabled')).waitFor()
   await shoot('study')
 
   await menu('results')

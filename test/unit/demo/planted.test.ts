@@ -15,14 +15,14 @@ function cohort(patients, effect = 1, seed = 1) {
   )
 }
 
-const monthsOf = ({ clinical }) => clinical['Overall survival (months)']
+const daysOf = ({ clinical }) => clinical['Overall survival (days)']
 const isDead = ({ clinical }) => clinical['Vital status'] === 'Dead'
 
 /** Harrell's C, by counting pairs. */
 function cIndex(patients, riskOf) {
   let [right, pairs] = [0, 0]
   for (const first of patients.filter(isDead)) {
-    for (const later of patients.filter((other) => monthsOf(other) > monthsOf(first))) {
+    for (const later of patients.filter((other) => daysOf(other) > daysOf(first))) {
       right += (1 + Math.sign(riskOf(first) - riskOf(later))) / 2
       pairs++
     }
@@ -35,7 +35,7 @@ function scores(patients, variablesOf, coefficients) {
   const zeros = () => coefficients.map(() => 0)
   const [score, information, firsts, seconds] = [zeros(), zeros(), zeros(), zeros()]
   let atRisk = 0
-  for (const patient of patients.toSorted((a, b) => monthsOf(b) - monthsOf(a))) {
+  for (const patient of patients.toSorted((a, b) => daysOf(b) - daysOf(a))) {
     const values = variablesOf(patient)
     const hazard = Math.exp(values.reduce((sum, value, j) => sum + value * coefficients[j], 0))
     atRisk += hazard
