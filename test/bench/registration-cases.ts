@@ -6,7 +6,7 @@ import { typicalRange } from '../../main/engine/intensity/levels'
 import { type Linear, translation } from '../../main/engine/registration/transform'
 import { Random } from '../../main/engine/statistics/random'
 import { readVolume } from '../../main/formats/image'
-import { affineAbout, rescan, rigidAbout } from '../support/misalign'
+import { rescan, rigidAbout } from '../support/misalign'
 import { referencePath } from '../support/reference-data'
 
 export interface Pair {
@@ -16,11 +16,13 @@ export interface Pair {
 }
 
 const patients = readdirSync(referencePath('glioma')).filter((name) => name.startsWith('Brats'))
-const withFour = ['Brats18_CBICA_ABM_1', 'Brats18_TCIA01_201_1', 'Brats18_TCIA10_628_1']
+export const fourSequenceGliomas = ['Brats18_CBICA_ABM_1', 'Brats18_TCIA01_201_1', 'Brats18_TCIA10_628_1']
 const heads = ['swiss_atlas/atlasImage.mha', 'colin27/ch2.nii.gz', 'brain1/brain1_image.nrrd']
 
-const glioma = (patient: string, sequence: string) =>
-  readVolume(referencePath('glioma', patient, `${patient}_${sequence}.nii.gz`))
+export const gliomaPath = (patient: string, sequence: string) =>
+  referencePath('glioma', patient, `${patient}_${sequence}.nii.gz`)
+
+const glioma = (patient: string, sequence: string) => readVolume(gliomaPath(patient, sequence))
 
 const upTo = (random: Random, most: number) => vec3(() => most * (2 * random.uniform() - 1))
 
@@ -66,9 +68,9 @@ const [fine, thick]: Vec3[] = [
 function moved(
   [fixed, other]: Volume[],
   random: Random,
-  { degrees = 12, spacingMm = fine, move = rigidAbout } = {},
+  { degrees = 12, spacingMm = fine } = {},
 ): Pair {
-  const truth = move(fixed.grid, upTo(random, degrees), upTo(random, 20))
+  const truth = rigidAbout(fixed.grid, upTo(random, degrees), upTo(random, 20))
   return { fixed, moving: rescan(other, truth, spacingMm, upTo(random, 10)), truth }
 }
 
@@ -90,7 +92,7 @@ export const pairKinds: Record<string, (n: number, random: Random) => Promise<Pa
       ['t1ce', 't2'],
       ['flair', 't1'],
     ][n % 2]
-    return moved(await Promise.all(sequences.map((name) => glioma(withFour[n % 3], name))), random)
+    return moved(await Promise.all(sequences.map((name) => glioma(fourSequenceGliomas[n % 3], name))), random)
   },
   'turns of up to 35°': async (n, random) =>
     moved(await flairOf(n + 8), random, { degrees: 35, spacingMm: thick }),
@@ -112,6 +114,4 @@ export const pairKinds: Record<string, (n: number, random: Random) => Promise<Pa
   },
   'raw heads, 1.2 mm': (n, random) => rawHead(n, random, fine),
   'raw heads, 5 mm': (n, random) => rawHead(n, random, thick),
-  affine: async (n, random) =>
-    moved(await flairOf(n + 2), random, { spacingMm: n % 2 ? thick : fine, move: affineAbout }),
 }
