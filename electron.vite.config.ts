@@ -24,6 +24,8 @@ export default defineConfig({
     build: {
       license,
       target: 'node20',
+      // Our pipelines need three of its hundreds of files, which take a twentieth of a second to load.
+      externalizeDeps: { exclude: ['itk-wasm'] },
       rolldownOptions: {
         input: {
           desktop: 'main/desktop/index.ts',

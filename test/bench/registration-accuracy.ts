@@ -15,7 +15,9 @@ const tuningPairs = 2
 const pairCount = Number(process.argv[2] ?? 4)
 const engines = ['ITK', 'elastix'] as const
 
-console.log('The mean error within the head, in mm. A * marks a fit that was reported as doubtful.\n')
+console.log(
+  'The mean error within the head, in mm. A * marks a fit that was reported as doubtful.\n',
+)
 printHeader('kind', ...engines.flatMap((engine) => [`${engine}, mean`, 'each pair']))
 for (const [kind, makePair] of Object.entries(pairKinds)) {
   const results = engines.map(() => [])

@@ -16,7 +16,11 @@ export interface Pair {
 }
 
 const patients = readdirSync(referencePath('glioma')).filter((name) => name.startsWith('Brats'))
-export const fourSequenceGliomas = ['Brats18_CBICA_ABM_1', 'Brats18_TCIA01_201_1', 'Brats18_TCIA10_628_1']
+export const fourSequenceGliomas = [
+  'Brats18_CBICA_ABM_1',
+  'Brats18_TCIA01_201_1',
+  'Brats18_TCIA10_628_1',
+]
 const heads = ['swiss_atlas/atlasImage.mha', 'colin27/ch2.nii.gz', 'brain1/brain1_image.nrrd']
 
 export const gliomaPath = (patient: string, sequence: string) =>
@@ -92,7 +96,10 @@ export const pairKinds: Record<string, (n: number, random: Random) => Promise<Pa
       ['t1ce', 't2'],
       ['flair', 't1'],
     ][n % 2]
-    return moved(await Promise.all(sequences.map((name) => glioma(fourSequenceGliomas[n % 3], name))), random)
+    return moved(
+      await Promise.all(sequences.map((name) => glioma(fourSequenceGliomas[n % 3], name))),
+      random,
+    )
   },
   'turns of up to 35°': async (n, random) =>
     moved(await flairOf(n + 8), random, { degrees: 35, spacingMm: thick }),

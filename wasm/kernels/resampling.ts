@@ -118,59 +118,27 @@ function weights(t: v128): v128 {
   return f32x4.add(f32x4.mul(sum, t), v128.load(polynomials, 48))
 }
 
-function weighted(a: v128, b: v128, c: v128, d: v128, by: v128): v128 {
-  return f32x4.add(
-    f32x4.add(
-      f32x4.mul(a, v128.shuffle<f32>(by, by, 0, 0, 0, 0)),
-      f32x4.mul(b, v128.shuffle<f32>(by, by, 1, 1, 1, 1)),
-    ),
-    f32x4.add(
-      f32x4.mul(c, v128.shuffle<f32>(by, by, 2, 2, 2, 2)),
-      f32x4.mul(d, v128.shuffle<f32>(by, by, 3, 3, 3, 3)),
-    ),
-  )
-}
-
-/** Four rows of four coefficients, as one row. */
-function plane(at: usize, rowBytes: usize, by: v128): v128 {
-  const third = at + 2 * rowBytes
-  return inline.always(
-    weighted(
-      v128.load(at),
-      v128.load(at + rowBytes),
-      v128.load(third),
-      v128.load(third + rowBytes),
-      by,
-    ),
-  )
-}
-
 /**
- * Samples `count` points along a line, in the indices of the block with its border. A point whose
- * eight nearest samples are all 0 is 0.
+ * Samples `count` points along a line. `line` holds two vectors: the first point and the step, in the
+ * indices of the block with its border. A point whose eight nearest samples are all 0 is 0.
  */
 export function sampleLine(
   block: usize,
   marks: usize,
   rowBytes: usize,
   sliceBytes: usize,
+  line: usize,
   target: usize,
   count: i32,
-  x: f64,
-  y: f64,
-  z: f64,
-  stepX: f64,
-  stepY: f64,
-  stepZ: f64,
 ): void {
   const row = rowBytes >> 2
   const slice = sliceBytes >> 2
-  const start = f32x4(<f32>x, <f32>y, <f32>z, 0)
-  const step = f32x4(<f32>stepX, <f32>stepY, <f32>stepZ, 0)
   // Adding 2^23 to a whole number leaves that number in the low bits of the sum.
   const lift = f32x4.splat(8388608)
-  for (let n = 0; n < count; n++, target += 4) {
-    const point = f32x4.add(start, f32x4.mul(step, f32x4.splat(<f32>n)))
+  let steps = f32x4.splat(0)
+  for (const end = target + 4 * count; target < end; target += 4) {
+    const point = f32x4.add(v128.load(line), f32x4.mul(v128.load(line, 16), steps))
+    steps = f32x4.add(steps, f32x4.splat(1))
     const floor = f32x4.floor(point)
     const index = i32x4.sub(f32x4.add(floor, lift), lift)
     const cell =
@@ -185,17 +153,24 @@ export function sampleLine(
     }
     const t = f32x4.sub(point, floor)
     const alongY = inline.always(weights(v128.shuffle<f32>(t, t, 1, 1, 1, 1)))
-    const at = block + 4 * (cell - 1 - row)
-    const line = inline.always(
-      weighted(
-        inline.always(plane(at - sliceBytes, rowBytes, alongY)),
-        inline.always(plane(at, rowBytes, alongY)),
-        inline.always(plane(at + sliceBytes, rowBytes, alongY)),
-        inline.always(plane(at + 2 * sliceBytes, rowBytes, alongY)),
-        inline.always(weights(v128.shuffle<f32>(t, t, 2, 2, 2, 2))),
-      ),
-    )
-    const terms = f32x4.mul(line, inline.always(weights(v128.shuffle<f32>(t, t, 0, 0, 0, 0))))
+    let alongZ = inline.always(weights(v128.shuffle<f32>(t, t, 2, 2, 2, 2)))
+    // A vector holds four neighbours along x, which are weighted last.
+    let sums = f32x4.splat(0)
+    let at = block + 4 * (cell - 1 - row - slice)
+    for (let plane = 0; plane < 4; plane++, at += sliceBytes) {
+      const third = at + 2 * rowBytes
+      const a = f32x4.mul(v128.load(at), v128.shuffle<f32>(alongY, alongY, 0, 0, 0, 0))
+      const b = f32x4.mul(v128.load(at + rowBytes), v128.shuffle<f32>(alongY, alongY, 1, 1, 1, 1))
+      const c = f32x4.mul(v128.load(third), v128.shuffle<f32>(alongY, alongY, 2, 2, 2, 2))
+      const d = f32x4.mul(
+        v128.load(third + rowBytes),
+        v128.shuffle<f32>(alongY, alongY, 3, 3, 3, 3),
+      )
+      const rows = f32x4.add(f32x4.add(a, b), f32x4.add(c, d))
+      sums = f32x4.add(sums, f32x4.mul(rows, v128.shuffle<f32>(alongZ, alongZ, 0, 0, 0, 0)))
+      alongZ = v128.shuffle<f32>(alongZ, alongZ, 1, 2, 3, 0)
+    }
+    const terms = f32x4.mul(sums, inline.always(weights(v128.shuffle<f32>(t, t, 0, 0, 0, 0))))
     const pairs = f32x4.add(terms, v128.shuffle<f32>(terms, terms, 2, 3, 0, 1))
     const sum = f32x4.extract_lane(pairs, 0) + f32x4.extract_lane(pairs, 1)
     store<f32>(target, sum * <f32>(1.0 / 216))

@@ -33,27 +33,26 @@ function alongRow(first: usize, second: usize, share: v128): v128 {
  * Adds points to `counts`, an i32 for each pair of bins.
  *
  * - `transform` is a matrix by rows and then an offset, into the voxel indices of `image`.
- * - `image` is float32, with its last voxel repeated once along each axis. Its size leaves that out.
+ * - `image` is float32, with its last voxel repeated once along each axis. `row` and `slice` are its strides.
+ * - `layout` is five float64: the index of the image's far face along each axis, and the strides again.
  * - `points` are in pairs: both x, both y and both z. `fixedBins` has a byte for each point.
  */
 export function countPairs(
   transform: usize,
+  layout: usize,
   image: usize,
-  width: i32,
-  height: i32,
-  depth: i32,
+  row: usize,
+  slice: usize,
   points: usize,
   fixedBins: usize,
   count: i32,
   counts: usize,
 ): void {
-  const row = <usize>(4 * (width + 1))
-  const slice = row * <usize>(height + 1)
   const zero = f64x2.splat(0)
   const start = f64x2.splat(-0.5)
-  const endX = f64x2.splat(<f64>width - 0.5)
-  const endY = f64x2.splat(<f64>height - 0.5)
-  const endZ = f64x2.splat(<f64>depth - 0.5)
+  const endX = v128.load64_splat(layout)
+  const endY = v128.load64_splat(layout, 8)
+  const endZ = v128.load64_splat(layout, 16)
   // Adding 2^52 to a whole number leaves that number in the low bits of the sum.
   const lift = f64x2.splat(4503599627370496)
   for (const end = fixedBins + <usize>count; fixedBins < end; fixedBins += 2, points += 48) {
@@ -76,8 +75,8 @@ export function countPairs(
     const j = f64x2.floor(y)
     const k = f64x2.floor(z)
     const offsets = f64x2.add(
-      f64x2.add(f64x2.mul(i, f64x2.splat(4)), f64x2.mul(j, f64x2.splat(<f64>row))),
-      f64x2.add(f64x2.mul(k, f64x2.splat(<f64>slice)), lift),
+      f64x2.add(f64x2.mul(i, f64x2.splat(4)), f64x2.mul(j, v128.load64_splat(layout, 24))),
+      f64x2.add(f64x2.mul(k, v128.load64_splat(layout, 32)), lift),
     )
     const first = image + <usize>i32x4.extract_lane(offsets, 0)
     const second = image + <usize>i32x4.extract_lane(offsets, 2)

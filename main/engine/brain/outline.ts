@@ -2,6 +2,7 @@ import { Distribution } from '../features/intensity/distribution'
 import { boundingBox, crop, growBox } from '../image/box'
 import { largestComponent } from '../image/components'
 import { depthIn } from '../image/distance'
+import { forEachStretch } from '../image/labels'
 import { fillHoles } from '../image/morphology'
 import { resampleNearest } from '../image/nearest'
 import { sliceAxisOf } from '../image/orient'
@@ -31,9 +32,13 @@ function unlikeBackground({ grid, voxels }: Volume): Mask {
   const [low, high] = typicalRange(voxels)
   const tolerance = 0.002 * (high - low)
   const differs = new Uint8Array(voxels.length)
-  for (let at = 0; at < voxels.length; at++) {
-    if (Math.abs(voxels[at] - background) > tolerance) differs[at] = 1
+  const compare = (start: number, end: number): void => {
+    for (let at = start; at < end; at++) {
+      if (Math.abs(voxels[at] - background) > tolerance) differs[at] = 1
+    }
   }
+  if (background === 0) forEachStretch(voxels, compare)
+  else compare(0, voxels.length)
   return { grid, voxels: differs }
 }
 

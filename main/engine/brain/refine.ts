@@ -1,9 +1,10 @@
 import { gaussianBlur } from '../filters/gaussian'
+import { boundingBox, type Box, boxGrid, growBox, uncrop, wholeBox } from '../image/box'
 import { largestComponent } from '../image/components'
-import { indexToWorld } from '../image/geometry'
+import { indexMap } from '../image/geometry'
 import { fillHoles } from '../image/morphology'
-import { resample } from '../image/resample'
-import { type Grid, type Mask, vec3, type Volume } from '../image/volume'
+import { resample, sourceBox } from '../image/resample'
+import { type Grid, type Mask, vec3, type Volume, voxelCount } from '../image/volume'
 import { thresholdMask, typicalRange, valuesWithin } from '../intensity/levels'
 import { unite } from '../regions/sets'
 import { shrink } from '../registration/working-copy'
@@ -39,16 +40,32 @@ function tissueLevel(image: Volume, depth: Volume): Volume {
   return { grid, voxels: voxels.map((sum, at) => sum / weights[at]) }
 }
 
+/** The part of a grid that holds the brain, with a voxel to spare on each side. */
+function boxAround(depth: Volume, grid: Grid): Box {
+  const inside = boundingBox(thresholdMask(depth, -marginMm))
+  if (!inside) return wholeBox(grid)
+  const around = boxGrid(depth.grid, growBox(inside, [1, 1, 1], depth.grid))
+  return growBox(sourceBox(indexMap(around, grid), around, grid.size, 'linear', 0), [1, 1, 1], grid)
+}
+
+/** The depths are made for a few slices at a time, since they take eight bytes a voxel. */
+const slabSlices = 16
+
 /** A voxel of a thick slice is kept if about a quarter of it is inside. */
 function rasterise(depth: Volume, grid: Grid): Mask {
   const thickest = argMax(grid.spacingMm)
   const insideAt = (offset: number): Mask => {
-    const originMm = indexToWorld(
-      grid,
-      vec3((axis) => (axis === thickest ? offset : 0)),
-    )
-    const { voxels } = resample(depth, { ...grid, originMm }, 'linear', -Infinity)
-    return thresholdMask({ grid, voxels }, -marginMm)
+    const [width, height, slices] = grid.size
+    const voxels = new Uint8Array(voxelCount(grid))
+    for (let z = 0; z < slices; z += slabSlices) {
+      const slab = boxGrid(grid, {
+        start: vec3((axis) => (axis === 2 ? z : 0) + (axis === thickest ? offset : 0)),
+        size: [width, height, Math.min(slabSlices, slices - z)],
+      })
+      const depths = resample(depth, slab, 'linear', -Infinity)
+      voxels.set(thresholdMask(depths, -marginMm).voxels, width * height * z)
+    }
+    return { grid, voxels }
   }
   const quarter = (1 - Math.min(...grid.spacingMm) / grid.spacingMm[thickest]) / 4
   return quarter > 0.1 ? unite(insideAt(-quarter), insideAt(quarter)) : insideAt(0)
@@ -63,5 +80,7 @@ export function refineBrain(image: Volume, prior: Volume): Mask {
     const surface = surfaceOf(depth)
     depth = displace(surface, depth, findEdges(fine, level, depth, surface), smoothingMm)
   }
-  return fillHoles(largestComponent(rasterise(depth, image.grid)))
+  const box = boxAround(depth, image.grid)
+  const brain = fillHoles(largestComponent(rasterise(depth, boxGrid(image.grid, box))))
+  return uncrop(brain.voxels, box, image.grid)
 }

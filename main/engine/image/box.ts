@@ -1,4 +1,5 @@
 import { indexToWorld } from './geometry'
+import { forEachStretch } from './labels'
 import {
   allocateLike,
   type Grid,
@@ -24,21 +25,21 @@ export function boundingBox({ grid, voxels }: Volume): Box | null {
   const [width, height, depth] = grid.size
   const low = [width, height, depth]
   const high = [-1, -1, -1]
-  for (let z = 0, row = 0; z < depth; z++) {
-    for (let y = 0; y < height; y++, row += width) {
-      let first = 0
-      while (first < width && voxels[row + first] === 0) first++
-      if (first === width) continue
-      let last = width - 1
-      while (voxels[row + last] === 0) last--
-      low[0] = Math.min(low[0], first)
-      high[0] = Math.max(high[0], last)
-      low[1] = Math.min(low[1], y)
-      high[1] = Math.max(high[1], y)
-      low[2] = Math.min(low[2], z)
-      high[2] = z
+  forEachStretch(voxels, (start, end) => {
+    for (let row = Math.floor(start / width); row * width < end; row++) {
+      let first = Math.max(start, row * width)
+      let last = Math.min(end, (row + 1) * width) - 1
+      while (first <= last && voxels[first] === 0) first++
+      if (first > last) continue
+      while (voxels[last] === 0) last--
+      low[0] = Math.min(low[0], first - row * width)
+      high[0] = Math.max(high[0], last - row * width)
+      low[1] = Math.min(low[1], row % height)
+      high[1] = Math.max(high[1], row % height)
+      high[2] = Math.floor(row / height)
+      low[2] = Math.min(low[2], high[2])
     }
-  }
+  })
   if (high[2] < 0) return null
   return { start: vec3((axis) => low[axis]), size: vec3((axis) => high[axis] - low[axis] + 1) }
 }

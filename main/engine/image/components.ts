@@ -10,15 +10,23 @@ export interface Components {
   readonly sizes: readonly number[]
 }
 
+/** Components as runs of voxels along x, which take far less room than a label for each voxel. */
+export interface ComponentRuns extends Pick<Components, 'sizes'> {
+  /** Visits each run in order. It lies in the row `y + height * z`, from x = `start` to before `end`. */
+  readonly forEachRun: (
+    visit: (label: number, row: number, start: number, end: number) => void,
+  ) => void
+}
+
 /**
  * Joins the runs of each row to those of the earlier rows that they touch. With `sliceAxis`, every
  * slice along that voxel axis stands alone.
  */
-export function components(
+export function componentRuns(
   { grid, voxels }: Mask,
-  connectivity: Connectivity = 'corners',
+  connectivity: Connectivity,
   sliceAxis?: number,
-): Components {
+): ComponentRuns {
   const [width, height, depth] = grid.size
   const corners = connectivity === 'corners'
   const slack = corners && sliceAxis !== 0 ? 1 : 0
@@ -66,23 +74,43 @@ export function components(
       }
     }
   }
-  const labels = new Int32Array(voxels.length)
   const labelOf = new Int32Array(starts.length)
   const sizes: number[] = []
-  for (let row = 0; row < height * depth; row++) {
-    for (let run = firstRun[row]; run < firstRun[row + 1]; run++) {
-      const label = (labelOf[root(run)] ||= sizes.push(0))
-      sizes[label - 1] += ends[run] - starts[run]
-      labels.fill(label, row * width + starts[run], row * width + ends[run])
-    }
+  for (let run = 0; run < starts.length; run++) {
+    labelOf[run] = labelOf[root(run)] ||= sizes.push(0)
+    sizes[labelOf[run] - 1] += ends[run] - starts[run]
   }
+  return {
+    sizes,
+    forEachRun: (visit) => {
+      for (let row = 0; row < height * depth; row++) {
+        for (let run = firstRun[row]; run < firstRun[row + 1]; run++) {
+          visit(labelOf[run], row, starts[run], ends[run])
+        }
+      }
+    },
+  }
+}
+
+export function components(
+  mask: Mask,
+  connectivity: Connectivity = 'corners',
+  sliceAxis?: number,
+): Components {
+  const { sizes, forEachRun } = componentRuns(mask, connectivity, sliceAxis)
+  const [width] = mask.grid.size
+  const labels = new Int32Array(mask.voxels.length)
+  forEachRun((label, row, start, end) => labels.fill(label, row * width + start, row * width + end))
   return { labels, sizes }
 }
 
 export function largestComponent(mask: Mask, connectivity: Connectivity = 'corners'): Mask {
-  const { labels, sizes } = components(mask, connectivity)
+  const { sizes, forEachRun } = componentRuns(mask, connectivity)
   const largest = 1 + sizes.reduce((best, size, n) => (size > sizes[best] ? n : best), 0)
-  const voxels = new Uint8Array(labels.length)
-  for (let at = 0; at < labels.length; at++) if (labels[at] === largest) voxels[at] = 1
+  const [width] = mask.grid.size
+  const voxels = new Uint8Array(mask.voxels.length)
+  forEachRun((label, row, start, end) => {
+    if (label === largest) voxels.fill(1, row * width + start, row * width + end)
+  })
   return { grid: mask.grid, voxels }
 }

@@ -1,3 +1,4 @@
+import { stretchesOf } from './labels'
 import type { Vec3, Volume, Voxels } from './volume'
 
 export function mayBeMissing(voxels: Voxels): boolean {
@@ -7,7 +8,12 @@ export function mayBeMissing(voxels: Voxels): boolean {
 /** A voxel that is NaN or infinite has no value. */
 export function hasMissing(voxels: Voxels): boolean {
   if (!mayBeMissing(voxels)) return false
-  for (let at = 0; at < voxels.length; at++) if (!Number.isFinite(voxels[at])) return true
+  const stretches = stretchesOf(voxels)
+  for (let n = 0; n < stretches.length; n += 2) {
+    for (let at = stretches[n], end = stretches[n + 1]; at < end; at++) {
+      if (!Number.isFinite(voxels[at])) return true
+    }
+  }
   return false
 }
 

@@ -1,6 +1,5 @@
-import { aroundAxis } from './block'
 import { boundingBox, crop, growBox, uncrop } from './box'
-import { components } from './components'
+import { componentRuns } from './components'
 import { depthIn, distanceTo } from './distance'
 import { type Mask, type Vec3, vec3 } from './volume'
 
@@ -43,19 +42,26 @@ export function erode(mask: Mask, radiusMm: number, sliceAxis?: number): Mask {
 export function fillHoles(mask: Mask, sliceAxis?: number): Mask {
   return nearMask(mask, [1, 1, 1], ({ grid, voxels }) => {
     const outside = complement(voxels)
-    const { labels, sizes } = components({ grid, voxels: outside }, 'faces', sliceAxis)
-    const open = new Uint8Array(sizes.length + 1)
-    for (let axis = 0; axis < 3; axis++) {
-      // A single slice has no edge along the axis that it lacks.
-      if (axis === sliceAxis || grid.size[axis] === 1) continue
-      const { inner, length } = aroundAxis(grid.size, axis)
-      for (let first = 0; first < labels.length; first += inner * length) {
-        for (let at = first; at < first + inner; at++)
-          open[labels[at]] = open[labels[at + inner * (length - 1)]] = 1
+    const { sizes, forEachRun } = componentRuns({ grid, voxels: outside }, 'faces', sliceAxis)
+    const [width, height] = grid.size
+    // A single slice has no edge along the axis that it lacks.
+    const isAtEdge = (axis: number, first: number, last = first): boolean =>
+      axis !== sliceAxis && grid.size[axis] > 1 && (first === 0 || last === grid.size[axis] - 1)
+    const isOpen = new Uint8Array(sizes.length + 1)
+    forEachRun((label, row, start, end) => {
+      if (
+        isAtEdge(0, start, end - 1) ||
+        isAtEdge(1, row % height) ||
+        isAtEdge(2, Math.floor(row / height))
+      ) {
+        isOpen[label] = 1
       }
-    }
-    open[0] = 0
-    return unlessOpen(labels, open, outside)
+    })
+    const filled = outside.fill(1)
+    forEachRun((label, row, start, end) => {
+      if (isOpen[label]) filled.fill(0, row * width + start, row * width + end)
+    })
+    return filled
   })
 }
 
@@ -63,9 +69,4 @@ function complement(voxels: Uint8Array): Uint8Array {
   const outside = new Uint8Array(voxels.length)
   for (let at = 0; at < voxels.length; at++) outside[at] = voxels[at] === 0 ? 1 : 0
   return outside
-}
-
-function unlessOpen(labels: Int32Array, open: Uint8Array, target: Uint8Array): Uint8Array {
-  for (let at = 0; at < labels.length; at++) target[at] = 1 - open[labels[at]]
-  return target
 }

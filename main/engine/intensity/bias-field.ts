@@ -1,3 +1,4 @@
+import { forEachStretch } from '../image/labels'
 import { splineWeights } from '../image/spline'
 import { type Grid, type Mask, type Volume } from '../image/volume'
 import { mean, quantileOfSorted } from '../statistics/descriptive'
@@ -60,12 +61,16 @@ export function removeBias(
   const [width] = grid.size
   const logFieldAt = alongLast(...rowSplines(field, grid), width)
   const voxels = new Float32Array(source.length)
-  for (let row = 0, at = 0; at < voxels.length; row++) {
-    for (let x = 0; x < width; x++, at++) {
-      // Most of a stripped scan is zero, which no field changes.
+  // Most of a stripped scan is zero, which no field changes.
+  forEachStretch(source, (start, end) => {
+    let row = Math.floor(start / width)
+    for (let at = start, x = start - row * width; at < end; at++) {
       if (source[at] !== 0) voxels[at] = source[at] * Math.exp(-logFieldAt(row, x))
+      if (++x < width) continue
+      x = 0
+      row++
     }
-  }
+  })
   return { grid, voxels }
 }
 

@@ -1,3 +1,4 @@
+import { stretchesOf } from '../image/labels'
 import type { Mask, Volume, Voxels } from '../image/volume'
 import { countUpTo, quantileOfSorted } from '../statistics/descriptive'
 
@@ -10,12 +11,15 @@ export function thresholdMask({ grid, voxels }: Volume, level: number): Mask {
 
 /** The values within a mask, less any that are missing. */
 export function valuesWithin({ voxels }: Volume, { voxels: mask }: Mask): Float64Array {
+  const stretches = stretchesOf(mask)
+  let room = 0
+  for (let n = 0; n < stretches.length; n += 2) room += stretches[n + 1] - stretches[n]
+  const values = new Float64Array(room)
   let count = 0
-  for (let at = 0; at < mask.length; at++) count += mask[at]
-  const values = new Float64Array(count)
-  count = 0
-  for (let at = 0; at < mask.length; at++) {
-    if (mask[at] !== 0 && Number.isFinite(voxels[at])) values[count++] = voxels[at]
+  for (let n = 0; n < stretches.length; n += 2) {
+    for (let at = stretches[n], end = stretches[n + 1]; at < end; at++) {
+      if (mask[at] !== 0 && Number.isFinite(voxels[at])) values[count++] = voxels[at]
+    }
   }
   return values.subarray(0, count)
 }

@@ -1,5 +1,6 @@
 import { Distribution } from '../features/intensity/distribution'
-import type { Mask, Volume } from '../image/volume'
+import { stretchesOf } from '../image/labels'
+import type { Mask, Volume, Voxels } from '../image/volume'
 import { InputError } from '../input-error'
 import { mean, variance } from '../statistics/descriptive'
 import { valuesWithin } from './levels'
@@ -20,15 +21,37 @@ function tissueValues(image: Volume, brain: Mask): Float64Array {
   return values
 }
 
-/** Every voxel in units of the brain's sample standard deviation, from the brain's mean. */
-export function zScore(image: Volume, brain: Mask): Volume<Float32Array> {
+/** Applies a function to every voxel. For the blank around a stripped scan, it is called only once. */
+function mapVoxels(
+  { grid, voxels: source }: Volume,
+  map: (value: number) => number,
+  voxels: Float32Array = new Float32Array(source.length),
+): Volume<Float32Array> {
+  const blank = map(0)
+  const stretches = stretchesOf(source)
+  for (let n = 0; n < stretches.length; n += 2) {
+    voxels.fill(blank, n > 0 ? stretches[n - 1] : 0, stretches[n])
+    mapStretch(source, voxels, stretches[n], stretches[n + 1], map)
+  }
+  return { grid, voxels }
+}
+
+function mapStretch(
+  source: Voxels,
+  target: Float32Array,
+  start: number,
+  end: number,
+  map: (value: number) => number,
+): void {
+  for (let at = start; at < end; at++) target[at] = map(source[at])
+}
+
+/** Every voxel in units of the brain's sample standard deviation, from the brain's mean. `target` may be the image's own voxels. */
+export function zScore(image: Volume, brain: Mask, target?: Float32Array): Volume<Float32Array> {
   const values = tissueValues(image, brain)
   const centre = mean(values)
   const spread = Math.sqrt(variance(values))
-  const { grid, voxels: source } = image
-  const voxels = new Float32Array(source.length)
-  for (let at = 0; at < voxels.length; at++) voxels[at] = (source[at] - centre) / spread
-  return { grid, voxels }
+  return mapVoxels(image, (value) => (value - centre) / spread, target)
 }
 
 /** The 1st percentile, the deciles and the 99th percentile of the brain. */
@@ -43,7 +66,7 @@ export function nyulLandmarks(image: Volume, brain: Mask): number[] {
 
 /** Maps landmarks on to landmarks, linearly between them and beyond the two ends. */
 export function mapLandmarks(
-  { grid, voxels: source }: Volume,
+  image: Volume,
   from: readonly number[],
   to: readonly number[],
 ): Volume<Float32Array> {
@@ -51,12 +74,9 @@ export function mapLandmarks(
   const knots = Float64Array.from(new Set(from))
   const targets = knots.map((knot) => mean(to.filter((_, n) => from[n] === knot)))
   const slopes = knots.slice(1).map((knot, n) => (targets[n + 1] - targets[n]) / (knot - knots[n]))
-  const voxels = new Float32Array(source.length)
-  for (let at = 0; at < voxels.length; at++) {
-    const value = source[at]
+  return mapVoxels(image, (value) => {
     let n = 0
     while (n < slopes.length - 1 && value > knots[n + 1]) n++
-    voxels[at] = targets[n] + slopes[n] * (value - knots[n])
-  }
-  return { grid, voxels }
+    return targets[n] + slopes[n] * (value - knots[n])
+  })
 }

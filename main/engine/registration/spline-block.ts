@@ -10,8 +10,9 @@ type Kernel = Record<'filterSlice' | 'filterAcross' | 'sampleLine', (...args: nu
 /** The voxels on each side of the block that the kernel fills by reflection. */
 const border = 2
 
-/** The kernel keeps its constants below this address. */
-const firstAddress = 2048
+/** The kernel keeps its constants below these addresses. */
+const lineAddress = 2048
+const firstAddress = lineAddress + 32
 
 const withBorder = (length: number): number => 4 * Math.ceil((length + 2 * border) / 4)
 
@@ -23,6 +24,7 @@ export class SplineBlock {
   private readonly coefficients: Float32Array
   private readonly scratch: Float32Array
   private readonly line: Float32Array
+  private readonly values: Float32Array
   private readonly marks: Uint8Array
   private start: Vec3 = [0, 0, 0]
 
@@ -37,7 +39,8 @@ export class SplineBlock {
     this.kernel = kernel
     this.coefficients = new Float32Array(buffer, firstAddress, count)
     this.scratch = new Float32Array(buffer, firstAddress + 4 * count, slice)
-    this.line = new Float32Array(buffer, firstAddress + 4 * (count + slice), longestLine)
+    this.line = new Float32Array(buffer, lineAddress, 8)
+    this.values = new Float32Array(buffer, firstAddress + 4 * (count + slice), longestLine)
     this.marks = new Uint8Array(buffer, marksAt, count)
   }
 
@@ -74,22 +77,20 @@ export class SplineBlock {
    * box. The result is valid until the next call.
    */
   sampleRow(map: IndexMap, x: number, y: number, z: number, count: number): Float32Array {
-    const { row, column, start, line } = this
-    const [step] = map.steps
+    const { row, column, start, line, values } = this
+    for (let axis = 0; axis < 3; axis++) {
+      line[axis] = place(map, axis, x, y, z) - start[axis] + border
+      line[4 + axis] = map.steps[0][axis]
+    }
     this.kernel.sampleLine(
       this.coefficients.byteOffset,
       this.marks.byteOffset,
       4 * row,
       4 * row * column,
       line.byteOffset,
+      values.byteOffset,
       count,
-      place(map, 0, x, y, z) - start[0] + border,
-      place(map, 1, x, y, z) - start[1] + border,
-      place(map, 2, x, y, z) - start[2] + border,
-      step[0],
-      step[1],
-      step[2],
     )
-    return line.subarray(0, count)
+    return values.subarray(0, count)
   }
 }

@@ -1,5 +1,6 @@
 import { boundingBox, crop, growBox } from '../image/box'
 import { indexToWorld } from '../image/geometry'
+import { forEachStretch } from '../image/labels'
 import { orient } from '../image/orient'
 import { type Grid, type Vec3, vec3, type Volume, voxelCount } from '../image/volume'
 import { thresholdMask, typicalRange } from '../intensity/levels'
@@ -13,24 +14,44 @@ export function shrinkFactors({ size, spacingMm }: Grid, targetMm: number): Vec3
   })
 }
 
+/** Adds a share of the sum of each run of a line to a row of `target`. One type of line keeps it fast. */
+function addRuns(
+  line: Float64Array,
+  run: number,
+  share: number,
+  target: Float32Array,
+  row: number,
+  count: number,
+): void {
+  for (let x = 0, from = 0; x < count; x++) {
+    let sum = 0
+    for (const end = from + run; from < end; from++) {
+      const value = line[from]
+      if (!Number.isNaN(value)) sum += value
+    }
+    target[row + x] += share * sum
+  }
+}
+
 /** Averages blocks of voxels, to about the given spacing. A voxel with no value counts as 0. */
 export function shrink({ grid, voxels: source }: Volume, targetMm: number): Volume<Float32Array> {
   const factors = shrinkFactors(grid, targetMm)
   const size = vec3((axis) => Math.floor(grid.size[axis] / factors[axis]))
   const voxels = new Float32Array(voxelCount({ size }))
   const share = 1 / voxelCount({ size: factors })
-  const [width] = size
-  const [run] = factors
-  for (let z = 0; z < size[2] * factors[2]; z++) {
-    for (let y = 0; y < size[1] * factors[1]; y++) {
-      const row = width * (Math.floor(y / factors[1]) + size[1] * Math.floor(z / factors[2]))
-      for (let x = 0, from = grid.size[0] * (y + grid.size[1] * z); x < width; x++) {
-        let sum = 0
-        for (let n = 0; n < run; n++, from++) sum += source[from] || 0
-        voxels[row + x] += share * sum
-      }
+  const [width, height] = grid.size
+  const line = new Float64Array(width)
+  let nextRow = 0
+  // The blank rows of a stripped scan add nothing.
+  forEachStretch(source, (start, end) => {
+    for (nextRow = Math.max(nextRow, Math.floor(start / width)); nextRow * width < end; nextRow++) {
+      const y = Math.floor((nextRow % height) / factors[1])
+      const z = Math.floor(Math.floor(nextRow / height) / factors[2])
+      if (y >= size[1] || z >= size[2]) continue
+      line.set(source.subarray(nextRow * width, (nextRow + 1) * width))
+      addRuns(line, factors[0], share, voxels, size[0] * (y + size[1] * z), size[0])
     }
-  }
+  })
   const spacingMm = vec3((axis) => grid.spacingMm[axis] * factors[axis])
   const originMm = indexToWorld(
     grid,

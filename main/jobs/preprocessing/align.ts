@@ -28,36 +28,35 @@ const readWorkingCopy = oncePerFile(
   volumeBytes,
 )
 
-async function shareOutline(fixedPath: string, movingPath: string): Promise<boolean> {
+const readGrid = oncePerFile(async (path) => (await readFirstFrame(path)).grid)
+
+/** What `shareOutline` tells, with each scan tested for a skull only once. */
+async function wereStrippedTogether(fixedPath: string, movingPath: string): Promise<boolean> {
+  if (!(await isStrippedFile(fixedPath))) return false
   const [fixed, moving] = [await readFirstFrame(fixedPath), await readFirstFrame(movingPath)]
   return (
-    outlinesNest(fixed, moving) && (await isStrippedFile(fixedPath)) && isStrippedFile(movingPath)
+    sameGrid(fixed.grid, moving.grid) && outlinesNest(fixed, moving) && isStrippedFile(movingPath)
   )
 }
-
-const readGrid = oncePerFile(async (path) => (await readFirstFrame(path)).grid)
 
 export const align: Job<PreparationSteps['preprocessing.align']> = async ({
   paths,
   params: { kind, always, rigidEngine },
 }) => {
-  const fixedGrid = await readGrid(paths.fixed)
-  const { grid, frames } = await readStepSeries(paths.moving)
-  const onOneGrid = sameGrid(fixedGrid, grid)
-  if (!always && onOneGrid && (await shareOutline(paths.fixed, paths.moving))) {
+  if (!always && (await wereStrippedTogether(paths.fixed, paths.moving))) {
     return { transform: [], outcome: 'same outline' }
   }
 
-  const registration = await register(
-    registrable(await readWorkingCopy(paths.fixed), 'The reference scan'),
-    registrable(await readWorkingCopy(paths.moving), 'A scan'),
-    kind,
-    rigidEngine,
-  )
+  // All that is needed of one scan is taken before the other is read, as both may not be kept.
+  const fixedGrid = await readGrid(paths.fixed)
+  const fixed = registrable(await readWorkingCopy(paths.fixed), 'The reference scan')
+  const { grid, frames } = await readStepSeries(paths.moving)
+  const moving = registrable(await readWorkingCopy(paths.moving), 'A scan')
+  const registration = await register(fixed, moving, kind, rigidEngine)
   const { transform } = registration
   const findings = [alignmentFinding(registration.sharpness)]
   // Any other scan must be resampled anyway, and may as well be put exactly in place.
-  const mayStay = !always && (onOneGrid || frames.length > 1)
+  const mayStay = !always && (sameGrid(fixedGrid, grid) || frames.length > 1)
   return mayStay && isNegligible(transform, fixedGrid)
     ? { transform: [], outcome: 'still', findings }
     : { transform, outcome: 'moved', findings }

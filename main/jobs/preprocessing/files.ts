@@ -1,7 +1,8 @@
 import type { PreprocessingJobs } from '../../contract/jobs/preprocessing'
 import { isStripped, volumeMl } from '../../engine/brain/outline'
+import { resampleNearest } from '../../engine/image/nearest'
 import { placeMask } from '../../engine/image/place'
-import type { Mask, Volume } from '../../engine/image/volume'
+import type { Grid, Mask, Volume } from '../../engine/image/volume'
 import { removeBias, summariseField } from '../../engine/intensity/bias-field'
 import { otsuLevel, thresholdMask } from '../../engine/intensity/levels'
 import { labelMask } from '../../engine/regions/sets'
@@ -9,12 +10,18 @@ import { warpScan } from '../../engine/registration/warp-scan'
 import { readImage, readVolume, writeVolume } from '../../formats/image'
 import { readMaskOf, writeSegmentation } from '../../formats/segmentation'
 import type { Job } from '../job'
-import { estimateBias } from './bias'
+import { estimateBias, fittingGrid } from './bias'
 import { outlineBrain } from './brain'
 import { alignmentFinding, biasFinding, brainVolumeFinding } from './findings'
 import { warpSegmentation, writeBrain } from './masks'
 import { copyToRegister, register } from './register'
 import { keepWithin } from './scans'
+
+/** Only what registration needs of the fixed image, so that its voxels can be freed. */
+async function readReference(path: string): Promise<{ grid: Grid; copy: Volume<Float32Array> }> {
+  const image = await readVolume(path)
+  return { grid: image.grid, copy: copyToRegister(image, path) }
+}
 
 export const registerFile: Job<PreprocessingJobs['preprocessing.registerFile']> = async ({
   fixedPath,
@@ -24,11 +31,11 @@ export const registerFile: Job<PreprocessingJobs['preprocessing.registerFile']> 
   mask,
   maskPlacement: placement,
 }) => {
-  const fixed = await readVolume(fixedPath)
+  const fixed = await readReference(fixedPath)
   const { image: moving, geometry, notes } = await readImage(movingPath)
   const drawn = mask && (await readMaskOf(mask.path, [geometry], { placement }))
   const { transform, sharpness } = await register(
-    copyToRegister(fixed, fixedPath),
+    fixed.copy,
     copyToRegister(moving, movingPath),
     kind,
   )
@@ -62,7 +69,12 @@ export const correctFile: Job<PreprocessingJobs['preprocessing.correctFile']> = 
   await writeVolume(outputPath, removeBias(image, field))
   return {
     notes: [...readNotes, ...(drawn ? drawn.notes : []), ...notes],
-    findings: [biasFinding(summariseField(field, mask).strength)],
+    findings: [
+      biasFinding(
+        summariseField(field, resampleNearest(mask, fittingGrid(image.grid, n4.shrinkToMm)))
+          .strength,
+      ),
+    ],
   }
 }
 

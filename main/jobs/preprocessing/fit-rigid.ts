@@ -10,12 +10,12 @@ import {
   mat3,
   moveGrid,
 } from '../../engine/registration/transform'
-import { notRegistered, shrink } from '../../engine/registration/working-copy'
+import { notRegistered, shrink, workingMm } from '../../engine/registration/working-copy'
 
 /** The first level only has to come near. The last has enough points to fill its finer histogram. */
 const levels = [
   { spacingMm: 4, pointCount: 8000, bins: 32, firstStepMm: 1, lastStepMm: 0.2 },
-  { spacingMm: 2, pointCount: 60_000, bins: 64, firstStepMm: 0.5, lastStepMm: 0.05 },
+  { spacingMm: workingMm, pointCount: 60_000, bins: 64, firstStepMm: 0.5, lastStepMm: 0.05 },
 ]
 
 /** Two images overlap too little where they share less than this part of the fixed one. */
@@ -30,9 +30,11 @@ export async function fitRigid(
   const centreMm = gridCentreMm(fixed.grid)
   let found = start
   for (const { spacingMm, pointCount, ...search } of levels) {
-    const { grid, voxels } = shrink(moving, spacingMm)
+    const [own, { grid, voxels }] = [fixed, moving].map((copy) =>
+      spacingMm > workingMm ? shrink(copy, spacingMm) : copy,
+    )
     const near = { grid: moveGrid(grid, [inverse(found)]), voxels }
-    const points = fitPoints(shrink(fixed, spacingMm), near.grid, pointCount, spacingMm / 2)
+    const points = fitPoints(own, near.grid, pointCount, spacingMm / 2)
     if (points.length / 4 < leastOverlap * pointCount) throw new InputError(notRegistered)
     const step = await runRigidFit({ points, moving: near, centreMm, ...search }).catch(() => {
       // ITK gives up when a step takes nearly all the points out of the moving image.

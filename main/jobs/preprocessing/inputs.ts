@@ -3,11 +3,13 @@
 import { statSync } from 'node:fs'
 import { isStripped } from '../../engine/brain/outline'
 import type { Series, Volume } from '../../engine/image/volume'
+import { sum } from '../../engine/statistics/descriptive'
 import { readSeries } from '../../formats/image'
 
-/** Enough for two full-size exams in hand, or for one scan of 512 x 512 x 300 and its copies. */
-const mostBytes = 192 * 2 ** 20
-const mostKept = 32
+/** Enough for a usual exam. Larger scans get room for one of them and two masks on its grid. */
+const usualBytes = 128 * 2 ** 20
+const largestKeptBytes = 200 * 2 ** 20
+const mostKept = 24
 
 /** The most recently used is last. */
 const kept = new Map<string, { value: unknown; bytes: number }>()
@@ -15,11 +17,12 @@ let kinds = 0
 
 function keep(key: string, entry: { value: unknown; bytes: number }): void {
   kept.delete(key)
-  if (entry.bytes > mostBytes) return
+  if (entry.bytes > largestKeptBytes) return
   kept.set(key, entry)
-  const total = (): number => [...kept.values()].reduce((sum, { bytes }) => sum + bytes, 0)
   for (const oldest of kept.keys()) {
-    if (kept.size <= mostKept && total() <= mostBytes) return
+    const sizes = [...kept.values()].map(({ bytes }) => bytes)
+    const room = Math.max(usualBytes, 2.1 * Math.max(...sizes))
+    if (kept.size <= mostKept && sum(sizes) <= room) return
     kept.delete(oldest)
   }
 }

@@ -13,16 +13,17 @@ import type { Job } from '../job'
 import { brainVolumeFinding, coverageFinding, tumourOutsideFinding } from './findings'
 import { oncePerFile, readFirstFrame, volumeBytes } from './inputs'
 
+async function readLabels(path: string): Promise<Mask> {
+  return labelMask(await readSegmentation(path))
+}
+
 /** All of a segmentation's labels together. It is shared between steps, and must not be changed. */
-export const readMask = oncePerFile<Mask>(
-  async (path) => labelMask(await readSegmentation(path)),
-  volumeBytes,
-)
+export const readMask = oncePerFile(readLabels, volumeBytes)
 
 /** A mask within its bounding box. Null for an empty one. */
 const readCropped = oncePerFile(
   async (path) => {
-    const whole = await readMask(path)
+    const whole = await readLabels(path)
     const box = boundingBox(whole)
     return box && { box, mask: crop(whole, box) }
   },
@@ -83,7 +84,7 @@ export const keepTumour: Job<PreparationSteps['preprocessing.keepTumour']> = asy
   const tumour = await readCropped(paths.segmentation)
   const outside = tumour ? countInside(subtract(tumour.mask, crop(brain, tumour.box))) : 0
   findings.push(tumourOutsideFinding(tumour ? outside / countInside(tumour.mask) : 0))
-  if (outside > 0) await writeBrain(outputPath, unite(brain, await readMask(paths.segmentation)))
+  if (outside > 0) await writeBrain(outputPath, unite(brain, await readLabels(paths.segmentation)))
   return { written: outside > 0, findings }
 }
 
@@ -96,6 +97,8 @@ export const measureCoverage: Job<PreparationSteps['preprocessing.measureCoverag
   if (!tumour) return {}
   const source = await readFirstFrame(paths.image)
   const image = warp(source, tumour.grid, routeTransform(route), 'nearest', NaN)
-  const covered = valuesWithin(image, tumour).filter((value) => value !== 0).length
+  const values = valuesWithin(image, tumour)
+  let covered = 0
+  for (let n = 0; n < values.length; n++) if (values[n] !== 0) covered++
   return { findings: [coverageFinding(covered / countInside(tumour))] }
 }

@@ -1,5 +1,6 @@
 import type { PreparationSteps } from '../../contract/jobs/preprocessing'
-import type { Mask, Volume } from '../../engine/image/volume'
+import { forEachStretch } from '../../engine/image/labels'
+import { allocateLike, type Mask, type Volume } from '../../engine/image/volume'
 import { removeBias } from '../../engine/intensity/bias-field'
 import { mapLandmarks, nyulLandmarks, zScore } from '../../engine/intensity/standardise'
 import { routeTransform } from '../../engine/registration/route'
@@ -11,8 +12,11 @@ import { isStrippedFile, readFirstFrame } from './inputs'
 import { readMask } from './masks'
 
 export function keepWithin({ grid, voxels: source }: Volume, mask: Mask): Volume {
-  const voxels = source.slice()
-  for (let at = 0; at < voxels.length; at++) if (mask.voxels[at] === 0) voxels[at] = 0
+  const voxels = allocateLike(source, source.length)
+  const inside = mask.voxels
+  forEachStretch(inside, (start, end) => {
+    for (let at = start; at < end; at++) if (inside[at] !== 0) voxels[at] = source[at]
+  })
   return { grid, voxels }
 }
 
@@ -28,21 +32,22 @@ export const moveScan: Job<PreparationSteps['preprocessing.moveScan']> = async (
   // Resampling smears the outline of a stripped scan, so it is then stripped again.
   const stripped =
     strip === 'always' || (strip === 'auto' && !(stays && (await isStrippedFile(paths.image))))
-  let image = field ? removeBias(source, field) : source
   const brain = paths.brain ? await readMask(paths.brain) : null
-  const wanted = stripped ? brain?.voxels : undefined
-  if (!stays) {
-    image =
-      interpolator === 'cubic' && !compatibility
-        ? warpScan(image, route.grid, transform, NaN, wanted)
-        : warp(image, route.grid, transform, interpolator, NaN, wanted)
+  const within = (image: Volume): Volume => (stripped && brain ? keepWithin(image, brain) : image)
+  const corrected = (image: Volume): Volume => (field ? removeBias(image, field) : image)
+  const moved = (image: Volume): Volume => {
+    const wanted = stripped ? brain?.voxels : undefined
+    return interpolator === 'cubic' && !compatibility
+      ? warpScan(image, route.grid, transform, NaN, wanted)
+      : warp(image, route.grid, transform, interpolator, NaN, wanted)
   }
-  let landmarks = null
-  if (brain) {
-    if (stripped) image = keepWithin(image, brain)
-    if (standardisation === 'zscore') image = zScore(image, brain)
-    if (standardisation === 'nyul') landmarks = nyulLandmarks(image, brain)
+  // A scan that stays where it is gets stripped first, which leaves fewer voxels to correct.
+  let image = stays ? corrected(within(source)) : within(moved(corrected(source)))
+  if (brain && standardisation === 'zscore') {
+    const isOwn = image !== source && image.voxels instanceof Float32Array
+    image = zScore(image, brain, isOwn ? (image.voxels as Float32Array) : undefined)
   }
+  const landmarks = brain && standardisation === 'nyul' ? nyulLandmarks(image, brain) : null
   const written = image !== source
   if (written) await writeVolume(outputPath, image)
   return { written, stripped, landmarks }

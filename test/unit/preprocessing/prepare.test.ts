@@ -82,6 +82,25 @@ describe('preparing an exam', () => {
     expect(ran).not.toContain('preprocessing.align')
   })
 
+  it('registers with elastix for release 0.1.0, and under a correction that was made to its result', async () => {
+    const { store, prepare } = bareFolder()
+    const [t1ce, flair] = [
+      await store('t1ce', head),
+      await store('flair', displaced(otherContrast(head))),
+    ]
+    const adjustment = { translationMm: [0, 8, 0], rotationDegrees: [0, 0, 0] }
+    const engineOf = async (settings, correction = {}) => {
+      const exam = { scans: [t1ce, { ...flair, ...correction }] }
+      const { notes } = await prepare(exam, settings, { sequences: ['t1ce', 'flair'] })
+      return /mutual information, (\w+)/.exec(notes.join())[1]
+    }
+    const firstRelease = { compatibility: '0.1.0' }
+    expect(await engineOf({})).toBe('ITK')
+    expect(await engineOf(firstRelease)).toBe('elastix')
+    expect(await engineOf({}, { adjustment, adjustedAfter: 'elastix' })).toBe('elastix')
+    expect(await engineOf(firstRelease, { adjustment, adjustedAfter: 'ITK' })).toBe('ITK')
+  })
+
   it('honours a correction of the scan that a study takes as its reference', async () => {
     const { store, prepare, mask } = bareFolder()
     const adjustment = { translationMm: [0, 8, 0], rotationDegrees: [0, 0, 0] }

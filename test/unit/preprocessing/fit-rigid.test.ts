@@ -1,0 +1,34 @@
+import { expect, test } from 'vitest'
+import { crop } from '../../../main/engine/image/box'
+import { linearPart, moveGrid, translation } from '../../../main/engine/registration/transform'
+import { Random } from '../../../main/engine/statistics/random'
+import { fitRigid } from '../../../main/jobs/preprocessing/fit-rigid'
+import { copyToRegister } from '../../../main/jobs/preprocessing/register'
+import { meanErrorMm, rigidAbout } from '../../support/misalign'
+import { head, otherContrast } from './exams'
+
+const [fixed, other] = [head, otherContrast(head)].map((image) => copyToRegister(image, 'head'))
+const placed = ({ grid, voxels }, move) => ({ grid: moveGrid(grid, [move]), voxels })
+
+test('a known move is found from a start that is well out, and the same on every run', async () => {
+  const random = new Random('rigid fit')
+  const upTo = (most) => [0, 1, 2].map(() => most * (2 * random.uniform() - 1))
+  for (let trial = 0; trial < 3; trial++) {
+    const truth = rigidAbout(head.grid, upTo(40), upTo(50))
+    const start = linearPart([rigidAbout(head.grid, upTo(6), upTo(6)), truth])
+    const found = await fitRigid(fixed, placed(other, truth), start)
+    expect(meanErrorMm(fixed, [found], [truth])).toBeLessThan(0.1)
+    if (trial === 0) expect(await fitRigid(fixed, placed(other, truth), start)).toEqual(found)
+  }
+})
+
+test('a slab of four slices is placed', async () => {
+  const { size } = other.grid
+  const slab = crop(other, { start: [0, 0, size[2] >> 1], size: [size[0], size[1], 4] })
+  const found = await fitRigid(fixed, slab, rigidAbout(head.grid, [1, -1, 2], [2, -2, 1]))
+  expect(meanErrorMm(slab, [found], [])).toBeLessThan(0.3)
+})
+
+test('images that do not overlap are refused', async () => {
+  await expect(fitRigid(fixed, other, translation([400, 0, 0]))).rejects.toThrow('overlap')
+})
