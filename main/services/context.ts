@@ -4,21 +4,21 @@ import type { JobInput, JobName, JobOutput } from '../contract/jobs'
 import type { Workspace } from '../store/workspace'
 import type { TaskControls, TaskList } from './tasks/task-list'
 
-/** What lasts from one call to the next. */
+/** The state that is kept between calls. */
 export interface Session {
   workspace: Workspace | null
   readonly tasks: TaskList
   /** Bundled templates, the atlas and help pages. */
   readonly resourcesPath: string
   readonly workerCount: number
-  /** Frees what the idle workers have loaded, before work of another kind. */
+  /** Stops idle workers to free their memory, before a different kind of work starts. */
   readonly retireIdleWorkers: () => void
 }
 
-/** What a service is handed for the length of one call. */
+/** What a handler receives for one call. */
 export interface Context extends TaskControls {
   readonly session: Session
-  /** The open workspace; an `InputError` where there is none. */
+  /** The open workspace. Throws an `InputError` if there is none. */
   readonly workspace: () => Workspace
   /** Runs a job on the next free worker. Cancelling the call kills that worker and rejects. */
   readonly run: <Name extends JobName>(

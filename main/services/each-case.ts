@@ -5,7 +5,7 @@ import type { Context } from './context'
 
 export type CaseResult<Case, Value> = {
   readonly case: Case
-  /** It failed by a fault of the machine, and may succeed another time. */
+  /** The case failed with a `MachineFault`, so a retry may succeed. */
   readonly interrupted?: true
 } & (
   | { readonly value: Value; readonly failure?: undefined }
@@ -13,15 +13,15 @@ export type CaseResult<Case, Value> = {
 )
 
 /**
- * So many faults of the machine in a row, as on a full disk, end a batch in a workspace. One with
- * no workspace goes on, since nothing would keep the cases that it had finished.
+ * This many machine faults in a row, as on a full disk, stop a batch. A batch with no workspace
+ * continues, since its finished cases are not cached and would be lost.
  */
-const mostInterruptions = 5
+const maxMachineFaults = 5
 
 /**
- * Works through a batch with every worker busy, and gives the results in the order of the cases.
- * A case that throws is recorded as failed and the others go on. A spare case is in hand, so that
- * no worker waits on the database; with none, a case's jobs tend to stay on one worker.
+ * Runs `work` on every case in parallel, and returns the results in the order of the cases. A case
+ * that throws is recorded as failed, and the others continue. `spareCases` extra cases are started,
+ * so that no worker waits for the database. With 0, a case's jobs tend to stay on one worker.
  */
 export async function eachCase<Case, Value>(
   context: Context,
@@ -33,14 +33,14 @@ export async function eachCase<Case, Value>(
 ): Promise<CaseResult<Case, Value>[]> {
   let done = 0
   let interruptions: string[] = []
-  const hopeless = (): boolean =>
-    Boolean(context.session.workspace) && interruptions.length >= mostInterruptions
+  const hasTooManyFaults = (): boolean =>
+    Boolean(context.session.workspace) && interruptions.length >= maxMachineFaults
   context.progress(stage, done, cases.length)
   const attempt = async (item: Case): Promise<CaseResult<Case, Value> | null> => {
-    if (context.signal.aborted || hopeless()) return null
+    if (context.signal.aborted || hasTooManyFaults()) return null
     try {
       const value = await work(item)
-      if (!hopeless()) interruptions = []
+      if (!hasTooManyFaults()) interruptions = []
       return { case: item, value }
     } catch (error) {
       const { kind, message, note = message } = toFault(error)
@@ -56,6 +56,6 @@ export async function eachCase<Case, Value>(
   }
   const results = await pLimit(context.session.workerCount + spareCases).map(cases, attempt)
   context.signal.throwIfAborted()
-  if (hopeless()) throw new MachineFault(interruptions[0])
+  if (hasTooManyFaults()) throw new MachineFault(interruptions[0])
   return results.filter((result) => result !== null)
 }

@@ -5,11 +5,11 @@ import { InputError } from '../contract/errors'
 import { refuseToOverwrite } from '../formats/refuse-to-overwrite'
 import { databaseName } from '../store/workspace'
 
-/** The names that Gyrus gives within a workspace. A user may keep other files there. */
-const ownName =
+/** The names of the files that Gyrus writes in a workspace. A user may keep other files there. */
+const workspaceFileName =
   /^(workspace\.sqlite(-\w+)?$|(volumes|derived|segmenters)\/[0-9a-f]{32}\.|runs\/\d+(\/|$)|models\/\d+\.gyrus|backups\/version-\d+\.sqlite$)/i
 
-/** With links followed, as far as it exists. */
+/** Resolves symbolic links in the part of the path that exists. */
 function realPathOf(path: string): string {
   if (existsSync(path)) return realpathSync(path)
   return dirname(path) === path ? path : join(realPathOf(dirname(path)), basename(path))
@@ -17,7 +17,7 @@ function realPathOf(path: string): string {
 
 function workspaceOwning(path: string, folder = dirname(path)): string | undefined {
   const name = relative(folder, path).replaceAll(sep, '/')
-  if (ownName.test(name) && existsSync(join(folder, databaseName))) return folder
+  if (workspaceFileName.test(name) && existsSync(join(folder, databaseName))) return folder
   return dirname(folder) === folder ? undefined : workspaceOwning(path, dirname(folder))
 }
 
@@ -29,12 +29,14 @@ function protectWorkspaces(path: string): void {
   )
 }
 
-/** Refuses a call that would write over one of its inputs, or a file of any workspace, open or not. */
+/**
+ * Refuses a call that would overwrite one of its inputs, or a file of any workspace, open or not.
+ */
 export function guardPaths(paths: readonly TaggedPath[]): void {
   const inputs = paths.filter(({ use }) => use === 'read').map(({ path }) => path)
-  const files = paths.flatMap((own) => {
-    if (own.use === 'folder') return own.names.map((name) => join(own.path, name))
-    return own.use === 'file' ? [own.path] : []
+  const files = paths.flatMap((tagged) => {
+    if (tagged.use === 'folder') return tagged.names.map((name) => join(tagged.path, name))
+    return tagged.use === 'file' ? [tagged.path] : []
   })
   for (const { use, path } of paths) if (use !== 'read') protectWorkspaces(path)
   for (const path of files) {

@@ -12,7 +12,7 @@ import { type TaskControls, TaskList } from './tasks/task-list'
 import { type SpawnWorker, WorkerPool } from './workers/pool'
 
 export interface Services {
-  /** Checks the name and the input, so both may come from outside. */
+  /** Validates the call's name and input, so both may be untrusted. */
   readonly invoke: Invoke
   readonly tasks: TaskList
   /** Cancels what is running, stops the workers and closes the workspace. */

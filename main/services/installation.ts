@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 
-/** The package's folder. This module is two levels below it, as source and as a built chunk. */
+/** The package's folder. This module is two levels below it, both as source and when built. */
 export const packagePath = join(fileURLToPath(import.meta.url), '..', '..', '..')
 
 /**

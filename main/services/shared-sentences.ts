@@ -1,4 +1,7 @@
-/** Gives one copy of each list of sentences, since most exams of a cohort are told the same. */
+/**
+ * Returns a function that reuses one array for equal lists of notes. This saves memory, since most
+ * exams get the same notes.
+ */
 export function sharedSentences(): (sentences: readonly string[]) => readonly string[] {
   const known = new Map<string, readonly string[]>()
   return (sentences) => {

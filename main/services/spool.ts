@@ -3,8 +3,9 @@ import { MachineFault } from '../contract/errors'
 import type { Span } from '../contract/spool'
 
 /**
- * Lends `work` a way to put results in a file as they come, for a later job to read, so that this
- * process holds none of them and no message carries them all. The file lasts until `work` ends.
+ * Gives `work` a function that appends results to a scratch file, for a later job to read. The
+ * results then need not stay in this process's memory, or be sent in one message. The file is
+ * deleted when `work` ends.
  */
 export async function withSpool<Result>(
   path: string,

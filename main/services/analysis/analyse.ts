@@ -27,11 +27,12 @@ export async function analyse(
   const workspace = context.session.workspace && context.workspace()
 
   async function finish(unit: Unit): Promise<Finished> {
-    // A final model may hold patients' feature values, which must not outlast their deletion.
+    // Do not cache the final model. It may contain patients' feature values, which must not remain
+    // after those patients are deleted.
     const store = unit.kind === 'final' ? null : workspace
     const unitKey = contentKey('analysis-unit/1', { key, unit })
-    const kept = store && (await findDerived<Finished>(store, unitKey))
-    if (kept) return kept
+    const cached = store && (await findDerived<Finished>(store, unitKey))
+    if (cached) return cached
     const result = await context.run('analysis.unit', { ...request, unit })
     if (store && !store.readOnly) await saveDerived(store, { key: unitKey, examId: null, result })
     return result

@@ -7,9 +7,9 @@ import { withScratchFolder } from '../../formats/scratch-folder'
 import type { Handlers } from '../context'
 import { writeReport } from '../reports/write-report'
 import { analyse } from './analyse'
-import { factsIn, noteOutdatedFigures } from './results-folder'
+import { readReportFacts, noteOutdatedFigures } from './results-folder'
 
-/** A report travels, and a folder's name may say whose data it holds. */
+/** Shortens paths to file names. Reports are shared, and a folder's name may identify a patient. */
 function withoutFolders(note: string, paths: readonly string[]): string {
   return paths.reduce((text, path) => text.split(path).join(basename(path)), note)
 }
@@ -19,7 +19,7 @@ export const analysisHandlers: Handlers<typeof analysisCalls> = {
     context,
     { studyPath, seed, outPath, includeTrainingRows, ...table },
   ) => {
-    if ((await factsIn(outPath))?.run) {
+    if ((await readReportFacts(outPath))?.run) {
       throw new InputError(
         `${outPath} holds the results of a run, whose study.yaml and features.csv would be left beside results that are not theirs. Choose another folder, such as ${join(outPath, 'trained')}.`,
       )

@@ -4,15 +4,18 @@ import { join } from 'node:path'
 import { captionsFileName, type ReportFacts, reportFiles } from '../../contract/report'
 import type { Context } from '../context'
 
-/** The facts of the report in a folder of results; null for any other folder. */
-export function factsIn(folderPath: string): Promise<ReportFacts | null> {
+/** Reads the report's facts from a results folder. Returns null for any other folder. */
+export function readReportFacts(folderPath: string): Promise<ReportFacts | null> {
   return readFile(join(folderPath, reportFiles.facts), 'utf8')
     .then((text) => JSON.parse(text) as Partial<ReportFacts> | null)
     .then((facts) => (facts?.flow ? (facts as ReportFacts) : null))
     .catch(() => null)
 }
 
-/** They are left in place, since the user may have edited them. */
+/**
+ * Warns that exported figures are outdated. They are not deleted, since the user may have edited
+ * them.
+ */
 export function noteOutdatedFigures(context: Context, outPath: string): void {
   if (existsSync(join(outPath, captionsFileName))) {
     context.note(

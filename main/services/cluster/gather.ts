@@ -12,8 +12,8 @@ import {
   readJob,
   readJobFile,
   requireFinished,
-  type Share,
-  sharePath,
+  type TaskExams,
+  taskExamsPath,
   taskNumbers,
   taskPath,
 } from './job-folder'
@@ -34,8 +34,8 @@ export function gatherSteps(
 }
 
 /**
- * Puts what the tasks computed into the workspace's cache, and runs the study as usual on the
- * cohort as it now stands. Nothing is taken of an exam that has since been changed or deleted.
+ * Copies the tasks' results into the workspace's cache, then runs the study as usual on the current
+ * cohort. Results of exams that were changed or deleted in the meantime are skipped.
  */
 export async function gatherJob(context: Context, { path }: { path: string }): Promise<RunEnding> {
   const workspace = requireWritable(context)
@@ -52,7 +52,7 @@ export async function gatherJob(context: Context, { path }: { path: string }): P
     context.signal.throwIfAborted()
     context.progress('Gathering tasks', task, job.tasks)
     const folder = taskPath(path, task)
-    const { exams } = await readJobFile<Share>(sharePath(path, task))
+    const { exams } = await readJobFile<TaskExams>(taskExamsPath(path, task))
     const unchanged = exams.filter(({ exam }) => current.has(contentKey('planned-exam/1', exam)))
     const examIds = new Set(unchanged.map(({ exam }) => exam.id ?? null))
     await gatherSteps(workspace, folder, examIds)

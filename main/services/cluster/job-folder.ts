@@ -13,7 +13,7 @@ import type { ChosenSegmenter } from '../segmenting/library'
 
 interface Job {
   readonly gyrusVersion: string
-  /** Its id, since it may be renamed before the job is gathered. */
+  /** The cohort's id, not its name: the cohort may be renamed before the job is gathered. */
   readonly cohort: number
   readonly stages: readonly ClusterStage[]
   readonly tasks: number
@@ -32,26 +32,29 @@ export interface SegmentingJob extends Job {
 
 export type ClusterJob = StudyJob | SegmentingJob
 
-export interface Share<Exam = PlannedExam> {
-  /** Each with its index among all the exams of the job. */
+export interface TaskExams<Exam = PlannedExam> {
+  /** `index` is the exam's position among all the exams of the job. */
   readonly exams: readonly { readonly index: number; readonly exam: Exam }[]
-  /** The steps that the workspace had cached for them. */
+  /** The steps that the workspace had already cached for these exams. */
   readonly known: readonly DerivedEntry<unknown>[]
 }
 
-/** What a task leaves when it has finished a stage: its exams, less those with unusable data. */
-export type Receipt = readonly { readonly index: number; readonly scans: readonly StagedScan[] }[]
+/** Written by a task when it finishes a stage. Lists its exams, except those with unusable data. */
+export type FinishedStage = readonly {
+  readonly index: number
+  readonly scans: readonly StagedScan[]
+}[]
 
 export const jobPath = (folder: string): string => join(folder, 'job.json')
 
-/** Each task writes in a folder of its own. */
+/** Each task writes to a separate folder. */
 export const taskPath = (folder: string, task: number): string =>
   join(folder, 'tasks', String(task))
 
-export const sharePath = (folder: string, task: number): string =>
+export const taskExamsPath = (folder: string, task: number): string =>
   join(taskPath(folder, task), 'share.json')
 
-export const receiptPath = (folder: string, task: number, stage: ClusterStage): string =>
+export const finishedStagePath = (folder: string, task: number, stage: ClusterStage): string =>
   join(taskPath(folder, task), `${stage}.json`)
 
 export const taskNumbers = ({ tasks }: ClusterJob): number[] =>
@@ -77,7 +80,7 @@ export async function readJob(folder: string): Promise<ClusterJob> {
 
 export function statusOf(folder: string, job: ClusterJob, stage: ClusterStage): StageStatus {
   const unfinished = taskNumbers(job).filter(
-    (task) => !existsSync(receiptPath(folder, task, stage)),
+    (task) => !existsSync(finishedStagePath(folder, task, stage)),
   )
   return { stage, tasks: job.tasks, unfinished }
 }

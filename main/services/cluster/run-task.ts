@@ -14,29 +14,34 @@ import { writeJson } from '../write-json'
 import {
   readJob,
   readJobFile,
-  type Receipt,
-  receiptPath,
+  type FinishedStage,
+  finishedStagePath,
   requireFinished,
-  type Share,
-  sharePath,
+  type TaskExams,
+  taskExamsPath,
   type StudyJob,
   taskNumbers,
   taskPath,
 } from './job-folder'
-import { segmentShare } from './segmenting'
+import { segmentTaskExams } from './segmenting'
 import { taskStores } from './task-files'
 
-/** From the same exams in the same order as a local run, so that it is the same to the last bit. */
+/**
+ * Learns the Nyul scale from the same exams, in the same order, as a local run, so that the scale
+ * is identical.
+ */
 async function learnScale(folder: string, job: StudyJob): Promise<NyulScale> {
   requireFinished(folder, job, 'prepare')
   const receipts = []
   for (const task of taskNumbers(job))
-    receipts.push(await readJobFile<Receipt>(receiptPath(folder, task, 'prepare')))
+    receipts.push(await readJobFile<FinishedStage>(finishedStagePath(folder, task, 'prepare')))
   const main = receipts.flat().filter(({ index }) => index < job.plan.mainExamCount)
   return learnNyulScale(main.sort((a, b) => a.index - b.index).flatMap(({ scans }) => scans))
 }
 
-/** Takes one task's exams through a stage, with no database. What it finished before is recalled. */
+/**
+ * Runs one stage on a task's exams, with no database. Steps that it finished earlier are reused.
+ */
 export async function runTask(
   given: Context,
   { path, workspacePath, stage, task }: z.output<typeof clusterTask>,
@@ -49,8 +54,8 @@ export async function runTask(
   }
   requireWorkspaceAt(workspacePath)
   const volumePath = (key: string): string => volumePathIn(workspacePath, key)
-  if ('segmenter' in job) return segmentShare(given, path, job, task, volumePath)
-  const share = await readJobFile<Share>(sharePath(path, task))
+  if ('segmenter' in job) return segmentTaskExams(given, path, job, task, volumePath)
+  const share = await readJobFile<TaskExams>(taskExamsPath(path, task))
   const plan = { ...job.plan, exams: share.exams.map(({ exam }) => exam) }
   const context = explainingDamage(given, plan.exams)
   const { storage, store } = taskStores(taskPath(path, task), volumePath, share.known)
@@ -75,8 +80,8 @@ export async function runTask(
     },
   )
   refuseInterrupted(results.filter(({ interrupted }) => interrupted).length)
-  const receipt: Receipt = results.flatMap(({ value }) => value ?? [])
-  await writeJson(receiptPath(path, task, stage), receipt)
+  const receipt: FinishedStage = results.flatMap(({ value }) => value ?? [])
+  await writeJson(finishedStagePath(path, task, stage), receipt)
   context.note(
     stage === 'prepare'
       ? `${receipt.length} exams are prepared.`

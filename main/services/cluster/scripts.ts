@@ -6,19 +6,21 @@ interface ScriptSettings {
   readonly stages: readonly ClusterStage[]
   readonly cpus: number
   readonly workspacePath: string
-  /** A job that only makes masks has no results to write. */
+  /** Absent for a segmentation job, which writes no results. */
   readonly outPath?: string
 }
 
-/** One word of the shell, whatever it holds. */
+/** Quotes any text as a single shell word. */
 const quoted = (text: string): string => `'${text.replaceAll("'", String.raw`'\''`)}'`
 
-/** The installed application's executable would otherwise open the window. */
+/** Without this, the installed application's executable would open the window. */
 const asNode = process.versions.electron ? 'env ELECTRON_RUN_AS_NODE=1 ' : ''
 const cliPath = join(packagePath, 'out', 'main', 'cli.js')
 const gyrus = `${asNode}${quoted(process.execPath)} ${quoted(cliPath)}`
 
-/** No user's text is above the first command, where Slurm would read it as a directive. */
+/**
+ * User text must stay below the first command: above it, Slurm would read the text as a directive.
+ */
 function batchScript(name: string, log: string, cpus: number, command: string): string {
   return `#!/bin/sh
 #SBATCH --job-name=gyrus-${name}
@@ -59,7 +61,7 @@ echo "gather: job $job"
 `
 }
 
-/** The text of each script, by its file's name. They run in the job's folder. */
+/** The text of each script, by file name. The scripts run in the job's folder. */
 export function slurmScripts({
   stages,
   cpus,

@@ -17,11 +17,11 @@ import { gatherSteps } from './gather'
 import {
   readJob,
   readJobFile,
-  receiptPath,
+  finishedStagePath,
   requireFinished,
   type SegmentingJob,
-  type Share,
-  sharePath,
+  type TaskExams,
+  taskExamsPath,
   taskNumbers,
   taskPath,
 } from './job-folder'
@@ -48,15 +48,15 @@ export async function writeSegmentingJob(
   })
 }
 
-/** Segments one task's exams, with no database. What it finished before is recalled. */
-export async function segmentShare(
+/** Segments one task's exams, with no database. Steps that it finished earlier are reused. */
+export async function segmentTaskExams(
   given: Context,
   folder: string,
   { segmenter, request }: SegmentingJob,
   task: number,
   volumePath: (key: string) => string,
 ): Promise<void> {
-  const share = await readJobFile<Share<SourceExam>>(sharePath(folder, task))
+  const share = await readJobFile<TaskExams<SourceExam>>(taskExamsPath(folder, task))
   const exams = share.exams.map(({ exam }) => exam)
   const context = explainingDamage(given, exams)
   const { storage } = taskStores(taskPath(folder, task), volumePath, share.known)
@@ -69,11 +69,11 @@ export async function segmentShare(
     async (exam) => segmentStoredExam(context, storage, exam, await readingOf(exam)),
   )
   refuseInterrupted(results.filter(({ interrupted }) => interrupted).length)
-  await writeJson(receiptPath(folder, task, 'segment'), [])
+  await writeJson(finishedStagePath(folder, task, 'segment'), [])
   context.note(`${results.filter(({ value }) => value).length} exams are segmented.`)
 }
 
-/** Puts the tasks' masks into the cache, and then segments the cohort as usual, which recalls them. */
+/** Copies the tasks' masks into the cache, then segments the cohort as usual, using that cache. */
 export async function gatherMasks(
   context: Context,
   { path }: { path: string },

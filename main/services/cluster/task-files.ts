@@ -19,7 +19,7 @@ type Kind = 'steps' | 'measurements'
 const entryPath = (taskPath: string, kind: Kind, key: string): string =>
   join(taskPath, kind, `${key}.json`)
 
-/** An entry that cannot be read counts as absent, and so is made again. */
+/** An entry that cannot be read is treated as absent, so it is computed again. */
 function readEntry<Entry>(taskPath: string, kind: Kind, key: string): Promise<Entry | undefined> {
   return readFile(entryPath(taskPath, kind, key), 'utf8')
     .then((text) => JSON.parse(text) as Entry)
@@ -49,7 +49,9 @@ export async function readMeasurement(
   return { examId, measured: { ...details, values } }
 }
 
-/** What the database is to a local run: a file for each content key, in the task's folder. */
+/**
+ * A task's cache, used in place of the database: one file per content key, in the task's folder.
+ */
 export function taskStores(
   taskPath: string,
   volumePath: (key: string) => string,

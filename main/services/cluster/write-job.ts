@@ -15,33 +15,45 @@ import { runnablePlan } from '../studies/plan'
 import { isWithin, namesIn } from '../workspace/files'
 import { requireWritable } from '../workspace/opening'
 import { writeJson } from '../write-json'
-import { type ClusterJob, jobPath, type Share, sharePath, type StudyJob } from './job-folder'
+import {
+  type ClusterJob,
+  jobPath,
+  type TaskExams,
+  taskExamsPath,
+  type StudyJob,
+} from './job-folder'
 import { slurmScripts } from './scripts'
 
-/** Deals out the exams. The readings of one visit stay together, since they share its costly steps. */
-function sharesOf(exams: readonly SourceExam[], most: number): Share<SourceExam>['exams'][] {
+/**
+ * Splits the exams among at most `maxTasks` tasks. All readers' masks of one visit go to the same
+ * task, since they share its slow preprocessing.
+ */
+function splitAmongTasks(
+  exams: readonly SourceExam[],
+  maxTasks: number,
+): TaskExams<SourceExam>['exams'][] {
   const visits = groupBy(
     exams.map((exam, index) => ({ index, exam })),
     ({ exam }) => exam.scans.map(({ key }) => key).join(),
   )
-  const dealt = groupBy([...visits.values()].entries(), ([place]) => place % most)
-  return [...dealt.values()].map((own) => own.flatMap(([, readings]) => readings))
+  const byTask = groupBy([...visits.values()].entries(), ([place]) => place % maxTasks)
+  return [...byTask.values()].map((taskExams) => taskExams.flatMap(([, readings]) => readings))
 }
 
 interface FolderSettings {
   readonly path: string
-  /** Where the last job writes a study's results. */
+  /** Where the gather job writes the study's results. */
   readonly outPath?: string
   readonly tasks: number
   readonly cpus: number
 }
 
 /** Writes a job's folder: each task's share of the exams, the scripts, and the job itself. */
-export async function writeJobFolder<Own extends ClusterJob>(
+export async function writeJobFolder<Job extends ClusterJob>(
   workspace: Workspace,
   { path, outPath, tasks, cpus }: FolderSettings,
   exams: readonly SourceExam[],
-  job: Omit<Own, 'gyrusVersion' | 'tasks'>,
+  job: Omit<Job, 'gyrusVersion' | 'tasks'>,
 ): Promise<WrittenJob> {
   if (/[%\\]/.test(path.replaceAll(sep, '/'))) {
     throw new InputError(
@@ -49,18 +61,21 @@ export async function writeJobFolder<Own extends ClusterJob>(
     )
   }
   await makeFolder(path)
-  // The folder for the results is made first, and may be within the job's.
+  // The results folder may already exist inside the job's folder, so ignore it.
   if ((await namesIn(path)).some((name) => !outPath || !isWithin(join(path, name), outPath))) {
     throw new InputError(
       `${path} is not empty. Choose a new folder, or to resume a job there, run its submit.sh again.`,
     )
   }
   if (outPath) await makeFolder(outPath)
-  const shares = sharesOf(exams, tasks)
-  for (const [task, own] of shares.entries()) {
-    const examIds = own.flatMap(({ exam }) => exam.id ?? [])
+  const shares = splitAmongTasks(exams, tasks)
+  for (const [task, taskExams] of shares.entries()) {
+    const examIds = taskExams.flatMap(({ exam }) => exam.id ?? [])
     const known = await derivedOfExams(workspace.db, examIds)
-    await writeJson(sharePath(path, task), { exams: own, known } satisfies Share<SourceExam>)
+    await writeJson(taskExamsPath(path, task), {
+      exams: taskExams,
+      known,
+    } satisfies TaskExams<SourceExam>)
   }
   await makeFolder(join(path, 'logs'))
   const scripts = slurmScripts({ stages: job.stages, cpus, workspacePath: workspace.path, outPath })

@@ -15,7 +15,7 @@ async function defaceScan(context: Context, { segmentations }: Exam, scan: Scan)
     resourcesPath: context.session.resourcesPath,
   })
   const summary = JSON.stringify({ ...scan.summary, defacedFrom: scan.key })
-  // Another cohort may hold the same scan, and its face would stay in the workspace.
+  // Update every cohort that has this scan. Otherwise the face would stay in the workspace.
   await db
     .updateTable('scans')
     .set({ volumeKey: key, summary })
@@ -24,7 +24,7 @@ async function defaceScan(context: Context, { segmentations }: Exam, scan: Scan)
   return key !== scan.key
 }
 
-/** Replaces a cohort's scans by copies without the face. Gives the number that had one. */
+/** Replaces a cohort's scans with defaced copies. Returns the number of scans that changed. */
 export async function defaceCohort(context: Context, cohort: CohortChoice): Promise<number> {
   const { patients } = await loadCohort(requireWritable(context), cohort)
   const scans = patients.flatMap(({ code, exams }) =>
@@ -41,7 +41,7 @@ export async function defaceCohort(context: Context, cohort: CohortChoice): Prom
     ({ subject }) => subject,
     ({ exam, scan }) => defaceScan(context, exam, scan),
   )
-  // The cache holds registered and corrected copies of the heads.
+  // Clear the cache, whose registered and corrected scans still have faces.
   await reclaim(context, true)
   return results.filter(({ value }) => value).length
 }

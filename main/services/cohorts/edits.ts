@@ -33,21 +33,24 @@ export function variableOf(
   throw new InputError(`The cohort ${cohort} has no variable "${name}". It has: ${names}.`)
 }
 
-/** Spells a category as these patients have it, so that `lgg` beside `LGG` makes no third class. */
+/**
+ * Returns a function that respells a category as these patients have it, so that `lgg` beside `LGG`
+ * does not become another class.
+ */
 export function spellingsInUse(
   patients: readonly Patient[],
   name: string,
 ): (value: Value | null) => Value | null {
-  const plain = (text: string): string => text.toLowerCase().replace(/\s+/g, ' ')
+  const normalise = (text: string): string => text.toLowerCase().replace(/\s+/g, ' ')
   const holders = patients.flatMap((patient) => [patient, ...patient.exams])
   const texts = holders
     .map(({ variables }) => variables.get(name))
     .filter((value) => typeof value === 'string')
-  const spellings = new Map(texts.map((text) => [plain(text), text]))
-  return (value) => (typeof value === 'string' ? (spellings.get(plain(value)) ?? value) : value)
+  const spellings = new Map(texts.map((text) => [normalise(text), text]))
+  return (value) => (typeof value === 'string' ? (spellings.get(normalise(value)) ?? value) : value)
 }
 
-function typed({ name, type }: Variable, value: Value | null): Value | null {
+function parseValue({ name, type }: Variable, value: Value | null): Value | null {
   const text = String(value ?? '').trim()
   if (text === '') return null
   if (type !== 'number') return text
@@ -58,8 +61,9 @@ function typed({ name, type }: Variable, value: Value | null): Value | null {
 }
 
 /**
- * The facts that carry out an edit. Where it is of one exam, or an exam has a value of its own, the
- * patient's value first moves to the exams, so that each one's change is stored and recorded apart.
+ * The facts to store for an edit. If the edit is for one exam, or an exam has a separate value, the
+ * patient's value is first moved to the exams. Each exam's change is then stored and logged
+ * separately.
  */
 async function factsOfEdit(db: Db, { id, patients }: Cohort, fact: Fact): Promise<Fact[]> {
   const held = (await storedFacts(db, [fact])).get(subjectOf(fact)) ?? []
@@ -67,19 +71,19 @@ async function factsOfEdit(db: Db, { id, patients }: Cohort, fact: Fact): Promis
   const { exams } = patients[0]
   const shared = held.find(({ examId }) => examId === null)
   if (shared) {
-    const heirs = exams.filter((exam) => !held.some(({ examId }) => examId === exam.id))
+    const examsWithoutValue = exams.filter((exam) => !held.some(({ examId }) => examId === exam.id))
     await deleteFacts(db, [shared])
     await insertFacts(
       db,
       id,
-      heirs.map((exam) => ({ ...shared, examId: exam.id })),
+      examsWithoutValue.map((exam) => ({ ...shared, examId: exam.id })),
       shared.source,
     )
   }
   return fact.examId === null ? exams.map((exam) => ({ ...fact, examId: exam.id })) : [fact]
 }
 
-/** Where a patient's exams hold different values, an edit must say whose it changes. */
+/** If a patient's exams have different values, the edit must say which exam it changes. */
 function requireOneValue({ code, exams }: Patient, { kind, name }: Fact): void {
   const values = exams.map(({ variables, survival }) =>
     JSON.stringify(kind === 'variable' ? variables.get(name) : survival.get(name.toLowerCase())),
@@ -109,7 +113,7 @@ export async function editFact(
       const others = everyone.filter(
         ({ id, exams }) => id !== patient.id || (given.examId !== null && exams.length > 1),
       )
-      const value = spellingsInUse(others, variable.name)(typed(variable, given.value))
+      const value = spellingsInUse(others, variable.name)(parseValue(variable, given.value))
       fact = { ...given, name: variable.name, value }
     }
     if (fact.examId === null && !everyExam) requireOneValue(patient, fact)
@@ -122,7 +126,7 @@ export async function editFact(
   })
 }
 
-/** Refuses a name that filters and exports give to something else. */
+/** Adds a variable. Refuses a name that filters and exports already use for another column. */
 export async function addVariable(
   workspace: Workspace,
   choice: CohortChoice,

@@ -49,7 +49,7 @@ function clinicalCells({ variables, endpoints }: Cohort, held: Clinical): Cell[]
   ]
 }
 
-/** Lays feature tables side by side. A name that is taken gets its table's name before it. */
+/** Joins feature tables side by side. A duplicate column name gets its table's name as a prefix. */
 function joinFeatures(
   tables: readonly ImportedTable[],
   taken: readonly string[],
@@ -80,7 +80,9 @@ function joinFeatures(
   }
 }
 
-/** One row for each patient, or for each exam where a patient has several. Gives the number of rows. */
+/**
+ * Writes one row per patient, or per exam if any patient has several. Returns the number of rows.
+ */
 export async function exportCohort(
   context: Context,
   {
@@ -95,7 +97,8 @@ export async function exportCohort(
   const cohort = await loadCohort(workspace, choice)
   const patients = excluded ? cohort.patients : included(context, cohort.patients)
   const byExam = patients.some(({ exams }) => exams.length > 1)
-  // Training on the export must keep one person's ids together, whatever showed that at import.
+  // If several ids are one person, add a `person` column, so that training on the export keeps them
+  // in one fold.
   const byPerson =
     patients.some(({ code, person }) => person !== code) &&
     !cohort.variables.some(({ name }) => name.toLowerCase() === 'person')
@@ -124,7 +127,9 @@ export async function exportCohort(
   return rows.length
 }
 
-/** Percent-encodes whatever a file system might refuse or follow, so that two ids never share a name. */
+/**
+ * Percent-encodes characters that are unsafe in a file name. Different ids give different names.
+ */
 export function fileSafe(text: string): string {
   return text.replace(
     /^\.|[%/\\:*?"<>|\p{Cc}]/gu,
@@ -139,7 +144,7 @@ const extensions: Readonly<Record<MaskFormat, string>> = {
   rtstruct: 'rtstruct.dcm',
 }
 
-/** Writes each reader's latest labels into a folder. */
+/** Writes each reader's latest mask into a folder. */
 export async function exportSegmentations(
   context: Context,
   {

@@ -5,7 +5,7 @@ import { homeOf } from '../../store/queries/cohorts'
 import { labelsOfCohort } from '../../store/queries/labels'
 import type { Context } from '../context'
 
-/** Lists a cohort's labels that have no name, where there are several. What they mean is never guessed. */
+/** Warns if a cohort has several unnamed labels. Their meaning is never guessed. */
 export async function noteUnnamedLabels(context: Context, cohort: CohortName): Promise<void> {
   const labels = await labelsOfCohort(context.workspace().db, homeOf(cohort))
   const values = labels.filter(isUnnamed).map(({ value }) => value)

@@ -27,8 +27,8 @@ const latestOf = (versions: readonly Version[]): Version[] => [
   ...new Map(versions.map((version) => [`${version.examId} ${version.reader}`, version])).values(),
 ]
 
-/** Refuses a scheme that does not hold a mask's values, and names the patient. */
-async function requireFit(
+/** Refuses a naming that lacks one of a mask's values. The error names the patient. */
+async function requireNamingFits(
   db: Db,
   cohort: CohortName,
   labelsOf: (mask: StoredSegmentation, examId: number) => readonly CohortLabel[],
@@ -44,7 +44,7 @@ async function requireFit(
   }
 }
 
-/** A scheme must not turn a label that has one of its names into another of them. */
+/** Refuses a scheme that would swap meanings, such as renaming the label "oedema" to "necrosis". */
 function refuseChangeOfMeaning(list: readonly CohortLabel[], naming: LabelNaming): void {
   if (typeof naming !== 'string') return
   const { title, labels } = labelSchemes[naming]
@@ -59,8 +59,8 @@ function refuseChangeOfMeaning(list: readonly CohortLabel[], naming: LabelNaming
 }
 
 /**
- * Replaces a cohort's list, and carries each change into every version and draft. `before` may give
- * a mask other names first. Counts the latest masks that changed.
+ * Replaces a cohort's label list, and applies each change to every mask version and draft. `before`
+ * may supply other names for a mask. Returns how many of the latest masks changed.
  */
 async function replaceList(
   db: Db,
@@ -69,9 +69,9 @@ async function replaceList(
   named: readonly ListedLabel[],
   before: (version: Version) => Version['summary']['labels'] | undefined = () => undefined,
 ): Promise<number> {
-  const follow = <L extends CohortLabel>(label: L): L => {
+  const relabel = <L extends CohortLabel>(label: L): L => {
     const earlier = entryOf(known, label)
-    // Under an entry with no name, a mask's own name says more than its value does.
+    // If the mask names this label and the cohort's entry is unnamed, keep the mask's name.
     if (!earlier || (isUnnamed(earlier) && !isUnnamed(label))) return label
     return shownAs(label, named.find(({ value }) => value === earlier.value) ?? earlier)
   }
@@ -80,7 +80,7 @@ async function replaceList(
   let list = named
   let changed = 0
   for (const version of versions) {
-    const own = before(version) ?? version.summary.labels.map(follow)
+    const own = before(version) ?? version.summary.labels.map(relabel)
     const isFromSegmenter = version.summary.segmenter !== undefined
     const adopted = adoptLabels(list, isFromSegmenter ? namedByValue(own, named) : own)
     const saved = await saveLabels(db, version, adopted.labels)
@@ -88,12 +88,15 @@ async function replaceList(
     list = adopted.list
     if (saved) changed++
   }
-  await relabelDrafts(db, cohortId, follow)
+  await relabelDrafts(db, cohortId, relabel)
   await saveCohortLabels(db, cohortId, list)
   return changed
 }
 
-/** Names and colours a cohort's labels, by their values in its list. Call it in a transaction. */
+/**
+ * Sets the names and colours of a cohort's labels, by their values in its list. Call it in a
+ * transaction.
+ */
 export async function nameCohortLabels(
   db: Db,
   cohort: CohortName,
@@ -105,7 +108,7 @@ export async function nameCohortLabels(
     summary.labels.some((label) => isUnnamed(label) && label.voxelCount > 0)
       ? summary.labels.filter(({ voxelCount }) => voxelCount > 0)
       : []
-  await requireFit(db, cohort, unnamedIn, naming)
+  await requireNamingFits(db, cohort, unnamedIn, naming)
   refuseChangeOfMeaning(known, naming)
   const named = namedList(known, naming).map((label) =>
     label.value in colours ? { ...label, colour: colours[label.value] } : label,
@@ -114,8 +117,8 @@ export async function nameCohortLabels(
 }
 
 /**
- * Names the masks that some exams were imported with, by the values in their files. A label that
- * other exams know by another name keeps it. Call it in a transaction.
+ * Names the labels of the given exams' imported masks, by the values in their files. A named label
+ * that other exams use keeps its name. Call it in a transaction.
  */
 export async function nameImportedLabels(
   db: Db,
@@ -125,7 +128,7 @@ export async function nameImportedLabels(
 ): Promise<number> {
   const isImported = ({ origin }: StoredSegmentation, examId: number): boolean =>
     origin === 'import' && examIds.has(examId)
-  await requireFit(
+  await requireNamingFits(
     db,
     cohort,
     (mask, id) => (isImported(mask, id) ? mask.summary.labels : []),

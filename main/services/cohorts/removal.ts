@@ -12,8 +12,8 @@ import { patientErasure } from '../workspace/delete-patients'
 import { type Erasure, forgetFilters, runsHolding, type StoredRun } from '../workspace/erase'
 import { variableOf } from './edits'
 
-/** Whether a run's study names a variable or a table, or its plan holds the variable's values. */
-async function uses(
+/** Whether a run uses the named variable or feature table, in its study or in its plan. */
+async function runUses(
   workspace: Workspace,
   { id, study }: StoredRun,
   name: string,
@@ -22,12 +22,12 @@ async function uses(
   JSON.parse(study, (_, value: unknown) => typeof value === 'string' && names.push(value))
   const plan = await readRunFile(workspace, id, 'plan').catch(() => null)
   names.push(...(plan?.variables.map((variable) => variable.name) ?? []))
-  return names.some((own) => own.toLowerCase() === name.toLowerCase())
+  return names.some((other) => other.toLowerCase() === name.toLowerCase())
 }
 
 async function tableNamed(db: Db, cohortId: number, asked: string): Promise<string> {
   const names = await importedTableNames(db, cohortId)
-  const name = names.find((own) => own.toLowerCase() === asked.toLowerCase())
+  const name = names.find((other) => other.toLowerCase() === asked.toLowerCase())
   if (name !== undefined) return name
   throw new InputError(`The cohort has no feature table "${asked}". It has: ${someOf(names)}.`)
 }
@@ -40,21 +40,24 @@ export async function planRemoval(
   const { db } = workspace
   const cohort = await requireCohort(db, choice)
   const cohortId = homeOf(cohort)
-  const ownPatients = db.selectFrom('patients').select('id').where('cohortId', '=', cohortId)
-  const ofPart = async (name: string, deleteRows: Erasure['deleteRows']): Promise<Erasure> => {
+  const cohortPatients = db.selectFrom('patients').select('id').where('cohortId', '=', cohortId)
+  const erasureOfPart = async (
+    name: string,
+    deleteRows: Erasure['deleteRows'],
+  ): Promise<Erasure> => {
     const holds = async (run: StoredRun): Promise<boolean> =>
-      (run.homeId ?? cohortId) === cohortId && (await uses(workspace, run, name))
+      (run.homeId ?? cohortId) === cohortId && (await runUses(workspace, run, name))
     return { deletion: { patients: [], ...(await runsHolding(db, holds)) }, deleteRows }
   }
 
   if (what.kind === 'variable') {
     const { name } = variableOf(await readCohort(db, cohort), what.name)
-    return ofPart(name, async (db) => {
+    return erasureOfPart(name, async (db) => {
       await db
         .deleteFrom('edits')
         .where((edit) => edit(edit.fn('lower', ['name']), '=', edit.fn('lower', [edit.val(name)])))
         .where('kind', '=', 'variable')
-        .where('patientId', 'in', ownPatients)
+        .where('patientId', 'in', cohortPatients)
         .execute()
       await db
         .deleteFrom('variables')
@@ -65,11 +68,11 @@ export async function planRemoval(
   }
   if (what.kind === 'table') {
     const tableName = await tableNamed(db, cohortId, what.name)
-    return ofPart(tableName, async (db) => {
+    return erasureOfPart(tableName, async (db) => {
       await db
         .deleteFrom('importedFeatures')
         .where('tableName', '=', tableName)
-        .where('patientId', 'in', ownPatients)
+        .where('patientId', 'in', cohortPatients)
         .execute()
     })
   }

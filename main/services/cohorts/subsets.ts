@@ -21,7 +21,7 @@ export async function requireFreeName(db: Db, name: string, ownId?: number): Pro
     throw new InputError(`There is a cohort named "${name}" already. Choose another name.`)
 }
 
-/** A subset holds the patients who match now: later edits do not move anyone in or out. */
+/** Creates a subset of the patients who match now. Later edits do not change its members. */
 export async function createSubset(
   db: Db,
   { cohort: choice, name, filter, patientIds }: SubsetRequest,
@@ -39,7 +39,7 @@ export async function createSubset(
     .values({ name, parentId: homeOf(cohort), filter: JSON.stringify(filter) })
     .returning(['id', 'name', 'parentId'])
     .executeTakeFirstOrThrow()
-  // The home cohort's exclusions hold in its subsets without being copied.
+  // Do not copy the parent cohort's exclusions: they already apply to its subsets.
   const members = rows.map(({ id, exclusion }) => ({
     cohortId: subset.id,
     patientId: id,
@@ -49,7 +49,7 @@ export async function createSubset(
   return { ...subset, patients: rows.length }
 }
 
-/** A null reason takes the patients back in. */
+/** Excludes patients from a cohort. A null reason includes them again. */
 export async function setExclusion(
   db: Db,
   choice: CohortChoice,

@@ -9,8 +9,9 @@ const shortTimes = { repetitionTimeMs: [1, 900], echoTimeMs: [0.5, 30] } satisfi
 type Rule = z.input<typeof sequenceRule>
 
 /**
- * The first rule that matches decides. A guess from timings alone is never sure. Here `t1` is any
- * T1-weighted scan: whether it is `t1ce` is then weighed from the evidence of the whole exam.
+ * The first rule that matches decides. A match on timings alone is marked as unsure. Here `t1` is
+ * any T1-weighted scan: `decideContrastPhase` later uses the whole exam to decide whether it is
+ * `t1ce`.
  */
 export const builtInRules: Rule[] = [
   { sequence: brainMask, words: ['brainmask*|brain mask|brain seg*|bet mask'] },
@@ -25,7 +26,7 @@ export const builtInRules: Rule[] = [
       '*localizer*|*localiser*|loc|*scout*|survey|calibration|*mip|sub|subtraction|screen save|screensave|phoenix*|field map*|fieldmap*|defacemask',
     ],
   },
-  // Other maps of a diffusion series carry its name, or that of the ADC.
+  // Other diffusion maps (eADC, FA) also have "diff" or "ADC" in their names, so ignore them first.
   {
     sequence: ignored,
     words: ['eadc|exp|exponential|fa|colfa', '*adc|diff*|dwi*'],
@@ -39,7 +40,7 @@ export const builtInRules: Rule[] = [
   { sequence: 'dwi', words: ['dwi*|diff*|trace*'], dynamic: false },
   { sequence: 'swi', words: ['swi|swan'] },
   { sequence: ignored, words: ['t2star*|t2 star|t2 gre|t2 ffe|hemo|t1map|t2map|map'] },
-  // T1 FLAIR is a T1-weighted scan, whatever its name.
+  // "T1 FLAIR" is T1-weighted, so the `t1` rules come before the plain `flair` rule.
   { sequence: 'flair', words: [flair, t2] },
   { sequence: 't1', words: [t1], dynamic: false },
   { sequence: 't1', words: [flair], inversionTimeMs: [400, 1300], sure: false },

@@ -1,23 +1,26 @@
 import type { FoundImage } from '../../contract/folder'
 import { type Phase, phaseOfAgent, statementsIn } from './contrast-words'
 
-export interface Verdict {
+export interface PhaseDecision {
   readonly phase: Phase
-  /** Why the phase is only a guess. Null where it is sure. */
+  /** Why the phase is only a guess. Null if it is certain. */
   readonly doubt: string | null
 }
 
-/** What one series says of itself. */
+/** What the name and header of one series say about contrast. */
 export interface Evidence {
   readonly image: FoundImage
-  /** What its name says firmly. */
+  /** The phase that the name states clearly. */
   readonly name?: Phase | 'both'
-  /** What its name suggests, without saying it. */
+  /** The phase that the name only suggests. */
   readonly hint?: Phase
   readonly header?: Phase
 }
 
-/** A perfusion series is taken during the injection, so whatever follows it is enhanced. */
+/**
+ * A perfusion series counts as after contrast: it is taken during the injection, so all later
+ * series are enhanced.
+ */
 export function evidenceOf(image: FoundImage, isPerfusion: boolean): Evidence {
   const statements = statementsIn(image.name || (image.protocol ?? ''))
   const firm = statements.filter(({ isFirm }) => isFirm).at(0)?.phase
@@ -30,11 +33,11 @@ export function evidenceOf(image: FoundImage, isPerfusion: boolean): Evidence {
   }
 }
 
-/** Negative where `a` was taken first, and 0 where that is unknown. */
+/** Negative if `a` was acquired first, and 0 if the order is unknown. */
 function compareTimes({ image: a }: Evidence, { image: b }: Evidence): number {
   const seconds = (a.startSeconds ?? NaN) - (b.startSeconds ?? NaN)
   if (seconds) return seconds
-  // A reformat is numbered when it is made, which may be long after it was taken.
+  // A reformatted series is numbered when it is computed, which may be long after acquisition.
   if (a.isDerived || b.isDerived || !a.seriesNumber || !b.seriesNumber) return 0
   return a.seriesNumber - b.seriesNumber
 }
@@ -42,15 +45,19 @@ function compareTimes({ image: a }: Evidence, { image: b }: Evidence): number {
 const isEnhanced = ({ name, header }: Evidence): boolean =>
   name === 'after' || (name === undefined && header === 'after')
 
-/** Weighs a T1-weighted scan's name, its header and its place among the other series of its exam. */
-export function weighContrast(own: Evidence, exam: readonly Evidence[]): Verdict {
-  const { image, name, hint, header } = own
-  const others = exam.filter((other) => other !== own)
-  const earlier = others.filter((other) => compareTimes(other, own) < 0)
-  const later = others.filter((other) => compareTimes(other, own) > 0)
-  const sure = (phase: Phase): Verdict => ({ phase, doubt: null })
+/**
+ * Decides whether a T1-weighted scan is before or after contrast, from its name, its header and its
+ * order among the exam's series.
+ */
+export function decideContrastPhase(scan: Evidence, exam: readonly Evidence[]): PhaseDecision {
+  const { image, name, hint, header } = scan
+  const others = exam.filter((other) => other !== scan)
+  const earlier = others.filter((other) => compareTimes(other, scan) < 0)
+  const later = others.filter((other) => compareTimes(other, scan) > 0)
+  const sure = (phase: Phase): PhaseDecision => ({ phase, doubt: null })
 
-  // Some scanners and archives copy the agent to every series of an exam, before it or after.
+  // Some scanners and archives copy the agent to every series of an exam, even the pre-contrast
+  // ones.
   const agentIsEverywhere =
     others.every((other) => other.header === 'after') &&
     later.some((other) => other.name === 'after') &&
@@ -103,9 +110,9 @@ export function weighContrast(own: Evidence, exam: readonly Evidence[]): Verdict
   }
   if (hint === 'after' || (hint && !header))
     return { phase: hint, doubt: `its name may mean ${hint} contrast` }
-  // A file was named by a person, for whom a plain "t1" is the unenhanced scan, as in BraTS and BIDS.
+  // In a file name, a plain "t1" means the unenhanced scan, as in BraTS and BIDS.
   if (!image.dicom || header === 'before' || precedesUnenhanced) return sure('before')
-  // The exam marks its enhanced series, and this one does not follow them.
+  // The exam marks its enhanced series, and this series does not come after any of them.
   if ((image.isDerived ? later : others).some(isEnhanced)) return sure('before')
   return { phase: 'before', doubt: 'nothing says whether contrast was given' }
 }

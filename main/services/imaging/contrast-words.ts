@@ -3,13 +3,16 @@ import { vocabulary, type WordKind } from './contrast-vocabulary'
 /** Whether a scan was taken before or after the injection of a contrast agent. */
 export type Phase = 'before' | 'after'
 
-/** What one piece of evidence says. One that is not firm only suggests its phase. */
+/** What one word of a name says about the phase. If `isFirm` is false, it is only a hint. */
 export interface Statement {
   readonly phase: Phase
   readonly isFirm: boolean
 }
 
-/** A minus sign belongs to the word that it touches. `unknownAsian` is in a script whose negations follow the noun. */
+/**
+ * A minus sign belongs to the word that it touches. `unknownAsian` is an unknown word in a script
+ * that puts negations after the noun.
+ */
 type Token = WordKind | 'plus' | 'leadingMinus' | 'trailingMinus' | 'unknown' | 'unknownAsian'
 
 const entriesOf = (kind: WordKind): string[] => vocabulary[kind].trim().split(/\s+/)
@@ -29,7 +32,10 @@ const compound = new RegExp(
   'u',
 )
 
-/** These scripts put no space between words, so the known ones are cut out, longest first. */
+/**
+ * These scripts have no spaces between words, so known words are matched inside the text, longest
+ * first.
+ */
 const unspacedScript = /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]/u
 const unspacedWords = new RegExp(
   kinds
@@ -52,7 +58,7 @@ export function plainText(text: string): string {
     .replace(/[ıøđł]|т(?=[12])/g, (letter) => plainLetters[letter])
 }
 
-/** Shorthand whose meaning lies in its punctuation, or in two words together, spelt out. */
+/** Expands abbreviations that depend on punctuation or on two words, such as "w/o". */
 const shorthand: readonly (readonly [RegExp, string])[] = [
   [
     /(?<![a-z])(w[/_ .]o|w\/out|s\/|(s|o)[._ ]+(?=contr|gd|gad|km|mdc))(?!(?<=o)[a-z])/g,
@@ -103,7 +109,7 @@ function tokensOf(name: string): Token[] {
     .replace(unspacedWords, ' $& ')
   const words = text.match(/\d+d?(?![a-z])|\d+|[a-z]+|(?:(?![a-z])[\p{L}\p{M}])+|[+¬⌐]/gu) ?? []
   const tokens = words.flatMap(tokensOfWord).filter((token) => token !== 'filler')
-  // "IV contrast" and "contrast enhanced" each name the agent once.
+  // Merge adjacent agent words: "IV contrast" and "contrast enhanced" each name the agent once.
   return tokens.filter(
     (token, at) =>
       !(isAgent(token) || token === 'initial') ||
@@ -135,28 +141,39 @@ const following: Partial<Record<Token, Phase>> = {
 
 const isUnknown = (token: Token): boolean => token === 'unknown' || token === 'unknownAsian'
 
-/** An agent is taken as given, unless a word or a sign beside it says otherwise, as an unknown word may. */
-function ofAgent(token: Token, previous: Token, next: Token): Statement[] {
+/**
+ * A named agent means "after contrast", unless an adjacent word or sign negates it. An unknown
+ * adjacent word could be a negation, so the statement is then only a hint.
+ */
+function statementsOfAgent(token: Token, previous: Token, next: Token): Statement[] {
   const phases = [preceding[previous], following[next]]
   const stated = phases.filter((phase) => phase !== undefined)
   if (stated.length > 0)
     return [{ phase: stated.includes('before') ? 'before' : 'after', isFirm: true }]
-  // A Latin word after a short name is usually a remark, as in `t1ce_stripped`.
+  // An unknown word in Latin script after an agent is usually just a remark, as in `t1ce_stripped`.
   const mayBeNegated =
     isUnknown(previous) || next === 'unknownAsian' || (token === 'contrast' && next === 'unknown')
   return [{ phase: 'after', isFirm: token !== 'initial' && !mayBeNegated }]
 }
 
-/** `T1 POST` speaks of contrast; `T1 POST-OP` and `T1 sans FS` do not. */
-function ofPreposition(token: Token, phase: Phase, previous: Token, next: Token): Statement[] {
+/**
+ * Reads a preposition with no agent after it. `T1 POST` is about contrast; `T1 POST-OP` and `T1
+ * sans FS` are not.
+ */
+function statementsOfPreposition(
+  token: Token,
+  phase: Phase,
+  previous: Token,
+  next: Token,
+): Statement[] {
   const isAmbiguous = token === 'maybeBefore' || token === 'maybeAfter'
   const isOfTime = token === 'before' || token === 'after' || isAmbiguous
   const hasObject = isAgent(next) || next === 'initial' || next === 'event'
   if (hasObject || (next === 'option' && (!isOfTime || isAmbiguous))) return []
-  // In "contrast not given", the negation may reach back.
-  const mayReachBack = token === 'without' && isAgent(previous)
-  if (!isOfTime && isUnknown(next) && !mayReachBack) return []
-  // The w of `T1w` stands for "weighted", so "with" counts only as the other half of "without".
+  // In "contrast not given", the negation refers to the word before it.
+  const mayNegatePrevious = token === 'without' && isAgent(previous)
+  if (!isOfTime && isUnknown(next) && !mayNegatePrevious) return []
+  // The w of `T1w` means "weighted", so "with" counts only beside "without" or "and".
   const isPaired = [previous, next].some((other) => other === 'without' || other === 'conjunction')
   if (token === 'with' && !isPaired) return []
   const mayHaveOtherObject = isUnknown(next) || isUnknown(previous) || previous === 'event'
@@ -169,8 +186,8 @@ export function statementsIn(name: string): Statement[] {
   return tokens.flatMap((token, at): Statement[] => {
     const [previous, next] = [tokens[at - 1] ?? 'technical', tokens[at + 1] ?? 'technical']
     const phase = prepositions[token]
-    if (phase) return ofPreposition(token, phase, previous, next)
-    if (isAgent(token) || token === 'initial') return ofAgent(token, previous, next)
+    if (phase) return statementsOfPreposition(token, phase, previous, next)
+    if (isAgent(token) || token === 'initial') return statementsOfAgent(token, previous, next)
     if (token === 'unenhanced') return [{ phase: 'before', isFirm: true }]
     const isLonePlus = token === 'plus' && at === tokens.length - 1 && previous === 'technical'
     return isLonePlus ? [{ phase: 'after', isFirm: false }] : []
@@ -181,7 +198,10 @@ const noAgent =
   /^(no?|none|nil|nein|non|nee|nej|nie|nao|kein\w*|aucun|0+([.,]0*)?( ?(ml|cc))?|нет|无|無し?|なし|없음)$/
 const placeholder = /^(\W*|n\/?a|unknown|anon\w*|removed|de-?identified|dummy|x+|nacl|saline)$/u
 
-/** What the header's Contrast/Bolus Agent says. It is free text, and anonymisers overwrite it. */
+/**
+ * The phase according to the header's Contrast/Bolus Agent. That is free text, which anonymisers
+ * may overwrite.
+ */
 export function phaseOfAgent(agent: string): Phase | undefined {
   const text = plainText(agent).trim()
   if (noAgent.test(text)) return 'before'

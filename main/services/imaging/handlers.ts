@@ -3,7 +3,7 @@ import { saveSetting } from '../../store/queries/settings'
 import type { Handlers } from '../context'
 import { importFolder, previewFolderImport } from '../import/import-folder'
 import { requireWritable } from '../workspace/opening'
-import { forgetScan, previewFolder, thumbnailOf } from './preview-folder'
+import { forgetFolderScan, previewFolder, thumbnailOf } from './preview-folder'
 import { givenRules, rulesSetting, storedRules } from './sequence-rules'
 
 export const imagingHandlers: Handlers<typeof imagingCalls> = {
@@ -16,7 +16,7 @@ export const imagingHandlers: Handlers<typeof imagingCalls> = {
     return conversion
   },
   'imaging.scanFolder': (context, options) => {
-    forgetScan(context)
+    forgetFolderScan(context)
     return previewFolder(context, options)
   },
   'imaging.previewFolder': previewFolder,

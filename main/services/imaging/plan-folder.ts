@@ -54,9 +54,11 @@ function recogniseAll(
 ): Recognised[] {
   const choices = new Map(options.choices.map((choice) => [choice.image, choice]))
   const ids = new Set(images.map(({ id }) => id))
-  const stray = options.choices.find(({ image }) => !ids.has(image))
-  if (stray)
-    throw new InputError(`The folder has no image with the id ${stray.image}. Scan it again.`)
+  const unknownChoice = options.choices.find(({ image }) => !ids.has(image))
+  if (unknownChoice)
+    throw new InputError(
+      `The folder has no image with the id ${unknownChoice.image}. Scan it again.`,
+    )
   const recognise = examRecogniser(rules)
   const exams = groupBy(images, (image) => `${patientIn(image, options).id}|${examKey(image)}`)
   return [...exams.values()].flatMap((exam) =>
@@ -71,15 +73,15 @@ function recogniseAll(
   )
 }
 
-/** Those that pass, unless none does. */
+/** The candidates that pass the test, or all of them if none passes. */
 function preferring(
   candidates: readonly Recognised[],
-  passes: (one: Recognised) => boolean,
+  passes: (recognised: Recognised) => boolean,
 ): readonly Recognised[] {
   return candidates.some(passes) ? candidates.filter(passes) : candidates
 }
 
-function decide(
+function chooseImage(
   candidates: readonly Recognised[],
   options: FolderOptions,
 ): Recognised | PreviewCell['state'] {
@@ -93,7 +95,8 @@ function decide(
   if (best[0].certainty === 'unsure' && !options.acceptUnsure) return 'unsure'
   if (best.some(({ image }) => image.problem)) return 'damaged'
   if (best.length === 1) return best[0]
-  // Two masks are two opinions or two structures, and neither order nor size says which is wanted.
+  // Never choose between two masks: they are two readers or two structures, and neither order nor
+  // size says which is wanted.
   if (options.duplicates === 'ask' || isMask(best[0].sequence)) return 'duplicate'
   const slices = ({ image }: Recognised): number =>
     options.duplicates === 'last' ? 0 : (image.grid?.size[2] ?? 0)
@@ -104,13 +107,13 @@ function decide(
 function planExam(images: readonly Recognised[], options: FolderOptions): PlannedExam {
   const isOther = ({ sequence }: Recognised): boolean => sequence === null || sequence === ignored
   const bySequence = groupBy(
-    images.filter((one) => !isOther(one)),
+    images.filter((recognised) => !isOther(recognised)),
     ({ sequence }) => sequence ?? '',
   )
   const cells = [...bySequence].map(([sequence, candidates]): PlannedCell => {
     const wanted = preferring(candidates, ({ certainty }) => certainty === 'chosen')
     const byReader = groupBy(wanted, ({ reader }) => (sequence === tumourMask ? reader : ''))
-    const decisions = [...byReader.values()].map((own) => decide(own, options))
+    const decisions = [...byReader.values()].map((group) => chooseImage(group, options))
     const state = decisions.find((decision) => typeof decision === 'string') ?? 'ready'
     const taken =
       state === 'ready' ? decisions.filter((decision) => typeof decision !== 'string') : []
@@ -119,30 +122,33 @@ function planExam(images: readonly Recognised[], options: FolderOptions): Planne
   return { exam: images[0].image.exam, cells, others: images.filter(isOther) }
 }
 
-/** Sorts a scan into patients, exams and sequences, and decides which images are taken. */
+/** Groups a folder's images by patient, exam and sequence, and decides which images to import. */
 export function planFolder(
   { images }: FolderScan,
   rules: readonly SequenceRule[],
   options: FolderOptions,
 ): PlannedPatient[] {
   const patientOf = ({ image }: Recognised): FoundPatient => patientIn(image, options)
-  const byPatient = groupBy(recogniseAll(images, rules, options), (one) => patientOf(one).id)
+  const byPatient = groupBy(
+    recogniseAll(images, rules, options),
+    (recognised) => patientOf(recognised).id,
+  )
   return [...byPatient]
     .sort(([a], [b]) => naturally.compare(a, b))
-    .map(([id, own]) => {
-      const concerns = own.map((one) => patientOf(one).concern)
+    .map(([id, group]) => {
+      const concerns = group.map((recognised) => patientOf(recognised).concern)
       const concern = concerns.includes('spells-identity')
         ? 'spells-identity'
         : (concerns.find(Boolean) ?? null)
-      const birthDates = [...new Set(own.map((one) => patientOf(one).birthDate))]
+      const birthDates = [...new Set(group.map((recognised) => patientOf(recognised).birthDate))]
         .filter(Boolean)
         .sort()
       const problem =
         'its patient id is shared by people with different birth dates. Take patients from folders, or mend the ids.'
       const isShared = birthDates.length > 1 && options.patientsFrom === 'headers'
       const checked = isShared
-        ? own.map((one) => ({ ...one, image: { ...one.image, problem } }))
-        : own
+        ? group.map((recognised) => ({ ...recognised, image: { ...recognised.image, problem } }))
+        : group
       const found = groupBy(checked, ({ image }) => examKey(image))
       const { ordered: exams } = orderVisits(
         [...found.values()].map((examImages) => planExam(examImages, options)),

@@ -12,10 +12,13 @@ import { examName } from '../import/exam-names'
 import { planFolder, type PlannedPatient, type Recognised } from './plan-folder'
 import { givenRules, storedRules } from './sequence-rules'
 
-/** A scan holds paths and ids, so it lives in memory alone, until it is imported or replaced. */
+/**
+ * The last folder scan. It contains paths and patient ids, so it is kept only in memory, until it
+ * is imported or replaced.
+ */
 const lastScans = new WeakMap<Session, { path: string; scan: FolderScan }>()
 
-export function forgetScan({ session }: Context): void {
+export function forgetFolderScan({ session }: Context): void {
   lastScans.delete(session)
 }
 
@@ -29,7 +32,7 @@ export interface FolderPlan {
   readonly patients: readonly PlannedPatient[]
 }
 
-/** Plans from the last scan of this folder, or from a new one. */
+/** Plans the import from the last scan of this folder, and scans the folder if there is none. */
 export async function loadPlan(context: Context, options: FolderOptions): Promise<FolderPlan> {
   const { path } = options
   const { saved } = await storedRules(context)

@@ -6,13 +6,13 @@ import {
   tumourMask,
 } from '../../contract/folder'
 import { builtInRules } from './built-in-rules'
-import { evidenceOf, weighContrast } from './contrast-evidence'
+import { evidenceOf, decideContrastPhase } from './contrast-evidence'
 import { recogniser } from './sequence-rules'
 
 export interface Recognition {
-  /** Null where no rule knows the image. */
+  /** Null if no rule matches the image. */
   readonly sequence: string | null
-  /** Why the sequence is only a guess. Null where it is sure. */
+  /** Why the sequence is only a guess. Null if it is certain. */
   readonly doubt: string | null
 }
 
@@ -28,7 +28,10 @@ function byRule(rule: SequenceRule | undefined, { tags }: FoundImage): Recogniti
   return { sequence, doubt: sure ? null : 'the rule that it matches is only a guess' }
 }
 
-/** Gives the sequence of each image of one exam. The user's rules come before the built-in ones. */
+/**
+ * Returns a function that finds the sequence of each image of an exam. The user's rules are tried
+ * before the built-in rules.
+ */
 export function examRecogniser(
   userRules: readonly SequenceRule[],
 ): (images: readonly FoundImage[]) => Recognition[] {
@@ -38,7 +41,8 @@ export function examRecogniser(
   const maskRule = recogniser(builtIn.filter(forMasks))
   const scanRule = recogniser(builtIn.filter((rule) => !forMasks(rule)))
 
-  // In a scanner's names, "seg" is segmented k-space, and "mask" is the first scan of a subtraction.
+  // In a DICOM series name, "seg" may mean segmented k-space, and "mask" the first scan of a
+  // subtraction.
   const byBuiltInRules = (image: FoundImage): Recognition => {
     const [mask, scan] = [maskRule(image), scanRule(image)]
     if (!mask || !scan || !image.dicom) return byRule(mask ?? scan, image)
@@ -56,11 +60,11 @@ export function examRecogniser(
     const evidence = images.map((image, at) =>
       evidenceOf(image, ['dsc', 'dce'].includes(found[at].sequence ?? '') && !!image.dicom),
     )
-    // Only a scanner's series have an order, and only they vouch for each other.
+    // Only DICOM series have an acquisition order, so only they are evidence about each other.
     const series = evidence.filter(({ image }, at) => image.dicom && !isMask(found[at].sequence))
     return found.map(({ sequence, doubt, isBuiltIn }, at) => {
       if (!isBuiltIn || sequence !== 't1') return { sequence, doubt }
-      const verdict = weighContrast(evidence[at], images[at].dicom ? series : [])
+      const verdict = decideContrastPhase(evidence[at], images[at].dicom ? series : [])
       return { sequence: verdict.phase === 'after' ? 't1ce' : 't1', doubt: doubt ?? verdict.doubt }
     })
   }

@@ -33,13 +33,19 @@ export async function givenRules(
   ]
 }
 
-/** Plain words between single spaces. A plus sign is a word, as in `T1+C`, and a change of script ends one. */
+/**
+ * Normalises text to words between single spaces. A plus sign is a word, as in `T1+C`, and a change
+ * of script ends a word.
+ */
 function spaced(text: string): string {
   const words = plainText(text).match(/[a-z\d]+|(?:(?![a-z\d])[\p{L}\p{N}])+|\+/gu)
   return ` ${words?.join(' ') ?? ''} `
 }
 
-/** What must be found in spaced text for `flair`, `flair*` or `*flair*`. */
+/**
+ * The substring to look for in the output of `spaced`, for a pattern such as `flair`, `flair*` or
+ * `*flair*`.
+ */
 function needleOf(word: string): string {
   return spaced(word).slice(word.startsWith('*') ? 1 : 0, word.endsWith('*') ? -1 : undefined)
 }
@@ -48,7 +54,7 @@ function within(value: unknown, range?: readonly [number, number]): boolean {
   return !range || (typeof value === 'number' && value >= range[0] && value <= range[1])
 }
 
-/** Gives the first rule that an image matches. */
+/** Returns a function that finds the first rule that an image matches. */
 export function recogniser(
   rules: readonly SequenceRule[],
 ): (image: FoundImage) => SequenceRule | undefined {
@@ -57,7 +63,7 @@ export function recogniser(
   )
   return ({ name, protocol, contrastAgent = '', frames, tags }) => {
     const hasContrast = phaseOfAgent(contrastAgent) === 'after'
-    // A star after T2 is part of the name of another contrast.
+    // T2* is a different contrast from T2, so keep the star as part of the word.
     const text = spaced((name || protocol || '').replace(/t2 ?\*/gi, 't2star '))
     return rules.find(
       (rule, index) =>

@@ -23,8 +23,8 @@ export async function sourceImages(
 }
 
 /**
- * The DICOM series that lie where a mask's scan does. Gyrus stores no identifier by which to find
- * the series itself, so the job that writes the mask compares their voxels.
+ * The DICOM series with the same grid as a mask's scan. Gyrus stores no series identifier, so the
+ * job that writes the mask compares voxels to find the right series.
  */
 export function sourceCandidates(
   context: Context,
@@ -35,7 +35,7 @@ export function sourceCandidates(
   const named = scans.filter(({ sequence }) => sequence === mask.sequence)
   const under = scans.filter(({ summary }) => sharesVoxels(mask.summary.grid, summary.grid))
   const drawnOn = [named, under].find(({ length }) => length > 0) ?? scans
-  // A radiologist expects a tumour's outline on the enhanced scan, where there is a choice.
+  // Prefer the enhanced scan, where a radiologist expects to see a tumour's outline.
   const isEnhanced = ({ sequence }: (typeof scans)[number]): number => Number(sequence === 't1ce')
   return drawnOn
     .toSorted((a, b) => isEnhanced(b) - isEnhanced(a))

@@ -19,7 +19,7 @@ import { spellingsInUse } from '../cohorts/edits'
 import { contentKey } from '../content-key'
 import { examOf, type ReadRow } from './exam-names'
 
-/** Whose values a row holds: a patient's, or one exam's. */
+/** The patient or exam that a row's values belong to. */
 export type Owner = Pick<Fact, 'patientId' | 'examId'>
 
 export interface TableSource {
@@ -29,7 +29,7 @@ export interface TableSource {
 
 const nameOf = ({ path }: TableSource): string => basename(path).replace(/\.[^.]+$/, '')
 
-export function changeBy(source: TableSource, before: Cohort | undefined): Change {
+export function importChange(source: TableSource, before: Cohort | undefined): Change {
   const { replaceEdits = false } = source
   const name = contentKey('table-name/1', nameOf(source))
   const known = new Set(before?.patients.flatMap(({ exams }) => exams.map(({ id }) => id)))
@@ -37,7 +37,9 @@ export function changeBy(source: TableSource, before: Cohort | undefined): Chang
   return { origin: 'import', source: name, reason: '', replaceEdits, isNewExam }
 }
 
-/** A plan's clinical cells. A category is spelled as the cohort's other patients have it. */
+/**
+ * A plan's clinical cells as facts. A category is spelled as the cohort's other patients have it.
+ */
 export function factsOf(plan: ImportPlan, owners: readonly Owner[], before?: Cohort): Fact[] {
   const listed = new Set(plan.rows.map(({ patient }) => patient))
   const others = before?.patients.filter(({ code }) => !listed.has(code)) ?? []
@@ -84,13 +86,13 @@ export function featureTableOf(
 }
 
 /**
- * Stores a plan whose volumes are in the workspace already, and gives the ids of the exams that it
- * brought images to. Call it in a transaction.
+ * Stores a plan whose volumes are already in the workspace. Returns the ids of the exams that
+ * received images. Call it in a transaction.
  */
 export async function commitPlan(
   db: Db,
   cohort: CohortName,
-  plan: SettledPlan,
+  plan: NamedPlan,
   source: TableSource,
   before: Cohort | undefined,
 ): Promise<Set<number>> {
@@ -112,18 +114,18 @@ export async function commitPlan(
     for (const scan of row.images.scans) await saveScan(db, examId, scan)
     for (const mask of row.images.segmentations)
       if (isNewMask(imported, examId, mask)) await addSegmentation(db, examId, mask, 'import')
-    for (const receipt of row.images.receipts) await insertDerived(db, { ...receipt, examId })
+    for (const entry of row.images.cacheEntries) await insertDerived(db, { ...entry, examId })
   }
 
   await addVariables(db, cohortId, plan.variables)
-  await applyFacts(db, cohortId, factsOf(plan, owners, before), changeBy(source, before))
+  await applyFacts(db, cohortId, factsOf(plan, owners, before), importChange(source, before))
   await retypeVariables(db, cohortId, plan.variables)
   await saveImportedTable(db, featureTableOf(plan, owners, source))
   return imaged
 }
 
-/** A plan whose exams have their names in the cohort. */
-export interface SettledPlan extends ImportPlan<ReadRow> {
+/** A plan whose exams have their final names in the cohort. */
+export interface NamedPlan extends ImportPlan<ReadRow> {
   /** Each patient's exams, stored and new, earliest first. */
   readonly examOrder: ReadonlyMap<string, readonly string[]>
 }

@@ -8,11 +8,11 @@ import { subjectOf } from '../../store/queries/facts'
 import { compareFeatureRows } from '../../store/queries/imported-features'
 import type { Db } from '../../store/tables'
 import {
-  changeBy,
+  importChange,
   factsOf,
   featureTableOf,
   type Owner,
-  type SettledPlan,
+  type NamedPlan,
   type TableSource,
 } from './commit-plan'
 import { examOf, nameExams, orderExams, type ReadRow } from './exam-names'
@@ -24,7 +24,9 @@ import {
   replacedScans,
 } from './other-source'
 
-/** The cohort that an import goes into, as it is before. For a subset, the cohort that holds it. */
+/**
+ * The cohort that an import goes into, before the import. For a subset, this is its parent cohort.
+ */
 export interface Destination {
   readonly db: Db
   readonly cohort: Cohort
@@ -32,8 +34,11 @@ export interface Destination {
 
 const sum = (counts: readonly number[]): number => counts.reduce((a, b) => a + b, 0)
 
-/** A scan whose face was removed in the cohort is the same scan still, and its face must not come back. */
-function keepingFacesOff(row: ReadRow, exams: readonly Exam[]): ReadRow {
+/**
+ * If a scan was defaced in the cohort, importing the original again must not bring the face back.
+ * Use the defaced copy.
+ */
+function keepDefacedScans(row: ReadRow, exams: readonly Exam[]): ReadRow {
   if (!row.images) return row
   const defaced = new Map(
     exams.flatMap(({ scans }) => scans.map((scan) => [scan.summary.defacedFrom, scan])),
@@ -42,8 +47,10 @@ function keepingFacesOff(row: ReadRow, exams: readonly Exam[]): ReadRow {
     const { key, summary } = defaced.get(scan.key) ?? scan
     return { ...scan, key, summary }
   })
-  const receipts = row.images.receipts.filter(({ volumeKeys }) => !defaced.has(volumeKeys?.[0]))
-  return { ...row, images: { ...row.images, scans, receipts } }
+  const cacheEntries = row.images.cacheEntries.filter(
+    ({ volumeKeys }) => !defaced.has(volumeKeys?.[0]),
+  )
+  return { ...row, images: { ...row.images, scans, cacheEntries } }
 }
 
 function orderNotes(open: readonly { patient: string; pair: readonly string[] }[]): Note[] {
@@ -54,18 +61,20 @@ function orderNotes(open: readonly { patient: string; pair: readonly string[] }[
   ]
 }
 
-/** Compares a plan with its cohort, and says what committing it would do. Nothing is written. */
+/**
+ * Compares a plan with its cohort, and returns what the import would change. Nothing is written.
+ */
 export async function effectsOf(
   read: ImportPlan<ReadRow>,
   source: TableSource,
   destination: Destination | null,
-): Promise<{ plan: SettledPlan; effects: ImportEffects }> {
+): Promise<{ plan: NamedPlan; effects: ImportEffects }> {
   const held = new Map(destination?.cohort.patients.map((patient) => [patient.code, patient]))
-  const patients = [...groupBy(read.rows, ({ patient }) => patient)].map(([code, own]) => {
+  const patients = [...groupBy(read.rows, ({ patient }) => patient)].map(([code, patientRows]) => {
     const stored = held.get(code)
     const exams = stored?.exams ?? []
     const rows = nameExams(
-      own.map((row) => keepingFacesOff(row, exams)),
+      patientRows.map((row) => keepDefacedScans(row, exams)),
       exams,
     )
     const { ordered, open } = orderExams(rows, exams)
@@ -92,7 +101,7 @@ export async function effectsOf(
       destination.db,
       destination.cohort.id,
       facts,
-      changeBy(source, destination.cohort),
+      importChange(source, destination.cohort),
     ))
   const replaced = new Set(clinical?.history.map(({ fact }) => subjectOf(fact)))
   const features = featureTableOf(plan, owners, source)
@@ -133,14 +142,16 @@ export async function effectsOf(
       ? { patient, column: 'the features', value: patient, agrees }
       : []
   })
-  const open = patients.flatMap(({ code, stored, rows: own, open: pair, newExams }) => {
-    const isDated = own.every(({ found }) => found && Object.keys(found.visit.dates).length > 0)
+  const open = patients.flatMap(({ code, stored, rows: patientRows, open: pair, newExams }) => {
+    const isDated = patientRows.every(
+      ({ found }) => found && Object.keys(found.visit.dates).length > 0,
+    )
     return pair && newExams > 0 && !(isDated && !stored) ? { patient: code, pair } : []
   })
   const undated = patients.filter(
-    ({ stored, rows: own }) =>
-      stored?.exams.some(({ name }) => own.every(({ exam }) => exam !== name)) &&
-      own.some((row) => row.found?.name === null && !storedExam(row)),
+    ({ stored, rows: patientRows }) =>
+      stored?.exams.some(({ name }) => patientRows.every(({ exam }) => exam !== name)) &&
+      patientRows.some((row) => row.found?.name === null && !storedExam(row)),
   )
   const reordered = matches.filter(({ stored: { code, exams } }) => {
     const kept = examOrder.get(code)?.filter((name) => exams.some((exam) => exam.name === name))

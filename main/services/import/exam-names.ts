@@ -4,7 +4,7 @@ import type { PlannedRow } from '../../contract/import'
 import { isSameVisit, orderVisits, readVisit } from '../../rules/visit'
 import { type ReadImages, studyKeyTag } from './read-images'
 
-/** A planned row with what its images hold, where they have been read. */
+/** A planned row with the contents of its images, if they have been read. */
 export interface ReadRow extends PlannedRow {
   readonly images?: ReadImages
 }
@@ -15,8 +15,14 @@ export function examName(position: number): string {
   return position === 0 ? defaultExamName : `follow-up-${position}`
 }
 
-/** The stored exam that a folder's exam is, by its DICOM study or, having no name, by its voxels. */
-function storedAs({ found, exam, images }: ReadRow, stored: readonly Exam[]): Exam | undefined {
+/**
+ * Finds the stored exam that matches a folder's exam: by DICOM study, or by voxels if the exam has
+ * no name.
+ */
+function findStoredExam(
+  { found, exam, images }: ReadRow,
+  stored: readonly Exam[],
+): Exam | undefined {
   const isSame = ({ key, tags }: Exam['scans'][number]): boolean =>
     found?.studyKey && tags[studyKeyTag]
       ? tags[studyKeyTag] === found.studyKey
@@ -24,7 +30,10 @@ function storedAs({ found, exam, images }: ReadRow, stored: readonly Exam[]): Ex
   return stored.find(({ scans }) => scans.some(isSame))
 }
 
-/** Whether a row's images must be read to know what it would do to a patient's stored exams. */
+/**
+ * Whether a row may match one of the patient's stored exams. If so, its images must be read to
+ * preview the import.
+ */
 export function mayOverlap(row: PlannedRow, stored: readonly Exam[]): boolean {
   const studies = stored.flatMap(({ scans }) => scans.map(({ tags }) => tags[studyKeyTag]))
   if (row.found?.studyKey) return studies.some((key) => !key || key === row.found?.studyKey)
@@ -33,21 +42,22 @@ export function mayOverlap(row: PlannedRow, stored: readonly Exam[]): boolean {
 }
 
 /**
- * Names a patient's exams from a folder, which are in order of time. No date is stored, so an exam
- * that was imported before is known by its study or its voxels, and a new one goes last.
+ * Names a patient's exams from a folder, given in order of time. No date is stored, so an exam that
+ * was imported before is recognised by its study or its voxels, and a new exam goes last.
  */
 function nameFoundExams(rows: readonly ReadRow[], stored: readonly Exam[]): string[] {
   const filled = new Set(stored.filter(({ scans }) => scans.length > 0).map(({ name }) => name))
-  // A folder's name, such as `follow-up`, stands for a DICOM study only if no other study has it.
+  // A folder's name, such as `follow-up`, cannot name a DICOM study if another study has the same
+  // name.
   const isShared = (row: ReadRow): boolean =>
     row.found?.studyKey !== undefined &&
     [...rows.filter((other) => other !== row).map(({ exam }) => exam), ...filled].some(
       (name) => name !== null && isSameVisit(name, row.exam ?? ''),
     )
   const known = rows.map((row) => {
-    // Files that name no exam are the patient's first, as in a manifest.
+    // Files that name no exam belong to the patient's first exam, as in a manifest.
     const unnamed = row.found?.visit.name === '' ? defaultExamName : undefined
-    return storedAs(row, stored)?.name ?? (isShared(row) ? null : row.exam) ?? unnamed
+    return findStoredExam(row, stored)?.name ?? (isShared(row) ? null : row.exam) ?? unnamed
   })
   const lastKnown = known.findLastIndex((name) => filled.has(name ?? ''))
   const lastFilled = stored.findLastIndex(({ name }) => filled.has(name))
@@ -55,7 +65,8 @@ function nameFoundExams(rows: readonly ReadRow[], stored: readonly Exam[]): stri
     const place = stored.findIndex((exam) => exam.name === name)
     return place >= 0 ? place : name === defaultExamName ? 0 : stored.length
   }
-  // A stored exam with no scans is filled only by one that is known to come before a later exam.
+  // A free name can be used for a new exam only if this keeps the order: a stored exam follows the
+  // new exam in the folder, or the name comes after all stored scans.
   const isFree = (name: string, index: number): boolean =>
     !filled.has(name) && !known.includes(name) && (index < lastKnown || placeOf(name) > lastFilled)
   let position = 0
@@ -81,22 +92,23 @@ export function nameExams(rows: readonly ReadRow[], stored: readonly Exam[]): Re
   return rows.map((row, place) => {
     const given = names[place] ?? (hasImages(row) ? defaultExamName : null)
     if (given === null || stored.length === 0) return { ...row, exam: names[place] }
-    // `Visit 1` is the cohort's `visit1`, unless the source or the cohort gives the patient two such names.
+    // Match `Visit 1` to the cohort's `visit1`, unless the source or the cohort has two similar
+    // names for this patient.
     const alike = stored.filter(({ name }) => isSameVisit(name, given))
-    const rivals = names.filter((name) => name !== null && isSameVisit(name, given))
-    const isRespelled = alike.length === 1 && rivals.length < 2 && alike[0].name !== given
+    const similarInSource = names.filter((name) => name !== null && isSameVisit(name, given))
+    const isRespelled = alike.length === 1 && similarInSource.length < 2 && alike[0].name !== given
     return { ...row, exam: isRespelled ? alike[0].name : names[place] }
   })
 }
 
-/** The exam that a named row's images go into, or null for a row about the whole patient. */
+/** The exam that a row belongs to, or null for a row about the whole patient. */
 export function examOf(row: PlannedRow): string | null {
   return row.exam ?? (hasImages(row) ? defaultExamName : null)
 }
 
 /**
- * All of a patient's exams after an import, earliest first. Where their names leave the order open,
- * a new exam keeps its place in the source, or else goes last.
+ * All of a patient's exams after an import, earliest first. If the names do not show the order, a
+ * new exam keeps its position in the source, or else goes last.
  */
 export function orderExams(
   rows: readonly PlannedRow[],

@@ -13,19 +13,32 @@ import { findPeople } from '../../rules/people'
 import type { CaseFailure } from '../../contract/tasks'
 import type { Context } from '../context'
 import type { PlannedExam, Recognised } from '../imaging/plan-folder'
-import { folderNotes, forgetScan, loadPlan } from '../imaging/preview-folder'
+import { folderNotes, forgetFolderScan, loadPlan } from '../imaging/preview-folder'
 import { isMask } from '../imaging/recognise'
 import { examName, hasImages } from './exam-names'
-import { identify } from './pseudonyms'
-import { type Before, type PlannedImport, previewImport, readBefore, runImport } from './run-import'
+import { assignCodes } from './pseudonyms'
+import {
+  type CohortBefore,
+  type PlannedImport,
+  previewImport,
+  readCohortBefore,
+  runImport,
+} from './run-import'
 
-/** Says which image is meant without its path or description, either of which may hold a name. */
+/**
+ * Names an image in messages. Its path and description are not used, since they may contain a
+ * patient's name.
+ */
 function imageLabel({ sequence, image }: Recognised): string {
   return `${sequence}${image.seriesNumber ? ` (series ${image.seriesNumber})` : ''}`
 }
 
-function plannedImage(one: Recognised): PlannedImage {
-  return { path: one.image.path, dicom: one.image.dicom, shownAs: imageLabel(one) }
+function plannedImage(recognised: Recognised): PlannedImage {
+  return {
+    path: recognised.image.path,
+    dicom: recognised.image.dicom,
+    shownAs: imageLabel(recognised),
+  }
 }
 
 function plannedRow(patient: string, { exam, cells }: PlannedExam): PlannedRow {
@@ -39,20 +52,21 @@ function plannedRow(patient: string, { exam, cells }: PlannedExam): PlannedRow {
     features: new Float64Array(0),
     scans: taken
       .filter(({ sequence }) => !isMask(sequence))
-      .map((one) => ({ ...plannedImage(one), sequence: one.sequence ?? '' })),
+      .map((recognised) => ({ ...plannedImage(recognised), sequence: recognised.sequence ?? '' })),
     masks: taken
       .filter(({ sequence }) => isMask(sequence))
-      .map((one) => ({
-        ...plannedImage(one),
-        kind: one.sequence === tumourMask ? 'tumour' : 'brain',
-        reader: one.reader,
-        sequence: taken.find(({ image }) => image.id === one.image.drawnOn)?.sequence ?? undefined,
-        grid: one.image.grid ?? undefined,
+      .map((recognised) => ({
+        ...plannedImage(recognised),
+        kind: recognised.sequence === tumourMask ? 'tumour' : 'brain',
+        reader: recognised.reader,
+        sequence:
+          taken.find(({ image }) => image.id === recognised.image.drawnOn)?.sequence ?? undefined,
+        grid: recognised.image.grid ?? undefined,
       })),
   }
 }
 
-/** Whether an exam has something to store, or an MR scan that is yet to be settled. */
+/** Whether an exam has an image to import, or an MR scan that still needs the user's decision. */
 function isVisit({ cells }: PlannedExam): boolean {
   return cells.some(
     ({ sequence, candidates, taken }) =>
@@ -73,8 +87,11 @@ function damageIn(patient: string, exams: readonly PlannedExam[]): CaseFailure[]
   )
 }
 
-/** Ids such as `S1_11` and `S1_21` show one person, which their pseudonyms no longer will. */
-function peopleBehind(codes: ReadonlyMap<string, string>): StatedPeople {
+/**
+ * Records which patients are one person. Ids such as `S1_11` and `S1_21` show this, but their
+ * pseudonyms will not.
+ */
+function peopleOfPseudonyms(codes: ReadonlyMap<string, string>): StatedPeople {
   const { people } = findPeople({ ids: [...codes.keys()] })
   return {
     people: [...codes.values()].map((code, place) => [code, people[place]]),
@@ -83,14 +100,14 @@ function peopleBehind(codes: ReadonlyMap<string, string>): StatedPeople {
   }
 }
 
-/** Plans what the folder's grid shows as ready. */
+/** Plans the import of the images that the preview shows as ready. */
 async function planFolderImport(
   context: Context,
   settings: FolderImport,
-  before: Before,
+  before: CohortBefore,
 ): Promise<PlannedImport & { gridNotes: Note[]; notes: Note[] }> {
   const folder = await loadPlan(context, settings)
-  const identities = await identify(context, folder.patients, before)
+  const identities = await assignCodes(context, folder.patients, before)
   const patients = folder.patients.map(({ id, exams }) => ({
     code: identities.codes.get(id) ?? id,
     exams,
@@ -118,7 +135,9 @@ async function planFolderImport(
       ),
   ].flatMap((note) => note || [])
   const stated =
-    hidden > 0 ? peopleBehind(new Map([...(before.key ?? []), ...identities.codes])) : undefined
+    hidden > 0
+      ? peopleOfPseudonyms(new Map([...(before.key ?? []), ...identities.codes]))
+      : undefined
   const noTable = { variables: [], endpoints: [], featureNames: [], emptyNames: [] }
   return {
     plan: { ...noTable, examsByDate: false, rows, stated },
@@ -133,7 +152,7 @@ export async function previewFolderImport(
   context: Context,
   settings: FolderImport,
 ): Promise<ImportEffects & { hiddenIds: string[] }> {
-  const before = await readBefore(context, settings)
+  const before = await readCohortBefore(context, settings)
   const planned = await planFolderImport(context, settings, before)
   const effects = await previewImport(context, settings, before, planned)
   const hiddenIds = [...planned.identities.codes].flatMap(([id, code]) => (code === id ? [] : id))
@@ -145,9 +164,9 @@ export async function importFolder(
   settings: FolderImport,
 ): Promise<ImportResult> {
   const { result } = await runImport(context, settings, async (before) => {
-    // Whatever comes of this, the user may mend the folder next.
+    // Forget the folder scan even on failure, since the user may change the folder next.
     const planned = await planFolderImport(context, settings, before).finally(() =>
-      forgetScan(context),
+      forgetFolderScan(context),
     )
     for (const note of [...planned.gridNotes, ...planned.notes]) context.note(note)
     if (!planned.plan.rows.some(hasImages) && planned.damaged.length === 0) {

@@ -8,11 +8,17 @@ import type { TableImport, TableImportResult, TablePreview } from '../../contrac
 import { isDated, readVisit } from '../../rules/visit'
 import { variableOf } from '../cohorts/edits'
 import type { Context } from '../context'
-import { identify, useNewCohort } from './pseudonyms'
-import { type Before, type PlannedImport, previewImport, readBefore, runImport } from './run-import'
+import { assignCodes, useNewCohort } from './pseudonyms'
+import {
+  type CohortBefore,
+  type PlannedImport,
+  previewImport,
+  readCohortBefore,
+  runImport,
+} from './run-import'
 
-/** The id by which the table knows each of the cohort's patients, and their code. */
-function knownIds({ matchOn }: TableImport, before: Before): PlanRequest['known'] {
+/** For each patient of the cohort, the id that the table uses and the patient's code. */
+function knownIds({ matchOn }: TableImport, before: CohortBefore): PlanRequest['known'] {
   const { destination, codes, key } = before
   if (matchOn === undefined || !destination) {
     const ids = new Map([...(key ?? [])].map(([id, code]) => [code, id]))
@@ -31,8 +37,11 @@ function knownIds({ matchOn }: TableImport, before: Before): PlanRequest['known'
   })
 }
 
-/** A path may hold the name or the id that a pseudonym hides. */
-function underPseudonym(row: PlannedRow, patient: string): PlannedRow {
+/**
+ * Gives a row its pseudonym. Messages then leave out its paths, which may contain the original name
+ * or id.
+ */
+function withPseudonym(row: PlannedRow, patient: string): PlannedRow {
   return {
     ...row,
     patient,
@@ -44,7 +53,7 @@ function underPseudonym(row: PlannedRow, patient: string): PlannedRow {
 async function planTable(
   context: Context,
   settings: TableImport,
-  before: Before,
+  before: CohortBefore,
 ): Promise<PlannedImport & { preview: TablePreview }> {
   const isPseudonymised = before.pseudonymisation !== null || before.key !== null
   const { preview, plan } = await context.run('tables.plan', {
@@ -61,9 +70,9 @@ async function planTable(
   const newcomers = [...new Set(plan.rows.map(({ patient }) => patient))]
     .filter((id) => unmatched.has(id))
     .map((id) => ({ id, getsPseudonym: false }))
-  const identities = await identify(context, newcomers, before)
+  const identities = await assignCodes(context, newcomers, before)
   const rows = plan.rows.map((row) =>
-    isPseudonymised ? underPseudonym(row, identities.codes.get(row.patient) ?? row.patient) : row,
+    isPseudonymised ? withPseudonym(row, identities.codes.get(row.patient) ?? row.patient) : row,
   )
   const stated = plan.stated && {
     ...plan.stated,
@@ -78,7 +87,7 @@ export async function previewTable(
   context: Context,
   settings: TableImport,
 ): Promise<TablePreview & { effects: ImportEffects }> {
-  const before = await readBefore(context, settings)
+  const before = await readCohortBefore(context, settings)
   const planned = await planTable(context, settings, before)
   return { ...planned.preview, effects: await previewImport(context, settings, before, planned) }
 }

@@ -14,8 +14,9 @@ function imagesIn({ scans, masks }: PlannedRow): string[] {
 }
 
 /**
- * Names the cells that a table leaves empty and the cohort still fills, since a study will use
- * them. `cleared` holds the subjects of the values that the same table gave before, which go.
+ * Warns about cells that are empty in the table but keep an earlier value in the cohort, since
+ * studies will use that value. `cleared` lists the values that came from this same table, which are
+ * removed.
  */
 export function keptCellsNotes(
   plan: ImportPlan,

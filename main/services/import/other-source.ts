@@ -17,7 +17,7 @@ export interface Match {
 const storedExam = ({ exams }: Patient, row: ReadRow): Exam | undefined =>
   exams.find(({ name }) => name === examOf(row))
 
-/** Each scan whose place another image would take. */
+/** Describes each stored scan that the import would replace with a different image. */
 export function replacedScans(matches: readonly Match[]): string[] {
   return matches.flatMap(({ stored, rows }) =>
     rows.flatMap((row) => {
@@ -32,7 +32,7 @@ export function replacedScans(matches: readonly Match[]): string[] {
   )
 }
 
-/** A scan or a DICOM study in common shows that both are one person, whatever else differs. */
+/** A shared scan or DICOM study proves that the source's patient is the stored patient. */
 function sharesScan({ stored, rows }: Match): boolean {
   const scans = stored.exams.flatMap((exam) => exam.scans)
   return rows.some(({ images, found }) =>
@@ -44,7 +44,10 @@ function sharesScan({ stored, rows }: Match): boolean {
   )
 }
 
-/** Whether scans would join a stored exam that has others, or would give a patient a second first visit. */
+/**
+ * Whether the import would add different sequences to a stored exam, or give a patient a second
+ * first visit.
+ */
 function joinsOtherScans({ stored, rows }: Match): boolean {
   const hasFirst = stored.exams.some(({ name, scans }) => scans.length > 0 && isFirstVisit(name))
   return rows.some((row) => {
@@ -65,8 +68,11 @@ export interface Comparison {
 
 const plain = (value: unknown): string => JSON.stringify(value).replaceAll('"', '').toLowerCase()
 
-/** Most values may change from one visit to the next. Sex does not, and age changes little. */
-function cannotFollow(name: string, earlier: Value, later: Value): boolean {
+/**
+ * Whether two values cannot be one patient's at two visits: the sex differs, or the age differs by
+ * over 15 years.
+ */
+function isImpossibleChange(name: string, earlier: Value, later: Value): boolean {
   if (/^(sex|gender)$/i.test(name)) return plain(earlier)[0] !== plain(later)[0]
   return /^age(?![a-z])/i.test(name) && Math.abs(Number(later) - Number(earlier)) > 15
 }
@@ -79,7 +85,7 @@ function compareValues(plan: ImportPlan, { stored, rows }: Match): Comparison[] 
     const values = plan.variables.flatMap(({ name: column }, place) => {
       const [value, earlier] = [row.values[place], variables.get(column.toLowerCase())]
       if (value === null || earlier === undefined) return []
-      if (!held && !cannotFollow(column, earlier, value)) return []
+      if (!held && !isImpossibleChange(column, earlier, value)) return []
       return { patient, column, value: plain(value), agrees: plain(value) === plain(earlier) }
     })
     const records = plan.endpoints.flatMap((name, place) => {
@@ -97,25 +103,31 @@ function compareValues(plan: ImportPlan, { stored, rows }: Match): Comparison[] 
 }
 
 /**
- * A corrected table changes a few patients, or one column. Another source's differs for most
- * patients, and agrees throughout in no column that tells patients apart.
+ * The differing values, if they suggest that the table is about other people. A corrected table
+ * changes only a few patients or one column. A table from another source differs for most patients,
+ * and has no varying column that agrees.
  */
-function disagreeing(comparisons: readonly Comparison[], bringsScans: boolean): Comparison[] {
+function suspiciousDifferences(
+  comparisons: readonly Comparison[],
+  bringsScans: boolean,
+): Comparison[] {
   const differing = comparisons.filter(({ agrees }) => !agrees)
-  const countOf = (own: readonly Comparison[]): number =>
-    new Set(own.map(({ patient }) => patient)).size
+  const countOf = (group: readonly Comparison[]): number =>
+    new Set(group.map(({ patient }) => patient)).size
   if (countOf(differing) < (bringsScans ? 1 : 2) || 2 * countOf(differing) <= countOf(comparisons))
     return []
-  const isShared = [...groupBy(comparisons, ({ column }) => column).values()].some((own) => {
-    const agreeing = own.filter(({ agrees }) => agrees)
+  const isShared = [...groupBy(comparisons, ({ column }) => column).values()].some((group) => {
+    const agreeing = group.filter(({ agrees }) => agrees)
     return (
-      agreeing.length > 0.9 * own.length && new Set(agreeing.map(({ value }) => value)).size > 1
+      agreeing.length > 0.9 * group.length && new Set(agreeing.map(({ value }) => value)).size > 1
     )
   })
   return isShared ? [] : differing
 }
 
-/** What needs a yes: replacing scans, and signs that the same ids stand for other people. */
+/**
+ * What the user must confirm: replacing scans, and signs that the same ids belong to other people.
+ */
 export function otherSourceQuestions(
   plan: ImportPlan,
   matches: readonly Match[],
@@ -124,7 +136,7 @@ export function otherSourceQuestions(
   const replaced = replacedScans(matches)
   const unproven = matches.filter((match) => !sharesScan(match))
   const joined = unproven.filter(joinsOtherScans).map(({ stored }) => stored.code)
-  const differing = disagreeing(
+  const differing = suspiciousDifferences(
     [...unproven.flatMap((match) => compareValues(plan, match)), ...featureRows],
     unproven.some(({ rows }) => rows.some(({ scans }) => scans.length > 0)),
   )
@@ -141,7 +153,9 @@ export function otherSourceQuestions(
     .map(([items, what]) => `${what} (${items.length}): ${someOf(items, 8)}.`)
 }
 
-/** One person's scans under two codes would span folds. */
+/**
+ * Refuses to store one person's scans under two codes, which could then fall in different folds.
+ */
 export function refuseSecondIdentity(rows: readonly ReadRow[], { patients }: Cohort): void {
   const codes = new Set(patients.map(({ code }) => code))
   const holders = new Map(
@@ -159,7 +173,10 @@ export function refuseSecondIdentity(rows: readonly ReadRow[], { patients }: Coh
   }
 }
 
-/** No date is stored, so "day 0" is the same visit again only in a table that lists them all. */
+/**
+ * Refuses exams named by date if a stored visit is missing or a scan would be replaced. No date is
+ * stored, so "day 0" could then be a different visit.
+ */
 export function refuseShiftedDays(matches: readonly Match[]): void {
   const partial = matches.find(({ stored, rows }) =>
     stored.exams.some(

@@ -9,22 +9,22 @@ import { isPseudonym } from '../../rules/cohort-names'
 import { contentKey } from '../content-key'
 import type { Context } from '../context'
 import { isWithin } from '../workspace/files'
-import { remembered } from './remembered'
+import { memoised } from './memoised'
 
-/** A patient as the source knows them. */
+/** A patient as identified in the source. */
 export interface SourcePatient {
   readonly id: string
   readonly getsPseudonym: boolean
   readonly concern?: IdConcern
-  /** From a folder, where it may be empty. A table has none to derive a pseudonym from. */
+  /** Set for a folder, and may be empty. Undefined for a table, so no pseudonym can be derived. */
   readonly birthDate?: string
 }
 
-/** What the cohort and its key say about who is there already. */
+/** The patients that the cohort and its pseudonym key already have. */
 export interface KnownPatients {
   readonly codes: ReadonlySet<string>
   readonly pseudonymisation: Pseudonymisation | null
-  /** Each id's pseudonym, where a key was given. */
+  /** The pseudonym of each id. Null if no key was given. */
   readonly key: ReadonlyMap<string, string> | null
 }
 
@@ -32,7 +32,9 @@ export interface Identities {
   /** What each patient is called in the workspace, by their id in the source. */
   readonly codes: ReadonlyMap<string, string>
   readonly newKeyRows: readonly KeyRow[]
-  /** What the cohort is to remember, given the codes of the patients who were imported. */
+  /**
+   * The pseudonymisation record to store in the cohort, given the codes of the imported patients.
+   */
   readonly remember: (imported: readonly string[]) => Promise<Pseudonymisation | null>
   readonly questions: readonly Note[]
 }
@@ -43,22 +45,26 @@ export const useNewCohort: Remedy = { action: 'Import into a new cohort', settin
 const pseudonymBytes = 6
 const pseudonymOf = (bytes: Buffer): string => `P-${bytes.toString('hex').toUpperCase()}`
 
-/** Slow on purpose, to put an id out of reach of anyone who tries hospital numbers in turn. */
+/** Slow on purpose, so that nobody can recover an id by trying every hospital number. */
 function slowHash(context: Context, text: string, salt: string, bytes: number): Promise<Buffer> {
-  return remembered(context.session, contentKey('slow-hash/1', [text, salt]), () =>
+  return memoised(context.session, contentKey('slow-hash/1', [text, salt]), () =>
     promisify<string, string, number, Buffer>(scrypt)(text, salt, bytes),
   )
 }
 
-/** With no key to look in, a pseudonym must come out the same at each import. */
+/**
+ * Derives a pseudonym from the id and birth date. With no key file, it must be the same at each
+ * import.
+ */
 async function derivedPseudonym(context: Context, id: string, birthDate: string): Promise<string> {
   const text = `${id}\n${birthDate}`
   return pseudonymOf(await slowHash(context, text, 'gyrus-pseudonym/1', pseudonymBytes))
 }
 
 /**
- * Made from the rows of the cohort's own patients, so that the key may be sorted or serve other
- * cohorts too. Three bytes tell another key from this one, and are too few to single out any id.
+ * A fingerprint of a pseudonym key. It covers only this cohort's patients, so the key may be sorted
+ * or shared with other cohorts. Three bytes are enough to tell keys apart, and too few to reveal an
+ * id.
  */
 async function fingerprintOf(
   context: Context,
@@ -80,7 +86,7 @@ export async function readKey(
   return new Map(await context.run('imaging.readKey', { path: keyPath }))
 }
 
-/** Refuses a key that is not the cohort's, and asks about one that has been changed. */
+/** Refuses another cohort's key, and asks for confirmation if the key has changed. */
 async function checkKey(context: Context, known: KnownPatients): Promise<Note[]> {
   const { codes, pseudonymisation, key } = known
   if (!key || pseudonymisation?.by !== 'key' || codes.size === 0) return []
@@ -99,10 +105,10 @@ async function checkKey(context: Context, known: KnownPatients): Promise<Note[]>
 }
 
 /**
- * Settles each patient's code. In a pseudonymised cohort, someone who is there already is found
- * again or the import stops, so that no person becomes two and no original id is stored.
+ * Assigns each patient's code. In a pseudonymised cohort, the import stops unless it can recognise
+ * the existing patients. So no person is stored twice, and no original id is stored.
  */
-export async function identify(
+export async function assignCodes(
   context: Context,
   patients: readonly SourcePatient[],
   known: KnownPatients,
@@ -135,14 +141,14 @@ export async function identify(
   }
   const found = await Promise.all(patients.map(findCode))
   for (const code of found) unlisted.delete(code ?? '')
-  const hides = ({ birthDate, getsPseudonym, concern }: SourcePatient): boolean =>
+  const needsPseudonym = ({ birthDate, getsPseudonym, concern }: SourcePatient): boolean =>
     getsPseudonym ||
     hidesEveryone ||
     Boolean(by && concern) ||
     (birthDate === undefined && (by ?? key) !== null)
-  const strangers = patients.filter((_, place) => found[place] === undefined)
+  const unrecognised = patients.filter((_, place) => found[place] === undefined)
   const isAdding = found.some((code) => code === undefined || !stored.has(code))
-  const isFromTable = strangers.some(({ birthDate }) => birthDate === undefined)
+  const isFromTable = unrecognised.some(({ birthDate }) => birthDate === undefined)
   if (!key && ((by === 'key' && isAdding) || (by && isFromTable))) {
     throw new InputError(
       'The cohort is pseudonymised. Without its key, Gyrus cannot tell who is in it already, and would store original ids or make one person two.' +
@@ -153,14 +159,16 @@ export async function identify(
   }
   const isRecognisable = ({ birthDate }: SourcePatient): boolean =>
     birthDate !== undefined && (by === 'id' || (by === 'id and birth date' && birthDate !== ''))
-  const doubtful = strangers.filter((patient) => hides(patient) && !isRecognisable(patient))
+  const doubtful = unrecognised.filter(
+    (patient) => needsPseudonym(patient) && !isRecognisable(patient),
+  )
   if (unlisted.size > 0 && doubtful.length > 0) {
     const cause = `Patients who would be added (${doubtful.length}) may be in the cohort already, under pseudonyms that no key accounts for (${unlisted.size}). One person would then be two.`
     questions.push(message(cause, giveKey))
   }
 
   const newCode = async (patient: SourcePatient): Promise<string> => {
-    if (!hides(patient)) return patient.id
+    if (!needsPseudonym(patient)) return patient.id
     if (key) return pseudonymOf(randomBytes(pseudonymBytes))
     return derivedPseudonym(context, patient.id, patient.birthDate ?? '')
   }
@@ -177,7 +185,7 @@ export async function identify(
       return { by: 'key', keyFingerprint: await fingerprintOf(context, wholeKey, codes) }
     if (by === 'key' || by === 'unknown' || ![...codes].some(isPseudonym))
       return known.pseudonymisation
-    const usedDates = strangers.some((patient) => hides(patient) && patient.birthDate)
+    const usedDates = unrecognised.some((patient) => needsPseudonym(patient) && patient.birthDate)
     const derivedFrom = usedDates ? 'id and birth date' : (by ?? 'id')
     const isForeign = patients.some(({ id }) => isPseudonym(id) && !stored.has(id))
     return { by: isForeign ? 'unknown' : derivedFrom, keyFingerprint: null }

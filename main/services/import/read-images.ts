@@ -11,34 +11,37 @@ import { volumesInUse } from '../../store/queries/volumes'
 import { contentKey } from '../content-key'
 import type { Context } from '../context'
 import { namesIn, removeAll } from '../workspace/files'
-import { remembered } from './remembered'
+import { memoised } from './memoised'
 
 /** What a row's image files hold. */
 export interface ReadImages {
   readonly scans: readonly NewScan[]
   readonly segmentations: readonly NewSegmentation[]
-  /** What each source gave, so that one which has not changed is not read again. */
-  readonly receipts: readonly Omit<DerivedEntry<unknown>, 'examId'>[]
+  /** Cache entries for the source files, so that an unchanged file is not read again. */
+  readonly cacheEntries: readonly Omit<DerivedEntry<unknown>, 'examId'>[]
 }
 
-/** Formats whose voxels are all in the one file, so that its times and size vouch for them. */
+/**
+ * Formats that keep all voxels in one file, so its size and times show whether the image has
+ * changed.
+ */
 const singleFile = /\.(nii|nii\.gz|nrrd|mha)$/i
 
-async function stampOf(path: string): Promise<string | null> {
+async function fileStamp(path: string): Promise<string | null> {
   const stats = await stat(path).catch(() => null)
   return stats && `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`
 }
 
-async function receiptKey({ path, dicom }: PlannedImage, as: string): Promise<string | null> {
+async function sourceFileKey({ path, dicom }: PlannedImage, as: string): Promise<string | null> {
   const paths = dicom?.filePaths ?? (singleFile.test(path) ? [path] : [])
-  const stamps = await Promise.all(paths.map(stampOf))
+  const stamps = await Promise.all(paths.map(fileStamp))
   if (paths.length === 0 || stamps.includes(null)) return null
   return contentKey('source-file/3', { as, paths, stamps, image: dicom?.imageKey })
 }
 
 /**
- * Reads a row's images. With `written`, they are copied into the workspace, and the key of each
- * volume that was missing or damaged there is added to it. Without, nothing is stored.
+ * Reads a row's images. If `written` is given, they are also copied into the workspace, and the key
+ * of each volume that had to be written is added to it.
  */
 export async function readImages(
   context: Context,
@@ -47,39 +50,39 @@ export async function readImages(
   written?: Set<string>,
 ): Promise<ReadImages> {
   const workspace = context.workspace()
-  const receipts: ReadImages['receipts'][number][] = []
-  const once = async <Stored extends StoredVolume>(
+  const cacheEntries: ReadImages['cacheEntries'][number][] = []
+  const readCached = async <Stored extends StoredVolume>(
     image: PlannedImage,
     as: string,
     read: () => Promise<Stored>,
   ): Promise<Stored> => {
-    const key = await receiptKey(image, as)
+    const key = await sourceFileKey(image, as)
     if (key === null && !written) return read()
     const known = key && (await findDerived<{ stored: Stored; copy: string }>(workspace, key))
-    if (known && known.copy === (await stampOf(workspace.volumePath(known.stored.key))))
+    if (known && known.copy === (await fileStamp(workspace.volumePath(known.stored.key))))
       return known.stored
-    if (!written) return remembered(context.session, key ?? '', read)
+    if (!written) return memoised(context.session, key ?? '', read)
     const stored = await read()
     if (stored.wasWritten) written.add(stored.key)
-    const result = { stored, copy: await stampOf(workspace.volumePath(stored.key)) }
-    if (key !== null) receipts.push({ key, result, volumeKeys: [stored.key] })
+    const result = { stored, copy: await fileStamp(workspace.volumePath(stored.key)) }
+    if (key !== null) cacheEntries.push({ key, result, volumeKeys: [stored.key] })
     return stored
   }
   const volumesPath = written && workspace.volumesPath
 
-  const tell = (note: string): void =>
+  const noteForRow = (note: string): void =>
     context.note(`${row.patient}${row.exam ? `, ${row.exam}` : ''}: ${note}`)
 
   const scans: NewScan[] = []
   const geometries: StoredScan['geometry'][] = []
   for (const scan of row.scans) {
     const { sequence, path: sourcePath, dicom, shownAs } = scan
-    const { key, tags, identifiers, geometry, frames, secondsPerFrame, notes } = await once(
+    const { key, tags, identifiers, geometry, frames, secondsPerFrame, notes } = await readCached(
       scan,
       'scan',
       () => context.run('imaging.storeScan', { sourcePath, dicom, shownAs, volumesPath }),
     )
-    for (const note of notes) tell(`${sequence}: ${note}`)
+    for (const note of notes) noteForRow(`${sequence}: ${note}`)
     geometries.push(geometry)
     if (identifiers.length > 0 && !row.found)
       context.note(
@@ -93,10 +96,10 @@ export async function readImages(
   for (const mask of row.masks) {
     const { kind, reader, sequence, path: sourcePath, shownAs } = mask
     const placing = { scans: geometries, imageGrid: mask.grid, placement }
-    const { key, grid, labels, notes } = await once(mask, JSON.stringify(placing), () =>
+    const { key, grid, labels, notes } = await readCached(mask, JSON.stringify(placing), () =>
       context.run('imaging.storeSegmentation', { sourcePath, shownAs, volumesPath, ...placing }),
     )
-    notes.forEach(tell)
+    notes.forEach(noteForRow)
     if (labels.every(({ voxelCount }) => voxelCount === 0)) {
       const cause = `${shownAs ?? sourcePath} is an empty mask. Mend it, or leave it out.`
       if (kind !== 'tumour') throw new InputError(cause)
@@ -106,20 +109,24 @@ export async function readImages(
         value: 'true',
       }
       if (!keepEmptyMasks) throw new InputError(cause, keep)
-      tell('The mask is empty, which is taken to mean that there is no tumour.')
+      noteForRow('The mask is empty, which is taken to mean that there is no tumour.')
     }
     const named = naming && kind === 'tumour' ? nameLabels(labels, naming) : labels
     segmentations.push({ kind, reader, sequence, key, summary: { grid, labels: named } })
   }
-  return { scans, segmentations, receipts }
+  return { scans, segmentations, cacheEntries }
 }
 
 /** Removes the volumes that an import wrote and did not commit. */
-export async function removeStrays(context: Context, written: ReadonlySet<string>): Promise<void> {
+export async function removeUncommittedVolumes(
+  context: Context,
+  written: ReadonlySet<string>,
+): Promise<void> {
   const { db, volumesPath, volumePath } = context.workspace()
   const inUse = written.size > 0 ? await volumesInUse(db) : undefined
   await removeAll([...written].filter((key) => !inUse?.has(key)).map(volumePath))
-  // Cancelling kills workers as they write. With another task at work, such a file may be that one's.
+  // A cancelled worker can leave a partial file. If another task is running, the file may belong to
+  // that task, so keep it.
   if (context.session.tasks.list().filter(({ state }) => state === 'running').length <= 1) {
     const halfWritten = (await namesIn(volumesPath)).filter((name) => name.endsWith('.partial'))
     await removeAll(halfWritten.map((name) => join(volumesPath, name)))

@@ -32,18 +32,18 @@ import { commitPlan, type TableSource } from './commit-plan'
 import { type Destination, effectsOf } from './effects'
 import { examName, examOf, hasImages, mayOverlap, type ReadRow } from './exam-names'
 import { type Identities, type KnownPatients, readKey, useNewCohort } from './pseudonyms'
-import { type ReadImages, readImages, removeStrays } from './read-images'
+import { type ReadImages, readImages, removeUncommittedVolumes } from './read-images'
 
 type Settings = ImportSettings & TableSource & { readonly skipDamaged?: boolean }
 
-/** What is known of the cohort before a source is read. */
-export interface Before extends KnownPatients {
+/** The state of the cohort before the import. */
+export interface CohortBefore extends KnownPatients {
   readonly destination: Destination | null
 }
 
 /** A folder or a table, made ready to preview or to import. */
 export interface PlannedImport {
-  /** Its patients have their codes in the cohort. */
+  /** The plan's patients already have their cohort codes. */
   readonly plan: ImportPlan
   readonly identities: Identities
   /** Images whose headers show that they cannot be read. */
@@ -59,8 +59,11 @@ async function destinationOf(
   return { db, cohort: await readCohort(db, await requireCohort(db, homeOf(cohort))) }
 }
 
-/** A preview needs no workspace: without one, no patient is known. */
-export async function readBefore(context: Context, settings: Settings): Promise<Before> {
+/** A preview works without a workspace: there are then no known patients. */
+export async function readCohortBefore(
+  context: Context,
+  settings: Settings,
+): Promise<CohortBefore> {
   const destination = await destinationOf(context.session.workspace?.db, settings.cohort)
   return {
     destination,
@@ -89,23 +92,23 @@ function readRows(
   return eachCase(context, stage, rows.filter(hasImages).filter(wanted), subjectOf, read)
 }
 
-/** Tells which rows' images may be stored already, or may take the place of stored ones. */
+/** Returns a test of whether a row's images may already be stored, or may replace stored images. */
 function overlapsWith(destination: Destination | null): (row: PlannedRow) => boolean {
   const exams = new Map(destination?.cohort.patients.map(({ code, exams }) => [code, exams]))
   return (row) => mayOverlap(row, exams.get(row.patient) ?? [])
 }
 
 /**
- * The plan without the images that could not be read. Such a visit stays in its patient's list, so
- * that the next one is not taken for the first.
+ * Adds the images that were read to the plan. An unreadable visit stays in its patient's list
+ * without images, so that the next visit is not taken for the first.
  */
 function withReadings(plan: ImportPlan, readings: Readings): ImportPlan<ReadRow> {
   const results = new Map(readings.map((result) => [result.case, result]))
   const isLost = (row: PlannedRow): boolean =>
     Boolean(results.get(row)?.failure ?? (row.found && !hasImages(row)))
-  const rows = [...groupBy(plan.rows, ({ patient }) => patient).values()].flatMap((own) => {
-    const last = own.findLastIndex((row) => hasImages(row) && !isLost(row))
-    return own.flatMap((row, place): ReadRow[] => {
+  const rows = [...groupBy(plan.rows, ({ patient }) => patient).values()].flatMap((patientRows) => {
+    const last = patientRows.findLastIndex((row) => hasImages(row) && !isLost(row))
+    return patientRows.flatMap((row, place): ReadRow[] => {
       if (!isLost(row)) return [{ ...row, images: results.get(row)?.value }]
       const keepsPlace = row.exam === null ? row.found && place < last : last >= 0
       return keepsPlace ? [{ ...row, scans: [], masks: [] }] : []
@@ -114,11 +117,11 @@ function withReadings(plan: ImportPlan, readings: Readings): ImportPlan<ReadRow>
   return { ...plan, rows }
 }
 
-/** What an import would add and replace. Images are read only where the cohort may have them. */
+/** What an import would add and replace. Only images that the cohort may already have are read. */
 export async function previewImport(
   context: Context,
   settings: Settings,
-  { destination }: Before,
+  { destination }: CohortBefore,
   { plan, identities }: PlannedImport,
 ): Promise<ImportEffects> {
   const readings = await readRows(
@@ -132,7 +135,7 @@ export async function previewImport(
   return { ...effects, questions: [...identities.questions, ...effects.questions] }
 }
 
-function requireYes({ yes }: Settings, questions: readonly Note[]): void {
+function requireConfirmation({ yes }: Settings, questions: readonly Note[]): void {
   if (yes || questions.length === 0) return
   throw new InputError({
     cause: 'Nothing was imported, since it would replace scans or might mix up two people.',
@@ -153,11 +156,14 @@ function refuseDamage({ skipDamaged }: Settings, count: number): void {
   })
 }
 
-/** Copies the images. Those that may replace others go first, so that a question comes early. */
+/**
+ * Copies the images. Images that may replace stored scans go first, so that the user is asked
+ * early.
+ */
 async function copyImages(
   context: Context,
   settings: Settings,
-  { destination }: Before,
+  { destination }: CohortBefore,
   { plan, identities }: PlannedImport,
   written: Set<string>,
 ): Promise<Readings> {
@@ -166,7 +172,7 @@ async function copyImages(
   const first = await readRows(context, 'Comparing images', plan, overlaps, copy)
   if (first.length < plan.rows.filter(hasImages).length) {
     const { effects } = await effectsOf(withReadings(plan, first), settings, destination)
-    requireYes(settings, [...identities.questions, ...effects.questions])
+    requireConfirmation(settings, [...identities.questions, ...effects.questions])
   }
   const rest = await readRows(context, 'Copying images', plan, (row) => !overlaps(row), copy)
   const readings = [...first, ...rest]
@@ -180,7 +186,7 @@ async function copyImages(
   return readings
 }
 
-/** Stores everything in one transaction, against the cohort as it is by now. */
+/** Stores everything in one transaction. The cohort is read again, since it may have changed. */
 async function commit(
   context: Context,
   db: Db,
@@ -191,7 +197,7 @@ async function commit(
 ): Promise<Omit<ImportResult, 'failures'> & Pick<ImportEffects, 'notes'>> {
   const destination = await destinationOf(db, settings.cohort)
   const { plan, effects } = await effectsOf(read, settings, destination)
-  requireYes(settings, [...questions, ...effects.questions])
+  requireConfirmation(settings, [...questions, ...effects.questions])
   const cohort = await cohortToFill(db, settings.cohort)
   const examIds = await commitPlan(db, cohort, plan, settings, destination?.cohort)
   const { labels, keyPath } = settings
@@ -202,7 +208,7 @@ async function commit(
   const peopleNotes = await settlePeople(db, homeOf(cohort), fresh, plan.stated)
   await savePseudonymisation(db, homeOf(cohort), await remember(patients))
   context.signal.throwIfAborted()
-  // Before the commit, so that no pseudonym is ever stored without its key.
+  // Write the key before the commit, so that no pseudonym is ever stored without it.
   if (keyPath && newKeyRows.length > 0)
     await context.run('imaging.extendKey', { path: keyPath, rows: newKeyRows })
 
@@ -224,19 +230,19 @@ async function commit(
 const queues = new WeakMap<Workspace, LimitFunction>()
 
 /**
- * Imports a folder or a table, which `prepare` plans. Imports take turns: two at once would each
- * find the same patients to be new, and give them two pseudonyms.
+ * Imports a folder or a table, as planned by `prepare`. Imports run one at a time: two at once
+ * would both find the same patients to be new, and give each two pseudonyms.
  */
 export function runImport<Planned extends PlannedImport>(
   context: Context,
   settings: Settings,
-  prepare: (before: Before) => Promise<Planned>,
+  prepare: (before: CohortBefore) => Promise<Planned>,
 ): Promise<{ planned: Planned; result: ImportResult }> {
   const workspace = requireWritable(context)
   const queue = queues.get(workspace) ?? pLimit(1)
   queues.set(workspace, queue)
   return queue(async () => {
-    const before = await readBefore(context, settings)
+    const before = await readCohortBefore(context, settings)
     const planned = await prepare(before)
     for (const { subject, message } of planned.damaged) context.fail(subject, message)
     refuseDamage(settings, planned.damaged.length)
@@ -249,7 +255,8 @@ export function runImport<Planned extends PlannedImport>(
       )
       notes.forEach(context.note)
       if (result.changes.segmentations > 0) await noteUnnamedLabels(context, result.cohort)
-      // Or a run that began with this import would go on without those patients.
+      // Fail the import after a machine fault. Otherwise a run that began with it would continue
+      // without those patients.
       const interrupted = readings.filter((reading) => reading.interrupted).length
       if (interrupted > 0) {
         throw new MachineFault(
@@ -259,7 +266,7 @@ export function runImport<Planned extends PlannedImport>(
       const failures = [...planned.damaged, ...readings.flatMap(({ failure }) => failure ?? [])]
       return { planned, result: { ...result, failures } }
     } finally {
-      await removeStrays(context, written)
+      await removeUncommittedVolumes(context, written)
     }
   })
 }

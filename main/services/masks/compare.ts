@@ -19,7 +19,7 @@ export interface MaskPair {
   readonly load: () => Promise<readonly LabelledMask[]>
 }
 
-/** Reads a user's mask, and passes on what was said of where it lies. */
+/** Reads a user's mask, and passes on any notes about its placement. */
 export async function locateMask(
   context: Context,
   request: JobInput<'masks.locate'>,
@@ -40,7 +40,10 @@ interface Region {
   readonly values: readonly number[]
 }
 
-/** The whole tumour, BraTS's core and enhancing part where the labels have those names, and each label. */
+/**
+ * The regions to compare: the whole tumour, BraTS's core and enhancing tumour if the labels have
+ * those names, and each label.
+ */
 function regionsOf(list: readonly CohortLabel[]): Region[] {
   const whole = { name: 'whole', values: list.map(({ value }) => value) }
   const named = (...names: readonly string[]): number[] =>
@@ -63,8 +66,8 @@ function regionsOf(list: readonly CohortLabel[]): Region[] {
   return [whole, ...usual, ...(list.length > 1 ? each : [])]
 }
 
-/** Whether either reader drew nothing but one outline, whose value then says nothing of its parts. */
-function hasPlainOutline(pairs: readonly (readonly LabelledMask[])[]): boolean {
+/** Whether either reader drew only a binary outline. Only the whole tumour can then be compared. */
+function hasBinaryOutline(pairs: readonly (readonly LabelledMask[])[]): boolean {
   return [0, 1].some((side) => {
     const labels = pairs.flatMap((pair) => pair[side].labels)
     const isPlain = (label: CohortLabel): boolean =>
@@ -75,7 +78,7 @@ function hasPlainOutline(pairs: readonly (readonly LabelledMask[])[]): boolean {
 
 const columns = ['dice', 'hausdorff95_mm', 'first_ml', 'second_ml', 'volume_difference_ml']
 
-/** Compares each pair region by region. One that cannot be read does not stop the others. */
+/** Compares each pair region by region. An unreadable pair does not stop the others. */
 export async function comparePairs(
   context: Context,
   pairs: readonly MaskPair[],
@@ -94,7 +97,7 @@ export async function comparePairs(
   const paths = loaded.flatMap(({ masks }) => masks.map(({ path }) => path))
   if (outPath) await context.run('features.checkOutput', { path: outPath, inputPaths: paths })
 
-  const wholeOnly = !naming && hasPlainOutline(loaded.map(({ masks }) => masks))
+  const wholeOnly = !naming && hasBinaryOutline(loaded.map(({ masks }) => masks))
   const all = loaded.flatMap(({ masks }) => masks.map(({ labels }) => labels))
   const shared = sharedLabels(context, all, wholeOnly ? {} : naming)
   const regions = regionsOf(shared.list).slice(0, wholeOnly ? 1 : undefined)

@@ -14,19 +14,19 @@ import { workspaceStorage } from '../preprocessing/steps'
 import { comparePairs, type LabelledMask, locateMask } from './compare'
 import { readManifest } from './manifest'
 
-interface ReadExam<Mask> {
+interface ExamMasks<Mask> {
   readonly subject: string
   readonly masks: readonly Mask[]
 }
 
 const shown = (reader: string): string => reader || unnamedReader
 
-/** The two masks of each exam that both readers have read. */
-function byReaders<Mask extends { readonly reader: string }, Own extends ReadExam<Mask>>(
+/** Chooses two readers, and returns the exams that have a mask by both, with those two masks. */
+function pairByReaders<Mask extends { readonly reader: string }, Item extends ExamMasks<Mask>>(
   context: Context,
-  exams: readonly (Own & ReadExam<Mask>)[],
+  exams: readonly (Item & ExamMasks<Mask>)[],
   asked: readonly string[] | undefined,
-): Own[] {
+): Item[] {
   const fullest = exams.toSorted((a, b) => b.masks.length - a.masks.length)
   const known = [...new Set(fullest.flatMap(({ masks }) => masks.map(({ reader }) => reader)))]
   const present = `The readers are: ${known.map(shown).join(', ') || 'none'}.`
@@ -53,7 +53,10 @@ function byReaders<Mask extends { readonly reader: string }, Own extends ReadExa
   return paired
 }
 
-/** Two masks' files, each placed among the exam's scans or, with none, the second beside the first. */
+/**
+ * Reads two mask files and places each on the exam's scans. With no scans, the second mask is
+ * placed on the first.
+ */
 async function locatePair(
   context: Context,
   paths: readonly string[],
@@ -65,8 +68,8 @@ async function locatePair(
   return [first, await locateMask(context, { path: paths[1], ...beside, placement })]
 }
 
-/** Masks that were drawn on different scans are brought together as a study would bring them. */
-async function onOneScan(
+/** Registers masks that were drawn on different scans to one scan, as a study would. */
+async function registerToOneScan(
   context: Context,
   patient: Patient,
   exam: Exam,
@@ -99,7 +102,7 @@ async function onOneScan(
 
 export const maskHandlers: Handlers<typeof maskCalls> = {
   'masks.compareFiles': async (context, { firstPath, secondPath, ...settings }) => {
-    // Read here, so that a file that cannot be read is the call's own fault, and not one case's.
+    // Read the files here, so that an unreadable file fails the whole call and not just one case.
     const masks = await locatePair(context, [firstPath, secondPath], [], settings.maskPlacement)
     const subject = basename(firstPath).replace(/(\.seg)?\.\w+(\.gz)?$/i, '')
     return comparePairs(context, [{ subject, load: () => Promise.resolve(masks) }], settings)
@@ -107,16 +110,16 @@ export const maskHandlers: Handlers<typeof maskCalls> = {
 
   'masks.compareManifest': async (context, { path, folderPath, readers, ...settings }) => {
     const exams = (await readManifest(context, path)).map((exam) => {
-      const own = exam.masks.filter(({ kind }) => kind === 'tumour')
-      if (folderPath === undefined) return { ...exam, masks: own }
+      const tumourMasks = exam.masks.filter(({ kind }) => kind === 'tumour')
+      if (folderPath === undefined) return { ...exam, masks: tumourMasks }
       const written = { reader: 'folder', path: join(folderPath, exam.maskName) }
       return {
         ...exam,
-        masks: [...own.slice(0, 1).map(({ path }) => ({ reader: '', path })), written],
+        masks: [...tumourMasks.slice(0, 1).map(({ path }) => ({ reader: '', path })), written],
       }
     })
     const pathsOf = (files: readonly { path: string }[]): string[] => files.map((file) => file.path)
-    const pairs = byReaders(context, exams, readers).map(({ subject, masks, scans }) => ({
+    const pairs = pairByReaders(context, exams, readers).map(({ subject, masks, scans }) => ({
       subject,
       load: () =>
         locatePair(
@@ -139,10 +142,12 @@ export const maskHandlers: Handlers<typeof maskCalls> = {
           return { patient, exam, subject, masks: exam.segmentations }
         }),
       )
-    const pairs = byReaders(context, exams, readers).map(({ patient, exam, subject, masks }) => ({
-      subject,
-      load: () => onOneScan(context, patient, exam, masks),
-    }))
+    const pairs = pairByReaders(context, exams, readers).map(
+      ({ patient, exam, subject, masks }) => ({
+        subject,
+        load: () => registerToOneScan(context, patient, exam, masks),
+      }),
+    )
     return comparePairs(context, pairs, settings)
   },
 }

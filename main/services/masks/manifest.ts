@@ -8,11 +8,11 @@ import type { Context } from '../context'
 export interface ManifestExam extends Pick<PlannedRow, 'patient' | 'scans' | 'masks'> {
   readonly subject: string
   readonly maskName: string
-  /** Where the manifest says that several ids are one person, what they have in common. */
+  /** The person's id. It is shared by patients that the manifest says are one person. */
   readonly person: string
 }
 
-/** The exam's name is given where the patient has several. */
+/** `exam` is given only if the patient has several exams. */
 export function maskFileName(patient: string, exam: string | null): string {
   return `${fileSafe(exam === null ? patient : `${patient}_${exam}`)}.nii.gz`
 }

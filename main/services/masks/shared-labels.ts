@@ -12,11 +12,14 @@ import type { Context } from '../context'
 export interface SharedLabels<L> {
   /** All the labels that the masks hold. */
   readonly list: readonly CohortLabel[]
-  /** Each mask's own labels, with the value that each has in the list. */
+  /** Each mask's labels. `listed` is the label's value in `list`. */
   readonly masks: readonly (readonly (L & { readonly listed: number })[])[]
 }
 
-/** Only BraTS skips the value 3. Its later 1, 2, 3 is never assumed, since others use those too. */
+/**
+ * Only BraTS's 1, 2, 4 is recognised. Its later 1, 2, 3 is never assumed, since other schemes use
+ * those values too.
+ */
 function looksLikeBrats(labels: readonly CohortLabel[]): boolean {
   const values = [...new Set(labels.map(({ value }) => value))]
   const agrees = (label: CohortLabel): boolean =>
@@ -24,14 +27,17 @@ function looksLikeBrats(labels: readonly CohortLabel[]): boolean {
   return values.length > 1 && schemesFitting(values).join() === 'brats' && labels.every(agrees)
 }
 
-/** Says which labels of some masks mean the same. `naming` is for the masks that have no names. */
+/**
+ * Finds which labels mean the same across masks. `naming` applies to the masks whose labels have no
+ * names.
+ */
 export function sharedLabels<L extends CohortLabel>(
   context: Context,
   masks: readonly (readonly L[])[],
   naming: LabelNaming | undefined,
 ): SharedLabels<L> {
-  const isBare = (labels: readonly L[]): boolean => labels.length > 0 && labels.every(isUnnamed)
-  const assumed = !naming && masks.some(isBare) && looksLikeBrats(masks.flat())
+  const hasNoNames = (labels: readonly L[]): boolean => labels.length > 0 && labels.every(isUnnamed)
+  const assumed = !naming && masks.some(hasNoNames) && looksLikeBrats(masks.flat())
   if (assumed) {
     context.note(
       message(
@@ -46,10 +52,10 @@ export function sharedLabels<L extends CohortLabel>(
   }
   const chosen = assumed ? 'brats' : naming
   const named = masks.map((labels) =>
-    chosen && isBare(labels) ? nameLabels(labels, chosen) : labels,
+    chosen && hasNoNames(labels) ? nameLabels(labels, chosen) : labels,
   )
-  // Bare values go in first, so that each keeps its place in the list.
-  const list = [...named.filter(isBare), ...named].reduce<CohortLabel[]>(
+  // Unnamed labels go in first, so that each keeps its value in the list.
+  const list = [...named.filter(hasNoNames), ...named].reduce<CohortLabel[]>(
     (known, labels) => adoptLabels(known, labels).list,
     [],
   )

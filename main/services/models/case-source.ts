@@ -20,9 +20,9 @@ import { connectTo } from '../workspace/opening'
 interface Request {
   readonly modelPath: string
   readonly settings: Application
-  /** A prediction takes every exam, each by itself. A validation scores its cases together. */
+  /** A prediction uses every exam, independently. A validation scores its cases together. */
   readonly purpose: 'prediction' | 'validation'
-  /** Where a manifest's survival columns are not to be recognised. */
+  /** A manifest's survival columns, if the user chose them. Otherwise they are detected. */
   readonly endpoints?: TableImport['endpoints']
 }
 
@@ -56,7 +56,8 @@ async function measureManifest(
 ): Promise<CaseSource> {
   const { reading, id } = request.settings
   const options = { ...reading, path, id, endpoints: request.endpoints, kind: 'clinical' }
-  // Each version of a manifest is a cohort of its own, so nothing lingers from an earlier one.
+  // Each version of a manifest gets a separate cohort, so that no data remain from an earlier
+  // version.
   const key = contentKey('applied/1', { options, text: await readFile(path, 'base64') })
   const settings = tableImport.parse({
     ...options,
@@ -65,7 +66,7 @@ async function measureManifest(
   })
   const { plan, preview } = await context.run('tables.plan', { settings, known: [] })
   for (const note of preview.notes) context.note(note)
-  // The import's own advice is about keeping a cohort, and would mislead here.
+  // Hide the import's notes: they are about keeping a cohort, and would mislead here.
   const quiet = { ...context, note: (): void => undefined }
   const { cohort, failures } = await importTable(quiet, settings, 'manifest')
   const causes = new Map(failures.map(({ subject, message }) => [subject, message]))
@@ -122,14 +123,16 @@ async function measureSource(context: Context, request: Request): Promise<CaseSo
     : inScratchWorkspace(context, (own) => measureManifest(own, request, path))
 }
 
-/** Measures whatever scans a model is to be applied to. A case that fails is left for the caller to report. */
+/**
+ * Measures the scans, if any, that a model is applied to. The caller reports the cases that fail.
+ */
 export async function caseSourceOf(caller: Context, request: Request): Promise<CaseSource> {
   const failures: [subject: string, note: Note][] = []
   const fail = (subject: string, note: Note): void => void failures.push([subject, note])
   try {
     return await measureSource({ ...caller, fail }, request)
   } catch (error) {
-    // The caller gets no cases to report, and these name what must be mended.
+    // After a machine fault the caller gets no cases, so report the failures here.
     if (error instanceof MachineFault)
       for (const [subject, note] of failures) caller.fail(subject, note)
     throw error

@@ -6,7 +6,10 @@ import { addModel } from './library'
 
 const withRows = { setting: 'includeTrainingRows', value: 'true' }
 
-/** Says what an analysis's model file holds, and lists a run's model in its workspace. */
+/**
+ * Tells the user whether the model file contains training rows, and adds a run's models to the
+ * workspace.
+ */
 export async function keepModel(
   context: Context,
   source: ModelSource,

@@ -5,7 +5,9 @@ import { writeAtomically } from '../../formats/write-atomically'
 import type { Workspace } from '../../store/workspace'
 import { writeJson } from '../write-json'
 
-/** A model's last external validation lies beside its file. It holds aggregates alone. */
+/**
+ * A model's last external validation is stored beside its file. It contains no patient-level data.
+ */
 export function lastValidationPaths(
   workspace: Workspace,
   modelId: number,

@@ -11,7 +11,7 @@ import type { Context } from '../context'
 import { requireWritable } from '../workspace/opening'
 import { lastValidationPaths } from './last-validation'
 
-/** The file is whole before its row is committed. */
+/** Adds a model to the workspace. Its file is fully written before its row is committed. */
 export function addModel(
   context: Context,
   { summary, text }: EncodedModel,
@@ -33,7 +33,10 @@ export async function removeModel(workspace: Workspace, id: number): Promise<voi
   for (const path of paths) await rm(path, { force: true })
 }
 
-/** Only its run says whose values such a model holds, so it must not outlast that run. */
+/**
+ * Removes a run's models that contain training rows. Without the run, Gyrus could not tell whose
+ * data they contain.
+ */
 export async function removeModelsHoldingRows(workspace: Workspace, runId: number): Promise<void> {
   for (const model of await listModels(workspace.db))
     if (model.runId === runId && model.holdsTrainingRows) await removeModel(workspace, model.id)

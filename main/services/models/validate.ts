@@ -19,7 +19,10 @@ import { caseSourceOf } from './case-source'
 import { keepValidation } from './last-validation'
 import { pathOfModel } from './library'
 
-/** The workspace that trained a model knows its patients, even where their scans have changed since. */
+/**
+ * The people in this cohort that the model was trained on, from the workspace's records. This works
+ * even if their scans have changed.
+ */
 async function trainedOn(
   context: Context,
   modelPath: string,
@@ -29,7 +32,7 @@ async function trainedOn(
   const workspace = context.workspace()
   const { fingerprint } = await context.run('models.inspect', { path: modelPath })
   const trainees = await traineesOf(workspace.db, fingerprint)
-  // Those outside a subset count too, since it may hold another of their visits.
+  // Search the whole parent cohort: a subset may contain another visit of a training patient.
   const patients = await peopleOf(workspace.db, homeOf(await requireCohort(workspace.db, cohort)))
   return patients.filter(({ id }) => trainees.has(id)).map(({ person }) => person)
 }
@@ -60,7 +63,8 @@ export async function validateModel(
   const { validation, notes, failures } = await context.run('models.validate', {
     modelPath,
     source,
-    // A manifest's survival options were spent on importing it, as the main endpoint.
+    // A manifest's survival options were already applied at import, which stored them as the main
+    // endpoint.
     settings:
       chosen && inputPath && 'plan' in source
         ? { ...settings, survival: mainEndpointColumns }

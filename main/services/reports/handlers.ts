@@ -16,7 +16,10 @@ async function folderOf(context: Context, { id, path }: ResultsSource): Promise<
   return context.workspace().runPath(id)
 }
 
-/** A folder of results has no cohort to be compared with, and says for itself what it knows. */
+/**
+ * Only a run can be compared with its cohort. A results folder keeps the notices that it was
+ * exported with.
+ */
 async function noticesOf(
   context: Context,
   { id, path }: ResultsSource,
@@ -24,7 +27,10 @@ async function noticesOf(
   return path === undefined && id !== undefined ? outOfDateNotices(context, id) : undefined
 }
 
-/** A report beside results that are not its own would be taken for theirs. */
+/**
+ * Refuses to write a report beside another run's results, where it would be mistaken for their
+ * report.
+ */
 async function refuseOtherResults(folderPath: string, outPath: string): Promise<void> {
   for (const name of [runFiles.results, reportFiles.facts]) {
     const theirs = await readFile(join(outPath, name)).catch(() => null)

@@ -13,14 +13,17 @@ import { examFiles } from '../studies/measure-exam'
 
 export interface RunImages {
   readonly plan: RunPlan
-  /** By planned exam. */
+  /** In the order of the plan's exams. */
   readonly prepared: readonly (PreparedExam | null)[]
   readonly footprints: readonly Footprints[]
 }
 
 type Pictures = JobOutput<'reports.draw'>
 
-/** Draws one row, or recalls it. It is kept under no exam, so deleting any patient deletes it. */
+/**
+ * Draws one row of pictures, or reads it from the cache. The entry belongs to no exam, so deleting
+ * any patient deletes it.
+ */
 async function picturesOf(
   context: Context,
   { plan: { recipe, exams }, prepared }: RunImages,
@@ -49,7 +52,7 @@ export async function illustrate(
   const drawn = await Promise.all(
     requests.map(async (request) => {
       const pictures = await picturesOf(context, images, request).catch((error: unknown) => {
-        // The results of a long run are worth more than one of its pictures.
+        // A failed picture must not fail a long run.
         const { kind, message } = toFault(error)
         if (kind === 'cancelled') throw error
         context.note(`The report lacks a picture (${request.kind}): ${message}`)

@@ -8,7 +8,7 @@ import type { Context } from '../context'
 import { illustrate, type RunImages } from './illustrate'
 
 interface Sources {
-  /** Of a run, for its pictures. */
+  /** A run's images, for the report's pictures. */
   readonly images?: RunImages
   /** The files whose hashes the report gives. */
   readonly inputPaths: readonly string[]

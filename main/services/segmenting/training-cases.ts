@@ -11,7 +11,7 @@ import type { Context } from '../context'
 import { eachCase } from '../each-case'
 import { type LabelledMask, locateMask } from '../masks/compare'
 import { readManifest } from '../masks/manifest'
-import { standingVerdict } from '../viewing/review'
+import { currentVerdict } from '../viewing/review'
 import { fileExam } from './file-storage'
 import type { UnreadExam } from './place-exam'
 
@@ -50,7 +50,7 @@ export async function casesOfCohort(
           patient.exclusion !== null && 'excluded',
           !mask && 'no mask',
           mask && maskStatus(mask) === 'automatic' && 'an automatic mask that nobody has accepted',
-          standingVerdict(exam, reviews.get(exam.id)) === 'mend' && 'marked to mend',
+          currentVerdict(exam, reviews.get(exam.id)) === 'mend' && 'marked to mend',
         ]
         return {
           patient,

@@ -4,8 +4,8 @@ import type { DataChange, PlannedCase, PlannedExam, RunPlan } from '../../contra
 /** Imported features are compared one by one, and reported together. */
 const importedMark = 'imported:'
 
-/** What a run read of one case, by what the user calls each part. */
-function partsOf(plan: RunPlan, item: PlannedCase): Map<string, unknown> {
+/** The inputs that a run read for one case, keyed by the name that the user sees. */
+function inputsOfCase(plan: RunPlan, item: PlannedCase): Map<string, unknown> {
   const { study, classes, variables, importedFeatures, needs } = plan
   const exams = item.readings
     .slice(0, 1)
@@ -36,16 +36,19 @@ function partsOf(plan: RunPlan, item: PlannedCase): Map<string, unknown> {
   ])
 }
 
-/** How the data of two runs differ: who took part, and whatever both read of the same patients. */
+/**
+ * How the data of two runs differ: which cases each used, and which inputs changed for the shared
+ * cases.
+ */
 export function dataChanges(plan: RunPlan, other: RunPlan): DataChange {
   const others = new Map(other.cases.map((item) => [item.name, item]))
   const names = new Set(plan.cases.map(({ name }) => name))
   const changed = new Map<string, Set<string>>()
   for (const item of plan.cases) {
-    const twin = others.get(item.name)
-    if (!twin) continue
-    const theirs = partsOf(other, twin)
-    for (const [part, value] of partsOf(plan, item)) {
+    const otherCase = others.get(item.name)
+    if (!otherCase) continue
+    const theirs = inputsOfCase(other, otherCase)
+    for (const [part, value] of inputsOfCase(plan, item)) {
       if (!theirs.has(part) || isDeepStrictEqual(value, theirs.get(part))) continue
       const what = part.startsWith(importedMark) ? 'Imported features' : part
       changed.set(what, (changed.get(what) ?? new Set<string>()).add(item.name))

@@ -6,15 +6,18 @@ import { outOfDateReportName, resultFileNames } from '../../contract/report'
 import { runFiles } from '../../contract/run'
 import { replaceTogether } from '../../formats/replace-together'
 import { makeFolder } from '../../formats/write-atomically'
-import { factsIn, noteOutdatedFigures } from '../analysis/results-folder'
+import { readReportFacts, noteOutdatedFigures } from '../analysis/results-folder'
 import type { Context } from '../context'
 import { outOfDateNotices } from './out-of-date'
 import { finishedRun } from './run-folder'
 
-/** These mean something only inside the workspace. */
+/** These files are used only inside the workspace, and are not exported. */
 const internal: readonly string[] = [runFiles.plan, runFiles.account, outOfDateReportName]
 
-/** A user's own files often have these names. They are replaced only as part of an earlier export. */
+/**
+ * Users' files often have these names, so they are overwritten only if they come from an earlier
+ * export.
+ */
 const commonNames = [runFiles.study, runFiles.features]
 
 function refuseToReplace(path: string): never {
@@ -26,12 +29,15 @@ function refuseToReplace(path: string): never {
 export async function prepareRunFolder(outPath: string): Promise<void> {
   await makeFolder(outPath)
   const taken = commonNames.find((name) => existsSync(join(outPath, name)))
-  if (taken && !(await factsIn(outPath))?.run) refuseToReplace(join(outPath, taken))
+  if (taken && !(await readReportFacts(outPath))?.run) refuseToReplace(join(outPath, taken))
 }
 
-/** The files of the folder's earlier run that one with `names` would not replace, and would be mistaken for its own. */
+/**
+ * The files of an earlier export that are not in `names`. They must be removed, or they would be
+ * mistaken for part of the new export.
+ */
 async function earlierFilesIn(outPath: string, names: readonly string[]): Promise<string[]> {
-  const facts = await factsIn(outPath)
+  const facts = await readReportFacts(outPath)
   const { measurements } = runFiles
   const isOurs = Boolean(facts?.description?.measurements)
   if (names.includes(measurements) && !isOurs && existsSync(join(outPath, measurements)))
@@ -40,7 +46,7 @@ async function earlierFilesIn(outPath: string, names: readonly string[]): Promis
   return earlier.filter((name) => !names.includes(name))
 }
 
-/** Copies a run's results to a folder, and gives their paths. */
+/** Copies a run's results to a folder, and returns their paths. */
 export async function exportRun(context: Context, id: number, outPath: string): Promise<string[]> {
   const workspace = context.workspace()
   await finishedRun(workspace, id)

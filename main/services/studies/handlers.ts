@@ -61,7 +61,7 @@ export const studyHandlers: Handlers<typeof studyCalls> = {
     const workspace = context.workspace()
     const { cohortId, cohortName } = await requireRun(workspace.db, id)
     if (cohortId === null) throw new InputError(`The cohort ${cohortName} has been removed.`)
-    // A run that a full disk stopped may have no plan.
+    // A run that was stopped by a full disk may have no plan.
     const plan = await readRunFile(workspace, id, 'plan').catch(() => null)
     const study = await storedStudy(workspace, id)
     return carryOut(context, await runnablePlan(context, study, cohortId, plan?.selection))
@@ -89,7 +89,7 @@ export const studyHandlers: Handlers<typeof studyCalls> = {
     const { state } = await requireRun(workspace.db, id)
     if (state === 'running') throw new InputError(`Run ${id} is still running. Cancel it first.`)
     await rememberTrainees(workspace.db, id)
-    // Such a model would otherwise outlast the deletion of its patients.
+    // Otherwise a model with training rows would remain after its patients are deleted.
     await removeModelsHoldingRows(workspace, id)
     await deleteRun(workspace.db, id)
     await rm(workspace.runPath(id), { recursive: true, force: true })

@@ -5,7 +5,10 @@ import type { Context } from '../context'
 import type { CaseResult } from '../each-case'
 import { examFiles } from './measure-exam'
 
-/** A recipe with the clusters that these exams' voxels give. No outcome is seen. */
+/**
+ * Learns the habitats' clusters from these exams' voxels, and adds them to the recipe. The outcome
+ * is not used.
+ */
 export async function withLearnedHabitats(
   context: Context,
   recipe: Recipe,

@@ -7,7 +7,10 @@ import { message } from '../../contract/messages'
 import type { SourceExam } from '../../contract/preprocessing'
 import type { Context } from '../context'
 
-/** Results must depend on the data and the study alone, and never on what befell the machine. */
+/**
+ * Stops a run if a machine fault interrupted any exam. Results must depend only on the data and the
+ * study.
+ */
 export function refuseInterrupted(examCount: number): void {
   if (examCount === 0) return
   throw new MachineFault(
@@ -21,8 +24,9 @@ function storedKeys({ scans, segmentation, brain, baseline }: SourceExam): strin
 }
 
 /**
- * A context whose jobs tell a damaged volume of the workspace from bad data. A derived one is
- * removed, so that the next run makes it again; a stored one may be the only copy, and stays.
+ * Wraps a context so that, when a job fails, a damaged workspace volume is reported as a machine
+ * fault and not as bad data. A damaged cached volume is removed, so that the next run makes it
+ * again. An imported volume is kept, since it may be the only copy.
  */
 export function explainingDamage(context: Context, exams: readonly SourceExam[]): Context {
   const stored = new Set(exams.flatMap(storedKeys))

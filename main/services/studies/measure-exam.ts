@@ -47,12 +47,14 @@ export function examFiles(
 
 export interface Measuring {
   readonly plan: ExamPlan
-  /** As the job `studies.describe` gives them. */
+  /** The algorithms' versions, from the job `studies.describe`. */
   readonly versions: Versions
   readonly store: MeasurementStore
 }
 
-/** Measures a prepared exam at each of the plan's margins, or recalls what was measured before. */
+/**
+ * Measures a prepared exam at each of the plan's margins, or reads the measurements from the cache.
+ */
 export async function measureExam(
   context: Context,
   { plan: { recipe, marginsMm }, versions, store }: Measuring,

@@ -5,7 +5,7 @@ import type { Context } from '../context'
 import { readRunFile } from './run-folder'
 import { cohortChangesOf } from './run-inputs'
 
-/** A run whose cohort was deleted has nothing to be compared with, but its method can still be old. */
+/** How a run is out of date. If its cohort was deleted, only its statistical method is checked. */
 export async function stalenessOf(context: Context, id: number): Promise<Staleness> {
   const workspace = context.workspace()
   const { cohortId, headline } = await requireRun(workspace.db, id)

@@ -22,7 +22,7 @@ export function readerProblems(cohort: Cohort, reader: string | undefined): Note
   return [message(`No mask is by the reader ${reader}. The readers are: ${known}.`, remedy)]
 }
 
-/** A plan that says how many of its masks are automatic, accepted and edited. */
+/** Adds to a plan how many of its masks are automatic, accepted and edited. */
 export function withMaskCounts(plan: RunPlan, cohort: Cohort): RunPlan {
   const measured = new Set(plan.exams.slice(0, plan.mainExamCount).map(({ id }) => id))
   const masks = countMasks(

@@ -15,19 +15,19 @@ const textOf = (setting: unknown): string | undefined =>
   typeof setting === 'string' ? setting.trim() : undefined
 
 /**
- * Fits a study to a cohort as it now stands. A study with no outcome takes every patient. With
- * `foresee`, the masks that the study's segmenter is to make are taken as made.
+ * Plans a study on the current cohort. A study with no outcome uses every patient. With
+ * `assumeSegmented`, masks that the study's segmenter has yet to make are treated as present.
  */
 export async function planStudy(
   context: Context,
   study: StudyInput,
   choice: CohortChoice,
   selection?: Selection | null,
-  foresee = false,
+  assumeSegmented = false,
 ): Promise<PlannedRun> {
   const workspace = context.workspace()
   const stored = await loadCohort(workspace, choice)
-  const segmenter = foresee && textOf(study.segmenter)
+  const segmenter = assumeSegmented && textOf(study.segmenter)
   const reader = textOf(study.reader)
   const whole = segmenter ? await withPendingMasks(context, stored, segmenter, reader) : stored
   const cohort = withMasksOf(whole, reader)
@@ -41,7 +41,9 @@ export async function planStudy(
   }
 }
 
-/** Makes the masks that some of a foreseen plan's exams wait for. Says whether there were any. */
+/**
+ * Segments those of the given exams whose masks are still pending. Returns whether there were any.
+ */
 export async function segmentPending(
   context: Context,
   { cohort, recipe: { segmenter, sequenceNames } }: RunPlan,
@@ -60,18 +62,23 @@ export function refuseProblems(plan: RunPlan, problems: readonly Note[]): void {
   throw new InputError({ cause, remedies: [], details: problems })
 }
 
-/** The plan of a study that can run. Exams with no mask are segmented first, where it asks for that. */
+/**
+ * Plans a study, and throws if it cannot run. If the study has a segmenter, exams with no mask are
+ * segmented first.
+ */
 export async function runnablePlan(
   context: Context,
   study: StudyInput,
   choice: CohortChoice,
   selection?: Selection | null,
 ): Promise<RunPlan> {
-  const checkedPlan = async (foresee: boolean): Promise<RunPlan> => {
-    const planned = await planStudy(context, study, choice, selection, foresee)
+  const checkedPlan = async (assumeSegmented: boolean): Promise<RunPlan> => {
+    const planned = await planStudy(context, study, choice, selection, assumeSegmented)
     refuseProblems(planned.plan, planned.problems)
     return planned.plan
   }
-  const foreseen = await checkedPlan(true)
-  return (await segmentPending(context, foreseen, foreseen.exams)) ? checkedPlan(false) : foreseen
+  const provisional = await checkedPlan(true)
+  return (await segmentPending(context, provisional, provisional.exams))
+    ? checkedPlan(false)
+    : provisional
 }

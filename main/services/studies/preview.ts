@@ -4,7 +4,7 @@ import type { RunPlan } from '../../contract/run'
 import type { Context } from '../context'
 import { inMemory, measurePlan } from './measure-plan'
 
-/** Measures one patient as a run would. What it finds is kept for that run. */
+/** Measures one patient as a run would. The results are cached for that run. */
 export async function previewPlan(
   context: Context,
   plan: RunPlan,

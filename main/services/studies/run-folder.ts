@@ -46,7 +46,7 @@ export async function finishedRun(workspace: Workspace, id: number): ReturnType<
   )
 }
 
-/** The study of any run, finished or not, as this release spells it. */
+/** The study of any run, finished or not, upgraded to the current format. */
 export async function storedStudy({ db }: Workspace, id: number): Promise<Study> {
   const study = await studyOfRun(db, id)
   return { ...upgradeRecipe(study), analysis: upgradeAnalysis(study.analysis) }

@@ -8,15 +8,19 @@ import { contentKey } from '../content-key'
 import type { Context } from '../context'
 import { planStudy } from './plan'
 
-/** The study's own, the reference, and those that masks follow through registration. */
+/**
+ * The scans that a run reads: the study's sequences, the registration reference, and the scans that
+ * the masks were drawn on.
+ */
 function scansRead(exam: SourceExam, sequences: readonly string[], named?: string): SourceScan[] {
   const has = (name: string): boolean => exam.scans.some(({ sequence }) => sequence === name)
   const masks = [exam.segmentation, exam.brain].flatMap((mask) => mask ?? [])
-  // Such an exam fails in preprocessing, until any of its scans changes.
+  // If the reference or a mask's scan is missing, preprocessing fails. A change to any scan may fix
+  // that, so all scans count.
   if ([named, ...masks.map(({ sequence }) => sequence)].some((name) => name && !has(name)))
     return [...exam.scans]
   const reference = chooseReference(exam, sequences.filter(has), named)
-  // A correction by hand is made against the exam's usual reference.
+  // A manual alignment is relative to the exam's default reference, so that scan is read too.
   const corrected = exam.scans.some(({ adjustment }) => adjustment)
   const all = exam.scans.map(({ sequence }) => sequence)
   const usual = corrected ? chooseReference(exam, all, undefined) : reference
@@ -24,7 +28,7 @@ function scansRead(exam: SourceExam, sequences: readonly string[], named?: strin
   return exam.scans.filter((scan) => sequences.includes(scan.sequence) || others.includes(scan))
 }
 
-/** For each patient who takes part, a way to gather all that a run reads of each of their cases. */
+/** For each patient in the run, a function that collects all the inputs of that patient's cases. */
 function caseInputs({
   cases,
   exams,
@@ -58,7 +62,8 @@ function caseInputs({
     exams: readings.map(({ exam, baseline }) => [examOf(exam), examOf(baseline)]),
     values: values.filter((_, n) => used[n]),
     label,
-    // With classes too, survival gives the Kaplan-Meier curves of the predicted groups.
+    // Survival is an input for a class outcome too: it gives the Kaplan-Meier curves of the
+    // predicted groups.
     survival: study.outcome?.use === 'labels' ? null : survival,
     imported,
   })
@@ -73,7 +78,10 @@ export function caseKeys(plan: RunPlan): Map<number, string[]> {
   return new Map(Array.from(caseInputs(plan), ([id, cases]) => [id, keysOf(cases())]))
 }
 
-/** Equal text settles it quickly. Keys do not mind the order of fields, which a release may change. */
+/**
+ * Compare the JSON first, for speed. If it differs, compare content keys, which ignore the order of
+ * fields.
+ */
 const differ = (a?: readonly unknown[], b?: readonly unknown[]): boolean =>
   JSON.stringify(a) !== JSON.stringify(b) && keysOf(a).join() !== keysOf(b).join()
 
@@ -84,20 +92,21 @@ export async function cohortChangesOf(
   plan: RunPlan,
 ): Promise<Staleness> {
   const workspace = context.workspace()
-  const then = await inputsOfRun(workspace.db, runId)
-  // Not the stored keys: a later release may derive them otherwise, and all would seem changed.
+  const storedInputs = await inputsOfRun(workspace.db, runId)
+  // Do not use the stored keys: a later release may compute them differently, and every case would
+  // seem changed.
   const read = caseInputs(plan)
   const now = caseInputs(
     (await planStudy(context, plan.study, plan.cohort.id, plan.selection)).plan,
   )
   const codes = await codesOf(workspace.db, plan.cohort.id)
-  const took = (id: number): boolean => Boolean(then.get(id)?.keys.length)
-  const earlier = [...then].filter(([id]) => took(id))
+  const wasInRun = (id: number): boolean => Boolean(storedInputs.get(id)?.keys.length)
+  const earlier = [...storedInputs].filter(([id]) => wasInRun(id))
   return {
     changed: earlier
       .filter(([id]) => now.has(id) && differ(now.get(id)?.(), read.get(id)?.()))
       .map(([, { code }]) => code),
-    added: [...now.keys()].filter((id) => !took(id)).flatMap((id) => codes.get(id) ?? []),
+    added: [...now.keys()].filter((id) => !wasInRun(id)).flatMap((id) => codes.get(id) ?? []),
     removed: earlier.filter(([id]) => !now.has(id)).map(([, { code }]) => code),
   }
 }

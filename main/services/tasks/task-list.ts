@@ -7,7 +7,7 @@ import type { CaseFailure, Task } from '../../contract/tasks'
 export interface TaskControls {
   readonly signal: AbortSignal
   readonly progress: (stage: string, done: number, total: number) => void
-  /** Says which run the task carries out, so that cancelling a run stops the right task. */
+  /** Records which run the task executes, so that cancelling a run stops the right task. */
   readonly nameRun: (runId: number) => void
   /** Tells the user something: the job tray lists it and the command line prints it. */
   readonly note: (note: Note) => void
@@ -20,10 +20,13 @@ interface Running {
   readonly finished: Promise<unknown>
 }
 
-/** Progress within a stage is announced no more often than this. */
+/** The shortest time between two progress updates within a stage. */
 const progressIntervalMs = 100
-/** Each announcement carries every message, so any beyond these wait for the next progress. */
-const mostPromptMessages = 100
+/**
+ * Each update carries all the messages so far, so messages beyond this count wait for the next
+ * progress update.
+ */
+const maxImmediateMessages = 100
 
 /** The long calls of a session, running and ended. */
 export class TaskList {
@@ -102,7 +105,7 @@ export class TaskList {
       nameRun: (runId) => update({ runId }),
       note: (note) => {
         const cause = causeOf(note)
-        if (!notes.has(cause) && notes.set(cause, note).size <= mostPromptMessages) update({})
+        if (!notes.has(cause) && notes.set(cause, note).size <= maxImmediateMessages) update({})
       },
       fail: (subject, note) => {
         const { remedies } = messageOf(note)
@@ -111,7 +114,7 @@ export class TaskList {
           message: causeOf(note),
           ...(remedies.length > 0 && { remedies }),
         }
-        if (failures.push(failure) <= mostPromptMessages) update({})
+        if (failures.push(failure) <= maxImmediateMessages) update({})
       },
     }
     const finished = work(controls)
@@ -127,7 +130,7 @@ export class TaskList {
       throw error
     } finally {
       this.running.delete(id)
-      // Jobs that were started beside one that failed must not run on.
+      // Cancel any jobs that are still running in parallel with a failed job.
       controller.abort(new Cancelled())
     }
   }

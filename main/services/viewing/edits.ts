@@ -24,7 +24,7 @@ export function findDraft(workspace: Workspace, examId: number): Promise<Draft |
   return findDerived<Draft>(workspace, draftKey(examId))
 }
 
-/** Changes the labels of every tumour draft of a cohort that is no subset. */
+/** Changes the labels of every tumour draft of a cohort. `cohortId` must not be a subset's id. */
 export async function relabelDrafts(
   db: Db,
   cohortId: number,
@@ -55,7 +55,10 @@ export async function discardDraft(workspace: Workspace, examId: number): Promis
   if (draft) await remove(workspace.volumePath(draft.key))
 }
 
-/** The earlier draft goes only when the new one is committed, so a crash leaves one of them whole. */
+/**
+ * The earlier draft is deleted only after the new draft is committed, so a crash leaves one of them
+ * intact.
+ */
 async function writeDraft(
   context: Context,
   { examId, header, packed }: InputOf<'viewing.saveDraft'>,
@@ -75,7 +78,10 @@ export const saveDraft: Handler<'viewing.saveDraft'> = async (context, edit) => 
   await writeDraft(context, edit)
 }
 
-/** Whether a new mask would repeat a version: the same labels on the same tissue, however it is cropped. */
+/**
+ * Whether a new mask equals an earlier version: the same labels on the same voxels, ignoring
+ * cropping.
+ */
 async function isSameMask(
   context: Context,
   earlier: StoredSegmentation,

@@ -13,7 +13,7 @@ import { contentKey } from '../content-key'
 import { findDraft } from './edits'
 import type { Handler, InputOf } from './handler'
 import { placedGrid } from './placement'
-import { standingVerdict } from './review'
+import { currentVerdict } from './review'
 
 const thumbnailPx = 384
 
@@ -37,7 +37,7 @@ export const viewExam: Handler<'viewing.exam'> = async (context, target) => {
     exams: patient.exams.map((other) => ({ id: other.id, name: other.name })),
     versions: await segmentationVersions(workspace.db, id),
     draft: (await findDraft(workspace, id)) ?? null,
-    accepted: standingVerdict(exam, await findReview(workspace.db, id)) === 'accepted',
+    accepted: currentVerdict(exam, await findReview(workspace.db, id)) === 'accepted',
   }
 }
 
@@ -51,7 +51,8 @@ export const thumbnail: Handler<'viewing.thumbnail'> = async (
   const scan = scanOf(source, sequence)
   const drawn = exam.segmentations.at(0)
   const drawnOn = source.segmentation ? frameOf(source, source.segmentation) : scan
-  // Scans on one grid are nearly always aligned, and a gallery cannot wait to make sure.
+  // Assume that scans on the same grid are aligned. That is nearly always true, and registration is
+  // too slow for a gallery.
   const isAligned = sameGrid(scan.grid, drawnOn.grid) && !scan.adjustment && !drawnOn.adjustment
   const placed = isAligned
     ? scan.grid

@@ -4,7 +4,7 @@ import { discardDraft, saveDraft, saveVersion } from './edits'
 import { thumbnail, viewExam } from './exam'
 import { mapsOf, prepare, regionsOf } from './overlays'
 import { placeScan } from './placement'
-import { checkQuality, judge, reviewRows } from './review'
+import { checkQuality, saveVerdict, reviewRows } from './review'
 
 export const viewingHandlers: Handlers<typeof viewingCalls> = {
   'viewing.exam': viewExam,
@@ -29,5 +29,5 @@ export const viewingHandlers: Handlers<typeof viewingCalls> = {
   'viewing.saveVersion': saveVersion,
   'viewing.review': reviewRows,
   'viewing.checkQuality': checkQuality,
-  'viewing.judge': judge,
+  'viewing.judge': saveVerdict,
 }

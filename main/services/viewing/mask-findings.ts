@@ -7,7 +7,7 @@ import type { Context } from '../context'
 type Finding = ReviewRow['findings'][number]
 
 /** A predicted Dice under this flags an automatic mask. */
-const leastDice = 0.7
+const minPredictedDice = 0.7
 
 /** Few brain tumours lie outside this range, in ml, with their oedema. */
 const usualMl = [0.1, 350]
@@ -15,7 +15,7 @@ const usualMl = [0.1, 350]
 export const strayPiecesKey = (mask: StoredSegmentation): string =>
   contentKey('viewing.strayPieces/1', [mask.key, strayPiece])
 
-/** Counts a mask's stray pieces, for Review to recall. */
+/** Counts a mask's stray pieces, and caches the count for the Review screen. */
 export async function checkPieces(
   context: Context,
   examId: number,
@@ -28,7 +28,7 @@ export async function checkPieces(
   await saveDerived(workspace, { key, examId, result })
 }
 
-/** What is known of an exam's main mask. A concern of 1 or more flags it. */
+/** The quality findings about an exam's main mask. A concern of 1 or more flags the exam. */
 export function maskFindings(
   mask: StoredSegmentation | undefined,
   tumourMm3: number,
@@ -45,7 +45,7 @@ export function maskFindings(
   const { predictedDice } = mask.summary
   if (predictedDice !== undefined) {
     const summary = `The segmenter expects a Dice of ${predictedDice.toFixed(2)} for this mask.`
-    findings.push(finding((1 - predictedDice) / (1 - leastDice), summary))
+    findings.push(finding((1 - predictedDice) / (1 - minPredictedDice), summary))
   }
   const ml = tumourMm3 / 1000
   if (ml < usualMl[0] || ml > usualMl[1]) {

@@ -23,7 +23,9 @@ interface Staged {
   readonly drawn: StoredSegmentation | undefined
 }
 
-/** As a study prepares an exam, short of Nyul's mapping, which needs the whole cohort. */
+/**
+ * Preprocesses an exam as a study would, except for Nyul's mapping, which needs the whole cohort.
+ */
 async function stage(
   context: Context,
   { examId, sequences, preprocessing, segmentationId, unadjusted }: Preparation,
@@ -55,16 +57,16 @@ function filesOf(
   }
 }
 
-type Made = JobOutput<'viewing.regions' | 'viewing.maps'>
+type Overlay = JobOutput<'viewing.regions' | 'viewing.maps'>
 
-async function recalled(
+async function cachedOverlay(
   context: Context,
   examId: number,
   key: string,
-  make: () => Promise<Made>,
-): Promise<Made> {
+  make: () => Promise<Overlay>,
+): Promise<Overlay> {
   const workspace = context.workspace()
-  const known = await findDerived<Made>(workspace, key)
+  const known = await findDerived<Overlay>(workspace, key)
   if (known) return known
   const result = await make()
   const volumeKeys = result.items.map((item) => item.key)
@@ -102,15 +104,15 @@ export const regionsOf: Handler<'viewing.regions'> = async (context, input) => {
     drawn?.summary,
     brainKey,
   ])
-  const made = await recalled(context, input.examId, key, () =>
+  const overlay = await cachedOverlay(context, input.examId, key, () =>
     context.run('viewing.regions', { ...request, scanPaths, ...filesOf(context, staged) }),
   )
-  return { kind: 'regions', prepared, ...made }
+  return { kind: 'regions', prepared, ...overlay }
 }
 
 export const mapsOf: Handler<'viewing.maps'> = async (context, input) => {
   const { features } = input
-  // Normalising and z-scoring may be over the brain.
+  // Normalisation and z-scoring may need the brain mask.
   const staged = await stage(context, input, {
     brain: Boolean(features.normalise ?? features.images ?? features.discretise),
   })
@@ -120,8 +122,8 @@ export const mapsOf: Handler<'viewing.maps'> = async (context, input) => {
   const versions = await context.run('viewing.mapsVersions', { features })
   const key = contentKey('viewing.maps/3', [versions, features, keys])
   const imagePath = context.workspace().volumePath(imageKey)
-  const made = await recalled(context, input.examId, key, () =>
+  const overlay = await cachedOverlay(context, input.examId, key, () =>
     context.run('viewing.maps', { features, imagePath, ...filesOf(context, staged) }),
   )
-  return { kind: 'maps', prepared, ...made }
+  return { kind: 'maps', prepared, ...overlay }
 }

@@ -9,7 +9,9 @@ import { planRoutes } from '../preprocessing/routes'
 import { Steps, workspaceStorage } from '../preprocessing/steps'
 import type { Handler } from './handler'
 
-/** Where a scan's voxels lie beside another's, once registered and corrected as in a default study. */
+/**
+ * A scan's grid in the space of another scan, after default registration and any manual correction.
+ */
 export async function placedGrid(
   context: Context,
   patient: Patient,

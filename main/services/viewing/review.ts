@@ -25,7 +25,10 @@ import { draftKey, findDraft } from './edits'
 import type { Handler } from './handler'
 import { checkPieces, maskFindings, strayPiecesKey } from './mask-findings'
 
-/** What a verdict is about. A segmenter's second opinion beside the main mask changes nothing. */
+/**
+ * A key for the scans and masks that a verdict applies to. Automatic masks other than the main mask
+ * are ignored.
+ */
 function inputsKeyOf({ scans, segmentations, brainMask }: Exam): string {
   const masks = segmentations.filter((mask, n) => n === 0 || maskStatus(mask) !== 'automatic')
   return contentKey('viewing.review/1', [
@@ -34,11 +37,11 @@ function inputsKeyOf({ scans, segmentations, brainMask }: Exam): string {
   ])
 }
 
-/** The verdict that stands on an exam as it now is. Exclusions are the patient's, and kept apart. */
-export function standingVerdict(
-  exam: Exam,
-  review: Review | undefined,
-): 'accepted' | 'mend' | null {
+/**
+ * An exam's verdict, or null if its scans or masks have changed since. Exclusions are stored with
+ * the patient.
+ */
+export function currentVerdict(exam: Exam, review: Review | undefined): 'accepted' | 'mend' | null {
   if (!review || review.verdict === 'excluded') return null
   return review.inputsKey === inputsKeyOf(exam) ? review.verdict : null
 }
@@ -67,7 +70,7 @@ export const reviewRows: Handler<'viewing.review'> = async (context, { cohort })
   const strays = await derivedResults<number>(db, mainMasks.map(strayPiecesKey))
   const rows = exams.map(({ patient, exam }): ReviewRow => {
     const review = reviews.get(exam.id)
-    const verdict = standingVerdict(exam, review)
+    const verdict = currentVerdict(exam, review)
     const mask = exam.segmentations.at(0)
     const tumourMm3 = tumourMm3Of(exam)
     const findings = [
@@ -97,7 +100,10 @@ export const reviewRows: Handler<'viewing.review'> = async (context, { cohort })
   return rows.sort((a, b) => worst(b) - worst(a))
 }
 
-/** Prepares every exam with the default settings, which scores it. A study then reuses that work. */
+/**
+ * Preprocesses every exam with the default settings, which computes its quality scores. A study
+ * then reuses that work.
+ */
 export const checkQuality: Handler<'viewing.checkQuality'> = async (context, { cohort }) => {
   const { patients } = await loadCohort(context.workspace(), cohort)
   const included = patients.filter(({ exclusion }) => exclusion === null)
@@ -124,18 +130,19 @@ export const checkQuality: Handler<'viewing.checkQuality'> = async (context, { c
   }
 }
 
-/** Why accepting an exam may not do what the reviewer thinks. */
-async function doubtAbout(workspace: Workspace, exam: Exam): Promise<string | null> {
+/** A warning to show before an exam is accepted: it has unsaved edits, or no mask. */
+async function acceptanceWarning(workspace: Workspace, exam: Exam): Promise<string | null> {
   if (await findDraft(workspace, exam.id)) return acceptanceDoubts.draft
   return tumourMm3Of(exam) > 0 ? null : acceptanceDoubts.noMask
 }
 
-export const judge: Handler<'viewing.judge'> = async (context, input) => {
+export const saveVerdict: Handler<'viewing.judge'> = async (context, input) => {
   const { examId, verdict, note, confirmed } = input
   const workspace = context.workspace()
   const { cohort: home, patient, exam } = await loadExam(workspace, examId)
   const cohort = input.cohort ?? home.id
-  const doubt = verdict === 'accepted' && !confirmed ? await doubtAbout(workspace, exam) : null
+  const doubt =
+    verdict === 'accepted' && !confirmed ? await acceptanceWarning(workspace, exam) : null
   await workspace.transaction(async (db) => {
     if (verdict === 'excluded')
       return setExclusion(db, cohort, [patient.id], note || 'Excluded at review')

@@ -6,7 +6,7 @@ export interface WorkerProcess {
   readonly kill: () => unknown
 }
 
-/** The seam between the pool and Electron's utility processes or Node's child processes. */
+/** Starts a worker, as an Electron utility process or a Node child process. */
 export type SpawnWorker = (listeners: {
   readonly onMessage: (message: WorkerMessage) => void
   readonly onExit: (cause: string) => void
@@ -15,18 +15,20 @@ export type SpawnWorker = (listeners: {
 export interface JobOptions {
   readonly signal: AbortSignal
   readonly onProgress?: (done: number, total: number) => void
-  /** Someone is waiting at the window: the job goes first, on a spare worker if all are busy. */
+  /**
+   * A user is waiting for this job. It skips the queue, and gets an extra worker if all are busy.
+   */
   readonly urgent: boolean
 }
 
-interface Ticket extends JobOptions {
+interface QueuedJob extends JobOptions {
   readonly request: JobRequest
   readonly settle: (reply: Reply<unknown>) => void
 }
 
 interface Worker {
   readonly process: WorkerProcess
-  ticket: Ticket | null
+  job: QueuedJob | null
 }
 
 const cancelled: Reply<never> = { ok: false, fault: { kind: 'cancelled', message: 'Cancelled.' } }
@@ -35,7 +37,7 @@ const cancelled: Reply<never> = { ok: false, fault: { kind: 'cancelled', message
 export class WorkerPool {
   /** In the order in which they last finished a job. */
   private readonly workers = new Set<Worker>()
-  private readonly waiting: Ticket[] = []
+  private readonly waiting: QueuedJob[] = []
   private closed = false
 
   constructor(
@@ -51,9 +53,9 @@ export class WorkerPool {
     if (options.signal.aborted || this.closed) throw new Cancelled()
     const reply = await new Promise<Reply<unknown>>((resolve) => {
       const abort = (): void => {
-        this.cancel(ticket)
+        this.cancel(job)
       }
-      const ticket: Ticket = {
+      const job: QueuedJob = {
         ...options,
         request: { name, input },
         settle: (outcome) => {
@@ -63,7 +65,7 @@ export class WorkerPool {
       }
       options.signal.addEventListener('abort', abort)
       const firstInBatch = options.urgent ? this.waiting.findIndex(({ urgent }) => !urgent) : -1
-      this.waiting.splice(firstInBatch < 0 ? this.waiting.length : firstInBatch, 0, ticket)
+      this.waiting.splice(firstInBatch < 0 ? this.waiting.length : firstInBatch, 0, job)
       this.dispatch()
     })
     return fromReply(reply) as JobOutput<Name>
@@ -76,40 +78,40 @@ export class WorkerPool {
 
   /** Stops the idle workers, and so frees all that they have loaded. Others start when needed. */
   retireIdle(): void {
-    for (const worker of [...this.workers]) if (!worker.ticket) this.stop(worker, cancelled)
+    for (const worker of [...this.workers]) if (!worker.job) this.stop(worker, cancelled)
   }
 
   close(): void {
     this.closed = true
-    for (const ticket of this.waiting.splice(0)) ticket.settle(cancelled)
+    for (const job of this.waiting.splice(0)) job.settle(cancelled)
     for (const worker of [...this.workers]) this.stop(worker, cancelled)
   }
 
   private dispatch(): void {
     while (this.waiting.length > 0) {
-      const [ticket] = this.waiting
-      const idle = [...this.workers].filter((worker) => !worker.ticket)
+      const [job] = this.waiting
+      const idle = [...this.workers].filter((worker) => !worker.job)
       const busy = this.workers.size - idle.length
-      if (busy >= this.size + (ticket.urgent ? 1 : 0)) return
+      if (busy >= this.size + (job.urgent ? 1 : 0)) return
       this.waiting.shift()
-      // A signal tells its listeners in turn, so this ticket's may not have heard yet.
-      if (ticket.signal.aborted) {
-        ticket.settle(cancelled)
+      // Abort listeners run one after another, so this job's listener may not have run yet.
+      if (job.signal.aborted) {
+        job.settle(cancelled)
         continue
       }
-      // The worker that finished last may still hold what the next step of its exam reads.
+      // Use the worker that finished last: it may still have the exam's volumes in memory.
       const worker = idle.at(-1) ?? this.start()
-      worker.ticket = ticket
-      worker.process.send(ticket.request)
+      worker.job = job
+      worker.process.send(job.request)
     }
   }
 
   private start(): Worker {
     const worker: Worker = {
-      ticket: null,
+      job: null,
       process: this.spawn({
         onMessage: (message) => {
-          if (message.type === 'progress') worker.ticket?.onProgress?.(message.done, message.total)
+          if (message.type === 'progress') worker.job?.onProgress?.(message.done, message.total)
           // A failure may have left a WebAssembly module in a broken state.
           else if (!message.reply.ok && message.reply.fault.kind !== 'input') {
             this.stop(worker, message.reply)
@@ -127,8 +129,8 @@ export class WorkerPool {
   }
 
   private release(worker: Worker, reply: Reply<unknown>): void {
-    worker.ticket?.settle(reply)
-    worker.ticket = null
+    worker.job?.settle(reply)
+    worker.job = null
     if (this.workers.delete(worker)) this.workers.add(worker)
     this.dispatch()
   }
@@ -139,11 +141,11 @@ export class WorkerPool {
     this.release(worker, reply)
   }
 
-  private cancel(ticket: Ticket): void {
-    const place = this.waiting.indexOf(ticket)
+  private cancel(job: QueuedJob): void {
+    const place = this.waiting.indexOf(job)
     if (place >= 0) this.waiting.splice(place, 1)
-    const worker = [...this.workers].find((candidate) => candidate.ticket === ticket)
+    const worker = [...this.workers].find((candidate) => candidate.job === job)
     if (worker) this.stop(worker, cancelled)
-    else ticket.settle(cancelled)
+    else job.settle(cancelled)
   }
 }

@@ -13,7 +13,7 @@ import { connectTo, requireIdle, requireWorkspaceAt, switchTo } from './opening'
 
 const chunkBytes = 1 << 22
 
-async function requireVacant(path: string, source: string): Promise<void> {
+async function requireEmptyFolder(path: string, source: string): Promise<void> {
   if (isWithin(source, path)) {
     throw new InputError(
       `${path} is inside the workspace. Choose a folder outside it, best on another disk.`,
@@ -26,15 +26,16 @@ async function requireVacant(path: string, source: string): Promise<void> {
     )
 }
 
-/** A copy is itself a workspace. It takes its name only when it is whole. */
+/** Copies a workspace under a temporary name, and renames the copy when it is complete. */
 async function copyWorkspace(
   context: Context,
   workspace: Workspace,
   path: string,
 ): Promise<FileCount> {
-  await requireVacant(path, workspace.path)
+  await requireEmptyFolder(path, workspace.path)
   const copyInto = async (partialPath: string): Promise<void> => {
-    // A file is in place before its row, so the database goes first and can name no file that is not copied.
+    // Copy the database first. Files are written before their rows, so every file that it refers to
+    // already exists.
     await workspace.execute('vacuum into ?', [join(partialPath, databaseName)])
     const found = await Promise.all(
       fileFolders.map((folder) => filesAt(join(workspace.path, folder))),
@@ -45,7 +46,7 @@ async function copyWorkspace(
       context.progress('Copying', done, files.length)
       const target = join(partialPath, relative(workspace.path, file.path))
       await makeFolder(dirname(target))
-      // A stream sets aside a whole chunk for each read, however small the file.
+      // A stream allocates a whole chunk for each read, however small the file.
       const highWaterMark = Math.min(file.bytes + 1, chunkBytes)
       await writeFile(target, createReadStream(file.path, { highWaterMark }), { flush: true })
     }

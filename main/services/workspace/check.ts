@@ -30,7 +30,7 @@ async function volumeProblem(
 ): Promise<Problem | null> {
   const path = workspace.volumePath(key)
   const missing = !existsSync(path)
-  // A run makes a derived volume again without being asked.
+  // A missing derived volume is not a problem: the next run makes it again.
   if (
     missing
       ? kind === 'derived'
@@ -38,7 +38,7 @@ async function volumeProblem(
   )
     return null
   if (repair) await remove(path)
-  // An import trusts a copy whose times have not changed, so mark this one as changed.
+  // An import skips a volume whose file times are unchanged, so touch this damaged file.
   else if (!missing && !workspace.readOnly) await utimes(path, new Date(), new Date())
   const remedy =
     kind === 'derived'
@@ -93,7 +93,7 @@ export async function checkWorkspace(
     .select(['id', 'name', 'headline'])
     .where('state', '=', 'done')
     .execute()) {
-    // A run with no outcome has no headline, and no results but its report's facts.
+    // A run with no outcome has no headline and no results.json, only the report's facts.
     const files = ['plan', 'account', headline === null ? 'facts' : 'results'] as const
     const reading = Promise.all(files.map((own) => readRunFile(workspace, id, own)))
     if (await isUnreadable(reading))

@@ -15,7 +15,7 @@ interface StoredPatient {
 }
 
 async function mentions(folder: string, codes: readonly string[]): Promise<boolean> {
-  // As a run's files spell an id: in JSON quotes, which the ids of other patients cannot imitate.
+  // Search for each id in JSON quotes, so that it cannot match part of a longer id.
   const spellings = codes.map((code) => JSON.stringify(code))
   for (const { path } of await filesAt(folder)) {
     const contents = await readFile(path)
@@ -24,8 +24,11 @@ async function mentions(folder: string, codes: readonly string[]): Promise<boole
   return false
 }
 
-/** The same people in the cohorts that Gyrus made for predictions, known by their id or by a scan. */
-async function appliedCopies(
+/**
+ * Finds copies of these patients in the cohorts that Gyrus made for predictions, by id or by a
+ * shared scan.
+ */
+async function copiesInPredictionCohorts(
   db: Db,
   all: readonly StoredPatient[],
   patients: readonly StoredPatient[],
@@ -63,7 +66,7 @@ export async function patientErasure(
   const wanted = new Set(patientIds)
   const chosen = all.filter(({ id }) => wanted.has(id))
   if (chosen.length < wanted.size) throw new InputError('A patient is no longer in the workspace.')
-  const copies = await appliedCopies(db, all, chosen)
+  const copies = await copiesInPredictionCohorts(db, all, chosen)
   const patients = [...chosen, ...copies]
   const idBatches = [...batches(patients.map(({ id }) => id))]
   const used = new Set<number>()
@@ -78,7 +81,7 @@ export async function patientErasure(
   }
   const held = await runsHolding(db, async ({ id, homeId }) => {
     if (used.has(id) || homeId === wholeCohortId) return true
-    // A run also names the patients that it left out.
+    // A run's files also name the patients that it excluded.
     const codes = patients
       .filter(({ cohortId }) => homeId === null || cohortId === homeId)
       .map(({ code }) => code)
@@ -92,7 +95,7 @@ export async function patientErasure(
     },
     deleteRows: async (db) => {
       await forgetFilters(db, 'patient')
-      // A key's fingerprint is made from every patient's row.
+      // The pseudonym key's fingerprint depends on every patient, so it is no longer valid.
       await db
         .updateTable('cohorts')
         .set({ keyFingerprint: null })

@@ -4,9 +4,11 @@ import { rememberTrainees } from '../../store/queries/trainees'
 import type { Db } from '../../store/tables'
 import type { Workspace } from '../../store/workspace'
 import { namesIn, removeAll } from './files'
-import { sweep } from './reclaim'
+import { removeUnusedAndCompact } from './reclaim'
 
-/** Something to be removed for good: what goes with it, and how its own rows are deleted. */
+/**
+ * A planned permanent deletion: everything that it removes, and a function that deletes its rows.
+ */
 export interface Erasure {
   readonly deletion: Deletion
   readonly deleteRows: (db: Db) => Promise<void>
@@ -16,11 +18,16 @@ export interface StoredRun {
   readonly id: number
   readonly name: string
   readonly study: string
-  /** The cohort that holds its patients. Null where it was run on a subset that is gone. */
+  /**
+   * The cohort that owns the run's patients. Null if the run used a subset that has been removed.
+   */
   readonly homeId: number | null
 }
 
-/** The runs that hold something, with the models stored from them. A run cannot be changed, so it goes whole. */
+/**
+ * The runs for which `holds` is true, and their models. A run cannot be edited, so the whole run is
+ * deleted.
+ */
 export async function runsHolding(
   db: Db,
   holds: (run: StoredRun) => Promise<boolean>,
@@ -43,7 +50,10 @@ export async function runsHolding(
   return { runs, models }
 }
 
-/** Leaves nothing of it in the workspace's folder: no row, volume, run, model, free page or automatic backup. */
+/**
+ * Deletes the data permanently: rows, volumes, runs, models, free database pages and automatic
+ * backups.
+ */
 export async function erase(
   workspace: Workspace,
   { deletion, deleteRows }: Erasure,
@@ -53,7 +63,8 @@ export async function erase(
     for (const { id } of deletion.models)
       await db.deleteFrom('models').where('id', '=', id).execute()
     for (const { id } of deletion.runs) await db.deleteFrom('runs').where('id', '=', id).execute()
-    // What a whole cohort gave may hold a part of any patient or variable.
+    // Cache entries that belong to no exam were computed from a whole cohort, and may contain the
+    // deleted data.
     await db.deleteFrom('derived').where('examId', 'is', null).execute()
     await db.deleteFrom('features').where('examId', 'is', null).execute()
     await deleteRows(db)
@@ -61,11 +72,14 @@ export async function erase(
   const backups = join(workspace.path, 'backups')
   const automatic = (await namesIn(backups)).filter((name) => /^version-\d+\.sqlite$/.test(name))
   await removeAll(automatic.map((name) => join(backups, name)))
-  await sweep(workspace)
+  await removeUnusedAndCompact(workspace)
   return deletion
 }
 
-/** A subset's filter is kept only as a record, and may name a patient or a value. */
+/**
+ * Clears the subsets' filters that use `field`. They are only a record, and may contain a patient's
+ * id or a value.
+ */
 export async function forgetFilters(db: Db, field: string): Promise<void> {
   await db
     .updateTable('cohorts')

@@ -2,7 +2,9 @@ import { readdir, rm, stat } from 'node:fs/promises'
 import { isAbsolute, join, relative, sep } from 'node:path'
 import type { FileCount } from '../../contract/api/workspace'
 
-/** Whether `path` is `root` or lies below it. On Windows, letter case and drives are minded. */
+/**
+ * Whether `path` is `root` or lies below it. Follows Windows's rules for letter case and drives.
+ */
 export function isWithin(root: string, path: string): boolean {
   const route = relative(root, path)
   return route.split(sep)[0] !== '..' && !isAbsolute(route)
@@ -29,7 +31,7 @@ export function countOf(files: readonly { bytes: number }[]): FileCount {
   return { files: files.length, bytes: files.reduce((sum, { bytes }) => sum + bytes, 0) }
 }
 
-/** Tries again, since Windows will not remove a file that a virus scanner has open. */
+/** Retries, since Windows cannot remove a file while a virus scanner has it open. */
 export function remove(path: string): Promise<void> {
   return rm(path, { recursive: true, force: true, maxRetries: 8 })
 }

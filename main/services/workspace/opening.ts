@@ -21,7 +21,7 @@ export function requireWorkspaceAt(path: string): void {
   }
 }
 
-/** Loads SQLite only now, so that commands with no workspace never pay for it. */
+/** Imports SQLite lazily, so that commands with no workspace start faster. */
 export async function connectTo(path: string, mode?: 'untouched'): Promise<Workspace> {
   const { openWorkspace } = await import('../../store/open').catch(
     (error: NodeJS.ErrnoException) => {
@@ -40,7 +40,7 @@ export async function closeCurrent(session: Session): Promise<void> {
   await workspace?.close()
 }
 
-/** Makes a workspace the session's own. If it cannot be opened, the one before stays open. */
+/** Opens a workspace for the session. If that fails, the previous workspace stays open. */
 export async function switchTo(session: Session, path: string): Promise<Workspace> {
   const current = session.workspace
   if (
@@ -56,20 +56,23 @@ export async function switchTo(session: Session, path: string): Promise<Workspac
   return workspace
 }
 
-/** Opens the workspace in a folder, making either where it is absent. */
+/** Opens the workspace in a folder, and creates the folder and the workspace if needed. */
 export async function createWorkspace(session: Session, path: string): Promise<Workspace> {
   await makeFolder(path)
   return switchTo(session, path)
 }
 
-/** Refuses while another task is running. The caller's own is not listed until it first waits. */
+/**
+ * Throws if another task is running. Call it before the first `await`, while the caller's task is
+ * not yet listed.
+ */
 export function requireIdle({ tasks }: Session): void {
   const running = tasks.list().find(({ state }) => state === 'running')
   if (running)
     throw new InputError(`"${running.title}" is still at work. Wait for it, or cancel it first.`)
 }
 
-/** The open workspace, for work that would otherwise fail only after a long while. */
+/** Returns the open workspace, and throws if it is read-only, so that long work fails early. */
 export function requireWritable(context: Context): Workspace {
   const workspace = context.workspace()
   if (workspace.readOnly) throw readOnlyFault(workspace.path)

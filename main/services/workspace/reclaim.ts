@@ -9,11 +9,17 @@ import { draftKeysIn } from '../viewing/edits'
 import { namesIn, removeAll } from './files'
 import { requireWritable } from './opening'
 
-/** A user may keep files of their own in these folders, so only names that Gyrus gives are ever removed. */
+/**
+ * Only files with names that Gyrus gives are removed, since a user may keep other files in these
+ * folders.
+ */
 const keyed = /^([0-9a-f]{32})\./
 
-/** Removes the files that no row names. That writes nothing, so it works on a full disk. */
-async function removeStrays({ db, path }: Workspace): Promise<FileCount> {
+/**
+ * Removes the files that no database row refers to. This writes nothing, so it works on a full
+ * disk.
+ */
+async function removeUnusedFiles({ db, path }: Workspace): Promise<FileCount> {
   const idsOf = async (table: 'runs' | 'models'): Promise<string[]> =>
     (await db.selectFrom(table).select('id').execute()).map(({ id }) => String(id))
   const folders = [
@@ -38,7 +44,7 @@ async function removeStrays({ db, path }: Workspace): Promise<FileCount> {
   return removeAll(unused)
 }
 
-/** Gives the database's free pages back to the disk. It needs room for a second copy meanwhile. */
+/** Shrinks the database file. This temporarily needs disk space for a second copy. */
 async function compact({ db, execute }: Workspace): Promise<void> {
   await db
     .deleteFrom('featureLists')
@@ -49,14 +55,17 @@ async function compact({ db, execute }: Workspace): Promise<void> {
   await execute('pragma wal_checkpoint(truncate)')
 }
 
-/** Removes the files that no row names, and the free pages of the database. Nothing else may be running. */
-export async function sweep(workspace: Workspace): Promise<FileCount> {
-  const removed = await removeStrays(workspace)
+/** Removes unused files and shrinks the database. No other task may be running. */
+export async function removeUnusedAndCompact(workspace: Workspace): Promise<FileCount> {
+  const removed = await removeUnusedFiles(workspace)
   await compact(workspace)
   return removed
 }
 
-/** An entry that has lost its volume counts as absent, so the files may go before their rows. */
+/**
+ * The files can be removed before their rows, since a cache entry with a missing volume counts as
+ * absent.
+ */
 async function removeCachedVolumes(
   { db, volumePath }: Workspace,
   drafts: ReadonlySet<string>,
@@ -71,7 +80,7 @@ async function removeCachedVolumes(
   return removeAll(cached.map(({ key }) => volumePath(key)))
 }
 
-function forgetCache(workspace: Workspace, drafts: ReadonlySet<string>): Promise<void> {
+function clearCache(workspace: Workspace, drafts: ReadonlySet<string>): Promise<void> {
   return workspace.transaction(async (db) => {
     const entries = await db.selectFrom('derived').select('key').execute()
     for (const keys of batches(entries.map(({ key }) => key).filter((key) => !drafts.has(key))))
@@ -80,16 +89,16 @@ function forgetCache(workspace: Workspace, drafts: ReadonlySet<string>): Promise
   })
 }
 
-/** Files go first, since on a full disk only that makes room to change the database. */
+/** Frees disk space. Files are removed first, to make room for database writes on a full disk. */
 export async function reclaim(context: Context, cache: boolean): Promise<FileCount> {
   const workspace = requireWritable(context)
-  // Drafts are kept among the derived entries, but no run can make one again.
+  // Keep the drafts. They are stored with the cache entries, but cannot be computed again.
   const drafts = await draftKeysIn(workspace.db)
-  const counts = [await removeStrays(workspace)]
+  const counts = [await removeUnusedFiles(workspace)]
   if (cache) counts.push(await removeCachedVolumes(workspace, drafts))
   try {
-    if (cache) await forgetCache(workspace, drafts)
-    counts.push(await removeStrays(workspace))
+    if (cache) await clearCache(workspace, drafts)
+    counts.push(await removeUnusedFiles(workspace))
     await compact(workspace)
   } catch (error) {
     unlessDiskIsFull(error)
