@@ -4,7 +4,8 @@ import { type Bridge, channels, type ShellEvent } from '../main/contract/bridge'
 const bridge: Bridge = {
   invoke: (name, input) => ipcRenderer.invoke(channels.invoke, name, input),
   subscribe: (listener) => {
-    // The IPC event stays here: through its `sender`, the page could reach any channel.
+    // Do not pass the IPC event to the page: through its `sender`, the page could reach any
+    // channel.
     const forward = (_ipcEvent: unknown, event: ShellEvent): void => {
       listener(event)
     }
@@ -14,7 +15,7 @@ const bridge: Bridge = {
     }
   },
   admitDropped: async (file) => {
-    // A File that a script made up has no path.
+    // A File created by a script has no path.
     const path = webUtils.getPathForFile(file)
     if (path) await ipcRenderer.invoke(channels.dropped, path)
     return path

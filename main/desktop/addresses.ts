@@ -3,5 +3,5 @@ export const scheme = 'gyrus'
 /** The window's page and the data it fetches. */
 export const appOrigin = `${scheme}://app`
 
-/** Reports being printed. Another origin, so that a report can reach nothing of the page's. */
+/** The origin of reports being printed. It is separate, so that a report cannot access the page. */
 export const printOrigin = `${scheme}://print`

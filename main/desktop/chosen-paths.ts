@@ -4,7 +4,7 @@ import { pathsIn } from '../contract/api/paths'
 import { InputError } from '../contract/errors'
 import { isWithin } from '../services/workspace/files'
 
-/** The files and folders that the user chose, which are all that the page may name. */
+/** The files and folders that the user chose. The page may use only these paths. */
 export class ChosenPaths {
   private readonly roots = new Set<string>()
 
@@ -15,10 +15,10 @@ export class ChosenPaths {
 
   /** Refuses a call's input if it names, at any depth, a path that was not chosen. */
   check(schema: z.ZodType, input: unknown): void {
-    const strange = pathsIn(schema, input).find(({ path }) => !this.holds(path))
-    if (!strange) return
+    const notChosen = pathsIn(schema, input).find(({ path }) => !this.holds(path))
+    if (!notChosen) return
     throw new InputError(
-      `${strange.path} was not chosen in this window. Choose it, or drop it here.`,
+      `${notChosen.path} was not chosen in this window. Choose it, or drop it here.`,
     )
   }
 

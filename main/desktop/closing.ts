@@ -2,7 +2,7 @@ import type { BrowserWindow } from 'electron'
 import type { ShellEvent } from '../contract/bridge'
 import { confirm } from './dialogs'
 
-/** Takes the page's answer to a `closing` event. */
+/** Receives the page's answer to a `closing` event. */
 export type AnswerClosing = (agreed: boolean) => void
 
 /**
@@ -20,17 +20,25 @@ export function guardClosing(
     if (asked) {
       const message = 'The window has not finished storing your work.'
       const detail = 'If you quit now, the latest mask edits may be lost.'
-      if (await confirm(window, { message, detail, go: 'Quit now', stay: 'Wait' })) window.destroy()
+      if (await confirm(window, { message, detail, confirmLabel: 'Quit now', cancelLabel: 'Wait' }))
+        window.destroy()
       return
     }
     if (isBusy()) {
       const message = 'A job is still running.'
       const detail =
         'Finished work is kept, and the job will go on from there when you run it again.'
-      if (!(await confirm(window, { message, detail, go: 'Stop and quit', stay: 'Keep running' })))
+      if (
+        !(await confirm(window, {
+          message,
+          detail,
+          confirmLabel: 'Stop and quit',
+          cancelLabel: 'Keep running',
+        }))
+      )
         return
     }
-    // Such a page holds no edit, and would not hear the question.
+    // A loading or crashed page has no unsaved edits, and would not receive the event.
     if (window.webContents.isLoading() || window.webContents.isCrashed()) return window.destroy()
     asked = true
     send({ type: 'closing' })
@@ -38,7 +46,7 @@ export function guardClosing(
 
   window.on('close', (event) => {
     event.preventDefault()
-    // Not within the event: Electron goes on to use the window after it.
+    // Close after the event has finished, since Electron still uses the window until then.
     setImmediate(() => void close())
   })
   return (agreed) => {

@@ -5,20 +5,20 @@ import type { ChosenPaths } from './chosen-paths'
 interface Question {
   readonly message: string
   readonly detail: string
-  /** The answer that loses something. */
-  readonly go: string
-  /** The answer that Enter and Esc give. */
-  readonly stay: string
+  /** The label of the button that may lose work. */
+  readonly confirmLabel: string
+  /** The label of the safe button, which Enter and Esc press. */
+  readonly cancelLabel: string
 }
 
 export async function confirm(
   window: BrowserWindow,
-  { go, stay, ...text }: Question,
+  { confirmLabel, cancelLabel, ...text }: Question,
 ): Promise<boolean> {
   const { response } = await dialog.showMessageBox(window, {
     ...text,
     type: 'warning',
-    buttons: [go, stay],
+    buttons: [confirmLabel, cancelLabel],
     defaultId: 1,
     cancelId: 1,
   })
@@ -26,11 +26,11 @@ export async function confirm(
 }
 
 /**
- * The system's file dialogs. macOS shows a `message` and no `title`. Windows would list what is
- * chosen among its recent documents, and a scan's path may hold a patient's name.
+ * The system's file dialogs. macOS shows `message` and not `title`. `dontAddToRecent` keeps paths
+ * out of Windows's recent documents, since a path may contain a patient's name.
  */
 export class FileDialogs {
-  /** Left to itself, Electron starts every dialog in Downloads. */
+  /** By default, Electron starts every dialog in Downloads. */
   private folder = app.getPath('home')
 
   constructor(

@@ -5,7 +5,7 @@ import { toFault } from '../contract/errors'
 import { startServices } from '../services'
 import { appOrigin } from './addresses'
 import { guardClosing } from './closing'
-import { answerCalls } from './ipc'
+import { handleCalls } from './ipc'
 import { lockDownApp } from './lockdown'
 import { createMainWindow } from './main-window'
 import { installMenu } from './menu'
@@ -24,7 +24,7 @@ async function start(): Promise<void> {
     services.tasks.list().some(({ state }) => state === 'running'),
   )
   const recent = new RecentWorkspaces(join(app.getPath('userData'), 'recent.json'))
-  answerCalls({ window, recent, answerClosing }, services)
+  handleCalls({ window, recent, answerClosing }, services)
   services.tasks.subscribe((task) => {
     send({ type: 'task', task })
   })
@@ -32,7 +32,7 @@ async function start(): Promise<void> {
     send({ type: 'command', command })
   })
   app.on('second-instance', () => {
-    // The app outlives its window while the workspace closes.
+    // The app keeps running without a window while the workspace closes.
     if (window.isDestroyed()) return
     if (window.isMinimized()) window.restore()
     window.focus()
@@ -47,7 +47,7 @@ async function start(): Promise<void> {
     })
   })
   await window.loadURL(`${appOrigin}/index.html`).catch((error: unknown) => {
-    // Closing a window that is still loading is no failure.
+    // Closing the window while it is still loading is not an error.
     if (!window.isDestroyed()) throw error
   })
 }

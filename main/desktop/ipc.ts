@@ -17,8 +17,8 @@ const inputs = new Map(
 
 const isShellCall = (name: string): name is keyof ShellCalls => Object.hasOwn(shellCalls, name)
 
-/** Answers the window's page, and nobody else. */
-export function answerCalls(shell: Shell, services: Services): void {
+/** Handles IPC calls, and accepts them only from the window's page. */
+export function handleCalls(shell: Shell, services: Services): void {
   const { window, recent } = shell
   const chosen = new ChosenPaths()
   const handlers = shellHandlers(shell, chosen)
@@ -37,7 +37,7 @@ export function answerCalls(shell: Shell, services: Services): void {
       return handler(parseInput(shellCalls[name].input, input))
     }
     const output: unknown = await services.invoke(name as CallName, input as never)
-    // The page asks this after whatever may have opened a workspace.
+    // The page makes this call after any action that may have opened a workspace.
     if (name === 'workspace.current' && output) {
       recent.remember(chosen.admit((output as WorkspaceInfo).path))
     }

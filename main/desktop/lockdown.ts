@@ -1,8 +1,11 @@
 import { app, type Session, type WebPreferences } from 'electron'
 import { scheme } from './addresses'
 
-/** For every window. Most are Electron's defaults, spelt out so that no upgrade changes them. */
-export const confined: WebPreferences = {
+/**
+ * The security settings of every window. Most are Electron's defaults, repeated so that an upgrade
+ * cannot change them.
+ */
+export const securePreferences: WebPreferences = {
   sandbox: true,
   contextIsolation: true,
   nodeIntegration: false,
@@ -15,12 +18,12 @@ export const confined: WebPreferences = {
 /** Must be called before the app is ready. */
 export function lockDownApp(): void {
   app.enableSandbox()
-  // Chromium's own traffic passes no request filter, so no host name resolves for it either.
+  // Chromium's internal traffic bypasses the request filter, so block all host name lookups too.
   app.commandLine.appendSwitch('host-resolver-rules', 'MAP * ^NOTFOUND')
   app.commandLine.appendSwitch('no-proxy-server')
   // The viewer needs WebGL on machines with no graphics card too. Only our own shaders ever run.
   app.commandLine.appendSwitch('enable-unsafe-swiftshader')
-  // Or else a graphics driver that crashes would leave the viewer blank until a restart.
+  // Otherwise a graphics driver crash would leave the viewer blank until a restart.
   app.disableDomainBlockingFor3DAPIs()
   app.on('session-created', lockDownSession)
   app.on('web-contents-created', (_event, contents) => {

@@ -2,9 +2,9 @@ import { join } from 'node:path'
 import { BrowserWindow } from 'electron'
 import { packagePath } from '../services/installation'
 import { confirm } from './dialogs'
-import { confined } from './lockdown'
+import { securePreferences } from './lockdown'
 
-/** Makes the one window, not yet loaded. */
+/** Creates the main window, without loading its page. */
 export function createMainWindow(): BrowserWindow {
   const window = new BrowserWindow({
     title: 'Gyrus',
@@ -13,17 +13,22 @@ export function createMainWindow(): BrowserWindow {
     minWidth: 1024,
     minHeight: 640,
     backgroundColor: '#0f1216',
-    webPreferences: { ...confined, preload: join(packagePath, 'out', 'preload', 'index.cjs') },
+    webPreferences: {
+      ...securePreferences,
+      preload: join(packagePath, 'out', 'preload', 'index.cjs'),
+    },
   })
 
   window.webContents.on('render-process-gone', (_event, { reason }) => {
     if (reason === 'clean-exit') return
     const message = `The window stopped (${reason}).`
     const detail = 'Running jobs go on, and mask edits are kept as a draft.'
-    void confirm(window, { message, detail, go: 'Quit', stay: 'Reload' }).then((quit) => {
-      if (quit) window.destroy()
-      else window.webContents.reload()
-    })
+    void confirm(window, { message, detail, confirmLabel: 'Quit', cancelLabel: 'Reload' }).then(
+      (quit) => {
+        if (quit) window.destroy()
+        else window.webContents.reload()
+      },
+    )
   })
   return window
 }

@@ -19,12 +19,13 @@ const mediaTypes = new Map([
   ['.woff2', 'font/woff2'],
 ])
 
-// Figures and React Aria write style elements. With no way out of the app, styles can leak nothing.
-const nothingElse =
+// Figures and React Aria write inline styles. These are allowed, since no request can leave the
+// app.
+const denyByDefault =
   "default-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-// The figure of principal components uses a SIMD kernel. Despite its name, this admits no `eval`.
-const pagePolicy = `${nothingElse}; script-src 'self' 'wasm-unsafe-eval'; connect-src 'self'; font-src 'self'; img-src 'self' blob: data:; style-src 'self' 'unsafe-inline'`
-const reportPolicy = `${nothingElse}; font-src data:; img-src data:; style-src 'unsafe-inline'`
+// The PCA figure needs WebAssembly. Despite its name, `wasm-unsafe-eval` does not allow `eval`.
+const pagePolicy = `${denyByDefault}; script-src 'self' 'wasm-unsafe-eval'; connect-src 'self'; font-src 'self'; img-src 'self' blob: data:; style-src 'self' 'unsafe-inline'`
+const reportPolicy = `${denyByDefault}; font-src data:; img-src data:; style-src 'unsafe-inline'`
 
 function respond(
   body: Uint8Array | string,
@@ -51,7 +52,7 @@ async function serveBundle(pathname: string): Promise<Response> {
   return respond(await readFile(path), { 'content-type': type })
 }
 
-/** Voxels travel as a response's body, since IPC would copy them twice more and block the page. */
+/** Voxels are sent as a response body, since IPC would copy them twice more and block the page. */
 async function serveVoxels(
   invoke: Invoke,
   kind: 'voxels' | 'labels',
@@ -65,7 +66,7 @@ async function serveVoxels(
 }
 
 async function route(invoke: Invoke, url: URL): Promise<Response> {
-  // To Node, the origin of a URL with a scheme of our own is "null".
+  // Node gives "null" as `url.origin` for a custom scheme.
   const origin = `${url.protocol}//${url.host}`
   if (origin === printOrigin) {
     const reportPath = reportsInPrint.get(url.pathname)

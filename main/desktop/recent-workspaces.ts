@@ -3,7 +3,7 @@ import { basename } from 'node:path'
 import * as z from 'zod'
 import type { RecentWorkspace } from '../contract/shell'
 
-const mostKept = 8
+const maxRecent = 8
 
 /** The workspaces last opened, newest first. The page may reopen these without a dialog. */
 export class RecentWorkspaces {
@@ -13,18 +13,18 @@ export class RecentWorkspaces {
     try {
       this.paths = z.array(z.string()).parse(JSON.parse(readFileSync(file, 'utf8')))
     } catch {
-      // Absent on the first start; and a damaged list is no reason not to start.
+      // The file is absent on the first start, and a damaged file must not stop the app.
       this.paths = []
     }
   }
 
-  /** One on a drive that is not mounted now is left out, but not forgotten. */
+  /** A workspace on an unmounted drive is not listed, but stays in the file. */
   list(): RecentWorkspace[] {
     return this.paths.filter(existsSync).map((path) => ({ path, name: basename(path) }))
   }
 
   remember(path: string): void {
-    if (this.paths[0] !== path) this.save([path, ...this.without(path)].slice(0, mostKept))
+    if (this.paths[0] !== path) this.save([path, ...this.without(path)].slice(0, maxRecent))
   }
 
   forget(path: string): void {
@@ -40,7 +40,7 @@ export class RecentWorkspaces {
     try {
       writeFileSync(this.file, JSON.stringify(paths))
     } catch (error) {
-      // A full profile disk must not keep a workspace from opening.
+      // A full profile disk must not stop a workspace from opening.
       console.error(error)
     }
   }

@@ -57,7 +57,7 @@ export function shellHandlers(
     },
     'shell.demoPath': () => chosen.admit(join(app.getPath('userData'), 'Synthetic demo')),
     'shell.askToDiscard': (question) =>
-      confirm(window, { ...question, go: 'Discard', stay: 'Go back' }),
+      confirm(window, { ...question, confirmLabel: 'Discard', cancelLabel: 'Go back' }),
     'shell.answerClosing': ({ agreed }) => answerClosing(agreed),
     'shell.version': () => app.getVersion(),
   }

@@ -2,7 +2,7 @@ import { closeSync, openSync, readSync } from 'node:fs'
 import { MachineFault } from '../contract/errors'
 import type { Span } from '../contract/spool'
 
-/** Lends `work` a way to read the results in a spool one at a time. */
+/** Opens a spool file, and gives `work` a function that reads one result from it. */
 export function readSpool<Result>(
   path: string,
   work: (read: (span: Span) => ArrayBuffer) => Result,

@@ -21,10 +21,10 @@ if (parentPort) {
     })
   })
 } else {
-  // Ctrl-C reaches the whole process group; it is the parent that decides what to stop.
+  // Ctrl-C reaches the whole process group. Ignore it, and let the parent decide what to stop.
   process.on('SIGINT', () => undefined)
   process.on('disconnect', () => process.exit())
-  // A reply to a parent that was killed meanwhile fails, and there is no one left to tell.
+  // Sending a reply fails if the parent was killed, so just exit.
   process.on('error', () => process.exit(1))
   process.on('message', (request) => {
     void serve(request as JobRequest, (message) => process.send?.(message))

@@ -15,7 +15,7 @@ import pLimit from 'p-limit'
 import { explainFault } from './faults'
 import type { Db, Tables } from './tables'
 
-// If an import of it failed, Node would end the process even though the failure is caught.
+// Loaded with `require`: a failed `import` would end the process even if the error is caught.
 const sqlite3 = createRequire(import.meta.url)('sqlite3') as typeof Sqlite
 
 function connectionTo(database: Sqlite.Database, path: string): DatabaseConnection {
@@ -45,7 +45,7 @@ function connectionTo(database: Sqlite.Database, path: string): DatabaseConnecti
   }
 }
 
-/** One connection, lent to one query or transaction at a time. */
+/** A driver with one connection, used by one query or transaction at a time. */
 function driverOf(database: Sqlite.Database, path: string): Driver {
   const connection = connectionTo(database, path)
   const inTurn = pLimit(1)
@@ -70,7 +70,8 @@ function driverOf(database: Sqlite.Database, path: string): Driver {
     commitTransaction: () => execute('commit'),
     rollbackTransaction: () =>
       execute('rollback').catch((error: Error) => {
-        // A full disk makes SQLite roll back by itself, and that is the fault to report.
+        // On a full disk SQLite has already rolled back. Ignore this error, so that the full disk
+        // is reported.
         if (!error.message.includes('no transaction is active')) throw error
       }),
     destroy: () =>
@@ -83,7 +84,7 @@ function driverOf(database: Sqlite.Database, path: string): Driver {
   }
 }
 
-/** SQLite's file system that takes no locks is chosen by a URI. A network share's host goes in its path. */
+/** A URI that opens the database without locks. A network share's host name goes in the path. */
 function unlockedUri(path: string): string {
   const { host, pathname } = pathToFileURL(path)
   return `file://${host && `//${host}`}${pathname}?vfs=${process.platform === 'win32' ? 'win32' : 'unix'}-none`
@@ -110,8 +111,8 @@ export async function connect(
       createQueryCompiler: () => new SqliteQueryCompiler(),
     },
   })
-  // The lock is the operating system's, so it ends with the process, however that ends. It also
-  // lets the write-ahead log do without shared memory, which network drives lack.
+  // Exclusive mode uses an operating system lock, which is released even after a crash. The
+  // write-ahead log then needs no shared memory, which network drives lack.
   await db.executeQuery(CompiledQuery.raw('pragma locking_mode = exclusive'))
   return db
 }

@@ -9,7 +9,10 @@ export function readOnlyFault(folder: string): InputError {
   )
 }
 
-/** Says what a fault of SQLite means to the user. Any other error is a bug and passes through. */
+/**
+ * Converts a SQLite error to a message for the user. An unknown error is a bug, and is returned
+ * unchanged.
+ */
 export function explainFault(error: Error & { code?: string }, databasePath: string): Error {
   const folder = dirname(databasePath)
   switch (error.code) {
@@ -39,7 +42,10 @@ export function explainFault(error: Error & { code?: string }, databasePath: str
   }
 }
 
-/** For a write that work can go on without. SQLite may report a full disk as any failure to write. */
-export function unlessDiskIsFull(error: unknown): void {
+/**
+ * Ignores a `MachineFault` from an optional write, and rethrows any other error. SQLite may report
+ * a full disk as any I/O error.
+ */
+export function ignoreDiskFull(error: unknown): void {
   if (!(error instanceof MachineFault)) throw error
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { CompiledQuery } from 'kysely'
 import { InputError } from '../contract/errors'
 import { connect } from './driver'
-import { unlessDiskIsFull, WorkspaceInUse } from './faults'
+import { ignoreDiskFull, WorkspaceInUse } from './faults'
 import { type Migration, migrations } from './migrations'
 import type { Db } from './tables'
 import { databaseName, volumePathIn, type Workspace } from './workspace'
@@ -16,7 +16,7 @@ async function execute<Row>(db: Db, statement: string, parameters?: unknown[]): 
   return (await db.executeQuery<Row>(CompiledQuery.raw(statement, parameters))).rows
 }
 
-/** Only an attempt shows whether one may write, since asking the system ignores Windows' access lists. */
+/** Tries a real write, since `fs.access` ignores Windows's access lists. */
 async function isWritable(path: string): Promise<boolean> {
   try {
     await rmdir(await mkdtemp(join(path, '.gyrus-')))
@@ -91,10 +91,10 @@ async function prepare(
     'foreign_keys = on',
     'secure_delete = on',
   ]) {
-    await execute(db, `pragma ${pragma}`).catch(unlessDiskIsFull)
+    await execute(db, `pragma ${pragma}`).catch(ignoreDiskFull)
   }
   if (version < steps.length) await migrate(db, path, version, steps)
-  // With the lock held, a run that is still marked as running was cut short.
+  // We hold the lock, so a run that is still marked as running was interrupted.
   await db
     .updateTable('runs')
     .set({
@@ -103,12 +103,13 @@ async function prepare(
     })
     .where('state', '=', 'running')
     .execute()
-    .catch(unlessDiskIsFull)
+    .catch(ignoreDiskFull)
 }
 
 /**
- * A process that was killed leaves its write-ahead log. SQLite reads one only under a lock that a
- * reader cannot take, so once it is known that nobody else holds the lock, none is taken.
+ * Opens a database read-only. A killed process leaves a write-ahead log, which SQLite reads only
+ * under a lock that a reader cannot take. So check that no other process has the lock, then open
+ * without locking.
  */
 async function connectToRead(databasePath: string): Promise<Db> {
   const db = await connect(databasePath, 'read')
@@ -122,8 +123,8 @@ async function connectToRead(databasePath: string): Promise<Db> {
 }
 
 /**
- * Opens the workspace in a folder that exists, making its database if there is none. One that is
- * `untouched` is neither written nor upgraded, and is good only for copying.
+ * Opens the workspace in an existing folder, and creates its database if needed. With `untouched`,
+ * it is neither written nor upgraded, and can only be copied.
  */
 export async function openWorkspace(
   path: string,
@@ -144,8 +145,8 @@ export async function openWorkspace(
   const volumesPath = join(path, 'volumes')
   let closing: Promise<void> | undefined
   const close = async (): Promise<void> => {
-    // At rest the database is one plain file, which can be read from a read-only disk. Should
-    // this fail, on a full disk say, the log stays beside it and is read at the next opening.
+    // Merge the write-ahead log, so that a closed database is one file that can be read from a
+    // read-only disk. If this fails, as on a full disk, the log is read at the next opening.
     if (!readOnly) await execute(db, 'pragma journal_mode = delete').catch(() => undefined)
     await db.destroy()
   }

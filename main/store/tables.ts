@@ -7,14 +7,14 @@ type Json = string
 /** An ISO 8601 time in UTC, filled in by the database. */
 type Stamp = Generated<string>
 
-/** Whose value a row holds: the patient's, or where there is an exam, that exam's alone. */
+/** A row belongs to the patient, or to one exam if `examId` is set. */
 interface Owned {
   rowid: Generated<number>
   patientId: number
   examId: number | null
 }
 
-/** The tables after the last migration, where each is explained. */
+/** The tables after the last migration. The migrations explain each table. */
 export interface Tables {
   cohorts: {
     id: Generated<number>

@@ -3,10 +3,10 @@ import type { Db } from './tables'
 
 export const databaseName = 'workspace.sqlite'
 
-/** With the database, all that a workspace needs. */
+/** The folders that, with the database, make up a workspace. */
 export const fileFolders = ['volumes', 'derived', 'runs', 'models', 'segmenters']
 
-/** For those who use a workspace's volumes without opening its database. */
+/** A volume's path, for code that does not open the workspace's database. */
 export function volumePathIn(workspacePath: string, key: string): string {
   return join(workspacePath, 'volumes', `${key}.nrrd`)
 }
@@ -16,9 +16,12 @@ export interface Workspace {
   readonly path: string
   readonly readOnly: boolean
   readonly db: Db
-  /** All or nothing. Inside, use only the `db` handed over: the workspace's own waits for the end. */
+  /**
+   * Runs `work` in a transaction. Inside, use only the `db` argument: `workspace.db` waits until
+   * the transaction ends.
+   */
   readonly transaction: <Value>(work: (db: Db) => Promise<Value>) => Promise<Value>
-  /** Runs a statement that the query builder cannot spell, such as a pragma. */
+  /** Runs a statement that the query builder cannot express, such as a pragma. */
   readonly execute: <Row>(statement: string, parameters?: unknown[]) => Promise<Row[]>
   readonly volumesPath: string
   /** A stored or derived scan, series or segmentation. */

@@ -13,7 +13,7 @@ import { writeAtomically } from '../../formats/write-atomically'
 import type { Job } from '../job'
 import { packageModel } from '../models/package'
 import { readSpool } from '../read-spool'
-import { analysisOf, forgetAnalysis } from './held-analysis'
+import { analysisOf, clearCachedAnalysis } from './held-analysis'
 
 /** The samples in the order of the user's table, or else in the cohort's. */
 function writingOrder({ data: { tableRows }, samples }: Plan): number[] {
@@ -51,7 +51,7 @@ function predictionRows({ cohort, validations }: Results, idName: string, plan: 
 export const conclude: Job<AnalysisJobs['analysis.conclude']> = async (input) => {
   const { finished, spoolPath, folderPath, idName, standsInFor, source, endpoints } = input
   const analysis = await analysisOf(input)
-  forgetAnalysis()
+  clearCachedAnalysis()
   const { results: own, model } = summarise(
     analysis,
     readSpool(spoolPath, (read) =>

@@ -2,7 +2,7 @@ import type { KeyedRequest } from '../../contract/jobs/analysis'
 import { type Analysis, planAnalysis } from '../../engine/validation/plan'
 import { readDatasetFile } from '../../formats/dataset-file'
 
-/** A worker runs many folds of one analysis in a row, and reads its dataset once. */
+/** The last analysis is cached, so that a worker reads the dataset once for all its folds. */
 let latest: { key: string; analysis: Analysis } | undefined
 
 export async function analysisOf({
@@ -17,6 +17,6 @@ export async function analysisOf({
   return analysis
 }
 
-export function forgetAnalysis(): void {
+export function clearCachedAnalysis(): void {
   latest = undefined
 }

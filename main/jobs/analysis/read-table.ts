@@ -15,7 +15,7 @@ import { planRun } from '../studies/plan-run'
 import { planTable } from '../studies/plan-table'
 import { cohortDataOf } from '../studies/tabulate'
 
-/** Every feature is accounted for: by name where they are few, and otherwise by how their names begin. */
+/** Lists all the features: by name if there are few, and otherwise grouped by prefix. */
 function describeFeatures(names: readonly string[]): string {
   const families =
     names.length > 30 ? names.map((name) => name.replace(/([_-])[^_-]*$/, '$1*')) : names
@@ -38,7 +38,7 @@ function describeRows({ cases, covariates, importedFeatures }: RunPlan): string[
   ]
 }
 
-/** Training on a table is a run on the cohort that the table describes, which has no images. */
+/** Plans training on a table as a run on a cohort with no images. */
 export async function planTraining(
   table: TrainingTable,
   analysis: AnalysisSettings,

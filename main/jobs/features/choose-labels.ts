@@ -11,7 +11,7 @@ function listed(labels: readonly Label[]): string {
   return someOf(names, 20)
 }
 
-/** The labels that make up a case's region, and what the user should know of the choice. */
+/** The labels that make up a case's region, with notes on how they were chosen. */
 export function chooseLabels(
   all: readonly Label[],
   { maskPath, label: asked, layer: askedLayer }: FeatureCase,
@@ -52,7 +52,7 @@ export function chooseLabels(
       { action: 'Take them all', setting: 'label', value: 'all' },
     )
   }
-  // 255 is how an 8-bit binary mask spells 1. Any other lone label could be another tissue.
+  // An 8-bit binary mask uses 255 for 1. Any other single label could be a different tissue.
   if (params.label === 1 && present.length === 1 && present[0].value === 255) {
     return { labels: present, notes: [`${maskPath}: its only label, 255, is used as label 1.`] }
   }

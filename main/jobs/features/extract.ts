@@ -1,7 +1,7 @@
 import type { FeatureJobs } from '../../contract/jobs/features'
 import { extractFeatures } from '../../engine/features/extract'
 import type { Job } from '../job'
-import { naming, readCase } from './read-case'
+import { withCasePaths, readCase } from './read-case'
 
 export const extract: Job<FeatureJobs['features.extract']> = async ({ params, ...subject }) => {
   const { notes, ...input } = await readCase(subject, params)
@@ -9,6 +9,6 @@ export const extract: Job<FeatureJobs['features.extract']> = async ({ params, ..
     const vector = extractFeatures(input, params.settings)
     return { ...vector, notes: [...notes, ...vector.notes] }
   } catch (error) {
-    throw naming(error, subject)
+    throw withCasePaths(error, subject)
   }
 }

@@ -4,7 +4,7 @@ import { featureMaps, mapNames } from '../../engine/features/maps'
 import { writeVolume } from '../../formats/image'
 import type { Job } from '../job'
 import { refuseToOverwrite } from '../../formats/refuse-to-overwrite'
-import { naming, readCase } from './read-case'
+import { withCasePaths, readCase } from './read-case'
 import { requireWritable } from './require-writable'
 
 export const maps: Job<FeatureJobs['features.maps']> = async (
@@ -24,7 +24,7 @@ export const maps: Job<FeatureJobs['features.maps']> = async (
       progress(++done, paths.length)
     }
   } catch (error) {
-    throw naming(error, subject)
+    throw withCasePaths(error, subject)
   }
   return { paths, notes: [...notes, ...mapNotes] }
 }

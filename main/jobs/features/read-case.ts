@@ -54,7 +54,7 @@ export async function readCase(
   }
 }
 
-/** The engine knows no paths, so its refusals are given the case's here. */
-export function naming(error: unknown, { imagePath, maskPath }: FeatureCase): unknown {
+/** Adds the case's paths to an input error from the engine, which knows no paths. */
+export function withCasePaths(error: unknown, { imagePath, maskPath }: FeatureCase): unknown {
   return error instanceof InputError ? error.about(`${imagePath} with ${maskPath}`) : error
 }

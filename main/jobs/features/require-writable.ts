@@ -3,8 +3,8 @@ import { dirname, join } from 'node:path'
 import { writeFault } from '../../formats/write-atomically'
 
 /**
- * Refuses a folder that cannot be made or written to, before hours are spent on what would go in it.
- * Only an attempt shows that, since asking the system ignores Windows' access lists.
+ * Refuses a folder that cannot be created or written to, before long work starts. It tries a real
+ * write, since `fs.access` ignores Windows's access lists.
  */
 export function requireWritable(folderPath: string): void {
   let nearest = folderPath

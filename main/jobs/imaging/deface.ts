@@ -8,7 +8,10 @@ import { subtract } from '../../engine/regions/sets'
 import { linearPart } from '../../engine/registration/transform'
 import { registerAtlas } from '../preprocessing/atlas'
 
-/** Sets the face to 0 in every frame, but for the `kept` regions. A stripped brain is returned as it is. */
+/**
+ * Sets the face to 0 in every frame, except in the `kept` regions. A skull-stripped scan is
+ * returned unchanged.
+ */
 export async function withoutFace(
   series: Series,
   resourcesPath: string,
@@ -19,7 +22,7 @@ export async function withoutFace(
   const head = { grid, voxels: series.frames[0] }
   if (isStripped(head)) return series
   const { depth, transform, findings } = await registerAtlas(head, resourcesPath, name)
-  // With a wrong fit, part of the face could stay and part of the brain could go.
+  // With a poor atlas fit, part of the face could remain and part of the brain could be removed.
   if (findings.some(({ concern }) => concern >= 1))
     throw new InputError(
       `${name} does not fit the atlas of a head, so its face was not removed. Use another program for this scan.`,

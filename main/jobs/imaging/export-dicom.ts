@@ -10,8 +10,8 @@ import { readSegmentation } from '../../formats/segmentation'
 import { writeDicomSegmentation } from '../../formats/segmentation/write-dicom-segmentation'
 import type { Job } from '../job'
 
-/** Two scans of one head, even in one session, are never this alike. */
-const leastCorrelation = 0.9999
+/** Two different scans of one head never correlate this strongly, even in one session. */
+const minCorrelation = 0.9999
 
 /**
  * Whether a stored scan was made from a series. A converter may have scaled its values, and its
@@ -32,7 +32,7 @@ function isCopyOf(stored: Voxels, source: Voxels): boolean {
     isEqual &&= a === b
   }
   const spread = Math.sqrt((count * squaresA - sumA ** 2) * (count * squaresB - sumB ** 2))
-  return count > 0 && (isEqual || count * products - sumA * sumB > leastCorrelation * spread)
+  return count > 0 && (isEqual || count * products - sumA * sumB > minCorrelation * spread)
 }
 
 async function findSource(candidates: readonly SourceCandidate[]): Promise<SourceCandidate> {

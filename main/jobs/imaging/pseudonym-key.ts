@@ -17,7 +17,7 @@ export const readKey: Job<ImagingJobs['imaging.readKey']> = async ({ path }) => 
   return ids.map((id, row) => [id, pseudonyms[row]] as const)
 }
 
-/** Keeps the rows and any other columns that the key has. */
+/** Appends rows to a pseudonym key, and keeps its existing rows and extra columns. */
 export const extendKey: Job<ImagingJobs['imaging.extendKey']> = async ({ path, rows }) => {
   if (!existsSync(path)) return writeTable(path, { header: ['id', 'pseudonym'], rows })
   const table = await readTable(path)

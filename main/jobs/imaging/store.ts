@@ -19,14 +19,17 @@ import { readMaskOf, readSegmentation, writeSegmentation } from '../../formats/s
 import type { Job } from '../job'
 import { damageIn } from '../tables/volumes'
 
-/** Names a volume by what it holds, whatever file it came from. */
+/** A hash of a volume's contents, independent of the file that it came from. */
 function volumeKey(description: unknown, frames: readonly Voxels[]): string {
   const hash = createHash('sha256').update(JSON.stringify([description, frames.map(voxelTypeOf)]))
   for (const frame of frames) hash.update(toBytes(frame))
   return hash.digest('hex').slice(0, 32)
 }
 
-async function reading<Value>({ shownAs }: StoreRequest, read: Promise<Value>): Promise<Value> {
+async function withShownName<Value>(
+  { shownAs }: StoreRequest,
+  read: Promise<Value>,
+): Promise<Value> {
   try {
     return await read
   } catch (error) {
@@ -34,8 +37,8 @@ async function reading<Value>({ shownAs }: StoreRequest, read: Promise<Value>): 
   }
 }
 
-/** Writes a volume unless the workspace has a sound copy, and says whether it did. */
-async function keepCopy(
+/** Writes a volume unless the workspace has an undamaged copy. Returns whether it wrote. */
+async function storeUnlessPresent(
   { volumesPath }: StoreRequest,
   key: string,
   kind: 'scan' | 'segmentation',
@@ -48,21 +51,25 @@ async function keepCopy(
   return true
 }
 
-async function keepScan(request: StoreRequest, series: Series): Promise<StoredVolume> {
+async function storeSeries(request: StoreRequest, series: Series): Promise<StoredVolume> {
   const key = volumeKey(['scan', series.grid, series.secondsPerFrame], series.frames)
   return {
     key,
-    wasWritten: await keepCopy(request, key, 'scan', (path) => writeSeries(path, series)),
+    wasWritten: await storeUnlessPresent(request, key, 'scan', (path) => writeSeries(path, series)),
   }
 }
 
 export const storeScan: Job<ImagingJobs['imaging.storeScan']> = async (request) => {
-  const { series, ...source } = await reading(request, readScan(request.sourcePath, request.dicom))
+  const { series, ...source } = await withShownName(
+    request,
+    readScan(request.sourcePath, request.dicom),
+  )
   const { frames, secondsPerFrame } = series
   const bValues =
-    frames.length > 1 && (await reading(request, bValuesBeside(request.sourcePath, frames.length)))
+    frames.length > 1 &&
+    (await withShownName(request, bValuesBeside(request.sourcePath, frames.length)))
   return {
-    ...(await keepScan(request, series)),
+    ...(await storeSeries(request, series)),
     frames: frames.length,
     secondsPerFrame,
     ...source,
@@ -80,11 +87,14 @@ export const defaceScan: Job<ImagingJobs['imaging.defaceScan']> = async (request
     'The scan',
     kept,
   )
-  return (await keepScan(request, series)).key
+  return (await storeSeries(request, series)).key
 }
 
-/** A mask that was in doubt, and that the user placed by its header, is moved on to its scan's grid. */
-async function readSettled(
+/**
+ * Reads a mask. If its position was in doubt and the user chose to trust its header, it is
+ * resampled to its scan's grid.
+ */
+async function readPlacedMask(
   request: JobInput<'imaging.storeSegmentation'>,
 ): Promise<{ segmentation: Segmentation; notes: string[] }> {
   const { sourcePath, scans = [], imageGrid, placement, shownAs = 'The mask' } = request
@@ -100,10 +110,10 @@ async function readSettled(
 }
 
 export const storeSegmentation: Job<ImagingJobs['imaging.storeSegmentation']> = async (request) => {
-  const { segmentation, notes } = await reading(request, readSettled(request))
+  const { segmentation, notes } = await withShownName(request, readPlacedMask(request))
   const { grid, layers, labels } = segmentation
   const key = volumeKey(['segmentation', grid, labels], layers)
-  const wasWritten = await keepCopy(request, key, 'segmentation', (path) =>
+  const wasWritten = await storeUnlessPresent(request, key, 'segmentation', (path) =>
     writeSegmentation(path, segmentation),
   )
   return { key, wasWritten, grid, labels: countLabels(segmentation), notes }

@@ -13,12 +13,12 @@ async function firstFrame(path: string): Promise<Volume> {
   return { grid, voxels: frames[0] }
 }
 
-/** A DICOM series is shown in the plane that it was taken in, so that one slice is all that is read. */
+/** A DICOM series is shown in its acquisition plane, so that only one slice has to be read. */
 export const thumbnail: Job<ImagingJobs['imaging.thumbnail']> = async ({ path, dicom }) => {
   const image = await (dicom ? readMiddleSlice(path, dicom) : firstFrame(path))
-  const taken = (['coronal', 'sagittal'] as const).find(
+  const acquiredPlane = (['coronal', 'sagittal'] as const).find(
     (plane) => sliceAxisOf(image.grid, plane) === 2,
   )
-  const png = slicePng({ image, plane: (dicom && taken) ?? 'axial', sizePx })
+  const png = slicePng({ image, plane: (dicom && acquiredPlane) ?? 'axial', sizePx })
   return `data:image/png;base64,${Buffer.from(png).toString('base64')}`
 }

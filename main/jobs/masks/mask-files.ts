@@ -12,7 +12,7 @@ import { isDicomSource } from '../../formats/image/read-image-file'
 import { readMaskOf, readSegmentation } from '../../formats/segmentation'
 import type { Job } from '../job'
 
-/** Cropped to its labels, since a label map is nearly empty. */
+/** Reads a mask and crops it to its labels, since a label map is mostly empty. */
 export async function readMaskFile({ path, grid: settled }: MaskFile): Promise<Segmentation> {
   const { grid: own, layers, labels } = await readSegmentation(path, settled)
   const packed = pack(settled ?? own, layers)
@@ -27,7 +27,7 @@ export const locate: Job<MaskJobs['masks.locate']> = async ({
   placement,
 }) => {
   const geometries: ImageGeometry[] = grid ? [{ grid }] : []
-  // The first scan is usually the mask's own, and the others then need not be read.
+  // Stop reading scans once one has the mask's grid. That is usually the first.
   const own = isDicomSource(path) || scanPaths.length < 2 ? null : await readSegmentation(path)
   for (const scanPath of scanPaths) {
     const { geometry } = await readScan(scanPath)

@@ -18,25 +18,30 @@ import { scanTable } from './scan-table'
 import { sitesIn } from './sites'
 
 export interface Sample {
-  /** Its rows of the table. Several vote. */
+  /** The sample's rows in the table. If there are several, they vote. */
   readonly rows: readonly number[]
   readonly failure: string | null
 }
 
 /** New patients, as a model reads them. */
 export interface Cases {
-  /** With the user's choice for new sites. */
+  /** The model, with the user's choice of how to treat new sites. */
   readonly model: FinalModel
   readonly table: Table
   readonly ids: TableColumn
   readonly samples: readonly Sample[]
-  /** Of the samples that did not fail. Its columns are in the order of the model's inputs. */
+  /**
+   * The rows of the samples that did not fail. The columns are in the order of the model's inputs.
+   */
   readonly predictors: Predictors
-  /** Those samples, each with its `places` in `predictors`. */
+  /** The samples that did not fail, each with its row numbers (`places`) in `predictors`. */
   readonly usable: readonly (Sample & { readonly places: readonly number[] })[]
 }
 
-/** A table that has the model's features is read for those, whatever images it also names. */
+/**
+ * Whether a table is a manifest of scans to measure. A table that has all the model's features is
+ * not, even if it also names images.
+ */
 export async function isManifest({
   modelPath,
   path,
@@ -53,7 +58,7 @@ export async function isManifest({
   return !hasAll && imageColumnsOf(table, table.columns).length > 0
 }
 
-/** A table of new patients, with the columns that it lacks taken from any that are joined to it. */
+/** Reads a table of new patients, and adds missing columns from any joined tables. */
 async function readInputTable(
   path: string,
   { id, vote }: OpenModel['file']['rows'],

@@ -21,7 +21,10 @@ export interface ClinicalColumn {
   readonly valueOf: (candidate: Candidate) => Value | null | undefined
 }
 
-/** Under their own names or, as in a study of several tables, after their table's. */
+/**
+ * The wanted imported features. Each may go by its plain name, or by `table_name` as in a study of
+ * several tables.
+ */
 function importedColumns({ tables }: Request, wanted: ReadonlySet<string>): ClinicalColumn[] {
   return [...groupBy(tables, ({ name }) => name).keys()].flatMap((table) => {
     const reader = importedReader([table], tables)
@@ -42,7 +45,7 @@ function importedColumns({ tables }: Request, wanted: ReadonlySet<string>): Clin
   })
 }
 
-/** Each endpoint under the names that an export of the cohort gives it. */
+/** The time and event columns of each endpoint, named as in an export of the cohort. */
 function endpointColumns({ cohort }: Request): ClinicalColumn[] {
   return cohort.endpoints.flatMap((endpoint): ClinicalColumn[] => {
     const { time, event } =
@@ -62,7 +65,10 @@ function endpointColumns({ cohort }: Request): ClinicalColumn[] {
   })
 }
 
-/** All that a cohort holds beside its images. It refuses, before any is measured, what the model lacks. */
+/**
+ * A cohort's columns that do not come from images. Throws if the model needs a column that is
+ * missing, before any scan is measured.
+ */
 export function clinicalColumns(
   opened: OpenModel,
   recipe: Recipe,

@@ -26,7 +26,10 @@ function categoryColumn(name: string, names: readonly (string | null)[]): Column
   }
 }
 
-/** Reads what the new table knows of its scored patients, beside the model's own inputs. */
+/**
+ * Reads the scored patients' other variables from the validation table: those that are not just
+ * model inputs.
+ */
 export class KnownVariables {
   /** The table's rows of each scored sample, one after another. */
   private readonly rows: number[]
@@ -40,7 +43,7 @@ export class KnownVariables {
     this.rows = chosen.scored.flatMap((n) => cases.usable[n].rows)
   }
 
-  /** The name under which the training data had it. */
+  /** The variable's column name in the training data. */
   private columnName(name: string): string {
     return name === volumeName ? (this.file.reference?.volumeColumn ?? name) : name
   }
@@ -52,7 +55,7 @@ export class KnownVariables {
     return columns.find((column) => column.name === (found[0] ?? found[1]))
   }
 
-  /** Undefined where no scored patient has a value. */
+  /** The column's rows for the scored patients. Undefined if none has a value. */
   private ofScored(column: Column): Column | undefined {
     const values = takeNumbers(column.values, this.rows)
     return values.some(Number.isFinite) ? { ...column, values } : undefined
@@ -63,7 +66,7 @@ export class KnownVariables {
     return this.file.reference?.baselines.flatMap(variablesOf).find((input) => input.name === name)
   }
 
-  /** Whatever the table holds, as numbers or as categories. */
+  /** Reads a variable as it is in the table, as numbers or as categories. */
   private described(name: string, known?: readonly string[]): Column | undefined {
     const column = this.find(name)
     if (!column) return undefined
@@ -75,7 +78,10 @@ export class KnownVariables {
     )
   }
 
-  /** As a baseline reads it. New sites and scanners are expected, but another coding of a clinical variable is refused. */
+  /**
+   * Reads a variable as a baseline model's input. New sites and scanners are accepted, but a
+   * different coding of a clinical variable is refused.
+   */
   private forBaseline(input: Input): Column | undefined {
     const { name, levels } = input
     const { reference } = this.file
@@ -112,13 +118,16 @@ export class KnownVariables {
     return { name, training, external: external ?? null }
   }
 
-  /** By scored sample. */
+  /** The category of each scored sample. */
   categories(column: TableColumn): (string | null)[] {
     const all = categoriesOf(column)
     return this.chosen.samples.rows.map(([row]) => all[this.rows[row]])
   }
 
-  /** By scored sample: those of the clinical variables that the table has, and then the volume and the site. */
+  /**
+   * The variables to adjust for, by scored sample: the clinical variables that the table has, then
+   * volume and site.
+   */
   adjustment(clinical: readonly InputSummary[]): Adjustment {
     const firstRows = this.chosen.samples.rows.map(([row]) => row)
     const bySample = (column: Column): Column => ({
@@ -141,7 +150,10 @@ export class KnownVariables {
     return { covariates, others }
   }
 
-  /** Undefined if the table lacks one of its variables, whose name is then added to `absent`. */
+  /**
+   * A baseline model's predictions. If the table lacks a variable, its name is added to `absent`
+   * and the result is undefined.
+   */
   predict(baseline: FittedBaseline, absent: Set<string>): Rivals['baselines'][number] | undefined {
     const inputs = variablesOf(baseline)
     const columns = inputs.flatMap((input) => {

@@ -18,8 +18,11 @@ import { writeAtomically } from '../../formats/write-atomically'
 import { encoded } from './library'
 import { provenanceOf } from './provenance'
 
-/** `bare` with a model in it or, where that would be too large to open, with the reason. */
-function holding(bare: ModelFile, fitted: FinalModel, plan: Plan): EncodedModel {
+/**
+ * Adds a fitted model to the file `bare`. If the file would be too large to open, adds a notice
+ * instead.
+ */
+function withFittedModel(bare: ModelFile, fitted: FinalModel, plan: Plan): EncodedModel {
   const model = forSharing(fitted, plan)
   const { columns, patients } = plan.data.dataset
   const named = byName(columns)
@@ -75,10 +78,10 @@ export async function packageModel(
       `${rowsReason}. It holds instead ${title}, the best-validated candidate that stores no rows, with its own ${describeHeadline(performance.headline)}. ` +
       "That is not the run's headline, and since the candidate was picked by it, it may be a little high."
     const name = `${bare.name} (${title})`
-    return holding({ ...bare, name, notice, performance }, substitute.model, plan)
+    return withFittedModel({ ...bare, name, notice, performance }, substitute.model, plan)
   }
 
-  const final = holding(bare, model, plan)
+  const final = withFittedModel(bare, model, plan)
   const allowed = 'table' in source && source.includeTrainingRows
   const written = holdsRows(model) && !allowed ? withoutRows() : final
   await writeAtomically(outPath, written.text)

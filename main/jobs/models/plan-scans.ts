@@ -57,8 +57,11 @@ function recipeFor({ path, file }: OpenModel, cohort: Cohort, settings: Applicat
   return { ...trained, sequenceNames, labels: settings.labels ?? trained.labels }
 }
 
-/** A label that training never met would silently fall out of the regions. */
-function labelLack(
+/**
+ * Reports a label that the model did not see in training. It would otherwise be silently left out
+ * of the regions.
+ */
+function labelProblem(
   { exam }: Candidate,
   recipe: Recipe,
   known: ModelRecipe['labels'],
@@ -72,12 +75,12 @@ function labelLack(
     if (error instanceof InputError) return error.message
     throw error
   }
-  const strange = labels.find(
+  const unknownLabel = labels.find(
     ({ value, name }) =>
       !known.some((own) => sameText(own.name, name) || own.name === unnamedLabel(value)),
   )
-  return strange && known.length > 0
-    ? `Its label ${strange.value} (${strange.name}) is none of the model's: ${someOf(new Set(known.map(({ name }) => name)))}.`
+  return unknownLabel && known.length > 0
+    ? `Its label ${unknownLabel.value} (${unknownLabel.name}) is none of the model's: ${someOf(new Set(known.map(({ name }) => name)))}.`
     : null
 }
 
@@ -96,16 +99,19 @@ function entriesOf(cohort: Cohort, recipe: Recipe, rows: readonly ManifestRow[] 
     }),
   )
   if (!rows) return [...byPatient.values()].flat()
-  // Where the first exam matters, another must not take the place of one that was not read.
+  // If the recipe depends on the first exam, a later exam must not replace an unreadable first
+  // exam.
   const dependsOnFirst =
     recipe.exams === 'first' ||
     recipe.deltas?.over === 'exams' ||
     recipe.preprocessing.registration.betweenExams !== 'none'
-  const spoilt = new Set(rows.flatMap(({ patient, failure }) => (failure ? patient : [])))
+  const withUnreadableExam = new Set(
+    rows.flatMap(({ patient, failure }) => (failure ? patient : [])),
+  )
   return rows.flatMap(({ patient, exam, failure }): Entry[] => {
     const name = exam === null ? patient : `${patient} ${exam}`
     if (failure) return [{ name, patient, candidate: null, failure }]
-    if (dependsOnFirst && spoilt.has(patient))
+    if (dependsOnFirst && withUnreadableExam.has(patient))
       return [
         { name, patient, candidate: null, failure: 'Another of their exams could not be read' },
       ]
@@ -114,8 +120,8 @@ function entriesOf(cohort: Cohort, recipe: Recipe, rows: readonly ManifestRow[] 
   })
 }
 
-/** A sequence or a variable that nobody has shows before any scan is measured. */
-function refuseWhatAllLack(
+/** Refuses a sequence or variable that no patient has, before any scan is measured. */
+function refuseInputsMissingForAll(
   { file }: OpenModel,
   source: string,
   recipe: Recipe,
@@ -123,9 +129,9 @@ function refuseWhatAllLack(
   columns: readonly ClinicalColumn[],
 ): void {
   const { inputs } = file.training
-  const refuse = (empty: ReadonlySet<string>, cure: Note): void => {
+  const refuse = (empty: ReadonlySet<string>, advice: Note): void => {
     const patients = ready.map(({ patient }) => patient.code)
-    refuseEmptyInputs(source, inputs, patients, (name) => empty.has(name), cure)
+    refuseEmptyInputs(source, inputs, patients, (name) => empty.has(name), advice)
   }
   const present = new Set(ready.flatMap(({ exam }) => exam?.scans.map((own) => own.sequence) ?? []))
   for (const sequence of allSequences(recipe).filter((name) => !present.has(name))) {
@@ -144,7 +150,10 @@ function refuseWhatAllLack(
   refuse(new Set(wanted.filter((_, j) => blank.some(({ name }) => name === found[j]))), fillColumns)
 }
 
-/** Whatever sequences a patient has are measured, so no prediction depends on the other patients. */
+/**
+ * Plans the measurement of new patients' scans. All of a patient's usable sequences are measured,
+ * so no prediction depends on the other patients.
+ */
 export async function planScans(input: JobInput<'models.planScans'>): Promise<ScanPlan> {
   const { cohort, rows, everyExam, source } = input
   const opened = await readModel(input.modelPath)
@@ -153,19 +162,19 @@ export async function planScans(input: JobInput<'models.planScans'>): Promise<Sc
   const recipe: Recipe = everyExam ? { ...trained, exams: 'each' } : trained
   const sampled = file.recipe?.samplesLabels ? classNames(file) : null
   const mislabelled = new Set<string>()
-  const lackOf = (candidate: Candidate): string | null => {
-    const lack = labelLack(candidate, recipe, file.recipe?.labels ?? [])
-    if (lack) mislabelled.add(candidate.name)
-    return lack ?? missingImaging(candidate, recipe, sampled)
+  const problemOf = (candidate: Candidate): string | null => {
+    const problem = labelProblem(candidate, recipe, file.recipe?.labels ?? [])
+    if (problem) mislabelled.add(candidate.name)
+    return problem ?? missingImaging(candidate, recipe, sampled)
   }
   const entries = entriesOf(cohort, recipe, rows).map((entry) =>
-    entry.candidate ? { ...entry, failure: lackOf(entry.candidate) } : entry,
+    entry.candidate ? { ...entry, failure: problemOf(entry.candidate) } : entry,
   )
   const ready = entries.flatMap(({ candidate, failure }) => (failure ? [] : (candidate ?? [])))
   const { readings, ...exams } = planExams(ready, recipe, sampled, false)
   const readingOf = new Map(ready.map((candidate, n) => [candidate, readings[n].at(0)]))
   const columns = clinicalColumns(opened, recipe, input)
-  refuseWhatAllLack(opened, source, recipe, ready, columns)
+  refuseInputsMissingForAll(opened, source, recipe, ready, columns)
   return {
     source,
     recipe,

@@ -51,7 +51,10 @@ function flagNotes(cases: readonly PredictedCase[], inputCount: number): string[
   ]
 }
 
-/** A class that is predicted at a probability under a half would otherwise look like a mistake. */
+/**
+ * States the threshold, since a class predicted at a probability below 0.5 would look like a
+ * mistake.
+ */
 function thresholdNotes({ threshold }: FinalModel, classes: readonly string[]): string[] {
   if (!threshold || threshold.value === 0.5) return []
   return [
@@ -59,7 +62,10 @@ function thresholdNotes({ threshold }: FinalModel, classes: readonly string[]): 
   ]
 }
 
-/** Even steps through the training follow-up, and the model's own horizons. */
+/**
+ * The days of the survival curve: even steps through the training follow-up, plus the model's
+ * horizons.
+ */
 function curveDaysOf({ members, horizonsDays }: FinalModel): number[] {
   const lastDay = followUpDays(members[0].pipeline)
   const steps = lastDay > 0 ? range(curveSteps + 1).map((n) => (n * lastDay) / curveSteps) : []

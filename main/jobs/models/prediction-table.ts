@@ -22,7 +22,7 @@ interface Layout {
   readonly idName: string
   readonly classes: readonly string[]
   readonly details: boolean
-  /** Those of `curveDays` that get a column. */
+  /** The days, among `curveDays`, that get a column. */
   readonly horizonsDays: readonly number[]
   readonly curveDays: readonly number[]
 }

@@ -16,27 +16,33 @@ import { withTrainedVoxels } from '../studies/plan-voxel-sizes'
 
 type Provenance = Pick<ModelFile, 'name' | 'question' | 'outcome' | 'rows' | 'recipe'> & {
   readonly scanKeys: readonly string[]
-  /** Where the volume was not measured, but read from a column. */
+  /** Set if the tumour volume was read from a column, and not measured. */
   readonly volumeColumn?: string
 }
 type Labels = ModelRecipe['labels']
 
-/** Without the `*` that took all other values, since another hospital's must be asked about. */
-function listed(values: readonly (string | number)[] = []): string[] {
+/**
+ * Drops the wildcard `*`, so that unexpected values from another hospital are not silently put in a
+ * class.
+ */
+function withoutWildcard(values: readonly (string | number)[] = []): string[] {
   return values.map(String).filter((value) => value !== '*')
 }
 
-function labelsTold({ study, recipe, exams }: RunPlan): Labels {
-  const tellsApart =
+function labelsUsed({ study, recipe, exams }: RunPlan): Labels {
+  const usesLabels =
     study.outcome?.use === 'labels' ||
     recipe.regions.some((region) => region.use === 'labels' && region.labels !== undefined)
-  const all = tellsApart ? exams.flatMap(({ labels }) => labels) : []
+  const all = usesLabels ? exams.flatMap(({ labels }) => labels) : []
   return [...groupBy(all, ({ value, name }) => `${value} ${name}`).values()]
     .map(([{ value, name }]) => ({ value, name }))
     .sort((a, b) => a.value - b.value)
 }
 
-/** The cohort's own names override the study's, so what is frozen is what the run really read. */
+/**
+ * The label naming to store in the model. The cohort's names override the study's, so store the
+ * names that the run actually used.
+ */
 function namingOf(labels: Labels, asked: Recipe['labels']): Recipe['labels'] {
   const scheme = typeof asked === 'string' ? labelSchemes[asked].labels : []
   const inScheme = (label: Labels[number]): boolean =>
@@ -49,7 +55,10 @@ function namingOf(labels: Labels, asked: Recipe['labels']): Recipe['labels'] {
   return Object.fromEntries(unambiguous.map(([{ value, name }]) => [value, name]))
 }
 
-/** A model that learned mostly from one segmenter's masks asks for it, though its study did not. */
+/**
+ * If most training masks came from a segmenter, the model asks for that segmenter, even if its
+ * study did not.
+ */
 function segmenterOf({ recipe, masks }: RunPlan): string | undefined {
   const isMostlyAutomatic = masks && masks.manual < masks.automatic + masks.accepted + masks.edited
   return recipe.segmenter ?? (isMostlyAutomatic ? masks.segmenters[0] : undefined)
@@ -58,7 +67,7 @@ function segmenterOf({ recipe, masks }: RunPlan): string | undefined {
 function recipeOf(plan: RunPlan, scale: NyulScale | null): ModelRecipe | null {
   const { recipe, study } = plan
   if (recipe.measurements.length === 0) return null
-  const labels = labelsTold(plan)
+  const labels = labelsUsed(plan)
   return {
     settings: {
       ...recipe,
@@ -73,7 +82,7 @@ function recipeOf(plan: RunPlan, scale: NyulScale | null): ModelRecipe | null {
   }
 }
 
-function ofRun(
+function provenanceOfRun(
   plan: RunPlan,
   scale: NyulScale | null,
   results: Results,
@@ -96,7 +105,7 @@ function ofRun(
             kind: 'classes',
             classes: plan.classes.map((own, label) => ({
               name: own,
-              values: listed(named?.classes.at(label)?.values),
+              values: withoutWildcard(named?.classes.at(label)?.values),
             })),
             columns: [...(named ? [named.variable] : []), 'class'],
           },
@@ -111,7 +120,7 @@ function ofRun(
   }
 }
 
-function ofTable(table: TrainingTable, { cohort, survivalCut }: Results): Provenance {
+function provenanceOfTable(table: TrainingTable, { cohort, survivalCut }: Results): Provenance {
   const { target, negative, positive, survival } = table
   const sides = [negative, positive]
   return {
@@ -122,7 +131,7 @@ function ofTable(table: TrainingTable, { cohort, survivalCut }: Results): Proven
           kind: 'classes',
           classes: cohort.classes.map((name, label) => ({
             name,
-            values: listed(sides.at(label)),
+            values: withoutWildcard(sides.at(label)),
           })),
           columns: [target],
         }
@@ -139,13 +148,16 @@ function ofTable(table: TrainingTable, { cohort, survivalCut }: Results): Proven
   }
 }
 
-/** What a model file must say of its origin, for new patients to be read in the same way. */
+/**
+ * How the training data were read. The model file records this, so that new patients are read in
+ * the same way.
+ */
 export async function provenanceOf(
   source: ModelSource,
   results: Results,
   endpoints: readonly string[],
 ): Promise<Provenance> {
   return 'runPath' in source
-    ? ofRun(await readPlan(source.runPath), source.scale, results, endpoints)
-    : ofTable(source.table, results)
+    ? provenanceOfRun(await readPlan(source.runPath), source.scale, results, endpoints)
+    : provenanceOfTable(source.table, results)
 }

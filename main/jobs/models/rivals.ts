@@ -20,7 +20,7 @@ import type { ScoredCases } from './scored-cases'
 const withoutReference =
   'This model file is from an earlier release, and does not hold its reference model, so the model cannot be compared with the clinical variables or the volume here. Train it again to get a file that does.'
 
-export interface ReadRivals {
+export interface BaselineData {
   readonly rivals: Rivals
   readonly characteristics: readonly Characteristic[]
   readonly acquisition: readonly Characteristic[]
@@ -28,13 +28,16 @@ export interface ReadRivals {
   readonly warnings: readonly Note[]
 }
 
-/** The baselines' predictions for the scored patients, with the groups and summaries that describe them. */
-export function readRivals(
+/**
+ * The baseline models' predictions for the scored patients, with those patients' subgroups and
+ * characteristics.
+ */
+export function readBaselines(
   file: ModelFile,
   cases: Cases,
   chosen: ScoredCases,
   settings: Validating,
-): ReadRivals {
+): BaselineData {
   const { reference, training, performance, rows } = file
   const { table, model } = cases
   const site = settings.site
@@ -45,9 +48,9 @@ export function readRivals(
   const absent = new Set<string>()
   const baselines = (reference?.baselines ?? []).flatMap((own) => known.predict(own, absent) ?? [])
   const fitted = reference?.baselines.find(({ name }) => name === referenceName)
-  // A file of version 1 lists the baselines that it had, though it does not hold them.
-  const isWithheld = !reference && performance.baselines.length > 1
-  const warnings: Note[] = isWithheld ? [withoutReference] : []
+  // A version 1 file lists its baseline models, but does not contain them.
+  const lacksBaselines = !reference && performance.baselines.length > 1
+  const warnings: Note[] = lacksBaselines ? [withoutReference] : []
   if (absent.size > 0) {
     warnings.push(
       message(
@@ -89,7 +92,7 @@ export function readRivals(
     rivals: {
       baselines,
       variables:
-        isWithheld || absent.size > 0
+        lacksBaselines || absent.size > 0
           ? null
           : fitted
             ? variablesOf(fitted).map(({ name }) => name)

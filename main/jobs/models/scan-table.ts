@@ -17,11 +17,14 @@ interface Row {
   readonly sample: string
   readonly label: string
   readonly failure: string | null
-  /** Its place among the measured rows. */
+  /** The row's index among the measured rows. */
   readonly place: number | null
 }
 
-/** Measured scans as the table that a run would write for them, so that both are read alike. */
+/**
+ * Converts measured scans to the table that a run would write, so that scans and tables are then
+ * read by the same code.
+ */
 export function scanTable(
   { plan, values, failures }: Exclude<CaseSource, { path: string }>,
   inputs: readonly Input[],

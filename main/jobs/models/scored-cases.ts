@@ -12,11 +12,14 @@ export interface ScoredCases {
   readonly scored: readonly number[]
   readonly samples: SampledRows
   readonly cohort: ExternalValidation['cohort']
-  /** The counts of those left out, in words. */
+  /** A sentence with the counts of the samples that were left out. */
   readonly leftOut: string
 }
 
-/** Survival as the classes of training. Whoever was censored before the cut has the label −1. */
+/**
+ * Converts survival to the classes used in training. A patient censored before the cut gets the
+ * label −1.
+ */
 export function cutAt(outcome: Outcome, cutDays: number): Outcome {
   if (outcome.kind === 'classes') return outcome
   const rows = Array.from(outcome.days, (_, row) => String(row))
@@ -28,7 +31,10 @@ export function cutAt(outcome: Outcome, cutDays: number): Outcome {
   return { ...known, labels }
 }
 
-/** The samples that a validation can use. It refuses too few to score, or to keep private. */
+/**
+ * The samples that a validation can use. Throws if there are too few to score, or to keep patients
+ * anonymous.
+ */
 export function scoredCases(
   { table, ids, samples: all, usable }: Cases,
   patients: readonly string[],

@@ -15,7 +15,7 @@ const forNewSite: readonly Remedy[] = [
   },
 ]
 
-/** Each row's site as the model spells it, and null where it has none. */
+/** Each row's site as the model spells it, or null if the row has no site. */
 export function sitesIn(
   table: Table,
   model: FinalModel,

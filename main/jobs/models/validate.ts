@@ -27,7 +27,7 @@ import { validationDocument } from '../../report/external-validation'
 import { modelNotices } from '../../rules/models'
 import { writeDocument } from '../reports/write-document'
 import { type Cases, readCases } from './cases'
-import { readRivals } from './rivals'
+import { readBaselines } from './rivals'
 import { cutAt, type ScoredCases, scoredCases } from './scored-cases'
 import { validationPeople } from './validation-people'
 
@@ -74,7 +74,7 @@ export async function validate({
   const { predictions } = predicted
   const random = new Random(settings.seed)
   const results = scoreExternally(samples, predictions, model, random)
-  const { rivals, warnings: unread, ...described } = readRivals(file, cases, chosen, settings)
+  const { rivals, warnings: unread, ...described } = readBaselines(file, cases, chosen, settings)
   const comparison = compareExternally(samples, predictions, model, rivals, random)
   const drift = driftIn(cases, chosen, training.inputs)
   const { patients, classPatients, events } = training

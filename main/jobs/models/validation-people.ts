@@ -11,7 +11,7 @@ import type { Cases } from './cases'
 export interface ValidationPeople {
   /** The person of each row of the table. */
   readonly people: readonly string[]
-  /** Those of them on whom the model was trained. */
+  /** The people who were in the model's training data. */
   readonly trainees: ReadonlySet<string>
   readonly notes: readonly Note[]
 }
@@ -20,8 +20,8 @@ const unchecked =
   'Gyrus cannot be sure that the model was trained on none of these cases: it holds no fingerprints that fit them, or their values have too few digits.'
 
 /**
- * Who the cases of a validation are. `trainedOn` are the people whom the workspace knows as
- * trainees, or null for a file, whose cases it cannot know.
+ * Identifies the people in a validation, and those who were in the training data. `trainedOn` comes
+ * from the workspace's records, and is null if the cases come from a file.
  */
 export function validationPeople(
   { table, ids: idColumn }: Cases,
@@ -41,7 +41,7 @@ export function validationPeople(
   const site = findColumn(table, settings.site ?? trained.site ?? 'site')
   const others = table.columns.filter((column) => column !== idColumn)
   const evidence = evidenceIn(ids, others, site)
-  // A cohort's people were settled when it was imported.
+  // A cohort's ids were already grouped into people at import.
   const settled = plan ? { ids, people: known, fresh: new Set<string>() } : evidence
   const found = peopleIn(table, idColumn, settings, settled)
   const { people, notes } = guardRows({

@@ -36,7 +36,10 @@ export async function writeReport({
   await writeDocument(reportPath, await reportIn(folderPath, outOfDate))
 }
 
-/** Writes the notices to a file of their own or, with none, removes that of an earlier export. */
+/**
+ * Writes the out-of-date notices to a file. If there are none, removes the file from an earlier
+ * export.
+ */
 async function writeNotices(outPath: string, notices: readonly string[] = []): Promise<string[]> {
   const path = join(outPath, outOfDateFileName)
   await (notices.length > 0
@@ -57,14 +60,17 @@ export async function markOutOfDate({
   return writeNotices(folderPath, outOfDate)
 }
 
-const formatsOf = { figure: ['svg', 'png'], table: ['csv', 'xlsx'] }
+const exportFormats = { figure: ['svg', 'png'], table: ['csv', 'xlsx'] }
 
 const marksOf = ({ synthetic, outOfDate = [] }: ReportDocument): FigureMarks => ({
   synthetic,
   outOfDate: outOfDate.length > 0,
 })
 
-/** A table that is saved alone has no caption or notice beside it, so a last column says it. */
+/**
+ * Adds a column that marks a table as out of date, since a table saved alone has no caption or
+ * notice.
+ */
 function markedTable(table: Table, { outOfDate }: FigureMarks): Table {
   if (!outOfDate) return table
   return {
@@ -78,11 +84,14 @@ function stemOf(kind: string, n: number, { id }: Exhibit): string {
   return `${kind}s/${kind}-${String(n + 1).padStart(2, '0')}-${id}`
 }
 
-/** Removes what an earlier export listed and this one lacks. Any other file is the user's. */
+/**
+ * Removes the figures and tables of an earlier export that this export lacks. Other files are left
+ * alone.
+ */
 async function removeOutdated(outPath: string, stems: readonly string[]): Promise<void> {
   const earlier = await readTable(join(outPath, captionsFileName)).catch(() => undefined)
   const listed = (earlier && findColumn(earlier, 'File'))?.texts ?? []
-  for (const [kind, formats] of Object.entries(formatsOf)) {
+  for (const [kind, formats] of Object.entries(exportFormats)) {
     const ours = new RegExp(`^${kind}s/${kind}-\\d+-[\\w-]+$`)
     for (const stem of listed.filter((own) => ours.test(own) && !stems.includes(own)))
       for (const format of formats) await rm(join(outPath, `${stem}.${format}`), { force: true })
@@ -123,11 +132,11 @@ export const exportAll: Job<ReportJobs['reports.export']> = async (
     },
     ...figures.map((figure, n) => async () => {
       const svg = svgOf(figure, marksOf(report))
-      for (const format of formatsOf.figure)
+      for (const format of exportFormats.figure)
         await saveFigure({ svg, outPath: path(`${stemOf('figure', n, figure)}.${format}`) })
     }),
     ...tables.map((table, n) => async () => {
-      for (const format of formatsOf.table)
+      for (const format of exportFormats.table)
         await writeTable(path(`${stemOf('table', n, table)}.${format}`), spreadsheetOf(table))
     }),
   ].filter((_, n) => n % of === share)

@@ -40,7 +40,10 @@ async function pngOf(svg: string): Promise<Buffer> {
   return png
 }
 
-/** Its text stays editable, and its font goes with it. Patients' codes in attributes and tooltips do not. */
+/**
+ * Makes an SVG file with editable text and an embedded font. Patient codes in attributes and
+ * tooltips are removed.
+ */
 function standalone(svg: string): string {
   const bare = svg.replace(/ data-patient="[^"]*"|<title>[^<]*<\/title>/g, '')
   return `<?xml version="1.0" encoding="UTF-8"?>\n${bare.replace(/<\/svg>$/, () => `<style>${fontCss(bare)}</style></svg>`)}\n`

@@ -12,11 +12,14 @@ import { frequencyRow } from '../../report/facts/tiles'
 import { counted } from '../../report/figures/text'
 import { readPlan, readResults } from './stored'
 
-const mostGroups = 6
+const maxGroups = 6
 
 type Grouping = (item: PlannedCase) => string | null
 
-/** By class or by held-out risk where the run has an outcome, and by each of its subgroups' variables. */
+/**
+ * The ways to group patients: by class or by held-out risk if the run has an outcome, and by each
+ * subgroup variable.
+ */
 async function groupingsOf(plan: RunPlan, folderPath: string): Promise<Grouping[]> {
   const byVariable = plan.analysis.subgroups.map((name): Grouping => {
     const place = plan.variables.findIndex((variable) => variable.name === name)
@@ -35,7 +38,7 @@ async function groupingsOf(plan: RunPlan, folderPath: string): Promise<Grouping[
   return [({ name }) => groups.get(name) ?? null, ...byVariable]
 }
 
-/** For each region that was placed in the atlas: how often it covers each point, overall and by group. */
+/** Frequency maps: how often each region covers each point of the atlas, overall and by group. */
 export async function frequencyRows({
   folderPath,
   footprints,
@@ -48,7 +51,7 @@ export async function frequencyRows({
   const maps = [...regions].flatMap((region) => {
     const footprintOf = ({ readings }: PlannedCase): readonly number[] | undefined =>
       footprints[readings[0].exam]?.[region]
-    // A patient counts once, by their first exam that was placed.
+    // Count each patient once, using their first exam that was registered to the atlas.
     const firsts = [
       ...groupBy(plan.cases.filter(footprintOf), ({ patient }) => patient).values(),
     ].map(([first]) => first)
@@ -57,7 +60,7 @@ export async function frequencyRows({
         [...groupBy(firsts, groupOf)].sort(([a], [b]) => String(a).localeCompare(String(b), 'en')),
       )
       .filter(([name]) => name !== null)
-    return [['All', firsts] as const, ...groups.slice(0, mostGroups)].map(([name, cases]) => {
+    return [['All', firsts] as const, ...groups.slice(0, maxGroups)].map(([name, cases]) => {
       const voxels = new Float64Array(voxelCount(frequencyGrid))
       for (const edges of cases.map((item) => footprintOf(item) ?? [])) {
         for (let n = 0; n < edges.length; n += 2)

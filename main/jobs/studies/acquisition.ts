@@ -5,16 +5,19 @@ import type { Column } from '../../engine/learning/dataset'
 import { allSequences } from '../../engine/study/protocol'
 import { inNaturalOrder } from './findings'
 
-/** To a thousandth of a millimetre: finer differences are a header's rounding. */
+/** Rounds to 0.001 mm. Smaller differences come from rounding in the header. */
 const rounded = (mm: number): number => Math.round(1000 * mm) / 1000
 
-/** A scan's slices are taken to lie along its longest voxel side, whichever axis that is. */
+/**
+ * Pixel size and slice spacing. The slice axis is assumed to be the one with the longest voxel
+ * side.
+ */
 export function voxelSides({ spacingMm }: Grid): { pixelMm: number; sliceMm: number } {
   const [shortest, middle, longest] = spacingMm.toSorted((a, b) => a - b)
   return { pixelMm: rounded(Math.sqrt(shortest * middle)), sliceMm: rounded(longest) }
 }
 
-/** What each scan's tags say of its scanner. Undefined for an exam with no such tag. */
+/** Each scan's scanner, from its tags. Undefined if no scan of the exam has scanner tags. */
 export function scannersOf({ scans }: Exam): PlannedExam['scanners'] {
   const known = scans.flatMap(({ sequence, tags }): [string, Scanner][] => {
     const scanner = {
@@ -32,7 +35,7 @@ export interface AcquisitionColumn {
   readonly cells: readonly (Value | null)[]
 }
 
-/** How the scans behind some readings were acquired, before any resampling. */
+/** Columns that describe how the scans were acquired, before any resampling. */
 export function acquisitionColumns(
   { recipe, exams }: Pick<ExamPlan, 'recipe' | 'exams'>,
   readings: readonly (Reading | null | undefined)[],

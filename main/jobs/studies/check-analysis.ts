@@ -11,7 +11,10 @@ import { type Findings, sameText } from './findings'
 import { outcomeOf, valuesIn } from './plan-table'
 import { widenArms } from './widen-arms'
 
-/** The names of the image features; null while the sequences are not settled, or on a problem. */
+/**
+ * The names of the image features. Null if the sequences are not yet known, or the recipe has a
+ * problem.
+ */
 export function measuredNames(recipe: Recipe, { problems }: Findings): string[] | null {
   if (readsScans(recipe) && allSequences(recipe).length === 0) return null
   try {
@@ -23,7 +26,7 @@ export function measuredNames(recipe: Recipe, { problems }: Findings): string[] 
   }
 }
 
-/** One for each sample: a case, or each of its labels where the study tells labels apart. */
+/** The samples: one per case, or one per label of each case if the study classifies labels. */
 function samplesOf(
   { study, exams, classes }: RunPlan,
   cases: readonly PlannedCase[],
@@ -69,8 +72,8 @@ function sharedNames(names: readonly string[]): Message[] {
 }
 
 /**
- * What would stop a plan's analysis after its exams were measured. `cases` and `measured`, the
- * names of the image features, are null where other problems leave them unknown.
+ * Finds, before any exam is measured, the problems that would stop the analysis. `cases` and
+ * `measured` (the image features' names) are null if other problems leave them unknown.
  */
 export function checkPlannedAnalysis(
   plan: RunPlan,
@@ -90,10 +93,10 @@ export function checkPlannedAnalysis(
   const secondReadings = study.replicates.readers ? (isPlanned ? reread : Infinity) : 0
   const outline = {
     kind: study.outcome.use === 'survival' ? ('survival' as const) : ('classes' as const),
-    // With no column at all, the plan has said already that there is nothing to predict from.
+    // If there are no columns, the plan has already reported that problem.
     columns: columns?.length ? columns : null,
     cohort: samples && cohortOf(plan, samples),
-    // A site that the cohort lacks is a problem of its own.
+    // A site variable that the cohort lacks is reported separately.
     hasSites: study.site !== undefined,
     replicatedRows: !measures ? 0 : marginsMm.length > 1 ? Infinity : secondReadings,
     mayGainRows: partsOf(recipe).some(({ kind, choice }) => kind.merge(choice) === null),

@@ -19,8 +19,8 @@ import { writeFeatures } from './features-file'
 import { measurementColumns, type NamedCells, responsesIn } from './measurements-table'
 import { measuredTable } from './tabulate'
 
-/** The report lists no more than these; features.csv and measurements.csv have them all. */
-const [mostFeatures, mostMeasurements] = [300, 7]
+/** Limits for the report's tables. features.csv and measurements.csv have every column. */
+const [maxFeatures, maxMeasurements] = [300, 7]
 
 function summaryOf({ name, values, levels }: Column): Description['features'][number] {
   const known = [...values].filter(Number.isFinite)
@@ -59,13 +59,13 @@ export async function describeRun({
   const people = [...new Set(rows.map((row) => row.case.patient))]
   const shown: NamedCells[] = [
     ['Exam', firstRows.map(({ sample }) => sample)],
-    ...columns.slice(2, 2 + mostMeasurements),
+    ...columns.slice(2, 2 + maxMeasurements),
   ]
   const files =
     columns.length > 0 ? `${runFiles.measurements} and ${runFiles.features}` : runFiles.features
   const description: Description = {
     summary: `${counted(features.length, 'value')} were measured for ${counted(firstRows.length, 'exam')} of ${counted(people.length, 'patient')}, and are in ${files}. The study has no outcome, so no model was trained.`,
-    features: features.slice(0, mostFeatures).map(summaryOf),
+    features: features.slice(0, maxFeatures).map(summaryOf),
     featureCount: features.length,
     measurements:
       columns.length > 0 ? { header: shown.map(([name]) => name), rows: rowsOf(shown) } : null,

@@ -10,7 +10,10 @@ import type { PlanTable, TableRow } from './plan-table'
 
 type Cell = string | number | null
 
-/** The columns that say what a row is. After them come the features, the covariates and the tumour volume. */
+/**
+ * The columns that identify a row. After them come the features, the covariates and the tumour
+ * volume.
+ */
 const leadingNames = ['sample', 'patient', 'row', 'class', 'survival_days', 'event', 'site']
 
 function leadingColumns(plan: RunPlan, { rows, valuesOf }: PlanTable): [string, Cell[]][] {
@@ -39,7 +42,7 @@ export function cellsOf({ values, levels }: Omit<Column, 'role'>): Cell[] {
   return Array.from(values, (value) => (Number.isNaN(value) ? null : (levels?.[value] ?? value)))
 }
 
-/** The volume of the reference model in mm³, unless that was read from one of the other columns. */
+/** The tumour volume in mm³ for the reference model. Omitted if another column already has it. */
 function volumeColumns(
   plan: RunPlan,
   { rows, features, covariates }: PlanTable,

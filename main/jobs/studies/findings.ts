@@ -1,7 +1,10 @@
 import type { Variable } from '../../contract/cohort'
 import type { Note } from '../../contract/messages'
 
-/** What fitting a study to a cohort turns up. Each problem says how to mend it. */
+/**
+ * The problems and notes found while planning a study on a cohort. Each problem says how to solve
+ * it.
+ */
 export interface Findings {
   readonly problems: Note[]
   readonly notes: Note[]

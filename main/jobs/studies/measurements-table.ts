@@ -12,7 +12,10 @@ export type NamedCells = readonly [name: string, cells: readonly (Value | null)[
 
 const examOf = ({ exams }: RunPlan, row: TableRow): PlannedExam => exams[row.case.readings[0].exam]
 
-/** A patient is judged only if their first exam was measured: no later one may stand in as the baseline. */
+/**
+ * Each patient's treatment response. A patient whose first exam was not measured is skipped, since
+ * a later exam cannot be the baseline.
+ */
 export function responsesIn(plan: RunPlan, { rows }: PlanTable): Description['responses'] {
   const byPatient = groupBy(
     rows.filter(({ row }) => row === 0),
@@ -56,7 +59,10 @@ const responseCells: Readonly<Record<string, (response: Response) => Value | nul
 const tidy = (cell: Value | null): Value | null =>
   typeof cell === 'number' ? Number(cell.toPrecision(10)) : cell
 
-/** The columns of measurements.csv, with a cell for each exam; none where the study measures no outline. */
+/**
+ * The columns of measurements.csv, with a row for each exam. Empty if the study has no measurement
+ * of the mask alone.
+ */
 export function measurementColumns(
   plan: RunPlan,
   { rows, features }: PlanTable,

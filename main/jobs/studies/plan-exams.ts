@@ -41,7 +41,7 @@ function sampleLabelsOf(labels: PlannedExam['labels'], sampled: readonly string[
   )
 }
 
-/** Why a candidate's images cannot be measured, if they cannot. */
+/** Why a candidate's images cannot be measured, or null if they can. */
 export function missingImaging(
   { exam, baseline }: Candidate,
   recipe: Recipe,
@@ -79,7 +79,10 @@ function baselineFramesOf(
   )
 }
 
-/** The exams behind the candidates, each listed once, and each candidate's readings of them. */
+/**
+ * Lists each exam and reader's mask to measure once, and gives each candidate's indices into that
+ * list.
+ */
 export function planExams(
   candidates: readonly Candidate[],
   recipe: Recipe,

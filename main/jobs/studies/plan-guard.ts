@@ -5,7 +5,7 @@ import { volumeName } from '../../engine/validation/reference/variables'
 import type { Findings } from './findings'
 import { knownColumns, outcomeOf } from './plan-table'
 
-/** The content of a case's scans and of its mask. */
+/** The content keys of a case's scans and of its mask. */
 function imagesOf(
   { exams }: RunPlan,
   { readings }: PlannedCase,
@@ -17,8 +17,9 @@ function imagesOf(
 }
 
 /**
- * Passes all that a plan knows before measuring through the guard. `headings` has the imported
- * features that nobody vouched for, and `written` each case's value of the outcome variable.
+ * Runs the leakage checks on everything that is known before measuring. `headings` has the imported
+ * features that the user did not explicitly choose. `written` has each case's raw value of the
+ * outcome variable.
  */
 export function guardPlan(
   plan: RunPlan,
@@ -48,7 +49,8 @@ export function guardPlan(
   const likeVolumes = [...covariates, ...kept(imported)].filter(
     ({ name, levels }) => !levels && namesVolume(name),
   )
-  // A run's features.csv has the whole tumour's volume under this name, beside those of its regions.
+  // A run's features.csv has several volume columns. Prefer the whole tumour's, which has this
+  // name.
   const likeVolume = likeVolumes.find(({ name }) => name === volumeName) ?? likeVolumes.at(0)
   const volume = plan.volume ?? (plan.exams.length === 0 ? likeVolume?.name : undefined)
   if (volume !== undefined) findings.notes.push(`The tumour volume is taken from "${volume}".`)

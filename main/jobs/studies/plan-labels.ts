@@ -9,7 +9,9 @@ import { InputError } from '../../engine/input-error'
 import { readsScans } from '../../engine/study/protocol'
 import { type Findings, inNaturalOrder, sameText } from './findings'
 
-/** The labels that have voxels. The study names them only where the cohort has named none. */
+/**
+ * A mask's non-empty labels. The study's naming applies only if the cohort has named none of them.
+ */
 export function labelsOf({ summary }: StoredSegmentation, { labels: naming }: Recipe): Label[] {
   const inStudyWords =
     naming && summary.segmenter !== undefined
@@ -22,7 +24,7 @@ export function labelsOf({ summary }: StoredSegmentation, { labels: naming }: Re
   return nameLabels(labels, naming).map(({ value, name, layer }) => ({ value, name, layer }))
 }
 
-/** A plain outline of the whole tumour, as most programs save one. */
+/** Whether a mask is a binary outline: one unnamed label, with the value 1 or 255. */
 function isBinary(labels: readonly Label[]): boolean {
   return labels.length === 1 && isUnnamed(labels[0]) && [1, 255].includes(labels[0].value)
 }
@@ -33,8 +35,11 @@ const nameTheOneLabel = {
   example: '1=enhancing',
 }
 
-/** Where only outlines are measured, a cohort of binary masks is not read as BraTS necrosis. */
-export function settleLabels(
+/**
+ * If a study measures only masks and all the unnamed masks are binary, drop its label scheme.
+ * Otherwise the whole tumour would be read as BraTS necrosis.
+ */
+export function resolveLabelScheme(
   recipe: Recipe,
   segmentations: readonly StoredSegmentation[],
   { notes }: Findings,
@@ -53,7 +58,7 @@ export function settleLabels(
   return recipe
 }
 
-/** Masks may number their labels differently, and a value then chooses different tissues in them. */
+/** Reports a label value that means different tissues in different masks. */
 function ambiguityOf(id: string | number, labels: readonly Label[]): string | null {
   const named = labels.filter((label) => !isUnnamed(label))
   const names = new Set(
@@ -66,7 +71,10 @@ function ambiguityOf(id: string | number, labels: readonly Label[]): string | nu
     : null
 }
 
-/** Whether no one choice of labels is sure to mean the same in automatic masks as in the others. */
+/**
+ * Whether automatic masks and the other masks are labelled so differently that a choice of labels
+ * may select different tissues.
+ */
 function isLabelledInTwoWays(
   segmentations: readonly StoredSegmentation[],
   recipe: Recipe,
@@ -77,12 +85,15 @@ function isLabelledInTwoWays(
       .flatMap((mask) => labelsOf(mask, recipe))
   const [automatic, others] = [labelsBy(true), labelsBy(false)]
   if (automatic.length === 0 || others.length === 0) return false
-  // A name finds nothing in a mask that has none, and a bare value may mean anything.
+  // A name matches nothing in a mask with unnamed labels, and a value alone could mean any tissue.
   if (others.some(isUnnamed)) return !automatic.every(isUnnamed)
   return !others.some((label) => automatic.some(({ name }) => sameText(name, label.name)))
 }
 
-/** Where only outlines are measured, a label that BraTS or the study knows may be absent from a whole cohort. */
+/**
+ * Whether the absent labels are simply empty. In a study of masks alone, a label from BraTS or the
+ * study's naming may be absent from every exam.
+ */
 function isPartOfScheme(
   recipe: Recipe,
   present: readonly Label[],
@@ -98,7 +109,10 @@ function isPartOfScheme(
   )
 }
 
-/** The names of the cohort's labels. Any that the study needs and none has is a problem. */
+/**
+ * Returns the names of the cohort's labels, and reports a problem for each needed label that no
+ * mask has.
+ */
 export function checkLabels(
   recipe: Recipe,
   sampled: readonly string[],

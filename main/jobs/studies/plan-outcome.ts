@@ -8,12 +8,12 @@ import { type Findings, sameText, variableNamed } from './findings'
 export interface OutcomeReader {
   /** Empty unless a variable gives the class. */
   readonly classes: readonly string[]
-  /** The variable that gives it. */
+  /** The variable that gives the class. */
   readonly variable: string | null
   readonly label: (clinical: Clinical) => number | null
   readonly survival: (clinical: Clinical) => SurvivalRecord | null
-  /** Why a case cannot be used, if it cannot. */
-  readonly lack: (clinical: Clinical) => string | null
+  /** Why a case has no usable outcome, or null if it has one. */
+  readonly exclusionReason: (clinical: Clinical) => string | null
 }
 
 const otherOutcome = { action: 'Choose another outcome', setting: 'outcome' }
@@ -85,11 +85,11 @@ function classReader(
     const index = classOf.get(variables.get(variable)?.toString() ?? null) ?? -1
     return index < 0 ? null : index
   }
-  const lack = (clinical: Clinical): string | null => {
+  const exclusionReason = (clinical: Clinical): string | null => {
     if (!clinical.variables.has(variable)) return `No value of ${variable}`
     return label(clinical) === null ? `Their ${variable} is in none of the classes` : null
   }
-  return { classes: classes.map(({ name }) => name), variable, label, lack }
+  return { classes: classes.map(({ name }) => name), variable, label, exclusionReason }
 }
 
 /** With no outcome, as for a prediction, every case can be used. */
@@ -101,12 +101,21 @@ export function outcomeReader(
 ): OutcomeReader {
   const asked = outcome?.use === 'survival' ? outcome.endpoint : undefined
   const { endpoint, read } = survivalReader(cohort, asked)
-  const open = { classes: [], variable: null, label: () => null, survival: read, lack: () => null }
+  const open = {
+    classes: [],
+    variable: null,
+    label: () => null,
+    survival: read,
+    exclusionReason: () => null,
+  }
   if (outcome?.use === 'classes')
     return { ...open, ...classReader(outcome, cohort, cases, findings) }
   if (outcome?.use !== 'survival') return open
   if (endpoint)
-    return { ...open, lack: (clinical) => (read(clinical) ? null : 'No survival record') }
+    return {
+      ...open,
+      exclusionReason: (clinical) => (read(clinical) ? null : 'No survival record'),
+    }
   findings.problems.push(
     cohort.endpoints.length === 0
       ? 'The study needs survival, and the cohort has none. Import a table with a time and an event column, or give the manifest the columns survival_days and event.'

@@ -24,8 +24,8 @@ function isNamedLikeMap(sequence: string): boolean {
   return [...words, ...pairs].some((word) => mapNames.some((pattern) => pattern.test(word)))
 }
 
-/** Settles which sequences keep their units, and exempts them from N4 and standardisation. */
-export function settleQuantitative(recipe: Recipe, { notes }: Findings): Recipe {
+/** Decides which sequences are quantitative maps, and exempts them from N4 and standardisation. */
+export function markQuantitativeMaps(recipe: Recipe, { notes }: Findings): Recipe {
   const { preprocessing, sequenceNames } = recipe
   const dynamic = seriesSequences(recipe)
   const still = allSequences(recipe).filter((name) => !dynamic.includes(name))
@@ -59,7 +59,10 @@ export function settleQuantitative(recipe: Recipe, { notes }: Findings): Recipe 
   return { ...recipe, quantitative, preprocessing: { ...preprocessing, bySequence } }
 }
 
-/** Clusters of raw MRI would follow each scanner's gain, not the tissue. */
+/**
+ * Requires standardised scans for habitats. Clusters of raw MRI would follow each scanner's gain,
+ * not the tissue.
+ */
 export function checkHabitats(
   { regions, preprocessing, quantitative }: Recipe,
   { problems }: Findings,

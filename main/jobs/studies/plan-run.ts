@@ -13,11 +13,11 @@ import { type Findings, sameText } from './findings'
 import { type Candidate, candidatesOf, missingImaging, planExams } from './plan-exams'
 import { guardPlan } from './plan-guard'
 import { importedReader, variablesNamedBy, withTableVariables } from './plan-imported'
-import { checkLabels, settleLabels } from './plan-labels'
+import { checkLabels, resolveLabelScheme } from './plan-labels'
 import { outcomeReader } from './plan-outcome'
-import { settleSequences, withStudyNames } from './plan-sequences'
-import { settleVariables } from './plan-variables'
-import { settleVoxelSizes } from './plan-voxel-sizes'
+import { chooseSequences, withStudyNames } from './plan-sequences'
+import { resolveVariables } from './plan-variables'
+import { setCommonVoxelSize } from './plan-voxel-sizes'
 
 const otherOutcome = { action: 'Choose another outcome', setting: 'outcome' }
 const addMeasurement = { action: 'Add a measurement', setting: 'measurements' }
@@ -25,7 +25,7 @@ const addMeasurement = { action: 'Add a measurement', setting: 'measurements' }
 type Arms = Study['analysis']['arms']
 
 /** Repeats each arm that has `{sequence}` in its name. */
-function spellOutArms(arms: Arms, sequences: readonly string[]): Arms {
+function expandArms(arms: Arms, sequences: readonly string[]): Arms {
   return arms.flatMap((arm) => {
     if (!arm.name.includes('{sequence}')) return [arm]
     const fill = (text: string, sequence: string): string => text.split('{sequence}').join(sequence)
@@ -51,7 +51,10 @@ function noteExclusions(exclusions: readonly Exclusion[], { notes }: Findings): 
   }
 }
 
-/** Where a patient lacks one reader's mask, the next reader's is measured. */
+/**
+ * Warns if the main masks are by different readers. If a patient lacks the first reader's mask, the
+ * next reader's is measured.
+ */
 function noteMainReaders(candidates: readonly Candidate[], { notes }: Findings): void {
   const readers = candidates.flatMap(({ exam }) => exam?.segmentations.at(0)?.reader ?? [])
   const counts = [...groupBy(readers, (reader) => reader)].map(
@@ -76,7 +79,10 @@ function noteClasses({ study, classes, cases }: RunPlan, { notes }: Findings): v
   }
 }
 
-/** A manifest's patients with its exams, less any earlier images of an exam that it failed to import. */
+/**
+ * The patients and exams that a manifest lists. If an exam failed to import, its earlier scans are
+ * not used.
+ */
 function selected(patients: readonly Patient[], selection: Selection): Patient[] {
   const [chosen, unreadable] = [new Set(selection.patients), new Set(selection.unreadable)]
   const listed = groupBy(selection.exams ?? [], ({ patient }) => patient)
@@ -92,7 +98,7 @@ function selected(patients: readonly Patient[], selection: Selection): Patient[]
     }))
 }
 
-/** Fits a study to a cohort: who takes part, with which scans, and what stands in the way. */
+/** Plans a study on a cohort: which patients and scans it uses, and any problems that stop it. */
 export function planRun({
   tables,
   selection = null,
@@ -116,9 +122,12 @@ export function planRun({
     code: patient.replace(/, [^,]*$/, ''),
     reason: 'Files that could not be read',
   }))
-  const without = (some: Candidate[], lack: (candidate: Candidate) => string | null): Candidate[] =>
+  const without = (
+    some: Candidate[],
+    exclusionReason: (candidate: Candidate) => string | null,
+  ): Candidate[] =>
     some.filter((candidate) => {
-      const reason = lack(candidate)
+      const reason = exclusionReason(candidate)
       if (reason !== null)
         exclusions.push({ patient: candidate.name, code: candidate.patient.code, reason })
       return reason === null
@@ -133,7 +142,7 @@ export function planRun({
     findings,
   )
   const isOutcomeRead = findings.problems.length === problemsBefore
-  const known = without(included, ({ clinical }) => outcome.lack(clinical))
+  const known = without(included, ({ clinical }) => outcome.exclusionReason(clinical))
   const imaged = known.flatMap(({ exam }) =>
     exam?.scans.length && exam.segmentations.length ? [exam] : [],
   )
@@ -150,10 +159,10 @@ export function planRun({
       ),
     )
   }
-  const settled = imaged.length > 0 || !measures ? settleSequences(asked, imaged, findings) : asked
+  const settled = imaged.length > 0 || !measures ? chooseSequences(asked, imaged, findings) : asked
   const named = study.outcome?.use === 'labels' ? study.outcome.labels : null
   const segmentations = measures ? imaged.flatMap((exam) => exam.segmentations) : []
-  const recipe = settleLabels(settled, segmentations, findings)
+  const recipe = resolveLabelScheme(settled, segmentations, findings)
   const labelNames = checkLabels(recipe, named ?? [], segmentations, findings)
   const sampled = named && (named.length > 0 ? named : labelNames)
   if (sampled?.length === 1) {
@@ -171,12 +180,12 @@ export function planRun({
     )
   }
   const measured = measuredNames(recipe, findings)
-  const { subgroups, ...variables } = settleVariables(study, cohort, outcome.variable, findings)
-  const hasPart = variablesNamedBy(study)
+  const { subgroups, ...variables } = resolveVariables(study, cohort, outcome.variable, findings)
+  const namesWithRole = variablesNamedBy(study)
   const imported = importedReader(
     study.featureTables,
     tables,
-    (heading) => !hasPart.some((name) => sameText(name, heading)),
+    (heading) => !namesWithRole.some((name) => sameText(name, heading)),
   )
   if (!measures && study.featureTables.length + variables.covariates.length === 0) {
     findings.problems.push(
@@ -233,11 +242,11 @@ export function planRun({
     analysis: {
       ...study.analysis,
       subgroups,
-      arms: spellOutArms(study.analysis.arms, still.length > 0 ? still : sequences),
+      arms: expandArms(study.analysis.arms, still.length > 0 ? still : sequences),
     },
     cohort: { id: cohort.id, name: cohort.name, patients: patients.length + unreadable.length },
     selection,
-    recipe: settleVoxelSizes(recipe, exams.exams, study.commonVoxelSize, findings),
+    recipe: setCommonVoxelSize(recipe, exams.exams, study.commonVoxelSize, findings),
     needs: protocolNeeds(recipe),
     ...exams,
     marginsMm: [...new Set([0, ...study.replicates.marginsMm])],
@@ -263,7 +272,8 @@ export function planRun({
       ? undefined
       : candidates.map(({ clinical }) => clinical.variables.get(variable))
   const whole = guardPlan(plan, headings, written, findings)
-  // Where other problems leave it open who takes part, it is at most those who have an outcome.
+  // If other problems leave the cases unknown, check the largest possible set: all patients with an
+  // outcome.
   const atMost = (): PlannedCase[] | null =>
     isOutcomeRead && !named && known.length > 0 ? known.map((own) => caseOf(own, [])) : null
   const tablesFound = study.featureTables.every((name) =>

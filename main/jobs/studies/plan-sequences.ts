@@ -5,10 +5,13 @@ import type { Recipe } from '../../contract/study'
 import { tooFewFrames } from '../../engine/perfusion/bolus'
 import { allSequences, partsOf, readsScans, seriesSequences } from '../../engine/study/protocol'
 import { type Findings, inNaturalOrder } from './findings'
-import { checkHabitats, settleQuantitative } from './plan-quantitative'
+import { checkHabitats, markQuantitativeMaps } from './plan-quantitative'
 
-/** Below this share of exams, most of an optional sequence's features would be guesses. */
-const enoughExams = 0.8
+/**
+ * An optional sequence is used only if this fraction of exams has it. Otherwise too many values
+ * would be imputed.
+ */
+const minExamFraction = 0.8
 
 export function mapSequence(name: string): Remedy {
   return {
@@ -53,13 +56,16 @@ function checkKinds(recipe: Recipe, exams: readonly Exam[], { problems }: Findin
   }
 }
 
-/** A problem only where even the longest series is too short. Others fail by themselves. */
+/**
+ * Reports a problem only if even the longest series is too short. A single short series fails when
+ * it is measured.
+ */
 function checkFrames(recipe: Recipe, exams: readonly Exam[], { problems }: Findings): void {
   for (const { kind, choice, sequence } of partsOf(recipe)) {
     const longest = exams
       .flatMap(({ scans }) => scans.filter((scan) => scan.sequence === sequence))
       .reduce((most, { summary }) => Math.max(most, summary.frames), 1)
-    // A variable's baseline frames take the place of the measurement's.
+    // Baseline frames from a variable override the measurement's setting.
     const given = { ...choice, ...(recipe.baselineVariable && { baselineFrames: undefined }) }
     const cause = kind.reads === 'series' && longest > 1 && tooFewFrames(longest, given)
     if (cause)
@@ -67,19 +73,21 @@ function checkFrames(recipe: Recipe, exams: readonly Exam[], { problems }: Findi
   }
 }
 
-/** Settles which sequences are used, from those that the exams have. */
-export function settleSequences(
+/** Decides which sequences the study uses, from those that the exams have. */
+export function chooseSequences(
   recipe: Recipe,
   exams: readonly Exam[],
   findings: Findings,
 ): Recipe {
   if (recipe.measurements.length === 0) return { ...recipe, sequences: [], optionalSequences: [] }
-  // Outlines alone need no sequence: each is measured on the scan that it was drawn on.
+  // A study of masks alone needs no sequence: each mask is measured on the scan that it was drawn
+  // on.
   if (!readsScans(recipe) && allSequences(recipe).length === 0) return recipe
   const scans = exams.flatMap((exam) => exam.scans)
   const countOf = (name: string): number => scans.filter(({ sequence }) => sequence === name).length
   const present = inNaturalOrder(scans.map(({ sequence }) => sequence))
-  const common = (name: string): boolean => countOf(name) >= Math.max(1, enoughExams * exams.length)
+  const common = (name: string): boolean =>
+    countOf(name) >= Math.max(1, minExamFraction * exams.length)
   const dynamic = seriesSequences(recipe)
   const suitable = present.filter(
     (name) =>
@@ -154,7 +162,7 @@ export function settleSequences(
   }
   checkKinds(settled, exams, findings)
   checkFrames(settled, exams, findings)
-  const whole = settleQuantitative(settled, findings)
+  const whole = markQuantitativeMaps(settled, findings)
   checkHabitats(whole, findings)
   return whole
 }

@@ -4,10 +4,10 @@ import type { RunPlan } from '../../contract/run'
 import type { Study } from '../../contract/study'
 import { type Findings, variableNamed } from './findings'
 
-/** Described in the report's table of the cohort, whether or not the study uses them. */
-const customary = ['age', 'sex', 'gender']
+/** These variables go in the report's cohort table, whether or not the study uses them. */
+const alwaysDescribed = ['age', 'sex', 'gender']
 
-export function settleVariables(
+export function resolveVariables(
   study: Study,
   { variables: held }: Cohort,
   outcomeVariable: string | null,
@@ -54,7 +54,7 @@ export function settleVariables(
   const subgroups = study.analysis.subgroups.flatMap((name) =>
     optional(name, 'analysis of subgroups'),
   )
-  const described = customary.flatMap((name) => variableNamed(held, name) ?? [])
+  const described = alwaysDescribed.flatMap((name) => variableNamed(held, name) ?? [])
   if (study.baselineVariable) required(study.baselineVariable, "the baseline's last frame")
   return {
     variables: [...new Set([...covariates, ...site, ...volume, ...subgroups, ...described])],

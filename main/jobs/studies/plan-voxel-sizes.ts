@@ -11,10 +11,10 @@ import { allSequences, type Part, partsOf } from '../../engine/study/protocol'
 import { voxelSides } from './acquisition'
 import type { Findings } from './findings'
 
-/** Sides of voxels that differ by less than this factor are taken as alike. */
-const alikeSides = 1.02
+/** Voxel sides that differ by less than this factor count as equal. */
+const sameSideFactor = 1.02
 
-/** Finer voxels would only multiply the time that a study takes. */
+/** The smallest common voxel side. Smaller voxels would only make a study slower. */
 const finestMm = 0.5
 
 /** The grids that a measurement's scans were acquired on, and those that they are registered to. */
@@ -32,10 +32,10 @@ function gridsRead(
 
 function differ(sizesMm: readonly number[]): boolean {
   const sorted = Float64Array.from(sizesMm).sort()
-  return sorted.length > 0 && sorted[sorted.length - 1] > alikeSides * sorted[0]
+  return sorted.length > 0 && sorted[sorted.length - 1] > sameSideFactor * sorted[0]
 }
 
-/** The side of the cube that a measurement's voxels become; null where they are alike already. */
+/** The isotropic voxel size to resample to, or null if the voxel sizes are already equal. */
 function commonSideMm(bySequence: readonly Grid[][], withinSlices: boolean): number | null {
   const sides = bySequence.map((grids) => grids.map(voxelSides))
   const uneven = sides.some(
@@ -53,17 +53,17 @@ function commonSideMm(bySequence: readonly Grid[][], withinSlices: boolean): num
 }
 
 /**
- * Texture is counted in voxels, so it can tell apart scanners where it should tell apart tumours.
- * Where voxel sizes differ, this gives a common size to each measurement that has none.
+ * If voxel sizes differ between exams, sets a common size for each measurement that has none.
+ * Texture depends on voxel size, so it would otherwise separate scanners and not tumours.
  */
-export function settleVoxelSizes(
+export function setCommonVoxelSize(
   recipe: Recipe,
   exams: readonly PlannedExam[],
   resamples: boolean,
   { notes }: Findings,
 ): Recipe {
   const parts = partsOf({ ...recipe, shape: 'each-sequence' })
-  const said = new Set<string>()
+  const newNotes = new Set<string>()
   const settle = (choice: MeasurementChoice): MeasurementChoice => {
     const own = parts.filter((part) => part.choice === choice && part.sequence !== '')
     const features: FeatureSettings = choice.features ?? recipe.features
@@ -73,19 +73,22 @@ export function settleVoxelSizes(
     const uneven = `The voxels of ${someOf(own.map(({ sequence }) => sequence))} differ in size between exams, and texture depends on their size.`
     // A voxels measurement reads the scans as they are.
     if (!resamples || choice.use === 'voxels') {
-      said.add(`${uneven} They are measured as they are.`)
+      newNotes.add(`${uneven} They are measured as they are.`)
       return choice
     }
-    said.add(`${uneven} All are resampled to ${spacingMm} mm, as new patients will be.`)
+    newNotes.add(`${uneven} All are resampled to ${spacingMm} mm, as new patients will be.`)
     const { resample } = featureSettings.parse({ resample: { spacingMm } })
     return { ...choice, features: { ...features, resample } }
   }
   const measurements = recipe.measurements.map(settle)
-  notes.push(...said)
+  notes.push(...newNotes)
   return { ...recipe, measurements }
 }
 
-/** The grids that a part is measured on: a series' own, or that of the exam's reference. */
+/**
+ * The grids that a part is measured on: the series' grid, or else the grid of the exam's reference
+ * scan.
+ */
 function gridsMeasured({ kind, sequence }: Part, recipe: Recipe, exam: PlannedExam): Grid[] {
   if (kind.reads === 'series')
     return exam.scans.filter((scan) => scan.sequence === sequence).map(({ grid }) => grid)
@@ -96,7 +99,9 @@ function gridsMeasured({ kind, sequence }: Part, recipe: Recipe, exam: PlannedEx
   return [chooseReference(target, allSequences(recipe).filter(has), named).grid]
 }
 
-/** A run's measurements for its model: each that was not resampled records the size of its voxels. */
+/**
+ * A run's measurements, to store in its model. Each that was not resampled records its voxel size.
+ */
 export function withTrainedVoxels({ study, recipe, exams }: RunPlan): Recipe['measurements'] {
   const parts = partsOf({ ...recipe, shape: 'each-sequence' })
   return recipe.measurements.map((choice) => {

@@ -16,14 +16,17 @@ import { widenArms } from './widen-arms'
 
 const noCopies: Copies = { patients: 0, notes: [] }
 
-/** By row: the variable or imported feature that the plan names, or else what was measured. */
+/** Each row's tumour volume: from the column that the plan names, or else as measured. */
 function volumeOf({ volume }: RunPlan, { rows, features, valuesOf }: PlanTable): Float64Array {
   if (volume === undefined) return Float64Array.from(rows, ({ tumourVolumeMm3 }) => tumourVolumeMm3)
   const feature = features.find(({ name }) => name === volume)
   return feature?.values ?? Float64Array.from(valuesOf(volume), (value) => Number(value ?? NaN))
 }
 
-/** The measured features can show copies that the plan could not see, such as one scan saved twice. */
+/**
+ * Merges patients whose measured features show that they are duplicates, such as one scan saved
+ * twice. The plan cannot detect these.
+ */
 function withCopiesMerged(table: PlanTable): { table: PlanTable; copies: Copies } {
   const before = table.rows.map((row) => row.case.patient)
   const { people, notes } = guardRows({
@@ -66,7 +69,10 @@ export function cohortDataOf(plan: RunPlan, table: PlanTable): CohortData {
   }
 }
 
-/** Each exam's values are read as they are asked for, so only the table itself is held. */
+/**
+ * Builds the table of features. Each exam's values are read from the spool on demand, to save
+ * memory.
+ */
 export function measuredTable(
   plan: RunPlan,
   filed: PlanValues<FiledValues>,

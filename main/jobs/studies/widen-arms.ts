@@ -5,8 +5,11 @@ import { presenceName } from '../../engine/study/tabulate'
 import { matchPattern } from '../../engine/validation/fitting/arms'
 import type { ArmSettings } from '../../engine/validation/settings'
 
-/** For each column that belongs to no one sequence, the names of the columns that it stands for. */
-function standIns(recipe: Recipe): Map<string, string[]> {
+/**
+ * For each column that belongs to no sequence (shape, presence), the per-sequence columns that it
+ * replaces.
+ */
+function sharedColumns(recipe: Recipe): Map<string, string[]> {
   const keyOf = ({ part, region, quantity, delta }: FeatureColumn): string =>
     JSON.stringify([recipe.measurements.indexOf(part.choice), region, quantity.name, delta?.list])
   const bySequence = featureColumnsOf({ ...recipe, shape: 'each-sequence' })
@@ -26,14 +29,17 @@ function standIns(recipe: Recipe): Map<string, string[]> {
 const matchesAny = (patterns: readonly string[], names: readonly string[]): boolean =>
   patterns.some((pattern) => names.some((name) => matchPattern(pattern, name) !== undefined))
 
-/** An arm that takes a region's features in one sequence also takes its shape and its presence. */
+/**
+ * If an arm selects a region's features in one sequence, add that region's shape and presence
+ * columns to it.
+ */
 export function widenArms(
   arms: readonly ArmSettings[],
   recipe: Recipe,
   columnNames: readonly string[],
 ): ArmSettings[] {
   if (arms.length === 0) return []
-  const shared = [...standIns(recipe)].filter(([name]) => columnNames.includes(name))
+  const shared = [...sharedColumns(recipe)].filter(([name]) => columnNames.includes(name))
   return arms.map((arm) => {
     const takes = (name: string): boolean =>
       matchesAny(arm.features, [name]) && !matchesAny(arm.except, [name])
@@ -41,7 +47,7 @@ export function widenArms(
     const leftOut = shared.filter(
       ([, others]) => others.length > 0 && others.every((name) => matchesAny(arm.except, [name])),
     )
-    // A pattern that names only one sequence's shape would now match no column.
+    // Drop a pattern that names only one sequence's shape, since it now matches no column.
     const replaced = (pattern: string): boolean =>
       !matchesAny([pattern], columnNames) &&
       added.some(([, others]) => matchesAny([pattern], others))

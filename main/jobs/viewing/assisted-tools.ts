@@ -22,7 +22,7 @@ export const grow: Job<ViewingJobs['viewing.grow']> = async ({
   return pack(region.grid, [region.voxels])
 }
 
-export const settle: Job<ViewingJobs['viewing.snake']> = async ({
+export const fitSnake: Job<ViewingJobs['viewing.snake']> = async ({
   path,
   frame,
   placed,

@@ -13,5 +13,5 @@ export const viewingJobs: JobTable<ViewingJobs> = {
   'viewing.mapsVersions': async () => (await import('./maps')).mapsVersions,
   'viewing.maps': async () => (await import('./maps')).maps,
   'viewing.grow': async () => (await import('./assisted-tools')).grow,
-  'viewing.snake': async () => (await import('./assisted-tools')).settle,
+  'viewing.snake': async () => (await import('./assisted-tools')).fitSnake,
 }

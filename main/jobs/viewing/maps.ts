@@ -15,7 +15,7 @@ export const mapsVersions: Job<ViewingJobs['viewing.mapsVersions']> = ({ feature
 
 export const maps: Job<ViewingJobs['viewing.maps']> = async (request) => {
   const asked = parseInput(featureSettings, request.features, 'The features')
-  // Outside the region there is nothing to colour, and zero would be a colour.
+  // Use NaN outside the region, since zero would be drawn as a colour.
   const features = { ...asked, maps: { ...asked.maps, outside: NaN } }
   const subject = {
     image: await readVolume(request.imagePath),

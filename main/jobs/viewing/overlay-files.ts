@@ -9,7 +9,10 @@ export async function readBrain(path: string | null): Promise<Mask | undefined> 
   return path ? labelMask(await readSegmentation(path)) : undefined
 }
 
-/** Gives the key. The row that lists an overlay's volumes has the content key; theirs are random. */
+/**
+ * Writes an overlay under a random key, and returns that key. The content key belongs to the cache
+ * entry that lists the overlay.
+ */
 export async function writeOverlay(volumesPath: string, volume: Volume): Promise<string> {
   const key = randomBytes(16).toString('hex')
   await writeVolume(join(volumesPath, `${key}.nrrd`), volume)

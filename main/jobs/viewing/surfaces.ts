@@ -7,7 +7,7 @@ import { readSeries } from '../../formats/image'
 import type { Job } from '../job'
 
 export const surfaces: Job<ViewingJobs['viewing.surfaces']> = ({ packed, labels }) => {
-  // The zeros that were cut away need not be put back.
+  // Work on the cropped box. The empty space around it is not needed.
   const grid = boxGrid(packed.grid, packed.box)
   const segmentation = unpackLabels({ ...packed, grid, box: wholeBox(grid) }, labels)
   return labels.map((label) => {

@@ -13,7 +13,7 @@ export async function readLabelled({ path, labels }: LabelledFile): Promise<Segm
 
 export const voxels: Job<ViewingJobs['viewing.voxels']> = async ({ path }) => {
   const { grid, frames, secondsPerFrame } = await readSeries(path)
-  // The screen shows no more than single precision.
+  // Single precision is enough for display.
   const shown = frames.map((frame) =>
     frame instanceof Float64Array ? new Float32Array(frame) : frame,
   )

@@ -4,7 +4,7 @@ import { someOf } from '../../contract/messages'
 import { mainEndpoint } from '../../contract/table-import'
 import { listingOf } from '../../rules/list-cohort'
 import { applyFacts } from '../../store/queries/clinical'
-import { type CohortChoice, homeOf } from '../../store/queries/cohorts'
+import { type CohortChoice, owningCohortId } from '../../store/queries/cohorts'
 import {
   addVariables,
   deleteFacts,
@@ -146,5 +146,5 @@ export async function addVariable(
       `Gyrus uses the name "${variable.name}" for one of its own columns. Choose another name.`,
     )
   }
-  await addVariables(workspace.db, homeOf(cohort), [variable])
+  await addVariables(workspace.db, owningCohortId(cohort), [variable])
 }

@@ -4,7 +4,7 @@ import { listingOf } from '../../rules/list-cohort'
 import { historyOf } from '../../store/queries/clinical'
 import {
   cohortSummaries,
-  homeOf,
+  owningCohortId,
   pseudonymisationOf,
   requireCohort,
 } from '../../store/queries/cohorts'
@@ -33,7 +33,7 @@ export const cohortHandlers: Handlers<typeof cohortCalls> = {
     return {
       ...listingOf(cohort),
       featureTables: await importedTableSummaries(workspace.db, cohort.id),
-      isPseudonymised: (await pseudonymisationOf(workspace.db, homeOf(cohort))) !== null,
+      isPseudonymised: (await pseudonymisationOf(workspace.db, owningCohortId(cohort))) !== null,
     }
   },
   'cohorts.patient': async (context, { patientId }) =>

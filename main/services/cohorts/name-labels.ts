@@ -14,7 +14,7 @@ import {
   sameName,
   shownAs,
 } from '../../rules/labels'
-import { homeOf } from '../../store/queries/cohorts'
+import { owningCohortId } from '../../store/queries/cohorts'
 import { labelsOfCohort, saveCohortLabels } from '../../store/queries/labels'
 import { readCohort } from '../../store/queries/load-cohort'
 import { saveLabels, tumourVersions } from '../../store/queries/segmentations'
@@ -103,7 +103,7 @@ export async function nameCohortLabels(
   naming: LabelNaming,
   colours: Readonly<Record<string, string>>,
 ): Promise<number> {
-  const known = await labelsOfCohort(db, homeOf(cohort))
+  const known = await labelsOfCohort(db, owningCohortId(cohort))
   const unnamedIn = ({ summary }: StoredSegmentation): readonly CohortLabel[] =>
     summary.labels.some((label) => isUnnamed(label) && label.voxelCount > 0)
       ? summary.labels.filter(({ voxelCount }) => voxelCount > 0)
@@ -113,7 +113,7 @@ export async function nameCohortLabels(
   const named = namedList(known, naming).map((label) =>
     label.value in colours ? { ...label, colour: colours[label.value] } : label,
   )
-  return replaceList(db, homeOf(cohort), known, named)
+  return replaceList(db, owningCohortId(cohort), known, named)
 }
 
 /**
@@ -134,17 +134,22 @@ export async function nameImportedLabels(
     (mask, id) => (isImported(mask, id) ? mask.summary.labels : []),
     naming,
   )
-  const known = await labelsOfCohort(db, homeOf(cohort))
-  const latest = latestOf(await tumourVersions(db, homeOf(cohort)))
+  const known = await labelsOfCohort(db, owningCohortId(cohort))
+  const latest = latestOf(await tumourVersions(db, owningCohortId(cohort)))
   const elsewhere = latest
     .filter(({ examId }) => !examIds.has(examId))
     .flatMap(({ summary }) => summary.labels.filter((label) => !isUnnamed(label)))
   const kept = known.filter(
     (entry) => !isUnnamed(entry) && elsewhere.some((label) => entryOf(known, label) === entry),
   )
-  return replaceList(db, homeOf(cohort), known, namedList(known, naming, kept), (version) =>
-    latest.some(({ id }) => id === version.id) && isImported(version, version.examId)
-      ? nameLabels(version.summary.labels, naming)
-      : undefined,
+  return replaceList(
+    db,
+    owningCohortId(cohort),
+    known,
+    namedList(known, naming, kept),
+    (version) =>
+      latest.some(({ id }) => id === version.id) && isImported(version, version.examId)
+        ? nameLabels(version.summary.labels, naming)
+        : undefined,
   )
 }

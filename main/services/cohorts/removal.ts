@@ -1,7 +1,7 @@
 import type { Removal } from '../../contract/api/cohorts'
 import { InputError } from '../../contract/errors'
 import { someOf } from '../../contract/messages'
-import { homeOf, requireCohort } from '../../store/queries/cohorts'
+import { owningCohortId, requireCohort } from '../../store/queries/cohorts'
 import { patientIdsOf } from '../../store/queries/exams'
 import { importedTableNames } from '../../store/queries/imported-features'
 import { readCohort } from '../../store/queries/load-cohort'
@@ -39,7 +39,7 @@ export async function planRemoval(
 ): Promise<Erasure> {
   const { db } = workspace
   const cohort = await requireCohort(db, choice)
-  const cohortId = homeOf(cohort)
+  const cohortId = owningCohortId(cohort)
   const cohortPatients = db.selectFrom('patients').select('id').where('cohortId', '=', cohortId)
   const erasureOfPart = async (
     name: string,

@@ -4,7 +4,12 @@ import { InputError } from '../../contract/errors'
 import { filterRows } from '../../rules/filter-cohort'
 import { listingOf } from '../../rules/list-cohort'
 import { batches } from '../../store/queries/batches'
-import { type CohortChoice, findCohort, homeOf, requireCohort } from '../../store/queries/cohorts'
+import {
+  type CohortChoice,
+  findCohort,
+  owningCohortId,
+  requireCohort,
+} from '../../store/queries/cohorts'
 import { readCohort } from '../../store/queries/load-cohort'
 import type { Db } from '../../store/tables'
 
@@ -36,7 +41,7 @@ export async function createSubset(
     throw new InputError(`No patient of ${cohort.name} matches, so no subset was made.`)
   const subset = await db
     .insertInto('cohorts')
-    .values({ name, parentId: homeOf(cohort), filter: JSON.stringify(filter) })
+    .values({ name, parentId: owningCohortId(cohort), filter: JSON.stringify(filter) })
     .returning(['id', 'name', 'parentId'])
     .executeTakeFirstOrThrow()
   // Do not copy the parent cohort's exclusions: they already apply to its subsets.
@@ -68,7 +73,7 @@ export async function setExclusion(
     const atHome = await db
       .selectFrom('members')
       .select('patientId')
-      .where('cohortId', '=', homeOf(cohort))
+      .where('cohortId', '=', owningCohortId(cohort))
       .where('patientId', 'in', ids)
       .where('exclusion', 'is not', null)
       .executeTakeFirst()

@@ -2,7 +2,7 @@ import { basename } from 'node:path'
 import type { Cohort, CohortName } from '../../contract/cohort'
 import type { ImportPlan } from '../../contract/import'
 import { applyFacts, type Change } from '../../store/queries/clinical'
-import { homeOf } from '../../store/queries/cohorts'
+import { owningCohortId } from '../../store/queries/cohorts'
 import { insertDerived } from '../../store/queries/derived'
 import {
   addPatients,
@@ -96,7 +96,7 @@ export async function commitPlan(
   source: TableSource,
   before: Cohort | undefined,
 ): Promise<Set<number>> {
-  const cohortId = homeOf(cohort)
+  const cohortId = owningCohortId(cohort)
   const patientIds = await addPatients(db, cohort, [...plan.examOrder.keys()])
   const examIds = new Map<string, ReadonlyMap<string, number>>()
   for (const [code, names] of plan.examOrder)

@@ -12,15 +12,15 @@ import type { Note } from '../../contract/messages'
 import type { CaseFailure } from '../../contract/tasks'
 import {
   type CohortChoice,
-  cohortToFill,
+  findOrCreateCohort,
   findCohort,
-  homeOf,
+  owningCohortId,
   pseudonymisationOf,
   requireCohort,
   savePseudonymisation,
 } from '../../store/queries/cohorts'
 import { readCohort } from '../../store/queries/load-cohort'
-import { settlePeople } from '../../store/queries/people'
+import { linkPeople } from '../../store/queries/people'
 import type { Db } from '../../store/tables'
 import type { Workspace } from '../../store/workspace'
 import { noteUnnamedLabels } from '../cohorts/labels'
@@ -56,7 +56,7 @@ async function destinationOf(
 ): Promise<Destination | null> {
   const cohort = db && (await findCohort(db, choice))
   if (!db || !cohort) return null
-  return { db, cohort: await readCohort(db, await requireCohort(db, homeOf(cohort))) }
+  return { db, cohort: await readCohort(db, await requireCohort(db, owningCohortId(cohort))) }
 }
 
 /** A preview works without a workspace: there are then no known patients. */
@@ -198,15 +198,15 @@ async function commit(
   const destination = await destinationOf(db, settings.cohort)
   const { plan, effects } = await effectsOf(read, settings, destination)
   requireConfirmation(settings, [...questions, ...effects.questions])
-  const cohort = await cohortToFill(db, settings.cohort)
+  const cohort = await findOrCreateCohort(db, settings.cohort)
   const examIds = await commitPlan(db, cohort, plan, settings, destination?.cohort)
   const { labels, keyPath } = settings
   const renamedSegmentations = labels ? await nameImportedLabels(db, cohort, labels, examIds) : 0
   const patients = [...plan.examOrder.keys()]
   const held = new Set(destination?.cohort.patients.map(({ code }) => code))
   const fresh = new Set(patients.filter((code) => !held.has(code)))
-  const peopleNotes = await settlePeople(db, homeOf(cohort), fresh, plan.stated)
-  await savePseudonymisation(db, homeOf(cohort), await remember(patients))
+  const peopleNotes = await linkPeople(db, owningCohortId(cohort), fresh, plan.stated)
+  await savePseudonymisation(db, owningCohortId(cohort), await remember(patients))
   context.signal.throwIfAborted()
   // Write the key before the commit, so that no pseudonym is ever stored without it.
   if (keyPath && newKeyRows.length > 0)

@@ -10,7 +10,7 @@ import {
   validationFiles,
 } from '../../contract/model'
 import { mainEndpoint } from '../../contract/table-import'
-import { homeOf, requireCohort } from '../../store/queries/cohorts'
+import { owningCohortId, requireCohort } from '../../store/queries/cohorts'
 import { peopleOf } from '../../store/queries/people'
 import { traineesOf } from '../../store/queries/trainees'
 import { makeFolder } from '../../formats/write-atomically'
@@ -33,7 +33,10 @@ async function trainedOn(
   const { fingerprint } = await context.run('models.inspect', { path: modelPath })
   const trainees = await traineesOf(workspace.db, fingerprint)
   // Search the whole parent cohort: a subset may contain another visit of a training patient.
-  const patients = await peopleOf(workspace.db, homeOf(await requireCohort(workspace.db, cohort)))
+  const patients = await peopleOf(
+    workspace.db,
+    owningCohortId(await requireCohort(workspace.db, cohort)),
+  )
   return patients.filter(({ id }) => trainees.has(id)).map(({ person }) => person)
 }
 

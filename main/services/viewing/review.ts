@@ -6,15 +6,10 @@ import { maskStatus } from '../../rules/masks'
 import { sourceExam } from '../../rules/source-exam'
 import { acceptanceDoubts, type ReviewRow, voxelVolumeMm3 } from '../../contract/viewing'
 import { requireCohort } from '../../store/queries/cohorts'
+import { derivedResults } from '../../store/queries/derived'
 import { loadCohort, loadExam, readCohort } from '../../store/queries/load-cohort'
 import { listQuality } from '../../store/queries/quality'
-import {
-  deleteReview,
-  derivedResults,
-  listReviews,
-  type Review,
-  saveReview,
-} from '../../store/queries/reviews'
+import { deleteReview, listReviews, type Review, saveReview } from '../../store/queries/reviews'
 import { setAccepted } from '../../store/queries/segmentations'
 import type { Workspace } from '../../store/workspace'
 import { setExclusion } from '../cohorts/subsets'

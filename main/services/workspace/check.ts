@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { utimes } from 'node:fs/promises'
 import { type CheckResult, type Problem, repairWorkspace } from '../../contract/api/workspace'
 import { InputError } from '../../contract/errors'
-import { holdersOf, type VolumeUse, volumesInUse } from '../../store/queries/volumes'
+import { examsUsingVolume, type VolumeUse, volumesInUse } from '../../store/queries/volumes'
 import type { Workspace } from '../../store/workspace'
 import type { Context } from '../context'
 import { eachCase } from '../each-case'
@@ -50,7 +50,7 @@ async function volumeProblem(
       ? 'was damaged, and is removed.'
       : 'is damaged, and must first be removed.'
   return {
-    subjects: await holdersOf(workspace.db, key),
+    subjects: await examsUsingVolume(workspace.db, key),
     message: `The ${kind === 'derived' ? 'derived volume' : kind} ${path} ${state} ${remedy}`,
     ...(!missing && !repair && { remedies: [repairWorkspace] }),
   }

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import type { FileCount } from '../../contract/api/workspace'
-import { unlessDiskIsFull } from '../../store/faults'
+import { ignoreDiskFull } from '../../store/faults'
 import { batches } from '../../store/queries/batches'
 import { volumesInUse } from '../../store/queries/volumes'
 import type { Workspace } from '../../store/workspace'
@@ -101,7 +101,7 @@ export async function reclaim(context: Context, cache: boolean): Promise<FileCou
     counts.push(await removeUnusedFiles(workspace))
     await compact(workspace)
   } catch (error) {
-    unlessDiskIsFull(error)
+    ignoreDiskFull(error)
     context.note(
       'The disk is still too full to shrink the database. Free some more space, and reclaim again.',
     )

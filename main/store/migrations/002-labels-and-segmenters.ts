@@ -12,7 +12,7 @@ const heldLabels = `with held as (
 )`
 
 export const labelsAndSegmenters: readonly string[] = [
-  // A label is declared where the user said what its value means, and not where a file named it.
+  // `declared` is 1 if the user named the label, and 0 if the name came from a file.
   `create table labels (
     cohortId integer not null references cohorts on delete cascade,
     value integer not null,
@@ -22,12 +22,12 @@ export const labelsAndSegmenters: readonly string[] = [
     primary key (cohortId, value)
   ) strict`,
 
-  // A value that any mask leaves unnamed stays so. Any other takes its commonest name.
+  // A value stays unnamed if any mask leaves it unnamed. Otherwise it gets its most common name.
   `${heldLabels} insert or ignore into labels (cohortId, value, name, colour)
     select cohortId, value, name, colour from held
     order by name = 'label ' || value desc, masks desc, name`,
 
-  // A name that lost its value to another gets a new one.
+  // A name whose value went to another name gets a new value.
   `${heldLabels}, displaced as (
     select held.cohortId, held.name, max(held.colour) as colour
     from held join labels using (cohortId, value)
@@ -49,7 +49,7 @@ export const labelsAndSegmenters: readonly string[] = [
   `alter table segmentations add column accepted integer not null default 0
     check (accepted in (0, 1))`,
 
-  // The id is the segmenter's name with the start of its fingerprint, and names its file.
+  // The id is the segmenter's name plus the start of its fingerprint, and identifies its file.
   `create table segmenters (
     id text primary key,
     summary text not null,

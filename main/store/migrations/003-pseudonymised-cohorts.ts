@@ -6,7 +6,7 @@ export const pseudonymisedCohorts: readonly string[] = [
     check (pseudonymisedBy in ('key', 'id', 'id and birth date', 'unknown'))`,
   'alter table cohorts add column keyFingerprint text',
 
-  // An older workspace shows its pseudonyms by their form alone.
+  // In an older workspace, pseudonyms can be recognised only by their format.
   `update cohorts set pseudonymisedBy = 'unknown'
     where id in (select cohortId from patients where code glob '${pseudonym}')`,
 ]

@@ -17,7 +17,7 @@ export interface Change {
   readonly source: string
   readonly reason: string
   readonly replaceEdits: boolean
-  /** Whether the table brings this exam, which no earlier edit can have been about. */
+  /** Whether this import creates the exam. No earlier edit can apply to a new exam. */
   readonly isNewExam?: (examId: number) => boolean
 }
 
@@ -27,7 +27,7 @@ export interface FactChanges {
   readonly removed: readonly StoredFact[]
   /** One entry for each value that is replaced, and for each edit by hand. */
   readonly history: readonly { readonly fact: Fact; readonly before: Fact['value'] }[]
-  /** Values that differ from the table's, and stay because they were edited by hand. */
+  /** How many values differ from the table's, but are kept because they were edited by hand. */
   readonly keptEdits: number
 }
 
@@ -58,7 +58,10 @@ async function handEdited(db: Db, cohortId: number): Promise<Map<string, (number
 const same = (a: Fact['value'], b: Fact['value']): boolean =>
   a === b || JSON.stringify(a) === JSON.stringify(b)
 
-/** Whether a table's fact would undo an edit of one exam, or with null, of the whole patient. */
+/**
+ * Whether a table's fact would undo a manual edit. `editedExamId` is null for an edit of the whole
+ * patient.
+ */
 function wouldUndo(
   { examId }: Fact,
   editedExamId: number | null,
@@ -67,11 +70,14 @@ function wouldUndo(
 ): boolean {
   if (examId === null) return true
   if (editedExamId !== null) return editedExamId === examId
-  // A visit that came after the edit has its value from a table, or is about to.
+  // An edit of the patient does not apply to a later visit, whose value comes from a table.
   return !isNewExam?.(examId) && !held.some((own) => own.examId === examId && own.source !== '')
 }
 
-/** A patient's fact replaces those of the patient's exams. An empty cell clears only what the same table gave before. */
+/**
+ * What storing facts would change. A patient's fact replaces the facts of their exams. An empty
+ * cell clears only a value that came from the same table.
+ */
 export async function compareFacts(
   db: Db,
   cohortId: number,
@@ -106,7 +112,7 @@ export async function compareFacts(
     added.push(fact)
     removed.push(...displaced)
     const lost = displaced.filter(({ value }) => !same(value, fact.value))
-    // The patient's own entry goes last, since it stands for every exam.
+    // The patient's entry goes last, since it applies to every exam.
     for (const old of lost.sort((a, b) => Number(a.examId === null) - Number(b.examId === null)))
       history.push({ fact: { ...fact, examId: old.examId }, before: old.value })
     if (

@@ -3,7 +3,10 @@ import { InputError } from '../../contract/errors'
 import { isAppliedCohort } from '../../rules/cohort-names'
 import type { Db } from '../tables'
 
-/** A cohort's id or name. With neither, the workspace's only cohort, aside from subsets and those made for predictions. */
+/**
+ * A cohort's id or name. Undefined means the workspace's only cohort, not counting subsets and
+ * cohorts made for predictions.
+ */
 export type CohortChoice = number | string | undefined
 
 export function listCohorts(db: Db): Promise<CohortName[]> {
@@ -11,7 +14,7 @@ export function listCohorts(db: Db): Promise<CohortName[]> {
 }
 
 /** The cohort that owns a cohort's patients and variables: itself, unless it is a subset. */
-export function homeOf({ id, parentId }: CohortName): number {
+export function owningCohortId({ id, parentId }: CohortName): number {
   return parentId ?? id
 }
 
@@ -46,8 +49,8 @@ export async function requireCohort(db: Db, choice: CohortChoice): Promise<Cohor
   )
 }
 
-/** The cohort that an import goes into, made if it is new. */
-export async function cohortToFill(db: Db, choice: CohortChoice): Promise<CohortName> {
+/** The cohort that an import goes into. It is created if it does not exist. */
+export async function findOrCreateCohort(db: Db, choice: CohortChoice): Promise<CohortName> {
   if (typeof choice === 'number') return requireCohort(db, choice)
   return (
     (await findCohort(db, choice)) ??
@@ -103,7 +106,7 @@ export async function codesOf(db: Db, cohortId: number): Promise<Map<number, str
   return new Map(rows.map(({ id, code }) => [id, code]))
 }
 
-/** Those of a cohort's patients, or of the one whose id is given. */
+/** The names of a cohort's survival endpoints, or of one patient's if `onlyId` is given. */
 export async function endpointsOf(db: Db, cohortId: number, onlyId?: number): Promise<string[]> {
   const rows = await db
     .selectFrom('survival')

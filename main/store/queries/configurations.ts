@@ -1,6 +1,6 @@
 import type { Db } from '../tables'
 
-/** The distinct studies that have given results on a run's cohort, counting that run's own. */
+/** Counts the distinct studies that have results on a run's cohort, including this run's study. */
 export async function countConfigurations(
   db: Db,
   runId: number,

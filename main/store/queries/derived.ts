@@ -6,15 +6,20 @@ import { batches } from './batches'
 
 export interface DerivedEntry<Result> {
   readonly key: string
-  /** Deleting the exam deletes the entry. Null for what a whole cohort gave. */
+  /** Deleting the exam deletes the entry. Null for a result computed from a whole cohort. */
   readonly examId: number | null
   /** Small, and plain JSON. */
   readonly result: Result
-  /** The volumes that it made. One that no entry, scan or segmentation names is reclaimed. */
+  /**
+   * The volumes that the entry made. A volume that no entry, scan or segmentation refers to can be
+   * deleted.
+   */
   readonly volumeKeys?: readonly string[]
 }
 
-/** A cached result. One that has lost a volume counts as absent, and so is made again. */
+/**
+ * Reads a cached result. An entry with a missing volume counts as absent, so it is computed again.
+ */
 export async function findDerived<Result>(
   { db, volumePath }: Workspace,
   key: string,
@@ -71,4 +76,21 @@ export function saveDerived<Result>(
 ): Promise<void> {
   if (!entry.volumeKeys?.length) return insertDerived(workspace.db, entry)
   return workspace.transaction((db) => insertDerived(db, entry))
+}
+
+/** The cached results for these keys. Keys with no entry are left out. */
+export async function derivedResults<Result>(
+  db: Db,
+  keys: readonly string[],
+): Promise<Map<string, Result>> {
+  const results = new Map<string, Result>()
+  for (const batch of batches(keys)) {
+    const rows = await db
+      .selectFrom('derived')
+      .select(['key', 'result'])
+      .where('key', 'in', batch)
+      .execute()
+    for (const { key, result } of rows) results.set(key, JSON.parse(result) as Result)
+  }
+  return results
 }

@@ -1,7 +1,7 @@
 import type { CohortName, Scan } from '../../contract/cohort'
 import type { Db } from '../tables'
 import { batches } from './batches'
-import { homeOf } from './cohorts'
+import { owningCohortId } from './cohorts'
 import type { NewSegmentation } from './segmentations'
 
 export type NewScan = Pick<Scan, 'sequence' | 'key' | 'summary' | 'tags'>
@@ -10,12 +10,12 @@ export async function patientIdsOf(db: Db, cohort: CohortName): Promise<Map<stri
   const rows = await db
     .selectFrom('patients')
     .select(['code', 'id'])
-    .where('cohortId', '=', homeOf(cohort))
+    .where('cohortId', '=', owningCohortId(cohort))
     .execute()
   return new Map(rows.map(({ code, id }) => [code, id]))
 }
 
-/** Makes each code a member of the cohort, and gives the ids of all its home's patients. */
+/** Adds patients to a cohort by code. Returns the ids of all the patients of its owning cohort. */
 export async function addPatients(
   db: Db,
   cohort: CohortName,
@@ -26,11 +26,11 @@ export async function addPatients(
   for (const batch of batches(fresh)) {
     await db
       .insertInto('patients')
-      .values(batch.map((code) => ({ cohortId: homeOf(cohort), code })))
+      .values(batch.map((code) => ({ cohortId: owningCohortId(cohort), code })))
       .execute()
   }
   const ids = await patientIdsOf(db, cohort)
-  const members = [...new Set([cohort.id, homeOf(cohort)])].flatMap((cohortId) =>
+  const members = [...new Set([cohort.id, owningCohortId(cohort)])].flatMap((cohortId) =>
     codes.map((code) => ({ cohortId, patientId: ids.get(code) ?? 0 })),
   )
   for (const batch of batches(members))
@@ -38,7 +38,7 @@ export async function addPatients(
   return ids
 }
 
-/** Gives a patient these exams, in this order, and returns the id of each by its name. */
+/** Stores a patient's exams in this order, and returns their ids by name. */
 export async function saveExams(
   db: Db,
   patientId: number,
@@ -61,7 +61,7 @@ export async function saveExams(
   return ids
 }
 
-/** Another image takes the place of the stored one, and so ends its manual alignment. */
+/** Stores a scan. Replacing it with a different image also clears its manual alignment. */
 export async function saveScan(db: Db, examId: number, scan: NewScan): Promise<void> {
   const { sequence, key: volumeKey, summary, tags } = scan
   const image = {
@@ -101,7 +101,10 @@ export async function lastImportedMasks(db: Db, cohortId: number): Promise<Map<s
   return new Map(rows.map((row) => [placeOf(row.examId, row), row.volumeKey]))
 }
 
-/** Compared with the last import, so that importing again does not bury an edit made since. */
+/**
+ * Compares with the last import and not the latest version, so that importing again does not hide a
+ * later edit.
+ */
 export function isNewMask(
   imported: ReadonlyMap<string, string>,
   examId: number,

@@ -15,7 +15,7 @@ export type Fact = {
 
 export type StoredFact = Fact & { readonly rowid: number; readonly source: string }
 
-/** Names a patient's variable or endpoint, for every exam alike. */
+/** A key for one patient's variable or endpoint. It is the same for all their exams. */
 export function subjectOf({
   patientId,
   kind,
@@ -24,7 +24,7 @@ export function subjectOf({
   return `${patientId} ${kind} ${name.toLowerCase()}`
 }
 
-/** What is stored under the same subjects as these facts. */
+/** The stored facts of these facts' patients, grouped by `subjectOf`. */
 export async function storedFacts(
   db: Db,
   facts: readonly Fact[],
@@ -63,7 +63,7 @@ export async function deleteFacts(db: Db, facts: readonly StoredFact[]): Promise
   }
 }
 
-/** A name that differs from a known one only in case is the known one. */
+/** Inserts facts. Names are matched without regard to case. */
 export async function insertFacts(
   db: Db,
   cohortId: number,
@@ -121,7 +121,7 @@ export async function addVariables(
   }
 }
 
-/** Gives variables the types of their newest table, as far as the values of older ones allow. */
+/** Sets each variable's type from the newest table, unless stored values do not fit that type. */
 export async function retypeVariables(
   db: Db,
   cohortId: number,

@@ -22,7 +22,7 @@ type RowState = 'new' | 'same' | 'different' | 'other columns'
 const bytesOf = (values: Float64Array): Buffer =>
   Buffer.from(values.buffer, values.byteOffset, values.byteLength)
 
-/** How each row stands to the stored table of the same name. */
+/** Compares each row with the stored table of the same name. */
 export async function compareFeatureRows(
   db: Db,
   { name, listKey, rows }: ImportedTable,
@@ -68,7 +68,10 @@ export async function saveImportedTable(
   }
 }
 
-/** A table that was imported again with other columns comes once for each list of names. */
+/**
+ * A cohort's imported tables. A table that was imported again with other columns appears once for
+ * each list of columns.
+ */
 export async function importedTablesOf(db: Db, cohortId: number): Promise<ImportedTable[]> {
   const rows = await db
     .selectFrom('importedFeatures')
@@ -102,7 +105,7 @@ export async function importedTablesOf(db: Db, cohortId: number): Promise<Import
   return tables
 }
 
-/** Each table with its size and its patients, and none of its values. */
+/** Each table's size and patients, without loading its values. */
 export async function importedTableSummaries(
   db: Db,
   cohortId: number,

@@ -1,7 +1,7 @@
 import { adoptLabels, type CohortLabel, type ListedLabel, withoutGuesses } from '../../rules/labels'
 import type { Db } from '../tables'
 
-/** The labels of a cohort that is no subset, in order of value. */
+/** A cohort's labels, in order of value. `cohortId` must not be a subset's id. */
 export async function labelsOfCohort(db: Db, cohortId: number): Promise<ListedLabel[]> {
   const rows = await db
     .selectFrom('labels')
@@ -33,7 +33,10 @@ export async function saveCohortLabels(
   if (rows.length > 0) await db.insertInto('labels').values(rows).execute()
 }
 
-/** Gives a mask's labels the names and colours of its cohort's list, and adds to that any it lacks. */
+/**
+ * Gives a mask's labels the names and colours in its cohort's list, and adds any new labels to that
+ * list.
+ */
 export async function adoptIntoCohort<L extends CohortLabel>(
   db: Db,
   examId: number,

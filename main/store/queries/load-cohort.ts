@@ -18,7 +18,7 @@ import { groupBy } from '../../rules/group-by'
 import type { Db, Tables } from '../tables'
 import type { Workspace } from '../workspace'
 import { batches } from './batches'
-import { type CohortChoice, endpointsOf, homeOf, requireCohort } from './cohorts'
+import { type CohortChoice, endpointsOf, owningCohortId, requireCohort } from './cohorts'
 import { labelsOfCohort } from './labels'
 import { toSegmentation } from './segmentations'
 import { storedAdjustment } from './quality'
@@ -43,8 +43,11 @@ function toScan({
   }
 }
 
-/** The patient's values, overlaid with the exam's own. */
-function heldBy<Held>(rows: readonly Owned<Held>[], examId: number | null): Map<string, Held> {
+/** The patient's values, overridden by the exam's values. */
+function valuesOfExam<Held>(
+  rows: readonly Owned<Held>[],
+  examId: number | null,
+): Map<string, Held> {
   const held = new Map<string, Held>()
   for (const [owner, name, value] of rows) {
     if (owner === examId || (owner === null && !held.has(name))) held.set(name, value)
@@ -68,7 +71,7 @@ function latestOf(
 
 interface Member extends Pick<Patient, 'id' | 'code' | 'exclusion'> {
   readonly person: string | null
-  /** JSON: for each value, its exam's id, its variable's id and itself. */
+  /** A JSON array of `[examId, variableId, value]`. */
   readonly values: string | null
 }
 
@@ -119,8 +122,8 @@ async function patientsOf(
       ],
     )
     const clinicalOf = (examId: number | null): Clinical => ({
-      variables: heldBy(named, examId),
-      survival: heldBy(endpoints, examId),
+      variables: valuesOfExam(named, examId),
+      survival: valuesOfExam(endpoints, examId),
     })
     const visits = (exams.get(id) ?? []).map((exam): Exam => ({
       id: exam.id,
@@ -142,7 +145,7 @@ async function patientsOf(
   })
 }
 
-/** A cohort with all its patients, or with the one whose id is given. */
+/** Reads a cohort with all its patients, or with only the patient `onlyId`. */
 export async function readCohort(db: Db, cohort: CohortName, onlyId?: number): Promise<Cohort> {
   const membership = db
     .selectFrom('members')
@@ -152,7 +155,7 @@ export async function readCohort(db: Db, cohort: CohortName, onlyId?: number): P
   const variables = await db
     .selectFrom('variables')
     .selectAll()
-    .where('cohortId', '=', homeOf(cohort))
+    .where('cohortId', '=', owningCohortId(cohort))
     .orderBy('id')
     .execute()
   const members = await membership
@@ -167,7 +170,7 @@ export async function readCohort(db: Db, cohort: CohortName, onlyId?: number): P
       'code',
       'person',
       member.fn.coalesce('members.exclusion', 'home.exclusion').as('exclusion'),
-      // One JSON text for each patient crosses from SQLite several times faster than a row a value.
+      // Reading one JSON text per patient is several times faster than reading one row per value.
       member
         .selectFrom('variableValues')
         .whereRef('variableValues.patientId', '=', 'patients.id')
@@ -189,7 +192,7 @@ export async function readCohort(db: Db, cohort: CohortName, onlyId?: number): P
     ...cohort,
     variables: variables.map(({ name, type }) => ({ name, type })),
     endpoints: await endpointsOf(db, cohort.id, onlyId),
-    labels: await labelsOfCohort(db, homeOf(cohort)),
+    labels: await labelsOfCohort(db, owningCohortId(cohort)),
     patients: patients.sort(byCode),
   }
 }
@@ -198,7 +201,7 @@ export function loadCohort(workspace: Workspace, choice: CohortChoice): Promise<
   return workspace.transaction(async (db) => readCohort(db, await requireCohort(db, choice)))
 }
 
-/** The cohort that holds a patient, with that patient alone. */
+/** Reads a patient's cohort, with only that patient in it. */
 export async function readPatient(db: Db, patientId: number): Promise<Cohort> {
   const row = await db
     .selectFrom('patients')

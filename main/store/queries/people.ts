@@ -11,7 +11,10 @@ interface StoredPerson {
   readonly person: string
 }
 
-/** Every patient of a cohort that is no subset, with the person whom their id stands for. */
+/**
+ * Every patient of a cohort, with the person that their id belongs to. `cohortId` must not be a
+ * subset's id.
+ */
 export async function peopleOf(db: Db, cohortId: number): Promise<StoredPerson[]> {
   const rows = await db
     .selectFrom('patients')
@@ -22,7 +25,10 @@ export async function peopleOf(db: Db, cohortId: number): Promise<StoredPerson[]
   return rows.map((row) => ({ ...row, person: row.person ?? row.code }))
 }
 
-/** The variables that are headed as a person's code, by which a later table can add to a person. */
+/**
+ * The variables whose names suggest a person's id. They can link a newly imported id to a known
+ * person.
+ */
 async function personVariables(
   db: Db,
   cohortId: number,
@@ -50,10 +56,10 @@ async function personVariables(
 }
 
 /**
- * Stores who is who once an import has added its patients: what its source showed, and what the
- * `fresh` ids have in common with those that were there. Gives what the user should be told.
+ * After an import, stores which ids are the same person, from what the source stated and from what
+ * the `fresh` ids share with existing ids. Returns notes for the user.
  */
-export async function settlePeople(
+export async function linkPeople(
   db: Db,
   cohortId: number,
   fresh: ReadonlySet<string>,

@@ -18,7 +18,7 @@ const stepOf: Readonly<Record<QualityScore['measure'], string>> = {
   bias: 'bias correction',
 }
 
-/** An exam keeps the scores of its latest preparation. */
+/** Replaces an exam's quality scores with those of its latest preprocessing. */
 export async function saveQuality(
   workspace: Workspace,
   examId: number,
@@ -31,7 +31,7 @@ export async function saveQuality(
       .map((row) => JSON.stringify(row, [...columns]))
       .sort()
       .join()
-  // A commit waits for the disk, which a run that recalls its exams need not do for each.
+  // Skip the write if nothing changed. A commit waits for the disk, which would slow a cached run.
   if (textOf(await query.execute()) === textOf(scores)) return
   await workspace.transaction(async (db) => {
     await db.deleteFrom('quality').where('examId', '=', examId).execute()
@@ -62,7 +62,10 @@ export async function listQuality(
   return (await query.execute()) as QualityRow[]
 }
 
-/** Release 0.1.0 did not record whose registration a correction was made to, as it had only elastix. */
+/**
+ * Release 0.1.0 did not record which registration engine a correction applies to, since it had only
+ * elastix.
+ */
 export function storedAdjustment(json: string | null): Pick<Scan, 'adjustment' | 'adjustedAfter'> {
   if (json === null) return { adjustment: null }
   const { after = 'elastix', ...adjustment } = JSON.parse(json) as Adjustment & {
@@ -71,7 +74,10 @@ export function storedAdjustment(json: string | null): Pick<Scan, 'adjustment' |
   return { adjustment, adjustedAfter: after }
 }
 
-/** A correction that is edited stays with the registration that it was first made to. */
+/**
+ * Stores a manual alignment. An edited alignment keeps the registration engine that it was first
+ * made with.
+ */
 export async function saveAdjustment(
   db: Db,
   examId: number,

@@ -1,6 +1,5 @@
 import type { Insertable, Selectable } from 'kysely'
 import type { Db, Tables } from '../tables'
-import { batches } from './batches'
 
 export type Review = Selectable<Tables['reviews']>
 
@@ -20,21 +19,4 @@ export async function saveReview(db: Db, review: Insertable<Tables['reviews']>):
 
 export async function deleteReview(db: Db, examId: number): Promise<void> {
   await db.deleteFrom('reviews').where('examId', '=', examId).execute()
-}
-
-/** The results of those derived entries that exist, by key. */
-export async function derivedResults<Result>(
-  db: Db,
-  keys: readonly string[],
-): Promise<Map<string, Result>> {
-  const results = new Map<string, Result>()
-  for (const batch of batches(keys)) {
-    const rows = await db
-      .selectFrom('derived')
-      .select(['key', 'result'])
-      .where('key', 'in', batch)
-      .execute()
-    for (const { key, result } of rows) results.set(key, JSON.parse(result) as Result)
-  }
-  return results
 }

@@ -28,7 +28,10 @@ function summaryOf(row: Omit<RunSummary, 'headline'> & { headline: string | null
   return { ...row, headline: row.headline === null ? null : (JSON.parse(row.headline) as Headline) }
 }
 
-/** `inputs` has, for every patient whom the run's files name, the keys of what it read of them. */
+/**
+ * Records a new run. `inputs` has the keys of the data that it reads, for every patient that its
+ * files name.
+ */
 export async function beginRun(
   db: Db,
   run: NewRun,
@@ -78,7 +81,7 @@ export async function requireRun(db: Db, id: number): Promise<RunSummary> {
   return summaryOf(row)
 }
 
-/** As it was stored, which a run that never wrote its folder has too. */
+/** A run's study from the database. It is available even if the run never wrote its folder. */
 export async function studyOfRun(db: Db, id: number): Promise<Study> {
   await requireRun(db, id)
   const row = await db

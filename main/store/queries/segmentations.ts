@@ -34,8 +34,8 @@ export async function segmentationVersions(db: Db, examId: number): Promise<Stor
 }
 
 /**
- * Adds the reader's next version. Its volume must be in place already. Every tumour mask passes
- * here, and so takes the names and colours of its cohort's labels. Call it in a transaction.
+ * Adds the reader's next version. Its volume must already be stored. A tumour mask takes the names
+ * and colours of its cohort's labels. Call it in a transaction.
  */
 export async function addSegmentation(
   db: Db,
@@ -67,7 +67,7 @@ export async function addSegmentation(
   return toSegmentation(row)
 }
 
-/** Every version of the tumour masks of a cohort that is no subset. */
+/** Every version of a cohort's tumour masks. `cohortId` must not be a subset's id. */
 export async function tumourVersions(
   db: Db,
   cohortId: number,
@@ -92,7 +92,7 @@ export async function setAccepted(db: Db, id: number, accepted: boolean): Promis
     .execute()
 }
 
-/** Says whether the names or colours were other than these. */
+/** Stores a mask's label names and colours. Returns whether they changed. */
 export async function saveLabels(
   db: Db,
   { id, summary }: StoredSegmentation,

@@ -1,6 +1,9 @@
 import type { Db } from '../tables'
 
-/** Undefined where nothing was saved. Another release may have saved it, so check it with its schema. */
+/**
+ * Undefined if nothing was saved. Another release may have written the value, so validate it with
+ * its schema.
+ */
 export async function readSetting(db: Db, name: string): Promise<unknown> {
   const row = await db
     .selectFrom('settings')

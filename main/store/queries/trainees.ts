@@ -7,7 +7,10 @@ import { readSetting, saveSetting } from './settings'
 const rememberedIds = z.array(z.int()).default([])
 const settingOf = (fingerprint: string): string => `trainees/${fingerprint}`
 
-/** The row ids, which are never used again, of the patients who trained a model in this workspace. */
+/**
+ * The row ids of the patients that a model was trained on in this workspace. Row ids are never
+ * reused.
+ */
 export async function traineesOf(db: Db, fingerprint: string): Promise<Set<number>> {
   const ids = new Set(rememberedIds.parse(await readSetting(db, settingOf(fingerprint))))
   for (const { runId, ...model } of await listModels(db)) {
@@ -17,7 +20,10 @@ export async function traineesOf(db: Db, fingerprint: string): Promise<Set<numbe
   return ids
 }
 
-/** Call it before a run or one of its models is deleted, since copies of the model outlast both. */
+/**
+ * Records the training patients of a run's models. Call it before deleting the run or a model,
+ * since exported copies of the model remain.
+ */
 export async function rememberTrainees(db: Db, runId: number): Promise<void> {
   for (const { fingerprint, ...model } of await listModels(db)) {
     if (model.runId === runId)

@@ -5,7 +5,10 @@ export interface VolumeUse {
   readonly kind: 'scan' | 'segmentation' | 'derived'
 }
 
-/** Every volume that a row names, by key. One that is both stored and derived counts as stored. */
+/**
+ * Every volume that the database refers to, by key. A volume that is both imported and derived
+ * counts as imported.
+ */
 export async function volumesInUse(db: Db): Promise<Map<string, VolumeUse>> {
   const rows = {
     derived: await db.selectFrom('derivedVolumes').select('volumeKey').execute(),
@@ -19,7 +22,7 @@ export async function volumesInUse(db: Db): Promise<Map<string, VolumeUse>> {
 }
 
 /** The patients and exams that a volume belongs to, for a message. */
-export async function holdersOf(db: Db, key: string): Promise<string[]> {
+export async function examsUsingVolume(db: Db, key: string): Promise<string[]> {
   const examIds = db
     .selectFrom('derivedVolumes')
     .innerJoin('derived', 'derived.key', 'derivedKey')

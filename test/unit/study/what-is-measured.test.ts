@@ -5,7 +5,7 @@ import { expect, test } from 'vitest'
 import { recipeSettings } from '../../../main/contract/study'
 import { Random } from '../../../main/engine/statistics/random'
 import { writeVolume } from '../../../main/formats/image'
-import { settleQuantitative } from '../../../main/jobs/studies/plan-quantitative'
+import { markQuantitativeMaps } from '../../../main/jobs/studies/plan-quantitative'
 import { centredGrid, sampled } from '../../support/ball-head'
 import { modelBench } from '../../support/models'
 
@@ -139,7 +139,7 @@ test('maps are told from weighted scans by their names', () => {
   maps.push('adc_map', 'dadc', 'ncbv', 'rcbvcorr', 'relcbf', 'k_trans', 'fa', 'blood volume')
   const scans = ['t1', 'headcoil', 'ct1', 't1ce', 't2star', 'flair', 'dwi', 'swi', 'pd', 'mprage']
   const recipe = recipeSettings.parse({ sequences: maps, optionalSequences: scans })
-  expect(settleQuantitative(recipe, { problems: [], notes: [] }).quantitative).toEqual(maps)
+  expect(markQuantitativeMaps(recipe, { problems: [], notes: [] }).quantitative).toEqual(maps)
 })
 
 test('a model of uniform voxels resamples new scans of another size, and no others', async () => {
