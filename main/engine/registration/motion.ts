@@ -1,7 +1,7 @@
 import { gaussianBlur } from '../filters/gaussian'
 import { type Series, type Vec3, vec3, type Volume } from '../image/volume'
 import { typicalRange } from '../intensity/levels'
-import { selectMedian } from '../statistics/select-median'
+import { selectMedian } from '../statistics/selection'
 import { placesOf } from '../statistics/descriptive'
 import { Random } from '../statistics/random'
 import { multiply, symmetricInverse } from '../statistics/symmetric-inverse'

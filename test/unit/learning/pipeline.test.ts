@@ -8,9 +8,9 @@ import { fittedPipeline } from '../../../main/engine/learning/fitted'
 import { frontFitter } from '../../../main/engine/learning/front'
 import { fitLearner } from '../../../main/engine/learning/pipeline'
 import { pipelineSettings } from '../../../main/engine/learning/settings'
-import { selectMedian } from '../../../main/engine/statistics/select-median'
+import { selectMedian, selectQuantiles } from '../../../main/engine/statistics/selection'
 import { range } from '../../../main/engine/learning/vectors'
-import { argMax, mean, median, order, sum } from '../../../main/engine/statistics/descriptive'
+import { argMax, mean, median, order, quantile, sum } from '../../../main/engine/statistics/descriptive'
 import { Random } from '../../../main/engine/statistics/random'
 import {
   classes,
@@ -213,7 +213,7 @@ describe('a stored pipeline', () => {
   })
 })
 
-test('the quick order and median are the plain ones', () => {
+test('the quick order, median and quartiles are the plain ones', () => {
   const number = fc.oneof(fc.double({ noNaN: true, min: -1e300, max: 1e300 }), fc.nat(5), fc.nat())
   fc.assert(
     fc.property(fc.array(number, { minLength: 1, maxLength: 400, size: 'max' }), (list) => {
@@ -223,6 +223,10 @@ test('the quick order and median are the plain ones', () => {
       )
       const [found, expected] = [selectMedian(values.slice()), median(values)]
       expect(Math.abs(found - expected)).toBeLessThanOrEqual(1e-15 * Math.abs(expected) + 1e-300)
+      const shares = [0.25, 0.5, 0.75]
+      expect(selectQuantiles(values.slice(), shares).map((value) => value + 0)).toEqual(
+        shares.map((share) => quantile(values, share) + 0),
+      )
     }),
     { seed: 1 },
   )

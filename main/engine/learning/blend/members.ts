@@ -1,14 +1,15 @@
 import { sum } from '../../statistics/descriptive'
 import type { Random } from '../../statistics/random'
-import type { Column } from '../dataset'
+import { select } from '../../statistics/selection'
+import { type Column, takeNumbers } from '../dataset'
 import { Design } from '../elastic-net/design'
 import { type Loss, type Residuals, residualsOf } from '../elastic-net/losses'
 import { type LinearFit, linearFitOf } from '../elastic-net/path'
 import { Solver } from '../elastic-net/solver'
-import { forestScores } from '../models/trees'
+import { forestScoresAt } from '../models/trees'
 import { valuesOf } from '../training'
 import { type ExtraTrees, growExtraTrees } from '../trees/extra-trees'
-import { descending, dot, range } from '../vectors'
+import { addScaled, dot, range } from '../vectors'
 
 /** Averaging forgives rough solutions, which are several times quicker. */
 const TOLERANCE = 1e-5
@@ -16,7 +17,7 @@ const TOLERANCE = 1e-5
 const RIDGE = 0.7
 const L1_RATIO = 0.5
 
-/** The rows that one fit learns from. All the other rows have a weight of 0, and are only scored. */
+/** The rows that one fit learns from. All the other rows have a weight of 0. */
 export interface Task {
   readonly covariates: readonly Column[]
   /** Softened. */
@@ -26,6 +27,8 @@ export interface Task {
   readonly loss: Loss
   readonly weights: Float64Array
   readonly rows: Int32Array
+  /** The rows whose increments are wanted. */
+  readonly scored: Int32Array
 }
 
 /** Scores are by output, and then by row. */
@@ -44,7 +47,7 @@ export interface Members {
   readonly regressions: readonly Regression[]
   /** Their columns are the kept features. */
   readonly forest: ExtraTrees
-  /** For each regression and then the forest: what it adds to the reference's scores. */
+  /** For each regression and then the forest: what it adds to the reference's scores of the scored rows. */
   readonly increments: readonly Scores[]
 }
 
@@ -69,9 +72,13 @@ function screen({ features, spreads }: Task, { residuals }: Residuals, count: nu
   for (const residual of residuals)
     for (let j = 0; j < features.length; j++)
       strengths[j] += (dot(features[j].values, residual) / (spreads[j] || 1)) ** 2
-  return descending(strengths)
-    .slice(0, count)
-    .sort((a, b) => a - b)
+  const least = select(strengths.slice(), features.length - count)
+  // Of the features that tie for the last places, the first are kept.
+  let ties = count
+  for (const strength of strengths) if (strength > least) ties--
+  return range(features.length).filter(
+    (j) => strengths[j] > least || (strengths[j] === least && ties-- > 0),
+  )
 }
 
 /**
@@ -115,10 +122,15 @@ export function fitMembers(
   const regressions = fitRegressions(task, columns, reference)
   const values = valuesOf({ columns })
   const forest = growExtraTrees(values, reference, task.rows, sizes.trees, random)
+  const { scored } = task
   const increments: Scores[] = regressions.map(({ scores }) =>
-    scores.map((own, k) => own.map((score, row) => score - reference.scores[k][row])),
+    scores.map((own, k) => {
+      const increment = takeNumbers(own, scored)
+      addScaled(increment, -1, takeNumbers(reference.scores[k], scored))
+      return increment
+    }),
   )
   const mean = { base: reference.scores.map(() => 0), rate: 1 / sizes.trees, trees: forest.trees }
-  increments.push(forestScores(mean, values, task.weights.length))
+  increments.push(forestScoresAt(mean, values, scored))
   return { reference, kept, regressions, forest, increments }
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod'
-import { indices, quantileOfSorted } from '../../statistics/descriptive'
+import { indices } from '../../statistics/descriptive'
+import { selectQuantiles } from '../../statistics/selection'
 import { assemble } from '../blend/assemble'
 import { fitMembers, fitReference, type Task } from '../blend/members'
 import { stack } from '../blend/stack'
@@ -17,13 +18,13 @@ import { moments, range, vectors } from '../vectors'
 const NORMAL_IQR = 1.349
 
 /** By the median and the quartiles, rounded so that neither is a patient's own value. */
-function softeningOf(values: Float64Array, sorted: Float64Array): Softening {
-  sorted.set(values)
-  sorted.sort()
-  const spread = (quantileOfSorted(sorted, 0.75) - quantileOfSorted(sorted, 0.25)) / NORMAL_IQR
+function softeningOf(values: Float64Array, scratch: Float64Array): Softening {
+  scratch.set(values)
+  const [lower, median, upper] = selectQuantiles(scratch, [0.25, 0.5, 0.75])
+  const spread = (upper - lower) / NORMAL_IQR
   const { sd } = moments(values)
   const unit = Number((spread > 1e-9 * sd ? spread : sd || 1).toPrecision(3))
-  return [unit, Math.round((100 * quantileOfSorted(sorted, 0.5)) / unit) / 100 + 0]
+  return [unit, Math.round((100 * median) / unit) / 100 + 0]
 }
 
 /** Logistic or Cox regression on the covariates. Every feature has a weight of 0. */
@@ -76,6 +77,7 @@ export const blend = learner({
       loss,
       weights,
       rows: indices(rowCount),
+      scored: indices(rowCount),
     }
     const members = fitMembers(task, { features: params.maxFeatures, trees: params.trees }, random)
 
@@ -84,13 +86,13 @@ export const blend = learner({
     const increments = members.increments.map(() => vectors(loss.outputs, rowCount))
     for (const fold of folds) {
       const inner = fitMembers(
-        { ...task, weights: fold.weights, rows: fold.training },
+        { ...task, weights: fold.weights, rows: fold.training, scored: fold.heldOut },
         innerSizes,
         random,
       )
       inner.increments.forEach((own, member) =>
         own.forEach((scores, k) => {
-          for (const row of fold.heldOut) increments[member][k][row] = scores[row]
+          fold.heldOut.forEach((row, i) => (increments[member][k][row] = scores[i]))
         }),
       )
     }

@@ -60,13 +60,21 @@ export function leafFinder(
   columns: readonly Float64Array[],
   rowCount: number,
 ): (tree: Tree) => Int32Array {
-  const [leaves, rows] = [new Int32Array(rowCount), indices(rowCount)]
+  return leafFinderOf(columns, indices(rowCount), new Int32Array(rowCount))
+}
+
+/** The same for some rows, which it reorders. `leaves` is by row. */
+function leafFinderOf(
+  columns: readonly Float64Array[],
+  rows: Int32Array,
+  leaves: Int32Array,
+): (tree: Tree) => Int32Array {
   /** A node, and the start and end of its rows, for each that waits. */
   const pending: number[] = []
   return ({ feature, threshold, right }) => {
     let node = 0
     let start = 0
-    let end = rowCount
+    let end = rows.length
     for (let waiting = 0; ;) {
       while (feature[node] !== LEAF) {
         const values = columns[feature[node]]
@@ -119,19 +127,35 @@ function holdsProbabilities({ base, rate, trees }: TreesModel): boolean {
   )
 }
 
+/** Rows go down all the trees in blocks, whose values stay in the cache while the rows are shuffled. */
+const ROWS_AT_ONCE = 2048
+
 export function forestScores(
-  { base, rate, trees }: Forest,
+  forest: Forest,
   columns: readonly Float64Array[],
   rowCount: number,
 ): Float64Array[] {
+  return forestScoresAt(forest, columns, indices(rowCount))
+}
+
+/** By output, and then in the order of `rows`, which are distinct. */
+export function forestScoresAt(
+  { base, rate, trees }: Forest,
+  columns: readonly Float64Array[],
+  rows: Int32Array,
+): Float64Array[] {
   const outputs = base.length
-  const sums = vectors(outputs, rowCount)
-  const leavesOf = leafFinder(columns, rowCount)
-  for (const tree of trees) {
-    const leaves = leavesOf(tree)
-    for (let k = 0; k < outputs; k++) {
-      const sum = sums[k]
-      for (let row = 0; row < rowCount; row++) sum[row] += tree.value[leaves[row] * outputs + k]
+  const sums = vectors(outputs, rows.length)
+  const leaves = new Int32Array(rows.reduce((last, row) => Math.max(last, row), 0) + 1)
+  for (let first = 0; first < rows.length; first += ROWS_AT_ONCE) {
+    const end = Math.min(first + ROWS_AT_ONCE, rows.length)
+    const findLeaves = leafFinderOf(columns, rows.slice(first, end), leaves)
+    for (const tree of trees) {
+      findLeaves(tree)
+      for (let k = 0; k < outputs; k++) {
+        const sum = sums[k]
+        for (let i = first; i < end; i++) sum[i] += tree.value[leaves[rows[i]] * outputs + k]
+      }
     }
   }
   // Dividing keeps the mean of n certainties at exactly 1.

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { mean } from '../../statistics/descriptive'
 import { step } from '../entries'
-import { selectMedian } from '../../statistics/select-median'
+import { selectMedian } from '../../statistics/selection'
 
 /** Differences this small, relative to the values, are rounding error. */
 const ROUNDING = 1e-13
