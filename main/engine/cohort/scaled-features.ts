@@ -1,6 +1,6 @@
-import type { Column } from '../learning/dataset'
+import { type Column, knownRows, takeNumbers } from '../learning/dataset'
 import { moments, range, shifted } from '../learning/vectors'
-import { countUpTo, quantileOfSorted } from '../statistics/descriptive'
+import { countUpTo, order, quantileOfSorted } from '../statistics/descriptive'
 import { normalQuantile, normalTwoSided } from '../statistics/distributions'
 
 /** A feature that varies enough, and is known often enough, to tell one patient from another. */
@@ -18,7 +18,8 @@ const mostMissing = 0.2
 
 function tellingFeatureOf(column: Column): DistinguishingFeature | null {
   const { values, levels } = column
-  const sorted = values.filter(Number.isFinite).sort()
+  const known = takeNumbers(values, knownRows(values))
+  const sorted = takeNumbers(known, order(known))
   if (levels || sorted.length < Math.max(2, (1 - mostMissing) * values.length)) return null
   let [distinct, resolution] = [1, Infinity]
   for (let i = 1; i < sorted.length; i++) {

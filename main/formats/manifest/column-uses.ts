@@ -81,9 +81,10 @@ export function columnUsesOf(
     settings.id === undefined ? idColumnOf(table, known) : requireColumn(table, settings.id)
   assign('id', [id])
   const bare = (text: string): string => text.replace(/^0+/, '')
-  const repeatsKey = ({ texts }: TableColumn): boolean =>
+  const repeatsKey = (column: TableColumn): boolean =>
     settings.keyPath !== undefined &&
-    2 * texts.filter((text, row) => bare(text) === bare(id.texts[row])).length > texts.length
+    2 * column.texts.filter((text, row) => bare(text) === bare(id.texts[row])).length >
+      table.rowCount
   assign(
     'skipped',
     settings.skip.map((name) => requireColumn(table, name)),

@@ -28,7 +28,7 @@ export function recogniseDates(table: Table): SurvivalColumns | undefined {
   const from = starts.length === 1 ? { start: starts[0] } : {}
   if (deaths.length === 1) return { ...from, end: deaths[0], censoredTime: contacts[0] }
   const statuses = table.columns.filter(
-    ({ type, texts }) => type === 'category' && texts.some(meansDeath),
+    (column) => column.type === 'category' && column.texts.some(meansDeath),
   )
   return { ...from, end: contacts[0], ...(statuses.length === 1 && { event: statuses[0].name }) }
 }

@@ -21,10 +21,10 @@ import { type TableColumn } from '../table/table'
 const mostValuesShown = 8
 
 export function previewColumn(column: TableColumn, use: ColumnUse): ColumnPreview {
-  const { name, type, texts, numbers } = column
+  const { name, type, numbers } = column
   const missing = numbers
     ? numbers.filter(Number.isNaN).length
-    : texts.filter(missingAmong(texts)).length
+    : column.texts.filter(missingAmong(column.texts)).length
   const present = use === 'variable' ? categoriesOf(column).filter((value) => value !== null) : []
   const values = [...groupBy(present, (value) => value)]
     .map(([value, copies]) => [value, copies.length] as const)

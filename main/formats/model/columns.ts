@@ -62,18 +62,14 @@ export const mapColumn = (name: string): Remedy => ({
   example: `${name}=NAME`,
 })
 
-function numbersIn(
-  table: Table,
-  { name, numbers, texts }: TableColumn,
-  ids: TableColumn,
-): Float64Array {
+function numbersIn(table: Table, column: TableColumn, ids: TableColumn): Float64Array {
   return (
-    numbers ??
-    Float64Array.from(texts, (text, row) => {
+    column.numbers ??
+    Float64Array.from(column.texts, (text, row) => {
       const value = isMissingNumber(text) ? NaN : table.numberOf(text)
       if (!Number.isNaN(value) || isMissingNumber(text)) return value
       throw new InputError(
-        `${table.path}: the "${name}" of ${ids.texts[row]} is "${text.slice(0, 40)}", where the model needs a number. Mend the cell or empty it.`,
+        `${table.path}: the "${column.name}" of ${ids.texts[row]} is "${text.slice(0, 40)}", where the model needs a number. Mend the cell or empty it.`,
       )
     })
   )

@@ -77,14 +77,21 @@ function strayAmongNumbers(texts: readonly string[], mark: DecimalMark): string 
 }
 
 function wordsColumn({ name, texts }: RawColumn): TableColumn {
-  const isMissing = missingAmong(texts)
-  const present = texts.filter((text) => !isMissing(text))
-  const distinct = new Set(present)
-  if (distinct.size === 0) return { name, type: 'empty', texts, numbers: null }
-  if (present.filter(isDate).length > present.length / 2)
-    return { name, type: 'date', texts, numbers: null }
-  const few =
-    distinct.size <= mostCategories && (distinct.size < present.length || distinct.size <= 3)
+  // Each different text is judged once, however many rows have it.
+  const counts = new Map<string, number>()
+  for (const text of texts) counts.set(text, (counts.get(text) ?? 0) + 1)
+  const isMissing = missingAmong([...counts.keys()])
+  let [distinct, present, dates] = [0, 0, 0]
+  for (const [text, count] of counts) {
+    if (isMissing(text)) continue
+    distinct++
+    present += count
+    // Once half of the rows are no dates, the rest cannot make this a column of them.
+    if (present - count - dates <= texts.length / 2 && isDate(text)) dates += count
+  }
+  if (distinct === 0) return { name, type: 'empty', texts, numbers: null }
+  if (dates > present / 2) return { name, type: 'date', texts, numbers: null }
+  const few = distinct <= mostCategories && (distinct < present || distinct <= 3)
   return { name, type: few ? 'category' : 'text', texts, numbers: null }
 }
 

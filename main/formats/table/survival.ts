@@ -62,11 +62,11 @@ function askForCensoredTimes(
 ): Question[] {
   const used = [time, end, event].map((name) => plainName(name ?? ''))
   const likely = table.columns.find(
-    ({ name, type, texts }) =>
-      /follow|censor|last(fu|contact|seen|visit|known|alive)|^fu/.test(plainName(name)) &&
-      !used.includes(plainName(name)) &&
-      (type === 'number' || type === 'date') &&
-      timelessRows.some((row) => !isMissingNumber(texts[row])),
+    (column) =>
+      /follow|censor|last(fu|contact|seen|visit|known|alive)|^fu/.test(plainName(column.name)) &&
+      !used.includes(plainName(column.name)) &&
+      (column.type === 'number' || column.type === 'date') &&
+      timelessRows.some((row) => !isMissingNumber(column.texts[row])),
   )
   if (censoredTime !== undefined || !likely) return []
   return [

@@ -38,11 +38,11 @@ export function strayWordIn({ table, column }: Located): number | undefined {
 /** A model needs numbers or categories. Numbers with a stray word are refused, not made categories. */
 export function requireModelInput(located: Located, ...remedies: Remedy[]): TableColumn {
   const { table, column } = located
-  const { name, type, texts } = column
+  const { name, type } = column
   const stray = strayWordIn(located)
   if (stray !== undefined) {
     throw new InputError(
-      `${table.path}, row ${table.rowNumbers[stray]}, column "${name}": "${texts[stray].slice(0, 40)}" is not a number, as most of the column is. Mend the cell or empty it.`,
+      `${table.path}, row ${table.rowNumbers[stray]}, column "${name}": "${column.texts[stray].slice(0, 40)}" is not a number, as most of the column is. Mend the cell or empty it.`,
       ...remedies,
     )
   }

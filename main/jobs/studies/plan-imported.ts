@@ -12,6 +12,25 @@ export interface ImportedReader {
   readonly valuesOf: (patientId: number, examId: number | null) => number[]
 }
 
+type Row = ImportedFeatures['rows'][number]
+
+/** A table's rows, by the exam that each is of, or else by its patient. */
+interface Source {
+  /** By column of the table: its place among those that are read, or -1. */
+  readonly places: readonly number[]
+  readonly byExam: ReadonlyMap<number, Row>
+  readonly byPatient: ReadonlyMap<number, Row>
+}
+
+function sourceOf({ rows }: ImportedFeatures, places: readonly number[]): Source {
+  const [byExam, byPatient] = [new Map<number, Row>(), new Map<number, Row>()]
+  for (const row of rows) {
+    if (row.examId === null) byPatient.set(row.patientId, row)
+    else byExam.set(row.examId, row)
+  }
+  return { places, byExam, byPatient }
+}
+
 /**
  * The columns of the imported tables that a study names. Those of several tables get a prefix.
  * `isWanted` picks columns by their heading.
@@ -23,7 +42,7 @@ export function importedReader(
 ): ImportedReader {
   const places = new Map<string, number>()
   const headings: string[] = []
-  const rows = new Map<string, { places: number[]; values: Float64Array }[]>()
+  const sources: Source[] = []
   for (const table of featureTables.flatMap((asked) =>
     tables.filter(({ name }) => sameText(name, asked)),
   )) {
@@ -32,20 +51,22 @@ export function importedReader(
       if (!places.has(name) && isWanted(feature)) places.set(name, headings.push(feature) - 1)
       return places.get(name) ?? -1
     })
-    for (const { patientId, examId, values } of table.rows) {
-      const key = `${patientId}/${examId}`
-      rows.set(key, [...(rows.get(key) ?? []), { places: columns, values }])
-    }
+    if (columns.some((place) => place >= 0)) sources.push(sourceOf(table, columns))
   }
   return {
     names: [...places.keys()],
     headings,
     valuesOf: (patientId, examId) => {
-      const row = new Array<number>(places.size).fill(NaN)
-      for (const owner of new Set([null, examId]))
-        for (const { places: own, values } of rows.get(`${patientId}/${owner}`) ?? [])
-          for (let n = 0; n < own.length; n++) if (own[n] >= 0) row[own[n]] = values[n]
-      return row
+      const values = new Array<number>(places.size).fill(NaN)
+      const take = (own: readonly number[], row?: Row): void => {
+        if (row)
+          for (let n = 0; n < own.length; n++) if (own[n] >= 0) values[own[n]] = row.values[n]
+      }
+      // An exam's values replace its patient's.
+      for (const source of sources) take(source.places, source.byPatient.get(patientId))
+      if (examId !== null)
+        for (const source of sources) take(source.places, source.byExam.get(examId))
+      return values
     },
   }
 }

@@ -3,7 +3,7 @@ import type { PlanValues } from '../../contract/jobs/studies'
 import type { PlannedCase, RunPlan } from '../../contract/run'
 import { inOneSpelling, levelsOf } from '../../engine/cohort/categories'
 import type { Column, Outcome } from '../../engine/learning/dataset'
-import { transpose } from '../../engine/learning/vectors'
+import { vectors } from '../../engine/learning/vectors'
 import type { Details } from '../../engine/study/measurement'
 import {
   type ExamRecord,
@@ -76,9 +76,12 @@ export function knownColumns(
   cases: readonly PlannedCase[],
 ): { imported: Column[]; covariates: Column[] } {
   const { importedFeatures, importedLevels = {} } = plan
-  const rows = cases.map(({ imported }) => imported.map((value) => value ?? NaN))
+  const columns = vectors(importedFeatures.length, cases.length)
+  cases.forEach(({ imported }, row) => {
+    for (let n = 0; n < columns.length; n++) columns[n][row] = imported[n] ?? NaN
+  })
   return {
-    imported: transpose(rows, importedFeatures.length).map((values, n) => {
+    imported: columns.map((values, n) => {
       const name = importedFeatures[n]
       const levels = Object.hasOwn(importedLevels, name) && { levels: importedLevels[name] }
       return { name, role: 'feature', values, ...levels }

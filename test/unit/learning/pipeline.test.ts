@@ -10,7 +10,14 @@ import { fitLearner } from '../../../main/engine/learning/pipeline'
 import { pipelineSettings } from '../../../main/engine/learning/settings'
 import { selectMedian, selectQuantiles } from '../../../main/engine/statistics/selection'
 import { range } from '../../../main/engine/learning/vectors'
-import { argMax, mean, median, order, quantile, sum } from '../../../main/engine/statistics/descriptive'
+import {
+  argMax,
+  mean,
+  median,
+  order,
+  quantile,
+  sum,
+} from '../../../main/engine/statistics/descriptive'
 import { Random } from '../../../main/engine/statistics/random'
 import {
   classes,

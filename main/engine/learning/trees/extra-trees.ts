@@ -7,7 +7,14 @@ import { range } from '../vectors'
 
 interface Kernel {
   takePairs(pairs: number, rows: number, count: number, taken: number, sum: number): void
-  sumLeft(values: number, threshold: number, rows: number, count: number, taken: number, sum: number): number
+  sumLeft(
+    values: number,
+    threshold: number,
+    rows: number,
+    count: number,
+    taken: number,
+    sum: number,
+  ): number
   partition(values: number, threshold: number, rows: number, count: number): number
 }
 
@@ -79,7 +86,14 @@ export function growExtraTrees(
   function gainOf(column: number, threshold: number, start: number, count: number): number {
     let gain = 0
     for (const { taken, sum } of pairs) {
-      const leftCount = kernel.sumLeft(columnsAt[column], threshold, rowsAt + 4 * start, count, taken, leftSumAt)
+      const leftCount = kernel.sumLeft(
+        columnsAt[column],
+        threshold,
+        rowsAt + 4 * start,
+        count,
+        taken,
+        leftSumAt,
+      )
       if (leftCount < MIN_LEAF || count - leftCount < MIN_LEAF) return 0
       const left = leftSum[0]
       const right = sum[0] - left
@@ -121,7 +135,8 @@ export function growExtraTrees(
     if (bestColumn === LEAF) return
 
     gains[bestColumn] += bestGain
-    const middle = start + kernel.partition(columnsAt[bestColumn], bestThreshold, rowsAt + 4 * start, count)
+    const middle =
+      start + kernel.partition(columnsAt[bestColumn], bestThreshold, rowsAt + 4 * start, count)
     grow(tree, start, middle, depth + 1)
     tree.right[node] = tree.feature.length
     grow(tree, middle, end, depth + 1)

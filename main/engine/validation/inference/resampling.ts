@@ -1,4 +1,4 @@
-import { transpose, vectors } from '../../learning/vectors'
+import { vectors } from '../../learning/vectors'
 import { type Numbers, quantileOfSorted, sum } from '../../statistics/descriptive'
 import { z95 } from '../../statistics/distributions'
 import { type Interval, proportionInterval } from '../../statistics/intervals'
@@ -35,8 +35,11 @@ function brierMargin(value: number, uninformed: number, count: number): number {
  * comparisons. The variance behind every interval is multiplied by `inflation`.
  */
 export class Resampling {
-  /** How many times each sample was drawn. */
+  /** How many times each patient was drawn. A patient may have thousands of samples. */
   private readonly counts: Uint8Array[]
+  /** By sample: its patient's place, in the order of the patients' first samples. */
+  private readonly owners: Int32Array
+  private readonly patientCount: number
 
   constructor(
     readonly samples: Samples,
@@ -46,11 +49,16 @@ export class Resampling {
   ) {
     // They are not drawn within each outcome: a Brier score varies most with the number of events.
     const patients = strataOf(samples).flat()
+    this.patientCount = patients.length
+    const owners = (this.owners = new Int32Array(samples.patients.length))
+    patients
+      .toSorted(([a], [b]) => a - b)
+      .forEach((own, place) => own.forEach((sample) => (owners[sample] = place)))
+    const places = Int32Array.from(patients, ([sample]) => owners[sample])
     this.counts = Array.from({ length: resamples }, () => {
-      const counts = new Uint8Array(samples.patients.length)
-      for (let draw = 0; draw < patients.length; draw++) {
-        for (const sample of patients[random.integer(patients.length)]) counts[sample]++
-      }
+      const counts = new Uint8Array(places.length)
+      for (let draw = 0; draw < places.length; draw++)
+        counts[places[random.integer(places.length)]]++
       return counts
     })
   }
@@ -76,10 +84,12 @@ export class Resampling {
 
   /** With `base`, a sample weighs that much each time it is drawn. */
   draw(statistic: Statistic, base?: Float64Array): Draws {
-    const weights = new Float64Array(this.samples.patients.length)
+    const { owners } = this
+    const weights = new Float64Array(owners.length)
     const draws = new Float64Array(this.counts.length)
     for (let resample = 0; resample < draws.length; resample++) {
-      weights.set(this.counts[resample])
+      const counts = this.counts[resample]
+      for (let i = 0; i < weights.length; i++) weights[i] = counts[owners[i]]
       if (base) for (let i = 0; i < weights.length; i++) weights[i] *= base[i]
       draws[resample] = statistic(weights)
     }
@@ -94,7 +104,10 @@ export class Resampling {
   /** Several ratios over one denominator take little longer than one. */
   ratios(numerators: readonly Float64Array[], denominators: Float64Array): Draws[] {
     const totals = vectors(this.counts.length, numerators.length + 1)
-    addProducts(totals, this.counts, transpose([...numerators, denominators], denominators.length))
+    const byPatient = vectors(this.patientCount, numerators.length + 1)
+    for (const [k, values] of [...numerators, denominators].entries())
+      for (let i = 0; i < values.length; i++) byPatient[this.owners[i]][k] += values[i]
+    addProducts(totals, this.counts, byPatient)
     return numerators.map((own, k) => ({
       value: sum(own) / sum(denominators),
       draws: Float64Array.from(totals, (total) => total[k] / total[numerators.length]),
