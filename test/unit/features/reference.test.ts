@@ -6,9 +6,9 @@ import { families } from '../../../main/engine/features/table'
 import {
   markdownTable,
   paragraphs,
-  parameterTable,
+  parameterList,
   sharedSettings,
-} from '../../support/parameter-table'
+} from '../../support/reference-pages'
 
 const path = join(import.meta.dirname, '../../../docs/reference/feature-reference.md')
 
@@ -22,19 +22,16 @@ or set \`features: all\`.`
 
 const { normalise, resample, resegment, smallestRegion, images, maps } = featureSettings.shape
 const nested = { normalise, resample, resegment, smallestRegion, maps, images: images.unwrap() }
-const { sharedTable, tableOf } = sharedSettings(families)
+const { sharedList, listOf } = sharedSettings(families)
 const statistics = families.find(({ id }) => id === 'statistics')
 
-function meaningOf(family, { id, doc, undefinedWhen }) {
-  const isRepeated =
-    family.id === 'histogram' &&
-    statistics.features.some((other) => other.id === id && other.doc === doc)
-  if (isRepeated) return 'As in the intensity statistics.'
-  return undefinedWhen ? `${doc} Missing if ${undefinedWhen}.` : doc
-}
+const isAsInStatistics = (family, { id, doc }) =>
+  family !== statistics && statistics.features.some((other) => other.id === id && other.doc === doc)
 
 function section(family) {
-  const { id, title, tag, doc, params, features, pyradiomics } = family
+  const { id, title, tag, doc, params, pyradiomics } = family
+  const repeated = family.features.filter((feature) => isAsInStatistics(family, feature))
+  const features = family.features.filter((feature) => !repeated.includes(feature))
   const dagger = (feature, convention) => (isStandard(family, feature, convention) ? '' : ' †')
   const columns = Object.entries({
     Id: (feature) => `\`${feature.id}\`${dagger(feature, 'ibsi')}`,
@@ -42,7 +39,8 @@ function section(family) {
     IBSI: (feature) => feature.ibsi,
     PyRadiomics: (feature) =>
       feature.pyradiomics && `\`${feature.pyradiomics}\`${dagger(feature, 'pyradiomics')}`,
-    'Formula and meaning': (feature) => meaningOf(family, feature),
+    'Formula and meaning': ({ doc, undefinedWhen }) =>
+      undefinedWhen ? `${doc} Missing if ${undefinedWhen}.` : doc,
   }).filter(([, cellOf]) => features.some(cellOf))
   return [
     `## ${title}`,
@@ -51,7 +49,9 @@ function section(family) {
       columns.map(([heading]) => heading),
       features.map((feature) => columns.map(([, cellOf]) => cellOf(feature) ?? '')),
     ),
-    tableOf(params),
+    repeated.length > 0 &&
+      `This family also has these features, which are defined as in the [intensity statistics](#intensity-statistics). Their IBSI codes are in brackets: ${repeated.map(({ id, ibsi }) => `\`${id}\` (${ibsi})`).join(', ')}.`,
+    listOf(params),
   ]
 }
 
@@ -59,14 +59,14 @@ test('docs/reference/feature-reference.md is current', async () => {
   const page = paragraphs([
     introduction,
     '## Settings',
-    parameterTable(featureSettings.omit({ families: true })),
+    parameterList(featureSettings.omit({ families: true })),
     ...Object.entries(nested).flatMap(([name, schema]) => [
       `### \`${name}\``,
-      parameterTable(schema.unwrap()),
+      parameterList(schema.unwrap()),
     ]),
     '### Shared settings',
     'Several families have these settings.',
-    sharedTable,
+    sharedList,
     ...families.flatMap(section),
   ])
   await expect(`${page}\n`).toMatchFileSnapshot(path)

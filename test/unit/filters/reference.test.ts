@@ -3,11 +3,11 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { responseNames } from '../../../main/engine/filters/apply'
 import { filters } from '../../../main/engine/filters/table'
-import { paragraphs, sharedSettings } from '../../support/parameter-table'
+import { paragraphs, sharedSettings } from '../../support/reference-pages'
 
 const path = join(import.meta.dirname, '../../../docs/reference/filters.md')
 
-const { sharedTable, tableOf } = sharedSettings(filters)
+const { sharedList, listOf } = sharedSettings(filters)
 
 function section({ id, doc, params }) {
   const names = responseNames({ use: id }).map((name) => `\`${name}\``)
@@ -19,7 +19,7 @@ function section({ id, doc, params }) {
   return [
     `### \`${id}\``,
     isObvious ? doc : `${doc} By default it gives ${images}.`,
-    tableOf(params),
+    listOf(params),
   ]
 }
 
@@ -28,7 +28,7 @@ test('the reference in docs/reference/filters.md is current', async () => {
   const page = paragraphs([
     `${written}## Shared settings`,
     'Several filters have these settings.',
-    sharedTable,
+    sharedList,
     '## All filters',
     ...filters.flatMap(section),
   ])

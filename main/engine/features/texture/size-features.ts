@@ -29,7 +29,7 @@ function formulas({ item, size, small, large }: Words): Record<Kind, Formula> {
     const traits = [sizeWord, levelWord].filter(Boolean)
     return {
       name: capitalise(`${traits.join(' ')} emphasis`),
-      doc: `Σ ${factors}${divisors}. High for ${traits.join('s with ')}s.`,
+      doc: `Σ ${factors}${divisors}.`,
       compute: (matrix) => matrix.emphasis(level, extent),
     }
   }

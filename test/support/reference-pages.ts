@@ -6,7 +6,7 @@ function valuesOf(schema) {
     return options.length > 8 ? 'a name' : options.map((option) => `\`${option}\``).join(', ')
   if (schema.anyOf) return [...new Set(schema.anyOf.map(valuesOf))].join(' or ')
   if (schema.prefixItems) return `list of ${schema.prefixItems.length}`
-  const words = { array: 'list', integer: 'whole number', boolean: 'true, false', string: 'text' }
+  const words = { array: 'list', integer: 'whole number', boolean: 'true or false', string: 'text' }
   return schema.type === 'object' || !schema.type ? 'settings' : (words[schema.type] ?? schema.type)
 }
 
@@ -30,19 +30,22 @@ function settingsOf(params) {
   }))
 }
 
-function settingsTable(settings) {
-  return markdownTable(
-    ['Setting', 'Values', 'Default', 'Meaning'],
-    settings.map(({ name, values, preset, meaning }) => [name, values, preset, meaning]),
-  )
+function settingsList(settings) {
+  return settings
+    .map(({ name, values, preset, meaning }) => {
+      const isPlainFromPreset = preset && !values.includes('`')
+      const details = [!isPlainFromPreset && values, preset && `default ${preset}`]
+      return `- ${name} (${details.filter(Boolean).join('; ')}): ${meaning}`
+    })
+    .join('\n')
 }
 
-/** A zod object's settings as a Markdown table; empty where it has none. */
-export const parameterTable = (params) => settingsTable(settingsOf(params))
+/** A zod object's settings as a Markdown list; empty where it has none. */
+export const parameterList = (params) => settingsList(settingsOf(params))
 
 /**
  * For a page of many entries. A setting that three or more entries have in common is explained once, in
- * `sharedTable`. `tableOf` gives an entry's other settings, and names the shared ones that it takes.
+ * `sharedList`. `listOf` gives an entry's other settings, and names the shared ones that it takes.
  */
 export function sharedSettings(entries: readonly { params: z.ZodObject }[]) {
   const all = entries.flatMap(({ params }) => settingsOf(params))
@@ -56,12 +59,12 @@ export function sharedSettings(entries: readonly { params: z.ZodObject }[]) {
   const mention = ({ name, preset }) =>
     preset === shared.get(name).preset ? name : `${name} (default ${preset || 'none'})`
   return {
-    sharedTable: settingsTable([...shared.values()]),
-    tableOf(params) {
+    sharedList: settingsList([...shared.values()]),
+    listOf(params) {
       const settings = settingsOf(params)
       const mentions = settings.filter(isShared).map(mention)
       return paragraphs([
-        settingsTable(settings.filter((setting) => !isShared(setting))),
+        settingsList(settings.filter((setting) => !isShared(setting))),
         mentions.length > 0 ? `[Shared settings](#shared-settings): ${mentions.join(', ')}.` : '',
       ])
     },
