@@ -66,5 +66,3 @@ add_pipeline(register
   ${modules}/Core/Transform/src/itkTransformBase.cxx
   ${modules}/Filtering/Smoothing/src/itkRecursiveGaussianImageFilter.cxx
   ${modules}/Numerics/Optimizers/src/itkSingleValuedCostFunction.cxx)
-# A fit takes less than this, and growing a memory would slow every typed array in the process.
-target_link_options(register PRIVATE -sINITIAL_MEMORY=48MB)

@@ -15,11 +15,31 @@
 namespace {
 
 using Image = itk::Image<float, 3>;
-using Transform = itk::VersorRigid3DTransform<double>;
 
 constexpr int mostEvaluations = 60;
 /** A turn is searched in the millimetres by which it moves a point this far out. */
 constexpr double radiusMm = 45;
+
+/** ITK's rigid transform. The metric asks four times for each point's Jacobian, into one matrix. */
+class Transform final : public itk::VersorRigid3DTransform<double> {
+public:
+  using Self = Transform;
+  using Pointer = itk::SmartPointer<Self>;
+  itkFactorylessNewMacro(Self);
+
+  void SetParameters(const ParametersType &parameters) override {
+    latest = nullptr;
+    VersorRigid3DTransform::SetParameters(parameters);
+  }
+
+  void ComputeJacobianWithRespectToParameters(const InputPointType &point, JacobianType &jacobian) const override {
+    if (&point != latest) VersorRigid3DTransform::ComputeJacobianWithRespectToParameters(point, jacobian);
+    latest = &point;
+  }
+
+private:
+  mutable const InputPointType *latest = nullptr;
+};
 
 /** ITK's metric, at the caller's points. */
 class Metric final : public itk::MattesMutualInformationImageToImageMetric<Image, Image> {

@@ -80,11 +80,11 @@ function isNoise(bytes: Uint8Array): boolean {
 
 /**
  * Gzips voxels, after a header if they have one. Most scans are runs of zeros around noise, where
- * searching for longer matches gains little.
+ * searching for longer matches gains little. Use each piece before asking for the next.
  */
-export function deflate(bytes: Uint8Array, header?: Uint8Array): Buffer {
+export function deflate(bytes: Uint8Array, header?: Uint8Array): Iterable<Buffer> {
   if (isNoise(bytes)) return gzipRuns(header ? [header, bytes] : [bytes])
   const strategy = repeatsWords(bytes) ? constants.Z_DEFAULT_STRATEGY : constants.Z_RLE
   const whole = header ? Buffer.concat([header, bytes]) : bytes
-  return gzipSync(whole, { level: 1, strategy, chunkSize: 1 << 20 })
+  return [gzipSync(whole, { level: 1, strategy, chunkSize: 1 << 20 })]
 }

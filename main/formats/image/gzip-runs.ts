@@ -36,18 +36,27 @@ function matchOf(length: number): { bits: number; count: number } {
 /** By the number of words, less one. */
 const matches = Array.from({ length: mostMatchBytes / 4 }, (_, n) => matchOf(4 * (n + 1)))
 
+/** The stream is handed on in pieces of about this size, so a large scan is never held twice. */
+const pieceBytes = 4 * 2 ** 20
+
 class DeflateStream {
+  private readonly packed: Buffer
   private end = gzipHeader.length
   private pending = 0
   private pendingCount = 0
 
-  constructor(private readonly packed: Buffer) {
-    packed.set(gzipHeader)
+  constructor(length: number) {
+    // A piece may overrun by one stored block, or by the matches of one run.
+    this.packed = Buffer.allocUnsafeSlow(pieceBytes + 2 * mostStoredBytes + Math.ceil(length / 100))
+    this.packed.set(gzipHeader)
   }
 
-  store(bytes: Uint8Array): void {
+  *store(bytes: Uint8Array): Generator<Buffer> {
     for (let from = 0; from < bytes.length; from += mostStoredBytes) {
       this.storedBlock(bytes.subarray(from, from + mostStoredBytes), false)
+      if (this.end < pieceBytes) continue
+      yield this.packed.subarray(0, this.end)
+      this.end = 0
     }
   }
 
@@ -95,10 +104,13 @@ function endOfRun(words: Int32Array, from: number): number {
   return end
 }
 
-/** One gzip stream of the parts in turn. Each starts on a whole word of its buffer. */
-export function gzipRuns(parts: readonly Uint8Array[]): Buffer {
+/**
+ * One gzip stream of the parts in turn, each of which starts on a whole word of its buffer. A piece of
+ * the stream is overwritten when the next is asked for.
+ */
+export function* gzipRuns(parts: readonly Uint8Array[]): Generator<Buffer> {
   const length = parts.reduce((sum, part) => sum + part.length, 0)
-  const stream = new DeflateStream(Buffer.allocUnsafeSlow(Math.ceil(1.001 * length) + 1024))
+  const stream = new DeflateStream(length)
   let checksum = 0
   for (const part of parts) {
     // zlib starts afresh when it is given no bytes.
@@ -109,13 +121,13 @@ export function gzipRuns(parts: readonly Uint8Array[]): Buffer {
       if (words[at] !== words[at + leastRunWords]) continue
       const end = endOfRun(words, at)
       if (end - at > leastRunWords) {
-        stream.store(part.subarray(sent, 4 * (at + 1)))
+        yield* stream.store(part.subarray(sent, 4 * (at + 1)))
         stream.repeat(end - at - 1)
         sent = 4 * end
       }
       at = end - 1
     }
-    stream.store(part.subarray(sent))
+    yield* stream.store(part.subarray(sent))
   }
-  return stream.finish(checksum, length)
+  yield stream.finish(checksum, length)
 }

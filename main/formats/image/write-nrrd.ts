@@ -15,7 +15,7 @@ function interleave(frames: readonly Voxels[]): Voxels {
 }
 
 /** Gzipped NRRD. 3D Slicer wants the layers of a segmentation as the first axis; time goes last. */
-export function encodeNrrd(image: ImageFile, listAxis: 'first' | 'last' = 'last'): Uint8Array[] {
+export function* encodeNrrd(image: ImageFile, listAxis: 'first' | 'last' = 'last'): Generator<Uint8Array> {
   const { grid, frames, secondsPerFrame, pairs = [] } = image
   const perAxis = (spatial: readonly (string | number)[], list: string | number): string => {
     if (frames.length === 1) return spatial.join(' ')
@@ -40,5 +40,7 @@ export function encodeNrrd(image: ImageFile, listAxis: 'first' | 'last' = 'last'
   const isInterleaved = listAxis === 'first' && frames.length > 1
   const bytes = isInterleaved ? toBytes(interleave(frames)) : seriesBytes(image)
   const header = Buffer.from(`${lines.join('\n')}\n\n`)
-  return [header, seal(header, deflate(bytes))]
+  yield header
+  let count = 0
+  for (const piece of deflate(bytes)) yield count++ === 0 ? seal(header, piece) : piece
 }

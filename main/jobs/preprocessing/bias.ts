@@ -1,22 +1,39 @@
 import type { PreparationSteps } from '../../contract/jobs/preprocessing'
 import type { N4Settings } from '../../contract/preprocessing'
-import { volumeMl } from '../../engine/brain/outline'
 import { resampleNearest } from '../../engine/image/nearest'
-import { type Grid, type Mask, vec3, type Volume } from '../../engine/image/volume'
+import { type Grid, type Mask, vec3, type Volume, voxelVolumeMm3 } from '../../engine/image/volume'
 import { InputError } from '../../engine/input-error'
 import { type BiasField, summariseField } from '../../engine/intensity/bias-field'
-import { sortedSample, thresholdMask, valuesWithin } from '../../engine/intensity/levels'
+import { thresholdMask } from '../../engine/intensity/levels'
 import { intersect } from '../../engine/regions/sets'
 import { routeTransform } from '../../engine/registration/route'
 import { moveGrid } from '../../engine/registration/transform'
 import { shrinkFactors } from '../../engine/registration/working-copy'
-import { quantileOfSorted } from '../../engine/statistics/descriptive'
 import type { Job } from '../job'
 import { biasFinding } from './findings'
 import { isStrippedFile, readFirstFrame } from './inputs'
 import { readMask } from './masks'
 
 const leastTissueMl = 5
+const mostNegativeShare = 0.1
+
+/**
+ * Counts the signs of the values in a mask. `fitted` is the mask without its negative and missing
+ * voxels, since ITK would read a negative value as a logarithm.
+ */
+function signsWithin({ voxels }: Volume, { voxels: mask }: Mask): { fitted: Uint8Array; positiveCount: number; negativeShare: number } {
+  const fitted = new Uint8Array(mask.length)
+  let [positiveCount, zeroCount, negativeCount] = [0, 0, 0]
+  for (let at = 0; at < mask.length; at++) {
+    if (mask[at] === 0) continue
+    if (voxels[at] > 0) positiveCount++
+    else if (voxels[at] === 0) zeroCount++
+    else if (voxels[at] < 0) negativeCount++
+    if (voxels[at] >= 0) fitted[at] = 1
+  }
+  const negativeShare = negativeCount / (positiveCount + zeroCount + negativeCount)
+  return { fitted, positiveCount, negativeShare }
+}
 
 /** Fits ITK's N4 to the voxels of a mask on the image's grid. `name` stands for it in messages. */
 export async function estimateBias(
@@ -26,13 +43,14 @@ export async function estimateBias(
   name: string,
 ): Promise<BiasField> {
   const { grid } = image
-  const positive = intersect(mask, thresholdMask(image, 0))
-  if (Math.min(...grid.size) < 2 || volumeMl(positive) < leastTissueMl) {
+  const { fitted, positiveCount, negativeShare } = signsWithin(image, mask)
+  const positiveMl = (positiveCount * voxelVolumeMm3(grid)) / 1000
+  if (Math.min(...grid.size) < 2 || positiveMl < leastTissueMl) {
     throw new InputError(
       `${name}: N4 needs at least two slices and ${leastTissueMl} ml of tissue with positive values. Check the image and its mask.`,
     )
   }
-  if (quantileOfSorted(sortedSample(valuesWithin(image, mask)), 0.1) < 0) {
+  if (negativeShare > mostNegativeShare) {
     throw new InputError(
       `${name} has negative values in its tissue, so it is not a magnitude image. Correct the bias before standardising.`,
     )
@@ -40,8 +58,7 @@ export async function estimateBias(
   const { runN4 } = await import('../../../wasm/itk/n4')
   return runN4({
     image: new Float32Array(image.voxels),
-    // ITK takes logarithms of positive values only, and would read any other as a logarithm already.
-    mask: intersect(mask, thresholdMask(image, -Number.MIN_VALUE)).voxels,
+    mask: fitted,
     grid,
     shrinkFactors: shrinkFactors(grid, shrinkToMm),
     levels,

@@ -1,6 +1,7 @@
 import type { PreparationSteps } from '../../contract/jobs/preprocessing'
 import { volumeMl } from '../../engine/brain/outline'
 import { boundingBox, crop } from '../../engine/image/box'
+import { resampleNearest } from '../../engine/image/nearest'
 import { placeSegmentation } from '../../engine/image/place'
 import { allocateLike, type Grid, type Mask, type Segmentation } from '../../engine/image/volume'
 import { countInside, labelMask, subtract, unite } from '../../engine/regions/sets'
@@ -96,7 +97,10 @@ export const measureCoverage: Job<PreparationSteps['preprocessing.measureCoverag
   const tumour = (await readCropped(paths.segmentation))?.mask
   if (!tumour) return {}
   const source = await readFirstFrame(paths.image)
-  const image = warp(source, tumour.grid, routeTransform(route), 'nearest', NaN)
+  const transform = routeTransform(route)
+  const image = isLinear(transform)
+    ? resampleNearest(source, moveGrid(tumour.grid, transform), 0)
+    : warp(source, tumour.grid, transform, 'nearest', 0)
   const values = valuesWithin(image, tumour)
   let covered = 0
   for (let n = 0; n < values.length; n++) if (values[n] !== 0) covered++

@@ -8,6 +8,7 @@ import { toBytes } from '../../../main/formats/image/voxel-bytes'
 
 const random = new Random('gzip')
 const noise = (length) => Array.from({ length }, () => random.normal())
+const joined = (pieces) => Buffer.concat(Array.from(pieces, (piece) => Buffer.from(piece)))
 
 test('zlib reads back any mixture of runs and noise', () => {
   const stretch = fc.tuple(fc.integer({ min: 0, max: 200 }), fc.constantFrom(0, -1.5, NaN, null))
@@ -20,7 +21,7 @@ test('zlib reads back any mixture of runs and noise', () => {
   })
   fc.assert(
     fc.property(fc.array(part, { maxLength: 3 }), (parts) =>
-      gunzipSync(gzipRuns(parts)).equals(Buffer.concat(parts)),
+      gunzipSync(joined(gzipRuns(parts))).equals(Buffer.concat(parts)),
     ),
     { seed: 1, numRuns: 300 },
   )
@@ -30,7 +31,14 @@ test('a background takes almost no room, and whole numbers are still compressed'
   const tissue = noise(40_000)
   const scan = (values) => toBytes(Float32Array.from([...Array(160_000).fill(-2.5), ...values]))
   const [interpolated, rounded] = [tissue, tissue.map((value) => Math.round(50 * value))].map(scan)
-  expect(gunzipSync(deflate(interpolated)).equals(interpolated)).toBe(true)
-  expect(deflate(interpolated).length).toBeLessThan(1.04 * 4 * tissue.length)
-  expect(deflate(rounded).length).toBeLessThan(0.5 * 4 * tissue.length)
+  expect(gunzipSync(joined(deflate(interpolated))).equals(interpolated)).toBe(true)
+  expect(joined(deflate(interpolated)).length).toBeLessThan(1.04 * 4 * tissue.length)
+  expect(joined(deflate(rounded)).length).toBeLessThan(0.5 * 4 * tissue.length)
+})
+
+test('a stream of several pieces is whole', () => {
+  const words = Int32Array.from({ length: 3e6 }, (_, at) => (at % 1000 < 900 ? Math.imul(at, 2654435761) : 7))
+  const pieces = Array.from(gzipRuns([toBytes(words)]), (piece) => Buffer.from(piece))
+  expect(pieces.length).toBeGreaterThan(2)
+  expect(gunzipSync(Buffer.concat(pieces)).equals(toBytes(words))).toBe(true)
 })
