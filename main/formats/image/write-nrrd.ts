@@ -15,7 +15,10 @@ function interleave(frames: readonly Voxels[]): Voxels {
 }
 
 /** Gzipped NRRD. 3D Slicer wants the layers of a segmentation as the first axis; time goes last. */
-export function* encodeNrrd(image: ImageFile, listAxis: 'first' | 'last' = 'last'): Generator<Uint8Array> {
+export function* encodeNrrd(
+  image: ImageFile,
+  listAxis: 'first' | 'last' = 'last',
+): Generator<Uint8Array> {
   const { grid, frames, secondsPerFrame, pairs = [] } = image
   const perAxis = (spatial: readonly (string | number)[], list: string | number): string => {
     if (frames.length === 1) return spatial.join(' ')

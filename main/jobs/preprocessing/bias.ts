@@ -21,7 +21,10 @@ const mostNegativeShare = 0.1
  * Counts the signs of the values in a mask. `fitted` is the mask without its negative and missing
  * voxels, since ITK would read a negative value as a logarithm.
  */
-function signsWithin({ voxels }: Volume, { voxels: mask }: Mask): { fitted: Uint8Array; positiveCount: number; negativeShare: number } {
+function signsWithin(
+  { voxels }: Volume,
+  { voxels: mask }: Mask,
+): { fitted: Uint8Array; positiveCount: number; negativeShare: number } {
   const fitted = new Uint8Array(mask.length)
   let [positiveCount, zeroCount, negativeCount] = [0, 0, 0]
   for (let at = 0; at < mask.length; at++) {
@@ -72,7 +75,11 @@ export async function estimateBias(
  */
 export function fittingGrid(grid: Grid, targetMm: number): Grid {
   const factors = shrinkFactors(grid, targetMm)
-  const size = vec3((axis) => Math.floor(grid.size[axis] / factors[axis]))
+  // A small scan would otherwise be left with only a handful of voxels in its tissue.
+  const fewestVoxels = 16
+  const size = vec3((axis) =>
+    Math.max(Math.floor(grid.size[axis] / factors[axis]), Math.min(grid.size[axis], fewestVoxels)),
+  )
   const spacingMm = vec3((axis) => {
     const stride = size[axis] > 1 ? (grid.size[axis] - 1) / (size[axis] - 1) : 1
     return stride * grid.spacingMm[axis]

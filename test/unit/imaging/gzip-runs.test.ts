@@ -37,7 +37,9 @@ test('a background takes almost no room, and whole numbers are still compressed'
 })
 
 test('a stream of several pieces is whole', () => {
-  const words = Int32Array.from({ length: 3e6 }, (_, at) => (at % 1000 < 900 ? Math.imul(at, 2654435761) : 7))
+  const words = Int32Array.from({ length: 3e6 }, (_, at) =>
+    at % 1000 < 900 ? Math.imul(at, 2654435761) : 7,
+  )
   const pieces = Array.from(gzipRuns([toBytes(words)]), (piece) => Buffer.from(piece))
   expect(pieces.length).toBeGreaterThan(2)
   expect(gunzipSync(Buffer.concat(pieces)).equals(toBytes(words))).toBe(true)
