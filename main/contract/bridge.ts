@@ -6,7 +6,7 @@ import type { Task } from './tasks'
 export const channels = {
   invoke: 'gyrus:invoke',
   event: 'gyrus:event',
-  /** Sent by the preload alone, with paths that it took from real dropped files. */
+  /** Sent only by the preload, with the paths of files that were really dropped. */
   dropped: 'gyrus:dropped',
 } as const
 
@@ -20,6 +20,8 @@ export type ShellEvent =
 export interface Bridge {
   readonly invoke: (name: string, input: unknown) => Promise<Reply<unknown>>
   readonly subscribe: (listener: (event: ShellEvent) => void) => () => void
-  /** The path of a dropped file or folder, which calls may then name; empty if it has none. */
+  /**
+   * Allows calls to use a dropped file or folder, and returns its path. Empty if it has no path.
+   */
   readonly admitDropped: (file: File) => Promise<string>
 }

@@ -10,9 +10,9 @@ export interface PatientRow {
     readonly id: number
     readonly name: string
     readonly sequences: readonly string[]
-    /** One for each segmentation; empty where no reader was named. */
+    /** The reader of each segmentation. Empty for an unnamed reader. */
     readonly readers: readonly string[]
-    /** Whether the main mask is a segmenter's that nobody has accepted. */
+    /** Whether the main mask is automatic and not yet accepted. */
     readonly isAutomatic: boolean
   }[]
   /** In the order of the listing's variables. */
@@ -21,7 +21,7 @@ export interface PatientRow {
   readonly survival: readonly (SurvivalRecord | null)[]
 }
 
-/** A cohort as a table, small enough to hand to the window whole. */
+/** A cohort as a table, small enough to send to the window at once. */
 export interface CohortListing extends Omit<Cohort, 'patients' | 'labels'> {
   readonly sequences: readonly string[]
   /** Each with the number of segmentations that hold it. */

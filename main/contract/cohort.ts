@@ -23,7 +23,7 @@ export interface ScanSummary {
   /** More than 1 for a dynamic series. */
   readonly frames: number
   readonly secondsPerFrame?: number | null
-  /** Its key before Gyrus removed its face, or found that it had none. */
+  /** The scan's key before defacing. It is set even if the scan had no face. */
   readonly defacedFrom?: string
 }
 
@@ -37,7 +37,7 @@ export interface SegmentationSummary {
   readonly segmenter?: string
   /** The Dice that the segmenter expects of an automatic mask, from 0 to 1. */
   readonly predictedDice?: number
-  /** What the exam calls that segmenter's sequences, where it has other names for them. */
+  /** The exam's names for that segmenter's sequences, if they differ. */
   readonly sequenceNames?: { study: string; cohort: string }[]
 }
 
@@ -49,14 +49,14 @@ export interface Scan {
   readonly summary: ScanSummary
   readonly tags: TechnicalTags
   readonly adjustment: Adjustment | null
-  /** Whose registration the adjustment corrects, if there is one. */
+  /** The registration engine whose result the adjustment corrects. */
   readonly adjustedAfter?: RigidEngine
 }
 
 export interface StoredSegmentation {
   readonly id: number
   readonly kind: 'tumour' | 'brain'
-  /** Empty where none was named. */
+  /** Empty for an unnamed reader. */
   readonly reader: string
   readonly version: number
   /** The sequence that it was drawn on, where that is known. */
@@ -65,12 +65,12 @@ export interface StoredSegmentation {
   readonly key: string
   readonly summary: SegmentationSummary
   readonly origin: 'import' | 'edit' | 'automatic'
-  /** Whether a person accepted this very version in Review. */
+  /** Whether a person accepted this version in Review. */
   readonly accepted: boolean
   readonly createdAt: string
 }
 
-/** `manual` was imported or drawn. The others began with a segmenter. */
+/** `manual` is imported or drawn by hand. The other three started as a segmenter's mask. */
 export type MaskStatus = 'manual' | 'automatic' | 'accepted' | 'edited'
 
 /** A variable or an endpoint that is missing has no entry. */
@@ -79,28 +79,31 @@ export interface Clinical {
   readonly survival: ReadonlyMap<string, SurvivalRecord>
 }
 
-/** Its clinical data are its patient's, and those recorded for this exam alone. */
+/** An exam's clinical data are the patient's, overridden by any recorded for this exam. */
 export interface Exam extends Clinical {
   readonly id: number
   readonly name: string
   readonly scans: readonly Scan[]
   /**
-   * The latest tumour labels of each reader. The main reader, who was stored first, is first.
-   * Automatic masks that nobody has accepted or edited come last, and of those the newest first.
+   * Each reader's latest tumour mask. The main reader, who was stored first, comes first. Automatic
+   * masks that nobody has accepted or edited come last, newest first.
    */
   readonly segmentations: readonly StoredSegmentation[]
   /** The latest brain mask that was imported or corrected by hand. */
   readonly brainMask: StoredSegmentation | null
 }
 
-/** Where clinical data differ between exams, the patient's are those of the first. */
+/** If clinical data differ between exams, the patient has the first exam's values. */
 export interface Patient extends Clinical {
   readonly id: number
   /** The id that the user knows the patient by. */
   readonly code: string
-  /** Shared by all the ids of one person, such as `P1-pre` and `P1-post`. Folds keep a person whole. */
+  /**
+   * Shared by all the ids of one person, such as `P1-pre` and `P1-post`. A person stays in one
+   * fold.
+   */
   readonly person: string
-  /** Why the patient is left out of studies; null for one who is not. */
+  /** Why the patient is left out of studies. Null if the patient is included. */
   readonly exclusion: string | null
   readonly exams: readonly Exam[]
 }
@@ -115,9 +118,9 @@ export interface CohortName {
 export interface Cohort extends CohortName {
   readonly variables: readonly Variable[]
   readonly endpoints: readonly string[]
-  /** In order of value. A subset has those of its parent. */
+  /** In order of value. A subset has its parent's labels. */
   readonly labels: readonly CohortLabel[]
-  /** In order of code, the excluded among them. */
+  /** In order of code, including excluded patients. */
   readonly patients: readonly Patient[]
 }
 
@@ -125,11 +128,16 @@ export const defaultCohortName = 'main'
 
 export const defaultExamName = 'baseline'
 
-/** What a cohort remembers of its pseudonyms, so that a later import finds the same people. */
+/** How a cohort's pseudonyms were made, so that a later import can recognise the same people. */
 export interface Pseudonymisation {
-  /** They are listed in a key, or derived from the source, or were made before this was recorded. */
+  /**
+   * Listed in a key file, derived from the source's identifiers, or `unknown` for older workspaces.
+   */
   readonly by: 'key' | 'id' | 'id and birth date' | 'unknown'
-  /** One-way. Null with no key, and from the deletion of a patient until the key is next given. */
+  /**
+   * A one-way hash of the key. Null if there is no key, and after a patient is deleted until the
+   * key is given again.
+   */
   readonly keyFingerprint: string | null
 }
 
@@ -145,7 +153,7 @@ export interface Edit {
   readonly createdAt: string
 }
 
-/** Among a diffusion series' tags: the b-value of each volume in s/mm², with spaces between. */
+/** A tag of a diffusion series: each volume's b-value in s/mm², separated by spaces. */
 export const bValuesTag = 'DiffusionBValues'
 
 export const adcSequence = 'adc'

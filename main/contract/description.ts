@@ -11,7 +11,7 @@ export interface PatientResponse {
 
 /** What a run with no outcome found. */
 export interface Description {
-  /** One or two sentences, which stand where a verdict would. */
+  /** One or two sentences, shown in place of a verdict. */
   readonly summary: string
   /** For each feature: how many samples have it, and its quartiles or its categories' counts. */
   readonly features: readonly (readonly [name: string, samples: number, values: string])[]
@@ -23,7 +23,7 @@ export interface Description {
   } | null
   /** Empty without replicates. Older runs have none. */
   readonly reliability?: readonly Reliability[]
-  /** Of the patients who have several visits. */
+  /** Treatment responses of the patients who have several visits. */
   readonly responses: readonly {
     readonly region: string
     readonly patients: readonly PatientResponse[]

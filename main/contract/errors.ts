@@ -11,7 +11,10 @@ export class Cancelled extends Error {
   }
 }
 
-/** A full disk, a lack of memory, a lost worker or a damaged file: no fault of the data or of Gyrus. */
+/**
+ * A full disk, a lack of memory, a lost worker or a damaged file. The cause is neither the data nor
+ * a bug.
+ */
 export class MachineFault extends Error {
   override readonly name = 'MachineFault'
 
@@ -20,12 +23,12 @@ export class MachineFault extends Error {
   }
 }
 
-/** An error as data, since error objects do not survive a trip between processes. */
+/** An error as plain data, since error objects cannot be sent between processes. */
 export interface Fault {
-  /** `input` is the user's to mend; `machine` may pass if tried again; `failure` is a bug. */
+  /** The user can solve `input`. A retry may solve `machine`. `failure` is a bug. */
   readonly kind: 'input' | 'cancelled' | 'machine' | 'failure'
   readonly message: string
-  /** The message with its remedies, where it may have some. */
+  /** The message with its remedies, if any. */
   readonly note?: Note
   readonly stack?: string
 }
@@ -33,7 +36,7 @@ export interface Fault {
 export type Reply<Value> =
   { readonly ok: true; readonly value: Value } | { readonly ok: false; readonly fault: Fault }
 
-/** As V8 and the operating system word it. Such errors have no class of their own. */
+/** The messages of V8 and the operating system. Out-of-memory errors have no specific class. */
 const outOfMemory = /allocation failed|out of memory|(could not|cannot|failed to) allocate|^ENOMEM/i
 
 export function toFault(error: unknown): Fault {
@@ -47,7 +50,8 @@ export function toFault(error: unknown): Fault {
     const message = `There is not enough memory (${error.message}). Finished work is kept: run again with fewer workers.`
     return { kind: 'machine', message }
   }
-  // What a user supplies goes through `parseInput`, so this is a bug, and its message is raw JSON.
+  // User input goes through `parseInput`, so a ZodError is a bug. Its message is raw JSON, so
+  // replace it.
   if (error instanceof Error && error.name === 'ZodError') {
     const stack = `${error.message}\n${error.stack ?? ''}`
     return { kind: 'failure', message: 'Gyrus met a value that it did not expect.', stack }

@@ -5,7 +5,7 @@ import { pathToRead } from './api/paths'
 import type { DicomSelection, TechnicalTags } from './images'
 import type { Note } from './messages'
 
-/** Besides sequences, an image can be one of these, or be left out. */
+/** Besides a sequence, an image can be a tumour mask, a brain mask, or ignored. */
 export const tumourMask = 'mask'
 export const brainMask = 'brain'
 export const ignored = 'ignore'
@@ -88,19 +88,22 @@ export interface FoundPatient {
 
 export interface FoundExam {
   readonly visit: Visit
-  /** Null where the source has only a date to call it by. */
+  /** Null if the source identifies the exam only by its date. */
   readonly name: string | null
   /** A hash of the DICOM study's UID, by which a later import finds the same exam. */
   readonly studyKey?: string
 }
 
-/** A scan or a segmentation, as its header shows it. It can hold identifiers, so it is never stored. */
+/**
+ * A scan or a segmentation, as described by its header. It may contain identifiers, so it is never
+ * stored.
+ */
 export interface FoundImage {
   readonly id: string
   readonly path: string
   readonly dicom?: DicomSelection
   readonly patient: FoundPatient
-  /** The patient by the top-level folder, for DICOM. */
+  /** For DICOM: the patient according to the top-level folder's name. */
   readonly folderPatient?: FoundPatient
   readonly exam: FoundExam
   /** The series description, or what the file name says besides patient and exam. */
@@ -119,7 +122,7 @@ export interface FoundImage {
   /** When the scan began, by the scanner's clock. */
   readonly startSeconds?: number
   readonly tags: TechnicalTags
-  /** Why it cannot be read, without its path. */
+  /** Why the image cannot be read. The text contains no path. */
   readonly problem: string | null
 }
 
@@ -136,7 +139,7 @@ export interface PreviewImage extends Pick<
   FoundImage,
   'id' | 'name' | 'seriesNumber' | 'frames' | 'tags' | 'problem'
 > {
-  /** Within the folder. For the screen only: it may hold a name. */
+  /** The path within the folder. For display only, since it may contain a name. */
   readonly source: string
   readonly size: readonly number[] | null
   /** Null where no rule matches. */
@@ -154,7 +157,7 @@ export interface PreviewCell {
 }
 
 export interface PreviewRow {
-  /** The id in the source. Where it is to be replaced, it is for the screen only. */
+  /** The id in the source. If it is to get a pseudonym, it is for display only. */
   readonly patient: string
   readonly getsPseudonym: boolean
   readonly exam: string
@@ -169,6 +172,6 @@ export interface FolderPreview {
   readonly sequences: readonly string[]
   readonly rows: readonly PreviewRow[]
   readonly identifiers: readonly string[]
-  /** All that the user should know, in sentences that identify no one. */
+  /** Notes for the user. They contain no patient identifiers. */
   readonly notes: readonly Note[]
 }

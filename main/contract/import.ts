@@ -14,7 +14,7 @@ export const cohortChoice = z
   .optional()
   .describe("A cohort's name or id. By default, the workspace's only cohort.")
 
-/** What folders and tables are both imported with. */
+/** The settings that folder imports and table imports share. */
 export const importSettings = z.strictObject({
   cohort: cohortChoice,
   labels: labelNaming.optional(),
@@ -41,7 +41,7 @@ export type ImportSettings = z.output<typeof importSettings>
 export interface PlannedImage {
   readonly path: string
   readonly dicom?: DicomSelection
-  /** Stands for the path in messages, where the path may hold a name. */
+  /** Used in messages in place of the path, if the path may contain a name. */
   readonly shownAs?: string
 }
 
@@ -56,9 +56,9 @@ export interface PlannedMask extends PlannedImage {
 /** One patient's row, or one exam's. */
 export interface PlannedRow {
   readonly patient: string
-  /** A table's row with none is about the whole patient, and its images are the baseline's. */
+  /** In a table, null means a row about the whole patient, whose images go to the baseline exam. */
   readonly exam: string | null
-  /** The exam as a folder shows it. Its name is settled against the cohort's exams. */
+  /** The exam as found in a folder. Its final name depends on the cohort's exams. */
   readonly found?: FoundExam
   readonly values: readonly (Value | null)[]
   readonly survival: readonly (SurvivalRecord | null)[]
@@ -67,12 +67,12 @@ export interface PlannedRow {
   readonly masks: readonly PlannedMask[]
 }
 
-/** Who the patients of a table are, as it shows or as the user says. */
+/** Which ids are the same person, according to the table or the user. */
 export interface StatedPeople {
   readonly people: readonly (readonly [code: string, person: string])[]
-  /** The people's names may be original ids, and are not to be stored. */
+  /** The person names may be original ids, and must not be stored. */
   readonly isSecret: boolean
-  /** The user said so, which outranks all evidence. */
+  /** The user stated this grouping, so it overrides all other evidence. */
   readonly isFinal: boolean
 }
 
@@ -81,7 +81,10 @@ export interface ImportPlan<Row extends PlannedRow = PlannedRow> {
   readonly variables: readonly Variable[]
   readonly endpoints: readonly string[]
   readonly featureNames: readonly string[]
-  /** Columns with no value, which make no variable but clear what the table gave before. */
+  /**
+   * Columns with no value. They create no variable, but clear values that the same table gave
+   * before.
+   */
   readonly emptyNames: readonly string[]
   /** Whether exams are named by their days from the patient's first date in this table. */
   readonly examsByDate: boolean
@@ -105,22 +108,22 @@ export const changeNames = {
   replacedFeatureRows: 'replaced row(s) of features',
 }
 
-/** All are 0 for an import that was made before. */
+/** All counts are 0 if the same data were already imported. */
 export type ImportChanges = Readonly<Record<keyof typeof changeNames, number>>
 
 /** What an import would do to its cohort. */
 export interface ImportEffects {
   readonly changes: ImportChanges
-  /** While there is one, nothing is stored without a yes. */
+  /** If there are any, the import needs the user's confirmation. */
   readonly questions: readonly Note[]
   readonly notes: readonly Note[]
 }
 
 export interface ImportResult {
   readonly cohort: CohortName
-  /** The codes of the patients whom the source gave. The cohort may hold others. */
+  /** The codes of the patients in the source. The cohort may have others. */
   readonly patients: readonly string[]
-  /** The exams that it lists for those to whom it gave images. */
+  /** The source's exams, for the patients who have images in it. */
   readonly exams: readonly { readonly patient: string; readonly exam: string }[]
   readonly changes: ImportChanges
   /** What could not be read. The rest was imported. */

@@ -15,7 +15,7 @@ export interface RegionAgreement {
   readonly worstDice: number
   /** Over the exams that have a distance; null where none has. */
   readonly medianHausdorff95Mm: number | null
-  /** The second reader's volume less the first's. */
+  /** The second reader's volume minus the first's. */
   readonly meanVolumeDifferenceMl: number
 }
 
@@ -26,5 +26,5 @@ export interface MaskComparison {
   readonly text: string
 }
 
-/** What the reader with no name is called. */
+/** The name shown for the unnamed reader. */
 export const unnamedReader = 'main'

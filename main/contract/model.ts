@@ -11,7 +11,7 @@ export type { Characteristic } from '../engine/model/external-validation'
 export type { Driver, ExternalValidation, Performance }
 
 export const modelFileName = 'model.gyrus'
-/** As a run's features.csv and a manifest name them. */
+/** The column names used in a run's features.csv and in a manifest. */
 export const mainEndpointColumns = { time: 'survival_days', event: 'event' } as const
 export const validationFiles = { report: 'report.html', results: 'results.json' } as const
 
@@ -23,11 +23,14 @@ export interface ModelSummary {
   readonly gyrusVersion: string
   /** With two, the second is the positive one. Empty for survival. */
   readonly classes: readonly string[]
-  /** Several vote. With none, the model was withheld and the file cannot predict. */
+  /**
+   * If there are several, they vote. If there are none, the model was withheld and the file cannot
+   * predict.
+   */
   readonly members: readonly { readonly arm: string; readonly model: string }[]
-  /** Exporting such a model takes the user's explicit choice. */
+  /** A model that contains training rows is exported only if the user explicitly asks. */
   readonly holdsTrainingRows: boolean
-  /** Says so where this is not the model behind its run's headline. Always show it. */
+  /** Set if this is not the model that gave its run's headline. Always show it. */
   readonly notice: string | null
   /** Set where it was trained on synthetic patients. */
   readonly synthetic?: true
@@ -35,7 +38,7 @@ export interface ModelSummary {
   readonly patients: number
   /** Whether it has a recipe. If not, it applies only to tables. */
   readonly readsImages: boolean
-  /** Those that its recipe reads. A recipe that measures only outlines has none. */
+  /** The sequences that its recipe reads. Empty if the recipe measures only masks. */
   readonly sequences: readonly string[]
 }
 
@@ -56,13 +59,13 @@ export interface ListedModel extends ModelSummary {
 
 export interface ModelDetails extends ModelSummary {
   readonly inputs: readonly InputSummary[]
-  /** Those that ComBat was fitted to. */
+  /** The sites that ComBat was fitted to. */
   readonly sites: readonly string[]
   readonly horizonsDays: readonly number[]
   /** The probability above which the positive class is predicted. Null for the most probable class. */
   readonly threshold: number | null
   readonly recipe: Recipe | null
-  /** Of the parts that its recipe uses. */
+  /** The versions of the algorithms that its recipe uses. */
   readonly versions: Versions
 }
 
@@ -80,7 +83,7 @@ export interface PredictedCase {
   readonly survival: readonly number[]
   /** The strongest first. Empty unless details were asked for. */
   readonly drivers: readonly Driver[]
-  /** The inputs that lie far from their training mean, or are of a category that training lacked. */
+  /** The inputs that are far from their training mean, or have a category not seen in training. */
   readonly outside: readonly string[]
   /** How many inputs had no value, and were filled in. */
   readonly missing: number

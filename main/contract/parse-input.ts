@@ -4,7 +4,7 @@ import { InputError } from './errors'
 
 export { plainIssues }
 
-const mostIssuesShown = 5
+const maxIssuesShown = 5
 
 /** Checks what a user supplied. `source` names it in the message: a file, or the study. */
 export function parseInput<Schema extends z.ZodType>(
@@ -15,7 +15,7 @@ export function parseInput<Schema extends z.ZodType>(
   const result = schema.safeParse(value, plainIssues)
   if (result.success) return result.data
   const issues = result.error.issues
-    .slice(0, mostIssuesShown)
+    .slice(0, maxIssuesShown)
     .map(({ path, message }) => [path.join('.'), message].filter(Boolean).join(': '))
     .map((sentence) => (sentence.endsWith('.') ? sentence : `${sentence}.`))
   throw new InputError([source, issues.join(' ')].filter(Boolean).join(': '))

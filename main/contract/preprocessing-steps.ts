@@ -25,11 +25,11 @@ export interface StepInput<Paths, Params> {
   readonly resourcesPath: string
 }
 
-/** A score before it is told which sequence it is of. */
+/** A quality score without its sequence. */
 export type Finding = Omit<QualityScore, 'sequence'>
 
 export interface StepResult {
-  /** Whether there is a volume at `outputPath`. If not, the step's source serves as it is. */
+  /** Whether there is a volume at `outputPath`. If not, the step's input is used unchanged. */
   readonly written?: boolean
   readonly findings?: readonly Finding[]
 }
@@ -55,9 +55,9 @@ export interface Request {
 export interface StepEntry {
   /** Raise it when the step's output changes by more than rounding error. */
   readonly version: number
-  /** For a step that has changed since release 0.1.0: the version that it runs for `compatibility`. */
+  /** For a step that has changed since release 0.1.0: its version when `compatibility` is set. */
   readonly firstVersion?: number
-  /** Whether the step can change the features of a study that asks for this. */
+  /** Whether the step can change the features of a study with this request. */
   readonly affects: (request: Request) => boolean
 }
 
@@ -73,7 +73,7 @@ function step<Paths, Params, Result = unknown>(entry: StepEntry): Step<Paths, Pa
 interface LandmarkEntry<Name> {
   readonly finds: Name
   readonly version: number
-  /** What it is given beside the reference scan and the segmentation. */
+  /** What the step reads besides the reference scan and the segmentation. */
   readonly reads?: 'brain' | 'firstExam'
 }
 

@@ -10,7 +10,10 @@ const mode = z.enum(['auto', 'always', 'never'])
 export const transformKind = z.enum(['rigid', 'affine', 'bspline'])
 export type TransformKind = z.output<typeof transformKind>
 
-/** What fits a rigid transform. Release 0.1.0 used elastix, which still fits all other kinds. */
+/**
+ * The library that fits a rigid transform. Release 0.1.0 used elastix, which still fits all other
+ * kinds.
+ */
 export type RigidEngine = 'ITK' | 'elastix'
 
 export const strippingMethod = z
@@ -183,16 +186,18 @@ export interface SourceScan {
   /** More than 1 for a dynamic series. */
   readonly frames: number
   readonly adjustment?: Adjustment | null
-  /** Whose registration the adjustment corrects. It holds for that one alone. */
+  /**
+   * The registration engine whose result the adjustment corrects. It is valid only for that engine.
+   */
   readonly adjustedAfter?: RigidEngine
-  /** For an ADC map that is still to be computed: those of the diffusion series that `key` names. */
+  /** For an ADC map that is still to be computed: the b-values of the diffusion series at `key`. */
   readonly bValues?: readonly number[]
 }
 
 export interface SourceMask {
   readonly key: string
   readonly grid: Grid
-  /** The sequence that it was drawn on. If unknown, it is told from the grids. */
+  /** The sequence that it was drawn on. If unknown, it is inferred from the grids. */
   readonly sequence?: string | null
 }
 
@@ -200,7 +205,7 @@ export interface SourceMask {
 export interface SourceExam {
   /** Names the exam in messages. */
   readonly subject: string
-  /** Where given, quality scores are stored under it. */
+  /** The exam's id. If given, its quality scores are stored. */
   readonly id?: number
   /** All its scans. Only those that are needed are read. */
   readonly scans: readonly SourceScan[]
@@ -237,10 +242,12 @@ export interface QualityRow extends QualityScore {
   readonly patient: string
 }
 
-/** It has the landmarks that the study asked for. */
+/** A preprocessed exam, with the landmarks that the study asked for. */
 export interface PreparedExam extends Landmarks {
   readonly reference: string
-  /** Of the masks and of every scan but a dynamic series, which keeps its own voxel size. */
+  /**
+   * The grid of the masks and of every scan except a dynamic series, which keeps its voxel size.
+   */
   readonly grid: Grid
   /** In the order asked for. */
   readonly scans: readonly { readonly sequence: string; readonly key: string }[]
@@ -248,6 +255,6 @@ export interface PreparedExam extends Landmarks {
   /** Null unless the study asked for it or a step needed it. */
   readonly brainKey: string | null
   readonly quality: readonly QualityScore[]
-  /** What was done or skipped, in sentences that are the same for every exam treated alike. */
+  /** What was done or skipped. Exams that were treated alike get identical sentences. */
   readonly notes: readonly string[]
 }

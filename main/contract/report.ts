@@ -5,11 +5,11 @@ import { type RunAccount, runFiles } from './run'
 import type { MaskCounts } from './segmenting'
 import type { Recipe, Study } from './study'
 
-/** Patients as they pass from the source to the analysis. */
+/** One stage of the patient flow, from the source to the analysis. */
 export interface FlowStage {
   readonly name: string
   readonly patients: number
-  /** Those lost since the stage before. */
+  /** The patients excluded since the previous stage. */
   readonly excluded: readonly { readonly reason: string; readonly patients: number }[]
 }
 
@@ -54,7 +54,7 @@ export interface Illustrations {
 export interface DirectionCorrelation {
   readonly name: string
   readonly directions: readonly string[]
-  /** How many features the correlations are the mean of. */
+  /** The number of features that the correlations are averaged over. */
   readonly features: number
   readonly correlations: readonly (readonly (number | null)[])[]
 }
@@ -63,7 +63,7 @@ export interface DirectionCorrelation {
 export interface RunFacts extends Illustrations {
   readonly id: number
   readonly outcome: Study['outcome'] | null
-  /** With its sequences settled for the cohort. */
+  /** With the sequences that were chosen for this cohort. */
   readonly recipe: Recipe
   readonly replicates: Study['replicates']
   readonly featureTables: readonly string[]
@@ -94,7 +94,7 @@ export interface ReportFacts {
   readonly versions: readonly (readonly [name: string, version: string])[]
   readonly hashes: readonly (readonly [name: string, hash: string])[]
   readonly notes: readonly string[]
-  /** Where the model file differs from the model that was validated, how. */
+  /** How the model file differs from the validated model, or null. */
   readonly modelNotice: string | null
   readonly flow: readonly FlowStage[]
   /** The table of the cohort, as text. */
@@ -109,7 +109,7 @@ export interface ReportFacts {
     readonly missingCovariates: number
   }
   readonly run: RunFacts | null
-  /** Of a run with no outcome, which has no results.json. */
+  /** Set for a run with no outcome, which has no results.json. */
   readonly description?: Description
   /** Why the run was out of date when it was exported. */
   readonly outOfDate?: readonly string[]
@@ -120,7 +120,10 @@ export const captionsFileName = 'captions.csv'
 
 export const reportFiles = { facts: 'report.json', report: 'report.html' } as const
 
-/** In a run's own folder: the report as it is printed while the run is out of date. */
+/**
+ * In a run's workspace folder: the version of the report that is printed while the run is out of
+ * date.
+ */
 export const outOfDateReportName = 'report-out-of-date.html'
 
 /** What both a run and training on a table write into a folder of results. */

@@ -15,7 +15,7 @@ export interface Scanner {
 /** One exam with one reader's segmentation. */
 export interface PlannedExam extends SourceExam {
   readonly labels: readonly Label[]
-  /** The values of the labels that are each a sample; null where the exam is one sample. */
+  /** The values of the labels that are each a sample. Null if the whole exam is one sample. */
   readonly sampleLabels: readonly number[] | null
   readonly mirrorShiftMm: Vec3 | null
   readonly baselineFrames: readonly [number, number] | null
@@ -32,7 +32,7 @@ export interface Reading {
   readonly baseline: number | null
 }
 
-/** A patient, or where every exam is a sample, one of their exams. */
+/** A patient, or one of their exams if every exam is a sample. */
 export interface PlannedCase {
   readonly patient: string
   readonly patientId: number
@@ -51,15 +51,17 @@ export interface PlannedCase {
 
 export interface Exclusion {
   readonly patient: string
-  /** Where `patient` names one visit or exam: whose it is, as `PlannedCase.patient` has it. */
+  /**
+   * If `patient` names a visit or exam: the person that it belongs to, as in `PlannedCase.patient`.
+   */
   readonly person?: string
   readonly reason: string
 }
 
-/** The patients of a manifest, where a run is to take no others from the cohort. */
+/** Limits a run to the patients of a manifest, leaving out the rest of the cohort. */
 export interface Selection {
   readonly patients: readonly string[]
-  /** Of a patient who has any here, no other exam is taken. */
+  /** If a patient has exams in this list, their other exams are not used. */
   readonly exams?: readonly { readonly patient: string; readonly exam: string }[]
   /** Those whose files could not be imported. */
   readonly unreadable: readonly string[]
@@ -67,27 +69,27 @@ export interface Selection {
 
 /** What is to be measured. Plain JSON, which needs no database. */
 export interface ExamPlan {
-  /** With its sequences settled for this cohort. */
+  /** With the sequences that were chosen for this cohort. */
   readonly recipe: Recipe
   readonly needs: Needs
-  /** The main readers' come first. */
+  /** The exams with the main reader's masks come first. */
   readonly exams: readonly PlannedExam[]
   readonly mainExamCount: number
-  /** 0, and then those of the replicates. */
+  /** 0, followed by the replicates' margins. */
   readonly marginsMm: readonly number[]
 }
 
-/** A study fitted to a cohort as it was: all that is needed to repeat a run. */
+/** A study planned on a snapshot of a cohort: all that is needed to repeat a run. */
 export interface RunPlan extends ExamPlan {
   readonly format: 1
-  /** As it was asked for. */
+  /** The study as the user gave it. */
   readonly study: Study
-  /** The study's, with its arms spelt out and absent subgroups dropped. */
+  /** The study's analysis, with `{sequence}` arms expanded and absent subgroups dropped. */
   readonly analysis: Study['analysis']
   readonly cohort: { readonly id: number; readonly name: string; readonly patients: number }
   readonly selection: Selection | null
   readonly classes: readonly string[]
-  /** Those that the run uses or describes. */
+  /** The variables that the run uses or describes. */
   readonly variables: readonly Variable[]
   readonly covariates: readonly string[]
   readonly site: string | null
@@ -97,7 +99,7 @@ export interface RunPlan extends ExamPlan {
   /** For an imported feature of categories, the names that its values index. */
   readonly importedLevels?: Readonly<Record<string, readonly string[]>>
   readonly featureCount: number
-  /** Of the main readers' masks. Absent from a plan that is older than segmenters. */
+  /** Counts of the main readers' masks. Absent from plans made before segmenters existed. */
   readonly masks?: MaskCounts
   readonly cases: readonly PlannedCase[]
   readonly exclusions: readonly Exclusion[]
@@ -111,7 +113,7 @@ export interface Copies {
 }
 
 export interface StudyCheck {
-  /** What is missing and how to mend it. With any, the study cannot run. */
+  /** What is missing and how to solve it. If there are any, the study cannot run. */
   readonly problems: readonly Note[]
   readonly notes: readonly Note[]
   readonly patients: number
@@ -124,11 +126,11 @@ export interface StudyCheck {
 export interface CountedNote {
   readonly text: string
   readonly exams: number
-  /** The first few of them by the cohort's codes, unless it happened to all. Older runs lack this. */
+  /** The first few affected exams, unless all were affected. Older runs lack this. */
   readonly subjects?: readonly string[]
 }
 
-/** What happened when a plan was carried out, for the report. */
+/** A log of what happened during a run, for the report. */
 export interface RunAccount {
   readonly format: 1
   readonly failures: readonly Exclusion[]
@@ -139,7 +141,7 @@ export interface RunAccount {
   readonly quality: readonly (QualityScore & { readonly subject: string })[]
   readonly scale: NyulScale | null
   readonly exams: number
-  /** How many of them were measured in this run, the rest being recalled. */
+  /** How many exams were measured in this run. The rest came from the cache. */
   readonly extracted: number
 }
 
@@ -157,7 +159,7 @@ export interface RunSummary {
   readonly endedAt: string | null
 }
 
-/** What is said as soon as a run ends. */
+/** The summary that is shown when a run ends. */
 export interface RunEnding extends Pick<RunAccount, 'exams' | 'extracted'> {
   readonly id: number
   readonly verdict: string
@@ -169,7 +171,10 @@ export interface FinishedRun extends RunSummary {
   readonly account: RunAccount
   readonly notes: readonly string[]
   readonly exclusions: readonly Exclusion[]
-  /** Whom the names of cases and of people stand for. A person's visits may each be a patient. */
+  /**
+   * The patient id for each case name and person name. Each visit of a person may be a separate
+   * patient.
+   */
   readonly patients: readonly { readonly name: string; readonly id: number }[]
 }
 

@@ -24,7 +24,9 @@ export const segmenterChoice = z.strictObject({
 export type SegmenterChoice = z.output<typeof segmenterChoice>
 
 export interface SegmenterSummary {
-  /** Its name with the start of its fingerprint. Its masks have this as their reader. */
+  /**
+   * The segmenter's name plus the start of its fingerprint. Its masks have this as their reader.
+   */
   readonly id: string
   /** The SHA-256 of its file. */
   readonly fingerprint: string
@@ -55,13 +57,13 @@ export interface Segmenting {
 
 export interface TrainedSegmenter {
   readonly summary: SegmenterSummary
-  /** The shipped segmenter on the same exams, where it has their sequences. */
+  /** The shipped segmenter's scores on the same exams, if they have its sequences. */
   readonly shipped: readonly RegionSummary[]
   /** Why either Dice may be too high. Always show these. */
   readonly cautions: readonly string[]
 }
 
-/** How many of the masks that a run measured came about in each way. */
+/** How many of the masks that a run measured have each status. */
 export interface MaskCounts extends Readonly<Record<MaskStatus, number>> {
   /** The commonest first. */
   readonly segmenters: readonly string[]

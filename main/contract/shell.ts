@@ -13,7 +13,9 @@ export interface RecentWorkspace {
   readonly name: string
 }
 
-/** Calls that the desktop shell answers itself. A dialog that is cancelled gives nothing. */
+/**
+ * Calls that the desktop shell handles itself. A cancelled dialog returns null or an empty list.
+ */
 export const shellCalls = {
   'shell.chooseFiles': call(
     z.strictObject({ title, filters, multiple: z.boolean().default(false) }),
@@ -22,7 +24,7 @@ export const shellCalls = {
   'shell.chooseSavePath': call(z.strictObject({ title, name: fileName, filters })).returns<
     string | null
   >(),
-  /** Asks where, and saves what the page made: a picture, a figure. */
+  /** Asks for a path, and saves a picture or figure that the page made. */
   'shell.saveFile': call(
     z.strictObject({
       title,
@@ -31,7 +33,7 @@ export const shellCalls = {
       contents: z.union([z.string(), z.instanceof(Uint8Array)]),
     }),
   ).returns<string | null>(),
-  /** Asks where, and prints a self-contained HTML report there. */
+  /** Asks for a path, and prints a self-contained HTML report to it as PDF. */
   'shell.printToPdf': call(z.strictObject({ reportPath: pathToRead, name: fileName })).returns<
     string | null
   >(),

@@ -92,7 +92,7 @@ export type ColumnUse =
   | 'survival'
   | 'variable'
   | 'feature'
-  /** The rest are left out. */
+  /** Columns with the uses below are not imported. */
   | 'identifying'
   | 'personal'
   | 'date'
@@ -134,7 +134,7 @@ export interface TablePreview {
   readonly join: IdJoin
   readonly unmatched: 'add' | 'skip'
   readonly endpoints: readonly EndpointPreview[]
-  /** All that the user should know, in sentences. */
+  /** Notes for the user. */
   readonly notes: readonly Note[]
 }
 

@@ -16,7 +16,7 @@ export const tableOptions = z.strictObject({
 
 export type TableOptions = z.output<typeof tableOptions>
 
-/** Who each row is, where the ids and columns leave that open or mislead. */
+/** Says which rows are the same person, if the ids and columns are unclear or misleading. */
 export const personOptions = z.strictObject({
   patient: column
     .optional()
@@ -77,7 +77,7 @@ export const survivalColumns = z.strictObject({
 
 export type SurvivalColumns = z.output<typeof survivalColumns>
 
-/** A choice that the table leaves open. Its remedies are the ways to answer it. */
+/** Something that cannot be decided from the table. Its remedies are the possible answers. */
 export type Question = Message
 
 export interface EventCode {
@@ -94,9 +94,9 @@ export interface SurvivalSummary {
   readonly censored: number
   /** Rows with no time or no status. */
   readonly dropped: number
-  /** While there is one, the counts are provisional. */
+  /** If there are any, the counts are provisional. */
   readonly questions: readonly Question[]
-  /** The same, in sentences. */
+  /** This summary, as sentences. */
   readonly notes: readonly Note[]
 }
 

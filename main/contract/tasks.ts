@@ -13,7 +13,7 @@ export interface Task {
   readonly id: number
   readonly title: string
   readonly state: 'running' | 'done' | 'failed' | 'cancelled'
-  /** The run that it carries out, once that has its number. */
+  /** The run that the task executes, once the run has an id. */
   readonly runId?: number
   readonly stage: string
   /** Progress within the stage; a total of 0 means that it is not known. */

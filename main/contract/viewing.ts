@@ -11,7 +11,7 @@ export { voxelVolumeMm3 } from '../engine/image/volume'
 export { regionNeeds, regionSequences, regionVersions } from '../engine/regions/settings'
 export type { Packed }
 
-/** A stored volume's name. Being hexadecimal, it can lead nowhere but into the workspace. */
+/** A stored volume's name. It is hexadecimal, so it cannot form a path outside the workspace. */
 export const volumeKey = z.string().regex(/^[0-9a-f]{32}$/)
 
 export const point = z.tuple([z.number(), z.number(), z.number()]) as z.ZodType<Vec3, Vec3>
@@ -47,7 +47,7 @@ export const labelList = z
   )
   .readonly()
 
-/** Whose mask is being edited, and all of it but its voxels. */
+/** Everything about the mask being edited except its voxels. */
 export const editHeader = z.object({
   kind: z.enum(['tumour', 'brain']),
   reader: z.string().trim().max(100),
@@ -79,7 +79,7 @@ export interface ViewedExam {
   /** Oldest first. */
   readonly versions: readonly StoredSegmentation[]
   readonly draft: Draft | null
-  /** Whether the exam stands accepted in Review. */
+  /** Whether the exam is currently accepted in Review. */
   readonly accepted: boolean
 }
 
@@ -88,7 +88,7 @@ export interface PackedScan extends Packed {
   readonly range: Range
 }
 
-/** Derived volumes to lay over the scans, which lie where `prepared` put those scans. */
+/** Derived volumes to draw over the scans. They are on the grid of `prepared`. */
 export interface Overlays {
   readonly kind: 'regions' | 'maps'
   readonly prepared: PreparedExam
@@ -99,18 +99,18 @@ export interface Overlays {
 export interface OverlayItem {
   readonly name: string
   readonly key: string
-  /** Of a region. */
+  /** Set for a region. */
   readonly volumeMm3?: number
 }
 
 export const verdict = z.enum(['accepted', 'mend', 'excluded'])
 export type Verdict = z.output<typeof verdict>
 
-/** A piece of a mask is stray if it is this small, and this far from the rest. */
+/** A piece of a mask is stray if it is smaller than this, and further than this from the rest. */
 export const strayPiece = { belowMl: 0.5, apartMm: 15 }
 
 /** What a reviewer must confirm before an exam is accepted. */
-export const acceptanceDoubts = {
+export const acceptanceWarnings = {
   draft: 'The exam has unsaved edits. Accepting takes the saved mask, without them.',
   noMask: 'The exam has no tumour mask, or an empty one, so studies will leave it out.',
 }

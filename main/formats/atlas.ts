@@ -5,7 +5,7 @@ import { readVolume } from './image'
 
 const read = new Map<string, Promise<Volume>>()
 
-/** One of the volumes in `resources/atlas`. A worker reads each once, so callers must not change it. */
+/** One of the volumes in `resources/atlas`. A worker caches each, so callers must not modify it. */
 export function atlasVolume(
   resourcesPath: string,
   name: 'head' | 'brain' | 'depth' | 'structures' | 'tissues',

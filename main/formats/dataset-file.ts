@@ -2,9 +2,9 @@ import { readFile } from 'node:fs/promises'
 import type { CohortData } from '../engine/validation/cohort-data'
 import { writeAtomically } from './write-atomically'
 
-// How a dataset reaches the workers: a line of JSON, and then the bytes of its typed arrays, which
-// are written from and read as views, with no copy. It can always be made again, so the format is
-// not for keeps. Folds are cached by the file's hash, so equal datasets must give equal bytes.
+// The file that passes a dataset to the workers: a line of JSON, then the bytes of its typed
+// arrays, which are read as views with no copy. It is temporary, so the format may change. Folds
+// are cached by the file's hash, so equal datasets must give equal bytes.
 
 const arrayTypes = { Float64Array, Int32Array, Uint8Array }
 

@@ -7,8 +7,8 @@ import { cohortSegmenting } from './segmenting'
 import { runRequest } from './studies'
 
 /**
- * `prepare` is there only where Nyul's scale must be learned before any exam can be measured.
- * `segment` is the one stage of a job that makes masks.
+ * `prepare` is used only if Nyul's scale must be learned before any exam can be measured. `segment`
+ * is the only stage of a segmentation job.
  */
 export const clusterStages = ['prepare', 'measure', 'segment'] as const
 

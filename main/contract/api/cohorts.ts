@@ -58,7 +58,7 @@ const removal = ofCohort.extend({
 export type Removal = z.output<typeof removal>
 
 export const cohortCalls = {
-  /** What importing a manifest, a clinical table or a feature table would do. Changes nothing. */
+  /** Previews the import of a manifest, a clinical table or a feature table. Changes nothing. */
   'tables.preview': call(tableImport).returns<TablePreview & { effects: ImportEffects }>(),
   /** The names of a workbook's sheets. */
   'tables.sheets': call(tableImport.pick({ path: true })).returns<string[]>(),
@@ -118,7 +118,7 @@ export const cohortCalls = {
   'cohorts.previewRemoval': call(removal).returns<Deletion>(),
   'cohorts.remove': call(removal, 'Deleting data').returns<Deletion>(),
   'cohorts.rename': call(ofCohort.extend({ name: name.describe('The new name.') })).returns<void>(),
-  /** Changes the cohort's list of labels. Gives the number of segmentations that changed. */
+  /** Changes the cohort's list of labels. Returns the number of segmentations that changed. */
   'cohorts.nameLabels': call(
     ofCohort.extend({
       naming: labelNaming,
@@ -128,9 +128,11 @@ export const cohortCalls = {
         .describe('A colour such as #d55e00 for each value that is to change.'),
     }),
   ).returns<number>(),
-  /** Replaces the scans by copies without the face, for good. Gives the number that had one. */
+  /**
+   * Permanently replaces the scans with defaced copies. Returns the number of scans that changed.
+   */
   'cohorts.deface': call(ofCohort, 'Removing faces').returns<number>(),
-  /** CSV, TSV or XLSX by the extension. Gives the number of rows. */
+  /** Writes CSV, TSV or XLSX, by the extension. Returns the number of rows. */
   'cohorts.export': call(
     toFiles.extend({
       path: fileToWrite.describe('The file to write.'),
@@ -141,7 +143,7 @@ export const cohortCalls = {
     }),
     'Exporting the cohort',
   ).returns<number>(),
-  /** Into a folder. */
+  /** Writes each reader's latest masks into a folder. */
   'cohorts.exportSegmentations': call(
     toFiles.extend({
       path: folderToWrite().describe('The folder for the masks.'),

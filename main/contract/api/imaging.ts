@@ -11,7 +11,7 @@ export const dicomFormat = z.enum(['dicom-seg', 'rtstruct'])
 
 export type DicomFormat = z.output<typeof dicomFormat>
 
-export const namesPatient =
+export const dicomNamesPatientNote =
   'DICOM files name the patient as their source series does, so that an archive can file them. Do not share them as anonymous data.'
 
 const conversion = z.strictObject({
@@ -45,11 +45,17 @@ export type FolderImport = z.output<typeof folderImport>
 export const imagingCalls = {
   'imaging.convert': call(conversion, 'Converting').returns<Conversion>(),
   'imaging.scanFolder': call(folderOptions, 'Scanning a folder').returns<FolderPreview>(),
-  /** The last scan again, under other rules or choices, without reading anything. */
+  /** Previews the last scanned folder with other rules or choices, without reading it again. */
   'imaging.previewFolder': call(folderOptions).returns<FolderPreview>(),
-  /** A picture of one image of the last scan, as a data URL. Null once that scan is forgotten. */
+  /**
+   * A picture of one image of the last scanned folder, as a data URL. Null if that scan is no
+   * longer in memory.
+   */
   'imaging.thumbnail': call(z.strictObject({ image: z.string() })).returns<string | null>(),
-  /** What importing the last scan would add and replace. Changes nothing. `hiddenIds` would go by pseudonyms. */
+  /**
+   * Previews the import of the last scanned folder. Changes nothing. `hiddenIds` are the ids that
+   * would get pseudonyms.
+   */
   'imaging.previewImport': call(folderImport).returns<ImportEffects & { hiddenIds: string[] }>(),
   'imaging.importFolder': call(folderImport, 'Importing a folder').returns<ImportResult>(),
   'imaging.sequenceRules': call(z.strictObject({})).returns<{

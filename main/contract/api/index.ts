@@ -39,7 +39,7 @@ export type CallName = keyof Api
 export type CallInput<Name extends CallName> = z.input<Api[Name]['input']>
 export type CallOutput<Name extends CallName> = OutputOf<Api[Name]>
 
-/** How either front reaches the services. */
+/** How the window and the command line call the services. */
 export type Invoke = <Name extends CallName>(
   name: Name,
   input: CallInput<Name>,

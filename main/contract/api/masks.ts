@@ -30,12 +30,15 @@ export const maskCalls = {
     ofFiles.extend({ firstPath: pathToRead, secondPath: pathToRead }),
     title,
   ).returns<MaskComparison>(),
-  /** Two readers of a manifest, or its main masks and those that `gyrus segment` wrote in a folder. */
+  /**
+   * Compares two readers of a manifest, or its main masks with those that `gyrus segment` wrote in
+   * a folder.
+   */
   'masks.compareManifest': call(
     ofFiles.extend({ path: pathToRead, folderPath: pathToRead.optional(), readers }),
     title,
   ).returns<MaskComparison>(),
-  /** Each reader's latest masks, on the exams that both have read. */
+  /** Compares two readers' latest masks, on the exams that both have segmented. */
   'masks.compareReaders': call(
     comparison.extend({ cohort: cohortChoice, readers }),
     title,

@@ -112,7 +112,7 @@ export const modelCalls = {
   ).returns<void>(),
   'models.delete': call(z.strictObject({ id: z.int() })).returns<void>(),
   'models.predict': call(predicting, 'Applying the model').returns<Predictions>(),
-  /** Writes `Predictions.table` to a file or, with none, gives it as CSV text. */
+  /** Writes `Predictions.table` to a file. With no path, returns it as CSV text. */
   'models.savePredictions': call(
     z.strictObject({
       table: z.strictObject({ header: z.array(z.string()), rows: z.array(z.array(cell)) }),
@@ -123,7 +123,7 @@ export const modelCalls = {
   'models.validate': call(validating, 'Validating the model').returns<{
     validation: ExternalValidation
     reportPath: string
-    /** How the patients were read, and who was left out. The warnings are among them. */
+    /** How the patients were read, who was left out, and the warnings. */
     notes: readonly Note[]
   }>(),
 }

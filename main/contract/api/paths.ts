@@ -15,13 +15,14 @@ function tagged(use: PathUse): z.ZodString {
 }
 
 /**
- * Every path in a call is one of these three. By the tags, the services refuse to write over an
- * input or a workspace's own file, and the window may name only what a dialog or a drop gave it.
+ * Every path in a call's schema has one of these three tags. The services use them to refuse to
+ * overwrite an input or a workspace file. The desktop shell uses them to refuse paths that the user
+ * did not choose.
  */
 export const pathToRead = tagged({ use: 'read' })
 export const fileToWrite = tagged({ use: 'file' })
 
-/** `names` are the files that are written there, as far as they are known beforehand. */
+/** `names` are the files that will be written in the folder, if they are known in advance. */
 export function folderToWrite(...names: readonly string[]): z.ZodString {
   return tagged({ use: 'folder', names })
 }

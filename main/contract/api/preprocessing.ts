@@ -18,7 +18,7 @@ export const preprocessingCalls = {
       movingPath: pathToRead,
       outputPath: fileToWrite,
       transform: transformKind.default('rigid'),
-      /** A mask of the moving image, which follows it. */
+      /** A mask of the moving image, which is moved with it. */
       mask: z.strictObject({ path: pathToRead, outputPath: fileToWrite }).optional(),
       maskPlacement: maskPlacement.optional(),
     }),
@@ -38,7 +38,7 @@ export const preprocessingCalls = {
     z.strictObject({
       imagePath: pathToRead,
       outputPath: fileToWrite,
-      /** Where to write the stripped image, beside its mask. */
+      /** Where to write the skull-stripped image. `outputPath` gets its mask. */
       brainPath: fileToWrite.optional(),
       method: strippingMethod,
     }),

@@ -57,7 +57,7 @@ export const segmenterTraining = z.strictObject({
 })
 export type SegmenterTraining = z.output<typeof segmenterTraining>
 
-/** The mask that scribbles correct: where it lies, and which segmenter is asked. */
+/** The mask that scribbles correct: its exam and grid, and the segmenter to use. */
 const correction = z.strictObject({
   examId: z.int(),
   sequence: z.string().nullable(),
@@ -82,17 +82,20 @@ export const segmentingCalls = {
     segmenting.extend({ path: pathToRead, outPath: folderToWrite() }),
     'Segmenting',
   ).returns<Segmenting>(),
-  /** Saves a version for each exam, with the segmenter as its reader. A person's work is never replaced. */
+  /**
+   * Saves a mask version for each exam, with the segmenter as its reader. A mask that a person
+   * accepted or edited is never replaced.
+   */
   'segmenting.cohort': call(
     cohortSegmenting.extend({ outPath: folderToWrite().optional() }),
     'Segmenting',
   ).returns<Segmenting>(),
   /** Does the slow part of correcting a mask, once for each exam. */
   'segmenting.prepareScribbles': call(correction, 'Preparing scribbles').returns<void>(),
-  /** The first layer of the mask after the newest stroke. */
+  /** Returns the first layer of the mask after the newest stroke. */
   'segmenting.scribble': call(scribbling).returns<Packed>(),
 
-  /** The shipped one, and then those of the workspace. */
+  /** The shipped segmenter, then the workspace's segmenters. */
   'segmenters.list': call(z.strictObject({})).returns<SegmenterSummary[]>(),
   'segmenters.inspect': call(segmenterChoice).returns<SegmenterSummary>(),
   'segmenters.import': call(z.strictObject({ path: pathToRead })).returns<SegmenterSummary>(),
@@ -100,6 +103,6 @@ export const segmentingCalls = {
     z.strictObject({ id: z.string(), outPath: fileToWrite }),
   ).returns<void>(),
   'segmenters.delete': call(z.strictObject({ id: z.string() })).returns<void>(),
-  /** One that is trained on a cohort joins its workspace's segmenters. */
+  /** A segmenter that is trained on a cohort is added to the workspace. */
   'segmenters.train': call(segmenterTraining, 'Training a segmenter').returns<TrainedSegmenter>(),
 }

@@ -15,7 +15,7 @@ import { cohortChoice } from '../import'
 import { call } from './call'
 import { fileToWrite, folderToWrite, pathToRead } from './paths'
 
-/** Checked against its schema by a worker, so that starting Gyrus need not load the engine. */
+/** A worker validates the study, so that starting Gyrus need not load the engine. */
 const study = z.record(z.string(), z.unknown())
 const studyOnCohort = z.object({ study, cohort: cohortChoice })
 const selection = z
@@ -42,18 +42,18 @@ export interface Template {
 
 export interface StudyPreview {
   readonly subject: string
-  /** With its sequences settled for the cohort. */
+  /** With the sequences that were chosen for this cohort. */
   readonly recipe: Recipe
-  /** Of the exam's first row. */
+  /** The features in the exam's first row. */
   readonly features: readonly { readonly name: string; readonly value: number | null }[]
   readonly notes: readonly string[]
   /** How long this exam took. */
   readonly seconds: number
-  /** From that, the time to measure all exams; null where this one was only recalled. */
+  /** The estimated time to measure all exams. Null if this exam came from the cache. */
   readonly cohortSeconds: number | null
 }
 
-/** A run's features by sample: the mean of its rows, NaN where all are missing. */
+/** A run's features by sample: the mean of the sample's rows, or NaN if all are missing. */
 export interface RunFeatures {
   readonly samples: readonly { readonly name: string; readonly patient: string }[]
   readonly columns: readonly { readonly name: string; readonly values: Float64Array }[]
@@ -70,7 +70,7 @@ export const studyCalls = {
   ).returns<StudyPreview>(),
   'runs.start': call(runRequest, 'Running the study').returns<RunEnding>(),
   'runs.repeat': call(runId, 'Repeating the run').returns<RunEnding>(),
-  /** Runs an unfinished run's study again, on its cohort as that now stands. */
+  /** Runs an unfinished run's study again, on the current cohort. */
   'runs.resume': call(runId, 'Resuming the run').returns<RunEnding>(),
   'runs.study': call(runId).returns<Study>(),
   'runs.dataChanges': call(runId.extend({ otherId: z.int() })).returns<DataChange>(),
@@ -78,7 +78,10 @@ export const studyCalls = {
   'runs.get': call(runId).returns<RunDetails | DescriptiveRun>(),
   'runs.staleness': call(runId).returns<Staleness>(),
   'runs.features': call(runId).returns<RunFeatures>(),
-  /** Makes the folder, so that a long run does not end by finding that it cannot be written, or holds a source. */
+  /**
+   * Creates and checks the output folder before a long run. Refuses a folder that cannot be
+   * written, or where a source would be overwritten.
+   */
   'runs.prepareExport': call(
     z.object({
       outPath: folderToWrite(...resultFileNames, runFiles.study, runFiles.features),

@@ -23,17 +23,17 @@ import { call } from './call'
 
 const examId = z.int()
 const volume = z.strictObject({ key: volumeKey })
-/** `placed` is the grid on which the viewer has laid the scan's voxels. */
+/** `placed` is the scan's grid after the viewer has aligned it. */
 const frame = volume.extend({ frame: z.int().min(0), placed: grid })
 const cohort = z.union([z.int(), z.string()]).optional()
 const edit = z.strictObject({ examId, header: editHeader, packed: packedLabels })
 
 const preparation = z.strictObject({
   examId,
-  /** A feature map is of the first. */
+  /** A feature map uses the first sequence. */
   sequences: z.array(z.string()).min(1),
   preprocessing: preprocessingSettings.prefault({}),
-  /** A version of the labels; by default, the main reader's latest. */
+  /** A mask version. By default, the main reader's latest. */
   segmentationId: z.int().optional(),
 })
 
@@ -47,11 +47,11 @@ export const viewingCalls = {
   ).returns<ViewedExam>(),
   'viewing.voxels': call(volume).returns<PackedScan>(),
   'viewing.labels': call(volume).returns<Packed>(),
-  /** The largest slice of an exam's labels on one of its scans, as a PNG `data:` address. */
+  /** The slice of a scan where the mask is largest, as a PNG data URL. */
   'viewing.thumbnail': call(
     z.strictObject({ examId, sequence: z.string(), plane: z.enum(planes).default('axial') }),
   ).returns<string>(),
-  /** The grid on which a scan lies aligned with another. It is registered if need be. */
+  /** A scan's grid after alignment with another scan. The scan is registered if needed. */
   'viewing.place': call(
     z.strictObject({ examId, sequence: z.string(), reference: z.string() }),
   ).returns<Grid>(),
@@ -62,7 +62,9 @@ export const viewingCalls = {
   /** The outer surface of a scan or a brain mask. */
   'viewing.outline': call(volume).returns<Surface>(),
 
-  /** `unadjusted` leaves out corrections made by hand, for the viewer to apply as they change. */
+  /**
+   * `unadjusted` leaves out manual corrections, so that the viewer can apply them interactively.
+   */
   'viewing.prepare': call(
     preparation.extend({
       brain: z.boolean().default(false),
@@ -75,7 +77,7 @@ export const viewingCalls = {
     'Deriving regions',
   ).returns<Overlays>(),
   'viewing.maps': call(
-    // A worker checks the features, so that starting Gyrus need not load their engine.
+    // A worker validates the features, so that starting Gyrus need not load their engine.
     preparation.extend({ features: z.record(z.string(), z.unknown()) }),
     'Computing feature maps',
   ).returns<Overlays>(),
@@ -100,8 +102,8 @@ export const viewingCalls = {
   'viewing.review': call(z.strictObject({ cohort })).returns<ReviewRow[]>(),
   'viewing.checkQuality': call(z.strictObject({ cohort }), 'Checking quality').returns<void>(),
   /**
-   * `excluded` leaves the patient out of studies, with the note as the reason, and only
-   * `cohorts.exclude` undoes that. Null takes back any other verdict.
+   * Stores a review verdict. `excluded` leaves the patient out of studies, with the note as the
+   * reason, and only `cohorts.exclude` undoes that. Null removes any other verdict.
    */
   'viewing.judge': call(
     z.strictObject({

@@ -10,7 +10,7 @@ export interface WorkspaceInfo {
 }
 
 export interface Problem {
-  /** The patients and exams that it touches. */
+  /** The affected patients and exams. */
   readonly subjects: readonly string[]
   readonly message: string
   readonly remedies?: readonly Remedy[]
@@ -33,12 +33,12 @@ export interface FileCount {
   readonly bytes: number
 }
 
-/** What goes with the patients, the variable or the cohort that is deleted. */
+/** Everything that is deleted with some patients, a variable or a cohort. */
 export interface Deletion {
   readonly patients: readonly string[]
   /** The cohorts made for predictions, which lose their copies of these patients. */
   readonly copies?: readonly string[]
-  /** Runs and stored models cannot be unmade for one patient, so they go whole. */
+  /** One patient cannot be removed from a run or a model, so these are deleted entirely. */
   readonly runs: readonly { readonly id: number; readonly name: string }[]
   readonly models: readonly { readonly id: number; readonly name: string }[]
 }
@@ -49,7 +49,7 @@ const nothing = z.strictObject({})
 
 export const workspaceCalls = {
   'workspace.open': call(folder).returns<WorkspaceInfo>(),
-  /** Makes the folder and the workspace where they are absent, and opens it. */
+  /** Creates the folder and the workspace if needed, and opens the workspace. */
   'workspace.create': call(folder).returns<WorkspaceInfo>(),
   'workspace.close': call(nothing).returns<void>(),
   /** Whether any of its patients is synthetic. */

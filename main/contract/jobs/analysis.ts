@@ -14,13 +14,13 @@ export interface AnalysisRequest {
   readonly seed: number
 }
 
-/** `key` names the dataset's contents, the settings and the seed. */
+/** `key` is a hash of the dataset's contents, the settings and the seed. */
 export type KeyedRequest = AnalysisRequest & { readonly key: string }
 
 /** Where an analysis is written, and what its files say of its source. */
 export interface Destination extends ModelOrigin {
   readonly folderPath: string
-  /** Heads the first column of the predictions. */
+  /** The heading of the predictions' first column. */
   readonly idName: string
   /** The classes that tumour regions stand in for, if they do. */
   readonly standsInFor?: string
@@ -29,7 +29,7 @@ export interface Destination extends ModelOrigin {
 export interface AnalysisJobs {
   /** A job, so that starting Gyrus need not load the learners for their schemas. */
   'analysis.defaults': (input: null) => AnalysisSettings
-  /** Gives what the user should be told of how the table was read. */
+  /** Also returns notes on how the table was read. */
   'analysis.readTable': (input: AnalysisRequest & { table: TrainingTable }) => {
     idName: string
     notes: Note[]

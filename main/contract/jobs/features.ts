@@ -30,7 +30,7 @@ export interface BatchRow {
   /** Counted as a spreadsheet does. */
   readonly number: number
   readonly cells: readonly string[]
-  /** What is wrong with the row, where it names no case. */
+  /** The case, or an error message if the row does not name one. */
   readonly case: FeatureCase | string
 }
 
@@ -54,12 +54,15 @@ export interface FeatureJobs {
   /** With no path, the default settings. */
   'features.readParams': (input: { path?: string }) => FeatureParams & { names: readonly string[] }
   'features.readBatch': (input: { path: string }) => Batch
-  /** `inputPaths` are those that a table names. The paths in the call itself are checked already. */
+  /** `inputPaths` are the paths listed in a table. The call's paths have already been checked. */
   'features.checkOutput': (input: { path: string; inputPaths?: (string | undefined)[] }) => void
   'features.extract': (
     input: FeatureCase & { params: FeatureParams },
   ) => Omit<FeatureVector, 'notes'> & { notes: readonly Note[] }
-  /** Returns the text where there is no path to write it to. `flat` JSON is one case's features alone. */
+  /**
+   * Returns the text if there is no `path`. With `flat`, the JSON is a single object of one case's
+   * features.
+   */
   'features.write': (
     input: FeatureTable & { format: 'csv' | 'json'; flat: boolean; path?: string },
   ) => string

@@ -8,15 +8,15 @@ import type { Conversion, DicomSelection, TechnicalTags } from '../images'
 
 export interface StoreRequest {
   readonly sourcePath: string
-  /** The volume is written in this folder, as `<key>.nrrd`. With none, it is only described. */
+  /** The folder to write `<key>.nrrd` in. If absent, the volume is only described. */
   readonly volumesPath?: string
-  /** Stands for the path in messages, where the path may hold a name. */
+  /** Used in messages in place of the path, if the path may contain a name. */
   readonly shownAs?: string
 }
 
 export interface StoredVolume {
   readonly key: string
-  /** False where the workspace had a sound copy already. */
+  /** False if the workspace already had an undamaged copy. */
   readonly wasWritten: boolean
 }
 
@@ -39,7 +39,7 @@ export interface StoredSegmentation extends StoredVolume {
 /** A DICOM series that a stored scan may have been imported from. */
 export interface SourceCandidate {
   readonly dicom: DicomSelection
-  /** The same for the series of one patient's study. */
+  /** Identifies the patient and DICOM study that the series belongs to. */
   readonly study: string
   readonly storedPath: string
 }
@@ -61,7 +61,10 @@ export interface ImagingJobs {
   'imaging.scanFolder': (input: { readonly path: string }) => FolderScan
   /** A PNG picture of the middle slice, as a data URL. */
   'imaging.thumbnail': (input: { readonly path: string; readonly dicom?: DicomSelection }) => string
-  /** Stores a copy of a stored scan without its face, and gives its key. The masks at `keptPaths` are spared. */
+  /**
+   * Stores a defaced copy of a stored scan, and returns its key. Voxels in the masks at `keptPaths`
+   * are kept.
+   */
   'imaging.defaceScan': (
     input: StoreRequest & { readonly keptPaths: readonly string[]; readonly resourcesPath: string },
   ) => string
@@ -72,7 +75,7 @@ export interface ImagingJobs {
   'imaging.storeScan': (input: StoreRequest & { readonly dicom?: DicomSelection }) => StoredScan
   'imaging.storeSegmentation': (
     input: StoreRequest & {
-      /** The scans of its exam. */
+      /** The scans of the mask's exam. */
       readonly scans?: readonly ImageGeometry[]
       /** The grid of the series that a DICOM segmentation refers to. */
       readonly imageGrid?: Grid

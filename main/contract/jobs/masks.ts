@@ -6,14 +6,14 @@ import type { Grid, Label } from '../../engine/image/volume'
 /** A mask in a file of any format. */
 export interface MaskFile {
   readonly path: string
-  /** Where it was found to lie, for a user's file. */
+  /** For a user's file, the grid that `masks.locate` found. */
   readonly grid?: Grid
 }
 
 export interface MaskJobs {
   /**
-   * Settles where a user's mask lies, beside some scans or another mask's grid. `scan` is the place
-   * of the first of them whose voxels it shares, or else 0.
+   * Finds the position of a user's mask relative to some scans or to another mask's grid. `scan` is
+   * the index of the first scan that shares its voxels, or else 0.
    */
   'masks.locate': (input: {
     path: string
@@ -21,7 +21,7 @@ export interface MaskJobs {
     grid?: Grid
     placement?: MaskPlacement
   }) => { grid: Grid; labels: CountedLabel[]; scan: number; notes: string[] }
-  /** Each region is some labels of the first mask, and some of the second. */
+  /** Each region is a pair: labels of the first mask, and labels of the second. */
   'masks.compare': (input: {
     masks: readonly MaskFile[]
     regions: readonly (readonly (readonly Label[])[])[]

@@ -20,18 +20,18 @@ export interface EncodedModel {
 
 export interface ModelOrigin {
   readonly source: ModelSource
-  /** Those of a run's cohort. */
+  /** The endpoints of a run's cohort. */
   readonly endpoints: readonly string[]
 }
 
 export interface PackagedModel {
   /** The file that may be shared. */
   readonly written: ModelSummary
-  /** Every form that can predict, the final model first. */
+  /** Each version of the model that can predict, the final model first. */
   readonly usable: readonly EncodedModel[]
 }
 
-/** A row of a manifest, with why its files could not be read, if they could not. */
+/** A row of a manifest. `failure` says why its files could not be read. */
 export interface ManifestRow {
   readonly patient: string
   readonly exam: string | null
@@ -49,12 +49,18 @@ export interface ScanCase {
   readonly cells: readonly string[]
 }
 
-/** A model's recipe fitted to new patients. Unlike a study's, it does not depend on who they are. */
+/**
+ * The plan to measure new patients with a model's recipe. Unlike a study's plan, its settings do
+ * not depend on the patients.
+ */
 export interface ScanPlan extends ExamPlan {
   /** Names the manifest or the cohort in messages. */
   readonly source: string
   readonly scale: NyulScale | null
-  /** Whether ComBat may estimate a new site from these cases, so that each bears on the others. */
+  /**
+   * Whether ComBat may estimate a new site from these cases. Each prediction then depends on the
+   * other cases.
+   */
   readonly estimatesSites: boolean
   /** The clinical variables, the endpoint and any imported features. */
   readonly columns: readonly string[]
@@ -95,11 +101,11 @@ export interface ModelJobs {
     source: string
     cohort: Cohort
     tables: readonly ImportedFeatures[]
-    /** Null takes the whole cohort. */
+    /** Null means the whole cohort. */
     rows: readonly ManifestRow[] | null
     /** Columns of the manifest that hold no value. */
     blankColumns: readonly string[]
-    /** For a prediction, even where the model was trained on first exams. */
+    /** Use every exam, as a prediction does even if the model was trained on first exams. */
     everyExam: boolean
     settings: Application
   }) => ScanPlan

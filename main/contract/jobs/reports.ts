@@ -10,7 +10,7 @@ export interface ExamplePatient {
   /** An index into the plan's exams. */
   readonly exam: number
   readonly label: number | null
-  /** For a picture of no feature. */
+  /** The sequence to show, if the picture is not of a feature. */
   readonly sequence?: string
   readonly caption: string
 }
@@ -29,17 +29,17 @@ export type ReportSource =
   | {
       readonly tableName: string
       readonly target: string | null
-      /** Up to the plan. */
+      /** The patient flow up to the planning stage. */
       readonly flow: readonly FlowStage[]
       readonly notes: readonly string[]
     }
 
-/** The facts without a run's account, which grows with its exams and is read from its own file. */
+/** The facts without the run's account, which can be large and is read from a separate file. */
 export type DraftFacts = Omit<ReportFacts, 'run'> & {
   readonly run: Omit<RunFacts, 'account'> | null
 }
 
-/** The facts that the data give, and the pictures that they still lack. */
+/** The facts computed from the data, and the pictures that are still to be drawn. */
 export interface GatheredFacts {
   readonly facts: Omit<DraftFacts, 'createdAt' | 'versions' | 'hashes' | 'modelNotice'>
   readonly requests: readonly PictureRequest[]
@@ -49,7 +49,7 @@ export type Footprints = Details['footprints']
 
 interface ReportedRun {
   readonly folderPath: string
-  /** What only the workspace knows: why the run is out of date now. */
+  /** Why the run is now out of date. Only the workspace knows this. */
   readonly outOfDate?: readonly string[]
 }
 
@@ -59,13 +59,13 @@ export interface ReportJobs {
     datasetPath: string
     source: ReportSource
   }) => GatheredFacts
-  /** The maps of where a run's tumours lie. `footprints` is by planned exam. */
+  /** Frequency maps of a run's tumours. `footprints` is in the order of the plan's exams. */
   'reports.frequency': (input: {
     folderPath: string
     footprints: readonly Footprints[]
     resourcesPath: string
   }) => TileRow[]
-  /** `files` is by example. */
+  /** `files` is in the order of the request's examples. */
   'reports.draw': (input: {
     recipe: Recipe
     request: PictureRequest
@@ -78,9 +78,14 @@ export interface ReportJobs {
   /** Each of these reads results.json and report.json in `folderPath`. */
   'reports.facts': (input: { folderPath: string }) => ReportFacts
   'reports.write': (input: ReportedRun & { reportPath: string }) => void
-  /** Makes an exported folder say why its results are out of date, if they are. Gives any file that it adds. */
+  /**
+   * Marks an exported folder as out of date, if it is. Returns the path of any file that it adds.
+   */
   'reports.markOutOfDate': (input: Required<ReportedRun>) => string[]
-  /** Writes every `of`th file from the `share`th, so that workers can divide them. */
+  /**
+   * Writes part number `share` of `of` parts of the files, so that several workers can export at
+   * once.
+   */
   'reports.export': (
     input: ReportedRun & {
       outPath: string

@@ -7,7 +7,10 @@ import type { RegionSummary, SegmenterLabel, SegmenterSummary } from '../segment
 import type { Packed } from '../viewing'
 import type { MaskFile } from './masks'
 
-/** A file, and the way to it from the reference scan. With no route, it lies where its header says. */
+/**
+ * A file, with the transforms from the reference scan to it. With no route, its header gives its
+ * position.
+ */
 export interface PlacedFile {
   readonly path: string
   readonly route?: Route
@@ -18,8 +21,8 @@ export interface ExamFiles {
   readonly scans: readonly (PlacedFile & { readonly sequence: string })[]
   readonly brain?: PlacedFile & { readonly isStored?: boolean }
   /**
-   * `unknown` has the job find out whether the scans are stripped and aligned as they are, and
-   * `needed` has it only read their grids.
+   * With `unknown`, the job checks whether the scans are already stripped and aligned. With
+   * `needed`, it only reads their grids.
    */
   readonly preparation: 'unknown' | 'needed' | 'done'
 }

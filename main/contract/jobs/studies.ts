@@ -14,7 +14,7 @@ export type { ExamValues, MeasuredExam, Versions }
 export interface ImportedFeatures {
   readonly name: string
   readonly featureNames: readonly string[]
-  /** Those that the user asked for one by one, with the names of any categories. */
+  /** The features that the user chose by name, with the names of any categories. */
   readonly vouched?: readonly { readonly name: string; readonly levels: readonly string[] | null }[]
   readonly rows: readonly {
     readonly patientId: number
@@ -29,7 +29,7 @@ export interface PlannedRun {
 }
 
 /** An exam whose float64 values are in a spool. */
-export interface FiledValues extends Pick<ExamValues, 'samples'> {
+export interface SpooledValues extends Pick<ExamValues, 'samples'> {
   readonly span: Span
 }
 
@@ -40,7 +40,7 @@ export interface StudyJobs {
   'studies.read': (input: { path: string }) => Study
   'studies.write': (input: { path: string; study: unknown }) => void
   'studies.templates': (input: { folderPath: string }) => Template[]
-  /** Gives a `PlannedRun` as JSON, which is parsed into far less memory than a message would take. */
+  /** Returns a `PlannedRun` as JSON text, which takes far less memory than sending the object. */
   'studies.plan': (input: {
     study: unknown
     cohort: Cohort
@@ -49,17 +49,20 @@ export interface StudyJobs {
   }) => string
   /** The names of what is measured on an exam, and the versions of the code that measures it. */
   'studies.describe': (input: { recipe: Recipe }) => { names: string[]; versions: Versions }
-  /** For each division into habitats that is still to be learned, the values of some of the exam's voxels. */
+  /** Samples the exam's voxel values, for each set of habitats that is still to be learned. */
   'studies.sampleHabitats': (input: ExamFiles & { recipe: Recipe }) => number[][][]
-  /** The recipe with the clusters of those samples in it. */
+  /** Learns clusters from the samples, and returns the recipe with those clusters. */
   'studies.learnHabitats': (input: { recipe: Recipe; samples: readonly number[][][][] }) => Recipe
   'studies.measure': (
     input: ExamFiles & { recipe: Recipe; marginMm: number; resourcesPath: string },
   ) => MeasuredExam
-  /** Reads the plan in a run's folder, and writes its features there. Gives the arms for those columns. */
+  /**
+   * Reads the plan in a run's folder, and writes the features there. Returns the arms, adjusted to
+   * those columns.
+   */
   'studies.tabulate': (input: {
     folderPath: string
-    values: PlanValues<FiledValues>
+    values: PlanValues<SpooledValues>
     valuesPath: string
     datasetPath: string
   }) => Pick<Study['analysis'], 'arms'> & { copies: Copies }
@@ -67,7 +70,7 @@ export interface StudyJobs {
   'studies.describeRun': (input: {
     folderPath: string
     id: number
-    values: PlanValues<FiledValues>
+    values: PlanValues<SpooledValues>
     valuesPath: string
   }) => GatheredFacts
   'studies.readFeatures': (input: { path: string }) => RunFeatures

@@ -5,7 +5,7 @@ import type { TableImport, TablePreview } from '../table-import'
 
 export interface PlanRequest {
   readonly settings: TableImport
-  /** The cohort's patients: the id by which the table knows each, and their own. */
+  /** The cohort's patients: the id that the table uses for each, and their code in the cohort. */
   readonly known: readonly (readonly [id: string, code: string])[]
   /** Earlier releases stored a name such as `ses-20200215` as written, and tables must still join on it. */
   readonly holdsDatedExams?: boolean
@@ -28,7 +28,7 @@ export interface TableJobs {
     cohortLabels: readonly CohortLabel[]
     path: string
   }) => void
-  /** Null for a sound volume, or what is wrong with it. */
+  /** What is wrong with the volume, or null if it is undamaged. */
   'tables.checkVolume': (input: {
     path: string
     kind: 'scan' | 'segmentation' | 'derived'

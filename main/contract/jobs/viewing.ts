@@ -37,7 +37,7 @@ export interface ViewingJobs {
   /** Writes a PNG of the slice with most labels. */
   'viewing.thumbnail': (input: {
     imagePath: string
-    /** Where the image's voxels lie beside the labels. */
+    /** The image's grid after alignment with the labels. */
     placed: Grid
     segmentation?: LabelledFile
     plane: Plane

@@ -11,7 +11,7 @@ import { technicalTags } from './technical-tags'
 export interface SeriesHeader {
   readonly identity: Identity
   readonly studyUid: string
-  /** Date and time as they sort. */
+  /** Date and time, in a form that sorts as text. */
   readonly studyStart: string
   readonly seriesUid: string
   readonly seriesNumber: number
@@ -36,7 +36,10 @@ export interface SegmentationFile {
 const scanClass = /^1\.2\.840\.10008\.5\.1\.4\.1\.1\.(2|2\.[12]|4|4\.[14]|128)$/
 const directoryClass = '1.2.840.10008.1.3.10'
 
-/** The agent's name; `yes` where only a code or a dose shows one; `no` where it is yet to be given. */
+/**
+ * The contrast agent's name, `yes` if only a code or a dose is present, or `no` if it has not been
+ * given yet.
+ */
 function contrastAgentOf(file: Dataset): string {
   const [frame] = framesOf(file)
   if (frame('ContrastBolusUsageSequence').text('ContrastBolusAgentAdministered') === 'NO')
@@ -72,7 +75,7 @@ function drawnOnUid(file: Dataset): string {
   return series?.text('SeriesInstanceUID') ?? ''
 }
 
-function isCutShort(path: string, file: Dataset): boolean {
+function isTruncated(path: string, file: Dataset): boolean {
   const pixels = file.element('PixelData')
   if (!pixels) {
     const sopClass = file.text('SOPClassUID') || file.text('MediaStorageSOPClassUID')
@@ -83,16 +86,16 @@ function isCutShort(path: string, file: Dataset): boolean {
   return !isDeflated && !pixels.hadUndefinedLength && end > fileSize(path)
 }
 
-/** Sorts DICOM files by their headers. Nothing of a file is kept but the few numbers that place it. */
+/** Groups DICOM files by their headers. Only the few values that place each file are kept. */
 export class Catalogue {
   readonly segmentations: SegmentationFile[] = []
   readonly damaged: DamagedDicom[] = []
-  /** Sound files that are no part of a volume: screenshots, colour maps. */
+  /** Valid files that belong to no volume, such as screenshots and colour maps. */
   readonly unusable: FileError[] = []
   private readonly headers = new Map<string, SeriesHeader>()
   private readonly byKind = new Map<string, Stack[]>()
   private readonly seen = new Set<string>()
-  /** Neighbouring files have headers of nearly one length, which runs from 1 kB to megabytes. */
+  /** Headers range from 1 kB to megabytes, but neighbouring files have similar lengths. */
   private lastHeaderBytes = 0
 
   get stacks(): Stack[] {
@@ -103,7 +106,7 @@ export class Catalogue {
     try {
       const file = readHeader(path, this.lastHeaderBytes)
       this.lastHeaderBytes = file.element('PixelData')?.dataOffset ?? 0
-      if (isCutShort(path, file)) throw new DamagedDicom(path, file.text('SeriesInstanceUID'))
+      if (isTruncated(path, file)) throw new DamagedDicom(path, file.text('SeriesInstanceUID'))
       this.addFile(path, file)
     } catch (error) {
       if (!(error instanceof FileError)) throw error
@@ -126,7 +129,8 @@ export class Catalogue {
       return
     }
     const slices = slicesOf(path, file)
-    // An export often holds a file twice. Some anonymisers give every file one UID, so it is not enough.
+    // Skip duplicate files. The UID alone is not enough, since some anonymisers give every file the
+    // same UID.
     const [{ instanceUid, positionMm, time, kind }] = slices
     if (instanceUid && !this.isNew(JSON.stringify([series, instanceUid, positionMm, time, kind])))
       return

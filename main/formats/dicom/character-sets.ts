@@ -40,7 +40,10 @@ const upperSets: Readonly<Record<string, number>> = {
   '$)A': 58,
 }
 
-/** The two sets of kanji are EUC-JP's with the top bit cleared, and EUC-JP marks the second. */
+/**
+ * The two kanji sets are EUC-JP with the top bit cleared. EUC-JP adds a prefix byte to the second
+ * set.
+ */
 const kanjiPrefixes: Readonly<Record<string, readonly number[]>> = { $B: [], '$(D': [0x8f] }
 
 const escape = '\x1b'

@@ -51,7 +51,7 @@ function element(keyword: Keyword, type: string, value: string | number): Buffer
   ])
 }
 
-/** A multi-frame file of code streams alone: no patient, no geometry, and no scaling to misapply. */
+/** Builds a multi-frame file with only the code streams: no patient data, geometry or scaling. */
 function bareFile(syntax: string, format: PixelFormat, streams: readonly Buffer[]): Buffer[] {
   const secondaryCapture = '1.2.840.10008.5.1.4.1.1.7.3'
   const meta = Buffer.concat([

@@ -7,15 +7,17 @@ import { type Keyword, tags } from './tags'
 
 const implicitSyntax = '1.2.840.10008.1.2'
 const explicitSyntax = '1.2.840.10008.1.2.1'
-const mostHeaderBytes = 1 << 28
+const maxHeaderBytes = 1 << 28
 
-/** Attributes by keyword, decoded when they are asked for. Absent and empty are alike. */
+/**
+ * DICOM attributes by keyword, decoded on demand. Absent and empty attributes are treated alike.
+ */
 export class Dataset {
   constructor(
     private readonly parsed: DataSet,
     /** The Specific Character Set of the data set that holds this one. */
     private readonly inheritedSets = '',
-    /** The length of a preamble that the file lacked, and was given in order to be parsed. */
+    /** The length of the preamble that was added so that a file without one could be parsed. */
     readonly addedBytes = 0,
   ) {}
 
@@ -76,7 +78,10 @@ export class Dataset {
     return this.items(keyword)[0]
   }
 
-  /** The parser skips a sequence whose type the file does not state, as with private ones after a PACS. */
+  /**
+   * Parses a sequence whose VR the file does not state, which the parser skips. A PACS often does
+   * this to private sequences.
+   */
   private untypedItems(element: Element): Element[] {
     const { littleEndianByteArrayParser: order, ByteStream } = parser
     const sequence = {
@@ -96,7 +101,7 @@ export class Dataset {
 export class DamagedDicom extends FileError {
   constructor(
     path: string,
-    /** Empty where the file ends before saying. */
+    /** Empty if the file ends before the UID. */
     readonly seriesUid: string,
     reason = truncated(path).reason,
   ) {
@@ -105,14 +110,17 @@ export class DamagedDicom extends FileError {
 }
 
 function inflater(bytes: Uint8Array, start: number): Buffer {
-  const body = inflateRawSync(bytes.subarray(start), { maxOutputLength: mostHeaderBytes })
+  const body = inflateRawSync(bytes.subarray(start), { maxOutputLength: maxHeaderBytes })
   return Buffer.concat([bytes.subarray(0, start), body])
 }
 
-/** Parses up to the pixels. The parser throws what it had read, where it had read anything. */
-function parse(bytes: Buffer): { dataset?: Dataset; isSound: boolean } {
-  const isBare = bytes.toString('latin1', 128, 132) !== 'DICM'
-  const lacksPreamble = isBare && bytes[0] === 2
+/**
+ * Parses up to the pixel data. On failure, the parser throws an object with what it has read so
+ * far.
+ */
+function parse(bytes: Buffer): { dataset?: Dataset; isValid: boolean } {
+  const lacksMagic = bytes.toString('latin1', 128, 132) !== 'DICM'
+  const lacksPreamble = lacksMagic && bytes[0] === 2
   const file = lacksPreamble
     ? Buffer.concat([Buffer.alloc(128), Buffer.from('DICM'), bytes])
     : bytes
@@ -125,18 +133,19 @@ function parse(bytes: Buffer): { dataset?: Dataset; isSound: boolean } {
       TransferSyntaxUID,
     })
     const dataset = new Dataset(parsed, '', file.length - bytes.length)
-    // The parser only warns of a sequence that is cut short, and skips a value that is.
+    // The parser only warns about a truncated sequence, and skips a truncated value, so check for
+    // both.
     const overruns = ({ tag, dataOffset, length }: Element): boolean =>
       tag !== tags.PixelData && dataOffset + length > parsed.byteArray.length
     const isCut = parsed.warnings.some((warning) => /^eof.*undefined length/.test(warning))
-    return { dataset, isSound: !isCut && !Object.values(parsed.elements).some(overruns) }
+    return { dataset, isValid: !isCut && !Object.values(parsed.elements).some(overruns) }
   } catch (thrown) {
     const { dataSet } = thrown as { dataSet?: DataSet }
-    return { dataset: dataSet && new Dataset(dataSet), isSound: false }
+    return { dataset: dataSet && new Dataset(dataSet), isValid: false }
   }
 }
 
-/** A file that cannot be read may be a slice, so it counts as damaged and is not passed over. */
+/** An unreadable file may be a slice, so report it as damaged and do not skip it. */
 function readStart(path: string, length: number): Buffer {
   try {
     return readBytes(path, length)
@@ -148,16 +157,16 @@ function readStart(path: string, length: number): Buffer {
 function readFrom(path: string, firstLength: number): Dataset {
   for (let length = firstLength; ; length *= 4) {
     const bytes = readStart(path, length)
-    const { dataset, isSound } = parse(bytes)
+    const { dataset, isValid } = parse(bytes)
     const isAll = bytes.length < length
-    if (dataset && isSound && (isAll || dataset.element('PixelData'))) return dataset
-    if (isAll || length >= mostHeaderBytes) {
+    if (dataset && isValid && (isAll || dataset.element('PixelData'))) return dataset
+    if (isAll || length >= maxHeaderBytes) {
       throw new DamagedDicom(path, dataset?.text('SeriesInstanceUID') ?? '')
     }
   }
 }
 
-/** Reads little more of the file than its header, in one pass if that is about as long as expected. */
+/** Reads the header and little more. One read is enough if it is about `expectedBytes` long. */
 export function readHeader(path: string, expectedBytes = 0): Dataset {
   return readFrom(path, expectedBytes + 4096)
 }

@@ -6,7 +6,10 @@ import { checkSize } from '../image/limits'
 import { DamagedDicom, type Dataset } from './dataset'
 import type { Keyword } from './tags'
 
-/** Finds the data set that holds a functional group: the frame's, the shared one, or a classic file's own. */
+/**
+ * Finds the data set that holds a functional group: the frame's, the shared one, or the file itself
+ * if it is not enhanced.
+ */
 export type Frame = (group: Keyword) => Dataset
 
 export interface PixelFormat {
@@ -74,7 +77,7 @@ export function normalOf({ steps }: Pick<Plane, 'steps'>): Vec3 {
   return scaled(normal, 1 / norm(normal))
 }
 
-/** Scanners round the cosines afresh in each slice. */
+/** Allows a tolerance, since scanners round the direction cosines separately in each slice. */
 export function areParallel(a: Plane, b: Plane): boolean {
   return a.steps.every((step, i) =>
     step.every((mm, axis) => Math.abs(mm - b.steps[i][axis]) < 1e-3 * a.pixelMm[i]),

@@ -1,7 +1,9 @@
 import type { Dataset } from './dataset'
 import type { Keyword } from './tags'
 
-/** Who a file is about. It is held in memory to keep it out of other text, and never stored. */
+/**
+ * The patient's identifiers in a file. They are kept in memory only, to mask them in other text.
+ */
 export interface Identity {
   readonly id: string
   /** Empty where the name is only a placeholder or a study code. */
@@ -41,7 +43,10 @@ export function identityOf(file: Dataset): Identity {
   return { id, nameParts, birthDate, kinds }
 }
 
-/** Whether an id has the digits of a hospital's number, in a file that still names its patient. */
+/**
+ * Whether an id looks like a hospital number: five digits or more, in a file that has a name or
+ * birth date.
+ */
 export function isHospitalNumber({ id, nameParts, birthDate }: Identity): boolean {
   return (nameParts.length > 0 || birthDate !== '') && id.replace(/\D/g, '').length >= 5
 }
@@ -58,7 +63,8 @@ export function withoutName(text: string, { nameParts, birthDate }: Identity): s
       ]
     : []
   const patterns = [
-    // A short name such as Li is also part of many words. Scripts without capitals may have no spaces.
+    // Match a short name such as Li only as a whole word, except in scripts that may have no
+    // spaces.
     ...nameParts.map((part) =>
       part.length > 3 || /\p{Lo}/u.test(part) ? part : `(?<!\\p{L})${part}(?!\\p{L})`,
     ),
@@ -67,7 +73,10 @@ export function withoutName(text: string, { nameParts, birthDate }: Identity): s
   return patterns.length === 0 ? text : text.replace(new RegExp(patterns.join('|'), 'giu'), '*')
 }
 
-/** A description or a segment's name, as it may be shown or stored. */
+/**
+ * Masks the patient's identifiers in a description or a segment's name, so that it can be shown or
+ * stored.
+ */
 export function withoutIdentity(text: string, identity: Identity): string {
   return withoutName(
     isHospitalNumber(identity) ? text.replaceAll(identity.id, '*') : text,

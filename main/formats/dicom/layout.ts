@@ -22,7 +22,7 @@ export interface Layout extends ImageGeometry {
   /** By position along the third axis, then by time. */
   readonly positions: readonly (readonly Slice[])[]
   readonly secondsPerFrame: number | null
-  /** Where the slices are not the grid's own: the index in the grid of each one's first pixel. */
+  /** Set if the slices must be resampled: the index in the grid of each slice's first pixel. */
   readonly corners?: readonly Vec3[]
   /** Why the slices must be resampled. */
   readonly notes: readonly string[]
@@ -41,8 +41,9 @@ function byPosition(slices: readonly Slice[], normal: Vec3): Slice[][] {
 }
 
 /**
- * A lost first or last slice leaves no gap, so only the header's count shows it. That count may take
- * in other echoes, time points or stacks, so it is believed only below twice the slices found.
+ * A missing first or last slice leaves no gap, so compare with the header's count. That count may
+ * include other echoes, time points or stacks, so it is trusted only if it is under twice the
+ * slices found.
  */
 function checkCount(path: string, { statedCount = 0 }: Slice, count: number): void {
   if (statedCount <= count || statedCount >= 2 * count) return
@@ -76,14 +77,18 @@ function spacingOf(path: string, slices: readonly Slice[], normal: Vec3): Spacin
   if (offMm <= slackMm(meanMm)) return { spacingMm: meanMm, depth }
   refuseMissingSlices(path, slices, heightsMm)
   const gaps = differences(heightsMm).sort((a, b) => a - b)
-  // The finest spacing loses no slice. One stray narrow gap should not multiply the voxels, though.
+  // Use the smallest gap, so that no slice is lost. Limit it, so that one unusually narrow gap does
+  // not multiply the voxels.
   const steps = Math.round(spanMm / Math.max(gaps[0], gaps[gaps.length >> 2] / 2))
   const spacingMm = spanMm / steps
   const note = `Its slices are ${inMm(gaps[0])} to ${inMm(gaps[depth - 2])} apart, so it was resampled to even slices of ${inMm(spacingMm)} by linear interpolation.`
   return { spacingMm, depth: steps + 1, note }
 }
 
-/** The angle in degrees by which a stack leans from its slices' normal. Refuses one that is not straight. */
+/**
+ * The angle in degrees between a stack's axis and its slices' normal. Refuses a stack that is not
+ * straight.
+ */
 function tiltOf(
   path: string,
   positions: readonly Slice[][],
@@ -110,7 +115,7 @@ function tiltOf(
   return leans ? (Math.atan2(leanMm, heightMm) * 180) / Math.PI : 0
 }
 
-/** Sets parallel slices on a grid by position and time, and refuses any gap in either. */
+/** Arranges parallel slices on a grid by position and time, and refuses a gap in either. */
 export function layOut(path: string, slices: readonly Slice[]): Layout {
   const normal = normalOf(slices[0])
   const groups = byPosition(slices, normal)

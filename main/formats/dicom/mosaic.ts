@@ -15,8 +15,8 @@ export interface Tile {
 }
 
 /**
- * The numbers of one entry in Siemens' CSA header. An entry is a 64-byte name and 20 bytes more;
- * each of its items is 16 bytes, of which the second four are a length, then that much text.
+ * The numbers of one entry in Siemens' CSA header. An entry starts with a 64-byte name and 20 more
+ * bytes. Each item has a 16-byte header, with its length in bytes 4 to 7, followed by its text.
  */
 function csaNumbers(header: Buffer, name: string, count: number): number[] {
   const entry = header.indexOf(`${name}\0`)
@@ -29,7 +29,10 @@ function csaNumbers(header: Buffer, name: string, count: number): number[] {
   return numbers
 }
 
-/** The slices of a Siemens mosaic, whose stated position is that of the whole sheet, centred on slice 1. */
+/**
+ * The slices of a Siemens mosaic. The header's position is that of the whole mosaic, centred on
+ * slice 1.
+ */
 export function mosaicTiles(path: string, file: Dataset, sheet: PixelFormat, plane: Plane): Tile[] {
   const header = Buffer.concat(
     [file.bytes('SiemensImageHeader'), file.bytes('SiemensImageHeaderMoved')].filter(

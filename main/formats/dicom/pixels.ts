@@ -58,7 +58,7 @@ function encoded(path: string, file: Dataset): FilePixels | Compressed {
   })
   if (!element.hadUndefinedLength) return plain(bytes.subarray(0, element.length))
   const streams = codeStreams(path, bytes, format.frameCount)
-  // GDCM reads run lengths too, but many times more slowly.
+  // GDCM can decode RLE too, but many times more slowly.
   return syntax === runLengthSyntax && format.bitsAllocated > 1
     ? plain(decodeRunLengths(path, format, streams))
     : { path, format, syntax, streams }

@@ -15,9 +15,9 @@ export interface DicomSeries extends ImageFile {
   readonly header: SeriesHeader
 }
 
-const mostImagesListed = 12
+const maxImagesListed = 12
 
-/** Tells an image from the others in the same files. */
+/** A key that distinguishes an image from the others in the same files. */
 export function imageKey({ slices }: Stack): string {
   const [{ kind, columns, rows, steps }] = slices
   return [kind, columns, rows, ...steps.flat().map((mm) => Math.round(100 * mm))].join('|')
@@ -45,7 +45,7 @@ function imagesIn(path: string, filePaths: readonly string[]): Stack[] {
 
 /** Descriptions are left out, since a message may be kept in a log. */
 function severalImages(path: string, stacks: readonly Stack[]): FileError {
-  const listed = stacks.slice(0, mostImagesListed).map(({ header, slices }, index) => {
+  const listed = stacks.slice(0, maxImagesListed).map(({ header, slices }, index) => {
     const [{ kind, echoTimeMs }] = slices
     const type = kind.split('|')[0].split('\\').slice(2).join(' ').toLowerCase()
     const facts = [`series ${header.seriesNumber}`, type, echoTimeMs && `TE ${echoTimeMs} ms`]
@@ -69,7 +69,7 @@ function copySlice({ values, format }: FilePixels, slice: Slice, into: Voxels): 
   }
 }
 
-/** Each slice is scaled by its own slope. The stored type is kept where all slices share it unscaled. */
+/** Applies each slice's slope and intercept. If no slice is scaled, the stored type is kept. */
 async function readFrames(positions: Layout['positions']): Promise<Voxels[]> {
   const byFile = new Map<string, { slice: Slice; z: number; t: number }[]>()
   positions.forEach((group, z) => {
@@ -97,7 +97,10 @@ async function readFrames(positions: Layout['positions']): Promise<Voxels[]> {
   return frames
 }
 
-/** The slices of one image in a DICOM file or folder: the only one, the one numbered, or one that a scan found. */
+/**
+ * The slices of one image in a DICOM file or folder. `choice` is the image's number or a folder
+ * scan's selection, and is needed if there are several.
+ */
 export function findImage(
   path: string,
   choice?: number | DicomSelection,

@@ -40,11 +40,16 @@ export function fittedSpacingMm(
   return (12 * moment) / (count * (count * count - 1))
 }
 
-/** A protocol keeps one spacing for at least this many gaps. Fewer wide gaps than this are lost slices. */
+/**
+ * A real change of spacing lasts for at least this many gaps. Fewer wide gaps mean missing slices.
+ */
 const shortestRun = 3
 const wider = 1.8
 
-/** Whether a gap is much wider than one near it, with too few like it to be a change of spacing. */
+/**
+ * Whether a gap is much wider than its neighbours, with too few similar gaps to be a change of
+ * spacing.
+ */
 function isIsolated(gaps: readonly number[], at: number): boolean {
   const isAlike = (z: number): boolean => gaps[z] * wider > gaps[at]
   let [first, last] = [at, at]
@@ -53,7 +58,7 @@ function isIsolated(gaps: readonly number[], at: number): boolean {
   return last - first + 1 < Math.min(shortestRun, gaps.length)
 }
 
-/** Tells lost slices, which are refused, from slices that were taken at uneven distances. */
+/** Refuses missing slices, but accepts slices that were acquired at uneven distances. */
 export function refuseMissingSlices(
   path: string,
   slices: readonly Slice[],

@@ -5,13 +5,13 @@ import { mosaicTiles, type Tile } from './mosaic'
 import { statedCountOf } from './stated-count'
 import { scaleOf, type ValueScale } from './value-scale'
 
-/** One slice, be it a file, a frame of an enhanced file or a tile of a mosaic. */
+/** One slice: a file, a frame of an enhanced file, or a tile of a mosaic. */
 export interface Slice extends Plane, Tile, ValueScale {
   readonly path: string
   readonly frame: number
   readonly instanceUid: string
   readonly seriesUid: string
-  /** What parts one image from another within a series: type, echo, diffusion weighting. */
+  /** What distinguishes images within a series: type, echo and diffusion weighting. */
   readonly kind: string
   readonly echoTimeMs?: number
   readonly thicknessMm?: number

@@ -1,4 +1,4 @@
-import { type ConversionRequest, namesPatient } from '../../contract/api/imaging'
+import { type ConversionRequest, dicomNamesPatientNote } from '../../contract/api/imaging'
 import { InputError } from '../../contract/errors'
 import type { Conversion } from '../../contract/images'
 import type { ImagingJobs } from '../../contract/jobs/imaging'
@@ -65,7 +65,7 @@ async function convertToDicom(request: ConversionRequest): Promise<Conversion> {
   const series = findImage(referencePath, image)
   const { segmentation, notes } = await readPlaced(request, series)
   await writeDicomSegmentation(outputPath, segmentation, series, format)
-  return converted(segmentation, [...notes, namesPatient])
+  return converted(segmentation, [...notes, dicomNamesPatientNote])
 }
 
 async function holdsSegmentation(path: string): Promise<boolean> {

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { InputError } from '../../contract/errors'
 import type { JobInput, JobOutput } from '../../contract/jobs'
-import type { ExamValues, FiledValues, PlanValues } from '../../contract/jobs/studies'
+import type { ExamValues, SpooledValues, PlanValues } from '../../contract/jobs/studies'
 import { causeOf } from '../../contract/messages'
 import { type Copies, runFiles, type RunPlan } from '../../contract/run'
 import { guardRows } from '../../engine/cohort/guard'
@@ -75,11 +75,11 @@ export function cohortDataOf(plan: RunPlan, table: PlanTable): CohortData {
  */
 export function measuredTable(
   plan: RunPlan,
-  filed: PlanValues<FiledValues>,
+  filed: PlanValues<SpooledValues>,
   path: string,
 ): PlanTable {
   const table = readSpool(path, (read) => {
-    const examOf = ({ samples, span }: FiledValues): ExamValues => ({
+    const examOf = ({ samples, span }: SpooledValues): ExamValues => ({
       samples,
       get values() {
         return new Float64Array(read(span))

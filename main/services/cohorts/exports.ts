@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import type { MaskFormat } from '../../contract/api/cohorts'
-import { dicomFormat, namesPatient } from '../../contract/api/imaging'
+import { dicomFormat, dicomNamesPatientNote } from '../../contract/api/imaging'
 import type { Clinical, Cohort, Exam, Patient } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
 import { groupBy } from '../../rules/group-by'
@@ -218,7 +218,7 @@ export async function exportSegmentations(
       for (const note of notes) context.note(`${code}: ${note}`)
     },
   )
-  if (dicom) context.note(namesPatient)
+  if (dicom) context.note(dicomNamesPatientNote)
   const failures = results.flatMap(({ failure }) => failure ?? [])
   return { files: results.length - failures.length, failures }
 }

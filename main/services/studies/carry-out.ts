@@ -2,7 +2,7 @@ import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { version } from '../../../package.json'
 import { toFault } from '../../contract/errors'
-import type { FiledValues, PlanValues } from '../../contract/jobs/studies'
+import type { SpooledValues, PlanValues } from '../../contract/jobs/studies'
 import { causeOf } from '../../contract/messages'
 import type { NyulScale } from '../../contract/preprocessing'
 import {
@@ -46,7 +46,7 @@ interface MeasuredRun {
   readonly id: number
   readonly plan: RunPlan
   readonly folderPath: string
-  readonly values: PlanValues<FiledValues>
+  readonly values: PlanValues<SpooledValues>
   readonly valuesPath: string
   readonly images: RunImages
   readonly scale: NyulScale | null

@@ -4,7 +4,7 @@ import { groupBy } from '../../rules/group-by'
 import { preprocessingSettings } from '../../contract/preprocessing'
 import { maskStatus } from '../../rules/masks'
 import { sourceExam } from '../../rules/source-exam'
-import { acceptanceDoubts, type ReviewRow, voxelVolumeMm3 } from '../../contract/viewing'
+import { acceptanceWarnings, type ReviewRow, voxelVolumeMm3 } from '../../contract/viewing'
 import { requireCohort } from '../../store/queries/cohorts'
 import { derivedResults } from '../../store/queries/derived'
 import { loadCohort, loadExam, readCohort } from '../../store/queries/load-cohort'
@@ -127,8 +127,8 @@ export const checkQuality: Handler<'viewing.checkQuality'> = async (context, { c
 
 /** A warning to show before an exam is accepted: it has unsaved edits, or no mask. */
 async function acceptanceWarning(workspace: Workspace, exam: Exam): Promise<string | null> {
-  if (await findDraft(workspace, exam.id)) return acceptanceDoubts.draft
-  return tumourMm3Of(exam) > 0 ? null : acceptanceDoubts.noMask
+  if (await findDraft(workspace, exam.id)) return acceptanceWarnings.draft
+  return tumourMm3Of(exam) > 0 ? null : acceptanceWarnings.noMask
 }
 
 export const saveVerdict: Handler<'viewing.judge'> = async (context, input) => {

@@ -1,6 +1,6 @@
 import { ChevronDown, Download } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { namesPatient } from '../../../main/contract/api/imaging'
+import { dicomNamesPatientNote } from '../../../main/contract/api/imaging'
 import type { CohortContents, CohortListing } from '../../../main/contract/cohort-listing'
 import { useWork } from '../../api/hooks'
 import { invoke } from '../../api/invoke'
@@ -84,7 +84,7 @@ function ExportDialog({
       {isDicom && (
         <p>
           You will be asked for the folder with the DICOM series that the masks were drawn on, and
-          then for a folder for the masks. {namesPatient}
+          then for a folder for the masks. {dicomNamesPatientNote}
         </p>
       )}
       {isTable ? (

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import { acceptanceDoubts, type ReviewRow } from '../../../main/contract/viewing'
+import { acceptanceWarnings, type ReviewRow } from '../../../main/contract/viewing'
 import { Button } from '../../components/controls/button'
 import { ConfirmDialog } from '../../components/layout/dialog'
 import { TextField } from '../../components/controls/fields'
@@ -17,8 +17,8 @@ function Choices({ row, onJudge }: VerdictProps): ReactNode {
   const [reason, setReason] = useState<string | null>(null)
   const [doubting, setDoubting] = useState(false)
   const doubt = row.hasDraft
-    ? acceptanceDoubts.draft
-    : row.tumourMm3 === 0 && acceptanceDoubts.noMask
+    ? acceptanceWarnings.draft
+    : row.tumourMm3 === 0 && acceptanceWarnings.noMask
   const accept = (): void => (doubt ? setDoubting(true) : onJudge({ verdict: 'accepted' }))
   const mend = (): void => onJudge({ verdict: 'mend' })
   const exclude = (): void => setReason(isFlagged(row) ? row.findings[0].summary : '')
