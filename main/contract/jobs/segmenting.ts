@@ -102,6 +102,11 @@ export interface SegmentingJobs {
     basePath: string | null
     outputPath: string
   }) => OnExam<{ shipped: ExamScore | null; seenByShipped: boolean; seenByBase: boolean }>
+  /**
+   * Counts the exams with a mask that a segmenter was trained on. Each exam is a list of masks, and
+   * each mask is its labels' voxel counts.
+   */
+  'segmenting.countSeen': (input: { path: string; exams: number[][][] }) => number
   'segmenting.folds': (input: { patients: string[]; seed: number; folds: number }) => number[][]
   'segmenting.validateFold': (input: Training & { heldOut: readonly number[] }) => ExamScore[]
   'segmenting.train': (input: Training & { outputPath: string }) => void

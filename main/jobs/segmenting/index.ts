@@ -9,6 +9,7 @@ export const segmentingJobs: JobTable<SegmentingJobs> = {
   'segmenting.startCorrection': async () => (await import('./scribbles')).start,
   'segmenting.correct': async () => (await import('./scribbles')).correct,
   'segmenting.trainingExam': async () => (await import('./train')).prepareExam,
+  'segmenting.countSeen': async () => (await import('./train')).countSeen,
   'segmenting.folds': async () => (await import('./train')).folds,
   'segmenting.validateFold': async () => (await import('./train')).validate,
   'segmenting.train': async () => (await import('./train')).train,

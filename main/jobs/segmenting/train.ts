@@ -12,6 +12,7 @@ import type { Segmenter, TrainingOptions } from '../../engine/segmenter/segmente
 import { trainSegmenter } from '../../engine/segmenter/training/train'
 import {
   hasSeen,
+  maskFingerprint,
   type TrainingExam,
   trainingExam,
 } from '../../engine/segmenter/training/training-exam'
@@ -50,6 +51,13 @@ export const prepareExam: Job<SegmentingJobs['segmenting.trainingExam']> = (requ
       seenByBase: base ? hasSeen(base, prepared) : false,
     }
   })
+
+export const countSeen: Job<SegmentingJobs['segmenting.countSeen']> = async ({ path, exams }) => {
+  const { segmenter } = await readSegmenter(path)
+  return exams.filter((masks) =>
+    masks.some((counts) => hasSeen(segmenter, { fingerprint: maskFingerprint(counts) })),
+  ).length
+}
 
 export const folds: Job<SegmentingJobs['segmenting.folds']> = ({ patients, seed, folds }) =>
   folds < 2 ? [] : patientFolds(patients, seed, folds)

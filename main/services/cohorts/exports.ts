@@ -4,16 +4,20 @@ import type { MaskFormat } from '../../contract/api/cohorts'
 import { dicomFormat, dicomNamesPatientNote } from '../../contract/api/imaging'
 import type { Clinical, Cohort, Exam, Patient } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
+import type { Draft } from '../../contract/viewing'
 import { groupBy } from '../../rules/group-by'
+import { sourceExam } from '../../rules/source-exam'
 import { someOf } from '../../contract/messages'
 import { mainEndpoint } from '../../contract/table-import'
 import type { CaseFailure } from '../../contract/tasks'
 import type { CohortChoice } from '../../store/queries/cohorts'
+import { derivedResults } from '../../store/queries/derived'
 import { importedTablesOf, type ImportedTable } from '../../store/queries/imported-features'
 import { loadCohort } from '../../store/queries/load-cohort'
 import type { Context } from '../context'
 import { eachCase } from '../each-case'
 import { sourceCandidates, sourceImages } from '../imaging/source-series'
+import { draftKey } from '../viewing/edits'
 
 type Cell = string | number | null
 
@@ -144,6 +148,20 @@ const extensions: Readonly<Record<MaskFormat, string>> = {
   rtstruct: 'rtstruct.dcm',
 }
 
+/** Warns about exams with unsaved edits of a tumour mask, since only saved masks are exported. */
+async function warnOfDrafts(context: Context, patients: readonly Patient[]): Promise<void> {
+  const exams = patients.flatMap((patient) => patient.exams.map((exam) => ({ patient, exam })))
+  const keys = exams.map(({ exam }) => draftKey(exam.id))
+  const drafts = await derivedResults<Draft>(context.workspace().db, keys)
+  const subjects = exams
+    .filter((_, n) => drafts.get(keys[n])?.kind === 'tumour')
+    .map(({ patient, exam }) => sourceExam(patient, exam).subject)
+  if (subjects.length === 0) return
+  context.note(
+    `These exams have unsaved edits, which were not exported: ${someOf(subjects)}. Save the edits in the viewer, and export again.`,
+  )
+}
+
 /** Writes each reader's latest mask into a folder. */
 export async function exportSegmentations(
   context: Context,
@@ -181,7 +199,8 @@ export async function exportSegmentations(
       }),
     ),
   )
-  const codes = new Set(included(context, patients).map(({ code }) => code))
+  const exported = included(context, patients)
+  const codes = new Set(exported.map(({ code }) => code))
   const files = all.filter(({ code }) => codes.has(code))
   const stale = all.filter(({ code, path }) => !codes.has(code) && existsSync(path))
   if (stale.length > 0) {
@@ -219,6 +238,7 @@ export async function exportSegmentations(
     },
   )
   if (dicom) context.note(dicomNamesPatientNote)
+  await warnOfDrafts(context, exported)
   const failures = results.flatMap(({ failure }) => failure ?? [])
   return { files: results.length - failures.length, failures }
 }

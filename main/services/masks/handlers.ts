@@ -13,6 +13,7 @@ import { stageExam } from '../preprocessing/prepare-exam'
 import { workspaceStorage } from '../preprocessing/steps'
 import { comparePairs, type LabelledMask, locateMask } from './compare'
 import { readManifest } from './manifest'
+import { warnIfTrainedOn } from './trained-on'
 
 interface ExamMasks<Mask> {
   readonly subject: string
@@ -142,8 +143,9 @@ export const maskHandlers: Handlers<typeof maskCalls> = {
           return { patient, exam, subject, masks: exam.segmentations }
         }),
       )
-    const pairs = pairByReaders(context, exams, readers).map(
-      ({ patient, exam, subject, masks }) => ({
+    const compared = pairByReaders(context, exams, readers)
+    await warnIfTrainedOn(context, compared)
+    const pairs = compared.map(({ patient, exam, subject, masks }) => ({
         subject,
         load: () => registerToOneScan(context, patient, exam, masks),
       }),

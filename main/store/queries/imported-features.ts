@@ -2,6 +2,7 @@ import type { CohortContents } from '../../contract/cohort-listing'
 import { groupBy } from '../../rules/group-by'
 import type { Db } from '../tables'
 import { batches } from './batches'
+import { saveFeatureList } from './features'
 
 export interface FeatureRow {
   readonly patientId: number
@@ -52,11 +53,7 @@ export async function saveImportedTable(
   { name: tableName, listKey, featureNames, rows }: ImportedTable,
 ): Promise<void> {
   if (rows.length === 0) return
-  await db
-    .insertInto('featureLists')
-    .orIgnore()
-    .values({ key: listKey, names: JSON.stringify(featureNames) })
-    .execute()
+  await saveFeatureList(db, listKey, featureNames)
   for (const batch of batches(rows)) {
     const stored = batch.map(({ values, ...owner }) => ({
       ...owner,

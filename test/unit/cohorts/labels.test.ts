@@ -53,6 +53,18 @@ test("a tumour drawn with other values keeps its meaning when the cohort's label
   expect(namesOf(labels)).toEqual({ 1: 'necrosis', 2: 'oedema', 4: 'enhancing' })
 })
 
+test('an export of masks names the exams whose unsaved edits it leaves out', async () => {
+  const made = await smallWorkspace()
+  const notes = () => made.services.tasks.list().at(-1)!.notes
+  const { exam } = await made.invoke('viewing.exam', { patient: 'P2' })
+  await made.invoke('viewing.saveVersion', edit(exam.id, { 1: 'oedema' }))
+  await exported(made, 'P2')
+  expect(notes()).toEqual([])
+  await made.invoke('viewing.saveDraft', edit(exam.id, { 1: 'oedema', 2: 'enhancing' }))
+  expect(await exported(made, 'P2')).toEqual([[1, 'oedema', 10]])
+  expect(notes()).toEqual([expect.stringContaining('unsaved edits, which were not exported: P2.')])
+})
+
 test('names and colours reach drafts, earlier versions, later saves and later imports', async () => {
   const { invoke, images, importText } = await smallWorkspace()
   const examId = (await invoke('viewing.exam', { patient: 'P2' })).exam.id

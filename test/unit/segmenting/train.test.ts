@@ -27,6 +27,17 @@ test('a segmenter learns from reviewed masks, and a study and its model then use
   expect(shipped).toMatchObject([{ region: 'whole', examCount: 2 }])
   expect((await invoke('segmenters.list', {})).map(({ id }) => id)).toEqual(['glioma', summary.id])
 
+  // It was trained on P0 and P1, and not on P2.
+  const trainingCautions = async (n: number) => {
+    await invoke('segmenting.cohort', { segmenter: summary.id, examIds: [patients[n].exams[0].id] })
+    await invoke('masks.compareReaders', {})
+    return services.tasks.list().at(-1)!.notes.filter((note) => String(note).includes('trained on'))
+  }
+  expect(await trainingCautions(2)).toEqual([])
+  expect(await trainingCautions(0)).toEqual([
+    expect.stringContaining(`${summary.id} was trained on 1 of these 2 exams`),
+  ])
+
   const study = {
     ...scanStudy,
     ...{ covariates: [], optionalSequences: [], labels: undefined, preprocessing: {} },

@@ -65,12 +65,17 @@ export function trainingExam(exam: PreparedExam, mask: Volume, setup: TrainingSe
   if (inBrain === 0 && labels.some(({ value }) => counts.has(value))) {
     throw new InputError('The mask lies outside the brain. Check that it belongs to these scans.')
   }
-  const sizes = [...counts.values()].sort((a, b) => a - b)
-  const fingerprint = sizes.length > 0 ? 1 + new Random(sizes.join()).integer(2 ** 31) : 0
+  const fingerprint = maskFingerprint([...counts.values()])
   return { patient, sequences, labels, head, classes, fingerprint }
 }
 
+/** A hash of the voxel counts of a mask's labels, in any order. It is 0 for an empty mask. */
+export function maskFingerprint(voxelCounts: readonly number[]): number {
+  const sizes = voxelCounts.filter((count) => count > 0).sort((a, b) => a - b)
+  return sizes.length > 0 ? 1 + new Random(sizes.join()).integer(2 ** 31) : 0
+}
+
 /** Whether a segmenter was trained on this very mask. If so, its Dice on this exam is too high. */
-export function hasSeen({ training }: Segmenter, { fingerprint }: TrainingExam): boolean {
+export function hasSeen({ training }: Segmenter, { fingerprint }: Pick<TrainingExam, 'fingerprint'>): boolean {
   return fingerprint !== 0 && training.fingerprints.includes(fingerprint)
 }
