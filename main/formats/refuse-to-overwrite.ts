@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs'
 import { InputError } from '../contract/errors'
 
-/** The same for every name of one file: through a link, or in another letter case. */
+/** A file's identity, which is the same through a link or in another letter case. */
 function identityOf(path: string): string {
   if (!existsSync(path)) return path
   const { dev, ino } = statSync(path, { bigint: true })

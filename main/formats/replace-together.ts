@@ -5,8 +5,8 @@ import { withScratchFolder } from './scratch-folder'
 import { makeFolder, renameWhenFree, writeFault } from './write-atomically'
 
 /**
- * Has `write` make files that belong together in a folder of their own, and then puts them all in
- * `folderPath`. If anything fails, the files that were there stay as they were.
+ * Replaces a set of files together. `write` makes them in a staging folder, and they are then moved
+ * into `folderPath`. If anything fails, the old files are kept.
  */
 export async function replaceTogether<Value>(
   folderPath: string,

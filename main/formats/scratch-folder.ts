@@ -6,13 +6,14 @@ import { basename, dirname, join } from 'node:path'
 import type { Writable } from 'node:stream'
 import { makeFolder } from './write-atomically'
 
-// A scratch folder may hold scans, so it must not outlive its process, even one that is killed.
+// A scratch folder may contain scans, so it must be removed even if its process is killed.
 
 /**
- * Each line of its input lists the folders in use. When the input ends, its process has died, and it
- * removes them: several times, since that process's workers may write for a moment longer.
+ * The clean-up process. Each line of its input lists the folders in use. When the input ends, the
+ * main process has died, so it removes them. It tries several times, since workers may still be
+ * writing.
  */
-const janitorProgram = `
+const cleanerProgram = `
   let paths = []
   const remove = (times) => {
     for (const path of paths) fs.rm(path, { recursive: true, force: true }, () => {})
@@ -23,26 +24,26 @@ const janitorProgram = `
     .on('close', () => remove(12))`
 
 const inUse = new Set<string>()
-let janitor: Writable | undefined
+let cleaner: Writable | undefined
 
-function startJanitor(): Writable {
+function startCleaner(): Writable {
   // It is detached, so that a signal to the whole terminal does not reach it.
-  const child = spawn(process.execPath, ['--eval', janitorProgram], {
+  const child = spawn(process.execPath, ['--eval', cleanerProgram], {
     cwd: tmpdir(),
     detached: true,
     env: { ...process.env, ELECTRON_RUN_AS_NODE: '1', NODE_OPTIONS: '', NODE_EXTRA_CA_CERTS: '' },
     stdio: ['pipe', 'ignore', 'ignore'],
     windowsHide: true,
   })
-  // Without it, the folders of a killed process are removed by the next one.
+  // If the clean-up process fails, the next Gyrus process removes the leftover folders.
   for (const source of [child, child.stdin]) source.on('error', () => undefined)
   child.unref()
   return child.stdin
 }
 
-function tellJanitor(): void {
-  janitor ??= startJanitor()
-  janitor.write(`${JSON.stringify([...inUse])}\n`)
+function tellCleaner(): void {
+  cleaner ??= startCleaner()
+  cleaner.write(`${JSON.stringify([...inUse])}\n`)
 }
 
 const machine = createHash('sha256').update(hostname()).digest('hex').slice(0, 8)
@@ -55,7 +56,10 @@ function isRunning(pid: number): boolean {
   }
 }
 
-/** A folder's name says which process of which machine made it. A shared disk may hold another machine's. */
+/**
+ * A folder's name gives the process and machine that made it. On a shared disk, another machine's
+ * folders are left alone.
+ */
 function isAbandoned(name: string, stem: string): boolean {
   const [, own, pid, maker] =
     /^(.*)\.[\da-f-]{36}(?:\.(\d+)@([\da-f]{8}))?\.partial$/.exec(name) ?? []
@@ -66,8 +70,8 @@ const remove = (path: string): Promise<void> =>
   rm(path, { recursive: true, force: true, maxRetries: 8 })
 
 /**
- * Lends `work` a new folder whose path begins with `prefix`, and removes it however the work or the
- * process ends. Folders beside it that a power cut left behind are removed first.
+ * Gives `work` a new folder whose path begins with `prefix`, and removes it however the work or the
+ * process ends. Leftover folders, as after a power cut, are removed first.
  */
 export async function withScratchFolder<Value>(
   work: (path: string) => Promise<Value>,
@@ -75,19 +79,19 @@ export async function withScratchFolder<Value>(
   mode = 0o700,
 ): Promise<Value> {
   for (const name of await readdir(dirname(prefix)).catch(() => [])) {
-    // Another user's is not ours to remove.
+    // Ignore failures: the folder may belong to another user.
     if (isAbandoned(name, basename(prefix)))
       await remove(join(dirname(prefix), name)).catch(() => undefined)
   }
   const path = `${prefix}.${randomUUID()}.${process.pid}@${machine}.partial`
   inUse.add(path)
-  tellJanitor()
+  tellCleaner()
   try {
     await makeFolder(path, mode)
     return await work(path)
   } finally {
     await remove(path)
     inUse.delete(path)
-    tellJanitor()
+    tellCleaner()
   }
 }

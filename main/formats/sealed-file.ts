@@ -9,7 +9,7 @@ export interface SealedFormat<Content> {
   readonly version: number
   /** What messages call it: "model". */
   readonly noun: string
-  /** What to do about another kind of file, as a sentence. */
+  /** The advice to give if the file is of another kind. */
   readonly advice: string
   readonly limits: { readonly bytes: number; readonly depth: number }
   readonly schema: z.ZodType<Content>
@@ -17,14 +17,16 @@ export interface SealedFormat<Content> {
   readonly upgrade?: (content: unknown, version: number) => unknown
 }
 
-/** Of the content as JSON with no spaces, so that changing the file's layout does not damage it. */
+/**
+ * Hashes the content as compact JSON, so that reformatting the file does not change the checksum.
+ */
 function fingerprintOf(content: unknown): string {
   return createHash('sha256')
     .update(JSON.stringify(content ?? null))
     .digest('hex')
 }
 
-/** A line for each section, so that an editor shows at once what the file holds. */
+/** Writes one line per section, so that the file is easy to inspect in an editor. */
 export function seal(
   { format, version }: SealedFormat<unknown>,
   content: object,
@@ -59,7 +61,7 @@ export function damaged(path: string, cause: string): InputError {
   return new InputError(`${path} is damaged: ${cause}. Ask for a fresh copy, or export it again.`)
 }
 
-/** Checks all that a file says before any of it is used. Nothing in it is ever run as code. */
+/** Validates a whole file before any of it is used. Nothing in it is ever run as code. */
 export function unseal<Content>(
   { format, version, noun, advice, limits, schema, upgrade }: SealedFormat<Content>,
   path: string,

@@ -8,7 +8,7 @@ export async function readStudy(path: string): Promise<Study> {
   return parseInput(studySettings, await readYaml(path), path)
 }
 
-/** Every setting is spelt out, so that the file means the same if a default should change. */
+/** Writes every setting, so that the file means the same even if a default changes. */
 export async function writeStudy(path: string, study: Study): Promise<void> {
   await writeAtomically(path, stringify(study, { aliasDuplicateObjects: false, lineWidth: 100 }))
 }

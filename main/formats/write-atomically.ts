@@ -11,7 +11,7 @@ const forbidden = 'its folder is read-only. Choose another, or change its permis
 const held = 'another program has it open, or it is protected. Close it there and try again.'
 const misplaced = 'a file and a folder would share a name. Choose another path.'
 
-/** Says what a failed write means to the user. Any other error passes through. */
+/** Converts a failed write to a message for the user. An unknown error is returned unchanged. */
 export function writeFault(error: unknown, path: string): unknown {
   const cannot = `${path} cannot be written:`
   switch ((error as NodeJS.ErrnoException).code) {
@@ -53,7 +53,7 @@ export async function renameWhenFree(from: string, to: string, waitMs = 10): Pro
   }
 }
 
-/** Writes under a temporary name and renames, so that a file that exists is always whole. */
+/** Writes under a temporary name and renames, so that a file is never left incomplete. */
 export async function writeAtomically(path: string, contents: Contents): Promise<void> {
   const temporaryPath = `${path}.${randomUUID()}.partial`
   try {

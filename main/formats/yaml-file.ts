@@ -2,18 +2,18 @@ import { readFile, stat } from 'node:fs/promises'
 import { type Document, isScalar, parseDocument, visit } from 'yaml'
 import { InputError } from '../engine/input-error'
 
-const mostBytes = 2 ** 20
+const maxBytes = 2 ** 20
 
-const mostKeys = 20_000
+const maxKeys = 20_000
 
 /** The parser's own search for repeated keys compares every pair, which takes minutes for a large file. */
 function checkKeys(document: Document): void {
   let count = 0
   visit(document, {
     Map: (_, { items }) => {
-      if ((count += items.length) > mostKeys)
+      if ((count += items.length) > maxKeys)
         throw new Error(
-          `it has over ${mostKeys.toLocaleString('en')} keys, far more than any settings file`,
+          `it has over ${maxKeys.toLocaleString('en')} keys, far more than any settings file`,
         )
       const seen = new Set<unknown>()
       for (const { key } of items) {
@@ -28,11 +28,12 @@ function checkKeys(document: Document): void {
 export async function readYaml(path: string, intAsBigInt = false): Promise<unknown> {
   const file = await stat(path).catch(() => null)
   if (!file?.isFile()) throw new InputError(`There is no file ${path}. Check the path.`)
-  if (file.size > mostBytes) {
+  if (file.size > maxBytes) {
     throw new InputError(`${path} is over 1 MB, far more than any settings file. Check the path.`)
   }
   try {
-    // A lone carriage return ends a line in YAML, but the parser would read on as part of a comment.
+    // A lone carriage return ends a line in YAML, but the parser would treat it as part of a
+    // comment.
     const text = (await readFile(path, 'utf8')).replace(/\r\n?/g, '\n')
     const document = parseDocument(text, {
       intAsBigInt,

@@ -17,15 +17,15 @@ function siemensCount(file: Dataset): number | undefined {
     const line = at < 0 ? '' : protocol.toString('latin1', at + name.length, at + name.length + 80)
     return Number(/^\s*=\s*(\w+)/.exec(line)?.[1])
   }
-  // Each group of slices is a stack of its own, and the count is of them all.
+  // With several slice groups, each is a separate stack, but the count covers all of them.
   if (setting('sGroupArray.lSize') > 1) return undefined
   const isThreeDimensional = setting('sKSpace.ucDimension') === 4
   return setting('sSliceArray.lSize') * (isThreeDimensional ? setting('sKSpace.lImagesPerSlab') : 1)
 }
 
 /**
- * How many slices the scanner says that it took. A reformat inherits its source's count, and GE's
- * two counts can differ, so the least is believed.
+ * How many slices the scanner says that it acquired. A reformatted series is ignored, since it
+ * inherits its source's count. GE's two counts can differ, so the smallest is used.
  */
 export function statedCountOf(file: Dataset): number | undefined {
   if (file.text('ImageType').startsWith('DERIVED')) return undefined

@@ -1,4 +1,7 @@
-/** Every attribute that Gyrus reads, by its keyword in PS3.6. Those in odd groups are the makers' own. */
+/**
+ * Every attribute that Gyrus reads, by its keyword in PS3.6. Attributes in odd groups are private
+ * to a manufacturer.
+ */
 export const tags = {
   MediaStorageSOPClassUID: 'x00020002',
   TransferSyntaxUID: 'x00020010',

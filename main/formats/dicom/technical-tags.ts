@@ -4,7 +4,7 @@ import { framesOf } from './frames'
 import { echoTimeMs } from './slices'
 import type { Keyword } from './tags'
 
-/** Set by the scanner. Nothing that a person types is on either list, nor any date or UID. */
+/** Attributes that the scanner sets. These lists must contain no typed text, date or UID. */
 const texts: Keyword[] = [
   'Modality',
   'Manufacturer',

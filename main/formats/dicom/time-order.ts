@@ -3,7 +3,9 @@ import type { Slice, SliceTime } from './slices'
 
 const secondsPerDay = 86_400
 
-/** Frames this close are a continuous acquisition, in which a longer wait is a lost frame. */
+/**
+ * If frames are this close, the acquisition is continuous, and a longer wait means a missing frame.
+ */
 const continuousSeconds = 5
 
 export function median(values: readonly number[]): number {
@@ -67,7 +69,7 @@ export function checkedInterval(path: string, ordered: readonly Slice[]): number
   if (firstIndex !== undefined && indexCount > ordered.length) {
     refuse(`it has ${ordered.length} of its ${indexCount} time points`)
   }
-  // GE gives every time point one acquisition time, and tells them apart by trigger time.
+  // GE gives every time point the same acquisition time, and distinguishes them by trigger time.
   const clocks = [times.map(clockOf(ordered)), times.map(({ triggerMs = 0 }) => triggerMs / 1000)]
   const waits = clocks.map(differences).find((steps) => steps.every((step) => step > 0))
   if (!waits) return null

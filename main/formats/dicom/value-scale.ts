@@ -22,7 +22,7 @@ function realWorldScale(path: string, file: Dataset, frame: Frame): ValueScale |
   const firstValue = (item: Dataset): number | undefined =>
     item.binary('RealWorldValueFirstValueMapped', 'uint16')
   const slope = mapping.binary('RealWorldValueSlope', 'double')
-  // Several mappings of one range are the same values in other units, and the first is taken.
+  // Several mappings of one range give the same values in different units, so use the first.
   const ranges = new Set(mappings.map(firstValue))
   if (ranges.size > 1 || (!slope && mapping.element('RealWorldValueLUTData'))) throw notLinear(path)
   return slope
@@ -40,8 +40,9 @@ function statedScale(path: string, file: Dataset, frame: Frame): ValueScale {
 }
 
 /**
- * Philips' rescaled values are for display, and differ in scale from scan to scan. Its
- * floating-point values are those over RescaleSlope x ScaleSlope (Chenevert et al., 2014).
+ * Philips' rescaled values are for display, and their scale differs between scans. Its
+ * floating-point values are the rescaled values divided by RescaleSlope x ScaleSlope (Chenevert et
+ * al., 2014).
  */
 export function scaleOf(path: string, file: Dataset, frame: Frame): ValueScale {
   const { slope, intercept } = statedScale(path, file, frame)

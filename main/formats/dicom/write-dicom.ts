@@ -11,7 +11,7 @@ export type Attributes = Readonly<Record<string, unknown>>
 
 /** The series that a new object refers to, and whose patient and study it joins. */
 export interface SourceSeries {
-  /** By position. Of a dynamic series, its first time point. */
+  /** In order of position. For a dynamic series, the slices of its first time point. */
   readonly slices: readonly Slice[]
   /** The attributes of the patient, the study and the frame of reference. */
   readonly shared: Readonly<Partial<Record<Keyword, string>>>
@@ -43,7 +43,10 @@ export function code(value: string, scheme: string, meaning: string): Attributes
 
 const [anyText, shortText, dateText] = [/^/, /^.{0,16}$/, /^\d{8}$/]
 
-/** What is copied from the source. A value that breaks the standard is left empty, as these may be. */
+/**
+ * The attributes copied from the source. A value that breaks the standard is left empty, which is
+ * allowed for these.
+ */
 const sharedForms: readonly (readonly [Keyword, RegExp])[] = [
   ['PatientName', anyText],
   ['PatientID', anyText],

@@ -134,7 +134,10 @@ function notesOn(
   ].flat()
 }
 
-/** A PyRadiomics parameter file as settings of the one engine. Its whole numbers must be bigints. */
+/**
+ * Converts a PyRadiomics parameter file to Gyrus's feature settings. Its whole numbers must be
+ * bigints.
+ */
 export function fromPyradiomics(
   document: { setting?: Record<string, unknown> | null },
   source: string,

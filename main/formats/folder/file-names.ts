@@ -4,7 +4,7 @@ import { datePattern, looksLikeVisit } from '../../engine/cohort/visit'
 /** What the folders and the name of an image file say about it. */
 export interface NamedFile {
   readonly patient: string
-  /** Empty where the source has one exam a patient. */
+  /** Empty if the source has one exam per patient. */
   readonly exam: string
   readonly name: string
 }
@@ -13,11 +13,11 @@ export interface NamedFile {
 const genericFolder =
   /^(im(age|g)s?(t[rs])?|masks?|labels?(t[rs])?|seg(mentation)?s?|rois?|nii|nifti|nrrd|anat|data|raw|scans?|mri?|[hl]gg|gbm|train(ing)?|test(ing)?|val(idation)?|(pre)?processed|t[12](w|c|ce|gd)?|flair)$/i
 
-/** Where the part of a name that says what the image is begins. */
+/** Matches the start of the part of a name that describes the image, such as "t1" or "mask". */
 const contentWord =
   /(^|[-_. ])(t[12](?!\d)|flair|seg|mask|label|roi|tumou?r|brain|adc|dwi|dsc|swi|mprage|image|img|ax(ial)?(?![a-z]))/i
 
-/** Words before the sequence that are no id. */
+/** Words that may come before the sequence, and are not patient ids. */
 const qualifier =
   /^([23]d|sag|cor|tra|pre|post|n4|reg|co(reg)?|bet|ss|norm|manual|auto|whole|[crsw]|e?mr)$/i
 
@@ -30,7 +30,7 @@ const idsWithExam = [
 
 const trimmed = (text: string): string => text.replace(/^[-_. ]+|[-_. ]+$/g, '')
 
-/** Short names such as `M01`, `V12` and `scan3` are more often patients' than visits'. */
+/** Short names such as `M01`, `V12` and `scan3` name patients more often than visits. */
 const isVisit = (name: string): boolean =>
   looksLikeVisit(name) && !/^(\p{L}|scan|mr[it]?|irm|rmn?)[-_ ]?\d[\d_-]*$/iu.test(name)
 
@@ -67,7 +67,7 @@ function bidsName(folders: readonly string[], stem: string): NamedFile | undefin
 }
 
 export interface FileName {
-  /** From the scanned folder, which is the first, to the file. */
+  /** The folders from the scanned folder, which comes first, down to the file. */
   readonly folders: readonly string[]
   readonly stem: string
 }
@@ -78,7 +78,7 @@ function isGeneric(folder: string): boolean {
 }
 
 /** The folders that may name a patient, and the visit below them. */
-function homeOf({ folders }: FileName): { home: string[]; exam: string } {
+function patientFoldersOf({ folders }: FileName): { home: string[]; exam: string } {
   const home = folders
     .map((name) => name.replace(/_nifti$/i, ''))
     .filter((name) => !isGeneric(name))
@@ -86,9 +86,12 @@ function homeOf({ folders }: FileName): { home: string[]; exam: string } {
   return { home, exam }
 }
 
-/** In `preop/P1` and `postop/P1` the visit is above the patient. One such folder alone only names the collection. */
-function homesOf(files: readonly FileName[]): ReturnType<typeof homeOf>[] {
-  const homes = files.map(homeOf)
+/**
+ * In `preop/P1` and `postop/P1`, the visit folder is above the patient. If there is only one such
+ * folder, it just names the collection.
+ */
+function patientFoldersOfAll(files: readonly FileName[]): ReturnType<typeof patientFoldersOf>[] {
+  const homes = files.map(patientFoldersOf)
   const above = homes.map(({ home, exam }) =>
     exam === ''
       ? home.slice(1, -1).findLast((name) => isVisit(name) && !datePattern.test(name))
@@ -101,19 +104,22 @@ function homesOf(files: readonly FileName[]): ReturnType<typeof homeOf>[] {
   }))
 }
 
-/** Whether the names in a folder begin with their patients' ids, so that the folder is not one patient's. */
+/** Whether a folder has several patients' files, judging by the ids at the start of their names. */
 function holdsPatients(folder: string, isTop: boolean, prefixes: readonly string[]): boolean {
   const distinct = [...new Set(prefixes)]
   const hasDigit = (text: string): boolean => /\d/.test(text)
   const codes = distinct.filter((prefix) => /^\p{L}/u.test(prefix) && hasDigit(prefix))
   if (codes.length > 1) return true
-  // Under a numbered folder, a number before the name is that of a series.
+  // In a numbered folder, a number before the name is a series number.
   if (hasDigit(folder))
     return isTop && (codes.length > 0 || distinct.some((id) => /^(0\d|\d{5})/.test(id)))
   return distinct.some(hasDigit) || (distinct.length > 1 && !distinct.includes(''))
 }
 
-/** Beside `P01_t1`, the id in `P01_alpha` is `P01` too, though what follows it is not a known word. */
+/**
+ * The id in each file's name. If `P01_t1` exists, the id in `P01_alpha` is `P01` too, although
+ * "alpha" is not a known word.
+ */
 function idsInNames(files: readonly FileName[]): string[] {
   const key = ({ folders }: FileName, id: string): string => [...folders, id].join('/')
   const isKnown = ({ stem }: FileName): boolean => contentWord.test(stem)
@@ -130,7 +136,7 @@ function idsInNames(files: readonly FileName[]): string[] {
 
 export function nameFiles(files: readonly FileName[]): NamedFile[] {
   const ids = idsInNames(files)
-  const homes = homesOf(files)
+  const homes = patientFoldersOfAll(files)
   const placed = files.map((file, n) => ({ ...file, ...homes[n], prefix: ids[n] }))
   const sharedHomes = new Set(
     [...groupBy(placed, ({ home }) => home.join('/'))]
@@ -152,7 +158,7 @@ export function nameFiles(files: readonly FileName[]): NamedFile[] {
   })
 }
 
-/** Whether an id that was a folder's or a file's name may be a person's. */
+/** Whether an id taken from a folder or file name may be a person's name. */
 export function looksLikeName(id: string): boolean {
   const words = id.match(/\p{L}{2,}/gu) ?? []
   return (

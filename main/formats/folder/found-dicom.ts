@@ -10,7 +10,7 @@ import { imageKey, stackHeader } from '../dicom/read-dicom'
 import { looksLikeName } from './file-names'
 import { attempt, foldersOf, shortHash } from './found'
 
-/** People name a folder of exported DICOM after its patient, and an anonymiser leaves that as it is. */
+/** People often name a DICOM folder after the patient, and anonymisers do not rename folders. */
 const maybeSurname = (folder: string): boolean => /\p{L}{2}/u.test(folder) && !/\d/.test(folder)
 
 function patientOf(id: string, identity: Identity, maybeName = false): FoundPatient {
@@ -20,7 +20,10 @@ function patientOf(id: string, identity: Identity, maybeName = false): FoundPati
   return { id, concern, birthDate: identity.birthDate }
 }
 
-/** `pre` and `post` alone may be folders of series, before and after contrast. */
+/**
+ * Whether a folder names a visit. `pre` and `post` alone do not: they may mean before and after
+ * contrast.
+ */
 function namesVisit(folder: string): boolean {
   const visit = readVisit(folder)
   return (
@@ -31,7 +34,10 @@ function namesVisit(folder: string): boolean {
   )
 }
 
-/** A study is placed by its date and time, and is named by a folder such as `preop` where there is one. */
+/**
+ * A study is ordered by its date and time, and named after a folder such as `preop` if there is
+ * one.
+ */
 function examOf({ studyStart, studyUid }: SeriesHeader, folders: readonly string[]): FoundExam {
   const [date, time] = studyStart.split(' ')
   const day = readVisit(date).dates.dmy
@@ -68,7 +74,8 @@ function describe(root: string, path: string, header: SeriesHeader): Described {
 function foundStack(root: string, stack: Stack, damaged: ReadonlySet<string>): FoundImage {
   const filePaths = [...new Set(stack.slices.map(({ path }) => path))]
   const { value: layout, problem } = attempt(() => layOut(root, stack.slices))
-  // A lost first or last slice leaves no gap to see, so a damaged file counts against its series.
+  // A missing first or last slice leaves no gap, so any damaged file marks its whole series as
+  // damaged.
   const isDamaged = stack.slices.some(
     ({ seriesUid, path }) => damaged.has(seriesUid) || damaged.has(dirname(path)),
   )
@@ -104,7 +111,8 @@ export function foundDicom(root: string, catalogue: Catalogue): FoundImage[] {
     const lacksGrid = !scan && header.tags.Modality === 'RTSTRUCT'
     return {
       ...described,
-      // Contours are often filed as a study of their own, on the day they were drawn.
+      // Contours are often saved as a separate study, dated when they were drawn. Use their scan's
+      // exam.
       ...(scan && { patient: scan.patient, folderPatient: scan.folderPatient, exam: scan.exam }),
       id: shortHash(relative(root, path)),
       isSegmentation: true,

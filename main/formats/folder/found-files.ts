@@ -10,22 +10,28 @@ import { attempt, foldersOf, patientByName, shortHash } from './found'
 const unclearDates =
   "the dates that name its patient's visits do not show which came first. Write them as 2011-04-03."
 
-/** Patients' folders of one name in different places, as `site-a/001` and `site-b/001`, are different people. */
-function distinguish(images: readonly FoundImage[]): FoundImage[] {
+/**
+ * Patient folders with the same name in different places, such as `site-a/001` and `site-b/001`,
+ * are different people.
+ */
+function separateSameNamedPatients(images: readonly FoundImage[]): FoundImage[] {
   return [...groupBy(images, ({ patient }) => patient.id)].flatMap(([id, own]) => {
-    const homeOf = ({ path }: FoundImage): string => {
+    const parentFolderOf = ({ path }: FoundImage): string => {
       const folders = dirname(path).split(sep)
       return folders[folders.lastIndexOf(id) - 1] ?? ''
     }
     const isRepeated = [
       ...groupBy(own, ({ exam, name }) => `${exam.visit.key}|${name}`).values(),
-    ].some((alike) => new Set(alike.map(homeOf)).size > 1)
+    ].some((alike) => new Set(alike.map(parentFolderOf)).size > 1)
     if (!isRepeated || !/^\d+$/.test(id)) return own
-    return own.map((image) => ({ ...image, patient: patientByName(`${homeOf(image)}_${id}`) }))
+    return own.map((image) => ({
+      ...image,
+      patient: patientByName(`${parentFolderOf(image)}_${id}`),
+    }))
   })
 }
 
-/** NIfTI, NRRD and MetaImage files, each placed by its folders and its name. */
+/** Finds the patient and exam of NIfTI, NRRD and MetaImage files from their folders and names. */
 export function foundFiles(
   root: string,
   paths: readonly string[],
@@ -49,7 +55,7 @@ export function foundFiles(
     const visit = visits[index]
     const [path, { folders }] = [paths[index], files[index]]
     const { value: header, problem } = attempt(() => readImageHeader(path))
-    // `t1/P01.nii.gz` and `masks/P01.nii.gz` say what they are by their folder.
+    // In `t1/P01.nii.gz` and `masks/P01.nii.gz`, the folder says what the image is.
     const described = name || basename(dirname(path))
     const isSegmentation = /\.seg\.nrrd$/i.test(path) || listsSegments(header ?? {})
     onFile()
@@ -67,5 +73,5 @@ export function foundFiles(
       problem: problem ?? (unclear.has(patient) ? unclearDates : null),
     }
   })
-  return distinguish(images)
+  return separateSameNamedPatients(images)
 }

@@ -18,7 +18,7 @@ export function patientByName(id: string): FoundPatient {
   return { id, concern: looksLikeName(id) ? 'looks-identifying' : null, birthDate: '' }
 }
 
-/** A value, or why the file does not give it. */
+/** Returns the value, or the reason why the file could not be read. */
 export function attempt<Value>(read: () => Value): { value?: Value; problem: string | null } {
   try {
     return { value: read(), problem: null }

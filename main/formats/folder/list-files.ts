@@ -4,8 +4,8 @@ import { isFolder } from '../image/file-bytes'
 import { accessing, FileError } from '../image/file-error'
 import { archiveAt, isZipName } from '../image/zip-archive'
 
-const mostFiles = 1_000_000
-const mostDepth = 32
+const maxFiles = 1_000_000
+const maxDepth = 32
 
 export interface Listing {
   /** Sorted. A file in a ZIP archive has a path such as `export.zip/series/1.dcm`. */
@@ -14,11 +14,11 @@ export interface Listing {
   readonly unreadable: FileError[]
 }
 
-/** What systems and archivers leave about. */
+/** Hidden files and folders that operating systems and archivers create. */
 const isClutter = (name: string): boolean =>
   /^(\.|__MACOSX$|\$RECYCLE\.BIN$|System Volume Information$)/.test(name)
 
-/** The archived files below a path, or undefined where it is not in or at an archive. */
+/** The archived files below a path. Undefined if the path is neither an archive nor inside one. */
 function archivedFiles(folder: string): string[] | undefined {
   const archive = archiveAt(folder)
   const isWanted = (path: string): boolean =>
@@ -32,7 +32,7 @@ export function listFiles(root: string): Listing {
   const files: string[] = []
   const unreadable: FileError[] = []
   const visited = new Set<string>()
-  const isTooLarge = (depth: number): boolean => files.length > mostFiles || depth > mostDepth
+  const isTooLarge = (depth: number): boolean => files.length > maxFiles || depth > maxDepth
   const skipping = (what: string, open: () => void): void => {
     try {
       open()

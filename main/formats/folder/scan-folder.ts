@@ -23,7 +23,7 @@ function foldersAbove(root: string, path: string): string[] {
     : [folder, ...foldersAbove(root, folder)]
 }
 
-/** A file that was saved in the folder of one DICOM exam, as a mask often is, belongs to that exam. */
+/** A file in the folder of a single DICOM exam, such as a mask, belongs to that exam. */
 function besideDicom(
   root: string,
   files: readonly FoundImage[],
@@ -47,7 +47,7 @@ export function scanFolder(
   root: string,
   progress: (done: number, total: number) => void,
 ): FolderScan {
-  // BIDS keeps the unconverted copies of its scans there.
+  // BIDS keeps the unconverted copies of its scans in `sourcedata`, so skip that folder.
   const copies =
     existsSync(join(root, 'dataset_description.json')) && join(root, 'sourcedata') + sep
   const listing = listFiles(root)

@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs'
 import { accessing, FileError } from './file-error'
-import { mostBytes } from './limits'
+import { maxBytes } from './limits'
 
 /** No more than `length` bytes of a file on disk, from `start` on. */
 export function diskBytes(path: string, length: number, start = 0): Buffer {
@@ -8,7 +8,7 @@ export function diskBytes(path: string, length: number, start = 0): Buffer {
     const file = openSync(path, 'r')
     try {
       const bytes = Math.min(length, fstatSync(file).size - start)
-      if (bytes > mostBytes) {
+      if (bytes > maxBytes) {
         throw new FileError(path, 'it is past the limit of 2 GiB. Crop or split it.')
       }
       const buffer = Buffer.allocUnsafeSlow(bytes)

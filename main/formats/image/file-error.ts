@@ -1,7 +1,7 @@
 import { InputError } from '../../engine/input-error'
 import type { Remedy } from '../../engine/message'
 
-/** The cause is kept apart from the path, since a path can hold a patient's name. */
+/** The reason is stored separately from the path, since a path may contain a patient's name. */
 export class FileError extends InputError {
   constructor(
     readonly path: string,
@@ -32,7 +32,7 @@ const systemReasons = new Map([
   ['ELOOP', 'this is a link that leads back to itself.'],
 ])
 
-/** Runs a file system call, and words the failures that the user can mend. */
+/** Runs a file system call, and converts errors that the user can solve into plain messages. */
 export function accessing<Value>(path: string, access: () => Value): Value {
   try {
     return access()

@@ -15,12 +15,12 @@ export const along = (from: Vec3, step: Vec3, times: number): Vec3 =>
 export const eachAxis = (axis: (index: number) => Vec3): Axes => [axis(0), axis(1), axis(2)]
 
 /** About a tenth of a degree: more than rounding, less than any gantry tilt. */
-const mostCosine = 2e-3
+const maxCosine = 2e-3
 
 export function isOrthogonal(axes: Axes): boolean {
   return axes.every((axis, index) => {
     const next = axes[(index + 1) % 3]
-    return Math.abs(dot(axis, next)) < mostCosine * norm(axis) * norm(next)
+    return Math.abs(dot(axis, next)) < maxCosine * norm(axis) * norm(next)
   })
 }
 
@@ -29,8 +29,8 @@ export function axesOf({ direction, spacingMm }: Grid): Axes {
 }
 
 /**
- * A checked grid. Where the header also states the spacing and the axes bear it out, the stated
- * value is kept, so that 1 mm is still exactly 1 on an oblique grid.
+ * Builds and checks a grid. If the header's stated spacing agrees with the axes, the stated value
+ * is kept, so that 1 mm stays exactly 1 on an oblique grid.
  */
 export function gridFromAxes(
   path: string,

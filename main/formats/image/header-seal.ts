@@ -7,7 +7,7 @@ import { truncated } from './file-error'
 // hash of the header goes in the stream's time stamp (RFC 1952, MTIME), which no reader uses.
 const stampOffset = 4
 
-/** Only a workspace's own volumes are held to it, since a user may edit an exported header. */
+/** Only workspace volumes are checked, since a user may edit the header of an exported file. */
 const workspaceVolume = /^[0-9a-f]{32}\.nrrd$/
 
 function sealOf(header: Uint8Array): number {

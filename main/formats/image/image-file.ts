@@ -11,7 +11,7 @@ export interface ImageHeader {
 }
 
 export interface ImageFile extends Series, ImageGeometry {
-  /** What the user must be told of how it was read. */
+  /** Notes for the user on how the file was read. */
   readonly notes?: readonly string[]
   /** The distance between neighbouring values, where they were stored as whole numbers with a slope. */
   readonly valueStep?: number

@@ -10,11 +10,11 @@ import { seriesBytes } from './voxel-bytes'
 import { niftiHeader } from './write-nifti'
 import { encodeNrrd } from './write-nrrd'
 
-/** A scan, and all else that is ever taken from its header. */
+/** A scan, with everything that Gyrus keeps from its header. */
 export interface Scan extends Pick<StoredScan, 'tags' | 'identifiers'> {
   readonly series: Series
   readonly geometry: ImageGeometry
-  /** What the user must be told of how it was read. */
+  /** Notes for the user on how the file was read. */
   readonly notes: readonly string[]
 }
 
@@ -45,7 +45,10 @@ export async function readSeries(path: string): Promise<Series> {
   return (await readScan(path)).series
 }
 
-/** A user's 3D image, with what `readMaskOf` needs of it. Its notes begin with its path. */
+/**
+ * Reads a user's 3D image, with the geometry that `readMaskOf` needs. Its notes begin with its
+ * path.
+ */
 export async function readImage(
   path: string,
 ): Promise<{ image: Volume } & Pick<Scan, 'geometry' | 'notes'>> {

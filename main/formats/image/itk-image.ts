@@ -36,7 +36,7 @@ function itkVoxels({ data }: Image): Voxels {
   if (data instanceof BigInt64Array || data instanceof BigUint64Array) {
     return Float64Array.from<bigint>(data, Number)
   }
-  // The runtime returns shared memory, which cannot be sent between processes; a slice is private.
+  // The runtime returns shared memory, which cannot be sent between processes, so copy it.
   return (data as Voxels).slice()
 }
 

@@ -48,7 +48,7 @@ function plainAxis(
   return [step * mm, (min + (isNode ? 0 : step / 2)) * mm || 0]
 }
 
-/** `spatial` holds the numbers of the file's axes that lie in space. */
+/** `spatial` has the indices of the file's spatial axes. */
 export function nrrdGrid(
   path: string,
   fields: Fields,

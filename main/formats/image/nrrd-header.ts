@@ -18,9 +18,12 @@ export interface NrrdHeader extends ImageHeader {
 }
 
 /** Room for a few thousand segments. */
-export const mostHeaderBytes = 1 << 22
+export const maxHeaderBytes = 1 << 22
 
-/** Keys of our own. Axis vectors give the spacing back only to within rounding. */
+/**
+ * Gyrus's custom keys. The exact spacing is stored because the axis vectors give it only to within
+ * rounding.
+ */
 export const spacingKey = 'gyrus_spacing_mm'
 export const intervalKey = 'gyrus_seconds_per_frame'
 
@@ -44,7 +47,7 @@ export function isNrrd(start: Buffer): boolean {
 function splitHeader(file: Buffer): Pick<NrrdHeader, 'fields' | 'pairs' | 'dataOffset'> {
   const fields = new Map<string, string>()
   const pairs = new Map<string, string>()
-  const head = file.subarray(0, mostHeaderBytes)
+  const head = file.subarray(0, maxHeaderBytes)
   let dataOffset = 0
   while (dataOffset < head.length) {
     const newline = head.indexOf('\n', dataOffset)

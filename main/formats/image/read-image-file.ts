@@ -2,28 +2,31 @@ import { basename } from 'node:path'
 import { isFolder, readBytes } from './file-bytes'
 import { FileError, truncated } from './file-error'
 import type { ImageFile, ImageHeader } from './image-file'
-import { isNrrd, mostHeaderBytes, parseNrrdHeader } from './nrrd-header'
+import { isNrrd, maxHeaderBytes, parseNrrdHeader } from './nrrd-header'
 import { isMetaImage, parseMetaHeader, readMetaImage } from './read-metaimage'
 import { isNifti, parseNifti, parseNiftiHeader } from './read-nifti'
 import { readNrrd } from './read-nrrd'
 
 export const imageExtension = /(\.seg)?\.(nii|nii\.gz|nrrd|nhdr|mha|mhd)$/i
 
-/** Whatever its name. A file without the standard's preamble begins with an element of group 2 or 8. */
+/**
+ * Recognises DICOM by its extension or its first bytes. A file without the standard preamble begins
+ * with an element of group 2 or 8.
+ */
 export function isDicomFile(path: string): boolean {
   if (/\.(dcm|ima)$/i.test(path)) return true
   const start = readBytes(path, 132)
-  const isBare =
+  const lacksPreamble =
     (start[0] === 2 || start[0] === 8) && start[1] === 0 && start[2] < 32 && start[3] === 0
-  // A failed copy leaves a slice that ends within its preamble.
+  // A failed copy can leave a slice file that ends within its preamble.
   const isStub =
     start.length < 132 &&
     /^[^.]*\d$|\.\d+$/.test(basename(path)) &&
     !start.subarray(0, 128).some(Boolean)
-  return isBare || isStub || start.toString('latin1', 128, 132) === 'DICM'
+  return lacksPreamble || isStub || start.toString('latin1', 128, 132) === 'DICM'
 }
 
-/** Whether a path is for the DICOM readers, which are loaded only then. */
+/** Whether a path needs the DICOM readers, which are loaded only if so. */
 export function isDicomSource(path: string): boolean {
   return isFolder(path) || isDicomFile(path)
 }
@@ -48,7 +51,7 @@ export async function readImageFile(path: string): Promise<ImageFile> {
 export function readImageHeader(path: string): ImageHeader {
   const start = readBytes(path, 1 << 16)
   if (isNrrd(start)) {
-    return parseNrrdHeader(path, start.includes('\n\n') ? start : readBytes(path, mostHeaderBytes))
+    return parseNrrdHeader(path, start.includes('\n\n') ? start : readBytes(path, maxHeaderBytes))
   }
   if (isMetaImage(path)) return parseMetaHeader(path, start)
   if (isNifti(start)) return parseNiftiHeader(path, start)

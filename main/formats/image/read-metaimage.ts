@@ -23,7 +23,7 @@ const widths: [RegExp, number][] = [
 
 export const isMetaImage = (path: string): boolean => /\.mh[ad]$/i.test(path)
 
-/** Only what the guards need: ITK reads the rest. */
+/** Parses only the fields that the checks need. ITK reads the rest. */
 export function parseMetaHeader(path: string, file: Buffer): MetaHeader {
   const text = file.toString('latin1', 0, 1 << 16)
   const last = /^ElementDataFile *=.*(\r?\n)?/m.exec(text)
@@ -48,7 +48,10 @@ export function parseMetaHeader(path: string, file: Buffer): MetaHeader {
   }
 }
 
-/** ITK fills in what a short file lacks, and does not verify a compressed one. */
+/**
+ * Checks that the voxel data are complete. ITK pads a short file, and does not verify a compressed
+ * file.
+ */
 function checkWhole(path: string, file: Buffer, header: MetaHeader): void {
   const { fields, dataOffset, dataBytes } = header
   const name = fields.get('ElementDataFile') ?? ''

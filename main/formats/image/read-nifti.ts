@@ -3,7 +3,7 @@ import { type Grid, vec3, voxelCount, type Voxels } from '../../engine/image/vol
 import { inflate, inflateStart, isGzip } from './file-bytes'
 import { FileError, notGreyscale, truncated } from './file-error'
 import type { ImageFile, ImageHeader } from './image-file'
-import { checkSize, mostBytes } from './limits'
+import { checkSize, maxBytes } from './limits'
 import { niftiGeometry } from './nifti-grid'
 import {
   bytesPerVoxel,
@@ -78,7 +78,7 @@ export function parseNiftiHeader(path: string, file: Buffer): NiftiHeader {
   const frameCount = lengthOf(3)
   const dataBytes = checkSize(path, size, frameCount, bytesPerVoxel(type))
   const dataOffset = field(layout.offset)[0] || layout.length + 4
-  const offsetFits = dataOffset >= layout.length && dataOffset + dataBytes <= mostBytes
+  const offsetFits = dataOffset >= layout.length && dataOffset + dataBytes <= maxBytes
   if (!Number.isInteger(dataOffset) || !offsetFits) throw truncated(path)
 
   const pixdim = field(layout.pixdim, 8)

@@ -10,7 +10,7 @@ function quaternion(grid: Grid, handedness: number): Vec3 {
   const [x, y, z] = eachAxis((axis) =>
     scaled(flipRas(axes[axis]), (axis === 2 ? handedness : 1) / norm(axes[axis])),
   )
-  // Row i is (a, b, c, d) times four times its own part i.
+  // Row i is the quaternion (a, b, c, d) multiplied by four times its component i.
   const multiples = [
     [1 + x[0] + y[1] + z[2], y[2] - z[1], z[0] - x[2], x[1] - y[0]],
     [y[2] - z[1], 1 + x[0] - y[1] - z[2], x[1] + y[0], z[0] + x[2]],

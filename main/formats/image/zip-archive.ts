@@ -4,7 +4,7 @@ import { sep } from 'node:path'
 import { constants, crc32, inflateRawSync } from 'node:zlib'
 import { diskBytes } from './disk-bytes'
 import { accessing, FileError, truncated } from './file-error'
-import { mostBytes } from './limits'
+import { maxBytes } from './limits'
 
 // A ZIP archive (PKWARE's APPNOTE) is read in place, as the folder `export.zip/`. Unpacking it would
 // leave scans with their patients' names in a temporary folder.
@@ -22,10 +22,10 @@ export interface ZipEntry {
 export const isZipName = (path: string): boolean => /\.zip$/i.test(path)
 
 const tooLargeFor32Bits = 2 ** 32 - 1
-const mostCommentBytes = 1 << 16
+const maxCommentBytes = 1 << 16
 
 function centralDirectory(path: string, fileSize: number): Buffer {
-  const tail = diskBytes(path, Infinity, Math.max(0, fileSize - mostCommentBytes - 100))
+  const tail = diskBytes(path, Infinity, Math.max(0, fileSize - maxCommentBytes - 100))
   const end = tail.lastIndexOf('PK\x05\x06')
   const zip64 = tail.lastIndexOf('PK\x06\x06', end)
   const [length, start] =
@@ -36,7 +36,10 @@ function centralDirectory(path: string, fileSize: number): Buffer {
   return diskBytes(path, length, start)
 }
 
-/** The size, the packed size and the offset. Those too large for their own fields are in an extra one. */
+/**
+ * The size, the packed size and the offset. A value too large for 32 bits is in the ZIP64 extra
+ * field.
+ */
 function placeOf(record: Buffer, extras: Buffer): number[] {
   let at = 0
   while (at + 4 <= extras.length && extras.readUInt16LE(at) !== 1)
@@ -80,7 +83,7 @@ function parseEntries(archivePath: string, directory: Buffer): Map<string, ZipEn
   return entries
 }
 
-/** Files are read archive by archive, so the last one's list is kept. */
+/** Cache the last archive's directory, since files are read one archive at a time. */
 let last: { readonly stamp: string; readonly entries: Map<string, ZipEntry> } | undefined
 
 /** The files of the archive that a path names or leads into, by their paths. Undefined for any other path. */
@@ -109,7 +112,7 @@ const [stored, deflated] = [0, 8]
 /** The whole of an archived file, with its checksum verified, or no more than its first `length` bytes. */
 export function readEntry(path: string, entry: ZipEntry, length: number): Buffer {
   const { archivePath, flags, method, packedSize, size, offset } = entry
-  if (flags & 1 || (method !== stored && method !== deflated) || size > mostBytes) {
+  if (flags & 1 || (method !== stored && method !== deflated) || size > maxBytes) {
     throw new FileError(
       path,
       'its ZIP archive has a password, a rare kind of compression, or a file of over 2 GiB. Unpack it first.',
@@ -119,7 +122,7 @@ export function readEntry(path: string, entry: ZipEntry, length: number): Buffer
   try {
     const header = diskBytes(archivePath, 30, offset)
     const start = offset + 30 + header.readUInt16LE(26) + header.readUInt16LE(28)
-    // Deflate makes nothing much longer, so this many bytes unpack to at least `length`.
+    // Deflate never expands data much, so this many bytes unpack to at least `length`.
     const packed = diskBytes(
       archivePath,
       Math.min(packedSize, isWhole ? Infinity : 2 * length + 1024),

@@ -25,9 +25,9 @@ export interface ColumnUses {
 }
 
 const examNames = ['exam', 'visit', 'timepoint', 'session']
-const leastFeatures = 50
+const minFeatures = 50
 
-/** The column that is named like an id, unless another matches more of the cohort. */
+/** The id column: the column named like an id, unless only other columns match the cohort's ids. */
 function idColumnOf(table: Table, known: ReadonlySet<string>): TableColumn {
   const likeliest =
     idColumnsOf(table)
@@ -60,7 +60,7 @@ function survivalColumnsIn(table: Table, endpoints: readonly Endpoint[]): TableC
     .flatMap((name) => (name === undefined ? [] : [requireColumn(table, name)]))
 }
 
-/** Decides what becomes of each column. */
+/** Decides how each column is used. */
 export function columnUsesOf(
   table: Table,
   settings: TableImport,
@@ -105,8 +105,9 @@ export function columnUsesOf(
 
   const numeric = rest().filter(({ type }) => type === 'number')
   const paths = imageColumnsOf(table, rest())
-  const mostlyNumbers = numeric.length >= leastFeatures && numeric.length > 0.8 * rest().length
-  // PyRadiomics copies its Image and Mask columns into a feature table, which is no manifest for that.
+  const mostlyNumbers = numeric.length >= minFeatures && numeric.length > 0.8 * rest().length
+  // PyRadiomics copies its Image and Mask columns into a feature table. That does not make the
+  // table a manifest.
   const hasFeatures = settings.kind === undefined ? mostlyNumbers : settings.kind === 'features'
   const images = hasFeatures ? [] : paths
   for (const { use, column } of images) assign(use, [column])

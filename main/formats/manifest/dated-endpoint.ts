@@ -17,8 +17,9 @@ function datesNamed(table: Table, pattern: RegExp): string[] {
 }
 
 /**
- * Overall survival as the time between dates, where their names suggest it. A date of death alone
- * is not enough, since it would leave out everyone who is alive. Of several starts none is chosen.
+ * Recognises overall survival as the time between two date columns, by their names. A date of death
+ * alone is not enough, since it would leave out everyone who is alive. If there are several start
+ * dates, none is chosen.
  */
 export function recogniseDates(table: Table): SurvivalColumns | undefined {
   const starts = datesNamed(table, start)

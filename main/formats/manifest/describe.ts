@@ -18,7 +18,7 @@ import { categoriesOf } from '../table/columns'
 import { missingAmong } from '../table/missing'
 import { type TableColumn } from '../table/table'
 
-const mostValuesShown = 8
+const maxValuesShown = 8
 
 export function previewColumn(column: TableColumn, use: ColumnUse): ColumnPreview {
   const { name, type, numbers } = column
@@ -29,12 +29,12 @@ export function previewColumn(column: TableColumn, use: ColumnUse): ColumnPrevie
   const values = [...groupBy(present, (value) => value)]
     .map(([value, copies]) => [value, copies.length] as const)
     .sort(([a, m], [b, n]) => n - m || (a < b ? -1 : 1))
-  return { name, type, use, missing, values: values.slice(0, mostValuesShown) }
+  return { name, type, use, missing, values: values.slice(0, maxValuesShown) }
 }
 
 /**
- * Counts an endpoint's records as a study will find them: one for each patient who is stored, from
- * their first exam. `place` is the endpoint's in the rows, or -1 for one that is not imported.
+ * Counts an endpoint's records as a study will: one per stored patient, from their first exam.
+ * `place` is the endpoint's index in each row, or -1 if it is not imported.
  */
 export function countStored(
   endpoint: EndpointPreview,
@@ -50,7 +50,7 @@ export function countStored(
   )
   const dropped = records.length - events - censored
   const counts = `Patients with the event: ${events}. Censored: ${censored}. With no time or no status: ${dropped}.`
-  // The last note is the count of the table's rows.
+  // Replace the last note, which counts the table's rows and not its patients.
   return { ...endpoint, events, censored, dropped, notes: endpoint.notes.with(-1, counts) }
 }
 

@@ -40,8 +40,11 @@ const knownEndpoints = [
   },
 ]
 
-/** By its words, or by being the pair of names that Gyrus itself gives to overall survival. */
-function tellsOfDeath(table: Table, { time, event = '' }: SurvivalColumns): boolean {
+/**
+ * Whether the event column is about death: by its values, or because the columns have Gyrus's names
+ * for overall survival.
+ */
+function isAboutDeath(table: Table, { time, event = '' }: SurvivalColumns): boolean {
   return (
     (time === 'survival_days' && event === 'event') ||
     requireColumn(table, event).texts.some(meansDeath)
@@ -69,7 +72,7 @@ function recognise(table: Table): Map<string, SurvivalColumns> {
   }
   const overall = found.get(mainEndpoint)
   if (overall) {
-    // A plain "event" or "status" may be that of an endpoint which has no other.
+    // A plain "event" or "status" column may belong to another endpoint that has no event column.
     const isContested =
       /^(event|status|censored)$/.test(plainName(overall.event ?? '')) &&
       [...found.values()].some(
@@ -79,7 +82,7 @@ function recognise(table: Table): Map<string, SurvivalColumns> {
     const death = isContested ? first([deathFlags]) : undefined
     const event = death ?? overall.event
     const censoredTime = censoredTimeIn(table, { ...overall, event })
-    const isOpen = isContested && !death && !censoredTime && !tellsOfDeath(table, overall)
+    const isOpen = isContested && !death && !censoredTime && !isAboutDeath(table, overall)
     found.set(mainEndpoint, {
       ...overall,
       event: isOpen ? undefined : event,
@@ -98,7 +101,9 @@ function recognise(table: Table): Map<string, SurvivalColumns> {
   return found
 }
 
-/** Fills in what was not chosen, unless the choice is of other times than the recognised ones. */
+/**
+ * Fills in unchosen columns from the recognised ones, unless the user chose different time columns.
+ */
 function completed(chosen: SurvivalColumns, guess: SurvivalColumns | undefined): SurvivalColumns {
   const fits =
     guess?.end === undefined
@@ -116,8 +121,8 @@ function completed(chosen: SurvivalColumns, guess: SurvivalColumns | undefined):
   }
 }
 
-/** An endpoint of which nothing can be read until a question is answered. */
-function unread(
+/** An empty endpoint, with the question that must be answered before it can be read. */
+function unresolvedEndpoint(
   { rowCount }: Table,
   name: string,
   columns: SurvivalColumns,
@@ -131,7 +136,10 @@ function unread(
   }
 }
 
-/** The endpoints that were asked for, with recognised columns where they name none, or else all that are recognised. */
+/**
+ * Reads the requested endpoints, and fills in their missing columns by recognition. If none are
+ * requested, reads all that are recognised.
+ */
 export function readEndpoints(table: Table, asked: TableImport['endpoints']): Endpoint[] {
   const recognised = recognise(table)
   const wanted: NonNullable<typeof asked> =
@@ -142,14 +150,15 @@ export function readEndpoints(table: Table, asked: TableImport['endpoints']): En
   return wanted.map(({ name, ...chosen }) => {
     const columns = completed(chosen, recognised.get(name))
     const question = askForStart(table, columns)
-    if (question) return unread(table, name, columns, question)
+    if (question) return unresolvedEndpoint(table, name, columns, question)
     try {
       const { days, events, summary } = previewSurvival(table, columns)
       return { days, events, preview: { ...summary, name, columns } }
     } catch (error) {
-      // A slip among dates that nobody asked to read must not keep the rest of the table out.
+      // A bad date in an endpoint that the user did not ask for must not stop the rest of the
+      // import.
       if (asked || columns.end === undefined || !(error instanceof InputError)) throw error
-      return unread(table, name, columns, messageOf(error.note))
+      return unresolvedEndpoint(table, name, columns, messageOf(error.note))
     }
   })
 }

@@ -36,7 +36,10 @@ export function isPresent(cell: string): boolean {
   return !isMissingNumber(cell)
 }
 
-/** A word alone may name a folder by chance, as the grade HGG does in BraTS, unless its column is a known one. */
+/**
+ * Whether a column has paths. A single word counts only in a known column, since it may match a
+ * folder by chance, as the grade HGG does in BraTS.
+ */
 function holdsPaths(table: Table, { column, use, name }: ImageColumn): boolean {
   const cells = column.texts.filter(isPresent)
   const expected = use !== 'scan' || Object.hasOwn(sequenceSpellings, name)
@@ -71,7 +74,7 @@ export function imageColumnsOf(table: Table, candidates: readonly TableColumn[])
       )
     }
   }
-  // The first reader to be stored is the main one.
+  // Put the unnamed reader's mask first, since the first reader to be stored is the main reader.
   return images.sort(
     (a, b) => Number(a.use === 'mask' && a.name !== '') - Number(b.use === 'mask' && b.name !== ''),
   )

@@ -16,8 +16,8 @@ export interface Owner {
 }
 
 /**
- * Dates can identify a patient, so exams whose names hold one, such as `ses-20200215`, are named by
- * their days from the first. Null where no name holds a date.
+ * Renames exams whose names contain a date, such as `ses-20200215`, by their days since the first
+ * exam, because dates can identify a patient. Null if no name contains a date.
  */
 function examsByDate(
   table: Table,
@@ -60,7 +60,10 @@ function inOrder(exams: Owner[]): Owner[] {
   return exams.length > 1 ? orderVisits(exams, ({ exam }) => readVisit(exam ?? '')).ordered : exams
 }
 
-/** Groups the rows by patient and exam. Rows with no id belong to no one; a manifest may have no empty one. */
+/**
+ * Groups the rows by patient and exam. Rows with no id are left out, and in a manifest they are an
+ * error.
+ */
 export function ownersOf(
   table: Table,
   { id, exam, kind }: ColumnUses,
@@ -74,7 +77,8 @@ export function ownersOf(
     written[row].slice(patient.length + (examSeparator?.length ?? 0)),
   )
   if (exam) exams = [...exam.texts]
-  // Features that differ would all be lost, and in a new cohort the rows can be mistaken for no other exam.
+  // Treat repeated ids as separate visits, or their differing features would be lost. This is safe
+  // in a new cohort, which has no exams to confuse them with.
   else if (
     kind === 'features' &&
     known.length === 0 &&

@@ -7,7 +7,7 @@ import type { Table, TableColumn } from '../table/table'
 import type { Owner } from './owners'
 
 /** Each value that a column holds, with the number of people who have it. */
-function holdersOf({ texts }: TableColumn, owners: readonly Owner[]): Map<string, number> {
+function peopleCountByValue({ texts }: TableColumn, owners: readonly Owner[]): Map<string, number> {
   const isMissing = missingAmong(texts)
   const cells = owners.flatMap(({ id, rows }) => rows.map((row) => ({ id, text: texts[row] })))
   const byValue = groupBy(
@@ -19,7 +19,7 @@ function holdersOf({ texts }: TableColumn, owners: readonly Owner[]): Map<string
 
 const wordCount = (text: string): number => text.split(/\s+/).length
 
-/** `Doe, Jane`, `DOE^JANE`, `H0012345` or an address for mail. */
+/** Matches `Doe, Jane`, `DOE^JANE`, `H0012345` or an email address. */
 const nameOrCode = /\p{Lu}[\p{L}.'-]*[,^\s]+\p{Lu}|\d{4}|@/u
 
 /** Record numbers are long, or all of one length. Measurements, counts of days and years are not. */
@@ -32,9 +32,9 @@ function areRecordNumbers(values: readonly string[]): boolean {
   return isOneLength && !areYears && lengths[0] >= (values.length >= 5 ? 4 : 5)
 }
 
-/** Whether a column's values, whatever it is called, are free text or could single out a person. */
+/** Whether a column's values are free text or could identify a person, whatever its name. */
 function isPersonal(column: TableColumn, owners: readonly Owner[]): boolean {
-  const holders = holdersOf(column, owners)
+  const holders = peopleCountByValue(column, owners)
   const singles = [...holders].filter(([, count]) => count === 1).map(([text]) => text)
   const cellCount = [...holders.values()].reduce((sum, count) => sum + count, 0)
   const isUnique = singles.length > 0 && singles.length >= 0.7 * cellCount
@@ -48,7 +48,7 @@ function isPersonal(column: TableColumn, owners: readonly Owner[]): boolean {
     2 * values.filter((text) => nameOrCode.test(text)).length >= values.length
   )
     return true
-  // Notes on a few patients, among others that say "none".
+  // Free-text notes on a few patients, where the others have a word such as "none".
   const phrases = singles.filter((text) => wordCount(text) >= 3)
   return (
     (phrases.length >= 3 && 2 * phrases.length >= holders.size) ||
@@ -56,7 +56,7 @@ function isPersonal(column: TableColumn, owners: readonly Owner[]): boolean {
   )
 }
 
-/** An exam's name is stored as it is written, so it must not give away what a pseudonym hides. */
+/** An exam's name is stored as written, so it must not contain a date or an original id. */
 export function refuseRevealingExams(table: Table, owners: readonly Owner[]): void {
   const revealing = owners.find(
     ({ id, exam }) =>
@@ -70,8 +70,8 @@ export function refuseRevealingExams(table: Table, owners: readonly Owner[]): vo
 }
 
 /**
- * The columns that a pseudonymised cohort takes only by choice. A feature such as energy may be a
- * long whole number too, so those that lie among other features are not suspected.
+ * The columns that a pseudonymised cohort stores only on request. A feature such as energy may look
+ * like a record number, so columns between other features are not checked.
  */
 export function personalColumns(
   variables: readonly TableColumn[],

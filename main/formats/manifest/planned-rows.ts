@@ -54,7 +54,10 @@ function imagesOf(
   }
 }
 
-/** One row for each owner, and the columns in which an owner's rows disagreed and so gave nothing. */
+/**
+ * One row for each owner. Also lists the columns that were left missing because an owner's rows
+ * disagreed.
+ */
 export function planRows(
   table: Table,
   uses: ColumnUses,
@@ -63,7 +66,7 @@ export function planRows(
   repeated: TableImport['repeated'],
 ): { rows: PlannedRow[]; disputed: string[] } {
   const disputed = new Set<string>()
-  const settle = <Held>(
+  const agreedValue = <Held>(
     name: string,
     rows: readonly number[],
     at: (row: number) => Held | null,
@@ -86,16 +89,18 @@ export function planRows(
     const vector = new Float64Array(features.length)
     features.forEach(({ name, numbers }, place) => {
       vector[place] =
-        settle(name, used, (row) =>
+        agreedValue(name, used, (row) =>
           numbers && !Number.isNaN(numbers[row]) ? numbers[row] : null,
         ) ?? NaN
     })
     return {
       patient: owner.id,
       exam: owner.exam,
-      values: variables.map(({ name }, place) => settle(name, used, (row) => cells[place][row])),
+      values: variables.map(({ name }, place) =>
+        agreedValue(name, used, (row) => cells[place][row]),
+      ),
       survival: endpoints.map(({ preview, days, events }) =>
-        settle<SurvivalRecord>(preview.name, used, (row) =>
+        agreedValue<SurvivalRecord>(preview.name, used, (row) =>
           Number.isNaN(days[row]) ? null : { days: days[row], event: events[row] === 1 },
         ),
       ),

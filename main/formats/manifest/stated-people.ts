@@ -6,10 +6,13 @@ import type { Table } from '../table/table'
 import type { ColumnUses } from './column-uses'
 import type { Owner } from './owners'
 
-/** A column that is not stored can still show that two ids are one person's. */
-const telling: readonly (ColumnUse | undefined)[] = ['variable', 'feature', 'identifying']
+/** A column that is not stored can still show that two ids are the same person. */
+const evidenceUses: readonly (ColumnUse | undefined)[] = ['variable', 'feature', 'identifying']
 
-/** Who the table's patients are. `owners` go by their codes in the cohort, where it has them. */
+/**
+ * Which of the table's ids are the same person. `owners` have their cohort codes, if they are in
+ * the cohort.
+ */
 export function statedPeople(
   table: Table,
   { id, uses }: ColumnUses,
@@ -21,7 +24,7 @@ export function statedPeople(
   const ids = [...id.texts]
   for (const owner of owners) for (const row of owner.rows) ids[row] = owner.id
   const fresh = new Set(owners.map((owner) => owner.id).filter((code) => !known.has(code)))
-  const columns = table.columns.filter((column) => telling.includes(uses.get(column)))
+  const columns = table.columns.filter((column) => evidenceUses.includes(uses.get(column)))
   const { people, notes } = peopleIn(table, id, settings, {
     ...evidenceIn(ids, columns),
     fresh,

@@ -21,7 +21,9 @@ interface StoredClasses {
 
 const chooseTarget = { action: 'Choose the column of true classes', setting: 'target' }
 
-/** The user's lists outrank the model's, since another hospital may code its classes otherwise. */
+/**
+ * The user's lists override the model's, since another hospital may code its classes differently.
+ */
 function readingOf(
   where: string,
   values: readonly (string | null)[],

@@ -13,10 +13,16 @@ import type { Table, TableColumn } from '../table/table'
 
 const folded = (text: string): string => text.normalize().trim().toLowerCase()
 
-/** Sees past letter case, and the dots that R puts for spaces, but keeps sigma-1.0 from sigma-10. */
+/**
+ * Ignores letter case and the dots that R puts for spaces, but keeps sigma-1.0 distinct from
+ * sigma-10.
+ */
 const spelling = (name: string): string => folded(name).replace(/[\s._-]/g, '_')
 
-/** For each wanted name: the same name, or else the only one spelt alike that no other has claimed. */
+/**
+ * Matches each wanted name to the same name, or else to the only unclaimed name with a similar
+ * spelling.
+ */
 export function matchNames(
   wanted: readonly string[],
   offered: readonly string[],
@@ -32,7 +38,7 @@ export function matchNames(
   })
 }
 
-/** The columns, with a copy under the model's name of each one that the user says stands for it. */
+/** Adds a copy of each column that the user mapped, under the model's name for it. */
 export function withModelNames<Named extends { readonly name: string }>(
   source: string,
   columns: readonly Named[],
@@ -55,7 +61,7 @@ export function withModelNames<Named extends { readonly name: string }>(
   return [...columns.filter(({ name }) => !replaced.has(spelling(name))), ...copies]
 }
 
-/** For a column of the model that the data lack under its name. */
+/** The remedy for a model's column that is not found in the data. */
 export const mapColumn = (name: string): Remedy => ({
   action: 'If a column has another name here, map it',
   setting: 'columnNames',
@@ -79,7 +85,8 @@ function numbersIn(table: Table, column: TableColumn, ids: TableColumn): Float64
 export function categoriesAmong(known: readonly string[], column: TableColumn): (string | null)[] {
   const spelt = new Map(known.flatMap((name) => [valueKey(name), name].map((key) => [key, name])))
   return categoriesOf(column).map(
-    // A minus sign with no plus beside it reads as missing, but the model may know it.
+    // A minus sign is read as missing if the column has no plus sign, but the model may know it as
+    // a category.
     (own, row) =>
       own === null
         ? (spelt.get(column.texts[row]) ?? null)
@@ -92,7 +99,8 @@ function categoryColumn(table: Table, input: Input, column: TableColumn, ids: Ta
   const merged = input.merges?.flatMap(({ values }) => values) ?? []
   const names = mergedNames(categoriesAmong([...known, ...merged], column), input.merges)
   const levels = [...new Set(names)].filter((name) => name !== null)
-  // One patient's strange value is a rare category. Only strange ones are another coding, such as Male for M.
+  // One unknown value is a rare category. If all values are unknown, the coding is different, such
+  // as Male for M.
   const holders = new Set(ids.texts.filter((_, row) => names[row] !== null))
   if (Math.max(levels.length, holders.size) > 1 && !levels.some((level) => known.includes(level))) {
     throw new InputError(
@@ -110,7 +118,7 @@ export function inputColumns(table: Table, inputs: readonly Input[], ids: TableC
   const found = matchNames(wanted, [...columns.keys()])
   const absent = wanted.filter((_, j) => found[j] === undefined)
   if (absent.length > 0) {
-    const cure =
+    const advice =
       imageColumnsOf(table, table.columns).length > 0
         ? 'The model was trained on a table, so it cannot measure scans: extract the features as they were for training.'
         : message(
@@ -124,7 +132,7 @@ export function inputColumns(table: Table, inputs: readonly Input[], ids: TableC
     throw new InputError(
       joinMessages([
         `${table.path} lacks ${absent.length} of the ${wanted.length} columns that the model reads: ${someOf(absent)}.`,
-        cure,
+        advice,
       ]),
     )
   }

@@ -20,7 +20,10 @@ export interface OpenModel {
   readonly path: string
   readonly fingerprint: string
   readonly file: ModelFile
-  /** As it was read. A copy keeps this, and so its fingerprint, in any later release. */
+  /**
+   * The file's text as it was read. Copying this keeps the fingerprint the same in any later
+   * release.
+   */
   readonly text: string
 }
 

@@ -15,12 +15,15 @@ import type { ModelFile } from './schema'
 
 type Stored<Kind> = Extract<ModelFile['outcome'], { kind: Kind }>
 
-/** Halfway, by ratio, between the two closest units: a month is 4.3 weeks. */
-const mostTimeRatio = 2
+/** The geometric midpoint between the two closest units: a month is 4.3 weeks. */
+const maxTimeRatio = 2
 
 const sameValue = (a: string, b: string): boolean => valueKey(a) === valueKey(b)
 
-/** Another site's 1 may be a death, although training's was not. */
+/**
+ * Refuses training's event codes if they reverse the usual meaning. At another site 1 may mean
+ * death, even if it did not in training.
+ */
 function refuseReversedCodes(
   table: Table,
   plain: SurvivalColumns,
@@ -41,8 +44,8 @@ function refuseReversedCodes(
 }
 
 /**
- * Calibration and a survival cut need the true unit. With none stated, training's is taken only for
- * the same column, and only where that puts the events on the model's scale.
+ * Calibration and a survival cut need the true time unit. If none is stated, training's unit is
+ * used only if the column has the same name and the event times fit the model's scale.
  */
 function requireUnit(
   table: Table,
@@ -54,7 +57,7 @@ function requireUnit(
   if (time === undefined || (unit === undefined && unitNamedIn(time))) return
   const scale = cutDays ?? median(fitted?.model.horizonsDays ?? [])
   const ratio = median(days.filter((own, row) => own >= 0 && events[row])) / scale
-  if (sameValue(trained.time ?? '', time) && Math.max(ratio, 1 / ratio) < mostTimeRatio) return
+  if (sameValue(trained.time ?? '', time) && Math.max(ratio, 1 / ratio) < maxTimeRatio) return
   const training = trained.time
     ? ` Training read "${trained.time}" in ${trained.unit ?? unitNamedIn(trained.time) ?? 'days'}.`
     : ''
@@ -64,7 +67,10 @@ function requireUnit(
   )
 }
 
-/** Unless options name them: those of a study's endpoint, or those of the training table. */
+/**
+ * The survival columns: as given in the options, or else those of the study's endpoint or of the
+ * training table.
+ */
 function survivalColumnsIn(
   table: Table,
   { endpoint, columns }: Stored<'survival'>,
@@ -80,10 +86,10 @@ function survivalColumnsIn(
   )
   const found = endpoint === null ? (isPresent ? columns : undefined) : known(endpoint)
   if (found) {
-    // Training's order of dates and lack of censoring say nothing of these patients.
+    // Do not inherit training's date order or `allEvents`: they may not hold for these patients.
     const { time, censoredTime, start, end, event, eventValues, censoredValues, ignoredValues } =
       found
-    // A coding that is given replaces the whole of training's, which could contradict it.
+    // A coding from the user replaces all of training's coding, since the two could conflict.
     const recoded = asked.eventValues ?? asked.censoredValues
     const coding = recoded ? {} : { eventValues, censoredValues, ignoredValues }
     const chosen = { time, censoredTime, start, end, event, ...Object.fromEntries(given) }

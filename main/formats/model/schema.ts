@@ -12,13 +12,13 @@ import { protocolFault } from '../../engine/study/protocol'
 import { classesOf, finalModel } from '../../engine/validation/fitting/final-model'
 import { trainees } from './trainees'
 
-// Every later release must read these shapes: add to them only what is optional or has a default,
-// or raise the format's version and add to upgrade.ts.
+// Every later release must read these shapes. Add only fields that are optional or have a default.
+// Otherwise, raise the format's version and add a step to upgrade.ts.
 
 const outcome = z.discriminatedUnion('kind', [
   z.strictObject({
     kind: z.literal('classes'),
-    /** `values` mean the class, beside its name. */
+    /** `values` are other table values that mean this class. */
     classes: list(z.strictObject({ name, values: list(name, limits.levels) }), limits.classes).min(
       2,
     ),
@@ -38,10 +38,10 @@ const outcome = z.discriminatedUnion('kind', [
 const recipe = z
   .strictObject({
     settings: recipeSettings,
-    /** Of each part that took the training scans to their features. */
+    /** The version of each algorithm that computed the training features. */
     versions: z.record(name, index),
     scale: nyulScale.nullable(),
-    /** Those of the training segmentations. Empty where the recipe tells none from another. */
+    /** The labels of the training masks. Empty if the recipe does not distinguish labels. */
     labels: list(z.strictObject({ value: index, name }), 10_000),
     /** Whether each label that names a class is a sample. */
     samplesLabels: z.boolean(),
@@ -57,12 +57,12 @@ const shape = z.strictObject({
   question: name,
   gyrusVersion: name,
   seed: z.int(),
-  /** Why this is not the model behind its run's headline. */
+  /** Set if this is not the model that gave its run's headline. It says why. */
   notice: name.nullable(),
   /** Present where it was trained on synthetic patients. */
   synthetic: z.literal(true).optional(),
   outcome,
-  /** How the training table named its rows, and whether those with one id voted. */
+  /** How the training table named its rows, and whether rows with the same id voted. */
   rows: z.strictObject({ id: name, site: name.nullable(), vote: z.boolean() }),
   recipe: recipe.nullable(),
   performance,
@@ -77,7 +77,7 @@ const shape = z.strictObject({
   trainees: trainees.optional(),
   /** Absent in a file of version 1. */
   reference: fittedReference.optional(),
-  /** Null where it was withheld. */
+  /** Null if the model was withheld. */
   fitted: z.strictObject({ model: finalModel, probe }).nullable(),
 })
 export type ModelFile = z.infer<typeof shape>

@@ -8,14 +8,14 @@ import { placesOf, sum } from '../../engine/statistics/descriptive'
 import type { Table } from '../table'
 import { matchNames } from './columns'
 
-/** Forty bits: too many for a chance match, and too few to hold a patient's values. */
+/** Forty bits: enough to avoid chance matches, and too few to reveal a patient's values. */
 const printLength = 10
-const [fewestColumns, mostColumns] = [3, 12]
-const mostPrints = 100_000
-/** A stranger may match by chance once in this many. */
-const leastOdds = 1000
-/** The fingerprints that are tried for a row whose values were rounded. */
-const mostTries = 256
+const [minColumns, maxColumns] = [3, 12]
+const maxPrints = 100_000
+/** A new patient may match by chance at most once in this many. */
+const minOdds = 1000
+/** The most fingerprints to try for a row whose values were rounded. */
+const maxTries = 256
 
 const prints = z.string().regex(/^[0-9a-f]*$/)
 
@@ -23,7 +23,7 @@ const prints = z.string().regex(/^[0-9a-f]*$/)
 const band = z.strictObject({
   columns: list(
     z.strictObject({ name, step: z.number().positive(), decimals: z.int().optional() }),
-    mostColumns,
+    maxColumns,
   ),
   prints,
 })
@@ -39,15 +39,15 @@ const packed = (some: Iterable<string>): string => [...new Set(some)].sort().joi
 const unpacked = (text: string): Set<string> =>
   new Set(text.match(RegExp(`.{${printLength}}`, 'g')))
 
-/** Keeps the edges of the steps off the round numbers that tables hold. */
+/** Keeps the edges of the steps away from round numbers, which are common in tables. */
 const offset = 1 / Math.PI
 
 const stepOf = (value: number, step: number): number => Math.floor(value / step + offset)
 
-/** Null for a row that holds too little to be told from another. */
+/** Null for a row with too few informative values to identify it. */
 function rowPrint(steps: readonly number[]): string | null {
-  const telling = steps.filter((own) => own !== 0 && Number.isFinite(own))
-  return telling.length < Math.max(fewestColumns, steps.length / 2) ? null : printOf(steps.join())
+  const informative = steps.filter((own) => own !== 0 && Number.isFinite(own))
+  return informative.length < Math.max(minColumns, steps.length / 2) ? null : printOf(steps.join())
 }
 
 /** The most decimals, and the most significant digits, that a column's values were saved with. */
@@ -67,20 +67,21 @@ function bandsOf(
   count: number,
   { patients, samples }: Dataset,
 ): Band[] {
-  // Saving with few decimals spoils the small features, so those are kept apart from the large.
-  const telling = distinguishingFeatures(features, count * mostColumns).sort(
+  // Saving with few decimals destroys small features, so group the features by scale.
+  const informative = distinguishingFeatures(features, count * maxColumns).sort(
     (a, b) => b.spread - a.spread,
   )
-  const bandCount = Math.max(1, Math.floor(telling.length / mostColumns))
-  const firstRows = Array.from(placesOf(samples).values(), ([row]) => row).slice(0, mostPrints)
+  const bandCount = Math.max(1, Math.floor(informative.length / maxColumns))
+  const firstRows = Array.from(placesOf(samples).values(), ([row]) => row).slice(0, maxPrints)
   return range(bandCount).flatMap((place) => {
-    const own = telling.slice(place * mostColumns, (place + 1) * mostColumns)
-    // Coarse steps survive a table being saved with fewer digits. Few columns need fine ones.
+    const own = informative.slice(place * maxColumns, (place + 1) * maxColumns)
+    // Coarse steps survive a table being saved with fewer digits. With few columns, finer steps are
+    // needed to identify a row.
     const steps = 2 ** Math.max(8, Math.ceil(48 / own.length))
     const bits = own.map(({ spread, resolution }) =>
       Math.log2(3 * Math.min(steps, spread / resolution)),
     )
-    if (own.length < fewestColumns || 2 ** sum(bits) < leastOdds * firstRows.length) return []
+    if (own.length < minColumns || 2 ** sum(bits) < minOdds * firstRows.length) return []
     const columns = own.map(({ column, spread }) => ({
       name: column.name,
       step: Number((spread / steps).toPrecision(2)),
@@ -91,7 +92,7 @@ function bandsOf(
         rowPrint(own.map(({ column }, j) => stepOf(column.values[row], columns[j].step))),
       ),
     )
-    // What two patients share could be a stranger's too.
+    // Drop a fingerprint that two patients share, since a new patient could have it too.
     const unique = [...holders].flatMap(([print, places]) =>
       new Set(places.map((n) => patients[firstRows[n]])).size === 1 ? (print ?? []) : [],
     )
@@ -99,7 +100,10 @@ function bandsOf(
   })
 }
 
-/** `inputs` are the columns that the model reads, which may be all that another table has. */
+/**
+ * Fingerprints the training data. `inputs` are the model's columns, which get a separate band since
+ * another table may have only those.
+ */
 export function traineesOf(
   dataset: Dataset,
   inputs: readonly string[],
@@ -117,7 +121,7 @@ export function traineesOf(
   }
 }
 
-/** The first and the last step in which a row's value may have lain, before the table was saved again. */
+/** The range of steps that a row's value could have been in before the table was rounded. */
 function stepsBeforeRounding(
   { step, decimals: trained = 0 }: Band['columns'][number],
   values: Float64Array,
@@ -130,18 +134,21 @@ function stepsBeforeRounding(
   }
 }
 
-/** Whether a row has one of the fingerprints. Null where it was rounded too far to tell. */
+/** Whether a row matches a fingerprint. Null if it was rounded too much to tell. */
 function isKnown(spans: readonly [number, number][], known: ReadonlySet<string>): boolean | null {
   let tries: number[][] = [[]]
   for (const [first, last] of spans) {
     const count = last - first + 1 || 1
-    if (count * tries.length > mostTries) return null
+    if (count * tries.length > maxTries) return null
     tries = tries.flatMap((steps) => range(count).map((n) => [...steps, first + n]))
   }
   return tries.some((steps) => known.has(rowPrint(steps) ?? ''))
 }
 
-/** The rows of a table that a model was trained on, and whether the table gave a way to tell of each row. */
+/**
+ * The rows of a table that a model was trained on. `isSure` says whether every row could be
+ * checked.
+ */
 export function traineeRows({ rows }: Trainees, table: Table): { rows: number[]; isSure: boolean } {
   const numbers = new Map(table.columns.map((column) => [column.name, column.numbers]))
   const tests = rows.flatMap(({ columns, prints }) => {
@@ -165,7 +172,7 @@ export function traineeRows({ rows }: Trainees, table: Table): { rows: number[];
   }
 }
 
-/** Tells by its content key whether a model was trained on a scan. */
+/** Returns a test of whether a model was trained on a scan, by its content key. */
 export function traineeScans({ scans }: Trainees): (key: string) => boolean {
   const known = unpacked(scans)
   return (key) => known.has(printOf(key))

@@ -24,7 +24,10 @@ const firstContent = z.looseObject({
     .nullable(),
 })
 
-/** Drops `rest`, by which a class took every value that no other listed. Those are now asked about. */
+/**
+ * Drops `rest`, which put every unlisted value in one class. The user is now asked about unlisted
+ * values.
+ */
 const firstClasses = z.looseObject({
   outcome: z.looseObject({
     classes: z.array(z.object({ name: z.unknown(), values: z.unknown() })),
@@ -37,18 +40,22 @@ function fromVersion1(written: unknown): unknown {
   if (!data?.recipe) return content
   const { algorithm, ...recipe } = data.recipe
   const versions = Object.keys(recipeVersions(recipe.settings)).map(
-    // No part has version 0, so features that some other code measured are never taken for ours.
+    // Version 0 matches no real version, so features from an unknown algorithm are always reported
+    // as changed.
     (part) => [part, algorithm === firstAlgorithm ? (firstVersions[part] ?? 1) : 0] as const,
   )
   return { ...data, recipe: { ...recipe, versions: Object.fromEntries(versions) } }
 }
 
-/** Each takes a file's content to the next version. What it cannot read it leaves for the schema to refuse. */
+/**
+ * Each function upgrades a file's content by one version. Content that it cannot read is left for
+ * the schema to refuse.
+ */
 const upgrades = [fromVersion1]
 
 export const formatVersion = upgrades.length + 1
 
-/** The content of a model file of any released version, as the present version spells it. */
+/** Upgrades the content of a model file from any released version to the current version. */
 export function upgradeContent(content: unknown, version: number): unknown {
   return upgrades.slice(version - 1).reduce((older, upgrade) => upgrade(older), content)
 }

@@ -21,7 +21,7 @@ const description =
   'samples whose rows vote. With the metadata "threshold", the second class is predicted where ' +
   'its probability is above that.'
 
-/** Has every member number a category's levels as the graph's one input does. */
+/** Renumbers each member's category levels to match the graph's single input. */
 function withSharedLevels(model: FinalModel, inputs: readonly Input[]): FinalModel {
   const shared = byName(inputs)
   return mapTransforms(model, (transform, pipeline) => {
@@ -85,8 +85,8 @@ function outputsOf(
 }
 
 /**
- * A whole model as ONNX, with the output `probabilities`, or `risk` and, where every member has
- * proportional hazards, `survival`. Where the model holds training rows, so does the result.
+ * A whole model as ONNX. Its output is `probabilities`, or `risk` and, if every member has
+ * proportional hazards, `survival`. If the model contains training rows, the ONNX file does too.
  */
 export function modelToOnnx(model: FinalModel, rowsVote: boolean): Uint8Array {
   const graph = new Graph()

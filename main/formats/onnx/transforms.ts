@@ -19,7 +19,7 @@ export function take(graph: Graph, { value, names }: Table, wanted: readonly str
   )
 }
 
-/** Each column's own entry in a transform, where it has one. */
+/** The transform's entry for each column, if any. */
 function entriesOf<Entry extends { name: string }>(
   { names }: Table,
   entries: readonly Entry[],
@@ -32,7 +32,10 @@ function isFinite(graph: Graph, value: Value): Value {
   return graph.apply('Less', [graph.apply('Abs', [value]), graph.scalar(Infinity)])
 }
 
-/** One column's indicators. A missing value is given a code that no level has, and then matched like any. */
+/**
+ * One column's indicator variables. A missing value gets a code that no level has, and is then
+ * matched like any other code.
+ */
 function indicatorsOf(graph: Graph, table: Table, { name, indicators, known }: Encoding): Value {
   const missing = Number.MAX_VALUE
   const values = take(graph, table, [name])

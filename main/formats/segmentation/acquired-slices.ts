@@ -1,9 +1,11 @@
 import type { ImageGeometry } from '../../engine/image/mask-grid'
 
 /** How far, in slices, a contour or a frame may lie from the slice that it was drawn on. */
-export const mostOffPlane = 0.25
+export const maxOffPlane = 0.25
 
-/** The slices that the scanner took, which are the grid's own unless the scan was resampled. */
+/**
+ * The slices that the scanner acquired. They are the grid's slices, unless the scan was resampled.
+ */
 export interface AcquiredSlices {
   /** The number of the slice at a position along the grid's axis, if one lies there. */
   readonly sliceAt: (index: number) => number | undefined
@@ -18,7 +20,7 @@ export function acquiredSlicesOf(
   if (!acquiredSlices || axis !== 2) {
     return {
       sliceAt: (index) =>
-        Math.abs(index - Math.round(index)) <= mostOffPlane ? Math.round(index) : undefined,
+        Math.abs(index - Math.round(index)) <= maxOffPlane ? Math.round(index) : undefined,
       covered: (slice) => [slice],
     }
   }
@@ -31,7 +33,7 @@ export function acquiredSlicesOf(
   const owners = Array.from({ length: grid.size[2] }, (_, z) => nearest(z))
   return {
     sliceAt: (index) =>
-      Math.abs(acquiredSlices[nearest(index)] - index) <= mostOffPlane ? nearest(index) : undefined,
+      Math.abs(acquiredSlices[nearest(index)] - index) <= maxOffPlane ? nearest(index) : undefined,
     covered: (slice) => [...owners.keys()].filter((z) => owners[z] === slice),
   }
 }

@@ -16,11 +16,11 @@ import { packSegments } from './pack-segments'
 
 interface PlacedFrames {
   readonly grid: Grid
-  /** Gives the index in the grid of a frame's pixel, once for each slice that the frame stands for. */
+  /** Visits the grid index of a frame's pixel, once for each grid slice that the frame covers. */
   readonly place: (frame: number, pixel: number, visit: (index: number) => void) => void
 }
 
-/** Frames that were drawn on leaning or uneven slices follow those slices on to the image's grid. */
+/** Places frames that were drawn on tilted or uneven slices on the image's resampled grid. */
 function followSlices(
   path: string,
   file: Dataset,
@@ -70,7 +70,7 @@ function placeFrames(
   const measures = frames[0]('PixelMeasuresSequence')
   const imageSteps = imageGrid ? axesOf(imageGrid) : []
   const spacingMm = [
-    // Writers often copy the thickness into the spacing, so the image is the better witness.
+    // Writers often copy the thickness into the spacing, so try the image's spacing first.
     ...imageSteps.filter((step) => Math.abs(dot(step, normal)) > 0.999 * norm(step)).map(norm),
     measures.number('SpacingBetweenSlices') ?? 0,
     measures.number('SliceThickness') ?? 0,
@@ -113,7 +113,7 @@ function checkBinary(path: string, file: Dataset, values: Voxels): void {
   }
 }
 
-/** The stretches of pixels that hold each value of a label map: a start and an end in turn. */
+/** The runs of pixels with each value of a label map, as alternating starts and ends. */
 function stretchesByValue(values: Voxels): Map<number, number[]> {
   const stretches = new Map<number, number[]>()
   for (let start = 0, end = 1; start < values.length; start = end++) {

@@ -5,7 +5,10 @@ export type Polygon = readonly (readonly [number, number])[]
 const roundingPixels = 0.05
 const onEdgePixels = 1e-4
 
-/** Many programs trace a mask through the centres of its outermost pixels, and mean those to be inside. */
+/**
+ * Many programs trace a mask through the centres of its outermost pixels, and intend those pixels
+ * to be inside.
+ */
 export function snappedToCentres(polygon: Polygon): Polygon {
   const isOnCentres = polygon.flat().every((at) => Math.abs(at - Math.round(at)) <= roundingPixels)
   return isOnCentres ? polygon.map(([u, v]) => [Math.round(u), Math.round(v)]) : polygon
@@ -31,7 +34,9 @@ function liesAlong(polygon: Polygon, other: Polygon): boolean {
   )
 }
 
-/** Largest first, and each once, whatever point it starts from and whichever way it runs. */
+/**
+ * Sorts polygons largest first, and drops duplicates, whatever their starting point or direction.
+ */
 function withoutRepeats(polygons: readonly Polygon[]): Polygon[] {
   const sized = polygons
     .map((polygon) => ({ polygon, area: areaOf(polygon) }))

@@ -30,8 +30,8 @@ export async function readSegmentation(path: string, imageGrid?: Grid): Promise<
 }
 
 /**
- * Reads a mask that was drawn on one of an exam's scans, and settles where it lies among them.
- * Contours are drawn on the first. `name` stands for the mask in messages.
+ * Reads a mask that was drawn on one of an exam's scans, and decides its position among them.
+ * Contours are drawn on the first scan. `name` is used for the mask in messages.
  */
 export async function readMaskOf(
   path: string,

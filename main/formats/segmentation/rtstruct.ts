@@ -8,7 +8,7 @@ import type { Dataset } from '../dicom/dataset'
 import { identityOf, withoutIdentity } from '../dicom/identity'
 import { FileError, truncated } from '../image/file-error'
 import { checkSize } from '../image/limits'
-import { type AcquiredSlices, acquiredSlicesOf, mostOffPlane } from './acquired-slices'
+import { type AcquiredSlices, acquiredSlicesOf, maxOffPlane } from './acquired-slices'
 import { fillContours, snappedToCentres } from './fill-contours'
 import { packSegments, type Segment } from './pack-segments'
 import type { SegmentationFile } from './segmentation-file'
@@ -54,18 +54,21 @@ function stack(contours: readonly Contour[], image: ImageGeometry): Stacked | un
   return undefined
 }
 
-/** A structure that was drawn on thicker slices would be measured with gaps between its contours. */
+/**
+ * Whether the contours skip slices. A structure drawn on thicker slices would then be measured with
+ * gaps.
+ */
 function skipsSlices({ bySlice }: Stacked): boolean {
   return bySlice.size > 2 && ![...bySlice.keys()].some((slice) => bySlice.has(slice + 1))
 }
 
-/** The image's box, widened to every voxel that a contour holds, so that none is cut off unseen. */
+/** The image's box, widened to include every contour, so that nothing is silently cut off. */
 function enclosingBox({ size }: Grid, points: readonly Vec3[]): Box {
   const start = vec3(
-    (axis) => points.reduce((low, p) => Math.min(low, Math.ceil(p[axis] - mostOffPlane)), 0) + 0,
+    (axis) => points.reduce((low, p) => Math.min(low, Math.ceil(p[axis] - maxOffPlane)), 0) + 0,
   )
   const end = vec3((axis) =>
-    points.reduce((high, p) => Math.max(high, Math.floor(p[axis] + mostOffPlane)), size[axis] - 1),
+    points.reduce((high, p) => Math.max(high, Math.floor(p[axis] + maxOffPlane)), size[axis] - 1),
   )
   return { start, size: vec3((axis) => end[axis] - start[axis] + 1) }
 }
@@ -78,9 +81,10 @@ function tracer(
   const [u, v] = [0, 1, 2].filter((axis) => axis !== sliceAxis)
   const strides = [1, size[0], size[0] * size[1]]
   const filled = [...bySlice].flatMap(([slice, contours]) => {
-    // Contours at two heights within one slice outline it twice; neither is a hole in the other.
+    // Contours at two heights within one slice are separate outlines, so neither is a hole in the
+    // other.
     const heightOf = ([point]: Contour): number =>
-      Math.round((point[sliceAxis] - contours[0][0][sliceAxis]) / mostOffPlane)
+      Math.round((point[sliceAxis] - contours[0][0][sliceAxis]) / maxOffPlane)
     return [...groupBy(contours, heightOf).values()].map((plane) => {
       const polygons = plane.map((points) =>
         snappedToCentres(points.map((point) => [point[u] - start[u], point[v] - start[v]])),

@@ -10,7 +10,7 @@ export function hexColour(channels: readonly number[], full: number): string | u
   return isColour ? `#${Buffer.from(bytes).toString('hex')}` : undefined
 }
 
-/** The segments that 3D Slicer lists in a header. Before 4.11 each had a layer of its own. */
+/** The segments that 3D Slicer lists in a header. Before 4.11, each had a separate layer. */
 function declaredLabels(pairs: ReadonlyMap<string, string>): Label[] {
   const labels: Label[] = []
   for (let n = 0; pairs.has(`Segment${n}_ID`); n++) {
@@ -23,7 +23,9 @@ function declaredLabels(pairs: ReadonlyMap<string, string>): Label[] {
   return labels
 }
 
-/** Slicer numbers each layer from 1. A value that is taken gets a new one, so that it means one segment. */
+/**
+ * Slicer numbers each layer from 1. Renumber repeated values, so that each value means one segment.
+ */
 function withUniqueValues(segmentation: Segmentation): Segmentation {
   const taken = new Set<number>()
   let highest = segmentation.labels.reduce((most, { value }) => Math.max(most, value), 0)
@@ -58,7 +60,7 @@ export function toSegmentation(path: string, file: ImageFile): Segmentation {
   const layers = frames.map((frame) => toLayer(path, frame, valueStep))
   const place = ({ layer, value }: Pick<Label, 'layer' | 'value'>): string => `${layer} ${value}`
   const places = new Set(declared.map(place))
-  const isSound = ({ layer, value }: Label): boolean =>
+  const isValid = ({ layer, value }: Label): boolean =>
     layer in layers && Number.isInteger(value) && value > 0 && value <= highestLabel
   const undeclared = layers.flatMap(({ values }, layer) =>
     values
@@ -68,7 +70,7 @@ export function toSegmentation(path: string, file: ImageFile): Segmentation {
   const labels = [...declared, ...undeclared]
   const unique =
     places.size === declared.length &&
-    declared.every(isSound) &&
+    declared.every(isValid) &&
     withUniqueValues({ grid, layers: layers.map(({ voxels }) => voxels), labels })
   if (!unique || unique.labels.some(({ value }) => value > highestLabel)) {
     throw new FileError(path, 'its list of segments does not match its layers. Save it again.')

@@ -11,7 +11,9 @@ import { encodeRtStruct } from './write-rtstruct'
 /** Okabe and Ito's colours, for labels that have none. */
 const colours = ['#d55e00', '#009e73', '#f0e442', '#0072b2', '#cc79a7', '#56b4e9', '#e69f00']
 
-/** Cuts each of the series' own slices out of the grid, which is larger where they were resampled. */
+/**
+ * Extracts each of the series' slices from the grid, which is larger if the series was resampled.
+ */
 function framesOf(
   { grid, layers }: Segmentation,
   label: Label,
@@ -31,8 +33,8 @@ function framesOf(
 }
 
 /**
- * Writes a segmentation that lies on the grid of a DICOM series as an object that refers to that
- * series. The file names the patient as the series does, which is how an archive files it.
+ * Writes a segmentation on a DICOM series' grid as an object that refers to that series. The file
+ * has the same patient identifiers as the series, so that an archive can file it.
  */
 export async function writeDicomSegmentation(
   path: string,

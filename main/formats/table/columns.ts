@@ -11,14 +11,16 @@ import { type Table, type TableColumn, withLazyTexts } from './table'
 export interface Typing {
   readonly path: string
   readonly decimal?: DecimalMark
-  /** Semicolons part the cells where the comma is the decimal mark, so 1.234 may be a thousand. */
+  /**
+   * Semicolons separate the cells in countries with a decimal comma, so 1.234 may mean a thousand.
+   */
   readonly semicolons: boolean
 }
 
 /** A column with more distinct words than this is free text. */
-const mostCategories = 30
+const maxCategories = 30
 
-/** A code with leading zeros, or a censored time as BraTS writes it: neither is a slip. */
+/** A code with leading zeros, or a censored time as BraTS writes it. Neither is a typing error. */
 const expectedAmongNumbers = /^\d+$|^alive ?\(/i
 
 /** Calls `read` for each column and run of rows, until it returns false for that column. */
@@ -53,7 +55,7 @@ function numbersOf(
   return columns
 }
 
-function refuseOpenMark(column: RawColumn, open: string, { path, semicolons }: Typing): void {
+function refuseAmbiguousMark(column: RawColumn, open: string, { path, semicolons }: Typing): void {
   if (open.includes(',') || (semicolons && column.texts.some((text) => /^\d{1,3}$/.test(text)))) {
     throw new InputError(
       `${path}: "${open}" in column "${column.name}" could be a decimal or a number of thousands. Save the table without thousands separators and with decimal points.`,
@@ -63,7 +65,7 @@ function refuseOpenMark(column: RawColumn, open: string, { path, semicolons }: T
   }
 }
 
-/** The first cell that is no number, if at most a quarter of the cells are such. */
+/** The first non-numeric cell, if at most a quarter of the cells are non-numeric. */
 function strayAmongNumbers(texts: readonly string[], mark: DecimalMark): string | undefined {
   const strays: string[] = []
   let present = 0
@@ -91,11 +93,14 @@ function wordsColumn({ name, texts }: RawColumn): TableColumn {
   }
   if (distinct === 0) return { name, type: 'empty', texts, numbers: null }
   if (dates > present / 2) return { name, type: 'date', texts, numbers: null }
-  const few = distinct <= mostCategories && (distinct < present || distinct <= 3)
+  const few = distinct <= maxCategories && (distinct < present || distinct <= 3)
   return { name, type: few ? 'category' : 'text', texts, numbers: null }
 }
 
-/** Types each column. Its decimal mark is the one that it proves, or else the one that others do. */
+/**
+ * Infers each column's type. A column uses the decimal mark that its cells prove, or else the mark
+ * of the other columns.
+ */
 export function typeColumns(
   raw: readonly RawColumn[],
   typing: Typing,
@@ -107,17 +112,17 @@ export function typeColumns(
   const tableMark = typing.decimal ?? (lead === 0 ? undefined : lead > 0 ? 'comma' : 'point')
   const marks = proven.map((mark) => mark ?? tableMark ?? 'point')
   const parsed = numbersOf(raw, marks)
-  const spoilt: string[] = []
+  const mixedColumns: string[] = []
   const columns = raw.map((column, index): TableColumn => {
     const known = proven[index] ?? tableMark
     const [mark, numbers] = [marks[index], parsed[index]]
     if (numbers?.some((value) => !Number.isNaN(value))) {
       const { open } = evidence[index]
-      if (!known && open !== undefined) refuseOpenMark(column, open, typing)
+      if (!known && open !== undefined) refuseAmbiguousMark(column, open, typing)
       return withLazyTexts({ name: column.name, type: 'number', numbers }, () => column.texts)
     }
     const stray = strayAmongNumbers(column.texts, mark)
-    if (stray !== undefined) spoilt.push(`${column.name} ("${stray.slice(0, 30)}")`)
+    if (stray !== undefined) mixedColumns.push(`${column.name} ("${stray.slice(0, 30)}")`)
     return wordsColumn(column)
   })
   return {
@@ -128,8 +133,8 @@ export function typeColumns(
       return parseNumber(text.replace(/^0+(?=\d)/, ''), mark)
     },
     notes:
-      spoilt.length > 0
-        ? [`Read as text, since not all their cells are numbers: ${someOf(spoilt)}.`]
+      mixedColumns.length > 0
+        ? [`Read as text, since not all their cells are numbers: ${someOf(mixedColumns)}.`]
         : [],
   }
 }

@@ -18,7 +18,10 @@ const SPILL = 128
 
 let powers: BigInt64Array | undefined
 
-/** For each power of ten from the least to the greatest: its leading 64 bits, and the power of two of the last. */
+/**
+ * For each power of ten, in ascending order: its leading 64 bits, and the binary exponent of the
+ * last bit.
+ */
 function powersOfTen(): BigInt64Array {
   const table = new BigInt64Array(2 * (2 * GREATEST_EXPONENT + 1))
   for (let exponent = 0, power = 1n; exponent <= GREATEST_EXPONENT; exponent++, power *= 10n) {
@@ -43,7 +46,7 @@ export class DelimitedSheet implements Sheet {
   /** The start and end of each cell of a run, and its number. */
   private readonly spans: Int32Array
   private readonly numbers: Float64Array
-  /** By cell, in the order of the text: where it ends. */
+  /** The end offset of each cell, in the order of the text. */
   private readonly ends: Uint32Array
   /** By row: where it starts, and the number of its first cell. */
   private starts: number[] = []
@@ -61,7 +64,7 @@ export class DelimitedSheet implements Sheet {
     const mostCells = Math.min(text.length, limits.cells + limits.rows + 1) + 1
     const tableBytes = 8 * 20 + powers.byteLength + 16 * RUN_LENGTH
     const textBytes = 16 * Math.ceil((text.length + SPILL) / 16)
-    // A table outlives the reading of the next, so each has a memory of its own.
+    // A table is still in use while the next is read, so each gets a separate memory.
     const [kernel, buffer] = instantiate<Kernel>(code, textBytes + tableBytes + 4 * mostCells)
     this.kernel = kernel
     this.bytes = Buffer.from(buffer)

@@ -4,11 +4,14 @@ import { DelimitedSheet } from './delimited-sheet'
 import type { Sheet } from './sheet'
 import { replacementCharacter } from './table'
 
-/** In order of preference: a comma within the cells of the others is far commoner than the reverse. */
+/**
+ * In order of preference. Commas often occur inside the cells of other formats, so the comma comes
+ * late.
+ */
 const delimiters = ['\t', ';', ',', '|']
 const sample = { rows: 50, bytes: 4_000_000 }
 
-/** The delimiter that gives the most rows of one width, and of two such, the wider rows. */
+/** The delimiter that gives the most rows of equal width. In a tie, the wider rows win. */
 function delimiterOf(sheet: DelimitedSheet): string {
   let best = { delimiter: ',', rows: 0, width: 0 }
   for (const delimiter of delimiters) {
@@ -33,7 +36,8 @@ export function parseDelimited(
 ): { sheet: Sheet; delimiter: string; notes: string[] } {
   if (file.includes(0))
     throw new InputError(`${path} is not UTF-8 text. Save it as "CSV UTF-8" or as .xlsx.`)
-  // After any byte order mark, Excel's own hint, sep=;, leaves an empty row so that the others keep their numbers.
+  // Skip any byte order mark and Excel's hint `sep=;`. The hint leaves an empty row, so that row
+  // numbers stay right.
   const [preamble, hint] = /^\ufeff*(?:"?sep=([^"\r\n\ufffd])"?(?=[\r\n]))?/i.exec(
     file.toString('utf8', 0, 32),
   ) ?? ['']

@@ -35,7 +35,7 @@ export function meaningOfWord(text: string): Meaning {
   return censoredWords.test(word) ? 'censored' : 'unknown'
 }
 
-/** What each row's status means. Nothing is assumed of 1/2, or of a word that is not known. */
+/** What each row's status means. A 1/2 coding or an unknown word is never guessed. */
 export function readEvents(
   column: TableColumn,
   { time = '', eventValues = [], censoredValues = [], ignoredValues = [] }: SurvivalColumns,
@@ -62,13 +62,14 @@ export function readEvents(
         values.filter((_, row) => timeSources[row] === source).map((value) => keyOf(value ?? '')),
       ),
   )
-  // Beside "dead", "recurrence" is a patient who lives, unless the endpoint is one of progression.
+  // In a column with "dead", "recurrence" may be a living patient. It is an event only for a
+  // progression endpoint.
   const mayCountDeathsAlone =
     keys.some((key) => deathWords.test(key)) && !progressionEndpoint.test(`${time} ${column.name}`)
   const meaningOf = (key: string): Meaning => {
     const own = chosen.get(key)
     if (own) return own
-    // Of two values, naming one settles the other.
+    // If there are two values and the user defined one, the other has the opposite meaning.
     const other = keys.length === 2 ? chosen.get(keys[keys[0] === key ? 1 : 0]) : undefined
     const word = mayCountDeathsAlone && progressionWords.test(key) ? 'unknown' : meaningOfWord(key)
     if (word !== 'unknown') return word
@@ -76,7 +77,7 @@ export function readEvents(
     if (other === 'censored') return 'event'
     if (plainFlags && yes.test(key)) return 'event'
     if (plainFlags && no.test(key)) return 'censored'
-    // The table settles a status whose every time is in the column for censored rows.
+    // A status is censored if all its times are in the column for censored rows.
     return inSecond.has(key) && !inFirst.has(key) ? 'censored' : 'unknown'
   }
   const coding = [...counts]

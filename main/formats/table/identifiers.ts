@@ -6,7 +6,7 @@ import {
 import { isDate } from '../../engine/cohort/dates'
 import { plainName, type TableColumn } from './table'
 
-/** A hospital's id is a site's where patients share it, and otherwise a patient's. */
+/** A hospital id names a site if patients share it. Otherwise it identifies a patient. */
 function isHospitalNumber(column: TableColumn, ids: readonly string[]): boolean {
   return (
     /^(hospital|nhs|medicalrecord)id$/.test(plainName(column.name)) &&
@@ -22,7 +22,10 @@ export const isIdentifier = (column: TableColumn, ids: readonly string[]): boole
 /** A spreadsheet counts days from 1900, and saves that count where a cell has no date format. */
 const isDayCount = (value: number): boolean => value > 20_000 && value < 60_000
 
-/** Dates as DICOM writes them, 20110403, or as counts of days have been read as numbers. */
+/**
+ * Whether a column has dates. DICOM dates (20110403) and spreadsheet day counts are read as
+ * numbers, so check those too.
+ */
 export function holdsDates(column: TableColumn): boolean {
   const { type, numbers } = column
   if (namesDate(column.name) && numbers?.filter(Number.isFinite).every(isDayCount)) return true

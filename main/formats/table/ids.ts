@@ -32,7 +32,7 @@ export function requireIds(table: Table, { name, texts }: TableColumn): readonly
   return texts
 }
 
-/** The ids of a column that nobody named. A row that lacks one goes by its number. */
+/** The ids in a column that was detected, not chosen. A row with no id is named by its number. */
 export function guessedIds(table: Table, column: TableColumn): readonly string[] {
   const texts = column.texts.map((text, row) => text || `${rowId} ${table.rowNumbers[row]}`)
   return requireIds(table, { ...column, texts })
@@ -45,14 +45,19 @@ function holdsCodes(column: TableColumn): boolean {
   return 2 * texts.filter((text) => /^[^\\/]*\d[^\\/]*$/.test(text)).length > texts.length
 }
 
-/** A few values that repeat, under a name such as `study`, `class_id` or `site_id`, are no ids. */
+/**
+ * A few repeated values, under a name such as `study`, `class_id` or `site_id`, are categories and
+ * not ids.
+ */
 export function holdsCategories({ name, texts }: TableColumn): boolean {
   const count = new Set(texts).size
   const areFew = count < (namesPerson(name) ? 3 : fewestStems)
   return 2 * count <= texts.length && (areFew || namesSite(name))
 }
 
-/** The columns that may hold ids, in groups from the likeliest: by their names, and then by their cells. */
+/**
+ * The possible id columns, grouped from most to least likely: first by name, then by their cells.
+ */
 export function idColumnsOf({ columns }: Table): TableColumn[][] {
   const usable = columns.filter(
     (own) =>
@@ -70,9 +75,10 @@ export function idColumnsOf({ columns }: Table): TableColumn[][] {
     .map(([, group]) => group)
 }
 
-/** The columns that hold some of the known ids, the one that holds most first. */
+/** The columns that contain known ids, best match first. */
 export function columnsHolding(table: Table, known: ReadonlySet<string>): TableColumn[] {
-  // Ages can match numeric ids by chance, so numbers count only under the name of an id.
+  // Ages can match numeric ids by chance, so a numeric column counts only if it is named like an
+  // id.
   const texts = table.columns.filter(({ type }) => type === 'text')
   return [...new Set([...idColumnsOf(table).flat(), ...texts])]
     .map((column) => ({ column, count: new Set(column.texts.filter((id) => known.has(id))).size }))
@@ -81,7 +87,10 @@ export function columnsHolding(table: Table, known: ReadonlySet<string>): TableC
     .map(({ column }) => column)
 }
 
-/** The column that names the rows: the usual one, or else the likely one that tells most apart, or their numbers. */
+/**
+ * The column that names the rows: `usualName`, or else the likely id column with most distinct
+ * values, or else row numbers.
+ */
 export function rowNamesOf(table: Table, usualName?: string): TableColumn {
   const usual = usualName === undefined ? undefined : findColumn(table, usualName)
   const countOf = ({ texts }: TableColumn): number => new Set(texts).size
@@ -89,7 +98,7 @@ export function rowNamesOf(table: Table, usualName?: string): TableColumn {
     .flat()
     .filter((own) => !holdsCategories(own))
     .sort((a, b) => countOf(b) - countOf(a))
-  // Row numbers in place of ids that have a few gaps would hide who is who.
+  // Accept ids with a few gaps. Row numbers would lose which rows are the same patient.
   const withGaps = (most: number): TableColumn | undefined =>
     likely.find(({ texts }) => texts.filter((text) => text === '').length <= most)
   const numbered = {
@@ -108,7 +117,7 @@ function looseForm(id: string): string {
     .replace(/[\s_.-]/g, '')
 }
 
-/** Ids join exactly. Near misses are pointed out, never joined. */
+/** Ids must match exactly. Near misses are reported, but never joined. */
 export function joinIds(ids: readonly string[], known: readonly string[]): IdJoin {
   const rows = groupBy(ids, (id) => id)
   const knownIds = new Set(known)

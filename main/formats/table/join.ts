@@ -13,7 +13,7 @@ export interface JoinSettings {
 }
 
 export interface JoinedTables {
-  /** All have the rows of the first, and the others are without their ids. */
+  /** Every table has the rows of the first table. The joined tables have no id column. */
   readonly tables: readonly Table[]
   readonly ids: TableColumn
   readonly notes: Note[]
@@ -98,7 +98,7 @@ export async function readJoined(
   return { tables, ids, notes: tables.flatMap(({ notes }) => notes) }
 }
 
-/** As one table, in which the first column of each name stands. */
+/** Merges the tables. If a column name is repeated, the first column is kept. */
 export function flattened({ tables, notes }: JoinedTables): Table {
   const [first, ...others] = tables
   const columns = [...first.columns]

@@ -74,8 +74,8 @@ function headerPlace(rows: readonly Row[]): number {
 const summaryWord = /^((grand )?totals?|sum|mean|average|median|sd):?$/i
 
 /**
- * Drops what stands under a table: rows of totals, and notes, which are lone cells that are not
- * shaped like an id and come after an empty row or with no delimiter at all.
+ * Drops the rows of totals and notes under a table. A note is a single cell that does not look like
+ * an id, and follows an empty row or has no delimiter.
  */
 function withoutFooter(body: readonly Row[], header: Row): readonly Row[] {
   const firstCell = (row: Row): string => row.cell(row.indent).trim()

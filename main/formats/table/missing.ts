@@ -30,7 +30,10 @@ export function isMissing(text: string): boolean {
   )
 }
 
-/** Tells which cells of a column of words are missing. Beside `+`, a minus sign means negative. */
+/**
+ * Returns a test for missing cells in a text column. If the column has `+`, a minus sign means
+ * negative and not missing.
+ */
 export function missingAmong(texts: readonly string[]): (text: string) => boolean {
   const hasPlus = texts.some((text) => /^\++$/.test(text))
   return (text) => isMissing(text) && !(hasPlus && /^[-–]$/.test(text))

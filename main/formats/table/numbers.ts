@@ -31,7 +31,10 @@ export function parseNumber(written: string, mark: DecimalMark): number {
   return text.includes('.') ? NaN : finite(text.replace(',', '.'))
 }
 
-/** The mark that a cell proves. 1,234 and 1.234 prove nothing: either may group thousands. */
+/**
+ * The decimal mark that a cell proves. 1,234 and 1.234 prove nothing, since either may be a
+ * thousands separator.
+ */
 export function markShownBy(text: string): DecimalMark | 'either' | null {
   if (!text.includes('.') && !text.includes(',')) return null
   const asPoint = !Number.isNaN(parseNumber(text, 'point'))

@@ -14,14 +14,14 @@ import { patientsOf } from './ids'
 import { isMissing } from './missing'
 import { isBookkeeping, requireColumn, type Table, type TableColumn } from './table'
 
-/** A column's values can name people in results only where it is headed as a code for them. */
+/** A column's values may name people in results only if its name says that it has person codes. */
 function groupingColumnOf(column: TableColumn): GroupingColumn {
   const { name, numbers, texts } = column
   const labels = texts.map((text) => (isMissing(text) ? null : text))
   return { name, labels, isSecret: numbers !== null || !namesPerson(name) }
 }
 
-/** What some columns of a table show of who its rows are. */
+/** The evidence in a table's columns about which rows are the same person. */
 export function evidenceIn(
   ids: readonly string[],
   columns: readonly TableColumn[],
@@ -47,7 +47,10 @@ export function evidenceIn(
   }
 }
 
-/** The person of each row: as the user says, or else as the evidence shows. Asks where that leaves it open. */
+/**
+ * The person of each row: as the user says, or else from the evidence. Throws a question if that is
+ * unclear.
+ */
 export function peopleIn(
   table: Table,
   idColumn: TableColumn,

@@ -2,7 +2,7 @@ import { isMissingNumber } from './missing'
 import { type DecimalMark, markShownBy, parseNumber } from './numbers'
 import { RUN_LENGTH, type Sheet, sheetOfTexts } from './sheet'
 
-/** Takes off space, and the marks by which spreadsheets keep a cell as text: ="007" and '=A1. */
+/** Removes spaces, and the marks that spreadsheets use to keep a cell as text: ="007" and '=A1. */
 export function clean(cell: string): string {
   const text = cell.trim()
   if (text[0] === "'" && /^'+[=+\-@]/.test(text)) return text.slice(1)
@@ -12,7 +12,9 @@ export function clean(cell: string): string {
 /** What the cells of a column show of its decimal mark. */
 export interface MarkEvidence {
   proven?: DecimalMark
-  /** The first cell, if any comes before a proof, that is a number under either mark. */
+  /**
+   * The first ambiguous cell, which is a number under either mark, if it comes before any proof.
+   */
   open?: string
 }
 
@@ -23,7 +25,7 @@ export class RawColumn {
   constructor(
     readonly name: string,
     private readonly sheet: Sheet,
-    /** The sheet's rows that hold the table's. */
+    /** The sheet's rows that belong to the table. */
     private readonly rows: Int32Array,
     private readonly place: number,
   ) {}

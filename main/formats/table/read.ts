@@ -40,7 +40,7 @@ export async function parseTable(
   const { columns, rowNumbers, notes } = layOut(path, source.sheet)
   const typed = typeColumns(columns, {
     path,
-    // A workbook's own numbers come with a point, whatever mark is typed in its text cells.
+    // A workbook's numeric cells always use a point, whatever mark its text cells use.
     decimal: decimal ?? (source.delimiter === '' ? 'point' : undefined),
     semicolons: source.delimiter === ';',
   })

@@ -10,9 +10,9 @@ export interface Sheet {
   /** Empty beyond the end of the row. */
   textAt(row: number, column: number): string
   /**
-   * A short cut that makes no text, for a column's cells in a run of `rows` from `first`. It gives those
-   * that it can tell are plain numbers with this decimal mark, and NaN for the others. The next call
-   * overwrites the result.
+   * Fast path that parses a column's cells without making strings, for a run of `rows` from
+   * `first`. It returns NaN for any cell that is not a plain number with this decimal mark. The
+   * next call overwrites the result.
    */
   plainNumbers(
     rows: Int32Array,

@@ -41,7 +41,9 @@ function describeCoding(column: string | undefined, coding: readonly EventCode[]
   return `"${column}": ${someOf(coding.map(({ value, meaning, count }) => `${value} = ${meaning} (${count})`))}.`
 }
 
-/** A column that is named for censoring, and holds times just where the column of times has none. */
+/**
+ * Finds a column that is named for censoring, and has times only where the time column is empty.
+ */
 export function censoredTimeIn(table: Table, { time, event }: SurvivalColumns): string | undefined {
   if (time === undefined) return undefined
   const { texts } = requireColumn(table, time)
@@ -54,7 +56,10 @@ export function censoredTimeIn(table: Table, { time, event }: SurvivalColumns): 
   )?.name
 }
 
-/** With only the deaths left, every estimate of survival would be too low. */
+/**
+ * Asks for the censored patients' times if none has one. With only deaths, every survival estimate
+ * would be too low.
+ */
 function askForCensoredTimes(
   table: Table,
   { censoredTime, time, end, event }: SurvivalColumns,
@@ -78,7 +83,7 @@ function askForCensoredTimes(
   ]
 }
 
-/** Reads an endpoint as far as the table settles it. The summary's questions say what it does not. */
+/** Reads an endpoint as far as possible. The summary's questions say what is still unclear. */
 export function previewSurvival(table: Table, columns: SurvivalColumns): TableSurvival {
   const { times, unit, ...timing } = readTimes(table, columns)
   const { meanings, coding, questions } =
@@ -124,8 +129,8 @@ export function previewSurvival(table: Table, columns: SurvivalColumns): TableSu
 }
 
 /**
- * An endpoint for an analysis, which refuses whatever the table leaves open except the unit: no
- * ranking of patients depends on that, so days are assumed, and the notes say so.
+ * Reads an endpoint for an analysis, and throws if anything is unclear except the unit. The ranking
+ * of patients does not depend on the unit, so days are assumed, with a note.
  */
 export function readSurvival(table: Table, columns: SurvivalColumns): TableSurvival {
   const censoredTime = columns.censoredTime ?? censoredTimeIn(table, columns)

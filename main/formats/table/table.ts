@@ -38,7 +38,7 @@ export interface Table {
   readonly rowNumbers: readonly number[]
   /** Reads a cell with the decimal mark of this table; NaN if it is no number. */
   readonly numberOf: (text: string) => number
-  /** What the reader skipped or doubts. Pass these on to the user. */
+  /** What the reader skipped or was unsure of. Pass these on to the user. */
   readonly notes: readonly Note[]
 }
 

@@ -10,7 +10,10 @@ export const chooseUnit: Remedy = { action: 'Choose the unit of the times', sett
 
 export interface Time {
   readonly days: number
-  /** `second` is a time from the column for censored rows; the others are words beside the time. */
+  /**
+   * `second` is a time from the column for censored rows. `event` and `censored` come from words in
+   * the cell.
+   */
   readonly source: 'plain' | 'second' | 'event' | 'censored'
 }
 

@@ -11,17 +11,17 @@ export interface Rows {
   readonly rows: Iterable<ArrayLike<Cell>>
 }
 
-const mostWorkbookColumns = 16_384
+const maxWorkbookColumns = 16_384
 
 /** A spreadsheet would run text that starts like a formula; after an apostrophe it stays text. */
-function guarded(text: string): string {
+function escapeFormula(text: string): string {
   const risky = /^(\s*'*[=+\-@]|[\t\r])/.test(text)
   return risky && !/^[+-]?\d*$/.test(text) && !markShownBy(text) ? `'${text}` : text
 }
 
 function delimitedCell(cell: Cell): string {
   if (typeof cell !== 'string') return Number.isFinite(cell) ? String(cell) : ''
-  const text = guarded(cell)
+  const text = escapeFormula(cell)
   return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text
 }
 
@@ -46,7 +46,7 @@ export function csvText(table: Rows): string {
 }
 
 async function workbookOf(path: string, { header, rows }: Rows): Promise<Buffer> {
-  if (header.length > mostWorkbookColumns) {
+  if (header.length > maxWorkbookColumns) {
     throw new InputError(
       `${path}: a workbook holds at most 16,384 columns, and this table has ${header.length}. Save it as CSV.`,
     )
@@ -55,7 +55,8 @@ async function workbookOf(path: string, { header, rows }: Rows): Promise<Buffer>
   // Strings are stored as strings, never as formulas, so they need no guard.
   const cellOf = (cell: Cell): string | number | null => {
     if (typeof cell !== 'string') return Number.isFinite(cell) ? Number(cell) : null
-    // The library keeps strings as keys of an object, so "constructor" would spoil the workbook.
+    // The library uses strings as object keys, so a cell such as "constructor" would corrupt the
+    // workbook.
     return cell in Object.prototype ? `${cell} ` : cell
   }
   const data = [

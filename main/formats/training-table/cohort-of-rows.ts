@@ -35,7 +35,8 @@ function patientsOf({ ids, people, rowNumbers, variables, survival }: Rows): Pat
         : [],
     ),
   })
-  // The voxels of one lesion all have the same values, and a table may hold a million of them.
+  // Share equal clinical records, to save memory. A table of voxels may have a million rows with
+  // the same values.
   const shared = new Map<string, Clinical>()
   const sharedOf = (row: number): Clinical => {
     const key = JSON.stringify([
@@ -85,7 +86,7 @@ function featuresOf(
   }
 }
 
-/** The cohort that importing the rows would give. Each row is an exam, whose id is its place. */
+/** The cohort that importing the rows would give. Each row is an exam, whose id is its index. */
 export function cohortOfRows(rows: Rows): { cohort: Cohort; features: ImportedFeatures } {
   const patients = patientsOf(rows).sort(byCode)
   return {

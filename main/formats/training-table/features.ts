@@ -11,7 +11,9 @@ const leaveOut = { action: 'Leave the column out', setting: 'exclude' }
 
 export interface FeatureColumns {
   readonly columns: readonly TableColumn[]
-  /** Those that were asked for by their whole name, and so are features whatever they look like. */
+  /**
+   * The columns that the user chose by their full name. They are features whatever they contain.
+   */
   readonly vouched: ReadonlySet<TableColumn>
 }
 
@@ -50,12 +52,13 @@ export function featuresIn(
     offered = offered.filter((own) => !unfit.has(own))
   }
   setAside('they are diagnostics or row numbers', ({ column }) => isBookkeeping(column))
-  // A feature's values are written to the results.
+  // Feature values are written to the results, so identifiers must not be features.
   setAside(
     'they may identify a patient',
     ({ column }) => isIdentifier(column, ids.texts) || holdsDates(column),
   )
-  // One with a spoilt cell stays, and so is refused, rather than lost unnoticed.
+  // Keep a numeric column with a bad cell, so that it is refused with a message and not silently
+  // dropped.
   setAside('they are not numeric', (own) => !own.column.numbers && strayWordIn(own) === undefined)
 
   const seen = new Set<string>()

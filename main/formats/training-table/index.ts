@@ -54,7 +54,7 @@ function classOutcomeOf(
   return { use: 'classes', variable: column.name, classes: listed }
 }
 
-/** Reads a table of features, with any joined to it, and says what it took for what. */
+/** Reads a table of features and any joined tables, with notes on how the columns were used. */
 export async function readTableStudy(
   settings: TrainingTable,
   subgroups: readonly string[],

@@ -8,7 +8,9 @@ export interface Located {
   readonly column: TableColumn
 }
 
-/** Finds the columns that the options name, and remembers them, since those are no features. */
+/**
+ * Finds the columns that the options name, and records them so that they are not used as features.
+ */
 export class NamedColumns {
   readonly taken: Set<TableColumn>
 
@@ -27,7 +29,7 @@ export class NamedColumns {
   }
 }
 
-/** The first row that is not a number, in a column that mostly is. */
+/** The first non-numeric row in a mostly numeric column. */
 export function strayWordIn({ table, column }: Located): number | undefined {
   if (column.numbers) return undefined
   const present = categoriesOf(column).flatMap((value, row) => (value === null ? [] : [row]))

@@ -146,10 +146,9 @@ export const maskHandlers: Handlers<typeof maskCalls> = {
     const compared = pairByReaders(context, exams, readers)
     await warnIfTrainedOn(context, compared)
     const pairs = compared.map(({ patient, exam, subject, masks }) => ({
-        subject,
-        load: () => registerToOneScan(context, patient, exam, masks),
-      }),
-    )
+      subject,
+      load: () => registerToOneScan(context, patient, exam, masks),
+    }))
     return comparePairs(context, pairs, settings)
   },
 }

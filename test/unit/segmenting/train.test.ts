@@ -31,7 +31,10 @@ test('a segmenter learns from reviewed masks, and a study and its model then use
   const trainingCautions = async (n: number) => {
     await invoke('segmenting.cohort', { segmenter: summary.id, examIds: [patients[n].exams[0].id] })
     await invoke('masks.compareReaders', {})
-    return services.tasks.list().at(-1)!.notes.filter((note) => String(note).includes('trained on'))
+    return services.tasks
+      .list()
+      .at(-1)!
+      .notes.filter((note) => String(note).includes('trained on'))
   }
   expect(await trainingCautions(2)).toEqual([])
   expect(await trainingCautions(0)).toEqual([

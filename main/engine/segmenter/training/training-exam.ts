@@ -76,6 +76,9 @@ export function maskFingerprint(voxelCounts: readonly number[]): number {
 }
 
 /** Whether a segmenter was trained on this very mask. If so, its Dice on this exam is too high. */
-export function hasSeen({ training }: Segmenter, { fingerprint }: Pick<TrainingExam, 'fingerprint'>): boolean {
+export function hasSeen(
+  { training }: Segmenter,
+  { fingerprint }: Pick<TrainingExam, 'fingerprint'>,
+): boolean {
   return fingerprint !== 0 && training.fingerprints.includes(fingerprint)
 }
