@@ -11,7 +11,7 @@ import type { Command } from '../../main/contract/commands'
 import { dismissErrors, showError } from '../components/feedback/toasts'
 import { bridge, type Input, invoke, type Name, type Output } from './invoke'
 
-// Nothing changes but through this window, so an answer holds until an action has run.
+// Only this window changes the workspace, so a cached answer stays valid until an action runs.
 export const queryClient = new QueryClient({
   defaultOptions: {
     queries: { networkMode: 'always', retry: false, staleTime: Infinity },
@@ -19,15 +19,18 @@ export const queryClient = new QueryClient({
   },
 })
 
-/** Asks again for whatever `useCall` is showing. */
+/** Refetches everything that `useCall` is showing. */
 export function refresh(): Promise<void> {
   return queryClient.invalidateQueries({ queryKey: ['call'] })
 }
 
-/** Changes a call's kept answers, whatever their input, where asking again would be slow. */
-export function amend<N extends Name>(name: N, change: (answer: Output<N>) => Output<N>): void {
+/** Updates a call's cached answers in place, for all inputs, when refetching would be slow. */
+export function updateCachedAnswers<N extends Name>(
+  name: N,
+  change: (answer: Output<N>) => Output<N>,
+): void {
   const filters = { queryKey: ['call', name] }
-  // An answer that is on its way may be from before the change.
+  // A fetch in progress may return data from before the change, so refetch.
   if (queryClient.isFetching(filters) > 0) void queryClient.invalidateQueries(filters)
   else
     queryClient.setQueriesData<Output<N>>(
@@ -37,15 +40,15 @@ export function amend<N extends Name>(name: N, change: (answer: Output<N>) => Ou
 }
 
 interface CallOptions {
-  /** Shows the last answer while the one for a new input is on its way. */
+  /** Keeps showing the last answer while the answer for a new input loads. */
   readonly keepPrevious?: boolean
-  /** For a costly answer that its input alone decides: actions do not refresh it. */
+  /** For a slow answer that depends only on its input. Actions do not refresh it. */
   readonly fixed?: boolean
-  /** Asks nothing for now, but shows an answer that is already known. */
+  /** Does not fetch yet, but shows a cached answer. */
   readonly waiting?: boolean
 }
 
-/** Reads through a call. A null input means "not yet". */
+/** Fetches and caches a call's answer. With a null input, nothing is fetched yet. */
 export function useCall<N extends Name>(
   name: N,
   input: Input<N> | null,
@@ -62,11 +65,14 @@ export function useCall<N extends Name>(
 interface ActionOptions {
   /** The caller shows `error` itself, so no toast does. */
   readonly inlineError?: boolean
-  /** Ignores `mutate` while the work is under way. A double click comes before a button is drawn as busy. */
+  /**
+   * Ignores `mutate` while the work is running. A double click arrives before the button is
+   * disabled.
+   */
   readonly oneAtATime?: boolean
 }
 
-/** Runs any steps that change something (a dialog, then calls), and refreshes every reading. */
+/** Runs steps that change something, such as a dialog and then calls, and refreshes all queries. */
 export function useWork<Argument = void, Result = void>(
   work: (argument: Argument) => Promise<Result>,
   { inlineError = false, oneAtATime = false }: ActionOptions = {},
@@ -96,7 +102,7 @@ export function useAction<N extends Name>(
   return useWork((input: Input<N>) => invoke(name, input), options)
 }
 
-/** Answers the menus for as long as the component is on screen. */
+/** Handles menu commands while the component is on screen. */
 export function useCommands(handlers: Partial<Record<Command, () => void>>): void {
   const run = useEffectEvent((command: Command) => handlers[command]?.())
   useEffect(() => bridge.subscribe((event) => event.type === 'command' && run(event.command)), [])

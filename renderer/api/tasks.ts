@@ -18,7 +18,9 @@ export interface BatchOutcome<Answer> extends Pick<Task, 'failures' | 'notes'> {
   readonly answer: Answer
 }
 
-/** Calls a task that goes on past a case that fails, and gives those cases beside its answer. */
+/**
+ * Calls a task that continues after a case fails. Returns its answer with its failures and notes.
+ */
 export async function invokeBatch<N extends Name>(
   name: N,
   input: Input<N>,
@@ -39,5 +41,5 @@ bridge.subscribe((event) => {
   update(event.task)
   if (event.task.state !== 'running') void refresh()
 })
-// Tasks outlive a reload of the page.
+// Tasks keep running when the page is reloaded.
 void invoke('tasks.list', {}).then((tasks) => tasks.forEach(update))

@@ -24,7 +24,7 @@ const screens: Record<ScreenName, OnDemand> = {
 const Viewer = onDemand(async () => (await import('../viewer/viewer')).Viewer)
 const Help = onDemand(async () => (await import('../screens/help')).Help, null)
 
-/** While the user is choosing a workspace, in the order that they will be wanted. */
+/** Preloads the screens while the user chooses a workspace, in the order they will be needed. */
 async function loadAhead(): Promise<void> {
   for (const load of [
     screens.cohort.preload,
@@ -53,7 +53,7 @@ function Workbench({
     import: () => goTo('cohort', { importAsked: true }),
     ...Object.fromEntries(Object.keys(screens).map((id) => [id, () => goTo(id as ScreenName)])),
   })
-  // A screen that is left keeps its state: a half-made study, a filter, a selection.
+  // A hidden screen keeps its state, such as an unfinished study, a filter or a selection.
   return (
     <div className="workbench">
       <Rail workspace={workspace} onHelp={onHelp} />

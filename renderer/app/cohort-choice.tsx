@@ -11,7 +11,7 @@ export function useCohort(): CohortSummary | null | undefined {
   return cohorts && (cohorts.find(({ id }) => id === chosen) ?? cohorts.at(0) ?? null)
 }
 
-/** Shows nothing unless there is a choice. */
+/** Shows nothing if there is only one cohort. */
 export function CohortSelect(): ReactNode {
   const { data: cohorts = [] } = useCall('cohorts.list', {})
   const cohort = useCohort()

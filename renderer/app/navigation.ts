@@ -5,15 +5,15 @@ export type ScreenName = 'cohort' | 'review' | 'study' | 'results' | 'models'
 
 export interface Navigation {
   readonly screen: ScreenName
-  /** The cohort that screens work on; null stands for the first. */
+  /** The cohort that screens work on. Null means the first. */
   readonly cohortId: number | null
-  /** The run that Results shows; null stands for the newest. */
+  /** The run that Results shows. Null means the newest. */
   readonly runId: number | null
   /** The patient in the viewer, which covers the screen until it is closed. */
   readonly viewing: ViewerTarget | null
-  /** The menu asked for an import, and the Cohort screen has yet to answer. */
+  /** The menu requested an import, and the Cohort screen has not handled it yet. */
   readonly importAsked: boolean
-  /** A message's remedy asked for this setting of the study, and the Study screen has yet to show it. */
+  /** A remedy requested this study setting, and the Study screen has not shown it yet. */
   readonly askedSetting: string | null
 }
 

@@ -3,7 +3,7 @@ import { Loading } from '../components/feedback/loaded'
 
 export type OnDemand<Props = object> = ComponentType<Props> & { preload: () => Promise<unknown> }
 
-/** As React's `lazy`, which would keep its spinner up for 300 ms however soon the code came. */
+/** Like React's `lazy`, but without its minimum spinner time of 300 ms. */
 export function onDemand<Props extends object>(
   load: () => Promise<ComponentType<Props>>,
   meanwhile: ReactNode = <Loading />,
@@ -15,7 +15,7 @@ export function onDemand<Props extends object>(
     useEffect(() => {
       preload().then(
         (component) => setLoaded(() => component),
-        // What an updater throws reaches the crash boundary.
+        // Throw inside a state updater, so that the error reaches the crash boundary.
         (error: unknown) =>
           setLoaded(() => {
             throw error

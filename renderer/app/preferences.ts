@@ -7,7 +7,7 @@ interface Preferences {
   readonly convention: Convention
 }
 
-/** What belongs to this computer rather than to a workspace. */
+/** Settings of this computer, not of a workspace. */
 export const usePreferences = create<Preferences>()(
   persist((): Preferences => ({ theme: 'dark', convention: 'radiological' }), {
     name: 'preferences',

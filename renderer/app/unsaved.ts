@@ -1,16 +1,16 @@
 import { invoke } from '../api/invoke'
 
 interface Unsaved {
-  /** For the question: "The predictions". */
+  /** Names the work in the confirmation dialog, such as "The predictions". */
   readonly what: string
   /** It stays in memory while another workspace is open. */
   readonly outlastsWorkspace?: boolean
 }
 
-// Not a hook: a screen that is left keeps its state, but React ends its effects.
+// A module variable, not a hook: a hidden screen keeps its state, but React ends its effects.
 const unsaved = new Map<string, Unsaved>()
 
-/** Records work that is only in this window. Closing it or the workspace then asks first. */
+/** Records unsaved work. Closing the window or the workspace then asks for confirmation. */
 export function markUnsaved(key: string, work: Unsaved): void {
   unsaved.set(key, work)
 }
@@ -23,7 +23,7 @@ export function hasUnsaved(): boolean {
   return unsaved.size > 0
 }
 
-/** Asks whether to give up some work, such as "Your answers". */
+/** Asks whether to discard some work, such as "Your answers". */
 export function askToDiscard(...whats: readonly string[]): Promise<boolean> {
   return invoke('shell.askToDiscard', {
     message: 'Discard what has not been saved?',
@@ -31,7 +31,9 @@ export function askToDiscard(...whats: readonly string[]): Promise<boolean> {
   })
 }
 
-/** Whether the work under these keys may go: it is saved, or the user gives it up. */
+/**
+ * Whether the work under these keys can be dropped: it is saved, or the user agrees to discard it.
+ */
 export async function mayDiscard(...keys: readonly string[]): Promise<boolean> {
   const whats = keys.flatMap((key) => unsaved.get(key)?.what ?? [])
   if (whats.length > 0 && !(await askToDiscard(...whats))) return false

@@ -4,10 +4,14 @@ import { mayLeaveWorkspace } from '../viewer/drafts'
 import { closeViewer, resetNavigation } from './navigation'
 import { mayDiscardOnLeaving } from './unsaved'
 
-/** Nothing that was read from one workspace may be shown for another. */
-export async function switching(change: () => Promise<unknown>): Promise<void> {
+/**
+ * Changes the workspace and clears all cached data, so that nothing from the old workspace is
+ * shown.
+ */
+export async function switchWorkspace(change: () => Promise<unknown>): Promise<void> {
   if (!(await mayDiscardOnLeaving('workspace'))) return
-  // Before the edits are stored, since a stroke made during the change would be written to the wrong workspace.
+  // Close the viewer before storing edits. Otherwise a stroke made during the change would go to
+  // the wrong workspace.
   closeViewer()
   if (!(await mayLeaveWorkspace())) return
   try {
@@ -20,20 +24,20 @@ export async function switching(change: () => Promise<unknown>): Promise<void> {
 
 export async function openWorkspace(known?: string): Promise<void> {
   const path = known ?? (await invoke('shell.chooseFolder', { title: 'Open a workspace' }))
-  if (path) await switching(() => invoke('workspace.open', { path }))
+  if (path) await switchWorkspace(() => invoke('workspace.open', { path }))
 }
 
 export async function newWorkspace(): Promise<void> {
   const title = 'Name a folder for the new workspace'
   const path = await invoke('shell.chooseSavePath', { title, name: 'Gyrus workspace' })
-  if (path) await switching(() => invoke('workspace.create', { path }))
+  if (path) await switchWorkspace(() => invoke('workspace.create', { path }))
 }
 
 export async function openDemo(): Promise<void> {
   const path = await invoke('shell.demoPath', {})
-  await switching(() => invoke('demo.open', { path }))
+  await switchWorkspace(() => invoke('demo.open', { path }))
 }
 
 export function closeWorkspace(): Promise<void> {
-  return switching(() => invoke('workspace.close', {}))
+  return switchWorkspace(() => invoke('workspace.close', {}))
 }

@@ -10,7 +10,7 @@ import { chooseFile, chooseSavePath } from '../components/files/file-dialogs'
 import { Notes } from '../components/feedback/notes'
 import { ErrorNotice, Notice } from '../components/feedback/notice'
 import { Select } from '../components/controls/select'
-import { errorNaming, showOutcome } from '../components/feedback/show-outcome'
+import { failuresError, showOutcome } from '../components/feedback/show-outcome'
 
 /** Runs one comparison, and writes its rows to a file if one is given. */
 type Compare = (outPath?: string) => Promise<BatchOutcome<MaskComparison>>
@@ -51,9 +51,9 @@ function NumberTable({ header, rows }: { header: string[]; rows: string[][] }): 
 }
 
 function Comparison({ comparison: { summary, rows } }: { comparison: MaskComparison }): ReactNode {
-  const [liked, setLiked] = useState('whole')
+  const [preferred, setPreferred] = useState('whole')
   const regions = summary.map(({ region }) => region)
-  const region = regions.includes(liked) ? liked : regions[0]
+  const region = regions.includes(preferred) ? preferred : regions[0]
   const exams = rows.filter((row) => row.region === region).sort((a, b) => a.dice - b.dice)
   return (
     <>
@@ -85,7 +85,7 @@ function Comparison({ comparison: { summary, rows } }: { comparison: MaskCompari
         width={200}
         options={optionsOf(regions)}
         value={region}
-        onChange={setLiked}
+        onChange={setPreferred}
       />
       <NumberTable
         header={['Exam', 'Dice', 'HD95, mm', 'First, ml', 'Second, ml']}
@@ -183,7 +183,7 @@ export function CompareDialog({
           ))}
         </div>
       )}
-      <ErrorNotice error={shown.error ?? errorNaming(leftOut, data?.failures ?? [])} />
+      <ErrorNotice error={shown.error ?? failuresError(leftOut, data?.failures ?? [])} />
       <Notes notes={data?.notes ?? []} />
       {data && <Comparison comparison={data.answer} />}
     </Dialog>

@@ -17,7 +17,7 @@ export type SegmentRequest = Pick<
 
 interface SegmentDialogProps {
   readonly title: string
-  /** Those of the exams that are to be segmented. */
+  /** The sequences of the exams to segment. */
   readonly sequences: readonly string[]
   /** How many of several exams have a mask already, and how many have none. */
   readonly counts?: { readonly masked: number; readonly bare: number }

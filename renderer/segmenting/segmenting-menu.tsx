@@ -12,7 +12,10 @@ import { CompareDialog } from './compare-dialog'
 import { SegmentDialog, segmentExams, type SegmentRequest } from './segment-dialog'
 import { TrainDialog, TrainedDialog } from './train-dialog'
 
-/** Training outlasts the screen that began it, and its result waits for the next that has this menu. */
+/**
+ * Training continues after its screen is left. Its result is shown on the next screen that has this
+ * menu.
+ */
 const useTrained = create<{ trained: BatchOutcome<TrainedSegmenter> | null }>(() => ({
   trained: null,
 }))
@@ -33,7 +36,8 @@ export function SegmentingMenu({ cohort }: { cohort: number }): ReactNode {
     { cohort },
     { waiting: shown === null },
   )
-  // A dialog takes its first choices from the listing, which may be from before the last masks.
+  // Refetch first: a dialog takes its initial choices from the listing, which may lack the latest
+  // masks.
   const open = (dialog: typeof shown): void => void refetch().then(() => setShown(dialog))
   const { trained } = useTrained()
   const segment = useWork((request: SegmentRequest) => segmentExams({ ...request, cohort }))

@@ -10,7 +10,7 @@ import { ConfirmDialog, Dialog } from '../components/layout/dialog'
 import { TextField } from '../components/controls/fields'
 import { counted } from '../components/data/format'
 import { ErrorNotice, Notice } from '../components/feedback/notice'
-import { errorNaming } from '../components/feedback/show-outcome'
+import { failuresError } from '../components/feedback/show-outcome'
 import { exportSegmenter, segmenterOption, useSegmenters } from './segmenter-field'
 
 interface TrainDialogProps {
@@ -96,7 +96,7 @@ export function TrainedDialog({
         It learned from {sequences.join(' and ')} of {counted(patientCount, 'patient')}, and is now
         among the workspace’s segmenters.
       </p>
-      <ErrorNotice error={errorNaming('It could not learn from these:', failures)} />
+      <ErrorNotice error={failuresError('It could not learn from these:', failures)} />
       {validation ? (
         <table className="table">
           <thead>

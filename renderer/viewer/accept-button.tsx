@@ -16,7 +16,7 @@ interface AcceptProps {
   readonly onAccepted?: () => void
 }
 
-/** Accepts the exam's main mask, as Review does, while that is the mask on screen. */
+/** Accepts the exam's main mask, as Review does. Shown only while that mask is on screen. */
 export function AcceptButton({ viewed, onAccepted }: AcceptProps): ReactNode {
   const { exam, patient } = viewed
   const main = exam.segmentations.at(0)

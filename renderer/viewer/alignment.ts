@@ -19,7 +19,8 @@ export function changeComparison(change: Partial<Comparison>): void {
   setView(({ comparison }) => ({ comparison: comparison && { ...comparison, ...change } }))
 }
 
-// Many things end a comparison. Whichever does, an unsaved correction comes back unless it is given up.
+// Many actions end a comparison. If it has an unsaved correction, it is reopened unless the user
+// discards that.
 useView.subscribe(({ comparison }, { comparison: before, examId }) => {
   if (comparison === before) return
   if (comparison) {

@@ -2,21 +2,23 @@ import { pack } from '../../main/engine/editing/packing'
 import { type Input, invoke, type Output } from '../api/invoke'
 import type { Session } from './editing/session'
 
-/** One state of a session. Layers change in place, so this object is what tells states apart. */
+/**
+ * One state of a session. Layers change in place, so this object's identity distinguishes states.
+ */
 interface Edit {
   readonly session: Session
 }
 
-/** The newest edit of each exam, until the workspace has it. One whose write failed stays here. */
+/** Each exam's newest edit, until it is stored. If the write fails, the edit stays here. */
 const unwritten = new Map<number, Edit>()
 
 let writing: Promise<unknown> = Promise.resolve()
-let turns = 0
+let pendingWrites = 0
 
-/** Runs a write after those asked for before it. */
+/** Runs a write after all the earlier writes. */
 function inTurn<Result>(write: () => Promise<Result>): Promise<Result> {
-  turns++
-  const result = writing.then(write).finally(() => turns--)
+  pendingWrites++
+  const result = writing.then(write).finally(() => pendingWrites--)
   writing = result.catch(() => undefined)
   return result
 }
@@ -28,7 +30,7 @@ function packedOf({ examId, header, segmentation }: Session): Input<'viewing.sav
 
 const isNewest = (edit: Edit): boolean => unwritten.get(edit.session.examId) === edit
 
-function settle(edit: Edit | undefined): void {
+function markWritten(edit: Edit | undefined): void {
   if (edit && isNewest(edit)) unwritten.delete(edit.session.examId)
 }
 
@@ -40,25 +42,31 @@ export function unwrittenSession(examId: number): Session | undefined {
   return unwritten.get(examId)?.session
 }
 
-export const isAllStored = (): boolean => unwritten.size === 0 && turns === 0
+export const isAllStored = (): boolean => unwritten.size === 0 && pendingWrites === 0
 
-/** Quick strokes share one write: an edit that has been overtaken is skipped. */
+/** Quick strokes share one write: an edit is skipped if there is a newer one. */
 export async function writeDrafts(): Promise<void> {
   const writes = [...unwritten.values()].map((edit) =>
     inTurn(async () => {
       if (isNewest(edit)) await invoke('viewing.saveDraft', packedOf(edit.session))
-      settle(edit)
+      markWritten(edit)
     }),
   )
   await Promise.all(writes)
 }
 
-/** Resolves when the workspace has every edit, even those made meanwhile. Rejects if it cannot. */
+/**
+ * Resolves when every edit is stored, including edits made while it waits. Rejects if a write
+ * fails.
+ */
 export async function storeEdits(): Promise<void> {
   while (!isAllStored()) await writeDrafts().then(() => writing)
 }
 
-/** Whether the workspace may be left: it has every edit, or the user gives up those it lacks. */
+/**
+ * Whether the workspace can be closed: every edit is stored, or the user agrees to discard the
+ * rest.
+ */
 export async function mayLeaveWorkspace(): Promise<boolean> {
   try {
     await storeEdits()
@@ -75,7 +83,7 @@ export function writeVersion(session: Session): Promise<Output<'viewing.saveVers
   const [packed, edit] = [packedOf(session), unwritten.get(session.examId)]
   return inTurn(async () => {
     const saved = await invoke('viewing.saveVersion', packed)
-    settle(edit)
+    markWritten(edit)
     return saved
   })
 }

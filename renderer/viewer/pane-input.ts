@@ -12,7 +12,7 @@ import { dot, indexToWorld } from '../../main/engine/image/geometry'
 import type { Vec3 } from '../../main/engine/image/volume'
 import type { Point } from './drawing/pen'
 import { toScreen, toWorld } from './pane-geometry'
-import type { Drag, Gesture, Surroundings } from './tool'
+import type { Drag, Gesture, PaneContext } from './tool'
 import { tools } from './tools'
 import { setView, type ToolId, useView, zoomBy } from './view'
 
@@ -30,10 +30,10 @@ function slicesOf(deltaY: number, carried: RefObject<number>): number {
 /** What the mouse and the keyboard do in a pane of slices. */
 export function usePaneInput(
   paneRef: RefObject<HTMLElement | null>,
-  surroundings: Surroundings,
+  paneContext: PaneContext,
   onHover?: (point: Point | null) => void,
 ): HTMLAttributes<HTMLElement> {
-  const { pane, scene } = surroundings
+  const { pane, scene } = paneContext
   const drag = useRef<Drag | null>(null)
   const wheeled = useRef(0)
 
@@ -48,7 +48,7 @@ export function usePaneInput(
     moveCursor(axis, sign * Math.sign(dot(towards, axisOf(pane.stack, axis))))
 
   const gestureAt = (point: Point, altKey: boolean): Gesture => ({
-    ...surroundings,
+    ...paneContext,
     point,
     pointMm: toWorld(pane, ...point),
     erasing: altKey,
@@ -69,7 +69,7 @@ export function usePaneInput(
     const offsetMm = between(pane.centreMm, toWorld(pane, event.offsetX, event.offsetY))
     zoomBy(Math.exp(-event.deltaY / 600), offsetMm)
   })
-  // React listens to the wheel passively, and so could not keep the page itself from zooming.
+  // React's wheel listeners are passive, and so could not stop the page itself from zooming.
   useEffect(() => {
     const listening = new AbortController()
     const options = { passive: false, signal: listening.signal }
@@ -99,13 +99,13 @@ export function usePaneInput(
     onContextMenu: (event) => event.preventDefault(),
     onDoubleClick: (event) => {
       if (tool() !== 'cursor')
-        return tools[tool()].finish?.({ ...surroundings, erasing: event.altKey })
+        return tools[tool()].finish?.({ ...paneContext, erasing: event.altKey })
       setView(({ layout }) => ({
         plane: pane.plane,
         layout: layout === 'single' ? 'planes' : 'single',
       }))
     },
-    // Alt erases here. Its release would otherwise hand the keyboard to Electron's menu bar.
+    // Alt is the erase key here. Releasing it would otherwise focus Electron's menu bar.
     onKeyUp: (event) => event.key === 'Alt' && event.preventDefault(),
     onKeyDown: (event) => {
       const atCursor = gestureAt(toScreen(pane, scene.cursorMm), event.altKey)

@@ -12,6 +12,6 @@ export interface Picture {
   readonly range: Range
   /** Whether this is a preprocessed copy, rather than the scan as imported. */
   readonly prepared: boolean
-  /** Whether it has yet to be registered, or could not be. */
+  /** Whether it is placed by its header alone, because registration is pending or failed. */
   readonly isByHeader: boolean
 }

@@ -24,7 +24,7 @@ function valueAt({ grid, voxels }: Volume, pointMm: Vec3): number {
 /** What lies under the cursor. */
 export function ReadOut({ scene }: { scene: Scene }): ReactNode {
   const { convention } = usePreferences()
-  // Edits change voxels in place, so nothing else says that the label here may be another.
+  // Edits change voxels in place, so subscribe to the revision to update the label.
   useEditor(({ revision }) => revision)
   const { cursorMm, main, pictures, moving, overlays, segmentation } = scene
   const position = cursorMm.map(

@@ -5,13 +5,16 @@ import type { Vec3 } from '../../main/engine/image/volume'
 import { setSketch, sketchOn, type Tool } from './tool'
 import { setView, useView } from './view'
 
-/** The point across from `fromMm`, at right angles to a line, that is nearest to `toMm`. */
+/** The point nearest to `toMm` on the perpendicular to a line through `fromMm`. */
 function across([a, b]: readonly Vec3[], fromMm: Vec3, toMm: Vec3): Vec3 {
   const line = unit(between(a, b))
   return along(toMm, line, -dot(between(fromMm, toMm), line))
 }
 
-/** The length of one line, or the lengths of two with their product. Empty before a line is whole. */
+/**
+ * The length of one line, or the lengths of two lines with their product. Empty until a line is
+ * complete.
+ */
 export function measurementText(pointsMm: readonly Vec3[]): string {
   const ends = [1, 3].filter((end) => end < pointsMm.length)
   if (ends.length === 0) return ''
@@ -24,7 +27,7 @@ export function measurementText(pointsMm: readonly Vec3[]): string {
 }
 
 /** Draws lines, each by a drag or by a click on both ends, and keeps them once there are enough. */
-function measuring(lineCount: number): Tool['press'] {
+function rulerPress(lineCount: number): Tool['press'] {
   return ({ pane, pointMm }) => {
     const begun = sketchOn(pane, 'ruler')
     const fixed = begun.length % 2 === 1 ? begun : [...begun, pointMm]
@@ -51,13 +54,13 @@ export const measuringTools = {
     key: 'R',
     icon: Ruler,
     help: 'Drag, or click both ends. Delete removes the last measurement.',
-    press: measuring(1),
+    press: rulerPress(1),
   },
   diameters: {
     label: 'Two diameters',
     key: 'D',
     icon: Cross,
     help: 'Draw the longest diameter, and then the one across it, which is kept at right angles.',
-    press: measuring(2),
+    press: rulerPress(2),
   },
 } satisfies Record<string, Tool>

@@ -19,9 +19,9 @@ import { useView, type View } from './view'
 import { labelsQuery, type LoadedScan, scanQuery } from './volumes'
 
 export interface Scene {
-  /** Whose slices the panes show. */
+  /** The grid whose slices the panes show. */
   readonly grid: Grid
-  /** What fills a pane at the first zoom, from left to right, front to back and foot to head. */
+  /** The size that fills a pane at zoom 1: left to right, front to back and foot to head. */
   readonly extentMm: Vec3
   readonly centreMm: Vec3
   readonly cursorMm: Vec3
@@ -55,13 +55,13 @@ export function frameScan(viewed: ViewedExam, mask?: Pick<SourceMask, 'grid' | '
   return shownScan(viewed, frameOf(sourceExam({ code: patient.code, exams: [exam] }, exam), mask))
 }
 
-/** The chosen one is first. */
+/** The chosen sequence comes first. */
 export function sequencesOnScreen(viewed: ViewedExam, view: View): string[] {
   const others = view.layout === 'sequences' ? viewed.exam.scans : []
   return [...new Set([shownScan(viewed, view), ...others].map(({ sequence }) => sequence))]
 }
 
-/** The overlays, unless they were made for other sequences, on which they would mislead. */
+/** The overlays, or null if they were made for other sequences, where they would mislead. */
 export function fittingOverlays(viewed: ViewedExam, view: View): View['overlays'] {
   const made = view.overlays?.prepared.scans.map(({ sequence }) => sequence) ?? []
   const shown = sequencesOnScreen(viewed, view)
@@ -103,7 +103,7 @@ function pictureOf(source: Source, scan: LoadedScan, view: View, placement: Plac
   return { ...source, scan, volume, isByHeader, range: ranges.get(source.key) ?? usual }
 }
 
-/** Loads what the view asks for. The scene is null until all of it has come. */
+/** Loads the volumes that the view needs. The scene is null until all have loaded. */
 export function useScene(viewed: ViewedExam): { scene: Scene | null; error: Error | null } {
   const view = useView()
   const session = useEditor(({ session }) => session)
@@ -126,7 +126,7 @@ export function useScene(viewed: ViewedExam): { scene: Scene | null; error: Erro
   const scans = useQueries({ queries: keys.map(scanQuery) })
   // The reference decides the scale and the centre, so that changing the sequence moves nothing.
   const reference = useQuery(scanQuery(frame.key))
-  // A study may prepare the scans on another one, which lies elsewhere.
+  // A study may use another reference scan, on a different grid.
   const isElsewhere = prepared && !sameGrid(prepared.grid, frame.summary.grid)
   const labelLoads = useQueries({ queries: labelKeys.map(labelsQuery) })
   const stored = labelLoads.at(0)?.data

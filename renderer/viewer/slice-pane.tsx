@@ -32,7 +32,7 @@ export function SlicePane({ scene, picture, plane }: SlicePaneProps): ReactNode 
   const threshold =
     view.tool === 'threshold' && picture === scene.main ? thresholdOf(editor, picture) : null
 
-  // Drawing may be done in software, so a slice is drawn again only when it would look different.
+  // Rendering may be done in software, so redraw a slice only when its appearance changes.
   const looks = JSON.stringify([
     pane,
     [picture, scene.moving, ...scene.overlays].map((p) => p && [p.key, p.range, p.volume.grid]),
@@ -79,7 +79,7 @@ export function SlicePane({ scene, picture, plane }: SlicePaneProps): ReactNode 
       <input
         type="range"
         aria-label={`${planeNames[plane]} slice of ${picture.name}`}
-        // The pane's own keys step through its slices.
+        // Not a tab stop: the pane has keys to step through its slices.
         tabIndex={-1}
         min={1}
         max={pane.stack.size[2]}

@@ -28,7 +28,10 @@ import { useView } from './view'
 /** Surfaces wait until slices have been shown, and until the brush has paused. */
 const pauseMs = 500
 
-/** The labels' shapes by value, smallest first. The largest of several is clear, as it hides the rest. */
+/**
+ * The labels' shapes by value, smallest first. The largest of several is transparent, since it
+ * would hide the rest.
+ */
 async function shapesOf({ grid, layers, labels }: Segmentation): Promise<Map<number, Shape>> {
   const surfaces = await invoke('viewing.surfaces', { packed: pack(grid, layers), labels })
   const drawn = labels

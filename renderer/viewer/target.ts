@@ -8,9 +8,9 @@ export interface ViewerTarget {
   readonly sequence?: string
   /** The exams that Previous and Next step through. */
   readonly examIds?: readonly number[]
-  /** A correction of the alignment that was left unsaved, to take up again. */
+  /** An unsaved alignment correction to reopen. */
   readonly comparison?: Comparison
-  /** Opens with the segmentation tools in hand. */
+  /** Opens with a segmentation tool selected. */
   readonly mend?: boolean
   /** A study to try on this exam. Its regions are shown at once, and its features can be mapped. */
   readonly study?: Pick<Input<'viewing.regions'>, 'preprocessing' | 'regions'> &

@@ -9,7 +9,7 @@ import { millilitres } from '../components/data/format'
 import { Loaded } from '../components/feedback/loaded'
 import { Thumbnail } from '../components/data/thumbnail'
 
-/** Of the main reader's mask; null where the exam has none. */
+/** A label's volume in the main reader's mask. Null if the exam has no mask. */
 function volumeMm3Of({ segmentations }: Exam, name: string): number | null {
   const summary = segmentations.at(0)?.summary
   if (!summary) return null

@@ -6,17 +6,17 @@ import type { Picture } from './picture'
 import type { Scene } from './scene'
 import { setView, type Sketch, useView } from './view'
 
-export interface Surroundings {
+export interface PaneContext {
   readonly scene: Scene
   readonly picture: Picture
   readonly pane: PaneGeometry
 }
 
-export interface Gesture extends Surroundings {
+export interface Gesture extends PaneContext {
   readonly point: Point
   /** On the slice. */
   readonly pointMm: Vec3
-  /** Alt is held, which makes a tool take away. */
+  /** Alt is held, which makes a tool erase. */
   readonly erasing: boolean
 }
 
@@ -33,8 +33,8 @@ export interface Tool {
   readonly help: string
   readonly edits?: boolean
   readonly press: (gesture: Gesture) => Drag
-  /** When the tool is chosen, and any mask that it edits is open. */
-  readonly onTaken?: () => void
+  /** Called when the tool is selected, after any mask that it edits has opened. */
+  readonly onSelected?: () => void
   /** On Enter or a double click. */
   readonly finish?: (gesture: Omit<Gesture, 'point' | 'pointMm'>) => void
 }

@@ -6,7 +6,7 @@ interface Canvases {
   readonly paneRef: RefObject<HTMLDivElement | null>
   readonly size: Size
   readonly canvases: ReactNode
-  /** The picture, and above it the writing, which can change without WebGL being troubled. */
+  /** The image canvas, and above it the annotation canvas, which can be redrawn without WebGL. */
   readonly contexts: readonly [CanvasRenderingContext2D, CanvasRenderingContext2D] | null
 }
 

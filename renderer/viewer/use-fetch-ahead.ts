@@ -12,11 +12,14 @@ async function fetchExam(examId: number, sequence: string): Promise<void> {
   for (const { key } of segmentations.slice(0, 1)) void queryClient.prefetchQuery(labelsQuery(key))
 }
 
-/** Fetches the exam that is likely to be opened next, once it has been so for a while. */
+/**
+ * Prefetches the exam that is likely to be opened next, after it has been the likely one for
+ * `afterMs`.
+ */
 export function useFetchAhead(examId: number | undefined, sequence: string, afterMs: number): void {
   useEffect(() => {
     if (examId === undefined) return
-    // A failure is told if the exam is opened.
+    // Ignore a failure here. It is reported if the exam is opened.
     const timer = setTimeout(() => void fetchExam(examId, sequence).catch(() => undefined), afterMs)
     return () => clearTimeout(timer)
   }, [examId, sequence, afterMs])

@@ -4,7 +4,7 @@ import type { Grid } from '../../main/engine/image/volume'
 import { invoke } from '../api/invoke'
 import { whileBusy } from './view'
 
-/** Where a scan is drawn. Until it is registered, and where that fails, its header says. */
+/** Where a scan is drawn. Its header is used until it is registered, or if registration fails. */
 export interface Placement {
   readonly grid?: Grid
   readonly isByHeader: boolean

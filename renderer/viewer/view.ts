@@ -26,17 +26,17 @@ export interface Comparison {
   readonly mode: 'blend' | 'checkerboard' | 'colours'
   readonly mix: number
   readonly adjustment: z.output<typeof adjustment>
-  /** The correction that the workspace has. */
+  /** The correction that is saved in the workspace. */
   readonly saved: z.output<typeof adjustment>
 }
 
 export interface ShownOverlays extends Overlays {
-  /** Makes them again for other sequences, of which a feature map is of the first. */
+  /** Recomputes the overlays for other sequences. A feature map uses the first. */
   readonly remake: (sequences: string[]) => Promise<Overlays>
 }
 
-/** How the user likes to look, which lasts from one patient to the next. */
-const habits = {
+/** Display preferences, which are kept from one patient to the next. */
+const preferences = {
   layout: 'planes' as 'planes' | 'single' | 'sequences',
   plane: 'axial' as Plane,
   sequence: '',
@@ -46,26 +46,26 @@ const habits = {
   overlayOpacity: 0.7,
 }
 
-const fresh = {
+const initialExamView = {
   examId: null as number | null,
   tab: 'view' as 'view' | 'segment' | 'overlay' | 'align',
   tool: 'cursor' as ToolId,
   cursorMm: null as Vec3 | null,
   panMm: [0, 0, 0] as Vec3,
   zoom: 1,
-  /** Cuts along the patient's axes, rather than along an oblique scan's own. */
+  /** Slices along the patient's axes, and not along an oblique scan's axes. */
   upright: false,
   frame: 0,
-  /** By volume key, where the user has changed it. */
+  /** Display windows that the user has changed, by volume key. */
   ranges: new Map() as ReadonlyMap<string, Range>,
-  /** The version shown; null stands for the main reader's latest. */
+  /** The version shown. Null means the main reader's latest. */
   segmentationId: null as number | null,
   labelsShown: true,
   hiddenLabels: [] as readonly number[],
   sketch: null as Sketch | null,
   /** Finished measurements: one line, or two at right angles. */
   rulers: [] as readonly Sketch[],
-  /** What a tool would take if it were let go now. */
+  /** What the tool would change if the button were released now. */
   preview: null as Mask | null,
   overlaySource: 'ring',
   overlays: null as ShownOverlays | null,
@@ -74,10 +74,10 @@ const fresh = {
   comparison: null as Comparison | null,
 }
 
-export type View = typeof habits & typeof fresh
+export type View = typeof preferences & typeof initialExamView
 
-/** What all the panes share, which is what links them. */
-export const useView = create<View>(() => ({ ...habits, ...fresh }))
+/** The state that all panes share, which keeps them linked. */
+export const useView = create<View>(() => ({ ...preferences, ...initialExamView }))
 
 export const setView = useView.setState
 
@@ -95,7 +95,7 @@ export async function whileBusy<Value>(text: string, work: () => Promise<Value>)
   }
 }
 
-/** The same for work that holds up the page, which therefore starts only once the sign is drawn. */
+/** Like `whileBusy`, for work that blocks the page. It starts only after the sign is drawn. */
 export function whileBlocked(text: string, work: () => void): Promise<void> {
   return whileBusy(text, async () => {
     await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))
@@ -104,10 +104,10 @@ export function whileBlocked(text: string, work: () => void): Promise<void> {
 }
 
 export function resetView(start: Partial<View>): void {
-  setView({ ...fresh, ...start })
+  setView({ ...initialExamView, ...start })
 }
 
-/** A comparison has its own two sequences, so choosing one ends it. */
+/** Choosing a sequence ends any comparison, since that shows two fixed sequences. */
 export function showSequence(sequence: string): void {
   setView({ sequence, comparison: null })
 }
@@ -125,5 +125,5 @@ export function zoomBy(factor: number, offsetMm: Vec3): void {
 }
 
 export function fitToPanes(): void {
-  setView({ zoom: 1, panMm: fresh.panMm, ranges: fresh.ranges })
+  setView({ zoom: 1, panMm: initialExamView.panMm, ranges: initialExamView.ranges })
 }

@@ -21,8 +21,8 @@ function ExamViewer({ viewed, target }: { viewed: ViewedExam; target: ViewerTarg
   const ready = useView((view) => view.examId === examId)
   const reset = useEffectEvent(() => {
     const sequences = viewed.exam.scans.map(({ sequence }) => sequence)
-    const liked = [target.sequence, useView.getState().sequence, 't1ce']
-    const sequence = liked.find((name) => name && sequences.includes(name)) ?? sequences[0]
+    const preferred = [target.sequence, useView.getState().sequence, 't1ce']
+    const sequence = preferred.find((name) => name && sequences.includes(name)) ?? sequences[0]
     resetView({ examId, sequence })
   })
   useLayoutEffect(() => {
@@ -48,7 +48,7 @@ export function Viewer({ target }: { target: ViewerTarget }): ReactNode {
       storeEdits()
         .catch(showError)
         .then(() => invoke('viewing.exam', target.subject)),
-    // Drafts are written with no action to refresh this, so each opening must ask anew.
+    // Writing a draft does not refresh this query, so refetch it each time the viewer opens.
     gcTime: 0,
   })
   if (data?.exam.scans.length) return <ExamViewer viewed={data} target={target} />

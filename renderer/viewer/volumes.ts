@@ -19,8 +19,8 @@ async function fetchPacked<Body extends Packed>(address: string): Promise<Body> 
   return { ...header, bytes: new Uint8Array(await response.arrayBuffer()) }
 }
 
-// Volumes are large: they are let go soon after they leave the screen, and never compared.
-const keeping = { gcTime: 20_000, structuralSharing: false }
+// Volumes are large, so they are freed soon after they leave the screen, and never deep-compared.
+const cacheOptions = { gcTime: 20_000, structuralSharing: false }
 
 type Loading<Data> = UseQueryOptions<Data, Error, Data, string[]>
 
@@ -30,12 +30,12 @@ export function scanQuery(key: string): Loading<LoadedScan> {
     const { grid, box, range, secondsPerFrame } = packed
     return { grid, box, range, secondsPerFrame, frames: unpack(packed) }
   }
-  return queryOptions({ ...keeping, queryKey: ['voxels', key], queryFn })
+  return queryOptions({ ...cacheOptions, queryKey: ['voxels', key], queryFn })
 }
 
-/** The labels' names are not in what this gives: they are the workspace's. */
+/** The result has no label names, since those are stored in the database. */
 export function labelsQuery(key: string): Loading<Segmentation> {
   const queryFn = async (): Promise<Segmentation> =>
     unpackLabels(await fetchPacked(`/labels/${key}`), [])
-  return queryOptions({ ...keeping, queryKey: ['labels', key], queryFn })
+  return queryOptions({ ...cacheOptions, queryKey: ['labels', key], queryFn })
 }

@@ -19,7 +19,7 @@ import type { ViewerTarget } from './target'
 import { TimeCurve } from './time-curve'
 import { ToolStrip } from './tool-strip'
 import { tools } from './tools'
-import { useOverlaysInStep } from './use-overlays-in-step'
+import { useSyncedOverlays } from './use-synced-overlays'
 import { fitToPanes, setView, showSequence, type ToolId, useView, zoomBy } from './view'
 import { ViewerHeader } from './viewer-header'
 import { scanQuery } from './volumes'
@@ -51,14 +51,14 @@ export function Workstation({
 }): ReactNode {
   const loaded = useScene(viewed)
   const scene = useLastScene(loaded.scene)
-  useOverlaysInStep(viewed)
+  useSyncedOverlays(viewed)
   const panesRef = useRef<HTMLDivElement>(null)
   const { mutate: run, isPending } = useWork((action: () => Promise<void>) => action())
 
   function choose(tool: ToolId): void {
     const take = (): void => {
       setView({ tool, sketch: null, ...(tools[tool].edits && { tab: 'segment' }) })
-      tools[tool].onTaken?.()
+      tools[tool].onSelected?.()
     }
     if (!tools[tool].edits || useEditor.getState().session) take()
     else if (!isPending)
@@ -74,8 +74,8 @@ export function Workstation({
   })
   useEffect(() => open(), [])
 
-  const settle = useEffectEvent(() => {
-    // From here on the cursor is the user's, and no longer follows the labels.
+  const onFirstScene = useEffectEvent(() => {
+    // Fix the cursor's position, so that it no longer follows the labels.
     if (scene) setView({ cursorMm: scene.cursorMm })
     panesRef.current?.querySelector<HTMLElement>('.pane')?.focus()
     return setTimeout(() => {
@@ -85,7 +85,7 @@ export function Workstation({
   })
   const shown = scene !== null
   useEffect(() => {
-    const timer = shown ? settle() : undefined
+    const timer = shown ? onFirstScene() : undefined
     return () => clearTimeout(timer)
   }, [shown])
 

@@ -1,6 +1,6 @@
 import { FileError } from '../image/file-error'
 import type { Slice } from './slices'
-import { differences, median } from './time-order'
+import { differences, lowerMedian } from './time-order'
 
 export const samePlaceMm = 0.02
 
@@ -78,7 +78,7 @@ export function refuseMissingSlices(
     return isIsolated(gaps, z) && !isFilledByThickerSlices
   })
   if (missing < 0) return
-  const usual = median(gaps.filter((gap) => gap * wider <= gaps[missing]))
+  const usual = lowerMedian(gaps.filter((gap) => gap * wider <= gaps[missing]))
   throw new FileError(
     path,
     `a slice is missing: there is a gap of ${inMm(gaps[missing])} between slices ${missing + 1} and ${missing + 2}, where the others are ${inMm(usual)} apart. Export the whole series again.`,

@@ -8,7 +8,7 @@ const secondsPerDay = 86_400
  */
 const continuousSeconds = 5
 
-export function median(values: readonly number[]): number {
+export function lowerMedian(values: readonly number[]): number {
   return [...values].sort((a, b) => a - b)[(values.length - 1) >> 1]
 }
 
@@ -74,7 +74,7 @@ export function checkedInterval(path: string, ordered: readonly Slice[]): number
   const waits = clocks.map(differences).find((steps) => steps.every((step) => step > 0))
   if (!waits) return null
   const mean = waits.reduce((sum, wait) => sum + wait) / waits.length
-  const usual = median(waits)
+  const usual = lowerMedian(waits)
   // Some scanners give times in whole seconds.
   const slack = waits.every(Number.isInteger) && mean > 1 ? 1 : 0
   const isLong = (wait: number): boolean => wait > 1.5 * usual && wait > usual + slack

@@ -14,7 +14,7 @@ interface ChoiceProps<Id, Value> extends Labelled {
   readonly onChange: (value: Value) => void
 }
 
-/** A choice that can be left open. `none` says what happens then. */
+/** A choice that can be left empty. `none` is the label of the empty choice. */
 export function OptionalSelect<Id extends string | number>({
   options,
   value,
@@ -33,7 +33,7 @@ export function OptionalSelect<Id extends string | number>({
   )
 }
 
-/** The browser's own list, which is light enough for every row of a long table. */
+/** A native select, which is light enough for every row of a long table. */
 export function CellSelect<Id extends string>({
   label,
   options,
@@ -89,15 +89,19 @@ export function Toggles<Id extends string | number>({
   )
 }
 
-interface SettledTextProps extends Labelled {
+interface CommitOnBlurFieldProps extends Labelled {
   readonly value: string | undefined
   readonly onChange: (text: string | undefined) => void
   readonly placeholder?: string
 }
 
-/** Reports its text on Enter or on leaving, where each change would read a file again. */
-export function SettledText({ value, onChange, ...props }: SettledTextProps): ReactNode {
-  const settle = (target: EventTarget): void => {
+/** Reports its text only on Enter or blur. Use it where each change would read a file again. */
+export function CommitOnBlurField({
+  value,
+  onChange,
+  ...props
+}: CommitOnBlurFieldProps): ReactNode {
+  const commit = (target: EventTarget): void => {
     const text = (target as HTMLInputElement).value.trim() || undefined
     if (text !== value) onChange(text)
   }
@@ -105,9 +109,9 @@ export function SettledText({ value, onChange, ...props }: SettledTextProps): Re
     <TextField
       {...props}
       defaultValue={value}
-      onBlur={({ target }) => settle(target)}
+      onBlur={({ target }) => commit(target)}
       onKeyDown={(event) =>
-        event.key === 'Enter' ? settle(event.target) : event.continuePropagation()
+        event.key === 'Enter' ? commit(event.target) : event.continuePropagation()
       }
     />
   )

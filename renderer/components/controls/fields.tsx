@@ -8,7 +8,7 @@ export interface Labelled {
   readonly hideLabel?: boolean
   readonly help?: ReactNode
   readonly error?: string
-  /** The setting that it edits, by which a message's remedy finds it. */
+  /** The setting that it edits. A message's remedy finds the control by this name. */
   readonly setting?: string
 }
 

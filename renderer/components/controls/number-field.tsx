@@ -24,13 +24,13 @@ function refusalOf(text: string, { minValue, maxValue }: NumberFieldProps): stri
 }
 
 /**
- * Takes a number just as it was typed, on Enter or on leaving, or else says why not. React Aria's
- * own field drops a decimal comma, and rounds to its step and its limits without a word.
+ * Accepts a number exactly as typed, on Enter or blur, or shows why it is refused. React Aria's
+ * number field drops a decimal comma, and silently rounds to its step and limits.
  */
 export function NumberField(props: NumberFieldProps): ReactNode {
   const { value, onChange, minValue = -Infinity, maxValue = Infinity, step = 1, ...rest } = props
   const [typed, setTyped] = useState<{ text: string; over: number; refusal?: string }>()
-  // What was typed gives way to a value that was set from elsewhere.
+  // Discard the typed text if the value was changed from elsewhere.
   const pending = typed && Object.is(typed.over, value) ? typed : undefined
   const shown = Number.isNaN(value) ? '' : String(value)
   const text = pending?.text ?? shown
@@ -38,7 +38,7 @@ export function NumberField(props: NumberFieldProps): ReactNode {
     setTyped(undefined)
     if (!Object.is(number, value)) onChange(number)
   }
-  function settle(): void {
+  function commit(): void {
     const refusal = pending && refusalOf(text, props)
     if (refusal) setTyped({ ...pending, refusal: `${refusal} It is still ${shown || 'empty'}.` })
     else take(typedNumber(text))
@@ -55,9 +55,9 @@ export function NumberField(props: NumberFieldProps): ReactNode {
       inputMode="decimal"
       value={text}
       onChange={(changed) => setTyped({ text: changed, over: value })}
-      onBlur={settle}
+      onBlur={commit}
       onKeyDown={(event) => {
-        if (event.key === 'Enter') return settle()
+        if (event.key === 'Enter') return commit()
         if (event.key !== 'ArrowUp' && event.key !== 'ArrowDown') return event.continuePropagation()
         event.preventDefault()
         stepBy(event.key === 'ArrowUp' ? step : -step)

@@ -9,7 +9,7 @@ interface SegmentedProps<Id> {
   readonly onChange: (id: Id) => void
 }
 
-/** One of a few choices, all in sight. */
+/** A choice of one among a few options, all visible. */
 export function Segmented<Id extends string | number>({
   label,
   options,

@@ -17,11 +17,16 @@ type Key = string | number
 
 export interface Column<Row> {
   readonly title: string
-  /** In pixels. The first is widened to fit its texts, and spare room goes to those that grow. */
+  /**
+   * In pixels. The first column is widened to fit its text, and spare room goes to columns with
+   * `grows`.
+   */
   readonly width: number
   readonly grows?: boolean
   readonly numeric?: boolean
-  /** What is sorted by, and shown unless there is a `cell`. Null is missing, and sorts last. */
+  /**
+   * The sort key, which is also shown unless there is a `cell`. Null is missing, and sorts last.
+   */
   readonly value: (row: Row) => string | number | null
   readonly cell?: (row: Row) => ReactNode
 }
@@ -60,7 +65,7 @@ function sortedBy<Row>(rows: readonly Row[], { value }: Column<Row>, sign: numbe
 }
 
 function Cells<Row>({ row, columns }: { row: Row; columns: readonly Column<Row>[] }): ReactNode {
-  // Scrolling then builds only the rows that come into view.
+  // Memoised, so that scrolling builds only the rows that come into view.
   return useMemo(
     () =>
       columns.map(({ value, cell, numeric }, place) => {

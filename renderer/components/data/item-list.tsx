@@ -10,7 +10,7 @@ interface ItemListProps<Id> {
   readonly onChange: (id: Id) => void
 }
 
-/** The list at the left of a screen, of which one item is shown beside it. */
+/** The list at the left of a screen. The chosen item is shown beside it. */
 export function ItemList<Id extends string | number>({
   label,
   width,

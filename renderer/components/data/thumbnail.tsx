@@ -6,7 +6,8 @@ import type { Plane } from '../../../main/engine/image/orient'
 import { invoke } from '../../api/invoke'
 import './thumbnail.css'
 
-// A card that has scrolled away by its turn asks for nothing, and a worker stays free for the viewer.
+// Limits concurrent requests, so that a worker stays free for the viewer. A card that scrolls away
+// while it waits is skipped.
 const inTurn = pLimit(2)
 
 interface ThumbnailProps {

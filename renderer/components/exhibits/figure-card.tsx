@@ -4,7 +4,7 @@ import { invoke } from '../../api/invoke'
 import { ExhibitCard } from './exhibit-card'
 import { SyntheticFigures } from './synthetic'
 
-/** Whether the figures within are of a run that is out of date. One that is saved then says so. */
+/** Whether the figures inside belong to an out-of-date run. A saved figure is then marked. */
 export const OutOfDateFigures = createContext(false)
 
 export function FigureCard({

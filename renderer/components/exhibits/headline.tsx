@@ -11,7 +11,7 @@ interface HeadlineProps {
   readonly children: ReactNode
 }
 
-/** A score is never shown without its interval and what it has to beat. */
+/** A score is always shown with its interval and its baselines. */
 export function Headline({
   metric,
   estimate: { value, low, high },

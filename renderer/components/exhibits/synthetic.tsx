@@ -1,7 +1,9 @@
 import { createContext, type ReactNode } from 'react'
 import { useCall } from '../../api/hooks'
 
-/** Whether the figures within show synthetic data. Each then says so, also when it is saved. */
+/**
+ * Whether the figures inside show synthetic data. Each is then marked, on screen and when saved.
+ */
 export const SyntheticFigures = createContext(false)
 
 export function FiguresOfRun({ id, children }: { id: number; children: ReactNode }): ReactNode {

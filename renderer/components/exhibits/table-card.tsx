@@ -7,7 +7,9 @@ import { ExhibitCard } from './exhibit-card'
 interface TableCardProps {
   readonly table: Table
   readonly save?: (outPath: string) => Promise<unknown>
-  /** What pressing a row's first cell does, where it names something that can be opened. */
+  /**
+   * The action for a click on a row's first cell, if that cell names something that can be opened.
+   */
   readonly openerOf?: (text: string) => (() => void) | undefined
 }
 

@@ -17,7 +17,7 @@ interface LoadedProps<Data> {
   readonly children: (data: Data) => ReactNode
 }
 
-/** A reading's data once it has come, or else its error. */
+/** Shows a query's data when it has loaded, or else its error. */
 export function Loaded<Data>({ query, children }: LoadedProps<Data>): ReactNode {
   if (query.isPending) return <Loading />
   if (query.isSuccess) return children(query.data)

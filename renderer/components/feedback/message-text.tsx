@@ -4,15 +4,17 @@ import { Button } from '../controls/button'
 import { ancestorsOf, reveal } from '../remedies/reveal'
 import { type Handling, useRemedyHandler } from '../remedies/scope'
 
-function carryOut({ set, open, control }: Handling, button: Element): void {
-  // The message may go as soon as the setting changes, and its button with it.
+function applyRemedy({ set, open, control }: Handling, button: Element): void {
+  // Find the ancestors first: changing the setting may remove the message and its button.
   const places = ancestorsOf(button)
   set?.()
   open?.()
   if (control) void reveal(control, places)
 }
 
-/** A service's message. A remedy is a button where there is a control for it, and else a sentence. */
+/**
+ * A service's message. A remedy is a button if there is a control for it, and otherwise a sentence.
+ */
 export function MessageText({ note }: { note: Note }): ReactNode {
   const { cause, remedies, details = [] } = messageOf(note)
   const handler = useRemedyHandler()
@@ -20,7 +22,7 @@ export function MessageText({ note }: { note: Note }): ReactNode {
   const advice = offers.flatMap(({ action, handling }) => (handling ? [] : `${action}.`))
   const buttons = offers.flatMap(({ action, handling }) =>
     handling ? (
-      <Button key={action} small onPress={({ target }) => carryOut(handling, target)}>
+      <Button key={action} small onPress={({ target }) => applyRemedy(handling, target)}>
         {handling.set ? action : `${action}…`}
       </Button>
     ) : (

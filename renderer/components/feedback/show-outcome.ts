@@ -3,25 +3,23 @@ import { about } from '../../../main/contract/messages'
 import type { CaseFailure } from '../../../main/contract/tasks'
 import { showDone, showError } from './toasts'
 
-const mostNamed = 6
+const maxNamed = 6
 
-/** An error that names the cases that failed, after `cause`. Null where none did. */
-export function errorNaming(cause: string, failures: readonly CaseFailure[]): InputError | null {
+/** An error that lists the failed cases after `cause`. Null if none failed. */
+export function failuresError(cause: string, failures: readonly CaseFailure[]): InputError | null {
   if (failures.length === 0) return null
-  const details = failures
-    .slice(0, mostNamed)
-    .map(({ subject, message }) => about(subject, message))
+  const details = failures.slice(0, maxNamed).map(({ subject, message }) => about(subject, message))
   const rest = failures.length - details.length
   const more = rest > 0 ? [`And ${rest} more, which Jobs lists.`] : []
   return new InputError({ cause, remedies: [], details: [...details, ...more] })
 }
 
 /**
- * Says what was done, in green only if no case failed. Those that did are named after `lead`, and
- * stay until they are dismissed.
+ * Reports a batch's outcome. It is a success message only if no case failed. Otherwise the failed
+ * cases are listed after `lead`, until dismissed.
  */
 export function showOutcome(done: string, lead: string, failures: readonly CaseFailure[]): void {
-  const error = errorNaming(`${done} ${lead}`, failures)
+  const error = failuresError(`${done} ${lead}`, failures)
   if (error) showError(error)
   else showDone(done)
 }

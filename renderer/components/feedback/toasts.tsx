@@ -48,7 +48,7 @@ export function dismissErrors(): void {
   useToasts.setState((toasts) => toasts.filter(({ error }) => !error), true)
 }
 
-/** Errors have a row of their own, so they cover nothing. Brief messages float above it. */
+/** Errors get a separate row, so they cover nothing. Brief messages float above it. */
 export function Toasts(): ReactNode {
   const toasts = useToasts()
   const close = (toast: Toast): ReactNode => (

@@ -4,9 +4,9 @@ import { bridge } from '../../api/invoke'
 import { showError } from '../feedback/toasts'
 
 interface DropAreaProps {
-  /** Shown while something is held over the area. */
+  /** Shown while something is dragged over the area. */
   readonly hint: string
-  /** Paths of files or folders, which calls may now name. */
+  /** Paths of files or folders, which calls may now use. */
   readonly onDrop: (paths: string[]) => void
   readonly children: ReactNode
 }

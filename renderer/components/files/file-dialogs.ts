@@ -14,7 +14,7 @@ export async function chooseFile(
   return (await invoke('shell.chooseFiles', { title, filters: [{ name, extensions }] })).at(0)
 }
 
-/** `stem` is the user's text, so it is first made fit for a file's name on any system. */
+/** `stem` is the user's text, so it is first made safe as a file name on any system. */
 export function chooseSavePath(
   title: string,
   stem: string,

@@ -4,9 +4,9 @@ import { OptionalSelect } from '../controls/choices'
 import { TextField } from '../controls/fields'
 
 interface LabelNamingProps {
-  /** The values that the masks hold, where they have been read. */
+  /** The label values in the masks, if they have been read. */
   readonly values?: readonly number[]
-  /** What no naming means. */
+  /** The label of the choice "no naming". */
   readonly none: string
   readonly value: LabelNaming | undefined
   readonly onChange: (naming: LabelNaming | undefined) => void

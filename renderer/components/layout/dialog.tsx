@@ -92,7 +92,10 @@ function SubmitDialog({
   )
 }
 
-/** A question or a small form, which Enter confirms. It closes at once, and long work goes on behind it. */
+/**
+ * A question or a small form, confirmed by Enter. It closes at once, and long work continues in the
+ * background.
+ */
 export function ConfirmDialog({ onConfirm, ...props }: ConfirmProps): ReactNode {
   const confirm = (): void => {
     onConfirm()

@@ -9,7 +9,7 @@ interface DisclosureProps {
   readonly summary?: string
   readonly actions?: ReactNode
   readonly startsOpen?: boolean
-  /** The settings inside, for which a message's remedy opens it. */
+  /** The settings inside. A remedy for one of them opens this group. */
   readonly holds?: readonly string[]
   readonly isInvalid?: boolean
   readonly children: ReactNode

@@ -6,7 +6,7 @@ interface TabsProps<Id> {
   readonly label: string
   readonly tabs: readonly (Option<Id> & {
     readonly content: ReactNode
-    /** The settings inside, for which a message's remedy shows it. */
+    /** The settings inside. A remedy for one of them shows this tab. */
     readonly holds?: readonly string[]
   })[]
   /** Leave both out for tabs that keep their own state. */

@@ -3,7 +3,7 @@ const focusable = ':is(input, select, textarea, button):not([disabled], [tabinde
 /** Frames to wait for a control on a screen that is still being drawn. */
 const mostFrames = 60
 
-/** How much of a path an element is marked for, by one of the settings in its `data-setting`. */
+/** The length of the longest prefix of `path` in an element's `data-setting`. 0 if it is hidden. */
 function matchOf(element: HTMLElement, path: string): number {
   const lengths = (element.dataset.setting ?? '')
     .split(' ')
@@ -11,7 +11,10 @@ function matchOf(element: HTMLElement, path: string): number {
   return element.checkVisibility() ? Math.max(...lengths) : 0
 }
 
-/** The most exact match in the nearest of the places that has any. Of equals, a control beats its group or tab. */
+/**
+ * The best match in the nearest ancestor that has any. In a tie, a control wins over its group or
+ * tab.
+ */
 function findControl(places: readonly Element[], path: string): HTMLElement | undefined {
   for (const place of places) {
     const marked = [...place.querySelectorAll<HTMLElement>('[data-setting]')]

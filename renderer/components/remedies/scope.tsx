@@ -3,9 +3,9 @@ import type { Remedy } from '../../../main/contract/messages'
 import type { Schema } from '../schema-form/schema'
 import { pathOfSetting, withSetting } from './settings'
 
-/** How a screen carries out a remedy. */
+/** How a screen applies a remedy. */
 export interface Handling {
-  /** Sets the control. Without this, the value is the user's to choose. */
+  /** Sets the control's value. If absent, the user chooses the value. */
   readonly set?: () => void
   /** Brings up the screen or the part of it that has the control. */
   readonly open?: () => void
@@ -13,7 +13,7 @@ export interface Handling {
   readonly control?: string
 }
 
-/** Gives nothing for a remedy that it has no control for. */
+/** Returns undefined for a remedy that it has no control for. */
 export type Handler = (remedy: Remedy) => Handling | undefined
 
 const Scope = createContext<Handler>(() => undefined)
@@ -22,14 +22,17 @@ export function useRemedyHandler(): Handler {
   return use(Scope)
 }
 
-/** Makes buttons of the remedies in the messages inside. The nearest that knows a remedy takes it. */
+/**
+ * Turns the remedies in the messages inside into buttons. The nearest handler that knows a remedy
+ * is used.
+ */
 export function Remedies({ by, children }: { by: Handler; children: ReactNode }): ReactNode {
   const outer = use(Scope)
   return <Scope value={(remedy) => by(remedy) ?? outer(remedy)}>{children}</Scope>
 }
 
-/** The handler of a form that edits `value`, whose controls carry their paths as `setting`. */
-export function byForm<Value extends object>(
+/** The handler for a form that edits `value`. Its controls have their paths as `setting`. */
+export function formHandler<Value extends object>(
   schema: Schema,
   value: Value,
   onChange: (value: Value) => void,
@@ -43,7 +46,7 @@ export function byForm<Value extends object>(
   }
 }
 
-/** The handler of controls that it can only show. */
-export function byShowing(...settings: readonly string[]): Handler {
+/** A handler that only scrolls to controls, without setting them. */
+export function scrollOnlyHandler(...settings: readonly string[]): Handler {
   return ({ setting }) => (settings.includes(setting) ? { control: setting } : undefined)
 }

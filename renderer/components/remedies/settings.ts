@@ -1,6 +1,8 @@
 import { type Fields, isOf, type Schema, takes, variantsOf } from '../schema-form/schema'
 
-/** Where a form has a remedy's setting: under that name, or in one of its groups, as `reading.sheet`. */
+/**
+ * The path of a remedy's setting in a form: at the top level, or in a group, as in `reading.sheet`.
+ */
 export function pathOfSetting({ properties = {} }: Schema, setting: string): string[] | undefined {
   const path = setting.split('.')
   if (Object.hasOwn(properties, path[0])) return path
@@ -8,7 +10,9 @@ export function pathOfSetting({ properties = {} }: Schema, setting: string): str
   return group === undefined ? undefined : [group, ...path]
 }
 
-/** A remedy's text as a value of a setting; undefined where the setting is more than a text can say. */
+/**
+ * Converts a remedy's text to a setting's value. Undefined if the setting cannot be given as text.
+ */
 function valueFrom(schema: Schema, text: string): unknown {
   if (takes(schema, 'boolean')) return text === 'true'
   if (takes(schema, 'number', 'integer') && Number.isFinite(Number(text))) return Number(text)
@@ -26,7 +30,7 @@ export function withSetting(
   text: string,
 ): unknown {
   if (key === undefined) return valueFrom(schema, text)
-  // Another entry of a table has other parameters.
+  // A different `use` has different parameters, so drop the old ones.
   if (key === 'use') return { use: text }
   const value: unknown = current ?? schema.default ?? {}
   const variant = variantsOf(schema).find((one) => isOf(one, value))

@@ -129,7 +129,7 @@ function UnionField(props: FieldProps): ReactNode {
   const variant: Schema | undefined = variants[at]
   function change(to: number | undefined): void {
     const blank = to === undefined ? undefined : blankOf(variants[to])
-    // A region keeps its name, by which others refer to it, when its kind changes.
+    // A region keeps its name when its kind changes, since other regions refer to it by name.
     const name = variant?.properties?.name && (value as Fields).name
     onChange(name && blank ? { ...blank, name } : blank)
   }

@@ -3,7 +3,7 @@ import type * as z from 'zod'
 
 export type Path = readonly PropertyKey[]
 
-/** What the settings' schema refuses, for each field to show its own. */
+/** The settings' validation errors. Each field shows those at its path. */
 export const Issues = createContext<readonly z.core.$ZodIssue[]>([])
 
 /** The entries, settings and `path=value` choices that are not offered, unless they are in use. */

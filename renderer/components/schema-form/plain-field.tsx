@@ -13,7 +13,7 @@ export interface FieldProps {
   readonly hideLabel?: boolean
   readonly schema: Schema
   readonly path: Path
-  /** Undefined stands for the schema's default. */
+  /** Undefined means the schema's default. */
   readonly value: unknown
   readonly onChange: (value: unknown) => void
   /** It has no default, and can be left out. */

@@ -2,14 +2,14 @@ import * as z from 'zod'
 
 export type Scalar = string | number
 
-/** As much of JSON Schema as zod writes for Gyrus's settings. */
+/** The subset of JSON Schema that zod writes for Gyrus's settings. */
 export interface Schema {
   readonly type?: string | readonly string[]
   readonly description?: string
   readonly default?: unknown
   readonly const?: Scalar
   readonly enum?: readonly Scalar[]
-  /** What a reader calls each value of the enum. */
+  /** The display name of each value of the enum. */
   readonly labels?: Readonly<Record<string, string>>
   readonly anyOf?: readonly Schema[]
   readonly oneOf?: readonly Schema[]
@@ -26,7 +26,10 @@ export function schemaOf(settings: z.ZodType): Schema {
   return z.toJSONSchema(settings, { io: 'input', unrepresentable: 'any' }) as Schema
 }
 
-/** The forms that a value can take, however they are nested. NaN has no schema and is not offered. */
+/**
+ * The forms that a value can take, with nested unions flattened. NaN has no schema and is not
+ * offered.
+ */
 export function variantsOf(schema: Schema): Schema[] {
   const { anyOf = schema.oneOf, type } = schema
   if (anyOf) return anyOf.flatMap(variantsOf)
@@ -57,7 +60,7 @@ export function isOf(variant: Schema, value: unknown): boolean {
   )
 }
 
-/** A value to start from. What has no default is left empty, for the user to fill in. */
+/** An initial value. Fields with no default are left empty for the user to fill in. */
 export function blankOf(schema: Schema): unknown {
   if (schema.default !== undefined) return schema.default
   const [{ const: only, enum: choices, type, prefixItems, properties = {}, required = [] }] =
@@ -84,7 +87,10 @@ export function titleOf(key: string): string {
   return words.charAt(0).toUpperCase() + words.slice(1)
 }
 
-/** A line that tells a closed card from its neighbours: whatever differs from the defaults, or `all`. */
+/**
+ * A one-line summary for a closed card: the values that differ from the defaults, or every value
+ * with `all`.
+ */
 export function summaryOf(schema: Schema, value: unknown, all = false): string {
   const variant = variantsOf(schema).find((one) => isOf(one, value))
   if (Array.isArray(value))

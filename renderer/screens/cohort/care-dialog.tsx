@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react'
 import type { CheckResult, FileCount } from '../../../main/contract/api/workspace'
 import { useWork } from '../../api/hooks'
 import { invoke } from '../../api/invoke'
-import { switching } from '../../app/workspace-actions'
+import { switchWorkspace } from '../../app/workspace-actions'
 import { Button } from '../../components/controls/button'
 import { Dialog } from '../../components/layout/dialog'
 import { Checkbox } from '../../components/controls/fields'
@@ -51,8 +51,8 @@ export async function restore(): Promise<null> {
       name: 'Gyrus restored',
     }))
   if (!backupPath || !path) return null
-  // This dialog goes with the workspace that is left, so the outcome is told in a toast.
-  await switching(async () => {
+  // This dialog closes when the workspace changes, so report the outcome in a toast.
+  await switchWorkspace(async () => {
     const { lines, damaged } = outcomeOf(await invoke('workspace.restore', { backupPath, path }))
     if (damaged)
       showError(new InputError(`The backup was restored, with problems. ${lines.join(' ')}`))

@@ -2,7 +2,8 @@ import { ChevronDown, Download } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { dicomNamesPatientNote } from '../../../main/contract/api/imaging'
 import type { CohortContents, CohortListing } from '../../../main/contract/cohort-listing'
-import { useWork } from '../../api/hooks'
+import { someOf } from '../../../main/contract/messages'
+import { useCall, useWork } from '../../api/hooks'
 import { invoke } from '../../api/invoke'
 import { invokeBatch } from '../../api/tasks'
 import { Button } from '../../components/controls/button'
@@ -12,6 +13,7 @@ import { chooseSavePath } from '../../components/files/file-dialogs'
 import { counted } from '../../components/data/format'
 import { Menu } from '../../components/controls/menu'
 import { Select } from '../../components/controls/select'
+import { Notice } from '../../components/feedback/notice'
 import { showOutcome } from '../../components/feedback/show-outcome'
 import { showDone } from '../../components/feedback/toasts'
 import { SegmentingMenu } from '../../segmenting/segmenting-menu'
@@ -45,6 +47,8 @@ function ExportDialog({
   const [replace, setReplace] = useState(false)
   const isTable = format === 'csv' || format === 'xlsx'
   const isDicom = format === 'dicom-seg' || format === 'rtstruct'
+  const { data: exams = [] } = useCall('viewing.review', isTable ? null : { cohort: listing.id })
+  const unsaved = exams.filter(({ hasDraft, exclusion }) => hasDraft && exclusion === null)
   const { mutate } = useWork(async () => {
     const cohort = listing.id
     const sourcePath = isDicom
@@ -81,6 +85,12 @@ function ExportDialog({
         onChange={setFormat}
         help="The whole cohort is exported. For fewer patients, save a subset first."
       />
+      {unsaved.length > 0 && (
+        <Notice tone="warning">
+          These exams have unsaved edits, which will not be exported:{' '}
+          {someOf(unsaved.map(({ subject }) => subject))}. Save the edits in the viewer first.
+        </Notice>
+      )}
       {isDicom && (
         <p>
           You will be asked for the folder with the DICOM series that the masks were drawn on, and

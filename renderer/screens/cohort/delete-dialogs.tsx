@@ -19,7 +19,7 @@ interface EraseProps {
   readonly children: ReactNode
 }
 
-/** Asks before deleting, and lists what else would go. */
+/** Asks before deleting, and lists everything else that would be deleted. */
 function EraseDialog({ preview, children, ...dialog }: EraseProps): ReactNode {
   const isKnown = preview?.isSuccess === true && !preview.isFetching
   return (

@@ -35,8 +35,10 @@ function open({ exams }: PatientRow, rows: readonly PatientRow[]): void {
     openViewer({ subject: { examId }, examIds: rows.flatMap((row) => viewable(row.exams)) })
 }
 
-/** An import or a deletion can take away what a filter looks at, and no one meets it then. */
-function meeting(listing: CohortListing, filter: readonly Condition[]): PatientRow[] {
+/**
+ * The rows that match a filter. None match if an import or a deletion removed the filter's column.
+ */
+function matchingRows(listing: CohortListing, filter: readonly Condition[]): PatientRow[] {
   try {
     return filterRows(listing, filter)
   } catch (error) {
@@ -66,13 +68,13 @@ export function Patients({ listing }: { listing: CohortListing & CohortContents 
   )
   const rows = useMemo(() => {
     const words = search.toLowerCase().split(/\s+/)
-    return meeting(listing, filter).filter(
+    return matchingRows(listing, filter).filter(
       ({ id, exclusion }) =>
         (show === 'All' || (exclusion === null) === (show === 'Included')) &&
         words.every((word) => texts.get(id)?.includes(word)),
     )
   }, [listing, texts, filter, search, show])
-  // No action may reach a patient whom the filter hides.
+  // Actions must not affect patients that the filter hides.
   const selected = useMemo(() => {
     const shown = new Set(rows.map(({ id }) => id))
     return picked.filter((id) => shown.has(id))

@@ -49,7 +49,7 @@ export function ModelsScreen(): ReactNode {
   const [dialog, setDialog] = useState<'export' | 'delete' | null>(null)
   const models = list.data?.toSorted((a, b) => b.id - a.id) ?? []
   const model = models.find(({ id }) => id === chosen) ?? models.at(0)
-  // A model that arrives later must not take the place of the one in use.
+  // Keep the current model selected when a newer model is added.
   if (model && model.id !== chosen && !list.isFetching) setChosen(model.id)
   const choose = async (id: number): Promise<void> => {
     if (id === model?.id || (await mayDiscard(predictionsKey))) setChosen(id)

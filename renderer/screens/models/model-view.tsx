@@ -13,7 +13,7 @@ import { SyntheticFigures } from '../../components/exhibits/synthetic'
 import { Disclosure } from '../../components/layout/disclosure'
 import { EmptyState } from '../../components/layout/empty-state'
 import { Notes } from '../../components/feedback/notes'
-import { byForm, Remedies } from '../../components/remedies/scope'
+import { formHandler, Remedies } from '../../components/remedies/scope'
 import { SchemaFields } from '../../components/schema-form'
 import { type Fields, schemaOf } from '../../components/schema-form/schema'
 import { Tabs } from '../../components/layout/tabs'
@@ -38,7 +38,7 @@ export function ModelView({
   const nameOf = useMemo(() => inputNamerOf(model), [model])
   const predict = useWork(
     async () => {
-      // From the start, since a long prediction would be lost as much as a finished one.
+      // Mark it as unsaved from the start, since closing would also lose a prediction in progress.
       markUnsaved(predictionsKey, { what: `The predictions of the model ${model.name}` })
       return invoke('models.predict', { ...source, details: true }).catch((error: unknown) => {
         markSaved(predictionsKey)
@@ -58,7 +58,7 @@ export function ModelView({
     { inlineError: true },
   )
   const { data: last } = useCall('models.lastValidation', { id: modelId })
-  // What is shown always belongs to the patients who are named above it, or names its own.
+  // Clear the results when the patients change, so that they never appear under the wrong source.
   const onSource = (changed: typeof source): void => {
     const take = (): void => {
       setSource(changed)
@@ -71,10 +71,10 @@ export function ModelView({
   }
   const onTruth = (changed: Fields): void => {
     setTruth(changed)
-    // A refusal stays, since it may ask for more than one answer.
+    // Keep an error visible, since it may ask for more than one answer.
     if (!validate.isError) validate.reset()
   }
-  const bySource = byForm(applicationSchema, source, onSource)
+  const bySource = formHandler(applicationSchema, source, onSource)
   const apply = (
     <Remedies by={bySource}>
       <NewPatients model={model} source={source} onSource={onSource} error={predict.error}>
@@ -113,7 +113,9 @@ export function ModelView({
     ...(hasClasses ? ['target', 'positive', 'negative', 'leaveOut'] : []),
   ]
   const validation = (
-    <Remedies by={(remedy) => bySource(remedy) ?? byForm(validationSchema, truth, onTruth)(remedy)}>
+    <Remedies
+      by={(remedy) => bySource(remedy) ?? formHandler(validationSchema, truth, onTruth)(remedy)}
+    >
       <NewPatients model={model} source={source} onSource={onSource} error={validate.error}>
         <Button
           variant="primary"

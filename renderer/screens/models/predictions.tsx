@@ -80,7 +80,9 @@ export function SavePredictions({
   )
 }
 
-/** `cohort` holds these patients, where the workspace does. `runId` is the run that made the model. */
+/**
+ * `cohort` is set if these patients are in the workspace. `runId` is the run that made the model.
+ */
 export function PredictionList({
   predictions,
   cohort,

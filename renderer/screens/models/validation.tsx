@@ -20,7 +20,7 @@ import { Notes } from '../../components/feedback/notes'
 import { Notice } from '../../components/feedback/notice'
 import { metricNames } from '../results/run-list'
 
-/** Open settings can fill the window above the result. */
+/** Scrolls to the result, which open settings may have pushed out of view. */
 function bringIntoView(element: HTMLElement | null): void {
   element?.scrollIntoView({ block: 'nearest' })
 }

@@ -73,7 +73,7 @@ export function ResultsScreen(): ReactNode {
   const tasks = useTasks().filter(
     ({ state, title }) => state === 'running' && runTitles.includes(title),
   )
-  // A run is listed some time after its task has begun.
+  // A run appears in the list a little after its task starts, so refetch then.
   const { refetch } = list
   const begun = tasks.map((own) => own.runId).join()
   useEffect(() => void refetch(), [begun, refetch])
@@ -81,7 +81,7 @@ export function ResultsScreen(): ReactNode {
   const run = runs.find(({ id }) => id === runId) ?? runs.at(0)
   const finished = run?.state === 'done' ? { id: run.id } : null
   const details = useCall('runs.get', finished)
-  // The run's view needs these too, and would ask only once it had the details.
+  // Fetch these now, in parallel. The run's view would otherwise ask only after the details arrive.
   const facts = useCall('reports.facts', finished)
   const unlisted = tasks.findLast((own) => !runs.some(({ id }) => id === own.runId))
   const task = (runId === null && unlisted) || tasks.find((own) => own.runId === run?.id)

@@ -19,7 +19,10 @@ function namedBy<Item>(
     .at(0)
 }
 
-/** What opens the viewer at the exam of a sample or subject, if that names a patient of the run. */
+/**
+ * The action that opens the viewer at a sample's exam. Undefined if the name matches no patient of
+ * the run.
+ */
 export function openerOf({ patients }: FinishedRun, sample: string): (() => void) | undefined {
   const patient = namedBy(sample, patients, ({ name }) => name)
   return patient && (() => void open(patient.id, sample).catch(showError))

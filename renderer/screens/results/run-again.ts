@@ -5,7 +5,7 @@ import { goTo } from '../../app/navigation'
 import { useDraft } from '../study/draft'
 import { startRun } from '../study/start-run'
 
-/** The ways on from a run: to its study on the Study screen, or to a new run of that study. */
+/** Actions on a run: edit its study on the Study screen, or start a new run of that study. */
 export function useRunAgain({ id, cohortId }: RunSummary): Record<'edit' | 'resume', () => void> {
   const { replace } = useDraft()
   const edit = useWork(async () => {

@@ -54,7 +54,9 @@ export function RunList({
 }: {
   runs: readonly RunSummary[]
   shown: number
-  /** Finding what is out of date is slow in a large cohort, so the run that is shown goes first. */
+  /**
+   * Delays the out-of-date check, which is slow in a large cohort, until the shown run has loaded.
+   */
   waiting: boolean
 }): ReactNode {
   const items = runs.map((run) => ({

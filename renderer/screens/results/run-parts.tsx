@@ -19,7 +19,7 @@ import { startRun } from '../study/start-run'
 import { openerOf } from './open-patient'
 import { useStaleness } from './run-list'
 
-// What the view of a model's run and that of a run with no outcome have in common.
+// Parts shared by the views of runs with and without an outcome.
 
 const mostNamed = 3
 

@@ -14,7 +14,7 @@ interface RunTabsProps {
   readonly onTab: (tab: string) => void
 }
 
-/** The tabs of a finished run. One that lacks the chosen tab shows its summary. */
+/** The tabs of a finished run. If the run lacks the chosen tab, its summary is shown. */
 export function RunTabs({ run, tabs, tab, onTab }: RunTabsProps): ReactNode {
   const shown = tabs.filter(({ content }) => content !== false)
   const staleness = useStaleness(run)

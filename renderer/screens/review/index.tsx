@@ -26,10 +26,10 @@ export function ReviewScreen(): ReactNode {
   const review = useCall('viewing.review', cohort ? { cohort: cohort.id } : null)
   const check = useWork(checkQuality)
   const [filter, setFilter] = useState<keyof typeof filters>('all')
-  const [liked, setLiked] = useState('t1ce')
+  const [preferred, setPreferred] = useState('t1ce')
   const all = review.data ?? []
   const sequences = [...new Set(all.flatMap((row) => row.sequences))]
-  const sequence = sequences.includes(liked) ? liked : sequences[0]
+  const sequence = sequences.includes(preferred) ? preferred : sequences[0]
   const listed = all.filter(filters[filter].keeps)
   const rows = filter === 'automatic' ? listed.sort(byPredictedDice) : listed
 
@@ -72,7 +72,7 @@ export function ReviewScreen(): ReactNode {
         width={110}
         options={sequences.map((id) => ({ id, label: id }))}
         value={sequence}
-        onChange={setLiked}
+        onChange={setPreferred}
       />
       <SegmentingMenu cohort={cohort.id} />
       <Button

@@ -13,7 +13,7 @@ import { type Judgement, useVerdicts } from './use-verdicts'
 interface ReviewerProps {
   readonly cohort: number
   readonly all: readonly ReviewRow[]
-  /** Those that are listed. */
+  /** The rows that pass the current filter. */
   readonly rows: readonly ReviewRow[]
   readonly sequence: string
 }
@@ -21,7 +21,8 @@ interface ReviewerProps {
 export function Reviewer({ cohort, all, rows, sequence }: ReviewerProps): ReactNode {
   const [chosen, setChosen] = useState({ examId: -1, place: 0 })
   const verdicts = useVerdicts(cohort, all)
-  // The choice follows its exam when the order changes, and stays put when that exam leaves the list.
+  // The selection follows its exam when the order changes, and keeps its position if that exam
+  // leaves the list.
   const found = rows.findIndex(({ examId }) => examId === chosen.examId)
   const place = found >= 0 ? found : Math.min(chosen.place, rows.length - 1)
   const row = rows.at(place)

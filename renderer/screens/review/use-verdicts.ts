@@ -1,14 +1,14 @@
 import { useMutation } from '@tanstack/react-query'
 import { useState } from 'react'
 import type { ReviewRow, Verdict } from '../../../main/contract/viewing'
-import { amend, refresh } from '../../api/hooks'
+import { updateCachedAnswers, refresh } from '../../api/hooks'
 import { invoke } from '../../api/invoke'
 import { showError } from '../../components/feedback/toasts'
 
 export interface Judgement {
-  /** As it was before the verdict. */
+  /** The row before the verdict. */
   readonly row: ReviewRow
-  /** `included` takes an excluded patient back in, and null takes back an exam's verdict. */
+  /** `included` includes an excluded patient again, and null removes an exam's verdict. */
   readonly verdict: Verdict | 'included' | null
   readonly note?: string
   readonly confirmed?: boolean
@@ -21,7 +21,10 @@ export interface Verdicts {
   readonly undo: () => void
 }
 
-/** Only a change of exclusion reaches beyond its own row, so no other waits for the whole list. */
+/**
+ * Only a change of exclusion affects other rows. Other verdicts update one row, without refetching
+ * the list.
+ */
 async function store(cohort: number, { row, verdict, note, confirmed }: Judgement): Promise<void> {
   const { examId, patientId } = row
   if (verdict === 'included') {
@@ -35,7 +38,9 @@ async function store(cohort: number, { row, verdict, note, confirmed }: Judgemen
     const status = verdict === 'accepted' ? 'accepted' : 'automatic'
     return { ...own, verdict, changed: false, maskStatus: isUnedited ? status : own.maskStatus }
   }
-  amend('viewing.review', (rows) => rows.map((own) => (own.examId === examId ? change(own) : own)))
+  updateCachedAnswers('viewing.review', (rows) =>
+    rows.map((own) => (own.examId === examId ? change(own) : own)),
+  )
 }
 
 function reversal({ row, verdict }: Judgement): Judgement {
@@ -44,8 +49,8 @@ function reversal({ row, verdict }: Judgement): Judgement {
 }
 
 /**
- * Gives verdicts one after another, and takes them back in reverse. One on an exam that has changed
- * since is not offered, or undoing it could accept a mask that nobody has seen.
+ * Stores verdicts in order, and undoes them in reverse. Undo is not offered if the exam has changed
+ * since, because it could accept a mask that nobody has seen.
  */
 export function useVerdicts(cohort: number, rows: readonly ReviewRow[]): Verdicts {
   const [given, setGiven] = useState<readonly Judgement[]>([])

@@ -68,7 +68,7 @@ function Choices({ row, onJudge }: VerdictProps): ReactNode {
   )
 }
 
-/** An excluded patient takes no verdict until they are included again. */
+/** An excluded patient cannot get a verdict until they are included again. */
 export function VerdictButtons({ row, onJudge }: VerdictProps): ReactNode {
   if (row.exclusion === null) return <Choices row={row} onJudge={onJudge} />
   const action = (

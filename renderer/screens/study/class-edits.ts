@@ -5,7 +5,7 @@ export type Classes = Extract<StudyOutcome, { use: 'classes' }>['classes']
 /** The values of the negative class, and those of the positive one. */
 export type Sides = readonly (readonly string[])[]
 
-/** The name of a class with no value. It has no patient, so the study cannot run meanwhile. */
+/** The name of a class with no value. It has no patients, so the study cannot run yet. */
 const unchosen = 'not chosen yet'
 
 /** Null where there are not two classes, or where one has a pattern or a value that the cohort lacks. */
@@ -26,7 +26,10 @@ function nameOf(own: readonly string[], other: readonly string[]): string {
   return other.length === 1 ? `not ${other[0]}` : `${own[0]} and ${own.length - 1} others`
 }
 
-/** Gives one class these values, which the other gives up. A name that the user gave stays. */
+/**
+ * Assigns these values to one class, and removes them from the other. A name that the user gave is
+ * kept.
+ */
 export function withSide(
   classes: Classes,
   values: readonly string[],

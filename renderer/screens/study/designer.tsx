@@ -6,7 +6,7 @@ import { useNavigation } from '../../app/navigation'
 import { Badge } from '../../components/data/badge'
 import { ItemList } from '../../components/data/item-list'
 import { reveal } from '../../components/remedies/reveal'
-import { byForm, type Handler, Remedies } from '../../components/remedies/scope'
+import { formHandler, type Handler, Remedies } from '../../components/remedies/scope'
 import { Issues } from '../../components/schema-form/issues'
 import { Readiness } from './readiness'
 import type { SectionProps } from './section'
@@ -23,7 +23,7 @@ export function Designer(props: SectionProps): ReactNode {
   const handler: Handler = (remedy) => {
     const { study, onChange } = props
     const { setting, value } = remedy
-    const handling = remedy.call === undefined && byForm(studySchema, study, onChange)(remedy)
+    const handling = remedy.call === undefined && formHandler(studySchema, study, onChange)(remedy)
     if (!handling) return undefined
     const isOutcome = setting === 'outcome' && value !== undefined
     const set = isOutcome ? () => onChange(changeOutcome(study, outcomeNamed(value))) : handling.set
@@ -41,7 +41,7 @@ export function Designer(props: SectionProps): ReactNode {
     void reveal(asked, [document.body])
   }, [asked])
   const isFaulty = ({ holds }: Section): boolean => issues.some(({ path }) => holds(path))
-  // A remedy may lead to a part that has no effect, and a study file may have a fault in one.
+  // Also list a section with no effect if a remedy led to it, or if it has an invalid setting.
   const listed = sections.filter(
     (section) => applies(section, props) || section.name === shown || isFaulty(section),
   )

@@ -6,12 +6,15 @@ import { markSaved, markUnsaved, mayDiscard } from '../../app/unsaved'
 const useDrafts = create<ReadonlyMap<string, Study>>(() => new Map())
 
 interface Draft {
-  /** While it is edited, it need not be valid. */
+  /** It need not be valid while it is being edited. */
   readonly study: Study | undefined
   readonly edit: (study: Study) => void
-  /** Starts from a template, a file or a run, unless the user would rather keep their changes. */
+  /**
+   * Replaces the draft with a template, a file or a run's study. Asks first if there are unsaved
+   * changes.
+   */
   readonly replace: (study: Study) => Promise<boolean>
-  /** Says that a file or a run now holds this study. */
+  /** Marks this study as saved, in a file or a run. */
   readonly markKept: (study: Study) => void
 }
 

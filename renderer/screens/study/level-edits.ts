@@ -27,7 +27,10 @@ export function levelOf({ merge, missing }: Levels, value: string): string | nul
   return merged ? String(merged.name) : value
 }
 
-/** Moves one of the variable's `values` into a level. The reference follows it if its old level is gone. */
+/**
+ * Moves one of the variable's `values` into a level. If this removes the reference level, the new
+ * level becomes the reference.
+ */
 export function moved(
   levels: Levels,
   values: readonly string[],

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { OptionalSelect, optionsOf, SettledText } from '../../components/controls/choices'
+import { OptionalSelect, optionsOf, CommitOnBlurField } from '../../components/controls/choices'
 import { Disclosure } from '../../components/layout/disclosure'
 import { Checkbox } from '../../components/controls/fields'
 import { counted } from '../../components/data/format'
@@ -45,7 +45,7 @@ function LevelTable({ levels, counts, onChange }: TableProps): ReactNode {
                 <td className="number">{patients}</td>
                 <td>
                   {level !== null && (
-                    <SettledText
+                    <CommitOnBlurField
                       key={level}
                       label={`Level of ${value}`}
                       hideLabel

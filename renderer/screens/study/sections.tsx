@@ -101,7 +101,7 @@ const essential: (keyof Study)[] = [
 const ownSections: (keyof Study)[] = ['preprocessing', 'regions', 'features', 'analysis']
 const modelling = ['models', 'arms', 'combine', 'inner']
 
-// The rest are found from the schema, so that a new setting has a control without a change here.
+// All other settings are found from the schema, so that a new setting gets a control automatically.
 const measuring = Object.keys(settingSchemas).filter(
   (key) => ![...essential, ...ownSections].includes(key as keyof Study),
 )

@@ -10,7 +10,7 @@ interface TwoClassesProps {
 
 const labels = ['Negative class', 'Positive class']
 
-/** Sorts a variable's values into two classes, as IDH's many mutations against wildtype. */
+/** Sorts a variable's values into two classes, such as IDH's many mutations against wildtype. */
 export function TwoClasses({ counts, classes, onChange }: TwoClassesProps): ReactNode {
   const values = counts.map(([value]) => value)
   return sidesOf(classes, values)?.map((own, side) => (

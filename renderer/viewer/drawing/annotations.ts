@@ -43,7 +43,7 @@ function drawCaptions(pen: Pen, pane: PaneGeometry, picture: Picture, scene: Sce
   pen.text(`${barMm} mm`, [start - 6, lastLine], 'right')
 }
 
-/** Open in the middle, so that it hides nothing of what it points at. */
+/** The crosshair has a gap in the middle, so that it does not hide its target. */
 function drawCrosshair(pen: Pen, pane: PaneGeometry, { cursorMm }: Scene): void {
   const [x, y] = toScreen(pane, cursorMm).map((at) => Math.floor(at) + 0.5)
   const reach = Math.abs(x) + Math.abs(y) + pane.width + pane.height
@@ -58,7 +58,7 @@ function drawRuler(pen: Pen, pane: PaneGeometry, pointsMm: readonly Vec3[]): voi
   for (const point of points) pen.circle(point, 3, inks.sketch)
   for (let end = 1; end < points.length; end += 2)
     pen.line(points.slice(end - 1, end + 1), inks.sketch)
-  // Below all the ends, so that it covers nothing of what is measured.
+  // Put the text below the lowest end, so that it does not cover what is measured.
   const [x, y] = points.reduce((lowest, point) => (point[1] > lowest[1] ? point : lowest))
   pen.text(measurementText(pointsMm), [x, y + 14], 'center', inks.marker)
 }
@@ -85,7 +85,10 @@ function drawColourBar(pen: Pen, { width, height }: PaneGeometry, { range }: Pic
   pen.text(figure(range[0], 3), [left - 5, bottom - 4], 'right')
 }
 
-/** All that is written over a slice. It is on a canvas, so that a saved picture has it too. */
+/**
+ * Draws all the annotations over a slice. They are on a canvas, so that a saved picture includes
+ * them.
+ */
 export function annotate(
   pen: Pen,
   pane: PaneGeometry,
@@ -98,7 +101,7 @@ export function annotate(
   if (crosshair) drawCrosshair(pen, pane, scene)
   for (const drawn of [...view.rulers, sketch]) {
     if (drawn?.plane !== pane.plane) continue
-    // By its place, since a slice's number differs from one sequence to another.
+    // Compare by position, since slice numbers differ between sequences.
     if (nearestIndex(pane.stack, drawn.pointsMm[0])[2] === pane.z) drawSketch(pen, pane, drawn)
   }
   scene.overlays.forEach((overlay, n) => {

@@ -8,7 +8,7 @@ export const mapColours = [
 
 export const regionColour = '#ff7ad9'
 
-/** None is a colour that labels have by default. */
+/** These differ from the labels' default colours. */
 const regionColours = [regionColour, '#5ee6ff', '#b79bff', '#ffb27a', '#a6f28f', '#ffffff']
 
 export function regionColourOf({ overlays }: Pick<View, 'overlays'>, name: string): string {

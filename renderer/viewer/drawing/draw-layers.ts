@@ -17,7 +17,7 @@ export interface Layer {
   readonly smooth?: boolean
   /** The red, green and blue of an image's brightest value. */
   readonly tint?: readonly number[]
-  /** Adds its light to the layers below, rather than covering them. */
+  /** Uses additive blending, and so does not cover the layers below. */
   readonly adds?: boolean
   /** In CSS pixels; see the shaders. */
   readonly pixels?: number
@@ -29,7 +29,7 @@ type Sheet = three.Mesh<three.PlaneGeometry, three.ShaderMaterial>
 
 const square = new three.PlaneGeometry()
 
-/** Kept from one drawing to the next, or three.js would compile their shaders each time. */
+/** Cached between drawings, or three.js would compile their shaders each time. */
 const sheets = new Map<string, Sheet>()
 
 function sheetFor(kind: Layer['kind'], order: number): Sheet {

@@ -6,14 +6,15 @@ import type { Size } from '../pane-geometry'
 import { drawScene } from './gl'
 import { inks, type Pen } from './pen'
 
-/** Where the eye is, in radians. With both at zero it faces the patient. */
+/** The camera's angles, in radians. With both at zero it faces the patient. */
 export interface Orbit {
   readonly turn: number
   readonly rise: number
   readonly zoom: number
 }
 
-// Lit from the eye. A shell is clear where it faces the eye and solid at its edge, like glass.
+// Lit from the camera. A shell is transparent where it faces the camera and opaque at its edge,
+// like glass.
 const material = (colour: string, clear: number): three.ShaderMaterial =>
   new three.ShaderMaterial({
     uniforms: {
@@ -78,7 +79,7 @@ export function drawSurfaces(
   drawScene(target, scene, camera)
 }
 
-/** The patient's left, front and top, as arms from a corner. */
+/** Draws axes for the patient's left, front and top in a corner. */
 export function drawCompass(pen: Pen, camera: three.Camera, { height }: Size): void {
   const [x, y] = [44, height - 44]
   const directions: Vec3[] = [

@@ -1,7 +1,10 @@
 import { invoke } from '../../api/invoke'
 import { showDone } from '../../components/feedback/toasts'
 
-/** Saves the panes as they are on screen. Neither the picture nor its name says who the patient is. */
+/**
+ * Saves the panes as they are on screen. Neither the picture nor its file name identifies the
+ * patient.
+ */
 export async function savePicture(panes: HTMLElement, isSynthetic: boolean): Promise<void> {
   const whole = panes.getBoundingClientRect()
   const scaled = (pixels: number): number => Math.round(pixels * devicePixelRatio)

@@ -21,8 +21,11 @@ const mostPixels = 1024
 const squarePixels = 48
 const outlinePixels = 1.4
 
-/** The slice itself or, for a volume with other voxels, one fine enough to lose none of its detail. */
-function canvasFor({ grid }: Volume, slice: Grid): Grid {
+/**
+ * The grid to draw a volume on: the slice itself or, if the volume has other voxels, a finer grid
+ * that keeps its detail.
+ */
+function drawingGridFor({ grid }: Volume, slice: Grid): Grid {
   if (sharesVoxels(slice, grid)) return slice
   const finestMm = Math.min(...grid.spacingMm)
   const parts = vec3((axis) => {
@@ -40,7 +43,7 @@ function canvasFor({ grid }: Volume, slice: Grid): Grid {
   }
 }
 
-/** Interpolating across another grid is too slow to repeat for each step of a drag. */
+/** Cached, since interpolating on to another grid is too slow to repeat at each step of a drag. */
 const interpolated = new WeakMap<Voxels, Map<string, Voxels>>()
 
 function interpolate(volume: Volume, grid: Grid): Voxels {
@@ -59,7 +62,7 @@ function filled(values: Voxels, gap: number): Float32Array {
 }
 
 function imageLayer({ volume, range, scan }: Picture, slice: Grid, smooth: boolean): Layer {
-  const grid = canvasFor(volume, slice)
+  const grid = drawingGridFor(volume, slice)
   const exact = grid === slice || !smooth
   const values = exact ? resampleNearest(volume, grid).voxels : interpolate(volume, grid)
   return { kind: 'image', grid, data: filled(values, scan.range[0]), range, smooth, opacity: 1 }
@@ -71,7 +74,7 @@ function colouredLayer(
   colourFor: (value: number) => number[] | undefined,
   opacity: number,
 ): Layer {
-  const { grid, voxels } = resampleNearest(volume, canvasFor(volume, slice))
+  const { grid, voxels } = resampleNearest(volume, drawingGridFor(volume, slice))
   const data = new Uint8Array(4 * voxels.length)
   for (let at = 0; at < voxels.length; at++) {
     const colour = colourFor(voxels[at])
@@ -97,7 +100,7 @@ function overlayLayer({ volume, range, name }: Picture, slice: Grid, view: View)
   const opacity = view.overlayOpacity
   if (view.overlays?.kind === 'regions')
     return rangeLayer(volume, slice, [1, 1], opacity, regionColourOf(view, name))
-  const { grid, voxels } = resampleNearest(volume, canvasFor(volume, slice), NaN)
+  const { grid, voxels } = resampleNearest(volume, drawingGridFor(volume, slice), NaN)
   return { kind: 'map', grid, data: filled(voxels, missing), range, opacity }
 }
 
@@ -106,7 +109,7 @@ export function visibleLabels({ segmentation }: Scene, view: View): Label[] {
   return labels.filter(({ value }) => !view.hiddenLabels.includes(value))
 }
 
-/** All that a pane shows of a slice, from the back. `threshold` previews that tool's range. */
+/** All the layers of a slice, from back to front. `threshold` previews that tool's range. */
 export function sliceLayers(
   scene: Scene,
   picture: Picture,

@@ -1,7 +1,7 @@
 import { channelsOf } from '../../../main/engine/editing/appearance'
 import { mapColours } from './colour-scale'
 
-/** Stands for NaN in a texture, since shaders need not keep NaN apart from numbers. */
+/** Stands for NaN in a texture, since shaders may not distinguish NaN from numbers. */
 export const missing = -3e38
 
 export const vertexShader = /* glsl */ `

@@ -25,9 +25,9 @@ const idle = {
   active: 0,
   undoable: [] as readonly Step[],
   redoable: [] as readonly Step[],
-  /** Whether there is anything that no version holds. */
+  /** Whether there are edits that are not saved as a version. */
   unsaved: false,
-  /** When the draft that this session took up was written. */
+  /** When the draft that this session restored was written. */
   restoredFrom: null as string | null,
   /** What a tool may paint over: anything, only the background, or only the label of this value. */
   paintOver: 'all' as 'all' | 'none' | number,
@@ -71,9 +71,9 @@ function touch(): void {
 }
 
 export interface Stroke {
-  /** By default, with the action that the stroke began with. */
+  /** `action` defaults to the action that the stroke began with. */
   readonly apply: (mask: Mask, action?: Action) => void
-  /** Makes all that was applied one step to undo. Says how many voxels changed. */
+  /** Ends the stroke as one undo step. Returns how many voxels changed. */
   readonly end: () => number
 }
 
@@ -82,13 +82,13 @@ function addStep(session: Session, step: Step): void {
   keepDraft(session)
 }
 
-/** The open session, if it is still the one that some work began in. */
+/** The open session, or null if it is no longer `begun`. */
 function stillOpen(begun: Session | null): Session | null {
   const { session } = useEditor.getState()
   return session?.segmentation.layers === begun?.segmentation.layers ? session : null
 }
 
-/** Makes a change as one step to undo. Null if it changes nothing, or its session has ended. */
+/** Applies a change as one undo step. Null if it changes nothing, or its session has ended. */
 export function applyChange(begun: Session, change: Change): Step | null {
   const session = stillOpen(begun)
   if (!session || change.offsets.length === 0) return null
@@ -99,8 +99,8 @@ export function applyChange(begun: Session, change: Change): Step | null {
   return step
 }
 
-/** Which values a tool may paint over just now. Hidden labels are spared. */
-function coverable({ paintOver }: Editor): (held: number) => boolean {
+/** Which values a tool may paint over now. Hidden labels are protected. */
+function canPaintOver({ paintOver }: Editor): (held: number) => boolean {
   const { hiddenLabels } = useView.getState()
   return (held) =>
     !hiddenLabels.includes(held) &&
@@ -112,19 +112,19 @@ export function previewOf(mask: Mask, action: Action): Mask | null {
   const editor = useEditor.getState()
   const label = activeLabel(editor)
   if (!editor.session || !label) return null
-  return partToPaint(editor.session.segmentation, mask, label, action, coverable(editor))
+  return partToPaint(editor.session.segmentation, mask, label, action, canPaintOver(editor))
 }
 
 /**
- * Starts to draw the active label. Nothing is changed unseen: that label is shown, and hidden ones
- * are spared. A stroke whose session has ended meanwhile does nothing.
+ * Starts a stroke with the active label. That label is made visible and hidden labels are
+ * protected, so no change is invisible. The stroke does nothing once its session has ended.
  */
 export function beginStroke(action: Action): Stroke {
   const editor = useEditor.getState()
   const label = activeLabel(editor)
   const hidden = useView.getState().hiddenLabels.filter((value) => value !== editor.active)
   setView({ labelsShown: true, hiddenLabels: hidden })
-  const covers = coverable(editor)
+  const covers = canPaintOver(editor)
   const step: Change[] = []
   return {
     apply: (mask, own = action) => {
@@ -132,7 +132,7 @@ export function beginStroke(action: Action): Stroke {
       const change = session && label && paint(session.segmentation, mask, label, own, covers)
       if (!session || !change?.offsets.length) return
       step.push(change)
-      // The exam or the window may be left before the stroke ends.
+      // Record the edit now, since the exam or the window may be closed before the stroke ends.
       noteEdit(session)
       setEditor({ unsaved: true })
       touch()
@@ -146,8 +146,8 @@ export function beginStroke(action: Action): Stroke {
   }
 }
 
-/** Takes the last step of one list back, and puts it on the other. */
-function travel(from: 'undoable' | 'redoable', to: 'undoable' | 'redoable'): void {
+/** Reverses the last step of one list, and moves it to the other list. */
+function moveStep(from: 'undoable' | 'redoable', to: 'undoable' | 'redoable'): void {
   const editor = useEditor.getState()
   const step = editor[from].at(-1)?.toReversed()
   if (!editor.session || !step) return
@@ -157,9 +157,9 @@ function travel(from: 'undoable' | 'redoable', to: 'undoable' | 'redoable'): voi
   keepDraft(editor.session)
 }
 
-export const undo = (): void => travel('undoable', 'redoable')
+export const undo = (): void => moveStep('undoable', 'redoable')
 
-export const redo = (): void => travel('redoable', 'undoable')
+export const redo = (): void => moveStep('redoable', 'undoable')
 
 export function setLabels(session: Session, labels: readonly Label[], active: number): void {
   const changed = { ...session, segmentation: { ...session.segmentation, labels } }

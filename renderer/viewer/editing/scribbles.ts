@@ -14,10 +14,10 @@ type Scribble = Scribbling['strokes'][number]
 
 const radiusMm = 1.5
 
-/** The stroke behind each step that one made, so that undoing the step forgets the stroke. */
+/** The scribble that made each step, so that undoing the step also drops the scribble. */
 const scribbleOf = new WeakMap<Step, Scribble>()
 
-/** Strokes are worked out in order, each on the mask that the one before left. */
+/** Scribbles are processed in order, each on the result of the previous one. */
 let queue: Promise<unknown> = Promise.resolve()
 
 function inTurn(text: string, work: () => Promise<void>): void {
@@ -28,8 +28,8 @@ function targetOf({ examId, header, segmentation }: Session): CorrectionTarget {
   return { examId, sequence: header.sequence, segmenter: header.segmenter, grid: segmentation.grid }
 }
 
-/** The earlier strokes, less any part of them that has been drawn over since. */
-function standingScribbles({ segmentation }: Session): Scribble[] {
+/** The earlier scribbles, without any voxels that have been drawn over since. */
+function remainingScribbles({ segmentation }: Session): Scribble[] {
   return useEditor.getState().undoable.flatMap((step) => {
     const { label, voxels } = scribbleOf.get(step) ?? {}
     const kept = voxels?.filter((at) => segmentation.layers[0][at] === label)
@@ -42,14 +42,14 @@ async function correct(begun: Session, scribble: Scribble): Promise<void> {
   if (session?.segmentation.layers !== begun.segmentation.layers) return
   const { grid, layers, labels } = session.segmentation
   const packed = pack(grid, [layers[0]])
-  const strokes = [...standingScribbles(session), scribble]
+  const strokes = [...remainingScribbles(session), scribble]
   const corrected = await invoke('segmenting.scribble', {
     ...targetOf(session),
     packed,
     labels,
     strokes,
   })
-  // Only what the stroke changed is applied, so whatever was drawn meanwhile stays.
+  // Apply only what the scribble changed, so that anything drawn in the meantime is kept.
   const step = applyChange(session, changeBetween(unpack(packed)[0], unpack(corrected)[0], 0))
   if (step) scribbleOf.set(step, scribble)
   else showHint('The mask agrees with that stroke already.')
@@ -72,7 +72,7 @@ const press: Tool['press'] = (start) => {
   move(start)
   const release = (): void => {
     const label = start.erasing || scribbleErases ? 0 : active
-    // A stroke may change any label, so none stays hidden.
+    // A scribble may change any label, so show them all.
     setView({ labelsShown: true, hiddenLabels: [] })
     inTurn('Correcting the mask', async () => {
       try {
@@ -92,7 +92,7 @@ export const scribbleTool: Tool = {
   edits: true,
   help: 'Draw a short stroke where the chosen label should be, and the mask follows in 3D. Hold Alt for “not tumour”.',
   press,
-  onTaken: () => {
+  onSelected: () => {
     const { session } = useEditor.getState()
     if (session?.header.kind !== 'tumour') return
     inTurn('Preparing scribbles', () => invoke('segmenting.prepareScribbles', targetOf(session)))

@@ -19,8 +19,8 @@ import { type Editor, setEditor, setLabels, startSession, useEditor } from './ed
 import type { Session } from './session'
 
 /**
- * A copy to draw on. A mask that was cropped from a scan is put back on the whole scan, so that it
- * can grow. Any other keeps its own grid: editing never resamples.
+ * A copy to draw on. A mask that was cropped from a scan is padded to the whole scan, so that it
+ * can grow. Any other mask keeps its grid: editing never resamples.
  */
 async function copyToEdit({ exam }: ViewedExam, key: string): Promise<Segmentation> {
   const stored = await queryClient.fetchQuery(labelsQuery(key))
@@ -33,7 +33,9 @@ async function copyToEdit({ exam }: ViewedExam, key: string): Promise<Segmentati
   return { grid, layers: layers.map((layer) => layer.slice()), labels: [] }
 }
 
-/** A tumour is drawn with its cohort's values, and with all of that cohort's labels on offer. */
+/**
+ * Converts a tumour mask to its cohort's label values, and adds all the cohort's labels as choices.
+ */
 function withCohortLabels({ cohort }: ViewedExam, drawn: Segmentation): Segmentation {
   const { grid, layers, labels: held } = withCohortValues(drawn, cohort.labels)
   const absent = cohort.labels.filter((entry) => held.every(({ value }) => value !== entry.value))
@@ -84,7 +86,7 @@ export async function resumeDraft(viewed: ViewedExam): Promise<void> {
 }
 
 /** Starts an empty segmentation on the reference, with which the other scans are aligned. */
-export function startAfresh(viewed: ViewedExam, reader: string): void {
+export function startEmptyMask(viewed: ViewedExam, reader: string): void {
   const { sequence, summary } = frameScan(viewed)
   const known = viewed.exam.segmentations.at(0)?.summary.labels
   const first = viewed.cohort.labels.length > 0 ? [] : [{ value: 1, name: 'tumour', layer: 0 }]
@@ -100,7 +102,7 @@ export function startAfresh(viewed: ViewedExam, reader: string): void {
 
 export async function editShown(viewed: ViewedExam): Promise<void> {
   const version = shownVersion(viewed, useView.getState())
-  if (!version) return startAfresh(viewed, '')
+  if (!version) return startEmptyMask(viewed, '')
   const { kind, reader, sequence, summary, key } = version
   const { labels, mirrorShiftMm, segmenter } = summary
   const header = { kind, reader, sequence, labels, mirrorShiftMm, segmenter }
@@ -126,7 +128,9 @@ export async function editBrain(viewed: ViewedExam): Promise<void> {
   begin(viewed, header, await copyToEdit(viewed, String(brainKey)))
 }
 
-/** Renames a label for the whole cohort. One that only this session holds is renamed in it. */
+/**
+ * Renames a label for the whole cohort. A label that is new in this session is renamed only here.
+ */
 export async function renameLabel(
   { cohort }: ViewedExam,
   { value }: Label,
@@ -151,7 +155,7 @@ export function endSession(): void {
   setView({ tool: 'cursor', sketch: null })
 }
 
-/** The session goes on, with its tool and its history. */
+/** Saves the mask as a version. The session stays open, with its tool and undo history. */
 export async function saveVersion(session: Session, reader = session.header.reader): Promise<void> {
   const before = useEditor.getState()
   const header = { ...session.header, reader }
@@ -167,7 +171,7 @@ export async function saveVersion(session: Session, reader = session.header.read
   if (useView.getState().examId !== session.examId) return
   setView({ segmentationId: saved.id })
   const now = useEditor.getState()
-  // Whatever was drawn during the save is in no version yet.
+  // Anything drawn during the save is still unsaved.
   if (now.session !== session || now.revision !== before.revision) return
   setEditor({ unsaved: false, restoredFrom: null, session: { ...session, header } })
 }
@@ -177,7 +181,7 @@ export async function discardEdits(examId: number): Promise<void> {
   await discardDraft(examId)
 }
 
-/** Saves a version again, with a shift that studies add to any region they mirror. */
+/** Saves a version again, with a shift that studies apply to any mirrored region. */
 export async function saveMirrorShift(
   examId: number,
   version: StoredSegmentation,

@@ -16,7 +16,7 @@ const closingPixels = 7
 const fewestFreehandPoints = 12
 const usualReachMm = 30
 
-/** Applies a mask, once it has been made, as one step. */
+/** Applies a mask as one undo step, once it is ready. */
 export function applyMask(made: Mask | Promise<Mask>, action: Action, ifNothing: string): void {
   const stroke = beginStroke(action)
   whileBusy('Working', () => Promise.resolve(made))
@@ -27,14 +27,14 @@ export function applyMask(made: Mask | Promise<Mask>, action: Action, ifNothing:
     .catch(showError)
 }
 
-/** Changes the whole of the mask that is open now, which may take a moment. */
+/** Runs a slow change of the whole open mask. It is skipped if another mask is opened first. */
 export function changeWhole(work: () => void): void {
   const openLayers = (): unknown => useEditor.getState().session?.segmentation.layers
   const begun = openLayers()
   whileBlocked('Working', () => openLayers() === begun && work()).catch(showError)
 }
 
-/** Gives the active label another shape, as one step. Says how many voxels changed. */
+/** Gives the active label a new shape, as one undo step. Returns how many voxels changed. */
 export function reshape(before: Mask, after: Mask): number {
   const stroke = beginStroke('add')
   stroke.apply(after)
@@ -45,7 +45,7 @@ export function reshape(before: Mask, after: Mask): number {
   return stroke.end()
 }
 
-function brushing(erases: boolean): Tool['press'] {
+function brushPress(erases: boolean): Tool['press'] {
   return (start) => {
     const { radiusMm, ball } = useEditor.getState()
     const stroke = beginStroke(erases || start.erasing ? 'erase' : 'add')
@@ -60,18 +60,18 @@ function brushing(erases: boolean): Tool['press'] {
   }
 }
 
-type Settle = (
+type RefineOutline = (
   outlineMm: readonly Vec3[],
   where: Pick<Gesture, 'pane' | 'picture'>,
 ) => Promise<readonly Vec3[]>
 
-function outlining(settle: Settle): Pick<Tool, 'press' | 'finish'> {
+function outlineTool(refine: RefineOutline): Pick<Tool, 'press' | 'finish'> {
   const finish: Tool['finish'] = (gesture) => {
     const { pane, erasing } = gesture
     const outlineMm = sketchOn(pane, 'outline')
     if (outlineMm.length < 3) return
     setView({ sketch: null })
-    const mask = settle(outlineMm, gesture).then((settled) => enclose(pane.slice, settled))
+    const mask = refine(outlineMm, gesture).then((settled) => enclose(pane.slice, settled))
     applyMask(mask, erasing ? 'erase' : 'add', 'The outline changed nothing.')
   }
   const press: Tool['press'] = (start) => {
@@ -97,13 +97,18 @@ function outlining(settle: Settle): Pick<Tool, 'press' | 'finish'> {
   return { press, finish }
 }
 
-/** A tool that works within a ball, dragged out from its centre. What it would take shows meanwhile. */
-function reaching(make: (centre: Gesture, reachMm: number) => Mask | Promise<Mask>): Tool['press'] {
+/**
+ * A tool that works within a ball, dragged out from its centre. The result is previewed during the
+ * drag.
+ */
+function ballPress(
+  make: (centre: Gesture, reachMm: number) => Mask | Promise<Mask>,
+): Tool['press'] {
   return (start) => {
     const action = start.erasing ? 'erase' : 'add'
     let reachMm = 0
     const drag = { isPreviewing: false, isReleased: false }
-    // One preview is made at a time, and the next is of wherever the drag has got to by then.
+    // Only one preview is computed at a time. The next uses the drag's latest position.
     const preview = async (): Promise<void> => {
       drag.isPreviewing = true
       const shownMm = reachMm
@@ -140,7 +145,7 @@ export const editingTools = {
     icon: Brush,
     edits: true,
     help: 'Drag to paint. Hold Alt to erase; [ and ] change the size.',
-    press: brushing(false),
+    press: brushPress(false),
   },
   eraser: {
     label: 'Eraser',
@@ -148,7 +153,7 @@ export const editingTools = {
     icon: Eraser,
     edits: true,
     help: 'Drag to erase the chosen label. Other labels are left alone.',
-    press: brushing(true),
+    press: brushPress(true),
   },
   polygon: {
     label: 'Polygon',
@@ -156,7 +161,7 @@ export const editingTools = {
     icon: Pentagon,
     edits: true,
     help: 'Click the corners and press Enter, or draw round it in one drag. Hold Alt to cut away.',
-    ...outlining((outlineMm) => Promise.resolve(outlineMm)),
+    ...outlineTool((outlineMm) => Promise.resolve(outlineMm)),
   },
   snake: {
     label: 'Snake',
@@ -164,7 +169,7 @@ export const editingTools = {
     icon: Magnet,
     edits: true,
     help: 'Outline the lesion roughly, as a polygon. The outline then settles on the nearest edges.',
-    ...outlining((outlineMm, { pane: { slice }, picture: { key, volume } }) =>
+    ...outlineTool((outlineMm, { pane: { slice }, picture: { key, volume } }) =>
       invoke('viewing.snake', {
         key,
         placed: volume.grid,
@@ -180,7 +185,7 @@ export const editingTools = {
     icon: SlidersHorizontal,
     edits: true,
     help: 'Set the range, then drag out a ball: all that is highlighted within it is taken, in 3D.',
-    press: reaching(({ pane, scene: { main }, pointMm }, reachMm) => {
+    press: ballPress(({ pane, scene: { main }, pointMm }, reachMm) => {
       const ball = sweep(pane.stack, pointMm, pointMm, reachMm)
       return threshold(main.volume, ball, thresholdOf(useEditor.getState(), main))
     }),
@@ -191,7 +196,7 @@ export const editingTools = {
     icon: Sprout,
     edits: true,
     help: 'Press on a part of the lesion that stands out, and drag to just past its furthest edge.',
-    press: reaching(async ({ pane, picture: { key, volume }, pointMm: seedMm }, reachMm) => {
+    press: ballPress(async ({ pane, picture: { key, volume }, pointMm: seedMm }, reachMm) => {
       const { tolerance } = useEditor.getState()
       const { frame } = useView.getState()
       const growth = {

@@ -140,7 +140,8 @@ export function AlignPanel({ viewed, target }: PanelProps): ReactNode {
       },
     })
   }
-  // Between exams, a scan would lie on another grid than the one that corrections turn about.
+  // Turn off registration between exams. It would put the scan on a different grid from the one
+  // that corrections are relative to.
   const registration = {
     ...target.study?.preprocessing?.registration,
     betweenExams: 'none' as const,

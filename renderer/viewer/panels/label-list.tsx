@@ -13,7 +13,7 @@ import { setView, useView } from '../view'
 export function LabelList({ segmentation }: { segmentation: Segmentation }): ReactNode {
   const { session, active, undoable } = useEditor()
   const hidden = useView(({ hiddenLabels }) => hiddenLabels)
-  // Voxels change in place, so it is each finished step that calls for counting them again.
+  // Voxels change in place, so count them again after each finished step.
   const { counted } = useMemo(
     () => ({ undoable, counted: countLabels(segmentation) }),
     [segmentation, undoable],

@@ -11,7 +11,7 @@ function goTo({ plane, pointsMm: [from, to] }: Sketch): void {
   setView({ plane, cursorMm: along(from, between(from, to), 0.5) })
 }
 
-/** Each measurement shows on its own slice alone, so this lists them all and leads back to each. */
+/** Lists all the measurements, with a link to each, since each is drawn only on its slice. */
 export function MeasurementList(): ReactNode {
   const rulers = useView((view) => view.rulers)
   if (rulers.length === 0) return null

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react'
 import type { Range } from '../../../main/engine/editing/appearance'
 import { NumberField } from '../../components/controls/number-field'
 
-/** Digits enough for what anyone types, and not the noise of a range that was computed. */
+/** Six digits are enough for typed values, and hide the noise in computed values. */
 const shown = (value: number): number =>
   Number.isFinite(value) ? Number(value.toPrecision(6)) : NaN
 

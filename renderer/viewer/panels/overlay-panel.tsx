@@ -96,7 +96,7 @@ export function OverlayPanel({ viewed, target, scene }: PanelProps): ReactNode {
   const load = useWork((request: OverlayRequest) => source.load(request), { inlineError: true })
 
   function show(change: Partial<OverlayRequest> = {}): void {
-    // Unless a study says otherwise, overlays lie on the scan that the others are aligned with.
+    // Unless a study says otherwise, overlays use the grid of the reference scan.
     const preprocessing = target.study?.preprocessing ?? { reference: scene.frame.sequence }
     const exam = { examId, segmentationId: version?.id, preprocessing }
     const requestFor = (sequences: string[]): OverlayRequest => ({
@@ -105,7 +105,7 @@ export function OverlayPanel({ viewed, target, scene }: PanelProps): ReactNode {
       mirrorShiftMm,
       ...change,
     })
-    // Only the newest request's answer is heard, and only while this panel is open.
+    // Runs only for the newest request, and only while this panel is open.
     const onSuccess = (overlays: Overlays): void => {
       if (useEditor.getState().unsaved) return
       const names = overlays.items.map(({ name }) => name)
@@ -121,7 +121,7 @@ export function OverlayPanel({ viewed, target, scene }: PanelProps): ReactNode {
         overlays: { ...overlays, remake: (sequences) => source.load(requestFor(sequences)) },
         overlayNames: kept.length > 0 ? kept : names.slice(0, 1),
         overlayOpacity,
-        // Label colours would be read as values of a map.
+        // Hide the labels on a map, since their colours would be mistaken for its values.
         labelsShown: overlays.kind === 'regions',
         comparison: null,
         segmentationId: version?.id ?? null,

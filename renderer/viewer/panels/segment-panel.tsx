@@ -9,7 +9,7 @@ import { Button } from '../../components/controls/button'
 import { dateAndTime } from '../../components/data/format'
 import { SegmentDialog, segmentExams, type SegmentRequest } from '../../segmenting/segment-dialog'
 import { useEditor } from '../editing/editor'
-import { editBrain, editShown, startAfresh } from '../editing/sessions'
+import { editBrain, editShown, startEmptyMask } from '../editing/sessions'
 import { shownVersion } from '../scene'
 import { setView, useView, whileBusy } from '../view'
 import { EditPanel, ownerOf } from './edit-panel'
@@ -112,7 +112,7 @@ function Versions({ viewed }: PanelProps): ReactNode {
           action="Start"
           help="Starts from an empty mask, blind to the other readers’."
           taken={segmentations.map(({ reader }) => reader)}
-          onConfirm={(reader) => startAfresh(viewed, reader)}
+          onConfirm={(reader) => startEmptyMask(viewed, reader)}
           onClose={() => setNaming(false)}
         />
       )}

@@ -18,7 +18,7 @@ interface TidyProps {
   readonly cursorMm: Vec3
 }
 
-/** What can be done to the whole of one label. */
+/** Actions on a whole label. */
 export function TidyActions({ session, label, cursorMm }: TidyProps): ReactNode {
   const [islandMl, setIslandMl] = useState(0.5)
   const [marginMm, setMarginMm] = useState(2)

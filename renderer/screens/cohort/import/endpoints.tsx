@@ -12,12 +12,12 @@ import {
   CellSelect,
   OptionalSelect,
   optionsOf,
-  SettledText,
+  CommitOnBlurField,
 } from '../../../components/controls/choices'
 import { Facts } from '../../../components/data/facts'
 import { Checkbox } from '../../../components/controls/fields'
 import { Notes } from '../../../components/feedback/notes'
-import { byForm, Remedies } from '../../../components/remedies/scope'
+import { formHandler, Remedies } from '../../../components/remedies/scope'
 import { schemaOf } from '../../../components/schema-form/schema'
 import { Segmented } from '../../../components/controls/segmented'
 
@@ -98,7 +98,7 @@ function EndpointCard({ endpoint, read, columns, onChange, onRemove }: EndpointP
       label={label}
       none="None"
       options={optionsOf(columns)}
-      // A column that is left open is read as it was recognised.
+      // If no column was chosen, show the recognised column.
       value={endpoint[key] ?? read?.columns[key]}
       onChange={(name) => change({ ...along, [key]: name })}
     />
@@ -106,7 +106,7 @@ function EndpointCard({ endpoint, read, columns, onChange, onRemove }: EndpointP
   return (
     <section className="panel stack" aria-label={`Endpoint ${endpoint.name}`}>
       <div className="row">
-        <SettledText
+        <CommitOnBlurField
           hideLabel
           label="Endpoint's name"
           value={endpoint.name}
@@ -121,7 +121,7 @@ function EndpointCard({ endpoint, read, columns, onChange, onRemove }: EndpointP
         )}
         <IconButton icon={Trash2} label={`Remove ${endpoint.name}`} onPress={onRemove} />
       </div>
-      <Remedies by={byForm(schema, endpoint, onChange)}>
+      <Remedies by={formHandler(schema, endpoint, onChange)}>
         <Notes tone="warning" notes={read?.questions ?? []} />
       </Remedies>
       <div className="form-grid">
@@ -178,7 +178,7 @@ function EndpointCard({ endpoint, read, columns, onChange, onRemove }: EndpointP
 
 interface EndpointsProps {
   readonly preview: TablePreview
-  /** Undefined until the user has changed those that were recognised. */
+  /** Undefined until the user changes the recognised endpoints. */
   readonly chosen: Endpoint[] | undefined
   readonly onChange: (endpoints: Endpoint[]) => void
 }

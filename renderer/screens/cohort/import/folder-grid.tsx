@@ -10,9 +10,9 @@ import {
 } from '../../../../main/contract/folder'
 import { Badge, type Tone } from '../../../components/data/badge'
 import { Button } from '../../../components/controls/button'
-import { CellSelect, optionsOf, SettledText } from '../../../components/controls/choices'
+import { CellSelect, optionsOf, CommitOnBlurField } from '../../../components/controls/choices'
 import { type Column, DataTable } from '../../../components/data/data-table'
-import { useReading } from './use-reading'
+import { useUncachedCall } from './use-uncached-call'
 
 const states: Record<PreviewCell['state'], [string, Tone]> = {
   ready: ['Ready', 'success'],
@@ -39,9 +39,9 @@ interface Corrections {
   readonly onRule: (image: PreviewImage, sequence: string) => void
 }
 
-/** Ids repeat from folder to folder, so no picture is kept once it is out of sight. */
+/** Image ids repeat between folders, so a thumbnail is not cached once it is off screen. */
 function Thumbnail({ image: { id, name, source } }: { image: PreviewImage }): ReactNode {
-  const { data } = useReading('imaging.thumbnail', { image: id })
+  const { data } = useUncachedCall('imaging.thumbnail', { image: id })
   return (
     <div className="series-thumbnail">
       {data && <img src={data} alt={`The middle slice of ${name || source}`} />}
@@ -107,7 +107,7 @@ function Image({
       {cell?.sequence === tumourMask &&
         cell.images.length > 1 &&
         (isTaken ? (
-          <SettledText
+          <CommitOnBlurField
             key={readerOf(image)}
             label={`Reader of ${name || source}`}
             placeholder="Unnamed"

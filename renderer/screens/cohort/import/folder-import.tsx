@@ -14,7 +14,7 @@ import { LabelNamingField } from '../../../components/labels/label-naming'
 import { Loaded } from '../../../components/feedback/loaded'
 import { Notes } from '../../../components/feedback/notes'
 import { ErrorNotice } from '../../../components/feedback/notice'
-import { byShowing, Remedies } from '../../../components/remedies/scope'
+import { scrollOnlyHandler, Remedies } from '../../../components/remedies/scope'
 import { Select } from '../../../components/controls/select'
 import { FolderGrid } from './folder-grid'
 import { ImportDialog, type ImportProps, useDestination } from './import-dialog'
@@ -22,7 +22,7 @@ import { KeyField } from './key-field'
 import { MaskPlacementField } from './mask-placement-field'
 import { everyReader } from './readers'
 import { Rules } from './rules'
-import { useReading } from './use-reading'
+import { useUncachedCall } from './use-uncached-call'
 
 const idOptions = [
   {
@@ -61,14 +61,14 @@ export function FolderImport({ path, onClose }: ImportProps): ReactNode {
     const replaced = new Set([...chosen.map(({ image }) => image), ...rivals.map(({ id }) => id)])
     change({ choices: [...options.choices.filter(({ image }) => !replaced.has(image)), ...chosen] })
   }
-  // A rule that is half typed is left aside until it is whole.
+  // Ignore a half-typed rule until it is valid.
   const settings = {
     ...options,
     rules: options.rules.filter((rule) => sequenceRule.safeParse(rule).success),
   }
   // Headers are read once for each opening of this dialog; later previews only sort them again.
-  const scan = useReading('imaging.scanFolder', { path })
-  const query = useReading('imaging.previewFolder', scan.isSuccess ? settings : null)
+  const scan = useUncachedCall('imaging.scanFolder', { path })
+  const query = useUncachedCall('imaging.previewFolder', scan.isSuccess ? settings : null)
   const request = {
     ...settings,
     cohort,
@@ -78,11 +78,14 @@ export function FolderImport({ path, onClose }: ImportProps): ReactNode {
     skipDamaged,
     keepEmptyMasks,
   }
-  const effects = useReading('imaging.previewImport', query.isSuccess && cohort ? request : null)
+  const effects = useUncachedCall(
+    'imaging.previewImport',
+    query.isSuccess && cohort ? request : null,
+  )
   const rows = query.data?.rows ?? []
   const count = (wanted: PreviewCell['state']): number =>
     rows.flatMap(({ cells }) => cells).filter(({ state }) => state === wanted).length
-  const hindrance = !cohort
+  const disabledReason = !cohort
     ? 'Name the new cohort.'
     : !query.isSuccess || query.isFetching
       ? ''
@@ -95,7 +98,7 @@ export function FolderImport({ path, onClose }: ImportProps): ReactNode {
             : null
   return (
     <Remedies
-      by={byShowing(
+      by={scrollOnlyHandler(
         'cohort',
         'keyPath',
         'ids',
@@ -107,7 +110,7 @@ export function FolderImport({ path, onClose }: ImportProps): ReactNode {
     >
       <ImportDialog
         path={path}
-        hindrance={hindrance}
+        disabledReason={disabledReason}
         effects={effects.isSuccess && !effects.isFetching ? effects.data : undefined}
         hasAnswers={options !== start || Boolean(labels ?? keyPath)}
         onImport={(yes) => invoke('imaging.importFolder', { ...request, yes })}

@@ -11,7 +11,7 @@ import { useCohort } from '../../../app/cohort-choice'
 import { useNavigation } from '../../../app/navigation'
 import { markSaved, markUnsaved } from '../../../app/unsaved'
 import { Button } from '../../../components/controls/button'
-import { OptionalSelect, optionsOf, SettledText } from '../../../components/controls/choices'
+import { OptionalSelect, optionsOf, CommitOnBlurField } from '../../../components/controls/choices'
 import { Dialog } from '../../../components/layout/dialog'
 import { Checkbox } from '../../../components/controls/fields'
 import { fileNameOf } from '../../../components/files/file-dialogs'
@@ -25,7 +25,9 @@ export interface ImportProps {
   readonly onClose: () => void
 }
 
-/** The name of the cohort to import into, with its control. A subset stands for the cohort that holds it. */
+/**
+ * The name of the cohort to import into, with its control. For a subset, the parent cohort is used.
+ */
 export function useDestination(): [string | undefined, ReactNode] {
   const { data = [] } = useCall('cohorts.list', {})
   const shown = useCohort()
@@ -48,7 +50,7 @@ export function useDestination(): [string | undefined, ReactNode] {
         />
       )}
       {!existing && (
-        <SettledText
+        <CommitOnBlurField
           setting="cohort"
           label="Name of the new cohort"
           value={fresh}
@@ -67,8 +69,8 @@ function showResult({ changes, failures }: ImportResult): void {
 }
 
 interface ImportDialogProps extends ImportProps {
-  /** Why it cannot be imported yet, if it cannot. */
-  readonly hindrance: string | null
+  /** Why the import cannot start yet, or null. */
+  readonly disabledReason: string | null
   /** What the import would do, once that is known. */
   readonly effects: ImportEffects | undefined
   /** Whether the user has given answers that closing would lose. */
@@ -95,13 +97,13 @@ export function ImportDialog(props: ImportDialogProps): ReactNode {
   const refusal = work.error instanceof InputError ? work.error.note : undefined
   const isAsking = refusal?.remedies.some(({ setting }) => setting === 'yes')
   const previewed = effects?.questions ?? []
-  // The import may find a question that the preview did not, where a file has changed since.
+  // If a file changed after the preview, the import may raise a new question.
   const questions = previewed.length === 0 && isAsking ? (refusal?.details ?? []) : previewed
-  // A yes holds only for the questions that it was given to.
+  // A confirmation applies only to the questions that were shown when it was given.
   const asked = questions.map(causeOf).join()
   const yes = questions.length > 0 && confirmed === asked
-  const hindrance =
-    props.hindrance ??
+  const disabledReason =
+    props.disabledReason ??
     (questions.length > 0 && !yes ? 'Import into a new cohort, or tick the box above.' : null)
   const cancel = (): void => {
     if (task) void invoke('tasks.cancel', { id: task.id })
@@ -123,14 +125,14 @@ export function ImportDialog(props: ImportDialogProps): ReactNode {
           ) : (
             <>
               {effects && <p>To be stored: {listChanges(effects.changes) || 'nothing new'}.</p>}
-              {hindrance}
+              {disabledReason}
             </>
           )}
         </div>
         <Button onPress={cancel}>Cancel</Button>
         <Button
           variant="primary"
-          isDisabled={hindrance !== null && !work.isPending}
+          isDisabled={disabledReason !== null && !work.isPending}
           isPending={work.isPending}
           onPress={() => work.mutate(yes)}
         >

@@ -7,14 +7,14 @@ import {
 import { survivalColumns } from '../../../../main/contract/tables'
 import { invoke } from '../../../api/invoke'
 import { Button } from '../../../components/controls/button'
-import { OptionalSelect, optionsOf, SettledText } from '../../../components/controls/choices'
+import { OptionalSelect, optionsOf, CommitOnBlurField } from '../../../components/controls/choices'
 import { Disclosure } from '../../../components/layout/disclosure'
 import { Facts } from '../../../components/data/facts'
 import { LabelNamingField } from '../../../components/labels/label-naming'
 import { Loading } from '../../../components/feedback/loaded'
 import { Notes } from '../../../components/feedback/notes'
 import { ErrorNotice } from '../../../components/feedback/notice'
-import { byForm, byShowing, Remedies } from '../../../components/remedies/scope'
+import { formHandler, scrollOnlyHandler, Remedies } from '../../../components/remedies/scope'
 import { SchemaFields } from '../../../components/schema-form'
 import { schemaOf } from '../../../components/schema-form/schema'
 import { Select } from '../../../components/controls/select'
@@ -24,7 +24,7 @@ import { ImportDialog, type ImportProps, useDestination } from './import-dialog'
 import { KeyField } from './key-field'
 import { MaskPlacementField } from './mask-placement-field'
 import { TableColumns } from './table-columns'
-import { useReading } from './use-reading'
+import { useUncachedCall } from './use-uncached-call'
 
 const schema = schemaOf(tableImport)
 const moreOptions = [
@@ -67,13 +67,14 @@ export function TableImport({ path, onClose }: ImportProps): ReactNode {
   const [start] = useState(tableImport.parse({ path }))
   const [settings, setSettings] = useState(start)
   const change = (part: Partial<Settings>): void => setSettings({ ...settings, ...part })
-  const query = useReading('tables.preview', cohort ? { ...settings, cohort } : null)
-  // A choice that the table refuses leaves the last preview in place, so that it can be undone.
+  const query = useUncachedCall('tables.preview', cohort ? { ...settings, cohort } : null)
+  // Keep the last preview when a choice is refused, so that the choice can be undone.
   const [preview, setPreview] = useState<TablePreview>()
   if (query.data && query.data !== preview) setPreview(query.data)
-  const sheets = useReading('tables.sheets', /\.xls[xm]$/i.test(path) ? { path } : null).data ?? []
+  const sheets =
+    useUncachedCall('tables.sheets', /\.xls[xm]$/i.test(path) ? { path } : null).data ?? []
   const isOpen = preview?.endpoints.some(({ questions }) => questions.length > 0)
-  const hindrance = !cohort
+  const disabledReason = !cohort
     ? 'Name the new cohort.'
     : query.isError
       ? 'Mend what is reported above.'
@@ -101,11 +102,11 @@ export function TableImport({ path, onClose }: ImportProps): ReactNode {
     </div>
   )
   return (
-    <Remedies by={byForm(schema, settings, setSettings)}>
-      <Remedies by={byShowing(...Object.keys(survivalColumns.shape))}>
+    <Remedies by={formHandler(schema, settings, setSettings)}>
+      <Remedies by={scrollOnlyHandler(...Object.keys(survivalColumns.shape))}>
         <ImportDialog
           path={path}
-          hindrance={hindrance}
+          disabledReason={disabledReason}
           effects={query.isSuccess && !query.isFetching ? query.data.effects : undefined}
           hasAnswers={settings !== start}
           onImport={(yes) => invoke('tables.import', { ...settings, cohort, yes })}
@@ -169,7 +170,7 @@ export function TableImport({ path, onClose }: ImportProps): ReactNode {
                 )}
               </>
             ) : (
-              <SettledText
+              <CommitOnBlurField
                 label="Column of patient ids"
                 setting="id"
                 placeholder="Recognised by its name"

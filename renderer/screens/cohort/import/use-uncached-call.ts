@@ -1,8 +1,8 @@
 import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query'
 import { type Input, invoke, type Name, type Output } from '../../../api/invoke'
 
-/** As `useCall`, but never remembered, since the user's files change outside this window. */
-export function useReading<N extends Name>(
+/** Like `useCall`, but never cached, since the user's files can change outside this window. */
+export function useUncachedCall<N extends Name>(
   name: N,
   input: Input<N> | null,
 ): UseQueryResult<Output<N>> {

@@ -4,8 +4,8 @@ import { showError } from '../components/feedback/toasts'
 import { fittingOverlays, sequencesOnScreen } from './scene'
 import { setView, useView, whileBusy } from './view'
 
-/** Makes the overlays again when other sequences are shown than those that they were made for. */
-export function useOverlaysInStep(viewed: ViewedExam): void {
+/** Recomputes the overlays when the shown sequences differ from those that they were made for. */
+export function useSyncedOverlays(viewed: ViewedExam): void {
   const view = useView()
   const sequences = sequencesOnScreen(viewed, view)
   const stale = fittingOverlays(viewed, view) ? null : view.overlays
