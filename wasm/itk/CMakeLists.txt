@@ -54,7 +54,7 @@ function(add_pipeline name)
     -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=node -sINVOKE_RUN=0 -sEXIT_RUNTIME=0
     -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=1MB -sEXCEPTION_STACK_TRACES
     -sEXPORTED_RUNTIME_METHODS=callMain,ccall,lengthBytesUTF8,stringToUTF8,UTF8ToString,stackSave,stackRestore,HEAPU8
-    --pre-js=${CMAKE_SOURCE_DIR}/capture-output.js)
+    --pre-js=${CMAKE_SOURCE_DIR}/capture-output.js --pre-js=${CMAKE_SOURCE_DIR}/compile-once.js)
 endfunction()
 
 add_pipeline(n4)
