@@ -1,6 +1,7 @@
 // Finds the cells of CSV text, and reads plain decimal numbers from its bytes. Either may look up to
 // 64 bytes past the end of the text. formats/table/delimited-sheet.ts describes the arrays.
 // Imports its memory, and uses none of it for itself.
+/* eslint-disable no-loss-of-precision -- AssemblyScript reads these literals as 64-bit integers. */
 
 const LINE_FEED = 0x0a
 const RETURN = 0x0d
