@@ -10,7 +10,7 @@ interface Kernel {
   readNumbers(spans: number, count: number, mark: number, numbers: number): void
 }
 
-const [LINE_FEED, RETURN, QUOTE] = Buffer.from('\n\r"')
+const [LINE_FEED, RETURN, QUOTE, DELETE] = Buffer.from('\n\r"\x7f')
 const markBytes = { point: '.'.charCodeAt(0), comma: ','.charCodeAt(0), none: -1 }
 const GREATEST_EXPONENT = 300
 /** The kernel reads this far past the text. */
@@ -112,19 +112,30 @@ export class DelimitedSheet implements Sheet {
     return text.slice(1, text.lastIndexOf('"')).replaceAll('""', '"').replace(/\r\n?/g, '\n')
   }
 
+  isBlank(row: number, column: number): boolean {
+    const start = this.startOf(row, column)
+    if (start === this.endOf(row, column)) return true
+    // Most cells start with a letter, a digit or a sign, which lie between these two in ASCII.
+    const isVisible = this.bytes[start] > QUOTE && this.bytes[start] < DELETE
+    return !isVisible && this.textAt(row, column).trim() === ''
+  }
+
   plainNumbers(
     rows: Int32Array,
     first: number,
     column: number,
     mark: DecimalMark | 'none',
   ): Float64Array {
-    const { spans, numbers } = this
+    const { spans, numbers, ends, starts, firstCells } = this
+    const gap = this.delimiter.length
     const count = Math.min(RUN_LENGTH, rows.length - first)
     for (let n = 0; n < count; n++) {
       const row = rows[first + n]
-      const isThere = column < this.lengthOf(row)
-      spans[2 * n] = isThere ? this.startOf(row, column) : 0
-      spans[2 * n + 1] = isThere ? this.endOf(row, column) : 0
+      const cell = firstCells[row] + column
+      // Past the end of its row, a cell is given no length.
+      const isThere = cell < firstCells[row + 1]
+      spans[2 * n] = column === 0 || !isThere ? starts[row] : ends[cell - 1] + gap
+      spans[2 * n + 1] = isThere ? ends[cell] : starts[row]
     }
     this.kernel.readNumbers(spans.byteOffset, count, markBytes[mark], numbers.byteOffset)
     return numbers

@@ -20,7 +20,7 @@ class Row {
   ) {
     this.number = place + 1
     let extent = (this.length = sheet.lengthOf(place))
-    while (extent > 0 && this.isBlank(extent - 1)) extent--
+    while (extent > 0 && sheet.isBlank(place, extent - 1)) extent--
     this.extent = extent
   }
 
@@ -33,7 +33,7 @@ class Row {
   /** The number of empty cells before its first that is not. */
   get indent(): number {
     let column = 0
-    while (column < this.extent && this.isBlank(column)) column++
+    while (column < this.extent && this.sheet.isBlank(this.place, column)) column++
     return column
   }
 
@@ -46,10 +46,6 @@ class Row {
     for (let column = 0; column < this.length; column++)
       if (this.cell(column) !== (other.cells[column] ?? '')) return false
     return true
-  }
-
-  private isBlank(column: number): boolean {
-    return this.cell(column).trim() === ''
   }
 }
 

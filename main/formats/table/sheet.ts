@@ -9,6 +9,8 @@ export interface Sheet {
   lengthOf(row: number): number
   /** Empty beyond the end of the row. */
   textAt(row: number, column: number): string
+  /** Whether a cell within the row holds nothing but space. */
+  isBlank(row: number, column: number): boolean
   /**
    * Fast path that parses a column's cells without making strings, for a run of `rows` from
    * `first`. It returns NaN for any cell that is not a plain number with this decimal mark. The
@@ -29,6 +31,7 @@ export function sheetOfTexts(rows: readonly (readonly string[])[]): Sheet {
     rowCount: rows.length,
     lengthOf: (row) => rows[row].length,
     textAt: (row, column) => rows[row][column] ?? '',
+    isBlank: (row, column) => rows[row][column].trim() === '',
     plainNumbers: () => noNumbers,
   }
 }
