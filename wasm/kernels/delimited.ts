@@ -1,5 +1,5 @@
 // Finds the cells of CSV text, and reads plain decimal numbers from its bytes. Either may look up to
-// 64 bytes past the end of the text. formats/table/delimited-sheet.ts describes the arrays.
+// 64 bytes past the end of the text. formats/table/text-memory.ts describes the arrays.
 // Imports its memory, and uses none of it for itself.
 /* eslint-disable no-loss-of-precision -- AssemblyScript reads these literals as 64-bit integers. */
 
@@ -157,6 +157,13 @@ function numberIn(at: usize, end: usize, mark: i32): f64 {
   return reinterpret<f64>(size | ((<u64>isNegative) << 63))
 }
 
+/** Brings some text into the cache in order, which is far quicker than by one column after another. */
+export function prefetch(at: usize, end: usize): i32 {
+  let seen = 0
+  for (; at < end; at += 64) seen ^= load<i32>(at)
+  return seen
+}
+
 /**
  * Reads the cells whose starts and ends are in `spans`, with `mark` as the byte of the decimal mark.
  * A plain number, such as -1.5e-3 or "42", is rounded exactly as `Number` rounds it. Any other cell is
@@ -164,10 +171,6 @@ function numberIn(at: usize, end: usize, mark: i32): f64 {
  */
 export function readNumbers(spans: usize, count: i32, mark: i32, numbers: usize): void {
   const last = spans + ((<usize>count) << 3)
-  // The cells are far apart. Loads in a loop of their own wait for memory together, and not in turn.
-  let touched = 0
-  for (let span = spans; span < last; span += 8) touched ^= load<i32>(load<usize>(span, 4), 32)
-  store<i32>(numbers, touched)
   for (; spans < last; spans += 8, numbers += 8) {
     const start = load<usize>(spans)
     const end = load<usize>(spans, 4)

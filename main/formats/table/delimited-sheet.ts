@@ -1,36 +1,10 @@
-import { bytes as code } from '../../../wasm/kernels/built/delimited'
-import { instantiate } from '../../engine/kernel'
-import { checkLimit, limits } from './limits'
+import { checkLimit } from './limits'
 import type { DecimalMark } from './numbers'
 import { RUN_LENGTH, type Sheet } from './sheet'
-
-interface Kernel {
-  layOut(wholePowers: number, powers: number, greatestExponent: number): void
-  findEnds(...args: number[]): number
-  readNumbers(spans: number, count: number, mark: number, numbers: number): void
-}
+import type { TextMemory } from './text-memory'
 
 const [LINE_FEED, RETURN, QUOTE, DELETE] = Buffer.from('\n\r"\x7f')
 const markBytes = { point: '.'.charCodeAt(0), comma: ','.charCodeAt(0), none: -1 }
-const GREATEST_EXPONENT = 300
-/** The kernel reads this far past the text. */
-const SPILL = 128
-
-let powers: BigInt64Array | undefined
-
-/**
- * For each power of ten, in ascending order: its leading 64 bits, and the binary exponent of the
- * last bit.
- */
-function powersOfTen(): BigInt64Array {
-  const table = new BigInt64Array(2 * (2 * GREATEST_EXPONENT + 1))
-  for (let exponent = 0, power = 1n; exponent <= GREATEST_EXPONENT; exponent++, power *= 10n) {
-    const bits = BigInt(power.toString(2).length)
-    table.set([(1n << (bits + 63n)) / power, -bits - 63n], 2 * (GREATEST_EXPONENT - exponent))
-    table.set([power >> (bits - 64n), bits - 64n], 2 * (GREATEST_EXPONENT + exponent))
-  }
-  return table
-}
 
 /**
  * The cells of CSV text (RFC 4180), as places in its bytes. A line ends with LF, CR LF or CR. A
@@ -39,57 +13,32 @@ function powersOfTen(): BigInt64Array {
 export class DelimitedSheet implements Sheet {
   /** The first row in which a quotation mark is not closed, or has text after it. */
   badRow: number | undefined
-  private readonly kernel: Kernel
-  /** The kernel's memory, which starts with the text. */
-  private readonly bytes: Buffer
-  private readonly byteCount: number
-  /** The start and end of each cell of a run, and its number. */
-  private readonly spans: Int32Array
-  private readonly numbers: Float64Array
-  /** The end offset of each cell, in the order of the text. */
-  private readonly ends: Uint32Array
   /** By row: where it starts, and the number of its first cell. */
   private starts: number[] = []
   private firstCells: number[] = []
   private delimiter = Buffer.from(',')
   /** Where the part of the text that was split ends. */
   private end = 0
+  /** The first row of the latest run. */
+  private latestRun = -1
 
-  /** It has no rows until it is split. `path` names it in messages. */
+  /** It has no rows until it is split. `path` names it in messages, and the cells begin at `start`. */
   constructor(
     private readonly path: string,
-    text: Uint8Array,
-  ) {
-    powers ??= powersOfTen()
-    const mostCells = Math.min(text.length, limits.cells + limits.rows + 1) + 1
-    const tableBytes = 8 * 20 + powers.byteLength + 16 * RUN_LENGTH
-    const textBytes = 16 * Math.ceil((text.length + SPILL) / 16)
-    // A table is still in use while the next is read, so each gets a separate memory.
-    const [kernel, buffer] = instantiate<Kernel>(code, textBytes + tableBytes + 4 * mostCells)
-    this.kernel = kernel
-    this.bytes = Buffer.from(buffer)
-    this.bytes.set(text)
-    this.byteCount = text.length
-    const after = ({ byteOffset, byteLength }: ArrayBufferView): number => byteOffset + byteLength
-    const wholePowers = new BigUint64Array(buffer, textBytes, 20)
-    wholePowers.forEach((_, exponent) => (wholePowers[exponent] = 10n ** BigInt(exponent)))
-    const ownPowers = new BigInt64Array(buffer, after(wholePowers), powers.length)
-    ownPowers.set(powers)
-    kernel.layOut(wholePowers.byteOffset, ownPowers.byteOffset, GREATEST_EXPONENT)
-    this.spans = new Int32Array(buffer, after(ownPowers), 2 * RUN_LENGTH)
-    this.numbers = new Float64Array(buffer, after(this.spans), RUN_LENGTH)
-    this.ends = new Uint32Array(buffer, after(this.numbers), mostCells)
-  }
+    private readonly memory: TextMemory,
+    private readonly start = 0,
+  ) {}
 
   /** Finds the cells anew, in all the text or in a sample at its start. */
   split(delimiter: string, sample = { rows: Infinity, bytes: Infinity }): void {
-    const { bytes, path } = this
+    const { path } = this
+    const { bytes } = this.memory
     this.delimiter = Buffer.from(delimiter)
-    this.end = Math.min(this.byteCount, sample.bytes)
+    this.end = Math.min(bytes.length, sample.bytes)
     this.starts = []
     this.firstCells = [0]
     this.badRow = undefined
-    for (let at = 0; at <= this.end && this.rowCount < sample.rows; at++) {
+    for (let at = this.start; at <= this.end && this.rowCount < sample.rows; at++) {
       checkLimit(path, 'rows', this.rowCount)
       at = this.addRow(at)
       checkLimit(path, 'cells', this.firstCells[this.rowCount] - this.rowCount)
@@ -107,7 +56,7 @@ export class DelimitedSheet implements Sheet {
 
   textAt(row: number, column: number): string {
     if (column >= this.lengthOf(row)) return ''
-    const text = this.bytes.toString('utf8', this.startOf(row, column), this.endOf(row, column))
+    const text = this.memory.bytes.toString('utf8', this.startOf(row, column), this.endOf(row, column))
     if (text[0] !== '"') return text
     return text.slice(1, text.lastIndexOf('"')).replaceAll('""', '"').replace(/\r\n?/g, '\n')
   }
@@ -116,7 +65,8 @@ export class DelimitedSheet implements Sheet {
     const start = this.startOf(row, column)
     if (start === this.endOf(row, column)) return true
     // Most cells start with a letter, a digit or a sign, which lie between these two in ASCII.
-    const isVisible = this.bytes[start] > QUOTE && this.bytes[start] < DELETE
+    const first = this.memory.bytes[start]
+    const isVisible = first > QUOTE && first < DELETE
     return !isVisible && this.textAt(row, column).trim() === ''
   }
 
@@ -126,9 +76,14 @@ export class DelimitedSheet implements Sheet {
     column: number,
     mark: DecimalMark | 'none',
   ): Float64Array {
-    const { spans, numbers, ends, starts, firstCells } = this
+    const { starts, firstCells } = this
+    const { kernel, spans, numbers, ends } = this.memory
     const gap = this.delimiter.length
     const count = Math.min(RUN_LENGTH, rows.length - first)
+    if (rows[first] !== this.latestRun) {
+      this.latestRun = rows[first]
+      kernel.prefetch(starts[rows[first]], ends[firstCells[rows[first + count - 1] + 1] - 1])
+    }
     for (let n = 0; n < count; n++) {
       const row = rows[first + n]
       const cell = firstCells[row] + column
@@ -137,7 +92,7 @@ export class DelimitedSheet implements Sheet {
       spans[2 * n] = column === 0 || !isThere ? starts[row] : ends[cell - 1] + gap
       spans[2 * n + 1] = isThere ? ends[cell] : starts[row]
     }
-    this.kernel.readNumbers(spans.byteOffset, count, markBytes[mark], numbers.byteOffset)
+    kernel.readNumbers(spans.byteOffset, count, markBytes[mark], numbers.byteOffset)
     return numbers
   }
 
@@ -146,12 +101,13 @@ export class DelimitedSheet implements Sheet {
   }
 
   private endOf(row: number, column: number): number {
-    return this.ends[this.firstCells[row] + column]
+    return this.memory.ends[this.firstCells[row] + column]
   }
 
   /** Returns where the row ends. */
   private addRow(at: number): number {
-    const { kernel, bytes, ends, delimiter, end } = this
+    const { delimiter, end } = this
+    const { kernel, bytes, ends } = this.memory
     const word = delimiter.readUIntLE(0, delimiter.length)
     let cell = this.firstCells[this.rowCount]
     this.starts.push(at)
@@ -169,7 +125,8 @@ export class DelimitedSheet implements Sheet {
   }
 
   private endOfQuoted(at: number): number {
-    const { bytes, end } = this
+    const { end } = this
+    const { bytes } = this.memory
     while (++at < end) {
       if (bytes[at] !== QUOTE) continue
       if (bytes[at + 1] === QUOTE) {
@@ -187,7 +144,8 @@ export class DelimitedSheet implements Sheet {
   }
 
   private endsCell(at: number): boolean {
-    const { bytes, delimiter } = this
+    const { delimiter } = this
+    const { bytes } = this.memory
     if (at === this.end || bytes[at] === LINE_FEED || bytes[at] === RETURN) return true
     for (let n = 0; n < delimiter.length; n++) if (bytes[at + n] !== delimiter[n]) return false
     return true

@@ -3,6 +3,7 @@ import { InputError } from '../../contract/errors'
 import { DelimitedSheet } from './delimited-sheet'
 import type { Sheet } from './sheet'
 import { replacementCharacter } from './table'
+import type { TextMemory } from './text-memory'
 
 /**
  * In order of preference. Commas often occur inside the cells of other formats, so the comma comes
@@ -32,17 +33,17 @@ function delimiterOf(sheet: DelimitedSheet): string {
 /** The cells of a CSV or TSV file. */
 export function parseDelimited(
   path: string,
-  file: Buffer,
+  memory: TextMemory,
 ): { sheet: Sheet; delimiter: string; notes: string[] } {
-  if (file.includes(0))
+  const { bytes } = memory
+  if (bytes.includes(0))
     throw new InputError(`${path} is not UTF-8 text. Save it as "CSV UTF-8" or as .xlsx.`)
   // Skip any byte order mark and Excel's hint `sep=;`. The hint leaves an empty row, so that row
   // numbers stay right.
   const [preamble, hint] = /^\ufeff*(?:"?sep=([^"\r\n\ufffd])"?(?=[\r\n]))?/i.exec(
-    file.toString('utf8', 0, 32),
+    bytes.toString('utf8', 0, 32),
   ) ?? ['']
-  const bytes = file.subarray(Buffer.byteLength(preamble))
-  const sheet = new DelimitedSheet(path, bytes)
+  const sheet = new DelimitedSheet(path, memory, Buffer.byteLength(preamble))
   const delimiter = hint || delimiterOf(sheet)
   sheet.split(delimiter)
   if (sheet.badRow !== undefined) {

@@ -24,10 +24,9 @@ const longestMissingWord = 20
 
 /** TCGA puts its words for a missing value in square brackets. */
 export function isMissing(text: string): boolean {
-  return (
-    text.length <= longestMissingWord &&
-    missingWords.has(text.toLowerCase().replace(/^\[(.*)\]$/, '$1'))
-  )
+  if (text.length > longestMissingWord) return false
+  const word = text.startsWith('[') && text.endsWith(']') ? text.slice(1, -1) : text
+  return missingWords.has(word.toLowerCase())
 }
 
 /**

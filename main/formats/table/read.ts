@@ -1,4 +1,4 @@
-import { readFile, stat } from 'node:fs/promises'
+import { type FileHandle, open } from 'node:fs/promises'
 import { InputError } from '../../contract/errors'
 import type { TableOptions } from '../../contract/tables'
 import { typeColumns } from './columns'
@@ -6,11 +6,26 @@ import { parseDelimited } from './delimited'
 import { layOut } from './layout'
 import { checkLimit } from './limits'
 import type { Table } from './table'
+import { type TextMemory, textMemory, textMemoryOf } from './text-memory'
 
-async function bytesOf(path: string): Promise<Buffer> {
+/** A large file is read straight to where it is parsed, since a copy would double the memory. */
+async function readInto(file: FileHandle, size: number): Promise<TextMemory> {
+  // A pipe has no size.
+  if (size === 0) return textMemoryOf(await file.readFile())
+  const memory = textMemory(size)
+  let filled = 0
+  for (let count = 1; filled < size && count > 0; filled += count)
+    count = (await file.read(memory.bytes, filled, size - filled)).bytesRead
+  return { ...memory, bytes: memory.bytes.subarray(0, filled) }
+}
+
+async function contentOf(path: string): Promise<TextMemory> {
+  let file: FileHandle | undefined
   try {
-    checkLimit(path, 'bytes', (await stat(path)).size)
-    return await readFile(path)
+    file = await open(path)
+    const { size } = await file.stat()
+    checkLimit(path, 'bytes', size)
+    return await readInto(file, size)
   } catch (error) {
     if (error instanceof InputError) throw error
     const { code } = error as NodeJS.ErrnoException
@@ -20,13 +35,15 @@ async function bytesOf(path: string): Promise<Buffer> {
     throw new InputError(
       `${path} cannot be read (${code}). Check that you may read it, and close it in other programs.`,
     )
+  } finally {
+    await file?.close()
   }
 }
 
 /** `path` names the table in messages, and its extension tells a workbook from text. */
 export async function parseTable(
   path: string,
-  bytes: Buffer,
+  content: TextMemory,
   { sheet, decimal }: TableOptions = {},
 ): Promise<Table> {
   if (/\.(xls|xlsb|ods|numbers)$/i.test(path)) {
@@ -35,8 +52,8 @@ export async function parseTable(
     )
   }
   const source = /\.xls[xm]$/i.test(path)
-    ? { ...(await (await import('./workbook')).parseWorkbook(path, bytes, sheet)), delimiter: '' }
-    : parseDelimited(path, bytes)
+    ? { ...(await (await import('./workbook')).parseWorkbook(path, content.bytes, sheet)), delimiter: '' }
+    : parseDelimited(path, content)
   const { columns, rowNumbers, notes } = layOut(path, source.sheet)
   const typed = typeColumns(columns, {
     path,
@@ -55,5 +72,5 @@ export async function parseTable(
 
 /** Reads a CSV, TSV or XLSX file as people save them. */
 export async function readTable(path: string, options?: TableOptions): Promise<Table> {
-  return parseTable(path, await bytesOf(path), options)
+  return parseTable(path, await contentOf(path), options)
 }

@@ -4,10 +4,11 @@ import { Random } from '../../../main/engine/statistics/random'
 import { DelimitedSheet } from '../../../main/formats/table/delimited-sheet'
 import { parseNumber } from '../../../main/formats/table/numbers'
 import { parseTable } from '../../../main/formats/table/read'
+import { textMemoryOf } from '../../../main/formats/table/text-memory'
 import { RUN_LENGTH } from '../../../main/formats/table/sheet'
 
 function sheetOf(text, delimiter) {
-  const sheet = new DelimitedSheet('t.csv', Buffer.from(text))
+  const sheet = new DelimitedSheet('t.csv', textMemoryOf(Buffer.from(text)))
   sheet.split(delimiter)
   return sheet
 }
@@ -81,8 +82,8 @@ test('a text is read as a number only where the rules for texts read the same', 
 })
 
 test("a table's texts outlast the reading of another", async () => {
-  const first = await parseTable('a.csv', Buffer.from('id,x\na,1.50\nb,"2e0"'))
-  await parseTable('b.csv', Buffer.from('id,x\nc,7.25\nd,"8e1"'))
+  const first = await parseTable('a.csv', textMemoryOf(Buffer.from('id,x\na,1.50\nb,"2e0"')))
+  await parseTable('b.csv', textMemoryOf(Buffer.from('id,x\nc,7.25\nd,"8e1"')))
   expect(first.columns[1]).toMatchObject({
     texts: ['1.50', '2e0'],
     numbers: Float64Array.of(1.5, 2),

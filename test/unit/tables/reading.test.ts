@@ -16,9 +16,10 @@ import {
 } from '../../../main/formats/table'
 import { joinIds, requireIds } from '../../../main/formats/table/ids'
 import { parseTable } from '../../../main/formats/table/read'
+import { textMemoryOf } from '../../../main/formats/table/text-memory'
 import { scratchFolder } from '../../support/scratch'
 
-const parse = (text, options?) => parseTable('t.csv', Buffer.from(text), options)
+const parse = (text, options?) => parseTable('t.csv', textMemoryOf(Buffer.from(text)), options)
 const contents = ({ columns }) =>
   columns.map(({ name, texts, numbers }) => [name, [...(numbers ?? texts)]])
 
@@ -193,7 +194,7 @@ describe('writing', () => {
 
 describe('any bytes give a whole table or an input error', () => {
   async function check(path, bytes) {
-    const table = await parseTable(path, bytes).catch((error) => {
+    const table = await parseTable(path, textMemoryOf(bytes)).catch((error) => {
       expect(error).toBeInstanceOf(InputError)
     })
     for (const { texts } of table?.columns ?? []) expect(texts).toHaveLength(table.rowCount)

@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest'
 import { parseTable } from '../../../main/formats/table/read'
+import { textMemoryOf } from '../../../main/formats/table/text-memory'
 import { previewSurvival, readSurvival } from '../../../main/formats/table/survival'
 import { refusal } from '../../support/messages'
 
-const tableOf = (...lines) => parseTable('t.csv', Buffer.from(lines.join('\n')))
+const tableOf = (...lines) => parseTable('t.csv', textMemoryOf(Buffer.from(lines.join('\n'))))
 
 async function read(lines, columns) {
   const { days, events } = readSurvival(await tableOf(...lines), columns)
