@@ -56,7 +56,11 @@ export class DelimitedSheet implements Sheet {
 
   textAt(row: number, column: number): string {
     if (column >= this.lengthOf(row)) return ''
-    const text = this.memory.bytes.toString('utf8', this.startOf(row, column), this.endOf(row, column))
+    const text = this.memory.bytes.toString(
+      'utf8',
+      this.startOf(row, column),
+      this.endOf(row, column),
+    )
     if (text[0] !== '"') return text
     return text.slice(1, text.lastIndexOf('"')).replaceAll('""', '"').replace(/\r\n?/g, '\n')
   }

@@ -52,7 +52,10 @@ export async function parseTable(
     )
   }
   const source = /\.xls[xm]$/i.test(path)
-    ? { ...(await (await import('./workbook')).parseWorkbook(path, content.bytes, sheet)), delimiter: '' }
+    ? {
+        ...(await (await import('./workbook')).parseWorkbook(path, content.bytes, sheet)),
+        delimiter: '',
+      }
     : parseDelimited(path, content)
   const { columns, rowNumbers, notes } = layOut(path, source.sheet)
   const typed = typeColumns(columns, {
