@@ -54,7 +54,7 @@ export function toFault(error: unknown): Fault {
   // replace it.
   if (error instanceof Error && error.name === 'ZodError') {
     const stack = `${error.message}\n${error.stack ?? ''}`
-    return { kind: 'failure', message: 'Gyrus met a value that it did not expect.', stack }
+    return { kind: 'failure', message: 'Gyrus found an unexpected value.', stack }
   }
   if (error instanceof Error) return { kind: 'failure', message: error.message, stack: error.stack }
   return { kind: 'failure', message: String(error) }

@@ -27,7 +27,7 @@ export const sequenceRule = z.strictObject({
     .max(20)
     .default([])
     .describe(
-      'The description or file name must hold each of these. Case and punctuation do not count; | parts alternatives, and * at either end lets a word run on.',
+      'The description or file name must hold each of these. Case and punctuation do not count; | separates alternatives, and * at either end matches any letters.',
     ),
   contrast: z.boolean().optional().describe('Whether the header names a contrast agent.'),
   dynamic: z.boolean().optional().describe('Whether there are several time points.'),

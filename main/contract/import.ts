@@ -33,7 +33,7 @@ export const importSettings = z.strictObject({
   yes: z
     .boolean()
     .default(false)
-    .describe("Go on, though this replaces scans or may mix two sources' patients."),
+    .describe("Continue, even if this replaces scans or may mix two sources' patients."),
 })
 
 export type ImportSettings = z.output<typeof importSettings>

@@ -80,7 +80,7 @@ export const recipeSettings = protocolSettings.extend({
     .enum(['first', 'each'])
     .default('first')
     .describe(
-      "Measure each patient's first exam, or make every exam a sample. Folds keep a patient whole.",
+      "Measure each patient's first exam, or make every exam a sample. All the exams of a patient stay in one fold.",
     ),
   baselineVariable: name
     .optional()

@@ -13,7 +13,7 @@ export async function withSpool<Result>(
 ): Promise<Result> {
   const refuse = ({ message }: Error): never => {
     throw new MachineFault(
-      `${path} cannot be written (${message}). Mend the cause and run again; finished work is kept.`,
+      `${path} cannot be written (${message}). Fix the cause and run again; finished work is kept.`,
     )
   }
   const file = await open(path, 'w').catch(refuse)

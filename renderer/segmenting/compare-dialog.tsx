@@ -76,7 +76,7 @@ function Comparison({ comparison: { summary, rows } }: { comparison: MaskCompari
         ])}
       />
       <p className="field-help">
-        HD95 is the 95% Hausdorff distance. A difference is the second volume less the first.
+        HD95 is the 95% Hausdorff distance. A difference is the second volume minus the first.
       </p>
       <Select
         label={

@@ -83,7 +83,7 @@ export function SegmenterField({ value, onChange }: SegmenterFieldProps): ReactN
               variant={removing ? 'danger' : 'plain'}
               onPress={() => (removing ? run(remove) : setRemoving(true))}
             >
-              {removing ? 'Remove it for good' : 'Remove…'}
+              {removing ? 'Remove it permanently' : 'Remove…'}
             </Button>
           </>
         )}

@@ -68,7 +68,7 @@ test('masks are exported, space is reclaimed without the drafts, and damage is r
   await expect(button(dialog, 'Repair')).toBeHidden()
   await app.call('cohorts.importManifest', { path: join(folder, 'manifest.csv') })
   await button(dialog, 'Check').click()
-  await expect(dialog).toContainText('are sound')
+  await expect(dialog).toContainText('are undamaged')
 })
 
 test('a run is repeated exactly, and names the exam that it could not measure', async ({

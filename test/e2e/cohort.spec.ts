@@ -148,7 +148,7 @@ test('a table is questioned before import, then edited, exported, backed up and 
   await checkAccessibility(app)
   await button(dialog, 'Close').click()
   await page.getByRole('grid').press('Delete')
-  await button(page, 'Delete for good').click()
+  await button(page, 'Delete permanently').click()
   await expect(patientRows(page)).toHaveText([/^A/, /^C/])
   await fromMenu(page, 'Manage', /care/)
   await app.willChoose(join(folder, 'backup'))

@@ -96,7 +96,7 @@ test('a folder keeps two readers and one key, and its masks are exported twice',
   await expect(page.getByRole('grid')).toContainText('Canary')
   await fromMenu(page, 'Manage', /Delete a variable/)
   await choose(page, 'What to delete', 'Who')
-  await button(dialog, 'Delete for good').click()
+  await button(dialog, 'Delete permanently').click()
   await expect(page.getByRole('grid')).not.toContainText('Canary')
 })
 
@@ -154,6 +154,6 @@ test('a second source needs a yes, an edit changes one exam, and long ids show w
   await button(dialog, 'Cancel').click()
 
   await fromMenu(page, 'Manage', /Delete this cohort/)
-  await button(dialog, 'Delete for good').click()
+  await button(dialog, 'Delete permanently').click()
   await expect(page.getByText('Drop a folder or a table here')).toBeVisible()
 })

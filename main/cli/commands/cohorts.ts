@@ -272,7 +272,7 @@ export function addCohortCommands(program: Command): void {
   )
   addRemovalCommands(parent)
   addEditCommands(parent)
-  cohortCommand(parent, 'deface', 'remove the face from the stored scans, for good').action(
+  cohortCommand(parent, 'deface', 'remove the face from the stored scans permanently').action(
     (_, command: Command) =>
       inWorkspace(command, async (invoke, cohort) => [
         `Faces removed: ${await invoke('cohorts.deface', { cohort })}.`,

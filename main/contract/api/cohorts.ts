@@ -104,7 +104,7 @@ export const cohortCalls = {
         .trim()
         .min(1)
         .nullable()
-        .describe('Why studies leave them out. Null takes them back in.'),
+        .describe('Why studies leave them out. Null includes them again.'),
     }),
   ).returns<void>(),
   'cohorts.createSubset': call(

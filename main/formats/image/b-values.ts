@@ -14,6 +14,6 @@ export async function bValuesBeside(path: string, frames: number): Promise<numbe
     return values
   throw new FileError(
     path,
-    `it has ${frames} volumes, and the .bval file beside it does not give one b-value for each. Mend that file, or remove it.`,
+    `it has ${frames} volumes, and the .bval file beside it does not give one b-value for each. Correct that file, or remove it.`,
   )
 }

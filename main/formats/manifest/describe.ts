@@ -79,7 +79,7 @@ export function notesOn(
       ...usedAs('date'),
     ]),
     ...listed(
-      'Left out of this pseudonymised cohort, since they hold free text or a value of their own for each patient',
+      'Left out of this pseudonymised cohort, since they hold free text or a different value for each patient',
       usedAs('personal'),
       { action: 'Store those that identify no one', setting: 'keep' },
     ),

@@ -96,7 +96,9 @@ export async function planImport(
   const ownerless = table.rowNumbers.filter((_, row) => !owned.has(row)).map(String)
   const notes = [
     ...table.notes,
-    ...(ownerless.length > 0 ? [`Left out for want of an id: row ${someOf(ownerless)}.`] : []),
+    ...(ownerless.length > 0
+      ? [`Left out because the id is missing: row ${someOf(ownerless)}.`]
+      : []),
     ...peopleNotes,
     ...notesOn(preview, disputed, pseudonymised !== undefined),
   ]

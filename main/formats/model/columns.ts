@@ -75,7 +75,7 @@ function numbersIn(table: Table, column: TableColumn, ids: TableColumn): Float64
       const value = isMissingNumber(text) ? NaN : table.numberOf(text)
       if (!Number.isNaN(value) || isMissingNumber(text)) return value
       throw new InputError(
-        `${table.path}: the "${column.name}" of ${ids.texts[row]} is "${text.slice(0, 40)}", where the model needs a number. Mend the cell or empty it.`,
+        `${table.path}: the "${column.name}" of ${ids.texts[row]} is "${text.slice(0, 40)}", where the model needs a number. Correct the cell or empty it.`,
       )
     })
   )

@@ -45,7 +45,7 @@ export async function readModel(path: string): Promise<OpenModel> {
 export function requireFitted({ path, file }: OpenModel): NonNullable<ModelFile['fitted']> {
   if (file.fitted) return file.fitted
   throw new InputError(`${path} cannot predict. ${file.notice}`, {
-    action: 'Ask whoever trained it to export it whole',
+    action: 'Ask whoever trained it to export it with the training rows',
     setting: 'includeTrainingRows',
     value: 'true',
     call: 'models.export',

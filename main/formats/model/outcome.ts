@@ -62,7 +62,7 @@ function requireUnit(
     ? ` Training read "${trained.time}" in ${trained.unit ?? unitNamedIn(trained.time) ?? 'days'}.`
     : ''
   throw new InputError(
-    `${table.path}: the unit of column "${time}" is not plain, and the scores depend on it.${training}`,
+    `${table.path}: the unit of column "${time}" is not stated, and the scores depend on it.${training}`,
     chooseUnit,
   )
 }
@@ -99,7 +99,7 @@ function survivalColumnsIn(
   }
   const guess = known(mainEndpoint)
   throw new InputError(
-    `${table.path} has no columns that plainly hold the model's endpoint (${endpoint ?? columns.time ?? columns.start}).`,
+    `${table.path} has no columns that are recognised as the model's endpoint (${endpoint ?? columns.time ?? columns.start}).`,
     { action: 'Choose the column of times', setting: 'time', value: guess?.time },
     { action: 'Choose the column of events', setting: 'event', value: guess?.event },
   )

@@ -85,7 +85,7 @@ export async function readJoined(
   const first = await readTable(path, reading)
   const ids = id === undefined ? rowNamesOf(first, usualId) : requireColumn(first, id)
   if (joinPaths.length > 0 && !first.columns.includes(ids)) {
-    throw new InputError(`${path} has no column that plainly holds ids, which a join needs.`, {
+    throw new InputError(`${path} has no column that is recognised as ids, which a join needs.`, {
       action: 'Name it',
       setting: 'id',
     })

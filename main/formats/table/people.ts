@@ -60,7 +60,7 @@ export function peopleIn(
   const { ids } = evidence
   if (patient !== undefined && patientSeparator !== undefined)
     throw new InputError(
-      'Patients can be told by a column or by a separator in the ids, but not by both.',
+      'Patients can be identified by a column or by a separator in the ids, but not by both.',
     )
   if (patient === undefined && patientSeparator === undefined) {
     const apart = { action: 'Keep every id apart', setting: 'patient', value: idColumn.name }

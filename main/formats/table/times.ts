@@ -49,7 +49,7 @@ export function unitNamedIn(text: string): TimeUnit | undefined {
 
 function refuse(table: Table, column: TableColumn, row: number, cause: string): never {
   throw new InputError(
-    `${table.path}, row ${table.rowNumbers[row]}, column "${column.name}": ${cause}. Mend the cell or empty it.`,
+    `${table.path}, row ${table.rowNumbers[row]}, column "${column.name}": ${cause}. Correct the cell or empty it.`,
   )
 }
 

@@ -44,7 +44,7 @@ export function requireModelInput(located: Located, ...remedies: Remedy[]): Tabl
   const stray = strayWordIn(located)
   if (stray !== undefined) {
     throw new InputError(
-      `${table.path}, row ${table.rowNumbers[stray]}, column "${name}": "${column.texts[stray].slice(0, 40)}" is not a number, as most of the column is. Mend the cell or empty it.`,
+      `${table.path}, row ${table.rowNumbers[stray]}, column "${name}": "${column.texts[stray].slice(0, 40)}" is not a number, as most of the column is. Correct the cell or empty it.`,
       ...remedies,
     )
   }

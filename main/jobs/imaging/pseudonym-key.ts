@@ -11,7 +11,7 @@ export const readKey: Job<ImagingJobs['imaging.readKey']> = async ({ path }) => 
   const repeats = (texts: readonly string[]): boolean => new Set(texts).size < texts.length
   if (repeats(ids) || repeats(pseudonyms) || pseudonyms.includes('')) {
     throw new InputError(
-      `${path}: each id needs one row, with a pseudonym of its own. Mend the key.`,
+      `${path}: each id needs one row, with a unique pseudonym. Correct the key.`,
     )
   }
   return ids.map((id, row) => [id, pseudonyms[row]] as const)

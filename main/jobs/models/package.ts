@@ -76,7 +76,7 @@ export async function packageModel(
     const performance = performanceOf(validation, result)
     const notice =
       `${rowsReason}. It holds instead ${title}, the best-validated candidate that stores no rows, with its own ${describeHeadline(performance.headline)}. ` +
-      "That is not the run's headline, and since the candidate was picked by it, it may be a little high."
+      "That is not the run's headline, and it may be a little high, since this candidate was chosen for its score."
     const name = `${bare.name} (${title})`
     return withFittedModel({ ...bare, name, notice, performance }, substitute.model, plan)
   }

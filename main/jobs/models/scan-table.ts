@@ -43,7 +43,8 @@ export function scanTable(
     const [exam, baseline = null] = read.flatMap((own) => values[own]?.at(0) ?? [])
     records.push({ exam, baseline })
     const origins = rowOrigins([{ exam, baseline }])
-    if (origins.length === 0) return [{ ...single, failure: 'Its region gave nothing to measure' }]
+    if (origins.length === 0)
+      return [{ ...single, failure: 'Its region is empty, so nothing was measured' }]
     return origins.map(({ sample }) => {
       const label = plan.exams[reading.exam].labels.find(({ value }) => value === sample.label)
       return {

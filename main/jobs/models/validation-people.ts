@@ -17,7 +17,7 @@ export interface ValidationPeople {
 }
 
 const unchecked =
-  'Gyrus cannot be sure that the model was trained on none of these cases: it holds no fingerprints that fit them, or their values have too few digits.'
+  'Gyrus cannot be sure that the model was trained on none of these cases: the model file has no record of these columns or scans, or their values are rounded too much.'
 
 /**
  * Identifies the people in a validation, and those who were in the training data. `trainedOn` comes

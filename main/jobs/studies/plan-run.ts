@@ -167,13 +167,13 @@ export function planRun({
   const sampled = named && (named.length > 0 ? named : labelNames)
   if (sampled?.length === 1) {
     findings.problems.push(
-      message(`The study tells labels apart, and there is only one: ${sampled[0]}.`, otherOutcome),
+      message(`The study classifies labels, and there is only one: ${sampled[0]}.`, otherOutcome),
     )
   }
   if (named && !measures) {
     findings.problems.push(
       message(
-        'The study tells labels apart, and it measures no scan.',
+        'The study classifies labels, and it measures no scan.',
         addMeasurement,
         otherOutcome,
       ),

@@ -21,7 +21,7 @@ export const analysisHandlers: Handlers<typeof analysisCalls> = {
   ) => {
     if ((await readReportFacts(outPath))?.run) {
       throw new InputError(
-        `${outPath} holds the results of a run, whose study.yaml and features.csv would be left beside results that are not theirs. Choose another folder, such as ${join(outPath, 'trained')}.`,
+        `${outPath} holds the results of a run, whose study.yaml and features.csv would not match the new results. Choose another folder, such as ${join(outPath, 'trained')}.`,
       )
     }
     const study = studyPath

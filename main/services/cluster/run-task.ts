@@ -85,6 +85,6 @@ export async function runTask(
   context.note(
     stage === 'prepare'
       ? `${receipt.length} exams are prepared.`
-      : `Features were extracted from ${extracted} exams, and recalled for ${receipt.length - extracted}.`,
+      : `Features were extracted from ${extracted} exams, and read from the cache for ${receipt.length - extracted}.`,
   )
 }

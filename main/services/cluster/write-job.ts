@@ -92,7 +92,7 @@ export async function writeJob(
   const plan = await runnablePlan(context, study, cohort, selection)
   if (plan.exams.length === 0) {
     throw new InputError(
-      'The study measures no image, so it has nothing to share out. Use "gyrus run".',
+      'The study measures no image, so there is no work to divide among tasks. Use "gyrus run".',
     )
   }
   if (learnsHabitats(plan.recipe)) {

@@ -105,7 +105,7 @@ export async function editFact(
     const cohort = await readPatient(db, given.patientId)
     const [patient] = cohort.patients
     if (given.examId !== null && !patient.exams.some(({ id }) => id === given.examId))
-      throw new InputError("That exam is not this patient's.")
+      throw new InputError('That exam belongs to another patient.')
     let fact: Fact = given
     if (given.kind === 'variable') {
       const variable = variableOf(cohort, given.name)

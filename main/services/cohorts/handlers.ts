@@ -53,7 +53,7 @@ export const cohortHandlers: Handlers<typeof cohortCalls> = {
     const { db } = context.workspace()
     const { id, name, parentId } = await requireCohort(db, cohort)
     if (parentId === null)
-      throw new InputError(`${name} is no subset. To remove its data, remove the cohort.`)
+      throw new InputError(`${name} is not a subset. To remove its data, remove the cohort.`)
     await db.deleteFrom('cohorts').where('id', '=', id).execute()
   },
   'cohorts.previewRemoval': async (context, removal) =>

@@ -77,7 +77,9 @@ export async function planRemoval(
     })
   }
   if (cohort.parentId !== null)
-    throw new InputError(`${cohort.name} is a subset. Remove it as one, or name its cohort.`)
+    throw new InputError(
+      `${cohort.name} is a subset. Remove the subset, or name its parent cohort.`,
+    )
   const patientIds = [...(await patientIdsOf(db, cohort)).values()]
   const { deletion, deleteRows } = await patientErasure(workspace, patientIds, cohortId)
   return {

@@ -144,7 +144,7 @@ export function planFolder(
         .filter(Boolean)
         .sort()
       const problem =
-        'its patient id is shared by people with different birth dates. Take patients from folders, or mend the ids.'
+        'its patient id is shared by people with different birth dates. Take patients from folders, or correct the ids.'
       const isShared = birthDates.length > 1 && options.patientsFrom === 'headers'
       const checked = isShared
         ? group.map((recognised) => ({ ...recognised, image: { ...recognised.image, problem } }))

@@ -74,7 +74,7 @@ export function folderNotes({ scan, patients }: FolderPlan): Note[] {
     [inState('damaged'), 'Sequences that cannot be read'],
     [
       exams.flatMap(({ others }) => others).filter(({ sequence }) => sequence === null).length,
-      'Images left out because no rule knows them',
+      'Images left out because no rule matches them',
       { action: 'Add rules', setting: 'rules' },
     ],
   ]

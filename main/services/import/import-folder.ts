@@ -123,7 +123,7 @@ async function planFolderImport(
   const notes = [
     scanless > 0 && `Exams left out because they have a mask but no scan: ${scanless}.`,
     hidden > folder.patients.filter(({ getsPseudonym }) => getsPseudonym).length &&
-      `Patients who go by a pseudonym, as the cohort or the key requires: ${hidden}.`,
+      `Patients who get a pseudonym, as the cohort or the key requires: ${hidden}.`,
     !before.key &&
       identities.newKeyRows.length > 0 &&
       message(

@@ -45,6 +45,6 @@ export function keptCellsNotes(
     }),
   )
   const cause = `Empty in the table, but kept from before, and used by studies: ${someOf(kept, 10)}.`
-  const action = 'To go without them, import into a new cohort'
+  const action = 'To drop these values, import into a new cohort'
   return kept.length > 0 ? [message(cause, { ...useNewCohort, action })] : []
 }

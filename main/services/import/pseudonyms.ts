@@ -82,7 +82,9 @@ export async function readKey(
   if (keyPath === undefined) return null
   const { workspace } = context.session
   if (workspace && isWithin(workspace.path, keyPath))
-    throw new InputError(`${keyPath}: the key would travel with the workspace. Save it outside.`)
+    throw new InputError(
+      `${keyPath}: the key would be copied with the workspace. Save it outside the workspace.`,
+    )
   return new Map(await context.run('imaging.readKey', { path: keyPath }))
 }
 
@@ -151,7 +153,7 @@ export async function assignCodes(
   const isFromTable = unrecognised.some(({ birthDate }) => birthDate === undefined)
   if (!key && ((by === 'key' && isAdding) || (by && isFromTable))) {
     throw new InputError(
-      'The cohort is pseudonymised. Without its key, Gyrus cannot tell who is in it already, and would store original ids or make one person two.' +
+      'The cohort is pseudonymised. Without its key, Gyrus cannot tell who is in it already, and would store original ids or store one person twice.' +
         (by === 'key' ? '' : ' If it has no key yet, import its folder again and name one.'),
       giveKey,
       useNewCohort,
@@ -163,7 +165,7 @@ export async function assignCodes(
     (patient) => needsPseudonym(patient) && !isRecognisable(patient),
   )
   if (unlisted.size > 0 && doubtful.length > 0) {
-    const cause = `Patients who would be added (${doubtful.length}) may be in the cohort already, under pseudonyms that no key accounts for (${unlisted.size}). One person would then be two.`
+    const cause = `Patients who would be added (${doubtful.length}) may be in the cohort already, under pseudonyms that are in no key (${unlisted.size}). One person would then be stored twice.`
     questions.push(message(cause, giveKey))
   }
 

@@ -101,7 +101,7 @@ export async function readImages(
     )
     notes.forEach(noteForRow)
     if (labels.every(({ voxelCount }) => voxelCount === 0)) {
-      const cause = `${shownAs ?? sourcePath} is an empty mask. Mend it, or leave it out.`
+      const cause = `${shownAs ?? sourcePath} is an empty mask. Correct it, or leave it out.`
       if (kind !== 'tumour') throw new InputError(cause)
       const keep = {
         action: 'If there is no tumour, keep it',

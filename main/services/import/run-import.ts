@@ -150,7 +150,7 @@ function requireConfirmation({ yes }: Settings, questions: readonly Note[]): voi
 function refuseDamage({ skipDamaged }: Settings, count: number): void {
   if (count === 0 || skipDamaged !== false) return
   throw new InputError(`Nothing was imported, since some images cannot be read (${count}).`, {
-    action: 'Mend them, or leave them out',
+    action: 'Replace them, or leave them out',
     setting: 'skipDamaged',
     value: 'true',
   })
@@ -260,7 +260,7 @@ export function runImport<Planned extends PlannedImport>(
       const interrupted = readings.filter((reading) => reading.interrupted).length
       if (interrupted > 0) {
         throw new MachineFault(
-          `A fault of the machine stopped ${interrupted} of the exams. The others are imported: mend the cause and import again.`,
+          `A fault of the machine stopped ${interrupted} of the exams. The others are imported: fix the cause and import again.`,
         )
       }
       const failures = [...planned.damaged, ...readings.flatMap(({ failure }) => failure ?? [])]

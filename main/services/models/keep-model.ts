@@ -22,7 +22,7 @@ export async function keepModel(
     else if (written.notice)
       context.note(
         message('That model was not written.', {
-          action: 'To write it, rows and all, train again',
+          action: 'To write it with the training rows, train again',
           ...withRows,
         }),
       )
@@ -33,7 +33,7 @@ export async function keepModel(
     if (holdsTrainingRows) {
       context.note(
         message(`The workspace keeps it as model ${id}.`, {
-          action: 'Export it, rows and all',
+          action: 'Export it with the training rows',
           ...withRows,
           call: 'models.export',
         }),

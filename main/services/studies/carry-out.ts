@@ -35,7 +35,7 @@ function noteAccount(context: Context, { exams, extracted, missing, notes }: Run
   for (const reason of missing)
     context.note(`Some values are missing. ${countedNoteText(reason, exams)}`)
   context.note(
-    `Features were extracted from ${extracted} ${extracted === 1 ? 'exam' : 'exams'}, and recalled for ${exams - extracted}.`,
+    `Features were extracted from ${extracted} ${extracted === 1 ? 'exam' : 'exams'}, and read from the cache for ${exams - extracted}.`,
   )
 }
 

@@ -14,7 +14,7 @@ import type { Context } from '../context'
 export function refuseInterrupted(examCount: number): void {
   if (examCount === 0) return
   throw new MachineFault(
-    `A fault of the machine stopped ${examCount} of the exams, and results without them would mislead. Finished work is kept: mend the cause and run again, or exclude those patients.`,
+    `A fault of the machine stopped ${examCount} of the exams, and results without them would mislead. Finished work is kept: fix the cause and run again, or exclude those patients.`,
   )
 }
 

@@ -14,7 +14,7 @@ async function databaseProblems({ execute }: Workspace): Promise<Problem[]> {
   const orphans = await execute<{ table: string }>('pragma foreign_key_check')
   return [
     ...pages.map((row) => row.integrity_check).filter((finding) => finding !== 'ok'),
-    ...new Set(orphans.map(({ table }) => `rows of ${table} have lost what they refer to`)),
+    ...new Set(orphans.map(({ table }) => `rows of ${table} refer to rows that are missing`)),
   ].map((finding) => ({
     subjects: [],
     message: `The database is damaged (${finding}). Restore a backup.`,

@@ -69,7 +69,7 @@ export async function createWorkspace(session: Session, path: string): Promise<W
 export function requireIdle({ tasks }: Session): void {
   const running = tasks.list().find(({ state }) => state === 'running')
   if (running)
-    throw new InputError(`"${running.title}" is still at work. Wait for it, or cancel it first.`)
+    throw new InputError(`"${running.title}" is still running. Wait for it, or cancel it first.`)
 }
 
 /** Returns the open workspace, and throws if it is read-only, so that long work fails early. */

@@ -14,6 +14,6 @@ export function typedNumber(text: string): number {
 /** The error message for a text that `typedNumber` refuses. */
 export function numberAdvice(text: string): string {
   const plain = text.trim()
-  if (!ambiguous.test(plain)) return 'Give a number, with no mark between the thousands.'
+  if (!ambiguous.test(plain)) return 'Give a number, with no thousands separator.'
   return `Write ${plain.replace(',', '')} or ${plain.replace(',', '.')}.`
 }

@@ -23,7 +23,7 @@ const sizeOf = ({ files, bytes }: FileCount): string =>
 
 function outcomeOf({ volumes, problems }: CheckResult): Outcome {
   if (problems.length === 0)
-    return { lines: [`The database and ${counted(volumes, 'volume')} are sound.`] }
+    return { lines: [`The database and ${counted(volumes, 'volume')} are undamaged.`] }
   return {
     damaged: true,
     lines: problems.map(({ subjects, message }) =>

@@ -23,7 +23,7 @@ interface EraseProps {
 function EraseDialog({ preview, children, ...dialog }: EraseProps): ReactNode {
   const isKnown = preview?.isSuccess === true && !preview.isFetching
   return (
-    <ConfirmDialog {...dialog} action="Delete for good" destructive isDisabled={!isKnown}>
+    <ConfirmDialog {...dialog} action="Delete permanently" destructive isDisabled={!isKnown}>
       {children}
       {preview && (
         <Loaded query={preview}>

@@ -58,7 +58,7 @@ function SideBySide({ run, other }: { run: RunDetails; other: RunDetails }): Rea
       id: 'runs',
       title: 'Scores',
       caption:
-        'With 95% intervals. Choosing the better of several runs flatters it, so reports count the studies tried on a cohort.',
+        'With 95% intervals. The best of several runs has too high a score, so reports count the studies tried on a cohort.',
       section,
       columns: [
         ['Run', 'text'],
@@ -90,7 +90,7 @@ function SideBySide({ run, other }: { run: RunDetails; other: RunDetails }): Rea
     ...tableIfAny({
       id: 'data',
       title: 'Data that differ',
-      caption: 'Who took part, and whatever both runs read of the same patients.',
+      caption: 'Which patients each run used, and which data changed for the patients in both.',
       section,
       columns: [
         ['What', 'text'],

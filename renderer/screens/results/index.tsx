@@ -38,7 +38,8 @@ function Running({ task }: { task: Task | undefined }): ReactNode {
   )
   return (
     <EmptyState icon={Hourglass} title="The study is running" actions={progress}>
-      You can work on meanwhile. If you cancel, what has been measured is kept for the next run.
+      You can keep working while it runs. If you cancel, what has been measured is kept for the next
+      run.
     </EmptyState>
   )
 }

@@ -52,7 +52,7 @@ export function Designer(props: SectionProps): ReactNode {
       <>
         <div className="row">
           <strong className="grow">{section.name}</strong>
-          {isFaulty(section) && <Badge tone="warning">Mend</Badge>}
+          {isFaulty(section) && <Badge tone="warning">Invalid</Badge>}
         </div>
         <p className="field-help">{section.hint}</p>
       </>

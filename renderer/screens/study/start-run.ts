@@ -11,7 +11,7 @@ export async function startRun<Call extends 'runs.start' | 'runs.repeat' | 'runs
   goTo('results', { runId: null })
   const { answer, failures } = await invokeBatch(call, input)
   const { id, exams, extracted } = answer
-  const counts = ` Exams measured: ${extracted}. Recalled from earlier: ${exams - extracted}.`
+  const counts = ` Exams measured: ${extracted}. Read from the cache: ${exams - extracted}.`
   const done = `Run ${id} has finished.${exams > 0 ? counts : ''}`
   showOutcome(done, 'These could not be measured, and were left out:', failures)
 }

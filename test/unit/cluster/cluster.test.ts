@@ -56,7 +56,7 @@ test.skipIf(process.platform === 'win32')(
       '--mem=8G --dependency=afterany:7 gather.sbatch',
       '',
     ])
-    expect(read('logs/all')).toContain('extracted from 0 exams, and recalled for 8')
+    expect(read('logs/all')).toContain('extracted from 0 exams, and read from the cache for 8')
     expect(numbersIn(out)).toEqual(await undisturbed(manifestPath))
     expect([job, folder].some((place) => existsSync(join(place, 'ran')))).toBe(false)
   },

@@ -193,7 +193,9 @@ test('subsets, and exclusion from the cohort or from one subset', async () => {
     ['P10', 'biopsy only'],
   ])
   expect((await exclusions('main')).at(-1)).toEqual(['P10', null])
-  await expect(invoke('cohorts.removeSubset', { cohort: 'main' })).rejects.toThrow('is no subset')
+  await expect(invoke('cohorts.removeSubset', { cohort: 'main' })).rejects.toThrow(
+    'is not a subset',
+  )
   await invoke('cohorts.removeSubset', { cohort: 'older' })
   expect(await invoke('cohorts.list', {})).toMatchObject([{ name: 'main', patients: 5 }])
 })

@@ -142,7 +142,9 @@ test('a workspace from before cohorts remembered their pseudonyms is known by th
   const [cohort, later] = ['c0', await scans('SECRET1')]
   const adding = importText('id,age\nSECRET1,50', { cohort, unmatched: 'add' })
   expect(await refusal(adding)).toContain('Without its key')
-  expect(await refusal(importFolder(later, { cohort }))).toContain('One person would then be two')
+  expect(await refusal(importFolder(later, { cohort }))).toContain(
+    'One person would then be stored twice',
+  )
   const keyPath = file('key.csv', 'id,pseudonym\nSECRET1,P-0123456789AB\n')
   expect((await importFolder(later, { cohort, keyPath })).changes.patients).toBe(0)
 })

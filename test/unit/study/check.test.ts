@@ -95,7 +95,7 @@ test.each([
   [
     'labels with no scans',
     { outcome: { use: 'labels' }, measurements: [], covariates: ['age'] },
-    /tells labels apart, and it measures no scan/,
+    /classifies labels, and it measures no scan/,
   ],
   [
     'a reference that no exam has',

@@ -92,9 +92,9 @@ export function FolderImport({ path, onClose }: ImportProps): ReactNode {
       : count('ready') === 0
         ? 'No image is ready. Say what each one is, beside the grid.'
         : count('damaged') > 0 && !skipDamaged
-          ? 'Mend the damaged images, or tick the box that leaves them out.'
+          ? 'Replace the damaged images, or tick the box that leaves them out.'
           : effects.isError
-            ? 'Mend what is reported above.'
+            ? 'Fix the problem that is reported above.'
             : null
   return (
     <Remedies

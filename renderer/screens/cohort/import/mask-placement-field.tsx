@@ -15,7 +15,7 @@ export function MaskPlacementField(props: {
 }): ReactNode {
   return (
     <OptionalSelect
-      label="A mask whose place is in doubt"
+      label="A mask whose position is unclear"
       none="Refuse it"
       setting="maskPlacement"
       options={options}

@@ -77,7 +77,7 @@ export function TableImport({ path, onClose }: ImportProps): ReactNode {
   const disabledReason = !cohort
     ? 'Name the new cohort.'
     : query.isError
-      ? 'Mend what is reported above.'
+      ? 'Fix the problem that is reported above.'
       : query.isFetching
         ? 'Reading the table…'
         : isOpen
