@@ -50,7 +50,9 @@ function pairByReaders<Mask extends { readonly reader: string }, Item extends Ex
     .filter(({ masks }) => masks.length === 2)
   const names = readers.map(shown).join(' and ')
   if (paired.length === 0) throw new InputError(`No exam has masks by both ${names}.`)
-  context.note(`Compared ${names}, on ${paired.length} of ${exams.length} exams.`)
+  context.note(
+    `The readers are ${names}. Exams that list both: ${paired.length} of ${exams.length}.`,
+  )
   return paired
 }
 
