@@ -75,6 +75,11 @@ export interface Learner<
   Params extends z.ZodObject = z.ZodObject,
   Kind extends OutcomeKind = OutcomeKind,
 > extends LearningEntry<Params, Kind> {
+  /**
+   * False if its probabilities are not centred on the class shares that it was trained on. Those
+   * shares are then no use as a threshold. `isBalanced` says that a balancing step came before it.
+   */
+  followsClassShares?(params: z.output<Params>, isBalanced: boolean): boolean
   /** There is at least one column, and the outcome is informative. */
   fit(training: Training<OutcomeOf<Kind>>, params: z.output<Params>, fitting: Fitting): Model
 }

@@ -11,9 +11,9 @@ export const thresholdRule = z.discriminatedUnion(
         use: z.literal('youden'),
         from: z
           .enum(['probabilities', 'inner-folds'])
-          .default('probabilities')
+          .optional()
           .describe(
-            'probabilities: the share of the positive class in training, where the index of calibrated probabilities is highest. inner-folds: a search among predictions made in inner folds, which is slower and varies more.',
+            'probabilities: the share of the positive class in training, where the index of calibrated probabilities is highest. inner-folds: a search among predictions made in inner folds, which is slower and varies more. By default, the share is used unless it does not suit the model or the validation.',
           ),
       })
       .describe("The threshold with the highest Youden's index: sensitivity + specificity − 1."),
@@ -41,11 +41,6 @@ export const thresholdRule = z.discriminatedUnion(
   { error: '"use" must be one of: youden, sensitivity, specificity, fixed' },
 )
 export type ThresholdRule = z.infer<typeof thresholdRule>
-
-/** Whether the rule searches among predictions of the training patients. */
-export function isSearched(rule: ThresholdRule): boolean {
-  return rule.use === 'youden' ? rule.from === 'inner-folds' : rule.use !== 'fixed'
-}
 
 interface OperatingPoint {
   readonly threshold: number

@@ -110,3 +110,42 @@ test('the model file carries the threshold to prediction and validation', async 
   const right = calls.filter((call, n) => call === rows[n].grade).length
   expect(validation.scores.accuracy.value).toBeCloseTo(right / 80, 12)
 })
+
+const youdenOf = (results) => 2 * results.validations[0].overall.scores.balancedAccuracy.value - 1
+
+test('voters that kept no feature do not change what the others predict', () => {
+  const models = [{ selectors: [{ use: 't-test', alpha: 0.001 }], learner: { use: 'lda' } }]
+  const arms = [0, 1, 2].map((j) => ({ name: `arm ${j}`, features: [`f${j}`] }))
+  const [voted, alone] = [arms, arms.slice(0, 1)].map(
+    (own) => resultsOf({ models, arms: own, combine: { arms: 'vote' } }).validations[0].overall,
+  )
+  expect(voted.outOfFold.predicted).toEqual(alone.outOfFold.predicted)
+  expect(voted.scores.classes[1].sensitivity.value).toBeGreaterThan(0.7)
+})
+
+test.each([
+  ['an uncalibrated SVM', { learner: { use: 'svm', kernel: 'rbf', calibrate: false } }],
+  [
+    'a forest with class weights',
+    { steps: [{ use: 'class-weights' }], learner: { use: 'random-forest', trees: 30 } },
+  ],
+])('the default searches for the threshold of %s', (_, model) => {
+  const dataset = syntheticCohort({ sizes: [136, 24], features: 8, informative: 2, effect: 1.2 })
+  const searched = resultsOf({ models: [model] }, dataset)
+  const threshold = { use: 'youden', from: 'probabilities' }
+  expect(searched.threshold.rule).toContain('inner folds')
+  expect(youdenOf(searched)).toBeGreaterThan(0.35)
+  expect(youdenOf(resultsOf({ models: [model], threshold }, dataset))).toBeLessThan(0.25)
+})
+
+test('in leave-one-out without rebalancing, the threshold does not give away the held-out class', () => {
+  // One positive neighbour in five is above 7/39 and below 8/39, so the share would always be right.
+  const settings = {
+    models: [{ learner: { use: 'knn' } }],
+    validation: [{ use: 'leave-one-out', rebalance: false }],
+  }
+  const indices = [0, 1, 2, 3, 4].map((seed) =>
+    youdenOf(resultsOf(settings, syntheticCohort({ sizes: [32, 8], features: 1, seed }))),
+  )
+  expect(indices.reduce((a, b) => a + b) / 5).toBeLessThan(0.15)
+})

@@ -76,6 +76,8 @@ export const boosting = learner({
       .default(1)
       .describe('The share of the rows that each round sees.'),
   }),
+  // Its leaves end up with one class each, so balancing hardly moves its probabilities.
+  followsClassShares: (_, isBalanced) => !isBalanced,
   fit(training, params, { random }) {
     const { outcome, rowCount } = training
     const { learningRate: rate } = params

@@ -70,6 +70,7 @@ export const svm = learner({
       value: 'logistic',
     })
   },
+  followsClassShares: ({ calibrate }) => calibrate,
   fit(training, params, { random, note }) {
     const { outcome, rowCount } = training
     const columns = valuesOf(training)

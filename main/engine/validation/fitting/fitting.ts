@@ -21,18 +21,26 @@ export interface Fit extends Pick<Member, 'pipeline' | 'riskScale'> {
   /** What the selectors kept or, where there are none, what the learner uses. */
   readonly selected: string[]
   /**
-   * Of two classes, the positive one's share of the rows that the learner saw, after any balancing.
-   * It is 0.5 for a model with no input, which predicts that very share for everyone.
+   * For two classes: the positive class's share of the rows that the learner saw, after any
+   * balancing. It is the default threshold.
    */
   readonly positiveShare: number
 }
 
-function positiveShareOf({ outcome, weights }: Training, { features }: Fit['pipeline']): number {
-  if (outcome.kind !== 'classes' || outcome.classes.length !== 2 || features.length === 0)
-    return 0.5
+function positiveShareOf(training: Training, pipeline: Fit['pipeline']): number {
+  const { outcome, weights } = training
+  if (outcome.kind !== 'classes' || outcome.classes.length !== 2) return 0.5
+  // Rounded, so that classes which were weighted to be equal give exactly 0.5.
+  const rounded = (share: number): number => Number(share.toFixed(6))
+  const constant = pipeline.features.length === 0 && predictPipeline(pipeline, training)
+  if (constant && constant.kind === 'classes') {
+    // A model with no input gives everyone this share. Put its threshold just beside it, so that it
+    // predicts the more common class when alone, and does not sway a vote or a mean over repeats.
+    const share = rounded(constant.probabilities[1])
+    return rounded(share + 1e-6 * Math.sign(0.5 - share))
+  }
   const [negatives, positives] = classTotals(outcome, weights)
-  // Rounded, so that classes which were weighted to be equal give exactly a half.
-  return Number((positives / (negatives + positives)).toFixed(6))
+  return rounded(positives / (negatives + positives))
 }
 
 export function trainingOf({ data }: Plan, columns: readonly Column[], rows: Int32Array): Dataset {

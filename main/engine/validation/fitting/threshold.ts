@@ -1,7 +1,10 @@
+import { learners } from '../../learning/learners'
+import { steps } from '../../learning/steps'
+import { entryOf } from '../../table'
 import { mean } from '../../statistics/descriptive'
 import type { Plan } from '../plan'
 import type { Block } from '../splitting/samples'
-import { isSearched, searchThreshold } from '../threshold-rules'
+import { searchThreshold } from '../threshold-rules'
 import { type FinalModel, voteBySample } from './final-model'
 
 /** All that a threshold is chosen from. It comes from a fit's training patients alone. */
@@ -16,8 +19,27 @@ function hasThreshold({ samples: { outcome } }: Plan): boolean {
   return outcome.kind === 'classes' && outcome.classes.length === 2
 }
 
+/** Whether the positive class's share of the training rows is a sound threshold for every model. */
+function canUseShare({ candidates, settings }: Plan): boolean {
+  // In leave-one-out without rebalancing, the share gives away the held-out class. A probability
+  // that moves in steps, as that of k-NN does, could then always fall on the right side of it.
+  if (settings.validation.some(({ rebalance }) => rebalance === false)) return false
+  return candidates.every(({ variants }) =>
+    variants.every(({ pipeline: { learner, steps: used } }) => {
+      const isBalanced = used.some(({ use }) => entryOf(steps, use).stage === 'balancing')
+      return (
+        !learner || (entryOf(learners, learner.use).followsClassShares?.(learner, isBalanced) ?? true)
+      )
+    }),
+  )
+}
+
+/** Whether the threshold is searched for among predictions of the training patients. */
 export function searchesThreshold(plan: Plan): boolean {
-  return hasThreshold(plan) && isSearched(plan.settings.threshold)
+  const rule = plan.settings.threshold
+  if (!hasThreshold(plan)) return false
+  if (rule.use !== 'youden') return rule.use !== 'fixed'
+  return rule.from ? rule.from === 'inner-folds' : !canUseShare(plan)
 }
 
 /** A majority vote gives a share of votes, which is not a probability. */
@@ -34,7 +56,7 @@ export function thresholdOf(plan: Plan, voters: readonly ThresholdBasis[]): numb
   const { threshold: rule, combine } = plan.settings
   if (outcome.kind !== 'classes' || !hasThreshold(plan)) return undefined
   if (rule.use === 'fixed') return rule.value
-  if (!isSearched(rule))
+  if (!searchesThreshold(plan))
     return isMajorityVote(plan, voters.length) ? 0.5 : mean(voters.map((own) => own.positiveShare))
   const blocks = voters.flatMap(({ training }) => training ?? [])
   const predictions = voteBySample(
@@ -56,10 +78,10 @@ function describeRule(plan: Plan, voterCount: number): string {
   if (rule.use === 'fixed') return 'fixed by the study'
   if (rule.use !== 'youden')
     return `the most ${rule.use === 'sensitivity' ? 'specific' : 'sensitive'} one with a ${rule.use} of at least ${rule.target} ${among}`
-  if (isSearched(rule)) return `the one with the highest Youden's index ${among}`
+  if (searchesThreshold(plan)) return `the one with the highest Youden's index ${among}`
   return isMajorityVote(plan, voterCount)
     ? 'a simple majority of the votes'
-    : "the positive class's share of the training data, after any balancing, which is where calibrated probabilities have their highest Youden's index (or 0.5 for a model with no input)"
+    : "the positive class's share of the training data, after any balancing, which is where calibrated probabilities have their highest Youden's index (a model with no input predicts the more common class)"
 }
 
 export function carryingThreshold(
