@@ -15,26 +15,32 @@ export interface Driver {
 const mostDrivers = 8
 
 /**
- * Names a model's feature for one row. All indicators of a categorical input take the row's own
- * category, since `sex=F` also moves the prediction of a man, by being 0.
+ * Names a model's feature for one row. All indicators of an input are named by the row's own value,
+ * since `sex=F` also moves the prediction of a man, and `age=missing` that of a patient with an age.
  */
 function namerOf(
   pipeline: FittedPipeline,
   predictors: Predictors,
 ): (feature: string, row: number) => string {
   const inputs = byName(matchInputs(pipeline, predictors, () => undefined))
-  const sources = new Map(
+  const encodings = new Map(
     pipeline.transforms
       .flatMap((transform) => (transform.kind === 'indicators' ? transform.columns : []))
-      .flatMap(({ name, indicators }) => indicators.map((own) => [own.name, inputs.get(name)])),
+      .flatMap((encoding) =>
+        [encoding, ...encoding.indicators].map(({ name }) => [name, encoding] as const),
+      ),
   )
   return (feature, row) => {
-    const source = sources.get(feature)
-    if (!source?.levels) return feature
+    const encoding = encodings.get(feature)
+    const source = encoding && inputs.get(encoding.name)
+    if (!source) return feature
     const { name, levels, values } = source
-    return Number.isNaN(values[row])
-      ? `${name} (taken as ${levels[0]})`
-      : `${name}=${levels[values[row]]}`
+    const value = values[row]
+    if (!levels) return Number.isFinite(value) ? name : `${name}=missing`
+    if (value in levels) return `${name}=${levels[value]}`
+    // Model files of the first release treat a missing or unknown level as the reference level.
+    if (!encoding.known) return `${name} (taken as ${levels[0]})`
+    return `${name}=${Number.isNaN(value) ? 'missing' : 'any other level'}`
   }
 }
 

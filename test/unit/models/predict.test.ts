@@ -101,13 +101,14 @@ test('gaps, extremes and unknown categories are flagged, and an empty row keeps 
 test("a categorical variable drives a prediction once, under the patient's own category", async () => {
   const { train, predict } = modelBench()
   const rows = syntheticRows().map((row, n) => ({ ...row, sex: ['M', 'F', 'M', 'other'][n % 4] }))
-  const { modelPath } = await train(rows)
-  const typical = { f0: 5, f1: 0, f2: 1, age: 60 }
-  const patients = ['M', 'F', ''].map((sex, id) => ({ id, ...typical, sex }))
+  const { modelPath } = await train(rows.map((row, n) => (n % 7 ? row : { ...row, age: '' })))
+  const typical = { f0: 5, f1: 0, f2: 1 }
+  const patients = ['M', 'F', '', 'X'].map((sex, id) => ({ id, ...typical, sex, age: id ? 70 : '' }))
   const { cases } = await predict(modelPath, patients, { details: true })
-  expect(
-    cases.map(({ drivers }) => drivers.map(({ name }) => name).filter((name) => /sex/.test(name))),
-  ).toEqual([['sex=M'], ['sex=F'], ['sex (taken as M)']])
+  const namesLike = (pattern) =>
+    cases.map(({ drivers }) => drivers.map(({ name }) => name).filter((name) => pattern.test(name)))
+  expect(namesLike(/sex/)).toEqual([['sex=M'], ['sex=F'], ['sex=missing'], ['sex=any other level']])
+  expect(namesLike(/age/)).toEqual([['age=missing'], ['age'], ['age'], ['age']])
   for (const { drivers } of cases)
     expect(drivers.reduce((sum, { share }) => sum + Math.abs(share), 0)).toBeCloseTo(1)
 })
