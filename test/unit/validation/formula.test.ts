@@ -96,3 +96,17 @@ test('beside the default model, the formula and its nomogram say that they are a
   }
   expect(svgOf(nomogram)).toMatch(/Points.*>missing<.*Total points.*Probability of 1/s)
 })
+
+test('the formula names the values of a merged level, and says when its probabilities are not risks', () => {
+  const { results } = analyseHere(
+    { dataset: gappedDataset(2, 1) },
+    {
+      validation,
+      models: [{ steps: [{ use: 'class-weights' }], learner: { use: 'signature' } }],
+      levels: [{ variable: 'lobe', merge: [{ name: 'front', values: ['a', 'b'] }], missing: ['d'] }],
+    },
+  )
+  const { caption, footnote } = runExhibits(results).tables.find(({ id }) => id === 'model-formula')
+  expect(footnote).toContain('For lobe, "front" includes a and b. For lobe, "missing" includes d.')
+  expect(caption).toContain("are not a patient's risk")
+})

@@ -1,14 +1,14 @@
 import { type Column, type Outcome, takeNumbers } from '../../learning/dataset'
 import { moments } from '../../learning/vectors'
 import { weakPrecision } from '../../learning/weak-prior'
-import { indices, mean, placesOf } from '../../statistics/descriptive'
+import { indices, mean } from '../../statistics/descriptive'
 import { normalTwoSided, z95 } from '../../statistics/distributions'
 import { fitLogistic } from '../../statistics/logistic-regression'
 import { fitFiniteCox } from '../../survival/finite-cox'
 import { takeSurvival } from '../../survival/survival'
 import { leastSpread } from '../fitting/feature-scores'
 import { scoredClasses } from '../scoring/discrimination'
-import { countPatients, type Samples } from '../splitting/samples'
+import { countPatients, patientWeights, type Samples } from '../splitting/samples'
 import { completeTerms, mostTerms } from './regression-terms'
 import type { Ratio, ScoreRatio } from '../result-parts'
 
@@ -26,7 +26,7 @@ function fitOf(
   label: number,
   cases: readonly number[],
   columns: readonly Float64Array[],
-  weights: readonly number[],
+  weights: Float64Array,
 ): { coefficients: Float64Array; standardErrors: Float64Array; isShrunk: readonly boolean[] } {
   if (outcome.kind === 'survival')
     return fitFiniteCox(columns, takeSurvival(outcome, cases), { weights })
@@ -51,8 +51,7 @@ function regressionOn(
   label: number,
   cases: readonly number[],
 ): Regression {
-  const byPatient = placesOf(cases.map((sample) => patients[sample]))
-  const weights = cases.map((sample) => 1 / (byPatient.get(patients[sample])?.length ?? 1))
+  const weights = patientWeights(cases.map((sample) => patients[sample]))
   return (columns, inflation = 1) => {
     const { coefficients, standardErrors, isShrunk } = fitOf(
       outcome,

@@ -64,6 +64,12 @@ export function countPatients(
   return new Set(patients.filter((_, i) => counts(i))).size
 }
 
+/** A weight for each sample, such that the weights of each patient add up to 1. */
+export function patientWeights(patients: readonly string[]): Float64Array {
+  const byPatient = placesOf(patients)
+  return Float64Array.from(patients, (patient) => 1 / (byPatient.get(patient)?.length ?? 1))
+}
+
 /** For each sample, the mean of some measure of its predictions; null if it has none. */
 export function meanBySample(
   blocks: readonly Block[],

@@ -13,6 +13,7 @@ import {
 } from '../../statistics/riley'
 import { takeSurvival } from '../../survival/survival'
 import type { Plan } from '../plan'
+import { patientWeights } from '../splitting/samples'
 import { firstSamples } from '../scoring/risk-groups'
 import type { Estimate } from '../scoring/scores'
 import { middleHorizon } from '../scoring/survival-scores'
@@ -48,7 +49,9 @@ function assumptionsOf(plan: Plan, discrimination: number): Assumptions {
       heldOut: survivalCriteria(share, rSquaredOfConcordance(discrimination, share)),
     }
   }
-  const shares = classTotals(outcome).map((count) => count / outcome.labels.length)
+  // The criteria count patients, so the samples of one patient share a weight of 1.
+  const totals = classTotals(outcome, patientWeights(plan.samples.patients))
+  const shares = totals.map((total) => total / sum(totals))
   if (shares.length > 2)
     return { shares, followUp: null, conventional: multinomialCriteria(shares.filter(Boolean)) }
   return {

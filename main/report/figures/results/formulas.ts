@@ -29,7 +29,7 @@ export function signatureText(results: Results): string {
   const regression = cohort.kind === 'classes' ? 'logistic' : 'Cox'
   const size =
     signature.features.length > 0 ? counted(signature.features.length, 'feature') : 'no feature'
-  return `The signature is a LASSO ${regression} regression, fitted to all patients, which kept ${size}. It is not the final model (${modelName(results)}), which the main result and the model file belong to. Fitted afresh in each fold, the signature had a held-out ${metricName(cohort)} of ${estimateText(signature.discrimination)}, and the model ${estimateText(headline)}.${calibrationText(results)}`
+  return `The signature is a LASSO ${regression} regression, fitted to all patients, which kept ${size}. It is not the final model (${modelName(results)}), which the main result and the model file belong to. Fitted afresh in each fold, the signature had a held-out ${metricName(cohort)} of ${estimateText(signature.discrimination)}, and the model ${estimateText(headline)}.${calibrationText(results)}${balanceText(results)}`
 }
 
 const hasFeatures = ({ equations }: WrittenModel): boolean =>
@@ -41,7 +41,18 @@ function modelText(results: Results, formula: WrittenModel): string {
     hasFeatures(formula) || cohort.features === 0
       ? ''
       : ' Fitted to all patients, it kept no feature.'
-  return `This is the final model itself (${modelName(results)}), as in the model file.${content} The procedure that made it, repeated in each fold, had a held-out ${metricName(cohort)} of ${estimateText(headline)}.`
+  return `This is the final model itself (${modelName(results)}), as in the model file.${content} The procedure that made it, repeated in each fold, had a held-out ${metricName(cohort)} of ${estimateText(headline)}.${balanceText(results)}`
+}
+
+function balanceText({ fits, settings }: Results): string {
+  const isBalanced = settings.models.some(
+    ({ name, steps }) =>
+      fits.some((fit) => fit.inFinalModel && fit.model === name) &&
+      steps.some(({ use }) => use === 'smote' || use === 'class-weights'),
+  )
+  return isBalanced
+    ? " The classes were balanced in training, so the probabilities are too high for the rarer class, and are not a patient's risk."
+    : ''
 }
 
 /** The model where it is a short regression, and the signature unless it is the very same. */

@@ -1,7 +1,7 @@
 import type { Equation, Results, Term, WrittenModel } from '../../../contract/results'
 import type { FeatureNamer } from '../feature-names'
 import { formulasOf, type NamedFormula } from '../results/formulas'
-import { precise } from '../text'
+import { listed, precise } from '../text'
 import { featureCell, type Table, type TableCell, tableIfAny } from './table'
 
 const section = 'features'
@@ -45,6 +45,17 @@ function readingOf({ link, equations }: WrittenModel): string {
     : 'The hazard ratio against an average patient is exp(score), and the table of baseline survival turns it into survival.'
 }
 
+/** The table of features has the original values, and the formula has the merged levels. */
+function mergeNotes({ settings }: Results, { terms }: Equation): string[] {
+  return settings.levels
+    .filter(({ variable }) => terms.some(({ name }) => name.toLowerCase() === variable.toLowerCase()))
+    .flatMap(({ variable, merge, missing }) =>
+      [...merge, { name: 'missing', values: missing }]
+        .filter(({ values }) => values.length > 0)
+        .map(({ name, values }) => `For ${variable}, "${name}" includes ${listed(values.map(String))}.`),
+    )
+}
+
 function termTable(results: Results, own: NamedFormula, nameOf: FeatureNamer): Table[] {
   const { id, name, formula, standing } = own
   const { equations, link } = formula
@@ -73,7 +84,8 @@ function termTable(results: Results, own: NamedFormula, nameOf: FeatureNamer): T
     readingOf(formula),
     'Values are in their own units, as measured.',
     equations[0].terms.some((term) => 'levels' in term) &&
-      "A level counts as 1 for a patient who has it, and otherwise as 0. For a missing or unlisted level, add the value in the variable's first row instead.",
+      'A level counts as 1 for a patient who has it, and otherwise as 0. An unlisted level counts as missing, unless there is a row for "any other level".',
+    ...mergeNotes(results, equations[0]),
     equations[0].site !== null &&
       'Each site has its own equation, which includes its ComBat adjustment.',
     cohort.rows > cohort.samples.length &&
