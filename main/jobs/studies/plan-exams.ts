@@ -1,8 +1,9 @@
-import type { Clinical, Exam, Patient } from '../../contract/cohort'
+import type { Clinical, Exam, Patient, StoredSegmentation } from '../../contract/cohort'
 import type { PlannedExam, Reading } from '../../contract/run'
 import { sourceExam } from '../../rules/source-exam'
 import type { Recipe } from '../../contract/study'
 import { InputError } from '../../engine/input-error'
+import { argMax } from '../../engine/statistics/descriptive'
 import { allSequences, readsScans } from '../../engine/study/protocol'
 import { scannersOf } from './acquisition'
 import { sameText } from './findings'
@@ -80,6 +81,35 @@ function baselineFramesOf(
 }
 
 /**
+ * How many masks of each exam to measure. An ICC uses only the exams that have all of them, so a
+ * third reader of a few exams would discard most of the second reader's work. The chosen number is
+ * the one that gives the ICC the most degrees of freedom.
+ */
+export function masksPerExam(candidates: readonly Candidate[]): number {
+  const counts = candidates.map(({ exam }) => exam?.segmentations.length ?? 0)
+  const options = [...new Set(counts)].filter((count) => count > 1).sort((a, b) => a - b)
+  const degreesOfFreedom = options.map(
+    (masks) => (counts.filter((count) => count >= masks).length - 1) * (masks - 1),
+  )
+  return options.at(argMax(degreesOfFreedom)) ?? 1
+}
+
+/**
+ * Gives an exam's masks with the main one first. The others are stored in the order in which they
+ * were drawn. The ICC needs each reader in the same place, so they are sorted, busiest reader first.
+ */
+function maskSorter(candidates: readonly Candidate[]): (exam: Exam) => StoredSegmentation[] {
+  const counts = new Map<string, number>()
+  for (const { reader } of candidates.flatMap(({ exam }) => exam?.segmentations ?? []))
+    counts.set(reader, (counts.get(reader) ?? 0) + 1)
+  const countOf = ({ reader }: StoredSegmentation): number => counts.get(reader) ?? 0
+  return ({ segmentations: [main, ...others] }) => [
+    main,
+    ...others.sort((a, b) => countOf(b) - countOf(a) || (a.reader < b.reader ? -1 : 1)),
+  ]
+}
+
+/**
  * Lists each exam and reader's mask to measure once, and gives each candidate's indices into that
  * list.
  */
@@ -91,10 +121,11 @@ export function planExams(
 ): { exams: PlannedExam[]; mainExamCount: number; readings: Reading[][] } {
   const exams: PlannedExam[] = []
   const places = new Map<string, number>()
+  const masksOf = maskSorter(candidates)
   const place = (patient: Patient, exam: Exam, reader: number): number => {
     const known = places.get(`${exam.id}/${reader}`)
     if (known !== undefined) return known
-    const segmentation = exam.segmentations[reader]
+    const segmentation = masksOf(exam)[reader]
     const labels = labelsOf(segmentation, recipe)
     const source = sourceExam(patient, exam, segmentation)
     places.set(`${exam.id}/${reader}`, exams.length)
@@ -124,8 +155,8 @@ export function planExams(
   }
   const readings = candidates.map((candidate) => readingOf(candidate, 0))
   const mainExamCount = exams.length
+  const readers = everyReader ? masksPerExam(candidates) : 1
   candidates.forEach((candidate, n) => {
-    const readers = everyReader ? (candidate.exam?.segmentations.length ?? 0) : 1
     for (let reader = 1; reader < readers; reader++)
       readings[n].push(...readingOf(candidate, reader))
   })

@@ -10,7 +10,7 @@ import { recipeSettings, type Study, studySettings } from '../../contract/study'
 import { allSequences, protocolNeeds, seriesSequences } from '../../engine/study/protocol'
 import { checkPlannedAnalysis, measuredNames } from './check-analysis'
 import { type Findings, sameText } from './findings'
-import { type Candidate, candidatesOf, missingImaging, planExams } from './plan-exams'
+import { type Candidate, candidatesOf, masksPerExam, missingImaging, planExams } from './plan-exams'
 import { guardPlan } from './plan-guard'
 import { importedReader, variablesNamedBy, withTableVariables } from './plan-imported'
 import { checkLabels, resolveLabelScheme } from './plan-labels'
@@ -61,6 +61,15 @@ function noteMainReaders(candidates: readonly Candidate[], { notes }: Findings):
     ([reader, { length }]) => `${reader || 'unnamed'} (${length})`,
   )
   if (counts.length > 1) notes.push(`The main masks are not all by one reader: ${someOf(counts)}.`)
+}
+
+function noteUnusedMasks(candidates: readonly Candidate[], { notes }: Findings): void {
+  const used = masksPerExam(candidates)
+  const withMore = candidates.filter(({ exam }) => (exam?.segmentations.length ?? 0) > used)
+  if (withMore.length > 0)
+    notes.push(
+      `Readers are compared on ${used} masks of each exam, because few exams have more: ${someOf(withMore.map(({ name }) => name))}.`,
+    )
 }
 
 function noteClasses({ study, classes, cases }: RunPlan, { notes }: Findings): void {
@@ -211,6 +220,7 @@ export function planRun({
         })
   noteExclusions(exclusions, findings)
   if (measures) noteMainReaders(candidates, findings)
+  if (measures && study.replicates.readers) noteUnusedMasks(candidates, findings)
   if (findings.problems.length === 0 && candidates.length === 0) {
     const reasons = someOf(new Set(exclusions.map(({ reason }) => reason)))
     findings.problems.push(

@@ -115,6 +115,19 @@ test('a margin of less than a voxel still tests robustness, beside a second read
   expect(await robust({ marginsMm: [1] })).toContain('0 of 1 features were robust')
 })
 
+test("a third reader of a few exams does not discard the second reader's masks", async () => {
+  const { run, rows, write, importRows } = await cohort()
+  const third = await write('third', (point) => Number(lesionMm(point) < 17))
+  rows.forEach((row, n) => (row.mask_a = n < 3 ? third : ''))
+  await importRows()
+  const { results, report } = await run({ ...base, replicates: { readers: true } })
+  // The second reader's masks lie inside the uniform lesion, so they agree exactly.
+  expect(results.reliability).toMatchObject([
+    { source: 'readers', masks: 2, features: [{ patients: 6, agreement: { value: 1 } }] },
+  ])
+  expect(report).toContain('Readers are compared on 2 masks of each exam')
+})
+
 test('perfusion maps and frames are measured, and the run is stale when the outlined scan changes', async () => {
   const { run, rows, write, head, importRows, invoke } = await cohort()
   const { id, column } = await run({
