@@ -6,9 +6,14 @@ import { limits, list, name } from '../learning/stored'
 import { mean, variance } from '../statistics/descriptive'
 import type { Input } from './inputs'
 
-/** A summary of fewer patients comes too close to their own values, and is left out. */
+/**
+ * A summary of fewer patients than this would nearly reveal their own values, so it is left out.
+ */
 export const fewestToSummarise = 5
-/** A value further from the mean is unusual. The true range is not kept, as its ends are patients' values. */
+/**
+ * A value more than this many standard deviations from the mean is unusual. The true range is not
+ * stored, because its ends are patients' own values.
+ */
 export const rangeSds = 3
 
 const share = z.number().min(0).max(1)
@@ -18,12 +23,12 @@ export const inputSummary = z.strictObject({
   /** The share of rows with no value. */
   missing: share,
   moments: z.strictObject({ mean: z.number(), sd: z.number().nonnegative() }).nullable(),
-  /** Of a categorical input, among the rows that have a value. */
+  /** For a categorical input: each level's share of the rows that have a value. */
   levels: list(z.strictObject({ name, share }), limits.levels).nullable(),
 })
 export type InputSummary = z.infer<typeof inputSummary>
 
-/** To the largest power of ten that is within `precision`. */
+/** Rounds to the largest power of ten that is no greater than `precision`. */
 export function roundedTo(value: number, precision: number): number {
   const step = 10 ** Math.floor(Math.log10(precision))
   return step > 0 ? Number((Math.round(value / step) * step).toPrecision(15)) + 0 : value
@@ -34,7 +39,7 @@ export function momentsOf({ values }: Column): { mean: number; sd: number } {
   return { mean: mean(known), sd: Math.sqrt(variance(known)) }
 }
 
-/** A categorical column's rows by name, as the pipeline matches them; null where missing. */
+/** Each row's level, in the form that the pipeline matches levels by. Null if it is missing. */
 function levelKeys(column: Column, { merges }: Input): (string | null)[] {
   return mergedNames(levelNames(column), merges).map((name) => name && valueKey(name))
 }
@@ -62,7 +67,7 @@ export function summariseInput(
   return { ...bare, moments: { mean: roundedTo(mean, precision), sd: roundedTo(sd, precision) } }
 }
 
-/** Of a column that no model reads. It names only the levels that enough patients share. */
+/** Summarises a column that is not a model input. Levels with too few patients are not named. */
 export function summariseColumn(
   { name, values, levels }: Omit<Column, 'role'>,
   patients: readonly string[],

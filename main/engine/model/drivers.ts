@@ -8,7 +8,10 @@ import type { FinalModel } from '../validation/fitting/final-model'
 
 export interface Driver {
   readonly name: string
-  /** Its part of all contributions, -1 to 1: positive towards the predicted class, or higher risk. */
+  /**
+   * Its share of all contributions, from -1 to 1. A positive share favours the predicted class, or
+   * a higher risk.
+   */
   readonly share: number
 }
 
@@ -45,8 +48,8 @@ function namerOf(
 }
 
 /**
- * The features that drove each sample's prediction. Members and rows are on different scales, so
- * each counts by its shares; those that were outvoted do not count.
+ * The features that drove each sample's prediction. Voting models and rows are on different scales,
+ * so their contributions are averaged as shares. Voters that lost the vote do not count.
  */
 export function driversOf(
   { members, threshold }: FinalModel,
@@ -54,7 +57,8 @@ export function driversOf(
   samples: readonly (readonly number[])[],
   predictedClasses: readonly (string | null)[],
 ): Driver[][] {
-  // A threshold can predict the less probable class, so each member then speaks for both classes.
+  // With a threshold, the less probable class can be predicted. So get the contributions towards
+  // both classes.
   const sides = threshold && threshold.value !== 0.5 ? [0, 1] : [undefined]
   const byMember = members.flatMap(({ pipeline }) =>
     sides.map((towards) => ({

@@ -30,16 +30,19 @@ export const externalResamples = 1000
 
 export interface ExternalSubgroup extends GroupScores {
   readonly variable: string
-  /** The reference model on the same patients, and the model less the reference. */
+  /** The reference model's score in the same patients, and the model's gain over it. */
   readonly reference: Estimate | null
   readonly gain: Difference | null
 }
 
-/** The model against what is known without its features, on the new patients. */
+/** Compares the model with the baselines and the reference model, in the new patients. */
 export interface ExternalComparison {
-  /** As they were fitted to the training patients. The gain is the model less the baseline. */
+  /** The baselines are not refitted here. The gain is the model's score minus the baseline's. */
   readonly baselines: readonly (Headline & { readonly name: string; readonly gain: Difference })[]
-  /** Null where the reference could not be scored. With several sites, pairs are formed within each. */
+  /**
+   * Null if the reference model could not be scored. With several sites, only patients of the same
+   * site are compared.
+   */
   readonly reference: {
     readonly variables: readonly string[]
     readonly alone: Estimate
@@ -54,15 +57,18 @@ export interface ExternalComparison {
   readonly forecasts?: readonly ForecastScores[]
 }
 
-/** All lists are by sample. */
-export interface Rivals {
+/** What the model is compared with, and the groups to compare them in. All lists are by sample. */
+export interface Comparators {
   readonly baselines: readonly {
     readonly name: string
     readonly predictions: readonly Prediction[]
   }[]
-  /** The reference's variables: none if it is chance, and null if it cannot be scored. */
+  /**
+   * The reference model's variables. Empty if the reference is chance, and null if it cannot be
+   * scored.
+   */
   readonly variables: readonly string[] | null
-  /** Without one, whatever the model gains is not due to images. */
+  /** Whether the model reads an image feature. If not, a gain cannot be due to the images. */
   readonly usesImages: boolean
   readonly sites?: readonly string[]
   readonly subgroups: readonly {
@@ -76,17 +82,17 @@ const blocksOf = (predictions: readonly Prediction[]): Block[] => [wholeBlock(pr
 const isLargeEnough = ({ patients }: GroupScores): boolean => patients >= fewestToSummarise
 
 function subgroupsOf(
-  { name: variable, values }: Rivals['subgroups'][number],
+  { name: variable, values }: Comparators['subgroups'][number],
   model: readonly Block[],
   reference: readonly Block[] | undefined,
   resampling: Resampling,
   horizonsDays: readonly number[],
 ): ExternalSubgroup[] {
-  const [own, rival] = [model, reference ?? []].map((blocks) => blocksByGroup(blocks, values))
+  const [own, ofReference] = [model, reference ?? []].map((blocks) => blocksByGroup(blocks, values))
   return scoresByGroup(model, values, resampling, horizonsDays)
     .filter(isLargeEnough)
     .map((group) => {
-      const [first, second] = [own, rival].map((all) =>
+      const [first, second] = [own, ofReference].map((all) =>
         rankingOf(all.get(group.name) ?? [], resampling),
       )
       const score = defined(second.estimate)
@@ -98,16 +104,16 @@ export function compareExternally(
   samples: Samples,
   predictions: readonly Prediction[],
   { threshold, horizonsDays }: Pick<FinalModel, 'threshold' | 'horizonsDays'>,
-  rivals: Rivals,
+  comparators: Comparators,
   random: Random,
 ): ExternalComparison {
-  const { variables, usesImages } = rivals
+  const { variables, usesImages } = comparators
   const resampling = new Resampling(samples, externalResamples, random.fork('resamples'))
   const model = [wholeBlock(predictions, threshold?.value)]
   const chance = blocksOf(predictions.map((own) => own.map(() => 0)))
   const all = [
     { name: noInformation, blocks: chance },
-    ...rivals.baselines.map(({ name, predictions: own }) => ({ name, blocks: blocksOf(own) })),
+    ...comparators.baselines.map(({ name, predictions: own }) => ({ name, blocks: blocksOf(own) })),
   ]
   const metric = samples.outcome.kind === 'classes' ? 'auc' : 'c-index'
   const ranked = rankingOf(model, resampling)
@@ -116,8 +122,9 @@ export function compareExternally(
     return { name, metric, ...own.estimate, gain: compare(ranked, own) } as const
   })
 
-  // The reference knows nothing of a new site, so it cannot allow for one. Pairs within sites do.
-  const sites = new Set(rivals.sites).size > 1 ? rivals.sites : undefined
+  // The reference model cannot adjust for a site that it never saw, so compare only patients of the
+  // same site.
+  const sites = new Set(comparators.sites).size > 1 ? comparators.sites : undefined
   const withinSites = (blocks: readonly Block[]): Ranked =>
     rankingOf(sites ? blocksWithin(blocks, sites) : blocks, resampling)
   const informed = all.find(({ name }) => name === referenceName)?.blocks
@@ -126,7 +133,8 @@ export function compareExternally(
     variables && defined(own.estimate)
       ? { variables, alone: alone.estimate, model: own.estimate, gain: compare(own, alone) }
       : null
-  // A part of the reference may travel better than the whole, as when volumes come in another unit.
+  // The model must beat every baseline, because one may do better here than the whole reference
+  // model, for example when the volumes are in another unit.
   const beatsAll = baselines.every(({ gain }) => gain.difference.low > 0)
   const bySite = sites && siteScoresOf(model, sites, resampling, horizonsDays)
   return {
@@ -138,7 +146,7 @@ export function compareExternally(
         : 'unproven',
     forecasts: forecastScores(model, resampling, horizonsDays),
     sites: bySite ? { ...bySite, each: bySite.each.filter(isLargeEnough) } : null,
-    subgroups: rivals.subgroups.flatMap((variable) =>
+    subgroups: comparators.subgroups.flatMap((variable) =>
       subgroupsOf(variable, model, informed, resampling, horizonsDays),
     ),
   }

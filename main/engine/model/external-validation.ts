@@ -20,7 +20,10 @@ export interface SurvivalGroups {
   readonly groups: readonly {
     readonly name: string
     readonly patients: number
-    /** Kaplan-Meier estimates on round days alone, since each step of the curve is a patient. */
+    /**
+     * Kaplan-Meier estimates on round days only. Each step of the full curve would reveal one
+     * patient's time.
+     */
     readonly points: readonly (Estimate & { readonly day: number; readonly atRisk: number })[]
   }[]
   readonly logRankP: number
@@ -33,7 +36,7 @@ export interface Characteristic {
   readonly external: InputSummary | null
 }
 
-/** The results.json of an external validation. It holds aggregates alone. */
+/** The results.json of an external validation. It holds only aggregate figures. */
 export interface ExternalValidation extends ExternalComparison {
   readonly format: 1
   readonly gyrusVersion: string
@@ -66,12 +69,15 @@ export interface ExternalValidation extends ExternalComparison {
   readonly characteristics: readonly Characteristic[]
   /** Voxel sizes and scanners. */
   readonly acquisition: readonly Characteristic[]
-  /** Of the model as it was sent. */
+  /** The scores of the model as it was received, with no recalibration. */
   readonly scores: Scores
-  /** Of the model's feature score. Older results have none. */
+  /** The odds or hazard ratios of the model's feature score. Older results have none. */
   readonly scoreRatios?: readonly ScoreRatio[]
   readonly survivalGroups: SurvivalGroups | null
-  /** Fitted to and scored on the same patients, so it validates nothing. */
+  /**
+   * The recalibration is fitted to the patients on whom it is scored, so these scores are
+   * optimistic.
+   */
   readonly recalibrated: {
     readonly slope: number
     readonly intercepts: readonly number[]
@@ -242,7 +248,7 @@ export function acquisitionWarnings(acquisition: readonly Characteristic[]): str
     : []
 }
 
-/** The customary least number of the rarer outcome for an external validation. */
+/** The usual minimum number of patients with the rarer outcome for an external validation. */
 const enoughOutcomes = 100
 
 export function externalWarnings(

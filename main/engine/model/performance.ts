@@ -17,7 +17,7 @@ export const performance = z.strictObject({
 })
 export type Performance = z.infer<typeof performance>
 
-/** The chief measures beside discrimination. */
+/** The main measures other than the AUC or C-index. */
 function measuresOf(scores: Scores): Performance['measures'] {
   const listed: [string, Estimate | null][] =
     scores.kind === 'survival'

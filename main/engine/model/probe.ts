@@ -5,7 +5,7 @@ import { type FinalModel, predictModel } from '../validation/fitting/final-model
 import type { InputSummary } from './distribution'
 import { inputsOf, sitesOf } from './inputs'
 
-/** Made-up rows, and what the release that trained the model predicted for them. */
+/** A self-test: made-up rows, and what the model predicted for them when it was trained. */
 export const probe = z.strictObject({
   /** In the order of the model's inputs: null is missing, and a category is its level's index. */
   rows: list(list(z.number().nullable(), limits.columns), 20).min(1),
@@ -13,7 +13,7 @@ export const probe = z.strictObject({
 })
 type Probe = z.infer<typeof probe>
 
-/** Leaves room for another engine's exponential, and none for another model. */
+/** Allows for rounding differences between JavaScript engines, but not for a changed model. */
 const tolerance = 1e-7
 const probedRows = 4
 
@@ -31,7 +31,7 @@ function predictRows(model: FinalModel, rows: Probe['rows']): number[][] {
   return predictModel(model, predictors).predictions.map((prediction) => [...prediction])
 }
 
-/** The first row is empty. The others swing about the mean, differently for each input. */
+/** The first row has only missing values. The other rows vary around each input's mean. */
 export function probeOf(model: FinalModel, summaries: readonly InputSummary[]): Probe {
   const inputs = inputsOf(model)
   const rows = Array.from({ length: probedRows }, (_, row) =>

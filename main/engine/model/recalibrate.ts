@@ -14,7 +14,7 @@ export interface Recalibration {
   readonly predictions: readonly Prediction[]
 }
 
-/** Keeps the logarithm of a certainty, as a tree gives, finite. */
+/** A tree can predict a probability of 0. This floor keeps its logarithm finite. */
 const leastProbability = 1e-6
 /** Beyond this the outcomes are separated, and the likelihood has no maximum. */
 const steepestSlope = 20
@@ -25,7 +25,7 @@ function ofClasses(
   predictions: readonly Prediction[],
 ): Recalibration | null {
   const logs = predictions.map((own) => own.map((p) => Math.log(Math.max(p, leastProbability))))
-  // A point is the slope, in place of the first class's intercept, and then the other intercepts.
+  // `point` holds the slope, and then the intercepts of all classes but the first.
   const adjusted = (point: Float64Array, own: readonly number[]): Float64Array => {
     const scores = Float64Array.from(own, (log, k) => point[0] * log + (k > 0 ? point[k] : 0))
     softmax(scores)
@@ -83,7 +83,7 @@ function ofSurvival(
   }
 }
 
-/** Null where the predictions do not vary, or the outcomes leave it without a finite answer. */
+/** Null if the predictions do not vary, or if the fit has no finite solution. */
 export function recalibrate(
   outcome: Outcome,
   predictions: readonly Prediction[],

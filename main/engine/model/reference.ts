@@ -24,11 +24,14 @@ export const referenceName = 'reference'
 const baseline = z.strictObject({ name, model: finalModel, bends: list(bend, limits.columns) })
 export type FittedBaseline = z.infer<typeof baseline>
 
-/** What a model has to beat at another hospital, fitted to its own training patients. */
+/**
+ * The baselines that a model must beat in an external validation. They are fitted to its training
+ * patients.
+ */
 export const fittedReference = z.strictObject({
-  /** The clinical variables alone, the volume alone, and the reference: those that there are. */
+  /** Up to three: the clinical variables alone, the volume alone, and the whole reference model. */
   baselines: list(baseline, 3),
-  /** The name under which the reference reads the site. */
+  /** The name of the site variable in the reference model. */
   siteVariable: name.nullable(),
   /** The column that held the volume in training. */
   volumeColumn: name,
@@ -39,13 +42,13 @@ export const fittedReference = z.strictObject({
 })
 export type FittedReference = z.infer<typeof fittedReference>
 
-/** The variables that a baseline is given. It derives its bends from them. */
+/** The variables that a baseline needs from the data. It computes its spline terms from them. */
 export function variablesOf({ model, bends }: FittedBaseline): Input[] {
   const derived = new Set(bends.map(bendName))
   return inputsOf(model).filter((input) => !derived.has(input.name))
 }
 
-/** `volumeColumn` is for a volume that was read from a column which is not a feature. */
+/** `volumeColumn` names the column of volumes, if that column is not a feature. */
 export function fitReference(plan: Plan, volumeColumn = volumeName): FittedReference {
   const { data } = plan
   const { rowCount, columns, patients } = data.dataset

@@ -4,7 +4,7 @@ import { byName } from '../learning/transforms/kind'
 import { indices } from '../statistics/descriptive'
 import type { FinalModel } from '../validation/fitting/final-model'
 import { fitterOf, modelOf, trainingOf } from '../validation/fitting/fitting'
-import { carryingThreshold } from '../validation/fitting/threshold'
+import { withFinalThreshold } from '../validation/fitting/threshold'
 import type { Plan } from '../validation/plan'
 import type { CandidateResult, Results } from '../validation/results'
 import { defaultHorizons } from '../validation/scoring/survival-scores'
@@ -31,12 +31,12 @@ export function substituteOf(
     const fitter = fitterOf(trainingOf(plan, arm.columns, rows), plan.random.fork('final'))
     const own = modelOf(plan, [{ ...fitter(chosen.pipeline), arm: arm.name, model: model.name }])
     if (!holdsRows(own))
-      return { model: carryingThreshold(plan, own, fits[c].threshold), result: candidates[c] }
+      return { model: withFinalThreshold(plan, own, fits[c].threshold), result: candidates[c] }
   }
   return undefined
 }
 
-/** The default horizons are deciles, which can be patients' own times, so they go on to a grid. */
+/** The default horizons are deciles, which can equal a patient's own time, so they are rounded. */
 function sharedHorizons({ samples: { outcome } }: Plan, horizonsDays: number[]): number[] {
   if (outcome.kind === 'classes' || defaultHorizons(outcome).join() !== horizonsDays.join())
     return horizonsDays
@@ -46,12 +46,12 @@ function sharedHorizons({ samples: { outcome } }: Plan, horizonsDays: number[]):
 }
 
 /**
- * The model without what it need not disclose: the selectors' scores, and the last digits of the
- * median that fills a gap, which is one patient's own value.
+ * Removes what a shared model need not disclose: the selectors' scores, and the last digits of each
+ * imputed median, which is one patient's own value.
  */
 export function forSharing(model: FinalModel, plan: Plan): FinalModel {
   const columns = byName(plan.data.dataset.columns)
-  const blurred = (name: string, value: number): number => {
+  const roundedMedian = (name: string, value: number): number => {
     const column = columns.get(name)
     return column ? roundedTo(value, momentsOf(column).sd / 1000) : value
   }
@@ -61,7 +61,7 @@ export function forSharing(model: FinalModel, plan: Plan): FinalModel {
           ...transform,
           columns: transform.columns.map(({ name, value }) => ({
             name,
-            value: blurred(name, value),
+            value: roundedMedian(name, value),
           })),
         }
       : transform,

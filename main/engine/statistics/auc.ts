@@ -7,12 +7,15 @@ export interface PairCount {
 }
 
 /**
- * Counts pairs for any case weights. Sorting is done once, so each resample takes one pass. Where the
- * cases are some among more, their `places` say where in the weights each is found.
+ * Counts pairs for any case weights. Sorting is done once, so each resample takes one pass. If the
+ * cases are a subset, `places` gives each one's index in the weights.
  */
 export type PairCounter = (weights?: Numbers) => PairCount
 
-/** The cases of each side in order of score, and how many negatives lie below or level with each positive. */
+/**
+ * The negative and the positive cases in order of score. For each positive, `below` counts the
+ * negatives with a lower score, and `upTo` adds the ties.
+ */
 interface Sides {
   readonly negatives: Int32Array
   readonly positives: Int32Array

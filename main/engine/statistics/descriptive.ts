@@ -55,7 +55,7 @@ export function indices(count: number): Int32Array {
   return all
 }
 
-/** All the items or, of more than `most`, that many at even steps. */
+/** All the items, or an evenly spaced selection if there are more than `most`. */
 export function evenlySpaced<Item>(items: ArrayLike<Item>, most: number): Item[] {
   const count = Math.min(items.length, most)
   return Array.from({ length: count }, (_, n) => items[Math.floor((n * items.length) / count)])
@@ -65,7 +65,9 @@ const SMALL_BUCKET = 24
 /** Working space for short lists, where making an array would take longer than the sorting. */
 const [keptRows, keptEnds] = [new Int32Array(1024), new Int32Array(1024)]
 
-/** Deals `rows` into as many equal-width buckets of value, and the crowded buckets again. */
+/**
+ * Distributes `rows` into equal-width buckets by value, and then subdivides the crowded buckets.
+ */
 function distribute(values: Numbers, rows: Int32Array): void {
   const count = rows.length
   let low = Infinity
@@ -94,7 +96,10 @@ function distribute(values: Numbers, rows: Int32Array): void {
   for (const bucket of crowded) distribute(values, bucket)
 }
 
-/** The indices that put the values in ascending order; ties keep theirs. A bucket sort, finished by insertion. */
+/**
+ * The indices that sort the values in ascending order. It is a stable bucket sort, finished by
+ * insertion sort.
+ */
 export function order(
   values: Numbers,
   rows: Int32Array = new Int32Array(values.length),
@@ -121,7 +126,7 @@ export function ranks(values: Numbers): Float64Array {
   return ranked
 }
 
-/** The first place of the greatest value. */
+/** The index of the first maximum. */
 export function argMax(values: Numbers): number {
   let best = 0
   for (let i = 1; i < values.length; i++) if (values[i] > values[best]) best = i
@@ -139,7 +144,7 @@ export function countUpTo(sorted: Numbers, limit: number): number {
   return low
 }
 
-/** The places at which each key occurs, in order of first occurrence. */
+/** The indices at which each key occurs. The keys are in order of first occurrence. */
 export function placesOf<Key>(keys: ArrayLike<Key>): Map<Key, number[]> {
   const places = new Map<Key, number[]>()
   for (let i = 0; i < keys.length; i++) {

@@ -29,7 +29,7 @@ export function chiSquareTail(chiSquare: number, df: number): number {
   return chiSquare <= 0 || df === 0 ? 1 : gammainc(chiSquare / 2, df / 2, true, true)
 }
 
-/** The value whose upper tail is `tail`, for a tail under a half. */
+/** The critical value of F whose upper tail probability is `tail`, which must be under 0.5. */
 export function fisherCritical(tail: number, numeratorDf: number, denominatorDf: number): number {
   // As a normal deviate, the tail is nearly linear in log F, so false position needs few steps.
   const wanted = normalQuantile(tail)
@@ -38,12 +38,13 @@ export function fisherCritical(tail: number, numeratorDf: number, denominatorDf:
     wanted
   let [a, b] = [0, Math.min(3 * Math.sqrt(1 / numeratorDf + 1 / denominatorDf), 10)]
   let [excessA, excessB] = [excess(a), excess(b)]
-  // With far less than one degree of freedom, the value lies beyond any that matters.
+  // Widen the bracket until it holds the root. With far less than one degree of freedom, give up at
+  // a huge value.
   while (excessA * excessB > 0 && Math.abs(b) < 100) excessB = excess((b *= excessA > 0 ? 2 : -2))
   for (let steps = 0; steps < 50 && excessA * excessB < 0 && Math.abs(excessB) > 1e-9; steps++) {
     const next = b - (excessB * (b - a)) / (excessB - excessA)
     const excessNext = excess(next)
-    // The Illinois rule: an end that stays is given half its weight.
+    // The Illinois rule: halve the weight of an end of the bracket that did not move.
     if (excessNext * excessB < 0) [a, excessA] = [b, excessB]
     else excessA /= 2
     ;[b, excessB] = [next, excessNext]

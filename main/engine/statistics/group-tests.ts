@@ -36,7 +36,7 @@ export function mannWhitney(a: Numbers, b: Numbers): TestResult {
   both.set(b, m)
   const ranked = ranks(both)
   const statistic = sum(ranked.subarray(0, m)) - (m * (m + 1)) / 2
-  // The spread of the mid-ranks carries the correction for ties.
+  // Using the variance of the mid-ranks corrects for ties.
   const spread = Math.sqrt((m * n * squaredDeviations(ranked)) / ((m + n) * (m + n - 1)))
   const excess = Math.abs(statistic - (m * n) / 2) - 0.5
   return { statistic, p: excess > 0 ? normalTwoSided(excess / spread) : 1 }
@@ -55,7 +55,9 @@ export function anova(allGroups: readonly Numbers[]): TestResult {
   return { statistic, p: fisherTail(statistic, betweenDf, withinDf) }
 }
 
-/** Benjamini-Hochberg adjusted p-values: keeping those under q holds false discoveries to q. */
+/**
+ * Benjamini-Hochberg adjusted p-values. Keeping those under q limits the false discovery rate to q.
+ */
 export function falseDiscoveryRates(pValues: Numbers): Float64Array {
   const sorted = order(pValues)
   const adjusted = new Float64Array(sorted.length)

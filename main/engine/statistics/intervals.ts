@@ -5,7 +5,10 @@ export interface Interval {
   readonly high: number
 }
 
-/** The values from which `observed` is no more than 1.96 of their own standard errors away. */
+/**
+ * A score interval: all true values that lie within 1.96 of their own standard errors of
+ * `observed`.
+ */
 function scoreInterval(observed: number, varianceAt: (truth: number) => number): Interval {
   const edge = (bound: number): number => {
     let [inside, outside] = [observed, bound]
@@ -48,7 +51,10 @@ export function pOfInterval({ value, low, high }: Interval & { readonly value: n
   return normalTwoSided((z95 * value) / margin)
 }
 
-/** To three decimals. One just under 0.05 is not rounded up to it, which would contradict its interval. */
+/**
+ * Three decimals. A p-value just under 0.05 is not rounded up to 0.050, which would contradict its
+ * interval.
+ */
 export const pText = (p: number): string =>
   p < 0.001 ? '< 0.001' : (p < 0.05 ? Math.min(p, 0.049) : p).toFixed(3)
 export const pClause = (p: number): string => `p ${p < 0.001 ? '' : '= '}${pText(p)}`

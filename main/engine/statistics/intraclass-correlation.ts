@@ -3,7 +3,7 @@ import { fisherCritical } from './distributions'
 import type { Interval } from './intervals'
 
 // The two-way, single-measurement correlations of Shrout and Fleiss (1979): ICC(2,1) for absolute
-// agreement, and ICC(3,1) for consistency, which forgives a reader's constant offset.
+// agreement, and ICC(3,1) for consistency, which ignores a constant offset between readers.
 
 export type IccForm = 'agreement' | 'consistency'
 
@@ -24,7 +24,8 @@ export function meanSquaresOf(readings: readonly Float64Array[]): MeanSquares {
     readings.every((values) => Number.isFinite(values[row])),
   )
   const [n, k] = [rows.length, readings.length]
-  // Measured from the first value, a constant is exactly 0, and leaves no rounding error to agree on.
+  // Subtract the first value, so that a constant feature becomes exactly 0. Its rounding errors
+  // could otherwise look like agreement.
   const origin = readings[0][rows[0]]
   const table = readings.map((values) => Array.from(rows, (row) => values[row] - origin))
   const rowSquares =
@@ -47,14 +48,17 @@ export function intraclassCorrelation(squares: MeanSquares, form: IccForm): numb
   return (betweenRows - error) / (betweenRows + (k - 1) * error + readerBias)
 }
 
-/** Satterthwaite's degrees of freedom of the mix of reader and error variance, as a multiple of those of the rows. */
+/**
+ * Satterthwaite's degrees of freedom for the combined reader and error variance, divided by those
+ * of the rows.
+ */
 function agreementDfRatio(squares: MeanSquares): number {
   const { rows, readers: k, betweenReaders, error } = squares
   const n = rows.length
   const icc = intraclassCorrelation(squares, 'agreement')
   const ofReaders = k * icc * betweenReaders
   const ofError = (n * (1 + (k - 1) * icc) - k * icc) * error
-  // A plain ratio, since the squares of a feature's mean squares can overflow.
+  // Work with a ratio, because squaring a feature's mean squares can overflow.
   const share = ofReaders / (ofReaders + ofError)
   return (k - 1) / ((n - 1) * share ** 2 + (1 - share) ** 2) || k - 1
 }

@@ -8,7 +8,10 @@ interface LogisticOptions {
 }
 
 export interface LogisticFit {
-  /** By column, without the intercept. 0, with an infinite error, for one that earlier ones determine. */
+  /**
+   * By column, without the intercept. A column that is collinear with earlier ones gets 0 and an
+   * infinite standard error.
+   */
   readonly coefficients: Float64Array
   readonly standardErrors: Float64Array
   /** False where the columns separate the outcomes, so that some coefficient has no finite value. */
@@ -60,7 +63,8 @@ export function fitLogistic(
   let converged = false
   for (let steps = 0; steps < mostSteps && !converged; steps++) {
     const step = multiply(inverse.values, point.score)
-    // Measured by the information at the start, which does not vanish as a coefficient runs away.
+    // Measure the step with the starting information. The current one tends to 0 as a coefficient
+    // diverges, which would look like convergence.
     converged = quadraticForm(start.information, step) < 1e-12
     step.forEach((change, j) => (beta[j] += change))
     point = derivativesAt(beta, columns, positive, options)

@@ -9,9 +9,12 @@ interface Kernel {
 }
 
 const memoryFor = memoryOf<Kernel>(bytes)
-/** Three tiles of this many rows and columns fit in a core's second cache. */
+/** Three tiles of this many rows and columns fit in a core's L2 cache. */
 const [ROWS, COLUMNS] = [64, 256]
-/** Rows that are a power of two apart would compete for the same places in the first cache. */
+/**
+ * Pad the rows. With a stride that is a power of two, they would compete for the same L1 cache
+ * sets.
+ */
 const STRIDE = COLUMNS + 8
 
 let tiles: { kernel: Kernel; to: Float64Array; by: Float64Array; from: Float64Array } | undefined

@@ -2,10 +2,15 @@ import { addScaled, dot } from '../learning/vectors'
 import { sum } from './descriptive'
 import { chiSquareTail } from './distributions'
 
-/** What is left of a column, as a share of its length, when the others explain all of it. */
+/**
+ * A residual shorter than this share of its column is rounding error: the column is collinear with
+ * the others.
+ */
 const roundingError = 1e-8
 
-/** Orthogonal columns of length 1. Subtracting their shares from a column is least squares. */
+/**
+ * Orthonormal columns. Subtracting a column's projections on them gives its least-squares residual.
+ */
 export type Basis = readonly Float64Array[]
 
 export function residualOf(values: Float64Array, basis: Basis): Float64Array {
@@ -26,7 +31,7 @@ export function newDirections(columns: readonly Float64Array[], basis: Basis = [
   return all.slice(basis.length)
 }
 
-/** The p of the score test that two sets of columns are unrelated, once `basis` is allowed for. */
+/** The p-value of the score test that two sets of columns are unrelated, adjusted for `basis`. */
 export function partialAssociation(
   first: readonly Float64Array[],
   second: readonly Float64Array[],

@@ -6,10 +6,10 @@ import { normalQuantile } from './distributions'
 // Cox and Snell's. The constants, 1.96 included, are those of the R package pmsampsize.
 
 const targetShrinkage = 0.9
-/** Between the apparent and the adjusted R² of Nagelkerke. */
+/** The allowed difference between the apparent and the adjusted Nagelkerke R². */
 const mostOptimism = 0.05
 const riskMargin = 0.05
-/** Of the highest possible R²: what the authors advise assuming where nothing is known. */
+/** With no earlier study, the authors advise assuming this share of the highest possible R². */
 const conventionalShare = 0.15
 
 export interface Criteria {
@@ -74,7 +74,7 @@ export function multinomialCriteria(shares: readonly number[]): Criteria {
   }
 }
 
-/** The patients that each criterion asks for, and the most of them. */
+/** The number of patients that each criterion asks for, and the largest of those numbers. */
 export interface PatientsNeeded {
   readonly shrinkage: number
   readonly optimism: number
@@ -89,7 +89,10 @@ export function patientsNeeded(criteria: Criteria, parameters: number): Patients
   return { shrinkage, optimism, overallRisk, all: Math.max(shrinkage, optimism, overallRisk ?? 0) }
 }
 
-/** The risk of an event by `time` at a constant `rate`, with its 95% interval from so much follow-up in all. */
+/**
+ * The risk of an event by `time` at a constant `rate`. Its 95% interval is for a total person-time
+ * of `followUp`.
+ */
 export function riskInterval(
   rate: number,
   time: number,
@@ -101,7 +104,10 @@ export function riskInterval(
   return { value, low, high }
 }
 
-/** For two normal classes of equal spread (Riley, Van Calster and Collins, 2020), by the midpoint rule. */
+/**
+ * The R² that an AUC implies for two normal classes of equal variance (Riley, Van Calster and
+ * Collins, 2020). It integrates by the midpoint rule.
+ */
 export function rSquaredOfAuc(auc: number, prevalence: number): number {
   const distance = Math.SQRT2 * normalQuantile(Math.min(auc, 0.999))
   const step = 0.02
@@ -115,7 +121,10 @@ export function rSquaredOfAuc(auc: number, prevalence: number): number {
   return rounded(1 - Math.exp(-2 * gain))
 }
 
-/** By way of Royston's D and O'Quigley's R², as Riley and colleagues (2019) do. */
+/**
+ * The R² that a C-index implies, through Royston's D and O'Quigley's R² (Riley and colleagues,
+ * 2019).
+ */
 export function rSquaredOfConcordance(index: number, eventShare: number): number {
   const d = 5.5 * (index - 0.5) + 10.26 * (index - 0.5) ** 3
   // O'Quigley's R² is v / (1 + v), where v is the variance of the log hazard.

@@ -1,6 +1,9 @@
 // Order statistics in linear time, by Hoare's selection. Each function reorders the values.
 
-/** Puts at `place` the value that sorting would, with none greater before it. Those before `low` are the least already. */
+/**
+ * Moves to `place` the value that sorting would put there, with no greater value before it. The
+ * values before `low` must already be the smallest.
+ */
 export function select(values: Float64Array, place: number, low = 0): number {
   let high = values.length
   while (high - low > 1) {

@@ -9,8 +9,9 @@ export interface Inverse {
 }
 
 /**
- * A generalised inverse of a positive semi-definite matrix, given by its lower triangle, by the
- * sweep operator. As in R, a variable that earlier ones determine gets a row and column of zeros.
+ * A generalised inverse of a positive semi-definite matrix, given by its lower triangle. It uses
+ * the sweep operator. As in R, a variable that is collinear with earlier ones gets a row and column
+ * of zeros.
  */
 export function symmetricInverse(lower: Numbers, size: number): Inverse {
   const a = new Float64Array(size * size)

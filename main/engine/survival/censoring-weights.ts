@@ -8,7 +8,10 @@ export interface Status {
   readonly weights: Float64Array
 }
 
-/** The weights stand in for the censored cases, so that their weighted event rate is Kaplan-Meier's. */
+/**
+ * Inverse probability of censoring weights. With them, the weighted event rate equals the
+ * Kaplan-Meier estimate.
+ */
 export function statusOn(survival: Survival, horizon: number): Status {
   const count = survival.days.length
   const positive = new Uint8Array(count)

@@ -2,7 +2,10 @@ import type { PairCount, PairCounter } from '../statistics/auc'
 import { type Numbers, order, sum } from '../statistics/descriptive'
 import { exitsOf, type Survival } from './survival'
 
-/** Weights by the rank of their risk, in a full binary tree, whose paths are all of one length. */
+/**
+ * Sums case weights by the rank of their risk. It is a complete binary tree, so every query takes
+ * the same number of steps.
+ */
 class RankedWeights {
   private readonly firstLeaf: number
   private readonly tree: Float64Array
@@ -30,13 +33,14 @@ class RankedWeights {
     const { tree } = this
     let node = this.firstLeaf + rank
     let weight = tree[node] / 2
-    // A right child adds its left sibling. A left child adds node 0, which is empty, rather than branch.
+    // A right child adds its left sibling. A left child adds the empty node 0, which avoids a
+    // branch.
     for (; node > 1; node >>= 1) weight += tree[(node - 1) & -(node & 1)]
     return weight
   }
 }
 
-/** From 0, with no gaps. */
+/** Dense ranks: they start at 0, and ties leave no gaps. */
 function ranksOf(risks: Numbers): { rank: Int32Array; rankCount: number } {
   const rank = new Int32Array(risks.length)
   const sorted = order(risks)
@@ -48,9 +52,12 @@ function ranksOf(risks: Numbers): { rank: Int32Array; rankCount: number } {
   return { rank, rankCount }
 }
 
-/** `turns` lists the cases from the last day back: an event is compared, as ~case, before it joins. */
+/**
+ * `visitOrder` lists the cases from the last day to the first. A case with an event appears twice: as
+ * ~case to be compared with the later cases, and then as itself to join them.
+ */
 function countPairs(
-  turns: Int32Array,
+  visitOrder: Int32Array,
   rank: Int32Array,
   later: RankedWeights,
   places?: Numbers,
@@ -59,10 +66,10 @@ function countPairs(
   let concordant = 0
   let pairs = 0
   later.clear()
-  for (let at = 0; at < turns.length; at++) {
-    const i = turns[at] < 0 ? ~turns[at] : turns[at]
+  for (let at = 0; at < visitOrder.length; at++) {
+    const i = visitOrder[at] < 0 ? ~visitOrder[at] : visitOrder[at]
     const weight = weights ? weights[places ? places[i] : i] : 1
-    if (turns[at] >= 0) later.add(rank[i], weight)
+    if (visitOrder[at] >= 0) later.add(rank[i], weight)
     else {
       concordant += weight * later.below(rank[i])
       pairs += weight * later.total
@@ -84,7 +91,7 @@ export function survivalPairsOf(
   survival: Survival,
   places?: Numbers,
 ): (risks: Numbers) => PairCounter {
-  const turns = Int32Array.from(
+  const visitOrder = Int32Array.from(
     exitsOf(survival)
       .reverse()
       .flatMap(({ events, censored }) => [...censored, ...events.map((i) => ~i), ...events]),
@@ -92,7 +99,7 @@ export function survivalPairsOf(
   return (risks) => {
     const { rank, rankCount } = ranksOf(risks)
     const later = new RankedWeights(rankCount)
-    return (weights) => countPairs(turns, rank, later, places, weights)
+    return (weights) => countPairs(visitOrder, rank, later, places, weights)
   }
 }
 
@@ -103,8 +110,9 @@ export function concordanceIndex(risks: Numbers, survival: Survival): number {
 }
 
 /**
- * The variance of Harrell's C over all orders of the risks, which is its variance where they are
- * noise. It follows from Gehan's scores: the cases that each one outlived, less those that outlived it.
+ * The variance of Harrell's C when the risks are noise, which is its variance over all their
+ * permutations. It follows from Gehan's scores: the number of cases that each case outlived, minus
+ * the number that outlived it.
  */
 export function concordanceNullVariance(survival: Survival): number {
   let [atRisk, earlierEvents, pairs, squares] = [survival.days.length, 0, 0, 0]

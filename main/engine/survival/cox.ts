@@ -13,7 +13,10 @@ export interface CoxOptions {
 }
 
 export interface CoxFit {
-  /** 0, with an infinite standard error, for a constant column or one that earlier ones determine. */
+  /**
+   * A constant column, or one that is collinear with earlier ones, gets 0 and an infinite standard
+   * error.
+   */
   readonly coefficients: Float64Array
   readonly standardErrors: Float64Array
   /** Wald's, two-sided. */
@@ -84,7 +87,8 @@ export function fitCox(
   let converged = false
   for (let steps = 0; steps < mostSteps && !converged; steps++) {
     const step = multiply(inverse.values, point.score)
-    // Measured by the information at the start, which does not vanish as a coefficient runs away.
+    // Measure the step with the starting information. The current one tends to 0 as a coefficient
+    // diverges, which would look like convergence.
     converged = quadraticForm(start.information, step) < 1e-10
     const floor = point.logLikelihood - 1e-12 * Math.abs(point.logLikelihood)
     const improves = ({ logLikelihood }: Point): boolean =>

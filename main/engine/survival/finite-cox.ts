@@ -5,7 +5,9 @@ import type { Survival } from './survival'
 /** With fewer events in a level, the plain estimate of its hazard ratio is biased away from 1. */
 export const fewEvents = 5
 
-/** Whether a column marks a level, and nearly all the events are on one side of it. */
+/**
+ * Whether a column is the indicator of a level, with few events inside that level or outside it.
+ */
 function isSparse(values: Float64Array, { events }: Survival): boolean {
   const eventsBeside = (side: number): number =>
     values.filter((value, row) => value !== side && events[row]).length

@@ -46,7 +46,10 @@ export function kaplanMeier(
   })
 }
 
-/** Null where the curve stays above a half. As in R, the middle of a stretch at exactly a half. */
+/**
+ * Null if the curve stays above 0.5. If it is flat at exactly 0.5, the middle of that stretch is
+ * used, as in R.
+ */
 export function medianSurvival(steps: readonly SurvivalStep[]): number | null {
   const reaches = steps.find(({ survival }) => survival <= 0.5 + 1e-9)
   const passes = steps.find(({ survival }) => survival < 0.5 - 1e-9)

@@ -9,7 +9,7 @@ export interface Component {
 export interface Mixture {
   /** The shorter-lived first. */
   readonly components: readonly [Component, Component]
-  /** Above the shorter mean, where a time is as likely to come from either component. */
+  /** The day, above the shorter mean, at which both components are equally likely. */
   readonly cutDays: number
 }
 
@@ -17,7 +17,10 @@ type Pair = [Component, Component]
 
 const fewestTimes = 6
 const startingShares = [0.2, 0.35, 0.5, 0.65, 0.8]
-/** Without a floor, a component could shrink on to one time and its likelihood grow without bound. */
+/**
+ * Without a minimum standard deviation, a component could collapse on to one time, with an infinite
+ * likelihood.
+ */
 const leastRelativeSd = 0.05
 
 function logDensity({ weight, meanDays, sdDays }: Component, day: number): number {
@@ -74,7 +77,8 @@ export function fitMixture(times: Numbers): Mixture | null {
   if (!best) return null
   const [short, long] = best.pair.sort((a, b) => a.meanDays - b.meanDays)
   const isShort = (day: number): boolean => logDensity(short, day) > logDensity(long, day)
-  // A narrow component can outweigh a broad one beyond the latter's mean.
+  // A narrow short component can still be the more likely one beyond the long component's mean, so
+  // search that far.
   let [low, high] = [short.meanDays, Math.max(long.meanDays, short.meanDays + 3 * short.sdDays)]
   if (!isShort(long.meanDays)) high = long.meanDays
   if (!isShort(low) || isShort(high)) return null

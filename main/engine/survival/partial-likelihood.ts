@@ -29,32 +29,36 @@ export function linearPredictor(
   return eta
 }
 
-/** An event's share of its day's risk set. */
-interface Draw {
+/** One event's term in the partial likelihood. */
+interface EventTerm {
   /** The mean weight of the day's events. */
   readonly weight: number
-  /** Efron: the tied cases leave the risk set by equal shares, in an order that is not known. */
+  /**
+   * The share of the day's tied events that is still at risk. Efron's method lowers it by equal
+   * steps.
+   */
   readonly share: number
   /** The summed hazard of the risk set. */
   readonly total: number
 }
 
 /**
- * Cox's log partial likelihood at the linear predictor `eta`, and its derivatives by any columns.
- * The information sums each risk set's covariance, E[xx′] − E[x]E[x]′. Gathered by case, that is one
- * weighted sum of products, whose terms are the cases' values and then the risk sets' means.
+ * Cox's log partial likelihood at the linear predictor `eta`, and its derivatives for any columns.
+ * The information is the sum of each risk set's covariance, E[xx′] − E[x]E[x]′. For speed, it is
+ * computed as one weighted sum of products. Its terms are the cases' values, followed by the risk
+ * sets' means.
  */
 export class PartialLikelihood {
   readonly logLikelihood: number = 0
   /** By case: its weighted hazard. */
   private readonly hazards: Float64Array
-  /** By case: its events less those expected. */
+  /** Each case's martingale residual: its observed minus its expected events. */
   private readonly residuals: Float64Array
-  /** By term: a case's expected events, then minus each draw's weight. */
+  /** Each case's expected events, followed by the negated weight of each event term. */
   private readonly termWeights: Float64Array
   /** From the last day to the first. */
   private readonly exits: readonly Exit[]
-  private readonly draws: Draw[] = []
+  private readonly eventTerms: EventTerm[] = []
 
   /** `factorOn` multiplies what a day adds to the derivatives. */
   constructor(
@@ -79,22 +83,22 @@ export class PartialLikelihood {
       for (let tied = 0; tied < events.length; tied++) {
         const share = ties === 'efron' ? 1 - tied / events.length : 1
         const total = atRisk + share * failing
-        this.draws.push({ weight, share, total })
+        this.eventTerms.push({ weight, share, total })
         this.logLikelihood -= weight * Math.log(total)
       }
       atRisk += failing
     }
 
     const residuals = (this.residuals = new Float64Array(eta.length))
-    const termWeights = (this.termWeights = new Float64Array(eta.length + this.draws.length))
-    let draw = this.draws.length
+    const termWeights = (this.termWeights = new Float64Array(eta.length + this.eventTerms.length))
+    let term = this.eventTerms.length
     let cumulative = 0
     for (const { day, events, censored } of this.exits.toReversed()) {
       const factor = events.length > 0 ? factorOn(day) : 0
       let untilFailing = cumulative
       for (let tied = 0; tied < events.length; tied++) {
-        const { weight, share, total } = this.draws[--draw]
-        termWeights[eta.length + draw] = -factor * weight
+        const { weight, share, total } = this.eventTerms[--term]
+        termWeights[eta.length + term] = -factor * weight
         cumulative += (factor * weight) / total
         untilFailing += (share * factor * weight) / total
       }
@@ -133,7 +137,7 @@ export class PartialLikelihood {
     return information
   }
 
-  /** Exactly 0 for a column that varies within no risk set. */
+  /** Exactly 0 for a column that is constant within every risk set. */
   private squaresOf(terms: Float64Array): number {
     const { termWeights } = this
     let total = 0
@@ -147,18 +151,19 @@ export class PartialLikelihood {
   }
 
   private termsOf(column: Float64Array): Float64Array {
-    const { hazards, draws } = this
+    const { hazards, eventTerms } = this
     const terms = new Float64Array(this.termWeights.length)
     terms.set(column)
     let atRisk = 0
-    let draw = 0
+    let term = 0
     for (const { events, censored } of this.exits) {
       let failing = 0
       for (let at = 0; at < censored.length; at++)
         atRisk += hazards[censored[at]] * column[censored[at]]
       for (let at = 0; at < events.length; at++) failing += hazards[events[at]] * column[events[at]]
-      for (let tied = 0; tied < events.length; tied++, draw++)
-        terms[column.length + draw] = (atRisk + draws[draw].share * failing) / draws[draw].total
+      for (let tied = 0; tied < events.length; tied++, term++)
+        terms[column.length + term] =
+          (atRisk + eventTerms[term].share * failing) / eventTerms[term].total
       atRisk += failing
     }
     return terms

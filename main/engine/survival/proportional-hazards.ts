@@ -34,7 +34,8 @@ export function checkProportionalHazards(
       new PartialLikelihood(data, eta, (day) => ((timeOn.get(day) ?? 0) - centre) ** power),
   )
   const blocks = byPower.map((likelihood) => likelihood.information(data.columns))
-  // The p coefficients, whose scores are 0 unless they were shrunk, then their p slopes in time.
+  // The scores of the p coefficients, which are 0 unless they were shrunk, and then those of their
+  // p time interactions.
   const score = [0, 1].flatMap((power) =>
     data.columns.map((column) => byPower[power].score(column)),
   )

@@ -17,7 +17,9 @@ import type { Fold } from './splitting/folds'
 import { repeatsOf, schemes, splitRepeat, withFoldsForReference } from './splitting/schemes'
 import { cutSurvival } from './survival-classes'
 
-/** What is known of the data before any feature has a value. Null is not known. */
+/**
+ * What is known of the data before any feature is measured. Null means that it is not known yet.
+ */
 export interface Outline {
   readonly kind: OutcomeKind
   readonly columns: readonly Pick<Column, 'name' | 'role'>[] | null
@@ -31,10 +33,13 @@ export interface Outline {
 }
 
 export const mostSubgroups = 12
-/** The repeats whose folds are looked at. More would only slow the check. */
+/** The number of repeats whose folds are checked. More would only slow the check. */
 const mostRepeats = 200
 
-/** Does some of the planning, and keeps its refusal as a problem of one setting. */
+/**
+ * Runs one part of the planning. If it throws an InputError, that is recorded as a problem of
+ * `setting`.
+ */
 function attempt<Value>(problems: Message[], setting: string, work: () => Value): Value | null {
   try {
     return work()
@@ -102,7 +107,7 @@ function requireRankablePair(cohort: CohortData, choice: Choice, random: Random)
 function newSitesOf(cohort: CohortData, validation: Choice[], random: Random): NewSite[] {
   const { sites = [] } = cohort.dataset
   const fewestRows = new Map<string, number>()
-  // Sites are among what is already known, so there is a reference to judge added value against.
+  // With sites there is always a reference model, so its added folds must be checked too.
   for (const choice of withFoldsForReference(validation)) {
     for (const { training, heldOut } of foldsOf(cohort, choice, random)) {
       const trained = new Set(Array.from(training, (row) => sites[row]))
@@ -189,7 +194,7 @@ export function analysisProblems(
   return problems
 }
 
-/** The same, of data that have been measured. */
+/** The same check, for data that have been measured. */
 export function problemsOf(
   data: CohortData,
   settings: AnalysisSettings,

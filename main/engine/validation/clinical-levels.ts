@@ -74,7 +74,7 @@ function settingsOf(all: readonly LevelSettings[], name: string): LevelSettings 
   return all.find(({ variable }) => isSameName(variable, name))
 }
 
-/** A variable's values as the study's levels; nothing if the study leaves it as it is. */
+/** A variable's values after the study's merges. Undefined if the study has no settings for it. */
 export function inChosenLevels(
   { name, values }: Variable,
   all: readonly LevelSettings[],
@@ -118,7 +118,7 @@ function faultOf(settings: LevelSettings, { name, values }: Variable): string | 
   return undefined
 }
 
-/** Settings that do not fit the data, and so would be ignored without a word. */
+/** Finds settings that do not fit the data, and would otherwise be silently ignored. */
 export function levelProblems(
   { dataset, variables = [] }: CohortData,
   all: readonly LevelSettings[],

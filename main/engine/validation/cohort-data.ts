@@ -1,6 +1,6 @@
 import { type Column, type Dataset, takeRows } from '../learning/dataset'
 
-/** A dataset with what validation needs beside it. No model is handed any of the extras. */
+/** A dataset with the other information that validation needs. Models see only the dataset. */
 export interface CohortData {
   readonly dataset: Dataset
   /** What the results call each row's sample, where that is not `dataset.samples`. It may repeat. */

@@ -1,7 +1,7 @@
 import type { Dataset } from '../learning/dataset'
 import { countPatients } from './splitting/samples'
 
-/** One to hold out, and two to learn a mean and a spread from. */
+/** Validation needs one patient to hold out, and two to estimate a mean and a variance. */
 const fewestPatients = 3
 
 export function classPatients(dataset: Dataset): number[] {
@@ -12,7 +12,7 @@ export function classPatients(dataset: Dataset): number[] {
   )
 }
 
-/** Why some patients are too few to validate a model on, if they are. */
+/** Says why there are too few patients to validate a model. Undefined if there are enough. */
 export function shortfallOf(dataset: Dataset): string | undefined {
   const { outcome } = dataset
   if (outcome.kind === 'survival') {

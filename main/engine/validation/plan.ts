@@ -37,7 +37,7 @@ export interface Plan {
 export interface SubgroupPlan {
   readonly variable: string
   readonly level: string
-  /** Its rows in the whole cohort. */
+  /** The subgroup's rows in the whole cohort. */
   readonly rows: readonly number[]
   readonly plan: Plan
   /** Why it cannot be validated on its own. */

@@ -7,21 +7,24 @@ import type { Estimate, GroupScores } from './scoring/scores'
 /** An odds ratio or a hazard ratio, with Wald's interval and p-value. */
 export interface Ratio extends Estimate {
   readonly p: number
-  /** By a weak prior, because it rests on few events or would be infinite. */
+  /** Whether a weak prior shrank it, because it rests on few events or would be infinite. */
   readonly isShrunk: boolean
 }
 
 /** The ratio for one standard deviation of a feature score, alone and beside the covariates. */
 export interface ScoreRatio {
-  /** Against all other classes. Null for survival. */
+  /** The class, which is compared with all the others. Null for survival. */
   readonly class: string | null
-  /** Those with a score and with every numeric covariate, and those of them with the class or an event. */
+  /**
+   * `patients` have a score and every numeric covariate. `events` counts those of them with the
+   * class or an event.
+   */
   readonly patients: number
   readonly events: number
   readonly unadjusted: Ratio | null
   /** Null without covariates. */
   readonly adjusted: Ratio | null
-  /** The other terms of that regression, and each covariate in a regression of its own. */
+  /** Each covariate's ratio in a regression of its own, and in the adjusted regression. */
   readonly covariates: readonly {
     readonly name: string
     readonly unadjusted: Ratio | null
@@ -47,9 +50,12 @@ export interface GroupedScores {
 
 /** How far each column of the final model moves the score of each of its training samples. */
 export interface CohortContributions {
-  /** Members that vote are on different scales, so each then counts by `share` of its own total. */
+  /**
+   * Voting models have different scales, so each contribution is then a `share` of its model's
+   * total.
+   */
   readonly scale: Contributions['scale'] | 'share'
-  /** Indices into `Cohort.samples`: all of them, or of a large cohort an even spread. */
+  /** Indices into `Cohort.samples`. A large cohort has an evenly spaced selection. */
   readonly samples: readonly number[]
   /** How many columns the model reads. */
   readonly columns: number
@@ -61,7 +67,10 @@ export interface CohortContributions {
       readonly name: string
       /** The mean absolute contribution. */
       readonly size: number
-      /** Both are by sample. A percentile, 0 to 1, is that of the sample's value among the others. */
+      /**
+       * Both lists are by sample. A percentile, from 0 to 1, ranks the sample's value of the
+       * feature in the cohort.
+       */
       readonly contributions: readonly number[]
       readonly percentiles: readonly number[]
     }[]
@@ -85,7 +94,10 @@ export interface SampleSize {
     readonly rSquared: number
     readonly highestRSquared: number
     readonly patients: PatientsNeeded
-    /** For survival: the risk of an event by `followUp.day`, as precisely as that many patients would give it. */
+    /**
+     * For survival: the risk of an event by `followUp.day`, with the interval that the needed
+     * patients would give.
+     */
     readonly risk: Estimate | null
     /** The most candidate parameters for which this cohort meets the criteria of shrinkage and optimism. */
     readonly supportedParameters: number
@@ -95,11 +107,11 @@ export interface SampleSize {
 /** How well the features repeat under one kind of change to the masks. */
 export interface Reliability {
   readonly source: 'readers' | 'perturbed masks'
-  /** The masks of each patient, with the main one. */
+  /** The number of masks for each patient, including the main one. */
   readonly masks: number
   readonly features: readonly {
     readonly name: string
-    /** Those with a value from every mask. */
+    /** The number of patients with a value from every mask. */
     readonly patients: number
     /** ICC(2,1) and ICC(3,1). Null where the feature does not vary, or has too few patients. */
     readonly agreement: Estimate | null

@@ -81,7 +81,10 @@ export interface Evaluation {
   readonly outOfFold: OutOfFold
 }
 
-/** The outer scores at each value of a tuned parameter, the others being chosen in inner folds. */
+/**
+ * The held-out scores at each value of a tuned parameter. The other parameters are chosen in inner
+ * folds.
+ */
 export interface Sweep {
   readonly entry: string
   readonly parameter: string
@@ -113,7 +116,7 @@ export interface CandidateResult extends Evaluation {
 }
 
 export interface BaselineResult extends Evaluation {
-  /** The headline procedure less this baseline. */
+  /** The main result minus this baseline's score. */
   readonly gain: Comparison
 }
 
@@ -157,17 +160,26 @@ export interface Validation {
 
 export interface Ranking {
   readonly selector: string
-  /** In the selector's order, best first; its doc says what a score is. A long ranking keeps its two ends. */
+  /**
+   * In the selector's order, best first. The selector's `doc` says what a score is. A long ranking
+   * keeps only its top and bottom.
+   */
   readonly features: readonly {
     readonly name: string
     readonly rank: number
     readonly score: number
   }[]
-  /** From a ranking of all features: for each arm within this one, the root of its summed squared scores. */
+  /**
+   * For a selector that ranks all features: each arm that is a subset of this one, with the root of
+   * the sum of its features' squared scores.
+   */
   readonly groups: readonly { readonly name: string; readonly score: number }[]
 }
 
-/** One model on one arm, fitted to all patients. It describes; it says nothing of performance. */
+/**
+ * One model on one arm, fitted to all patients. It describes the fit, and says nothing about
+ * performance.
+ */
 export interface FitDescription {
   readonly arm: string
   readonly model: string
@@ -191,13 +203,15 @@ export interface Signature {
   readonly arm: string
   /** The held-out AUC or C-index of signatures fitted in the folds of the first validation. */
   readonly discrimination: Estimate
-  /** Those of the fit to all patients, each with the share of folds whose signature had it too. */
+  /**
+   * The features of the fit to all patients, each with the share of folds that also selected it.
+   */
   readonly features: readonly { readonly name: string; readonly share: number }[]
   /** Its `weights`, or for survival its `hazardRatios`. */
   readonly explanation: Explanation
   /** Absent where it has too many inputs to write down, as after principal components. */
   readonly formula?: WrittenModel
-  /** Held out, as its discrimination is. */
+  /** From the held-out predictions, as `discrimination` is. */
   readonly calibration?: readonly Pick<
     ForecastScores,
     'class' | 'day' | 'observed' | 'predicted' | 'slope' | 'brier'
@@ -206,11 +220,11 @@ export interface Signature {
 
 /** Of two classes, the positive one is predicted where its probability is above the threshold. */
 export interface Threshold {
-  /** The final model's. */
+  /** The final model's threshold. */
   readonly value: number
   /** How it is chosen, in words that follow "The threshold is". */
   readonly rule: string
-  /** The one that each fold of the first validation chose from its own training patients. */
+  /** The threshold that each fold of the first validation chose from its own training patients. */
   readonly folds: readonly number[]
 }
 
@@ -234,10 +248,12 @@ export interface HazardRatios {
     readonly p: number
     /** A small value means that the hazard ratio changes with time. A shrunken term has none. */
     readonly proportionalHazardsP: number | null
-    /** Of a level, its own. Of a number, those of the whole table. */
+    /**
+     * For a level, its own patients and events. For a numeric covariate, those of the whole table.
+     */
     readonly patients?: number
     readonly events?: number
-    /** By a weak prior, because it rests on few events or would be infinite. */
+    /** Whether a weak prior shrank it, because it rests on few events or would be infinite. */
     readonly isShrunk?: boolean
   }[]
   readonly proportionalHazardsP?: number
@@ -248,7 +264,9 @@ export interface HazardRatios {
     readonly score: number
     readonly df: number
   }
-  /** On the patients that this Cox model was fitted to, so not validated. */
+  /**
+   * The apparent C-index, in the patients that this Cox model was fitted to. It is not validated.
+   */
   readonly concordance?: { readonly value: number; readonly standardError: number }
   readonly patients: number
   readonly events?: number
@@ -289,9 +307,12 @@ export interface Headline extends Estimate {
 /** `adds` is a gain that is clearly 0.01 or more. `negligible` is one that is clearly above 0, but under 0.01. */
 export type AddedValue = 'adds' | 'negligible' | 'unproven'
 
-/** A regression on all that is known without the features, against the model with the same variables. */
+/**
+ * Compares a regression on the covariates, volume and site with the model that has those variables
+ * and the features.
+ */
 export interface ReferenceComparison {
-  /** With none, the reference is chance. */
+  /** If there are none, the reference is chance. */
   readonly variables: readonly string[]
   /** The acquisition that predicted the outcome among a fold's training patients, with the share of folds. */
   readonly acquisition: readonly { readonly name: string; readonly share: number }[]
@@ -330,7 +351,7 @@ export interface Results {
   readonly forecasts?: readonly ForecastScores[]
   /** The same, with its discrimination, in each subgroup and each level of a categorical covariate. */
   readonly groups?: readonly GroupedScores[]
-  /** Of the final model itself, where that is one short regression. */
+  /** The final model's own formula, if that model is a single short regression. */
   readonly formula?: WrittenModel
   readonly signature?: Signature
   readonly scoreRatios?: readonly HeldOutRatios[]

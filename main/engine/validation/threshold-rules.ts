@@ -77,7 +77,7 @@ export function searchThreshold(
   if ([0, positive.length].includes(sum(positive))) return 0.5
   const points = operatingPoints(probabilities, positive)
   const merits = points.map(({ sensitivity, specificity }) => {
-    // Among the points that reach a target, the best is the one that does most for the other side.
+    // Among the points that reach the target, prefer the highest value of the other rate.
     if (rule.use === 'sensitivity') return sensitivity >= rule.target ? specificity : -1
     if (rule.use === 'specificity') return specificity >= rule.target ? sensitivity : -1
     return sensitivity + specificity

@@ -1,7 +1,7 @@
 import { indices } from '../statistics/descriptive'
 import { auditCandidate } from './fitting/audit'
 import { type FinalFit, fitFinal } from './fitting/final-fit'
-import { condensed } from './fitting/importance'
+import { asPairCounts } from './fitting/importance'
 import { permutedScore } from './inference/permutation-test'
 import { type Analysis, foldsOf, type Plan, referenceScheme } from './plan'
 import { type FoldResult, runFold } from './fitting/run-fold'
@@ -84,5 +84,5 @@ export function runUnit({ whole, subgroups }: Analysis, unit: Unit): Finished {
     withReference,
     withSignature: unit.part === 0 && scheme === 0,
   })
-  return { ...unit, output: { ...output, perturbed: condensed(plan, output) } }
+  return { ...unit, output: { ...output, perturbed: asPairCounts(plan, output) } }
 }

@@ -1,7 +1,7 @@
 import { type Column, takeNumbers } from '../../engine/learning/dataset'
 import { mergedNames } from '../../engine/learning/levels'
 import { type InputSummary, summariseColumn } from '../../engine/model/distribution'
-import type { Rivals } from '../../engine/model/external-comparison'
+import type { Comparators } from '../../engine/model/external-comparison'
 import type { Characteristic } from '../../engine/model/external-validation'
 import type { Input } from '../../engine/model/inputs'
 import { type FittedBaseline, predictBaseline, variablesOf } from '../../engine/model/reference'
@@ -154,7 +154,10 @@ export class KnownVariables {
    * A baseline model's predictions. If the table lacks a variable, its name is added to `absent`
    * and the result is undefined.
    */
-  predict(baseline: FittedBaseline, absent: Set<string>): Rivals['baselines'][number] | undefined {
+  predict(
+    baseline: FittedBaseline,
+    absent: Set<string>,
+  ): Comparators['baselines'][number] | undefined {
     const inputs = variablesOf(baseline)
     const columns = inputs.flatMap((input) => {
       const column = this.forBaseline(input)

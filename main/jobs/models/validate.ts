@@ -27,7 +27,7 @@ import { validationDocument } from '../../report/external-validation'
 import { modelNotices } from '../../rules/models'
 import { writeDocument } from '../reports/write-document'
 import { type Cases, readCases } from './cases'
-import { readBaselines } from './rivals'
+import { readBaselines } from './baseline-data'
 import { cutAt, type ScoredCases, scoredCases } from './scored-cases'
 import { validationPeople } from './validation-people'
 
@@ -74,8 +74,12 @@ export async function validate({
   const { predictions } = predicted
   const random = new Random(settings.seed)
   const results = scoreExternally(samples, predictions, model, random)
-  const { rivals, warnings: unread, ...described } = readBaselines(file, cases, chosen, settings)
-  const comparison = compareExternally(samples, predictions, model, rivals, random)
+  const {
+    comparators,
+    warnings: unread,
+    ...described
+  } = readBaselines(file, cases, chosen, settings)
+  const comparison = compareExternally(samples, predictions, model, comparators, random)
   const drift = driftIn(cases, chosen, training.inputs)
   const { patients, classPatients, events } = training
   const warnings = [
@@ -111,7 +115,7 @@ export async function validate({
       performance.headline,
       cohort,
       comparison,
-      rivals.usesImages,
+      comparators.usesImages,
     ),
     warnings: warnings.map(causeOf),
     cohort,

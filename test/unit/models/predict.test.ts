@@ -103,7 +103,12 @@ test("a categorical variable drives a prediction once, under the patient's own c
   const rows = syntheticRows().map((row, n) => ({ ...row, sex: ['M', 'F', 'M', 'other'][n % 4] }))
   const { modelPath } = await train(rows.map((row, n) => (n % 7 ? row : { ...row, age: '' })))
   const typical = { f0: 5, f1: 0, f2: 1 }
-  const patients = ['M', 'F', '', 'X'].map((sex, id) => ({ id, ...typical, sex, age: id ? 70 : '' }))
+  const patients = ['M', 'F', '', 'X'].map((sex, id) => ({
+    id,
+    ...typical,
+    sex,
+    age: id ? 70 : '',
+  }))
   const { cases } = await predict(modelPath, patients, { details: true })
   const namesLike = (pattern) =>
     cases.map(({ drivers }) => drivers.map(({ name }) => name).filter((name) => pattern.test(name)))

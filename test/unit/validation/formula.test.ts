@@ -103,7 +103,9 @@ test('the formula names the values of a merged level, and says when its probabil
     {
       validation,
       models: [{ steps: [{ use: 'class-weights' }], learner: { use: 'signature' } }],
-      levels: [{ variable: 'lobe', merge: [{ name: 'front', values: ['a', 'b'] }], missing: ['d'] }],
+      levels: [
+        { variable: 'lobe', merge: [{ name: 'front', values: ['a', 'b'] }], missing: ['d'] },
+      ],
     },
   )
   const { caption, footnote } = runExhibits(results).tables.find(({ id }) => id === 'model-formula')

@@ -86,7 +86,11 @@ test('the prevalence counts patients, however many samples each has', () => {
   const cohort = syntheticCohort({ sizes: [30, 30], features: 2 })
   // The 30 positive samples are three exams each of ten patients.
   const patients = cohort.patients.map((id, row) => (row < 30 ? id : `Q${row % 10}`))
-  const { whole } = planAnalysis({ dataset: { ...cohort, patients } }, analysisSettings.parse({}), 1)
+  const { whole } = planAnalysis(
+    { dataset: { ...cohort, patients } },
+    analysisSettings.parse({}),
+    1,
+  )
   const { shares } = sampleSizeOf(whole, { value: 0.6, low: 0.45, high: 0.75 })
   expect(shares[1]).toBeCloseTo(0.25, 12)
 })

@@ -7,11 +7,14 @@ type Named = Pick<Column, 'name' | 'role'>
 export interface Arm<Own = Column> {
   readonly name: string
   readonly columns: readonly Own[]
-  /** Each feature's name without the part that put it in this arm, by which arms are compared. */
+  /**
+   * Each feature's stem: the part of its name that the pattern's wildcards matched. Features of
+   * different arms are matched by it.
+   */
   readonly stems: ReadonlyMap<string, string>
 }
 
-/** What the stars of a pattern stand for in a name; undefined if it does not match. */
+/** The text that a pattern's wildcards match in a name. Undefined if the pattern does not match. */
 export function matchPattern(pattern: string, name: string): string | undefined {
   const [head, ...parts] = pattern.toLowerCase().split('*')
   const text = name.toLowerCase()

@@ -36,7 +36,7 @@ export function auditCandidate(plan: Plan, candidate: number): Block[] {
       const block = { samples: heldOut.samples, predictions: predictFit(plan, fit, heldOut) }
       return { block, positiveShare: fit.positiveShare }
     })
-    // A threshold that is searched for leaks too: it is the best one for the held-out patients.
+    // A searched threshold also leaks on purpose: it is chosen on the held-out patients.
     const threshold = thresholdOf(plan, [
       {
         positiveShare: mean(tested.map(({ positiveShare }) => positiveShare)),

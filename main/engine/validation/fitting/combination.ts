@@ -5,7 +5,9 @@ type Settings = Pick<AnalysisSettings, 'models' | 'combine'>
 
 // Candidates are numbered by arm and then by model, and `scores` has one for each.
 
-/** The candidates that speak for one arm. */
+/**
+ * The candidates that give one arm's prediction: all its models if they vote, or else the best one.
+ */
 export function armMembers(
   { models, combine }: Settings,
   scores: readonly number[],

@@ -9,15 +9,17 @@ import type { Fold } from '../splitting/folds'
 import { type FinalModel, predictModel } from './final-model'
 import { columnsReadBy, heldOutOf } from './fitting'
 
-// A model's score holds its covariates, so it cannot be adjusted for them as it is. The feature score
-// is what the model predicts when every patient is given the same clinical values.
+// A model's score already includes its covariates, so it cannot be adjusted for them directly. The
+// feature score is what the model predicts when every patient is given the same clinical values.
 
-/** A tree's leaf can have no hazard at all, and the logarithm must stay finite. */
+/** A tree's leaf can have a hazard of 0. These limits keep the logarithm finite. */
 const [leastHazard, mostHazard] = [1e-4, 700]
-/** Enough to give a fit's scores their mean and spread. */
+/**
+ * This many training samples are enough to estimate the mean and standard deviation of the scores.
+ */
 const mostTrainingSamples = 60
 
-/** The median of each, or for a category a level in the middle of its list. */
+/** Each column's median. For a category, that is the level with the median code. */
 export function typicalValues(columns: readonly Column[]): Map<string, number> {
   return new Map(
     columns.map(({ name, values }) => {

@@ -12,7 +12,7 @@ import { overallMembers } from './combination'
 import type { FinalModel } from './final-model'
 import { fitterOf, modelOf, trainingOf } from './fitting'
 import { validateWithin } from './inner-folds'
-import { carryingThreshold, searchesThreshold, thresholdOf } from './threshold'
+import { withFinalThreshold, searchesThreshold, thresholdOf } from './threshold'
 import { writtenModel } from '../formula/written-model'
 import type { Plan } from '../plan'
 import type { FitDescription, Ranking, Signature } from '../results'
@@ -112,7 +112,7 @@ export function fitFinal(plan: Plan): FinalFit {
       explanation: explainPipeline(pipeline),
       formula: writtenModel(plan, pipeline),
     },
-    model: carryingThreshold(plan, model, threshold),
+    model: withFinalThreshold(plan, model, threshold),
     fits: fitted.map(({ description }) => description),
   }
 }

@@ -40,7 +40,10 @@ export const finalModel = z.strictObject({
   rowVote: voting,
   /** The days for which a survival model gives probabilities. */
   horizonsDays: z.array(z.number().positive()).max(20),
-  /** Of two classes. Without one, as in files of the first release, the most probable class is predicted. */
+  /**
+   * The threshold for two classes. Files of the first release have none, and predict the most
+   * probable class.
+   */
   threshold: z
     .strictObject({ value: z.number().min(0).max(1), rule: z.string().max(500) })
     .optional(),
@@ -52,7 +55,10 @@ type Voting = z.infer<typeof voting>
 /** The weight of the mean probability in a majority vote: enough to break ties and no more. */
 export const tieBreak = 1e-6
 
-/** Survival predictions have no winner, so theirs is always the mean. */
+/**
+ * Combines several predictions into one. Survival has no classes to vote for, so it always uses the
+ * mean.
+ */
 export function vote(
   predictions: readonly Prediction[],
   by: Voting,
@@ -61,7 +67,8 @@ export function vote(
   const [first] = predictions
   const count = predictions.length
   if (count === 1) return first
-  // Averaging differences from the first keeps equal predictions exactly equal, and so tied.
+  // Average the differences from the first prediction, so that equal predictions stay exactly equal
+  // and remain ties.
   const means = first.map(
     (own, k) => own + predictions.reduce((sum, other) => sum + (other[k] - own), 0) / count,
   )
@@ -86,8 +93,8 @@ export function voteBySample(
 }
 
 /**
- * One prediction for each sample, given as its rows; by default each row is a sample. A risk is a
- * percentile among the training patients, from 0 to 1, so a half parts low risk from high.
+ * One prediction for each sample, given as its rows. By default, each row is a sample. A risk is a
+ * percentile among the training patients, from 0 to 1, so 0.5 divides low risk from high risk.
  */
 export function predictModel(
   { members, memberVote, rowVote, horizonsDays }: FinalModel,

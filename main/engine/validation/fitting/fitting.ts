@@ -51,7 +51,7 @@ export function trainingOf({ data }: Plan, columns: readonly Column[], rows: Int
   return takeRows({ ...data.dataset, columns, replicates }, rows)
 }
 
-/** Fits pipelines to one training set. Those that begin alike share that work. */
+/** Fits pipelines to one training set. Pipelines with the same first steps share that work. */
 export function fitterOf(training: Dataset, random: Random): (settings: PipelineSettings) => Fit {
   const frontOf = frontFitter(training, random)
   return ({ learner, ...frontSettings }) => {

@@ -11,20 +11,25 @@ import { isPooled, type Plan } from '../plan'
 import type { Results } from '../results'
 import type { Block, Prediction } from '../splitting/samples'
 
-/** A fold's predictions with one column's values replaced, or once `condensed`, their pairs. */
+/**
+ * A fold's predictions after one column's values were replaced. `asPairCounts` reduces them to counts
+ * of pairs.
+ */
 export interface Perturbed {
   readonly name: string
   readonly predictions?: readonly Prediction[]
   readonly pairs?: readonly PairCount[]
 }
 
-/** Each column takes a prediction of its own, so of a wide model only the leading ones are tried. */
+/**
+ * Testing a column needs a new prediction, so only this many of a model's top features are tested.
+ */
 const mostRanked = 30
-/** A model that does not rank its columns has them all tried, up to this many. */
+/** If a model does not rank its columns, all are tested, up to this many. */
 const mostColumns = 300
 const mostShown = 50
 
-/** The inputs of a pipeline, less the features that its own importances put behind the leading ones. */
+/** A pipeline's inputs, without the features that it ranks below its top ones. */
 function leadingInputs(pipeline: FittedPipeline): string[] {
   const behind = new Set(
     importancesOf(pipeline)
@@ -35,7 +40,10 @@ function leadingInputs(pipeline: FittedPipeline): string[] {
   return pipeline.inputs.map(({ name }) => name).filter((name) => !behind.has(name))
 }
 
-/** Values are borrowed from training rows, so this works even where one patient is held out. */
+/**
+ * Predicts the held-out rows with each column replaced in turn. The new values come from training
+ * rows, so this also works with one held-out patient.
+ */
 export function perturb(
   plan: Plan,
   model: FinalModel,
@@ -67,8 +75,11 @@ export function perturb(
   })
 }
 
-/** Predictions for every column would outweigh the dataset, and only pooled folds need them. */
-export function condensed(
+/**
+ * Replaces the predictions by counts of pairs, since they would be larger than the dataset. Only a
+ * pooled scheme needs the predictions.
+ */
+export function asPairCounts(
   plan: Plan,
   { samples, perturbed }: { samples: readonly number[]; perturbed: readonly Perturbed[] },
 ): readonly Perturbed[] {

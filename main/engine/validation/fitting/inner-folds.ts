@@ -7,7 +7,7 @@ import { fitterOf, heldOutOf, predictFit, trainingOf } from './fitting'
 import { pairedFolds } from '../splitting/folds'
 import type { Candidate, Plan } from '../plan'
 import { type Block, pool } from '../splitting/samples'
-import { leavingNewSites } from './variants'
+import { withNewSitesUnadjusted } from './variants'
 
 export function scoreOf({ samples, settings }: Plan, blocks: readonly Block[]): number {
   const score =
@@ -32,7 +32,7 @@ function innerPredictions(
     patients: Array.from(rows, (row) => data.dataset.patients[row]),
     outcome: takeOutcome(data.dataset.outcome, rows),
   }
-  // Survival probabilities play no part in a choice.
+  // Choosing a model does not need survival probabilities, so skip them.
   const ranking = { ...plan, settings: { ...settings, horizonsDays: [] } }
   pairedFolds(own, settings.inner.folds, random.fork('folds')).forEach((fold, number) => {
     if (fold.training.length === 0) return
@@ -47,7 +47,7 @@ function innerPredictions(
         candidate.variants.forEach(({ pipeline }, variant) => {
           byVariant[variant].push({
             samples: heldOut.samples,
-            predictions: predictFit(ranking, fit(leavingNewSites(pipeline)), heldOut),
+            predictions: predictFit(ranking, fit(withNewSitesUnadjusted(pipeline)), heldOut),
           })
         })
       }

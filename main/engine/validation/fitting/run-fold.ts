@@ -16,10 +16,10 @@ import { type ReferenceFold, runReference } from '../reference/reference-fold'
 import { type Block, type Prediction, withThreshold } from '../splitting/samples'
 
 export interface CandidateFold extends ThresholdBasis {
-  /** By variant. */
+  /** The inner folds' score of each variant. */
   readonly inner: readonly number[]
   readonly predictions: readonly (readonly Prediction[])[]
-  /** By the variant that the inner folds chose. */
+  /** The features selected by the variant that the inner folds chose. */
   readonly selected: readonly string[]
 }
 
@@ -37,7 +37,7 @@ export interface FoldResult {
     readonly predictions: readonly Prediction[]
     readonly selected: readonly string[]
   }
-  /** See `heldOutFeatureScores`. They come with the signature. */
+  /** See `heldOutFeatureScores`. Only folds that fit the signature have them. */
   readonly featureScores?: Record<'model' | 'signature', readonly (readonly number[] | null)[]>
   readonly perturbed: readonly Perturbed[]
   readonly notes: readonly string[]

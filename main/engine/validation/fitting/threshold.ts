@@ -7,7 +7,7 @@ import type { Block } from '../splitting/samples'
 import { searchThreshold } from '../threshold-rules'
 import { type FinalModel, voteBySample } from './final-model'
 
-/** All that a threshold is chosen from. It comes from a fit's training patients alone. */
+/** Everything that a threshold is chosen from. It comes only from a fit's training patients. */
 export interface ThresholdBasis {
   /** See `Fit.positiveShare`. */
   readonly positiveShare: number
@@ -28,7 +28,8 @@ function canUseShare({ candidates, settings }: Plan): boolean {
     variants.every(({ pipeline: { learner, steps: used } }) => {
       const isBalanced = used.some(({ use }) => entryOf(steps, use).stage === 'balancing')
       return (
-        !learner || (entryOf(learners, learner.use).followsClassShares?.(learner, isBalanced) ?? true)
+        !learner ||
+        (entryOf(learners, learner.use).followsClassShares?.(learner, isBalanced) ?? true)
       )
     }),
   )
@@ -84,7 +85,7 @@ function describeRule(plan: Plan, voterCount: number): string {
     : "the positive class's share of the training data, after any balancing, which is where calibrated probabilities have their highest Youden's index (a model with no input predicts the more common class)"
 }
 
-export function carryingThreshold(
+export function withFinalThreshold(
   plan: Plan,
   model: FinalModel,
   value: number | undefined,

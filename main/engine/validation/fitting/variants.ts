@@ -77,10 +77,12 @@ export function variantsOf({ name, tune, ...pipeline }: NamedModel): Variant[] {
 }
 
 /**
- * For folds that only steer a choice or make a null distribution. They are drawn afresh many times,
- * and one that happens to hold out the whole of a small site must not stop the run.
+ * Makes ComBat leave a new site as it is. Inner folds and permutations are drawn many times, and
+ * one that happens to hold out all of a small site must not stop the run.
  */
-export function leavingNewSites<Pipeline extends PipelineSettings>(pipeline: Pipeline): Pipeline {
+export function withNewSitesUnadjusted<Pipeline extends PipelineSettings>(
+  pipeline: Pipeline,
+): Pipeline {
   const steps = pipeline.steps.map((step) =>
     'newSite' in step ? { ...step, newSite: 'leave' } : step,
   )

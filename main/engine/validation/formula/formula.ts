@@ -9,25 +9,27 @@ import { moments } from '../../learning/vectors'
 import { sum } from '../../statistics/descriptive'
 import { classesOf } from '../fitting/final-model'
 
-/** What one input adds to a score, as the table or the scan gives it: before any scaling, filling or ComBat. */
+/**
+ * What one input adds to a score. It takes the raw value, before any scaling, imputation or ComBat.
+ */
 export type Term = {
   readonly name: string
   readonly role: Column['role']
-  /** What is added in its place where the input has no value. */
+  /** What is added instead if the value is missing. */
   readonly missing: number
 } & (
   | { readonly coefficient: number }
   | {
       /** The first is the reference, which adds 0. */
       readonly levels: readonly { readonly name: string; readonly adds: number }[]
-      /** What a level adds that was rare or absent in training. */
+      /** What is added for a level that was rare or absent in training. */
       readonly other: number
     }
 )
 
 /** score = intercept + what each term adds. */
 export interface Equation {
-  /** Whose score it is. Null for survival. */
+  /** The class whose score this is. Null for survival. */
   readonly class: string | null
   /** ComBat gives each site an equation of its own. */
   readonly site: string | null
@@ -47,10 +49,13 @@ export interface Formula {
   readonly baseline: readonly { readonly day: number; readonly survival: number }[]
 }
 
-/** Nobody computes a longer one by hand. Principal components can need hundreds of inputs. */
+/** A longer formula is of no use on paper. Principal components can need hundreds of inputs. */
 const mostInputs = 40
 
-/** An input, a typical value of it, and the other values that it is tried at. The last is always missing. */
+/**
+ * An input, with a typical value and the other values to test it at. The last test value is always
+ * missing.
+ */
 interface Trial {
   readonly input: FittedPipeline['inputs'][number]
   readonly typical: number
@@ -58,7 +63,7 @@ interface Trial {
 }
 
 function trialOf(input: Trial['input'], column: Column | undefined): Trial {
-  // The code after the last level stands for one that the pipeline does not know.
+  // The code after the last level represents a level that the pipeline does not know.
   if (input.levels)
     return { input, typical: 0, tried: [...input.levels.map((_, code) => code + 1), NaN] }
   const { mean, sd } = moments(column?.values.filter(Number.isFinite) ?? Float64Array.of(0))
@@ -82,7 +87,7 @@ function rowsOf(trials: readonly Trial[], site: string | null): Predictors {
   }
 }
 
-/** `scores` are those of `rowsOf`. */
+/** Derives the equation from the scores of the rows that `rowsOf` made. */
 function equationOf(
   trials: readonly Trial[],
   scores: Float64Array,
@@ -105,7 +110,10 @@ function equationOf(
   return { intercept, terms }
 }
 
-/** One for each equation. Two classes share one: the log odds of the second. */
+/**
+ * The scores for each equation. Two classes have one equation, for the log odds of the second
+ * class.
+ */
 function equationScores(
   pipeline: FittedPipeline,
   model: LinearModel,
@@ -117,8 +125,9 @@ function equationScores(
 }
 
 /**
- * A regression with all its preparation folded in. Within a site, every step before it is linear in
- * each input, so the terms are found by changing one input at a time. Undefined for any other model.
+ * Writes a regression and its preprocessing as one formula. Within a site, every step is linear in
+ * each input, so the terms are found by changing one input at a time. Undefined if the model is not
+ * a short regression.
  */
 export function formulaOf(
   pipeline: FittedPipeline,

@@ -4,7 +4,7 @@ import type { Equation, Formula, Term } from './formula'
 
 export interface NomogramAxis {
   readonly name: string
-  /** If so, its two marks are the ends of a ruler. Otherwise they are all its values. */
+  /** If true, the two marks are the ends of a ruler. Otherwise there is a mark for each value. */
   readonly isContinuous: boolean
   readonly marks: readonly { readonly value: number | string; readonly points: number }[]
 }
@@ -23,7 +23,7 @@ export interface WrittenModel extends Formula {
   readonly nomograms: readonly Nomogram[]
 }
 
-/** A number with no more values than this is marked at each of them. */
+/** A numeric variable with at most this many values gets a mark for each value. */
 const mostDiscrete = 5
 
 /** The 1st and 99th percentiles, widened to round numbers. One outlier would otherwise set the scale of points. */
@@ -36,7 +36,7 @@ function rulerEnds(sorted: Float64Array): number[] {
   )
 }
 
-/** With what each mark adds to the score in place of its points. */
+/** An axis whose `points` are still on the scale of the score. */
 function effectsOf(term: Term, values: Float64Array): NomogramAxis {
   const { name } = term
   if ('levels' in term) {

@@ -12,12 +12,13 @@ import type { Finished } from '../units'
 import { gainOver } from './comparison'
 import { resamplingOf } from './inflation'
 
-/** A smaller gain in AUC or C-index changes no decision, however sure it is. */
+/** A smaller gain in AUC or C-index has no practical use, even if it is significant. */
 export const leastUsefulGain = 0.01
 
 /**
- * To add, the gain must be clearly more than negligible, so that a small one does not pass or fail
- * with the seed. A reference of noise can score below chance, so beating it is not enough.
+ * For `adds`, the gain's whole interval must be above the useful minimum, so that the verdict on a
+ * small gain does not change with the seed. The model must also beat chance, because a reference of
+ * noise can score below 0.5.
  */
 export function addedValueOf(score: Estimate, { difference }: Difference): AddedValue {
   if (difference.low <= 0 || score.low <= 0.5) return 'unproven'

@@ -16,9 +16,9 @@ function differenceWithin(value: number, below: number, above: number): Differen
 }
 
 /**
- * One AUC or C-index less another, from the same resamples. The two intervals are combined with the
- * correlation of the two scores (Zou and Donner's method of variance estimates recovery), so the
- * difference inherits their allowance for few patients and for overlapping folds.
+ * The difference between two AUCs or C-indices, from the same resamples. Its interval combines
+ * their own intervals with their correlation (Zou and Donner's MOVER method), so it keeps their
+ * widening for small samples and overlapping folds.
  */
 export function compare(first: Ranked, second: Ranked): Difference {
   const [a, b] = [first.estimate, second.estimate]
@@ -35,10 +35,11 @@ export function compare(first: Ranked, second: Ranked): Difference {
 }
 
 /**
- * A model less a baseline. Overlapping folds add variance to a score as far as its model is fitted to
- * noise, which a regression on a few variables that clearly predict is not. The lower limit then
- * keeps only part of `inflation`: the squared ratio of the baseline's margin to its lead over chance.
- * The upper limit keeps all of it, since cross-validation errs most by scoring noise too low.
+ * A model's score minus a baseline's. Overlapping folds add variance only as far as a model is
+ * fitted to noise, and a small regression that clearly predicts is not. The lower limit therefore
+ * keeps only a part of `inflation`. That part is the square of the baseline's margin of error
+ * divided by its distance from 0.5. The upper limit keeps all of it, because the largest errors of
+ * cross-validation are scores of noise that are too low.
  */
 export function gainOver(model: Ranked, baseline: Ranked, inflation: number): Difference {
   const { value, low, high } = compare(model, baseline).difference
@@ -67,7 +68,8 @@ export function compareAccuracy(
   const leads = [...placesOf(tested.map(({ patient }) => patient)).values()].map((own) =>
     mean(own.map((i) => tested[i].lead)),
   )
-  // Two models that never disagreed may yet, so the variance is at least that of one disagreement.
+  // Two models that never disagreed here may do so in other patients, so count at least one
+  // disagreement.
   const squares = Math.max(1, sum(leads.map((lead) => lead ** 2)))
   const margin = (z95 * Math.sqrt(inflation * squares)) / leads.length
   return {

@@ -24,7 +24,8 @@ function fitted(
   const values = terms.map((term) => term.values)
   const fit = fitFiniteCox(values, survival)
   const { coefficients, standardErrors, pValues, isShrunk, likelihoodRatio, wald, score, df } = fit
-  // On a handful of events this test rejects twice as often as it should, so shrunken terms have none.
+  // With few events, this test rejects twice as often as it should. Shrunken terms are therefore
+  // not tested.
   const check = checkProportionalHazards(values, survival, coefficients, (j) => !isShrunk[j])
   const rows = terms.map(({ name, values, isLevel }, j) => {
     const [value, low, high] = [0, -z95, z95].map((z) =>
@@ -74,16 +75,16 @@ export function coxTable(covariates: readonly Column[], all: Survival): HazardRa
   const {
     cases: complete,
     terms,
-    gapped,
+    incomplete,
     constant,
   } = completeTerms(covariates, range(all.days.length))
   const survival = takeSurvival(all, complete)
   const table = { name: tableName, patients: complete.length, events: sum(survival.events) }
 
   const notes = []
-  if (gapped.length > 0)
+  if (incomplete.length > 0)
     notes.push(
-      `Of ${all.days.length} patients, ${all.days.length - complete.length} are left out for a missing value of ${quoted(gapped)}.`,
+      `Of ${all.days.length} patients, ${all.days.length - complete.length} are left out for a missing value of ${quoted(incomplete)}.`,
     )
   if (table.events === 0)
     notes.push('No patient who is left had an event, so there are no hazard ratios.')

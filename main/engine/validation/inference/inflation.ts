@@ -5,13 +5,14 @@ import { Resampling } from './resampling'
 
 type FoldSizes = Pick<FoldResult, 'samples' | 'trainingSamples'>
 
-// Resampling holds the fitted models fixed, so it counts a pair of patients once: as the tested one
-// and the one that trained its model. In cross-validation the two also swap roles, and if they are
-// alike by chance, they raise the score both times. On noise that doubles the variance.
+// The bootstrap holds the fitted models fixed, so it sees each pair of patients once: one is
+// tested, and the other trained the model. In cross-validation the two also swap roles. If they are
+// alike by chance, they raise the score both times. When the features are noise, this doubles the
+// variance.
 
 /**
- * The variance of a score over the folds, against that of one test of every patient. Repeats
- * average away the part that comes from which patients shared a fold.
+ * The variance of a cross-validated score, divided by that of an independent test on the same
+ * patients. Repeats average out the part that depends on which patients shared a fold.
  */
 export function varianceInflationOf(folds: readonly FoldSizes[], sampleCount: number): number {
   if (folds.length < 2) return 1
@@ -21,8 +22,8 @@ export function varianceInflationOf(folds: readonly FoldSizes[], sampleCount: nu
   return Math.max(1, 2 * (trained + (1 - trained) / repeats))
 }
 
-/** The same for a test of predicted classes or risk groups, which take each sample's mean over the repeats. */
-export function inflationOfGroups(folds: readonly FoldSizes[]): number {
+/** The same factor for tests that use each sample's mean prediction over the repeats. */
+export function inflationOfMeanPredictions(folds: readonly FoldSizes[]): number {
   return folds.length < 2 ? 1 : 2
 }
 

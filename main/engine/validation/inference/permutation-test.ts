@@ -4,7 +4,7 @@ import { residualOf } from '../../statistics/projection'
 import type { Random } from '../../statistics/random'
 import { type CohortData, takeCohort } from '../cohort-data'
 import { validateWithin } from '../fitting/inner-folds'
-import { leavingNewSites } from '../fitting/variants'
+import { withNewSitesUnadjusted } from '../fitting/variants'
 import { foldsOf, isPooled, type Plan, planOf, referenceScheme } from '../plan'
 import { basisOf, filled, referenceTerms } from '../reference/terms'
 import { predictWithReference } from '../reference/reference-fold'
@@ -13,7 +13,10 @@ import type { Results } from '../results'
 import { discriminationOf, finiteOrNull } from '../scoring/discrimination'
 import { blocksOf } from '../scoring/evaluation'
 
-/** By sample: whose outcome it gets. Patients exchange with those who have as many samples at the same sites. */
+/**
+ * For each sample, the sample whose outcome it gets. Patients swap only with patients who have the
+ * same number of samples at the same sites.
+ */
 function donorsOf({ samples, data }: Plan, random: Random): Int32Array {
   const siteOf = (sample: number): string => data.dataset.sites?.[samples.rows[sample][0]] ?? ''
   const patients = [...placesOf(samples.patients).values()]
@@ -30,9 +33,10 @@ function donorsOf({ samples, data }: Plan, random: Random): Int32Array {
 }
 
 /**
- * The reference's variables go with the outcome, and so does the part of each feature that they
- * predict. Only the rest of the feature meets another patient's outcome, so a feature that merely
- * repeats age or volume is as useful after the shuffle as before it.
+ * Shuffles the outcome together with the reference's variables, and with the part of each feature
+ * that those variables predict. Only each feature's residual is paired with another patient's
+ * outcome. A feature that merely repeats age or volume is therefore as useful after the shuffle as
+ * before it.
  */
 function shuffled(plan: Plan, random: Random): CohortData {
   const { data, samples } = plan
@@ -72,9 +76,10 @@ export function permutedScore(original: Plan, permutation: number): number | nul
   const random = original.random.fork(`permutation ${permutation}`)
   const { settings } = original
   const scheme = referenceScheme(original)
-  // Whole sites are held out alike whatever the outcomes, and are treated as in the real analysis.
+  // Leave-one-site-out has the same folds after a shuffle, so ComBat keeps the study's setting for
+  // new sites.
   const bySite = settings.validation[scheme].use === 'leave-one-site-out'
-  const models = bySite ? settings.models : settings.models.map(leavingNewSites)
+  const models = bySite ? settings.models : settings.models.map(withNewSitesUnadjusted)
   const plan = planOf(shuffled(original, random), { ...settings, models }, random)
   const folds = foldsOf(plan, scheme, 0).map((fold, number) => {
     const own = random.fork(number)
@@ -85,7 +90,7 @@ export function permutedScore(original: Plan, permutation: number): number | nul
   return finiteOrNull(discriminationOf(plan.samples.outcome, blocks)())
 }
 
-/** `observed` is one repeat's score too, so that like is compared with like. */
+/** `observed` must be the score of a single repeat, as the permuted scores are. */
 export function permutationTestOf(
   observed: number,
   scores: readonly (number | null)[],

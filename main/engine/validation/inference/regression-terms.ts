@@ -9,7 +9,10 @@ export interface Term {
 
 export const mostTerms = 50
 
-/** Two numbers with gaps, such as 0, 1 and an empty cell, are a category whose third level is missing. */
+/**
+ * A column with two values and some missing ones, such as 0, 1 and empty, becomes a category with a
+ * level for missing.
+ */
 function asCategoryIfCoded(column: Column): Column {
   if (column.levels || column.values.every(Number.isFinite)) return column
   const codes = [...new Set(column.values.filter(Number.isFinite))].sort((a, b) => a - b)
@@ -36,26 +39,39 @@ function termsOf(column: Column): Term[] {
 }
 
 interface CompleteTerms {
-  /** Those of the candidates that have every numeric covariate. The terms' values are theirs. */
+  /**
+   * The candidates that have a value for every numeric covariate. The terms have a value for each
+   * of them.
+   */
   readonly cases: number[]
   readonly terms: Term[]
   /** The same terms, by the covariate that they come from. */
   readonly byColumn: Term[][]
-  /** The covariates that lost cases, and those that have no term because they do not vary. */
-  readonly gapped: Column[]
+  /**
+   * `incomplete` are the covariates whose missing values excluded cases. `constant` are those that do
+   * not vary, and so have no term.
+   */
+  readonly incomplete: Column[]
   readonly constant: Column[]
 }
 
-/** Covariates as the terms of a regression that a paper would print. `candidates` index their values. */
+/**
+ * Turns covariates into the terms of a complete-case regression. `candidates` are indices into
+ * their values.
+ */
 export function completeTerms(
   covariates: readonly Column[],
   candidates: readonly number[],
 ): CompleteTerms {
   const columns = covariates.map(asCategoryIfCoded)
-  const gapped = columns.filter(({ levels, values }) => !levels && !values.every(Number.isFinite))
-  const cases = candidates.filter((i) => gapped.every(({ values }) => Number.isFinite(values[i])))
+  const incomplete = columns.filter(
+    ({ levels, values }) => !levels && !values.every(Number.isFinite),
+  )
+  const cases = candidates.filter((i) =>
+    incomplete.every(({ values }) => Number.isFinite(values[i])),
+  )
   const kept = columns.map((column) => ({ ...column, values: takeNumbers(column.values, cases) }))
   const constant = kept.filter(({ values }) => new Set(values).size < 2)
   const byColumn = kept.filter((column) => !constant.includes(column)).map(termsOf)
-  return { cases, terms: byColumn.flat(), byColumn, gapped, constant }
+  return { cases, terms: byColumn.flat(), byColumn, incomplete, constant }
 }

@@ -20,9 +20,10 @@ export function defined(estimate: Estimate): Estimate | null {
 }
 
 /**
- * How far below a Brier score its score interval reaches. As in Wilson's interval, the variance is
- * that at the limit: a calibrated model that scores B has squared errors of variance 4 B (B₀ − B),
- * where B₀ is the uninformed score. A model that happened to learn nothing shows none of it.
+ * The lower margin of a Brier score's interval. As in Wilson's interval, it uses the variance at
+ * the limit. A calibrated model that scores B has squared errors with a variance of 4 B (B₀ − B),
+ * where B₀ is the score with no information. The bootstrap misses that variance if the model
+ * happened to learn nothing.
  */
 function brierMargin(value: number, uninformed: number, count: number): number {
   const [score, k] = [Math.min(value, uninformed), (4 * z95 ** 2) / count]
@@ -37,7 +38,10 @@ function brierMargin(value: number, uninformed: number, count: number): number {
 export class Resampling {
   /** How many times each patient was drawn. A patient may have thousands of samples. */
   private readonly counts: Uint8Array[]
-  /** By sample: its patient's place, in the order of the patients' first samples. */
+  /**
+   * For each sample, its patient's index. Patients are numbered in the order of their first
+   * samples.
+   */
   private readonly owners: Int32Array
   private readonly patientCount: number
 
@@ -47,7 +51,8 @@ export class Resampling {
     random: Random,
     readonly inflation = 1,
   ) {
-    // They are not drawn within each outcome: a Brier score varies most with the number of events.
+    // The bootstrap is not stratified by outcome, because a Brier score varies most with the number
+    // of events.
     const patients = strataOf(samples).flat()
     this.patientCount = patients.length
     const owners = (this.owners = new Int32Array(samples.patients.length))
@@ -63,7 +68,10 @@ export class Resampling {
     })
   }
 
-  /** The percentile interval, inflated, and widened to hold `atLeast`. No score is under `least` or over 1. */
+  /**
+   * The inflated percentile interval, widened to contain `atLeast`. Its limits stay between `least`
+   * and 1.
+   */
   estimate({ value, draws }: Draws, atLeast?: Interval, least = 0): Estimate {
     const sorted = draws.filter(Number.isFinite).sort()
     const bound = (p: number): number =>
@@ -77,12 +85,14 @@ export class Resampling {
     }
   }
 
-  /** Wilson's interval of a share of so many independent cases, inflated. */
+  /**
+   * Wilson's interval of a proportion among `count` independent cases, with its variance inflated.
+   */
   shareInterval(share: number, count: number): Interval {
     return proportionInterval(share, count / this.inflation)
   }
 
-  /** With `base`, a sample weighs that much each time it is drawn. */
+  /** Computes a statistic in every resample. `base` gives the samples' own weights. */
   draw(statistic: Statistic, base?: Float64Array): Draws {
     const { owners } = this
     const weights = new Float64Array(owners.length)
@@ -114,20 +124,27 @@ export class Resampling {
     }))
   }
 
-  /** Resampling gives three right out of three no width at all, so Wilson's interval is the floor. */
+  /**
+   * The bootstrap gives three right answers out of three an interval of no width, so it is widened
+   * to at least Wilson's.
+   */
   proportion(numerators: Float64Array, denominators: Float64Array): Estimate {
     const drawn = this.ratio(numerators, denominators)
-    return this.estimate(drawn, this.shareInterval(drawn.value, this.patientsBehind(denominators)))
+    return this.estimate(
+      drawn,
+      this.shareInterval(drawn.value, this.effectivePatients(denominators)),
+    )
   }
 
   /**
-   * A mean squared error. Predictions that hardly vary leave resampling nothing to move, although
-   * other patients would give another fit. So the floor is the variance that fitting one number adds.
-   * With two classes, `uninformed` is the score of always predicting the prevalence.
+   * A mean squared error. Nearly constant predictions hardly vary in the bootstrap, although other
+   * patients would give another fit. The interval therefore has at least the variance that comes
+   * from fitting one parameter. With two classes, `uninformed` is the score of always predicting
+   * the prevalence.
    */
   squaredError(errors: Float64Array, weights: Float64Array, uninformed?: number): Estimate {
     const drawn = this.ratio(errors, weights)
-    const count = this.patientsBehind(weights)
+    const count = this.effectivePatients(weights)
     const margin = (z95 * Math.sqrt(2 * this.inflation) * drawn.value) / count
     const below =
       uninformed === undefined ? 0 : brierMargin(drawn.value, uninformed, count / this.inflation)
@@ -137,8 +154,8 @@ export class Resampling {
     })
   }
 
-  /** How many independent cases some weights on the samples amount to, at most. */
-  patientsBehind(weights: Numbers): number {
+  /** An upper limit on the number of independent cases behind some sample weights. */
+  effectivePatients(weights: Numbers): number {
     return Math.min(
       sum(weights),
       countPatients(this.samples, (i) => weights[i] > 0),

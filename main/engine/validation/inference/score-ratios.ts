@@ -12,7 +12,7 @@ import { countPatients, patientWeights, type Samples } from '../splitting/sample
 import { completeTerms, mostTerms } from './regression-terms'
 import type { Ratio, ScoreRatio } from '../result-parts'
 
-/** Columns by sample. */
+/** The variables to adjust for, by sample. `others` are the volume and the site. */
 export interface Adjustment {
   readonly covariates: readonly Column[]
   readonly others: readonly Column[]
@@ -37,7 +37,8 @@ function fitOf(
   })
   const plain = fitLogistic(centred, positive, { weights })
   const ridge = columns.map(weakPrecision)
-  // Where the outcomes are nearly separated, an estimate is finite but less certain than the prior.
+  // With nearly separated outcomes, an estimate is finite but its variance exceeds the prior's.
+  // Shrink it then too.
   const isVague = (error: number, j: number): boolean =>
     Number.isFinite(error) && error ** 2 * ridge[j] > 1
   const isShrunk = !plain.converged || plain.standardErrors.some(isVague)

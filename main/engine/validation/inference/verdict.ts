@@ -83,7 +83,7 @@ interface Findings {
   readonly addedValue: AddedValue
 }
 
-/** Whether the features added anything, and the figures behind that. */
+/** The verdict's paragraph: whether the features added anything, and the figures behind that. */
 export function verdictOf(
   { cohort, validations, reference, addedValue }: Findings,
   usesImages: boolean,

@@ -25,7 +25,10 @@ export function baselinesOf(data: CohortData): Baseline[] {
   ]
 }
 
-/** A plain logistic or Cox regression on some rows, which is what the default model is without features. */
+/**
+ * Fits a plain logistic or Cox regression. The default model is exactly that when it has no
+ * features.
+ */
 export function fitBaseline(
   plan: Plan,
   columns: readonly Column[],

@@ -28,13 +28,16 @@ const membersOf = ({ settings }: Plan, inner: InnerScores): number[] =>
     inner.map((scores) => scores[argMax(scores)]),
   )
 
-/** Survival probabilities play no part in the comparison. */
+/** The comparison does not need survival probabilities, so skip them. */
 const forRanking = (plan: Plan): Plan => ({
   ...plan,
   settings: { ...plan.settings, horizonsDays: [] },
 })
 
-/** Whether the candidates that the fold chose keep every column of the reference already. */
+/**
+ * Whether the models that the fold chose already have every variable of the reference as a
+ * protected covariate.
+ */
 function hasAll(
   { candidates }: Plan,
   members: readonly number[],

@@ -9,7 +9,10 @@ import { stepAt } from '../../survival/survival'
 import type { Plan } from '../plan'
 import { acquisitionVariables, knownVariables } from './variables'
 
-/** Lets the effect of a number have one slope below `at` and another above: a linear spline. */
+/**
+ * A linear spline with its knot at `at`, so that a numeric variable can have another slope on each
+ * side.
+ */
 export const bend = z.strictObject({ variable: name, at: z.number() })
 export type Bend = z.infer<typeof bend>
 
@@ -20,7 +23,10 @@ export interface Terms {
   readonly bends: readonly Bend[]
 }
 
-/** The p under which each joins. A needless term costs little, and a missing one is credited to the features. */
+/**
+ * The p-value under which a term joins the reference. A needless term costs little, but the effect
+ * of an omitted one would be credited to the features.
+ */
 const acquisitionP = 0.05
 const bendP = 0.01
 
@@ -30,7 +36,7 @@ export function bentColumn({ role, values }: Column, own: Bend): Column {
   return { name: bendName(own), role, values: values.map((value) => Math.abs(value - own.at)) }
 }
 
-/** With the mean in place of each missing value. */
+/** Replaces each missing value by the mean. */
 export function filled(values: Float64Array): Float64Array {
   const centre = mean(values.filter(Number.isFinite)) || 0
   return values.map((value) => (Number.isFinite(value) ? value : centre))
@@ -43,7 +49,7 @@ function designOf({ values, levels }: Column, rows: Numbers): Float64Array[] {
   return [...new Set(own)].map((code) => own.map((value) => Number(Object.is(value, code))))
 }
 
-/** A constant and the columns, on some rows. */
+/** An orthonormal basis of the intercept and the columns, on some rows. */
 export function basisOf(columns: readonly Column[], rows: Numbers): Basis {
   const constant = new Float64Array(rows.length).fill(1)
   return newDirections([constant, ...columns.flatMap((column) => designOf(column, rows))])
@@ -57,9 +63,10 @@ function outcomeScores(outcome: Outcome): Float64Array[] {
 }
 
 /**
- * The known variables, then the acquisition that predicts the outcome beyond them, then a bend for
- * each number whose effect is not straight, which features could otherwise take the credit for.
- * It sees the outcomes of `training` and of no other row.
+ * Chooses the reference model's terms, from the outcomes of the `training` rows only. It starts
+ * with the known variables. It adds each acquisition variable that predicts the outcome beyond
+ * them, and then a spline for each non-linear effect. The features would otherwise get the credit
+ * for these.
  */
 export function referenceTerms({ data, samples }: Plan, training: Int32Array): Terms {
   const rows = [...new Map(Array.from(training, (row) => [samples.ofRow[row], row])).values()]

@@ -31,7 +31,7 @@ export function clinicalVariables(data: CohortData): Column[] {
     .map((column) => ({ ...column, role }))
 }
 
-/** The cube root, a length, is far less skewed than the volume. */
+/** Uses the cube root, which is far less skewed than the volume. */
 export function volumeVariables({ volume }: Pick<CohortData, 'volume'>): Column[] {
   return volume?.some(Number.isFinite)
     ? [{ name: volumeName, role, values: volume.map(Math.cbrt) }]
@@ -49,7 +49,10 @@ export function siteVariables(data: CohortData): Column[] {
     : []
 }
 
-/** The variables that every reference has. A covariate with the volume's name stands for it. */
+/**
+ * The variables that are always in the reference. A covariate with the volume's name replaces the
+ * measured volume.
+ */
 export function knownVariables(data: CohortData): Column[] {
   const clinical = clinicalVariables(data)
   const volume = clinical.some(({ name }) => name === volumeName) ? [] : volumeVariables(data)

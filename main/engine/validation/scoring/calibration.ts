@@ -17,7 +17,10 @@ const samplesPerBin = 15
 /** Kept within ±7, since a tree can give a probability of 0 or 1. */
 export const logOddsOf = (p: number): number => Math.max(-7, Math.min(7, Math.log(p / (1 - p))))
 
-/** Of a logistic regression of the outcome on the predicted log odds. Null where it has no finite value. */
+/**
+ * The slope of a logistic regression of the outcome on the predicted log odds. Null if it has no
+ * finite value.
+ */
 export function calibrationSlope({
   probabilities,
   positive,

@@ -38,7 +38,7 @@ export function classificationScores(
     const negatives = tested.map((one, i) => one - positives[i])
     const hits = called.map((share, i) => share * positive[i])
     const rejections = negatives.map((one, i) => one * (1 - called[i]))
-    const patients = resampling.patientsBehind(positives)
+    const patients = resampling.effectivePatients(positives)
     const forecast = { probabilities: probabilityOf(label), positive, weights: tested }
     const scores: ClassScores = {
       name,

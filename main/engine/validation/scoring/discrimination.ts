@@ -70,7 +70,7 @@ export function discriminationOf(outcome: Outcome, blocks: readonly Block[]): St
   return (weights) => meanOfDefined(shares.map((share) => share(weights)))
 }
 
-/** All that `discriminationFrom` needs of a block, however many samples it has. */
+/** A block's counts of pairs, which are all that `discriminationFrom` needs. */
 export function pairsIn(outcome: Outcome, block: Block): PairCount[] {
   return countersOf(outcome).map((counterOf) => counterOf(block)())
 }

@@ -11,7 +11,10 @@ import { predictedClass } from './predicted-class'
 import type { ForecastScores } from './scores'
 import { middleHorizon } from './survival-scores'
 
-/** With fewer patients on either side, an interval is too wide to say much, and a slope is not fitted. */
+/**
+ * With fewer patients than this with or without the outcome, intervals are too wide to be useful,
+ * and no slope is fitted.
+ */
 export const fewestToJudge = 10
 
 /** All lists are by sample, and averaged over the repeats. */
@@ -39,7 +42,7 @@ function scoresOf(
   const fit = isTooSmall ? null : calibrationSlope(decisions)
   // The weights count samples, and the standard error should count patients.
   const widening = Math.sqrt(
-    (resampling.inflation * sum(weights)) / resampling.patientsBehind(weights),
+    (resampling.inflation * sum(weights)) / resampling.effectivePatients(weights),
   )
   const margin = z95 * widening * (fit?.standardError ?? 0)
   return {
@@ -62,7 +65,7 @@ function scoresOf(
     ),
     observed: {
       value: observed,
-      ...resampling.shareInterval(observed, resampling.patientsBehind(weights)),
+      ...resampling.shareInterval(observed, resampling.effectivePatients(weights)),
     },
     predicted: sum(weighted((i) => probabilities[i])) / sum(weights),
     slope: fit && { value: fit.slope, low: fit.slope - margin, high: fit.slope + margin },
@@ -96,7 +99,10 @@ function ofClass(outcome: ClassOutcome, label: number, blocks: readonly Block[])
   ])
 }
 
-/** Censoring is estimated among these samples alone. Undefined if none was followed to the day, and some may be alive. */
+/**
+ * Estimates the censoring from these samples alone. Undefined if their follow-up ended before the
+ * day without all having had the event.
+ */
 function ofHorizon(
   survival: Survival,
   day: number,
@@ -105,7 +111,8 @@ function ofHorizon(
 ): Decisions | undefined {
   const members = [...new Set(blocks.flatMap(({ samples }) => samples))]
   const status = statusOn(takeSurvival(survival, members), day)
-  // The weights of the known cases stand in for the censored ones, unless the last of all was censored.
+  // The weights add up to the number of samples, unless the longest follow-up was censored before
+  // the day.
   if (sum(status.weights) < members.length - 1e-6) return undefined
   const positive = new Uint8Array(survival.days.length)
   const weights = new Float64Array(survival.days.length)

@@ -49,7 +49,9 @@ function groupScores(
   }
 }
 
-/** `groups` are by sample. Every group with a tested sample is scored by what can be scored. */
+/**
+ * `groups` are by sample. Each group with a tested sample gets the scores that are defined for it.
+ */
 export function scoresByGroup(
   blocks: readonly Block[],
   groups: readonly (string | null)[],

@@ -16,10 +16,11 @@ export interface Ranked {
 }
 
 /**
- * The score interval of an AUC, or that of a proportion of `pairs` where small folds leave so few
- * that it is wider. A model that tells no samples apart has exactly a half.
+ * The narrowest interval that an AUC may have: Hanley and McNeil's score interval. If small folds
+ * leave few pairs, it is widened to Wilson's interval for that many pairs. A constant model scores
+ * exactly 0.5, and needs no minimum.
  */
-export function aucFloor(
+export function narrowestAucInterval(
   { value, draws }: Draws,
   resampling: Resampling,
   positives: number,
@@ -63,7 +64,13 @@ export function classAuc(
     countPatients(resampling.samples, (i) => ranked.has(i) && positive[i] === side),
   )
   const auc = resampling.draw(aucOf(paired, label, positive))
-  const floor = aucFloor(auc, resampling, positives, negatives, sum(paired.map(pairsOf)))
+  const floor = narrowestAucInterval(
+    auc,
+    resampling,
+    positives,
+    negatives,
+    sum(paired.map(pairsOf)),
+  )
   return { estimate: resampling.estimate(auc, floor), draws: auc.draws }
 }
 
@@ -77,18 +84,22 @@ function meanAuc(outcome: ClassOutcome, blocks: readonly Block[], resampling: Re
   return { estimate: resampling.estimate({ value, draws }, intervalOfMean(estimates)), draws }
 }
 
-/** With few events, resampling is too sure of a C-index, so its floor rests on the events there are. */
+/**
+ * With few events, the bootstrap interval of a C-index is too narrow, so its minimum width comes
+ * from the number of events.
+ */
 function concordance(survival: Survival, blocks: readonly Block[], resampling: Resampling): Ranked {
   const pairs = blocks.map((block) => pairsIn(resampling.samples.outcome, block)[0].pairs)
   const paired = blocks.filter((_, n) => pairs[n] > 0)
   const ranked = [...samplesIn(paired)].sort((a, b) => a - b)
   const byPatient = placesOf(ranked.map((sample) => resampling.samples.patients[sample]))
   const cases = [...byPatient.values()].map(([first]) => ranked[first])
-  // Two classes of n patients each give the AUC of noise the variance (2n + 1) / 12n². Solve for n.
+  // For noise, the AUC of two classes of n patients has a variance of (2n + 1) / 12n². Find the n
+  // that gives this C-index's variance.
   const scaled = 12 * concordanceNullVariance(takeSurvival(survival, cases))
   const size = (1 + Math.sqrt(1 + scaled)) / scaled || 1
   const index = resampling.draw(discriminationOf(resampling.samples.outcome, paired))
-  const floor = aucFloor(index, resampling, size, size, sum(pairs))
+  const floor = narrowestAucInterval(index, resampling, size, size, sum(pairs))
   return { estimate: resampling.estimate(index, floor), draws: index.draws }
 }
 

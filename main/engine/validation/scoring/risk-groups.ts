@@ -63,7 +63,8 @@ export function predictedGroups(
 ): RiskGroups | null {
   const { outcome, patients } = plan.samples
   const survival = sampleSurvival(plan)
-  // Where a patient's samples are of several classes, as regions are, the patient has no group.
+  // If a patient's samples are of several classes, as regions can be, the patient has no single
+  // predicted group.
   const isOneClass = (own: number[]): boolean =>
     outcome.kind === 'survival' || own.every((i) => outcome.labels[i] === outcome.labels[own[0]])
   if (!survival || ![...placesOf(patients).values()].every(isOneClass)) return null

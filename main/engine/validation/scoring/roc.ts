@@ -1,12 +1,14 @@
 import { countUpTo, mean, type Numbers, placesOf, sum } from '../../statistics/descriptive'
 import { type Block, pool } from '../splitting/samples'
 
-/** Where one prediction stands among those of the other side, within its block. */
+/** How one prediction ranks among those of the other class, within its block. */
 export interface Placement {
   readonly sample: number
   readonly positive: boolean
   readonly opponents: number
-  /** The opponents that it is ranked rightly against, and those that it ties with. */
+  /**
+   * How many samples of the other class it is ranked correctly against, and how many it ties with.
+   */
   readonly right: number
   readonly tied: number
 }
@@ -40,12 +42,15 @@ export function placementsOf(
   })
 }
 
-/** A block's curve has a step for each negative, so that the mean of tiny blocks' curves is flat. */
+/**
+ * A block's ROC curve has one step for each negative sample, so the mean curve of smaller blocks is
+ * too coarse.
+ */
 const fewestForACurve = 50
 
 /**
- * Small folds are ranked together, but only those that hold the same classes: the others were
- * trained on other class shares, which lean away from their own patients.
+ * Pools small folds for the ROC curve, but only folds with the same class counts. A fold that holds
+ * out more of a class trains on less of it, so pooling unlike folds would lower the curve.
  */
 export function blocksToDraw(blocks: readonly Block[], labels: Numbers): readonly Block[] {
   if (mean(blocks.map(({ samples }) => samples.length)) >= fewestForACurve) return blocks

@@ -18,7 +18,7 @@ export interface ClassScores {
   readonly f: Estimate | null
   /**
    * [1 − specificity, sensitivity], from (0, 0) to (1, 1). Its area is the AUC, unless the folds
-   * are small: it then ranks together those that hold the same classes, and the AUC does not.
+   * are small. The curve then pools the folds with the same class counts, and the AUC does not.
    */
   readonly roc: readonly (readonly [number, number])[]
   readonly calibration: Calibration
@@ -32,7 +32,7 @@ export interface Calibration {
     readonly observed: Estimate
     readonly samples: number
   }[]
-  /** The observed rate less the mean prediction; ideally 0. */
+  /** The observed rate minus the mean prediction. Ideally it is 0. */
   readonly offset: number
   /** Ideally 1; below it, predictions are too extreme. Null where it cannot be estimated. */
   readonly slope: number | null
@@ -77,15 +77,18 @@ export interface SurvivalScores {
 
 export type Scores = ClassificationScores | SurvivalScores
 
-/** One score less another on the same patients. `p` is under 0.05 exactly when the interval excludes 0. */
+/**
+ * One score minus another, in the same patients. `p` is under 0.05 exactly when the interval
+ * excludes 0.
+ */
 export interface Difference {
   readonly difference: Estimate
   readonly p: number
 }
 
 /**
- * Two procedures on the same folds: the first less the second, in AUC or C-index. No p-value is
- * adjusted for the number of comparisons. Results of method 1 have no `p`.
+ * Compares two procedures on the same folds: the first's AUC or C-index minus the second's. No
+ * p-value is adjusted for the number of comparisons. Results of method 1 have no `p`.
  */
 export interface Comparison extends Partial<Difference> {
   readonly first: string
@@ -106,7 +109,7 @@ export interface ForecastScores {
   /** Patients who are known to have the outcome, and known not to. */
   readonly cases: number
   readonly controls: number
-  /** With under ten of either. There is then no slope. */
+  /** True if there are fewer than ten cases or ten controls. There is then no slope. */
   readonly isTooSmall: boolean
   readonly sensitivity: Estimate | null
   readonly specificity: Estimate | null

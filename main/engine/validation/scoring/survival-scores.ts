@@ -3,7 +3,7 @@ import { statusOn } from '../../survival/censoring-weights'
 import type { Survival } from '../../survival/survival'
 import { calibrationOf, decisionCurveOf } from './calibration'
 import { aucOf } from './discrimination'
-import { aucFloor, type Ranked } from './ranking'
+import { narrowestAucInterval, type Ranked } from './ranking'
 import { defined, type Resampling } from '../inference/resampling'
 import { type Block, meanBySample } from '../splitting/samples'
 import type { HorizonScores, SurvivalScores } from './scores'
@@ -15,11 +15,11 @@ export function defaultHorizons({ days, events }: Survival): number[] {
   return [...new Set(deciles.map((day) => Math.max(1, Math.round(day))))]
 }
 
-/** The place of the horizon that stands for them all, where only one can be shown. */
+/** The index of the middle horizon, which is used where only one can be shown. */
 export const middleHorizon = (horizonsDays: readonly number[]): number =>
   (horizonsDays.length - 1) >> 1
 
-/** By the trapezoid rule. */
+/** The integrated Brier score, by the trapezoid rule. */
 function meanBrier(horizons: readonly HorizonScores[]): number | null {
   const points = horizons.flatMap(({ day, brier }) => (brier ? [{ day, value: brier.value }] : []))
   if (points.length < 2) return null
@@ -44,7 +44,7 @@ export function survivalScores(
     const { positive } = status
     const weights = status.weights.map((weight, i) => (means[i] ? weight : 0))
     const [cases, controls] = [1, 0].map((side) =>
-      resampling.patientsBehind(weights.map((weight, i) => (positive[i] === side ? weight : 0))),
+      resampling.effectivePatients(weights.map((weight, i) => (positive[i] === side ? weight : 0))),
     )
     if (cases === 0 || controls === 0) return []
     // Uno's cumulative/dynamic AUC and Graf's Brier score, both weighted for censoring.
@@ -59,7 +59,9 @@ export function survivalScores(
     return [
       {
         day,
-        auc: defined(resampling.estimate(auc, aucFloor(auc, resampling, cases, controls))),
+        auc: defined(
+          resampling.estimate(auc, narrowestAucInterval(auc, resampling, cases, controls)),
+        ),
         brier: defined(brier),
         calibration: calibrationOf(forecast, resampling),
         decisionCurve: decisionCurveOf(forecast, resampling),

@@ -47,7 +47,9 @@ export function patientFolds(dataset: Patients, foldCount: number, random: Rando
   })
 }
 
-/** As many of `foldCount` folds as can each hold two patients, so that each has a pair to rank. */
+/**
+ * Like `patientFolds`, but with fewer folds if needed, so that each holds two patients to compare.
+ */
 export function pairedFolds(dataset: Patients, foldCount: number, random: Random): Fold[] {
   const most = Math.max(2, Math.ceil(new Set(dataset.patients).size / 2))
   return patientFolds(dataset, Math.min(foldCount, most), random)

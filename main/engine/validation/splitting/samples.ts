@@ -9,8 +9,8 @@ export interface Samples {
 }
 
 /**
- * What is predicted of one sample: a probability for each class, or else its risk followed by its
- * probability of surviving each horizon.
+ * One sample's prediction: a probability for each class. For survival, it is the risk, followed by
+ * the probability of surviving to each horizon.
  */
 export type Prediction = readonly number[]
 
@@ -19,7 +19,10 @@ export interface Block {
   /** Indices into the samples. */
   readonly samples: readonly number[]
   readonly predictions: readonly Prediction[]
-  /** For two classes: the threshold of the fit behind each prediction. Without, the most probable class is predicted. */
+  /**
+   * For two classes: the threshold of the fit that made each prediction. If absent, the most
+   * probable class is predicted.
+   */
   readonly thresholds?: readonly number[]
 }
 

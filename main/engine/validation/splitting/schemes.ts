@@ -15,7 +15,10 @@ export interface Scheme<Params extends z.ZodObject = z.ZodObject> extends Entry<
    * the same fitted model are compared, so that differences of scale between fits cannot matter.
    */
   readonly pooled: boolean
-  /** Why it could not divide such patients. The check of a study asks before measuring. */
+  /**
+   * Says why the scheme cannot be used on these patients. The study check asks this before
+   * measuring.
+   */
   obstacle?(known: { readonly siteCount: number }): Message | undefined
   describe(params: z.output<Params>): string
   /** One repeat. Within it no patient is held out twice. */
@@ -176,9 +179,10 @@ export const describeScheme = (choice: Choice): string =>
   entryOf(schemes, choice.use).describe(choice)
 
 /**
- * A pooled scheme ranks patients whom different fits scored, and each fit leans away from the patient
- * that it left out. A reference of a few categories then scores far too low, and noise seems to add
- * to it. So added value needs a scheme that ranks within folds.
+ * A pooled scheme compares patients who were scored by different fits, and each fit is biased
+ * against the patient that it left out. A reference with a few categories then scores far too low,
+ * so noise seems to add to it. Added value therefore needs a scheme that compares patients within
+ * folds.
  */
 export function withFoldsForReference(validation: Choice[]): Choice[] {
   const allPooled = validation.every(({ use }) => entryOf(schemes, use).pooled)

@@ -9,7 +9,7 @@ import type { Plan } from '../plan'
 import { scoredClasses } from '../scoring/discrimination'
 import type { CohortContributions } from '../result-parts'
 
-/** A cohort of more samples than the first number is shown by the second. */
+/** A cohort of more than `mostSamples` is thinned to `thinnedSamples`. */
 const [mostSamples, thinnedSamples] = [800, 500]
 const mostFeatures = 15
 const mostClasses = 6
@@ -22,7 +22,7 @@ interface Part {
 
 const sizeOf = (part: Pick<Part, 'contributions'>): number => mean(part.contributions.map(Math.abs))
 
-/** A sample with several rows has their mean. */
+/** One model's contributions. A sample with several rows gets their mean. */
 function partsOf(
   pipeline: FittedPipeline,
   { predictors, rows }: HeldOut,
@@ -42,7 +42,7 @@ function partsOf(
   return { scale, parts }
 }
 
-/** From 0 for the lowest value to 1 for the highest, however many samples share them. */
+/** From 0 for the lowest value to 1 for the highest, even if those values are tied. */
 function percentilesOf(values: readonly number[]): number[] {
   const own = ranks(values)
   const [low, high] = [Math.min(...own), Math.max(...own)]
@@ -65,7 +65,10 @@ function meanShares(byMember: readonly (readonly Part[])[]): Part[] {
   })
 }
 
-/** `leading` names the columns to try first, for a model whose every column takes a prediction of its own. */
+/**
+ * Some models need a new prediction for each column's contribution. For them, the `leading` columns
+ * are computed first.
+ */
 export function cohortContributions(
   plan: Plan,
   model: FinalModel,

@@ -35,7 +35,7 @@ export function cohortOf(plan: Plan): Cohort {
   }
 }
 
-/** The first of the names, in their order, that are numeric features. */
+/** The values of the first numeric features among `names`. */
 export function featureValuesOf(
   { data, samples }: Plan,
   names: readonly string[],

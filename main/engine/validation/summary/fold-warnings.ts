@@ -2,7 +2,7 @@ import { mergeNotes } from '../../merge-notes'
 
 const mostNotes = 10
 
-/** What the fits had to work round, commonest first. */
+/** The notes from the folds' fits, the most common first. */
 export function foldWarnings(folds: readonly { readonly notes: readonly string[] }[]): string[] {
   return mergeNotes(
     folds.map(({ notes }) => notes),
@@ -13,5 +13,5 @@ export function foldWarnings(folds: readonly { readonly notes: readonly string[]
     .map(({ text, sources }) => `In ${sources.length} of ${folds.length} folds: ${text}`)
 }
 
-/** Results keep all their warnings in one list, and these are known by how they begin. */
+/** Results keep all warnings in one list, so a fold's warning is recognised by its first words. */
 export const isFoldWarning = (warning: string): boolean => /^In \d+ of \d+ folds: /.test(warning)

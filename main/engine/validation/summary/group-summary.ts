@@ -6,7 +6,7 @@ import { scoresByGroup } from '../scoring/groups'
 import type { Block } from '../splitting/samples'
 import type { GroupedScores } from '../result-parts'
 
-/** Covariates that the study did not name as subgroups are shown too, while they stay few and simple. */
+/** Other categorical covariates are shown too, up to this many and with up to this many levels. */
 const [mostUnasked, mostUnaskedLevels] = [4, 6]
 
 /** The whole cohort's held-out predictions within each subgroup, and within the levels of categorical covariates. */
@@ -19,7 +19,7 @@ export function groupsOf(
   const unasked = clinicalVariables(data)
     .filter(({ name, levels, values }) => {
       const count = new Set(values.filter(Number.isFinite)).size
-      // Two numbers, such as 0 and 1, are a category too.
+      // A numeric covariate with two values, such as 0 and 1, is a category too.
       return (
         !settings.subgroups.includes(name) && count > 1 && count <= (levels ? mostUnaskedLevels : 2)
       )

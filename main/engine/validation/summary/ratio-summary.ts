@@ -1,14 +1,14 @@
 import { type Column, takeNumbers } from '../../learning/dataset'
 import { mean } from '../../statistics/descriptive'
 import type { FoldResult } from '../fitting/run-fold'
-import { inflationOfGroups } from '../inference/inflation'
+import { inflationOfMeanPredictions } from '../inference/inflation'
 import { scoreRatios } from '../inference/score-ratios'
 import type { Plan } from '../plan'
 import { clinicalVariables, knownVariables } from '../reference/variables'
 import { meanBySample } from '../splitting/samples'
 import type { HeldOutRatios } from '../result-parts'
 
-/** From each sample's mean feature score over the folds that held it out. */
+/** The ratios of each sample's feature score, averaged over the folds that held it out. */
 export function heldOutRatios(plan: Plan, folds: readonly FoldResult[]): HeldOutRatios[] {
   const { data, samples } = plan
   const firstRows = samples.rows.map(([row]) => row)
@@ -21,7 +21,7 @@ export function heldOutRatios(plan: Plan, folds: readonly FoldResult[]): HeldOut
     covariates: known.slice(0, clinicalCount),
     others: known.slice(clinicalCount),
   }
-  const varianceInflation = inflationOfGroups(folds)
+  const varianceInflation = inflationOfMeanPredictions(folds)
   return (['model', 'signature'] as const).map((of) => {
     const byFold = folds.map(({ featureScores }) => featureScores?.[of] ?? [])
     const scores = byFold[0].map((_, k) => {

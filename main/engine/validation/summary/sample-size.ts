@@ -86,7 +86,7 @@ export function sampleSizeOf(plan: Plan, headline: Estimate): SampleSize {
     )
     return { basis, rSquared, highestRSquared, patients, risk, supportedParameters }
   }
-  // A score that may be chance implies an R² near 0, and so a sample size without limit.
+  // A score near chance implies an R² near 0 and an unlimited sample size, so it gives no scenario.
   const isInformed = heldOut && headline.low > 0.5 && heldOut.rSquared < heldOut.highestRSquared
   return {
     parameters: { features, covariates },

@@ -7,7 +7,7 @@ import { blocksOf } from '../scoring/evaluation'
 import { forecastScores } from '../scoring/forecast-scores'
 import { rankingOf } from '../scoring/ranking'
 
-/** The signature of all patients, with what the signatures of the first validation's folds did. */
+/** The signature fitted to all patients, with the held-out performance of the folds' signatures. */
 export function summariseSignature(
   plan: Plan,
   { arm, selected, explanation, formula }: FinalFit['signature'],

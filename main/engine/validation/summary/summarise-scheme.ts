@@ -5,7 +5,7 @@ import { accuracyOf, discriminationOf, finiteOrNull } from '../scoring/discrimin
 import { blocksOf, evaluate, type Evaluated, type Layout } from '../scoring/evaluation'
 import { vote } from '../fitting/final-model'
 import { thresholdOf } from '../fitting/threshold'
-import { inflationOfGroups, resamplingOf } from '../inference/inflation'
+import { inflationOfMeanPredictions, resamplingOf } from '../inference/inflation'
 import { isPooled, type Plan } from '../plan'
 import { type Baseline, baselinesOf } from '../reference/baselines'
 import { siteScoresOf } from '../scoring/groups'
@@ -55,7 +55,8 @@ function baselineBlocks(
     ),
   )
   if (columns.length > 0) return blocks
-  // A training set's class shares lean away from its held-out patients, which would score below chance.
+  // A fold that holds out more of a class trains on less of it, so the training shares would score
+  // below chance. Give everyone the same prediction instead.
   const same = vote(
     blocks.map(({ predictions }) => predictions[0]),
     'mean',
@@ -121,7 +122,7 @@ export function summariseScheme(
           folds.map((fold) => overallBlock(plan, fold)),
         )
 
-  const rivals = [
+  const comparedSets = [
     byArm,
     ...(modelCount > 1
       ? settings.models.map((_, m) => candidates.filter((_, c) => c % modelCount === m))
@@ -165,18 +166,22 @@ export function summariseScheme(
         gain: { ...names(overall, baseline), ...gain, mcNemar: null },
       }
     }),
-    comparisons: rivals.flatMap(pairsOf).map(([first, second]) => ({
+    comparisons: comparedSets.flatMap(pairsOf).map(([first, second]) => ({
       ...names(first, second),
       ...compare(first.ranked, second.ranked),
       mcNemar: compareAccuracy(
         samples,
         first.evaluation.outOfFold,
         second.evaluation.outOfFold,
-        inflationOfGroups(folds),
+        inflationOfMeanPredictions(folds),
       ),
     })),
     sharedFeatures: sharedFeaturesOf(plan.candidates, stabilities),
-    riskGroups: predictedGroups(plan, overall.evaluation.outOfFold, inflationOfGroups(folds)),
+    riskGroups: predictedGroups(
+      plan,
+      overall.evaluation.outOfFold,
+      inflationOfMeanPredictions(folds),
+    ),
     ...(sites && {
       sites: siteScoresOf(
         overall.blocks,

@@ -38,7 +38,7 @@ function usesImages({ data }: Plan, { members }: FinalModel): boolean {
   )
 }
 
-/** Only what was ranked, best first. The columns that a model merely reads are in no order. */
+/** The features with a positive importance, and then the signature's, best first. */
 function leadingFeatures(
   importance: Results['importance'],
   signature: Results['signature'],

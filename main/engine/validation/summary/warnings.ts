@@ -13,8 +13,10 @@ const smallClass = 10
 const fewEvents = 20
 const nearPerfect = { classes: 0.99, survival: 0.95 }
 
-/** How well complete values rank the outcome by themselves, in whichever direction: 0.5 to 1. */
-function loneScorer(outcome: Outcome): (values: Float64Array) => number {
+/**
+ * The AUC or C-index of one column with no missing values, in its better direction: from 0.5 to 1.
+ */
+function singleColumnScorer(outcome: Outcome): (values: Float64Array) => number {
   const eitherWay = (score: number): number => Math.max(score, 1 - score)
   if (outcome.kind === 'survival') {
     const pairsOf = survivalPairsOf(outcome)
@@ -26,7 +28,8 @@ function loneScorer(outcome: Outcome): (values: Float64Array) => number {
   const members = scoredClasses(outcome).map((label) => membersOf(outcome, label))
   return (values) => {
     const scores = members.map((positive) => eitherWay(auc(values, positive)))
-    // A middle class cannot lie at either end of one column, so the best two classes speak for it.
+    // One column cannot separate a middle class from all the others, so average the two best
+    // classes.
     return mean(scores.sort((a, b) => b - a).slice(0, 2))
   }
 }
@@ -46,7 +49,7 @@ function smallClassWarnings({ classes, classPatients }: Cohort): string[] {
   ]
 }
 
-/** What can be said before any model is fitted. */
+/** The warnings that depend only on the data, and not on any fit. */
 export function dataWarnings(
   { whole, subgroups, survivalCut }: Analysis,
   cohort: Cohort,
@@ -64,11 +67,12 @@ export function dataWarnings(
       `Only ${cohort.events} patients had an event, which is too few to support more than one or two predictors.`,
     )
   }
-  const scoreOf = loneScorer(outcome)
+  const scoreOf = singleColumnScorer(outcome)
   const suspects = columns.filter(({ values }) => {
     const rows = knownRows(values)
     if (rows.length < values.length / 2) return false
-    const scorer = rows.length < values.length ? loneScorer(takeOutcome(outcome, rows)) : scoreOf
+    const scorer =
+      rows.length < values.length ? singleColumnScorer(takeOutcome(outcome, rows)) : scoreOf
     return scorer(takeNumbers(values, rows)) >= nearPerfect[outcome.kind]
   })
   if (suspects.length > 0) {

@@ -48,11 +48,16 @@ function readingOf({ link, equations }: WrittenModel): string {
 /** The table of features has the original values, and the formula has the merged levels. */
 function mergeNotes({ settings }: Results, { terms }: Equation): string[] {
   return settings.levels
-    .filter(({ variable }) => terms.some(({ name }) => name.toLowerCase() === variable.toLowerCase()))
+    .filter(({ variable }) =>
+      terms.some(({ name }) => name.toLowerCase() === variable.toLowerCase()),
+    )
     .flatMap(({ variable, merge, missing }) =>
       [...merge, { name: 'missing', values: missing }]
         .filter(({ values }) => values.length > 0)
-        .map(({ name, values }) => `For ${variable}, "${name}" includes ${listed(values.map(String))}.`),
+        .map(
+          ({ name, values }) =>
+            `For ${variable}, "${name}" includes ${listed(values.map(String))}.`,
+        ),
     )
 }
 

@@ -1,7 +1,7 @@
 import type { Validating } from '../../contract/api/models'
 import { InputError } from '../../contract/errors'
 import { message, type Note, someOf } from '../../contract/messages'
-import type { Rivals } from '../../engine/model/external-comparison'
+import type { Comparators } from '../../engine/model/external-comparison'
 import type { Characteristic } from '../../engine/model/external-validation'
 import { inputsOf } from '../../engine/model/inputs'
 import { referenceName, variablesOf } from '../../engine/model/reference'
@@ -21,7 +21,7 @@ const withoutReference =
   'This model file is from an earlier release, and does not hold its reference model, so the model cannot be compared with the clinical variables or the volume here. Train it again to get a file that does.'
 
 export interface BaselineData {
-  readonly rivals: Rivals
+  readonly comparators: Comparators
   readonly characteristics: readonly Characteristic[]
   readonly acquisition: readonly Characteristic[]
   readonly scoreRatios: readonly ScoreRatio[]
@@ -89,7 +89,7 @@ export function readBaselines(
     ),
   )
   return {
-    rivals: {
+    comparators: {
       baselines,
       variables:
         lacksBaselines || absent.size > 0
