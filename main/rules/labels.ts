@@ -8,8 +8,8 @@ export {
   namedByValue,
   namedList,
   sameName,
-  shownAs,
-  withoutGuesses,
+  withEntryName,
+  clearInferredNames,
 } from '../engine/image/cohort-labels'
 export {
   isUnnamed,

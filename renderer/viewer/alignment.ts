@@ -1,5 +1,5 @@
 import { Move } from 'lucide-react'
-import { turnedFurther } from '../../main/engine/editing/adjust'
+import { addRotation } from '../../main/engine/editing/adjust'
 import { along, between } from '../../main/engine/editing/vectors'
 import { cross, indexToWorld } from '../../main/engine/image/geometry'
 import { type Vec3, vec3 } from '../../main/engine/image/volume'
@@ -61,7 +61,7 @@ export const moveTool: Tool = {
     const from = between(centreMm, start.pointMm)
     return {
       move: ({ pointMm }) => {
-        const turned = turnedFurther(rotationDegrees, normal, from, between(centreMm, pointMm))
+        const turned = addRotation(rotationDegrees, normal, from, between(centreMm, pointMm))
         const moved = along(translationMm, between(start.pointMm, pointMm))
         changeComparison({
           adjustment: start.erasing

@@ -1,6 +1,6 @@
 import type { Volume } from '../image/volume'
 
-/** A voxel of `Atlas.structures` holds its structure's place in this list. */
+/** Each voxel of `Atlas.structures` is an index into this list. */
 export const structures = [
   'frontal',
   'temporal',
@@ -21,7 +21,7 @@ export const tissueLabels = { cortex: 1, ventricle: 2 } as const
 
 /** The labels of the Colin 27 head, whose midline is the plane x = 0. They share one grid. */
 export interface Atlas {
-  /** Every voxel belongs to a structure, even outside the brain: a tumour pushes tissue aside. */
+  /** Voxels outside the brain also have a structure, because a tumour can push tissue there. */
   readonly structures: Volume
   readonly tissues: Volume
 }

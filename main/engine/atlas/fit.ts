@@ -16,15 +16,17 @@ import {
 import { airLevel, shrink } from '../registration/working-copy'
 import { median } from '../statistics/descriptive'
 
-/** The least that an image must span along its two longer axes to hold a head. */
-export const leastHeadMm = 110
+/** The minimum extent of a head image along its two longest axes. */
+export const minHeadMm = 110
 
 /** The lengths of a grid's sides, shortest first. */
 export function extentsMm({ size, spacingMm }: Grid): number[] {
   return size.map((length, axis) => length * spacingMm[axis]).sort((a, b) => a - b)
 }
 
-/** From the atlas to the head. Both are working copies. */
+/**
+ * The initial transform from the atlas to the head. Both volumes are registration working copies.
+ */
 export function placeAtlas(atlas: Volume, head: Volume, clearlyBetter: number): Linear {
   // Some converters swap front and back in the header, so the atlas is also tried facing backwards.
   const turn = about('rigid', rotation([0, 0, Math.PI]), gridCentreMm(atlas.grid), [0, 0, 0])
@@ -35,13 +37,15 @@ export function placeAtlas(atlas: Volume, head: Volume, clearlyBetter: number): 
   return measure([backwards]) > clearlyBetter * measure([forwards]) ? backwards : forwards
 }
 
-/** Turning a head round also swaps its sides, so the header is believed unless it fits much worse. */
+/**
+ * The backwards fit also swaps left and right, so it is chosen only if it is better by this factor.
+ */
 const backwardsMargin = 1.1
 
-/** Tissue this near to a tumour is pushed aside or blurred into it. */
+/** Tissue within this distance of the tumour is displaced or blurred, so the fit ignores it. */
 const tumourMarginMm = 4
 
-/** The matrix is searched in the millimetres by which it moves a point this far out. */
+/** Scales the matrix entries for the optimiser: one unit moves a point at this radius by 1 mm. */
 const radiusMm = 70
 
 function replacedWithin({ grid, voxels }: Volume, mask: Mask, value: number): Volume {
@@ -53,13 +57,17 @@ export interface AtlasFit {
   readonly sharpness: number
 }
 
-/** An affine fit of the atlas to a head, by mutual information, in which the tumour has no say. */
+/**
+ * Fits the atlas to a head with an affine transform, by mutual information. The tumour is masked
+ * out.
+ */
 export function fitAtlas(atlas: Volume, head: Volume, tumour: Mask | null): AtlasFit {
   let [filled, masked] = [head, head]
   if (tumour) {
     const leftOut = dilate(resampleNearest(tumour, head.grid), tumourMarginMm)
     const tissue = head.voxels.filter((level, at) => at % 7 === 0 && level > airLevel)
-    // The first guess averages voxels, and would take a hole for air.
+    // The first guess averages voxels and would treat a hole as air, so the tumour is filled with
+    // the median tissue level.
     filled = replacedWithin(head, leftOut, median(tissue))
     masked = replacedWithin(head, leftOut, NaN)
   }

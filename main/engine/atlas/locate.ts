@@ -18,19 +18,22 @@ import { type Atlas, structures, tissueLabels } from './atlas'
 
 export const sides = ['left', 'right', 'both'] as const
 
-/** A region is on both sides if the lesser holds `share` of it, or a separate lesion that is `lesionShare` of it. */
+/**
+ * A region is bilateral if its smaller side has at least `share` of its volume, or has a separate
+ * lesion of at least `lesionShare` of its volume.
+ */
 const bilateral = { share: 0.2, lesionShare: 0.05, offMidlineMm: 5 }
 
 export interface Place {
   readonly side: (typeof sides)[number]
   readonly leftShare: number
-  /** The furthest that it reaches into the side that holds less of it. */
+  /** How far the region extends across the midline, into its smaller side. */
   readonly acrossMidlineMm: number
-  /** In the atlas, towards the left, the back and the top. */
+  /** In atlas coordinates: +x left, +y posterior, +z superior. */
   readonly centreMm: Vec3
-  /** In the order of `structures`. */
+  /** The region's share in each structure, in the order of `structures`. */
   readonly shares: readonly number[]
-  /** The index of the structure that holds most of it. */
+  /** The index of the structure with the largest share. */
   readonly chiefStructure: number
   readonly ventricleDistanceMm: number
   readonly cortexDistanceMm: number
@@ -44,7 +47,10 @@ function meanPoint(points: Float64Array): Vec3 {
   })
 }
 
-/** Distances to an atlas tissue in the patient's millimetres, since the atlas is larger than most heads. */
+/**
+ * The distance map of an atlas tissue. It is scaled to the patient, because the atlas is larger
+ * than most heads.
+ */
 function distancesTo({ grid, voxels }: Volume, label: number, toAtlas: Linear): Volume {
   const { direction } = moveGrid(grid, [inverse(toAtlas)])
   const spacingMm = vec3(
@@ -56,7 +62,10 @@ function distancesTo({ grid, voxels }: Volume, label: number, toAtlas: Linear): 
   return distanceTo({ grid: { ...grid, spacingMm }, voxels: tissue })
 }
 
-/** Gives the place of any region of one exam; null for an empty one. */
+/**
+ * Returns a function that locates a region of one exam in the atlas. That function returns null for
+ * an empty region.
+ */
 export function locator(atlas: Atlas, toAtlas: Linear): (region: Mask) => Place | null {
   const { grid } = atlas.structures
   const [toVentricle, toCortex] = [tissueLabels.ventricle, tissueLabels.cortex].map((label) =>
@@ -115,7 +124,7 @@ export const frequencyGrid: Grid = {
   direction: identityDirection,
 }
 
-/** A region on `frequencyGrid`, as the start and the end of each run of its voxels in turn. */
+/** A region on `frequencyGrid`, run-length encoded: start, end, start, end, and so on. */
 export function footprintOf(region: Mask, toAtlas: Linear): number[] {
   const { voxels } = resampleNearest(region, moveGrid(frequencyGrid, [inverse(toAtlas)]))
   const edges: number[] = []

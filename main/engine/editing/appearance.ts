@@ -10,12 +10,18 @@ export function usualRange(voxels: Voxels): Range {
   return high > low ? [low, high] : [low || 0, (low || 0) + 1]
 }
 
-/** The first window for a scan. It has headroom, since a lesion is often the brightest thing there. */
+/**
+ * A scan's default display window. It extends above the usual range, because a lesion is often the
+ * brightest tissue.
+ */
 export function usualWindow([low, high]: Range): Range {
   return [low, low + 1.15 * (high - low)]
 }
 
-/** A sample of the values above a range's low end, which is the background, in equal bins. The last takes all above. */
+/**
+ * A histogram of sampled voxels. Values up to `low` are background and are skipped. The last bin
+ * also counts the values above `high`.
+ */
 export function histogramOf(voxels: Voxels, [low, high]: Range, bins: number): number[] {
   const counts = new Array<number>(bins).fill(0)
   for (const value of sortedSample(voxels)) {
@@ -24,7 +30,8 @@ export function histogramOf(voxels: Voxels, [low, high]: Range, bins: number): n
   return counts
 }
 
-// Okabe and Ito's colours, which colour-blind readers can tell apart. BraTS's 1, 2 and 4 get their own.
+// The Okabe-Ito palette, which is safe for colour-blind readers. The order gives BraTS labels 1, 2
+// and 4 their usual colours.
 const palette = ['#d55e00', '#009e73', '#56b4e9', '#f0e442', '#cc79a7', '#e69f00', '#0072b2']
 
 export function colourOf({ value, colour }: Pick<Label, 'value' | 'colour'>): string {

@@ -11,7 +11,10 @@ import { along, axisOf } from './vectors'
 
 export interface SliceRequest {
   readonly image: Volume
-  /** On any grid. The slice drawn is the one with most of it; with none, the middle one. */
+  /**
+   * May be on any grid. The slice with the most labelled voxels is drawn, or the middle slice if
+   * there are no labels.
+   */
   readonly segmentation?: Segmentation
   readonly plane: Plane
   readonly sizePx: number
@@ -19,7 +22,7 @@ export interface SliceRequest {
 
 const fillOpacity = 0.14
 
-/** Square pixels, from the top left, that frame what the slice shows. */
+/** A grid of square pixels, starting at the top left, that frames the slice's content. */
 function pixelGrid({ image, segmentation, plane, sizePx }: SliceRequest): Grid {
   const stack = stackOf(image.grid, plane)
   const focusMm = segmentation && focusOf(segmentation, sliceAxisOf(segmentation.grid, plane))

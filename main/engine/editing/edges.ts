@@ -7,13 +7,13 @@ import { enclose } from './shapes'
 
 /** The tissue within this distance of the rough outline, on either side, sets the contrast. */
 const bandMm = 8
-/** An edge this far from the rough outline counts for a third as much as one under it. */
+/** At this distance from the rough outline, an edge's weight falls to about a third. */
 const nearMm = 7
 
 /**
- * A snake's edge map, from 0 to 1, for a slice with a rough outline on it. Only steps from the
- * surrounding tissue's level to the lesion's count, and only those that face inwards. Otherwise
- * the brain's surface, a ventricle or the inner side of an enhancing rim would outdraw the lesion.
+ * The snake's edge map, from 0 to 1. It counts only edges where the intensity changes from the
+ * surrounding level to the lesion's level, going inwards. Otherwise the brain's surface, a
+ * ventricle or the inside of an enhancing rim would attract the snake more than the lesion does.
  */
 export function edgesNear(
   { grid, voxels }: Volume<Float64Array>,

@@ -19,16 +19,18 @@ export interface Growth {
 
 const blurMm = 0.8
 const seedRadiusMm = 4
-/** A bridge thinner than twice this does not carry the region, which stops most leaks along cortex. */
+/**
+ * The region is cut at connections thinner than twice this. That stops most leaks along the cortex.
+ */
 const neckMm = 2
 
-/** An image on another grid, blurred against noise. Missing voxels count as zero. */
-export function softened(image: Volume, grid: Grid, sigmaMm: number): Volume<Float64Array> {
+/** Resamples an image and blurs it to reduce noise. Missing voxels count as zero. */
+export function resampleAndBlur(image: Volume, grid: Grid, sigmaMm: number): Volume<Float64Array> {
   const voxels = resample(image, grid, 'linear').voxels.map((value) => value || 0)
   return gaussianBlur({ grid, voxels }, sigmaMm)
 }
 
-function joinedTo(mask: Mask, seed: Mask): Mask {
+function componentsTouching(mask: Mask, seed: Mask): Mask {
   const { labels } = components(mask, 'faces')
   const reached = new Set(labels.filter((label, at) => label > 0 && seed.voxels[at] > 0))
   const voxels = new Uint8Array(labels.length)
@@ -37,9 +39,9 @@ function joinedTo(mask: Mask, seed: Mask): Mask {
 }
 
 /**
- * Grows a lesion from a seed, in 3D, on the voxels of `whole`. A seed brighter than its surroundings
- * takes in all that is brighter still, and a darker one all that is darker, so that a lesion need
- * not be uniform. What the region encloses, such as a necrotic core, is included.
+ * Grows a lesion in 3D from a seed, on the grid `whole`. If the seed is brighter than its
+ * surroundings, all brighter voxels are accepted; if it is darker, all darker voxels are. So the
+ * lesion need not be uniform. Enclosed holes, such as a necrotic core, are filled.
  */
 export function growRegion(image: Volume, whole: Grid, growth: Growth): Mask {
   const { seedMm, reachMm, tolerance } = growth
@@ -47,8 +49,8 @@ export function growRegion(image: Volume, whole: Grid, growth: Growth): Mask {
   const { grid } = ball
   const within = (radiusMm: number): Mask =>
     resampleNearest(sweep(grid, seedMm, seedMm, radiusMm), grid)
-  const { voxels: levels } = softened(image, grid, blurMm)
-  // Zero is what lies outside a skull-stripped brain, and is no tissue at all.
+  const { voxels: levels } = resampleAndBlur(image, grid, blurMm)
+  // Zero voxels are outside a skull-stripped brain, so they are ignored.
   const { voxels: raw } = resampleNearest(image, grid)
   const levelIn = (mask: Mask): number =>
     median(levels.filter((_, at) => mask.voxels[at] > 0 && raw[at] !== 0))
@@ -59,19 +61,20 @@ export function growRegion(image: Volume, whole: Grid, growth: Growth): Mask {
   const alike = ball.voxels.map((inside, at) =>
     Number(inside && raw[at] !== 0 && (seedLevel - levels[at]) / (seedLevel - around) < tolerance),
   )
-  return tidied(joinedTo({ grid, voxels: alike }, seed), seed)
+  return fillAndCutNecks(componentsTouching({ grid, voxels: alike }, seed), seed)
 }
 
-/** Fills what a region encloses, and cuts it at its necks. */
-function tidied(whole: Mask, wholeSeed: Mask): Mask {
+/** Fills a region's holes, and cuts off parts that are joined only by a thin neck. */
+function fillAndCutNecks(whole: Mask, wholeSeed: Mask): Mask {
   const box = boundingBox(whole)
   if (!box) return whole
   const [region, seed] = [whole, wholeSeed].map((mask) =>
     crop(mask, growBox(box, [1, 1, 1], whole.grid)),
   )
-  // A thin enhancing rim is seldom closed in 3D, so whatever it rings in any plane is inside.
+  // A thin enhancing rim is seldom closed in 3D, so holes are filled slice by slice along each
+  // axis.
   const solid = [0, 1, 2].map((axis) => fillHoles(region, axis)).reduce(unite)
-  const body = joinedTo(erode(solid, neckMm), seed)
-  // A lesion too small to have a body is kept as it is.
+  const body = componentsTouching(erode(solid, neckMm), seed)
+  // If erosion removes the whole lesion, the lesion is small and is kept uncut.
   return fillHoles(body.voxels.includes(1) ? intersect(dilate(body, 1.5 * neckMm), solid) : solid)
 }

@@ -15,10 +15,10 @@ const arrayTypes = {
 
 export type VoxelType = keyof typeof arrayTypes
 
-/** The frames of a scan or the layers of a segmentation, cut down for a trip between processes. */
+/** The frames of a scan or the layers of a segmentation, cropped to be sent between processes. */
 export interface Packed {
   readonly grid: Grid
-  /** All outside it is zero. */
+  /** All voxels outside this box are zero. */
   readonly box: Box
   readonly type: VoxelType
   readonly bytes: Uint8Array
@@ -42,7 +42,7 @@ export function pack(grid: Grid, arrays: readonly Voxels[]): Packed {
 }
 
 export function unpack({ grid, box, type, bytes }: Packed): Voxels[] {
-  // Bytes that came in a message may begin anywhere in its buffer.
+  // Bytes from a message may be at an unaligned offset in a larger buffer, so they are copied.
   const whole = bytes.byteLength === bytes.buffer.byteLength ? bytes : new Uint8Array(bytes)
   const joined = new arrayTypes[type](whole.buffer as ArrayBuffer)
   const length = voxelCount(box)

@@ -11,19 +11,22 @@ import {
 } from '../image/volume'
 import { indexOf, offsetOf } from './slices'
 
-/** Voxels of one layer, with the values that they do not hold just now. */
+/** An undo record: voxels of one layer, and the values that `swap` will write to them. */
 export interface Change {
   readonly layer: number
   readonly offsets: Uint32Array
   readonly values: Uint16Array
 }
 
-/** `add` covers any other label of the layer, `fill` spares them, and `erase` takes only its own. */
+/**
+ * `add` overwrites other labels of the layer, `fill` writes only on background, and `erase` clears
+ * only the given label.
+ */
 export type Action = 'add' | 'fill' | 'erase'
 
 /**
- * Where a mask's voxels lie on a grid. The mask may have any of that grid's voxels in any order,
- * since it is placed by world coordinates.
+ * The offsets in `grid` of a mask's voxels. The mask's grid may be a cropped or reordered copy of
+ * `grid`, because voxels are matched by world coordinates.
  */
 export function offsetsOn(grid: Grid, mask: Mask): number[] {
   const { origin, steps } = indexMap(mask.grid, grid)
@@ -38,11 +41,11 @@ export function offsetsOn(grid: Grid, mask: Mask): number[] {
   return offsets
 }
 
-type Covers = (held: number) => boolean
+type Covers = (current: number) => boolean
 
-function wouldChange(held: number, value: number, action: Action, covers: Covers): boolean {
-  if (action === 'add') return held !== value && covers(held)
-  return held === (action === 'fill' ? 0 : value)
+function wouldChange(current: number, value: number, action: Action, covers: Covers): boolean {
+  if (action === 'add') return current !== value && covers(current)
+  return current === (action === 'fill' ? 0 : value)
 }
 
 /** The part of a mask that `paint` would change. */
@@ -63,8 +66,8 @@ export function partToPaint(
 }
 
 /**
- * Writes a mask into a segmentation, in place. `add` covers only the values that `covers` allows,
- * where 0 is the background. Returns what `swap` needs to undo it.
+ * Writes a mask into a segmentation, in place. `add` overwrites only the values that `covers`
+ * accepts, where 0 is the background. Returns the change that undoes it.
  */
 export function paint(
   { grid, layers }: Segmentation,
@@ -83,7 +86,7 @@ export function paint(
   return change
 }
 
-/** What `swap` needs to turn one state of a layer into another. */
+/** The change that turns the layer `before` into `after`. */
 export function changeBetween(before: Voxels, after: Voxels, layer: number): Change {
   const changed: number[] = []
   forEachLabelled(before, (at, value) => after[at] !== value && changed.push(at))
@@ -96,9 +99,9 @@ export function changeBetween(before: Voxels, after: Voxels, layer: number): Cha
 export function swap(layers: Segmentation['layers'], { layer, offsets, values }: Change): void {
   const voxels = layers[layer]
   for (let n = 0; n < offsets.length; n++) {
-    const held = voxels[offsets[n]]
+    const current = voxels[offsets[n]]
     voxels[offsets[n]] = values[n]
-    values[n] = held
+    values[n] = current
   }
 }
 

@@ -5,8 +5,9 @@ import { boxAround, nearestIndex, offsetOf } from './slices'
 import { axisOf, between } from './vectors'
 
 /**
- * The voxels whose centres a ball passes over between two points, and those under the points
- * themselves, so that the finest brush still marks. On a grid of one slice the ball is a disc.
+ * A brush stroke: the voxels within a radius of the line between two points. The voxels under the
+ * points are always included, so that the smallest brush still paints. On a single slice the brush
+ * is a disc.
  */
 export function sweep(whole: Grid, fromMm: Vec3, toMm: Vec3, radiusMm: number): Mask {
   const grid = boxGrid(whole, boxAround(whole, [fromMm, toMm], radiusMm))
@@ -38,7 +39,7 @@ export function sweep(whole: Grid, fromMm: Vec3, toMm: Vec3, radiusMm: number): 
   return { grid, voxels }
 }
 
-/** The voxels of a slice whose centres a closed outline winds round. */
+/** The voxels of a slice whose centres are inside a closed outline. */
 export function enclose(slice: Grid, outlineMm: readonly Vec3[]): Mask {
   const grid = boxGrid(slice, boxAround(slice, outlineMm, 0))
   const [width, height] = grid.size
@@ -53,7 +54,8 @@ export function enclose(slice: Grid, outlineMm: readonly Vec3[]): Mask {
       })
       .sort((a, b) => a.x - b.x)
     const column = (n: number): number => Math.min(Math.max(Math.ceil(crossings[n].x), 0), width)
-    // By winding rather than parity, a hand that overshoots the start leaves no notch.
+    // Uses the non-zero winding rule. The even-odd rule would leave a notch where the outline
+    // overshoots its start.
     for (let n = 0, winding = 0; n + 1 < crossings.length; n++) {
       winding += crossings[n].turn
       if (winding !== 0) voxels.fill(1, y * width + column(n), y * width + column(n + 1))

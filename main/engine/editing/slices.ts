@@ -14,12 +14,14 @@ const stackAxes: Readonly<Record<Plane, Vec3>> = {
   sagittal: [1, 2, 0],
 }
 
-/** A grid's own voxels, reordered so that its slices nearest to a plane lie along z. */
+/**
+ * The grid with its axes reordered, so that z runs across the slices that are nearest to `plane`.
+ */
 export function stackOf(grid: Grid, plane: Plane): Grid {
   return permuteGrid(canonicalGrid(grid), stackAxes[plane], [1, 1, 1])
 }
 
-/** The index of the voxel nearest to a point, which may lie outside the grid. */
+/** The index of the grid's voxel that is nearest to a point. The point may be outside the grid. */
 export function nearestIndex(grid: Grid, pointMm: Vec3): Vec3 {
   const index = worldToIndex(grid, pointMm)
   return vec3((axis) => Math.min(Math.max(Math.round(index[axis]), 0), grid.size[axis] - 1))
@@ -81,7 +83,7 @@ export function obliquityDegrees(grid: Grid): number {
   return (Math.acos(Math.min(1, direction[0], direction[4], direction[8])) * 180) / Math.PI
 }
 
-/** A grid of cubes along the patient's axes that holds the whole of another. */
+/** An isotropic grid, aligned with the patient's axes, that covers `grid`. */
 export function uprightGrid(grid: Grid, spacingMm: number): Grid {
   const corners = cornerIndices(grid).map((corner) => indexToWorld(grid, corner))
   const low = vec3((axis) => Math.min(...corners.map((corner) => corner[axis])))
@@ -94,7 +96,9 @@ export function uprightGrid(grid: Grid, spacingMm: number): Grid {
   }
 }
 
-/** The middle of the labels in the slice that has most of them; null where there are none. */
+/**
+ * The centre of the labelled voxels in the slice that has the most. Null if nothing is labelled.
+ */
 export function focusOf({ grid, layers }: Segmentation, sliceAxis: number): Vec3 | null {
   const slices = Array.from({ length: grid.size[sliceAxis] }, () => ({ count: 0, sum: [0, 0, 0] }))
   for (const layer of layers) {

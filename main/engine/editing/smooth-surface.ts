@@ -11,10 +11,10 @@ import { uprightGrid } from './slices'
 import { type Surface, surfaceOf } from './surface'
 
 /** Keeps the triangles few enough to be drawn without a graphics card. */
-const mostCells = 150_000
+const maxCells = 150_000
 
 function coarseGrid(grid: Grid): Grid {
-  const fitMm = Math.cbrt((voxelCount(grid) * voxelVolumeMm3(grid)) / mostCells)
+  const fitMm = Math.cbrt((voxelCount(grid) * voxelVolumeMm3(grid)) / maxCells)
   const upright = uprightGrid(grid, Math.max(fitMm, Math.min(...grid.spacingMm)))
   // The margin holds the outer half of the thickest voxels, and the blur.
   const margin = 3 + Math.ceil(Math.max(...grid.spacingMm) / upright.spacingMm[0] / 2)
@@ -29,7 +29,7 @@ export function maskSurface(mask: Mask): Surface {
   return smoothSurface(resampleNearest(mask, coarseGrid(mask.grid)), 0.7)
 }
 
-/** The outside of all that is not background: the brain of a stripped scan, or else the scalp. */
+/** The outer surface of the foreground: the brain in a skull-stripped scan, otherwise the scalp. */
 export function headSurface(image: Volume): Surface {
   const coarse = resampleNearest(image, coarseGrid(image.grid))
   const [low, high] = usualRange(image.voxels)

@@ -4,7 +4,7 @@ import { indexToWorld, worldToIndex } from '../image/geometry'
 import type { Grid, Vec3, Volume } from '../image/volume'
 import { edgesNear } from './edges'
 import { type Field, gradientVectorFlow } from './gradient-vector-flow'
-import { softened } from './grow'
+import { resampleAndBlur } from './grow'
 import { boxAround } from './slices'
 
 type Point = readonly [x: number, y: number]
@@ -34,7 +34,7 @@ function gridAround(slice: Grid, outlineMm: readonly Vec3[]): Grid {
   return boxGrid(tight, padBox({ start: [0, 0, 0], size: tight.size }, [margin, margin, 0]))
 }
 
-/** The same closed curve, through points about a pixel apart. */
+/** Resamples a closed curve to points about one pixel apart. */
 function respaced(points: readonly Point[]): Point[] {
   const next = (n: number): Point => points[(n + 1) % points.length]
   const lengths = points.map(([x, y], n) => Math.hypot(next(n)[0] - x, next(n)[1] - y))
@@ -50,7 +50,7 @@ function respaced(points: readonly Point[]): Point[] {
   })
 }
 
-/** Only the flow's direction counts, so that a far edge draws the snake as quickly as a near one. */
+/** The flow is normalised, so that a far edge moves the snake as fast as a near edge. */
 function pullAt({ u, v }: Field, { size: [width, height] }: Grid, [x, y]: Point): Point {
   if (!(x >= 0 && y >= 0 && x < width - 1 && y < height - 1)) return [0, 0]
   const [s, t, at] = [x % 1, y % 1, Math.floor(x) + width * Math.floor(y)]
@@ -63,17 +63,22 @@ function pullAt({ u, v }: Field, { size: [width, height] }: Grid, [x, y]: Point)
   return [a / strength, b / strength]
 }
 
-/** The part of a pull at right angles to the curve. The rest would only bunch its points up. */
+/**
+ * The component of a force that is normal to the curve. The tangential component would only bunch
+ * the points together.
+ */
 function across([u, v]: Point, [dx, dy]: Point): Point {
   const share = (v * dx - u * dy) / (dx ** 2 + dy ** 2 || 1)
   return [-dy * share, dx * share]
 }
 
-/** Lets a rough closed outline on a slice settle on the edges near it: a gradient-vector-flow snake. */
+/**
+ * Fits a rough closed outline to the nearby edges of a slice, with a gradient vector flow snake.
+ */
 export function snake(image: Volume, slice: Grid, outlineMm: readonly Vec3[]): Vec3[] {
   const grid = gridAround(slice, outlineMm)
   const flow = gradientVectorFlow(
-    edgesNear(softened(image, grid, blurMm), outlineMm),
+    edgesNear(resampleAndBlur(image, grid, blurMm), outlineMm),
     flowIterations,
   )
   let points = outlineMm.map((pointMm): Point => {

@@ -35,12 +35,17 @@ export function countStrayPieces(mask: Mask, belowMm3: number, apartMm: number):
   return sizes.length - near.size
 }
 
-/** Fills clefts and then removes spurs that are narrower than a ball. The mask needs twice that margin. */
+/**
+ * Morphological closing and then opening with a ball. The mask needs a margin of twice the radius.
+ */
 export function smoothed(mask: Mask, radiusMm: number): Mask {
   return dilate(erode(erode(dilate(mask, radiusMm), radiusMm), radiusMm), radiusMm)
 }
 
-/** The one slice of a mask that holds a point, with its holes filled. Empty where none does. */
+/**
+ * The slice of a mask that contains a point, with its holes filled. Empty if the point is outside
+ * the mask's slices.
+ */
 export function filledSlice(mask: Mask, plane: Plane, pointMm: Vec3): Mask {
   const stack = stackOf(mask.grid, plane)
   return fillHoles(
@@ -77,7 +82,8 @@ function outlineOf(stack: Mask, z: number): Outline[] {
  */
 export function betweenSlices(mask: Mask, plane: Plane): Mask {
   const tight = stackOf(mask.grid, plane)
-  // Distances need an outside all round. Nothing is marked in this margin, which may be off the scan.
+  // The distance transform needs background on every side. This margin may be outside the scan, and
+  // is never painted.
   const stack = resampleNearest(mask, boxGrid(tight, padBox(wholeBox(tight), [1, 1, 0])))
   const [width, height, depth] = stack.grid.size
   const drawn = Array.from({ length: depth }, (_, z) => outlineOf(stack, z)).flat()

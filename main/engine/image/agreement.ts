@@ -20,17 +20,17 @@ export interface Agreement {
   readonly secondMl: number
 }
 
-const mostVoxels = 100_000_000
+const maxVoxels = 100_000_000
 
 function cropped(mask: Mask): Mask | null {
   const box = boundingBox(mask)
   return box && crop(mask, box)
 }
 
-/** The finer mask's voxels, continued until they hold both masks. */
+/** The grid with the smaller voxels, extended to cover both grids. */
 function commonGrid(a: Grid, b: Grid): Grid {
   const [fine, other] = voxelVolumeMm3(b) < 0.999 * voxelVolumeMm3(a) ? [b, a] : [a, b]
-  // A coarse voxel reaches past its centre.
+  // The margin covers the full width of the coarser grid's edge voxels.
   const margin = vec3((axis) => Math.ceil(Math.max(...other.spacingMm) / fine.spacingMm[axis]))
   const corners = [fine, other].flatMap((grid) =>
     cornerIndices(grid).map((corner) => worldToIndex(fine, indexToWorld(grid, corner))),
@@ -38,7 +38,7 @@ function commonGrid(a: Grid, b: Grid): Grid {
   const along = (axis: number): number[] => corners.map((corner) => Math.round(corner[axis]))
   const start = vec3((axis) => Math.min(...along(axis)) - margin[axis])
   const size = vec3((axis) => Math.max(...along(axis)) + margin[axis] + 1 - start[axis])
-  if (voxelCount({ size }) > mostVoxels) {
+  if (voxelCount({ size }) > maxVoxels) {
     throw new InputError(
       'The masks lie too far apart to be of one head. Check that they were drawn on the same exam.',
     )
@@ -61,9 +61,10 @@ function surfaceOf({ grid, voxels: inside }: Mask): Mask {
 
 function directedDistanceMm(from: Mask, to: Mask): number {
   const distances = distanceTo(to).voxels
-  const own = []
-  for (let at = 0; at < distances.length; at++) if (from.voxels[at] !== 0) own.push(distances[at])
-  return quantile(own, 0.95)
+  const surfaceDistances = []
+  for (let at = 0; at < distances.length; at++)
+    if (from.voxels[at] !== 0) surfaceDistances.push(distances[at])
+  return quantile(surfaceDistances, 0.95)
 }
 
 /** Compares two masks where they lie in the world. They may have any two grids. */

@@ -10,7 +10,7 @@ export function padBox({ start, size }: Box, margin: Vec3): Box {
   }
 }
 
-/** The indices within an axis of the image that a run of indices stands for. */
+/** Maps `count` consecutive indices from `start` into the image, by the boundary rule. */
 export function foldRun(
   start: number,
   count: number,
@@ -22,7 +22,9 @@ export function foldRun(
   return indices
 }
 
-/** The stretch of a run of indices that is consecutive in the image, as its first place and its end. */
+/**
+ * The first span of `xs` in which the indices increase by one. That span can be copied as a block.
+ */
 function consecutive(xs: Int32Array): { first: number; end: number } {
   let first = 0
   while (first < xs.length - 1 && (xs[first] < 0 || xs[first + 1] !== xs[first] + 1)) first++

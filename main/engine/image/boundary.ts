@@ -4,7 +4,9 @@
  */
 export type Boundary = 'zero' | 'nearest' | 'periodic' | 'mirror' | 'reflect'
 
-/** The index that stands for any index along an axis, or -1 for a zero. */
+/**
+ * Maps an index to an index inside the axis, by the boundary rule. -1 means that the value is zero.
+ */
 export function foldIndex(index: number, length: number, boundary: Boundary): number {
   if (index >= 0 && index < length) return index
   switch (boundary) {

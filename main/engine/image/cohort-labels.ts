@@ -5,7 +5,7 @@ export type CohortLabel = Omit<Label, 'layer'>
 
 /** One entry of a cohort's list of labels. */
 export interface ListedLabel extends CohortLabel {
-  /** The user said what this value means. Any other name was taken from a mask. */
+  /** True if the user named this value. Otherwise the name came from a mask. */
   readonly declared?: boolean
 }
 
@@ -13,8 +13,8 @@ export const sameName = (a: Pick<Label, 'name'>, b: Pick<Label, 'name'>): boolea
   a.name.toLowerCase() === b.name.toLowerCase()
 
 /**
- * The entry that a mask's label stands for. A name outranks a value, since files such as RTSTRUCT
- * number their regions in any order. The value decides only where one of the two has no name.
+ * Finds the list entry for a mask's label. Names are matched first, because files such as RTSTRUCT
+ * number their regions in any order. Values are matched only if the label or the entry has no name.
  */
 export function entryOf(list: readonly CohortLabel[], label: CohortLabel): CohortLabel | undefined {
   const atValue = list.find(({ value }) => value === label.value)
@@ -27,8 +27,9 @@ export function entryOf(list: readonly CohortLabel[], label: CohortLabel): Cohor
 }
 
 /**
- * The value for a new label: the one that BraTS gives its name, or else the one after the highest,
- * since a gap such as BraTS's 3 has a meaning elsewhere. Gaps are used once a byte is full.
+ * The value for a new label: its BraTS value if that is free, otherwise the next after the highest.
+ * Gaps are avoided, because a value such as 3 has a meaning in other BraTS versions. They are used
+ * only after 255.
  */
 export function freeValue(list: readonly CohortLabel[], name: string): number {
   const taken = new Set(list.map(({ value }) => value))
@@ -40,18 +41,22 @@ export function freeValue(list: readonly CohortLabel[], name: string): number {
   return value
 }
 
-/** A mask's label under its entry's name and colour. An entry with no name leaves the mask's own. */
-export function shownAs<L extends CohortLabel>(label: L, entry: CohortLabel): L {
+/**
+ * A label with the name and colour of its list entry. If the entry has no name, the label keeps its
+ * name.
+ */
+export function withEntryName<L extends CohortLabel>(label: L, entry: CohortLabel): L {
   const name = isUnnamed(entry) ? label.name : entry.name
   const colour = entry.colour ?? label.colour
   return { ...label, name, ...(colour && { colour }) }
 }
 
 /**
- * The list as it must be before a file's labels are adopted. That one file calls its value 1
- * "oedema" says nothing of the value 1 in a file with no names, so that entry loses its name.
+ * Call this before adopting a file's labels. If an earlier file named value 1 "oedema" and this
+ * file has an unnamed value 1, the two may differ, so the entry loses its name. Names that the user
+ * declared are kept.
  */
-export function withoutGuesses(
+export function clearInferredNames(
   list: readonly ListedLabel[],
   labels: readonly CohortLabel[],
 ): ListedLabel[] {
@@ -65,8 +70,8 @@ export function withoutGuesses(
 }
 
 /**
- * A list with the user's names declared in it, but for those entries that are `kept`. An entry that
- * only a mask had named is merged into the one that is now declared under its name.
+ * Applies the user's names to a list, unless they conflict with an entry in `kept`. An entry whose
+ * name came from a mask is dropped if the user gives that name to another value.
  */
 export function namedList(
   list: readonly ListedLabel[],
@@ -95,8 +100,8 @@ export function namedList(
 }
 
 /**
- * A segmenter's labels under a cohort's names, where the cohort has named the very same set of
- * values in its own words, as NCR, ED and ET for 1, 2 and 4. Otherwise they keep their names.
+ * Gives a segmenter's labels the cohort's names if the cohort has entries for the same values, such
+ * as NCR, ED and ET for 1, 2 and 4. Otherwise the labels keep their names.
  */
 export function namedByValue<L extends CohortLabel>(
   labels: readonly L[],
@@ -106,15 +111,15 @@ export function namedByValue<L extends CohortLabel>(
   const isElsewhere = (label: L): boolean =>
     list.some((entry) => sameName(entry, label) && entry.value !== label.value)
   const fits = labels.length > 1 && entries.length === labels.length && !labels.some(isElsewhere)
-  return labels.map((label, n) => (fits ? shownAs(label, entries[n]) : label))
+  return labels.map((label, n) => (fits ? withEntryName(label, entries[n]) : label))
 }
 
 export interface Adoption<L> {
-  /** With an entry for each label that it lacked. */
+  /** The cohort's list, with the new labels added. */
   readonly list: ListedLabel[]
-  /** The mask's labels, with their own values, and the list's names and colours. */
+  /** The mask's labels, with their original values and the list's names and colours. */
   readonly labels: L[]
-  /** The list's value for each of them. */
+  /** The list's value for each label. */
   readonly values: number[]
 }
 
@@ -140,12 +145,15 @@ export function adoptLabels<L extends CohortLabel>(
   const found = entries as CohortLabel[]
   return {
     list: list.sort((a, b) => a.value - b.value),
-    labels: labels.map((label, n) => shownAs(label, found[n])),
+    labels: labels.map((label, n) => withEntryName(label, found[n])),
     values: found.map(({ value }) => value),
   }
 }
 
-/** A mask with the cohort's values in its voxels. Layers that need no change are not copied. */
+/**
+ * Renumbers a mask's voxels to the cohort's label values. Layers that need no change are not
+ * copied.
+ */
 export function withCohortValues(
   { grid, layers, labels: own }: Segmentation,
   list: readonly CohortLabel[],

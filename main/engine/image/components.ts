@@ -19,8 +19,8 @@ export interface ComponentRuns extends Pick<Components, 'sizes'> {
 }
 
 /**
- * Joins the runs of each row to those of the earlier rows that they touch. With `sliceAxis`, every
- * slice along that voxel axis stands alone.
+ * Labels connected components by joining the touching runs of neighbouring rows. With `sliceAxis`,
+ * each slice along that axis is labelled separately.
  */
 export function componentRuns(
   { grid, voxels }: Mask,

@@ -2,8 +2,8 @@ import { aroundAxis } from './block'
 import type { Mask, Volume } from './volume'
 
 /**
- * Each voxel's exact Euclidean distance in mm to the nearest voxel of the mask: 0 inside it, and
- * Infinity where there is none. With `sliceAxis`, every slice along that voxel axis stands alone.
+ * Each voxel's exact Euclidean distance in mm to the mask: 0 inside it, and Infinity if the mask is
+ * empty. With `sliceAxis`, each slice along that axis is processed separately.
  */
 export function distanceTo(mask: Mask, sliceAxis?: number): Volume<Float64Array> {
   return distances(mask, true, sliceAxis)

@@ -27,7 +27,10 @@ export function locate(
     indices[at + n] = foldIndex(floor + 1 - taps / 2 + n, length, 'reflect')
 }
 
-/** Linear (2 taps) or cubic (4 taps) interpolation of an array, which a cubic one overwrites. */
+/**
+ * Linear (2 taps) or cubic (4 taps) interpolation of an array. Cubic interpolation overwrites the
+ * array.
+ */
 export class Interpolant {
   private readonly indices = new Int32Array(12)
   private readonly weights = new Float64Array(12)

@@ -47,14 +47,17 @@ export function isUnnamed({ name, value }: Pick<Label, 'name' | 'value'>): boole
   return name === unnamedLabel(value)
 }
 
-/** The schemes that hold all of these values: something to suggest, never to assume. */
+/** The label schemes that contain all of these values. Use them only as suggestions to the user. */
 export function schemesFitting(values: readonly number[]): LabelSchemeId[] {
   return schemeId.options.filter((id) =>
     values.every((value) => labelSchemes[id].labels.some((label) => label.value === value)),
   )
 }
 
-/** A value outside a scheme is refused, since it shows that the scheme is the wrong one. */
+/**
+ * Names labels by a scheme or by the user's names. Throws if a value is not in the scheme, because
+ * the scheme is then the wrong one.
+ */
 export function nameLabels<L extends Omit<Label, 'layer'>>(
   labels: readonly L[],
   naming: LabelNaming,
@@ -75,7 +78,10 @@ export function nameLabels<L extends Omit<Label, 'layer'>>(
   })
 }
 
-/** The first of the blocks of 32 bytes from `block` on that is empty, or that is not. */
+/**
+ * The next 32-byte block, starting at `block`, that is all zero (if `empty`) or not all zero
+ * (otherwise).
+ */
 function nextBlock(words: Int32Array, block: number, empty: boolean): number {
   for (let w = 8 * block; w < words.length; w += 8, block++) {
     const low = words[w] | words[w + 1] | words[w + 2] | words[w + 3]
@@ -86,8 +92,8 @@ function nextBlock(words: Int32Array, block: number, empty: boolean): number {
 }
 
 /**
- * The start and end, in turn, of stretches that hold all the voxels that are not zero, among some
- * that are. No two stretches touch. A label map is nearly empty, so it is skimmed in blocks.
+ * Index ranges (start, end, start, end, …) that cover all non-zero voxels, and may include some
+ * zeros. No two ranges touch. A label map is mostly zero, so it is scanned 32 bytes at a time.
  */
 export function stretchesOf(voxels: Voxels): number[] {
   const { buffer, byteOffset, byteLength } = voxels

@@ -12,10 +12,10 @@ import {
 import { extent, sharesVoxels } from './place'
 import { type Grid, identityDirection, type Mat3, type Vec3, vec3, voxelCount } from './volume'
 
-/** All that a file's header says of where its voxels lie. */
+/** The geometry in a file's header. */
 export interface ImageGeometry {
   readonly grid: Grid
-  /** NIfTI's two placements, where both are given and differ. `grid` is one of them. */
+  /** Set if a NIfTI file has both a qform and an sform, and they differ. `grid` is one of them. */
   readonly forms?: Readonly<Record<'qform' | 'sform', Grid>>
   /** Where DICOM slices were resampled: the position of each along the grid's third axis. */
   readonly acquiredSlices?: readonly number[]
@@ -30,13 +30,13 @@ export const maskPlacement = z
 export type MaskPlacement = z.output<typeof maskPlacement>
 
 export interface PlacementRules {
-  /** Used only where the headers leave doubt. */
+  /** Used only if the headers are ambiguous. */
   readonly placement?: MaskPlacement
   /** PyRadiomics' `geometryTolerance`: headers this close describe one grid. */
   readonly tolerance?: number
 }
 
-export interface SettledGrid {
+export interface ResolvedGrid {
   readonly grid: Grid
   readonly notes: readonly string[]
 }
@@ -58,8 +58,8 @@ export function withinTolerance(mask: Grid, image: Grid, tolerance: number): boo
 }
 
 /**
- * Whether two grids have the same voxels to the nearest one, in any order or direction of the axes.
- * A shift of half a voxel has no nearest one, whichever way its header was rounded.
+ * Whether two grids have the same voxels to within half a voxel, in any axis order or direction. A
+ * shift of exactly half a voxel never matches, however the header was rounded.
  */
 export function coversSameVoxels(a: Grid, b: Grid): boolean {
   const isAtEnd = (index: number, axis: number): boolean =>
@@ -70,26 +70,31 @@ export function coversSameVoxels(a: Grid, b: Grid): boolean {
   )
 }
 
-/** What is left when an array is saved with no geometry. */
+/** Whether the grid has the default geometry of an array that was saved without any. */
 const hasBlankHeader = ({ spacingMm, originMm, direction }: Grid): boolean =>
   within(spacingMm, [1, 1, 1], 0) &&
   within(originMm, [0, 0, 0], 0) &&
   within(direction.map(Math.abs), identityDirection, 0)
 
-/** Whether a mask may be the image's own array, saved with a wrong header. */
+/** Whether the mask may have the same voxel array as the image, but a wrong header. */
 function mayBeSameArray(mask: Grid, image: Grid): boolean {
   const hasSameSpacing = within(mask.spacingMm, image.spacingMm, 1e-3)
   return sameSize(mask, image) && (hasSameSpacing || hasBlankHeader(mask) || hasBlankHeader(image))
 }
 
-/** The scan that a mask may have been drawn on, although its header puts it on none of them. */
+/**
+ * If the mask's header matches no scan: the grid of a scan with the same array size, on which the
+ * mask may have been drawn.
+ */
 export function displacedFrom(mask: Grid, scans: readonly ImageGeometry[]): Grid | undefined {
   if (scans.some(({ grid }) => coversSameVoxels(mask, grid))) return undefined
   return scans.find(({ grid }) => mayBeSameArray(mask, grid))?.grid
 }
 
-/** The grid that lies among the voxels of `to` as `grid` lies among those of `from`. */
-function carried(grid: Grid, from: Grid, to: Grid): Grid {
+/**
+ * Moves `grid` so that its position relative to `to` equals its old position relative to `from`.
+ */
+function moveWithGrid(grid: Grid, from: Grid, to: Grid): Grid {
   if (from === to) return grid
   if (withinTolerance(grid, from, 1e-3)) return to
   const { origin, steps } = indexMap(grid, from)
@@ -105,14 +110,14 @@ function carried(grid: Grid, from: Grid, to: Grid): Grid {
   return { size: grid.size, spacingMm, originMm: indexToWorld(to, origin), direction }
 }
 
-/** One way to pair a mask with a scan: each by one of its forms. */
-interface Reading {
+/** One way to pair a mask with a scan: the qform or the sform of each. */
+interface Pairing {
   readonly mask: Grid
   readonly image: Grid
   readonly scan: ImageGeometry
 }
 
-/** The form that Gyrus reads comes first. */
+/** A file's possible grids. The grid that Gyrus uses by default is first. */
 const formsOf = ({ grid, forms }: ImageGeometry): Grid[] => [
   grid,
   ...Object.values(forms ?? {}).filter((form) => !withinTolerance(form, grid, 0)),
@@ -122,7 +127,7 @@ function remedy(action: string, value: MaskPlacement): Remedy {
   return { action, setting: 'maskPlacement', value }
 }
 
-function elsewhere(name: string, mask: Grid, image: Grid): InputError {
+function misplacedMaskError(name: string, mask: Grid, image: Grid): InputError {
   const centre = worldToIndex(
     image,
     indexToWorld(
@@ -140,50 +145,54 @@ function elsewhere(name: string, mask: Grid, image: Grid): InputError {
 }
 
 /**
- * Decides where a mask lies in the world of an exam's scans, and refuses where the headers leave
- * doubt. `name` stands for the mask in messages.
+ * Decides a mask's grid relative to an exam's scans. Throws if the headers are ambiguous. `name`
+ * names the mask in messages.
  */
-export function settleMaskGrid(
+export function resolveMaskGrid(
   mask: ImageGeometry,
   scans: readonly ImageGeometry[],
   { placement, tolerance }: PlacementRules,
   name: string,
-): SettledGrid {
+): ResolvedGrid {
   const close = scans.find(({ grid }) => tolerance && withinTolerance(mask.grid, grid, tolerance))
   if (close) return { grid: close.grid, notes: [] }
   if (scans.some(({ grid }) => coversSameVoxels(mask.grid, grid)))
     return { grid: mask.grid, notes: [] }
-  const readings = scans.flatMap((scan) =>
-    formsOf(mask).flatMap((own) => formsOf(scan).map((image) => ({ mask: own, image, scan }))),
+  const pairings = scans.flatMap((scan) =>
+    formsOf(mask).flatMap((maskGrid) =>
+      formsOf(scan).map((image) => ({ mask: maskGrid, image, scan })),
+    ),
   )
-  const settle = ({ mask: own, image, scan }: Reading, how: string): SettledGrid => ({
-    grid: carried(own, image, scan.grid),
-    notes: own === mask.grid && image === scan.grid ? [] : [`${name} was placed by ${how}.`],
+  const resolve = ({ mask: maskGrid, image, scan }: Pairing, how: string): ResolvedGrid => ({
+    grid: moveWithGrid(maskGrid, image, scan.grid),
+    notes: maskGrid === mask.grid && image === scan.grid ? [] : [`${name} was placed by ${how}.`],
   })
   const matchingForm = 'the NIfTI form that it shares with the image, since qform and sform differ'
-  const match = readings.find((reading) => coversSameVoxels(reading.mask, reading.image))
-  if (match) return settle(match, matchingForm)
+  const match = pairings.find((pairing) => coversSameVoxels(pairing.mask, pairing.image))
+  if (match) return resolve(match, matchingForm)
 
-  const twin = displacedFrom(mask.grid, scans)
-  if (twin && placement === 'voxels')
+  const sameSizeGrid = displacedFrom(mask.grid, scans)
+  if (sameSizeGrid && placement === 'voxels')
     return {
-      grid: twin,
+      grid: sameSizeGrid,
       notes: [`${name} was laid on the image voxel for voxel, not by its header.`],
     }
-  if (twin && !placement) throw elsewhere(name, mask.grid, twin)
+  if (sameSizeGrid && !placement) throw misplacedMaskError(name, mask.grid, sameSizeGrid)
 
-  // A cropped mask keeps the voxel centres of the form that it was drawn in.
-  const fitting = readings.filter((reading) => sharesVoxels(reading.mask, reading.image))
-  const possible = fitting.length > 0 ? fitting : readings
+  // A cropped mask has the same voxel centres as the form (qform or sform) that it was drawn in.
+  const fitting = pairings.filter((pairing) => sharesVoxels(pairing.mask, pairing.image))
+  const possible = fitting.length > 0 ? fitting : pairings
   const [first] = possible
   if (possible.length === 0 || placement === 'world') return { grid: mask.grid, notes: [] }
-  const placed = possible.map(({ mask: own, image, scan }) => carried(own, image, scan.grid))
+  const placed = possible.map(({ mask: maskGrid, image, scan }) =>
+    moveWithGrid(maskGrid, image, scan.grid),
+  )
   if (placed.every((grid) => withinTolerance(grid, placed[0], 0.01)))
-    return settle(first, matchingForm)
+    return resolve(first, matchingForm)
   if (placement === 'qform' || placement === 'sform') {
-    const scan = possible.find((reading) => reading.scan.forms)?.scan ?? first.scan
-    const [own, image] = [mask, scan].map(({ grid, forms }) => forms?.[placement] ?? grid)
-    return settle({ mask: own, image, scan }, `the ${placement}`)
+    const scan = possible.find((pairing) => pairing.scan.forms)?.scan ?? first.scan
+    const [maskGrid, image] = [mask, scan].map(({ grid, forms }) => forms?.[placement] ?? grid)
+    return resolve({ mask: maskGrid, image, scan }, `the ${placement}`)
   }
   throw new InputError(
     `${name} could lie in two places: its NIfTI header or the image's has a qform and an sform that differ, and nothing shows which one it was drawn in.`,

@@ -17,12 +17,12 @@ export function hasMissing(voxels: Voxels): boolean {
   return false
 }
 
-/** Makes each voxel NaN whose counterpart in `source` is missing. */
+/** Sets a voxel to NaN where the same voxel of `source` is missing. */
 export function blankMissing(voxels: Voxels, source: Voxels): void {
   for (let at = 0; at < voxels.length; at++) if (!Number.isFinite(source[at])) voxels[at] = NaN
 }
 
-/** The bit of a voxel's state that follows the six for its face neighbours. */
+/** The state bit that marks a queued voxel. The six lower bits are those of `neighbourBits`. */
 const queued = 64
 
 /** For each voxel, bit n is set where it has the neighbour at +z, −z, +y, −y, +x or −x. */

@@ -1,7 +1,7 @@
 import { indexMap } from './geometry'
 import { allocateLike, type Grid, type Volume, voxelCount, type Voxels } from './volume'
 
-/** Positions halfway between two voxels go to the later one, whatever rounding did to them. */
+/** Add this and floor to round halves up, even with floating-point error. */
 export const halfUp = 0.5 + 1e-9
 
 /** The nearest voxel of a volume for each voxel of a grid, in the volume's own number type. */
@@ -15,7 +15,8 @@ export function resampleNearest<V extends Voxels>(
   const { origin, steps } = indexMap(grid, volume.grid)
   const [ax, ay, az] = steps[0]
   const voxels = allocateLike(source, voxelCount(grid))
-  // After a flip, a crop or a shift, a row is a run of one of the source's, and is copied whole.
+  // After only a flip, crop or shift, each row is a contiguous part of a source row, so it is
+  // copied as a block.
   const copiesRows = Math.hypot(Math.abs(ax) - 1, ay, az) < 1e-13
   const length = grid.size[0]
   for (let z = 0, at = 0; z < grid.size[2]; z++) {

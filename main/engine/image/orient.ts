@@ -46,7 +46,10 @@ export function canonicalGrid(grid: Grid): Grid {
   return permuteGrid(grid, axes, signs)
 }
 
-/** A volume on its canonical grid. No value changes; one that is canonical already is returned as it is. */
+/**
+ * Reorders a volume to its canonical grid, without changing any value. A volume that is already
+ * canonical is not copied.
+ */
 export function orient<V extends Voxels>(volume: Volume<V>): Volume<V> {
   const { axes, signs } = anatomicalAxes(volume.grid)
   if (axes.every((axis, world) => axis === world && signs[world] > 0)) return volume

@@ -21,25 +21,28 @@ function isInside(map: IndexMap, size: Vec3, x: number, y: number, z: number): b
   return true
 }
 
-/** A row that moves less than this along an axis, for each voxel, runs parallel to its faces. */
-const leastStep = 1e-6
+/**
+ * Below this step per voxel along an axis, a row counts as parallel to the source's faces on that
+ * axis.
+ */
+const minStep = 1e-6
 
 /**
- * For each row of the target in turn, the first x that lies within the source and the one after
- * the last. The source is convex, so what a row has outside it lies at the row's two ends.
+ * For each row of the target, the range of x (start, end) that is inside the source. The source is
+ * convex, so each row has only one range.
  */
 export function spansInside(map: IndexMap, target: Vec3, source: Vec3): Int32Array {
   const spans = new Int32Array(2 * target[1] * target[2])
   for (let z = 0, at = 0; z < target[2]; z++) {
     for (let y = 0; y < target[1]; y++) {
-      // Each face of the source cuts the row at one point. The cuts are taken a voxel wide, and
-      // `isInside` settles the last steps, so that rounding cannot move an end.
+      // Each face of the source crosses the row at one point. The range is first made a voxel too
+      // wide, and then narrowed with `isInside`, so that rounding cannot change it.
       let first = 0
       let end = target[0]
       for (let axis = 0; axis < 3; axis++) {
         const start = place(map, axis, 0, y, z) + halfUp
         const step = map.steps[0][axis]
-        if (Math.abs(step) > leastStep) {
+        if (Math.abs(step) > minStep) {
           const atZero = -start / step
           const atEnd = (source[axis] - start) / step
           first = Math.max(first, Math.floor(Math.min(atZero, atEnd)))

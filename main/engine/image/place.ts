@@ -12,15 +12,15 @@ import { halfUp, resampleNearest } from './nearest'
 import { type Grid, type Mask, type Segmentation, type Volume } from './volume'
 
 export interface Placement {
-  /** True where the grids are not related by flips, axis order and extent alone. */
+  /** True if the grids differ by more than flips, axis order and extent. */
   readonly resampled: boolean
-  /** What the user must be told: that the mask was resampled, or that part of it was cut off. */
+  /** Notes for the user: the mask was resampled, or part of it was cut off. */
   readonly notes: readonly string[]
 }
 
 type Labels = Uint8Array | Uint16Array
 
-/** A mask on an image's grid, placed by world coordinates. `name` stands for it in messages. */
+/** Puts a mask on an image's grid, by world coordinates. `name` names the mask in messages. */
 export function placeMask(
   mask: Mask,
   grid: Grid,

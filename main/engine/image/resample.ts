@@ -16,7 +16,10 @@ export type Interpolator = 'nearest' | 'linear' | 'cubic'
  */
 export type Outside = number | 'nearest'
 
-/** The part of a volume that a grid draws on, and where the grid's voxels lie in that part. */
+/**
+ * The part of a volume that is needed to resample it, and the map from the target grid into that
+ * part.
+ */
 interface Source extends IndexMap {
   readonly values: Float64Array
   readonly box: Box
@@ -90,7 +93,7 @@ function axesAligned({ steps }: IndexMap): boolean {
   )
 }
 
-/** One pass an axis, those that shrink most going first. */
+/** Interpolates one axis at a time, starting with the axis that shrinks most. */
 function interpolateByAxis(
   { values, box, origin, steps, taps: fullTaps }: Source,
   target: Vec3,

@@ -49,7 +49,7 @@ export interface Label {
   readonly colour?: string
 }
 
-/** Label maps on one grid. Segments that overlap lie in different layers. */
+/** Label maps on one grid. Overlapping segments are in different layers. */
 export interface Segmentation {
   readonly grid: Grid
   readonly layers: readonly (Uint8Array | Uint16Array)[]

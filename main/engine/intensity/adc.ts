@@ -6,7 +6,7 @@ import { mean, squaredDeviations } from '../statistics/descriptive'
 const highestB = 1500
 
 /** Below this span of b-values, perfusion and noise outweigh diffusion. */
-const leastSpanB = 200
+const minSpanB = 200
 
 const spanOf = (values: readonly number[]): number => Math.max(...values) - Math.min(...values)
 
@@ -18,11 +18,11 @@ const spanOf = (values: readonly number[]): number => Math.max(...values) - Math
 export function adcOf({ grid, frames }: Series, bValues: readonly number[]): Volume<Float32Array> {
   const all = [...bValues.keys()]
   const low = all.filter((n) => bValues[n] <= highestB)
-  const used = spanOf(low.map((n) => bValues[n])) >= leastSpanB ? low : all
+  const used = spanOf(low.map((n) => bValues[n])) >= minSpanB ? low : all
   const b = used.map((n) => bValues[n])
-  if (spanOf(b) < leastSpanB) {
+  if (spanOf(b) < minSpanB) {
     throw new InputError(
-      `ADC needs b-values that differ by at least ${leastSpanB} s/mm², and the diffusion series has ${[...new Set(bValues)].join(', ')}. Import the scanner's ADC map instead.`,
+      `ADC needs b-values that differ by at least ${minSpanB} s/mm², and the diffusion series has ${[...new Set(bValues)].join(', ')}. Import the scanner's ADC map instead.`,
     )
   }
   const [centre, squares] = [mean(b), squaredDeviations(b)]

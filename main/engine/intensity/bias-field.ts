@@ -16,7 +16,8 @@ function alongLast(values: ArrayLike<number>, points: number, length: number): L
   const spans = points - 3
   const weights = new Float64Array(4 * length)
   const firsts = Int32Array.from({ length }, (_, step) => {
-    // ITK draws the last voxel a thousandth of a step back into the last span.
+    // As in ITK, the last voxel is moved back by 0.001 of a step, so that it is inside the last
+    // span.
     const position = (Math.min(step, length - 1.001) * spans) / (length - 1)
     const span = Math.floor(position)
     splineWeights(position - span, weights, 4 * step)
@@ -61,7 +62,7 @@ export function removeBias(
   const [width] = grid.size
   const logFieldAt = alongLast(...rowSplines(field, grid), width)
   const voxels = new Float32Array(source.length)
-  // Most of a stripped scan is zero, which no field changes.
+  // Most of a skull-stripped scan is zero and needs no correction.
   forEachStretch(source, (start, end) => {
     let row = Math.floor(start / width)
     for (let at = start, x = start - row * width; at < end; at++) {

@@ -9,7 +9,7 @@ export function thresholdMask({ grid, voxels }: Volume, level: number): Mask {
   return { grid, voxels: above }
 }
 
-/** The values within a mask, less any that are missing. */
+/** The finite values inside a mask. */
 export function valuesWithin({ voxels }: Volume, { voxels: mask }: Mask): Float64Array {
   const stretches = stretchesOf(mask)
   let room = 0
@@ -24,7 +24,10 @@ export function valuesWithin({ voxels }: Volume, { voxels: mask }: Mask): Float6
   return values.subarray(0, count)
 }
 
-/** Some 50,000 of the finite values, in order. The stride is odd, lest it keep to a few columns. */
+/**
+ * About 50,000 finite values, sorted. The stride is odd, so that the sample is not limited to a few
+ * columns.
+ */
 export function sortedSample(voxels: Voxels): Float64Array {
   const stride = Math.floor(voxels.length / 50_000) | 1
   const sample = new Float64Array(Math.ceil(voxels.length / stride))
@@ -35,7 +38,7 @@ export function sortedSample(voxels: Voxels): Float64Array {
   return sample.subarray(0, count).sort()
 }
 
-/** From the lowest half percent of the values to the highest half percent of those above that. */
+/** The 0.5th percentile, and the 99.5th percentile of the values above it. */
 export function typicalRange(voxels: Voxels): [low: number, high: number] {
   const sorted = sortedSample(voxels)
   const low = quantileOfSorted(sorted, 0.005)

@@ -7,7 +7,10 @@ import { valuesWithin } from './levels'
 
 const landmarkQuantiles = [0.01, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.99]
 
-/** Exact zeros are left out: they are where a scan stopped short of the brain, and not tissue. */
+/**
+ * The values inside the brain. Exact zeros are skipped, because they are outside the scan's field
+ * of view.
+ */
 function tissueValues(image: Volume, brain: Mask): Float64Array {
   const within = valuesWithin(image, brain)
   let count = 0
@@ -21,7 +24,7 @@ function tissueValues(image: Volume, brain: Mask): Float64Array {
   return values
 }
 
-/** Applies a function to every voxel. For the blank around a stripped scan, it is called only once. */
+/** Applies a function to every voxel. The result for the zero background is computed only once. */
 function mapVoxels(
   { grid, voxels: source }: Volume,
   map: (value: number) => number,

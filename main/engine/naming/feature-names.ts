@@ -36,7 +36,7 @@ function nameFromId(id: string): string | undefined {
   return joinParts({ ...parsed, places: placesIn(parsed.prefix.slice(start.length)), deltaList })
 }
 
-/** From what a study measured, whatever its `columns` and `rename` made of the id. */
+/** Names a column from the protocol, so `columns` and `rename` do not affect the name. */
 function nameFromColumn({ part, region, quantity, delta }: FeatureColumn): string {
   const { name, title, map } = quantity
   const what = title
@@ -94,7 +94,8 @@ export function featureNamer(ids: Iterable<string> = [], protocol?: Protocol | n
     if (known !== undefined) return known
     const own = plain.get(id) ?? plainName(id)
     if (!listed.has(id)) use(own)
-    // Of two that read alike, one that is a user's own column stays as it is.
+    // If two names collide, a user's column keeps its name, and only the other gets its id
+    // appended.
     const isDistinct = uses.get(own) === 1 || (own === id && listed.has(id))
     const name = isDistinct ? own : `${own} [${id}]`
     names.set(id, name)
@@ -102,7 +103,10 @@ export function featureNamer(ids: Iterable<string> = [], protocol?: Protocol | n
   }
 }
 
-/** Puts readable names for the ids in a sentence: those in quotation marks, and those with an underscore. */
+/**
+ * Replaces the feature ids in a sentence with readable names. An id is a word that is quoted or has
+ * an underscore.
+ */
 export function withFeatureNames(sentence: string, nameOf: FeatureNamer): string {
   return sentence.replace(/(?<=")[^"\s]+(?=")|[^\s,;:()"]*_[^\s,;:()"]*\w/g, (id) => nameOf(id))
 }

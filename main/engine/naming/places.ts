@@ -1,6 +1,6 @@
-// Where a feature was measured: its sequence, perfusion map and region, in a reader's words.
+// Readable names for a feature's sequence, perfusion map and region.
 
-/** Words of ids that a reader spells otherwise. The regions are the abbreviations of BraTS. */
+/** The display spelling of words in ids. The region abbreviations are from BraTS. */
 const spellings = new Map([
   ['t1', 'T1'],
   ['t1ce', 'T1ce'],
@@ -31,7 +31,10 @@ export function placeTitle(name: string): string {
     .join(' ')
 }
 
-/** The places in the start of an id. Words that are not known stay together, as one region's name. */
+/**
+ * Splits an id's prefix into sequences, maps and regions. Consecutive unknown words form one region
+ * name.
+ */
 export function placesIn(prefix: string): string[] {
   const isKnown = (word = ''): boolean => spellings.has(word.toLowerCase())
   const words = prefix.split('_').filter((word) => word !== '')

@@ -13,7 +13,7 @@ export interface Bolus {
 
 type Overrides = Pick<PerfusionSettings, 'baselineFrames' | 'firstPassEndFrame'>
 
-/** Why no bolus could be found in a series of this length, whatever it shows. */
+/** The error message if the series is too short for the settings, otherwise null. */
 export function tooFewFrames(
   count: number,
   { baselineFrames, firstPassEndFrame = 0 }: Overrides,
@@ -28,7 +28,10 @@ export function tooFewFrames(
     : null
 }
 
-/** Finds the bolus in a signal curve, best that of the whole brain. Frames given by the user win. */
+/**
+ * Finds the bolus in a signal curve, ideally the whole brain's. Frames that the user gave override
+ * the detected frames.
+ */
 export function detectBolus(
   signal: Float64Array,
   { baselineFrames, firstPassEndFrame }: Overrides = {},
@@ -58,7 +61,7 @@ function lowestFrame(signal: Float64Array, first: number, last: number): number 
   return lowest
 }
 
-/** From second differences, which neither drift nor the bolus's slopes disturb. */
+/** Estimates noise from second differences, which drift and the bolus's slopes hardly affect. */
 function noiseSd(signal: Float64Array): number {
   const bends = signal
     .subarray(2)
@@ -68,7 +71,7 @@ function noiseSd(signal: Float64Array): number {
 
 function detectBaseline(signal: Float64Array): [number, number] {
   const advice = 'Check that this is the DSC series, or set baselineFrames.'
-  // A median of three keeps one spoilt frame from being taken for the bolus.
+  // A three-frame median stops one corrupted frame from being detected as the bolus.
   const steady = signal.map((value, frame) =>
     median(Float64Array.of(signal[frame - 1] ?? value, value, signal[frame + 1] ?? value)),
   )
@@ -95,7 +98,10 @@ function detectBaseline(signal: Float64Array): [number, number] {
   return [start, end]
 }
 
-/** Where the signal has nearly reached its final level, or, past half way, turns down again with recirculation. */
+/**
+ * The first frame where the signal has recovered by 95%, or has recovered by half and falls again
+ * (recirculation).
+ */
 function detectFirstPassEnd(signal: Float64Array, peak: number): number {
   const last = signal.length - 1
   const rise = median(signal.subarray(Math.floor((peak + last + 1) / 2))) - signal[peak]

@@ -1,11 +1,14 @@
 import { dot } from '../learning/vectors'
 import type { PerfusionSettings } from './settings'
 
-/** Weights whose dot products with a voxel's concentration curve measure it. Time is in frames. */
+/** Weights to multiply with a voxel's concentration curve (dot product). Time is in frames. */
 export interface CurveWeights {
-  /** Give K₂: positive for T1-dominant leakage, negative for T2*-dominant. */
+  /**
+   * The weights for K₂, which is positive for T1-dominant leakage and negative for T2*-dominant
+   * leakage.
+   */
   readonly leakage: Float64Array
-  /** Give the area under the curve, corrected for leakage if the settings ask. */
+  /** The weights for the area under the curve, corrected for leakage if the settings ask for it. */
   readonly volume: Float64Array
 }
 

@@ -6,14 +6,14 @@ import type { Linear } from '../registration/transform'
 import type { Entry, Versioned } from '../table'
 
 /**
- * What preprocessing can find in an exam, each by a step of its own. They are in world coordinates,
- * so an exam's landmarks serve any of its slices.
+ * The anatomical landmarks that preprocessing can find, each in a separate step. They are in world
+ * coordinates, so they also apply to a single slice of the exam.
  */
 export interface Landmarks {
   readonly midline?: Midline | null
-  /** Carries a point of the exam into the atlas. Null where the scan is not of a whole head. */
+  /** The transform from the exam to the atlas. Null if the scan does not cover a whole head. */
   readonly toAtlas?: Linear | null
-  /** Carries a point of the exam into the patient's first exam. */
+  /** The transform from the exam to the patient's first exam. */
   readonly toFirstExam?: Linear
 }
 
@@ -29,15 +29,15 @@ export function flagsOf(needs: readonly Need[]): NeedFlags {
 export interface Anatomy extends Landmarks {
   readonly segmentation: Segmentation
   readonly brain?: Mask | null
-  /** There wherever `toAtlas` is. */
+  /** Set whenever `toAtlas` is set. */
   readonly atlas?: Atlas
   /** A prepared scan on the masks' grid, for the regions that read intensities. */
   readonly scanOf?: (sequence: string) => Volume | undefined
-  /** This patient's own adjustment of mirrored regions, added to the study's. */
+  /** A per-patient shift of mirrored regions, added to the study's shift. */
   readonly mirrorShiftMm?: Vec3
 }
 
-/** What a definition may draw on. */
+/** The inputs that a region definition can use. */
 export interface Scene {
   readonly grid: Grid
   readonly anatomy: Anatomy
@@ -76,7 +76,7 @@ const common = {
     ),
 }
 
-/** One region as a study spells it. */
+/** One region, as written in a study. */
 export type RegionDefinition = z.output<z.ZodObject<typeof common>> & {
   readonly use: string
 } & Readonly<Record<string, unknown>>
@@ -88,7 +88,7 @@ interface Kind<Params> extends Versioned {
   readonly sources?: (params: Params) => readonly (string | undefined)[]
   /** The sequences whose values it reads. */
   readonly sequences?: (params: Params) => readonly string[]
-  /** What is wrong with parameters that are each valid alone, if anything. */
+  /** Checks the parameters together. Returns an error message, or null. */
   readonly fault?: (params: Params) => string | null
   readonly compute: (scene: Scene, params: Params & { readonly name: string }) => Mask
 }

@@ -10,7 +10,7 @@ import type { RegionSettings } from './settings'
 import { regionKinds } from './table'
 
 export interface Regions {
-  /** Those to be extracted, in the order of their definitions. One may be empty. */
+  /** The regions to extract, in the order of their definitions. A region may be empty. */
   readonly masks: ReadonlyMap<string, Mask>
   readonly notes: readonly string[]
 }

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { InputError } from '../input-error'
 import type { Random } from '../statistics/random'
+import { goldenSample } from '../statistics/golden-sample'
 import { kMeans, nearestCentre } from '../statistics/k-means'
 import { variance } from '../statistics/descriptive'
 import {
@@ -102,7 +103,9 @@ const isUnlearned = (definition: RegionDefinition): definition is Definition =>
 
 /** One definition for each division into habitats whose clusters are still to be learned. */
 export function unlearnedHabitats(definitions: readonly RegionDefinition[]): Definition[] {
-  return [...new Map(definitions.filter(isUnlearned).map((own) => [divisionOf(own), own])).values()]
+  return [
+    ...new Map(definitions.filter(isUnlearned).map((each) => [divisionOf(each), each])).values(),
+  ]
 }
 
 /** Every exam gives this many voxels, so that a large tumour weighs no more than a small one. */
@@ -111,11 +114,7 @@ const sampledVoxels = 300
 export function sampleHabitat(scene: Scene, definition: Definition): number[][] {
   const all: number[][] = []
   forEachVoxel(scene, definition, (values) => all.push([...values]))
-  const golden = (Math.sqrt(5) - 1) / 2
-  return Array.from(
-    { length: all.length > 0 ? sampledVoxels : 0 },
-    (_, n) => all[Math.floor(((0.5 + n * golden) % 1) * all.length)],
-  )
+  return goldenSample(all, sampledVoxels)
 }
 
 /** Each sequence is divided by its standard deviation, so that none counts for more through its units. */
@@ -129,8 +128,8 @@ export function learnClusters(
       `The region has too few different values for ${count} habitats. Check its labels and sequences.`,
     )
   }
-  const spreads = voxels[0].map((_, n) => Math.sqrt(variance(voxels.map((own) => own[n]))) || 1)
-  const scaled = voxels.map((own) => own.map((value, n) => value / spreads[n]))
+  const spreads = voxels[0].map((_, n) => Math.sqrt(variance(voxels.map((each) => each[n]))) || 1)
+  const scaled = voxels.map((each) => each.map((value, n) => value / spreads[n]))
   const centres = kMeans(scaled, count, random)
     .map((centre) => centre.map((value, n) => value * spreads[n]))
     .sort(([a], [b]) => a - b)
@@ -143,7 +142,7 @@ export function withClusters(
   learned: readonly Clusters[],
 ): RegionDefinition[] {
   const divisions = unlearnedHabitats(definitions).map(divisionOf)
-  return definitions.map((own) =>
-    isUnlearned(own) ? { ...own, clusters: learned[divisions.indexOf(divisionOf(own))] } : own,
+  return definitions.map((each) =>
+    isUnlearned(each) ? { ...each, clusters: learned[divisions.indexOf(divisionOf(each))] } : each,
   )
 }

@@ -3,7 +3,7 @@ import { components } from '../image/components'
 import { type Mask, voxelVolumeMm3 } from '../image/volume'
 import type { RegionDefinition } from './definition'
 
-/** A region less the connected pieces that its definition finds too small. */
+/** Removes the connected components that are smaller than the definition allows. */
 export function withoutIslands(
   region: Mask,
   { leastIslandMl = 0, leastIslandShare = 0 }: RegionDefinition,

@@ -3,15 +3,15 @@ import { choiceOf, entryOf, type Versions, versionsOf } from '../table'
 import { flagsOf, type NeedFlags, type RegionDefinition } from './definition'
 import { regionKinds } from './table'
 
-const mostRegions = 100
+const maxRegions = 100
 
 function sourcesOf(definition: RegionDefinition): string[] {
   const sources = entryOf(regionKinds, definition.use).sources?.(definition) ?? []
   return [...sources, definition.within].filter((name) => name !== undefined)
 }
 
-/** The first thing wrong with how definitions refer to each other. */
-function faultIn(definitions: readonly RegionDefinition[]): string | null {
+/** Returns the first error in the references between definitions, or null. */
+function findDefinitionError(definitions: readonly RegionDefinition[]): string | null {
   const sources = new Map<string, string[]>()
   for (const definition of definitions) {
     if (sources.has(definition.name)) return `Two regions are named "${definition.name}"`
@@ -36,9 +36,9 @@ function faultIn(definitions: readonly RegionDefinition[]): string | null {
 export const regionSettings = z
   .array(choiceOf(regionKinds) as unknown as z.ZodType<RegionDefinition>)
   .min(1)
-  .max(mostRegions)
+  .max(maxRegions)
   .superRefine((definitions, context) => {
-    const message = faultIn(definitions)
+    const message = findDefinitionError(definitions)
     if (message) context.addIssue({ code: 'custom', message })
   })
   .prefault([{ name: 'tumour', use: 'labels' }])

@@ -31,7 +31,7 @@ export function partColumns(part: Part): MeasuredColumn[] {
         region,
         feature: quantity.name,
       }
-      // An empty field takes its separator with it.
+      // If a field is empty, its separator is dropped too.
       const spelt = choice.columns.replace(
         /\{(name|sequence|region|feature)\}([-_]?)/g,
         (_, field: string, separator: string) => (fields[field] ? fields[field] + separator : ''),

@@ -32,9 +32,9 @@ export interface MeasuredSample extends Details {
   /** The first and last of its rows that precede the bolus. */
   readonly baselineRows: readonly [number, number] | null
   readonly tumourVolumeMm3: number
-  /** The measured regions that it lacks, where the protocol counts that as information. */
+  /** The measured regions that are empty. Set only if the protocol's `absentRegions` is "zero". */
   readonly absent?: readonly string[]
-  /** The regions that its mask says nothing about. */
+  /** The regions that cannot be derived, because the mask's labels have no names. */
   readonly unknown?: readonly string[]
 }
 
@@ -93,7 +93,7 @@ function withZeroSizes(
   )
 }
 
-/** Stands for the scan where only the shape of its regions is measured. */
+/** A placeholder scan for measurements that use only the regions' shapes. */
 function blankScan({ segmentation: { grid } }: Anatomy): Volume {
   return { grid, voxels: new Uint8Array(voxelCount(grid)) }
 }
@@ -111,7 +111,10 @@ function partRows(
   return merge ? [mergeRows(rows, merge)] : rows
 }
 
-/** A mask whose labels have no names does not say that a part is absent: it says nothing of the parts. */
+/**
+ * The regions that need named labels, if the mask's labels have no names. Those regions are
+ * unknown, not absent.
+ */
 function unknownRegions(protocol: Protocol, { segmentation: { labels } }: Anatomy): string[] {
   const isUndivided = !readsScans(protocol) && labels.length > 0 && labels.every(isUnnamed)
   return isUndivided ? regionsOfNamedLabels(protocol.regions) : []
@@ -176,7 +179,8 @@ export function measureExam(
     const labelName = anatomy.segmentation.labels.find(({ value }) => value === label)?.name
     const tumourVolumeMm3 =
       countInside(subject.tumour()) * voxelVolumeMm3(anatomy.segmentation.grid)
-    // That a tumour has gone is a finding, but one with no features.
+    // An empty tumour has no features, so it is skipped. A study that measures only outlines keeps
+    // it, because a tumour that has gone is a result.
     if (tumourVolumeMm3 === 0 && (label !== null || readsScans(protocol))) continue
     const measured = parts.map((part) => {
       const sharedShape = part.sequence === '' && part.kind.reads === 'image'
@@ -219,7 +223,8 @@ export function measureExam(
       `No feature has a value. ${[...notes, ...reasons].join(' ') || 'The segmentation is empty.'}`,
     )
   }
-  // One small region may fairly have few grey levels; when most do, it is the bin width.
+  // Few grey levels in one small region are normal. Warn only if at least half have few, because
+  // the bin width is then too large.
   const fewGreyLevels = 2 * coarse.length >= vectorCount ? (coarse.at(0) ?? null) : null
   return { samples, values, notes: [...notes], reasons: [...reasons], fewGreyLevels }
 }

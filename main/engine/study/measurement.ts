@@ -54,7 +54,7 @@ const common = {
     .describe('Pairs of texts: in each name the first is replaced by the second, in this order.'),
 }
 
-/** One measurement as a study spells it. */
+/** One measurement, as written in a study. */
 export type MeasurementChoice = z.output<z.ZodObject<typeof common>> & {
   readonly use: string
 } & Readonly<Record<string, unknown>>
@@ -96,7 +96,7 @@ export interface Work<Scan> {
   readonly baselineFrames: readonly [number, number] | null
 }
 
-/** What a run reads of a sample beside its values, by the name of the region. */
+/** Extra results of a sample, by region name. */
 export interface Details {
   /** For the response between visits. */
   readonly visits?: Readonly<Partial<Record<string, Visit>>>
@@ -121,7 +121,7 @@ interface Scans {
 interface Kind<Params, Reads extends keyof Scans> extends Versioned {
   readonly doc: string
   readonly reads: Reads
-  /** Whether each row is a row of the dataset, or the rows are merged into one. */
+  /** How to merge the rows into one. Null keeps each row as a row of the dataset. */
   readonly merge: (params: Params) => 'maximum' | 'mean' | null
   /** Whether it measures the shape families, on regions that are the same in every sequence. */
   readonly measuresShape?: true
@@ -130,7 +130,7 @@ interface Kind<Params, Reads extends keyof Scans> extends Versioned {
   readonly needs?: (params: Params) => readonly Need[]
   readonly quantities: (params: Params, features: FeatureSettings) => readonly Quantity[]
   readonly measure: (work: Work<Scans[Reads]>, params: Params) => Measured
-  /** What it sees, for pictures of its regions and features. */
+  /** The images and masks that it measures, for pictures of regions and features. */
   readonly views: (work: Work<Scans[Reads]>, params: Params, quantity?: Quantity) => View[]
 }
 
@@ -157,7 +157,7 @@ export function measure<Shape extends z.ZodRawShape>(
   })
 }
 
-/** The one row of such a measurement. */
+/** Builds the single row of an outline measurement. */
 export function eachRegion(
   { subject, regions }: Work<null>,
   valuesOf: (mask: Mask, name: string) => readonly number[],

@@ -62,7 +62,7 @@ export const protocolSettings = z.strictObject({
 
 export type Protocol = z.output<typeof protocolSettings>
 
-/** One measurement of one sequence: a run of adjacent columns. */
+/** One measurement of one sequence. Its columns are adjacent. */
 export interface Part {
   readonly kind: Measurement
   readonly choice: MeasurementChoice
@@ -71,9 +71,9 @@ export interface Part {
   /** Whether the sequence is a quantitative map, whose values nothing may rescale. */
   readonly keepsUnits: boolean
   readonly features: FeatureSettings
-  /** The regions that have columns of their own. */
+  /** The regions that get columns. */
   readonly reported: readonly string[]
-  /** Those, and then any that are only compared. */
+  /** The reported regions, then the regions that are used only in comparisons. */
   readonly regions: readonly string[]
 }
 
@@ -110,7 +110,8 @@ function sequencesOf(protocol: Protocol, choice: MeasurementChoice): string[] {
 function sharesShape(protocol: Protocol, choice: MeasurementChoice): boolean {
   const readsSeveral = (own: MeasurementChoice): boolean =>
     entryOf(measurements, own.use).measuresShape === true && sequencesOf(protocol, own).length > 1
-  // Two measurements that only their sequences tell apart would give their shapes the same names.
+  // If two measurements differ only by their sequences, their shared shape columns would get the
+  // same names.
   const namedAlike = protocol.measurements.some(
     (other) =>
       other !== choice &&
@@ -158,7 +159,7 @@ function needsBrain({ normalise, discretise, images, families }: FeatureSettings
   )
 }
 
-/** What preprocessing must make ready, and find. */
+/** The sequences and landmarks that preprocessing must provide. */
 export function protocolNeeds(
   protocol: Protocol,
 ): NeedFlags & { sequences: readonly string[]; optional: readonly string[] } {
@@ -174,7 +175,7 @@ export function protocolNeeds(
   }
 }
 
-/** The first thing wrong with how a protocol's sections refer to each other. */
+/** Returns the first error in the references between a protocol's sections, or null. */
 export function protocolFault(protocol: Protocol): string | null {
   const { regions, deltas } = protocol
   const extracted = regions.filter(({ extract }) => extract).map(({ name }) => name)
@@ -187,10 +188,11 @@ export function protocolFault(protocol: Protocol): string | null {
   ]
   const unknown = named.find((name) => !extracted.includes(name))
   if (unknown) return `"${unknown}" is not among the extracted regions: ${extracted.join(', ')}`
-  const stranger = protocol.measurements
+  const unknownSource = protocol.measurements
     .flatMap((choice) => entryOf(measurements, choice.use).sources?.(choice) ?? [])
     .find((source) => !regions.some(({ name }) => name === source))
-  if (stranger) return `A measurement refers to "${stranger}", which is not among the regions`
+  if (unknownSource)
+    return `A measurement refers to "${unknownSource}", which is not among the regions`
   const unlisted = regionSequences(regions).find((name) => !protocol.sequences.includes(name))
   if (unlisted) return `A region reads ${unlisted}, so that must be listed in sequences`
   const byRow = protocol.measurements.filter(

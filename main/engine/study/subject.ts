@@ -6,7 +6,9 @@ import { deriveRegions } from '../regions/derive'
 import { labelMask } from '../regions/sets'
 import type { RegionSettings } from '../regions/settings'
 
-/** What one sample is measured on: an exam's anatomy, or one of its labels standing as the tumour. */
+/**
+ * What one sample is measured on: an exam, or one label of the exam that is treated as the tumour.
+ */
 export interface Subject {
   readonly anatomy: Anatomy
   /** Regions of the study on the exam's grid, each derived when it is first asked for. */
@@ -20,7 +22,7 @@ export interface Subject {
 }
 
 export interface Focus {
-  /** The label that stands for the whole tumour; null where all do. */
+  /** The label that is treated as the tumour. Null means all labels. */
   readonly label: number | null
   /** Widens, or if negative narrows, every region: a perturbed mask for the robustness filter. */
   readonly marginMm: number

@@ -45,8 +45,8 @@ export function rowOrigins(records: readonly ExamRecord[]): RowOrigin[] {
 }
 
 /**
- * The feature columns of those rows, with the deltas taken. The records may be a replicate of the
- * ones that gave the origins; whatever it lacks is missing.
+ * The feature columns for the rows in `origins`, with deltas applied. `records` may be a replicate
+ * measurement of the original records; values that it lacks are missing.
  */
 export function featureColumnsFrom(
   protocol: Protocol,

@@ -3,7 +3,10 @@ import { regionVersions } from '../regions/settings'
 import { type Versioned, type Versions, versionsOf } from '../table'
 import { partsOf, type Protocol } from './protocol'
 
-/** What all measurements share: samples, margins, comparisons, merged rows and deltas. */
+/**
+ * The version of the code that all measurements share: samples, margins, comparisons, merged rows
+ * and deltas.
+ */
 const measuring: Versioned = { id: 'measuring', version: 1 }
 
 /** The versions of the code that takes a prepared exam to this protocol's features. */

@@ -8,7 +8,10 @@ import type { Subject } from './subject'
 
 export type Scan = Volume | Series | null
 
-/** Interpolation itself changes texture, so a smaller difference than this share is left alone. */
+/**
+ * Interpolation changes texture, so voxel sizes that differ by less than this fraction are not
+ * resampled.
+ */
 const notableShare = 0.1
 
 /** How to bring a grid's voxels to the size that a model was trained on; undefined where they are near it. */
@@ -29,7 +32,8 @@ export function workOf(
   given: Pick<Work<Scan>, 'scan' | 'baselineFrames'> & { readonly subject: Subject },
   onVector: (vector: FeatureVector, region: string) => void,
 ): Work<Scan> {
-  // Z-scored over itself, the brain would have a mean of 0 and an SD of 1 in every patient.
+  // The brain region is not z-scored, because it would have a mean of 0 and an SD of 1 in every
+  // patient.
   const exempt = features.images.some(({ zScore }) => zScore)
     ? regions.findIndex((region) =>
         protocol.regions.some(({ name, use }) => name === region && use === 'brain'),

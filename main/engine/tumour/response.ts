@@ -7,25 +7,25 @@ import type { Lesion } from './lesions'
 // The measurement thresholds of RANO 2.0: Wen et al., Journal of Clinical Oncology 41(33), 2023.
 
 /** A lesion at one visit, as plain data. */
-export interface SeenLesion extends Diameters {
+export interface VisitLesion extends Diameters {
   readonly volumeMl: number
   /** How many axial slices it is seen on. */
   readonly slices: number
-  /** The cells of a lattice over the patient's first exam that it reaches into. */
+  /** The cells that the lesion touches, in a lattice over the patient's first exam. */
   readonly cells: readonly number[]
 }
 
 export interface Visit {
-  readonly lesions: readonly SeenLesion[]
-  /** Of the whole region, pieces too small to count as lesions included. */
+  readonly lesions: readonly VisitLesion[]
+  /** The volume of the whole region, including pieces too small to count as lesions. */
   readonly volumeMl: number
 }
 
-/** Lesions of two visits are the same if they reach into one cell of this size. */
+/** Lesions at two visits are the same lesion if they touch a common cell of this size. */
 const cellMm = 4
 const cellsAcross = 4096
 
-export function seenLesion({ mask, volumeMl }: Lesion, toFirstExam: Linear): SeenLesion {
+export function toVisitLesion({ mask, volumeMl }: Lesion, toFirstExam: Linear): VisitLesion {
   const points = pointsOf(mask)
   movePoints(toFirstExam, points)
   const cells = new Set<number>()
@@ -35,49 +35,49 @@ export function seenLesion({ mask, volumeMl }: Lesion, toFirstExam: Linear): See
   return { volumeMl, ...axialDiameters(mask), cells: [...cells] }
 }
 
-const [measurableMm, clearGrowthMm, mostTargets] = [10, 5, 3]
+const [measurableMm, clearGrowthMm, maxTargets] = [10, 5, 3]
 
-export const isMeasurable = ({ perpendicularMm, slices }: SeenLesion): boolean =>
+export const isMeasurable = ({ perpendicularMm, slices }: VisitLesion): boolean =>
   perpendicularMm >= measurableMm && slices >= 2
 
 /** Each threshold is a change in percent. A minor response is for non-enhancing disease only. */
-const yardsticks = {
+const criteria = {
   volume: {
-    sizeOf: ({ volumeMl }: SeenLesion) => volumeMl,
+    sizeOf: ({ volumeMl }: VisitLesion) => volumeMl,
     progression: 40,
     partial: -65,
     minor: -40,
   },
   diameters: { sizeOf: productMm2, progression: 25, partial: -50, minor: -25 },
 }
-export type Yardstick = keyof typeof yardsticks
+export type Criterion = keyof typeof criteria
 
-export const thresholdsOf = (yardstick: Yardstick): { progression: number; partial: number } =>
-  yardsticks[yardstick]
+export const thresholdsOf = (criterion: Criterion): { progression: number; partial: number } =>
+  criteria[criterion]
 
 export const categories = ['baseline', 'CR', 'PR', 'MR', 'SD', 'PD'] as const
 export type Category = (typeof categories)[number]
 
-/** One lesion over time: for each visit so far, its pieces. Lesions that have merged are one. */
-type Course = SeenLesion[][]
+/** One lesion over time: its pieces at each visit so far. Lesions that merge count as one. */
+type LesionTrack = VisitLesion[][]
 
-function coursesOf(visits: readonly Visit[]): Course[] {
-  let courses: Course[] = []
+function tracksOf(visits: readonly Visit[]): LesionTrack[] {
+  let tracks: LesionTrack[] = []
   visits.forEach(({ lesions }, visit) => {
     for (const lesion of lesions) {
       const cells = new Set(lesion.cells)
-      const met = courses.filter((course) =>
-        course
+      const met = tracks.filter((track) =>
+        track
           .slice(0, visit)
           .flat()
           .some((earlier) => earlier.cells.some((cell) => cells.has(cell))),
       )
-      const joined = visits.map((_, n) => met.flatMap((course) => course[n]))
+      const joined = visits.map((_, n) => met.flatMap((track) => track[n]))
       joined[visit].push(lesion)
-      courses = [...courses.filter((course) => !met.includes(course)), joined]
+      tracks = [...tracks.filter((track) => !met.includes(track)), joined]
     }
   })
-  return courses
+  return tracks
 }
 
 /** Rounded, so that a change of exactly a threshold is not lost to floating point. */
@@ -95,45 +95,46 @@ export interface Assessment {
 
 function assess(
   visits: readonly Visit[],
-  courses: readonly Course[],
-  yardstick: Yardstick,
+  tracks: readonly LesionTrack[],
+  criterion: Criterion,
   hasMinorResponse: boolean,
 ): Assessment {
-  const { sizeOf, progression, partial, minor } = yardsticks[yardstick]
+  const { sizeOf, progression, partial, minor } = criteria[criterion]
   const now = visits.length - 1
-  const sizeAt = (own: readonly Course[], visit: number): number =>
-    sum(own.flatMap((course) => course[visit]).map(sizeOf))
-  const nadirOf = (own: readonly Course[]): number =>
-    Math.min(...visits.slice(0, now).map((_, visit) => sizeAt(own, visit)))
+  const sizeAt = (selected: readonly LesionTrack[], visit: number): number =>
+    sum(selected.flatMap((track) => track[visit]).map(sizeOf))
+  const nadirOf = (selected: readonly LesionTrack[]): number =>
+    Math.min(...visits.slice(0, now).map((_, visit) => sizeAt(selected, visit)))
   const chosen = visits[0].lesions
     .filter(isMeasurable)
     .sort((a, b) => sizeOf(b) - sizeOf(a))
-    .slice(0, mostTargets)
-  const targets = courses.filter(([first]) => first.some((lesion) => chosen.includes(lesion)))
+    .slice(0, maxTargets)
+  const targets = tracks.filter(([first]) => first.some((lesion) => chosen.includes(lesion)))
   if (now === 0) {
     const change = targets.length > 0 ? 0 : null
     const size = sizeAt(targets, 0)
     return { size, fromBaselinePercent: change, fromNadirPercent: change, category: 'baseline' }
   }
 
-  const isMeasurableNow = (course: Course): boolean => course[now].some(isMeasurable)
-  const hasProgressed = (course: Course): boolean => {
-    if (!isMeasurableNow(course)) return false
-    if (course[0].some(isMeasurable))
-      return (percentChange(sizeAt([course], now), nadirOf([course])) ?? Infinity) >= progression
+  const isMeasurableNow = (track: LesionTrack): boolean => track[now].some(isMeasurable)
+  const hasProgressed = (track: LesionTrack): boolean => {
+    if (!isMeasurableNow(track)) return false
+    if (track[0].some(isMeasurable))
+      return (percentChange(sizeAt([track], now), nadirOf([track])) ?? Infinity) >= progression
     const grewBy = (name: keyof Diameters): number => {
-      const byVisit = course.map((pieces) => Math.max(0, ...pieces.map((piece) => piece[name])))
+      const byVisit = track.map((pieces) => Math.max(0, ...pieces.map((piece) => piece[name])))
       return byVisit[now] - Math.min(...byVisit.slice(0, now))
     }
     return Math.min(grewBy('longestMm'), grewBy('perpendicularMm')) >= clearGrowthMm
   }
-  const fresh = courses.filter((course) => course[0].length === 0 && course[now].length > 0)
-  const progressed = courses.filter(
-    (course) => course[0].length > 0 && !targets.includes(course) && hasProgressed(course),
+  const fresh = tracks.filter((track) => track[0].length === 0 && track[now].length > 0)
+  const progressed = tracks.filter(
+    (track) => track[0].length > 0 && !targets.includes(track) && hasProgressed(track),
   )
   const counted = [...targets, ...progressed]
   const size = sizeAt(counted, now)
-  // A lesion that was measurable brings its earlier size to the comparison. One that was not is all growth.
+  // Only lesions that were measurable at baseline add their earlier size to the comparison. For the
+  // others, the whole size counts as growth.
   const compared = counted.filter(([first]) => first.some(isMeasurable))
   const fromBaselinePercent = percentChange(size, sizeAt(compared, 0))
   const fromNadirPercent = percentChange(size, nadirOf(compared))
@@ -141,10 +142,11 @@ function assess(
   function categoryOf(): Category {
     if (fresh.some(isMeasurableNow)) return 'PD'
     if (counted.some(isMeasurableNow) && (fromNadirPercent ?? Infinity) >= progression) return 'PD'
-    // With nothing measurable at the baseline, stable disease is the best that can be said.
+    // The best category is stable disease if nothing was measurable at baseline, or if any lesion
+    // is new or has progressed.
     if (fromBaselinePercent === null || fresh.length + progressed.length > 0) return 'SD'
     if (visits[now].volumeMl === 0) return 'CR'
-    // What comes back after a complete response is new, however small.
+    // After a complete response, any tumour is new, so it is never a partial response.
     if (visits.some(({ volumeMl }) => volumeMl === 0)) return 'SD'
     if (fromBaselinePercent <= partial) return 'PR'
     return hasMinorResponse && fromBaselinePercent <= minor ? 'MR' : 'SD'
@@ -152,22 +154,25 @@ function assess(
   return { size, fromBaselinePercent, fromNadirPercent, category: categoryOf() }
 }
 
-export interface Response extends Readonly<Record<Yardstick, Assessment>> {
-  /** Those that no earlier visit showed. */
+export interface Response extends Readonly<Record<Criterion, Assessment>> {
+  /** The number of lesions that no earlier visit showed. */
   readonly newLesions: number
 }
 
-/** A patient's visits in order, the baseline first. Each is judged by those up to it alone. */
+/**
+ * Assesses a patient's visits, which must be in order with the baseline first. Each assessment
+ * ignores later visits.
+ */
 export function responsesOf(visits: readonly Visit[], hasMinorResponse: boolean): Response[] {
   return visits.map((_, now) => {
     const soFar = visits.slice(0, now + 1)
-    const courses = coursesOf(soFar)
-    const isNew = (course: Course): boolean =>
-      course.slice(0, now).every(({ length }) => length === 0)
+    const tracks = tracksOf(soFar)
+    const isNew = (track: LesionTrack): boolean =>
+      track.slice(0, now).every(({ length }) => length === 0)
     return {
-      newLesions: now === 0 ? 0 : courses.filter(isNew).length,
-      volume: assess(soFar, courses, 'volume', hasMinorResponse),
-      diameters: assess(soFar, courses, 'diameters', hasMinorResponse),
+      newLesions: now === 0 ? 0 : tracks.filter(isNew).length,
+      volume: assess(soFar, tracks, 'volume', hasMinorResponse),
+      diameters: assess(soFar, tracks, 'diameters', hasMinorResponse),
     }
   })
 }

@@ -1,4 +1,5 @@
-import { along, norm } from '../image/grid-from-axes'
+import { along } from '../../engine/editing/vectors'
+import { norm } from '../image/grid-from-axes'
 import type { Stack } from './catalogue'
 import { areParallel } from './frames'
 import { samePlaceMm } from './slice-spacing'

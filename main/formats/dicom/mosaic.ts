@@ -1,7 +1,7 @@
+import { along } from '../../engine/editing/vectors'
 import { dot } from '../../engine/image/geometry'
 import { type Vec3, vec3 } from '../../engine/image/volume'
 import { FileError } from '../image/file-error'
-import { along } from '../image/grid-from-axes'
 import type { Dataset } from './dataset'
 import { normalOf, type PixelFormat, type Plane } from './frames'
 

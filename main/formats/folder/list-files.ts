@@ -1,7 +1,7 @@
 import { readdirSync, realpathSync, statSync } from 'node:fs'
 import { join, relative, sep } from 'node:path'
 import { isFolder } from '../image/file-bytes'
-import { accessing, FileError } from '../image/file-error'
+import { withFileErrors, FileError } from '../image/file-error'
 import { archiveAt, isZipName } from '../image/zip-archive'
 
 const maxFiles = 1_000_000
@@ -51,8 +51,8 @@ export function listFiles(root: string): Listing {
       )
     }
     if (archived) return
-    const entries = accessing(folder, () => readdirSync(folder, { withFileTypes: true }))
-    const real = accessing(folder, () => realpathSync(folder))
+    const entries = withFileErrors(folder, () => readdirSync(folder, { withFileTypes: true }))
+    const real = withFileErrors(folder, () => realpathSync(folder))
     const isWorkspace = depth > 0 && entries.some(({ name }) => name === 'workspace.sqlite')
     if (visited.has(real) || isWorkspace) return
     visited.add(real)
@@ -60,7 +60,7 @@ export function listFiles(root: string): Listing {
       const path = join(folder, entry.name)
       skipping(isZipName(path) ? 'an archive' : 'a folder', () => {
         const target = entry.isSymbolicLink()
-          ? accessing(path, () => statSync(path, { throwIfNoEntry: false }))
+          ? withFileErrors(path, () => statSync(path, { throwIfNoEntry: false }))
           : entry
         if (target?.isDirectory() || (target?.isFile() && isZipName(path))) visit(path, depth + 1)
         // A broken link is listed, so that it is reported rather than missed.

@@ -1,10 +1,10 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs'
-import { accessing, FileError } from './file-error'
+import { withFileErrors, FileError } from './file-error'
 import { maxBytes } from './limits'
 
 /** No more than `length` bytes of a file on disk, from `start` on. */
 export function diskBytes(path: string, length: number, start = 0): Buffer {
-  return accessing(path, () => {
+  return withFileErrors(path, () => {
     const file = openSync(path, 'r')
     try {
       const bytes = Math.min(length, fstatSync(file).size - start)

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs'
 import { constants, deflateRawSync, gunzipSync, gzipSync, unzipSync } from 'node:zlib'
 import { diskBytes } from './disk-bytes'
-import { accessing, truncated } from './file-error'
+import { withFileErrors, truncated } from './file-error'
 import { gzipRuns } from './gzip-runs'
 import { archiveAt, readEntry } from './zip-archive'
 
@@ -12,13 +12,13 @@ export function readBytes(path: string, length = Infinity): Buffer {
 }
 
 export function fileSize(path: string): number {
-  return (archiveAt(path)?.get(path) ?? accessing(path, () => statSync(path))).size
+  return (archiveAt(path)?.get(path) ?? withFileErrors(path, () => statSync(path))).size
 }
 
 /** A ZIP archive, and a folder within one, count as folders. */
 export function isFolder(path: string): boolean {
   const archive = archiveAt(path)
-  return archive ? !archive.has(path) : accessing(path, () => statSync(path)).isDirectory()
+  return archive ? !archive.has(path) : withFileErrors(path, () => statSync(path)).isDirectory()
 }
 
 export function isGzip(bytes: Buffer): boolean {
@@ -34,10 +34,10 @@ export function inflateStart(path: string, packed: Buffer): Buffer {
   }
 }
 
-/** The most that deflate can compress by. */
+/** The maximum compression ratio of deflate. */
 const deflateRatio = 1032
 /** Some writers pad their data. */
-const mostTrailingBytes = 1 << 16
+const maxTrailingBytes = 1 << 16
 
 /** Inflates a stream of known length straight into one buffer, verifying its checksum. */
 export function inflate(path: string, packed: Buffer, length: number): Buffer {
@@ -45,7 +45,7 @@ export function inflate(path: string, packed: Buffer, length: number): Buffer {
   try {
     return unzipSync(packed, {
       chunkSize: Math.max(length + 1, constants.Z_MIN_CHUNK),
-      maxOutputLength: length + mostTrailingBytes,
+      maxOutputLength: length + maxTrailingBytes,
     })
   } catch (error) {
     const { code = '' } = error as NodeJS.ErrnoException
@@ -65,7 +65,7 @@ function repeatsWords(bytes: Uint8Array): boolean {
   return balance > 0
 }
 
-/** Whether the words that are not background are as good as random, as interpolated float32 values are. */
+/** Whether the non-background words are incompressible, as interpolated float32 values are. */
 function isNoise(bytes: Uint8Array): boolean {
   if (bytes.byteOffset % 4 !== 0) return false
   const words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >>> 2)

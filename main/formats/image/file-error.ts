@@ -33,7 +33,7 @@ const systemReasons = new Map([
 ])
 
 /** Runs a file system call, and converts errors that the user can solve into plain messages. */
-export function accessing<Value>(path: string, access: () => Value): Value {
+export function withFileErrors<Value>(path: string, access: () => Value): Value {
   try {
     return access()
   } catch (error) {

@@ -9,9 +9,6 @@ export const norm = (a: Vec3): number => Math.sqrt(dot(a, a))
 
 export const scaled = (a: Vec3, factor: number): Vec3 => vec3((axis) => a[axis] * factor)
 
-export const along = (from: Vec3, step: Vec3, times: number): Vec3 =>
-  vec3((axis) => from[axis] + step[axis] * times)
-
 export const eachAxis = (axis: (index: number) => Vec3): Axes => [axis(0), axis(1), axis(2)]
 
 /** About a tenth of a degree: more than rounding, less than any gantry tilt. */

@@ -1,13 +1,13 @@
 import { crc32 } from 'node:zlib'
 
-// Gzip (RFC 1951 and 1952) for voxels that are noise on a uniform background, as a resampled scan's
-// are. Runs of one 32-bit value are coded, and all else is stored as it is. zlib would save a tenth
-// more, and take several times as long both to write and to read.
+// Gzip (RFC 1951 and 1952) for noisy voxels on a uniform background, as in a resampled scan. Runs
+// of one 32-bit value are compressed, and everything else is stored as it is. zlib's output would
+// be a tenth smaller, but several times slower to write and to read.
 
-/** A shorter run is not worth the two blocks that it starts. */
-const leastRunWords = 8
-const mostMatchBytes = 256
-const mostStoredBytes = 0xffff
+/** A shorter run saves less than the two block headers that it needs. */
+const minRunWords = 8
+const maxMatchBytes = 256
+const maxStoredBytes = 0xffff
 
 const gzipHeader = [0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff]
 
@@ -33,8 +33,8 @@ function matchOf(length: number): { bits: number; count: number } {
   }
 }
 
-/** By the number of words, less one. */
-const matches = Array.from({ length: mostMatchBytes / 4 }, (_, n) => matchOf(4 * (n + 1)))
+/** Indexed by the number of words minus one. */
+const matches = Array.from({ length: maxMatchBytes / 4 }, (_, n) => matchOf(4 * (n + 1)))
 
 /** The stream is handed on in pieces of about this size, so a large scan is never held twice. */
 const pieceBytes = 4 * 2 ** 20
@@ -47,13 +47,13 @@ class DeflateStream {
 
   constructor(length: number) {
     // A piece may overrun by one stored block, or by the matches of one run.
-    this.packed = Buffer.allocUnsafeSlow(pieceBytes + 2 * mostStoredBytes + Math.ceil(length / 100))
+    this.packed = Buffer.allocUnsafeSlow(pieceBytes + 2 * maxStoredBytes + Math.ceil(length / 100))
     this.packed.set(gzipHeader)
   }
 
   *store(bytes: Uint8Array): Generator<Buffer> {
-    for (let from = 0; from < bytes.length; from += mostStoredBytes) {
-      this.storedBlock(bytes.subarray(from, from + mostStoredBytes), false)
+    for (let from = 0; from < bytes.length; from += maxStoredBytes) {
+      this.storedBlock(bytes.subarray(from, from + maxStoredBytes), false)
       if (this.end < pieceBytes) continue
       yield this.packed.subarray(0, this.end)
       this.end = 0
@@ -113,14 +113,14 @@ export function* gzipRuns(parts: readonly Uint8Array[]): Generator<Buffer> {
   const stream = new DeflateStream(length)
   let checksum = 0
   for (const part of parts) {
-    // zlib starts afresh when it is given no bytes.
+    // zlib resets the checksum when it is given no bytes.
     if (part.length > 0) checksum = crc32(part, checksum)
     const words = new Int32Array(part.buffer, part.byteOffset, part.length >>> 2)
     let sent = 0
-    for (let at = 0; at + leastRunWords < words.length; at++) {
-      if (words[at] !== words[at + leastRunWords]) continue
+    for (let at = 0; at + minRunWords < words.length; at++) {
+      if (words[at] !== words[at + minRunWords]) continue
       const end = endOfRun(words, at)
-      if (end - at > leastRunWords) {
+      if (end - at > minRunWords) {
         yield* stream.store(part.subarray(sent, 4 * (at + 1)))
         stream.repeat(end - at - 1)
         sent = 4 * end

@@ -3,7 +3,7 @@ import { statSync } from 'node:fs'
 import { sep } from 'node:path'
 import { constants, crc32, inflateRawSync } from 'node:zlib'
 import { diskBytes } from './disk-bytes'
-import { accessing, FileError, truncated } from './file-error'
+import { withFileErrors, FileError, truncated } from './file-error'
 import { maxBytes } from './limits'
 
 // A ZIP archive (PKWARE's APPNOTE) is read in place, as the folder `export.zip/`. Unpacking it would
@@ -90,7 +90,7 @@ let last: { readonly stamp: string; readonly entries: Map<string, ZipEntry> } | 
 export function archiveAt(path: string): ReadonlyMap<string, ZipEntry> | undefined {
   for (const { index } of path.matchAll(/\.zip(?=$|[/\\])/gi)) {
     const archivePath = path.slice(0, index + 4)
-    const stats = accessing(archivePath, () => statSync(archivePath))
+    const stats = withFileErrors(archivePath, () => statSync(archivePath))
     if (!stats.isFile()) continue
     const stamp = [archivePath, stats.size, stats.mtimeMs].join('|')
     try {

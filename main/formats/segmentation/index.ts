@@ -2,7 +2,7 @@ import { forEachLabelled } from '../../engine/image/labels'
 import {
   type ImageGeometry,
   type PlacementRules,
-  settleMaskGrid,
+  resolveMaskGrid,
 } from '../../engine/image/mask-grid'
 import type { Grid, Segmentation, Voxels } from '../../engine/image/volume'
 import { writeVolume } from '../image'
@@ -43,7 +43,7 @@ export async function readMaskOf(
   // DICOM gives every frame and contour its place in the patient, which leaves no doubt.
   const settled = isDicomSource(path)
     ? { grid: own.grid, notes: [] }
-    : settleMaskGrid(own, scans, rules, name)
+    : resolveMaskGrid(own, scans, rules, name)
   return {
     segmentation: { grid: settled.grid, layers, labels },
     notes: [...notes.map((note) => `${name}: ${note}`), ...settled.notes],

@@ -1,3 +1,4 @@
+import { along } from '../../engine/editing/vectors'
 import {
   type Attributes,
   decimals,
@@ -6,7 +7,6 @@ import {
   now,
   type SourceSeries,
 } from '../dicom/write-dicom'
-import { along } from '../image/grid-from-axes'
 import type { AlgorithmType, DrawnSegment } from './drawn-segment'
 import { traceOutlines } from './trace-outlines'
 

@@ -1,5 +1,5 @@
 import type { Finding } from '../../contract/jobs/preprocessing'
-import { extentsMm, leastHeadMm, placeAtlas } from '../../engine/atlas/fit'
+import { extentsMm, minHeadMm, placeAtlas } from '../../engine/atlas/fit'
 import { refineBrain } from '../../engine/brain/refine'
 import { boundingBox, crop } from '../../engine/image/box'
 import { resampleNearest } from '../../engine/image/nearest'
@@ -40,7 +40,7 @@ export async function registerAtlas(
   name: string,
 ): Promise<{ depth: Volume<Float32Array>; transform: Transform; findings: Finding[] }> {
   const [, middleMm] = extentsMm(image.grid)
-  if (middleMm < leastHeadMm) {
+  if (middleMm < minHeadMm) {
     throw new InputError(
       `${name} spans only ${middleMm.toFixed(0)} mm, so it is not a whole head. Give an uncropped image, or a brain mask.`,
     )

@@ -1,5 +1,5 @@
 import type { PreparationSteps } from '../../contract/jobs/preprocessing'
-import { extentsMm, fitAtlas, leastHeadMm } from '../../engine/atlas/fit'
+import { extentsMm, fitAtlas, minHeadMm } from '../../engine/atlas/fit'
 import { isStripped } from '../../engine/brain/outline'
 import { symmetryPlane } from '../../engine/brain/symmetry'
 import type { Volume } from '../../engine/image/volume'
@@ -47,7 +47,7 @@ export const fitToAtlas: Job<PreparationSteps['preprocessing.fitToAtlas']> = asy
   const image = await onPreparedGrid(paths.image, route)
   const head = workingCopy(image, workingMm)
   const [shortestMm, middleMm] = head ? extentsMm(head.grid) : [0, 0]
-  if (!head || middleMm < leastHeadMm || shortestMm < leastSlabMm) return { toAtlas: null }
+  if (!head || middleMm < minHeadMm || shortestMm < leastSlabMm) return { toAtlas: null }
 
   let model = await atlasVolume(resourcesPath, 'head')
   if (isStripped(image)) {

@@ -6,7 +6,7 @@ import { type Findings, sameText, variableNamed } from './findings'
 
 export interface ImportedReader {
   readonly names: readonly string[]
-  /** The same, as their own tables spell them. */
+  /** The same columns, without the table's prefix. */
   readonly headings: readonly string[]
   /** NaN is missing. */
   readonly valuesOf: (patientId: number, examId: number | null) => number[]
@@ -32,8 +32,8 @@ function sourceOf({ rows }: ImportedFeatures, places: readonly number[]): Source
 }
 
 /**
- * The columns of the imported tables that a study names. Those of several tables get a prefix.
- * `isWanted` picks columns by their heading.
+ * Reads the columns of the imported tables that a study names. With several tables, each column
+ * gets its table's name as a prefix. `isWanted` picks columns by their heading.
  */
 export function importedReader(
   featureTables: readonly string[],
@@ -71,7 +71,10 @@ export function importedReader(
   }
 }
 
-/** The variables that a study gives a part to. A column with such a name is not also a feature. */
+/**
+ * The variables that have a role in a study, such as outcome or site. They are not also used as
+ * features.
+ */
 export function variablesNamedBy(study: Study): string[] {
   const { outcome, covariates, optionalCovariates, site, volume, analysis } = study
   const target = outcome?.use === 'classes' ? outcome.variable : undefined
@@ -80,7 +83,10 @@ export function variablesNamedBy(study: Study): string[] {
   )
 }
 
-/** Every numeric column of a feature table is imported as a feature, and a study may need one as a variable. */
+/**
+ * Adds feature-table columns to the cohort's variables if the study names them as variables. Every
+ * numeric column of such a table is imported as a feature.
+ */
 export function withTableVariables(
   study: Study,
   cohort: Cohort,

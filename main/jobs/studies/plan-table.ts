@@ -18,7 +18,7 @@ export interface TableRow {
   readonly sample: string
   /** An index into the plan's classes; null where the outcome is survival, or not known. */
   readonly label: number | null
-  /** Which of the sample's time points or voxels. */
+  /** The row's index within its sample, which has one row per time point or voxel. */
   readonly row: number
   readonly tumourVolumeMm3: number
   readonly details: Details
@@ -30,7 +30,10 @@ export interface PlanTable {
   readonly features: readonly Column[]
   readonly covariates: readonly Column[]
   readonly replicates: readonly (readonly Column[])[]
-  /** How many of them, from the first, are other readers' masks. The rest are grown or shrunk. */
+  /**
+   * How many of the replicates, from the first, are other readers' masks. The rest are grown or
+   * shrunk masks.
+   */
   readonly readerReplicates: number
   readonly valuesOf: (variable: string) => (Value | null)[]
 }
@@ -102,7 +105,7 @@ export function survivalOf(rows: readonly Pick<PlannedCase, 'survival'>[]): {
   }
 }
 
-/** The outcome of each of some rows. */
+/** The outcome of the given rows. */
 export function outcomeOf(
   { study, classes }: RunPlan,
   rows: readonly Pick<PlannedCase, 'label' | 'survival'>[],

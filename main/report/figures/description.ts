@@ -5,7 +5,7 @@ import {
   categories,
   type Category,
   thresholdsOf,
-  type Yardstick,
+  type Criterion,
 } from '../../engine/tumour/response'
 import { type Axis, extent, framed } from './charts/axes'
 import { factFigures } from './facts'
@@ -30,7 +30,7 @@ import { counted } from './text'
 
 type RegionResponse = Description['responses'][number]
 
-const yardstickNames: Readonly<Record<Yardstick, string>> = {
+const yardstickNames: Readonly<Record<Criterion, string>> = {
   volume: 'By volume',
   diameters: 'By the product of diameters',
 }
@@ -68,7 +68,7 @@ interface Change {
   readonly category: Category
 }
 
-function changesOf({ patient, visits }: PatientResponse, yardstick: Yardstick): Change[] {
+function changesOf({ patient, visits }: PatientResponse, yardstick: Criterion): Change[] {
   return visits.flatMap(({ sample, [yardstick]: { fromBaselinePercent, category } }, visit) =>
     fromBaselinePercent === null
       ? []

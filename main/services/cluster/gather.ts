@@ -4,7 +4,7 @@ import { insertDerived } from '../../store/queries/derived'
 import type { Workspace } from '../../store/workspace'
 import { contentKey } from '../content-key'
 import type { Context } from '../context'
-import { carryOut } from '../studies/carry-out'
+import { executeRun } from '../studies/execute-run'
 import { workspaceMeasurements } from '../studies/measure-exam'
 import { runnablePlan } from '../studies/plan'
 import { requireWritable } from '../workspace/opening'
@@ -61,5 +61,5 @@ export async function gatherJob(context: Context, { path }: { path: string }): P
       if (entry && examIds.has(entry.examId)) await store.save(key, entry.examId, entry.measured)
     }
   }
-  return carryOut(context, plan)
+  return executeRun(context, plan)
 }

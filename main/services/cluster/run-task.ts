@@ -7,7 +7,7 @@ import { volumePathIn } from '../../store/workspace'
 import type { Context } from '../context'
 import { eachCase } from '../each-case'
 import { finishExam, stageExam } from '../preprocessing/prepare-exam'
-import { explainingDamage, refuseInterrupted } from '../studies/machine-faults'
+import { withVolumeDamageCheck, refuseInterrupted } from '../studies/machine-faults'
 import { measureExam } from '../studies/measure-exam'
 import { requireWorkspaceAt } from '../workspace/opening'
 import { writeJson } from '../write-json'
@@ -57,7 +57,7 @@ export async function runTask(
   if ('segmenter' in job) return segmentTaskExams(given, path, job, task, volumePath)
   const share = await readJobFile<TaskExams>(taskExamsPath(path, task))
   const plan = { ...job.plan, exams: share.exams.map(({ exam }) => exam) }
-  const context = explainingDamage(given, plan.exams)
+  const context = withVolumeDamageCheck(given, plan.exams)
   const { storage, store } = taskStores(taskPath(path, task), volumePath, share.known)
   const scale =
     stage === 'measure' && job.stages.includes('prepare') ? await learnScale(path, job) : null

@@ -10,7 +10,7 @@ import { chooseAndKeep } from '../segmenting/library'
 import { examsToSegment, segmentCohort } from '../segmenting/segment-cohort'
 import { readingFinder, segmentStoredExam } from '../segmenting/segment-exam'
 import { requireAnyReadable } from '../segmenting/segment-manifest'
-import { explainingDamage, refuseInterrupted } from '../studies/machine-faults'
+import { withVolumeDamageCheck, refuseInterrupted } from '../studies/machine-faults'
 import { requireWritable } from '../workspace/opening'
 import { writeJson } from '../write-json'
 import { gatherSteps } from './gather'
@@ -58,7 +58,7 @@ export async function segmentTaskExams(
 ): Promise<void> {
   const share = await readJobFile<TaskExams<SourceExam>>(taskExamsPath(folder, task))
   const exams = share.exams.map(({ exam }) => exam)
-  const context = explainingDamage(given, exams)
+  const context = withVolumeDamageCheck(given, exams)
   const { storage } = taskStores(taskPath(folder, task), volumePath, share.known)
   const readingOf = readingFinder(context, segmenter, request.sequenceNames)
   const results = await eachCase(

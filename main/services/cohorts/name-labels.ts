@@ -12,7 +12,7 @@ import {
   namedByValue,
   namedList,
   sameName,
-  shownAs,
+  withEntryName,
 } from '../../rules/labels'
 import { owningCohortId } from '../../store/queries/cohorts'
 import { labelsOfCohort, saveCohortLabels } from '../../store/queries/labels'
@@ -73,7 +73,7 @@ async function replaceList(
     const earlier = entryOf(known, label)
     // If the mask names this label and the cohort's entry is unnamed, keep the mask's name.
     if (!earlier || (isUnnamed(earlier) && !isUnnamed(label))) return label
-    return shownAs(label, named.find(({ value }) => value === earlier.value) ?? earlier)
+    return withEntryName(label, named.find(({ value }) => value === earlier.value) ?? earlier)
   }
   const versions = await tumourVersions(db, cohortId)
   const latest = new Set(latestOf(versions))

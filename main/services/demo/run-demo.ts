@@ -9,7 +9,7 @@ import type { Context } from '../context'
 import { maskHandlers } from '../masks/handlers'
 import { validateModel } from '../models/validate'
 import { segmentCohort } from '../segmenting/segment-cohort'
-import { carryOut } from '../studies/carry-out'
+import { executeRun } from '../studies/execute-run'
 import { exportRun, prepareRunFolder } from '../studies/export-run'
 import { runnablePlan } from '../studies/plan'
 import { reviewRows } from '../viewing/review'
@@ -64,7 +64,7 @@ export async function runDemo(caller: Context, settings: DemoSettings): Promise<
   const studyPath = join(session.resourcesPath, 'templates', `${demoTemplate}.yaml`)
   const study = { ...(await context.run('studies.read', { path: studyPath })), seed }
   const plan = await runnablePlan(context, study, home.cohort.id)
-  const { id } = await carryOut(context, plan)
+  const { id } = await executeRun(context, plan)
   await exportRun(context, id, outPath)
   const model = (await listModels(db)).find(({ runId }) => runId === id)
   if (!model) throw new Error('The demo run left no model')

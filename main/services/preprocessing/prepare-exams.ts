@@ -10,7 +10,7 @@ import { learnNyulScale } from '../../rules/choose-scans'
 import { saveQuality } from '../../store/queries/quality'
 import type { Context } from '../context'
 import { type CaseResult, eachCase } from '../each-case'
-import { sharedSentences } from '../shared-sentences'
+import { noteInterner } from '../note-interner'
 import { finishExam, stageExam } from './prepare-exam'
 import { workspaceStorage } from './steps'
 
@@ -31,7 +31,7 @@ export async function prepareExams<Exam extends SourceExam>(
 ): Promise<Preparation<Exam>> {
   const workspace = context.workspace()
   const storage = workspaceStorage(workspace)
-  const shared = sharedSentences()
+  const shared = noteInterner()
   const staged = await eachCase(
     context,
     'Preprocessing',

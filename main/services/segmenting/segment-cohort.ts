@@ -13,7 +13,7 @@ import type { Context } from '../context'
 import { eachCase } from '../each-case'
 import { maskFileName } from '../masks/manifest'
 import { workspaceStorage } from '../preprocessing/steps'
-import { explainingDamage } from '../studies/machine-faults'
+import { withVolumeDamageCheck } from '../studies/machine-faults'
 import { requireWritable } from '../workspace/opening'
 import { chooseAndKeep, type ChosenSegmenter, fullFile } from './library'
 import { accountFor, type ExamMask, readingFinder, segmentStoredExam } from './segment-exam'
@@ -109,7 +109,7 @@ export async function segmentCohort(
   const cohort = await loadCohort(workspace, request.cohort)
   const chosen = await chooseAndKeep(caller, request)
   const exams = examsToSegment(caller, cohort, request, chosen.id)
-  const context = explainingDamage(caller, exams)
+  const context = withVolumeDamageCheck(caller, exams)
   if (outPath !== undefined) await checkMaskFolder(context, outPath, exams, [])
   const readingOf = readingFinder(context, chosen, request.sequenceNames)
   await requireAnyReadable(exams.map((exam) => readingOf(exam)))

@@ -8,7 +8,7 @@ import { deleteRun, listRuns, requireRun } from '../../store/queries/runs'
 import { rememberTrainees } from '../../store/queries/trainees'
 import type { Handlers } from '../context'
 import { removeModelsHoldingRows } from '../models/library'
-import { carryOut } from './carry-out'
+import { executeRun } from './execute-run'
 import { dataChanges } from './compare-runs'
 import { exportRun, prepareRunFolder } from './export-run'
 import { stalenessOf } from './out-of-date'
@@ -46,12 +46,12 @@ export const studyHandlers: Handlers<typeof studyCalls> = {
     return previewPlan(context, ready, patientId ?? chosen?.patientId)
   },
   'runs.start': async (context, { study, cohort, selection }) =>
-    carryOut(context, await runnablePlan(context, study, cohort, selection)),
+    executeRun(context, await runnablePlan(context, study, cohort, selection)),
   'runs.repeat': async (context, { id }) => {
     const workspace = context.workspace()
     await requireRun(workspace.db, id)
     const plan = await readRunFile(workspace, id, 'plan')
-    return carryOut(context, {
+    return executeRun(context, {
       ...plan,
       recipe: upgradeRecipe(plan.recipe),
       analysis: upgradeAnalysis(plan.analysis),
@@ -64,7 +64,7 @@ export const studyHandlers: Handlers<typeof studyCalls> = {
     // A run that was stopped by a full disk may have no plan.
     const plan = await readRunFile(workspace, id, 'plan').catch(() => null)
     const study = await storedStudy(workspace, id)
-    return carryOut(context, await runnablePlan(context, study, cohortId, plan?.selection))
+    return executeRun(context, await runnablePlan(context, study, cohortId, plan?.selection))
   },
   'runs.study': (context, { id }) => storedStudy(context.workspace(), id),
   'runs.dataChanges': async (context, { id, otherId }) =>

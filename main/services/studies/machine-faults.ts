@@ -28,7 +28,7 @@ function storedKeys({ scans, segmentation, brain, baseline }: SourceExam): strin
  * fault and not as bad data. A damaged cached volume is removed, so that the next run makes it
  * again. An imported volume is kept, since it may be the only copy.
  */
-export function explainingDamage(context: Context, exams: readonly SourceExam[]): Context {
+export function withVolumeDamageCheck(context: Context, exams: readonly SourceExam[]): Context {
   const stored = new Set(exams.flatMap(storedKeys))
 
   async function refuseDamaged(path: string): Promise<void> {

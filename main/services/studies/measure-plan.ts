@@ -9,27 +9,27 @@ import type { Recipe } from '../../contract/study'
 import type { Context } from '../context'
 import { eachCase } from '../each-case'
 import { prepareExams } from '../preprocessing/prepare-exams'
-import { sharedSentences } from '../shared-sentences'
+import { noteInterner } from '../note-interner'
 import { withLearnedHabitats } from './learn-habitats'
-import { explainingDamage } from './machine-faults'
+import { withVolumeDamageCheck } from './machine-faults'
 import { measureExam, workspaceMeasurements } from './measure-exam'
 
 export interface MeasuredPlan<Values> {
-  /** The plan's, with the clusters of its habitats. */
+  /** The plan's recipe, with the learned clusters of its habitats. */
   readonly recipe: Recipe
   readonly values: PlanValues<Values>
-  /** By planned exam; null where preprocessing failed. */
+  /** In the order of the plan's exams. Null if preprocessing failed. */
   readonly prepared: readonly (PreparedExam | null)[]
   readonly account: RunAccount
-  /** How many exams failed by a fault of the machine. */
+  /** How many exams failed with a `MachineFault`. */
   readonly interrupted: number
 }
 
 export const inMemory = (exam: ExamValues): Promise<ExamValues> => Promise.resolve(exam)
 
 /**
- * Takes a plan's exams from raw scans to features, which `keep` is handed as they come. With
- * `frozenScale`, nothing is learned from them.
+ * Preprocesses a plan's exams and extracts their features, passing each result to `keep`. If
+ * `frozenScale` is given, no Nyul scale is learned from these exams.
  */
 export async function measurePlan<Values>(
   given: Context,
@@ -38,7 +38,7 @@ export async function measurePlan<Values>(
   frozenScale: NyulScale | null = null,
 ): Promise<MeasuredPlan<Values>> {
   const { needs, exams, mainExamCount } = plan
-  const context = explainingDamage(given, exams)
+  const context = withVolumeDamageCheck(given, exams)
   const main = await prepareExams(
     context,
     exams.slice(0, mainExamCount),
@@ -46,7 +46,7 @@ export async function measurePlan<Values>(
     needs,
     frozenScale,
   )
-  // The other readers' exams are the same scans again, and must not weigh on the scale twice.
+  // The other readers' exams repeat the same scans, which must not count twice in the Nyul scale.
   const others = await prepareExams(
     context,
     exams.slice(mainExamCount),
@@ -62,7 +62,7 @@ export async function measurePlan<Values>(
     : plan.recipe
   const { names, versions } = await context.run('studies.describe', { recipe })
   const store = await workspaceMeasurements(context.workspace(), names)
-  const shared = sharedSentences()
+  const shared = noteInterner()
   const results = await eachCase(
     context,
     'Extracting features',

@@ -1,4 +1,9 @@
-import { adoptLabels, type CohortLabel, type ListedLabel, withoutGuesses } from '../../rules/labels'
+import {
+  adoptLabels,
+  type CohortLabel,
+  type ListedLabel,
+  clearInferredNames,
+} from '../../rules/labels'
 import type { Db } from '../tables'
 
 /** A cohort's labels, in order of value. `cohortId` must not be a subset's id. */
@@ -50,7 +55,7 @@ export async function adoptIntoCohort<L extends CohortLabel>(
     .where('exams.id', '=', examId)
     .executeTakeFirstOrThrow()
   const known = await labelsOfCohort(db, cohortId)
-  const adopted = adoptLabels(isImported ? withoutGuesses(known, labels) : known, labels)
+  const adopted = adoptLabels(isImported ? clearInferredNames(known, labels) : known, labels)
   if (JSON.stringify(adopted.list) !== JSON.stringify(known))
     await saveCohortLabels(db, cohortId, adopted.list)
   return adopted.labels

@@ -7,7 +7,7 @@ import { perfusionSettings } from '../../perfusion/settings'
 import { measurement, type Work } from '../measurement'
 import { featureQuantities } from './volume'
 
-/** A dynamic series keeps its own voxels, so it is the regions that are moved. */
+/** A dynamic series is never resampled, so the regions are resampled to its grid. */
 export function regionsOnSeries({ subject, scan, regions }: Work<Series>): {
   masks: Mask[]
   brain: Mask

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { volumeMl } from '../../brain/outline'
 import { lesionsOf } from '../../tumour/lesions'
-import { isMeasurable, seenLesion, type Visit } from '../../tumour/response'
+import { isMeasurable, toVisitLesion, type Visit } from '../../tumour/response'
 import { eachRegion, measure } from '../measurement'
 import { leastLesionMl } from './sizes'
 
@@ -23,7 +23,7 @@ export const response = measure({
     if (!toFirstExam) throw new Error('Response is measured against the first exam')
     const visits: Record<string, Visit> = {}
     const measured = eachRegion(work, (mask, name) => {
-      const lesions = lesionsOf(mask, leastMl).map((lesion) => seenLesion(lesion, toFirstExam))
+      const lesions = lesionsOf(mask, leastMl).map((lesion) => toVisitLesion(lesion, toFirstExam))
       visits[name] = { lesions, volumeMl: volumeMl(mask) }
       return [lesions.filter(isMeasurable).length]
     })

@@ -44,7 +44,10 @@ const params = {
 
 type Params = z.output<z.ZodObject<typeof params>>
 
-/** Of a mask on its canonical grid; the lowest, where several tie. */
+/**
+ * The axial slice with the most mask voxels; the lowest if several tie. The mask must be on its
+ * canonical grid.
+ */
 export function fullestAxialSlice({ grid, voxels }: Mask): number {
   const area = grid.size[0] * grid.size[1]
   const counts = new Int32Array(grid.size[2])
@@ -106,7 +109,7 @@ function sliceViews(work: Work<Volume>, settings: Params): View[] {
   const { field } = settings
   const brainBox = field && subject.anatomy.brain && boundingBox(orient(subject.anatomy.brain))
   return sliceGrids(work, settings).map((slice) => {
-    // The slice is cut out first, so that how the file's axes ran cannot sway any rounding.
+    // The slice is cut out first, so that the file's axis order cannot affect rounding.
     let anatomy = anatomyOn(slice, subject.anatomy)
     let image = resampleNearest(scan, slice)
     if (field && brainBox) {

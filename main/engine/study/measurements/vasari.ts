@@ -27,7 +27,7 @@ type Located = 'core' | 'enhancing' | 'oedema'
 interface Feature {
   readonly name: string
   readonly levels: readonly string[]
-  /** One of the levels, or null where it cannot be told. */
+  /** One of the levels, or null if it cannot be determined. */
   readonly of: (tumour: Tumour) => string | null
 }
 

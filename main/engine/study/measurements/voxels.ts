@@ -6,21 +6,20 @@ import { orient } from '../../image/orient'
 import type { Mask, Volume } from '../../image/volume'
 import { InputError } from '../../input-error'
 import type { Choice } from '../../table'
+import { goldenSample } from '../../statistics/golden-sample'
 import { measurement, wholeView } from '../measurement'
 
 export function filtersOf({ images }: FeatureSettings): Choice[] {
   return images.map(({ filter }) => filter ?? { use: 'original' })
 }
 
-/** The offsets of `count` voxels, spread through a mask by the golden ratio so as to follow no row. */
+/**
+ * The offsets of `count` voxels of a mask.
+ */
 function spreadVoxels({ voxels }: Mask, count: number): number[] {
   const inside: number[] = []
   for (let at = 0; at < voxels.length; at++) if (voxels[at]) inside.push(at)
-  const golden = (Math.sqrt(5) - 1) / 2
-  return Array.from(
-    { length: count },
-    (_, n) => inside[Math.floor(((0.5 + n * golden) % 1) * inside.length)],
-  )
+  return goldenSample(inside, count)
 }
 
 /** For each response, its value at each sampled voxel; null for an empty mask. */

@@ -29,7 +29,7 @@ import { refuseInterrupted } from './machine-faults'
 import { measurePlan } from './measure-plan'
 import { caseKeys } from './run-inputs'
 
-function noteAccount(context: Context, { exams, extracted, missing, notes }: RunAccount): void {
+function noteRunSummary(context: Context, { exams, extracted, missing, notes }: RunAccount): void {
   if (exams === 0) return
   for (const note of notes) context.note(countedNoteText(note, exams))
   for (const reason of missing)
@@ -39,7 +39,7 @@ function noteAccount(context: Context, { exams, extracted, missing, notes }: Run
   )
 }
 
-type Finding = Pick<RunSummary, 'headline'> & Pick<RunEnding, 'verdict'>
+type RunConclusion = Pick<RunSummary, 'headline'> & Pick<RunEnding, 'verdict'>
 
 /** A run whose exams have been measured. Their values are in the spool at `valuesPath` until it is closed. */
 interface MeasuredRun {
@@ -55,10 +55,16 @@ interface MeasuredRun {
 const inputPathsIn = (folderPath: string): string[] =>
   [runFiles.study, runFiles.features].map((name) => join(folderPath, name))
 
-/** Gathers the features while their spool is open, and gives what is left to do once it is closed. */
-type Conclude = (context: Context, run: MeasuredRun) => Promise<() => Promise<Finding>>
+/**
+ * The last stage of a run. It reads the features while the spool is open, and returns a function
+ * that does the rest after the spool is closed.
+ */
+type FinalStage = (context: Context, run: MeasuredRun) => Promise<() => Promise<RunConclusion>>
 
-const describe: Conclude = async (context, { id, folderPath, values, valuesPath, images }) => {
+const describeWithoutOutcome: FinalStage = async (
+  context,
+  { id, folderPath, values, valuesPath, images },
+) => {
   const gathered = await context.run('studies.describeRun', { folderPath, id, values, valuesPath })
   return async () => {
     context.progress('Writing the report', 0, 0)
@@ -70,7 +76,7 @@ const describe: Conclude = async (context, { id, folderPath, values, valuesPath,
   }
 }
 
-const train: Conclude = async (context, run) => {
+const train: FinalStage = async (context, run) => {
   const { id, plan, folderPath, values, valuesPath, images, scale } = run
   const { db } = context.workspace()
   const datasetPath = join(folderPath, 'dataset')
@@ -107,11 +113,11 @@ const train: Conclude = async (context, run) => {
   }
 }
 
-async function fillFolder(
+async function writeRunFolder(
   context: Context,
   asked: RunPlan,
   id: number,
-): Promise<Finding & Pick<RunAccount, 'exams' | 'extracted'>> {
+): Promise<RunConclusion & Pick<RunAccount, 'exams' | 'extracted'>> {
   const folderPath = context.workspace().runPath(id)
   const pathOf = (name: keyof typeof runFiles): string => join(folderPath, runFiles[name])
   const store = (plan: RunPlan): Promise<void> =>
@@ -126,12 +132,12 @@ async function fillFolder(
       async ({ samples, values }) => ({ samples, span: await put(values) }),
     )
     refuseInterrupted(interrupted)
-    noteAccount(context, account)
+    noteRunSummary(context, account)
     const plan = { ...asked, recipe }
     if (recipe !== asked.recipe) await store(plan)
     await writeJson(pathOf('account'), account)
     const { scale, exams, extracted } = account
-    // WebAssembly never gives memory back, so training would otherwise stack on top of imaging.
+    // Stop the imaging workers before training, since WebAssembly never releases memory.
     if (extracted > 0) context.session.retireIdleWorkers()
     context.progress('Gathering features', 0, 0)
     const footprints = values.map((byMargin) => byMargin?.[0].samples.at(0)?.footprints)
@@ -144,17 +150,22 @@ async function fillFolder(
       images: { plan, prepared, footprints },
       scale,
     }
-    return { finish: await (plan.study.outcome ? train : describe)(context, run), exams, extracted }
+    return {
+      finish: await (plan.study.outcome ? train : describeWithoutOutcome)(context, run),
+      exams,
+      extracted,
+    }
   })
   return { ...(await finish()), ...counts }
 }
 
-/** Carries out a plan as a new run. Whatever earlier runs finished is recalled. */
-export async function carryOut(context: Context, plan: RunPlan): Promise<RunEnding> {
+/** Executes a plan as a new run. Steps that earlier runs finished are read from the cache. */
+export async function executeRun(context: Context, plan: RunPlan): Promise<RunEnding> {
   const workspace = requireWritable(context)
   const { study, cohort } = plan
   for (const note of plan.notes) context.note(note)
-  // Those left out are named in the run's files too, and deleting them must find this run.
+  // Record the excluded patients as inputs too. The run's files name them, so deleting one of them
+  // must delete this run.
   const inputs = caseKeys(plan)
   await requireCohort(workspace.db, cohort.id)
   for (const id of (await codesOf(workspace.db, cohort.id)).keys())
@@ -171,13 +182,14 @@ export async function carryOut(context: Context, plan: RunPlan): Promise<RunEndi
   const id = await workspace.transaction((db) => beginRun(db, run, inputs))
   context.nameRun(id)
   try {
-    const { headline, verdict, exams, extracted } = await fillFolder(context, plan, id)
+    const { headline, verdict, exams, extracted } = await writeRunFolder(context, plan, id)
     await endRun(workspace.db, id, { state: 'done', headline, fault: null })
     return { id, verdict, exams, extracted }
   } catch (error) {
     const { kind, message } = toFault(error)
     const state = kind === 'cancelled' ? 'cancelled' : 'failed'
-    // A full disk can refuse this too; the next opening then marks the run as failed.
+    // On a full disk this write may fail too. The run is then marked as failed when the workspace
+    // is next opened.
     await endRun(workspace.db, id, { state, headline: null, fault: withoutPaths(message) }).catch(
       () => undefined,
     )

@@ -2,7 +2,7 @@
  * Returns a function that reuses one array for equal lists of notes. This saves memory, since most
  * exams get the same notes.
  */
-export function sharedSentences(): (sentences: readonly string[]) => readonly string[] {
+export function noteInterner(): (sentences: readonly string[]) => readonly string[] {
   const known = new Map<string, readonly string[]>()
   return (sentences) => {
     const text = sentences.join('\n')
