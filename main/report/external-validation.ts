@@ -230,7 +230,7 @@ function firstPage(validation: ExternalValidation): Block[] {
   })
 }
 
-/** `recipe` is the model's, where it measures scans. */
+/** `recipe` is the model's recipe, if the model measures scans. */
 export function validationDocument(
   validation: ExternalValidation,
   recipe?: Recipe | null,

@@ -1,7 +1,7 @@
 import { DOMParser } from 'linkedom'
 import { type Figure, type FigureMarks, printTheme } from './figures/figure'
 
-/** XML has no way to write these, even as a reference. */
+/** Characters that XML cannot contain, even escaped. */
 const unwritable = /(?![\t\n\r])[\p{Cc}\p{Cs}\ufffe\uffff]/gu
 
 /** Text that has been escaped, or that we wrote ourselves. */
@@ -19,7 +19,7 @@ function markupOf(fill: Fill): string {
     .replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`)
 }
 
-/** A template in which everything filled in stays text, unless it is markup already. */
+/** A template tag that escapes every inserted value that is not already `Markup`. */
 export function markup(parts: TemplateStringsArray, ...fills: Fill[]): Markup {
   return new Markup(String.raw({ raw: parts }, ...fills.map(markupOf)))
 }

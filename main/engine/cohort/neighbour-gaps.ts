@@ -1,8 +1,8 @@
 import { argMax, mean, median } from '../statistics/descriptive'
 
 /** The p-value, as its negative logarithm, below which Benjamini and Hochberg's rule accepts. */
-function discoveryThreshold(surprises: readonly number[], rate: number): number {
-  const sorted = surprises.toSorted((a, b) => b - a)
+function discoveryThreshold(negLogPValues: readonly number[], rate: number): number {
+  const sorted = negLogPValues.toSorted((a, b) => b - a)
   const accepted = sorted.findLast((own, n) => Math.exp(-own) <= (rate * (n + 1)) / sorted.length)
   return accepted ?? Infinity
 }
@@ -33,14 +33,14 @@ export function copyCounts(
   const scores = gaps.map((own) =>
     own.slice(0, inner).map((gap, n) => dimension * gap - Math.log((n + 1) * (n + 2))),
   )
-  const surprises = scores.map((own) => Math.max(0, ...own))
+  const negLogPValues = scores.map((own) => Math.max(0, ...own))
 
   // One wide gap may be chance. Many wide gaps show that the table has repeated scans, so a
   // narrower gap is then enough.
-  const excess = mean(surprises.map((own) => Math.min(own, 6))) - 1
+  const excess = mean(negLogPValues.map((own) => Math.min(own, 6))) - 1
   // Points along a line or a curve can be evenly or unevenly spaced by design.
   const repeats = dimension > 2 && excess > Math.max(0.2, 3 * Math.sqrt(2 / peopleCount))
-  const threshold = repeats ? discoveryThreshold(surprises, 0.05) : Infinity
+  const threshold = repeats ? discoveryThreshold(negLogPValues, 0.05) : Infinity
 
   // Two pairs that lie close together also have a gap after them, but it is narrower than the gap
   // after each pair.
@@ -49,15 +49,17 @@ export function copyCounts(
   )
   const reaches = neighbours.map((own, n) => own[counts[n] - 1])
   // If most rows have copies, any neighbour that is as close as those copies is a copy too.
-  const mostRepeat = repeats && median(surprises) > 1
-  const furthest = mostRepeat ? upperFence(reaches.filter((_, n) => surprises[n] > 1)) : -Infinity
+  const mostRepeat = repeats && median(negLogPValues) > 1
+  const furthest = mostRepeat
+    ? upperFence(reaches.filter((_, n) => negLogPValues[n] > 1))
+    : -Infinity
   const usualCount = median(counts)
   // Two outliers can be each other's nearest neighbours and still be far apart. So a single pair
   // must also be close compared with the table's usual distances.
   const usual = median(neighbours.map((own) => own[inner]))
   const accepted = counts.map((count, n) => {
     const closeness = dimension * (Math.min(neighbours[n][count], usual) - reaches[n])
-    if (surprises[n] >= threshold || closeness > Math.log(peopleCount) + 7) return count
+    if (negLogPValues[n] >= threshold || closeness > Math.log(peopleCount) + 7) return count
     const likely = Math.min(count, Math.ceil(usualCount))
     return neighbours[n][likely - 1] <= furthest ? likely : 0
   })

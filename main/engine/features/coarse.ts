@@ -1,7 +1,7 @@
 import type { Discretisation } from './discretisation'
 import type { Sample } from './sample'
 
-/** Fewer voxels than this have few levels whatever the width. */
+/** A region with fewer voxels than this has few grey levels at any bin width. */
 const fewestVoxels = 10
 
 /** Whether a bin width has squeezed many different values into one or two grey levels. */

@@ -5,7 +5,7 @@ import type { Convention } from './convention'
 import type { Distribution } from './intensity/distribution'
 import { type Block, type Range, type Region, runStarts } from './region'
 
-/** What a 16-bit voxel can hold, beside 0 for the outside. */
+/** The largest 16-bit value. Level 0 means outside the region. */
 const mostGreyLevels = 65_535
 
 export const discretisation = z.union(
@@ -36,7 +36,7 @@ export const discretisation = z.union(
 )
 
 /** The `discretise` parameter of a family that reads grey levels. */
-export const ownDiscretisation = discretisation
+export const familyDiscretisation = discretisation
   .describe('Separate grey levels for this family.')
   .optional()
 
@@ -61,7 +61,10 @@ export interface GreyLevels extends LevelLattice {
   readonly used: number
 }
 
-/** Level k + 1 starts at `edge(k)`. Each convention's own arithmetic decides a value on an edge. */
+/**
+ * Level k + 1 starts at `edge(k)`. Each convention has different rounding for a value exactly on an
+ * edge.
+ */
 interface Bins {
   readonly count: number
   readonly edge: (k: number) => number
@@ -75,7 +78,10 @@ function ibsiBins(rule: Discretisation, { min, max }: Range): Bins {
   return { count: binsToCover(max - low, rule.width), edge: (k) => low + k * rule.width }
 }
 
-/** NumPy's `histogram` and `arange`, which work in the precision of the image: `round` gives that. */
+/**
+ * Matches NumPy's `histogram` and `arange`, which compute in the image's precision. `round` rounds
+ * to that precision.
+ */
 function pyradiomicsBins(
   rule: Discretisation,
   { min, max }: Range,
@@ -93,7 +99,7 @@ function pyradiomicsBins(
   return { count: binsToCover(max - low, step), edge: (k) => low + k * step }
 }
 
-/** With one to spare, in case rounding puts the greatest value past an edge. */
+/** The number of bins for a span, plus one in case rounding puts the maximum past the last edge. */
 function binsToCover(span: number, width: number): number {
   const count = Math.max(Math.floor(span / width), 0) + 2
   if (!(count <= mostGreyLevels)) throw tooManyGreyLevels(count - 1, mostGreyLevels)
@@ -106,7 +112,9 @@ export function tooManyGreyLevels(count: number, most: number): InputError {
   )
 }
 
-/** A limit that re-segmentation left open is the region's own. */
+/**
+ * The range that the bins cover. If a re-segmentation limit is open, the region's limit is used.
+ */
 function rangeSpanned(rule: Discretisation, own: Range, { ranges }: Block): Range {
   const asked = 'bins' in rule && rule.over && rule.over !== 'region' && ranges?.[rule.over]
   if (!asked) return own

@@ -11,20 +11,22 @@ import type { FeatureSettings } from './settings'
 import { subjectOf } from './subject'
 
 export interface FeatureVector {
-  /** They depend on the settings alone. */
+  /** The feature names, which depend only on the settings. */
   readonly names: readonly string[]
   /** NaN where a feature is missing. */
   readonly values: Float64Array
-  /** Why, by the name of each missing feature. */
+  /** Why each missing feature is missing, by feature name. */
   readonly reasons: Readonly<Record<string, string>>
   readonly notes: readonly string[]
-  /** Says so where a bin width left only one or two grey levels, which makes texture meaningless. */
+  /**
+   * A warning if the bin width left only one or two grey levels, which makes texture meaningless.
+   */
   readonly fewGreyLevels: string | null
 }
 
 export interface RegionInput {
   readonly image: Volume
-  /** On the image's grid, as is the brain. */
+  /** The mask and the brain are on the image's grid. */
   readonly mask: Mask
   readonly brain?: Mask | null
 }
@@ -43,7 +45,7 @@ class Collector {
     this.values = new Float64Array(plan.names.length).fill(NaN)
   }
 
-  /** Measures the next image. A string stands for a sample that could not be had, and says why. */
+  /** Measures the next image. If `sample` is a string, it is the reason why there is no sample. */
   measure(entry: ImagePlan, image: string, sample: Sample | string): void {
     for (const measurement of entry.measurements) {
       if (typeof sample !== 'string') measurement.run(sample, this.values, this.at)
@@ -136,7 +138,10 @@ export function emptyMask(): InputError {
   return new InputError('The mask is empty. Check that it is the right file and label.')
 }
 
-/** Several regions of one image. Each filter runs once for them all; an empty one has only missing values. */
+/**
+ * Extracts features from several regions of one image. Each filter runs once for all regions. An
+ * empty region gets missing values.
+ */
 export function extractRegions(
   { image, masks, brain }: Omit<RegionInput, 'mask'> & { readonly masks: readonly Mask[] },
   settings: FeatureSettings,

@@ -14,13 +14,13 @@ export interface Feature<M> {
   readonly pyradiomics?: string
   /** The formula, and what a high value means. */
   readonly doc: string
-  /** The convention that has this feature but leaves it out unless it is named. */
+  /** In this convention, the feature is computed only if it is asked for by name. */
   readonly onRequestIn?: Convention
   /** Why the value can be missing. */
   readonly undefinedWhen?: string
   /** A length, an area or a volume, which is 0 for a region that is absent. */
   readonly isSize?: true
-  /** In a family of shape: it depends on the image's values too, and so on the sequence. */
+  /** For a shape feature: it also reads the image's values, so it depends on the sequence. */
   readonly readsValues?: true
   compute(measure: M, convention: Convention): number
 }
@@ -30,12 +30,12 @@ export type Measuring<M> = (sample: Sample, visit: (measure: M) => void) => void
 
 /** One column for each feature: its mean over a part's measures, and then over the parts. */
 export interface Variant<M> {
-  /** Ends the columns' names. */
+  /** The suffix of the columns' names. */
   readonly suffix: string
   readonly parts: readonly Measuring<M>[]
 }
 
-/** What the rest of the settings tell a family. */
+/** The other settings that a family needs. */
 export interface FamilyContext {
   readonly convention: Convention
   readonly discretise: Discretisation
@@ -48,13 +48,13 @@ export interface FamilyContext {
 export interface Family<M = unknown, Params extends z.ZodObject = z.ZodObject>
   extends Entry<Params>, Versioned {
   readonly title: string
-  /** Begins the readable names of its features, as in "GLCM contrast". Empty where they need nothing. */
+  /** The prefix of its features' readable names, as in "GLCM contrast". May be empty. */
   readonly shortTitle: string
   /** The prefix of IBSI's tags. */
   readonly tag: string
   /** PyRadiomics' feature class. */
   readonly pyradiomics?: string
-  /** A family of shape is measured once, on the unfiltered image. */
+  /** A shape family is measured once, on the unfiltered image. */
   readonly ofShape?: true
   /** Why there may be nothing to measure. */
   readonly absentWhen?: string
@@ -63,7 +63,10 @@ export interface Family<M = unknown, Params extends z.ZodObject = z.ZodObject>
   addedFeatures?(params: z.output<Params>): Feature<M>[]
   /** Whether these features need grey levels, in a family where only some do. */
   readsLevels?(chosen: readonly string[]): boolean
-  /** Whether these features cut the values nowhere, so that a value's last digit cannot move them further. */
+  /**
+   * Whether these features use no bin edges or percentiles, so that tiny rounding differences
+   * cannot make them jump.
+   */
   isContinuous?(chosen: readonly string[]): boolean
   /** Whether it can be measured in a sliding window. */
   readonly mappable?: true

@@ -14,7 +14,7 @@ import { subjectOf } from './subject'
 import { stackingAxis } from './texture/directions'
 import { WindowSample } from './window-sample'
 
-/** 256 MB of float32. A family with more values than this passes over the region more than once. */
+/** 256 MB of float32. A family with more values than this is computed in several passes. */
 const mostHeldValues = 1 << 26
 
 export interface FeatureMap {

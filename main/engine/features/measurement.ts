@@ -20,7 +20,7 @@ export class Measurement {
     this.parts = new Uint32Array(features.length)
   }
 
-  /** The columns' names, less the image's. */
+  /** The columns' names, without the image's prefix. */
   get names(): string[] {
     const { family, variant } = this
     return this.features.map(({ id, pyradiomics }) =>

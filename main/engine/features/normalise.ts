@@ -7,7 +7,7 @@ export interface Spread {
   readonly sd: number
 }
 
-/** Of the finite values. `lost` is the degrees of freedom taken from their number. */
+/** The mean and SD of the finite values. The variance's divisor is their count minus `lost`. */
 export function spreadOf(values: Voxels, lost = 0): Spread {
   let count = 0
   let sum = 0
@@ -22,7 +22,7 @@ export function spreadOf(values: Voxels, lost = 0): Spread {
     if (Number.isFinite(values[n])) squares += (values[n] - mean) ** 2
   }
   const sd = Math.sqrt(squares / (count - lost))
-  // Equal values differ from their mean by its rounding.
+  // If all values are equal, the SD is only rounding error, so it is set to 0.
   return { mean, sd: sd > 1e-11 * Math.abs(mean) ? sd : 0 }
 }
 

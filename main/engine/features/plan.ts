@@ -30,12 +30,12 @@ export interface ImagePlan {
   readonly measurements: readonly Measurement[]
   /** How far beyond the region they read. */
   readonly marginMm: number
-  /** The rules of fixed width in use, which can leave too few grey levels. */
+  /** The fixed-bin-width rules in use, which can leave too few grey levels. */
   readonly widths: readonly Discretisation[]
 }
 
 export interface Plan {
-  /** Shape comes first, as an entry of its own. */
+  /** Shape is a separate entry, and comes first. */
   readonly images: readonly ImagePlan[]
   readonly columns: readonly FeatureColumn[]
   readonly names: readonly string[]
@@ -104,7 +104,8 @@ function planImage(
     const levelled = 'discretise' in family.params.shape && (family.readsLevels?.(chosen) ?? true)
     if (levelled && 'width' in discretise) widths.add(discretise)
     overBrain ||= levelled && spansBrain(discretise)
-    // A family that is listed with several discretisations carries them in its names.
+    // If a family is listed with several discretisations, its column names include the
+    // discretisation.
     const rules = choices
       .filter(({ use }) => use === choice.use)
       .map((other) => JSON.stringify(other.discretise))
@@ -197,7 +198,10 @@ function makePlan(settings: FeatureSettings): Plan {
 }
 
 const plans = new WeakMap<FeatureSettings, Plan>()
-/** Each job of a batch brings its own copies of the same few settings. */
+/**
+ * Cached by the settings' text, because each job of a batch has a separate copy of the same
+ * settings.
+ */
 const plansByText = new Map<string, Plan>()
 const mostPlansKept = 4
 

@@ -2,7 +2,10 @@ import { type Box, boxGrid } from '../image/box'
 import { countVoxels, runsOf, wholeRows } from '../image/runs'
 import { type Grid, type Mask, type Vec3, vec3, voxelCount, type Voxels } from '../image/volume'
 
-/** A set of voxels as runs along x, in raster order. Work on it follows its size, not the image's. */
+/**
+ * A set of voxels as runs along x, in raster order. The cost of using it depends on the region's
+ * size, not the image's.
+ */
 export interface Region {
   /** A box of the image that holds the region. */
   readonly box: Box
@@ -22,9 +25,9 @@ export interface Range {
 export interface Block {
   readonly box: Box
   readonly voxels: Voxels
-  /** If given, `voxels` lists the voxels of these runs of the box alone. */
+  /** If set, `voxels` is a list of only the voxels in these runs of the box. */
   readonly runs?: Int32Array
-  /** What grey levels may span in place of a region's own values. */
+  /** Ranges that the grey levels may cover instead of the region's range. */
   readonly ranges?: { readonly brain?: Range; readonly resegmentation?: Range }
 }
 
@@ -95,7 +98,10 @@ export function forEachRun(
   }
 }
 
-/** Where each run starts in the list of some other runs of a box, which hold all of the region. */
+/**
+ * Where each of the region's runs starts in a voxel list. The list follows the runs `listed`, which
+ * must contain the region.
+ */
 function listStarts(region: Region, box: Box, listed: Int32Array): Int32Array {
   const starts = runStarts(region, box)
   const others = runStarts({ runs: listed, box }, box)
@@ -108,7 +114,7 @@ function listStarts(region: Region, box: Box, listed: Int32Array): Int32Array {
 
 /**
  * A block's values at a region's voxels, in raster order. They are written to `target`, unless the
- * block is that very list already.
+ * block is already exactly that list.
  */
 export function valuesIn(
   region: Region,
@@ -135,7 +141,7 @@ export function paint<V extends Voxels>(region: Region, box: Box, voxels: V): V 
   return voxels
 }
 
-/** The voxels whose values lie within limits, in the same box. NaN lies within none. */
+/** The voxels whose values are within the limits, in the same box. NaN voxels are dropped. */
 export function narrow(region: Region, values: Float64Array, low: number, high: number): Region {
   const { runs } = region
   const kept: number[] = []

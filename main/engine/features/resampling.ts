@@ -61,7 +61,7 @@ function requireRoom({ size, spacingMm }: Grid): void {
   )
 }
 
-/** ITK, and so PyRadiomics, cuts new values back to the image's own type. */
+/** ITK, and so PyRadiomics, casts interpolated values back to the image's number type. */
 function castLike(values: Float64Array, { voxels }: Volume): Volume['voxels'] {
   if (voxels instanceof Float64Array) return values
   if (voxels instanceof Float32Array) return Float32Array.from(values)
@@ -92,7 +92,7 @@ export function resampleImage(
   return { grid, voxels: convention === 'ibsi' ? voxels : castLike(voxels, image) }
 }
 
-/** Halves go to the even neighbour, so that rounding moves no mean. */
+/** Rounds halves to the even neighbour, so that rounding does not bias the mean. */
 function roundToEven(values: Float64Array): void {
   for (let n = 0; n < values.length; n++) {
     const rounded = Math.round(values[n])

@@ -4,7 +4,10 @@ import type { FeatureSettings } from './settings'
 
 type Limits = readonly [number | null, number | null]
 
-/** The voxels that are kept by value: first by range, and then by distance from their mean. `limits` held them all. */
+/**
+ * Keeps voxels by value: first by range, and then by distance from their mean. All kept values are
+ * within `limits`.
+ */
 export function resegment(
   outline: Region,
   image: Block,

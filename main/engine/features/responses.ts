@@ -8,7 +8,7 @@ import type { ImagePlan } from './plan'
 import { type Block, paint, type Region, valuesIn } from './region'
 import { blockOf, boxAround, marginVoxels, type Scene } from './scene'
 
-/** Most of a scene's filters are wanted at the same voxels. */
+/** Cached, because most of a scene's filters need the same voxels. */
 const latestMasks = new WeakMap<Scene, { regions: readonly (Region | null)[]; mask: Uint8Array }>()
 
 /** The regions' voxels in the smallest box that holds them all. */
@@ -21,7 +21,10 @@ function maskOf(scene: Scene, regions: readonly (Region | null)[], box: Box): Ui
   return mask
 }
 
-/** An entry's images over all the regions, each lasting until the next. `margin` is in voxels around them. */
+/**
+ * Yields an entry's filter responses over all the regions. Each is valid only until the next.
+ * `margin` is in voxels.
+ */
 export function* responsesOf(scene: Scene, entry: ImagePlan, margin = 0): Generator<Block> {
   const { image, regions, brain } = scene
   const scored = entry.zScore || entry.spansBrain ? requireBrain(brain) : null

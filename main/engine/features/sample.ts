@@ -7,7 +7,7 @@ import { type Block, narrow, type Region, valuesIn } from './region'
 
 /** What a family measures: one image within one region, or within a window of that region. */
 export interface Sample {
-  /** The region as drawn, before any voxel was left out for its value. */
+  /** The region as drawn, before re-segmentation. */
   readonly outline: Region
   /** The voxels whose values count. It shares the outline's box. */
   readonly region: Region
@@ -16,14 +16,14 @@ export interface Sample {
   /** The image around the region. */
   readonly surroundings: Block
   distribution(): Distribution
-  /** The whole region's levels, whatever the window. */
+  /** The grey levels of the whole region, even if only a window is measured. */
   greyLevels(rule: Discretisation): GreyLevels
   histogram(rule: Discretisation): Uint32Array
 }
 
 /**
- * Arrays for the samples of one region, where each is done with before the next is made. Fresh memory
- * for each response would cost more than its features.
+ * Reusable arrays for the samples of one region. Only one sample is in use at a time. Allocating
+ * arrays for each response would take longer than computing its features.
  */
 export class SampleArrays {
   private values?: Float64Array
@@ -42,7 +42,7 @@ export class SampleArrays {
   }
 }
 
-/** A whole region, less its voxels with no finite value; null where none is left. */
+/** A sample of a whole region, without its non-finite voxels. Null if no voxel is left. */
 export function sampleOf(
   outline: Region,
   region: Region,
@@ -51,7 +51,8 @@ export function sampleOf(
   arrays = new SampleArrays(region),
 ): Sample | null {
   if (region.voxelCount === 0) return null
-  // A distribution is known by its array, and the same memory holds one response after another.
+  // The kernel caches by array identity, and this memory is reused for each response, so `subarray`
+  // makes a new identity.
   const distribution = new Distribution(valuesIn(region, surroundings, arrays.forValues).subarray())
   const { values } = distribution
   if (!distribution.finite) {

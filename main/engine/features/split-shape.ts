@@ -22,7 +22,8 @@ function split(settings: FeatureSettings): SplitSettings {
     })
   const listed = settings.images.map((image) => image.families ?? settings.families)
   const shapes = narrowed(listed.flat(), true)
-  // Where re-segmentation changes the outline, each sequence has a shape of its own.
+  // If re-segmentation changes the outline, the shape differs between sequences and cannot be
+  // shared.
   if (shapes.length === 0 || settings.resegment?.shape) return { shape: null, values: settings }
 
   const images = settings.images.map((image, n) => ({
@@ -45,7 +46,7 @@ function split(settings: FeatureSettings): SplitSettings {
 
 const splits = new WeakMap<FeatureSettings, SplitSettings>()
 
-/** Parts feature settings in two, so that shape can be measured once for several sequences. */
+/** Splits feature settings in two, so that shape can be measured once for several sequences. */
 export function splitShape(settings: FeatureSettings): SplitSettings {
   const parted = splits.get(settings) ?? split(settings)
   splits.set(settings, parted)

@@ -6,7 +6,10 @@ import { type Block, forEachRun, type Region } from './region'
 import type { Sample } from './sample'
 import { windowAt } from './window'
 
-/** The part of a sample around one voxel. Grey levels are the whole sample's, so windows compare. */
+/**
+ * The part of a sample around one voxel. It uses the whole sample's grey levels, so that windows
+ * are comparable.
+ */
 export class WindowSample implements Sample {
   readonly outline: Region
   readonly region: Region

@@ -59,8 +59,8 @@ export function reachVoxels(choice: Choice, grid: Grid): Vec3 {
 }
 
 /**
- * An image is cropped to spare turning all of it, or searching all of it for gaps. A filter that
- * wraps round needs its far side only where it reaches past an edge.
+ * The box that a filter reads. Cropping avoids reorienting the whole image or searching all of it
+ * for missing voxels. A periodic filter needs the whole image only if it reaches past an edge.
  */
 function boxRead(resolved: Resolved, box: Box, { grid, voxels }: Volume): Box {
   if (resolved.entry.fileAxes && !mayBeMissing(voxels)) return wholeBox(grid)
@@ -112,7 +112,10 @@ export function* applyFilter(choice: Choice, input: FilterInput): Generator<Resp
   }
 }
 
-/** The same, but a response that comes with runs is a list of their voxels, and lasts until the next. */
+/**
+ * Like `applyFilter`, but a response with `runs` is a list of those voxels, and is valid only until
+ * the next response.
+ */
 export function* applyFilterOrList(
   choice: Choice,
   input: FilterInput,

@@ -7,16 +7,20 @@ export interface FilterInput {
   readonly image: Volume
   /** Where responses are wanted. */
   readonly box: Box
-  /** Over the box, non-zero at the voxels that will be read. The others may hold anything. It is never changed. */
+  /**
+   * Non-zero at the voxels of the box that will be read. The response is undefined at other voxels.
+   * This array is never modified.
+   */
   readonly wanted?: Uint8Array
   /**
-   * An array over the box that each response may be written to in place of a new one, for a caller
-   * that is done with one response before it asks for the next. Fresh memory costs more than most filters.
+   * An array over the box that the filter may reuse for each response. Pass it only if each
+   * response is finished with before the next. Allocating memory takes longer than most filters.
    */
   readonly reuse?: Float64Array
   /**
-   * Whether the responses will be cut at bin edges or percentiles. Where many voxels tie, the last
-   * digit then decides on which side they fall, so a filter may not round in a quicker way.
+   * Whether the responses will be binned or used for percentiles. If many voxels tie, the last
+   * digit then decides their bin, so the filter must not use a faster method that rounds
+   * differently.
    */
   readonly lastDigitsMatter?: boolean
 }
@@ -26,15 +30,15 @@ export type ResponseTitle = readonly [pattern: RegExp, words: string]
 
 export interface Filter<Params extends z.ZodObject = z.ZodObject> extends Entry<Params>, Versioned {
   /**
-   * Whether the filter works along the file's own axes. Any other is given the image turned to
-   * anatomical axes, with the slices of its `plane` stacked along z.
+   * Whether the filter works along the file's voxel axes. Otherwise it gets the image on anatomical
+   * axes, with the slices of its `plane` stacked along z.
    */
   readonly fileAxes?: boolean
   /** Whether the image always wraps round, as it does for any filter with a periodic `boundary`. */
   readonly wraps?: boolean
   /**
-   * Whether each response is a list of the wanted voxels alone, in raster order, which lasts until the
-   * next is asked for. A region is read far sooner from a list than from all over a box.
+   * Whether each response is a list of only the wanted voxels, in raster order, valid until the
+   * next response. A list is much faster to read than a box.
    */
   readonly lists?: boolean
   names(params: z.output<Params>): string[]

@@ -61,7 +61,7 @@ export const cutoffSigmas = z
   .default(4)
   .describe('Where the kernel ends, in standard deviations.')
 
-/** A number as part of a column name, which should hold no full stop. */
+/** A number for use in a column name, with "p" for the decimal point. */
 export function spelt(value: number): string {
   return String(value).replace('.', 'p')
 }

@@ -4,7 +4,7 @@ import type { OutcomeKind } from './entries'
 
 type Table = readonly (Entry & { readonly outcomes: readonly OutcomeKind[] })[]
 
-/** Why an entry cannot be used for a kind of outcome, if it cannot. */
+/** The error message if an entry cannot be used for a kind of outcome, otherwise undefined. */
 export function unsuitable(table: Table, use: string, kind: OutcomeKind): string | undefined {
   const suitable = table.filter(({ outcomes }) => outcomes.includes(kind)).map(({ id }) => id)
   if (suitable.includes(use)) return undefined

@@ -10,19 +10,25 @@ import { valuesOf } from './training'
 import { range, vectors } from './vectors'
 
 export interface Contributions {
-  /** Of `fitted.features`. */
+  /** The names of `fitted.features`. */
   readonly names: readonly string[]
   readonly scale: 'risk' | 'log-odds' | 'probability'
-  /** For classes, by row: the class that its contributions speak for, by default the most probable. */
+  /**
+   * For classes, by row: the class that the contributions refer to. By default it is the most
+   * probable class.
+   */
   readonly classes?: readonly string[]
   /** By row, then by feature: how far that feature moves the row from a typical training row. */
   readonly values: readonly Float64Array[]
 }
 
 interface Focus {
-  /** The class that every row's contributions should speak for, as an index into the pipeline's classes. */
+  /** The class that every row's contributions refer to, as an index into the pipeline's classes. */
   readonly towards?: number
-  /** Where each feature takes a prediction of its own, only these are tried and the others stay 0. */
+  /**
+   * For models that need one prediction per feature: only these features are tried, and the others
+   * get 0.
+   */
   readonly only?: ReadonlySet<string>
 }
 

@@ -63,7 +63,7 @@ interface Scale {
   readonly unit: number
 }
 
-/** For each feature: its own value is centre + unit × what the model reads. */
+/** For each feature: original value = centre + unit × the value that the model reads. */
 function scalesOf({ features, transforms }: FittedPipeline): Scale[] {
   const scales = byName(transforms.flatMap((each) => (each.kind === 'rescale' ? each.columns : [])))
   return features.map(({ name }) => scales.get(name) ?? { centre: 0, unit: 1 })
@@ -131,7 +131,7 @@ function nodesOf(fitted: FittedPipeline, { trees: [tree] }: TreesModel): Explana
     const common = { size: tree.size[node], ...prediction }
     if (j === LEAF) return { ...common, ...(tree.group && { group: tree.group[node] }) }
     const { centre, unit } = scales[j]
-    // Undoing the scaling leaves rounding error in the last digits, and beside 0 nothing else.
+    // Undoing the scaling adds rounding error. A threshold that is only rounding error is set to 0.
     const exact = centre + unit * tree.threshold[node]
     const threshold =
       Math.abs(exact) < 1e-11 * (Math.abs(centre) + unit * features[j].sd)
@@ -144,7 +144,7 @@ function nodesOf(fitted: FittedPipeline, { trees: [tree] }: TreesModel): Explana
   })
 }
 
-/** Unscaled importances, for the models that have their own. */
+/** Unscaled importances, for the models that provide them. */
 function strengthsOf({ model, features }: FittedPipeline): number[] {
   const sizeOf = (rows: number[][], j: number): number => sum(rows.map((row) => Math.abs(row[j])))
   switch (model.kind) {

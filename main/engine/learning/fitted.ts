@@ -86,7 +86,9 @@ export const fittedPipeline = shape
   })
   .refine(modelSuitsOutcome, { when, error: 'The model does not match its features and outcome' })
 
-/** Whether the model consists of patients' own feature values, which sharing it would disclose. */
+/**
+ * Whether the model stores patients' feature values, so that sharing the model would disclose them.
+ */
 export function holdsTrainingRows({ model }: FittedPipeline): boolean {
   return 'rows' in model
 }

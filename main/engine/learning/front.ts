@@ -132,8 +132,8 @@ function afterSelector(front: Front, choice: Choice, random: Random): Front {
 }
 
 /**
- * Fits fronts to one set of training rows. Settings that begin alike share that work, with the same
- * results as if each were fitted alone.
+ * Returns a function that fits fronts to one set of training rows. Settings with the same first
+ * stages share those fits, which does not change the results.
  */
 export function frontFitter(source: Dataset, random: Random): (settings: FrontSettings) => Front {
   const first = start(source)

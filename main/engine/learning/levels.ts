@@ -5,7 +5,7 @@ import type { Column, Merge } from './dataset'
 /** The code of a value that is known, but is none of a column's levels. NaN is missing. */
 export const OTHER_LEVEL = -1
 
-/** A column's values as text, with null for a missing one. A number is its own name. */
+/** A column's values as text, with null for a missing value. A numeric value becomes its digits. */
 export function levelNames({
   values,
   levels,

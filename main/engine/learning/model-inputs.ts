@@ -10,7 +10,7 @@ type Note = (message: string) => void
 
 type Input = FittedPipeline['inputs'][number]
 
-/** What a pipeline makes of a level that it does not know. */
+/** Describes how a pipeline treats an unknown level. */
 function fallbackOf({ transforms }: FittedPipeline, { name, levels = [] }: Input): string {
   const averages = transforms.some(
     (own) =>
@@ -38,7 +38,10 @@ function recode(column: Column, fitted: FittedPipeline, input: Input, note: Note
   return values
 }
 
-/** The pipeline's inputs, found by name, with categorical values as indices into its own levels. */
+/**
+ * The pipeline's inputs, found by name. Categorical values become indices into the pipeline's
+ * levels.
+ */
 export function matchInputs(fitted: FittedPipeline, given: Predictors, note: Note): Column[] {
   const { inputs } = fitted
   const named = byName(given.columns)

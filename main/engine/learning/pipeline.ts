@@ -9,7 +9,10 @@ import { limits } from './stored'
 import { transformKind } from './transforms'
 import { range, moments } from './vectors'
 
-/** Features that were selected for their outcome look significant even in noise, so they get no intervals. */
+/**
+ * Removes standard errors. Features that were selected by the outcome look significant even in
+ * noise, so intervals would mislead.
+ */
 function withoutErrors(model: FittedPipeline['model']): FittedPipeline['model'] {
   if (model.kind !== 'linear') return model
   const bare = { ...model }

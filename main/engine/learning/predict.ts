@@ -44,7 +44,7 @@ export function predictPipeline(fitted: FittedPipeline, predictors: Predictors):
   return { kind: 'classes', probabilities, notes }
 }
 
-/** The last day of the training follow-up, rounded up. Curves are level after it. */
+/** The last day of the training follow-up, rounded up. Curves are flat after it. */
 export function followUpDays({ model }: FittedPipeline): number {
   const grid = 'baseline' in model ? model.baseline?.grid : 'grid' in model && model.grid
   return grid ? grid.stepDays * grid.intervals : 0

@@ -1,4 +1,4 @@
-/** How large the training data are at least. 0 is not known. */
+/** A lower bound on the size of the training data. 0 means unknown. */
 export interface Size {
   readonly rowCount: number
   readonly columnCount: number

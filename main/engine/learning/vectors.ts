@@ -7,7 +7,7 @@ export function range(count: number): number[] {
   return list
 }
 
-/** `Array.from`, several times sooner. */
+/** Like `Array.from`, but several times faster. */
 export function listOf(values: Float64Array): number[] {
   const list = new Array<number>(values.length)
   for (let i = 0; i < values.length; i++) list[i] = values[i]
@@ -70,7 +70,10 @@ export function centred(
   return { means, columns: targets.map((target, j) => shifted(columns[j], means[j], 1, target)) }
 }
 
-/** Zeroed vectors in one allocation, which for short ones is many times quicker than one each. */
+/**
+ * Zeroed vectors in one allocation, which is much faster than separate allocations for short
+ * vectors.
+ */
 export function vectors(count: number, length: number): Float64Array[] {
   const block = new Float64Array(count * length)
   return range(count).map((i) => block.subarray(i * length, (i + 1) * length))

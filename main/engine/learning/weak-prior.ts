@@ -1,11 +1,16 @@
 import { moments } from './vectors'
 
-/** Of a log odds ratio or log hazard ratio: 95% of the prior is between 1/134 and 134. */
+/**
+ * The prior SD of a log odds ratio or log hazard ratio. 95% of the prior is between 1/134 and 134.
+ */
 const PRIOR_SD = 2.5
 /** A level's indicator has two values, and a third for the patients whose level is too rare to learn. */
 const MOST_CODES = 3
 
-/** The least and greatest value of a column that has as few as a level's indicator; otherwise nothing. */
+/**
+ * The minimum and maximum of a column that has at most `MOST_CODES` distinct values, otherwise
+ * undefined.
+ */
 export function codeRange(values: Float64Array): [low: number, high: number] | undefined {
   const codes = new Set<number>()
   for (const value of values) if (codes.add(value).size > MOST_CODES) return undefined

@@ -1,15 +1,8 @@
+import { along } from '../../engine/editing/vectors'
 import { sameGrid } from '../../engine/image/geometry'
 import type { ImageGeometry } from '../../engine/image/mask-grid'
 import { type Grid, type Vec3, vec3 } from '../../engine/image/volume'
-import {
-  type Axes,
-  along,
-  eachAxis,
-  gridFromAxes,
-  isOrthogonal,
-  norm,
-  scaled,
-} from './grid-from-axes'
+import { type Axes, eachAxis, gridFromAxes, isOrthogonal, norm, scaled } from './grid-from-axes'
 
 /** The fields of a NIfTI header that place it in the world, which for NIfTI is RAS. */
 export interface NiftiPlacement {

@@ -48,7 +48,7 @@ export function parseDelimited(
   sheet.split(delimiter)
   if (sheet.badRow !== undefined) {
     throw new InputError(
-      `${path}, row ${sheet.badRow + 1}: a quotation mark is not closed, or has text after it. Mend that cell.`,
+      `${path}, row ${sheet.badRow + 1}: a quotation mark is not closed, or has text after it. Correct that cell.`,
     )
   }
   const unreadable = !isUtf8(bytes) || bytes.includes(replacementCharacter)

@@ -104,7 +104,7 @@ export function previewSurvival(table: Table, columns: SurvivalColumns): TableSu
     if (meaning !== 'event' && meaning !== 'censored') return
     if (marked && marked !== meaning) {
       throw new InputError(
-        `${table.path}, row ${table.rowNumbers[row]}: the time says "${marked}" but the event column says "${meaning}". Mend one of them.`,
+        `${table.path}, row ${table.rowNumbers[row]}: the time says "${marked}" but the event column says "${meaning}". Correct one of them.`,
       )
     }
     days[row] = time.days

@@ -7,7 +7,7 @@ import { counted, listed } from '../figures/text'
 import { balanceText, outcomeText, usesStep } from '../study/model-methods'
 import { type Answer, done, type Evidence, inapplicable, partly } from './items'
 
-// Answers that more than one checklist asks for.
+// Answers that several checklists share.
 
 type Answering = (evidence: Evidence) => Answer | undefined
 
@@ -15,7 +15,10 @@ export const measuredScans = ({ run }: ReportFacts): boolean => (run?.account.ex
 
 export const statisticsMethods = 'Methods: Validation and statistics.'
 
-/** For an item about the features. Gyrus knows only how those that it measured itself were made. */
+/**
+ * Answers an item about features. Gyrus knows how measured features were made, but not how imported
+ * features were made.
+ */
 export function ofMeasured({ facts }: Evidence, evidence: string): Answer | undefined {
   if (!measuredScans(facts)) return undefined
   return facts.run?.featureTables.length
@@ -73,7 +76,7 @@ export const confounders: Answering = ({ results, cite }) => {
 }
 
 export const otherPredictors: Answering = ({ results: { baselines }, cite }) =>
-  // The first baseline knows nothing.
+  // The first baseline is the no-information model, so it does not count as a comparison.
   done(baselines.length > 1 && cite('added-value', 'performance'))
 
 export const uncertainty: Answering = ({ results: { settings } }) =>

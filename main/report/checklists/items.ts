@@ -15,23 +15,26 @@ export interface Answer {
   readonly text: string
 }
 
-/** An item's number, its subject in our words, and what the run says of it. With no answer, it is the author's. */
+/**
+ * An item's number, our summary of its subject, and the run's answer. Without an answer, the author
+ * must fill it in.
+ */
 export type Item = readonly [number: string, subject: string, answer?: Answer]
 
 /**
- * Names the report's tables and figures with these ids by their numbers, and is empty if it has
- * none of them. An id that ends in `*` stands for all that begin so.
+ * Cites the tables and figures with these ids by number. Returns an empty string if the report has
+ * none. An id that ends in `*` matches by prefix.
  */
 export type Cite = (...ids: string[]) => string
 
-/** All that an answer may rest on. */
+/** The inputs for answering a checklist item. */
 export interface Evidence {
   readonly results: Results
   readonly facts: ReportFacts
   readonly cite: Cite
 }
 
-/** With nothing to point at, there is no answer. So an item is ticked only if the run has the result. */
+/** Without evidence there is no answer, so an item is ticked only if the run has the result. */
 const answer =
   (status: Status) =>
   (evidence: string | false, remark = ''): Answer | undefined =>

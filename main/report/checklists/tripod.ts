@@ -12,7 +12,8 @@ export function tripodItems(evidence: Evidence): Item[] {
   const measured = (text: string): Item[2] => answers.ofMeasured(evidence, text)
   const events = cohort.events === null ? '' : `, of whom ${cohort.events} had an event`
   const external = inapplicable('No separate data were evaluated.')
-  // The tables of groups have a row for all patients even where there is no group.
+  // The group tables always have a row for all patients, so they are cited only if there are
+  // groups.
   const groups = results.groups?.length ? cite('subgroups', 'group*') : cite('subgroups')
   const sites = cohort.sites.length > 1 && cite('sites*', 'group*')
   const harmonised = usesStep(results, 'combat')

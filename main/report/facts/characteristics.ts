@@ -10,7 +10,7 @@ export interface Characteristic {
   readonly valueOf: (patient: string) => Value | null
 }
 
-/** More would be a list of patients, not a summary. */
+/** A variable with more levels than this would list patients instead of summarising them. */
 const mostLevels = 12
 
 const share = (count: number, { length }: readonly unknown[]): string =>
@@ -83,7 +83,9 @@ function survivalRows(groups: readonly (readonly Sample[])[]): string[][] {
   ]
 }
 
-/** All patients and, where each has one class, the patients of each class. */
+/**
+ * The characteristics of all patients, and of each class if every patient has exactly one class.
+ */
 export function characteristicsOf(
   {
     samples,

@@ -6,7 +6,7 @@ import { featureColumnsOf } from '../../engine/study/columns'
 import type { Protocol } from '../../engine/study/protocol'
 import { pairedCorrelation } from '../figures/browser'
 
-/** The end of a feature's name where directions are kept apart: anatomical letters, or an angle. */
+/** The suffix of a per-direction feature name: anatomical letters, or an angle. */
 const directionEnding = /^(.*)_((?:[RLAPIS]\d*)+|a\d+)$/
 const mostFeatures = 120
 const mostFigures = 3

@@ -30,7 +30,10 @@ export function plannedFlow(
   ]
 }
 
-/** The whole flow. `measured` is the number of patients in the dataset, where `copies` others were merged into them. */
+/**
+ * The whole patient flow. `measured` is the number of patients in the dataset. `copies` is the
+ * number of duplicate patients that were merged into them.
+ */
 export function flowOf(
   {
     cohort,

@@ -8,7 +8,7 @@ import type { SlicePicture } from '../../engine/study/picture'
 import { responseColours } from '../figures/facts/plates'
 import { significant } from '../figures/text'
 
-/** About what a tile is printed at. */
+/** About the size at which a tile is printed. */
 const mostPixels = 320
 const leastCloseUpMm = 70
 
@@ -55,7 +55,10 @@ function frameOf({ picture: { image, regions }, closeUp }: PatientPicture): Box 
   return growBox(region, [x, y, 0], grid)
 }
 
-/** On canonical axes, rows run to the patient's left and then backwards: a radiologist's view as it is. */
+/**
+ * On canonical axes, x runs to the patient's left and y to the back. That is already the
+ * radiological view.
+ */
 function tileOf(
   shown: PatientPicture,
   scale: TileRow['scale'],

@@ -9,7 +9,7 @@ import {
   scatterChart,
   stripChart,
   stripKey,
-  thinning,
+  thinningNote,
 } from './charts/points'
 import type { Canvas, Figure } from './figure'
 import { figure, fullWidth, type Panel, stack } from './panel'
@@ -28,11 +28,17 @@ export interface BrowsedFeature {
 }
 
 const section = 'features'
-/** More than a report prints, since here a mark opens its patient. */
+/**
+ * Higher than the report's limit, because in the window a user can click a mark to open its
+ * patient.
+ */
 const mostMarks = 2000
 const width = 480
 const mostCorrelated = 40
-/** The eigenvalue problem grows with the cube of this, and the window solves it while the user waits. */
+/**
+ * The cost of the eigenvalue problem grows with the cube of this, and the user waits for it in the
+ * window.
+ */
 const largestSide = 300
 
 export function distributionFigure(
@@ -41,7 +47,7 @@ export function distributionFigure(
 ): Figure {
   const data = samples.map((sample, n) => ({ ...sample, value: values[n] }))
   const missing = values.filter(Number.isNaN).length
-  const caption = `Boxes are medians and quartiles.${missing > 0 ? ` Missing for ${counted(missing, 'sample')}.` : ''}${thinning(samples.length, mostMarks)}`
+  const caption = `Boxes are medians and quartiles.${missing > 0 ? ` Missing for ${counted(missing, 'sample')}.` : ''}${thinningNote(samples.length, mostMarks)}`
   const y = { label: name, domain: extent([...values]) }
   return figure(
     { id: 'distribution', title: `Distribution of ${name}`, caption, section },
@@ -68,7 +74,9 @@ function scatter(
   )
 }
 
-/** Pearson's, over the samples that have both. NaN where either is constant. */
+/**
+ * Pearson's correlation over the samples that have both values. NaN if either feature is constant.
+ */
 export function pairedCorrelation(a: Float64Array, b: Float64Array): number {
   const both = (_: number, n: number): boolean => Number.isFinite(a[n] + b[n])
   const [x, y] = [a.filter(both), b.filter(both)]
@@ -79,7 +87,7 @@ export function scatterFigure(browsed: Browsed, x: BrowsedFeature, y: BrowsedFea
   const r = pairedCorrelation(x.values, y.values)
   const caption = Number.isNaN(r)
     ? 'One is constant or missing, so they have no correlation.'
-    : `Pearson's r is ${fixed(r)}.${thinning(browsed.samples.length, mostMarks)}`
+    : `Pearson's r is ${fixed(r)}.${thinningNote(browsed.samples.length, mostMarks)}`
   return figure(
     { id: 'scatter', title: `${y.name} against ${x.name}`, caption, section },
     (canvas) => scatter(canvas, browsed, x, y),
@@ -168,7 +176,7 @@ export function componentsFigure(browsed: Browsed, all: readonly BrowsedFeature[
   const every = count > largestSide ? Math.ceil(all.length / largestSide) : 1
   const features = all.filter((_, n) => n % every === 0)
   const taken = every > 1 ? `, one in ${every} of the ${all.length}` : ''
-  const caption = `Of ${counted(features.length, 'standardised feature')}${taken}, with missing values set to the mean. The outcome plays no part.${thinning(count, mostMarks)}`
+  const caption = `Of ${counted(features.length, 'standardised feature')}${taken}, with missing values set to the mean. The outcome plays no part.${thinningNote(count, mostMarks)}`
   return figure({ id: 'components', title: 'Principal components', caption, section }, (canvas) => {
     const [x, y] = leadingComponents(features, count)
     return scatter(canvas, browsed, x, y)

@@ -44,7 +44,7 @@ const categoryNames: Readonly<Record<Category, string>> = {
   PD: 'Progressive disease (PD)',
 }
 
-/** Into the theme's series, so that responses are cool and progression is warm. */
+/** Indices into the theme's series colours: cool colours for response, warm for progression. */
 const categoryLooks: Readonly<Record<Category, number>> = {
   baseline: 6,
   CR: 2,
@@ -267,7 +267,10 @@ function valueTables(
   ]
 }
 
-/** The figures and tables of a run with no outcome. Response stands in the place of performance. */
+/**
+ * The figures and tables of a run with no outcome. They show treatment response instead of model
+ * performance.
+ */
 export function descriptionExhibits(
   facts: ReportFacts,
   description: Description,

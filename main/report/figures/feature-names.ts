@@ -35,7 +35,9 @@ function idsIn(results: Results): string[] {
   ]
 }
 
-/** The readable names of a run's features: each is the same in all its figures, tables and text. */
+/**
+ * The readable names of a run's features, which are the same in all its figures, tables and text.
+ */
 export function featureNamerOf(results: Results, protocol?: Protocol | null): FeatureNamer {
   return featureNamer(idsIn(results), protocol)
 }

@@ -3,7 +3,7 @@ export interface Theme {
   readonly muted: string
   readonly rule: string
   readonly paper: string
-  /** After Okabe and Ito. Colour is never the only cue: a dash, a symbol or a label goes with it. */
+  /** The Okabe-Ito palette. Colour is always combined with a dash, a symbol or a label. */
   readonly series: readonly string[]
 }
 
@@ -15,7 +15,7 @@ export const printTheme: Theme = {
   series: ['#0072b2', '#d55e00', '#009e73', '#cc79a7', '#e69f00', '#56b4e9', '#4d4d4d', '#8c6d31'],
 }
 
-/** Follows the window between dark and light without being drawn again. */
+/** Uses CSS variables, so a figure follows the window's theme without being redrawn. */
 export const windowTheme: Theme = {
   ink: 'var(--text)',
   muted: 'var(--muted)',
@@ -24,7 +24,7 @@ export const windowTheme: Theme = {
   series: ['#2b8fd0', '#e06a10', '#0fa87c', '#cc79a7', '#d99a00', '#62bdee', '#8d949c', '#a8854a'],
 }
 
-/** What a figure says within its own frame, since it may be copied without its caption. */
+/** Warnings that are drawn inside a figure, because it may be copied without its caption. */
 export interface FigureMarks {
   readonly synthetic?: boolean
   readonly outOfDate?: boolean
@@ -57,6 +57,9 @@ export interface Exhibit {
 }
 
 export interface Figure extends Exhibit {
-  /** One SVG with its legend inside. A mark that stands for a sample has its name in `data-patient`. */
+  /**
+   * Draws one SVG that includes its legend. A sample's mark has the sample's name in
+   * `data-patient`.
+   */
   readonly render: (canvas: Canvas) => SVGSVGElement
 }

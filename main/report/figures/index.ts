@@ -38,7 +38,7 @@ import { featureIdsTable, recording } from './tables/feature-ids'
 import { tableMakers } from './tables/results'
 import type { Table } from './tables/table'
 
-/** Each gives nothing unless the results hold what it needs. */
+/** Each maker returns no figures if the results lack its data. */
 const figureMakers: readonly ((results: Results, nameOf: FeatureNamer) => Figure[])[] = [
   survivalHistogram,
   addedValue,
@@ -97,7 +97,8 @@ export function runExhibits(results: Results, facts?: ReportFacts): RunExhibits 
     ...(facts ? factTables(facts) : []),
     ...tableMakers.flatMap((make) => make(results, nameOf)),
   ])
-  // The warnings are printed beside the exhibits, and may name features of their own.
+  // Warnings are printed beside the exhibits, so the features that they name also go in the id
+  // table.
   for (const warning of results.warnings) withFeatureNames(warning, shownName)
   return { figures, tables: [...tables, ...featureIdsTable(shownIds, tables, nameOf)], nameOf }
 }

@@ -55,7 +55,7 @@ export function plot(
   const svg = Plot.plot({ ...options, document: canvas.document, figure: false })
   const marks = Array.from(svg.children).filter(({ localName }) => localName !== 'style')
   const group = element(canvas, 'g', { 'text-anchor': 'middle' }, ...marks)
-  // A group has no role, so a screen reader could make nothing of its label.
+  // An SVG group has no ARIA role, so a screen reader cannot use its label.
   for (const named of Array.from(group.querySelectorAll('[aria-label]')))
     named.removeAttribute('aria-label')
   return { nodes: [group], width: options.width, height: options.height }
@@ -157,7 +157,7 @@ export function legend(
   return { nodes, width, height: y + rowHeight }
 }
 
-/** For a mark's `render` option: says which sample each of its shapes stands for. */
+/** For a mark's `render` option: tags each shape with its sample's name. */
 export function ofSamples(names: readonly string[]): Plot.RenderFunction {
   return (index, scales, values, dimensions, context, next) => {
     const group = next?.(index, scales, values, dimensions, context) ?? null

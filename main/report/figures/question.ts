@@ -5,7 +5,7 @@ import { allSequences, readsScans } from '../../engine/study/protocol'
 import { namesInWords } from '../../engine/validation/inference/verdict'
 import { listed } from './text'
 
-/** More would make the question a list. */
+/** With more classes than this, the question does not list them. */
 const mostClasses = 4
 
 /** An endpoint as it is said in a sentence: "overall" is "overall survival". */
@@ -37,7 +37,7 @@ function taskOf({ cohort, survivalCut }: Results, { target, run }: ReportFacts):
   return `predict ${target ?? 'the outcome'}${named ? ` (${choices})` : ''}`
 }
 
-/** The study's own question or, where it has none, the one that its verdict answers. */
+/** The study's question. If it has none, a question is written from its task. */
 export function questionOf(results: Results, facts: ReportFacts): string {
   if (facts.question) return facts.question
   const { cohort, reference } = results

@@ -24,7 +24,7 @@ interface Summary {
   readonly rows: readonly Row[]
   /** What the rows are, for the caption. */
   readonly rowsCaption: string
-  /** The model and then its rivals. */
+  /** The model, and then the models that it is compared with. */
   readonly procedures: readonly Scored[]
   /** For survival. */
   readonly curves?: Detail
@@ -63,7 +63,9 @@ function classDetail(procedures: readonly Scored[], scores: Scores): Detail | un
   }
 }
 
-/** The main figure: how well the model ranks patients beside its rivals, and the curves behind that. */
+/**
+ * The main figure: the model's discrimination beside that of the compared models, and their curves.
+ */
 export function summaryFigure({ cohort, rows, rowsCaption, procedures, curves }: Summary): Figure {
   const survival = curves && {
     caption: `(B) ${curves.caption}`,

@@ -1,6 +1,6 @@
 import type { Estimate } from '../../contract/results'
 
-/** These have the same widths, so a figure is laid out alike in each. */
+/** These fonts have the same character widths, so a figure's layout is the same in each. */
 export const fontFamily = "Arimo, Arial, 'Liberation Sans', Helvetica, sans-serif"
 /** About 8 pt, with a figure at its full width of 180 mm. */
 export const fontPx = 11
@@ -15,7 +15,7 @@ const widthsEm: readonly [RegExp, number][] = [
   [/[MWm%@…\u2e80-\uffff]/, 0.95],
 ]
 
-/** An estimate that errs on the wide side: there is no browser to measure with. */
+/** Estimates a text's width, a little too wide, because there is no browser to measure it. */
 export function textWidth(text: string): number {
   let ems = 0
   for (const character of text) ems += widthsEm.find(([set]) => set.test(character))?.[1] ?? 0.72
@@ -29,7 +29,10 @@ export function widest(texts: readonly string[]): number {
 
 export const lineCount = (text: string): number => text.split('\n').length
 
-/** Breaks after spaces and separators. What does not fit is cut from the middle, since names differ at their ends. */
+/**
+ * Wraps text after spaces and separators. Text that is too long is cut in the middle, because names
+ * usually differ at their ends.
+ */
 export function wrap(text: string, width: number, mostLines = 2): string {
   const lines = ['']
   for (const word of text.replace(/\s+/g, ' ').split(/(?<=[ _/-])/)) {

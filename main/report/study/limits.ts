@@ -10,7 +10,7 @@ import { researchOnly } from './shared-parts'
 const sentences = (some: readonly (string | false | null | undefined)[]): string[] =>
   some.filter((sentence) => typeof sentence === 'string')
 
-/** What could change a reader's mind about the answer, the weightiest first. */
+/** The cautions that could change the conclusion, most important first. */
 export function cautionsOf(results: Results, { run }: ReportFacts): string[] {
   const { cohort, validations, warnings, baselines } = results
   const need = sampleSizeNeed(results)

@@ -15,7 +15,7 @@ function valueText(value: unknown): string {
   return value === true ? 'yes' : value === false ? 'no' : String(value)
 }
 
-/** Every setting that has a value, but for `use` and those named. */
+/** Lists every setting that has a value, except `use` and those in `omitted`. */
 export function parametersText(settings: object, ...omitted: string[]): string {
   return Object.entries(settings)
     .filter(([key, value]) => value !== undefined && !['use', ...omitted].includes(key))

@@ -16,7 +16,12 @@ import { workspaceStorage } from '../preprocessing/steps'
 import { withVolumeDamageCheck } from '../studies/machine-faults'
 import { requireWritable } from '../workspace/opening'
 import { chooseAndKeep, type ChosenSegmenter, fullFile } from './library'
-import { accountFor, type ExamMask, readingFinder, segmentStoredExam } from './segment-exam'
+import {
+  summariseSegmentedExams,
+  type ExamMask,
+  readingFinder,
+  segmentStoredExam,
+} from './segment-exam'
 import { checkMaskFolder, requireAnyReadable } from './segment-manifest'
 
 export interface ExamToSegment extends SourceExam {
@@ -134,7 +139,7 @@ export async function segmentCohort(
   if (finished.length > 0) await noteNewLabels(context, cohort, chosen)
   return {
     reader: chosen.id,
-    exams: accountFor(context, chosen, finished),
+    exams: summariseSegmentedExams(context, chosen, finished),
     interrupted: results.filter(({ interrupted }) => interrupted).length,
   }
 }

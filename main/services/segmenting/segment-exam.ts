@@ -96,7 +96,7 @@ export interface FinishedExam {
 }
 
 /** Tells the user what was done and what to look at, and sums up each exam. */
-export function accountFor(
+export function summariseSegmentedExams(
   context: Context,
   chosen: ChosenSegmenter,
   exams: readonly FinishedExam[],

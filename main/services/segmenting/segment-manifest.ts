@@ -9,7 +9,7 @@ import { eachCase } from '../each-case'
 import { readManifest } from '../masks/manifest'
 import { fileExam, fileStorage } from './file-storage'
 import { chooseSegmenter } from './library'
-import { accountFor, readingFinder, segmentExam } from './segment-exam'
+import { summariseSegmentedExams, readingFinder, segmentExam } from './segment-exam'
 
 /** Refuses at once a folder that cannot take a mask for each exam. */
 export async function checkMaskFolder(
@@ -61,5 +61,5 @@ export async function segmentManifest(
     ),
   )
   const finished = results.flatMap(({ value }) => value ?? [])
-  return { reader: chosen.id, exams: accountFor(context, chosen, finished) }
+  return { reader: chosen.id, exams: summariseSegmentedExams(context, chosen, finished) }
 }

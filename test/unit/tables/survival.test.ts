@@ -118,7 +118,7 @@ test.each([
   [['a,b', '13/01/2011,01/13/2012'], dates, 'some the month'],
   [['days', '-3'], { time: 'days', allEvents: true }, 'negative'],
   [['days', 'long'], { time: 'days', allEvents: true }, '"long" is not a time'],
-  [['days,event', '5+,1'], { time: 'days', event: 'event' }, 'Mend one of them'],
+  [['days,event', '5+,1'], { time: 'days', event: 'event' }, 'Correct one of them'],
 ])('%j is refused', async (lines, columns, cause) => {
   await expect(read(lines, columns)).rejects.toThrow(cause)
 })

@@ -12,7 +12,7 @@ type Descriptor = Omit<Feature<Intensities>, 'id' | 'ibsi'>
 
 const oneVoxel = 'the region is a single voxel'
 
-/** Both conventions give a flat region a skewness and a kurtosis of 0. */
+/** Both conventions define the skewness and kurtosis of a constant region as 0. */
 function ofSpread(distribution: Distribution, value: number): number {
   if (distribution.values.length < 2) return NaN
   return distribution.moments.variance === 0 ? 0 : value

@@ -3,7 +3,7 @@ import { InputError } from '../../input-error'
 import { instantiate, unsigned } from '../../kernel'
 import { order } from '../../statistics/descriptive'
 
-/** The kernel needs 18 bytes for each, and has 32-bit addresses. */
+/** The kernel needs 18 bytes per value, and has 32-bit addresses. */
 const mostValues = 1 << 27
 /** Fewer values than this are simply sorted. */
 const fewestBucketed = 256
@@ -70,10 +70,10 @@ export class Distribution {
   readonly min: number
   readonly max: number
   readonly mean: number
-  /** False where a value is NaN or infinite; nothing else then means anything. */
+  /** False if any value is NaN or infinite. The other fields are then invalid. */
   readonly finite: boolean
   private centralMoments?: Moments
-  /** Stretches of the sorted values, each with the rank of its first, and their order. */
+  /** The sorted parts of the values. `first` is the rank of a part's first value. */
   private readonly sorted: { first: number; values: Float64Array; places: Int32Array }[] = []
 
   constructor(readonly values: Float64Array) {
@@ -118,8 +118,9 @@ export class Distribution {
   }
 
   /**
-   * Each value's grey level, in an array that lasts until any distribution is next used, and the number
-   * at each level. Level k + 1 starts at `edge(k)`; the first and the last are open-ended.
+   * Each value's grey level, and the count at each level. The `levels` array is overwritten when
+   * any distribution is next used. Level k + 1 starts at `edge(k)`; the first and last levels are
+   * open-ended.
    */
   levels(
     count: number,

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { ownDiscretisation } from '../discretisation'
+import { familyDiscretisation } from '../discretisation'
 import { family, type Feature, featureChoice, once } from '../family'
 import {
   chosenPercentiles,
@@ -18,7 +18,7 @@ function levelsOf(histogram: Uint32Array): Intensities {
   return { histogram, distribution: new Distribution(levels) }
 }
 
-/** Of several equally common levels, the nearest to the mean, and then the lower. */
+/** The most common level. Ties go to the level nearest the mean, and then to the lower level. */
 function mode({ histogram, distribution: { mean } }: Intensities): number {
   return histogram.reduce((best, count, level) => {
     const nearer = Math.abs(level - mean) < Math.abs(best - mean)
@@ -105,7 +105,7 @@ export const histogram = family({
     percentileAreas: percents.describe(
       'For each of these percentiles, report the share of the histogram up to and including its level.',
     ),
-    discretise: ownDiscretisation,
+    discretise: familyDiscretisation,
   }),
   features,
   addedFeatures: ({ percentiles, percentileAreas }) => [

@@ -10,7 +10,10 @@ interface Curve {
   readonly step: number
 }
 
-/** At the first intensity that is at least this far along the row. */
+/**
+ * The volume fraction at the first intensity that is at least `percent` of the way through the
+ * range.
+ */
 function volumeAt({ shares }: Curve, percent: number): number {
   return shares.length > 1 ? shares[Math.ceil(((shares.length - 1) * percent) / 100)] : NaN
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { voxelVolumeMm3 } from '../../image/volume'
-import { ownDiscretisation } from '../discretisation'
+import { familyDiscretisation } from '../discretisation'
 import { family, type Feature, featureChoice, once } from '../family'
 import {
   chosenPercentiles,
@@ -86,7 +86,7 @@ export const statistics = family({
       .number()
       .default(0)
       .describe('Added to each value in the energies and the root mean square.'),
-    discretise: ownDiscretisation,
+    discretise: familyDiscretisation,
   }),
   features,
   addedFeatures: ({ percentiles }) => chosenPercentiles(percentiles),

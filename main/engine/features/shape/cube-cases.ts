@@ -35,11 +35,11 @@ const classicCases = `
   .trim()
   .split(/\s+/)
 
-/** A way to lay the cube on itself: the corner that stands for each classic one. */
+/** A symmetry of the cube: the corner that each classic corner maps to. */
 interface Symmetry {
   readonly corners: readonly number[]
   readonly mirrored: boolean
-  /** Of the classic edges. */
+  /** The midpoints of the classic edges. */
   readonly midpoints: readonly Vec3[]
 }
 
@@ -48,7 +48,7 @@ function symmetryOf(corners: readonly number[], mirrored: boolean): Symmetry {
   return { corners, mirrored, midpoints }
 }
 
-/** All 48, the identity first. */
+/** All 48 symmetries of the cube, the identity first. */
 function symmetries(): Symmetry[] {
   return Array.from({ length: 48 }, (_, n) => {
     const [flips, turns, swapped] = [n % 8, (n >> 3) % 3, n >= 24]
@@ -93,8 +93,8 @@ function pyradiomicsFacets(cubeCase: number): number[] {
 let allSymmetries: Symmetry[] | undefined
 
 /**
- * The table cuts a bent polygon along a diagonal of its own choosing, so its mesh changes when an
- * image is flipped. The mean over every way of laying the cube on the table does not.
+ * The classic table splits a non-planar polygon along an arbitrary diagonal, so its mesh changes
+ * when the image is flipped. Averaging over all symmetries of the cube removes that.
  */
 function symmetricFacets(cubeCase: number): number[] {
   allSymmetries ??= symmetries()
@@ -107,7 +107,10 @@ function symmetricFacets(cubeCase: number): number[] {
 
 const built: Record<Convention, Float64Array[]> = { ibsi: [], pyradiomics: [] }
 
-/** Four numbers a triangle: its outward normal, twice its area long, and normal · vertex. */
+/**
+ * Four numbers per triangle: its outward normal, with a length of twice its area, and normal ·
+ * vertex.
+ */
 export function facetsOf(cubeCase: number, convention: Convention): Float64Array {
   const build = convention === 'ibsi' ? symmetricFacets : pyradiomicsFacets
   return (built[convention][cubeCase] ??= Float64Array.from(build(cubeCase)))

@@ -25,7 +25,7 @@ function inMm(points: readonly number[], spacingMm: Vec3): Float64Array {
   return mm
 }
 
-/** The points whose squared distance is past a radius, furthest first. */
+/** The indices of the points that are further than `radius`, furthest first. */
 function beyond(squares: Float64Array, radius: number): number[] {
   const outer: number[] = []
   for (let n = 0; n < squares.length; n++) if (Math.sqrt(squares[n]) > radius) outer.push(n)

@@ -4,7 +4,7 @@ import { Chain } from './chain'
 import { cuboid, type Hull } from './enclosures'
 import type { Solid } from './surface'
 
-/** Of the point that starts at `at` in a list of x, y and z in turn. */
+/** Projects the point at `points[at]` on to a direction. */
 function along(points: Float64Array, at: number, direction: Vec3): number {
   return points[at] * direction[0] + points[at + 1] * direction[1] + points[at + 2] * direction[2]
 }
@@ -20,7 +20,10 @@ function extentAlong(points: Float64Array, direction: Vec3): number {
   return high - low
 }
 
-/** The corners that can be on the edge of a shadow: those between a lit face and an unlit one. */
+/**
+ * The hull's silhouette from a direction: the corners between a face that points towards it and a
+ * face that points away.
+ */
 function silhouette({ normals, faces }: Hull, light: Vec3, lighting: Uint8Array): number[] {
   lighting.fill(0)
   for (let at = 0; at < faces.length; at += 3) {
@@ -42,7 +45,7 @@ function outlineOf(
   corners: readonly number[],
   normal: Vec3,
 ): Float64Array {
-  // An irrational slant keeps distinct corners from tying along u.
+  // An irrational direction stops different corners from having the same u.
   const u = unit(cross(normal, [1, Math.SQRT2, Math.PI]))
   const v = cross(normal, u)
   const shadow = corners
@@ -57,7 +60,10 @@ function outlineOf(
   return Float64Array.from(outline)
 }
 
-/** The least box that has one face on a face of the hull, and another on an edge of its shadow. */
+/**
+ * The smallest box with one face on a face of the hull, and another on an edge of the hull's
+ * projection.
+ */
 export function orientedBox(hull: Hull): Solid {
   const { cornersMm, normals } = hull
   const lighting = new Uint8Array(cornersMm.length)

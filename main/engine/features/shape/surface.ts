@@ -11,8 +11,9 @@ type Kernel = Record<'cases', WebAssembly.Global> &
   Record<'paint' | 'march' | 'boundMm', (...args: number[]) => number>
 
 /**
- * The mesh's vertices by plane across one axis, in half voxels from one voxel before the region's
- * box. Only the first and last of each line can be on a hull. No vertex lies at 0, which marks none.
+ * The mesh's vertices, grouped by plane along one axis. Positions are in half voxels, from one
+ * voxel before the region's box, and 0 means no vertex. Only the first and last vertex of each line
+ * can be on a convex hull.
  */
 export interface Planes {
   /** The axis along which a plane's lines follow one another, and the axis along which they run. */
@@ -27,7 +28,7 @@ export interface Planes {
   readonly boundsMm: Float64Array
 }
 
-/** What marching cubes finds, kept as counts by case. No triangle is ever stored. */
+/** The result of marching cubes, as counts by cube case. No triangles are stored. */
 export interface Surface {
   /** Four numbers a case: how many cubes have it, and the sums of their x, y and z. */
   readonly cases: Float64Array

@@ -27,6 +27,6 @@ export function principalVariances(covariance: Mat3): Vec3 {
     coupling[p] = cosine * (withQ + tangent * withP)
   }
   diagonal.sort((a, b) => b - a)
-  // A flat region's last variance is rounding, whose square root would pass for a thickness.
+  // In a flat region the last variance is only rounding error, so it is set to 0.
   return vec3((n) => (diagonal[n] > 1e-13 * diagonal[0] ? diagonal[n] : 0))
 }

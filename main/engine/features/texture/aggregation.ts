@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import type { Box } from '../../image/box'
 import { type Grid, vec3 } from '../../image/volume'
-import { ownDiscretisation } from '../discretisation'
+import { familyDiscretisation } from '../discretisation'
 import type { FamilyContext, Measuring } from '../family'
 import type { Sample } from '../sample'
 import { stackingAxis, type TexturePlane, texturePlanes } from './directions'
@@ -24,12 +24,12 @@ export const aggregationParams = {
     .boolean()
     .default(false)
     .describe('Average the features of the planes, instead of keeping each apart.'),
-  discretise: ownDiscretisation,
+  discretise: familyDiscretisation,
 }
 
 export type Aggregation = z.output<z.ZodObject<typeof aggregationParams>>
 
-/** The planes behind one set of columns; null stands for the volume. */
+/** The planes for one set of columns. Null means the whole volume. */
 export interface PlaneSet {
   readonly suffix: string
   readonly planes: readonly (TexturePlane | null)[]
@@ -48,7 +48,10 @@ export function planeSets(
   return planes.map((plane) => ({ suffix: unnamed ? tag : `${tag}_${plane}`, planes: [plane] }))
 }
 
-/** What a texture family does on one grid, worked out once since a map asks at every voxel. */
+/**
+ * A texture family's setup for one grid. It is computed once, because a feature map needs it at
+ * every voxel.
+ */
 export interface PatchMeasure<M> extends Demand {
   readonly depths?: (sample: Sample) => Uint16Array
   measure(patch: Patch, visit: (measure: M) => void, sample: Sample): void

@@ -1,7 +1,9 @@
 import { anatomicalAxes, planes, sliceAxisOf } from '../../image/orient'
 import { type Grid, type Vec3, vec3 } from '../../image/volume'
 
-/** The planes of the voxel grid, for tools that know no anatomy, after the anatomical ones. */
+/**
+ * The anatomical planes, and then the voxel grid's planes, which match tools that ignore anatomy.
+ */
 export const texturePlanes = [...planes, 'xy', 'xz', 'yz'] as const
 export type TexturePlane = (typeof texturePlanes)[number]
 

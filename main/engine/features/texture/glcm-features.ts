@@ -12,10 +12,10 @@ function contrast({ difference }: Cooccurrences): number {
   return difference.variance + difference.mean * difference.mean
 }
 
-/** HXY1 and HXY2 both equal HX + HY, so this is what the two measures of information share. */
+/** HXY1 and HXY2 both equal HX + HY, so both information measures of correlation use this value. */
 function mutualInformation({ row, column, entropy }: Cooccurrences): number {
   const information = row.entropy + column.entropy - entropy
-  // Below this it is rounding, which the square root of the second measure would magnify.
+  // Smaller values are rounding error, which the second measure's square root would magnify.
   return information > 1e-13 ? information : 0
 }
 

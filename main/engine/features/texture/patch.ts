@@ -40,7 +40,7 @@ interface Kernel extends Record<'results' | 'offsets' | 'levels' | 'depths' | 't
 
 type Capacity = readonly [latticeVoxels: number, cells: number, denseCells: number]
 
-/** A box of grey levels, loaded in the texture kernel. It lasts until the next `selectPatch`. */
+/** A box of grey levels, loaded in the texture kernel. It is valid until the next `selectPatch`. */
 export class Patch {
   readonly kernel: Kernel
   readonly results: Float64Array

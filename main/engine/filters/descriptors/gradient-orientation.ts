@@ -19,7 +19,10 @@ const sectors = [1, 2, 3].flatMap((bins) =>
 /** The bin after the last, for a voxel with no gradient. */
 const noDirection = binCount
 
-/** Right angles fall on bin edges, and belong to the bin that they open. So each edge is a little early. */
+/**
+ * Right angles fall on bin edges and belong to the higher bin, so each edge is moved slightly
+ * lower.
+ */
 const edgeAngles = Float64Array.from(
   { length: binCount / 2 },
   (_, n) => (2 * Math.PI * (n + 1 - 1e-9)) / binCount,

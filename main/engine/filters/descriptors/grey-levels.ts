@@ -31,7 +31,7 @@ export function rangeOf(voxels: Voxels): Range {
   return [low, high]
 }
 
-/** Without a fixed range, every voxel of the image has a say in the grey levels. */
+/** Without a fixed range, the grey levels depend on the whole image. */
 export function reachGiven(fixed: Range | undefined, reach: Vec3): Vec3 {
   return fixed ? reach : wholeImage
 }

@@ -64,8 +64,9 @@ function* windowByWindow(
 }
 
 /**
- * Each map as a list of the wanted voxels. Running sums are five times quicker, but round the last
- * digit in another way. These maps are full of ties, so that would move a histogram's features by up to 2%.
+ * Each map as a list of the wanted voxels. Running sums are five times faster, but round
+ * differently. These maps have many tied values, so that would change histogram features by up to
+ * 2%.
  */
 export function haralickMaps(
   input: FilterInput,

@@ -61,7 +61,7 @@ export const laplacianPyramid = filter({
     ...haralickNames.map((name) => windowed(`laplacian-${name}`, windowVoxels, 5)),
     ...masks.map((mask) => `laplacian-${mask}`),
   ],
-  // Which pixels are kept is counted from the slice's corner, so all of the slice is needed.
+  // Downsampling counts pixels from the slice's corner, so the whole slice is needed.
   reach: ({ range }) => reachGiven(range, evenReach(Infinity, 2)),
   *apply(input, params) {
     const { image, box } = input

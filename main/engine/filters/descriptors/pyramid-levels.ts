@@ -138,8 +138,8 @@ export class SlicePyramid {
   }
 
   /**
-   * Each level of a slice's Gaussian pyramid less the next, brought back to full size. A band is right
-   * within the rectangle, and lasts until the next.
+   * Yields each Laplacian band: a level of the Gaussian pyramid minus the next level, upsampled to
+   * full size. A band is valid only inside the rectangle, and only until the next band.
    */
   *bands(slice: Voxels, wanted: Rectangle): Generator<Float64Array> {
     const { levels } = this

@@ -95,7 +95,7 @@ function* inEachPlane(
   angles: readonly number[],
 ): Generator<Float64Array> {
   for (const plane of planes) {
-    // The planes' responses are pooled, so each needs an array of its own.
+    // The planes' responses are pooled, so they cannot share the `reuse` array.
     yield* inFrame(
       { ...input, reuse: undefined },
       anatomicalFrame(input.image.grid, plane),

@@ -31,7 +31,8 @@ function gaussianPair(sigma: number, radius: number): [Kernel, Kernel] {
     const smooth = weighted(bell, () => 1 / (Math.sqrt(2 * Math.PI) * sigma))
     return [smooth, weighted(smooth, (square) => (square - sigma ** 2) / sigma ** 4)]
   }
-  // The samples' own moments stand in for the Gaussian's, so a constant gives 0 and x² gives 2.
+  // Uses the sampled kernel's moments instead of the Gaussian's, so that a constant gives 0 and x²
+  // gives 2.
   const [total, second, fourth] = [0, 1, 2].map((power) =>
     weighted(bell, (square) => square ** power).reduce((sum, weight) => sum + weight),
   )

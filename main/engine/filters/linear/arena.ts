@@ -54,7 +54,7 @@ export class Arena {
     this.values = new Float64Array(buffer)
   }
 
-  /** An arena with arrays of these lengths, holding anything. Release it when done with them. */
+  /** Returns an arena and uninitialised arrays of these lengths. Release the arena after use. */
   static lease(lengths: readonly number[]): [Arena, ...Float64Array[]] {
     const capacity = lengths.reduce((sum, length) => sum + length + 2 * spillValues, spillValues)
     if (capacity > mostValues) {
@@ -64,7 +64,7 @@ export class Arena {
       )
     }
     const spare = Arena.spares.findIndex(({ values }) => values.length >= capacity)
-    // With a little room to spare, so that a slightly larger region need not start afresh.
+    // A little extra capacity lets a slightly larger region reuse the arena.
     const arena =
       spare >= 0
         ? Arena.spares.splice(spare, 1)[0]
@@ -73,7 +73,10 @@ export class Arena {
     return [arena, ...lengths.map((length) => arena.take(length))]
   }
 
-  /** Arenas are kept up to a modest total, the largest first, since fresh pages cost more than most filters. */
+  /**
+   * Keeps the arena for reuse, because allocating memory takes longer than most filters. The
+   * largest arenas are kept, up to a total size.
+   */
   release(): void {
     let room = mostKeptValues
     Arena.spares = [this, ...Arena.spares]
@@ -83,7 +86,10 @@ export class Arena {
       .reverse()
   }
 
-  /** `target.set(voxels)` for one of the arena's arrays, in a third of the time. Up to 3 more values change. */
+  /**
+   * Like `target.set(voxels)` for an arena array, but three times faster. It may overwrite up to 3
+   * values past the end.
+   */
   copyIn(target: Float64Array, voxels: Voxels): void {
     const widener = wideners.get(voxels.constructor)
     if (!widener) {

@@ -50,12 +50,12 @@ export class Fourier {
     return 4 * (size[0] + size[1] + size[2]) + 8 * Math.max(...size)
   }
 
-  /** Only the first `rows` rows of a single slice need hold anything but zeros. */
+  /** For a single slice, `rows` says that all later rows are zero. */
   forward(values: Complex, rows?: number): void {
     for (const axis of [0, 1, 2]) this.along(axis, values, rows)
   }
 
-  /** Unscaled. Only the first `rows` rows of a single slice are finished. */
+  /** Unscaled. For a single slice, only the first `rows` rows are computed. */
   inverse(values: Complex, rows?: number): void {
     for (const axis of [2, 1, 0]) this.along(axis, swapped(values), rows)
   }

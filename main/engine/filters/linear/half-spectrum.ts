@@ -50,7 +50,7 @@ export class HalfSpectrum {
   private readonly slice: Complex
   private readonly plane: Complex
   private readonly spectrum: Complex
-  /** The part's slices, on their way back. */
+  /** The part's slices during the inverse transform. */
   private readonly kept: Complex
 
   constructor(

@@ -52,7 +52,7 @@ export function rotate(kernels: Separable, { axes, flips }: Rotation): Separable
   return [along(0), along(1), along(2)]
 }
 
-/** Without repeats, and ordered so that neighbours share their first passes. */
+/** Removes duplicate filters, and sorts them so that neighbours share their first passes. */
 export function distinct(filters: readonly Separable[]): Separable[] {
   const byKey = new Map(filters.map((kernels) => [JSON.stringify(kernels.toReversed()), kernels]))
   return [...byKey].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, kernels]) => kernels)

@@ -23,7 +23,7 @@ export function spansOf(runs: Int32Array, [, height, depth]: Vec3): Spans {
   return spans
 }
 
-/** What the spans draw on within a margin along x and y, in the box that is padded by that margin. */
+/** The spans that a filter with this margin along x and y reads, in the padded box. */
 export function widened({ height, first, end }: Spans, marginX: number, marginY: number): Spans {
   const wide = noSpans(height + 2 * marginY, first.length / height)
   for (let row = 0; row < first.length; row++) {

@@ -28,8 +28,8 @@ export function marginOf(filters: readonly Separable[]): Vec3 {
 const mostKeptValues = 2 ** 23
 
 /**
- * For each filter, the array that holds its passes from z down to an axis. Where passes recur, other
- * than in the very next filter, each kind has an array of its own.
+ * For each filter, the index of the array that holds its passes from z down to `axis`. If the same
+ * passes recur in filters that are not adjacent, each distinct set gets a separate array.
  */
 function slotsOf(filters: readonly Separable[], axis: number, length: number): number[] {
   const keys = filters.map((kernels) => JSON.stringify(kernels.slice(axis)))
@@ -80,7 +80,7 @@ function* upToLastPass(
   ])
   const offsets = asWords(taps)
   const strides = [1, ...inBlock]
-  /** Returns a pass along an axis, which lasts until the next is made. */
+  /** Filters along one axis. The result is valid until the next pass. */
   const along = (
     axis: number,
     kernel: Kernel,
@@ -137,7 +137,7 @@ export function* convolveEach(
   const { size } = input.box
   const [width, height, depth] = size
   const spans = spansOf(wantedRuns(input), size)
-  // The last pass goes a slice at a time, which spares the arena one more array over the box.
+  // The last pass is done one slice at a time, so the arena needs no extra array over the box.
   const rows = (source: Layout): Uint32Array => listSpans(spans, source, [width, 0])
   const counts = countBySlice(spans)
   for (const finish of upToLastPass(input, filters, boundary, spans, rows, width * height)) {
@@ -148,7 +148,9 @@ export function* convolveEach(
   }
 }
 
-/** The response of each filter as a list of the wanted voxels, which lasts until the next. */
+/**
+ * Yields each filter's response as a list of the wanted voxels. Each is valid only until the next.
+ */
 export function* convolveWanted(
   input: FilterInput,
   filters: readonly Separable[],

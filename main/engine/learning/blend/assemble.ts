@@ -5,17 +5,20 @@ import { moments, range } from '../vectors'
 import type { Members } from './members'
 import type { Stack } from './stack'
 
-/** Where the task's columns are among the model's inputs, and how far each varies as it is read. */
+/** The positions of the task's columns among the model's inputs, and each feature's spread. */
 export interface Layout {
   readonly covariates: readonly number[]
   readonly features: readonly number[]
   readonly spreads: readonly number[]
 }
 
-/** Further digits would only make the model file larger. */
+/** Rounds to five figures, to keep the model file small. */
 const short = (value: number): number => Number(value.toPrecision(5))
 
-/** The weighted regressions add up to one, so the model is one equation and one forest. */
+/**
+ * Sums the weighted regressions into a single equation, so the model is one equation and one
+ * forest.
+ */
 export function assemble(
   { reference, kept, regressions, forest, increments }: Members,
   { multipliers, shifts }: Stack,

@@ -11,7 +11,7 @@ import { valuesOf } from '../training'
 import { type ExtraTrees, growExtraTrees } from '../trees/extra-trees'
 import { addScaled, dot, range } from '../vectors'
 
-/** Averaging forgives rough solutions, which are several times quicker. */
+/** A loose tolerance is several times faster, and is enough because the solutions are averaged. */
 const TOLERANCE = 1e-5
 /** The ridge's prior: together, the features explain about as much as is left unexplained. */
 const RIDGE = 0.7
@@ -20,7 +20,7 @@ const L1_RATIO = 0.5
 /** The rows that one fit learns from. All the other rows have a weight of 0. */
 export interface Task {
   readonly covariates: readonly Column[]
-  /** Softened. */
+  /** After `soften`. */
   readonly features: readonly Column[]
   /** By feature: the standard deviation of its softened values. */
   readonly spreads: readonly number[]
@@ -39,7 +39,7 @@ export interface Regression extends LinearFit {
 }
 
 export interface Members {
-  /** The model of the covariates alone, which every member sets out from. */
+  /** The model of the covariates alone. Every member starts from it. */
   readonly reference: Regression & Residuals
   /** The places in `features` of those that passed the screen. */
   readonly kept: readonly number[]

@@ -5,11 +5,14 @@ import { minimise } from '../minimise'
 import { addScaled, dot, softmax, vectors } from '../vectors'
 import type { Members } from './members'
 
-/** Of the ridge, the elastic net, the sparse elastic net and the trees, before any evidence. */
+/** The prior weights of the ridge, the elastic net, the sparse elastic net and the trees. */
 const PRIOR_SHARES = [0.3, 0.3, 0.15, 0.25]
-/** Inner folds rank the members noisily, so their log likelihoods count for only this much. */
+/** Inner folds rank the members noisily, so their log likelihoods are multiplied by this. */
 const TEMPERING = 0.5
-/** Caps the log odds that the best member can win, so that members that are nearly as good stay in. */
+/**
+ * The maximum log odds in favour of the best member, so that members that are nearly as good keep
+ * some weight.
+ */
 const MOST_EVIDENCE = 6
 /** The slope's prior is 0 or half-normal with this scale, at even odds. */
 const SLOPE_SCALE = 2
@@ -33,7 +36,10 @@ export interface Evidence {
   readonly reference: Members['reference']
   /** By member: what it added to each row's scores when that row was held out. */
   readonly increments: readonly Scores[]
-  /** Patients over rows, since the rows of one patient are not independent evidence. */
+  /**
+   * The number of patients divided by the number of rows, because one patient's rows are not
+   * independent.
+   */
   readonly independence: number
 }
 
@@ -54,10 +60,11 @@ function scoreTest(
 }
 
 /**
- * The members' weights: nearly the prior shares, unless the held-out patients clearly favour a member.
- * A share is of the spread of the scores, so a member that is shrunk more does not count for less.
+ * The members' weights. They stay near the prior unless the held-out patients clearly favour a
+ * member. Weights apply to the spread of the scores, so stronger shrinkage does not lower a
+ * member's influence.
  */
-function sharesOf(evidence: Evidence): Float64Array {
+function memberWeights(evidence: Evidence): Float64Array {
   const tests = evidence.increments.map((increment) => scoreTest(evidence, increment))
   const gains = tests.map(([score, information]) =>
     score > 0 && information > 0 ? (evidence.independence * score ** 2) / (2 * information) : 0,
@@ -120,7 +127,7 @@ function shrunkenSlope(estimate: number, z: number, standardError: number): numb
 /** Weighs the members, and calibrates their mean, by what they predicted for held-out patients. */
 export function stack(evidence: Evidence): Stack {
   const { loss, weights, increments, independence } = evidence
-  const shares = sharesOf(evidence)
+  const shares = memberWeights(evidence)
   const mean = vectors(loss.outputs, weights.length)
   increments.forEach((own, member) =>
     mean.forEach((to, k) => addScaled(to, shares[member], own[k])),

@@ -125,7 +125,7 @@ function normalise(vector: Float64Array): number {
 function orthonormalise(vector: Float64Array, others: readonly Float64Array[]): void {
   normalise(vector)
   if (others.length === 0) return
-  // Where most of the vector cancels, rounding errors are much of what is left, so it is done again.
+  // If most of the vector cancels, the rest is mostly rounding error, so the step is repeated.
   do for (const other of others) addScaled(vector, -dot(vector, other), other)
   while (normalise(vector) < 0.5)
 }

@@ -26,8 +26,8 @@ function standardise(
 }
 
 /**
- * Standardised columns, then a column of ones, in the kernel's memory, with the vectors that its
- * routines work on. There is one such memory: making a design overwrites the one before.
+ * Standardised columns and a column of ones, in the kernel's memory, with the kernel's work
+ * vectors. The kernel has only one memory, so a new design overwrites the previous design.
  */
 export class Design {
   readonly count: number

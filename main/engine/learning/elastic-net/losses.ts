@@ -45,9 +45,12 @@ export function residualsOf(
   return { value, residuals, curvatures }
 }
 
-/** Keeps Newton steps finite where the fit is all but certain. */
+/** Keeps Newton steps finite when a fitted probability is almost 0 or 1. */
 const LEAST_VARIANCE = 1e-6
-/** A column that orders the events perfectly drives risks apart without end; past this, that costs. */
+/**
+ * A column that orders the events perfectly would make the risks infinite, so risks beyond this are
+ * penalised.
+ */
 const LARGEST_RISK = 100
 
 /** Half the squared error of each target. */

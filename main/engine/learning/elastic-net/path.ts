@@ -60,7 +60,10 @@ export interface LinearFit {
   readonly weights: number[][]
 }
 
-/** Falls geometrically from the penalty that keeps no feature. `solver` has not been moved yet. */
+/**
+ * The penalties, falling geometrically from the penalty that keeps no feature. `solver` must still
+ * be at its initial solution.
+ */
 export function penaltyPath(
   solver: Solver,
   { l1Ratio, pathLength, pathRatio }: Pick<Penalty, 'l1Ratio' | 'pathLength' | 'pathRatio'>,
@@ -112,7 +115,8 @@ function crossValidate(
   const losses: number[][] = []
   const merits: number[] = []
   for (const penalty of penalties) {
-    // All rows' loss less the training rows': for Cox, Verweij and van Houwelingen's (1993) measure.
+    // The loss of all rows minus the loss of the training rows. For Cox, this is the measure of
+    // Verweij and van Houwelingen (1993).
     const heldOut = solvers.map((solver) => {
       solver.solve(penalty, PATH_TOLERANCE)
       const { residual, curvature } = design

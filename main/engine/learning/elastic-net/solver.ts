@@ -230,7 +230,7 @@ export class Solver {
           if (value <= start + 1e-12 * Math.abs(start) || halvings === MOST_HALVINGS) break
           for (let k = first; k < first + count; k++) point[k] = (point[k] + before[k]) / 2
         }
-        // A step that had to be shortened is worth what it gained, not what it promised.
+        // If a step was shortened, its actual gain is used instead of its predicted gain.
         distance = Math.max(distance, halvings > 0 ? start - value : promised)
       }
       if (distance <= tolerance || !acceleration.propose(point, leap)) continue

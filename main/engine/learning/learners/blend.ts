@@ -17,7 +17,10 @@ import { moments, range, vectors } from '../vectors'
 /** The interquartile range of the standard normal distribution. */
 const NORMAL_IQR = 1.349
 
-/** By the median and the quartiles, rounded so that neither is a patient's own value. */
+/**
+ * Scales by the median and quartiles. They are rounded, so that the model stores no patient's exact
+ * value.
+ */
 function softeningOf(values: Float64Array, scratch: Float64Array): Softening {
   scratch.set(values)
   const [lower, median, upper] = selectQuantiles(scratch, [0.25, 0.5, 0.75])
@@ -104,7 +107,8 @@ export const blend = learner({
     const model = { kind: 'blend', softenings, ...parts } as const
     if (outcome.kind === 'classes')
       return { ...model, link: loss.outputs === 1 ? 'pairwise' : 'softmax' }
-    // The training rows' own risks are spread wider than new patients' will be.
+    // Uses held-out risks, because the training rows' fitted risks are spread wider than new
+    // patients' risks will be.
     const baseline = baselineOf(stacked.heldOutScores[0], outcome, weights)
     return { ...model, link: 'risk', baseline }
   },

@@ -13,7 +13,8 @@ export const knn = learner({
   fit(training, { neighbours }, { random }) {
     const { outcome, weights, rowCount } = training
     const points = transpose(valuesOf(training), rowCount)
-    // Tables are often sorted by class or by id; neither should decide ties or be readable later.
+    // Tables are often sorted by class or id. Shuffling stops that order from deciding ties or
+    // being stored in the model.
     const rows = random.shuffle(range(rowCount).filter((row) => weights[row] > 0))
     return {
       kind: 'neighbours',

@@ -14,7 +14,7 @@ type Kernel = Record<'forward' | 'squash' | 'blameUnits', (...args: number[]) =>
 
 const memoryFor = memoryOf<Kernel>(bytes)
 
-/** The kernel works in blocks of four. What is added to fill one is zero, and stays so. */
+/** The kernel works in blocks of four. The padding is always zero. */
 const padded = (count: number): number => 4 * Math.ceil(count / 4)
 
 /** Where a layer's parameters lie in the vector of all of them. */
@@ -40,8 +40,9 @@ export class Layer {
 }
 
 /**
- * The mean log loss of a tanh layer and a softmax layer, with weight decay, as a function that also
- * writes its gradient. There is one kernel memory, so the function lasts until another is made.
+ * Returns a function that computes the mean log loss of a tanh layer and a softmax layer, with
+ * weight decay, and writes its gradient. The kernel has only one memory, so the function is valid
+ * only until the next call of `networkLoss`.
  */
 export function networkLoss(
   { columns, outcome, weights, rowCount }: Training<ClassOutcome>,

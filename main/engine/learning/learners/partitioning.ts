@@ -40,7 +40,10 @@ function byRisk(outcome: SurvivalOutcome, groups: readonly Rows[]): { rows: Rows
     .sort((a, b) => a.risk - b.risk)
 }
 
-/** Joins the two most alike of the groups that are next in risk, until all neighbours differ. */
+/**
+ * Repeatedly merges the two most similar groups that are adjacent in risk, until all adjacent
+ * groups differ.
+ */
 function amalgamate(outcome: SurvivalOutcome, leaves: readonly Rows[], alpha: number): Rows[] {
   const groups = byRisk(outcome, leaves).map(({ rows }) => rows)
   while (groups.length > 1) {

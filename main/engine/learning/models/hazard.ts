@@ -6,7 +6,10 @@ import { index, list, positive } from '../stored'
 
 const MOST_INTERVALS = 60
 
-/** Equal intervals from day 0. Curves are kept on these, so that no patient's own time is stored. */
+/**
+ * Equal intervals from day 0. Curves are stored on this grid, so that no patient's exact time is
+ * stored.
+ */
 export const timeGrid = z.strictObject({ stepDays: positive, intervals: index.min(1).max(1000) })
 export type TimeGrid = z.infer<typeof timeGrid>
 

@@ -7,7 +7,7 @@ import { network, networkSchema } from './network'
 import { kernel, kernelSchema, neighbours, neighboursSchema } from './stored-rows'
 import { trees, treesSchema } from './trees'
 
-/** What a fitted learner leaves behind. Model files hold these shapes, so they may only be added to. */
+/** The stored form of a fitted learner. Model files contain these schemas, so only add to them. */
 export const modelSchema = z.discriminatedUnion('kind', [
   linearSchema,
   treesSchema,

@@ -53,8 +53,9 @@ export function childOf(
 }
 
 /**
- * Finds each row's leaf, in a list that the next call overwrites. The rows at a node are dealt to its
- * children together, without a branch, which for many rows is far quicker than following each down.
+ * Returns a function that finds each row's leaf. Its next call overwrites the result. The rows at a
+ * node are partitioned together, without branching, which is much faster than following each row
+ * down the tree.
  */
 export function leafFinder(
   columns: readonly Float64Array[],
@@ -69,7 +70,7 @@ function leafFinderOf(
   rows: Int32Array,
   leaves: Int32Array,
 ): (tree: Tree) => Int32Array {
-  /** A node, and the start and end of its rows, for each that waits. */
+  /** A stack of nodes to visit: node, start of its rows, end of its rows. */
   const pending: number[] = []
   return ({ feature, threshold, right }) => {
     let node = 0
@@ -158,7 +159,7 @@ export function forestScoresAt(
       }
     }
   }
-  // Dividing keeps the mean of n certainties at exactly 1.
+  // Divides instead of multiplying, so that the mean of n ones is exactly 1.
   const divisor = rate === 1 / trees.length ? trees.length : 1 / rate
   return sums.map((sum, k) => sum.map((value) => base[k] + value / divisor))
 }

@@ -15,7 +15,10 @@ import { unitVector } from '../vectors'
 
 type Cases<O extends Outcome> = Pick<Training<O>, 'columns' | 'outcome' | 'rowCount'>
 
-/** A patient's rows are not independent, so those with the same outcome count once, by their mean. */
+/**
+ * A patient's rows are not independent, so a patient's rows with the same outcome are averaged into
+ * one case.
+ */
 function independentCases<O extends Outcome>(training: Training<O>): Cases<O> {
   const { patients, columns, rowCount } = training
   const outcome: Outcome = training.outcome
@@ -72,7 +75,7 @@ export function coxScoreTests(training: Training<SurvivalOutcome>): TestResult[]
   })
 }
 
-/** How strongly each column alone goes with the outcome: ANOVA's F, or Cox's score χ². */
+/** How strongly each column alone is associated with the outcome: ANOVA's F, or Cox's score χ². */
 export function relevance(training: Training): number[] {
   const { outcome } = training
   const tests =

@@ -28,13 +28,13 @@ class Kept {
     this.headSquares = new Float64Array(mostKept)
   }
 
-  /** Adds each vector in turn unless one is too like it, and says which it added. */
+  /** Adds each vector unless it is too correlated with a kept vector. Returns which were added. */
   offer(units: readonly Float64Array[]): boolean[] {
     const earlier = this.units.length
     const heads = units.map((unit) => unit.subarray(0, this.headLength))
     const squares = heads.map((head) => dot(head, head))
     let open = range(units.length)
-    // A feature's twin is usually close to it in the order, so the search runs backwards.
+    // Correlated features are usually close together in the order, so the search runs backwards.
     for (let run = this.heads.length - 1; run >= 0; run--) {
       const products = open.map((_, at) => this.products[at].fill(0))
       addProducts(

@@ -2,7 +2,10 @@ import { order } from '../../statistics/descriptive'
 import type { ClassOutcome } from '../dataset'
 import { xLog2xTable } from '../entropy'
 
-/** What naming a cut costs: the bits to pick one of the rows, or one of the distinct values. */
+/**
+ * How the cost of encoding a cut is counted: the bits to choose among the rows, or among the
+ * distinct values.
+ */
 export type CutEncoding = 'rows' | 'distinct'
 
 /** Fayyad and Irani's (1993) discretisation, for any number of columns that share one outcome. */

@@ -29,7 +29,8 @@ export const lasso = selector({
     const scores = columns.map(
       ({ values }, j) => Math.max(...weights.map((row) => Math.abs(row[j]))) * moments(values).sd,
     )
-    // An exact copy of a chosen feature is left with rounding error for a weight.
+    // An exact copy of a chosen feature gets a weight that is only rounding error, so tiny weights
+    // are dropped.
     return { kept: descending(scores).filter((j) => scores[j] > 1e-12), scores }
   },
 })

@@ -41,7 +41,7 @@ function keepSignificant(
       ? tests.falseDiscoveryRates(pValues)
       : pValues.map((p) => Math.min(factor * p, 1))
   const passing = range(scores.length).filter((j) => scores[j] < alpha || alpha === 1)
-  // Very small p-values all round to 0, and their statistics still differ.
+  // Very small p-values all round to 0, so those are ranked by their statistics.
   const strength = (j: number): number => Math.abs(results[j].statistic)
   const ranked = (passing.length < atLeast ? range(scores.length) : passing).sort(
     (a, b) => pValues[a] - pValues[b] || (pValues[a] === 0 && strength(b) - strength(a)) || a - b,

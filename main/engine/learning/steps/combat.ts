@@ -108,7 +108,8 @@ export const combat = step({
         const observed = varying.map(({ effects }) => effects[site])
         shrink(observed, rows.length).forEach((effect, j) => (varying[j].effects[site] = effect))
       })
-    // One patient's difference cannot be told from the site's, and to store it would store their row.
+    // A site with one patient is not corrected. The site effect cannot be separated from the
+    // patient, and storing it would store the patient's row.
     for (const [site, [name, rows]] of [...bySite].entries()) {
       if (rows.some((row) => training.patients[row] !== training.patients[rows[0]])) continue
       note(`The site "${name}" has one training patient, so ComBat left its features as they are.`)

@@ -20,7 +20,7 @@ interface Context {
   readonly note: (message: string) => void
 }
 
-/** Whether enough patients have no value, and enough have one, to tell them apart. */
+/** Whether enough patients lack a value, and enough have one, for "missing" to be a level. */
 function hasMissingLevel({ values }: Column, { patients, minPatients }: Context): boolean {
   return (
     !Number.isFinite(sum(values)) &&

@@ -16,7 +16,10 @@ const unreplicated = message(
   { action: 'Remove the step', setting: '' },
 )
 
-/** Each replicate's columns by name. A reader of only a row or two would leave every correlation undefined. */
+/**
+ * Each replicate's columns by name. A reader with only one or two rows is dropped, because every
+ * correlation would be undefined.
+ */
 export function usableReplicates(
   replicates: readonly (readonly Column[])[],
 ): Map<string, Column>[] {

@@ -8,14 +8,14 @@ import { addScaled, dot, range, transpose, vectors } from '../vectors'
 import type { Machine } from './solver'
 
 const MOST_STEPS = 200
-/** A step goes at most this share of the way to the nearest bound. */
-const BOLDNESS = 0.99
+/** A step goes at most this fraction of the way to the nearest bound. */
+const STEP_FRACTION = 0.99
 /** The weights' error can be as large as the root of the duality gap, so the gap is closed further. */
 const FINER = 1e-5
 
 /** By row, and all positive. At the optimum, pull × slack and room × hinge are 0. */
 interface Rows {
-  /** The multiplier, and the cost less that. */
+  /** The Lagrange multiplier, and the cost minus the multiplier. */
   readonly pull: Float64Array
   readonly room: Float64Array
   /** How far the row is beyond its margin, and short of it. */
@@ -73,11 +73,11 @@ class Problem {
     this.factorise()
     for (const part of parts) change[part].fill(0)
     const gap = this.gapAfter(0)
-    // How well a step straight for the optimum would do decides how far to keep from the bounds.
+    // The predictor step's progress decides how far to stay from the bounds.
     this.aim(0)
     const centring = (this.gapAfter(Math.min(this.reach(), 1)) / gap) ** 3
     const direction = this.aim((centring * gap) / (2 * this.points.length))
-    const length = Math.min(BOLDNESS * this.reach(), 1)
+    const length = Math.min(STEP_FRACTION * this.reach(), 1)
     addScaled(this.weights, length, direction)
     for (const part of parts) addScaled(now[part], length, change[part])
   }
@@ -139,7 +139,10 @@ class Problem {
   }
 }
 
-/** The loss bends where each row meets its margin. Where its lowest part is level, this is the middle. */
+/**
+ * The intercept with the lowest hinge loss. The loss is piecewise linear; if its minimum is flat,
+ * the middle is returned.
+ */
 function bestIntercept(decisions: Float64Array, bounds: Float64Array): number {
   const bends = decisions.map((decision, i) => Math.sign(bounds[i]) - decision)
   const inTurn = order(bends)
@@ -149,7 +152,7 @@ function bestIntercept(decisions: Float64Array, bounds: Float64Array): number {
   return (bendAt(start * (1 - 1e-9)) + bendAt(start * (1 + 1e-9))) / 2
 }
 
-/** Its weights are by column. Centred points keep more digits. */
+/** Solves for the column weights. Centre the points first, for precision. */
 export function solveInterior(
   points: readonly Float64Array[],
   allBounds: Float64Array,

@@ -50,8 +50,9 @@ function interiorSolver(points: readonly Float64Array[]): SvmSolver['solve'] {
 }
 
 /**
- * Its weights are by column. On a wide table SMO is quickest where the classes part easily, and can
- * take for ever where they do not, so it is given about the time that the other method would need.
+ * A solver for the column weights. On a wide table, SMO is fastest if the classes separate easily,
+ * but can be very slow otherwise. So SMO gets about the time that the interior-point method would
+ * need.
  */
 export function linearSolver(source: readonly Float64Array[], rowCount: number): SvmSolver {
   const { means, columns } = centred(source, rowCount)
@@ -66,7 +67,7 @@ export function linearSolver(source: readonly Float64Array[], rowCount: number):
       const isOnlyWay = side > LONGEST_SIDE
       const dual = solveDual(kernel, bounds, tolerance, isOnlyWay ? undefined : side * side)
       const weights = combination(points, dual.weights, columns.length)
-      // Columns in very different units leave the kernel too few digits, so SMO's word is checked.
+      // Columns in very different units make the kernel imprecise, so SMO's convergence is checked.
       const converged = dual.weights.every((weight, row) => {
         const error = Math.sign(bounds[row]) - dual.intercept - dot(weights, points[row])
         const limit = error > 0 ? Math.max(bounds[row], 0) : Math.min(bounds[row], 0)

@@ -1,6 +1,9 @@
 import { minimise } from '../minimise'
 
-/** A machine that was no better than chance keeps its direction, and says almost nothing. */
+/**
+ * The minimum slope. An SVM that is no better than chance keeps its direction, but gives almost
+ * constant probabilities.
+ */
 const LEAST_SLOPE = 1e-3
 
 export interface Decision {

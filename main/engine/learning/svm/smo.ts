@@ -31,7 +31,7 @@ export class KernelMatrix {
   private compute(i: number): Float64Array {
     const { points, columns, rows, gamma } = this
     if (rows.size * points.length > CACHED_VALUES) rows.clear()
-    // Rows are far cheaper together, if there is room to keep them until they are wanted.
+    // Computing several rows together is much cheaper, if the cache can hold them all.
     const count = points.length ** 2 <= CACHED_VALUES ? ROWS_AT_ONCE : 1
     const first = i - (i % count)
     const some = points.slice(first, first + count)
@@ -65,8 +65,10 @@ export function solveDual(
   /** The label less the decision value, without the intercept. */
   const errors = bounds.map(Math.sign)
 
-  /** Sets aside the rows that are pressed against a bound. They are checked again at the end. */
-  function stillInPlay(rows: Int32Array, highest: number, lowest: number): Int32Array {
+  /**
+   * Shrinking: sets aside the rows that are stuck at a bound. They are checked again at the end.
+   */
+  function activeRows(rows: Int32Array, highest: number, lowest: number): Int32Array {
     return rows.filter(
       (row) =>
         !(weights[row] === upper[row] && errors[row] > highest) &&
@@ -81,7 +83,7 @@ export function solveDual(
   let [highest, lowest] = [Infinity, -Infinity]
   let stepsLeft = mostSteps ?? Math.max(500_000, 1000 * all.length)
   for (; stepsLeft > 0; stepsLeft--) {
-    if (stepsLeft % STEPS_BETWEEN_SHRINKING === 0) rows = stillInPlay(rows, highest, lowest)
+    if (stepsLeft % STEPS_BETWEEN_SHRINKING === 0) rows = activeRows(rows, highest, lowest)
     let rising = all[0]
     highest = -Infinity
     for (let at = 0; at < rows.length; at++) {

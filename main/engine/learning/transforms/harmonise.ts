@@ -19,8 +19,8 @@ export const harmoniseSchema = z.strictObject({
   sites: list(name, limits.levels),
   newSite: newSitePolicy,
   /**
-   * Whether a new site is estimated in its own units. Files of the first release lack this, and go on
-   * predicting as they did.
+   * Whether a new site's effect is estimated in that site's units. Model files from the first
+   * release lack this, and keep their old predictions.
    */
   inOwnUnits: z.literal(true).optional(),
   covariates: list(name, limits.columns),
@@ -85,8 +85,8 @@ function admitNewSite(site: string, rowCount: number, transform: Harmonise): str
 }
 
 /**
- * A new site's deviations from what its covariates lead one to expect, with training's spread. The
- * covariates' effect is in the site's own units, as the feature is, so its size is fitted there.
+ * A new site's residuals from its covariates, scaled to the training spread. The covariates' effect
+ * is refitted, because it is in the site's units.
  */
 function ownResiduals(values: Float64Array, expected: Float64Array, sd: number): Float64Array {
   const {
@@ -101,7 +101,9 @@ function ownResiduals(values: Float64Array, expected: Float64Array, sd: number):
   return residuals.map((residual) => (varies ? (residual * sd) / spread : 0))
 }
 
-/** The same as the first release found them, taking the covariates' effect in training's units. */
+/**
+ * The residuals as the first release computed them, with the covariates' effect in training units.
+ */
 function residualsInTrainingUnits(
   values: Float64Array,
   expected: Float64Array,

@@ -6,7 +6,7 @@ import type { TransformKind } from './kind'
 import { project, projectSchema } from './project'
 import { rescale, rescaleSchema } from './rescale'
 
-/** What a fitted step leaves behind. Model files hold these shapes, so they may only be added to. */
+/** The stored form of a fitted step. Model files contain these schemas, so only add to them. */
 export const transformSchema = z.discriminatedUnion('kind', [
   indicatorsSchema,
   fillSchema,

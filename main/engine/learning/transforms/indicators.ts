@@ -19,7 +19,7 @@ const encoding = z.strictObject({
   ),
   /** The codes whose effects were learned. Files of the first release lack this, and take any other as the reference. */
   known: list(code, limits.levels).optional(),
-  /** A column of numbers stays, beside the indicator of its gaps. */
+  /** Keeps a numeric column beside its missing-value indicator. */
   isKept: z.literal(true).optional(),
 })
 export type Encoding = z.infer<typeof encoding>

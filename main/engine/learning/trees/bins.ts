@@ -45,7 +45,8 @@ export function binsOf(values: Float64Array): Uint8Array {
 
 /**
  * Finds least-squares cuts between the bins of each column, from histograms of a node's rows, with
- * no sorting (Ke et al., LightGBM, NeurIPS 2017). Making one overwrites the one before.
+ * no sorting (Ke et al., LightGBM, NeurIPS 2017). A new instance overwrites the memory of the
+ * previous instance.
  */
 export class Bins {
   private readonly kernel: Kernel

@@ -5,7 +5,7 @@ import { type Training, valuesOf } from '../training'
 import { Impurity } from './impurity'
 import { Sorter } from './sorter'
 
-/** C4.5 treats smaller differences as none. */
+/** C4.5 treats smaller differences as zero. */
 export const SMALL = 1e-6
 const MOST_DEPTH = 200
 
@@ -78,9 +78,10 @@ export function growC45(
     const { column, midpoint } = best
     const seen = columns[column].toSorted()
     const place = countUpTo(seen, midpoint)
-    // A hair above it, so that the same value computed with other rounding still goes left.
-    const hair = 1e-13 * Math.max(-seen[0], seen[rowCount - 1])
-    const threshold = seen[place - 1] + Math.min(hair, (seen[place] - seen[place - 1]) / 4)
+    // The threshold is raised very slightly, so that the same value with different rounding still
+    // goes left.
+    const epsilon = 1e-13 * Math.max(-seen[0], seen[rowCount - 1])
+    const threshold = seen[place - 1] + Math.min(epsilon, (seen[place] - seen[place - 1]) / 4)
     const [left, right] = divide(rows, columns[column], threshold).map((part) =>
       grow(part, depth + 1),
     )

@@ -23,7 +23,10 @@ const MAX_DEPTH = 4
 const MIN_LEAF = 5
 /** The chance that a row takes part in a tree. */
 const SUBSAMPLE = 0.8
-/** Added to a node's curvature, so that a leaf of rows that were all but certain stays finite. */
+/**
+ * Added to a node's curvature, so that a leaf stays finite when its rows' probabilities are almost
+ * 0 or 1.
+ */
 const LEAF_RIDGE = 0.5
 
 export interface ExtraTrees {

@@ -149,7 +149,8 @@ export class Grower {
       }
       return
     }
-    // Where all are tried the draw only settles ties, so they are read as they lie in memory.
+    // If all features are tried, the random order only breaks ties, so they are read in memory
+    // order.
     for (let at = 0; at < candidates.length; at++)
       turns[featuresPerSplit === undefined ? candidates[at] : this.draw(at, random)] = at
     if (bins) this.searchBins(bins, start, end)
@@ -175,7 +176,10 @@ export class Grower {
     }
   }
 
-  /** The column of a turn: the covariates in order, and then any feature that has not had one. */
+  /**
+   * The column to try at this turn: the covariates in order, and then a random feature that has not
+   * been tried.
+   */
   private draw(turn: number, random: Random): number {
     const { candidates } = this
     const place =

@@ -20,8 +20,8 @@ const SPILL = 16
 const [UNSORTED, DISTINCT, TIED] = [0, 1, 2]
 
 /**
- * Sorts one subset of the rows by any column, in the memory where the kernel then scans them. Each
- * column is ordered once, when it is first asked for. Making a sorter overwrites the one before.
+ * Sorts a subset of the rows by any column, in the kernel's memory. Each column is ranked once, on
+ * first use. A new sorter overwrites the memory of the previous sorter.
  */
 export class Sorter {
   readonly kernel: Kernel
@@ -33,7 +33,7 @@ export class Sorter {
   readonly weights: Float64Array
   readonly labels: Int32Array
   readonly values: Float64Array
-  /** A criterion's own, with four places for each row and two for each class. */
+  /** Scratch space for the criterion: four values per row and two per class. */
   readonly sums: Float64Array
   /** For survival, the days follow the training columns. */
   private readonly columns: Float64Array[]

@@ -13,9 +13,7 @@ export function filtersOf({ images }: FeatureSettings): Choice[] {
   return images.map(({ filter }) => filter ?? { use: 'original' })
 }
 
-/**
- * The offsets of `count` voxels of a mask.
- */
+/** The offsets of `count` voxels of a mask. */
 function spreadVoxels({ voxels }: Mask, count: number): number[] {
   const inside: number[] = []
   for (let at = 0; at < voxels.length; at++) if (voxels[at]) inside.push(at)

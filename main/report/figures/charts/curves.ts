@@ -49,7 +49,7 @@ export function curveMarks({
   ]
 }
 
-/** Ends a line where it crosses `floor`, and takes it up again where it returns. Intervals are clipped. */
+/** Removes the parts of a line that are below `floor`. Intervals are clipped. */
 export function cutBelow(points: readonly Point[], floor: number): Point[] {
   return points.flatMap((point, n) => {
     const { x, y, low = y, high = y } = point
@@ -83,7 +83,7 @@ export const diagonal: readonly Point[] = [
   { x: 1, y: 1 },
 ]
 
-/** Curves with their legend below. One with no name stays out of the legend. */
+/** Curves with a legend below. A curve with no name is not in the legend. */
 export function curveChart(
   canvas: Canvas,
   frame: Frame & { readonly title?: string; readonly behind?: Plot.Markish },

@@ -10,7 +10,7 @@ interface Histogram {
   readonly countLabel: string
   /** A value that a vertical line marks. */
   readonly marked: { readonly name: string; readonly value: number }
-  /** Each is scaled from a density to counts. */
+  /** Density curves, which are scaled to counts. */
   readonly densities?: readonly Curve[]
 }
 

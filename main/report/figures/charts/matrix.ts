@@ -6,7 +6,7 @@ import { lineCount, linePx, textWidth, widest, wrap } from '../text'
 export interface Cell {
   readonly row: number
   readonly column: number
-  /** From -1 to 1: the depth of one colour or, below 0, of another. */
+  /** From -1 to 1. The sign chooses the colour, and the size chooses its intensity. */
   readonly strength: number
   readonly text?: string
   readonly tip?: string
@@ -24,11 +24,14 @@ interface Matrix {
   readonly rowHeight?: number
 }
 
-/** Pale enough for text in either theme. */
+/** The strongest cell colour that keeps text readable in both themes. */
 const deepest = 0.75
 const largestCell = 64
 
-/** A heat map. Names that would overlap are turned, and then left to the cells' tooltips. */
+/**
+ * A heat map. Names that would overlap are rotated. If they still overlap, they are shown only in
+ * tooltips.
+ */
 export function matrixChart(canvas: Canvas, matrix: Matrix): Panel {
   const { theme } = canvas
   const { rows, columns, cells, width, rowTitle, columnTitle } = matrix

@@ -6,7 +6,7 @@ import { legend, lookOf, ofSamples, type Panel } from '../panel'
 import { linePx, widest } from '../text'
 import { type Axis, extent, framed, marginRight } from './axes'
 
-/** A sample as a figure knows it. `group` is an index into the figure's groups. */
+/** A sample in a figure. `group` is an index into the figure's groups. */
 export interface Marked {
   readonly name: string
   readonly patient: string
@@ -18,14 +18,17 @@ type Dot = Marked & { readonly x: number; readonly y: number }
 
 const mostPrinted = 600
 
-/** For a caption, where there are too many samples to mark each. */
-export const thinning = (count: number, most = mostPrinted): string =>
+/** The caption's sentence for when there are too many samples to draw all. */
+export const thinningNote = (count: number, most = mostPrinted): string =>
   count > most
     ? ` Only about ${most} are drawn, evenly from the lowest of each group to its highest.`
     : ''
 
-/** By rank within each group, so that no order of the rows can hide a group or its extremes. */
-function thinned(all: readonly Dot[], most: number): Dot[] {
+/**
+ * Keeps about `most` dots, chosen by rank within each group, so that row order cannot hide a group
+ * or its extremes.
+ */
+function thinDots(all: readonly Dot[], most: number): Dot[] {
   const markAt = (rank: number): number => Math.floor((rank * most) / all.length)
   const finite = all.filter(({ x, y }) => Number.isFinite(x + y))
   const kept = new Set(
@@ -39,7 +42,7 @@ function thinned(all: readonly Dot[], most: number): Dot[] {
 }
 
 function dots({ theme }: Canvas, all: readonly Dot[], most: number): Plot.Markish {
-  const data = thinned(all, most)
+  const data = thinDots(all, most)
   return Plot.dot(data, {
     x: 'x',
     y: 'y',
@@ -72,7 +75,7 @@ export function scatterChart(
 const namesFit = (groups: readonly string[], width: number): boolean =>
   widest(groups) <= (width - 50 - marginRight) / groups.length
 
-/** Where strip charts `chartWidth` wide must number their groups, what the numbers mean. */
+/** The key to the group numbers, for strip charts that are too narrow for the group names. */
 export function stripKey(
   canvas: Canvas,
   groups: readonly string[],

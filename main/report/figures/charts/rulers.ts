@@ -6,13 +6,16 @@ export interface Tick {
   /** From 0 at the left end of the longest ruler to 1 at its right end. */
   readonly at: number
   readonly text: string
-  /** If so, its text goes below the ruler where there is no room above. Otherwise it is then left out. */
+  /**
+   * If there is no room above the ruler, a needed tick's text goes below it. Other ticks' text is
+   * left out.
+   */
   readonly isNeeded?: boolean
 }
 
 export interface Ruler {
   readonly name: string
-  /** Earlier ones have the first claim to room. */
+  /** In order of priority for label space. */
   readonly ticks: readonly Tick[]
   /** By default, from its first tick to its last. */
   readonly span?: readonly [number, number]
@@ -34,7 +37,7 @@ function inLanes(ticks: readonly Tick[]): (Tick & { lane: number; x: number })[]
   const placed: (Tick & { lane: number; x: number })[] = []
   for (const tick of ticks) {
     const half = textWidth(tick.text) / 2
-    // A long name of a level is moved inwards, clear of the ruler's name and of the edge.
+    // A long level name is moved inwards, so that it does not cross the ruler's name or the edge.
     const x = Math.min(Math.max(xOf(tick.at), nameWidth + gapPx + half), fullWidth - half)
     const isTaken = (lane: number): boolean =>
       placed.some(

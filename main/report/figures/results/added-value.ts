@@ -11,7 +11,7 @@ import { differenceText, listed, pClause } from '../text'
 import { estimateRow, scoreChart } from './performance'
 
 const section = 'performance'
-/** The table has them all. */
+/** The figure's limit. The table lists all groups. */
 const mostGroups = 40
 
 export const referenceText = ({ variables }: Pick<ReferenceComparison, 'variables'>): string =>
@@ -30,7 +30,7 @@ export function addedValue(results: Results): Figure[] {
   return [figure({ id: 'added-value', title: 'What the features add', caption, section }, draw)]
 }
 
-/** A group with no pair to rank keeps its row, and says what it has instead. */
+/** A group with no comparable pair has no discrimination score, so its row shows text instead. */
 export function groupRow({ name, patients, samples, discrimination, errors }: GroupScores): Row {
   const label = `${name} (n = ${patients})`
   if (discrimination) return estimateRow(label, discrimination)

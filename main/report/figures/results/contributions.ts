@@ -25,7 +25,7 @@ const colourOf = (percentile: number): string =>
   `rgb(${lowColour.map((low, n) => Math.round(low + percentile * (highColour[n] - low))).join()})`
 
 /** Dots of about the same value are piled up about the row's middle, from −1 to 1. */
-function swarmed(values: readonly number[], binWidth: number): number[] {
+function beeswarmOffsets(values: readonly number[], binWidth: number): number[] {
   const bins = [...placesOf(values.map((value) => Math.round(value / binWidth))).values()]
   const tallest = Math.max(6, ...bins.map(({ length }) => length))
   const offsets = values.map(() => 0)
@@ -65,7 +65,7 @@ function swarmChart(
   const domain = extent([0, ...features.flatMap(({ contributions }) => contributions)])
   const x = scaleOf({ label: axisLabel, domain }, innerWidth)
   const dots = features.flatMap(({ contributions, percentiles }, row) =>
-    swarmed(contributions, (4 * (domain[1] - domain[0])) / innerWidth).map((offset, n) => ({
+    beeswarmOffsets(contributions, (4 * (domain[1] - domain[0])) / innerWidth).map((offset, n) => ({
       x: contributions[n],
       y: row + 0.42 * offset,
       colour: colourOf(percentiles[n]),

@@ -1,6 +1,6 @@
 import type { FitDescription, Results } from '../../../contract/results'
 import { extent, unitAxis } from '../charts/axes'
-import { groupLegend, scatterChart, thinning } from '../charts/points'
+import { groupLegend, scatterChart, thinningNote } from '../charts/points'
 import { type Row, rowChart } from '../charts/rows'
 import type { FeatureNamer } from '../feature-names'
 import type { Canvas, Figure } from '../figure'
@@ -79,7 +79,7 @@ export function importance(results: Results, nameOf: FeatureNamer): Figure[] {
   ]
 }
 
-/** The fit whose PCA-VIP ranking covers most features. */
+/** The fit whose PCA-VIP ranking has the most features. */
 export function widestRanking({
   fits,
 }: Results): { fit: FitDescription; ranking: FitDescription['rankings'][number] } | undefined {
@@ -132,7 +132,9 @@ export function ranking(results: Results, nameOf: FeatureNamer): Figure[] {
   ]
 }
 
-/** The first few models that have something to show, and then the signature if it has. */
+/**
+ * The first few models whose explanation passes `hasTerms`, and then the signature if it passes.
+ */
 function explained(
   results: Results,
   hasTerms: (explanation: Explanation) => boolean,
@@ -242,7 +244,7 @@ export function featurePairs(results: Results, nameOf: FeatureNamer): Figure[] {
     })
     return stack(canvas, charts, groupLegend(canvas, groups, charts.width))
   }
-  const caption = `One mark for each ${sampleNoun(cohort)}. These features were picked for their link with the outcome, so they separate the groups better here than they would in new patients.${thinning(samples.length)}`
+  const caption = `One mark for each ${sampleNoun(cohort)}. These features were picked for their link with the outcome, so they separate the groups better here than they would in new patients.${thinningNote(samples.length)}`
   return [
     figure(
       { id: 'feature-pairs', title: 'Leading features, two at a time', caption, section },

@@ -11,10 +11,10 @@ import { formulasOf } from './formulas'
 const mostAxes = 20
 const mostSites = 4
 const mostHorizons = 5
-/** In the order of their claim to room. */
+/** In order of priority for label space. */
 const usualProbabilities = [0.5, 0.1, 0.9, 0.3, 0.7, 0.01, 0.99, 0.05, 0.95, 0.2, 0.8, 0.4, 0.6]
 
-/** A probability that a score stands for, and the way back. */
+/** Converts a score to a probability, and back. */
 export interface OutcomeScale {
   readonly name: string
   readonly probabilityOf: (score: number) => number

@@ -2,7 +2,7 @@ import type { Estimate, Results } from '../../../contract/results'
 import { heldOutClass } from '../../../engine/validation/scoring/predicted-class'
 import { extent, unitAxis } from '../charts/axes'
 import { histogramChart } from '../charts/histogram'
-import { stripChart, stripKey, thinning } from '../charts/points'
+import { stripChart, stripKey, thinningNote } from '../charts/points'
 import { type Row, rowChart } from '../charts/rows'
 import type { Canvas, Figure } from '../figure'
 import { figure, multiples, multipleWidth, type Panel, stack } from '../panel'
@@ -62,7 +62,7 @@ export function headline(results: Results): Figure[] {
 
 export function heldOutScores(results: Results): Figure[] {
   const [{ overall, baselines, description }] = results.validations
-  // The first baseline knows nothing, and is the diagonal.
+  // The first baseline is the no-information model. It is the diagonal, so it is not drawn again.
   const figures = scoreFigures(
     { ...overall, name: 'model' },
     baselines.slice(1),
@@ -100,7 +100,7 @@ export function probabilities({ cohort, validations: [{ overall }] }: Results): 
     )
   }
   const noun = sampleNoun(cohort)
-  const caption = `One mark for each ${noun}, predicted while held out and averaged over any repeats. Boxes are medians and quartiles.${thinning(samples.length)}`
+  const caption = `One mark for each ${noun}, predicted while held out and averaged over any repeats. Boxes are medians and quartiles.${thinningNote(samples.length)}`
   return [
     figure(
       {

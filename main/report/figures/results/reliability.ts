@@ -10,7 +10,7 @@ import { featureCell, type Table, tableIfAny } from '../tables/table'
 import { counted, estimateText, fixed, percent } from '../text'
 
 const section = 'features'
-/** Koo and Li's (2016) least value for good reliability. */
+/** The minimum ICC for good reliability (Koo and Li, 2016). */
 const good = 0.75
 const mostNamed = 12
 const form =
@@ -68,7 +68,7 @@ function rankChart(canvas: Canvas, measured: readonly Measured[]): Panel {
   ])
 }
 
-/** `leading` are features to name below the chart of all. */
+/** `leading` lists the features to show by name, below the chart of all features. */
 export function iccFigures(
   all: readonly Reliability[],
   leading: readonly string[],

@@ -9,11 +9,11 @@ import { ratioChart, ratioRow } from './survival'
 
 const section = 'performance'
 const id = 'score-ratios'
-/** The table has them all. */
+/** The figure's limit. The table lists all ratios. */
 const mostDrawn = 8
 
 export interface NamedRatio extends ScoreRatio {
-  /** Whose score it is. */
+  /** The name of the model that gave the score. */
   readonly name: string
 }
 

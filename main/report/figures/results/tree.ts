@@ -12,7 +12,7 @@ export type Tree = NonNullable<FitDescription['explanation']['tree']>
 const mostLeaves = 7
 const levelPx = 80
 
-/** The splits that are drawn: the largest nodes first, for as long as the leaves fit. */
+/** The splits to draw. The largest nodes are opened first, until no more leaves fit. */
 function openedSplits(tree: Tree): Set<number> {
   const opened = new Set<number>()
   const frontier = [0]
@@ -45,7 +45,7 @@ function treeChart(canvas: Canvas, tree: Tree, classes: readonly string[]): Pane
   const [edges, boxes]: Element[][] = [[], []]
   let [leaves, height] = [0, 0]
 
-  /** Draws a node over its own leaves, so that it can be as wide as they are. Gives its centre. */
+  /** Draws a node above its leaves, up to their total width. Returns its centre. */
   function draw(n: number, depth: number): number {
     const node = tree[n]
     const split = opened.has(n) ? node.split : undefined
@@ -107,7 +107,7 @@ export function fittedTrees(results: Results): { fit: FitDescription; tree: Tree
     .slice(0, 3)
 }
 
-/** The same, with readable names at their splits. */
+/** The trees, with readable feature names at their splits. */
 export function namedTrees(
   results: Results,
   nameOf: FeatureNamer,

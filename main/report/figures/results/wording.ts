@@ -24,7 +24,7 @@ export function candidateName(
   return arms.length === 1 ? model : `${model} on ${arm}`
 }
 
-/** The fits that the headline's procedure took most often come first. */
+/** The fits, sorted by how often the headline's procedure chose them. */
 export function leadingFits({ fits, validations: [{ candidates }] }: Results): FitDescription[] {
   const weight = (fit: FitDescription): number =>
     Number(fit.inFinalModel) +

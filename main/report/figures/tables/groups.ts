@@ -26,7 +26,7 @@ interface Grouped {
     readonly rule: string
     readonly folds?: readonly number[]
   } | null
-  /** Whose predictions they are, as a sentence. */
+  /** A sentence that describes the predictions. */
   readonly source: string
 }
 

@@ -198,7 +198,7 @@ function finalFeatures(results: Results, nameOf: FeatureNamer): Table[] {
       ({ arm, model }) => arm === fit.arm && model === fit.model,
     )
     const shares = new Map(own?.stability.features.map(({ name, share }) => [name, share]))
-    // Where the listed shares add up to all that was selected, no fold took any other feature.
+    // If the listed shares add up to the mean number selected, no fold selected any other feature.
     const unlisted = own && own.stability.meanSelected - sum([...shares.values()]) < 1e-9 ? 0 : null
     const strengths = new Map(
       fit.explanation.importances?.map(({ name, importance }) => [name, importance]),

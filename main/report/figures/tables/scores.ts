@@ -19,7 +19,7 @@ export function summaryCells(scores: Scores): TableCell[] {
     : [scores.discrimination, null, null, null, scores.integratedBrier]
 }
 
-/** Scores by class or by horizon for one set of predictions. `source` says whose they are. */
+/** Scores by class or by horizon for one set of predictions. `source` describes the predictions. */
 export function scoreTables(scores: Scores, source: string): Table[] {
   const section = 'performance'
   if (scores.kind === 'survival') {
