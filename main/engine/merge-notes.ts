@@ -11,7 +11,7 @@ const quotedName = '"[^"]*"'
 const number = '(?<![\\w.-])\\d+(?:\\.\\d+)?(?!\\w)'
 const namesAndNumbers = new RegExp(`(${quotedName}|${number})`)
 
-const mostNames = 5
+const maxNames = 5
 
 const isName = (part: string): boolean => part.startsWith('"')
 
@@ -23,8 +23,8 @@ function joinParts(parts: readonly string[]): string {
     return `${distinct[0]}–${distinct[distinct.length - 1]}`
   }
   const others =
-    distinct.length > mostNames ? [`one of ${distinct.length - mostNames + 1} others`] : []
-  const shown = [...distinct.slice(0, mostNames - others.length), ...others]
+    distinct.length > maxNames ? [`one of ${distinct.length - maxNames + 1} others`] : []
+  const shown = [...distinct.slice(0, maxNames - others.length), ...others]
   return new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(shown)
 }
 

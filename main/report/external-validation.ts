@@ -26,7 +26,7 @@ import { scoreTables, summaryCells, summaryColumns } from './figures/tables/scor
 import { featureCell, type Table, type TableCell, tableIfAny } from './figures/tables/table'
 import { counted, estimateText, fixed, pClause } from './figures/text'
 
-const mostDrawn = 20
+const maxDrawn = 20
 
 const tables = (some: readonly Table[]): Block[] => some.map((table) => ({ table }))
 const figures = (some: readonly Figure[]): Block[] => some.map((own) => ({ figure: own }))
@@ -164,7 +164,7 @@ function driftBlocks(drift: readonly Drift[], nameOf: FeatureNamer): Block[] {
     .flatMap(({ training: { name }, shift }) =>
       shift === null ? [] : { name: nameOf(name), value: shift, text: fixed(shift) },
     )
-    .slice(0, mostDrawn)
+    .slice(0, maxDrawn)
   const label = 'Shift of the mean (training standard deviations)'
   const caption = `${rows.length < drift.length ? `The ${rows.length} inputs that moved most, of ${drift.length}. ` : ''}A different mix of patients moves them too, not only a different scanner.`
   const chart = figure(
@@ -194,7 +194,7 @@ function driftBlocks(drift: readonly Drift[], nameOf: FeatureNamer): Block[] {
       ['Missing', 'share'],
     ],
     rows: drift
-      .slice(0, 2 * mostDrawn)
+      .slice(0, 2 * maxDrawn)
       .map(({ training, external, shift, outside }) => [
         featureCell(training.name, nameOf),
         summaryText(training),
@@ -241,7 +241,9 @@ export function validationDocument(
   const named = (blocks: readonly Block[]): Block[] =>
     blocks.map((block) => reworded(block, (text) => withFeatureNames(text, nameOf)))
   const comparison = comparisonExhibits(validation)
-  const baselines = model.performance.baselines.map((own) => `${own.name}, ${estimateText(own)}`)
+  const baselines = model.performance.baselines.map(
+    (baseline) => `${baseline.name}, ${estimateText(baseline)}`,
+  )
   return {
     title: `External validation of ${model.name}`,
     subtitle:
@@ -264,7 +266,7 @@ export function validationDocument(
       { heading: 'Limits', blocks: named(warnings.length > 0 ? [{ list: warnings }] : []) },
       {
         heading: 'Names of the features',
-        blocks: tables(featureIdsTable(inputs.slice(0, 2 * mostDrawn), [], nameOf)),
+        blocks: tables(featureIdsTable(inputs.slice(0, 2 * maxDrawn), [], nameOf)),
       },
       {
         heading: 'Provenance',

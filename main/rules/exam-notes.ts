@@ -3,7 +3,7 @@ import { type MergedNote, mergeNotes } from '../engine/merge-notes'
 import { someOf } from '../engine/message'
 import { placesOf } from '../engine/statistics/descriptive'
 
-const mostNamed = 5
+const maxNamed = 5
 
 /** One note for all the regions of which the same exams were told the same thing. It reads what `aboutRegion` writes. */
 function acrossRegions(notes: readonly MergedNote[]): MergedNote[] {
@@ -32,7 +32,7 @@ export function countNotes(
     text,
     exams: sources.length,
     ...(sources.length < exams.length && {
-      subjects: sources.slice(0, mostNamed).map((n) => exams[n].subject),
+      subjects: sources.slice(0, maxNamed).map((n) => exams[n].subject),
     }),
   }))
 }

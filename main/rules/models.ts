@@ -28,6 +28,8 @@ export function sequenceNamesFor(
 ): Application['sequenceNames'] {
   return [
     ...settings.sequenceNames,
-    ...trained.sequenceNames.filter((own) => present.has(own.cohort) && !present.has(own.study)),
+    ...trained.sequenceNames.filter(
+      (sequence) => present.has(sequence.cohort) && !present.has(sequence.study),
+    ),
   ]
 }

@@ -18,7 +18,7 @@ type Compare = (outPath?: string) => Promise<BatchOutcome<MaskComparison>>
 const leftOut = 'These could not be compared, and are left out:'
 
 const maskExtensions = ['gz', 'nii', 'nrrd', 'mha', 'mhd', 'dcm']
-const mostRows = 200
+const maxRows = 200
 
 const fixed = (value: number | null, digits: number): string => value?.toFixed(digits) ?? '–'
 
@@ -80,7 +80,7 @@ function Comparison({ comparison: { summary, rows } }: { comparison: MaskCompari
       </p>
       <Select
         label={
-          exams.length > mostRows ? `The worst ${mostRows} exams in` : 'Each exam, worst first, in'
+          exams.length > maxRows ? `The worst ${maxRows} exams in` : 'Each exam, worst first, in'
         }
         width={200}
         options={optionsOf(regions)}
@@ -90,13 +90,13 @@ function Comparison({ comparison: { summary, rows } }: { comparison: MaskCompari
       <NumberTable
         header={['Exam', 'Dice', 'HD95, mm', 'First, ml', 'Second, ml']}
         rows={exams
-          .slice(0, mostRows)
-          .map((own) => [
-            own.subject,
-            fixed(own.dice, 3),
-            fixed(own.hausdorff95Mm, 1),
-            fixed(own.firstMl, 1),
-            fixed(own.secondMl, 1),
+          .slice(0, maxRows)
+          .map((exam) => [
+            exam.subject,
+            fixed(exam.dice, 3),
+            fixed(exam.hausdorff95Mm, 1),
+            fixed(exam.firstMl, 1),
+            fixed(exam.secondMl, 1),
           ])}
       />
     </>

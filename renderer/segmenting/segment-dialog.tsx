@@ -65,7 +65,7 @@ export function SegmentDialog({
           key={name}
           label={`The scan that is ${name}`}
           none="There is none"
-          options={optionsOf(sequences.filter((own) => !needed.includes(own)))}
+          options={optionsOf(sequences.filter((sequence) => !needed.includes(sequence)))}
           value={names[name]}
           onChange={(chosen) => setNames({ ...names, [name]: chosen })}
         />

@@ -21,7 +21,7 @@ interface HeaderProps {
   readonly onSavePicture: () => void
 }
 
-const mostSequenceButtons = 5
+const maxSequenceButtons = 5
 
 export function ViewerHeader({ viewed, target, onSavePicture }: HeaderProps): ReactNode {
   const { patient, exam, exams } = viewed
@@ -112,7 +112,7 @@ export function ViewerHeader({ viewed, target, onSavePicture }: HeaderProps): Re
         value={layout}
         onChange={(chosen) => setView({ layout: chosen })}
       />
-      {exam.scans.length > mostSequenceButtons ? (
+      {exam.scans.length > maxSequenceButtons ? (
         <Select {...sequences} hideLabel width={130} />
       ) : (
         <Segmented {...sequences} />

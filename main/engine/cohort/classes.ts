@@ -3,9 +3,9 @@ import { someOf } from '../message'
 import { matchPattern } from '../validation/fitting/arms'
 import { countsOf, levelsOf, valueKey } from './categories'
 
-export const mostClasses = 20
+export const maxClasses = 20
 /** A class's name lists at most this many of its values. */
-const mostInName = 3
+const maxInName = 3
 
 /**
  * A class, and the values that belong to it besides its own name. In a value, `*` matches any text.
@@ -42,7 +42,7 @@ export function withCounts(some: readonly string[], values: Values): string {
   const counts = countsOf(values)
   return someOf(
     some.map((value) => `${value} (${counts.get(value) ?? 0})`),
-    2 * mostClasses,
+    2 * maxClasses,
   )
 }
 
@@ -59,7 +59,10 @@ export function readClasses(
   classes: readonly ClassMeaning[],
   leaveOut: readonly string[] = [],
 ): ClassReading {
-  const lists = [leaveOut, ...classes.map((own) => [own.name, ...own.values])]
+  const lists = [
+    leaveOut,
+    ...classes.map((outcomeClass) => [outcomeClass.name, ...outcomeClass.values]),
+  ]
   const places = new Map(levelsOf(values).map((value) => [value, listHolding(lists, value)]))
   return {
     labels: Int32Array.from(values, (value) =>
@@ -135,10 +138,10 @@ export function classesFromSides(where: string, values: Values, sides: Sides): C
   return groups.map((group, side) => {
     const other = groups[1 - side]
     // Class names appear in reports, so leave out rare values, which could identify a patient.
-    const isAllElse = group.length > mostInName && group.length + other.length === levels.length
+    const isAllElse = group.length > maxInName && group.length + other.length === levels.length
     const isRest = (lists[side + 1].includes('*') || isAllElse) && other.length === 1
     const name =
-      group.length === 1 ? group[0] : isRest ? `not ${other[0]}` : someOf(group, mostInName)
+      group.length === 1 ? group[0] : isRest ? `not ${other[0]}` : someOf(group, maxInName)
     return { name, values: group }
   })
 }

@@ -68,11 +68,11 @@ function barredColumns(
 function sameImages({ images = [], people }: Rows): number[][] {
   const sharing = (keys: readonly (string | undefined)[]): number[][] =>
     [...placesOf(keys)].flatMap(([key, rows]) => (key === undefined ? [] : [rows]))
-  const mostPeople = Math.max(2, new Set(people).size / 4)
+  const maxPeople = Math.max(2, new Set(people).size / 4)
   return [
-    ...sharing(images.map((own) => (own ? `${own.scans} ${own.mask}` : undefined))),
-    ...sharing(images.map((own) => own?.scans)).filter(
-      (rows) => new Set(rows.map((row) => people[row])).size <= mostPeople,
+    ...sharing(images.map((image) => (image ? `${image.scans} ${image.mask}` : undefined))),
+    ...sharing(images.map((image) => image?.scans)).filter(
+      (rows) => new Set(rows.map((row) => people[row])).size <= maxPeople,
     ),
   ]
 }

@@ -15,9 +15,9 @@ export interface Stems {
 }
 
 /** With fewer stems than this, they are as likely to be sites as patients. */
-export const fewestStems = 8
+export const minStems = 8
 /** A patient seldom has more rows than this, and a site seldom fewer. */
-export const mostVisits = 6
+export const maxVisits = 6
 const [mostLeadingCuts, mostTrailingCuts] = [5, 3]
 const sampledIds = 300
 
@@ -56,12 +56,12 @@ function judged(cuts: readonly Cut[], atEnd: boolean): Stems[] {
   if (mostAre(stems, (stem) => namesSite(/(\p{L}+)\P{L}?\d+$/u.exec(stem)?.[1] ?? ''))) return []
   const largest = groups.reduce((most, { length }) => Math.max(most, length), 0)
   const isSeries = atEnd && sharesFirstVisit(groups, rests)
-  const areFew = groups.length >= Math.max(fewestStems, 3 * new Set(rests).size)
+  const areFew = groups.length >= Math.max(minStems, 3 * new Set(rests).size)
   // Many numbered stems with a few ids each, such as P07_8842 and P07_9173.
   const areNumbered =
     atEnd &&
-    groups.length >= 2 * fewestStems &&
-    largest <= mostVisits &&
+    groups.length >= 2 * minStems &&
+    largest <= maxVisits &&
     cuts.every(([stem, , mark]) => mark && /\d$/.test(stem))
   const areVisits =
     areNumbered ||

@@ -2,7 +2,7 @@ import { type Column, takeNumbers } from '../learning/dataset'
 import { eachDistances } from '../learning/distances'
 import { descending, moments, nearest, range, transpose } from '../learning/vectors'
 import { median, placesOf, sum } from '../statistics/descriptive'
-import { fewestStems } from './id-stems'
+import { minStems } from './id-stems'
 import { copyCounts } from './neighbour-gaps'
 import { mergePeople } from './people'
 import { scaledValues, type DistinguishingFeature, distinguishingFeatures } from './scaled-features'
@@ -11,9 +11,9 @@ import { scaledValues, type DistinguishingFeature, distinguishingFeatures } from
  * Two rows must share at least this many different non-integer values, or they could be equal by
  * chance.
  */
-const fewestFractions = 5
-const fewestFeatures = 3
-const fewestPeople = 12
+const minFractions = 5
+const minFeatures = 3
+const minPeople = 12
 /**
  * A larger group of similar rows is taken for a cluster of patients, such as a site, and not for
  * copies.
@@ -37,7 +37,7 @@ function exactCopies(features: readonly Column[], rowCount: number): number[][] 
   }
   const fractionsIn = (row: number): number =>
     new Set(features.map(({ values }) => values[row]).filter((value) => value % 1)).size
-  return groups.filter(([row]) => fractionsIn(row) >= fewestFractions)
+  return groups.filter(([row]) => fractionsIn(row) >= minFractions)
 }
 
 interface Neighbourhood {
@@ -109,7 +109,7 @@ function nearCopies(features: readonly Column[], people: readonly string[]): num
     features,
     Math.min(500, Math.ceil(work / blockSize ** 2)),
   )
-  if (distinguishing.length < fewestFeatures) return []
+  if (distinguishing.length < minFeatures) return []
   const columns = distinguishing.map(scaledValues)
   // Rows that are mostly missing would all be alike.
   const rows = sampled.filter(
@@ -124,7 +124,7 @@ function nearCopies(features: readonly Column[], people: readonly string[]): num
   )
   return blocksOf(rows, columns).flatMap((block) => {
     const peopleCount = new Set(block.map((row) => personOfRow[row])).size
-    if (peopleCount < fewestPeople) return []
+    if (peopleCount < minPeople) return []
     const neighbourhoods = neighbourhoodsOf(columns, block, personOfRow, leastSquare)
     const { counts, mostRepeat } = copyCounts(
       neighbourhoods.map(({ logDistances }) => logDistances),
@@ -155,5 +155,5 @@ export function mergeCopies(features: readonly Column[], people: readonly string
   const near = mergePeople(exact, nearCopies(features, exact))
   // A few large, tight clusters are classes or sites.
   const count = new Set(near).size
-  return count < fewestStems && new Set(exact).size > 3 * count ? exact : near
+  return count < minStems && new Set(exact).size > 3 * count ? exact : near
 }

@@ -26,7 +26,9 @@ export function copyCounts(
   peopleCount: number,
 ): { counts: number[]; mostRepeat: boolean } {
   const inner = Math.max(1, (neighbours[0].length >> 1) - 1)
-  const gaps = neighbours.map((own) => own.slice(1).map((next, n) => (n + 1) * (next - own[n])))
+  const gaps = neighbours.map((distances) =>
+    distances.slice(1).map((next, n) => (n + 1) * (next - distances[n])),
+  )
   const dimension = 1 / median(gaps.map((own) => mean(own.slice(inner))))
   // Small groups of copies are the most common, so the j-th gap gets 1 / (j (j + 1)) of the error
   // rate.
@@ -37,7 +39,7 @@ export function copyCounts(
 
   // One wide gap may be chance. Many wide gaps show that the table has repeated scans, so a
   // narrower gap is then enough.
-  const excess = mean(negLogPValues.map((own) => Math.min(own, 6))) - 1
+  const excess = mean(negLogPValues.map((value) => Math.min(value, 6))) - 1
   // Points along a line or a curve can be evenly or unevenly spaced by design.
   const repeats = dimension > 2 && excess > Math.max(0.2, 3 * Math.sqrt(2 / peopleCount))
   const threshold = repeats ? discoveryThreshold(negLogPValues, 0.05) : Infinity
@@ -47,7 +49,7 @@ export function copyCounts(
   const counts = gaps.map(
     (own) => argMax(own.slice(0, inner).map((gap, n) => gap / Math.sqrt(n + 1))) + 1,
   )
-  const reaches = neighbours.map((own, n) => own[counts[n] - 1])
+  const reaches = neighbours.map((distances, n) => distances[counts[n] - 1])
   // If most rows have copies, any neighbour that is as close as those copies is a copy too.
   const mostRepeat = repeats && median(negLogPValues) > 1
   const furthest = mostRepeat
@@ -56,7 +58,7 @@ export function copyCounts(
   const usualCount = median(counts)
   // Two outliers can be each other's nearest neighbours and still be far apart. So a single pair
   // must also be close compared with the table's usual distances.
-  const usual = median(neighbours.map((own) => own[inner]))
+  const usual = median(neighbours.map((distances) => distances[inner]))
   const accepted = counts.map((count, n) => {
     const closeness = dimension * (Math.min(neighbours[n][count], usual) - reaches[n])
     if (negLogPValues[n] >= threshold || closeness > Math.log(peopleCount) + 7) return count

@@ -2,7 +2,7 @@ import { type Column, knownRows, type Outcome, takeNumbers } from '../learning/d
 import { correlation, type Numbers, ranks } from '../statistics/descriptive'
 
 /** With fewer rows than this, a column could agree with the outcome by chance. */
-const fewestRows = 12
+const minRows = 12
 /** Times in other units, even rounded to whole months, rank almost exactly alike. */
 const sameRanking = 0.995
 
@@ -23,7 +23,7 @@ function followsFrom(classes: readonly unknown[], values: Float64Array, rows: In
     valueOf.set(classes[row], values[row])
   }
   // The first row of each class always agrees with itself, so do not count it as evidence.
-  return rows.length - valueOf.size >= fewestRows && new Set(valueOf.values()).size > 1
+  return rows.length - valueOf.size >= minRows && new Set(valueOf.values()).size > 1
 }
 
 function hasMoreValuesThan(values: Float64Array, most: number): boolean {
@@ -45,7 +45,7 @@ export function copiesOutcome(
   const days = outcome.kind === 'survival' && { values: outcome.days, ranks: ranks(outcome.days) }
   return ({ values, role }) => {
     const rows = knownRows(values)
-    if (rows.length < Math.min(fewestRows, values.length)) return false
+    if (rows.length < Math.min(minRows, values.length)) return false
     const own = takeNumbers(values, rows)
     if (!hasMoreValuesThan(own, codeCount) && isRecoding(own, takeNumbers(codes, rows))) return true
     // The user chose each covariate, and it may rightly follow from the class, as IDH does from a

@@ -2,7 +2,7 @@ import { type Column, takeNumbers } from '../learning/dataset'
 import { type Message, message, type Note, type Remedy, someOf } from '../message'
 import { mean, placesOf, squaredDeviations, sum } from '../statistics/descriptive'
 import { namesHospitalNumber, namesPerson, namesSite } from './column-names'
-import { fewestStems, mostVisits, stemsOf } from './id-stems'
+import { minStems, maxVisits, stemsOf } from './id-stems'
 import { scaledValues, distinguishingFeatures } from './scaled-features'
 
 type Labels = readonly (string | null)[]
@@ -162,7 +162,7 @@ function columnCandidate(
     isRegularPattern:
       isRegular &&
       labels.every((label) => label === null || /\d/.test(label)) &&
-      sum(groups.map(({ length }) => length)) <= mostVisits * groups.length,
+      sum(groups.map(({ length }) => length)) <= maxVisits * groups.length,
   }
 }
 
@@ -198,7 +198,7 @@ function decideGrouping(
   if (isNamed) return 'follow'
   const sizes = groups.map(({ length }) => length)
   const repeatsEvenly =
-    sizes.length >= fewestStems &&
+    sizes.length >= minStems &&
     2 * sum(sizes.filter((size) => size > 1)) >= sum(sizes) &&
     sizes.every((size) => size <= 3 * mean(sizes))
   if (!repeatsEvenly) return 'ignore'
@@ -206,7 +206,7 @@ function decideGrouping(
   // If the rows are no more alike than unrelated patients, splitting them across folds leaks
   // nothing.
   if (!areAlike(groups, scaled())) return 'ignore'
-  return mean(sizes) <= mostVisits ? 'follow' : 'ask'
+  return mean(sizes) <= maxVisits ? 'follow' : 'ask'
 }
 
 /**
@@ -221,10 +221,10 @@ export function findPeople(evidence: Evidence, ...apart: Remedy[]): People {
   const sites = columns.filter(({ name }) => namesSite(name) && !namesHospitalNumber(name))
   const isOneValue = (labels: Labels, groups: readonly number[][]): boolean =>
     groups.every((rows) => rows.every((row) => labels[row] === labels[rows[0]]))
-  const others = columns.filter((own) => !sites.includes(own))
+  const others = columns.filter((column) => !sites.includes(column))
   const candidates = [
     ...stemCandidates(evidence),
-    ...others.map((own) => columnCandidate(own, ids)),
+    ...others.map((other) => columnCandidate(other, ids)),
     ...(features.length > 0 ? others.flatMap(stemsInColumn) : []),
   ]
   let people = evidence.people ?? ids

@@ -12,17 +12,17 @@ export interface NumberColumn {
   readonly values: Float64Array
 }
 
-const fewestValues = 12
+const minValues = 12
 /**
  * If more columns than this look like ids or days, the table simply stores its features as whole
  * numbers.
  */
-const mostSuspectColumns = 4
+const maxSuspectColumns = 4
 /**
  * A follow-up word in more column names than this, as in `followup_glcm_Contrast`, names a visit or
  * a region.
  */
-const mostFollowUpColumns = 12
+const maxFollowUpColumns = 12
 
 /** The column's known values, if all are whole numbers and none is negative. Otherwise null. */
 function wholeNumbersIn({ values }: NumberColumn): Float64Array | null {
@@ -33,7 +33,7 @@ function wholeNumbersIn({ values }: NumberColumn): Float64Array | null {
 /** Whether whole numbers are serial numbers, such as record ids, and not measurements. */
 function areSerial(counts: Float64Array): boolean {
   const distinct = [...new Set(counts)]
-  if (distinct.length < Math.max(fewestValues, counts.length / 12)) return false
+  if (distinct.length < Math.max(minValues, counts.length / 12)) return false
   const sorted = Float64Array.from(distinct).sort()
   const [least, most] = [sorted[0], sorted[sorted.length - 1]]
   const isLong = least >= 1e4 && String(most).length - String(least).length <= Number(least >= 1e5)
@@ -52,7 +52,7 @@ function areSerial(counts: Float64Array): boolean {
 function areDays(counts: Float64Array): boolean {
   const { mean, sd } = moments(counts)
   const isInRange = median(counts) >= 60 && counts.every((days) => days < 20_000)
-  return new Set(counts).size >= fewestValues && isInRange && sd > mean / 2
+  return new Set(counts).size >= minValues && isInRange && sd > mean / 2
 }
 
 const isFlag = (counts: Float64Array | null | undefined): boolean =>
@@ -64,14 +64,14 @@ export function rolesOf(columns: readonly NumberColumn[]): Role[] {
   const words = columns.map(({ name }) => followUpWordIn(name) ?? null)
   const uses = countsOf(words)
   const roles = columns.map(({ name }, j): Role => {
-    if ((uses.get(words[j] ?? '') ?? Infinity) <= mostFollowUpColumns) return 'follow-up'
+    if ((uses.get(words[j] ?? '') ?? Infinity) <= maxFollowUpColumns) return 'follow-up'
     return counts[j] && (namesId(name) || namesHospitalNumber(name)) ? 'record number' : 'feature'
   })
   const columnsThat = (passes: (own: Float64Array) => boolean): number[] => {
     const found = counts.flatMap((own, j) =>
       own && roles[j] === 'feature' && !namesMeasurement(columns[j].name) && passes(own) ? j : [],
     )
-    return found.length <= Math.min(mostSuspectColumns, columns.length / 2) ? found : []
+    return found.length <= Math.min(maxSuspectColumns, columns.length / 2) ? found : []
   }
   for (const j of columnsThat(areSerial)) roles[j] = 'record number'
   // A column of days next to a yes-or-no column is a survival time and its event, whatever their

@@ -14,13 +14,13 @@ export interface DistinguishingFeature {
   readonly resolution: number
 }
 
-const mostMissing = 0.2
+const maxMissing = 0.2
 
 function tellingFeatureOf(column: Column): DistinguishingFeature | null {
   const { values, levels } = column
   const known = takeNumbers(values, knownRows(values))
   const sorted = takeNumbers(known, order(known))
-  if (levels || sorted.length < Math.max(2, (1 - mostMissing) * values.length)) return null
+  if (levels || sorted.length < Math.max(2, (1 - maxMissing) * values.length)) return null
   let [distinct, resolution] = [1, Infinity]
   for (let i = 1; i < sorted.length; i++) {
     if (sorted[i] === sorted[i - 1]) continue

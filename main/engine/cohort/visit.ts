@@ -72,11 +72,11 @@ function takeDays(tokens: string[]): number | null {
   return null
 }
 
-const mostWords = 10
+const maxWords = 10
 
 /** The stage that the longest run of words names, as in `pre op left`. Two stages in one name give none. */
 function findStage(words: readonly string[]): Pick<Visit, 'stage' | 'unknownWords'> {
-  for (let length = words.length > mostWords ? 0 : words.length; length > 0; length--) {
+  for (let length = words.length > maxWords ? 0 : words.length; length > 0; length--) {
     for (let start = 0; start + length <= words.length; start++) {
       const run = words.slice(start, start + length).join('')
       const found = stages.find((stage) => stage.words.test(run))

@@ -2,13 +2,13 @@ import type { Discretisation } from './discretisation'
 import type { Sample } from './sample'
 
 /** A region with fewer voxels than this has few grey levels at any bin width. */
-const fewestVoxels = 10
+const minVoxels = 10
 
 /** Whether a bin width has squeezed many different values into one or two grey levels. */
 export function isCoarse(sample: Sample, widths: readonly Discretisation[]): boolean {
   if (!widths.some((rule) => sample.greyLevels(rule).used <= 2)) return false
   const { values, min, max } = sample.distribution()
-  return values.length >= fewestVoxels && values.some((value) => value > min && value < max)
+  return values.length >= minVoxels && values.some((value) => value > min && value < max)
 }
 
 export function coarseMessage(images: readonly string[]): string {

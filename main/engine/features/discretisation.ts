@@ -6,12 +6,12 @@ import type { Distribution } from './intensity/distribution'
 import { type Block, type Range, type Region, runStarts } from './region'
 
 /** The largest 16-bit value. Level 0 means outside the region. */
-const mostGreyLevels = 65_535
+const maxGreyLevels = 65_535
 
 export const discretisation = z.union(
   [
     z.strictObject({
-      bins: z.int().min(2).max(mostGreyLevels).describe('A fixed number of grey levels.'),
+      bins: z.int().min(2).max(maxGreyLevels).describe('A fixed number of grey levels.'),
       over: z
         .enum(['region', 'brain', 'resegmentation'])
         .optional()
@@ -102,7 +102,7 @@ function pyradiomicsBins(
 /** The number of bins for a span, plus one in case rounding puts the maximum past the last edge. */
 function binsToCover(span: number, width: number): number {
   const count = Math.max(Math.floor(span / width), 0) + 2
-  if (!(count <= mostGreyLevels)) throw tooManyGreyLevels(count - 1, mostGreyLevels)
+  if (!(count <= maxGreyLevels)) throw tooManyGreyLevels(count - 1, maxGreyLevels)
   return count
 }
 

@@ -15,7 +15,7 @@ import { stackingAxis } from './texture/directions'
 import { WindowSample } from './window-sample'
 
 /** 256 MB of float32. A family with more values than this is computed in several passes. */
-const mostHeldValues = 1 << 26
+const maxHeldValues = 1 << 26
 
 export interface FeatureMap {
   readonly name: string
@@ -75,7 +75,7 @@ function* measureEverywhere(
 ): Generator<Float32Array> {
   const length = centres.voxelCount
   const total = measurement.features.length
-  const batch = Math.max(Math.floor(mostHeldValues / length), 1)
+  const batch = Math.max(Math.floor(maxHeldValues / length), 1)
   for (let first = 0; first < total; first += batch) {
     const count = Math.min(batch, total - first)
     const held = sample

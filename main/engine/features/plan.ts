@@ -8,7 +8,7 @@ import { Measurement } from './measurement'
 import type { FeatureSettings } from './settings'
 import { families } from './table'
 
-const mostColumns = 200_000
+const maxColumns = 200_000
 
 export interface FeatureColumn {
   readonly name: string
@@ -167,9 +167,9 @@ function makePlan(settings: FeatureSettings): Plan {
   )
   if (count === 0)
     throw new InputError('The feature settings choose no feature. List a family under "families".')
-  if (count > mostColumns) {
+  if (count > maxColumns) {
     throw new InputError(
-      `The feature settings ask for ${count} features, and the limit is ${mostColumns}. Choose fewer filters, directions or distances.`,
+      `The feature settings ask for ${count} features, and the limit is ${maxColumns}. Choose fewer filters, directions or distances.`,
     )
   }
   const columns = images.flatMap(({ responses, measurements }) =>
@@ -203,14 +203,14 @@ const plans = new WeakMap<FeatureSettings, Plan>()
  * settings.
  */
 const plansByText = new Map<string, Plan>()
-const mostPlansKept = 4
+const maxPlansKept = 4
 
 export function planOf(settings: FeatureSettings): Plan {
   const known = plans.get(settings)
   if (known) return known
   const text = JSON.stringify(settings)
   const plan = plansByText.get(text) ?? makePlan(settings)
-  if (!plansByText.has(text) && plansByText.size === mostPlansKept) plansByText.clear()
+  if (!plansByText.has(text) && plansByText.size === maxPlansKept) plansByText.clear()
   plansByText.set(text, plan)
   plans.set(settings, plan)
   return plan

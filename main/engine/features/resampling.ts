@@ -10,7 +10,7 @@ import type { FeatureSettings } from './settings'
 type Resampling = NonNullable<FeatureSettings['resample']>
 
 /** 1 GB of float64, which is a head at 0.5 mm with room to spare. */
-const mostResampledVoxels = 1 << 27
+const maxResampledVoxels = 1 << 27
 
 /**
  * The whole image's grid at the new spacing, or null where nothing changes. IBSI keeps the grid's
@@ -55,9 +55,9 @@ export function maskMargin(old: Grid, grid: Grid): Vec3 {
 }
 
 function requireRoom({ size, spacingMm }: Grid): void {
-  if (voxelCount({ size }) <= mostResampledVoxels) return
+  if (voxelCount({ size }) <= maxResampledVoxels) return
   throw new InputError(
-    `Resampling to ${spacingMm.join(' x ')} mm needs ${size.join(' x ')} voxels, and the limit is ${mostResampledVoxels}. Choose a coarser spacing.`,
+    `Resampling to ${spacingMm.join(' x ')} mm needs ${size.join(' x ')} voxels, and the limit is ${maxResampledVoxels}. Choose a coarser spacing.`,
   )
 }
 

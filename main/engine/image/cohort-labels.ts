@@ -63,7 +63,7 @@ export function clearInferredNames(
   return list.map((entry) =>
     entry.declared ||
     isUnnamed(entry) ||
-    !labels.some((own) => own.value === entry.value && isUnnamed(own))
+    !labels.some((label) => label.value === entry.value && isUnnamed(label))
       ? entry
       : { value: entry.value, name: unnamedLabel(entry.value) },
   )

@@ -14,7 +14,7 @@ type OutcomeOf<Kind extends OutcomeKind> = Extract<Outcome, { kind: Kind }>
 /** What an entry's `fit` is given beside its rows and parameters. */
 export interface Fitting {
   readonly random: Random
-  /** Tells the user about something that the fit had to work round. */
+  /** Tells the user about a problem that the fit worked around. */
   readonly note: (message: string) => void
 }
 
@@ -24,14 +24,16 @@ interface LearningEntry<
   Known = Size,
 > extends Entry<Params> {
   readonly outcomes: readonly Kind[]
-  /** Why it could not be fitted to such data. The check of a study asks before measuring. */
+  /**
+   * Why the entry cannot be fitted to data like this. The study check calls it before measuring.
+   */
   obstacle?(known: Known, params: z.output<Params>): Message | undefined
 }
 
 export interface StepResult {
-  /** The training rows as the step leaves them, before `transform`. Unchanged if absent. */
+  /** The training rows after the step and before `transform`. If absent, the rows are unchanged. */
   readonly training?: Training
-  /** What is then done to the training rows, and later to every predicted row. */
+  /** Applied to the training rows, and later to every predicted row. */
   readonly transform?: Transform
 }
 
@@ -84,7 +86,8 @@ export interface Learner<
   fit(training: Training<OutcomeOf<Kind>>, params: z.output<Params>, fitting: Fitting): Model
 }
 
-// These type an entry's own code, then widen it for its table: `chosen` checks outcome and parameters.
+// These helpers type-check an entry, and then widen its type for its table. `chosen` checks the
+// outcome and parameters at run time.
 
 export function step<Params extends z.ZodObject, Kind extends OutcomeKind>(
   entry: Step<Params, Kind>,

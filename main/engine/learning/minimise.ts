@@ -2,7 +2,7 @@ import { bytes } from '../../../wasm/kernels/built/quasi-newton'
 import { memoryOf } from '../kernel'
 
 const MEMORY = 10
-const MOST_HALVINGS = 40
+const MAX_HALVINGS = 40
 
 /** Returns the value at `point`, and writes its gradient. It must not call `minimise` itself. */
 type Objective = (point: Float64Array, gradient: Float64Array) => number
@@ -97,7 +97,7 @@ export function minimise(
     const gradient = here.gradient.byteOffset
     let slope = findStep(kernel, size, step, gradient, changes)
     for (let halvings = 0; ; halvings++) {
-      if (halvings === MOST_HALVINGS) return here.point.slice()
+      if (halvings === MAX_HALVINGS) return here.point.slice()
       kernel.combine(next.point.byteOffset, 1, here.point.byteOffset, 1, step, step, size)
       const nextValue = objective(next.point, next.gradient)
       if (nextValue <= value + 1e-4 * slope) {

@@ -13,9 +13,9 @@ type Input = FittedPipeline['inputs'][number]
 /** Describes how a pipeline treats an unknown level. */
 function fallbackOf({ transforms }: FittedPipeline, { name, levels = [] }: Input): string {
   const averages = transforms.some(
-    (own) =>
-      own.kind === 'indicators' &&
-      own.columns.some((column) => column.name === name && column.known),
+    (transform) =>
+      transform.kind === 'indicators' &&
+      transform.columns.some((column) => column.name === name && column.known),
   )
   return averages ? 'given their average effect' : `taken as ${levels[0]}`
 }

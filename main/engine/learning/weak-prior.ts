@@ -5,15 +5,15 @@ import { moments } from './vectors'
  */
 const PRIOR_SD = 2.5
 /** A level's indicator has two values, and a third for the patients whose level is too rare to learn. */
-const MOST_CODES = 3
+const MAX_CODES = 3
 
 /**
- * The minimum and maximum of a column that has at most `MOST_CODES` distinct values, otherwise
+ * The minimum and maximum of a column that has at most `MAX_CODES` distinct values, otherwise
  * undefined.
  */
 export function codeRange(values: Float64Array): [low: number, high: number] | undefined {
   const codes = new Set<number>()
-  for (const value of values) if (codes.add(value).size > MOST_CODES) return undefined
+  for (const value of values) if (codes.add(value).size > MAX_CODES) return undefined
   return [Math.min(...codes), Math.max(...codes)]
 }
 

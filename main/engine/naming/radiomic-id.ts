@@ -66,7 +66,7 @@ const inSentence = (name: string): string =>
   /^\w+'s /.test(name) ? name : name.charAt(0).toLowerCase() + name.slice(1)
 
 function featureOf(tag: string, rest: string): Omit<RadiomicId, 'prefix' | 'image'> | undefined {
-  const family = families.find((own) => own.tag === tag || own.pyradiomics === tag)
+  const family = families.find((family) => family.tag === tag || family.pyradiomics === tag)
   if (!family) return undefined
   // The longest match wins: `glnu_norm` is a feature of its own, not a variant of `glnu`.
   const found = featuresOf(family, rest)

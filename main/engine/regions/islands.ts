@@ -11,12 +11,12 @@ export function withoutIslands(
   const box = leastIslandMl + leastIslandShare > 0 && boundingBox(region)
   if (!box) return region
   const { labels, sizes } = components(crop(region, box))
-  const fewestVoxels = Math.max(
+  const minVoxels = Math.max(
     (1000 * leastIslandMl) / voxelVolumeMm3(region.grid),
     leastIslandShare * sizes.reduce((a, b) => Math.max(a, b)),
   )
   const kept = Uint8Array.from(labels, (label) =>
-    Number(label > 0 && sizes[label - 1] >= fewestVoxels),
+    Number(label > 0 && sizes[label - 1] >= minVoxels),
   )
   return uncrop(kept, box, region.grid)
 }

@@ -69,5 +69,7 @@ export function regionVersions(definitions: RegionSettings): Versions {
 
 /** The sequences whose values these regions read. */
 export function regionSequences(definitions: RegionSettings): string[] {
-  return definitions.flatMap((own) => entryOf(regionKinds, own.use).sequences?.(own) ?? [])
+  return definitions.flatMap(
+    (definition) => entryOf(regionKinds, definition.use).sequences?.(definition) ?? [],
+  )
 }

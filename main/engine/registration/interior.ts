@@ -16,7 +16,7 @@ const searchingMm = 2
 const marginMm = 18
 
 /** Scans are out of place where a shift gains more than this share of their mutual information. */
-const leastGain = 0.15
+const minGain = 0.15
 
 const startsMm = [-8, -4, 0, 4, 8]
 
@@ -48,7 +48,7 @@ function interiors(fixedScan: Volume, movingScan: Volume, mm: number): [Volume, 
  */
 export function interiorOffset(fixedScan: Volume, movingScan: Volume): Linear | null {
   const coarse = interiors(fixedScan, movingScan, testingMm)
-  if (!coarse || sharpness(...coarse, []) > -leastGain) return null
+  if (!coarse || sharpness(...coarse, []) > -minGain) return null
   const [fixed, moving] = interiors(fixedScan, movingScan, searchingMm) ?? coarse
   const transformAt = (at: readonly number[]): Linear =>
     about(

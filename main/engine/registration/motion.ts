@@ -27,7 +27,7 @@ const passes = [
   { blurMm: 6, samples: 2000, toleranceMm: 0.3 },
   { blurMm: 1.5, samples: 8000, toleranceMm: 0.02 },
 ]
-const mostIterations = 25
+const maxIterations = 25
 const bins = 16
 
 /** Points scattered over the head in the first frame. */
@@ -130,7 +130,7 @@ function fit(template: Template, frame: Volume, start: Linear, toleranceMm: numb
   const toIndices = inverse(fromIndices(frame.grid))
   const centreMm = gridCentreMm(frame.grid)
   let found = start
-  for (let iteration = 0; iteration < mostIterations; iteration++) {
+  for (let iteration = 0; iteration < maxIterations; iteration++) {
     const points = template.pointsMm.slice()
     movePoints(linearPart([found, toIndices]), points)
     const seen = sampleLinear(frame, points)

@@ -10,7 +10,7 @@ export function climb(
   firstStep: number,
   lastStep: number,
 ): Peak {
-  const mostSweeps = 12
+  const maxSweeps = 12
   let best: Peak = { at: start, value: objective(start) }
   const tryMove = (axis: number, by: number): boolean => {
     const at = best.at.with(axis, best.at[axis] + by)
@@ -19,7 +19,7 @@ export function climb(
     return best.at === at
   }
   for (let step = firstStep; step >= lastStep; step /= 2) {
-    for (let sweep = 0, moved = true; moved && sweep < mostSweeps; sweep++) {
+    for (let sweep = 0, moved = true; moved && sweep < maxSweeps; sweep++) {
       moved = false
       for (let axis = 0; axis < start.length; axis++) {
         if (tryMove(axis, step) || tryMove(axis, -step)) moved = true

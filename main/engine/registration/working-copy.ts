@@ -7,10 +7,10 @@ import { thresholdMask, typicalRange } from '../intensity/levels'
 
 /** The whole numbers of voxels that come nearest to a spacing. Thicker voxels are left as they are. */
 export function shrinkFactors({ size, spacingMm }: Grid, targetMm: number): Vec3 {
-  const fewestVoxels = 4
+  const minVoxels = 4
   return vec3((axis) => {
     const wanted = Math.round(targetMm / spacingMm[axis])
-    return Math.max(1, Math.min(wanted, Math.floor(size[axis] / fewestVoxels)))
+    return Math.max(1, Math.min(wanted, Math.floor(size[axis] / minVoxels)))
   })
 }
 

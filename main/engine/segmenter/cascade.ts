@@ -10,7 +10,7 @@ import { predict } from './network'
 import type { Ensemble, Region } from './segmenter'
 
 /** Bounds the memory that features take. */
-const mostPointsAtOnce = 350_000
+const maxPointsAtOnce = 350_000
 
 /**
  * The brain's voxels that pass a test. It takes every `stride`-th voxel along each axis, and skips
@@ -147,8 +147,8 @@ export function refine(
 ): Probabilities {
   const points = fineCandidates(level, rough)
   const maps = regions.map(() => new Float32Array(level.brain.length))
-  for (let first = 0; first < points.length; first += mostPointsAtOnce) {
-    const some = points.subarray(first, first + mostPointsAtOnce)
+  for (let first = 0; first < points.length; first += maxPointsAtOnce) {
+    const some = points.subarray(first, first + maxPointsAtOnce)
     const table = describeFine(level, regions, rough, some)
     predictRegions(ensemble, table, regions).forEach((own, r) => scatter(maps[r], some, own))
   }

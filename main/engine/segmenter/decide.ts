@@ -16,7 +16,7 @@ const partThreshold = 0.4
 const holeThreshold = 0.05
 
 /** A lesion needs this mean probability. Normal tissue that looks odd seldom reaches it. */
-const leastConfidence = 0.7
+const minConfidence = 0.7
 
 /**
  * Dice is highest at a threshold of half the Dice itself (Lipton et al., ECML 2014), so a doubtful
@@ -46,7 +46,7 @@ function detectLesions(grid: Grid, whole: Float32Array, leastMm3: number): Uint8
   const kept = sizes.map((size, n) => {
     const mm3 = size * voxelVolumeMm3(grid)
     if (n + 1 === main && mm3 >= 24 * leastMm3) return true
-    return mm3 >= leastMm3 && masses[n + 1] >= leastConfidence * size
+    return mm3 >= leastMm3 && masses[n + 1] >= minConfidence * size
   })
   for (let at = 0; at < labels.length; at++) {
     if (labels[at] && !kept[labels[at] - 1]) mask.voxels[at] = 0

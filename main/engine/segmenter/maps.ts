@@ -5,7 +5,7 @@ import { Workspace } from './kernel'
 const modes = { blur: 0, dilate: 1, erode: 2 } as const
 
 /** The most maps that are in use at one time. */
-const mostMaps = 11
+const maxMaps = 11
 
 let kept: Workspace | undefined
 
@@ -27,7 +27,7 @@ export class Maps {
    * filters do.
    */
   static use<Result>(size: Vec3, work: (maps: Maps) => Result): Result {
-    const byteCount = 4 * mostMaps * voxelCount({ size })
+    const byteCount = 4 * maxMaps * voxelCount({ size })
     // Pages that are never touched cost nothing, so there is room for any brain from the start.
     if (!kept || kept.byteCount < byteCount) kept = new Workspace(Math.max(byteCount, 2 ** 28))
     const space = kept

@@ -152,7 +152,9 @@ export function partsOf(protocol: Protocol): Part[] {
 function needsBrain({ normalise, discretise, images, families }: FeatureSettings): boolean {
   const rules = images.flatMap((image) => [
     image.discretise ?? discretise,
-    ...(image.families ?? families).map((own) => own.discretise as Discretisation | undefined),
+    ...(image.families ?? families).map(
+      (family) => family.discretise as Discretisation | undefined,
+    ),
   ])
   return (
     normalise?.over === 'brain' || images.some(({ zScore }) => zScore) || rules.some(spansBrain)

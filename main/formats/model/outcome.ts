@@ -56,7 +56,7 @@ function requireUnit(
 ): void {
   if (time === undefined || (unit === undefined && unitNamedIn(time))) return
   const scale = cutDays ?? median(fitted?.model.horizonsDays ?? [])
-  const ratio = median(days.filter((own, row) => own >= 0 && events[row])) / scale
+  const ratio = median(days.filter((day, row) => day >= 0 && events[row])) / scale
   if (sameValue(trained.time ?? '', time) && Math.max(ratio, 1 / ratio) < maxTimeRatio) return
   const training = trained.time
     ? ` Training read "${trained.time}" in ${trained.unit ?? unitNamedIn(trained.time) ?? 'days'}.`

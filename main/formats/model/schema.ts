@@ -84,7 +84,7 @@ export type ModelFile = z.infer<typeof shape>
 export type ModelRecipe = z.infer<typeof recipe>
 
 export function classNames({ outcome }: ModelFile): string[] {
-  if (outcome.kind === 'classes') return outcome.classes.map((own) => own.name)
+  if (outcome.kind === 'classes') return outcome.classes.map((outcomeClass) => outcomeClass.name)
   return outcome.cutDays === null ? [] : ['long', 'short']
 }
 

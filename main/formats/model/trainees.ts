@@ -46,7 +46,7 @@ const stepOf = (value: number, step: number): number => Math.floor(value / step 
 
 /** Null for a row with too few informative values to identify it. */
 function rowPrint(steps: readonly number[]): string | null {
-  const informative = steps.filter((own) => own !== 0 && Number.isFinite(own))
+  const informative = steps.filter((step) => step !== 0 && Number.isFinite(step))
   return informative.length < Math.max(minColumns, steps.length / 2) ? null : printOf(steps.join())
 }
 

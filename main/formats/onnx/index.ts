@@ -105,7 +105,7 @@ export function modelToOnnx(model: FinalModel, rowsVote: boolean): Uint8Array {
     const tables = byMember.flatMap((outputs) => outputs.get(name) ?? [])
     if (tables.length < members.length) continue
     const voters = rowsVote
-      ? tables.map((own) => addRowVote(graph, own, majority(rowVote)))
+      ? tables.map((table) => addRowVote(graph, table, majority(rowVote)))
       : tables
     graph.output(name, addMemberVote(graph, voters, majority(memberVote)), width)
   }

@@ -75,9 +75,9 @@ function treeScores(graph: Graph, x: Value, model: Forest): Value {
 
 /** `softenedColumns`. A covariate is left as it is by a unit of 1, no shift and no bend. */
 function softened(graph: Graph, x: Value, { softenings }: BlendModel): Value {
-  const units = graph.vector(softenings.map((own) => own?.[0] ?? 1))
-  const shifts = graph.vector(softenings.map((own) => own?.[1] ?? 0))
-  const bends = graph.vector(softenings.map((own) => (own ? 1 / SOFT_LIMIT ** 2 : 0)))
+  const units = graph.vector(softenings.map((softening) => softening?.[0] ?? 1))
+  const shifts = graph.vector(softenings.map((softening) => softening?.[1] ?? 0))
+  const bends = graph.vector(softenings.map((softening) => (softening ? 1 / SOFT_LIMIT ** 2 : 0)))
   const scores = graph.apply('Sub', [graph.apply('Div', [x, units]), shifts])
   const squares = graph.apply('Mul', [graph.apply('Mul', [scores, scores]), bends])
   return graph.apply('Div', [

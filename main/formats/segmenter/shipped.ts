@@ -12,7 +12,9 @@ export function shippedSegmenterPath(
   resourcesPath: string,
   available: readonly string[],
 ): string | null {
-  const sequences = shippedSequences.find((own) => own.every((name) => available.includes(name)))
+  const sequences = shippedSequences.find((sequenceSet) =>
+    sequenceSet.every((name) => available.includes(name)),
+  )
   return sequences
     ? join(resourcesPath, 'segmenters', `glioma-${sequences.join('-')}.gyrus-segmenter`)
     : null

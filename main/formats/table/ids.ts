@@ -2,7 +2,7 @@ import { InputError } from '../../contract/errors'
 import { groupBy } from '../../rules/group-by'
 import type { IdJoin } from '../../contract/table-import'
 import { idNames, namesPerson, namesSite } from '../../engine/cohort/column-names'
-import { fewestStems } from '../../engine/cohort/id-stems'
+import { minStems } from '../../engine/cohort/id-stems'
 import { isIdentifier } from './identifiers'
 import {
   findColumn,
@@ -51,7 +51,7 @@ function holdsCodes(column: TableColumn): boolean {
  */
 export function holdsCategories({ name, texts }: TableColumn): boolean {
   const count = new Set(texts).size
-  const areFew = count < (namesPerson(name) ? 3 : fewestStems)
+  const areFew = count < (namesPerson(name) ? 3 : minStems)
   return 2 * count <= texts.length && (areFew || namesSite(name))
 }
 
@@ -60,8 +60,10 @@ export function holdsCategories({ name, texts }: TableColumn): boolean {
  */
 export function idColumnsOf({ columns }: Table): TableColumn[][] {
   const usable = columns.filter(
-    (own) =>
-      !isBookkeeping(own) && !own.numbers?.some((value) => value % 1) && own.type !== 'empty',
+    (column) =>
+      !isBookkeeping(column) &&
+      !column.numbers?.some((value) => value % 1) &&
+      column.type !== 'empty',
   )
   const rankOf = (column: TableColumn): number => {
     const rank = idNames.findIndex((fits) => fits(column.name))

@@ -50,10 +50,10 @@ function powersOfTen(): BigInt64Array {
  */
 export function textMemory(byteCount: number): TextMemory {
   powers ??= powersOfTen()
-  const mostCells = Math.min(byteCount, limits.cells + limits.rows + 1) + 1
+  const maxCells = Math.min(byteCount, limits.cells + limits.rows + 1) + 1
   const tableBytes = 8 * WHOLE_POWERS + powers.byteLength + 16 * RUN_LENGTH
   const textBytes = 16 * Math.ceil((byteCount + SPILL) / 16)
-  const [kernel, buffer] = instantiate<Kernel>(code, textBytes + tableBytes + 4 * mostCells)
+  const [kernel, buffer] = instantiate<Kernel>(code, textBytes + tableBytes + 4 * maxCells)
   const after = ({ byteOffset, byteLength }: ArrayBufferView): number => byteOffset + byteLength
   const wholePowers = new BigUint64Array(buffer, textBytes, WHOLE_POWERS)
   wholePowers.forEach((_, exponent) => (wholePowers[exponent] = 10n ** BigInt(exponent)))
@@ -62,7 +62,7 @@ export function textMemory(byteCount: number): TextMemory {
   kernel.layOut(wholePowers.byteOffset, ownPowers.byteOffset, GREATEST_EXPONENT)
   const spans = new Int32Array(buffer, after(ownPowers), 2 * RUN_LENGTH)
   const numbers = new Float64Array(buffer, after(spans), RUN_LENGTH)
-  const ends = new Uint32Array(buffer, after(numbers), mostCells)
+  const ends = new Uint32Array(buffer, after(numbers), maxCells)
   return { kernel, bytes: Buffer.from(buffer, 0, byteCount), spans, numbers, ends }
 }
 

@@ -5,7 +5,7 @@ import type { Note } from '../../contract/messages'
 import type { StudyInput } from '../../contract/study'
 import type { SurvivalColumns } from '../../contract/tables'
 import type { TrainingTable } from '../../contract/training-table'
-import { classesFromSides, mostClasses } from '../../engine/cohort/classes'
+import { classesFromSides, maxClasses } from '../../engine/cohort/classes'
 import { categoriesOf, guessedIds, readSurvival, requireIds } from '../table'
 import { flattened, readJoined } from '../table/join'
 import { evidenceIn, peopleIn } from '../table/people'
@@ -43,9 +43,9 @@ function classOutcomeOf(
   const classes = classesFromSides(where, categoriesOf(column), settings)
   const chooseTarget = { action: 'Choose another column', setting: 'target' }
   if (classes.length < 2) throw new InputError(`${where} does not hold two classes.`, chooseTarget)
-  if (classes.length > mostClasses) {
+  if (classes.length > maxClasses) {
     throw new InputError(
-      `${where} has ${classes.length} different values, and there can be at most ${mostClasses} classes.`,
+      `${where} has ${classes.length} different values, and there can be at most ${maxClasses} classes.`,
       { action: 'Group them into two', setting: 'positive' },
       { action: 'Predict a time to an event', setting: 'time' },
     )

@@ -21,7 +21,7 @@ export class NamedColumns {
   /** From the first table that has it. */
   require(name: string): Located {
     const { tables } = this.joined
-    const table = tables.find((own) => findColumn(own, name)) ?? tables[tables.length - 1]
+    const table = tables.find((table) => findColumn(table, name)) ?? tables[tables.length - 1]
     const join = { action: 'Take it from another table', setting: 'joinPaths' }
     const column = requireColumn(table, name, ...(tables.length === 1 ? [join] : []))
     this.taken.add(column)

@@ -14,8 +14,8 @@ import { biasFinding } from './findings'
 import { isStrippedFile, readFirstFrame } from './inputs'
 import { readMask } from './masks'
 
-const leastTissueMl = 5
-const mostNegativeShare = 0.1
+const minTissueMl = 5
+const maxNegativeShare = 0.1
 
 /**
  * Counts the signs of the values in a mask. `fitted` is the mask without its negative and missing
@@ -48,12 +48,12 @@ export async function estimateBias(
   const { grid } = image
   const { fitted, positiveCount, negativeShare } = signsWithin(image, mask)
   const positiveMl = (positiveCount * voxelVolumeMm3(grid)) / 1000
-  if (Math.min(...grid.size) < 2 || positiveMl < leastTissueMl) {
+  if (Math.min(...grid.size) < 2 || positiveMl < minTissueMl) {
     throw new InputError(
-      `${name}: N4 needs at least two slices and ${leastTissueMl} ml of tissue with positive values. Check the image and its mask.`,
+      `${name}: N4 needs at least two slices and ${minTissueMl} ml of tissue with positive values. Check the image and its mask.`,
     )
   }
-  if (negativeShare > mostNegativeShare) {
+  if (negativeShare > maxNegativeShare) {
     throw new InputError(
       `${name} has negative values in its tissue, so it is not a magnitude image. Correct the bias before standardising.`,
     )
@@ -76,9 +76,9 @@ export async function estimateBias(
 export function fittingGrid(grid: Grid, targetMm: number): Grid {
   const factors = shrinkFactors(grid, targetMm)
   // A small scan would otherwise be left with only a handful of voxels in its tissue.
-  const fewestVoxels = 16
+  const minVoxels = 16
   const size = vec3((axis) =>
-    Math.max(Math.floor(grid.size[axis] / factors[axis]), Math.min(grid.size[axis], fewestVoxels)),
+    Math.max(Math.floor(grid.size[axis] / factors[axis]), Math.min(grid.size[axis], minVoxels)),
   )
   const spacingMm = vec3((axis) => {
     const stride = size[axis] > 1 ? (grid.size[axis] - 1) / (size[axis] - 1) : 1

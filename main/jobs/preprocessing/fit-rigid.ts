@@ -19,7 +19,7 @@ const levels = [
 ]
 
 /** Two images overlap too little where they share less than this part of the fixed one. */
-const leastOverlap = 0.02
+const minOverlap = 0.02
 
 /** Refines a rigid transform between two working copies with ITK. The result is the same on every run. */
 export async function fitRigid(
@@ -35,7 +35,7 @@ export async function fitRigid(
     )
     const near = { grid: moveGrid(grid, [inverse(found)]), voxels }
     const points = fitPoints(own, near.grid, pointCount, spacingMm / 2)
-    if (points.length / 4 < leastOverlap * pointCount) throw new InputError(notRegistered)
+    if (points.length / 4 < minOverlap * pointCount) throw new InputError(notRegistered)
     const step = await runRigidFit({ points, moving: near, centreMm, ...search }).catch(() => {
       // ITK gives up when a step takes nearly all the points out of the moving image.
       throw new InputError(notRegistered)

@@ -9,7 +9,7 @@ import { readSeries } from '../../formats/image'
 /** Enough for a usual exam. Larger scans get room for one of them and two masks on its grid. */
 const usualBytes = 128 * 2 ** 20
 const largestKeptBytes = 200 * 2 ** 20
-const mostKept = 24
+const maxKept = 24
 
 /** The most recently used is last. */
 const kept = new Map<string, { value: unknown; bytes: number }>()
@@ -22,7 +22,7 @@ function keep(key: string, entry: { value: unknown; bytes: number }): void {
   for (const oldest of kept.keys()) {
     const sizes = [...kept.values()].map(({ bytes }) => bytes)
     const room = Math.max(usualBytes, 2.1 * Math.max(...sizes))
-    if (kept.size <= mostKept && sum(sizes) <= room) return
+    if (kept.size <= maxKept && sum(sizes) <= room) return
     kept.delete(oldest)
   }
 }

@@ -36,7 +36,7 @@ export const findMidline: Job<PreparationSteps['preprocessing.findMidline']> = a
 const workingMm = 2
 
 /** A slab thinner than this shows too little of the head to be placed in it. */
-const leastSlabMm = 50
+const minSlabMm = 50
 
 /** An image that is not a whole head gets no fit, and can still be measured in other ways. */
 export const fitToAtlas: Job<PreparationSteps['preprocessing.fitToAtlas']> = async ({
@@ -47,7 +47,7 @@ export const fitToAtlas: Job<PreparationSteps['preprocessing.fitToAtlas']> = asy
   const image = await onPreparedGrid(paths.image, route)
   const head = workingCopy(image, workingMm)
   const [shortestMm, middleMm] = head ? extentsMm(head.grid) : [0, 0]
-  if (!head || middleMm < minHeadMm || shortestMm < leastSlabMm) return { toAtlas: null }
+  if (!head || middleMm < minHeadMm || shortestMm < minSlabMm) return { toAtlas: null }
 
   let model = await atlasVolume(resourcesPath, 'head')
   if (isStripped(image)) {

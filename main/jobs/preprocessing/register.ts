@@ -8,7 +8,7 @@ import { workingCopy, workingMm } from '../../engine/registration/working-copy'
 import type { Stage } from './elastix'
 
 /** Elastix's smoothing needs this many voxels along each axis. */
-const fewestVoxels = 4
+const minVoxels = 4
 
 const rigid: Stage = { kind: 'rigid', levelsMm: [4, 2], iterations: 300, samples: 3000 }
 const affine: Stage = { kind: 'affine', levelsMm: [4, 2], iterations: 500, samples: 4000 }
@@ -30,9 +30,9 @@ export function copyToRegister(image: Volume, name: string): Volume<Float32Array
 /** A working copy, unless it cannot be registered. */
 export function registrable(copy: Volume<Float32Array> | null, name: string): Volume<Float32Array> {
   if (!copy) throw new InputError(`${name} is blank, so it cannot be registered.`)
-  if (Math.min(...copy.grid.size) < fewestVoxels) {
+  if (Math.min(...copy.grid.size) < minVoxels) {
     throw new InputError(
-      `${name} has fewer than ${fewestVoxels} slices, which is too few to register. Give a whole volume, or turn registration off.`,
+      `${name} has fewer than ${minVoxels} slices, which is too few to register. Give a whole volume, or turn registration off.`,
     )
   }
   return copy

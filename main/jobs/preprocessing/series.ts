@@ -30,10 +30,10 @@ export const findMotion: Job<PreparationSteps['preprocessing.findMotion']> = asy
     )
   }
   const moves = estimateMotion(series)
-  const mostMm = Math.max(...moves.map((move) => reachMm(move, gridCentreMm(grid))))
+  const maxMm = Math.max(...moves.map((move) => reachMm(move, gridCentreMm(grid))))
   const transforms = moves.map((move) => [move])
   const still = !always && transforms.every((steps) => isNegligible(steps, grid))
-  return { transforms: still ? [] : transforms, findings: [motionFinding(mostMm)] }
+  return { transforms: still ? [] : transforms, findings: [motionFinding(maxMm)] }
 }
 
 /**

@@ -105,13 +105,17 @@ export const exportAll: Job<ReportJobs['reports.export']> = async (
   const report = await reportIn(folderPath, outOfDate)
   const { figures, tables } = exhibitsOf(report)
   const captions = Object.entries({ Figure: figures, Table: tables }).flatMap(([kind, exhibits]) =>
-    exhibits.map((own, n) => [
+    exhibits.map((exhibit, n) => [
       `${kind} ${n + 1}`,
-      own.title,
-      [report.outOfDate?.length && 'Out of date.', own.caption, 'footnote' in own && own.footnote]
+      exhibit.title,
+      [
+        report.outOfDate?.length && 'Out of date.',
+        exhibit.caption,
+        'footnote' in exhibit && exhibit.footnote,
+      ]
         .filter(Boolean)
         .join(' '),
-      stemOf(kind.toLowerCase(), n, own),
+      stemOf(kind.toLowerCase(), n, exhibit),
     ]),
   )
   const written: string[] = []

@@ -47,7 +47,7 @@ export async function frequencyRows({
   const plan = await readPlan(folderPath)
   const head = resample(await atlasVolume(resourcesPath, 'head'), frequencyGrid, 'linear')
   const groupings = await groupingsOf(plan, folderPath)
-  const regions = new Set(footprints.flatMap((own) => Object.keys(own ?? {})))
+  const regions = new Set(footprints.flatMap((footprint) => Object.keys(footprint ?? {})))
   const maps = [...regions].flatMap((region) => {
     const footprintOf = ({ readings }: PlannedCase): readonly number[] | undefined =>
       footprints[readings[0].exam]?.[region]

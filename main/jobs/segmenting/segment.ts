@@ -18,7 +18,11 @@ export const segmentExam: Job<SegmentingJobs['segmenting.segment']> = (request) 
   onExam(request.exam, async (exam) => {
     const { segmenter } = await readSegmenter(request.segmenterPath)
     const { mask, quality, lesionCount } = segment(segmenter, exam)
-    const labels = segmenter.labels.map((own) => ({ ...own, layer: 0, colour: colourOf(own) }))
+    const labels = segmenter.labels.map((label) => ({
+      ...label,
+      layer: 0,
+      colour: colourOf(label),
+    }))
     const segmentation = { grid: mask.grid, layers: [mask.voxels], labels }
     await writeSegmentation(request.outputPath, segmentation)
     return {

@@ -43,16 +43,16 @@ export function acquisitionColumns(
   return allSequences(recipe).flatMap((sequence) => {
     const read = readings.map((reading) => reading && exams[reading.exam])
     const sides = read.map((exam) => {
-      const scan = exam?.scans.find((own) => own.sequence === sequence)
+      const scan = exam?.scans.find((scan) => scan.sequence === sequence)
       return scan && voxelSides(scan.grid)
     })
     const scanners = read.map((exam) => exam?.scanners?.[sequence])
     return Object.entries({
       'pixel size (mm)': sides.map((own) => own?.pixelMm ?? null),
       'slice spacing (mm)': sides.map((own) => own?.sliceMm ?? null),
-      'field strength (T)': scanners.map((own) => own?.fieldStrengthTesla ?? null),
-      manufacturer: scanners.map((own) => own?.manufacturer ?? null),
-      'scanner model': scanners.map((own) => own?.model ?? null),
+      'field strength (T)': scanners.map((scanner) => scanner?.fieldStrengthTesla ?? null),
+      manufacturer: scanners.map((scanner) => scanner?.manufacturer ?? null),
+      'scanner model': scanners.map((scanner) => scanner?.model ?? null),
     })
       .filter(([, cells]) => cells.some((cell) => cell !== null))
       .map(([name, cells]) => ({ name: `${sequence} ${name}`, cells }))

@@ -39,7 +39,9 @@ function samplesOf(
       .map(({ name, value }) => ({
         ...item,
         name: `${item.name} ${name}`,
-        label: classes.findIndex((own) => sameText(own, name) || sameText(own, value)),
+        label: classes.findIndex(
+          (outcomeClass) => sameText(outcomeClass, name) || sameText(outcomeClass, value),
+        ),
       }))
   })
 }

@@ -82,7 +82,7 @@ export function measurementColumns(
       .map((column): NamedCells => [column.name, cellsOf(column)]),
     ...responses.flatMap(({ region, patients }) => {
       const bySample = new Map(
-        patients.flatMap(({ visits }) => visits.map((own) => [own.sample, own])),
+        patients.flatMap(({ visits }) => visits.map((visit) => [visit.sample, visit])),
       )
       return Object.entries(responseCells).map(([name, cellOf]): NamedCells => [
         `${region}_${name}`,

@@ -60,9 +60,11 @@ export function guardPlan(
     importedFeatures: kept(importedFeatures),
     featureCount: plan.featureCount - barred.size,
     cases: cases.map((item, n) => ({ ...item, patient: people[n], imported: kept(item.imported) })),
-    exclusions: exclusions.map((own) => {
-      const person = renamed.get(own.person ?? own.patient)
-      return person === undefined || person === own.patient ? own : { ...own, person }
+    exclusions: exclusions.map((exclusion) => {
+      const person = renamed.get(exclusion.person ?? exclusion.patient)
+      return person === undefined || person === exclusion.patient
+        ? exclusion
+        : { ...exclusion, person }
     }),
   }
 }

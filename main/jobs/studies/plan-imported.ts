@@ -95,7 +95,7 @@ export function withTableVariables(
 ): Cohort {
   const held = tables.map(({ name }) => name)
   for (const asked of study.featureTables.filter(
-    (own) => !held.some((name) => sameText(name, own)),
+    (table) => !held.some((name) => sameText(name, table)),
   ))
     problems.push(
       `The cohort has no feature table named ${asked}. It has: ${someOf(new Set(held))}.`,

@@ -2,7 +2,7 @@ import type { Clinical, Cohort, SurvivalRecord } from '../../contract/cohort'
 import { message, someOf } from '../../contract/messages'
 import type { StudyOutcome } from '../../contract/study'
 import { inOneSpelling, levelsOf } from '../../engine/cohort/categories'
-import { mostClasses, readClasses, withCounts } from '../../engine/cohort/classes'
+import { maxClasses, readClasses, withCounts } from '../../engine/cohort/classes'
 import { type Findings, sameText, variableNamed } from './findings'
 
 export interface OutcomeReader {
@@ -56,7 +56,7 @@ function classReader(
   const levels = levelsOf(values)
   const classes = named.length > 0 ? named : levels.map((name) => ({ name, values: [] }))
   const listValues = { action: "List each class's values", setting: 'outcome.classes' }
-  if (classes.length > mostClasses) {
+  if (classes.length > maxClasses) {
     const cause = `${variable} has ${classes.length} different values, too many for classes.`
     problems.push(message(cause, listValues))
     return null

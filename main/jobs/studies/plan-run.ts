@@ -287,7 +287,7 @@ export function planRun({
   const atMost = (): PlannedCase[] | null =>
     isOutcomeRead && !named && known.length > 0 ? known.map((own) => caseOf(own, [])) : null
   const tablesFound = study.featureTables.every((name) =>
-    tables.some((own) => sameText(own.name, name)),
+    tables.some((table) => sameText(table.name, name)),
   )
   const later = checkPlannedAnalysis(
     whole,

@@ -53,7 +53,10 @@ export function widenArms(
       added.some(([, others]) => matchesAny([pattern], others))
     return {
       ...arm,
-      features: [...arm.features.filter((own) => !replaced(own)), ...added.map(([name]) => name)],
+      features: [
+        ...arm.features.filter((feature) => !replaced(feature)),
+        ...added.map(([name]) => name),
+      ],
       except: [...arm.except, ...leftOut.map(([name]) => name)],
     }
   })

@@ -11,7 +11,7 @@ export interface Characteristic {
 }
 
 /** A variable with more levels than this would list patients instead of summarising them. */
-const mostLevels = 12
+const maxLevels = 12
 
 const share = (count: number, { length }: readonly unknown[]): string =>
   `${count} (${percent(count / (length || 1))})`
@@ -41,7 +41,7 @@ function variableRows(
       ...missing,
     ]
   }
-  if (levels.length > mostLevels)
+  if (levels.length > maxLevels)
     return [
       row(`${name}: distinct values`, (own) =>
         String(new Set(own.filter((value) => value !== null)).size),

@@ -8,8 +8,8 @@ import { pairedCorrelation } from '../figures/browser'
 
 /** The suffix of a per-direction feature name: anatomical letters, or an angle. */
 const directionEnding = /^(.*)_((?:[RLAPIS]\d*)+|a\d+)$/
-const mostFeatures = 120
-const mostFigures = 3
+const maxFeatures = 120
+const maxFigures = 3
 
 export function directionCorrelations(
   protocol: Protocol,
@@ -29,8 +29,8 @@ export function directionCorrelations(
   const alike = groupBy(features, (own) =>
     JSON.stringify([own[0].measurement, own.map(({ direction }) => direction)]),
   )
-  return [...alike.values()].slice(0, mostFigures).map((all) => {
-    const taken = all.filter((_, n) => n % Math.ceil(all.length / mostFeatures) === 0)
+  return [...alike.values()].slice(0, maxFigures).map((all) => {
+    const taken = all.filter((_, n) => n % Math.ceil(all.length / maxFeatures) === 0)
     const directions = all[0].map(({ direction }) => direction)
     const lower = directions.map((_, a) =>
       directions.slice(0, a + 1).map((_, b) => {

@@ -17,7 +17,7 @@ export function plannedFlow(
   // A patient may lose one exam and keep another, or be left out for several reasons.
   const left = [
     ...groupBy(
-      exclusions.filter((own) => !planned.has(personOf(own))),
+      exclusions.filter((exclusion) => !planned.has(personOf(exclusion))),
       personOf,
     ).values(),
   ]

@@ -21,14 +21,15 @@ function sourcesOf({ cases, exams }: RunPlan): Map<string, Omit<ExamplePatient, 
         if (!sampleLabels)
           return [[name, { patient: name, exam, label: null as number | null }] as const]
         return labels.map(
-          (own) => [`${name} ${own.name}`, { patient: name, exam, label: own.value }] as const,
+          (label) =>
+            [`${name} ${label.name}`, { patient: name, exam, label: label.value }] as const,
         )
       }),
     ),
   )
 }
 
-/** The exams of greatest concern. */
+/** Requests pictures of the exams with the worst quality findings. */
 export function qualityRequests(
   { exams, recipe }: RunPlan,
   { quality }: RunAccount,
@@ -61,7 +62,10 @@ export function qualityRequests(
     : []
 }
 
-/** Chooses whom the report's pictures show. `valuesOf` gives a feature by sample, NaN where it is missing. */
+/**
+ * Chooses the patients for the report's pictures. `valuesOf` returns a feature's value for each
+ * sample, or NaN if it is missing.
+ */
 export function pictureRequests(
   plan: RunPlan,
   account: RunAccount,
@@ -155,7 +159,7 @@ export function pictureRequests(
     requests.push({
       kind: 'gallery',
       heading: `Predicted ${name} (${count} of ${own.length}), ${sequence}`,
-      examples: examples.map((one) => ({ ...one, sequence })),
+      examples: examples.map((example) => ({ ...example, sequence })),
     })
   })
 

@@ -9,8 +9,8 @@ import { responseColours } from '../figures/facts/plates'
 import { significant } from '../figures/text'
 
 /** About the size at which a tile is printed. */
-const mostPixels = 320
-const leastCloseUpMm = 70
+const maxPixels = 320
+const minCloseUpMm = 70
 
 export interface PatientPicture {
   readonly patient: string
@@ -50,7 +50,7 @@ function frameOf({ picture: { image, regions }, closeUp }: PatientPicture): Box 
   const region = closeUp && boundingBox(regions[0].mask)
   if (!region) return growBox(boundingBox(image) ?? wholeBox(grid), [4, 4, 0], grid)
   const lengthsMm = [0, 1].map((axis) => region.size[axis] * grid.spacingMm[axis])
-  const sideMm = Math.max(leastCloseUpMm, 1.25 * Math.max(...lengthsMm))
+  const sideMm = Math.max(minCloseUpMm, 1.25 * Math.max(...lengthsMm))
   const [x, y] = lengthsMm.map((mm, axis) => Math.round((sideMm - mm) / 2 / grid.spacingMm[axis]))
   return growBox(region, [x, y, 0], grid)
 }
@@ -71,7 +71,7 @@ function tileOf(
   const response = picture.response && crop(picture.response, box).voxels
   const masks = picture.regions.map(({ mask }) => crop(mask, box))
   const [low, high] = usualWindow(usualRange(picture.image.voxels))
-  const stride = Math.ceil(Math.max(...box.size) / mostPixels)
+  const stride = Math.ceil(Math.max(...box.size) / maxPixels)
   const [width, height] = box.size.map((length) => Math.ceil(length / stride))
   const channels = scale && response ? 3 : 1
   const data = new Uint8ClampedArray(channels * width * height)

@@ -32,9 +32,9 @@ const section = 'features'
  * Higher than the report's limit, because in the window a user can click a mark to open its
  * patient.
  */
-const mostMarks = 2000
+const maxMarks = 2000
 const width = 480
-const mostCorrelated = 40
+const maxCorrelated = 40
 /**
  * The cost of the eigenvalue problem grows with the cube of this, and the user waits for it in the
  * window.
@@ -47,14 +47,14 @@ export function distributionFigure(
 ): Figure {
   const data = samples.map((sample, n) => ({ ...sample, value: values[n] }))
   const missing = values.filter(Number.isNaN).length
-  const caption = `Boxes are medians and quartiles.${missing > 0 ? ` Missing for ${counted(missing, 'sample')}.` : ''}${thinningNote(samples.length, mostMarks)}`
+  const caption = `Boxes are medians and quartiles.${missing > 0 ? ` Missing for ${counted(missing, 'sample')}.` : ''}${thinningNote(samples.length, maxMarks)}`
   const y = { label: name, domain: extent([...values]) }
   return figure(
     { id: 'distribution', title: `Distribution of ${name}`, caption, section },
     (canvas) =>
       stack(
         canvas,
-        stripChart(canvas, { y, groups, width, title: 'Outcome' }, data, mostMarks),
+        stripChart(canvas, { y, groups, width, title: 'Outcome' }, data, maxMarks),
         ...stripKey(canvas, groups, width, width),
       ),
   )
@@ -69,7 +69,7 @@ function scatter(
   const data = samples.map((sample, n) => ({ ...sample, x: x.values[n], y: y.values[n] }))
   return stack(
     canvas,
-    scatterChart(canvas, [x.name, y.name], data, width, mostMarks),
+    scatterChart(canvas, [x.name, y.name], data, width, maxMarks),
     groupLegend(canvas, groups, width),
   )
 }
@@ -87,7 +87,7 @@ export function scatterFigure(browsed: Browsed, x: BrowsedFeature, y: BrowsedFea
   const r = pairedCorrelation(x.values, y.values)
   const caption = Number.isNaN(r)
     ? 'One is constant or missing, so they have no correlation.'
-    : `Pearson's r is ${fixed(r)}.${thinningNote(browsed.samples.length, mostMarks)}`
+    : `Pearson's r is ${fixed(r)}.${thinningNote(browsed.samples.length, maxMarks)}`
   return figure(
     { id: 'scatter', title: `${y.name} against ${x.name}`, caption, section },
     (canvas) => scatter(canvas, browsed, x, y),
@@ -128,7 +128,7 @@ export function correlationChart(
 }
 
 export function correlationFigure(all: readonly BrowsedFeature[]): Figure {
-  const features = all.slice(0, mostCorrelated)
+  const features = all.slice(0, maxCorrelated)
   const first =
     all.length > features.length ? ` The first ${features.length} of ${all.length} features.` : ''
   return figure(
@@ -176,7 +176,7 @@ export function componentsFigure(browsed: Browsed, all: readonly BrowsedFeature[
   const every = count > largestSide ? Math.ceil(all.length / largestSide) : 1
   const features = all.filter((_, n) => n % every === 0)
   const taken = every > 1 ? `, one in ${every} of the ${all.length}` : ''
-  const caption = `Of ${counted(features.length, 'standardised feature')}${taken}, with missing values set to the mean. The outcome plays no part.${thinningNote(count, mostMarks)}`
+  const caption = `Of ${counted(features.length, 'standardised feature')}${taken}, with missing values set to the mean. The outcome plays no part.${thinningNote(count, maxMarks)}`
   return figure({ id: 'components', title: 'Principal components', caption, section }, (canvas) => {
     const [x, y] = leadingComponents(features, count)
     return scatter(canvas, browsed, x, y)

@@ -58,7 +58,7 @@ export const notJudged =
   'These categories apply the measurement thresholds of RANO 2.0 to the masks. Steroids, clinical state and confirmation scans are not judged.'
 
 /** Greater changes are drawn at this height, so that they do not flatten the rest. */
-const mostPercent = 200
+const maxPercent = 200
 
 interface Change {
   readonly sample: string
@@ -72,7 +72,7 @@ function changesOf({ patient, visits }: PatientResponse, yardstick: Criterion): 
   return visits.flatMap(({ sample, [yardstick]: { fromBaselinePercent, category } }, visit) =>
     fromBaselinePercent === null
       ? []
-      : { sample, patient, visit, percent: Math.min(mostPercent, fromBaselinePercent), category },
+      : { sample, patient, visit, percent: Math.min(maxPercent, fromBaselinePercent), category },
   )
 }
 
@@ -157,7 +157,7 @@ function bothYardsticks(canvas: Canvas, patients: readonly PatientResponse[], ch
       patients.map((own) => changesOf(own, yardstick)),
     ),
   }))
-  const shown = charts.flatMap((own) => own.shown)
+  const shown = charts.flatMap((chart) => chart.shown)
   const y = {
     label: 'Change from baseline (%)',
     domain: extent([-100, 50, ...shown.map(({ percent }) => percent)]),
@@ -183,7 +183,7 @@ function bothYardsticks(canvas: Canvas, patients: readonly PatientResponse[], ch
 function responseFigures({ region, patients }: RegionResponse, n: number): Figure[] {
   const measurable = patients.filter(({ visits }) => visits[0].volume.size > 0)
   if (measurable.length === 0) return []
-  const common = `Of ${counted(measurable.length, 'patient')} with a measurable lesion at the baseline. Dashed lines are the thresholds of partial response and of progression; progression is judged from the nadir, or by a new lesion. Changes over ${mostPercent}% are drawn at ${mostPercent}%.`
+  const common = `Of ${counted(measurable.length, 'patient')} with a measurable lesion at the baseline. Dashed lines are the thresholds of partial response and of progression; progression is judged from the nadir, or by a new lesion. Changes over ${maxPercent}% are drawn at ${maxPercent}%.`
   return [
     figure(
       {

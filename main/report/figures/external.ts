@@ -66,8 +66,12 @@ export function cohortTables({
       rows: [
         ['Patients', model.patients, patients],
         ...(samples > patients ? [['Samples', null, samples]] : []),
-        ...classes.map((own, n) =>
-          counts(`With the class ${own.name}`, model.classPatients.at(n) ?? null, own.patients),
+        ...classes.map((outcomeClass, n) =>
+          counts(
+            `With the class ${outcomeClass.name}`,
+            model.classPatients.at(n) ?? null,
+            outcomeClass.patients,
+          ),
         ),
         ...(events === null ? [] : [counts('With an event', model.events, events)]),
         ...characteristics.map(characteristicRow),
@@ -145,7 +149,7 @@ function comparisonTables(validation: ExternalValidation): Table[] {
   const informed = reference && reference.variables.length > 0
   const groups = groupCells(
     'Subgroup',
-    subgroups.map((own) => ({ ...own, name: `${own.variable} = ${own.name}` })),
+    subgroups.map((subgroup) => ({ ...subgroup, name: `${subgroup.variable} = ${subgroup.name}` })),
     outcome,
   )
   return [
@@ -162,7 +166,12 @@ function comparisonTables(validation: ExternalValidation): Table[] {
       ],
       rows: [
         ['model', headline, null, null],
-        ...baselines.map((own) => [own.name, own, own.gain.difference, own.gain.p]),
+        ...baselines.map((baseline) => [
+          baseline.name,
+          baseline,
+          baseline.gain.difference,
+          baseline.gain.p,
+        ]),
         ...(informed && sites
           ? [
               [
@@ -204,7 +213,7 @@ export function comparisonExhibits(validation: ExternalValidation): {
     all: { patients: cohort.patients, headline, forecasts },
     groups: [
       ...namedWithin('site', sites?.each ?? []),
-      ...subgroups.flatMap((own) => namedWithin(own.variable, [own])),
+      ...subgroups.flatMap((subgroup) => namedWithin(subgroup.variable, [subgroup])),
     ],
     threshold: model.threshold,
     source: unchangedModel,

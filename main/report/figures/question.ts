@@ -6,7 +6,7 @@ import { namesInWords } from '../../engine/validation/inference/verdict'
 import { listed } from './text'
 
 /** With more classes than this, the question does not list them. */
-const mostClasses = 4
+const maxClasses = 4
 
 /** An endpoint as it is said in a sentence: "overall" is "overall survival". */
 export function endpointName(endpoint: string | null): string {
@@ -30,7 +30,7 @@ function taskOf({ cohort, survivalCut }: Results, { target, run }: ReportFacts):
   if (kind === 'survival') return `predict ${endpointName(target)}`
   if (survivalCut)
     return `predict ${endpointName(target)} at ${Math.round(survivalCut.cutDays)} days`
-  const named = classes.length <= mostClasses
+  const named = classes.length <= maxClasses
   if (run?.outcome?.use === 'labels')
     return `distinguish ${named ? listed(classes) : 'the regions of a tumour'}`
   const choices = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(classes)

@@ -31,7 +31,7 @@ interface Summary {
 }
 
 /** ROC panels for more classes would need a second row. */
-const mostRocPanels = 3
+const maxRocPanels = 3
 
 const titled = (canvas: Canvas, title: string, panel: Panel): Panel =>
   stack(canvas, heading(canvas, title, panel.width), panel)
@@ -39,7 +39,7 @@ const titled = (canvas: Canvas, title: string, panel: Panel): Panel =>
 function classDetail(procedures: readonly Scored[], scores: Scores): Detail | undefined {
   if (scores.kind !== 'classes') return undefined
   const classes = shownClasses(scores)
-  if (classes.length > mostRocPanels) {
+  if (classes.length > maxRocPanels) {
     return {
       caption: '(B) Counts of observed against predicted classes.',
       draw: (canvas) =>

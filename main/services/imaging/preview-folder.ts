@@ -130,10 +130,12 @@ export async function previewFolder(
       exam: exam.name ?? examName(position),
       cells: sequences.map((sequence): PreviewCell => {
         const cell = cells.find((candidate) => candidate.sequence === sequence)
-        const images = cell?.candidates.map((one) => shown(one, cell.taken.includes(one))) ?? []
+        const images =
+          cell?.candidates.map((candidate) => shown(candidate, cell.taken.includes(candidate))) ??
+          []
         return { sequence, state: cell?.state ?? 'gap', images }
       }),
-      others: others.map((one) => shown(one, false)),
+      others: others.map((other) => shown(other, false)),
     })),
   )
   return {

@@ -127,7 +127,9 @@ export async function importTable(
         `${settings.path} names no images. A manifest has a "patient" column, a column of paths for each sequence, and "mask".`,
       )
     }
-    const questions = settings.endpoints ? preview.endpoints.flatMap((own) => own.questions) : []
+    const questions = settings.endpoints
+      ? preview.endpoints.flatMap((endpoint) => endpoint.questions)
+      : []
     if (questions.length > 0) throw new InputError(about(settings.path, joinMessages(questions)))
     if (plan.rows.length === 0) refuseUnmatched(settings, preview)
     preview.notes.forEach(context.note)

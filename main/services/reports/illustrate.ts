@@ -34,7 +34,7 @@ async function picturesOf(
   const files = request.examples.flatMap(({ exam }) =>
     prepared[exam] ? examFiles(exams[exam], prepared[exam], workspace.volumePath) : [],
   )
-  const shown = files.map((own) => [own.exam, own.prepared])
+  const shown = files.map((file) => [file.exam, file.prepared])
   const key = contentKey('pictures/1', { version, recipe, request, shown })
   const kept = await findDerived<Pictures>(workspace, key)
   if (kept) return kept
@@ -62,7 +62,7 @@ export async function illustrate(
     }),
   )
   const { footprints } = images
-  if (footprints.some((own) => Object.keys(own ?? {}).length > 0)) {
+  if (footprints.some((footprint) => Object.keys(footprint ?? {}).length > 0)) {
     const { resourcesPath } = context.session
     const rows = await context.run('reports.frequency', { folderPath, footprints, resourcesPath })
     drawn.unshift({ kind: 'frequency', rows, curves: [] })

@@ -69,8 +69,11 @@ export function fileFinder(
   }
   return async (available) => {
     const found =
-      file ?? (await shippedFor(shippedSequences.filter((own) => available.includes(own))))
-    const absent = (found?.sequences ?? shippedSequences).filter((own) => !available.includes(own))
+      file ??
+      (await shippedFor(shippedSequences.filter((sequenceSet) => available.includes(sequenceSet))))
+    const absent = (found?.sequences ?? shippedSequences).filter(
+      (sequence) => !available.includes(sequence),
+    )
     if (found && absent.length === 0) return found
     throw new InputError(
       `The segmenter ${id} needs ${absent.join(found ? ' and ' : ' or ')}, and the exam has ${available.join(', ') || 'no scans'}.`,

@@ -120,7 +120,7 @@ export async function onPlacedExam<Value>(
     brain: exam.brain
       ? { path: storage.volumePath(exam.brain.key), isStored: exam.id !== undefined }
       : undefined,
-    preparation: brainLiesElsewhere || scans.some((own) => own.adjustment) ? 'needed' : 'unknown',
+    preparation: brainLiesElsewhere || scans.some((scan) => scan.adjustment) ? 'needed' : 'unknown',
   })
   if (!first.unprepared) return { value: first.value, preparation: [], warnings: first.notes }
 

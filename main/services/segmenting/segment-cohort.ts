@@ -79,7 +79,9 @@ function saveVersion(
   const summary = { grid, labels, segmenter: reader, predictedDice, sequenceNames }
   return workspace.transaction(async (db) => {
     const versions = await segmentationVersions(db, examId)
-    const latest = versions.findLast((own) => own.kind === 'tumour' && own.reader === reader)
+    const latest = versions.findLast(
+      (version) => version.kind === 'tumour' && version.reader === reader,
+    )
     // A person may have accepted or edited the mask while the segmenter was running.
     if (latest && (latest.key === key || maskStatus(latest) !== 'automatic')) return
     await addSegmentation(

@@ -39,7 +39,7 @@ export function readingFinder(
 ): (exam: UnreadExam, reference?: string | null) => Promise<Reading> {
   const fileFor = fileFinder(context, chosen)
   return async (exam, reference) => {
-    const still = exam.scans.filter(({ frames = 1 }) => frames === 1).map((own) => own.sequence)
+    const still = exam.scans.filter(({ frames = 1 }) => frames === 1).map((scan) => scan.sequence)
     const renamed = names
       .filter(({ cohort }) => still.includes(cohort))
       .map(({ study, cohort }) => ({ sequence: study, source: cohort }))
@@ -48,7 +48,9 @@ export function readingFinder(
     )
     const scans = [...renamed, ...untouched.map((sequence) => ({ sequence, source: sequence }))]
     const file = await fileFor(scans.map(({ sequence }) => sequence))
-    const read = file.sequences.flatMap((name) => scans.find((own) => own.sequence === name) ?? [])
+    const read = file.sequences.flatMap(
+      (name) => scans.find((scan) => scan.sequence === name) ?? [],
+    )
     const first =
       scans.find(({ source }) => source === reference) ??
       scans.find(({ sequence }) => sequence === usualReference) ??
@@ -104,7 +106,7 @@ export function summariseSegmentedExams(
   const sentencesOf = ({ reading: { file }, mask }: FinishedExam): string[] => {
     const absent = chosen.file
       ? []
-      : shippedSequences.filter((own) => !file.sequences.includes(own))
+      : shippedSequences.filter((sequenceSet) => !file.sequences.includes(sequenceSet))
     const alone = `There is no ${absent.join()} scan, so ${file.sequences.join()} alone was used, which is less accurate.`
     return [
       ...(absent.length > 0 ? [alone] : []),

@@ -42,7 +42,7 @@ function usableCases(
     return absent ? `no ${absent} scan` : null
   }
   noteLeftOut(context, cases.map(lackOf))
-  const usable = cases.filter((own) => lackOf(own) === null)
+  const usable = cases.filter((studyCase) => lackOf(studyCase) === null)
   if (usable.length === 0) {
     const present = [...new Set(cases.flatMap(stillScans))].join(', ')
     throw new InputError(`No exam has all of ${sequences.join(', ')}. The scans are: ${present}.`, {

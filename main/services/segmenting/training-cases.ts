@@ -56,7 +56,7 @@ export async function casesOfCohort(
           patient,
           exam,
           mask,
-          reason: reasons.find((own) => typeof own === 'string') ?? null,
+          reason: reasons.find((reason) => typeof reason === 'string') ?? null,
         }
       }),
   )

@@ -21,8 +21,8 @@ export async function withLearnedHabitats(
   if (files.length === 0) return recipe
   let done = 0
   const samples = await Promise.all(
-    files.map(async (own) => {
-      const sample = await context.run('studies.sampleHabitats', { ...own, recipe })
+    files.map(async (file) => {
+      const sample = await context.run('studies.sampleHabitats', { ...file, recipe })
       context.progress('Learning habitats', ++done, files.length)
       return sample
     }),

@@ -120,8 +120,9 @@ export const saveVersion: Handler<'viewing.saveVersion'> = async (context, edit)
   const versions = await segmentationVersions(workspace.db, edit.examId)
   // "ab" typed for "AB" is the same reader, and not a second one.
   const reader =
-    versions.find((own) => own.reader.toLowerCase() === typed.toLowerCase())?.reader ?? typed
-  const latest = versions.findLast((own) => own.kind === kind && own.reader === reader)
+    versions.find((version) => version.reader.toLowerCase() === typed.toLowerCase())?.reader ??
+    typed
+  const latest = versions.findLast((version) => version.kind === kind && version.reader === reader)
   const next = { kind, reader, sequence, key, summary }
   const version =
     latest && (await isSameMask(context, latest, next))

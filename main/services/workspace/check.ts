@@ -95,7 +95,7 @@ export async function checkWorkspace(
     .execute()) {
     // A run with no outcome has no headline and no results.json, only the report's facts.
     const files = ['plan', 'account', headline === null ? 'facts' : 'results'] as const
-    const reading = Promise.all(files.map((own) => readRunFile(workspace, id, own)))
+    const reading = Promise.all(files.map((file) => readRunFile(workspace, id, file)))
     if (await isUnreadable(reading))
       problems.push({
         subjects: [],

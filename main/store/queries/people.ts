@@ -40,7 +40,7 @@ async function personVariables(
     .where('cohortId', '=', cohortId)
     .execute()
   const groupingColumns: GroupingColumn[] = []
-  for (const { id, name, type } of variables.filter((own) => namesPerson(own.name))) {
+  for (const { id, name, type } of variables.filter((variable) => namesPerson(variable.name))) {
     const rows = await db
       .selectFrom('variableValues')
       .select(['patientId', 'value'])

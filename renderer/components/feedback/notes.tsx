@@ -4,7 +4,7 @@ import type { Tone } from '../data/badge'
 import { MessageText } from './message-text'
 import { Notice } from './notice'
 
-const mostShown = 30
+const maxShown = 30
 
 /** A service's sentences in one notice. Shows nothing for none. */
 export function Notes({
@@ -19,12 +19,12 @@ export function Notes({
   return (
     <Notice tone={tone}>
       <ul className="stack tight">
-        {distinct.slice(0, mostShown).map(([cause, note]) => (
+        {distinct.slice(0, maxShown).map(([cause, note]) => (
           <li key={cause}>
             <MessageText note={note} />
           </li>
         ))}
-        {distinct.length > mostShown && <li>And {distinct.length - mostShown} more.</li>}
+        {distinct.length > maxShown && <li>And {distinct.length - maxShown} more.</li>}
       </ul>
     </Notice>
   )

@@ -10,14 +10,14 @@ interface Toast {
   readonly error?: Error
 }
 
-const mostShown = 3
+const maxShown = 3
 const messageMs = 4000
 
 const useToasts = create<readonly Toast[]>(() => [])
 
 function show(toast: Toast): void {
   const others = useToasts.getState().filter(({ message }) => message !== toast.message)
-  useToasts.setState([...others, toast].slice(-mostShown), true)
+  useToasts.setState([...others, toast].slice(-maxShown), true)
 }
 
 function dismiss(toast: Toast): void {

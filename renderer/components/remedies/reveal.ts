@@ -1,7 +1,7 @@
 const focusable = ':is(input, select, textarea, button):not([disabled], [tabindex="-1"])'
 
 /** Frames to wait for a control on a screen that is still being drawn. */
-const mostFrames = 60
+const maxFrames = 60
 
 /** The length of the longest prefix of `path` in an element's `data-setting`. 0 if it is hidden. */
 function matchOf(element: HTMLElement, path: string): number {
@@ -32,7 +32,7 @@ export function ancestorsOf({ parentElement }: Element): Element[] {
 
 /** Opens the tabs and groups that hide a setting's control, scrolls to it and gives it the focus. */
 export async function reveal(path: string, places: readonly Element[]): Promise<void> {
-  for (let frame = 0; frame < mostFrames; frame++) {
+  for (let frame = 0; frame < maxFrames; frame++) {
     await new Promise(requestAnimationFrame)
     const control = findControl(places, path)
     if (!control) continue

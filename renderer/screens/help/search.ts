@@ -7,7 +7,7 @@ export interface SearchResult {
   readonly snippet: string
 }
 
-const mostResults = 30
+const maxResults = 30
 const snippetLength = 130
 
 const commonWords = new Set(
@@ -84,11 +84,11 @@ export function searchOver(pages: readonly Page[]): (query: string) => SearchRes
         score: importance(page, section) * scores.reduce((sum, score) => sum + score, 0),
       }
     })
-    const mostWords = Math.max(1, ...scored.map(({ words }) => words))
+    const maxWords = Math.max(1, ...scored.map(({ words }) => words))
     return scored
-      .filter(({ words }) => words === mostWords)
+      .filter(({ words }) => words === maxWords)
       .sort((a, b) => b.score - a.score)
-      .slice(0, mostResults)
+      .slice(0, maxResults)
       .map(({ page, section, text }) => ({ page, section, snippet: snippetOf(text, patterns) }))
   }
 }

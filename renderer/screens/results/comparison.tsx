@@ -23,7 +23,7 @@ const scored = (run: RunDetails): Parameters<typeof scoreFigures>[0] => ({
 const outcomesOf = ({ results: { cohort } }: RunDetails): string =>
   JSON.stringify([cohort.classes, cohort.samples])
 
-const mostNamed = 12
+const maxNamed = 12
 
 function rowsOf(data: DataChange, run: RunSummary, other: RunSummary): (string | number)[][] {
   return [
@@ -33,8 +33,8 @@ function rowsOf(data: DataChange, run: RunSummary, other: RunSummary): (string |
   ]
     .filter(({ patients }) => patients.length > 0)
     .map(({ what, patients }) => {
-      const more = patients.length > mostNamed ? ', and more' : ''
-      return [what, patients.length, patients.slice(0, mostNamed).join(', ') + more]
+      const more = patients.length > maxNamed ? ', and more' : ''
+      return [what, patients.length, patients.slice(0, maxNamed).join(', ') + more]
     })
 }
 
@@ -151,7 +151,7 @@ export function Comparison({
       <Select
         label="Compare with"
         width={300}
-        options={others.map((one) => ({ id: one.id, label: nameOf(one) }))}
+        options={others.map((other) => ({ id: other.id, label: nameOf(other) }))}
         value={other.id}
         onChange={setChosen}
       />

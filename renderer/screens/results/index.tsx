@@ -76,7 +76,7 @@ export function ResultsScreen(): ReactNode {
   )
   // A run appears in the list a little after its task starts, so refetch then.
   const { refetch } = list
-  const begun = tasks.map((own) => own.runId).join()
+  const begun = tasks.map((task) => task.runId).join()
   useEffect(() => void refetch(), [begun, refetch])
   const runs = list.data?.toSorted((a, b) => b.id - a.id) ?? []
   const run = runs.find(({ id }) => id === runId) ?? runs.at(0)
@@ -84,8 +84,8 @@ export function ResultsScreen(): ReactNode {
   const details = useCall('runs.get', finished)
   // Fetch these now, in parallel. The run's view would otherwise ask only after the details arrive.
   const facts = useCall('reports.facts', finished)
-  const unlisted = tasks.findLast((own) => !runs.some(({ id }) => id === own.runId))
-  const task = (runId === null && unlisted) || tasks.find((own) => own.runId === run?.id)
+  const unlisted = tasks.findLast((task) => !runs.some(({ id }) => id === task.runId))
+  const task = (runId === null && unlisted) || tasks.find((task) => task.runId === run?.id)
   const isRunning = run?.state === 'running' || task !== undefined
   // A new run opens on its headline.
   if (isRunning && tab !== 'summary') setTab('summary')

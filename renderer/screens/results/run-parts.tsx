@@ -21,7 +21,7 @@ import { useStaleness } from './run-list'
 
 // Parts shared by the views of runs with and without an outcome.
 
-const mostNamed = 3
+const maxNamed = 3
 
 export function OutOfDate({ run }: { run: FinishedRun }): ReactNode {
   const stale = useStaleness(run)
@@ -35,7 +35,7 @@ export function OutOfDate({ run }: { run: FinishedRun }): ReactNode {
     .filter((how) => stale[how].length > 0)
     .map(
       (how) =>
-        `${stale[how].length > mostNamed ? counted(stale[how].length, 'patient') : stale[how].join(', ')} ${how}`,
+        `${stale[how].length > maxNamed ? counted(stale[how].length, 'patient') : stale[how].join(', ')} ${how}`,
     )
   const reasons = [
     ...(stale.olderMethod

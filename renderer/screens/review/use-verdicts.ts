@@ -39,7 +39,7 @@ async function store(cohort: number, { row, verdict, note, confirmed }: Judgemen
     return { ...own, verdict, changed: false, maskStatus: isUnedited ? status : own.maskStatus }
   }
   updateCachedAnswers('viewing.review', (rows) =>
-    rows.map((own) => (own.examId === examId ? change(own) : own)),
+    rows.map((row) => (row.examId === examId ? change(row) : row)),
   )
 }
 

@@ -6,12 +6,12 @@ const isSame = (a: unknown, b: unknown): boolean =>
   String(a).toLowerCase() === String(b).toLowerCase()
 
 export function levelsIn({ analysis }: Study, variable: string): Levels | undefined {
-  return analysis.levels.find((own) => isSame(own.variable, variable))
+  return analysis.levels.find((level) => isSame(level.variable, variable))
 }
 
 /** The study with one variable's levels replaced, or with `undefined`, removed. */
 export function withLevels(study: Study, variable: string, levels: Levels | undefined): Study {
-  const others = study.analysis.levels.filter((own) => !isSame(own.variable, variable))
+  const others = study.analysis.levels.filter((level) => !isSame(level.variable, variable))
   return {
     ...study,
     analysis: { ...study.analysis, levels: levels ? [...others, levels] : others },

@@ -8,8 +8,8 @@ import { levelOf, type Levels, levelsIn, moved, withLevels } from './level-edits
 import type { SectionProps } from './section'
 
 /** A variable of numbers with more values than this is a measurement, and is not offered as categories. */
-const mostCodes = 12
-const mostRows = 50
+const maxCodes = 12
+const maxRows = 50
 
 interface TableProps {
   readonly levels: Levels
@@ -36,7 +36,7 @@ function LevelTable({ levels, counts, onChange }: TableProps): ReactNode {
           </tr>
         </thead>
         <tbody>
-          {counts.slice(0, mostRows).map(([value, patients]) => {
+          {counts.slice(0, maxRows).map(([value, patients]) => {
             const level = levelOf(levels, value)
             const move = (to: string | null): void => onChange(moved(levels, values, value, to))
             return (
@@ -95,7 +95,7 @@ export function VariableLevels({
   const isCategory = listing.variables.some(
     ({ name, type }) => name === variable && type === 'category',
   )
-  const areCodes = counts.length <= mostCodes && counts.some(([, patients]) => patients > 1)
+  const areCodes = counts.length <= maxCodes && counts.some(([, patients]) => patients > 1)
   if (!chosen && !isCategory && !areCodes) return null
   const untouched: Levels = { variable, merge: [], missing: [] }
   const levels = chosen ?? (isCategory ? untouched : undefined)

@@ -14,14 +14,14 @@ import type { SectionProps } from './section'
 import { Settings, settingSchemas } from './settings'
 import { TwoClasses } from './two-classes'
 
-const mostClasses = 20
+const maxClasses = 20
 const noOutcome = 'nothing'
 
 function outcomesOf(listing: CohortListing): (Option<string> & { outcome?: StudyOutcome })[] {
   const classes = listing.variables.flatMap(({ name }) => {
     const values = valuesOf(listing, name)
     const help = values.map(([value, count]) => `${value} (${count})`).join(', ')
-    const isUsable = values.length >= 2 && values.length <= mostClasses && values[0][1] > 1
+    const isUsable = values.length >= 2 && values.length <= maxClasses && values[0][1] > 1
     return isUsable
       ? {
           id: `classes ${name.toLowerCase()}`,
@@ -113,7 +113,7 @@ export function OutcomeSection({ study, listing, onChange }: SectionProps): Reac
           summary={outcome.classes?.map(({ name }) => name).join(', ') || 'each value is a class'}
         >
           <TwoClasses
-            counts={valuesOf(listing, outcome.variable).slice(0, mostClasses)}
+            counts={valuesOf(listing, outcome.variable).slice(0, maxClasses)}
             classes={outcome.classes}
             onChange={(classes) => setOutcome({ ...outcome, classes })}
           />
@@ -124,7 +124,7 @@ export function OutcomeSection({ study, listing, onChange }: SectionProps): Reac
                 setOutcome({
                   ...outcome,
                   classes: valuesOf(listing, outcome.variable)
-                    .slice(0, mostClasses)
+                    .slice(0, maxClasses)
                     .map(([name]) => ({ name, values: [] })),
                 })
               }

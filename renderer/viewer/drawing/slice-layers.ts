@@ -17,7 +17,7 @@ import { regionColour, regionColourOf } from './colour-scale'
 import type { Layer } from './draw-layers'
 import { missing } from './slice-shaders'
 
-const mostPixels = 1024
+const maxPixels = 1024
 const squarePixels = 48
 const outlinePixels = 1.4
 
@@ -29,7 +29,7 @@ function drawingGridFor({ grid }: Volume, slice: Grid): Grid {
   if (sharesVoxels(slice, grid)) return slice
   const finestMm = Math.min(...grid.spacingMm)
   const parts = vec3((axis) => {
-    const most = Math.max(1, Math.floor(mostPixels / slice.size[axis]))
+    const most = Math.max(1, Math.floor(maxPixels / slice.size[axis]))
     return axis === 2 ? 1 : Math.min(Math.ceil(slice.spacingMm[axis] / finestMm - 0.01), most) || 1
   })
   return {

@@ -17,7 +17,7 @@ import type { Session } from './session'
 /** All the changes of one stroke or one use of a tool. */
 export type Step = readonly Change[]
 
-const mostSteps = 200
+const maxSteps = 200
 
 const idle = {
   session: null as Session | null,
@@ -78,7 +78,7 @@ export interface Stroke {
 }
 
 function addStep(session: Session, step: Step): void {
-  setEditor(({ undoable }) => ({ undoable: [...undoable, step].slice(-mostSteps), redoable: [] }))
+  setEditor(({ undoable }) => ({ undoable: [...undoable, step].slice(-maxSteps), redoable: [] }))
   keepDraft(session)
 }
 

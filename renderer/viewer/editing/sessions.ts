@@ -143,8 +143,8 @@ export async function renameLabel(
   }
   const { session, unsaved } = useEditor.getState()
   if (!session) return
-  const labels = session.segmentation.labels.map((own) =>
-    own.value === value ? { ...own, name } : own,
+  const labels = session.segmentation.labels.map((label) =>
+    label.value === value ? { ...label, name } : label,
   )
   if (unsaved || !isListed) setLabels(session, labels, value)
   else setEditor({ session: { ...session, segmentation: { ...session.segmentation, labels } } })

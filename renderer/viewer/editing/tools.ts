@@ -13,7 +13,7 @@ import { beginStroke, previewOf, thresholdOf, useEditor } from './editor'
 
 const closingPixels = 7
 /** A drag with more points than this is a whole outline, drawn freehand. */
-const fewestFreehandPoints = 12
+const minFreehandPoints = 12
 const usualReachMm = 30
 
 /** Applies a mask as one undo step, once it is ready. */
@@ -91,7 +91,7 @@ function outlineTool(refine: RefineOutline): Pick<Tool, 'press' | 'finish'> {
     move(start)
     return {
       move,
-      release: () => begun.length === 0 && points.length > fewestFreehandPoints && finish(start),
+      release: () => begun.length === 0 && points.length > minFreehandPoints && finish(start),
     }
   }
   return { press, finish }

@@ -4,9 +4,9 @@ import { instantiate, unsigned } from '../../kernel'
 import { order } from '../../statistics/descriptive'
 
 /** The kernel needs 18 bytes per value, and has 32-bit addresses. */
-const mostValues = 1 << 27
+const maxValues = 1 << 27
 /** Fewer values than this are simply sorted. */
-const fewestBucketed = 256
+const minBucketed = 256
 
 /** What wasm/kernels/intensities.ts exports. */
 interface Kernel extends Record<
@@ -35,9 +35,9 @@ let current: Loaded | undefined
 
 function load(values: Float64Array): Loaded {
   if (!current || values.length > current.values.length) {
-    if (values.length > mostValues) {
+    if (values.length > maxValues) {
       throw new InputError(
-        `The region has ${values.length} voxels, and the limit is ${mostValues}. Resample to a coarser spacing.`,
+        `The region has ${values.length} voxels, and the limit is ${maxValues}. Resample to a coarser spacing.`,
       )
     }
     const capacity = Math.max(Math.ceil(1.25 * values.length), 1 << 14)
@@ -155,7 +155,7 @@ export class Distribution {
   /** The values fall into buckets of equal width, and only the bucket that holds a rank is sorted. */
   private stretchAround(rank: number): { first: number; values: Float64Array } {
     const count = this.values.length
-    if (count < fewestBucketed) return { first: 0, values: this.values }
+    if (count < minBucketed) return { first: 0, values: this.values }
     const loaded = load(this.values)
     const { kernel, sizes, values } = loaded
     const perUnit = (sizes.length - 1) / (this.max - this.min)

@@ -23,7 +23,7 @@ function intensityAt({ shares, first, step }: Curve, percent: number): number {
   return at < 0 ? NaN : first + at * step
 }
 
-const mostSteps = 1 << 22
+const maxSteps = 1 << 22
 const oneLevel = 'there is only one intensity'
 const topHeavy = 'too much of the region lies at the highest intensity'
 
@@ -90,7 +90,7 @@ function curveOf(
     first = centred ? low + step / 2 : low
     if (high !== null) {
       length = centred ? Math.ceil((high - low) / step) : Math.floor(high - low) + 1
-      if (length > mostSteps) throw tooManyGreyLevels(length, mostSteps)
+      if (length > maxSteps) throw tooManyGreyLevels(length, maxSteps)
     }
   }
   const shares = new Float64Array(Math.max(length, 1))

@@ -70,9 +70,9 @@ export const glrlm = family({
       weightAt: (lengthMm) => lengthMm,
       matrix(patch, { steps, weights }) {
         const longest = Math.max(...patch.box.size)
-        const mostCells = Math.min(patch.greyLevels * longest, patch.voxelCount * steps.length)
+        const maxCells = Math.min(patch.greyLevels * longest, patch.voxelCount * steps.length)
         let passes = 0
-        const matrix = sizes(patch, mostCells, () => {
+        const matrix = sizes(patch, maxCells, () => {
           steps.forEach((step, n) => {
             const offset = Math.abs(patch.offsetOf(step))
             if (!patch.kernel.addRuns(offset, weights[n], context.convention === 'pyradiomics')) {

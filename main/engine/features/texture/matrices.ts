@@ -131,9 +131,9 @@ export function cooccurrences(
   return total > 0 ? new Cooccurrences(patch.results) : null
 }
 
-/** The matrix that `fill` adds to, which has at most `mostCells` cells; null where it stays empty. */
-export function sizes(patch: Patch, mostCells: number, fill: () => void): Sizes | null {
-  patch.kernel.beginMatrix(mostCells)
+/** The matrix that `fill` adds to, which has at most `maxCells` cells; null where it stays empty. */
+export function sizes(patch: Patch, maxCells: number, fill: () => void): Sizes | null {
+  patch.kernel.beginMatrix(maxCells)
   fill()
   const matrix = new Sizes(patch.results)
   matrix.total = patch.kernel.summariseSizes()

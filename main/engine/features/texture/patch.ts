@@ -5,16 +5,16 @@ import { InputError } from '../../input-error'
 import { type LevelLattice, tooManyGreyLevels } from '../discretisation'
 import { instantiate, unsigned } from '../../kernel'
 
-const mostGreyLevels = 4096
+const maxGreyLevels = 4096
 /** The kernel needs 43 bytes for each voxel of the box, and has 32-bit addresses. */
-const mostLatticeVoxels = 1 << 25
+const maxLatticeVoxels = 1 << 25
 
 type Flag = boolean
 type Address = WebAssembly.Global
 
 /** What wasm/kernels/texture.ts exports. */
 interface Kernel extends Record<'results' | 'offsets' | 'levels' | 'depths' | 'tones', Address> {
-  reserve(latticeVoxels: number, mostCells: number, denseCells: number): number
+  reserve(latticeVoxels: number, maxCells: number, denseCells: number): number
   prepareLogarithms(): void
   preparePackings(): void
   selectPatch(
@@ -28,7 +28,7 @@ interface Kernel extends Record<'results' | 'offsets' | 'levels' | 'depths' | 't
     greyLevels: number,
     withDepths: Flag,
   ): number
-  beginMatrix(mostCells: number): void
+  beginMatrix(maxCells: number): void
   addPairs(offset: number, weight: number, symmetric: Flag): void
   addRuns(offset: number, weight: number, unlessAllSingle: Flag): number
   addZones(offsetCount: number, joinAlongX: Flag, byDepth: Flag): void
@@ -66,7 +66,7 @@ export class Patch {
     this.buffer = buffer
     this.results = new Float64Array(buffer, unsigned(kernel.results), 40)
     this.offsets = new Int32Array(buffer, unsigned(kernel.offsets), 4096)
-    this.tones = new Float64Array(buffer, unsigned(kernel.tones), 2 * (mostGreyLevels + 1))
+    this.tones = new Float64Array(buffer, unsigned(kernel.tones), 2 * (maxGreyLevels + 1))
   }
 
   select(levels: LevelLattice, box: Box, reach: number, depths?: Uint16Array): void {
@@ -128,12 +128,12 @@ export function selectPatch(
   depths?: Uint16Array,
 ): Patch {
   const { size, count, voxelCount } = levels
-  if (count > mostGreyLevels) throw tooManyGreyLevels(count, mostGreyLevels)
+  if (count > maxGreyLevels) throw tooManyGreyLevels(count, maxGreyLevels)
   const lattice = (size[0] + reach) * (size[1] + reach) * (size[2] + 2 * reach + 2) + 64
   const longest = Math.max(size[0], size[1], size[2])
-  if (lattice > mostLatticeVoxels || longest > 32_000) {
+  if (lattice > maxLatticeVoxels || longest > 32_000) {
     throw new InputError(
-      `The region spans ${size.join(' x ')} voxels, and texture is limited to a box of ${mostLatticeVoxels}. Resample to a coarser spacing.`,
+      `The region spans ${size.join(' x ')} voxels, and texture is limited to a box of ${maxLatticeVoxels}. Resample to a coarser spacing.`,
     )
   }
   const cells = Math.max(

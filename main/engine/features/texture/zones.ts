@@ -26,10 +26,10 @@ export function zoneVariants(
           measure(patch, visit) {
             const { voxelCount, greyLevels } = patch
             // Zones of k different sizes take up at least k² / 2 voxels.
-            const mostCells = depthsOf
+            const maxCells = depthsOf
               ? voxelCount
               : Math.ceil(Math.sqrt(2 * voxelCount * greyLevels))
-            const matrix = sizes(patch, Math.min(mostCells, voxelCount), () => {
+            const matrix = sizes(patch, Math.min(maxCells, voxelCount), () => {
               patch.kernel.addZones(
                 patch.setNeighbours(earlier),
                 sliceAxis !== 0,

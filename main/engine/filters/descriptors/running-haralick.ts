@@ -29,17 +29,17 @@ export function* runningHaralick(
   const runs = wantedRuns(input)
   const count = countVoxels(runs)
   // A voxel is in at most eight pairs.
-  const mostCount = 8 * windowVoxels ** 2
+  const maxCount = 8 * windowVoxels ** 2
   const [arena, features, slice, counts, terms, closenesses, pairs] = Arena.lease([
     featureCount * count,
     Math.ceil(area / 4),
     Math.ceil(((greyLevels + 4) * (greyLevels + 1)) / 2),
-    mostCount + 1,
+    maxCount + 1,
     greyLevels,
     5 * windowVoxels,
   ])
   try {
-    const unit = 2 ** Math.floor(62 - Math.log2(mostCount * Math.log2(mostCount)))
+    const unit = 2 ** Math.floor(62 - Math.log2(maxCount * Math.log2(maxCount)))
     writeFixedPoint(terms, unit, (n) => n && n * Math.log2(n))
     writeFixedPoint(closenesses, unit, (k) => 1 / (1 + k * k))
     const tables = [counts.fill(0), terms, closenesses, pairs].map(({ byteOffset }) => byteOffset)

@@ -19,7 +19,7 @@ function radii(sigmaMm: number, { cutoffSigmas, dimensions }: Shape, spacingMm: 
 }
 
 /** Below this sigma, in voxels, a sampled Gaussian no longer sums to 1, nor its derivative to 0. */
-const leastSampledSigma = 0.8
+const minSampledSigma = 0.8
 
 /** A Gaussian and its second derivative per voxel. */
 function gaussianPair(sigma: number, radius: number): [Kernel, Kernel] {
@@ -27,7 +27,7 @@ function gaussianPair(sigma: number, radius: number): [Kernel, Kernel] {
     weights.map((weight, n) => weight * factor((n - radius) ** 2))
   // The floor only keeps the weights beside the centre from underflowing to 0.
   const bell = sampled(radius, (x) => Math.exp(-0.5 * (x / Math.max(sigma, 0.1)) ** 2))
-  if (sigma >= leastSampledSigma) {
+  if (sigma >= minSampledSigma) {
     const smooth = weighted(bell, () => 1 / (Math.sqrt(2 * Math.PI) * sigma))
     return [smooth, weighted(smooth, (square) => (square - sigma ** 2) / sigma ** 4)]
   }

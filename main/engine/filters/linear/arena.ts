@@ -30,10 +30,10 @@ const wideners = new Map<unknown, LoopName>([
 ])
 
 const pageValues = 8192
-const fewestValues = 2 ** 20
-const mostValues = 2 ** 28 - pageValues - fewestValues
-const mostKept = 4
-const mostKeptValues = 2 ** 24
+const minValues = 2 ** 20
+const maxValues = 2 ** 28 - pageValues - minValues
+const maxKept = 4
+const maxKeptValues = 2 ** 24
 /** The loops read and write whole vectors, up to this far past the end of an array. */
 const spillValues = 16
 
@@ -57,7 +57,7 @@ export class Arena {
   /** Returns an arena and uninitialised arrays of these lengths. Release the arena after use. */
   static lease(lengths: readonly number[]): [Arena, ...Float64Array[]] {
     const capacity = lengths.reduce((sum, length) => sum + length + 2 * spillValues, spillValues)
-    if (capacity > mostValues) {
+    if (capacity > maxValues) {
       throw new InputError(
         `A filter would need ${(capacity / 2 ** 27).toFixed(1)} GB for this image, and the limit is 2 GB. ` +
           'Resample to larger voxels, crop the image, or use a smaller scale.',
@@ -68,7 +68,7 @@ export class Arena {
     const arena =
       spare >= 0
         ? Arena.spares.splice(spare, 1)[0]
-        : new Arena(Math.max(capacity + Math.min(capacity >> 2, fewestValues), fewestValues))
+        : new Arena(Math.max(capacity + Math.min(capacity >> 2, minValues), minValues))
     arena.used = spillValues
     return [arena, ...lengths.map((length) => arena.take(length))]
   }
@@ -78,11 +78,11 @@ export class Arena {
    * largest arenas are kept, up to a total size.
    */
   release(): void {
-    let room = mostKeptValues
+    let room = maxKeptValues
     Arena.spares = [this, ...Arena.spares]
       .sort((a, b) => b.values.length - a.values.length)
       .filter(({ values: { length } }) => length <= room && (room -= length) >= 0)
-      .slice(0, mostKept)
+      .slice(0, maxKept)
       .reverse()
   }
 

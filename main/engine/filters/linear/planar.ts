@@ -18,8 +18,8 @@ export type RowVisitor = (
   length: number,
 ) => void
 
-const mostSpectrumValues = 2 ** 23
-const mostRadiusVoxels = 500
+const maxSpectrumValues = 2 ** 23
+const maxRadiusVoxels = 500
 
 /**
  * Convolves each wanted slice of the box with large kernels that do not separate, by Fourier
@@ -36,7 +36,7 @@ export function convolveSlices(
   const padded = padBox(box, [...radii, 0])
   const size: Vec3 = [quickLength(padded.size[0]), quickLength(padded.size[1]), 1]
   const area = voxelCount({ size })
-  const batch = Math.min(kernels.length, Math.ceil(mostSpectrumValues / (2 * area)))
+  const batch = Math.min(kernels.length, Math.ceil(maxSpectrumValues / (2 * area)))
   const [arena, space, ...arrays] = Arena.lease([
     Fourier.spaceFor(size),
     ...Array<number>(4 + 2 * batch).fill(area),
@@ -106,9 +106,9 @@ export function sampledPlane(
   [rx, ry]: readonly [number, number],
   weight: (x: number, y: number) => number,
 ): Float64Array {
-  if (Math.max(rx, ry) > mostRadiusVoxels) {
+  if (Math.max(rx, ry) > maxRadiusVoxels) {
     throw new InputError(
-      `A filter would reach ${Math.max(rx, ry)} voxels, and the limit is ${mostRadiusVoxels}. Resample to larger voxels, or use a smaller scale.`,
+      `A filter would reach ${Math.max(rx, ry)} voxels, and the limit is ${maxRadiusVoxels}. Resample to larger voxels, or use a smaller scale.`,
     )
   }
   const values = new Float64Array((2 * rx + 1) * (2 * ry + 1))

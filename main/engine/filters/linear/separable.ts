@@ -25,7 +25,7 @@ export function marginOf(filters: readonly Separable[]): Vec3 {
 }
 
 /** Passes are kept for later filters only in arrays of up to this many values in all. */
-const mostKeptValues = 2 ** 23
+const maxKeptValues = 2 ** 23
 
 /**
  * For each filter, the index of the array that holds its passes from z down to `axis`. If the same
@@ -35,7 +35,7 @@ function slotsOf(filters: readonly Separable[], axis: number, length: number): n
   const keys = filters.map((kernels) => JSON.stringify(kernels.slice(axis)))
   const kinds = [...new Set(keys)]
   const changes = keys.filter((key, n) => key !== keys[n - 1]).length
-  const keepsAll = changes > kinds.length && kinds.length * length <= mostKeptValues
+  const keepsAll = changes > kinds.length && kinds.length * length <= maxKeptValues
   return keys.map((key) => (keepsAll ? kinds.indexOf(key) : 0))
 }
 

@@ -36,7 +36,7 @@ export function assemble(
     return row
   })
   const base = reference.intercepts.map(
-    (own, k) => shifts[k] + blended(own, (m) => regressions[m].intercepts[k]),
+    (intercept, k) => shifts[k] + blended(intercept, (m) => regressions[m].intercepts[k]),
   )
 
   const forestMultiplier = multipliers[regressions.length]

@@ -13,7 +13,7 @@ const TEMPERING = 0.5
  * The maximum log odds in favour of the best member, so that members that are nearly as good keep
  * some weight.
  */
-const MOST_EVIDENCE = 6
+const MAX_EVIDENCE = 6
 /** The slope's prior is 0 or half-normal with this scale, at even odds. */
 const SLOPE_SCALE = 2
 
@@ -69,7 +69,7 @@ function memberWeights(evidence: Evidence): Float64Array {
   const gains = tests.map(([score, information]) =>
     score > 0 && information > 0 ? (evidence.independence * score ** 2) / (2 * information) : 0,
   )
-  const tempering = Math.min(TEMPERING, MOST_EVIDENCE / Math.max(...gains))
+  const tempering = Math.min(TEMPERING, MAX_EVIDENCE / Math.max(...gains))
   const shares = Float64Array.from(gains, (gain, m) => Math.log(PRIOR_SHARES[m]) + tempering * gain)
   softmax(shares)
   const spreads = Float64Array.from(tests, ([, information]) => Math.sqrt(information))
@@ -129,8 +129,8 @@ export function stack(evidence: Evidence): Stack {
   const { loss, weights, increments, independence } = evidence
   const shares = memberWeights(evidence)
   const mean = vectors(loss.outputs, weights.length)
-  increments.forEach((own, member) =>
-    mean.forEach((to, k) => addScaled(to, shares[member], own[k])),
+  increments.forEach((increment, member) =>
+    mean.forEach((to, k) => addScaled(to, shares[member], increment[k])),
   )
 
   const free = calibrate(evidence, mean)

@@ -8,8 +8,8 @@ export interface Tridiagonal {
   readonly beside: Float64Array
 }
 
-const MOST_SWEEPS = 100
-const MOST_SOLVES = 12
+const MAX_SWEEPS = 100
+const MAX_SOLVES = 12
 /** Vectors of eigenvalues that are further apart than this share of the greatest come out orthogonal. */
 const CLOSE = 1e-5
 /** The greatest ‖Tz − λz‖ of a unit eigenvector, as a share of the greatest eigenvalue. */
@@ -20,7 +20,7 @@ export function eigenvalues({ diagonal, beside }: Tridiagonal): Float64Array {
   const [values, couplings] = [diagonal.slice(), beside.slice()]
   for (let first = 0; first < values.length; first++) {
     for (let sweeps = 0; Math.abs(couplings[first]) > Number.EPSILON; sweeps++) {
-      if (sweeps === MOST_SWEEPS) throw new Error('An eigenvalue did not converge.')
+      if (sweeps === MAX_SWEEPS) throw new Error('An eigenvalue did not converge.')
       let last = first + 1
       while (Math.abs(couplings[last]) > Number.EPSILON) last++
       sweep(values, couplings, first, last)
@@ -165,7 +165,7 @@ export function eigenvectors(matrix: Tridiagonal, values: Float64Array): Float64
       solver.solve(vector)
       orthonormalise(vector, close)
       if (solves > 1 && residual(matrix, values[k], vector) <= GREATEST_RESIDUAL * greatest) break
-      if (solves === MOST_SOLVES) throw new Error('An eigenvector did not converge.')
+      if (solves === MAX_SOLVES) throw new Error('An eigenvector did not converge.')
     }
   })
   return found

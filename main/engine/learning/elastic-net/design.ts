@@ -5,7 +5,7 @@ import { memoryOf } from '../../kernel'
 import { moments } from '../vectors'
 import { weakPrecision } from '../weak-prior'
 
-const MOST_VALUES = 200_000_000
+const MAX_VALUES = 200_000_000
 
 interface Kernel {
   correlate(...args: number[]): void
@@ -55,9 +55,9 @@ export class Design {
     readonly columns: readonly Column[],
     readonly rowCount: number,
   ) {
-    if (columns.length * rowCount > MOST_VALUES)
+    if (columns.length * rowCount > MAX_VALUES)
       throw new InputError(
-        `A penalised model can take at most ${MOST_VALUES} values, and this has ${columns.length} columns of ${rowCount} rows. Put a univariate selector before it.`,
+        `A penalised model can take at most ${MAX_VALUES} values, and this has ${columns.length} columns of ${rowCount} rows. Put a univariate selector before it.`,
       )
     const count = (this.count = columns.length + 1)
     const stride = (this.stride = 4 * Math.ceil(rowCount / 4))

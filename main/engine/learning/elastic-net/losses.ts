@@ -46,7 +46,7 @@ export function residualsOf(
 }
 
 /** Keeps Newton steps finite when a fitted probability is almost 0 or 1. */
-const LEAST_VARIANCE = 1e-6
+const MIN_VARIANCE = 1e-6
 /**
  * A column that orders the events perfectly would make the risks infinite, so risks beyond this are
  * penalised.
@@ -93,7 +93,7 @@ function binomialLoss(labels: Int32Array): Loss {
         const wrong = (margin > 0 ? odds : 1) / (1 + odds)
         loss += weights[row] * (Math.log1p(odds) - Math.min(margin, 0))
         residual[row] = weights[row] * sign * wrong
-        curvature[row] = weights[row] * Math.max(wrong * (1 - wrong), LEAST_VARIANCE)
+        curvature[row] = weights[row] * Math.max(wrong * (1 - wrong), MIN_VARIANCE)
       }
       return loss
     },
@@ -118,7 +118,7 @@ export function logLoss({ classes, labels }: ClassOutcome): Loss {
       loss += weights[row] * (softmax(p) - scores[labels[row]][row])
       for (let n = 0, k = first; n < residuals.length; n++, k++) {
         residuals[n][row] = weights[row] * (Number(labels[row] === k) - p[k])
-        curvatures[n][row] = weights[row] * Math.max(p[k] * (1 - p[k]), LEAST_VARIANCE)
+        curvatures[n][row] = weights[row] * Math.max(p[k] * (1 - p[k]), MIN_VARIANCE)
       }
     }
     return loss

@@ -6,9 +6,9 @@ import type { Design } from './design'
 import { type Loss, residualsOf } from './losses'
 
 const SWEEPS = 3
-const MOST_ROUNDS = 2000
-const MOST_HALVINGS = 30
-const MOST_APPROACHES = 200
+const MAX_ROUNDS = 2000
+const MAX_HALVINGS = 30
+const MAX_APPROACHES = 200
 const APPROACH_TOLERANCE = 1e-9
 
 /**
@@ -122,7 +122,7 @@ export class Solver {
     }
     const start = new Float64Array(outputs * count)
     this.readWorking(start)
-    this.writeWorking(minimise(meanLoss, start, MOST_APPROACHES, APPROACH_TOLERANCE))
+    this.writeWorking(minimise(meanLoss, start, MAX_APPROACHES, APPROACH_TOLERANCE))
   }
 
   /** The path is nearly linear in the penalty, so its last step predicts most of the next. */
@@ -214,7 +214,7 @@ export class Solver {
     this.readWorking(point)
     acceleration.restart(point)
     let value = this.moveTo(point)
-    for (let round = 0, distance = Infinity; round < MOST_ROUNDS && distance > tolerance; round++) {
+    for (let round = 0, distance = Infinity; round < MAX_ROUNDS && distance > tolerance; round++) {
       distance = 0
       for (let output = 0; output < outputs; output++) {
         const first = output * count
@@ -227,7 +227,7 @@ export class Solver {
         for (; ; halvings++) {
           this.score(point, output)
           value = this.objective(point, (output + 1) % outputs)
-          if (value <= start + 1e-12 * Math.abs(start) || halvings === MOST_HALVINGS) break
+          if (value <= start + 1e-12 * Math.abs(start) || halvings === MAX_HALVINGS) break
           for (let k = first; k < first + count; k++) point[k] = (point[k] + before[k]) / 2
         }
         // If a step was shortened, its actual gain is used instead of its predicted gain.

@@ -93,8 +93,8 @@ export const blend = learner({
         innerSizes,
         random,
       )
-      inner.increments.forEach((own, member) =>
-        own.forEach((scores, k) => {
+      inner.increments.forEach((increment, member) =>
+        increment.forEach((scores, k) => {
           fold.heldOut.forEach((row, i) => (increments[member][k][row] = scores[i]))
         }),
       )

@@ -10,7 +10,7 @@ import type { Sorter } from '../trees/sorter'
 import { range, vectors } from '../vectors'
 
 /** With more rows than this, histograms find cuts sooner than sorted rows do. */
-const MOST_UNBINNED_ROWS = 1000
+const MAX_UNBINNED_ROWS = 1000
 
 /** Splits by least squares on the residuals; a leaf takes one Newton step (Friedman, 2001). */
 class Residuals implements Criterion {
@@ -52,7 +52,7 @@ class Residuals implements Criterion {
 
 export const boosting = learner({
   id: 'boosting',
-  doc: `Gradient boosting of shallow trees on the log loss. It is often the most accurate with many patients, but overconfident with few. With more than ${MOST_UNBINNED_ROWS} rows, each feature is cut only between ${BIN_COUNT} bins of about equal size.`,
+  doc: `Gradient boosting of shallow trees on the log loss. It is often the most accurate with many patients, but overconfident with few. With more than ${MAX_UNBINNED_ROWS} rows, each feature is cut only between ${BIN_COUNT} bins of about equal size.`,
   outcomes: ['classes'],
   params: z.strictObject({
     rounds: z
@@ -91,7 +91,7 @@ export const boosting = learner({
     const grower = new Grower(training, criterion, {
       ...params,
       featuresPerSplit: columns.length,
-      bins: rowCount > MOST_UNBINNED_ROWS ? new Bins(columns, rowCount) : undefined,
+      bins: rowCount > MAX_UNBINNED_ROWS ? new Bins(columns, rowCount) : undefined,
     })
     const leavesOf = leafFinder(columns, rowCount)
     const trees = range(params.rounds).flatMap(() => {

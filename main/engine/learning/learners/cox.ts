@@ -8,7 +8,7 @@ import { proportionalHazards } from '../models/linear'
 import { valuesOf } from '../training'
 import { moments } from '../vectors'
 
-const MOST_COLUMNS = 200
+const MAX_COLUMNS = 200
 
 export const cox = learner({
   id: 'cox',
@@ -21,9 +21,9 @@ export const cox = learner({
       .describe('How events on one day are treated.'),
   }),
   obstacle({ columnCount }) {
-    if (columnCount <= MOST_COLUMNS) return undefined
+    if (columnCount <= MAX_COLUMNS) return undefined
     return message(
-      `"cox" takes at most ${MOST_COLUMNS} columns, and was given ${columnCount}. Put a selector before it.`,
+      `"cox" takes at most ${MAX_COLUMNS} columns, and was given ${columnCount}. Put a selector before it.`,
       { action: 'Use a penalised Cox model instead', setting: '.use', value: 'coxnet' },
     )
   },

@@ -6,7 +6,7 @@ import type { ClassOutcome } from '../dataset'
 import type { Training } from '../training'
 import { range } from '../vectors'
 
-const MOST_VALUES = 200_000_000
+const MAX_VALUES = 200_000_000
 
 /** What wasm/kernels/network.ts exports. */
 type Kernel = Record<'forward' | 'squash' | 'blameUnits', (...args: number[]) => void> &
@@ -54,7 +54,7 @@ export function networkLoss(
   const perRow = hidden.height + 2 * hidden.width + output.width + 3
   const valueCount = rows * perRow + 2 * output.end + output.height * output.width
   // Training keeps some 25 more copies of the parameters.
-  if (valueCount > MOST_VALUES || 25 * output.end > MOST_VALUES)
+  if (valueCount > MAX_VALUES || 25 * output.end > MAX_VALUES)
     throw new InputError(
       `A network of ${hidden.units} units is too large for ${columns.length} columns of ${rowCount} rows. Use fewer units, or put a selector before it.`,
     )

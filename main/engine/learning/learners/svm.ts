@@ -10,7 +10,7 @@ import type { SvmSolver } from '../svm/solver'
 import { valuesOf } from '../training'
 import { listOf, range, transpose } from '../vectors'
 
-const MOST_ROWS = 20_000
+const MAX_ROWS = 20_000
 const CALIBRATION_FOLDS = 5
 
 function heldOutDecisions(
@@ -63,8 +63,8 @@ export const svm = learner({
       .describe('The tolerance at which the solver stops.'),
   }),
   obstacle({ rowCount }) {
-    if (rowCount <= MOST_ROWS) return undefined
-    return message(`"svm" takes at most ${MOST_ROWS} rows, and was given ${rowCount}.`, {
+    if (rowCount <= MAX_ROWS) return undefined
+    return message(`"svm" takes at most ${MAX_ROWS} rows, and was given ${rowCount}.`, {
       action: 'Use logistic regression instead',
       setting: '.use',
       value: 'logistic',

@@ -4,7 +4,7 @@ import { baselineHazard } from '../../survival/cox'
 import type { SurvivalOutcome } from '../dataset'
 import { index, list, positive } from '../stored'
 
-const MOST_INTERVALS = 60
+const MAX_INTERVALS = 60
 
 /**
  * Equal intervals from day 0. Curves are stored on this grid, so that no patient's exact time is
@@ -24,8 +24,8 @@ export type Baseline = z.infer<typeof baseline>
 /** Covers the follow-up in steps of 1, 2 or 5 times a power of ten. */
 export function gridFor({ days }: SurvivalOutcome): TimeGrid {
   const longest = days[argMax(days)] || 1
-  const power = 10 ** Math.floor(Math.log10(longest / MOST_INTERVALS))
-  const stepDays = power * ([1, 2, 5].find((m) => m * power * MOST_INTERVALS >= longest) ?? 10)
+  const power = 10 ** Math.floor(Math.log10(longest / MAX_INTERVALS))
+  const stepDays = power * ([1, 2, 5].find((m) => m * power * MAX_INTERVALS >= longest) ?? 10)
   return { stepDays, intervals: Math.ceil(longest / stepDays) }
 }
 

@@ -7,21 +7,21 @@ import type { ModelKind } from './kind'
 import { link } from './link'
 
 export const LEAF = -1
-const MOST_NODES = 2 * limits.rows
+const MAX_NODES = 2 * limits.rows
 
 /** Nodes in preorder: a row at or below the threshold goes on to the next node. */
 const tree = z.strictObject({
-  feature: list(z.int().min(LEAF), MOST_NODES).min(1),
+  feature: list(z.int().min(LEAF), MAX_NODES).min(1),
   threshold: numbers,
-  right: list(index, MOST_NODES),
+  right: list(index, MAX_NODES),
   /** The training weight that reached each node. */
   size: numbers,
   /** By node, then by output. */
   value: numbers,
   /** In a survival tree, by node; empty except at leaves. */
-  hazard: list(hazard, MOST_NODES).optional(),
+  hazard: list(hazard, MAX_NODES).optional(),
   /** In an amalgamated tree, each leaf's risk group, from 1 (lowest risk); 0 at other nodes. */
-  group: list(index, MOST_NODES).optional(),
+  group: list(index, MAX_NODES).optional(),
 })
 export type Tree = z.infer<typeof tree>
 

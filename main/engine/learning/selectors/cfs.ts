@@ -6,7 +6,7 @@ import { information } from '../entropy'
 import { descending, range } from '../vectors'
 import { MdlDiscretiser } from './discretise'
 
-const LEAST_IMPROVEMENT = 1e-5
+const MIN_IMPROVEMENT = 1e-5
 
 interface Discrete {
   readonly codes: Int32Array
@@ -55,7 +55,7 @@ function search(
       }
       const merit = sums.relevance / Math.sqrt(rows.length + 1 + 2 * sums.redundancy)
       const place = open.findLastIndex((other) => other.merit >= merit) + 1
-      const isBest = merit > best.merit + LEAST_IMPROVEMENT
+      const isBest = merit > best.merit + MIN_IMPROVEMENT
       if (place >= patience && !isBest) continue
       const child = { members: [...parent.members, j], ...sums, merit }
       open.splice(place, 0, child)

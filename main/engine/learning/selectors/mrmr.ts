@@ -4,7 +4,7 @@ import { selector } from '../entries'
 import { dot, unitVector } from '../vectors'
 import { relevance } from './association'
 
-const LEAST_REDUNDANCY = 1e-3
+const MIN_REDUNDANCY = 1e-3
 
 export const mrmr = selector({
   id: 'mrmr',
@@ -33,7 +33,7 @@ export const mrmr = selector({
         merits[j] =
           likeness > 1 - 1e-9
             ? -1
-            : scores[j] / Math.max(redundancy[j] / kept.length, LEAST_REDUNDANCY)
+            : scores[j] / Math.max(redundancy[j] / kept.length, MIN_REDUNDANCY)
       }
     }
     return { kept, scores }

@@ -24,8 +24,8 @@ export function usableReplicates(
   replicates: readonly (readonly Column[])[],
 ): Map<string, Column>[] {
   return replicates
-    .filter((own) =>
-      own.some(({ values }) => values.filter(Number.isFinite).length >= fewestRowsForIcc),
+    .filter((replicate) =>
+      replicate.some(({ values }) => values.filter(Number.isFinite).length >= fewestRowsForIcc),
     )
     .map(byName)
 }

@@ -7,7 +7,7 @@ import { cholesky, solveCholesky } from '../cholesky'
 import { addScaled, dot, range, transpose, vectors } from '../vectors'
 import type { Machine } from './solver'
 
-const MOST_STEPS = 200
+const MAX_STEPS = 200
 /** A step goes at most this fraction of the way to the nearest bound. */
 const STEP_FRACTION = 0.99
 /** The weights' error can be as large as the root of the duality gap, so the gap is closed further. */
@@ -164,7 +164,7 @@ export function solveInterior(
   extended.forEach((point, i) => point.fill(1, -1).set(points[rows[i]]))
   const problem = new Problem(extended, bounds)
   let best = { gap: Infinity, weights: problem.weights.slice(0, -1) }
-  for (let step = 0; step < MOST_STEPS && best.gap > Math.max(FINER * tolerance, 1e-13); step++) {
+  for (let step = 0; step < MAX_STEPS && best.gap > Math.max(FINER * tolerance, 1e-13); step++) {
     problem.step()
     const gap = problem.relativeGap()
     if (gap < best.gap) best = { gap, weights: problem.weights.slice(0, -1) }

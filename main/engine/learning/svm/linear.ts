@@ -5,7 +5,7 @@ import { KernelMatrix, solveDual } from './smo'
 import type { Machine, SvmSolver } from './solver'
 
 /** With fewer, solving for the rows' weights is usually quicker than solving for the columns'. */
-const LEAST_ROWS_PER_COLUMN = 4
+const MIN_ROWS_PER_COLUMN = 4
 /** The interior-point method's work grows with the cube of the shorter side. */
 const LONGEST_SIDE = 2000
 
@@ -59,7 +59,7 @@ export function linearSolver(source: readonly Float64Array[], rowCount: number):
   const points = transpose(columns, rowCount)
   const side = Math.min(rowCount, columns.length)
   let kernel =
-    rowCount < LEAST_ROWS_PER_COLUMN * columns.length ? new KernelMatrix(points, columns) : null
+    rowCount < MIN_ROWS_PER_COLUMN * columns.length ? new KernelMatrix(points, columns) : null
   let interior: SvmSolver['solve'] | undefined
 
   function solveCentred(bounds: Float64Array, tolerance: number): Machine {

@@ -4,7 +4,7 @@ import { minimise } from '../minimise'
  * The minimum slope. An SVM that is no better than chance keeps its direction, but gives almost
  * constant probabilities.
  */
-const LEAST_SLOPE = 1e-3
+const MIN_SLOPE = 1e-3
 
 export interface Decision {
   readonly value: number
@@ -35,5 +35,5 @@ export function fitPlatt(decisions: readonly Decision[]): { slope: number; inter
     return loss
   }
   const [slope, intercept] = minimise(objective, Float64Array.of(1, 0), 100, 1e-8)
-  return slope > LEAST_SLOPE ? { slope, intercept } : { slope: LEAST_SLOPE, intercept: prior }
+  return slope > MIN_SLOPE ? { slope, intercept } : { slope: MIN_SLOPE, intercept: prior }
 }

@@ -4,7 +4,7 @@ import { addScaled, dot, vectors } from '../vectors'
 import type { Machine, SvmSolver } from './solver'
 
 const CACHED_VALUES = 40_000_000
-const LEAST_CURVATURE = 1e-12
+const MIN_CURVATURE = 1e-12
 const STEPS_BETWEEN_SHRINKING = 500
 const ROWS_AT_ONCE = 32
 
@@ -99,7 +99,7 @@ export function solveDual(
       if (!(weights[row] > lower[row])) continue
       if (errors[row] < lowest) lowest = errors[row]
       if (gap <= 0) continue
-      const curvature = Math.max(diagonal[rising] + diagonal[row] - 2 * near[row], LEAST_CURVATURE)
+      const curvature = Math.max(diagonal[rising] + diagonal[row] - 2 * near[row], MIN_CURVATURE)
       if (gap * gap <= bestGain * curvature) continue
       falling = row
       move = gap / curvature

@@ -8,7 +8,7 @@ import { areDistinct, limits, list, name, numbers, positive } from '../stored'
 import { addScaled, centred, dot, moments } from '../vectors'
 import { byName, keepNeeded, sameColumns, type TransformKind } from './kind'
 
-const LEAST_ROWS_TO_ESTIMATE = 10
+const MIN_ROWS_TO_ESTIMATE = 10
 /** Differences this small, relative to the values, are rounding error. */
 const ROUNDING = 1e-10
 
@@ -57,7 +57,7 @@ export function newSiteObstacle(
   newSite: Harmonise['newSite'],
   setting: string,
 ): Message | undefined {
-  const canEstimate = rowCount >= LEAST_ROWS_TO_ESTIMATE
+  const canEstimate = rowCount >= MIN_ROWS_TO_ESTIMATE
   if (newSite === 'leave' || (newSite === 'estimate' && canEstimate)) return undefined
   const unseen = `ComBat was not fitted to the site "${site}"`
   const leave = { action: "Use such a site's features as they are", setting, value: 'leave' }
@@ -65,7 +65,7 @@ export function newSiteObstacle(
   return message(
     newSite === 'refuse'
       ? `${unseen}, as happens when a fold holds out all of a site's patients. A small site can be merged with another.`
-      : `${unseen}, and has too few rows to estimate it: ${rowCount}, where ${LEAST_ROWS_TO_ESTIMATE} are needed.`,
+      : `${unseen}, and has too few rows to estimate it: ${rowCount}, where ${MIN_ROWS_TO_ESTIMATE} are needed.`,
     leave,
     ...(canEstimate ? [estimate] : []),
   )

@@ -36,7 +36,7 @@ function encoded(column: Column, { indicators, known, isKept }: Encoding): Colum
     name,
     role: column.role,
     values: new Float64Array(
-      codes.map((own) => (!learned || learned.has(own) ? Number(own === level) : share)),
+      codes.map((code) => (!learned || learned.has(code) ? Number(code === level) : share)),
     ),
   }))
   return isKept ? [column, ...made] : made

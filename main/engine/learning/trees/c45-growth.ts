@@ -7,7 +7,7 @@ import { Sorter } from './sorter'
 
 /** C4.5 treats smaller differences as zero. */
 export const SMALL = 1e-6
-const MOST_DEPTH = 200
+const MAX_DEPTH = 200
 
 export interface C45Node {
   rows: Int32Array
@@ -66,7 +66,7 @@ export function growC45(
 
   function grow(rows: Int32Array, depth: number): C45Node {
     const total = sum(Array.from(rows, (row) => weights[row]))
-    if (depth === MOST_DEPTH || !impurity.open(sorter, rows, 0, rows.length)) return { rows }
+    if (depth === MAX_DEPTH || !impurity.open(sorter, rows, 0, rows.length)) return { rows }
     sorter.choose(rows, 0, rows.length)
     const cuts = columns.flatMap((_, column) => bestCut(column, rows, total) ?? [])
     const enough = mean(cuts.map(({ gain }) => gain)) - 1e-3

@@ -14,7 +14,7 @@ interface Kernel {
 }
 
 const memoryFor = memoryOf<Kernel>(bytes)
-const MOST_VALUES = 200_000_000
+const MAX_VALUES = 200_000_000
 /** The kernel reads and writes whole vectors, up to this far past the last row. */
 const SPILL = 16
 const [UNSORTED, DISTINCT, TIED] = [0, 1, 2]
@@ -48,9 +48,9 @@ export class Sorter {
 
   constructor(training: Training) {
     const { rowCount, outcome } = training
-    if (training.columns.length * rowCount > MOST_VALUES)
+    if (training.columns.length * rowCount > MAX_VALUES)
       throw new InputError(
-        `Trees can take at most ${MOST_VALUES} values, and this has ${training.columns.length} columns of ${rowCount} rows. Put a univariate selector before them.`,
+        `Trees can take at most ${MAX_VALUES} values, and this has ${training.columns.length} columns of ${rowCount} rows. Put a univariate selector before them.`,
       )
     this.columns = valuesOf(training).concat(outcome.kind === 'survival' ? [outcome.days] : [])
     this.states = new Uint8Array(this.columns.length)

@@ -39,7 +39,7 @@ const shareAtEdge = 0.3
  * A voxel is not changed if both its probability and its share of agreeing neighbours are at most
  * this.
  */
-const leastChance = 0.05
+const minChance = 0.05
 
 /** The factor on the odds that comes from where the strokes lie. It varies slowly, so 2 mm is fine enough. */
 function placeOdds({ level: { grid }, drawn }: StrokeView, alongEdge: number): Float32Array {
@@ -111,7 +111,7 @@ export function changedAtEdge(
 
     for (let at = 0; at < follows.length; at++) {
       if (agrees[at] || (adds && !level.brain[at])) continue
-      if (chance[at] <= leastChance && nearby[at] <= leastChance) continue
+      if (chance[at] <= minChance && nearby[at] <= minChance) continue
       const corrector = logit(chance[at])
       const atEdge =
         weights.constant +

@@ -44,7 +44,7 @@ function checkExams(exams: readonly TrainingExam[]): void {
 }
 
 function required(examples: readonly (Examples | null)[]): Examples[] {
-  const found = examples.filter((own) => own !== null)
+  const found = examples.filter((example) => example !== null)
   if (found.length > 0) return found
   throw new InputError('The masks are too small or too faint in these scans to learn from.')
 }
@@ -80,7 +80,7 @@ export function trainStages(
       return coarseExamples(view, regions, view.random.fork(stage))
     })
     const sets = Array.from({ length: groupCount }, (_, group) => {
-      const others = examples.filter((own, n) => own && views[n].group !== group)
+      const others = examples.filter((example, n) => example && views[n].group !== group)
       return required(others.length > 0 ? others : examples)
     })
     const ensemble = fit(stage, sets)

@@ -3,14 +3,14 @@ import { volumeMl } from '../../brain/outline'
 import { lesionsOf } from '../../tumour/lesions'
 import { isMeasurable, toVisitLesion, type Visit } from '../../tumour/response'
 import { eachRegion, measure } from '../measurement'
-import { leastLesionMl } from './sizes'
+import { minLesionMl } from './sizes'
 
 export const response = measure({
   id: 'response',
   version: 1,
   doc: "The number of each region's measurable lesions. A run with no outcome also matches lesions between a patient's visits, and gives the category that the measurement thresholds of RANO 2.0 give. Steroids, clinical state and confirmation are not judged.",
   params: {
-    leastMl: leastLesionMl,
+    leastMl: minLesionMl,
     minorResponse: z
       .boolean()
       .default(false)

@@ -30,7 +30,7 @@ export const proportion = measure({
   },
 })
 
-export const leastLesionMl = z
+export const minLesionMl = z
   .number()
   .min(0.001)
   .default(0.1)
@@ -40,7 +40,7 @@ export const lesions = measure({
   id: 'lesions',
   version: 1,
   doc: "The number of each region's separate lesions. For the largest, its longest diameter in an axial slice, and the longest at right angles to that, in mm.",
-  params: { leastMl: leastLesionMl },
+  params: { leastMl: minLesionMl },
   quantities: () => [
     { name: 'lesions', title: 'number of lesions' },
     { name: 'diameter_mm', title: 'longest axial diameter (mm)' },

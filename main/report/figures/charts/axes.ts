@@ -53,7 +53,7 @@ function logTicks([low, high]: Axis['domain'], most: number): number[] {
   return fine.length <= 1.5 * most || coarse.length < 2 ? fine : coarse
 }
 
-/** Enough to tell any two ticks apart, and few enough to hide the rounding error of their steps. */
+/** Enough significant figures to tell ticks apart, and few enough to hide floating-point error. */
 const tickFigures = 12
 
 /** Plot's options for an axis `length` pixels long. */

@@ -16,10 +16,10 @@ export interface Marked {
 
 type Dot = Marked & { readonly x: number; readonly y: number }
 
-const mostPrinted = 600
+const maxPrinted = 600
 
 /** The caption's sentence for when there are too many samples to draw all. */
-export const thinningNote = (count: number, most = mostPrinted): string =>
+export const thinningNote = (count: number, most = maxPrinted): string =>
   count > most
     ? ` Only about ${most} are drawn, evenly from the lowest of each group to its highest.`
     : ''
@@ -65,7 +65,7 @@ export function scatterChart(
   names: readonly [x: string, y: string],
   data: readonly Dot[],
   width: number,
-  most = mostPrinted,
+  most = maxPrinted,
 ): Panel {
   const x = { label: names[0], domain: extent(data.map((dot) => dot.x)) }
   const y = { label: names[1], domain: extent(data.map((dot) => dot.y)) }
@@ -98,7 +98,7 @@ export function stripChart(
   canvas: Canvas,
   { y, groups, width, title }: { y: Axis; groups: readonly string[]; width: number; title: string },
   data: readonly (Marked & { readonly value: number })[],
-  most = mostPrinted,
+  most = maxPrinted,
 ): Panel {
   const golden = (Math.sqrt(5) - 1) / 2
   const spread = data.map((dot, n) => ({

@@ -6,7 +6,7 @@ import { type Axis, scaleOf } from './axes'
 
 export interface Row {
   readonly name: string
-  /** A row with no value heads those below it. One with NaN has only its text. */
+  /** A row with no value is a heading. A row with NaN shows only its text. */
   readonly value?: number
   readonly low?: number
   readonly high?: number

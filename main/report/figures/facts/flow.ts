@@ -4,7 +4,7 @@ import { element, figure, label, type Panel } from '../panel'
 import { counted, lineCount, linePx, wrap } from '../text'
 
 const [stageWidth, sideLeft, sideWidth] = [250, 200, 400]
-const mostReasons = 8
+const maxReasons = 8
 
 function flowChart(canvas: Canvas, stages: readonly FlowStage[]): Panel {
   const line = { fill: 'none', stroke: canvas.theme.ink }
@@ -25,10 +25,10 @@ function flowChart(canvas: Canvas, stages: readonly FlowStage[]): Panel {
     if (n > 0) {
       const top = y
       const reasons = excluded
-        .slice(0, mostReasons)
+        .slice(0, maxReasons)
         .map((own) => wrap(`${own.reason} (n = ${own.patients})`, sideWidth - 16, 3))
-      if (excluded.length > mostReasons)
-        reasons.push(`and ${counted(excluded.length - mostReasons, 'other reason')}`)
+      if (excluded.length > maxReasons)
+        reasons.push(`and ${counted(excluded.length - maxReasons, 'other reason')}`)
       const text = [`Excluded: ${stages[n - 1].patients - patients}`, ...reasons].join('\n')
       y += 24 + (excluded.length > 0 ? box(text, sideLeft, y + 12, sideWidth, false) : 0)
       const branch = excluded.length > 0 ? `M${spine},${(top + y) / 2}H${sideLeft}` : ''

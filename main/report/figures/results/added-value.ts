@@ -12,7 +12,7 @@ import { estimateRow, scoreChart } from './performance'
 
 const section = 'performance'
 /** The figure's limit. The table lists all groups. */
-const mostGroups = 40
+const maxGroups = 40
 
 export const referenceText = ({ variables }: Pick<ReferenceComparison, 'variables'>): string =>
   `The reference model is a regression on ${listed(variables)}.`
@@ -44,7 +44,7 @@ export function groupRow({ name, patients, samples, discrimination, errors }: Gr
 export function siteRows(canvas: Canvas, { within, each }: SiteScores): Row[] {
   return [
     ...(within ? [estimateRow('within sites', within)] : []),
-    ...each.slice(0, mostGroups).map((site) => ({ ...groupRow(site), colour: canvas.theme.muted })),
+    ...each.slice(0, maxGroups).map((site) => ({ ...groupRow(site), colour: canvas.theme.muted })),
   ]
 }
 

@@ -14,7 +14,7 @@ import { metricName, sampleNoun } from './wording'
 const section = 'comparison'
 const rowsOnAPage = 48
 /** With more, a row of a heat map would be under a pixel high. */
-const mostSamples = 800
+const maxSamples = 800
 
 function pagesOf<Item>(items: readonly Item[], size: number): Item[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, n) =>
@@ -136,7 +136,7 @@ export function samplesByArm({
   cohort,
   settings,
 }: Results): Figure[] {
-  if (arms.length < 2 || cohort.kind !== 'classes' || cohort.samples.length > mostSamples) return []
+  if (arms.length < 2 || cohort.kind !== 'classes' || cohort.samples.length > maxSamples) return []
   const columns = [...arms, { ...overall, name: 'whole model' }]
   const samples = [...cohort.samples.entries()].sort(
     ([, a], [, b]) => (a.label ?? 0) - (b.label ?? 0),

@@ -132,7 +132,7 @@ export function contributionFigures(results: Results, nameOf: FeatureNamer): Fig
   return all.outcomes.flatMap(({ class: name, features }, n) => {
     const shown = features
       .slice(0, several ? mostOfSeveral : mostOfOne)
-      .map((own) => ({ ...own, name: nameOf(own.name) }))
+      .map((feature) => ({ ...feature, name: nameOf(feature.name) }))
     if (shown.length === 0) return []
     const caption = [
       `One dot for each ${samples.length < cohort.samples.length ? `of ${counted(samples.length, noun)}, taken evenly from ${cohort.samples.length}` : noun}, coloured by the rank of its value.`,
@@ -170,12 +170,12 @@ export function contributionTable({ contributions: all }: Results, nameOf: Featu
       ['Highest', 'difference'],
     ],
     rows: all.outcomes.flatMap(({ class: name, features }) =>
-      features.map((own) => [
+      features.map((feature) => [
         several ? name : null,
-        featureCell(own.name, nameOf),
-        own.size,
-        Math.min(...own.contributions),
-        Math.max(...own.contributions),
+        featureCell(feature.name, nameOf),
+        feature.size,
+        Math.min(...feature.contributions),
+        Math.max(...feature.contributions),
       ]),
     ),
   })

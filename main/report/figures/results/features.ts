@@ -12,14 +12,14 @@ import { candidateName, fitOfEachModel, metricName, outcomeGroups, sampleNoun } 
 type Explanation = FitDescription['explanation']
 
 const section = 'features'
-const mostRows = 20
-const mostFits = 3
+const maxRows = 20
+const maxFits = 3
 
 export const describesOnly =
   'The model was fitted to all patients, so this describes it and does not show how well it performs.'
 
 const firstOf = (count: number, order: string): string =>
-  count > mostRows ? ` The ${mostRows} ${order} of ${count}.` : ''
+  count > maxRows ? ` The ${maxRows} ${order} of ${count}.` : ''
 
 function bars(canvas: Canvas, label: string, rows: readonly Row[]): Panel {
   const domain = extent([0, ...rows.map(({ value = 0 }) => value)])
@@ -42,15 +42,15 @@ export function stability(results: Results, nameOf: FeatureNamer): Figure[] {
     .sort((a, b) => b.chosen - a.chosen)
   // Models that share a selector select the same features.
   const distinct = new Map(
-    selecting.toReversed().map((own) => [JSON.stringify(own.stability), own]),
+    selecting.toReversed().map((candidate) => [JSON.stringify(candidate.stability), candidate]),
   )
   return selecting
-    .filter((own) => distinct.get(JSON.stringify(own.stability)) === own)
+    .filter((candidate) => distinct.get(JSON.stringify(candidate.stability)) === candidate)
     .slice(0, 2)
     .map((candidate, n) => {
       const { features, index, meanSelected } = candidate.stability
       const rows = features
-        .slice(0, mostRows)
+        .slice(0, maxRows)
         .map(({ name, share }) => ({ name: nameOf(name), value: share, text: percent(share) }))
       const agreement =
         index === null
@@ -70,8 +70,8 @@ export function importance(results: Results, nameOf: FeatureNamer): Figure[] {
   // A bar under this share of the longest would be too thin to see.
   const all = results.importance.filter(({ drop }) => Math.abs(drop) > largest / 200)
   if (all.length === 0) return []
-  const rows = all.slice(0, mostRows).map(({ name, drop }) => ({ name: nameOf(name), value: drop }))
-  const caption = `How far the held-out score falls when a feature's values are shuffled among the patients. Correlated features can replace each other, so each may seem to matter little. Each fold tests at most the 30 features that its model relies on most. Features with almost no effect are left out.${all.length > mostRows ? ` These are the ${mostRows} highest.` : ''}`
+  const rows = all.slice(0, maxRows).map(({ name, drop }) => ({ name: nameOf(name), value: drop }))
+  const caption = `How far the held-out score falls when a feature's values are shuffled among the patients. Correlated features can replace each other, so each may seem to matter little. Each fold tests at most the 30 features that its model relies on most. Features with almost no effect are left out.${all.length > maxRows ? ` These are the ${maxRows} highest.` : ''}`
   return [
     figure({ id: 'importance', title: 'Permutation importance', caption, section }, (canvas) =>
       bars(canvas, `Fall in ${metricName(results.cohort)}`, rows),
@@ -103,8 +103,8 @@ export function ranking(results: Results, nameOf: FeatureNamer): Figure[] {
     text: `${fixed(score)}, rank ${rank}`,
   }))
   const rows =
-    all.length > mostRows
-      ? [{ name: 'Best' }, ...all.slice(0, mostRows - 5), { name: 'Worst' }, ...all.slice(-5)]
+    all.length > maxRows
+      ? [{ name: 'Best' }, ...all.slice(0, maxRows - 5), { name: 'Worst' }, ...all.slice(-5)]
       : all
   const caption = `Importance in projection on the principal components. Its squares average 1. ${describesOnly}`
   const title = `PCA-VIP ranking: ${candidateName(results, found.fit)}`
@@ -116,7 +116,7 @@ export function ranking(results: Results, nameOf: FeatureNamer): Figure[] {
   if (groups.length < 2) return figures
   const metric = metricName(results.cohort)
   const groupRows = groups.map(({ name, score }) => {
-    const arm = results.validations[0].arms.find((own) => own.name === name)
+    const arm = results.validations[0].arms.find((arm) => arm.name === name)
     const held = arm?.spread
       ? `${fixed(arm.spread.mean)} ± ${fixed(arm.spread.sd)}`
       : fixed(arm?.scores.discrimination.value ?? NaN)
@@ -142,7 +142,7 @@ function explained(
   const { signature } = results
   const models = fitOfEachModel(results)
     .filter(({ explanation }) => hasTerms(explanation))
-    .slice(0, mostFits)
+    .slice(0, maxFits)
     .map((fit) => ({ name: candidateName(results, fit), explanation: fit.explanation }))
   return signature && signature.features.length > 0 && hasTerms(signature.explanation)
     ? [...models, { name: 'sparse signature', explanation: signature.explanation }]
@@ -188,7 +188,7 @@ export function fittedRatios(results: Results, nameOf: FeatureNamer): Figure[] {
       const terms = termsOf(explanation)
       const rows = terms
         .toSorted((a, b) => Math.abs(Math.log(b.ratio)) - Math.abs(Math.log(a.ratio)))
-        .slice(0, mostRows)
+        .slice(0, maxRows)
         .map(({ name, perLabel, ratio: value, low, high, p }): Row => {
           // A level of a category is named variable=level, and has no unit.
           const term =

@@ -2,12 +2,12 @@ import type { Results, WrittenModel } from '../../../contract/results'
 import { counted, estimateText, fixed, listed, percent } from '../text'
 import { candidateName, metricName } from './wording'
 
-/** A formula, with the words that keep it from being taken for another model. */
+/** A formula, with the text that says which model it is. */
 export interface NamedFormula {
   readonly id: 'model' | 'signature'
   readonly name: string
   readonly formula: WrittenModel
-  /** What it is, and how it did on held-out patients. */
+  /** Describes the model and its held-out performance. */
   readonly standing: string
 }
 
@@ -22,7 +22,7 @@ function calibrationText({ signature }: Results): string {
 const modelName = (results: Results): string =>
   listed(results.fits.filter((fit) => fit.inFinalModel).map((fit) => candidateName(results, fit)))
 
-/** What the signature is, and how it did beside the model. */
+/** Describes the signature, and compares its performance with the model's. */
 export function signatureText(results: Results): string {
   const { cohort, headline, signature } = results
   if (!signature) return ''
@@ -55,7 +55,10 @@ function balanceText({ fits, settings }: Results): string {
     : ''
 }
 
-/** The model where it is a short regression, and the signature unless it is the very same. */
+/**
+ * The formulas to print: the model's if it is a short regression, and the signature's if it is
+ * different.
+ */
 export function formulasOf(results: Results): NamedFormula[] {
   const { formula, signature, arms } = results
   const formulas: NamedFormula[] = formula
@@ -63,7 +66,8 @@ export function formulasOf(results: Results): NamedFormula[] {
     : []
   if (!signature?.formula || JSON.stringify(signature.formula) === JSON.stringify(formula))
     return formulas
-  // Without features both are a regression on the covariates, which one nomogram shows.
+  // If neither has features, both are the same regression on the covariates, so only one nomogram
+  // is shown.
   const isRepeated = formula && !hasFeatures(formula) && !hasFeatures(signature.formula)
   const own = isRepeated ? { ...signature.formula, nomograms: [] } : signature.formula
   const name = `the sparse signature${arms.length > 1 ? ` on ${signature.arm}` : ''}`

@@ -8,9 +8,9 @@ import { figure, grid, type Panel } from '../panel'
 import { commonFormat, precise, wrap } from '../text'
 import { formulasOf } from './formulas'
 
-const mostAxes = 20
-const mostSites = 4
-const mostHorizons = 5
+const maxAxes = 20
+const maxSites = 4
+const maxHorizons = 5
 /** In order of priority for label space. */
 const usualProbabilities = [0.5, 0.1, 0.9, 0.3, 0.7, 0.01, 0.99, 0.05, 0.95, 0.2, 0.8, 0.4, 0.6]
 
@@ -33,7 +33,7 @@ export function outcomeScales({ link, equations, baseline }: WrittenModel): Outc
   }
   const usable = baseline.filter(({ survival }) => survival > 0 && survival < 1)
   const shown =
-    usable.length > mostHorizons
+    usable.length > maxHorizons
       ? [1, 3, 5].map((sixths) => usable[Math.floor((sixths * usable.length) / 6)])
       : usable
   return shown.map(({ day, survival }) => ({
@@ -125,8 +125,8 @@ function totalRulers(nomogram: Nomogram, scales: readonly OutcomeScale[]): Ruler
 export function nomograms(results: Results, nameOf: FeatureNamer): Figure[] {
   return formulasOf(results).flatMap(({ id, name, formula, standing }) =>
     formula.nomograms
-      .slice(0, mostSites)
-      .filter(({ axes }) => axes.length <= mostAxes)
+      .slice(0, maxSites)
+      .filter(({ axes }) => axes.length <= maxAxes)
       .map((nomogram, n) => {
         const { site, axes } = nomogram
         const inputs = axes.map((axis) => inputRuler(nameOf(axis.name), axis))

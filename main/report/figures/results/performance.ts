@@ -68,10 +68,10 @@ export function heldOutScores(results: Results): Figure[] {
     baselines.slice(1),
     `Held-out predictions (${description}).`,
   )
-  return figures.map((own) =>
-    own.id === 'roc'
-      ? { ...own, caption: own.caption + rocAveraging([overall, ...baselines.slice(1)]) }
-      : own,
+  return figures.map((figure) =>
+    figure.id === 'roc'
+      ? { ...figure, caption: figure.caption + rocAveraging([overall, ...baselines.slice(1)]) }
+      : figure,
   )
 }
 

@@ -12,7 +12,7 @@ import { counted, estimateText, fixed, percent } from '../text'
 const section = 'features'
 /** The minimum ICC for good reliability (Koo and Li, 2016). */
 const good = 0.75
-const mostNamed = 12
+const maxNamed = 12
 const form =
   'ICC(2,1) is the two-way random-effects intraclass correlation for absolute agreement of single measurements'
 
@@ -27,7 +27,7 @@ const idOf = ({ source }: Reliability): string =>
 /** The most reliable first. */
 const measuredOf = ({ features }: Reliability): Measured[] =>
   features
-    .filter((own): own is Measured => own.agreement !== null)
+    .filter((feature): feature is Measured => feature.agreement !== null)
     .sort((a, b) => b.agreement.value - a.agreement.value)
 
 function summaryText(own: Reliability): string {
@@ -77,12 +77,12 @@ export function iccFigures(
   return all.flatMap((own) => {
     const measured = measuredOf(own)
     if (measured.length === 0) return []
-    const isShort = measured.length <= 2 * mostNamed
+    const isShort = measured.length <= 2 * maxNamed
     const named = isShort
       ? measured
       : [...new Set(leading)]
           .flatMap((id) => measured.find(({ name }) => name === id) ?? [])
-          .slice(0, mostNamed)
+          .slice(0, maxNamed)
     const rows = named.map(({ name, agreement }) => ({
       ...agreement,
       name: nameOf(name),

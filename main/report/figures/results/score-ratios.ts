@@ -10,7 +10,7 @@ import { ratioChart, ratioRow } from './survival'
 const section = 'performance'
 const id = 'score-ratios'
 /** The figure's limit. The table lists all ratios. */
-const mostDrawn = 8
+const maxDrawn = 8
 
 export interface NamedRatio extends ScoreRatio {
   /** The name of the model that gave the score. */
@@ -57,7 +57,7 @@ export function ratioFigure(all: readonly NamedRatio[], source: string): Figure[
   const row = (name: string, ratio?: Ratio | null): Row[] =>
     ratio ? [ratioRow(ratio.isShrunk ? `${name} (shrunk)` : name, ratio, ratio.p)] : []
   const rows = all
-    .slice(0, mostDrawn)
+    .slice(0, maxDrawn)
     .flatMap((own) => [
       { name: `${headingOf(own)} (n = ${own.patients})` },
       ...row('unadjusted', own.unadjusted),
@@ -116,7 +116,7 @@ function heldOut({ scoreRatios = [] }: Results): [all: NamedRatio[], source: str
   // A study whose learner is the signature has one score, not two.
   const distinct = scoreRatios.slice(0, model === signature ? 1 : 2)
   const all = distinct.flatMap(({ of, ratios }) =>
-    ratios.map((own) => ({ ...own, name: `the ${of}` })),
+    ratios.map((ratio) => ({ ...ratio, name: `the ${of}` })),
   )
   const inflation = scoreRatios.at(0)?.varianceInflation ?? 1
   const source = [

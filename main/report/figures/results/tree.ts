@@ -9,14 +9,14 @@ import { candidateName, fitOfEachModel } from './wording'
 
 export type Tree = NonNullable<FitDescription['explanation']['tree']>
 
-const mostLeaves = 7
+const maxLeaves = 7
 const levelPx = 80
 
 /** The splits to draw. The largest nodes are opened first, until no more leaves fit. */
 function openedSplits(tree: Tree): Set<number> {
   const opened = new Set<number>()
   const frontier = [0]
-  while (opened.size + 1 < mostLeaves) {
+  while (opened.size + 1 < maxLeaves) {
     const next = frontier
       .filter((n) => tree[n].split && !opened.has(n))
       .sort((a, b) => tree[b].size - tree[a].size)
@@ -123,7 +123,7 @@ export function namedTrees(
 export function trees(results: Results, nameOf: FeatureNamer): Figure[] {
   return namedTrees(results, nameOf).map(({ fit, tree }, n) => {
     const cut =
-      tree.filter(({ split }) => split).length >= mostLeaves
+      tree.filter(({ split }) => split).length >= maxLeaves
         ? ' Dots mark a node that is split further: the table of rules has every leaf.'
         : ''
     const leaves =

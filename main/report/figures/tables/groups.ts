@@ -137,7 +137,7 @@ export function heldOutGroupTables(results: Results): Table[] {
     all: { patients: new Set(tested.map(({ patient }) => patient)).size, headline, forecasts },
     groups: [
       ...namedWithin('site', sites && sites.each.length > 1 ? sites.each : []),
-      ...groups.flatMap((own) => namedWithin(own.variable, own.groups)),
+      ...groups.flatMap((group) => namedWithin(group.variable, group.groups)),
     ],
     threshold,
     source: `Held-out predictions of the model trained on the whole cohort (${description}).`,

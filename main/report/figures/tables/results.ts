@@ -23,7 +23,7 @@ function performance({ validations, cohort }: Results): Table[] {
     ...tableIfAny({
       id: 'performance',
       title: 'The model and its baselines',
-      caption: `Held-out patients (${validations.map((own) => own.description).join('; ')}), with 95% intervals. The gain is the model's ${metricName(cohort)} minus the baseline's. Beating each baseline alone does not show added value.`,
+      caption: `Held-out patients (${validations.map((validation) => validation.description).join('; ')}), with 95% intervals. The gain is the model's ${metricName(cohort)} minus the baseline's. Beating each baseline alone does not show added value.`,
       section: 'performance',
       columns: [
         ['Scheme', 'text'],

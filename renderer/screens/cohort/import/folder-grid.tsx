@@ -130,7 +130,7 @@ export function FolderGrid({
   const [selected, setSelected] = useState<string[]>([])
   const [place, setPlace] = useState(0)
   const row =
-    rows.find((one) => idOf(one) === selected[0]) ?? rows[Math.min(place, rows.length - 1)]
+    rows.find((row) => idOf(row) === selected[0]) ?? rows[Math.min(place, rows.length - 1)]
   const columns = useMemo(
     (): Column<PreviewRow>[] => [
       {
@@ -154,7 +154,7 @@ export function FolderGrid({
   )
   const select = (ids: string[]): void => {
     setSelected(ids)
-    setPlace(rows.findIndex((one) => idOf(one) === ids[0]))
+    setPlace(rows.findIndex((row) => idOf(row) === ids[0]))
   }
   const images = [
     ...row.cells.flatMap((cell) => cell.images.map((image) => ({ image, cell }))),
@@ -177,8 +177,8 @@ export function FolderGrid({
               (a.image.seriesNumber ?? 0) - (b.image.seriesNumber ?? 0) ||
               a.image.source.localeCompare(b.image.source),
           )
-          .map((one) => (
-            <Image key={one.image.id} {...one} {...corrections} sequences={sequences} />
+          .map((image) => (
+            <Image key={image.image.id} {...image} {...corrections} sequences={sequences} />
           ))}
       </section>
     </div>

@@ -26,7 +26,7 @@ const overrides = [
   { id: 'skip', label: 'leave out' },
 ] as const
 
-const mostFeaturesShown = 20
+const maxFeaturesShown = 20
 
 interface TableColumnsProps {
   readonly columns: readonly ColumnPreview[]
@@ -35,7 +35,7 @@ interface TableColumnsProps {
 }
 
 export function TableColumns({ columns, settings, onChange }: TableColumnsProps): ReactNode {
-  const unlisted = new Set(columns.filter(({ use }) => use === 'feature').slice(mostFeaturesShown))
+  const unlisted = new Set(columns.filter(({ use }) => use === 'feature').slice(maxFeaturesShown))
   const override = (name: string, way: string): void =>
     onChange(
       Object.fromEntries(
