@@ -20,7 +20,7 @@ export interface Part {
 export interface ReportDocument {
   readonly title: string
   readonly subtitle: string
-  /** Why its figures should not be quoted. These come before the other notices. */
+  /** Why the report is out of date. These are shown before the other notices. */
   readonly outOfDate?: readonly string[]
   /** What a reader must know before any figure. */
   readonly notices: readonly string[]
@@ -28,17 +28,17 @@ export interface ReportDocument {
   readonly synthetic?: boolean
   /** Fills the first page, with the title and the contents. Its figure shrinks to fit. */
   readonly firstPage?: readonly Block[]
-  /** One with no blocks is left out. */
+  /** A part with no blocks is left out. */
   readonly parts: readonly Part[]
 }
 
 /** A longer table may continue on the next page, so that it leaves no gap before it. */
-const mostUnbrokenRows = 6
+const maxUnbrokenRows = 6
 /** Two figures narrower than this stand side by side. */
 const narrowPx = 360
 const policy = "default-src 'none'; img-src data:; font-src data:; style-src 'unsafe-inline'"
 
-/** In the order of their numbers. */
+/** The report's figures and tables, in numbering order. */
 export function exhibitsOf({ firstPage = [], parts }: ReportDocument): {
   figures: Figure[]
   tables: Table[]
@@ -52,7 +52,7 @@ export function exhibitsOf({ firstPage = [], parts }: ReportDocument): {
   }
 }
 
-/** A block with its own sentences changed. A figure keeps its drawing, and a table its cells. */
+/** Applies `reword` to a block's prose. Drawings and table cells are not changed. */
 export function reworded(block: Block, reword: (text: string) => string): Block {
   if (typeof block === 'string') return reword(block)
   if ('verdict' in block) return { verdict: reword(block.verdict) }
@@ -67,11 +67,11 @@ interface FirstPage {
   readonly verdict: string
   readonly explanation: string
   readonly figure: Figure
-  /** The weightiest first. The section Limits must have them all. */
+  /** The most important first. The Limits section must list them all. */
   readonly cautions: readonly string[]
 }
 
-const mostCautions = 5
+const maxCautions = 5
 
 export function firstPageBlocks({
   question,
@@ -81,10 +81,10 @@ export function firstPageBlocks({
   cautions,
 }: FirstPage): Block[] {
   const list =
-    cautions.length > mostCautions
+    cautions.length > maxCautions
       ? [
-          ...cautions.slice(0, mostCautions - 1),
-          `The section Limits has ${cautions.length - mostCautions + 1} more cautions.`,
+          ...cautions.slice(0, maxCautions - 1),
+          `The section Limits has ${cautions.length - maxCautions + 1} more cautions.`,
         ]
       : cautions
   return [
@@ -123,13 +123,13 @@ function tableMarkup(table: Table, number: number): Markup {
     rows.length > printedRows
       ? ` The first ${printedRows} of ${rows.length} rows; the exported table has them all.`
       : ''
-  return markup`<table id="table-${id}" class="${rows.length <= mostUnbrokenRows ? 'short' : ''}">
+  return markup`<table id="table-${id}" class="${rows.length <= maxUnbrokenRows ? 'short' : ''}">
 <caption>${captionOf(`Table ${number}`, table)}${rest}</caption>
 <thead><tr>${head}</tr></thead><tbody>${body}</tbody></table>
 ${footnote ? markup`<p class="footnote">${footnote}</p>\n` : ''}`
 }
 
-/** Each pair has a row of its own, since a page cannot break within a row. */
+/** Puts each pair of narrow figures in a separate row, because a page cannot break inside a row. */
 function inRows(
   items: readonly { readonly html: Markup; readonly isNarrow?: boolean }[],
 ): Markup[] {
@@ -152,7 +152,10 @@ function textMarkup(block: Exclude<Block, { figure: Figure } | { table: Table }>
   return markup`<p><b>${conclusion}</b>${rest}</p>\n`
 }
 
-/** One file that loads nothing and runs nothing. `fontsFor` gives the CSS of the fonts that a text needs. */
+/**
+ * A self-contained HTML file with no scripts. `fontsFor` returns the CSS of the fonts that a text
+ * needs.
+ */
 export function documentHtml(report: ReportDocument, fontsFor: (text: string) => string): string {
   const { title, subtitle, outOfDate = [], notices, firstPage } = report
   const { figures, tables } = exhibitsOf(report)

@@ -16,7 +16,7 @@ export interface OutcomeReader {
   readonly exclusionReason: (clinical: Clinical) => string | null
 }
 
-const otherOutcome = { action: 'Choose another outcome', setting: 'outcome' }
+export const otherOutcome = { action: 'Choose another outcome', setting: 'outcome' }
 
 function survivalReader(
   cohort: Cohort,

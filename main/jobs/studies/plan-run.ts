@@ -14,12 +14,11 @@ import { type Candidate, candidatesOf, masksPerExam, missingImaging, planExams }
 import { guardPlan } from './plan-guard'
 import { importedReader, variablesNamedBy, withTableVariables } from './plan-imported'
 import { checkLabels, resolveLabelScheme } from './plan-labels'
-import { outcomeReader } from './plan-outcome'
+import { otherOutcome, outcomeReader } from './plan-outcome'
 import { chooseSequences, withStudyNames } from './plan-sequences'
 import { resolveVariables } from './plan-variables'
 import { setCommonVoxelSize } from './plan-voxel-sizes'
 
-const otherOutcome = { action: 'Choose another outcome', setting: 'outcome' }
 const addMeasurement = { action: 'Add a measurement', setting: 'measurements' }
 
 type Arms = Study['analysis']['arms']
