@@ -70,7 +70,7 @@ const prepare: ProcessCase = {
     const manifest = fresh('.csv')
     writeFileSync(manifest, `${rows.join('\n')}\n`)
     const args = () => [
-      ...['run', referencePath('bench/prepare.yaml'), '--manifest', manifest],
+      ...['run', referencePath('../bench/prepare.yaml'), '--manifest', manifest],
       ...['--workspace', fresh(), '--out', fresh(), '--jobs', '2'],
     ]
     return {
