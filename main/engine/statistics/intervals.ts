@@ -56,5 +56,5 @@ export function pOfInterval({ value, low, high }: Interval & { readonly value: n
  * interval.
  */
 export const pText = (p: number): string =>
-  p < 0.001 ? '< 0.001' : (p < 0.05 ? Math.min(p, 0.049) : p).toFixed(3)
-export const pClause = (p: number): string => `p ${p < 0.001 ? '' : '= '}${pText(p)}`
+  p < 0.001 ? '< 0.001' : p > 0.999 ? '> 0.999' : (p < 0.05 ? Math.min(p, 0.049) : p).toFixed(3)
+export const pClause = (p: number): string => `p ${p < 0.001 || p > 0.999 ? '' : '= '}${pText(p)}`

@@ -76,7 +76,7 @@ export async function readFeatures({
   const { columns, rowCount } = await readTable(path, { decimal: 'point' })
   const [sample, patient] = columns
   const numeric = columns.flatMap(({ name, numbers }) =>
-    numbers && !leadingNames.includes(name) ? [{ name, numbers }] : [],
+    numbers && ![...leadingNames, volumeName].includes(name) ? [{ name, numbers }] : [],
   )
   const rows = Array.from({ length: rowCount }, (_, row) => row)
   const samples = [...groupBy(rows, (row) => sample.texts[row]).values()]

@@ -194,5 +194,5 @@ export function metricsSummary(items: readonly WeightedItem[]): string {
     )
   const share = (...wanted: Status[]): string =>
     percent(weightOf(...wanted) / (1 - weightOf('inapplicable')))
-  return `The score is the weight of the items that are met, divided by the weight of those that apply. This run meets ${share('done')} by itself, and the author may add up to ${share('partly', 'author')}. Items 8 to 10 apply only with segmentation, item 9 only if that is fully automatic, item 12 only to hand-crafted features, items 14 to 16 only to a table of features, and item 17 only to end-to-end deep learning.`
+  return `The score is the weight of the items that are met, divided by the weight of those that apply. This run meets ${share('done')} by itself. The items that are left to the author are worth a further ${share('partly', 'author')}. Items 8 to 10 apply only with segmentation, item 9 only if that is fully automatic, item 12 only to hand-crafted features, items 14 to 16 only to a table of features, and item 17 only to end-to-end deep learning.`
 }

@@ -18,7 +18,7 @@ function mainFigure(results: Results): Figure {
   const rivals = baselines.slice(1)
   const compared = reference && reference.variables.length > 0 && cohort.features > 0
   const otherFolds = reference?.validation
-    ? ` It was scored by ${validations[reference.validation].description}.`
+    ? ` Both were scored by ${validations[reference.validation].description}.`
     : ''
   return summaryFigure({
     cohort,
@@ -31,7 +31,7 @@ function mainFigure(results: Results): Figure {
           ]
         : rivals.map(({ name, scores }) => estimateRow(name, scores.discrimination))),
     ],
-    rowsCaption: `Held-out patients, with 95% intervals. The dashed line is chance.${compared ? ` ${referenceText(reference)}${otherFolds}` : ''}`,
+    rowsCaption: `Held-out patients, with 95% intervals. The dashed line is chance.${compared ? ` ${referenceText(reference)} "Reference plus features" is the model given all of those variables.${otherFolds}` : ''}`,
     procedures: [{ ...overall, name: 'model' }, ...rivals],
     curves: riskGroups
       ? { caption: riskGroupsText(cohort), draw: (canvas) => kaplanMeierChart(canvas, riskGroups) }

@@ -46,7 +46,7 @@ function groupsText({ groups = [], validations: [{ sites }], forecasts }: Result
   return (
     forecasts !== undefined &&
     variables.length > 0 &&
-    `The same held-out predictions were scored in the subgroups of ${listed(variables)}.`
+    `The model's held-out predictions were also scored in the subgroups of ${listed(variables)}.`
   )
 }
 

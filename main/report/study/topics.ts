@@ -14,7 +14,7 @@ const topics: Partial<Record<Section, Readonly<Record<string, readonly string[]>
     Discrimination: ['roc', 'probabilities', 'horizons', 'kaplan-meier'],
     Classification: ['confusion', 'classes'],
     'Calibration and net benefit': ['calibration', 'decision-curve'],
-    'Odds and hazard ratios': ['score-ratios', 'hazard-ratios'],
+    'Adjusted ratios': ['score-ratios', 'hazard-ratios'],
     'All patients, sites and subgroups': ['sites*', 'subgroups', 'group*'],
     'Checks for chance and bias': ['permutation-test', 'optimism-audit'],
   },

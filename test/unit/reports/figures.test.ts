@@ -17,7 +17,7 @@ import { cutBelow } from '../../../main/report/figures/charts/curves'
 import { windowTheme } from '../../../main/report/figures/figure'
 import { endpointName } from '../../../main/report/figures/question'
 import { kaplanMeierFigure } from '../../../main/report/figures/results/survival'
-import { spreadsheetOf } from '../../../main/report/figures/tables/table'
+import { cellText, spreadsheetOf } from '../../../main/report/figures/tables/table'
 import { estimateText, fixed, textWidth, wrap } from '../../../main/report/figures/text'
 import { svgOf } from '../../../main/report/markup'
 import { examPicture } from '../../../main/engine/study/picture'
@@ -256,6 +256,11 @@ it('accounts for every patient in the flow, once', () => {
     [4, [2]],
     [2, [1, 1]],
   ])
+})
+
+it('rounds a plain number in any column of numbers', () => {
+  const kinds = ['number', 'score', 'estimate', 'difference', 'share']
+  expect(kinds.map((kind) => cellText(0.0041234567, kind))).toEqual(['0.00412', '0.00', '0.00', '0.004', '< 1%'])
 })
 
 it('exports an estimate as three columns with every digit', () => {

@@ -135,15 +135,17 @@ export function calibrationChart(
 }
 
 function decisionChart(canvas: Canvas, { name, decisionCurve }: Forecast, width: number): Panel {
+  // At a threshold of 0, treating everyone gains the share of patients who have the outcome.
+  const prevalence = decisionCurve.slice(0, 1).map(({ threshold, treatAll }) => ({ x: 0, y: threshold + treatAll * (1 - threshold) }))
+  const all = [...prevalence, ...decisionCurve.map(({ threshold, treatAll }) => ({ x: threshold, y: treatAll }))]
   const top =
-    1.08 * Math.max(0.05, ...decisionCurve.flatMap(({ model, treatAll }) => [model.high, treatAll]))
+    1.08 * Math.max(0.05, ...all.map(({ y }) => y), ...decisionCurve.map(({ model }) => model.high))
   const floor = -top / 4
   const points = decisionCurve.map(({ threshold, model }) => ({
     ...model,
     x: threshold,
     y: model.value,
   }))
-  const all = decisionCurve.map(({ threshold, treatAll }) => ({ x: threshold, y: treatAll }))
   const y = { label: 'Net benefit', domain: [floor, top] as const }
   // One margin for all panels, so that they are of one size whatever their ticks.
   const frame = { x: unitAxis('Threshold probability'), y, width, marginLeft: 58, title: name }

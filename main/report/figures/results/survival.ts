@@ -96,10 +96,15 @@ export function kaplanMeierFigure(riskGroups: RiskGroups, grouping: string): Fig
   )
 }
 
-export const riskGroupsText = ({ kind }: Results['cohort']): string =>
-  kind === 'classes'
-    ? 'Patients are grouped by the class predicted while they were held out.'
-    : 'High risk is a held-out risk above the median of the training patients.'
+export function riskGroupsText({ kind, covariates }: Results['cohort']): string {
+  const grouping =
+    kind === 'classes'
+      ? 'Patients are grouped by the class predicted while they were held out.'
+      : 'High risk is a held-out risk above the median of the training patients.'
+  return covariates.length > 0
+    ? `${grouping} The model includes the covariates, so a gap between the curves does not show that the features add.`
+    : grouping
+}
 
 export function predictedSurvival({ cohort, validations: [{ riskGroups }] }: Results): Figure[] {
   return riskGroups ? [kaplanMeierFigure(riskGroups, riskGroupsText(cohort))] : []

@@ -22,7 +22,8 @@ export function featureIdsTable(
   )
   const rows = [...new Set([...drawn, ...printed])]
     .map((id) => [nameOf(id), id])
-    .filter(([name, id]) => name !== id)
+    // A user's own column, or a level of one, needs no explanation.
+    .filter(([name, id]) => name !== id && name !== id.replace('=', ': '))
     .sort(([a], [b]) => a.localeCompare(b, 'en', { numeric: true }))
   return tableIfAny({
     id: featureIdsTableId,

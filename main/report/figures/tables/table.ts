@@ -35,9 +35,13 @@ export interface Table extends Exhibit {
 /** A longer table is whole only when it is exported. */
 export const usualPrintedRows = 60
 
-const formats = {
+/** How a plain number is written in each kind of column. */
+const formats: Readonly<Record<ColumnKind, (value: number) => string>> = {
+  text: String,
+  estimate: fixed,
+  difference: (value) => fixed(value, 3),
   score: fixed,
-  share: percent,
+  share: (share) => (share > 0 && share < 0.005 ? '< 1%' : percent(share)),
   p: pText,
   number: significant,
   coefficient: precise,
@@ -51,7 +55,7 @@ export function cellText(cell: TableCell, kind: ColumnKind): string {
   if (typeof cell === 'string') return cell
   if (isFeatureCell(cell)) return cell.name
   if (typeof cell === 'object') return (kind === 'difference' ? differenceText : estimateText)(cell)
-  return kind === 'text' || hasInterval(kind) ? String(cell) : formats[kind](cell)
+  return formats[kind](cell)
 }
 
 /** For a spreadsheet: numbers keep every digit, and an estimate takes three columns. */
