@@ -40,7 +40,6 @@ figcaption, caption { font-size: 8.5pt; text-align: left }
 caption { padding-bottom: 3pt; break-inside: avoid }
 table { width: 100%; margin: 12pt 0; border-collapse: collapse; font-size: 8pt; line-height: 1.3; border-bottom: 1pt solid }
 .footnote { margin: -8pt 0 12pt; font-size: 8pt; white-space: pre-line; break-before: avoid }
-table.slim { width: auto; min-width: 65% }
 table.short, tr { break-inside: avoid }
 tbody tr:nth-child(-n + 3), tbody tr:nth-last-child(-n + 2) { break-before: avoid }
 th, td { padding: 1.5pt 8pt 1.5pt 0; text-align: left; vertical-align: top }

@@ -1,4 +1,5 @@
 import type { PictureRequest, ExamplePatient } from '../../contract/jobs/reports'
+import { placeTitle } from '../../engine/naming/places'
 import { groupBy } from '../../rules/group-by'
 import type { Results } from '../../contract/results'
 import type { RunAccount, RunPlan } from '../../contract/run'
@@ -53,7 +54,7 @@ export function qualityRequests(
               exam,
               label: null,
               sequence: shown,
-              caption: `${subject}\n${shown}, concern ${fixed(concern)}\n${summary}`,
+              caption: `${subject}\n${placeTitle(shown)}, concern ${fixed(concern)}\n${summary}`,
             },
           ]
     })

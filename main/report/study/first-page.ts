@@ -31,7 +31,7 @@ function mainFigure(results: Results): Figure {
           ]
         : rivals.map(({ name, scores }) => estimateRow(name, scores.discrimination))),
     ],
-    rowsCaption: `Held-out patients, with 95% intervals. The dashed line is chance.${compared ? ` ${referenceText(reference)} "Reference plus features" is the model given all of those variables.${otherFolds}` : ''}`,
+    rowsCaption: `Held-out patients, with 95% intervals. The dashed line is chance.${compared ? ` ${referenceText(reference)} "Reference plus features" is the model when it is given the same information too.${otherFolds}` : ''}`,
     procedures: [{ ...overall, name: 'model' }, ...rivals],
     curves: riskGroups
       ? { caption: riskGroupsText(cohort), draw: (canvas) => kaplanMeierChart(canvas, riskGroups) }

@@ -34,7 +34,7 @@ function ratiosText({ scoreRatios = [], cohort }: Results): string | false {
   const isAdjusted = scoreRatios.some(({ ratios }) => ratios.some(({ adjusted }) => adjusted))
   return (
     scoreRatios.length > 0 &&
-    `The feature score is the held-out prediction with the clinical variables held fixed. Its ${ratio} ratio for one standard deviation came from a ${regression} regression${isAdjusted ? ', alone and adjusted for the covariates' : ''}, with Wald's interval widened for cross-validation.`
+    `The feature score is the held-out prediction with any clinical variables held fixed. Its ${ratio} ratio for one standard deviation came from a ${regression} regression${isAdjusted ? ', alone and adjusted for the covariates' : ''}, with Wald's interval widened for cross-validation.`
   )
 }
 

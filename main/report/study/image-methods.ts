@@ -181,6 +181,10 @@ function examsText({ exams, deltas }: Recipe): string {
     : "Each patient's first exam was"
 }
 
+/** A note is written with the ids of its sequences. */
+const withSequenceTitles = (note: string, sequences: readonly string[]): string =>
+  note.replace(/[\w-]+/g, (word) => (sequences.includes(word) ? placeTitle(word) : word))
+
 export function imageMethods(run: RunFacts): Block[] {
   const { recipe, account, replicates } = run
   const sequences = allSequences(recipe)
@@ -199,7 +203,7 @@ export function imageMethods(run: RunFacts): Block[] {
             list: account.notes
               .toSorted((a, b) => Number(b.exams > 1) - Number(a.exams > 1))
               .slice(0, 40)
-              .map((note) => countedNoteText(note, account.exams)),
+              .map((note) => withSequenceTitles(countedNoteText(note, account.exams), sequences)),
           },
         ]
       : []),

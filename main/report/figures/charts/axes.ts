@@ -62,7 +62,7 @@ export function scaleOf(
   length: number,
 ): Plot.ScaleOptions & { ticks: number[]; tickFormat: (value: number) => string } {
   const within = (most: number): number[] => (log ? logTicks : roundTicks)(domain, most)
-  const roomy = within(Math.max(4, length / 48))
+  const roomy = within(Math.max(5, length / 48))
   const isCrowded = widest(roomy.map(commonFormat(roomy, tickFigures))) + 8 > length / roomy.length
   const values = [...(ticks ?? (isCrowded ? within(Math.max(2, roomy.length / 2)) : roomy))]
   const tickFormat = format ?? commonFormat(values, tickFigures)

@@ -1,6 +1,6 @@
 import * as Plot from '@observablehq/plot'
 import type { Canvas } from '../figure'
-import { fullWidth, label, type Panel, plot } from '../panel'
+import { element, fullWidth, label, type Panel, plot } from '../panel'
 import { lineCount, linePx, widest, wrap } from '../text'
 import { type Axis, scaleOf } from './axes'
 
@@ -96,13 +96,22 @@ export function rowChart(
     }),
     ...(text ? [label(canvas, text, fullWidth, y - 6, { 'text-anchor': 'end' })] : []),
   ])
+  // An arrowhead shows that an interval goes on beyond the axis.
+  const arrows = rows.flatMap(({ low = NaN, high = NaN }, n) => {
+    const { y, colour } = laidOut[n]
+    const ends = [
+      ...(low < x.domain[0] ? [`M${marginLeft - 2},${y}l7,-3.5v7Z`] : []),
+      ...(high > x.domain[1] ? [`M${marginLeft + innerWidth + 2},${y}l-7,-3.5v7Z`] : []),
+    ]
+    return ends.map((d) => element(canvas, 'path', { d, fill: colour }))
+  })
   const title = wrap(x.label, innerWidth + 2 * Math.min(marginLeft, marginRight))
   texts.push(
     label(canvas, title, marginLeft + innerWidth / 2, bottom + 26, { 'text-anchor': 'middle' }),
   )
   return {
     ...chart,
-    nodes: [...chart.nodes, ...texts],
+    nodes: [...chart.nodes, ...arrows, ...texts],
     height: bottom + 28 + lineCount(title) * linePx,
   }
 }

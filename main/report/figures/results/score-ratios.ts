@@ -25,7 +25,8 @@ function headingOf({ name, class: label }: NamedRatio): string {
 }
 
 const isOfFew = ({ class: label, patients, events }: ScoreRatio): boolean =>
-  Math.min(events, label === null ? events : patients - events) < fewestToJudge
+  // Where every patient has a sample of the class, each has samples of the other classes too.
+  Math.min(events, label === null ? events : patients - events || events) < fewestToJudge
 
 const meaning =
   "A feature score is what a model predicts when every patient is given the same clinical values, so only the features move it. Its ratio is for one standard deviation, with Wald's 95% interval."

@@ -112,6 +112,8 @@ function termTable(results: Results, own: NamedFormula, nameOf: FeatureNamer): T
       ['Folds that selected it', 'share'],
     ],
     rows,
+    // Part of a formula is of no use, so only one of many pages is cut.
+    printedRows: 200,
   })
 }
 

@@ -77,12 +77,14 @@ export function groupTables(grouped: Grouped): Table[] {
     ['Group', 'text'],
     ['Class', 'text'],
   ] as const
+  const countsTwice = all.forecasts?.some(({ cases, controls }) => cases + controls > all.patients)
   const within = groups.length > 1 ? ', in all patients and in each group' : ''
   return [
     ...tableIfAny({
       id: 'group-classification',
       title: `Decisions at the threshold${within}`,
       caption: `${decisionText(grouped, day)} PPV and NPV are the positive and negative predictive values. ${notes}`,
+      footnote: countsTwice ? 'The counts are of patients. One with samples of several classes is in both columns.' : undefined,
       section,
       columns: [
         ...heading,
@@ -140,6 +142,6 @@ export function heldOutGroupTables(results: Results): Table[] {
       ...groups.flatMap((group) => namedWithin(group.variable, group.groups)),
     ],
     threshold,
-    source: `Held-out predictions of the model trained on the whole cohort (${description}).`,
+    source: `Held-out predictions (${description}).`,
   })
 }
