@@ -26,7 +26,7 @@ function reportingChecklist(name: string, source: string, items: readonly Item[]
       answer ? [[number, subject, statuses[answer.status], answer.text]] : [],
     ),
   }
-  return [{ table }, `${name} items that only the author can answer: ${left.join('; ')}.`]
+  return [{ table }, `${name} items that are left to the author: ${left.join('; ')}.`]
 }
 
 function metricsChecklist(evidence: Evidence): Block[] {

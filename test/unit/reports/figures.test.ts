@@ -260,7 +260,13 @@ it('accounts for every patient in the flow, once', () => {
 
 it('rounds a plain number in any column of numbers', () => {
   const kinds = ['number', 'score', 'estimate', 'difference', 'share']
-  expect(kinds.map((kind) => cellText(0.0041234567, kind))).toEqual(['0.00412', '0.00', '0.00', '0.004', '< 1%'])
+  expect(kinds.map((kind) => cellText(0.0041234567, kind))).toEqual([
+    '0.00412',
+    '0.00',
+    '0.00',
+    '0.004',
+    '< 1%',
+  ])
 })
 
 it('exports an estimate as three columns with every digit', () => {

@@ -136,8 +136,13 @@ export function calibrationChart(
 
 function decisionChart(canvas: Canvas, { name, decisionCurve }: Forecast, width: number): Panel {
   // At a threshold of 0, treating everyone gains the share of patients who have the outcome.
-  const prevalence = decisionCurve.slice(0, 1).map(({ threshold, treatAll }) => ({ x: 0, y: threshold + treatAll * (1 - threshold) }))
-  const all = [...prevalence, ...decisionCurve.map(({ threshold, treatAll }) => ({ x: threshold, y: treatAll }))]
+  const prevalence = decisionCurve
+    .slice(0, 1)
+    .map(({ threshold, treatAll }) => ({ x: 0, y: threshold + treatAll * (1 - threshold) }))
+  const all = [
+    ...prevalence,
+    ...decisionCurve.map(({ threshold, treatAll }) => ({ x: threshold, y: treatAll })),
+  ]
   const top =
     1.08 * Math.max(0.05, ...all.map(({ y }) => y), ...decisionCurve.map(({ model }) => model.high))
   const floor = -top / 4

@@ -84,7 +84,9 @@ export function groupTables(grouped: Grouped): Table[] {
       id: 'group-classification',
       title: `Decisions at the threshold${within}`,
       caption: `${decisionText(grouped, day)} PPV and NPV are the positive and negative predictive values. ${notes}`,
-      footnote: countsTwice ? 'The counts are of patients. One with samples of several classes is in both columns.' : undefined,
+      footnote: countsTwice
+        ? 'The counts are of patients. One with samples of several classes is in both columns.'
+        : undefined,
       section,
       columns: [
         ...heading,
