@@ -32,7 +32,7 @@ function severalCentres({ results: { cohort } }: Evidence): Answer | undefined {
   )
 }
 
-/** Items 9 and 10. Of a mask that was supplied, only the author knows who or what made it. */
+/** Items 9 and 10. For an imported mask, only the author knows how it was made. */
 function automaticMasks({ facts: { run } }: Evidence): { evaluated?: Answer; single?: Answer } {
   const { automatic = 0, accepted = 0, edited = 0, manual = 1 } = run?.masks ?? {}
   if (automatic === 0) {
@@ -184,7 +184,7 @@ export function metricsItems(evidence: Evidence): WeightedItem[] {
   ]
 }
 
-/** The conditions of METRICS, and how much of the score the run settles. */
+/** A summary of the METRICS conditions, and of how much of the score the run can answer. */
 export function metricsSummary(items: readonly WeightedItem[]): string {
   const weightOf = (...wanted: Status[]): number =>
     sum(

@@ -14,7 +14,8 @@ import { cautionsOf } from './limits'
 function mainFigure(results: Results): Figure {
   const { cohort, validations, reference } = results
   const [{ overall, baselines, riskGroups }] = validations
-  // The first baseline knows nothing: it is the dashed line, and the diagonal.
+  // The first baseline is the no-information model. It is already drawn as the dashed line and the
+  // diagonal.
   const rivals = baselines.slice(1)
   const compared = reference && reference.variables.length > 0 && cohort.features > 0
   const otherFolds = reference?.validation

@@ -2,7 +2,7 @@ import type { Results } from '../../contract/results'
 import type { Block } from '../document'
 import { counted, listed } from '../figures/text'
 
-// The methods behind the results that a reviewer asks for. Each sentence needs its result.
+// Methods text for the additional results. A sentence is written only if the run has its result.
 
 /** The patients that Riley's criteria ask for, under the most and the least favourable assumption. */
 export function sampleSizeNeed({

@@ -3,7 +3,7 @@ import type { Exhibit, Figure, Section } from '../figures/figure'
 import { featureIdsTableId } from '../figures/tables/feature-ids'
 import type { Table } from '../figures/tables/table'
 
-/** Whether an exhibit has one of these ids. An id that ends in `*` stands for all that begin so. */
+/** Whether an exhibit has one of these ids. An id that ends in `*` matches by prefix. */
 export const hasId = ({ id }: Exhibit, ids: readonly string[]): boolean =>
   ids.some((wanted) => (wanted.endsWith('*') ? id.startsWith(wanted.slice(0, -1)) : id === wanted))
 

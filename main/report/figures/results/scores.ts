@@ -17,9 +17,9 @@ export interface Scored {
   readonly scores: Scores
 }
 
-const mostPanels = 9
+const maxPanels = 9
 
-/** With two classes, the first says nothing that the second does not. */
+/** With two classes, only the second is shown, because the first has the same information. */
 export function shownClasses(scores: Scores): readonly ClassScores[] {
   if (scores.kind !== 'classes') return []
   return scores.classes.length === 2 ? scores.classes.slice(1) : scores.classes
@@ -29,7 +29,7 @@ function areaUnder(roc: ClassScores['roc']): number {
   return sum(roc.slice(1).map(([x, y], n) => ((x - roc[n][0]) * (y + roc[n][1])) / 2))
 }
 
-/** The area under the curve as it is drawn, where that reads differently from the AUC. */
+/** The area under the drawn curve, if it differs from the AUC after rounding. */
 function drawnArea({ roc, auc }: ClassScores): string | null {
   const area = areaUnder(roc)
   return auc && Math.abs(area - auc.value) >= 0.005 && fixed(area) !== fixed(auc.value)
@@ -46,7 +46,7 @@ export function rocAveraging(procedures: readonly Scored[]): string {
 
 /** A panel for each class, with a curve for each procedure. */
 export function rocPanels(canvas: Canvas, procedures: readonly Scored[]): Panel {
-  const classes = shownClasses(procedures[0].scores).slice(0, mostPanels)
+  const classes = shownClasses(procedures[0].scores).slice(0, maxPanels)
   return multiples(canvas, [...classes.entries()], ([place, { name }], width) => {
     const curves = procedures.flatMap((procedure, n): Curve[] => {
       const scored = shownClasses(procedure.scores)[place]
@@ -103,7 +103,7 @@ type Forecast = Pick<HorizonScores, 'calibration' | 'decisionCurve'> & { readonl
 
 /** Each class or, for survival, an early, a middle and a late horizon. */
 function forecastsOf(scores: Scores): readonly Forecast[] {
-  if (scores.kind === 'classes') return shownClasses(scores).slice(0, mostPanels)
+  if (scores.kind === 'classes') return shownClasses(scores).slice(0, maxPanels)
   const { horizons } = scores
   const places = [0.2, 0.5, 0.8].map((share) => Math.floor(share * horizons.length))
   return horizons
@@ -198,7 +198,10 @@ function horizonPanels(canvas: Canvas, procedures: readonly Scored[]): Panel {
   })
 }
 
-/** The figures of one set of predictions. `source` says whose they are, and ends each caption. */
+/**
+ * The figures for one set of predictions. `source` describes the predictions, and ends each
+ * caption.
+ */
 export function scoreFigures(model: Scored, rivals: readonly Scored[], source: string): Figure[] {
   const { scores } = model
   const exhibit = (

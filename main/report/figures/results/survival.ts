@@ -157,7 +157,7 @@ export function ratioChart(canvas: Canvas, rows: readonly Row[], ratio = 'Hazard
   return rowChart(canvas, { mark: 'point', x, neutral: 1 }, rows)
 }
 
-/** Whom each Cox table is of, and what it had to work round. */
+/** The patients, events and notes of each Cox table, for the caption. */
 export function coxTablesText({ hazardRatios: models }: Results): string {
   return models
     .map(({ name, patients, events, notes = [] }) =>

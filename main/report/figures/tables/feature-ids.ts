@@ -3,7 +3,7 @@ import { isFeatureCell, type Table, tableIfAny, usualPrintedRows } from './table
 
 export const featureIdsTableId = 'feature-ids'
 
-/** A namer that keeps the ids that it is asked for. */
+/** Wraps a namer to record the ids that it is asked for. */
 export function recording(nameOf: FeatureNamer, asked: Set<string>): FeatureNamer {
   return (id) => {
     asked.add(id)
@@ -11,7 +11,7 @@ export function recording(nameOf: FeatureNamer, asked: Set<string>): FeatureName
   }
 }
 
-/** Leads from each readable name to its id: for the features in `drawn`, and those that `tables` print. */
+/** The table that maps readable names to ids, for the features in `drawn` and in `tables`. */
 export function featureIdsTable(
   drawn: Iterable<string>,
   tables: readonly Table[],

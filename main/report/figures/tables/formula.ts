@@ -6,7 +6,7 @@ import { featureCell, type Table, type TableCell, tableIfAny } from './table'
 
 const section = 'features'
 /** A longer equation is left to its table. */
-const mostWritten = 14
+const maxWritten = 14
 
 /** A number, or a level of a category as `variable=level`, with its coefficient and what it adds if missing. */
 type Line = readonly [id: string, coefficient: number, missing: number | null]
@@ -29,7 +29,7 @@ function linesOf(term: Term): Line[] {
 
 function equationText({ intercept, terms }: Equation, nameOf: FeatureNamer): string {
   const lines = terms.flatMap(linesOf).filter(([, coefficient]) => coefficient !== 0)
-  if (lines.length > mostWritten) return ''
+  if (lines.length > maxWritten) return ''
   const products = lines.map(
     ([id, coefficient]) =>
       ` ${coefficient < 0 ? '−' : '+'} ${precise(Math.abs(coefficient))} × [${nameOf(id)}]`,

@@ -23,7 +23,7 @@ export const isFeatureCell = (cell: TableCell): cell is FeatureCell =>
   cell !== null && typeof cell === 'object' && 'id' in cell
 
 export interface Table extends Exhibit {
-  /** Where a column is a feature, a spreadsheet is headed by its id. */
+  /** For a feature column, a spreadsheet uses `id` as the heading. */
   readonly columns: readonly (readonly [name: string, kind: ColumnKind, id?: string])[]
   readonly rows: readonly (readonly TableCell[])[]
   /** Printed below the table, for a formula or for details that would crowd the caption. It may have several lines. */
@@ -32,7 +32,7 @@ export interface Table extends Exhibit {
   readonly printedRows?: number
 }
 
-/** A longer table is whole only when it is exported. */
+/** A report prints only this many rows of a table. An export has all rows. */
 export const usualPrintedRows = 60
 
 /** How a plain number is written in each kind of column. */
@@ -80,7 +80,7 @@ export function spreadsheetOf({ columns, rows }: Table): {
   }
 }
 
-/** Without the columns that are empty throughout; nothing if it has no rows. */
+/** Drops the table's empty columns. Returns no table if it has no rows. */
 export function tableIfAny(table: Table): Table[] {
   const filled = table.columns.map((_, n) => table.rows.some((row) => row[n] !== null))
   const kept = <Item>(items: readonly Item[]): Item[] => items.filter((_, n) => filled[n])
