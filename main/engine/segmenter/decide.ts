@@ -18,19 +18,29 @@ const holeThreshold = 0.05
 /** A lesion needs this mean probability. Normal tissue that looks odd seldom reaches it. */
 const minConfidence = 0.7
 
+/** A lower threshold may enlarge the lesions by at most this factor, since wide doubt is mostly normal brain. */
+const mostGrowth = 1.5
+
 /**
  * Dice is highest at a threshold of half the Dice itself (Lipton et al., ECML 2014), so a doubtful
  * tumour is outlined more widely. The true error is about twice what the probabilities expect.
  */
 function outlineThreshold(whole: Float32Array): number {
   let [shared, total] = [0, 0]
+  const countsByPercent = new Int32Array(101)
   for (let at = 0; at < whole.length; at++) {
     const inside = Number(whole[at] > partThreshold)
     shared += inside * whole[at]
     total += inside + whole[at]
+    countsByPercent[(100 * whole[at]) | 0]++
   }
   const expectedError = total > 0 ? 1 - (2 * shared) / total : 0
-  return Math.min(detectionThreshold, Math.max(0.2, (1 - 2 * expectedError) / 2))
+  const best = Math.max(0.2, (1 - 2 * expectedError) / 2)
+  const countFrom = (percent: number): number => sum(countsByPercent.subarray(percent))
+  let percent = Math.round(100 * detectionThreshold)
+  const mostVoxels = mostGrowth * countFrom(percent)
+  while (percent - 1 >= 100 * best && countFrom(percent - 1) <= mostVoxels) percent--
+  return percent / 100
 }
 
 /**

@@ -15,13 +15,16 @@ const at = (x, y, z) => x + 20 + 41 * (y + 20 + 41 * (z + 20))
 const rings = (probabilityAt) =>
   new Float32Array(41 ** 3).map((_, n) => probabilityAt(distance(indexOf(grid, n), [20, 20, 20])))
 
-test('a doubtful margin joins the lesion only where there is much doubt', () => {
-  // Volumes go as the cube of the radius, so the expected Dice is 0.973 with the thin margin
-  // (threshold 0.45) and 0.706 with the wide one (threshold 0.21).
-  const withMargin = (outerMm) => rings((mm) => (mm < 12 ? 1 : mm < outerMm ? 0.35 : 0))
-  const holdsMargin = (whole) => findLesions(grid, whole, 250).mask.voxels[at(12, 0, 0)]
-  expect(holdsMargin(withMargin(12.6))).toBe(0)
-  expect(holdsMargin(withMargin(18))).toBe(1)
+test('a doubtful margin joins a doubtful lesion, unless that would make it half as large again', () => {
+  const holdsMargin = (inLesion, outerMm) => {
+    const whole = rings((mm) => (mm < 12 ? inLesion : mm < outerMm ? 0.35 : 0))
+    return findLesions(grid, whole, 250).mask.voxels[at(12, 0, 0)]
+  }
+  // Volumes go as the cube of the radius: a margin to 13 mm adds 27%, and one to 15 mm adds 95%.
+  // With the first, the expected Dice is 0.95 for a sure lesion and 0.81 for a doubtful one.
+  expect(holdsMargin(1, 13)).toBe(0)
+  expect(holdsMargin(0.75, 13)).toBe(1)
+  expect(holdsMargin(0.75, 15)).toBe(0)
 })
 
 test('doubt alone makes no lesion, however wide it is', () => {
