@@ -5,6 +5,9 @@ import { type BinaryStream, InterfaceTypes, runPipelineNode } from 'itk-wasm'
 /** This module is two levels below the package, as source and as a built chunk. */
 const builtPath = join(fileURLToPath(import.meta.url), '../../../wasm/itk/built')
 
+/** An exception that ITK threw. */
+export class ItkError extends Error {}
+
 export type PipelineGrid = Readonly<
   Record<'size' | 'spacingMm' | 'originMm' | 'direction', readonly number[]>
 >
@@ -36,7 +39,7 @@ export async function runPipeline(
     .catch((thrown: unknown) => {
       // A C++ exception arrives as no Error, with its type and its text for a message.
       if (thrown instanceof Error) throw thrown
-      throw new Error(
+      throw new ItkError(
         `ITK's ${name} failed: ${(thrown as { message: string[] }).message.join(': ')}`,
       )
     })

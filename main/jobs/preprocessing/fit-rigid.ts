@@ -1,3 +1,4 @@
+import { ItkError } from '../../../wasm/itk/pipeline'
 import { runRigidFit } from '../../../wasm/itk/register'
 import { vec3, type Volume } from '../../engine/image/volume'
 import { InputError } from '../../engine/input-error'
@@ -36,10 +37,12 @@ export async function fitRigid(
     const near = { grid: moveGrid(grid, [inverse(found)]), voxels }
     const points = fitPoints(own, near.grid, pointCount, spacingMm / 2)
     if (points.length / 4 < minOverlap * pointCount) throw new InputError(notRegistered)
-    const step = await runRigidFit({ points, moving: near, centreMm, ...search }).catch(() => {
-      // ITK gives up when a step takes nearly all the points out of the moving image.
-      throw new InputError(notRegistered)
-    })
+    const step = await runRigidFit({ points, moving: near, centreMm, ...search }).catch(
+      (error: unknown) => {
+        // ITK gives up when a step takes nearly all the points out of the moving image.
+        throw error instanceof ItkError ? new InputError(notRegistered) : error
+      },
+    )
     const matrix = mat3((row, column) => step[3 * row + column])
     found = linearPart([{ kind: 'rigid', matrix, offsetMm: vec3((axis) => step[9 + axis]) }, found])
   }

@@ -32,7 +32,9 @@ test('the watcher sees a socket', () => {
 })
 
 test('a whole study, with elastix and N4, opens no socket in any process', async () => {
-  const preprocessing = { registration: { mode: 'always' }, biasCorrection: { mode: 'always' } }
+  // Under `compatibility`, elastix fits the rigid transform. Its package can fetch from a server.
+  const always = { mode: 'always' }
+  const preprocessing = { registration: always, biasCorrection: always, compatibility: '0.1.0' }
   const made = await smallStudy(6, { ...scanStudy, preprocessing })
   const out = join(made.folder, 'out')
   const { status, stderr, seen } = watched(
