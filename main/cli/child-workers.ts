@@ -2,14 +2,19 @@ import { type ChildProcess, fork } from 'node:child_process'
 import type { JobName, JobRequest, WorkerMessage } from '../contract/jobs'
 import { workerPath } from '../services/installation'
 import type { SpawnWorker } from '../services/workers/pool'
-import { workerHeapFlags } from './heap-growth'
+import { workerFlags } from './v8-flags'
 
 /** Node's exit code for an option that it does not know. */
 const badOption = 9
 
 function forkWorker(expected: readonly JobName[], flags: readonly string[]): ChildProcess {
-  // Node would spend longer loading certificates than booting, and a worker opens no socket.
-  const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined }
+  const env = {
+    // On Linux, one volume's memory then serves the next. Fresh pages from the system are slow to touch.
+    GLIBC_TUNABLES: `glibc.malloc.mmap_threshold=${2 ** 25}:glibc.malloc.trim_threshold=${2 ** 27}`,
+    ...process.env,
+    // Node would spend longer loading certificates than booting, and a worker opens no socket.
+    NODE_EXTRA_CA_CERTS: undefined,
+  }
   // Standard output is for results, so whatever a library prints there goes to standard error.
   return fork(workerPath, expected, {
     env,
@@ -24,7 +29,7 @@ function forkWorker(expected: readonly JobName[], flags: readonly string[]): Chi
  * boot. The first boots while the services load.
  */
 export function childWorkers(expected: readonly JobName[] = []): SpawnWorker {
-  let flags = workerHeapFlags
+  let flags = workerFlags
   // If it fails before it is claimed, another takes its place and reports the cause.
   const unclaimed = [forkWorker(expected, flags).on('error', () => undefined)]
   return ({ onMessage, onExit }) => {
@@ -39,7 +44,7 @@ export function childWorkers(expected: readonly JobName[] = []): SpawnWorker {
       child.on('exit', (code, signal) => {
         if (code !== badOption || !isTuned || forked.killed)
           return onExit(signal ?? `code ${String(code)}`)
-        // These flags only save memory. Leave them out where this V8, such as Electron's, does not
+        // These flags only save time and memory. Leave them out where this V8, such as Electron's, does not
         // know them.
         flags = []
         adopt(forkWorker(expected, flags), false)

@@ -15,6 +15,14 @@ export function instantiate<Exports>(
   return [new WebAssembly.Instance(module, { env: { memory } }).exports as Exports, memory.buffer]
 }
 
+/**
+ * How many items to make room for when this many are needed. Memory that is never touched costs nothing,
+ * but a new instance must touch its pages afresh, so the next regions should fit too.
+ */
+export function withRoomToGrow(needed: number): number {
+  return Math.ceil(needed + Math.max(needed / 4, Math.min(4 * needed, 2 ** 20)))
+}
+
 /** The value of an exported address or count. */
 export function unsigned(global: WebAssembly.Global): number {
   return Number(global.value) >>> 0

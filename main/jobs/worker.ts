@@ -13,6 +13,14 @@ process.on('unhandledRejection', (reason) => {
   process.exit(1)
 })
 
+/**
+ * V8 makes a full collection for every 64 MB of arrays that it has not yet freed. A job's volumes are
+ * young, so a quick collection frees them for a tenth of that cost.
+ */
+function freeVolumes(): void {
+  globalThis.gc?.({ type: 'minor' })
+}
+
 const { parentPort } = process as unknown as { parentPort?: ParentPort }
 if (parentPort) {
   parentPort.on('message', ({ data }) => {
@@ -27,7 +35,7 @@ if (parentPort) {
   // Sending a reply fails if the parent was killed, so just exit.
   process.on('error', () => process.exit(1))
   process.on('message', (request) => {
-    void serve(request as JobRequest, (message) => process.send?.(message))
+    void serve(request as JobRequest, (message) => process.send?.(message)).then(freeVolumes)
   })
   for (const name of process.argv.slice(2)) void jobs[name as JobName]()
 }

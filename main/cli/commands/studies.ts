@@ -4,7 +4,7 @@ import { InputError } from '../../contract/errors'
 import type { ImportResult } from '../../contract/import'
 import { message } from '../../contract/messages'
 import { absolutePath } from '../arguments'
-import { keepHeapSmall } from '../heap-growth'
+import { keepHeapSmall } from '../v8-flags'
 import { addImportFlags, type ImportFlags } from '../import-lines'
 import {
   aligned,

@@ -137,3 +137,25 @@ export function countLabels({ layers, labels }: Segmentation): CountedLabel[] {
   })
   return labels.map((label) => ({ ...label, voxelCount: counts[label.layer][label.value] ?? 0 }))
 }
+
+/** Bytes in fours, as far as they go. Empty where they do not start on a whole word. */
+export function wordsOf({ buffer, byteOffset, length }: Uint8Array): Int32Array {
+  return byteOffset % 4 === 0 ? new Int32Array(buffer, byteOffset, length >> 2) : new Int32Array()
+}
+
+/** The values other than zero that occur, ascending. Most fours of a label map repeat the last four. */
+export function valuesPresent(voxels: Uint8Array): number[] {
+  const occurs = new Uint8Array(256)
+  const words = wordsOf(voxels)
+  const stretches = stretchesOf(voxels)
+  for (let n = 0; n < stretches.length; n += 2) {
+    const end = Math.min(stretches[n + 1] >> 2, words.length)
+    for (let w = stretches[n] >> 2, last = 0; w < end; w++) {
+      if (words[w] === last) continue
+      last = words[w]
+      for (let at = 4 * w; at < 4 * w + 4; at++) occurs[voxels[at]] = 1
+    }
+  }
+  for (let at = 4 * words.length; at < voxels.length; at++) occurs[voxels[at]] = 1
+  return [...occurs.keys()].filter((value) => value > 0 && occurs[value])
+}

@@ -1,6 +1,6 @@
 import { stretchesOf } from '../image/labels'
 import type { Mask, Volume, Voxels } from '../image/volume'
-import { countUpTo, quantileOfSorted } from '../statistics/descriptive'
+import { selectQuantiles } from '../statistics/selection'
 
 /** The voxels above a level. */
 export function thresholdMask({ grid, voxels }: Volume, level: number): Mask {
@@ -24,26 +24,29 @@ export function valuesWithin({ voxels }: Volume, { voxels: mask }: Mask): Float6
   return values.subarray(0, count)
 }
 
-/**
- * About 50,000 finite values, sorted. The stride is odd, so that the sample is not limited to a few
- * columns.
- */
-export function sortedSample(voxels: Voxels): Float64Array {
+/** About 50,000 finite values. The stride is odd, so that the sample is not limited to a few columns. */
+function sampleOf(voxels: Voxels): Float64Array {
   const stride = Math.floor(voxels.length / 50_000) | 1
   const sample = new Float64Array(Math.ceil(voxels.length / stride))
   let count = 0
   for (let at = 0; at < voxels.length; at += stride) {
     if (Number.isFinite(voxels[at])) sample[count++] = voxels[at]
   }
-  return sample.subarray(0, count).sort()
+  return sample.subarray(0, count)
+}
+
+export function sortedSample(voxels: Voxels): Float64Array {
+  return sampleOf(voxels).sort()
 }
 
 /** The 0.5th percentile, and the 99.5th percentile of the values above it. */
 export function typicalRange(voxels: Voxels): [low: number, high: number] {
-  const sorted = sortedSample(voxels)
-  const low = quantileOfSorted(sorted, 0.005)
-  const above = sorted.subarray(countUpTo(sorted, low))
-  return [low, quantileOfSorted(above, 0.995)]
+  const sample = sampleOf(voxels)
+  if (sample.length === 0) return [NaN, NaN]
+  const [low] = selectQuantiles(sample, [0.005])
+  let count = 0
+  for (let at = 0; at < sample.length; at++) if (sample[at] > low) sample[count++] = sample[at]
+  return [low, count > 0 ? selectQuantiles(sample.subarray(0, count), [0.995])[0] : NaN]
 }
 
 /** The level that best splits the values in two (Otsu, IEEE Trans SMC 9(1), 1979). */

@@ -31,12 +31,33 @@ function mapVoxels(
   voxels: Float32Array = new Float32Array(source.length),
 ): Volume<Float32Array> {
   const blank = map(0)
+  const table = tableOf(source, map)
   const stretches = stretchesOf(source)
   for (let n = 0; n < stretches.length; n += 2) {
     voxels.fill(blank, n > 0 ? stretches[n - 1] : 0, stretches[n])
-    mapStretch(source, voxels, stretches[n], stretches[n + 1], map)
+    if (table) lookUpStretch(source, voxels, stretches[n], stretches[n + 1], table)
+    else mapStretch(source, voxels, stretches[n], stretches[n + 1], map)
   }
   return { grid, voxels }
+}
+
+/** A large scan of 16-bit integers has far fewer values than voxels. The table is by a value's low 16 bits. */
+function tableOf(source: Voxels, map: (value: number) => number): Float32Array | null {
+  if (source.BYTES_PER_ELEMENT !== 2 || source.length < 2 ** 18) return null
+  const table = new Float32Array(2 ** 16)
+  const lowest = source instanceof Int16Array ? -(2 ** 15) : 0
+  for (let value = lowest; value < lowest + 2 ** 16; value++) table[value & 0xffff] = map(value)
+  return table
+}
+
+function lookUpStretch(
+  source: Voxels,
+  target: Float32Array,
+  start: number,
+  end: number,
+  table: Float32Array,
+): void {
+  for (let at = start; at < end; at++) target[at] = table[source[at] & 0xffff]
 }
 
 function mapStretch(

@@ -38,13 +38,17 @@ function recode(column: Column, fitted: FittedPipeline, input: Input, note: Note
   return values
 }
 
+/** Many models predict the same held-out rows, and each reads few of their columns. */
+const knownNames = new WeakMap<readonly Column[], Map<string, Column>>()
+
 /**
  * The pipeline's inputs, found by name. Categorical values become indices into the pipeline's
  * levels.
  */
 export function matchInputs(fitted: FittedPipeline, given: Predictors, note: Note): Column[] {
   const { inputs } = fitted
-  const named = byName(given.columns)
+  const named = knownNames.get(given.columns) ?? byName(given.columns)
+  knownNames.set(given.columns, named)
   return inputs.map((input) => {
     const { name, role, levels } = input
     const column = named.get(name)

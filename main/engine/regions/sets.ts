@@ -1,12 +1,33 @@
 import * as z from 'zod'
-import { forEachStretch, stretchesOf } from '../image/labels'
+import { forEachStretch, stretchesOf, wordsOf } from '../image/labels'
 import { type Mask, type Segmentation, voxelCount } from '../image/volume'
 import { regionKind, regionName } from './definition'
 
+/** Marks four voxels at a time, and returns how many voxels that covers. Most fours repeat the last. */
+function markFours(values: Uint8Array, stretches: number[], chosen: Uint8Array, mask: Uint8Array): number {
+  const words = wordsOf(values)
+  const marks = wordsOf(mask)
+  let last = 0
+  let marked = 0
+  for (let n = 0; n < stretches.length; n += 2) {
+    const end = Math.min(stretches[n + 1] >> 2, words.length)
+    for (let w = stretches[n] >> 2; w < end; w++) {
+      if (words[w] !== last) {
+        last = words[w]
+        marked = 0
+        for (let shift = 0; shift < 32; shift += 8) marked |= chosen[(last >>> shift) & 0xff] << shift
+      }
+      if (marked !== 0) marks[w] |= marked
+    }
+  }
+  return 4 * words.length
+}
+
 function markChosen(values: Uint8Array | Uint16Array, chosen: Uint8Array, mask: Uint8Array): void {
   const stretches = stretchesOf(values)
+  const done = values instanceof Uint8Array ? markFours(values, stretches, chosen, mask) : 0
   for (let n = 0; n < stretches.length; n += 2) {
-    for (let at = stretches[n], end = stretches[n + 1]; at < end; at++)
+    for (let at = Math.max(stretches[n], done), end = stretches[n + 1]; at < end; at++)
       mask[at] |= chosen[values[at]]
   }
 }

@@ -68,13 +68,14 @@ export function subjectOf(
   }
   const { segmentation } = anatomy
   const whole = new Map<string, Mask>()
+  let tumour: Mask | undefined
   return {
     anatomy,
     regions: (names) => derive(anatomy, names, whole),
     regionsOf: (part, names) => derive(part, names, new Map()),
     absent: () => [...present.keys()].filter((name) => !present.get(name)),
     tumour: () =>
-      labelMask(
+      tumour ??= labelMask(
         segmentation,
         segmentation.labels.filter(({ value }) => label === null || value === label),
       ),

@@ -86,5 +86,5 @@ export function deflate(bytes: Uint8Array, header?: Uint8Array): Iterable<Buffer
   if (isNoise(bytes)) return gzipRuns(header ? [header, bytes] : [bytes])
   const strategy = repeatsWords(bytes) ? constants.Z_DEFAULT_STRATEGY : constants.Z_RLE
   const whole = header ? Buffer.concat([header, bytes]) : bytes
-  return [gzipSync(whole, { level: 1, strategy, chunkSize: 1 << 20 })]
+  return [gzipSync(whole, { level: 1, memLevel: 9, strategy, chunkSize: 1 << 20 })]
 }

@@ -1,4 +1,4 @@
-import { stretchesOf } from '../../engine/image/labels'
+import { stretchesOf, valuesPresent } from '../../engine/image/labels'
 import type { Voxels } from '../../engine/image/volume'
 import { FileError } from '../image/file-error'
 
@@ -37,10 +37,11 @@ function labelOf(path: string, value: number, tolerance: number): number {
 
 /** Labels from voxels of any type. */
 export function toLayer(path: string, stored: Voxels, valueStep = 0): Layer {
+  if (stored instanceof Uint8Array) return { voxels: stored, values: valuesPresent(stored) }
   const tolerance = roundingOf(valueStep)
   const occurs = new Uint8Array(highestLabel + 1)
   const values: number[] = []
-  let voxels = stored instanceof Uint8Array ? stored : emptyLayer(stored.length, 0)
+  let voxels = emptyLayer(stored.length, 0)
   const stretches = stretchesOf(stored)
   for (let n = 0; n < stretches.length; n += 2) {
     for (let index = stretches[n], last = 0, label = 0; index < stretches[n + 1]; index++) {

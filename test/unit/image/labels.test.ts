@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { stretchesOf } from '../../../main/engine/image/labels'
+import { stretchesOf, valuesPresent } from '../../../main/engine/image/labels'
+import { labelMask } from '../../../main/engine/regions/sets'
 
 test('stretches hold every voxel that is not zero, in order, and never touch', () => {
   fc.assert(
@@ -23,4 +24,17 @@ test('stretches hold every voxel that is not zero, in order, and never touch', (
     ),
     { seed: 5, numRuns: 300 },
   )
+})
+
+test('labels are listed and marked alike, wherever a map starts and ends', () => {
+  const run = fc.tuple(fc.constantFrom(0, 0, 1, 4, 200, 255), fc.integer({ min: 1, max: 70 }))
+  const holds = fc.property(fc.array(run, { minLength: 1 }), fc.nat(4), (runs, offset) => {
+    const values = runs.flatMap(([value, length]) => Array(length).fill(value))
+    const layer = Uint8Array.from([...Array(offset).fill(9), ...values]).subarray(offset)
+    expect(valuesPresent(layer)).toEqual([1, 4, 200, 255].filter((value) => values.includes(value)))
+    const labels = [4, 255].map((value) => ({ value, layer: 0 }))
+    const { voxels } = labelMask({ grid: { size: [values.length, 1, 1] }, layers: [layer], labels })
+    expect([...voxels]).toEqual(values.map((value) => Number(value === 4 || value === 255)))
+  })
+  fc.assert(holds, { seed: 1 })
 })

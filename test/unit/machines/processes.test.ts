@@ -11,8 +11,8 @@ import { smallWorkspace } from '../../support/cohort'
 import { scratchFolder } from '../../support/scratch'
 import { smallStudy, watchedServices } from '../../support/small-study'
 
-vi.mock('../../../main/cli/heap-growth', () => ({
-  workerHeapFlags: ['--a-flag-that-v8-has-dropped'],
+vi.mock('../../../main/cli/v8-flags', () => ({
+  workerFlags: ['--a-flag-that-v8-has-dropped'],
 }))
 
 const root = join(import.meta.dirname, '../../..')

@@ -11,14 +11,19 @@ let width: i32 = 0
 let height: i32 = 0
 let radius: i32 = 0
 let levelCount: u32 = 0
-/** Counts (u32) by level, by a pair's sum and difference of levels, and by both. All zero between calls. */
-let byLevel: usize = 0
-let bySum: usize = 0
-let byDifference: usize = 0
-let byCell: usize = 0
-/** Tables in fixed point (i64), where 1 is `unit`: n log₂ n by n, and 1 / (1 + k²) by k. */
+/** The start of the tables below. They have fixed places, which leaves the loop over pairs its registers. */
+let tables: usize = 0
+const maxLevels = 1024
+/** Counts (u32) by level, by a pair's difference and sum of levels, and by both. All zero between calls. */
+const byLevel = 0
+const byDifference = byLevel + 4 * (maxLevels + 16)
+const bySum = byDifference + 4 * (maxLevels + 16)
+/** What a pair adds, by its sum s: s and s² (u32). By its difference k: k and k² (u32), and 1 / (1 + k²) in fixed point. */
+const ofSum = bySum + 8 * (maxLevels + 16)
+const ofDifference = ofSum + 16 * (maxLevels + 16)
+const byCell = ofDifference + 16 * (maxLevels + 16)
+/** n log₂ n by n, in fixed point (i64), where 1 is `unit`. */
 let terms: usize = 0
-let closenesses: usize = 0
 let unit: f64 = 0
 /**
  * The pairs of two neighbouring columns, each as two offsets (u32) from the top of the first: those
@@ -41,16 +46,15 @@ let sumTerms: i64 = 0
 let differenceTerms: i64 = 0
 let cellTerms: i64 = 0
 
-/** `counts` has room for (greyLevels + 4) × (greyLevels + 1) zeros, and `pairs` for 5 to each row of a window. */
+/** The tables need 50 kB and 4 bytes for each cell, and `pairs` room for 5 to each row of a window. */
 export function prepareHaralick(
   slice: usize,
   sliceWidth: i32,
   sliceHeight: i32,
   windowRadius: i32,
   greyLevels: u32,
-  counts: usize,
+  tablesAt: usize,
   termTable: usize,
-  closenessTable: usize,
   pairs: usize,
   fixedPointUnit: f64,
 ): void {
@@ -60,21 +64,17 @@ export function prepareHaralick(
   height = sliceHeight
   radius = windowRadius
   levelCount = greyLevels
-  byLevel = counts
-  byDifference = byLevel + 4 * (greyLevels + 1)
-  bySum = byDifference + 4 * (greyLevels + 1)
-  byCell = bySum + 8 * (greyLevels + 1)
+  tables = tablesAt
   terms = termTable
-  closenesses = closenessTable
   pairList = pairs
   unit = fixedPointUnit
-}
-
-/** Raises or lowers a count, and returns the lesser of its two values. */
-function tally(at: usize, amount: u32, adds: bool): u32 {
-  const count = load<u32>(at)
-  store<u32>(at, adds ? count + amount : count - amount)
-  return adds ? count : count - amount
+  memory.fill(tables, 0, byCell + 4 * greyLevels * (greyLevels + 1))
+  for (let s: u32 = 0; s <= 2 * greyLevels; s++)
+    store<u64>(tables + 8 * s, u64(s) | (u64(s * s) << 32), ofSum)
+  for (let k: u32 = 0; k < greyLevels; k++) {
+    store<u64>(tables + 16 * k, u64(k) | (u64(k * k) << 32), ofDifference)
+    store<i64>(tables + 16 * k, i64(nearest(unit / f64(1 + k * k))), ofDifference + 8)
+  }
 }
 
 /** How much the terms of some counts grew by one each, given the sum of their terms before and after. */
@@ -107,36 +107,42 @@ function listPairs(rows: u32): void {
 
 /** Adds or takes away `count` of the listed pairs, from the `first` on, for the columns at `top`. */
 function changePairs(top: usize, first: u32, count: u32, adds: bool): void {
-  const table = terms
+  const base = tables
+  const side = levelCount
+  const step = adds ? 1 : -1
+  // One load at a count gives the terms of its lesser value and of its greater one.
+  const lesser = terms - (adds ? 0 : 8)
   let ofCells = i64x2.splat(0)
   let ofSums = ofCells
   let ofDifferences = ofCells
-  let moments = ofCells
-  let close = ofCells
+  let sumMoments = ofCells
+  let differenceMoments = ofCells
   let squares: u32 = 0
   for (let pair = pairList + 8 * first, end = pair + 8 * count; pair < end; pair += 8) {
     const i = i32(load<u16>(top + load<u32>(pair)))
     const j = i32(load<u16>(top + load<u32>(pair, 4)))
     const s = u32(i + j)
     const k = u32(abs(i - j))
-    const alike = inline.always(tally(byCell + 4 * (k * levelCount + (s >> 1)), 1, adds))
-    const sameSum = inline.always(tally(bySum + 4 * s, 1, adds))
-    const sameDifference = inline.always(tally(byDifference + 4 * k, 1, adds))
+    const cell = base + 4 * (k * side + (s >> 1))
+    const alike = load<u32>(cell, byCell)
+    store<u32>(cell, alike + step, byCell)
+    ofCells = i64x2.add(ofCells, v128.load(lesser + 8 * alike))
     // A pair of equal levels counts twice in one cell, and any other once in each of two.
-    squares += (2 * alike + 1) << u32(k === 0)
-    ofCells = i64x2.add(ofCells, v128.load(table + 8 * alike))
-    ofSums = i64x2.add(ofSums, v128.load(table + 8 * sameSum))
-    ofDifferences = i64x2.add(ofDifferences, v128.load(table + 8 * sameDifference))
-    close = i64x2.add(close, v128.load64_zero(closenesses + 8 * k))
-    // The 16-bit lanes s, s, k, k times 1, s, 1, k.
-    const both = i16x8.shuffle(i32x4.splat(s | (k << 16)), i16x8.splat(1), 0, 0, 1, 1, 8, 0, 8, 1)
-    moments = i32x4.add(moments, i32x4.extmul_low_i16x8_u(both, i64x2.shuffle(both, both, 1, 1)))
+    squares += (2 * alike + step) << u32(k === 0)
+    const sameSum = load<u32>(base + 4 * s, bySum)
+    store<u32>(base + 4 * s, sameSum + step, bySum)
+    ofSums = i64x2.add(ofSums, v128.load(lesser + 8 * sameSum))
+    const sameDifference = load<u32>(base + 4 * k, byDifference)
+    store<u32>(base + 4 * k, sameDifference + step, byDifference)
+    ofDifferences = i64x2.add(ofDifferences, v128.load(lesser + 8 * sameDifference))
+    sumMoments = i64x2.add(sumMoments, v128.load64_zero(base + 8 * s, ofSum))
+    differenceMoments = i64x2.add(differenceMoments, v128.load(base + 16 * k, ofDifference))
   }
-  sums += signed(i32x4.extract_lane(moments, 0), adds)
-  sumSquares += signed(i32x4.extract_lane(moments, 1), adds)
-  differences += signed(i32x4.extract_lane(moments, 2), adds)
-  differenceSquares += signed(i32x4.extract_lane(moments, 3), adds)
-  closeness += signed(i64x2.extract_lane(close, 0), adds)
+  sums += signed(i32x4.extract_lane(sumMoments, 0), adds)
+  sumSquares += signed(i32x4.extract_lane(sumMoments, 1), adds)
+  differences += signed(i32x4.extract_lane(differenceMoments, 0), adds)
+  differenceSquares += signed(i32x4.extract_lane(differenceMoments, 1), adds)
+  closeness += signed(i64x2.extract_lane(differenceMoments, 1), adds)
   cellSquares += signed(squares, adds)
   cellTerms += signed(growth(ofCells), adds)
   sumTerms += signed(growth(ofSums), adds)
@@ -148,10 +154,13 @@ function changeLevels(at: usize, rows: u32, across: u32, along: u32, adds: bool)
   let change: i64 = 0
   for (let n: u32 = 0; n < rows; n++, at += row) {
     const amount = across + along * (u32(n > 0) + u32(n + 1 < rows))
-    const lesser = inline.always(tally(byLevel + 4 * u32(load<u16>(at)), amount, adds))
-    change += termOf(lesser + amount) - termOf(lesser)
+    const level = tables + 4 * u32(load<u16>(at))
+    const before = load<u32>(level, byLevel)
+    const after = adds ? before + amount : before - amount
+    store<u32>(level, after, byLevel)
+    change += termOf(after) - termOf(before)
   }
-  levelTerms += signed(change, adds)
+  levelTerms += change
 }
 
 /** Adds or takes away a column at one end of the window. The next is `beside` bytes away: 0 if there is none. */
@@ -184,11 +193,11 @@ function writeFeatures(to: usize, stride: u32, pairs: u32): void {
   const perTerm = 1 / (count * unit)
   const whole = termOf(pairs)
   // The variance of s and the mean of k², both times the square of the count.
-  const ofSum = f64(i64(pairs) * sumSquares - sums * sums)
-  const ofContrast = f64(i64(pairs) * differenceSquares)
+  const sumSpread = f64(i64(pairs) * sumSquares - sums * sums)
+  const contrast = f64(i64(pairs) * differenceSquares)
   const levelEntropy = (f64(termOf(2 * pairs) - levelTerms) * perTerm) / 2
   // The two cells of an unequal pair add a bit.
-  const entropy = f64(whole - cellTerms) * perTerm + (count - f64(load<i32>(byDifference))) / count
+  const entropy = f64(whole - cellTerms) * perTerm + (count - f64(load<i32>(tables, byDifference))) / count
   // Below this it is rounding, which the square root of the second measure would magnify.
   const shared = 2 * levelEntropy - entropy > 1e-13 ? 2 * levelEntropy - entropy : 0
   const decay = f64x2.extract_lane(inline.always(exp(f64x2.splat(-2 * shared))), 0)
@@ -197,15 +206,15 @@ function writeFeatures(to: usize, stride: u32, pairs: u32): void {
   store<f64>(to + stride, f64(differenceSquares) / count)
   store<f64>(
     to + 2 * stride,
-    ofSum + ofContrast > 0 ? (ofSum - ofContrast) / (ofSum + ofContrast) : 1,
+    sumSpread + contrast > 0 ? (sumSpread - contrast) / (sumSpread + contrast) : 1,
   )
-  store<f64>(to + 3 * stride, (ofSum + ofContrast) / (4 * squared))
+  store<f64>(to + 3 * stride, (sumSpread + contrast) / (4 * squared))
   store<f64>(to + 4 * stride, f64(closeness) * perTerm)
   store<f64>(to + 5 * stride, f64(sums) / count)
-  store<f64>(to + 6 * stride, ofSum / squared)
+  store<f64>(to + 6 * stride, sumSpread / squared)
   store<f64>(to + 7 * stride, f64(whole - sumTerms) * perTerm)
   store<f64>(to + 8 * stride, entropy)
-  store<f64>(to + 9 * stride, (ofContrast - f64(differences * differences)) / squared)
+  store<f64>(to + 9 * stride, (contrast - f64(differences * differences)) / squared)
   store<f64>(to + 10 * stride, f64(whole - differenceTerms) * perTerm)
   store<f64>(to + 11 * stride, levelEntropy > 0 ? -shared / levelEntropy : 0)
   store<f64>(to + 12 * stride, sqrt(1 - decay))

@@ -1,6 +1,6 @@
 import { bytes } from '../../../../wasm/kernels/built/intensities'
 import { InputError } from '../../input-error'
-import { instantiate, unsigned } from '../../kernel'
+import { instantiate, unsigned, withRoomToGrow } from '../../kernel'
 import { order } from '../../statistics/descriptive'
 
 /** The kernel needs 18 bytes per value, and has 32-bit addresses. */
@@ -40,7 +40,7 @@ function load(values: Float64Array): Loaded {
         `The region has ${values.length} voxels, and the limit is ${maxValues}. Resample to a coarser spacing.`,
       )
     }
-    const capacity = Math.max(Math.ceil(1.25 * values.length), 1 << 14)
+    const capacity = Math.max(withRoomToGrow(values.length), 1 << 14)
     const [kernel, buffer] = instantiate<Kernel>(bytes, 18 * capacity + (1 << 20))
     current = {
       kernel,

@@ -3,7 +3,7 @@ import type { Box } from '../../image/box'
 import type { Vec3 } from '../../image/volume'
 import { InputError } from '../../input-error'
 import { type LevelLattice, tooManyGreyLevels } from '../discretisation'
-import { instantiate, unsigned } from '../../kernel'
+import { instantiate, unsigned, withRoomToGrow } from '../../kernel'
 
 const maxGreyLevels = 4096
 /** The kernel needs 43 bytes for each voxel of the box, and has 32-bit addresses. */
@@ -144,7 +144,7 @@ export function selectPatch(
   const held = patch?.capacity ?? [1 << 16, 1 << 16, 1 << 16]
   if (!patch || lattice > held[0] || cells > held[1] || dense > held[2]) {
     const enough = (needed: number, had: number): number =>
-      needed > had ? Math.ceil(1.25 * needed) : had
+      needed > had ? withRoomToGrow(needed) : had
     patch = new Patch([enough(lattice, held[0]), enough(cells, held[1]), enough(dense, held[2])])
   }
   patch.select(levels, box, reach, depths)

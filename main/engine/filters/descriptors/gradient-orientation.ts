@@ -20,23 +20,22 @@ const sectors = [1, 2, 3].flatMap((bins) =>
 const noDirection = binCount
 
 /**
- * Right angles fall on bin edges and belong to the higher bin, so each edge is moved slightly
- * lower.
+ * The slopes of the bin edges within a quarter of the circle. Right angles fall on bin edges and
+ * belong to the higher bin, so each edge is moved slightly lower.
  */
-const edgeAngles = Float64Array.from(
-  { length: binCount / 2 },
-  (_, n) => (2 * Math.PI * (n + 1 - 1e-9)) / binCount,
+const [firstSlope, secondSlope, thirdSlope, fourthSlope, lastSlope] = [1, 2, 3, 4, 5].map((edge) =>
+  Math.tan((2 * Math.PI * (edge - 1e-9)) / binCount),
 )
-const [edgeCosines, edgeSines] = [Math.cos, Math.sin].map((wave) => edgeAngles.map(wave))
 
-/** Counts the edges that a gradient has passed within its half of the circle, which is quicker than its angle. */
+/** Turns a gradient into the first quarter and counts the edges that it has passed, which is quicker than its angle. */
 function directionBin(dx: number, dy: number): number {
   if (dx === 0 && dy === 0) return noDirection
-  const isSecondHalf = +(dy < 0) | (+(dy === 0) & +(dx < 0))
-  const sign = 1 - 2 * isSecondHalf
-  const [x, y] = [sign * dx, sign * dy]
-  let bin = (isSecondHalf * binCount) / 2
-  for (let n = 0; n < binCount / 2; n++) bin += +(y * edgeCosines[n] >= x * edgeSines[n])
+  const half = +(dy < 0) | (+(dy === 0) & +(dx < 0))
+  const quarter = +(dx === 0) | (+(dy !== 0) & (+(dx < 0) ^ half))
+  const x = (1 - quarter) * Math.abs(dx) + quarter * Math.abs(dy)
+  const y = (1 - quarter) * Math.abs(dy) + quarter * Math.abs(dx)
+  const early = +(y >= x * firstSlope) + +(y >= x * secondSlope) + +(y >= x * thirdSlope)
+  const bin = 10 * half + 5 * quarter + early + +(y >= x * fourthSlope) + +(y >= x * lastSlope)
   return bin === binCount ? 0 : bin
 }
 

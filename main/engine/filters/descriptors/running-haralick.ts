@@ -5,11 +5,14 @@ import { wantedRuns, wantedSlices } from '../wanted'
 import { quantise, type Range } from './grey-levels'
 
 const featureCount = 13
+/** The room that the kernel's tables take, apart from the cells of its matrix. */
+const fixedTableValues = 6400
 
-function writeFixedPoint(table: Float64Array, unit: number, valueOf: (n: number) => number): void {
+/** Writes n log₂ n by n, as 64-bit whole numbers in which 1 is `unit`. */
+function writeTerms(table: Float64Array, unit: number): void {
   const words = asWords(table)
   for (let n = 0; n < table.length; n++) {
-    const whole = Math.round(valueOf(n) * unit)
+    const whole = Math.round((n && n * Math.log2(n)) * unit)
     words[2 * n] = whole % 2 ** 32
     words[2 * n + 1] = whole / 2 ** 32
   }
@@ -30,21 +33,19 @@ export function* runningHaralick(
   const count = countVoxels(runs)
   // A voxel is in at most eight pairs.
   const maxCount = 8 * windowVoxels ** 2
-  const [arena, features, slice, counts, terms, closenesses, pairs] = Arena.lease([
+  const [arena, features, slice, tables, terms, pairs] = Arena.lease([
     featureCount * count,
     Math.ceil(area / 4),
-    Math.ceil(((greyLevels + 4) * (greyLevels + 1)) / 2),
+    fixedTableValues + (greyLevels * (greyLevels + 1)) / 2,
     maxCount + 1,
-    greyLevels,
     5 * windowVoxels,
   ])
   try {
     const unit = 2 ** Math.floor(62 - Math.log2(maxCount * Math.log2(maxCount)))
-    writeFixedPoint(terms, unit, (n) => n && n * Math.log2(n))
-    writeFixedPoint(closenesses, unit, (k) => 1 / (1 + k * k))
-    const tables = [counts.fill(0), terms, closenesses, pairs].map(({ byteOffset }) => byteOffset)
+    writeTerms(terms, unit)
+    const addresses = [tables, terms, pairs].map(({ byteOffset }) => byteOffset)
     const { prepareHaralick, slideHaralick } = arena.loops
-    prepareHaralick(slice.byteOffset, width, height, radius, greyLevels, ...tables, unit)
+    prepareHaralick(slice.byteOffset, width, height, radius, greyLevels, ...addresses, unit)
     const levels = new Uint16Array(slice.buffer, slice.byteOffset, area)
     let to = features.byteOffset
     for (const { z, runs: own, columns, rows } of wantedSlices(input, runs, radius)) {

@@ -1,7 +1,7 @@
 import { bytes } from '../../../../wasm/kernels/built/filtering'
 import type { Voxels } from '../../image/volume'
 import { InputError } from '../../input-error'
-import { instantiate } from '../../kernel'
+import { instantiate, withRoomToGrow } from '../../kernel'
 
 /** What wasm/kernels/filtering.ts exports. */
 type LoopName =
@@ -30,10 +30,10 @@ const wideners = new Map<unknown, LoopName>([
 ])
 
 const pageValues = 8192
-const minValues = 2 ** 20
-const maxValues = 2 ** 28 - pageValues - minValues
+const minValues = 2 ** 22
+const maxValues = 2 ** 28 - pageValues
 const maxKept = 4
-const maxKeptValues = 2 ** 24
+const maxKeptValues = 5 * minValues
 /** The loops read and write whole vectors, up to this far past the end of an array. */
 const spillValues = 16
 
@@ -64,11 +64,10 @@ export class Arena {
       )
     }
     const spare = Arena.spares.findIndex(({ values }) => values.length >= capacity)
-    // A little extra capacity lets a slightly larger region reuse the arena.
     const arena =
       spare >= 0
         ? Arena.spares.splice(spare, 1)[0]
-        : new Arena(Math.max(capacity + Math.min(capacity >> 2, minValues), minValues))
+        : new Arena(Math.min(Math.max(withRoomToGrow(capacity), minValues), maxValues))
     arena.used = spillValues
     return [arena, ...lengths.map((length) => arena.take(length))]
   }

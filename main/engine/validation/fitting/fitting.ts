@@ -44,10 +44,10 @@ function positiveShareOf(training: Training, pipeline: Fit['pipeline']): number 
 }
 
 export function trainingOf({ data }: Plan, columns: readonly Column[], rows: Int32Array): Dataset {
-  const names = new Set(columns.map(({ name }) => name))
-  const replicates = data.dataset.replicates?.map((own) =>
-    own.filter(({ name }) => names.has(name)),
-  )
+  const replicates = data.dataset.replicates?.map((own) => {
+    const names = new Set(columns.map(({ name }) => name))
+    return own.filter(({ name }) => names.has(name))
+  })
   return takeRows({ ...data.dataset, columns, replicates }, rows)
 }
 
