@@ -134,6 +134,13 @@ export function sceneOf(image: Volume, masks: readonly Mask[], brain?: Mask | nu
   return { image, regions: masks.map(region), brain: brain ? region(brain) : null }
 }
 
+/** A brain is far larger than a tumour, so it is not turned into a region unless it is read. */
+function readsBrain({ normalise }: FeatureSettings, { images }: Plan): boolean {
+  return (
+    normalise?.over === 'brain' || images.some(({ zScore, spansBrain }) => zScore || spansBrain)
+  )
+}
+
 export function emptyMask(): InputError {
   return new InputError('The mask is empty. Check that it is the right file and label.')
 }
@@ -147,7 +154,7 @@ export function extractRegions(
   settings: FeatureSettings,
 ): FeatureVector[] {
   const plan = planOf(settings)
-  const scene = sceneOf(image, masks, brain)
+  const scene = sceneOf(image, masks, readsBrain(settings, plan) ? brain : null)
   return preparesByRegion(settings)
     ? scene.regions.flatMap((region) =>
         extractScene({ ...scene, regions: [region] }, settings, plan),
@@ -160,7 +167,7 @@ export function extractFeatures(
   settings: FeatureSettings,
 ): FeatureVector {
   const plan = planOf(settings)
-  const scene = sceneOf(image, [mask], brain)
+  const scene = sceneOf(image, [mask], readsBrain(settings, plan) ? brain : null)
   if (!scene.regions[0]) throw emptyMask()
   return extractScene(scene, settings, plan)[0]
 }

@@ -1,7 +1,7 @@
 import { type Box, boxGrid, crop, growBox, reachesPast, wholeBox } from '../image/box'
 import { blankMissing, fillMissing, hasMissing, mayBeMissing } from '../image/missing'
 import type { Plane } from '../image/orient'
-import { type Grid, type Vec3, vec3, type Volume, voxelCount } from '../image/volume'
+import { type Grid, type Vec3, vec3, type Volume, voxelCount, type Voxels } from '../image/volume'
 import { type Choice, entryOf } from '../table'
 import { type Filter, type FilterInput, wholeImage } from './filter'
 import { anatomicalFrame, fileFrame, type Frame, inFrame } from './frame'
@@ -70,13 +70,34 @@ function boxRead(resolved: Resolved, box: Box, { grid, voxels }: Volume): Box {
     : growBox(box, reach, grid)
 }
 
+/** A box of an image. Whole slices need no copy. */
+function partOf(image: Volume, box: Box): Volume {
+  const area = image.grid.size[0] * image.grid.size[1]
+  if (box.size[0] * box.size[1] < area) return crop(image, box)
+  const first = area * box.start[2]
+  const voxels = image.voxels.subarray(first, first + voxelCount(box))
+  return { grid: boxGrid(image.grid, box), voxels }
+}
+
+/** The images that have a value at every voxel. One image is filtered for many regions and filters. */
+const wholeImages = new WeakSet<Voxels>()
+
+function hasGaps(image: Volume, part: Volume): boolean {
+  if (wholeImages.has(image.voxels)) return false
+  if (4 * part.voxels.length > image.voxels.length && !hasMissing(image.voxels)) {
+    wholeImages.add(image.voxels)
+    return false
+  }
+  return hasMissing(part.voxels)
+}
+
 /** The responses as the filter gives them: over the box, or as lists. */
 function* respond(resolved: Resolved, given: FilterInput): Generator<Float64Array> {
   const { image, box } = given
   const { entry, params } = resolved
   const read = boxRead(resolved, box, image)
-  const part = voxelCount(read) === voxelCount(image.grid) ? image : crop(image, read)
-  const gapped = hasMissing(part.voxels) ? crop(image, box).voxels : null
+  const part = partOf(image, read)
+  const gapped = hasGaps(image, part) ? crop(image, box).voxels : null
   const gaps = gapped && entry.lists ? listOver(wantedRuns(given), box.size, gapped) : gapped
   const input: FilterInput = {
     ...given,

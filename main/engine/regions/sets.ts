@@ -4,7 +4,12 @@ import { type Mask, type Segmentation, voxelCount } from '../image/volume'
 import { regionKind, regionName } from './definition'
 
 /** Marks four voxels at a time, and returns how many voxels that covers. Most fours repeat the last. */
-function markFours(values: Uint8Array, stretches: number[], chosen: Uint8Array, mask: Uint8Array): number {
+function markFours(
+  values: Uint8Array,
+  stretches: number[],
+  chosen: Uint8Array,
+  mask: Uint8Array,
+): number {
   const words = wordsOf(values)
   const marks = wordsOf(mask)
   let last = 0
@@ -15,7 +20,8 @@ function markFours(values: Uint8Array, stretches: number[], chosen: Uint8Array, 
       if (words[w] !== last) {
         last = words[w]
         marked = 0
-        for (let shift = 0; shift < 32; shift += 8) marked |= chosen[(last >>> shift) & 0xff] << shift
+        for (let shift = 0; shift < 32; shift += 8)
+          marked |= chosen[(last >>> shift) & 0xff] << shift
       }
       if (marked !== 0) marks[w] |= marked
     }

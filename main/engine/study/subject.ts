@@ -75,10 +75,10 @@ export function subjectOf(
     regionsOf: (part, names) => derive(part, names, new Map()),
     absent: () => [...present.keys()].filter((name) => !present.get(name)),
     tumour: () =>
-      tumour ??= labelMask(
+      (tumour ??= labelMask(
         segmentation,
         segmentation.labels.filter(({ value }) => label === null || value === label),
-      ),
+      )),
     note,
   }
 }

@@ -127,11 +127,14 @@ it("N4 passes on ITK's reason for failing", async () => {
   expect(process.exitCode).toBeFalsy()
 })
 
-it.for([Int16Array, Uint16Array])('a large scan of %o is mapped as its values in float32 are', (Voxels) => {
-  const grid = { size: [64, 64, 64] }
-  const voxels = new Voxels(64 ** 3).map((_, at) => (at % 1000 < 300 ? 0 : 7919 * at))
-  const [found, plain] = [voxels, Float32Array.from(voxels)].map(
-    (own) => mapLandmarks({ grid, voxels: own }, [-900, 5, 3000, 20_000], [1, 30, 50, 99]).voxels,
-  )
-  expect(found.every((value, at) => value === plain[at])).toBe(true)
-})
+it.for([Int16Array, Uint16Array])(
+  'a large scan of %o is mapped as its values in float32 are',
+  (Voxels) => {
+    const grid = { size: [64, 64, 64] }
+    const voxels = new Voxels(64 ** 3).map((_, at) => (at % 1000 < 300 ? 0 : 7919 * at))
+    const [found, plain] = [voxels, Float32Array.from(voxels)].map(
+      (own) => mapLandmarks({ grid, voxels: own }, [-900, 5, 3000, 20_000], [1, 30, 50, 99]).voxels,
+    )
+    expect(found.every((value, at) => value === plain[at])).toBe(true)
+  },
+)

@@ -197,7 +197,8 @@ function writeFeatures(to: usize, stride: u32, pairs: u32): void {
   const contrast = f64(i64(pairs) * differenceSquares)
   const levelEntropy = (f64(termOf(2 * pairs) - levelTerms) * perTerm) / 2
   // The two cells of an unequal pair add a bit.
-  const entropy = f64(whole - cellTerms) * perTerm + (count - f64(load<i32>(tables, byDifference))) / count
+  const entropy =
+    f64(whole - cellTerms) * perTerm + (count - f64(load<i32>(tables, byDifference))) / count
   // Below this it is rounding, which the square root of the second measure would magnify.
   const shared = 2 * levelEntropy - entropy > 1e-13 ? 2 * levelEntropy - entropy : 0
   const decay = f64x2.extract_lane(inline.always(exp(f64x2.splat(-2 * shared))), 0)

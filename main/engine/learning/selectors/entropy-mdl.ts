@@ -14,7 +14,8 @@ function sameValues(a: Float64Array, b: Float64Array): boolean {
 const maxRemembered = 2 ** 20
 
 /** The arms of a study offer the same columns of the same rows in turn, so the latest gains are kept. */
-let latest: { labels: string; gains: Map<string, { values: Float64Array; gain: number }> } | undefined
+let latest:
+  { labels: string; gains: Map<string, { values: Float64Array; gain: number }> } | undefined
 
 function gainsOf(columns: readonly Column[], outcome: ClassOutcome): number[] {
   const labels = outcome.labels.join()
