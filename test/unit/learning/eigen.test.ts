@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { leadingEigenpairs } from '../../../main/engine/learning/eigen/symmetric'
+import { principalComponents } from '../../../main/engine/learning/principal-axes'
 import { addScaled, dot, range, vectors } from '../../../main/engine/learning/vectors'
 import { Random } from '../../../main/engine/statistics/random'
 
@@ -72,4 +73,16 @@ test('only the pairs that are asked for are found, and a matrix of zeros has non
   expect([...values]).toEqual([expect.closeTo(3, 14)])
   expect([...found[0]].map(Math.abs)).toEqual([0, 1].map(() => expect.closeTo(Math.SQRT1_2, 14)))
   expect(leadingEigenpairs(vectors(3, 3), () => 3).vectors).toEqual([])
+})
+
+test('many copies of a few unrelated columns give as many equal eigenvalues', () => {
+  // Copies make an eigenvalue far greater than any entry, and so coarser in its rounding.
+  const indicator = (j) =>
+    Float64Array.from({ length: 54 }, (_, row) => Number(row % 15 === j >> 3))
+  const columns = range(120).map(indicator)
+  const { axes } = principalComponents(columns, 54, { variance: 1 })
+  // Nine groups have four rows and six have three. A contrast within either kind has 8 × that.
+  const countOf = (squares) =>
+    axes.filter((axis) => Math.abs(axis.squares - squares) < 1e-10).length
+  expect([axes.length, countOf(32), countOf(24)]).toEqual([14, 8, 5])
 })

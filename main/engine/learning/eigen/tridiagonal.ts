@@ -18,11 +18,15 @@ const GREATEST_RESIDUAL = 1e-11
 /** The eigenvalues, greatest first, by the QL method with implicit shifts (Wilkinson, 1968). */
 export function eigenvalues({ diagonal, beside }: Tridiagonal): Float64Array {
   const [values, couplings] = [diagonal.slice(), beside.slice()]
+  // A sweep cannot shrink a coupling that is lost in the rounding of its two diagonal entries.
+  const isCoupled = (i: number): boolean =>
+    Math.abs(couplings[i]) >
+    Number.EPSILON * Math.max(1, Math.abs(values[i]) + Math.abs(values[i + 1] ?? 0))
   for (let first = 0; first < values.length; first++) {
-    for (let sweeps = 0; Math.abs(couplings[first]) > Number.EPSILON; sweeps++) {
+    for (let sweeps = 0; isCoupled(first); sweeps++) {
       if (sweeps === MAX_SWEEPS) throw new Error('An eigenvalue did not converge.')
       let last = first + 1
-      while (Math.abs(couplings[last]) > Number.EPSILON) last++
+      while (isCoupled(last)) last++
       sweep(values, couplings, first, last)
     }
   }
