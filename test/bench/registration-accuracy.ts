@@ -5,7 +5,6 @@ import { thresholdMask } from '../../main/engine/intensity/levels'
 import { airLevel } from '../../main/engine/registration/working-copy'
 import { mean } from '../../main/engine/statistics/descriptive'
 import { Random } from '../../main/engine/statistics/random'
-import { alignmentFinding } from '../../main/jobs/preprocessing/findings'
 import { copyToRegister, register } from '../../main/jobs/preprocessing/register'
 import { meanErrorMm } from '../support/misalign'
 import { printHeader, printRow } from './markdown'
@@ -25,9 +24,9 @@ for (const [kind, makePair] of Object.entries(pairKinds)) {
     const pair = await makePair(n, new Random(`${kind} ${n}`))
     const [fixed, moving] = [pair.fixed, pair.moving].map((image) => copyToRegister(image, kind))
     for (const [column, engine] of engines.entries()) {
-      const { transform, sharpness } = await register(fixed, moving, 'rigid', engine)
+      const { transform, finding } = await register(fixed, moving, 'rigid', engine)
       const errorMm = meanErrorMm(thresholdMask(fixed, airLevel), transform, [pair.truth])
-      results[column].push({ errorMm, mark: alignmentFinding(sharpness).concern >= 1 ? '*' : '' })
+      results[column].push({ errorMm, mark: finding.concern >= 1 ? '*' : '' })
     }
   }
   const cells = results.flatMap((own) => [

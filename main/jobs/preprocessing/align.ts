@@ -54,7 +54,7 @@ export const align: Job<PreparationSteps['preprocessing.align']> = async ({
   const moving = registrable(await readWorkingCopy(paths.moving), 'A scan')
   const registration = await register(fixed, moving, kind, rigidEngine)
   const { transform } = registration
-  const findings = [alignmentFinding(registration.sharpness)]
+  const findings = [registration.finding]
   // Any other scan must be resampled anyway, and may as well be put exactly in place.
   const mayStay = !always && (sameGrid(fixedGrid, grid) || frames.length > 1)
   return mayStay && isNegligible(transform, fixedGrid)

@@ -12,7 +12,7 @@ import { readMaskOf, writeSegmentation } from '../../formats/segmentation'
 import type { Job } from '../job'
 import { estimateBias, fittingGrid } from './bias'
 import { outlineBrain } from './brain'
-import { alignmentFinding, biasFinding, brainVolumeFinding } from './findings'
+import { biasFinding, brainVolumeFinding } from './findings'
 import { warpSegmentation, writeBrain } from './masks'
 import { copyToRegister, register } from './register'
 import { keepWithin } from './scans'
@@ -34,7 +34,7 @@ export const registerFile: Job<PreprocessingJobs['preprocessing.registerFile']> 
   const fixed = await readReference(fixedPath)
   const { image: moving, geometry, notes } = await readImage(movingPath)
   const drawn = mask && (await readMaskOf(mask.path, [geometry], { placement }))
-  const { transform, sharpness } = await register(
+  const { transform, finding } = await register(
     fixed.copy,
     copyToRegister(moving, movingPath),
     kind,
@@ -45,7 +45,7 @@ export const registerFile: Job<PreprocessingJobs['preprocessing.registerFile']> 
   return {
     transform,
     notes: [notes, drawn?.notes ?? [], moved?.notes ?? []].flat(),
-    findings: [alignmentFinding(sharpness)],
+    findings: [finding],
   }
 }
 

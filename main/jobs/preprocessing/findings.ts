@@ -17,6 +17,20 @@ export function alignmentFinding(sharpness: number): Finding {
   }
 }
 
+/**
+ * An affine or B-spline fit stretches a brain that is cut short towards the outline of the whole one,
+ * and then looks as sharp as a right fit.
+ */
+export function withMissingBrain(finding: Finding, share: number): Finding {
+  const concern = share / 0.15
+  if (concern < 1) return finding
+  return {
+    ...finding,
+    concern: Math.max(concern, finding.concern),
+    summary: `One scan shows ${percent(share)} less brain than the other, so the fit may have stretched it by several millimetres. A rigid transform is safer.`,
+  }
+}
+
 export function atlasFinding(sharpness: number): Finding {
   const { summary, ...scores } = alignmentFinding(sharpness)
   return {

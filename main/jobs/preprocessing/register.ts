@@ -1,11 +1,16 @@
+import type { Finding } from '../../contract/jobs/preprocessing'
 import type { RigidEngine, TransformKind } from '../../contract/preprocessing'
+import { isStripped, volumeMl } from '../../engine/brain/outline'
+import { fillHoles } from '../../engine/image/morphology'
 import type { Volume } from '../../engine/image/volume'
 import { InputError } from '../../engine/input-error'
+import { thresholdMask } from '../../engine/intensity/levels'
 import { firstGuess } from '../../engine/registration/first-guess'
 import { sharpness } from '../../engine/registration/similarity'
 import { inverse, moveGrid, type Transform } from '../../engine/registration/transform'
-import { workingCopy, workingMm } from '../../engine/registration/working-copy'
+import { airLevel, workingCopy, workingMm } from '../../engine/registration/working-copy'
 import type { Stage } from './elastix'
+import { alignmentFinding, withMissingBrain } from './findings'
 
 /** Elastix's smoothing needs this many voxels along each axis. */
 const minVoxels = 4
@@ -38,9 +43,16 @@ export function registrable(copy: Volume<Float32Array> | null, name: string): Vo
   return copy
 }
 
+/** For two stripped scans, the share of the larger brain by which the other is smaller. Otherwise 0. */
+function missingBrainShare(fixed: Volume, moving: Volume): number {
+  if (!isStripped(fixed) || !isStripped(moving)) return 0
+  const volumes = [fixed, moving].map((copy) => volumeMl(fillHoles(thresholdMask(copy, airLevel))))
+  return 1 - Math.min(...volumes) / Math.max(...volumes)
+}
+
 export interface Registration {
   readonly transform: Transform
-  readonly sharpness: number
+  readonly finding: Finding
 }
 
 /** Registers two working copies, wherever their headers put them. */
@@ -61,5 +73,7 @@ export async function register(
     const near = { grid: moveGrid(moving.grid, [inverse(guess)]), voxels: moving.voxels }
     transform = [...(await runElastix(fixed, near, stagesOf[kind])), guess]
   }
-  return { transform, sharpness: sharpness(fixed, moving, transform) }
+  const finding = alignmentFinding(sharpness(fixed, moving, transform))
+  if (kind === 'rigid') return { transform, finding }
+  return { transform, finding: withMissingBrain(finding, missingBrainShare(fixed, moving)) }
 }

@@ -3,9 +3,9 @@ import { crop } from '../../../main/engine/image/box'
 import { linearPart, moveGrid, translation } from '../../../main/engine/registration/transform'
 import { Random } from '../../../main/engine/statistics/random'
 import { fitRigid } from '../../../main/jobs/preprocessing/fit-rigid'
-import { copyToRegister } from '../../../main/jobs/preprocessing/register'
+import { copyToRegister, register } from '../../../main/jobs/preprocessing/register'
 import { meanErrorMm, rigidAbout } from '../../support/misalign'
-import { head, otherContrast } from './exams'
+import { head, mapVoxels, otherContrast, stripped } from './exams'
 
 const [fixed, other] = [head, otherContrast(head)].map((image) => copyToRegister(image, 'head'))
 const placed = ({ grid, voxels }, move) => ({ grid: moveGrid(grid, [move]), voxels })
@@ -31,4 +31,13 @@ test('a slab of four slices is placed', async () => {
 
 test('images that do not overlap are refused', async () => {
   await expect(fitRigid(fixed, other, translation([400, 0, 0]))).rejects.toThrow('overlap')
+})
+
+test('a brain that is cut short is reported, unless the fit is rigid', async () => {
+  const cutShort = mapVoxels(otherContrast(stripped), (value, [, y]) => (y < 40 ? value : 0))
+  const [whole, part] = [stripped, cutShort].map((image) => copyToRegister(image, 'brain'))
+  expect((await register(whole, part, 'rigid')).finding.concern).toBeLessThan(1)
+  const { finding } = await register(whole, part, 'affine')
+  expect(finding.concern).toBeGreaterThan(1)
+  expect(finding.summary).toContain('less brain than the other')
 })
