@@ -62,6 +62,19 @@ function distancesTo({ grid, voxels }: Volume, label: number, toAtlas: Linear): 
   return distanceTo({ grid: { ...grid, spacingMm }, voxels: tissue })
 }
 
+/** How many points lie left of the midline, and how far they reach to each side of it. */
+function sidesOf(points: Float64Array): { leftCount: number; leftMm: number; rightMm: number } {
+  let leftCount = 0
+  let leftMm = 0
+  let rightMm = 0
+  for (let at = 0; at < points.length; at += 3) {
+    if (points[at] > 0) leftCount++
+    leftMm = Math.max(leftMm, points[at])
+    rightMm = Math.max(rightMm, -points[at])
+  }
+  return { leftCount, leftMm, rightMm }
+}
+
 /**
  * Returns a function that locates a region of one exam in the atlas. That function returns null for
  * an empty region.
@@ -80,8 +93,8 @@ export function locator(atlas: Atlas, toAtlas: Linear): (region: Mask) => Place 
     const points = inAtlas(region)
     const count = points.length / 3
     if (count === 0) return null
-    const leftMm = points.filter((_, at) => at % 3 === 0)
-    const leftShare = leftMm.filter((mm) => mm > 0).length / count
+    const { leftCount, leftMm, rightMm } = sidesOf(points)
+    const leftShare = leftCount / count
     const across = leftShare > 0.5 ? -1 : 1
     const isBilateral =
       Math.min(leftShare, 1 - leftShare) >= bilateral.share ||
@@ -100,13 +113,15 @@ export function locator(atlas: Atlas, toAtlas: Linear): (region: Mask) => Place 
     }
     // The distances are to voxel centres, and a tissue's surface is half a voxel nearer.
     const nearestMm = (distances: Volume): number => {
-      const least = sampleLinear(distances, indices).reduce((a, b) => Math.min(a, b))
+      const found = sampleLinear(distances, indices)
+      let least = Infinity
+      for (let n = 0; n < found.length; n++) least = Math.min(least, found[n])
       return Math.max(0, least - Math.min(...distances.grid.spacingMm) / 2)
     }
     return {
       side: isBilateral ? 'both' : leftShare > 0.5 ? 'left' : 'right',
       leftShare,
-      acrossMidlineMm: leftMm.reduce((most, mm) => Math.max(most, across * mm), 0),
+      acrossMidlineMm: across > 0 ? leftMm : rightMm,
       centreMm: meanPoint(points),
       shares: counts.map((own) => own / count),
       chiefStructure: argMax(counts),

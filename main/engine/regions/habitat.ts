@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { forEachLabelled } from '../image/labels'
 import { InputError } from '../input-error'
 import type { Random } from '../statistics/random'
 import { goldenSample } from '../statistics/golden-sample'
@@ -53,11 +54,13 @@ function forEachVoxel(
   const inside = scene.region(of).voxels
   const scans = sequences.map((sequence) => scene.scan(sequence).voxels)
   const values = new Float64Array(scans.length)
-  for (let at = 0; at < inside.length; at++) {
-    if (!inside[at]) continue
-    for (let n = 0; n < scans.length; n++) values[n] = scans[n][at]
-    if (values.every(Number.isFinite)) visit(values, at)
-  }
+  forEachLabelled(inside, (at) => {
+    for (let n = 0; n < scans.length; n++) {
+      values[n] = scans[n][at]
+      if (!Number.isFinite(values[n])) return
+    }
+    visit(values, at)
+  })
 }
 
 export const habitat = regionKind({

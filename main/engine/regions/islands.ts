@@ -15,8 +15,8 @@ export function withoutIslands(
     (1000 * leastIslandMl) / voxelVolumeMm3(region.grid),
     leastIslandShare * sizes.reduce((a, b) => Math.max(a, b)),
   )
-  const kept = Uint8Array.from(labels, (label) =>
-    Number(label > 0 && sizes[label - 1] >= minVoxels),
-  )
+  const kept = new Uint8Array(labels.length)
+  for (let at = 0; at < labels.length; at++)
+    if (labels[at] > 0 && sizes[labels[at] - 1] >= minVoxels) kept[at] = 1
   return uncrop(kept, box, region.grid)
 }

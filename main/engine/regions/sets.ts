@@ -49,22 +49,34 @@ export function labelMask(segmentation: Segmentation, wanted = segmentation.labe
   return { grid: segmentation.grid, voxels }
 }
 
+// Masks are mostly empty, so these visit only the stretches that hold voxels. The rest of a new mask
+// is never touched, and takes no memory.
+
 export function unite(a: Mask, b: Mask): Mask {
-  const voxels = a.voxels.slice()
-  for (let at = 0; at < voxels.length; at++) voxels[at] |= b.voxels[at]
+  const voxels = new Uint8Array(a.voxels.length)
+  forEachStretch(a.voxels, (start, end) => voxels.set(a.voxels.subarray(start, end), start))
+  const other = b.voxels
+  forEachStretch(other, (start, end) => {
+    for (let at = start; at < end; at++) voxels[at] |= other[at]
+  })
   return { grid: a.grid, voxels }
+}
+
+/** The voxels of one mask that are in another or, where `flip` has every bit set, that are not. */
+function kept({ grid, voxels: own }: Mask, { voxels: other }: Mask, flip: number): Mask {
+  const voxels = new Uint8Array(own.length)
+  forEachStretch(own, (start, end) => {
+    for (let at = start; at < end; at++) voxels[at] = own[at] & (other[at] ^ flip)
+  })
+  return { grid, voxels }
 }
 
 export function intersect(a: Mask, b: Mask): Mask {
-  const voxels = a.voxels.slice()
-  for (let at = 0; at < voxels.length; at++) voxels[at] &= b.voxels[at]
-  return { grid: a.grid, voxels }
+  return kept(a, b, 0)
 }
 
 export function subtract(a: Mask, b: Mask): Mask {
-  const voxels = a.voxels.slice()
-  for (let at = 0; at < voxels.length; at++) voxels[at] &= ~b.voxels[at]
-  return { grid: a.grid, voxels }
+  return kept(a, b, -1)
 }
 
 export function countInside({ voxels }: Pick<Mask, 'voxels'>): number {

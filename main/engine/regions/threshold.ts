@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { forEachLabelled } from '../image/labels'
 import { regionKind, regionName, sequenceName } from './definition'
 
 export const threshold = regionKind({
@@ -19,8 +20,9 @@ export const threshold = regionKind({
     const { grid, voxels: inside } = region(of)
     const values = scan(sequence).voxels
     const voxels = new Uint8Array(inside.length)
-    for (let at = 0; at < inside.length; at++)
-      if (inside[at] && values[at] >= from && values[at] < below) voxels[at] = 1
+    forEachLabelled(inside, (at) => {
+      if (values[at] >= from && values[at] < below) voxels[at] = 1
+    })
     return { grid, voxels }
   },
 })

@@ -80,7 +80,8 @@ const extractions = { extract: [], 'extract-filters': ['--params', batchParams] 
 const asked = process.argv.slice(2)
 const isAsked = ([id]: [string, unknown]) => asked.length === 0 || asked.includes(id)
 const rows = new Map<string, string[]>()
-const record = (id: string, taken: number) => rows.set(id, [...(rows.get(id) ?? []), seconds(taken)])
+const record = (id: string, taken: number) =>
+  rows.set(id, [...(rows.get(id) ?? []), seconds(taken)])
 
 for (const grid of grids) {
   const exam = examOn(grid)
@@ -93,7 +94,10 @@ for (const grid of grids) {
   await inScratchFolder(async (fresh) => {
     const paths = [fresh('.nii.gz'), fresh('.nii.gz')]
     await writeVolume(paths[0], exam.anatomy.scanOf())
-    await writeVolume(paths[1], thresholdMask({ grid, voxels: exam.anatomy.segmentation.layers[0] }, 0))
+    await writeVolume(
+      paths[1],
+      thresholdMask({ grid, voxels: exam.anatomy.segmentation.layers[0] }, 0),
+    )
     for (const [id, options] of commands)
       record(id, timeOnce(gyrus('extract', ...paths, ...options)).cpu)
   })

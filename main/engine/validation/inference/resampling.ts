@@ -1,9 +1,10 @@
 import { vectors } from '../../learning/vectors'
-import { type Numbers, quantileOfSorted, sum } from '../../statistics/descriptive'
+import { type Numbers, sum } from '../../statistics/descriptive'
 import { z95 } from '../../statistics/distributions'
 import { type Interval, proportionInterval } from '../../statistics/intervals'
 import { addProducts } from '../../statistics/products'
 import type { Random } from '../../statistics/random'
+import { selectQuantiles } from '../../statistics/selection'
 import type { Statistic } from '../scoring/discrimination'
 import { strataOf } from '../splitting/folds'
 import { countPatients, type Samples } from '../splitting/samples'
@@ -73,15 +74,17 @@ export class Resampling {
    * and 1.
    */
   estimate({ value, draws }: Draws, atLeast?: Interval, least = 0): Estimate {
-    const sorted = draws.filter(Number.isFinite).sort()
-    const bound = (p: number): number =>
-      sorted.length > 0
-        ? value + Math.sqrt(this.inflation) * (quantileOfSorted(sorted, p) - value)
-        : value
+    const finite = draws.filter(Number.isFinite)
+    const [lower, upper] =
+      finite.length > 0
+        ? selectQuantiles(finite, [0.025, 0.975]).map(
+            (limit) => value + Math.sqrt(this.inflation) * (limit - value),
+          )
+        : [value, value]
     return {
       value,
-      low: Math.min(value, Math.max(bound(0.025), least), atLeast?.low ?? value),
-      high: Math.max(value, Math.min(bound(0.975), 1), atLeast?.high ?? value),
+      low: Math.min(value, Math.max(lower, least), atLeast?.low ?? value),
+      high: Math.max(value, Math.min(upper, 1), atLeast?.high ?? value),
     }
   }
 
