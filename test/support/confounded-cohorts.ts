@@ -1,4 +1,5 @@
 import { Random } from '../../main/engine/statistics/random'
+import { takeCohort } from '../../main/engine/validation/cohort-data'
 import { syntheticCohort } from './synthetic-cohort'
 
 // Synthetic cohorts in which the features add nothing, although they or the covariates may predict.
@@ -123,4 +124,39 @@ export function withSignal(data, effect = 1.8) {
   })
   const changed = columns.map((column) => (column.name === 'f0' ? stronger(column) : column))
   return { ...data, dataset: { ...data.dataset, columns: changed } }
+}
+
+/**
+ * The same patients with several rows each, as of time points. A patient's rows share the clinical
+ * values and the volume. Their features are noisy copies, and in the first rows only noise.
+ */
+export function withRows(data, seed: number, rows = 8) {
+  const random = new Random(`rows ${seed}`)
+  const cohort = takeCohort(
+    data,
+    data.dataset.patients.flatMap((_, row) => Array(rows).fill(row)),
+  )
+  const noisy = (value, row) => (row % rows < rows / 3 ? 0 : value) + 0.5 * random.normal()
+  const columns = cohort.dataset.columns.map((own) =>
+    /^f\d/.test(own.name) ? { ...own, values: own.values.map(noisy) } : own,
+  )
+  return { ...cohort, dataset: { ...cohort.dataset, columns } }
+}
+
+/** Two features predict the class, and the volume is noise. */
+export function uselessVolume(seed: number, effect: number, patients = 50) {
+  const random = new Random(`volume ${seed}`)
+  const sizes = [patients / 2, patients / 2]
+  const dataset = syntheticCohort({ sizes, features: 4, informative: 2, effect, seed })
+  return { dataset, volume: Float64Array.from(dataset.patients, () => Math.exp(random.normal())) }
+}
+
+/** The volume predicts the class, and every feature is a noisy measure of the volume. */
+export function echoedVolume(seed: number, patients = 50) {
+  const { dataset, random, each, classes } = noise(patients, seed, 4)
+  const size = each(() => random.normal())
+  const columns = shifted(dataset.columns, (row) => 2 * size[row])
+  const outcome = classes((row) => logistic(1.5 * size[row]))
+  const volume = Float64Array.from(size, (z) => 30_000 * Math.exp(0.6 * z))
+  return { dataset: { ...dataset, columns, outcome }, volume }
 }

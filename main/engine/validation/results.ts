@@ -318,6 +318,8 @@ export interface ReferenceComparison {
   readonly acquisition: readonly { readonly name: string; readonly share: number }[]
   /** The index of the validation whose folds were used. */
   readonly validation: number
+  /** Whether any fold added the feature score to the reference's score, instead of fitting them together. */
+  readonly isSummed?: boolean
   readonly alone: Estimate
   readonly withFeatures: Estimate
   readonly gain: Difference

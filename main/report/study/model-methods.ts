@@ -176,6 +176,8 @@ function referenceText({ reference, cohort, validations }: Results): string {
     joined.length > 0 &&
       `Acquisition joined the reference where it predicted the outcome among the training patients (p < 0.05): ${listed(joined)}.`,
     `The reference was compared, on the same folds (${validations[validation].description}), with the model given both these variables and the features.`,
+    reference.isSummed &&
+      "Patients had several rows, so a flexible model such as a forest could have recognised them by those variables. Such a model was fitted without them, and its feature score was added to the reference's score.",
     `The features are said to add if the whole interval of the gain lies above ${leastUsefulGain}, and that model is better than chance.`,
   ]
     .filter(Boolean)

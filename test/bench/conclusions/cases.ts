@@ -1,9 +1,12 @@
 import {
   ageAndVolume,
+  echoedVolume,
   fewEvents,
   siteOffset,
   sliceThickness,
   survivalByAge,
+  uselessVolume,
+  withRows,
   withSignal,
 } from '../../support/confounded-cohorts'
 import { syntheticCohort, withSurvival } from '../../support/synthetic-cohort'
@@ -14,6 +17,10 @@ const gaussian =
     dataset: syntheticCohort({ sizes, features: 8, seed, ...more }),
   })
 const kFold = (repeats) => [{ use: 'k-fold', repeats }]
+const forest = {
+  validation: kFold(1),
+  models: [{ learner: { use: 'random-forest', trees: 20 } }],
+}
 const arms = [
   { name: 'first', features: ['f0', 'f1', 'f2', 'f3'] },
   { name: 'second', features: ['f4', 'f5', 'f6', 'f7'] },
@@ -102,6 +109,28 @@ export const cases = {
     title: 'One of nine features adds to age and volume, 100, 2 repeats',
     cohort: (seed) => withSignal(ageAndVolume(seed)),
     settings: { validation: kFold(2) },
+    power: { atLeast: 0 },
+  },
+  rows: {
+    title: 'Noise and a volume, 50 with 8 rows each, a forest',
+    cohort: (seed) => withRows(uselessVolume(seed, 0), seed),
+    settings: forest,
+    chance: true,
+  },
+  'rows-volume': {
+    title: 'The features repeat a volume that predicts, 50 with 8 rows each, a forest',
+    cohort: (seed) => withRows(echoedVolume(seed), seed),
+    settings: forest,
+  },
+  'rows-sites': {
+    title: 'Offsets of three sites, 48 with 8 rows each, a forest',
+    cohort: (seed) => withRows(siteOffset(seed, 48), seed),
+    settings: forest,
+  },
+  'rows-power': {
+    title: 'Two features predict and the volume is noise, 50 with 8 rows each, a forest',
+    cohort: (seed) => withRows(uselessVolume(seed, 1.5), seed),
+    settings: forest,
     power: { atLeast: 0 },
   },
   permutations: {

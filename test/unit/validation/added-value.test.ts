@@ -11,9 +11,8 @@ import {
   fewEvents,
   siteOffset,
   sliceThickness,
-  withSignal,
-} from '../../support/confounded-cohorts'
-import { analyseHere, syntheticCohort } from '../../support/synthetic-cohort'
+  withSignal, echoedVolume, uselessVolume, withRows } from '../../support/confounded-cohorts'
+import { analyseHere, syntheticCohort , withSurvival } from '../../support/synthetic-cohort'
 
 const once = { validation: [{ use: 'k-fold', repeats: 1 }] }
 const lda = { models: [{ learner: { use: 'lda' } }] }
@@ -140,4 +139,22 @@ it('gives no p-value to a feature that was selected for its outcome', () => {
       .explanation.hazardRatios
   expect(ratiosOf([]).map(({ p }) => typeof p)).toEqual(Array(8).fill('number'))
   expect(ratiosOf([{ use: 'mrmr', count: 2 }]).map(({ p }) => p)).toEqual([undefined, undefined])
+})
+
+it('a forest cannot use a volume that all rows of a patient share to recognise the patient', () => {
+  const forest = { models: [{ learner: { use: 'random-forest', trees: 20 } }] }
+  const ofRows = (data, more = {}) => resultsOf(withRows(data, 1), { ...forest, ...more })
+  const useful = ofRows(uselessVolume(1, 2.5), { permutations: 19 })
+  expect(useful.reference.isSummed).toBe(true)
+  expect(useful.reference.withFeatures.value).toBeGreaterThan(useful.headline.value - 0.05)
+  expect(useful.addedValue).toBe('adds')
+  expect(useful.permutationTest.p).toBe(0.05)
+  const echo = ofRows(echoedVolume(1))
+  expect(echo.headline.value).toBeGreaterThan(0.7)
+  expect(echo.addedValue).toBe('unproven')
+
+  const { dataset, volume } = uselessVolume(1, 2.5)
+  const models = [{ learner: { use: 'survival-forest', trees: 15 } }]
+  const survival = ofRows({ dataset: withSurvival(dataset, 3), volume }, { models })
+  expect(survival.reference.withFeatures.value).toBeGreaterThan(survival.headline.value - 0.05)
 })

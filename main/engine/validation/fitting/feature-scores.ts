@@ -1,10 +1,11 @@
 import type { Column, Predictors } from '../../learning/dataset'
 import { followUpDays } from '../../learning/predict'
 import { moments, transpose } from '../../learning/vectors'
-import { evenlySpaced } from '../../statistics/descriptive'
+import { evenlySpaced, mean } from '../../statistics/descriptive'
 import type { Plan } from '../plan'
 import { clinicalVariables } from '../reference/variables'
 import { logOddsOf } from '../scoring/calibration'
+import type { Prediction } from '../splitting/samples'
 import type { Fold } from '../splitting/folds'
 import { type FinalModel, predictModel } from './final-model'
 import { columnsReadBy, heldOutOf } from './fitting'
@@ -30,8 +31,23 @@ export function typicalValues(columns: readonly Column[]): Map<string, number> {
 }
 
 /**
- * By scored class, then by sample: the log odds or, for survival, the log cumulative hazard halfway
- * through the follow-up. The columns in `clinical` are set to its values.
+ * The days whose cumulative hazards make a survival score. With proportional hazards, any day after
+ * the first event gives the same score. A forest's curves are noise in the long tail of the
+ * follow-up, so it is scored at the horizons.
+ */
+function scoredDays({ members, horizonsDays }: FinalModel): number[] {
+  const hasTrees = members.some(({ pipeline }) => pipeline.model.kind === 'trees')
+  return hasTrees && horizonsDays.length > 0 ? horizonsDays : [followUpDays(members[0].pipeline) / 2]
+}
+
+function logHazardOf([, ...survivals]: Prediction): number {
+  const hazard = mean(survivals.map((survival) => Math.min(-Math.log(survival), mostHazard)))
+  return Math.log(Math.max(hazard, leastHazard))
+}
+
+/**
+ * By scored class, then by sample: the log odds or, for survival, the log cumulative hazard. The
+ * columns in `clinical` are set to its values.
  */
 export function featureScores(
   model: FinalModel,
@@ -44,18 +60,34 @@ export function featureScores(
     return value === undefined ? column : { ...column, values: column.values.map(() => value) }
   })
   const { pipeline } = model.members[0]
-  const horizonsDays = [followUpDays(pipeline) / 2]
   const { predictions } = predictModel(
-    { ...model, horizonsDays },
+    { ...model, horizonsDays: scoredDays(model) },
     { ...predictors, columns },
     samples,
   )
   const scores = predictions.map((own) =>
     pipeline.outcome.kind === 'survival'
-      ? [Math.log(Math.min(Math.max(-Math.log(own[1]), leastHazard), mostHazard))]
+      ? [logHazardOf(own)]
       : own.slice(own.length === 2 ? 1 : 0).map(logOddsOf),
   )
   return transpose(scores, scores[0].length)
+}
+
+/** Gives the feature scores of any rows, at the typical clinical values of a fold's training rows. */
+export function featureScorer(
+  plan: Plan,
+  model: FinalModel,
+  fold: Fold,
+): (rows: Int32Array) => Float64Array[] {
+  const columns = columnsReadBy(plan, model)
+  const known = clinicalVariables(plan.data).filter(({ name }) =>
+    columns.some((own) => own.name === name),
+  )
+  const clinical = typicalValues(heldOutOf(plan, known, fold.training).predictors.columns)
+  return (rows) => {
+    const given = heldOutOf(plan, columns, rows)
+    return featureScores(model, given.predictors, given.rows, clinical)
+  }
 }
 
 /** Less than this is rounding error: the model's features do not move its score. */
@@ -70,21 +102,13 @@ export function heldOutFeatureScores(
   model: FinalModel,
   fold: Fold,
 ): (number[] | null)[] {
-  const { data, samples } = plan
-  const columns = columnsReadBy(plan, model)
-  const known = clinicalVariables(data).filter(({ name }) =>
-    columns.some((own) => own.name === name),
-  )
-  const clinical = typicalValues(heldOutOf(plan, known, fold.training).predictors.columns)
-  const scoresOf = (rows: Int32Array): Float64Array[] => {
-    const given = heldOutOf(plan, columns, rows)
-    return featureScores(model, given.predictors, given.rows, clinical)
-  }
+  const { samples } = plan
+  const scoresOf = featureScorer(plan, model, fold)
   const trained = [...new Set(fold.training.map((row) => samples.ofRow[row]))]
   const some = evenlySpaced(trained, mostTrainingSamples).flatMap((sample) => samples.rows[sample])
   const scales = scoresOf(Int32Array.from(some)).map(moments)
   return scoresOf(fold.heldOut).map((scores, k) => {
-    const { mean, sd } = scales[k]
-    return sd > leastSpread ? Array.from(scores, (score) => (score - mean) / sd) : null
+    const { mean: centre, sd } = scales[k]
+    return sd > leastSpread ? Array.from(scores, (score) => (score - centre) / sd) : null
   })
 }

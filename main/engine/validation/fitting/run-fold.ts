@@ -134,7 +134,7 @@ export function runFold(
     trainingSamples: new Set(fold.training.map((row) => plan.samples.ofRow[row])).size,
     candidates,
     baselines,
-    ...(withReference && { reference: runReference(plan, fold, inner, random) }),
+    ...(withReference && { reference: runReference(plan, fold, inner, members, random) }),
     ...(signatureFit && {
       signature,
       featureScores: {

@@ -58,6 +58,7 @@ export function compareWithReference(
       variables: [...knownVariables(plan.data), ...usual].map(({ name }) => name),
       acquisition,
       validation,
+      ...(folds.some((fold) => fold.reference?.isSummed) && { isSummed: true }),
       alone: reference.estimate,
       withFeatures: extended.estimate,
       gain: gainOver(extended, reference, resampling.inflation),

@@ -3,11 +3,12 @@ import { argMax } from '../../statistics/descriptive'
 import type { Random } from '../../statistics/random'
 import { overallMembers } from '../fitting/combination'
 import { voteBySample } from '../fitting/final-model'
-import { fitterOf, heldOutOf, predictFit, trainingOf } from '../fitting/fitting'
+import { type Fit, fitterOf, heldOutOf, predictFit, trainingOf } from '../fitting/fitting'
 import type { Plan } from '../plan'
 import type { Fold } from '../splitting/folds'
 import type { Block, Prediction } from '../splitting/samples'
 import { fitBaseline } from './baselines'
+import { canMemorisePatients, hasRepeatedRows, predictBySum } from './summed-scores'
 import { referenceTerms } from './terms'
 
 /** What one fold adds to the comparison with the reference model. */
@@ -16,6 +17,8 @@ export interface ReferenceFold {
   readonly alone: readonly Prediction[] | null
   /** Null where the fold's own model has the reference's variables already. */
   readonly withFeatures: readonly Prediction[] | null
+  /** Whether `withFeatures` came from `predictBySum`, and not from fitting the model again. */
+  readonly isSummed?: boolean
   readonly acquisition: readonly string[]
 }
 
@@ -52,49 +55,68 @@ function hasAll(
   })
 }
 
-/** The model that the inner folds chose, fitted with the reference's columns as covariates that it must keep. */
+/** Fits each chosen model, with the columns of `reference` added as protected covariates. */
+function fitMembers(
+  plan: Plan,
+  fold: Fold,
+  inner: InnerScores,
+  reference: readonly Column[],
+  random: Random,
+): { fit: Fit; columns: readonly Column[] }[] {
+  const names = new Set(reference.map(({ name }) => name))
+  return membersOf(plan, inner).map((member) => {
+    const { arm, variants } = plan.candidates[member]
+    const { pipeline } = variants[argMax(inner[member])]
+    const columns = [...reference, ...arm.columns.filter(({ name }) => !names.has(name))]
+    const fit = fitterOf(
+      trainingOf(plan, columns, fold.training),
+      random,
+    )(reference.length > 0 ? { ...pipeline, covariates: 'protected' } : pipeline)
+    return { fit, columns }
+  })
+}
+
+/**
+ * The held-out predictions of the reference plus the features. `ownFits` are the fold's chosen
+ * models as the study defines them, if they have been fitted already.
+ */
 export function predictWithReference(
   plan: Plan,
   fold: Fold,
   inner: InnerScores,
   reference: readonly Column[],
   random: Random,
-): Block {
-  const members = membersOf(plan, inner)
-  const asItIs = hasAll(plan, members, reference)
-  const names = new Set(reference.map(({ name }) => name))
-  const voters = members.map((member) => {
-    const { arm, variants } = plan.candidates[member]
-    const { pipeline } = variants[argMax(inner[member])]
-    const columns = asItIs
-      ? arm.columns
-      : [...reference, ...arm.columns.filter(({ name }) => !names.has(name))]
-    const fit = fitterOf(
-      trainingOf(plan, columns, fold.training),
-      random,
-    )(asItIs ? pipeline : { ...pipeline, covariates: 'protected' })
-    return predictFit(forRanking(plan), fit, heldOutOf(plan, columns, fold.heldOut))
-  })
-  return {
-    samples: heldOutOf(plan, [], fold.heldOut).samples,
-    predictions: voteBySample(voters, plan.settings.combine.vote, plan.samples.outcome.kind),
+  ownFits?: readonly Fit[],
+): Block & { readonly isSummed: boolean } {
+  const { samples } = heldOutOf(plan, [], fold.heldOut)
+  const added = hasAll(plan, membersOf(plan, inner), reference) ? [] : reference
+  if (added.length > 0 && hasRepeatedRows(plan)) {
+    const fits = ownFits ?? fitMembers(plan, fold, inner, [], random).map(({ fit }) => fit)
+    if (fits.some(canMemorisePatients)) {
+      const predictions = predictBySum(plan, fold, fits, reference, random)
+      return { samples, predictions, isSummed: true }
+    }
   }
+  const voters = fitMembers(plan, fold, inner, added, random).map(({ fit, columns }) =>
+    predictFit(forRanking(plan), fit, heldOutOf(plan, columns, fold.heldOut)),
+  )
+  const predictions = voteBySample(voters, plan.settings.combine.vote, plan.samples.outcome.kind)
+  return { samples, predictions, isSummed: false }
 }
 
 export function runReference(
   plan: Plan,
   fold: Fold,
   inner: InnerScores,
+  ownFits: readonly Fit[],
   random: Random,
 ): ReferenceFold {
   const { columns, acquisition } = referenceTerms(plan, fold.training)
   if (columns.length === 0) return { alone: null, withFeatures: null, acquisition }
   const fit = fitBaseline(plan, columns, fold.training, random)
-  return {
-    alone: predictFit(forRanking(plan), fit, heldOutOf(plan, columns, fold.heldOut)),
-    withFeatures: hasAll(plan, membersOf(plan, inner), columns)
-      ? null
-      : predictWithReference(plan, fold, inner, columns, random).predictions,
-    acquisition,
-  }
+  const alone = predictFit(forRanking(plan), fit, heldOutOf(plan, columns, fold.heldOut))
+  if (hasAll(plan, membersOf(plan, inner), columns))
+    return { alone, withFeatures: null, acquisition }
+  const { predictions, isSummed } = predictWithReference(plan, fold, inner, columns, random, ownFits)
+  return { alone, withFeatures: predictions, isSummed, acquisition }
 }
