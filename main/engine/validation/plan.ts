@@ -125,8 +125,12 @@ export function isPooled({ settings }: Plan, scheme: number): boolean {
   return entryOf(schemes, settings.validation[scheme].use).pooled
 }
 
+/** The first scheme that compares patients within folds, or -1 if all are pooled. */
+export function firstUnpooledScheme(plan: Plan): number {
+  return plan.settings.validation.findIndex((_, scheme) => !isPooled(plan, scheme))
+}
+
 /** The scheme on whose folds added value is judged. */
 export function referenceScheme(plan: Plan): number {
-  const withinFolds = plan.settings.validation.findIndex((_, scheme) => !isPooled(plan, scheme))
-  return hasReference(plan.data) ? withinFolds : 0
+  return hasReference(plan.data) ? firstUnpooledScheme(plan) : 0
 }

@@ -3,7 +3,7 @@ import { auditCandidate } from './fitting/audit'
 import { type FinalFit, fitFinal } from './fitting/final-fit'
 import { asPairCounts } from './fitting/importance'
 import { permutedScore } from './inference/permutation-test'
-import { type Analysis, foldsOf, type Plan, referenceScheme } from './plan'
+import { type Analysis, firstUnpooledScheme, foldsOf, type Plan, referenceScheme } from './plan'
 import { type FoldResult, runFold } from './fitting/run-fold'
 import type { Block } from './splitting/samples'
 import { repeatsOf } from './splitting/schemes'
@@ -83,6 +83,7 @@ export function runUnit({ whole, subgroups }: Analysis, unit: Unit): Finished {
     withImportance,
     withReference,
     withSignature: unit.part === 0 && scheme === 0,
+    withFeatureScores: unit.part === 0 && scheme === firstUnpooledScheme(plan),
   })
   return { ...unit, output: { ...output, perturbed: asPairCounts(plan, output) } }
 }

@@ -149,6 +149,8 @@ it('a forest cannot use a volume that all rows of a patient share to recognise t
   expect(useful.reference.withFeatures.value).toBeGreaterThan(useful.headline.value - 0.05)
   expect(useful.addedValue).toBe('adds')
   expect(useful.permutationTest.p).toBe(0.05)
+  const byMajority = ofRows(uselessVolume(1, 2.5), { combine: { rows: 'majority' } })
+  expect(byMajority.reference.withFeatures).toEqual(useful.reference.withFeatures)
   const echo = ofRows(echoedVolume(1))
   expect(echo.headline.value).toBeGreaterThan(0.7)
   expect(echo.addedValue).toBe('unproven')

@@ -59,6 +59,15 @@ test('a hold-out counts only its tested patients, and a score that parts them ha
   expect(rows[0][1]).toBe(18)
 })
 
+test('leave-one-out gives no ratio of its own, and takes it from the folds of another scheme', () => {
+  const cohort = syntheticCohort({ sizes: [15, 15], features: 2, informative: 1 })
+  const ratiosOf = (...schemes) =>
+    resultsOf(cohort, { ...quick('lda'), validation: schemes }).scoreRatios
+  expect(ratiosOf({ use: 'leave-one-out' })).toEqual([])
+  expect(ratiosOf({ use: 'leave-one-out' }, ...validation)).toEqual(ratiosOf(...validation))
+  expect(ratiosOf(...validation)[0].ratios).toHaveLength(1)
+})
+
 test("a regression's contributions are its terms, whichever class is predicted", () => {
   const cohort = syntheticCohort({ features: 3, informative: 1 })
   const { contributions, formula } = resultsOf(cohort, quick('lda'))
@@ -82,7 +91,7 @@ test('several classes, voting members and leave-one-out have every exhibit, and 
     rows: 2,
   })
   const results = resultsOf(cohort, {
-    validation: [{ use: 'leave-one-out' }],
+    validation: [{ use: 'leave-one-out' }, ...validation],
     models: [{ learner: { use: 'naive-bayes' } }, { learner: { use: 'cart' } }],
     combine: { models: 'vote' },
   })

@@ -37,7 +37,7 @@ export interface FoldResult {
     readonly predictions: readonly Prediction[]
     readonly selected: readonly string[]
   }
-  /** See `heldOutFeatureScores`. Only folds that fit the signature have them. */
+  /** See `heldOutFeatureScores`. Only the folds of one scheme have them. */
   readonly featureScores?: Record<'model' | 'signature', readonly (readonly number[] | null)[]>
   readonly perturbed: readonly Perturbed[]
   readonly notes: readonly string[]
@@ -89,7 +89,7 @@ export function runFold(
   plan: Plan,
   fold: Fold,
   random: Random,
-  { withImportance = false, withReference = false, withSignature = false } = {},
+  { withImportance = false, withReference = false, withSignature = false, withFeatureScores = false } = {},
 ): FoldResult {
   const notes = new Set<string>()
   const within = validateWithin(plan, fold.training, random.fork('inner'), searchesThreshold(plan))
@@ -109,7 +109,7 @@ export function runFold(
         if (isChosen) fits[c] = fit
         return predictFit(plan, fit, heldOut, isChosen ? notes : undefined)
       })
-      if (withSignature && c === sparse.candidate) {
+      if ((withSignature || withFeatureScores) && c === sparse.candidate) {
         const fit = fitter(sparse.pipeline)
         signatureFit = fit
         signature = {
@@ -135,8 +135,8 @@ export function runFold(
     candidates,
     baselines,
     ...(withReference && { reference: runReference(plan, fold, inner, members, random) }),
-    ...(signatureFit && {
-      signature,
+    ...(withSignature && { signature }),
+    ...(withFeatureScores && signatureFit && {
       featureScores: {
         model: heldOutFeatureScores(plan, modelOf(plan, members), fold),
         signature: heldOutFeatureScores(plan, modelOf(plan, [signatureFit]), fold),

@@ -6,6 +6,7 @@ import type { Column } from '../../learning/dataset'
 import { transpose } from '../../learning/vectors'
 import type { Random } from '../../statistics/random'
 import { featureScorer, featureScores } from '../fitting/feature-scores'
+import type { FinalModel } from '../fitting/final-model'
 import { type Fit, heldOutOf, modelOf } from '../fitting/fitting'
 import type { Plan } from '../plan'
 import type { Fold } from '../splitting/folds'
@@ -33,9 +34,15 @@ export function predictBySum(
   random: Random,
 ): Prediction[] {
   const { predictors, rows } = heldOutOf(plan, reference, fold.heldOut)
-  const baseline = modelOf(plan, [fitBaseline(plan, reference, fold.training, random)])
+  // A majority vote gives shares of 0 or 1, whose log odds would swamp the other term of the sum.
+  const averaging = (members: readonly Fit[]): FinalModel => ({
+    ...modelOf(plan, members),
+    memberVote: 'mean',
+    rowVote: 'mean',
+  })
+  const baseline = averaging([fitBaseline(plan, reference, fold.training, random)])
   const known = featureScores(baseline, predictors, rows, new Map())
-  const added = featureScorer(plan, modelOf(plan, fits), fold)(fold.heldOut)
+  const added = featureScorer(plan, averaging(fits), fold)(fold.heldOut)
   const sums = known.map((scores, k) => scores.map((score, sample) => score + added[k][sample]))
   const { outcome } = plan.samples
   const isBinary = outcome.kind === 'classes' && outcome.classes.length === 2

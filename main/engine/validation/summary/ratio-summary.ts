@@ -8,8 +8,13 @@ import { clinicalVariables, knownVariables } from '../reference/variables'
 import { meanBySample } from '../splitting/samples'
 import type { HeldOutRatios } from '../result-parts'
 
-/** The ratios of each sample's feature score, averaged over the folds that held it out. */
+/**
+ * The ratios of each sample's feature score, averaged over the folds that held it out. `folds` must
+ * not be those of leave-one-out. A weak model then turns against each patient that it leaves out,
+ * and noise too often gets a significant ratio under 1.
+ */
 export function heldOutRatios(plan: Plan, folds: readonly FoldResult[]): HeldOutRatios[] {
+  if (folds.length === 0) return []
   const { data, samples } = plan
   const firstRows = samples.rows.map(([row]) => row)
   const known = knownVariables(data).map((column): Column => ({

@@ -6,7 +6,7 @@ import { hazardRatiosOf } from '../inference/hazard-ratios'
 import { importanceOf } from '../fitting/importance'
 import { resamplingOf } from '../inference/inflation'
 import { permutationTestOf } from '../inference/permutation-test'
-import { type Analysis, isPooled, type Plan, referenceScheme } from '../plan'
+import { type Analysis, firstUnpooledScheme, isPooled, type Plan, referenceScheme } from '../plan'
 import { addedValueOf, compareWithReference } from '../inference/added-value'
 import { currentMethod } from '../method'
 import type { Results, Subgroup } from '../results'
@@ -133,7 +133,7 @@ export function summarise(analysis: Analysis, finished: readonly Finished[]): An
     groups,
     formula: members.length === 1 ? writtenModel(whole, members[0].pipeline) : undefined,
     signature,
-    scoreRatios: heldOutRatios(whole, folds),
+    scoreRatios: heldOutRatios(whole, foldsIn(0, firstUnpooledScheme(whole)).map(({ output }) => output)),
     contributions: cohortContributions(whole, final.model, leading),
     reliability: reliabilityOf(whole.data.dataset, whole.data.readerReplicates),
     sampleSize: sampleSizeOf(whole, first.overall.scores.discrimination),
