@@ -21,7 +21,7 @@ export async function analyse(
   destination: Destination,
 ): Promise<{ conclusion: Conclusion; model: ModelSummary }> {
   const dataset = await sha256Of(datasetPath)
-  const key = contentKey('analysis/5', { version, dataset, settings, seed })
+  const key = contentKey('analysis/6', { version, dataset, settings, seed })
   const request = { key, datasetPath, settings, seed }
   const units = await context.run('analysis.plan', request)
   const workspace = context.session.workspace && context.workspace()

@@ -11,8 +11,12 @@ import {
   fewEvents,
   siteOffset,
   sliceThickness,
-  withSignal, echoedVolume, uselessVolume, withRows } from '../../support/confounded-cohorts'
-import { analyseHere, syntheticCohort , withSurvival } from '../../support/synthetic-cohort'
+  withSignal,
+  echoedVolume,
+  uselessVolume,
+  withRows,
+} from '../../support/confounded-cohorts'
+import { analyseHere, syntheticCohort, withSurvival } from '../../support/synthetic-cohort'
 
 const once = { validation: [{ use: 'k-fold', repeats: 1 }] }
 const lda = { models: [{ learner: { use: 'lda' } }] }

@@ -37,7 +37,9 @@ export function typicalValues(columns: readonly Column[]): Map<string, number> {
  */
 function scoredDays({ members, horizonsDays }: FinalModel): number[] {
   const hasTrees = members.some(({ pipeline }) => pipeline.model.kind === 'trees')
-  return hasTrees && horizonsDays.length > 0 ? horizonsDays : [followUpDays(members[0].pipeline) / 2]
+  return hasTrees && horizonsDays.length > 0
+    ? horizonsDays
+    : [followUpDays(members[0].pipeline) / 2]
 }
 
 function logHazardOf([, ...survivals]: Prediction): number {

@@ -89,7 +89,12 @@ export function runFold(
   plan: Plan,
   fold: Fold,
   random: Random,
-  { withImportance = false, withReference = false, withSignature = false, withFeatureScores = false } = {},
+  {
+    withImportance = false,
+    withReference = false,
+    withSignature = false,
+    withFeatureScores = false,
+  } = {},
 ): FoldResult {
   const notes = new Set<string>()
   const within = validateWithin(plan, fold.training, random.fork('inner'), searchesThreshold(plan))
@@ -136,12 +141,13 @@ export function runFold(
     baselines,
     ...(withReference && { reference: runReference(plan, fold, inner, members, random) }),
     ...(withSignature && { signature }),
-    ...(withFeatureScores && signatureFit && {
-      featureScores: {
-        model: heldOutFeatureScores(plan, modelOf(plan, members), fold),
-        signature: heldOutFeatureScores(plan, modelOf(plan, [signatureFit]), fold),
-      },
-    }),
+    ...(withFeatureScores &&
+      signatureFit && {
+        featureScores: {
+          model: heldOutFeatureScores(plan, modelOf(plan, members), fold),
+          signature: heldOutFeatureScores(plan, modelOf(plan, [signatureFit]), fold),
+        },
+      }),
     perturbed: withImportance
       ? perturb(plan, modelOf(plan, members), fold, random.fork('importance'), notes)
       : [],

@@ -117,6 +117,13 @@ export function runReference(
   const alone = predictFit(forRanking(plan), fit, heldOutOf(plan, columns, fold.heldOut))
   if (hasAll(plan, membersOf(plan, inner), columns))
     return { alone, withFeatures: null, acquisition }
-  const { predictions, isSummed } = predictWithReference(plan, fold, inner, columns, random, ownFits)
+  const { predictions, isSummed } = predictWithReference(
+    plan,
+    fold,
+    inner,
+    columns,
+    random,
+    ownFits,
+  )
   return { alone, withFeatures: predictions, isSummed, acquisition }
 }

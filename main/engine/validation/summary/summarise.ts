@@ -133,7 +133,10 @@ export function summarise(analysis: Analysis, finished: readonly Finished[]): An
     groups,
     formula: members.length === 1 ? writtenModel(whole, members[0].pipeline) : undefined,
     signature,
-    scoreRatios: heldOutRatios(whole, foldsIn(0, firstUnpooledScheme(whole)).map(({ output }) => output)),
+    scoreRatios: heldOutRatios(
+      whole,
+      foldsIn(0, firstUnpooledScheme(whole)).map(({ output }) => output),
+    ),
     contributions: cohortContributions(whole, final.model, leading),
     reliability: reliabilityOf(whole.data.dataset, whole.data.readerReplicates),
     sampleSize: sampleSizeOf(whole, first.overall.scores.discrimination),
