@@ -31,6 +31,17 @@ export function withMissingBrain(finding: Finding, share: number): Finding {
   }
 }
 
+/** For a slab whose fit is sharp enough, but may be at the wrong part of the head. */
+export function withUncertainPlace(finding: Finding): Finding {
+  if (finding.concern >= 1) return finding
+  return {
+    ...finding,
+    concern: 1,
+    summary:
+      'The fit is doubtful: a scan shows only part of the head, and more than one place may fit it.',
+  }
+}
+
 export function atlasFinding(sharpness: number): Finding {
   const { summary, ...scores } = alignmentFinding(sharpness)
   return {

@@ -1,4 +1,3 @@
-import type { Finding } from '../../contract/jobs/preprocessing'
 import type { RigidEngine, TransformKind } from '../../contract/preprocessing'
 import { isStripped, volumeMl } from '../../engine/brain/outline'
 import { fillHoles } from '../../engine/image/morphology'
@@ -7,10 +6,11 @@ import { InputError } from '../../engine/input-error'
 import { thresholdMask } from '../../engine/intensity/levels'
 import { firstGuess } from '../../engine/registration/first-guess'
 import { sharpness } from '../../engine/registration/similarity'
-import { inverse, moveGrid, type Transform } from '../../engine/registration/transform'
+import { inverse, moveGrid } from '../../engine/registration/transform'
 import { airLevel, workingCopy, workingMm } from '../../engine/registration/working-copy'
 import type { Stage } from './elastix'
 import { alignmentFinding, withMissingBrain } from './findings'
+import type { Registration } from './rigid'
 
 /** Elastix's smoothing needs this many voxels along each axis. */
 const minVoxels = 4
@@ -50,11 +50,6 @@ function missingBrainShare(fixed: Volume, moving: Volume): number {
   return 1 - Math.min(...volumes) / Math.max(...volumes)
 }
 
-export interface Registration {
-  readonly transform: Transform
-  readonly finding: Finding
-}
-
 /** Registers two working copies, wherever their headers put them. */
 export async function register(
   fixed: Volume<Float32Array>,
@@ -64,15 +59,13 @@ export async function register(
 ): Promise<Registration> {
   const guess = firstGuess(fixed, moving)
   // Each engine is loaded only when it is needed.
-  let transform: Transform
   if (kind === 'rigid' && rigidEngine === 'ITK') {
-    const { fitRigid } = await import('./fit-rigid')
-    transform = [await fitRigid(fixed, moving, guess)]
-  } else {
-    const { runElastix } = await import('./elastix')
-    const near = { grid: moveGrid(moving.grid, [inverse(guess)]), voxels: moving.voxels }
-    transform = [...(await runElastix(fixed, near, stagesOf[kind])), guess]
+    const { registerRigidly } = await import('./rigid')
+    return registerRigidly(fixed, moving, guess)
   }
+  const { runElastix } = await import('./elastix')
+  const near = { grid: moveGrid(moving.grid, [inverse(guess)]), voxels: moving.voxels }
+  const transform = [...(await runElastix(fixed, near, stagesOf[kind])), guess]
   const finding = alignmentFinding(sharpness(fixed, moving, transform))
   if (kind === 'rigid') return { transform, finding }
   return { transform, finding: withMissingBrain(finding, missingBrainShare(fixed, moving)) }

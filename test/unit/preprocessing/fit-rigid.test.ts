@@ -41,3 +41,29 @@ test('a brain that is cut short is reported, unless the fit is rigid', async () 
   expect(finding.concern).toBeGreaterThan(1)
   expect(finding.summary).toContain('less brain than the other')
 })
+
+const slabOf = (image, first, slices) => {
+  const [width, height] = image.grid.size
+  return copyToRegister(
+    crop(image, { start: [0, 0, first], size: [width, height, slices] }),
+    'slab',
+  )
+}
+
+test('slabs that share two slices stay where their headers put them, and are reported', async () => {
+  // The coarse search alone slides one 30 mm over the other.
+  const lower = slabOf(head, 10, 12)
+  const { transform, finding } = await register(lower, slabOf(otherContrast(head), 20, 12), 'rigid')
+  expect(meanErrorMm(lower, transform, [])).toBeLessThan(0.3)
+  expect(finding.value).toBeGreaterThan(0.05)
+  expect(finding.concern).toBe(1)
+  expect(finding.summary).toContain('more than one place')
+})
+
+test('a slab whose header is far out is still placed in a whole head', async () => {
+  const truth = translation([30, -20, 60])
+  const slab = placed(slabOf(otherContrast(head), 20, 12), truth)
+  const { transform, finding } = await register(fixed, slab, 'rigid')
+  expect(meanErrorMm(fixed, transform, [truth])).toBeLessThan(0.5)
+  expect(finding.concern).toBeLessThan(1)
+})
