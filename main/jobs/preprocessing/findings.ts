@@ -17,17 +17,12 @@ export function alignmentFinding(sharpness: number): Finding {
   }
 }
 
-/**
- * An affine or B-spline fit stretches a brain that is cut short towards the outline of the whole one,
- * and then looks as sharp as a right fit.
- */
-export function withMissingBrain(finding: Finding, share: number): Finding {
-  const concern = share / 0.15
-  if (concern < 1) return finding
+/** For a rigid fit that stands in for the affine or B-spline fit that was asked for. */
+export function keptRigid(finding: Finding): Finding {
   return {
     ...finding,
-    concern: Math.max(concern, finding.concern),
-    summary: `One scan shows ${percent(share)} less brain than the other, so the fit may have stretched it by several millimetres. A rigid transform is safer.`,
+    concern: Math.max(1, finding.concern),
+    summary: `One scan lacks part of the brain, so it was moved rigidly and not stretched. ${finding.summary}`,
   }
 }
 

@@ -1,15 +1,13 @@
 import type { RigidEngine, TransformKind } from '../../contract/preprocessing'
-import { isStripped, volumeMl } from '../../engine/brain/outline'
-import { fillHoles } from '../../engine/image/morphology'
 import type { Volume } from '../../engine/image/volume'
 import { InputError } from '../../engine/input-error'
-import { thresholdMask } from '../../engine/intensity/levels'
+import { differInBrainVolume, isCutShort } from '../../engine/registration/coverage'
 import { firstGuess } from '../../engine/registration/first-guess'
 import { sharpness } from '../../engine/registration/similarity'
 import { inverse, moveGrid } from '../../engine/registration/transform'
-import { airLevel, workingCopy, workingMm } from '../../engine/registration/working-copy'
+import { workingCopy, workingMm } from '../../engine/registration/working-copy'
 import type { Stage } from './elastix'
-import { alignmentFinding, withMissingBrain } from './findings'
+import { alignmentFinding, keptRigid } from './findings'
 import type { Registration } from './rigid'
 
 /** Elastix's smoothing needs this many voxels along each axis. */
@@ -43,13 +41,6 @@ export function registrable(copy: Volume<Float32Array> | null, name: string): Vo
   return copy
 }
 
-/** For two stripped scans, the share of the larger brain by which the other is smaller. Otherwise 0. */
-function missingBrainShare(fixed: Volume, moving: Volume): number {
-  if (!isStripped(fixed) || !isStripped(moving)) return 0
-  const volumes = [fixed, moving].map((copy) => volumeMl(fillHoles(thresholdMask(copy, airLevel))))
-  return 1 - Math.min(...volumes) / Math.max(...volumes)
-}
-
 /** Registers two working copies, wherever their headers put them. */
 export async function register(
   fixed: Volume<Float32Array>,
@@ -59,14 +50,15 @@ export async function register(
 ): Promise<Registration> {
   const guess = firstGuess(fixed, moving)
   // Each engine is loaded only when it is needed.
-  if (kind === 'rigid' && rigidEngine === 'ITK') {
+  if (rigidEngine === 'ITK' && (kind === 'rigid' || differInBrainVolume(fixed, moving))) {
     const { registerRigidly } = await import('./rigid')
-    return registerRigidly(fixed, moving, guess)
+    const { transform, finding } = await registerRigidly(fixed, moving, guess)
+    if (kind === 'rigid') return { transform, finding }
+    // Any other fit would stretch the partial brain towards the outline of the whole one.
+    if (isCutShort(fixed, moving, transform)) return { transform, finding: keptRigid(finding) }
   }
   const { runElastix } = await import('./elastix')
   const near = { grid: moveGrid(moving.grid, [inverse(guess)]), voxels: moving.voxels }
   const transform = [...(await runElastix(fixed, near, stagesOf[kind])), guess]
-  const finding = alignmentFinding(sharpness(fixed, moving, transform))
-  if (kind === 'rigid') return { transform, finding }
-  return { transform, finding: withMissingBrain(finding, missingBrainShare(fixed, moving)) }
+  return { transform, finding: alignmentFinding(sharpness(fixed, moving, transform)) }
 }

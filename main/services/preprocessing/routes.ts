@@ -14,12 +14,14 @@ export type RouteTo = (scan: SourceScan) => Promise<Route>
 const kindNames = { rigid: 'rigid', affine: 'affine', bspline: 'B-spline' }
 
 function describe(
-  { outcome }: Alignment,
-  kind: TransformKind,
+  { outcome, transform }: Alignment,
+  asked: TransformKind,
   rigidEngine: RigidEngine,
   fixed: string,
 ): string {
   if (outcome === 'moved') {
+    // A scan that lacks part of the brain is moved rigidly, whatever was asked for.
+    const kind = transform.every((step) => step.kind === 'rigid') ? 'rigid' : asked
     const engine = kind === 'rigid' ? rigidEngine : 'elastix'
     return `registered to ${fixed} (${kindNames[kind]}, mutual information, ${engine})`
   }

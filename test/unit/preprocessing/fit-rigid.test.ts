@@ -1,6 +1,13 @@
 import { expect, test } from 'vitest'
 import { crop } from '../../../main/engine/image/box'
-import { linearPart, moveGrid, translation } from '../../../main/engine/registration/transform'
+import { differInBrainVolume, isCutShort } from '../../../main/engine/registration/coverage'
+import {
+  about,
+  gridCentreMm,
+  linearPart,
+  moveGrid,
+  translation,
+} from '../../../main/engine/registration/transform'
 import { Random } from '../../../main/engine/statistics/random'
 import { fitRigid } from '../../../main/jobs/preprocessing/fit-rigid'
 import { copyToRegister, register } from '../../../main/jobs/preprocessing/register'
@@ -33,13 +40,33 @@ test('images that do not overlap are refused', async () => {
   await expect(fitRigid(fixed, other, translation([400, 0, 0]))).rejects.toThrow('overlap')
 })
 
-test('a brain that is cut short is reported, unless the fit is rigid', async () => {
+test('an affine fit does not stretch a brain that is cut short', async () => {
   const cutShort = mapVoxels(otherContrast(stripped), (value, [, y]) => (y < 40 ? value : 0))
   const [whole, part] = [stripped, cutShort].map((image) => copyToRegister(image, 'brain'))
   expect((await register(whole, part, 'rigid')).finding.concern).toBeLessThan(1)
-  const { finding } = await register(whole, part, 'affine')
-  expect(finding.concern).toBeGreaterThan(1)
-  expect(finding.summary).toContain('less brain than the other')
+  for (const pair of [
+    [whole, part],
+    [part, whole],
+  ]) {
+    const { transform, finding } = await register(...pair, 'affine')
+    expect(meanErrorMm(part, transform, [])).toBeLessThan(0.5)
+    expect(finding.summary).toContain('moved rigidly')
+  }
+})
+
+test('a brain that is only smaller is not taken to be cut short', () => {
+  const whole = copyToRegister(stripped, 'brain')
+  const shrunk = about(
+    'affine',
+    [0.92, 0, 0, 0, 0.92, 0, 0, 0, 0.92],
+    gridCentreMm(whole.grid),
+    [0, 0, 0],
+  )
+  const { spacingMm } = whole.grid
+  const grid = { ...moveGrid(whole.grid, [shrunk]), direction: whole.grid.direction }
+  const smaller = { ...whole, grid: { ...grid, spacingMm: spacingMm.map((mm) => 0.92 * mm) } }
+  expect(differInBrainVolume(whole, smaller)).toBe(true)
+  expect(isCutShort(whole, smaller, [])).toBe(false)
 })
 
 const slabOf = (image, first, slices) => {
