@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { flowOf } from '../../../main/report/facts/flow'
+import { flowOf, plannedFlow } from '../../../main/report/facts/flow'
 import { withSettings } from '../../support/messages'
 import { grid, patient, planned } from '../../support/planned-cohort'
 
@@ -133,7 +133,7 @@ test('the flow counts people, not their visits', () => {
   )
   const { plan } = planned({ outcome: grade }, patients)
   expect(plan.cases[3].patient).toBe('P3')
-  const flow = flowOf({ cohort: { patients: 20 } }, 20, 'main', plan)
+  const flow = flowOf({ cohort: { patients: 20 } }, plannedFlow(plan, 'main'), 20)
   expect(flow.map((stage) => stage.patients)).toEqual([21, 20, 20])
   expect(flow[1].excluded).toMatchObject([{ patients: 1 }])
 })
