@@ -10,7 +10,7 @@ const badOption = 9
 function forkWorker(expected: readonly JobName[], flags: readonly string[]): ChildProcess {
   const env = {
     // On Linux, one volume's memory then serves the next. Fresh pages from the system are slow to touch.
-    GLIBC_TUNABLES: `glibc.malloc.mmap_threshold=${2 ** 25}:glibc.malloc.trim_threshold=${2 ** 27}`,
+    GLIBC_TUNABLES: `glibc.malloc.mmap_threshold=${2 ** 25}:glibc.malloc.trim_threshold=${2 ** 26}`,
     ...process.env,
     // Node would spend longer loading certificates than booting, and a worker opens no socket.
     NODE_EXTRA_CA_CERTS: undefined,
