@@ -164,3 +164,16 @@ export function copyRows(
       v128.store(target + at, v128.load(source + at), 64)
   }
 }
+
+/** Copies `count` values of each of some rows. */
+export function moveRows(
+  source: usize,
+  stride: usize,
+  rows: u32,
+  count: u32,
+  target: usize,
+  toStride: usize,
+): void {
+  for (; rows > 0; rows--, source += stride, target += toStride)
+    memory.copy(target, source, 8 * count)
+}

@@ -66,6 +66,9 @@ class Passes {
   private readonly curvedY: number
   private readonly smoothX: number
   private readonly curvedX: number
+  /** A slice or a plane of each, in the cache. The recursion waits for memory far longer than a copy does. */
+  private readonly smooth: number
+  private readonly curved: number
 
   constructor(
     private readonly image: Volume,
@@ -89,7 +92,8 @@ class Passes {
       8 * (Math.max(...box.size) + 2),
       sliceValues + 2 * row,
       ...[0, 1].map(() => (row + 2) * height),
-      ...[0, 1].map(() => planeValues * height + 2 * width),
+      ...[0, 1].map(() => planeValues * height),
+      ...[0, 1].map(() => Math.max(width * height, planeValues + 2 * width)),
     ])
     this.arena = arena
     this.raw = raw
@@ -101,9 +105,16 @@ class Passes {
     this.row = 8 * row
     this.sliceBytes = 8 * sliceValues
     this.planeBytes = 8 * planeValues
-    ;[this.work, this.slice, this.smoothY, this.curvedY, this.smoothX, this.curvedX] = arrays
-      .slice(3)
-      .map(({ byteOffset }) => byteOffset)
+    ;[
+      this.work,
+      this.slice,
+      this.smoothY,
+      this.curvedY,
+      this.smoothX,
+      this.curvedX,
+      this.smooth,
+      this.curved,
+    ] = arrays.slice(3).map(({ byteOffset }) => byteOffset)
     ;[this.x, this.y, this.z] = [0, 1, 2].map((axis) => {
       const filters = dericheFilters(sigmaMm / image.grid.spacingMm[axis])
       const first = box.start[axis] - read.start[axis]
@@ -131,11 +142,13 @@ class Passes {
 
   /** Filters the wanted columns of an x-z plane along z, which completes them. */
   finishPlane(n: number, { runs, left, right }: PlaneRuns, list: Float64Array): void {
-    const { z, work } = this
-    const { recurse } = this.arena.loops
+    const { z, work, planeBytes } = this
+    const { moveRows, recurse } = this.arena.loops
     const line = 8 * this.x.count
-    const smooth = this.smoothX + this.planeBytes * n + 8 * left
-    const curved = this.curvedX + this.planeBytes * n + 8 * left
+    moveRows(this.smoothX + planeBytes * n, 0, 1, planeBytes / 8, this.smooth, 0)
+    moveRows(this.curvedX + planeBytes * n, 0, 1, planeBytes / 8, this.curved, 0)
+    const smooth = this.smooth + 8 * left
+    const curved = this.curved + 8 * left
     const to = this.plane.byteOffset + 8 * left
     recurse(smooth, line, right - left, z.count, z.poles, work, line, 8, z.curved, to, 0, 0, 0)
     recurse(curved, line, right - left, z.count, z.poles, work, line, 8, z.smooth, to, 1, 0, 0)
@@ -182,14 +195,15 @@ class Passes {
   /** Filters a condensed slice along y and x, into place `n` of the lines along z. Both passes transpose. */
   // prettier-ignore
   private filterSlice(from: number, n: number): void {
-    const { x, y, row, work, smoothY, curvedY, planeBytes } = this
-    const { recurse } = this.arena.loops
-    const smooth = this.smoothX + 8 * x.count * n
-    const curved = this.curvedX + 8 * x.count * n
+    const { x, y, row, work, smoothY, curvedY, smooth, curved, planeBytes } = this
+    const { moveRows, recurse } = this.arena.loops
     const line = 8 * y.count
+    const width = 8 * x.count
     recurse(from, row, stateCount + x.count, y.count, y.poles, work, 8, line, y.smooth, smoothY, 0, y.curved, curvedY)
-    recurse(smoothY, line, y.count, x.count, x.poles, work, 8, planeBytes, x.smooth, smooth, 0, x.curved, curved)
-    recurse(curvedY, line, y.count, x.count, x.poles, work, 8, planeBytes, x.smooth, curved, 1, 0, 0)
+    recurse(smoothY, line, y.count, x.count, x.poles, work, 8, width, x.smooth, smooth, 0, x.curved, curved)
+    recurse(curvedY, line, y.count, x.count, x.poles, work, 8, width, x.smooth, curved, 1, 0, 0)
+    moveRows(smooth, width, y.count, x.count, this.smoothX + width * n, planeBytes)
+    moveRows(curved, width, y.count, x.count, this.curvedX + width * n, planeBytes)
   }
 }
 
