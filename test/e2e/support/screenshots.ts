@@ -9,7 +9,7 @@ import { inHost } from './drivers'
 import { button, patiently, tab } from './screens'
 
 const demoPath = process.argv.at(2)
-const shownPatient = 'synthetic-018'
+const shownPatient = 'synthetic-012'
 
 const executablePath = await installedChromium()
 if (!executablePath) throw new Error(`No browser was found. ${howToGetABrowser}`)
