@@ -53,7 +53,7 @@ test('a thinned chart shows each group and its extremes, though the groups alter
   const frame = { y: { label: '', domain: [0, 2000] }, groups: ['A', 'B'], width: 300, title: '' }
   const svg = svgOf(figure({ title: '' }, (canvas) => stripChart(canvas, frame, data)))
   const shown = [...svg.matchAll(/data-patient="(\d+)"/g)].map(([, n]) => Number(n))
-  expect([0, 1].map((group) => shown.filter((n) => n % 2 === group).length)).toEqual([251, 251])
+  expect([0, 1].map((group) => shown.filter((n) => n % 2 === group).length)).toEqual([301, 301])
   expect(shown).toEqual(expect.arrayContaining([0, 1, 1998, 1999]))
 })
 
