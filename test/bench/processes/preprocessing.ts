@@ -71,7 +71,7 @@ const prepare: ProcessCase = {
     writeFileSync(manifest, `${rows.join('\n')}\n`)
     const args = () => [
       ...['run', referencePath('../bench/prepare.yaml'), '--manifest', manifest],
-      ...['--workspace', fresh(), '--out', fresh(), '--jobs', '2'],
+      ...['--workspace', fresh(), '--out', fresh(), '--jobs', '1'],
     ]
     return {
       ours: () => gyrus(...args()),

@@ -9,7 +9,7 @@ const template = (id: string, ...options: string[]): ProcessCase => ({
   prepare(fresh) {
     const args = () => [
       ...['run', id, '--manifest', referencePath('glioma/manifest.csv'), '--outcome', 'labels'],
-      ...['--workspace', fresh(), '--out', fresh(), '--jobs', '2', ...options],
+      ...['--workspace', fresh(), '--out', fresh(), '--jobs', '1', ...options],
     ]
     return {
       ours: () => gyrus(...args()),
