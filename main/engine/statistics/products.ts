@@ -2,7 +2,7 @@ import { bytes } from '../../../wasm/kernels/built/products'
 import { memoryOf } from '../kernel'
 
 type Vectors = readonly Float64Array[]
-type Factors = readonly (Float64Array | Uint8Array)[]
+type Sources = readonly (Float64Array | Uint8Array)[]
 
 interface Kernel {
   addTile(...args: number[]): void
@@ -27,7 +27,7 @@ function makeTiles(): NonNullable<typeof tiles> {
 
 function pack(
   tile: Float64Array,
-  vectors: Factors,
+  vectors: Sources,
   first: number,
   count: number,
   start: number,
@@ -40,8 +40,8 @@ function pack(
 
 function addTerms(
   targets: Vectors,
-  factors: Factors,
-  sources: Vectors,
+  factors: Vectors,
+  sources: Sources,
   { isGap = false, isLower = false },
 ): void {
   const { kernel, to, by, from } = (tiles ??= makeTiles())
@@ -72,7 +72,7 @@ function addTerms(
 }
 
 /** targets[i][j] += Σ factors[i][k] × sources[k][j], with the rounding of a plain loop over k. */
-export function addProducts(targets: Vectors, factors: Factors, sources: Vectors): void {
+export function addProducts(targets: Vectors, factors: Vectors, sources: Sources): void {
   addTerms(targets, factors, sources, {})
 }
 

@@ -1,4 +1,5 @@
-import { vectors } from '../../learning/vectors'
+import { knownRows, takeNumbers } from '../../learning/dataset'
+import { addScaled, shifted, vectors } from '../../learning/vectors'
 import { type Numbers, sum } from '../../statistics/descriptive'
 import { z95 } from '../../statistics/distributions'
 import { type Interval, proportionInterval } from '../../statistics/intervals'
@@ -14,6 +15,13 @@ import type { Estimate } from '../scoring/scores'
 export interface Draws {
   readonly value: number
   readonly draws: Float64Array
+}
+
+/** The mean of some statistics in each resample. */
+export function meanDraws(parts: readonly Pick<Draws, 'draws'>[]): Float64Array {
+  const means = new Float64Array(parts[0].draws.length)
+  for (const { draws } of parts) addScaled(means, 1, draws)
+  return shifted(means, 0, parts.length, means)
 }
 
 export function defined(estimate: Estimate): Estimate | null {
@@ -39,12 +47,13 @@ function brierMargin(value: number, uninformed: number, count: number): number {
 export class Resampling {
   /** How many times each patient was drawn. A patient may have thousands of samples. */
   private readonly counts: Uint8Array[]
+  /** The same counts by patient, then by resample. */
+  private readonly countsByPatient: Uint8Array[]
   /**
    * For each sample, its patient's index. Patients are numbered in the order of their first
    * samples.
    */
   private readonly owners: Int32Array
-  private readonly patientCount: number
 
   constructor(
     readonly samples: Samples,
@@ -55,7 +64,6 @@ export class Resampling {
     // The bootstrap is not stratified by outcome, because a Brier score varies most with the number
     // of events.
     const patients = strataOf(samples).flat()
-    this.patientCount = patients.length
     const owners = (this.owners = new Int32Array(samples.patients.length))
     patients
       .toSorted(([a], [b]) => a - b)
@@ -67,6 +75,12 @@ export class Resampling {
         counts[places[random.integer(places.length)]]++
       return counts
     })
+    this.countsByPatient = patients.map((_, place) => {
+      const own = new Uint8Array(resamples)
+      for (let resample = 0; resample < resamples; resample++)
+        own[resample] = this.counts[resample][place]
+      return own
+    })
   }
 
   /**
@@ -74,7 +88,7 @@ export class Resampling {
    * and 1.
    */
   estimate({ value, draws }: Draws, atLeast?: Interval, least = 0): Estimate {
-    const finite = draws.filter(Number.isFinite)
+    const finite = takeNumbers(draws, knownRows(draws))
     const [lower, upper] =
       finite.length > 0
         ? selectQuantiles(finite, [0.025, 0.975]).map(
@@ -116,15 +130,18 @@ export class Resampling {
 
   /** Several ratios over one denominator take little longer than one. */
   ratios(numerators: readonly Float64Array[], denominators: Float64Array): Draws[] {
-    const totals = vectors(this.counts.length, numerators.length + 1)
-    const byPatient = vectors(this.patientCount, numerators.length + 1)
+    const totals = vectors(numerators.length + 1, this.counts.length)
+    const byPatient = vectors(numerators.length + 1, this.countsByPatient.length)
     for (const [k, values] of [...numerators, denominators].entries())
-      for (let i = 0; i < values.length; i++) byPatient[this.owners[i]][k] += values[i]
-    addProducts(totals, this.counts, byPatient)
-    return numerators.map((own, k) => ({
-      value: sum(own) / sum(denominators),
-      draws: Float64Array.from(totals, (total) => total[k] / total[numerators.length]),
-    }))
+      for (let i = 0; i < values.length; i++) byPatient[k][this.owners[i]] += values[i]
+    addProducts(totals, byPatient, this.countsByPatient)
+    const divisors = totals[numerators.length]
+    return numerators.map((own, k) => {
+      const draws = totals[k]
+      for (let resample = 0; resample < draws.length; resample++)
+        draws[resample] /= divisors[resample]
+      return { value: sum(own) / sum(denominators), draws }
+    })
   }
 
   /**

@@ -3,8 +3,8 @@ import { mean, sum } from '../../statistics/descriptive'
 import { calibrationOf, decisionCurveOf } from './calibration'
 import { membersOf } from './discrimination'
 import { predictedClass } from './predicted-class'
-import { classAuc, intervalOfMean, type Ranked } from './ranking'
-import { defined, type Resampling } from '../inference/resampling'
+import { intervalOfMean, type Ranked } from './ranking'
+import { defined, meanDraws, type Resampling } from '../inference/resampling'
 import { blocksToDraw, placementsOf, rocCurve } from './roc'
 import { type Block, meanBySample } from '../splitting/samples'
 import type { ClassificationScores, ClassScores } from './scores'
@@ -43,10 +43,7 @@ export function classificationScores(
     const scores: ClassScores = {
       name,
       // Two classes have one AUC.
-      auc:
-        classes.length === 2
-          ? discrimination.estimate
-          : defined(classAuc(outcome, label, blocks, resampling).estimate),
+      auc: discrimination.byClass ? defined(discrimination.byClass[label]) : discrimination.estimate,
       accuracy: defined(
         resampling.proportion(
           hits.map((hit, i) => hit + rejections[i]),
@@ -73,7 +70,7 @@ export function classificationScores(
   const present = perClass.filter(({ patients }) => patients > 0)
   const balanced = {
     value: mean(present.map(({ recall }) => recall.value)),
-    draws: discrimination.draws.map((_, b) => mean(present.map(({ recall }) => recall.draws[b]))),
+    draws: meanDraws(present.map(({ recall }) => recall)),
   }
   const recalls = present.map(({ recall: { value }, patients }) => ({
     value,

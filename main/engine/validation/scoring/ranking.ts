@@ -3,7 +3,7 @@ import { mean, placesOf, sum } from '../../statistics/descriptive'
 import { aucInterval, type Interval } from '../../statistics/intervals'
 import { concordanceNullVariance } from '../../survival/concordance'
 import { type Survival, takeSurvival } from '../../survival/survival'
-import type { Draws, Resampling } from '../inference/resampling'
+import { type Draws, meanDraws, type Resampling } from '../inference/resampling'
 import { type Block, countPatients } from '../splitting/samples'
 import { aucOf, discriminationOf, membersOf, pairsIn, scoredClasses } from './discrimination'
 import type { Estimate } from './scores'
@@ -13,6 +13,8 @@ export interface Ranked {
   readonly estimate: Estimate
   /** Its value in each resample. */
   readonly draws: Float64Array
+  /** For a macro AUC: each class against the rest. */
+  readonly byClass?: readonly Estimate[]
 }
 
 /**
@@ -47,7 +49,7 @@ const samplesIn = (blocks: readonly Block[]): Set<number> =>
   new Set(blocks.flatMap(({ samples }) => samples))
 
 /** One class against the rest. */
-export function classAuc(
+function classAuc(
   outcome: ClassOutcome,
   label: number,
   blocks: readonly Block[],
@@ -77,11 +79,12 @@ export function classAuc(
 function meanAuc(outcome: ClassOutcome, blocks: readonly Block[], resampling: Resampling): Ranked {
   const all = scoredClasses(outcome).map((label) => classAuc(outcome, label, blocks, resampling))
   const aucs = all.filter(({ estimate }) => Number.isFinite(estimate.value))
-  if (aucs.length <= 1) return aucs.at(0) ?? all[0]
+  const byClass = all.length > 1 ? all.map(({ estimate }) => estimate) : undefined
+  if (aucs.length <= 1) return { ...(aucs.at(0) ?? all[0]), byClass }
   const estimates = aucs.map(({ estimate }) => estimate)
   const value = mean(estimates.map((own) => own.value))
-  const draws = aucs[0].draws.map((_, resample) => mean(aucs.map((own) => own.draws[resample])))
-  return { estimate: resampling.estimate({ value, draws }, intervalOfMean(estimates)), draws }
+  const draws = meanDraws(aucs)
+  return { estimate: resampling.estimate({ value, draws }, intervalOfMean(estimates)), draws, byClass }
 }
 
 /**
