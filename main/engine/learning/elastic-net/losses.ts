@@ -1,6 +1,7 @@
 import { order } from '../../statistics/descriptive'
 import type { ClassOutcome, Outcome, SurvivalOutcome } from '../dataset'
-import { softmax, vectors } from '../vectors'
+import { softmaxRows, weightedLogSum } from '../softmax-rows'
+import { vectors } from '../vectors'
 
 export interface Loss {
   readonly outputs: number
@@ -103,7 +104,6 @@ function binomialLoss(labels: Int32Array): Loss {
 /** One log odds for two classes; otherwise a softmax score for each. */
 export function logLoss({ classes, labels }: ClassOutcome): Loss {
   if (classes.length === 2) return binomialLoss(labels)
-  const p = new Float64Array(classes.length)
   /** Writes the slopes and curvatures of as many outputs as are given, from `first` on. */
   function evaluateFrom(
     first: number,
@@ -112,13 +112,17 @@ export function logLoss({ classes, labels }: ClassOutcome): Loss {
     residuals: readonly Float64Array[],
     curvatures: readonly Float64Array[],
   ): number {
-    let loss = 0
-    for (let row = 0; row < weights.length; row++) {
-      for (let k = 0; k < p.length; k++) p[k] = scores[k][row]
-      loss += weights[row] * (softmax(p) - scores[labels[row]][row])
-      for (let n = 0, k = first; n < residuals.length; n++, k++) {
-        residuals[n][row] = weights[row] * (Number(labels[row] === k) - p[k])
-        curvatures[n][row] = weights[row] * Math.max(p[k] * (1 - p[k]), MIN_VARIANCE)
+    const { probabilities, tops, totals } = softmaxRows(scores)
+    let loss = weightedLogSum(totals, weights)
+    for (let row = 0; row < weights.length; row++)
+      loss += weights[row] * (tops[row] - scores[labels[row]][row])
+    for (let n = 0, k = first; n < residuals.length; n++, k++) {
+      const p = probabilities[k]
+      const residual = residuals[n]
+      const curvature = curvatures[n]
+      for (let row = 0; row < weights.length; row++) {
+        residual[row] = weights[row] * (Number(labels[row] === k) - p[row])
+        curvature[row] = weights[row] * Math.max(p[row] * (1 - p[row]), MIN_VARIANCE)
       }
     }
     return loss

@@ -3,6 +3,7 @@ import { InputError } from '../../input-error'
 import { memoryOf } from '../../kernel'
 import { sum } from '../../statistics/descriptive'
 import type { ClassOutcome } from '../dataset'
+import { weightedLogSum } from '../softmax-rows'
 import type { Training } from '../training'
 import { range } from '../vectors'
 
@@ -103,7 +104,7 @@ export function networkLoss(
       sharesAt,
       totalsAt,
     )
-    for (let row = 0; row < rowCount; row++) loss += shares[row] * Math.log(totals[row])
+    loss += weightedLogSum(totals, shares)
     loss += kernel.backward(second, units, classes, rows, activity, errors, penalty, secondSlopes)
     kernel.blameUnits(second, units, classes, rows, activity, errors, transposed, blame)
     loss += kernel.backward(first, inputs, units, rows, tableAt, blame, penalty, firstSlopes)
