@@ -96,6 +96,20 @@ function afterStep(front: Front, choice: Choice, random: Random): Front {
   }
 }
 
+/** The transforms and inputs that some of a front's columns depend on. */
+export function sourcesOf(
+  front: Front,
+  columns: readonly Pick<Column, 'name'>[],
+): Pick<Front, 'transforms' | 'inputs'> {
+  const needed = new Set(columns.map(({ name }) => name))
+  const transforms = front.transforms
+    .toReversed()
+    .map((transform) => transformKind(transform).restrict(transform, needed))
+    .filter((transform) => transform.columns.length > 0)
+    .reverse()
+  return { transforms, inputs: front.inputs.filter(({ name }) => needed.has(name)) }
+}
+
 function withCompetingCovariates({ training, ...front }: Front): Front {
   const columns = training.columns.map((column): Column => ({ ...column, role: 'feature' }))
   return { ...front, training: { ...training, columns } }
@@ -125,6 +139,7 @@ function afterSelector(front: Front, choice: Choice, random: Random): Front {
   const columns = training.columns.filter((column) => remaining.has(column))
   return {
     ...front,
+    ...sourcesOf(front, columns),
     notes,
     selection: [...front.selection, verdict],
     training: { ...training, columns },

@@ -4,7 +4,7 @@ import type { FittedPipeline } from './fitted'
 import { valueKey } from '../cohort/categories'
 import { levelNames, mergedNames, OTHER_LEVEL } from './levels'
 import { transformKind } from './transforms'
-import { byName } from './transforms/kind'
+import { byName, finderOf } from './transforms/kind'
 
 type Note = (message: string) => void
 
@@ -77,7 +77,7 @@ export function transformPipeline(
   let columns = matchInputs(fitted, predictors, note)
   for (const transform of fitted.transforms)
     columns = transformKind(transform).apply(transform, { ...predictors, columns }, note)
-  const named = byName(columns)
-  const features = fitted.features.flatMap(({ name }) => named.get(name) ?? [])
+  const columnOf = finderOf(columns)
+  const features = fitted.features.map(({ name }, j) => columnOf(name, j)).filter((own) => !!own)
   return { rowCount: predictors.rowCount, sites: predictors.sites, columns: features }
 }

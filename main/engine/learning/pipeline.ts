@@ -2,11 +2,10 @@ import type { Random } from '../statistics/random'
 import type { Choice } from '../table'
 import { fitModel } from './fit-model'
 import type { FittedPipeline } from './fitted'
-import type { Front } from './front'
+import { type Front, sourcesOf } from './front'
 import { modelKind } from './models'
 import { defaultLearner } from './settings'
 import { limits } from './stored'
-import { transformKind } from './transforms'
 import { range, moments } from './vectors'
 
 /**
@@ -48,14 +47,8 @@ export function fitLearner(
     const { name, role, values } = training.columns[j]
     return { name, role, ...moments(values) }
   })
-  const needed = new Set(features.map(({ name }) => name))
-  const transforms = front.transforms
-    .toReversed()
-    .map((transform) => transformKind(transform).restrict(transform, needed))
-    .filter(({ columns }) => columns.length > 0)
-    .reverse()
-  const inputs = front.inputs
-    .filter(({ name }) => needed.has(name))
+  const { transforms, inputs: sources } = sourcesOf(front, features)
+  const inputs = sources
     .map(({ name, role, levels, merges }) => ({
       name,
       role,

@@ -24,6 +24,21 @@ function gatherIfVarying(values: Float64Array, known: Float64Array): number {
   return magnitude < LARGEST && high - low > Math.max(ROUNDING * magnitude, 1 / LARGEST) ? count : 0
 }
 
+/** Most columns miss no value and are never selected, so the value is computed when first read. */
+class Fill {
+  private found?: number
+
+  constructor(
+    readonly name: string,
+    private readonly values: Float64Array,
+    private readonly centreOf: (values: Float64Array) => number,
+  ) {}
+
+  get value(): number {
+    return (this.found ??= this.centreOf(this.values))
+  }
+}
+
 export const impute = step({
   id: 'impute',
   doc: 'Fills in missing and infinite values. It leaves out columns that are constant or mostly missing in the training rows.',
@@ -47,14 +62,17 @@ export const impute = step({
     const { rowCount } = training
     const known = new Float64Array(rowCount)
     const centre = method === 'median' ? selectMedian : mean
-    const fills: { name: string; value: number }[] = []
+    const centreOf = (values: Float64Array): number => {
+      const count = gatherIfVarying(values, known)
+      return centre(count < rowCount ? known.subarray(0, count) : known)
+    }
+    const fills: Fill[] = []
     let droppedFeatures = 0
     const columns = training.columns.filter(({ name, role, values }) => {
       const count = gatherIfVarying(values, known)
       const usable =
         count > 0 && (role === 'covariate' || rowCount - count <= maxMissing * rowCount)
-      if (usable)
-        fills.push({ name, value: centre(count < rowCount ? known.subarray(0, count) : known) })
+      if (usable) fills.push(new Fill(name, values, centreOf))
       else if (role === 'covariate') note(`The covariate "${name}" was left out: it does not vary.`)
       else droppedFeatures++
       return usable

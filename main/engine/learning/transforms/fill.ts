@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { sum } from '../../statistics/descriptive'
 import { limits, list, name } from '../stored'
-import { byName, keepNeeded, sameColumns, type TransformKind } from './kind'
+import { finderOf, keepNeeded, sameColumns, type TransformKind } from './kind'
 
 export const fillSchema = z.strictObject({
   kind: z.literal('fill'),
@@ -11,16 +11,21 @@ export const fillSchema = z.strictObject({
 /** Replaces missing and infinite values. */
 export const fill: TransformKind<z.infer<typeof fillSchema>> = {
   apply(transform, { columns }) {
-    const fills = byName(transform.columns)
-    return columns.map((column) => {
-      const filler = Number.isFinite(sum(column.values)) ? undefined : fills.get(column.name)
+    const fillOf = finderOf(transform.columns)
+    return columns.map((column, j) => {
+      const filler = Number.isFinite(sum(column.values)) ? undefined : fillOf(column.name, j)
       if (!filler) return column
+      const { value } = filler
       return {
         ...column,
-        values: column.values.map((x) => (Number.isFinite(x) ? x : filler.value)),
+        values: column.values.map((x) => (Number.isFinite(x) ? x : value)),
       }
     })
   },
-  restrict: keepNeeded,
+  restrict(transform, needed) {
+    // The imputing step computes a value when it is first read. What is stored is plain data.
+    const { columns } = keepNeeded(transform, needed)
+    return { ...transform, columns: columns.map(({ name, value }) => ({ name, value })) }
+  },
   yields: sameColumns,
 }

@@ -19,6 +19,17 @@ export function byName<Item extends Named>(items: readonly Item[]): Map<string, 
   return map
 }
 
+/** Finds items by name. It tries the given place first, which saves building a map if they are in order. */
+export function finderOf<Item extends Named>(
+  items: readonly Item[],
+): (name: string, place: number) => Item | undefined {
+  let named: Map<string, Item> | undefined
+  return (name, place) =>
+    place < items.length && items[place].name === name
+      ? items[place]
+      : (named ??= byName(items)).get(name)
+}
+
 export function keepNeeded<T extends { columns: Named[] }>(transform: T, needed: Set<string>): T {
   return { ...transform, columns: transform.columns.filter(({ name }) => needed.has(name)) }
 }

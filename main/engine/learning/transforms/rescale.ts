@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { limits, list, name, positive } from '../stored'
 import { shifted, vectors } from '../vectors'
-import { byName, keepNeeded, sameColumns, type TransformKind } from './kind'
+import { finderOf, keepNeeded, sameColumns, type TransformKind } from './kind'
 
 export const rescaleSchema = z.strictObject({
   kind: z.literal('rescale'),
@@ -11,10 +11,10 @@ export const rescaleSchema = z.strictObject({
 /** (x − centre) / unit */
 export const rescale: TransformKind<z.infer<typeof rescaleSchema>> = {
   apply(transform, { columns, rowCount }) {
-    const scales = byName(transform.columns)
+    const scaleOf = finderOf(transform.columns)
     const scaled = vectors(columns.length, rowCount)
     return columns.map((column, j) => {
-      const scale = scales.get(column.name)
+      const scale = scaleOf(column.name, j)
       if (!scale) return column
       const values = shifted(column.values, scale.centre, scale.unit, scaled[j])
       return { name: column.name, role: column.role, values }
