@@ -16,8 +16,31 @@ function weightedSquares(a: usize, weights: usize, bytes: usize): f64 {
 /** Writes each column's dot product with `vector` to `out`. */
 export function correlate(rows: i32, columns: i32, vector: usize, out: usize): void {
   const bytes = (<usize>rows) << 3
-  for (let j: usize = 0; j < <usize>columns; j++)
-    store<f64>(out + (j << 3), dot(j * bytes, vector, bytes))
+  let j: usize = 0
+  // Two columns at a time share the reading of the vector, and their sums do not wait on each other.
+  for (; j + 1 < <usize>columns; j += 2) {
+    const first = j * bytes
+    const second = first + bytes
+    let firstEven = f64x2.splat(0)
+    let firstOdd = firstEven
+    let secondEven = firstEven
+    let secondOdd = firstEven
+    for (let i: usize = 0; i < bytes; i += 32) {
+      const low = v128.load(vector + i)
+      const high = v128.load(vector + i, 16)
+      firstEven = f64x2.add(firstEven, f64x2.mul(low, v128.load(first + i)))
+      firstOdd = f64x2.add(firstOdd, f64x2.mul(high, v128.load(first + i, 16)))
+      secondEven = f64x2.add(secondEven, f64x2.mul(low, v128.load(second + i)))
+      secondOdd = f64x2.add(secondOdd, f64x2.mul(high, v128.load(second + i, 16)))
+    }
+    store<f64>(out + (j << 3), inline.always(sumOfLanes(firstEven, firstOdd)))
+    store<f64>(out + (j << 3), inline.always(sumOfLanes(secondEven, secondOdd)), 8)
+  }
+  if (j < <usize>columns) store<f64>(out + (j << 3), dot(j * bytes, vector, bytes))
+}
+
+function columnAt(working: usize, k: usize, bytes: usize): usize {
+  return <usize>load<i32>(working + (k << 2)) * bytes
 }
 
 /** Sets `out` to the sum of the `working` columns (i32), each times its coefficient in `beta`. */
@@ -25,13 +48,26 @@ export function combine(rows: i32, working: usize, count: i32, beta: usize, out:
   const bytes = (<usize>rows) << 3
   memory.fill(out, 0, bytes)
   for (let k: usize = 0; k < <usize>count; k++) {
-    const coefficient = load<f64>(beta + (k << 3))
-    if (coefficient === 0) continue
-    const column = <usize>load<i32>(working + (k << 2)) * bytes
-    const factor = f64x2.splat(coefficient)
-    for (let i: usize = 0; i < bytes; i += 32) {
-      addTo(out + i, factor, v128.load(column + i))
-      addTo(out + i + 16, factor, v128.load(column + i + 16))
+    const at = beta + (k << 3)
+    if (load<f64>(at) === 0) continue
+    const a = inline.always(columnAt(working, k, bytes))
+    const ofA = v128.load64_splat(at)
+    if (k + 3 >= <usize>count || load<f64>(at, 8) === 0) {
+      for (let i: usize = 0; i < bytes; i += 16) addTo(out + i, ofA, v128.load(a + i))
+      continue
+    }
+    // Four columns at a time, so that `out` is read and written once for all of them.
+    const b = inline.always(columnAt(working, ++k, bytes))
+    const c = inline.always(columnAt(working, ++k, bytes))
+    const d = inline.always(columnAt(working, ++k, bytes))
+    const ofB = v128.load64_splat(at, 8)
+    const ofC = v128.load64_splat(at, 16)
+    const ofD = v128.load64_splat(at, 24)
+    for (let i: usize = 0; i < bytes; i += 16) {
+      let total = f64x2.add(v128.load(out + i), f64x2.mul(ofA, v128.load(a + i)))
+      total = f64x2.add(total, f64x2.mul(ofB, v128.load(b + i)))
+      total = f64x2.add(total, f64x2.mul(ofC, v128.load(c + i)))
+      v128.store(out + i, f64x2.add(total, f64x2.mul(ofD, v128.load(d + i))))
     }
   }
 }
@@ -63,7 +99,7 @@ export function descend(
       const at = k << 3
       const old = load<f64>(beta + at)
       if (old === 0 && sweep > 0) continue
-      const column = <usize>load<i32>(working + (k << 2)) * bytes
+      const column = inline.always(columnAt(working, k, bytes))
       const slope = dot(column, residual, bytes)
       const threshold = load<f64>(l1 + at)
       if (old === 0 && abs(slope) <= threshold) continue

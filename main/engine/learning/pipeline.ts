@@ -48,15 +48,14 @@ export function fitLearner(
     return { name, role, ...moments(values) }
   })
   const { transforms, inputs: sources } = sourcesOf(front, features)
-  const inputs = sources
-    .map(({ name, role, levels, merges }) => ({
-      name,
-      role,
-      ...(levels && { levels: [...levels] }),
-      ...(merges?.length && {
-        merges: merges.map((merge) => ({ ...merge, values: [...merge.values] })),
-      }),
-    }))
+  const inputs = sources.map(({ name, role, levels, merges }) => ({
+    name,
+    role,
+    ...(levels && { levels: [...levels] }),
+    ...(merges?.length && {
+      merges: merges.map((merge) => ({ ...merge, values: [...merge.values] })),
+    }),
+  }))
   return {
     outcome,
     inputs,

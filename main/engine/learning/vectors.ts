@@ -1,4 +1,4 @@
-import { argMax, type Numbers, sum } from '../statistics/descriptive'
+import { argMax, type Numbers } from '../statistics/descriptive'
 
 /** 0, 1, … count − 1, as a plain array, which can be mapped to anything and stored. */
 export function range(count: number): number[] {
@@ -12,6 +12,13 @@ export function listOf(values: Float64Array): number[] {
   const list = new Array<number>(values.length)
   for (let i = 0; i < values.length; i++) list[i] = values[i]
   return list
+}
+
+/** Like `sum`, but several times faster, because V8 compiles it for one kind of array. */
+export function sumOfVector(values: Float64Array): number {
+  let total = 0
+  for (let i = 0; i < values.length; i++) total += values[i]
+  return total
 }
 
 export function dot(a: Float64Array, b: Float64Array, count = a.length): number {
@@ -36,7 +43,7 @@ export function descending(scores: Numbers): number[] {
 
 /** The mean and the population standard deviation (divisor n). */
 export function moments(values: Float64Array): { mean: number; sd: number } {
-  const mean = sum(values) / values.length
+  const mean = sumOfVector(values) / values.length
   let squares = 0
   for (let i = 0; i < values.length; i++) squares += (values[i] - mean) ** 2
   return { mean, sd: Math.sqrt(squares / values.length) }
@@ -65,7 +72,7 @@ export function centred(
   columns: readonly Float64Array[],
   rowCount: number,
 ): { means: Float64Array; columns: Float64Array[] } {
-  const means = Float64Array.from(columns, (values) => sum(values) / rowCount)
+  const means = Float64Array.from(columns, (values) => sumOfVector(values) / rowCount)
   const targets = vectors(columns.length, rowCount)
   return { means, columns: targets.map((target, j) => shifted(columns[j], means[j], 1, target)) }
 }

@@ -107,6 +107,7 @@ export class Solver {
     const { working, l2, slopes } = design
     const count = this.workingCount
     const [residuals, curvatures] = [0, 1].map(() => vectors(outputs, design.rowCount))
+    const share = 1 / totalWeight
     const meanLoss = (point: Float64Array, gradient: Float64Array): number => {
       for (let output = 0; output < outputs; output++) this.score(point, output)
       let { value } = residualsOf(criterion, scores, weights, residuals, curvatures)
@@ -115,7 +116,7 @@ export class Solver {
         design.correlate()
         for (let k = 0; k < count; k++, i++) {
           value += (l2[k] * point[i] * point[i]) / 2
-          gradient[i] = (l2[k] * point[i] - slopes[working[k]]) / totalWeight
+          gradient[i] = (l2[k] * point[i] - slopes[working[k]]) * share
         }
       }
       return value / totalWeight
@@ -187,7 +188,8 @@ export class Solver {
   /** `point` holds the working coefficients, output after output. */
   private score(point: Float64Array, output: number): void {
     const { design, workingCount: count } = this
-    for (let k = 0; k < count; k++) design.beta[k] = point[output * count + k]
+    const { beta } = design
+    for (let k = 0, i = output * count; k < count; k++, i++) beta[k] = point[i]
     design.combine(count)
     this.scores[output].set(design.scores)
   }
@@ -195,8 +197,12 @@ export class Solver {
   private objective(point: Float64Array, output: number): number {
     const { l1, l2 } = this.design
     let value = this.evaluate(output)
-    for (let i = 0, k = 0; i < point.length; i++, k = k + 1 < this.workingCount ? k + 1 : 0)
-      value += l1[k] * Math.abs(point[i]) + (l2[k] * point[i] * point[i]) / 2
+    const count = this.workingCount
+    for (let first = 0; first < point.length; first += count)
+      for (let k = 0; k < count; k++) {
+        const beta = point[first + k]
+        value += l1[k] * Math.abs(beta) + (l2[k] * beta * beta) / 2
+      }
     return value
   }
 

@@ -1,4 +1,4 @@
-import { order } from '../../statistics/descriptive'
+import { columnOrder } from '../column-order'
 import type { ClassOutcome } from '../dataset'
 import { xLog2xTable } from '../entropy'
 
@@ -40,7 +40,7 @@ export class MdlDiscretiser {
   /** A column's cuts, ascending, and the bits per row that they gain in all. */
   cut(column: Float64Array): { cuts: number[]; gain: number } {
     const { rows, values, labels } = this
-    order(column, rows)
+    columnOrder(column, rows)
     for (let i = 0; i < rows.length; i++) {
       values[i] = column[rows[i]]
       labels[i] = this.outcome.labels[rows[i]]

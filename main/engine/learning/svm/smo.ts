@@ -1,4 +1,3 @@
-import { indices } from '../../statistics/descriptive'
 import { addProducts, addSquaredDistances } from '../../statistics/products'
 import { addScaled, dot, vectors } from '../vectors'
 import type { Machine, SvmSolver } from './solver'
@@ -56,19 +55,23 @@ export function solveDual(
   tolerance: number,
   mostSteps?: number,
 ): Machine {
-  const all = indices(bounds.length).filter((row) => bounds[row] !== 0)
-  let rows: Int32Array = all
   const { diagonal } = kernel
-  const lower = bounds.map((bound) => Math.min(bound, 0))
-  const upper = bounds.map((bound) => Math.max(bound, 0))
-  const weights = new Float64Array(bounds.length)
-  /** The label less the decision value, without the intercept. */
-  const errors = bounds.map(Math.sign)
+  // An error is the label less the decision value, without the intercept.
+  const [lower, upper, weights, errors] = vectors(4, bounds.length)
+  const all: number[] = []
+  for (let row = 0; row < bounds.length; row++) {
+    if (bounds[row] === 0) continue
+    all.push(row)
+    lower[row] = Math.min(bounds[row], 0)
+    upper[row] = Math.max(bounds[row], 0)
+    errors[row] = Math.sign(bounds[row])
+  }
+  let rows = all
 
   /**
    * Shrinking: sets aside the rows that are stuck at a bound. They are checked again at the end.
    */
-  function activeRows(rows: Int32Array, highest: number, lowest: number): Int32Array {
+  function activeRows(rows: number[], highest: number, lowest: number): number[] {
     return rows.filter(
       (row) =>
         !(weights[row] === upper[row] && errors[row] > highest) &&
@@ -80,7 +83,8 @@ export function solveDual(
     for (const row of all) if (weights[row] !== 0) addScaled(errors, -weights[row], kernel.row(row))
   }
 
-  let [highest, lowest] = [Infinity, -Infinity]
+  let highest = Infinity
+  let lowest = -Infinity
   let stepsLeft = mostSteps ?? Math.max(500_000, 1000 * all.length)
   for (; stepsLeft > 0; stepsLeft--) {
     if (stepsLeft % STEPS_BETWEEN_SHRINKING === 0) rows = activeRows(rows, highest, lowest)
@@ -91,7 +95,9 @@ export function solveDual(
       if (errors[row] > highest && weights[row] < upper[row]) highest = errors[(rising = row)]
     }
     const near = kernel.row(rising)
-    let [falling, bestGain, move] = [-1, 0, 0]
+    let falling = -1
+    let bestGain = 0
+    let move = 0
     lowest = Infinity
     for (let at = 0; at < rows.length; at++) {
       const row = rows[at]
@@ -108,11 +114,14 @@ export function solveDual(
     if (falling < 0 || highest - lowest < tolerance) {
       if (rows.length === all.length) break
       refreshErrors()
-      ;[rows, highest, lowest] = [all, Infinity, -Infinity]
+      rows = all
+      highest = Infinity
+      lowest = -Infinity
       continue
     }
 
-    const [roomUp, roomDown] = [upper[rising] - weights[rising], weights[falling] - lower[falling]]
+    const roomUp = upper[rising] - weights[rising]
+    const roomDown = weights[falling] - lower[falling]
     move = Math.min(move, roomUp, roomDown)
     weights[rising] = move === roomUp ? upper[rising] : weights[rising] + move
     weights[falling] = move === roomDown ? lower[falling] : weights[falling] - move

@@ -1,6 +1,6 @@
 import * as z from 'zod'
-import { sum } from '../../statistics/descriptive'
 import { limits, list, name } from '../stored'
+import { sumOfVector } from '../vectors'
 import { finderOf, keepNeeded, sameColumns, type TransformKind } from './kind'
 
 export const fillSchema = z.strictObject({
@@ -13,13 +13,14 @@ export const fill: TransformKind<z.infer<typeof fillSchema>> = {
   apply(transform, { columns }) {
     const fillOf = finderOf(transform.columns)
     return columns.map((column, j) => {
-      const filler = Number.isFinite(sum(column.values)) ? undefined : fillOf(column.name, j)
+      const filler = Number.isFinite(sumOfVector(column.values))
+        ? undefined
+        : fillOf(column.name, j)
       if (!filler) return column
-      const { value } = filler
-      return {
-        ...column,
-        values: column.values.map((x) => (Number.isFinite(x) ? x : value)),
-      }
+      const values = column.values.slice()
+      for (let row = 0; row < values.length; row++)
+        if (!Number.isFinite(values[row])) values[row] = filler.value
+      return { ...column, values }
     })
   },
   restrict(transform, needed) {

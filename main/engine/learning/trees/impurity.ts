@@ -52,7 +52,8 @@ export class Impurity implements Criterion {
     const { totals, left, labels, total } = this
     for (let k = 0; k < left.length; k++) left[k] = 0
     const whole = xLog2x(total)
-    let [leftWeight, change] = [0, 0]
+    let leftWeight = 0
+    let change = 0
     for (let i = 0; i < count; i++) {
       const label = labels[sorted[i]]
       change -= xLog2x(left[label]) + xLog2x(totals[label] - left[label])

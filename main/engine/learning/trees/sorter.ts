@@ -1,7 +1,7 @@
 import { bytes } from '../../../../wasm/kernels/built/splits'
 import { InputError } from '../../input-error'
-import { order } from '../../statistics/descriptive'
 import { memoryOf } from '../../kernel'
+import { columnOrder } from '../column-order'
 import { type Training, valuesOf } from '../training'
 
 interface Kernel {
@@ -125,11 +125,11 @@ export class Sorter {
   private rank(column: number): void {
     const { orders, stride, states } = this
     const values = this.columns[column]
-    const rows = order(values)
-    const [first, ranks] = [column * stride, (states.length + column) * stride]
+    const first = column * stride
+    const ranks = (states.length + column) * stride
+    const rows = columnOrder(values, orders.subarray(first, first + values.length))
     states[column] = DISTINCT
     for (let rank = 0; rank < rows.length; rank++) {
-      orders[first + rank] = rows[rank]
       orders[ranks + rows[rank]] = rank
       if (rank > 0 && !(values[rows[rank - 1]] < values[rows[rank]])) states[column] = TIED
     }

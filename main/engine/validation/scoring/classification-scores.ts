@@ -43,7 +43,9 @@ export function classificationScores(
     const scores: ClassScores = {
       name,
       // Two classes have one AUC.
-      auc: discrimination.byClass ? defined(discrimination.byClass[label]) : discrimination.estimate,
+      auc: discrimination.byClass
+        ? defined(discrimination.byClass[label])
+        : discrimination.estimate,
       accuracy: defined(
         resampling.proportion(
           hits.map((hit, i) => hit + rejections[i]),

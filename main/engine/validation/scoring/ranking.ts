@@ -84,7 +84,11 @@ function meanAuc(outcome: ClassOutcome, blocks: readonly Block[], resampling: Re
   const estimates = aucs.map(({ estimate }) => estimate)
   const value = mean(estimates.map((own) => own.value))
   const draws = meanDraws(aucs)
-  return { estimate: resampling.estimate({ value, draws }, intervalOfMean(estimates)), draws, byClass }
+  return {
+    estimate: resampling.estimate({ value, draws }, intervalOfMean(estimates)),
+    draws,
+    byClass,
+  }
 }
 
 /**

@@ -1,0 +1,32 @@
+import { bytes } from '../../../wasm/kernels/built/ranks'
+import { type KernelMemory, memoryOf } from '../kernel'
+import { order } from '../statistics/descriptive'
+
+/** What wasm/kernels/ranks.ts exports. */
+interface Kernel {
+  orderByCounting(values: number, count: number, ties: number, order: number): void
+}
+
+/** Up to this many rows, comparing every pair in the kernel is quicker than sorting. */
+const MOST_COUNTED = 128
+
+function orderer({ kernel, floats, integers }: KernelMemory<Kernel>): typeof columnOrder {
+  const copy = floats(MOST_COUNTED + 4)
+  const [ties, sorted] = [MOST_COUNTED, MOST_COUNTED].map(integers)
+  const [copyAt, tiesAt, sortedAt] = [copy, ties, sorted].map((own) => own.byteOffset)
+  return (values, rows) => {
+    copy.set(values)
+    kernel.orderByCounting(copyAt, values.length, tiesAt, sortedAt)
+    for (let i = 0; i < rows.length; i++) rows[i] = sorted[i]
+    return rows
+  }
+}
+
+let orderByCounting: typeof columnOrder | undefined
+
+/** The same as `order`, for the thousands of short columns that the folds of a small cohort sort. */
+export function columnOrder(values: Float64Array, rows: Int32Array): Int32Array {
+  if (values.length > MOST_COUNTED) return order(values, rows)
+  orderByCounting ??= orderer(memoryOf<Kernel>(bytes)(16 * (MOST_COUNTED + 4)))
+  return orderByCounting(values, rows)
+}
