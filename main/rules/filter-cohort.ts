@@ -1,5 +1,5 @@
 import type { Value } from '../contract/cohort'
-import { condition, type Condition } from '../contract/cohort-filter'
+import type { Condition } from '../contract/cohort-filter'
 import type { CohortListing, PatientRow } from '../contract/cohort-listing'
 import { InputError } from '../contract/errors'
 

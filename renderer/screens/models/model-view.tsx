@@ -58,6 +58,8 @@ export function ModelView({
     { inlineError: true },
   )
   const { data: last } = useCall('models.lastValidation', { id: modelId })
+  // The last validation would pass for the result of any new patients or settings, so it then goes.
+  const showsLast = validate.isIdle && !isChosen(source) && Object.keys(truth).length === 0
   // Clear the results when the patients change, so that they never appear under the wrong source.
   const onSource = (changed: typeof source): void => {
     const take = (): void => {
@@ -152,7 +154,7 @@ export function ModelView({
       </Disclosure>
       {validate.data ? (
         <Validation {...validate.data} />
-      ) : last && validate.isIdle ? (
+      ) : last && showsLast ? (
         <LastValidation {...last} />
       ) : (
         <EmptyState icon={ClipboardCheck} title="Choose patients whose outcome is known">
