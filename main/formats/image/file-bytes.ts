@@ -25,10 +25,16 @@ export function isGzip(bytes: Buffer): boolean {
   return bytes[0] === 0x1f && bytes[1] === 0x8b
 }
 
-/** Enough of the start of a gzip stream to hold a header. */
-export function inflateStart(path: string, packed: Buffer): Buffer {
+/**
+ * The start of a gzip stream: at least `length` bytes, if its first 2 kB hold them. Little is tried
+ * first, because the empty background after a header inflates a thousandfold.
+ */
+export function inflateStart(path: string, packed: Buffer, length: number): Buffer {
   try {
-    return gunzipSync(packed.subarray(0, 2048), { finishFlush: constants.Z_SYNC_FLUSH })
+    for (let tried = 256; ; tried *= 2) {
+      const start = gunzipSync(packed.subarray(0, tried), { finishFlush: constants.Z_SYNC_FLUSH })
+      if (start.length >= length || tried >= 2048) return start
+    }
   } catch {
     throw truncated(path)
   }

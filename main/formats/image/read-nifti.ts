@@ -40,6 +40,8 @@ const layouts = [
   },
 ] as const
 
+const maxHeaderBytes = layouts[1].length
+
 const complexAndColourCodes = [32, 128, 1792, 2048, 2304]
 /** By the bits of xyzt_units. */
 const mmPerUnit = [1, 1000, 1, 0.001]
@@ -54,7 +56,7 @@ export function isNifti(start: Buffer): boolean {
 }
 
 export function parseNiftiHeader(path: string, file: Buffer): NiftiHeader {
-  const start = isGzip(file) ? inflateStart(path, file) : file
+  const start = isGzip(file) ? inflateStart(path, file, maxHeaderBytes) : file
   const layout = layoutOf(start)
   if (!layout)
     throw new FileError(path, 'it is gzipped, but holds no NIfTI image. Unpack it first.')
@@ -62,7 +64,13 @@ export function parseNiftiHeader(path: string, file: Buffer): NiftiHeader {
   const bigEndian = start.readInt32LE(0) !== layout.length
   if (bigEndian && start.readInt32BE(0) !== layout.length) throw truncated(path)
   const field = ([offset, type]: readonly [number, VoxelType], count = 1): number[] => [
-    ...toVoxels(path, new Uint8Array(start.subarray(offset, 540)), type, count, bigEndian),
+    ...toVoxels(
+      path,
+      new Uint8Array(start.subarray(offset, maxHeaderBytes)),
+      type,
+      count,
+      bigEndian,
+    ),
   ]
 
   const dim = field(layout.dim, 8)
