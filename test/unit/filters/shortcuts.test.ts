@@ -2,6 +2,7 @@ import { expect, test } from 'vitest'
 import { applyFilter } from '../../../main/engine/filters/apply'
 import { laplacianOfGaussian } from '../../../main/engine/filters/ibsi/log'
 import { simoncelliGain } from '../../../main/engine/filters/ibsi/simoncelli'
+import { convolve, convolveEach } from '../../../main/engine/filters/linear/separable'
 import { filterSpectrum } from '../../../main/engine/filters/linear/spectral'
 import { crop, wholeBox } from '../../../main/engine/image/box'
 import { generatedImage, largestGap } from '../../support/generated-image'
@@ -80,4 +81,21 @@ test("the pyramid over a small box of a wide slice is the whole slice's", () => 
       expect(largestGap(voxels, crop(whole[n], box).voxels)).toBeLessThan(1e-10),
     )
   }
+})
+
+test('filters that run in several groups give what each gives alone', () => {
+  const image = generatedImage([90, 90, 90], [1, 1, 1])
+  const input = { image, box: wholeBox(image.grid) }
+  const part = { start: [84, 3, 85], size: [6, 5, 5] }
+  const filters = Array.from({ length: 13 }, (_, n) => [
+    [1, n, 2],
+    [n % 3, 1, -1],
+    [2, 1, n % 2],
+  ])
+  let n = 0
+  for (const voxels of convolveEach(input, filters, 'mirror')) {
+    const alone = convolve({ image, box: part }, filters[n++], 'mirror')
+    expect(largestGap(crop({ grid: image.grid, voxels }, part).voxels, alone)).toBe(0)
+  }
+  expect(n).toBe(13)
 })

@@ -43,7 +43,10 @@ const spillValues = 16
  * `memory.grow` slows all typed-array code in the process by a third.
  */
 export class Arena {
-  /** Released arenas, smallest first. A filter may hold one while it leases another. */
+  /**
+   * Released arenas, smallest first, and of one size the latest first, since its pages are already in
+   * use. A filter may hold one while it leases another.
+   */
   private static spares: Arena[] = []
   readonly loops: Loops
   private readonly values: Float64Array
@@ -83,7 +86,7 @@ export class Arena {
       .sort((a, b) => b.values.length - a.values.length)
       .filter(({ values: { length } }) => length <= room && (room -= length) >= 0)
       .slice(0, maxKept)
-      .reverse()
+      .sort((a, b) => a.values.length - b.values.length)
   }
 
   /**

@@ -40,20 +40,17 @@ export function widened({ height, first, end }: Spans, marginX: number, marginY:
 /** How far apart an array's rows and slices are, in values. */
 export type Layout = readonly [row: number, slice: number]
 
-/** How many rows of each slice have a span. */
-export function countBySlice({ height, end }: Spans): Int32Array {
-  const counts = new Int32Array(end.length / height)
-  for (let row = 0; row < end.length; row++) if (end[row] > 0) counts[Math.floor(row / height)]++
-  return counts
+/** Rows as the `convolveRows` loop takes them. */
+export interface Rows {
+  /** Three numbers for each: an offset in the source, one in the target, and a length. */
+  readonly list: Uint32Array
+  /** How many rows come before each slice, and lastly how many there are. */
+  readonly firsts: Uint32Array
 }
 
-/** The spans as the `convolveRows` loop takes them: an offset in the source, one in the target, and a length. */
-export function listSpans(
-  { height, first, end }: Spans,
-  source: Layout,
-  target: Layout,
-): Uint32Array {
+export function listSpans({ height, first, end }: Spans, source: Layout, target: Layout): Rows {
   const list = new Uint32Array(3 * first.length)
+  const firsts = new Uint32Array(first.length / height + 1)
   let at = 0
   for (let z = 0, row = 0; row < first.length; z++) {
     for (let y = 0; y < height; y++, row++) {
@@ -62,17 +59,22 @@ export function listSpans(
       list[at++] = first[row] + y * target[0] + z * target[1]
       list[at++] = end[row] - first[row]
     }
+    firsts[z + 1] = at / 3
   }
-  return list.subarray(0, at)
+  return { list: list.subarray(0, at), firsts }
 }
 
-/** The same for runs that are written one straight after another. */
-export function listRuns(runs: Int32Array, source: Layout): Uint32Array {
+/** Runs that are written one straight after another. */
+export function listRuns(runs: Int32Array, depth: number, source: Layout): Rows {
   const list = new Uint32Array((3 * runs.length) / 4)
-  for (let n = 0, at = 0, written = 0; n < runs.length; written += runs[n + 3], n += 4) {
-    list[at++] = runs[n] + runs[n + 1] * source[0] + runs[n + 2] * source[1]
-    list[at++] = written
-    list[at++] = runs[n + 3]
+  const firsts = new Uint32Array(depth + 1)
+  for (let z = 0, n = 0, at = 0, written = 0; z < depth; z++) {
+    for (; n < runs.length && runs[n + 2] === z; written += runs[n + 3], n += 4) {
+      list[at++] = runs[n] + runs[n + 1] * source[0] + z * source[1]
+      list[at++] = written
+      list[at++] = runs[n + 3]
+    }
+    firsts[z + 1] = n / 4
   }
-  return list
+  return { list, firsts }
 }

@@ -8,10 +8,10 @@ import { wantedRuns } from '../wanted'
 import { Arena, asWords } from './arena'
 import { type Kernel, radiusOf, sameKernel } from './kernel'
 import {
-  countBySlice,
   type Layout,
   listRuns,
   listSpans,
+  type Rows,
   type Spans,
   spansOf,
   widened,
@@ -24,104 +24,119 @@ export function marginOf(filters: readonly Separable[]): Vec3 {
   return vec3((axis) => Math.max(...filters.map((kernels) => radiusOf(kernels[axis]))))
 }
 
-/** Passes are kept for later filters only in arrays of up to this many values in all. */
-const maxKeptValues = 2 ** 23
+/** Filters run together in groups, whose responses hold up to this many values in all. */
+const maxGroupValues = 2 ** 23
 
-/**
- * For each filter, the index of the array that holds its passes from z down to `axis`. If the same
- * passes recur in filters that are not adjacent, each distinct set gets a separate array.
- */
-function slotsOf(filters: readonly Separable[], axis: number, length: number): number[] {
-  const keys = filters.map((kernels) => JSON.stringify(kernels.slice(axis)))
-  const kinds = [...new Set(keys)]
-  const changes = keys.filter((key, n) => key !== keys[n - 1]).length
-  const keepsAll = changes > kinds.length && kinds.length * length <= maxKeptValues
-  return keys.map((key) => (keepsAll ? kinds.indexOf(key) : 0))
+/** One kernel along one axis. */
+interface Pass {
+  readonly axis: number
+  readonly kernel: Kernel
+  readonly from: Float64Array
+  readonly to: Float64Array
 }
 
-/** The pass along x, of `count` of its rows from the `first`. Returns the array that it wrote. */
-type LastPass = (first: number, count: number) => Float64Array
+/** Where the passes read and write. `afterZ` is the block itself if no filter reaches along z. */
+interface Stages {
+  readonly block: Float64Array
+  readonly afterZ: Float64Array
+  readonly afterY: Float64Array
+  readonly responses: readonly Float64Array[]
+}
+
+/** The passes of a group, in an order that lets filters share those that they have in common. */
+function passesOf(group: readonly Separable[], stages: Stages): Pass[] {
+  const { block, afterZ, afterY, responses } = stages
+  const hasDepth = afterZ !== block
+  const keys = group.map(([, y, z]) => JSON.stringify([z, y]))
+  const order = [...keys.keys()].sort(
+    (a, b) => Number(keys[a] > keys[b]) - Number(keys[a] < keys[b]),
+  )
+  const passes: Pass[] = []
+  let last: Separable | undefined
+  for (const n of order) {
+    const [x, y, z] = group[n]
+    const isNewZ = !sameKernel(z, last?.[2])
+    if (isNewZ && hasDepth) passes.push({ axis: 2, kernel: z, from: block, to: afterZ })
+    if (isNewZ || !sameKernel(y, last?.[1])) {
+      const kernel = hasDepth ? y : y.map((weight) => z[0] * weight)
+      passes.push({ axis: 1, kernel, from: afterZ, to: afterY })
+    }
+    passes.push({ axis: 0, kernel: x, from: afterY, to: responses[n] })
+    last = group[n]
+  }
+  return passes
+}
+
+/** Writes a kernel as the `convolveRows` loop takes it, and returns its number of taps. */
+function writeTaps(taps: Float64Array, kernel: Kernel, stride: number, margin: number): number {
+  const offsets = asWords(taps)
+  let count = 0
+  kernel.forEach((weight, n) => {
+    if (weight === 0) return
+    taps[4 * count] = taps[4 * count + 1] = weight
+    offsets[8 * count++ + 4] = 8 * stride * (margin + radiusOf(kernel) - n)
+  })
+  return count
+}
 
 /**
- * Makes each filter's passes along z and y, only as far along each row as the spans need. Filters
- * share the passes that they have in common. `rowsAlongX` lists the rows of the last pass, given the
- * layout of its source. They are written to an array of `targetLength`.
+ * Yields each filter's response, which is valid only until the next. A slice goes through all the
+ * passes of a group while it is in the cache, and each pass goes only as far along a row as the spans
+ * need. `rowsAlongX` lists the rows of the last pass, given the layout of its source.
  */
-function* upToLastPass(
+function* convolveSlices(
   { image, box }: FilterInput,
   filters: readonly Separable[],
   boundary: Boundary,
   spans: Spans,
-  rowsAlongX: (source: Layout) => Uint32Array,
-  targetLength: number,
-): Generator<LastPass> {
+  rowsAlongX: (source: Layout) => Rows,
+  responseLength: number,
+): Generator<Float64Array> {
   const margin = marginOf(filters)
   const padded = padBox(box, margin)
-  const [, height, depth] = box.size
-  const [paddedWidth, paddedHeight] = padded.size
-  const inBlock: Layout = [paddedWidth, paddedWidth * paddedHeight]
-  const afterY: Layout = [paddedWidth, paddedWidth * height]
+  const area = padded.size[0] * padded.size[1]
+  const inBlock: Layout = [padded.size[0], area]
+  const inSlice: Layout = [padded.size[0], 0]
+  const strides = [1, ...inBlock]
   const hasDepth = margin[2] > 0
   const rows = [
-    rowsAlongX(afterY),
-    listSpans(widened(spans, margin[0], 0), inBlock, afterY),
-    hasDepth ? listSpans(widened(spans, margin[0], margin[1]), inBlock, inBlock) : [],
+    rowsAlongX(inSlice),
+    listSpans(widened(spans, margin[0], 0), hasDepth ? inSlice : inBlock, inSlice),
+    ...(hasDepth ? [listSpans(widened(spans, margin[0], margin[1]), inBlock, inSlice)] : []),
   ]
-  const [lengthY, lengthZ] = [afterY[1] * depth, hasDepth ? inBlock[1] * depth : 0]
-  const [slotsY, slotsZ] = [slotsOf(filters, 1, lengthY), slotsOf(filters, 2, lengthZ)]
-  const [countY, countZ] = [slotsY, slotsZ].map((slots) => Math.max(...slots) + 1)
-  const [arena, taps, block, target, ...arrays] = Arena.lease([
-    4 * (2 * Math.max(...margin) + 1),
+  const fitting = Math.max(Math.floor(maxGroupValues / responseLength), 2)
+  const groupSize = Math.min(fitting, filters.length)
+  const tapsLength = 4 * (2 * Math.max(...margin) + 1)
+  const [arena, taps, slice, afterY, block, ...arrays] = Arena.lease([
+    3 * groupSize * tapsLength,
+    area,
+    area,
     voxelCount(padded),
-    targetLength,
-    ...rows.map(({ length }) => Math.ceil(length / 2)),
-    ...Array<number>(countY).fill(lengthY),
-    ...Array<number>(countZ).fill(lengthZ),
+    ...rows.map(({ list }) => Math.ceil(list.length / 2)),
+    ...Array<number>(groupSize).fill(responseLength),
   ])
-  const offsets = asWords(taps)
-  const strides = [1, ...inBlock]
-  /** Filters along one axis. The result is valid until the next pass. */
-  const along = (
-    axis: number,
-    kernel: Kernel,
-    from: Float64Array,
-    to: Float64Array,
-    gain = 1,
-  ): LastPass => {
-    let tapCount = 0
-    kernel.forEach((weight, n) => {
-      if (weight === 0) return
-      taps[4 * tapCount] = taps[4 * tapCount + 1] = gain * weight
-      offsets[8 * tapCount++ + 4] = 8 * strides[axis] * (margin[axis] + radiusOf(kernel) - n)
-    })
-    return (first, count) => {
-      const list = arrays[axis].byteOffset + 12 * first
-      arena.loops.convolveRows(
-        from.byteOffset,
-        to.byteOffset,
-        list,
-        count,
-        taps.byteOffset,
-        tapCount,
-      )
-      return to
+  const responses = arrays.slice(rows.length)
+  const stages = { block, afterZ: hasDepth ? slice : block, afterY, responses }
+  const prepare = ({ axis, kernel, from, to }: Pass, n: number): ((z: number) => void) => {
+    const own = taps.subarray(n * tapsLength)
+    const tapCount = writeTaps(own, kernel, strides[axis], margin[axis])
+    const { firsts } = rows[axis]
+    const [source, target, list, weights] = [from, to, arrays[axis], own].map(
+      ({ byteOffset }) => byteOffset,
+    )
+    return (z) => {
+      const count = firsts[z + 1] - firsts[z]
+      arena.loops.convolveRows(source, target, list + 12 * firsts[z], count, weights, tapCount)
     }
   }
   try {
-    rows.forEach((list, axis) => asWords(arrays[axis]).set(list))
+    rows.forEach(({ list }, axis) => asWords(arrays[axis]).set(list))
     readBlock(image, padded, boundary, block)
-    const held = new Map<Float64Array, Separable>()
-    for (const [n, kernels] of filters.entries()) {
-      const [x, y, z] = kernels
-      const alongY = arrays[3 + slotsY[n]]
-      const alongZ = hasDepth ? arrays[3 + countY + slotsZ[n]] : block
-      if (!sameKernel(z, held.get(alongY)?.[2]) || !sameKernel(y, held.get(alongY)?.[1])) {
-        if (hasDepth && !sameKernel(z, held.get(alongZ)?.[2]))
-          along(2, z, block, alongZ)(0, rows[2].length / 3)
-        along(1, y, alongZ, alongY, hasDepth ? 1 : z[0])(0, rows[1].length / 3)
-        held.set(alongY, kernels).set(alongZ, kernels)
-      }
-      yield along(0, x, alongY, target)
+    for (let first = 0; first < filters.length; first += groupSize) {
+      const group = filters.slice(first, first + groupSize)
+      const passes = passesOf(group, stages).map(prepare)
+      for (let z = 0; z < box.size[2]; z++) for (const pass of passes) pass(z)
+      yield* responses.slice(0, group.length)
     }
   } finally {
     arena.release()
@@ -134,33 +149,26 @@ export function* convolveEach(
   filters: readonly Separable[],
   boundary: Boundary,
 ): Generator<Float64Array> {
-  const { size } = input.box
-  const [width, height, depth] = size
-  const spans = spansOf(wantedRuns(input), size)
-  // The last pass is done one slice at a time, so the arena needs no extra array over the box.
-  const rows = (source: Layout): Uint32Array => listSpans(spans, source, [width, 0])
-  const counts = countBySlice(spans)
-  for (const finish of upToLastPass(input, filters, boundary, spans, rows, width * height)) {
-    const response = new Float64Array(voxelCount(input.box))
-    for (let z = 0, first = 0; z < depth; first += counts[z++])
-      if (counts[z] > 0) response.set(finish(first, counts[z]), z * width * height)
-    yield response
-  }
+  const { box } = input
+  const [width, height] = box.size
+  const spans = spansOf(wantedRuns(input), box.size)
+  const rows = (source: Layout): Rows => listSpans(spans, source, [width, width * height])
+  for (const response of convolveSlices(input, filters, boundary, spans, rows, voxelCount(box)))
+    yield response.slice()
 }
 
 /**
  * Yields each filter's response as a list of the wanted voxels. Each is valid only until the next.
  */
-export function* convolveWanted(
+export function convolveWanted(
   input: FilterInput,
   filters: readonly Separable[],
   boundary: Boundary,
 ): Generator<Float64Array> {
+  const { size } = input.box
   const runs = wantedRuns(input)
-  const spans = spansOf(runs, input.box.size)
-  const rows = (source: Layout): Uint32Array => listRuns(runs, source)
-  for (const finish of upToLastPass(input, filters, boundary, spans, rows, countVoxels(runs)))
-    yield finish(0, runs.length / 4)
+  const rows = (source: Layout): Rows => listRuns(runs, size[2], source)
+  return convolveSlices(input, filters, boundary, spansOf(runs, size), rows, countVoxels(runs))
 }
 
 export function convolve(input: FilterInput, kernels: Separable, boundary: Boundary): Float64Array {
