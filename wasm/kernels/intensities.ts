@@ -93,25 +93,23 @@ function outputAt(count: u32): usize {
   return (bucketsAt(count) + 2 * count + 31) & ~7
 }
 
-/** The nearest whole numbers to (value − least) × perUnit, held from 0 to `highest`, in the low bits of the lanes. */
-function scaled(at: usize, least: v128, perUnit: v128, highest: v128): v128 {
-  const place = f64x2.mul(f64x2.sub(v128.load(at), least), perUnit)
-  const held = f64x2.pmin(highest, f64x2.pmax(f64x2.splat(0), place))
-  // Adding 2^52 rounds to a whole number, which is left in the low bits.
-  return f64x2.add(held, f64x2.splat(4503599627370496.0))
+/** Adding 2^52 rounds to a whole number, which is left in the low bits. */
+const rounder: f64 = 4503599627370496.0
+
+/** (value − least) × perUnit for two values. */
+function placesOf(at: usize, least: v128, perUnit: v128): v128 {
+  return f64x2.mul(f64x2.sub(v128.load(at), least), perUnit)
 }
 
-/** Lists those numbers (u16) for every value, and for up to 3 more. */
-function listScaled(count: u32, least: f64, perUnit: f64, highest: f64, list: usize): void {
-  const leasts = f64x2.splat(least)
-  const perUnits = f64x2.splat(perUnit)
-  const highests = f64x2.splat(highest)
-  for (let at = values, end = values + 8 * count; at < end; at += 32, list += 8) {
-    const low = inline.always(scaled(at, leasts, perUnits, highests))
-    const high = inline.always(scaled(at + 16, leasts, perUnits, highests))
-    const four = i32x4.shuffle(low, high, 0, 2, 4, 6)
-    v128.store64_lane(list, i16x8.narrow_i32x4_u(four, four), 0)
-  }
+/** The nearest whole numbers from 0 to `highest`, each plus `rounder`. */
+function rounded(places: v128, highest: v128, rounders: v128): v128 {
+  return f64x2.add(f64x2.pmin(highest, f64x2.pmax(f64x2.splat(0), places)), rounders)
+}
+
+/** Lists (u16) the whole numbers in the low bits of four lanes. */
+function storeFour(list: usize, low: v128, high: v128): void {
+  const four = i32x4.shuffle(low, high, 0, 2, 4, 6)
+  v128.store64_lane(list, i16x8.narrow_i32x4_u(four, four), 0)
 }
 
 function increment(address: usize): void {
@@ -144,7 +142,17 @@ function tablesFor(count: u32, length: u32): u32 {
 /** Notes each value's bucket, of equal widths from `least`, and counts the buckets' sizes. */
 export function fillBuckets(count: u32, least: f64, perUnit: f64): void {
   const buckets = bucketsAt(count)
-  listScaled(count, least, perUnit, bucketCount - 1, buckets)
+  const leasts = f64x2.splat(least)
+  const perUnits = f64x2.splat(perUnit)
+  const highests = f64x2.splat(bucketCount - 1)
+  const rounders = f64x2.splat(rounder)
+  for (let n: u32 = 0; n < count; n += 4) {
+    const low = inline.always(placesOf(values + 8 * n, leasts, perUnits))
+    const high = inline.always(placesOf(values + 8 * n + 16, leasts, perUnits))
+    const first = inline.always(rounded(low, highests, rounders))
+    const second = inline.always(rounded(high, highests, rounders))
+    inline.always(storeFour(buckets + 2 * n, first, second))
+  }
   countListed(buckets, count, sizes, bucketCount, tablesFor(count, bucketCount))
   v128.store(buckets + 2 * count, i16x8.splat(-1))
 }
@@ -168,19 +176,45 @@ export function gatherBucket(count: u32, bucket: u32): usize {
   return first
 }
 
+/** Moves a guessed level (u16) to the one whose edges hold the value. */
+function correctLevel(guess: usize, value: f64): void {
+  let level = u32(load<u16>(guess))
+  while (value < load<f64>(8 * level, edges - 8)) level--
+  while (value >= load<f64>(8 * level, edges)) level++
+  store<u16>(guess, level)
+}
+
 /**
  * Lists and tallies each value's grey level (u16), and returns where the list is. Level k lies from
- * edge k - 1 up to edge k. A multiplication guesses it, and the edges have the last word.
+ * edge k - 1 up to edge k. A multiplication guesses it, and near an edge the edges have the last word.
  */
 export function findLevels(count: u32, levelCount: i32, low: f64, perUnit: f64): usize {
   const levels = outputAt(count)
-  listScaled(count, low + 0.5 / perUnit, perUnit, levelCount - 1, levels)
-  for (let n: u32 = 0; n < count; n++) {
-    const value = load<f64>(8 * n, values)
-    let bin = u32(load<u16>(levels + 2 * n))
-    while (value < load<f64>(8 * bin, edges)) bin--
-    while (value >= load<f64>(8 * bin, edges + 8)) bin++
-    store<u16>(levels + 2 * n, bin + 1)
+  const centre = low + 0.5 / perUnit
+  // No edge is nearer than this to the middle of a level, so a value that is nearer needs no check.
+  let clearance: f64 = 0.5
+  for (let k = 1; k < levelCount; k++) {
+    const place = (load<f64>(8 * k, edges) - centre) * perUnit
+    clearance = min(clearance, min(place - (k - 1), k - place))
+  }
+  const clearances = f64x2.splat(clearance - 1e-9)
+  const centres = f64x2.splat(centre)
+  const perUnits = f64x2.splat(perUnit)
+  const highests = f64x2.splat(levelCount - 1)
+  const rounders = f64x2.splat(rounder + 1)
+  for (let n: u32 = 0; n < count; n += 4) {
+    const first = inline.always(placesOf(values + 8 * n, centres, perUnits))
+    const second = inline.always(placesOf(values + 8 * n + 16, centres, perUnits))
+    const firstLevels = inline.always(rounded(first, highests, rounders))
+    const secondLevels = inline.always(rounded(second, highests, rounders))
+    inline.always(storeFour(levels + 2 * n, firstLevels, secondLevels))
+    const offCentre = f64x2.pmax(
+      f64x2.abs(f64x2.sub(first, f64x2.sub(firstLevels, rounders))),
+      f64x2.abs(f64x2.sub(second, f64x2.sub(secondLevels, rounders))),
+    )
+    if (i64x2.bitmask(f64x2.lt(offCentre, clearances)) === 3) continue
+    for (let m = n; m < min(n + 4, count); m++)
+      inline.always(correctLevel(levels + 2 * m, load<f64>(8 * m, values)))
   }
   countListed(levels, count, tallies, levelCount + 1, tablesFor(count, levelCount + 1))
   return levels

@@ -2,11 +2,11 @@
 // Imports its memory.
 export { beginMatrix } from './texture/cells'
 export { summariseCooccurrences } from './texture/cooccurrence-summary'
-export { depths, levels, offsets, reserve, results, tones } from './texture/memory'
+export { depths, levels, offsets, reserve, results, scratch, tones, zones } from './texture/memory'
 export { addDependences, sumToneDifferences } from './texture/neighbours'
 export { preparePackings } from './texture/packings'
 export { addPairs } from './texture/pairs'
-export { selectPatch } from './texture/patch'
+export { selectPatch, spreadLevels } from './texture/patch'
 export { addRuns } from './texture/runs'
 export { summariseSizes } from './texture/size-summary'
 export { prepareLogarithms } from './texture/tally'

@@ -1,9 +1,9 @@
 import * as z from 'zod'
-import type { Vec3 } from '../image/volume'
+import { type Vec3, voxelCount } from '../image/volume'
 import { InputError } from '../input-error'
 import type { Convention } from './convention'
 import type { Distribution } from './intensity/distribution'
-import { type Block, type Range, type Region, runStarts } from './region'
+import { type Block, type Range, type Region, spreadIn } from './region'
 
 /** The largest 16-bit value. Level 0 means outside the region. */
 const maxGreyLevels = 65_535
@@ -52,6 +52,8 @@ export interface LevelLattice {
   readonly count: number
   /** How many voxels are not 0. */
   readonly voxelCount: number
+  /** The same levels as a list that follows a region's runs, which is quicker to load than the box. */
+  readonly listed?: { readonly runs: Int32Array; readonly levels: Uint16Array }
 }
 
 export interface GreyLevels extends LevelLattice {
@@ -125,8 +127,8 @@ function rangeSpanned(rule: Discretisation, own: Range, { ranges }: Block): Rang
 }
 
 /**
- * Turns a region's values into grey levels, in an array over its box that is zero outside it. A value
- * beyond the outer edges joins the nearest level.
+ * Turns a region's values into grey levels, which are written to `list`. A value beyond the outer edges
+ * joins the nearest level.
  */
 export function discretise(
   region: Region,
@@ -134,7 +136,7 @@ export function discretise(
   rule: Discretisation,
   convention: Convention,
   image: Block,
-  voxels: Uint16Array,
+  list: Uint16Array,
 ): GreyLevels {
   const range = rangeSpanned(rule, distribution, image)
   const { count, edge } =
@@ -142,26 +144,19 @@ export function discretise(
       ? ibsiBins(rule, range)
       : pyradiomicsBins(rule, range, image.voxels instanceof Float32Array ? Math.fround : Number)
   const { levels: listed, tallies } = distribution.levels(count, edge)
-  scatter(listed, region.runs, runStarts(region, region.box), voxels)
+  list.set(listed)
   const highest = tallies.findLastIndex((tally) => tally > 0)
   const levels = 'bins' in rule && convention === 'ibsi' ? count : highest
+  let voxels: Uint16Array | undefined
   return {
     size: region.box.size,
-    voxels,
+    listed: { runs: region.runs, levels: list },
+    get voxels() {
+      return (voxels ??= spreadIn(region, list, new Uint16Array(voxelCount(region.box))))
+    },
     count: levels,
     voxelCount: region.voxelCount,
     histogram: tallies.subarray(0, levels + 1),
     used: tallies.reduce((used, tally) => used + Math.sign(tally), 0),
-  }
-}
-
-function scatter(
-  levels: Uint16Array,
-  runs: Int32Array,
-  starts: Int32Array,
-  voxels: Uint16Array,
-): void {
-  for (let n = 0, from = 0; n < starts.length; n++) {
-    for (let at = starts[n], end = at + runs[4 * n + 3]; at < end; at++) voxels[at] = levels[from++]
   }
 }

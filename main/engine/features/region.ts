@@ -131,6 +131,18 @@ export function valuesIn(
   return values
 }
 
+/** Puts a region's values, given in raster order, in their places in an array over its box. */
+export function spreadIn<V extends Uint16Array | Float64Array>(
+  region: Region,
+  values: V,
+  voxels: V,
+): V {
+  forEachRun(region, region.box, (inBox, at, length) =>
+    voxels.set(values.subarray(at, at + length), inBox),
+  )
+  return voxels
+}
+
 /** Sets a region's voxels to 1 in an array over a box of the image. */
 export function paint<V extends Voxels>(region: Region, box: Box, voxels: V): V {
   const { runs } = region

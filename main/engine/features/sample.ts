@@ -1,6 +1,5 @@
 import { type Box, wholeBox } from '../image/box'
 import type { Convention } from './convention'
-import { voxelCount } from '../image/volume'
 import { type Discretisation, discretise, type GreyLevels } from './discretisation'
 import { Distribution } from './intensity/distribution'
 import { type Block, narrow, type Region, valuesIn } from './region'
@@ -27,18 +26,17 @@ export interface Sample {
  */
 export class SampleArrays {
   private values?: Float64Array
-  private readonly lattices = new Map<Discretisation, Uint16Array>()
+  private readonly levels = new Map<Discretisation, Uint16Array>()
 
   constructor(private readonly region: Region) {}
 
   readonly forValues = (): Float64Array =>
     (this.values ??= new Float64Array(this.region.voxelCount))
 
-  /** Zero outside the region. */
   forLevels(rule: Discretisation): Uint16Array {
-    const lattice = this.lattices.get(rule) ?? new Uint16Array(voxelCount(this.region.box))
-    this.lattices.set(rule, lattice)
-    return lattice
+    const list = this.levels.get(rule) ?? new Uint16Array(this.region.voxelCount)
+    this.levels.set(rule, list)
+    return list
   }
 }
 

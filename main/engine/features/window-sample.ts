@@ -2,7 +2,7 @@ import type { Box } from '../image/box'
 import { type Vec3, voxelCount } from '../image/volume'
 import type { Discretisation, GreyLevels } from './discretisation'
 import { Distribution } from './intensity/distribution'
-import { type Block, forEachRun, type Region } from './region'
+import { type Block, type Region, spreadIn } from './region'
 import type { Sample } from './sample'
 import { windowAt } from './window'
 
@@ -54,11 +54,7 @@ export class WindowSample implements Sample {
   private spread(): Float64Array {
     const { region } = this
     const { values } = this.whole.distribution()
-    const dense = new Float64Array(voxelCount(region.box)).fill(NaN)
-    forEachRun(region, region.box, (inBox, at, length) =>
-      dense.set(values.subarray(at, at + length), inBox),
-    )
-    return dense
+    return spreadIn(region, values, new Float64Array(voxelCount(region.box)).fill(NaN))
   }
 
   /** The window's entries that lie above a floor. */

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { extractFeatures } from '../../../main/engine/features/extract'
+import { Distribution } from '../../../main/engine/features/intensity/distribution'
 import { featureSettings } from '../../../main/engine/features/settings'
 import { centredGrid } from '../../support/ball-head'
 
@@ -38,4 +39,13 @@ test("a region outside the brain's range gets the outermost level", () => {
     [8, 8],
     [1, 1],
   ])
+})
+
+test('the edges decide a level, even where they are unevenly spaced', () => {
+  const edge = (k) => Math.fround(1e6 + 0.3 * k)
+  const edges = Array.from({ length: 39 }, (_, k) => edge(k + 1))
+  const values = Float64Array.from({ length: 901 }, (_, n) => 1e6 - 1 + n / 64)
+  const { levels } = new Distribution(values).levels(40, edge)
+  const expected = Array.from(values, (value) => 1 + edges.filter((low) => value >= low).length)
+  expect([...levels]).toEqual(expected)
 })

@@ -112,6 +112,21 @@ describe('the kernels agree with the plain definitions', () => {
     )
   })
 
+  test('runs whose table of lengths by levels is too large for 16 bits', () => {
+    const grid = gridOf([40, 4, 3])
+    const input = {
+      image: drawn(grid, Int16Array, (x, y) => (y === 1 ? 4000 : 1 + 300 * ((x >> 2) % 7))),
+      mask: drawn(grid, Uint8Array, (x, y, z) => (x + y + z) % 31 > 0),
+    }
+    const image = plain(input)
+    const steps = neighbourSteps(1).slice(0, 13)
+    const runs = steps.flatMap((step) => plainRuns(image, step))
+    expectClose(
+      valuesOf(input, { use: 'glrlm', directions: 'merged' }),
+      plainSizes(runs, image.voxels.length * steps.length),
+    )
+  })
+
   test('dependences and tone differences', () => {
     check(
       fc.tuple(fc.constantFrom([1], [1, 2]), fc.nat(3)),

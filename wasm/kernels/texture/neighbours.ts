@@ -4,6 +4,30 @@ import { chunks, dense, lattice, levelSlots, offsets, results, tones } from './m
 import { chunksEnd, levelCount, voxelCount } from './patch'
 import { countLanes, emptyTable, laneStarts, suitsTable } from './table'
 
+/** All ones where a neighbour's level is from `least` to `least + span`. */
+function isAlike(neighbours: v128, least: v128, span: v128, isExact: bool): v128 {
+  if (isExact) return i16x8.eq(neighbours, least)
+  // A level below the least wraps round to a large number.
+  return i16x8.le_u(i16x8.sub(neighbours, least), span)
+}
+
+/** For each voxel of a chunk, its neighbours within `tolerance` levels. `isExact` says that this is 0. */
+function countAlike(at: usize, offsetsEnd: usize, tolerance: i32, isExact: bool): v128 {
+  const level = v128.load(at)
+  const apart = i16x8.splat(i16(tolerance))
+  const least = isExact ? level : i16x8.max_s(i16x8.sub(level, apart), i16x8.splat(1))
+  const span = i16x8.sub(i16x8.add(level, apart), least)
+  let count = i16x8.splat(0)
+  for (let offset = offsets; offset < offsetsEnd; offset += 8) {
+    const one = inline.always(isAlike(v128.load(at + 2 * load<i32>(offset)), least, span, isExact))
+    const other = inline.always(
+      isAlike(v128.load(at + 2 * load<i32>(offset, 4)), least, span, isExact),
+    )
+    count = i16x8.sub(count, i16x8.add(one, other))
+  }
+  return count
+}
+
 /** Adds each voxel by one more than its number of neighbours within `tolerance` grey levels. */
 export function addDependences(offsetCount: u32, tolerance: i32): void {
   const lanes = results
@@ -17,15 +41,11 @@ export function addDependences(offsetCount: u32, tolerance: i32): void {
   for (let chunk = chunks; chunk < chunksEnd; chunk += 4) {
     const at = lattice + load<u32>(chunk)
     const level = v128.load(at)
-    const least = i16x8.max_s(i16x8.sub(level, i16x8.splat(i16(tolerance))), i16x8.splat(1))
-    const span = i16x8.sub(i16x8.add(level, i16x8.splat(i16(tolerance))), least)
-    let count = firstCounts
-    for (let offset = offsets; offset < offsetsEnd; offset += 8) {
-      // A level below the least wraps round to a large number.
-      const one = i16x8.sub(v128.load(at + 2 * load<i32>(offset)), least)
-      const other = i16x8.sub(v128.load(at + 2 * load<i32>(offset, 4)), least)
-      count = i16x8.sub(count, i16x8.add(i16x8.le_u(one, span), i16x8.le_u(other, span)))
-    }
+    const alike =
+      tolerance > 0
+        ? inline.always(countAlike(at, offsetsEnd, tolerance, false))
+        : inline.always(countAlike(at, offsetsEnd, 0, true))
+    const count = i16x8.add(firstCounts, alike)
     if (tabled) {
       inline.always(
         countLanes(dense, i16x8.add(i16x8.mul(level, i16x8.splat(i16(columns))), count)),

@@ -1,14 +1,39 @@
 // A patch is a box of the region copied into a lattice with zeros around it, so that a neighbour
 // is one fixed offset away and needs no bounds check. Its voxels are visited in chunks of eight
 // lanes; a lane outside the region has level 0.
-import { chunks, depthLattice, depths, histogram, lattice, levels } from './memory'
+import { chunks, depthLattice, depths, histogram, lattice, levels, scratch, zones } from './memory'
 import { countLanes, hasCopies, laneStarts, mergeCopies } from './table'
 
 /** `chunks` holds byte offsets into the lattice, up to this address. */
 export let chunksEnd: usize = 0
 export let levelCount: u32 = 0
 export let voxelCount: u32 = 0
+export let longestSide: u32 = 0
 let histogramKnown = false
+
+/**
+ * Writes a region's grey levels over its box. The caller has put their list in `scratch`, and the runs
+ * (x, y, z and length) in `zones`. The box needs no clearing if it last held the same region.
+ */
+export function spreadLevels(
+  runCount: u32,
+  width: u32,
+  height: u32,
+  depth: u32,
+  clears: bool,
+): void {
+  const box = levels
+  if (clears) memory.fill(box, 0, 2 * width * height * depth)
+  let from = scratch
+  for (let run = zones, end = run + 16 * runCount; run < end; run += 16) {
+    const to = box + 2 * (load<u32>(run) + width * (load<u32>(run, 4) + height * load<u32>(run, 8)))
+    const bytes: u32 = 2 * load<u32>(run, 12)
+    for (let at: u32 = 0; at < bytes; at += 16) v128.store(to + at, v128.load(from + at))
+    // The copy may have gone past the run's end. Any run that lies there is written later.
+    v128.store(to + bytes, i16x8.splat(0))
+    from += bytes
+  }
+}
 
 function copyBox(
   from: usize,
@@ -53,7 +78,10 @@ function listChunks(length: usize): void {
   voxelCount = count
 }
 
-/** Makes a box of the region the patch, and returns how many of the region's voxels it holds. */
+/**
+ * Makes a box of the region the patch, and returns how many of the region's voxels it holds.
+ * `keepsOutline` says that only the grey levels differ from the last patch's.
+ */
 export function selectPatch(
   first: u32,
   sourceRow: u32,
@@ -64,12 +92,22 @@ export function selectPatch(
   reach: u32,
   greyLevels: u32,
   withDepths: bool,
+  keepsOutline: bool,
 ): u32 {
   levelCount = greyLevels
+  longestSide = max(width, max(height, depth))
   histogramKnown = false
-  listChunks(
-    copyBox(levels + 2 * first, lattice, sourceRow, sourceSlice, width, height, depth, reach),
+  const length = copyBox(
+    levels + 2 * first,
+    lattice,
+    sourceRow,
+    sourceSlice,
+    width,
+    height,
+    depth,
+    reach,
   )
+  if (!keepsOutline) listChunks(length)
   if (withDepths) {
     copyBox(depths + 2 * first, depthLattice, sourceRow, sourceSlice, width, height, depth, reach)
   }

@@ -2,17 +2,18 @@
 // of runs of two or more are packed into a list and counted; runs of one are the voxels left over.
 import { addToCell } from './cells'
 import { chunks, dense, lattice, packings, scratch, zones } from './memory'
-import { chunksEnd, levelCount, levelHistogram } from './patch'
-import { increment, laneBits } from './table'
+import { chunksEnd, levelCount, levelHistogram, longestSide } from './patch'
+import { countLanes, increment, laneBits } from './table'
 
 /** No run that was last listed is longer. */
 let longestRun: u32 = 0
 
 /**
- * Lists in `zones` where each longer run is counted in a table of lengths by levels; returns the list's
- * end. `isFar` says that a step always leaves the chunk, as it does in all directions but one.
+ * Lists in `zones` each longer run's cell in a table of lengths by levels; returns the list's end.
+ * `isFar` says that a step always leaves the chunk, as it does in all directions but one. A cell is
+ * listed as u16 if the table `isSmall`, and otherwise as u32.
  */
-function listLongerRuns(step: u32, isFar: bool): usize {
+function listLongerRuns(step: u32, isFar: bool, isSmall: bool): usize {
   const voxels = lattice
   const places = scratch
   const swizzles = packings
@@ -20,7 +21,8 @@ function listLongerRuns(step: u32, isFar: bool): usize {
   const zero = i16x8.splat(0)
   // V8 would build a constant anew at every turn of the loop.
   const one = i16x8.splat(i16(step > 0))
-  const strides = i32x4.splat(((levelCount + 1) << 18) | 4)
+  const sides = i16x8.splat(i16(levelCount + 1))
+  const strides = i32x4.splat(((levelCount + 1) << 16) | 1)
   let longest = zero
   let list = zones
   for (let chunk = chunks; chunk < end; chunk += 4) {
@@ -52,16 +54,22 @@ function listLongerRuns(step: u32, isFar: bool): usize {
     } else {
       // In a narrow patch the voxel before may lie in this very chunk.
       for (let lane = at; lane < at + 16; lane += 2) {
-        const same = load<u16>(voxels + lane) === load<u16>(voxels + lane - step)
+        const own = load<u16>(voxels + lane)
+        const same = own > 0 && own === load<u16>(voxels + lane - step)
         store<u16>(places + lane, (load<u16>(places + lane - step) & -i32(same)) + 1)
       }
       place = v128.load(places + at)
     }
     v128.store(places + at, place)
-    longest = i16x8.max_u(longest, v128.and(place, continues))
+    longest = i16x8.max_u(longest, place)
     const goesOn = i16x8.eq(level, v128.load(voxels + at + step))
     const ends = inline.always(laneBits(v128.andnot(continues, goesOn), zero))
     const swizzle = v128.load(swizzles + 16 * ends)
+    if (isSmall) {
+      v128.store(list, i8x16.swizzle(i16x8.add(i16x8.mul(place, sides), level), swizzle))
+      list += 2 * popcnt(ends)
+      continue
+    }
     const levels = i8x16.swizzle(level, swizzle)
     const lengths = i8x16.swizzle(place, swizzle)
     const low = i16x8.shuffle(levels, lengths, 0, 8, 1, 9, 2, 10, 3, 11)
@@ -76,12 +84,29 @@ function listLongerRuns(step: u32, isFar: bool): usize {
   return list
 }
 
+/** Counts the longer runs in `dense`, and returns whether there are any. */
+function countLongerRuns(step: u32): bool {
+  const table = dense
+  const list = zones
+  const isFar = step >= 16
+  if ((levelCount + 1) * (longestSide + 1) > 65536) {
+    const end = inline.always(listLongerRuns(step, isFar, false))
+    for (let run = list; run < end; run += 4) increment(table + 4 * load<u32>(run))
+    return end > list
+  }
+  const end = isFar ? listFarRuns(step) : listNearRuns(step)
+  let run = list
+  for (; run + 16 <= end; run += 16) inline.always(countLanes(table, v128.load(run)))
+  for (; run < end; run += 2) increment(table + 4 * u32(load<u16>(run)))
+  return end > list
+}
+
 function listFarRuns(step: u32): usize {
-  return inline.always(listLongerRuns(step, true))
+  return inline.always(listLongerRuns(step, true, true))
 }
 
 function listNearRuns(step: u32): usize {
-  return inline.always(listLongerRuns(step, false))
+  return inline.always(listLongerRuns(step, false, true))
 }
 
 /**
@@ -91,9 +116,7 @@ function listNearRuns(step: u32): usize {
 export function addRuns(offset: u32, weight: f64, unlessAllSingle: bool): bool {
   const side = levelCount + 1
   const table = dense
-  const end = offset >= 8 ? listFarRuns(2 * offset) : listNearRuns(2 * offset)
-  if (unlessAllSingle && end === zones) return false
-  for (let run = zones; run < end; run += 4) increment(table + load<u32>(run))
+  if (!countLongerRuns(2 * offset) && unlessAllSingle) return false
   const histogram = levelHistogram()
   for (let level: u32 = 1; level < side; level++) {
     let left = load<i32>(histogram + 4 * level)

@@ -13,10 +13,14 @@ type Flag = boolean
 type Address = WebAssembly.Global
 
 /** What wasm/kernels/texture.ts exports. */
-interface Kernel extends Record<'results' | 'offsets' | 'levels' | 'depths' | 'tones', Address> {
+interface Kernel extends Record<
+  'results' | 'offsets' | 'levels' | 'depths' | 'tones' | 'scratch' | 'zones',
+  Address
+> {
   reserve(latticeVoxels: number, maxCells: number, denseCells: number): number
   prepareLogarithms(): void
   preparePackings(): void
+  spreadLevels(runCount: number, width: number, height: number, depth: number, clears: Flag): void
   selectPatch(
     first: number,
     sourceRow: number,
@@ -27,6 +31,7 @@ interface Kernel extends Record<'results' | 'offsets' | 'levels' | 'depths' | 't
     reach: number,
     greyLevels: number,
     withDepths: Flag,
+    keepsOutline: Flag,
   ): number
   beginMatrix(maxCells: number): void
   addPairs(offset: number, weight: number, symmetric: Flag): void
@@ -39,6 +44,10 @@ interface Kernel extends Record<'results' | 'offsets' | 'levels' | 'depths' | 't
 }
 
 type Capacity = readonly [latticeVoxels: number, cells: number, denseCells: number]
+
+function sameBox(a: Box, b: Box): boolean {
+  return a.start.every((start, axis) => start === b.start[axis] && a.size[axis] === b.size[axis])
+}
 
 /** A box of grey levels, loaded in the texture kernel. It is valid until the next `selectPatch`. */
 export class Patch {
@@ -71,7 +80,9 @@ export class Patch {
 
   select(levels: LevelLattice, box: Box, reach: number, depths?: Uint16Array): void {
     if (levels === this.levels && box === this.box && reach === this.reach && !depths) return
-    if (levels !== this.levels) this.write(this.kernel.levels, levels.voxels)
+    const sameRegion = !!levels.listed && levels.listed.runs === this.levels.listed?.runs
+    const keepsOutline = sameRegion && reach === this.reach && sameBox(box, this.box)
+    if (levels !== this.levels) this.writeLevels(levels, sameRegion)
     if (depths && depths !== this.depths) this.write(this.kernel.depths, (this.depths = depths))
     const { start, size } = box
     const sourceRow = levels.size[0]
@@ -92,6 +103,7 @@ export class Patch {
       reach,
       levels.count,
       depths !== undefined,
+      keepsOutline,
     )
   }
 
@@ -104,6 +116,15 @@ export class Patch {
   setNeighbours(steps: readonly Vec3[]): number {
     for (let n = 0; n < steps.length; n++) this.offsets[n] = this.offsetOf(steps[n])
     return steps.length
+  }
+
+  private writeLevels(levels: LevelLattice, sameRegion: boolean): void {
+    const { kernel } = this
+    const { listed, size } = levels
+    if (!listed) return this.write(kernel.levels, levels.voxels)
+    new Int32Array(this.buffer, unsigned(kernel.zones), listed.runs.length).set(listed.runs)
+    this.write(kernel.scratch, listed.levels)
+    kernel.spreadLevels(listed.runs.length / 4, ...size, !sameRegion)
   }
 
   private write(address: Address, voxels: Uint16Array): void {
