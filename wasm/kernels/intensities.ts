@@ -96,20 +96,33 @@ function outputAt(count: u32): usize {
 /** Adding 2^52 rounds to a whole number, which is left in the low bits. */
 const rounder: f64 = 4503599627370496.0
 
-/** (value − least) × perUnit for two values. */
-function placesOf(at: usize, least: v128, perUnit: v128): v128 {
-  return f64x2.mul(f64x2.sub(v128.load(at), least), perUnit)
-}
-
-/** The nearest whole numbers from 0 to `highest`, each plus `rounder`. */
+/** The nearest whole numbers from 0 to `highest`, each plus `rounders`. */
 function rounded(places: v128, highest: v128, rounders: v128): v128 {
   return f64x2.add(f64x2.pmin(highest, f64x2.pmax(f64x2.splat(0), places)), rounders)
 }
 
-/** Lists (u16) the whole numbers in the low bits of four lanes. */
-function storeFour(list: usize, low: v128, high: v128): void {
-  const four = i32x4.shuffle(low, high, 0, 2, 4, 6)
+/**
+ * Lists (u16) the nearest whole numbers to (value − least) × perUnit for four values, each plus what
+ * `rounders` has above `rounder`. Returns, for each lane, the further that a value was moved.
+ */
+function listFour(
+  at: usize,
+  list: usize,
+  least: v128,
+  perUnit: v128,
+  highest: v128,
+  rounders: v128,
+): v128 {
+  const low = f64x2.mul(f64x2.sub(v128.load(at), least), perUnit)
+  const high = f64x2.mul(f64x2.sub(v128.load(at, 16), least), perUnit)
+  const first = inline.always(rounded(low, highest, rounders))
+  const second = inline.always(rounded(high, highest, rounders))
+  const four = i32x4.shuffle(first, second, 0, 2, 4, 6)
   v128.store64_lane(list, i16x8.narrow_i32x4_u(four, four), 0)
+  return f64x2.pmax(
+    f64x2.abs(f64x2.sub(low, f64x2.sub(first, rounders))),
+    f64x2.abs(f64x2.sub(high, f64x2.sub(second, rounders))),
+  )
 }
 
 function increment(address: usize): void {
@@ -147,11 +160,7 @@ export function fillBuckets(count: u32, least: f64, perUnit: f64): void {
   const highests = f64x2.splat(bucketCount - 1)
   const rounders = f64x2.splat(rounder)
   for (let n: u32 = 0; n < count; n += 4) {
-    const low = inline.always(placesOf(values + 8 * n, leasts, perUnits))
-    const high = inline.always(placesOf(values + 8 * n + 16, leasts, perUnits))
-    const first = inline.always(rounded(low, highests, rounders))
-    const second = inline.always(rounded(high, highests, rounders))
-    inline.always(storeFour(buckets + 2 * n, first, second))
+    inline.always(listFour(values + 8 * n, buckets + 2 * n, leasts, perUnits, highests, rounders))
   }
   countListed(buckets, count, sizes, bucketCount, tablesFor(count, bucketCount))
   v128.store(buckets + 2 * count, i16x8.splat(-1))
@@ -203,14 +212,8 @@ export function findLevels(count: u32, levelCount: i32, low: f64, perUnit: f64):
   const highests = f64x2.splat(levelCount - 1)
   const rounders = f64x2.splat(rounder + 1)
   for (let n: u32 = 0; n < count; n += 4) {
-    const first = inline.always(placesOf(values + 8 * n, centres, perUnits))
-    const second = inline.always(placesOf(values + 8 * n + 16, centres, perUnits))
-    const firstLevels = inline.always(rounded(first, highests, rounders))
-    const secondLevels = inline.always(rounded(second, highests, rounders))
-    inline.always(storeFour(levels + 2 * n, firstLevels, secondLevels))
-    const offCentre = f64x2.pmax(
-      f64x2.abs(f64x2.sub(first, f64x2.sub(firstLevels, rounders))),
-      f64x2.abs(f64x2.sub(second, f64x2.sub(secondLevels, rounders))),
+    const offCentre = inline.always(
+      listFour(values + 8 * n, levels + 2 * n, centres, perUnits, highests, rounders),
     )
     if (i64x2.bitmask(f64x2.lt(offCentre, clearances)) === 3) continue
     for (let m = n; m < min(n + 4, count); m++)
