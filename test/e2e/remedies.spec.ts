@@ -60,8 +60,10 @@ test("a study's problems are mended by their buttons, and its changes are not dr
   await app.requestClose()
   await expect(button(page, 'svm Learner')).toBeVisible()
 
-  writeFileSync(path, 'sede: 1')
-  await app.willChoose(path)
+  // Another file, since the window may still be reading the first.
+  const mistyped = join(folder, 'mistyped.yaml')
+  writeFileSync(mistyped, 'sede: 1')
+  await app.willChoose(mistyped)
   await button(page, 'Open…').click()
   const error = page.getByRole('alert')
   await expect(error).toContainText('There is no setting "sede"')

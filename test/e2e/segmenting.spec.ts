@@ -40,7 +40,7 @@ test('scans with no mask are segmented, corrected by a scribble and accepted', a
   await app.willChoose(mask)
   await button(dialog, 'Compare two files…').click()
   await expect(dialog.getByRole('row', { name: /^whole/ })).toContainText('1.000')
-  await expect(dialog).toContainText(`The readers are ${mask}`)
+  await expect(dialog).toContainText(`Compared ${mask}`)
   await page.keyboard.press('Escape')
 
   await card.click()
