@@ -1,5 +1,5 @@
 import type { Numbers } from './descriptive'
-import { multiply, quadraticForm, symmetricInverse } from './symmetric-inverse'
+import { maximiseLikelihood, type NewtonPoint } from './newton'
 
 interface LogisticOptions {
   readonly weights?: Numbers
@@ -18,15 +18,13 @@ export interface LogisticFit {
   readonly converged: boolean
 }
 
-const mostSteps = 25
-
 /** The gradient of the log likelihood, and the lower triangle of its information. The intercept is first. */
 function derivativesAt(
   beta: Float64Array,
   columns: readonly Numbers[],
   positive: Numbers,
   { weights, ridge }: LogisticOptions,
-): { score: Float64Array; information: Float64Array } {
+): NewtonPoint {
   const size = beta.length
   const score = new Float64Array(size)
   const information = new Float64Array(size * size)
@@ -46,7 +44,7 @@ function derivativesAt(
     score[j] -= ridge[j - 1] * beta[j]
     information[j * size + j] += ridge[j - 1]
   }
-  return { score, information }
+  return { beta, score, information }
 }
 
 /** Logistic regression with an intercept, by Newton's method, for a few columns. */
@@ -55,26 +53,12 @@ export function fitLogistic(
   positive: Numbers,
   options: LogisticOptions = {},
 ): LogisticFit {
-  const size = columns.length + 1
-  const beta = new Float64Array(size)
-  const start = derivativesAt(beta, columns, positive, options)
-  const startInverse = symmetricInverse(start.information, size)
-  let [point, inverse] = [start, startInverse]
-  let converged = false
-  for (let steps = 0; steps < mostSteps && !converged; steps++) {
-    const step = multiply(inverse.values, point.score)
-    // Measure the step with the starting information. The current one tends to 0 as a coefficient
-    // diverges, which would look like convergence.
-    converged = quadraticForm(start.information, step) < 1e-12
-    step.forEach((change, j) => (beta[j] += change))
-    point = derivativesAt(beta, columns, positive, options)
-    inverse = symmetricInverse(point.information, size)
-  }
-  return {
-    coefficients: beta.slice(1),
-    standardErrors: beta
-      .map((_, j) => Math.sqrt(inverse.values[j * size + j]) || Infinity)
-      .slice(1),
-    converged: converged && inverse.rank === startInverse.rank,
-  }
+  const evaluate = (beta: Float64Array): NewtonPoint =>
+    derivativesAt(beta, columns, positive, options)
+  const { point, standardErrors, converged } = maximiseLikelihood(
+    evaluate(new Float64Array(columns.length + 1)),
+    ({ beta }, step) => evaluate(beta.map((b, j) => b + step[j])),
+    { maxSteps: 25, tolerance: 1e-12 },
+  )
+  return { coefficients: point.beta.slice(1), standardErrors: standardErrors.slice(1), converged }
 }

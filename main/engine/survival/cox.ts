@@ -1,6 +1,7 @@
 import { mean, type Numbers } from '../statistics/descriptive'
 import { normalTwoSided } from '../statistics/distributions'
-import { multiply, quadraticForm, symmetricInverse } from '../statistics/symmetric-inverse'
+import { maximiseLikelihood, type NewtonPoint } from '../statistics/newton'
+import { quadraticForm } from '../statistics/symmetric-inverse'
 import { type CoxData, linearPredictor, PartialLikelihood, type Ties } from './partial-likelihood'
 import { exitsOf, type Survival } from './survival'
 
@@ -32,14 +33,10 @@ export interface CoxFit {
   readonly converged: boolean
 }
 
-interface Point {
-  readonly beta: Float64Array
+interface Point extends NewtonPoint {
   logLikelihood: number
-  readonly score: Float64Array
-  readonly information: Float64Array
 }
 
-const mostSteps = 30
 const mostHalvings = 20
 
 export function coxData(
@@ -81,28 +78,20 @@ export function fitCox(
     return point
   }
 
-  const start = evaluate(new Float64Array(p))
-  const startInverse = symmetricInverse(start.information, p)
-  let [point, inverse] = [start, startInverse]
-  let converged = false
-  for (let steps = 0; steps < mostSteps && !converged; steps++) {
-    const step = multiply(inverse.values, point.score)
-    // Measure the step with the starting information. The current one tends to 0 as a coefficient
-    // diverges, which would look like convergence.
-    converged = quadraticForm(start.information, step) < 1e-10
-    const floor = point.logLikelihood - 1e-12 * Math.abs(point.logLikelihood)
-    const improves = ({ logLikelihood }: Point): boolean =>
-      logLikelihood >= floor && Number.isFinite(logLikelihood)
-    let next = evaluate(point.beta.map((b, j) => b + step[j]))
-    for (let halvings = 1; !improves(next) && halvings <= mostHalvings; halvings++) {
-      next = evaluate(point.beta.map((b, j) => b + step[j] / 2 ** halvings))
+  const takeStep = (from: Point, step: ArrayLike<number>): Point | null => {
+    const floor = from.logLikelihood - 1e-12 * Math.abs(from.logLikelihood)
+    for (let halvings = 0; halvings <= mostHalvings; halvings++) {
+      const next = evaluate(from.beta.map((b, j) => b + step[j] / 2 ** halvings))
+      if (next.logLikelihood >= floor && Number.isFinite(next.logLikelihood)) return next
     }
-    if (!improves(next)) break
-    point = next
-    inverse = symmetricInverse(point.information, p)
+    return null
   }
 
-  const standardErrors = point.beta.map((_, j) => Math.sqrt(inverse.values[j * p + j]) || Infinity)
+  const start = evaluate(new Float64Array(p))
+  const { point, standardErrors, startInverse, converged } = maximiseLikelihood(start, takeStep, {
+    maxSteps: 30,
+    tolerance: 1e-10,
+  })
   return {
     coefficients: point.beta,
     standardErrors,
@@ -113,7 +102,7 @@ export function fitCox(
     wald: quadraticForm(point.information, point.beta),
     score: quadraticForm(startInverse.values, start.score),
     df: startInverse.rank,
-    converged: converged && inverse.rank === startInverse.rank,
+    converged,
   }
 }
 
