@@ -3,14 +3,13 @@ import { InputError } from '../../contract/errors'
 import { groupBy } from '../../rules/group-by'
 import type { JobInput } from '../../contract/jobs'
 import { someOf } from '../../contract/messages'
-import { mainEndpointColumns } from '../../contract/model'
 import type { Recipe } from '../../contract/study'
-import { mainEndpoint } from '../../contract/table-import'
 import { inputsOf } from '../../engine/model/inputs'
 import { featureColumnsOf } from '../../engine/study/columns'
 import { presenceName } from '../../engine/study/tabulate'
 import { type OpenModel, requireFitted } from '../../formats/model'
 import { mapColumn, matchNames, withModelNames } from '../../formats/model/columns'
+import { endpointColumnNames } from '../../rules/endpoint-columns'
 import type { Candidate } from '../studies/plan-exams'
 import { importedReader } from '../studies/plan-imported'
 
@@ -48,10 +47,7 @@ function importedColumns({ tables }: Request, wanted: ReadonlySet<string>): Clin
 /** The time and event columns of each endpoint, named as in an export of the cohort. */
 function endpointColumns({ cohort }: Request): ClinicalColumn[] {
   return cohort.endpoints.flatMap((endpoint): ClinicalColumn[] => {
-    const { time, event } =
-      endpoint === mainEndpoint
-        ? mainEndpointColumns
-        : { time: `${endpoint}_days`, event: `${endpoint}_event` }
+    const [time, event] = endpointColumnNames(endpoint)
     return [
       { name: time, valueOf: ({ clinical }) => clinical.survival.get(endpoint)?.days },
       {

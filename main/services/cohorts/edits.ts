@@ -2,6 +2,7 @@ import type { Cohort, Patient, Value, Variable } from '../../contract/cohort'
 import { InputError } from '../../contract/errors'
 import { someOf } from '../../contract/messages'
 import { mainEndpoint } from '../../contract/table-import'
+import { endpointColumnNames } from '../../rules/endpoint-columns'
 import { listingOf } from '../../rules/list-cohort'
 import { applyFacts } from '../../store/queries/clinical'
 import { type CohortChoice, owningCohortId } from '../../store/queries/cohorts'
@@ -16,7 +17,6 @@ import {
 import { loadCohort, readCohort, readPatient } from '../../store/queries/load-cohort'
 import type { Db } from '../../store/tables'
 import type { Workspace } from '../../store/workspace'
-import { survivalHeadings } from './exports'
 
 export function variableOf(
   { variables, name: cohort }: Pick<Cohort, 'variables' | 'name'>,
@@ -139,7 +139,7 @@ export async function addVariable(
     throw new InputError(`The cohort has a variable "${variable.name}" already.`)
   const taken = [
     ...['patient', 'exam', 'exclusion', 'mask', ...sequences],
-    ...[mainEndpoint, ...endpoints].flatMap((name) => [name, ...survivalHeadings(name)]),
+    ...[mainEndpoint, ...endpoints].flatMap((name) => [name, ...endpointColumnNames(name)]),
   ]
   if (taken.includes(key)) {
     throw new InputError(

@@ -8,8 +8,8 @@ import type { Draft } from '../../contract/viewing'
 import { groupBy } from '../../rules/group-by'
 import { sourceExam } from '../../rules/source-exam'
 import { someOf } from '../../contract/messages'
-import { mainEndpoint } from '../../contract/table-import'
 import type { CaseFailure } from '../../contract/tasks'
+import { endpointColumnNames } from '../../rules/endpoint-columns'
 import type { CohortChoice } from '../../store/queries/cohorts'
 import { derivedResults } from '../../store/queries/derived'
 import { importedTablesOf, type ImportedTable } from '../../store/queries/imported-features'
@@ -35,12 +35,6 @@ function included(context: Context, all: readonly Patient[]): Patient[] {
   if (patients.length < all.length)
     context.note(`Excluded patients left out: ${all.length - patients.length}.`)
   return patients
-}
-
-export function survivalHeadings(endpoint: string): string[] {
-  return endpoint === mainEndpoint
-    ? ['survival_days', 'event']
-    : [`${endpoint}_days`, `${endpoint}_event`]
 }
 
 function clinicalCells({ variables, endpoints }: Cohort, held: Clinical): Cell[] {
@@ -112,7 +106,7 @@ export async function exportCohort(
     ...(byExam ? ['exam'] : []),
     ...(excluded ? ['exclusion'] : []),
     ...cohort.variables.map(({ name }) => name),
-    ...cohort.endpoints.flatMap(survivalHeadings),
+    ...cohort.endpoints.flatMap(endpointColumnNames),
   ]
   const features = joinFeatures(await importedTablesOf(workspace.db, cohort.id), header)
   const rows = patients.flatMap((patient) =>
