@@ -3,7 +3,7 @@
 export { addProduct } from './arithmetic/block'
 export { convolveRow, convolveRows } from './filtering/convolve'
 export { fourier } from './filtering/fourier'
-export { prepareHaralick, slideHaralick } from './filtering/haralick'
+export { listPairs, prepareHaralick, slideHaralick } from './filtering/haralick'
 export { project } from './filtering/project'
 export { copyRows, moveRows, recurse } from './filtering/recursive'
 export { countBelow, writeShares } from './filtering/window-counts'

@@ -6,7 +6,7 @@ import { quantise, type Range } from './grey-levels'
 
 const featureCount = 13
 /** The room that the kernel's tables take, apart from the cells of its matrix. */
-const fixedTableValues = 6400
+const fixedTableValues = 9000
 
 /** Writes n log₂ n by n, as 64-bit whole numbers in which 1 is `unit`. */
 function writeTerms(table: Float64Array, unit: number): void {
@@ -33,25 +33,27 @@ export function* runningHaralick(
   const count = countVoxels(runs)
   // A voxel is in at most eight pairs.
   const maxCount = 8 * windowVoxels ** 2
-  const [arena, features, slice, tables, terms, pairs] = Arena.lease([
+  const [arena, features, slice, tables, terms, growths, pairs] = Arena.lease([
     featureCount * count,
     Math.ceil(area / 4),
     fixedTableValues + (greyLevels * (greyLevels + 1)) / 2,
     maxCount + 1,
-    5 * windowVoxels,
+    4 * maxCount,
+    6 * Math.min(box.size[0] + 2 * radius, width) * Math.min(box.size[1] + 2 * radius, height),
   ])
   try {
     const unit = 2 ** Math.floor(62 - Math.log2(maxCount * Math.log2(maxCount)))
     writeTerms(terms, unit)
-    const addresses = [tables, terms, pairs].map(({ byteOffset }) => byteOffset)
-    const { prepareHaralick, slideHaralick } = arena.loops
-    prepareHaralick(slice.byteOffset, width, height, radius, greyLevels, ...addresses, unit)
+    const addresses = [tables, terms, growths, pairs].map(({ byteOffset }) => byteOffset)
+    const { listPairs, prepareHaralick, slideHaralick } = arena.loops
+    prepareHaralick(slice.byteOffset, width, height, radius, greyLevels, ...addresses, maxCount, unit)
     const levels = new Uint16Array(slice.buffer, slice.byteOffset, area)
     let to = features.byteOffset
     for (const { z, runs: own, columns, rows } of wantedSlices(input, runs, radius)) {
       const values = image.voxels.subarray(z * area, (z + 1) * area)
       for (let row = rows[0] * width; row < rows[1] * width; row += width)
         quantise(values, limits, greyLevels, levels, row + columns[0], row + columns[1])
+      listPairs(...columns, ...rows)
       for (let n = 0; n < own.length; to += 8 * own[n + 3], n += 4)
         slideHaralick(box.start[0] + own[n], box.start[1] + own[n + 1], own[n + 3], to, 8 * count)
     }

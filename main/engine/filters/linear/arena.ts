@@ -11,6 +11,7 @@ type LoopName =
   | 'copyRows'
   | 'countBelow'
   | 'fourier'
+  | 'listPairs'
   | 'moveRows'
   | 'prepareHaralick'
   | 'project'
