@@ -27,20 +27,28 @@ export function findRange(count: u32): void {
   let greatest = f64x2.splat(-Infinity)
   let sum = f64x2.splat(0)
   let at = values
-  for (const end = values + 8 * (count & ~1); at < end; at += 16) {
-    const pair = v128.load(at)
-    least = f64x2.pmin(least, pair)
-    greatest = f64x2.pmax(greatest, pair)
-    sum = f64x2.add(sum, pair)
+  // Eight values are combined among themselves first, so that few steps wait for the one before.
+  for (const end = values + 8 * (count & ~7); at < end; at += 64) {
+    const a = v128.load(at),
+      b = v128.load(at, 16),
+      c = v128.load(at, 32),
+      d = v128.load(at, 48)
+    least = f64x2.pmin(least, f64x2.pmin(f64x2.pmin(a, b), f64x2.pmin(c, d)))
+    greatest = f64x2.pmax(greatest, f64x2.pmax(f64x2.pmax(a, b), f64x2.pmax(c, d)))
+    sum = f64x2.add(sum, f64x2.add(f64x2.add(a, b), f64x2.add(c, d)))
   }
-  const last = load<f64>(values + 8 * (count - 1))
-  store<f64>(results, min(last, min(f64x2.extract_lane(least, 0), f64x2.extract_lane(least, 1))))
-  store<f64>(
-    results,
-    max(last, max(f64x2.extract_lane(greatest, 0), f64x2.extract_lane(greatest, 1))),
-    8,
-  )
-  store<f64>(results, total(sum) + (count & 1 ? last : 0), 16)
+  let low = min(f64x2.extract_lane(least, 0), f64x2.extract_lane(least, 1))
+  let high = max(f64x2.extract_lane(greatest, 0), f64x2.extract_lane(greatest, 1))
+  let whole = total(sum)
+  for (; at < values + 8 * count; at += 8) {
+    const value = load<f64>(at)
+    low = min(low, value)
+    high = max(high, value)
+    whole += value
+  }
+  store<f64>(results, low)
+  store<f64>(results, high, 8)
+  store<f64>(results, whole, 16)
 }
 
 /** Results: the means of |d|, d², d³ and d⁴, where d is a value less the mean. */
@@ -90,7 +98,7 @@ function bucketsAt(count: u32): usize {
 }
 
 function outputAt(count: u32): usize {
-  return (bucketsAt(count) + 2 * count + 31) & ~7
+  return (bucketsAt(count) + 2 * count + 135) & ~7
 }
 
 /** Adding 2^52 rounds to a whole number, which is left in the low bits. */
@@ -163,7 +171,13 @@ export function fillBuckets(count: u32, least: f64, perUnit: f64): void {
     inline.always(listFour(values + 8 * n, buckets + 2 * n, leasts, perUnits, highests, rounders))
   }
   countListed(buckets, count, sizes, bucketCount, tablesFor(count, bucketCount))
-  v128.store(buckets + 2 * count, i16x8.splat(-1))
+  memory.fill(buckets + 2 * count, 0xff, 128)
+}
+
+/** A bit for each of 16 numbers (u16) that is the wanted one. */
+function matches(at: usize, wanted: v128): u64 {
+  const low = i16x8.eq(v128.load(at), wanted)
+  return u32(i8x16.bitmask(i8x16.narrow_i16x8_s(low, i16x8.eq(v128.load(at, 16), wanted))))
 }
 
 /** Copies out one bucket's values, and returns where they are. */
@@ -172,13 +186,16 @@ export function gatherBucket(count: u32, bucket: u32): usize {
   const first = outputAt(count)
   const wanted = i16x8.splat(i16(bucket))
   let end = first
-  for (let n: u32 = 0; n < count; n += 8) {
-    for (
-      let lanes = i16x8.bitmask(i16x8.eq(v128.load(buckets + 2 * n), wanted));
-      lanes;
-      lanes &= lanes - 1
-    ) {
-      store<f64>(end, load<f64>(8 * (n + ctz(lanes)), values))
+  // The end of the inner loop is rarely predicted, so it takes 64 values at a time.
+  for (let n: u32 = 0; n < count; n += 64) {
+    const at = buckets + 2 * n
+    let lanes =
+      inline.always(matches(at, wanted)) |
+      (inline.always(matches(at + 32, wanted)) << 16) |
+      (inline.always(matches(at + 64, wanted)) << 32) |
+      (inline.always(matches(at + 96, wanted)) << 48)
+    for (; lanes; lanes &= lanes - 1) {
+      store<f64>(end, load<f64>(8 * (n + u32(ctz(lanes))), values))
       end += 8
     }
   }

@@ -1,3 +1,4 @@
+import { RunFinder } from './runs'
 import type { Mask } from './volume'
 
 /** Voxels touch across `faces` (6 neighbours; 4 in a slice) or also at `corners` (26; 8). */
@@ -20,26 +21,24 @@ export interface ComponentRuns extends Pick<Components, 'sizes'> {
 
 /**
  * Labels connected components by joining the touching runs of neighbouring rows. With `sliceAxis`,
- * each slice along that axis is labelled separately.
+ * each slice along that axis is labelled separately. The voxels outside the mask can be labelled instead.
  */
 export function componentRuns(
   { grid, voxels }: Mask,
   connectivity: Connectivity,
   sliceAxis?: number,
+  side: 'inside' | 'outside' = 'inside',
 ): ComponentRuns {
   const [width, height, depth] = grid.size
   const corners = connectivity === 'corners'
   const slack = corners && sliceAxis !== 0 ? 1 : 0
   const earlierRows = [
-    [-1, 0],
-    [0, -1],
-    ...(corners
-      ? [
-          [-1, -1],
-          [1, -1],
-        ]
-      : []),
-  ].filter(([dy, dz]) => !(sliceAxis === 1 && dy !== 0) && !(sliceAxis === 2 && dz !== 0))
+    { dy: -1, dz: 0 },
+    { dy: 0, dz: -1 },
+    ...(corners ? [-1, 1].map((dy) => ({ dy, dz: -1 })) : []),
+  ].filter(({ dy, dz }) => !(sliceAxis === 1 && dy !== 0) && !(sliceAxis === 2 && dz !== 0))
+  const finder = new RunFinder(voxels)
+  const isInside = side === 'inside'
   const starts: number[] = []
   const ends: number[] = []
   const parents: number[] = []
@@ -49,15 +48,17 @@ export function componentRuns(
     return run
   }
   for (let row = 0; row < height * depth; row++) {
-    for (let x = 0, offset = row * width; x < width; x++) {
-      if (voxels[offset + x] === 0) continue
+    for (let offset = row * width, end = offset + width, at = offset; at < end; ) {
+      const first = isInside ? finder.nextInside(at, end) : finder.nextOutside(at, end)
+      if (first === end) break
+      if (sliceAxis === 0) at = first + 1
+      else at = isInside ? finder.nextOutside(first, end) : finder.nextInside(first, end)
       parents.push(starts.length)
-      starts.push(x)
-      while (sliceAxis !== 0 && x + 1 < width && voxels[offset + x + 1] !== 0) x++
-      ends.push(x + 1)
+      starts.push(first - offset)
+      ends.push(at - offset)
     }
     firstRun[row + 1] = starts.length
-    for (const [dy, dz] of earlierRows) {
+    for (const { dy, dz } of earlierRows) {
       const y = (row % height) + dy
       const other = row + dy + dz * height
       if (y < 0 || y >= height || other < 0) continue
@@ -66,7 +67,8 @@ export function componentRuns(
         a < starts.length && b < firstRun[other + 1];
       ) {
         if (starts[a] < ends[b] + slack && starts[b] < ends[a] + slack) {
-          const [p, q] = [root(a), root(b)]
+          const p = root(a)
+          const q = root(b)
           parents[Math.max(p, q)] = Math.min(p, q)
         }
         if (ends[a] < ends[b]) a++

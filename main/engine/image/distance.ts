@@ -1,4 +1,5 @@
 import { aroundAxis } from './block'
+import { RunFinder } from './runs'
 import type { Mask, Volume } from './volume'
 
 /**
@@ -23,13 +24,38 @@ function distances(
   sliceAxis?: number,
 ): Volume<Float64Array> {
   const voxels = new Float64Array(mask.length)
-  for (let at = 0; at < mask.length; at++) if ((mask[at] !== 0) !== toInside) voxels[at] = Infinity
-  for (let axis = 0; axis < 3; axis++) {
+  const [width] = grid.size
+  const finder = new RunFinder(mask)
+  for (let row = 0; row < mask.length; row += width) {
+    for (let at = row, end = row + width; at < end; ) {
+      const first = toInside ? finder.nextOutside(at, end) : finder.nextInside(at, end)
+      at = toInside ? finder.nextInside(first, end) : finder.nextOutside(first, end)
+      const before = first > row && sliceAxis !== 0 ? first - 1 : -Infinity
+      const after = at < end && sliceAxis !== 0 ? at : Infinity
+      squaresAlongRun(voxels, first, at, before, after, grid.spacingMm[0] ** 2)
+    }
+  }
+  for (let axis = 1; axis < 3; axis++) {
     if (axis === sliceAxis || grid.size[axis] === 1) continue
     lowerEnvelopes(voxels, aroundAxis(grid.size, axis), grid.spacingMm[axis] ** 2)
   }
   for (let at = 0; at < voxels.length; at++) voxels[at] = Math.sqrt(voxels[at])
   return { grid, voxels }
+}
+
+/** Along x, the nearest voxel is the one just before a run or the one just after it. */
+function squaresAlongRun(
+  squares: Float64Array,
+  first: number,
+  end: number,
+  before: number,
+  after: number,
+  stepSquared: number,
+): void {
+  for (let at = first; at < end; at++) {
+    const offset = at - before < after - at ? at - before : after - at
+    squares[at] = stepSquared * offset * offset
+  }
 }
 
 /** Felzenszwalb and Huttenlocher's lower envelope of parabolas, over each line of squared distances. */

@@ -1,20 +1,23 @@
-import { stretchesOf } from './labels'
 import type { Vec3, Volume, Voxels } from './volume'
 
 export function mayBeMissing(voxels: Voxels): boolean {
   return voxels instanceof Float32Array || voxels instanceof Float64Array
 }
 
+/** A finite value times 0 is 0, and any other is NaN, so their sum tells without a branch. */
+function areFinite(voxels: Voxels): boolean {
+  let sum = 0
+  let at = 0
+  for (const end = voxels.length - 3; at < end; at += 4) {
+    sum += voxels[at] * 0 + voxels[at + 1] * 0 + (voxels[at + 2] * 0 + voxels[at + 3] * 0)
+  }
+  for (; at < voxels.length; at++) sum += voxels[at] * 0
+  return sum === 0
+}
+
 /** A voxel that is NaN or infinite has no value. */
 export function hasMissing(voxels: Voxels): boolean {
-  if (!mayBeMissing(voxels)) return false
-  const stretches = stretchesOf(voxels)
-  for (let n = 0; n < stretches.length; n += 2) {
-    for (let at = stretches[n], end = stretches[n + 1]; at < end; at++) {
-      if (!Number.isFinite(voxels[at])) return true
-    }
-  }
-  return false
+  return mayBeMissing(voxels) && !areFinite(voxels)
 }
 
 /** Sets a voxel to NaN where the same voxel of `source` is missing. */

@@ -41,8 +41,7 @@ export function erode(mask: Mask, radiusMm: number, sliceAxis?: number): Mask {
 /** Adds whatever cannot reach the image's edge through the faces of voxels outside the mask. */
 export function fillHoles(mask: Mask, sliceAxis?: number): Mask {
   return nearMask(mask, [1, 1, 1], ({ grid, voxels }) => {
-    const outside = complement(voxels)
-    const { sizes, forEachRun } = componentRuns({ grid, voxels: outside }, 'faces', sliceAxis)
+    const { sizes, forEachRun } = componentRuns({ grid, voxels }, 'faces', sliceAxis, 'outside')
     const [width, height] = grid.size
     // A single slice has no edge along the axis that it lacks.
     const isAtEdge = (axis: number, first: number, last = first): boolean =>
@@ -57,16 +56,10 @@ export function fillHoles(mask: Mask, sliceAxis?: number): Mask {
         isOpen[label] = 1
       }
     })
-    const filled = outside.fill(1)
+    const filled = voxels.fill(1)
     forEachRun((label, row, start, end) => {
       if (isOpen[label]) filled.fill(0, row * width + start, row * width + end)
     })
     return filled
   })
-}
-
-function complement(voxels: Uint8Array): Uint8Array {
-  const outside = new Uint8Array(voxels.length)
-  for (let at = 0; at < voxels.length; at++) outside[at] = voxels[at] === 0 ? 1 : 0
-  return outside
 }

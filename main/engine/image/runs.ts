@@ -1,22 +1,33 @@
-import { stretchesOf } from './labels'
 import type { Vec3 } from './volume'
 
-function addRuns(
-  voxels: Uint8Array,
-  start: number,
-  end: number,
-  width: number,
-  height: number,
-  runs: number[],
-): void {
-  for (let at = start; at < end;) {
+/** Four voxels inside a mask, read as one word. */
+const fourInside = 0x01010101
+
+/** Finds where the runs of a mask start and end, taking 16 or 4 voxels at a time while they are alike. */
+export class RunFinder {
+  private readonly words: DataView
+
+  constructor(private readonly voxels: Uint8Array) {
+    this.words = new DataView(voxels.buffer, voxels.byteOffset, voxels.length)
+  }
+
+  /** The first voxel from `at` on that is inside the mask, or `end` if there is none before it. */
+  nextInside(at: number, end: number): number {
+    const { voxels, words } = this
+    for (; at + 16 <= end; at += 16) {
+      const low = words.getInt32(at, true) | words.getInt32(at + 4, true)
+      if ((low | words.getInt32(at + 8, true) | words.getInt32(at + 12, true)) !== 0) break
+    }
+    while (at + 4 <= end && words.getInt32(at, true) === 0) at += 4
     while (at < end && voxels[at] === 0) at++
-    if (at === end) return
-    const row = (at / width) | 0
-    const first = at
-    const rowEnd = Math.min((row + 1) * width, end)
-    while (at < rowEnd && voxels[at] !== 0) at++
-    runs.push(first - row * width, row % height, (row / height) | 0, at - first)
+    return at
+  }
+
+  nextOutside(at: number, end: number): number {
+    const { voxels, words } = this
+    while (at + 4 <= end && words.getInt32(at, true) === fourInside) at += 4
+    while (at < end && voxels[at] !== 0) at++
+    return at
   }
 }
 
@@ -25,11 +36,26 @@ function addRuns(
  * and z, and its length.
  */
 export function runsOf(voxels: Uint8Array, [width, height]: Vec3): Int32Array {
-  const stretches = stretchesOf(voxels)
-  const runs: number[] = []
-  for (let n = 0; n < stretches.length; n += 2)
-    addRuns(voxels, stretches[n], stretches[n + 1], width, height, runs)
-  return new Int32Array(runs)
+  const finder = new RunFinder(voxels)
+  let runs = new Int32Array(4096)
+  let used = 0
+  for (let at = 0; (at = finder.nextInside(at, voxels.length)) < voxels.length; ) {
+    if (used === runs.length) runs = doubled(runs)
+    const row = (at / width) | 0
+    const end = finder.nextOutside(at, (row + 1) * width)
+    runs[used++] = at - row * width
+    runs[used++] = row % height
+    runs[used++] = row / height
+    runs[used++] = end - at
+    at = end
+  }
+  return runs.slice(0, used)
+}
+
+function doubled(numbers: Int32Array): Int32Array<ArrayBuffer> {
+  const longer = new Int32Array(2 * numbers.length)
+  longer.set(numbers)
+  return longer
 }
 
 /** Every row of a box, as a run. */

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { forEachStretch, stretchesOf, wordsOf } from '../image/labels'
+import { RunFinder } from '../image/runs'
 import { type Mask, type Segmentation, voxelCount } from '../image/volume'
 import { regionKind, regionName } from './definition'
 
@@ -49,6 +50,18 @@ export function labelMask(segmentation: Segmentation, wanted = segmentation.labe
   return { grid: segmentation.grid, voxels }
 }
 
+/**
+ * Like `labelMask`, for a segmentation as it was read. If it holds only zeros and ones it is its own
+ * mask, which saves a copy the size of the image. So the result must not be changed.
+ */
+export function sharedLabelMask(segmentation: Segmentation, wanted = segmentation.labels): Mask {
+  const { grid, layers, labels } = segmentation
+  const isBinary = layers.length === 1 && labels.length === 1 && wanted.at(0)?.value === 1
+  return isBinary && layers[0] instanceof Uint8Array
+    ? { grid, voxels: layers[0] }
+    : labelMask(segmentation, wanted)
+}
+
 // Masks are mostly empty, so these visit only the stretches that hold voxels. The rest of a new mask
 // is never touched, and takes no memory.
 
@@ -80,10 +93,13 @@ export function subtract(a: Mask, b: Mask): Mask {
 }
 
 export function countInside({ voxels }: Pick<Mask, 'voxels'>): number {
+  const finder = new RunFinder(voxels)
   let count = 0
-  forEachStretch(voxels, (start, end) => {
-    for (let at = start; at < end; at++) count += voxels[at]
-  })
+  for (let at = 0; at < voxels.length; ) {
+    const first = finder.nextInside(at, voxels.length)
+    at = finder.nextOutside(first, voxels.length)
+    count += at - first
+  }
   return count
 }
 

@@ -5,8 +5,8 @@ import type { RegionInput } from '../../engine/features/extract'
 import { sameGrid } from '../../engine/image/geometry'
 import { withinTolerance } from '../../engine/image/mask-grid'
 import { placeMask } from '../../engine/image/place'
-import type { Grid, Label, Mask, Segmentation } from '../../engine/image/volume'
-import { labelMask } from '../../engine/regions/sets'
+import type { Grid, Mask, Segmentation } from '../../engine/image/volume'
+import { sharedLabelMask } from '../../engine/regions/sets'
 import { readImage } from '../../formats/image'
 import { readMaskOf } from '../../formats/segmentation'
 import { chooseLabels } from './choose-labels'
@@ -17,15 +17,6 @@ function requireSameGrid(path: string, mask: Grid, image: Grid, tolerance?: numb
     `${path} is not on the image's grid${tolerance ? `, within the geometryTolerance of ${tolerance}` : ''}. ` +
       'To place it by its coordinates, set correctMask to true in the parameter file.',
   )
-}
-
-/** A file of zeros and ones is its own mask, which saves a copy the size of the image. */
-function asMask(segmentation: Segmentation, chosen: readonly Label[]): Mask {
-  const { grid, layers, labels } = segmentation
-  const isBinary = layers.length === 1 && labels.length === 1 && chosen.at(0)?.value === 1
-  return isBinary && layers[0] instanceof Uint8Array
-    ? { grid, voxels: layers[0] }
-    : labelMask(segmentation, chosen)
 }
 
 /** An image with its region and brain mask placed on its grid. */
@@ -57,8 +48,8 @@ export async function readCase(
   notes.push(...chosen.notes)
   return {
     image,
-    mask: place(asMask(segmentation, chosen.labels), maskPath),
-    brain: brainPath ? place(labelMask(await read(brainPath)), brainPath) : null,
+    mask: place(sharedLabelMask(segmentation, chosen.labels), maskPath),
+    brain: brainPath ? place(sharedLabelMask(await read(brainPath)), brainPath) : null,
     notes,
   }
 }

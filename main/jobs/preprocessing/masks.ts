@@ -4,7 +4,7 @@ import { boundingBox, crop } from '../../engine/image/box'
 import { resampleNearest } from '../../engine/image/nearest'
 import { placeSegmentation } from '../../engine/image/place'
 import { allocateLike, type Grid, type Mask, type Segmentation } from '../../engine/image/volume'
-import { countInside, labelMask, subtract, unite } from '../../engine/regions/sets'
+import { countInside, sharedLabelMask, subtract, unite } from '../../engine/regions/sets'
 import { routeTransform } from '../../engine/registration/route'
 import { moveGrid, type Transform } from '../../engine/registration/transform'
 import { isLinear, leavesAlone, warp } from '../../engine/registration/warp'
@@ -14,8 +14,13 @@ import type { Job } from '../job'
 import { brainVolumeFinding, coverageFinding, tumourOutsideFinding } from './findings'
 import { oncePerFile, readFirstFrame, volumeBytes } from './inputs'
 
+const readStepSegmentation = oncePerFile<Segmentation>(
+  readSegmentation,
+  ({ layers }) => layers.length * layers[0].byteLength,
+)
+
 async function readLabels(path: string): Promise<Mask> {
-  return labelMask(await readSegmentation(path))
+  return sharedLabelMask(await readStepSegmentation(path))
 }
 
 /** All of a segmentation's labels together. It is shared between steps, and must not be changed. */
@@ -67,7 +72,7 @@ export const moveMask: Job<PreparationSteps['preprocessing.moveMask']> = async (
   params: { route, name },
   outputPath,
 }) => {
-  const source = await readSegmentation(paths.mask)
+  const source = await readStepSegmentation(paths.mask)
   const transform = routeTransform(route)
   if (transform.length === 0 && leavesAlone(source.grid, route.grid, [])) return { notes: [] }
   const { segmentation, notes } = warpSegmentation(source, route.grid, transform, name)
