@@ -71,8 +71,16 @@ function repeatsWords(bytes: Uint8Array): boolean {
   return balance > 0
 }
 
-/** Whether the non-background words are incompressible, as interpolated float32 values are. */
-function isNoise(bytes: Uint8Array): boolean {
+/**
+ * The share of its size to which zlib must bring the foreground, or it is stored as it is. A workspace
+ * reads its volumes many times, and stored bytes are many times quicker to write and to read.
+ */
+const worthCompressing = { size: 0.85, speed: 0.5 }
+
+export type Priority = keyof typeof worthCompressing
+
+/** Whether the non-background words compress poorly, as measured or interpolated intensities do. */
+function isNoise(bytes: Uint8Array, priority: Priority): boolean {
   if (bytes.byteOffset % 4 !== 0) return false
   const words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >>> 2)
   const step = Math.floor(words.length / 20_000) | 1
@@ -81,15 +89,15 @@ function isNoise(bytes: Uint8Array): boolean {
     if (words[at] !== words[at - 1]) sample.push(words[at])
   }
   const packed = deflateRawSync(Int32Array.from(sample), { strategy: constants.Z_RLE })
-  return sample.length > 500 && packed.length > 0.85 * 4 * sample.length
+  return sample.length > 500 && packed.length > worthCompressing[priority] * 4 * sample.length
 }
 
 /**
  * Gzips voxels, after a header if they have one. Most scans are runs of zeros around noise, where
  * searching for longer matches gains little. Use each piece before asking for the next.
  */
-export function deflate(bytes: Uint8Array, header?: Uint8Array): Iterable<Buffer> {
-  if (isNoise(bytes)) return gzipRuns(header ? [header, bytes] : [bytes])
+export function deflate(bytes: Uint8Array, priority: Priority, header?: Uint8Array): Iterable<Buffer> {
+  if (isNoise(bytes, priority)) return gzipRuns(header ? [header, bytes] : [bytes])
   const strategy = repeatsWords(bytes) ? constants.Z_DEFAULT_STRATEGY : constants.Z_RLE
   const whole = header ? Buffer.concat([header, bytes]) : bytes
   return [gzipSync(whole, { level: 1, memLevel: 9, strategy, chunkSize: 1 << 20 })]

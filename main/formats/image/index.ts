@@ -5,6 +5,7 @@ import type { Series, Volume } from '../../engine/image/volume'
 import { writeAtomically } from '../write-atomically'
 import { deflate } from './file-bytes'
 import { FileError } from './file-error'
+import { isWorkspaceVolume } from './header-seal'
 import { isDicomSource, readImageFile } from './read-image-file'
 import { seriesBytes } from './voxel-bytes'
 import { niftiHeader } from './write-nifti'
@@ -76,10 +77,10 @@ export async function readVolume(path: string): Promise<Volume> {
 }
 
 export async function writeSeries(path: string, series: Series): Promise<void> {
-  if (/\.nrrd$/i.test(path)) return writeAtomically(path, encodeNrrd(series))
+  if (/\.nrrd$/i.test(path)) return writeAtomically(path, encodeNrrd(series, isWorkspaceVolume(path) ? 'speed' : 'size'))
   if (/\.nii$/i.test(path)) return writeAtomically(path, [niftiHeader(series), seriesBytes(series)])
   if (/\.nii\.gz$/i.test(path))
-    return writeAtomically(path, deflate(seriesBytes(series), niftiHeader(series)))
+    return writeAtomically(path, deflate(seriesBytes(series), 'size', niftiHeader(series)))
   throw new FileError(
     path,
     'images are written as NIfTI or NRRD. End the name in .nii.gz, .nii or .nrrd.',

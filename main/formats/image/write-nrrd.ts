@@ -1,5 +1,5 @@
 import { allocateLike, type Voxels } from '../../engine/image/volume'
-import { deflate } from './file-bytes'
+import { deflate, type Priority } from './file-bytes'
 import { axesOf } from './grid-from-axes'
 import { seal } from './header-seal'
 import type { ImageFile } from './image-file'
@@ -17,6 +17,7 @@ function interleave(frames: readonly Voxels[]): Voxels {
 /** Gzipped NRRD. 3D Slicer wants the layers of a segmentation as the first axis; time goes last. */
 export function* encodeNrrd(
   image: ImageFile,
+  priority: Priority = 'size',
   listAxis: 'first' | 'last' = 'last',
 ): Generator<Uint8Array> {
   const { grid, frames, secondsPerFrame, pairs = [] } = image
@@ -45,5 +46,5 @@ export function* encodeNrrd(
   const header = Buffer.from(`${lines.join('\n')}\n\n`)
   yield header
   let count = 0
-  for (const piece of deflate(bytes)) yield count++ === 0 ? seal(header, piece) : piece
+  for (const piece of deflate(bytes, priority)) yield count++ === 0 ? seal(header, piece) : piece
 }

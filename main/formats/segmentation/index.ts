@@ -77,5 +77,5 @@ export async function writeSegmentation(path: string, segmentation: Segmentation
   const isWide = layers.some((layer) => layer instanceof Uint16Array)
   const frames = layers.map((layer) => (isWide ? new Uint16Array(layer) : layer))
   const image = { grid, frames, secondsPerFrame: null, pairs: slicerPairs(segmentation) }
-  return writeAtomically(path, encodeNrrd(image, 'first'))
+  return writeAtomically(path, encodeNrrd(image, 'size', 'first'))
 }

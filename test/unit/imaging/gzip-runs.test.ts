@@ -31,9 +31,18 @@ test('a background takes almost no room, and whole numbers are still compressed'
   const tissue = noise(40_000)
   const scan = (values) => toBytes(Float32Array.from([...Array(160_000).fill(-2.5), ...values]))
   const [interpolated, rounded] = [tissue, tissue.map((value) => Math.round(50 * value))].map(scan)
-  expect(gunzipSync(joined(deflate(interpolated))).equals(interpolated)).toBe(true)
-  expect(joined(deflate(interpolated)).length).toBeLessThan(1.04 * 4 * tissue.length)
-  expect(joined(deflate(rounded)).length).toBeLessThan(0.5 * 4 * tissue.length)
+  expect(gunzipSync(joined(deflate(interpolated, 'size'))).equals(interpolated)).toBe(true)
+  expect(joined(deflate(interpolated, 'size')).length).toBeLessThan(1.04 * 4 * tissue.length)
+  expect(joined(deflate(rounded, 'size')).length).toBeLessThan(0.5 * 4 * tissue.length)
+})
+
+test('where speed comes first, voxels that would shrink by less than half are stored', () => {
+  const tissue = noise(40_000).map((value) => Math.round(900 + 200 * value))
+  const scan = toBytes(Int16Array.from([...Array(160_000).fill(0), ...tissue]))
+  const [quick, small] = ['speed', 'size'].map((priority) => joined(deflate(scan, priority)))
+  expect(gunzipSync(quick).equals(scan)).toBe(true)
+  expect(quick.length / (2 * tissue.length)).toBeCloseTo(1, 1)
+  expect(small.length).toBeLessThan(0.85 * quick.length)
 })
 
 test('a stream of several pieces is whole', () => {
