@@ -175,10 +175,6 @@ export const preparationSteps = {
     { series: string },
     { route: Route; interpolator: Interpolator; motion: Motion }
   >({ version: 2, affects: ({ hasSeries }) => hasSeries }),
-  'preprocessing.standardise': step<
-    { image: string },
-    { from: readonly number[]; to: readonly number[] }
-  >({ version: 1, affects: ({ settings }) => usesNyul(settings) }),
   // These two give only a quality score.
   'preprocessing.scoreCorrection': step<{ fixed: string; moving: string }, { route: Route }>({
     version: 1,
@@ -190,6 +186,9 @@ export const preparationSteps = {
   }),
   ...landmarkSteps,
 }
+
+/** Nyul's mapping is applied whenever a scan is read, which is quicker than storing its result. */
+export const nyulStep: StepEntry = { version: 1, affects: ({ settings }) => usesNyul(settings) }
 
 export type StepName = keyof typeof preparationSteps
 

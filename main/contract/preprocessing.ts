@@ -242,6 +242,13 @@ export interface QualityRow extends QualityScore {
   readonly patient: string
 }
 
+export interface PreparedScan {
+  readonly sequence: string
+  readonly key: string
+  /** Nyul's mapping from the scan's landmarks to the standard ones. The stored volume is not yet mapped. */
+  readonly nyul?: { readonly from: readonly number[]; readonly to: readonly number[] }
+}
+
 /** A preprocessed exam, with the landmarks that the study asked for. */
 export interface PreparedExam extends Landmarks {
   readonly reference: string
@@ -250,7 +257,7 @@ export interface PreparedExam extends Landmarks {
    */
   readonly grid: Grid
   /** In the order asked for. */
-  readonly scans: readonly { readonly sequence: string; readonly key: string }[]
+  readonly scans: readonly PreparedScan[]
   readonly segmentationKey: string | null
   /** Null unless the study asked for it or a step needed it. */
   readonly brainKey: string | null

@@ -1,7 +1,7 @@
 import { protocolNeeds, seriesSequences } from '../engine/study/protocol'
 import { protocolVersions } from '../engine/study/versions'
 import type { Versions } from '../engine/table'
-import { preparationSteps, type StepEntry } from '../contract/preprocessing-steps'
+import { nyulStep, preparationSteps, type StepEntry } from '../contract/preprocessing-steps'
 import type { Recipe } from '../contract/study'
 
 /** The version of each part that takes scans to this recipe's features, and of no other part. */
@@ -13,7 +13,10 @@ export function recipeVersions(recipe: Recipe): Versions {
   }
   const versionOf = ({ version, firstVersion = version }: StepEntry): number =>
     recipe.preprocessing.compatibility ? firstVersion : version
-  const steps = Object.entries<StepEntry>(preparationSteps)
+  const steps = Object.entries<StepEntry>({
+    ...preparationSteps,
+    'preprocessing.standardise': nyulStep,
+  })
     .filter(([, { affects }]) => affects(request))
     .map(([name, step]) => [name.replace('.', '/'), versionOf(step)] as const)
   return { ...Object.fromEntries(steps), ...protocolVersions(recipe) }

@@ -28,7 +28,7 @@ export async function eachCase<Case, Value>(
   stage: string,
   cases: readonly Case[],
   subjectOf: (item: Case) => string,
-  work: (item: Case) => Promise<Value>,
+  work: (item: Case) => Promise<Value> | Value,
   spareCases = 1,
 ): Promise<CaseResult<Case, Value>[]> {
   let done = 0

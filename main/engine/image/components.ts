@@ -48,7 +48,7 @@ export function componentRuns(
     return run
   }
   for (let row = 0; row < height * depth; row++) {
-    for (let offset = row * width, end = offset + width, at = offset; at < end; ) {
+    for (let offset = row * width, end = offset + width, at = offset; at < end;) {
       const first = isInside ? finder.nextInside(at, end) : finder.nextOutside(at, end)
       if (first === end) break
       if (sliceAxis === 0) at = first + 1

@@ -27,7 +27,7 @@ function distances(
   const [width] = grid.size
   const finder = new RunFinder(mask)
   for (let row = 0; row < mask.length; row += width) {
-    for (let at = row, end = row + width; at < end; ) {
+    for (let at = row, end = row + width; at < end;) {
       const first = toInside ? finder.nextOutside(at, end) : finder.nextInside(at, end)
       at = toInside ? finder.nextInside(first, end) : finder.nextOutside(first, end)
       const before = first > row && sliceAxis !== 0 ? first - 1 : -Infinity

@@ -39,7 +39,7 @@ export function runsOf(voxels: Uint8Array, [width, height]: Vec3): Int32Array {
   const finder = new RunFinder(voxels)
   let runs = new Int32Array(4096)
   let used = 0
-  for (let at = 0; (at = finder.nextInside(at, voxels.length)) < voxels.length; ) {
+  for (let at = 0; (at = finder.nextInside(at, voxels.length)) < voxels.length;) {
     if (used === runs.length) runs = doubled(runs)
     const row = (at / width) | 0
     const end = finder.nextOutside(at, (row + 1) * width)

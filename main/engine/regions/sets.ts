@@ -95,7 +95,7 @@ export function subtract(a: Mask, b: Mask): Mask {
 export function countInside({ voxels }: Pick<Mask, 'voxels'>): number {
   const finder = new RunFinder(voxels)
   let count = 0
-  for (let at = 0; at < voxels.length; ) {
+  for (let at = 0; at < voxels.length;) {
     const first = finder.nextInside(at, voxels.length)
     at = finder.nextOutside(first, voxels.length)
     count += at - first

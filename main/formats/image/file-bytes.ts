@@ -96,7 +96,11 @@ function isNoise(bytes: Uint8Array, priority: Priority): boolean {
  * Gzips voxels, after a header if they have one. Most scans are runs of zeros around noise, where
  * searching for longer matches gains little. Use each piece before asking for the next.
  */
-export function deflate(bytes: Uint8Array, priority: Priority, header?: Uint8Array): Iterable<Buffer> {
+export function deflate(
+  bytes: Uint8Array,
+  priority: Priority,
+  header?: Uint8Array,
+): Iterable<Buffer> {
   if (isNoise(bytes, priority)) return gzipRuns(header ? [header, bytes] : [bytes])
   const strategy = repeatsWords(bytes) ? constants.Z_DEFAULT_STRATEGY : constants.Z_RLE
   const whole = header ? Buffer.concat([header, bytes]) : bytes

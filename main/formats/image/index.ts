@@ -77,7 +77,8 @@ export async function readVolume(path: string): Promise<Volume> {
 }
 
 export async function writeSeries(path: string, series: Series): Promise<void> {
-  if (/\.nrrd$/i.test(path)) return writeAtomically(path, encodeNrrd(series, isWorkspaceVolume(path) ? 'speed' : 'size'))
+  if (/\.nrrd$/i.test(path))
+    return writeAtomically(path, encodeNrrd(series, isWorkspaceVolume(path) ? 'speed' : 'size'))
   if (/\.nii$/i.test(path)) return writeAtomically(path, [niftiHeader(series), seriesBytes(series)])
   if (/\.nii\.gz$/i.test(path))
     return writeAtomically(path, deflate(seriesBytes(series), 'size', niftiHeader(series)))

@@ -15,7 +15,6 @@ export const preprocessingJobs: JobTable<PreprocessingJobs> = {
   'preprocessing.keepTumour': async () => (await import('./masks')).keepTumour,
   'preprocessing.moveScan': async () => (await import('./scans')).moveScan,
   'preprocessing.moveSeries': async () => (await import('./series')).moveSeries,
-  'preprocessing.standardise': async () => (await import('./scans')).standardise,
   'preprocessing.measureCoverage': async () => (await import('./masks')).measureCoverage,
   'preprocessing.registerFile': async () => (await import('./files')).registerFile,
   'preprocessing.correctFile': async () => (await import('./files')).correctFile,

@@ -2,11 +2,11 @@ import type { PreparationSteps } from '../../contract/jobs/preprocessing'
 import { forEachStretch } from '../../engine/image/labels'
 import { allocateLike, type Mask, type Volume } from '../../engine/image/volume'
 import { removeBias } from '../../engine/intensity/bias-field'
-import { mapLandmarks, nyulLandmarks, zScore } from '../../engine/intensity/standardise'
+import { nyulLandmarks, zScore } from '../../engine/intensity/standardise'
 import { routeTransform } from '../../engine/registration/route'
 import { leavesAlone, warp } from '../../engine/registration/warp'
 import { warpScan } from '../../engine/registration/warp-scan'
-import { readVolume, writeVolume } from '../../formats/image'
+import { writeVolume } from '../../formats/image'
 import type { Job } from '../job'
 import { isStrippedFile, readFirstFrame } from './inputs'
 import { readMask } from './masks'
@@ -51,13 +51,4 @@ export const moveScan: Job<PreparationSteps['preprocessing.moveScan']> = async (
   const written = image !== source
   if (written) await writeVolume(outputPath, image)
   return { written, stripped, landmarks }
-}
-
-export const standardise: Job<PreparationSteps['preprocessing.standardise']> = async ({
-  paths,
-  params: { from, to },
-  outputPath,
-}) => {
-  await writeVolume(outputPath, mapLandmarks(await readVolume(paths.image), from, to))
-  return { written: true }
 }

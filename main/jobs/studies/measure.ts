@@ -1,10 +1,12 @@
 import { InputError } from '../../contract/errors'
 import type { JobInput, JobOutput } from '../../contract/jobs'
+import type { PreparedScan } from '../../contract/preprocessing'
 import { landmarksOf } from '../../contract/preprocessing-steps'
 import type { ExamFiles } from '../../contract/run'
 import type { Recipe } from '../../contract/study'
 import type { Volume } from '../../engine/image/volume'
-import { labelMask } from '../../engine/regions/sets'
+import { mapLandmarks } from '../../engine/intensity/standardise'
+import { sharedLabelMask } from '../../engine/regions/sets'
 import { measuredColumns } from '../../engine/study/columns'
 import { type ExamImages, type MeasuredExam, measureExam } from '../../engine/study/measure-exam'
 import { seriesSequences } from '../../engine/study/protocol'
@@ -21,6 +23,11 @@ export function describe({ recipe }: JobInput<'studies.describe'>): JobOutput<'s
   }
 }
 
+export async function readPreparedScan(path: string, { nyul }: PreparedScan): Promise<Volume> {
+  const stored = await readVolume(path)
+  return nyul ? mapLandmarks(stored, nyul.from, nyul.to) : stored
+}
+
 export async function readExam(
   recipe: Recipe,
   { exam, prepared, paths }: ExamFiles,
@@ -29,8 +36,12 @@ export async function readExam(
   if (!segmentationKey) throw new Error('An exam is measured with its segmentation')
   const dynamic = seriesSequences(recipe)
   const scans = new Map<string, Scan>()
-  for (const { sequence, key } of prepared.scans) {
-    scans.set(sequence, await (dynamic.includes(sequence) ? readSeries : readVolume)(paths[key]))
+  for (const scan of prepared.scans) {
+    const path = paths[scan.key]
+    scans.set(
+      scan.sequence,
+      await (dynamic.includes(scan.sequence) ? readSeries(path) : readPreparedScan(path, scan)),
+    )
   }
   const scanOf = (sequence: string): Volume | undefined => {
     const scan = scans.get(sequence)
@@ -41,7 +52,7 @@ export async function readExam(
   const anatomy = {
     scanOf,
     segmentation: { ...(await readSegmentation(paths[segmentationKey])), labels: exam.labels },
-    brain: brainKey ? labelMask(await readSegmentation(paths[brainKey])) : null,
+    brain: brainKey ? sharedLabelMask(await readSegmentation(paths[brainKey])) : null,
     ...landmarksOf(prepared),
     mirrorShiftMm: exam.mirrorShiftMm ?? undefined,
   }

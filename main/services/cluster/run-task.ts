@@ -72,7 +72,7 @@ export async function runTask(
     async ({ index, exam }) => {
       const staged = await stageExam(context, storage, exam, plan.recipe.preprocessing, plan.needs)
       if (stage === 'measure') {
-        const prepared = await finishExam(context, storage, exam, staged, scale)
+        const prepared = finishExam(staged, scale)
         const measured = await measureExam(context, { plan, versions, store }, exam, prepared)
         if (measured.extracted) extracted++
       }

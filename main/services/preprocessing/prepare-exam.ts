@@ -6,6 +6,7 @@ import {
   type Needs,
   type NyulScale,
   type PreparedExam,
+  type PreparedScan,
   type PreprocessingSettings,
   type SourceExam,
   type SourceMask,
@@ -151,28 +152,15 @@ export async function stageExam(
   }
 }
 
-/** Maps a staged exam's scans on to Nyul's standard scale, where the study has one. */
-export async function finishExam(
-  context: Context,
-  storage: Storage,
-  { id = null }: { readonly id?: number | null },
-  staged: StagedExam,
-  scale: NyulScale | null,
-): Promise<PreparedExam> {
-  const steps = new Steps(context, storage, id)
-  const scans = []
-  for (const { sequence, key, landmarks: from } of staged.scans) {
-    if (!from) {
-      scans.push({ sequence, key })
-      continue
-    }
+/** Gives a staged exam's scans their mappings on to Nyul's standard scale, where the study has one. */
+export function finishExam(staged: StagedExam, scale: NyulScale | null): PreparedExam {
+  const notes = [...staged.notes]
+  const scans = staged.scans.map(({ sequence, key, landmarks: from }): PreparedScan => {
+    if (!from) return { sequence, key }
     const to = scale?.find((entry) => entry.sequence === sequence)?.landmarks
     if (!to) throw new InputError(`The model has no Nyul scale for ${sequence}. Train it again.`)
-    const mapped = await steps.run('preprocessing.standardise', { image: key }, { from, to })
-    steps.notes.add(
-      `${sequence} was mapped on to Nyul's standard scale by the deciles of the brain.`,
-    )
-    scans.push({ sequence, key: String(mapped.key) })
-  }
-  return { ...staged, scans, notes: [...staged.notes, ...steps.notes] }
+    notes.push(`${sequence} was mapped on to Nyul's standard scale by the deciles of the brain.`)
+    return { sequence, key, nyul: { from, to } }
+  })
+  return { ...staged, scans, notes }
 }

@@ -57,8 +57,8 @@ export async function prepareExams<Exam extends SourceExam>(
     'Standardising',
     succeeded,
     (result) => result.case.subject,
-    async (result) => {
-      const ready = await finishExam(context, storage, result.case, result.value, scale)
+    ({ value }) => {
+      const ready = finishExam(value, scale)
       return { ...ready, notes: shared(ready.notes) }
     },
   )

@@ -1,6 +1,6 @@
 import type { MeasuredExam, Versions } from '../../contract/jobs/studies'
 import type { PreparedExam } from '../../contract/preprocessing'
-import { landmarksOf } from '../../contract/preprocessing-steps'
+import { landmarksOf, nyulStep } from '../../contract/preprocessing-steps'
 import type { ExamFiles, ExamPlan, PlannedExam } from '../../contract/run'
 import { findFeatures, saveFeatureList, saveFeatures } from '../../store/queries/features'
 import type { Workspace } from '../../store/workspace'
@@ -79,7 +79,9 @@ export async function measureExam(
     },
     exam: { labels, sampleLabels, mirrorShiftMm, baselineFrames },
     volumes: {
-      scans: prepared.scans.map(({ sequence, key }) => [sequence, key]),
+      scans: prepared.scans.map(({ sequence, key, nyul }) =>
+        nyul ? [sequence, key, nyul, nyulStep.version] : [sequence, key],
+      ),
       segmentationKey,
       brainKey,
       ...landmarksOf(prepared),

@@ -105,8 +105,7 @@ test('a task that loses a worker is unfinished, and then redoes only that exam',
   expect(nodes.map(({ count }) => count('preprocessing.moveScan'))).toEqual([0, 0, 0])
 
   expect(await gather()).toEqual(await undisturbed(made.manifestPath))
-  for (const name of ['studies.measure', 'preprocessing.moveScan', 'preprocessing.standardise'])
-    expect(home.count(name)).toBe(0)
+  for (const name of ['studies.measure', 'preprocessing.moveScan']) expect(home.count(name)).toBe(0)
 })
 
 test("tasks reuse the workspace's preprocessing, and a patient deleted meanwhile stays deleted", async () => {

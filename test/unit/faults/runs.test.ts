@@ -31,6 +31,12 @@ async function imported(patients = 8, intercept?) {
   return { ...made, ...services, importAll, volumes }
 }
 
+/** A study that stores a volume for each scan. */
+const zScored = {
+  ...scanStudy,
+  preprocessing: { ...scanStudy.preprocessing, standardisation: 'zscore' },
+}
+
 const otherFeatures = {
   ...scanStudy,
   features: { families: [{ use: 'statistics', features: ['max', 'skew'] }] },
@@ -54,12 +60,12 @@ test.each([3, 21])('a disk that fills after %i volumes of a run gives no results
   const { invoke, run, failures, volumes, manifestPath } = await imported()
   onTestFinished(() => void (disk.volumesLeft = Infinity))
   disk.volumesLeft = left
-  await expect(run()).rejects.toThrow(/finished work is kept/i)
+  await expect(run(zScored)).rejects.toThrow(/finished work is kept/i)
   expect(failures()[0].message).toContain('the disk is full')
   expect(await invoke('runs.list', {})).toMatchObject([{ state: 'failed', headline: null }])
   expect(volumes().filter((path) => !path.endsWith('.nrrd'))).toEqual([])
   disk.volumesLeft = Infinity
-  expect(await run()).toEqual(await undisturbed(manifestPath))
+  expect(await run(zScored)).toEqual(await undisturbed(manifestPath, zScored))
 })
 
 test('an import that loses a worker fails, so that no run goes on without that exam', async () => {
@@ -101,16 +107,17 @@ test.each(Object.entries(damages))(
         victim = input.paths[input.prepared.scans[0].key]
       return false
     })
-    await run()
+    const other = { ...zScored, features: otherFeatures.features }
+    await run(zScored)
     const whole = readFileSync(victim)
     writeFileSync(victim, damage(whole))
-    await expect(run(otherFeatures)).rejects.toThrow('stopped 1 of the exams')
+    await expect(run(other)).rejects.toThrow('stopped 1 of the exams')
     expect(failures()).toEqual([
       { subject: 'CANARY-2', message: expect.stringContaining(`${victim} was damaged`) },
     ])
-    expect(await run(otherFeatures)).toEqual(await undisturbed(manifestPath, otherFeatures))
+    expect(await run(other)).toEqual(await undisturbed(manifestPath, other))
     expect(readFileSync(victim)).toEqual(whole)
-    expect(count('preprocessing.standardise')).toBe(17)
+    expect(count('preprocessing.moveScan')).toBe(17)
   },
 )
 

@@ -7,6 +7,7 @@ import { sourceExam } from '../../../main/rules/source-exam'
 import { crop } from '../../../main/engine/image/box'
 import { readVolume, writeVolume } from '../../../main/formats/image'
 import { jobs } from '../../../main/jobs/table'
+import { readPreparedScan } from '../../../main/jobs/studies/measure'
 import { prepareExams } from '../../../main/services/preprocessing/prepare-exams'
 import { openWorkspace } from '../../../main/store/open'
 import { loadCohort } from '../../../main/store/queries/load-cohort'
@@ -74,7 +75,9 @@ it('prepares a cohort on one Nyul scale, past a failed exam, and lists the worst
   expect(said).toContainEqual(expect.stringMatching(/^Check CUT flair: The scan covers/))
 
   const [a, b] = await Promise.all(
-    [0, 2].map((n) => readVolume(workspace.volumePath(exams[n].value.scans[0].key))),
+    [0, 2]
+      .map((n) => exams[n].value.scans[0])
+      .map((scan) => readPreparedScan(workspace.volumePath(scan.key), scan)),
   )
   const gaps = a.voxels
     .map((value, at) => Math.abs(value - b.voxels[at]))

@@ -73,7 +73,7 @@ export function bareFolder() {
       preprocessingSettings.parse(settings),
       needs,
     )
-    return finishExam(context, storage, exam, staged, scale)
+    return finishExam(staged, scale)
   }
   return {
     ran,

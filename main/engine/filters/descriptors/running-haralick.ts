@@ -46,7 +46,16 @@ export function* runningHaralick(
     writeTerms(terms, unit)
     const addresses = [tables, terms, growths, pairs].map(({ byteOffset }) => byteOffset)
     const { listPairs, prepareHaralick, slideHaralick } = arena.loops
-    prepareHaralick(slice.byteOffset, width, height, radius, greyLevels, ...addresses, maxCount, unit)
+    prepareHaralick(
+      slice.byteOffset,
+      width,
+      height,
+      radius,
+      greyLevels,
+      ...addresses,
+      maxCount,
+      unit,
+    )
     const levels = new Uint16Array(slice.buffer, slice.byteOffset, area)
     let to = features.byteOffset
     for (const { z, runs: own, columns, rows } of wantedSlices(input, runs, radius)) {
