@@ -25,8 +25,11 @@ export let scratch: usize = 0
 export let zones: usize = 0
 export let cells: usize = 0
 export let slots: usize = 0
-/** These are all zero between calls. */
-export let dense: usize = 0
+/** A list of offsets, and the pairs of those that were counted together: at most two tables of 40 × 40. */
+export let pairTables: usize = 0
+/** A table of counts (u32), past the constants. Its address is fixed, which makes an increment shorter. */
+export const dense: usize = 65536
+/** These, and `dense`, are all zero between calls. */
 export let rows: usize = 0
 export let columns: usize = 0
 export let sums: usize = 0
@@ -42,7 +45,8 @@ function take(bytes: usize): usize {
 
 /** Lays out the memory for a padded lattice, a list of cells and a dense table; returns its bytes. */
 export function reserve(latticeVoxels: u32, mostCells: u32, denseCells: u32): usize {
-  end = (__heap_base + 63) & ~63
+  end = dense
+  take(denseCells * 4)
   results = take(40 * 8)
   offsets = take(4096 * 4)
   tones = take(levelSlots * 16)
@@ -57,7 +61,7 @@ export function reserve(latticeVoxels: u32, mostCells: u32, denseCells: u32): us
   sums = take(levelSlots * 32)
   differences = take(levelSlots * 16)
   columns = take((latticeVoxels + levelSlots) * 16)
-  dense = take(denseCells * 4)
+  pairTables = take(16384)
   levels = take(latticeVoxels * 2)
   depths = take(latticeVoxels * 2)
   lattice = take(latticeVoxels * 2)

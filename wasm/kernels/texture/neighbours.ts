@@ -1,6 +1,6 @@
 // A neighbourhood holds each step's opposite, so its offsets are even in number.
 import { addToCell } from './cells'
-import { chunks, dense, lattice, levelSlots, offsets, results, tones } from './memory'
+import { chunks, lattice, levelSlots, offsets, results, tones } from './memory'
 import { chunksEnd, levelCount, voxelCount } from './patch'
 import { countLanes, emptyTable, laneStarts, suitsTable } from './table'
 
@@ -48,7 +48,7 @@ export function addDependences(offsetCount: u32, tolerance: i32): void {
     const count = i16x8.add(firstCounts, alike)
     if (tabled) {
       inline.always(
-        countLanes(dense, i16x8.add(i16x8.mul(level, i16x8.splat(i16(columns))), count)),
+        countLanes(i16x8.add(i16x8.mul(level, i16x8.splat(i16(columns))), count)),
       )
       continue
     }

@@ -1,14 +1,16 @@
 // A patch is a box of the region copied into a lattice with zeros around it, so that a neighbour
 // is one fixed offset away and needs no bounds check. Its voxels are visited in chunks of eight
 // lanes; a lane outside the region has level 0.
-import { chunks, depthLattice, depths, histogram, lattice, levels, scratch, zones } from './memory'
-import { countLanes, hasCopies, laneStarts, mergeCopies } from './table'
+import { chunks, dense, depthLattice, depths, histogram, lattice, levels, scratch, zones } from './memory'
+import { countLanes, laneStarts, mergeCopies } from './table'
 
 /** `chunks` holds byte offsets into the lattice, up to this address. */
 export let chunksEnd: usize = 0
 export let levelCount: u32 = 0
 export let voxelCount: u32 = 0
 export let longestSide: u32 = 0
+/** Differs from that of every earlier patch. */
+export let patchNumber: u32 = 0
 let histogramKnown = false
 
 /**
@@ -94,6 +96,7 @@ export function selectPatch(
   withDepths: bool,
   keepsOutline: bool,
 ): u32 {
+  patchNumber++
   levelCount = greyLevels
   longestSide = max(width, max(height, depth))
   histogramKnown = false
@@ -121,10 +124,11 @@ export function levelHistogram(): usize {
   histogramKnown = true
   const cells = levelCount + 1
   const starts = laneStarts(cells)
-  memory.fill(counts, 0, (hasCopies(cells) ? 32 : 4) * cells)
   for (let chunk = chunks; chunk < chunksEnd; chunk += 4) {
-    inline.always(countLanes(counts, i16x8.add(v128.load(lattice + load<u32>(chunk)), starts)))
+    inline.always(countLanes(i16x8.add(v128.load(lattice + load<u32>(chunk)), starts)))
   }
-  mergeCopies(counts, cells)
+  mergeCopies(cells)
+  memory.copy(counts, dense, 4 * cells)
+  memory.fill(dense, 0, 4 * cells)
   return counts
 }

@@ -86,18 +86,17 @@ function listLongerRuns(step: u32, isFar: bool, isSmall: bool): usize {
 
 /** Counts the longer runs in `dense`, and returns whether there are any. */
 function countLongerRuns(step: u32): bool {
-  const table = dense
   const list = zones
   const isFar = step >= 16
   if ((levelCount + 1) * (longestSide + 1) > 65536) {
     const end = inline.always(listLongerRuns(step, isFar, false))
-    for (let run = list; run < end; run += 4) increment(table + 4 * load<u32>(run))
+    for (let run = list; run < end; run += 4) increment(4 * load<u32>(run))
     return end > list
   }
   const end = isFar ? listFarRuns(step) : listNearRuns(step)
   let run = list
-  for (; run + 16 <= end; run += 16) inline.always(countLanes(table, v128.load(run)))
-  for (; run < end; run += 2) increment(table + 4 * u32(load<u16>(run)))
+  for (; run + 16 <= end; run += 16) inline.always(countLanes(v128.load(run)))
+  for (; run < end; run += 2) increment(4 * u32(load<u16>(run)))
   return end > list
 }
 
@@ -116,8 +115,8 @@ function listNearRuns(step: u32): usize {
 export function addRuns(offset: u32, weight: f64, unlessAllSingle: bool): bool {
   const side = levelCount + 1
   const table = dense
-  if (!countLongerRuns(2 * offset) && unlessAllSingle) return false
   const histogram = levelHistogram()
+  if (!countLongerRuns(2 * offset) && unlessAllSingle) return false
   for (let level: u32 = 1; level < side; level++) {
     let left = load<i32>(histogram + 4 * level)
     for (let length: u32 = 2; length <= longestRun && left > 0; length++) {

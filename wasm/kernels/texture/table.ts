@@ -17,22 +17,24 @@ export function laneBits(low: v128, high: v128): u32 {
   return i8x16.bitmask(i8x16.narrow_i16x8_s(low, high))
 }
 
-export function increment(address: usize): void {
-  store<u32>(address, load<u32>(address) + 1)
+/** Adds one to the cell that is this many bytes into the table. */
+export function increment(offset: u32): void {
+  store<u32>(offset, load<u32>(offset, dense) + 1, dense)
 }
 
-export function countLanes(table: usize, cell: v128): void {
-  // Taking out four lanes at a time is cheaper than taking out each.
-  const low = u64(i64x2.extract_lane(cell, 0))
-  const high = u64(i64x2.extract_lane(cell, 1))
-  increment(table + 4 * (u32(low) & 0xffff))
-  increment(table + 4 * (u32(high) & 0xffff))
-  increment(table + 4 * (u32(low) >>> 16))
-  increment(table + 4 * (u32(high) >>> 16))
-  increment(table + 4 * (u32(low >>> 32) & 0xffff))
-  increment(table + 4 * (u32(high >>> 32) & 0xffff))
-  increment(table + 4 * u32(low >>> 48))
-  increment(table + 4 * u32(high >>> 48))
+/** Taking two lanes out of a vector at a time is cheaper than taking out each. */
+function incrementTwo(offsets: u64): void {
+  increment(u32(offsets))
+  increment(u32(offsets >>> 32))
+}
+
+export function countLanes(cell: v128): void {
+  const low = i32x4.shl(i32x4.extend_low_i16x8_u(cell), 2)
+  const high = i32x4.shl(i32x4.extend_high_i16x8_u(cell), 2)
+  inline.always(incrementTwo(i64x2.extract_lane(low, 0)))
+  inline.always(incrementTwo(i64x2.extract_lane(low, 1)))
+  inline.always(incrementTwo(i64x2.extract_lane(high, 0)))
+  inline.always(incrementTwo(i64x2.extract_lane(high, 1)))
 }
 
 /**
@@ -48,7 +50,8 @@ export function laneStarts(cells: u32): v128 {
   return i16x8.mul(i16x8(0, 1, 2, 3, 4, 5, 6, 7), i16x8.splat(hasCopies(cells) ? i16(cells) : 0))
 }
 
-export function mergeCopies(table: usize, cells: u32): void {
+export function mergeCopies(cells: u32): void {
+  const table = dense
   if (!hasCopies(cells)) return
   const bytes = 4 * cells
   for (let at = table; at < table + bytes; at += 4) {
@@ -59,16 +62,27 @@ export function mergeCopies(table: usize, cells: u32): void {
   memory.fill(table + bytes, 0, 7 * bytes)
 }
 
-/** Moves the table's counts to the matrix; `symmetric` adds its transpose too. */
-export function emptyTable(rows: u32, columns: u32, weight: f64, symmetric: bool): void {
-  const table = dense
-  mergeCopies(table, rows * columns)
+/** Adds a table's counts to the matrix; `symmetric` adds its transpose too. Its rows are `stride` cells apart. */
+export function addTable(
+  table: usize,
+  rows: u32,
+  columns: u32,
+  stride: u32,
+  weight: f64,
+  symmetric: bool,
+): void {
   for (let i: u32 = 1; i < rows; i++) {
     for (let j: u32 = 1; j < columns; j++) {
-      let count = load<i32>(table + 4 * (i * columns + j))
-      if (symmetric) count += load<i32>(table + 4 * (j * columns + i))
+      let count = load<i32>(table + 4 * (i * stride + j))
+      if (symmetric) count += load<i32>(table + 4 * (j * stride + i))
       if (count > 0) inline.always(addToCell(i, j, weight * count))
     }
   }
-  memory.fill(table, 0, 4 * rows * columns)
+}
+
+/** Moves the counts of `dense` to the matrix. */
+export function emptyTable(rows: u32, columns: u32, weight: f64, symmetric: bool): void {
+  mergeCopies(rows * columns)
+  addTable(dense, rows, columns, columns, weight, symmetric)
+  memory.fill(dense, 0, 4 * rows * columns)
 }

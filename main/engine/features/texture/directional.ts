@@ -43,6 +43,8 @@ export interface Directional<M> {
   /** Whether a step and its opposite differ. */
   readonly bothWays: boolean
   readonly weightAt: (lengthMm: number) => number
+  /** Is told all the steps of a patch's matrices before the first is made. */
+  readonly expect?: (patch: Patch, steps: readonly Vec3[]) => void
   readonly matrix: (patch: Patch, steps: Steps, sample: Sample) => M | null
 }
 
@@ -100,6 +102,7 @@ export function directionalVariants<M>(
           reach: all.reduce((reach, step) => Math.max(reach, ...step.map(Math.abs)), 1),
           merged: groups[0].steps.length,
           measure(patch, visit, sample) {
+            family.expect?.(patch, all)
             for (const group of groups) {
               const matrix = family.matrix(patch, group, sample)
               if (matrix !== null) visit(matrix)

@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { family, featureChoice } from '../family'
 import { directionalParams, directionalVariants } from './directional'
 import { glcmFeatures } from './glcm-features'
-import { cooccurrences } from './matrices'
+import { cooccurrences, expectPairs } from './matrices'
 
 const furthest = 20
 const component = z.int().min(-furthest).max(furthest)
@@ -55,6 +55,7 @@ export const glcm = family({
       offsets,
       bothWays: !symmetric,
       weightAt: (lengthMm) => Math.exp(-(lengthMm ** 2)),
+      expect: expectPairs,
       matrix(patch, steps, sample) {
         const matrix = cooccurrences(
           patch,

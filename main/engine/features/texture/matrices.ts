@@ -110,6 +110,14 @@ export class Sizes {
   }
 }
 
+/** In a smaller patch, such as a map's window, counting directions together saves nothing. */
+const minJointVoxels = 500
+
+/** Lets the kernel count the pairs of several of these steps in one pass. */
+export function expectPairs(patch: Patch, steps: readonly Vec3[]): void {
+  if (patch.voxelCount >= minJointVoxels) patch.kernel.expectPairs(patch.setNeighbours(steps))
+}
+
 /**
  * The matrix of the pairs that lie these steps apart; null where there is no such pair. The maximal
  * correlation is costly, and is found only where `mccAs` names a convention.

@@ -34,6 +34,7 @@ interface Kernel extends Record<
     keepsOutline: Flag,
   ): number
   beginMatrix(maxCells: number): void
+  expectPairs(offsetCount: number): void
   addPairs(offset: number, weight: number, symmetric: Flag): void
   addRuns(offset: number, weight: number, unlessAllSingle: Flag): number
   addZones(offsetCount: number, joinAlongX: Flag, byDepth: Flag): void
