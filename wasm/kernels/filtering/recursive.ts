@@ -9,10 +9,19 @@ function resonated(value: v128, last: v128, before: v128, ofLast: v128, ofBefore
 }
 
 /**
- * Runs forwards down four columns. Each step waits on the one before, so four chains side by side are
- * what keep the processor busy. It records the states, 64 bytes each: the first, then `count` more.
+ * Runs along four columns for `count` values from `at`, which are `step` apart. Each step waits on the one
+ * before, so four chains side by side are what keep the processor busy. It starts from the four rows at
+ * `top`, and records the states, 64 bytes each: the first at `states`, the one before it, and `count` more.
  */
-function runForwards(top: usize, stride: usize, count: u32, poles: usize, states: usize): void {
+function run(
+  top: usize,
+  stride: usize,
+  at: usize,
+  step: isize,
+  count: u32,
+  poles: usize,
+  states: usize,
+): void {
   const p = v128.load(poles),
     q = v128.load(poles, 16),
     r = v128.load(poles, 32),
@@ -25,9 +34,13 @@ function runForwards(top: usize, stride: usize, count: u32, poles: usize, states
     cBefore = v128.load(top + stride, 16)
   let d = v128.load(top + 2 * stride, 16),
     dBefore = v128.load(top + 3 * stride, 16)
+  v128.store(states - 64, aBefore)
+  v128.store(states - 48, bBefore)
+  v128.store(states - 32, cBefore)
+  v128.store(states - 16, dBefore)
   const last = states + 64 * count
   // Two steps a turn, so that a state and the one before it change places and are never copied.
-  for (let at = top + 8 * stride; states <= last; at += 2 * stride, states += 128) {
+  for (; states <= last; at += 2 * step, states += 128) {
     v128.store(states, a)
     v128.store(states, b, 16)
     v128.store(states, c, 32)
@@ -40,7 +53,7 @@ function runForwards(top: usize, stride: usize, count: u32, poles: usize, states
     v128.store(states, bBefore, 80)
     v128.store(states, cBefore, 96)
     v128.store(states, dBefore, 112)
-    const next = at + stride
+    const next = at + step
     a = inline.always(resonated(v128.load(next), aBefore, a, p, q))
     b = inline.always(resonated(v128.load(next), bBefore, b, r, s))
     c = inline.always(resonated(v128.load(next, 16), cBefore, c, p, q))
@@ -60,13 +73,17 @@ function weighed(weights: usize, u: v128, uLast: v128, v: v128, vLast: v128, own
   return f64x2.add(f64x2.add(first, second), f64x2.mul(v128.load(weights, 64), own))
 }
 
-/** Runs backwards up two columns, and writes each output as soon as both of its runs are known. */
+/**
+ * Runs backwards up two columns, for the `count` values before `at`, and writes each output as soon as
+ * both of its runs are known. `states` are the forward run's, and `behind` is where this run goes on from.
+ */
 function runBackwards(
-  top: usize,
+  at: usize,
   stride: usize,
   count: u32,
   poles: usize,
   states: usize,
+  behind: usize,
   toStride: u32,
   toSecond: usize,
   weights: usize,
@@ -80,11 +97,10 @@ function runBackwards(
     q = v128.load(poles, 16),
     r = v128.load(poles, 32),
     s = v128.load(poles, 48)
-  let a = v128.load(top + 4 * stride),
-    aBefore = v128.load(top + 5 * stride)
-  let b = v128.load(top + 6 * stride),
-    bBefore = v128.load(top + 7 * stride)
-  let at = top + (8 + count) * stride
+  let a = v128.load(behind),
+    aBefore = v128.load(behind - 64)
+  let b = v128.load(behind, 16),
+    bBefore = v128.load(behind - 48)
   let to = target + count * toStride
   const toOther = otherTarget - target
   for (let ahead = states + 64 * count; ahead !== states;) {
@@ -114,17 +130,20 @@ function runBackwards(
 }
 
 /**
- * Filters each column of a matrix whose rows are `stride` apart. The `count` outputs are written
- * `toStride` apart, and their columns `toColumn` apart, so a pass can transpose. A second filter with
- * the same poles shares the work, unless `otherTarget` is 0. Two rows past the last are read.
+ * Filters each column of a matrix whose rows are `stride` apart. Its lines have `count` values, and
+ * for every four columns `stretches` gives the first output that is wanted and the end of them (u32).
+ * Outputs are written `toStride` apart, and their columns `toColumn` apart, so a pass can transpose. A second
+ * filter with the same poles shares the work, unless `otherTarget` is 0. Two rows past the last are read.
+ * `work` has room for the states of `count` + 8 values.
  */
 export function recurse(
   source: usize,
   stride: usize,
   columns: u32,
   count: u32,
+  stretches: usize,
   poles: usize,
-  states: usize,
+  work: usize,
   toStride: u32,
   toColumn: u32,
   weights: usize,
@@ -134,18 +153,38 @@ export function recurse(
   otherTarget: usize,
 ): void {
   for (let column: u32 = 0; column < columns; column += 2) {
+    const first = load<u32>(stretches + 8 * (column >> 2))
+    const end = load<u32>(stretches + 8 * (column >> 2), 4)
+    if (first >= end) continue
     const top = source + 8 * column
-    if ((column & 2) === 0) runForwards(top, stride, count, poles, states)
-    const ahead = states + 16 * (column & 2)
-    const to = target + column * toColumn
-    const other = otherTarget + column * toColumn
+    const values = top + 8 * stride
+    const forwards = work + 64
+    const backwards = forwards + 64 * (end + 3)
+    if ((column & 2) === 0) {
+      run(top, stride, values, stride, end, poles, forwards)
+      run(
+        top + 4 * stride,
+        stride,
+        values + stride * (count - 1),
+        -stride,
+        count - end,
+        poles,
+        backwards,
+      )
+    }
+    const at = values + stride * end
+    const ahead = forwards + 64 * first + 16 * (column & 2)
+    const behind = backwards + 64 * (count - end) + 16 * (column & 2)
+    const to = target + column * toColumn + first * toStride
+    const other = to + otherTarget - target
+    const length = end - first
     // A last column with no partner is written over what the other lane gave.
     const second = column + 1 < columns ? toColumn : 0
     // Each kind of pass gets a loop of its own, with no choice left in it.
     // prettier-ignore
-    if (otherTarget) inline.always(runBackwards(top, stride, count, poles, ahead, toStride, second, weights, to, false, otherWeights, other, true))
-    else if (adds) inline.always(runBackwards(top, stride, count, poles, ahead, toStride, second, weights, to, true, 0, 0, false))
-    else inline.always(runBackwards(top, stride, count, poles, ahead, toStride, second, weights, to, false, 0, 0, false))
+    if (otherTarget) inline.always(runBackwards(at, stride, length, poles, ahead, behind, toStride, second, weights, to, false, otherWeights, other, true))
+    else if (adds) inline.always(runBackwards(at, stride, length, poles, ahead, behind, toStride, second, weights, to, true, 0, 0, false))
+    else inline.always(runBackwards(at, stride, length, poles, ahead, behind, toStride, second, weights, to, false, 0, 0, false))
   }
 }
 
@@ -165,15 +204,22 @@ export function copyRows(
   }
 }
 
-/** Copies `count` values of each of some rows. */
+/**
+ * Copies a list of rows. Each is three u32, in values: its two offsets, and its length. In the target,
+ * `place` rows of that length come before it.
+ */
 export function moveRows(
   source: usize,
-  stride: usize,
-  rows: u32,
-  count: u32,
   target: usize,
-  toStride: usize,
+  rows: usize,
+  rowCount: u32,
+  place: u32,
 ): void {
-  for (; rows > 0; rows--, source += stride, target += toStride)
-    memory.copy(target, source, 8 * count)
+  for (const end = rows + 12 * rowCount; rows < end; rows += 12) {
+    const bytes: u32 = 8 * load<u32>(rows, 8)
+    const from = source + 8 * load<u32>(rows)
+    const to = target + 8 * load<u32>(rows, 4) + place * bytes
+    for (let at: u32 = 8; at < bytes; at += 16) v128.store(to + at - 8, v128.load(from + at - 8))
+    if (bytes & 8) store<f64>(to + bytes - 8, load<f64>(from + bytes - 8))
+  }
 }

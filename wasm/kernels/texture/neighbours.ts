@@ -47,9 +47,7 @@ export function addDependences(offsetCount: u32, tolerance: i32): void {
         : inline.always(countAlike(at, offsetsEnd, 0, true))
     const count = i16x8.add(firstCounts, alike)
     if (tabled) {
-      inline.always(
-        countLanes(i16x8.add(i16x8.mul(level, i16x8.splat(i16(columns))), count)),
-      )
+      inline.always(countLanes(i16x8.add(i16x8.mul(level, i16x8.splat(i16(columns))), count)))
       continue
     }
     v128.store(lanes, count)

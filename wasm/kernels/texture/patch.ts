@@ -1,7 +1,17 @@
 // A patch is a box of the region copied into a lattice with zeros around it, so that a neighbour
 // is one fixed offset away and needs no bounds check. Its voxels are visited in chunks of eight
 // lanes; a lane outside the region has level 0.
-import { chunks, dense, depthLattice, depths, histogram, lattice, levels, scratch, zones } from './memory'
+import {
+  chunks,
+  dense,
+  depthLattice,
+  depths,
+  histogram,
+  lattice,
+  levels,
+  scratch,
+  zones,
+} from './memory'
 import { countLanes, laneStarts, mergeCopies } from './table'
 
 /** `chunks` holds byte offsets into the lattice, up to this address. */

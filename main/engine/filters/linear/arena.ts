@@ -106,6 +106,11 @@ export class Arena {
     this.loops[widener](from, target.byteOffset, length)
   }
 
+  /** Copies whole values from one address to another. */
+  copy(from: number, to: number, bytes: number): void {
+    this.values.copyWithin(to / 8, from / 8, (from + bytes) / 8)
+  }
+
   private take(length: number): Float64Array {
     const start = this.used
     this.used += length + spillValues + (length & 1)

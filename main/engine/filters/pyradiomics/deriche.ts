@@ -29,7 +29,7 @@ export function dericheFilters(sigmaVoxels: number): DericheFilters {
     const cos = decay * Math.cos(wave.omega / sigmaVoxels)
     const sin = decay * Math.sin(wave.omega / sigmaVoxels)
     return {
-      ...wave,
+      wave,
       cos,
       sin,
       feedback: [2 * cos, -decay * decay],
@@ -38,8 +38,16 @@ export function dericheFilters(sigmaVoxels: number): DericheFilters {
   })
   // The forward and backward runs both count the centre value, so it is taken off once.
   const weightsOf = (kind: 'smooth' | 'curved'): number[] => [
-    ...resonators.flatMap(({ [kind]: [a, b], cos, sin }) => [a, b * sin - a * cos]),
-    -resonators.reduce((sum, wave) => sum + wave[kind][0], 0),
+    ...resonators.flatMap(
+      ({
+        wave: {
+          [kind]: [a, b],
+        },
+        cos,
+        sin,
+      }) => [a, b * sin - a * cos],
+    ),
+    -resonators.reduce((sum, { wave }) => sum + wave[kind][0], 0),
   ]
   /** The kernel's sum and second moment, from the derivatives of its transfer function at 1. */
   const momentsOf = (weights: readonly number[]): [number, number] => {
@@ -54,9 +62,12 @@ export function dericheFilters(sigmaVoxels: number): DericheFilters {
     })
     return [sum, second]
   }
-  const smooth = weightsOf('smooth').map((weight, _, all) => weight / momentsOf(all)[0])
-  const level = weightsOf('curved').map((weight, n, all) => weight - momentsOf(all)[0] * smooth[n])
-  const curved = level.map((weight) => (2 * sigmaVoxels ** 2 * weight) / momentsOf(level)[1])
+  const [rawSmooth, rawCurved] = [weightsOf('smooth'), weightsOf('curved')]
+  const [[smoothSum], [curvedSum]] = [rawSmooth, rawCurved].map(momentsOf)
+  const smooth = rawSmooth.map((weight) => weight / smoothSum)
+  const level = rawCurved.map((weight, n) => weight - curvedSum * smooth[n])
+  const [, spread] = momentsOf(level)
+  const curved = level.map((weight) => (2 * sigmaVoxels ** 2 * weight) / spread)
   return { resonators, smooth, curved }
 }
 

@@ -1,11 +1,10 @@
 import * as z from 'zod'
-import { countVoxels } from '../../image/runs'
 import { vec3 } from '../../image/volume'
 import { filter } from '../filter'
-import { Arena } from '../linear/arena'
 import { sigmasMm } from '../params'
 import { wantedRuns } from '../wanted'
 import { margin, recursiveLaplacian } from './recursive-laplacian'
+import { WantedPlanes } from './wanted-planes'
 
 export const pyradiomicsLog = filter({
   id: 'pyradiomics-log',
@@ -35,17 +34,13 @@ export const pyradiomicsLog = filter({
     vec3((axis) => Math.max(3, margin(Math.max(...sigmaMm), spacingMm)[axis])),
   *apply(input, { sigmaMm }) {
     const { size, spacingMm } = input.image.grid
-    const [arena, list] = Arena.lease([countVoxels(wantedRuns(input))])
-    try {
-      for (const sigma of sigmaMm) {
-        const fits = size.every(
-          (length, axis) => length >= Math.max(4, Math.ceil(sigma / spacingMm[axis]) + 1),
-        )
-        if (fits) recursiveLaplacian(input, sigma, list)
-        yield fits ? list : list.fill(NaN)
-      }
-    } finally {
-      arena.release()
+    const wanted = new WantedPlanes(wantedRuns(input), input.box.size)
+    for (const sigma of sigmaMm) {
+      const fits = size.every(
+        (length, axis) => length >= Math.max(4, Math.ceil(sigma / spacingMm[axis]) + 1),
+      )
+      if (fits) yield* recursiveLaplacian(input, wanted, sigma)
+      else yield new Float64Array(wanted.voxelCount).fill(NaN)
     }
   },
 })

@@ -1,10 +1,10 @@
 import { type Box, growBox } from '../../image/box'
 import { type Vec3, vec3, type Volume } from '../../image/volume'
 import type { FilterInput } from '../filter'
-import { Arena } from '../linear/arena'
-import { wantedRuns } from '../wanted'
+import { Arena, asWords } from '../linear/arena'
 import { dericheFilters } from './deriche'
 import { Axis, stateCount } from './recursive-axis'
+import { groupsOf, type WantedPlanes } from './wanted-planes'
 
 /** The recursive kernel's tail has fallen to about 1e-8 here, below ITK's own float32 rounding. */
 export function margin(sigmaMm: number, spacingMm: Vec3): Vec3 {
@@ -13,39 +13,17 @@ export function margin(sigmaMm: number, spacingMm: Vec3): Vec3 {
 
 const roundedUp = (count: number): number => 4 * Math.ceil(count / 4)
 
-/** The wanted runs of one x-z plane, and the columns that they span. */
-interface PlaneRuns {
-  /** Three numbers for each: its start in the plane, its length, and its place in the list of all. */
-  readonly runs: number[]
-  left: number
-  right: number
-}
-
-function runsByPlane(runs: Int32Array, width: number, height: number): PlaneRuns[] {
-  const planes = Array.from({ length: height }, (): PlaneRuns => ({
-    runs: [],
-    left: width,
-    right: 0,
-  }))
-  for (let n = 0, place = 0; n < runs.length; place += runs[n + 3], n += 4) {
-    const plane = planes[runs[n + 1]]
-    plane.runs.push(runs[n] + width * runs[n + 2], runs[n + 3], place)
-    plane.left = Math.min(plane.left, runs[n])
-    plane.right = Math.max(plane.right, runs[n] + runs[n + 3])
-  }
-  return planes
-}
-
-function copyRuns(plane: Float64Array, runs: readonly number[], list: Float64Array): void {
-  for (let n = 0; n < runs.length; n += 3) {
-    let to = runs[n + 2]
-    for (let at = runs[n], end = at + runs[n + 1]; at < end; at++) list[to++] = plane[at]
-  }
+/** Writes whole numbers to an arena's array, and returns its address. */
+function withWords(array: Float64Array, words: ArrayLike<number>): number {
+  asWords(array).set(words)
+  return array.byteOffset
 }
 
 /** The passes of one scale over one box. Addresses and strides are in bytes. */
 class Passes {
   readonly arena: Arena
+  /** The response at each wanted voxel, once every plane is finished. */
+  readonly list: Float64Array
   private readonly x: Axis
   private readonly y: Axis
   private readonly z: Axis
@@ -54,10 +32,13 @@ class Passes {
   private readonly statesRow: number
   private readonly row: number
   private readonly sliceBytes: number
-  private readonly planeBytes: number
   private readonly raw: Float64Array
   private readonly statesY: Float64Array
-  private readonly plane: Float64Array
+  private readonly plane: number
+  /** For each plane, its wanted columns in a slice and in the lines along z, as `moveRows` takes them. */
+  private readonly spans: number[] = []
+  /** The addresses of those spans, of each pass's stretches and of the wanted runs. */
+  private readonly lists: Record<'spans' | 'alongX' | 'alongY' | 'alongZ' | 'runs', number>
   private readonly work: number
   private readonly slice: number
   private readonly statesZ: number
@@ -74,6 +55,7 @@ class Passes {
     private readonly image: Volume,
     box: Box,
     private readonly read: Box,
+    private readonly wanted: WantedPlanes,
     sigmaMm: number,
   ) {
     const [width, height, depth] = box.size
@@ -81,30 +63,43 @@ class Passes {
     const rawRow = image.grid.size[0]
     const row = stateCount + roundedUp(width)
     const sliceValues = row * (stateCount + roundedUp(height))
-    const planeValues = width * (stateCount + depth)
+    let lineValues = 0
+    for (let y = 0; y < height; y++) {
+      const [left, count] = wanted.columnsOf(y)
+      this.spans.push(left + width * y, lineValues, count)
+      lineValues += count * (stateCount + depth)
+    }
+    const wholeLines = Array.from({ length: groupsOf(stateCount + width) }, () => [0, height])
+    const lists = [this.spans, wanted.alongX, wholeLines.flat(), wanted.alongZ, wanted.runs]
     // Blocks of four and the forward run both read a few rows past the end.
-    const [arena, raw, statesY, plane, statesZ, ...arrays] = Arena.lease([
+    const [arena, list, raw, statesY, plane, statesZ, ...arrays] = Arena.lease([
+      wanted.voxelCount,
       rawRow * (read.size[1] + 3),
       (rawRow + 4) * stateCount,
       width * depth,
       sliceValues * stateCount + 2 * row,
       ...vec3((axis) => Axis.tableLength(read.size[axis], box.size[axis])),
-      8 * (Math.max(...box.size) + 2),
+      8 * (Math.max(...box.size) + 8),
       sliceValues + 2 * row,
       ...[0, 1].map(() => (row + 2) * height),
-      ...[0, 1].map(() => planeValues * height),
-      ...[0, 1].map(() => Math.max(width * height, planeValues + 2 * width)),
+      ...[0, 1].map(() => lineValues),
+      ...[0, 1].map(() => width * Math.max(height, stateCount + depth + 2)),
+      ...lists.map(({ length }) => Math.ceil(length / 2)),
     ])
     this.arena = arena
+    this.list = list
     this.raw = raw
     this.statesY = statesY
-    this.plane = plane
+    this.plane = plane.byteOffset
     this.statesZ = statesZ.fill(0).byteOffset
     this.rawRow = 8 * rawRow
     this.statesRow = 8 * (rawRow + 4)
     this.row = 8 * row
     this.sliceBytes = 8 * sliceValues
-    this.planeBytes = 8 * planeValues
+    const [spans, alongX, alongY, alongZ, runs] = arrays
+      .slice(-lists.length)
+      .map((array, n) => withWords(array, lists[n]))
+    this.lists = { spans, alongX, alongY, alongZ, runs }
     ;[
       this.work,
       this.slice,
@@ -141,18 +136,20 @@ class Passes {
   }
 
   /** Filters the wanted columns of an x-z plane along z, which completes them. */
-  finishPlane(n: number, { runs, left, right }: PlaneRuns, list: Float64Array): void {
-    const { z, work, planeBytes } = this
+  // prettier-ignore
+  finishPlane(n: number): void {
+    const { z, work, smooth, curved, lists, wanted: { firstRuns } } = this
     const { moveRows, recurse } = this.arena.loops
-    const line = 8 * this.x.count
-    moveRows(this.smoothX + planeBytes * n, 0, 1, planeBytes / 8, this.smooth, 0)
-    moveRows(this.curvedX + planeBytes * n, 0, 1, planeBytes / 8, this.curved, 0)
-    const smooth = this.smooth + 8 * left
-    const curved = this.curved + 8 * left
-    const to = this.plane.byteOffset + 8 * left
-    recurse(smooth, line, right - left, z.count, z.poles, work, line, 8, z.curved, to, 0, 0, 0)
-    recurse(curved, line, right - left, z.count, z.poles, work, line, 8, z.smooth, to, 1, 0, 0)
-    copyRuns(this.plane, runs, list)
+    const [left, count] = this.wanted.columnsOf(n)
+    const first = 8 * this.spans[3 * n + 1]
+    const bytes = 8 * count * (stateCount + z.count)
+    this.arena.copy(this.smoothX + first, smooth, bytes)
+    this.arena.copy(this.curvedX + first, curved, bytes)
+    const stretches = lists.alongZ + 8 * groupsOf(this.x.count) * n
+    const [to, line] = [this.plane + 8 * left, 8 * this.x.count]
+    recurse(smooth, 8 * count, count, z.count, stretches, z.poles, work, line, 8, z.curved, to, 0, 0, 0)
+    recurse(curved, 8 * count, count, z.count, stretches, z.poles, work, line, 8, z.smooth, to, 1, 0, 0)
+    moveRows(this.plane, this.list.byteOffset, lists.runs + 12 * firstRuns[n], firstRuns[n + 1] - firstRuns[n], 0)
   }
 
   private condenseSlice(n: number): void {
@@ -195,32 +192,37 @@ class Passes {
   /** Filters a condensed slice along y and x, into place `n` of the lines along z. Both passes transpose. */
   // prettier-ignore
   private filterSlice(from: number, n: number): void {
-    const { x, y, row, work, smoothY, curvedY, smooth, curved, planeBytes } = this
+    const { x, y, row, work, smoothY, curvedY, smooth, curved, lists } = this
     const { moveRows, recurse } = this.arena.loops
     const line = 8 * y.count
     const width = 8 * x.count
-    recurse(from, row, stateCount + x.count, y.count, y.poles, work, 8, line, y.smooth, smoothY, 0, y.curved, curvedY)
-    recurse(smoothY, line, y.count, x.count, x.poles, work, 8, width, x.smooth, smooth, 0, x.curved, curved)
-    recurse(curvedY, line, y.count, x.count, x.poles, work, 8, width, x.smooth, curved, 1, 0, 0)
-    moveRows(smooth, width, y.count, x.count, this.smoothX + width * n, planeBytes)
-    moveRows(curved, width, y.count, x.count, this.curvedX + width * n, planeBytes)
+    recurse(from, row, stateCount + x.count, y.count, lists.alongY, y.poles, work, 8, line, y.smooth, smoothY, 0, y.curved, curvedY)
+    recurse(smoothY, line, y.count, x.count, lists.alongX, x.poles, work, 8, width, x.smooth, smooth, 0, x.curved, curved)
+    recurse(curvedY, line, y.count, x.count, lists.alongX, x.poles, work, 8, width, x.smooth, curved, 1, 0, 0)
+    moveRows(smooth, this.smoothX, lists.spans, y.count, n)
+    moveRows(curved, this.curvedX, lists.spans, y.count, n)
   }
 }
 
 /**
- * σ² (D²x Gy Gz + Gx D²y Gz + Gx Gy D²z), written to a list of the wanted voxels. The margins are
+ * σ² (D²x Gy Gz + Gx D²y Gz + Gx Gy D²z), as a list of the wanted voxels, which is valid until the generator ends. The margins are
  * most of what is read, but the recursion needs only the states that they leave. So each margin is
  * first condensed to its four states, which the passes along the other axes filter like any other
  * values. Each slice is condensed and filtered along y and x while it is in the cache.
  */
-export function recursiveLaplacian(input: FilterInput, sigmaMm: number, list: Float64Array): void {
-  const { image, box } = input
+export function* recursiveLaplacian(
+  { image, box }: FilterInput,
+  wanted: WantedPlanes,
+  sigmaMm: number,
+): Generator<Float64Array> {
   const read = growBox(box, margin(sigmaMm, image.grid.spacingMm), image.grid)
-  const passes = new Passes(image, box, read, sigmaMm)
-  for (let n = 0; n < read.size[2]; n++) passes.addSlice(n)
-  passes.filterStates()
-  runsByPlane(wantedRuns(input), box.size[0], box.size[1]).forEach((plane, n) => {
-    if (plane.right > 0) passes.finishPlane(n, plane, list)
-  })
-  passes.arena.release()
+  const passes = new Passes(image, box, read, wanted, sigmaMm)
+  try {
+    for (let n = 0; n < read.size[2]; n++) passes.addSlice(n)
+    passes.filterStates()
+    for (let n = 0; n < box.size[1]; n++) passes.finishPlane(n)
+    yield passes.list
+  } finally {
+    passes.arena.release()
+  }
 }
