@@ -63,6 +63,17 @@ runPreload((name) => {
   return electron
 })
 
+// The host sends a long response in parts (session.ts), which are joined here.
+const fetchOne = window.fetch
+window.fetch = async (...args) => {
+  const first = await fetchOne(...args)
+  const addresses = first.headers.get('x-later-parts')?.split(' ')
+  if (!addresses) return first
+  const parts = [await first.arrayBuffer()]
+  for (const address of addresses) parts.push(await (await fetchOne(address)).arrayBuffer())
+  return new Response(new Blob(parts), first)
+}
+
 // Chromium has no application menu, so its shortcuts are caught here, after the page has had them.
 window.addEventListener('keydown', (event) => {
   const pressed = [

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import type { Route } from 'playwright'
 import { events, insist, onlyKeys, strict } from './strict'
 
@@ -11,6 +12,9 @@ export const toBrowserUrl = (url: string) =>
 
 export const fromBrowserUrl = (url: string) =>
   url.replace(/^https:\/\/([a-z]+)\.([a-z]+)\.invalid/, '$2://$1')
+
+/** Chromium closes if one message from its driver passes 100 MB, so a long body is sent in parts. */
+const partBytes = 8 * 2 ** 20
 
 /** The default session, and the `protocol` module that serves it. */
 export function createSession(isReady: () => boolean, onProblem: (message: string) => void) {
@@ -47,7 +51,22 @@ export function createSession(isReady: () => boolean, onProblem: (message: strin
     },
   })
 
+  /** The parts that `fetch` in page-side.js has yet to ask for, by their addresses. */
+  const unsent = new Map<string, Buffer>()
+
+  function holdLaterParts(url: string, body: Buffer) {
+    const addresses = []
+    for (let from = partBytes; from < body.length; from += partBytes) {
+      const address = new URL(`/part/${randomUUID()}`, url).href
+      unsent.set(address, body.subarray(from, from + partBytes))
+      addresses.push(address)
+    }
+    return addresses
+  }
+
   async function answer(route: Route) {
+    const part = unsent.get(route.request().url())
+    if (unsent.delete(route.request().url())) return route.fulfill({ body: part })
     const url = fromBrowserUrl(route.request().url())
     const scheme = url.split(':')[0]
     const handler = handlers.get(scheme)
@@ -59,10 +78,14 @@ export function createSession(isReady: () => boolean, onProblem: (message: strin
     // Electron asks for no favicon; Chromium would log its absence as an error.
     if (url.endsWith('/favicon.ico')) return route.fulfill({ status: 204 })
     const response = await handler(new Request(url))
+    const headers = Object.fromEntries(response.headers)
+    const body = Buffer.from(await response.arrayBuffer())
+    const isSplit = route.request().resourceType() === 'fetch' && body.length > partBytes
+    if (isSplit) headers['x-later-parts'] = holdLaterParts(route.request().url(), body).join(' ')
     return route.fulfill({
       status: response.status,
-      headers: Object.fromEntries(response.headers),
-      body: Buffer.from(await response.arrayBuffer()),
+      headers,
+      body: isSplit ? body.subarray(0, partBytes) : body,
     })
   }
 

@@ -1,13 +1,12 @@
 // Takes a synthetic cohort of tiny scans, and a tenth of it, through `gyrus run` with one worker.
 // Prints the time and the peak memory of each, and fails if a limit is missed. Linux only; build first.
 //   npx tsx test/scale/cohort.ts [PATIENTS] [--size X,Y,Z] [--wide] [--keep]
-import { execFileSync } from 'node:child_process'
 import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { fileURLToPath } from 'node:url'
 import { parseArgs } from 'node:util'
 import { csvOf, scanStudy, syntheticScans } from '../support/synthetic-scans'
+import { runProbed } from './run-probed'
 
 const mostTimeRatio = 11
 /** The share by which peaks may differ, beside one copy of the table of features. */
@@ -47,31 +46,18 @@ function run(count: number) {
   )
   const chosen = rows.slice(0, count).map(({ survival_days: _days, event: _, ...row }) => row)
   writeFileSync(manifest, csvOf(chosen))
-  const cli = fileURLToPath(new URL('../../out/main/cli.js', import.meta.url))
   const paths = ['--manifest', manifest, '--workspace', workspace, '--out', out]
-  const probe = new URL('probe.mjs', import.meta.url).href
-  execFileSync(process.execPath, [cli, 'run', studyPath, ...paths, '--jobs', '1'], {
-    env: { ...process.env, NODE_OPTIONS: `--import ${probe}`, GYRUS_PROBE_LOG: log },
-    maxBuffer: Infinity,
-    stdio: 'pipe',
-  })
+  const { entries, ...totals } = runProbed(['run', studyPath, ...paths], log)
   const byStage = {}
-  const workers = new Map()
   let stage = ''
-  for (const line of readFileSync(log, 'utf8').trim().split('\n')) {
-    const { job, pid, main, worker } = JSON.parse(line)
+  for (const { job, main, worker } of entries) {
     stage = stages[job] ?? stage
-    if (worker) workers.set(pid, worker)
     byStage[stage] = { main, worker: worker ?? byStage[stage].worker }
   }
-  // One worker follows another.
-  const uses = [...workers.values()]
-  const { main } = byStage[stage]
   return {
+    ...totals,
     count,
     byStage,
-    peakMb: { main: main.peakMb, worker: Math.max(...uses.map(({ peakMb }) => peakMb)) },
-    seconds: uses.reduce((sum, { seconds }) => sum + seconds, main.seconds),
     features: JSON.parse(readFileSync(join(out, 'results.json'), 'utf8')).cohort.features,
     reportKb: statSync(join(out, 'report.html')).size / 1024,
   }

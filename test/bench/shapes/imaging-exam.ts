@@ -14,7 +14,8 @@ import { anatomicalScan, perfusionSeries } from '../../../main/engine/synthetic/
 import { writeSeries, writeVolume } from '../../../main/formats/image'
 import { readAnatomy } from '../../../main/jobs/demo/anatomy'
 import { rigidAbout } from '../../support/misalign'
-import { slice, writeDicom, writeSlices } from '../../unit/imaging/dicom-files'
+import { slice, writeDicom } from '../../unit/imaging/dicom-files'
+import { slicesOf, writeDicomSeries } from '../dicom-series'
 
 const anatomy = await readAnatomy(join(import.meta.dirname, '../../../resources'))
 const glioma = growGlioma(anatomy, usualTraits(new Random(1)), new Random(1))
@@ -65,19 +66,6 @@ export function syntheticExam(mm: number) {
 }
 
 export type Exam = ReturnType<typeof syntheticExam>
-
-function slicesOf({ grid, voxels }: Volume) {
-  const [Columns, Rows, depth] = grid.size
-  return Array.from({ length: depth }, (_, z) => ({
-    values: voxels.slice(z * Columns * Rows, (z + 1) * Columns * Rows),
-    place: {
-      Columns,
-      Rows,
-      PixelSpacing: grid.spacingMm.slice(0, 2),
-      ImagePositionPatient: [...indexToWorld(grid, [0, 0, z])],
-    },
-  }))
-}
 
 function writeSeg(path: string, brain: Volume) {
   const frames = slicesOf(brain)
@@ -133,12 +121,7 @@ export async function writeExam(folder: string, exam: Exam) {
     await writeVolume(path(`${name}.nrrd`), exam[name])
   await writeVolume(path('t1ce.nii.gz'), exam.t1ce)
   writeMetaImage(path('t1ce.mha'), exam.t1ce)
-  writeSlices(
-    path('dicom'),
-    slicesOf(exam.t1ce).map(({ values, place }) =>
-      slice(0, 0, { ...place, PixelData: Buffer.from(values.buffer) }),
-    ),
-  )
+  writeDicomSeries(path('dicom'), exam.t1ce)
   writeSeg(path('seg.dcm'), exam.brain)
   writeRtStruct(path('rtstruct.dcm'), exam.brain)
   const coarse = phantom([2 * exam.mm, 2 * exam.mm, 6 * exam.mm])

@@ -1,9 +1,10 @@
-// `npm run bench:window -- [FOLDER] [small|large|scan|review]...`: times the last build through the host.
+// `npm run bench:window -- [FOLDER] [small|large|scan|review|thick|fine]...`: times the last build through the host.
 // The workspaces are made in FOLDER once, and used again.
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { chromium, type Locator } from '@playwright/test'
+import { writeLargeHead } from '../../bench/large-head'
 import { browserSwitches } from '../../host/electron'
 import { howToGetABrowser, installedChromium } from '../../host/installed.js'
 import { gyrus } from '../../support/cli'
@@ -11,11 +12,11 @@ import { referencePath } from '../../support/reference-data'
 import { csvOf, scanStudy, syntheticScans } from '../../support/synthetic-scans'
 import { type Driver, inHost } from './drivers'
 import { button, patientRows } from './screens'
+import { printTimes, record, timeAction, timeClick } from './stopwatch'
+import { timeLargeHead } from './time-large-head'
 
 const rounds = Number(process.env.ROUNDS ?? 3)
 const [folder = join(tmpdir(), 'gyrus-window-bench'), ...asked] = process.argv.slice(2)
-const times = new Map<string, number[]>()
-const record = (name: string, ms: number) => times.set(name, [...(times.get(name) ?? []), ms])
 
 function run(...args: string[]) {
   const { status, stderr } = gyrus(...args)
@@ -39,25 +40,6 @@ function makeScan(sources: string, workspace: string) {
   run('import', manifest, '--workspace', workspace)
 }
 
-/**
- * From a click, in the page's own time, to the frame after `count` elements match. The click comes
- * after a second's pause, as a person's would.
- */
-async function timeClick(target: Locator, selector: string, count = 1, type = 'click') {
-  await target.page().waitForTimeout(1000)
-  return target.evaluate(
-    async (element, { selector, count, type }) => {
-      const start = performance.now()
-      element.dispatchEvent(new MouseEvent(type, { bubbles: true }))
-      do await new Promise(requestAnimationFrame)
-      while (document.querySelectorAll(selector).length < count)
-      await new Promise(requestAnimationFrame)
-      return performance.now() - start
-    },
-    { selector, count, type },
-  )
-}
-
 async function timeStudied({ page, willChoose }: Driver, size: string, scratch: string) {
   const rail = page.getByRole('navigation')
   record(`${size}: Review`, await timeClick(button(rail, 'Review'), '.gallery .card'))
@@ -72,6 +54,10 @@ async function timeStudied({ page, willChoose }: Driver, size: string, scratch: 
   await button(page, 'Export').click()
   const item = page.getByRole('menuitem', { name: /PDF/ })
   record(`${size}: report as PDF`, await timeClick(item, '.toasts .success-tone'))
+  record(`${size}: Study`, await timeClick(button(rail, 'Study'), '.study-start, .study-form'))
+  const search = page.getByRole('searchbox', { name: 'Search the manual' })
+  record('Help', await timeAction(page, () => page.keyboard.press('F1').then(() => search.waitFor())))
+  record('Help: search', await timeAction(page, () => search.fill('bias field')))
 }
 
 async function timeScan({ page }: Driver, fromReview: boolean) {
@@ -82,38 +68,55 @@ async function timeScan({ page }: Driver, fromReview: boolean) {
   record('scan: from Review', await open(page.getByRole('option')))
 }
 
+/** Opens a workspace that is made once, and then times what is done in it. */
+const inWorkspace = (make, time) => async (name: string) => {
+  const [sources, workspace] = [resolve(folder, `${name}-sources`), resolve(folder, name)]
+  mkdirSync(sources, { recursive: true })
+  if (!existsSync(workspace)) await make(sources, workspace)
+  return async (app: Driver, scratch: string) => {
+    await app.willChoose(workspace)
+    const open = button(app.page, /^Open workspace/)
+    record(`${name}: workspace`, await timeClick(open, '[role=gridcell]'))
+    await time(app, name, scratch)
+  }
+}
+
+/** Each round has a new workspace, so that nothing is cached. */
+async function withLargeHead(size: 'thick' | 'fine') {
+  const path = await writeLargeHead(resolve(folder, size), size)
+  return async (app: Driver, scratch: string) => {
+    await app.willChoose(join(scratch, 'workspace'))
+    await button(app.page, /^New workspace/).click()
+    await app.page.getByRole('navigation').waitFor()
+    await timeLargeHead(app, size, path('visits.csv'))
+  }
+}
+
 const cases = {
-  small: { make: (from, to) => makeStudied(from, to, 24), time: timeStudied },
-  large: { make: (from, to) => makeStudied(from, to, 2000), time: timeStudied },
-  scan: { make: makeScan, time: (app) => timeScan(app, false) },
-  review: { make: makeScan, time: (app) => timeScan(app, true) },
+  small: inWorkspace((from, to) => makeStudied(from, to, 24), timeStudied),
+  large: inWorkspace((from, to) => makeStudied(from, to, 2000), timeStudied),
+  scan: inWorkspace(makeScan, (app) => timeScan(app, false)),
+  review: inWorkspace(makeScan, (app) => timeScan(app, true)),
+  thick: withLargeHead,
+  fine: withLargeHead,
 }
 
 const executablePath = await installedChromium()
 if (!executablePath) throw new Error(`No browser was found. ${howToGetABrowser}`)
 for (const name of asked.length > 0 ? asked : Object.keys(cases)) {
-  const { make, time } = cases[name]
-  const [sources, workspace] = [resolve(folder, `${name}-sources`), resolve(folder, name)]
-  mkdirSync(sources, { recursive: true })
-  if (!existsSync(workspace)) await make(sources, workspace)
+  const time = await cases[name](name)
   for (let round = 0; round < rounds; round++) {
     const userDataPath = mkdtempSync(join(tmpdir(), 'gyrus-profile-'))
     const browser = await chromium.launch({ executablePath, args: browserSwitches })
     const start = performance.now()
     const watch = (page) => page.setDefaultTimeout(120_000)
     const app = await inHost(browser, { userDataPath, watch, onProblem: console.error })
-    const open = button(app.page, /^Open workspace/)
-    await open.waitFor()
+    await button(app.page, /^Open workspace/).waitFor()
     record('start-up', performance.now() - start)
-    await app.willChoose(workspace)
-    record(`${name}: workspace`, await timeClick(open, '[role=gridcell]'))
-    await time(app, name, userDataPath)
+    await time(app, userDataPath)
     await app.quit()
     await browser.close()
     rmSync(userDataPath, { recursive: true, force: true })
   }
 }
-for (const [name, all] of times) {
-  const sorted = all.map(Math.round).sort((a, b) => a - b)
-  console.log(`${name.padEnd(24)} median ${sorted[sorted.length >> 1]} ms (${sorted.join(', ')})`)
-}
+printTimes()
