@@ -29,7 +29,7 @@ function tumourIn({ grid, voxels }: Volume, radiusMm: number) {
   const [width, height] = grid.size
   const labels = Uint8Array.from(voxels, (_, at) => {
     const row = Math.floor(at / width)
-    const out = Math.hypot((at % width) - 120, (row % height) - 95, row / height - 105) / radiusMm
+    const out = Math.hypot((at % width) - 110, (row % height) - 90, row / height - 115) / radiusMm
     return out < 0.4 ? necrosis : out < 0.65 ? enhancing : out < 1 ? oedema : 0
   })
   return { grid, voxels: labels }
@@ -83,7 +83,7 @@ export async function writeLargeHead(folder: string, sizeName: keyof typeof head
   if (existsSync(path('visits.csv'))) return path
   mkdirSync(folder, { recursive: true })
   const random = new Random(1)
-  const head = await readVolume(referencePath('raw_heads/colin27/ch2.nii.gz'))
+  const head = await readVolume(referencePath('raw_heads/swiss_atlas/atlasImage.mha'))
   const grid = gridOver(head, headSizes[sizeName].size, headSizes[sizeName].spacingMm)
   const nod = rigidAbout(grid, [6, -4, 8], [7, -5, 4])
   const rows = []

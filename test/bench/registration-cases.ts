@@ -28,9 +28,9 @@ export const gliomaPath = (patient: string, sequence: string) =>
 
 const glioma = (patient: string, sequence: string) => readVolume(gliomaPath(patient, sequence))
 
-const upTo = (random: Random, most: number) => vec3(() => most * (2 * random.uniform() - 1))
+export const upTo = (random: Random, most: number) => vec3(() => most * (2 * random.uniform() - 1))
 
-function changed({ grid, voxels }: Volume, change: (value: number, place: Vec3) => number) {
+export function changed({ grid, voxels }: Volume, change: (value: number, place: Vec3) => number) {
   const [width, height, depth] = grid.size
   const changedVoxels = new Float32Array(voxels.length)
   for (let z = 0, at = 0; z < depth; z++)
@@ -53,7 +53,7 @@ function withNoise(image: Volume, random: Random) {
   return changed(image, (value) => Math.abs(value + 60 * (random.uniform() - random.uniform())))
 }
 
-const shaded = (image: Volume) =>
+export const shaded = (image: Volume) =>
   changed(image, (value, [x, y, z]) => value * Math.exp(0.9 * x - 0.7 * z + 0.3 * Math.sin(5 * y)))
 
 /** The middle 60 mm of a scan's slices, or so. */
