@@ -20,7 +20,11 @@ export function writeDicomSeries(folder: string, volume: Volume) {
   writeSlices(
     folder,
     slicesOf(volume).map(({ values, place }) =>
-      slice(0, 0, { ...place, FrameOfReferenceUID: '2.25.400', PixelData: Buffer.from(values.buffer) }),
+      slice(0, 0, {
+        ...place,
+        FrameOfReferenceUID: '2.25.400',
+        PixelData: Buffer.from(values.buffer),
+      }),
     ),
   )
 }

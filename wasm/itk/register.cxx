@@ -141,7 +141,7 @@ int main(int count, char **words) {
   metric->SetFixedImage(fixed);
   metric->SetFixedImageRegion(fixed->GetBufferedRegion());
   metric->SetNumberOfFixedImageSamples(memory_io::inputs.at(1).size() / (4 * sizeof(float)));
-  metric->SetMovingImage(inputImage<Image>(0, words + 1));
+  metric->SetMovingImage(inputImage<Image>(0, *emptyImage<Image>(words + 1)));
   metric->SetInterpolator(itk::LinearInterpolateImageFunction<Image>::New());
   metric->SetTransform(transform);
   metric->SetNumberOfHistogramBins(std::stoul(words[22]));

@@ -1,3 +1,4 @@
+import { forEachLabelled } from '../image/labels'
 import { dilate } from '../image/morphology'
 import { resampleNearest } from '../image/nearest'
 import { type Grid, type Mask, vec3, type Volume } from '../image/volume'
@@ -49,7 +50,9 @@ const tumourMarginMm = 4
 const radiusMm = 70
 
 function replacedWithin({ grid, voxels }: Volume, mask: Mask, value: number): Volume {
-  return { grid, voxels: Float32Array.from(voxels, (own, at) => (mask.voxels[at] ? value : own)) }
+  const replaced = new Float32Array(voxels)
+  forEachLabelled(mask.voxels, (at) => (replaced[at] = value))
+  return { grid, voxels: replaced }
 }
 
 export interface AtlasFit {
@@ -65,7 +68,9 @@ export function fitAtlas(atlas: Volume, head: Volume, tumour: Mask | null): Atla
   let [filled, masked] = [head, head]
   if (tumour) {
     const leftOut = dilate(resampleNearest(tumour, head.grid), tumourMarginMm)
-    const tissue = head.voxels.filter((level, at) => at % 7 === 0 && level > airLevel)
+    const tissue = []
+    for (let at = 0; at < head.voxels.length; at += 7)
+      if (head.voxels[at] > airLevel) tissue.push(head.voxels[at])
     // The first guess averages voxels and would treat a hole as air, so the tumour is filled with
     // the median tissue level.
     filled = replacedWithin(head, leftOut, median(tissue))

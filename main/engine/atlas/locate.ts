@@ -1,4 +1,5 @@
 import { volumeMl } from '../brain/outline'
+import { boundingBox, crop } from '../image/box'
 import { distanceTo } from '../image/distance'
 import { resampleNearest } from '../image/nearest'
 import { pointsOf } from '../image/points'
@@ -89,10 +90,12 @@ export function locator(atlas: Atlas, toAtlas: Linear): (region: Mask) => Place 
     movePoints(toAtlas, points)
     return points
   }
-  return (region) => {
+  return (whole) => {
+    const box = boundingBox(whole)
+    if (!box) return null
+    const region = crop(whole, box)
     const points = inAtlas(region)
     const count = points.length / 3
-    if (count === 0) return null
     const { leftCount, leftMm, rightMm } = sidesOf(points)
     const leftShare = leftCount / count
     const across = leftShare > 0.5 ? -1 : 1

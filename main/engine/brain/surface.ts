@@ -58,22 +58,32 @@ export function diffuse(
   const steps = [-1, 0, 1].flatMap((z) =>
     [-1, 0, 1].flatMap((y) => [-1, 0, 1].map((x) => x + width * (y + height * z))),
   )
-  const neighbours = Array.from(voxels, (at) =>
-    steps.map((step) => pointAt[at + step]).filter((point) => point >= 0),
-  )
-  const columns = rows.length / voxels.length
-  for (let time = 0; time < times; time++) {
-    const next = new Float32Array(rows.length)
-    for (let point = 0; point < voxels.length; point++) {
-      const share = 1 / neighbours[point].length
-      for (const other of neighbours[point]) {
-        for (let n = 0; n < columns; n++)
-          next[point * columns + n] += share * rows[other * columns + n]
-      }
+  const firsts = new Int32Array(voxels.length + 1)
+  const neighbours = new Int32Array(steps.length * voxels.length)
+  for (let point = 0, end = 0; point < voxels.length; point++) {
+    for (const step of steps) {
+      const other = pointAt[voxels[point] + step]
+      if (other >= 0) neighbours[end++] = other
     }
-    rows = next
+    firsts[point + 1] = end
   }
+  for (let time = 0; time < times; time++) rows = averageRows(rows, firsts, neighbours)
   return rows
+}
+
+/** A point's neighbours are listed from `firsts[point]` to before `firsts[point + 1]`. */
+function averageRows(rows: Float32Array, firsts: Int32Array, neighbours: Int32Array): Float32Array {
+  const points = firsts.length - 1
+  const columns = rows.length / points
+  const means = new Float32Array(rows.length)
+  for (let point = 0; point < points; point++) {
+    const share = 1 / (firsts[point + 1] - firsts[point])
+    for (let n = firsts[point]; n < firsts[point + 1]; n++) {
+      for (let column = 0; column < columns; column++)
+        means[point * columns + column] += share * rows[neighbours[n] * columns + column]
+    }
+  }
+  return means
 }
 
 /** The depth map of the surface once each point has moved outwards by its own distance. */

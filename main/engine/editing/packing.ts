@@ -36,8 +36,10 @@ export function pack(grid: Grid, arrays: readonly Voxels[]): Packed {
     boxes.length > 0 ? boxes.reduce(enclosing) : { start: vec3(() => 0), size: vec3(() => 1) }
   const widest = arrays.reduce((a, b) => (b.BYTES_PER_ELEMENT > a.BYTES_PER_ELEMENT ? b : a))
   const type = widest[Symbol.toStringTag]
+  const partOf = (voxels: Voxels): Voxels => crop({ grid, voxels }, box).voxels
+  if (arrays.length === 1) return { grid, box, type, bytes: new Uint8Array(partOf(widest).buffer) }
   const joined = new arrayTypes[type](arrays.length * voxelCount(box))
-  arrays.forEach((voxels, n) => joined.set(crop({ grid, voxels }, box).voxels, n * voxelCount(box)))
+  arrays.forEach((voxels, n) => joined.set(partOf(voxels), n * voxelCount(box)))
   return { grid, box, type, bytes: new Uint8Array(joined.buffer) }
 }
 

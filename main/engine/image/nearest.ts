@@ -33,6 +33,15 @@ export function resampleNearest<V extends Voxels>(
         at += length
         continue
       }
+      const isOutside =
+        missesAxis(x0, ax, length, width) ||
+        missesAxis(y0, ay, length, height) ||
+        missesAxis(z0, az, length, depth)
+      if (isOutside && outside !== 'nearest') {
+        if (outside !== 0) voxels.fill(outside, at, at + length)
+        at += length
+        continue
+      }
       for (let x = 0; x < length; x++, at++) {
         const i = x0 + x * ax
         const j = y0 + x * ay
@@ -49,6 +58,12 @@ export function resampleNearest<V extends Voxels>(
     }
   }
   return { grid, voxels }
+}
+
+/** Whether `count` positions in even steps all lie to one side of an axis of this length. */
+function missesAxis(first: number, step: number, count: number, length: number): boolean {
+  const last = first + (count - 1) * step
+  return (first < 0 && last < 0) || (first >= length && last >= length)
 }
 
 function within(position: number, length: number): number {

@@ -7,16 +7,18 @@ export function pointsOf(mask: Mask): Float64Array {
   const box = boundingBox(mask)
   if (!box) return new Float64Array()
   const { grid, voxels } = crop(mask, box)
-  const points: number[] = []
+  let count = 0
+  for (let at = 0; at < voxels.length; at++) if (voxels[at]) count++
+  const points = new Float64Array(3 * count)
   const step = [0, 1, 2].map((row) => grid.direction[3 * row] * grid.spacingMm[0])
-  for (let z = 0, at = 0; z < grid.size[2]; z++) {
+  for (let z = 0, at = 0, end = 0; z < grid.size[2]; z++) {
     for (let y = 0; y < grid.size[1]; y++) {
       const start = indexToWorld(grid, [0, y, z])
       for (let x = 0; x < grid.size[0]; x++, at++) {
-        if (voxels[at])
-          points.push(start[0] + x * step[0], start[1] + x * step[1], start[2] + x * step[2])
+        if (!voxels[at]) continue
+        for (let axis = 0; axis < 3; axis++) points[end++] = start[axis] + x * step[axis]
       }
     }
   }
-  return Float64Array.from(points)
+  return points
 }

@@ -12,17 +12,18 @@ const sizeDifferenceMm = 12
 
 const brainOf = (copy: Volume): Mask => fillHoles(thresholdMask(copy, airLevel))
 
-/** Whether two working copies are skull-stripped, and one shows over 10% less brain than the other. */
-export function differInBrainVolume(fixed: Volume, moving: Volume): boolean {
-  if (!isStripped(fixed) || !isStripped(moving)) return false
-  const volumes = [fixed, moving].map((copy) => volumeMl(brainOf(copy)))
-  return Math.min(...volumes) < 0.9 * Math.max(...volumes)
+/** The brains of two skull-stripped working copies, if one shows over 10% less brain than the other. */
+export function unequalBrains(fixed: Volume, moving: Volume): Mask[] | null {
+  if (!isStripped(fixed) || !isStripped(moving)) return null
+  const brains = [fixed, moving].map(brainOf)
+  const volumes = brains.map(volumeMl)
+  return Math.min(...volumes) < 0.9 * Math.max(...volumes) ? brains : null
 }
 
 /** Whether the smaller of two rigidly aligned brains lacks a part, and is not just a smaller brain. */
-export function isCutShort(fixed: Volume, moving: Volume, rigid: Transform): boolean {
+export function isCutShort([fixed, moving]: readonly Mask[], rigid: Transform): boolean {
   const moved = { ...moving, grid: moveGrid(moving.grid, [inverse(linearPart(rigid))]) }
-  const [smaller, larger] = [fixed, moved].map(brainOf).sort((a, b) => volumeMl(a) - volumeMl(b))
+  const [smaller, larger] = [fixed, moved].sort((a, b) => volumeMl(a) - volumeMl(b))
   const near = dilate(resampleNearest(smaller, larger.grid), sizeDifferenceMm).voxels
   const uncovered = larger.voxels.map((inside, at) => inside & ~near[at])
   return countInside({ voxels: uncovered }) > 0.02 * countInside(larger)

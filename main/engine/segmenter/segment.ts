@@ -1,4 +1,4 @@
-import { type Box, uncrop } from '../image/box'
+import { boundingBox, type Box, crop, uncrop } from '../image/box'
 import { resampleNearest } from '../image/nearest'
 import type { Grid, Volume } from '../image/volume'
 import { mean } from '../statistics/descriptive'
@@ -75,7 +75,8 @@ export function segment(segmenter: Segmenter, exam: PreparedExam): Segmented {
   const head = prepareHead(exam, segmenter.sequences)
   const { classes, probability, quality, lesionCount } = segmentHead(segmenter, head)
   const values = Uint8Array.of(0, ...segmenter.labels.map(({ value }) => value))
-  const { voxels } = classes
+  const tumour = crop(classes, boundingBox(classes) ?? noBox)
+  const { voxels } = tumour
   for (let at = 0; at < voxels.length; at++) voxels[at] = values[voxels[at]]
-  return { mask: resampleNearest(classes, exam.grid), probability, quality, lesionCount }
+  return { mask: resampleNearest(tumour, exam.grid), probability, quality, lesionCount }
 }

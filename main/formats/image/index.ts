@@ -46,18 +46,12 @@ export async function readSeries(path: string): Promise<Series> {
   return (await readScan(path)).series
 }
 
-/**
- * Reads a user's 3D image, with the geometry that `readMaskOf` needs. Its notes begin with its
- * path.
- */
-export async function readImage(
-  path: string,
-): Promise<{ image: Volume } & Pick<Scan, 'geometry' | 'notes'>> {
-  const {
-    series: { grid, frames },
-    geometry,
-    notes,
-  } = await readScan(path)
+export interface Image extends Pick<Scan, 'geometry' | 'notes'> {
+  readonly image: Volume
+}
+
+/** The 3D image of the scan that was read from `path`. Its notes begin with that path. */
+export function imageOf(path: string, { series: { grid, frames }, geometry, notes }: Scan): Image {
   if (frames.length > 1) {
     throw new FileError(
       path,
@@ -70,6 +64,11 @@ export async function readImage(
     geometry,
     notes: notes.map((note) => `${path}: ${note}`),
   }
+}
+
+/** Reads a user's 3D image, with the geometry that `readMaskOf` needs. */
+export async function readImage(path: string): Promise<Image> {
+  return imageOf(path, await readScan(path))
 }
 
 export async function readVolume(path: string): Promise<Volume> {

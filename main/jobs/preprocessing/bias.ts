@@ -60,7 +60,7 @@ export async function estimateBias(
   }
   const { runN4 } = await import('../../../wasm/itk/n4')
   return runN4({
-    image: new Float32Array(image.voxels),
+    image: image.voxels,
     mask: fitted,
     grid,
     shrinkFactors: shrinkFactors(grid, shrinkToMm),

@@ -4,7 +4,7 @@ import { statSync } from 'node:fs'
 import { isStripped } from '../../engine/brain/outline'
 import type { Series, Volume } from '../../engine/image/volume'
 import { sum } from '../../engine/statistics/descriptive'
-import { readSeries } from '../../formats/image'
+import { readScan } from '../../formats/image'
 
 /** Enough for a usual exam. Larger scans get room for one of them and two masks on its grid. */
 const usualBytes = 128 * 2 ** 20
@@ -50,10 +50,14 @@ export function oncePerFile<Value>(
 
 export const volumeBytes = (volume: Volume | null): number => volume?.voxels.byteLength ?? 0
 
-export const readStepSeries = oncePerFile<Series>(
-  readSeries,
-  ({ frames }) => frames.length * frames[0].byteLength,
+export const readSharedScan = oncePerFile(
+  readScan,
+  ({ series: { frames } }) => frames.length * frames[0].byteLength,
 )
+
+export async function readStepSeries(path: string): Promise<Series> {
+  return (await readSharedScan(path)).series
+}
 
 /** A scan. A dynamic series stands for itself by its first frame, which precedes any bolus. */
 export async function readFirstFrame(path: string): Promise<Volume> {

@@ -1,7 +1,7 @@
 import type { RigidEngine, TransformKind } from '../../contract/preprocessing'
 import type { Volume } from '../../engine/image/volume'
 import { InputError } from '../../engine/input-error'
-import { differInBrainVolume, isCutShort } from '../../engine/registration/coverage'
+import { isCutShort, unequalBrains } from '../../engine/registration/coverage'
 import { firstGuess } from '../../engine/registration/first-guess'
 import { sharpness } from '../../engine/registration/similarity'
 import { inverse, moveGrid } from '../../engine/registration/transform'
@@ -49,13 +49,14 @@ export async function register(
   rigidEngine: RigidEngine = 'ITK',
 ): Promise<Registration> {
   const guess = firstGuess(fixed, moving)
+  const brains = rigidEngine === 'ITK' && kind !== 'rigid' ? unequalBrains(fixed, moving) : null
   // Each engine is loaded only when it is needed.
-  if (rigidEngine === 'ITK' && (kind === 'rigid' || differInBrainVolume(fixed, moving))) {
+  if (brains || (rigidEngine === 'ITK' && kind === 'rigid')) {
     const { registerRigidly } = await import('./rigid')
     const { transform, finding } = await registerRigidly(fixed, moving, guess)
-    if (kind === 'rigid') return { transform, finding }
+    if (!brains) return { transform, finding }
     // Any other fit would stretch the partial brain towards the outline of the whole one.
-    if (isCutShort(fixed, moving, transform)) return { transform, finding: keptRigid(finding) }
+    if (isCutShort(brains, transform)) return { transform, finding: keptRigid(finding) }
   }
   const { runElastix } = await import('./elastix')
   const near = { grid: moveGrid(moving.grid, [inverse(guess)]), voxels: moving.voxels }

@@ -7,8 +7,9 @@ import { interiorOffset } from '../../engine/registration/interior'
 import { gridOnReference } from '../../engine/registration/route'
 import { gridCentreMm, inverse, moveGrid, reachMm } from '../../engine/registration/transform'
 import type { PreparedExam } from '../../engine/segmenter/segmenter'
-import { readImage } from '../../formats/image'
+import { imageOf } from '../../formats/image'
 import { readMaskOf } from '../../formats/segmentation'
+import { readSharedScan } from '../preprocessing/inputs'
 
 function placed<Own extends { readonly grid: Grid }>(volume: Own, { route }: PlacedFile): Own {
   return route ? { ...volume, grid: gridOnReference(volume.grid, route) } : volume
@@ -23,7 +24,7 @@ export async function onExam<Value>(
   work: (exam: PreparedExam) => Promise<Value>,
 ): Promise<OnExam<Value>> {
   const images = []
-  for (const { path } of files.scans) images.push(await readImage(path))
+  for (const { path } of files.scans) images.push(imageOf(path, await readSharedScan(path)))
   const volumes = images.map(({ image }) => image)
   const [reference, ...others] = volumes
   // A workspace's masks were placed when they were imported.

@@ -3,11 +3,11 @@ import { growRegion } from '../../engine/editing/grow'
 import { pack } from '../../engine/editing/packing'
 import { snake } from '../../engine/editing/snake'
 import type { Grid, Volume } from '../../engine/image/volume'
-import { readSeries } from '../../formats/image'
 import type { Job } from '../job'
+import { readStepSeries } from '../preprocessing/inputs'
 
 async function readFrame(path: string, frame: number, grid: Grid): Promise<Volume> {
-  const { frames } = await readSeries(path)
+  const { frames } = await readStepSeries(path)
   return { grid, voxels: frames[Math.min(frame, frames.length - 1)] }
 }
 

@@ -1,9 +1,9 @@
 import { encode } from 'fast-png'
 import type { ViewingJobs } from '../../contract/jobs/viewing'
 import { drawSlice, type SliceRequest } from '../../engine/editing/draw-slice'
-import { readSeries } from '../../formats/image'
 import { writeAtomically } from '../../formats/write-atomically'
 import type { Job } from '../job'
+import { readFirstFrame } from '../preprocessing/inputs'
 import { readLabelled } from './volumes'
 
 export function slicePng(request: SliceRequest): Uint8Array {
@@ -12,9 +12,9 @@ export function slicePng(request: SliceRequest): Uint8Array {
 }
 
 export const thumbnail: Job<ViewingJobs['viewing.thumbnail']> = async (request) => {
-  const { frames } = await readSeries(request.imagePath)
+  const { voxels } = await readFirstFrame(request.imagePath)
   const png = slicePng({
-    image: { grid: request.placed, voxels: frames[0] },
+    image: { grid: request.placed, voxels },
     segmentation: request.segmentation && (await readLabelled(request.segmentation)),
     plane: request.plane,
     sizePx: request.sizePx,

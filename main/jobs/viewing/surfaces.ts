@@ -3,8 +3,8 @@ import { unpackLabels } from '../../engine/editing/packing'
 import { croppedLabel } from '../../engine/editing/paint'
 import { headSurface, maskSurface } from '../../engine/editing/smooth-surface'
 import { boxGrid, wholeBox } from '../../engine/image/box'
-import { readSeries } from '../../formats/image'
 import type { Job } from '../job'
+import { readFirstFrame } from '../preprocessing/inputs'
 
 export const surfaces: Job<ViewingJobs['viewing.surfaces']> = ({ packed, labels }) => {
   // Work on the cropped box. The empty space around it is not needed.
@@ -18,7 +18,5 @@ export const surfaces: Job<ViewingJobs['viewing.surfaces']> = ({ packed, labels 
   })
 }
 
-export const outline: Job<ViewingJobs['viewing.outline']> = async ({ path }) => {
-  const { grid, frames } = await readSeries(path)
-  return headSurface({ grid, voxels: frames[0] })
-}
+export const outline: Job<ViewingJobs['viewing.outline']> = async ({ path }) =>
+  headSurface(await readFirstFrame(path))

@@ -21,7 +21,16 @@ const study =
   (path, fresh) => {
     const studyPath = fresh('.yaml')
     writeFileSync(studyPath, JSON.stringify({ name: 'timed', labels: 'brats', ...settings }))
-    return ['run', studyPath, '--manifest', path(manifest), '--workspace', fresh(), '--out', fresh()]
+    return [
+      'run',
+      studyPath,
+      '--manifest',
+      path(manifest),
+      '--workspace',
+      fresh(),
+      '--out',
+      fresh(),
+    ]
   }
 
 const sequences = ['t1ce', 'flair']
@@ -98,6 +107,9 @@ printHeader('command', ...sizes.map((size) => headSizes[size].size.join(' × '))
 for (const name of chosen(Object.keys(commands))) {
   await inScratchFolder(async (fresh) => {
     const runs = heads.map((path) => runProbed(commands[name](path, fresh), fresh('.log')))
-    printRow(name, ...runs.map((run) => `${seconds(run.seconds)}, ${run.peakMb.worker.toFixed(0)} MB`))
+    printRow(
+      name,
+      ...runs.map((run) => `${seconds(run.seconds)}, ${run.peakMb.worker.toFixed(0)} MB`),
+    )
   })
 }

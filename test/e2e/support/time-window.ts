@@ -56,7 +56,10 @@ async function timeStudied({ page, willChoose }: Driver, size: string, scratch: 
   record(`${size}: report as PDF`, await timeClick(item, '.toasts .success-tone'))
   record(`${size}: Study`, await timeClick(button(rail, 'Study'), '.study-start, .study-form'))
   const search = page.getByRole('searchbox', { name: 'Search the manual' })
-  record('Help', await timeAction(page, () => page.keyboard.press('F1').then(() => search.waitFor())))
+  record(
+    'Help',
+    await timeAction(page, () => page.keyboard.press('F1').then(() => search.waitFor())),
+  )
   record('Help: search', await timeAction(page, () => search.fill('bias field')))
 }
 

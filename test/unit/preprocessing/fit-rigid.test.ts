@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { crop } from '../../../main/engine/image/box'
-import { differInBrainVolume, isCutShort } from '../../../main/engine/registration/coverage'
+import { isCutShort, unequalBrains } from '../../../main/engine/registration/coverage'
 import {
   about,
   gridCentreMm,
@@ -65,8 +65,9 @@ test('a brain that is only smaller is not taken to be cut short', () => {
   const { spacingMm } = whole.grid
   const grid = { ...moveGrid(whole.grid, [shrunk]), direction: whole.grid.direction }
   const smaller = { ...whole, grid: { ...grid, spacingMm: spacingMm.map((mm) => 0.92 * mm) } }
-  expect(differInBrainVolume(whole, smaller)).toBe(true)
-  expect(isCutShort(whole, smaller, [])).toBe(false)
+  const brains = unequalBrains(whole, smaller)
+  expect(brains).toHaveLength(2)
+  expect(isCutShort(brains, [])).toBe(false)
 })
 
 const slabOf = (image, first, slices) => {

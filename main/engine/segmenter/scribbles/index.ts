@@ -1,6 +1,7 @@
 import { indexOf } from '../../editing/slices'
 import { type Box, boxGrid } from '../../image/box'
 import { indexToWorld, worldToIndex } from '../../image/geometry'
+import { forEachLabelled } from '../../image/labels'
 import { resampleNearest } from '../../image/nearest'
 import { type Grid, type Volume, voxelCount } from '../../image/volume'
 import { blockOffsets, forEachBlock } from '../blocks'
@@ -153,7 +154,7 @@ function spread(
     return 1 + (values.find((value) => bitsOf[value] === bits) ?? label)
   })
   const placed = resampleNearest({ grid: before.grid, voxels: changes }, mask.grid).voxels
-  for (let at = 0; at < placed.length; at++) if (placed[at]) mask.voxels[at] = placed[at] - 1
+  forEachLabelled(placed, (at, change) => (mask.voxels[at] = change - 1))
 }
 
 /**

@@ -1,6 +1,7 @@
 import { type Structure, structures } from '../../atlas/atlas'
 import type { Place } from '../../atlas/locate'
 import { volumeMl } from '../../brain/outline'
+import { boundingBox, crop } from '../../image/box'
 import { resampleNearest } from '../../image/nearest'
 import type { Mask } from '../../image/volume'
 import { regionName } from '../../regions/definition'
@@ -141,18 +142,19 @@ export const vasari = measure({
       levels,
     })),
   measure: (work, params) =>
-    eachRegion(work, (whole) => {
+    eachRegion(work, (region) => {
       const { subject } = work
-      const wholeMl = volumeMl(whole)
-      if (wholeMl === 0) return features.map(() => NaN)
+      const box = boundingBox(region)
+      if (!box) return features.map(() => NaN)
+      const whole = crop(region, box)
       const [enhancing, necrosis] = subject
         .regions([params.enhancing, params.necrosis])
-        .map((mask) => intersect(mask, whole))
+        .map((mask) => intersect(crop(mask, box), whole))
       const core = unite(enhancing, necrosis)
       const oedema = subtract(whole, core)
       const lesions = lesionsOf(whole, leastLesionMl)
       const tumour: Tumour = {
-        wholeMl,
+        wholeMl: volumeMl(whole),
         ml: {
           enhancing: volumeMl(enhancing),
           necrosis: volumeMl(necrosis),
