@@ -6,7 +6,7 @@ import { addProduct } from './arithmetic/block'
 import { exp } from './arithmetic/exp'
 import { dot } from './arithmetic/vectors'
 
-/** Writes each row's weighted sums. */
+/** Writes each row's weighted sums. If the signals are triangular, row i is 0 after input i. */
 export function forward(
   layer: usize,
   inputs: u32,
@@ -14,13 +14,31 @@ export function forward(
   rows: u32,
   signals: usize,
   sums: usize,
+  isTriangular: bool,
 ): void {
   const intercepts = layer + 8 * inputs * units
   for (let row = sums; row < sums + 8 * rows * units; row += 8 * units) {
     for (let at: usize = 0; at < 8 * units; at += 16)
       v128.store(row + at, v128.load(intercepts + at))
   }
-  addProduct(sums, 8 * units, rows, units, layer, 8 * units, signals, 8 * inputs, 8, inputs)
+  for (let row: u32 = 0; row < rows; row += 4) {
+    const depth = isTriangular ? min(row + 4, inputs) : inputs
+    const own = signals + 8 * row * inputs
+    inline.always(
+      addProduct(
+        sums + 8 * row * units,
+        8 * units,
+        4,
+        units,
+        layer,
+        8 * units,
+        own,
+        8 * inputs,
+        8,
+        depth,
+      ),
+    )
+  }
 }
 
 /**
@@ -36,11 +54,29 @@ export function backward(
   errors: usize,
   decay: f64,
   slopes: usize,
+  isTriangular: bool,
 ): f64 {
   const weightBytes: usize = 8 * inputs * units
   for (let at: usize = 0; at < weightBytes; at += 16)
     v128.store(slopes + at, f64x2.mul(f64x2.splat(decay), v128.load(layer + at)))
-  addProduct(slopes, 8 * units, inputs, units, errors, 8 * units, signals, 8, 8 * inputs, rows)
+  for (let input: u32 = 0; input < inputs; input += 4) {
+    const first = isTriangular ? input : 0
+    const own = signals + 8 * (first * inputs + input)
+    inline.always(
+      addProduct(
+        slopes + 8 * input * units,
+        8 * units,
+        4,
+        units,
+        errors + 8 * first * units,
+        8 * units,
+        own,
+        8,
+        8 * inputs,
+        rows - first,
+      ),
+    )
+  }
   for (let at: usize = 0; at < 8 * units; at += 16) {
     let total = f64x2.splat(0)
     for (let row = errors; row < errors + 8 * rows * units; row += 8 * units)
@@ -103,9 +139,9 @@ export function softmaxErrors(
   const stride: u32 = 8 * width
   let loss: f64 = 0
   for (let n: u32 = 0, row = scores; n < rows; n++, row += stride) {
-    let top = load<f64>(row)
-    for (let k: u32 = 1; k < classes; k++) top = max(top, load<f64>(row + 8 * k))
-    for (let k: u32 = 0; k < classes; k++) store<f64>(row + 8 * k, load<f64>(row + 8 * k) - top)
+    let top = v128.load64_splat(row)
+    for (let k: u32 = 1; k < classes; k++) top = f64x2.pmax(top, v128.load64_splat(row + 8 * k))
+    for (let at = row; at < row + stride; at += 16) v128.store(at, f64x2.sub(v128.load(at), top))
     loss -= load<f64>(shares + 8 * n) * load<f64>(row + 8 * load<u32>(labels + 4 * n))
   }
   for (let at = scores; at < scores + rows * stride; at += 16)

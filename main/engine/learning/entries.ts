@@ -66,6 +66,8 @@ export interface Selector<
 > extends LearningEntry<Params, Kind> {
   /** The scores of rejected candidates are a result too, and are stored with the rest. */
   readonly ranksAll?: true
+  /** It reads only the order of each column's values, so only the columns that it keeps need scaling. */
+  readonly ignoresScale?: true
   select(
     candidates: Candidates<OutcomeOf<Kind>>,
     params: z.output<Params>,

@@ -8,6 +8,7 @@ import type { FittedPipeline } from './fitted'
 import { selectors } from './selectors'
 import type { PipelineSettings } from './settings'
 import { steps } from './steps'
+import { scale } from './steps/scale'
 import { limits } from './stored'
 import { isInformative, type Training, withoutAbsentClasses } from './training'
 import { transformKind } from './transforms'
@@ -146,6 +147,15 @@ function afterSelector(front: Front, choice: Choice, random: Random): Front {
   }
 }
 
+/** If neither a later step nor the first selector depends on the scale, scaling its few columns gives the same front. */
+function canScaleAfterFirstSelector(settings: FrontSettings): boolean {
+  const first = selectors.find(({ id }) => id === settings.selectors.at(0)?.use)
+  const later = steps.slice(steps.indexOf(scale) + 1).filter(({ stage }) => stage !== 'balancing')
+  return (
+    !!first?.ignoresScale && !later.some(({ id }) => settings.steps.some(({ use }) => use === id))
+  )
+}
+
 /**
  * Returns a function that fits fronts to one set of training rows. Settings with the same first
  * stages share those fits, which does not change the results.
@@ -169,10 +179,13 @@ export function frontFitter(source: Dataset, random: Random): (settings: FrontSe
       }
     }
 
-    runSteps(({ stage }) => stage !== 'balancing')
+    const scalesLate = canScaleAfterFirstSelector(settings)
+    runSteps((step) => step.stage !== 'balancing' && !(scalesLate && step === scale))
     if (settings.covariates === 'compete') advance('compete', () => withCompetingCovariates(front))
-    for (const [position, choice] of settings.selectors.entries())
+    for (const [position, choice] of settings.selectors.entries()) {
       advance(choice, () => afterSelector(front, choice, random.fork(`selector ${position}`)))
+      if (scalesLate && position === 0) runSteps((step) => step === scale)
+    }
     runSteps(({ stage }) => stage === 'balancing')
     return front
   }

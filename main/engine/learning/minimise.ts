@@ -68,18 +68,31 @@ function findStep(
   return product
 }
 
-function exceeds(gradient: Float64Array, tolerance: number): boolean {
-  for (let i = 0; i < gradient.length; i++) if (Math.abs(gradient[i]) > tolerance) return true
+/** Whether any of the slopes from `start` up to `end` is steeper than `tolerance`. */
+export function exceeds(
+  gradient: Float64Array,
+  tolerance: number,
+  start = 0,
+  end = gradient.length,
+): boolean {
+  for (let i = start; i < end; i++) if (Math.abs(gradient[i]) > tolerance) return true
   return false
 }
 
-/** Limited-memory BFGS with backtracking. Stops when no slope exceeds `tolerance`, or no step gains. */
+/**
+ * Limited-memory BFGS with backtracking. Stops when no slope exceeds `tolerance`, or no step gains.
+ * The tolerance may also be a function that says whether a gradient is still too steep.
+ */
 export function minimise(
   objective: Objective,
   start: Float64Array,
   iterations: number,
-  tolerance: number,
+  tolerance: number | ((gradient: Float64Array) => boolean),
 ): Float64Array {
+  const isSteep =
+    typeof tolerance === 'number'
+      ? (gradient: Float64Array) => exceeds(gradient, tolerance)
+      : tolerance
   const padded = 4 * Math.ceil(start.length / 4)
   const size = 8 * padded
   const { kernel, floats } = memoryFor(size * (4 + 2 * (MEMORY + 1)))
@@ -90,7 +103,7 @@ export function minimise(
   const changes: Change[] = []
   here.point.set(start)
   let value = objective(here.point, here.gradient)
-  for (let i = 0; i < iterations && exceeds(here.gradient, tolerance); i++) {
+  for (let i = 0; i < iterations && isSteep(here.gradient); i++) {
     // The history is a ring, with one more place than is remembered.
     const step = history + 2 * size * (i % (MEMORY + 1))
     const turn = step + size

@@ -19,6 +19,35 @@ function withoutErrors(model: FittedPipeline['model']): FittedPipeline['model'] 
   return bare
 }
 
+type Reading = Pick<FittedPipeline, 'inputs' | 'transforms' | 'features'>
+
+/** How a model gets some of a front's columns from a table. */
+function readingOf(front: Front, used: readonly number[]): Reading {
+  const features = used.map((j) => {
+    const { name, role, values } = front.training.columns[j]
+    return { name, role, ...moments(values) }
+  })
+  const { transforms, inputs: sources } = sourcesOf(front, features)
+  const inputs = sources.map(({ name, role, levels, merges }) => ({
+    name,
+    role,
+    ...(levels && { levels: [...levels] }),
+    ...(merges?.length && {
+      merges: merges.map((merge) => ({ ...merge, values: [...merge.values] })),
+    }),
+  }))
+  return { inputs, transforms, features }
+}
+
+/** Most learners use every column, so those that follow one front share this. */
+const wholeReadings = new WeakMap<Front, Reading>()
+
+function wholeReadingOf(front: Front): Reading {
+  const reading = wholeReadings.get(front) ?? readingOf(front, range(front.training.columns.length))
+  wholeReadings.set(front, reading)
+  return reading
+}
+
 /** Fits a learner after a front, and keeps only what that learner's predictions depend on. */
 export function fitLearner(
   front: Front,
@@ -43,19 +72,8 @@ export function fitLearner(
   if (used.length === 0)
     notes.add('The model uses no column, so it predicts the same for everyone.')
 
-  const features = used.map((j) => {
-    const { name, role, values } = training.columns[j]
-    return { name, role, ...moments(values) }
-  })
-  const { transforms, inputs: sources } = sourcesOf(front, features)
-  const inputs = sources.map(({ name, role, levels, merges }) => ({
-    name,
-    role,
-    ...(levels && { levels: [...levels] }),
-    ...(merges?.length && {
-      merges: merges.map((merge) => ({ ...merge, values: [...merge.values] })),
-    }),
-  }))
+  const { inputs, transforms, features } =
+    used.length < inputCount ? readingOf(front, used) : wholeReadingOf(front)
   return {
     outcome,
     inputs,

@@ -29,6 +29,7 @@ export function withoutAbsentClasses(outcome: ClassOutcome): {
   present: number[]
 } {
   const present = classTotals(outcome).flatMap((total, label) => (total > 0 ? [label] : []))
+  if (present.length === outcome.classes.length) return { present, outcome }
   return {
     present,
     outcome: {

@@ -37,8 +37,8 @@ export function addScaled(target: Float64Array, factor: number, values: Float64A
 }
 
 /** Indices from the highest score to the lowest; ties keep their order. */
-export function descending(scores: Numbers): number[] {
-  return range(scores.length).sort((a, b) => scores[b] - scores[a] || a - b)
+export function descending(scores: Numbers, among = range(scores.length)): number[] {
+  return among.sort((a, b) => scores[b] - scores[a] || a - b)
 }
 
 /** The mean and the population standard deviation (divisor n). */

@@ -32,7 +32,10 @@ function standardise(
 export class Design {
   readonly count: number
   readonly means: Float64Array
+  /** What each column was divided by. */
   readonly sds: Float64Array
+  /** By column, as it is in the design: the mean square. */
+  readonly variances: Float64Array
   /** By column: the precision of a covariate's weak prior, per standard deviation. */
   readonly priors: Float64Array
   /** By row. */
@@ -48,12 +51,14 @@ export class Design {
   readonly l2: Float64Array
 
   private readonly kernel: Kernel
+  private readonly values: Float64Array
   private readonly stride: number
   private readonly scratch: number
 
   constructor(
     readonly columns: readonly Column[],
     readonly rowCount: number,
+    { scalesFeatures = true } = {},
   ) {
     if (columns.length * rowCount > MAX_VALUES)
       throw new InputError(
@@ -64,15 +69,18 @@ export class Design {
     const { kernel, floats: take, integers } = memoryFor(8 * ((count + 3) * stride + 6 * count))
     this.kernel = kernel
 
-    const x = take(count * stride)
+    const x = (this.values = take(count * stride))
     this.means = new Float64Array(columns.length)
     this.sds = new Float64Array(columns.length)
+    this.variances = new Float64Array(count).fill(1)
     this.priors = new Float64Array(count)
     columns.forEach(({ role, values }, j) => {
       const { mean, sd } = moments(values)
-      const scale = sd > 1e-13 * Math.abs(mean) ? 1 / sd : 0
+      const unit = role === 'feature' && !scalesFeatures ? 1 : sd || 1
+      const scale = sd > 1e-13 * Math.abs(mean) ? 1 / unit : 0
       this.means[j] = mean
-      this.sds[j] = sd || 1
+      this.sds[j] = unit
+      this.variances[j] = (sd / unit) ** 2
       if (role === 'covariate') this.priors[j] = weakPrecision(values) * scale ** 2
       standardise(values, mean, scale, x, j * stride)
     })
@@ -86,6 +94,10 @@ export class Design {
     this.l2 = take(count)
     this.scratch = take(count).byteOffset
     this.working = integers(count)
+  }
+
+  standardised(column: number): Float64Array {
+    return this.values.subarray(column * this.stride, column * this.stride + this.rowCount)
   }
 
   /** Sets `slopes` to each column's product with `residual`. */

@@ -8,6 +8,7 @@ import { classTotals, isInformative, type Training } from '../training'
 import { range } from '../vectors'
 import { Design } from './design'
 import type { Loss } from './losses'
+import { ridgeCoefficients } from './ridge'
 import { Solver } from './solver'
 
 export const PATH_TOLERANCE = 1e-7
@@ -165,14 +166,16 @@ export function fitElasticNet(
   fitting: Fitting,
 ): LinearFit {
   const design = new Design(training.columns, training.rowCount)
+  const { penalty } = params
+  if (penalty !== 'auto' && params.l1Ratio === 0) {
+    const coefficients = ridgeCoefficients(design, loss, training.weights, penalty, FIXED_TOLERANCE)
+    return linearFitOf({ coefficients }, design)
+  }
   const solver = new Solver(design, loss, training.weights, params.l1Ratio)
   const path = penaltyPath(solver, params)
-  const { penalty } = params
   if (penalty !== 'auto') {
-    if (params.l1Ratio === 0) solver.approachRidge(penalty)
-    else
-      for (const larger of path.filter((value) => value > penalty))
-        solver.solve(larger, PATH_TOLERANCE)
+    for (const larger of path.filter((value) => value > penalty))
+      solver.solve(larger, PATH_TOLERANCE)
     solver.solve(penalty, FIXED_TOLERANCE)
   } else if (path.length > 0) {
     const length = crossValidate(training, design, loss, path, params, fitting)
@@ -183,7 +186,10 @@ export function fitElasticNet(
 }
 
 /** The solver's present solution. */
-export function linearFitOf(solver: Solver, { means, sds }: Design): LinearFit {
+export function linearFitOf(
+  solver: Pick<Solver, 'coefficients'>,
+  { means, sds }: Design,
+): LinearFit {
   const weights = solver.coefficients.map((beta) => range(sds.length).map((j) => beta[j] / sds[j]))
   const intercepts = weights.map((row, output) =>
     row.reduce(

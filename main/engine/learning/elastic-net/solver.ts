@@ -9,7 +9,9 @@ const SWEEPS = 3
 const MAX_ROUNDS = 2000
 const MAX_HALVINGS = 30
 const MAX_APPROACHES = 200
-const APPROACH_TOLERANCE = 1e-9
+const APPROACH_TOLERANCE = 1e-8
+/** A row's usual second derivative near a solution. Only the speed depends on it. */
+const USUAL_CURVATURE = 0.03
 
 /**
  * Minimises mean loss + penalty × (l1Ratio × |β|₁ + (1 − l1Ratio) × |β|² / 2) over a design, by
@@ -95,6 +97,7 @@ export class Solver {
   /**
    * Moves close to the solution of a ridge penalty, for `solve` to finish. That loss is smooth, so
    * L-BFGS gets there in far fewer steps than coordinate descent takes on correlated columns.
+   * Each coefficient is searched in a unit that makes the loss about equally curved along all of them.
    */
   approachRidge(penalty: number): void {
     const { design, criterion, scores, weights, totalWeight } = this
@@ -108,7 +111,17 @@ export class Solver {
     const count = this.workingCount
     const [residuals, curvatures] = [0, 1].map(() => vectors(outputs, design.rowCount))
     const share = 1 / totalWeight
-    const meanLoss = (point: Float64Array, gradient: Float64Array): number => {
+    const units = new Float64Array(count).map(
+      (_, k) => 1 / Math.sqrt(USUAL_CURVATURE * design.variances[working[k]] + penalty),
+    )
+    const [point, start] = vectors(2, outputs * count)
+    const moveTo = (inUnits: Float64Array): Float64Array => {
+      for (let first = 0; first < point.length; first += count)
+        for (let k = 0; k < count; k++) point[first + k] = inUnits[first + k] * units[k]
+      return point
+    }
+    const meanLoss = (inUnits: Float64Array, gradient: Float64Array): number => {
+      moveTo(inUnits)
       for (let output = 0; output < outputs; output++) this.score(point, output)
       let { value } = residualsOf(criterion, scores, weights, residuals, curvatures)
       for (let output = 0, i = 0; output < outputs; output++) {
@@ -116,14 +129,14 @@ export class Solver {
         design.correlate()
         for (let k = 0; k < count; k++, i++) {
           value += (l2[k] * point[i] * point[i]) / 2
-          gradient[i] = (l2[k] * point[i] - slopes[working[k]]) * share
+          gradient[i] = (l2[k] * point[i] - slopes[working[k]]) * share * units[k]
         }
       }
       return value / totalWeight
     }
-    const start = new Float64Array(outputs * count)
     this.readWorking(start)
-    this.writeWorking(minimise(meanLoss, start, MAX_APPROACHES, APPROACH_TOLERANCE))
+    for (let i = 0; i < start.length; i++) start[i] /= units[i % count]
+    this.writeWorking(moveTo(minimise(meanLoss, start, MAX_APPROACHES, APPROACH_TOLERANCE)))
   }
 
   /** The path is nearly linear in the penalty, so its last step predicts most of the next. */

@@ -2,9 +2,8 @@ import { bytes } from '../../../../wasm/kernels/built/network'
 import { InputError } from '../../input-error'
 import { memoryOf } from '../../kernel'
 import { sum } from '../../statistics/descriptive'
-import type { ClassOutcome } from '../dataset'
+import type { ClassOutcome, Column } from '../dataset'
 import { weightedLogSum } from '../softmax-rows'
-import type { Training } from '../training'
 import { range } from '../vectors'
 
 const MAX_VALUES = 200_000_000
@@ -22,6 +21,8 @@ const padded = (count: number): number => 4 * Math.ceil(count / 4)
 export class Layer {
   readonly height: number
   readonly width: number
+  /** Where the weights end and the intercepts begin. */
+  readonly intercepts: number
   readonly end: number
 
   constructor(
@@ -31,7 +32,8 @@ export class Layer {
   ) {
     this.height = padded(inputs)
     this.width = padded(units)
-    this.end = start + (this.height + 1) * this.width
+    this.intercepts = start + this.height * this.width
+    this.end = this.intercepts + this.width
   }
 
   /** The places of a unit's weights, and then of its intercept. */
@@ -40,30 +42,44 @@ export class Layer {
   }
 }
 
+interface Rows {
+  readonly rowCount: number
+  readonly columns: readonly Pick<Column, 'values'>[]
+  readonly outcome: Pick<ClassOutcome, 'labels'>
+  readonly weights: Float64Array
+  /** Row i is 0 in every column after column i. */
+  readonly isTriangular?: boolean
+}
+
+/** Refuses a network that would not fit in memory. Returns the number of values that its loss needs. */
+export function checkedSize(rowCount: number, hidden: Layer, output: Layer): number {
+  const perRow = hidden.height + 2 * hidden.width + output.width + 3
+  const valueCount = padded(rowCount) * perRow + 2 * output.end + output.height * output.width + 2
+  // Training keeps some 25 more copies of the parameters.
+  if (valueCount > MAX_VALUES || 25 * output.end > MAX_VALUES)
+    throw new InputError(
+      `A network of ${hidden.units} units is too large for ${hidden.inputs} columns of ${rowCount} rows. Use fewer units, or put a selector before it.`,
+    )
+  return valueCount
+}
+
 /**
  * Returns a function that computes the mean log loss of a tanh layer and a softmax layer, with
  * weight decay, and writes its gradient. The kernel has only one memory, so the function is valid
- * only until the next call of `networkLoss`.
+ * only until the next call of `networkLoss`. A point may have one more value, which is ignored.
  */
 export function networkLoss(
-  { columns, outcome, weights, rowCount }: Training<ClassOutcome>,
+  { columns, outcome, weights, rowCount, isTriangular = false }: Rows,
   hidden: Layer,
   output: Layer,
   decay: number,
 ): (point: Float64Array, gradient: Float64Array) => number {
   const rows = padded(rowCount)
-  const perRow = hidden.height + 2 * hidden.width + output.width + 3
-  const valueCount = rows * perRow + 2 * output.end + output.height * output.width
-  // Training keeps some 25 more copies of the parameters.
-  if (valueCount > MAX_VALUES || 25 * output.end > MAX_VALUES)
-    throw new InputError(
-      `A network of ${hidden.units} units is too large for ${columns.length} columns of ${rowCount} rows. Use fewer units, or put a selector before it.`,
-    )
-  const { kernel, floats, integers } = memoryFor(8 * valueCount)
+  const { kernel, floats, integers } = memoryFor(8 * checkedSize(rowCount, hidden, output))
   const [table, shares, parameters, slopes] = [
     rows * hidden.height,
     rows,
-    output.end,
+    output.end + 1,
     output.end,
   ].map(floats)
   const [activity, blame, errors, transposed] = [
@@ -90,11 +106,12 @@ export function networkLoss(
     (array) => array.byteOffset,
   )
   const penalty = decay / total
+  const triangular = Number(isTriangular)
   return (point, gradient) => {
     parameters.set(point)
-    kernel.forward(first, inputs, units, rows, tableAt, activity)
+    kernel.forward(first, inputs, units, rows, tableAt, activity, triangular)
     kernel.squash(activity, rows * units)
-    kernel.forward(second, units, classes, rows, activity, errors)
+    kernel.forward(second, units, classes, rows, activity, errors, 0)
     let loss = kernel.softmaxErrors(
       errors,
       rows,
@@ -105,9 +122,29 @@ export function networkLoss(
       totalsAt,
     )
     loss += weightedLogSum(totals, shares)
-    loss += kernel.backward(second, units, classes, rows, activity, errors, penalty, secondSlopes)
+    loss += kernel.backward(
+      second,
+      units,
+      classes,
+      rows,
+      activity,
+      errors,
+      penalty,
+      secondSlopes,
+      0,
+    )
     kernel.blameUnits(second, units, classes, rows, activity, errors, transposed, blame)
-    loss += kernel.backward(first, inputs, units, rows, tableAt, blame, penalty, firstSlopes)
+    loss += kernel.backward(
+      first,
+      inputs,
+      units,
+      rows,
+      tableAt,
+      blame,
+      penalty,
+      firstSlopes,
+      triangular,
+    )
     gradient.set(slopes)
     return loss
   }

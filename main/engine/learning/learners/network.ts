@@ -2,7 +2,10 @@ import * as z from 'zod'
 import { learner } from '../entries'
 import { minimise } from '../minimise'
 import { range } from '../vectors'
-import { Layer, networkLoss } from './network-loss'
+import { trainInRowSpan } from './network-in-span'
+import { checkedSize, Layer, networkLoss } from './network-loss'
+
+const tolerance = 1e-4
 
 function stored(layer: Layer, point: Float64Array): { intercepts: number[]; weights: number[][] } {
   const units = range(layer.units).map((unit) => layer.placesOf(unit).map((at) => point[at]))
@@ -36,7 +39,7 @@ export const network = learner({
     const [inputs, classes] = [training.columns.length, training.outcome.classes.length]
     const hidden = new Layer(inputs, units, 0)
     const output = new Layer(units, classes, hidden.end)
-    const loss = networkLoss(training, hidden, output, decay)
+    checkedSize(training.rowCount, hidden, output)
     const start = new Float64Array(output.end)
     for (const layer of [hidden, output]) {
       // Glorot's initial range keeps the units out of saturation.
@@ -44,7 +47,11 @@ export const network = learner({
       for (let unit = 0; unit < layer.units; unit++)
         for (const at of layer.placesOf(unit)) start[at] = (2 * random.uniform() - 1) * limit
     }
-    const best = minimise(loss, start, iterations, 1e-4)
+    // Finding the span costs as much as about (rows / units) steps.
+    const best =
+      training.rowCount <= Math.min(inputs, (units * iterations) / 4)
+        ? trainInRowSpan(training, hidden, start, { decay, iterations, tolerance })
+        : minimise(networkLoss(training, hidden, output, decay), start, iterations, tolerance)
     return {
       kind: 'network',
       link: 'softmax',

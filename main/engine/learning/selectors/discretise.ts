@@ -8,6 +8,15 @@ import { xLog2xTable } from '../entropy'
  */
 export type CutEncoding = 'rows' | 'distinct'
 
+/** A running sum errs by far less than this share of its largest term. */
+const ROUNDING = 1e-10
+
+function classesAmong(counts: Int32Array): number {
+  let present = 0
+  for (let k = 0; k < counts.length; k++) present += Number(counts[k] > 0)
+  return present
+}
+
 /** Fayyad and Irani's (1993) discretisation, for any number of columns that share one outcome. */
 export class MdlDiscretiser {
   private readonly terms: Float64Array
@@ -19,6 +28,8 @@ export class MdlDiscretiser {
   private readonly all: Int32Array
   private readonly left: Int32Array
   private readonly right: Int32Array
+  /** By class: the rows that the search for a cut has passed. */
+  private readonly passed: Int32Array
   /** By the number of classes present: the bits to say which of them lie on each side of a cut. */
   private readonly sideCosts: Float64Array
 
@@ -34,6 +45,7 @@ export class MdlDiscretiser {
     this.all = new Int32Array(classCount)
     this.left = new Int32Array(classCount)
     this.right = new Int32Array(classCount)
+    this.passed = new Int32Array(classCount)
     this.sideCosts = new Float64Array(classCount + 1).map((_, count) => Math.log2(3 ** count - 2))
   }
 
@@ -63,48 +75,73 @@ export class MdlDiscretiser {
 
   /** The cut of a span that gains most bits, if it gains more than it costs to describe. */
   private bestCut(start: number, end: number): { middle: number; gain: number } | null {
-    const { values, labels, terms, all, left, right } = this
-    const classCount = this.count(all, start, end)
+    const { all, left, right } = this
+    this.count(all, start, end)
+    const classCount = classesAmong(all)
     if (classCount < 2) return null
     const whole = this.information(all, end - start)
-    for (let k = 0; k < left.length; k++) left[k] = 0
+    const middle = this.leastRemaining(start, end, whole)
+    if (middle === 0) return null
+    const gain = whole - this.remaining(start, middle, end)
+    const cost =
+      Math.log2(this.encoding === 'rows' ? end - start - 1 : this.cutCount(start, end)) +
+      this.sideCosts[classCount] -
+      (classCount * whole) / (end - start) +
+      this.description(left, middle - start) +
+      this.description(right, end - middle)
+    return gain > cost ? { middle, gain } : null
+  }
+
+  /**
+   * The first cut that leaves the least information, or 0 if none leaves less than the `whole`. Moving a row to
+   * the left changes only its own class's terms, so they are kept as a running sum.
+   */
+  private leastRemaining(start: number, end: number, whole: number): number {
+    const { values, labels, terms, all, passed } = this
+    for (let k = 0; k < passed.length; k++) passed[k] = 0
+    const rounding = ROUNDING * terms[end - start]
+    let classTerms = terms[end - start] - whole
     let least = whole - 1e-9
     let middle = 0
-    let distinct = 0
     for (let i = start + 1; i < end; i++) {
-      left[labels[i - 1]]++
-      if (values[i - 1] === values[i]) continue
-      distinct++
-      let leftTerms = 0
-      let rightTerms = 0
-      for (let k = 0; k < left.length; k++) {
-        leftTerms += terms[left[k]]
-        rightTerms += terms[all[k] - left[k]]
-      }
-      const remaining = terms[i - start] - leftTerms + (terms[end - i] - rightTerms)
-      if (remaining < least) {
+      const label = labels[i - 1]
+      const before = passed[label]++
+      const after = all[label] - before
+      classTerms += terms[before + 1] - terms[before] + (terms[after - 1] - terms[after])
+      const remaining = terms[i - start] + terms[end - i] - classTerms
+      if (remaining > least + rounding || values[i - 1] === values[i]) continue
+      // Only a near tie needs the exact sums.
+      if (
+        remaining < least - rounding ||
+        this.remaining(start, i, end) < (middle > 0 ? this.remaining(start, middle, end) : least)
+      ) {
         least = remaining
         middle = i
       }
     }
-    if (middle === 0) return null
-    const cost =
-      Math.log2(this.encoding === 'rows' ? end - start - 1 : distinct) +
-      this.sideCosts[classCount] -
-      (classCount * whole) / (end - start) +
-      this.description(left, start, middle) +
-      this.description(right, middle, end)
-    return whole - least > cost ? { middle, gain: whole - least } : null
+    return middle
   }
 
-  /** Counts a span's rows by class, and returns the number of classes present. */
-  private count(counts: Int32Array, start: number, end: number): number {
+  /** The information that a cut leaves. It counts the two sides into `left` and `right`. */
+  private remaining(start: number, middle: number, end: number): number {
+    const { all, left, right } = this
+    this.count(left, start, middle)
+    for (let k = 0; k < all.length; k++) right[k] = all[k] - left[k]
+    return this.information(left, middle - start) + this.information(right, end - middle)
+  }
+
+  /** The number of places between distinct values. */
+  private cutCount(start: number, end: number): number {
+    let count = 0
+    for (let i = start + 1; i < end; i++) count += Number(this.values[i - 1] !== this.values[i])
+    return count
+  }
+
+  /** Counts a span's rows by class. */
+  private count(counts: Int32Array, start: number, end: number): void {
     const { labels } = this
     for (let k = 0; k < counts.length; k++) counts[k] = 0
     for (let i = start; i < end; i++) counts[labels[i]]++
-    let present = 0
-    for (let k = 0; k < counts.length; k++) present += Number(counts[k] > 0)
-    return present
   }
 
   /** The entropy of the counts in bits, times their total. */
@@ -115,7 +152,7 @@ export class MdlDiscretiser {
   }
 
   /** The number of classes in a span, times their entropy. */
-  private description(counts: Int32Array, start: number, end: number): number {
-    return (this.count(counts, start, end) * this.information(counts, end - start)) / (end - start)
+  private description(counts: Int32Array, total: number): number {
+    return (classesAmong(counts) * this.information(counts, total)) / total
   }
 }

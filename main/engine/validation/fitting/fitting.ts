@@ -12,6 +12,8 @@ import type { PipelineSettings } from '../../learning/settings'
 import { classTotals, type Training } from '../../learning/training'
 import { placesOf } from '../../statistics/descriptive'
 import type { Random } from '../../statistics/random'
+import type { Arm } from './arms'
+import type { Fold } from '../splitting/folds'
 import { type FinalModel, type Member, predictModel } from './final-model'
 import type { Plan } from '../plan'
 import { fitRiskScale } from './risk-scale'
@@ -43,12 +45,39 @@ function positiveShareOf(training: Training, pipeline: Fit['pipeline']): number 
   return rounded(positives / (negatives + positives))
 }
 
-export function trainingOf({ data }: Plan, columns: readonly Column[], rows: Int32Array): Dataset {
-  const replicates = data.dataset.replicates?.map((own) => {
+function withColumns(dataset: Dataset, columns: readonly Column[]): Dataset {
+  const replicates = dataset.replicates?.map((own) => {
     const names = new Set(columns.map(({ name }) => name))
     return own.filter(({ name }) => names.has(name))
   })
-  return takeRows({ ...data.dataset, columns, replicates }, rows)
+  return { ...dataset, columns, replicates }
+}
+
+export function trainingOf({ data }: Plan, columns: readonly Column[], rows: Int32Array): Dataset {
+  return takeRows(withColumns(data.dataset, columns), rows)
+}
+
+/** A fold's rows for several arms. A column is copied once, however many of the arms have it. */
+export function foldOfArms(
+  plan: Plan,
+  arms: readonly Arm[],
+  fold: Fold,
+): { trainings: Dataset[]; heldOut: HeldOut } {
+  const places = new Map<Column, number>()
+  const placesByArm = arms.map(({ columns }) =>
+    columns.map((column) => places.get(column) ?? places.set(column, places.size).size - 1),
+  )
+  const columns = [...places.keys()]
+  const shared = trainingOf(plan, columns, fold.training)
+  return {
+    trainings: placesByArm.map((own) =>
+      withColumns(
+        shared,
+        own.map((place) => shared.columns[place]),
+      ),
+    ),
+    heldOut: heldOutOf(plan, columns, fold.heldOut),
+  }
 }
 
 /** Fits pipelines to one training set. Pipelines with the same first steps share that work. */

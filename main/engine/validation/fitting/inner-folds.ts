@@ -3,7 +3,7 @@ import { argMax } from '../../statistics/descriptive'
 import type { Random } from '../../statistics/random'
 import { involvesChoice } from './combination'
 import { accuracyOf, discriminationOf } from '../scoring/discrimination'
-import { fitterOf, heldOutOf, predictFit, trainingOf } from './fitting'
+import { fitterOf, foldOfArms, predictFit } from './fitting'
 import { pairedFolds } from '../splitting/folds'
 import type { Candidate, Plan } from '../plan'
 import { type Block, pool } from '../splitting/samples'
@@ -28,6 +28,7 @@ function innerPredictions(
   const blocks = new Map(
     contested.map((candidate) => [candidate, candidate.variants.map((): Block[] => [])]),
   )
+  const arms = [...new Set(contested.map(({ arm }) => arm))]
   const own = {
     patients: Array.from(rows, (row) => data.dataset.patients[row]),
     outcome: takeOutcome(data.dataset.outcome, rows),
@@ -39,9 +40,9 @@ function innerPredictions(
     const [training, tested] = [fold.training, fold.heldOut].map((places) =>
       places.map((place) => rows[place]),
     )
-    for (const arm of new Set(contested.map((candidate) => candidate.arm))) {
-      const fit = fitterOf(trainingOf(plan, arm.columns, training), random.fork(number))
-      const heldOut = heldOutOf(plan, arm.columns, tested)
+    const { trainings, heldOut } = foldOfArms(plan, arms, { training, heldOut: tested })
+    for (const [a, arm] of arms.entries()) {
+      const fit = fitterOf(trainings[a], random.fork(number))
       for (const [candidate, byVariant] of blocks) {
         if (candidate.arm !== arm) continue
         candidate.variants.forEach(({ pipeline }, variant) => {

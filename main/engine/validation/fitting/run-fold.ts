@@ -4,7 +4,7 @@ import type { Random } from '../../statistics/random'
 import { overallMembers } from './combination'
 import { heldOutFeatureScores } from './feature-scores'
 import { voteBySample } from './final-model'
-import { type Fit, fitterOf, heldOutOf, modelOf, predictFit, trainingOf } from './fitting'
+import { type Fit, fitterOf, foldOfArms, heldOutOf, modelOf, predictFit } from './fitting'
 import type { Fold } from '../splitting/folds'
 import { type Perturbed, perturb } from './importance'
 import { validateWithin } from './inner-folds'
@@ -103,9 +103,9 @@ export function runFold(
   const sparse = signatureOf(plan, inner)
   let signature: FoldResult['signature']
   let signatureFit: Fit | undefined
-  const candidates = plan.arms.flatMap((arm) => {
-    const fitter = fitterOf(trainingOf(plan, arm.columns, fold.training), random)
-    const heldOut = heldOutOf(plan, arm.columns, fold.heldOut)
+  const { trainings, heldOut } = foldOfArms(plan, plan.arms, fold)
+  const candidates = plan.arms.flatMap((arm, a) => {
+    const fitter = fitterOf(trainings[a], random)
     return plan.candidates.flatMap((candidate, c) => {
       if (candidate.arm !== arm) return []
       const predictions = candidate.variants.map(({ pipeline }, variant) => {
@@ -135,7 +135,7 @@ export function runFold(
     (member) => fits[member],
   )
   return {
-    samples: heldOutOf(plan, [], fold.heldOut).samples,
+    samples: heldOut.samples,
     trainingSamples: new Set(fold.training.map((row) => plan.samples.ofRow[row])).size,
     candidates,
     baselines,
