@@ -100,8 +100,28 @@ class DeflateStream {
 function endOfRun(words: Int32Array, from: number): number {
   const word = words[from]
   let end = from + 1
+  for (const last = words.length - 4; end <= last; end += 4) {
+    const low = (words[end] ^ word) | (words[end + 1] ^ word)
+    if ((low | (words[end + 2] ^ word) | (words[end + 3] ^ word)) !== 0) break
+  }
   while (end < words.length && words[end] === word) end++
   return end
+}
+
+/** A long run holds two equal words that lie `probeWords` apart, wherever the probes start. */
+const probeWords = minRunWords / 2
+
+/** The start of the first run of more than `minRunWords` from `from` on, or else the number of words. */
+function nextRun(words: Int32Array, from: number): number {
+  for (let at = from; at + probeWords < words.length; at += probeWords) {
+    if (words[at] !== words[at + probeWords]) continue
+    let start = at
+    while (start > from && words[start - 1] === words[at]) start--
+    let end = at + 1
+    while (end <= start + minRunWords && end < words.length && words[end] === words[at]) end++
+    if (end > start + minRunWords) return start
+  }
+  return words.length
 }
 
 /**
@@ -117,15 +137,11 @@ export function* gzipRuns(parts: readonly Uint8Array[]): Generator<Buffer> {
     if (part.length > 0) checksum = crc32(part, checksum)
     const words = new Int32Array(part.buffer, part.byteOffset, part.length >>> 2)
     let sent = 0
-    for (let at = 0; at + minRunWords < words.length; at++) {
-      if (words[at] !== words[at + minRunWords]) continue
-      const end = endOfRun(words, at)
-      if (end - at > minRunWords) {
-        yield* stream.store(part.subarray(sent, 4 * (at + 1)))
-        stream.repeat(end - at - 1)
-        sent = 4 * end
-      }
-      at = end - 1
+    for (let start = nextRun(words, 0); start < words.length; start = nextRun(words, sent / 4)) {
+      const end = endOfRun(words, start)
+      yield* stream.store(part.subarray(sent, 4 * (start + 1)))
+      stream.repeat(end - start - 1)
+      sent = 4 * end
     }
     yield* stream.store(part.subarray(sent))
   }

@@ -87,7 +87,28 @@ describe('the kernels agree with the plain definitions', () => {
     })
   })
 
-  // With 3 or 8 levels two pairs are counted at once, and with 9 each lane counts apart.
+  // From seven directions share an increment with 1 level down to two with 15, and none do with 16.
+  test.each([1, 2, 3, 4, 7, 11, 15, 16])(
+    'directions counted together, with %i levels',
+    (levels) => {
+      const grid = gridOf([26, 20, 18])
+      const noise = generatedImage(grid.size).voxels
+      const input = {
+        image: { grid, voxels: noise.map((value) => 1 + ((value + 20) % levels)) },
+        mask: drawn(grid, Uint8Array, (x, y, z) => (x + y * z) % 11 > 0),
+      }
+      const image = plain(input)
+      const offsets = neighbourSteps(1).slice(0, 13)
+      const features = ['joint_avg', 'contrast', 'joint_entr', 'auto_corr']
+      const each = offsets.map((step) => plainGlcm(image, [step], levels))
+      expectClose(
+        valuesOf(input, { use: 'glcm', features, offsets, symmetric: false }),
+        features.map((id) => each.reduce((sum, own) => sum + own[id] / offsets.length, 0)),
+      )
+    },
+  )
+
+  // With few levels, each lane counts in a table of its own.
   test.each([3, 8, 9])('a region that is large beside its matrices of %i levels', (levels) => {
     const grid = gridOf([26, 20, 18])
     const noise = generatedImage(grid.size).voxels

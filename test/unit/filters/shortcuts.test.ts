@@ -1,3 +1,4 @@
+import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { applyFilter } from '../../../main/engine/filters/apply'
 import { laplacianOfGaussian } from '../../../main/engine/filters/ibsi/log'
@@ -5,6 +6,7 @@ import { simoncelliGain } from '../../../main/engine/filters/ibsi/simoncelli'
 import { convolve, convolveEach } from '../../../main/engine/filters/linear/separable'
 import { filterSpectrum } from '../../../main/engine/filters/linear/spectral'
 import { crop, wholeBox } from '../../../main/engine/image/box'
+import { drawn } from '../../support/features'
 import { generatedImage, largestGap } from '../../support/generated-image'
 
 /** The Riesz transform of a Simoncelli band, by the sums that define a Fourier transform. */
@@ -98,4 +100,23 @@ test('filters that run in several groups give what each gives alone', () => {
     expect(largestGap(crop({ grid: image.grid, voxels }, part).voxels, alone)).toBe(0)
   }
   expect(n).toBe(13)
+})
+
+test('the recursive LoG of a few scattered blocks is that of the whole image', () => {
+  const image = generatedImage([23, 19, 17], [1, 1.5, 2])
+  const box = wholeBox(image.grid)
+  const choice = { use: 'pyradiomics-log', sigmaMm: [2] }
+  const [{ voxels: whole }] = applyFilter(choice, { image, box })
+  const corner = fc.tuple(...box.size.map((length) => fc.nat(length - 1)))
+  const holds = fc.property(fc.array(fc.tuple(corner, fc.nat(6)), { maxLength: 5 }), (blocks) => {
+    const { voxels: wanted } = drawn(image.grid, Uint8Array, (...at) =>
+      blocks.some(([start, side]) =>
+        at.every((n, axis) => n >= start[axis] && n <= start[axis] + side),
+      ),
+    )
+    const [{ voxels }] = applyFilter(choice, { image, box, wanted })
+    const read = (values) => values.filter((_, at) => wanted[at])
+    expect(read(voxels)).toEqual(read(whole))
+  })
+  fc.assert(holds, { seed: 1, numRuns: 40 })
 })

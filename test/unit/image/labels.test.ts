@@ -1,7 +1,8 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { stretchesOf, valuesPresent } from '../../../main/engine/image/labels'
-import { labelMask } from '../../../main/engine/regions/sets'
+import { runsOf } from '../../../main/engine/image/runs'
+import { countInside, labelMask } from '../../../main/engine/regions/sets'
 
 test('stretches hold every voxel that is not zero, in order, and never touch', () => {
   fc.assert(
@@ -37,4 +38,30 @@ test('labels are listed and marked alike, wherever a map starts and ends', () =>
     expect([...voxels]).toEqual(values.map((value) => Number(value === 4 || value === 255)))
   })
   fc.assert(holds, { seed: 1 })
+})
+
+test('runs hold exactly the voxels of a mask, wherever it starts and whatever marks them', () => {
+  const run = fc.tuple(fc.constantFrom(0, 0, 1, 1, 255), fc.integer({ min: 1, max: 70 }))
+  const holds = fc.property(
+    fc.array(run),
+    fc.nat(5),
+    fc.integer({ min: 1, max: 40 }),
+    (parts, offset, width) => {
+      const values = parts.flatMap(([value, length]) => Array(length).fill(value))
+      const depth = Math.floor(values.length / (2 * width))
+      const voxels = Uint8Array.from([...Array(offset).fill(1), ...values]).subarray(
+        offset,
+        offset + 2 * width * depth,
+      )
+      const expected = []
+      voxels.forEach((value, at) => {
+        const [x, row] = [at % width, Math.floor(at / width)]
+        if (value && x > 0 && voxels[at - 1]) expected[expected.length - 1]++
+        else if (value) expected.push(x, row % 2, row >> 1, 1)
+      })
+      expect([...runsOf(voxels, [width, 2, depth])]).toEqual(expected)
+      expect(countInside({ voxels })).toBe(voxels.filter(Boolean).length)
+    },
+  )
+  fc.assert(holds, { seed: 5, numRuns: 200 })
 })

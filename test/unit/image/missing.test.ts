@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { fillMissing } from '../../../main/engine/image/missing'
+import { fillMissing, hasMissing } from '../../../main/engine/image/missing'
 import { gridOf, largestGap } from '../../support/generated-image'
 
 function plainFill(size, values) {
@@ -35,3 +35,12 @@ test('gaps are filled a layer at a time, by the mean of the known face neighbour
   })
   fc.assert(holds, { seed: 1 })
 })
+
+test.each([NaN, Infinity, -Infinity])(
+  '%d is found at any place, and the largest numbers are not missing',
+  (gap) => {
+    const voxels = new Float64Array(11).fill(-Number.MAX_VALUE)
+    expect(hasMissing(voxels)).toBe(false)
+    for (let at = 0; at < voxels.length; at++) expect(hasMissing(voxels.with(at, gap))).toBe(true)
+  },
+)

@@ -58,6 +58,11 @@ function load(values: Float64Array): Loaded {
   return current
 }
 
+function areEqual(values: Float64Array): boolean {
+  for (let n = 1; n < values.length; n++) if (values[n] !== values[0]) return false
+  return true
+}
+
 interface Moments {
   readonly meanDeviation: number
   readonly variance: number
@@ -74,7 +79,7 @@ export class Distribution {
   readonly finite: boolean
   private centralMoments?: Moments
   /** The sorted parts of the values. `first` is the rank of a part's first value. */
-  private readonly sorted: { first: number; values: Float64Array; places: Int32Array }[] = []
+  private readonly sorted: { first: number; values: Float64Array; places: Int32Array | null }[] = []
 
   constructor(readonly values: Float64Array) {
     const { kernel, results } = load(values)
@@ -144,12 +149,13 @@ export class Distribution {
 
   private valueAt(rank: number): number {
     for (const { first, values, places } of this.sorted) {
-      if (rank >= first && rank < first + values.length) return values[places[rank - first]]
+      if (rank >= first && rank < first + values.length) return values[places?.[rank - first] ?? 0]
     }
     const { first, values } = this.stretchAround(rank)
-    const places = order(values)
+    // In a map of counts, a bucket holds many values that are all the same.
+    const places = areEqual(values) ? null : order(values)
     this.sorted.push({ first, values, places })
-    return values[places[rank - first]]
+    return values[places?.[rank - first] ?? 0]
   }
 
   /** The values fall into buckets of equal width, and only the bucket that holds a rank is sorted. */
