@@ -1,10 +1,16 @@
+/** A double keeps any 15 digits. Longer numbers are compared as they are written, so that no two become one. */
+function shortestDecimal(text: string): string {
+  const trimmed = text.replace(/\.?0*$/, '')
+  return trimmed.replace(/^[-+0.]+|\./g, '').length <= 15 ? String(Number(text)) : trimmed
+}
+
 /**
  * A key that is equal for all spellings of one value, such as `Wild-type` and `wildtype`, or 1 and
  * 1.0. `IDH+` and `IDH-` differ.
  */
 export function valueKey(value: string | number): string {
   const text = String(value).normalize('NFKC').trim().toLowerCase()
-  if (/^[+-]?\d+\.\d*$/.test(text)) return String(Number(text))
+  if (/^[+-]?\d+\.\d*$/.test(text)) return shortestDecimal(text)
   return text.replace(/\p{Cf}|(?<!\d)\s+|\s+(?!\d)|(?<=\p{L})[\p{Pd}._](?=\p{L})/gu, '')
 }
 
@@ -50,6 +56,6 @@ const alphabet = new Intl.Collator('en', { numeric: true })
 export function levelsOf(values: readonly (string | null)[]): string[] {
   const levels = [...countsOf(values).keys()]
   return levels.every((level) => Number.isFinite(Number(level)))
-    ? levels.sort((a, b) => Number(a) - Number(b))
+    ? levels.sort((a, b) => Number(a) - Number(b) || alphabet.compare(a, b))
     : levels.sort((a, b) => severityOf(a) - severityOf(b) || alphabet.compare(a, b))
 }

@@ -6,6 +6,8 @@ const millisecondsPerDay = 86_400_000
 const clock = /[T\s]\s?\d{1,2}:\d{2}(:\d{2}(\.\d+)?)?\s?(Z|[AP]M|[+-]\d{2}:?\d{2})?$/i
 const threeParts = /^([a-z]{3,9}|\d{1,4})[-/.,\s]{1,2}([a-z]{3,9}|\d{1,2})[-/.,\s]{1,2}(\d{1,4})$/i
 const longestDate = 48
+/** Every date has eight digits in a row or two separators. Most other texts are ruled out by this alone. */
+const mayBeDate = /\d{8}|[-/.,\s].*[-/.,\s]/s
 
 /** Two-digit years are 1969 to 2068, as in POSIX. */
 function dayNumber(year: string, month: number, day: string): number {
@@ -23,7 +25,7 @@ function monthNamed(word: string): number {
 
 /** Days since 1970, or NaN. The order matters only where the text itself does not settle it. */
 export function parseDate(written: string, order: DateOrder): number {
-  if (written.length > longestDate) return NaN
+  if (written.length > longestDate || !mayBeDate.test(written)) return NaN
   const text = written
     .replace(clock, '')
     .replace(/(?<=\d)(st|nd|rd|th)\b/i, '')

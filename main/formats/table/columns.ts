@@ -3,7 +3,7 @@ import { someOf } from '../../contract/messages'
 import { inOneSpelling } from '../../engine/cohort/categories'
 import { isDate } from '../../engine/cohort/dates'
 import { isMissingNumber, missingAmong } from './missing'
-import { type DecimalMark, markShownBy, parseNumber } from './numbers'
+import { areLongCodes, type DecimalMark, markShownBy, parseNumber } from './numbers'
 import type { MarkEvidence, RawColumn } from './raw-column'
 import { RUN_LENGTH } from './sheet'
 import { type Table, type TableColumn, withLazyTexts } from './table'
@@ -19,6 +19,7 @@ export interface Typing {
 
 /** A column with more distinct words than this is free text. */
 const maxCategories = 30
+const maxJudged = 2000
 
 /** A code with leading zeros, or a censored time as BraTS writes it. Neither is a typing error. */
 const expectedAmongNumbers = /^\d+$|^alive ?\(/i
@@ -79,23 +80,31 @@ function strayAmongNumbers(texts: readonly string[], mark: DecimalMark): string 
 }
 
 function wordsColumn({ name, texts }: RawColumn): TableColumn {
-  // Each different text is judged once, however many rows have it.
-  const counts = new Map<string, number>()
-  for (const text of texts) counts.set(text, (counts.get(text) ?? 0) + 1)
-  const isMissing = missingAmong([...counts.keys()])
-  let [distinct, present, dates] = [0, 0, 0]
-  for (const [text, count] of counts) {
-    if (isMissing(text)) continue
-    distinct++
-    present += count
-    // Once half of the rows are no dates, the rest cannot make this a column of them.
-    if (present - count - dates <= texts.length / 2 && isDate(text)) dates += count
+  const isMissing = missingAmong(texts)
+  // The first few different texts are judged once, however many rows have them.
+  const judged = new Map<string, boolean>()
+  let [present, dates] = [0, 0]
+  for (const text of texts) {
+    let holdsDate = judged.get(text)
+    if (holdsDate === undefined) {
+      if (isMissing(text)) continue
+      holdsDate = isDate(text)
+      if (judged.size < maxJudged) judged.set(text, holdsDate)
+    }
+    present++
+    dates += Number(holdsDate)
+    // The other rows cannot make this a column of categories or of dates.
+    if (judged.size > maxCategories && present - dates > texts.length / 2) break
   }
+  const distinct = judged.size
   if (distinct === 0) return { name, type: 'empty', texts, numbers: null }
   if (dates > present / 2) return { name, type: 'date', texts, numbers: null }
   const few = distinct <= maxCategories && (distinct < present || distinct <= 3)
   return { name, type: few ? 'category' : 'text', texts, numbers: null }
 }
+
+const readAsText = (reason: string, columns: readonly string[]): string[] =>
+  columns.length > 0 ? [`Read as text, since ${reason}: ${someOf(columns)}.`] : []
 
 /**
  * Infers each column's type. A column uses the decimal mark that its cells prove, or else the mark
@@ -113,9 +122,14 @@ export function typeColumns(
   const marks = proven.map((mark) => mark ?? tableMark ?? 'point')
   const parsed = numbersOf(raw, marks)
   const mixedColumns: string[] = []
+  const codeColumns: string[] = []
   const columns = raw.map((column, index): TableColumn => {
     const known = proven[index] ?? tableMark
     const [mark, numbers] = [marks[index], parsed[index]]
+    if (numbers && areLongCodes(numbers, (row) => column.textAt(row))) {
+      codeColumns.push(column.name)
+      return wordsColumn(column)
+    }
     if (numbers?.some((value) => !Number.isNaN(value))) {
       const { open } = evidence[index]
       if (!known && open !== undefined) refuseAmbiguousMark(column, open, typing)
@@ -132,10 +146,10 @@ export function typeColumns(
       const mark = shown === 'point' || shown === 'comma' ? shown : (tableMark ?? 'point')
       return parseNumber(text.replace(/^0+(?=\d)/, ''), mark)
     },
-    notes:
-      mixedColumns.length > 0
-        ? [`Read as text, since not all their cells are numbers: ${someOf(mixedColumns)}.`]
-        : [],
+    notes: [
+      ...readAsText('not all their cells are numbers', mixedColumns),
+      ...readAsText('their whole numbers are too long to be anything but codes', codeColumns),
+    ],
   }
 }
 

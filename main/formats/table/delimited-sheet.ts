@@ -6,6 +6,9 @@ import type { TextMemory } from './text-memory'
 const [LINE_FEED, RETURN, QUOTE, DELETE] = Buffer.from('\n\r"\x7f')
 const markBytes = { point: '.'.charCodeAt(0), comma: ','.charCodeAt(0), none: -1 }
 
+/** Letters, digits and signs lie between these two in ASCII, and stand for themselves in any cell. */
+const isVisible = (byte: number): boolean => byte > QUOTE && byte < DELETE
+
 /**
  * The cells of CSV text (RFC 4180), as places in its bytes. A line ends with LF, CR LF or CR. A
  * quotation mark opens a cell only as its first character, and space may follow the one that closes it.
@@ -68,10 +71,25 @@ export class DelimitedSheet implements Sheet {
   isBlank(row: number, column: number): boolean {
     const start = this.startOf(row, column)
     if (start === this.endOf(row, column)) return true
-    // Most cells start with a letter, a digit or a sign, which lie between these two in ASCII.
-    const first = this.memory.bytes[start]
-    const isVisible = first > QUOTE && first < DELETE
-    return !isVisible && this.textAt(row, column).trim() === ''
+    return !isVisible(this.memory.bytes[start]) && this.textAt(row, column).trim() === ''
+  }
+
+  agree(row: number, other: number, column: number): boolean {
+    if (column < this.lengthOf(row) && column < this.lengthOf(other)) {
+      // The first difference in plain ASCII settles it, without making the texts.
+      const { bytes } = this.memory
+      const [end, otherEnd] = [this.endOf(row, column), this.endOf(other, column)]
+      let [at, otherAt] = [this.startOf(row, column), this.startOf(other, column)]
+      if (bytes[at] === QUOTE) at++
+      if (bytes[otherAt] === QUOTE) otherAt++
+      for (
+        ;
+        at < end && otherAt < otherEnd && isVisible(bytes[at]) && isVisible(bytes[otherAt]);
+        at++, otherAt++
+      )
+        if (bytes[at] !== bytes[otherAt]) return false
+    }
+    return this.textAt(row, column) === this.textAt(other, column)
   }
 
   plainNumbers(
@@ -81,7 +99,7 @@ export class DelimitedSheet implements Sheet {
     mark: DecimalMark | 'none',
   ): Float64Array {
     const { starts, firstCells } = this
-    const { kernel, spans, numbers, ends } = this.memory
+    const { kernel, spans, numbers, scratch, ends } = this.memory
     const gap = this.delimiter.length
     const count = Math.min(RUN_LENGTH, rows.length - first)
     if (rows[first] !== this.latestRun) {
@@ -96,7 +114,13 @@ export class DelimitedSheet implements Sheet {
       spans[2 * n] = column === 0 || !isThere ? starts[row] : ends[cell - 1] + gap
       spans[2 * n + 1] = isThere ? ends[cell] : starts[row]
     }
-    kernel.readNumbers(spans.byteOffset, count, markBytes[mark], numbers.byteOffset)
+    kernel.readNumbers(
+      spans.byteOffset,
+      count,
+      markBytes[mark],
+      numbers.byteOffset,
+      scratch.byteOffset,
+    )
     return numbers
   }
 

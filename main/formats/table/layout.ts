@@ -44,7 +44,7 @@ class Row {
   repeats(other: Row): boolean {
     if (this.extent !== other.extent) return false
     for (let column = 0; column < this.length; column++)
-      if (this.cell(column) !== (other.cells[column] ?? '')) return false
+      if (!this.sheet.agree(this.place, other.place, column)) return false
     return true
   }
 }
@@ -108,9 +108,11 @@ export function layOut(
   path: string,
   sheet: Sheet,
 ): { columns: RawColumn[]; rowNumbers: number[]; notes: string[] } {
-  const rows = Array.from({ length: sheet.rowCount }, (_, place) => new Row(sheet, place)).filter(
-    ({ extent }) => extent > 0,
-  )
+  const rows: Row[] = []
+  for (let place = 0; place < sheet.rowCount; place++) {
+    const row = new Row(sheet, place)
+    if (row.extent > 0) rows.push(row)
+  }
   if (rows.length === 0) throw new InputError(`${path} is empty.`)
   const place = headerPlace(rows)
   const header = rows[place]
@@ -146,7 +148,7 @@ export function layOut(
   if (short.length > 0)
     notes.push(`Shorter than the header, so the last cells are missing: row ${numbersOf(short)}.`)
 
-  const places = Int32Array.from(body.map((row) => row.place))
+  const places = new Int32Array(body.map((row) => row.place))
   const columns = namesOf(header, notes).map(
     (name, column) => new RawColumn(name, sheet, places, column),
   )

@@ -34,8 +34,10 @@ export function isMissing(text: string): boolean {
  * negative and not missing.
  */
 export function missingAmong(texts: readonly string[]): (text: string) => boolean {
-  const hasPlus = texts.some((text) => /^\++$/.test(text))
-  return (text) => isMissing(text) && !(hasPlus && /^[-–]$/.test(text))
+  let hasPlus: boolean | undefined
+  const isNegative = (text: string): boolean =>
+    /^[-–]$/.test(text) && (hasPlus ??= texts.some((other) => /^\++$/.test(other)))
+  return (text) => isMissing(text) && !isNegative(text)
 }
 
 /** Among numbers, Python's `None` and an infinity are missing too. Among words, "none" is an answer. */

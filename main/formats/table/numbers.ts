@@ -8,6 +8,11 @@ const grouped = {
   comma: /^[+-]?[1-9]\d{0,2}(?:[.'’\s]\d{3})+(?:,\d+)?$/,
 }
 
+/** With or without separators of thousands. Some programs add a decimal 0 to every number. */
+const wholeNumber = /^[+-]?(?:\d+|\d{1,3}(?:\D\d{3})+)(?:[.,]0)?$/
+
+export const startsWithLetter = /^[a-z]/i
+
 const fullWidth = /[＋-９]/g
 
 /** As accounting formats write a negative. Without decimals, (1) or 2- is more likely a code or a grade. */
@@ -20,6 +25,7 @@ function finite(text: string): number {
 
 /** NaN for a text that is not a number under this decimal mark. */
 export function parseNumber(written: string, mark: DecimalMark): number {
+  if (startsWithLetter.test(written)) return NaN
   if (mark === 'point') {
     const value = finite(written)
     if (!Number.isNaN(value)) return value
@@ -29,6 +35,27 @@ export function parseNumber(written: string, mark: DecimalMark): number {
   if (grouped[mark].test(text)) text = text.replace(mark === 'point' ? /[,'’\s]/g : /[.'’\s]/g, '')
   if (mark === 'point') return finite(text)
   return text.includes('.') ? NaN : finite(text.replace(',', '.'))
+}
+
+const significantDigits = (text: string): string => text.replace(/\D/g, '').replace(/0+$/, '')
+
+/**
+ * Whether a column holds whole numbers with more digits than a double keeps. These are codes, such as
+ * the numbers of sites or scanners. As numbers they would change, and two of them could become one.
+ */
+export function areLongCodes(numbers: Float64Array, textAt: (row: number) => string): boolean {
+  let losesDigits = false
+  for (let row = 0; row < numbers.length; row++) {
+    const value = numbers[row]
+    if (Number.isNaN(value) || Number.isSafeInteger(value)) continue
+    if (!Number.isInteger(value)) return false
+    const text = textAt(row)
+    // An exponent or decimals show a measurement.
+    if (!wholeNumber.test(text)) return false
+    losesDigits ||=
+      significantDigits(text) !== significantDigits(value.toExponential().split('e')[0])
+  }
+  return losesDigits
 }
 
 /**

@@ -1,6 +1,6 @@
 import { isMissingNumber } from './missing'
-import { type DecimalMark, markShownBy, parseNumber } from './numbers'
-import { RUN_LENGTH, type Sheet, sheetOfTexts } from './sheet'
+import { type DecimalMark, markShownBy, parseNumber, startsWithLetter } from './numbers'
+import { noNumbers, RUN_LENGTH, type Sheet, sheetOfTexts } from './sheet'
 
 /** Removes spaces, and the marks that spreadsheets use to keep a cell as text: ="007" and '=A1. */
 export function clean(cell: string): string {
@@ -8,6 +8,8 @@ export function clean(cell: string): string {
   if (text[0] === "'" && /^'+[=+\-@]/.test(text)) return text.slice(1)
   return text[0] === '=' && /^="[^"]*"$/.test(text) ? text.slice(2, -1) : text
 }
+
+const isWord = (text: string): boolean => startsWithLetter.test(text) && !isMissingNumber(text)
 
 /** What the cells of a column show of its decimal mark. */
 export interface MarkEvidence {
@@ -55,7 +57,11 @@ export class RawColumn {
 
   /** Adds what a run of rows shows to the evidence. Returns false once a mark is proven. */
   readMarks(first: number, evidence: MarkEvidence): boolean {
-    const wholeNumbers = this.sheet.plainNumbers(this.rows, first, this.place, 'none')
+    // A column of words needs its texts anyway, and they are made only once.
+    const texts = this.madeTexts ?? (first === 0 && isWord(this.textAt(0)) ? this.texts : undefined)
+    const wholeNumbers = texts
+      ? noNumbers
+      : this.sheet.plainNumbers(this.rows, first, this.place, 'none')
     for (let row = first, end = this.endOfRun(first); row < end; row++) {
       if (!Number.isNaN(wholeNumbers[row - first])) continue
       const text = this.textAt(row)

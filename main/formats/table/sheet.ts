@@ -11,6 +11,8 @@ export interface Sheet {
   textAt(row: number, column: number): string
   /** Whether a cell within the row holds nothing but space. */
   isBlank(row: number, column: number): boolean
+  /** Whether two rows have the same text in a column. */
+  agree(row: number, other: number, column: number): boolean
   /**
    * Fast path that parses a column's cells without making strings, for a run of `rows` from
    * `first`. It returns NaN for any cell that is not a plain number with this decimal mark. The
@@ -24,13 +26,15 @@ export interface Sheet {
   ): Float64Array
 }
 
-const noNumbers = new Float64Array(RUN_LENGTH).fill(NaN)
+export const noNumbers = new Float64Array(RUN_LENGTH).fill(NaN)
 
 export function sheetOfTexts(rows: readonly (readonly string[])[]): Sheet {
+  const textAt = (row: number, column: number): string => rows[row][column] ?? ''
   return {
     rowCount: rows.length,
     lengthOf: (row) => rows[row].length,
-    textAt: (row, column) => rows[row][column] ?? '',
+    textAt,
+    agree: (row, other, column) => textAt(row, column) === textAt(other, column),
     isBlank: (row, column) => rows[row][column].trim() === '',
     plainNumbers: () => noNumbers,
   }

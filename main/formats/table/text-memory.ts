@@ -4,10 +4,10 @@ import { limits } from './limits'
 import { RUN_LENGTH } from './sheet'
 
 interface Kernel {
-  layOut(wholePowers: number, powers: number, greatestExponent: number): void
+  layOut(powers: number, greatestExponent: number): void
   findEnds(...args: number[]): number
   prefetch(start: number, end: number): number
-  readNumbers(spans: number, count: number, mark: number, numbers: number): void
+  readNumbers(spans: number, count: number, mark: number, numbers: number, scratch: number): void
 }
 
 /** A file's bytes, where the kernel for CSV text can reach them, and the kernel's other arrays. */
@@ -18,15 +18,16 @@ export interface TextMemory {
   /** The start and end of each cell of a run, and its number. */
   readonly spans: Int32Array
   readonly numbers: Float64Array
+  readonly scratch: Uint8Array
   /** The end offset of each cell, in the order of the text. */
   readonly ends: Uint32Array
 }
 
 const GREATEST_EXPONENT = 300
-/** This many powers of ten, from 1, fit in 64 bits. */
-const WHOLE_POWERS = 20
 /** The kernel reads this far past the text. */
 const SPILL = 128
+/** What the kernel needs for each cell of a run. */
+const SCRATCH_BYTES = 32
 
 let powers: BigInt64Array | undefined
 
@@ -51,19 +52,18 @@ function powersOfTen(): BigInt64Array {
 export function textMemory(byteCount: number): TextMemory {
   powers ??= powersOfTen()
   const maxCells = Math.min(byteCount, limits.cells + limits.rows + 1) + 1
-  const tableBytes = 8 * WHOLE_POWERS + powers.byteLength + 16 * RUN_LENGTH
+  const tableBytes = powers.byteLength + (16 + SCRATCH_BYTES) * RUN_LENGTH
   const textBytes = 16 * Math.ceil((byteCount + SPILL) / 16)
   const [kernel, buffer] = instantiate<Kernel>(code, textBytes + tableBytes + 4 * maxCells)
   const after = ({ byteOffset, byteLength }: ArrayBufferView): number => byteOffset + byteLength
-  const wholePowers = new BigUint64Array(buffer, textBytes, WHOLE_POWERS)
-  wholePowers.forEach((_, exponent) => (wholePowers[exponent] = 10n ** BigInt(exponent)))
-  const ownPowers = new BigInt64Array(buffer, after(wholePowers), powers.length)
+  const ownPowers = new BigInt64Array(buffer, textBytes, powers.length)
   ownPowers.set(powers)
-  kernel.layOut(wholePowers.byteOffset, ownPowers.byteOffset, GREATEST_EXPONENT)
+  kernel.layOut(ownPowers.byteOffset, GREATEST_EXPONENT)
   const spans = new Int32Array(buffer, after(ownPowers), 2 * RUN_LENGTH)
   const numbers = new Float64Array(buffer, after(spans), RUN_LENGTH)
-  const ends = new Uint32Array(buffer, after(numbers), maxCells)
-  return { kernel, bytes: Buffer.from(buffer, 0, byteCount), spans, numbers, ends }
+  const scratch = new Uint8Array(buffer, after(numbers), SCRATCH_BYTES * RUN_LENGTH)
+  const ends = new Uint32Array(buffer, after(scratch), maxCells)
+  return { kernel, bytes: Buffer.from(buffer, 0, byteCount), spans, numbers, scratch, ends }
 }
 
 export function textMemoryOf(bytes: Uint8Array): TextMemory {

@@ -14,6 +14,10 @@ function textOf(cell: unknown): string {
     : ''
 }
 
+/** A double would change the last digits of a long code. */
+const numberOrCode = (text: string): number | string =>
+  /^-?\d{16,}$/.test(text) ? text : Number(text)
+
 async function readSheets(
   path: string,
   bytes: Buffer,
@@ -26,7 +30,7 @@ async function readSheets(
         return false
       },
     })
-    return await readExcelFile(bytes)
+    return await readExcelFile<number | string>(bytes, { parseNumber: numberOrCode })
   } catch (error) {
     if (error instanceof InputError) throw error
     throw new InputError(

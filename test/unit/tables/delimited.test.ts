@@ -59,6 +59,19 @@ test('numbers of every size are read from their bytes to the last bit, and nearl
   expect(numbers.filter(Number.isNaN).length).toBeLessThan(texts.length / 100)
 })
 
+test('any count of digits is read exactly, wherever the decimal mark stands', () => {
+  const random = new Random(3)
+  const digits = (count) => Array.from({ length: count }, () => random.integer(10)).join('')
+  const texts = Array.from({ length: 20_000 }, (_, n) => {
+    const whole = n % 2 ? '0' : `${1 + random.integer(9)}${digits(random.integer(22))}`
+    const fraction = `${'0'.repeat(n % 2 && random.integer(18))}${digits(random.integer(21))}`
+    return `${n % 3 ? '' : '-'}${whole}${n % 5 ? `.${fraction}` : ''}${n % 7 ? '' : 'e-12'}`
+  })
+  const numbers = plainNumbers(texts, 'point')
+  expect(misread(texts, 'point', numbers)).toEqual([])
+  expect(numbers.filter(Number.isNaN).length).toBeLessThan(texts.length / 2)
+})
+
 test('a text is read as a number only where the rules for texts read the same', () => {
   const random = new Random(2)
   const letters = '0001234599..,,eE+-: /'

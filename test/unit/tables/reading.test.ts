@@ -1,7 +1,7 @@
 import { readFileSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
-import { strFromU8, unzipSync } from 'fflate'
+import { strFromU8, unzipSync, zipSync } from 'fflate'
 import { describe, expect, test } from 'vitest'
 import writeExcelFile from 'write-excel-file/node'
 import { InputError } from '../../../main/contract/errors'
@@ -28,6 +28,45 @@ const expected = [
   ['age', [61.5, 48, NaN, 1234.25]],
   ['grade', ['HGG', 'LGG', 'HGG', 'HGG']],
 ]
+
+describe('codes with more digits than a double keeps', () => {
+  const codes = ['12345678901234567', '12345678901234568', '9007199254740993', '9007199254740992']
+  const columnOf = async (cells) =>
+    (await parse(`id;site\n${cells.map((cell, n) => `p${n};${cell}`).join('\n')}`)).columns[1]
+
+  test.each([
+    ['alone', codes],
+    ['with a decimal 0', codes.map((code) => `${code}.0`)],
+    ['among words', [...codes.map((code) => `${code}.0`), 'other', 'abroad']],
+    ['with a decimal point, among words', [...codes.map((code) => `1.${code}`), 'other', 'abroad']],
+    ['with separators', ['12,345,678,901,234,567', '12,345,678,901,234,568']],
+    ['beside short ones', ['1', '-123456789012345678901234567', '2']],
+  ])('stay apart and as they were written: %s', async (_, cells) => {
+    const column = await columnOf([...cells, 'NA'])
+    expect(column.numbers).toBeNull()
+    expect(categoriesOf(column)).toEqual([...cells, null])
+  })
+
+  test('stay apart in the numeric cells of a workbook', async () => {
+    const path = join(scratchFolder(), 't.xlsx')
+    await writeExcelFile([['id', 'site'], ...codes.map((_, n) => [`p${n}`, 7770 + n])]).toFile(path)
+    const parts = unzipSync(readFileSync(path))
+    const sheet = 'xl/worksheets/sheet1.xml'
+    parts[sheet] = Buffer.from(strFromU8(parts[sheet]).replace(/777(\d)/g, (_, n) => codes[n]))
+    const table = await parseTable(path, textMemoryOf(zipSync(parts)))
+    expect(categoriesOf(table.columns[1])).toEqual(codes)
+    expect(table.notes).toEqual([expect.stringContaining('codes: site.')])
+  })
+
+  test.each([
+    [['123456789012345680000', '123456789012345000000000', '3']],
+    [['1.2345678901234567e16', '12345678901234567']],
+    [['12345678901234567.000000', '2.000000']],
+    [['12345678901234567', '0.5']],
+  ])('are told from large measurements: %j', async (cells) => {
+    expect([...(await columnOf(cells)).numbers]).toEqual(cells.map(Number))
+  })
+})
 
 describe('a table as people save it', () => {
   test.each(
