@@ -94,7 +94,7 @@ export const landmarkSteps = {
   'preprocessing.fitToAtlas': landmarkStep({ finds: 'toAtlas', version: 1 }),
   'preprocessing.fitToFirstExam': landmarkStep({
     finds: 'toFirstExam',
-    version: 2,
+    version: 3,
     reads: 'firstExam',
   }),
 }
@@ -127,7 +127,7 @@ export const preparationSteps = {
     { kind: TransformKind; always: boolean; rigidEngine: RigidEngine },
     Alignment
   >({
-    version: 3,
+    version: 4,
     firstVersion: 2,
     affects: ({ settings: { registration } }) =>
       registration.mode !== 'never' || registration.betweenExams !== 'none',

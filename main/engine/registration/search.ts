@@ -32,3 +32,8 @@ export function climb(
 export function highest<Item extends { readonly value: number }>(items: readonly Item[]): Item {
   return items.reduce((best, item) => (item.value > best.value ? item : best))
 }
+
+/** The `count` highest peaks, the highest first. */
+export function highestFew(peaks: readonly Peak[], count: number): Peak[] {
+  return peaks.toSorted((a, b) => b.value - a.value).slice(0, count)
+}

@@ -95,3 +95,17 @@ test('a slab whose header is far out is still placed in a whole head', async () 
   expect(meanErrorMm(fixed, transform, [truth])).toBeLessThan(0.5)
   expect(finding.concern).toBeLessThan(1)
 })
+
+test('a small field of view with a wrong header is found in any part of the head', async () => {
+  const random = new Random('small fields')
+  const { grid } = other
+  const size = [90, 90, 32].map((mm, axis) => Math.round(mm / grid.spacingMm[axis]))
+  for (let trial = 0; trial < 4; trial++) {
+    const start = size.map((length, axis) => random.integer(grid.size[axis] - length))
+    const part = crop(other, { start, size })
+    const truth = translation([0, 1, 2].map(() => 160 * random.uniform() - 80))
+    const { transform, finding } = await register(fixed, placed(part, truth), 'rigid')
+    expect(meanErrorMm(part, transform, [truth])).toBeLessThan(1)
+    expect(finding.concern).toBeLessThan(1)
+  }
+})
