@@ -1,7 +1,9 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { boosting } from '../../../main/engine/learning/learners/boosting'
-import { binsOf } from '../../../main/engine/learning/trees/bins'
+import { valuesOf } from '../../../main/engine/learning/training'
+import { Bins, binsOf } from '../../../main/engine/learning/trees/bins'
+import { Grower } from '../../../main/engine/learning/trees/grower'
 import { range } from '../../../main/engine/learning/vectors'
 import { Random } from '../../../main/engine/statistics/random'
 import { classes, column, datasetOf } from '../../support/learning'
@@ -25,6 +27,30 @@ test('bins keep the order of the values, and never part equal ones', () => {
 test('bins of distinct values are of equal size', () => {
   const values = Float64Array.from(range(2560), (row) => Math.exp(-row / 100))
   expect([...binsOf(values)]).toEqual(range(2560).map((row) => 255 - Math.floor(row / 10)))
+})
+
+test('histograms found by subtraction give the very trees of those found by summing', () => {
+  const random = new Random(4)
+  const features = range(10).map(() => range(400).map(() => random.normal()))
+  const labels = range(400).map((row) => Number(features[9][row] > random.normal()))
+  const data = datasetOf(features.map((values, j) => column(`f${j}`, values)), classes(labels))
+  const training = { ...data, weights: Float64Array.from(labels, () => 0.1 + random.uniform()) }
+  const squares = {
+    outputs: 1,
+    open({ values }) {
+      values.set(labels.map((label, row) => (label - 0.3) * training.weights[row]))
+      return true
+    },
+    close() {},
+  }
+  // The number of nodes whose histograms are kept: none, too few, and enough.
+  const [summed, ...subtracted] = [0, 3, 7].map((kept) => {
+    const bins = new Bins(valuesOf(training), 400, kept)
+    const grower = new Grower(training, squares, { minLeaf: 2, maxDepth: 7, bins })
+    return [1, 2].map((seed) => grower.grow(training.weights, new Random(seed)))
+  })
+  expect(summed[0].feature.length).toBeGreaterThan(40)
+  expect(subtracted).toEqual([summed, summed])
 })
 
 // Rows of weight 0 are left out of every tree, but bring the table past the size at which it is binned.

@@ -77,6 +77,7 @@ export function squaredLoss(targets: readonly Float64Array[]): Loss {
 }
 
 function binomialLoss(labels: Int32Array): Loss {
+  const totals = new Float64Array(labels.length)
   return {
     outputs: 1,
     hasIntercept: true,
@@ -91,12 +92,12 @@ function binomialLoss(labels: Int32Array): Loss {
         const sign = 2 * labels[row] - 1
         const margin = sign * score[row]
         const odds = Math.exp(-Math.abs(margin))
-        const wrong = (margin > 0 ? odds : 1) / (1 + odds)
-        loss += weights[row] * (Math.log1p(odds) - Math.min(margin, 0))
+        const wrong = (margin > 0 ? odds : 1) / (totals[row] = 1 + odds)
+        loss -= weights[row] * Math.min(margin, 0)
         residual[row] = weights[row] * sign * wrong
         curvature[row] = weights[row] * Math.max(wrong * (1 - wrong), MIN_VARIANCE)
       }
-      return loss
+      return loss + weightedLogSum(totals, weights)
     },
   }
 }

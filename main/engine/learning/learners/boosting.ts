@@ -91,7 +91,7 @@ export const boosting = learner({
     const grower = new Grower(training, criterion, {
       ...params,
       featuresPerSplit: columns.length,
-      bins: rowCount > MAX_UNBINNED_ROWS ? new Bins(columns, rowCount) : undefined,
+      bins: rowCount > MAX_UNBINNED_ROWS ? new Bins(columns, rowCount, params.maxDepth) : undefined,
     })
     const leavesOf = leafFinder(columns, rowCount)
     const trees = range(params.rounds).flatMap(() => {

@@ -79,7 +79,7 @@ export class Grower {
   /** Rows of weight 0 are left out. */
   grow(weights: Float64Array, random: Random): Tree {
     const { rows, criterion, best, sorter } = this
-    const { minLeaf, maxDepth = Infinity } = this.growth
+    const { minLeaf, maxDepth = Infinity, bins } = this.growth
     const tree: Tree = { feature: [], threshold: [], right: [], size: [], value: [] }
     sorter.weights.set(weights)
     let count = 0
@@ -90,12 +90,13 @@ export class Grower {
       const node = tree.feature.length
       if (rightOf !== LEAF) tree.right[rightOf] = node
       best.column = LEAF
-      if (
-        criterion.open(sorter, rows, start, end) &&
-        end - start >= 2 * minLeaf &&
-        depth < maxDepth
-      )
-        this.search(start, end, random)
+      const mayGain = criterion.open(sorter, rows, start, end)
+      if (depth === 0) bins?.plant(sorter, rows.subarray(start, end))
+      if (mayGain && end - start >= 2 * minLeaf && depth < maxDepth) {
+        if (bins) bins.choose(rows.subarray(start, end), pending.length)
+        else sorter.choose(rows, start, end)
+        this.search(end - start, random)
+      }
       tree.feature.push(best.column)
       tree.threshold.push(0)
       tree.right.push(0)
@@ -108,6 +109,7 @@ export class Grower {
       }
       const { leftCount, below, above } = this.partition(start, end)
       const middle = start + leftCount
+      if (depth + 1 < maxDepth) bins?.handDown(rows.subarray(start, middle), rows.subarray(middle, end))
       const midpoint = (below + above) / 2
       tree.threshold[node] = midpoint < above ? midpoint : below
       this.gains[best.column] += best.gain
@@ -135,12 +137,10 @@ export class Grower {
     }
   }
 
-  private search(start: number, end: number, random: Random): void {
+  private search(count: number, random: Random): void {
     const { candidates, covariateCount, turns, best } = this
     const { featuresPerSplit, minGain = 1e-12, bins } = this.growth
-    const count = end - start
     best.gain = minGain
-    this.sorter.choose(this.rows, start, end)
     if (featuresPerSplit !== undefined && featuresPerSplit < candidates.length) {
       for (let at = 0, left = featuresPerSplit; at < candidates.length && left > 0; at++) {
         const varies = this.tryColumn(this.draw(at, random), count, false)
@@ -153,7 +153,7 @@ export class Grower {
     // order.
     for (let at = 0; at < candidates.length; at++)
       turns[featuresPerSplit === undefined ? candidates[at] : this.draw(at, random)] = at
-    if (bins) this.searchBins(bins, start, end)
+    if (bins) this.searchBins(bins)
     else
       for (let column = 0; column < turns.length; column++)
         this.tryColumn(column, count, this.winsTies(column))
@@ -163,9 +163,8 @@ export class Grower {
     return this.best.column !== LEAF && this.turns[column] < this.turns[this.best.column]
   }
 
-  private searchBins(bins: Bins, start: number, end: number): void {
+  private searchBins(bins: Bins): void {
     const { best } = this
-    bins.choose(this.sorter, this.rows, start, end)
     for (let column = 0; column < this.columns.length; column++) {
       const gain = bins.bestGain(column, this.growth.minLeaf, best.gain)
       if (gain > best.gain || (gain === best.gain && this.winsTies(column))) {
