@@ -152,7 +152,7 @@ describe.skipIf(noReferenceData).each(['breast_cancer', 'wine'])('%s', (name) =>
       Object.fromEntries(
         data.columns.map((each) => [
           each.name,
-          new MdlDiscretiser(data.outcome, encoding).cut(each.values).cuts,
+          new MdlDiscretiser(data.outcome, encoding).cuts(each.values),
         ]),
       )
     expect(cuts('rows')).toEqual(weka.cut_points)

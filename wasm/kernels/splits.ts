@@ -275,14 +275,16 @@ export function scanSquares(count: i32, valueSum: f64, weightSum: f64): void {
 
 /**
  * The log-rank χ², as trees/log-rank-split.ts derives it. A row's label is its level, and its value
- * is its weighted excess of events. `sums` has two for each level from 0, then room for as many.
+ * is its weighted excess of events. `sums` has two for each level from 0, then room for four times as many.
  */
 export function scanLogRank(count: i32, levels: i32): void {
   const rows = sorted
   const out = gains
   const byLevel = sums
-  const fenwick = byLevel + ((<usize>(levels + 1)) << 4)
-  for (let at = 1; at <= levels; at++) v128.store(fenwick + ((<usize>at) << 4), f64x2.splat(0))
+  // A complete binary tree of sums, with a leaf for each level. Node 0 stays zero.
+  const tree = byLevel + ((<usize>(levels + 1)) << 4)
+  const leaves = 1 << (32 - clz(levels))
+  for (let node = 0; node < 2 * leaves; node++) v128.store(tree + ((<usize>node) << 4), f64x2.splat(0))
   let excess: f64 = 0
   let variance: f64 = 0
   let leftWeight: f64 = 0
@@ -294,12 +296,13 @@ export function scanLogRank(count: i32, levels: i32): void {
       const own = float(byLevel, 2 * k + 1)
       // A pair of rows shares the event times of the one that leaves first.
       let earlier = f64x2.splat(0)
-      for (let at = k; at > 0; at &= at - 1)
-        earlier = f64x2.add(earlier, v128.load(fenwick + ((<usize>at) << 4)))
       const added = f64x2(weight, weight * own)
-      for (let at = k; at <= levels; at += at & -at) {
-        const node = fenwick + ((<usize>at) << 4)
-        v128.store(node, f64x2.add(v128.load(node), added))
+      // Unlike those of a Fenwick tree, these walks to the root are all of one length, which can be predicted.
+      for (let after = leaves + k, node = after - 1; after > 1; after >>= 1, node >>= 1) {
+        const leftSibling = (after - 1) & -(after & 1)
+        earlier = f64x2.add(earlier, v128.load(tree + ((<usize>leftSibling) << 4)))
+        const at = tree + ((<usize>node) << 4)
+        v128.store(at, f64x2.add(v128.load(at), added))
       }
       const later = leftWeight - f64x2.extract_lane(earlier, 0)
       const shared = f64x2.extract_lane(earlier, 1) + own * later

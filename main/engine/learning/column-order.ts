@@ -4,19 +4,20 @@ import { order } from '../statistics/descriptive'
 
 /** What wasm/kernels/ranks.ts exports. */
 interface Kernel {
-  orderByCounting(values: number, count: number, ties: number, order: number): void
+  orderByCounting(values: number, count: number, keys: number, order: number): void
 }
 
 /** Up to this many rows, comparing every pair in the kernel is quicker than sorting. */
 const MOST_COUNTED = 128
+const ROOM = MOST_COUNTED + 16
 
 function orderer({ kernel, floats, integers }: KernelMemory<Kernel>): typeof columnOrder {
-  const copy = floats(MOST_COUNTED + 4)
-  const [ties, sorted] = [MOST_COUNTED, MOST_COUNTED].map(integers)
-  const [copyAt, tiesAt, sortedAt] = [copy, ties, sorted].map((own) => own.byteOffset)
+  const copy = floats(ROOM)
+  const [keys, sorted] = [ROOM, ROOM].map(integers)
+  const [copyAt, keysAt, sortedAt] = [copy, keys, sorted].map((own) => own.byteOffset)
   return (values, rows) => {
     copy.set(values)
-    kernel.orderByCounting(copyAt, values.length, tiesAt, sortedAt)
+    kernel.orderByCounting(copyAt, values.length, keysAt, sortedAt)
     for (let i = 0; i < rows.length; i++) rows[i] = sorted[i]
     return rows
   }
@@ -27,6 +28,6 @@ let orderByCounting: typeof columnOrder | undefined
 /** The same as `order`, for the thousands of short columns that the folds of a small cohort sort. */
 export function columnOrder(values: Float64Array, rows: Int32Array): Int32Array {
   if (values.length > MOST_COUNTED) return order(values, rows)
-  orderByCounting ??= orderer(memoryOf<Kernel>(bytes)(16 * (MOST_COUNTED + 4)))
+  orderByCounting ??= orderer(memoryOf<Kernel>(bytes)(16 * ROOM))
   return orderByCounting(values, rows)
 }

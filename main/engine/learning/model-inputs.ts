@@ -68,16 +68,31 @@ export function matchInputs(fitted: FittedPipeline, given: Predictors, note: Not
   })
 }
 
-/** The columns that the model reads: `fitted.features`, for these rows. */
-export function transformPipeline(
-  fitted: FittedPipeline,
-  predictors: Predictors,
-  note: Note = () => {},
-): Predictors {
+interface Transformed extends Pick<FittedPipeline, 'inputs' | 'transforms' | 'features'> {
+  readonly result: Predictors
+  readonly notes: readonly string[]
+}
+
+function transformed(fitted: FittedPipeline, predictors: Predictors): Transformed {
+  const notes: string[] = []
+  const note = (message: string): void => void notes.push(message)
   let columns = matchInputs(fitted, predictors, note)
   for (const transform of fitted.transforms)
     columns = transformKind(transform).apply(transform, { ...predictors, columns }, note)
   const columnOf = finderOf(columns)
-  const features = fitted.features.map(({ name }, j) => columnOf(name, j)).filter((own) => !!own)
-  return { rowCount: predictors.rowCount, sites: predictors.sites, columns: features }
+  const { inputs, transforms, features } = fitted
+  columns = features.map(({ name }, j) => columnOf(name, j)).filter((own) => !!own)
+  return { inputs, transforms, features, notes, result: { rowCount: predictors.rowCount, sites: predictors.sites, columns } }
+}
+
+/** The learners that follow one front predict the same held-out rows in turn, so the latest result is kept. */
+const latest = new WeakMap<Predictors, Transformed>()
+
+/** The columns that the model reads: `fitted.features`, for these rows. */
+export function transformPipeline(fitted: FittedPipeline, predictors: Predictors, note: Note = () => {}): Predictors {
+  let known = latest.get(predictors)
+  if (known?.inputs !== fitted.inputs || known.transforms !== fitted.transforms || known.features !== fitted.features)
+    latest.set(predictors, (known = transformed(fitted, predictors)))
+  for (const message of known.notes) note(message)
+  return known.result
 }

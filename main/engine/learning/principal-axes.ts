@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { InputError } from '../input-error'
 import { type Message, message } from '../message'
 import { sum } from '../statistics/descriptive'
-import { addProducts, addSymmetricProducts } from '../statistics/products'
+import { addDotProducts, addProducts } from '../statistics/products'
 import { leadingEigenpairs } from './eigen/symmetric'
 import type { Size } from './prospect'
 import { centred, shifted, transpose, vectors } from './vectors'
@@ -22,11 +22,10 @@ type AxisCount = (squares: Float64Array) => number
 
 function eigenpairs(
   sides: readonly Float64Array[],
-  transposed: readonly Float64Array[],
   countOf: AxisCount,
 ): Axis[] {
   const products = vectors(sides.length, sides.length)
-  addSymmetricProducts(products, sides, transposed)
+  addDotProducts(products, sides)
   const pairs = leadingEigenpairs(products, (values) => {
     const squares = values.filter((value) => value > NEGLIGIBLE * values[0])
     return Math.min(countOf(squares), squares.length)
@@ -56,12 +55,12 @@ export function principalAxes(
 ): Axis[] {
   const obstacle = tooLargeForAxes({ columnCount: columns.length, rowCount })
   if (obstacle) throw new InputError(obstacle)
-  const rows = transpose(columns, rowCount)
   let axes: Axis[]
-  if (columns.length <= rowCount) axes = eigenpairs(columns, rows, countOf)
+  if (columns.length <= rowCount) axes = eigenpairs(columns, countOf)
   else {
     // A wide table has the same spectrum as its transpose, whose products are fewer.
-    const pairs = eigenpairs(rows, columns, countOf)
+    const rows = transpose(columns, rowCount)
+    const pairs = eigenpairs(rows, countOf)
     const loadings = vectors(pairs.length, columns.length)
     const shares = pairs.map((pair) => shifted(pair.loadings, 0, Math.sqrt(pair.squares)))
     addProducts(loadings, shares, rows)

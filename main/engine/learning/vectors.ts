@@ -21,6 +21,16 @@ export function sumOfVector(values: Float64Array): number {
   return total
 }
 
+/** Σ |value|, in any order. It is finite only if every value is. */
+export function sumOfSizes(values: Float64Array): number {
+  let total = 0
+  let i = 0
+  for (; i + 3 < values.length; i += 4)
+    total += Math.abs(values[i]) + Math.abs(values[i + 1]) + (Math.abs(values[i + 2]) + Math.abs(values[i + 3]))
+  for (; i < values.length; i++) total += Math.abs(values[i])
+  return total
+}
+
 export function dot(a: Float64Array, b: Float64Array, count = a.length): number {
   let total = 0
   let i = 0

@@ -38,18 +38,28 @@ function pack(
   }
 }
 
+/** The same as `pack` for the transpose of the vectors. */
+function packAcross(tile: Float64Array, vectors: Sources, first: number, count: number, start: number): void {
+  for (let j = 0; j < Math.min(COLUMNS, vectors.length - start); j++) {
+    const vector = vectors[start + j]
+    for (let i = 0; i < count; i++) tile[i * STRIDE + j] = vector[first + i]
+  }
+}
+
 function addTerms(
   targets: Vectors,
   factors: Vectors,
   sources: Sources,
-  { isGap = false, isLower = false },
+  { isGap = false, isLower = false, isAcross = false },
 ): void {
   const { kernel, to, by, from } = (tiles ??= makeTiles())
   const length = targets.at(0)?.length ?? 0
+  const terms = isAcross ? (sources.at(0)?.length ?? 0) : sources.length
+  const packSources = isAcross ? packAcross : pack
   for (let j = 0; j < length; j += COLUMNS)
-    for (let k = 0; k < sources.length; k += COLUMNS) {
-      const [width, depth] = [Math.min(COLUMNS, length - j), Math.min(COLUMNS, sources.length - k)]
-      pack(from, sources, k, depth, j)
+    for (let k = 0; k < terms; k += COLUMNS) {
+      const [width, depth] = [Math.min(COLUMNS, length - j), Math.min(COLUMNS, terms - k)]
+      packSources(from, sources, k, depth, j)
       for (let i = isLower ? j : 0; i < targets.length; i += ROWS) {
         const rows = Math.min(ROWS, targets.length - i)
         pack(to, targets, i, rows, j)
@@ -80,6 +90,11 @@ export function addProducts(targets: Vectors, factors: Vectors, sources: Sources
 export function addSymmetricProducts(targets: Vectors, factors: Vectors, sources: Vectors): void {
   addTerms(targets, factors, sources, { isLower: true })
   for (let i = 0; i < targets.length; i++) for (let j = 0; j < i; j++) targets[j][i] = targets[i][j]
+}
+
+/** Adds to targets[i][j] the dot product of vectors i and j. Only the lower triangle is complete. */
+export function addDotProducts(targets: Vectors, vectors: Vectors): void {
+  addTerms(targets, vectors, vectors, { isLower: true, isAcross: true })
 }
 
 /** Adds to targets[i][j] the squared distance from `points[i]` to row j of the columns. */

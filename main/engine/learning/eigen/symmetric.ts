@@ -89,7 +89,7 @@ class Reduction implements Tridiagonal {
 }
 
 /**
- * The leading eigenpairs of a positive semi-definite matrix. `countOf` sees all the eigenvalues,
+ * The leading eigenpairs of a positive semi-definite matrix, given by its lower triangle. `countOf` sees all the eigenvalues,
  * greatest first, and says how many pairs are wanted. A matrix of zeros, or one that overflowed, has none.
  */
 export function leadingEigenpairs(

@@ -38,7 +38,8 @@ export class Layer {
 
   /** The places of a unit's weights, and then of its intercept. */
   placesOf(unit: number): number[] {
-    return [...range(this.inputs), this.height].map((row) => this.start + row * this.width + unit)
+    const { inputs, start, width, intercepts } = this
+    return range(inputs + 1).map((row) => (row < inputs ? start + row * width : intercepts) + unit)
   }
 }
 

@@ -82,7 +82,7 @@ export function searchSubsets(
   const discretiser = new MdlDiscretiser(outcome, 'distinct')
   // A feature without a cut is constant once discretised, and could add nothing.
   const features = columns.flatMap(({ values }, column) => {
-    const { cuts } = discretiser.cut(values)
+    const cuts = discretiser.cuts(values)
     if (cuts.length === 0) return []
     const codes = Int32Array.from(values, (value) => countUpTo(cuts, value))
     return { column, ...discrete(codes, cuts.length + 1) }

@@ -24,6 +24,7 @@ export class MdlDiscretiser {
   private readonly rows: Int32Array
   private readonly values: Float64Array
   private readonly labels: Int32Array
+  private readonly pending: Int32Array
   /** By class: the rows of a span, and those on each side of a cut in it. */
   private readonly all: Int32Array
   private readonly left: Int32Array
@@ -42,6 +43,7 @@ export class MdlDiscretiser {
     this.rows = new Int32Array(rowCount)
     this.values = new Float64Array(rowCount)
     this.labels = new Int32Array(rowCount)
+    this.pending = new Int32Array(rowCount + 1)
     this.all = new Int32Array(classCount)
     this.left = new Int32Array(classCount)
     this.right = new Int32Array(classCount)
@@ -49,28 +51,38 @@ export class MdlDiscretiser {
     this.sideCosts = new Float64Array(classCount + 1).map((_, count) => Math.log2(3 ** count - 2))
   }
 
-  /** A column's cuts, ascending, and the bits per row that they gain in all. */
-  cut(column: Float64Array): { cuts: number[]; gain: number } {
-    const { rows, values, labels } = this
+  /** A column's cuts, ascending. */
+  cuts(column: Float64Array): number[] {
+    const cuts: number[] = []
+    this.gain(column, cuts)
+    return cuts.sort((a, b) => a - b)
+  }
+
+  /** The bits per row that a column's cuts gain in all. The cuts are added to `cuts`. */
+  gain(column: Float64Array, cuts?: number[]): number {
+    const { rows, values, labels, pending } = this
+    const given = this.outcome.labels
     columnOrder(column, rows)
     for (let i = 0; i < rows.length; i++) {
       values[i] = column[rows[i]]
-      labels[i] = this.outcome.labels[rows[i]]
+      labels[i] = given[rows[i]]
     }
-    const cuts: number[] = []
     let gain = 0
-    const pending = [0, rows.length]
-    while (pending.length > 0) {
-      const end = pending.pop() ?? 0
-      const start = pending.pop() ?? 0
+    // The spans that wait lie end to end, so only their starts are stacked.
+    pending[0] = 0
+    for (let waiting = 1, end = rows.length; waiting > 0; ) {
+      const start = pending[waiting - 1]
       const best = this.bestCut(start, end)
-      if (!best) continue
-      const { middle } = best
-      gain += best.gain / rows.length
-      cuts.push((values[middle - 1] + values[middle]) / 2)
-      pending.push(start, middle, middle, end)
+      if (best) {
+        gain += best.gain / rows.length
+        cuts?.push((values[best.middle - 1] + values[best.middle]) / 2)
+        pending[waiting++] = best.middle
+      } else {
+        end = start
+        waiting--
+      }
     }
-    return { cuts: cuts.length > 1 ? cuts.sort((a, b) => a - b) : cuts, gain }
+    return gain
   }
 
   /** The cut of a span that gains most bits, if it gains more than it costs to describe. */

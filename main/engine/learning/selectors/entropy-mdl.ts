@@ -13,7 +13,7 @@ function gainsOf(columns: readonly Column[], outcome: ClassOutcome): number[] {
   const discretiser = new MdlDiscretiser(outcome, 'rows')
   return columns.map(({ values }) => {
     let gain = gains.get(values)
-    if (gain === undefined) gains.set(values, (gain = discretiser.cut(values).gain))
+    if (gain === undefined) gains.set(values, (gain = discretiser.gain(values)))
     return gain
   })
 }

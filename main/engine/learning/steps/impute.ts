@@ -1,12 +1,22 @@
 import * as z from 'zod'
 import { mean } from '../../statistics/descriptive'
 import { step } from '../entries'
+import { sumOfSizes } from '../vectors'
 import { selectMedian } from '../../statistics/selection'
 
 /** Differences this small, relative to the values, are rounding error. */
 const ROUNDING = 1e-13
 /** Sums of squares of larger values overflow, and those of smaller differences vanish. */
 const LARGEST = 1e150
+
+function varies(spread: number, magnitude: number): boolean {
+  return magnitude < LARGEST && spread > Math.max(ROUNDING * magnitude, 1 / LARGEST)
+}
+
+/** Settles most columns without a search for their least and greatest values. */
+function isPlainlyWhole(values: Float64Array): boolean {
+  return varies(Math.abs(values[0] - values[values.length - 1]), sumOfSizes(values))
+}
 
 /** Copies the finite values to the start of `known`; returns their number, or 0 if they do not vary. */
 function gatherIfVarying(values: Float64Array, known: Float64Array): number {
@@ -20,8 +30,7 @@ function gatherIfVarying(values: Float64Array, known: Float64Array): number {
     if (value < low) low = value
     if (value > high) high = value
   }
-  const magnitude = Math.max(-low, high)
-  return magnitude < LARGEST && high - low > Math.max(ROUNDING * magnitude, 1 / LARGEST) ? count : 0
+  return varies(high - low, Math.max(-low, high)) ? count : 0
 }
 
 /** Most columns miss no value and are never selected, so the value is computed when first read. */
@@ -69,7 +78,7 @@ export const impute = step({
     const fills: Fill[] = []
     let droppedFeatures = 0
     const columns = training.columns.filter(({ name, role, values }) => {
-      const count = gatherIfVarying(values, known)
+      const count = isPlainlyWhole(values) ? rowCount : gatherIfVarying(values, known)
       const usable =
         count > 0 && (role === 'covariate' || rowCount - count <= maxMissing * rowCount)
       if (usable) fills.push(new Fill(name, values, centreOf))

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { limits, list, name } from '../stored'
-import { sumOfVector } from '../vectors'
+import { sumOfSizes } from '../vectors'
 import { finderOf, keepNeeded, sameColumns, type TransformKind } from './kind'
 
 export const fillSchema = z.strictObject({
@@ -13,7 +13,7 @@ export const fill: TransformKind<z.infer<typeof fillSchema>> = {
   apply(transform, { columns }) {
     const fillOf = finderOf(transform.columns)
     return columns.map((column, j) => {
-      const filler = Number.isFinite(sumOfVector(column.values))
+      const filler = Number.isFinite(sumOfSizes(column.values))
         ? undefined
         : fillOf(column.name, j)
       if (!filler) return column

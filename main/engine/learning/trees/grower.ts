@@ -46,6 +46,20 @@ export function averageUpwards({ feature, right, size, value }: Tree): void {
   }
 }
 
+/** A copy of a draft's first nodes. */
+function finished(draft: Tree, nodes: number, outputs: number): Tree {
+  const tree: Tree = {
+    feature: draft.feature.slice(0, nodes),
+    threshold: draft.threshold.slice(0, nodes),
+    right: draft.right.slice(0, nodes),
+    size: draft.size.slice(0, nodes),
+    value: draft.value.slice(0, nodes * outputs),
+  }
+  if (draft.hazard) tree.hazard = draft.hazard
+  averageUpwards(tree)
+  return tree
+}
+
 /** Grows any number of binary trees on one set of rows. */
 export class Grower {
   /** By column: the summed gain of its splits in all trees so far. */
@@ -58,6 +72,8 @@ export class Grower {
   /** By column: its place in the latest draw. */
   private readonly turns: Int32Array
   private readonly rows: Int32Array
+  /** Every tree is written over the one before, because growing new arrays takes a small tree much of its time. */
+  private readonly draft: Tree = { feature: [], threshold: [], right: [], size: [], value: [] }
   /** `cut` is the last place on the left among the sorted rows, or with bins the last bin. */
   private readonly best = { column: LEAF, gain: 0.5, cut: 0 }
 
@@ -80,14 +96,17 @@ export class Grower {
   grow(weights: Float64Array, random: Random): Tree {
     const { rows, criterion, best, sorter } = this
     const { minLeaf, maxDepth = Infinity, bins } = this.growth
-    const tree: Tree = { feature: [], threshold: [], right: [], size: [], value: [] }
+    const { outputs } = criterion
+    const tree = this.draft
+    tree.hazard = undefined
+    let nodes = 0
     sorter.weights.set(weights)
     let count = 0
     for (let row = 0; row < weights.length; row++) if (weights[row] > 0) rows[count++] = row
     const pending = [{ start: 0, end: count, depth: 0, rightOf: LEAF }]
     for (let next = pending.pop(); next; next = pending.pop()) {
       const { start, end, depth, rightOf } = next
-      const node = tree.feature.length
+      const node = nodes++
       if (rightOf !== LEAF) tree.right[rightOf] = node
       best.column = LEAF
       const mayGain = criterion.open(sorter, rows, start, end)
@@ -97,11 +116,11 @@ export class Grower {
         else sorter.choose(rows, start, end)
         this.search(end - start, random)
       }
-      tree.feature.push(best.column)
-      tree.threshold.push(0)
-      tree.right.push(0)
-      tree.size.push(0)
-      for (let k = 0; k < criterion.outputs; k++) tree.value.push(0)
+      tree.feature[node] = best.column
+      tree.threshold[node] = 0
+      tree.right[node] = 0
+      tree.size[node] = 0
+      for (let k = 0; k < outputs; k++) tree.value[node * outputs + k] = 0
       if (best.column === LEAF) {
         for (let i = start; i < end; i++) tree.size[node] += weights[rows[i]]
         criterion.close(tree, node)
@@ -118,8 +137,7 @@ export class Grower {
         { start, end: middle, depth: depth + 1, rightOf: LEAF },
       )
     }
-    averageUpwards(tree)
-    return tree
+    return finished(tree, nodes, outputs)
   }
 
   /** Puts the rows on the left of the best cut before the others. */

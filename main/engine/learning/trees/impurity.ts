@@ -16,6 +16,8 @@ export class Impurity implements Criterion {
   private readonly labels: Int32Array
   private readonly totals: Float64Array
   private readonly left: Float64Array
+  /** By class: the sum of x log₂ x over its weights on the two sides. */
+  private readonly terms: Float64Array
   private total = 0.5
 
   constructor(
@@ -25,6 +27,7 @@ export class Impurity implements Criterion {
     this.outputs = classes.length
     this.labels = labels
     this.totals = new Float64Array(classes.length)
+    this.terms = new Float64Array(classes.length)
     this.left = new Float64Array(classes.length)
   }
 
@@ -49,17 +52,20 @@ export class Impurity implements Criterion {
   }
 
   private scanEntropy({ sorted, weights, gains }: Sorter, count: number): void {
-    const { totals, left, labels, total } = this
-    for (let k = 0; k < left.length; k++) left[k] = 0
+    const { totals, left, terms, labels, total } = this
+    for (let k = 0; k < left.length; k++) {
+      left[k] = 0
+      terms[k] = xLog2x(totals[k])
+    }
     const whole = xLog2x(total)
     let leftWeight = 0
     let change = 0
     for (let i = 0; i < count; i++) {
       const label = labels[sorted[i]]
-      change -= xLog2x(left[label]) + xLog2x(totals[label] - left[label])
+      change -= terms[label]
       left[label] += weights[sorted[i]]
       leftWeight += weights[sorted[i]]
-      change += xLog2x(left[label]) + xLog2x(totals[label] - left[label])
+      change += terms[label] = xLog2x(left[label]) + xLog2x(totals[label] - left[label])
       gains[i] = change + whole - xLog2x(leftWeight) - xLog2x(total - leftWeight)
     }
   }

@@ -8,7 +8,7 @@ import type { Sorter } from './sorter'
 /**
  * The exact log-rank χ² of every cut of a node in O(n log n). With Y at risk at an event time, L of
  * them on the left, and c = d(Y − d)/(Y − 1), the variance is Σ cL/Y − Σ cL²/Y². The first sum is
- * additive over rows, and the second over pairs of rows, which a Fenwick tree gathers.
+ * additive over rows, and the second over pairs of rows, which a tree of sums gathers.
  *
  * A leaf holds its Nelson-Aalen hazard and, as its risk, that hazard's mean over the training
  * events' times (Ishwaran's mortality).

@@ -33,7 +33,7 @@ export class Sorter {
   readonly weights: Float64Array
   readonly labels: Int32Array
   readonly values: Float64Array
-  /** Scratch space for the criterion: four values per row and two per class. */
+  /** Scratch space for the criterion: two values for each class, or for survival ten for each row. */
   readonly sums: Float64Array
   /** For survival, the days follow the training columns. */
   private readonly columns: Float64Array[]
@@ -56,7 +56,7 @@ export class Sorter {
     this.states = new Uint8Array(this.columns.length)
     this.stride = SPILL * Math.ceil(rowCount / SPILL)
     const length = rowCount + SPILL
-    const sumCount = 4 * length + (outcome.kind === 'classes' ? 2 * outcome.classes.length : 0)
+    const sumCount = outcome.kind === 'classes' ? 2 * outcome.classes.length : 10 * length
     const orderCount = 2 * this.columns.length * this.stride
     const { kernel, floats, integers } = memoryFor(
       4 * (7 * length + orderCount) + 8 * (3 * length + sumCount),
