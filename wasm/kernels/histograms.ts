@@ -30,7 +30,11 @@ export function fill(histograms: usize, bins: usize, rows: usize, pairs: usize, 
 
 /** Takes the histograms of eight columns away from eight others. */
 export function subtract(histograms: usize, others: usize): void {
-  for (const end = histograms + 8 * HISTOGRAM_BYTES; histograms < end; histograms += 32, others += 32) {
+  for (
+    const end = histograms + 8 * HISTOGRAM_BYTES;
+    histograms < end;
+    histograms += 32, others += 32
+  ) {
     v128.store(histograms, f64x2.sub(v128.load(histograms), v128.load(others)))
     v128.store(histograms, f64x2.sub(v128.load(histograms, 16), v128.load(others, 16)), 16)
   }
@@ -39,7 +43,10 @@ export function subtract(histograms: usize, others: usize): void {
 /** For each of two running sums, whether cutting there gains more than the bound over the weight. */
 function exceeds(first: v128, second: v128, value: v128, weight: v128, bound: v128): v128 {
   const leftWeights = v128.shuffle<f64>(first, second, 1, 3)
-  const excess = f64x2.sub(f64x2.mul(v128.shuffle<f64>(first, second, 0, 2), weight), f64x2.mul(value, leftWeights))
+  const excess = f64x2.sub(
+    f64x2.mul(v128.shuffle<f64>(first, second, 0, 2), weight),
+    f64x2.mul(value, leftWeights),
+  )
   const spread = f64x2.mul(leftWeights, f64x2.sub(weight, leftWeights))
   return f64x2.gt(f64x2.mul(excess, excess), f64x2.mul(bound, spread))
 }

@@ -284,7 +284,8 @@ export function scanLogRank(count: i32, levels: i32): void {
   // A complete binary tree of sums, with a leaf for each level. Node 0 stays zero.
   const tree = byLevel + ((<usize>(levels + 1)) << 4)
   const leaves = 1 << (32 - clz(levels))
-  for (let node = 0; node < 2 * leaves; node++) v128.store(tree + ((<usize>node) << 4), f64x2.splat(0))
+  for (let node = 0; node < 2 * leaves; node++)
+    v128.store(tree + ((<usize>node) << 4), f64x2.splat(0))
   let excess: f64 = 0
   let variance: f64 = 0
   let leftWeight: f64 = 0

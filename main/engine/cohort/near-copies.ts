@@ -47,6 +47,12 @@ interface Neighbourhood {
   readonly logDistances: readonly number[]
 }
 
+function leastByPlace(values: Float64Array, places: Int32Array, least: Float64Array): void {
+  least.fill(Infinity)
+  for (let i = 0; i < values.length; i++)
+    if (values[i] < least[places[i]]) least[places[i]] = values[i]
+}
+
 function neighbourhoodsOf(
   columns: readonly Float64Array[],
   rows: readonly number[],
@@ -61,9 +67,8 @@ function neighbourhoodsOf(
   const squares = new Float64Array(people.length)
   const found: Neighbourhood[] = []
   eachDistances(transpose(taken, rows.length), taken, rows.length, (toRows, query) => {
-    squares.fill(Infinity)
-    for (let i = 0; i < toRows.length; i++)
-      if (toRows[i] < squares[places[i]]) squares[places[i]] = toRows[i]
+    if (people.length === rows.length) squares.set(toRows)
+    else leastByPlace(toRows, places, squares)
     squares[places[query]] = Infinity
     const closest = nearest(squares, count)
     found.push({

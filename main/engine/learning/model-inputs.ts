@@ -82,16 +82,30 @@ function transformed(fitted: FittedPipeline, predictors: Predictors): Transforme
   const columnOf = finderOf(columns)
   const { inputs, transforms, features } = fitted
   columns = features.map(({ name }, j) => columnOf(name, j)).filter((own) => !!own)
-  return { inputs, transforms, features, notes, result: { rowCount: predictors.rowCount, sites: predictors.sites, columns } }
+  return {
+    inputs,
+    transforms,
+    features,
+    notes,
+    result: { rowCount: predictors.rowCount, sites: predictors.sites, columns },
+  }
 }
 
 /** The learners that follow one front predict the same held-out rows in turn, so the latest result is kept. */
 const latest = new WeakMap<Predictors, Transformed>()
 
 /** The columns that the model reads: `fitted.features`, for these rows. */
-export function transformPipeline(fitted: FittedPipeline, predictors: Predictors, note: Note = () => {}): Predictors {
+export function transformPipeline(
+  fitted: FittedPipeline,
+  predictors: Predictors,
+  note: Note = () => {},
+): Predictors {
   let known = latest.get(predictors)
-  if (known?.inputs !== fitted.inputs || known.transforms !== fitted.transforms || known.features !== fitted.features)
+  if (
+    known?.inputs !== fitted.inputs ||
+    known.transforms !== fitted.transforms ||
+    known.features !== fitted.features
+  )
     latest.set(predictors, (known = transformed(fitted, predictors)))
   for (const message of known.notes) note(message)
   return known.result

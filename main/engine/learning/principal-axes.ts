@@ -20,10 +20,7 @@ export interface Axis {
 /** Says how many axes are wanted, from the squares of all that hold any variance, greatest first. */
 type AxisCount = (squares: Float64Array) => number
 
-function eigenpairs(
-  sides: readonly Float64Array[],
-  countOf: AxisCount,
-): Axis[] {
+function eigenpairs(sides: readonly Float64Array[], countOf: AxisCount): Axis[] {
   const products = vectors(sides.length, sides.length)
   addDotProducts(products, sides)
   const pairs = leadingEigenpairs(products, (values) => {

@@ -26,7 +26,10 @@ export function sumOfSizes(values: Float64Array): number {
   let total = 0
   let i = 0
   for (; i + 3 < values.length; i += 4)
-    total += Math.abs(values[i]) + Math.abs(values[i + 1]) + (Math.abs(values[i + 2]) + Math.abs(values[i + 3]))
+    total +=
+      Math.abs(values[i]) +
+      Math.abs(values[i + 1]) +
+      (Math.abs(values[i + 2]) + Math.abs(values[i + 3]))
   for (; i < values.length; i++) total += Math.abs(values[i])
   return total
 }
@@ -123,9 +126,12 @@ export function nearest(distances: Float64Array, count: number): number[] {
   const found: number[] = []
   let limit = Infinity
   for (let i = 0; i < distances.length; i++) {
-    if (!(distances[i] < limit)) continue
-    found.splice(found.findLastIndex((other) => distances[other] <= distances[i]) + 1, 0, i)
-    if (found.length > count) found.pop()
+    const distance = distances[i]
+    if (!(distance < limit)) continue
+    let place = Math.min(found.length, count - 1)
+    for (; place > 0 && distances[found[place - 1]] > distance; place--)
+      found[place] = found[place - 1]
+    found[place] = i
     if (found.length === count) limit = distances[found[count - 1]]
   }
   return found

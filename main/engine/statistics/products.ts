@@ -39,7 +39,13 @@ function pack(
 }
 
 /** The same as `pack` for the transpose of the vectors. */
-function packAcross(tile: Float64Array, vectors: Sources, first: number, count: number, start: number): void {
+function packAcross(
+  tile: Float64Array,
+  vectors: Sources,
+  first: number,
+  count: number,
+  start: number,
+): void {
   for (let j = 0; j < Math.min(COLUMNS, vectors.length - start); j++) {
     const vector = vectors[start + j]
     for (let i = 0; i < count; i++) tile[i * STRIDE + j] = vector[first + i]

@@ -14,22 +14,51 @@ import type {
   EndpointPreview,
   TablePreview,
 } from '../../contract/table-import'
+import { countsOf } from '../../engine/cohort/categories'
+import { knownRows } from '../../engine/learning/dataset'
 import { categoriesOf } from '../table/columns'
 import { missingAmong } from '../table/missing'
 import { type TableColumn } from '../table/table'
 
 const maxValuesShown = 8
 
+type Tally = readonly [value: string, count: number]
+
+/** The commonest first, and otherwise the least. A column of measurements has too many values to make text of all. */
+function commonestNumbers(numbers: Float64Array): Tally[] {
+  const sorted = numbers.toSorted()
+  const found: Tally[] = []
+  // Missing values sort last.
+  for (
+    let start = 0, end = 1;
+    start < sorted.length && !Number.isNaN(sorted[start]);
+    start = end++
+  ) {
+    while (sorted[end] === sorted[start]) end++
+    const count = end - start
+    if (found.length === maxValuesShown && count <= found[maxValuesShown - 1][1]) continue
+    found.splice(found.findLastIndex(([, other]) => other >= count) + 1, 0, [
+      String(sorted[start]),
+      count,
+    ])
+    found.splice(maxValuesShown)
+  }
+  return found
+}
+
+function commonestValues(column: TableColumn): Tally[] {
+  if (column.numbers) return commonestNumbers(column.numbers)
+  return [...countsOf(categoriesOf(column))]
+    .sort(([a, m], [b, n]) => n - m || (a < b ? -1 : 1))
+    .slice(0, maxValuesShown)
+}
+
 export function previewColumn(column: TableColumn, use: ColumnUse): ColumnPreview {
   const { name, type, numbers } = column
   const missing = numbers
-    ? numbers.filter(Number.isNaN).length
+    ? numbers.length - knownRows(numbers).length
     : column.texts.filter(missingAmong(column.texts)).length
-  const present = use === 'variable' ? categoriesOf(column).filter((value) => value !== null) : []
-  const values = [...groupBy(present, (value) => value)]
-    .map(([value, copies]) => [value, copies.length] as const)
-    .sort(([a, m], [b, n]) => n - m || (a < b ? -1 : 1))
-  return { name, type, use, missing, values: values.slice(0, maxValuesShown) }
+  return { name, type, use, missing, values: use === 'variable' ? commonestValues(column) : [] }
 }
 
 /**

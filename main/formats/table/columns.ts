@@ -2,6 +2,7 @@ import { InputError } from '../../contract/errors'
 import { someOf } from '../../contract/messages'
 import { inOneSpelling } from '../../engine/cohort/categories'
 import { isDate } from '../../engine/cohort/dates'
+import { listOf } from '../../engine/learning/vectors'
 import { isMissingNumber, missingAmong } from './missing'
 import { areLongCodes, type DecimalMark, markShownBy, parseNumber } from './numbers'
 import type { MarkEvidence, RawColumn } from './raw-column'
@@ -165,5 +166,5 @@ export function categoriesOf(column: TableColumn): (string | null)[] {
 /** A column's cells as numbers or categories, null where missing. */
 export function valuesOf(column: TableColumn): readonly (number | string | null)[] {
   if (!column.numbers) return categoriesOf(column)
-  return Array.from(column.numbers, (value) => (Number.isNaN(value) ? null : value))
+  return listOf(column.numbers).map((value) => (Number.isNaN(value) ? null : value))
 }

@@ -33,7 +33,10 @@ test('histograms found by subtraction give the very trees of those found by summ
   const random = new Random(4)
   const features = range(10).map(() => range(400).map(() => random.normal()))
   const labels = range(400).map((row) => Number(features[9][row] > random.normal()))
-  const data = datasetOf(features.map((values, j) => column(`f${j}`, values)), classes(labels))
+  const data = datasetOf(
+    features.map((values, j) => column(`f${j}`, values)),
+    classes(labels),
+  )
   const training = { ...data, weights: Float64Array.from(labels, () => 0.1 + random.uniform()) }
   const squares = {
     outputs: 1,

@@ -21,8 +21,12 @@ test('values that single precision cannot tell apart are ordered too', () => {
   const random = new Random(2)
   const sizes = [0, -0, 1, 1 + 2 ** -52, 1 + 2 ** -30, 1e-320, 1e-50, 1e39, 1e300, 1.7e308]
   for (let length = 1; length <= 128; length++) {
-    const values = new Float64Array(length).map(() => (random.integer(2) || -1) * sizes[random.integer(sizes.length)])
-    expect([...columnOrder(values, new Int32Array(length))]).toEqual(range(length).sort((a, b) => values[a] - values[b]))
+    const values = new Float64Array(length).map(
+      () => (random.integer(2) || -1) * sizes[random.integer(sizes.length)],
+    )
+    expect([...columnOrder(values, new Int32Array(length))]).toEqual(
+      range(length).sort((a, b) => values[a] - values[b]),
+    )
   }
 })
 

@@ -5,6 +5,7 @@ import { strFromU8, unzipSync, zipSync } from 'fflate'
 import { describe, expect, test } from 'vitest'
 import writeExcelFile from 'write-excel-file/node'
 import { InputError } from '../../../main/contract/errors'
+import { previewColumn } from '../../../main/formats/manifest/describe'
 import {
   categoriesOf,
   csvText,
@@ -28,6 +29,19 @@ const expected = [
   ['age', [61.5, 48, NaN, 1234.25]],
   ['grade', ['HGG', 'LGG', 'HGG', 'HGG']],
 ]
+
+test('the preview of a column of numbers lists its commonest values, and then its least', async () => {
+  const cells = [12, 3, 'NA', 7, 7, 100, 9, 10, 11, 0.5, 7, 100, 13, -2, 'NA']
+  const table = await parse(`id,age\n${cells.map((cell, n) => `p${n},${cell}`).join('\n')}`)
+  expect(previewColumn(table.columns[1], 'variable')).toMatchObject({
+    missing: 2,
+    values: [
+      ['7', 3],
+      ['100', 2],
+      ...['-2', '0.5', '3', '9', '10', '11'].map((value) => [value, 1]),
+    ],
+  })
+})
 
 describe('codes with more digits than a double keeps', () => {
   const codes = ['12345678901234567', '12345678901234568', '9007199254740993', '9007199254740992']

@@ -70,7 +70,7 @@ export class MdlDiscretiser {
     let gain = 0
     // The spans that wait lie end to end, so only their starts are stacked.
     pending[0] = 0
-    for (let waiting = 1, end = rows.length; waiting > 0; ) {
+    for (let waiting = 1, end = rows.length; waiting > 0;) {
       const start = pending[waiting - 1]
       const best = this.bestCut(start, end)
       if (best) {

@@ -13,9 +13,7 @@ export const fill: TransformKind<z.infer<typeof fillSchema>> = {
   apply(transform, { columns }) {
     const fillOf = finderOf(transform.columns)
     return columns.map((column, j) => {
-      const filler = Number.isFinite(sumOfSizes(column.values))
-        ? undefined
-        : fillOf(column.name, j)
+      const filler = Number.isFinite(sumOfSizes(column.values)) ? undefined : fillOf(column.name, j)
       if (!filler) return column
       const values = column.values.slice()
       for (let row = 0; row < values.length; row++)

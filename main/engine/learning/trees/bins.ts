@@ -146,7 +146,8 @@ export class Bins {
     const block = column - (column % BLOCK)
     const kept = this.kept.at(node.place)
     const histograms = kept ? kept.address + block * HISTOGRAM_BYTES : this.scratch
-    if (!kept?.isFilled && node.filledBlock !== block) this.fill(histograms, (node.filledBlock = block), node.count)
+    if (!kept?.isFilled && node.filledBlock !== block)
+      this.fill(histograms, (node.filledBlock = block), node.count)
     const histogram = histograms + (column - block) * HISTOGRAM_BYTES
     const gainWithin = (from: number, to: number): number =>
       kernel.bestCut(histogram, from, to, node.value, node.weight, least, this.cut.byteOffset)
@@ -206,7 +207,13 @@ export class Bins {
   /** Sums the first `count` of `rows`, for the block that starts at a column. */
   private fill(histograms: number, block: number, count: number): void {
     const { kernel, bins, rows, pairs } = this
-    kernel.fill(histograms, bins.byteOffset + this.placeOf(block), rows.byteOffset, pairs.byteOffset, count)
+    kernel.fill(
+      histograms,
+      bins.byteOffset + this.placeOf(block),
+      rows.byteOffset,
+      pairs.byteOffset,
+      count,
+    )
   }
 
   /** For each bin of a column, how many of the node's rows are in it or in an earlier one. */

@@ -128,7 +128,8 @@ export class Grower {
       }
       const { leftCount, below, above } = this.partition(start, end)
       const middle = start + leftCount
-      if (depth + 1 < maxDepth) bins?.handDown(rows.subarray(start, middle), rows.subarray(middle, end))
+      if (depth + 1 < maxDepth)
+        bins?.handDown(rows.subarray(start, middle), rows.subarray(middle, end))
       const midpoint = (below + above) / 2
       tree.threshold[node] = midpoint < above ? midpoint : below
       this.gains[best.column] += best.gain
