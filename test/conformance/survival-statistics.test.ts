@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest'
+import { countPairs } from '../../main/engine/statistics/pairs'
 import { Random } from '../../main/engine/statistics/random'
 import {
   concordanceError,
@@ -94,7 +95,7 @@ describe.skipIf(noReferenceData)("R's survival package on GBSG2", () => {
       1e-7,
     )
     const risks = linearPredictor(columns, fit.coefficients, rows.length)
-    expect(survivalPairs(risks, survival)()).toEqual({
+    expect(countPairs(survivalPairs(risks, survival))).toEqual({
       concordant: r.pairs.concordant,
       pairs: r.pairs.concordant + r.pairs.discordant,
     })

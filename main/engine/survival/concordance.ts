@@ -1,6 +1,8 @@
-import type { PairCount, PairCounter } from '../statistics/auc'
 import { type Numbers, order, sum } from '../statistics/descriptive'
+import { concordantShares, type SortedCases } from '../statistics/pairs'
 import { exitsOf, type Survival } from './survival'
+
+const leavesFor = (rankCount: number): number => 1 << (32 - Math.clz32(Math.max(rankCount - 1, 0)))
 
 /**
  * Sums case weights by the rank of their risk. It is a complete binary tree, so every query takes
@@ -11,16 +13,12 @@ class RankedWeights {
   private readonly tree: Float64Array
 
   constructor(rankCount: number) {
-    this.firstLeaf = (2 ** (32 - Math.clz32(Math.max(rankCount - 1, 0)))) | 0
+    this.firstLeaf = leavesFor(rankCount)
     this.tree = new Float64Array(2 * this.firstLeaf)
   }
 
   get total(): number {
     return this.tree[1]
-  }
-
-  clear(): void {
-    this.tree.fill(0)
   }
 
   add(rank: number, weight: number): void {
@@ -53,36 +51,10 @@ function ranksOf(risks: Numbers): { rank: Int32Array; rankCount: number } {
 }
 
 /**
- * `visitOrder` lists the cases from the last day to the first. A case with an event appears twice: as
- * ~case to be compared with the later cases, and then as itself to join them.
- */
-function countPairs(
-  visitOrder: Int32Array,
-  rank: Int32Array,
-  later: RankedWeights,
-  places?: Numbers,
-  weights?: Numbers,
-): PairCount {
-  let concordant = 0
-  let pairs = 0
-  later.clear()
-  for (let at = 0; at < visitOrder.length; at++) {
-    const i = visitOrder[at] < 0 ? ~visitOrder[at] : visitOrder[at]
-    const weight = weights ? weights[places ? places[i] : i] : 1
-    if (visitOrder[at] >= 0) later.add(rank[i], weight)
-    else {
-      concordant += weight * later.below(rank[i])
-      pairs += weight * later.total
-    }
-  }
-  return { concordant, pairs }
-}
-
-/**
  * Harrell's pairs: an event and a case known to have outlived it. As in R, a case censored on the
  * day of an event outlived it, and two events on one day are not compared.
  */
-export function survivalPairs(risks: Numbers, survival: Survival, places?: Numbers): PairCounter {
+export function survivalPairs(risks: Numbers, survival: Survival, places?: Numbers): SortedCases {
   return survivalPairsOf(survival, places)(risks)
 }
 
@@ -90,7 +62,8 @@ export function survivalPairs(risks: Numbers, survival: Survival, places?: Numbe
 export function survivalPairsOf(
   survival: Survival,
   places?: Numbers,
-): (risks: Numbers) => PairCounter {
+): (risks: Numbers) => SortedCases {
+  // A case with an event is visited twice: as ~case to be compared with the later cases, and then to join them.
   const visitOrder = Int32Array.from(
     exitsOf(survival)
       .reverse()
@@ -98,15 +71,20 @@ export function survivalPairsOf(
   )
   return (risks) => {
     const { rank, rankCount } = ranksOf(risks)
-    const later = new RankedWeights(rankCount)
-    return (weights) => countPairs(visitOrder, rank, later, places, weights)
+    const list = new Int32Array(2 * visitOrder.length)
+    for (let at = 0; at < visitOrder.length; at++) {
+      const i = visitOrder[at] < 0 ? ~visitOrder[at] : visitOrder[at]
+      const place = places ? places[i] : i
+      list[2 * at] = visitOrder[at] < 0 ? ~place : place
+      list[2 * at + 1] = rank[i]
+    }
+    return { counter: 'countSurvivalPairs', list, size: 2 * leavesFor(rankCount) }
   }
 }
 
 /** Harrell's C, where a higher risk should mean an earlier event. NaN with no comparable pair. */
 export function concordanceIndex(risks: Numbers, survival: Survival): number {
-  const { concordant, pairs } = survivalPairs(risks, survival)()
-  return concordant / pairs
+  return concordantShares([survivalPairs(risks, survival)])[0]
 }
 
 /**

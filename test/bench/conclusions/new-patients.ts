@@ -49,7 +49,7 @@ export function onNewPatients(data, others, { settings, seed }) {
   const { scores } = scoreBlocks(blocks, resampling, [])
   const gains = folds[0].baselines.map((_, b) => {
     const baseline = folds.map(({ samples, baselines }) => ({ samples, ...baselines[b] }))
-    return scores.discrimination.value - discriminationOf(plan.samples.outcome, baseline)()
+    return scores.discrimination.value - discriminationOf(plan.samples.outcome, baseline).value()
   })
   return { scores, gains, sites: sites && siteScoresOf(blocks, sites, resampling, []) }
 }

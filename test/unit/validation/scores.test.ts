@@ -25,7 +25,7 @@ it('ranks only within folds, so a shift of one fold changes nothing', () => {
     { samples: [0, 1], predictions: [[0.1], [0.2]] },
     { samples: [2, 3], predictions: [[0.1 + shift], [0.2 + shift]] },
   ]
-  expect([0, 5].map((shift) => aucOf(folds(shift), 0, [0, 1, 0, 1])())).toEqual([1, 1])
+  expect([0, 5].map((shift) => aucOf(folds(shift), 0, [0, 1, 0, 1]).value())).toEqual([1, 1])
 })
 
 it('draws a ROC curve whose area is the AUC, with ties and several folds', () => {
@@ -44,7 +44,7 @@ it('draws a ROC curve whose area is the AUC, with ties and several folds', () =>
     const area = curve
       .slice(1)
       .reduce((sum, [x, y], i) => sum + ((x - curve[i][0]) * (y + curve[i][1])) / 2, 0)
-    expect(area).toBeCloseTo(aucOf(blocks, 0, labels)(), 10)
+    expect(area).toBeCloseTo(aucOf(blocks, 0, labels).value(), 10)
     expect([curve[0], curve.at(-1)]).toEqual([
       [0, 0],
       [1, 1],

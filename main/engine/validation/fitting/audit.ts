@@ -58,7 +58,7 @@ export function auditOf(
   const { outcome } = plan.samples
   const layout = { pooled: isPooled(plan, 0) }
   const discrimination = (folds: readonly Block[]): number =>
-    discriminationOf(outcome, blocksOf(folds, layout))()
+    discriminationOf(outcome, blocksOf(folds, layout)).value()
   const members = overallMembers(
     plan.settings,
     leaked.map((folds) => scoreOf(plan, blocksOf(folds, layout))),

@@ -1,6 +1,6 @@
 import { importancesOf } from '../../learning/explain'
 import type { FittedPipeline } from '../../learning/fitted'
-import type { PairCount } from '../../statistics/auc'
+import type { PairCount } from '../../statistics/pairs'
 import type { Random } from '../../statistics/random'
 import { discriminationFrom, pairsIn } from '../scoring/discrimination'
 import { blocksOf } from '../scoring/evaluation'

@@ -13,7 +13,7 @@ export function scoreOf({ samples, settings }: Plan, blocks: readonly Block[]): 
   const score =
     settings.inner.metric === 'accuracy'
       ? accuracyOf(samples.outcome, blocks)
-      : discriminationOf(samples.outcome, blocks)()
+      : discriminationOf(samples.outcome, blocks).value()
   return Number.isNaN(score) ? 0 : score
 }
 

@@ -63,6 +63,6 @@ export function compareWithReference(
       withFeatures: extended.estimate,
       gain: gainOver(extended, reference, resampling.inflation),
     },
-    firstRepeat: discriminationOf(outcome, blocksOf(first, layout))(),
+    firstRepeat: discriminationOf(outcome, blocksOf(first, layout)).value(),
   }
 }

@@ -87,7 +87,7 @@ export function permutedScore(original: Plan, permutation: number): number | nul
     return predictWithReference(plan, fold, inner, referenceTerms(plan, fold.training).columns, own)
   })
   const blocks = blocksOf(folds, { pooled: isPooled(plan, scheme) })
-  return finiteOrNull(discriminationOf(plan.samples.outcome, blocks)())
+  return finiteOrNull(discriminationOf(plan.samples.outcome, blocks).value())
 }
 
 /** `observed` must be the score of a single repeat, as the permuted scores are. */

@@ -3,6 +3,7 @@ import { addScaled, shifted, vectors } from '../../learning/vectors'
 import { type Numbers, sum } from '../../statistics/descriptive'
 import { z95 } from '../../statistics/distributions'
 import { type Interval, proportionInterval } from '../../statistics/intervals'
+import { BATCH } from '../../statistics/pairs'
 import { addProducts } from '../../statistics/products'
 import type { Random } from '../../statistics/random'
 import { selectQuantiles } from '../../statistics/selection'
@@ -45,7 +46,7 @@ function brierMargin(value: number, uninformed: number, count: number): number {
  * comparisons. The variance behind every interval is multiplied by `inflation`.
  */
 export class Resampling {
-  /** How many times each patient was drawn. A patient may have thousands of samples. */
+  /** How many times each patient was drawn, in the batches of `Weightings`. A patient may have thousands of samples. */
   private readonly counts: Uint8Array[]
   /** The same counts by patient, then by resample. */
   private readonly countsByPatient: Uint8Array[]
@@ -57,7 +58,7 @@ export class Resampling {
 
   constructor(
     readonly samples: Samples,
-    resamples: number,
+    private readonly resamples: number,
     random: Random,
     readonly inflation = 1,
   ) {
@@ -69,16 +70,20 @@ export class Resampling {
       .toSorted(([a], [b]) => a - b)
       .forEach((own, place) => own.forEach((sample) => (owners[sample] = place)))
     const places = Int32Array.from(patients, ([sample]) => owners[sample])
-    this.counts = Array.from({ length: resamples }, () => {
-      const counts = new Uint8Array(places.length)
+    this.counts = Array.from(
+      { length: Math.ceil(resamples / BATCH) },
+      () => new Uint8Array(BATCH * places.length),
+    )
+    for (let resample = 0; resample < resamples; resample++) {
+      const counts = this.counts[Math.floor(resample / BATCH)]
       for (let draw = 0; draw < places.length; draw++)
-        counts[places[random.integer(places.length)]]++
-      return counts
-    })
+        counts[BATCH * places[random.integer(places.length)] + (resample % BATCH)]++
+    }
     this.countsByPatient = patients.map((_, place) => {
       const own = new Uint8Array(resamples)
       for (let resample = 0; resample < resamples; resample++)
-        own[resample] = this.counts[resample][place]
+        own[resample] =
+          this.counts[Math.floor(resample / BATCH)][BATCH * place + (resample % BATCH)]
       return own
     })
   }
@@ -111,16 +116,10 @@ export class Resampling {
 
   /** Computes a statistic in every resample. `base` gives the samples' own weights. */
   draw(statistic: Statistic, base?: Float64Array): Draws {
-    const { owners } = this
-    const weights = new Float64Array(owners.length)
-    const draws = new Float64Array(this.counts.length)
-    for (let resample = 0; resample < draws.length; resample++) {
-      const counts = this.counts[resample]
-      for (let i = 0; i < weights.length; i++) weights[i] = counts[owners[i]]
-      if (base) for (let i = 0; i < weights.length; i++) weights[i] *= base[i]
-      draws[resample] = statistic(weights)
-    }
-    return { value: statistic(base), draws }
+    const { counts, owners, resamples } = this
+    const once = new Uint8Array(BATCH * this.countsByPatient.length).fill(1)
+    const values = statistic.under({ counts: [once, ...counts], owners, base })
+    return { value: values[0], draws: values.slice(BATCH, BATCH + resamples) }
   }
 
   /** Σ numerators / Σ denominators, each by sample. */
@@ -130,7 +129,7 @@ export class Resampling {
 
   /** Several ratios over one denominator take little longer than one. */
   ratios(numerators: readonly Float64Array[], denominators: Float64Array): Draws[] {
-    const totals = vectors(numerators.length + 1, this.counts.length)
+    const totals = vectors(numerators.length + 1, this.resamples)
     const byPatient = vectors(numerators.length + 1, this.countsByPatient.length)
     for (const [k, values] of [...numerators, denominators].entries())
       for (let i = 0; i < values.length; i++) byPatient[k][this.owners[i]] += values[i]

@@ -1,29 +1,39 @@
 import { type ClassOutcome, type Outcome } from '../../learning/dataset'
-import { classPairs, type PairCount, type PairCounter } from '../../statistics/auc'
+import { classPairs } from '../../statistics/auc'
 import { mean, type Numbers, sum } from '../../statistics/descriptive'
+import {
+  concordantShares,
+  countPairs,
+  type PairCount,
+  type SortedCases,
+  type Weightings,
+} from '../../statistics/pairs'
 import { survivalPairs } from '../../survival/concordance'
 import { takeSurvival } from '../../survival/survival'
 import type { Block } from '../splitting/samples'
 import { predictedClass } from './predicted-class'
 
-/** A statistic of the samples, for any weights on them. NaN where it is undefined. */
-export type Statistic = (weights?: Numbers) => number
+/** A statistic of the samples. NaN where it is undefined. */
+export interface Statistic {
+  readonly value: () => number
+  /** Its value under each weighting. */
+  readonly under: (weightings: Weightings) => Float64Array
+}
 
-type CounterOf = (block: Block) => PairCounter
+type CounterOf = (block: Block) => SortedCases
 
-/** Pairs are formed within each block and counted over all of them. */
-function withinBlocks(blocks: readonly Block[], counterOf: CounterOf): Statistic {
-  const counters = blocks.map(counterOf)
-  return (weights) => {
-    let concordant = 0
-    let pairs = 0
-    for (const count of counters) {
-      const counted = count(weights)
-      concordant += counted.concordant
-      pairs += counted.pairs
-    }
-    return concordant / pairs
+const meanOfDefined = (shares: readonly number[]): number => mean(shares.filter(Number.isFinite))
+
+/** The mean of the counters' shares of concordant pairs. Pairs are formed within each block and counted over all of them. */
+function withinBlocks(blocks: readonly Block[], counters: readonly CounterOf[]): Statistic {
+  const sorted = counters.map((counterOf) => blocks.map(counterOf))
+  const under = (weightings?: Weightings): Float64Array => {
+    const shares = sorted.map((own) => concordantShares(own, weightings))
+    return shares.length === 1
+      ? shares[0]
+      : shares[0].map((_, n) => meanOfDefined(shares.map((own) => own[n])))
   }
+  return { value: () => under()[0], under }
 }
 
 function classCounter(column: number, positive: Numbers): CounterOf {
@@ -36,11 +46,13 @@ function classCounter(column: number, positive: Numbers): CounterOf {
 }
 
 export function aucOf(blocks: readonly Block[], column: number, positive: Numbers): Statistic {
-  return withinBlocks(blocks, classCounter(column, positive))
+  return withinBlocks(blocks, [classCounter(column, positive)])
 }
 
 export function membersOf({ labels }: ClassOutcome, label: number): Uint8Array {
-  return Uint8Array.from(labels, (own) => Number(own === label))
+  const members = new Uint8Array(labels.length)
+  for (let i = 0; i < labels.length; i++) members[i] = Number(labels[i] === label)
+  return members
 }
 
 /** The classes whose AUCs are averaged. With two, both have the same one. */
@@ -62,17 +74,14 @@ function countersOf(outcome: Outcome): CounterOf[] {
   ]
 }
 
-const meanOfDefined = (shares: readonly number[]): number => mean(shares.filter(Number.isFinite))
-
 /** The AUC, macro one-versus-rest over the classes that have pairs, or Harrell's C. */
 export function discriminationOf(outcome: Outcome, blocks: readonly Block[]): Statistic {
-  const shares = countersOf(outcome).map((counterOf) => withinBlocks(blocks, counterOf))
-  return (weights) => meanOfDefined(shares.map((share) => share(weights)))
+  return withinBlocks(blocks, countersOf(outcome))
 }
 
 /** A block's counts of pairs, which are all that `discriminationFrom` needs. */
 export function pairsIn(outcome: Outcome, block: Block): PairCount[] {
-  return countersOf(outcome).map((counterOf) => counterOf(block)())
+  return countersOf(outcome).map((counterOf) => countPairs(counterOf(block)))
 }
 
 export function discriminationFrom(byBlock: readonly (readonly PairCount[])[]): number {

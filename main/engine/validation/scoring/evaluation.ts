@@ -51,7 +51,7 @@ export function evaluate(
           own.map((fold) => folds[fold]),
           layout,
         ),
-      )(),
+      ).value(),
     )
     .filter(Number.isFinite)
   const outOfFold =

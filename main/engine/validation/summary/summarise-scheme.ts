@@ -34,7 +34,7 @@ function sweepsOf(plan: Plan, c: number, folds: readonly FoldResult[], layout: L
       })
       return {
         value,
-        discrimination: finiteOrNull(discriminationOf(outcome, blocksOf(blocks, layout))()),
+        discrimination: finiteOrNull(discriminationOf(outcome, blocksOf(blocks, layout)).value()),
         accuracy: finiteOrNull(accuracyOf(outcome, blocks)),
         chosen: mean(folds.map(({ candidates }) => Number(has(argMax(candidates[c].inner))))),
       }

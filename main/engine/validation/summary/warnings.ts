@@ -2,6 +2,7 @@ import { knownRows, type Outcome, takeNumbers, takeOutcome } from '../../learnin
 import { someOf } from '../../message'
 import { auc } from '../../statistics/auc'
 import { mean } from '../../statistics/descriptive'
+import { concordantShares } from '../../statistics/pairs'
 import { survivalPairsOf } from '../../survival/concordance'
 import { membersOf, scoredClasses } from '../scoring/discrimination'
 import { namesInWords } from '../inference/verdict'
@@ -20,10 +21,7 @@ function singleColumnScorer(outcome: Outcome): (values: Float64Array) => number 
   const eitherWay = (score: number): number => Math.max(score, 1 - score)
   if (outcome.kind === 'survival') {
     const pairsOf = survivalPairsOf(outcome)
-    return (values) => {
-      const { concordant, pairs } = pairsOf(values)()
-      return eitherWay(concordant / pairs)
-    }
+    return (values) => eitherWay(concordantShares([pairsOf(values)])[0])
   }
   const members = scoredClasses(outcome).map((label) => membersOf(outcome, label))
   return (values) => {
