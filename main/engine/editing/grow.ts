@@ -1,12 +1,14 @@
 import { gaussianBlur } from '../filters/gaussian'
 import { boundingBox, crop, growBox } from '../image/box'
-import { components } from '../image/components'
+import { componentRuns } from '../image/components'
+import { forEachLabelled } from '../image/labels'
 import { dilate, erode, fillHoles } from '../image/morphology'
 import { resampleNearest } from '../image/nearest'
 import { resample } from '../image/resample'
 import type { Grid, Mask, Vec3, Volume } from '../image/volume'
+import { valuesWithin } from '../intensity/levels'
 import { intersect, subtract, unite } from '../regions/sets'
-import { median } from '../statistics/descriptive'
+import { selectMedian } from '../statistics/selection'
 import { sweep } from './shapes'
 
 export interface Growth {
@@ -26,15 +28,22 @@ const neckMm = 2
 
 /** Resamples an image and blurs it to reduce noise. Missing voxels count as zero. */
 export function resampleAndBlur(image: Volume, grid: Grid, sigmaMm: number): Volume<Float64Array> {
-  const voxels = resample(image, grid, 'linear').voxels.map((value) => value || 0)
+  const { voxels } = resample(image, grid, 'linear')
+  for (let at = 0; at < voxels.length; at++) voxels[at] ||= 0
   return gaussianBlur({ grid, voxels }, sigmaMm)
 }
 
 function componentsTouching(mask: Mask, seed: Mask): Mask {
-  const { labels } = components(mask, 'faces')
-  const reached = new Set(labels.filter((label, at) => label > 0 && seed.voxels[at] > 0))
-  const voxels = new Uint8Array(labels.length)
-  for (let at = 0; at < labels.length; at++) if (reached.has(labels[at])) voxels[at] = 1
+  const { sizes, forEachRun } = componentRuns(mask, 'faces')
+  const [width] = mask.grid.size
+  const isReached = new Uint8Array(sizes.length + 1)
+  forEachRun((label, row, start, end) => {
+    for (let x = start; x < end; x++) isReached[label] |= seed.voxels[row * width + x]
+  })
+  const voxels = new Uint8Array(mask.voxels.length)
+  forEachRun((label, row, start, end) => {
+    if (isReached[label]) voxels.fill(1, row * width + start, row * width + end)
+  })
   return { grid: mask.grid, voxels }
 }
 
@@ -49,19 +58,27 @@ export function growRegion(image: Volume, whole: Grid, growth: Growth): Mask {
   const { grid } = ball
   const within = (radiusMm: number): Mask =>
     resampleNearest(sweep(grid, seedMm, seedMm, radiusMm), grid)
-  const { voxels: levels } = resampleAndBlur(image, grid, blurMm)
+  const levels = resampleAndBlur(image, grid, blurMm)
   // Zero voxels are outside a skull-stripped brain, so they are ignored.
-  const { voxels: raw } = resampleNearest(image, grid)
+  const tissue = nonZero(resampleNearest(image, grid))
   const levelIn = (mask: Mask): number =>
-    median(levels.filter((_, at) => mask.voxels[at] > 0 && raw[at] !== 0))
+    selectMedian(valuesWithin(levels, intersect(mask, tissue)))
 
   const seed = within(Math.min(seedRadiusMm, reachMm / 3))
   const around = levelIn(subtract(ball, within(0.8 * reachMm)))
   const seedLevel = levelIn(seed)
-  const alike = ball.voxels.map((inside, at) =>
-    Number(inside && raw[at] !== 0 && (seedLevel - levels[at]) / (seedLevel - around) < tolerance),
-  )
-  return fillAndCutNecks(componentsTouching({ grid, voxels: alike }, seed), seed)
+  const alike = intersect(ball, tissue)
+  for (let at = 0; at < alike.voxels.length; at++) {
+    const fall = (seedLevel - levels.voxels[at]) / (seedLevel - around)
+    alike.voxels[at] &= Number(fall < tolerance)
+  }
+  return fillAndCutNecks(componentsTouching(alike, seed), seed)
+}
+
+function nonZero({ grid, voxels: values }: Volume): Mask {
+  const voxels = new Uint8Array(values.length)
+  forEachLabelled(values, (at) => (voxels[at] = 1))
+  return { grid, voxels }
 }
 
 /** Fills a region's holes, and cuts off parts that are joined only by a thin neck. */

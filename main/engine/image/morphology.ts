@@ -1,6 +1,8 @@
 import { boundingBox, crop, growBox, uncrop } from './box'
 import { componentRuns } from './components'
 import { depthIn, distanceTo } from './distance'
+import { resampleNearest } from './nearest'
+import { permuteGrid } from './orient'
 import { type Mask, type Vec3, vec3 } from './volume'
 
 /** Keeps a voxel at exactly the radius on one side of it, however its header rounded the spacing. */
@@ -40,6 +42,11 @@ export function erode(mask: Mask, radiusMm: number, sliceAxis?: number): Mask {
 
 /** Adds whatever cannot reach the image's edge through the faces of voxels outside the mask. */
 export function fillHoles(mask: Mask, sliceAxis?: number): Mask {
+  if (sliceAxis === 0) {
+    // Components are joined from runs along x, and in these slices every run would be one voxel long.
+    const turned = resampleNearest(mask, permuteGrid(mask.grid, [1, 0, 2], [1, 1, 1]))
+    return resampleNearest(fillHoles(turned, 1), mask.grid)
+  }
   return nearMask(mask, [1, 1, 1], ({ grid, voxels }) => {
     const { sizes, forEachRun } = componentRuns({ grid, voxels }, 'faces', sliceAxis, 'outside')
     const [width, height] = grid.size

@@ -20,8 +20,15 @@ export async function timeLargeHead(
   size: string,
   manifestPath: string,
 ) {
-  const time = async (name: string, act: () => Promise<unknown>, count = 1) =>
+  // The viewer fetches other scans ahead, which would count towards whatever came next.
+  let fetching = 0
+  page.on('request', () => fetching++)
+  page.on('requestfinished', () => fetching--).on('requestfailed', () => fetching--)
+  const time = async (name: string, act: () => Promise<unknown>, count = 1) => {
+    do await page.waitForTimeout(200)
+    while (fetching > 0)
     record(`${size}: ${name}`, (await timeAction(page, act)) / count)
+  }
   const dialog = page.getByRole('dialog')
   const axial = paneOf(page, 'Axial')
   const cards = page.getByRole('option')
@@ -41,7 +48,7 @@ export async function timeLargeHead(
     await cards.getByRole('img').nth(1).waitFor()
   })
   record(`${size}: open`, await timeClick(cards.first(), '[data-drawn]', 3, 'dblclick'))
-  await time('3D view', () => page.locator('[data-drawn=surfaces]').waitFor())
+  await page.locator('[data-drawn=surfaces]').waitFor()
 
   for (const plane of ['Axial', 'Sagittal']) {
     await paneOf(page, plane).focus()
