@@ -12,7 +12,7 @@ import {
   type PreprocessingSettings,
   type QualityScore,
   type RigidEngine,
-  type StrippingMethod,
+  type Stripping,
   type TransformKind,
   usesNyul,
 } from './preprocessing'
@@ -142,9 +142,9 @@ export const preparationSteps = {
   }),
   'preprocessing.findBrain': step<
     { image: string },
-    { method: StrippingMethod },
+    Stripping,
     { alreadyStripped: boolean }
-  >({ version: 2, affects: usesBrain }),
+  >({ version: 3, firstVersion: 2, affects: usesBrain }),
   'preprocessing.findBias': step<
     { image: string; brain: string },
     { route: Route; n4: N4Settings; always: boolean; compatibility: Compatibility },

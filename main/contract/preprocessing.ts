@@ -136,6 +136,12 @@ export type PreprocessingSettings = z.output<typeof preprocessingSettings>
 /** The earlier release whose results a step must repeat, if any. */
 export type Compatibility = PreprocessingSettings['compatibility']
 
+/** How the brain is found in a scan that has a skull. */
+export interface Stripping {
+  readonly method: StrippingMethod
+  readonly compatibility?: Compatibility
+}
+
 /** The settings as they apply to one sequence. */
 export function settingsFor(settings: PreprocessingSettings, name: string): PreprocessingSettings {
   const own = settings.bySequence?.find(({ sequence }) => sequence === name)

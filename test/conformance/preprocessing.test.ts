@@ -122,7 +122,7 @@ describe.skipIf(noReferenceData)('N4', () => {
 
 describe.skipIf(noReferenceData)('skull stripping', () => {
   const strip = async (image) =>
-    (await outlineBrain(image, 'atlas', resourcesPath, 'head')).mask.voxels
+    (await outlineBrain(image, { method: 'atlas' }, resourcesPath, 'head')).mask.voxels
 
   it('agrees with a manual mask of a 1 mm T1', async () => {
     const found = await strip(await readVolume(swiss))

@@ -62,7 +62,9 @@ target_include_directories(n4 BEFORE PRIVATE ${CMAKE_BINARY_DIR}/n4-headers)
 
 # The metric needs only these three files of the many libraries that its module depends on.
 set(modules ${ITKImageGrid_SOURCE}/../../..)
-add_pipeline(register
-  ${modules}/Core/Transform/src/itkTransformBase.cxx
-  ${modules}/Filtering/Smoothing/src/itkRecursiveGaussianImageFilter.cxx
-  ${modules}/Numerics/Optimizers/src/itkSingleValuedCostFunction.cxx)
+foreach(name register deform)
+  add_pipeline(${name}
+    ${modules}/Core/Transform/src/itkTransformBase.cxx
+    ${modules}/Filtering/Smoothing/src/itkRecursiveGaussianImageFilter.cxx
+    ${modules}/Numerics/Optimizers/src/itkSingleValuedCostFunction.cxx)
+endforeach()

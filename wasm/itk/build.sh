@@ -55,7 +55,7 @@ cmake --build pipelines --parallel "$jobs"
 
 cd "$here"
 mkdir -p built
-for name in n4 register; do
+for name in n4 register deform; do
   cp "$work/pipelines/$name.js" built/
   zstd -qf -19 "$work/pipelines/$name.wasm" -c >"built/$name.wasm.zst"
 done

@@ -21,7 +21,7 @@ export function gridArguments({ size, spacingMm, originMm, direction }: Pipeline
  * own its whole buffer, all of which the runtime copies.
  */
 export async function runPipeline(
-  name: 'n4' | 'register',
+  name: 'n4' | 'register' | 'deform',
   args: readonly (number | string)[],
   inputs: readonly ArrayBufferView[],
 ): Promise<ArrayBufferLike> {

@@ -1,24 +1,11 @@
-// One level of a rigid registration: ITK's Mattes mutual information (Mattes et al., IEEE TMI 22(1),
-// 2003), maximised by ITK's L-BFGS from the identity. The caller chooses the points and the resolution.
+// One level of a rigid registration. See mutual-information.h.
 //
-// Arguments: the moving image's size (3), spacing (3), origin (3) and direction (9); the centre of
-//            rotation (3); the histogram's bins; the first step and the last, in mm.
-// Inputs:    0 the moving image (float32, from 0 to 1),
-//            1 points of the fixed image, each as x, y and z in mm and its value from 0 to 1 (float32).
-// Output:    0 the transform's matrix, row by row, and then its offset (float64).
-#include "input-image.h"
-#include "itkLinearInterpolateImageFunction.h"
-#include "itkMattesMutualInformationImageToImageMetric.h"
+// Own arguments: the centre of rotation (3).
+// Output:        0 the transform's matrix, row by row, and then its offset (float64).
 #include "itkVersorRigid3DTransform.h"
-#include "vnl/algo/vnl_lbfgs.h"
+#include "mutual-information.h"
 
 namespace {
-
-using Image = itk::Image<float, 3>;
-
-constexpr int mostEvaluations = 60;
-/** A turn is searched in the millimetres by which it moves a point this far out. */
-constexpr double radiusMm = 45;
 
 /** ITK's rigid transform. The metric asks four times for each point's Jacobian, into one matrix. */
 class Transform final : public itk::VersorRigid3DTransform<double> {
@@ -41,124 +28,13 @@ private:
   mutable const InputPointType *latest = nullptr;
 };
 
-/** ITK's metric, at the caller's points. */
-class Metric final : public itk::MattesMutualInformationImageToImageMetric<Image, Image> {
-public:
-  using Self = Metric;
-  using Pointer = itk::SmartPointer<Self>;
-  itkFactorylessNewMacro(Self);
-
-private:
-  // ITK would take voxel centres, which pull two grids into line whatever they show.
-  void SampleFixedImageRegion(FixedImageSampleContainer &samples) const override {
-    const float *given = memory_io::input<float>(1, 4 * samples.size());
-    for (auto &sample : samples) {
-      for (int axis = 0; axis < 3; axis++) sample.point[axis] = *given++;
-      sample.value = *given++;
-    }
-  }
-
-  // A line search needs the true slope of the trilinear image. ITK's central differences are smoother.
-  void ComputeImageDerivatives(const MovingImagePointType &point, ImageDerivativesType &gradient,
-                               itk::ThreadIdType) const override {
-    const Image &image = *m_MovingImage;
-    const auto index = image.TransformPhysicalPointToContinuousIndex<double>(point);
-    const auto *stride = image.GetOffsetTable();
-    const float *corner = image.GetBufferPointer();
-    double part[3];
-    bool isFlat[3];
-    for (int axis = 0; axis < 3; axis++) {
-      const int last = image.GetBufferedRegion().GetSize(axis) - 1;
-      const int first = std::min(int(index[axis]), last - 1);
-      isFlat[axis] = index[axis] < 0 || index[axis] > last;
-      part[axis] = std::clamp(index[axis] - first, 0.0, 1.0);
-      corner += first * stride[axis];
-    }
-    gradient.Fill(0);
-    for (int axis = 0; axis < 3; axis++) {
-      if (isFlat[axis]) continue;
-      const int u = (axis + 1) % 3, v = (axis + 2) % 3;
-      const auto rise = [&](const float *at) { return at[stride[axis]] - at[0]; };
-      const auto along = [&](const float *at) { return rise(at) + part[u] * (rise(at + stride[u]) - rise(at)); };
-      const double slope = along(corner) + part[v] * (along(corner + stride[v]) - along(corner));
-      for (int world = 0; world < 3; world++)
-        gradient[world] += slope / image.GetSpacing()[axis] * image.GetInverseDirection()(axis, world);
-    }
-  }
-};
-
-/** The metric as a function of millimetres moved. It ends the search after two short steps in a row. */
-struct Search : vnl_cost_function {
-  Search(const Metric &metric, double lastStepMm)
-      : vnl_cost_function(6), metric(metric), units(6, 1.0), lastStepMm(lastStepMm), optimiser(*this) {
-    // The transform's first three parameters are a versor, which holds half of the angle.
-    for (int n = 0; n < 3; n++) units[n] = 0.5 / radiusMm;
-  }
-
-  Transform::ParametersType parametersAt(const vnl_vector<double> &mm) const {
-    return Transform::ParametersType(element_product(mm, units).data_block(), dim);
-  }
-
-  void compute(const vnl_vector<double> &mm, double *value, vnl_vector<double> *slope) override {
-    Metric::DerivativeType derivative;
-    metric.GetValueAndDerivative(parametersAt(mm), *value, derivative);
-    *slope = element_product(derivative, units);
-    shortSteps = !latest.empty() && (mm - latest).magnitude() < lastStepMm ? shortSteps + 1 : 0;
-    if (shortSteps == 2) optimiser.set_max_function_evals(0);
-    latest = mm;
-  }
-
-  const Metric &metric;
-  vnl_vector<double> units, latest;
-  const double lastStepMm;
-  int shortSteps = 0;
-  vnl_lbfgs optimiser;
-};
-
-/** The metric reads only the range of values from its fixed image. */
-Image::Pointer unitRange() {
-  auto image = Image::New();
-  image->SetRegions(itk::Size<3>{{2, 1, 1}});
-  image->Allocate(true);
-  image->GetBufferPointer()[1] = 1;
-  return image;
-}
-
 } // namespace
 
 int main(int count, char **words) {
-  itk::MultiThreaderBase::SetGlobalDefaultThreader(itk::MultiThreaderBase::ThreaderEnum::Platform);
-  itk::MultiThreaderBase::SetGlobalDefaultNumberOfThreads(1);
-  if (count != 25) throw std::runtime_error("Expected 24 arguments");
-
-  const auto transform = Transform::New();
-  Transform::InputPointType centre;
-  for (int axis = 0; axis < 3; axis++) centre[axis] = std::stod(words[19 + axis]);
-  transform->SetCenter(centre);
-
-  const auto fixed = unitRange();
-  auto metric = Metric::New();
-  metric->SetFixedImage(fixed);
-  metric->SetFixedImageRegion(fixed->GetBufferedRegion());
-  metric->SetNumberOfFixedImageSamples(memory_io::inputs.at(1).size() / (4 * sizeof(float)));
-  metric->SetMovingImage(inputImage<Image>(0, *emptyImage<Image>(words + 1)));
-  metric->SetInterpolator(itk::LinearInterpolateImageFunction<Image>::New());
-  metric->SetTransform(transform);
-  metric->SetNumberOfHistogramBins(std::stoul(words[22]));
-  metric->Initialize();
-
-  Search search(*metric, std::stod(words[24]));
-  search.optimiser.default_step_length = std::stod(words[23]);
-  search.optimiser.memory = 12;
-  search.optimiser.set_g_tolerance(1e-9);
-  search.optimiser.set_max_function_evals(mostEvaluations);
-  vnl_vector<double> mm(search.get_number_of_unknowns(), 0.0);
-  search.optimiser.minimize(mm);
-  transform->SetParameters(search.parametersAt(mm));
-
-  double result[12];
-  transform->GetMatrix().GetVnlMatrix().copy_out(result);
-  std::copy_n(transform->GetOffset().begin(), 3, result + 9);
-  memory_io::output(0, result, 12);
+  if (count - 1 != sharedArgumentCount + 3) throw std::runtime_error("Expected 26 arguments");
+  // The transform's first three parameters are a versor, which holds half of the angle.
+  vnl_vector<double> units(6, 1.0);
+  for (int n = 0; n < 3; n++) units[n] = 0.5 / radiusMm;
+  fitLinear(*Transform::New(), units, words + 1);
   return 0;
 }

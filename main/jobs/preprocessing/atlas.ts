@@ -1,4 +1,5 @@
 import type { Finding } from '../../contract/jobs/preprocessing'
+import type { Compatibility } from '../../contract/preprocessing'
 import { extentsMm, minHeadMm, placeAtlas } from '../../engine/atlas/fit'
 import { refineBrain } from '../../engine/brain/refine'
 import { boundingBox, crop } from '../../engine/image/box'
@@ -6,19 +7,49 @@ import { resampleNearest } from '../../engine/image/nearest'
 import { type Grid, type Mask, vec3, type Volume, voxelCount } from '../../engine/image/volume'
 import { InputError } from '../../engine/input-error'
 import { sharpness } from '../../engine/registration/similarity'
-import { inverse, moveGrid, type Transform } from '../../engine/registration/transform'
+import { inverse, moveGrid, type Transform, translation } from '../../engine/registration/transform'
 import { warp } from '../../engine/registration/warp'
 import { atlasVolume } from '../../formats/atlas'
-import { runElastix, type Stage } from './elastix'
+import type { Stage } from './elastix'
 import { atlasFinding } from './findings'
+import { fitLinear, fitSpline, type Level } from './itk-fit'
 import { copyToRegister } from './register'
 
 // The lattice is coarse: a finer one bends the atlas into marrow and tumours, and the refinement
 // finds the detail anyway.
-const stages: readonly Stage[] = [
-  { kind: 'affine', levelsMm: [6, 3], iterations: 300, samples: 2500 },
-  { kind: 'bspline', levelsMm: [4, 2], iterations: 150, samples: 4000, latticeMm: 45 },
+const latticeMm = 45
+
+const search = { bins: 32, maxEvaluations: 30 }
+const affineLevels: readonly Level[] = [
+  { ...search, spacingMm: 6, pointCount: 6000, firstStepMm: 2, lastStepMm: 0.3 },
+  { ...search, spacingMm: 2, pointCount: 30_000, firstStepMm: 1, lastStepMm: 0.2 },
 ]
+// A step's length is over all the control points together. The stiffness holds those that few points see.
+const splineLevel: Level = {
+  ...search,
+  spacingMm: 2,
+  pointCount: 20_000,
+  firstStepMm: 20,
+  lastStepMm: 1,
+  stiffness: 3e-7,
+}
+
+/** The same fit as release 0.1.0 made it, with elastix. */
+const elastixStages: readonly Stage[] = [
+  { kind: 'affine', levelsMm: [6, 3], iterations: 300, samples: 2500 },
+  { kind: 'bspline', levelsMm: [4, 2], iterations: 150, samples: 4000, latticeMm },
+]
+
+/** The transform from a head to an atlas that already lies near it. */
+async function deformAtlas(
+  head: Volume<Float32Array>,
+  near: Volume<Float32Array>,
+  compatibility: Compatibility,
+): Promise<Transform> {
+  if (compatibility) return (await import('./elastix')).runElastix(head, near, elastixStages)
+  const affine = await fitLinear('affine', head, near, translation([0, 0, 0]), affineLevels)
+  return [await fitSpline(head, near, affine, splineLevel, latticeMm), affine]
+}
 
 /** `resources/atlas/depth` counts quarters of a millimetre inwards from the brain's surface. */
 const depthUnitMm = 0.25
@@ -38,6 +69,7 @@ export async function registerAtlas(
   image: Volume,
   resourcesPath: string,
   name: string,
+  compatibility?: Compatibility,
 ): Promise<{ depth: Volume<Float32Array>; transform: Transform; findings: Finding[] }> {
   const [, middleMm] = extentsMm(image.grid)
   if (middleMm < minHeadMm) {
@@ -53,7 +85,7 @@ export async function registerAtlas(
   const extent = { grid: near.grid, voxels: new Uint8Array(voxelCount(near.grid)).fill(1) }
   const box = boundingBox(resampleNearest(extent, whole.grid))
   const head = box ? crop(whole, box) : whole
-  const transform = [...(await runElastix(head, near, stages)), inverse(guess)]
+  const transform = [...(await deformAtlas(head, near, compatibility)), inverse(guess)]
 
   const stored = await atlasVolume(resourcesPath, 'depth')
   const depth = warp(stored, isotropic(head.grid), transform, 'linear', -128)
@@ -65,7 +97,8 @@ export async function stripByAtlas(
   image: Volume,
   resourcesPath: string,
   name: string,
+  compatibility?: Compatibility,
 ): Promise<{ mask: Mask; findings: Finding[] }> {
-  const { depth, findings } = await registerAtlas(image, resourcesPath, name)
+  const { depth, findings } = await registerAtlas(image, resourcesPath, name, compatibility)
   return { mask: refineBrain(image, depth), findings }
 }

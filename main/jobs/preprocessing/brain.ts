@@ -1,5 +1,5 @@
 import type { PreparationSteps } from '../../contract/jobs/preprocessing'
-import type { StrippingMethod } from '../../contract/preprocessing'
+import type { Stripping } from '../../contract/preprocessing'
 import { isStripped, strippedOutline } from '../../engine/brain/outline'
 import type { Mask, Volume } from '../../engine/image/volume'
 import type { Finding } from '../../contract/jobs/preprocessing'
@@ -15,7 +15,7 @@ export interface FoundBrain {
 
 export async function outlineBrain(
   image: Volume,
-  method: StrippingMethod,
+  { method, compatibility }: Stripping,
   resourcesPath: string,
   name: string,
   alreadyStripped = isStripped(image),
@@ -26,19 +26,19 @@ export async function outlineBrain(
     return { mask: await mindGrab(image), alreadyStripped: false, findings: [] }
   }
   const { stripByAtlas } = await import('./atlas')
-  return { ...(await stripByAtlas(image, resourcesPath, name)), alreadyStripped: false }
+  return { ...(await stripByAtlas(image, resourcesPath, name, compatibility)), alreadyStripped: false }
 }
 
 export const findBrain: Job<PreparationSteps['preprocessing.findBrain']> = async ({
   paths,
-  params: { method },
+  params,
   outputPath,
   resourcesPath,
 }) => {
   const image = await readFirstFrame(paths.image)
   const { mask, ...found } = await outlineBrain(
     image,
-    method,
+    params,
     resourcesPath,
     'The reference scan',
     await isStrippedFile(paths.image),

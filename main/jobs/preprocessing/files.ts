@@ -86,7 +86,7 @@ export const stripFile: Job<PreprocessingJobs['preprocessing.stripFile']> = asyn
   resourcesPath,
 }) => {
   const image = await readVolume(imagePath)
-  const found = await outlineBrain(image, method, resourcesPath, imagePath)
+  const found = await outlineBrain(image, { method }, resourcesPath, imagePath)
   await writeBrain(outputPath, found.mask)
   if (brainPath) await writeVolume(brainPath, keepWithin(image, found.mask))
   return {

@@ -14,7 +14,7 @@ import {
   translation,
 } from '../../engine/registration/transform'
 import { alignmentFinding, withUncertainPlace } from './findings'
-import { fitRigid } from './fit-rigid'
+import { fitRigid } from './itk-fit'
 
 export interface Registration {
   readonly transform: Transform

@@ -9,7 +9,7 @@ import {
   translation,
 } from '../../../main/engine/registration/transform'
 import { Random } from '../../../main/engine/statistics/random'
-import { fitRigid } from '../../../main/jobs/preprocessing/fit-rigid'
+import { fitRigid } from '../../../main/jobs/preprocessing/itk-fit'
 import { copyToRegister, register } from '../../../main/jobs/preprocessing/register'
 import { meanErrorMm, rigidAbout } from '../../support/misalign'
 import { head, mapVoxels, otherContrast, stripped } from './exams'
