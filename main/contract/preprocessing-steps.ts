@@ -140,11 +140,11 @@ export const preparationSteps = {
     version: 1,
     affects: ({ needs }) => [...needs.sequences, ...(needs.optional ?? [])].includes(adcSequence),
   }),
-  'preprocessing.findBrain': step<
-    { image: string },
-    Stripping,
-    { alreadyStripped: boolean }
-  >({ version: 3, firstVersion: 2, affects: usesBrain }),
+  'preprocessing.findBrain': step<{ image: string }, Stripping, { alreadyStripped: boolean }>({
+    version: 3,
+    firstVersion: 2,
+    affects: usesBrain,
+  }),
   'preprocessing.findBias': step<
     { image: string; brain: string },
     { route: Route; n4: N4Settings; always: boolean; compatibility: Compatibility },

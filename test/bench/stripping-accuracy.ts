@@ -14,7 +14,10 @@ const resourcesPath = join(import.meta.dirname, '../../resources')
 const fits = { today: undefined, '0.1.0': '0.1.0' } as const
 const scores = ['Dice', 'tumour kept', 'alignment score']
 
-printHeader('head', ...scores.flatMap((score) => Object.keys(fits).map((fit) => `${score}, ${fit}`)))
+printHeader(
+  'head',
+  ...scores.flatMap((score) => Object.keys(fits).map((fit) => `${score}, ${fit}`)),
+)
 const rows = []
 for (let n = tuningHeads; n < tuningHeads + headCount; n++) {
   const { name, image, brain, tumour } = await strippingCase(n)

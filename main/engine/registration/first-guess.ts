@@ -36,7 +36,7 @@ function transformAt(at: readonly number[], centreMm: Vec3): Linear {
 }
 
 /**
- * A transform within a few millimetres of the best, for elastix to finish. It starts both from the
+ * A transform within a few millimetres of the best, for a finer fit to finish. It starts both from the
  * headers and from the centres of the heads, as either may be far out. It is rigid unless the heads
  * are of `twoPeople`, when it also scales.
  */

@@ -26,7 +26,10 @@ export async function outlineBrain(
     return { mask: await mindGrab(image), alreadyStripped: false, findings: [] }
   }
   const { stripByAtlas } = await import('./atlas')
-  return { ...(await stripByAtlas(image, resourcesPath, name, compatibility)), alreadyStripped: false }
+  return {
+    ...(await stripByAtlas(image, resourcesPath, name, compatibility)),
+    alreadyStripped: false,
+  }
 }
 
 export const findBrain: Job<PreparationSteps['preprocessing.findBrain']> = async ({

@@ -80,7 +80,11 @@ export async function stageExam(
       steps.notes.add('The brain mask was supplied with the scans or corrected in the viewer.')
     } else {
       const { method } = settings.skullStripping
-      const found = await steps.run('preprocessing.findBrain', { image: reference.key }, { method, compatibility: settings.compatibility })
+      const found = await steps.run(
+        'preprocessing.findBrain',
+        { image: reference.key },
+        { method, compatibility: settings.compatibility },
+      )
       steps.notes.add(
         found.alreadyStripped
           ? `The brain was taken as the outline of the skull-stripped ${reference.sequence}.`

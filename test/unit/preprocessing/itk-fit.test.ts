@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { crop } from '../../../main/engine/image/box'
+import { thresholdMask } from '../../../main/engine/intensity/levels'
 import { isCutShort, unequalBrains } from '../../../main/engine/registration/coverage'
 import {
   about,
@@ -8,10 +9,11 @@ import {
   moveGrid,
   translation,
 } from '../../../main/engine/registration/transform'
+import { warp } from '../../../main/engine/registration/warp'
 import { Random } from '../../../main/engine/statistics/random'
-import { fitRigid } from '../../../main/jobs/preprocessing/itk-fit'
+import { fitLinear, fitRigid, fitSpline } from '../../../main/jobs/preprocessing/itk-fit'
 import { copyToRegister, register } from '../../../main/jobs/preprocessing/register'
-import { meanErrorMm, rigidAbout } from '../../support/misalign'
+import { affineAbout, meanErrorMm, rigidAbout } from '../../support/misalign'
 import { head, mapVoxels, otherContrast, stripped } from './exams'
 
 const [fixed, other] = [head, otherContrast(head)].map((image) => copyToRegister(image, 'head'))
@@ -108,4 +110,29 @@ test('a small field of view with a wrong header is found in any part of the head
     expect(meanErrorMm(part, transform, [truth])).toBeLessThan(1)
     expect(finding.concern).toBeLessThan(1)
   }
+})
+
+const level = { spacingMm: 2, pointCount: 15_000, bins: 32, lastStepMm: 0.1, maxEvaluations: 30 }
+const still = translation([0, 0, 0])
+
+test('an affine fit finds a known stretch and shear', async () => {
+  const truth = affineAbout(head.grid, [3, -2, 2], [3, 2, -3])
+  const levels = [6, 2].map((spacingMm) => ({ ...level, spacingMm, firstStepMm: 1 }))
+  const found = await fitLinear('affine', fixed, placed(other, truth), still, levels)
+  expect(meanErrorMm(fixed, [found], [truth])).toBeLessThan(0.2)
+})
+
+test('a B-spline fit finds most of a known deformation', async () => {
+  const random = new Random('deformation')
+  const originMm = gridCentreMm(fixed.grid).map((mm) => mm - 240)
+  const truth = {
+    kind: 'bspline',
+    lattice: { ...fixed.grid, size: [7, 7, 7], spacingMm: [80, 80, 80], originMm },
+    displacementsMm: [0, 1, 2].map(() => Array.from({ length: 343 }, () => 5 * random.normal())),
+  }
+  const bent = warp(fixed, fixed.grid, [truth], 'linear', 0)
+  const found = await fitSpline(bent, other, still, { ...level, firstStepMm: 20 }, 45)
+  const inHead = thresholdMask(bent, 0.3)
+  expect(meanErrorMm(inHead, [], [truth])).toBeGreaterThan(2)
+  expect(meanErrorMm(inHead, [found], [truth])).toBeLessThan(0.7)
 })
