@@ -6,8 +6,8 @@ type Table = readonly (Entry & { readonly outcomes: readonly OutcomeKind[] })[]
 
 /** The error message if an entry cannot be used for a kind of outcome, otherwise undefined. */
 export function unsuitable(table: Table, use: string, kind: OutcomeKind): string | undefined {
+  if (table.some(({ id, outcomes }) => id === use && outcomes.includes(kind))) return undefined
   const suitable = table.filter(({ outcomes }) => outcomes.includes(kind)).map(({ id }) => id)
-  if (suitable.includes(use)) return undefined
   return `"${use}" cannot be used when the outcome is ${kind}. These can: ${suitable.join(', ')}.`
 }
 

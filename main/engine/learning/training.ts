@@ -50,6 +50,6 @@ export function isInformative(outcome: Outcome): boolean {
 /** A 0/1 column for each class; for two classes, only the second's. */
 export function classIndicators({ classes, labels }: ClassOutcome): Float64Array[] {
   return classes
-    .map((_, k) => Float64Array.from(labels, (label) => Number(label === k)))
+    .map((_, k) => new Float64Array(labels).map((label) => Number(label === k)))
     .slice(classes.length === 2 ? 1 : 0)
 }

@@ -1,4 +1,4 @@
-import { argMax, type Numbers } from '../statistics/descriptive'
+import { argMax, type Numbers, order } from '../statistics/descriptive'
 
 /** 0, 1, … count − 1, as a plain array, which can be mapped to anything and stored. */
 export function range(count: number): number[] {
@@ -50,8 +50,11 @@ export function addScaled(target: Float64Array, factor: number, values: Float64A
 }
 
 /** Indices from the highest score to the lowest; ties keep their order. */
-export function descending(scores: Numbers, among = range(scores.length)): number[] {
-  return among.sort((a, b) => scores[b] - scores[a] || a - b)
+export function descending(scores: Numbers): number[] {
+  const negated = new Float64Array(scores.length)
+  for (let i = 0; i < negated.length; i++) negated[i] = Number.isNaN(scores[i]) ? Infinity : -scores[i]
+  const sorted = order(negated)
+  return range(sorted.length).map((place) => sorted[place])
 }
 
 /** The mean and the population standard deviation (divisor n). */
@@ -85,7 +88,7 @@ export function centred(
   columns: readonly Float64Array[],
   rowCount: number,
 ): { means: Float64Array; columns: Float64Array[] } {
-  const means = Float64Array.from(columns, (values) => sumOfVector(values) / rowCount)
+  const means = new Float64Array(columns.map((values) => sumOfVector(values) / rowCount))
   const targets = vectors(columns.length, rowCount)
   return { means, columns: targets.map((target, j) => shifted(columns[j], means[j], 1, target)) }
 }

@@ -9,55 +9,63 @@ export interface Tridiagonal {
 }
 
 const MAX_SWEEPS = 100
+/** A square this small is taken as zero, since dividing by it could overflow. */
+const VANISHING = 1e-280
 const MAX_SOLVES = 12
 /** Vectors of eigenvalues that are further apart than this share of the greatest come out orthogonal. */
 const CLOSE = 1e-5
 /** The greatest ‖Tz − λz‖ of a unit eigenvector, as a share of the greatest eigenvalue. */
 const GREATEST_RESIDUAL = 1e-11
 
+/** The first row from `first` on whose coupling to the next is lost in the rounding of their diagonal entries. */
+function endOfBlock(values: Float64Array, squares: Float64Array, first: number): number {
+  let last = first
+  for (; last < values.length - 1; last++) {
+    const size = Math.abs(values[last]) + Math.abs(values[last + 1])
+    if (squares[last] <= Number.EPSILON ** 2 * (size > 1 ? size * size : 1)) break
+  }
+  return last
+}
+
 /** The eigenvalues, greatest first, by the QL method with implicit shifts (Wilkinson, 1968). */
 export function eigenvalues({ diagonal, beside }: Tridiagonal): Float64Array {
-  const [values, couplings] = [diagonal.slice(), beside.slice()]
-  // A sweep cannot shrink a coupling that is lost in the rounding of its two diagonal entries.
-  const isCoupled = (i: number): boolean =>
-    Math.abs(couplings[i]) >
-    Number.EPSILON * Math.max(1, Math.abs(values[i]) + Math.abs(values[i + 1] ?? 0))
+  const [values, squares] = [diagonal.slice(), beside.map((coupling) => coupling * coupling)]
   for (let first = 0; first < values.length; first++) {
-    for (let sweeps = 0; isCoupled(first); sweeps++) {
+    for (let sweeps = 0, last; (last = endOfBlock(values, squares, first)) > first; sweeps++) {
       if (sweeps === MAX_SWEEPS) throw new Error('An eigenvalue did not converge.')
-      let last = first + 1
-      while (isCoupled(last)) last++
-      sweep(values, couplings, first, last)
+      sweep(values, squares, first, last)
     }
   }
   return values.sort().reverse()
 }
 
-/** One QL step on rows `first` to `last`: plane rotations chase a bulge from the last row up. */
-function sweep(values: Float64Array, couplings: Float64Array, first: number, last: number): void {
-  const slope = (values[first + 1] - values[first]) / (2 * couplings[first])
+/**
+ * One QL step on rows `first` to `last`: plane rotations chase a bulge from the last row up. In the form of Pal,
+ * Walker and Kahan, it keeps the squares of the couplings, sines and cosines, and so takes no square roots.
+ */
+function sweep(values: Float64Array, squares: Float64Array, first: number, last: number): void {
+  const coupling = Math.sqrt(squares[first])
+  const slope = (values[first + 1] - values[first]) / (2 * coupling)
   const root = Math.sqrt(slope * slope + 1)
-  const shift = values[first] - couplings[first] / (slope + (slope < 0 ? -root : root))
-  let lead = values[last] - shift
-  let sine = 1
+  const shift = values[first] - coupling / (slope + (slope < 0 ? -root : root))
+  let shifted = values[last] - shift
+  let lead = shifted * shifted
+  let sine = 0
   let cosine = 1
-  let moved = 0
   for (let i = last - 1; i >= first; i--) {
-    const bulge = sine * couplings[i]
-    const coupling = cosine * couplings[i]
-    const length = Math.sqrt(bulge * bulge + lead * lead)
-    couplings[i + 1] = length
-    sine = length > 0 ? bulge / length : 0
-    cosine = length > 0 ? lead / length : 1
-    const below = values[i + 1] - moved
-    const turned = (values[i] - below) * sine + 2 * cosine * coupling
-    moved = sine * turned
-    values[i + 1] = below + moved
-    lead = cosine * turned - coupling
+    const length = lead + squares[i]
+    const earlierCosine = cosine
+    const earlier = shifted
+    squares[i + 1] = sine * length
+    cosine = lead / length
+    sine = squares[i] / length
+    shifted = cosine * (values[i] - shift) - sine * earlier
+    values[i + 1] = earlier + (values[i] - shifted)
+    // This divides by the cosine without waiting for it.
+    lead = lead > VANISHING ? shifted * shifted * (length / lead) : earlierCosine * squares[i]
   }
-  values[first] -= moved
-  couplings[first] = lead
-  couplings[last] = 0
+  squares[first] = sine * lead
+  values[first] = shift + shifted
 }
 
 /** Solves (T − shift) x = b in place, by Gaussian elimination with partial pivoting. */
@@ -99,9 +107,10 @@ class ShiftedSolver {
     }
   }
 
-  solve(x: Float64Array): void {
+  /** The first half of solving, with the lower factor. */
+  eliminate(x: Float64Array): void {
     const { swapped } = this
-    const [reciprocals, second, third, multipliers] = this.factors
+    const multipliers = this.factors[3]
     let carried = x[0]
     for (let i = 0; i < x.length - 1; i++) {
       const below = x[i + 1]
@@ -109,6 +118,11 @@ class ShiftedSolver {
       carried = (swapped[i] ? carried : below) - multipliers[i] * x[i]
     }
     x[x.length - 1] = carried
+  }
+
+  /** The second half, with the upper factor. */
+  substitute(x: Float64Array): void {
+    const [reciprocals, second, third] = this.factors
     for (let i = x.length - 1, next = 0, beyond = 0; i >= 0; i--) {
       x[i] = (x[i] - third[i] * beyond - second[i] * next) * reciprocals[i]
       beyond = next
@@ -166,7 +180,9 @@ export function eigenvectors(matrix: Tridiagonal, values: Float64Array): Float64
     const close = found.slice(firstClose, k)
     vector.set(noise.subarray(k, k + size))
     for (let solves = 1; ; solves++) {
-      solver.solve(vector)
+      // Noise is as good a start after the elimination as before it.
+      if (solves > 1) solver.eliminate(vector)
+      solver.substitute(vector)
       orthonormalise(vector, close)
       if (solves > 1 && residual(matrix, values[k], vector) <= GREATEST_RESIDUAL * greatest) break
       if (solves === MAX_SOLVES) throw new Error('An eigenvector did not converge.')

@@ -185,7 +185,8 @@ export function areWellFormed({ base, trees }: Forest, inputs: number, outputs: 
 /** By input: 1 if any tree splits on it. */
 export function inputsSplitOn({ trees }: Forest, inputs: number): Uint8Array {
   const isUsed = new Uint8Array(inputs)
-  for (const { feature } of trees) for (const j of feature) if (j !== LEAF) isUsed[j] = 1
+  for (const { feature } of trees)
+    for (let node = 0; node < feature.length; node++) if (feature[node] !== LEAF) isUsed[feature[node]] = 1
   return isUsed
 }
 

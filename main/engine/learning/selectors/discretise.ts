@@ -92,28 +92,27 @@ export class MdlDiscretiser {
     const classCount = classesAmong(all)
     if (classCount < 2) return null
     const whole = this.information(all, end - start)
-    const middle = this.leastRemaining(start, end, whole)
-    if (middle === 0) return null
-    const gain = whole - this.remaining(start, middle, end)
-    const cost =
+    // The cost also has the description of each side, which is never negative.
+    const leastCost =
       Math.log2(this.encoding === 'rows' ? end - start - 1 : this.cutCount(start, end)) +
       this.sideCosts[classCount] -
-      (classCount * whole) / (end - start) +
-      this.description(left, middle - start) +
-      this.description(right, end - middle)
+      (classCount * whole) / (end - start)
+    const middle = whole > leastCost ? this.leastRemaining(start, end, whole, whole - Math.max(leastCost, 1e-9)) : 0
+    if (middle === 0) return null
+    const gain = whole - this.remaining(start, middle, end)
+    const cost = leastCost + this.description(left, middle - start) + this.description(right, end - middle)
     return gain > cost ? { middle, gain } : null
   }
 
   /**
-   * The first cut that leaves the least information, or 0 if none leaves less than the `whole`. Moving a row to
+   * The first cut that leaves the least information, or 0 if none leaves less than `least`. Moving a row to
    * the left changes only its own class's terms, so they are kept as a running sum.
    */
-  private leastRemaining(start: number, end: number, whole: number): number {
+  private leastRemaining(start: number, end: number, whole: number, least: number): number {
     const { values, labels, terms, all, passed } = this
     for (let k = 0; k < passed.length; k++) passed[k] = 0
     const rounding = ROUNDING * terms[end - start]
     let classTerms = terms[end - start] - whole
-    let least = whole - 1e-9
     let middle = 0
     for (let i = start + 1; i < end; i++) {
       const label = labels[i - 1]

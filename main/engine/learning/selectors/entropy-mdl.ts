@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import type { ClassOutcome, Column } from '../dataset'
 import { selector } from '../entries'
-import { descending, range } from '../vectors'
+import { descending } from '../vectors'
 import { MdlDiscretiser } from './discretise'
 
 /** The arms of a study share the columns and the labels of a fold, so each gain is found once. */
@@ -32,10 +32,7 @@ export const entropyMdl = selector({
   }),
   select({ columns, outcome }, { atMost }) {
     const scores = gainsOf(columns, outcome)
-    const informative = descending(
-      scores,
-      range(scores.length).filter((j) => scores[j] > 0),
-    )
+    const informative = descending(scores).filter((j) => scores[j] > 0)
     return { kept: informative.slice(0, atMost), scores }
   },
 })

@@ -3,7 +3,7 @@ import { sum } from '../../statistics/descriptive'
 import { selector } from '../entries'
 import { componentParams, principalComponents } from '../principal-axes'
 import { classIndicators, valuesOf } from '../training'
-import { descending, dot, moments } from '../vectors'
+import { descending, dot, moments, shifted } from '../vectors'
 
 export const pcaVip = selector({
   id: 'pca-vip',
@@ -19,8 +19,8 @@ export const pcaVip = selector({
     const { axes } = principalComponents(columns, candidates.rowCount, params)
     const covariances = classIndicators(candidates.outcome).map((indicator) => {
       const { mean } = moments(indicator)
-      const centred = indicator.map((value) => value - mean)
-      return Float64Array.from(columns, (values) => dot(values, centred))
+      const centred = shifted(indicator, mean)
+      return new Float64Array(columns.map((values) => dot(values, centred)))
     })
     // Scores t are orthogonal, so b²t′t of the regression on all of them is (t′y)² / t′t of each.
     const explained = axes.map(

@@ -34,7 +34,7 @@ function keepSignificant(
   results: readonly TestResult[],
   { alpha, correction, atMost = Infinity, atLeast }: z.infer<typeof significance>,
 ): Selection {
-  const pValues = Float64Array.from(results, ({ p }) => p)
+  const pValues = new Float64Array(results.map(({ p }) => p))
   const factor = correction === 'bonferroni' ? pValues.length : 1
   const scores =
     correction === 'fdr'

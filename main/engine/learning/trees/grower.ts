@@ -102,7 +102,10 @@ export class Grower {
     let nodes = 0
     sorter.weights.set(weights)
     let count = 0
-    for (let row = 0; row < weights.length; row++) if (weights[row] > 0) rows[count++] = row
+    for (let row = 0; row < weights.length; row++) {
+      rows[count] = row
+      count += Number(weights[row] > 0)
+    }
     const pending = [{ start: 0, end: count, depth: 0, rightOf: LEAF }]
     for (let next = pending.pop(); next; next = pending.pop()) {
       const { start, end, depth, rightOf } = next
