@@ -13,6 +13,35 @@ function weightedSquares(a: usize, weights: usize, bytes: usize): f64 {
   return sumOfLanes(even, odd)
 }
 
+/** Adds factor × `moved` × `weights` to the residual, and in the same pass takes its product with `column`. */
+function moveAndDot(
+  residual: usize,
+  factor: f64,
+  moved: usize,
+  weights: usize,
+  column: usize,
+  bytes: usize,
+): f64 {
+  const factors = f64x2.splat(factor)
+  let even = f64x2.splat(0)
+  let odd = even
+  for (let i: usize = 0; i < bytes; i += 32) {
+    const low = f64x2.add(
+      v128.load(residual + i),
+      f64x2.mul(factors, f64x2.mul(v128.load(moved + i), v128.load(weights + i))),
+    )
+    const high = f64x2.add(
+      v128.load(residual + i, 16),
+      f64x2.mul(factors, f64x2.mul(v128.load(moved + i, 16), v128.load(weights + i, 16))),
+    )
+    v128.store(residual + i, low)
+    v128.store(residual + i, high, 16)
+    even = f64x2.add(even, f64x2.mul(low, v128.load(column + i)))
+    odd = f64x2.add(odd, f64x2.mul(high, v128.load(column + i, 16)))
+  }
+  return inline.always(sumOfLanes(even, odd))
+}
+
 /** Writes each column's dot product with `vector` to `out`. */
 export function correlate(rows: i32, columns: i32, vector: usize, out: usize): void {
   const bytes = (<usize>rows) << 3
@@ -93,6 +122,9 @@ export function descend(
 ): f64 {
   const bytes = (<usize>rows) << 3
   let largest: f64 = 0
+  // A coefficient's step reaches the residual during the pass for the next one's slope.
+  let factor: f64 = 0
+  let moved: usize = 0
   memory.fill(curvatures, 0, (<usize>count) << 3)
   for (let sweep = 0; sweep < sweeps && (sweep === 0 || largest > tolerance); sweep++) {
     for (let k: usize = 0; k < <usize>count; k++) {
@@ -100,12 +132,16 @@ export function descend(
       const old = load<f64>(beta + at)
       if (old === 0 && sweep > 0) continue
       const column = inline.always(columnAt(working, k, bytes))
-      const slope = dot(column, residual, bytes)
+      const slope =
+        factor === 0
+          ? inline.always(dot(column, residual, bytes))
+          : inline.always(moveAndDot(residual, factor, moved, weights, column, bytes))
+      factor = 0
       const threshold = load<f64>(l1 + at)
       if (old === 0 && abs(slope) <= threshold) continue
       let curvature = load<f64>(curvatures + at)
       if (curvature === 0) {
-        curvature = weightedSquares(column, weights, bytes)
+        curvature = inline.always(weightedSquares(column, weights, bytes))
         store<f64>(curvatures + at, curvature)
       }
       const pull = slope + curvature * old
@@ -115,12 +151,10 @@ export function descend(
       if (next === old) continue
       store<f64>(beta + at, next)
       if (sweep === 0) largest = max(largest, stiffness * (next - old) * (next - old))
-      const factor = f64x2.splat(old - next)
-      for (let i: usize = 0; i < bytes; i += 32) {
-        addTo(residual + i, factor, product(column, weights, i))
-        addTo(residual + i + 16, factor, product(column, weights, i + 16))
-      }
+      factor = old - next
+      moved = column
     }
   }
+  if (factor !== 0) moveAndDot(residual, factor, moved, weights, moved, bytes)
   return largest
 }

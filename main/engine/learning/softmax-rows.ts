@@ -38,14 +38,14 @@ export function softmaxRows(scores: readonly Float64Array[]): Softmax {
   return latest
 }
 
-/** Σ weight × log(total), for the totals of a softmax. Rows of equal weight share one logarithm. */
+/** Σ weight × log(total), for totals of exponentials that lie within 10^±200. Rows of equal weight share one logarithm. */
 export function weightedLogSum(totals: Float64Array, weights: Float64Array): number {
   let logSum = 0
   let weight = 0
   let product = 1
   for (let row = 0; row < weights.length; row++) {
     if (weights[row] === 0) continue
-    if (weights[row] !== weight || product > 1e100) {
+    if (weights[row] !== weight || product > 1e100 || product < 1e-100) {
       logSum += weight * Math.log(product)
       weight = weights[row]
       product = 1

@@ -52,7 +52,8 @@ export function addScaled(target: Float64Array, factor: number, values: Float64A
 /** Indices from the highest score to the lowest; ties keep their order. */
 export function descending(scores: Numbers): number[] {
   const negated = new Float64Array(scores.length)
-  for (let i = 0; i < negated.length; i++) negated[i] = Number.isNaN(scores[i]) ? Infinity : -scores[i]
+  for (let i = 0; i < negated.length; i++)
+    negated[i] = Number.isNaN(scores[i]) ? Infinity : -scores[i]
   const sorted = order(negated)
   return range(sorted.length).map((place) => sorted[place])
 }

@@ -39,13 +39,7 @@ function pack(
 }
 
 /** The same as `pack` for the transpose of the vectors. */
-function packAcross(
-  tile: Float64Array,
-  vectors: Sources,
-  first: number,
-  count: number,
-  start: number,
-): void {
+const packAcross: typeof pack = (tile, vectors, first, count, start) => {
   for (let j = 0; j < Math.min(COLUMNS, vectors.length - start); j++) {
     const vector = vectors[start + j]
     for (let i = 0; i < count; i++) tile[i * STRIDE + j] = vector[first + i]

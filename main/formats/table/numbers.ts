@@ -9,7 +9,7 @@ const grouped = {
 }
 
 /** With or without separators of thousands. Some programs add a decimal 0 to every number. */
-const wholeNumber = /^[+-]?(?:\d+|\d{1,3}(?:\D\d{3})+)(?:[.,]0)?$/
+const wholeNumber = /^[+-]?(?:\d+|\d{1,3}(?:[^\deE]\d{3})+)(?:[.,]0)?$/
 
 export const startsWithLetter = /^[a-z]/i
 

@@ -77,6 +77,7 @@ describe('codes with more digits than a double keeps', () => {
     [['1.2345678901234567e16', '12345678901234567']],
     [['12345678901234567.000000', '2.000000']],
     [['12345678901234567', '0.5']],
+    [['1e300', '2']],
   ])('are told from large measurements: %j', async (cells) => {
     expect([...(await columnOf(cells)).numbers]).toEqual(cells.map(Number))
   })

@@ -144,6 +144,8 @@ export function coxLoss({ days, events }: SurvivalOutcome): Loss {
   const exposure = new Float64Array(days.length)
   /** The hazard's jump, at the first of the rows that share a day. */
   const jumps = new Float64Array(days.length)
+  /** At the same places: the weight of the day's events, and the exposure of all who were at risk. */
+  const [failures, atRisk] = vectors(2, days.length)
   return {
     outputs: 1,
     hasIntercept: false,
@@ -158,9 +160,10 @@ export function coxLoss({ days, events }: SurvivalOutcome): Loss {
         exposed += exposure[i] = weights[row] && weights[row] * Math.exp(risk)
         failed += weights[row] * events[row]
         loss += weights[row] * (Math.abs(score[row] - risk) - events[row] * risk)
-        jumps[i] = 0
+        jumps[i] = failures[i] = 0
         if (failed === 0 || (i > 0 && days[byTime[i - 1]] === days[row])) continue
-        loss += failed * Math.log(exposed)
+        failures[i] = failed
+        atRisk[i] = exposed
         jumps[i] = failed / exposed
         failed = 0
       }
@@ -172,7 +175,7 @@ export function coxLoss({ days, events }: SurvivalOutcome): Loss {
         curvature[row] = exposure[i] * hazard
         residual[row] = weights[row] * events[row] - curvature[row]
       }
-      return loss
+      return loss + weightedLogSum(atRisk, failures)
     },
   }
 }

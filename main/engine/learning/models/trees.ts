@@ -186,7 +186,8 @@ export function areWellFormed({ base, trees }: Forest, inputs: number, outputs: 
 export function inputsSplitOn({ trees }: Forest, inputs: number): Uint8Array {
   const isUsed = new Uint8Array(inputs)
   for (const { feature } of trees)
-    for (let node = 0; node < feature.length; node++) if (feature[node] !== LEAF) isUsed[feature[node]] = 1
+    for (let node = 0; node < feature.length; node++)
+      if (feature[node] !== LEAF) isUsed[feature[node]] = 1
   return isUsed
 }
 

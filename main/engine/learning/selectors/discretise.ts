@@ -97,10 +97,14 @@ export class MdlDiscretiser {
       Math.log2(this.encoding === 'rows' ? end - start - 1 : this.cutCount(start, end)) +
       this.sideCosts[classCount] -
       (classCount * whole) / (end - start)
-    const middle = whole > leastCost ? this.leastRemaining(start, end, whole, whole - Math.max(leastCost, 1e-9)) : 0
+    const middle =
+      whole > leastCost
+        ? this.leastRemaining(start, end, whole, whole - Math.max(leastCost, 1e-9))
+        : 0
     if (middle === 0) return null
     const gain = whole - this.remaining(start, middle, end)
-    const cost = leastCost + this.description(left, middle - start) + this.description(right, end - middle)
+    const cost =
+      leastCost + this.description(left, middle - start) + this.description(right, end - middle)
     return gain > cost ? { middle, gain } : null
   }
 
