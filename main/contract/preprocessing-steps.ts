@@ -91,7 +91,7 @@ function landmarkStep<Name extends keyof Landmarks>(
 
 export const landmarkSteps = {
   'preprocessing.findMidline': landmarkStep({ finds: 'midline', version: 1, reads: 'brain' }),
-  'preprocessing.fitToAtlas': landmarkStep({ finds: 'toAtlas', version: 1 }),
+  'preprocessing.fitToAtlas': landmarkStep({ finds: 'toAtlas', version: 2 }),
   'preprocessing.fitToFirstExam': landmarkStep({
     finds: 'toFirstExam',
     version: 3,

@@ -46,9 +46,8 @@ export async function strippingCase(n: number) {
   const [headName, files] = Object.entries(heads)[n % 2]
   const [contrastName, contrast] = Object.entries(contrasts)[n % 3]
   const spacingMm: Vec3 = n % 4 === 0 ? [1.5, 1.5, 1.5] : [1.5, 1.5, 5]
-  const [head, brain] = await Promise.all(
-    files.map((name) => readVolume(referencePath('raw_heads', name))),
-  )
+  const head = await readVolume(referencePath('raw_heads', files[0]))
+  const brain = await readVolume(referencePath('raw_heads', files[1]))
   const { grid } = head
   const inBrain = valuesWithin(head, thresholdMask(brain, 0)).sort()
   const white = inBrain[Math.floor(0.8 * inBrain.length)]

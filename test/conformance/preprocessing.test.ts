@@ -7,9 +7,10 @@ import { isStripped, shareOutline, strippedOutline } from '../../main/engine/bra
 import { symmetryPlane } from '../../main/engine/brain/symmetry'
 import { dot, multiply } from '../../main/engine/image/geometry'
 import { resampleNearest } from '../../main/engine/image/nearest'
+import { orient } from '../../main/engine/image/orient'
 import { logField } from '../../main/engine/intensity/bias-field'
 import { thresholdMask, valuesWithin } from '../../main/engine/intensity/levels'
-import { movePoint } from '../../main/engine/registration/transform'
+import { moveGrid, movePoint } from '../../main/engine/registration/transform'
 import { warp } from '../../main/engine/registration/warp'
 import { shrink } from '../../main/engine/registration/working-copy'
 import { variance } from '../../main/engine/statistics/descriptive'
@@ -160,6 +161,18 @@ describe.skipIf(noReferenceData)('skull stripping', () => {
     expect(result[0].dice).toBeGreaterThan(0.94)
     expect(result[1].kept).toBeGreaterThan(0.995)
   })
+
+  // An evenly scaled atlas fits such a head best when it is the wrong way round and tipped over.
+  it.for([0, 180])(
+    'copes with a long, narrow head whose header turns it by %i°',
+    async (degrees) => {
+      const [head, brain] = [await readVolume(swiss), await readMask(swissMask)].map(orient)
+      const spacingMm = head.grid.spacingMm.map((mm, axis) => mm * [0.9, 1.1, 0.95][axis])
+      const grid = moveGrid({ ...head.grid, spacingMm }, [rigidAbout(head.grid, [10, 0, degrees])])
+      const found = await strip({ grid, voxels: head.voxels })
+      expect(overlap(found, brain.voxels).dice).toBeGreaterThan(0.95)
+    },
+  )
 
   it('knows which images are stripped already', async () => {
     const paths = [

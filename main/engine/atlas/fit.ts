@@ -26,16 +26,25 @@ export function extentsMm({ size, spacingMm }: Grid): number[] {
 }
 
 /**
- * The initial transform from the atlas to the head. Both volumes are registration working copies.
+ * The initial transforms from the atlas to the head: one that faces forwards and one that faces
+ * backwards, since some converters swap front and back in the header. They only scale evenly, so a long
+ * head can fit best the wrong way round: refine both before choosing. Both volumes are working copies.
  */
-export function placeAtlas(atlas: Volume, head: Volume, clearlyBetter: number): Linear {
-  // Some converters swap front and back in the header, so the atlas is also tried facing backwards.
+export function placeAtlas(atlas: Volume, head: Volume): Linear[] {
   const turn = about('rigid', rotation([0, 0, Math.PI]), gridCentreMm(atlas.grid), [0, 0, 0])
   const turned = { ...atlas, grid: moveGrid(atlas.grid, [turn]) }
-  const forwards = firstGuess(atlas, head, true)
-  const backwards = linearPart([turn, firstGuess(turned, head, true)])
+  return [firstGuess(atlas, head, true), linearPart([turn, firstGuess(turned, head, true)])]
+}
+
+/** Whether the backwards fit of the atlas is better than the forwards one by a factor. */
+export function facesBackwards(
+  atlas: Volume,
+  head: Volume,
+  [forwards, backwards]: readonly Linear[],
+  clearlyBetter: number,
+): boolean {
   const measure = similarity(atlas, head, 30_000)
-  return measure([backwards]) > clearlyBetter * measure([forwards]) ? backwards : forwards
+  return measure([backwards]) > clearlyBetter * measure([forwards])
 }
 
 /**
@@ -53,6 +62,20 @@ function replacedWithin({ grid, voxels }: Volume, mask: Mask, value: number): Vo
   const replaced = new Float32Array(voxels)
   forEachLabelled(mask.voxels, (at) => (replaced[at] = value))
   return { grid, voxels: replaced }
+}
+
+function refineAffine(atlas: Volume, head: Volume, guess: Linear): Linear {
+  const centreMm = gridCentreMm(atlas.grid)
+  const transformAt = (at: readonly number[]): Linear => {
+    const matrix = mat3(
+      (row, column) => Number(row === column) + at[3 + 3 * row + column] / radiusMm,
+    )
+    const shiftMm = vec3((axis) => at[axis])
+    return linearPart([about('affine', matrix, centreMm, shiftMm), guess])
+  }
+  const measure = similarity(shrink(atlas, 4), head, 20_000)
+  const { at } = climb((own) => measure([transformAt(own)]), Array<number>(12).fill(0), 4, 0.5)
+  return transformAt(at)
 }
 
 export interface AtlasFit {
@@ -76,17 +99,7 @@ export function fitAtlas(atlas: Volume, head: Volume, tumour: Mask | null): Atla
     filled = replacedWithin(head, leftOut, median(tissue))
     masked = replacedWithin(head, leftOut, NaN)
   }
-  const guess = placeAtlas(atlas, filled, backwardsMargin)
-  const centreMm = gridCentreMm(atlas.grid)
-  const transformAt = (at: readonly number[]): Linear => {
-    const matrix = mat3(
-      (row, column) => Number(row === column) + at[3 + 3 * row + column] / radiusMm,
-    )
-    const shiftMm = vec3((axis) => at[axis])
-    return linearPart([about('affine', matrix, centreMm, shiftMm), guess])
-  }
-  const measure = similarity(shrink(atlas, 4), masked, 20_000)
-  const { at } = climb((own) => measure([transformAt(own)]), Array<number>(12).fill(0), 4, 0.5)
-  const fromAtlas = transformAt(at)
+  const fits = placeAtlas(atlas, filled).map((guess) => refineAffine(atlas, masked, guess))
+  const fromAtlas = fits[facesBackwards(atlas, masked, fits, backwardsMargin) ? 1 : 0]
   return { fromAtlas, sharpness: sharpness(atlas, masked, [fromAtlas]) }
 }

@@ -1,13 +1,13 @@
 import type { Finding } from '../../contract/jobs/preprocessing'
 import type { Compatibility } from '../../contract/preprocessing'
-import { extentsMm, minHeadMm, placeAtlas } from '../../engine/atlas/fit'
+import { extentsMm, facesBackwards, minHeadMm, placeAtlas } from '../../engine/atlas/fit'
 import { refineBrain } from '../../engine/brain/refine'
 import { boundingBox, crop } from '../../engine/image/box'
 import { resampleNearest } from '../../engine/image/nearest'
 import { type Grid, type Mask, vec3, type Volume, voxelCount } from '../../engine/image/volume'
 import { InputError } from '../../engine/input-error'
 import { sharpness } from '../../engine/registration/similarity'
-import { inverse, moveGrid, type Transform, translation } from '../../engine/registration/transform'
+import { inverse, type Linear, moveGrid, type Transform } from '../../engine/registration/transform'
 import { warp } from '../../engine/registration/warp'
 import { atlasVolume } from '../../formats/atlas'
 import type { Stage } from './elastix'
@@ -34,21 +34,52 @@ const splineLevel: Level = {
   stiffness: 3e-7,
 }
 
-/** The same fit as release 0.1.0 made it, with elastix. */
 const elastixStages: readonly Stage[] = [
   { kind: 'affine', levelsMm: [6, 3], iterations: 300, samples: 2500 },
   { kind: 'bspline', levelsMm: [4, 2], iterations: 150, samples: 4000, latticeMm },
 ]
 
-/** The transform from a head to an atlas that already lies near it. */
-async function deformAtlas(
-  head: Volume<Float32Array>,
-  near: Volume<Float32Array>,
-  compatibility: Compatibility,
-): Promise<Transform> {
-  if (compatibility) return (await import('./elastix')).runElastix(head, near, elastixStages)
-  const affine = await fitLinear('affine', head, near, translation([0, 0, 0]), affineLevels)
-  return [await fitSpline(head, near, affine, splineLevel, latticeMm), affine]
+/** The atlas is turned to face backwards only if it then fits better by this factor. */
+const backwardsMargin = 1.05
+
+type WorkingCopy = Volume<Float32Array>
+
+/** The part of a head that the atlas covers. The neck and shoulders have no counterpart in it. */
+function withinAtlas(whole: WorkingCopy, atlas: WorkingCopy, fromAtlas: Linear): WorkingCopy {
+  const grid = moveGrid(atlas.grid, [fromAtlas])
+  const extent = { grid, voxels: new Uint8Array(voxelCount(grid)).fill(1) }
+  const box = boundingBox(resampleNearest(extent, whole.grid))
+  return box ? crop(whole, box) : whole
+}
+
+/** The transform from a part of a head to the atlas. */
+interface AtlasRegistration {
+  readonly head: WorkingCopy
+  readonly transform: Transform
+}
+
+async function deformAtlas(whole: WorkingCopy, atlas: WorkingCopy): Promise<AtlasRegistration> {
+  const fits = []
+  for (const guess of placeAtlas(atlas, whole)) {
+    const head = withinAtlas(whole, atlas, guess)
+    fits.push({
+      head,
+      affine: await fitLinear('affine', head, atlas, inverse(guess), affineLevels),
+    })
+  }
+  const fromAtlas = fits.map(({ affine }) => inverse(affine))
+  const { head, affine } = fits[facesBackwards(atlas, whole, fromAtlas, backwardsMargin) ? 1 : 0]
+  return { head, transform: [await fitSpline(head, atlas, affine, splineLevel, latticeMm), affine] }
+}
+
+/** As in release 0.1.0, which chose the way that the atlas faces before it refined the fit. */
+async function deformByElastix(whole: WorkingCopy, atlas: WorkingCopy): Promise<AtlasRegistration> {
+  const guesses = placeAtlas(atlas, whole)
+  const guess = guesses[facesBackwards(atlas, whole, guesses, backwardsMargin) ? 1 : 0]
+  const head = withinAtlas(whole, atlas, guess)
+  const near = { grid: moveGrid(atlas.grid, [guess]), voxels: atlas.voxels }
+  const { runElastix } = await import('./elastix')
+  return { head, transform: [...(await runElastix(head, near, elastixStages)), inverse(guess)] }
 }
 
 /** `resources/atlas/depth` counts quarters of a millimetre inwards from the brain's surface. */
@@ -79,13 +110,7 @@ export async function registerAtlas(
   }
   const whole = copyToRegister(image, name)
   const atlas = copyToRegister(await atlasVolume(resourcesPath, 'head'), 'Atlas')
-  const guess = placeAtlas(atlas, whole, 1.05)
-  const near = { grid: moveGrid(atlas.grid, [guess]), voxels: atlas.voxels }
-  // The neck and shoulders have no counterpart in the atlas.
-  const extent = { grid: near.grid, voxels: new Uint8Array(voxelCount(near.grid)).fill(1) }
-  const box = boundingBox(resampleNearest(extent, whole.grid))
-  const head = box ? crop(whole, box) : whole
-  const transform = [...(await deformAtlas(head, near, compatibility)), inverse(guess)]
+  const { head, transform } = await (compatibility ? deformByElastix : deformAtlas)(whole, atlas)
 
   const stored = await atlasVolume(resourcesPath, 'depth')
   const depth = warp(stored, isotropic(head.grid), transform, 'linear', -128)
