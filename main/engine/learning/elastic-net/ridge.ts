@@ -5,11 +5,15 @@ import { Design } from './design'
 import type { Loss } from './losses'
 import { Solver } from './solver'
 
-/** With more axes than this, rotating the features can cost more than it saves. */
-const MOST_AXES = 150
+/** With more rows than this, rotating the features can cost more than it saves. */
+const MOST_ROWS = 150
 
 function solveRidge(
-  ...[design, loss, weights, penalty, tolerance]: Parameters<typeof ridgeCoefficients>
+  design: Design,
+  loss: Loss,
+  weights: Float64Array,
+  penalty: number,
+  tolerance: number,
 ): Float64Array[] {
   const solver = new Solver(design, loss, weights, 0)
   solver.approachRidge(penalty)
@@ -18,9 +22,9 @@ function solveRidge(
 }
 
 /**
- * The coefficients of a ridge penalty, by output and then by column of the design. The features are
- * first rotated into the span of the rows. There they are fewer and hardly correlated, so the solver needs
- * fewer and cheaper steps. This overwrites the design's columns.
+ * The coefficients of a ridge penalty, by output and then by column of the design. With few rows, the
+ * features are first rotated into the span of the rows. There they are fewer and less correlated, so
+ * the solver needs fewer and cheaper steps. This overwrites the design's columns.
  */
 export function ridgeCoefficients(
   design: Design,
@@ -33,8 +37,7 @@ export function ridgeCoefficients(
   const [features, covariates] = ['feature', 'covariate'].map((role) =>
     range(columns.length).filter((j) => columns[j].role === role),
   )
-  if (Math.min(rowCount, features.length) > MOST_AXES)
-    return solveRidge(design, loss, weights, penalty, tolerance)
+  if (rowCount > MOST_ROWS) return solveRidge(design, loss, weights, penalty, tolerance)
 
   const { axes, coordinates } = rowSpan(
     features.map((j) => design.standardised(j)),

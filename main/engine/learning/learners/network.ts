@@ -47,9 +47,9 @@ export const network = learner({
       for (let unit = 0; unit < layer.units; unit++)
         for (const at of layer.placesOf(unit)) start[at] = (2 * random.uniform() - 1) * limit
     }
-    // Finding the span costs as much as about (rows / units) steps.
+    // Finding the span costs about as much as (rows / units) steps, so it must be a small part of them.
     const best =
-      training.rowCount <= Math.min(inputs, (units * iterations) / 4)
+      training.rowCount <= Math.min(inputs, (units * iterations) / 8)
         ? trainInRowSpan(training, hidden, start, { decay, iterations, tolerance })
         : minimise(networkLoss(training, hidden, output, decay), start, iterations, tolerance)
     return {
