@@ -4,11 +4,14 @@ import { cells, slots } from './memory'
 
 export let cellsEnd: usize = 0
 let shift: u32 = 0
+/** Whether the hash table knows the cells. It is not needed until a second table is added. */
+let isIndexed = true
 
 /** Starts an empty matrix that will hold no more than `mostCells` cells. */
 export function beginMatrix(mostCells: u32): void {
   shift = clz(mostCells | 2) - 1
   cellsEnd = cells
+  isIndexed = true
   memory.fill(slots, 0, 4 << (32 - shift))
 }
 
@@ -29,4 +32,20 @@ export function addToCell(row: u32, column: u32, weight: f64): void {
   store<u64>(end, key)
   store<f64>(end, weight, 8)
   cellsEnd = end + 16
+}
+
+/** Takes cells that were written straight to the list of an empty matrix, up to this address. */
+export function setCells(end: usize): void {
+  cellsEnd = end
+  isIndexed = false
+}
+
+/** Must be called before adding to a matrix whose cells were set. Each is added again, to its own place. */
+export function indexCells(): void {
+  if (isIndexed) return
+  const end = cellsEnd
+  cellsEnd = cells
+  isIndexed = true
+  for (let cell = cells; cell < end; cell += 16)
+    addToCell(load<u32>(cell), load<u32>(cell, 4), load<f64>(cell, 8))
 }

@@ -1,4 +1,4 @@
-import { addToCell } from './cells'
+import { addToCell, indexCells } from './cells'
 import { jointStride, jointTable } from './joint-pairs'
 import { chunks, lattice } from './memory'
 import { chunksEnd, levelCount, voxelCount } from './patch'
@@ -10,6 +10,7 @@ function addPair(i: u32, j: u32, weight: f64, symmetric: bool): void {
 }
 
 function addPairsOneByOne(step: isize, weight: f64, symmetric: bool): void {
+  indexCells()
   for (let chunk = chunks; chunk < chunksEnd; chunk += 4) {
     const at = lattice + load<u32>(chunk)
     const lesser = i16x8.min_u(v128.load(at), v128.load(at + step))

@@ -1,7 +1,7 @@
 // Where a matrix is small beside the patch, it is counted in a dense table with no branch at all:
 // lanes outside the region land in row or column 0, which are never read.
-import { addToCell } from './cells'
-import { dense } from './memory'
+import { addToCell, cellsEnd, indexCells, setCells } from './cells'
+import { cells as cellList, dense } from './memory'
 import { voxelCount } from './patch'
 
 /** A cell's index must fit a 16-bit lane, and reading the table back must cost less than it saves. */
@@ -71,13 +71,22 @@ export function addTable(
   weight: f64,
   symmetric: bool,
 ): void {
+  indexCells()
+  const isFirst = cellsEnd === cellList
+  let end = cellList
   for (let i: u32 = 1; i < rows; i++) {
     for (let j: u32 = 1; j < columns; j++) {
       let count = load<i32>(table + 4 * (i * stride + j))
       if (symmetric) count += load<i32>(table + 4 * (j * stride + i))
-      if (count > 0) inline.always(addToCell(i, j, weight * count))
+      if (isFirst) {
+        // Every cell is written, and an empty one is written over by the next.
+        store<u64>(end, (u64(j) << 32) | i)
+        store<f64>(end, weight * count, 8)
+        end += 16 * u32(count > 0)
+      } else if (count > 0) inline.always(addToCell(i, j, weight * count))
     }
   }
+  if (isFirst) setCells(end)
 }
 
 /** Moves the counts of `dense` to the matrix. */
