@@ -44,7 +44,8 @@ const significantDigits = (text: string): string => text.replace(/\D/g, '').repl
  * the numbers of sites or scanners. As numbers they would change, and two of them could become one.
  */
 export function areLongCodes(numbers: Float64Array, textAt: (row: number) => string): boolean {
-  let losesDigits = false
+  // A program writes all its doubles either with their fewest digits or with every digit.
+  let [areShortest, areExact] = [true, true]
   for (let row = 0; row < numbers.length; row++) {
     const value = numbers[row]
     if (Number.isNaN(value) || Number.isSafeInteger(value)) continue
@@ -52,10 +53,11 @@ export function areLongCodes(numbers: Float64Array, textAt: (row: number) => str
     const text = textAt(row)
     // An exponent or decimals show a measurement.
     if (!wholeNumber.test(text)) return false
-    losesDigits ||=
-      significantDigits(text) !== significantDigits(value.toExponential().split('e')[0])
+    const digits = significantDigits(text)
+    areShortest &&= digits === significantDigits(value.toExponential().split('e')[0])
+    areExact &&= digits === significantDigits(String(BigInt(value)))
   }
-  return losesDigits
+  return !areShortest && !areExact
 }
 
 /**

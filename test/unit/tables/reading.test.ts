@@ -54,6 +54,7 @@ describe('codes with more digits than a double keeps', () => {
     ['among words', [...codes.map((code) => `${code}.0`), 'other', 'abroad']],
     ['with a decimal point, among words', [...codes.map((code) => `1.${code}`), 'other', 'abroad']],
     ['with separators', ['12,345,678,901,234,567', '12,345,678,901,234,568']],
+    ['as two spellings of one double', ['12345678901234567168', '12345678901234567000']],
     ['beside short ones', ['1', '-123456789012345678901234567', '2']],
   ])('stay apart and as they were written: %s', async (_, cells) => {
     const column = await columnOf([...cells, 'NA'])
@@ -77,6 +78,7 @@ describe('codes with more digits than a double keeps', () => {
     [['1.2345678901234567e16', '12345678901234567']],
     [['12345678901234567.000000', '2.000000']],
     [['12345678901234567', '0.5']],
+    [['12345678901234567168', '3']],
     [['1e300', '2']],
   ])('are told from large measurements: %j', async (cells) => {
     expect([...(await columnOf(cells)).numbers]).toEqual(cells.map(Number))
