@@ -275,6 +275,13 @@ describe('NRRD and MetaImage', () => {
       )
     }
   })
+
+  test('two files that ITK reads at once leave the console as it was', async () => {
+    const { log, error } = console
+    const path = saved('a.mha', meta('ElementDataFile = LOCAL'), bytesOf(counting))
+    await Promise.all([readVolume(path), readVolume(path)])
+    expect([console.log, console.error]).toEqual([log, error])
+  })
 })
 
 describe('label maps', () => {
