@@ -276,11 +276,12 @@ describe('NRRD and MetaImage', () => {
     }
   })
 
-  test('two files that ITK reads at once leave the console as it was', async () => {
+  test('files that ITK reads at once leave the console as it was', async () => {
     const { log, error } = console
     const path = saved('a.mha', meta('ElementDataFile = LOCAL'), bytesOf(counting))
-    await Promise.all([readVolume(path), readVolume(path)])
-    expect([console.log, console.error]).toEqual([log, error])
+    await Promise.all([1, 2, 3, 4].map(() => readVolume(path)))
+    expect(console.log).toBe(log)
+    expect(console.error).toBe(error)
   })
 })
 
