@@ -1,7 +1,7 @@
 import { type Column, knownRows, takeNumbers } from '../learning/dataset'
 import { moments, range, shifted } from '../learning/vectors'
 import { countUpTo, order, quantileOfSorted } from '../statistics/descriptive'
-import { normalQuantile, normalTwoSided } from '../statistics/distributions'
+import { normalQuantile, normalTwoSided } from '../statistics/normal'
 
 /** A feature that varies enough, and is known often enough, to tell one patient from another. */
 export interface DistinguishingFeature {

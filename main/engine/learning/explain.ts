@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { sum } from '../statistics/descriptive'
-import { normalTwoSided, z95 } from '../statistics/distributions'
+import { normalTwoSided, z95 } from '../statistics/normal'
 import type { FittedPipeline } from './fitted'
 import { classPairs } from './models/link'
 import type { LinearModel } from './models/linear'

@@ -1,20 +1,8 @@
 import betainc from '@stdlib/math-base-special-betainc'
-import erfc from '@stdlib/math-base-special-erfc'
-import erfcinv from '@stdlib/math-base-special-erfcinv'
 import gammainc from '@stdlib/math-base-special-gammainc'
+import { normalQuantile } from './normal'
 
 // Each tail is computed directly, never as 1 − CDF, so that small p-values keep their digits.
-
-/** The 97.5th percentile of the standard normal distribution, for 95% intervals. */
-export const z95 = 1.959963984540054
-
-export function normalTwoSided(z: number): number {
-  return erfc(Math.abs(z) / Math.SQRT2)
-}
-
-export function normalQuantile(p: number): number {
-  return -Math.SQRT2 * erfcinv(2 * p)
-}
 
 export function studentTwoSided(t: number, df: number): number {
   return fisherTail(t * t, 1, df)

@@ -1,5 +1,6 @@
 import { mean, type Numbers, order, ranks, squaredDeviations, sum } from './descriptive'
-import { fisherTail, normalTwoSided, studentTwoSided } from './distributions'
+import { fisherTail, studentTwoSided } from './distributions'
+import { normalTwoSided } from './normal'
 
 export interface TestResult {
   readonly statistic: number

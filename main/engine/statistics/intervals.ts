@@ -1,4 +1,4 @@
-import { normalTwoSided, z95 } from './distributions'
+import { normalTwoSided, z95 } from './normal'
 
 export interface Interval {
   readonly low: number

@@ -1,5 +1,5 @@
 import { sum } from './descriptive'
-import { normalQuantile } from './distributions'
+import { normalQuantile } from './normal'
 
 // The least sample size for developing a prediction model: Riley and colleagues (Statistics in Medicine,
 // 2019) for two classes and survival, and Pate and colleagues (2023) for several classes. Every R² is

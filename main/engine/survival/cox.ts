@@ -1,5 +1,5 @@
 import { mean, type Numbers } from '../statistics/descriptive'
-import { normalTwoSided } from '../statistics/distributions'
+import { normalTwoSided } from '../statistics/normal'
 import { maximiseLikelihood, type NewtonPoint } from '../statistics/newton'
 import { quadraticForm } from '../statistics/symmetric-inverse'
 import { type CoxData, linearPredictor, PartialLikelihood, type Ties } from './partial-likelihood'

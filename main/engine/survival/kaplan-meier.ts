@@ -1,4 +1,4 @@
-import { z95 } from '../statistics/distributions'
+import { z95 } from '../statistics/normal'
 import { exitsOf, type Survival } from './survival'
 
 export type IntervalScale = 'plain' | 'log' | 'log-log'

@@ -1,4 +1,4 @@
-import { normalQuantile } from '../statistics/distributions'
+import { normalQuantile } from '../statistics/normal'
 import { Random } from '../statistics/random'
 import type { LesionTraits } from './glioma'
 import {

@@ -2,12 +2,8 @@ import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { auc } from '../../../main/engine/statistics/auc'
 import { quantile, ranks } from '../../../main/engine/statistics/descriptive'
-import {
-  chiSquareTail,
-  normalQuantile,
-  studentTwoSided,
-  z95,
-} from '../../../main/engine/statistics/distributions'
+import { chiSquareTail, studentTwoSided } from '../../../main/engine/statistics/distributions'
+import { normalQuantile, z95 } from '../../../main/engine/statistics/normal'
 import {
   anova,
   falseDiscoveryRates,

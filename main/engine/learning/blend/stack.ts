@@ -1,5 +1,5 @@
 import { sum } from '../../statistics/descriptive'
-import { normalTwoSided } from '../../statistics/distributions'
+import { normalTwoSided } from '../../statistics/normal'
 import { type Loss, residualsOf } from '../elastic-net/losses'
 import { minimise } from '../minimise'
 import { addScaled, dot, softmax, vectors } from '../vectors'

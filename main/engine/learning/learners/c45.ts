@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { indices, sum } from '../../statistics/descriptive'
-import { normalQuantile } from '../../statistics/distributions'
+import { normalQuantile } from '../../statistics/normal'
 import { learner } from '../entries'
 import { information } from '../entropy'
 import { LEAF, type Tree } from '../models/trees'

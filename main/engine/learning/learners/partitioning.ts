@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { argMax, placesOf } from '../../statistics/descriptive'
-import { normalTwoSided } from '../../statistics/distributions'
+import { normalTwoSided } from '../../statistics/normal'
 import { baselineHazard } from '../../survival/cox'
 import { logRank } from '../../survival/log-rank'
 import { takeSurvival } from '../../survival/survival'

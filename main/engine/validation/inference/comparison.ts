@@ -1,5 +1,5 @@
 import { correlation, mean, placesOf, sum } from '../../statistics/descriptive'
-import { z95 } from '../../statistics/distributions'
+import { z95 } from '../../statistics/normal'
 import { pOfInterval } from '../../statistics/intervals'
 import type { OutOfFold } from '../results'
 import { heldOutClass } from '../scoring/predicted-class'

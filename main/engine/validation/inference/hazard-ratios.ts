@@ -1,7 +1,7 @@
 import { type Column, takeNumbers } from '../../learning/dataset'
 import { range } from '../../learning/vectors'
 import { sum } from '../../statistics/descriptive'
-import { z95 } from '../../statistics/distributions'
+import { z95 } from '../../statistics/normal'
 import { concordanceError, concordanceIndex } from '../../survival/concordance'
 import { fewEvents, fitFiniteCox } from '../../survival/finite-cox'
 import { linearPredictor } from '../../survival/partial-likelihood'

@@ -1,7 +1,7 @@
 import { knownRows, takeNumbers } from '../../learning/dataset'
 import { addScaled, shifted, vectors } from '../../learning/vectors'
 import { type Numbers, sum } from '../../statistics/descriptive'
-import { z95 } from '../../statistics/distributions'
+import { z95 } from '../../statistics/normal'
 import { type Interval, proportionInterval } from '../../statistics/intervals'
 import { BATCH } from '../../statistics/pairs'
 import { addProducts } from '../../statistics/products'

@@ -1,6 +1,6 @@
 import type { ClassOutcome } from '../../learning/dataset'
 import { sum } from '../../statistics/descriptive'
-import { z95 } from '../../statistics/distributions'
+import { z95 } from '../../statistics/normal'
 import { statusOn } from '../../survival/censoring-weights'
 import { type Survival, takeSurvival } from '../../survival/survival'
 import { defined, type Resampling } from '../inference/resampling'
