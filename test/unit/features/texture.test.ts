@@ -32,6 +32,15 @@ const anyView = fc.constantFrom(
   ]),
 )
 
+function largeRegion(levels) {
+  const grid = gridOf([26, 20, 18])
+  const noise = generatedImage(grid.size).voxels
+  return {
+    image: { grid, voxels: noise.map((value) => 1 + ((value + 20) % levels)) },
+    mask: drawn(grid, Uint8Array, (x, y, z) => (x + y * z) % 11 > 0),
+  }
+}
+
 const check = (more, predicate) =>
   fc.assert(fc.property(anyRegion, anyView, more, predicate), { seed: 7, numRuns: 60 })
 
@@ -91,12 +100,7 @@ describe('the kernels agree with the plain definitions', () => {
   test.each([1, 2, 3, 4, 7, 11, 15, 16])(
     'directions counted together, with %i levels',
     (levels) => {
-      const grid = gridOf([26, 20, 18])
-      const noise = generatedImage(grid.size).voxels
-      const input = {
-        image: { grid, voxels: noise.map((value) => 1 + ((value + 20) % levels)) },
-        mask: drawn(grid, Uint8Array, (x, y, z) => (x + y * z) % 11 > 0),
-      }
+      const input = largeRegion(levels)
       const image = plain(input)
       const offsets = neighbourSteps(1).slice(0, 13)
       const features = ['joint_avg', 'contrast', 'joint_entr', 'auto_corr']
@@ -110,12 +114,7 @@ describe('the kernels agree with the plain definitions', () => {
 
   // With few levels, each lane counts in a table of its own.
   test.each([3, 8, 9])('a region that is large beside its matrices of %i levels', (levels) => {
-    const grid = gridOf([26, 20, 18])
-    const noise = generatedImage(grid.size).voxels
-    const input = {
-      image: { grid, voxels: noise.map((value) => 1 + ((value + 20) % levels)) },
-      mask: drawn(grid, Uint8Array, (x, y, z) => (x + y * z) % 11 > 0),
-    }
+    const input = largeRegion(levels)
     const image = plain(input)
     const { mcc: _, ...expected } = plainGlcm(image, [[1, -1, 1]], levels)
     const pairs = { use: 'glcm', offsets: [[1, -1, 1]], symmetric: false }

@@ -5,8 +5,8 @@ import { chunksEnd, levelCount, patchNumber, voxelCount } from './patch'
 import { countLanes } from './table'
 
 const maxDirections = 7
-/** The offsets whose pairs will be asked for, in turn, and the patch that they are for. */
 const maxExpected = 256
+/** `pairTables` starts with this many offsets, whose pairs will be asked for in turn on one patch. */
 let expectedCount: u32 = 0
 let expectedPatch: u32 = 0
 /** The stretch of them that was counted last. */
@@ -56,7 +56,7 @@ function countJointly(steps: usize, directions: u32): void {
 
 /**
  * Sums the slowest axis out of the table, which is `blockBytes` long for each of its levels, and leaves the
- * sum in the first block. That axis's own marginal, by the voxel's level and then its own, goes to `target`.
+ * sum in the first block. The pairs of that axis go to `target`, by the voxel's level and then the neighbour's.
  */
 function sumOutAxis(blockBytes: u32, target: usize): void {
   const rowBytes: u32 = 4 * jointStride()

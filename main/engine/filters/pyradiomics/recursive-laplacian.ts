@@ -205,10 +205,12 @@ class Passes {
 }
 
 /**
- * σ² (D²x Gy Gz + Gx D²y Gz + Gx Gy D²z), as a list of the wanted voxels, which is valid until the generator ends. The margins are
- * most of what is read, but the recursion needs only the states that they leave. So each margin is
- * first condensed to its four states, which the passes along the other axes filter like any other
- * values. Each slice is condensed and filtered along y and x while it is in the cache.
+ * σ² (D²x Gy Gz + Gx D²y Gz + Gx Gy D²z), as a list of the wanted voxels. The list is valid until the
+ * generator ends.
+ *
+ * The margins are most of what is read, but the recursion needs only the states that they leave. So
+ * each margin is first condensed to its four states, which the passes along the other axes filter like
+ * any other values. Each slice is condensed and filtered along y and x while it is in the cache.
  */
 export function* recursiveLaplacian(
   { image, box }: FilterInput,
