@@ -1,5 +1,6 @@
 import { bytes } from '../../../wasm/kernels/built/row-span'
 import { memoryOf } from '../kernel'
+import { argMax } from '../statistics/descriptive'
 import { range } from './vectors'
 
 /** What wasm/kernels/row-span.ts exports. */
@@ -26,12 +27,6 @@ const NEGLIGIBLE = 1e-22
 
 const memoryFor = memoryOf<Kernel>(bytes)
 
-function placeOfLargest(values: Float64Array): number {
-  let place = 0
-  for (let i = 1; i < values.length; i++) if (values[i] > values[place]) place = i
-  return place
-}
-
 /**
  * Gram-Schmidt with pivoting: each axis is the longest remainder of any row. The result lies in the
  * kernel's memory, and is valid only until the next call.
@@ -50,12 +45,12 @@ export function rowSpan(columns: readonly Float64Array[], rowCount: number): Row
   for (let row = 0; row < rowCount; row++)
     squares[row] = kernel.dot(tableAt + row * size, tableAt + row * size, size)
 
-  const negligible = NEGLIGIBLE * squares[placeOfLargest(squares)]
+  const negligible = NEGLIGIBLE * squares[argMax(squares)]
   const axes: Float64Array[] = []
   const coordinates: Float64Array[] = []
   const pivots = new Set<number>()
   while (axes.length < mostAxes) {
-    const pivot = placeOfLargest(squares)
+    const pivot = argMax(squares)
     if (!(squares[pivot] > negligible)) break
     const amounts = floats(rowCount)
     amounts[pivot] = Math.sqrt(squares[pivot])
