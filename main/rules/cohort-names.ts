@@ -1,10 +1,11 @@
 import type { Patient } from '../contract/cohort'
+import { naturally } from '../engine/natural-order'
 
-const codeOrder = new Intl.Collator('en', { numeric: true })
+export { naturally }
 
 /** The order of a cohort's patients, on which its folds depend. */
 export function byCode(a: Pick<Patient, 'code'>, b: Pick<Patient, 'code'>): number {
-  return codeOrder.compare(a.code, b.code) || (a.code < b.code ? -1 : 1)
+  return naturally(a.code, b.code) || (a.code < b.code ? -1 : 1)
 }
 
 /** Whether a cohort is one that Gyrus made, to keep the scans that a model was applied to. */

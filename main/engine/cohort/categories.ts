@@ -1,3 +1,5 @@
+import { naturally } from '../natural-order'
+
 /** A double keeps any 15 digits. Longer numbers are compared as they are written, so that no two become one. */
 function shortestDecimal(text: string): string {
   const trimmed = text.replace(/\.?0*$/, '')
@@ -47,8 +49,6 @@ function severityOf(value: string): number {
   return negation.test(words) || lowWords.test(key) ? -1 : Number(highWords.test(key))
 }
 
-const alphabet = new Intl.Collator('en', { numeric: true })
-
 /**
  * The different values, in the order that a reader expects: `low` before `high`, `wildtype` before
  * `mutant`, and otherwise by number or alphabet. Of two classes, the second is the positive one.
@@ -56,6 +56,6 @@ const alphabet = new Intl.Collator('en', { numeric: true })
 export function levelsOf(values: readonly (string | null)[]): string[] {
   const levels = [...countsOf(values).keys()]
   return levels.every((level) => Number.isFinite(Number(level)))
-    ? levels.sort((a, b) => Number(a) - Number(b) || alphabet.compare(a, b))
-    : levels.sort((a, b) => severityOf(a) - severityOf(b) || alphabet.compare(a, b))
+    ? levels.sort((a, b) => Number(a) - Number(b) || naturally(a, b))
+    : levels.sort((a, b) => severityOf(a) - severityOf(b) || naturally(a, b))
 }

@@ -1,5 +1,6 @@
 import type { Variable } from '../../contract/cohort'
 import type { Note } from '../../contract/messages'
+import { naturally } from '../../engine/natural-order'
 
 /**
  * The problems and notes found while planning a study on a cohort. Each problem says how to solve
@@ -22,5 +23,5 @@ export function variableNamed(variables: readonly Variable[], name: string): Var
 }
 
 export function inNaturalOrder(names: Iterable<string>): string[] {
-  return [...new Set(names)].sort(new Intl.Collator('en', { numeric: true }).compare)
+  return [...new Set(names)].sort(naturally)
 }

@@ -1,6 +1,7 @@
 import type { Value } from '../../contract/cohort'
 import type { ReportFacts } from '../../contract/report'
 import type { Cohort, Sample } from '../../contract/results'
+import { naturally } from '../../engine/natural-order'
 import { placesOf, quantile } from '../../engine/statistics/descriptive'
 import { kaplanMeier, medianSurvival } from '../../engine/survival/kaplan-meier'
 import { percent, significant } from '../figures/text'
@@ -48,7 +49,7 @@ function variableRows(
       ),
       ...missing,
     ]
-  levels.sort(([a], [b]) => String(a).localeCompare(String(b), 'en', { numeric: true }))
+  levels.sort(([a], [b]) => naturally(String(a), String(b)))
   return [...levels.map(([level]) => counting(`${name}: ${level}`, level)), ...missing]
 }
 

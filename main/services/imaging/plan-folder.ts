@@ -10,6 +10,7 @@ import {
   type SequenceRule,
   tumourMask,
 } from '../../contract/folder'
+import { naturally } from '../../rules/cohort-names'
 import { groupBy } from '../../rules/group-by'
 import { orderVisits } from '../../rules/visit'
 import { examRecogniser, isMask, type Recognition } from './recognise'
@@ -45,7 +46,6 @@ const examKey = ({ exam }: FoundImage): string => exam.studyKey ?? exam.visit.ke
 const patientIn = (image: FoundImage, { patientsFrom }: FolderOptions): FoundPatient =>
   (patientsFrom === 'folders' && image.folderPatient) || image.patient
 
-const naturally = new Intl.Collator('en', { numeric: true })
 
 function recogniseAll(
   images: readonly FoundImage[],
@@ -134,7 +134,7 @@ export function planFolder(
     (recognised) => patientOf(recognised).id,
   )
   return [...byPatient]
-    .sort(([a], [b]) => naturally.compare(a, b))
+    .sort(([a], [b]) => naturally(a, b))
     .map(([id, group]) => {
       const concerns = group.map((recognised) => patientOf(recognised).concern)
       const concern = concerns.includes('spells-identity')

@@ -1,3 +1,4 @@
+import { naturally } from '../../../engine/natural-order'
 import type { FeatureNamer } from '../feature-names'
 import { isFeatureCell, type Table, tableIfAny, usualPrintedRows } from './table'
 
@@ -24,7 +25,7 @@ export function featureIdsTable(
     .map((id) => [nameOf(id), id])
     // A user's own column, or a level of one, needs no explanation.
     .filter(([name, id]) => name !== id && name !== id.replace('=', ': '))
-    .sort(([a], [b]) => a.localeCompare(b, 'en', { numeric: true }))
+    .sort(([a], [b]) => naturally(a, b))
   return tableIfAny({
     id: featureIdsTableId,
     title: 'Names and ids of the features',
