@@ -26,12 +26,12 @@ function forkWorker(expected: readonly JobName[], flags: readonly string[]): Chi
 
 /**
  * The command line's workers: Node child processes, which load the jobs that are expected as they
- * boot. The first boots while the services load.
+ * boot. The first `ahead` of them boot while the services load.
  */
-export function childWorkers(expected: readonly JobName[] = []): SpawnWorker {
+export function childWorkers(expected: readonly JobName[] = [], ahead = 1): SpawnWorker {
   let flags = workerFlags
-  // If it fails before it is claimed, another takes its place and reports the cause.
-  const unclaimed = [forkWorker(expected, flags).on('error', () => undefined)]
+  // If one fails before it is claimed, another takes its place and reports the cause.
+  const unclaimed = Array.from({ length: ahead }, () => forkWorker(expected, flags).on('error', () => undefined))
   return ({ onMessage, onExit }) => {
     const early = unclaimed.pop()
     let child: ChildProcess

@@ -1,9 +1,16 @@
+import { availableParallelism } from 'node:os'
 import type { Command } from 'commander'
 import type { Invoke } from '../contract/api'
 import type { JobName } from '../contract/jobs'
 import type { GlobalOptions } from './arguments'
 import { childWorkers } from './child-workers'
 import { showTasks } from './progress'
+
+/** What a command will first ask of its workers, so that they can get ready while the services load. */
+interface FirstWork {
+  readonly jobs?: readonly JobName[]
+  readonly workers?: number
+}
 
 /**
  * Starts the services for one command, shows their progress on standard error, and stops them.
@@ -12,14 +19,13 @@ import { showTasks } from './progress'
 export async function withServices(
   command: Command,
   work: (invoke: Invoke) => Promise<void>,
-  expectedJobs: readonly JobName[] = [],
+  { jobs, workers = 1 }: FirstWork = {},
 ): Promise<void> {
-  const spawnWorker = childWorkers(expectedJobs)
+  const workerCount = command.optsWithGlobals<GlobalOptions>().jobs ?? availableParallelism()
+  const workersAhead = Math.min(workers, workerCount)
+  const spawnWorker = childWorkers(jobs, workersAhead)
   const { startServices } = await import('../services')
-  const services = startServices({
-    spawnWorker,
-    workerCount: command.optsWithGlobals<GlobalOptions>().jobs,
-  })
+  const services = startServices({ spawnWorker, workerCount, workersAhead })
   const { tasks } = services
   const cancel = (): void => {
     tasks.cancelAll()

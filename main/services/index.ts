@@ -22,6 +22,8 @@ export interface Services {
 export interface ServiceOptions {
   readonly spawnWorker: SpawnWorker
   readonly workerCount?: number
+  /** How many of them to start at once. The others start when there is work for them. */
+  readonly workersAhead?: number
 }
 
 const ignore = (): void => undefined
@@ -29,6 +31,7 @@ const ignore = (): void => undefined
 export function startServices({
   spawnWorker,
   workerCount = availableParallelism(),
+  workersAhead = 1,
 }: ServiceOptions): Services {
   const pool = new WorkerPool(spawnWorker, workerCount)
   const session: Session = {
@@ -38,7 +41,7 @@ export function startServices({
     workerCount,
     retireIdleWorkers: () => pool.retireIdle(),
   }
-  pool.warm()
+  pool.warm(workersAhead)
 
   function contextOf(controls: TaskControls, urgent: boolean): Context {
     // A call keeps the workspace it began with, even if another is opened meanwhile.

@@ -74,7 +74,7 @@ export function addFeatureCommands(program: Command): void {
               : await invoke('features.extractBatch', { batchPath: path, ...shared })
             process.stdout.write(text)
           },
-          ['features.readParams', 'features.extract', 'features.write'],
+          { jobs: ['features.readParams', 'features.extract', 'features.write'], workers: maskPath ? 1 : 2 },
         )
       },
     )

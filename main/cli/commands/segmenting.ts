@@ -93,7 +93,7 @@ function addSegment(program: Command): void {
           printLines(segmentedLines(done))
           console.error(`Exams with a mask by the reader ${done.reader}: ${done.exams.length}.`)
         },
-        ['segmenting.segment'],
+        { jobs: ['segmenting.segment'] },
       ),
     )
 }

@@ -58,7 +58,7 @@ export interface FeatureJobs {
   'features.checkOutput': (input: { path: string; inputPaths?: (string | undefined)[] }) => void
   'features.extract': (
     input: FeatureCase & { params: FeatureParams },
-  ) => Omit<FeatureVector, 'notes'> & { notes: readonly Note[] }
+  ) => Pick<FeatureVector, 'values' | 'reasons'> & { notes: readonly Note[] }
   /**
    * Returns the text if there is no `path`. With `flat`, the JSON is a single object of one case's
    * features.

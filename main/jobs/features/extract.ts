@@ -6,8 +6,8 @@ import { withCasePaths, readCase } from './read-case'
 export const extract: Job<FeatureJobs['features.extract']> = async ({ params, ...subject }) => {
   const { notes, ...input } = await readCase(subject, params)
   try {
-    const vector = extractFeatures(input, params.settings)
-    return { ...vector, notes: [...notes, ...vector.notes] }
+    const { values, reasons, notes: own } = extractFeatures(input, params.settings)
+    return { values, reasons, notes: [...notes, ...own] }
   } catch (error) {
     throw withCasePaths(error, subject)
   }

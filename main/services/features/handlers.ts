@@ -46,7 +46,6 @@ export const featureHandlers: Handlers<typeof featureCalls> = {
     context,
     { batchPath, paramsPath, label, maskPlacement, format, outPath },
   ) {
-    // Reading both in parallel also starts the second worker early.
     const [{ names, ...params }, { header, rows, notes }] = await Promise.all([
       readParams(context, paramsPath),
       context.run('features.readBatch', { path: batchPath }),

@@ -71,9 +71,9 @@ export class WorkerPool {
     return fromReply(reply) as JobOutput<Name>
   }
 
-  /** Starts one worker ahead of need, so that it boots while the caller prepares its first job. */
-  warm(): void {
-    if (this.workers.size === 0) this.start()
+  /** Starts workers ahead of need, so that they boot while the caller prepares its first jobs. */
+  warm(count: number): void {
+    while (this.workers.size < count) this.start()
   }
 
   /** Stops the idle workers, and so frees all that they have loaded. Others start when needed. */
