@@ -72,20 +72,29 @@ export function dericheFilters(sigmaVoxels: number): DericheFilters {
 }
 
 /**
- * The states that a margin of `length` values leaves, as weights of those values from the furthest to
- * the nearest: each resonator's last state and the one before. The furthest value goes on for ever,
- * so even an empty margin has a weight, for the value at the edge.
+ * Writes the states that a margin of `length` values leaves, as weights of those values. Each value has
+ * a row of four: each resonator's last state and the one before. The furthest value goes on for ever,
+ * so even an empty margin has a row, for the value at the edge. Its row starts at `furthest`, and each
+ * nearer value's is `step` further on.
  */
-export function marginWeights({ resonators }: DericheFilters, length: number): Float64Array[] {
-  return resonators.flatMap(({ feedback: [p, q], gain }) => {
-    const echoes = [1, p]
-    while (echoes.length < length)
-      echoes.push(p * echoes[echoes.length - 1] + q * echoes[echoes.length - 2])
-    return [1, 2].map((age) => {
-      const weights = new Float64Array(Math.max(length, 1))
-      weights[0] = gain
-      for (let n = 1; n <= length - age; n++) weights[0] -= weights[n] = echoes[length - age - n]
-      return weights
-    })
-  })
+export function writeMarginWeights(
+  { resonators }: DericheFilters,
+  length: number,
+  table: Float64Array,
+  furthest: number,
+  step: number,
+): void {
+  for (let state = 0; state < 4; state++) {
+    const { feedback, gain } = resonators[state >> 1]
+    const first = furthest + state
+    const nearest = length - 1 - (state & 1)
+    table[first + step * Math.max(length - 1, 0)] = 0
+    for (let n = nearest, echo = 1, before = 0; n > 0; n--) {
+      table[first + step * n] = echo
+      echo = feedback[0] * echo + feedback[1] * before
+      before = table[first + step * n]
+    }
+    table[first] = gain
+    for (let n = 1; n <= nearest; n++) table[first] -= table[first + step * n]
+  }
 }

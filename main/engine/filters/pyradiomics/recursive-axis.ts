@@ -1,4 +1,4 @@
-import { type DericheFilters, marginWeights } from './deriche'
+import { type DericheFilters, writeMarginWeights } from './deriche'
 
 /** A line starts with the four states that each of its two margins leaves. */
 export const stateCount = 8
@@ -40,11 +40,10 @@ export class Axis {
     this.curved = this.poles + 16 * 9
     let at = 2 * constants.length
     this.margins = [first, length - first - count].map((values, side) => {
-      const weights = marginWeights(filters, values).map((own) => (side ? own.reverse() : own))
-      const used = weights[0].length
+      const used = Math.max(values, 1)
       const address = table.byteOffset + 8 * at
-      for (let n = 0; n < used; n++, at += 4)
-        for (let state = 0; state < 4; state++) table[at + state] = weights[state][n]
+      writeMarginWeights(filters, values, table, side ? at + 4 * (used - 1) : at, side ? -4 : 4)
+      at += 4 * used
       return { first: side ? length - used : 0, length: used, state: 4 * side, weights: address }
     })
   }
