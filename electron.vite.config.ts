@@ -33,7 +33,12 @@ export default defineConfig({
           worker: 'main/jobs/worker.ts',
         },
         // Chunks stay beside the entries, two levels below the package, as their sources are.
-        output: { format: 'es', chunkFileNames: '[name]-[hash].js' },
+        output: {
+          format: 'es',
+          chunkFileNames: '[name]-[hash].js',
+          // Comments are a sixth of what a process must read. The licences ship in a file of their own.
+          comments: false,
+        },
       },
     },
   },

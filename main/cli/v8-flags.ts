@@ -8,9 +8,12 @@ const growthFlag = '--heap-growing-percent=20'
 
 /**
  * Node 20 has no quick optimising compiler, and its slow one takes a tenth of a short run, mostly on
- * functions that are barely warm. This makes it wait six times as long. Later versions lack the flag.
+ * functions that are barely warm. These make it wait six times as long, and compile each loop once
+ * instead of twice. Later versions lack the first flag.
  */
-const compilerFlags = process.versions.node.startsWith('20.') ? ['--interrupt-budget=400000'] : []
+const compilerFlags = process.versions.node.startsWith('20.')
+  ? ['--interrupt-budget=400000', '--no-turbo-loop-peeling']
+  : []
 
 export const workerFlags = [
   growthFlag,
