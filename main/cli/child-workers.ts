@@ -31,7 +31,9 @@ function forkWorker(expected: readonly JobName[], flags: readonly string[]): Chi
 export function childWorkers(expected: readonly JobName[] = [], ahead = 1): SpawnWorker {
   let flags = workerFlags
   // If one fails before it is claimed, another takes its place and reports the cause.
-  const unclaimed = Array.from({ length: ahead }, () => forkWorker(expected, flags).on('error', () => undefined))
+  const unclaimed = Array.from({ length: ahead }, () =>
+    forkWorker(expected, flags).on('error', () => undefined),
+  )
   return ({ onMessage, onExit }) => {
     const early = unclaimed.pop()
     let child: ChildProcess

@@ -1,16 +1,20 @@
 const pageBytes = 65_536
-const compiled = new Map<Uint8Array, WebAssembly.Module>()
+const compiled = new Map<string, WebAssembly.Module>()
+
+function compile(base64: string): WebAssembly.Module {
+  return new WebAssembly.Module(Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)))
+}
 
 /**
  * A new instance of a kernel, with all the memory it will have. Growing a memory instead would slow
  * every typed array in the process.
  */
 export function instantiate<Exports>(
-  bytes: Uint8Array<ArrayBuffer>,
+  base64: string,
   byteCount = pageBytes,
 ): [Exports, ArrayBuffer] {
-  const module = compiled.get(bytes) ?? new WebAssembly.Module(bytes)
-  compiled.set(bytes, module)
+  const module = compiled.get(base64) ?? compile(base64)
+  compiled.set(base64, module)
   const memory = new WebAssembly.Memory({ initial: Math.ceil(byteCount / pageBytes) })
   return [new WebAssembly.Instance(module, { env: { memory } }).exports as Exports, memory.buffer]
 }
@@ -40,13 +44,11 @@ const vectorBytes = 16
 const spareBytes = 1024
 
 /** The kernel has one memory, which each call takes over from the call before. */
-export function memoryOf<Kernel>(
-  code: Uint8Array<ArrayBuffer>,
-): (byteCount: number) => KernelMemory<Kernel> {
+export function memoryOf<Kernel>(base64: string): (byteCount: number) => KernelMemory<Kernel> {
   let latest: [Kernel, ArrayBuffer] | undefined
   return (byteCount) => {
     if (!latest || latest[1].byteLength < byteCount + spareBytes) {
-      latest = instantiate<Kernel>(code, 1.05 * byteCount + spareBytes)
+      latest = instantiate<Kernel>(base64, 1.05 * byteCount + spareBytes)
     }
     const [kernel, buffer] = latest
     let next = 0

@@ -1,4 +1,4 @@
-// Compiles each AssemblyScript kernel in this folder to built/NAME.ts, which exports its bytes.
+// Compiles each AssemblyScript kernel in this folder to built/NAME.ts, which exports it in base64.
 // Arguments name the kernels to build; with none, all are built.
 // A kernel whose source says "Imports its memory" is given one by its caller.
 import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises'
@@ -37,6 +37,6 @@ for (const name of names) {
   if (error) throw error
   await writeFile(
     join(folder, 'built', `${name}.ts`),
-    `export const bytes: Uint8Array<ArrayBuffer> = new Uint8Array([${bytes.join()}])\n`,
+    `export const base64: string = '${Buffer.from(bytes).toString('base64')}'\n`,
   )
 }

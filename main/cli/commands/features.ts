@@ -74,7 +74,10 @@ export function addFeatureCommands(program: Command): void {
               : await invoke('features.extractBatch', { batchPath: path, ...shared })
             process.stdout.write(text)
           },
-          { jobs: ['features.readParams', 'features.extract', 'features.write'], workers: maskPath ? 1 : 2 },
+          {
+            jobs: ['features.readParams', 'features.extract', 'features.write'],
+            workers: maskPath ? 1 : 2,
+          },
         )
       },
     )

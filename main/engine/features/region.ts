@@ -31,23 +31,28 @@ export interface Block {
   readonly ranges?: { readonly brain?: Range; readonly resegmentation?: Range }
 }
 
+/** Moves runs along an axis so that the first is at 0, and returns how far they moved. */
+function shiftToZero(runs: Int32Array, axis: number): number {
+  let low = runs[axis]
+  for (let n = axis; n < runs.length; n += 4) if (runs[n] < low) low = runs[n]
+  for (let n = axis; n < runs.length; n += 4) runs[n] -= low
+  return low
+}
+
+function extentOf(runs: Int32Array, axis: number): number {
+  let extent = 0
+  for (let n = 0; n < runs.length; n += 4)
+    extent = Math.max(extent, runs[n + axis] + (axis === 0 ? runs[n + 3] : 1))
+  return extent
+}
+
 /** A region in the smallest box that holds it, from runs on a grid whose first voxel is `origin`. */
 function enclose(runs: Int32Array, grid: Grid, origin: Vec3): Region {
-  const low = Int32Array.from(grid.size)
-  const high = new Int32Array(3)
-  for (let n = 0; n < runs.length; n += 4) {
-    for (let axis = 0; axis < 3; axis++) {
-      low[axis] = Math.min(low[axis], runs[n + axis])
-      high[axis] = Math.max(high[axis], runs[n + axis] + (axis === 0 ? runs[n + 3] : 1))
-    }
-  }
-  for (let n = 0; n < runs.length; n += 4) {
-    for (let axis = 0; axis < 3; axis++) runs[n + axis] -= low[axis]
-  }
-  const size = vec3((axis) => high[axis] - low[axis])
+  const low = vec3((axis) => shiftToZero(runs, axis))
+  const size = vec3((axis) => extentOf(runs, axis))
   return {
     box: { start: vec3((axis) => origin[axis] + low[axis]), size },
-    grid: boxGrid(grid, { start: vec3((axis) => low[axis]), size }),
+    grid: boxGrid(grid, { start: low, size }),
     runs,
     voxelCount: countVoxels(runs),
   }

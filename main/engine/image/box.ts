@@ -1,5 +1,5 @@
 import { indexToWorld } from './geometry'
-import { forEachStretch } from './labels'
+import { forEachStretch } from './stretches'
 import {
   allocateLike,
   type Grid,

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { InputError } from '../input-error'
+import { forEachStretch, stretchesOf } from './stretches'
 import type { Label, Segmentation, Voxels } from './volume'
 
 export interface LabelScheme {
@@ -76,43 +77,6 @@ export function nameLabels<L extends Omit<Label, 'layer'>>(
         (other ? `They fit "${other}": choose that, or name each value.` : 'Name each value.'),
     )
   })
-}
-
-/**
- * The next 32-byte block, starting at `block`, that is all zero (if `empty`) or not all zero
- * (otherwise).
- */
-function nextBlock(words: Int32Array, block: number, empty: boolean): number {
-  for (let w = 8 * block; w < words.length; w += 8, block++) {
-    const low = words[w] | words[w + 1] | words[w + 2] | words[w + 3]
-    const high = words[w + 4] | words[w + 5] | words[w + 6] | words[w + 7]
-    if (((low | high) === 0) === empty) break
-  }
-  return block
-}
-
-/**
- * Index ranges (start, end, start, end, …) that cover all non-zero voxels, and may include some
- * zeros. No two ranges touch. A label map is mostly zero, so it is scanned 32 bytes at a time.
- */
-export function stretchesOf(voxels: Voxels): number[] {
-  const { buffer, byteOffset, byteLength } = voxels
-  const blocks = byteOffset % 4 === 0 ? Math.floor(byteLength / 32) : 0
-  const words = blocks > 0 ? new Int32Array(buffer, byteOffset, 8 * blocks) : new Int32Array()
-  const perBlock = 32 / voxels.BYTES_PER_ELEMENT
-  const stretches: number[] = []
-  let block = 0
-  do {
-    const first = nextBlock(words, block, false)
-    block = nextBlock(words, first, true)
-    stretches.push(first * perBlock, block < blocks ? block * perBlock : voxels.length)
-  } while (block < blocks)
-  return stretches
-}
-
-export function forEachStretch(voxels: Voxels, visit: (start: number, end: number) => void): void {
-  const stretches = stretchesOf(voxels)
-  for (let n = 0; n < stretches.length; n += 2) visit(stretches[n], stretches[n + 1])
 }
 
 /** Visits the voxels that are not zero. */

@@ -1,3 +1,4 @@
+import { stretchesOf } from './stretches'
 import type { Vec3 } from './volume'
 
 /** Four voxels inside a mask, read as one word. */
@@ -39,15 +40,19 @@ export function runsOf(voxels: Uint8Array, [width, height]: Vec3): Int32Array {
   const finder = new RunFinder(voxels)
   let runs = new Int32Array(4096)
   let used = 0
-  for (let at = 0; (at = finder.nextInside(at, voxels.length)) < voxels.length;) {
-    if (used === runs.length) runs = doubled(runs)
-    const row = (at / width) | 0
-    const end = finder.nextOutside(at, (row + 1) * width)
-    runs[used++] = at - row * width
-    runs[used++] = row % height
-    runs[used++] = row / height
-    runs[used++] = end - at
-    at = end
+  const stretches = stretchesOf(voxels)
+  for (let n = 0; n < stretches.length; n += 2) {
+    const last = stretches[n + 1]
+    for (let at = stretches[n]; (at = finder.nextInside(at, last)) < last;) {
+      if (used === runs.length) runs = doubled(runs)
+      const row = (at / width) | 0
+      const end = finder.nextOutside(at, (row + 1) * width)
+      runs[used++] = at - row * width
+      runs[used++] = row % height
+      runs[used++] = (row / height) | 0
+      runs[used++] = end - at
+      at = end
+    }
   }
   return runs.slice(0, used)
 }

@@ -1,4 +1,4 @@
-import { forEachStretch } from '../image/labels'
+import { forEachStretch } from '../image/stretches'
 import { splineWeights } from '../image/spline'
 import { type Grid, type Mask, type Volume } from '../image/volume'
 import { mean, quantileOfSorted } from '../statistics/descriptive'

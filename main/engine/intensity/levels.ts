@@ -1,4 +1,4 @@
-import { stretchesOf } from '../image/labels'
+import { stretchesOf } from '../image/stretches'
 import type { Mask, Volume, Voxels } from '../image/volume'
 import { selectQuantiles } from '../statistics/selection'
 

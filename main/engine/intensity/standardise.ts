@@ -1,5 +1,5 @@
 import { Distribution } from '../features/intensity/distribution'
-import { stretchesOf } from '../image/labels'
+import { stretchesOf } from '../image/stretches'
 import type { Mask, Volume, Voxels } from '../image/volume'
 import { InputError } from '../input-error'
 import { mean, variance } from '../statistics/descriptive'
@@ -38,6 +38,7 @@ function mapVoxels(
     if (table) lookUpStretch(source, voxels, stretches[n], stretches[n + 1], table)
     else mapStretch(source, voxels, stretches[n], stretches[n + 1], map)
   }
+  voxels.fill(blank, stretches.at(-1) ?? 0)
   return { grid, voxels }
 }
 

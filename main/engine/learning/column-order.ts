@@ -1,4 +1,4 @@
-import { bytes } from '../../../wasm/kernels/built/ranks'
+import { base64 } from '../../../wasm/kernels/built/ranks'
 import { type KernelMemory, memoryOf } from '../kernel'
 import { order } from '../statistics/descriptive'
 
@@ -28,6 +28,6 @@ let orderByCounting: typeof columnOrder | undefined
 /** The same as `order`, for the thousands of short columns that the folds of a small cohort sort. */
 export function columnOrder(values: Float64Array, rows: Int32Array): Int32Array {
   if (values.length > MOST_COUNTED) return order(values, rows)
-  orderByCounting ??= orderer(memoryOf<Kernel>(bytes)(16 * ROOM))
+  orderByCounting ??= orderer(memoryOf<Kernel>(base64)(16 * ROOM))
   return orderByCounting(values, rows)
 }

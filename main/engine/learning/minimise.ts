@@ -1,4 +1,4 @@
-import { bytes } from '../../../wasm/kernels/built/quasi-newton'
+import { base64 } from '../../../wasm/kernels/built/quasi-newton'
 import { memoryOf } from '../kernel'
 
 const MEMORY = 10
@@ -21,7 +21,7 @@ interface Kernel {
   ): number
 }
 
-const memoryFor = memoryOf<Kernel>(bytes)
+const memoryFor = memoryOf<Kernel>(base64)
 
 /** A step that was taken, and how the gradient changed over it. */
 interface Change {

@@ -1,4 +1,4 @@
-import { bytes } from '../../../wasm/kernels/built/row-span'
+import { base64 } from '../../../wasm/kernels/built/row-span'
 import { memoryOf } from '../kernel'
 import { argMax } from '../statistics/descriptive'
 import { range } from './vectors'
@@ -25,7 +25,7 @@ export interface RowSpan {
 /** What is left of a row is rounding error, if its square is under this share of the longest row's. */
 const NEGLIGIBLE = 1e-22
 
-const memoryFor = memoryOf<Kernel>(bytes)
+const memoryFor = memoryOf<Kernel>(base64)
 
 /**
  * Gram-Schmidt with pivoting: each axis is the longest remainder of any row. The result lies in the

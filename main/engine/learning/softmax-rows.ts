@@ -1,4 +1,4 @@
-import { bytes } from '../../../wasm/kernels/built/softmax'
+import { base64 } from '../../../wasm/kernels/built/softmax'
 import { memoryOf } from '../kernel'
 
 /** What wasm/kernels/softmax.ts exports. */
@@ -15,7 +15,7 @@ interface Softmax {
   readonly totals: Float64Array
 }
 
-const memoryFor = memoryOf<Kernel>(bytes)
+const memoryFor = memoryOf<Kernel>(base64)
 let latest: (Softmax & { readonly run: () => void }) | undefined
 
 function layOut(classes: number, rowCount: number): NonNullable<typeof latest> {

@@ -1,5 +1,6 @@
 import * as z from 'zod'
-import { forEachStretch, stretchesOf, wordsOf } from '../image/labels'
+import { wordsOf } from '../image/labels'
+import { forEachStretch, stretchesOf } from '../image/stretches'
 import { RunFinder } from '../image/runs'
 import { type Mask, type Segmentation, voxelCount } from '../image/volume'
 import { regionKind, regionName } from './definition'

@@ -1,4 +1,4 @@
-import { bytes } from '../../../wasm/kernels/built/similarity'
+import { base64 } from '../../../wasm/kernels/built/similarity'
 import { foldRun, gather } from '../image/block'
 import { type Volume, voxelCount } from '../image/volume'
 import { instantiate } from '../kernel'
@@ -27,7 +27,7 @@ export class JointHistogram {
     const pointsAt = countsAt + 4 * bins * bins
     const imageAt = pointsAt + 24 * count
     const binsAt = imageAt + 4 * voxels
-    const [kernel, buffer] = instantiate<Record<'countPairs', () => void>>(bytes, binsAt + count)
+    const [kernel, buffer] = instantiate<Record<'countPairs', () => void>>(base64, binsAt + count)
     this.countPairs = kernel.countPairs
     this.transform = new Float64Array(buffer, 0, 12)
     this.layout = new Float64Array(buffer, layoutAt, 5)

@@ -1,4 +1,4 @@
-import { bytes } from '../../../wasm/kernels/built/resampling'
+import { base64 } from '../../../wasm/kernels/built/resampling'
 import type { Box } from '../image/box'
 import type { IndexMap } from '../image/geometry'
 import { place } from '../image/overlap'
@@ -35,7 +35,7 @@ export class SplineBlock {
     const slice = this.row * this.column
     const count = slice * (largest[2] + 2 * border)
     const marksAt = firstAddress + 4 * (count + slice + longestLine)
-    const [kernel, buffer] = instantiate<Kernel>(bytes, marksAt + count)
+    const [kernel, buffer] = instantiate<Kernel>(base64, marksAt + count)
     this.kernel = kernel
     this.coefficients = new Float32Array(buffer, firstAddress, count)
     this.scratch = new Float32Array(buffer, firstAddress + 4 * count, slice)

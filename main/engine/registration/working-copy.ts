@@ -1,6 +1,6 @@
 import { boundingBox, crop, growBox } from '../image/box'
 import { indexToWorld } from '../image/geometry'
-import { forEachStretch } from '../image/labels'
+import { forEachStretch } from '../image/stretches'
 import { orient } from '../image/orient'
 import { type Grid, type Vec3, vec3, type Volume, voxelCount } from '../image/volume'
 import { thresholdMask, typicalRange } from '../intensity/levels'

@@ -1,4 +1,4 @@
-import { bytes } from '../../../wasm/kernels/built/segmenter'
+import { base64 } from '../../../wasm/kernels/built/segmenter'
 import { instantiate } from '../kernel'
 
 type Loop = 'sweep' | 'multiply' | 'ramp' | 'ray' | 'layer' | 'gradient' | 'gate' | 'standardise'
@@ -20,7 +20,7 @@ export class Workspace {
 
   constructor(readonly byteCount: number) {
     // The spare page is for the gaps between arrays.
-    ;[this.kernel, this.buffer] = instantiate<Kernel>(bytes, byteCount + 65_536)
+    ;[this.kernel, this.buffer] = instantiate<Kernel>(base64, byteCount + 65_536)
   }
 
   /** An uninitialised array. */

@@ -1,4 +1,4 @@
-import { bytes } from '../../../wasm/kernels/built/pairs'
+import { base64 } from '../../../wasm/kernels/built/pairs'
 import { memoryOf } from '../kernel'
 import { sum } from './descriptive'
 
@@ -31,7 +31,7 @@ export interface Weightings {
   readonly base?: Float64Array
 }
 
-const memoryFor = memoryOf<Kernel>(bytes)
+const memoryFor = memoryOf<Kernel>(base64)
 
 /** For each weighting, the pairs within all the blocks. Without weightings, every case counts once. */
 function totalsOf(

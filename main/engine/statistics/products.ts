@@ -1,4 +1,4 @@
-import { bytes } from '../../../wasm/kernels/built/products'
+import { base64 } from '../../../wasm/kernels/built/products'
 import { memoryOf } from '../kernel'
 
 type Vectors = readonly Float64Array[]
@@ -8,7 +8,7 @@ interface Kernel {
   addTile(...args: number[]): void
 }
 
-const memoryFor = memoryOf<Kernel>(bytes)
+const memoryFor = memoryOf<Kernel>(base64)
 /** Three tiles of this many rows and columns fit in a core's L2 cache. */
 const [ROWS, COLUMNS] = [64, 256]
 /**

@@ -1,4 +1,5 @@
-import { stretchesOf, valuesPresent } from '../../engine/image/labels'
+import { valuesPresent } from '../../engine/image/labels'
+import { stretchesOf } from '../../engine/image/stretches'
 import type { Voxels } from '../../engine/image/volume'
 import { FileError } from '../image/file-error'
 

@@ -1,4 +1,4 @@
-import { bytes as code } from '../../../wasm/kernels/built/delimited'
+import { base64 } from '../../../wasm/kernels/built/delimited'
 import { instantiate } from '../../engine/kernel'
 import { limits } from './limits'
 import { RUN_LENGTH } from './sheet'
@@ -54,7 +54,7 @@ export function textMemory(byteCount: number): TextMemory {
   const maxCells = Math.min(byteCount, limits.cells + limits.rows + 1) + 1
   const tableBytes = powers.byteLength + (16 + SCRATCH_BYTES) * RUN_LENGTH
   const textBytes = 16 * Math.ceil((byteCount + SPILL) / 16)
-  const [kernel, buffer] = instantiate<Kernel>(code, textBytes + tableBytes + 4 * maxCells)
+  const [kernel, buffer] = instantiate<Kernel>(base64, textBytes + tableBytes + 4 * maxCells)
   const after = ({ byteOffset, byteLength }: ArrayBufferView): number => byteOffset + byteLength
   const ownPowers = new BigInt64Array(buffer, textBytes, powers.length)
   ownPowers.set(powers)

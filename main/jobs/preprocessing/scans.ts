@@ -1,5 +1,5 @@
 import type { PreparationSteps } from '../../contract/jobs/preprocessing'
-import { forEachStretch } from '../../engine/image/labels'
+import { forEachStretch } from '../../engine/image/stretches'
 import { allocateLike, type Mask, type Volume } from '../../engine/image/volume'
 import { removeBias } from '../../engine/intensity/bias-field'
 import { nyulLandmarks, zScore } from '../../engine/intensity/standardise'

@@ -46,7 +46,6 @@ const examKey = ({ exam }: FoundImage): string => exam.studyKey ?? exam.visit.ke
 const patientIn = (image: FoundImage, { patientsFrom }: FolderOptions): FoundPatient =>
   (patientsFrom === 'folders' && image.folderPatient) || image.patient
 
-
 function recogniseAll(
   images: readonly FoundImage[],
   rules: readonly SequenceRule[],

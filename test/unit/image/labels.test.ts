@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { stretchesOf, valuesPresent } from '../../../main/engine/image/labels'
+import { valuesPresent } from '../../../main/engine/image/labels'
+import { stretchesOf } from '../../../main/engine/image/stretches'
 import { runsOf } from '../../../main/engine/image/runs'
 import { countInside, labelMask } from '../../../main/engine/regions/sets'
 
@@ -8,19 +9,21 @@ test('stretches hold every voxel that is not zero, in order, and never touch', (
   fc.assert(
     fc.property(
       fc.constantFrom(Uint8Array, Int16Array, Float32Array, Float64Array),
-      fc.nat(300),
+      fc.oneof(fc.nat(300), fc.nat(20_000), fc.constantFrom(4096, 16_384, 16_385)),
       fc.nat(5),
       fc.array(fc.nat(), { maxLength: 8 }),
       (Voxels, length, offset, places) => {
         const voxels = new Voxels(offset + length).subarray(offset)
-        for (const place of places) voxels[place % length] = 128
+        for (const place of places)
+          voxels.fill(128, place % length, (place % length) + (place % 5) ** 6 + 1)
         const stretches = stretchesOf(voxels)
         const kept = new Voxels(length)
         for (let n = 0; n < stretches.length; n += 2) {
           expect(stretches[n]).toBeGreaterThan(stretches[n - 1] ?? -1)
           kept.set(voxels.subarray(stretches[n], stretches[n + 1]), stretches[n])
         }
-        expect(kept).toEqual(voxels)
+        expect(stretches.at(-1) ?? 0).toBeLessThanOrEqual(length)
+        expect(kept.every((value, at) => value === voxels[at])).toBe(true)
       },
     ),
     { seed: 5, numRuns: 300 },

@@ -50,6 +50,13 @@ describe('z-score', () => {
   it('refuses a uniform brain', () => {
     expect(() => zScore(image([3, 3, 3]), all(3))).toThrow(/blank or uniform/)
   })
+
+  it('scores a long blank margin on both sides like any other zero', () => {
+    const margin = Array(100).fill(0)
+    const brain = row(Uint8Array.from([...margin, 1, 1, 1, ...margin]))
+    const { voxels } = zScore(image([...margin, 2, 4, 6, ...margin]), brain)
+    expect([...voxels]).toEqual([...margin.map(() => -2), -1, 0, 1, ...margin.map(() => -2)])
+  })
 })
 
 describe('Nyul standardisation', () => {

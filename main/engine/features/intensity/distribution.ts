@@ -1,4 +1,4 @@
-import { bytes } from '../../../../wasm/kernels/built/intensities'
+import { base64 } from '../../../../wasm/kernels/built/intensities'
 import { InputError } from '../../input-error'
 import { instantiate, unsigned, withRoomToGrow } from '../../kernel'
 import { order } from '../../statistics/descriptive'
@@ -41,7 +41,7 @@ function load(values: Float64Array): Loaded {
       )
     }
     const capacity = Math.max(withRoomToGrow(values.length), 1 << 14)
-    const [kernel, buffer] = instantiate<Kernel>(bytes, 18 * capacity + (1 << 20))
+    const [kernel, buffer] = instantiate<Kernel>(base64, 18 * capacity + (1 << 20))
     current = {
       kernel,
       results: new Float64Array(buffer, unsigned(kernel.results), 4),

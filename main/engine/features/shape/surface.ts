@@ -1,4 +1,4 @@
-import { bytes } from '../../../../wasm/kernels/built/surface'
+import { base64 } from '../../../../wasm/kernels/built/surface'
 import { voxelVolumeMm3 } from '../../image/volume'
 import { InputError } from '../../input-error'
 import { memoryOf, unsigned } from '../../kernel'
@@ -39,7 +39,7 @@ export interface Surface {
 /** A position in half voxels must fit 16 bits. */
 const longestVoxels = 32_000
 
-const memoryFor = memoryOf<Kernel>(bytes)
+const memoryFor = memoryOf<Kernel>(base64)
 /** Room for the kernel's own tables, which come first. */
 const tableBytes = 1 << 14
 /** The loops read and write this far past an array. */

@@ -1,4 +1,4 @@
-import { bytes } from '../../../../wasm/kernels/built/texture'
+import { base64 } from '../../../../wasm/kernels/built/texture'
 import type { Box } from '../../image/box'
 import type { Vec3 } from '../../image/volume'
 import { InputError } from '../../input-error'
@@ -67,8 +67,8 @@ export class Patch {
   private slice = 0
 
   constructor(readonly capacity: Capacity) {
-    const [smallest] = instantiate<Kernel>(bytes)
-    const [kernel, buffer] = instantiate<Kernel>(bytes, smallest.reserve(...capacity) >>> 0)
+    const [smallest] = instantiate<Kernel>(base64)
+    const [kernel, buffer] = instantiate<Kernel>(base64, smallest.reserve(...capacity) >>> 0)
     kernel.reserve(...capacity)
     kernel.prepareLogarithms()
     kernel.preparePackings()

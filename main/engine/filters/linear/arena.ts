@@ -1,4 +1,4 @@
-import { bytes } from '../../../../wasm/kernels/built/filtering'
+import { base64 } from '../../../../wasm/kernels/built/filtering'
 import type { Voxels } from '../../image/volume'
 import { InputError } from '../../input-error'
 import { instantiate, withRoomToGrow } from '../../kernel'
@@ -54,7 +54,7 @@ export class Arena {
   private used = 0
 
   private constructor(capacity: number) {
-    const [loops, buffer] = instantiate<Loops>(bytes, 8 * capacity)
+    const [loops, buffer] = instantiate<Loops>(base64, 8 * capacity)
     this.loops = loops
     this.values = new Float64Array(buffer)
   }

@@ -1,4 +1,4 @@
-import { bytes } from '../../../../wasm/kernels/built/reflections'
+import { base64 } from '../../../../wasm/kernels/built/reflections'
 import { memoryOf } from '../../kernel'
 import { addScaled, dot, range, shifted } from '../vectors'
 import { eigenvalues, eigenvectors, type Tridiagonal } from './tridiagonal'
@@ -8,7 +8,7 @@ interface Kernel {
   reflectEight(matrix: number, size: number, vectors: number): void
 }
 
-const memoryFor = memoryOf<Kernel>(bytes)
+const memoryFor = memoryOf<Kernel>(base64)
 const AT_ONCE = 8
 /** A row whose squares sum to less than this is zero, beside a matrix whose greatest entry is 1. */
 const NO_SQUARES = 1e-60

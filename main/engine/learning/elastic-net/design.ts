@@ -1,4 +1,4 @@
-import { bytes } from '../../../../wasm/kernels/built/coordinate-descent'
+import { base64 } from '../../../../wasm/kernels/built/coordinate-descent'
 import { InputError } from '../../input-error'
 import type { Column } from '../dataset'
 import { memoryOf } from '../../kernel'
@@ -13,7 +13,7 @@ interface Kernel {
   descend(...args: number[]): number
 }
 
-const memoryFor = memoryOf<Kernel>(bytes)
+const memoryFor = memoryOf<Kernel>(base64)
 
 function standardise(
   values: Float64Array,

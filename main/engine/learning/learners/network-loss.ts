@@ -1,4 +1,4 @@
-import { bytes } from '../../../../wasm/kernels/built/network'
+import { base64 } from '../../../../wasm/kernels/built/network'
 import { InputError } from '../../input-error'
 import { memoryOf } from '../../kernel'
 import { sum } from '../../statistics/descriptive'
@@ -12,7 +12,7 @@ const MAX_VALUES = 200_000_000
 type Kernel = Record<'forward' | 'squash' | 'blameUnits', (...args: number[]) => void> &
   Record<'backward' | 'softmaxErrors', (...args: number[]) => number>
 
-const memoryFor = memoryOf<Kernel>(bytes)
+const memoryFor = memoryOf<Kernel>(base64)
 
 /** The kernel works in blocks of four. The padding is always zero. */
 const padded = (count: number): number => 4 * Math.ceil(count / 4)

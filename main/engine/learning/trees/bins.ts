@@ -1,4 +1,4 @@
-import { bytes } from '../../../../wasm/kernels/built/histograms'
+import { base64 } from '../../../../wasm/kernels/built/histograms'
 import { memoryOf } from '../../kernel'
 import { order } from '../../statistics/descriptive'
 import { range } from '../vectors'
@@ -10,7 +10,7 @@ interface Kernel {
   bestCut(...args: number[]): number
 }
 
-const memoryFor = memoryOf<Kernel>(bytes)
+const memoryFor = memoryOf<Kernel>(base64)
 export const BIN_COUNT = 256
 /** The kernel sums this many columns in one pass over the rows. */
 const BLOCK = 8

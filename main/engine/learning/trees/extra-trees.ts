@@ -1,4 +1,4 @@
-import { bytes } from '../../../../wasm/kernels/built/random-cuts'
+import { base64 } from '../../../../wasm/kernels/built/random-cuts'
 import { memoryOf } from '../../kernel'
 import type { Random } from '../../statistics/random'
 import type { Residuals } from '../elastic-net/losses'
@@ -18,7 +18,7 @@ interface Kernel {
   partition(values: number, threshold: number, rows: number, count: number): number
 }
 
-const memoryFor = memoryOf<Kernel>(bytes)
+const memoryFor = memoryOf<Kernel>(base64)
 const MAX_DEPTH = 4
 const MIN_LEAF = 5
 /** The chance that a row takes part in a tree. */

@@ -1,4 +1,4 @@
-import { bytes } from '../../../../wasm/kernels/built/splits'
+import { base64 } from '../../../../wasm/kernels/built/splits'
 import { InputError } from '../../input-error'
 import { memoryOf } from '../../kernel'
 import { columnOrder } from '../column-order'
@@ -13,7 +13,7 @@ interface Kernel {
   scanLogRank(count: number, levels: number): void
 }
 
-const memoryFor = memoryOf<Kernel>(bytes)
+const memoryFor = memoryOf<Kernel>(base64)
 const MAX_VALUES = 200_000_000
 /** The kernel reads and writes whole vectors, up to this far past the last row. */
 const SPILL = 16
