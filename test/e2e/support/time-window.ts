@@ -1,5 +1,5 @@
-// `npm run bench:window -- [FOLDER] [small|large|scan|review|thick|fine]...`: times the last build through the host.
-// The workspaces are made in FOLDER once, and used again.
+// `npm run bench:window -- [FOLDER] [small|large|scan|review|thick|fine|gliomas]...`: times the last build through
+// the host. The workspaces are made in FOLDER once, and used again.
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
@@ -11,7 +11,7 @@ import { gyrus } from '../../support/cli'
 import { referencePath } from '../../support/reference-data'
 import { csvOf, scanStudy, syntheticScans } from '../../support/synthetic-scans'
 import { type Driver, inHost } from './drivers'
-import { button, patientRows } from './screens'
+import { button, fromMenu, patiently, patientRows } from './screens'
 import { printTimes, record, timeAction, timeClick } from './stopwatch'
 import { timeLargeHead } from './time-large-head'
 
@@ -47,6 +47,12 @@ async function timeStudied({ page, willChoose }: Driver, size: string, scratch: 
   await page.keyboard.press('Home')
   await page.keyboard.press('m')
   await button(page, 'Back').click()
+  for (const item of ['Train a segmenter', 'Compare masks']) {
+    await button(page, 'Segment').click()
+    const opens = timeClick(page.getByRole('menuitem', { name: item }), '[role$=dialog] .button')
+    record(`${size}: ${item} opens`, await opens)
+    await page.keyboard.press('Escape')
+  }
   record(`${size}: Results`, await timeClick(button(rail, 'Results'), '.drawing svg'))
   const tab = page.getByRole('tab', { name: 'Browse features' })
   record(`${size}: Browse features`, await timeClick(tab, '.feature-browser .drawing svg'))
@@ -95,6 +101,31 @@ async function withLargeHead(size: 'thick' | 'fine') {
   }
 }
 
+/** Segments the reference gliomas, compares the result with their experts' masks, and trains on those. */
+const withGliomas = () => async (app: Driver, scratch: string) => {
+  const { page } = app
+  const workspace = join(scratch, 'workspace')
+  run('import', referencePath('glioma/manifest.csv'), '--labels', 'brats', '--workspace', workspace)
+  await app.willChoose(workspace)
+  await button(page, /^Open workspace/).click()
+  await button(page.getByRole('navigation'), 'Review').click()
+  const dialog = page.getByRole('dialog')
+  const steps = [
+    ['Segment', page.getByText(/^Made 24/)],
+    ['Compare', dialog.getByRole('row', { name: /^whole/ })],
+    ['Train', page.getByText('Trained local')],
+  ] as const
+  for (const [action, result] of steps) {
+    await fromMenu(page, 'Segment', new RegExp(`^${action}`))
+    const act = async () => {
+      await button(dialog, action).click()
+      await result.first().waitFor(patiently)
+    }
+    record(`gliomas: ${action}`, await timeAction(page, act))
+    await page.keyboard.press('Escape')
+  }
+}
+
 const cases = {
   small: inWorkspace((from, to) => makeStudied(from, to, 24), timeStudied),
   large: inWorkspace((from, to) => makeStudied(from, to, 2000), timeStudied),
@@ -102,6 +133,7 @@ const cases = {
   review: inWorkspace(makeScan, (app) => timeScan(app, true)),
   thick: withLargeHead,
   fine: withLargeHead,
+  gliomas: withGliomas,
 }
 
 const executablePath = await installedChromium()
