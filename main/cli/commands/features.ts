@@ -1,7 +1,8 @@
 import { type Command, Option } from 'commander'
 import type { MaskPlacement } from '../../rules/labels'
+import type * as FeatureServices from '../../services/features'
 import { absolutePath, maskPlacementOption } from '../arguments'
-import { withServices } from '../with-services'
+import { withServicesOf } from '../with-services'
 
 interface CaseOptions {
   readonly params?: string
@@ -14,6 +15,8 @@ interface ExtractOptions extends CaseOptions {
   readonly format?: 'csv' | 'json'
   readonly out?: string
 }
+
+const featureServices = (): Promise<typeof FeatureServices> => import('../../services/features')
 
 function withCaseOptions(command: Command): Command {
   return command
@@ -61,7 +64,8 @@ export function addFeatureCommands(program: Command): void {
           command.error('gyrus: --brain is for one image. In a table, give a Brain_mask column.')
         }
         const shared = { paramsPath, outPath, label, maskPlacement, format }
-        return withServices(
+        return withServicesOf(
+          featureServices,
           command,
           async (invoke) => {
             const { text } = maskPath
@@ -94,7 +98,7 @@ export function addFeatureCommands(program: Command): void {
         options: CaseOptions & { out: string },
         command: Command,
       ) =>
-        withServices(command, async (invoke) => {
+        withServicesOf(featureServices, command, async (invoke) => {
           const { params: paramsPath, brain: brainPath, out: outPath, label } = options
           const { paths } = await invoke('features.maps', {
             imagePath,

@@ -40,7 +40,7 @@ export type CallInput<Name extends CallName> = z.input<Api[Name]['input']>
 export type CallOutput<Name extends CallName> = OutputOf<Api[Name]>
 
 /** How the window and the command line call the services. */
-export type Invoke = <Name extends CallName>(
+export type Invoke<Served extends CallName = CallName> = <Name extends Served>(
   name: Name,
   input: CallInput<Name>,
 ) => Promise<CallOutput<Name>>
