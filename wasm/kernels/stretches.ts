@@ -7,7 +7,7 @@
 export function findEdges(blockCount: i32, isInside: bool, edges: usize): i32 {
   let count = 0
   for (let block = 0, at: usize = 0; block < blockCount; block++, at += 32) {
-    if (v128.any_true(v128.or(v128.load(at), v128.load(at, 16))) == isInside) continue
+    if (v128.any_true(v128.or(v128.load(at), v128.load(at, 16))) === isInside) continue
     isInside = !isInside
     store<i32>(edges + (count++ << 2), block)
   }
