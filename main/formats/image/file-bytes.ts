@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs'
-import { constants, deflateRawSync, gunzipSync, gzipSync, unzipSync } from 'node:zlib'
-import { diskBytes } from './disk-bytes'
-import { withFileErrors, truncated } from './file-error'
+import { constants, deflateRawSync, gzipSync } from 'node:zlib'
+import { diskBytes, diskPieces } from './disk-bytes'
+import { withFileErrors } from './file-error'
 import { gzipRuns } from './gzip-runs'
 import { archiveAt, readEntry } from './zip-archive'
 
@@ -9,6 +9,11 @@ import { archiveAt, readEntry } from './zip-archive'
 export function readBytes(path: string, length = Infinity): Buffer {
   const entry = archiveAt(path)?.get(path)
   return entry ? readEntry(path, entry, length) : diskBytes(path, length)
+}
+
+/** A file from `start` on. Use each piece before asking for the next. */
+export function readPieces(path: string, start: number): Iterable<Buffer> {
+  return archiveAt(path)?.has(path) ? [readBytes(path).subarray(start)] : diskPieces(path, start)
 }
 
 export function fileSize(path: string): number {
@@ -23,40 +28,6 @@ export function isFolder(path: string): boolean {
 
 export function isGzip(bytes: Buffer): boolean {
   return bytes[0] === 0x1f && bytes[1] === 0x8b
-}
-
-/**
- * The start of a gzip stream: at least `length` bytes, if its first 2 kB hold them. Little is tried
- * first, because the empty background after a header inflates a thousandfold.
- */
-export function inflateStart(path: string, packed: Buffer, length: number): Buffer {
-  try {
-    for (let tried = 256; ; tried *= 2) {
-      const start = gunzipSync(packed.subarray(0, tried), { finishFlush: constants.Z_SYNC_FLUSH })
-      if (start.length >= length || tried >= 2048) return start
-    }
-  } catch {
-    throw truncated(path)
-  }
-}
-
-/** The maximum compression ratio of deflate. */
-const deflateRatio = 1032
-/** Some writers pad their data. */
-const maxTrailingBytes = 1 << 16
-
-/** Inflates a stream of known length straight into one buffer, verifying its checksum. */
-export function inflate(path: string, packed: Buffer, length: number): Buffer {
-  if (length > packed.length * deflateRatio) throw truncated(path)
-  try {
-    return unzipSync(packed, {
-      chunkSize: Math.max(length + 1, constants.Z_MIN_CHUNK),
-      maxOutputLength: length + maxTrailingBytes,
-    })
-  } catch (error) {
-    const { code = '' } = error as NodeJS.ErrnoException
-    throw code.startsWith('Z_') || code === 'ERR_BUFFER_TOO_LARGE' ? truncated(path) : error
-  }
 }
 
 /** Whether most of the bytes repeat a 32-bit value other than 0, as the background of a standardised scan does. */

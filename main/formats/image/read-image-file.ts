@@ -4,7 +4,7 @@ import { FileError, truncated } from './file-error'
 import type { ImageFile, ImageHeader } from './image-file'
 import { isNrrd, maxHeaderBytes, parseNrrdHeader } from './nrrd-header'
 import { isMetaImage, parseMetaHeader, readMetaImage } from './read-metaimage'
-import { isNifti, parseNifti, parseNiftiHeader } from './read-nifti'
+import { isNifti, parseNiftiHeader, readNifti } from './read-nifti'
 import { readNrrd } from './read-nrrd'
 
 export const imageExtension = /(\.seg)?\.(nii|nii\.gz|nrrd|nhdr|mha|mhd)$/i
@@ -39,20 +39,28 @@ function unknownFormat(path: string): FileError {
   )
 }
 
+const usualHeaderBytes = 1 << 16
+
+/** Enough of a file for its header, and the first bytes after it. */
+function readStart(path: string): Buffer {
+  const start = readBytes(path, usualHeaderBytes)
+  // The blank line that ends an NRRD header comes late if there are many segments.
+  const isLong = isNrrd(start) && !start.subarray(0, usualHeaderBytes / 2).includes('\n\n')
+  return isLong ? readBytes(path, maxHeaderBytes) : start
+}
+
 /** NIfTI, NRRD or MetaImage. */
 export async function readImageFile(path: string): Promise<ImageFile> {
-  const file = readBytes(path)
-  if (isNrrd(file)) return readNrrd(path, file)
-  if (isMetaImage(path)) return readMetaImage(path, file)
-  if (isNifti(file)) return parseNifti(path, file)
+  const start = readStart(path)
+  if (isNrrd(start)) return readNrrd(path, start)
+  if (isMetaImage(path)) return readMetaImage(path, start)
+  if (isNifti(start)) return readNifti(path, start)
   throw unknownFormat(path)
 }
 
 export function readImageHeader(path: string): ImageHeader {
-  const start = readBytes(path, 1 << 16)
-  if (isNrrd(start)) {
-    return parseNrrdHeader(path, start.includes('\n\n') ? start : readBytes(path, maxHeaderBytes))
-  }
+  const start = readStart(path)
+  if (isNrrd(start)) return parseNrrdHeader(path, start)
   if (isMetaImage(path)) return parseMetaHeader(path, start)
   if (isNifti(start)) return parseNiftiHeader(path, start)
   throw unknownFormat(path)

@@ -1,9 +1,10 @@
 import { dirname, resolve } from 'node:path'
 import { vec3 } from '../../engine/image/volume'
-import { inflate, readBytes } from './file-bytes'
+import { fileSize } from './file-bytes'
 import { FileError, notGreyscale, truncated } from './file-error'
 import { axesOf, gridFromAxes } from './grid-from-axes'
 import type { ImageFile, ImageHeader } from './image-file'
+import { inflate } from './inflate'
 import { checkSize } from './limits'
 import { readWithItk } from './read-with-itk'
 import { splitFrames } from './voxel-bytes'
@@ -52,25 +53,22 @@ export function parseMetaHeader(path: string, file: Buffer): MetaHeader {
  * Checks that the voxel data are complete. ITK pads a short file, and does not verify a compressed
  * file.
  */
-function checkWhole(path: string, file: Buffer, header: MetaHeader): void {
+async function checkWhole(path: string, header: MetaHeader): Promise<void> {
   const { fields, dataOffset, dataBytes } = header
   const name = fields.get('ElementDataFile') ?? ''
   if (/^LIST|%/.test(name) || /^false$/i.test(fields.get('BinaryData') ?? '')) {
     throw new FileError(path, 'its voxels are text, or split over several files. Save it as .mha.')
   }
-  const data = /^local$/i.test(name)
-    ? file.subarray(dataOffset)
-    : readBytes(resolve(dirname(path), name)).subarray(
-        Math.max(0, Number(fields.get('HeaderSize') ?? 0)),
-      )
-  const isCompressed = /^true$/i.test(fields.get('CompressedData') ?? '')
-  if ((isCompressed ? inflate(path, data, dataBytes) : data).length < dataBytes)
-    throw truncated(path)
+  const isLocal = /^local$/i.test(name)
+  const dataPath = isLocal ? path : resolve(dirname(path), name)
+  const start = isLocal ? dataOffset : Math.max(0, Number(fields.get('HeaderSize')) || 0)
+  if (/^true$/i.test(fields.get('CompressedData') ?? '')) await inflate(dataPath, start, dataBytes)
+  else if (fileSize(dataPath) - start < dataBytes) throw truncated(dataPath)
 }
 
-export async function readMetaImage(path: string, file: Buffer): Promise<ImageFile> {
-  const header = parseMetaHeader(path, file)
-  checkWhole(path, file, header)
+export async function readMetaImage(path: string, start: Buffer): Promise<ImageFile> {
+  const header = parseMetaHeader(path, start)
+  await checkWhole(path, header)
   const { grid, voxels } = await readWithItk(path, 'metaReadImageNode')
   return {
     grid: gridFromAxes(path, grid.size, axesOf(grid), grid.originMm, grid.spacingMm),

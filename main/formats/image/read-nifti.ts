@@ -1,8 +1,9 @@
 import type { ImageGeometry } from '../../engine/image/mask-grid'
 import { type Grid, vec3, voxelCount, type Voxels } from '../../engine/image/volume'
-import { inflate, inflateStart, isGzip } from './file-bytes'
+import { isGzip, readBytes } from './file-bytes'
 import { FileError, notGreyscale, truncated } from './file-error'
 import type { ImageFile, ImageHeader } from './image-file'
+import { inflate, inflateStart } from './inflate'
 import { checkSize, maxBytes } from './limits'
 import { niftiGeometry } from './nifti-grid'
 import {
@@ -126,10 +127,13 @@ function rescale(stored: Voxels, slope: number, intercept: number): Voxels {
   return values
 }
 
-export function parseNifti(path: string, file: Buffer): ImageFile {
-  const header = parseNiftiHeader(path, file)
+/** `bytes` is a whole file that is not gzipped. */
+export function parseNifti(
+  path: string,
+  bytes: Buffer,
+  header = parseNiftiHeader(path, bytes),
+): ImageFile {
   const { grid, forms, frameCount, dataOffset, secondsPerFrame, slope, type } = header
-  const bytes = isGzip(file) ? inflate(path, file, dataOffset + header.dataBytes) : file
   const count = voxelCount(grid) * frameCount
   const stored = toVoxels(path, bytes.subarray(dataOffset), header.type, count, header.bigEndian)
   const frames = splitFrames(rescale(stored, header.slope, header.intercept), frameCount)
@@ -141,4 +145,10 @@ export function parseNifti(path: string, file: Buffer): ImageFile {
     ...(forms && { forms }),
     ...(isStepped && { valueStep: Math.abs(slope) }),
   }
+}
+
+export async function readNifti(path: string, start: Buffer): Promise<ImageFile> {
+  const header = parseNiftiHeader(path, start)
+  const length = header.dataOffset + header.dataBytes
+  return parseNifti(path, isGzip(start) ? await inflate(path, 0, length) : readBytes(path), header)
 }

@@ -1,7 +1,8 @@
 import { allocateLike, voxelCount, type Voxels } from '../../engine/image/volume'
-import { inflate } from './file-bytes'
+import { readBytes } from './file-bytes'
 import { checkSeal } from './header-seal'
 import type { ImageFile } from './image-file'
+import { inflate } from './inflate'
 import { type NrrdHeader, parseNrrdHeader } from './nrrd-header'
 import { readWithItk } from './read-with-itk'
 import { splitFrames, toVoxels } from './voxel-bytes'
@@ -15,21 +16,21 @@ function separate(voxels: Voxels, frameCount: number): Voxels[] {
 }
 
 /** The voxels, where they follow the header as raw or gzipped bytes, which is how tools save them. */
-function attachedVoxels(path: string, file: Buffer, header: NrrdHeader): Voxels | undefined {
+async function attachedVoxels(path: string, header: NrrdHeader): Promise<Voxels | undefined> {
   const { fields, type, grid, frameCount, dataOffset, dataBytes } = header
   const encoding = fields.get('encoding') ?? ''
   const isElsewhere = ['data file', 'byte skip', 'line skip'].some((name) => fields.has(name))
   if (isElsewhere || !['raw', 'gz', 'gzip'].includes(encoding)) return undefined
-  const data = file.subarray(dataOffset)
-  const bytes = encoding === 'raw' ? data : inflate(path, data, dataBytes)
+  const bytes = encoding === 'raw' ? readBytes(path).subarray(dataOffset) : await inflate(path, dataOffset, dataBytes)
   return toVoxels(path, bytes, type, voxelCount(grid) * frameCount, fields.get('endian') === 'big')
 }
 
-export async function readNrrd(path: string, file: Buffer): Promise<ImageFile> {
-  const header = parseNrrdHeader(path, file)
+/** `start` holds the header, and the first bytes after it. */
+export async function readNrrd(path: string, start: Buffer): Promise<ImageFile> {
+  const header = parseNrrdHeader(path, start)
   const { grid, frameCount, secondsPerFrame, pairs, dataOffset } = header
-  checkSeal(path, file.subarray(0, dataOffset), file.subarray(dataOffset))
-  const attached = attachedVoxels(path, file, header)
+  checkSeal(path, start.subarray(0, dataOffset), start.subarray(dataOffset))
+  const attached = await attachedVoxels(path, header)
   if (!attached) {
     const { voxels, components } = await readWithItk(path, 'nrrdReadImageNode')
     const frames = (components > 1 ? separate : splitFrames)(voxels, frameCount)
