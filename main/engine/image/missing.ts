@@ -1,3 +1,4 @@
+import { resampleNearest } from './nearest'
 import type { Vec3, Volume, Voxels } from './volume'
 
 export function mayBeMissing(voxels: Voxels): boolean {
@@ -23,6 +24,16 @@ export function hasMissing(voxels: Voxels): boolean {
 /** Sets a voxel to NaN where the same voxel of `source` is missing. */
 export function blankMissing(voxels: Voxels, source: Voxels): void {
   for (let at = 0; at < voxels.length; at++) if (!Number.isFinite(source[at])) voxels[at] = NaN
+}
+
+/** Sets a voxel of `target` to NaN where the nearest voxel of `source` is missing. */
+export function blankNearMissing({ grid, voxels }: Volume, source: Volume): void {
+  // A mask is resampled, since it takes a quarter of the memory of the values, or less.
+  const missing = new Uint8Array(source.voxels.length)
+  for (let at = 0; at < missing.length; at++)
+    if (!Number.isFinite(source.voxels[at])) missing[at] = 1
+  const gaps = resampleNearest({ grid: source.grid, voxels: missing }, grid, 'nearest').voxels
+  for (let at = 0; at < gaps.length; at++) if (gaps[at] !== 0) voxels[at] = NaN
 }
 
 /** The state bit that marks a queued voxel. The six lower bits are those of `neighbourBits`. */

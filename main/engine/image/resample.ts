@@ -2,7 +2,7 @@ import { aroundAxis, readBlock } from './block'
 import type { Box } from './box'
 import { cornerIndices, type IndexMap, indexMap } from './geometry'
 import { Interpolant, locate } from './interpolant'
-import { blankMissing, fillMissing, hasMissing } from './missing'
+import { blankNearMissing, fillMissing, hasMissing } from './missing'
 import { halfUp, resampleNearest } from './nearest'
 import { fillOutside, place, spansInside } from './overlap'
 import { splineReachVoxels, toSplineCoefficients } from './spline'
@@ -61,7 +61,7 @@ export function resample(
   const voxels = axesAligned(map)
     ? interpolateByAxis(source, grid.size)
     : interpolateByVoxel(source, grid.size, spans, wanted)
-  if (gapped) blankMissing(voxels, resampleNearest(volume, grid, 'nearest').voxels)
+  if (gapped) blankNearMissing({ grid, voxels }, volume)
   return finished(voxels)
 }
 

@@ -1,6 +1,6 @@
 import { boundingBox, type Box, growBox, wholeBox } from '../image/box'
 import { type IndexMap, indexMap } from '../image/geometry'
-import { blankMissing, fillMissing, hasMissing } from '../image/missing'
+import { blankNearMissing, fillMissing, hasMissing } from '../image/missing'
 import { resampleNearest } from '../image/nearest'
 import { fillOutside, spansInside } from '../image/overlap'
 import { sourceBox } from '../image/resample'
@@ -94,10 +94,9 @@ export function warpScan(
   const map = indexMap(moved, scan.grid)
   const voxels = new Float32Array(voxelCount(grid))
   const isGapped = hasMissing(scan.voxels)
-  const nearest = (): Volume['voxels'] => resampleNearest(scan, moved, 'nearest').voxels
-  if (isOnCentres(map)) voxels.set(nearest())
+  if (isOnCentres(map)) voxels.set(resampleNearest(scan, moved, 'nearest').voxels)
   else interpolateTissue(isGapped ? fillMissing(scan) : scan, { grid: moved, voxels }, wanted)
-  if (isGapped) blankMissing(voxels, nearest())
+  if (isGapped) blankNearMissing({ grid: moved, voxels }, scan)
   fillOutside(voxels, spansInside(map, grid.size, scan.grid.size), outside)
   return { grid, voxels }
 }

@@ -21,7 +21,10 @@ async function attachedVoxels(path: string, header: NrrdHeader): Promise<Voxels 
   const encoding = fields.get('encoding') ?? ''
   const isElsewhere = ['data file', 'byte skip', 'line skip'].some((name) => fields.has(name))
   if (isElsewhere || !['raw', 'gz', 'gzip'].includes(encoding)) return undefined
-  const bytes = encoding === 'raw' ? readBytes(path).subarray(dataOffset) : await inflate(path, dataOffset, dataBytes)
+  const bytes =
+    encoding === 'raw'
+      ? readBytes(path).subarray(dataOffset)
+      : await inflate(path, dataOffset, dataBytes)
   return toVoxels(path, bytes, type, voxelCount(grid) * frameCount, fields.get('endian') === 'big')
 }
 

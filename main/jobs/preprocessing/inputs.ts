@@ -27,6 +27,11 @@ function keep(key: string, entry: { value: unknown; bytes: number }): void {
   }
 }
 
+/** For a job that reads volumes of its own, and needs the room. */
+export function forgetInputs(): void {
+  kept.clear()
+}
+
 /** Makes `derive` run once for a file, for as long as the file is unchanged and its result is kept. */
 export function oncePerFile<Value>(
   derive: (path: string) => Promise<Value>,

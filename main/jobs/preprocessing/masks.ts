@@ -19,17 +19,15 @@ const readStepSegmentation = oncePerFile<Segmentation>(
   ({ layers }) => layers.length * layers[0].byteLength,
 )
 
-async function readLabels(path: string): Promise<Mask> {
+/** All of a segmentation's labels together. It is shared between steps, and must not be changed. */
+export async function readMask(path: string): Promise<Mask> {
   return sharedLabelMask(await readStepSegmentation(path))
 }
-
-/** All of a segmentation's labels together. It is shared between steps, and must not be changed. */
-export const readMask = oncePerFile(readLabels, volumeBytes)
 
 /** A mask within its bounding box. Null for an empty one. */
 const readCropped = oncePerFile(
   async (path) => {
-    const whole = await readLabels(path)
+    const whole = await readMask(path)
     const box = boundingBox(whole)
     return box && { box, mask: crop(whole, box) }
   },
@@ -90,7 +88,7 @@ export const keepTumour: Job<PreparationSteps['preprocessing.keepTumour']> = asy
   const tumour = await readCropped(paths.segmentation)
   const outside = tumour ? countInside(subtract(tumour.mask, crop(brain, tumour.box))) : 0
   findings.push(tumourOutsideFinding(tumour ? outside / countInside(tumour.mask) : 0))
-  if (outside > 0) await writeBrain(outputPath, unite(brain, await readLabels(paths.segmentation)))
+  if (outside > 0) await writeBrain(outputPath, unite(brain, await readMask(paths.segmentation)))
   return { written: outside > 0, findings }
 }
 

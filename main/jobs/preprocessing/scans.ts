@@ -20,6 +20,13 @@ export function keepWithin({ grid, voxels: source }: Volume, mask: Mask): Volume
   return { grid, voxels }
 }
 
+/** As `keepWithin`, but in place. */
+function clearOutside({ voxels }: Volume, { voxels: inside }: Mask): void {
+  forEachStretch(voxels, (start, end) => {
+    for (let at = start; at < end; at++) if (inside[at] === 0) voxels[at] = 0
+  })
+}
+
 /** Corrects a scan on its own grid, resamples it once, and then strips and standardises it. */
 export const moveScan: Job<PreparationSteps['preprocessing.moveScan']> = async ({
   paths,
@@ -33,16 +40,20 @@ export const moveScan: Job<PreparationSteps['preprocessing.moveScan']> = async (
   const stripped =
     strip === 'always' || (strip === 'auto' && !(stays && (await isStrippedFile(paths.image))))
   const brain = paths.brain ? await readMask(paths.brain) : null
-  const within = (image: Volume): Volume => (stripped && brain ? keepWithin(image, brain) : image)
+  const outline = stripped ? brain : null
   const corrected = (image: Volume): Volume => (field ? removeBias(image, field) : image)
   const moved = (image: Volume): Volume => {
-    const wanted = stripped ? brain?.voxels : undefined
-    return interpolator === 'cubic' && !compatibility
-      ? warpScan(image, route.grid, transform, NaN, wanted)
-      : warp(image, route.grid, transform, interpolator, NaN, wanted)
+    const warped =
+      interpolator === 'cubic' && !compatibility
+        ? warpScan(image, route.grid, transform, NaN, outline?.voxels)
+        : warp(image, route.grid, transform, interpolator, NaN, outline?.voxels)
+    if (outline) clearOutside(warped, outline)
+    return warped
   }
   // A scan that stays where it is gets stripped first, which leaves fewer voxels to correct.
-  let image = stays ? corrected(within(source)) : within(moved(corrected(source)))
+  let image = stays
+    ? corrected(outline ? keepWithin(source, outline) : source)
+    : moved(corrected(source))
   if (brain && standardisation === 'zscore') {
     const isOwn = image !== source && image.voxels instanceof Float32Array
     image = zScore(image, brain, isOwn ? (image.voxels as Float32Array) : undefined)

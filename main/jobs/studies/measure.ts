@@ -15,6 +15,7 @@ import type { Scan } from '../../engine/study/work'
 import { readAtlas } from '../../formats/atlas'
 import { readSeries, readVolume } from '../../formats/image'
 import { readSegmentation } from '../../formats/segmentation'
+import { forgetInputs } from '../preprocessing/inputs'
 
 export function describe({ recipe }: JobInput<'studies.describe'>): JobOutput<'studies.describe'> {
   return {
@@ -34,6 +35,7 @@ export async function readExam(
 ): Promise<ExamImages> {
   const { segmentationKey, brainKey } = prepared
   if (!segmentationKey) throw new Error('An exam is measured with its segmentation')
+  forgetInputs()
   const dynamic = seriesSequences(recipe)
   const scans = new Map<string, Scan>()
   for (const scan of prepared.scans) {

@@ -7,9 +7,7 @@ import { scratchFolder } from '../../support/scratch'
 
 const pieceBytes = 4 * 2 ** 20
 /** Large enough to be read in pieces. */
-const bytes = Buffer.from(
-  new Int32Array(13_000_000).map((_, n) => Math.imul(n, 2654435761)).buffer,
-)
+const bytes = Buffer.from(new Int32Array(13_000_000).map((_, n) => Math.imul(n, 2654435761)).buffer)
 const stored = (data) => gzipSync(data, { level: 0 })
 const packed = stored(bytes)
 const header = Buffer.from('a header\n')
