@@ -89,19 +89,24 @@ export function nyulLandmarks(image: Volume, brain: Mask): number[] {
   return landmarks
 }
 
-/** Maps landmarks on to landmarks, linearly between them and beyond the two ends. */
+/** Maps landmarks on to landmarks, linearly between them and beyond the two ends. `target` may be the image's own voxels. */
 export function mapLandmarks(
   image: Volume,
   from: readonly number[],
   to: readonly number[],
+  target?: Float32Array,
 ): Volume<Float32Array> {
   // Equal landmarks, as a scan with few grey levels has, go to the mean of their targets.
   const knots = Float64Array.from(new Set(from))
   const targets = knots.map((knot) => mean(to.filter((_, n) => from[n] === knot)))
   const slopes = knots.slice(1).map((knot, n) => (targets[n + 1] - targets[n]) / (knot - knots[n]))
-  return mapVoxels(image, (value) => {
-    let n = 0
-    while (n < slopes.length - 1 && value > knots[n + 1]) n++
-    return targets[n] + slopes[n] * (value - knots[n])
-  })
+  return mapVoxels(
+    image,
+    (value) => {
+      let n = 0
+      while (n < slopes.length - 1 && value > knots[n + 1]) n++
+      return targets[n] + slopes[n] * (value - knots[n])
+    },
+    target,
+  )
 }

@@ -15,8 +15,8 @@ import { type Scan, workOf } from './work'
 
 export interface ExamImages {
   readonly anatomy: Anatomy
-  /** By sequence. An optional one may be absent. */
-  readonly scans: ReadonlyMap<string, Scan>
+  /** Null for an optional sequence that the exam lacks. Large scans are held one at a time. */
+  readonly readScan: (sequence: string) => Promise<Scan>
   readonly baselineFrames: readonly [number, number] | null
 }
 
@@ -148,11 +148,11 @@ function detailsOf(measured: readonly (Measured | null)[]): Details {
 }
 
 /** Every measurement of a study, on one prepared exam. */
-export function measureExam(
+export async function measureExam(
   protocol: Protocol,
-  { anatomy, scans, baselineFrames }: ExamImages,
+  { anatomy, readScan, baselineFrames }: ExamImages,
   { labels, marginMm }: Sampling,
-): MeasuredExam {
+): Promise<MeasuredExam> {
   const parts = partsOf(protocol)
   const unknown = unknownRegions(protocol, anatomy)
   const notes = new Set<string>()
@@ -182,9 +182,9 @@ export function measureExam(
     // An empty tumour has no features, so it is skipped. A study that measures only outlines keeps
     // it, because a tumour that has gone is a result.
     if (tumourVolumeMm3 === 0 && (label !== null || readsScans(protocol))) continue
-    const measured = parts.map((part) => {
+    const measurePart = async (part: Part): Promise<Measured | null> => {
       const sharedShape = part.sequence === '' && part.kind.reads === 'image'
-      const scan = sharedShape ? blankScan(anatomy) : (scans.get(part.sequence) ?? null)
+      const scan = sharedShape ? blankScan(anatomy) : await readScan(part.sequence)
       if (!scan && part.kind.reads !== 'nothing') return null
       const work = workOf(protocol, part, { subject, scan, baselineFrames }, (vector, region) =>
         gather(
@@ -194,7 +194,9 @@ export function measureExam(
         ),
       )
       return measureKnown(part, work, unknown)
-    })
+    }
+    const measured: (Measured | null)[] = []
+    for (const part of parts) measured.push(await measurePart(part))
     const absent = protocol.absentRegions === 'zero' ? subject.absent() : []
     const blocks = parts.map((part, n) => partRows(part, measured[n], absent))
     const rowCount = Math.max(1, ...blocks.map(({ length }) => length))

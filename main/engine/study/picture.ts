@@ -24,6 +24,11 @@ export interface SlicePicture {
   readonly regions: readonly { readonly name: string; readonly mask: Mask }[]
 }
 
+/** An exam with the one scan that a picture shows. */
+export interface ShownExam extends Omit<ExamImages, 'readScan'> {
+  readonly scan: Scan
+}
+
 const ignore = (): void => undefined
 
 const namedFor = (region: string, label: number | null): string =>
@@ -31,12 +36,11 @@ const namedFor = (region: string, label: number | null): string =>
 
 function workFor(
   protocol: Protocol,
-  exam: ExamImages,
+  exam: ShownExam,
   label: number | null,
   { part }: MeasuredColumn,
 ): Work<Scan> | null {
-  const { anatomy, scans, baselineFrames } = exam
-  const scan = scans.get(part.sequence)
+  const { anatomy, scan, baselineFrames } = exam
   if (!scan) return null
   const subject = subjectOf(anatomy, protocol.regions, { label, marginMm: 0 }, ignore)
   return workOf(protocol, part, { subject, scan, baselineFrames }, ignore)
@@ -71,7 +75,7 @@ function responseOn(
  */
 export function featurePicture(
   protocol: Protocol,
-  exam: ExamImages,
+  exam: ShownExam,
   label: number | null,
   column: MeasuredColumn,
   allRegions: boolean,
@@ -96,12 +100,11 @@ export function featurePicture(
   }
 }
 
-/** The exam's first scan on the slice with most tumour, with the brain if it has one. */
+/** The scan on the slice with most tumour, with the brain if it has one. */
 export function examPicture(
-  { anatomy, scans }: ExamImages,
+  { anatomy, scan }: ShownExam,
   label: number | null,
 ): SlicePicture | null {
-  const [scan] = scans.values()
   if (!scan) return null
   const tumour = subjectOf(anatomy, [], { label, marginMm: 0 }, ignore).tumour()
   const slice = axialSliceGrid(canonicalGrid(tumour.grid), fullestAxialSlice(orient(tumour)))
@@ -129,7 +132,7 @@ export interface RegionCurves {
 /** The mean signal in the brain and in each region of a feature that is measured on a dynamic series. */
 export function regionCurves(
   protocol: Protocol,
-  exam: ExamImages,
+  exam: ShownExam,
   label: number | null,
   column: MeasuredColumn,
 ): RegionCurves | null {

@@ -4,7 +4,7 @@ import { featureColumnsOf } from '../../engine/study/columns'
 import { examPicture, featurePicture, regionCurves } from '../../engine/study/picture'
 import { type PatientPicture, regionRow, tileRow } from '../../report/facts/tiles'
 import type { Job } from '../job'
-import { readExam } from '../studies/measure'
+import { readExam } from '../studies/read-exam'
 
 export const draw: Job<ReportJobs['reports.draw']> = async ({ recipe, request, files }) => {
   const { kind, heading, feature, examples } = request
@@ -19,9 +19,13 @@ export const draw: Job<ReportJobs['reports.draw']> = async ({ recipe, request, f
     { patient, caption, label, sequence = column?.part.sequence },
   ] of examples.entries()) {
     const { prepared } = files[n]
-    const scans = prepared.scans.filter((scan) => scan.sequence === sequence)
     const brainKey = kind === 'gallery' ? null : prepared.brainKey
-    const exam = await readExam(recipe, { ...files[n], prepared: { ...prepared, scans, brainKey } })
+    const { readScan, ...masks } = await readExam(
+      // Only a picture of a feature shows the study's regions, which may need other scans.
+      column ? recipe : { ...recipe, regions: [] },
+      { ...files[n], prepared: { ...prepared, brainKey } },
+    )
+    const exam = { ...masks, scan: sequence === undefined ? null : await readScan(sequence) }
     if (column && kind === 'curves') {
       const own = regionCurves(recipe, exam, label, column)
       if (own) curves.push({ ...own, patient, caption: caption.replace('\n', ': ') })

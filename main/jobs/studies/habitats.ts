@@ -7,7 +7,7 @@ import {
   withClusters,
 } from '../../engine/regions/habitat'
 import { Random } from '../../engine/statistics/random'
-import { readExam } from './measure'
+import { readExam } from './read-exam'
 
 export async function sampleHabitats({
   recipe,

@@ -48,7 +48,7 @@ function examOn(grid: Grid) {
     toAtlas: unmoved,
     toFirstExam: unmoved,
   }
-  return { anatomy, scans: new Map([['flair', scan]]), baselineFrames: null }
+  return { anatomy, readScan: async () => scan, baselineFrames: null }
 }
 
 const regions = [

@@ -203,10 +203,8 @@ it("shows the patient's right on the left and their front at the top, however th
     }
     const layer = Uint8Array.from({ length: 12 }, (_, at) => Number(at === corner))
     const segmentation = { grid, layers: [layer], labels: [{ value: 1, name: 'a', layer: 0 }] }
-    const scans = new Map([
-      ['t1', { grid, voxels: Float32Array.from(layer, (inside) => 1 + inside) }],
-    ])
-    const { image, regions } = examPicture({ anatomy: { segmentation }, scans }, null)
+    const scan = { grid, voxels: Float32Array.from(layer, (inside) => 1 + inside) }
+    const { image, regions } = examPicture({ anatomy: { segmentation }, scan }, null)
     expect([image.voxels.indexOf(2), regions[0].mask.voxels.indexOf(1)]).toEqual([0, 0])
   }
 })

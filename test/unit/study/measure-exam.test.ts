@@ -39,14 +39,18 @@ const twoSides = [
   { name: 'normal', use: 'mirror', of: 'tumour' },
 ]
 
-function measured(settings, scans, sampling = {}, on = anatomy) {
+async function measured(settings, scans, sampling = {}, on = anatomy) {
   const protocol = protocolSettings.parse({
     sequences: Object.keys(scans),
     features: mean,
     ...settings,
   })
-  const images = { anatomy: on, scans: new Map(Object.entries(scans)), baselineFrames: null }
-  const exam = measureExam(protocol, images, { labels: null, marginMm: 0, ...sampling })
+  const images = {
+    anatomy: on,
+    readScan: async (name) => scans[name] ?? null,
+    baselineFrames: null,
+  }
+  const exam = await measureExam(protocol, images, { labels: null, marginMm: 0, ...sampling })
   const records = [{ exam, baseline: null }]
   const columns = featureColumnsFrom(protocol, rowOrigins(records), records)
   return {
@@ -58,33 +62,33 @@ function measured(settings, scans, sampling = {}, on = anatomy) {
 
 describe('slices', () => {
   const bySlice = fill(Float32Array, (_x, _y, z) => 10 * z)
-  const valueOf = (params) =>
-    measured({ measurements: [{ use: 'slices', ...params }] }, { t1: bySlice }).table
+  const valueOf = async (params) =>
+    (await measured({ measurements: [{ use: 'slices', ...params }] }, { t1: bySlice })).table
       .t1_tumour_original_stat_mean[0]
 
-  test('take the slice with most tumour, and neighbours a gap away', () => {
-    expect(valueOf({})).toBe(30)
-    expect(valueOf({ count: 3, gapMm: 1 })).toBe(40)
-    expect(valueOf({ count: 3, gapMm: 4 })).toBe(50)
-    expect(valueOf({ count: 3, gapMm: 4, combine: 'mean' })).toBe(30)
+  test('take the slice with most tumour, and neighbours a gap away', async () => {
+    expect(await valueOf({})).toBe(30)
+    expect(await valueOf({ count: 3, gapMm: 1 })).toBe(40)
+    expect(await valueOf({ count: 3, gapMm: 4 })).toBe(50)
+    expect(await valueOf({ count: 3, gapMm: 4, combine: 'mean' })).toBe(30)
   })
 
-  test('pass over a neighbour that has no tumour or lies outside the scan', () => {
-    expect(valueOf({ count: 3, gapMm: 6 })).toBe(30)
-    expect(valueOf({ count: 3, gapMm: 40 })).toBe(30)
+  test('pass over a neighbour that has no tumour or lies outside the scan', async () => {
+    expect(await valueOf({ count: 3, gapMm: 6 })).toBe(30)
+    expect(await valueOf({ count: 3, gapMm: 40 })).toBe(30)
   })
 
-  test('are compared slice by slice, before the maximum is taken', () => {
+  test('are compared slice by slice, before the maximum is taken', async () => {
     const image = fill(Float32Array, (x, _y, z) => (x >= 10 ? z : 2 * (6 - z)))
     const measurements = [
       { use: 'slices', count: 3, gapMm: 2, comparisons: [{ of: 'tumour', with: 'normal' }] },
     ]
-    const { table } = measured({ regions: twoSides, measurements }, { t1: image })
+    const { table } = await measured({ regions: twoSides, measurements }, { t1: image })
     // In slices 2, 3 and 4: (2 - 8)², (3 - 6)² and (4 - 4)².
     expect(table['t1_tumour-vs-normal_original_stat_mean']).toEqual([36])
   })
 
-  test('give the same values however the axes are stored', () => {
+  test('give the same values however the axes are stored', async () => {
     const image = fill(Float32Array, (x, y, z) => (x * 7 + y * y * 3 + z * x) % 23)
     const settings = {
       features: {
@@ -92,12 +96,12 @@ describe('slices', () => {
       },
       measurements: [{ use: 'slices', count: 3, gapMm: 2, field: { pixels: 32, spacingMm: 0.7 } }],
     }
-    const expected = measured(settings, { t1: image }).exam.values
+    const expected = (await measured(settings, { t1: image })).exam.values
     const sign = fc.constantFrom(1, -1)
-    const property = fc.property(
+    const property = fc.asyncProperty(
       fc.shuffledSubarray([0, 1, 2], { minLength: 3 }),
       fc.tuple(sign, sign, sign),
-      (axes, signs) => {
+      async (axes, signs) => {
         const other = permuteGrid(grid, axes, signs)
         const turn = (voxels) => resampleNearest({ grid, voxels }, other)
         const turned = {
@@ -109,17 +113,17 @@ describe('slices', () => {
           },
           brain: turn(anatomy.brain.voxels),
         }
-        const { values } = measured(settings, { t1: turn(image.voxels) }, {}, turned).exam
+        const { values } = (await measured(settings, { t1: turn(image.voxels) }, {}, turned)).exam
         values.forEach((value, n) => expect(value).toBeCloseTo(expected[n], 9))
       },
     )
-    fc.assert(property, { seed: 1, numRuns: 12 })
+    await fc.assert(property, { seed: 1, numRuns: 12 })
   })
 })
 
-test('each label can be a sample, with its own volume', () => {
+test('each label can be a sample, with its own volume', async () => {
   const image = fill(Float32Array, (x, y, z) => 100 * labelAt(x, y, z))
-  const { table, exam } = measured({}, { t1: image }, { labels: [1, 2] })
+  const { table, exam } = await measured({}, { t1: image }, { labels: [1, 2] })
   expect(table.t1_tumour_original_stat_mean).toEqual([100, 200])
   expect(exam.samples.map(({ tumourVolumeMm3 }) => tumourVolumeMm3)).toEqual([
     2 * (4 * 16 + 24),
@@ -127,15 +131,18 @@ test('each label can be a sample, with its own volume', () => {
   ])
 })
 
-test('an optional sequence that the exam lacks gives missing values', () => {
-  const { table } = measured({ optionalSequences: ['t2'] }, { t1: fill(Float32Array, () => 5) })
+test('an optional sequence that the exam lacks gives missing values', async () => {
+  const { table } = await measured(
+    { optionalSequences: ['t2'] },
+    { t1: fill(Float32Array, () => 5) },
+  )
   expect(table).toEqual({ t1_tumour_original_stat_mean: [5], t2_tumour_original_stat_mean: [NaN] })
 })
 
-test('geometry of a bar that crosses the midline', () => {
+test('geometry of a bar that crosses the midline', async () => {
   const bar = fill(Uint8Array, (x, y, z) => Number(x >= 7 && x < 19 && y === 4 && z === 3))
   const on = { ...anatomy, segmentation: { grid, labels, layers: [bar.voxels] } }
-  const { table } = measured({ measurements: [{ use: 'geometry' }] }, {}, {}, on)
+  const { table } = await measured({ measurements: [{ use: 'geometry' }] }, {}, {}, on)
   expect(table).toEqual({
     tumour_volume: [24],
     tumour_diameter: [11],
@@ -143,15 +150,15 @@ test('geometry of a bar that crosses the midline', () => {
   })
 })
 
-test('voxel rows come from inside the region, and other measurements repeat on each', () => {
+test('voxel rows come from inside the region, and other measurements repeat on each', async () => {
   const image = fill(Float32Array, (x, y, z) => (labelAt(x, y, z) ? z : -1))
   const measurements = [{ use: 'voxels', count: 50 }, { use: 'geometry' }]
-  const { table } = measured({ measurements }, { t1: image })
+  const { table } = await measured({ measurements }, { t1: image })
   expect(new Set(table.t1_tumour_original)).toEqual(new Set([1, 2, 3, 4, 5]))
   expect(table.tumour_volume).toEqual(Array(50).fill(184))
 })
 
-describe('the seven delta lists', () => {
+describe('the seven delta lists', async () => {
   // The baseline is 10 and 12 in the tumour and 4 and 6 opposite: T0 = 11 and N0 = 5.
   const [tumour, normal] = [
     [10, 12, 3, 8, 9, 9],
@@ -165,7 +172,7 @@ describe('the seven delta lists', () => {
     measurements: [{ use: 'frames', baselineFrames: [0, 1], columns: '{region}_{feature}' }],
     deltas: { normal: 'normal' },
   }
-  const { table } = measured(settings, { dsc: { grid, frames, secondsPerFrame: 1 } })
+  const { table } = await measured(settings, { dsc: { grid, frames, secondsPerFrame: 1 } })
   const atFrame = (frame) => Object.values(table).map((column) => column[frame])
 
   test('agree with a hand calculation', () => {
@@ -179,25 +186,26 @@ describe('the seven delta lists', () => {
     expect(atFrame(3)).toEqual([8, -3, 8, NaN, 2, 8 / 6, NaN])
   })
 
-  test('serve two exams of one patient', () => {
-    const exam = (t, n) =>
-      measured({ regions: twoSides }, { t1: fill(Float32Array, (x) => (x >= 10 ? t : n)) }).exam
+  test('serve two exams of one patient', async () => {
+    const exam = async (t, n) =>
+      (await measured({ regions: twoSides }, { t1: fill(Float32Array, (x) => (x >= 10 ? t : n)) }))
+        .exam
     const protocol = protocolSettings.parse({
       sequences: ['t1'],
       features: mean,
       regions: twoSides,
       deltas: { over: 'exams', normal: 'normal' },
     })
-    const records = [{ exam: exam(3, 2), baseline: exam(11, 5) }]
+    const records = [{ exam: await exam(3, 2), baseline: await exam(11, 5) }]
     const columns = featureColumnsFrom(protocol, rowOrigins(records), records)
     expect(columns.map(({ values }) => values[0])).toEqual(atFrame(2))
   })
 })
 
-test('z-scoring spares the brain region itself', () => {
+test('z-scoring spares the brain region itself', async () => {
   const regions = [twoSides[0], { name: 'brain', use: 'brain' }]
   const image = fill(Float32Array, (x) => (x >= 10 ? 30 : 10))
-  const { table } = measured(
+  const { table } = await measured(
     { regions, features: { ...mean, images: [{ zScore: true }] } },
     { t1: image },
   )

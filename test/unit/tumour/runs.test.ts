@@ -45,6 +45,13 @@ const balls =
   }
 const t1ce = (point) => (isInBrain(point) ? 100 : 0)
 
+const quickAnalysis = {
+  models: [{ learner: { use: 'logistic', l1Ratio: 0, penalty: 0.5 } }],
+  validation: [{ use: 'k-fold', folds: 2, repeats: 1 }],
+  resamples: 100,
+  importance: false,
+}
+
 test('tumour-volumes gives each exam its volumes and its response, with no outcome', async () => {
   const series = {
     grows: [balls([-10, 9]), balls([-10, 9.3]), balls([-10, 12])],
@@ -148,6 +155,32 @@ test('ADC from a diffusion series is within 1% of the truth, and a default run l
   expect(Math.abs(row.adc_tumour_original_stat_mean / 1200 - 1)).toBeLessThan(0.01)
 })
 
+test("the report shows a region on one scan that another scan's values define", async () => {
+  const random = new Random('pictures')
+  const noisy = (point) => (isInBrain(point) ? 1000 + 40 * random.normal() : 0)
+  const { run } = await imported(
+    Array.from({ length: 8 }, (_, n) => ({
+      patient: `P${n}`,
+      kind: n % 2 ? 'B' : 'A',
+      t1ce: noisy,
+      adc: noisy,
+      mask: balls([0, 12]),
+    })),
+  )
+  const { outPath } = await run({
+    outcome: { use: 'classes', variable: 'kind' },
+    sequences: ['t1ce', 'adc'],
+    regions: [
+      { name: 'tumour', use: 'labels' },
+      { name: 'restricted', use: 'threshold', of: 'tumour', sequence: 'adc', below: 1000 },
+    ],
+    features: { families: [{ use: 'statistics', features: ['mean'] }] },
+    analysis: quickAnalysis,
+  })
+  const { plates } = JSON.parse(readFileSync(join(outPath, 'report.json'), 'utf8')).run
+  expect(plates.map(({ kind }) => kind)).toContain('regions')
+})
+
 test('habitats are learned from the cohort, and a model divides new patients by the same centres', async () => {
   const random = new Random('habitats')
   const mask = balls([0, 12])
@@ -173,12 +206,7 @@ test('habitats are learned from the cohort, and a model divides new patients by 
       { use: 'size', regions: ['low', 'restricted'] },
       { use: 'vasari', regions: ['whole'] },
     ],
-    analysis: {
-      models: [{ learner: { use: 'logistic', l1Ratio: 0, penalty: 0.5 } }],
-      validation: [{ use: 'k-fold', folds: 2, repeats: 1 }],
-      resamples: 100,
-      importance: false,
-    },
+    analysis: quickAnalysis,
   }
   const { outPath, table } = await run(study)
   for (const row of table('features.csv')) expect(row.low_ml).toBe(row.restricted_ml)
