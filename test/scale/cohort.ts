@@ -51,7 +51,8 @@ function run(count: number) {
   const byStage = {}
   let stage = ''
   for (const { job, main, worker } of entries) {
-    stage = stages[job] ?? stage
+    // The export plans a second time, which does not begin that stage again.
+    if (job in stages && !(stages[job] in byStage)) stage = stages[job]
     byStage[stage] = { main, worker: worker ?? byStage[stage].worker }
   }
   return {
