@@ -94,7 +94,7 @@ export const landmarkSteps = {
   'preprocessing.fitToAtlas': landmarkStep({ finds: 'toAtlas', version: 2 }),
   'preprocessing.fitToFirstExam': landmarkStep({
     finds: 'toFirstExam',
-    version: 3,
+    version: 4,
     reads: 'firstExam',
   }),
 }
@@ -127,7 +127,7 @@ export const preparationSteps = {
     { kind: TransformKind; always: boolean; rigidEngine: RigidEngine },
     Alignment
   >({
-    version: 4,
+    version: 5,
     firstVersion: 2,
     affects: ({ settings: { registration } }) =>
       registration.mode !== 'never' || registration.betweenExams !== 'none',

@@ -5,12 +5,19 @@ import { centreOfMassMm } from '../../main/engine/brain/centre'
 import { leftOfMm } from '../../main/engine/brain/midline'
 import { isStripped, shareOutline, strippedOutline } from '../../main/engine/brain/outline'
 import { symmetryPlane } from '../../main/engine/brain/symmetry'
+import { crop } from '../../main/engine/image/box'
 import { dot, multiply } from '../../main/engine/image/geometry'
 import { resampleNearest } from '../../main/engine/image/nearest'
 import { orient } from '../../main/engine/image/orient'
 import { logField } from '../../main/engine/intensity/bias-field'
 import { thresholdMask, valuesWithin } from '../../main/engine/intensity/levels'
-import { moveGrid, movePoint } from '../../main/engine/registration/transform'
+import {
+  gridCentreMm,
+  linearPart,
+  moveGrid,
+  movePoint,
+  reachMm,
+} from '../../main/engine/registration/transform'
 import { warp } from '../../main/engine/registration/warp'
 import { shrink } from '../../main/engine/registration/working-copy'
 import { variance } from '../../main/engine/statistics/descriptive'
@@ -18,6 +25,7 @@ import { readVolume, writeVolume } from '../../main/formats/image'
 import { estimateBias, fittingGrid } from '../../main/jobs/preprocessing/bias'
 import { outlineBrain } from '../../main/jobs/preprocessing/brain'
 import { readMask } from '../../main/jobs/preprocessing/masks'
+import { copyToRegister, register } from '../../main/jobs/preprocessing/register'
 import { resourcesPath } from '../../main/services/installation'
 import { affineAbout, meanErrorMm, overlap, rescan, rigidAbout } from '../support/misalign'
 import { noReferenceData, referencePath } from '../support/reference-data'
@@ -60,6 +68,29 @@ describe.skipIf(noReferenceData)('registration', () => {
       expect(overlap(moved, original).dice).toBeGreaterThan(0.95)
     },
   )
+
+  describe('of a coronal slab to a FLAIR that lacks the back of the brain', () => {
+    const fitSlabAt = async (firstRow) => {
+      const [t1ce, flair] = await Promise.all(
+        ['t1ce', 'flair'].map((name) => readVolume(glioma('Brats18_2013_20_1', name))),
+      )
+      const slab = crop(t1ce, { start: [0, firstRow, 0], size: t1ce.grid.size.with(1, 30) })
+      const [fixed, moving] = [slab, flair].map((image) => copyToRegister(image, 'scan'))
+      const { transform, finding } = await register(fixed, moving, 'rigid')
+      return { errorMm: reachMm(linearPart(transform), gridCentreMm(fixed.grid)), finding }
+    }
+
+    it('does not turn the slab to match the outline', async () => {
+      // Mutual information alone is highest 10 mm away.
+      const { errorMm, finding } = await fitSlabAt(80)
+      expect(errorMm).toBeLessThan(3)
+      expect(finding.concern).toBeLessThan(1)
+    })
+
+    it('reports a slab from the part that is missing', async () => {
+      expect((await fitSlabAt(125)).finding.concern).toBeGreaterThanOrEqual(1)
+    })
+  })
 
   it('sees that scans are aligned already, though one covers only part of the brain', async () => {
     const [t1ce, flair] = await Promise.all(

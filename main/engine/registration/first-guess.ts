@@ -1,17 +1,9 @@
 import { centreOfMassMm } from '../brain/centre'
-import { indexToWorld } from '../image/geometry'
-import {
-  type Grid,
-  type Vec3,
-  vec3,
-  type Volume,
-  voxelCount,
-  voxelVolumeMm3,
-} from '../image/volume'
+import { type Vec3, vec3, type Volume } from '../image/volume'
 import { thresholdMask } from '../intensity/levels'
 import { climb, highest, highestFew } from './search'
 import { similarity } from './similarity'
-import { about, gridCentreMm, inverse, type Linear, mat3, rotation } from './transform'
+import { about, gridCentreMm, type Linear, mat3, rotation } from './transform'
 import { airLevel, shrink } from './working-copy'
 
 const coarseMm = 6
@@ -56,39 +48,5 @@ export function firstGuess(fixedCopy: Volume, movingCopy: Volume, twoPeople = fa
     climb(objective, twoPeople ? [...start, 0] : start, 8, 4),
   )
   const fine = highestFew(rough, 4).map(({ at }) => climb(objective, at, 2, 1))
-  return transformAt(highest(fine).at, centreMm)
-}
-
-/** The points of a lattice that fills a grid, about `apartMm` apart. */
-function placesIn(grid: Grid, apartMm: number): Vec3[] {
-  const [xs, ys, zs] = grid.size.map((length, axis) => {
-    const count = Math.ceil((length * grid.spacingMm[axis]) / apartMm)
-    return Array.from({ length: count }, (_, n) => ((n + 0.5) * length) / count - 0.5)
-  })
-  return zs.flatMap((z) => ys.flatMap((y) => xs.map((x) => indexToWorld(grid, [x, y, z]))))
-}
-
-const volumeMm3 = ({ grid }: Volume): number => voxelCount(grid) * voxelVolumeMm3(grid)
-
-/**
- * A rigid first guess for a scan that shows only part of the head, so that its centre says little.
- * The smaller scan is tried all over the larger one, and the best places are refined.
- */
-export function guessAnywhere(fixedCopy: Volume, movingCopy: Volume): Linear {
-  if (volumeMm3(movingCopy) < volumeMm3(fixedCopy))
-    return inverse(guessAnywhere(movingCopy, fixedCopy))
-  const [part, whole] = [fixedCopy, movingCopy].map((copy) => shrink(copy, coarseMm))
-  const centreMm = gridCentreMm(part.grid)
-  const objectiveOf = (samples: number): ((at: readonly number[]) => number) => {
-    const measure = similarity(part, whole, samples)
-    return (at: readonly number[]): number => measure([transformAt(at, centreMm)])
-  }
-  const [quick, careful] = [objectiveOf(1000), objectiveOf(4000)]
-  const tried = placesIn(whole.grid, 16).map((placeMm) => {
-    const at = [...vec3((axis) => placeMm[axis] - centreMm[axis]), 0, 0, 0]
-    return { at, value: quick(at) }
-  })
-  const rough = highestFew(tried, 48).map(({ at }) => climb(quick, at, 8, 4))
-  const fine = highestFew(rough, 8).map(({ at }) => climb(careful, at, 4, 1))
   return transformAt(highest(fine).at, centreMm)
 }

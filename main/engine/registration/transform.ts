@@ -105,6 +105,11 @@ export function reachMm(linear: Linear, centreMm: Vec3): number {
   return Math.max(...shifts)
 }
 
+/** How far apart two moves put a brain-sized ball about a point of their fixed image. */
+export function distanceMm(a: Linear, b: Linear, centreMm: Vec3): number {
+  return reachMm(linearPart([a, inverse(b)]), centreMm)
+}
+
 /** The map from a grid's voxel indices to the world. */
 export function fromIndices({ direction, spacingMm, originMm }: Grid): Linear {
   const matrix = mat3((row, column) => direction[3 * row + column] * spacingMm[column])

@@ -80,14 +80,37 @@ const slabOf = (image, first, slices) => {
   )
 }
 
-test('slabs that share two slices stay where their headers put them, and are reported', async () => {
+test('slabs that share two slices stay where their headers put them', async () => {
   // The coarse search alone slides one 30 mm over the other.
   const lower = slabOf(head, 10, 12)
   const { transform, finding } = await register(lower, slabOf(otherContrast(head), 20, 12), 'rigid')
   expect(meanErrorMm(lower, transform, [])).toBeLessThan(0.3)
-  expect(finding.value).toBeGreaterThan(0.05)
-  expect(finding.concern).toBe(1)
-  expect(finding.summary).toContain('more than one place')
+  expect(finding.concern).toBeLessThan(1)
+})
+
+test('slabs that share nothing are reported', async () => {
+  const upper = slabOf(otherContrast(head), 28, 8)
+  const { finding } = await register(slabOf(head, 10, 8), upper, 'rigid')
+  expect(finding.concern).toBeGreaterThanOrEqual(1)
+})
+
+test('a slab that fits in two places is left at the one in its header, and is reported', async () => {
+  // Slices 18 to 25 of the head, twice over.
+  const [width, height] = head.grid.size
+  const { grid, voxels } = crop(head, { start: [0, 0, 18], size: [width, height, 8] })
+  const twice = copyToRegister(
+    { grid: { ...grid, size: [width, height, 16] }, voxels: Float32Array.of(...voxels, ...voxels) },
+    'twice',
+  )
+  const slab = slabOf(otherContrast(head), 19, 6)
+  for (const shiftMm of [0, 8 * grid.spacingMm[2]]) {
+    const truth = translation([0, 0, shiftMm])
+    const { transform, finding } = await register(twice, placed(slab, truth), 'rigid')
+    expect(meanErrorMm(slab, transform, [])).toBeLessThan(1)
+    expect(finding.value).toBeGreaterThan(0.05)
+    expect(finding.concern).toBe(1)
+    expect(finding.summary).toContain('more than one place')
+  }
 })
 
 test('a slab whose header is far out is still placed in a whole head', async () => {
