@@ -45,8 +45,14 @@ const radiusMm = 50
 /** Poses that are nearer to each other than this count as one. */
 const samePoseMm = 7
 
+/** Two measures of a fit agree if their best poses are nearer to each other than this. */
+const agreementMm = 3
+
 /** The best pose must score this much more than any other, and than chance, which scores 0. */
 const minLead = 0.05
+
+/** In a noisy slab, the detail gains about half of this by chance at a pose a few millimetres away. */
+const minDetailLead = 0.015
 
 /** Scores a move at one level, and climbs from a move to the nearest peak. */
 function searcher(
@@ -120,7 +126,13 @@ export function searchSlab(slab: Volume, head: Volume, guess: Linear): Placement
   return { move: highest(tied).move, isCertain: best - Math.max(0, ...others) >= minLead }
 }
 
-/** The move at which the finest detail of a slab fits best, from starts that are near it. */
-export function matchDetail(slab: Volume, head: Volume, starts: readonly Linear[]): Linear {
-  return highest(starts.map(searcher(slab, head, finest).refine)).move
+/**
+ * Returns a fit, unless the finest detail of the slab clearly fits better at a pose near it or near
+ * the place that was `found`. It then returns that pose.
+ */
+export function checkDetail(slab: Volume, head: Volume, fit: Linear, found: Linear): Linear {
+  const { score, refine } = searcher(slab, head, finest)
+  const best = highest([found, fit].map(refine))
+  const isNear = distanceMm(fit, best.move, gridCentreMm(slab.grid)) < agreementMm
+  return isNear || best.value - score(fit).value < minDetailLead ? fit : best.move
 }

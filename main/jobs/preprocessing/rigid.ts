@@ -2,14 +2,8 @@ import type { Finding } from '../../contract/jobs/preprocessing'
 import { extentsMm, minHeadMm } from '../../engine/atlas/fit'
 import { type Volume, voxelCount, voxelVolumeMm3 } from '../../engine/image/volume'
 import { sharpness } from '../../engine/registration/similarity'
-import { matchDetail, type Placement, searchSlab } from '../../engine/registration/slab-search'
-import {
-  distanceMm,
-  gridCentreMm,
-  inverse,
-  type Linear,
-  type Transform,
-} from '../../engine/registration/transform'
+import { checkDetail, type Placement, searchSlab } from '../../engine/registration/slab-search'
+import { inverse, type Linear, type Transform } from '../../engine/registration/transform'
 import { alignmentFinding, withUncertainPlace } from './findings'
 import { fitRigid } from './itk-fit'
 
@@ -20,22 +14,17 @@ export interface Registration {
 
 type WorkingCopy = Volume<Float32Array>
 
-/** Two measures of a fit agree if their best moves are nearer to each other than this. */
-const agreementMm = 3
-
 const isSlab = ({ grid }: Volume): boolean => extentsMm(grid)[0] < minHeadMm
 const volumeMm3 = ({ grid }: Volume): number => voxelCount(grid) * voxelVolumeMm3(grid)
 
 /**
  * Fits the smaller scan of a pair to the larger one. Mutual information gives the more precise fit, but
- * it can draw a slab several degrees round the head. So its fit is kept only if the detail agrees with it.
+ * it can draw a slab several degrees round the head. So its fit is checked against the detail.
  */
 async function fitSlab(slab: WorkingCopy, head: WorkingCopy, guess: Linear): Promise<Placement> {
   const found = searchSlab(slab, head, guess)
   const byInformation = await fitRigid(slab, head, found.move)
-  const byDetail = matchDetail(slab, head, [found.move, byInformation])
-  const agree = distanceMm(byInformation, byDetail, gridCentreMm(slab.grid)) < agreementMm
-  return { move: agree ? byInformation : byDetail, isCertain: found.isCertain }
+  return { ...found, move: checkDetail(slab, head, byInformation, found.move) }
 }
 
 async function fitPair(fixed: WorkingCopy, moving: WorkingCopy, guess: Linear): Promise<Placement> {
