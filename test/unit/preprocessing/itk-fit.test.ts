@@ -2,6 +2,7 @@ import { expect, test } from 'vitest'
 import { crop } from '../../../main/engine/image/box'
 import { thresholdMask } from '../../../main/engine/intensity/levels'
 import { isCutShort, unequalBrains } from '../../../main/engine/registration/coverage'
+import { checkDetail } from '../../../main/engine/registration/slab-search'
 import {
   about,
   gridCentreMm,
@@ -79,6 +80,16 @@ const slabOf = (image, first, slices) => {
     'slab',
   )
 }
+
+test('the detail of a slab corrects a wrong fit, but noise does not move one', () => {
+  const slab = slabOf(otherContrast(head), 14, 12)
+  const [right, wrong] = [0, 6].map((shiftMm) => translation([shiftMm, 0, 0]))
+  expect(meanErrorMm(slab, [checkDetail(slab, fixed, wrong, right)], [])).toBeLessThan(1)
+  const random = new Random('noisy slab')
+  const noise = { ...slab, voxels: slab.voxels.map(() => random.uniform()) }
+  for (const shiftMm of [-12, -6, 6, 12])
+    expect(checkDetail(noise, fixed, right, translation([shiftMm, 0, 0]))).toBe(right)
+})
 
 test('slabs that share two slices stay where their headers put them', async () => {
   // The coarse search alone slides one 30 mm over the other.
