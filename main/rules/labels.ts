@@ -12,6 +12,7 @@ export {
   clearInferredNames,
 } from '../engine/image/cohort-labels'
 export {
+  isOutline,
   isUnnamed,
   type LabelNaming,
   labelNaming,
@@ -27,4 +28,11 @@ export const nameTheLabels: Remedy = {
   action: 'Name the labels',
   setting: 'labels',
   example: '1=NAME,2=NAME',
+}
+
+/** The remedy for binary masks that really hold one part of the tumour. */
+export const nameTheOutline: Remedy = {
+  action: 'If that label is one part of the tumour, name each value',
+  setting: 'labels',
+  example: '1=necrosis,2=oedema,4=enhancing',
 }

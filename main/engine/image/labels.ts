@@ -48,6 +48,14 @@ export function isUnnamed({ name, value }: Pick<Label, 'name' | 'value'>): boole
   return name === unnamedLabel(value)
 }
 
+/**
+ * Whether a mask is a binary outline: one unnamed label, with the value 1 or 255. Read as in BraTS,
+ * such an outline of the whole tumour would be all necrosis.
+ */
+export function isOutline(labels: readonly Pick<Label, 'name' | 'value'>[]): boolean {
+  return labels.length === 1 && isUnnamed(labels[0]) && [1, 255].includes(labels[0].value)
+}
+
 /** The label schemes that contain all of these values. Use them only as suggestions to the user. */
 export function schemesFitting(values: readonly number[]): LabelSchemeId[] {
   return schemeId.options.filter((id) =>

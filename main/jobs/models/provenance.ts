@@ -8,7 +8,7 @@ import type { RunPlan } from '../../contract/run'
 import type { Recipe } from '../../contract/study'
 import { mainEndpoint } from '../../contract/table-import'
 import type { TrainingTable } from '../../contract/training-table'
-import { labelSchemes } from '../../engine/image/labels'
+import { isOutline, nameLabels, schemesFitting } from '../../engine/image/labels'
 import type { ModelFile, ModelRecipe } from '../../formats/model/schema'
 import { rowId } from '../../formats/table/ids'
 import { readPlan } from '../reports/stored'
@@ -41,14 +41,15 @@ function labelsUsed({ study, recipe, exams }: RunPlan): Labels {
 
 /**
  * The label naming to store in the model. The cohort's names override the study's, so store the
- * names that the run actually used.
+ * names that the run actually used. A scheme is preferred, because it leaves a binary outline unnamed.
  */
 function namingOf(labels: Labels, asked: Recipe['labels']): Recipe['labels'] {
-  const scheme = typeof asked === 'string' ? labelSchemes[asked].labels : []
-  const inScheme = (label: Labels[number]): boolean =>
-    scheme.some(({ value, name }) => value === label.value && name === label.name)
   if (labels.length === 0) return undefined
-  if (labels.every(inScheme)) return asked
+  const schemes = schemesFitting(labels.map(({ value }) => value)).filter((id) =>
+    nameLabels(labels, id).every(({ name }, n) => name === labels[n].name),
+  )
+  if (labels.length > 1 && schemes.length > 0)
+    return schemes.find((id) => id === asked) ?? schemes[0]
   const unambiguous = [...groupBy(labels, ({ value }) => value).values()].filter(
     ({ length }) => length === 1,
   )
@@ -68,11 +69,12 @@ function recipeOf(plan: RunPlan, scale: NyulScale | null): ModelRecipe | null {
   const { recipe, study } = plan
   if (recipe.measurements.length === 0) return null
   const labels = labelsUsed(plan)
+  const divided = plan.exams.filter((exam) => !isOutline(exam.labels))
   return {
     settings: {
       ...recipe,
       measurements: withTrainedVoxels(plan),
-      labels: namingOf(labels, recipe.labels),
+      labels: namingOf(labelsUsed({ ...plan, exams: divided }), recipe.labels),
       segmenter: segmenterOf(plan),
     },
     versions: recipeVersions(recipe),

@@ -7,7 +7,7 @@ import { argMax } from '../../engine/statistics/descriptive'
 import { allSequences, readsScans } from '../../engine/study/protocol'
 import { scannersOf } from './acquisition'
 import { sameText } from './findings'
-import { labelsOf } from './plan-labels'
+import { labelsOf, lacksNames } from './plan-labels'
 
 /** A patient, or one of their exams, that may become a sample. */
 export interface Candidate {
@@ -60,6 +60,7 @@ export function missingImaging(
     if (segmentations.length === 0) return 'No segmentation'
     const labels = labelsOf(segmentations[0], recipe)
     if (labels.length === 0 && readsScans(recipe)) return 'An empty segmentation'
+    if (readsScans(recipe) && lacksNames(labels, recipe)) return 'A mask with unnamed labels'
     if (sampled && sampleLabelsOf(labels, sampled).length === 0) return "None of the study's labels"
   }
   return null

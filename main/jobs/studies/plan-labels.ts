@@ -1,18 +1,27 @@
 import type { StoredSegmentation } from '../../contract/cohort'
-import { nameTheLabels } from '../../rules/labels'
+import { nameTheLabels, nameTheOutline } from '../../rules/labels'
 import { message, someOf } from '../../contract/messages'
 import type { Recipe } from '../../contract/study'
 import { namedByValue, namedList } from '../../engine/image/cohort-labels'
-import { isUnnamed, labelSchemes, nameLabels, schemesFitting } from '../../engine/image/labels'
+import {
+  isOutline,
+  isUnnamed,
+  labelSchemes,
+  nameLabels,
+  schemesFitting,
+} from '../../engine/image/labels'
 import type { Label } from '../../engine/image/volume'
 import { InputError } from '../../engine/input-error'
+import { regionsOfNamedLabels } from '../../engine/regions/settings'
 import { readsScans } from '../../engine/study/protocol'
 import { type Findings, inNaturalOrder, sameText } from './findings'
 
 /**
  * A mask's non-empty labels. The study's naming applies only if the cohort has named none of them.
+ * A label scheme does not name a binary outline, except for the models and runs of release 0.1.0.
  */
-export function labelsOf({ summary }: StoredSegmentation, { labels: naming }: Recipe): Label[] {
+export function labelsOf({ summary }: StoredSegmentation, recipe: Recipe): Label[] {
+  const { labels: naming, preprocessing } = recipe
   const inStudyWords =
     naming && summary.segmenter !== undefined
       ? namedByValue(summary.labels, namedList([], naming))
@@ -21,41 +30,20 @@ export function labelsOf({ summary }: StoredSegmentation, { labels: naming }: Re
     .filter(({ voxelCount }) => voxelCount > 0)
     .map(({ value, name, layer }) => ({ value, name, layer }))
   if (!naming || !labels.every(isUnnamed)) return labels
+  if (typeof naming === 'string' && isOutline(labels) && !preprocessing.compatibility) return labels
   return nameLabels(labels, naming).map(({ value, name, layer }) => ({ value, name, layer }))
 }
 
-/** Whether a mask is a binary outline: one unnamed label, with the value 1 or 255. */
-function isBinary(labels: readonly Label[]): boolean {
-  return labels.length === 1 && isUnnamed(labels[0]) && [1, 255].includes(labels[0].value)
+/** Whether the study has regions that it chooses by name, and this mask's labels have no names. */
+export function lacksNames(labels: readonly Label[], { regions, preprocessing }: Recipe): boolean {
+  const isUndivided = labels.length > 0 && labels.every(isUnnamed)
+  return isUndivided && !preprocessing.compatibility && regionsOfNamedLabels(regions).length > 0
 }
 
 const nameTheOneLabel = {
   action: 'If that label is the enhancing tumour, say so',
   setting: 'labels',
   example: '1=enhancing',
-}
-
-/**
- * If a study measures only masks and all the unnamed masks are binary, drop its label scheme.
- * Otherwise the whole tumour would be read as BraTS necrosis.
- */
-export function resolveLabelScheme(
-  recipe: Recipe,
-  segmentations: readonly StoredSegmentation[],
-  { notes }: Findings,
-): Recipe {
-  if (readsScans(recipe) || typeof recipe.labels !== 'string') return recipe
-  const bare = { ...recipe, labels: undefined }
-  const unnamed = segmentations
-    .map((segmentation) => labelsOf(segmentation, bare))
-    .filter((labels) => labels.length > 0 && labels.every(isUnnamed))
-  const binary = unnamed.filter(isBinary)
-  if (binary.length === 0) return recipe
-  if (binary.length === unnamed.length) return bare
-  notes.push(
-    `Masks with only one label, among others that have more: ${binary.length}. They count as all necrosis. If they outline the whole tumour, only its columns are right for them.`,
-  )
-  return recipe
 }
 
 /** Reports a label value that means different tissues in different masks. */
@@ -115,30 +103,44 @@ function isPartOfScheme(
  */
 export function checkLabels(
   recipe: Recipe,
-  sampled: readonly string[],
+  sampled: readonly string[] | null,
   segmentations: readonly StoredSegmentation[],
   { problems, notes }: Findings,
 ): string[] {
-  let labels: Label[]
+  let masks: Label[][]
   try {
-    labels = segmentations.flatMap((segmentation) => labelsOf(segmentation, recipe))
+    masks = segmentations.map((segmentation) => labelsOf(segmentation, recipe))
   } catch (error) {
     if (!(error instanceof InputError)) throw error
     problems.push(message(error.message, nameTheLabels))
     return []
   }
+  const outlines = masks.filter(isOutline)
+  const divided = masks.filter((mask) => !isOutline(mask)).flat()
+  const isUndivided = outlines.length > 0 && divided.length === 0
+  const isMixed = outlines.length > 0 && divided.length > 0 && !divided.some(isUnnamed)
+  const labels = isMixed ? divided : masks.flat()
   const described = someOf(inNaturalOrder(labels.map(({ value, name }) => `${value} (${name})`)))
-  if (recipe.labels && segmentations.some(({ summary }) => summary.labels.every(isUnnamed))) {
+  const hasUnnamed = segmentations.some(({ summary }) => summary.labels.every(isUnnamed))
+  if (recipe.labels && hasUnnamed && !isUndivided) {
     notes.push(`The labels are read as ${described}, as the study's labels setting says.`)
+  }
+  if (isMixed && (sampled || lacksNames(outlines[0], recipe))) {
+    notes.push(
+      message(
+        `Masks with only one label, among others that have more: ${outlines.length}. They are taken as the whole tumour, and its parts are not measured in them.`,
+        nameTheOutline,
+      ),
+    )
   }
   const asked = recipe.regions.flatMap((region) =>
     region.use === 'labels' ? ((region.labels as (string | number)[] | undefined) ?? []) : [],
   )
-  const absent = [...new Set([...asked, ...sampled])].filter(
+  const ids = [...new Set([...asked, ...(sampled ?? [])])]
+  const absent = ids.filter(
     (id) => !labels.some(({ name, value }) => sameText(name, id) || sameText(value, id)),
   )
-  const isUndivided = labels.length > 0 && labels.every((label) => isBinary([label]))
-  if (absent.length > 0 && isUndivided && !readsScans(recipe) && sampled.length === 0) {
+  if (absent.length > 0 && isUndivided && !readsScans(recipe) && !sampled?.length) {
     notes.push(
       message(
         `The masks have one label, which is taken as the whole tumour. The columns that need ${someOf(absent.map(String))} are left empty.`,
@@ -155,14 +157,13 @@ export function checkLabels(
     problems.push(
       message(
         `No segmentation has the label ${someOf(absent.map(String))}. The cohort has: ${described}.`,
-        ...(action && labels.every(isUnnamed)
+        ...(action && !isUndivided && labels.every(isUnnamed)
           ? [{ action, setting: 'labels', value: scheme }]
           : []),
         nameTheLabels,
       ),
     )
   }
-  const ids = [...new Set([...asked, ...sampled])]
   for (const problem of ids.flatMap((id) => ambiguityOf(id, labels) ?? [])) problems.push(problem)
   if (ids.length > 0 && isLabelledInTwoWays(segmentations, recipe)) {
     problems.push(

@@ -13,7 +13,7 @@ import { type Findings, sameText } from './findings'
 import { type Candidate, candidatesOf, masksPerExam, missingImaging, planExams } from './plan-exams'
 import { guardPlan } from './plan-guard'
 import { importedReader, variablesNamedBy, withTableVariables } from './plan-imported'
-import { checkLabels, resolveLabelScheme } from './plan-labels'
+import { checkLabels } from './plan-labels'
 import { otherOutcome, outcomeReader } from './plan-outcome'
 import { chooseSequences, withStudyNames } from './plan-sequences'
 import { resolveVariables } from './plan-variables'
@@ -167,11 +167,10 @@ export function planRun({
       ),
     )
   }
-  const settled = imaged.length > 0 || !measures ? chooseSequences(asked, imaged, findings) : asked
+  const recipe = imaged.length > 0 || !measures ? chooseSequences(asked, imaged, findings) : asked
   const named = study.outcome?.use === 'labels' ? study.outcome.labels : null
   const segmentations = measures ? imaged.flatMap((exam) => exam.segmentations) : []
-  const recipe = resolveLabelScheme(settled, segmentations, findings)
-  const labelNames = checkLabels(recipe, named ?? [], segmentations, findings)
+  const labelNames = checkLabels(recipe, named, segmentations, findings)
   const sampled = named && (named.length > 0 ? named : labelNames)
   if (sampled?.length === 1) {
     findings.problems.push(

@@ -100,7 +100,7 @@ export async function comparePairs(
   const wholeOnly = !naming && hasBinaryOutline(loaded.map(({ masks }) => masks))
   const all = loaded.flatMap(({ masks }) => masks.map(({ labels }) => labels))
   const shared = sharedLabels(context, all, wholeOnly ? {} : naming)
-  const regions = regionsOf(shared.list).slice(0, wholeOnly ? 1 : undefined)
+  const everyRegion = regionsOf(shared.list)
   const compared = await eachCase(
     context,
     'Comparing',
@@ -108,6 +108,8 @@ export async function comparePairs(
     ([, { subject }]) => subject,
     async ([n, { subject, masks }]) => {
       const sides = shared.masks.slice(2 * n, 2 * n + 2)
+      const hasParts = !wholeOnly && !shared.isWholeOnly.slice(2 * n, 2 * n + 2).includes(true)
+      const regions = hasParts ? everyRegion : everyRegion.slice(0, 1)
       const found = await context.run('masks.compare', {
         masks,
         regions: regions.map(({ values }) =>

@@ -1,9 +1,11 @@
 import {
   adoptLabels,
   type CohortLabel,
+  isOutline,
   isUnnamed,
   type LabelNaming,
   nameLabels,
+  nameTheOutline,
   schemesFitting,
 } from '../../rules/labels'
 import { message } from '../../contract/messages'
@@ -14,6 +16,8 @@ export interface SharedLabels<L> {
   readonly list: readonly CohortLabel[]
   /** Each mask's labels. `listed` is the label's value in `list`. */
   readonly masks: readonly (readonly (L & { readonly listed: number })[])[]
+  /** Whether each mask is a binary outline among masks that divide the tumour into parts. */
+  readonly isWholeOnly: readonly boolean[]
 }
 
 /**
@@ -51,6 +55,16 @@ export function sharedLabels<L extends CohortLabel>(
     )
   }
   const chosen = assumed ? 'brats' : naming
+  const isWholeOnly = masks.map((labels) => typeof chosen === 'string' && isOutline(labels))
+  const outlineCount = isWholeOnly.filter(Boolean).length
+  if (outlineCount > 0) {
+    context.note(
+      message(
+        `Masks with only one label: ${outlineCount}. They are taken as the whole tumour, and say nothing of its parts.`,
+        nameTheOutline,
+      ),
+    )
+  }
   const named = masks.map((labels) =>
     chosen && hasNoNames(labels) ? nameLabels(labels, chosen) : labels,
   )
@@ -61,6 +75,7 @@ export function sharedLabels<L extends CohortLabel>(
   )
   return {
     list,
+    isWholeOnly,
     masks: named.map((labels) => {
       const { values } = adoptLabels(list, labels)
       return labels.map((label, n) => ({ ...label, listed: values[n] }))

@@ -82,7 +82,7 @@ async function prepareCases(
   folder: string,
 ): Promise<ReadyExam[]> {
   const held = cases.map(({ mask }) => mask.labels.filter(({ voxelCount }) => voxelCount > 0))
-  const { list, masks } = sharedLabels(context, held, naming)
+  const { list, masks, isWholeOnly } = sharedLabels(context, held, naming)
   if (list.length === 0 || list.length > segmenterLimits.labels) {
     throw new InputError(
       `A segmenter learns from 1 to ${segmenterLimits.labels} labels, and the masks hold ${list.length}.`,
@@ -98,6 +98,7 @@ async function prepareCases(
     [...cases.entries()],
     ([, { exam }]) => exam.subject,
     async ([n, { patient, exam, mask, drawnOn, isFromSegmenter }]) => {
+      if (isWholeOnly[n]) throw new InputError('Its mask does not divide the tumour into parts.')
       const used = [...new Set([drawnOn, ...sequences])].map((name) => ({
         sequence: name,
         source: name,
